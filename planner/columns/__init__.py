@@ -1,0 +1,1 @@
+"""Columns and their names: scopes, patterns, rules, mapping and drift."""

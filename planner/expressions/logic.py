@@ -1,0 +1,27 @@
+"""Taking conditions apart at AND, and putting them together again."""
+
+from collections.abc import Iterable
+
+from planner.expressions.nodes import Call, Expr, Literal
+from planner.types import BOOLEAN
+
+TRUE = Literal(True, BOOLEAN)
+FALSE = Literal(False, BOOLEAN)
+
+
+def conjuncts(condition: Expr | None) -> list[Expr]:
+    if isinstance(condition, Call) and condition.function == "and":
+        return [part for arg in condition.args for part in conjuncts(arg)]
+    return [] if condition is None or condition == TRUE else [condition]
+
+
+def all_of(conditions: Iterable[Expr]) -> Expr:
+    return _joined("and", tuple(conditions), TRUE)
+
+
+def any_of(conditions: Iterable[Expr]) -> Expr:
+    return _joined("or", tuple(conditions), FALSE)
+
+
+def _joined(function: str, parts: tuple[Expr, ...], empty: Expr) -> Expr:
+    return Call(function, parts, BOOLEAN) if len(parts) > 1 else parts[0] if parts else empty

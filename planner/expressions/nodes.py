@@ -1,0 +1,112 @@
+"""Typed expressions. Every implicit conversion is already an explicit cast."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.columns.column import Column
+from planner.types import DataType
+
+
+@dataclass(frozen=True, slots=True)
+class Ref:
+    column: Column
+
+    @property
+    def type(self) -> DataType:
+        return self.column.type
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    value: Any  # None, bool, int, float, Decimal, str, bytes, date, datetime or timedelta
+    type: DataType
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A function or operator of the catalogue: "=", "and", "cast", "case", "upper"."""
+
+    function: str
+    args: tuple["Expr", ...]
+    type: DataType
+
+
+@dataclass(frozen=True, slots=True)
+class SortKey:
+    expr: "Expr"
+    descending: bool = False
+    nulls_first: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class AggregateCall:
+    function: str
+    args: tuple["Expr", ...]  # none for count(*)
+    type: DataType
+    distinct: bool = False
+    where: "Expr | None" = None
+    order: tuple[SortKey, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Offsets from the current row: negative is preceding, None is unbounded."""
+
+    unit: str  # "rows" or "range"
+    start: int | None
+    end: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class WindowCall:
+    function: str
+    args: tuple["Expr", ...]
+    type: DataType
+    partition: tuple["Expr", ...] = ()
+    order: tuple[SortKey, ...] = ()
+    frame: Frame | None = None
+    ignore_nulls: bool = False
+
+
+Expr = Ref | Literal | Call | AggregateCall | WindowCall
+
+
+def children(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Call():
+            return expr.args
+        case AggregateCall():
+            return (*expr.args, *([expr.where] if expr.where else []), *(key.expr for key in expr.order))
+        case WindowCall():
+            return (*expr.args, *expr.partition, *(key.expr for key in expr.order))
+    return ()
+
+
+def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    if isinstance(expr, Ref | Literal):
+        return expr
+    args = tuple(map(change, expr.args))
+    if isinstance(expr, Call):
+        return replace(expr, args=args)
+    order = tuple(replace(key, expr=change(key.expr)) for key in expr.order)
+    if isinstance(expr, AggregateCall):
+        return replace(expr, args=args, order=order, where=expr.where and change(expr.where))
+    return replace(expr, args=args, order=order, partition=tuple(map(change, expr.partition)))
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    pending = [expr]
+    while pending:
+        yield (node := pending.pop())
+        pending.extend(reversed(children(node)))
+
+
+def columns_of(*exprs: Expr) -> set[Column]:
+    return {node.column for expr in exprs for node in walk(expr) if isinstance(node, Ref)}
+
+
+def substitute(expr: Expr, definitions: Mapping[Column, Expr]) -> Expr:
+    if isinstance(expr, Ref):
+        return definitions.get(expr.column, expr)
+    return map_children(expr, lambda child: substitute(child, definitions))

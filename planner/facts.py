@@ -1,0 +1,122 @@
+"""What the planner must be told about the world. It asks; the workbench fetches the answers and plans again."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar, cast
+
+from planner.columns.column import NativeType
+from planner.diagnostics import Diagnostic, Problem
+from planner.engines import Engine
+from planner.types import DataType
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """What a connection leads to."""
+
+    kind: Literal["database", "files", "rest"]
+    identity: str  # equal for two connections to one database as one user; holds no secret
+    engine: Engine | None = None  # of a database
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A table, a query in the database's own SQL, a pattern of files or a REST path."""
+
+    connection: str
+    name: str | None = None
+    query: str | None = None
+    reading: Hashable = None  # for files and REST: a planner.formats.Reading
+
+    def __str__(self) -> str:
+        return f"{self.connection}: {self.name or 'query'}"
+
+
+@dataclass(frozen=True, slots=True)
+class TableColumn:
+    name: str
+    type: DataType
+    nullable: bool = True
+    native: NativeType | None = None
+    has_default: bool = False
+    generated: bool = False  # the database computes it and takes no value
+    distinct: float | None = None  # estimated number of values
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    path: tuple[str, ...]  # the exact, unquoted parts of its name; none for a query or files
+    columns: tuple[TableColumn, ...]
+    rows: float | None = None  # estimated, from statistics
+    size: int | None = None  # estimated, in bytes
+    primary_key: tuple[str, ...] = ()
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    referenced_by: tuple[str, ...] = ()  # tables whose foreign keys point here
+    transactional: bool = True
+    is_view: bool = False
+
+
+class Question(Generic[Answer]):
+    """Base of the frozen requests that are the keys of `Facts`."""
+
+
+@dataclass(frozen=True)
+class SystemOf(Question[System]):
+    connection: str
+
+
+@dataclass(frozen=True)
+class TableOf(Question[Table | None]):
+    """None where the entity does not exist."""
+
+    entity: Entity
+
+
+@dataclass(frozen=True)
+class EntitiesOf(Question[tuple[str, ...]]):
+    connection: str
+
+
+@dataclass(frozen=True)
+class RowsOf(Question[float | None]):
+    """The database's estimate for a query, which is not run."""
+
+    connection: str
+    sql: str
+
+
+@dataclass(frozen=True)
+class SparkColumnsOf(Question[tuple[TableColumn, ...]]):
+    """The columns that Spark's analyzer gives a query over tables of these names and columns."""
+
+    query: str
+    tables: tuple[tuple[str, tuple[TableColumn, ...]], ...]
+
+
+class Missing(Exception):
+    """Planning cannot go on until these questions are answered."""
+
+    def __init__(self, *questions: Question[Any]) -> None:
+        super().__init__(questions)
+        self.questions = questions
+
+
+@dataclass
+class Facts:
+    """Answers so far. A question that could not be answered holds the diagnostic that says why."""
+
+    answers: dict[Question[Any], Any] = field(default_factory=dict)
+
+    def __getitem__(self, question: Question[Answer]) -> Answer:
+        self.require(question)
+        answer = self.answers[question]
+        if isinstance(answer, Diagnostic):
+            raise Problem(answer.message, answer.fix, field=answer.field)
+        return cast(Answer, answer)
+
+    def require(self, *questions: Question[Any]) -> None:
+        """Asks for several facts at once, so that they are fetched side by side."""
+        if unanswered := [question for question in questions if question not in self.answers]:
+            raise Missing(*unanswered)

@@ -1,0 +1,313 @@
+"""The relational algebra that operators lower to. Nodes are frozen, compare by identity, and know their columns.
+
+`operator` names the flow's operator that a node came from. Order survives Filter, Project and Limit only.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from planner.columns.column import Column
+from planner.expressions.nodes import Expr, Ref, SortKey
+from planner.facts import Entity, Table
+
+if TYPE_CHECKING:
+    from planner.writes.load import Load
+
+JoinKind = Literal["inner", "left", "right", "full", "semi", "anti", "cross"]
+Definitions = tuple[tuple[Column, Expr], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Relation:
+    operator: str = field(default="", kw_only=True)
+
+    @property
+    def inputs(self) -> tuple[Relation, ...]:
+        return ()
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        raise NotImplementedError
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return ()
+
+    def with_inputs(self, *inputs: Relation) -> Relation:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Leaf(Relation):
+    output: tuple[Column, ...]
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.output
+
+
+@dataclass(frozen=True, eq=False)
+class Scan(Leaf):
+    """Reads an entity. The output columns bear the names that they have there."""
+
+    entity: Entity
+    table: Table
+    pushdown: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Values(Leaf):
+    rows: tuple[tuple[Any, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Unary(Relation):
+    input: Relation
+
+    @property
+    def inputs(self) -> tuple[Relation, ...]:
+        return (self.input,)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.input.columns
+
+    def with_inputs(self, *inputs: Relation) -> Relation:
+        return self if inputs[0] is self.input else replace(self, input=inputs[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Shared(Unary):
+    """One use of a relation that has several: the same `input` object, seen through fresh columns."""
+
+    aliases: tuple[tuple[Column, Column], ...]  # this use's column, and the input's
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(alias for alias, _ in self.aliases)
+
+
+@dataclass(frozen=True, eq=False)
+class Filter(Unary):
+    condition: Expr
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.condition,)
+
+
+@dataclass(frozen=True, eq=False)
+class Project(Unary):
+    """Gives exactly these columns. A column that passes through keeps its id, and is defined as its own Ref."""
+
+    definitions: Definitions
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(column for column, _ in self.definitions)
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return tuple(expr for _, expr in self.definitions)
+
+
+@dataclass(frozen=True, eq=False)
+class Aggregate(Unary):
+    """Groups by input columns, which keep their ids. Each measure is one AggregateCall. Without any it is DISTINCT."""
+
+    keys: tuple[Column, ...]
+    measures: Definitions
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.keys, *(column for column, _ in self.measures))
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (*map(Ref, self.keys), *(expr for _, expr in self.measures))
+
+
+@dataclass(frozen=True, eq=False)
+class Window(Unary):
+    """Adds columns, each of them one WindowCall."""
+
+    definitions: Definitions
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.input.columns, *(column for column, _ in self.definitions))
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return tuple(expr for _, expr in self.definitions)
+
+
+@dataclass(frozen=True, eq=False)
+class Sort(Unary):
+    keys: tuple[SortKey, ...]
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return tuple(key.expr for key in self.keys)
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Unary):
+    count: int
+    offset: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Explode(Unary):
+    """Repeats each row for every element of an array. With `outer`, an empty or null array gives one null."""
+
+    array: Column
+    element: Column
+    position: Column | None = None  # from 0
+    outer: bool = False
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.input.columns, self.element, *([self.position] if self.position else []))
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (Ref(self.array),)
+
+
+@dataclass(frozen=True, eq=False)
+class Python(Unary):
+    """Calls the user's function on batches of `arguments`, as pandas frames with those columns' names."""
+
+    function: str  # "path/in/workspace.py:name"
+    arguments: tuple[Column, ...]
+    output: tuple[Column, ...]
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.output
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return tuple(map(Ref, self.arguments))
+
+
+@dataclass(frozen=True, eq=False)
+class Join(Relation):
+    """The sides share no column id. Columns of a side that may find no match are nullable in `columns`."""
+
+    left: Relation
+    right: Relation
+    how: JoinKind
+    condition: Expr | None = None
+
+    @property
+    def inputs(self) -> tuple[Relation, ...]:
+        return (self.left, self.right)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        if self.how in ("semi", "anti"):
+            return self.left.columns
+        return (
+            *(_nullable(self.left.columns) if self.how in ("right", "full") else self.left.columns),
+            *(_nullable(self.right.columns) if self.how in ("left", "full") else self.right.columns),
+        )
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.condition,) if self.condition else ()
+
+    def with_inputs(self, *inputs: Relation) -> Relation:
+        return self if inputs == self.inputs else replace(self, left=inputs[0], right=inputs[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Nary(Relation):
+    parts: tuple[Relation, ...]
+    output: tuple[Column, ...]
+
+    @property
+    def inputs(self) -> tuple[Relation, ...]:
+        return self.parts
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.output
+
+    def with_inputs(self, *inputs: Relation) -> Relation:
+        return self if inputs == self.parts else replace(self, parts=inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class SetOperation(Nary):
+    """Each part is a Project whose columns have the types of `output`, by position."""
+
+    kind: Literal["union", "minus", "intersect"]
+    all: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque(Nary):
+    """Spark SQL that Spark runs as written. Each part is a Project, seen under its name and its columns' names."""
+
+    query: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Write(Unary):
+    """A root. Its input is a Project whose columns are the load's, by position."""
+
+    load: Load
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion(Unary):
+    """A root. The run fails before it publishes if the input, a Project, has a row; the error shows that row."""
+
+    message: str
+    fix: str | None = None
+
+
+def select(input: Relation, columns: Iterable[Column], operator: str = "") -> Project:
+    return Project(input, tuple((column, Ref(column)) for column in columns), operator=operator)
+
+
+def extend(input: Relation, definitions: Iterable[tuple[Column, Expr]], operator: str = "") -> Project:
+    return Project(input, (*((column, Ref(column)) for column in input.columns), *definitions), operator=operator)
+
+
+def share(input: Relation) -> Shared:
+    return Shared(input, tuple((column.fresh(), column) for column in input.columns))
+
+
+def nodes(*roots: Relation) -> Iterator[Relation]:
+    """Every node once, after its inputs."""
+    seen: set[Relation] = set()
+    pending = [(root, False) for root in reversed(roots)]
+    while pending:
+        node, expanded = pending.pop()
+        if expanded:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            pending.append((node, True))
+            pending.extend((child, False) for child in reversed(node.inputs))
+
+
+def rewrite(roots: Iterable[Relation], change: Callable[[Relation], Relation]) -> tuple[Relation, ...]:
+    """Applies `change` from the leaves up, once to each node, so that what was shared stays shared."""
+    roots = tuple(roots)
+    done: dict[Relation, Relation] = {}
+    for node in nodes(*roots):
+        done[node] = change(node.with_inputs(*(done[child] for child in node.inputs)))
+    return tuple(done[root] for root in roots)
+
+
+def _nullable(columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    return tuple(column if column.nullable else replace(column, nullable=True) for column in columns)

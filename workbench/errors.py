@@ -1,0 +1,41 @@
+"""The two ways to fail. Both read as one message, with no need of a traceback."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from planner.diagnostics import Diagnostic
+
+
+class WorkbenchError(Exception):
+    exit_status = 1
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__()
+        self.diagnostics = diagnostics
+        self.result: Any = None  # the run's record, where one had begun
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class DefinitionError(WorkbenchError):
+    """A wrong definition or call. Nothing was written."""
+
+    exit_status = 2
+
+
+class RunError(WorkbenchError):
+    """Something failed while work was being done."""
+
+    def __init__(self, message: str, fix: str | None = None, operator: str | None = None) -> None:
+        super().__init__(Diagnostic(message, fix, operator))
+
+
+class Canceled(RunError):
+    def __init__(self, message: str = "canceled") -> None:
+        super().__init__(message)
+
+
+def raise_errors(diagnostics: Iterable[Diagnostic]) -> None:
+    if errors := [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]:
+        raise DefinitionError(*errors)

@@ -1,0 +1,46 @@
+"""What a run tells its listeners: the progress bars, the screen and the history. Events come from any thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+Path = tuple[str, ...]  # from the outermost run down: ("nightly", "load_orders", "stage_1")
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    path: Path
+    kind: Literal["flow", "stage", "target", "pipeline", "step", "feed"]
+    title: str = ""
+    operators: tuple[str, ...] = ()
+    sql: str | None = None
+    estimated_rows: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    path: Path
+    rows: int  # so far
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    path: Path
+    text: str
+    kind: Literal["note", "warning", "drift", "sql", "output"] = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    path: Path
+    status: str
+    rows: int | None = None
+    error: str | None = None
+
+
+Event = Started | Progress | Message | Finished
+Listener = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """The listener of a run that nobody watches."""

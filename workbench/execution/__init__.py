@@ -1,0 +1,1 @@
+"""Runs plans, on the databases, DuckDB and Spark, and previews them."""
