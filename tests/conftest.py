@@ -1,0 +1,116 @@
+"""Real databases and a real Spark. A test that asks for one is marked `servers` or `spark` by that alone."""
+
+import os
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+
+from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchPostgres, ScratchSqlite
+
+_SERVER_FIXTURES = ("postgres", "mysql", "mariadb")
+
+
+def pytest_generate_tests(metafunc):
+    """`database` is each kind in turn, unless the test names its own with `parametrize(..., indirect=True)`."""
+    chosen = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
+    names = {name.strip() for given in chosen for name in (given.split(",") if isinstance(given, str) else given)}
+    if "database" in metafunc.fixturenames and "database" not in names:
+        metafunc.parametrize("database", ["duckdb", "sqlite", *_SERVER_FIXTURES], indirect=True)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    from tests.support.servers import obtainable
+
+    impossible = []
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        wanted = {*item.fixturenames, *(value for value in parameters if isinstance(value, str))}
+        on_server = "server_url" in wanted and wanted.intersection(_SERVER_FIXTURES)
+        if on_server:
+            item.add_marker("servers")
+            if not all(map(obtainable, on_server)):
+                impossible.append(item)
+        if "spark" in item.fixturenames:
+            item.add_marker("spark")
+    if impossible:
+        config.hook.pytest_deselected(items=impossible)
+        items[:] = [item for item in items if item not in impossible]
+
+
+@pytest.fixture(scope="session")
+def server_url():
+    """Gives the URL of the server of a kind, which starts when it is first asked for."""
+    with ExitStack() as running:
+
+        @cache
+        def url(kind):
+            from tests.support.servers import SERVERS, variable
+
+            return os.environ.get(variable(kind)) or running.enter_context(SERVERS[kind]()).url
+
+        yield url
+
+
+def _scratch_databases(server_url, tmp_path_factory):
+    with ExitStack() as made:
+
+        def make(kind):
+            if kind not in _SERVER_FIXTURES:
+                path = tmp_path_factory.mktemp(kind) / f"scratch.{kind}"
+                return ScratchSqlite(path) if kind == "sqlite" else ScratchDuckDb(path)
+            database = (ScratchPostgres if kind == "postgres" else ScratchMySql)(kind, server_url(kind))
+            made.callback(database.drop)
+            return database
+
+        yield make
+
+
+@pytest.fixture
+def scratch(server_url, tmp_path_factory):
+    """Makes a fresh, empty database of a kind: `scratch("postgres")`."""
+    yield from _scratch_databases(server_url, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def module_scratch(server_url, tmp_path_factory):
+    """Like `scratch`, for databases that a module's tests share."""
+    yield from _scratch_databases(server_url, tmp_path_factory)
+
+
+@pytest.fixture
+def database(request, scratch):
+    return scratch(request.param)
+
+
+@pytest.fixture
+def postgres(scratch):
+    return scratch("postgres")
+
+
+@pytest.fixture
+def mysql(scratch):
+    return scratch("mysql")
+
+
+@pytest.fixture
+def mariadb(scratch):
+    return scratch("mariadb")
+
+
+@pytest.fixture
+def sqlite(scratch):
+    return scratch("sqlite")
+
+
+@pytest.fixture
+def duckdb_file(scratch):
+    return scratch("duckdb")
+
+
+@pytest.fixture(scope="session")
+def spark():
+    from workbench.execution.spark import embedded_session
+
+    return embedded_session()

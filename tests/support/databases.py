@@ -1,0 +1,197 @@
+"""Scratch databases for tests. They use the drivers directly, so they check the connectors without relying on them."""
+
+import sqlite3
+import uuid
+from contextlib import closing
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from urllib.parse import unquote, urlsplit
+
+from planner.types import Kind, parse_type
+
+
+class Scratch:
+    """`settings` goes into workbench.yaml. `kind` tells MariaDB from MySQL; `engine` does not."""
+
+    quote_mark = '"'
+    marker = "?"
+    types = {}
+
+    def execute(self, sql):
+        """Runs one or more statements, and commits."""
+        with closing(self.connect()) as connection:
+            connection.execute(sql)
+
+    def rows(self, sql):
+        with closing(self.connect()) as connection:
+            cursor = connection.cursor()
+            cursor.execute(sql)
+            return [tuple(row) for row in cursor.fetchall()]
+
+    def create(self, name, columns, rows=()):
+        """A column's type is Spark's, optionally followed by ` not null` or ` primary key`."""
+        definitions = ", ".join(f"{self.quote(column)} {self.declare(type)}" for column, type in columns.items())
+        self.execute(f"CREATE TABLE {self.quote(name)} ({definitions})")
+        self.insert(name, rows)
+
+    def insert(self, name, rows):
+        if rows := [tuple(map(self.adapt, row)) for row in rows]:
+            table = self.quote(name).replace("%", "%%") if self.marker == "%s" else self.quote(name)
+            with closing(self.connect()) as connection:
+                cursor = connection.cursor()
+                cursor.execute("BEGIN")
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join([self.marker] * len(rows[0]))})", rows)
+                cursor.execute("COMMIT")
+
+    def quote(self, name):
+        return self.quote_mark + name.replace(self.quote_mark, self.quote_mark * 2) + self.quote_mark
+
+    def declare(self, text):
+        bare = text.removesuffix(" not null").removesuffix(" primary key")
+        return self.type_name(parse_type(bare)) + text[len(bare) :]
+
+    def type_name(self, type):
+        if type.kind is Kind.ARRAY:
+            return f"{self.type_name(type.children[0])}[]"
+        return self.types.get(type.kind, str(type))
+
+    def adapt(self, value):
+        return value
+
+
+class OnServer(Scratch):
+    marker = "%s"
+
+    def __init__(self, kind, url):
+        parts = urlsplit(url)
+        self.kind = kind
+        self.name = f"test_{uuid.uuid4().hex[:12]}"
+        self.login = {
+            "host": parts.hostname,
+            "port": parts.port,
+            "user": unquote(parts.username),
+            "password": unquote(parts.password or ""),
+        }
+        self.settings = {"type": self.engine, **self.login, "database": self.name}
+        self.administer(f"CREATE DATABASE {self.name}")
+
+
+class ScratchPostgres(OnServer):
+    engine = "postgres"
+    types = {
+        Kind.TINYINT: "smallint",
+        Kind.FLOAT: "real",
+        Kind.DOUBLE: "double precision",
+        Kind.STRING: "text",
+        Kind.BINARY: "bytea",
+        Kind.TIMESTAMP_NTZ: "timestamp",
+        Kind.TIMESTAMP: "timestamptz",
+    }
+
+    def connect(self, database=None):
+        import psycopg
+
+        return psycopg.connect(**self.login, dbname=database or self.name, autocommit=True, options="-c TimeZone=UTC")
+
+    def administer(self, sql):
+        with self.connect("postgres") as connection:
+            connection.execute(sql)
+
+    def drop(self):
+        self.administer(f"DROP DATABASE {self.name} WITH (FORCE)")
+
+
+class ScratchMySql(OnServer):
+    engine = "mysql"
+    quote_mark = "`"
+    types = {
+        Kind.STRING: "varchar(255)",
+        Kind.BINARY: "blob",
+        Kind.TIMESTAMP_NTZ: "datetime(6)",
+        Kind.TIMESTAMP: "timestamp(6) null",
+    }
+
+    def connect(self, database=None):
+        import pymysql
+
+        return pymysql.connect(
+            **self.login,
+            database=database or self.name,
+            autocommit=True,
+            init_command="SET time_zone = '+00:00'",
+            client_flag=pymysql.constants.CLIENT.MULTI_STATEMENTS,
+            ssl_disabled=True,
+        )
+
+    def execute(self, sql, database=None):
+        with self.connect(database) as connection, connection.cursor() as cursor:
+            cursor.execute(sql)
+            while cursor.nextset():
+                pass
+
+    def administer(self, sql):
+        self.execute(sql, "information_schema")
+
+    def drop(self):
+        import pymysql
+
+        # A connection that a test left in a transaction would block the drop.
+        with self.connect("information_schema") as connection, connection.cursor() as cursor:
+            cursor.execute("SELECT id FROM processlist WHERE db = %s", [self.name])
+            for (process,) in cursor.fetchall():
+                try:
+                    cursor.execute(f"KILL {process}")
+                except pymysql.OperationalError:
+                    continue  # it has just left
+            cursor.execute(f"DROP DATABASE {self.name}")
+
+    def adapt(self, value):
+        return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
+
+
+class ScratchSqlite(Scratch):
+    kind = engine = "sqlite"
+    types = {Kind.STRING: "text", Kind.BINARY: "blob", Kind.TIMESTAMP_NTZ: "datetime", Kind.TIMESTAMP: "timestamptz"}
+
+    def __init__(self, path):
+        self.path = path
+        self.settings = {"type": "sqlite", "path": str(path)}
+        self.execute("VACUUM")
+
+    def connect(self):
+        connection = sqlite3.connect(self.path, isolation_level=None, timeout=30)
+        connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    def execute(self, sql):
+        with closing(self.connect()) as connection:
+            connection.executescript(sql)
+
+    def type_name(self, type):
+        if type.precision > 15:  # more digits than a SQLite number keeps
+            return f"decimal_text({type.precision},{type.scale})"
+        return {Kind.INT: "int4", Kind.FLOAT: "float4"}.get(type.kind) or super().type_name(type)
+
+    def adapt(self, value):
+        if isinstance(value, datetime) and value.tzinfo:
+            value = value.astimezone(UTC).replace(tzinfo=None)
+        if isinstance(value, Decimal):
+            return f"{value:f}"
+        return str(value) if isinstance(value, date) else value
+
+
+class ScratchDuckDb(Scratch):
+    kind = engine = "duckdb"
+    types = {Kind.BINARY: "blob", Kind.TIMESTAMP_NTZ: "timestamp", Kind.TIMESTAMP: "timestamptz"}
+
+    def __init__(self, path):
+        self.path = path
+        self.settings = {"type": "duckdb", "path": str(path)}
+        self.connect().close()
+
+    def connect(self):
+        import duckdb
+
+        connection = duckdb.connect(self.path)
+        connection.execute("SET GLOBAL TimeZone = 'UTC'")
+        return connection
