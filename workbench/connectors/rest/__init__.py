@@ -1,0 +1,1 @@
+"""REST services as sources."""

@@ -1,0 +1,83 @@
+"""A connection to a REST service."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, SecretStr, model_validator
+
+from planner.definition import Definition
+
+_NEEDED = {"bearer": ("token",), "basic": ("user", "password"), "oauth": ("token_url", "client_id", "client_secret")}
+
+
+class Auth(Definition):
+    """How a service knows its caller."""
+
+    type: Literal["bearer", "basic", "oauth"]
+    """`oauth` is the client credentials grant."""
+    token: SecretStr | None = None
+    """For `bearer`."""
+    user: str | None = None
+    """For `basic`."""
+    password: SecretStr | None = None
+    """For `basic`."""
+    token_url: str | None = None
+    """For `oauth`: where tokens are issued."""
+    client_id: str | None = None
+    """For `oauth`."""
+    client_secret: SecretStr | None = None
+    """For `oauth`."""
+    scope: str | None = None
+    """For `oauth`: the scopes, with spaces between."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if lacking := [name for name in _NEEDED[self.type] if getattr(self, name) is None]:
+            raise ValueError(f"{self.type} needs {' and '.join(lacking)}")
+        return self
+
+
+class Paging(Definition):
+    """How a service hands out a long list."""
+
+    type: Literal["link", "cursor", "page", "offset", "none"] = "link"
+    """`link` follows the Link header, or the URL at `next`; `page` and `offset` count up until a page is empty."""
+    next: str | None = None
+    """The dotted path in a reply to the next page's URL or cursor."""
+    parameter: str | None = None
+    """The query parameter for the cursor, page or offset; by default named like the type."""
+    start: int | None = None
+    """The first page (1) or offset (0)."""
+    size: Annotated[int, Field(gt=0)] | None = None
+    """The records to ask for at a time."""
+    size_parameter: str = "limit"
+    """The query parameter for `size`."""
+    max_pages: Annotated[int, Field(gt=0)] = 100_000
+    """A longer list fails the read."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.type == "cursor" and self.next is None:
+            raise ValueError("paging by cursor needs `next`, the path to the cursor in a reply")
+        return self
+
+
+class RestSettings(Definition):
+    """A service that answers in JSON. A source's entity is a path below its URL."""
+
+    type: Literal["rest"] = "rest"
+    url: Annotated[str, Field(pattern=r"^https?://")]
+    """The base URL."""
+    auth: Auth | None = None
+    """The credentials."""
+    headers: dict[str, SecretStr] = {}
+    """Sent with every request to this host, and to no other."""
+    paging: Paging = Paging()
+    """How the next page is asked for."""
+    records: str | None = None
+    """The dotted path to the records in a reply, unless a source's `format` gives its own."""
+    timeout: Annotated[float, Field(gt=0)] = 60
+    """Seconds to wait for the service."""
+    retries: Annotated[int, Field(ge=0)] = 5
+    """Further attempts after a lost connection or a 429, 502, 503 or 504."""
+    ca_file: str | None = None
+    """Certificates to trust in place of the usual ones, relative to the workspace."""
