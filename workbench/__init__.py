@@ -1,0 +1,19 @@
+"""Everything with an effect. `Workspace` is the way in from Python."""
+
+from typing import TYPE_CHECKING, Any
+
+from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.workspace import Workspace
+
+__all__ = ["Canceled", "DefinitionError", "RunError", "WorkbenchError", "Workspace"]
+
+
+def __getattr__(name: str) -> Any:
+    # Every command imports this package, and `--help` should not wait for what a workspace needs.
+    if name == "Workspace":
+        from workbench.workspace import Workspace
+
+        return Workspace
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,96 @@
+"""What every command shares: its options, its workspace, and stopping on Ctrl+C.
+
+A command fails by raising a WorkbenchError. `main` prints it, as JSON too if asked, and sets the exit status.
+"""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from planner.diagnostics import Diagnostic
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError, WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.workspace import Workspace
+    from workbench.workspace.layout import Kind
+
+
+def directory_of(ctx: typer.Context) -> Path:
+    """The folder that `-C` names, or else the workspace that the current folder is in."""
+    from workbench.workspace.layout import find_root
+
+    given = ctx.find_root().params.get("directory")
+    return Path(given) if given else find_root(Path.cwd())
+
+
+def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
+    """Closed when the command ends."""
+    from workbench.workspace import Workspace
+
+    workspace = Workspace(directory_of(ctx), context)
+    ctx.call_on_close(workspace.close)
+    return workspace
+
+
+def names_of(*kinds: Kind) -> Callable[[typer.Context, str], list[str]]:
+    """Completes a name in the shell."""
+
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        with suppress(WorkbenchError):
+            return [name for kind in kinds for name in open_workspace(ctx).names(kind) if name.startswith(incomplete)]
+        return []
+
+    return complete
+
+
+def parse_parameters(pairs: list[str] | None) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise DefinitionError(Diagnostic(f"-p {pair} is not a name and a value", "Write -p name=value."))
+        values[name.strip()] = value
+    return values
+
+
+@contextmanager
+def cancel_on_signals() -> Iterator[Cancellation]:
+    """The first Ctrl+C or SIGTERM cancels the work, which then cleans up. A second Ctrl+C ends the process at once."""
+    from workbench.cli.signals import watching
+
+    cancellation = Cancellation()
+    if threading.current_thread() is not threading.main_thread():
+        yield cancellation
+        return
+    with watching((signal.SIGINT, signal.SIGTERM), cancellation.cancel):
+        yield cancellation
+
+
+Name = Annotated[str, typer.Argument(help="A flow or pipeline.", autocompletion=names_of("flow", "pipeline"))]
+FlowName = Annotated[str, typer.Argument(help="A flow.", autocompletion=names_of("flow"))]
+Json = Annotated[bool, typer.Option("--json", help="Write one JSON document to standard output.")]
+Parameters = Annotated[
+    list[str] | None, typer.Option("-p", "--parameter", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
+]
+ContextName = Annotated[
+    str | None,
+    typer.Option("--context", metavar="NAME", envvar="WORKBENCH_CONTEXT", help="A context of workbench.yaml."),
+]
+Engine = Annotated[
+    str | None,
+    typer.Option(
+        "--engine",
+        metavar="auto|spark|duckdb",
+        help="Which engine takes the work that no database does.",
+        autocompletion=lambda: ["auto", "spark", "duckdb"],
+    ),
+]
+NoPushdown = Annotated[bool, typer.Option("--no-pushdown", help="Set `pushdown: false` on every source.")]

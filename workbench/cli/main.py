@@ -1,0 +1,115 @@
+"""Finds the command that was called, and turns however it ends into messages and an exit status."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from planner.diagnostics import Diagnostic
+from workbench.cli.commands import COMMANDS, Command
+from workbench.cli.output import emit, report, say
+from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
+
+_PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
+
+
+def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command] = COMMANDS) -> int:
+    """Returns the exit status: 0 success, 1 the run failed, 2 a wrong definition or call."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    try:
+        return _call(arguments, commands)
+    except WorkbenchError as error:
+        report(error.diagnostics)
+        if "--json" in arguments:
+            emit(_failure(error))
+        return error.exit_status
+
+
+def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
+    try:
+        status = _root(commands).main(arguments, prog_name="workbench", standalone_mode=False)
+    except WorkbenchError:
+        raise
+    except (KeyboardInterrupt, typer.Abort):
+        raise Canceled from None
+    except typer.TyperException as error:
+        call = getattr(error, "ctx", None)
+        fix = f"See `{call.command_path if call else 'workbench'} --help`."
+        raise DefinitionError(Diagnostic(error.format_message().rstrip("?"), fix)) from None
+    except Exception as error:
+        if os.environ.get("WORKBENCH_DEBUG"):
+            raise
+        if isinstance(error, OSError):
+            raise RunError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+        fix = "This is a fault in Flow Workbench. Set WORKBENCH_DEBUG=1 to see where."
+        raise RunError(f"unexpected {type(error).__name__}: {error}", fix) from error
+    if status == 130:  # what typer makes of Ctrl+C
+        raise Canceled
+    return status if isinstance(status, int) else 0
+
+
+def _failure(error: WorkbenchError) -> dict[str, Any]:
+    status = "INVALID" if isinstance(error, DefinitionError) else "CANCELED" if isinstance(error, Canceled) else "ERROR"
+    record = {}
+    if error.result is not None:
+        from workbench.cli.documents import result_document
+
+        record = result_document(error.result)
+    return {"id": None, "status": status, **record, "error": _summary(error), "errors": error.diagnostics}
+
+
+def _summary(error: WorkbenchError) -> str:
+    from workbench.secrets import redact
+
+    return redact(str(error))
+
+
+def _root(commands: Mapping[str, Command]) -> Any:
+    class Lazy(TyperGroup):
+        """Lists the table's commands without importing them."""
+
+        def __init__(self, **settings: Any) -> None:
+            super().__init__(**settings)
+            self.commands = {name: TyperCommand(name, short_help=entry.help) for name, entry in commands.items()}
+
+        def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+            name, _, rest = super().resolve_command(ctx, args)
+            return name, name and load(name, commands[name]), rest
+
+    app = typer.Typer(cls=Lazy, **_PLAIN)
+
+    @app.callback(invoke_without_command=True)
+    def workbench(
+        ctx: typer.Context,
+        directory: Annotated[
+            Path | None, typer.Option("-C", metavar="DIR", help="The workspace. By default, the one you are in.")
+        ] = None,
+        version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    ) -> None:
+        """Data flows and pipelines, pushed down into your databases. With no command, opens the screen."""
+        if version:
+            from importlib import metadata
+
+            say(f"Flow Workbench {metadata.version('flow-workbench')}")
+            raise typer.Exit
+        if ctx.invoked_subcommand is None:
+            if "open" not in commands:
+                ctx.fail("Missing command.")
+            pkgutil.resolve_name(commands["open"].target)(ctx)
+
+    return typer.main.get_command(app)
+
+
+def load(name: str, entry: Command) -> Any:
+    target = pkgutil.resolve_name(entry.target)
+    app = typer.Typer(add_completion=False, **_PLAIN)
+    if not isinstance(target, typer.Typer):
+        app.command(name, help=target.__doc__ or entry.help)(target)
+        return typer.main.get_command(app)
+    app.add_typer(target, name=name, help=target.info.help or entry.help)
+    return typer.main.get_group(app).commands[name]

@@ -1,0 +1,123 @@
+"""Writing to the terminal, a log or a program. Users' text is never read as markup or as terminal escapes."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import math
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic
+from workbench.secrets import redact
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000)]
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+_ESCAPES_IN_LINES = _ESCAPES | {ord("\n"): "\n", ord("\t"): "\t"}
+_COLOURS = {"error": 31, "warning": 33, "note": 36}
+_LOG_WIDTH = 10_000  # a log or a pipe has no edge to wrap at
+
+
+def printable(value: object, lines: bool = False) -> str:
+    """Text with its control characters spelt out. With `lines`, it keeps its line breaks and tabs."""
+    return str(value).translate(_ESCAPES_IN_LINES if lines else _ESCAPES)
+
+
+def styled(value: object, style: str = "") -> Text:
+    from rich.text import Text
+
+    return Text(printable(value), style)
+
+
+def say(text: str) -> None:
+    """A result, on standard output."""
+    print(printable(text, lines=True))
+
+
+def tell(text: str, severity: str | None = None) -> None:
+    """A message, on standard error."""
+    label = f"{severity}: " if severity else ""
+    if severity and _has_colour():
+        label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m "
+    print(label + printable(redact(text), lines=True), file=sys.stderr, flush=True)
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        tell(str(diagnostic), diagnostic.severity)
+
+
+def console(stderr: bool = False) -> Console:
+    """Give it users' text through `styled`."""
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _LOG_WIDTH
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def print_table(header: Sequence[str | Text], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
+    """A cell is any value, or a `styled` one. `right` numbers the columns to align on that side."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    right = set(right)
+    for index, title in enumerate(header):
+        title = title if isinstance(title, Text) else styled(title)
+        table.add_column(title, justify="right" if index in right else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else styled("" if cell is None else cell) for cell in row))
+    console().print(table)
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+
+
+def emit(document: Any) -> None:
+    """The one JSON document of `--json`."""
+    print(json.dumps(jsonable(document), indent=2 if sys.stdout.isatty() else None), flush=True)
+
+
+def jsonable(value: Any) -> Any:
+    """What JSON has no exact form for becomes text: decimals, dates and times, bytes in hex, NaN and infinities."""
+    match value:
+        case None | bool() | int() | str():
+            return value
+        case float():
+            return value if math.isfinite(value) else json.dumps(value)
+        case bytes():
+            return value.hex()
+        case Diagnostic():
+            return _diagnostic(value)
+        case Mapping():
+            return {str(key): jsonable(inner) for key, inner in value.items()}
+        case list() | tuple() | set() | frozenset():
+            return [jsonable(inner) for inner in value]
+        case _ if dataclasses.is_dataclass(value):
+            return {field.name: jsonable(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    return format(value, "f") if hasattr(value, "as_tuple") else str(value)
+
+
+def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "severity": diagnostic.severity,
+        "message": redact(diagnostic.message),
+        "fix": diagnostic.fix and redact(diagnostic.fix),
+        "file": diagnostic.file,
+        "line": diagnostic.line,
+        "operator": diagnostic.operator,
+        "field": ".".join(map(str, diagnostic.field)) or None,
+    }
+
+
+def _has_colour() -> bool:
+    import os
+
+    return sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,250 @@
+"""A workspace: its files by name, and all that can be done with them. The commands and the screen work through it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from planner.diagnostics import Diagnostic, suggest
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError, WorkbenchError, raise_errors
+from workbench.events import Listener, ignore
+from workbench.workspace import layout
+from workbench.workspace.document import Document, shown_path
+from workbench.workspace.layout import FOLDERS, Kind
+
+if TYPE_CHECKING:
+    from planner.flow import Flow
+    from planner.plan import Plan
+    from workbench.execution.results import Preview
+    from workbench.execution.runtime import Options, Runtime
+    from workbench.workspace.connections import Connections
+    from workbench.workspace.settings import Settings
+
+Values = Mapping[str, Any] | None
+
+
+class Workspace:
+    """Opening one reads `workbench.yaml` and connects to nothing. `context` is the default for every method."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".", context: str | None = None) -> None:
+        self.root = Path(path).expanduser().resolve()
+        self.context = context
+        self._runtimes: dict[str | None, Runtime] = {}
+        self._flows: dict[str, tuple[str, Flow]] = {}
+        self._lock = threading.RLock()
+        self.settings_document = self._read_settings()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes the connections and Spark. They open again on the next use."""
+        with self._lock:
+            while self._runtimes:
+                self._runtimes.popitem()[1].close()
+
+    def reload(self) -> None:
+        """Takes up a changed `workbench.yaml`. The other files are read afresh on every use."""
+        self.settings_document = self._read_settings()
+        self.__dict__.pop("settings", None)
+        self.close()
+
+    @cached_property
+    def settings(self) -> Settings:
+        from workbench.workspace.settings import Settings
+
+        return self.settings_document.read(Settings)
+
+    @property
+    def state_dir(self) -> Path:
+        return layout.state_folder(self.root)
+
+    def names(self, kind: Kind | None = None) -> list[str]:
+        return sorted({path.stem for found, path in self._files() if kind in (None, found)})
+
+    def kind_of(self, name: str) -> Kind:
+        return self._find(name)[0]
+
+    def path_of(self, name: str) -> Path:
+        return self._find(name)[1]
+
+    def document(self, name: str) -> Document:
+        return Document.load(self.path_of(name))
+
+    def flow(self, name: str) -> Flow:
+        """Raises only for a file that cannot be read. The flow's own problems are in its `diagnostics`."""
+        kind, path = self._find(name)
+        if kind != "flow":
+            raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a flow"))
+        document = Document.load(path)
+        if name not in self._flows or self._flows[name][0] != document.text:
+            self._flows[name] = document.text, self.flow_from(document)
+        return self._flows[name][1]
+
+    def flow_from(self, document: Document) -> Flow:
+        """The flow of a document, which need not be saved."""
+        from planner.flow import parse_flow
+        from planner.operators import OPERATORS
+
+        flow = parse_flow(document.path.stem, document.data)
+        eaten = tuple(document.eaten_in("operators", OPERATORS))
+        return replace(flow, diagnostics=(*eaten, *flow.diagnostics)) if eaten else flow
+
+    def connections(self, context: str | None = None) -> Connections:
+        from workbench.workspace.connections import Connections
+
+        return Connections(self.settings, self.settings_document, self._context(context))
+
+    def runtime(self, context: str | None = None) -> Runtime:
+        from workbench.connectors.registry import Connectors
+        from workbench.execution.runtime import Runtime
+
+        context = self._context(context)
+        with self._lock:
+            if context not in self._runtimes:
+                connections = self.connections(context)
+                raise_errors(connections.check())
+                self._runtimes[context] = Runtime(Connectors(connections, self.root), self.root, self.flow)
+            return self._runtimes[context]
+
+    def context_parameters(self, context: str | None = None) -> dict[str, Any]:
+        """The values that a context offers to whatever declares a parameter of that name."""
+        context = self._context(context)
+        return dict(self.settings.contexts[context].parameters) if context else {}
+
+    def options(
+        self,
+        flow: Flow,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+    ) -> Options:
+        """The call's settings over the flow's, over the context's, over the workspace's."""
+        from workbench.execution.runtime import Options
+
+        context = self._context(context)
+        offered = {name: value for name, value in self.context_parameters(context).items() if name in flow.parameters}
+        return Options(
+            parameters=offered | dict(parameters or {}),
+            context=context,
+            engine=self.settings.engine_for(context, flow.engine, engine),
+            pushdown=pushdown,
+            functions=self.settings.functions,
+        )
+
+    def validate(
+        self, name: str | None = None, parameters: Values = None, context: str | None = None
+    ) -> list[Diagnostic]:
+        """All the problems of one definition, or of the whole workspace. Nothing is run or written."""
+        from workbench.workspace.validation import validate
+
+        return validate(self, name, parameters, context)
+
+    def explain(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+    ) -> Plan:
+        with self.locating(name):
+            flow = self.flow(name)
+            return self.runtime(context).plan(flow, self.options(flow, parameters, context, engine, pushdown))
+
+    def preview(
+        self,
+        name: str,
+        at: str,
+        rows: int = 100,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> Preview:
+        with self.locating(name):
+            flow = self.flow(name)
+            options = self.options(flow, parameters, context, engine, pushdown)
+            return self.runtime(context).preview(flow, options, at, rows, cancellation=cancellation or Cancellation())
+
+    def run(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+    ) -> Any:
+        """Runs a flow or a pipeline. A failed run raises, with its record as the error's `result`."""
+        import uuid
+
+        with self.locating(name):
+            flow = self.flow(name)
+            options = self.options(flow, parameters, context, engine, pushdown)
+            return self.runtime(context).run(
+                flow,
+                options,
+                run_id=uuid.uuid4().hex[:12],
+                listener=listener,
+                cancellation=cancellation or Cancellation(),
+                path=(name,),
+            )
+
+    @contextmanager
+    def locating(self, name: str) -> Iterator[None]:
+        """Gives the errors raised within the block their file and line."""
+        document = self.document(name)
+        try:
+            yield
+        except WorkbenchError as error:
+            error.diagnostics = tuple(
+                document.locate(found) if found.operator or found.field else found for found in error.diagnostics
+            )
+            raise
+
+    def _files(self) -> list[tuple[Kind, Path]]:
+        return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]
+
+    def _find(self, name: str) -> tuple[Kind, Path]:
+        found = [(kind, path) for kind, path in self._files() if path.stem == name]
+        if not found:
+            fix = suggest(Path(name).stem, self.names(), "flows, pipelines or feeds")
+            raise DefinitionError(Diagnostic(f"there is no flow, pipeline or feed named '{name}'", fix))
+        if len(found) > 1:
+            message = f"the name '{name}' is also that of {shown_path(found[0][1])}"
+            fix = "Rename one: names are unique across flows, pipelines and feeds."
+            raise DefinitionError(Diagnostic(message, fix, file=shown_path(found[1][1])))
+        return found[0]
+
+    def _context(self, context: str | None) -> str | None:
+        context = context or self.context
+        if context and context not in self.settings.contexts:
+            fix = suggest(context, self.settings.contexts, "contexts")
+            raise self.settings_document.error(Diagnostic(f"there is no context '{context}'", fix, field=("contexts",)))
+        return context
+
+    def _read_settings(self) -> Document:
+        path = self.root / layout.SETTINGS_FILE
+        if not path.is_file():
+            fix = "Name a workspace with -C DIR, or make one with `workbench init` or `workbench demo DIR`."
+            raise DefinitionError(Diagnostic(f"there is no {layout.SETTINGS_FILE} in {self.root}", fix))
+        document = Document.load(path)
+        version = document.data.get("format")
+        if isinstance(version, str) and version.isdecimal() and float(version) > layout.FORMAT:
+            message = f"this workspace has format {version}, which is newer than this release's {layout.FORMAT}"
+            raise document.error(Diagnostic(message, "Upgrade Flow Workbench.", field=("format",)))
+        return document
