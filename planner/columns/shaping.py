@@ -1,0 +1,60 @@
+"""Column rules and patterns over a scope, where names may be qualified or ambiguous."""
+
+from collections.abc import Iterable
+
+from planner.columns.column import Column
+from planner.columns.patterns import has_type, pattern
+from planner.columns.rules import ColumnRule
+from planner.columns.scope import Scope
+from planner.diagnostics import Diagnostic, Problem, suggest
+
+
+def matching(scope: Scope, text: str, regex: bool = False) -> list[Column]:
+    """The columns that a pattern matches: by their present names, or else as `orders.*`, by their names there."""
+    wanted = pattern(text, regex)
+    if wanted.is_exact and (column := scope.get(text)):
+        return [column]
+    if found := [column for column in scope.columns if wanted.matches(column.name)]:
+        return found
+    qualifier, _, rest = text.rpartition(".")
+    if regex or not (origin := scope.ancestor(qualifier)):
+        return []
+    names = [rest] if wanted.is_exact else filter(pattern(rest).matches, origin.names)
+    visible = set(scope.columns)
+    return [column for name in names if (column := scope.qualified(qualifier, name)) and column in visible]
+
+
+def chosen(scope: Scope, patterns: Iterable[str], type: str | None = None, regex: bool = False) -> list[Column]:
+    """The columns that a list of names and patterns gives, in its order. A plain name must be there."""
+    columns: dict[Column, None] = {}
+    for text in patterns:
+        found = matching(scope, text, regex)
+        if not found and pattern(text, regex).is_exact:
+            found = [scope.column(text)]
+        columns.update((column, None) for column in found if has_type(column.type, type))
+    return list(columns)
+
+
+def shape(scope: Scope, rule: ColumnRule) -> tuple[Scope, list[Diagnostic]]:
+    """The scope after a rule, and warnings. A name to drop or rename may have drifted away, so that is no error."""
+    if rule.include:
+        return _keep(scope, chosen(scope, rule.include, rule.type, rule.regex)), []
+    matched: dict[Column, None] = {}
+    warnings = []
+    for text in rule.patterns:
+        found = matching(scope, text, rule.regex)
+        if not found and pattern(text, rule.regex).is_exact:
+            message, fix = f"there is no column '{text}' to {rule.action}", suggest(text, scope.names, "columns")
+            warnings.append(Diagnostic(message, fix, field=(rule.action,), severity="warning"))
+        matched.update((column, None) for column in found if has_type(column.type, rule.type))
+    if rule.exclude:
+        return _keep(scope, [column for column in scope.columns if column not in matched]), warnings
+    names = rule.renamed(scope.names, {at for at, column in enumerate(scope.columns) if column in matched})
+    columns = (old if old.name == new else old.renamed(new) for old, new in zip(scope.columns, names, strict=True))
+    return scope.then(columns), warnings
+
+
+def _keep(scope: Scope, columns: list[Column]) -> Scope:
+    if not columns:
+        raise Problem("the rule leaves no column", f"The columns are: {', '.join(scope.names[:30])}.")
+    return scope.then(columns)

@@ -1,0 +1,245 @@
+"""From a flow's operators to relations. Problems and missing facts are gathered, never raised."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from planner.definition import holds
+from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.expressions.nodes import Literal
+from planner.facts import Facts, Question
+from planner.flow import Draft, Flow, parse_operator
+from planner.operators import OPERATORS
+from planner.operators.base import Operator, Output
+from planner.operators.context import Bindings, Blocked, Context
+from planner.operators.rejects import REJECTED
+from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
+from planner.relations import Assertion, Write
+
+__all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
+
+
+@dataclass(frozen=True)
+class FlowNamed(Question[Flow]):
+    name: str
+
+
+@dataclass(frozen=True)
+class Lowered:
+    outputs: dict[str, Output]  # by NAME or NAME.PORT; none for an operator that is wrong, blocked or waits for facts
+    roots: tuple[Write | Assertion, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    needs: tuple[Question[Any], ...]
+    parameters: Mapping[str, Literal]
+    unbound: tuple[Diagnostic, ...] = ()  # those diagnostics that only say that a run must give a parameter
+    operators: Mapping[str, Operator] = field(default_factory=dict)  # with their ${names} filled in
+
+
+def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
+    """With `only`, a NAME or NAME.PORT, lowers and judges just that operator and its ancestors."""
+    return Lowering(flow, facts, bindings).run(only)
+
+
+@dataclass
+class Lowering:
+    flow: Flow
+    facts: Facts
+    bindings: Bindings
+    given: Mapping[str, Output] = field(default_factory=dict)  # rows that stand in for operators of this flow
+    callers: tuple[str, ...] = ()  # the flows that use this one, from the outermost
+    label: str | None = None  # the operator of the outermost flow that uses this one
+
+    def __post_init__(self) -> None:
+        self.values = _Values(self.flow.broken_parameters)
+        self.unbound: dict[str, Diagnostic] = {}
+        self.outputs: dict[str, Output] = {}
+        self.rejects: set[str] = set()  # the outputs that hold nothing but rejected rows
+        self.uses: Counter[str] = Counter()
+        self._operators: dict[str, Operator] = {}
+        self._roots: list[Write | Assertion] = []
+        self._needs: dict[Question[Any], None] = {}
+        self._diagnostics: list[Diagnostic] = []
+
+    def run(self, only: str | None = None) -> Lowered:
+        self._bind()
+        operators, wanted = self.flow.operators, only and only.partition(".")[0]
+        if wanted is not None and wanted not in operators:
+            self._diagnostics.append(Diagnostic(f"there is no operator '{wanted}'", suggest(wanted, operators)))
+        order = self._order([name for name in operators if wanted in (None, name)])
+        self.uses.update(link for name in order if name not in self.given for _, link in operators[name].links)
+        self.uses.update([only] if only else [])
+        in_order = set(order)
+        found = [each for each in self.flow.diagnostics if each.operator is None or each.operator in in_order]
+        broken = {each.operator for each in found}
+        for name in order:
+            if name not in broken:
+                self._lower(name)
+        if only and wanted in operators and (problem := self._wrong_link(only)):
+            self._diagnostics.append(problem.diagnostic)
+        unbound = tuple(each for name, each in self.unbound.items() if only is None or name in self.values.used)
+        place = {name: at for at, name in enumerate(operators)}
+        found = sorted([*found, *unbound, *self._diagnostics], key=lambda each: place.get(each.operator or "", -1))
+        return Lowered(
+            self.outputs,
+            tuple(self._roots),
+            tuple(found),
+            tuple(self._needs),
+            self.values.all,
+            unbound,
+            self._operators,
+        )
+
+    def _bind(self) -> None:
+        declared, given = self.flow.parameters, self.bindings.parameters
+        for name in dict.fromkeys([*declared, *given]):
+            try:
+                if name not in self.flow.broken_parameters:
+                    refuse_unknown(name, declared)
+                    self.values.all[name] = bind_one(name, declared[name], given)
+            except Problem as problem:
+                if name in given:
+                    self._diagnostics.append(problem.diagnostic)
+                    self.values.broken |= declared.keys() & {name}
+                else:
+                    # A typed null lets the expressions that use it be checked all the same.
+                    self.unbound[name] = problem.diagnostic
+                    self.values.all[name] = declared[name].literal(None)
+
+    def _order(self, names: list[str]) -> list[str]:
+        """These operators and their ancestors, each after its inputs. An operator on a cycle comes too early."""
+        done: dict[str, None] = {}
+        for start in names:
+            path = {} if start in done else {start: self._upstream(start)}
+            while path:
+                name = next(reversed(path))
+                if (parent := next(path[name], None)) is None:
+                    done[path.popitem()[0]] = None
+                elif parent in path:
+                    self._report_cycle(name, [parent, *reversed(list(path)[list(path).index(parent) :])])
+                elif parent not in done:
+                    path[parent] = self._upstream(parent)
+        return list(done)
+
+    def _upstream(self, name: str) -> Iterator[str]:
+        return iter(() if name in self.given else self.flow.upstream(name))
+
+    def _report_cycle(self, name: str, cycle: list[str]) -> None:
+        where = next(path for path, link in self.flow.operators[name].links if link.partition(".")[0] == cycle[0])
+        message = f"these operators form a cycle: {' → '.join(cycle)}"
+        self._diagnostics.append(Diagnostic(message, "Give one of them another input.", name, where))
+
+    def _lower(self, name: str) -> None:
+        context = Context(self, name, {})
+        with context.attempt():
+            if name in self.given:
+                self.outputs[name] = Output(self.given[name].relation, self.given[name].scope.named(name))
+                return
+            operator = self._operators[name] = self._filled_in(name, context)
+            for path, link in operator.links:
+                with context.attempt(*path):
+                    context.inputs.setdefault(link, []).append(self._use(link))
+            context.settle()
+            context.holds_rejects = bool(operator.main_links) and self.rejects.issuperset(operator.main_links)
+            self.outputs.update(self._outputs(operator, context))
+            self._roots += context.roots
+        self._needs.update(dict.fromkeys(context.needs))
+        self._diagnostics += (replace(found, operator=name) for found in dict.fromkeys(context.diagnostics))
+
+    def _outputs(self, operator: Operator, context: Context) -> dict[str, Output]:
+        lowered, outputs = operator.lower(context), {}
+        context.settle()
+        for port, output in [("", lowered)] if isinstance(lowered, Output) else lowered.items():
+            link = f"{context.key}.{port}" if port else context.key
+            shaped = output if operator.applies_rules_itself else context.shaped(output, operator.columns)
+            outputs[link] = Output(shaped.relation, shaped.scope.named(link, context.key, port or link))
+            if context.holds_rejects or (port == REJECTED and operator.type in ("check", "source")):
+                self.rejects.add(link)
+        return outputs
+
+    def _use(self, link: str) -> Output:
+        if problem := self._wrong_link(link):
+            raise problem
+        if self.flow.operators[name := link.partition(".")[0]].type == "target":
+            raise Problem(f"'{name}' is a target, which gives no rows", "Read the target's input instead.")
+        if link not in self.outputs:
+            raise Blocked
+        return self.outputs[link].shared() if self.uses[link] > 1 else self.outputs[link]
+
+    def _wrong_link(self, link: str) -> Problem | None:
+        name, dot, port = link.partition(".")
+        if name not in self.flow.operators:
+            return Problem(f"there is no operator '{name}'", suggest(name, self.flow.operators, "operators"))
+        operator = self._operators.get(name) or self.flow.operators[name]
+        if isinstance(operator, Draft) or port in operator.ports or not (dot or operator.ports):
+            return None
+        if not operator.ports:
+            return Problem(f"'{name}' has no ports", f"Write {name}.")
+        if not port:
+            fix = f"Write {' or '.join(f'{name}.{port}' for port in operator.ports)}."
+            return Problem(f"'{name}' has several outputs", fix)
+        return Problem(f"'{name}' has no port '{port}'", suggest(port, filter(None, operator.ports), "ports"))
+
+    def _filled_in(self, name: str, context: Context) -> Operator:
+        operator = self.flow.operators[name]
+        if name not in self.flow.templates:
+            return operator
+
+        def fill(data: Any, path: FieldPath) -> Any:
+            if isinstance(data, Mapping):
+                return {key: fill(value, (*path, key)) for key, value in data.items()}
+            if isinstance(data, list | tuple):
+                return [fill(value, (*path, at)) for at, value in enumerate(data)]
+            if isinstance(data, str) and path != ("description",) and REFERENCE.search(data):
+                with context.attempt(*path):
+                    return self._text(data, holds(OPERATORS[operator.type], path))
+            return data
+
+        data = fill(self.flow.templates[name], ())
+        context.settle()
+        filled, problems = parse_operator(name, data)
+        context.diagnostics += problems
+        if problems:
+            raise Blocked
+        return filled
+
+    def _text(self, text: str, what: str | None) -> str:
+        references = [found for found in REFERENCE.finditer(text) if not found[1]]
+        if references and what == "input":
+            raise Problem("a parameter cannot choose an input", "Name the operator.")
+        if references and what in ("expression", "sql"):
+            name, declared = references[0][2], self.flow.parameters.get(references[0][2])
+            is_text = declared is None or declared.type in ("condition", "string")
+            if not (is_text and references[0][0] == text.strip()):
+                fix = f"Write :{name}, without quotes, which passes it as a typed value."
+                raise Problem(f"{references[0][0]} cannot be part of SQL", fix, span=references[0].span())
+        if waiting := {found[2] for found in references} & self.unbound.keys():
+            self.values.used |= waiting
+            raise Blocked
+        return interpolate(text, self.values)
+
+
+@dataclass
+class _Values(Mapping[str, Literal]):
+    """Parameter values that remember which were used, since a preview needs only those."""
+
+    broken: frozenset[str]
+    all: dict[str, Literal] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)
+
+    def __getitem__(self, name: str) -> Literal:
+        if name in self.broken:
+            raise Blocked
+        self.used.add(name)
+        return self.all[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.all or name in self.broken
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.all, *self.broken])
+
+    def __len__(self) -> int:
+        return len(self.all) + len(self.broken)

@@ -1,0 +1,76 @@
+"""What every operator is: its fields, the inputs that they name, and how it lowers to relations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from planner.columns.rules import ColumnRule
+from planner.columns.scope import Scope
+from planner.definition import Definition, OneOrMore, fields_of, holds
+from planner.diagnostics import FieldPath
+from planner.relations import Relation, share
+
+if TYPE_CHECKING:
+    from planner.operators.context import Context
+
+
+@dataclass(frozen=True)
+class Output:
+    """Rows, and the names of their columns. The scope's columns are some of the relation's, by id."""
+
+    relation: Relation
+    scope: Scope
+
+    def shared(self) -> Output:
+        """One use of rows that have several."""
+        use = share(self.relation)
+        return Output(use, self.scope.through({column: alias for alias, column in use.aliases}))
+
+
+class Operator(Definition):
+    type: str
+    description: str | None = None
+    """A note for whoever reads the flow."""
+    columns: OneOrMore[ColumnRule] = ()
+    """Column rules, applied to the output in order."""
+
+    applies_rules_itself: ClassVar[bool] = False
+
+    @property
+    def ports(self) -> tuple[str, ...]:
+        """The names of its outputs, where it has several. An output named "" is read as plain NAME."""
+        return ()
+
+    @property
+    def main_links(self) -> list[str]:
+        """The inputs whose rows it passes on, as against those that it only consults."""
+        return [link for _, link in self.links[:1]]
+
+    @property
+    def links(self) -> list[tuple[FieldPath, str]]:
+        """Each input, as `NAME` or `NAME.PORT`, with the field that names it."""
+        return links_in(type(self), {key: getattr(self, key) for key in input_fields(type(self))})
+
+    def lower(self, context: Context) -> Output | Mapping[str, Output]:
+        """Its output, or one for each port. Raises Problem or Missing."""
+        raise NotImplementedError
+
+
+@cache
+def input_fields(model: type[Operator]) -> tuple[str, ...]:
+    return tuple(key for key in fields_of(model) if holds(model, (key,)) == "input")
+
+
+def links_in(model: type[Operator], data: Mapping[str, Any]) -> list[tuple[FieldPath, str]]:
+    return [link for key in input_fields(model) for link in texts_in(data.get(key), (key,)) if link[1]]
+
+
+def texts_in(data: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:
+    if isinstance(data, str):
+        yield path, data
+    elif isinstance(data, Mapping | list | tuple):
+        for key, value in data.items() if isinstance(data, Mapping) else enumerate(data):
+            yield from texts_in(value, (*path, key))

@@ -1,0 +1,91 @@
+"""Rows that are set aside: their reason, their origin, and the limit on their number."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from planner.columns.column import Column
+from planner.columns.scope import Scope
+from planner.expressions.build import aggregate, call, literal
+from planner.expressions.nodes import Expr, Ref
+from planner.formats import REJECT_COLUMNS, REJECT_FILE, REJECT_LINE, REJECT_REASON
+from planner.operators.base import Output
+from planner.operators.computing import Grouping, column_for, project
+from planner.operators.context import Context
+from planner.relations import Filter, Limit
+
+REJECTED = "rejected"
+
+
+def _rows_or_percent(value: Any) -> str:
+    text = str(value).replace(" ", "")
+    if not re.fullmatch(r"\d{1,18}|(100|\d{1,2}(\.\d{1,6})?)%", text):
+        raise ValueError(f"'{value}' is neither a number of rows, such as 10, nor a share up to 100%, such as 0.5%")
+    return text
+
+
+RejectLimit = Annotated[str, BeforeValidator(_rows_or_percent)]
+
+
+def carried(scope: Scope) -> dict[str, Column]:
+    """What a file source has told of each row, as far as it has come along: its file, line, reason and record."""
+    found = {column.name: column for column in reversed(scope.hidden)}
+    return {name: found[name] for name in REJECT_COLUMNS if name in found}
+
+
+def set_aside(context: Context, rows: Output, reason: Column, limit: str | None) -> tuple[Output, Output]:
+    """The rows without a reason and those with one. More of the latter than `limit` fail the run."""
+
+    def use() -> tuple[Output, dict[str, Column]]:
+        shared = rows.shared()
+        aliases = shared.scope.successors
+        told = carried(rows.scope) | {REJECT_REASON: reason}
+        return shared, {name: aliases[told[name]].renamed(name) for name in REJECT_COLUMNS if name in told}
+
+    good, told = use()
+    kept = Filter(good.relation, call("isnull", Ref(told[REJECT_REASON])), operator=context.name)
+    origin = {column for name, column in told.items() if name in (REJECT_FILE, REJECT_LINE)}
+    hidden = [column for column in good.scope.hidden if column in origin or column not in told.values()]
+    passed = Output(kept, good.scope.then(good.scope.columns, hidden=hidden))
+
+    bad, told = use()
+    refused = Filter(bad.relation, call("isnotnull", Ref(told[REJECT_REASON])), operator=context.name)
+    own = [column for column in bad.scope.columns if column.name.casefold() not in told]
+    rejected = Output(refused, bad.scope.then([*own, *told.values()], hidden=()))
+
+    if limit is not None and limit != "100%":
+        _enforce(context, *use(), limit)
+    return passed, rejected
+
+
+def _enforce(context: Context, rows: Output, told: dict[str, Column], limit: str) -> None:
+    reason = Ref(told[REJECT_REASON])
+    if Decimal(limit.removesuffix("%")) == 0:
+        refused = Filter(rows.relation, call("isnotnull", reason), operator=context.name)
+        shown = [*(told[name] for name in (REJECT_REASON, REJECT_FILE, REJECT_LINE) if name in told)]
+        fix = "Mend the row, or allow some with `max_rejects` and send the `rejected` port to a target."
+        first = Limit(refused, 1, operator=context.name)
+        context.forbid(first, [*shown, *rows.scope.columns[:8]], "a row was rejected", fix)
+        return
+    grouping = Grouping()
+    totals = {
+        "rejected": aggregate("count", reason),
+        "rows": aggregate("count"),
+        "one_reason": aggregate("min", reason),
+    }
+    counted = {name: grouping.after(total, name) for name, total in totals.items()}
+    excess: Expr = call(">", counted["rejected"], literal(int(limit))) if limit.isdigit() else _above(counted, limit)
+    over = Filter(grouping.over(rows.relation, context.name), excess, operator=context.name)
+    summary = project(over, ((column_for(name, expr), expr) for name, expr in counted.items()), context.name)
+    fix = "Mend the rows, or raise `max_rejects`."
+    context.forbid(summary, summary.columns, f"more rows were rejected than max_rejects allows, {limit}", fix)
+
+
+def _above(counted: dict[str, Expr], percent: str) -> Expr:
+    """Compared in whole numbers, which every engine does exactly."""
+    numerator, denominator = (Decimal(percent.removesuffix("%")) / 100).as_integer_ratio()
+    return call(
+        ">", call("*", counted["rejected"], literal(denominator)), call("*", counted["rows"], literal(numerator))
+    )

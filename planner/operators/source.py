@@ -1,0 +1,153 @@
+from collections.abc import Mapping
+from itertools import takewhile
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from planner.bound_sql import bind_sql
+from planner.columns.column import Column
+from planner.columns.rules import ColumnRule
+from planner.columns.scope import Scope
+from planner.definition import ConnectionName, EntityName, SqlText, TypeName
+from planner.diagnostics import Problem, suggest
+from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
+from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
+from planner.operators.base import Operator, Output
+from planner.operators.context import Context
+from planner.operators.declared import conform
+from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
+from planner.relations import Scan
+from planner.types import DataType, parse_type
+
+_FILE_FIELDS = ("format", "file_name_column", "files", "max_rejects")
+
+
+class SourceOperator(Operator):
+    """Reads a table, a query, files or an API."""
+
+    type: Literal["source"] = "source"
+    connection: ConnectionName
+    """The connection to read from."""
+    entity: EntityName | None = None
+    """A table or view, a file, a pattern of files, or an API's path."""
+    query: SqlText | None = None
+    """In place of `entity`: a query in the database's own SQL, which may use `:parameters`."""
+    format: FileFormat | None = None
+    """How files are read, where their ending and content do not tell."""
+    schema_: dict[str, TypeName] = Field({}, alias="schema")
+    """Types, by the columns' names after the rules."""
+    drift: bool = True
+    """Follows the columns as they change. With false, `schema` is the locked shape. A JSON `schema` always is."""
+    pushdown: bool = True
+    """With false, the rows are only read, and Spark does the work."""
+    file_name_column: str | None = None
+    """Adds a column of this name, with each row's file."""
+    files: tuple[str, ...] | None = None
+    """Reads exactly these files, of those that `entity` describes."""
+    max_rejects: RejectLimit | None = None
+    """How many unreadable rows of files go to the port `rejected` before the run fails: `10`, or `0.5%`."""
+
+    applies_rules_itself = True
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if bool(self.entity) == bool(self.query):
+            raise ValueError("a source has `entity` or `query`, not both" if self.query else "'entity' is missing")
+        if not self.drift and not self.schema_:
+            raise ValueError("`drift: false` locks the shape that `schema` gives, and there is no `schema`")
+        return self
+
+    @property
+    def ports(self) -> tuple[str, ...]:
+        return () if self.max_rejects is None else ("", REJECTED)
+
+    def lower(self, context: Context) -> Output | Mapping[str, Output]:
+        declared = self._declared_types(context)
+        with context.at("connection"):
+            system = context.facts[SystemOf(self.connection)]
+        context.settle()
+        if system.kind == "database":
+            return self._from_database(context, system, declared)
+        return self._from_files(context, system, declared)
+
+    def _declared_types(self, context: Context) -> dict[str, DataType]:
+        types: dict[str, DataType] = {}
+        spellings: dict[str, str] = {}
+        for name, text in self.schema_.items():
+            with context.attempt("schema", name):
+                if (first := spellings.setdefault(name.casefold(), name)) != name:
+                    raise Problem(f"'{first}' and '{name}' are one column", "Remove one of them.")
+                types[name] = parse_type(text)
+        return types
+
+    def _from_database(self, context: Context, system: System, declared: dict[str, DataType]) -> Output:
+        for key in _FILE_FIELDS:
+            if getattr(self, key) is not None:
+                raise Problem(
+                    f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,)
+                )
+        with context.at("query"):
+            query = self.query and system.engine and bind_sql(self.query, context.parameters, system.engine)
+        rows = self._scan(context, system, Entity(self.connection, self.entity, query))
+        return conform(context, context.shaped(rows, self.columns), declared, locked=not self.drift)
+
+    def _from_files(
+        self, context: Context, system: System, declared: dict[str, DataType]
+    ) -> Output | Mapping[str, Output]:
+        if self.query:
+            fix = "Name the files in `entity`, and follow the source with a `sql` operator."
+            raise Problem(f"'{self.connection}' is no database, so it takes no query", fix, field=("query",))
+        # Types are known only once every file is read, so rules that go by type cannot be applied file by file.
+        by_name: tuple[ColumnRule, ...] = tuple(takewhile(lambda rule: rule.type is None, self.columns))
+        rejects = self.max_rejects is not None or _rejects_need_origin(context)
+        drift = self.drift and not (declared and self._is_json())
+        schema = tuple(declared.items())
+        reading = Reading(self.format, by_name, schema, drift, self.file_name_column, rejects, self.files)
+        rows = self._scan(context, system, Entity(self.connection, self.entity, reading=reading), rejects)
+        rows = context.shaped(rows, self.columns[len(by_name) :], len(by_name))
+        if not rejects or (self.max_rejects is None and _only_a_check_reads(context)):
+            return rows
+        good, rejected = set_aside(context, rows, carried(rows.scope)[REJECT_REASON], self.max_rejects or "0")
+        return {"": good, REJECTED: rejected} if self.ports else good
+
+    def _is_json(self) -> bool:
+        try:
+            return (self.format or FileFormat()).of_file(self.entity or "").type in ("json", "jsonl")
+        except Problem:
+            return False
+
+    def _scan(self, context: Context, system: System, entity: Entity, rejects: bool = False) -> Output:
+        table = self._table(context, system, entity)
+        columns = tuple(Column(column.name, column.type, column.nullable, column.native) for column in table.columns)
+        scan = Scan(columns, entity, table, self.pushdown and context.bindings.pushdown, operator=context.name)
+        hidden = tuple(column for column in columns if rejects and column.name in REJECT_COLUMNS)
+        return Output(scan, Scope(tuple(column for column in columns if column not in hidden), hidden))
+
+    def _table(self, context: Context, system: System, entity: Entity) -> Table:
+        key = "query" if self.query else "entity"
+        try:
+            table = context.facts[TableOf(entity)]
+        except Problem as problem:
+            raise problem if problem.diagnostic.field else problem.within(key) from None
+        if table is None:
+            what, noun = ("table", "tables") if system.kind == "database" else ("file matching", "files")
+            try:
+                fix = suggest(self.entity or "", context.facts[EntitiesOf(self.connection)], noun)
+            except Problem:
+                fix = None
+            raise Problem(f"'{self.connection}' has no {what} '{self.entity}'", fix, field=(key,))
+        if not table.columns:
+            raise Problem(f"'{self.entity}' has no columns", "Declare them under `schema`.", field=(key,))
+        return table
+
+
+def _rejects_need_origin(context: Context) -> bool:
+    flow = context.flow
+    checks = (name for name in flow.downstream(context.key) if flow.operators[name].type == "check")
+    return any(flow.readers(f"{name}.{REJECTED}") for name in checks)
+
+
+def _only_a_check_reads(context: Context) -> bool:
+    """Such a check rejects the unreadable rows along with its own, under its own limit."""
+    readers = [context.flow.operators[name] for name in context.flow.readers(context.key)]
+    return len(readers) == 1 and readers[0].type == "check" and readers[0].main_links == [context.key]

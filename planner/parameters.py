@@ -1,0 +1,156 @@
+"""Parameters: typed values in expressions and SQL (`:name`), and text in other fields (`${name}`)."""
+
+import re
+import struct
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, time
+from decimal import Context, Decimal, Inexact, InvalidOperation
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from planner.definition import Definition, TypeName
+from planner.diagnostics import Problem, suggest
+from planner.expressions.nodes import Literal
+from planner.types import STRING, DataType, Kind, parse_type
+
+REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_][\w.]*)\}")  # $${name} stands for the text ${name}
+
+_TEXT_TYPES = ("connection", "entity", "file", "condition")
+_BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_EXAMPLES = {
+    Kind.BOOLEAN: "true or false",
+    Kind.DATE: "a date as 2024-01-31",
+    Kind.TIMESTAMP_NTZ: "a time as 2024-01-31 08:30:00, without a zone",
+    Kind.TIMESTAMP: "a time as 2024-01-31 08:30:00+01:00; without a zone it is UTC",
+}
+
+
+class Parameter(Definition):
+    type: TypeName = "string"
+    """A Spark type such as `date` or `decimal(9,2)`; or `connection`, `entity`, `file` or `condition`."""
+    default: str | None = None
+    """Its value where a run gives none. Without a default, every run must give one."""
+    description: str | None = None
+    """What it is for."""
+    secret: bool = False
+    """Keeps its value out of the history."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_as_text(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and isinstance(data.get("default"), bool | int | float | Decimal | date):
+            return {**data, "default": text_of(data["default"])}
+        return data or {}
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        try:
+            if self.data_type.is_nested or "interval" in self.data_type.kind:
+                raise Problem(f"a parameter cannot be of type {self.data_type}", "Pass a string, and convert it.")
+            self.literal(self.default)
+        except Problem as problem:
+            raise ValueError(str(problem).rstrip(".")) from None
+        return self
+
+    @property
+    def data_type(self) -> DataType:
+        return STRING if self.type in _TEXT_TYPES else parse_type(self.type)
+
+    def literal(self, value: Any) -> Literal:
+        return typed(value, self.data_type, self.secret)
+
+
+def typed(value: Any, type: DataType, secret: bool = False) -> Literal:
+    """Text, a Python value or a Literal as a value of a type, which must hold it exactly."""
+    value = value.value if isinstance(value, Literal) else value
+    try:
+        return Literal(None if value is None else _convert(text_of(value), type), type)
+    except (ValueError, ArithmeticError, KeyError):
+        shown = "the secret" if secret else f"'{text_of(value)}'"
+        fix = f"Write {_EXAMPLES[type.kind]}." if type.kind in _EXAMPLES else None
+        raise Problem(f"{shown} is not a value of type {type}", fix) from None
+
+
+def bind(declared: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Literal]:
+    """Every declared parameter's value. Raises Problem for one that is unknown, missing or of another type."""
+    for name in given:
+        refuse_unknown(name, declared)
+    return {name: bind_one(name, parameter, given) for name, parameter in declared.items()}
+
+
+def bind_one(name: str, parameter: Parameter, given: Mapping[str, Any]) -> Literal:
+    try:
+        if name not in given and parameter.default is None:
+            raise Problem(f"the parameter '{name}' has no value", f"Pass -p {name}=VALUE, or give it a default.")
+        return parameter.literal(given.get(name, parameter.default))
+    except Problem as problem:
+        raise problem.within("parameters", name) from None
+
+
+def refuse_unknown(name: str, declared: Mapping[str, Any]) -> None:
+    if name not in declared:
+        fix = suggest(name, declared, "parameters") if declared else "Declare it under `parameters`."
+        raise Problem(f"there is no parameter '{name}'", fix)
+
+
+def interpolate(text: str, values: Mapping[str, Literal]) -> str:
+    """Fills in each `${name}`."""
+
+    def value(reference: re.Match[str]) -> str:
+        if reference[1]:
+            return reference[0][1:]
+        refuse_unknown(reference[2], values)
+        if (found := values[reference[2]].value) is None:
+            raise Problem(f"the parameter '{reference[2]}' is null, so it cannot stand in text")
+        return text_of(found)
+
+    return REFERENCE.sub(value, text)
+
+
+def text_of(value: Any) -> str:
+    match value:
+        case Literal():
+            return text_of(value.value)
+        case bool():
+            return str(value).lower()
+        case Decimal():
+            return format(value, "f")
+        case bytes():
+            return value.hex()
+    return str(value)
+
+
+def _convert(text: str, type: DataType) -> Any:
+    if type.kind is Kind.STRING:
+        return text
+    text = text.strip()
+    match type.kind:
+        case Kind.BOOLEAN:
+            return _TRUTH[text.lower()]
+        case Kind.BINARY:
+            return bytes.fromhex(text)
+        case Kind.DOUBLE:
+            return float(text)
+        case Kind.FLOAT:
+            return struct.unpack("f", struct.pack("f", float(text)))[0]
+        case Kind.DECIMAL:
+            return _exact(text, type.precision, type.scale)
+        case kind if kind in _BITS and -(2 ** (_BITS[kind] - 1)) <= _exact(text, 19, 0) < 2 ** (_BITS[kind] - 1):
+            return int(_exact(text, 19, 0))
+        case Kind.DATE if (moment := datetime.fromisoformat(text)).timetz() == time():
+            return moment.date()
+        case Kind.TIMESTAMP_NTZ if (moment := datetime.fromisoformat(text)).tzinfo is None:
+            return moment
+        case Kind.TIMESTAMP:
+            moment = datetime.fromisoformat(text)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    raise ValueError(text)
+
+
+def _exact(text: str, precision: int, scale: int) -> Decimal:
+    if not (value := Decimal(text)).is_finite():
+        raise ValueError(text)
+    digits = Context(prec=precision, traps=[Inexact, InvalidOperation])
+    return value.quantize(Decimal(1).scaleb(-scale), context=digits)
