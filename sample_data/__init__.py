@@ -1,0 +1,1 @@
+"""The workspace that `workbench demo` copies: a made-up wholesaler of coffee and café supplies."""

@@ -67,7 +67,9 @@ class Document:
             path = (next((name for name in _SECTIONS if name in self.data), ""), diagnostic.operator, *path)
         node = self.root
         for key in path:
-            node = node.children().get(key, node)
+            if key not in (children := node.children()):
+                break
+            node = children[key]
         line = node.line
         if diagnostic.span and node.style == "|" and isinstance(node.value, str):
             line += 1 + node.value[: diagnostic.span[0]].count("\n")

@@ -16,6 +16,8 @@ MAX_BYTES = 4_000_000
 MAX_DEPTH = 50
 MAX_VALUES = 200_000  # with every alias expanded
 
+_TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
+
 
 @dataclass(slots=True)
 class Node:
@@ -47,6 +49,8 @@ def read_yaml(text: str) -> Node:
     try:
         return _Reader(text, lines).document()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can meet its own limit first
+            raise Problem(_TOO_DEEP, line=error.problem_mark and error.problem_mark.line + 1) from None
         raise eaten.unreadable(error, lines) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
@@ -121,7 +125,7 @@ class _Reader:
     def _count(self, values: int, depth: int, line: int) -> None:
         self._values += values
         if depth > MAX_DEPTH:
-            raise Problem(f"the file is nested more than {MAX_DEPTH} deep", line=line)
+            raise Problem(_TOO_DEEP, line=line)
         if self._values > MAX_VALUES:
             message = f"the file holds more than {MAX_VALUES:,} values, with its aliases expanded"
             raise Problem(message, "Split it, or move the data into a table or file.", line=line)

@@ -1,12 +1,14 @@
 """What `workbench.yaml` holds."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any, get_args
 
 from pydantic import model_validator
 
 from planner.definition import Definition
 from planner.diagnostics import Diagnostic, suggest
+from planner.durations import Duration
 from planner.settings import EngineSettings
 from workbench.errors import DefinitionError
 
@@ -22,6 +24,11 @@ class Context(Definition):
     """Settings that replace the workspace's."""
 
 
+class HistorySettings(Definition):
+    keep: Duration = timedelta(days=90)
+    """How long the record of a run is kept."""
+
+
 class Settings(Definition):
     """A workspace's connections, contexts and engine."""
 
@@ -35,6 +42,8 @@ class Settings(Definition):
     """Which engine takes the work that no database does."""
     functions: dict[str, Any] = {}
     """Named expressions that any flow can call."""
+    history: HistorySettings = HistorySettings()
+    """The record of runs."""
 
     @model_validator(mode="before")
     @classmethod

@@ -27,10 +27,21 @@ def _of_settings(workspace: Workspace, context: str | None) -> list[Diagnostic]:
 
 
 def _of_definition(workspace: Workspace, name: str, parameters: Values, context: str | None) -> list[Diagnostic]:
-    document = workspace.document(name)
-    flow = workspace.flow(name)
-    found = workspace.runtime(context).analyse(flow, workspace.options(flow, parameters, context)).diagnostics
-    return sorted(map(document.locate, found), key=lambda problem: (problem.file, problem.line or 0))
+    match workspace.kind_of(name):
+        case "pipeline":
+            from workbench.pipelines import validate_pipeline
+
+            found = validate_pipeline(workspace, name)
+        case "feed":
+            from workbench.feeds import validate_feed
+
+            found = validate_feed(workspace, name)
+        case "flow":
+            flow = workspace.flow(name)
+            options = workspace.options(flow, parameters, context)
+            lowered = workspace.runtime(context).analyse(flow, options)
+            found = [problem for problem in lowered.diagnostics if problem not in lowered.unbound]
+    return sorted(map(workspace.document(name).locate, found), key=lambda problem: (problem.file, problem.line or 0))
 
 
 def _collected(find: Callable[[], Iterable[Diagnostic]]) -> list[Diagnostic]:

@@ -22,8 +22,9 @@ from workbench.workspace.layout import FOLDERS, Kind
 if TYPE_CHECKING:
     from planner.flow import Flow
     from planner.plan import Plan
-    from workbench.execution.results import Preview
+    from workbench.execution.results import Measure, Preview
     from workbench.execution.runtime import Options, Runtime
+    from workbench.history import History
     from workbench.workspace.connections import Connections
     from workbench.workspace.settings import Settings
 
@@ -52,6 +53,8 @@ class Workspace:
         with self._lock:
             while self._runtimes:
                 self._runtimes.popitem()[1].close()
+            if "history" in self.__dict__:
+                self.history.close()
 
     def reload(self) -> None:
         """Takes up a changed `workbench.yaml`. The other files are read afresh on every use."""
@@ -64,6 +67,12 @@ class Workspace:
         from workbench.workspace.settings import Settings
 
         return self.settings_document.read(Settings)
+
+    @cached_property
+    def history(self) -> History:
+        from workbench.history import History
+
+        return History(self.root)
 
     @property
     def state_dir(self) -> Path:
@@ -163,6 +172,22 @@ class Workspace:
             flow = self.flow(name)
             return self.runtime(context).plan(flow, self.options(flow, parameters, context, engine, pushdown))
 
+    def analyze(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> tuple[Plan, dict[str, Measure]]:
+        """The plan, and each stage's measured rows and time. Nothing is written."""
+        with self.locating(name):
+            flow, runtime = self.flow(name), self.runtime(context)
+            options = self.options(flow, parameters, context, engine, pushdown)
+            plan = runtime.plan(flow, options, refresh=True)
+            return plan, runtime.measure(plan, options, cancellation or Cancellation())
+
     def preview(
         self,
         name: str,
@@ -188,21 +213,15 @@ class Workspace:
         pushdown: bool = True,
         listener: Listener = ignore,
         cancellation: Cancellation | None = None,
+        hold: bool = False,
+        comment: str | None = None,
     ) -> Any:
-        """Runs a flow or a pipeline. A failed run raises, with its record as the error's `result`."""
-        import uuid
+        """Runs a flow or a pipeline, for a FlowResult or a PipelineResult. A failed run raises."""
+        from workbench.workspace.running import run
 
-        with self.locating(name):
-            flow = self.flow(name)
-            options = self.options(flow, parameters, context, engine, pushdown)
-            return self.runtime(context).run(
-                flow,
-                options,
-                run_id=uuid.uuid4().hex[:12],
-                listener=listener,
-                cancellation=cancellation or Cancellation(),
-                path=(name,),
-            )
+        call = {"parameters": dict(parameters or {}), "context": self._context(context), "engine": engine}
+        call |= {"pushdown": pushdown, "hold": hold, "comment": comment}
+        return run(self, name, listener=listener, cancellation=cancellation or Cancellation(), **call)
 
     @contextmanager
     def locating(self, name: str) -> Iterator[None]:

@@ -1,0 +1,71 @@
+"""`workbench init` and `workbench demo`."""
+
+import shlex
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.output import emit, say, tell
+from workbench.cli.progress import showing_progress
+from workbench.cli.run import show_result
+from workbench.workspace import Workspace
+from workbench.workspace.creating import DEMO_PIPELINE, copy_sample, create_workspace
+
+_NEXT_STEPS = {
+    "": "open the screen",
+    "explain revenue_by_category": "see what is pushed down, and why",
+    "preview revenue_by_category --at totals": "look at an operator's rows",
+    "history": "list the runs",
+}
+
+
+def init(
+    ctx: typer.Context,
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="By default, the current folder.")] = None,
+    as_json: frame.Json = False,
+) -> None:
+    """Make an empty workspace. Other files in the folder stay as they are."""
+    folder = _below_directory(ctx, folder or Path())
+    create_workspace(folder)
+    if as_json:
+        emit({"status": "SUCCESS", "workspace": folder.resolve()})
+    else:
+        say(f"Made a workspace in {folder.resolve()}. Add connections to workbench.yaml, or run `workbench`.")
+
+
+def demo(
+    ctx: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    as_json: frame.Json = False,
+) -> None:
+    """Copy the sample workspace to DIR, and run its main pipeline. Needs no server."""
+    from workbench.execution.java import HOW_TO_GET_JAVA, find_java
+
+    folder = _below_directory(ctx, folder)
+    copy_sample(folder)
+    has_java = find_java() is not None
+    with closing(Workspace(folder)) as workspace, frame.cancel_on_signals() as stop, showing_progress() as listener:
+        result = workspace.run(DEMO_PIPELINE, {"with_spark": has_java}, listener=listener, cancellation=stop)
+    show_result(result, as_json)
+    if not has_java:
+        tell(f"the flow similar_customers was left out, as Spark needs Java. {HOW_TO_GET_JAVA}", "note")
+    commands = {f"{_program()} -C {shlex.quote(str(folder))} {rest}": why for rest, why in _NEXT_STEPS.items()}
+    tell("\n".join(["\nNext:", *(f"  {line:{max(map(len, commands))}}  # {why}" for line, why in commands.items())]))
+
+
+def _below_directory(ctx: typer.Context, folder: Path) -> Path:
+    return Path(ctx.find_root().params.get("directory") or "") / folder
+
+
+def _program() -> str:
+    """As the user can call it again, which after `make demo` is not by its name alone."""
+    import shutil
+    import sys
+
+    from workbench.workspace.document import shown_path
+
+    called = Path(sys.argv[0])
+    return "workbench" if shutil.which("workbench") or called.name != "workbench" else shlex.quote(shown_path(called))

@@ -1,0 +1,118 @@
+"""`workbench explain`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.documents import plan_document
+from workbench.cli.output import console, counted, emit, printable, styled
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.tree import Tree
+
+    from planner.plan import Plan, Stage
+    from planner.relations import Relation
+    from workbench.execution.results import Measure
+
+_PUSHDOWN = {
+    "full": "no row leaves the database",
+    "partial": "some operators run in a source or target database",
+    "none": "no operator runs in a source or target database",
+}
+
+
+def explain(
+    ctx: typer.Context,
+    name: frame.FlowName,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    engine: frame.Engine = None,
+    no_pushdown: frame.NoPushdown = False,
+    analyze: Annotated[
+        bool, typer.Option("--analyze", help="Also run the stages, to measure rows and times. Writes nothing.")
+    ] = False,
+    as_json: frame.Json = False,
+) -> None:
+    """Show a flow's stages, their SQL, and why each operator runs where it does."""
+    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    measures: Mapping[str, Measure] = {}
+    if analyze:
+        with frame.cancel_on_signals() as cancellation:
+            plan, measures = workspace.analyze(name, values, None, engine, not no_pushdown, cancellation)
+    else:
+        plan = workspace.explain(name, values, None, engine, not no_pushdown)
+    if as_json:
+        writes = [{"operator": root.operator, "statements": _statements(root, stage)} for root, stage in plan.results]
+        emit(plan_document(plan, measures) | {"writes": [write for write in writes if write["statements"]]})
+    else:
+        _show(name, plan, measures)
+
+
+def _show(name: str, plan: Plan, measures: Mapping[str, Measure]) -> None:
+    from rich.tree import Tree
+
+    title = styled(name, "bold") + styled(f": {plan.pushdown} pushdown", "bold cyan")
+    tree = Tree(title + styled(f" ({_PUSHDOWN[plan.pushdown]})", "dim"), guide_style="dim")
+    shown: set[Stage] = set()
+    for root, stage in plan.results:
+        branch = tree.add(_with_sql(_root_label(root), *_statements(root, stage)))
+        _add_stage(branch, stage, "from", measures, shown)
+    output = console()
+    output.print(tree)
+    if plan.reasons:
+        output.print("\nWhy", style="bold")
+    for reason in plan.reasons:
+        output.print(styled(f"  {reason.operator}: ", "cyan") + styled(reason.reason))
+        if reason.rewrite:
+            output.print(styled("    This would be pushed: ", "dim") + styled(reason.rewrite, "green"))
+
+
+def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Measure], shown: set[Stage]) -> None:
+    label = styled(f"{role} ", "dim") + styled(stage.name, "bold") + styled(" on ") + styled(stage.place, "cyan")
+    if stage in shown:
+        parent.add(label + styled(", shown above", "dim"))
+        return
+    shown.add(stage)
+    if stage.estimated_rows is not None:
+        label += styled(f", about {counted(stage.estimated_rows, 'row')}")
+    if measure := measures.get(stage.name):
+        label += styled(f", measured {counted(measure.rows, 'row')} in {measure.seconds:.2f} s", "green")
+    if stage.operators:
+        label += styled(f": {', '.join(stage.operators)}", "magenta")
+    branch = parent.add(_with_sql(label, stage.sql))
+    for source in stage.inputs:
+        _add_stage(branch, source, "rows sent from", measures, shown)
+    for source in stage.key_sources:
+        _add_stage(branch, source, "keys sent from", measures, shown)
+
+
+def _root_label(root: Relation) -> RenderableType:
+    from planner.relations import Write
+
+    action = f"writes {root.load.connection}: {root.load.entity}" if isinstance(root, Write) else "checks its rows"
+    return styled(root.operator, "bold magenta") + styled(f" {action}")
+
+
+def _statements(root: Relation, stage: Stage) -> list[str]:
+    from planner.relations import Write
+
+    if not isinstance(root, Write):
+        return []
+    return []
+
+
+def _with_sql(label: RenderableType, *statements: str) -> RenderableType:
+    from rich.console import Group
+    from rich.syntax import Syntax
+
+    highlighter = Syntax("", "sql", theme="ansi_dark")
+    blocks = [highlighter.highlight(printable(sql, lines=True)) for sql in statements]
+    for block in blocks:
+        block.rstrip()
+        block.no_wrap, block.justify, block.overflow = False, None, "fold"
+    return Group(label, *blocks)

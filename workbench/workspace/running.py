@@ -1,0 +1,80 @@
+"""Starts a run by name, and records a flow's run in the history."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic
+from planner.parameters import text_of
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError
+from workbench.events import Listener, Path
+from workbench.history import RunRecord, journal, new_run, note_result, recording
+from workbench.secrets import redact, remember
+from workbench.writing.options import WriteOptions
+
+if TYPE_CHECKING:
+    from workbench.execution.results import FlowResult
+    from workbench.workspace.workspace import Workspace
+
+
+def run(workspace: Workspace, name: str, **call: Any) -> Any:
+    kind = workspace.kind_of(name)
+    if kind == "feed":
+        raise DefinitionError(Diagnostic(f"'{name}' is a feed", f"Run it with `workbench feed run-once {name}`."))
+    try:
+        if kind == "pipeline":
+            from workbench.pipelines import run_pipeline
+
+            return run_pipeline(workspace, name, **call)
+        return _start_flow(workspace, name, **call)
+    finally:
+        workspace.history.prune(workspace.settings.history.keep)
+
+
+def _start_flow(
+    workspace: Workspace,
+    name: str,
+    parameters: dict[str, Any],
+    context: str | None,
+    engine: str | None,
+    pushdown: bool,
+    hold: bool,
+    comment: str | None,
+    listener: Listener,
+    cancellation: Cancellation,
+) -> FlowResult:
+    declared = workspace.flow(name).parameters
+    texts = {key: None if value is None else text_of(value) for key, value in parameters.items()}
+    for key in [key for key in texts if key in declared and declared[key].secret]:
+        remember(texts.pop(key) or "")
+    options = {"engine": engine, "pushdown": pushdown}
+    record = new_run("flow", name, context=context, parameters=texts, options=options, comment=comment)
+    return run_flow(workspace, name, record, parameters, WriteOptions(hold=hold), listener, cancellation, (name,))
+
+
+def run_flow(
+    workspace: Workspace,
+    name: str,
+    run: RunRecord,
+    parameters: dict[str, Any],
+    writing: WriteOptions,
+    listener: Listener,
+    cancellation: Cancellation,
+    path: Path,
+) -> FlowResult:
+    """Starts `run`, or takes it up again. Its record holds the context and the options."""
+    with recording(workspace.history, run, redact), workspace.locating(name):
+        flow = workspace.flow(name)
+        engine, pushdown = run.options.get("engine"), run.options.get("pushdown", True)
+        result = workspace.runtime(run.context).run(
+            flow,
+            workspace.options(flow, parameters, run.context, engine, pushdown),
+            run_id=run.id,
+            listener=journal(workspace.history, run, listener, len(path)),
+            cancellation=cancellation,
+            path=path,
+            writing=writing,
+        )
+        note_result(run, result)
+    return result
