@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from planner.definition import Definition, diagnose, fields_of
 from planner.diagnostics import Diagnostic, FieldPath, suggest
 from planner.operators import OPERATORS
-from planner.operators.base import Operator, links_in, texts_in
+from planner.operators.base import Operator, texts_in
 from planner.parameters import REFERENCE, Parameter
 from planner.settings import EngineSettings
 
@@ -41,8 +41,8 @@ class Draft(Operator):
     @property
     def links(self) -> list[tuple[FieldPath, str]]:
         if self.type in OPERATORS:
-            return links_in(OPERATORS[self.type], self.data)
-        return list(dict.fromkeys(link for model in OPERATORS.values() for link in links_in(model, self.data)))
+            return OPERATORS[self.type].links_in(self.data)
+        return list(dict.fromkeys(link for model in OPERATORS.values() for link in model.links_in(self.data)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,15 +16,11 @@ from planner.operators import OPERATORS
 from planner.operators.base import Operator, Output
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.rejects import REJECTED
+from planner.operators.subflow import FlowNamed
 from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
 from planner.relations import Assertion, Write
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
-
-
-@dataclass(frozen=True)
-class FlowNamed(Question[Flow]):
-    name: str
 
 
 @dataclass(frozen=True)
@@ -181,6 +177,13 @@ class Lowering:
             fix = f"Write {' or '.join(f'{name}.{port}' for port in operator.ports)}."
             return Problem(f"'{name}' has several outputs", fix)
         return Problem(f"'{name}' has no port '{port}'", suggest(port, filter(None, operator.ports), "ports"))
+
+    def filled_in(self, name: str) -> Operator | None:
+        """Another operator with its ${names} filled in. None if it is wrong, which it reports in its own turn."""
+        with (context := Context(self, name, {})).attempt():
+            operator = self._filled_in(name, context)
+            return None if isinstance(operator, Draft) else operator
+        return None
 
     def _filled_in(self, name: str, context: Context) -> Operator:
         operator = self.flow.operators[name]

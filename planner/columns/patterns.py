@@ -7,6 +7,8 @@ from functools import lru_cache
 from planner.diagnostics import Problem
 from planner.types import DataType, Kind, parse_type
 
+EACH = "_"  # what a bulk expression calls the column that matched
+
 _CAPTURE = re.compile(r"\$(\$|\d+|\{\d+\})")
 _WILDCARDS = {"*": "(.*)", "?": "(.)"}
 

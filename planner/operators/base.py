@@ -52,7 +52,12 @@ class Operator(Definition):
     @property
     def links(self) -> list[tuple[FieldPath, str]]:
         """Each input, as `NAME` or `NAME.PORT`, with the field that names it."""
-        return links_in(type(self), {key: getattr(self, key) for key in input_fields(type(self))})
+        return self.links_in(vars(self))
+
+    @classmethod
+    def links_in(cls, data: Mapping[str, Any]) -> list[tuple[FieldPath, str]]:
+        """The same for fields that may be wrong, so that a half-finished operator keeps its wires."""
+        return [link for key in input_fields(cls) for link in texts_in(data.get(key), (key,)) if link[1]]
 
     def lower(self, context: Context) -> Output | Mapping[str, Output]:
         """Its output, or one for each port. Raises Problem or Missing."""
@@ -62,10 +67,6 @@ class Operator(Definition):
 @cache
 def input_fields(model: type[Operator]) -> tuple[str, ...]:
     return tuple(key for key in fields_of(model) if holds(model, (key,)) == "input")
-
-
-def links_in(model: type[Operator], data: Mapping[str, Any]) -> list[tuple[FieldPath, str]]:
-    return [link for key in input_fields(model) for link in texts_in(data.get(key), (key,)) if link[1]]
 
 
 def texts_in(data: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]:

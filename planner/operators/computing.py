@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
+from planner.expressions.build import call
+from planner.expressions.logic import FALSE
 from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, map_children, walk
 from planner.expressions.properties import is_nullable, spark_text
 from planner.relations import Aggregate, Project, Relation, Window, extend
@@ -34,7 +36,7 @@ def take_windows(relation: Relation, exprs: Sequence[Expr], operator: str) -> tu
         return Ref(windows.setdefault(expr, column_for(expr.function, expr)))
 
     taken = [take(expr) if contains(expr, WindowCall) else expr for expr in exprs]
-    definitions = tuple((column, call) for call, column in windows.items())
+    definitions = tuple((column, expr) for expr, column in windows.items())
     return Window(relation, definitions, operator=operator) if windows else relation, taken
 
 
@@ -43,6 +45,11 @@ def as_columns(relation: Relation, exprs: Sequence[Expr], operator: str) -> tupl
     columns = [expr.column if isinstance(expr, Ref) else column_for("key", expr) for expr in exprs]
     computed = [(column, expr) for column, expr in zip(columns, exprs, strict=True) if not isinstance(expr, Ref)]
     return extend(relation, computed, operator) if computed else relation, columns
+
+
+def is_true(condition: Expr) -> Expr:
+    """False where the condition is null."""
+    return call("coalesce", condition, FALSE) if is_nullable(condition) else condition
 
 
 def contains(expr: Expr, kind: type) -> bool:
@@ -65,6 +72,7 @@ class Grouping:
 
     keys: dict[Expr, Column] = field(default_factory=dict)
     measures: dict[Expr, Column] = field(default_factory=dict)
+    constants: set[Column] = field(default_factory=set)  # that are joined on after the grouping
 
     def key(self, expr: Expr, name: str = "key") -> Column:
         column = self.keys.setdefault(expr, expr.column if isinstance(expr, Ref) else column_for(name, expr))
@@ -79,7 +87,7 @@ class Grouping:
             if expr not in self.measures:
                 self.measures[expr] = column_for(name or expr.function, expr)
             return Ref(self.measures[expr])
-        if isinstance(expr, Ref):
+        if isinstance(expr, Ref) and expr.column not in self.constants:
             text = spark_text(expr)
             raise Problem(f"{text} is neither grouped nor aggregated", f"Group by it, or write max({text}), for one.")
         return map_children(expr, self.after)
@@ -87,5 +95,5 @@ class Grouping:
     def over(self, relation: Relation, operator: str) -> Aggregate:
         if computed := [(column, expr) for expr, column in self.keys.items() if not isinstance(expr, Ref)]:
             relation = extend(relation, computed, operator)
-        measures = tuple((column, call) for call, column in self.measures.items())
+        measures = tuple((column, expr) for expr, column in self.measures.items())
         return Aggregate(relation, tuple(self.keys.values()), measures, operator=operator)

@@ -17,7 +17,7 @@ from planner.expressions.nodes import Expr, Literal, Ref, SortKey
 from planner.expressions.resolve import Environment, resolve, resolve_condition, resolve_sort_key
 from planner.facts import Facts, Missing, Question
 from planner.operators.base import Output
-from planner.relations import Assertion, Relation, Write, select
+from planner.relations import Assertion, Limit, Relation, Write, select
 
 if TYPE_CHECKING:
     from planner.flow import Flow
@@ -109,7 +109,8 @@ class Context:
 
     def forbid(self, rows: Relation, shown: Sequence[Column], message: str, fix: str | None = None) -> None:
         """Fails the run, before anything is published, if there is such a row."""
-        self.roots.append(Assertion(select(rows, shown, self.name), message, fix, operator=self.name))
+        first = select(Limit(rows, 1, operator=self.name), shown, self.name)
+        self.roots.append(Assertion(first, message, fix, operator=self.name))
 
     def shaped(self, output: Output, rules: Sequence[ColumnRule], first: int = 0) -> Output:
         """The output after column rules. `first` is the index of the first among the operator's own."""
@@ -135,11 +136,11 @@ class Context:
         with self.at(*field):
             return resolve_condition(text, self.environment(scope))
 
-    def sort_keys(self, texts: Sequence[str], scope: Scope, field: str) -> tuple[SortKey, ...]:
+    def sort_keys(self, texts: Sequence[str], scope: Scope | Lookup, field: str) -> tuple[SortKey, ...]:
         keys = []
         for index, text in enumerate(texts):
             with self.attempt(field, index):
-                column = scope.get(text)
+                column = scope.get(text) if isinstance(scope, Scope) else None
                 key = SortKey(Ref(column)) if column else resolve_sort_key(text, self.environment(scope))
                 if isinstance(key.expr, Literal) and text.split()[0].isdigit():
                     raise Problem(f"'{text}' is a constant, so it orders nothing", "Name the column.")

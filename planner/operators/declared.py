@@ -9,7 +9,7 @@ from planner.expressions.nodes import Expr, Ref
 from planner.operators.base import Output
 from planner.operators.computing import column_for
 from planner.operators.context import Context
-from planner.relations import Filter, Limit, extend
+from planner.relations import Filter, extend
 from planner.types import TIMESTAMP_NTZ, DataType, Kind, decimal
 
 _EXACT_DIGITS = {Kind.FLOAT: 6, Kind.DOUBLE: 15}
@@ -53,7 +53,7 @@ def _refuse_changed_values(context: Context, rows: Output, retyped: Mapping[Colu
         changed = Filter(use.relation, _changed(alias, type) or Ref(alias), operator=context.name)
         message = f"a value of '{column.name}' does not fit its declared type, {type}"
         fix = "Declare a wider type, or convert it on purpose in an expression."
-        context.forbid(Limit(changed, 1, operator=context.name), [alias], message, fix)
+        context.forbid(changed, [alias], message, fix)
     return rows.shared() if risky else rows
 
 

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from planner.columns.column import Column
-from planner.columns.patterns import pattern
+from planner.columns.patterns import EACH, pattern
 from planner.columns.shaping import chosen
 from planner.definition import Definition, ExpressionText, InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem
@@ -12,8 +12,6 @@ from planner.expressions.resolve import resolve
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Blocked, Context
-
-EACH = "_"  # what a bulk expression calls its column
 
 
 class Bulk(Definition):

@@ -42,11 +42,12 @@ class JoinOperator(Operator):
         return joined(Join(left.relation, right.relation, how, condition, operator=context.name), names)
 
 
-def joined(join: Join, names: JoinNames) -> Output:
+def joined(join: Join, names: JoinNames, relation: Relation | None = None) -> Output:
+    """A join's rows under their names. `relation` stands in for the join, and has at least its columns."""
     if join.how in ("semi", "anti"):
         return Output(join, names.left)
     names.equate(join.condition)
-    relation: Relation = join
+    relation = relation or join
     keys: dict[Column, Column] = {}
     present = {column: column for column in join.columns}
     if join.how == "right":

@@ -14,7 +14,7 @@ from planner.formats import REJECT_COLUMNS, REJECT_FILE, REJECT_LINE, REJECT_REA
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, column_for, project
 from planner.operators.context import Context
-from planner.relations import Filter, Limit
+from planner.relations import Filter
 
 REJECTED = "rejected"
 
@@ -66,8 +66,7 @@ def _enforce(context: Context, rows: Output, told: dict[str, Column], limit: str
         refused = Filter(rows.relation, call("isnotnull", reason), operator=context.name)
         shown = [*(told[name] for name in (REJECT_REASON, REJECT_FILE, REJECT_LINE) if name in told)]
         fix = "Mend the row, or allow some with `max_rejects` and send the `rejected` port to a target."
-        first = Limit(refused, 1, operator=context.name)
-        context.forbid(first, [*shown, *rows.scope.columns[:8]], "a row was rejected", fix)
+        context.forbid(refused, [*shown, *rows.scope.columns[:8]], "a row was rejected", fix)
         return
     grouping = Grouping()
     totals = {

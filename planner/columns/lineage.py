@@ -1,0 +1,87 @@
+"""Where a column's values come from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from planner.columns.column import Column
+from planner.expressions.nodes import Expr, Ref, walk
+from planner.expressions.properties import spark_text
+from planner.facts import Entity
+from planner.relations import (
+    Aggregate,
+    Explode,
+    Opaque,
+    Project,
+    Python,
+    Relation,
+    Scan,
+    SetOperation,
+    Shared,
+    Window,
+    nodes,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """An operator that computes or reads a column on the way."""
+
+    depth: int  # 0 for the last, and one more for each that it builds on
+    operator: str
+    column: str
+    how: str  # the expression, or the entity and its column
+    entity: Entity | None = None  # of a source
+
+
+@dataclass(frozen=True, slots=True)
+class _Making:
+    node: Relation
+    name: str
+    how: Expr | str | None  # None where the column only passes through
+    parents: tuple[Column, ...]
+
+
+def trace(relation: Relation, column: Column) -> list[Step]:
+    """The steps that make a column, as an indented list from the last back to the sources. Each appears once."""
+    makings = {made: making for node in nodes(relation) for made, making in _makings(node)}
+    steps, seen, pending = [], set(), [(column, 0)]
+    while pending:
+        current, depth = pending.pop()
+        if current in seen or (making := makings.get(current)) is None:
+            continue
+        seen.add(current)
+        if making.how is not None:
+            how = making.how if isinstance(making.how, str) else spark_text(making.how)
+            entity = making.node.entity if isinstance(making.node, Scan) else None
+            steps.append(Step(depth, making.node.operator, making.name, how, entity))
+        pending += ((parent, depth + (making.how is not None)) for parent in reversed(making.parents))
+    return steps
+
+
+def _makings(node: Relation) -> Iterator[tuple[Column, _Making]]:
+    def made(column: Column, how: Expr | str | None, *parents: Column) -> tuple[Column, _Making]:
+        return column, _Making(node, column.name, how, parents)
+
+    match node:
+        case Scan():
+            yield from (made(column, f"{node.entity}, column {column.name}") for column in node.columns)
+        case Shared():
+            yield from (made(alias, None, column) for alias, column in node.aliases)
+        case Project() | Window() | Aggregate():
+            for column, expr in node.measures if isinstance(node, Aggregate) else node.definitions:
+                if expr != Ref(column):
+                    parents = (part.column for part in walk(expr) if isinstance(part, Ref))
+                    is_copy = isinstance(expr, Ref) and expr.column.name == column.name
+                    yield made(column, None if is_copy else expr, *parents)
+        case SetOperation():
+            parts = node.parts[:1] if node.kind == "minus" else node.parts
+            for at, column in enumerate(node.columns):
+                yield made(column, node.kind, *(part.columns[at] for part in parts))
+        case Explode():
+            yield made(node.element, f"each element of {node.array.name}", node.array)
+            yield from [made(node.position, f"the position in {node.array.name}", node.array)] if node.position else []
+        case Python():
+            yield from (made(column, node.function, *node.arguments) for column in node.columns)
+        case Opaque():
+            given = [column for part in node.parts for column in part.columns]
+            yield from (made(column, "a query that Spark runs as written", *given) for column in node.columns)

@@ -1,0 +1,34 @@
+"""A key for what a relation computes. It is the same each time a flow is lowered, though the column ids are not."""
+
+from collections.abc import Hashable
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from planner.columns.column import Column
+from planner.facts import Entity, Table
+from planner.relations import Relation, nodes
+
+
+def fingerprint(relation: Relation) -> Hashable:
+    numbers: dict[Relation | Column, int] = {}
+
+    def key(value: Any) -> Hashable:
+        match value:
+            case Relation():
+                return numbers[value]
+            case Column():
+                return (numbers.setdefault(value, len(numbers)), value.name, value.type)
+            case Table():
+                return None  # its statistics change, and the scan's entity and columns say the rest
+            case tuple():
+                return tuple(map(key, value))
+        return parts(value) if is_dataclass(value) and not isinstance(value, Entity) else value
+
+    def parts(value: Any) -> Hashable:
+        return (type(value).__name__, *(key(getattr(value, each.name)) for each in fields(value)))
+
+    keys = []
+    for node in nodes(relation):
+        keys.append(parts(node))
+        numbers[node] = len(numbers)
+    return tuple(keys)

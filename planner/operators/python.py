@@ -1,0 +1,46 @@
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from planner.columns.column import Column
+from planner.columns.scope import Scope
+from planner.columns.shaping import chosen
+from planner.definition import InputName, NamePattern, OneOrMore, TypeName
+from planner.operators.base import Operator, Output
+from planner.operators.context import Context
+from planner.relations import Python
+from planner.types import parse_type
+
+
+class PythonOperator(Operator):
+    """Calls a Python function on batches of rows, as pandas frames."""
+
+    type: Literal["python"] = "python"
+    input: InputName
+    """The rows. Each batch holds some of them, so the function must not count on seeing all at once."""
+    function: str
+    """A file in the workspace and a function in it, such as `code/scores.py:score`. It takes and returns a frame."""
+    schema_: Annotated[dict[str, TypeName], Field(alias="schema", min_length=1)]
+    """The names and types of the columns that it returns."""
+    keep: OneOrMore[NamePattern] = ()
+    """Input columns that it returns as well, which need no place in `schema`. `"*"` is all of them."""
+
+    @field_validator("function")
+    @classmethod
+    def _names_a_function(cls, text: str) -> str:
+        if not re.fullmatch(r".+\.py:[^\W\d]\w*", text):
+            raise ValueError(f"'{text}' does not name a function. Write the file and the name: code/scores.py:score")
+        return text
+
+    def lower(self, context: Context) -> Output:
+        rows = context.input(self.input)
+        with context.at("keep"):
+            kept = chosen(rows.scope, self.keep)
+        output = {column.name.casefold(): Column(column.name, column.type) for column in kept}
+        for name, text in self.schema_.items():
+            with context.attempt("schema", name):
+                output[name.casefold()] = Column(name, parse_type(text))
+        columns = tuple(output.values())
+        relation = Python(rows.relation, self.function, rows.scope.columns, columns, operator=context.name)
+        return Output(relation, Scope(columns))

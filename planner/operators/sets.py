@@ -1,0 +1,140 @@
+"""Union, minus and intersect differ only in a word."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from planner.columns.column import Column
+from planner.columns.scope import Scope
+from planner.definition import InputName
+from planner.diagnostics import Problem, suggest
+from planner.expressions.build import cast, common_type, literal
+from planner.expressions.nodes import Ref
+from planner.formats import REJECT_FILE, REJECT_LINE
+from planner.operators.base import Operator, Output
+from planner.operators.computing import column_for, require_comparable
+from planner.operators.context import Context
+from planner.operators.rejects import carried
+from planner.relations import Project, Relation, SetOperation
+
+SetKind = Literal["union", "minus", "intersect"]
+Lined = Sequence[Column | None]  # one output column in each input; None where the input lacks it
+
+
+class _SetOperator(Operator):
+    type: SetKind
+    inputs: Annotated[tuple[InputName, ...], Field(min_length=2)]
+    """Two or more. The first names the columns."""
+    match: Literal["name", "position"] = "name"
+    """How the inputs' columns are paired."""
+    all: bool = False
+    """Keeps repeated rows."""
+
+    @property
+    def fills_missing(self) -> bool:
+        return False
+
+    def lower(self, context: Context) -> Output:
+        inputs = [context.input(link) for link in self.inputs]
+        scopes = [rows.scope for rows in inputs]
+        lined = self._by_name(context, scopes) if self.match == "name" else self._by_position(scopes)
+        origins = _origins(scopes) if self.type == "union" and self.all else []
+        relation = combine([rows.relation for rows in inputs], [*lined, *origins], self.type, self.all, context.name)
+        pairs = zip(lined, relation.columns, strict=False)
+        successors = {column: result for columns, result in pairs for column in columns if column}
+        prefixed = {bare: choices for scope in reversed(scopes) for bare, choices in scope.prefixed.items()}
+        known = frozenset[str]().union(*(scope.known_qualifiers for scope in scopes))
+        columns, hidden = relation.columns[: len(lined)], relation.columns[len(lined) :]
+        return Output(relation, Scope(columns, hidden, prefixed, tuple(scopes), successors, known_qualifiers=known))
+
+    def _by_name(self, context: Context, scopes: list[Scope]) -> list[Lined]:
+        owners: dict[str, tuple[str, int]] = {}
+        for index, scope in enumerate(scopes):
+            for name in scope.names:
+                owners.setdefault(name.casefold(), (name, index))
+        for index, scope in enumerate(scopes):
+            with context.attempt("inputs", index):
+                missing = [(name, owner) for name, owner in owners.values() if not scope.get(name)]
+                if missing and not self.fills_missing:
+                    raise self._lacks(index, missing, scopes)
+        context.settle()
+        return [[scope.get(name) for scope in scopes] for name, _ in owners.values()]
+
+    def _lacks(self, index: int, missing: list[tuple[str, int]], scopes: list[Scope]) -> Problem:
+        name, owner = missing[0]
+        own = [other for other in scopes[index].names if not scopes[owner].get(other)]
+        near = guess if (guess := suggest(name, own)).startswith("Did") else ""
+        options = "write `fill_missing: true`" if self.type == "union" else "write `match: position`"
+        names = ", ".join(f"'{name}'" for name, _ in missing[:10])
+        message = f"'{self.inputs[index]}' lacks {names}, which '{self.inputs[owner]}' has"
+        return Problem(message, f"{near} Rename or exclude columns, or {options}.".strip())
+
+    def _by_position(self, scopes: list[Scope]) -> list[Lined]:
+        for index, scope in enumerate(scopes):
+            if (count := len(scope.columns)) != (wanted := len(scopes[0].columns)):
+                message = f"'{self.inputs[index]}' has {count} columns, and '{self.inputs[0]}' has {wanted}"
+                raise Problem(message, "Exclude or derive columns until they agree.", field=("inputs", index))
+        return list(zip(*(scope.columns for scope in scopes), strict=True))
+
+
+class UnionOperator(_SetOperator):
+    """Gives the rows of all its inputs."""
+
+    type: Literal["union"] = "union"
+    fill_missing: bool = False
+    """Fills a column that an input lacks with nulls, where otherwise that is an error."""
+
+    @property
+    def fills_missing(self) -> bool:
+        return self.fill_missing
+
+    @property
+    def main_links(self) -> list[str]:
+        return list(self.inputs)
+
+
+class MinusOperator(_SetOperator):
+    """Gives the rows of its first input that no other has."""
+
+    type: Literal["minus"] = "minus"
+
+
+class IntersectOperator(_SetOperator):
+    """Gives the rows that every input has."""
+
+    type: Literal["intersect"] = "intersect"
+
+
+def combine(inputs: Sequence[Relation], lined: Sequence[Lined], kind: SetKind, all: bool, operator: str) -> Relation:
+    output = tuple(map(_common_column, lined))
+    if not (kind == "union" and all):
+        require_comparable(output)
+    parts = []
+    for index, relation in enumerate(inputs):
+        definitions = []
+        for columns, result in zip(lined, output, strict=True):
+            value = cast(Ref(column), result.type) if (column := columns[index]) else literal(None, result.type)
+            definitions.append((column_for(result.name, value), value))
+        parts.append(Project(relation, tuple(definitions), operator=operator))
+    return SetOperation(tuple(parts), output, kind, all, operator=operator)
+
+
+def _common_column(columns: Lined) -> Column:
+    present = [column for column in columns if column]
+    first = present[0]
+    try:
+        type = common_type(*(column.type for column in present))
+    except Problem:
+        type = None
+    if type is None:
+        types = " and ".join(dict.fromkeys(str(column.type) for column in present))
+        raise Problem(f"'{first.name}' is {types}, which have no common type", "Cast it in one of the inputs.")
+    nullable = len(present) < len(columns) or any(column.nullable for column in present)
+    is_same = all(column.native == first.native and column.type == type for column in present)
+    return Column(first.name, type, nullable, first.native if is_same else None)
+
+
+def _origins(scopes: list[Scope]) -> list[Lined]:
+    lined = ([carried(scope).get(name) for scope in scopes] for name in (REJECT_FILE, REJECT_LINE))
+    return [columns for columns in lined if any(columns)]

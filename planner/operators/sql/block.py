@@ -1,0 +1,99 @@
+"""One SELECT while it is being lowered: its rows so far, and the expressions over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.expressions.build import cast
+from planner.expressions.logic import all_of, conjuncts
+from planner.expressions.nodes import Expr, columns_of, substitute
+from planner.expressions.parse import span_of
+from planner.expressions.resolve import resolve_tree
+from planner.operators.computing import column_for
+from planner.operators.matching import Attachment
+from planner.operators.sql import subqueries
+from planner.operators.sql.names import Found, Names, NeedsSpark
+from planner.operators.sql.trees import conjuncts_of, is_subquery
+from planner.relations import Filter, Relation
+from planner.types import BOOLEAN, VOID
+
+if TYPE_CHECKING:
+    from planner.operators.sql.queries import Catalog
+
+Alias = Callable[[exp.Column], Expr | None]  # what a bare name stands for, where it is not the input's column
+
+
+@dataclass
+class Block:
+    catalog: Catalog
+    relation: Relation
+    names: Names
+    correlations: list[Expr] = field(default_factory=list)  # the parts of WHERE that use the outer query's columns
+    joins: list[Attachment] = field(default_factory=list)  # that bring the values of subqueries
+
+    @property
+    def operator(self) -> str:
+        return self.catalog.context.name
+
+    def resolve(self, tree: exp.Expr, alias: Alias | None = None, gathers: bool = False, outer: bool = False) -> Expr:
+        """`gathers` allows aggregates and windows, and `outer` the columns of the query around this one."""
+        stand_ins: dict[str, Column] = {}
+        values: dict[Column, Expr] = {}
+        root = exp.Paren(this=tree.copy())
+        for node in list(root.walk(prune=is_subquery)):
+            value = None
+            if is_subquery(node):
+                value = subqueries.value_of(self, node)
+            elif alias and isinstance(node, exp.Column) and not node.table:
+                value = alias(node)
+            if value is not None:
+                column = stand_ins[name := f"\0{len(values)}"] = column_for(node.name or "subquery", value)
+                values[column] = value
+                node.replace(exp.column(name))
+
+        def lookup(parts: tuple[str, ...]) -> Found:
+            return (stand_ins[parts[0]], ()) if parts[0] in stand_ins else self.names.resolve(parts, outer)
+
+        try:
+            expr = resolve_tree(root, self.catalog.context.environment(lookup), aggregates=gathers, windows=gathers)
+        except Problem as problem:
+            if "not supported" not in str(problem) and "sql operator" not in str(problem):
+                raise
+            raise NeedsSpark(tree.sql("spark")[:60]) from None
+        return substitute(expr, values) if values else expr
+
+    def condition(self, tree: exp.Expr, alias: Alias | None = None, gathers: bool = False, outer: bool = False) -> Expr:
+        condition = self.resolve(tree, alias, gathers, outer)
+        if condition.type not in (BOOLEAN, VOID):
+            raise Problem(f"a condition must be boolean, and this is {condition.type}", span=span_of(tree))
+        return cast(condition, BOOLEAN)
+
+    def where(self, tree: exp.Expr, correlated: bool) -> None:
+        parts = list(conjuncts_of(tree))
+        plain = [self.condition(part, outer=correlated) for part in parts if not part.find(exp.Query)]
+        own, local = set(self.relation.columns), list[Expr]()
+        for condition in conjuncts(all_of(plain)):
+            (local if columns_of(condition) <= own else self.correlations).append(condition)
+        self.filter(local)
+        for part in parts:
+            if part.find(exp.Query) and not subqueries.filter_by(self, part):
+                self.filter([self.condition(part)])
+
+    def filter(self, conditions: list[Expr]) -> None:
+        self.attach()
+        if conditions:
+            self.relation = Filter(self.relation, all_of(conditions), operator=self.operator)
+
+    def attach(self) -> None:
+        """Joins the subqueries met so far to the rows."""
+        for join in self.joins:
+            if not join.needs.issubset(self.relation.columns):
+                raise NeedsSpark("a subquery that uses columns from before a grouping")
+            self.relation = join.to(self.relation)
+        self.joins = []

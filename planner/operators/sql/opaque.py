@@ -1,0 +1,43 @@
+"""A query that Spark runs from its original text."""
+
+from collections.abc import Mapping
+
+from sqlglot import exp
+
+from planner.bound_sql import bind_sql
+from planner.columns.column import Column
+from planner.columns.scope import Scope
+from planner.engines import SPARK
+from planner.expressions.text import quoted
+from planner.facts import SparkColumnsOf, TableColumn
+from planner.operators.base import Output
+from planner.operators.context import Context
+from planner.operators.sql.queries import table_name, unknown_table
+from planner.relations import Opaque, select
+
+
+def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Output]) -> Output:
+    """`inputs` are by each name under which the query may know them."""
+    own = {named.alias.casefold() for named in tree.find_all(exp.CTE)}
+    used: dict[str, Output] = {}
+    edits = []
+    for table in tree.find_all(exp.Table):
+        name = table_name(table) if isinstance(table.this, exp.Identifier) else None
+        if name in inputs:
+            used[view := name.replace(".", "_")] = inputs[name]
+            if view != name:  # a port, which Spark would take for a table in a database
+                span = (table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1)
+                edits.append((span, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
+        elif name is not None and name not in own:
+            raise unknown_table(table, inputs)
+    for (start, end), replacement in sorted(edits, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    query = bind_sql(text, context.parameters, SPARK)
+    shapes = tuple(
+        (name, tuple(TableColumn(column.name, column.type) for column in rows.scope.columns))
+        for name, rows in used.items()
+    )
+    output = tuple(Column(column.name, column.type) for column in context.facts[SparkColumnsOf(query, shapes)])
+    uses = (rows.shared() if len(set(map(id, used.values()))) < len(used) else rows for rows in used.values())
+    parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in uses)
+    return Output(Opaque(parts, output, query, tuple(used), operator=context.name), Scope(output))

@@ -1,0 +1,69 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from planner.columns.column import Column
+from planner.columns.shaping import chosen
+from planner.definition import InputName, NamePattern, OneOrMore, TypeName
+from planner.diagnostics import Problem
+from planner.expressions.build import call, cast, common_type, literal
+from planner.expressions.nodes import Ref
+from planner.operators.base import Operator, Output
+from planner.operators.computing import column_for
+from planner.operators.context import Context
+from planner.relations import Filter, Join, Relation, Values, extend
+from planner.types import INT, STRING, DataType, Kind, parse_type
+
+
+class UnpivotOperator(Operator):
+    """Turns columns into rows, each with a column's name and its value."""
+
+    type: Literal["unpivot"] = "unpivot"
+    input: InputName
+    """The rows."""
+    values: Annotated[OneOrMore[NamePattern], Field(min_length=1)]
+    """The columns that become rows, as names or patterns. The others are repeated."""
+    name_column: str = "name"
+    """The new column that tells which column a row came from."""
+    value_column: str = "value"
+    """The new column for the values."""
+    value_type: TypeName | None = None
+    """The type to cast the values to. By default it is the one that they have in common."""
+    keep_nulls: bool = False
+    """Gives a row for a null too."""
+
+    def lower(self, context: Context) -> Output:
+        rows = context.input(self.input)
+        with context.at("values"):
+            if not (turned := chosen(rows.scope, self.values)):
+                raise Problem("no column matches", f"The columns are: {', '.join(rows.scope.names[:30])}.")
+        with context.at("value_type"):
+            type = parse_type(self.value_type) if self.value_type else _common_type(turned)
+            values = [cast(Ref(column), type) for column in turned]
+        gone = set(turned)
+        kept = rows.scope.then(column for column in rows.scope.columns if column not in gone)
+        for key, name in (("name_column", self.name_column), ("value_column", self.value_column)):
+            if (
+                name.casefold() in map(str.casefold, kept.names)
+                or self.name_column.casefold() == self.value_column.casefold()
+            ):
+                raise Problem(f"there is already a column '{name}'", f"Set `{key}` to another name.", field=(key,))
+        # One pass over the input, where a union would make one for each column.
+        number, label = Column("number", INT, False), Column(self.name_column, STRING, False)
+        names = Values((number, label), tuple(enumerate(column.name for column in turned)), operator=context.name)
+        branches = (part for at, value in enumerate(values) for part in (call("=", Ref(number), literal(at)), value))
+        picked = call("case", *branches, literal(None, type))
+        value = column_for(self.value_column, picked)
+        repeated = Join(rows.relation, names, "cross", operator=context.name)
+        relation: Relation = extend(repeated, [(value, picked)], context.name)
+        if not self.keep_nulls:
+            relation = Filter(relation, call("isnotnull", Ref(value)), operator=context.name)
+        return Output(relation, kept.then((*kept.columns, label, value)))
+
+
+def _common_type(columns: list[Column]) -> DataType:
+    types = {column.type: column.name for column in columns}
+    if STRING in types and (other := next((type for type in types if type.kind not in (Kind.STRING, Kind.VOID)), None)):
+        message = f"'{types[STRING]}' is a string and '{types[other]}' is {other}"
+        raise Problem(message, "Say which the values become with `value_type`.")
+    return common_type(*types)

@@ -1,0 +1,104 @@
+"""`workbench copy`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from planner.diagnostics import Diagnostic
+from workbench.cli import frame
+from workbench.cli.output import counted, emit, print_table, report, say
+from workbench.cli.progress import showing_progress
+from workbench.errors import DefinitionError
+
+if TYPE_CHECKING:
+    from workbench.loaders import Load, Loader
+
+Patterns = list[str] | None
+
+
+def copy(
+    ctx: typer.Context,
+    source: Annotated[str, typer.Argument(metavar="CONNECTION:NAMES", help="Names or patterns, with commas between.")],
+    target: Annotated[str, typer.Argument(metavar="CONNECTION[:TO]", help="In TO, $0 is the source's own name.")],
+    mode: Annotated[str, typer.Option(metavar="append|overwrite|merge|scd2", help="How each target is written.")],
+    key: Annotated[Patterns, typer.Option(metavar="COLUMN", help="The key, in place of the primary key.")] = None,
+    exclude: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Leave out these tables or files.")] = None,
+    drop: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Leave out these columns.")] = None,
+    where: Annotated[str | None, typer.Option(metavar="CONDITION", help="Copy only these rows.")] = None,
+    case: Annotated[str | None, typer.Option(metavar="snake|lower|upper", help="Respell the columns' names.")] = None,
+    trim: Annotated[bool, typer.Option("--trim", help="Remove the spaces around text.")] = False,
+    allow_empty: Annotated[bool, typer.Option("--allow-empty", help="Let an empty source empty its target.")] = False,
+    parallel: Annotated[int, typer.Option(metavar="N", help="How many loads run at a time.")] = 4,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the loads, and run none.")] = False,
+    context: frame.ContextName = None,
+    engine: frame.Engine = None,
+    no_pushdown: frame.NoPushdown = False,
+    as_json: frame.Json = False,
+) -> None:
+    """Copy tables or files between connections: workbench copy 'shop:*' mart --mode overwrite"""
+    from workbench.execution.results import Counts
+    from workbench.history import Status, journal, new_run, recording
+    from workbench.loaders import plan_loads, run_loader
+
+    rules: list[dict[str, Any]] = [{"exclude": drop}] if drop else []
+    loader = _loader(
+        source,
+        target,
+        mode=mode,
+        key=key or (),
+        exclude=exclude or (),
+        condition=where,
+        columns=[*rules, {"rename": "*", "case": case}] if case else rules,
+        bulk=[{"type": "string", "expression": "trim(_)"}] if trim else [],
+        allow_empty=allow_empty,
+        parallel=parallel,
+    )
+    workspace = frame.open_workspace(ctx, context)
+    if dry_run:
+        _show(plan_loads(workspace, loader), {"status": "PENDING"}, as_json)
+        return
+    run = new_run("copy", f"{source} → {target}", context=workspace.context)
+    with frame.cancel_on_signals() as cancellation, recording(workspace.history, run):
+        with showing_progress() as listener:
+            listener = journal(workspace.history, run, listener)
+            options = {"engine": engine, "pushdown": not no_pushdown, "cancellation": cancellation}
+            result = run_loader(workspace, loader, listener=listener, path=("copy",), **options)  # type: ignore[arg-type]
+        run.counts = {name: sum(asdict(load.counts)[name] for load in result.loads) for name in asdict(Counts())}
+        if result.failed:
+            run.status = Status.CANCELED if cancellation.requested else Status.ERROR
+            run.error = f"{len(result.failed)} of {len(result.loads)} loads failed"
+    _show(result.loads, {"id": run.id, "status": run.status, "rows_written": result.rows_written}, as_json)
+    if result.failed:
+        report(Diagnostic(load.error or "", operator=load.target) for load in result.failed)
+        raise typer.Exit(1)
+
+
+def _loader(source: str, target: str, **fields: Any) -> Loader:
+    from pydantic import ValidationError
+
+    from planner.definition import diagnose
+    from workbench.loaders import Loader
+
+    (connection, _, names), (destination, _, to) = source.partition(":"), target.partition(":")
+    if not names:
+        raise DefinitionError(Diagnostic(f"'{source}' names nothing to copy", f"For all, write '{connection}:*'."))
+    entities = [name.strip() for name in names.split(",")]
+    try:
+        return Loader(source=connection, entities=tuple(entities), target=destination, to=to or "$0", **fields)
+    except ValidationError as error:
+        raise DefinitionError(*diagnose(error, Loader)) from None
+
+
+def _show(loads: list[Load], summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        keys = ("source", "target", "status", "rows", "seconds", "error")
+        emit({**summary, "loads": [{key: getattr(load, key) for key in keys} for load in loads]})
+    elif "id" not in summary:
+        print_table(("Source", "Target"), ((load.source, load.target) for load in loads))
+    else:
+        rows = ((load.source, load.target, load.status, f"{load.rows:,}", f"{load.seconds:.1f}") for load in loads)
+        print_table(("Source", "Target", "Status", "Rows", "Seconds"), rows, right=(3, 4))
+        say(f"{summary['status']} (run {summary['id']}): {counted(summary['rows_written'], 'row')} written")

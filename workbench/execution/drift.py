@@ -1,0 +1,68 @@
+"""What has changed in a flow's sources since it last ran. The shapes are kept under `.workbench/shapes/`."""
+
+import json
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+from uuid import uuid4
+
+from planner.columns.drift import diff
+from planner.diagnostics import Diagnostic
+from planner.formats import REJECT_COLUMNS
+from planner.relations import Relation, Scan, nodes
+from workbench.errors import DefinitionError
+from workbench.workspace.layout import state_folder
+
+FORMAT = 1
+
+Shapes = dict[str, list[tuple[str, str]]]
+
+
+class Drift:
+    """Ask for `changes` before a run, and `remember` once it has succeeded, so that a failed run hides none."""
+
+    def __init__(self, root: Path, flow: str, context: str | None, roots: Iterable[Relation]) -> None:
+        self._path = state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json"
+        self._now = _shapes(roots)
+        self._before = self._read()
+
+    @property
+    def changes(self) -> list[str]:
+        return [
+            f"{source}: {change} since the last run"
+            for source, shape in self._now.items()
+            for change in diff(self._before.get(source, shape), shape)
+        ]
+
+    def remember(self) -> None:
+        if self._now == self._before:
+            return
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self._path.with_suffix(f".{uuid4().hex}")
+        draft.write_text(json.dumps({"format": FORMAT, "sources": self._now}), encoding="utf-8")
+        draft.replace(self._path)
+
+    def _read(self) -> Shapes:
+        try:
+            stored = json.loads(self._path.read_bytes())
+        except (FileNotFoundError, ValueError):  # it only serves a report, so a damaged one starts afresh
+            return {}
+        if stored["format"] > FORMAT:
+            message = f"it has format {stored['format']}, and this version reads up to {FORMAT}"
+            raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench.", file=str(self._path)))
+        return {source: [(name, type) for name, type in shape] for source, shape in stored["sources"].items()}
+
+
+def _shapes(roots: Iterable[Relation]) -> Shapes:
+    shapes: Shapes = {}
+    for scan in nodes(*roots):
+        if isinstance(scan, Scan):
+            # A flow used inside another may have several sources under its one name.
+            source = f"{scan.operator} ({scan.entity})" if scan.operator in shapes else scan.operator
+            added = REJECT_COLUMNS if getattr(scan.entity.reading, "rejects", False) else {}
+            shapes[source] = [
+                (column.name, column.native.declaration if column.native else str(column.type))
+                for column in scan.table.columns
+                if column.name not in added
+            ]
+    return shapes

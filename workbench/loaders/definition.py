@@ -1,0 +1,68 @@
+"""What a data loader is told, and the flow that it makes for each table or group of files."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from planner.columns.rules import ColumnRule
+from planner.definition import ColumnName, ConnectionName, Definition, ExpressionText, NamePattern, OneOrMore
+from planner.formats import FileFormat
+from planner.operators.expression import Bulk
+from planner.writes.load import Mode
+
+
+class Loader(Definition):
+    """Copies many tables or groups of files, side by side."""
+
+    source: ConnectionName
+    """The connection to read from."""
+    entities: Annotated[OneOrMore[NamePattern], Field(min_length=1)]
+    """Tables or files, as names or patterns: `[orders, "sales.*"]`."""
+    exclude: OneOrMore[NamePattern] = ()
+    """Leaves out those that match."""
+    format: FileFormat | None = None
+    """How the source's files are read."""
+    target: ConnectionName
+    """The connection to write to."""
+    to: str = "$0"
+    """Each target's name. `$0` is the source's, without schema or ending, and `$1` is what a wildcard matched.
+    Files that get one name are loaded together."""
+    target_format: FileFormat | None = None
+    """How files are written, where `to` has no ending. The default is Parquet."""
+    mode: Mode
+    """How each target is written."""
+    key: OneOrMore[ColumnName] = ()
+    """For `merge` and `scd2`. By default it is each source table's primary key."""
+    create: bool = True
+    """Creates the tables that are missing."""
+    allow_empty: bool = False
+    """Lets an empty source empty its target."""
+    condition: ExpressionText | None = None
+    """Copies only the rows for which this is true."""
+    columns: OneOrMore[ColumnRule] = ()
+    """Column rules for every source. The other fields see the names that they give."""
+    bulk: OneOrMore[Bulk] = ()
+    """Expressions for groups of columns, such as `{type: string, expression: trim(_)}`."""
+    derive: dict[str, ExpressionText] = {}
+    """Columns to add or replace."""
+    parallel: Annotated[int, Field(ge=1, le=64)] = 4
+    """How many loads run at a time."""
+
+    def flow(self, source: dict[str, Any], target: dict[str, Any]) -> dict[str, Any]:
+        """The flow for one load, given the fields of its source and its target that differ from load to load."""
+        given = self.model_dump(include=set(Loader.model_fields), by_alias=True, exclude_defaults=True)
+
+        def part(*keys: str) -> dict[str, Any]:
+            return {key: given[key] for key in keys if key in given}
+
+        steps = {
+            "source": {"connection": self.source, **source, **part("format", "columns")},
+            "filter": part("condition"),
+            "expression": part("bulk", "derive"),
+            "target": {"connection": self.target, "create": self.create, **part("mode", "allow_empty"), **target},
+        }
+        operators: dict[str, Any] = {}
+        for type, fields in steps.items():
+            if fields:
+                operators[type] = {"type": type, **({"input": [*operators][-1]} if operators else {}), **fields}
+        return {"operators": operators}

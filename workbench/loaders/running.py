@@ -1,0 +1,162 @@
+"""Runs a loader's flows side by side. Each load succeeds or fails by itself, and as a whole."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from planner.columns.rules import apply_rules
+from planner.diagnostics import Diagnostic, Problem
+from planner.dialects.native import split_name
+from planner.facts import Entity
+from planner.flow import parse_flow
+from planner.parameters import REFERENCE
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError, RunError, WorkbenchError
+from workbench.events import Listener, Path, ignore
+from workbench.execution.results import Counts
+from workbench.history.recording import message_of, new_id, status_of
+from workbench.loaders.choosing import Chooser, Match
+from workbench.loaders.definition import Loader
+
+if TYPE_CHECKING:
+    from workbench.connectors.base import Connector
+    from workbench.workspace import Workspace
+
+
+@dataclass
+class Load:
+    source: str
+    target: str
+    flow: dict[str, Any] = field(repr=False)
+    status: str = "PENDING"
+    counts: Counts = field(default_factory=Counts)
+    seconds: float = 0.0
+    error: str | None = None
+
+    @property
+    def rows(self) -> int:
+        return self.counts.rows
+
+
+@dataclass
+class LoaderResult:
+    loads: list[Load]
+
+    @property
+    def rows_written(self) -> int:
+        return sum(load.rows for load in self.loads)
+
+    @property
+    def failed(self) -> list[Load]:
+        return [load for load in self.loads if load.error]
+
+    def raise_failures(self) -> None:
+        if failed := self.failed:
+            error = RunError(f"{len(failed)} of {len(self.loads)} loads failed")
+            error.diagnostics += tuple(Diagnostic(load.error or "", operator=load.target) for load in failed)
+            raise error
+
+
+def plan_loads(workspace: Workspace, loader: Loader, context: str | None = None) -> list[Load]:
+    """The loads, none of them run."""
+    connectors = workspace.runtime(context).connectors
+    source, target = connectors[loader.source], connectors[loader.target]
+    try:
+        groups = Chooser(loader, source, target).groups()
+        is_one_system = source.system().identity == target.system().identity
+        if is_one_system and (taken := {match.entity for group in groups.values() for match in group} & groups.keys()):
+            raise Problem(f"'{min(taken)}' would be both read and written", "Give the targets other names with `to`.")
+        return [_load(loader, source, name, group) for name, group in groups.items()]
+    except Problem as problem:
+        raise DefinitionError(problem.diagnostic) from None
+
+
+def run_loader(
+    workspace: Workspace,
+    loader: Loader,
+    name: str = "copy",
+    context: str | None = None,
+    engine: str | None = None,
+    pushdown: bool = True,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    path: Path = (),
+    skip: Collection[str] = (),
+    parameters: Mapping[str, Any] = {},
+) -> LoaderResult:
+    """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them."""
+    runtime, stop = workspace.runtime(context), cancellation or Cancellation()
+    loads = plan_loads(workspace, loader, context)
+
+    def run(load: Load) -> None:
+        started = time.monotonic()
+        flow = parse_flow(f"{name}/{load.target}", {**load.flow, "parameters": parameters})
+        options = workspace.options(flow, None, context, engine, pushdown)
+        try:
+            stop.check()
+            result = runtime.run(
+                flow, options, run_id=new_id(), listener=listener, cancellation=stop, path=(*path, load.target)
+            )
+            load.status, load.counts = result.status, result.targets["target"]
+        except WorkbenchError as error:
+            error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
+            load.status, load.error = status_of(error).value, message_of(error)
+        load.seconds = time.monotonic() - started
+
+    for load in loads:
+        load.status = "SKIPPED" if load.target in skip else load.status
+    with ThreadPoolExecutor(loader.parallel) as pool:
+        due = [load for load in loads if load.target not in skip]
+        for wave in _parents_first(loader, runtime.connectors[loader.target], due):
+            list(pool.map(run, wave))
+    return LoaderResult(loads)
+
+
+def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -> Load:
+    entities = [match.entity for match in group]
+    source: dict[str, Any] = {"entity": _as_text(entities[0])}
+    if group[0].pattern != group[0].name or len(group) > 1:
+        source |= {"files": list(map(_as_text, entities))} if connector.system().kind == "files" else {}
+    target: dict[str, Any] = {"entity": _as_text(name)}
+    if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
+        target["key"] = list(key)
+    if loader.target_format:
+        target["format"] = loader.target_format.model_dump(exclude_defaults=True)
+    shown = entities[0] if len(entities) == 1 else f"{entities[0]} and {len(entities) - 1} more"
+    return Load(shown, name, loader.flow(source, target))
+
+
+def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
+    """Under its names after the rules."""
+    if connector.system().kind != "database" or not (table := connector.describe(Entity(loader.source, entity))):
+        return ()
+    renames = [rule for rule in loader.columns if rule.rename and not rule.type]
+    return tuple(name for _, name in apply_rules(renames, table.primary_key))
+
+
+def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list[list[Load]]:
+    """A table waits for those that its foreign keys point to."""
+    if len(loads) < 2 or target.system().kind != "database":
+        return [loads]
+    children = {}
+    for load in loads:
+        table = target.describe(Entity(loader.target, load.target))
+        children[load.target] = set(map(_short, table.referenced_by if table else ())) - {_short(load.target)}
+    waves = []
+    while loads:
+        waiting = set[str]().union(*(children[load.target] for load in loads))
+        waves.append([load for load in loads if _short(load.target) not in waiting] or loads)
+        loads = [load for load in loads if not any(load is taken for taken in waves[-1])]
+    return waves
+
+
+def _short(table: str) -> str:
+    return split_name(table)[-1].casefold()
+
+
+def _as_text(name: str) -> str:
+    return REFERENCE.sub(r"$\g<0>", name)
