@@ -1,0 +1,18 @@
+"""The functions that Flow Workbench types itself, and pushes to the engines that agree with Spark on them."""
+
+from importlib import import_module
+
+from planner.expressions.catalogue.entry import FUNCTIONS, Function, No, call
+
+__all__ = ["FUNCTIONS", "Function", "No", "call"]
+
+# One module per family. Importing it defines its functions.
+for _family in (
+    "arithmetic",
+    "comparisons",
+    "logic",
+    "casts",
+    "aggregates",
+    "windows",
+):
+    import_module(f"{__name__}.{_family}")

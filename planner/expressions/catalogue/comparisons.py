@@ -1,0 +1,202 @@
+"""Comparisons, written so that a column's index still serves."""
+
+from collections.abc import Callable
+
+from sqlglot import exp
+
+from planner.diagnostics import Problem
+from planner.expressions.catalogue.entry import Family, call, require
+from planner.expressions.coercion import cast, common_type, is_exact, is_widening, unified
+from planner.expressions.nodes import Call, Expr, Literal, Ref
+from planner.expressions.properties import is_nullable
+from planner.expressions.sql import collation
+from planner.expressions.sql.site import Site
+from planner.expressions.sql.templates import Tree
+from planner.expressions.sql.values import UUID, constant
+from planner.types import BOOLEAN, DATE, STRING, Kind
+
+define = Family("Comparisons")
+
+
+def comparable(*args: Expr) -> tuple[Expr, ...]:
+    """In one type: that of the columns, where the constants fit it exactly."""
+    if common_type(*(arg.type for arg in args)).kind is Kind.MAP:
+        raise Problem("Maps cannot be compared")
+    wide = unified(*args)
+    own = {arg.type for arg, same in zip(args, wide, strict=True) if not isinstance(same, Literal)}
+    if len(own) == 1 and (is_widening(type := own.pop(), wide[0].type) or type.is_temporal):
+        narrow = [
+            cast(same, type, True) if isinstance(same, Literal) else arg for arg, same in zip(args, wide, strict=True)
+        ]
+        if all(cast(arg, same.type) == same for arg, same in zip(narrow, wide, strict=True)):
+            return tuple(narrow)
+    return wide
+
+
+def _comparison(name: str) -> Callable[..., Expr]:
+    return lambda *args: Call(name, comparable(*args), BOOLEAN)
+
+
+def loosely(site: Site, expr: Expr) -> Tree:
+    """Without the casts that change no value, and that the engine does better without."""
+    if isinstance(expr, Literal):
+        return constant(expr, site.engine, loose=True)
+    if isinstance(expr, Call) and expr.function == "cast":
+        source = expr.args[0].type
+        is_later = source.is_temporal and expr.type.is_temporal and expr.type != DATE
+        if (is_exact(source) and is_widening(source, expr.type)) or (is_later and site.on in ("postgres", "mysql")):
+            return loosely(site, expr.args[0])
+    return site.tree(expr)
+
+
+def _operands(site: Site) -> list[Tree]:
+    require(not site.args[0].type.is_nested, "it compares the nulls inside arrays and structs in another way")
+    return [loosely(site, arg) for arg in site.args]
+
+
+def _equality(site: Site, operands: list[Tree]) -> Tree:
+    if site.node.function == "in":
+        size = 1000 if site.on == "oracle" else len(operands)
+        lists = [operands[at : at + size] for at in range(1, len(operands), size)]
+        return site.chain("OR", [site.sql(":a IN (:items)", a=operands[0], items=items) for items in lists])
+    return site.sql(":a = :b", a=operands[0], b=operands[1])
+
+
+def _equal(site: Site) -> Tree:
+    if site.on == "oracle" and site.node.function == "=" and Literal("", STRING) in site.args:
+        # Oracle stores no empty string, so this is false for any text, and null for none.
+        other = site.args[site.args[0] == Literal("", STRING)]
+        return site.sql("LENGTH(:other) = 0", other=other)
+    return _equality(site, _operands(site))
+
+
+def indexed(site: Site) -> Tree | None:
+    """An equality of text in the column's own collation, which its index serves, and then the exact one if need be."""
+    if site.node.function not in ("=", "in") or site.args[0].type != STRING:
+        return None
+    subjects = site.args[: 2 if site.node.function == "=" else 1]
+    for at, subject in enumerate(subjects):
+        native = collation.stored_as(subject, site.engine)
+        if not (isinstance(subject, Ref) and native):
+            continue
+        others = (*site.args[:at], *site.args[at + 1 :])
+        if native.name == "uuid" and site.on == "postgres" and (uuids := _uuids(site)):
+            return _equality(site, uuids)
+        if not collation.is_recollated(subject, site.engine):
+            continue
+        if all(collation.meets_natively(native, other, site.engine) for other in others):
+            operands = [_as_stored(site, arg) for arg in site.args]
+        elif adopted := [*filter(None, (collation.adopted(site.tree(o), native, site.engine) for o in others))]:
+            operands = [_as_stored(site, subject), *adopted]
+        else:
+            continue
+        exact = all(stored.exact_text for arg in site.args if (stored := collation.stored_as(arg, site.engine)))
+        own = _equality(site, operands)
+        return own if exact else site.sql(":own AND :exact", own=own, exact=site.node)
+    return None
+
+
+def _as_stored(site: Site, expr: Expr) -> Tree:
+    return site.renderer.column_sql(expr.column).copy() if isinstance(expr, Ref) else site.tree(expr)
+
+
+def _uuids(site: Site) -> list[Tree] | None:
+    """The operands as PostgreSQL's own uuid, where each of them is one."""
+    operands = []
+    for arg in site.args:
+        tree, native = _as_stored(site, arg), collation.stored_as(arg, site.engine)
+        if native and native.name == "uuid" and isinstance(tree, exp.Cast):
+            operands.append(tree.this.pop())
+        elif isinstance(arg, Literal) and UUID.fullmatch(arg.value or ""):
+            operands.append(tree)
+        else:
+            return None
+    return operands
+
+
+def _order(site: Site) -> Tree:
+    a, b = _operands(site)
+    if isinstance(site["a"], Literal):
+        b = collation.in_order(b, site["b"], site.engine)
+    else:
+        a = collation.in_order(a, site["a"], site.engine)
+    return site.sql(f":a {site.node.function} :b", a=a, b=b)
+
+
+def _same(site: Site) -> Tree | Expr:
+    if not any(map(is_nullable, site.args)):
+        return call("=", *site.args)  # which can be hashed in a join
+    templates = {"mysql": ":a <=> :b", "sqlite": ":a IS :b", "oracle": "DECODE(:a, :b, 1, 0) = 1"}
+    a, b = _operands(site)
+    return site.sql(templates.get(site.on, ":a IS NOT DISTINCT FROM :b"), a=a, b=b)
+
+
+define(
+    "=(a: any, b: any) -> boolean",
+    "Whether the two are equal. Text is compared exactly.",
+    aliases="==",
+    typed=_comparison("="),
+    sql=_equal,
+    oracle=_equal,
+    spark=":a = :b",
+)
+define(
+    "<>(a: any, b: any) -> boolean",
+    "Whether the two differ.",
+    aliases="!=",
+    typed=lambda a, b: call("not", call("=", a, b)),
+    spark=":a <> :b",
+)
+for _name, _words in {"<": "less than", "<=": "at most", ">": "greater than", ">=": "at least"}.items():
+    define(
+        f"{_name}(a: any, b: any) -> boolean",
+        f"Whether a is {_words} b. Text is ordered by code point.",
+        typed=_comparison(_name),
+        sql=_order,
+        oracle=_order,
+        spark=f":a {_name} :b",
+    )
+define(
+    "<=>(a: any, b: any) -> boolean",
+    "Whether the two are equal or both null. Also written IS NOT DISTINCT FROM.",
+    aliases="equal_null",
+    typed=_comparison("<=>"),
+    nulls="never",
+    sql=_same,
+    oracle=_same,
+    spark=":a <=> :b",
+)
+define(
+    "in(value: any, *items: any) -> boolean",
+    "Whether the value is one of the items; null if it is none and an item is null.",
+    typed=_comparison("in"),
+    nulls="own",
+    sql=_equal,
+    oracle=_equal,
+    spark=":value IN (:items)",
+)
+define(
+    "isnull(value: any) -> boolean",
+    "Whether the value is null. Also written IS NULL.",
+    nulls="never",
+    sql=lambda site: site.sql(":value IS NULL", value=_as_stored(site, site["value"])),
+    oracle=":value IS NULL",
+    spark=":value IS NULL",
+)
+define(
+    "isnotnull(value: any) -> boolean",
+    "Whether the value is not null. Also written IS NOT NULL.",
+    nulls="never",
+    sql=lambda site: site.sql(":value IS NOT NULL", value=_as_stored(site, site["value"])),
+    oracle=":value IS NOT NULL",
+    spark=":value IS NOT NULL",
+)
+define(
+    "isnan(value: double) -> boolean",
+    "Whether the value is NaN; false for null.",
+    nulls="never",
+    duckdb="coalesce(isnan(:value), FALSE)",
+    postgres="coalesce(:value = 'NaN', FALSE)",
+    mysql="FALSE",
+    sqlite="FALSE",
+)

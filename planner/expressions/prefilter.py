@@ -1,0 +1,32 @@
+"""A condition that an engine can compute, and that keeps at least the rows of one that it cannot."""
+
+from sqlglot import exp
+
+from planner.engines import Engine, Refusal
+from planner.expressions.logic import all_of, any_of
+from planner.expressions.nodes import Call, Expr
+from planner.expressions.properties import can_raise, is_volatile
+
+
+def prefilter(condition: Expr, engine: Engine) -> Expr | None:
+    """It never raises, so it may see any row. The condition itself must still be checked afterwards."""
+    if not can_raise(condition) and not is_volatile(condition) and _is_pushable(condition, engine):
+        return condition
+    match condition:
+        case Call("and", parts):
+            kept = [part for part in (prefilter(part, engine) for part in parts) if part is not None]
+            return all_of(kept) if kept else None
+        case Call("or", parts):
+            kept = [part for part in (prefilter(part, engine) for part in parts) if part is not None]
+            return any_of(kept) if len(kept) == len(parts) else None
+    return None
+
+
+def _is_pushable(condition: Expr, engine: Engine) -> bool:
+    from planner.expressions.render import Renderer  # which offers this module's function
+
+    try:
+        Renderer(engine, lambda column: exp.column(column.name)).condition(condition)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,237 @@
+"""Typed expressions to sqlglot trees that give Spark's answer on an engine, or a refusal that says why not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlglot import ErrorLevel, exp
+from sqlglot.errors import UnsupportedError
+
+from planner.columns.column import Column
+from planner.engines import Engine, Refusal
+from planner.expressions import spark_only
+from planner.expressions.catalogue import FUNCTIONS, Function, No
+from planner.expressions.catalogue.comparisons import indexed
+from planner.expressions.catalogue.logic import in_turn
+from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, walk
+from planner.expressions.prefilter import prefilter
+from planner.expressions.properties import is_nullable, is_volatile, is_volatile_call, spark_text
+from planner.expressions.sql import collation
+from planner.expressions.sql.keys import among
+from planner.expressions.sql.site import Site
+from planner.expressions.sql.templates import Tree, is_condition
+from planner.expressions.sql.values import constant, type_name
+from planner.types import BOOLEAN, STRING, DataType, Kind
+
+__all__ = ["Renderer", "prefilter", "to_sql"]
+
+# Forms that repeat an argument grow exponentially when nested. This many repeated nodes end that.
+MAX_REPEATED_NODES = 12_000
+_NULLS_LOWEST = ("spark", "mysql", "sqlite")
+
+
+class _Explained(Refusal):
+    """A refusal that already names the engine and the call."""
+
+
+def to_sql(tree: exp.Expr, engine: Engine, pretty: bool = False) -> str:
+    try:
+        return tree.sql(engine.name, identify=True, pretty=pretty, comments=False, unsupported_level=ErrorLevel.RAISE)
+    except UnsupportedError as error:
+        raise Refusal(f"{engine} lacks this syntax: {error}") from None
+
+
+class Renderer:
+    def __init__(self, engine: Engine, column_sql: Callable[[Column], exp.Expression]) -> None:
+        self.engine = engine
+        self.column_sql = column_sql
+        self._repeated = 0
+        self._rendered: dict[int, tuple[Expr, Tree]] = {}  # by identity, since hashing a deep expression is slow
+
+    def value(self, expr: Expr) -> Tree:
+        """For a select list, in the planned type."""
+        tree = self._whole(expr, self.tree)
+        if self.engine.name == "oracle" and is_condition(tree):
+            raise Refusal(f"Oracle cannot compute {_brief(expr)}: it has no boolean values, only conditions")
+        return tree
+
+    def condition(self, expr: Expr) -> Tree:
+        """For WHERE and ON, where null is as good as false and indexes matter."""
+        return self._whole(expr, self.test)
+
+    def key(self, expr: Expr) -> Tree:
+        """For GROUP BY, DISTINCT and set operations."""
+        if self.engine.name != "spark" and not isinstance(expr, Literal) and expr.type.kind is Kind.MAP:
+            raise Refusal(f"{self.engine} cannot group by {_brief(expr)}: maps have no equality")
+        return self.value(expr)
+
+    def order(self, key: SortKey) -> list[exp.Ordered]:
+        """Nothing for a constant, which SQL would read as a column's position."""
+        self._whole(key.expr, self.ordered)
+        return self.ordering(key)
+
+    def among(self, expr: Expr, values: Sequence[Any]) -> Tree:
+        """A prefilter: true at least where the expression equals one of the values."""
+        return self._whole(expr, lambda _: among(self._site(Call("in", (expr,), BOOLEAN)), values))
+
+    # The rest serves the catalogue's forms.
+
+    def tree(self, expr: Expr) -> Tree:
+        if id(expr) in self._rendered:
+            return self._copy(self._rendered[id(expr)][1])
+        if isinstance(expr, Ref):
+            return collation.exact_text(self.column_sql(expr.column).copy(), expr.column, self.engine)
+        if isinstance(expr, Literal):
+            return constant(expr, self.engine)
+        self._rendered[id(expr)] = (expr, self._explained(expr, self._call))
+        return self._rendered[id(expr)][1]
+
+    def test(self, expr: Expr) -> Tree:
+        if isinstance(expr, Call) and expr.function in ("and", "or"):
+            return in_turn(self._site(expr), self.test)
+        tree = (indexed(self._site(expr)) if isinstance(expr, Call) else None) or self.tree(expr)
+        if self.engine.name == "oracle" and not is_condition(tree):
+            raise Refusal("it has no boolean values, only conditions")
+        return tree
+
+    def ordered(self, expr: Expr) -> Tree:
+        if expr.type.kind is Kind.DECIMAL:
+            type_name(expr.type, self.engine)  # SQLite keeps long decimals as text
+        return collation.in_order(self.tree(expr), expr, self.engine)
+
+    def ordering(self, key: SortKey) -> list[exp.Ordered]:
+        if isinstance(key.expr, Literal):
+            return []
+        tree = self.ordered(key.expr)
+        name = self.engine.name
+        by_default = name != "duckdb" and (name in _NULLS_LOWEST) != key.descending
+        nulls_first = key.nulls_first if is_nullable(key.expr) else by_default
+        descending = key.descending or None
+        if name != "mysql" or nulls_first == by_default:
+            return [exp.Ordered(this=tree, desc=descending, nulls_first=nulls_first)]
+        is_null = self.tree(Call("isnull", (key.expr,), BOOLEAN))
+        return [
+            exp.Ordered(this=is_null, desc=nulls_first or None, nulls_first=not nulls_first),
+            exp.Ordered(this=tree, desc=descending, nulls_first=by_default),
+        ]
+
+    def over(self, function: Tree, node: WindowCall) -> Tree:
+        order = [ordered for key in node.order for ordered in self.ordering(key)]
+        if node.order and not order:  # all rows are peers, but ranking functions still want an order
+            order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=self.engine.name in _NULLS_LOWEST)]
+        if node.frame and node.frame.unit == "range" and (node.frame.start or node.frame.end):
+            by_number = node.order[0].expr.type.is_integral and len(order) == 1
+            if self.engine.name != "spark" and not by_number:
+                raise Refusal("its RANGE offsets agree with Spark's only over an integer, in its own null order")
+        return exp.Window(
+            this=function,
+            partition_by=[self.tree(key) for key in node.partition if not isinstance(key, Literal)],
+            order=exp.Order(expressions=order) if order else None,
+            spec=node.frame and _frame(node.frame),
+            over="OVER",
+        )
+
+    def unattached(self, tree: Tree) -> Tree:
+        """The tree itself on its first use, and a copy after that."""
+        return tree if tree.parent is None else self._copy(tree)
+
+    def standing_for(self, tree: Tree, type: DataType) -> Expr:
+        """An expression that is rendered as this tree."""
+        stand_in = Ref(Column("value", type))
+        self._rendered[id(stand_in)] = (stand_in, tree)
+        return stand_in
+
+    def _copy(self, tree: Tree) -> Tree:
+        self._repeated += sum(1 for _ in tree.walk())
+        if self._repeated > MAX_REPEATED_NODES:
+            raise Refusal("its exact SQL would be too long", "the inner part as a column of its own")
+        return tree.copy()
+
+    def _whole(self, expr: Expr, render: Callable[[Expr], Tree]) -> Tree:
+        self._repeated, self._rendered = 0, {}
+        tree = self._explained(expr, render)
+        if self.engine.name != "spark" and is_volatile(expr):
+            written = sum(bool(node.meta.get("volatile")) for node in tree.walk())
+            if written != sum(map(is_volatile_call, walk(expr))):
+                reason = "its exact SQL would compute a random value twice"
+                raise _Explained(f"{self.engine} cannot compute {_brief(expr)}: {reason}")
+        return tree
+
+    def _explained(self, expr: Any, render: Callable[[Any], Tree]) -> Tree:
+        try:
+            return render(expr)
+        except _Explained:
+            raise
+        except Refusal as refusal:
+            reason = f"{self.engine} cannot compute {_brief(expr)}: {refusal.reason}"
+            raise _Explained(reason, refusal.rewrite) from None
+
+    def _site(self, node: Call | AggregateCall | WindowCall) -> Site:
+        function = FUNCTIONS.get(node.function)
+        return Site(self, node, function.holes if function else ())
+
+    def _call(self, node: Call | AggregateCall | WindowCall) -> Tree:
+        if self.engine.name == "spark":
+            return spark_only.render(self._site(node))
+        if node.function not in FUNCTIONS:
+            raise Refusal("only Spark has it")
+        function = FUNCTIONS[node.function]
+        form = function.form(self.engine) or No("no form of it there is known to agree with Spark")
+        if isinstance(form, No):
+            raise Refusal(form.reason, form.rewrite)
+        self._check_types(node)
+        site = self._site(_without_filter(node) if isinstance(node, AggregateCall) else node)
+        made = form if isinstance(form, str) else form(site)
+        if isinstance(made, str):
+            made = site.sql(made) if isinstance(node, Call) else site.gather(made)
+        if not isinstance(made, Tree):
+            return self.tree(made)
+        if is_volatile_call(node):
+            made.meta["volatile"] = True
+        return site.typed(made) if self._needs_cast(function, node) else made
+
+    def _check_types(self, node: Call | AggregateCall | WindowCall) -> None:
+        if node.function in ("isnull", "isnotnull", "count"):
+            return
+        for type in {node.type, *(arg.type for arg in node.args if not isinstance(arg, Literal))}:
+            if type.kind not in (Kind.VOID, Kind.BOOLEAN) and (node.function, type.kind) != ("cast", Kind.FLOAT):
+                type_name(type, self.engine)
+            if type == STRING and self.engine.name == "postgres" and "utf8" not in self.engine.traits:
+                if node.function not in ("=", "<=>", "in", "case", "coalesce"):
+                    raise Refusal("its encoding is not UTF-8")
+
+    def _needs_cast(self, function: Function, node: Expr) -> bool:
+        if function.result in ("T", "same", "varies") or self.engine.name == "oracle":
+            return False
+        return node.type.is_numeric or (node.type.is_temporal and self.engine.name != "sqlite")
+
+
+def _without_filter(node: AggregateCall) -> AggregateCall:
+    """FILTER as null arguments, which every engine has, and which spares the other rows from raising."""
+    if node.where is None:
+        return node
+    if FUNCTIONS[node.function].nulls == "own":
+        raise Refusal("it has no FILTER for an aggregate that keeps nulls")
+    where = node.where
+    args = [
+        arg if at and isinstance(arg, Literal) else Call("case", (where, arg, Literal(None, arg.type)), arg.type)
+        for at, arg in enumerate(node.args or (Literal("x", STRING),))
+    ]
+    return replace(node, args=tuple(args), where=None)
+
+
+def _frame(frame: Frame) -> exp.WindowSpec:
+    spec = exp.WindowSpec(kind=frame.unit.upper())
+    for edge, offset, unbounded in (("start", frame.start, "PRECEDING"), ("end", frame.end, "FOLLOWING")):
+        if offset:
+            spec.set(edge, exp.Literal.number(abs(offset)))
+            spec.set(f"{edge}_side", "PRECEDING" if offset < 0 else "FOLLOWING")
+        else:
+            spec.set(edge, "UNBOUNDED" if offset is None else "CURRENT ROW")
+            spec.set(f"{edge}_side", unbounded if offset is None else None)
+    return spec
+
+
+def _brief(expr: Expr) -> str:
+    text = spark_text(expr)
+    return text if len(text) <= 80 else text[:77] + "..."

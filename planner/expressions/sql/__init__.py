@@ -1,0 +1,1 @@
+"""What the catalogue's forms are written with: templates, constants, type names and text comparison per engine."""

@@ -1,0 +1,55 @@
+"""A test against many sent keys, built as text in one pass, since a tree of 200,000 constants takes seconds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlglot import Dialect, exp
+
+from planner.expressions.catalogue.comparisons import loosely
+from planner.expressions.nodes import Literal, Ref
+from planner.expressions.sql.collation import is_recollated, meets_natively, stored_as
+from planner.expressions.sql.site import Site
+from planner.expressions.sql.templates import Tree
+from planner.expressions.sql.values import UUID, constant, type_name, typed
+from planner.types import STRING, Kind, array
+
+_ORACLE_LIST = 1000
+
+
+def among(site: Site, values: Sequence[Any]) -> Tree:
+    [expr], engine = site.args, site.engine
+    type_name(expr.type, engine)
+    values = [value for value in values if value is not None]
+    if expr.type == STRING and site.on in ("postgres", "oracle"):  # neither can store these
+        values = [value for value in values if ("\0" not in value if site.on == "postgres" else value)]
+    subject, native = loosely(site, expr), stored_as(expr, engine)
+    if isinstance(expr, Ref) and native and is_recollated(expr, engine):
+        if meets_natively(native, Literal("".join(values), STRING), engine):
+            subject = site.renderer.column_sql(expr.column).copy()
+    if site.on == "postgres" and native and native.name == "uuid" and isinstance(subject, exp.Cast):
+        text = _array_text([value for value in values if UUID.fullmatch(value)], True)
+        return site.sql(":subject = ANY(CAST(:keys AS UUID[]))", subject=subject.this.copy(), keys=text)
+    if not values:
+        return site.tree(False)
+    if site.on == "postgres" and not expr.type.is_nested and expr.type.kind is not Kind.BINARY:
+        keys = typed(site.tree(_array_text(values, not expr.type.is_numeric)), array(expr.type), engine)
+        return site.sql(":subject = ANY(:keys)", subject=subject, keys=keys)
+    size = _ORACLE_LIST if site.on == "oracle" else len(values)
+    lists = [_list(site, values[at : at + size]) for at in range(0, len(values), size)]
+    return site.chain("OR", [site.sql(":subject IN (:keys)", subject=subject, keys=keys) for keys in lists])
+
+
+def _list(site: Site, values: Sequence[Any]) -> Tree:
+    type = site.args[0].type
+    if type.is_integral:
+        return exp.Var(this=", ".join(map(str, map(int, values))))
+    generator = Dialect.get_or_raise(site.on).generator()
+    trees = (constant(Literal(value, type), site.engine, loose=True) for value in values)
+    return exp.Var(this=", ".join(map(generator.sql, trees)))
+
+
+def _array_text(values: Sequence[Any], quote: bool) -> str:
+    texts = [str(value) for value in values]
+    if quote:
+        texts = ['"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' for text in texts]
+    return "{" + ",".join(texts) + "}"
