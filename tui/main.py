@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli import frame
 from workbench.cli import main as cli
 from workbench.cli.commands import COMMANDS, Command
-from workbench.cli.frame import names_of, open_workspace
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,12 +18,12 @@ def open_command(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(help="What to show first.", autocompletion=names_of("flow", "pipeline", "feed")),
+        typer.Argument(help="What to show first.", autocompletion=frame.names_of("flow", "pipeline", "feed")),
     ] = None,
+    context: frame.ContextName = None,
 ) -> None:
-    workspace = open_workspace(ctx)
-    if name:
-        workspace.kind_of(name)
     from tui.app import open_screen
 
-    open_screen(workspace.root, name)
+    if name:
+        frame.open_workspace(ctx).kind_of(name)
+    open_screen(frame.directory_of(ctx), name, context=context)

@@ -19,4 +19,8 @@ COMMANDS = {
     "explain": _command("explain:explain", "Show a flow's stages, their SQL, and why each runs where it does."),
     "preview": _command("preview:preview", "Show sample rows at an operator."),
     "run": _command("run:run", "Run a flow or a pipeline."),
+    "copy": _command("copy:copy", "Copy many tables or files between connections."),
+    "test": _command("test:test", "Run flows on given rows, and compare with the expected ones."),
+    "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),
+    "schema": _command("schema:schema", "Print a JSON Schema for your editor."),
 }

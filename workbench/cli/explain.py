@@ -99,11 +99,15 @@ def _root_label(root: Relation) -> RenderableType:
 
 
 def _statements(root: Relation, stage: Stage) -> list[str]:
-    from planner.relations import Write
+    """With the stage's name for its rows, since its query is shown apart."""
+    from sqlglot import exp
 
-    if not isinstance(root, Write):
+    from planner.relations import Write
+    from planner.writes import statements
+
+    if not isinstance(root, Write) or root.load.engine is None:
         return []
-    return []
+    return statements(root, exp.select("*").from_(exp.table_(stage.name, quoted=True)), root.load.engine)
 
 
 def _with_sql(label: RenderableType, *statements: str) -> RenderableType:

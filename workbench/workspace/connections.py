@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from planner.definition import diagnose
-from planner.diagnostics import Diagnostic, FieldPath, Problem
+from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
 from workbench import secrets
 from workbench.connectors.settings import ConnectionSettings
 from workbench.errors import DefinitionError
@@ -22,7 +22,8 @@ class Connections(Mapping[str, ConnectionSettings]):
         self._document = document
         self._context = context
         self._overrides = settings.contexts[context].connections if context else {}
-        self._written = overlaid(settings.connections, self._overrides)
+        self._own = settings.connections
+        self._written = self._own | {name: _merged(self._own.get(name, {}), to) for name, to in self._overrides.items()}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._written)
@@ -46,6 +47,10 @@ class Connections(Mapping[str, ConnectionSettings]):
         """What is wrong with each connection as it is written, whatever its references turn out to be."""
         problems = []
         for name, written in self._written.items():
+            if name not in self._own and "type" not in written:
+                unknown = Diagnostic(f"there is no connection '{name}'", suggest(name, self._own, "connections"))
+                problems.append(self._located(name, unknown))
+                continue
             try:
                 _adapter().validate_python(written)
             except ValidationError as error:
@@ -58,8 +63,7 @@ class Connections(Mapping[str, ConnectionSettings]):
 
     def _located(self, name: str, diagnostic: Diagnostic) -> Diagnostic:
         overridden = diagnostic.field[:1] and diagnostic.field[0] in self._overrides.get(name, ())
-        is_new = name not in (self._document.data.get("connections") or ())
-        within = ("contexts", str(self._context)) if overridden or is_new else ()
+        within = ("contexts", str(self._context)) if overridden or name not in self._own else ()
         field = (*within, "connections", name, *diagnostic.field)
         return self._document.locate(replace(diagnostic, field=field, message=secrets.redact(diagnostic.message)))
 
@@ -67,6 +71,14 @@ class Connections(Mapping[str, ConnectionSettings]):
 @cache
 def _adapter() -> TypeAdapter[ConnectionSettings]:
     return TypeAdapter(ConnectionSettings)
+
+
+def _merged(own: dict[str, Any], override: dict[str, Any]) -> dict[str, Any]:
+    if override.get("type", own.get("type")) != own.get("type"):
+        return override
+    if "url" in override:  # keys win over a URL, so the connection's own would lead back to the other server
+        own = {key: value for key, value in own.items() if key not in ("host", "port", "database", "user", "password")}
+    return overlaid(own, override)
 
 
 def _expanded(value: Any, root: Path, path: FieldPath) -> Any:

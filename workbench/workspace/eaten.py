@@ -40,10 +40,10 @@ def unknown_alias(event: Any, lines: list[str], path: FieldPath) -> Problem:
 def single_quoted(value: str) -> Problem | None:
     """For a field that holds an expression: `'US'` arrives as the column US, and `'2024-01-01'` as a subtraction."""
     is_moment = re.fullmatch(r"\d{4}-\d\d-\d\d[ T][\d:.+Z -]+", value)
-    is_expression = re.search(r"""['"`(\[=<>|]|(?<![\w:]):[a-z_]|\S ?[+*] ?\w|\S [-/%&^] \S""", value, re.I)
+    is_expression = re.search(r"""['"`(\[=<>|]|\$\{|(?<![\w:]):[a-z_]|\S ?[+*] ?\w|\S [-/%&^] \S""", value, re.I)
     if not is_moment and (is_expression or (" " in value.strip() and _WORDS.search(value))):
         return None
-    fix = f"For the text, write {_spelling(f'{chr(39)}{value}{chr(39)}')}"
+    fix = "For the text, write " + _spelling(f"'{value}'")
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value) or is_moment:
         fix += f"; for the {'timestamp' if is_moment else 'date'}, {'timestamp' if is_moment else 'date'} '{value}'"
     elif re.fullmatch(r"-?[\w.]+", value):

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, get_args
 
-from pydantic import model_validator
+from pydantic import PositiveInt, model_validator
 
 from planner.definition import Definition
 from planner.diagnostics import Diagnostic, suggest
 from planner.durations import Duration
+from planner.expressions.named import NamedFunction
 from planner.settings import EngineSettings
 from workbench.errors import DefinitionError
 
@@ -32,7 +33,7 @@ class HistorySettings(Definition):
 class Settings(Definition):
     """A workspace's connections, contexts and engine."""
 
-    format: int = 1
+    format: PositiveInt = 1
     """The version of the file formats."""
     connections: dict[str, dict[str, Any]] = {}
     """The systems to read and write, by name. Each is checked, and its secrets looked up, when it is first used."""
@@ -40,7 +41,7 @@ class Settings(Definition):
     """Environments, chosen with `--context`."""
     engine: EngineSettings = EngineSettings()
     """Which engine takes the work that no database does."""
-    functions: dict[str, Any] = {}
+    functions: dict[str, NamedFunction] = {}
     """Named expressions that any flow can call."""
     history: HistorySettings = HistorySettings()
     """The record of runs."""

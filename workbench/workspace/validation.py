@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
-from planner.diagnostics import Diagnostic
-from workbench.errors import WorkbenchError
+from planner.diagnostics import Diagnostic, suggest
+from workbench.errors import DefinitionError, WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.workspace.workspace import Values, Workspace
@@ -15,10 +17,27 @@ if TYPE_CHECKING:
 def validate(workspace: Workspace, name: str | None, parameters: Values, context: str | None) -> list[Diagnostic]:
     if name:
         workspace.kind_of(name)
-    problems = _collected(lambda: _of_settings(workspace, context))
-    for each in [] if problems else [name] if name else workspace.names():
-        problems += _collected(lambda each=each: _of_definition(workspace, each, parameters, context))  # type: ignore[misc]
-    return list(dict.fromkeys(problems))
+    elif parameters:
+        raise DefinitionError(Diagnostic("parameters belong to one flow", "Name it."))
+    if problems := _collected(partial(_of_settings, workspace, context)):
+        return list(dict.fromkeys(problems))
+    for each in [name] if name else workspace.names():
+        problems += _collected(partial(_of_definition, workspace, each, parameters, context))
+    return list(dict.fromkeys(problems if name else (*problems, *_unused_parameters(workspace))))
+
+
+def _unused_parameters(workspace: Workspace) -> Iterator[Diagnostic]:
+    """A misspelt one would leave a default in force."""
+    declared: set[str] = set()
+    for name in workspace.names():
+        with suppress(WorkbenchError):
+            section = workspace.document(name).data.get("parameters")
+            declared.update(section if isinstance(section, dict) else ())
+    for context, settings in workspace.settings.contexts.items():
+        for name in sorted(settings.parameters.keys() - declared):
+            message, fix = f"nothing declares the parameter '{name}'", suggest(name, declared, "parameters")
+            unused = Diagnostic(message, fix, field=("contexts", context, "parameters", name), severity="warning")
+            yield workspace.settings_document.locate(unused)
 
 
 def _of_settings(workspace: Workspace, context: str | None) -> list[Diagnostic]:

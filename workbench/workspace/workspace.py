@@ -215,12 +215,16 @@ class Workspace:
         cancellation: Cancellation | None = None,
         hold: bool = False,
         comment: str | None = None,
+        **more: Any,
     ) -> Any:
-        """Runs a flow or a pipeline, for a FlowResult or a PipelineResult. A failed run raises."""
+        """Runs a flow or a pipeline, for a FlowResult or a PipelineResult. A failed run raises.
+
+        `more` is for a pipeline: see `workbench.pipelines.run_pipeline`.
+        """
         from workbench.workspace.running import run
 
         call = {"parameters": dict(parameters or {}), "context": self._context(context), "engine": engine}
-        call |= {"pushdown": pushdown, "hold": hold, "comment": comment}
+        call |= {"pushdown": pushdown, "hold": hold, "comment": comment, **more}
         return run(self, name, listener=listener, cancellation=cancellation or Cancellation(), **call)
 
     @contextmanager

@@ -1,0 +1,4 @@
+type: load                                # each new file once
+location: {connection: landing, entity: "stock/*.csv"}
+table: {connection: warehouse, entity: stock_counts}
+interval: 15m
