@@ -170,7 +170,7 @@ class ScratchSqlite(Scratch):
     def type_name(self, type):
         if type.precision > 15:  # more digits than a SQLite number keeps
             return f"decimal_text({type.precision},{type.scale})"
-        return {Kind.INT: "int4", Kind.FLOAT: "float4"}.get(type.kind) or super().type_name(type)
+        return {Kind.INT: "int4"}.get(type.kind) or super().type_name(type)
 
     def adapt(self, value):
         if isinstance(value, datetime) and value.tzinfo:

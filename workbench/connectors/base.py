@@ -2,18 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from planner.columns.column import Column
+from planner.expressions.nodes import Literal
 from planner.facts import Entity, System, Table
 from planner.relations import Scan
 from workbench.cancellation import Cancellation
+from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
+
+
+class DatabaseError(RunError):
+    """What a database or its driver reported."""
+
+    def __init__(self, message: str, fix: str | None = None, code: str = "") -> None:
+        super().__init__(message, fix)
+        self.code = code  # PostgreSQL's SQLSTATE, MySQL's number, Oracle's ORA code, SQLite's or DuckDB's error name
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """Of a stored procedure. That of an OUT parameter is a typed null."""
+
+    name: str
+    value: Literal
+    is_input: bool = True
+    is_output: bool = False
 
 
 class Connector(Protocol):
@@ -38,14 +59,20 @@ class Database(Connector, Protocol):
         """Needs only the right to read."""
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[Session]:
-        """On leaving, what was not committed is rolled back and its temporary tables are gone."""
+        """On leaving, what was not committed is rolled back, and its temporary tables and locks are gone."""
 
 
 class Reader(Protocol):
     """Reads one query at a time, all of them from one snapshot."""
 
     def read(self, sql: str, columns: Sequence[Column]) -> pa.RecordBatchReader:
-        """Streams a query in its order, with exactly the Arrow schema of `columns`, whose names it has too."""
+        """Streams a query in its order, with exactly the Arrow schema of `columns`, whose names it has too.
+
+        The query starts when its first batch is asked for. Whatever is done next on the connection ends the stream.
+        """
+
+    def verify(self, scan: Scan) -> None:
+        """Raises if a scanned column holds a value of another type, as only SQLite's can."""
 
 
 class Session(Reader, Protocol):
@@ -57,10 +84,22 @@ class Session(Reader, Protocol):
     def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
 
     def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader) -> int:
-        """Appends, by the bulk path, to a table whose columns have the staging types of `columns`."""
+        """Appends, by the bulk path, to a table whose columns have the staging or column types of `columns`."""
 
     def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader) -> int:
         """Creates the temporary table `name` with the staging types of `columns`, loads it and gives it statistics."""
+
+    def keep(self, name: str, sql: str) -> int:
+        """Creates the temporary table `name` from a query."""
+
+    def run(self, script: str, values: Mapping[str, Literal]) -> int:
+        """Runs a user's statements, each `:name` a value. The number of rows that they changed."""
+
+    def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns' names and the rows of a user's query."""
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        """The values of the output arguments. Arguments go by position."""
 
     def begin(self) -> None: ...
 

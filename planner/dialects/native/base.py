@@ -1,0 +1,127 @@
+"""What every engine's types must answer."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from sqlglot import exp
+
+from planner.columns.column import Column, NativeType
+from planner.engines import Engine
+from planner.facts import TableColumn
+from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
+
+AnyColumn = Column | TableColumn
+
+# For a number declared with no precision. It has room for any bigint, and for the 18 places that are usual.
+OPEN_DECIMAL = decimal(38, 18)
+
+
+@dataclass(frozen=True)
+class NativeTypes:
+    engine: Engine
+
+    name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
+    declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
+
+    def fits_name(self, name: str) -> bool:
+        return self.name_limit is None or len(name.encode()) <= self.name_limit
+
+    def holds(self, type: DataType) -> bool:
+        """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""
+        return not type.is_nested and type.kind not in (Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL)
+
+    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+        """The types of a column declared so. What Spark has no type for is text."""
+        raise NotImplementedError
+
+    def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
+        """A base table's column as a value of its Spark type. Bare wherever that will do, so that indexes work."""
+        return ref
+
+    def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
+        """A value of the target's Spark type, as the column stores it."""
+        return value
+
+    def staging_type(self, column: AnyColumn) -> exp.DataType:
+        """A type that takes every value of the column's Spark type, and needs no `read`."""
+        return verbatim(self.staging_declaration(column))
+
+    def column_type(self, column: AnyColumn, key: bool = False) -> exp.DataType:
+        """For a table that a flow creates. It keeps what it can of the column's native type."""
+        return verbatim(self.column_declaration(column, key))
+
+    def created(self, column: AnyColumn, key: bool = False) -> TableColumn:
+        """The column that `column_type` makes."""
+        type, native = self.describe(self.column_declaration(column, key))
+        is_open = native.precision is None and type.kind is Kind.DECIMAL and native.name != "money"
+        return TableColumn(column.name, column.type if is_open else type, nullable=not key, native=native)
+
+    def staging_declaration(self, column: AnyColumn) -> str:
+        return self.declaration(column.type)
+
+    def column_declaration(self, column: AnyColumn, key: bool) -> str:
+        return self.declaration(column.type)
+
+    def declaration(self, type: DataType) -> str:
+        return self.declarations.get(type.kind) or str(type)
+
+    def own(self, column: AnyColumn) -> NativeType | None:
+        return column.native if column.native and column.native.engine == self.engine.name else None
+
+
+class SparkTypes(NativeTypes):
+    def holds(self, type: DataType) -> bool:
+        return True
+
+
+def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
+    """What a text column stands for, where several engines have a type for that."""
+    if column.native is None or column.type != STRING:
+        return None
+    match column.native.name:
+        case "uuid":
+            return "uuid"
+        case "json" | "jsonb":
+            return "json"
+        case "numeric" | "decimal" | "number" | "bignum" if column.native.engine != "sqlite":
+            return "number"
+    return None
+
+
+def text_length(column: AnyColumn) -> int | None:
+    return column.native.length if column.native and column.type == STRING else None
+
+
+def split_declaration(declaration: str) -> tuple[str, list[int]]:
+    """`DECIMAL(10, 2) UNSIGNED` is `decimal unsigned` with 10 and 2."""
+    arguments = re.search(r"\(([-+\d\s,]*)[a-z]*\)", declaration, re.I)
+    name = " ".join(re.sub(r"\(.*\)", " ", declaration, flags=re.S).lower().split())
+    return name, [int(number) for number in re.findall(r"-?\d+", arguments[1])] if arguments else []
+
+
+def decimal_or_text(precision: int, scale: int) -> DataType:
+    """A scale may be negative, or above the precision. More digits than Spark's 38 travel as text."""
+    digits = max(precision - min(scale, 0), scale)
+    return decimal(digits, max(scale, 0)) if digits <= MAX_PRECISION else STRING
+
+
+def open_decimal(whole_digits: int, places: int) -> DataType:
+    """For a number declared with no precision, of which values of this size have been seen."""
+    if whole_digits + places > MAX_PRECISION:
+        return STRING
+    return decimal(MAX_PRECISION, min(max(places, OPEN_DECIMAL.scale), MAX_PRECISION - whole_digits))
+
+
+def verbatim(declaration: str) -> exp.DataType:
+    """A type that sqlglot prints as it stands. It would turn SQLite's DECIMAL into REAL, for one."""
+    return exp.DataType(this=exp.DType.USERDEFINED, kind=declaration)
+
+
+def cast(value: exp.Expression, declaration: str) -> exp.Expression:
+    return exp.Cast(this=value, to=verbatim(declaration))
+
+
+def function(name: str, *arguments: exp.Expression | str | int) -> exp.Expression:
+    """A call that sqlglot does not translate. Text and numbers are literals; trees are copied."""
+    return exp.Anonymous(this=name, expressions=[exp.convert(argument, copy=True) for argument in arguments])

@@ -1,0 +1,124 @@
+"""MySQL's and MariaDB's types."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from planner import types
+from planner.columns.column import NativeType
+from planner.dialects.native.base import (
+    AnyColumn,
+    NativeTypes,
+    cast,
+    decimal_or_text,
+    family,
+    split_declaration,
+    text_length,
+)
+from planner.types import BINARY, STRING, DataType, Kind
+
+_TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
+_SHAPES = ("geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon")
+_BYTES = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
+_TYPES = {
+    "tinyint": types.TINYINT,  # TINYINT(1) too: it may hold 4
+    "tinyint unsigned": types.SMALLINT,
+    "smallint": types.SMALLINT,
+    "smallint unsigned": types.INT,
+    "mediumint": types.INT,
+    "mediumint unsigned": types.INT,
+    "int": types.INT,
+    "int unsigned": types.BIGINT,
+    "bigint": types.BIGINT,
+    "bigint unsigned": types.decimal(20),
+    "year": types.SMALLINT,
+    "float": types.FLOAT,
+    "float unsigned": types.FLOAT,
+    "double": types.DOUBLE,
+    "double unsigned": types.DOUBLE,
+    "date": types.DATE,
+    "datetime": types.TIMESTAMP_NTZ,
+    "timestamp": types.TIMESTAMP,
+    **dict.fromkeys((*_BYTES, *_SHAPES, "geomcollection", "geometrycollection", "vector"), BINARY),
+}
+_EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin")
+_LONGEST_VARCHAR = 1000  # a row's VARCHARs share 16,383 characters
+_LONGEST_KEY = 255  # a key's columns share 768
+
+
+class MySqlTypes(NativeTypes):
+    name_limit = 64
+    declarations = {
+        Kind.VOID: "tinyint",
+        Kind.BOOLEAN: "tinyint(1)",
+        Kind.FLOAT: "double",  # the server prints only six digits of a FLOAT
+        Kind.BINARY: "longblob",
+        Kind.TIMESTAMP_NTZ: "datetime(6)",
+        Kind.TIMESTAMP: "datetime(6)",  # in UTC: a TIMESTAMP ends in 2038
+        Kind.MONTH_INTERVAL: "int",
+        Kind.DAY_INTERVAL: "bigint",
+    }
+
+    @property
+    def exact_collation(self) -> str:
+        return _EXACT_COLLATIONS["mariadb" in self.engine.traits]
+
+    def fits_name(self, name: str) -> bool:
+        return len(name) <= 64  # characters
+
+    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+        declaration, collation = declaration.removesuffix(" zerofill"), None
+        if not declaration.endswith(")") and " collate " in declaration:
+            declaration, _, collation = declaration.rpartition(" collate ")
+        name, arguments = split_declaration(declaration)
+        native = NativeType("mysql", name, declaration, collation=collation, exact_text=collation in _EXACT_COLLATIONS)
+        match name.removesuffix(" unsigned"), arguments:
+            case "decimal", [precision, scale]:
+                return decimal_or_text(precision, scale), replace(native, precision=precision, scale=scale)
+            case "float" | "double", [precision, scale]:
+                native = replace(native, precision=precision, scale=scale)
+            case "bit", [bits]:
+                return types.BOOLEAN if bits == 1 else types.BIGINT if bits < 64 else types.decimal(20), native
+            case "char" | "varchar" | "binary" | "varbinary", [length]:
+                native = replace(native, length=length)
+            case "datetime" | "timestamp" | "time", _:
+                native = replace(native, precision=arguments[0] if arguments else 0)
+        return _TYPES.get(name, STRING), native
+
+    def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
+        native = self.own(column)
+        if native is None or native.name in _TEXT:
+            return ref
+        if column.type == STRING:  # even an enum, which would sort by its position
+            return cast(ref, "CHAR")
+        if column.type == types.FLOAT or (column.type == types.DOUBLE and native.scale is not None):
+            return cast(ref, "DOUBLE")
+        if native.name in ("bit", "year"):
+            return cast(ref, "SIGNED" if column.type.kind is not Kind.DECIMAL else "UNSIGNED")
+        return ref
+
+    def column_declaration(self, column: AnyColumn, key: bool) -> str:
+        native, length = self.own(column), text_length(column)
+        if column.type == STRING:
+            if family(column) == "uuid":
+                return self._text("char(36)")
+            if native and native.name not in _TEXT and not key and native.declaration not in ("enum", "inet4", "inet6"):
+                return self._text(native.declaration) if native.name in ("enum", "set") else native.declaration
+            if key:
+                return self._text(f"varchar({length if length and length <= 768 else _LONGEST_KEY})")
+            if length and length <= _LONGEST_VARCHAR:
+                return self._text(native.declaration if native else f"varchar({length})")
+        elif column.type == BINARY and key and not (native and native.length):
+            return f"varbinary({_LONGEST_KEY})"
+        elif native and (column.type != BINARY or native.name in _BYTES) and native.name != "bit":
+            return native.declaration
+        elif column.type == types.FLOAT:
+            return "float"
+        return self.declaration(column.type)
+
+    def declaration(self, type: DataType) -> str:
+        # The JSON type would round long numbers to doubles.
+        return self._text("longtext") if type == STRING or type.is_nested else super().declaration(type)
+
+    def _text(self, declaration: str) -> str:
+        return f"{declaration} collate {self.exact_collation}"

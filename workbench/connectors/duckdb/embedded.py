@@ -1,0 +1,84 @@
+"""The DuckDB that lives in this process's memory."""
+
+from __future__ import annotations
+
+import atexit
+import re
+import shutil
+import tempfile
+import uuid
+from collections.abc import Generator, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from planner.columns.column import Column
+from workbench import secrets
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import DatabaseError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_BATCH_VALUES = 1 << 20
+
+SETTINGS = """SET GLOBAL autoinstall_known_extensions = false; SET GLOBAL TimeZone = 'UTC';
+    SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false; SET python_enable_replacements = false"""
+
+
+def connect_embedded() -> duckdb.DuckDBPyConnection:
+    """A new, empty database. What does not fit in memory goes to a folder that only this user can enter."""
+    spill = f"{_private_folder()}/{uuid.uuid4().hex}"
+    duck = duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False})
+    duck.execute(SETTINGS)
+    return duck
+
+
+def stream(
+    duck: duckdb.DuckDBPyConnection, sql: str, columns: Sequence[Column], cancellation: Cancellation
+) -> pa.RecordBatchReader:
+    """A query's rows in the schema of `columns`. It starts when the first batch is asked for."""
+    from workbench.arrow import conform
+
+    def guarded() -> Iterator[pa.RecordBatch]:
+        rows = batches(duck, sql, columns)
+        while True:
+            with cancellation.interrupting(duck.interrupt):
+                try:
+                    batch = next(rows, None)
+                except duckdb.Error as error:
+                    raise failure(error) from None
+            if batch is None:
+                return
+            yield batch
+
+    return conform(guarded(), columns)
+
+
+def batches(
+    duck: duckdb.DuckDBPyConnection, sql: str, columns: Sequence[Column]
+) -> Generator[pa.RecordBatch, None, None]:
+    import pyarrow as pa
+
+    from workbench.connectors.duckdb.values import from_duckdb
+
+    reader = duck.execute(sql).to_arrow_reader(min(max(_BATCH_VALUES // max(len(columns), 1), 2048), 122_880))
+    try:
+        for batch in reader:
+            yield pa.RecordBatch.from_arrays(list(map(from_duckdb, batch.columns, columns)), batch.schema.names)
+    except OSError as error:  # how Arrow passes on an error that comes after the first rows
+        raise duckdb.Error(str(error)) from None
+
+
+def failure(error: duckdb.Error) -> DatabaseError:
+    """Without the excerpt of the SQL, which the user did not write."""
+    message = re.sub(r"^([A-Z][\w ]+ Error: )+", "", str(error).partition("\n\nLINE ")[0])
+    return DatabaseError(secrets.redact(message.strip()), code=type(error).__name__)
+
+
+@cache
+def _private_folder() -> str:
+    folder = tempfile.mkdtemp(prefix="workbench-duckdb-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

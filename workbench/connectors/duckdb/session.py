@@ -1,0 +1,95 @@
+"""One connection to a DuckDB file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from planner.columns.column import Column
+from planner.engines import DUCKDB
+from planner.types import Kind
+from workbench.connectors.duckdb import embedded
+from workbench.connectors.sql.session import Batches, Row, SqlSession
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE_INTO")
+_INCOMING = "_workbench_incoming"
+
+
+class DuckDbSession(SqlSession):
+    driver_errors = (duckdb.Error,)
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        super().__init__(DUCKDB)
+        self.connection = connection
+        self.execute(embedded.SETTINGS)
+
+    def _execute(self, sql: str) -> int:
+        changed = 0
+        for statement in self.connection.extract_statements(sql):
+            result = self.connection.execute(statement)
+            rows = result.fetchall()
+            if statement.type.name in _CHANGES:
+                changed += rows[0][0] if result.description[0][0] == "Count" else len(rows)
+        return changed
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        result = self.connection.execute(sql, values or None)
+        return [column[0] for column in result.description or ()], result.fetchall()
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        return embedded.batches(self.connection, sql, columns)
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        import pyarrow as pa
+
+        from workbench.arrow import arrow_schema
+
+        failures: list[BaseException] = []
+
+        def watched() -> Iterator[pa.RecordBatch]:
+            try:
+                yield from batches
+            except Exception as error:  # DuckDB would pass on only its text
+                failures.append(error)
+                raise
+
+        rows = pa.RecordBatchReader.from_batches(arrow_schema(columns), watched())
+        values = (
+            f"to_months(#{n})" if c.type.kind is Kind.MONTH_INTERVAL else f"#{n}" for n, c in enumerate(columns, 1)
+        )
+        # As a bare stream: a reader would go through pyarrow.dataset, which imports pandas and reads far ahead.
+        self.connection.register(_INCOMING, rows.__arrow_c_stream__())
+        try:
+            target = f"{self.quote(*table)} ({self.listed(columns)})"
+            self.connection.execute(f"INSERT INTO {target} SELECT {', '.join(values)} FROM {_INCOMING}")
+        except duckdb.Error:
+            if failures:
+                raise failures[0] from None
+            raise
+        finally:
+            with suppress(duckdb.Error):
+                self.connection.unregister(_INCOMING)
+
+    def _commit(self) -> None:
+        self.connection.execute("SELECT 1")  # raises in a failed transaction, whose COMMIT would quietly roll back
+        self.connection.commit()
+
+    def _rollback(self) -> None:
+        with suppress(duckdb.TransactionException):  # there was none
+            self.connection.rollback()
+
+    def _failure(self, error: duckdb.Error) -> RunError:
+        return embedded.failure(error)
+
+    def _interrupt(self) -> None:
+        self.connection.interrupt()
+
+    def _close(self) -> None:
+        self.connection.close()

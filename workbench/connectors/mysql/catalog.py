@@ -1,0 +1,177 @@
+"""What MySQL's information schema says of tables, and its results of queries."""
+
+import math
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from pymysql.constants import FIELD_TYPE, FLAG
+
+from planner.dialects.native import natives, split_name
+from planner.dialects.native.names import Path, find_table, last_parts
+from planner.facts import Table, TableColumn
+from planner.types import MAX_PRECISION, decimal
+from workbench.connectors.base import DatabaseError
+from workbench.connectors.mysql.session import MySqlSession
+from workbench.connectors.sql.catalog import ForeignKey, foreign_keys, row_bytes
+
+_OF_TABLE = "table_schema = %s AND table_name = %s"
+_BINARY = 63  # the id of the character set
+_SUM_DIGITS = 22  # that SUM adds to its argument's
+_RESULT_TYPES = {
+    FIELD_TYPE.TINY: "tinyint{sign}",
+    FIELD_TYPE.SHORT: "smallint{sign}",
+    FIELD_TYPE.INT24: "mediumint{sign}",
+    FIELD_TYPE.LONG: "int{sign}",
+    FIELD_TYPE.LONGLONG: "bigint{sign}",
+    FIELD_TYPE.NEWDECIMAL: "decimal({digits},{scale})",
+    FIELD_TYPE.FLOAT: "float",
+    FIELD_TYPE.DOUBLE: "double",
+    FIELD_TYPE.BIT: "bit({length})",
+    FIELD_TYPE.YEAR: "year",
+    FIELD_TYPE.DATE: "date",
+    FIELD_TYPE.TIME: "time({scale})",
+    FIELD_TYPE.DATETIME: "datetime({scale})",
+    FIELD_TYPE.TIMESTAMP: "timestamp({scale})",
+    FIELD_TYPE.JSON: "json",
+    FIELD_TYPE.NULL: "longtext",
+}
+
+
+def tables(session: MySqlSession) -> list[tuple[Path, bool]]:
+    sql = "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema = DATABASE()"
+    return [(path, True) for path in session.fetch(sql)]
+
+
+def describe_table(session: MySqlSession, name: str) -> Table | None:
+    if (path := _find(session, name)) is None:
+        return None
+    kind, rows, size, transactions = session.fetch(
+        f"""SELECT table_type, table_rows, data_length, transactions
+            FROM information_schema.tables LEFT JOIN information_schema.engines USING (engine) WHERE {_OF_TABLE}""",
+        *path,
+    )[0]
+    is_view = "VIEW" in kind
+    keys, distinct = _keys(session, path)
+    if is_view:
+        with suppress(DatabaseError):  # explaining a view takes more rights than reading it
+            rows = estimate(session, f"SELECT * FROM {session.quote(*path)}")
+    distinct |= {key[0]: rows for key in keys.values() if len(key) == 1}
+    columns = [replace(column, distinct=distinct.get(column.name)) for column in _columns(session, path, is_view)]
+    return Table(
+        path,
+        tuple(columns),
+        rows=None if rows is None else float(rows),
+        size=None if rows is None else int(max(size or 0, rows * row_bytes(columns))),  # the size lags behind a load
+        primary_key=keys.pop("PRIMARY", ()),
+        unique_keys=tuple(keys.values()),
+        referenced_by=_references(session, path) if distinct else (),
+        transactional=transactions == "YES" or is_view,
+        is_view=is_view,
+    )
+
+
+def describe_query(session: MySqlSession, query: str) -> Table:
+    query = f"SELECT * FROM (\n{query}\n) AS query"
+    session.execute("SET character_set_results = NULL")  # so that each column tells its own collation
+    session.fetch(f"{query} LIMIT 0")
+    fields = session.connection._result.fields
+    session.prepare()
+    collations = session.fetch(
+        """SELECT id, collation_name, maxlen
+           FROM information_schema.collations JOIN information_schema.character_sets USING (character_set_name)"""
+    )
+    by_id = {id: (name, width) for id, name, width in collations}
+    columns = [_column(session, field.name, _declaration(field, by_id), computed=True) for field in fields]
+    rows = None
+    with suppress(DatabaseError):
+        rows = estimate(session, query)
+    return Table((), tuple(columns), rows, None if rows is None else int(rows * row_bytes(columns)))
+
+
+def estimate(session: MySqlSession, sql: str) -> float | None:
+    names, steps = session.result(f"EXPLAIN {'EXTENDED' if session.is_mariadb else 'FORMAT=TRADITIONAL'} {sql}")
+    selects = defaultdict(list)
+    for step in (dict(zip(names, step, strict=True)) for step in steps):
+        if step["select_type"] in ("SIMPLE", "PRIMARY", "UNION") and step["rows"] is not None:
+            selects[step["id"]].append(float(step["rows"]) * float(step["filtered"] or 100) / 100)
+    return max(1.0, sum(map(math.prod, selects.values())))
+
+
+def _find(session: MySqlSession, name: str) -> Path | None:
+    select = """SELECT table_schema, table_name, table_schema = DATABASE() FROM information_schema.tables
+                WHERE LOWER(table_name) IN (LOWER(%s), LOWER(%s)) AND """
+    found = session.fetch(select + "table_schema = DATABASE()", *last_parts(name))
+    if len(parts := split_name(name)) > 1:
+        found += session.fetch(select + "LOWER(table_schema) = LOWER(%s)", *last_parts(name), parts[-2])
+    return find_table(name, {((schema, table), bool(is_visible)) for schema, table, is_visible in found})
+
+
+def _columns(session: MySqlSession, path: Path, is_view: bool) -> list[TableColumn]:
+    described = session.fetch(
+        f"""SELECT column_name, CONCAT(column_type, COALESCE(CONCAT(' collate ', collation_name), '')),
+                   is_nullable = 'YES', COALESCE(column_default, 'NULL') <> 'NULL', extra
+            FROM information_schema.columns WHERE {_OF_TABLE} ORDER BY ordinal_position""",
+        *path,
+    )
+    return [
+        replace(
+            _column(session, name, declaration, computed=is_view),
+            nullable=bool(nullable) or is_view,
+            has_default=bool(has_default) or "auto_increment" in extra,
+            generated="VIRTUAL" in extra or "STORED" in extra,
+        )
+        for name, declaration, nullable, has_default, extra in described
+    ]
+
+
+def _column(session: MySqlSession, name: str, declaration: str, computed: bool) -> TableColumn:
+    type, native = natives(session.engine).describe(declaration)
+    if computed and native.name == "decimal" and MAX_PRECISION < (native.precision or 0) <= MAX_PRECISION + _SUM_DIGITS:
+        type = decimal(MAX_PRECISION, native.scale or 0)  # a sum, which will hardly fill its digits
+    return TableColumn(name, type, native=native)
+
+
+def _declaration(field: Any, collations: dict[int, tuple[str, int]]) -> str:
+    is_unsigned = bool(field.flags & FLAG.UNSIGNED)
+    if field.type_code in _RESULT_TYPES:
+        return _RESULT_TYPES[field.type_code].format(
+            sign=" unsigned" if is_unsigned else "",
+            digits=max(field.length - (field.scale > 0) - (not is_unsigned), field.scale, 1),
+            length=field.length,
+            scale=field.scale if field.type_code == FIELD_TYPE.NEWDECIMAL else min(field.scale, 6),
+        )
+    if field.charsetnr == _BINARY:
+        return "longblob"
+    if field.flags & (FLAG.ENUM | FLAG.SET):
+        return "enum"
+    collation, width = collations.get(field.charsetnr, ("", 1))
+    is_long = field.flags & FLAG.BLOB or field.length > 65535
+    declaration = "longtext" if is_long else f"varchar({max(field.length // width, 1)})"
+    return f"{declaration} collate {collation}" if collation else declaration
+
+
+def _keys(session: MySqlSession, path: Path) -> tuple[dict[str, tuple[str, ...]], dict[str, Any]]:
+    """The unique keys by name, and for each column that begins an index, its number of values."""
+    parts = session.fetch(
+        f"""SELECT index_name, column_name, non_unique, seq_in_index, cardinality
+            FROM information_schema.statistics WHERE {_OF_TABLE} ORDER BY index_name, seq_in_index""",
+        *path,
+    )
+    keys: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for index, column, non_unique, _, _ in parts:
+        if not int(non_unique):
+            keys[index] += (column,)
+    distinct = {column: float(count) if count else None for _, column, _, position, count in parts if position == 1}
+    return {index: key for index, key in keys.items() if all(key)}, distinct
+
+
+def _references(session: MySqlSession, path: Path) -> tuple[ForeignKey, ...]:
+    parts = session.fetch(
+        """SELECT table_schema, table_name, constraint_name, column_name, referenced_column_name
+           FROM information_schema.key_column_usage WHERE referenced_table_schema = %s AND referenced_table_name = %s
+           ORDER BY ordinal_position""",
+        *path,
+    )
+    return foreign_keys(((schema, child), constraint, *pair) for schema, child, constraint, *pair in parts)

@@ -1,0 +1,113 @@
+"""Connecting to MySQL and MariaDB."""
+
+import ipaddress
+import ssl
+from pathlib import Path
+from typing import Any
+
+import pymysql
+from pymysql.constants import CLIENT
+
+from planner.facts import Table
+from workbench.cancellation import Cancellation
+from workbench.connectors.mysql import catalog
+from workbench.connectors.mysql.session import MySqlSession
+from workbench.connectors.settings import MySqlSettings
+from workbench.connectors.sql.connector import SqlConnector
+from workbench.connectors.sql.login import Login, login_of, unreachable
+from workbench.errors import RunError
+
+_URL_MODES = {
+    "disabled": "disable",
+    "preferred": "prefer",
+    "required": "require",
+    "verify_ca": "verify-ca",
+    "verify_identity": "verify-full",
+}
+_URL_OPTIONS = ("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "charset")
+
+
+class MySqlConnector(SqlConnector[MySqlSession]):
+    def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:
+        super().__init__(name)
+        self._settings = settings
+        self._root = root
+
+    def _connect(self, cancellation: Cancellation, writes: bool) -> MySqlSession:
+        return MySqlSession(self._open)
+
+    def _open(self) -> Any:
+        login = login_of(self.name, self._settings, ("mysql", "mariadb"))
+        host = login.host or "localhost"
+        try:
+            mode, context = self._encryption(login, host)
+            connection = pymysql.connect(
+                **{"unix_socket" if host.startswith("/") else "host": host},
+                port=login.port or 3306,
+                user=login.user,
+                password=(login.password or "").encode(),
+                database=login.database,
+                autocommit=True,
+                connect_timeout=self._settings.connect_timeout,
+                read_timeout=self._settings.connect_timeout,
+                program_name="flow-workbench",
+                # With the flag but without `local_infile`, PyMySQL never opens a file that a server asks for.
+                client_flag=CLIENT.LOCAL_FILES | CLIENT.MULTI_STATEMENTS,
+                ssl=context,
+                ssl_disabled=mode == "disable",
+            )
+        except (pymysql.Error, OSError, RuntimeError) as error:
+            raise unreachable(self.name, str(error.args[-1])) from None
+        connection._read_timeout = None  # that was for the login: a query may take any time
+        return connection
+
+    def _encryption(self, login: Login, host: str) -> tuple[str, ssl.SSLContext | None]:
+        tls = self._settings.tls
+        options = {key.lower().replace("_", "-").replace("sslmode", "ssl-mode"): v for key, v in login.options.items()}
+        in_url = options.get("ssl-mode", "").lower()
+        if options.keys() - _URL_OPTIONS or (in_url and in_url not in (*_URL_MODES, *_URL_MODES.values())):
+            raise RunError(f"the url of '{self.name}' has an unknown option", f"It takes {', '.join(_URL_OPTIONS)}.")
+        ca, cert, key = (
+            (file := getattr(tls, part) or options.get(f"ssl-{part}")) and self._root / Path(file).expanduser()
+            for part in ("ca", "cert", "key")
+        )
+        mode = tls.mode or _URL_MODES.get(in_url, in_url) or ("verify-full" if ca else "require" if cert else "prefer")
+        if mode in ("disable", "prefer"):
+            return "disable" if _is_local(host) and not (tls.mode or in_url) else mode, None
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname = mode == "verify-full"
+        if mode == "require":
+            context.verify_mode = ssl.CERT_NONE
+        elif ca:
+            context.load_verify_locations(ca)
+        else:
+            context.load_default_certs()
+        if cert:
+            context.load_cert_chain(cert, key or None)
+        return mode, context
+
+    def _identity(self, session: MySqlSession) -> str:
+        # Copies of a server can agree in all that they say of themselves, so its address counts too.
+        peer = session.connection._sock.getpeername()
+        address = peer if isinstance(peer, str) else f"{'localhost' if _is_local(peer[0]) else peer[0]}:{peer[1]}"
+        sql = "SELECT CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, DATABASE(), CURRENT_USER())"
+        return f"mysql:{address}/{session.fetch(sql)[0][0]}"
+
+    def _tables(self, session: MySqlSession) -> list[tuple[tuple[str, ...], bool]]:
+        return catalog.tables(session)
+
+    def _describe_table(self, session: MySqlSession, name: str) -> Table | None:
+        return catalog.describe_table(session, name)
+
+    def _describe_query(self, session: MySqlSession, query: str) -> Table:
+        return catalog.describe_query(session, query)
+
+    def _estimate(self, session: MySqlSession, sql: str) -> float | None:
+        return catalog.estimate(session, sql)
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.startswith("/")

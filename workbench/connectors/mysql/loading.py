@@ -1,0 +1,101 @@
+"""LOAD DATA LOCAL, or where the server forbids that, long INSERTs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pymysql.constants import COMMAND
+from pymysql.protocol import OKPacketWrapper
+
+from planner.columns.column import Column
+from planner.types import Kind
+from workbench.connectors.sql import text
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    from workbench.connectors.mysql.session import MySqlSession
+
+_PACKET_BYTES = 1 << 16
+
+
+def load(
+    session: MySqlSession, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]
+) -> None:
+    parts = (
+        [_encode(values, column, session) for values, column in zip(batch.columns, columns, strict=True)]
+        for batch in text.in_slices(batches)
+    )
+    if (first := next(parts, None)) is not None:
+        send = _load_data if session.fetch("SELECT @@local_infile")[0][0] else _insert
+        send(session, session.quote(*table), columns, chain([first], parts))
+
+
+def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array:
+    match column.type.kind:
+        case Kind.BOOLEAN:
+            return values.cast(pa.int8())
+        case Kind.FLOAT | Kind.DOUBLE:
+            text.refuse_where(pc.invert(pc.is_finite(values)), column, "NaN or infinity", session.engine)
+            return values.cast(pa.float64())
+        case Kind.DECIMAL if column.type.scale > 6:
+            return text.decimal_text(values)
+        case Kind.BINARY:
+            return text.to_hex(values)
+        case Kind.TIMESTAMP:
+            return values.view(pa.timestamp("us"))  # the session's zone is UTC
+        case Kind.DAY_INTERVAL:
+            return values.view(pa.int64())
+    return text.to_json(values) if column.type.is_nested else values
+
+
+def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], parts: Iterator[list[pa.Array]]) -> None:
+    """Whatever file the server then asks for, it gets these rows. No file is opened."""
+    names = [session.quote(column.name) for column in columns]
+    in_hex = {index: f"@hex{index}" for index, column in enumerate(columns) if column.type.kind is Kind.BINARY}
+    fields = ", ".join(in_hex.get(index, name) for index, name in enumerate(names))
+    decoding = ", ".join(f"{names[index]} = UNHEX({variable})" for index, variable in in_hex.items())
+    connection = session.connection
+    connection._execute_command(
+        COMMAND.COM_QUERY,
+        f"""LOAD DATA LOCAL INFILE 'rows' INTO TABLE {table} CHARACTER SET utf8mb4
+            FIELDS TERMINATED BY ',' ENCLOSED BY '"' ESCAPED BY '' LINES TERMINATED BY '\\n' IGNORE 1 LINES
+            ({fields}) {decoding and f"SET {decoding}"}""",
+    )
+    if not connection._read_packet().is_load_local_packet():
+        raise RunError(f"{session.engine} did not ask for the rows to load")
+    rows = 0
+    try:
+        connection.write_packet(b"rows\n")
+        for arrays in parts:
+            rows += len(arrays[0])
+            data = text.to_csv(arrays, null="NULL")
+            for start in range(0, len(data), _PACKET_BYTES):
+                connection.write_packet(data[start : start + _PACKET_BYTES])
+    finally:
+        if connection.open:
+            connection.write_packet(b"")
+            reply = OKPacketWrapper(connection._read_packet())
+    session.raise_warnings(reply.warning_count, any_kind=True)
+    if reply.affected_rows != rows:
+        raise RunError(f"{session.engine} took {reply.affected_rows} of {rows} rows")
+
+
+def _insert(session: MySqlSession, table: str, columns: Sequence[Column], parts: Iterator[list[pa.Array]]) -> None:
+    for arrays in parts:
+        cells = [piece for pair in zip(arrays, columns, strict=True) for piece in (",", _literals(*pair))]
+        rows = text.contents(text.joined(",(", *cells[1:], ")"))[1:]
+        session.connection.query(f"INSERT INTO {table} ({session.listed(columns)}) VALUES ".encode() + rows)
+        session.raise_warnings(session.connection._result.warning_count, any_kind=True)
+
+
+def _literals(values: pa.Array, column: Column) -> pa.Array:
+    spelt = values.cast(pa.string())
+    if column.type.kind is Kind.BINARY:
+        spelt = text.joined("X'", spelt, "'")
+    elif not column.type.is_integral:
+        spelt = text.joined("'", pc.replace_substring(pc.replace_substring(spelt, "\\", "\\\\"), "'", "''"), "'")
+    return pc.coalesce(spelt, text.constant("NULL"))

@@ -1,0 +1,160 @@
+"""One connection to MySQL or MariaDB."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any
+
+import pymysql
+from pymysql.constants import SERVER_STATUS
+
+from planner.columns.column import Column
+from planner.dialects.native import split_name
+from planner.dialects.native.mysql import MySqlTypes
+from planner.engines import Engine
+from workbench import secrets
+from workbench.connectors.base import Argument, DatabaseError
+from workbench.connectors.sql.session import Batches, Row, SqlSession
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_MODES = (
+    "STRICT_ALL_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_ZERO_DATE,NO_ZERO_IN_DATE,NO_UNSIGNED_SUBTRACTION,"
+    "NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
+)
+_SETTINGS = {
+    "sql_mode": f"'{_MODES}'",
+    "time_zone": "'+00:00'",
+    "lc_time_names": "'en_US'",
+    "autocommit": 1,
+    "sql_safe_updates": 0,
+    "sql_auto_is_null": 0,
+    "sql_select_limit": 2**64 - 1,
+    "group_concat_max_len": 2**30,
+    "max_sort_length": 65536,
+    "sort_buffer_size": 2**23,  # it must hold several of the longest keys
+    "net_write_timeout": 86400,  # a slow target makes a slow reader
+    "net_read_timeout": 86400,  # and a slow source, a slow load
+}
+_MYSQL_SETTINGS = {"information_schema_stats_expiry": 0}
+_COM_RESET_CONNECTION = 0x1F
+_LOST = (0, 1053, 2006, 2013)
+
+# Truncated, out of range, wrong value, cut by GROUP_CONCAT, larger than a packet, division by zero, and their kin.
+_ALTERED = {1048, 1260, 1261, 1262, 1263, 1264, 1265, 1292, 1300, 1301, 1364, 1365, 1366, 1367, 1406, 1411, 1441}
+_ALTERED |= {1525, 1690, 1916, 1917, 1918, 1977, 3020, 3141, 3155, 3156, 3854, 3988, 4037, 4038}
+
+
+class MySqlSession(SqlSession):
+    driver_errors = (pymysql.Error,)
+    quote_mark = "`"
+    begin_statement = "START TRANSACTION"
+    snapshot_statement = (
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"
+    )
+
+    def __init__(self, connect: Callable[[], Any]) -> None:
+        self._connect = connect
+        self.connection = connect()
+        version = self.connection.server_version.removeprefix("5.5.5-")
+        traits = frozenset(["mariadb"] if "MariaDB" in version else [])
+        super().__init__(Engine("mysql", tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
+        if self.engine.version < ((10, 5) if traits else (8, 0, 17)):
+            self.close()
+            raise RunError(f"{self.engine} {version} is too old", "MySQL 8.0.17 or MariaDB 10.5 is needed.")
+        self.prepare()
+
+    @property
+    def is_mariadb(self) -> bool:
+        return "mariadb" in self.engine.traits
+
+    def prepare(self) -> None:
+        settings = _SETTINGS if self.is_mariadb else _SETTINGS | _MYSQL_SETTINGS
+        assignments = ", ".join(f"{name} = {value}" for name, value in settings.items())
+        self.execute(f"SET NAMES utf8mb4 COLLATE {MySqlTypes(self.engine).exact_collation}, {assignments}")
+
+    def reset(self) -> None:
+        with self.working():
+            self.connection._execute_command(_COM_RESET_CONNECTION, b"")
+            self.connection._read_ok_packet()
+            if self.connection.db:  # a script may have gone to another
+                self.connection.select_db(self.connection.db)
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        variables = [f"@workbench_{index}" for index in range(len(arguments))]
+        for variable, argument in zip(variables, arguments, strict=True):
+            self.run(f"SET {variable} = :value", {"value": argument.value})
+        self.execute(f"CALL {self.quote(*split_name(procedure))}({', '.join(variables)})")
+        outputs = {given.name: name for given, name in zip(arguments, variables, strict=True) if given.is_output}
+        found = self.fetch(f"SELECT {', '.join(outputs.values())}")[0] if outputs else ()
+        return dict(zip(outputs, found, strict=True))
+
+    def raise_warnings(self, count: int, any_kind: bool = False) -> None:
+        """The server goes on after cutting or making up a value, and says so only here."""
+        for _, code, message in self.connection.show_warnings() if count else ():
+            if any_kind or code in _ALTERED:
+                raise DatabaseError(secrets.redact(message), code=str(code))
+
+    def _execute(self, sql: str) -> int:
+        cursor = self.connection.cursor()
+        cursor.execute(sql)
+        changed = 0
+        while True:
+            changed += 0 if cursor.description else cursor.rowcount
+            if not cursor.nextset():
+                self.raise_warnings(cursor.warning_count)
+                return changed
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        cursor = self.connection.cursor()
+        cursor.execute(sql, values or None)
+        result: tuple[list[str], list[Row]] = [], []
+        while True:
+            if cursor.description:
+                result = [column[0] for column in cursor.description], list(cursor.fetchall())
+            if not cursor.nextset():
+                self.raise_warnings(cursor.warning_count)
+                return result
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        from workbench.connectors.mysql.reading import read_batches
+
+        self.raise_warnings((yield from read_batches(self.connection, sql, columns)))
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        from workbench.connectors.mysql.loading import load
+
+        # Warnings come after the rows are in, so there must be a way back.
+        self.connection.ping(reconnect=False)  # refreshes the status, which an error leaves stale
+        is_own = not self.connection.server_status & SERVER_STATUS.SERVER_STATUS_IN_TRANS
+        self._execute("START TRANSACTION" if is_own else "SAVEPOINT workbench_load")
+        try:
+            load(self, table, columns, batches)
+        except BaseException:
+            with suppress(pymysql.Error):
+                self.connection.query("ROLLBACK" if is_own else "ROLLBACK TO workbench_load")
+            raise
+        if is_own:
+            self._commit()
+
+    def _rollback(self) -> None:
+        if self.connection.open:
+            self.connection.rollback()
+
+    def _failure(self, error: Any) -> RunError:
+        code, message = error.args if len(error.args) == 2 else (0, str(error))
+        if code in _LOST:
+            message = f"the connection to {self.engine} was lost"
+        return DatabaseError(secrets.redact(message), code=str(code))
+
+    def _interrupt(self) -> None:
+        # Not KILL QUERY: SLEEP, GET_LOCK and a procedure's handlers take that for an ordinary end.
+        with closing(self._connect()) as other:
+            other.query(f"KILL {self.connection.thread_id()}")
+
+    def _close(self) -> None:
+        self.connection.close()

@@ -1,0 +1,164 @@
+"""What PostgreSQL's catalogue and statistics say of tables and queries."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from planner.dialects.native import natives
+from planner.dialects.native.base import open_decimal
+from planner.dialects.native.names import Path, find_table, last_parts
+from planner.engines import Engine
+from planner.facts import Table, TableColumn
+from planner.types import array, decimal
+from workbench.connectors.base import DatabaseError
+from workbench.connectors.postgres.session import PostgresSession
+from workbench.connectors.sql.catalog import ForeignKey
+
+_SAMPLE_ROWS = 10_000
+_COMPUTED_DECIMAL = decimal(38, 20)  # a quotient or an average has 20 places
+
+_TABLES = """
+    SELECT current_database(), n.nspname, c.relname, pg_table_is_visible(c.oid), c.oid, c.relkind::text
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't'"""
+
+# A domain is read as the type beneath it.
+_BASE_TYPES = """
+    base (position, type, modifier, suffix) AS (
+        SELECT position, type, modifier, '' FROM given
+        UNION ALL
+        SELECT position, COALESCE(e.oid, t.typbasetype), CASE WHEN e.oid IS NULL THEN t.typtypmod ELSE modifier END,
+               CASE WHEN e.oid IS NULL THEN suffix ELSE '[]' END
+        FROM base JOIN pg_type t ON t.oid = type LEFT JOIN pg_type e ON e.oid = t.typelem AND e.typtype = 'd'
+        WHERE t.typtype = 'd' OR e.oid IS NOT NULL),
+    declared AS (
+        SELECT position, format_type(type, modifier) || suffix AS declaration
+        FROM base JOIN pg_type t ON t.oid = type LEFT JOIN pg_type e ON e.oid = t.typelem AND e.typtype = 'd'
+        WHERE t.typtype <> 'd' AND e.oid IS NULL)"""
+
+_COLUMNS = f"""
+    WITH RECURSIVE given (position, type, modifier) AS (
+        SELECT attnum, atttypid, atttypmod FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped),
+    {_BASE_TYPES}
+    SELECT position, attname, declaration, NOT attnotnull, atthasdef OR attidentity <> '' OR t.typdefault IS NOT NULL,
+           attgenerated <> '' OR attidentity = 'a', NULLIF(collname, 'default'), collisdeterministic IS NOT FALSE
+    FROM declared JOIN pg_attribute ON attrelid = %s AND attnum = position JOIN pg_type t ON t.oid = atttypid
+    LEFT JOIN pg_collation c ON c.oid = attcollation
+    ORDER BY position"""
+
+_RESULT_TYPES = f"""
+    WITH RECURSIVE given (type, modifier, position) AS (SELECT * FROM unnest(%s::oid[], %s::int[]) WITH ORDINALITY),
+    {_BASE_TYPES}
+    SELECT declaration, NOT EXISTS (SELECT FROM pg_collation WHERE NOT collisdeterministic)
+    FROM declared ORDER BY position"""
+
+_KEYS = """
+    SELECT indisprimary, (indkey::int2[])[0:indnkeyatts - 1] FROM pg_index
+    WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL ORDER BY indexrelid"""
+
+_REFERENCES = """
+    SELECT nspname, relname, confkey, ARRAY(
+        SELECT attname::text FROM unnest(conkey) WITH ORDINALITY AS key (number, position)
+        JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY position)
+    FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+    WHERE contype = 'f' AND confrelid IN (SELECT %s::oid UNION SELECT relid FROM pg_partition_tree(%s::oid))"""
+
+
+def tables(session: PostgresSession) -> list[tuple[Path, bool]]:
+    own = "AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND NOT c.relispartition"
+    return [(row[:3], row[3]) for row in session.fetch(f"{_TABLES} {own}")]
+
+
+def describe_table(session: PostgresSession, name: str) -> Table | None:
+    folded = 'lower(c.relname::text COLLATE "default") IN (lower(%s), lower(%s))'
+    found = {row[:3]: row[3:] for row in session.fetch(f"{_TABLES} AND {folded}", *last_parts(name))}
+    if (full_path := find_table(name, [(path, row[0]) for path, row in found.items()])) is None:
+        return None
+    path, (_, oid, kind) = full_path[1:], found[full_path]
+    described = session.fetch(_COLUMNS, oid, oid)
+    names = {row[0]: row[1] for row in described}
+    keys = [(primary, tuple(map(names.__getitem__, key))) for primary, key in session.fetch(_KEYS, oid)]
+    columns = [
+        replace(
+            _column(name, declaration, collation, exact), nullable=nullable, has_default=default, generated=computed
+        )
+        for _, name, declaration, nullable, default, computed, collation, exact in described
+    ]
+    rows = size = None
+    with suppress(DatabaseError):  # the user may be allowed to insert, and not to read
+        rows, size = estimate(session, f"SELECT * FROM {session.quote(*path)}")
+        columns = _with_open_numbers(session, path, columns) if kind in "rpm" else list(map(_computed, columns))
+        distinct = _distinct(session, path, rows) | {key[0]: rows for _, key in keys if len(key) == 1}
+        columns = [replace(column, distinct=distinct.get(column.name)) for column in columns]
+    references = session.fetch(_REFERENCES, oid, oid)
+    return Table(
+        path,
+        tuple(columns),
+        rows,
+        size,
+        primary_key=next((key for is_primary, key in keys if is_primary), ()),
+        unique_keys=tuple(key for is_primary, key in keys if not is_primary),
+        referenced_by=tuple(
+            ForeignKey((schema, child), tuple(columns), tuple(names.get(number, "") for number in key))
+            for schema, child, key, columns in references
+        ),
+        is_view=kind in "vm",
+    )
+
+
+def describe_query(session: PostgresSession, query: str) -> Table:
+    query = f"SELECT * FROM (\n{query}\n) AS query"
+    with session.working():
+        result = session.connection.execute(f"{query} LIMIT 0".encode()).pgresult
+    assert result is not None
+    fields = range(result.nfields)
+    types = session.fetch(_RESULT_TYPES, list(map(result.ftype, fields)), list(map(result.fmod, fields)))
+    columns = (
+        _computed(_column((result.fname(field) or b"").decode(), declaration, None, exact))
+        for field, (declaration, exact) in zip(fields, types, strict=True)
+    )
+    return Table((), tuple(columns), *estimate(session, query))
+
+
+def estimate(session: PostgresSession, sql: str) -> tuple[float, int]:
+    """Rows and bytes. The planner scales its statistics to the table's present size, and guesses where it has none."""
+    plan = session.fetch(f"EXPLAIN (FORMAT json) {sql}")[0][0][0]["Plan"]
+    return float(plan["Plan Rows"]), int(plan["Plan Rows"] * plan["Plan Width"])
+
+
+def _column(name: str, declaration: str, collation: str | None, exact: bool) -> TableColumn:
+    type, native = natives(Engine("postgres")).describe(declaration)
+    return TableColumn(name, type, native=replace(native, collation=collation, exact_text=exact))
+
+
+def _is_open(column: TableColumn) -> bool:
+    return column.native is not None and column.native.declaration in ("numeric", "numeric[]")
+
+
+def _computed(column: TableColumn) -> TableColumn:
+    return replace(column, type=_COMPUTED_DECIMAL) if _is_open(column) and not column.type.is_nested else column
+
+
+def _with_open_numbers(session: PostgresSession, path: Path, columns: list[TableColumn]) -> list[TableColumn]:
+    """A `numeric` with no precision gets a decimal that fits the table's first rows, or else travels as text."""
+    wanted = [column for column in columns if _is_open(column)]
+    if not wanted:
+        return columns
+    values = (
+        f"SELECT {index}, {'unnest' if column.type.is_nested else ''}({session.quote(column.name)}) FROM sample"
+        for index, column in enumerate(wanted)
+    )
+    sizes = session.fetch(f"""
+        WITH sample AS (SELECT {session.listed(wanted)} FROM {session.quote(*path)} LIMIT {_SAMPLE_ROWS})
+        SELECT position, max(length(ltrim(split_part(value::text, '.', 1), '-0'))),
+               max(length(rtrim(split_part(value::text, '.', 2), '0')))
+        FROM ({" UNION ALL ".join(values)}) AS sampled (position, value) WHERE value IS NOT NULL GROUP BY position""")
+    typed = {}
+    for index, whole_digits, places in sizes:
+        type = open_decimal(whole_digits, places)
+        typed[wanted[index].name] = array(type) if wanted[index].type.is_nested else type
+    return [replace(column, type=typed.get(column.name, column.type)) for column in columns]
+
+
+def _distinct(session: PostgresSession, path: Path, rows: float) -> dict[str, float]:
+    found = session.fetch("SELECT attname, n_distinct FROM pg_stats WHERE schemaname = %s AND tablename = %s", *path)
+    return {name: count if count > 0 else -count * rows for name, count in found if count}

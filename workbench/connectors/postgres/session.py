@@ -1,0 +1,111 @@
+"""One connection to PostgreSQL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg import pq
+
+from planner.columns.column import Column
+from planner.dialects.native import natives
+from planner.engines import Engine
+from workbench import secrets
+from workbench.connectors.base import Argument, DatabaseError
+from workbench.connectors.postgres.copying import copy_in, copy_out
+from workbench.connectors.sql.session import Batches, Row, SqlSession
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex';
+    SET extra_float_digits = 3; SET standard_conforming_strings = on; SET array_nulls = on;
+    SET transform_null_equals = off; SET client_min_messages = error"""
+_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")
+
+
+class PostgresSession(SqlSession):
+    driver_errors = (psycopg.Error,)
+    begin_statement = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    snapshot_statement = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+
+    def __init__(self, connection: psycopg.Connection) -> None:
+        super().__init__(Engine("postgres"))
+        self.connection = connection
+        has_icu = self.fetch("SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu'")
+        traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
+        version = divmod(connection.info.server_version, 10_000)
+        self.engine = Engine("postgres", version, frozenset(trait for trait, has in traits.items() if has))
+        self.prepare()
+
+    def prepare(self) -> None:
+        # So that the query of a killed run ends too, and lets go of its locks.
+        watch = "; SET client_connection_check_interval = 2000" if self.engine.version >= (14,) else ""
+        self.execute(_SETTINGS + watch)
+
+    def reset(self) -> None:
+        self.rollback()
+        self.execute("DISCARD ALL")
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        values = {f"p{index}": argument.value for index, argument in enumerate(arguments)}
+        parts = psycopg.sql.quote(procedure, self.connection)
+        name = self.quote(*self.fetch(f"SELECT parse_ident({parts})")[0][0])
+        _, rows = self.query(f"CALL {name}({', '.join(f':{key}' for key in values)})", values)
+        outputs = [argument.name for argument in arguments if argument.is_output]
+        return dict(zip(outputs, rows[0] if rows else (), strict=False))
+
+    def _execute(self, sql: str) -> int:
+        cursor = self.connection.execute(sql.encode())
+        return sum(
+            max(result.rowcount, 0) for result in cursor.results() if (result.statusmessage or "").startswith(_CHANGES)
+        )
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        cursor = self.connection.execute(sql.encode(), values or None).set_result(-1)
+        if cursor.description is None:
+            return [], []
+        return [column.name for column in cursor.description], cursor.fetchall()
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        from workbench.connectors.postgres import rows
+
+        decode = rows.Decoder(columns)
+        for chunk in copy_out(self.connection, f"COPY (\n{rows.readable(sql, columns)}\n) TO STDOUT (FORMAT csv)"):
+            yield decode(chunk)
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        from workbench.connectors.postgres import rows
+
+        statement = f"COPY {self.quote(*table)} ({self.listed(columns)}) FROM STDIN (FORMAT csv)"
+        copy_in(self.connection, statement, rows.encode(batches, columns, natives(self.engine)))
+
+    def _analyse(self, name: str) -> None:
+        self.execute(f"ANALYZE pg_temp.{self.quote(name)}")
+
+    def _commit(self) -> None:
+        if self.connection.execute("COMMIT").statusmessage != "COMMIT":
+            raise DatabaseError("the transaction had failed, so it was rolled back", code="25P02")
+
+    def _rollback(self) -> None:
+        if self.connection.info.transaction_status in (pq.TransactionStatus.INTRANS, pq.TransactionStatus.INERROR):
+            self._execute("ROLLBACK")
+
+    def _failure(self, error: psycopg.Error) -> RunError:
+        found = error.diag
+        message = found.message_primary or str(error).strip().partition("\n")[0]
+        if (place := found.context or "").startswith("COPY ") and ", column " in place:
+            message = f"column '{place.partition(', column ')[2].partition(': ')[0]}': {message}"
+        if found.message_detail:
+            message += f" ({found.message_detail.rstrip('.')[:300]})"
+        if self.connection.broken:
+            message = f"the connection to PostgreSQL was lost: {message}"
+        return DatabaseError(secrets.redact(message), found.message_hint, error.sqlstate or "")
+
+    def _interrupt(self) -> None:
+        self.connection.cancel_safe(timeout=5)
+
+    def _close(self) -> None:
+        self.connection.close()

@@ -1,0 +1,117 @@
+"""The part of a database connector that is the same for all: it lends out connections."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Generic, TypeVar
+
+from planner.diagnostics import Problem
+from planner.dialects.native.names import Path, spell_name
+from planner.facts import Entity, System, Table
+from workbench.cancellation import Cancellation
+from workbench.connectors.sql.session import SqlSession
+from workbench.errors import RunError
+
+S = TypeVar("S", bound=SqlSession)
+
+_MOST_IDLE = 4
+
+
+class SqlConnector(Generic[S]):
+    keeps_connections = True
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._system: System | None = None
+        self._idle: list[S] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def system(self) -> System:
+        if self._system is None:
+            with self._borrow(Cancellation()) as session:
+                self._system = System("database", self._identity(session), session.engine)
+        return self._system
+
+    def entities(self) -> list[str]:
+        with self._borrow(Cancellation()) as session:
+            return sorted(spell_name(path[-1:] if visible else path[-2:]) for path, visible in self._tables(session))
+
+    def describe(self, entity: Entity) -> Table | None:
+        with self._borrow(Cancellation()) as session:
+            try:
+                if entity.query is not None:
+                    return self._describe_query(session, entity.query.strip().rstrip(";"))
+                return self._describe_table(session, entity.name or "")
+            except Problem as problem:
+                raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
+
+    def estimate(self, sql: str) -> float | None:
+        with self._borrow(Cancellation()) as session:
+            return self._estimate(session, sql)
+
+    @contextmanager
+    def reader(self, cancellation: Cancellation) -> Iterator[S]:
+        with self._borrow(cancellation) as session:
+            session.begin_snapshot()
+            yield session
+
+    def session(self, cancellation: Cancellation) -> AbstractContextManager[S]:
+        return self._borrow(cancellation, writes=True)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().close()
+
+    def _connect(self, cancellation: Cancellation, writes: bool) -> S:
+        raise NotImplementedError
+
+    def _identity(self, session: S) -> str:
+        raise NotImplementedError
+
+    def _tables(self, session: S) -> list[tuple[Path, bool]]:
+        """Every table and view, and whether its name needs no schema."""
+        raise NotImplementedError
+
+    def _describe_table(self, session: S, name: str) -> Table | None:
+        raise NotImplementedError
+
+    def _describe_query(self, session: S, query: str) -> Table:
+        raise NotImplementedError
+
+    def _estimate(self, session: S, sql: str) -> float | None:
+        raise NotImplementedError
+
+    @contextmanager
+    def _borrow(self, cancellation: Cancellation, writes: bool = False) -> Iterator[S]:
+        cancellation.check()
+        session = self._take_idle() or self._connect(cancellation, writes)
+        session.cancellation = cancellation
+        try:
+            yield session
+        finally:
+            self._give_back(session)
+
+    def _take_idle(self) -> S | None:
+        while True:
+            with self._lock:
+                if not self._idle:
+                    return None
+                session = self._idle.pop()
+            with suppress(RunError):
+                session.prepare()  # which also finds out whether the server has hung up meanwhile
+                return session
+            session.close()
+
+    def _give_back(self, session: S) -> None:
+        if self.keeps_connections and session.is_reusable:
+            session.cancellation = Cancellation()
+            with suppress(RunError):
+                session.reset()
+                with self._lock:
+                    if not self._closed and len(self._idle) < _MOST_IDLE:
+                        self._idle.append(session)
+                        return
+        session.close()

@@ -1,0 +1,240 @@
+"""The part of a connection that is the same for all: cancelling, errors, and one piece of work at a time."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.dialects.native import natives
+from planner.engines import Engine
+from planner.expressions.nodes import Literal
+from planner.relations import Scan
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import Argument, DatabaseError
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Row = tuple[Any, ...]
+Batches = Generator["pa.RecordBatch", None, None]
+
+
+class SqlSession:
+    """A subclass gives the methods that raise NotImplementedError. They may raise its driver's errors."""
+
+    driver_errors: ClassVar[tuple[type[Exception], ...]]
+    quote_mark: ClassVar[str] = '"'
+    begin_statement: ClassVar[str] = "BEGIN"
+    snapshot_statement: ClassVar[str] = "BEGIN"
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.cancellation = Cancellation()
+        self._lock = threading.RLock()
+        self._stream: Batches | None = None
+        self._depth = 0  # of `working`
+        self._in_doubt = False  # the driver was left in the middle of something
+
+    def execute(self, sql: str) -> int:
+        with self.working():
+            return self._execute(sql)
+
+    def fetch(self, sql: str, *values: Any) -> list[Row]:
+        """`values` are for the driver's own placeholders."""
+        return self.result(sql, *values)[1]
+
+    def result(self, sql: str, *values: Any) -> tuple[list[str], list[Row]]:
+        with self.working():
+            return self._fetch(sql, values)
+
+    def read(self, sql: str, columns: Sequence[Column]) -> pa.RecordBatchReader:
+        from workbench.arrow import conform
+
+        return conform(self._streamed(self._batches(sql, columns)), columns)
+
+    def verify(self, scan: Scan) -> None:
+        pass
+
+    def load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> int:
+        from workbench.arrow import conform
+
+        rows = 0
+
+        def counted() -> Iterator[pa.RecordBatch]:
+            nonlocal rows
+            for batch in conform(batches, columns):
+                self.cancellation.check()
+                rows += len(batch)
+                if len(batch):
+                    yield batch
+
+        with self.working():
+            self._load(table, columns, counted())
+        return rows
+
+    def receive(self, name: str, columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> int:
+        types = natives(self.engine)
+        listed = ", ".join(f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
+        self._create_temporary(name, f"({listed})")
+        rows = self.load((name,), columns, batches)
+        self._analyse(name)
+        return rows
+
+    def keep(self, name: str, sql: str) -> int:
+        self._create_temporary(name, f"AS {sql}")
+        self._analyse(name)
+        return int(self.fetch(f"SELECT COUNT(*) FROM {self.quote(name)}")[0][0])
+
+    def run(self, script: str, values: Mapping[str, Literal]) -> int:
+        with self.working():
+            return self._run(script, values)
+
+    def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[Row]]:
+        return self.result(self._bound(sql, values))
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        raise RunError(f"{self.engine} has no stored procedures")
+
+    def begin(self) -> None:
+        self.execute(self.begin_statement)
+
+    def begin_snapshot(self) -> None:
+        self.execute(self.snapshot_statement)
+
+    def commit(self) -> None:
+        self.cancellation.check()
+        with self.working(cancellable=False):  # an interrupted commit might have happened all the same
+            self._commit()
+
+    def rollback(self) -> None:
+        with self.working(cancellable=False):
+            self._rollback()
+
+    def quote(self, *path: str) -> str:
+        mark = self.quote_mark
+        return ".".join(mark + part.replace(mark, mark * 2) + mark for part in path)
+
+    def listed(self, columns: Iterable[Column]) -> str:
+        return ", ".join(self.quote(column.name) for column in columns)
+
+    @property
+    def is_reusable(self) -> bool:
+        return not (self._stream or self._in_doubt or self.cancellation.requested)
+
+    def prepare(self) -> None:
+        """Pins the settings that the planner's SQL relies on."""
+
+    def reset(self) -> None:
+        """Leaves nothing of one user of the connection to the next."""
+
+    def close(self) -> None:
+        if self._stream:  # the server may still be working on it, and another thread may be waiting for that
+            self._interrupt_until_idle()
+        with self._lock:
+            if self._stream:
+                self._stream.close()
+                self._stream = None
+            with suppress(*self.driver_errors):
+                self._close()
+
+    @contextmanager
+    def working(self, cancellable: bool = True, stream: Batches | None = None) -> Iterator[None]:
+        """Around each use of the driver."""
+        interrupting = self.cancellation.interrupting(self._start_interrupting) if cancellable else nullcontext()
+        with self._lock, interrupting:
+            self._depth += 1
+            try:
+                if self._depth == 1 and self._stream is not stream:
+                    self._finish_stream()
+                    self._stream = stream
+                yield
+            except self.driver_errors as error:
+                raise self._failure(error) from None
+            except DatabaseError:
+                raise
+            except BaseException:
+                self._in_doubt = True
+                raise
+            finally:
+                self._depth -= 1
+
+    def _streamed(self, batches: Batches) -> Iterator[Any]:
+        started = False
+        while True:
+            with self._lock:
+                if started and self._stream is not batches:
+                    raise RunError("the connection was put to other use before all rows were read")
+                started = True
+                with self.working(stream=batches):
+                    if (batch := next(batches, None)) is None:
+                        self._stream = None
+                        return
+            yield batch
+
+    def _finish_stream(self) -> None:
+        """Cancelling it would cost the transaction."""
+        for _ in self._stream or ():
+            self.cancellation.check()
+
+    def _start_interrupting(self) -> None:
+        threading.Thread(target=self._interrupt_until_idle, daemon=True).start()
+
+    def _interrupt_until_idle(self) -> None:
+        """Again and again, since one that arrives just before its statement is lost."""
+        while True:
+            with suppress(Exception):
+                self._interrupt()
+            time.sleep(0.05 if self._depth else 0)
+            if not self._depth:
+                return
+
+    def _create_temporary(self, name: str, definition: str) -> None:
+        self.execute(f"CREATE TEMPORARY TABLE {self.quote(name)} {definition}")
+
+    def _analyse(self, name: str) -> None:
+        pass
+
+    def _commit(self) -> None:
+        self._execute("COMMIT")
+
+    def _rollback(self) -> None:
+        self._execute("ROLLBACK")
+
+    def _run(self, script: str, values: Mapping[str, Literal]) -> int:
+        return self._execute(self._bound(script, values))
+
+    def _bound(self, sql: str, values: Mapping[str, Literal]) -> str:
+        from planner.bound_sql import bind_sql
+
+        try:
+            return bind_sql(sql, values, self.engine)
+        except Problem as problem:
+            raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
+
+    def _execute(self, sql: str) -> int:
+        raise NotImplementedError
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        raise NotImplementedError
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        raise NotImplementedError
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        raise NotImplementedError
+
+    def _failure(self, error: Any) -> RunError:
+        raise NotImplementedError
+
+    def _interrupt(self) -> None:
+        """Stops the running statement, from another thread."""
+        raise NotImplementedError
+
+    def _close(self) -> None:
+        raise NotImplementedError

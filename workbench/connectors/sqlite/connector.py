@@ -1,0 +1,44 @@
+"""A SQLite file."""
+
+import sqlite3
+from contextlib import closing
+
+from planner.dialects.native.names import Path
+from planner.engines import Engine
+from planner.facts import Table
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import DatabaseError
+from workbench.connectors.sql.local import FileConnector
+from workbench.connectors.sqlite import catalog
+from workbench.connectors.sqlite.session import SqliteSession
+
+
+def _engine() -> Engine:
+    with closing(sqlite3.connect(":memory:")) as probe:
+        has_math = probe.execute("SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')").fetchone()[0]
+    return Engine("sqlite", sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
+
+
+class SqliteConnector(FileConnector[SqliteSession]):
+    engine = _engine()
+
+    def _open(self, cancellation: Cancellation, writes: bool) -> SqliteSession:
+        try:
+            # Even a reader may have to write: it rolls back what a killed run left half done.
+            uri = f"{self.path.as_uri()}?mode={'rwc' if writes else 'rw'}"
+            connection = sqlite3.connect(uri, 0, uri=True, isolation_level=None, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise DatabaseError(f"cannot open {self.path}: {error}", code="connect") from None
+        return SqliteSession(self.engine, connection, self.path, self.lock_timeout, cancellation)
+
+    def _tables(self, session: SqliteSession) -> list[tuple[Path, bool]]:
+        return catalog.tables(session)
+
+    def _describe_table(self, session: SqliteSession, name: str) -> Table | None:
+        return catalog.describe_table(session, name)
+
+    def _describe_query(self, session: SqliteSession, query: str) -> Table:
+        return catalog.describe_query(session, query)
+
+    def _estimate(self, session: SqliteSession, sql: str) -> float | None:
+        return None

@@ -1,0 +1,156 @@
+"""One connection to a SQLite file."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.dialects.native.sqlite import FAULT_MARK, SqliteTypes
+from planner.engines import Engine
+from planner.facts import TableColumn
+from planner.relations import Scan
+from workbench import secrets
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import DatabaseError
+from workbench.connectors.sql.local import when_unlocked
+from workbench.connectors.sql.session import Batches, Row, SqlSession
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_BATCH_VALUES = 1 << 16
+_COLUMNS_A_CHECK = 200  # an expression may be 1,000 levels deep
+
+
+class SqliteSession(SqlSession):
+    driver_errors = (sqlite3.Error,)
+    begin_statement = "BEGIN IMMEDIATE"
+
+    def __init__(
+        self,
+        engine: Engine,
+        connection: sqlite3.Connection,
+        path: Path,
+        lock_timeout: float,
+        cancellation: Cancellation,
+    ) -> None:
+        super().__init__(engine)
+        self.connection = connection
+        self.path = path
+        self.types = SqliteTypes(engine)
+        self.cancellation = cancellation
+        self._lock_timeout = lock_timeout
+        self.execute("PRAGMA cache_size = -65536")
+
+    def verify(self, scan: Scan) -> None:
+        """Any column can hold any value here, and a query would take the text 'n/a' for a number without a word."""
+        source = self.quote(*scan.table.path) or f"(\n{(scan.entity.query or '').strip().rstrip(';')}\n)"
+        for start in range(0, len(scan.columns), _COLUMNS_A_CHECK):
+            columns = scan.columns[start : start + _COLUMNS_A_CHECK]
+            checks = (self.types.misfit(exp.column(column.name, quoted=True), column) for column in columns)
+            cases = " ".join(f"WHEN {check.sql('sqlite')} THEN {index}" for index, check in enumerate(checks))
+            which = f"CASE {cases} END"
+            for index, *row in self.fetch(
+                f"SELECT {which}, {self.listed(columns)} FROM {source} WHERE {which} >= 0 LIMIT 1"
+            ):
+                from workbench.connectors.sql.text import misfit
+
+                raise misfit(columns[index], row[index])
+
+    def _cursor(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
+        """SQLite's own wait for a lock cannot be cancelled."""
+        return when_unlocked(
+            lambda: self.connection.execute(sql, values),
+            lambda error: getattr(error, "sqlite_errorname", "") in ("SQLITE_BUSY", "SQLITE_BUSY_RECOVERY"),
+            self.path,
+            self._lock_timeout,
+            self.cancellation,
+        )
+
+    def _execute(self, sql: str) -> int:
+        changed = 0
+        for statement in _statements(sql):
+            before = self.connection.total_changes
+            self._cursor(statement).fetchall()
+            if self.connection.total_changes != before:  # that counts what triggers did too
+                changed += self._cursor("SELECT changes()").fetchone()[0]
+        return changed
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        cursor = self._cursor(sql, values)
+        return [column[0] for column in cursor.description or ()], cursor.fetchall()
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        from workbench.connectors.sqlite.rows import to_arrow
+
+        cursor = self._cursor(sql)
+        while True:
+            self.connection.text_factory = bytes
+            try:
+                rows = cursor.fetchmany(max(_BATCH_VALUES // max(len(columns), 1), 256))
+            finally:
+                self.connection.text_factory = str
+            if not rows:
+                return
+            yield to_arrow(rows, columns)
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        from workbench.connectors.sqlite.rows import to_rows
+
+        declared = dict(self.fetch("SELECT lower(name), type FROM pragma_table_xinfo(?)", table[-1]))
+        values = []
+        for number, column in enumerate(columns, 1):
+            type, native = self.types.describe(declared.get(column.name.lower(), ""))
+            values.append(self.types.restore(exp.var(f"?{number}"), TableColumn(column.name, type, native=native)))
+        listed = ", ".join(value.sql("sqlite") for value in values)
+        insert = f"INSERT INTO {self.quote(*table)} ({self.listed(columns)}) VALUES ({listed})"
+        self._cursor("SAVEPOINT workbench_load")
+        try:
+            for batch in batches:
+                rows = to_rows(batch, columns)
+                self._cursor(insert, next(rows))  # the first may have to wait for the file
+                self.connection.executemany(insert, rows)
+        except BaseException:
+            if self.connection.in_transaction:
+                self._cursor("ROLLBACK TO workbench_load")
+            raise
+        finally:
+            if self.connection.in_transaction:
+                self._cursor("RELEASE workbench_load")
+
+    def _analyse(self, name: str) -> None:
+        self.execute(f"ANALYZE temp.{self.quote(name)}")
+
+    def _rollback(self) -> None:
+        self.connection.rollback()
+
+    def _failure(self, error: sqlite3.Error) -> RunError:
+        message, name = str(error), getattr(error, "sqlite_errorname", "")
+        if message.count(FAULT_MARK) >= 2:
+            message = message.partition(FAULT_MARK)[2].rpartition(FAULT_MARK)[0].replace("''", "'")
+        if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_IOERR")):
+            message = f"{self.path}: {message}"
+        return DatabaseError(secrets.redact(message), code=name)
+
+    def _interrupt(self) -> None:
+        self.connection.interrupt()
+
+    def _close(self) -> None:
+        self.connection.close()
+
+
+def _statements(script: str) -> Iterator[str]:
+    statement = ""
+    for piece in script.split(";"):
+        statement += piece + ";"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    if statement:
+        yield statement[:-1]
