@@ -1,0 +1,117 @@
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from planner.columns.mapping import MapRule
+from planner.definition import (
+    ColumnName,
+    ConnectionName,
+    Definition,
+    EntityName,
+    ExpressionText,
+    InputName,
+    NamePattern,
+    OneOrMore,
+)
+from planner.formats import FileFormat
+from planner.operators.base import Operator, Output
+from planner.operators.context import Context
+from planner.writes.load import Mode
+
+_KEYED = ("merge", "scd2")
+_MODES_OF = {
+    "key": ("overwrite", *_KEYED),
+    "latest_by": _KEYED,
+    "delete_when": _KEYED,
+    "missing": _KEYED,
+    "mark": ("merge",),
+    "where": ("overwrite", *_KEYED),
+    "only_partitions": ("overwrite",),
+} | dict.fromkeys(("track", "effective", "surrogate_key", "valid_from", "valid_to", "is_current"), ("scd2",))
+
+
+class OnDrift(Definition):
+    added: Literal["add", "ignore", "fail"] | None = None
+    """What a column that the target lacks does. The default is `add` with `create`, and for files."""
+    wider: Literal["widen", "fail"] | None = None
+    """What a value that needs a wider column does. The default is `widen` with `create`."""
+
+
+class TargetOperator(Operator):
+    """Writes a table or files, wholly or not at all."""
+
+    type: Literal["target"] = "target"
+    input: InputName
+    """The rows to write."""
+    connection: ConnectionName
+    """The connection to write to."""
+    entity: EntityName = Field(min_length=1)
+    """A table, a file, or a folder of parts, which ends in `/`."""
+    mode: Mode
+    """`append` adds, `overwrite` replaces, `merge` updates or inserts by key, `scd2` keeps each version of a key."""
+    key: OneOrMore[ColumnName] = ()
+    """The target's columns that identify a row."""
+    create: bool = False
+    """Creates the table if it is missing. Files need no such word."""
+    map: OneOrMore[MapRule] = ()
+    """Which input column fills which target column. By default they pair by name."""
+    on_drift: OnDrift = OnDrift()
+    """What happens when the input outgrows the target."""
+    where: ExpressionText | None = None
+    """The stored rows that the input stands for, by the target's columns. A new row outside them fails the run."""
+    allow_empty: bool = False
+    """Lets an empty input remove every row."""
+    latest_by: OneOrMore[ColumnName] = ()
+    """Of input rows with one key, the one with the greatest value here wins."""
+    missing: Literal["keep", "delete", "mark"] = "keep"
+    """What happens to stored rows that the input lacks. In `scd2`, `delete` ends their current version."""
+    delete_when: ExpressionText | None = None
+    """An input row for which this is true deletes its key."""
+    mark: ColumnName | None = None
+    """In place of deleting a row, sets this flag or time. With `missing: mark` the default is `is_deleted`."""
+    track: OneOrMore[NamePattern] = ()
+    """The columns whose change begins a version; by default all. The others are updated in place."""
+    effective: ColumnName | None = None
+    """The input column that says when a version begins. The default is the start of the run."""
+    surrogate_key: ColumnName | None = None
+    """A column that numbers the versions."""
+    valid_from: ColumnName = "valid_from"
+    """The column for a version's beginning."""
+    valid_to: ColumnName = "valid_to"
+    """The column for a version's end."""
+    is_current: ColumnName = "is_current"
+    """The column that flags the current version."""
+    format: FileFormat | None = None
+    """How files are written, where their ending does not tell."""
+    partition_by: OneOrMore[ColumnName] = ()
+    """A subfolder for each value of these columns."""
+    only_partitions: bool = False
+    """Replaces only the partitions that the input has rows for."""
+
+    applies_rules_itself = True
+
+    @model_validator(mode="after")
+    def _suits_the_mode(self) -> Self:
+        for name, modes in _MODES_OF.items():
+            if self.mode not in modes and getattr(self, name) != type(self).model_fields[name].default:
+                raise ValueError(f"`{name}` is for the mode {' or '.join(modes)}, not {self.mode}")
+        if self.mode in _KEYED and not self.key:
+            raise ValueError(f"the mode {self.mode} needs a `key`: the columns that identify a row")
+        if self.mode == "scd2" and self.missing == "mark":
+            raise ValueError("scd2 marks no rows; `missing: delete` ends their current version")
+        if self.mark and (self.missing == "delete" or not (self.missing == "mark" or self.delete_when)):
+            raise ValueError("`mark` goes with `missing: mark` or with `delete_when`")
+        if self.effective and (self.missing != "keep" or self.delete_when):
+            raise ValueError("a version that is dated by `effective` is ended only by the next one, not by deleting")
+        if self.only_partitions and (self.where or not self.partition_by):
+            raise ValueError("`only_partitions` needs `partition_by`, and takes the place of `where`")
+        return self
+
+    @property
+    def mark_name(self) -> str | None:
+        return self.mark or ("is_deleted" if self.missing == "mark" else None)
+
+    def lower(self, context: Context) -> Output:
+        from planner.writes.lowering import lower_target
+
+        return lower_target(self, context, context.shaped(context.input(self.input), self.columns))

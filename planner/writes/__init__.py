@@ -1,0 +1,13 @@
+"""Each load mode as statements, over a query or a staging table. One implementation serves every database."""
+
+from sqlglot import exp
+
+from planner.engines import Engine
+from planner.relations import Write
+
+
+def statements(write: Write, query: exp.Query, engine: Engine) -> list[str]:
+    """What a load sends to its database to write the rows of `query`, for people to read."""
+    from planner.writes.script import Script
+
+    return Script(write.load, engine, "workbench_new").outline(query)

@@ -1,0 +1,172 @@
+"""What a target writes to: the entity as it is, the columns that it gains, and the map onto them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from planner.columns.column import Column
+from planner.columns.mapping import ColumnMap, Pair, find_column, map_columns
+from planner.columns.scope import Scope
+from planner.diagnostics import Problem, suggest
+from planner.dialects.native import natives, split_name
+from planner.engines import Engine
+from planner.expressions.nodes import Ref
+from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
+from planner.formats import FileFormat, Reading, is_folder
+from planner.types import STRING, DataType, Kind
+from planner.writes.conversion import Conversion, convert, describe, wider_column
+
+if TYPE_CHECKING:
+    from planner.operators.target import TargetOperator
+
+
+@dataclass
+class Destination:
+    target: TargetOperator
+    engine: Engine | None  # None for files
+    stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
+    columns: list[TableColumn] = field(init=False)
+    added: list[Column] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.columns = list(self.stored.columns if self.stored else ())
+
+    @property
+    def grows(self) -> bool:
+        default = "add" if self.target.create or not self.engine else "ignore"
+        return self.stored is None or (self.target.on_drift.added or default) == "add"
+
+    @property
+    def widens(self) -> bool:
+        """SQLite cannot change a column's type."""
+        wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
+        return wanted and self.engine is not None and self.engine.name != "sqlite" and self.stored is not None
+
+    @property
+    def table(self) -> Table:
+        path = split_name(self.target.entity) if self.engine else ("stored",)
+        table = self.stored if self.stored and self.engine else Table(path, ())
+        return replace(table, columns=tuple(self.columns))
+
+    def column_map(self, scope: Scope) -> ColumnMap:
+        """The columns that the mode fills itself are on neither side."""
+        target = self.target
+        own = [target.mark_name]
+        if target.mode == "scd2":
+            own += [target.valid_from, target.valid_to, target.is_current, target.surrogate_key]
+        reserved = {name.casefold() for name in own if name}
+        stored = self.stored.columns if self.stored else ()
+        open_columns = [column for column in stored if column.name.casefold() not in reserved]
+        found = map_columns(scope, open_columns, target.map, self.grows)
+        pairs = tuple(self._judged(pair) for pair in found.pairs if pair.target.casefold() not in reserved)
+        left_out = (pair.source for pair in found.pairs if pair.target.casefold() in reserved)
+        return ColumnMap(pairs, (*found.unmapped_sources, *left_out), found.unmapped_targets)
+
+    def column_for(self, pair: Pair) -> TableColumn:
+        if pair.is_new:
+            return self.add(pair.source.renamed(pair.target))
+        at = next(at for at, column in enumerate(self.columns) if column.name == pair.target)
+        if not self.engine:
+            self.columns[at] = TableColumn(pair.target, _common_type(pair.source, self.columns[at]))
+        return self.columns[at]
+
+    def own_column(self, name: str, type: DataType) -> TableColumn:
+        """A column that the mode fills."""
+        found = find_column(self.columns, name)
+        if found and not self.engine and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
+            self.columns[self.columns.index(found)] = found = TableColumn(found.name, type)
+        if not found and self.stored and (not self.grows or self.target.mode == "scd2"):
+            fix = suggest(name, (column.name for column in self.columns), "columns")
+            raise Problem(f"'{self.target.entity}' has no column '{name}'", fix)
+        return found or self.add(Column(name, type))
+
+    def add(self, column: Column) -> TableColumn:
+        is_key = self.stored is None and column.name.casefold() in map(str.casefold, self.target.key)
+        column = Column(column.name, STRING if column.type.kind is Kind.VOID else column.type, native=column.native)
+        if self.engine:
+            _check_name(column.name, self.engine)
+            created = natives(self.engine).created(column, key=is_key)
+        else:
+            created = TableColumn(column.name, column.type)
+        self.added.append(column)
+        self.columns.append(created)
+        return created
+
+    def convert(self, source: Column, target: TableColumn) -> Conversion:
+        """What an engine has no type for, its loader stores as JSON or as a number."""
+        if self.engine and not (types := natives(self.engine)).holds(source.type):
+            if target.type in (STRING, types.created(source).type):
+                return Conversion(Ref(source))
+        return convert(source, target)
+
+    def _judged(self, pair: Pair) -> Pair:
+        target = None if pair.is_new or not self.engine else find_column(self.columns, pair.target)
+        try:
+            is_lossy = target and self.convert(pair.source, target).misfit
+        except Problem as problem:
+            raise Problem(f"column '{pair.target}': {problem.diagnostic.message}", problem.diagnostic.fix) from None
+        return replace(pair, loss=f"{describe(pair.source)} to {describe(target)}") if target and is_lossy else pair
+
+
+def find_destination(target: TargetOperator, facts: Facts) -> Destination:
+    try:
+        system = facts[SystemOf(target.connection)]
+    except Problem as problem:
+        raise problem.within("connection") from None
+    if system.kind == "rest":
+        fix = "Call it from a pipeline's `rest` step."
+        raise Problem(f"'{target.connection}' is an API, which cannot be a target", fix, field=("connection",))
+    try:
+        stored = _stored_table(target, system.engine, facts) if system.engine else _stored_files(target, facts)
+    except Problem as problem:
+        raise problem if problem.diagnostic.field else problem.within("entity") from None
+    return Destination(target, system.engine, stored)
+
+
+def _stored_table(target: TargetOperator, engine: Engine, facts: Facts) -> Table | None:
+    for key in ("format", "partition_by"):
+        if getattr(target, key):
+            raise Problem(f"`{key}` is for files, and '{target.connection}' is a database", "Remove it.", field=(key,))
+    table = facts[TableOf(Entity(target.connection, target.entity))]
+    if table is None and not target.create:
+        nearest = suggest(target.entity, facts[EntitiesOf(target.connection)], "tables")
+        raise Problem(f"'{target.connection}' has no table '{target.entity}'", f"{nearest} `create: true` creates it.")
+    if table is None:
+        if not (path := split_name(target.entity)):
+            raise Problem(f"'{target.entity}' is not a table's name")
+        _check_name(path[-1], engine)
+    elif not table.transactional and target.mode != "append":
+        fix = "Convert it with ALTER TABLE ... ENGINE=InnoDB."
+        raise Problem(f"'{target.entity}' cannot roll back, so a failed {target.mode} would lose rows", fix)
+    return table
+
+
+def _stored_files(target: TargetOperator, facts: Facts) -> Table | None:
+    (target.format or FileFormat()).of_target(target.entity)
+    if target.partition_by and not is_folder(target.entity):
+        raise Problem("only a folder has partitions", f"End the entity in a slash: {target.entity.partition('.')[0]}/")
+    by_position = any(rule.by == "position" for rule in target.map)
+    if target.mode in ("merge", "scd2") or target.where or by_position or target.on_drift.added in ("ignore", "fail"):
+        table = facts[TableOf(Entity(target.connection, target.entity, reading=Reading(target.format)))]
+        return table if table and table.columns else None
+    return None
+
+
+def _common_type(source: Column, stored: TableColumn) -> DataType:
+    """Files have no fixed types: they are written again in one that holds the old values and the new."""
+    if Kind.VOID in (source.type.kind, stored.type.kind):
+        return next((type for type in (source.type, stored.type) if type.kind is not Kind.VOID), STRING)
+    if Kind.STRING in (source.type.kind, stored.type.kind):
+        return STRING
+    if convert(source, stored).misfit is None:
+        return stored.type
+    return (wider_column(source, stored) or source).type
+
+
+def _check_name(name: str, engine: Engine) -> None:
+    """A name that the database cut short could be another's, and would not be found again."""
+    if not natives(engine).fits_name(name):
+        raise Problem(
+            f"the name '{name}' is too long for {engine}, which keeps {natives(engine).name_limit}", "Rename it."
+        )

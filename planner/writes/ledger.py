@@ -1,0 +1,90 @@
+"""The ledger: one table in a target's database that records what has been taken, in the rows' own transaction."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from sqlglot import exp
+
+from planner.columns.column import Column, NativeType
+from planner.dialects.native import natives
+from planner.engines import Engine
+from planner.expressions.nodes import Literal
+from planner.expressions.render import Renderer
+from planner.facts import Table, TableColumn
+from planner.types import BIGINT, INT, STRING
+from planner.writes import sql
+from planner.writes.load import Entry, Field, Load
+from planner.writes.sql import Tree
+
+FORMAT = 1
+TABLE = "workbench_ledger"
+KEY = ("stream", "item")
+_STREAM_LENGTH, _ITEM_LENGTH = 64, 700  # MySQL's keys end at 768 characters
+_AT_ONCE = 500
+
+
+def stream_key(stream: str) -> str:
+    """Readable, short, and fit to name a file."""
+    readable = "".join(each if each.isascii() and each.isalnum() else "-" for each in stream)
+    return f"{readable[: _STREAM_LENGTH - 21]}-{hashlib.blake2b(stream.encode(), digest_size=10).hexdigest()}"
+
+
+def ledger_load(connection: str, engine: Engine | None, stored: Table | None) -> Load:
+    """A load of all the ledger's columns, which creates it where it is missing."""
+    columns = (
+        Column("stream", STRING, False, NativeType("spark", "varchar", "varchar", _STREAM_LENGTH)),
+        Column("item", STRING, False, NativeType("spark", "varchar", "varchar", _ITEM_LENGTH)),
+        Column("value", STRING),
+        Column("position", BIGINT),  # of a row that an incremental source remembers
+        Column("format", INT),
+    )
+    created = (natives(engine).created(c, c.name in KEY) if engine else TableColumn(c.name, c.type) for c in columns)
+    table = stored or Table((TABLE,), tuple(created))
+    fields = tuple(map(Field, columns, table.columns))
+    added = () if stored else columns
+    return Load(connection, TABLE, engine, "append", table, fields, datetime.now(UTC), not stored, added, key=KEY)
+
+
+class LedgerSql:
+    def __init__(self, path: tuple[str, ...], engine: Engine) -> None:
+        self.path, self.engine = path, engine
+        self._renderer = Renderer(engine, lambda column: sql.column(path[-1], column.name))
+
+    def read(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
+        """Queries for each item, its value and its format."""
+        for condition in self._among(stream, items):
+            yield sql.select(map(self._column, ("item", "value", "format")), sql.table(self.path), condition)
+
+    def highest_position(self, stream: str) -> Tree:
+        return sql.select([exp.Max(this=self._column("position"))], sql.table(self.path), self.in_stream(stream))
+
+    def forget(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
+        return (sql.delete(self.path, condition) for condition in self._among(stream, items))
+
+    def record(self, stream: str, entries: Sequence[Entry]) -> Iterator[Tree]:
+        yield from self.forget(stream, [entry.item for entry in entries if entry.previous is not None])
+        rows = [(stream_key(stream), entry.item, entry.value) for entry in entries if entry.value is not None]
+        at_once = 1 if self.engine.name == "oracle" else _AT_ONCE
+        for at in range(0, len(rows), at_once):
+            tuples = [
+                exp.Tuple(expressions=[*map(self._text, row), exp.convert(FORMAT)]) for row in rows[at : at + at_once]
+            ]
+            yield sql.insert(self.path, (*KEY, "value", "format"), exp.Values(expressions=tuples))
+
+    def in_stream(self, stream: str) -> Tree:
+        return self._column("stream").eq(self._text(stream_key(stream)))
+
+    def _among(self, stream: str, items: Sequence[str] | None) -> Iterator[Tree | None]:
+        if items is None:
+            yield self.in_stream(stream)
+            return
+        for at in range(0, len(items), _AT_ONCE):
+            listed = exp.In(this=self._column("item"), expressions=list(map(self._text, items[at : at + _AT_ONCE])))
+            yield sql.all_of(self.in_stream(stream), listed)
+
+    def _column(self, name: str) -> exp.Column:
+        return sql.column(self.path[-1], name)
+
+    def _text(self, text: str) -> Tree:
+        return self._renderer.value(Literal(text, STRING))

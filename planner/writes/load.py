@@ -1,0 +1,104 @@
+"""All that is decided about one target before any row moves. Plain data, so that a held run can store it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from planner.columns.column import Column
+from planner.engines import Engine
+from planner.facts import Table, TableColumn
+from planner.formats import FileFormat
+
+Mode = Literal["append", "overwrite", "merge", "scd2"]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """An arriving column, under the name of the target's column that it fills."""
+
+    column: Column
+    target: TableColumn
+
+
+@dataclass(frozen=True, slots=True)
+class Misfit:
+    """An arriving column that is null unless the row cannot be written exactly. Then it holds the offending value."""
+
+    column: Column
+    subject: str | None  # the target's column
+    complaint: str
+    fix: str
+    wider: Column | None = None  # what the target's column may become instead
+
+
+@dataclass(frozen=True, slots=True)
+class Versioning:
+    valid_from: TableColumn
+    valid_to: TableColumn
+    is_current: TableColumn
+    tracked: tuple[str, ...]
+    effective: Column  # arriving: when the row's version begins
+    is_dated: bool  # by the input, which may then hold several versions of a key; else by the run's start
+    surrogate: TableColumn | None = None  # unless the database numbers the rows itself
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A change to the ledger. It fails, and the rows with it, unless the item still has the value `previous`."""
+
+    stream: str
+    item: str
+    value: str | None  # None removes the item
+    previous: str | None = None  # None: there was no such item
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    connection: str
+    entity: str
+    engine: Engine | None  # None for files
+    mode: Mode
+    table: Table  # with the columns that it is to gain
+    fields: tuple[Field, ...]
+    now: datetime
+    is_new: bool = False
+    added: tuple[Column, ...] = ()  # the columns to create: all of them for a new table
+    misfits: tuple[Misfit, ...] = ()
+    key: tuple[str, ...] = ()
+    latest_by: tuple[Column, ...] = ()  # arriving
+    deleted: Column | None = None  # arriving: true for a row that asks for its key to be deleted
+    where: str | None = None  # in the engine's SQL: the stored rows that the input stands for
+    missing: Literal["keep", "delete", "mark"] = "keep"
+    mark: TableColumn | None = None
+    allow_empty: bool = False
+    versioning: Versioning | None = None
+    format: FileFormat | None = None
+    partition_by: tuple[str, ...] = ()
+    only_partitions: bool = False
+    holds_rejects: bool = False  # published even when the run fails
+    entries: tuple[Entry, ...] = ()
+    is_ledger: bool = False  # the rows that an incremental source remembers, which no count includes
+    notes: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> tuple[Column, ...]:
+        """The arriving columns that the statements read."""
+        effective = self.versioning and self.versioning.effective
+        return (*(field.column for field in self.fields), *self.latest_by, *filter(None, (self.deleted, effective)))
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.values, *(misfit.column for misfit in self.misfits))
+
+    @property
+    def key_fields(self) -> tuple[Field, ...]:
+        return tuple(field for name in self.key for field in self.fields if field.target.name == name)
+
+    @property
+    def other_fields(self) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.target.name not in self.key)
+
+    @property
+    def only_inserts(self) -> bool:
+        """Nothing is compared or removed, so the rows need not be staged when nothing else commits with them."""
+        return self.mode == "append" or (self.mode == "overwrite" and self.is_new)

@@ -1,0 +1,225 @@
+"""From a target operator to a Write: the Load, and the Project that gives its columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.columns.mapping import ColumnMap, Pair, find_column
+from planner.columns.patterns import pattern
+from planner.columns.scope import Scope
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.dialects.native import natives
+from planner.engines import DUCKDB, Refusal
+from planner.expressions.build import call, literal
+from planner.expressions.logic import FALSE, TRUE
+from planner.expressions.nodes import Expr, Ref, columns_of, substitute
+from planner.expressions.properties import is_nullable, is_volatile
+from planner.expressions.render import Renderer, to_sql
+from planner.facts import TableColumn
+from planner.operators.base import Output
+from planner.operators.context import Context
+from planner.relations import Project, Write
+from planner.types import BIGINT, BOOLEAN, TIMESTAMP, TIMESTAMP_NTZ, Kind
+from planner.writes.conversion import convert, describe, moment_in, wider_column
+from planner.writes.destination import Destination, find_destination
+from planner.writes.load import Field, Load, Misfit, Versioning
+
+if TYPE_CHECKING:
+    from planner.operators.target import TargetOperator
+
+_NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen the column."
+
+
+def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
+    arrival = _Arrival(target, context, rows.scope, find_destination(target, context.facts))
+    load = arrival.load()
+    definitions = tuple((column, arrival.definitions[column]) for column in load.columns)
+    project = Project(rows.relation, definitions, operator=context.name)
+    context.roots.append(Write(project, load, operator=context.name))
+    return Output(project, Scope(tuple(field.column for field in load.fields)))
+
+
+@dataclass
+class _Arrival:
+    target: TargetOperator
+    context: Context
+    scope: Scope
+    destination: Destination
+    definitions: dict[Column, Expr] = field(default_factory=dict)
+    misfits: list[Misfit] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def load(self) -> Load:
+        target, destination = self.target, self.destination
+        column_map = destination.column_map(self.scope)
+        if not column_map.pairs:
+            fix = "Pair them under `map`: by position, by pattern or by hand."
+            raise Problem(f"no column of the input has a place in '{target.entity}'", fix)
+        with self.context.at("surrogate_key"):
+            surrogate = destination.own_column(target.surrogate_key, BIGINT) if target.surrogate_key else None
+        fields = tuple(self._field(pair.source, destination.column_for(pair), pair) for pair in column_map.pairs)
+        key = self._mapped(target.key, fields, "key") or self._key_to_keep_references(fields)
+        versioning = self._versioning(fields, key, surrogate) if target.mode == "scd2" else None
+        with self.context.at("mark"):
+            mark = destination.own_column(target.mark_name, BOOLEAN) if target.mark_name else None
+        where = self._where(target.where, fields) if target.where else None
+        latest_by = tuple(self._helper(Ref(self._input(name, "latest_by"))) for name in target.latest_by)
+        condition = target.delete_when and self.context.condition(target.delete_when, self.scope, "delete_when")
+        self._report(column_map)
+        return Load(
+            target.connection,
+            target.entity,
+            destination.engine,
+            target.mode,
+            destination.table,
+            fields,
+            self.context.bindings.now,
+            is_new=destination.stored is None,
+            added=tuple(destination.added),
+            misfits=tuple(self.misfits),
+            key=key,
+            latest_by=latest_by,
+            deleted=self._helper(call("coalesce", condition, FALSE)) if condition else None,
+            where=where,
+            missing=target.missing,
+            mark=mark,
+            allow_empty=target.allow_empty or self.context.holds_rejects,
+            versioning=versioning,
+            format=target.format,
+            partition_by=self._mapped(target.partition_by, fields, "partition_by"),
+            only_partitions=target.only_partitions,
+            holds_rejects=self.context.holds_rejects,
+            notes=tuple(self.notes),
+        )
+
+    def _field(self, source: Column, target: TableColumn, pair: Pair | None = None) -> Field:
+        """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
+        conversion = self.destination.convert(source, target)
+        wider = conversion.misfit and pair and self.destination.widens and wider_column(source, target)
+        if wider and self.destination.engine and not (pair and pair.is_new):
+            self._misfit(source, target, conversion.misfit, wider)
+            target_then = natives(self.destination.engine).created(wider)
+            conversion = convert(source, replace(target_then, type=wider.type))
+        self._misfit(source, target, conversion.misfit)
+        native = source.native if conversion.value == Ref(source) else None
+        column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
+        self.definitions[column] = conversion.value
+        return Field(column, target)
+
+    def _misfit(self, source: Column, target: TableColumn, condition: Expr | None, wider: Column | None = None) -> None:
+        if condition:
+            column = self._helper(call("if", condition, Ref(source), literal(None, source.type)))
+            complaint = f"does not fit {describe(target)} exactly"
+            self.misfits.append(Misfit(column, target.name, complaint, _NARROWING_FIX, wider))
+
+    def _helper(self, value: Expr) -> Column:
+        column = Column(f"workbench_{len(self.definitions) + 1}", value.type, is_nullable(value))
+        self.definitions[column] = value
+        return column
+
+    def _input(self, name: str, key: str) -> Column:
+        with self.context.at(key):
+            return self.scope.column(name)
+
+    def _mapped(self, names: tuple[str, ...], fields: tuple[Field, ...], key: str) -> tuple[str, ...]:
+        filled = [field.target for field in fields]
+        found = []
+        for index, name in enumerate(names):
+            if column := find_column(filled, name):
+                found.append(column.name)
+            elif find_column(self.destination.columns, name):
+                fix = "Give it a value under `map`."
+                raise Problem(f"no input column fills '{name}'", fix, field=(key, index))
+            else:
+                fix = suggest(name, (column.name for column in filled), "columns")
+                raise Problem(f"the target has no column '{name}'", fix, field=(key, index))
+        return tuple(dict.fromkeys(found))
+
+    def _key_to_keep_references(self, fields: tuple[Field, ...]) -> tuple[str, ...]:
+        table, filled = self.destination.table, {field.target.name for field in fields}
+        candidates = (table.primary_key, *(key.referenced for key in table.referenced_by), *table.unique_keys)
+        usable = (key for key in candidates if key and filled.issuperset(key))
+        return next(usable, ()) if self.target.mode == "overwrite" and table.referenced_by else ()
+
+    def _versioning(self, fields: tuple[Field, ...], key: tuple[str, ...], surrogate: TableColumn | None) -> Versioning:
+        target, own = self.target, {}
+        effective = self._input(target.effective, "effective") if target.effective else None
+        moment = TIMESTAMP if effective is None else effective.type if effective.type.is_temporal else TIMESTAMP_NTZ
+        for name, type in (("valid_from", moment), ("valid_to", moment), ("is_current", BOOLEAN)):
+            with self.context.at(name):
+                own[name] = column = self.destination.own_column(getattr(target, name), type)
+                if type is moment and not (column.type.is_temporal or column.type.kind is Kind.STRING):
+                    raise Problem(f"'{column.name}' is {describe(column)}, which holds no date or time")
+        begins = own["valid_from"]
+        if effective:
+            value = self.definitions.pop(self._field(effective, begins).column)
+        else:
+            value = moment_in(self.context.bindings.now, begins)
+        others = [field.target.name for field in fields if field.target.name not in key]
+        for index, text in enumerate(target.track):
+            if pattern(text).is_exact and not any(map(pattern(text).matches, others)):
+                fix = suggest(text, others, "columns outside the key")
+                raise Problem(f"there is no column '{text}' to track", fix, field=("track", index))
+        tracked = [name for name in others if not target.track or any(pattern(p).matches(name) for p in target.track)]
+        if effective and not target.track:  # a row that was touched but not changed is no new version
+            tracked = [f.target.name for f in fields if f.target.name in tracked and not self._copies(f, effective)]
+        numbered = surrogate if surrogate and not (surrogate.has_default or surrogate.generated) else None
+        return Versioning(
+            **own, tracked=tuple(tracked), effective=self._helper(value), is_dated=bool(effective), surrogate=numbered
+        )
+
+    def _copies(self, field: Field, source: Column) -> bool:
+        return columns_of(self.definitions[field.column]) == {source}
+
+    def _where(self, text: str, fields: tuple[Field, ...]) -> str:
+        """The condition on stored rows, as SQL. On arriving rows it becomes one more misfit."""
+        engine, table = self.destination.engine or DUCKDB, self.destination.table
+        stored = {Column(c.name, c.type, c.nullable, c.native): c for c in table.columns}
+        condition = self.context.condition(text, Scope(tuple(stored)), "where")
+        arriving = {field.target.name: self.definitions[field.column] for field in fields}
+        if unfilled := [column.name for column in columns_of(condition) if column.name not in arriving]:
+            raise Problem(f"no input column fills '{unfilled[0]}', so new rows cannot meet this", field=("where",))
+        if is_volatile(condition):
+            raise Problem("the condition must give the same answer each time", field=("where",))
+        inside = substitute(condition, {column: arriving[column.name] for column in columns_of(condition)})
+        outside = self._helper(call("if", inside, literal(None, BOOLEAN), TRUE))
+        self.misfits.append(Misfit(outside, None, f"a new row is outside `where`: {text}", "Filter the input alike."))
+
+        def column_sql(column: Column) -> exp.Expression:
+            reference = exp.column(column.name, table.path[-1], quoted=True)
+            return natives(engine).read(reference, column) if self.destination.engine else reference
+
+        try:
+            return to_sql(Renderer(engine, column_sql).condition(condition), engine)
+        except Refusal as refusal:
+            message = f"{engine} cannot decide this exactly: {refusal.reason}"
+            raise Problem(message, refusal.rewrite and f"Write {refusal.rewrite}.", field=("where",)) from None
+
+    def _report(self, column_map: ColumnMap) -> None:
+        target, context = self.target, self.context
+        used = {column for value in self.definitions.values() for column in columns_of(value)}
+        by_choice = any(rule.by == "none" for rule in target.map)
+        if left_out := _listed([column.name for column in column_map.unmapped_sources if column not in used]):
+            message = f"'{target.entity}' has no place for {left_out}"
+            if target.on_drift.added == "fail" and not by_choice:
+                raise Problem(message, "Add it to the target, map it or exclude it.", field=("on_drift", "added"))
+            self.notes.append(f"{message}: left out")
+            context.warn(f"{message}: left out", "Map it, exclude it, or set `on_drift: {added: add}`.")
+        if required := _listed([column.name for column in column_map.left_empty]):
+            message, fix = f"nothing fills {required}, which a new row must have", "Give it a value under `map`."
+            if target.mode != "merge":  # which may only update
+                raise Problem(message, fix)
+            context.warn(message, fix)
+        optional = [c.name for c in column_map.unmapped_targets if c not in column_map.left_empty and not c.generated]
+        if optional:
+            context.diagnostics.append(Diagnostic(f"nothing fills {_listed(optional)}", severity="note"))
+        for pair in column_map.lossy:
+            context.warn(f"column '{pair.target}' narrows from {pair.loss}; the run checks every value")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)

@@ -1,0 +1,132 @@
+"""What append, overwrite and merge do to the stored rows, once the new ones are staged and checked."""
+
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from planner.dialects.native.names import spell_name
+from planner.writes import sql
+from planner.writes.sides import Sides
+from planner.writes.sql import Check, Step, Tree
+
+CHILD = "workbench_child"
+
+
+@dataclass
+class Changes:
+    """Of several targets, all are cleared, then all written, then all pruned, so that foreign keys hold throughout."""
+
+    clear: list[Step | Check] = field(default_factory=list)
+    write: list[Step | Check] = field(default_factory=list)
+    prune: list[Step | Check] = field(default_factory=list)
+
+
+def append(sides: Sides) -> Changes:
+    values = sides.values(sides.load.fields)
+    as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
+    if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
+        return Changes(write=[Step(sql.insert(sides.path, values, sides.rows), ("rows", "inserts"))])
+    rows = sql.select(values.values(), sides.source())
+    counts: tuple[sql.Count, ...] = ("inserts",) if isinstance(sides.rows, str) else ("rows", "inserts")
+    return Changes(write=[Step(sql.insert(sides.path, values, rows), counts)])
+
+
+def overwrite(sides: Sides) -> Changes:
+    """Not TRUNCATE, which shows older snapshots an empty table, nor a swap, which leaves views and grants behind."""
+    load = sides.load
+    if load.is_new:
+        return append(sides)
+    if load.key and load.table.referenced_by:  # rows that return must stay, or their children would go with them
+        absent = sql.all_of(sides.in_scope(), _is_absent(sides))
+        prune = [*_spare_children(sides, absent), Step(sql.delete(sides.path, absent), ("deletes",))]
+        return Changes(refuse_emptying(sides), _upsert(sides), prune)
+    clear = [*_spare_children(sides, sides.in_scope()), Step(sql.delete(sides.path, sides.in_scope()), ("deletes",))]
+    return Changes([*refuse_emptying(sides), *clear], append(sides).write)
+
+
+def merge(sides: Sides) -> Changes:
+    load = sides.load
+    changes = Changes(refuse_emptying(sides) if load.missing != "keep" else [], _upsert(sides))
+    # Deleting first frees unique values for the new rows; a parent must wait until its children have moved.
+    removals = changes.prune if load.table.referenced_by else changes.clear
+    for gone in [] if load.is_new else departures(sides):
+        if load.mark:
+            unmarked = sql.distinct(_flag_state(sides), exp.convert(1), sides.engine)
+            statement = sql.update(
+                sides.path, {load.mark.name: sides.flag(load.mark, True)}, sql.all_of(gone, unmarked)
+            )
+        else:
+            statement = sql.delete(sides.path, gone)
+        removals.append(Step(statement, ("deletes",)))
+    return changes
+
+
+def departures(sides: Sides) -> list[Tree | None]:
+    """Conditions on the stored rows that the source no longer has."""
+    load = sides.load
+    asked = load.deleted and sql.exists(sides.source(), sql.all_of(sides.same_key(), sides.is_true(load.deleted)))
+    absent = sql.all_of(sides.in_scope(), _is_absent(sides))
+    return [*([asked] if asked else []), *([absent] if load.missing != "keep" else [])]
+
+
+def is_kept(sides: Sides) -> Tree | None:
+    return sql.negated(sides.is_true(sides.load.deleted)) if sides.load.deleted else None
+
+
+def refuse_emptying(sides: Sides) -> list[Step | Check]:
+    if sides.load.allow_empty or sides.load.is_new:
+        return []
+    load = sides.load
+    is_live = sides.is_flagged(load.versioning.is_current) if load.versioning else None
+    doomed = sql.all_of(exp.Not(this=sql.exists(sides.source())), sides.in_scope(), is_live)
+    return [Check(sql.select([exp.convert(1)], sides.target(), doomed), *emptying(load.entity, load.where is not None))]
+
+
+def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:
+    lost = "all its rows within `where`" if in_part else "all its rows"
+    return f"the input has no rows, so '{entity}' would lose {lost}", "If that is meant, set `allow_empty: true`."
+
+
+def _upsert(sides: Sides) -> list[Step | Check]:
+    """Rows that have not changed are not touched, so triggers, replicas and the counts see only real changes."""
+    load, steps = sides.load, list[Step | Check]()
+    revived = {load.mark.name: sides.flag(load.mark, False)} if load.mark else {}
+    if not load.is_new and (values := sides.values(load.other_fields) | revived):
+        changed = sql.any_of([sides.differs(load.other_fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
+        where = sql.all_of(changed, is_kept(sides))
+        update = sql.update_from(sides.engine, sides.path, values, sides.source(), sides.same_key(), where)
+        steps.append(Step(update, ("updates",)))
+    values = sides.values(load.fields) | {name: value.copy() for name, value in revived.items()}
+    if load.is_new:
+        rows = sql.select(values.values(), sides.source(), is_kept(sides))
+    else:
+        rows = sides.without_match(values.values(), where=is_kept(sides))
+    return [*steps, Step(sql.insert(sides.path, values, rows), ("inserts",))]
+
+
+def _flag_state(sides: Sides) -> Tree:
+    assert sides.load.mark is not None
+    return exp.case().when(sides.is_flagged(sides.load.mark), exp.convert(1))
+
+
+def _is_absent(sides: Sides) -> Tree:
+    return exp.Not(this=sql.exists(sides.source(), sides.same_key()))
+
+
+def _spare_children(sides: Sides, doomed: Tree | None) -> list[Check]:
+    """A foreign key may cascade or set null in silence, so a row that another points at is never overwritten away."""
+    checks = []
+    for key in sides.load.table.referenced_by:
+        if key.path == sides.path and doomed is None:
+            continue
+        pairs = zip(key.columns, key.referenced, strict=True)
+        points_here = sql.all_of(
+            *(sql.column(CHILD, own).eq(sql.column(sides.path[-1], other)) for own, other in pairs)
+        )
+        has_child = sql.exists(sql.table(key.path, CHILD), points_here)
+        shown = [sql.column(sides.path[-1], name) for name in key.referenced]
+        query = sql.select(shown, sides.target(), sql.all_of(doomed and doomed.copy(), has_child))
+        message = f"overwriting '{sides.load.entity}' would remove a row that '{spell_name(key.path[-1:])}' refers to"
+        fix = "Keep that row in the input, or remove its references first." if sides.load.key else "Give a `key`."
+        checks.append(Check(query, message, fix, key.referenced))
+    return checks

@@ -1,0 +1,142 @@
+"""One load's statements in their order: stage the rows, check them, change the definition, publish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.engines import Engine
+from planner.expressions.render import to_sql
+from planner.writes import modes, sql, tables
+from planner.writes.load import Load, Misfit
+from planner.writes.modes import Changes
+from planner.writes.sides import NEW, Sides
+from planner.writes.sql import Check, Step, Tree
+from planner.writes.versions import Versions
+
+_RANK = "place"
+
+
+@dataclass(frozen=True)
+class Script:
+    load: Load
+    engine: Engine
+    stem: str  # of its temporary tables' names
+
+    @property
+    def staging(self) -> str:
+        return self._temporary("")
+
+    @cached_property
+    def names(self) -> dict[Column, str]:
+        """In the staging table. Numbers are never too long, reserved or equal but for case."""
+        return {column: f"c{at}" for at, column in enumerate(self.load.columns, 1)}
+
+    def staged(self, columns: Sequence[Column]) -> list[Column]:
+        return [column.renamed(self.names[column]) for column in columns]
+
+    def create_staging(self) -> Tree:
+        return tables.create_temporary(self.staging, self._named(self.load.columns), self.engine)
+
+    def fill_staging(self, query: exp.Query) -> Step:
+        return Step(sql.insert([self.staging], self.names.values(), query.copy()), ("rows",))
+
+    def find_misfit(self, misfits: Sequence[Misfit]) -> exp.Select:
+        """The columns of `misfits`, of the rows where one has a value."""
+        sides = self._staged
+        found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
+        return sql.select([sides.arriving(misfit.column) for misfit in misfits], sides.source(), found)
+
+    def prepare(self) -> list[Step | Check]:
+        """All that can be done and checked without a look at the target."""
+        load = self.load
+        if not load.key:
+            return []
+        steps: list[Step | Check] = [*map(Step, self._keep_latest() if load.latest_by else [])]
+        assert isinstance(rows := self._final.rows, str)
+        key = self._named([field.column for field in load.key_fields])
+        steps += map(Step, tables.ready_for_joins(rows, key, self.engine))
+        if versions := self._versions():
+            steps.append(Step(tables.create_temporary(versions.table, versions.columns(), self.engine)))
+            if self.engine.name != "postgres":  # whose statistics would say that it is empty
+                steps += map(Step, tables.ready_for_joins(versions.table, key, self.engine))
+        return steps if load.mode == "overwrite" and not load.table.referenced_by else [*steps, *self._key_checks()]
+
+    def changes(self) -> Changes:
+        if versions := self._versions():
+            return versions.changes()
+        return {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](self._final)
+
+    def insert_directly(self, query: exp.Query) -> Changes:
+        names = dict(zip(self.load.columns, query.named_selects, strict=True))
+        return modes.append(Sides(self.load, self.engine, query.copy(), names))
+
+    def outline(self, query: exp.Query) -> list[str]:
+        """As they run when this is the flow's only target."""
+        load, path = self.load, self.load.table.path
+        steps: list[Tree | Step | Check] = []
+        if load.only_inserts and not load.misfits:
+            changes = self.insert_directly(query)
+        else:
+            steps += [self.create_staging(), self.fill_staging(query)]
+            steps += [self.find_misfit(load.misfits).limit(1)] if load.misfits else []
+            steps += self.prepare()
+            changes = self.changes()
+        create, keys = tables.create(load, path, self.engine) if load.is_new else (None, [])
+        steps += [create] if create else tables.add_columns(load, self.engine)
+        steps += [*changes.clear, *changes.write, *changes.prune, *keys]
+        trees = (s.statement if isinstance(s, Step) else s.query.limit(1) if isinstance(s, Check) else s for s in steps)
+        return [to_sql(tree, self.engine, pretty=True) for tree in trees]
+
+    @property
+    def _staged(self) -> Sides:
+        return Sides(self.load, self.engine, self.staging, self.names)
+
+    @property
+    def _final(self) -> Sides:
+        return self._staged.over(self._temporary("_latest")) if self.load.latest_by else self._staged
+
+    def _temporary(self, suffix: str) -> str:
+        return tables.temporary_name(self.stem + suffix, self.engine)
+
+    def _named(self, columns: Sequence[Column]) -> dict[str, Column]:
+        return {self.names[column]: column for column in columns}
+
+    def _versions(self) -> Versions | None:
+        return self.load.versioning and Versions(self._final, self.load.versioning, self._temporary("_versions"))
+
+    def _identity(self, sides: Sides) -> list[Tree]:
+        versioning = self.load.versioning
+        return [*sides.key(), *([sides.arriving(versioning.effective)] if versioning and versioning.is_dated else [])]
+
+    def _keep_latest(self) -> list[Tree]:
+        """Rows that tie and differ both stay, so that the check for repeated keys finds them."""
+        sides, columns, table = self._staged, self._named(self.load.values), self._temporary("_latest")
+        order = [ordered for column in self.load.latest_by for ordered in sides.newest_first(column)]
+        rank = sql.over(exp.Rank(), self._identity(sides), order)
+        ranked = sql.select({name: sides.arriving(c) for name, c in columns.items()} | {_RANK: rank}, sides.source())
+        latest = sql.select(
+            map(sides.arriving, columns.values()), sql.subquery(ranked, NEW), sql.column(NEW, _RANK).eq(1)
+        )
+        return [tables.create_temporary(table, columns, self.engine), sql.insert([table], columns, latest.distinct())]
+
+    def _key_checks(self) -> list[Check]:
+        load, sides, checks = self.load, self._final, []
+        needed = {f"the key '{field.target.name}'": field.column for field in load.key_fields}
+        labels = load.key
+        if load.versioning and load.versioning.is_dated:
+            needed["the `effective` column"] = load.versioning.effective
+            labels += (load.versioning.valid_from.name,)
+        for title, column in needed.items():
+            if column.nullable:
+                nulls = sql.select([exp.convert(1)], sides.source(), sql.is_null(sides.arriving(column)))
+                checks.append(Check(nulls, f"{title} is null in a row", "Filter such rows out, or give them a value."))
+        repeated = sql.select(self._identity(sides), sides.source()).group_by(*self._identity(sides), copy=False)
+        repeated.having(exp.Count(this=exp.Star()) > 1, copy=False)
+        if load.latest_by:
+            message, fix = "rows with one key differ, and tie in `latest_by`", "Add a column that decides between them."
+        else:
+            message, fix = "a key is repeated in the input", "Remove the repeats, or name in `latest_by` what decides."
+        return [*checks, Check(repeated, message, fix, labels)]

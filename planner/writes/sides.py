@@ -1,0 +1,148 @@
+"""The two sides of a load as SQL, the stored rows and the arriving ones, and how they compare."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.dialects.native import NativeTypes, natives
+from planner.dialects.native.base import cast
+from planner.engines import Engine
+from planner.expressions.build import call
+from planner.expressions.nodes import Literal, Ref, SortKey
+from planner.expressions.render import Renderer
+from planner.facts import TableColumn
+from planner.types import STRING, Kind
+from planner.writes import sql
+from planner.writes.conversion import moment_in
+from planner.writes.load import Field, Load
+from planner.writes.sql import Tree
+
+NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their table's name: MariaDB's DELETE has none
+
+
+@dataclass(frozen=True)
+class Sides:
+    load: Load
+    engine: Engine
+    rows: str | exp.Query  # a staging table, or a query
+    names: Mapping[Column, str]  # of the arriving columns there
+
+    @cached_property
+    def types(self) -> NativeTypes:
+        return natives(self.engine)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.load.table.path
+
+    def target(self) -> exp.Table:
+        return sql.table(self.path)
+
+    def source(self) -> Tree:
+        return sql.table([self.rows], NEW) if isinstance(self.rows, str) else sql.subquery(self.rows.copy(), NEW)
+
+    def over(self, rows: str | exp.Query) -> "Sides":
+        return replace(self, rows=rows)
+
+    def stored(self, column: TableColumn) -> exp.Column:
+        return sql.column(self.path[-1], column.name)
+
+    def read(self, column: TableColumn) -> Any:
+        return self.types.read(self.stored(column), column)
+
+    def arriving(self, column: Column) -> exp.Column:
+        return sql.column(NEW, self.names[column])
+
+    def value(self, field: Field) -> Tree:
+        return self.types.restore(self.arriving(field.column), field.target)
+
+    def values(self, fields: Iterable[Field]) -> dict[str, Tree]:
+        return {field.target.name: self.value(field) for field in fields}
+
+    def in_scope(self) -> Tree | None:
+        return exp.Paren(this=exp.var(self.load.where)) if self.load.where else None
+
+    def key(self) -> list[Tree]:
+        """As the target will hold it: two spellings of a uuid are one key."""
+        return [self.value(f) if self._is_converted(f) else self.arriving(f.column) for f in self.load.key_fields]
+
+    def same_key(self) -> Tree:
+        return exp.and_(*map(self._same, self.load.key_fields), copy=False)
+
+    def differs(self, fields: Iterable[Field]) -> Tree:
+        return sql.any_of(sql.distinct(self._exact(f), self._as_read(f), self.engine) for f in fields)
+
+    def newest_first(self, column: Column) -> list[exp.Ordered]:
+        loose = replace(column, native=None)
+        return Renderer(self.engine, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
+
+    def is_true(self, flag: Column) -> Tree:
+        return self.arriving(flag).eq(self.constant(Literal(True, flag.type)))
+
+    def constant(self, value: Literal) -> Any:
+        if self.engine.name == "oracle" and value.type.kind is Kind.BOOLEAN:
+            return exp.convert(int(value.value))
+        return Renderer(self.engine, self.arriving).value(value)
+
+    def flag(self, column: TableColumn, truth: bool) -> Tree:
+        """Tables keep flags as booleans, numbers, letters, or the time when they were set."""
+        if column.type.is_temporal:
+            moment = self.constant(moment_in(self.load.now, column))
+            return self.types.restore(moment, column) if truth else exp.Null()
+        if column.type == STRING:
+            return exp.convert("Y" if truth else "N")
+        is_boolean = column.type.kind is Kind.BOOLEAN and self.engine.name in ("postgres", "duckdb")
+        return exp.convert(truth if is_boolean else int(truth))
+
+    def is_flagged(self, column: TableColumn) -> Tree:
+        if column.type.is_temporal:
+            return sql.negated(sql.is_null(self.stored(column)))
+        return self.stored(column).eq(self.flag(column, True))
+
+    def without_match(self, values: Iterable[Tree], also: Tree | None = None, where: Tree | None = None) -> exp.Select:
+        """The arriving rows whose key no stored row has, of those stored rows that meet `also`."""
+        first = self.load.key_fields[0].target
+        if self.engine.name == "sqlite" and any(
+            self.read(f.target) != self.stored(f.target) for f in self.load.key_fields
+        ):
+            # No index serves a converted key, so look from the target's side, by the staging table's index.
+            matched = sql.select([sql.column(NEW, "rowid")], self.target(), also)
+            matched.append("joins", exp.Join(this=self.source(), on=self.same_key(), kind="CROSS"))
+            unmatched = sql.negated(exp.In(this=sql.column(NEW, "rowid"), query=exp.Subquery(this=matched)))
+            return sql.select(values, self.source(), sql.all_of(unmatched, where))
+        if self.engine.name in ("sqlite", "mysql"):  # which index or hash a join's inner side, but not a subquery's
+            query = sql.select(values, self.source(), sql.all_of(sql.is_null(self.stored(first)), where))
+            query.append("joins", exp.Join(this=self.target(), on=sql.all_of(self.same_key(), also), side="LEFT"))
+            return query
+        unmatched = exp.Not(this=sql.exists(self.target(), sql.all_of(self.same_key(), also)))
+        return sql.select(values, self.source(), sql.all_of(unmatched, where))
+
+    def _is_converted(self, field: Field) -> bool:
+        """SQLite's `restore` only changes a spelling, which `read` changes back."""
+        return self.engine.name != "sqlite" and self.value(field) != self.arriving(field.column)
+
+    def _same(self, field: Field) -> Tree:
+        if self._is_converted(field):
+            return exp.EQ(this=self.stored(field.target), expression=self.value(field))
+        if field.target.type != STRING:
+            return exp.EQ(this=self.read(field.target), expression=self.arriving(field.column))
+        stored, arriving = Column("", STRING, native=field.target.native), Column("", STRING)
+        trees = {stored: self.read(field.target), arriving: self.arriving(field.column)}
+        return Renderer(self.engine, trees.__getitem__).condition(call("=", Ref(stored), Ref(arriving)))
+
+    def _exact(self, field: Field) -> Tree:
+        if field.target.type != STRING:
+            return self.read(field.target)  # type: ignore[no-any-return]
+        stored = Column("", STRING, native=field.target.native)
+        return Renderer(self.engine, lambda _: self.read(field.target)).key(Ref(stored))
+
+    def _as_read(self, field: Field) -> Tree:
+        """The arriving value as it would be read back, since a database may respell JSON or a uuid."""
+        value: Any = self.value(field)
+        if self.engine.name == "mysql" and field.target.native and field.target.native.name == "json":
+            return self.types.read(cast(value, "JSON"), field.target)
+        return self.types.read(value, field.target) if self._is_converted(field) else self.arriving(field.column)

@@ -1,0 +1,192 @@
+"""Creating, growing and locking tables."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.dialects.native import natives
+from planner.engines import Engine
+from planner.expressions.render import to_sql
+from planner.facts import TableColumn
+from planner.types import Kind
+from planner.writes import sql
+from planner.writes.load import Load
+from planner.writes.sql import Tree
+
+_A_YEAR = 365 * 24 * 3600  # MariaDB takes no endless wait
+_MYSQL_KEY_CHARACTERS = 700
+
+
+def rolls_back_ddl(engine: Engine) -> bool:
+    """MySQL and Oracle commit on any change of a table's definition."""
+    return engine.name not in ("mysql", "oracle")
+
+
+def temporary_name(stem: str, engine: Engine) -> str:
+    return f"ORA$PTT_{stem.upper()}" if engine.name == "oracle" else stem
+
+
+def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
+    """Where a new table is filled before it gets its name. The next run on that name clears what a crash left."""
+    return (*path[:-1], f"workbench_new_{_digest(path[-1:]).hex()}")
+
+
+def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -> Tree:
+    """It belongs to one connection, so runs cannot share it and a crash leaves nothing."""
+    types = natives(engine)
+    definitions = [exp.ColumnDef(this=sql.name(each), kind=types.staging_type(c)) for each, c in columns.items()]
+    schema = exp.Schema(this=sql.table([name]), expressions=definitions)
+    if engine.name == "oracle":
+        return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
+    return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
+
+
+def ready_for_joins(name: str, key: Mapping[str, Column], engine: Engine) -> list[Tree]:
+    """PostgreSQL needs statistics to hash a join; SQLite and MySQL need an index, since they update by loops."""
+    if engine.name == "postgres":
+        return [sql.command(engine, "ANALYZE", sql.table([name]), _list(list(key), engine))]
+    if engine.name not in ("sqlite", "mysql"):
+        return []
+    prefix = f"({min(_MYSQL_KEY_CHARACTERS // len(key), 255)})" if engine.name == "mysql" else ""
+    parts = [
+        to_sql(sql.name(each), engine) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
+        for each, column in list(key.items())[:16]
+    ]
+    index = sql.name(f"{name}_key")
+    return [sql.command(engine, "CREATE INDEX", index, "ON", sql.table([name]), f"({', '.join(parts)})")]
+
+
+def drop(path: Sequence[str]) -> Tree:
+    return exp.Drop(tables=[sql.table(path)], kind="TABLE")
+
+
+def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[Tree, list[Tree]]:
+    """The table, and the keys to add once it is filled, where that is faster than keeping them up row by row."""
+    keys = [load.key] if load.key else []
+    if versioning := load.versioning:
+        surrogate = [(versioning.surrogate.name,)] if versioning.surrogate else []
+        keys = [*surrogate, (*load.key, versioning.valid_from.name)]
+    constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]
+    required = {name for key in keys for name in key}
+    definitions = [_definition(column, column.name in required) for column in load.table.columns]
+    later = keys_last and engine.name == "postgres"
+    schema = exp.Schema(this=sql.table(path), expressions=[*definitions, *map(exp.var, () if later else constraints)])
+    return exp.Create(this=schema, kind="TABLE"), [
+        sql.command(engine, "ALTER TABLE", sql.table(path), "ADD", constraint) for constraint in constraints if later
+    ]
+
+
+def rename(path: Sequence[str], new_path: Sequence[str], engine: Engine) -> Tree:
+    new = sql.table(new_path if engine.name == "mysql" else new_path[-1:])
+    return sql.command(engine, "ALTER TABLE", sql.table(path), "RENAME TO", new)
+
+
+def add_columns(load: Load, engine: Engine) -> list[Tree]:
+    added = {column.name for column in load.added}
+    words = "ADD" if engine.name == "oracle" else "ADD COLUMN"
+    return [
+        sql.command(engine, "ALTER TABLE", sql.table(load.table.path), words, _definition(column))
+        for column in load.table.columns
+        if column.name in added
+    ]
+
+
+def show_definition(path: Sequence[str], engine: Engine) -> Tree | None:
+    """What `widen` needs to be told: MySQL forgets all of a column's definition that is not said again."""
+    return sql.command(engine, "SHOW CREATE TABLE", sql.table(path)) if engine.name == "mysql" else None
+
+
+def widen(path: Sequence[str], old: TableColumn, new: Column, definition: str, engine: Engine) -> Tree:
+    types, name = natives(engine), sql.name(old.name)
+    alter = ("ALTER TABLE", sql.table(path))
+    if engine.name == "oracle":
+        return sql.command(engine, *alter, "MODIFY", name, types.column_type(new))
+    if engine.name == "mysql":
+        is_key = re.search(rf"KEY .*{re.escape(to_sql(name, engine))}", definition) is not None
+        line = re.search(rf"^  {re.escape(to_sql(name, engine))} \S+(?: unsigned| zerofill)*(.*?),?$", definition, re.M)
+        declaration = types.column_declaration(new, is_key).partition(" collate ")[0]
+        return sql.command(engine, *alter, "MODIFY", name, declaration + (line[1] if line else ""))
+    collation = old.native and old.native.collation
+    keep = ("COLLATE", sql.name(collation)) if collation else ()
+    return sql.command(engine, *alter, "ALTER COLUMN", name, "TYPE", types.column_type(new), *keep)
+
+
+def widened(load: Load, old: TableColumn, new: Column, engine: Engine) -> Load:
+    made = natives(engine).created(new)
+    assert made.native and old.native
+    native = replace(made.native, collation=old.native.collation, exact_text=old.native.exact_text)
+    column = replace(old, type=made.type, native=native)
+    table = replace(load.table, columns=tuple(column if each == old else each for each in load.table.columns))
+    fields = tuple(replace(field, target=column) if field.target == old else field for field in load.fields)
+    return replace(load, table=table, fields=fields)
+
+
+def takes_bulk_load(load: Load, engine: Engine) -> bool:
+    """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
+    types, ref = natives(engine), sql.column("", "")
+    is_own = load.is_new and engine.name != "sqlite"
+    is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
+    may_widen = any(misfit.wider for misfit in load.misfits)
+    is_table = load.table.transactional and not load.table.is_view
+    return load.only_inserts and (is_own or is_plain) and is_table and not may_widen
+
+
+def lock_name(path: Sequence[str], engine: Engine) -> Tree | None:
+    """Waits for other runs on this name, whether or not the table exists. It lasts as long as the session."""
+    return _on_name(path, engine, {"postgres": "pg_advisory_lock({})", "mysql": f"GET_LOCK({{}}, {_A_YEAR})"})
+
+
+def unlock_name(path: Sequence[str], engine: Engine) -> Tree | None:
+    return _on_name(path, engine, {"postgres": "pg_advisory_unlock({})", "mysql": "RELEASE_LOCK({})"})
+
+
+def _on_name(path: Sequence[str], engine: Engine, calls: Mapping[str, str]) -> Tree | None:
+    if engine.name not in calls:  # SQLite and DuckDB have one writer at a time
+        return None
+    lock: object = int.from_bytes(digest := _digest(path[-1:]), signed=True)
+    if engine.name == "mysql":  # whose locks are the whole server's
+        schema = f"X'{path[0].encode().hex()}'" if len(path) > 1 else "DATABASE()"
+        lock = f"CONCAT('workbench {digest.hex()} ', CRC32({schema}))"
+    return sql.command(engine, "SELECT", calls[engine.name].format(lock))
+
+
+def begin_snapshot(engine: Engine) -> list[Tree]:
+    """A transaction whose queries all see the same rows, and that may fill temporary tables."""
+    statements = {
+        "postgres": ["BEGIN ISOLATION LEVEL REPEATABLE READ"],
+        "mysql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "BEGIN"],
+        "oracle": ["SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"],
+    }
+    return [sql.command(engine, statement) for statement in statements.get(engine.name, ["BEGIN"])]
+
+
+def check_deferred(engine: Engine) -> Tree | None:
+    """Or a constraint could fail one connection's commit after another's has gone through."""
+    return sql.command(engine, "SET CONSTRAINTS ALL IMMEDIATE") if engine.name in ("postgres", "oracle") else None
+
+
+def lock_rows(path: Sequence[str], engine: Engine) -> Tree | None:
+    """Keeps other programs' writes out until the commit. Readers go on. InnoDB locks what it scans by itself."""
+    if engine.name in ("postgres", "oracle"):
+        return sql.command(engine, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
+    return None
+
+
+def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
+    assert column.native is not None
+    collation = f" collate {column.native.collation}" if column.native.collation else ""
+    kind = exp.DataType(this=exp.DType.USERDEFINED, kind=column.native.declaration + collation)
+    constraints = [exp.ColumnConstraint(kind=exp.NotNullColumnConstraint())] if required else []
+    return exp.ColumnDef(this=sql.name(column.name), kind=kind, constraints=constraints)
+
+
+def _list(names: Sequence[str], engine: Engine) -> str:
+    return f"({', '.join(to_sql(sql.name(name), engine) for name in names)})"
+
+
+def _digest(path: Sequence[str]) -> bytes:
+    return hashlib.blake2b("\0".join(path).casefold().encode(), digest_size=8).digest()

@@ -1,0 +1,93 @@
+"""The targets of one files connection: written as hidden files, then renamed under one recorded intent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from planner.writes.load import Entry
+from planner.writes.modes import emptying
+from workbench.cancellation import Cancellation
+from workbench.errors import RunError
+from workbench.writing.ledger import FolderLedger
+from workbench.writing.misfits import screened
+from workbench.writing.target import Target
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.connectors.files.connector import FilesConnector
+    from workbench.connectors.files.staging import StagedFiles
+    from workbench.writing.rewriting import Rewrite
+
+
+class FolderTransaction:
+    def __init__(self, folder: FilesConnector, resources: ExitStack, cancellation: Cancellation) -> None:
+        self.folder, self.resources, self.cancellation = folder, resources, cancellation
+        self.targets: list[Target] = []
+        self.rewrites: dict[Target, Rewrite] = {}
+        self._staged: dict[Target, StagedFiles] = {}
+        self._notes: dict[str, bytes | None] = {}
+
+    def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None:
+        assert not isinstance(rows, exp.Query)
+        load = target.load
+        if load.mode in ("merge", "scd2") or load.where:
+            from workbench.writing.rewriting import Rewrite
+
+            rewrite = self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))
+            rewrite.staging.receive(rows)
+            self.rewrites[target] = rewrite
+        else:
+            self._staged[target] = self._write(target, screened(load, rows, []), replace=load.mode == "overwrite")
+            target.tally.update(dict.fromkeys(("rows", "inserts"), self._staged[target].rows))
+        self.targets.append(target)
+
+    def lock(self, entries: Sequence[Entry]) -> None:
+        self.resources.enter_context(self.folder.locked())
+
+    def check(self) -> None:
+        for target in self.targets:
+            load = target.load
+            if target in self.rewrites:
+                self.rewrites[target].staging.check()
+            elif load.mode == "overwrite" and not (target.tally["rows"] or load.allow_empty or load.only_partitions):
+                with target.blamed():
+                    if self.folder.has_rows(load.entity, load.format):
+                        raise RunError(*emptying(load.entity))
+
+    def apply(self, entries: Sequence[Entry]) -> None:
+        with self.targets[0].blamed():
+            self._notes = FolderLedger(self.folder).notes(entries)
+        for target in self.targets:
+            if (rewrite := self.rewrites.get(target)) and target not in self._staged:
+                with target.blamed():
+                    if rows := rewrite.result():
+                        self._staged[target] = self._write(target, rows, replace=True)
+
+    def commit(self) -> None:
+        # Once the intent is recorded the files belong to it: the next run finishes what a failure leaves.
+        staged, self._staged = list(self._staged.values()), {}
+        with self.targets[0].blamed():
+            self.folder.publish(staged, self._notes)
+
+    def abandon(self, keep: Sequence[Target] = ()) -> None:
+        for target in [target for target in self._staged if target not in keep]:
+            self._staged.pop(target).discard()
+        self.targets = [target for target in self.targets if target in keep]
+
+    def _write(self, target: Target, rows: pa.RecordBatchReader, replace: bool) -> StagedFiles:
+        load = target.load
+        return self.folder.stage(
+            load.entity,
+            self.rewrites[target].columns if target in self.rewrites else load.values,
+            rows,
+            mode="overwrite" if replace else "append",
+            format=load.format,
+            partition_by=load.partition_by,
+            only_partitions=load.only_partitions,
+            cancellation=self.cancellation,
+        )

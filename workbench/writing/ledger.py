@@ -1,0 +1,148 @@
+"""Reading and changing a target's ledger: a table in a database, hidden notes in a folder."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.engines import Engine
+from planner.expressions.render import to_sql
+from planner.facts import Entity
+from planner.writes import tables
+from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_key
+from planner.writes.load import Entry
+from planner.writes.sql import Tree
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import Connector, Database, Session
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    from workbench.connectors.files.connector import FilesConnector
+
+__all__ = ["Entry", "FolderLedger", "Ledger", "LedgerConflict", "TableLedger"]
+
+
+class LedgerConflict(RunError):
+    def __init__(self, item: str) -> None:
+        super().__init__(
+            f"another run has just taken the same rows ({item}), so this one wrote nothing", "Run it again."
+        )
+
+
+class Ledger:
+    """For use outside a load. In one, pass the entries in its `WriteOptions`."""
+
+    def __init__(self, connector: Connector) -> None:
+        self.connector = connector
+
+    def read(self, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
+        if not isinstance(self.connector, Database):
+            return FolderLedger(self._folder).read(stream)
+        if not (ledger := TableLedger(self.connector)).exists:
+            return {}
+        with self.connector.reader(Cancellation()) as reader:
+            return ledger.read(cast(Session, reader), stream, items)
+
+    def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
+        """Empties the streams in `forget`, and applies the entries, all at once."""
+        if not isinstance(self.connector, Database):
+            with self._folder.locked():
+                self._folder.publish([], FolderLedger(self._folder).notes(entries, forget))
+            return
+        ledger = TableLedger(self.connector)
+        if not (entries or ledger.exists):
+            return
+        with self.connector.session(Cancellation()) as session:
+            ledger.prepare(session, [*forget, *(entry.stream for entry in entries)])
+            session.begin()
+            ledger.record(session, entries, forget)
+            session.commit()
+
+    def forget(self, *streams: str) -> None:
+        self.record((), streams)
+
+    @property
+    def _folder(self) -> FilesConnector:
+        return cast("FilesConnector", self.connector)
+
+
+class TableLedger:
+    def __init__(self, database: Database) -> None:
+        self.engine = cast(Engine, database.system().engine)
+        self.table = database.describe(Entity("", TABLE))
+        self.exists = self.table is not None
+        self.sql = LedgerSql(self.table.path if self.table else (TABLE,), self.engine)
+
+    def read(self, session: Session, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
+        rows = [row for query in self.sql.read(stream, items) for row in session.fetch(to_sql(query, self.engine))]
+        _check_format(max((format for _, _, format in rows), default=FORMAT))
+        return {item: value for item, value, _ in rows}
+
+    def prepare(self, session: Session, streams: Iterable[str]) -> None:
+        """Before the transaction: creates the ledger, and waits for other runs that write these streams."""
+        if not self.exists:
+            create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)
+            create.set("exists", self.engine.name != "oracle")
+            self._run(session, tables.lock_name(self.sql.path, self.engine))
+            self._run(session, create)
+            self._run(session, tables.unlock_name(self.sql.path, self.engine))
+        for stream in sorted(set(streams)):
+            self._run(session, tables.lock_name([stream_key(stream)], self.engine))
+
+    def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
+        if self.engine.name == "oracle":  # which has no lock on a name
+            self._run(session, tables.lock_rows(self.sql.path, self.engine))
+        for stream in forget:
+            self._run(session, *self.sql.forget(stream))
+        for stream, changes in _by_stream(entries).items():
+            _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
+            self._run(session, *self.sql.record(stream, changes))
+
+    def _run(self, session: Session, *statements: Tree | None) -> None:
+        for statement in filter(None, statements):
+            session.execute(to_sql(statement, self.engine))
+
+
+class FolderLedger:
+    def __init__(self, folder: FilesConnector) -> None:
+        self.folder = folder
+
+    def read(self, stream: str) -> dict[str, str]:
+        stored: dict[str, Any] = json.loads(self.folder.note(_note_name(stream)) or "{}")
+        _check_format(stored.get("format", FORMAT))
+        return cast(dict[str, str], stored.get("items", {}))
+
+    def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
+        """What to publish with the rows. The caller holds the folder's lock."""
+        notes: dict[str, bytes | None] = dict.fromkeys(map(_note_name, forget))
+        for stream, changes in _by_stream(entries).items():
+            items = {} if stream in forget else self.read(stream)
+            _check_unchanged(changes, items)
+            changed = items | {entry.item: entry.value for entry in changes}
+            kept = {item: value for item, value in changed.items() if value is not None}
+            notes[_note_name(stream)] = json.dumps({"format": FORMAT, "items": kept}).encode() if kept else None
+        return notes
+
+
+def _note_name(stream: str) -> str:
+    return f"{stream_key(stream)}.json"
+
+
+def _by_stream(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    streams: dict[str, list[Entry]] = {}
+    for entry in entries:
+        streams.setdefault(entry.stream, []).append(entry)
+    return streams
+
+
+def _check_unchanged(entries: Iterable[Entry], stored: Mapping[str, str]) -> None:
+    for entry in entries:
+        if stored.get(entry.item) != entry.previous:
+            raise LedgerConflict(entry.item)
+
+
+def _check_format(format: int) -> None:
+    if format > FORMAT:
+        message = f"the target's ledger has format {format}, and this release reads up to {FORMAT}"
+        raise RunError(message, "Upgrade Flow Workbench.")

@@ -1,0 +1,28 @@
+"""Which of a flow's connections have committed, so that another attempt at the same work skips them."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+FORMAT = 1
+COMMITTING, COMMITTED = "committing", "committed"
+
+
+class Receipts:
+    def __init__(self, state_dir: Path, work: str) -> None:
+        self.file = state_dir / "receipts" / f"{hashlib.sha256(work.encode()).hexdigest()[:24]}.json"
+        self.states: dict[str, str] = json.loads(self.file.read_text())["targets"] if self.file.exists() else {}
+
+    def note(self, operators: list[str], state: str | None) -> None:
+        noted = self.states | dict.fromkeys(operators, state)
+        self.states = {operator: state for operator, state in noted.items() if state}
+        self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (draft := self.file.with_suffix(".new")).open("w") as stream:
+            json.dump({"format": FORMAT, "targets": self.states}, stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(self.file)
+
+    def discard(self) -> None:
+        self.file.unlink(missing_ok=True)

@@ -1,0 +1,77 @@
+"""One target's rows in a temporary table, and the running of its statements."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from sqlglot import exp
+
+from planner.engines import Engine
+from planner.expressions.render import to_sql
+from planner.writes.script import Script
+from planner.writes.sql import Check, Step, Tree
+from workbench.connectors.base import Session
+from workbench.errors import RunError
+from workbench.writing.misfits import refusal, screened, shown
+from workbench.writing.target import Target
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Staging:
+    def __init__(self, target: Target, session: Session, engine: Engine, query: exp.Query | None = None) -> None:
+        self.target, self.session, self.engine, self.query = target, session, engine, query
+        self.stem = f"workbench_{secrets.token_hex(6)}"
+        self.is_checked = False
+
+    @property
+    def script(self) -> Script:
+        return Script(self.target.load, self.engine, self.stem)
+
+    def receive(self, batches: pa.RecordBatchReader) -> None:
+        script, target = self.script, self.target
+        self.run([script.create_staging()])
+        rows = screened(target.load, batches, target.outgrown)
+        target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
+
+    def check(self) -> None:
+        if not self.is_checked:
+            with self.target.blamed():
+                if self.query:
+                    self._find_misfits()
+                self.run(self.script.prepare())
+            self.is_checked = True
+
+    def run(self, steps: Iterable[Step | Check | Tree | None]) -> None:
+        with self.target.blamed():
+            for step in filter(None, steps):
+                if isinstance(step, Check):
+                    self._verify(step)
+                    continue
+                changed = self.session.execute(self._logged(step.statement if isinstance(step, Step) else step))
+                self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, Step) else (), changed))
+
+    def fetch(self, query: Tree) -> list[tuple[Any, ...]]:
+        return self.session.fetch(self._logged(query))
+
+    def _verify(self, check: Check) -> None:
+        for row in self.fetch(check.query.limit(1)):
+            example = ", ".join(f"{label} = {shown(value)}" for label, value in zip(check.labels, row, strict=False))
+            raise RunError(f"{check.message}: {example}" if example else check.message, check.fix)
+
+    def _find_misfits(self) -> None:
+        target = self.target
+        while open := [misfit for misfit in target.load.misfits if misfit not in target.outgrown]:
+            if not (rows := self.fetch(self.script.find_misfit(open).limit(1))):
+                return
+            for misfit, value in zip(open, rows[0], strict=True):
+                if value is not None and not misfit.wider:
+                    raise refusal(misfit, value)
+                target.outgrown += [misfit] if value is not None else []
+
+    def _logged(self, statement: Tree) -> str:
+        self.target.log(sql := to_sql(statement, self.engine))
+        return sql

@@ -1,0 +1,78 @@
+"""One target's progress through a run, and what all the targets on one connection have in common."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Protocol
+
+from sqlglot import exp
+
+from planner.writes.load import Entry, Load, Misfit
+from workbench.errors import Canceled, RunError
+from workbench.events import Listener, Message, Path
+from workbench.execution.results import Counts
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(eq=False)
+class Target:
+    operator: str
+    load: Load
+    listener: Listener
+    path: Path
+    tally: Counter[str] = field(default_factory=Counter)
+    outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(**self.tally, errors=self.tally["rows"] if self.load.holds_rejects else 0)
+
+    @property
+    def changes(self) -> list[str]:
+        """Of the table's definition."""
+        load = self.load
+        added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.added if not load.is_new]
+        return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.outgrown)]
+
+    def start_over(self) -> None:
+        self.tally = Counter(rows=self.tally["rows"])
+
+    def log(self, sql: str) -> None:
+        self.listener(Message(self.path, sql, "sql"))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Names this operator in an error that names none."""
+        try:
+            yield
+        except RunError as error:
+            if not isinstance(error, Canceled):
+                error.diagnostics = tuple(replace(d, operator=d.operator or self.operator) for d in error.diagnostics)
+            raise
+
+
+class Transaction(Protocol):
+    """The targets on one connection, which commit together."""
+
+    targets: list[Target]
+
+    def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None: ...
+
+    def lock(self, entries: Sequence[Entry]) -> None:
+        """Waits for other runs that write these targets."""
+
+    def check(self) -> None:
+        """Finishes staging, and checks the rows."""
+
+    def apply(self, entries: Sequence[Entry]) -> None:
+        """Does all that can fail, and shows none of it to others."""
+
+    def commit(self) -> None: ...
+
+    def abandon(self, keep: Sequence[Target] = ()) -> None:
+        """Undoes all since the last commit. The targets in `keep` can still be published."""

@@ -1,0 +1,205 @@
+"""Stages all of a flow's targets, checks them, applies them, and only then commits, one connection after another."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path as FilePath
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self, cast
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.relations import Write
+from planner.writes.load import Entry, Load
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import Database, Session
+from workbench.errors import Canceled, RunError, WorkbenchError
+from workbench.events import Finished, Listener, Message, Path, Progress, Started, ignore
+from workbench.execution.results import Counts
+from workbench.writing.database import DatabaseTransaction
+from workbench.writing.options import WriteOptions
+from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
+from workbench.writing.target import Target, Transaction
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.connectors.registry import Connectors
+
+
+class PartlyPublished(RunError):
+    """Some connections had committed when another failed to."""
+
+    def __init__(self, committed: Sequence[str], cause: BaseException) -> None:
+        message = f"the run is partial: {', '.join(committed)} committed, and then: {str(cause) or 'interrupted'}"
+        super().__init__(message, "`workbench resume` writes the other targets and skips these.")
+        self.committed = tuple(committed)
+
+
+class Writer:
+    """Leaving it without `publish` changes no target but those that hold rejected rows."""
+
+    def __init__(
+        self,
+        connectors: Connectors,
+        run_id: str,
+        state_dir: FilePath,
+        cancellation: Cancellation,
+        listener: Listener = ignore,
+        path: Path = (),
+        sole: bool = False,
+        options: WriteOptions | None = None,
+    ) -> None:
+        self.connectors, self.cancellation, self.listener, self.path = connectors, cancellation, listener, path
+        self.run_id, self.state_dir, self.options = run_id, state_dir, options or WriteOptions()
+        self.sole = sole and not self.options.hold
+        self.notes: list[str] = []
+        self.held: Any = None
+        self._receipts = Receipts(state_dir, self.options.receipt or "/".join((run_id, *path)))
+        self._resources = ExitStack()
+        self._pending: dict[str, Transaction] = {}  # by the system's identity
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        with self._resources:
+            keeps_rejects = isinstance(error, Exception) and not (isinstance(error, Canceled) or self.options.hold)
+            for transaction in self._pending.values():
+                rejects = [target for target in transaction.targets if keeps_rejects and target.load.holds_rejects]
+                for target in transaction.targets:
+                    if target not in rejects and not target.load.is_ledger:
+                        self.listener(Finished(target.path, "CANCELED" if isinstance(error, Canceled) else "ERROR"))
+                transaction.abandon(rejects)
+                if transaction.targets:
+                    self._publish_rejects(transaction)
+
+    def session(self, connection: str) -> Session:
+        return cast(DatabaseTransaction, self._transaction(connection)).session
+
+    def stage(self, write: Write, rows: exp.Query | pa.RecordBatchReader, columns: Sequence[Column] = ()) -> None:
+        """A stream is read now. A query runs in `publish`, from one snapshot with the others of its connection."""
+        self.stage_load(write.operator, write.load, rows)
+
+    def stage_load(self, operator: str, load: Load, rows: exp.Query | pa.RecordBatchReader) -> None:
+        target = Target(operator, load, ignore if load.is_ledger else self.listener, (*self.path, operator))
+        if self._was_published(target):
+            return
+        target.listener(Started(target.path, "target", f"{load.mode} {load.connection}: {load.entity}", (operator,)))
+        try:
+            with target.blamed():
+                counted = rows if isinstance(rows, exp.Query) else _reporting(target, rows)
+                self._transaction(load.connection).stage(target, counted, self.sole)
+        except BaseException as error:
+            target.listener(Finished(target.path, "CANCELED" if isinstance(error, Canceled) else "ERROR"))
+            raise
+
+    def publish(self) -> dict[str, Counts]:
+        # One order for all runs, so that none waits for a lock of another that waits for its own.
+        transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
+        for transaction in transactions.values():
+            transaction.lock(self._entries(transaction))
+        for transaction in transactions.values():
+            transaction.check()
+        for transaction in transactions.values():
+            transaction.apply(self._entries(transaction))
+        self.cancellation.check()
+        counts: dict[str, Counts] = {}
+        for key in sorted(transactions, key=lambda key: _can_repeat(transactions[key]), reverse=True):
+            try:
+                self._commit(transactions[key], is_one_of_several=len(transactions) > 1)
+            except (WorkbenchError, OSError) as error:
+                raise PartlyPublished(list(counts), error) if counts else error from None
+            counts |= self._finish(self._pending.pop(key))
+        self._receipts.discard()
+        return counts
+
+    def _transaction(self, connection: str) -> Transaction:
+        connector = self.connectors[connection]
+        with self._lock:
+            if (identity := connector.system().identity) not in self._pending:
+                if isinstance(connector, Database):
+                    session = self._resources.enter_context(connector.session(self.cancellation))
+                    self._pending[identity] = DatabaseTransaction(connector, session, alone=not self.options.entries)
+                else:
+                    from workbench.writing.folder import FolderTransaction
+
+                    self._pending[identity] = FolderTransaction(
+                        cast(Any, connector), self._resources, self.cancellation
+                    )
+            return self._pending[identity]
+
+    def _entries(self, transaction: Transaction) -> list[Entry]:
+        loads = [target.load for target in transaction.targets]
+        is_only_rejects = all(load.holds_rejects for load in loads)
+        return [*(() if is_only_rejects else self.options.entries), *(e for load in loads for e in load.entries)]
+
+    def _was_published(self, target: Target) -> bool:
+        state = self._receipts.states.get(target.operator if not target.load.is_ledger else "")
+        if state == COMMITTING and target.load.mode == "append":
+            message = f"the last attempt stopped while it committed '{target.load.entity}', so the rows may be there"
+            raise RunError(message, "Look at the target, and start a new run if they are not.", target.operator)
+        if state == COMMITTED:
+            self._note(target, f"'{target.load.entity}' was written by an earlier attempt, and is skipped")
+        return state == COMMITTED
+
+    def _commit(self, transaction: Transaction, is_one_of_several: bool) -> None:
+        """The ledger knows what a transaction with entries has done; for the others a receipt is kept."""
+        needs_receipt = is_one_of_several and not any(target.load.entries for target in transaction.targets)
+        operators = [target.operator for target in transaction.targets]
+        if needs_receipt:
+            self._receipts.note(operators, COMMITTING)
+        try:
+            transaction.commit()
+        except WorkbenchError:
+            if needs_receipt:
+                self._receipts.note(operators, None)
+            raise
+        if needs_receipt:
+            self._receipts.note(operators, COMMITTED)
+
+    def _finish(self, transaction: Transaction) -> dict[str, Counts]:
+        targets = [target for target in transaction.targets if not target.load.is_ledger]
+        for target in targets:
+            for note in (*target.load.notes, *target.changes):
+                self._note(target, note)
+            self.listener(Finished(target.path, "SUCCESS", target.counts.rows))
+        return {target.operator: target.counts for target in targets}
+
+    def _publish_rejects(self, transaction: Transaction) -> None:
+        """They say why the run failed. Trouble with them must not hide that failure."""
+        try:
+            transaction.lock(())
+            transaction.check()
+            transaction.apply(())
+            transaction.commit()
+            self._finish(transaction)
+        except (WorkbenchError, OSError) as error:
+            self.listener(Message(self.path, f"the rejected rows could not be kept: {error}", "warning"))
+            transaction.abandon()
+
+    def _note(self, target: Target, text: str) -> None:
+        self.notes.append(f"{target.operator}: {text}")
+        self.listener(Message(target.path, text, "drift"))
+
+
+def _can_repeat(transaction: Transaction) -> bool:
+    """Such a connection commits first: if a later one fails, even a plain rerun does no harm."""
+    loads = [target.load for target in transaction.targets]
+    return any(load.entries for load in loads) or all(load.mode != "append" for load in loads)
+
+
+def _reporting(target: Target, batches: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    import pyarrow as pa
+
+    def counted() -> Iterator[pa.RecordBatch]:
+        rows = 0
+        for batch in batches:
+            yield batch
+            target.listener(Progress(target.path, rows := rows + len(batch)))
+
+    return pa.RecordBatchReader.from_batches(batches.schema, counted())
