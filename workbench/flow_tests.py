@@ -1,4 +1,4 @@
-"""A user's tests of flows: given rows stand in for operators, and other operators' rows are compared with expected ones."""
+"""A user's tests of flows: given rows stand in for some operators, and the rows of others are compared."""
 
 from __future__ import annotations
 

@@ -138,6 +138,6 @@ def test_a_failed_run_names_its_operator_and_keeps_the_target(shop):
     assert (called.status, called.json["status"]) == (1, "ERROR")
     assert "large" in called.json["error"]
     assert shop.json("history", called.json["id"])["status"] == "ERROR"
-    with pytest.raises(RunError, match="(?i)zero"):
+    with pytest.raises(RunError, match=r"(?i)zero"):
         shop.open().run("f")
     assert (shop.root / "out.csv").read_bytes() == before

@@ -14,6 +14,7 @@ from planner.diagnostics import Diagnostic
 from workbench.cli.commands import COMMANDS, Command
 from workbench.cli.output import emit, report, say
 from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
+from workbench.secrets import redact
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
 
@@ -39,8 +40,9 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
         raise Canceled from None
     except typer.TyperException as error:
         call = getattr(error, "ctx", None)
-        fix = f"See `{call.command_path if call else 'workbench'} --help`."
-        raise DefinitionError(Diagnostic(error.format_message().rstrip("?"), fix)) from None
+        message, *advice = error.format_message().split(". ", 1)
+        advice.append(f"See `{call.command_path if call else 'workbench'} --help`.")
+        raise DefinitionError(Diagnostic(message, " ".join(advice))) from None
     except Exception as error:
         if os.environ.get("WORKBENCH_DEBUG"):
             raise
@@ -60,13 +62,7 @@ def _failure(error: WorkbenchError) -> dict[str, Any]:
         from workbench.cli.documents import result_document
 
         record = result_document(error.result)
-    return {"id": None, "status": status, **record, "error": _summary(error), "errors": error.diagnostics}
-
-
-def _summary(error: WorkbenchError) -> str:
-    from workbench.secrets import redact
-
-    return redact(str(error))
+    return {"id": None, "status": status, **record, "error": redact(str(error)), "errors": error.diagnostics}
 
 
 def _root(commands: Mapping[str, Command]) -> Any:

@@ -23,7 +23,8 @@ _CELL_WIDTH = 60  # in a terminal
 
 def _operators(ctx: typer.Context, incomplete: str) -> list[str]:
     with suppress(WorkbenchError):
-        operators = frame.open_workspace(ctx).document(ctx.params.get("name") or "").data.get("operators")
+        flow = ctx.params.get("name") or next(iter(ctx.args), "")  # unparsed while `--at` lacks its value
+        operators = frame.open_workspace(ctx).document(flow).data.get("operators")
         return [name for name in operators or () if str(name).startswith(incomplete)]
     return []
 

@@ -10,7 +10,7 @@ from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError
 from workbench.events import Listener, Path
 from workbench.history import RunRecord, journal, new_run, note_result, recording
-from workbench.secrets import redact, remember
+from workbench.secrets import remember
 from workbench.writing.options import WriteOptions
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def run_flow(
     path: Path,
 ) -> FlowResult:
     """Starts `run`, or takes it up again. Its record holds the context and the options."""
-    with recording(workspace.history, run, redact), workspace.locating(name):
+    with recording(workspace.history, run), workspace.locating(name):
         flow = workspace.flow(name)
         engine, pushdown = run.options.get("engine"), run.options.get("pushdown", True)
         result = workspace.runtime(run.context).run(
