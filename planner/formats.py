@@ -53,6 +53,10 @@ class FileFormat(Definition):
     """Whether a row names the columns. Without one they are `column1`, `column2` and so on."""
     skip: Annotated[int, Field(ge=0)] | None = None
     """The number of lines above the header."""
+    footer: Annotated[int, Field(ge=0)] | None = None
+    """The number of rows below the data, such as totals."""
+    empty_rows: Literal["skip", "keep"] | None = None
+    """Whether a row without any value is a row of nulls. By default only in a file of one column."""
     nulls: tuple[str, ...] = ()
     """Texts that stand for null, such as `NA`. The first is the one written."""
     decimal: Literal[".", ","] | None = None

@@ -1,0 +1,227 @@
+"""A folder of files, as a source for the embedded DuckDB and as a target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.facts import Entity, System, Table
+from planner.formats import FileFormat, Reading, is_folder
+from planner.relations import Scan
+from workbench.cancellation import Cancellation
+from workbench.connectors.files.journal import Journal
+from workbench.connectors.files.patterns import base_of, find, inside
+from workbench.connectors.files.settings import FilesSettings
+from workbench.connectors.files.source import Source
+from workbench.connectors.files.staging import Mode, StagedFiles, is_part
+from workbench.connectors.files.stores import File, LocalStore, Store
+from workbench.connectors.files.survey import BadFile
+from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.errors import RunError
+from workbench.secrets import redact
+from workbench.workspace.layout import state_folder
+
+if TYPE_CHECKING:
+    import duckdb
+    import pyarrow as pa
+
+_NOTES = ".workbench-ledger"
+_DOWNLOADS = 16  # at a time
+_MOST_LISTED = 2_000
+
+
+class FilesConnector:
+    def __init__(self, name: str, settings: FilesSettings, root: Path) -> None:
+        self.name, self._root = name, root
+        with self._explained("open"):
+            self._store = _open(settings, root)
+        self._journal = Journal(self._store)
+
+    def system(self) -> System:
+        return System("files", f"files:{self._store.identity}")
+
+    def entities(self) -> list[str]:
+        """The files of a known format; for a folder of parts, the folder."""
+        names: dict[str, None] = {}
+        for file in self.files("./"):
+            with suppress(Problem):
+                FileFormat().of_file(file.path)
+                *folders, name = file.path.split("/")
+                own = [folder for folder in folders if "=" not in folder]
+                names["/".join(own) + "/" if own and (own != folders or name.startswith("part-")) else file.path] = None
+        return list(names)[:_MOST_LISTED]
+
+    def files(self, entity: str) -> list[File]:
+        """Those that a name, a folder or a pattern stands for, in the order of their paths."""
+        with self._explained("list"):
+            self._journal.settle()
+            return find(self._store, self._relative(entity))
+
+    def describe(self, entity: Entity) -> Table | None:
+        files = self._files_of(entity)
+        return self._source(entity, files, Cancellation()).table(sum(file.size for file in files)) if files else None
+
+    def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
+        if not (files := self._files_of(scan.entity)):
+            raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
+        self._source(scan.entity, files, cancellation).attach(duck, name, scan.columns)
+
+    def survey(self, file: File, reading: Reading) -> Surveyed:
+        with self._explained("read"):
+            return self._surveyor.survey(self._store, file, reading)
+
+    def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
+        """Whether overwriting a target would take any away."""
+        with self._explained("read"):
+            format = (format or FileFormat()).of_target(entity)
+            self._journal.settle()
+            files = find(self._store, entity, literal=True)
+        parts = (file for file in files if not is_folder(entity) or is_part(file.path, entity, format))
+        try:
+            return any(self.survey(file, Reading(format)).survey.rows for file in parts)
+        except BadFile:
+            return True
+
+    def stage(
+        self,
+        entity: str,
+        columns: Sequence[Column],
+        batches: Iterable[pa.RecordBatch],
+        *,
+        mode: Mode,
+        format: FileFormat | None = None,
+        partition_by: Sequence[str] = (),
+        only_partitions: bool = False,
+        cancellation: Cancellation | None = None,
+    ) -> StagedFiles:
+        """Writes the rows out of sight. The caller publishes or discards them."""
+        from workbench.arrow import conform
+
+        with self._explained("write to"), ExitStack() as stack:
+            format = (format or FileFormat()).of_target(entity)
+            workplace = stack.enter_context(self._journal.workplace())
+            staged = StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, ExitStack())
+            staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())
+            for path in staged.files:
+                self._store.make_way(path)
+            staged.cleanup = stack.pop_all()
+            return staged
+
+    def publish(
+        self,
+        staged: Sequence[StagedFiles],
+        notes: Mapping[str, bytes | None] | None = None,
+        removals: Sequence[str] = (),
+    ) -> None:
+        """All of it happens or none. Notes are small hidden files; None removes one."""
+        with self._explained("write to"), ExitStack() as stack:
+            for each in staged:
+                stack.callback(each.discard)
+            workplace = stack.enter_context(self._journal.workplace())
+            stack.enter_context(self._journal.locked())
+            files: dict[str, Path] = {}
+            gone = [*removals]
+            for each in staged:
+                if clash := files.keys() & each.files.keys():
+                    raise RunError(f"two targets write {clash.pop()}", "Join their rows with a union.")
+                files |= self._with_old_rows(each)
+                gone += each.replaced(self._store)
+            for number, (name, content) in enumerate((notes or {}).items()):
+                if content is None:
+                    gone.append(_note_path(name))
+                else:
+                    files[_note_path(name)] = workplace / f"note{number}"
+                    files[_note_path(name)].write_bytes(content)
+            self._journal.commit(files, gone, workplace)
+
+    def note(self, name: str) -> bytes | None:
+        with self._explained("read"):
+            self._journal.settle()
+            return self._store.read(_note_path(name))
+
+    def move(self, path: str, to: str) -> None:
+        with self._explained("write to"):
+            self._store.move(inside(path), inside(to))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out of the folder. A thread may take it again."""
+        with self._explained("write to"), self._journal.locked():
+            yield
+
+    def close(self) -> None:
+        """Nothing stays open between calls."""
+
+    @cached_property
+    def _surveyor(self) -> Surveyor:
+        return Surveyor(state_folder(self._root) / "files")
+
+    def _files_of(self, entity: Entity) -> list[File]:
+        paths = _reading(entity).files
+        if paths is None:
+            return self.files(entity.name or "")
+        with self._explained("read"):
+            files = [self._store.stat(inside(path)) for path in paths]
+        if None in files:
+            raise RunError(f"there is no file {paths[files.index(None)]} in {self.name}")
+        return [file for file in files if file]
+
+    def _source(self, entity: Entity, files: list[File], cancellation: Cancellation) -> Source:
+        reading = _reading(entity)
+
+        def surveyed(file: File) -> Surveyed:
+            cancellation.check()
+            return self.survey(file, reading)
+
+        with ThreadPoolExecutor(_DOWNLOADS) as pool:
+            surveys = list((map if self._store.local("") else pool.map)(surveyed, files))
+        return Source(surveys, reading, base_of(self._relative(entity.name or "")))
+
+    def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path]:
+        if staged.mode != "append" or is_folder(staged.entity):
+            return staged.files
+        [(path, new)] = staged.files.items()
+        if not (old := self._store.stat(path)) or not old.size:
+            return staged.files
+        from workbench.connectors.files.appending import append
+
+        return {path: append(self._store, old, new, staged.format)} if staged.rows else {}
+
+    def _relative(self, entity: str) -> str:
+        """An absolute path will do if it lies in the folder."""
+        root = self._store.local("")
+        return entity.removeprefix(f"{root}".rstrip("/") + "/") if root else entity
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
+        except OSError as error:
+            cause = (
+                f"{error.strerror}: {error.filename}" if error.strerror and error.filename else error.strerror or error
+            )
+            raise RunError(redact(f"cannot {verb} the files of {self.name}: {cause}")) from None
+
+
+def _open(settings: FilesSettings, root: Path) -> Store:
+    if "://" not in settings.path:
+        return LocalStore((root / Path(settings.path).expanduser()).resolve())
+    from workbench.connectors.files.remote import RemoteStore
+
+    return RemoteStore(settings, state_folder(root))
+
+
+def _reading(entity: Entity) -> Reading:
+    return entity.reading if isinstance(entity.reading, Reading) else Reading()
+
+
+def _note_path(name: str) -> str:
+    return inside(name if name.startswith(".") else f"{_NOTES}/{name}")

@@ -1,0 +1,114 @@
+"""Makes several changes to a store count as one.
+
+New files are first put under hidden names. Then one small file records the intent: what moves where, and what goes.
+From that moment the change has happened, since whoever comes next finishes an intent that a crash has left.
+"""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from workbench.connectors.files.patterns import inside
+from workbench.connectors.files.stores import HIDDEN, Store, holding
+from workbench.errors import RunError
+
+_FORMAT = 1
+_ABANDONED_AFTER = 86_400 * 10**9  # for the hidden files of another machine, whose lock we cannot see
+
+
+class Journal:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._thread_lock = threading.RLock()
+        self._held = False
+        owner = "" if store.local("") else f"{os.uname().nodename} {store.scratch}"
+        self._owner = hashlib.sha256(owner.encode()).hexdigest()[:8]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out, after clearing up behind any that crashed."""
+        with self._thread_lock:
+            if self._held:
+                yield
+                return
+            self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
+            with holding(self._store.scratch.parent):
+                self._held = True
+                try:
+                    self._recover()
+                    yield
+                finally:
+                    self._held = False
+                    with suppress(OSError):  # another run is still writing there
+                        self._store.scratch.rmdir()
+
+    def settle(self) -> None:
+        """For a reader, who needs the lock only if a change is under way."""
+        if any(_is_intent(file.path) for file in self._store.walk(HIDDEN, None)):
+            with self.locked():
+                pass
+
+    @contextmanager
+    def workplace(self) -> Iterator[Path]:
+        """A folder for unpublished files. It is locked while its process lives, which tells it from leftovers."""
+        with ExitStack() as stack:
+            with self.locked():
+                self._store.scratch.mkdir(exist_ok=True)
+                folder = Path(tempfile.mkdtemp(dir=self._store.scratch))
+                stack.enter_context(holding(folder))
+            try:
+                yield folder
+            finally:
+                with self.locked():
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def commit(self, files: Mapping[str, Path], removals: Sequence[str], workplace: Path) -> None:
+        """Puts files from a workplace at these paths, and removes others. The caller holds the lock."""
+        removals = [path for path in removals if path not in files]
+        for path in files:
+            self._store.make_way(path)
+        if len(files) == 1 and not removals:
+            [(path, source)] = files.items()
+            self._store.put(source, path)
+        elif files or removals:
+            name = f"{HIDDEN}/{self._owner}-{secrets.token_hex(8)}"
+            moves = {f"{name}.{number}": path for number, path in enumerate(files)}
+            for hidden, path in moves.items():
+                self._store.put(files[path], hidden)
+            record = workplace / "intent"
+            record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}))
+            self._store.put(record, f"{name}.intent")
+            self._finish(f"{name}.intent", moves, removals)
+
+    def _finish(self, intent: str, moves: Mapping[str, str], removals: Sequence[str]) -> None:
+        for hidden, path in moves.items():
+            self._store.move(inside(hidden), inside(path))
+        for path in removals:
+            self._store.delete(inside(path))
+        self._store.delete(intent)
+
+    def _recover(self) -> None:
+        hidden = {file.path: file for file in self._store.walk(HIDDEN, None)}
+        for path in sorted(filter(_is_intent, hidden), key=lambda path: hidden[path].modified):
+            intent = json.loads(self._store.read(path) or b'{"format": 1, "moves": {}, "removals": []}')
+            if intent["format"] > _FORMAT:
+                raise RunError(f"{path} was left by a newer version of Flow Workbench", "Upgrade, and run again.")
+            self._finish(path, {old: new for old, new in intent["moves"].items() if old in hidden}, intent["removals"])
+        for file in hidden.values():
+            if file.path.startswith(f"{HIDDEN}/{self._owner}-") or time.time_ns() - file.modified > _ABANDONED_AFTER:
+                self._store.delete(file.path)
+        for folder in self._store.scratch.glob("tmp*"):
+            with suppress(OSError), holding(folder, wait=False):
+                shutil.rmtree(folder)
+
+
+def _is_intent(path: str) -> bool:
+    return path.endswith(".intent")

@@ -1,0 +1,194 @@
+"""CSV and TSV."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from typing import BinaryIO
+
+from workbench.connectors.files.readers.header import column_names, filled, is_total
+from workbench.connectors.files.readers.records import MAX_ROW_SIZE, Layout, Unfinished, find_layout, split
+from workbench.connectors.files.readers.sheet import Row, Sheet, totals_error, without_spare_columns
+from workbench.connectors.files.readers.skim import Grammar, skim
+from workbench.connectors.files.survey import BadFile, Job, Survey
+from workbench.connectors.files.text import undecodable
+
+_HEAD = 64 << 10
+_SMALL = 192 << 10  # up to here, parsing is quicker than setting up a skim
+
+
+class _Irregular(Exception):
+    """DuckDB would not read this file as we do."""
+
+
+def survey(job: Job) -> Survey:
+    with job.path.open("rb") as file:
+        start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
+        file.seek(start)
+        layout = find_layout(_decoded(job, file.read(_HEAD) + file.readline(MAX_ROW_SIZE)), job.format)
+        if layout.header is None:
+            return Survey((), 0)
+        if layout.header.fault:
+            raise BadFile(job.name, layout.header.fault, "Correct it, or set `format.quote`.", layout.header.line)
+        start += sum(len(str(row.written).encode()) for row in layout.top)
+        return _Reader(job, file, layout, layout.header, start).survey()
+
+
+class _Reader:
+    def __init__(self, job: Job, file: BinaryIO, layout: Layout, header: Row, start: int) -> None:
+        self.job, self.file, self.layout, self.start = job, file, layout, start
+        self.header = header.cells if job.format.header else [None] * len(header.cells)
+        self.sheet = Sheet(job, column_names(self.header), dialect=layout.dialect)
+        self.newline = "\r\n" if str(header.written).endswith("\r\n") else "\n"
+        self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
+        self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
+        self.keeps_empty = job.format.empty_rows == "keep" or (not job.format.empty_rows and len(self.header) == 1)
+        self.never_empty = set(range(len(self.header)))
+        self.patterns: tuple[str, ...] | None = None
+
+    def survey(self) -> Survey:
+        end = self._end()
+        try:
+            if not self.is_regular or self.job.format.footer:
+                raise _Irregular
+            self._read(end)
+        except _Irregular:
+            self.patterns = None
+            with self.sheet.copying():
+                self._read(end)
+        fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
+        return self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
+
+    def _end(self) -> int:
+        """Where the data ends: before the footer and any blank lines."""
+        size = self.file.seek(0, 2)
+        self.file.seek(at := max(self.start, size - _HEAD))
+        lines = self.file.read().splitlines(keepends=True)
+        blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
+        footer = self.job.format.footer or 0
+        while lines and self.job.format.empty_rows != "keep" and (not lines[-1].strip(blank) or footer):
+            footer -= bool(lines.pop().strip(blank))
+        end = at + sum(map(len, lines))
+        self.is_regular &= end == size
+        if lines and self.job.format.footer is None and re.search(rb"(?i)total|sum|gesamt", lines[-1]):
+            last = lines[-1].decode(errors="replace").split(self.layout.dialect.delimiter)
+            above = [row.cells for row in self.layout.sample if filled(row.cells)][:-1]
+            if is_total([cell.strip('"\r\n') for cell in last], above):
+                raise totals_error(self.job)
+        return end
+
+    def _read(self, end: int) -> None:
+        line, carried = len(self.layout.top) + sum(_breaks(row) for row in self.layout.top) + 1, ""
+        for piece, known in self._pieces(end):
+            if known and not carried:
+                line += self._pass_on(piece, line)
+                continue
+            text, carried = carried + _decoded(self.job, bytes(piece)), ""
+            rows: list[Row] = []
+            try:
+                rows.extend(split(text, self.layout, line))
+                line = rows[-1].line + _breaks(rows[-1]) + 1 if rows else line
+            except Unfinished as rest:
+                line, carried = rest.line, rest.text
+                if len(carried) > MAX_ROW_SIZE:
+                    break
+            self._take(rows, text[: len(text) - len(carried)])
+        if carried and not self.sheet.out:
+            raise _Irregular  # lines are counted only while copying
+        if carried:
+            fix = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
+            raise BadFile(self.job.name, "a quote opens and never closes", fix, line)
+
+    def _pieces(self, end: int) -> Iterable[tuple[bytes | memoryview, bool]]:
+        self.file.seek(self.start)
+        if end - self.start <= _SMALL:
+            return [(self.file.read(end - self.start), False)]
+        head = self.file.read(_HEAD) + self.file.readline()
+        pieces = chain([(head, False)], skim(self.file, self.layout.dialect.quote, self._patterns))
+        return _first_bytes(pieces, end - self.start)
+
+    def _take(self, rows: list[Row], text: str) -> None:
+        present = rows if self.keeps_empty else [row for row in rows if row.fault or _has_value(row)]
+        if self.keeps_empty:
+            present = [row if row.cells or row.fault else row._replace(cells=[None] * len(self.header)) for row in rows]
+        if self.file.tell() > _HEAD:
+            whole = [row.cells for row in present if len(row.cells) == len(self.header)]
+            self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
+        self.sheet.add(present)
+        self.sheet.longest_line = max(
+            self.sheet.longest_line, 4 * max((len(str(row.written)) for row in rows), default=0)
+        )
+        self.patterns = None
+        if not self.sheet.out and (self.sheet.misfit or len(present) < len(rows) or not self._splits_alike(rows, text)):
+            raise _Irregular
+
+    def _splits_alike(self, rows: list[Row], text: str) -> bool:
+        width = len(self.header)
+        if any(len(row.cells) != width for row in rows):
+            return False
+        if "\r" not in text and '"' not in text and self.layout.dialect.quote in '"':
+            return self.newline == "\n" or "\n" not in text
+        grammar = Grammar(self.layout.dialect, self.newline, multiline=True)
+        ended = text if text.endswith("\n") else text + self.newline
+        return bool(re.fullmatch(grammar.rows([None] * width, [False] * width, None) + "+", ended))
+
+    def _patterns(self) -> tuple[str, ...]:
+        """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
+        if self.patterns is None:
+            grammar = Grammar(self.layout.dialect, self.newline, multiline=not self.sheet.out)
+            profiles = self.sheet.profiles
+            known = [profile.known() or [None] for profile in profiles]
+            choices = zip(*([*each, *[each[0]] * max(map(len, known))] for each in known), strict=False)
+            padded = [profile.padded for profile in profiles]
+            anchor = min(self.never_empty, default=None)
+            rows = (grammar.rows(columns, padded, anchor) for columns in choices)
+            skimmable = not self.layout.spaced and not self.sheet.nested
+            skimmable &= not self.sheet.out or self.layout.dialect.quote == '"'
+            self.patterns = tuple(dict.fromkeys(rows)) if skimmable else ()
+            if anchor is None and self.patterns:
+                self.patterns += (grammar.without_empty_rows(),)
+        return self.patterns
+
+    def _pass_on(self, piece: bytes | memoryview, line: int) -> int:
+        """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""
+        sheet = self.sheet
+        sheet.longest_line = max(sheet.longest_line, len(piece))
+        if not sheet.out:
+            sample = self.layout.sample
+            sheet.rows += len(piece) * len(sample) // (sum(len(str(row.written)) for row in sample) or 1)
+            return 0
+        lines = bytes(piece).splitlines()
+        sheet.rows += len(lines)
+        prefixed = b"%d" + self.layout.dialect.delimiter.encode().replace(b"%", b"%%") * 3 + b"%b\n"
+        sheet.out.write(b"".join(map(prefixed.__mod__, zip(count(line), lines))))
+        return len(lines)
+
+
+def _has_value(row: Row) -> bool:
+    cells = row.cells
+    return bool(cells and cells[0] and not cells[0].isspace()) or bool(filled(cells)) or "" in cells or _names_null(row)
+
+
+def _names_null(row: Row) -> bool:
+    return any(char.isalnum() for char in str(row.written))
+
+
+def _breaks(row: Row) -> int:
+    """The line breaks inside a row."""
+    return max(len(str(row.written).encode().splitlines()) - 1, 0)
+
+
+def _first_bytes(
+    pieces: Iterable[tuple[bytes | memoryview, bool]], size: int
+) -> Iterator[tuple[bytes | memoryview, bool]]:
+    for piece, known in pieces:
+        if size > 0:
+            yield piece[:size], known
+        size -= len(piece)
+
+
+def _decoded(job: Job, data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        raise undecodable(job.name, job.path, "utf-8") from None

@@ -1,0 +1,96 @@
+"""Excel and OpenDocument workbooks. The whole sheet is read, past any blank row."""
+
+import zipfile
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from planner.diagnostics import suggest
+from workbench.connectors.files.readers.header import HEAD_ROWS, column_names, filled, find_header, is_total
+from workbench.connectors.files.readers.sheet import Row, Sheet, totals_error, without_spare_columns
+from workbench.connectors.files.survey import BadFile, Job, Survey
+from workbench.connectors.files.values.nested import inferable
+
+MAX_UNPACKED = 2 << 30
+_MOST_DECIMALS = 9  # a number with more was computed, not typed
+
+
+def survey(job: Job) -> Survey:
+    format = job.format
+    values = _values(job)
+    skip = format.skip or 0
+    rows = [
+        Row(line, [_text(value, format.nulls) for value in cells]) for line, cells in enumerate(values[skip:], skip + 1)
+    ]
+    if not (present := [at for at, row in enumerate(rows) if filled(row.cells)]):
+        return Survey((), 0)
+    at = present[0]
+    if format.header and format.skip is None:
+        at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
+    header = rows[at].cells if format.header else [None] * len(rows[at].cells)
+    rows = rows[at + format.header : present[-1] + 1]
+    if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
+        rows = [row for row in rows if filled(row.cells)]
+    if format.footer is None and rows and is_total(rows[-1].cells, [row.cells for row in rows[:-1][:HEAD_ROWS]]):
+        raise totals_error(job)
+    rows = rows[: max(len(rows) - (format.footer or 0), 0)]
+    columns = zip(*(values[row.line - 1] for row in rows), strict=True)
+    kinds = [inferable({type(value) for value in column if value != ""}) for column in columns]
+    sheet = Sheet(job, column_names(header), kinds=kinds, unit="row")
+    sheet.add_all(rows)
+    return sheet.survey(without_spare_columns(sheet.fields(), header, format))
+
+
+def sheet_names(path: Path) -> list[str]:
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        return book.sheet_names
+
+
+def _values(job: Job) -> list[list[Any]]:
+    try:
+        if zipfile.is_zipfile(job.path):
+            with zipfile.ZipFile(job.path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                    raise BadFile(
+                        job.name, f"unpacks to more than the limit of {MAX_UNPACKED >> 30} GB", "Save it as CSV."
+                    )
+        with job.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if job.format.sheet is not None:
+                return book.get_sheet_by_name(_named(job, book.sheet_names)).to_python(skip_empty_area=False)
+            shown = [
+                each.name
+                for each in book.sheets_metadata
+                if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+            ]
+            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+            if len(sheets) > 1:
+                names = ", ".join(sheet.name for sheet in sheets)
+                raise BadFile(job.name, f"has several sheets: {names}", "Name one as `format: {sheet: NAME}`.")
+            return sheets[0].to_python(skip_empty_area=False) if sheets else []
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadFile(job.name, f"is not a readable workbook ({error})", "Save it again, or set `format`.") from None
+
+
+def _named(job: Job, names: list[str]) -> str:
+    wanted = job.format.sheet or ""
+    for name in names:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name
+    raise BadFile(job.name, f"has no sheet '{wanted}'", suggest(wanted, names, "sheets"))
+
+
+def _text(value: Any, nulls: tuple[str, ...]) -> str | None:
+    if isinstance(value, str):
+        return None if not value or value in nulls else value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        return f"{value:.16e}" if len(text.partition(".")[2]) > _MOST_DECIMALS else text
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+        return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    assert isinstance(value, int | date | time)
+    return str(value)

@@ -1,0 +1,100 @@
+"""Finds the row that names the columns, below any title, and notices a row of totals at the end."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+Cells = Sequence[str | None]
+
+HEAD_ROWS = 200
+_MOST_TITLE_ROWS = 40
+_VALUE = re.compile(r"[-+(]?\d[\d\s.,:/T+-]*[)Z]?|true|false", re.I)
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe:?|gesamt:?", re.I)
+
+
+def filled(cells: Cells) -> list[str]:
+    return [text for cell in cells if cell and (text := cell.strip())]
+
+
+def find_header(rows: Sequence[Cells]) -> int:
+    """The header's position among the first rows. A row is taken for a title only on good evidence."""
+    present = [at for at, row in enumerate(rows) if filled(row)]
+    if not present:
+        return len(rows)
+    first = rows[present[0]]
+    fullest = max(len(filled(rows[at])) for at in present)
+    widest = 0
+    for at in present[:_MOST_TITLE_ROWS]:
+        names = filled(rows[at])
+        if at > present[0] and len(names) > widest and 3 * len(names) >= 2 * fullest and _are_names(names):
+            below = [rows[later] for later in present if later > at]
+            apart = not filled(rows[at - 1])
+            padded = len(first) >= len(rows[at]) and bool(filled(first[:1]))
+            sparse = widest == 1 or 2 * widest <= len(names) or _are_group_names(rows[at - 1])
+            if _extent(first) >= _extent(rows[at]):  # a header with gaps, or the upper of two
+                is_title = sparse and _heads_values(rows[at], below)
+            else:
+                is_title = apart or (sparse and (padded or _heads_values(rows[at], below)))
+            if is_title and (not below or _usual_width(below) <= len(rows[at])):
+                return at
+        widest = max(widest, len(names))
+    return present[0]
+
+
+def column_names(header: Cells) -> list[str]:
+    """Without blanks around them. A missing name is `column3`, and a repeated one gets `_2`."""
+    names: dict[str, str] = {}
+    for at, cell in enumerate(header, 1):
+        name = base = re.sub(r"\s*[\r\n]\s*", " ", clean_name(cell or "")) or f"column{at}"
+        count = 1
+        while name.casefold() in names:
+            count += 1
+            name = f"{base}_{count}"
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def clean_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\0", "").strip(" \t\r\n\ufeff\u200b")
+
+
+def is_total(cells: Cells, above: Sequence[Cells]) -> bool:
+    """Whether a last row starts with a word such as Total, and is unlike the rows above it."""
+    texts = filled(cells)
+    if len(texts) < 2 or not _TOTAL.fullmatch(texts[0]) or not all(map(_VALUE.fullmatch, texts[1:])):
+        return False
+    at = next(at for at, cell in enumerate(cells) if filled([cell]))
+    column = filled([row[at] for row in above if len(row) > at])
+    numbered = bool(column) and all(map(_VALUE.fullmatch, column))
+    return numbered or (bool(above) and all(len(filled(row)) > len(texts) for row in above))
+
+
+def _are_names(texts: Sequence[str]) -> bool:
+    """Years and months may name columns, but never most of the first two."""
+    return not any(map(_VALUE.fullmatch, texts[:1])) and len(set(texts)) * 2 > len(texts) and not _has_values(texts)
+
+
+def _has_values(texts: Sequence[str]) -> bool:
+    return any(_VALUE.fullmatch(text) and not re.fullmatch(r"(?:19|20)\d\d(?:-\d\d)?", text) for text in texts)
+
+
+def _are_group_names(row: Cells) -> bool:
+    return len(filled(row)) < len(row) - 1
+
+
+def _heads_values(header: Cells, below: Sequence[Cells]) -> bool:
+    """Whether some column has a word in this row, and only numbers or dates below it."""
+    for at, name in enumerate(header):
+        values = filled([row[at] for row in below[:20] if len(row) > at])
+        if name and not _VALUE.fullmatch(name.strip()) and values and all(map(_VALUE.fullmatch, values)):
+            return True
+    return False
+
+
+def _extent(row: Cells) -> int:
+    return max((at for at, cell in enumerate(row, 1) if filled([cell])), default=0)
+
+
+def _usual_width(rows: Sequence[Cells]) -> int:
+    return Counter(map(_extent, rows)).most_common(1)[0][0]

@@ -1,0 +1,162 @@
+"""Rows of text cells, from any format, on their way to a survey and a regular copy."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, BinaryIO, NamedTuple
+
+from planner.formats import FileFormat
+from planner.types import DAY_INTERVAL, MONTH_INTERVAL, VOID, DataType, Kind
+from workbench.connectors.files.readers.header import Cells, filled
+from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
+from workbench.connectors.files.values.nested import DECODER, as_text, fitted
+from workbench.connectors.files.values.profile import Profile, settle
+
+MAX_COLUMNS = 20_000
+_BATCH = 5_000
+_FIT = "Correct the file or the type in `schema`, list the text in `format.nulls`, or allow `max_rejects`."
+_SHAPE = "Correct the file, set `format.delimiter` or `format.skip`, or allow `max_rejects`."
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[Any]  # text or null; in a nested column, JSON values
+    written: str | Callable[[], str] | None = None  # the row as it stands in the file
+    fault: str | None = None
+
+
+class Sheet:
+    def __init__(
+        self,
+        job: Job,
+        names: Sequence[str],
+        *,
+        kinds: Sequence[Collection[Kind] | None] | None = None,
+        nested: Mapping[int, DataType] | None = None,
+        dialect: Dialect | None = None,
+        unit: str = "line",
+    ) -> None:
+        if len(names) > MAX_COLUMNS:
+            raise BadFile(job.name, f"has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}")
+        self.job, self.names, self.unit = job, names, unit
+        self.dialect = dialect or Dialect()
+        self.declared = job.types(names)
+        kinds = kinds or [None] * len(names)
+        self.profiles = [Profile(job.format, *pair) for pair in zip(self.declared, kinds, strict=True)]
+        inferred = {at: type for at, type in (nested or {}).items() if self.declared[at] is None}
+        self.nested = inferred | {at: type for at, type in enumerate(self.declared) if type and type.is_nested}
+        for name, type in zip(names, self.declared, strict=True):
+            if type in (DAY_INTERVAL, MONTH_INTERVAL):
+                raise BadFile(
+                    job.name, f"column '{name}' cannot be read as {type}", "Read it as a string, and cast that."
+                )
+        self.out: BinaryIO | None = None
+        self.rows = 0
+        self.longest_line = 0
+        self.misfit: tuple[str, str] | None = None
+
+    @contextmanager
+    def copying(self) -> Iterator[None]:
+        self.rows, self.misfit = 0, None
+        with self.job.copy().open("wb") as self.out:
+            yield
+
+    def add_all(self, rows: Iterable[Row]) -> None:
+        rows = iter(rows)
+        with self.copying():
+            while batch := list(islice(rows, _BATCH)):
+                self.add(batch)
+
+    def add(self, rows: Sequence[Row]) -> None:
+        width = len(self.names)
+        rows = [row if len(row.cells) == width else self._reshaped(row) for row in rows]
+        faults = {at: (row.fault, _SHAPE) for at, row in enumerate(rows) if row.fault}
+        originals = {at: self._as_written(rows[at]) for at in faults}
+        for position, values in enumerate(zip(*(row.cells for row in rows), strict=True)):
+            for at in self._misfits(position, values, rows):
+                reason = (
+                    f"column '{self.names[position]}' holds {shown(as_text(values[at]))}, which does not fit its type, "
+                )
+                faults.setdefault(at, (reason + str(self.declared[position]), _FIT))
+                originals.setdefault(at, self._as_written(rows[at]))
+                rows[at].cells[position] = None
+        if faults and not self.misfit:
+            reason, fix = faults[min(faults)]
+            self.misfit = (f"{self.job.name}, {self.unit} {rows[min(faults)].line}: {reason}", fix)
+        self.rows += len(rows)
+        if self.out:
+            notes = {at: [faults[at][0], originals[at]] for at in faults}
+            lines = [self._line(row, notes.get(at)) for at, row in enumerate(rows)]
+            self.longest_line = max(self.longest_line, 4 * max(map(len, lines), default=0))
+            self.out.write("".join(lines).encode(errors="replace"))
+
+    def fields(self, usual_mark: str | None = ".") -> list[Field]:
+        fields = settle(self.names, self.profiles, usual_mark)
+        return [Field(field.name, self.nested[at]) if at in self.nested else field for at, field in enumerate(fields)]
+
+    def survey(self, fields: Sequence[Field] | None = None) -> Survey:
+        dialect = self.dialect
+        dialect = Dialect(
+            dialect.delimiter,
+            '"' if self.out else dialect.quote,
+            dialect.header and not self.out,
+            dialect.nulls,
+            dialect.quoted_nulls,
+            self.longest_line if self.longest_line > 1 << 20 else 0,
+        )
+        return Survey(tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit)
+
+    def _misfits(self, position: int, values: Sequence[Any], rows: Sequence[Row]) -> list[int]:
+        """A nested value that fits is replaced by the JSON that DuckDB will cast."""
+        if position not in self.nested:
+            texts = self.profiles[position].absorb(values)
+            return [at for at, value in enumerate(values) if value in texts] if texts else []
+        misfits, declared = [], self.declared[position] is not None
+        for at, value in enumerate(values):
+            try:
+                if declared and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+                    value = DECODER.decode(value)
+                value = fitted(value, self.nested[position], check=declared)
+                rows[at].cells[position] = None if value is None else json.dumps(value, ensure_ascii=False)
+            except (ValueError, RecursionError):
+                misfits.append(at)
+        return misfits
+
+    def _reshaped(self, row: Row) -> Row:
+        width = len(self.names)
+        if len(row.cells) > width and not filled(row.cells[width:]):
+            return row._replace(cells=row.cells[:width])
+        count = f"{len(row.cells)} field{'' if len(row.cells) == 1 else 's'}"
+        fault = row.fault or f"the row has {count} where the header has {width}"
+        return Row(row.line, [None] * width, self._as_written(row), fault)
+
+    def _as_written(self, row: Row) -> str:
+        if row.written is None:
+            return ",".join(cell or "" for cell in row.cells)
+        return row.written.rstrip("\r\n") if isinstance(row.written, str) else row.written()
+
+    def _line(self, row: Row, notes: Sequence[str | None] | None) -> str:
+        cells = [
+            "" if cell is None else '"' + cell.replace('"', '""') + '"'
+            for cell in (*(notes or (None, None)), *row.cells)
+        ]
+        return f"{row.line}{self.dialect.delimiter}{self.dialect.delimiter.join(cells)}\n"
+
+
+def without_spare_columns(fields: Sequence[Field], header: Cells, format: FileFormat) -> list[Field]:
+    """A column with neither a name nor a value is what a spreadsheet or a last delimiter leaves. It gets no name."""
+    spare = [
+        format.header and field.type == VOID and not filled([cell]) for field, cell in zip(fields, header, strict=True)
+    ]
+    return [Field("", VOID) if is_spare else field for field, is_spare in zip(fields, spare, strict=True)]
+
+
+def totals_error(job: Job) -> BadFile:
+    fix = "Set `format: {footer: 1}` to leave it out, or `format: {footer: 0}` to read it as data."
+    return BadFile(job.name, "the last row looks like a row of totals", fix)
+
+
+def shown(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -1,0 +1,128 @@
+"""Proves quickly that most of a large delimited file holds nothing new.
+
+Once the first rows have been profiled, one regular expression describes a whole row that would change nothing. RE2
+checks a piece of the file against it several times faster than any parser reads the piece.
+"""
+
+import os
+import re
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from workbench.connectors.files.survey import Dialect
+
+_PIECE = 64 << 10
+_BLOCK = 8 << 20
+_MOST_QUOTED_LINES = 200
+_MOST_PATTERN = 400_000  # characters; RE2 compiles no more, and would be slow long before
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """Rows that DuckDB splits exactly as the careful reader does."""
+
+    dialect: Dialect
+    newline: str
+    multiline: bool  # a quoted field may hold a line break
+
+    def rows(self, columns: Sequence[str | None], padded: Sequence[bool], anchor: int | None) -> str:
+        """`columns` are the patterns of the values, None for text. The `anchor` must be filled, so no row is empty."""
+        cells = [self._cell(*each, at == anchor) for at, each in enumerate(zip(columns, padded, strict=True))]
+        return f"(?:{_escaped(self.dialect.delimiter).join(cells)}{_escaped(self.newline)})*"
+
+    def without_empty_rows(self) -> str:
+        """For a file in which no column can be the anchor."""
+        empty = _escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"
+        return rf"(?:[{empty}]*[^{empty}\n][^\n]*\n)*"
+
+    def _cell(self, value: str | None, padded: bool, required: bool) -> str:
+        quote, delimiter = _escaped(self.dialect.quote), _escaped(self.dialect.delimiter)
+        some = "+" if required else "*"
+        if value is None:
+            inside = rf"[^{quote}]" if self.multiline else rf"[^{quote}\r\n]"
+            bare = rf"[^{delimiter}{quote}\r\n]{some}"
+            return f"(?:{quote}(?:{inside}|{quote}{quote}){some}{quote}|{bare})" if quote else bare
+        blank = " *" if padded and self.dialect.delimiter != " " else ""
+        value = f"{blank}(?:{value}){blank}"
+        nulls = [] if required else ["", *map(_escaped, self.dialect.nulls)]
+        forms = [*nulls, f"{quote}{value}{quote}"] if quote else nulls
+        if quote and not required and (padded or self.dialect.quoted_nulls):
+            forms.append(quote + quote)
+        if not _may_hold(value, self.dialect.delimiter):
+            forms.append(value)
+        return f"(?:{'|'.join(forms)})"
+
+
+def skim(file: BinaryIO, quote: str, patterns: Callable[[], tuple[str, ...]]) -> Iterator[tuple[memoryview, bool]]:
+    """The rest of a file in pieces of whole rows, and whether each matches the patterns that hold when it is given."""
+    workers = min(os.cpu_count() or 1, 8)
+    pending: deque[tuple[bytes, list[int], tuple[str, ...], Future[list[bool]]]] = deque()
+    blocks = _blocks(file, quote.encode())
+    with ThreadPoolExecutor(workers) as pool:
+        while True:
+            while len(pending) <= workers and (block := next(blocks, None)):
+                pending.append((*block, patterns(), pool.submit(_match, *block, patterns())))
+            if not pending:
+                return
+            data, cuts, used, future = pending.popleft()
+            verdicts = future.result()
+            for at in range(len(verdicts)):
+                if not verdicts[at] and used != patterns():  # what an earlier piece taught may cover this one
+                    verdicts[at] = _match(data, cuts[at : at + 2], patterns())[0]
+                yield memoryview(data)[cuts[at] : cuts[at + 1]], verdicts[at]
+
+
+def _blocks(file: BinaryIO, quote: bytes) -> Iterator[tuple[bytes, list[int]]]:
+    while data := file.read(_BLOCK):
+        cuts = [0]
+        while cuts[-1] < len(data) and (end := _cut(data, cuts[-1], quote)):
+            cuts.append(end)
+        if len(data) < _BLOCK or len(cuts) == 1:
+            data += file.readline()
+            cuts += [len(data)] if cuts[-1] < len(data) else []
+        else:
+            file.seek(cuts[-1] - len(data), os.SEEK_CUR)
+        yield data, cuts
+
+
+def _cut(data: bytes, start: int, quote: bytes) -> int:
+    """The end of a line, outside quotes as far as counting them tells. Zero where the data ends first."""
+    first = end = data.find(b"\n", start + _PIECE) + 1
+    if not end or not quote or data.find(quote, start, end) < 0:
+        return end
+    count = data.count(quote, start, end)
+    for _ in range(_MOST_QUOTED_LINES):
+        if count % 2 == 0 or not end:
+            return end
+        start, end = end, data.find(b"\n", end) + 1
+        count += data.count(quote, start, end)
+    return first
+
+
+def _match(data: bytes, cuts: list[int], patterns: tuple[str, ...]) -> list[bool]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    verdicts = [bool(patterns) and max(map(len, patterns)) < _MOST_PATTERN] * (len(cuts) - 1)
+    buffers = [None, pa.py_buffer(array("q", cuts)), pa.py_buffer(data)]
+    pieces = pa.Array.from_buffers(pa.large_string(), len(verdicts), buffers)  # bad UTF-8 matches nothing
+    for pattern in patterns if verdicts[0] else ():
+        try:
+            matches = pc.match_substring_regex(pieces, rf"\A{pattern}\z").to_pylist()
+        except pa.ArrowInvalid:  # too large for RE2
+            return [False] * len(verdicts)
+        verdicts = [before and now for before, now in zip(verdicts, matches, strict=True)]
+    return verdicts
+
+
+def _may_hold(value: str, delimiter: str) -> bool:
+    """Whether a value's pattern may match the delimiter, outside the commas of its repeat counts."""
+    return delimiter in re.sub(r"\{\d*,\d*\}", "", value) if delimiter != "|" else False
+
+
+def _escaped(text: str) -> str:
+    return "".join(char if char.isalnum() or not char.isascii() else f"\\x{ord(char):02x}" for char in text)

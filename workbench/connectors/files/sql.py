@@ -1,0 +1,64 @@
+"""Short ways to build the DuckDB expressions that read and write files."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlglot import exp
+
+from planner.types import DataType, Kind
+
+Node = exp.Expr
+Value = Node | str | int | bool | None
+
+_TYPE_NAMES = {
+    Kind.VOID: "VARCHAR",
+    Kind.STRING: "VARCHAR",
+    Kind.BINARY: "BLOB",
+    Kind.TIMESTAMP_NTZ: "TIMESTAMP",
+    Kind.TIMESTAMP: "TIMESTAMPTZ",
+    Kind.MONTH_INTERVAL: "INT",
+    Kind.DAY_INTERVAL: "INTERVAL",
+}
+
+
+def node(value: Value) -> Node:
+    return value if isinstance(value, Node) else exp.convert(value)
+
+
+def call(name: str, *arguments: Value, **options: Value) -> Node:
+    """A function exactly as DuckDB names it, which sqlglot leaves alone."""
+    named = [exp.EQ(this=exp.var(key), expression=node(value)) for key, value in options.items()]
+    return exp.Anonymous(this=name, expressions=[*map(node, arguments), *named])
+
+
+def column(name: str) -> Node:
+    return exp.column(name, quoted=True)
+
+
+def listed(values: Iterable[Value]) -> Node:
+    return exp.Array(expressions=[node(value) for value in values])
+
+
+def record(fields: Mapping[str, Value]) -> Node:
+    pairs = [exp.PropertyEQ(this=exp.to_identifier(name), expression=node(value)) for name, value in fields.items()]
+    return exp.Struct(expressions=pairs)
+
+
+def cast(value: Value, type: DataType) -> Node:
+    return exp.Cast(this=node(value), to=exp.DataType(this=exp.DataType.Type.USERDEFINED, kind=type_name(type)))
+
+
+def type_name(type: DataType) -> str:
+    children = [type_name(child) for child in type.children]
+    match type.kind:
+        case Kind.ARRAY:
+            return f"{children[0]}[]"
+        case Kind.MAP:
+            return f"MAP({', '.join(children)})"
+        case Kind.STRUCT:
+            names = [text(exp.to_identifier(name, quoted=True)) for name in type.names]
+            return f"STRUCT({', '.join(map(' '.join, zip(names, children, strict=True)))})"
+    return _TYPE_NAMES.get(type.kind) or str(type).upper()
+
+
+def text(tree: Node) -> str:
+    return tree.sql("duckdb", copy=False)

@@ -1,0 +1,63 @@
+"""What one reading of a whole file found out. With it, DuckDB can read the file without a guess or a check."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.formats import FileFormat
+from planner.types import DataType
+from workbench.connectors.files.values.numbers import Digits
+from workbench.errors import RunError
+
+# A copy's first columns; the file's own follow as c0, c1 and so on.
+LINE, REASON, RECORD = "line", "reason", "record"
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    type: DataType  # void while no value has been seen
+    spelling: str | None = None
+    padded: bool = False
+    digits: Digits | None = None  # of inferred numbers
+    doubt: tuple[str, str] | None = None  # why the values cannot be read, and the fix
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    delimiter: str = ","
+    quote: str = '"'
+    header: bool = False
+    nulls: tuple[str, ...] = ()
+    quoted_nulls: bool = False  # the writer quotes everything, so "" is null
+    longest_line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    fields: tuple[Field, ...]
+    rows: int
+    dialect: Dialect | None = None  # None for Parquet
+    copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
+    misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a reader is asked to survey."""
+
+    name: str
+    path: Path  # uncompressed; for delimited text, in UTF-8
+    format: FileFormat
+    types: Callable[[Sequence[str]], list[DataType | None]]  # declared, for a header; void where a column is unwanted
+    numbered: bool  # every row's line is wanted
+    copy: Callable[[], Path]  # where a copy goes
+
+
+class BadFile(RunError):
+    def __init__(self, name: str, message: str, fix: str | None = None, line: int | None = None) -> None:
+        super().__init__(f"{name}, line {line}: {message}" if line else f"{name}: {message}", fix)
+
+
+def stored(position: int) -> str:
+    return f"c{position}"

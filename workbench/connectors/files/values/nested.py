@@ -1,0 +1,132 @@
+"""JSON values with their numbers as written, and the arrays and structs that they make."""
+
+import json
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from planner import types
+from planner.formats import FileFormat
+from planner.types import STRING, VOID, DataType, Kind
+from workbench.connectors.files.values.profile import Profile
+
+MAX_DEPTH = 64
+_MOST_FIELDS = 1_000  # an object with more keys is a map of data, and stays JSON text
+_PLAIN = FileFormat.model_construct(decimal=".", date_order="ymd")
+
+
+class Number(str):
+    """A float would lose digits."""
+
+    __slots__ = ()
+
+
+class TooDeep(Exception):
+    pass
+
+
+DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number, strict=False)
+
+
+def dumps(value: Any) -> str:
+    if isinstance(value, Number):
+        return value
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{dumps(key)}:{dumps(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(dumps, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_text(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else dumps(value)
+
+
+def inferable(classes: Collection[type]) -> tuple[Kind, ...] | None:
+    """A format that tells numbers from text is believed: "12" stays text, and only a date is looked for in it."""
+    return (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP) if set(classes) - {type(None)} == {str} else None
+
+
+class Shape:
+    """What has been seen at one place in a series of documents."""
+
+    def __init__(self, typed: bool, depth: int = 0) -> None:
+        """In documents that are not `typed`, which is XML, every value is text and a list of one looks like none."""
+        if depth > MAX_DEPTH:
+            raise TooDeep
+        self.typed, self.depth = typed, depth
+        self.classes: set[type] = set()
+        self.fields: dict[str, Shape] = {}
+        self.element: Shape | None = None
+        self.profile = Profile(_PLAIN, kinds=(Kind.DECIMAL, Kind.BOOLEAN))
+
+    def absorb(self, values: Sequence[Any]) -> None:
+        classes = set(map(type, values)) - {type(None)}
+        if not self.typed:
+            if list in classes:
+                self.classes.add(list)
+                values = [item for value in values for item in (value if isinstance(value, list) else [value])]
+            values = [value for value in values if value != ""]  # an empty element may be of any shape
+            classes = set(map(type, values)) - {type(None)}
+        self.classes |= classes
+        if dict in classes and (len(self.fields) <= _MOST_FIELDS or not self.depth):
+            objects = [value for value in values if isinstance(value, dict)]
+            for key in dict.fromkeys(chain.from_iterable(objects)):
+                if key not in self.fields:
+                    self.fields[key] = Shape(self.typed, self.depth + 1)
+                self.fields[key].absorb([each[key] for each in objects if key in each])
+        if list in classes:
+            self.element = self.element or Shape(self.typed, self.depth + 1)
+            self.element.absorb([item for value in values if isinstance(value, list) for item in value])
+        if classes - {dict, list} and (self.depth > 1 or not self.typed):
+            self.profile.absorb(as_text(value) for value in values if not isinstance(value, dict | list))
+
+    @property
+    def type(self) -> DataType:
+        """Where shapes are mixed, the JSON text."""
+        classes = self.classes if self.typed else self.classes - {list}
+        type = self._type_of(classes)
+        return types.array(type) if classes != self.classes else type
+
+    def _type_of(self, classes: Collection[object]) -> DataType:
+        if classes == {list} and self.element:
+            return types.array(self.element.type)
+        if classes == {dict}:
+            distinct = {name.casefold() for name in self.fields} - {""}
+            is_struct = 0 < len(distinct) == len(self.fields) <= _MOST_FIELDS
+            return types.struct({name: shape.type for name, shape in self.fields.items()}) if is_struct else STRING
+        if dict in classes or list in classes or (self.typed and str in classes):
+            return STRING
+        field = self.profile.field("", habits=".")
+        return field.type if field.spelling in (None, "number.", "boolean") and not field.padded else STRING
+
+
+def fitted(value: Any, type: DataType, check: bool) -> Any:
+    """The value in exactly a type's shape, with text for leaves, as DuckDB casts it. ValueError if it cannot be."""
+    if value is None or type == VOID or (value == "" and type != STRING):
+        return None
+    if type.kind is Kind.ARRAY:
+        return [fitted(item, type.children[0], check) for item in (value if isinstance(value, list) else [value])]
+    if type.is_nested and not isinstance(value, dict):
+        raise ValueError(value)
+    if type.kind is Kind.MAP:
+        return {
+            fitted(key, type.children[0], check): fitted(item, type.children[1], check) for key, item in value.items()
+        }
+    if type.kind is Kind.STRUCT:
+        if check:
+            value = {key.casefold(): item for key, item in value.items()}
+        fields = zip(type.names, type.children, strict=True)
+        return {name: fitted(value.get(name.casefold() if check else name), child, check) for name, child in fields}
+    text = as_text(value)
+    if check and type != STRING and _leaf(type).absorb([text]):
+        raise ValueError(value)
+    return text
+
+
+@cache
+def _leaf(type: DataType) -> Profile:
+    profile = Profile(_PLAIN, type)
+    profile.candidates = dict(list(profile.candidates.items())[:1])
+    return profile

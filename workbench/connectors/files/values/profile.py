@@ -1,0 +1,189 @@
+"""What a column of text has turned out to hold: the spellings that every value so far is written in."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from planner.formats import FileFormat
+from planner.types import BIGINT, STRING, VOID, DataType, Kind
+from workbench.connectors.files.survey import Field
+from workbench.connectors.files.values.numbers import Digits, fits, measure, room_of
+from workbench.connectors.files.values.spellings import Spelling, matcher, spellings
+
+BLANKS = " \t\u00a0"
+_WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
+_DATE_LIKE = matcher(r"\w+[-/. ]\w+[-/., ]+\d")
+
+
+class Profile:
+    def __init__(
+        self, format: FileFormat, declared: DataType | None = None, kinds: Collection[Kind] | None = None
+    ) -> None:
+        """`kinds` narrows what may be inferred, for formats that tell numbers from text themselves."""
+        self.declared = declared
+        self.candidates = {
+            spelling: Digits()
+            for spelling in (spellings(format, declared) if declared or format.infer else ())
+            if declared or kinds is None or spelling.kind in kinds
+        }
+        self.example: str | None = None
+        self.padded = False  # some value has blanks around it, or is nothing else
+
+    @property
+    def is_text(self) -> bool:
+        return not self.candidates
+
+    def absorb(self, texts: Iterable[str | None]) -> set[str]:
+        """Takes in more values, and gives those that do not fit the declared type."""
+        if self.is_text:
+            return set()
+        written = {text for text in texts if text is not None}
+        values = {text.strip(BLANKS) for text in written} - {""}
+        self.padded = self.padded or values != written
+        if not values:
+            return set()
+        if self.example is None or self.example.lstrip("-").isdigit():  # a whole number shows no spelling
+            self.example = max(values, key=lambda value: (not value.lstrip("-").isdigit(), value))
+        if self.declared is None:
+            self._narrow(values)
+            return set()
+        misfits = self._choose(values, self.declared)
+        return {text for text in written if text.strip(BLANKS) in misfits} if misfits else misfits
+
+    def _narrow(self, values: set[str]) -> None:
+        whole_numbers = None
+        if next(iter(self.candidates)).notation and all(map(_WHOLE.fullmatch, values)):
+            whole_numbers = measure(values)  # alike in every notation, and so common that it is worth knowing
+        for spelling, digits in list(self.candidates.items()):
+            if whole_numbers:
+                alive = spelling.notation is not None
+            else:
+                alive = _is_possible(spelling, values) and all(map(matcher(spelling.pattern).fullmatch, values))
+            if alive and spelling.notation:
+                self.candidates[spelling] = digits = digits | (
+                    whole_numbers or measure(spelling.notation.plain(values))
+                )
+            if not alive or digits.type is None:
+                del self.candidates[spelling]
+
+    def _choose(self, values: set[str], declared: DataType) -> set[str]:
+        """Keeps the spellings that suit the most values, so that one bad cell does not condemn the good ones."""
+        strangers = {spelling: _strangers(spelling, values) for spelling in self.candidates}
+        fewest = min(strangers.values(), key=len)
+        self.candidates = {each: digits for each, digits in self.candidates.items() if strangers[each] == fewest}
+        notation = next(iter(self.candidates)).notation
+        if notation is None:
+            return fewest
+        for spelling in self.candidates:
+            mark = _habit(spelling) or ""
+            self.candidates[spelling] |= Digits(scale=any(mark in value for value in values - fewest))
+        small = matcher(_within(room_of(declared), next(iter(self.candidates)), declared=True)).fullmatch
+        doubtful = [value for value in values - fewest if not small(value)]
+        plain = zip(doubtful, notation.plain(doubtful), strict=True)
+        return fewest | {value for value, number in plain if not fits(number, declared)}
+
+    def known(self) -> list[str]:
+        """Patterns such that a value that matches them all would teach nothing new. None where any value does."""
+        if self.is_text:
+            return []
+        if self.example is None:
+            return [""]
+        patterns = []
+        for spelling, digits in self.candidates.items():
+            if spelling.notation and self.declared:
+                patterns.append(_within(room_of(self.declared), spelling, declared=True))
+            elif spelling.notation:
+                self.candidates[spelling] = digits.with_room()
+                patterns.append(_within(self.candidates[spelling], spelling, declared=False))
+            else:
+                patterns.append(spelling.pattern)
+        first, *others = self.candidates
+        if first.notation and self.declared and any(_rival(first, other) for other in others):
+            return [patterns[0], _WHOLE.pattern if not self.candidates[first].scale else patterns[-1]]
+        if first.notation and not first.notation.grouped and not self.candidates[first].scale:
+            return patterns[:1]
+        return [patterns[0], *(each for each, other in zip(patterns[1:], others, strict=True) if _rival(first, other))]
+
+    def rivals(self) -> list[Spelling]:
+        """The spellings that are left, if they would give different values."""
+        if self.is_text or self.example is None:
+            return []
+        first, *others = self.candidates
+        rivals = [other for other in others if _rival(first, other)]
+        if first.notation and not any(digits.scale or digits.floating for digits in self.candidates.values()):
+            return []
+        if first.notation and any(digits.floating and not digits.scale for digits in self.candidates.values()):
+            return []
+        return [first, *rivals] if rivals else []
+
+    @property
+    def habit(self) -> str | None:
+        """The decimal mark or date order that this column proves."""
+        if self.is_text or self.example is None or self.rivals():
+            return None
+        spelling, digits = next(iter(self.candidates.items()))
+        if spelling.calendar:
+            return None if spelling.calendar.certain else spelling.calendar.order
+        return spelling.notation.mark if spelling.notation and digits.scale else None
+
+    def field(self, name: str, habits: Collection[str | None] = ()) -> Field:
+        """The verdict. `habits` are those of the rest of the file, which settle what this column leaves open."""
+        if self.is_text or (self.example is None and not self.declared):
+            return Field(name, self.declared or (STRING if self.is_text else VOID), padded=self.padded)
+        rivals = self.rivals()
+        usual = [spelling for spelling in rivals if _habit(spelling) in habits]
+        if rivals and len(set(map(_habit, usual))) != 1:
+            return Field(name, STRING, doubt=_doubt(self.example or "", rivals))
+        spelling = next(iter(usual or self.candidates))
+        digits = self.candidates[spelling]
+        type = self.declared or (digits.type if spelling.notation else DataType(spelling.kind)) or STRING
+        inferred = digits if spelling.notation and not self.declared else None
+        return Field(name, type, spelling.name, self.padded, inferred)
+
+
+def settle(names: Sequence[str], profiles: Sequence[Profile], usual_mark: str | None) -> list[Field]:
+    """`usual_mark` is believed of a number such as 1.234 that has that mark, if no other column says otherwise."""
+    habits = {profile.habit for profile in profiles}
+    fields = []
+    for name, profile in zip(names, profiles, strict=True):
+        believed = usual_mark and usual_mark in (profile.example or "") and not habits & {".", ","}
+        fields.append(profile.field(name, {*habits, usual_mark} if believed else habits))
+    return fields
+
+
+def _is_possible(spelling: Spelling, values: set[str]) -> bool:
+    """A glance that spares compiling the long patterns of dates for most columns."""
+    if spelling.calendar is None:
+        return True
+    value = next(iter(values))
+    return len(value) >= 6 and (value[-1].isdigit() or value[-1] in "MZ") and bool(_DATE_LIKE.match(value))
+
+
+def _strangers(spelling: Spelling, values: set[str]) -> set[str]:
+    fullmatch = matcher(spelling.pattern).fullmatch
+    return {value for value in values if not fullmatch(value)}
+
+
+def _within(digits: Digits, spelling: Spelling, declared: bool) -> str:
+    assert spelling.notation
+    whole = min(digits.whole, 18) if digits.type == BIGINT and not declared else digits.whole
+    pattern = spelling.notation.pattern(whole=whole, scale=digits.scale, floating=digits.floating, declared=declared)
+    return rf"{pattern}|[1-8]\d{{18}}" if whole < digits.whole else pattern
+
+
+def _habit(spelling: Spelling) -> str | None:
+    return spelling.notation.mark if spelling.notation else spelling.calendar.order if spelling.calendar else None
+
+
+def _rival(one: Spelling, other: Spelling) -> bool:
+    return _habit(one) != _habit(other)
+
+
+def _doubt(example: str, rivals: Sequence[Spelling]) -> tuple[str, str]:
+    if rivals[0].notation:
+        return (
+            f"holds only numbers such as {example}, whose mark may set off decimals or thousands",
+            'Say which is the decimal mark: `format: {decimal: "."}` or `format: {decimal: ","}`.',
+        )
+    return (
+        f"holds only ambiguous dates such as {example}, which may start with the day or the month",
+        "Say which: `format: {date_order: dmy}` or `format: {date_order: mdy}`.",
+    )

@@ -1,0 +1,78 @@
+"""CSV, TSV, JSON and JSON Lines, which DuckDB prints. Null is an empty field, and empty text is ""."""
+
+import codecs
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.formats import FileFormat
+from planner.types import STRING, DataType, Kind
+from workbench.connectors.files import sql
+from workbench.connectors.files.sql import Node, call, cast, column
+from workbench.connectors.files.text import open_packed
+from workbench.connectors.files.writers.embedded import ROWS, receiving
+from workbench.errors import RunError
+
+_DATES = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y-%m-%d"}
+
+
+def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatch], format: FileFormat) -> None:
+    recoded = format.encoding not in (None, "utf-8")
+    printed = path.with_name(path.name + ".utf8") if recoded else path
+    options: dict[str, sql.Value] = {"compression": "none" if recoded else format.compression or "none"}
+    if format.type in ("json", "jsonl"):
+        values = [_for_json(column(each.name), each.type) for each in columns]
+        options |= {"format": "json", "array": format.type == "json"}
+    else:
+        values = [_for_csv(column(each.name), each.type, format) for each in columns]
+        options |= {
+            "format": "csv",
+            "header": format.header,
+            "delimiter": format.delimiter or ("\t" if format.type == "tsv" else ","),
+            "quote": format.quote or '"',
+            "escape": format.quote or '"',
+            "nullstr": next(iter(format.nulls), ""),
+        }
+    query = exp.select(
+        *(exp.alias_(value, each.name, quoted=True) for value, each in zip(values, columns, strict=True))
+    )
+    settings = ", ".join(f"{name} {sql.text(sql.node(value))}" for name, value in options.items())
+    with receiving(columns, batches) as duck:
+        rows = sql.text(query.from_(exp.table_(ROWS, quoted=True)))
+        duck.execute(f"COPY ({rows}) TO {sql.text(sql.node(str(printed)))} ({settings})")
+    if recoded:
+        _recode(printed, path, format)
+
+
+def _for_csv(value: Node, type: DataType, format: FileFormat) -> Node:
+    if type.is_nested:
+        return call("to_json", _for_json(value, type))
+    if format.decimal == "," and type.is_numeric:
+        return call("replace", cast(value, STRING), ".", ",")
+    if format.date_order and type.kind in (Kind.DATE, Kind.TIMESTAMP_NTZ):
+        clock = call("substr", cast(value.copy(), STRING), 11)
+        return exp.DPipe(this=call("strftime", value, _DATES[format.date_order]), expression=clock)
+    return call("to_base64", value) if type.kind is Kind.BINARY else value
+
+
+def _for_json(value: Node, type: DataType) -> Node:
+    match type.kind:
+        case Kind.DECIMAL:  # DuckDB would print it as a double
+            return exp.Cast(this=cast(value, STRING), to=exp.DataType(this=exp.DataType.Type.JSON))
+        case Kind.BINARY:
+            return call("to_base64", value)
+    return value
+
+
+def _recode(printed: Path, path: Path, format: FileFormat) -> None:
+    try:
+        with printed.open(encoding="utf-8", newline="") as text, open_packed(path, format.compression, "wb") as packed:
+            shutil.copyfileobj(text, codecs.getwriter(format.encoding or "utf-8")(packed))
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise RunError(f"{format.encoding} has no character {character!r}", "Write the file in utf-8.") from None
+    printed.unlink()
