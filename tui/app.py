@@ -1,0 +1,177 @@
+"""The application: turns keys into actions, runs them, and puts their questions."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from planner.diagnostics import Problem
+from tui.background import in_thread
+from tui.dialogs.dialog import Abandoned, Dialog
+from tui.keys import EVERYWHERE, Action, Keymap
+from tui.preferences import Preferences, read_preferences
+from tui.state.desk import Desk
+from tui.studio import Studio
+from tui.upkeep import Upkeep
+from workbench.cancellation import Cancellation
+from workbench.errors import WorkbenchError
+from workbench.secrets import redact
+
+Result = TypeVar("Result")
+
+_NEEDS_NO_PLANNER = ("canvas", "grid", "view")
+
+
+class WorkbenchApp(App[None], inherit_bindings=False):
+    TITLE = "Flow Workbench"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False  # ours is a Picker over the action table
+
+    def __init__(self, root: Path, name: str | None = None, context: str | None = None) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.busy = 0  # pieces of work under way, runs aside
+        self.faults: list[BaseException] = []
+        self.studio = Studio()
+        self.desk = Desk(root, self.studio.redraw)
+        self.upkeep = Upkeep(self, name, context)
+        self._asking: asyncio.Event | None = None
+        try:
+            preferences = read_preferences(list(self.available_themes))
+        except WorkbenchError as error:
+            preferences = Preferences()
+            self.call_later(self.report, error)
+        self.keymap, self.theme = Keymap(preferences.keys), preferences.theme
+        self.upkeep.open_first()
+
+    def get_default_screen(self) -> Studio:
+        return self.studio
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        # Keys that were typed ahead are meant for whatever this one opens, so it is seen through before the next.
+        if action := self.keymap.find(event.key, self.scopes_in(self.screen), self.desk.facts()):
+            if action.scope not in _NEEDS_NO_PLANNER:
+                await self.upkeep.imported.wait()
+            self.perform(action.id)
+        else:
+            await super().on_event(event)
+            for receiver in filter(None, (self.screen, self.focused)):
+                if receiver.call_later((handled := asyncio.Event()).set):
+                    await _briefly(handled)
+        for _ in range(4):  # turns of the loop in which a command takes its answer and puts its next question
+            await asyncio.sleep(0)
+        if self._asking:
+            await _briefly(self._asking)
+
+    def scopes_in(self, screen: Screen[Any]) -> list[str]:
+        """From the focused widget outwards."""
+        own = [scope for node in _focus_chain(screen) for scope in _scopes_of(node)]
+        return [*own, *EVERYWHERE] if screen is self.studio else own
+
+    def actions(self, *scopes: str) -> list[Action]:
+        return self.keymap.available(dict.fromkeys(scopes), self.desk.facts())
+
+    def perform(self, id: str, *arguments: Any) -> None:
+        self.start(self._perform(id, *arguments))
+
+    async def _perform(self, id: str, *arguments: Any) -> None:
+        scope, name = id.split(".")
+        if scope not in _NEEDS_NO_PLANNER:
+            await self.upkeep.imported.wait()
+        owners = (node for node in (*_focus_chain(self.screen), self.studio.canvas) if scope in _scopes_of(node))
+        if method := getattr(next(owners, None), f"do_{name}", None):
+            outcome = method(*arguments)
+        else:
+            outcome = getattr(import_module(f"tui.commands.{scope}"), name)(self, *arguments)
+        if inspect.isawaitable(outcome):
+            await outcome
+
+    def start(self, work: Coroutine[Any, Any, object], replacing: str | None = None) -> None:
+        """`replacing` names a kind of work of which only the latest matters; the one before is cancelled."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Abandoned:
+                pass
+            except Exception as error:
+                self.report(error)
+
+        self.run_worker(guarded, group=replacing or "commands", exclusive=replacing is not None)  # type: ignore[arg-type]
+
+    async def in_thread(self, work: Callable[[Cancellation], Result], after: float = 0) -> Result:
+        """`after` is a pause, in which newer work can replace this before it has cost anything."""
+        self.busy += 1
+        try:
+            await self.upkeep.imported.wait()
+            await asyncio.sleep(after)
+            return await in_thread(work)
+        finally:
+            self.busy -= 1
+
+    def ask(self, dialog: Dialog[Result]) -> Awaitable[Result]:
+        """Raises Abandoned, which ends the command quietly, if the user backs out."""
+        self._asking = dialog.ready
+        self.push_screen(dialog)
+        return dialog.answer
+
+    def tell(self, text: str, severity: Any = "information") -> None:
+        lines = ("".join(filter(str.isprintable, line)) for line in redact(text)[:1000].split("\n"))
+        self.notify("\n".join(lines), severity=severity, markup=False, timeout=3 if severity == "information" else 8)
+
+    def report(self, error: Exception) -> None:
+        """Nothing that goes wrong beneath it takes the screen, and the user's place in it, down."""
+        if not isinstance(error, WorkbenchError | Problem | OSError):
+            self.faults.append(error)
+            self.tell(
+                f"A fault in Flow Workbench; details follow on quitting. {type(error).__name__}: {error}", "error"
+            )
+        else:
+            self.tell(str(error), "error")
+
+
+def _focus_chain(screen: Screen[Any]) -> list[DOMNode]:
+    return (screen.focused or screen).ancestors_with_self
+
+
+def _scopes_of(node: DOMNode) -> list[str]:
+    return str(getattr(node, "scope", "")).split()
+
+
+async def _briefly(event: asyncio.Event) -> None:
+    with suppress(TimeoutError):  # the widget that was to set it may have closed
+        await asyncio.wait_for(event.wait(), 0.5)
+
+
+def open_screen(path: Path, name: str | None = None, context: str | None = None) -> None:
+    import traceback
+
+    app = WorkbenchApp(Path(path).resolve(), name, context)
+    interval = sys.getswitchinterval()
+    # A key's many short steps each wait this long for a thread that is planning.
+    sys.setswitchinterval(0.0005)
+    handlers = {number: signal.signal(number, lambda *_: app.exit()) for number in (signal.SIGHUP, signal.SIGTERM)}
+    try:
+        app.run()
+    finally:
+        sys.setswitchinterval(interval)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        app.upkeep.close()
+    for fault in app.faults:
+        print(redact("".join(traceback.format_exception(fault))), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""The canvas: one widget over pure layout, routing and drawing."""

@@ -1,0 +1,92 @@
+"""Gives each node a slot: layers from left to right, with wires kept straight where they can be."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import count
+
+from tui.canvas.diagram import Diagram, Slot
+
+Neighbours = Mapping[str, list[str]]
+
+
+def arrange(diagram: Diagram) -> dict[str, Slot]:
+    inputs: Neighbours = {node.name: [] for node in diagram.nodes}
+    outputs: Neighbours = {node.name: [] for node in diagram.nodes}
+    for wire in diagram.wires:
+        inputs[wire.target].append(wire.source)
+        outputs[wire.source].append(wire.target)
+    order = _inputs_first(inputs, outputs)
+    if any(name in diagram.pins for name in order):
+        return _around_pins(order, inputs, diagram.pins)
+    return _rows(order, inputs, _columns(order, inputs, outputs))
+
+
+def nearest(slots: Mapping[str, Slot], name: str, step: Slot) -> str | None:
+    """The node that an arrow key leads to. Straight ahead beats closer but aside."""
+    column, row = slots[name]
+
+    def distance(other: str) -> tuple[int, int]:
+        across, down = slots[other][0] - column, slots[other][1] - row
+        ahead, aside = (across * step[0], abs(down)) if step[0] else (down * step[1], abs(across))
+        return (ahead + 2 * aside, aside) if ahead > 0 else (-1, 0)
+
+    return min((other for other in slots if distance(other)[0] > 0), key=distance, default=None)
+
+
+def _inputs_first(inputs: Neighbours, outputs: Neighbours) -> list[str]:
+    """Depth first from the last nodes, so that a branch's nodes stay together. A cycle is cut where it closes."""
+    order: list[str] = []
+    seen: set[str] = set()
+    ends = sorted(inputs, key=lambda name: (bool(outputs[name]), not inputs[name], name))
+    pending = [(name, False) for name in reversed(ends)]
+    while pending:
+        name, expanded = pending.pop()
+        if expanded:
+            order.append(name)
+        elif name not in seen:
+            seen.add(name)
+            pending.append((name, True))
+            pending.extend((source, False) for source in reversed(inputs[name]))
+    return order
+
+
+def _columns(order: list[str], inputs: Neighbours, outputs: Neighbours) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for name in order:
+        columns[name] = max((columns[source] + 1 for source in inputs[name] if source in columns), default=0)
+    for name in reversed(order):  # a side branch moves up to the node that it feeds
+        if outputs[name] and len(inputs[name]) <= len(outputs[name]):
+            columns[name] = max(columns[name], min(columns[target] for target in outputs[name]) - 1)
+    return columns
+
+
+def _rows(order: list[str], inputs: Neighbours, columns: Mapping[str, int]) -> dict[str, Slot]:
+    slots: dict[str, Slot] = {}
+    lowest: dict[int, int] = defaultdict(lambda: -1)
+    feeds = {source: name for name in reversed(order) for source in inputs[name][:1]}
+    for name in order:
+        column = columns[name]
+        above = [slots[source][1] for source in inputs[name] if source in slots]
+        if above:
+            row = max(above[0], lowest[column] + 1)
+        else:  # a branch begins on a row that is free for as long as the branch is
+            last = name
+            while last in feeds and columns[feeds[last]] > columns[last]:
+                last = feeds[last]
+            row = max(lowest[passed] for passed in range(column, columns[last] + 1)) + 1
+        slots[name] = (column, row)
+        start = columns[inputs[name][0]] + 1 if above[:1] == [row] else column
+        for passed in range(min(start, column), column + 1):
+            lowest[passed] = max(lowest[passed], row)
+    return slots
+
+
+def _around_pins(order: list[str], inputs: Neighbours, pins: Mapping[str, Slot]) -> dict[str, Slot]:
+    slots: dict[str, Slot] = {}
+    taken: set[Slot] = set()
+    for name in sorted(order, key=lambda name: name not in pins):
+        placed = [slots[source] for source in inputs[name] if source in slots]
+        column, row = pins.get(name) or ((max(placed)[0] + 1, placed[0][1]) if placed else (0, 0))
+        slots[name] = next((column, free) for free in count(row) if (column, free) not in taken)
+        taken.add(slots[name])
+    return slots

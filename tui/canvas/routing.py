@@ -1,0 +1,168 @@
+"""Turns slots into cells: a box for each node and a path for each wire.
+
+Wires run down lanes between the columns and along tracks between the rows. A lane or a track belongs to one source, so
+that two wires share a line only if they carry the same rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
+from operator import add
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from tui.canvas.diagram import Diagram, Node, Slot, Wire
+
+Point = tuple[int, int]
+Level = tuple[int, int]  # a row, and a line within it
+Lane = tuple[str, str]  # "leave", "direct" or "arrive", and the source
+
+CHIPS, BOXES, DETAILS = 0, 1, 2
+SPARE_SLOTS = 1  # beyond the last node, to drop another on
+LONGEST_LABEL = 14
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Geometry:
+    boxes: dict[str, Box]
+    paths: dict[Wire, tuple[Point, ...]]  # corners, from the source's edge to the arrowhead
+    lefts: list[int]  # of each column, and the width in all
+    tops: list[int]  # of each row, and the height in all
+
+
+def route(diagram: Diagram, slots: Mapping[str, Slot], zoom: int) -> Geometry:
+    first_line = 0 if zoom == CHIPS else 1
+    arrivals = _arrival_lines(diagram.wires, slots, zoom)
+    leaves = {name: (row, first_line) for name, (_, row) in slots.items()}
+    enters = {wire: (slots[wire.target][1], line) for wire, line in arrivals.items()}
+    lanes, tracks, detours = _channels(diagram.wires, slots, leaves, enters)
+
+    columns = max((column for column, _ in slots.values()), default=0) + 1 + SPARE_SLOTS
+    rows = max((row for _, row in slots.values()), default=0) + 1 + SPARE_SLOTS
+    least_height = (1, 4, 5)[zoom]
+    node_heights = dict.fromkeys(slots, least_height)
+    widths, heights, labels = [(8, 14, 26)[zoom]] * columns, [least_height] * rows, [0] * (columns + 1)
+    for wire, line in arrivals.items():
+        node_heights[wire.target] = max(node_heights[wire.target], line + 1 + first_line)
+        column = slots[wire.target][0]
+        labels[column] = max(labels[column], min(cell_len(wire.label), LONGEST_LABEL) + bool(wire.label))
+    for node in diagram.nodes:
+        column, row = slots[node.name]
+        widths[column] = max(widths[column], _width(node, zoom))
+        heights[row] = max(heights[row], node_heights[node.name])
+
+    # Gutter n lies left of column n, and track n under row n.
+    gutters = [len(lanes[n]) + labels[n] + (3 if n or lanes[n] else 1) for n in range(columns + 1)]
+    lefts = list(accumulate(map(add, widths, gutters[1:]), initial=gutters[0]))
+    spacer = zoom == CHIPS  # where a chip's row count goes
+    below = [spacer + len(set(tracks[n].values())) for n in range(rows)]
+    tops = list(accumulate(map(add, heights, below), initial=0))
+    boxes = {name: Box(lefts[c], tops[r], widths[c], node_heights[name]) for name, (c, r) in slots.items()}
+
+    def lane(gutter: int, role: str, wire: Wire) -> int:
+        return lefts[gutter] - gutters[gutter] + 1 + lanes[gutter][role, wire.source]
+
+    paths: dict[Wire, tuple[Point, ...]] = {}
+    for wire in diagram.wires:
+        source, target = boxes[wire.source], boxes[wire.target]
+        start, end = (source.x + source.width - 1, source.y + first_line), (target.x - 1, target.y + arrivals[wire])
+        (column, row), gutter = slots[wire.source], slots[wire.target][0]
+        if wire in detours:
+            y = tops[row] + heights[row] + spacer + tracks[row][wire.source]
+            out, back = lane(column + 1, "leave", wire), lane(gutter, "arrive", wire)
+            paths[wire] = (start, (out, start[1]), (out, y), (back, y), (back, end[1]), end)
+        elif start[1] == end[1]:
+            paths[wire] = (start, end)
+        else:
+            x = lane(gutter, "direct", wire)
+            paths[wire] = (start, (x, start[1]), (x, end[1]), end)
+    return Geometry(boxes, paths, lefts, tops)
+
+
+def _width(node: Node, zoom: int) -> int:
+    name = cell_len(node.name)
+    return min(name, 20) + 6 if zoom == CHIPS else min(max(name + 6, len(node.type) + 6, 16), 30)
+
+
+def _arrival_lines(wires: Iterable[Wire], slots: Mapping[str, Slot], zoom: int) -> dict[Wire, int]:
+    """Wires enter a box on lines of their own, in the order of their sources from the top."""
+    entered: dict[str, int] = defaultdict(int)
+    lines = {}
+    for wire in sorted(wires, key=lambda wire: (slots[wire.source][1], -slots[wire.source][0])):
+        entered[wire.target] += 1
+        lines[wire] = 0 if zoom == CHIPS else min(entered[wire.target], 8)
+    return lines
+
+
+def _channels(
+    wires: Iterable[Wire], slots: Mapping[str, Slot], leaves: Mapping[str, Level], enters: Mapping[Wire, Level]
+) -> tuple[dict[int, dict[Lane, int]], dict[int, dict[str, int]], set[Wire]]:
+    """The lanes of each gutter, the tracks under each row, and the wires that must go round by a track."""
+    taken = set(slots.values())
+    direct: dict[int, list[Wire]] = defaultdict(list)
+    detours: list[Wire] = []
+    for wire in wires:
+        (start, row), (end, _) = slots[wire.source], slots[wire.target]
+        clear = start < end and not any((column, row) in taken for column in range(start + 1, end))
+        (direct[end] if clear else detours).append(wire)
+
+    ordered = {gutter: _lane_order(members, leaves, enters, detours) for gutter, members in direct.items()}
+    wanted: dict[int, list[Lane]] = defaultdict(list)
+    spans: dict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for wire in detours:
+        column, row = slots[wire.source]
+        wanted[column + 1].append(("leave", wire.source))
+        ends = (column + 1, slots[wire.target][0], *spans[row].get(wire.source, ()))
+        spans[row][wire.source] = (min(ends), max(ends))
+    for gutter, sources in ordered.items():
+        wanted[gutter].extend(("direct", source) for source in sources)
+    for wire in detours:
+        wanted[slots[wire.target][0]].append(("arrive", wire.source))
+
+    lanes: dict[int, dict[Lane, int]] = defaultdict(dict)
+    for gutter, members in wanted.items():
+        lanes[gutter] = {member: index for index, member in enumerate(dict.fromkeys(members))}
+    tracks: dict[int, dict[str, int]] = defaultdict(dict)
+    for row, by_source in spans.items():
+        tracks[row] = _track_numbers(by_source)
+    return lanes, tracks, set(detours)
+
+
+def _lane_order(
+    wires: list[Wire], leaves: Mapping[str, Level], enters: Mapping[Wire, Level], detours: list[Wire]
+) -> list[str]:
+    """A wire must turn off a line before another turns onto it. Where no order allows that, one goes round."""
+    bent = [wire for wire in wires if leaves[wire.source] != enters[wire]]
+    while True:
+        # Falling wires take their lanes from the bottom up and rising ones from the top down, so they do not cross.
+        bent.sort(key=lambda wire: leaves[wire.source][0] * (-1 if leaves[wire.source] < enters[wire] else 1))
+        on_level = {leaves[wire.source]: wire.source for wire in bent}
+        sorter: TopologicalSorter[str] = TopologicalSorter({wire.source: () for wire in bent})
+        for wire in bent:
+            if (other := on_level.get(enters[wire], wire.source)) != wire.source:
+                sorter.add(wire.source, other)
+        try:
+            return list(sorter.static_order())
+        except CycleError as error:
+            detours.extend(wire for wire in bent if wire.source == error.args[1][0])
+            bent = [wire for wire in bent if wire.source != error.args[1][0]]
+
+
+def _track_numbers(spans: Mapping[str, tuple[int, int]]) -> dict[str, int]:
+    """Tracks that lie far apart share a line."""
+    ends: list[int] = []
+    numbers = {}
+    for source, (first, last) in sorted(spans.items(), key=lambda item: item[1]):
+        numbers[source] = next((n for n, end in enumerate(ends) if end < first), len(ends))
+        ends[numbers[source] : numbers[source] + 1] = [last]
+    return numbers

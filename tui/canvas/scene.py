@@ -1,0 +1,67 @@
+"""A diagram in cells: what lies where. It is the hit map, and the index from which lines are drawn."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from tui.canvas.diagram import Diagram, Node, Slot, Wire
+from tui.canvas.layout import arrange
+from tui.canvas.routing import route
+
+
+class Run(NamedTuple):
+    """A straight piece of a wire, at a line or a column of cells."""
+
+    at: int
+    first: int
+    last: int
+    wire: Wire
+
+
+class Outlet(NamedTuple):
+    """The spot on a node's right edge from which a wire is dragged."""
+
+    name: str
+
+
+class Scene:
+    def __init__(self, diagram: Diagram, zoom: int) -> None:
+        self.diagram, self.zoom = diagram, zoom
+        self.slots = arrange(diagram)
+        geometry = route(diagram, self.slots, zoom)
+        self.boxes, self.paths, self.lefts, self.tops = geometry.boxes, geometry.paths, geometry.lefts, geometry.tops
+        self.nodes_on: dict[int, list[Node]] = defaultdict(list)
+        self.across: dict[int, list[Run]] = defaultdict(list)
+        self.down: list[Run] = []
+        for node in diagram.nodes:
+            box = self.boxes[node.name]
+            for y in range(box.y, box.y + box.height):
+                self.nodes_on[y].append(node)
+        for wire, path in self.paths.items():
+            for (x, y), (next_x, next_y) in pairwise(path):
+                if y == next_y:
+                    self.across[y].append(Run(y, min(x, next_x), max(x, next_x), wire))
+                else:
+                    self.down.append(Run(x, min(y, next_y), max(y, next_y), wire))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Of what is drawn, without the spare slots."""
+        corners = [(box.x + box.width, box.y + box.height - 1) for box in self.boxes.values()]
+        corners += [point for path in self.paths.values() for point in path]
+        return max((x for x, _ in corners), default=0) + 1, max((y for _, y in corners), default=0) + 1
+
+    def at(self, x: int, y: int) -> Node | Outlet | Wire | None:
+        for node in self.nodes_on.get(y, ()):
+            box = self.boxes[node.name]
+            if y == box.y + min(1, box.height - 1) and 0 <= x - (box.x + box.width - 1) <= 1:
+                return Outlet(node.name)
+            if box.x <= x < box.x + box.width:
+                return node
+        runs = [run for run in self.across.get(y, ()) if run.first <= x <= run.last]
+        runs += [run for run in self.down if run.at == x and run.first <= y <= run.last]
+        return runs[0].wire if runs else None
+
+    def slot_at(self, x: int, y: int) -> Slot:
+        return max(0, bisect_right(self.lefts, x + 2) - 1), max(0, bisect_right(self.tops, y) - 1)

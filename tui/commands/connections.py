@@ -1,0 +1,79 @@
+"""Connections, contexts and the rest of `workbench.yaml`, which is saved as soon as a form is accepted."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from planner.diagnostics import Problem
+from tui.dialogs.picker import Choice, Picker
+from tui.dialogs.prompt import Prompt
+from tui.forms.dialog import FormDialog
+from workbench.workspace.editing import connections
+from workbench.workspace.editing.catalogue import connection_shapes, settings_shape
+from workbench.workspace.editing.requests import Data, Drop, Put, Request
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+
+async def add(app: WorkbenchApp) -> None:
+    def check(name: str) -> None:
+        if not name.replace("-", "_").isidentifier():
+            raise Problem("a name is letters, digits and underscores")
+        if app.desk.opened and name in app.desk.opened.settings.connections:
+            raise Problem(f"there is already a connection '{name}'")
+
+    type = await app.ask(
+        Picker("Connect to", [Choice(key, key, shape.help) for key, shape in connection_shapes().items()])
+    )
+    name = await app.ask(Prompt("Name of the connection", check=check, note="Flows use it by this name."))
+    await _fill_in(app, name, {"type": type})
+
+
+async def edit(app: WorkbenchApp, name: str) -> None:
+    written = app.desk.workspace.settings.connections[name]
+    if written.get("type") not in connection_shapes():
+        written = written | {"type": await app.ask(Picker("Type", [Choice(key, key) for key in connection_shapes()]))}
+    await _fill_in(app, name, written)
+
+
+async def delete(app: WorkbenchApp, name: str) -> None:
+    await app.ask(Picker(f"Remove the connection {name}?", [Choice("Remove", True, "Its data is not touched")]))
+    _save(app, Drop(("connections", name)))
+
+
+async def test(app: WorkbenchApp, name: str) -> None:
+    workspace = app.desk.workspace
+    app.tell(f"{name}: {await app.in_thread(lambda _: connections.probe(workspace.runtime().connectors[name]))}")
+
+
+async def switch_context(app: WorkbenchApp) -> None:
+    workspace = app.desk.workspace
+    offered = [Choice("default", None, "No overrides"), *(Choice(name, name) for name in workspace.settings.contexts)]
+    app.upkeep.reopen(await app.ask(Picker("Context", offered, current=workspace.context)))
+
+
+async def settings(app: WorkbenchApp) -> None:
+    old, hidden = app.desk.workspace.settings_document.data, ("format", "connections")
+    new = await app.ask(FormDialog("Workspace", settings_shape(), old, connections.settings_problems, hidden=hidden))
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    _save(app, *(Put((key,), new[key]) if key in new else Drop((key,)) for key in changed))
+
+
+def refresh(app: WorkbenchApp) -> None:
+    app.upkeep.reopen(app.desk.workspace.context)
+
+
+async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
+    async def attempt(data: Data) -> str:
+        return await app.in_thread(lambda _: connections.try_out(app.desk.root, name, data))
+
+    shape, title = connection_shapes()[written["type"]], f"{name} ({written['type']})"
+    data = await app.ask(FormDialog(title, shape, written, connections.problems, hidden=("type",), test=attempt))
+    app.upkeep.ensure_workspace()
+    _save(app, Put(("connections", name), data))
+
+
+def _save(app: WorkbenchApp, *requests: Request) -> None:
+    connections.change_settings(app.desk.root, *requests)
+    refresh(app)

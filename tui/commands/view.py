@@ -1,0 +1,129 @@
+"""Getting about: panes, tabs, menus, finding, help and quitting."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual.geometry import Offset
+
+from tui.dialogs.picker import Choice, Picker, choices
+from tui.dialogs.reader import Reader
+from tui.keys import ACTIONS, EVERYWHERE, SCOPE_TITLES, Action
+from tui.preferences import preferences_path, remember_theme
+from tui.widgets.lines import Line
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+
+def next_pane(app: WorkbenchApp) -> None:
+    _step_pane(app, 1)
+
+
+def previous_pane(app: WorkbenchApp) -> None:
+    _step_pane(app, -1)
+
+
+def next_tab(app: WorkbenchApp) -> None:
+    app.studio.tabs.step(1)
+
+
+def previous_tab(app: WorkbenchApp) -> None:
+    app.studio.tabs.step(-1)
+
+
+def validate(app: WorkbenchApp) -> None:
+    app.studio.tabs.switch("Validation", focus=True)
+
+
+def back(app: WorkbenchApp) -> None:
+    app.clear_notifications()
+    app.studio.maximised = None
+    app.studio.arrange_panes()
+    app.studio.set_focus(app.studio.canvas)
+
+
+def maximise(app: WorkbenchApp) -> None:
+    app.studio.maximised = None if app.studio.maximised else app.studio.pane
+    app.studio.arrange_panes()
+
+
+def tree(app: WorkbenchApp) -> None:
+    studio = app.studio
+    studio.maximised, studio.tree_wanted = None, not studio.explorer.display
+    studio.arrange_panes()
+    studio.set_focus(studio.explorer if studio.tree_wanted else studio.canvas)
+
+
+async def theme(app: WorkbenchApp) -> None:
+    themes = [Choice(name, name, "dark" if each.dark else "light") for name, each in app.available_themes.items()]
+    app.theme = await app.ask(Picker("Theme", themes, current=app.theme))
+    remember_theme(app.theme)
+
+
+async def menu(app: WorkbenchApp, at: Offset | None = None) -> None:
+    own = [scope for scope in app.scopes_in(app.studio) if scope not in EVERYWHERE]
+    offered = _choices(app.actions(*own)) or _choices(app.actions(*EVERYWHERE))
+    app.perform(await app.ask(Picker("Menu", offered, at=at)))
+
+
+async def palette(app: WorkbenchApp) -> None:
+    scopes = (*EVERYWHERE, *app.scopes_in(app.studio), "nodes", "canvas")
+    app.perform(await app.ask(Picker("Commands", _choices(app.actions(*scopes)))))
+
+
+async def find(app: WorkbenchApp) -> None:
+    from tui.state.picture import summary_of
+
+    desk, found = app.desk, []
+    if sheet := desk.current:
+        graph = sheet.graph
+        found = [
+            Choice(name, (sheet.name, name), f"{graph.type(name)}  {summary_of(graph, name)}") for name in graph.nodes
+        ]
+    found += [
+        Choice(name, (name, None), kind) for kind in ("flow", "pipeline", "feed") for name in desk.workspace.names(kind)
+    ]
+    name, node = await app.ask(Picker("Find", found))
+    desk.open(name)
+    if node:
+        desk.select(node)
+    back(app)
+
+
+async def help(app: WorkbenchApp) -> None:
+    """The focused pane's keys first."""
+    lines: list[Line] = []
+    for scope in dict.fromkeys([*app.scopes_in(app.studio), *(action.scope for action in ACTIONS)]):
+        lines += [[], [(SCOPE_TITLES.get(scope, scope.title()), "heading")]]
+        for action in (action for action in app.keymap.actions.values() if action.scope == scope):
+            lines.append([(f"  {action.label:14}", "key"), (f"{action.title:36} ", ""), (action.id, "guide")])
+    lines += [[], [("Mouse", "heading")]]
+    lines += [[("  Drag a node to move it, its right edge to connect it, or an entry of the tree to add it.", "")]]
+    lines += [[("  Double-click edits, and a right click opens the menu.", "")], []]
+    lines += [[(f"To rebind a key, write `keys: {{nodes.add: insert}}` in {preferences_path()}.", "muted")]]
+    await app.ask(Reader("Help", lines[1:]))
+
+
+async def leave(app: WorkbenchApp) -> None:
+    sheets = app.desk.sheets.values()
+    if running := [sheet.name for sheet in sheets if sheet.run and sheet.run.running]:
+        await app.ask(Picker(f"{', '.join(running)} is still running", choices(["Cancel the run and quit"])))
+    if unsaved := [sheet for sheet in sheets if sheet.draft.dirty]:
+        from tui.commands.files import save_or_discard
+
+        await save_or_discard(app, unsaved)
+    app.exit()
+
+
+def _choices(actions: list[Action]) -> list[Choice]:
+    return [Choice(action.title, action.id, action.label) for action in actions if action.offered == "menus"]
+
+
+def _step_pane(app: WorkbenchApp, by: int) -> None:
+    studio = app.studio
+    studio.maximised = None
+    studio.arrange_panes()
+    stops = [studio.canvas, *(panel.main for panel in studio.tabs.shown), *[studio.explorer] * studio.explorer.display]
+    here = stops.index(studio.focused) if studio.focused in stops else 0
+    studio.set_focus(stops[(here + by) % len(stops)])

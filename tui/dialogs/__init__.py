@@ -1,0 +1,1 @@
+"""Questions put to the user. A command awaits each with `app.ask`."""

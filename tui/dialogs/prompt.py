@@ -1,0 +1,60 @@
+"""Asks for one line of text, and can show what it would do before it is taken."""
+
+from collections.abc import Callable, Iterable
+
+from textual.binding import Binding
+from textual.widget import Widget
+from textual.widgets import Input
+
+from planner.diagnostics import Problem
+from tui.dialogs.dialog import Dialog
+from tui.widgets.lines import Line, Lines, Note
+from workbench.errors import WorkbenchError
+
+
+class Prompt(Dialog[str]):
+    BINDINGS = [Binding("enter", "accept", priority=True)]
+
+    def __init__(
+        self,
+        title: str,
+        text: str = "",
+        *,
+        note: str = "",
+        check: Callable[[str], object] | None = None,
+        preview: Callable[[str], list[Line]] | None = None,
+        secret: bool = False,
+    ) -> None:
+        """`check` and `preview` raise for a text that will not do."""
+        super().__init__(title)
+        self.input = Input(text, compact=True, password=secret)
+        self.help, self.check, self.preview = note, check, preview
+        self.note, self.outcome = Note(), Lines()
+        self.outcome.display = preview is not None
+        self.outcome.can_focus = False
+
+    def body(self) -> Iterable[Widget]:
+        return (self.input, self.note, self.outcome)
+
+    def on_mount(self) -> None:
+        self._judge(quiet=True)
+
+    def on_input_changed(self) -> None:
+        self._judge(quiet=not self.input.value)
+
+    def action_accept(self) -> None:
+        if self._judge(quiet=False):
+            self.finish(self.input.value)
+
+    def _judge(self, quiet: bool) -> bool:
+        self.note.say(self.help)
+        try:
+            self.outcome.show(self.preview(self.input.value) if self.preview else [])
+            if self.check:
+                self.check(self.input.value)
+        except (WorkbenchError, Problem) as error:
+            self.outcome.show([])
+            if not quiet:
+                self.note.say(f"✗ {error}", "error")
+            return False
+        return True

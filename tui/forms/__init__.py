@@ -1,0 +1,1 @@
+"""Forms, generated from the models that declare the files."""

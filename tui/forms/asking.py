@@ -1,0 +1,135 @@
+"""Asks for a field's value in the way that suits its shape and what it holds."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from planner.diagnostics import FieldPath, Problem
+from planner.types import Kind
+from tui.dialogs.picker import Choice, Picker, choices
+from tui.dialogs.prompt import Prompt
+from tui.forms.secrecy import ask_secret, is_secret, masked, refuse_password
+from tui.forms.subject import Subject
+from workbench.errors import DefinitionError
+from workbench.workspace.editing.catalogue import ports_of
+from workbench.workspace.editing.requests import Drop, Put, Request, value_at
+from workbench.workspace.editing.shapes import Shape
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+_TYPES = ["decimal(18,2)" if kind is Kind.DECIMAL else kind.value for kind in list(Kind)[1:-5]]
+_KINDS = {"text": "One value", "list": "A list", "map": "Names and values", "record": "Settings"}
+
+
+async def fill_in(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: Shape) -> list[Request]:
+    """Sets a text; or adds an item to a list, an entry to a map, or a field to a record."""
+    value = value_at(subject.data, path)
+    match shape.kind:
+        case "either":
+            forms = [Choice(_KINDS[part.kind], part, part.help or ", ".join(part.choices)) for part in shape.parts]
+            return await fill_in(app, subject, path, await app.ask(Picker(_title(path), forms)))
+        case "list":
+            length = len(value) if isinstance(value, list) else int(bool(value))
+            return await fill_in(app, subject, (*path, length), _explained(shape))
+        case "map":
+            key = await ask_key(app, subject, path)
+            return await fill_in(app, subject, (*path, key), _explained(shape))
+        case "record" if isinstance(value, str):
+            return [Put(path, await ask_text(app, subject, path, Shape(help=shape.help)))]
+        case "record":
+            members = shape.members()
+            keys = [key for key, member in members.items() if member.required and not value_at(value, (key,))]
+            if not keys:
+                fields = [Choice(key, key, member.help) for key, member in members.items()]
+                keys = [await app.ask(Picker(_title(path), fields, note=shape.help))]
+            return [request for key in keys for request in await fill_in(app, subject, (*path, key), members[key])]
+    text = await ask_text(app, subject, path, shape)
+    return [Put(path, text) if text else Drop(path)]
+
+
+async def ask_key(app: WorkbenchApp, subject: Subject, path: FieldPath, old: str = "") -> str:
+    """A map's key: often a column, or a parameter of whatever is being called."""
+    offered = columns_of(subject)
+    if called := subject.nearest(path, "flow", "pipeline"):
+        with suppress(DefinitionError):
+            declared = app.desk.workspace.document(called.partition("@")[0]).data.get("parameters")
+            offered = choices(declared, "parameter") if path[-1] == "with" and isinstance(declared, dict) else offered
+    title = f"Name in {path[-1]}"
+    if offered and not old:
+        return str(await app.ask(Picker(title, offered, typed="first")))
+    return (await app.ask(Prompt(title, old, check=_not_empty))).strip()
+
+
+async def ask_text(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: Shape) -> str:
+    value = value_at(subject.data, path)
+    current, title = value if isinstance(value, str) else "", _title(path)
+    if shape.holds in ("expression", "sql"):
+        from tui.forms.expression import edit_expression
+
+        return await edit_expression(app, subject, path, shape)
+    if is_secret(path, shape) and subject.is_saved:
+        return await ask_secret(app, path)
+    if shape.holds == "entity" and (connection := subject.nearest(path, "connection")):
+        workspace = app.desk.workspace
+
+        async def entities() -> list[Choice]:
+            return choices(await app.in_thread(lambda _: workspace.runtime().connectors[connection].entities()))
+
+        known = choices([current], "now") if current else []
+        return str(await app.ask(Picker(title, known, note=shape.help, typed="first", later=entities)))
+    if offered := _offered(app, subject, shape):
+        typed: Literal["first", "last"] = "first" if shape.holds in ("column", "pattern") else "last"
+        picker = Picker(title, offered, note=shape.help, current=current or shape.default, typed=typed)
+        return str(await app.ask(picker))
+    secret = shape.holds == "secret" and not subject.is_saved
+    shown = current if secret or masked(path, shape, current) == current else ""
+    return await app.ask(
+        Prompt(title, shown, note=shape.help, check=refuse_password if subject.is_saved else None, secret=secret)
+    )
+
+
+def columns_of(subject: Subject) -> list[Choice]:
+    """Those that arrive at the node, and those that leave it."""
+    sheet, node = subject.sheet, subject.node
+    if not (sheet and node and sheet.review):
+        return []
+    outputs = [*(link.output for link in sheet.graph.into(node)), node]
+    columns = {column.name: column for output in outputs for column in sheet.review.columns(output)}
+    return [Choice(name, name, str(column.type)) for name, column in columns.items()]
+
+
+def _offered(app: WorkbenchApp, subject: Subject, shape: Shape) -> list[Choice]:
+    sheet, workspace = subject.sheet, app.desk.opened
+    match shape.holds:
+        case "input" if sheet:
+            return [
+                Choice(output := f"{name}.{port}" if port else name, output, sheet.graph.type(name))
+                for name, node in sheet.graph.nodes.items()
+                for port in (ports_of(sheet.kind, node) if name != subject.node else ())
+            ]
+        case "connection" if workspace:
+            connections = workspace.settings.connections
+            return [Choice(name, name, str(settings.get("type"))) for name, settings in connections.items()]
+        case "flow" | "pipeline" if workspace:
+            return choices(name for name in workspace.names(shape.holds) if not sheet or name != sheet.name)
+        case "column" | "pattern":
+            return columns_of(subject)
+        case "type":
+            return choices(_TYPES)
+    return choices(shape.choices)
+
+
+def _explained(holder: Shape) -> Shape:
+    return replace(holder.parts[0], help=holder.parts[0].help or holder.help)
+
+
+def _title(path: FieldPath) -> str:
+    return next(key for key in reversed(path) if isinstance(key, str))
+
+
+def _not_empty(text: str) -> None:
+    if not text.strip():
+        raise Problem("a name is needed")

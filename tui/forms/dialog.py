@@ -1,0 +1,88 @@
+"""A form in a box, over data of its own: a connection, a schedule, a run's parameters."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from planner.diagnostics import Diagnostic
+from tui.dialogs.dialog import Dialog
+from tui.forms.form import Form
+from tui.forms.subject import Subject
+from tui.state.sheet import Sheet
+from tui.widgets.lines import Note
+from workbench.errors import WorkbenchError
+from workbench.workspace.editing.requests import Data, Request, applied
+from workbench.workspace.editing.shapes import Shape
+
+
+class FormDialog(Dialog[Data]):
+    BINDINGS = [Binding("ctrl+s,ctrl+j", "accept"), Binding("r", "run"), Binding("t", "test")]
+
+    def __init__(
+        self,
+        title: str,
+        shape: Shape,
+        data: Data,
+        check: Callable[[Data], Sequence[Diagnostic]],
+        *,
+        hidden: Sequence[str] = (),
+        test: Callable[[Data], Awaitable[str]] | None = None,
+        go: str = "Save",
+        sheet: Sheet | None = None,
+    ) -> None:
+        """`check` gives the problems that keep it from being accepted. `go` says what accepting it does."""
+        super().__init__(title)
+        self.shape, self.data, self.check, self.test, self.go, self.sheet = shape, data, check, test, go, sheet
+        self.keys = [key for key in shape.members() if key not in hidden]
+        self.note = Note()
+        self.form = Form(self.note)
+
+    def body(self) -> Iterable[Widget]:
+        return (self.form, self.note)
+
+    def on_mount(self) -> None:
+        accept = {"ctrl+s" if self.go == "Save" else "r": self.go}
+        self.show_keys(
+            accept | ({"t": "Test"} if self.test else {}) | {"enter": "Edit", "d": "Clear", "escape": "Cancel"}
+        )
+        self._apply()
+        self.form.go_to_missing()
+
+    def action_accept(self) -> None:
+        if problems := self.check(self.data):
+            self.form.go_to(problems[0].field)
+        else:
+            self.finish(self.data)
+
+    def action_run(self) -> None:
+        if self.go != "Save":
+            self.action_accept()
+
+    def action_test(self) -> None:
+        async def attempt(test: Callable[[Data], Awaitable[str]]) -> None:
+            self.note.say("Connecting…")
+            try:
+                self.note.say(f"✓ {await test(self.data)}", "success")
+            except WorkbenchError as error:
+                self.note.say(f"✗ {error}", "error")
+
+        if self.test:
+            self.app.start(attempt(self.test), replacing="test")
+
+    def _apply(self, *requests: Request) -> None:
+        self.data = applied(self.data, *requests)
+        problems = [(found.field, found) for found in self.check(self.data)]
+        self.form.present(
+            Subject(
+                self.data,
+                (),
+                self.shape,
+                self.keys,
+                self._apply,
+                problems,
+                self.sheet,
+                self.sheet.node if self.sheet else None,
+                self.go != "Run",
+            )
+        )

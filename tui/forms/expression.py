@@ -1,0 +1,152 @@
+"""The editor for expressions and SQL. It completes, shows the signature and the type, and marks errors while typing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.binding import Binding
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from planner.diagnostics import Diagnostic, FieldPath
+from tui.dialogs.dialog import Dialog
+from tui.forms.subject import Subject
+from tui.widgets.grid import Grid, Heading
+from tui.widgets.highlighting import highlighted
+from tui.widgets.lines import Note
+from tui.widgets.painting import style_of
+from workbench.workspace.editing.completion import Completion, Vocabulary, vocabulary
+from workbench.workspace.editing.requests import Put, applied, value_at
+from workbench.workspace.editing.shapes import Shape
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+Judge = Callable[[str], tuple[Diagnostic | None, str]]  # from a text to its problem and its type; it may wait
+
+_TYPING_PAUSE = 0.08
+
+
+async def edit_expression(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: Shape) -> str:
+    sheet, text, judge = subject.sheet, value_at(subject.data, path), None
+    words = vocabulary(app.desk.workspace, sheet.graph, sheet.review, subject.node) if sheet else Vocabulary()
+    if sheet and subject.data is sheet.draft.data:
+        reviewer, base = app.desk.reviewer(sheet), sheet.draft.document
+
+        def judge(text: str) -> tuple[Diagnostic | None, str]:
+            return reviewer.judge(sheet.kind, base(), applied(subject.data, Put(path, text)), path)
+
+    title = ".".join(map(str, path[1:] if subject.node and sheet else path))
+    return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, judge))
+
+
+class CodeArea(TextArea):
+    wrong: tuple[int, int] | None = None
+
+    def mark(self, span: tuple[int, int] | None) -> None:
+        self.wrong = span
+        self.notify_style_update()
+        self.refresh()
+
+    def get_line(self, line_index: int) -> Text:
+        line, start = super().get_line(line_index), self.document.get_index_from_location((line_index, 0))  # type: ignore[attr-defined]
+        spans, position = [], 0
+        for text, role in highlighted(self.text):
+            spans.append((position, position := position + len(text), role))
+        for first, last, role in [*spans, *([(*self.wrong, "wrong")] if self.wrong else ())]:
+            if role and last > start and first - start < len(line):
+                line.stylize(style_of(self.app, role), max(0, first - start), last - start)
+        return line
+
+
+class ExpressionEditor(Dialog[str]):
+    BINDINGS = [
+        Binding("enter", "enter", priority=True),
+        Binding("ctrl+s", "accept", priority=True),
+        Binding("ctrl+j", "new_line", priority=True),
+        Binding("tab", "complete", priority=True),
+        Binding("up", "step(-1)", priority=True),
+        Binding("down", "step(1)", priority=True),
+    ]
+
+    def __init__(self, title: str, text: str, shape: Shape, words: Vocabulary, judge: Judge | None) -> None:
+        super().__init__(title)
+        self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds == "sql", words, judge
+        self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
+        self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_lit=True)
+        self.grid.can_focus = False
+        self.offered: list[Completion] = []
+        self._word: tuple[str, int] | None = None
+        self.set_class(self.is_statement, "statement")
+
+    def body(self) -> Iterable[Widget]:
+        return (self.area, self.verdict, self.signature, self.grid)
+
+    def on_mount(self) -> None:
+        accept = {"ctrl+s": "Apply"} if self.is_statement else {"enter": "Apply", "ctrl+j": "New line"}
+        self.show_keys(accept | {"tab": "Complete", "escape": "Cancel"})
+        self.area.move_cursor(self.area.document.end)
+        self.on_text_area_changed()
+
+    def on_text_area_changed(self) -> None:
+        self.area.mark(None)
+        self._suggest()
+        self.run_worker(self._check, exclusive=True)  # type: ignore[arg-type]
+
+    def on_text_area_selection_changed(self) -> None:
+        self._suggest()
+
+    def on_grid_clicked(self) -> None:
+        self.action_complete()
+
+    def action_enter(self) -> None:
+        self.action_new_line() if self.is_statement else self.action_accept()
+
+    def action_accept(self) -> None:
+        self.finish(self.area.text if self.area.text.strip() else "")
+
+    def action_new_line(self) -> None:
+        self.area.insert("\n")
+
+    def action_step(self, by: int) -> None:
+        """Through the completions while a word is being typed, and otherwise through the lines."""
+        if self.area.document.line_count == 1 or (self.offered and self._word and self._word[0]):
+            self.grid.go(self.grid.row + by)
+        else:
+            self.area.move_cursor_relative(rows=by)
+
+    def action_complete(self) -> None:
+        self._suggest()
+        if self.offered and self._word:
+            row, column = self.area.cursor_location
+            self.area.replace(self.offered[self.grid.row].text, (row, column - len(self._word[0])), (row, column))
+
+    def _suggest(self) -> None:
+        before = self.area.get_text_range((0, 0), self.area.cursor_location)
+        word, offered = self.words.complete(before)
+        if (word, len(before)) != self._word:
+            self._word, self.offered = (word, len(before)), offered
+            self.grid.show(
+                [Heading(), Heading()],
+                len(offered),
+                lambda row, column: (
+                    (offered[row].detail, "muted") if column else (offered[row].text, offered[row].role)
+                ),
+            )
+            self.grid.go(0)
+        self.signature.say(*((found, "function") if (found := self.words.signature(before)) else (self.help,)))
+
+    async def _check(self) -> None:
+        text, judge = self.area.text, self.judge
+        problem, type = (
+            await self.app.in_thread(lambda _: judge(text), after=_TYPING_PAUSE)
+            if judge and text.strip()
+            else (None, "")
+        )
+        if problem:
+            self.area.mark(problem.span)
+            self.verdict.say(f"✗ {problem.message.rstrip('.')}. {problem.fix or ''}", "error")
+        else:
+            self.verdict.say(f"✓ {type}" if type else "", "success")

@@ -1,0 +1,57 @@
+"""A value and its shape as the rows of a form."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from planner.diagnostics import FieldPath
+from workbench.workspace.editing.shapes import Shape
+
+
+@dataclass(frozen=True)
+class Row:
+    path: FieldPath  # in the file
+    shape: Shape
+    value: Any
+    depth: int = 0
+    named: bool = False  # the user chose its key, and may change it
+    lone_in: Shape | None = None  # the list that it is the only item of
+
+    @property
+    def label(self) -> str:
+        key = self.path[-1]
+        return "  " * self.depth + (f"{key + 1}." if isinstance(key, int) else key)
+
+    @property
+    def is_link(self) -> bool:
+        return (self.shape.parts[0] if self.shape.kind == "list" else self.shape).holds == "input"
+
+    @property
+    def is_missing(self) -> bool:
+        return self.shape.required and not self.value
+
+
+def rows_of(shape: Shape, value: Any, at: FieldPath, keys: Iterable[str]) -> Iterator[Row]:
+    """Each of these fields, set or not. Below them, only what is set or required."""
+    for key in keys:
+        yield from _rows(Row((*at, key), shape.child(key), value.get(key) if isinstance(value, dict) else None))
+
+
+def _rows(row: Row) -> Iterator[Row]:
+    value, shape = row.value, row.shape.given(row.value)
+    if shape.kind == "list" and value and not isinstance(value, list):  # one item, written without its list
+        row = replace(row, lone_in=shape)
+        shape = replace(shape.parts[0].given(value), help=shape.help, required=shape.required)
+    yield replace(row, shape=shape)
+    if isinstance(value, list):
+        children: dict[Any, Any] = dict(enumerate(value))
+    elif isinstance(value, dict):
+        children = value | {
+            key: None for key, member in shape.members().items() if member.required and key not in value
+        }
+    else:
+        return
+    for key, item in children.items():
+        child = shape.child(key)
+        child = child if shape.kind == "record" else replace(child, help=shape.help)
+        yield from _rows(Row((*row.path, key), child, item, row.depth + 1, named=shape.kind == "map"))

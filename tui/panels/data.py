@@ -1,0 +1,155 @@
+"""Sample rows at the selection, fetched again after every edit."""
+
+from collections.abc import Callable
+from typing import Any
+
+from planner.columns.column import Column
+from tui.dialogs.picker import Picker, choices
+from tui.dialogs.reader import Reader
+from tui.panels.columns import ask_filter, group_of, outputs_of, within
+from tui.panels.panel import Panel
+from tui.state.sheet import Sheet
+from tui.state.words import counted
+from tui.widgets.grid import Grid, Heading
+from tui.widgets.lines import Line, split_lines
+from tui.widgets.painting import fit
+from tui.widgets.values import column_reader, value_cell
+from workbench.errors import RunError, WorkbenchError
+from workbench.execution.profile import Profile, profile, value_text
+from workbench.execution.results import Preview
+
+ROWS = 200
+PROFILED_ROWS = 10_000
+
+_KEY_REPEAT = 0.04  # seconds; while an arrow key is held, no preview starts
+_BAR = 30
+
+
+class Data(Panel):
+    scope = "data"
+
+    def __init__(self) -> None:
+        self.grid = Grid(by_cell=True)
+        super().__init__(self.grid)
+        self.preview: Preview | None = None
+        self.at = self.filter = ""
+        self._chosen = ""  # among an operator's several outputs
+        self._asked: tuple[object, ...] = ()
+        self._shown: list[int] = []
+        self._values: Callable[[int], list[Any]] = lambda index: []
+
+    def update(self, sheet: Sheet) -> None:
+        outputs = outputs_of(sheet)
+        at = self._chosen if self._chosen in outputs else next(iter(outputs), "")
+        asked = (at, sheet, sheet.logic, dict(sheet.parameters), self.app.desk.generation)
+        if asked != self._asked:
+            moved, self._asked = self._asked[:2] != asked[:2] and bool(self._asked), asked
+            self.note.say(f"Sampling {at}…" if at else "")
+            self.app.start(self._load(sheet, at, _KEY_REPEAT if moved else 0), replacing="preview")
+
+    @property
+    def column(self) -> Column:
+        if not (self.preview and self._shown):
+            raise RunError("there are no columns here yet")
+        return self.preview.columns[self._shown[self.grid.column]]
+
+    async def do_filter(self) -> None:
+        self.filter = await ask_filter(self.app, self.filter, self.preview.columns if self.preview else ())
+        self._present()
+
+    async def do_port(self) -> None:
+        self._chosen = await self.app.ask(Picker("Output", choices(outputs_of(self.sheet)), current=self.at))
+        self.update(self.sheet)
+
+    async def do_inspect(self) -> None:
+        column = self.column
+        if self.grid.count:
+            value = self._values(self._shown[self.grid.column])[self.grid.row]
+            piece = ("∅ NULL", "null") if value is None else (value_text(value), "")
+            await self.app.ask(Reader(f"{column.name}: {column.type}", split_lines([piece])))
+
+    async def do_profile(self) -> None:
+        column, index = self.column, self._shown[self.grid.column]
+        reviewer, data, at = self.app.desk.reviewer(self.sheet), self.sheet.draft.data, self.at
+        found = await self.app.in_thread(
+            lambda cancellation: profile(
+                column_reader(reviewer.preview(data, at, PROFILED_ROWS, cancellation).table)(index)
+            )
+        )
+        await self.app.ask(Reader(f"{column.name}: {column.type}", _profile_lines(found, column)))
+
+    async def do_prepare(self) -> None:
+        from tui.panels.preparing import prepare
+
+        await prepare(self.app, self.at, self.column.name)
+
+    async def do_prepare_all(self) -> None:
+        from tui.panels.preparing import prepare
+
+        await prepare(self.app, self.at, group_of(self.filter))
+
+    async def _load(self, sheet: Sheet, at: str, pause: float) -> None:
+        reviewer, data = self.app.desk.reviewer(sheet), sheet.draft.data
+        slow = self.set_timer(0.3, lambda: self._clear("Waiting for rows…") if at != self.at else None)
+        try:
+            if not at:
+                self._clear("Select an operator to see its rows.")
+                return
+            self.preview = await self.app.in_thread(lambda stop: reviewer.preview(data, at, ROWS, stop), after=pause)
+        except WorkbenchError as error:
+            self._clear("No rows, until this is mended:")
+            self.note.say(f"✗ {error.diagnostics[0]}", "error")
+            return
+        finally:
+            slow.stop()
+        if at != self.at:
+            self.grid.row = self.grid.column = 0
+            self.grid.scroll_to(0, 0, animate=False, immediate=True)
+        self.at, self._values = at, column_reader(self.preview.table)
+        self._present()
+
+    def _clear(self, words: str) -> None:
+        self.preview, self._shown = None, []
+        self.grid.fill((), (), words)
+
+    def _present(self) -> None:
+        if not (preview := self.preview):
+            return
+        shown = self._shown = within(group_of(self.filter), preview.columns)
+        columns, values, rows = [preview.columns[index] for index in shown], self._values, preview.table.num_rows
+        headings = [Heading(c.name, str(c.type), c.type.is_numeric, 60 if c.type.is_numeric else 40) for c in columns]
+        self.grid.show(headings, rows, lambda row, column: value_cell(values(shown[column])[row]), "No rows.")
+        parts = [
+            f"{'first ' * (rows == ROWS)}{counted(rows, 'row')}{' from a sample' * preview.sampled}",
+            f"{len(shown)} of {len(preview.columns)} columns match {self.filter}"
+            if self.filter
+            else counted(len(shown), "column"),
+            *(["o shows another output"] if len(outputs_of(self.sheet)) > 1 else ()),
+        ]
+        self.note.show([[(self.at, "name"), (f": {', '.join(parts)}", "muted")]])
+
+
+def _profile_lines(found: Profile, column: Column) -> list[Line]:
+    def fact(name: str, text: str) -> Line:
+        return [(f"{name:10}", "muted"), (text, "")]
+
+    def bars(title: str, counts: list[tuple[str, int]]) -> list[Line]:
+        most, width = (
+            max((count for _, count in counts), default=1),
+            min(30, max((len(t) for t, _ in counts), default=0)),
+        )
+        rows = [
+            [(fit(text, width + 2), ""), ("▇" * -(-count * _BAR // most), "engine"), (f" {count:,}", "muted")]
+            for text, count in counts
+        ]
+        return [[], [(title, "heading")], *rows] if counts else []
+
+    return [
+        fact("Rows", f"{found.rows:,}, of the preview"),
+        fact("Nulls", f"{found.nulls:,} ({found.nulls / max(1, found.rows):.1%})"),
+        *([fact("Empty", f"{found.empty:,}")] if found.empty else ()),
+        fact("Distinct", f"{found.distinct:,}"),
+        *([fact("Range", " to ".join(text[:40] for text in found.range))] if found.range else ()),
+        *bars("Histogram" if column.type.is_numeric or column.type.is_temporal else "Lengths", found.histogram),
+        *bars("Top values", found.top),
+    ]

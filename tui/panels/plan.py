@@ -1,0 +1,82 @@
+"""The stages, their SQL, the rows that move between them, and why each operator runs where it does."""
+
+from collections.abc import Mapping
+
+from planner.plan import Plan, Stage
+from planner.relations import Write
+from tui.panels.panel import Panel
+from tui.state.sheet import Sheet
+from tui.state.words import counted, duration
+from tui.widgets.highlighting import highlighted
+from tui.widgets.lines import Line, Lines, split_lines
+from workbench.execution.results import Measure
+
+
+class PlanPanel(Panel):
+    scope = "plan"
+
+    def __init__(self) -> None:
+        self.lines = Lines()
+        super().__init__(self.lines)
+        self._plan: Plan | None = None
+
+    def update(self, sheet: Sheet) -> None:
+        plan = sheet.review.plan if sheet.review else None
+        if plan is not self._plan or not plan:
+            self._plan = plan
+            self.lines.show(
+                plan_lines(plan, {}) if plan and plan.stages else [[("Nothing can be planned yet.", "muted")]]
+            )
+        wrong = sheet.review and any(found.severity == "error" for found in sheet.review.diagnostics)
+        self.note.say("! The plan leaves out the operators that have errors." if wrong else "", "warning")
+
+    async def do_measure(self) -> None:
+        reviewer, data = self.app.desk.reviewer(self.sheet), self.sheet.draft.data
+        self.note.say("Running the stages. Nothing is written.")
+
+        async def measure() -> None:
+            self.lines.show(plan_lines(*await self.app.in_thread(lambda stop: reviewer.measure(data, stop))))
+            self.note.say("")
+
+        self.app.start(measure(), replacing="review")
+
+    def do_copy(self) -> None:
+        self.app.copy_to_clipboard(self.lines.text)
+        self.app.tell("Copied")
+
+
+def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
+    def rows(stage: Stage) -> str:
+        if measure := measures.get(stage.name):
+            return f"{counted(measure.rows, 'row')} in {duration(measure.seconds)}"
+        return "rows" if stage.estimated_rows is None else f"about {counted(stage.estimated_rows, 'row')}"
+
+    lines: list[Line] = [
+        [(f"Pushdown: {plan.pushdown}", "heading"), (f", in {counted(len(plan.stages), 'stage')}", "muted")]
+    ]
+    for reason in plan.reasons:
+        lines.append([(f"  {reason.operator}: ", "name"), (reason.reason, "")])
+        if reason.rewrite:
+            lines.append([("    This would be pushed: ", "muted"), (reason.rewrite, "success")])
+    for stage in plan.stages:
+        lines += [
+            [],
+            [
+                (stage.name, "name"),
+                (" on ", "muted"),
+                (str(stage.place), "heading"),
+                (f"  {', '.join(stage.operators)}", "selected"),
+            ],
+        ]
+        lines += [
+            [(f"  ← {rows(source)} from {source.name}", "warning" if source.place != stage.place else "muted")]
+            for source in stage.inputs
+        ]
+        lines += [[(f"  ← keys from {source.name}", "warning")] for source in stage.key_sources]
+        lines += split_lines(highlighted(stage.sql, stage.place.engine.name), "    ")
+        written = (root for root, source in plan.results if source is stage and isinstance(root, Write))
+        lines += [
+            [(f"  → {root.load.mode} {rows(stage)} into {root.load.connection}: {root.load.entity}", "success")]
+            for root in written
+        ]
+    return lines

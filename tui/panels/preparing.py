@@ -1,0 +1,99 @@
+"""Applies a preparation to a column or a group: asks which, shows before and after, and edits the flow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from planner.columns.preparation import PREPARATIONS, Group
+from tui.dialogs.dialog import Dialog
+from tui.dialogs.picker import Choice, Picker
+from tui.forms.dialog import FormDialog
+from tui.widgets.grid import Grid, Heading
+from tui.widgets.lines import Note
+from tui.widgets.values import column_reader, value_cell
+from workbench.errors import WorkbenchError
+from workbench.workspace.editing.models import problems_of, shape_of, summary
+from workbench.workspace.editing.preparing import prepared
+from workbench.workspace.editing.requests import Data, applied
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+_ROWS = 100
+
+
+async def prepare(app: WorkbenchApp, output: str, columns: str | Group) -> None:
+    sheet, is_one = app.desk.sheet, isinstance(columns, str)
+    subject = (
+        columns if isinstance(columns, str) else f"{columns.pattern}{f' of type {columns.type}' * bool(columns.type)}"
+    )
+    offered = [
+        Choice(title, title, summary(model)) for title, model in PREPARATIONS.items() if is_one or model.takes_group
+    ]
+    title = await app.ask(Picker(f"Prepare {subject}", offered))
+    model, fields = PREPARATIONS[title], Data()
+    if model.model_fields:
+        form = FormDialog(
+            f"{title}: {subject}", shape_of(model), {}, lambda data: problems_of(model, data), go="Preview", sheet=sheet
+        )
+        fields = await app.ask(form)
+    requests, before, after = prepared(sheet.graph, output, model.model_validate(fields).content(columns))
+    await app.ask(Comparison(f"{title}: {subject}", before, applied(sheet.draft.data, *requests), after))
+    app.desk.edit(*requests, select=after.partition(".")[0])
+
+
+class Comparison(Dialog[None]):
+    """Each column that changes, beside what it was."""
+
+    BINDINGS = [Binding("enter", "accept", priority=True)]
+    KEYS = {"enter": "Apply", "escape": "Cancel"}
+
+    def __init__(self, title: str, before: str, data: Data, after: str) -> None:
+        super().__init__(title)
+        self.before, self.data, self.after = before, data, after
+        self.grid, self.note = Grid(by_cell=True), Note()
+
+    def body(self) -> Iterable[Widget]:
+        return (self.grid, self.note)
+
+    def on_mount(self) -> None:
+        self.note.say("Sampling…")
+        self.run_worker(self._load())
+
+    def action_accept(self) -> None:
+        self.finish(None)
+
+    async def _load(self) -> None:
+        sheet = self.app.desk.sheet
+        reviewer, data = self.app.desk.reviewer(sheet), sheet.draft.data
+        try:
+            old = await self.app.in_thread(lambda stop: reviewer.preview(data, self.before, _ROWS, stop))
+            new = await self.app.in_thread(lambda stop: reviewer.preview(self.data, self.after, _ROWS, stop))
+        except WorkbenchError as error:
+            self.note.say(f"✗ {error}", "error")
+            return
+        sides = []
+        for word, this, other in (("before", old, new), ("after", new, old)):
+            places, values = (
+                {column.name: index for index, column in enumerate(other.columns)},
+                column_reader(this.table),
+            )
+            for index, column in enumerate(this.columns):
+                twin = places.get(column.name)
+                if twin is None or not this.table.column(index).equals(other.table.column(twin)):
+                    sides.append(
+                        (index, Heading(column.name, f"{word}: {column.type}", column.type.is_numeric), values)
+                    )
+        sides.sort(key=lambda side: side[0])
+        rows = min(old.table.num_rows, new.table.num_rows) if sides else 0
+        self.grid.show(
+            [heading for _, heading, _ in sides],
+            rows,
+            lambda row, column: value_cell(sides[column][2](sides[column][0])[row]),
+            "It changes nothing in these rows.",
+        )
+        self.note.say(f"It becomes part of {self.after}. Undo removes it.")

@@ -1,0 +1,51 @@
+"""The latest run of the open file, as it goes."""
+
+from tui.panels.panel import Panel
+from tui.state.sheet import Sheet
+from tui.state.words import counted, duration, status_mark, status_piece
+from tui.widgets.lines import Line, Lines, split_lines
+from tui.widgets.painting import fit
+from workbench.secrets import redact
+
+_SHOWN_PARTS = 300
+
+
+class RunPanel(Panel):
+    scope = "run"
+
+    def __init__(self) -> None:
+        self.lines = Lines()
+        super().__init__(self.lines)
+
+    def update(self, sheet: Sheet) -> None:
+        if not (run := sheet.run):
+            self.lines.show([[("It has not run since it was opened. Earlier runs are in the history.", "muted")]])
+            return
+        first, *more = split_lines([(redact(run.summary), "")])
+        lines: list[Line] = [[status_piece(run.status), ("  ", ""), *first], *more]
+        if run.status == "PAUSED":
+            lines += [
+                [(f"  {name} = ", "name"), ("∅ NULL", "null") if text is None else (text, "")]
+                for name, text in run.result.values.items()
+            ]
+        for path, part in run.listed()[-_SHOWN_PARTS:]:
+            rows = "" if part.rows is None else counted(part.rows, "row")
+            glyph, tone = status_mark(part.status)
+            name = fit("  " * (len(path) - 2) + path[-1], 22)
+            lines.append(
+                [
+                    (f"  {glyph} {name} {part.status:9}", tone),
+                    (f"{rows:>14}{duration(part.seconds):>10}  ", ""),
+                    (part.began.title, "muted"),
+                ]
+            )
+            lines += split_lines([(redact(part.error), "error")], "      ") if part.error else []
+        for message in run.messages:
+            role = "warning" if message.kind in ("warning", "drift") else "muted"
+            lines += split_lines(
+                [(f"{message.path[-1]}: " if message.path else "", "name"), (redact(message.text), role)]
+            )
+        self.lines.show(lines)
+
+    def do_inspect(self) -> None:
+        self.app.perform("running.inspect")

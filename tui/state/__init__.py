@@ -1,0 +1,1 @@
+"""What the screen shows, apart from how it is drawn."""

@@ -1,0 +1,84 @@
+"""One open flow, pipeline or feed, with all that the screen knows about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planner.diagnostics import Diagnostic, FieldPath
+from tui.canvas.diagram import Wire
+from workbench.workspace.editing.draft import Draft
+from workbench.workspace.editing.graph import Graph
+from workbench.workspace.editing.requests import value_at
+from workbench.workspace.layout import Kind
+
+if TYPE_CHECKING:
+    from tui.state.progress import RunProgress
+    from workbench.workspace.editing.review import Review
+    from workbench.workspace.editing.shapes import Shape
+
+
+@dataclass(eq=False)
+class Sheet:
+    name: str
+    kind: Kind
+    draft: Draft
+    shapes: Mapping[str, Shape] = field(default_factory=dict)  # of the node types; none until they are imported
+    at: FieldPath = ()  # of the nodes on the canvas
+    selected: str | Wire | None = None
+    review: Review | None = None  # the latest, which may be an edit behind
+    run: RunProgress | None = None
+    parameters: dict[str, str] = field(default_factory=dict)  # of the last run, which previews use too
+    breakpoints: set[str] = field(default_factory=set)
+    hidden_links: set[str] = field(default_factory=set)
+    _graph: Graph | None = None
+
+    def __post_init__(self) -> None:
+        self.at = ("operators" if self.kind == "flow" else "steps",)
+
+    @property
+    def graph(self) -> Graph:
+        known = self._graph
+        if not (known and known.data is self.draft.data and known.at == self.at and known.shapes is self.shapes):
+            known = self._graph = Graph(self.draft.data, self.at, self.shapes)
+        return known
+
+    @property
+    def node(self) -> str | None:
+        """The selected operator or step."""
+        return self.selected if isinstance(self.selected, str) and self.selected in self.graph.nodes else None
+
+    @property
+    def logic(self) -> str:
+        """Changes with every edit but a move on the canvas."""
+        return repr([item for item in self.draft.data.items() if item[0] != "layout"])
+
+    @property
+    def stops(self) -> list[str]:
+        """The breakpoints whose steps are still there."""
+        paths = {
+            address: tuple(key for name in address.split("/") for key in ("steps", name))
+            for address in self.breakpoints
+        }
+        return sorted(address for address, path in paths.items() if value_at(self.draft.data, path))
+
+    def path_to(self, name: str) -> str:
+        """A step's name as runs spell it: with the groups that it is in."""
+        return "/".join([*(str(key) for key in self.at if key not in ("steps", "operators")), name])
+
+    def place_of(self, diagnostic: Diagnostic) -> FieldPath:
+        """Its path in the file."""
+        section = "operators" if self.kind == "flow" else "steps"
+        return (section, diagnostic.operator, *diagnostic.field) if diagnostic.operator else diagnostic.field
+
+    def owns(self, diagnostic: Diagnostic) -> bool:
+        """A review also finds what is wrong in the settings, and in what a pipeline calls."""
+        return not diagnostic.file or Path(diagnostic.file).parts[-2:] == self.draft.path.parts[-2:]
+
+    def problems_at(self, path: FieldPath) -> list[tuple[FieldPath, Diagnostic]]:
+        """Those at or below a path in the file, each with the rest of its own."""
+        found = self.review.diagnostics if self.review else ()
+        placed = ((self.place_of(each), each) for each in found if self.owns(each) or not path)
+        return [(place[len(path) :], each) for place, each in placed if place[: len(path)] == path]

@@ -1,0 +1,40 @@
+"""How states and amounts are worded, with a glyph wherever there is a colour."""
+
+from tui.canvas.diagram import Tone
+from tui.widgets.painting import Piece
+
+SEVERITIES: dict[str, tuple[str, Tone]] = {"error": ("✗", "error"), "warning": ("!", "warning"), "note": ("i", "muted")}
+
+_STATUSES: dict[str, tuple[str, Tone]] = {
+    "SUCCESS": ("✓", "success"),
+    "RUNNING": ("►", "running"),
+    "SKIPPED": ("–", "muted"),
+    "CANCELED": ("■", "warning"),
+    "INTERRUPTED": ("■", "warning"),
+    "HELD": ("‖", "warning"),
+    "PAUSED": ("‖", "warning"),
+    "WAITING": ("…", "muted"),
+}
+
+
+def status_mark(status: str) -> tuple[str, Tone]:
+    return _STATUSES.get(status, ("✗", "error"))
+
+
+def status_piece(status: str) -> Piece:
+    glyph, tone = status_mark(status)
+    return f"{glyph} {status}", tone
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if round(count) == 1 else 's'}"
+
+
+def short_count(count: int) -> str:
+    return f"{count:,}" if count < 10**5 else f"{count // 1000}k" if count < 10**6 else f"{count / 10**6:.1f}M"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f"{seconds:.2f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"

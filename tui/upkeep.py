@@ -1,0 +1,158 @@
+"""What happens without a key: opening, importing the planner, reviewing edits and following the files on disk."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tui.background import in_thread
+from tui.state.sheet import Sheet
+from workbench.errors import WorkbenchError
+from workbench.workspace import Workspace
+from workbench.workspace.layout import FOLDERS, SETTINGS_FILE
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+_WATCH_SECONDS = 1.0
+_CLOSING_SECONDS = 3.0
+
+
+class Upkeep:
+    def __init__(self, app: WorkbenchApp, first: str | None, context: str | None) -> None:
+        self.app, self._first, self._context = app, first, context
+        self.imported = asyncio.Event()
+        self.reviewing = False
+        self._reviewed: object = None
+        self._settings_stamp: int | None = None
+        self._retired: list[Workspace] = []
+
+    def open_first(self) -> None:
+        """Reads one file and connects to nothing, so that the first paint has the flow in it."""
+        desk, self._settings_stamp = self.app.desk, self._stamp()
+        if not (desk.root / SETTINGS_FILE).exists():
+            return
+        try:
+            workspace = desk.opened = desk.opened or Workspace(desk.root, self._context)
+            unsaved = [path.stem.partition(".")[2] for path in sorted(desk.drafts_folder.glob("*.json"))]
+            names = [name for name in unsaved if name in workspace.names()]
+            for name in (
+                [*names, self._first] if self._first else names or workspace.names("flow")[:1] or workspace.names()[:1]
+            ):
+                if desk.open(name).draft.recovered:
+                    self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")
+        except WorkbenchError as error:
+            self.app.call_later(self.app.report, error)
+
+    async def begin(self) -> None:
+        """After the first paint."""
+        self.app.busy += 1
+        try:
+            await in_thread(lambda _: self._import())
+        finally:
+            self.app.busy -= 1
+            self.imported.set()
+        self.app.set_interval(_WATCH_SECONDS, self.watch)
+        self.app.desk.changed()
+        if not (self.app.desk.root / SETTINGS_FILE).exists():
+            self.app.perform("files.start")
+
+    def follow(self, sheet: Sheet) -> None:
+        """Reviews the sheet again if its logic, its parameters or the settings have changed."""
+        from workbench.workspace.editing.catalogue import node_shapes
+
+        desk = self.app.desk
+        sheet.shapes = node_shapes(sheet.kind)
+        if (state := (sheet, sheet.logic, dict(sheet.parameters), desk.generation)) != self._reviewed:
+            self._reviewed, self.reviewing = state, True
+            self.app.start(self._review(sheet), replacing="review")
+
+    def ensure_workspace(self) -> None:
+        from workbench.workspace.creating import create_workspace
+
+        if not self.app.desk.opened:
+            if not (self.app.desk.root / SETTINGS_FILE).exists():
+                create_workspace(self.app.desk.root)
+            self.reopen(None)
+
+    def reopen(self, context: str | None) -> None:
+        """A new Workspace, since a run may still be using the old one's connections."""
+        desk = self.app.desk
+        self._settings_stamp = self._stamp()
+        workspace = Workspace(desk.root)
+        known = workspace.settings_document.data.get("contexts")
+        workspace.context = context if isinstance(known, dict) and context in known else None
+        self._retired += filter(None, [desk.opened])
+        desk.opened = workspace
+        desk.generation += 1
+        desk.changed()
+
+    def forget(self) -> None:
+        """After a run, whose tables may be new or changed."""
+        desk = self.app.desk
+        with suppress(WorkbenchError):
+            desk.workspace.runtime().forget()
+        desk.generation += 1
+        desk.changed()
+
+    def watch(self) -> None:
+        app, desk = self.app, self.app.desk
+        while self._retired and not any(sheet.run and sheet.run.running for sheet in desk.sheets.values()):
+            threading.Thread(target=self._retired.pop().close, daemon=True).start()
+        if app.screen is not app.studio:  # a question may be about the very text that would change
+            return
+        try:
+            if self._stamp() != self._settings_stamp:
+                self.reopen(desk.opened.context if desk.opened else None)
+            app.studio.explorer.follow()
+            for sheet in list(desk.sheets.values()):
+                match sheet.draft.check():
+                    case "reloaded":
+                        app.tell(f"Reloaded {sheet.name}, which changed outside")
+                        desk.changed()
+                    case "conflict":
+                        app.perform("files.settle", sheet)
+                    case "missing":
+                        app.tell(
+                            f"{FOLDERS[sheet.kind]}/{sheet.draft.path.name} is gone. Saving restores it.", "warning"
+                        )
+        except WorkbenchError as error:
+            app.report(error)
+
+    def close(self) -> None:
+        """Stops runs and connections, but does not wait long for a server that is gone."""
+        desk = self.app.desk
+
+        def close_all() -> None:
+            for run in filter(None, (sheet.run for sheet in desk.sheets.values())):
+                run.cancellation.cancel()
+                run.ended.wait()
+            for workspace in filter(None, (desk.opened, *self._retired)):
+                workspace.close()
+
+        (closing := threading.Thread(target=close_all, daemon=True)).start()
+        closing.join(_CLOSING_SECONDS)
+
+    async def _review(self, sheet: Sheet) -> None:
+        reviewer = self.app.desk.reviewer(sheet)
+        sheet.review = await self.app.in_thread(
+            lambda _: reviewer.review(sheet.kind, sheet.draft.document()), after=0.04
+        )
+        self.reviewing = False
+        self.app.desk.changed()
+
+    def _import(self) -> None:
+        from workbench.workspace.editing.catalogue import node_shapes
+
+        for module in ("workbench.workspace.editing.review", "tui.panels.details", "tui.panels.data"):
+            import_module(module)
+        for kind in {sheet.kind for sheet in list(self.app.desk.sheets.values())}:
+            node_shapes(kind)
+
+    def _stamp(self) -> int | None:
+        with suppress(OSError):
+            return (self.app.desk.root / SETTINGS_FILE).stat().st_mtime_ns
+        return None

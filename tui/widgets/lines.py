@@ -1,0 +1,77 @@
+"""Text to read, wrapped to the width that there is."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rich.cells import cell_len, chop_cells
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui.widgets.painting import Piece, painted, printable
+
+Line = list[Piece]
+
+
+class Lines(ScrollView, can_focus=True):
+    def __init__(self, lines: Iterable[Line] = (), **options: Any) -> None:
+        super().__init__(**options)
+        self.lines = list(lines)
+        self._wrapped: list[Line] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join("".join(text for text, _ in line) for line in self.lines)
+
+    def show(self, lines: Iterable[Line]) -> None:
+        if (lines := list(lines)) != self.lines:
+            self.lines = lines
+            self.on_resize()
+
+    def on_resize(self) -> None:
+        width = max(20, self.size.width - 2)
+        self._wrapped = [part for line in self.lines for part in wrapped(line, width)]
+        self.virtual_size = Size(0, len(self._wrapped))
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        return painted(self, [(" ", ""), *self._wrapped[y]] if y < len(self._wrapped) else [], self.size.width)
+
+
+class Note(Lines, can_focus=False):
+    """A line or two under a pane."""
+
+    def say(self, text: str, role: str = "muted") -> None:
+        self.show([[(text, role)]])
+
+
+def split_lines(pieces: Iterable[Piece], indent: str = "") -> list[Line]:
+    lines: list[Line] = [[(indent, "")]]
+    for text, role in pieces:
+        first, *others = text.split("\n")
+        lines[-1].append((first, role))
+        lines += [[(indent, ""), (other, role)] for other in others]
+    return lines
+
+
+def wrapped(line: Line, width: int) -> Iterator[Line]:
+    """Later parts keep the first's indentation."""
+    line = [(printable(text), role) for text, role in line]
+    whole = "".join(text for text, _ in line)
+    if cell_len(whole) <= width:
+        yield line
+        return
+    indent = " " * min(len(whole) - len(whole.lstrip()), width // 2)
+    part: Line = []
+    used = 0
+    for text, role in line:
+        for word in re.findall(r"\S+\s*|\s+", text):
+            for chunk in chop_cells(word, width - len(indent)):
+                if part and used + cell_len(chunk.rstrip()) > width:
+                    yield part
+                    part, used = [(indent, "")], len(indent)
+                part.append((chunk, role))
+                used += cell_len(chunk)
+    yield part

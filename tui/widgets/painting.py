@@ -1,0 +1,94 @@
+"""Text with roles, and the theme's style for each role. No text on the screen is ever read as markup."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.color import Color
+from textual.strip import Strip
+from textual.widget import Widget
+
+Piece = tuple[str, str]  # text, and its roles apart by spaces; a later role wins
+
+# Each role's colour and background, as theme variables, and its attributes.
+_ROLES = {
+    "plain": ("foreground", "", ""),
+    "muted": ("foreground-muted", "", ""),
+    "guide": ("foreground-disabled", "", ""),
+    "name": ("", "", "bold"),
+    "null": ("foreground-disabled", "", "italic"),
+    "selected": ("text-accent", "", ""),
+    "key": ("text-accent", "", "bold"),
+    "heading": ("text-primary", "", "bold"),
+    "engine": ("text-primary", "", ""),
+    "running": ("text-primary", "", "bold"),
+    "success": ("text-success", "", ""),
+    "warning": ("text-warning", "", ""),
+    "error": ("text-error", "", ""),
+    "note": ("foreground-muted", "", ""),
+    "wrong": ("text-error", "", "underline"),
+    "keyword": ("text-primary", "", "bold"),
+    "function": ("text-primary", "", ""),
+    "string": ("text-success", "", ""),
+    "number": ("text-warning", "", ""),
+    "parameter": ("text-accent", "", "italic"),
+    "chip": ("", "panel", ""),
+    "cursor": ("block-cursor-foreground", "block-cursor-background", ""),
+    "resting": ("", "block-cursor-blurred-background", ""),
+}
+
+
+def style_of(app: App[Any], roles: str) -> Style:
+    return _style(app, app.theme, roles)
+
+
+@lru_cache(maxsize=512)
+def _style(app: App[Any], theme: str, roles: str) -> Style:
+    variables = app.get_css_variables()
+
+    def colour(name: str, over: Color) -> Color:
+        value = variables[name]
+        return over.get_contrast_text() if value.startswith("auto") else over + Color.parse(value.split()[0])
+
+    style, behind = Style(), Color.parse(variables["background"])
+    for role in roles.split():
+        text, background, attributes = _ROLES[role]
+        if background:
+            behind = colour(background, behind)
+            style += Style(bgcolor=behind.rich_color)
+        style += Style.parse(attributes) + Style(color=colour(text, behind).rich_color if text else None)
+    return style
+
+
+def painted(widget: Widget, pieces: Iterable[Piece], width: int) -> Strip:
+    base, app = widget.rich_style, widget.app
+    segments = [Segment(text, base + style_of(app, roles) if roles else base) for text, roles in pieces]
+    return Strip(segments).adjust_cell_length(width, base)
+
+
+def printable(text: str) -> str:
+    """In one line, and with nothing that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else {"\n": "↵", "\t": "→"}.get(char, "·") for char in text)
+
+
+def fit(text: str, width: int) -> str:
+    """Exactly `width` cells."""
+    text = printable(text[: 4 * width + 4])
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"
+
+
+def fit_pieces(pieces: Iterable[Piece], width: int) -> list[Piece]:
+    fitted = []
+    for text, roles in pieces:
+        if width <= 0:
+            break
+        size = min(width, cell_len(printable(text[: 4 * width + 4])))
+        fitted.append((fit(text, size) if size else "", roles))
+        width -= size
+    return [*fitted, (" " * width, "")]

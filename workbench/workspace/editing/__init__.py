@@ -1,0 +1,1 @@
+"""Changing the user's files: edits as requests, undo, and saves that touch only what changed."""

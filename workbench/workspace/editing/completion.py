@@ -1,0 +1,83 @@
+"""The words that an expression can use, and which of them fit where the cursor is."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planner.expressions.catalogue import FUNCTIONS
+from planner.expressions.text import quoted
+from workbench.workspace import Workspace
+from workbench.workspace.editing.catalogue import system_values
+from workbench.workspace.editing.graph import Graph
+from workbench.workspace.editing.requests import value_at
+from workbench.workspace.editing.review import Review
+
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`""")
+
+
+class Completion(NamedTuple):
+    text: str
+    detail: str
+    role: str = ""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    values: list[Completion] = field(default_factory=list)
+    functions: dict[str, str] = field(default_factory=lambda: _catalogue())
+
+    def complete(self, before: str) -> tuple[str, list[Completion]]:
+        """The unfinished word before the cursor, and what may take its place."""
+        if re.search("['\"]", _STRING.sub("", before)):
+            return "", []
+        word = re.split(r"[^\w.:`]", before)[-1]
+        wanted = word.casefold().replace("`", "")
+        calls = (Completion(f"{name}(", help, "function") for name, help in self.functions.items())
+        plain = {each: each.text.casefold().replace("`", "") for each in (*self.values, *calls)}
+        found = [each for each, text in plain.items() if wanted in text]
+        return word, sorted(
+            found, key=lambda each: not plain[each].lstrip("" if word[:1] == ":" else ":").startswith(wanted)
+        )
+
+    def signature(self, before: str) -> str:
+        """Of the innermost call that is still open."""
+        calls: list[str] = []
+        for found in re.finditer(r"(\w*)\s*\(|\)", _STRING.sub("", before)):
+            calls = calls[:-1] if found[0] == ")" else [*calls, found[1].lower()]
+        return next((self.functions[name] for name in reversed(calls) if name in self.functions), "")
+
+
+def vocabulary(workspace: Workspace, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:
+    review, values, qualified = review or Review(), [], []
+    links = graph.into(node) if node else []
+    if graph.at == ("operators",):
+        for link in links:
+            for column in review.columns(link.output):
+                values.append(Completion(quoted(column.name), str(column.type)))
+                qualified.append(Completion(f"{link.source}.{quoted(column.name)}", str(column.type)))
+        values = qualified if len(links) > 1 else values
+        values += [Completion(quoted(column.name), str(column.type)) for column in review.columns(node or "")]
+    else:
+        from workbench.pipelines.values import STEP_VALUES
+
+        system = {f"SYS.{name}": type for name, type in STEP_VALUES.items()}
+        for step in sorted(graph.upstream(node) - {node} if node else graph.nodes):
+            outputs = {**review.outputs.get(step, {}), **system}
+            values += [Completion(f"{step}.{name}", str(type)) for name, type in outputs.items()]
+        values += [Completion(name, str(type)) for name, type in system_values("pipeline").items()]
+    for section in ("parameters", "variables"):
+        for name in declared if isinstance(declared := graph.data.get(section), dict) else ():
+            values.append(Completion(f":{name}", value_at(declared, (name, "type")) or "string", "parameter"))
+    own = {
+        name.lower(): f"{name}({', '.join(each.arguments)})  {each.description or ''}"
+        for name, each in workspace.settings.functions.items()
+    }
+    return Vocabulary(list(dict.fromkeys(values)), own | _catalogue())
+
+
+def _catalogue() -> dict[str, str]:
+    return {
+        name: f"{each.signature}  {each.help}"
+        for name, each in sorted(FUNCTIONS.items())
+        if name.isidentifier() and name[0] != "_"
+    }

@@ -1,0 +1,48 @@
+"""Checks and tries a connection's settings before they are saved, and edits `workbench.yaml`."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from planner.diagnostics import Diagnostic
+from workbench.connectors.base import Connector
+from workbench.connectors.registry import Connectors
+from workbench.workspace.connections import Connections
+from workbench.workspace.document import Document
+from workbench.workspace.editing.models import problems_of
+from workbench.workspace.editing.requests import Data, Request, applied
+from workbench.workspace.editing.saving import rewritten, save
+from workbench.workspace.layout import SETTINGS_FILE
+from workbench.workspace.settings import Settings
+
+
+def problems(written: Data) -> list[Diagnostic]:
+    return [replace(found, field=found.field[2:]) for found in _alone(Path(), "it", written).check()]
+
+
+def settings_problems(data: Data) -> list[Diagnostic]:
+    return problems_of(Settings, data)
+
+
+def try_out(root: Path, name: str, written: Data) -> str:
+    with closing(Connectors(_alone(root, name, written), root)) as connectors:
+        return probe(connectors[name])
+
+
+def probe(connector: Connector) -> str:
+    """Connects, and says to what."""
+    system, count = connector.system(), len(connector.entities())
+    if not system.engine:
+        return f"found {count:,} {'entity' if count == 1 else 'entities'}"
+    version = ".".join(map(str, system.engine.version))
+    return f"connected to {system.engine} {version}, with {count:,} table{'s' * (count != 1)}"
+
+
+def change_settings(root: Path, *requests: Request) -> None:
+    """On the file as it is now, so that what was changed outside stays."""
+    document = Document.load(root / SETTINGS_FILE)
+    save(rewritten(document, applied(document.data, *requests)))
+
+
+def _alone(root: Path, name: str, written: Data) -> Connections:
+    return Connections(Settings(connections={name: written}), Document.parse("", root / SETTINGS_FILE), None)

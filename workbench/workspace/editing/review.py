@@ -1,0 +1,184 @@
+"""What an editor shows about unsaved data: its problems, its columns, its plan and its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from planner.columns.mapping import ColumnMap, MapRule
+from planner.diagnostics import Diagnostic, FieldPath, Problem
+from planner.expressions.resolve import Environment, resolve
+from planner.facts import Missing
+from planner.flow import Flow, parse_flow
+from planner.operators.target import TargetOperator
+from workbench.cancellation import Cancellation
+from workbench.errors import WorkbenchError
+from workbench.workspace.document import Document
+from workbench.workspace.editing.requests import Data, value_at
+from workbench.workspace.editing.saving import rewritten
+from workbench.workspace.layout import Kind
+
+if TYPE_CHECKING:
+    from planner.columns.column import Column
+    from planner.columns.scope import Scope
+    from planner.lowering import Lowered
+    from planner.plan import Plan
+    from planner.types import DataType
+    from planner.writes.destination import Destination
+    from workbench.execution.results import Measure, Preview
+    from workbench.execution.runtime import Options
+    from workbench.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A target that exists, and what arrives at it."""
+
+    destination: Destination
+    scope: Scope
+    column_map: ColumnMap
+    problem: Diagnostic | None = None  # with the rules, which then pair nothing
+
+    def under(self, rules: tuple[MapRule, ...]) -> ColumnMap:
+        target = self.destination.target.model_copy(update={"map": rules})
+        return replace(self.destination, target=target).column_map(self.scope)
+
+
+@dataclass(frozen=True)
+class Review:
+    diagnostics: tuple[Diagnostic, ...] = ()
+    lowered: Lowered | None = None
+    plan: Plan | None = None
+    destinations: Mapping[str, Mapped] = field(default_factory=dict)
+    drift: tuple[str, ...] = ()
+    outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # of a pipeline's steps
+
+    def columns(self, output: str) -> tuple[Column, ...]:
+        found = self.lowered and self.lowered.outputs.get(output)
+        return found.scope.columns if found else ()
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """For one file, with the parameter values being tried. Every method may wait on a connection."""
+
+    workspace: Workspace
+    name: str
+    parameters: Mapping[str, str] = field(default_factory=dict)
+
+    def review(self, kind: Kind, document: Document) -> Review:
+        try:
+            if kind == "feed":
+                from workbench.feeds import validate_feed
+
+                return Review(tuple(validate_feed(self.workspace, self.name, document)))
+            return self._review_pipeline(document) if kind == "pipeline" else self._review_flow(document)
+        except WorkbenchError as error:
+            return Review(error.diagnostics)
+
+    def preview(self, data: Data, at: str, rows: int, cancellation: Cancellation) -> Preview:
+        flow = parse_flow(self.name, data)
+        return self.workspace.runtime().preview(flow, self._options(flow), at, rows, cancellation=cancellation)
+
+    def measure(self, data: Data, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
+        flow, runtime = parse_flow(self.name, data), self.workspace.runtime()
+        plan = runtime.plan(flow, options := self._options(flow))
+        return plan, runtime.measure(plan, options, cancellation)
+
+    def judge(self, kind: Kind, document: Document, data: Data, path: FieldPath) -> tuple[Diagnostic | None, str]:
+        """The problem with the expression at `path` in `data`, or else its type."""
+        lowered = None
+        try:
+            if kind == "flow":
+                flow = parse_flow(self.name, data)
+                lowered = self.workspace.runtime().analyse(flow, self._options(flow), _first_output(flow, str(path[1])))
+            found = lowered.diagnostics if lowered else self.review(kind, rewritten(document, data)).diagnostics
+        except WorkbenchError as error:
+            return error.diagnostics[0], ""
+        for each in found:
+            if each.severity == "error" and (*((path[0], each.operator) if each.operator else ()), *each.field) == path:
+                return each, ""
+        return None, self._type_of(flow, lowered, path, value_at(data, path)) if lowered else "valid"
+
+    def _options(self, flow: Flow) -> Options:
+        given = {key: text for key, text in self.parameters.items() if key in flow.parameters}
+        return self.workspace.options(flow, given)
+
+    def _type_of(self, flow: Flow, lowered: Lowered, path: FieldPath, text: str) -> str:
+        """That of the column which it defines; or its own, over the columns that the operator sees."""
+        name = str(path[1])
+        own, *inputs = (
+            lowered.outputs.get(link)
+            for link in (_first_output(flow, name), *dict(flow.operators[name].links).values())
+        )
+        with suppress(Problem):
+            if (
+                own
+                and len(path) == 4
+                and isinstance(path[3], str)
+                and path[2] != "conditions"
+                and (column := own.scope.get(path[3]))
+            ):
+                return str(column.type)
+        for output in filter(None, (*inputs, own)):
+            with suppress(Problem, Missing):
+                environment = Environment(
+                    output.scope.resolve, lowered.parameters, functions=self.workspace.settings.functions
+                )
+                return str(resolve(text, environment, aggregates=True, windows=True).type)
+        return "valid" if own else ""
+
+    def _review_flow(self, document: Document) -> Review:
+        from workbench.execution.drift import Drift
+
+        flow, runtime = self.workspace.flow_from(document), self.workspace.runtime()
+        lowered = runtime.analyse(flow, options := self._options(flow))
+        problems = [found for found in lowered.diagnostics if found not in lowered.unbound]
+        try:
+            plan = runtime.plan(flow, options, partial=True)
+        except WorkbenchError as error:
+            plan = None
+            problems += (found for found in error.diagnostics if found not in lowered.diagnostics)
+        relations = [output.relation for output in lowered.outputs.values()]
+        drift = Drift(self.workspace.root, self.name, self.workspace.context, relations).changes
+        targets = {name: each for name, each in lowered.operators.items() if isinstance(each, TargetOperator)}
+        mapped = {name: found for name, target in targets.items() if (found := self._mapped(target, lowered))}
+        return Review(tuple(problems), lowered, plan, mapped, tuple(drift))
+
+    def _mapped(self, target: TargetOperator, lowered: Lowered) -> Mapped | None:
+        from planner.columns.shaping import shape
+        from planner.writes.destination import find_destination
+
+        if target.input not in lowered.outputs:
+            return None
+        try:
+            destination = self.workspace.runtime().answer(lambda facts: find_destination(target, facts))
+            scope = lowered.outputs[target.input].scope
+            for rule in target.columns:
+                scope = shape(scope, rule)[0]
+        except Problem:
+            return None
+        if not destination.stored:
+            return None
+        try:
+            return Mapped(destination, scope, destination.column_map(scope))
+        except Problem as problem:
+            return Mapped(
+                destination, scope, ColumnMap((), scope.columns, destination.stored.columns), problem.diagnostic
+            )
+
+    def _review_pipeline(self, document: Document) -> Review:
+        from workbench.pipelines.callees import Callee, Callees, read_pipeline
+        from workbench.pipelines.validation import Validation
+
+        with closing(Callees(self.workspace)) as callees:
+            validation = Validation(Callee(self.workspace, self.name, document, read_pipeline(document)), callees)
+            diagnostics = tuple(validation.diagnostics())
+        return Review(diagnostics, outputs={name: outputs for (_, name), outputs in validation.outputs.items()})
+
+
+def _first_output(flow: Flow, name: str) -> str:
+    port = next(iter(flow.operators[name].ports), "")
+    return f"{name}.{port}" if port else name

@@ -1,0 +1,51 @@
+"""What a model's fields look like to an editor: records, lists and maps, down to text with choices or a meaning."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from planner.diagnostics import FieldPath
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: Literal["text", "list", "map", "record", "either"] = "text"
+    holds: str | None = None  # of text, or of a map's keys
+    choices: tuple[str, ...] = ()
+    parts: tuple["Shape", ...] = ()  # a list's or a map's item, or the alternatives
+    members: Callable[[], Mapping[str, "Shape"]] = field(default=dict)  # worked out late, since models may recurse
+    model: Any = None  # of a record
+    help: str = ""
+    required: bool = False
+    default: str = ""
+
+    def given(self, value: Any) -> "Shape":
+        """The alternative that a value has taken. One item may stand for a list, and text for a whole record."""
+        if self.kind == "text" and isinstance(value, dict | list):
+            return replace(self, kind="map" if isinstance(value, dict) else "list", parts=(self,))
+        if self.kind != "either" or value is None:
+            return self
+
+        def fit(part: Shape) -> tuple[bool, bool, int]:
+            kinds = (
+                ("map", "record") if isinstance(value, dict) else ("list",) if isinstance(value, list) else ("text",)
+            )
+            keys = value if isinstance(value, dict) else {}
+            tag = part.members().get("type", Shape())
+            return part.kind in kinds, keys.get("type") in tag.choices, len(keys.keys() & part.members().keys())
+
+        return replace(max(self.parts, key=fit), help=self.help, required=self.required, default=self.default)
+
+    def child(self, key: str | int) -> "Shape":
+        if self.kind == "list" and isinstance(key, str):
+            return self.parts[0].child(key)
+        return self.parts[0] if self.kind in ("list", "map") else self.members().get(str(key), Shape())
+
+    def texts(self, value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, "Shape", str]]:
+        """Every text in a value, with its shape."""
+        shape = self.given(value)
+        if isinstance(value, str):
+            yield path, shape.parts[0].given(value) if shape.kind == "list" else shape, value
+        elif value:
+            for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from shape.child(key).texts(item, (*path, key))
