@@ -126,6 +126,8 @@ def _convert(text: str, type: DataType) -> Any:
     if type.kind is Kind.STRING:
         return text
     text = text.strip()
+    if type.is_temporal and re.search(r"[.,]\d{6}0*[1-9]", text):  # Python would drop the nanoseconds
+        raise ValueError(text)
     match type.kind:
         case Kind.BOOLEAN:
             return _TRUTH[text.lower()]

@@ -20,7 +20,7 @@ def flow_schema() -> dict[str, Any]:
         "Flow",
         __base__=FlowFile,
         parameters=(dict[str, Parameter | None], own["parameters"]),
-        operators=(dict[str, reduce(or_, OPERATORS.values())], own["operators"]),  # type: ignore[misc]
+        operators=(dict[str, reduce(or_, OPERATORS.values())], own["operators"]),  # type: ignore[arg-type, misc]
     )
     schema = model.model_json_schema(schema_generator=AsYamlIsRead)
     definitions = {kind: schema["$defs"][operator.__name__] for kind, operator in OPERATORS.items()}

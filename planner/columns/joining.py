@@ -1,5 +1,6 @@
 """The names of a join's columns. Where both sides have a name, neither keeps it, so none can take another's place."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -19,6 +20,11 @@ class JoinNames:
         self._prefixes = (left_link.replace(".", "_"), right_link.replace(".", "_"))
         self._sides = dict.fromkeys(left.columns, 0) | dict.fromkeys(right.columns, 1)
         self._name(())
+        # In the condition, a name that only one side has is that column, even if a prefix makes another like it.
+        uses = Counter(column.name.casefold() for column in self._sides)
+        for column in self._sides:
+            if uses[name := column.name.casefold()] == 1 and not (left.choices(name) or right.choices(name)):
+                self._names[column] = column.name
 
     def equate(self, condition: Expr | None) -> None:
         """Lets keys of one name that the condition equates appear once."""
@@ -53,11 +59,14 @@ class JoinNames:
         self.keys, self._names = {}, {column: column.name for column in self._sides}
         self._prefixed: dict[str, tuple[str, ...]] = {}
         claimed: dict[str, set[int]] = {}  # the bare names that an earlier join made ambiguous, and on which side
+        made_of: dict[str, list[str]] = {}  # a prefixed name, and the bare names that it stands for
         for side, scope in enumerate((self.left, self.right)):
             for bare in scope.prefixed:
                 if choices := scope.choices(bare):
                     self._prefixed[bare] = (*self._prefixed.get(bare, ()), *choices)
                     claimed.setdefault(bare, set()).add(side)
+                    for choice in choices:
+                        made_of.setdefault(choice, []).append(bare)
         # A prefixed name can clash in its turn: `customer.id` with the `customer_id` that it is joined to.
         while True:
             for left, right in equated:
@@ -69,10 +78,9 @@ class JoinNames:
             for column in clashes:
                 old = self._names[column]
                 new = self._names[column] = f"{self._prefixes[self._sides[column]]}_{old}"
-                for bare, choices in self._prefixed.items():
-                    if old in choices:
-                        self._prefixed[bare] = (*choices, new)
-                self._prefixed[old.casefold()] = (*self._prefixed.get(old.casefold(), ()), new)
+                made_of[new] = [old.casefold(), *made_of.get(old, ())]
+                for bare in made_of[new]:
+                    self._prefixed[bare] = (*self._prefixed.get(bare, ()), new)
 
     def _clashes(self, claimed: Mapping[str, set[int]]) -> list[Column]:
         holders: dict[str, list[Column]] = {}

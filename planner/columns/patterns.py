@@ -66,8 +66,7 @@ _FAMILIES = {
     "temporal": lambda type: type.is_temporal,
     "nested": lambda type: type.is_nested,
 } | {
-    kind.value: lambda type, kind=kind: type.kind is kind  # type: ignore[misc]
-    for kind in (Kind.DECIMAL, Kind.ARRAY, Kind.MAP, Kind.STRUCT)
+    kind.value: lambda type, kind=kind: type.kind is kind for kind in (Kind.DECIMAL, Kind.ARRAY, Kind.MAP, Kind.STRUCT)
 }
 
 

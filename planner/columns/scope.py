@@ -101,7 +101,9 @@ class Scope:
         def alias(column: Column) -> Column:
             return Column(column.name, column.type, column.nullable, column.native, aliases[column].id)
 
-        return self.then(map(alias, self.columns), aliases, map(alias, self.hidden))
+        return replace(
+            self.then(map(alias, self.columns), aliases, map(alias, self.hidden)), qualifiers=self.qualifiers
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[Column]]:

@@ -1,6 +1,8 @@
 """Column rules and patterns over a scope, where names may be qualified or ambiguous."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from planner.columns.column import Column
 from planner.columns.patterns import has_type, pattern
@@ -35,8 +37,37 @@ def chosen(scope: Scope, patterns: Iterable[str], type: str | None = None, regex
     return list(columns)
 
 
-def shape(scope: Scope, rule: ColumnRule) -> tuple[Scope, list[Diagnostic]]:
-    """The scope after a rule, and warnings. A name to drop or rename may have drifted away, so that is no error."""
+def shape(scope: Scope, rules: Sequence[ColumnRule], first: int = 0) -> tuple[Scope, list[Diagnostic]]:
+    """The scope after the rules, and warnings. `first` is the index of the first rule among its operator's."""
+    warnings: list[Diagnostic] = []
+    index = 0
+    while index < len(rules):
+        scope, done = _rename_plainly(scope, islice(rules, index, None))
+        if not done:
+            try:
+                scope, found = _apply(scope, rules[index])
+            except Problem as problem:
+                raise problem.within("columns", first + index) from None
+            warnings += (replace(each, field=("columns", first + index, *each.field)) for each in found)
+        index += done or 1
+    return scope, warnings
+
+
+def _rename_plainly(scope: Scope, rules: Iterable[ColumnRule]) -> tuple[Scope, int]:
+    """Does a run of `{rename: a, to: b}` in one pass, since a wide table may have one for each column."""
+    columns, places, done = list(scope.columns), {name.casefold(): at for at, name in enumerate(scope.names)}, 0
+    for rule in rules if len(places) == len(columns) else ():
+        old, new = rule.rename or "", rule.to or ""
+        is_plain = not (rule.regex or rule.type or rule.case or "$" in new) and pattern(old).is_exact
+        if not is_plain or old.casefold() not in places or new.casefold() in places:
+            break
+        at = places[new.casefold()] = places.pop(old.casefold())
+        columns[at], done = columns[at].renamed(new), done + 1
+    return scope.then(columns) if done else scope, done
+
+
+def _apply(scope: Scope, rule: ColumnRule) -> tuple[Scope, list[Diagnostic]]:
+    """A name to drop or rename may have drifted away, so its absence is only a warning."""
     if rule.include:
         return _keep(scope, chosen(scope, rule.include, rule.type, rule.regex)), []
     matched: dict[Column, None] = {}

@@ -14,10 +14,10 @@ from planner.operators.python import PythonOperator
 from planner.operators.sets import IntersectOperator, MinusOperator, UnionOperator
 from planner.operators.sort import SortOperator
 from planner.operators.source import SourceOperator
-from planner.operators.target import TargetOperator
 from planner.operators.split import SplitOperator
 from planner.operators.sql import SqlOperator
 from planner.operators.subflow import FlowOperator
+from planner.operators.target import TargetOperator
 from planner.operators.unpivot import UnpivotOperator
 
 OPERATORS: dict[str, type[Operator]] = {

@@ -114,11 +114,8 @@ class Context:
 
     def shaped(self, output: Output, rules: Sequence[ColumnRule], first: int = 0) -> Output:
         """The output after column rules. `first` is the index of the first among the operator's own."""
-        scope = output.scope
-        for index, rule in enumerate(rules, first):
-            with self.at("columns", index):
-                scope, warnings = shape(scope, rule)
-            self.diagnostics += (replace(found, field=("columns", index, *found.field)) for found in warnings)
+        scope, warnings = shape(output.scope, rules, first)
+        self.diagnostics += warnings
         return Output(output.relation, scope)
 
     def environment(self, scope: Scope | Lookup) -> Environment:

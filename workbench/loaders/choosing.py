@@ -7,7 +7,7 @@ from posixpath import basename
 
 from planner.columns.patterns import pattern, verbatim
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native import spell_name, split_name
+from planner.dialects.native.names import spell_name, split_name
 from planner.facts import Entity
 from planner.formats import COMPRESSION_ENDINGS, FORMAT_ENDINGS, FileFormat, is_folder
 from workbench.connectors.base import Connector

@@ -1,0 +1,72 @@
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import pytest
+
+from planner.bound_sql import bind_sql
+from planner.diagnostics import Problem
+from planner.engines import Engine
+from planner.parameters import Parameter, bind, interpolate, typed
+from planner.types import INT, STRING, parse_type
+
+
+@pytest.mark.parametrize(
+    ("type", "given", "value"),
+    [
+        ("string", "007", "007"),
+        ("int", " 007", 7),
+        ("bigint", 2**63 - 1, 2**63 - 1),
+        ("decimal(38,2)", "9" * 36 + ".1", Decimal("9" * 36 + ".10")),
+        ("boolean", "False", False),
+        ("date", datetime(2024, 1, 31), date(2024, 1, 31)),
+        ("timestamp", "2024-01-31 01:00:00+01:00", datetime(2024, 1, 31, tzinfo=UTC)),
+        ("timestamp_ntz", "2024-01-31", datetime(2024, 1, 31)),
+    ],
+)
+def test_a_value_takes_its_type(type, given, value):
+    assert typed(given, parse_type(type)).value == value
+
+
+@pytest.mark.parametrize(
+    ("type", "given"),
+    [
+        ("int", "1.5"),
+        ("int", 2**31),
+        ("int", "nan"),
+        ("int", ""),
+        ("decimal(4,2)", "1.234"),
+        ("decimal(4,2)", "100"),
+        ("boolean", "maybe"),
+        ("date", "2024-02-30"),
+        ("date", "2024-01-31 12:00"),
+        ("timestamp_ntz", "2024-01-31 12:00Z"),
+        ("timestamp", "2024-01-31 12:00:00.1234567"),
+    ],
+)
+def test_a_value_that_its_type_would_change_is_refused(type, given):
+    with pytest.raises(Problem, match="is not a value of type"):
+        typed(given, parse_type(type))
+
+
+def test_a_wrong_secret_is_not_shown():
+    with pytest.raises(Problem) as caught:
+        bind({"pin": Parameter(type="int", secret=True)}, {"pin": "hunter2"})
+    assert "hunter2" not in str(caught.value)
+
+
+def test_interpolation_fills_in_once():
+    values = bind({"day": Parameter(type="date", default="2024-01-31"), "text": Parameter()}, {"text": "${day}"})
+    assert interpolate("in/${day}/${text}/$${day}/$1", values) == "in/2024-01-31/${day}/${day}/$1"
+
+
+def test_a_database_query_is_changed_only_at_its_parameters():
+    values = {"name": typed("O'Brien", STRING), "order": typed(-1, INT)}
+    sql = bind_sql(
+        "select ':name', a::text, b[1:n] from t -- :name\nwhere c=:name and 1-:order;",
+        values,
+        Engine("postgres", (15,)),
+    )
+    assert sql.startswith("select ':name', a::text, b[1:n] from t -- :name\nwhere c=")
+    assert "'O''Brien'" in sql
+    assert "1--" not in sql
+    assert ":order" not in sql

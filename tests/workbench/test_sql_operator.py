@@ -1,0 +1,45 @@
+"""The `sql` operator against Spark given the same text."""
+
+from collections import Counter
+
+import pytest
+
+from planner.relations import Opaque, nodes
+from tests.support.operator_cases import TABLES
+from tests.support.sql_cases import LOWERED, OPAQUE
+from tests.support.workspace import Project
+
+
+@pytest.fixture(scope="module")
+def both(module_scratch, tmp_path_factory, spark):
+    database, reference = module_scratch("duckdb"), spark.newSession()
+    for name, (columns, rows) in TABLES.items():
+        database.create(name, columns, rows)
+        types = [type.removesuffix(" primary key") for type in columns.values()]
+        cells = (
+            ", ".join(
+                f"cast({'null' if value is None else repr(str(value))} as {type})"
+                for value, type in zip(row, types, strict=True)
+            )
+            for row in rows
+        )
+        reference.sql(f"create temp view {name} ({', '.join(columns)}) as values ({'), ('.join(cells)})")
+    project = Project(tmp_path_factory.mktemp("workspace")).connect(db=database)
+    yield project, project.open(), reference
+    project.close()
+
+
+@pytest.mark.parametrize("query", LOWERED + OPAQUE)
+def test_names_types_and_rows_are_sparks(both, query):
+    project, workspace, reference = both
+    sources = {table: {"type": "source", "connection": "db", "entity": table} for table in TABLES}
+    project.flow("f", sources | {"x": {"type": "sql", "inputs": list(TABLES), "query": query}})
+
+    ours, sparks = workspace.preview("f", at="x"), reference.sql(query)
+
+    assert [(column.name, str(column.type)) for column in ours.columns] == sparks.dtypes
+    arrange = list if " limit " in query else Counter
+    assert arrange(ours.rows) == arrange(map(tuple, sparks.collect()))
+    flow = workspace.flow("f")
+    relation = workspace.runtime().analyse(flow, workspace.options(flow)).outputs["x"].relation
+    assert any(isinstance(node, Opaque) for node in nodes(relation)) == (query in OPAQUE)
