@@ -1,0 +1,109 @@
+"""A REST service as a source. Its records are fetched into a private file, which is then read like any other."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import httpx
+
+from planner.facts import Entity, System, Table
+from planner.formats import FileFormat, Reading
+from planner.relations import Scan
+from workbench.cancellation import Cancellation
+from workbench.connectors.files.journal import Journal
+from workbench.connectors.files.source import Source
+from workbench.connectors.files.stores import LocalStore
+from workbench.connectors.files.surveyor import Surveyor
+from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
+from workbench.connectors.rest.client import Client, shown
+from workbench.connectors.rest.paging import pages
+from workbench.connectors.rest.settings import RestSettings
+from workbench.errors import RunError
+from workbench.workspace.layout import state_folder
+
+if TYPE_CHECKING:
+    import duckdb
+
+_KEPT = 32  # downloads, since runs that began earlier may still be reading theirs
+
+
+@dataclass
+class _Download:
+    entity: Entity | None  # None once the service has been asked again
+    source: Source
+    size: int
+    cleanup: ExitStack
+
+
+class RestConnector:
+    def __init__(self, name: str, settings: RestSettings, root: Path) -> None:
+        self.name, self._settings, self._root = name, settings, root
+        self._downloads: list[_Download] = []
+        self._lock = threading.Lock()
+
+    @cached_property
+    def client(self) -> Client:
+        return Client(self._settings, self._root)
+
+    def system(self) -> System:
+        return System("rest", f"rest:{shown(httpx.URL(self._settings.url))}")
+
+    def entities(self) -> list[str]:
+        return []
+
+    def describe(self, entity: Entity) -> Table | None:
+        """Types come from all the records, which the run then reads. A locked shape needs no request."""
+        with self._lock:
+            for download in self._downloads:
+                download.entity = None if download.entity == entity else download.entity
+        reading = _reading(entity)
+        if not reading.drift:
+            return replace(Source([], reading).table(0), rows=None, size=None)
+        download = self._download(entity, Cancellation())
+        return download.source.table(download.size)
+
+    def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
+        download = next((each for each in self._downloads if each.entity == scan.entity), None)
+        (download or self._download(scan.entity, cancellation)).source.attach(duck, name, scan.columns)
+
+    def close(self) -> None:
+        while self._downloads:
+            self._downloads.pop().cleanup.close()
+        if "client" in vars(self):
+            vars(self).pop("client").close()
+
+    def _download(self, entity: Entity, cancellation: Cancellation) -> _Download:
+        reading, path = _reading(entity), entity.name or ""
+        format = reading.format or FileFormat()
+        name = path.partition("?")[0].strip("/").replace("/", " ").lstrip(".")[-100:] or self.name
+        with ExitStack() as stack:
+            folder = stack.enter_context(Journal(LocalStore(state_folder(self._root) / "rest")).workplace())
+            with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
+                for records in pages(
+                    self.client, self._settings, path, format.records or self._settings.records, cancellation
+                ):
+                    try:
+                        out.writelines(dumps(record) + "\n" for record in records)
+                    except RecursionError:
+                        raise RunError(f"a record of {name} is nested deeper than {MAX_DEPTH} levels") from None
+            store = LocalStore(folder)
+            file = store.stat(name)
+            assert file
+            lines = {"type": "jsonl", "records": None, "encoding": "utf-8", "compression": "none"}
+            reading = replace(reading, format=format.model_copy(update=lines))
+            source = Source([Surveyor(folder / ".surveys").survey(store, file, reading)], reading)
+            download = _Download(entity, source, file.size, stack.pop_all())
+        with self._lock:
+            self._downloads.append(download)
+            while len(self._downloads) > _KEPT:
+                self._downloads.pop(0).cleanup.close()
+        return download
+
+
+def _reading(entity: Entity) -> Reading:
+    return entity.reading if isinstance(entity.reading, Reading) else Reading()
