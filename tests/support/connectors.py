@@ -74,7 +74,7 @@ class Link:
 
     def write(self, name, columns, batches):
         """Through a staging table, into a table that exists."""
-        targets = self.describe(name).columns
+        targets = map(self.types.taking, self.describe(name).columns, columns)
         values = ", ".join(self.sql(self.types.restore(exp.column(target.name), target)) for target in targets)
         with self.session() as session:
             session.receive("staged", columns, batches)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
@@ -35,6 +35,26 @@ class Argument:
     value: Literal
     is_input: bool = True
     is_output: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Relay:
+    """A query that has yet to run. Between two PostgreSQL databases, `load` passes its rows on without decoding them."""
+
+    reader: Reader
+    sql: str
+    columns: Sequence[Column]
+    on_rows: Callable[[int], object] = lambda rows: None  # told of each lot
+
+    def read(self) -> pa.RecordBatchReader:
+        import pyarrow as pa
+
+        def told(batch: pa.RecordBatch) -> pa.RecordBatch:
+            self.on_rows(len(batch))
+            return batch
+
+        batches = self.reader.read(self.sql, self.columns)
+        return pa.RecordBatchReader.from_batches(batches.schema, map(told, batches))
 
 
 class Connector(Protocol):
@@ -83,10 +103,10 @@ class Session(Reader, Protocol):
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
 
-    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader) -> int:
+    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         """Appends, by the bulk path, to a table whose columns have the staging or column types of `columns`."""
 
-    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader) -> int:
+    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         """Creates the temporary table `name` with the staging types of `columns`, loads it and gives it statistics."""
 
     def keep(self, name: str, sql: str) -> int:

@@ -1,7 +1,7 @@
 """What every engine's types must answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from sqlglot import exp
@@ -23,6 +23,7 @@ class NativeTypes:
 
     name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
     declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
+    open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
 
     def fits_name(self, name: str) -> bool:
         return self.name_limit is None or len(name.encode()) <= self.name_limit
@@ -54,8 +55,16 @@ class NativeTypes:
     def created(self, column: AnyColumn, key: bool = False) -> TableColumn:
         """The column that `column_type` makes."""
         type, native = self.describe(self.column_declaration(column, key))
-        is_open = native.precision is None and type.kind is Kind.DECIMAL and native.name != "money"
-        return TableColumn(column.name, column.type if is_open else type, nullable=not key, native=native)
+        return self.taking(TableColumn(column.name, type, nullable=not key, native=native), column)
+
+    def taking(self, target: TableColumn, source: AnyColumn) -> TableColumn:
+        """A number declared with no precision takes any other as it is, whatever type its present rows give it."""
+        if target.native is None or target.native.declaration.lower() not in self.open_numbers:
+            return target
+        is_number = family(source) == "number" or (source.native and source.native.name == "numeric[]")
+        type = source.type.children[0] if source.type.kind is Kind.ARRAY else source.type
+        fits = (is_number or type.kind is Kind.DECIMAL) and source.type.is_nested == target.type.is_nested
+        return replace(target, type=source.type) if fits else target
 
     def staging_declaration(self, column: AnyColumn) -> str:
         return self.declaration(column.type)

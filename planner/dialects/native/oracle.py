@@ -41,6 +41,7 @@ _LONGEST_VARCHAR = 4000
 
 class OracleTypes(NativeTypes):
     name_limit = 128
+    open_numbers = ("number",)
     declarations = {
         Kind.VOID: "VARCHAR2(1)",
         Kind.BOOLEAN: "NUMBER(1)",

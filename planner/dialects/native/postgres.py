@@ -57,6 +57,7 @@ _BUILT_IN = {
 
 class PostgresTypes(NativeTypes):
     name_limit = 63
+    open_numbers = ("numeric", "numeric[]")
     declarations = {
         Kind.VOID: "text",
         Kind.TINYINT: "smallint",

@@ -9,16 +9,16 @@ from typing import Any
 from pymysql.constants import FIELD_TYPE, FLAG
 
 from planner.dialects.native import natives, split_name
+from planner.dialects.native.base import OPEN_DECIMAL
 from planner.dialects.native.names import Path, find_table, last_parts
 from planner.facts import Table, TableColumn
-from planner.types import MAX_PRECISION, decimal
+from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.connectors.sql.catalog import ForeignKey, foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
 _BINARY = 63  # the id of the character set
-_SUM_DIGITS = 22  # that SUM adds to its argument's
 _RESULT_TYPES = {
     FIELD_TYPE.TINY: "tinyint{sign}",
     FIELD_TYPE.SHORT: "smallint{sign}",
@@ -128,8 +128,8 @@ def _columns(session: MySqlSession, path: Path, is_view: bool) -> list[TableColu
 
 def _column(session: MySqlSession, name: str, declaration: str, computed: bool) -> TableColumn:
     type, native = natives(session.engine).describe(declaration)
-    if computed and native.name == "decimal" and MAX_PRECISION < (native.precision or 0) <= MAX_PRECISION + _SUM_DIGITS:
-        type = decimal(MAX_PRECISION, native.scale or 0)  # a sum, which will hardly fill its digits
+    if computed and type == STRING and native.name == "decimal" and (native.scale or 0) <= OPEN_DECIMAL.scale:
+        type = decimal(MAX_PRECISION, native.scale or 0)  # a sum is declared with 22 digits more than it adds
     return TableColumn(name, type, native=native)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from planner.dialects.native import natives
 from planner.dialects.native.base import open_decimal
 from planner.dialects.native.names import Path, find_table, last_parts
+from planner.dialects.native.postgres import PostgresTypes
 from planner.engines import Engine
 from planner.facts import Table, TableColumn
 from planner.types import array, decimal
@@ -107,13 +108,10 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
 
 def describe_query(session: PostgresSession, query: str) -> Table:
     query = f"SELECT * FROM (\n{query}\n) AS query"
-    with session.working():
-        result = session.connection.execute(f"{query} LIMIT 0".encode()).pgresult
-    assert result is not None
-    fields = range(result.nfields)
-    types = session.fetch(_RESULT_TYPES, list(map(result.ftype, fields)), list(map(result.fmod, fields)))
+    fields = session.fields(query)
+    types = session.fetch(_RESULT_TYPES, [field.type for field in fields], [field.modifier for field in fields])
     columns = (
-        _computed(_column((result.fname(field) or b"").decode(), declaration, None, exact))
+        _computed(_column(field.name, declaration, None, exact))
         for field, (declaration, exact) in zip(fields, types, strict=True)
     )
     return Table((), tuple(columns), *estimate(session, query))
@@ -131,7 +129,7 @@ def _column(name: str, declaration: str, collation: str | None, exact: bool) -> 
 
 
 def _is_open(column: TableColumn) -> bool:
-    return column.native is not None and column.native.declaration in ("numeric", "numeric[]")
+    return column.native is not None and column.native.declaration in PostgresTypes.open_numbers
 
 
 def _computed(column: TableColumn) -> TableColumn:

@@ -1,18 +1,39 @@
 """COPY, in chunks and with flat memory."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from selectors import EVENT_READ, EVENT_WRITE, BaseSelector, DefaultSelector
+from typing import Literal, NamedTuple
 
 import psycopg
 from psycopg import pq
 
 _CHUNK_BYTES = 1 << 20
 _NO_MORE = -1
+_NUMERIC = psycopg.postgres.types["numeric"]
+_TEXT = {psycopg.postgres.types[name].oid for name in ("text", "varchar", "bpchar")}
+_FIRST_USER_TYPE = 10_000
 
 
-def copy_out(connection: psycopg.Connection, statement: str) -> Generator[bytearray, None, None]:
-    """Chunks of whole rows. libpq gives one row at a time, and psycopg's own loop over them is several times slower."""
-    wire, chunk = connection.pgconn, bytearray()
+class Field(NamedTuple):
+    name: str
+    type: int
+    modifier: int
+
+
+def relay_format(sent: Sequence[Field], taken: Sequence[Field]) -> Literal["binary", "csv"] | None:
+    """How one server's COPY can feed another's. Binary bytes would be taken for a value of any type of their size."""
+    pairs = list(zip(sent, taken, strict=True))
+    if any(
+        new.type in (_NUMERIC.oid, _NUMERIC.array_oid) and new.modifier not in (-1, old.modifier) for old, new in pairs
+    ):
+        return None  # the taker might round
+    same = (old.type == new.type < _FIRST_USER_TYPE or {old.type, new.type} <= _TEXT for old, new in pairs)
+    return "binary" if all(same) else "csv"
+
+
+def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[bytearray, int], None, None]:
+    """Chunks of whole rows, and how many each has. libpq gives a row at a time, so this loop does no more than it must."""
+    wire, chunk, rows = connection.pgconn, bytearray(), 0
     wire.send_query(statement.encode())
     with DefaultSelector() as selector:
         selector.register(wire.socket, EVENT_READ)
@@ -24,12 +45,13 @@ def copy_out(connection: psycopg.Connection, statement: str) -> Generator[bytear
                 size, row = next_row(True)
                 if size > 0:
                     chunk += row
+                    rows += 1
                 elif size == _NO_MORE:
                     break
                 else:
                     if len(chunk) >= _CHUNK_BYTES:
-                        yield chunk
-                        chunk = bytearray()
+                        yield chunk, rows
+                        chunk, rows = bytearray(), 0
                     selector.select()
                     wire.consume_input()
             result = _next_result(wire, selector)
@@ -41,7 +63,7 @@ def copy_out(connection: psycopg.Connection, statement: str) -> Generator[bytear
             if failure:
                 raise psycopg.errors.error_from_result(failure)
     if chunk:
-        yield chunk
+        yield chunk, rows
 
 
 def copy_in(connection: psycopg.Connection, statement: str, chunks: Iterable[bytes | bytearray | memoryview]) -> int:

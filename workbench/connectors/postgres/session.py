@@ -12,8 +12,8 @@ from planner.columns.column import Column
 from planner.dialects.native import natives
 from planner.engines import Engine
 from workbench import secrets
-from workbench.connectors.base import Argument, DatabaseError
-from workbench.connectors.postgres.copying import copy_in, copy_out
+from workbench.connectors.base import Argument, DatabaseError, Relay
+from workbench.connectors.postgres.copying import Field, copy_in, copy_out, relay_format
 from workbench.connectors.sql.session import Batches, Row, SqlSession
 from workbench.errors import RunError
 
@@ -51,11 +51,46 @@ class PostgresSession(SqlSession):
 
     def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
         values = {f"p{index}": argument.value for index, argument in enumerate(arguments)}
-        parts = psycopg.sql.quote(procedure, self.connection)
-        name = self.quote(*self.fetch(f"SELECT parse_ident({parts})")[0][0])
-        _, rows = self.query(f"CALL {name}({', '.join(f':{key}' for key in values)})", values)
+        name = self.quote(*self.fetch("SELECT parse_ident(%s)", procedure)[0][0])
+        rows = self.fetch(f"CALL {name}({self._bound(', '.join(f':{key}' for key in values), values)})")
         outputs = [argument.name for argument in arguments if argument.is_output]
         return dict(zip(outputs, rows[0] if rows else (), strict=False))
+
+    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+        if not (isinstance(batches, Relay) and isinstance(source := batches.reader, PostgresSession)):
+            return super().load(table, columns, batches)
+        target = self.quote(*table)
+        sent, taken = source.fields(batches.sql), self.fields(f"SELECT {self.listed(columns)} FROM {target}")
+        if (format := relay_format(sent, taken)) is None:
+            return super().load(table, columns, batches)
+
+        def chunks() -> Iterator[bytearray]:
+            trailer = format == "binary"  # which counts as a row
+            for chunk, rows in source._streamed(
+                copy_out(source.connection, f"COPY (\n{batches.sql}\n) TO STDOUT (FORMAT {format})")
+            ):
+                self.cancellation.check()
+                batches.on_rows(rows - trailer)
+                trailer = False
+                yield chunk
+
+        with self.working():
+            return copy_in(
+                self.connection, f"COPY {target} ({self.listed(columns)}) FROM STDIN (FORMAT {format})", chunks()
+            )
+
+    def fields(self, sql: str) -> list[Field]:
+        """Of a query, which is not run."""
+        with self.working():
+            wire = self.connection.pgconn
+            result = wire.prepare(b"", sql.encode())
+            if result.status == pq.ExecStatus.COMMAND_OK:
+                result = wire.describe_prepared(b"")
+            if result.status != pq.ExecStatus.COMMAND_OK:
+                raise psycopg.errors.error_from_result(result)
+        return [
+            Field((result.fname(n) or b"").decode(), result.ftype(n), result.fmod(n)) for n in range(result.nfields)
+        ]
 
     def _execute(self, sql: str) -> int:
         cursor = self.connection.execute(sql.encode())
@@ -73,7 +108,7 @@ class PostgresSession(SqlSession):
         from workbench.connectors.postgres import rows
 
         decode = rows.Decoder(columns)
-        for chunk in copy_out(self.connection, f"COPY (\n{rows.readable(sql, columns)}\n) TO STDOUT (FORMAT csv)"):
+        for chunk, _ in copy_out(self.connection, f"COPY (\n{rows.readable(sql, columns)}\n) TO STDOUT (FORMAT csv)"):
             yield decode(chunk)
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:

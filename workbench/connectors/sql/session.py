@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
@@ -15,12 +15,13 @@ from planner.engines import Engine
 from planner.expressions.nodes import Literal
 from planner.relations import Scan
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Argument, DatabaseError
+from workbench.connectors.base import Argument, DatabaseError, Relay
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 Batches = Generator["pa.RecordBatch", None, None]
 
@@ -37,7 +38,7 @@ class SqlSession:
         self.engine = engine
         self.cancellation = Cancellation()
         self._lock = threading.RLock()
-        self._stream: Batches | None = None
+        self._stream: Generator[Any, None, None] | None = None
         self._depth = 0  # of `working`
         self._in_doubt = False  # the driver was left in the middle of something
 
@@ -61,14 +62,14 @@ class SqlSession:
     def verify(self, scan: Scan) -> None:
         pass
 
-    def load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> int:
+    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         from workbench.arrow import conform
 
         rows = 0
 
         def counted() -> Iterator[pa.RecordBatch]:
             nonlocal rows
-            for batch in conform(batches, columns):
+            for batch in conform(batches.read() if isinstance(batches, Relay) else batches, columns):
                 self.cancellation.check()
                 rows += len(batch)
                 if len(batch):
@@ -78,7 +79,7 @@ class SqlSession:
             self._load(table, columns, counted())
         return rows
 
-    def receive(self, name: str, columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> int:
+    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         types = natives(self.engine)
         listed = ", ".join(f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
         self._create_temporary(name, f"({listed})")
@@ -144,7 +145,7 @@ class SqlSession:
                 self._close()
 
     @contextmanager
-    def working(self, cancellable: bool = True, stream: Batches | None = None) -> Iterator[None]:
+    def working(self, cancellable: bool = True, stream: Generator[Any, None, None] | None = None) -> Iterator[None]:
         """Around each use of the driver."""
         interrupting = self.cancellation.interrupting(self._start_interrupting) if cancellable else nullcontext()
         with self._lock, interrupting:
@@ -164,7 +165,7 @@ class SqlSession:
             finally:
                 self._depth -= 1
 
-    def _streamed(self, batches: Batches) -> Iterator[Any]:
+    def _streamed(self, batches: Generator[T, None, None]) -> Iterator[T]:
         started = False
         while True:
             with self._lock:

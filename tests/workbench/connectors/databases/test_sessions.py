@@ -1,0 +1,194 @@
+"""Transactions, snapshots, cancelling, failures and reuse."""
+
+import threading
+import time
+from datetime import date
+from decimal import Decimal
+
+import pyarrow as pa
+import pytest
+
+from planner.expressions.nodes import Literal
+from planner.types import DATE, INT, STRING, decimal
+from tests.support.connectors import batches_of, columns_of, rows_of
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import Argument
+from workbench.errors import Canceled, RunError
+
+SERVERS = ["postgres", "mysql", "mariadb"]
+N = columns_of(n="bigint")
+THOUSAND = "(" + " UNION ALL ".join(f"SELECT {n} AS n" for n in range(32)) + ")"
+
+
+def endless(select, tables=8):
+    """The hint keeps MySQL from building a hash table of it all before the first row."""
+    return f"SELECT /*+ NO_BNL() */ {select} FROM {', '.join(f'{THOUSAND} t{n}' for n in range(tables))}"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def running_queries(database):
+    if database.kind == "postgres":
+        sql = f"SELECT query FROM pg_stat_activity WHERE datname = '{database.name}' AND state = 'active'"
+    elif database.engine == "mysql":
+        sql = f"SELECT info FROM information_schema.processlist WHERE db = '{database.name}'"
+    else:
+        return []
+    return [query for (query,) in database.rows(sql) if "UNION ALL" in (query or "")]
+
+
+def test_what_is_not_committed_is_gone(database, link):
+    database.create("t", {"n": "bigint"})
+    with link.session() as session:
+        session.begin()
+        session.load(("t",), N, batches_of(N, [(1,)]))
+        session.commit()
+        session.receive("sent", N, batches_of(N, [(2,), (3,)]))
+        assert session.keep("kept", "SELECT n FROM sent WHERE n > 2") == 1
+        session.begin()
+        assert session.execute("INSERT INTO t SELECT n FROM sent") == 2
+        session.load(("t",), N, batches_of(N, [(4,)]))
+    assert database.rows("SELECT n FROM t") == [(1,)]
+    with link.session() as session, pytest.raises(RunError, match="sent"):
+        session.fetch("SELECT * FROM sent")
+
+
+def test_a_failing_source_loads_nothing_and_keeps_its_error(database, link):
+    database.create("t", {"n": "bigint"})
+    failure = RunError("the source broke")
+
+    def batches():
+        yield from batches_of(N, [(n,) for n in range(5000)])
+        raise failure
+
+    with link.session() as session, pytest.raises(RunError) as raised:
+        session.load(("t",), N, pa.RecordBatchReader.from_batches(batches_of(N, []).schema, batches()))
+    assert raised.value is failure
+    assert database.rows("SELECT COUNT(*) FROM t") == [(0,)]
+
+
+def test_a_broken_constraint_on_the_last_row_loads_nothing(database, link):
+    database.create("t", {"n": "bigint primary key"})
+    with link.session() as session:
+        with pytest.raises(RunError, match=r"(?i)duplicate|unique"):
+            session.load(("t",), N, batches_of(N, [(1,), (2,), (1,)]))
+        assert session.fetch("SELECT COUNT(*) FROM t") == [(0,)]
+
+
+@pytest.mark.parametrize("database", ["postgres", "duckdb"], indirect=True)
+def test_committing_a_failed_transaction_is_an_error(database, link):
+    database.create("t", {"n": "bigint primary key"})
+    with link.session() as session:
+        session.begin()
+        with pytest.raises(RunError):
+            session.execute("INSERT INTO t VALUES (1), (1)")
+        with pytest.raises(RunError):
+            session.commit()
+
+
+def test_a_reader_sees_one_snapshot(database, link):
+    if database.kind == "sqlite":
+        database.execute("PRAGMA journal_mode = WAL")
+    database.create("t", {"n": "bigint"}, [(1,)])
+    with link.reader() as reader:
+        assert rows_of(reader.read("SELECT n FROM t", N)) == [(1,)]
+        database.insert("t", [(2,)])
+        assert rows_of(reader.read("SELECT n FROM t", N)) == [(1,)]
+
+
+def test_an_error_after_the_first_rows_is_not_an_end(database, link):
+    number = "t0.n * 32768 + t1.n * 1024 + t2.n * 32 + t3.n"
+    database.execute(f"CREATE TABLE t AS {endless(f'{number} AS n', 4)} WHERE t0.n < 8 ORDER BY 1")
+    overflow = "SELECT ABS(-9223372036854513665 - n) FROM t"
+    with link.reader() as reader, pytest.raises(RunError, match=r"(?i)out of range|overflow"):
+        reader.read(overflow, N).read_all()
+
+
+def test_rows_stream_and_an_abandoned_query_is_stopped(database, link):
+    with link.reader() as reader:
+        batches = reader.read(endless("t0.n + t7.n"), N)
+        assert len(batches.read_next_batch()) > 0
+    wait_until(lambda: not running_queries(database))
+    with pytest.raises(RunError):
+        batches.read_next_batch()
+    with link.reader() as reader:
+        assert rows_of(reader.read("SELECT 1", N)) == [(1,)]
+
+
+def test_a_stream_that_was_cut_short_does_not_pass_for_whole(link):
+    with link.session() as session:
+        batches = session.read(endless("t0.n", 4) + " WHERE t0.n < 12", N)
+        batches.read_next_batch()
+        assert session.fetch("SELECT 7") == [(7,)]
+        with pytest.raises(RunError, match="before all rows were read"):
+            batches.read_all()
+
+
+@pytest.mark.parametrize("how", ["read", "execute"])
+def test_cancelling_stops_the_query(database, link, how):
+    cancellation, sql = Cancellation(), endless("SUM(t0.n + t1.n + t2.n + t3.n + t4.n + t5.n + t6.n + t7.n)")
+    with link.session(cancellation) as session:
+        threading.Timer(0.1, cancellation.cancel).start()
+        with pytest.raises(Canceled):
+            session.read(sql, N).read_all() if how == "read" else session.execute(sql)
+    wait_until(lambda: not running_queries(database))
+    with link.session() as session:
+        assert session.fetch("SELECT 7") == [(7,)]
+
+
+@pytest.mark.parametrize("database", SERVERS, indirect=True)
+def test_a_connection_is_reused_clean_and_replaced_when_it_is_cut(database, link):
+    is_postgres = database.kind == "postgres"
+    who = (
+        "SELECT pg_backend_pid(), current_setting('TimeZone')" if is_postgres else "SELECT CONNECTION_ID(), @@time_zone"
+    )
+    lock = "SELECT pg_try_advisory_lock(1)" if is_postgres else f"SELECT GET_LOCK('{database.name}', 0)"
+    with link.session() as session:
+        (before,) = session.fetch(who)
+        assert session.fetch(lock)[0][0]
+        session.execute("SET TimeZone = 'Asia/Tokyo'" if is_postgres else "SET time_zone = '+09:00'")
+    assert database.rows(lock)[0][0]
+    cut = f"SELECT pg_terminate_backend({before[0]}, 10000)" if is_postgres else f"KILL {before[0]}"
+    with link.reader() as reader:
+        assert reader.fetch(who) == [before]
+    database.execute(cut)
+    with link.reader() as reader:
+        (after,) = reader.fetch(who)
+        assert after[0] != before[0]
+        batches = reader.read(endless("t0.n"), N)
+        batches.read_next_batch()
+        database.execute(cut.replace(str(before[0]), str(after[0]), 1).replace(", 10000", ""))
+        with pytest.raises(RunError, match=r"lost|interrupted|killed"):
+            for _ in batches:
+                pass
+
+
+def test_a_script_binds_values_and_counts_changes(database, link):
+    database.create("t", {"s": "string", "d": "date"})
+    values = {"s": Literal("it's \\ 100%; :d", STRING), "d": Literal(date(2024, 2, 29), DATE)}
+    script = "INSERT INTO t VALUES (:s, :d), (':s;%', NULL); -- :nothing;\nUPDATE t SET d = :d WHERE d IS NULL;"
+    with link.session() as session:
+        assert session.run(script, values) == 3
+        assert session.query("SELECT COUNT(*) AS n FROM t WHERE d = :d AND s = :s", values) == (["n"], [(1,)])
+    assert set(link.read("t")) == {(values["s"].value, date(2024, 2, 29)), (":s;%", date(2024, 2, 29))}
+
+
+@pytest.mark.parametrize("database", SERVERS, indirect=True)
+def test_procedures(database, link):
+    signature = "Twice (IN n int, INOUT total decimal(9,2), OUT note text)"
+    body = "BEGIN SET total = total + 2 * n; SET note = 'done'; END"
+    if database.kind == "postgres":
+        body = "LANGUAGE plpgsql AS $$ BEGIN total := total + 2 * n; note := 'done'; END $$"
+    arguments = [
+        Argument("n", Literal(4, INT)),
+        Argument("total", Literal(Decimal("1.50"), decimal(9, 2)), is_output=True),
+        Argument("note", Literal(None, STRING), is_input=False, is_output=True),
+    ]
+    with link.session() as session:
+        session.run(f"CREATE PROCEDURE {signature} {body}", {})
+        assert session.call("Twice", arguments) == {"total": Decimal("9.50"), "note": "done"}
