@@ -36,7 +36,7 @@ class Lowered:
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
     """With `only`, a NAME or NAME.PORT, lowers and judges just that operator and its ancestors."""
-    return Lowering(flow, facts, bindings).run(only)
+    return Lowering(flow, facts, bindings, only).run()
 
 
 @dataclass
@@ -44,6 +44,7 @@ class Lowering:
     flow: Flow
     facts: Facts
     bindings: Bindings
+    only: str | None = None
     given: Mapping[str, Output] = field(default_factory=dict)  # rows that stand in for operators of this flow
     callers: tuple[str, ...] = ()  # the flows that use this one, from the outermost
     label: str | None = None  # the operator of the outermost flow that uses this one
@@ -59,8 +60,9 @@ class Lowering:
         self._needs: dict[Question[Any], None] = {}
         self._diagnostics: list[Diagnostic] = []
 
-    def run(self, only: str | None = None) -> Lowered:
+    def run(self) -> Lowered:
         self._bind()
+        only = self.only
         operators, wanted = self.flow.operators, only and only.partition(".")[0]
         if wanted is not None and wanted not in operators:
             self._diagnostics.append(Diagnostic(f"there is no operator '{wanted}'", suggest(wanted, operators)))

@@ -1,44 +1,46 @@
 """The operators of a flow, one module each. A new one is its module and a line here."""
 
-from planner.operators.aggregate import AggregateOperator
-from planner.operators.base import Operator
-from planner.operators.check import CheckOperator
-from planner.operators.distinct import DistinctOperator
-from planner.operators.expression import ExpressionOperator
-from planner.operators.filter import FilterOperator
-from planner.operators.flatten import FlattenOperator
-from planner.operators.join import JoinOperator
-from planner.operators.lookup import LookupOperator
-from planner.operators.pivot import PivotOperator
-from planner.operators.python import PythonOperator
-from planner.operators.sets import IntersectOperator, MinusOperator, UnionOperator
-from planner.operators.sort import SortOperator
-from planner.operators.source import SourceOperator
-from planner.operators.split import SplitOperator
-from planner.operators.sql import SqlOperator
-from planner.operators.subflow import FlowOperator
-from planner.operators.target import TargetOperator
-from planner.operators.unpivot import UnpivotOperator
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
 
-OPERATORS: dict[str, type[Operator]] = {
-    "source": SourceOperator,
-    "target": TargetOperator,
-    "filter": FilterOperator,
-    "expression": ExpressionOperator,
-    "join": JoinOperator,
-    "lookup": LookupOperator,
-    "aggregate": AggregateOperator,
-    "sort": SortOperator,
-    "distinct": DistinctOperator,
-    "union": UnionOperator,
-    "minus": MinusOperator,
-    "intersect": IntersectOperator,
-    "split": SplitOperator,
-    "check": CheckOperator,
-    "pivot": PivotOperator,
-    "unpivot": UnpivotOperator,
-    "flatten": FlattenOperator,
-    "sql": SqlOperator,
-    "python": PythonOperator,
-    "flow": FlowOperator,
+from planner.operators.base import Operator
+
+_CLASSES = {
+    "source": "source:SourceOperator",
+    "target": "target:TargetOperator",
+    "filter": "filter:FilterOperator",
+    "expression": "expression:ExpressionOperator",
+    "join": "join:JoinOperator",
+    "lookup": "lookup:LookupOperator",
+    "aggregate": "aggregate:AggregateOperator",
+    "sort": "sort:SortOperator",
+    "distinct": "distinct:DistinctOperator",
+    "union": "sets:UnionOperator",
+    "minus": "sets:MinusOperator",
+    "intersect": "sets:IntersectOperator",
+    "split": "split:SplitOperator",
+    "check": "check:CheckOperator",
+    "pivot": "pivot:PivotOperator",
+    "unpivot": "unpivot:UnpivotOperator",
+    "flatten": "flatten:FlattenOperator",
+    "sql": "sql:SqlOperator",
+    "python": "python:PythonOperator",
+    "flow": "subflow:FlowOperator",
 }
+
+
+class _Operators(Mapping[str, type[Operator]]):
+    """Each is imported when a flow first has one, which keeps a small run's start short."""
+
+    def __getitem__(self, kind: str) -> type[Operator]:
+        operator: type[Operator] = resolve_name(f"{__name__}.{_CLASSES[kind]}")
+        return operator
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_CLASSES)
+
+    def __len__(self) -> int:
+        return len(_CLASSES)
+
+
+OPERATORS: Mapping[str, type[Operator]] = _Operators()

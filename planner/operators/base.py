@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
 from planner.definition import Definition, OneOrMore, fields_of, holds
 from planner.diagnostics import FieldPath
+from planner.expressions.nodes import Expr, Ref
 from planner.relations import Relation, share
 
 if TYPE_CHECKING:
@@ -28,6 +30,11 @@ class Output:
         """One use of rows that have several."""
         use = share(self.relation)
         return Output(use, self.scope.through({column: alias for alias, column in use.aliases}))
+
+    def shared_with_aliases(self) -> tuple[Output, dict[Column, Expr]]:
+        """Also what to substitute in an expression over these rows, to have it over that use."""
+        use = self.shared()
+        return use, {column: Ref(alias) for column, alias in use.scope.successors.items()}
 
 
 class Operator(Definition):

@@ -18,6 +18,7 @@ from planner.operators.declared import conform
 from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
 from planner.relations import Scan
 from planner.types import DataType, parse_type
+from planner.writes.progress import Incremental
 
 _FILE_FIELDS = ("format", "file_name_column", "files", "max_rejects")
 
@@ -46,6 +47,8 @@ class SourceOperator(Operator):
     """Reads exactly these files, of those that `entity` describes."""
     max_rejects: RejectLimit | None = None
     """How many unreadable rows of files go to the port `rejected` before the run fails: `10`, or `0.5%`."""
+    incremental: Incremental | None = None
+    """Takes each version of a row once: a run reads only what the flow's targets have not had."""
 
     applies_rules_itself = True
 
@@ -89,7 +92,7 @@ class SourceOperator(Operator):
         with context.at("query"):
             query = self.query and system.engine and bind_sql(self.query, context.parameters, system.engine)
         rows = self._scan(context, system, Entity(self.connection, self.entity, query))
-        return conform(context, context.shaped(rows, self.columns), declared, locked=not self.drift)
+        return self._new(context, conform(context, context.shaped(rows, self.columns), declared, not self.drift))
 
     def _from_files(
         self, context: Context, system: System, declared: dict[str, DataType]
@@ -105,10 +108,18 @@ class SourceOperator(Operator):
         reading = Reading(self.format, by_name, schema, drift, self.file_name_column, rejects, self.files)
         rows = self._scan(context, system, Entity(self.connection, self.entity, reading=reading), rejects)
         rows = context.shaped(rows, self.columns[len(by_name) :], len(by_name))
+        rows = self._new(context, rows)
         if not rejects or (self.max_rejects is None and _only_a_check_reads(context)):
             return rows
         good, rejected = set_aside(context, rows, carried(rows.scope)[REJECT_REASON], self.max_rejects or "0")
         return {"": good, REJECTED: rejected} if self.ports else good
+
+    def _new(self, context: Context, rows: Output) -> Output:
+        if self.incremental is None:
+            return rows
+        from planner.writes.incremental import take_new_rows
+
+        return take_new_rows(context, self.incremental, rows, self.query)
 
     def _is_json(self) -> bool:
         try:

@@ -67,8 +67,7 @@ def _decided_once(context: Context, rows: Output, conditions: dict[str, Expr]) -
 
 def _filtered(context: Context, rows: Output, conditions: list[Expr]) -> Output:
     """One Filter on another, so that a condition never raises for a row that an earlier port took."""
-    use = rows.shared()
-    aliases = {column: Ref(alias) for column, alias in use.scope.successors.items()}
+    use, aliases = rows.shared_with_aliases()
     relation = use.relation
     for condition in conditions:
         relation = Filter(relation, substitute(condition, aliases), operator=context.name)

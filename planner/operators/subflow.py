@@ -55,9 +55,15 @@ class FlowOperator(Operator):
         given = {name: _sealed(context.input(link)) for name, link in self.inputs.items()}
         bindings = replace(context.bindings, parameters=self.with_)
         lowering = replace(
-            context.lowering, flow=flow, bindings=bindings, given=given, callers=callers, label=context.name
+            context.lowering,
+            flow=flow,
+            bindings=bindings,
+            only=output,
+            given=given,
+            callers=callers,
+            label=context.name,
         )
-        lowered = lowering.run(output)
+        lowered = lowering.run()
         context.diagnostics += (self._seen_from_here(found, found in lowered.unbound) for found in lowered.diagnostics)
         if lowered.needs:
             raise Missing(*lowered.needs)
