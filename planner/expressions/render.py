@@ -12,6 +12,7 @@ from planner.engines import Engine, Refusal
 from planner.expressions import spark_only
 from planner.expressions.catalogue import FUNCTIONS, Function, No
 from planner.expressions.catalogue.comparisons import indexed
+from planner.expressions.catalogue.like import indexed_prefix
 from planner.expressions.catalogue.logic import in_turn
 from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, walk
 from planner.expressions.prefilter import prefilter
@@ -89,7 +90,8 @@ class Renderer:
     def test(self, expr: Expr) -> Tree:
         if isinstance(expr, Call) and expr.function in ("and", "or"):
             return in_turn(self._site(expr), self.test)
-        tree = (indexed(self._site(expr)) if isinstance(expr, Call) else None) or self.tree(expr)
+        site = self._site(expr) if isinstance(expr, Call) else None
+        tree = (site and (indexed(site) or indexed_prefix(site))) or self.tree(expr)
         if self.engine.name == "oracle" and not is_condition(tree):
             raise Refusal("it has no boolean values, only conditions")
         return tree

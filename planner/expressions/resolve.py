@@ -176,7 +176,9 @@ class _Resolver:
             fix = near if near.startswith("Did") else "Spark SQL's built-in functions can be used."
             raise Problem(f"There is no function '{name}'", fix, span=written.span)
         if name in spark_functions.GENERATORS:
-            raise Problem(f"{name} makes rows, not a value", "Use the flatten or sql operator.", span=written.span)
+            raise syntax.Unsupported(
+                f"{name} makes rows, not a value", "Use the flatten or sql operator.", span=written.span
+            )
         if written.window is not None or name in spark_functions.AGGREGATES | spark_functions.WINDOWS:
             return self._gathered(written)
         if written.has_modifiers:
@@ -227,7 +229,9 @@ class _Resolver:
             node = AggregateCall(PREFIX + name, args, UNTYPED, written.distinct, where, order)
         else:
             if written.distinct or where is not None or order:
-                raise Problem("A window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it.")
+                raise syntax.Unsupported(
+                    "A window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it."
+                )
             partition, order = tuple(map(inner.expr, window.partition)), tuple(map(inner.sort_key, window.order))
             try:
                 if name in FUNCTIONS:

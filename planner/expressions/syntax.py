@@ -30,6 +30,10 @@ _CALLS: dict[type[exp.Expr], tuple[str, ...]] = {
 _WITH_UNITS = ("timestampadd", "timestampdiff", "timediff", "dateadd", "date_add", "datediff", "date_diff")
 
 
+class Unsupported(Problem):
+    """Valid Spark SQL that is no expression of ours. The sql operator hands such a query to Spark whole."""
+
+
 @dataclass(frozen=True)
 class Window:
     partition: list[exp.Expr]
@@ -98,7 +102,7 @@ def _number(text: str) -> Literal:
 def type_of(tree: exp.Cast) -> DataType:
     type = parse_type(tree.to.sql("spark"))
     if type.kind in INTERVALS:
-        raise Problem("A cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
+        raise Unsupported("A cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
     return type
 
 
@@ -154,8 +158,8 @@ def _keywords(tree: exp.Expr) -> Written:
         case exp.Kwarg() if tree.this.name.isidentifier():
             return Written("=>", (exp.Literal.string(tree.this.name), tree.expression))
     if tree.find(exp.Query):
-        raise Problem("A subquery is not allowed in an expression", "Use a join, a lookup or the sql operator.")
-    raise Problem(
+        raise Unsupported("A subquery is not allowed in an expression", "Use a join, a lookup or the sql operator.")
+    raise Unsupported(
         f"{tree.sql('spark')[:60]} is not supported in an expression", "The sql operator takes any Spark SQL."
     )
 
@@ -218,7 +222,7 @@ def _like(tree: exp.Expr) -> Written:
 
 def _window(tree: exp.Window) -> Window:
     if tree.args.get("alias"):
-        raise Problem("A named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
+        raise Unsupported("A named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
     order, spec = tree.args.get("order"), tree.args.get("spec")
     frame = spec and Frame(spec.text("kind").lower(), _offset(spec, "start"), _offset(spec, "end"))
     if frame and frame.start is not None and frame.end is not None and frame.start > frame.end:
@@ -232,5 +236,5 @@ def _offset(spec: exp.Expr, edge: str) -> int | None:
         return None if bound.upper() == "UNBOUNDED" else 0
     if not (isinstance(bound, exp.Literal) and bound.is_int):
         fix = "Order by a number, such as unix_seconds(ts), or use the sql operator."
-        raise Problem("A window frame's offset must be a whole number", fix)
+        raise Unsupported("A window frame's offset must be a whole number", fix)
     return int(bound.name) * (-1 if spec.text(f"{edge}_side").upper() == "PRECEDING" else 1)

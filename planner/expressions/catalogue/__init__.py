@@ -7,12 +7,29 @@ from planner.expressions.catalogue.entry import FUNCTIONS, Function, No, call
 __all__ = ["FUNCTIONS", "Function", "No", "call"]
 
 # One module per family. Importing it defines its functions.
-for _family in (
+for _family in [
     "arithmetic",
     "comparisons",
     "logic",
     "casts",
+    "rounding",
+    "mathematics",
+    "bits",
+    "text",
+    "letters",
+    "searching",
+    "like",
+    "regexes",
+    "date_arithmetic",
+    "date_parts",
+    "time_zones",
+    "date_formats",
+    "number_formats",
+    "hashes",
+    "collections",
+    "json",
     "aggregates",
+    "statistics",
     "windows",
-):
+]:
     import_module(f"{__name__}.{_family}")

@@ -65,6 +65,12 @@ def in_turn(site: Site, test: Callable[[Expr], Tree]) -> Tree:
     return site.chain(operator, [*outside, *parts])
 
 
+def _typed_not(condition: Expr) -> Expr:
+    if isinstance(condition, Call) and condition.function == "isnull":
+        return Call("isnotnull", condition.args, BOOLEAN)
+    return Call("not", (_truth(condition),), BOOLEAN)
+
+
 def _not(site: Site) -> Tree:
     tree = site.tree(site["condition"])
     if isinstance(tree, exp.EQ) and not isinstance(tree.expression, exp.Any):
@@ -85,7 +91,7 @@ for _name, _help in {"and": "Whether all are true.", "or": "Whether any is true.
 define(
     "not(condition: any) -> boolean",
     "The opposite; null for null.",
-    typed=lambda condition: Call("not", (_truth(condition),), BOOLEAN),
+    typed=_typed_not,
     sql=_not,
     oracle=_not,
     spark=_not,

@@ -1,5 +1,7 @@
 """The catalogue's own regular expressions on each engine. They use only syntax that all of them share."""
 
+import re
+
 from planner.engines import Refusal
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.site import Site
@@ -31,11 +33,18 @@ def captured(site: Site, text: Expr | Tree, pattern: str) -> Tree:
         return site.sql("nullif(regexp_extract(:text, :pattern, 1), '')", text=text, pattern=whole)
     if site.on == "postgres":
         return site.sql("nullif(substring(:text, :pattern), '')", text=text, pattern=whole)
-    template = "CASE WHEN :found THEN NULLIF(REGEXP_REPLACE(:text, :pattern, :group), '') END"
-    group = r"\1" if site.mariadb else "$1"
-    return site.sql(template, found=contains(site, text, whole), text=text, pattern=whole, group=group)
+    return site.sql("NULLIF(:group, '')", group=rewritten(site, text, pattern, "<1>"))
 
 
 def _whole(site: Site, pattern: str) -> str:
     """A dot matches a line break too."""
     return f"^(?:{pattern})$" if site.on == "postgres" else rf"(?s)^(?:{pattern})\z"
+
+
+def rewritten(site: Site, text: Expr | Tree, pattern: str, layout: str) -> Tree:
+    """The layout, in which <1> is the pattern's first group, where the whole text matches; otherwise null."""
+    groups = re.sub(r"<(\d)>", r"$\1" if site.on == "mysql" and not site.mariadb else r"\\\1", layout)
+    template = "CASE WHEN :found THEN REGEXP_REPLACE(:text, :pattern, :groups) END"
+    return site.sql(
+        template, found=matches(site, text, pattern), text=text, pattern=_whole(site, pattern), groups=groups
+    )

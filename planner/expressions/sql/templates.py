@@ -20,7 +20,16 @@ _FUNCTION_KEYWORDS = frozenset(
     {"CHAR", "DATE", "DIV", "FIRST", "FORMAT", "INSERT", "LEFT", "RANGE", "REPLACE", "RIGHT", "TRUNCATE", "UUID", "MAP"}
 )
 _OPERATORS = (exp.Binary, exp.Unary, exp.Predicate, exp.AtTimeZone, exp.Interval)
-_STRENGTHS: dict[type[exp.Expr], int] = {exp.Or: 1, exp.And: 2, exp.Add: 5, exp.Sub: 5, exp.Mul: 6, exp.Div: 6, exp.Neg: 8, exp.Collate: 9}
+_STRENGTHS: dict[type[exp.Expr], int] = {
+    exp.Or: 1,
+    exp.And: 2,
+    exp.Add: 5,
+    exp.Sub: 5,
+    exp.Mul: 6,
+    exp.Div: 6,
+    exp.Neg: 8,
+    exp.Collate: 9,
+}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Like, exp.In, exp.Is, exp.Between)
 
 
@@ -57,11 +66,13 @@ def _parsed(template: str, dialect_name: str) -> exp.Expr:
     [tree] = dialect.parser().parse_into(exp.Condition, tokens, text)
     assert tree is not None
     unmask(tree)
-    return tree.transform(_is_not, copy=False)
+    return tree.transform(_verbatim, copy=False)
 
 
-def _is_not(node: exp.Expr) -> exp.Expr:
-    """sqlglot would print `a IS NOT NULL` as `NOT a IS NULL`."""
+def _verbatim(node: exp.Expr) -> exp.Expr:
+    """sqlglot would quote a keyword such as MICROSECOND, and print `a IS NOT NULL` as `NOT a IS NULL`."""
+    if isinstance(node, exp.Column) and node.name.isupper() and not node.this.quoted:
+        return exp.Var(this=node.name)
     if isinstance(node, exp.Not) and isinstance(node.this, exp.Is):
         return exp.Is(this=node.this.this, expression=node.this.expression, negate=True)
     return node

@@ -1,0 +1,53 @@
+"""Moving clock readings between time zones."""
+
+import re
+
+from planner.expressions.catalogue.entry import Family, call, require
+from planner.expressions.catalogue.from_text import from_zone
+from planner.expressions.coercion import cast, literal
+from planner.expressions.nodes import Expr
+from planner.expressions.sql.site import Site
+from planner.expressions.sql.templates import Tree
+from planner.types import TIMESTAMP
+
+define = Family("Dates and times")
+
+_OFFSET = re.compile(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])(0?\d|1[0-7])(?::([0-5]\d))?")
+_REGION = re.compile(r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(/[A-Z][\w-]+)+")
+
+
+def _shift(site: Site) -> Tree | Expr:
+    zone, to_local = site.constant("zone"), site.node.function == "from_utc_timestamp"
+    if offset := _OFFSET.fullmatch(zone):
+        minutes = (int(offset[2] or 0) * 60 + int(offset[3] or 0)) * (1 if (offset[1] != "-") == to_local else -1)
+        return cast(call("timestampadd", literal("MINUTE"), literal(minutes), site["moment"]), TIMESTAMP)
+    require(site.on in ("duckdb", "postgres"), "it may not have the rules of named time zones", "an offset, '+01:00'")
+    require(_REGION.fullmatch(zone), "it reads this name of a zone in another way", "a name such as 'Europe/Paris'")
+    return site.sql("timezone(:zone, timezone('UTC', :moment))" if to_local else from_zone(":moment", ":zone"))
+
+
+def _convert(site: Site) -> Expr:
+    moment, target = site.args[-1], site.args[-2]
+    utc = call("to_utc_timestamp", moment, site.args[0]) if len(site.args) == 3 else moment
+    return cast(call("from_utc_timestamp", utc, target), site.type)
+
+
+define(
+    "from_utc_timestamp(moment: time, zone: string) -> timestamp",
+    "What clocks in the zone show when those in UTC show this.",
+    raises=lambda node: not _OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
+    sql=_shift,
+)
+define(
+    "to_utc_timestamp(moment: time, zone: string) -> timestamp",
+    "What clocks in UTC show when those in the zone show this.",
+    raises=lambda node: not _OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
+    sql=_shift,
+)
+define(
+    "convert_timezone(source: any, target: any, moment?: timestamp_ntz) -> timestamp_ntz",
+    "A clock reading of one zone as that of another. With two arguments the source is UTC.",
+    raises=True,
+    sql=_convert,
+)
+define("current_timezone() -> string", "Always UTC.", typed=lambda: literal("UTC"))
