@@ -5,10 +5,10 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from planner.diagnostics import Problem
+from planner.expressions.catalogue.behaviour import is_nullable
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import cast, common_type, is_exact, is_widening, unified
 from planner.expressions.nodes import Call, Expr, Literal, Ref
-from planner.expressions.properties import is_nullable
 from planner.expressions.sql import collation
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree

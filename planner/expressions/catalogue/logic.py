@@ -6,11 +6,11 @@ from itertools import chain
 from sqlglot import exp
 
 from planner.diagnostics import Problem
+from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
 from planner.expressions.catalogue.comparisons import comparable
 from planner.expressions.catalogue.entry import As, Family, call, null, require
 from planner.expressions.coercion import Unlisted, cast, literal, unified
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.expressions.properties import can_raise, is_nullable, is_volatile
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.types import BOOLEAN, DOUBLE, STRING, VOID
