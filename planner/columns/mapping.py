@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,8 @@ from planner.columns.scope import Scope
 from planner.definition import ColumnName, Definition, NamePattern
 from planner.diagnostics import Problem, suggest
 from planner.facts import TableColumn
+
+Named = TypeVar("Named", Column, TableColumn)
 
 
 class MapRule(Definition):
@@ -74,7 +76,7 @@ def map_columns(scope: Scope, targets: Sequence[TableColumn], rules: Sequence[Ma
     return mapper.result()
 
 
-def find_column(columns: Sequence[TableColumn], name: str) -> TableColumn | None:
+def find_column(columns: Sequence[Named], name: str) -> Named | None:
     """A database may hold both "id" and "ID"; only then does the spelling decide."""
     found = [column for column in columns if column.name.casefold() == name.casefold()]
     return next((column for column in found if column.name == name), found[0] if found else None)

@@ -95,9 +95,9 @@ class Destination:
 
     def convert(self, source: Column, target: TableColumn) -> Conversion:
         """What an engine has no type for, its loader stores as JSON or as a number."""
-        if self.engine and not (types := natives(self.engine)).holds(source.type):
-            if target.type in (STRING, types.created(source).type):
-                return Conversion(Ref(source))
+        types = self.engine and natives(self.engine)
+        if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
+            return Conversion(Ref(source))
         return convert(source, target)
 
     def _judged(self, pair: Pair) -> Pair:

@@ -56,8 +56,10 @@ class LedgerSql:
         for condition in self._among(stream, items):
             yield sql.select(map(self._column, ("item", "value", "format")), sql.table(self.path), condition)
 
-    def highest_position(self, stream: str) -> Tree:
-        return sql.select([exp.Max(this=self._column("position"))], sql.table(self.path), self.in_stream(stream))
+    def extent(self, stream: str) -> Tree:
+        """The highest position, and the number of items."""
+        measures = [exp.Max(this=self._column("position")), exp.Count(this=exp.Star())]
+        return sql.select(measures, sql.table(self.path), self.in_stream(stream))
 
     def forget(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
         return (sql.delete(self.path, condition) for condition in self._among(stream, items))

@@ -78,6 +78,7 @@ class Load:
     holds_rejects: bool = False  # published even when the run fails
     entries: tuple[Entry, ...] = ()
     is_ledger: bool = False  # the rows that an incremental source remembers, which no count includes
+    leaves_out: tuple[str, ...] = ()  # connections that must not be written, as they have these rows already
     notes: tuple[str, ...] = ()
 
     @property
@@ -97,6 +98,11 @@ class Load:
     @property
     def other_fields(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.target.name not in self.key)
+
+    @property
+    def rewrites_files(self) -> bool:
+        """Some stored rows stay and others go, so files must be read and written again."""
+        return self.mode in ("merge", "scd2") or self.where is not None
 
     @property
     def only_inserts(self) -> bool:

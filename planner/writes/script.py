@@ -55,9 +55,8 @@ class Script:
         if not load.key:
             return []
         steps: list[Step | Check] = [*map(Step, self._keep_latest() if load.latest_by else [])]
-        assert isinstance(rows := self._final.rows, str)
         key = self._named([field.column for field in load.key_fields])
-        steps += map(Step, tables.ready_for_joins(rows, key, self.engine))
+        steps += map(Step, tables.ready_for_joins(self._final_table, key, self.engine))
         if versions := self._versions():
             steps.append(Step(tables.create_temporary(versions.table, versions.columns(), self.engine)))
             if self.engine.name != "postgres":  # whose statistics would say that it is empty
@@ -72,6 +71,21 @@ class Script:
     def insert_directly(self, query: exp.Query) -> Changes:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
         return modes.append(Sides(self.load, self.engine, query.copy(), names))
+
+    def touched(self) -> tuple[list[Column], exp.Select] | None:
+        """The stored rows that decide what the load does, and its columns of them."""
+        load, sides, versioning = self.load, self._final, self.load.versioning
+        if load.is_new or load.mode == "append":
+            return None
+        wanted = [*(field.target for field in load.fields), load.mark, versioning and versioning.valid_from]
+        stored = [each for each in wanted if each and each.name not in {column.name for column in load.added}]
+        reach = [sql.exists(sides.source(), sides.same_key())] if load.mode != "overwrite" else []
+        if load.mode == "overwrite" or load.missing != "keep":
+            reach = [*reach, scope] if (scope := sides.in_scope()) else []
+        is_current = versioning and sides.is_flagged(versioning.is_current)
+        where = sql.all_of(sql.any_of(reach) if reach else None, is_current)
+        query = sql.select({column.name: sides.read(column) for column in stored}, sides.target(), where)
+        return [Column(column.name, column.type) for column in stored], query
 
     def outline(self, query: exp.Query) -> list[str]:
         """As they run when this is the flow's only target."""
@@ -96,7 +110,11 @@ class Script:
 
     @property
     def _final(self) -> Sides:
-        return self._staged.over(self._temporary("_latest")) if self.load.latest_by else self._staged
+        return self._staged.over(self._final_table)
+
+    @property
+    def _final_table(self) -> str:
+        return self._temporary("_latest" if self.load.latest_by else "")
 
     def _temporary(self, suffix: str) -> str:
         return tables.temporary_name(self.stem + suffix, self.engine)
@@ -113,7 +131,7 @@ class Script:
 
     def _keep_latest(self) -> list[Tree]:
         """Rows that tie and differ both stay, so that the check for repeated keys finds them."""
-        sides, columns, table = self._staged, self._named(self.load.values), self._temporary("_latest")
+        sides, columns, table = self._staged, self._named(self.load.values), self._final_table
         order = [ordered for column in self.load.latest_by for ordered in sides.newest_first(column)]
         rank = sql.over(exp.Rank(), self._identity(sides), order)
         ranked = sql.select({name: sides.arriving(c) for name, c in columns.items()} | {_RANK: rank}, sides.source())

@@ -145,7 +145,7 @@ def unlock_name(path: Sequence[str], engine: Engine) -> Tree | None:
 
 
 def _on_name(path: Sequence[str], engine: Engine, calls: Mapping[str, str]) -> Tree | None:
-    if engine.name not in calls:  # SQLite and DuckDB have one writer at a time
+    if engine.name not in calls:
         return None
     lock: object = int.from_bytes(digest := _digest(path[-1:]), signed=True)
     if engine.name == "mysql":  # whose locks are the whole server's
@@ -161,7 +161,16 @@ def begin_snapshot(engine: Engine) -> list[Tree]:
         "mysql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "BEGIN"],
         "oracle": ["SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"],
     }
-    return [sql.command(engine, statement) for statement in statements.get(engine.name, ["BEGIN"])]
+    return [sql.command(engine, statement) for statement in statements[engine.name]]
+
+
+def before_publishing(engine: Engine) -> Tree | None:
+    """At its default level InnoDB locks the gaps that it scans, a source's too, and unrelated loads deadlock."""
+    return sql.command(engine, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED") if engine.name == "mysql" else None
+
+
+def has_one_writer(engine: Engine) -> bool:
+    return engine.name in ("sqlite", "duckdb")
 
 
 def check_deferred(engine: Engine) -> Tree | None:
@@ -170,7 +179,7 @@ def check_deferred(engine: Engine) -> Tree | None:
 
 
 def lock_rows(path: Sequence[str], engine: Engine) -> Tree | None:
-    """Keeps other programs' writes out until the commit. Readers go on. InnoDB locks what it scans by itself."""
+    """Keeps other programs' writes out until the commit. Readers go on."""
     if engine.name in ("postgres", "oracle"):
         return sql.command(engine, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
     return None

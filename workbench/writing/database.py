@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, cast
@@ -11,30 +12,37 @@ from typing import TYPE_CHECKING, cast
 from sqlglot import exp
 
 from planner.engines import Engine
+from planner.expressions.render import to_sql
 from planner.facts import Entity
 from planner.writes import tables
 from planner.writes.load import Entry
 from planner.writes.modes import Changes
-from workbench.connectors.base import Database, Session
+from workbench.cancellation import Cancellation
+from workbench.connectors.base import Database
 from workbench.errors import RunError
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
 from workbench.writing.misfits import screened
+from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
 from workbench.writing.target import Target
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_TURNS: dict[str, threading.Lock] = {}
+
 
 class DatabaseTransaction:
-    def __init__(self, database: Database, session: Session, alone: bool) -> None:
-        """`alone`: the caller has no ledger entries of its own to add."""
-        self.database, self.session, self.alone = database, session, alone
+    def __init__(self, database: Database, resources: ExitStack, cancellation: Cancellation) -> None:
+        self.database, self.cancellation = database, cancellation
+        self.session = resources.enter_context(database.session(cancellation))
+        self._turn = resources.enter_context(ExitStack())
         self.engine = cast(Engine, database.system().engine)
         self.stagings: list[Staging] = []
         self.ledger: TableLedger | None = None
         self._definitions = Definitions(self.engine)
+        self._has_begun = False
         self._is_open = False  # the only target's rows have gone straight into its table
 
     @property
@@ -54,8 +62,9 @@ class DatabaseTransaction:
             raise
 
     def lock(self, entries: Sequence[Entry]) -> None:
-        if self._is_open:
-            return
+        if tables.has_one_writer(self.engine) and not self._has_begun:
+            self._turn.enter_context(_taking_turns(self.database.system().identity, self.cancellation))
+            self._begin_transaction()
         for staging in sorted(self.stagings, key=lambda staging: staging.target.load.table.path[-1].casefold()):
             load = staging.target.load
             shares = load.mode == "append" and not load.added and tables.rolls_back_ddl(self.engine)
@@ -64,7 +73,8 @@ class DatabaseTransaction:
         if entries:
             self.ledger = TableLedger(self.database)
             self.ledger.prepare(self.session, (entry.stream for entry in entries))
-        self._look_again()
+        if not self._is_open:
+            self._look_again()
 
     def check(self) -> None:
         if self._is_open or self._inserts_directly:
@@ -72,14 +82,18 @@ class DatabaseTransaction:
         waiting = [staging for staging in self.stagings if staging.query and not staging.is_checked]
         for staging in waiting:
             staging.run([staging.script.create_staging()])
-        if len(waiting) > 1:
+        if needs_snapshot := len(waiting) > 1 and not self._has_begun:
             waiting[0].run(tables.begin_snapshot(self.engine))
         for staging in waiting:
             staging.run([staging.script.fill_staging(cast(exp.Query, staging.query))])
-        if len(waiting) > 1:
+        if needs_snapshot:
             self.session.commit()
         for staging in self.stagings:
             staging.check()
+
+    def touched(self, target: Target) -> Stored | None:
+        found = self.stagings[self.targets.index(target)].script.touched()
+        return found and (found[0], self.session.read(to_sql(found[1], self.engine), found[0]))
 
     def apply(self, entries: Sequence[Entry]) -> None:
         stagings = _parents_first(self.stagings)
@@ -87,6 +101,9 @@ class DatabaseTransaction:
             directly = self._inserts_directly
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
             self._record(entries)
+            for target in self.targets:
+                if target.reviewed:
+                    verify(target.reviewed, self.touched(target))
             changes = [self._changes(staging, directly) for staging in stagings]
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
@@ -100,6 +117,7 @@ class DatabaseTransaction:
         with self.targets[0].blamed():
             self.session.commit()
             self._definitions.committed()
+        self._turn.close()
 
     def abandon(self, keep: Sequence[Target] = ()) -> None:
         with suppress(RunError):  # a connection that is gone has rolled back
@@ -108,7 +126,8 @@ class DatabaseTransaction:
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
-        self._is_open = False
+        self._is_open = self._has_begun = False
+        self._turn.close()
 
     @property
     def _inserts_directly(self) -> bool:
@@ -121,7 +140,7 @@ class DatabaseTransaction:
     def _load_directly(self, staging: Staging, rows: pa.RecordBatchReader) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
-        if not (self.alone and tables.takes_bulk_load(target.load, self.engine)):
+        if not tables.takes_bulk_load(target.load, self.engine):
             return False
         self.lock(())
         if not target.load.only_inserts:
@@ -137,20 +156,27 @@ class DatabaseTransaction:
     def _look_again(self) -> None:
         """Another run may have created or grown a table while this one waited."""
         for target in self.targets:
-            if target.load.added and (table := self.database.describe(Entity("", target.load.entity))):
+            may_differ = target.load.added or target.reviewed
+            if may_differ and (table := self.database.describe(Entity("", target.load.entity))):
                 with target.blamed():
                     target.load = as_found(target.load, table)
 
     def _begin(self, stagings: Sequence[Staging], alone: bool) -> None:
         if not tables.rolls_back_ddl(self.engine):
             self._definitions.define(stagings, alone)
-        self.session.begin()
+        if not self._has_begun:
+            self._begin_transaction()
         for staging in stagings:
             load = staging.target.load
             if not (load.only_inserts or load.is_new or load.is_ledger):
                 staging.run([tables.lock_rows(load.table.path, self.engine)])
         if tables.rolls_back_ddl(self.engine):
             self._definitions.define(stagings, alone)
+
+    def _begin_transaction(self) -> None:
+        self.stagings[0].run([tables.before_publishing(self.engine)])
+        self.session.begin()
+        self._has_begun = True
 
     def _record(self, entries: Sequence[Entry]) -> None:
         if self.ledger and entries:
@@ -162,10 +188,24 @@ class DatabaseTransaction:
 
     def _afresh(self, staging: Staging) -> Staging:
         staging.target.start_over()
+        if tables.has_one_writer(self.engine):  # whose checks ran inside the transaction
+            staging.is_checked = False
         if staging.is_checked or not staging.query:
             return staging
         staging.target.tally.clear()
         return Staging(staging.target, self.session, self.engine, staging.query)
+
+
+@contextmanager
+def _taking_turns(identity: str, cancellation: Cancellation) -> Iterator[None]:
+    """DuckDB keeps other processes out, but would let two threads overwrite one table side by side."""
+    lock = _TURNS.setdefault(identity, threading.Lock())
+    while not lock.acquire(timeout=0.1):
+        cancellation.check()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _parents_first(stagings: Sequence[Staging]) -> list[Staging]:

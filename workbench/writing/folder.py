@@ -14,6 +14,7 @@ from workbench.cancellation import Cancellation
 from workbench.errors import RunError
 from workbench.writing.ledger import FolderLedger
 from workbench.writing.misfits import screened
+from workbench.writing.review import Stored, verify
 from workbench.writing.target import Target
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class FolderTransaction:
     def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None:
         assert not isinstance(rows, exp.Query)
         load = target.load
-        if load.mode in ("merge", "scd2") or load.where:
+        if load.rewrites_files:
             from workbench.writing.rewriting import Rewrite
 
             rewrite = self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))
@@ -59,10 +60,20 @@ class FolderTransaction:
                     if self.folder.has_rows(load.entity, load.format):
                         raise RunError(*emptying(load.entity))
 
+    def touched(self, target: Target) -> Stored | None:
+        from workbench.writing.rewriting import Rewrite
+
+        if target.load.mode == "append":
+            return None
+        rewrite = self.rewrites.get(target)
+        return (rewrite or self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))).touched()
+
     def apply(self, entries: Sequence[Entry]) -> None:
         with self.targets[0].blamed():
             self._notes = FolderLedger(self.folder).notes(entries)
         for target in self.targets:
+            if target.reviewed:
+                verify(target.reviewed, self.touched(target))
             if (rewrite := self.rewrites.get(target)) and target not in self._staged:
                 with target.blamed():
                     if rows := rewrite.result():

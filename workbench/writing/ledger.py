@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
+from planner.columns.column import Column
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Entity
+from planner.formats import Reading
+from planner.relations import Scan
+from planner.types import BIGINT
 from planner.writes import tables
 from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_key
 from planner.writes.load import Entry
+from planner.writes.progress import HEAD, Progress, rows_file, rows_stream
 from planner.writes.sql import Tree
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Connector, Database, Session
@@ -43,6 +49,18 @@ class Ledger:
             return {}
         with self.connector.reader(Cancellation()) as reader:
             return ledger.read(cast(Session, reader), stream, items)
+
+    def progress(self, stream: str) -> Progress:
+        """The head is read first. If another run moves it meanwhile, this run's commit will find that out."""
+        head = self.read(stream).get(HEAD)
+        if not isinstance(self.connector, Database):
+            return FolderLedger(self._folder).progress(stream, head)
+        if not (ledger := TableLedger(self.connector)).table:
+            return Progress()
+        with self.connector.reader(Cancellation()) as reader:
+            query = to_sql(ledger.sql.extent(rows_stream(stream)), ledger.engine)
+            [(highest, count)] = cast(Session, reader).fetch(query) if head else [(None, 0)]
+        return Progress(head, highest and int(highest), int(count), replace(ledger.table, rows=count, size=count * 100))
 
     def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
@@ -112,6 +130,18 @@ class FolderLedger:
         stored: dict[str, Any] = json.loads(self.folder.note(_note_name(stream)) or "{}")
         _check_format(stored.get("format", FORMAT))
         return cast(dict[str, str], stored.get("items", {}))
+
+    def progress(self, stream: str, head: str | None) -> Progress:
+        from workbench.connectors.duckdb import connect_embedded
+
+        entity = Entity("", rows_file(stream), reading=Reading())
+        known = Progress(head).head
+        if not known or known.is_set or (table := self.folder.describe(entity)) is None:
+            return Progress(head)
+        with connect_embedded() as duck:
+            self.folder.attach(duck, "remembered", Scan((Column("position", BIGINT),), entity, table), Cancellation())
+            [(highest, count)] = duck.sql("SELECT max(position), count(*) FROM remembered").fetchall()
+        return Progress(head, highest, count, table)
 
     def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""

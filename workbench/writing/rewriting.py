@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
+
+from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.columns.mapping import find_column
 from planner.engines import DUCKDB
 from planner.expressions.render import to_sql
-from planner.facts import Entity
+from planner.facts import Entity, TableColumn
 from planner.formats import Reading
 from planner.relations import Scan
 from planner.writes import sql, tables
@@ -17,6 +20,7 @@ from workbench.cancellation import Cancellation
 from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.duckdb.session import DuckDbSession
 from workbench.errors import RunError
+from workbench.writing.review import Stored
 from workbench.writing.staging import Staging
 from workbench.writing.target import Target
 
@@ -35,6 +39,7 @@ class Rewrite:
         self.session.cancellation = cancellation
         self.staging = Staging(target, self.session, DUCKDB)
         self.columns = [Column(column.name, column.type) for column in target.load.table.columns]
+        self._is_read = False
 
     def __enter__(self) -> Self:
         return self
@@ -45,34 +50,53 @@ class Rewrite:
     def result(self) -> pa.RecordBatchReader | None:
         """All the rows that the files are to hold, or None if that is what they do hold."""
         target = self.staging.target
-        self.read_stored()
+        self._read_stored()
         changes = self.staging.script.changes()
         self.staging.run([*changes.clear, *changes.write, *changes.prune])
         if not (target.load.added or any(target.tally[count] for count in ("inserts", "updates", "deletes"))):
             return None
         return self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
 
-    def read_stored(self) -> None:
+    def touched(self) -> Stored | None:
+        load = self.staging.target.load
+        if load.rewrites_files:
+            self._read_stored()
+            found = self.staging.script.touched()
+        else:
+            found = self._replaced()
+        return found and (found[0], self.session.read(to_sql(found[1], DUCKDB), found[0]))
+
+    def _replaced(self) -> tuple[list[Column], exp.Select] | None:
+        columns = self._attach(())
+        return (columns, self._select(_OLD, columns)) if columns else None
+
+    def _read_stored(self) -> None:
         """Under the folder's lock, so that no other run's rows are written over."""
         target, load = self.staging.target, self.staging.target.load
-        table = load.table.path[0]
-        self.staging.run([tables.create_temporary(table, {c.name: c for c in self.columns}, DUCKDB)])
-        found = self.folder.describe(Entity(load.connection, load.entity, reading=Reading(load.format)))
-        if not (found and found.columns):
+        if self._is_read:
             return
-        target.load = replace(load, is_new=False)
-        known = [find_column(load.table.columns, column.name) for column in found.columns]
-        if not all(known):
-            raise RunError(f"'{load.entity}' gained columns after this load was planned", "Run it again.")
-        columns = tuple(
-            Column(own.name, planned.type) for own, planned in zip(found.columns, known, strict=True) if planned
-        )
-        reading = Reading(load.format, schema=tuple((column.name, column.type) for column in columns))
-        entity = Entity(load.connection, load.entity, reading=reading)
-        scan = Scan(columns, entity, self.folder.describe(entity) or found)
+        self._is_read, table = True, load.table.path[0]
+        self.staging.run([tables.create_temporary(table, {c.name: c for c in self.columns}, DUCKDB)])
+        if columns := self._attach(load.table.columns):
+            if not all(find_column(load.table.columns, column.name) for column in columns):
+                raise RunError(f"'{load.entity}' gained columns after this load was planned", "Run it again.")
+            added = tuple(column for column in load.added if not find_column(columns, column.name))
+            target.load = replace(load, is_new=False, added=added)
+            self.staging.run([sql.insert([table], (column.name for column in columns), self._select(_OLD, columns))])
+
+    def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
+        """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
+        load = self.staging.target.load
+        entity = Entity(load.connection, load.entity, reading=Reading(load.format))
+        if not ((found := self.folder.describe(entity)) and found.columns):
+            return []
+        columns = [Column(own.name, (find_column(planned, own.name) or own).type) for own in found.columns]
+        schema = tuple((c.name, c.type) for c, own in zip(columns, found.columns, strict=True) if c.type != own.type)
+        entity = replace(entity, reading=Reading(load.format, schema=schema))
+        scan = Scan(tuple(columns), entity, self.folder.describe(entity) or found)
         with self.session.working():
             self.folder.attach(self.session.connection, _OLD, scan, self.cancellation)
-        self.staging.run([sql.insert([table], (column.name for column in columns), self._select(_OLD, list(columns)))])
+        return columns
 
-    def _select(self, table: str, columns: list[Column]) -> sql.Tree:
+    def _select(self, table: str, columns: list[Column]) -> exp.Select:
         return sql.select((sql.column(table, column.name) for column in columns), sql.table([table]))

@@ -14,6 +14,7 @@ from planner.writes.load import Entry, Load, Misfit
 from workbench.errors import Canceled, RunError
 from workbench.events import Listener, Message, Path
 from workbench.execution.results import Counts
+from workbench.writing.review import Review, Stored
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,6 +26,7 @@ class Target:
     load: Load
     listener: Listener
     path: Path
+    reviewed: Review | None = None  # what it was shown to do, when it was held
     tally: Counter[str] = field(default_factory=Counter)
     outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
 
@@ -68,6 +70,9 @@ class Transaction(Protocol):
 
     def check(self) -> None:
         """Finishes staging, and checks the rows."""
+
+    def touched(self, target: Target) -> Stored | None:
+        """The stored rows that decide what the target's load does."""
 
     def apply(self, entries: Sequence[Entry]) -> None:
         """Does all that can fail, and shows none of it to others."""

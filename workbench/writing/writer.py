@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path as FilePath
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.expressions.render import to_sql
 from planner.relations import Write
 from planner.writes.load import Entry, Load
 from workbench.cancellation import Cancellation
@@ -20,8 +22,11 @@ from workbench.errors import Canceled, RunError, WorkbenchError
 from workbench.events import Finished, Listener, Message, Path, Progress, Started, ignore
 from workbench.execution.results import Counts
 from workbench.writing.database import DatabaseTransaction
+from workbench.writing.misfits import screened
 from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
+from workbench.writing.review import Review, review
+from workbench.writing.spool import Manifest, Spool
 from workbench.writing.target import Target, Transaction
 
 if TYPE_CHECKING:
@@ -55,9 +60,11 @@ class Writer:
     ) -> None:
         self.connectors, self.cancellation, self.listener, self.path = connectors, cancellation, listener, path
         self.run_id, self.state_dir, self.options = run_id, state_dir, options or WriteOptions()
-        self.sole = sole and not self.options.hold
+        self.sole = sole and not (self.options.hold or self.options.entries)
         self.notes: list[str] = []
-        self.held: Any = None
+        self.held: list[Review] | None = None
+        self.keeps_rejects = not self.options.hold
+        self._spool = Spool(state_dir, run_id)
         self._receipts = Receipts(state_dir, self.options.receipt or "/".join((run_id, *path)))
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
@@ -68,7 +75,9 @@ class Writer:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         with self._resources:
-            keeps_rejects = isinstance(error, Exception) and not (isinstance(error, Canceled) or self.options.hold)
+            keeps_rejects = self.keeps_rejects and isinstance(error, Exception) and not isinstance(error, Canceled)
+            if self.options.hold and self.held is None:
+                self._spool.discard()
             for transaction in self._pending.values():
                 rejects = [target for target in transaction.targets if keeps_rejects and target.load.holds_rejects]
                 for target in transaction.targets:
@@ -83,10 +92,18 @@ class Writer:
 
     def stage(self, write: Write, rows: exp.Query | pa.RecordBatchReader, columns: Sequence[Column] = ()) -> None:
         """A stream is read now. A query runs in `publish`, from one snapshot with the others of its connection."""
-        self.stage_load(write.operator, write.load, rows)
+        load = write.load
+        if not self.options.hold:
+            return self.stage_load(write.operator, load, rows)
+        if isinstance(rows, exp.Query) and load.engine:
+            rows = self.session(load.connection).read(to_sql(rows, load.engine), columns)
+        self._spool.add(write.operator, load, rows)
+        return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
-    def stage_load(self, operator: str, load: Load, rows: exp.Query | pa.RecordBatchReader) -> None:
-        target = Target(operator, load, ignore if load.is_ledger else self.listener, (*self.path, operator))
+    def stage_load(
+        self, operator: str, load: Load, rows: exp.Query | pa.RecordBatchReader, reviewed: Review | None = None
+    ) -> None:
+        target = Target(operator, load, ignore if load.is_ledger else self.listener, (*self.path, operator), reviewed)
         if self._was_published(target):
             return
         target.listener(Started(target.path, "target", f"{load.mode} {load.connection}: {load.entity}", (operator,)))
@@ -99,17 +116,21 @@ class Writer:
             raise
 
     def publish(self) -> dict[str, Counts]:
+        self._leave_out_those_ahead()
         # One order for all runs, so that none waits for a lock of another that waits for its own.
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
         for transaction in transactions.values():
             transaction.lock(self._entries(transaction))
         for transaction in transactions.values():
             transaction.check()
+        if self.options.hold:
+            self._hold(list(transactions.values()))
+            return {}
         for transaction in transactions.values():
             transaction.apply(self._entries(transaction))
         self.cancellation.check()
         counts: dict[str, Counts] = {}
-        for key in sorted(transactions, key=lambda key: _can_repeat(transactions[key]), reverse=True):
+        for key in sorted(transactions, key=lambda key: _turn(transactions[key])):
             try:
                 self._commit(transactions[key], is_one_of_several=len(transactions) > 1)
             except (WorkbenchError, OSError) as error:
@@ -123,8 +144,7 @@ class Writer:
         with self._lock:
             if (identity := connector.system().identity) not in self._pending:
                 if isinstance(connector, Database):
-                    session = self._resources.enter_context(connector.session(self.cancellation))
-                    self._pending[identity] = DatabaseTransaction(connector, session, alone=not self.options.entries)
+                    self._pending[identity] = DatabaseTransaction(connector, self._resources, self.cancellation)
                 else:
                     from workbench.writing.folder import FolderTransaction
 
@@ -132,6 +152,32 @@ class Writer:
                         cast(Any, connector), self._resources, self.cancellation
                     )
             return self._pending[identity]
+
+    def _hold(self, transactions: Sequence[Transaction]) -> None:
+        held = []
+        for transaction in transactions:
+            for target in transaction.targets:
+                key = (target.operator, target.load.connection)
+                spooled = next(each for each in self._spool.targets if (each.operator, each.load.connection) == key)
+                if not target.load.is_ledger:
+                    arriving = screened(target.load, self._spool.rows(spooled), [])
+                    with target.blamed():
+                        found = review(target.operator, target.load, arriving, transaction.touched(target))
+                    spooled = replace(spooled, review=found)
+                held.append(spooled)
+                target.listener(Finished(target.path, "HELD", target.counts.rows))
+            transaction.abandon()
+        self._spool.save(Manifest(tuple(held), self.options.entries))
+        self.held = [target.review for target in held if target.review]
+
+    def _leave_out_those_ahead(self) -> None:
+        loads = [target.load for transaction in self._pending.values() for target in transaction.targets]
+        for connection in {connection for load in loads for connection in load.leaves_out}:
+            transaction = self._transaction(connection)
+            for target in transaction.targets:
+                self._note(target, "is left as it is while the flow's other targets catch up; new rows come next time")
+                target.listener(Finished(target.path, "SKIPPED"))
+            transaction.abandon()
 
     def _entries(self, transaction: Transaction) -> list[Entry]:
         loads = [target.load for target in transaction.targets]
@@ -187,10 +233,12 @@ class Writer:
         self.listener(Message(target.path, text, "drift"))
 
 
-def _can_repeat(transaction: Transaction) -> bool:
-    """Such a connection commits first: if a later one fails, even a plain rerun does no harm."""
+def _turn(transaction: Transaction) -> int:
+    """Rejects commit first, as a failed run keeps them anyway; last comes what a plain rerun would repeat."""
     loads = [target.load for target in transaction.targets]
-    return any(load.entries for load in loads) or all(load.mode != "append" for load in loads)
+    if all(load.holds_rejects for load in loads):
+        return 0
+    return 1 if any(load.entries for load in loads) or all(load.mode != "append" for load in loads) else 2
 
 
 def _reporting(target: Target, batches: pa.RecordBatchReader) -> pa.RecordBatchReader:

@@ -1,0 +1,110 @@
+"""The connections that an incremental source's rows go to, and whether their ledgers agree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from planner.diagnostics import Problem
+from planner.expressions.nodes import Literal
+from planner.facts import SystemOf
+from planner.flow import Flow
+from planner.operators.context import Blocked, Context
+from planner.operators.rejects import REJECTED
+from planner.operators.target import TargetOperator
+from planner.parameters import text_of
+from planner.relations import Relation, Scan, nodes
+from planner.writes.progress import Progress, ProgressOf
+
+
+@dataclass(frozen=True)
+class Followers:
+    """After a failure between two commits some connections are behind. A run then only brings them level."""
+
+    stream: str
+    progresses: Mapping[str, Progress]
+
+    @property
+    def progress(self) -> Progress:
+        """Of those that are furthest behind."""
+        return min(self.progresses.values(), key=_when)
+
+    @property
+    def connections(self) -> list[str]:
+        return [name for name, progress in self.progresses.items() if progress.text == self.progress.text]
+
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        return tuple(name for name in self.progresses if name not in self.connections)
+
+    @property
+    def ahead(self) -> tuple[str, Progress] | None:
+        return max(
+            ((name, self.progresses[name]) for name in self.waiting), key=lambda each: _when(each[1]), default=None
+        )
+
+
+def scan_of(rows: Relation) -> Scan:
+    return next(node for node in nodes(rows) if isinstance(node, Scan))
+
+
+def stream_name(
+    flow: str, operator: str, context: str | None, rows: Relation, query: str | None, values: Mapping[str, Literal]
+) -> str:
+    """What has a state of its own. For a query it is the parameters' values: editing its text must not repeat rows."""
+    if query is None:
+        scan = scan_of(rows)
+        subject = ".".join(scan.table.path[-2:]) or scan.entity.name
+    else:
+        used = sorted(name for name in values if re.search(rf"(?<!:):{re.escape(name)}\b", query))
+        subject = f"a query with {[(name, text_of(values[name])) for name in used]}"
+    return f"{flow}.{operator} in {context or 'no context'} from {subject}"
+
+
+def target_names(flow: Flow, source: str) -> list[str]:
+    """Those that keep the source's state. A target of rejected rows does so only where there is no other."""
+    names = [name for name in flow.downstream(source) if flow.operators[name].type == "target"]
+    return [name for name in names if _takes_rows(flow, name)] or names
+
+
+def find_followers(context: Context, stream: str) -> Followers | None:
+    """None where the rows are only looked at: in a preview, or in a flow that has no target yet."""
+    names = target_names(context.flow, context.key)
+    if context.lowering.callers:
+        fix = "Read it in the outer flow, and pass its rows in."
+        raise Problem("an incremental source cannot be in a flow that another flow uses", fix)
+    if not names or context.lowering.only:
+        return None
+    by_identity: dict[str, str] = {}
+    for target in map(context.lowering.filled_in, names):
+        if not isinstance(target, TargetOperator):
+            raise Blocked
+        if target.missing != "keep":
+            fix = "Use `delete_when`, or read the whole source."
+            raise Problem(
+                f"it gives only new rows, so a target's `missing: {target.missing}` would remove all others", fix
+            )
+        try:
+            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, target.connection)
+        except Problem:
+            raise Blocked from None  # the target reports it
+    questions = [ProgressOf(connection, stream) for connection in by_identity.values()]
+    context.facts.require(*questions)
+    return Followers(stream, {question.connection: context.facts[question] for question in questions})
+
+
+def _when(progress: Progress) -> str:
+    return progress.head.at if progress.head else ""
+
+
+def _takes_rows(flow: Flow, name: str) -> bool:
+    """Whether some way to this operator passes no `rejected` port."""
+    pending, seen = [name], {name}
+    while pending:
+        if not (links := [link for _, link in flow.operators[pending.pop()].links]):
+            return True
+        parents = {link.partition(".")[0] for link in links if link.partition(".")[2] != REJECTED}
+        pending += parents & flow.operators.keys() - seen
+        seen |= parents
+    return False

@@ -1,0 +1,85 @@
+"""How far an incremental source has got, as a target's ledger tells it.
+
+A position is a whole number: the column's own value, or microseconds since 1970. Every row below the floor has been
+taken. From the floor up, the ledger remembers each row that has been, so ties and late commits are found.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+from planner.definition import ColumnName, Definition, OneOrMore
+from planner.facts import Question, Table
+from planner.writes.ledger import stream_key
+
+HEAD = "head"  # the ledger's item that holds a Head
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+
+class Incremental(Definition):
+    column: ColumnName
+    """A time, a date or a whole number that rises when a row is added or changed."""
+    lookback: str | None = None
+    """How late a row may commit and still be taken: `1h` by default, or 10000 for a number."""
+    key: OneOrMore[ColumnName] = ()
+    """What tells rows apart. The default is the primary key, or else all the columns."""
+
+
+@dataclass(frozen=True)
+class Head:
+    """What the last run went by."""
+
+    at: str  # when it began, which also tells one run's head from another's
+    column: str
+    is_time: bool
+    lookback: int
+    floor: int | None = None
+    key: tuple[str, ...] = ()  # the columns that its remembered rows were told apart by
+    is_set: bool = False  # by hand, so no rows are remembered
+
+    @property
+    def ceiling(self) -> int | None:
+        """One row dated in the future must not carry the floor past all the rows that are yet to come."""
+        return (datetime.fromisoformat(self.at) - EPOCH) // MICROSECOND if self.is_time else None
+
+    @property
+    def text(self) -> str:
+        return json.dumps(asdict(self))
+
+
+@dataclass(frozen=True)
+class Progress:
+    text: str | None = None  # of the Head; None before the first run
+    highest: int | None = None  # of the remembered rows
+    remembered: int = 0
+    table: Table | None = None  # that holds them
+
+    @cached_property
+    def head(self) -> Head | None:
+        fields = self.text and json.loads(self.text)
+        return Head(**fields | {"key": tuple(fields["key"])}) if fields else None
+
+    def floor(self, lookback: int | None = None) -> int | None:
+        """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""
+        if self.head is None or self.highest is None:
+            return self.head and self.head.floor
+        mark = min(self.highest, self.head.ceiling or self.highest)
+        floor = mark - min(self.head.lookback, self.head.lookback if lookback is None else lookback)
+        return floor if self.head.floor is None else max(floor, self.head.floor)
+
+
+@dataclass(frozen=True)
+class ProgressOf(Question[Progress]):
+    connection: str
+    stream: str
+
+
+def rows_stream(stream: str) -> str:
+    return f"rows {stream}"
+
+
+def rows_file(stream: str) -> str:
+    """Where a folder keeps the remembered rows."""
+    return f".workbench-ledger/{stream_key(stream)}.parquet"

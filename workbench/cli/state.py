@@ -1,0 +1,89 @@
+"""`workbench state show`, `set` and `reset`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.output import emit, print_table
+
+if TYPE_CHECKING:
+    from workbench.writing.state import State
+
+app = typer.Typer(no_args_is_help=True, help="Show, move or reset how far a flow's incremental sources have got.")
+
+Source = Annotated[str | None, typer.Option("--at", metavar="OPERATOR", help="Only this source.")]
+
+
+@app.command()
+def show(
+    ctx: typer.Context,
+    name: frame.FlowName,
+    at: Source = None,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    as_json: frame.Json = False,
+) -> None:
+    """Show the highest value taken, and where the next run starts to read."""
+    from workbench.writing import state
+
+    _print(
+        state.show(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)), as_json
+    )
+
+
+@app.command("set")
+def move(
+    ctx: typer.Context,
+    name: frame.FlowName,
+    value: Annotated[str, typer.Argument(help="A time, a date or a number.")],
+    at: Source = None,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    as_json: frame.Json = False,
+) -> None:
+    """Make the next run take exactly the rows after VALUE."""
+    from workbench.writing import state
+
+    workspace = frame.open_workspace(ctx, context)
+    _print(state.move(workspace, name, value, at, parameters=frame.parse_parameters(parameters)), as_json)
+
+
+@app.command()
+def reset(
+    ctx: typer.Context,
+    name: frame.FlowName,
+    at: Source = None,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    as_json: frame.Json = False,
+) -> None:
+    """Make the next run take every row again. The targets' rows stay."""
+    from workbench.writing import state
+
+    _print(
+        state.reset(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)),
+        as_json,
+    )
+
+
+def _print(states: list[State], as_json: bool) -> None:
+    if as_json:
+        emit({"sources": states})
+        return
+    header = ["Source", "Ledger in", "Column", "Highest taken", "Next run reads from", "Remembered", "Changed"]
+    rows = [
+        (
+            each.operator,
+            each.connection,
+            each.column,
+            str(each.highest).removesuffix("+00:00") if each.highest is not None else None,
+            "the start" if each.reads_from is None else str(each.reads_from).removesuffix("+00:00"),
+            f"{each.remembered:,}",
+            each.changed and f"{each.changed:%Y-%m-%d %H:%M:%S} UTC",
+        )
+        for each in states
+    ]
+    print_table(header, rows, right=[5])
