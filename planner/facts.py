@@ -46,6 +46,13 @@ class TableColumn:
 
 
 @dataclass(frozen=True, slots=True)
+class ForeignKey:
+    path: tuple[str, ...]  # of the child table
+    columns: tuple[str, ...]  # in the child
+    referenced: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     path: tuple[str, ...]  # the exact, unquoted parts of its name; none for a query or files
     columns: tuple[TableColumn, ...]
@@ -53,7 +60,7 @@ class Table:
     size: int | None = None  # estimated, in bytes
     primary_key: tuple[str, ...] = ()
     unique_keys: tuple[tuple[str, ...], ...] = ()
-    referenced_by: tuple[str, ...] = ()  # tables whose foreign keys point here
+    referenced_by: tuple[ForeignKey, ...] = ()
     transactional: bool = True
     is_view: bool = False
 

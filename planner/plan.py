@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.dialects.builder import KeySlot
 from planner.engines import DUCKDB, SPARK, Engine
-from planner.relations import Relation, Scan
+from planner.expressions.render import to_sql
+from planner.relations import Opaque, Python, Relation, Scan
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +31,43 @@ ON_SPARK = Place(SPARK, "spark")
 
 
 @dataclass(frozen=True, eq=False)
+class SentKeys:
+    """The values of an earlier stage's column, sent to this one so that it leaves out rows that cannot match."""
+
+    source: "Stage"
+    position: int  # of the column in `source`
+    slot: KeySlot
+
+
+@dataclass(frozen=True, eq=False)
 class Stage:
-    name: str  # also the table under which later stages see its rows
+    name: str
     place: Place
     relation: Relation
     query: exp.Query
-    sql: str
     columns: tuple[Column, ...]  # under the names that the query gives them
-    operators: tuple[str, ...]
-    inputs: tuple["Stage", ...] = ()  # stages whose rows are sent here
-    key_sources: tuple["Stage", ...] = ()  # stages whose join keys are sent here
+    operators: list[str]
+    inputs: tuple["Stage", ...] = ()  # stages whose rows it reads
+    keys: tuple[SentKeys, ...] = ()
     attachments: Mapping[str, Scan] = field(default_factory=dict)  # files and REST sources, by their name in the SQL
     estimated_rows: float | None = None
+    finish: Python | Opaque | None = None  # what is done beyond the query
+
+    @property
+    def table(self) -> str:
+        """The name under which later stages see its rows."""
+        return f"_workbench_{self.name}"
+
+    @property
+    def key_sources(self) -> tuple["Stage", ...]:
+        return tuple(dict.fromkeys(sent.source for sent in self.keys))
+
+    @cached_property
+    def sql(self) -> str:
+        """For people to read."""
+        if isinstance(self.finish, Opaque):
+            return self.finish.query
+        return to_sql(self.query, self.place.engine, pretty=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +85,7 @@ class Plan:
     results: tuple[tuple[Relation, Stage], ...]  # each root (a Write, an Assertion, a preview) and the stage it takes
     reasons: tuple[Reason, ...]
     pushdown: Literal["full", "partial", "none"]
+    in_place: frozenset[Relation] = frozenset()  # the writes whose stage runs in their target's database
 
     @property
     def places(self) -> dict[str, Place]:

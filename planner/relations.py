@@ -11,7 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.columns.column import Column
-from planner.expressions.nodes import Expr, Ref, SortKey
+from planner.expressions.logic import all_of
+from planner.expressions.nodes import Call, Expr, Ref, SortKey, columns_of
 from planner.facts import Entity, Table
 
 if TYPE_CHECKING:
@@ -65,6 +66,15 @@ class Values(Leaf):
 
 
 @dataclass(frozen=True, eq=False)
+class Stored(Leaf):
+    """Rows that are already at hand under a table name: an earlier stage's, or a sample."""
+
+    table: str
+    names: tuple[str, ...]  # of the output columns, in that table
+    rows: float
+
+
+@dataclass(frozen=True, eq=False)
 class Unary(Relation):
     input: Relation
 
@@ -101,6 +111,26 @@ class Filter(Unary):
 
 
 @dataclass(frozen=True, eq=False)
+class KeyFilter(Unary):
+    """A prefilter: keeps at least the rows whose `key` is a value of `source_key`. `source` is computed first."""
+
+    key: Expr
+    source: Relation
+    source_key: Column
+
+    @property
+    def expressions(self) -> tuple[Expr, ...]:
+        return (self.key,)
+
+
+@dataclass(frozen=True, eq=False)
+class Once(Unary):
+    """Makes a stage of its input, so that all its uses see the same rows. With `kept` they stay in its database."""
+
+    kept: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Project(Unary):
     """Gives exactly these columns. A column that passes through keeps its id, and is defined as its own Ref."""
 
@@ -113,6 +143,13 @@ class Project(Unary):
     @property
     def expressions(self) -> tuple[Expr, ...]:
         return tuple(expr for _, expr in self.definitions)
+
+    @cached_property
+    def computed(self) -> dict[Column, Expr]:
+        """The definitions that do not just pass a column through."""
+        return {
+            column: expr for column, expr in self.definitions if not (isinstance(expr, Ref) and expr.column == column)
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -274,6 +311,11 @@ class Assertion(Unary):
     fix: str | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Result(Unary):
+    """A root whose rows go to whoever asked: a preview, a sample, or the planner itself."""
+
+
 def select(input: Relation, columns: Iterable[Column], operator: str = "") -> Project:
     return Project(input, tuple((column, Ref(column)) for column in columns), operator=operator)
 
@@ -282,8 +324,23 @@ def extend(input: Relation, definitions: Iterable[tuple[Column, Expr]], operator
     return Project(input, (*((column, Ref(column)) for column in input.columns), *definitions), operator=operator)
 
 
+def where(input: Relation, conditions: Iterable[Expr], operator: str = "") -> Relation:
+    conditions = tuple(conditions)
+    return Filter(input, all_of(conditions), operator=operator) if conditions else input
+
+
 def share(input: Relation) -> Shared:
     return Shared(input, tuple((column.fresh(), column) for column in input.columns))
+
+
+def equated(condition: Expr, join: Join) -> tuple[Expr, Expr] | None:
+    """The left and the right key, if the condition says that they are equal."""
+    if isinstance(condition, Call) and condition.function == "=":
+        left, right = set(join.left.columns), set(join.right.columns)
+        for first, second in (condition.args, reversed(condition.args)):
+            if set() < columns_of(first) <= left and set() < columns_of(second) <= right:
+                return first, second
+    return None
 
 
 def nodes(*roots: Relation) -> Iterator[Relation]:

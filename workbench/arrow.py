@@ -1,6 +1,7 @@
 """The one Arrow type in which each Spark type travels."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -63,3 +64,13 @@ def conform(batches: Iterable[pa.RecordBatch], columns: Sequence[Column]) -> pa.
         return pa.RecordBatch.from_arrays(list(map(cast, batch.columns, columns, schema.types)), schema=schema)
 
     return pa.RecordBatchReader.from_batches(schema, map(conformed, batches))
+
+
+def to_frame(table: pa.Table) -> Any:
+    """A pandas frame. Its integers and booleans can hold nulls, where NumPy's would turn into floats and objects."""
+    import pandas as pd
+
+    nullable = {pa.bool_(): pd.BooleanDtype()} | {
+        pa.type_for_alias(f"int{bits}"): pd.api.types.pandas_dtype(f"Int{bits}") for bits in (8, 16, 32, 64)
+    }
+    return table.to_pandas(types_mapper=nullable.get)

@@ -57,13 +57,6 @@ class Preview:
         return list(zip(*(column.to_pylist() for column in self.table.columns), strict=True))
 
     def to_pandas(self) -> pd.DataFrame:
-        import pandas as pd
+        from workbench.arrow import to_frame
 
-        # Arrow-backed columns keep integers with nulls exact, where NumPy's would turn them into floats.
-        return self.table.to_pandas(types_mapper=lambda type: pd.ArrowDtype(type) if _is_integer(type) else None)
-
-
-def _is_integer(type: pa.DataType) -> bool:
-    import pyarrow as pa
-
-    return bool(pa.types.is_integer(type))
+        return to_frame(self.table)

@@ -1,0 +1,1 @@
+"""From relations to SQL: one builder, and what each engine can do."""

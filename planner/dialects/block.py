@@ -1,0 +1,94 @@
+"""One SELECT under construction. Relations are merged into it until one needs a SELECT of its own."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from planner.columns.column import Column, NativeType
+from planner.expressions.nodes import SortKey
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """How a block computes one column."""
+
+    sql: exp.Expression
+    native: NativeType | None = None  # of a base table's column that nothing has touched
+    risky: bool = False  # may raise, on a row that the optimizer had better not show it
+
+    @property
+    def is_plain(self) -> bool:
+        return isinstance(self.sql, exp.Column)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A finished SELECT, named in the WITH clause."""
+
+    name: str
+    query: exp.Query
+    inline: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    source: exp.Expression
+    values: Mapping[Column, Value]
+    joins: tuple[exp.Join, ...] = ()
+    laterals: tuple[exp.Lateral, ...] = ()
+    where: tuple[exp.Expression, ...] = ()
+    group: tuple[exp.Expression, ...] = ()
+    order: tuple[exp.Ordered, ...] = ()
+    sorted_by: tuple[SortKey, ...] = ()
+    limit: tuple[int, int] | None = None  # count and offset
+    summarised: bool = False  # its values aggregate, rank or unnest, so it takes no more expressions
+    reduced: bool = False  # rows have been removed since the last fence
+    is_table: bool = False  # `source` is a table, so `where` holds every reduction
+    definitions: tuple[Definition, ...] = ()
+    temporaries: tuple[str, ...] = ()  # once for each time that it reads one
+    nesting: int = 0
+    tables: int = 1
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a condition or a join can still be added."""
+        return not (self.summarised or self.order or self.limit or self.laterals)
+
+    def select(self, expressions: list[exp.Expression]) -> exp.Select:
+        """Copies, because a tree node has one parent and a block may be built upon more than once."""
+        query = exp.Select(expressions=expressions, from_=exp.From(this=self.source.copy()))
+        query.set("joins", _copies(self.joins))
+        query.set("laterals", _copies(self.laterals))
+        if self.where:
+            query.set("where", exp.Where(this=conjunction(self.where)))
+        if self.group:
+            query.set("group", exp.Group(expressions=_copies(self.group)))
+        if self.order:
+            query.set("order", exp.Order(expressions=_copies(self.order)))
+        if self.limit:
+            query.limit(self.limit[0], copy=False)
+            if self.limit[1]:
+                query.offset(self.limit[1], copy=False)
+        return query
+
+
+def conjunction(conditions: Iterable[exp.Expression]) -> exp.Expression:
+    parts = [exp.Paren(this=part) if isinstance(part, exp.Or | exp.Xor) else part for part in _copies(conditions)]
+    whole = parts[0] if parts else exp.EQ(this=exp.Literal.number(1), expression=exp.Literal.number(1))
+    for part in parts[1:]:
+        whole = exp.And(this=whole, expression=part)
+    return whole
+
+
+def guarded(condition: exp.Expression, guards: Iterable[exp.Expression]) -> exp.Expression:
+    """A condition that is looked at only where the guards hold, in whatever order the engine likes to test them."""
+    if not (guards := tuple(guards)):
+        return condition
+    one = exp.Literal.number(1)
+    inner = exp.Case(ifs=[exp.If(this=condition, true=one.copy())])
+    return exp.EQ(this=exp.Case(ifs=[exp.If(this=conjunction(guards), true=inner)]), expression=one)
+
+
+def _copies(trees: Iterable[exp.Expression]) -> list[exp.Expression]:
+    return [tree.copy() for tree in trees]

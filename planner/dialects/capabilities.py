@@ -1,0 +1,93 @@
+"""Which relations each engine can compute. Its functions are in the catalogue, its types in `native`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from planner.engines import Engine
+
+
+def _offset_zero(query: exp.Select) -> None:
+    if not query.args.get("offset"):
+        query.offset(0, copy=False)
+
+
+def _endless_limit(query: exp.Select) -> None:
+    if not query.args.get("limit"):
+        query.limit(2**62, copy=False)
+    _offset_zero(query)
+
+
+def _unmovable_filter(value: exp.Expression) -> Callable[[exp.Select], None]:
+    def fence(query: exp.Select) -> None:
+        query.where(exp.GTE(this=value.copy(), expression=exp.Literal.number(0)), copy=False)
+
+    return fence
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    fence: Callable[[exp.Select], None]  # stops the optimizer from moving conditions into a query, or inlining it
+    name_bytes: int = 255
+    columns: int = 100_000
+    joined_tables: int = 1000
+    nesting: int = 10_000  # of queries that read from queries
+    set_parts: int = 10_000
+    full_join: bool = True
+    full_join_needs_equality: bool = False
+    minus: bool = True  # and intersect
+    minus_all: bool = True
+    explode: bool = False
+    inlines_on_request: bool = False  # knows NOT MATERIALIZED, without which a query read twice loses its indexes
+    rereads_temporary: bool = True  # a statement may name a temporary table twice
+    temporary_tables: bool = True
+
+
+def capabilities(engine: Engine) -> Capabilities:
+    match engine.name:
+        case "postgres":
+            return Capabilities(
+                _offset_zero,
+                name_bytes=63,
+                columns=1600,
+                full_join_needs_equality=True,
+                inlines_on_request=engine.version >= (12,),
+            )
+        case "mysql":
+            sets = engine.version >= ((10, 5) if "mariadb" in engine.traits else (8, 0, 31))
+            return Capabilities(
+                _endless_limit,
+                name_bytes=64,
+                columns=4096,
+                joined_tables=61,
+                nesting=28,  # the server allows 63 levels, and an expression may add its own
+                full_join=False,
+                minus=sets,
+                minus_all=sets,
+                rereads_temporary=False,
+            )
+        case "sqlite":
+            return Capabilities(
+                _endless_limit,
+                columns=2000,
+                joined_tables=64,
+                nesting=100,
+                set_parts=500,
+                full_join=engine.version >= (3, 39),
+                minus_all=False,
+                inlines_on_request=engine.version >= (3, 35),
+            )
+        case "oracle":
+            return Capabilities(
+                _unmovable_filter(exp.var("ROWNUM")),
+                name_bytes=30,
+                columns=1000,
+                minus_all=False,
+                temporary_tables=False,  # creating one is DDL, which commits
+            )
+        case "duckdb":
+            return Capabilities(_offset_zero, explode=True)
+        case "spark":
+            # Spark moves no condition past one that is not deterministic.
+            return Capabilities(_unmovable_filter(exp.Anonymous(this="spark_partition_id")), explode=True)

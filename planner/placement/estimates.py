@@ -1,0 +1,163 @@
+"""How many rows and bytes a relation gives. Estimates choose between plans, and never change a result."""
+
+from math import prod
+
+from planner.columns.column import Column
+from planner.dialects.builder import Builder
+from planner.expressions.logic import conjuncts
+from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
+from planner.expressions.render import to_sql
+from planner.facts import Missing, RowsOf
+from planner.placement.sites import Sites
+from planner.relations import (
+    Aggregate,
+    Explode,
+    Filter,
+    Join,
+    KeyFilter,
+    Limit,
+    Project,
+    Relation,
+    Scan,
+    SetOperation,
+    Shared,
+    Stored,
+    Values,
+    equated,
+    nodes,
+    select,
+)
+from planner.types import Kind
+
+_UNKNOWN_ROWS = 100_000
+_BYTES_PER_ROW = 100
+_VARIABLE_WIDTH = 24
+
+
+class Estimates:
+    def __init__(self, sites: Sites) -> None:
+        self._sites = sites
+        self._rows: dict[Relation, float] = {}
+        self._questions: dict[Relation, RowsOf | None] = {}
+
+    def require(self, *roots: Relation) -> None:
+        """Asks the databases about all their filtered tables at once."""
+        inner = {node.input for node in nodes(*roots) if isinstance(node, Filter) and self._sites.home(node)}
+        outermost = (node for node in nodes(*roots) if isinstance(node, Filter) and node not in inner)
+        self._sites.facts.require(*filter(None, map(self._question, outermost)))
+
+    def rows(self, node: Relation) -> float:
+        if node not in self._rows:
+            self._rows[node] = max(self._estimate(node), 1)
+        return self._rows[node]
+
+    def size(self, node: Relation) -> float:
+        variable = (c.type.is_nested or c.type.kind in (Kind.STRING, Kind.BINARY) for c in node.columns)
+        return self.rows(node) * sum(_VARIABLE_WIDTH if is_variable else 8 for is_variable in variable)
+
+    def distinct(self, node: Relation, column: Column) -> float | None:
+        known = self._distinct(node, column)
+        return known and min(known, self.rows(node))
+
+    def groups(self, node: Relation, keys: tuple[Column, ...]) -> float:
+        rows = self.rows(node)
+        return min(rows, prod(self.distinct(node, key) or rows**0.5 for key in keys))
+
+    def _estimate(self, node: Relation) -> float:
+        match node:
+            case Scan():
+                table = node.table
+                if table.rows is not None:
+                    return table.rows
+                return _UNKNOWN_ROWS if table.size is None else table.size / _BYTES_PER_ROW
+            case Stored():
+                return node.rows
+            case Values():
+                return len(node.rows)
+            case Filter():
+                return self._filtered(node)
+            case KeyFilter():
+                keys = self.distinct(node.source, node.source_key) or self.rows(node.source)
+                own = max(self._key_count(node.input, node.key), self._distinct(node.source, node.source_key) or 1)
+                return self.rows(node.input) * min(1, keys / own)
+            case Aggregate():
+                return self.groups(node.input, node.keys)
+            case Limit():
+                return min(node.count, self.rows(node.input))
+            case Explode():
+                return self.rows(node.input) * 4
+            case Join():
+                return self._joined(node)
+            case SetOperation() if node.kind == "union":
+                return sum(map(self.rows, node.parts))
+        return self.rows(node.inputs[0]) if node.inputs else 1
+
+    def _filtered(self, node: Filter) -> float:
+        question = self._question(node)
+        try:
+            told = question and self._sites.facts[question]
+        except Missing:
+            told = None
+        if isinstance(told, int | float):
+            return told
+        return self.rows(node.input) * prod(self._share(node.input, part) for part in conjuncts(node.condition))
+
+    def _question(self, node: Filter) -> RowsOf | None:
+        if node not in self._questions:
+            below: Relation = node
+            while isinstance(below, Filter | Project):
+                below = below.input
+            place = self._sites.home(node) if isinstance(below, Scan) else None
+            self._questions[node] = None
+            if place and place.connection:
+                query, _ = Builder(place.engine).query(select(node, ()))
+                self._questions[node] = RowsOf(place.connection, to_sql(query, place.engine))
+        return self._questions[node]
+
+    def _share(self, node: Relation, condition: Expr) -> float:
+        match condition:
+            case Call("=" | "in", (Ref(column), *values)) if all(isinstance(value, Literal) for value in values):
+                return min(1, len(values) / (self.distinct(node, column) or 10))
+            case Call("isnotnull" | "not"):
+                return 0.9
+        return 1 / 3
+
+    def _joined(self, node: Join) -> float:
+        left, right = self.rows(node.left), self.rows(node.right)
+        if node.how in ("semi", "anti"):
+            return left / 2
+        pairs = filter(None, (equated(part, node) for part in conjuncts(node.condition)))
+        matches = left * right / max((self._domain(node, *pair) for pair in pairs), default=1)
+        return max(matches, left * (node.how in ("left", "full")), right * (node.how in ("right", "full")))
+
+    def _domain(self, node: Join, left: Expr, right: Expr) -> float:
+        """How many values a key has. Without statistics, the smaller table is taken to hold each of them once."""
+        sides = ((node.left, left), (node.right, right))
+        known = [count for side, key in sides for column in columns_of(key) if (count := self._distinct(side, column))]
+        return max(known, default=min(self._table_rows(side) for side, _ in sides))
+
+    def _key_count(self, node: Relation, key: Expr) -> float:
+        known = [count for column in columns_of(key) if (count := self._distinct(node, column))]
+        return max(known, default=self._table_rows(node) / 4)
+
+    def _table_rows(self, node: Relation) -> float:
+        while isinstance(node, Filter | KeyFilter | Project | Shared):
+            node = node.input
+        return self.rows(node)
+
+    def _distinct(self, node: Relation, column: Column) -> float | None:
+        """In the table that the column comes from, before any filter."""
+        while not isinstance(node, Scan):
+            if isinstance(node, Shared):
+                column = dict(node.aliases)[column]
+            elif isinstance(node, Project) and column in node.computed:
+                if len(used := columns_of(node.computed[column])) != 1:
+                    return None
+                column = used.pop()
+            if (below := next((child for child in node.inputs if column in child.columns), None)) is None:
+                return None
+            node = below
+        name = next(own.name for own in node.output if own == column)
+        if (name,) in (node.table.primary_key, *node.table.unique_keys):
+            return self.rows(node)
+        return next((own.distinct for own in node.table.columns if own.name == name), None)

@@ -1,0 +1,52 @@
+"""Target-side pushdown: where a write's large input lives with its target, the small ones are sent over."""
+
+from collections.abc import Callable
+
+from planner.dialects.capabilities import capabilities
+from planner.dialects.native import natives
+from planner.placement.estimates import Estimates
+from planner.placement.sites import Sites, is_constant
+from planner.plan import Place
+from planner.relations import Once, Relation, Stored, nodes
+
+
+def visitors(root: Relation, sites: Sites, estimates: Estimates) -> set[Relation]:
+    """The relations to send to the root's target, so that all the rest of it runs there. None, if that is no gain."""
+    place, top = sites.target(root), root.inputs[0]
+    if place is None or sites.home(top) or not capabilities(place.engine).temporary_tables:
+        return set()
+    touches: set[Relation] = set()  # the relations that have some of their rows in the target's database
+    for node in nodes(top):
+        if sites.home(node) == place or (not isinstance(node, Once) and touches.intersection(node.inputs)):
+            touches.add(node)
+    if top not in touches:
+        return set()
+    mixed = [node for node in touches if sites.home(node) != place]
+    sent = {child for node in mixed for child in node.inputs if child not in touches and not is_constant(child)}
+    residents = {child for node in mixed for child in node.inputs if sites.home(child) == place}
+    if not sent or not all(_can_receive(place, node) for node in sent):
+        return set()
+    estimates.require(top)
+    if sum(map(estimates.rows, sent)) > sum(map(estimates.rows, residents)):
+        return set()
+    trial = replaced(top, sent, lambda node: Stored(node.columns, f"sent_{id(node)}", _names(node), 1))
+    return set() if sites.refusal(trial, place) else sent
+
+
+def replaced(top: Relation, old: set[Relation], new: Callable[[Relation], Relation]) -> Relation:
+    done: dict[Relation, Relation] = {}
+
+    def visit(node: Relation) -> Relation:
+        if node not in done:
+            done[node] = new(node) if node in old else node.with_inputs(*map(visit, node.inputs))
+        return done[node]
+
+    return visit(top)
+
+
+def _can_receive(place: Place, node: Relation) -> bool:
+    return all(natives(place.engine).holds(column.type) for column in node.columns)
+
+
+def _names(node: Relation) -> tuple[str, ...]:
+    return tuple(column.name for column in node.columns)

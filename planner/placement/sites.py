@@ -1,0 +1,70 @@
+"""Which database, if any, can compute a relation whole. The rules and the cut into stages both ask here."""
+
+from functools import cached_property
+
+from planner.dialects.builder import Builder
+from planner.engines import Refusal
+from planner.facts import Facts, SystemOf
+from planner.plan import ON_DUCKDB, Place
+from planner.relations import Once, Relation, Scan, Stored, Values, Write
+from planner.settings import EngineSettings
+
+
+class Sites:
+    def __init__(self, facts: Facts, settings: EngineSettings, has_java: bool = True) -> None:
+        self.facts = facts
+        self.settings = settings
+        self.has_spark = settings.use != "duckdb" and has_java
+        self._builders: dict[Place, Builder] = {}
+        self._homes: dict[Relation, Place | None] = {}
+
+    @cached_property
+    def prefers_spark(self) -> bool:
+        return self.settings.use == "spark" or (self.has_spark and self.settings.spark.is_cluster)
+
+    def database(self, connection: str) -> Place | None:
+        system = self.facts[SystemOf(connection)]
+        return system.engine and Place(system.engine, f"{system.engine.name}:{system.identity}", connection)
+
+    def target(self, root: Relation) -> Place | None:
+        return self.database(root.load.connection) if isinstance(root, Write) else None
+
+    def home(self, node: Relation) -> Place | None:
+        """The one place that holds all of the node's sources and computes all of it. Files are at home in DuckDB."""
+        if node not in self._homes:
+            place = self.common_home(node)
+            self._homes[node] = place if place and not self.refusal(node, place) else None
+        return self._homes[node]
+
+    def in_database(self, node: Relation) -> bool:
+        return self.home(node) not in (None, ON_DUCKDB)
+
+    def common_home(self, node: Relation) -> Place | None:
+        """Where the node's inputs are, if they are together."""
+        match node:
+            case Scan() if not node.pushdown:
+                return None
+            case Scan():
+                return self.database(node.entity.connection) or (None if self.prefers_spark else ON_DUCKDB)
+            case Stored():
+                return ON_DUCKDB
+            case Once() if not node.kept:
+                return None
+        homes = {self.home(child) for child in node.inputs if not is_constant(child)}
+        return homes.pop() if len(homes) == 1 else None
+
+    def refusal(self, node: Relation, place: Place) -> Refusal | None:
+        if place not in self._builders:
+            self._builders[place] = Builder(place.engine)
+        try:
+            self._builders[place].block(node)
+        except Refusal as refusal:
+            return refusal
+        return None
+
+
+def is_constant(node: Relation) -> bool:
+    """It reads no source, so it can be computed wherever it is needed."""
+    while len(node.inputs) == 1 and not isinstance(node, Once):
+        node = node.inputs[0]
+    return isinstance(node, Values)

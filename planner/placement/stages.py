@@ -1,0 +1,208 @@
+"""Cuts relations into stages: each runs where its inputs are, until they are apart or that place refuses it."""
+
+from dataclasses import dataclass
+
+from planner.diagnostics import Problem
+from planner.dialects.builder import Builder
+from planner.engines import Refusal
+from planner.placement.estimates import Estimates
+from planner.placement.gathering import replaced, visitors
+from planner.placement.sites import Sites, is_constant
+from planner.plan import ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
+from planner.relations import KeyFilter, Once, Opaque, Project, Python, Relation, Scan, Shared, Stored, nodes, select
+
+
+class NeedsSpark(Problem):
+    """A step that only Spark can take, where there is no Spark."""
+
+
+@dataclass(frozen=True)
+class _Placed:
+    relation: Relation  # with Stored leaves for the stages that it reads
+    place: Place
+
+
+class Cutter:
+    def __init__(self, roots: tuple[Relation, ...], sites: Sites, estimates: Estimates) -> None:
+        self.stages: list[Stage] = []
+        self.reasons: list[Reason] = []
+        self._sites, self._estimates = sites, estimates
+        self._key_sources = {node.source for node in nodes(*roots) if isinstance(node, KeyFilter)}
+        self._placed: dict[Relation, _Placed] = {}
+        self._staged: dict[Relation, Stage] = {}
+        self._by_table: dict[str, Stage] = {}
+
+    def result(self, root: Relation) -> Stage:
+        top, target = root.inputs[0], self._sites.target(root)
+        if target and (sent := visitors(root, self._sites, self._estimates)):
+            for node in set(nodes(top)) - set(nodes(*sent)):
+                if not self._sites.home(node):
+                    self._explain(node, f"its large input lives with the target, so the rest is sent to {target}")
+            kept = {node for node in nodes(top) if isinstance(node, Once)}
+            return self._add(_Placed(replaced(top, sent | kept, self._stored), target), top)
+        if target and is_constant(top) and not self._sites.refusal(top, target):
+            return self._add(_Placed(top, target), top)
+        return self._stage(top)
+
+    def _stage(self, node: Relation) -> Stage:
+        if isinstance(node, Once):
+            return self._stage(node.input)
+        if node not in self._staged:
+            self._staged[node] = self._own_stage(node) or self._add(self._place(node), node)
+        return self._staged[node]
+
+    def _own_stage(self, node: Relation) -> Stage | None:
+        """Of the relations that no query can hold as a part."""
+        match node:
+            case Scan() if not node.pushdown and (database := self._sites.database(node.entity.connection)):
+                return self._add(_Placed(node, database), node)
+            case Python():
+                rows = select(node.input, node.arguments)
+                engine = self._engine_for(node, [self._place(rows)])
+                return self._add(_Placed(self._at(rows, engine), engine), node, finish=node)
+            case Opaque():
+                self._require_spark(node, Refusal("only Spark runs this query"))
+                self._explain(node, "only Spark runs this query, as it is written")
+                inputs = tuple(map(self._stage, node.parts))
+                return self._add(_Placed(Stored(node.output, "", _names(node), 1), ON_SPARK), node, node, inputs)
+        return None
+
+    def _stored(self, node: Relation) -> Stored:
+        stage = self._stage(node)
+        names = tuple(column.name for column in stage.columns)
+        return Stored(node.columns, stage.table, names, self._estimates.rows(node))
+
+    def _at(self, node: Relation, place: Place) -> Relation:
+        """The node as a part of a query in that place."""
+        if is_constant(node) and not self._sites.refusal(node, place):
+            return node
+        placed = self._place(node)
+        if placed.place == place and node not in self._key_sources:
+            return placed.relation
+        if isinstance(node, Shared | Project) and isinstance(placed.relation.inputs[0], Stored) and _only_renames(node):
+            return placed.relation  # rows that have been set aside are not copied for the sake of a name
+        return self._stored(node)
+
+    def _place(self, node: Relation) -> _Placed:
+        if node not in self._placed:
+            self._placed[node] = self._choose(node)
+        return self._placed[node]
+
+    def _choose(self, node: Relation) -> _Placed:
+        sites = self._sites
+        match node:
+            case Scan() if not node.pushdown:
+                engine = ON_SPARK if sites.has_spark else ON_DUCKDB
+                self._explain(node, f"pushdown is off, so its rows go to {engine}")
+                return _Placed(self._stored(node) if sites.database(node.entity.connection) else node, engine)
+            case Scan() | Stored():
+                return _Placed(node, sites.home(node) or self._spark(node))
+            case Once() | Python() | Opaque():
+                stored, place = self._stored(node), self._stage(node).place
+                stays = place.connection is None or (isinstance(node, Once) and node.kept)
+                return _Placed(stored, place if stays else self._engine_for(node, [_Placed(stored, place)]))
+        if isinstance(node, KeyFilter):
+            self._stage(node.source)
+        inputs = [self._place(child) for child in node.inputs if not is_constant(child)]
+        together = {each.place for each in inputs}
+        if len(together) == 1 and (place := together.pop()).connection:
+            relation = node.with_inputs(*(self._at(child, place) for child in node.inputs))
+            if not (refusal := sites.refusal(relation, place)):
+                return _Placed(relation, place)
+            self._explain(node, refusal.reason, refusal.rewrite)
+        elif len(together) > 1 and any(each.place.connection for each in inputs):
+            self._explain(node, f"its inputs are in {' and '.join(dict.fromkeys(str(e.place) for e in inputs))}")
+        engine = self._engine_for(node, inputs)
+        if engine == ON_DUCKDB:
+            trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
+            if refusal := sites.refusal(trial, engine):
+                self._require_spark(node, refusal)
+                self._explain(node, refusal.reason, refusal.rewrite)
+                engine = ON_SPARK
+        return _Placed(node.with_inputs(*(self._at(child, engine) for child in node.inputs)), engine)
+
+    def _as_if_in_duckdb(self, node: Relation) -> Relation:
+        """Without making a stage of it yet: Spark may turn out to take the reader, and what is in Spark stays."""
+        if is_constant(node) or self._place(node).place == ON_DUCKDB:
+            return node if is_constant(node) else self._place(node).relation
+        return Stored(node.columns, "trial", _names(node), 1)
+
+    def _engine_for(self, node: Relation, inputs: list[_Placed]) -> Place:
+        sites, places = self._sites, {each.place for each in inputs}
+        if ON_SPARK in places:
+            return ON_SPARK
+        if places == {ON_DUCKDB}:
+            return ON_DUCKDB
+        if sites.prefers_spark:
+            return self._spark(node)
+        size = sum(self._estimates.size(each.relation) for each in inputs)
+        limit = sites.settings.small_input
+        if size > limit and sites.has_spark and not isinstance(node, Once):
+            self._explain(node, f"its input is estimated at {size / 1e6:,.1f} MB, over engine.small_input")
+            return ON_SPARK
+        return ON_DUCKDB
+
+    def _spark(self, node: Relation) -> Place:
+        self._require_spark(node, Refusal("the engine is set to Spark"))
+        self._explain(node, "the engine is set to Spark")
+        return ON_SPARK
+
+    def _require_spark(self, node: Relation, refusal: Refusal) -> None:
+        if not self._sites.has_spark:
+            raise NeedsSpark(refusal.reason, refusal.rewrite, operator=_operator(node))
+
+    def _explain(self, node: Relation, reason: str, rewrite: str | None = None) -> None:
+        self.reasons.append(Reason(_operator(node), reason, rewrite))
+
+    def _add(
+        self, placed: _Placed, node: Relation, finish: Python | Opaque | None = None, inputs: tuple[Stage, ...] = ()
+    ) -> Stage:
+        parts = list(nodes(placed.relation))
+        tables = tuple(part.table.path[-1] for part in parts if isinstance(part, Scan) and part.table.path)
+        builder = Builder(placed.place.engine, tables)
+        try:
+            query, names = builder.query(placed.relation)
+        except Refusal as refusal:
+            raise Problem(refusal.reason, refusal.rewrite, operator=_operator(node)) from None
+        keys = []
+        for slot in builder.key_slots:
+            source = slot.node.source
+            keys.append(SentKeys(self._stage(source), source.columns.index(slot.node.source_key), slot))
+        read = (part.table for part in parts if isinstance(part, Stored) and part.table in self._by_table)
+        if finish:
+            names = builder.names(finish.output)
+        stage = Stage(
+            name=f"stage_{len(self.stages) + 1}",
+            place=placed.place,
+            relation=placed.relation,
+            query=query,
+            columns=tuple(column.renamed(name) for column, name in zip(node.columns, names, strict=True)),
+            operators=list(dict.fromkeys(each.operator for each in (*parts, finish) if each and _does_work(each))),
+            inputs=inputs or tuple(dict.fromkeys(self._by_table[table] for table in read)),
+            keys=tuple(keys),
+            attachments=builder.attachments,
+            estimated_rows=self._estimates.rows(node),
+            finish=finish,
+        )
+        self.stages.append(stage)
+        self._by_table[stage.table] = stage
+        return stage
+
+
+def _only_renames(node: Relation) -> bool:
+    return not (isinstance(node, Project) and node.computed)
+
+
+def _does_work(node: Relation) -> bool:
+    return bool(node.operator) and not (isinstance(node, Project) and not node.computed)
+
+
+def _operator(node: Relation) -> str:
+    """Nodes that the rules have added belong to the operator below them."""
+    while not node.operator and node.inputs:
+        node = node.inputs[0]
+    return node.operator
+
+
+def _names(node: Relation) -> tuple[str, ...]:
+    return tuple(column.name for column in node.columns)

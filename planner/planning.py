@@ -1,0 +1,96 @@
+"""From a lowered flow to a plan: the rules, then the cut into stages, then a reason for every operator."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from planner.facts import Facts
+from planner.placement.estimates import Estimates
+from planner.placement.sites import Sites
+from planner.placement.stages import Cutter
+from planner.plan import Plan, Reason, Stage
+from planner.relations import Relation, Scan, Write, nodes
+from planner.rules import RULES, Context
+from planner.settings import EngineSettings
+
+# The rules recurse along a flow, a few frames for each of its operators.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 12_000))
+
+Upstream = Mapping[str, Sequence[str]]
+
+
+def plan(
+    roots: Sequence[Relation], facts: Facts, settings: EngineSettings, has_java: bool, upstream: Upstream | None = None
+) -> Plan:
+    """Raises Missing for the facts that it needs, and Problem for what can run nowhere.
+
+    A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
+    """
+    sites = Sites(facts, settings, has_java)
+    context = Context(sites, Estimates(sites))
+    rewritten = tuple(roots)
+    for rule in RULES:
+        rewritten = rule(rewritten, context)
+    cutter = Cutter(rewritten, sites, context.estimates)
+    results = tuple((root, cutter.result(root)) for root in rewritten)
+    in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))
+    draft = Plan(tuple(cutter.stages), results, (), "none", in_place)
+    _attribute_operators(draft, upstream or {})
+    return replace(draft, reasons=_reasons(draft, cutter.reasons, upstream or {}), pushdown=_pushdown(draft))
+
+
+def _attribute_operators(plan: Plan, upstream: Upstream) -> None:
+    """An operator that the rules have merged away, such as a rename, is said to run where its input does."""
+    last = {operator: stage for stage in plan.stages for operator in stage.operators}
+    writes = {root.operator for root, _ in plan.results if isinstance(root, Write)}
+    added: list[tuple[Stage, str]] = [(stage, root.operator) for root, stage in plan.results if root in plan.in_place]
+    for operator, inputs in upstream.items():
+        if operator not in last and operator not in writes and (stages := [last[i] for i in inputs if i in last]):
+            last[operator] = _computing(max(stages, key=plan.stages.index), plan)
+            added.append((last[operator], operator))
+    order = {operator: at for at, operator in enumerate(upstream)}
+    for stage, operator in added:
+        stage.operators.append(operator)
+    for stage in plan.stages:
+        stage.operators[:] = sorted(dict.fromkeys(stage.operators), key=lambda name: order.get(name, len(order)))
+
+
+def _computing(stage: Stage, plan: Plan) -> Stage:
+    """A source without pushdown only reads; what follows it is done by the stage that takes its rows."""
+    only_reads = isinstance(stage.relation, Scan) and not stage.relation.pushdown
+    return next((later for later in plan.stages if only_reads and stage in later.inputs), stage)
+
+
+def _reasons(plan: Plan, found: list[Reason], upstream: Upstream) -> tuple[Reason, ...]:
+    reasons = []
+    places = plan.places
+    for operator in dict.fromkeys([*upstream, *places]):
+        if (place := places.get(operator)) is None:
+            continue
+        own = list(dict.fromkeys(reason for reason in found if reason.operator == operator))
+        stages = [stage for stage in plan.stages if operator in stage.operators]
+        if own:
+            text = "; ".join(reason.reason.rstrip(".") for reason in own)
+        elif upstream.get(operator):
+            text = "its input is there" + (", and it computes this exactly" if place.connection else "")
+        else:
+            text = "it reads its table" if place.connection else "it reads its files"
+        parts = [str(stage.place) for stage in stages if stage.place != place]
+        where = f"runs on {place}" + (f", and partly on {' and '.join(dict.fromkeys(parts))}" if parts else "")
+        rewrite = next((reason.rewrite for reason in own if reason.rewrite), None)
+        reasons.append(Reason(operator, f"{where}: {text}", rewrite))
+    return tuple(reasons)
+
+
+def _pushdown(plan: Plan) -> Literal["full", "partial", "none"]:
+    writes = [root for root, _ in plan.results if isinstance(root, Write) and not root.load.is_ledger]
+    if len(writes) == 1 and writes[0] in plan.in_place and len({stage.place for stage in plan.stages}) == 1:
+        return "full"
+    for stage in plan.stages:
+        if stage.place.connection:
+            sources = {node.operator for node in nodes(stage.relation) if isinstance(node, Scan)}
+            streamed = {root.operator for root in writes if root not in plan.in_place}
+            if stage.keys or set(stage.operators) - sources - streamed:
+                return "partial"
+    return "none"

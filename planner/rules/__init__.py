@@ -1,0 +1,30 @@
+"""Rewrites that keep a flow's answer and lessen what moves. Each takes the roots and gives new ones."""
+
+from planner.rules.aggregate_early import aggregate_early
+from planner.rules.compute_once import compute_once
+from planner.rules.context import Context, Roots
+from planner.rules.hoist_sorts import hoist_sorts
+from planner.rules.prune_columns import prune_columns
+from planner.rules.push_filters import push_filters
+from planner.rules.push_limits import push_limits
+from planner.rules.regroup_joins import regroup_joins
+from planner.rules.send_keys import send_keys
+from planner.rules.simplify_joins import simplify_joins
+from planner.rules.split_refused import split_refused
+
+RULES = (
+    hoist_sorts,
+    prune_columns,  # first too, so that an unused expression holds nothing back
+    simplify_joins,
+    push_filters,
+    compute_once,
+    split_refused,
+    regroup_joins,
+    split_refused,
+    push_limits,
+    aggregate_early,
+    prune_columns,
+    send_keys,
+)
+
+__all__ = ["RULES", "Context", "Roots"]

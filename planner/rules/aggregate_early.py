@@ -1,0 +1,209 @@
+"""Aggregates partly inside a database, below a join or union across systems, where fewer rows then move.
+
+Aggregate[segment, sum(x)](items@pg ⋈ orders@mysql)
+    →  Aggregate[segment, sum(part)](Aggregate[order_id, sum(x) as part](items)@pg ⋈ orders@mysql)
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from planner.columns.column import Column
+from planner.expressions.build import aggregate, call, cast, literal
+from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, columns_of, substitute
+from planner.expressions.properties import is_volatile
+from planner.plan import ON_DUCKDB
+from planner.relations import (
+    Aggregate,
+    Filter,
+    Join,
+    Project,
+    Relation,
+    SetOperation,
+    Values,
+    extend,
+    rewrite,
+    select,
+)
+from planner.rules.context import Context, Roots
+from planner.rules.implied import is_movable
+from planner.types import BIGINT, DOUBLE, Kind, decimal
+
+_WORTHWHILE_SHARE = 0.6
+_SPARE_DIGITS = 10  # with these, rounding an average twice differs from once only in groups of over 10¹⁰ rows
+
+Path = tuple[Relation, ...]  # from below the aggregate down to a relation
+
+
+def aggregate_early(roots: Roots, context: Context) -> Roots:
+    def change(node: Relation) -> Relation:
+        if not isinstance(node, Aggregate) or context.sites.home(node):
+            return node
+        paths = list(_paths((node.input,), context))
+        if paths:
+            context.estimates.require(node)
+        for path in sorted(paths, key=lambda path: -context.estimates.rows(path[-1])):
+            if rewritten := _below(node, path, context):
+                return rewritten
+        return node
+
+    return rewrite(roots, change)
+
+
+def _paths(path: Path, context: Context) -> Iterator[Path]:
+    """To the relations whose rows, merged, would only reach the aggregate fewer times."""
+    node = path[-1]
+    if context.sites.home(node):
+        if context.sites.in_database(node) and any(isinstance(above, Join) for above in path[:-1]):
+            yield path
+    elif isinstance(node, SetOperation) and node.kind == "union" and node.all:
+        yield path
+    elif isinstance(node, Filter | Project | Join) and not any(map(is_volatile, node.expressions)):
+        sides = node.inputs[: 1 if not isinstance(node, Join) else {"inner": 2, "full": 0}.get(node.how, 1)]
+        for side in sides:
+            yield from _paths((*path, side), context)
+
+
+def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
+    *above, rows = path
+    own = set(rows.columns)
+    parts = _Parts(may_raise=all(isinstance(link, Project) for link in above))
+    results: list[tuple[Column, Expr]] = []
+    needed = set(node.keys)
+    for column, measure in node.measures:
+        assert isinstance(measure, AggregateCall)
+        inlined = _inlined(measure, above)
+        if columns_of(inlined) <= own and (result := parts.split(inlined)):
+            results.append((column, result))
+        elif measure.distinct or measure.function in ("min", "max"):  # repeated rows make no difference to these
+            results.append((column, parts.finish(measure)))
+            needed |= columns_of(measure)
+        else:
+            return None
+    early_keys: dict[Column, Expr] = {}
+    for link in above:
+        if isinstance(link, Project):
+            for column in needed & link.computed.keys():
+                inlined = _inlined(link.computed[column], above[above.index(link) + 1 :])
+                if set() < columns_of(inlined) <= own and parts.can_move(inlined):
+                    early_keys[column] = inlined
+                else:
+                    needed |= columns_of(link.computed[column])
+        else:
+            needed |= columns_of(*link.expressions)
+    keys = (*(column for column in rows.columns if column in needed), *early_keys)
+    if not keys and not parts.may_raise:
+        return None  # an aggregate of no rows would still give the join one
+    if any(key.type.is_floating or key.type.is_nested for key in keys) or not (keys or parts.partial):
+        return None
+    early = Aggregate(extend(rows, early_keys.items()), keys, tuple(parts.partial), operator=node.operator)
+    shrunk = _in_parts(early, rows, context) if isinstance(rows, SetOperation) else early
+    if shrunk is None or (shrunk is early and not _shrinks(early, path, context)):
+        return None
+    final = Aggregate(_rebuilt(above, rows, shrunk), node.keys, tuple(parts.final), operator=node.operator)
+    result_row = Project(final, (*((key, Ref(key)) for key in node.keys), *results), operator=node.operator)
+    needs_spark = context.sites.refusal(result_row.with_inputs(Values(final.columns, ())), ON_DUCKDB)
+    return None if needs_spark else result_row
+
+
+def _inlined(expr: Expr, above: list[Relation]) -> Expr:
+    for link in above:
+        if isinstance(link, Project):
+            expr = substitute(expr, link.computed)
+    return expr
+
+
+def _shrinks(early: Aggregate, path: Path, context: Context) -> bool:
+    if not context.sites.in_database(early):
+        return False
+    estimates, rows = context.estimates, early.input
+    # A join key without statistics is taken to have as many values as the other side has rows.
+    others = [side for link in path[:-1] if isinstance(link, Join) for side in link.inputs if side not in path]
+    guess = min(map(estimates.rows, others), default=estimates.rows(rows) ** 0.5)
+    groups = 1.0
+    for key in early.keys:
+        groups *= estimates.distinct(rows, key) or guess
+    return groups <= estimates.rows(rows) * _WORTHWHILE_SHARE
+
+
+def _in_parts(early: Aggregate, union: SetOperation, context: Context) -> Relation | None:
+    """The same partial aggregate for each input of a union, or nothing if that helps no database."""
+    assert isinstance(early.input, Project)
+    aggregates = []
+    for part in union.parts:
+        own: dict[Column, Expr] = dict(zip(union.output, map(Ref, part.columns), strict=True))
+        keys = [(key.fresh(), substitute(early.input.computed.get(key, Ref(key)), own)) for key in early.keys]
+        measures = tuple((column.fresh(), substitute(measure, own)) for column, measure in early.measures)
+        aggregates.append(
+            Aggregate(extend(part, keys), tuple(key for key, _ in keys), measures, operator=early.operator)
+        )
+    if not any(_shrinks(each, (), context) for each in aggregates):
+        return None
+    return replace(union, parts=tuple(select(each, each.columns) for each in aggregates), output=early.columns)
+
+
+def _rebuilt(above: list[Relation], old: Relation, new: Relation) -> Relation:
+    carried = new.columns
+    for link in reversed(above):
+        if isinstance(link, Project):
+            there = set(new.columns)
+            kept = ((c, expr) for c, expr in link.definitions if c not in carried and columns_of(expr) <= there)
+            rebuilt: Relation = Project(new, (*kept, *((c, Ref(c)) for c in carried)), operator=link.operator)
+        else:
+            rebuilt = link.with_inputs(*(new if side is old else side for side in link.inputs))
+        old, new = link, rebuilt
+    return new
+
+
+class _Parts:
+    """Measures as a partial aggregate, a final one, and arithmetic on that."""
+
+    def __init__(self, may_raise: bool) -> None:
+        self.may_raise = may_raise  # no row is removed on the way up, so none is seen that was not before
+        self.partial: list[tuple[Column, Expr]] = []
+        self.final: list[tuple[Column, Expr]] = []
+
+    def can_move(self, expr: Expr) -> bool:
+        return not is_volatile(expr) if self.may_raise else is_movable(expr)
+
+    def split(self, measure: Expr) -> Expr | None:
+        assert isinstance(measure, AggregateCall)
+        if measure.distinct or not all(map(self.can_move, (*measure.args, *filter(None, [measure.where])))):
+            return None
+        match measure.function, measure.args:
+            case "min" | "max", _:
+                return self._twice(measure, measure.function)
+            case "count", _:
+                return call("coalesce", self._twice(measure, "sum"), literal(0, BIGINT))
+            case "sum", (value,) if value.type.is_numeric and value.type.precision <= 28:
+                return cast(self._total(value, measure.where), measure.type)
+            case "avg", (value,) if value.type.is_numeric and value.type.precision <= 28:
+                return self._average(value, measure)
+        return None
+
+    def finish(self, measure: Expr) -> Expr:
+        return _named(measure, self.final, "total")
+
+    def _twice(self, measure: Expr, again: str) -> Expr:
+        return self.finish(aggregate(again, _named(measure, self.partial, "part")))
+
+    def _total(self, value: Expr, where: Expr | None) -> Expr:
+        # Rows that the join would drop must not overflow a sum.
+        wide = cast(value, decimal(19)) if value.type == BIGINT and not self.may_raise else value
+        return self._twice(aggregate("sum", wide, where=where), "sum")
+
+    def _average(self, value: Expr, measure: AggregateCall) -> Expr | None:
+        is_exact = value.type.kind is Kind.DECIMAL
+        total = self._total(value if is_exact else cast(value, DOUBLE), measure.where)
+        count = self._twice(aggregate("count", value, where=measure.where), "sum")
+        if is_exact:
+            total = cast(total, decimal(value.type.precision + 10, value.type.scale))
+        quotient = call("/", total, call("nullif", count, Literal(0, BIGINT)))
+        if is_exact and quotient.type.scale < measure.type.scale + _SPARE_DIGITS:
+            return None
+        return cast(quotient, measure.type)
+
+
+def _named(expr: Expr, definitions: list[tuple[Column, Expr]], name: str) -> Ref:
+    if (column := next((column for column, known in definitions if known == expr), None)) is None:
+        definitions.append((column := Column(name, expr.type), expr))
+    return Ref(column)

@@ -1,0 +1,79 @@
+"""Conditions that follow from others."""
+
+from collections.abc import Iterable, Iterator
+
+from planner.columns.column import Column
+from planner.expressions.build import call
+from planner.expressions.logic import all_of, any_of, conjuncts
+from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of, substitute
+from planner.expressions.properties import can_raise, is_volatile
+from planner.relations import Aggregate, Filter, Join, Limit, Project, Relation, Sort, Window
+
+
+def is_movable(expr: Expr) -> bool:
+    """It may be computed on other rows, and more or fewer times, than it was written for."""
+    return not (can_raise(expr) or is_volatile(expr))
+
+
+def factored(condition: Expr) -> list[Expr]:
+    """(a AND b) OR (a AND c) as a, and b OR c."""
+    if not (isinstance(condition, Call) and condition.function == "or" and is_movable(condition)):
+        return [condition]
+    branches = [conjuncts(branch) for branch in condition.args]
+    common = [part for part in branches[0] if all(part in branch for branch in branches[1:])]
+    rest = any_of(all_of(part for part in branch if part not in common) for branch in branches)
+    return [*common, rest] if common else [condition]
+
+
+def weakened(condition: Expr, columns: set[Column]) -> Expr | None:
+    """What a condition says about these columns alone: of (a1 AND b1) OR (a2 AND b2), that is a1 OR a2."""
+    if columns_of(condition) <= columns:
+        return condition
+    if isinstance(condition, Call) and condition.function in ("and", "or"):
+        parts = [part for part in (weakened(arg, columns) for arg in condition.args) if part is not None]
+        if condition.function == "and":
+            return all_of(parts) if parts else None
+        return any_of(parts) if len(parts) == len(condition.args) else None
+    return None
+
+
+def key_column(key: Expr) -> Column | None:
+    """The column that a join key is, if need be as a wider integer."""
+    match key:
+        case Ref(column):
+            return column
+        case Call("cast", (Ref(column),)) if column.type.is_integral and key.type.is_integral and not can_raise(key):
+            return column
+    return None
+
+
+def across(conditions: Iterable[Expr], known: Column, equal: Column) -> Iterator[Expr]:
+    """Those conditions on `known` alone, restated for a column that equals it."""
+    for condition in conditions:
+        if columns_of(condition) != {known} or not is_movable(condition) or known.type.is_floating:
+            continue
+        if known.type == equal.type and not known.type.is_nested:
+            yield substitute(condition, {known: Ref(equal)})
+        elif known.type.is_integral and equal.type.is_integral:
+            match condition:
+                case Call("=" | "<" | "<=" | ">" | ">=" | "in" as test, (key, *values)) if key_column(key):
+                    if all(isinstance(value, Literal) for value in values):
+                        yield call(test, Ref(equal), *values)
+
+
+def holding(node: Relation) -> list[Expr]:
+    """Conditions that are true of all the node's rows. They may speak of columns that it has dropped."""
+    found: list[Expr] = []
+    pending = [node]
+    while pending:
+        match node := pending.pop():
+            case Filter():
+                found += conjuncts(node.condition)
+                pending.append(node.input)
+            case Project() | Sort() | Limit() | Window() | Aggregate():
+                pending.append(node.input)
+            case Join(how="inner"):
+                pending += node.inputs
+            case Join(how="left" | "semi" | "anti"):
+                pending.append(node.left)
+    return found

@@ -1,0 +1,190 @@
+"""Moves each condition down to the rows that it is about, and restates it across equal keys.
+
+Filter[a.k > 5](Join[a.k = b.k](a, b))  →  Join[a.k = b.k](Filter[a.k > 5](a), Filter[b.k > 5](b))
+
+A condition that may raise, or is volatile, stays where it was written: lower down it would meet more rows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from planner.columns.column import Column
+from planner.expressions.logic import all_of, any_of, conjuncts
+from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute, walk
+from planner.expressions.properties import rejects_nulls
+from planner.relations import (
+    Aggregate,
+    Explode,
+    Filter,
+    Join,
+    JoinKind,
+    Project,
+    Relation,
+    SetOperation,
+    Shared,
+    Sort,
+    Window,
+    equated,
+    nodes,
+    select,
+    where,
+)
+from planner.rules.context import Context, Roots
+from planner.rules.implied import across, factored, holding, is_movable, key_column, weakened
+
+_MOST_INLINED_NODES = 30
+
+
+class Test(NamedTuple):
+    condition: Expr
+    operator: str = ""
+
+
+def push_filters(roots: Roots, context: Context) -> Roots:
+    sinking = _Sinking()
+    sunk = [sinking.sink(root, []) for root in roots]
+    # A shared relation is taken up once all its uses have been, and gets what they all agree to leave out.
+    replacements: dict[Relation, Relation] = {}
+    for node in reversed(list(nodes(*roots))):
+        if node in sinking.wanted:
+            uses = sinking.wanted[node]
+            agreed = factored(any_of(dict.fromkeys(map(all_of, uses)))) if all(uses) else []
+            replacements[node] = sinking.sink(node, [Test(part) for part in agreed])
+    done: dict[Relation, Relation] = {}
+
+    def resolved(node: Relation) -> Relation:
+        if node not in done:
+            inputs = [replacements[node.input]] if isinstance(node, Shared) else node.inputs
+            done[node] = node.with_inputs(*map(resolved, inputs))
+        return done[node]
+
+    return tuple(map(resolved, sunk))
+
+
+class _Sinking:
+    def __init__(self) -> None:
+        self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)  # by each use of a shared relation
+
+    def sink(self, node: Relation, tests: list[Test]) -> Relation:
+        match node:
+            case Filter():
+                own = [Test(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)]
+                movable = [test for test in own if is_movable(test.condition)]
+                return _filtered(self.sink(node.input, movable + tests), [test for test in own if test not in movable])
+            case Project():
+                return self._through(node, tests, node.computed)
+            case Sort():
+                return self._through(node, tests, {})
+            case Aggregate() if node.keys:
+                return self._through(node, tests, {}, _comparable(node.keys))
+            case Window():
+                partitions = [expr.partition for expr in node.expressions if isinstance(expr, WindowCall)]
+                keys = (c for c in node.input.columns if all(Ref(c) in partition for partition in partitions))
+                return self._through(node, tests, {}, _comparable(keys))
+            case Explode():
+                return self._through(node, tests, {}, set(node.input.columns))
+            case Join():
+                return self._join(node, tests)
+            case SetOperation():
+                return self._set_operation(node, tests)
+            case Shared():
+                origins = {alias: Ref(own) for alias, own in node.aliases}
+                self.wanted[node.input].append([substitute(test.condition, origins) for test in tests])
+                return _filtered(node, tests)
+        return _filtered(node.with_inputs(*(self._positional(child, []) for child in node.inputs)), tests)
+
+    def _positional(self, node: Relation, tests: list[Test]) -> Relation:
+        sunk = self.sink(node, tests)
+        keeps_shape = sunk.columns == node.columns and isinstance(sunk, Project) >= isinstance(node, Project)
+        return sunk if keeps_shape else select(sunk, node.columns)
+
+    def _through(
+        self, node: Relation, tests: list[Test], computed: Mapping[Column, Expr], allowed: set[Column] | None = None
+    ) -> Relation:
+        below, above = [], []
+        for test in tests:
+            used = columns_of(test.condition)
+            inlined = [computed[column] for column in used if column in computed]
+            if (allowed is None or used <= allowed) and all(map(_can_inline, inlined)):
+                below.append(Test(substitute(test.condition, computed), test.operator) if inlined else test)
+            else:
+                above.append(test)
+        return _filtered(node.with_inputs(self.sink(node.inputs[0], below)), above)
+
+    def _set_operation(self, node: SetOperation, tests: list[Test]) -> Relation:
+        allowed = set(node.output) if node.kind == "union" and node.all else _comparable(node.output)
+        below = [test for test in tests if columns_of(test.condition) <= allowed]
+        parts = []
+        for part in node.parts:
+            own = dict(zip(node.output, map(Ref, part.columns), strict=True))
+            parts.append(self._positional(part, [Test(substitute(t.condition, own), t.operator) for t in below]))
+        return _filtered(node.with_inputs(*parts), [test for test in tests if test not in below])
+
+    def _join(self, node: Join, tests: list[Test]) -> Relation:
+        lefts, rights = set(node.left.columns), set(node.right.columns)
+        how = _strengthened(node.how, [test.condition for test in tests], lefts, rights)
+        if how == "right":
+            return self._join(replace(node, left=node.right, right=node.left, how="left"), tests)
+        own = [Test(part) for whole in conjuncts(node.condition) for part in factored(whole)]
+        left: list[Test] = []
+        right: list[Test] = []
+        on: list[Test] = []
+        above: list[Test] = []
+        for test, is_own in (*((test, True) for test in own), *((test, False) for test in tests)):
+            used, movable = columns_of(test.condition), is_movable(test.condition)
+            to_left = movable and how in (("inner", "semi") if is_own else ("inner", "left", "semi", "anti"))
+            to_right = movable and (how == "inner" or (is_own and how != "full"))
+            if to_left and used <= lefts:
+                left.append(test)
+            elif to_right and used <= rights:
+                right.append(test)
+            else:
+                (on if is_own or how == "inner" else above).append(test)
+                for side, columns, may in ((left, lefts, to_left), (right, rights, to_right)):
+                    if may and (implied := weakened(test.condition, columns)):
+                        side.append(Test(implied))
+        node = replace(node, how=how, condition=all_of(test.condition for test in on) if on else None)
+        _restate_across_keys(node, left, right)
+        return _filtered(node.with_inputs(self.sink(node.left, left), self.sink(node.right, right)), above)
+
+
+def _strengthened(how: JoinKind, conditions: list[Expr], lefts: set[Column], rights: set[Column]) -> JoinKind:
+    """An outer join need not pad rows that a condition above it then drops."""
+    if how not in ("left", "full"):
+        return how
+    pads_left = how == "full" and not any(rejects_nulls(condition, lefts) for condition in conditions)
+    pads_right = not any(rejects_nulls(condition, rights) for condition in conditions)
+    return ("full" if pads_right else "right") if pads_left else ("left" if pads_right else "inner")
+
+
+def _restate_across_keys(node: Join, left: list[Test], right: list[Test]) -> None:
+    pairs = filter(None, (equated(part, node) for part in conjuncts(node.condition)))
+    keys = [(a, b) for first, second in pairs if (a := key_column(first)) and (b := key_column(second))]
+    if node.how == "full" or not keys:
+        return
+    of_left = [*(test.condition for test in left), *holding(node.left)]
+    of_right = [*(test.condition for test in right), *holding(node.right)]
+    for a, b in keys:
+        right += (Test(implied) for implied in across(of_left, a, b) if implied not in of_right)
+        if node.how in ("inner", "semi"):
+            left += (Test(implied) for implied in across(of_right, b, a) if implied not in of_left)
+
+
+def _filtered(node: Relation, tests: list[Test]) -> Relation:
+    firsts = {test.condition: test for test in reversed(tests) if is_movable(test.condition)}
+    distinct = (test for test in tests if firsts.get(test.condition, test) is test)
+    for operator, group in groupby(distinct, lambda test: test.operator):
+        node = where(node, (test.condition for test in group), operator)
+    return node
+
+
+def _can_inline(expr: Expr) -> bool:
+    return is_movable(expr) and sum(1 for _ in walk(expr)) <= _MOST_INLINED_NODES
+
+
+def _comparable(keys: Iterable[Column]) -> set[Column]:
+    """A condition can tell 0.0 from -0.0, which are one group."""
+    return {key for key in keys if not key.type.is_floating}

@@ -1,0 +1,44 @@
+"""Takes a limit, with its order, down to the databases where the rows would otherwise leave them first.
+
+Limit(Sort(Project[spark_only](x)))  →  Project[spark_only](Limit(Sort(x)))
+Limit(UnionAll(a, b))                →  Limit(UnionAll(Limit(a), Limit(b)))
+"""
+
+from dataclasses import replace
+
+from planner.expressions.nodes import Ref, SortKey, columns_of, substitute
+from planner.placement.sites import Sites
+from planner.relations import Join, Limit, Project, Relation, SetOperation, Sort, rewrite, select
+from planner.rules.context import Context, Roots
+
+
+def push_limits(roots: Roots, context: Context) -> Roots:
+    return rewrite(roots, lambda node: _pushed(node, context.sites) if isinstance(node, Limit) else node)
+
+
+def _pushed(node: Limit, sites: Sites) -> Relation:
+    if sites.home(node):
+        return node
+    keys, rows = (node.input.keys, node.input.input) if isinstance(node.input, Sort) else ((), node.input)
+    used = columns_of(*(key.expr for key in keys))
+
+    def limited(limit: Limit, below: Relation, order: tuple[SortKey, ...]) -> Limit:
+        return replace(limit, input=Sort(below, order, operator=node.input.operator) if order else below)
+
+    def enough_of(below: Relation, order: tuple[SortKey, ...]) -> Relation:
+        return _pushed(limited(Limit(below, node.count + node.offset, operator=node.operator), below, order), sites)
+
+    match rows:
+        case Project() if all(isinstance(rows.computed.get(column, Ref(column)), Ref) for column in used):
+            order = tuple(replace(key, expr=substitute(key.expr, rows.computed)) for key in keys)
+            return rows.with_inputs(_pushed(limited(node, rows.input, order), sites))
+        case SetOperation(kind="union", all=True):
+            parts = []
+            for part in rows.parts:
+                own = dict(zip(rows.output, map(Ref, part.columns), strict=True))
+                order = tuple(replace(key, expr=substitute(key.expr, own)) for key in keys)
+                parts.append(select(enough_of(part, order), part.columns))
+            return limited(node, rows.with_inputs(*parts), keys)
+        case Join(how="left") if used <= set(rows.left.columns):
+            return limited(node, rows.with_inputs(enough_of(rows.left, keys), rows.right), keys)
+    return node

@@ -1,0 +1,147 @@
+"""Reorders inner joins across systems: tables of one database meet there first, then the smallest results.
+
+(orders@pg ⋈ regions@csv) ⋈ items@pg  →  (orders ⋈ items)@pg ⋈ regions@csv
+
+A filter or expression between the joins is taken up again once all that was below it has been joined, so it never
+meets a row that it did not meet before.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from planner.columns.column import Column
+from planner.expressions.build import call
+from planner.expressions.logic import all_of, conjuncts
+from planner.expressions.nodes import Call, Expr, Ref, columns_of
+from planner.expressions.properties import is_volatile
+from planner.relations import Filter, Join, Project, Relation, equated, extend, select, where
+from planner.rules.context import Context, Roots
+from planner.rules.implied import is_movable
+
+_MOST_TABLES = 40
+
+
+def regroup_joins(roots: Roots, context: Context) -> Roots:
+    done: dict[Relation, Relation] = {}
+
+    def visit(node: Relation) -> Relation:
+        if node not in done:
+            done[node] = node if node not in roots and context.sites.home(node) else regrouped(node)
+        return done[node]
+
+    def regrouped(node: Relation) -> Relation:
+        if _is_free_join(node):
+            region = _Region(node, context)
+            if len(region.leaves) <= _MOST_TABLES:
+                context.estimates.require(node)
+                return select(region.joined([visit(leaf) for leaf in region.leaves]), node.columns)
+        return node.with_inputs(*map(visit, node.inputs))
+
+    return tuple(map(visit, roots))
+
+
+def _is_free_join(node: Relation) -> bool:
+    return isinstance(node, Join) and node.how == "inner" and all(map(is_movable, node.expressions))
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    relation: Relation
+    leaves: frozenset[int]
+
+
+class _Region:
+    """Inner joins that follow one another, taken apart."""
+
+    def __init__(self, top: Relation, context: Context) -> None:
+        self._sites, self._estimates = context.sites, context.estimates
+        self.leaves: list[Relation] = []
+        self._conditions: dict[Expr, str] = {}  # with their operators
+        self._steps: list[tuple[Filter | Project, frozenset[int]]] = []  # with the leaves below them
+        self._operator = top.operator
+        self._take_apart(top)
+        self._classes = _equal_columns(list(self._conditions))
+
+    def joined(self, leaves: list[Relation]) -> Relation:
+        groups = [_Group(leaf, frozenset([at])) for at, leaf in enumerate(leaves)]
+        groups = [self._stepped(group, only_at_home=True) for group in groups]
+        while together := next(filter(self._stays_home, combinations(groups, 2)), None):
+            groups = self._merged(groups, *together, only_at_home=True)
+        groups = [self._stepped(group) for group in groups]
+        while len(groups) > 1:
+            groups = self._merged(groups, *min(combinations(groups, 2), key=self._cost))
+        return groups[0].relation
+
+    def _take_apart(self, node: Relation) -> frozenset[int]:
+        is_step = isinstance(node, Filter | Project) and not any(map(is_volatile, node.expressions))
+        if self._sites.home(node) or not (is_step or _is_free_join(node)):
+            self.leaves.append(node)
+            return frozenset([len(self.leaves) - 1])
+        below = frozenset().union(*map(self._take_apart, node.inputs))
+        if isinstance(node, Filter | Project):
+            self._steps.append((node, below))
+        elif isinstance(node, Join):
+            self._conditions |= dict.fromkeys(conjuncts(node.condition), node.operator)
+        return below
+
+    def _join(self, left: _Group, right: _Group) -> Join:
+        lefts, rights = set(left.relation.columns), set(right.relation.columns)
+        parts = [part for part in self._conditions if columns_of(part) <= lefts | rights]
+        operator = self._conditions[parts[0]] if parts else self._operator
+        for equal in self._classes:  # a = b and b = c join a to c before b is there
+            ours, theirs = ([column for column in equal if column in side] for side in (lefts, rights))
+            if ours and theirs and not any(_equates(part) and columns_of(part) <= set(equal) for part in parts):
+                parts.append(call("=", Ref(ours[0]), Ref(theirs[0])))
+        return Join(left.relation, right.relation, "inner", all_of(parts) if parts else None, operator=operator)
+
+    def _stays_home(self, pair: tuple[_Group, _Group]) -> bool:
+        left, right = (group.relation for group in pair)
+        if not self._sites.in_database(left) or self._sites.home(left) != self._sites.home(right):
+            return False
+        join = self._join(*pair)
+        return any(equated(part, join) for part in conjuncts(join.condition))
+
+    def _cost(self, pair: tuple[_Group, _Group]) -> tuple[bool, bool, float]:
+        join = self._join(*pair)
+        has_key = any(equated(part, join) for part in conjuncts(join.condition))
+        return not has_key, join.condition is None, sum(map(self._estimates.rows, (join, *join.inputs)))
+
+    def _merged(self, groups: list[_Group], left: _Group, right: _Group, only_at_home: bool = False) -> list[_Group]:
+        join = self._join(left, right)
+        for part in conjuncts(join.condition):
+            self._conditions.pop(part, None)
+        merged = self._stepped(_Group(join, left.leaves | right.leaves), only_at_home)
+        return [merged if group is left else group for group in groups if group is not right]
+
+    def _stepped(self, group: _Group, only_at_home: bool = False) -> _Group:
+        """Takes up the steps that are due, in their order. What a database refuses waits until it has joined."""
+        relation = group.relation
+        for step, below in [each for each in self._steps if each[1] <= group.leaves]:
+            stepped: Relation
+            if isinstance(step, Filter):
+                stepped = step.with_inputs(relation)
+            else:
+                stepped = extend(relation, step.computed.items(), step.operator) if step.computed else relation
+            if only_at_home and not self._sites.home(stepped):
+                break
+            self._steps.remove((step, below))
+            columns = set(stepped.columns)
+            due = [part for part in self._conditions if columns_of(part) <= columns]
+            relation = where(stepped, due, next((self._conditions[part] for part in due), ""))
+            self._conditions = {part: name for part, name in self._conditions.items() if part not in due}
+        return _Group(relation, group.leaves)
+
+
+def _equates(condition: Expr) -> bool:
+    match condition:
+        case Call("=", (Ref(), Ref())):
+            return True
+    return False
+
+
+def _equal_columns(conditions: list[Expr]) -> list[list[Column]]:
+    classes: list[set[Column]] = []
+    for pair in map(columns_of, filter(_equates, conditions)):
+        touched = [each for each in classes if each & pair]
+        classes = [*(each for each in classes if each not in touched), pair.union(*touched)]
+    return [sorted(each, key=lambda column: column.id) for each in classes]

@@ -1,0 +1,123 @@
+"""Sends the keys of a join's small side to the database of its large side, which then leaves out most of its rows.
+
+small@mysql ⋈ large@pg  →  small@mysql ⋈ KeyFilter[keys of small](large)@pg
+
+It comes last: a KeyFilter knows its source by identity, which another rewrite would change.
+"""
+
+from collections.abc import Callable
+
+from planner.columns.column import Column
+from planner.expressions.logic import conjuncts
+from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute
+from planner.placement.gathering import visitors
+from planner.relations import (
+    Aggregate,
+    Filter,
+    Join,
+    KeyFilter,
+    Limit,
+    Project,
+    Relation,
+    SetOperation,
+    Sort,
+    Window,
+    equated,
+    extend,
+    nodes,
+    select,
+)
+from planner.rules.context import Context, Roots
+from planner.rules.implied import is_movable, key_column
+
+_FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
+
+Accepts = Callable[[KeyFilter], bool]
+
+
+def send_keys(roots: Roots, context: Context) -> Roots:
+    sites, estimates = context.sites, context.estimates
+    done: dict[Relation, Relation] = {}
+
+    def visit(node: Relation) -> Relation:
+        if node not in done:
+            if sites.home(node):
+                done[node] = node
+            elif isinstance(node, Join) and node not in finished_at_target and (sides := small_and_large(node)):
+                small, large = keyed(node, visit(sides[0]), sides[1], sites.in_database)
+                pair = (small, visit(large))
+                done[node] = node.with_inputs(*(pair if sides[0] is node.left else reversed(pair)))
+            else:
+                done[node] = node.with_inputs(*map(visit, node.inputs))
+        return done[node]
+
+    def small_and_large(node: Join) -> tuple[Relation, Relation] | None:
+        estimates.require(node)
+        for small, large in key_directions(node):
+            is_selective = any(isinstance(below, Filter | KeyFilter | Limit) for below in nodes(small))
+            if max(estimates.rows(small) * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large):
+                return small, large
+        return None
+
+    finished_at_target: set[Relation] = set()
+    for root in roots:
+        if sent := visitors(root, sites, estimates):
+            finished_at_target |= set(nodes(root)) - set(nodes(*sent))
+    return tuple(root.with_inputs(visit(root.inputs[0])) for root in roots)
+
+
+def key_directions(node: Join) -> list[tuple[Relation, Relation]]:
+    """Each side whose keys may thin out the other. A side whose every row is kept is never thinned."""
+    to_right, to_left = node.how != "full", node.how in ("inner", "semi")
+    return [(node.left, node.right)] * to_right + [(node.right, node.left)] * to_left
+
+
+def keyed(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> tuple[Relation, Relation]:
+    """The two sides of a join, one of them filtered by the other's keys wherever `accepts` allows."""
+    pairs = [pair for part in conjuncts(node.condition) if (pair := equated(part, node)) and is_movable(part)]
+    pairs = [pair if columns_of(pair[0]) <= set(source.columns) else (pair[1], pair[0]) for pair in pairs]
+    pairs = [(own, key) for own, key in pairs if not (own.type.is_floating or own.type.is_nested)]
+    computed = {own: Column("key", own.type) for own, _ in pairs if not key_column(own)}
+    giving = extend(source, ((column, own) for own, column in computed.items())) if computed else source
+    filtered = thinned
+    for own, key in pairs:
+        column = key_column(key)
+        sent = KeyFilter(thinned, Ref(column) if column else key, giving, key_column(own) or computed[own])
+        filtered = _sunk(filtered, sent.key, sent, accepts) or filtered
+    return (source, thinned) if filtered is thinned else (giving, filtered)
+
+
+def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
+    """The node with the filter as deep in it as it can go, or nothing if it is accepted nowhere."""
+    used = columns_of(key)
+    inputs = [
+        _sunk(child, below, sent, accepts) if below and is_movable(below) else None
+        for child, below in zip(node.inputs, _keys_below(node, key, used), strict=True)
+    ]
+    if any(inputs):
+        new = [thinned or child for thinned, child in zip(inputs, node.inputs, strict=True)]
+        if isinstance(node, SetOperation):
+            new = [select(part, part.columns) for part in new]
+        return node.with_inputs(*new)
+    filtered = KeyFilter(node, key, sent.source, sent.source_key)
+    return filtered if accepts(filtered) else None
+
+
+def _keys_below(node: Relation, key: Expr, used: set[Column]) -> list[Expr | None]:
+    match node:
+        case Project():
+            return [substitute(key, node.computed)]
+        case Filter() | KeyFilter() | Sort():
+            return [key]
+        case Aggregate() if used <= set(node.keys):
+            return [key]
+        case Window() if all(
+            isinstance(call, WindowCall) and set(map(Ref, used)) <= set(call.partition) for call in node.expressions
+        ):
+            return [key]
+        case Join() if node.how != "full":
+            to_right = node.how == "inner" and used <= set(node.right.columns)
+            return [key if used <= set(node.left.columns) else None, key if to_right else None]
+        case SetOperation():
+            return [substitute(key, dict(zip(node.output, map(Ref, p.columns), strict=True))) for p in node.parts]
+    return [None] * len(node.inputs)

@@ -1,0 +1,22 @@
+"""Leaves the later rules fewer kinds of join to think of.
+
+Join[right](a, b)  →  Join[left](b, a)          Join[cross](a, b)  →  Join[inner](a, b)
+"""
+
+from dataclasses import replace
+
+from planner.relations import Join, Relation, rewrite, select
+from planner.rules.context import Context, Roots
+
+
+def simplify_joins(roots: Roots, context: Context) -> Roots:
+    return rewrite(roots, _simplified)
+
+
+def _simplified(node: Relation) -> Relation:
+    match node:
+        case Join(how="right"):
+            return select(replace(node, left=node.right, right=node.left, how="left"), node.columns)
+        case Join(how="cross"):
+            return replace(node, how="inner")
+    return node

@@ -1,0 +1,107 @@
+"""Answers the planner's questions, side by side, and remembers the answers."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from planner.diagnostics import Problem
+from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf, TableOf
+from planner.lowering import FlowNamed
+from planner.writes.progress import ProgressOf
+from workbench.cancellation import Cancellation
+from workbench.errors import Canceled, WorkbenchError
+from workbench.execution.threads import in_background, result_of
+
+if TYPE_CHECKING:
+    from planner.flow import Flow
+    from workbench.connectors.registry import Connectors
+
+Result = TypeVar("Result")
+Answerer = Callable[[Question[Any]], Any]
+
+_AT_ONCE = 8
+
+
+class Knowledge:
+    """Answers that last until they are forgotten. No lock is held while one is fetched."""
+
+    def __init__(self, connectors: Connectors, flows: Callable[[str], Flow]) -> None:
+        self._connectors, self._flows = connectors, flows
+        self._answers: dict[Question[Any], Future[Any]] = {}
+        self._lock = threading.Lock()
+
+    def forget(self) -> None:
+        with self._lock:
+            self._answers.clear()
+
+    def forget_tables(self) -> None:
+        """After a run, which may have changed them. Spark's types cost a JVM, and cannot change."""
+        with self._lock:
+            self._answers = {q: answer for q, answer in self._answers.items() if isinstance(q, SparkColumnsOf)}
+
+    def inquiry(self, others: Answerer, cancellation: Cancellation, refresh: bool = False) -> Inquiry:
+        """`others` answers what takes an engine. With `refresh`, all that may have changed is fetched again."""
+        return Inquiry(lambda question: self._future(question, others, refresh), cancellation)
+
+    def _future(self, question: Question[Any], others: Answerer, refresh: bool) -> Future[Any]:
+        with self._lock:
+            known = self._answers.get(question)
+            failure = known.exception() if known and known.done() else None
+            is_stale = refresh and (failure is not None or not isinstance(question, SparkColumnsOf))
+            if known is None or is_stale or isinstance(question, FlowNamed) or isinstance(failure, Canceled):
+                known = self._answers[question] = in_background(self._fetch, question, others)
+            return known
+
+    def _fetch(self, question: Question[Any], others: Answerer) -> Any:
+        match question:
+            case SystemOf():
+                return self._connectors[question.connection].system()
+            case TableOf():
+                return self._connectors[question.entity.connection].describe(question.entity)
+            case EntitiesOf():
+                return tuple(self._connectors[question.connection].entities())
+            case RowsOf():
+                try:
+                    return self._connectors.database(question.connection).estimate(question.sql)
+                except WorkbenchError:  # a plan can do without an estimate, and the query will tell of its own fault
+                    return None
+            case FlowNamed():
+                return self._flows(question.name)
+            case ProgressOf():
+                from workbench.writing.ledger import Ledger
+
+                return Ledger(self._connectors[question.connection]).progress(question.stream)
+        return others(question)
+
+
+class Inquiry:
+    """The facts of one piece of planning, which do not change under it."""
+
+    def __init__(self, ask: Callable[[Question[Any]], Future[Any]], cancellation: Cancellation) -> None:
+        self.facts = Facts()
+        self.failures: list[WorkbenchError] = []
+        self._ask, self._cancellation = ask, cancellation
+
+    def fetch(self, questions: Iterable[Question[Any]]) -> None:
+        wanted = [question for question in dict.fromkeys(questions) if question not in self.facts.answers]
+        for start in range(0, len(wanted), _AT_ONCE):
+            for question, future in [(each, self._ask(each)) for each in wanted[start : start + _AT_ONCE]]:
+                try:
+                    self.facts.answers[question] = result_of(future, self._cancellation)
+                except Canceled:
+                    raise
+                except WorkbenchError as error:
+                    self.failures.append(error)
+                    self.facts.answers[question] = error.diagnostics[0]
+                except Problem as problem:
+                    self.facts.answers[question] = problem.diagnostic
+
+    def answer(self, work: Callable[[Facts], Result]) -> Result:
+        while True:
+            try:
+                return work(self.facts)
+            except Missing as missing:
+                self.fetch(missing.questions)

@@ -1,0 +1,62 @@
+"""Fills a query's key slots with the keys that an earlier stage has found."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+from sqlglot import exp
+
+from planner.expressions.build import call, literal
+from planner.expressions.logic import TRUE, all_of
+from planner.plan import SentKeys, Stage
+from workbench.arrow import arrow_type
+from workbench.execution.spool import Spool
+
+MOST_KEYS = 200_000
+_MOST_KEY_BYTES = 2 << 20  # well within the packet that a MySQL server takes by default
+
+
+def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
+    if not stage.keys:
+        return stage.query
+    query = stage.query.copy()
+    waiting = {f":{sent.slot.name}": sent for sent in stage.keys}
+    for slot in [found for found in query.find_all(exp.Var) if found.name in waiting]:
+        sent = waiting[slot.name]
+        assert slot.parent is not None
+        slot.parent.replace(exp.Paren(this=_condition(sent, spool_of(sent.source))))
+    return query
+
+
+def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
+    """A list of the keys; past the cap their range, where they have an order that every index agrees with."""
+    key, terms = sent.slot.node.key, sent.slot.terms
+    keys: set[Any] = set()
+    size = 0
+    for batch in source.read():
+        values = batch.column(sent.position).unique().drop_null()
+        known = len(keys)
+        if len(values) <= MOST_KEYS:
+            keys.update(values.to_pylist())
+            size += values.nbytes * (len(keys) - known) // max(len(values), 1)
+        if max(len(values), len(keys)) > MOST_KEYS or size > _MOST_KEY_BYTES:
+            break
+    else:
+        return terms.renderer.among(terms.local(key), sorted(_that_fit(keys, arrow_type(key.type))))
+    if not (key.type.is_numeric or key.type.is_temporal):
+        return terms.condition(TRUE)
+    import pyarrow.compute as pc
+
+    ends = [pc.min_max(batch.column(sent.position)).as_py() for batch in source.read()]
+    type = source.columns[sent.position].type
+    lowest = literal(min(end["min"] for end in ends if end["min"] is not None), type)
+    highest = literal(max(end["max"] for end in ends if end["max"] is not None), type)
+    return terms.condition(all_of([call(">=", key, lowest), call("<=", key, highest)]))
+
+
+def _that_fit(keys: set[Any], type: pa.DataType) -> set[Any]:
+    """The other side's integers may be wider than this column's, which then cannot hold them."""
+    if not pa.types.is_integer(type):
+        return keys
+    bound = 1 << (type.bit_width - 1)
+    return {key for key in keys if -bound <= key < bound}

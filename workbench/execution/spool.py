@@ -1,0 +1,70 @@
+"""A stage's rows, set aside for the stages that read them: in memory while they are few, else in a Parquet file."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import pyarrow as pa
+
+from planner.columns.column import Column
+from workbench.arrow import arrow_schema, conform
+
+_MOST_BYTES_IN_MEMORY = 64 << 20
+_ROWS_PER_GROUP = 128 * 1024
+
+
+class Spool:
+    def __init__(self, batches: pa.RecordBatchReader, columns: Sequence[Column], path: Path) -> None:
+        self.columns = columns
+        self.rows = 0
+        self._path = path
+        self._held: list[pa.RecordBatch] | None = None
+        held, size = [], 0
+        for batch in batches:
+            held.append(batch)
+            if (size := size + batch.nbytes) > _MOST_BYTES_IN_MEMORY:
+                self.rows = self._write(chain(held, batches))
+                return
+        self._held, self.rows = held, sum(map(len, held))
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self._held is not None
+
+    def parquet(self) -> Path:
+        if self._held is not None and not self._path.exists():
+            self._write(iter(self._held))
+        return self._path
+
+    def read(self) -> pa.RecordBatchReader:
+        if self._held is not None:
+            return pa.RecordBatchReader.from_batches(arrow_schema(self.columns), self._held)
+        return conform(parquet_batches(self._path), self.columns)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """DuckDB takes this without importing pyarrow's datasets, and pandas with them."""
+        return self.read().__arrow_c_stream__()
+
+    def _write(self, batches: Iterator[pa.RecordBatch]) -> int:
+        import pyarrow.parquet as pq
+
+        rows, group = 0, []
+        schema = arrow_schema(self.columns)
+        options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
+        with pq.ParquetWriter(self._path, schema, **options) as writer:
+            for batch in batches:
+                group.append(batch)
+                rows += len(batch)
+                if sum(map(len, group)) >= _ROWS_PER_GROUP or sum(b.nbytes for b in group) >= _MOST_BYTES_IN_MEMORY:
+                    writer.write_table(pa.Table.from_batches(group, schema))
+                    group.clear()
+            writer.write_table(pa.Table.from_batches(group, schema))
+        return rows
+
+
+def parquet_batches(*paths: Path) -> Iterator[pa.RecordBatch]:
+    import pyarrow.parquet as pq
+
+    for path in paths:
+        with pq.ParquetFile(path, pre_buffer=False) as file:
+            yield from file.iter_batches()

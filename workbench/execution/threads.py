@@ -1,0 +1,37 @@
+"""Work beside the caller, on threads that never keep the process from ending."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import ParamSpec, TypeVar
+
+from workbench.cancellation import Cancellation
+
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+
+def in_background(
+    work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Future[Result]:
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work(*args, **kwargs))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def result_of(future: Future[Result], cancellation: Cancellation) -> Result:
+    """Waits for work that cannot itself be stopped. A cancel ends the wait."""
+    if not future.done():
+        over = threading.Event()
+        future.add_done_callback(lambda _: over.set())
+        with cancellation.interrupting(over.set):
+            over.wait()
+        cancellation.check()
+    return future.result()
