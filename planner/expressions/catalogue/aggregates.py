@@ -37,8 +37,15 @@ def sum_type(type: DataType) -> DataType:
     return BIGINT if type.is_integral else DOUBLE
 
 
+def refuse_sliding(site: Site) -> None:
+    slides = isinstance(site.node, WindowCall) and site.node.frame and site.node.frame.start is not None
+    subtracts = site.on == "sqlite" or site.mariadb
+    require(not (slides and subtracts), "it subtracts the doubles that leave a frame, which loses digits")
+
+
 def _sum(site: Site) -> Tree:
     if site.type == DOUBLE:
+        refuse_sliding(site)
         return site.gather("SUM(:value)", value=cast(site["value"], DOUBLE))
     total = site.gather("SUM(:value)")
     if site.on == "mysql" and site.type == BIGINT:  # its sum is a decimal, which DIV narrows with a check
@@ -57,6 +64,8 @@ def _average(site: Site) -> Tree | Expr:
     value = site["value"]
     if site.type == DOUBLE:
         exact = value.type.is_integral and site.on in ("duckdb", "postgres", "sqlite")
+        if value.type.is_floating or value.type == BIGINT:
+            refuse_sliding(site)
         return site.typed(site.gather("AVG(:value)", value=value if exact else cast(value, DOUBLE)))
     total, count = site.sibling("sum", sum_type(value.type), value), site.sibling("count", BIGINT, value)
     return Call("/", (total, cast(call("nullif", count, literal(0)), decimal(20))), site.type)

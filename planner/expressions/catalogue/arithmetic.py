@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from planner.diagnostics import Problem
 from planner.expressions.catalogue import decimals
+from planner.expressions.catalogue.behaviour import can_raise
 from planner.expressions.catalogue.bounds import may_overflow, never_zero
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import INTERVALS, Unlisted, cast, is_exact, literal, unified, whole_digits
-from planner.expressions.folding import INTEGER_BITS, integer_range
+from planner.expressions.folding import integer_range
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -66,23 +67,39 @@ def checked(site: Site, tree: Tree) -> Tree:
 
 
 def within_type(site: Site, tree: Tree) -> Tree:
-    spare_bits = 64 - INTEGER_BITS[site.type.kind]
-    if site.on == "mysql":  # shifted to the top of 64 bits, where the server raises, without computing it twice
-        return site.sql(f":x * {1 << spare_bits} DIV {1 << spare_bits}", x=tree) if spare_bits else tree
     if site.on == "duckdb" or (site.on == "postgres" and site.type.kind is not Kind.TINYINT):
         return tree
     low, high = integer_range(site.type)
-    too_large = f":x NOT BETWEEN {low} AND {high}" if spare_bits or site.on != "sqlite" else "typeof(:x) = 'real'"
-    return site.sql(f"CASE WHEN {too_large} THEN FAIL('{site.type} overflow') ELSE :x END", x=tree)
+    if site.on == "mysql" and site.type == BIGINT:
+        return tree
+    if site.on == "mysql" and len(list(tree.walk())) > 12:
+        # Moved to each end of 64 bits, where the server raises, so as not to compute it twice.
+        room = 2**63 + low
+        return site.sql(f":x + {room} - {room} - {room} + {room}", x=tree)
+    too_large = (
+        "typeof(:x) = 'real'" if (site.on, site.type) == ("sqlite", BIGINT) else f":x NOT BETWEEN {low} AND {high}"
+    )
+    result = site.sql(f"CASE WHEN {too_large} THEN FAIL('{site.type} overflow') ELSE :x END", x=tree)
+    return site.typed(result) if site.on == "postgres" else result
+
+
+def refuse_folding(site: Site) -> None:
+    is_constant = all(isinstance(arg, Literal) for arg in site.args)
+    fails_early = site.on == "postgres" and is_constant and can_raise(site.node)
+    require(not fails_early, "it would raise while planning, even if no row reached this")
 
 
 def _plain(site: Site) -> Tree:
+    refuse_folding(site)
     if site.type.kind is Kind.DECIMAL:
         return decimals.plain(site)
+    if site.mariadb and (site.node.function, site.type) == ("-", BIGINT) and may_overflow(site.node):
+        return site.sql("(CAST(:a AS DECIMAL(19)) - :b) DIV 1")  # its own subtraction from 0 can wrap around
     return checked(site, site.sql(f":a {site.node.function} :b"))
 
 
 def _unless_zero(site: Site, tree: Tree) -> Tree:
+    refuse_folding(site)
     natively = site.on == "postgres" or (site.on in ("duckdb", "oracle") and not site.type.is_floating)
     if natively or never_zero(site["b"]):
         return tree
@@ -184,7 +201,7 @@ define(
     "The value with the other sign. Also written -value.",
     raises=_overflows,
     sql=_signed("-:value"),
-    mysql=lambda site: checked(site, site.sql("0 - :value" if site.type.is_integral else "-:value")),
+    mysql=lambda site: checked(site, site.sql(":value * -1" if site.type.is_integral else "-:value")),
     sqlite=lambda site: checked(site, site.sql("-:value" if site.type.is_integral else ":value * -1")),
     oracle=_signed("-:value"),
     spark="-:value",

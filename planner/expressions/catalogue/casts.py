@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from planner.engines import Refusal
-from planner.expressions.catalogue.arithmetic import within_type
+from planner.expressions.catalogue.arithmetic import refuse_folding, within_type
 from planner.expressions.catalogue.bounds import may_overflow
 from planner.expressions.catalogue.entry import Family, require
 from planner.expressions.catalogue.from_text import from_text
@@ -101,6 +101,7 @@ def _between_times(site: Site) -> Tree:
 
 def _between_numbers(site: Site) -> Tree:
     value, target = site["value"], site.type
+    refuse_folding(site)
     if target.is_floating:
         return _to_floating(site)
     if site.on == "oracle":

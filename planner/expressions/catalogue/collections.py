@@ -201,7 +201,7 @@ define(
     typed=_with_element("array_contains", BOOLEAN),
     nulls="also otherwise",
     duckdb=_flat(
-        "CASE WHEN list_contains(:items, :value) THEN TRUE WHEN list_count(:items) = len(:items) THEN list_contains(:items, :value) END"
+        "CASE WHEN list_contains(:items, :value) THEN TRUE WHEN :value IS NOT NULL AND list_count(:items) = len(:items) THEN FALSE END"
     ),
     postgres="CASE WHEN :value IS NOT NULL THEN :value = ANY (:items) END",
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from planner.diagnostics import Problem
+from planner.engines import Refusal
 from planner.expressions.catalogue.entry import As, Family, call, require
 from planner.expressions.catalogue.from_text import DAY, any_case, or_failure
 from planner.expressions.coercion import cast, literal
@@ -191,49 +192,63 @@ def _typed_reader(name: str, type: DataType) -> Callable[..., Expr]:
         if pattern is None or value.type.is_temporal:
             is_number = value.type.is_numeric and type != TIMESTAMP
             return cast(cast(value, STRING) if is_number else value, type, lenient=name.startswith("try_"))
-        return Call(name, (cast(value, STRING), _checked(pattern)), type)
+        value, pattern = cast(value, STRING), _checked(pattern)
+        return _read_now(value, pattern, type) or Call(name, (value, pattern), type)
 
     return typed
 
 
-def _read(site: Site) -> Tree:
-    """The fields are put in ISO order by one replacement, checked, and cast."""
-    pieces = _pieces(site.constant("pattern"))
+def _reading(pattern: str, engine: str) -> tuple[str, str, dict[str, str]]:
+    """A regular expression for the pattern, the layout of its groups in ISO order, and the months that it names."""
+    pieces = _pieces(pattern)
     regex, fields = "", ["1970", "01", "01", "00", "00", "00", "0"]
     places = [_READS[letters][0] for letters, _ in pieces if letters in _READS]
-    require(places and len(set(places)) == len(places), "its pattern names a part twice, or none")
+    require(len(set(places)) == len(places), "its pattern names a part twice")
+    require(0 in places and (1 in places or 2 not in places), "its pattern lacks the year or the month")
     for at, (letters, text) in enumerate(pieces):
         if not letters:
-            regex += "".join(character_class(c + c.swapcase() * c.isascii(), site.on) for c in text)
+            regex += "".join(character_class(c + c.swapcase() * c.isascii(), engine) for c in text)
             continue
         require(letters in _READS, f"it has no form of the pattern letters {letters}")
         place, digits = _READS[letters]
         is_loose = len(letters) == 1 and place != 6
         beside = [pieces[other][0] for other in (at - 1, at + 1) if 0 <= other < len(pieces)]
-        require(
-            not (is_loose or place == 6) or not any(beside), "its pattern has a field of no fixed width beside another"
-        )
+        require(not ((is_loose or place == 6) and any(beside)), "its pattern has a loose field beside another")
         regex += f"{'0*' * is_loose}({digits})"
         fields[place] = "20" * (letters == "yy") + f"<{places.index(place) + 1}>"
-    require(0 in places and (1 in places or 2 not in places), "its pattern lacks the year or the month")
-    layout = "{}-{}-{}" if site.type == DATE else "{}-{}-{} {}:{}:{}.{}"
-    iso = rewritten(site, site["value"], regex, layout.format(*fields))
-    if named := next((letters for letters, _ in pieces if letters.startswith("MMM")), None):
-        iso = site.sql("LOWER(:iso)", iso=iso)
-        for number, month in enumerate(_MONTHS, 1):
-            iso = site.sql(
-                "REPLACE(:iso, :name, :number)",
-                iso=iso,
-                name=month.lower()[: 3 if named == "MMM" else None],
-                number=str(number),
-            )
+    sizes = [3 if letters == "MMM" else None for letters, _ in pieces if letters.startswith("MMM")]
+    months = {month.lower()[:size]: str(number) for size in sizes for number, month in enumerate(_MONTHS, 1)}
+    return regex, "{}-{}-{} {}:{}:{}.{}".format(*fields), months
+
+
+def _read_now(text: Expr, pattern: Expr, type: DataType) -> Literal | None:
+    """Constants are read while planning, so that a comparison with one uses an index."""
+    if not (isinstance(text, Literal) and isinstance(pattern, Literal) and text.value and pattern.value):
+        return None
+    try:
+        regex, layout, months = _reading(pattern.value, "postgres")
+    except Refusal:
+        return None
+    found = re.fullmatch(regex, text.value)
+    iso = found and re.sub(r"<(\d)>", lambda at: months.get((part := found[int(at[1])]).lower(), part), layout)
+    moment = cast(literal(iso), type)
+    return moment if iso and isinstance(moment, Literal) else None
+
+
+def _read(site: Site) -> Tree:
+    """The fields are put in ISO order by one replacement, checked, and cast."""
+    require(site.on != "sqlite", "it has no regular expressions to check the text with")
+    regex, layout, months = _reading(site.constant("pattern"), site.on)
     clock = DATE if site.type == DATE else TIMESTAMP_NTZ
+    iso = rewritten(site, site["value"], regex, layout.partition(" ")[0] if clock == DATE else layout)
+    iso = site.sql("LOWER(:iso)", iso=iso) if months else iso
+    for name, number in months.items():
+        iso = site.sql("REPLACE(:iso, :name, :number)", iso=iso, name=name, number=number)
     if site.on == "duckdb":
         result = site.typed(iso, clock, lenient=True)
     else:
-        result = site.sql(
-            "CASE WHEN :exists THEN :it END", exists=matches(site, iso, f"{DAY}(?: .*)?"), it=site.typed(iso, clock)
-        )
+        exists = matches(site, iso, f"{DAY}(?: .*)?")
+        result = site.sql("CASE WHEN :exists THEN :it END", exists=exists, it=site.typed(iso, clock))
     return or_failure(site, result, site["value"], f"{site.type} in this pattern")
 
 

@@ -1,11 +1,13 @@
 """Taking dates and timestamps apart, cutting them short, and putting them together."""
 
+from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 
 from planner.expressions.catalogue.date_arithmetic import DAYS, in_calendar
 from planner.expressions.catalogue.entry import As, Family, call, require
 from planner.expressions.coercion import Unlisted, cast, literal
-from planner.expressions.nodes import Call, Expr
+from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.types import BIGINT, DATE, TIMESTAMP, decimal
@@ -144,6 +146,13 @@ def _date_trunc(site: Site) -> Tree | Expr:
     return site.sql(f"CONCAT(LEFT(DATE_FORMAT(:moment, '%Y-%m-%d %H:%i:%s.%f'), {kept}), '{rest}')")
 
 
+def _typed_make_date(*parts: Expr) -> Expr:
+    if all(isinstance(part, Literal) for part in parts):
+        with suppress(ValueError, TypeError):
+            return literal(date(*(getattr(part, "value", 0) for part in parts)))
+    return Call("make_date", parts, DATE)
+
+
 def _make_date(site: Site) -> Tree:
     if site.on == "duckdb":
         return site.sql("make_date(:year, :month, :day)")
@@ -205,7 +214,13 @@ define(
     nulls="also otherwise",
     sql=_date_trunc,
 )
-define("make_date(year: int, month: int, day: int) -> date", "The date with these parts.", raises=True, sql=_make_date)
+define(
+    "make_date(year: int, month: int, day: int) -> date",
+    "The date with these parts.",
+    typed=_typed_make_date,
+    raises=True,
+    sql=_make_date,
+)
 define(
     "unix_micros(moment: time) -> bigint",
     "The microseconds since 1970.",

@@ -1,5 +1,7 @@
 """Spark's casts from string. Its grammar is checked first, since each engine takes, and refuses, other spellings."""
 
+import re
+
 from planner.engines import Refusal
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import whole_digits
@@ -88,22 +90,26 @@ def any_case(*words: str) -> str:
     return f"(?:{'|'.join(spelt)})"
 
 
+def _with_ascii_digits(site: Site) -> Tree:
+    """Java reads a decimal in the digits of any script."""
+    require(site.on != "mysql", "it reads only ASCII digits, and Spark those of any script")
+    digits = "".join(filter(str.isdecimal, map(chr, range(0x600, 0x10000))))
+    translated = f"translate(:value, :digits, repeat('0123456789', {len(digits) // 10}))"
+    size = "strlen" if site.on == "duckdb" else "octet_length"
+    return site.sql(f"CASE WHEN {size}(:value) = length(:value) THEN :value ELSE {translated} END", digits=digits)
+
+
 def _decimal(site: Site) -> Tree:
-    text = captured(site, site["value"], f"{_SPACES}({_MANTISSA}(?:[eE](?:-?|\\+)0*[0-9]{{1,2}})?){_SPACES}")
+    text = captured(site, _with_ascii_digits(site), f"{_SPACES}({_MANTISSA}(?:[eE](?:-?|\\+)0*[0-9]{{1,2}})?){_SPACES}")
     if site.on == "duckdb":
         return site.typed(text, lenient=True)
     limit = f"{'9' * whole_digits(site.type) or '0'}.{'9' * site.type.scale}5"
-    if site.on == "postgres":
-        number = site.sql("CAST(:text AS DECIMAL)", text=text)
-        return site.sql(f"CASE WHEN abs(:x) < {limit} THEN :result END", x=number, result=site.typed(number))
-    require(site.type.scale < 20, "it would need more than 65 digits on the way")
-    rounded = site.sql(f"CAST(:text AS DECIMAL(65, {site.type.scale}))", text=text)
-    fits = f"CASE WHEN ABS(CAST(:text AS DOUBLE)) < 1e40 THEN ABS(:x) < {limit} END"
-    return site.sql(f"CASE WHEN {fits} THEN :result END", text=text, x=rounded, result=site.typed(text))
+    number = site.sql("CAST(:text AS DECIMAL)", text=text)
+    return site.sql(f"CASE WHEN abs(:x) < {limit} THEN :result END", x=number, result=site.typed(number))
 
 
 def _floating(site: Site) -> Tree:
-    require(site.on != "mysql", "it has no NaN or infinity, which the text may spell", "a cast to a decimal")
+    require(site.on != "mysql", "it has no NaN or infinity, which the text may spell")
     number = captured(site, site["value"], f"{_SPACES}({_MANTISSA}(?:[eE][+-]?[0-9]+)?)[dDfF]?{_SPACES}")
     words = f"[+-]?(?:{any_case('inf', 'infinity')}|NaN)|{any_case('nan')}"
     special = site.typed(captured(site, site["value"], f"{_SPACES}({words}){_SPACES}"))
@@ -125,58 +131,63 @@ def _date(site: Site) -> Tree:
     if site.on == "duckdb":
         parts = r"([+-]?[0-9]{4,7})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T].*)?)?)?"
         return site.sql(
-            f"coalesce(CASE WHEN length(:value) = 10 AND :plain THEN TRY_CAST(:value AS DATE) END, {_DUCKDB_DATE})",
+            "CASE WHEN :plain THEN TRY_CAST(:value AS DATE) ELSE :general END",
             plain=matches(site, value, "[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"),
-            pattern=rf"(?s)^{BLANKS}{parts}{BLANKS}\z",
+            general=_with_groups(site, site.tree(value), rf"(?s)^{BLANKS}{parts}{BLANKS}\z", _DUCKDB_DATE),
         )
-    require(
-        site.on == "postgres" or not lenient, "it has no years past 9999, which Spark reads in text such as '45123'"
-    )
+    require(site.on == "postgres" or not lenient, "it has no years past 9999, which Spark reads in '45123'")
     long = "[0-9]{0,3}" if site.on == "postgres" else ""
     day = captured(site, value, f"{BLANKS}\\+?({long}{DAY})(?:[ T].*|{BLANKS})")
     month = captured(site, value, f"{BLANKS}\\+?({long}{_MONTH}){BLANKS}")
     first = "substring(:month || '-1-1', '^[0-9]+-[0-9]+-[0-9]+')"
     first = first if site.on == "postgres" else "SUBSTRING_INDEX(CONCAT(:month, '-1-1'), '-', 3)"
-    return site.typed(site.sql(f"COALESCE(:day, {first})", day=day, month=month))
+    result = site.typed(site.sql(f"COALESCE(:day, {first})", day=day, month=month))
+    if not lenient:
+        return result
+    before_1 = matches(site, value, f"{BLANKS}-{long}(?:{DAY}(?:[ T].*)?|{_MONTH}){BLANKS}")
+    return site.sql(
+        "COALESCE(:result, CASE WHEN :early THEN FAIL('a year before 1: ', :value) END)", result=result, early=before_1
+    )
+
+
+def _with_groups(site: Site, text: Tree, pattern: str, template: str, **holes: str) -> Tree:
+    """A template for DuckDB in which p.g1, p.g2 ... are the groups of the pattern."""
+    names = ", ".join(f"'g{number}'" for number in range(1, len(re.findall(r"\((?!\?)", pattern)) + 1))
+    groups = f"regexp_extract(:text, :pattern, [{names}])"
+    return site.sql(f"list_transform([{groups}], lambda p: {template})[1]", text=text, pattern=pattern, **holes)
 
 
 def _part(group: int, default: int) -> str:
-    return f"coalesce(TRY_CAST(regexp_extract(:value, :pattern, {group}) AS INT), {default})"
+    return f"coalesce(TRY_CAST(p.g{group} AS INT), {default})"
 
 
-_DUCKDB_DATE = f"TRY(make_date(TRY_CAST(regexp_extract(:value, :pattern, 1) AS INT), {_part(2, 1)}, {_part(3, 1)}))"
+_DUCKDB_DATE = f"TRY(make_date(TRY_CAST(p.g1 AS INT), {_part(2, 1)}, {_part(3, 1)}))"
 
 
 def _timestamp(site: Site) -> Tree:
     """A zone may follow the seconds. A timestamp_ntz ignores it, if it is a zone."""
+    value = site.tree(site["value"])
+    if site.type == TIMESTAMP:  # Spark gives a bare time today's date
+        time_only = rf"^{BLANKS}(?:T([0-9])|([0-9]{{1,2}}:))"
+        value = site.sql(r"regexp_replace(:value, :time, CAST(today() AS TEXT) || ' \1\2')", time=time_only)
     clock = r"(?:[ T]([01]?[0-9]|2[0-3])(?::([0-5]?[0-9])(?::([0-5]?[0-9])(?:\.([0-9]*))? *([A-Za-z+-].*?)?)?)?)?"
     pattern = rf"(?s)^{BLANKS}([+-]?[0-9]{{4,6}})(?:-([0-9]{{1,2}})(?:-([0-9]{{1,2}}){clock})?)?{BLANKS}\z"
     seconds = f"({_part(4, 0)} * 60 + {_part(5, 0)}) * 60 + {_part(6, 0)}"
-    fraction = "CAST(rpad(regexp_extract(:value, :pattern, 7), 6, '0') AS INT)"
-    local = site.sql(
-        f"TRY({_DUCKDB_DATE} + to_seconds({seconds}) + to_microseconds({fraction}))",
-        pattern=pattern,
-    )
-    zone = site.sql("regexp_extract(:value, :pattern, 8)", pattern=pattern)
+    micros = f"CAST({seconds} AS BIGINT) * 1000000 + CAST(rpad(p.g7, 6, '0') AS INT)"
     offset = r"^(?:Z|(?:UTC|GMT|UT)?(?:([+-])(?:([01]?[0-9])(?::([0-5]?[0-9]))?|([01][0-9]):?([0-5][0-9])))?)$"
     minutes = " + ".join(
-        f"coalesce(TRY_CAST(regexp_extract(z, :offset, {group}) AS INT), 0) * {size}"
+        f"coalesce(TRY_CAST(regexp_extract(p.g8, :offset, {group}) AS INT), 0) * {size}"
         for group, size in ((2, 60), (3, 1), (4, 60), (5, 1))
     )
-    by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(z, '-'), -1, 1)) END"
-    instant = f"CASE WHEN regexp_matches(z, :offset) THEN {by_offset} ELSE TRY({from_zone('t', 'z')}) END"
+    by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(p.g8, '-'), -1, 1)) END"
+    by_name = f"CASE WHEN regexp_matches(p.g8, '^[A-Z]{{3}}$|^[A-Z].*/[A-Z]') THEN TRY({from_zone('t', 'p.g8')}) END"
+    instant = f"CASE WHEN regexp_matches(p.g8, :offset) THEN {by_offset} ELSE {by_name} END"
     result = instant if site.type == TIMESTAMP else f"CASE WHEN {instant} IS NOT NULL THEN t END"
-    general = f"list_transform([:local], lambda t: list_transform([:zone], lambda z: {result})[1])[1]"
-    if site.type == TIMESTAMP:  # Spark gives a bare time today's date
-        time_only = matches(site, site["value"], f"{BLANKS}(?:T[0-9]{{1,2}}|T?[0-9]{{1,2}}:[0-9].*){BLANKS}")
-        general = f"CASE WHEN :time_only THEN FAIL('a time without a date: ', :value) ELSE {general} END"
-    else:
-        time_only = site.tree(False)
-    plain = matches(
-        site, site["value"], r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}([ T]([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\.[0-9]{1,6})?)?"
-    )
-    template = f"CASE WHEN :plain THEN TRY_CAST(:value AS TIMESTAMP) ELSE {general} END"
-    return site.typed(site.sql(template, plain=plain, local=local, zone=zone, offset=offset, time_only=time_only))
+    local = f"TRY({_DUCKDB_DATE} + to_microseconds({micros}))"
+    general = _with_groups(site, value, pattern, f"list_transform([{local}], lambda t: {result})[1]", offset=offset)
+    plain = r"[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}([ T]([01][0-9]|2[0-3])(:[0-5][0-9]){2}(\.[0-9]{1,6})?)?"
+    template = "CASE WHEN :plain THEN TRY_CAST(:value AS TIMESTAMP) ELSE :general END"
+    return site.typed(site.sql(template, plain=matches(site, site["value"], plain), general=general))
 
 
 def from_zone(clock: str, zone: str) -> str:

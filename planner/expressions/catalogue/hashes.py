@@ -79,7 +79,6 @@ define(
 define(
     "sha2(value: binary, bits: int) -> string",
     "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal.",
-    raises=lambda node: getattr(node.args[1], "value", None) not in (0, 224, 256, 384, 512),
     nulls="also otherwise",
     duckdb=_sha2,
     postgres=_sha2,

@@ -52,7 +52,8 @@ def _like(site: Site) -> Tree:
     require(site.on != "sqlite", "its LIKE ignores case, and its GLOB needs a constant pattern")
     valid = matches(site, site["pattern"], r"(?:[^\\]|\\[\\%_])*")
     invalid = "NOT :valid AND :text IS NOT NULL THEN FAIL('a LIKE pattern has a stray backslash')"
-    return site.sql(f"CASE WHEN {invalid} ELSE :text LIKE :pattern ESCAPE :escape END", valid=valid, escape="\\")
+    escape = " ESCAPE '\\'" if site.on == "duckdb" else ""  # the others escape so by default
+    return site.sql(f"CASE WHEN {invalid} ELSE :text LIKE :pattern{escape} END", valid=valid)
 
 
 def _matching(site: Site, text: Tree, pattern: str) -> Tree:
@@ -67,8 +68,7 @@ def _matching(site: Site, text: Tree, pattern: str) -> Tree:
 
 
 def _ilike(site: Site) -> Tree | Expr:
-    pattern = site.known("pattern")
-    if pattern is not None and pattern.lower().upper().lower() == pattern.lower():
+    if (pattern := site.known("pattern")) is not None:
         return _matching(site, lowered_to_meet(site, site["text"], pattern.lower()), pattern.lower())
     require(len(site.args) == 2, "its pattern is not a constant")
     return call("like", call("lower", site["text"]), call("lower", site["pattern"]))

@@ -37,7 +37,7 @@ def _round(site: Site) -> Tree | Expr:
         return cast(value, site.type)
     if site.node.function == "bround":  # a half after an even digit goes toward zero
         half = Decimal(5).scaleb(-places - 1)
-        text = "if(abs(value) % period = half, round(if(value < 0, value + half, value - half), places), round(value, places))"
+        text = "if(abs(value % period) = half, round(if(value < 0, value + half, value - half), places), round(value, places))"
         return cast(site.spark(text, half=literal(half), period=literal(half * 4)), site.type)
     if places >= 0:
         return cast(value, site.type)
@@ -82,7 +82,10 @@ def _whole(site: Site) -> Tree | Expr:
     tree = site.sql(f"{site.node.function.upper()}(:value)")
     if site.type != BIGINT:
         return site.typed(tree)
-    return cast(site.expr(tree, DOUBLE), BIGINT)
+    return site.spark(
+        "cast(nanvl(whole, 0) AS bigint)" if site.on in ("duckdb", "postgres") else "bigint(whole)",
+        whole=site.expr(tree, DOUBLE),
+    )
 
 
 for _name, _words in {"round": "away from zero", "bround": "to the even digit"}.items():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
+from planner.expressions.catalogue.aggregates import refuse_sliding
 from planner.expressions.catalogue.entry import Family, require
 from planner.expressions.catalogue.mathematics import NAN
 from planner.expressions.coercion import Unlisted, cast, literal
@@ -26,6 +27,7 @@ def _is_finite(value: Expr) -> bool:
 def _spread(name: str) -> Callable[[Site], Tree]:
     def form(site: Site) -> Tree:
         require(site.on != "mysql" or not getattr(site.node, "distinct", False), "it takes no DISTINCT here")
+        refuse_sliding(site)
         if site.on != "duckdb" or _is_finite(site["value"]):
             return site.gather(f"{name}(:value)")
         return site.sql(  # it raises at NaN and infinity

@@ -106,6 +106,13 @@ def _pad(site: Site) -> Tree | Expr:
     return site.spark(f"left({'fill || text' if name == 'lpad' else 'text || fill'}, length)", fill=fill)
 
 
+def _replace(site: Site) -> Tree | Expr:
+    replaced = site.sql("REPLACE(:text, :old, :new)")
+    if site.known("new") is None and (site.on == "sqlite" or site.mariadb):  # which may not look at a null there
+        return site.sql("CASE WHEN :new IS NOT NULL THEN :replaced END", replaced=replaced)
+    return replaced
+
+
 def _translate(site: Site) -> Expr:
     """By one replacement after another, which is the same unless one feeds the next."""
     old, new = site.constant("old"), site.constant("new")
@@ -194,8 +201,7 @@ for _name, _word in {"lpad": "left", "rpad": "right"}.items():
 define(
     "replace(text: string, old: string, new: string = '') -> string",
     "With every occurrence replaced.",
-    sql="REPLACE(:text, :old, :new)",
-    sqlite=lambda site: "REPLACE(:text, :old, :new)" + " || SUBSTR(:new, 1, 0)" * (site.known("new") is None),
+    sql=_replace,
 )
 define(
     "translate(text: string, old: string, new: string) -> string",

@@ -45,6 +45,8 @@ def rewritten(site: Site, text: Expr | Tree, pattern: str, layout: str) -> Tree:
     """The layout, in which <1> is the pattern's first group, where the whole text matches; otherwise null."""
     groups = re.sub(r"<(\d)>", r"$\1" if site.on == "mysql" and not site.mariadb else r"\\\1", layout)
     template = "CASE WHEN :found THEN REGEXP_REPLACE(:text, :pattern, :groups) END"
+    if site.on == "mysql":  # which would otherwise read a number from it as an integer
+        template = f"CONCAT({template})"
     return site.sql(
         template, found=matches(site, text, pattern), text=text, pattern=_whole(site, pattern), groups=groups
     )
