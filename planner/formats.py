@@ -69,6 +69,8 @@ class FileFormat(Definition):
     """Excel: the sheet's name."""
     records: str | None = None
     """JSON: the dotted path to the list of records. XML: the name of a record's element."""
+    part_name: Annotated[str, Field(pattern=r"^[^./_\x00][^/\x00]*$")] | None = None
+    """Of the file that a run adds to a folder, without its ending. By default a new one each time."""
 
     @model_validator(mode="before")
     @classmethod

@@ -145,6 +145,14 @@ class FilesConnector:
             self._journal.settle()
             return self._store.read(_note_path(name))
 
+    def stat(self, path: str) -> File | None:
+        with self._explained("read"):
+            return self._store.stat(inside(path))
+
+    def local(self, path: str) -> Path | None:
+        """The file itself, where it is on this machine."""
+        return self._store.local(inside(path))
+
     def move(self, path: str, to: str) -> None:
         with self._explained("write to"):
             self._store.move(inside(path), inside(to))
@@ -184,7 +192,11 @@ class FilesConnector:
         return Source(surveys, reading, base_of(self._relative(entity.name or "")))
 
     def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path]:
-        if staged.mode != "append" or is_folder(staged.entity):
+        if staged.mode != "append":
+            return staged.files
+        if is_folder(staged.entity):
+            if staged.format.part_name and (taken := next(filter(self._store.stat, staged.files), None)):
+                raise RunError(f"there is a part {taken} already", "Give each run its own `format.part_name`.")
             return staged.files
         [(path, new)] = staged.files.items()
         if not (old := self._store.stat(path)) or not old.size:

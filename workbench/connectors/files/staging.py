@@ -55,7 +55,7 @@ class StagedFiles:
             return self._add(path, columns, rows)
         # An overwrite always uses one name, so that replacing a folder of one part is a single rename.
         stem = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}" if self.mode == "append" else "00000"
-        name = f"part-{stem}{self.format.ending}"
+        name = (self.format.part_name or f"part-{stem}") + self.format.ending
         if partition_by:
             from workbench.connectors.files.writers.partitions import partitioned
 

@@ -40,6 +40,7 @@ class Survey:
     dialect: Dialect | None = None  # None for Parquet
     copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
     misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
+    estimated: bool = False  # the number of rows
 
 
 @dataclass(frozen=True, slots=True)

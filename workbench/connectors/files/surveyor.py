@@ -201,4 +201,6 @@ def _survey_from(kept: dict[str, Any]) -> Survey:
         for each in kept["fields"]
     )
     dialect = kept["dialect"] and Dialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
-    return Survey(fields, kept["rows"], dialect, kept["copied"], kept["misfit"] and tuple(kept["misfit"]))
+    return Survey(
+        fields, kept["rows"], dialect, kept["copied"], kept["misfit"] and tuple(kept["misfit"]), kept["estimated"]
+    )

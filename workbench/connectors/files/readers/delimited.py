@@ -154,7 +154,7 @@ class _Reader:
         sheet = self.sheet
         sheet.longest_line = max(sheet.longest_line, len(piece))
         if not sheet.out:
-            sample = self.layout.sample
+            sample, sheet.estimated = self.layout.sample, True
             sheet.rows += len(piece) * len(sample) // (sum(len(str(row.written)) for row in sample) or 1)
             return 0
         lines = bytes(piece).splitlines()

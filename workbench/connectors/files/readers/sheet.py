@@ -52,13 +52,13 @@ class Sheet:
                     job.name, f"column '{name}' cannot be read as {type}", "Read it as a string, and cast that."
                 )
         self.out: BinaryIO | None = None
-        self.rows = 0
+        self.rows, self.estimated = 0, False
         self.longest_line = 0
         self.misfit: tuple[str, str] | None = None
 
     @contextmanager
     def copying(self) -> Iterator[None]:
-        self.rows, self.misfit = 0, None
+        self.rows, self.estimated, self.misfit = 0, False, None
         with self.job.copy().open("wb") as self.out:
             yield
 
@@ -105,7 +105,7 @@ class Sheet:
             dialect.quoted_nulls,
             self.longest_line if self.longest_line > 1 << 20 else 0,
         )
-        return Survey(tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit)
+        return Survey(tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit, self.estimated)
 
     def _misfits(self, position: int, values: Sequence[Any], rows: Sequence[Row]) -> list[int]:
         """A nested value that fits is replaced by the JSON that DuckDB will cast."""

@@ -30,13 +30,13 @@ class Calendar:
     def is_iso(self) -> bool:
         return self.name == "iso"
 
-    def pattern(self, kind: Kind) -> str:
+    def pattern(self, kind: Kind, zone: str = _ZONE) -> str:
         """A timestamp's pattern takes a bare date too. One of a zoned timestamp asks for the zone."""
         date = "|".join(_existing_days(layout, padded=self.is_iso) for layout in self.layouts)
         if kind is Kind.DATE:
             return date
         if kind is Kind.TIMESTAMP:
-            return f"(?:{date})[ T]{_CLOCK}{_SECONDS}{_ZONE}"
+            return f"(?:{date})[ T]{_CLOCK}{_SECONDS}{zone}"
         return f"(?:{date})(?:[ T]{_CLOCK}(?:{_SECONDS})?)?" if self.is_iso else f"(?:{date})(?: {_LOOSE_CLOCK})?"
 
     def midnight(self) -> str:

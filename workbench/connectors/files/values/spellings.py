@@ -1,7 +1,7 @@
 """The ways in which a value can be written. Their patterns mean the same to Python and to RE2."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from sqlglot import exp
@@ -38,6 +38,7 @@ class Spelling:
         return exp.In(this=call("lower", text), expressions=[exp.convert(word) for word in _TRUE])
 
 
+_UTC = r"(?:Z|\+00(?::?00)?)"
 _TRUE = ("true", "t", "yes", "y", "1")
 _BOOLEAN = Spelling("boolean", Kind.BOOLEAN, "[Tt]rue|TRUE|[Ff]alse|FALSE")
 _YES_OR_NO = Spelling("yes or no", Kind.BOOLEAN, "[Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[TtFfYyNn01]")
@@ -61,8 +62,9 @@ def spellings(format: FileFormat, declared: DataType | None = None) -> tuple[Spe
         case Kind.DATE:
             calendars = [spelling.calendar for spelling in clocks if spelling.calendar]
             return tuple(Spelling(f"{each.name} date", Kind.DATE, each.midnight(), calendar=each) for each in calendars)
-        case Kind.TIMESTAMP_NTZ:
-            return clocks
+        case Kind.TIMESTAMP_NTZ:  # a time in UTC has the same reading here
+            in_utc = rf"(?:{clocks[0].pattern})|(?:{CALENDARS[0].pattern(Kind.TIMESTAMP, zone=_UTC)})"
+            return (replace(clocks[0], pattern=in_utc), *clocks[1:])
         case Kind.TIMESTAMP:  # a clock reading without a zone is one in UTC, as in Spark
             zoned = _dated(CALENDARS[0], Kind.TIMESTAMP)
             either = f"{zoned.pattern}|{clocks[0].pattern}"

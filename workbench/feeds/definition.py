@@ -1,0 +1,134 @@
+"""A feed's file."""
+
+import os
+from datetime import timedelta
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from planner.columns.mapping import MapRule
+from planner.columns.rules import ColumnRule
+from planner.definition import (
+    ColumnName,
+    ConnectionName,
+    Definition,
+    EntityName,
+    FlowName,
+    OneOrMore,
+    SqlText,
+    TypeName,
+)
+from planner.durations import Duration
+from planner.formats import FileFormat
+from planner.operators.rejects import RejectLimit
+
+FIXED_WHILE_STARTED = ("type", "location", "table", "key_column")
+_ONLY_FOR = {
+    "load": ("schema_", "file_name_column", "map", "create", "max_rejects", "flow", "archive", "settle"),
+    "export": ("key_column", "lookback", "partition_by"),
+}
+_AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
+
+
+class Location(Definition):
+    connection: ConnectionName
+    """A files connection."""
+    entity: EntityName = Field(min_length=1)
+    """For a load, a pattern of files or a folder. For an export, a folder."""
+
+
+class FeedTable(Definition):
+    connection: ConnectionName
+    """A database connection."""
+    entity: EntityName | None = None
+    """The table."""
+    query: SqlText | None = None
+    """For an export, in place of `entity`: a query in the database's own SQL."""
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if bool(self.entity) == bool(self.query):
+            raise ValueError("give `entity` or `query`, not both" if self.query else "'entity' is missing")
+        return self
+
+
+class Feed(Definition):
+    """Loads new files into a table, or exports new rows into files, each once."""
+
+    type: Annotated[Literal["load", "export"], _AnyCase]
+    """`load` takes files into the table; `export` writes the table's rows to files."""
+    description: str | None = None
+    """What the feed is for."""
+    location: Location
+    """Where the files are, or go."""
+    table: FeedTable
+    """Where the rows go, or come from."""
+    format: FileFormat | None = None
+    """Of the files. A load goes by each file's ending unless told."""
+    interval: Duration = timedelta(minutes=15)
+    """From one run of a started feed to the next. A bare number is minutes."""
+    priority: Annotated[Literal["low", "medium", "high"], _AnyCase] = "medium"
+    """How many batches of files load at once: one, four, or one for each core."""
+    columns: OneOrMore[ColumnRule] = ()
+    """Column rules, applied to each file or to the exported rows."""
+    schema_: dict[str, TypeName] = Field({}, alias="schema")
+    """Load: the types of the files' columns. The default is the table's."""
+    file_name_column: str | None = None
+    """Load: adds a column of this name, with each row's file."""
+    map: OneOrMore[MapRule] = ()
+    """Load: which of a file's columns fills which of the table's. By default they pair by name."""
+    create: bool = False
+    """Load: creates the table if it is missing, and adds new columns to it."""
+    max_rejects: RejectLimit | None = None
+    """Load: how many unreadable rows of a file go to the table NAME_rejects before the file fails."""
+    flow: FlowName | None = None
+    """Load: a flow that each file passes through, in place of what its source of files names."""
+    archive: str | None = None
+    """Load: a folder of the same connection to which loaded files are moved."""
+    settle: Duration = timedelta(seconds=1)
+    """Load: how long a file must have been left alone before it is taken."""
+    key_column: ColumnName | None = None
+    """Export: a time, date or whole number that tells new rows. Without one, each run exports all rows."""
+    lookback: str | None = None
+    """Export: how late a row may commit and still be exported. The default is `1h`."""
+    partition_by: OneOrMore[ColumnName] = ()
+    """Export: a subfolder for each value of these columns."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _query_beside_the_table(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "query" not in data or not isinstance(data.get("table") or {}, dict):
+            return data
+        query = data["query"] if isinstance(data["query"], dict) else {"query": data["query"]}
+        rest = {key: value for key, value in data.items() if key != "query"}
+        return rest | {"table": (data.get("table") or {}) | query}
+
+    @field_validator("interval", mode="before")
+    @classmethod
+    def _in_minutes(cls, value: Any) -> Any:
+        return f"{value}m" if str(value).replace(".", "", 1).isdigit() else value
+
+    @field_validator("interval")
+    @classmethod
+    def _not_zero(cls, interval: timedelta) -> timedelta:
+        if not interval:
+            raise ValueError("an interval is longer than 0")
+        return interval
+
+    @model_validator(mode="after")
+    def _suits_its_type(self) -> Self:
+        other = "export" if self.type == "load" else "load"
+        for name in _ONLY_FOR[other]:
+            if name in self.model_fields_set:
+                raise ValueError(f"`{name.rstrip('_')}` is for {other} feeds")
+        if self.type == "load" and self.table.query:
+            raise ValueError("a load needs a table's `entity`; a `query` is for export feeds")
+        if self.type == "export" and not (self.format and self.format.type):
+            raise ValueError("an export needs a `format`: csv, json, jsonl, parquet or xml")
+        if self.flow and (own := self.model_fields_set & {"columns", "schema_", "file_name_column", "max_rejects"}):
+            raise ValueError(f"with a `flow`, `{own.pop().rstrip('_')}` belongs to that flow's source")
+        return self
+
+    @property
+    def parallelism(self) -> int:
+        return {"low": 1, "medium": 4, "high": min(max(os.cpu_count() or 1, 4), 64)}[self.priority]

@@ -1,0 +1,92 @@
+"""An export is an incremental source and a folder target. The ledger also lists the files, for purging."""
+
+from datetime import UTC, datetime
+
+from planner.diagnostics import Diagnostic
+from planner.flow import Flow
+from planner.formats import FileFormat
+from planner.writes.followers import stream_name
+from planner.writes.progress import rows_file, rows_stream
+from workbench.cancellation import Cancellation
+from workbench.connectors.files.staging import is_part
+from workbench.connectors.files.stores import File
+from workbench.errors import raise_errors
+from workbench.events import Listener
+from workbench.feeds.base import LOCATION, TABLE, Mover
+from workbench.feeds.results import FeedResult, FileStatus
+from workbench.writing.ledger import Entry, FolderLedger, Ledger
+
+
+class Export(Mover):
+    def check(self) -> list[Diagnostic]:
+        _ = self.folder, self.database
+        return self.problems(self._flow())
+
+    def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+        _ = self.folder, self.database
+        now = datetime.now(UTC)
+        stem = f"{self.name.lstrip('_')}-{now:%Y%m%dT%H%M%S%f}-{result.id[:8]}"
+        entry = Entry(self._stream, stem + self._format.ending, now.isoformat(timespec="seconds"))
+        done = self.execute(self._flow(stem), [entry], listener, cancellation, (self.name,))
+        result.rows_written = done.targets[LOCATION].rows
+        if result.rows_written:
+            name = self._entity + ("**/" if self.feed.partition_by else "") + entry.item
+            result.files.append(FileStatus(name, "exported", rows=result.rows_written, at=entry.value))
+        else:  # and so no file
+            Ledger(self.folder).record([Entry(entry.stream, entry.item, None, entry.value)])
+
+    def files(self) -> list[FileStatus]:
+        return [FileStatus(file.path, "exported", size=file.size, at=at) for file, at in self._own_files()]
+
+    def reset(self, purge: bool) -> None:
+        """Without a purge the list of files stays, so that a later one can still remove them."""
+        streams, removals = [self._stream] * purge, []
+        if self.feed.key_column:
+            progress = self._progress_stream()
+            streams += [progress, rows_stream(progress)]
+            removals.append(rows_file(progress))
+        with self.folder.locked():
+            removals += [file.path for file, _ in self._own_files()] if purge else []
+            self.folder.publish([], FolderLedger(self.folder).notes([], streams), removals)
+
+    def _progress_stream(self) -> str:
+        flow = self._flow()
+        options = self.workspace.options(flow, context=self.context)
+        lowered = self.runtime.analyse(flow, options, only=TABLE, refresh=True)
+        raise_errors(map(self.located, lowered.diagnostics))
+        rows = lowered.outputs[TABLE].relation
+        return stream_name(flow.name, TABLE, options.context, rows, self.feed.table.query, lowered.parameters)
+
+    @property
+    def _entity(self) -> str:
+        return self.feed.location.entity.rstrip("/") + "/"
+
+    @property
+    def _format(self) -> FileFormat:
+        return self.feed.format or FileFormat()
+
+    @property
+    def _stream(self) -> str:
+        return f"feed {self.name} files"
+
+    def _own_files(self) -> list[tuple[File, str]]:
+        written = Ledger(self.folder).read(self._stream)
+        named = ((file, file.path.rpartition("/")[2]) for file in self.folder.files(self._entity))
+        in_place = ((file, name) for file, name in named if is_part(file.path, self._entity, self._format))
+        return [(file, written[name]) for file, name in in_place if name in written]
+
+    def _flow(self, part_name: str | None = None) -> Flow:
+        feed = self.feed
+        source = {"type": "source", **feed.table.model_dump(exclude_none=True), **self.written("columns")}
+        if feed.key_column:
+            source["incremental"] = {"column": feed.key_column, **self.written("lookback")}
+        target = {
+            "type": "target",
+            "input": TABLE,
+            "connection": feed.location.connection,
+            "entity": self._entity,
+            "mode": "append",
+            "format": self._format.model_dump(exclude_defaults=True) | {"part_name": part_name},
+            **self.written("partition_by"),
+        }
+        return self.flow({TABLE: source, LOCATION: target})
