@@ -28,9 +28,6 @@ class Conversion:
 
 
 def convert(source: Column, target: TableColumn) -> Conversion:
-    is_open = target.native and target.native.name in ("numeric", "number") and target.native.precision is None
-    if is_open and source.type.kind is target.type.kind is Kind.DECIMAL:
-        return Conversion(Ref(source))
     found = _to_type(Ref(source), target.type)
     misfits = [found.misfit, _past_native_limit(source, found.value, target.native)]
     return Conversion(found.value, any_of(filter(None, misfits)) if any(misfits) else None)

@@ -69,7 +69,7 @@ class Destination:
         at = next(at for at, column in enumerate(self.columns) if column.name == pair.target)
         if not self.engine:
             self.columns[at] = TableColumn(pair.target, _common_type(pair.source, self.columns[at]))
-        return self.columns[at]
+        return natives(self.engine).taking(self.columns[at], pair.source) if self.engine else self.columns[at]
 
     def own_column(self, name: str, type: DataType) -> TableColumn:
         """A column that the mode fills."""
@@ -98,7 +98,7 @@ class Destination:
         types = self.engine and natives(self.engine)
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
             return Conversion(Ref(source))
-        return convert(source, target)
+        return convert(source, types.taking(target, source) if types else target)
 
     def _judged(self, pair: Pair) -> Pair:
         target = None if pair.is_new or not self.engine else find_column(self.columns, pair.target)

@@ -109,7 +109,7 @@ class _Increment:
             rows, text = self._window(new, head), head.text
         item, position = map(Ref, rows.columns)
         values = (literal(stream_key(rows_stream(stream))), item, literal(None, STRING), position, literal(FORMAT, INT))
-        where = engine and to_sql(LedgerSql(load.table.path, engine).in_stream(rows_stream(stream)), engine)
+        where = to_sql(LedgerSql(load.table.path, engine).in_stream(rows_stream(stream)), engine) if engine else None
         load = replace(
             load,
             entity=load.entity if engine else rows_file(stream),

@@ -84,7 +84,7 @@ class Load:
     @property
     def values(self) -> tuple[Column, ...]:
         """The arriving columns that the statements read."""
-        effective = self.versioning and self.versioning.effective
+        effective = self.versioning.effective if self.versioning else None
         return (*(field.column for field in self.fields), *self.latest_by, *filter(None, (self.deleted, effective)))
 
     @property

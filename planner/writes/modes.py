@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from planner.dialects.native.base import cast, function
 from planner.dialects.native.names import spell_name
 from planner.writes import sql
 from planner.writes.sides import Sides
 from planner.writes.sql import Check, Step, Tree
 
 CHILD = "workbench_child"
+MISFIT = "workbench misfit"
 
 
 @dataclass
@@ -22,11 +24,12 @@ class Changes:
 
 
 def append(sides: Sides) -> Changes:
-    values = sides.values(sides.load.fields)
+    values, load = sides.values(sides.load.fields), sides.load
     as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
     if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
         return Changes(write=[Step(sql.insert(sides.path, values, sides.rows), ("rows", "inserts"))])
-    rows = sql.select(values.values(), sides.source())
+    guard = _stop_at_misfit(sides) if load.misfits and isinstance(sides.rows, exp.Query) else None
+    rows = sql.select(values.values(), sides.source(), guard)
     counts: tuple[sql.Count, ...] = ("inserts",) if isinstance(sides.rows, str) else ("rows", "inserts")
     return Changes(write=[Step(sql.insert(sides.path, values, rows), counts)])
 
@@ -38,9 +41,15 @@ def overwrite(sides: Sides) -> Changes:
         return append(sides)
     if load.key and load.table.referenced_by:  # rows that return must stay, or their children would go with them
         absent = sql.all_of(sides.in_scope(), _is_absent(sides))
-        prune = [*_spare_children(sides, absent), Step(sql.delete(sides.path, absent), ("deletes",))]
+        prune: list[Step | Check] = [
+            *_spare_children(sides, absent),
+            Step(sql.delete(sides.path, absent), ("deletes",)),
+        ]
         return Changes(refuse_emptying(sides), _upsert(sides), prune)
-    clear = [*_spare_children(sides, sides.in_scope()), Step(sql.delete(sides.path, sides.in_scope()), ("deletes",))]
+    clear: list[Step | Check] = [
+        *_spare_children(sides, sides.in_scope()),
+        Step(sql.delete(sides.path, sides.in_scope()), ("deletes",)),
+    ]
     return Changes([*refuse_emptying(sides), *clear], append(sides).write)
 
 
@@ -102,6 +111,15 @@ def _upsert(sides: Sides) -> list[Step | Check]:
     else:
         rows = sides.without_match(values.values(), where=is_kept(sides))
     return [*steps, Step(sql.insert(sides.path, values, rows), ("inserts",))]
+
+
+def _stop_at_misfit(sides: Sides) -> Tree:
+    """Few engines have a function that raises, but all quote in an error the text that they could not read."""
+    found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in sides.load.misfits)
+    text = exp.case().when(found, exp.convert(MISFIT))
+    if sides.engine.name == "sqlite":
+        return sql.is_null(function("JSON_EXTRACT", "{}", text))
+    return sql.is_null(cast(text, "SIGNED" if sides.engine.name == "mysql" else "INTEGER"))
 
 
 def _flag_state(sides: Sides) -> Tree:

@@ -64,7 +64,7 @@ class Progress:
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""
         if self.head is None or self.highest is None:
-            return self.head and self.head.floor
+            return self.head.floor if self.head else None
         mark = min(self.highest, self.head.ceiling or self.highest)
         floor = mark - min(self.head.lookback, self.head.lookback if lookback is None else lookback)
         return floor if self.head.floor is None else max(floor, self.head.floor)

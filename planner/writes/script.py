@@ -34,6 +34,13 @@ class Script:
         """In the staging table. Numbers are never too long, reserved or equal but for case."""
         return {column: f"c{at}" for at, column in enumerate(self.load.columns, 1)}
 
+    @property
+    def needs_no_staging(self) -> bool:
+        """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
+        load = self.load
+        can_stop = not load.added and self.engine.name != "oracle"
+        return load.only_inserts and load.table.transactional and (can_stop or not load.misfits)
+
     def staged(self, columns: Sequence[Column]) -> list[Column]:
         return [column.renamed(self.names[column]) for column in columns]
 
@@ -82,7 +89,7 @@ class Script:
         reach = [sql.exists(sides.source(), sides.same_key())] if load.mode != "overwrite" else []
         if load.mode == "overwrite" or load.missing != "keep":
             reach = [*reach, scope] if (scope := sides.in_scope()) else []
-        is_current = versioning and sides.is_flagged(versioning.is_current)
+        is_current = sides.is_flagged(versioning.is_current) if versioning else None
         where = sql.all_of(sql.any_of(reach) if reach else None, is_current)
         query = sql.select({column.name: sides.read(column) for column in stored}, sides.target(), where)
         return [Column(column.name, column.type) for column in stored], query
@@ -91,7 +98,7 @@ class Script:
         """As they run when this is the flow's only target."""
         load, path = self.load, self.load.table.path
         steps: list[Tree | Step | Check] = []
-        if load.only_inserts and not load.misfits:
+        if self.needs_no_staging:
             changes = self.insert_directly(query)
         else:
             steps += [self.create_staging(), self.fill_staging(query)]
@@ -123,7 +130,8 @@ class Script:
         return {self.names[column]: column for column in columns}
 
     def _versions(self) -> Versions | None:
-        return self.load.versioning and Versions(self._final, self.load.versioning, self._temporary("_versions"))
+        versioning = self.load.versioning
+        return Versions(self._final, versioning, self._temporary("_versions")) if versioning else None
 
     def _identity(self, sides: Sides) -> list[Tree]:
         versioning = self.load.versioning

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from sqlglot import exp
 
@@ -16,19 +16,16 @@ from planner.expressions.render import to_sql
 from planner.facts import Entity
 from planner.writes import tables
 from planner.writes.load import Entry
-from planner.writes.modes import Changes
+from planner.writes.modes import MISFIT, Changes
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Database
+from workbench.connectors.base import Database, DatabaseError
 from workbench.errors import RunError
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
-from workbench.writing.misfits import screened
+from workbench.writing.misfits import Stream, for_loading
 from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
 from workbench.writing.target import Target
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 _TURNS: dict[str, threading.Lock] = {}
 
@@ -43,13 +40,14 @@ class DatabaseTransaction:
         self.ledger: TableLedger | None = None
         self._definitions = Definitions(self.engine)
         self._has_begun = False
+        self._has_met_misfit = False
         self._is_open = False  # the only target's rows have gone straight into its table
 
     @property
     def targets(self) -> list[Target]:
         return [staging.target for staging in self.stagings]
 
-    def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None:
+    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None:
         staging = Staging(target, self.session, self.engine, rows if isinstance(rows, exp.Query) else None)
         self.stagings.append(staging)
         if isinstance(rows, exp.Query):
@@ -96,6 +94,18 @@ class DatabaseTransaction:
         return found and (found[0], self.session.read(to_sql(found[1], self.engine), found[0]))
 
     def apply(self, entries: Sequence[Entry]) -> None:
+        try:
+            self._apply(entries)
+        except DatabaseError as error:
+            if not (self._inserts_directly and MISFIT in str(error)):
+                raise
+            self.abandon(self.targets)
+            self._has_met_misfit = True
+            self.lock(entries)
+            self.check()
+            self._apply(entries)
+
+    def _apply(self, entries: Sequence[Entry]) -> None:
         stagings = _parents_first(self.stagings)
         if not self._is_open:
             directly = self._inserts_directly
@@ -133,11 +143,10 @@ class DatabaseTransaction:
     def _inserts_directly(self) -> bool:
         """One INSERT ... SELECT. It is itself all or nothing, and no other target is here to see its rows."""
         first = self.stagings[0]
-        load = first.target.load
-        is_plain = load.only_inserts and not load.misfits and load.table.transactional
-        return len(self.stagings) == 1 and bool(first.query) and not first.is_checked and is_plain
+        is_unstaged = len(self.stagings) == 1 and bool(first.query) and not (first.is_checked or self._has_met_misfit)
+        return is_unstaged and first.script.needs_no_staging
 
-    def _load_directly(self, staging: Staging, rows: pa.RecordBatchReader) -> bool:
+    def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
         if not tables.takes_bulk_load(target.load, self.engine):
@@ -149,7 +158,7 @@ class DatabaseTransaction:
         self._begin([staging], alone=True)
         load = target.load
         columns = [replace(field.column, native=field.target.native) for field in load.fields]
-        loaded = self.session.load(load.table.path, columns, screened(load, rows, []))
+        loaded = self.session.load(load.table.path, columns, for_loading(load, rows, []))
         target.tally.update(rows=loaded, inserts=loaded)
         return True
 

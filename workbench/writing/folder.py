@@ -13,7 +13,7 @@ from planner.writes.modes import emptying
 from workbench.cancellation import Cancellation
 from workbench.errors import RunError
 from workbench.writing.ledger import FolderLedger
-from workbench.writing.misfits import screened
+from workbench.writing.misfits import Stream, screened
 from workbench.writing.review import Stored, verify
 from workbench.writing.target import Target
 
@@ -33,7 +33,7 @@ class FolderTransaction:
         self._staged: dict[Target, StagedFiles] = {}
         self._notes: dict[str, bytes | None] = {}
 
-    def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None:
+    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None:
         assert not isinstance(rows, exp.Query)
         load = target.load
         if load.rewrites_files:

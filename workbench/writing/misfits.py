@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from planner.writes.load import Load, Misfit
+from workbench.connectors.base import Relay
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
@@ -14,7 +15,19 @@ if TYPE_CHECKING:
 _LONGEST_SHOWN = 60
 
 
-def screened(load: Load, batches: pa.RecordBatchReader, found: list[Misfit]) -> pa.RecordBatchReader:
+Stream: TypeAlias = "pa.RecordBatchReader | Relay"
+
+
+def opened(rows: Stream) -> pa.RecordBatchReader:
+    return rows.read() if isinstance(rows, Relay) else rows
+
+
+def for_loading(load: Load, rows: Stream, found: list[Misfit]) -> Stream:
+    """Rows that need no look stay unread, so that two databases of a kind can pass them on undecoded."""
+    return screened(load, rows, found) if load.misfits else rows
+
+
+def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchReader:
     """The stream without its misfit columns. Those that a wider column mends are added to `found`; others raise."""
     import pyarrow as pa
 
@@ -23,7 +36,7 @@ def screened(load: Load, batches: pa.RecordBatchReader, found: list[Misfit]) -> 
     schema, width = arrow_schema(load.values), len(load.values)
 
     def checked() -> Iterator[pa.RecordBatch]:
-        for batch in batches:
+        for batch in opened(rows):
             for misfit, values in zip(load.misfits, batch.columns[width:], strict=True):
                 if values.null_count < len(values) and misfit not in found:
                     if not misfit.wider:

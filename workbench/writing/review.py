@@ -46,14 +46,14 @@ def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: St
     with _Comparison(stored) as comparison:
         comparison.receive("arriving", load.values, arriving)
         kinds = comparison.kinds(load)
-        counts = {kind: comparison.value(f"SELECT count(*) FROM ({kinds[kind]})") for kind in KINDS}
+        new, changed, unchanged, deleted = (comparison.value(f"SELECT count(*) FROM ({kinds[k]})") for k in KINDS)
         examples = {
             kind: comparison.session.fetch(f"SELECT COLUMNS(*)::VARCHAR FROM ({query} LIMIT {_EXAMPLES})")
             for kind, query in kinds.items()
         }
         names = tuple(field.target.name for field in load.fields)
         subject = (operator, load.connection, load.entity, load.mode)
-        return Review(*subject, **counts, columns=names, examples=examples, digest=comparison.digest())
+        return Review(*subject, new, changed, unchanged, deleted, names, examples, comparison.digest())
 
 
 class _Comparison:

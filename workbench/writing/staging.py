@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlglot import exp
 
@@ -14,11 +14,8 @@ from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
 from workbench.connectors.base import Session
 from workbench.errors import RunError
-from workbench.writing.misfits import refusal, screened, shown
+from workbench.writing.misfits import Stream, for_loading, refusal, shown
 from workbench.writing.target import Target
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 class Staging:
@@ -31,10 +28,10 @@ class Staging:
     def script(self) -> Script:
         return Script(self.target.load, self.engine, self.stem)
 
-    def receive(self, batches: pa.RecordBatchReader) -> None:
+    def receive(self, batches: Stream) -> None:
         script, target = self.script, self.target
         self.run([script.create_staging()])
-        rows = screened(target.load, batches, target.outgrown)
+        rows = for_loading(target.load, batches, target.outgrown)
         target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
 
     def check(self) -> None:

@@ -14,10 +14,11 @@ from planner.writes.load import Entry, Load, Misfit
 from workbench.errors import Canceled, RunError
 from workbench.events import Listener, Message, Path
 from workbench.execution.results import Counts
+from workbench.writing.misfits import Stream
 from workbench.writing.review import Review, Stored
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    pass
 
 
 @dataclass(eq=False)
@@ -61,9 +62,10 @@ class Target:
 class Transaction(Protocol):
     """The targets on one connection, which commit together."""
 
-    targets: list[Target]
+    @property
+    def targets(self) -> Sequence[Target]: ...
 
-    def stage(self, target: Target, rows: exp.Query | pa.RecordBatchReader, sole: bool) -> None: ...
+    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None: ...
 
     def lock(self, entries: Sequence[Entry]) -> None:
         """Waits for other runs that write these targets."""

@@ -13,16 +13,17 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.relations import Write
 from planner.writes.load import Entry, Load
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Database, Session
+from workbench.connectors.base import Database, Relay, Session
 from workbench.errors import Canceled, RunError, WorkbenchError
 from workbench.events import Finished, Listener, Message, Path, Progress, Started, ignore
 from workbench.execution.results import Counts
 from workbench.writing.database import DatabaseTransaction
-from workbench.writing.misfits import screened
+from workbench.writing.misfits import Stream, opened, screened
 from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
 from workbench.writing.review import Review, review
@@ -30,8 +31,6 @@ from workbench.writing.spool import Manifest, Spool
 from workbench.writing.target import Target, Transaction
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from workbench.connectors.registry import Connectors
 
 
@@ -90,19 +89,17 @@ class Writer:
     def session(self, connection: str) -> Session:
         return cast(DatabaseTransaction, self._transaction(connection)).session
 
-    def stage(self, write: Write, rows: exp.Query | pa.RecordBatchReader, columns: Sequence[Column] = ()) -> None:
+    def stage(self, write: Write, rows: exp.Query | Stream, columns: Sequence[Column] = ()) -> None:
         """A stream is read now. A query runs in `publish`, from one snapshot with the others of its connection."""
         load = write.load
         if not self.options.hold:
             return self.stage_load(write.operator, load, rows)
-        if isinstance(rows, exp.Query) and load.engine:
-            rows = self.session(load.connection).read(to_sql(rows, load.engine), columns)
-        self._spool.add(write.operator, load, rows)
+        if isinstance(rows, exp.Query):
+            rows = self.session(load.connection).read(to_sql(rows, cast(Engine, load.engine)), columns)
+        self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
-    def stage_load(
-        self, operator: str, load: Load, rows: exp.Query | pa.RecordBatchReader, reviewed: Review | None = None
-    ) -> None:
+    def stage_load(self, operator: str, load: Load, rows: exp.Query | Stream, reviewed: Review | None = None) -> None:
         target = Target(operator, load, ignore if load.is_ledger else self.listener, (*self.path, operator), reviewed)
         if self._was_published(target):
             return
@@ -241,13 +238,21 @@ def _turn(transaction: Transaction) -> int:
     return 1 if any(load.entries for load in loads) or all(load.mode != "append" for load in loads) else 2
 
 
-def _reporting(target: Target, batches: pa.RecordBatchReader) -> pa.RecordBatchReader:
+def _reporting(target: Target, rows: Stream) -> Stream:
     import pyarrow as pa
 
-    def counted() -> Iterator[pa.RecordBatch]:
-        rows = 0
-        for batch in batches:
-            yield batch
-            target.listener(Progress(target.path, rows := rows + len(batch)))
+    total = 0
 
-    return pa.RecordBatchReader.from_batches(batches.schema, counted())
+    def report(count: int) -> None:
+        nonlocal total
+        target.listener(Progress(target.path, total := total + count))
+
+    if isinstance(rows, Relay):
+        return replace(rows, on_rows=lambda count: (rows.on_rows(count), report(count)))
+
+    def counted() -> Iterator[pa.RecordBatch]:
+        for batch in rows:
+            yield batch
+            report(len(batch))
+
+    return pa.RecordBatchReader.from_batches(rows.schema, counted())

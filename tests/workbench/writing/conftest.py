@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.loads import Loads
+
+
+@pytest.fixture
+def loads(project, scratch, kind, way):
+    database = scratch(kind)
+    return Loads(project, database, database if way == "pushed" else scratch("duckdb"), way)

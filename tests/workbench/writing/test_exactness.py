@@ -1,0 +1,127 @@
+"""A value arrives exactly, or the run names the column and stops. Tables are created and grown to fit."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from tests.support.loads import everywhere, places
+from workbench.errors import RunError
+
+SERVERS = ("postgres", "mysql", "mariadb")
+NOON = datetime(2024, 1, 1, 12)
+
+# The source's type, the target's, a value that fits, what is stored for it, and values that do not fit.
+NARROWING = [
+    ("decimal(12,3)", "decimal(8,2)", Decimal("-999999.990"), -999999.99, [Decimal("1.005"), Decimal(1000000)]),
+    ("decimal(5,1)", "int", Decimal("2.0"), 2, [Decimal("1.5")]),
+    ("bigint", "int", -(2**31), -(2**31), [2**31]),
+    ("double", "bigint", 3.0, 3, [1.5, 1e19]),
+    ("double", "decimal(8,2)", 0.1, 0.1, [0.1 + 0.2]),
+    ("bigint", "double", 2**53, 2.0**53, [2**53 + 1]),
+    ("int", "boolean", 1, True, []),
+    ("timestamp_ntz", "date", datetime(2024, 1, 1), "2024-01-01", [NOON]),
+    ("date", "timestamp_ntz", date(2024, 1, 1), "2024-01-01 00:00:00", []),
+    ("int", "string", 7, "7", []),
+    ("string", "int", "42", 42, ["4.5", "x", "99999999999"]),
+    ("string", "decimal(8,2)", "1.50", 1.5, ["1.505"]),
+    ("string", "date", "2024-01-01", "2024-01-01", ["2024-01-01 10:00:00", "2024-02-30"]),
+    ("string", "timestamp_ntz", "2024-01-01 12:00:00", str(NOON), ["2024-01-01 12:00:00+02:00"]),
+]
+
+
+def attempt(loads, mode="append", **fields):
+    loads.define({"rows": loads.reads(), "out": loads.writes(mode, **fields)})
+    try:
+        return loads.go().notes
+    except RunError as error:
+        return str(error)
+
+
+@everywhere
+def test_narrowing_is_checked_value_by_value(loads):
+    names = [f"v{at}" for at in range(len(NARROWING))]
+    sources, targets, fitting, stored, misfits = zip(*NARROWING, strict=True)
+    loads.given(dict(zip(names, sources, strict=True)), [fitting, [None] * len(names)])
+    loads.db.create("dst", dict(zip(names, targets, strict=True)))
+    assert isinstance(attempt(loads), list)
+    for at, values in enumerate(misfits):
+        for value in values:
+            loads.only([fitting, (*fitting[:at], value, *fitting[at + 1 :])])
+            assert f"out: column 'v{at}': " in attempt(loads), value
+    assert loads.rows() == [(None,) * len(names), stored]
+
+
+@places("pushed", "streamed", kinds=SERVERS)
+def test_limits_that_only_the_database_has_are_checked_there(loads):
+    second, real = ("timestamp(0)", "real") if loads.db.kind == "postgres" else ("datetime", "float")
+    loads.db.execute(f"CREATE TABLE dst (code varchar(3), at {second}, x {real}, n int, amount decimal(8,2))")
+    fitting = ("äöü", NOON, 0.5, 1, Decimal("1.5"))
+    columns = {"code": "string", "at": "timestamp_ntz", "x": "double", "n": "bigint", "amount": "decimal(20,4)"}
+    loads.given(columns, [fitting])
+    assert loads.run("append") == (1, 0, 0)
+    misfits = ["abc ", datetime(2024, 1, 1, 23, 59, 59, 700000), 0.1, 2**40, Decimal("1.005")]
+    for at, (name, value) in enumerate(zip(columns, misfits, strict=True)):
+        loads.only([(*fitting[:at], value, *fitting[at + 1 :])])
+        assert f"column '{name}': " in loads.failure("append")
+        assert f"column '{name}': " in loads.failure("overwrite")
+    assert loads.rows() == [("äöü", str(NOON), 0.5, 1, 1.5)]
+
+
+@places("streamed", kinds=SERVERS)
+def test_a_created_table_keeps_lengths_precision_and_the_key(loads, postgres):
+    postgres.execute("""CREATE TABLE src (id uuid, code varchar(7), amount numeric(9,3), doc jsonb);
+        INSERT INTO src VALUES ('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'x', 1.5, '{"a": [1]}')""")
+    loads.project.connect(source=postgres)
+    loads.workspace = loads.project.open()
+    assert loads.run("merge", key="id", create=True) == (1, 0, 0)
+    assert loads.run("merge", key="id", create=True) == (0, 0, 0)
+    table = loads.describe()
+    assert table.primary_key == ("id",)
+    assert (table.columns[1].native.length, str(table.columns[2].type)) == (7, "decimal(9,3)")
+    if loads.db.kind == "postgres":
+        assert [table.columns[at].native.name for at in (0, 3)] == ["uuid", "jsonb"]
+
+
+@everywhere
+def test_a_new_column_is_added_ignored_or_refused_and_none_is_dropped(loads):
+    loads.given({"id": "int", "name": "string"}, [(1, "Ann")])
+    attempt(loads, create=True)
+    loads.given({"id": "int", "full_name": "string"}, [(2, "Bo B")])
+    assert attempt(loads)[-1] == "out: 'dst' has no place for 'full_name': left out"
+    assert "no place for 'full_name'" in loads.failure("append", create=True, on_drift={"added": "fail"})
+    assert attempt(loads, "merge", key="id", create=True)[-1] == "out: 'dst' gains the column 'full_name'"
+    assert loads.rows() == [(1, "Ann", None), (2, None, "Bo B")]
+
+
+@places("pushed", "streamed", kinds=("duckdb", *SERVERS))
+def test_a_column_widens_only_when_a_value_needs_it(loads):
+    loads.db.execute("CREATE TABLE dst (id int, n int NOT NULL DEFAULT 7, amount decimal(4,1), code varchar(2))")
+    loads.given({"id": "int", "n": "bigint", "amount": "decimal(9,3)", "code": "string"}, [(1, 1, Decimal(1), "a")])
+    before = loads.describe().columns
+    attempt(loads, create=True)
+    assert loads.describe().columns == before
+    loads.only([(1, 2**40, Decimal("12345.678"), "longer")])
+    assert "column 'n': 1099511627776 does not fit" in attempt(loads)
+    assert "out: 'dst' has the column 'n' widened" in attempt(loads, "merge", key="id", create=True)
+    assert loads.rows() == [(1, 2**40, 12345.678, "longer")]
+    widened = loads.describe().columns[1]
+    assert (str(widened.type), widened.nullable, widened.has_default) == ("bigint", False, True)
+    loads.given({"id": "int", "n": "smallint", "amount": "decimal(2,1)", "code": "string"}, [(2, 1, Decimal(1), "a")])
+    attempt(loads, create=True)
+    assert [str(column.type) for column in loads.describe().columns[1:3]] == ["bigint", "decimal(9,3)"]
+
+
+@places("streamed", kinds=("postgres", "mysql"))
+def test_a_name_that_would_be_cut_is_refused(loads):
+    loads.given({"x" * 70 + "a": "int", "x" * 70 + "b": "int"}, [(1, 2)])
+    assert "is too long" in loads.failure("append", create=True)
+    assert loads.tables() == []
+
+
+@places("streamed")
+def test_nested_values_are_stored_and_merged(loads):
+    loads.source.execute("CREATE TABLE src AS SELECT 1 AS id, [1, 2] AS list, {'a': 'x'} AS record")
+    assert loads.run("merge", key="id", create=True) == (1, 0, 0)
+    assert loads.run("merge", key="id") == (0, 0, 0)
+    loads.source.execute("UPDATE src SET list = [3]")
+    assert loads.run("merge", key="id") == (0, 1, 0)
+    assert str(loads.rows()[0][1]) == "[3]"

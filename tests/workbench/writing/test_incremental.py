@@ -1,0 +1,178 @@
+"""An incremental source takes each version of a row once."""
+
+import random
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from tests.support.loads import also_from_spark, changes, everywhere, places
+from workbench.events import Started
+from workbench.writing.ledger import Entry, Ledger, LedgerConflict
+
+EVENTS = {"id": "int primary key", "at": "timestamp_ntz"}
+local = places("streamed", kinds=("sqlite",))
+
+
+def at(minutes, microseconds=0):
+    return datetime(2024, 1, 1) + timedelta(minutes=minutes, microseconds=microseconds)
+
+
+def incremental(loads, mode="append", source=(), column="at", target=(), **settings):
+    rows = loads.reads(incremental={"column": column, **settings}) | dict(source)
+    rows = {key: value for key, value in rows.items() if value is not None}
+    return loads.define({"rows": rows, "out": loads.writes(mode, create=True) | dict(target)})
+
+
+def taken(loads, **call):
+    return loads.go(**call).rows_written
+
+
+@also_from_spark
+def test_ties_late_commits_and_new_versions_are_each_taken_once(loads):
+    loads.given(EVENTS, [(1, at(0)), (5, at(100, 1)), (6, None)])
+    assert taken(incremental(loads)) == 3
+    loads.source.insert("src", [(2, at(100, 1)), (3, at(41)), (4, at(39))])
+    loads.source.execute("UPDATE src SET at = '2024-01-01 02:00:00' WHERE id = 1")
+    assert taken(loads) == 3
+    assert taken(loads) == 0
+    assert loads.rows("SELECT id FROM dst") == [(1,), (1,), (2,), (3,), (5,), (6,)]
+    assert loads.rows("SELECT count(*) FROM workbench_ledger") == [(5,)]
+
+
+@places("pushed", kinds=("duckdb", "postgres", "mysql", "mariadb"))
+def test_it_stays_inside_one_database(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads).go()
+    loads.source.insert("src", [(2, at(0))])
+    result = loads.go()
+    assert (result.plan.pushdown, result.rows_moved, result.rows_written) == ("full", 0, 1)
+
+
+@everywhere
+def test_equal_rows_of_a_table_without_a_key_all_arrive(loads):
+    loads.given({"what": "string", "x": "double", "at": "date"}, [("a", 0.5, date(2024, 1, 2))] * 2)
+    assert taken(incremental(loads)) == 2
+    loads.source.insert("src", [("a", 0.5, date(2024, 1, 2)), (None, None, date(2024, 1, 1))])
+    loads.source.execute("ALTER TABLE src ADD COLUMN later int")
+    assert taken(loads) == 2
+    assert taken(loads) == 0
+
+
+@local
+def test_a_seeded_stream_of_late_rows_arrives_whole(loads):
+    chance, rows = random.Random(7), []
+    loads.given(EVENTS)
+    incremental(loads, lookback="10m")
+    for turn in range(8):
+        fresh = [(len(rows) + n, at(turn * 7 - chance.randrange(10))) for n in range(chance.randrange(20))]
+        loads.source.insert("src", fresh)
+        rows += fresh
+        assert taken(loads) == len(fresh)
+    assert loads.rows("SELECT id FROM dst") == [(n,) for n in range(len(rows))]
+
+
+@local
+def test_a_longer_lookback_repeats_nothing_and_a_far_future_row_hides_nothing(loads):
+    loads.given(EVENTS, [(1, at(0)), (2, at(100))])
+    assert taken(incremental(loads, lookback="10m")) == 2
+    assert [taken(incremental(loads, lookback="7d")) for _ in range(2)] == [0, 0]
+    loads.source.insert("src", [(3, datetime(9999, 1, 1))])
+    assert taken(loads) == 1
+    loads.source.insert("src", [(4, datetime.now())])
+    assert taken(loads) == 1
+
+
+@local
+def test_a_failed_run_moves_no_mark(loads):
+    loads.db.create("dst", EVENTS, [(1, None)])
+    loads.given(EVENTS, [(1, at(0)), (2, at(0))])
+    assert "UNIQUE" in incremental(loads).failure()
+    loads.db.execute("DELETE FROM dst")
+    assert taken(loads) == 2
+
+
+@places("streamed", kinds=("sqlite", "postgres", "mysql"))
+def test_of_two_runs_at_once_only_one_takes_the_rows(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads)
+    others = []
+
+    def overtake(event):
+        if isinstance(event, Started) and event.kind == "target" and not others:
+            others.append(loads.project.json("run", "load"))
+
+    with pytest.raises(LedgerConflict):
+        loads.go(listener=overtake)
+    assert len(loads.rows()) == 1
+
+
+@local
+def test_state_is_kept_per_context_and_entity(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    loads.given(EVENTS, [(2, at(0))], table="other")
+    loads.project.configure(contexts={"prod": {}})
+    loads.workspace = loads.project.open()
+    assert [taken(incremental(loads)), taken(loads, context="prod"), taken(loads)] == [1, 1, 0]
+    assert taken(incremental(loads, source={"entity": "other"})) == 1
+    assert taken(incremental(loads, source={"entity": "main.SRC"})) == 0
+
+
+@local
+def test_a_query_is_exported_to_a_folder_once(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    query = {"entity": None, "query": 'SELECT id, "at" FROM src'}
+    incremental(loads, source=query, target={"connection": "out", "entity": "events/"})
+    assert [taken(loads), taken(loads)] == [1, 0]
+    loads.source.insert("src", [(2, at(-5))])
+    assert [taken(loads), taken(loads)] == [1, 0]
+    assert len(list(loads.project.root.glob("out/events/*.parquet"))) == 2
+    assert loads.project.json("state", "set", "load", "2023-12-31 23:58")["sources"][0]["remembered"] == 0
+    assert taken(loads) == 1
+    loads.project.json("state", "reset", "load")
+    assert taken(loads) == 2
+
+
+@local
+def test_state_is_shown_set_and_reset(loads):
+    loads.given(EVENTS, [(1, at(0)), (2, at(90)), (3, at(100))])
+    incremental(loads, "merge", target={"key": "id"})
+    assert "the start" in loads.project.cli("state", "show", "load").out
+    loads.go()
+    (state,) = loads.project.json("state", "show", "load")["sources"]
+    assert (state["highest"][:16], state["reads_from"][:16]) == ("2024-01-01 01:40", "2024-01-01 00:40")
+    loads.project.json("state", "set", "load", "2024-01-01 01:30")
+    assert [taken(loads), taken(loads)] == [1, 0]
+    assert "went by 'at'" in incremental(loads, "merge", column="id", target={"key": "id"}).failure()
+    assert loads.project.cli("state", "set", "load", "soon").status == 2
+    loads.project.json("state", "reset", "load")
+    result = loads.go()
+    assert (result.rows_written, changes(result)) == (3, (0, 0, 0))
+    assert len(loads.project.json("preview", "load", "--at", "rows")["rows"]) == 3
+
+
+@local
+def test_deleting_what_an_increment_lacks_is_refused(loads):
+    loads.given(EVENTS)
+    assert "only new rows" in incremental(loads, "merge", target={"key": "id", "missing": "delete"}).failure()
+
+
+@places("pushed")
+def test_the_ledger_changes_only_what_is_as_it_was_read(loads):
+    connectors = loads.workspace.runtime().connectors
+    for ledger in map(Ledger, (connectors["db"], connectors["out"])):
+        assert ledger.read("files") == {}
+        ledger.record([Entry("files", "a's\\.csv", "1"), Entry("files", "A'S\\.csv", "2"), Entry("other", "a", "3")])
+        for stale in (Entry("files", "a's\\.csv", "9"), Entry("files", "a's\\.csv", "9", previous="0")):
+            with pytest.raises(LedgerConflict):
+                ledger.record([Entry("files", "b", "9"), stale])
+        ledger.record([Entry("files", "a's\\.csv", "4", previous="1"), Entry("files", "A'S\\.csv", None, previous="2")])
+        ledger.forget("other")
+        assert (ledger.read("files"), ledger.read("other")) == ({"a's\\.csv": "4"}, {})
+
+
+@local
+def test_a_newer_ledger_is_refused(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads).go()
+    loads.db.execute("UPDATE workbench_ledger SET format = 2")
+    assert "has format 2" in loads.failure()

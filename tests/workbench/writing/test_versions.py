@@ -1,0 +1,72 @@
+"""The mode scd2."""
+
+from datetime import date, datetime
+
+from tests.support.loads import also_from_spark, everywhere
+
+CUSTOMERS = {"id": "int", "city": "string", "phone": "string"}
+DATED = {"id": "int", "city": "string", "day": "date"}
+HISTORY = "SELECT id, city, valid_from, valid_to, is_current FROM dst"
+
+
+def day(number):
+    return date(2024, 1, number)
+
+
+@also_from_spark
+def test_a_change_ends_one_version_and_begins_the_next(loads):
+    loads.given(CUSTOMERS, [(1, "Oslo", "1"), (2, "Rome", "2"), (3, None, "3")])
+    fields = {"key": "id", "create": True, "track": "city", "surrogate_key": "sk"}
+    assert loads.run("scd2", **fields) == (3, 0, 0)
+    loads.only([(1, "oslo", "1"), (2, "Rome", "22"), (3, None, "3"), (4, "Bern", "4")])
+    assert loads.run("scd2", **fields) == (2, 2, 0)
+    assert loads.run("scd2", **fields) == (0, 0, 0)
+    assert loads.rows("SELECT sk, id, city, phone, is_current FROM dst") == [
+        (1, 1, "Oslo", "1", False),
+        (2, 2, "Rome", "22", True),
+        (3, 3, None, "3", True),
+        (4, 1, "oslo", "1", True),
+        (5, 4, "Bern", "4", True),
+    ]
+    first, second = loads.rows("SELECT valid_from, valid_to FROM dst WHERE id = 1")
+    assert first[0] < first[1] == second[0] and second[1] is None
+
+
+@everywhere
+def test_dated_rows_give_their_whole_history_once(loads):
+    loads.given(DATED, [(1, "Rome", day(5)), (1, "Oslo", day(1)), (1, "Oslo", day(3)), (2, "Bern", day(2))])
+    fields = {"key": "id", "create": True, "effective": "day"}
+    assert loads.run("scd2", **fields)[0] == 3
+    assert loads.run("scd2", **fields) == (0, 0, 0)
+    loads.source.insert("src", [(1, "Rome", day(6)), (1, "Oslo", day(8)), (1, "Riga", day(9))])
+    assert loads.run("scd2", **fields)[0] == 2
+    assert loads.rows(HISTORY) == [
+        (1, "Oslo", "2024-01-01", "2024-01-05", False),
+        (1, "Oslo", "2024-01-08", "2024-01-09", False),
+        (1, "Riga", "2024-01-09", None, True),
+        (1, "Rome", "2024-01-05", "2024-01-08", False),
+        (2, "Bern", "2024-01-02", None, True),
+    ]
+    loads.only([(2, "Basel", day(2))])
+    assert loads.run("scd2", **fields) == (0, 1, 0)
+    loads.only([(1, "Kyiv", day(4))])
+    assert "older than its key's current version" in loads.failure("scd2", **fields)
+    loads.only([(1, "Kyiv", None)])
+    assert "`effective` column is null" in loads.failure("scd2", **fields)
+
+
+@everywhere
+def test_a_table_of_ones_own_keeps_its_conventions(loads):
+    columns = {"id": "int", "city": "string", "since": "timestamp_ntz", "until": "timestamp_ntz not null"}
+    stored = [(key, "Oslo", datetime(2020, 1, 1), datetime(9999, 12, 31), "Y") for key in (1, 2)]
+    loads.db.create("dst", columns | {"live": "string"}, stored)
+    loads.given({"id": "int", "city": "string"}, [(1, "Rome")])
+    fields = {"key": "id", "valid_from": "since", "valid_to": "until", "is_current": "live", "missing": "delete"}
+    assert loads.run("scd2", **fields) == (1, 1, 1)
+    assert [(row[0], row[1], row[3][:4] == "9999", row[4]) for row in loads.rows()] == [
+        (1, "Oslo", False, "N"),
+        (1, "Rome", True, "Y"),
+        (2, "Oslo", False, "N"),
+    ]
+    loads.only([(1, "Rome"), (2, "Oslo")])
+    assert loads.run("scd2", **fields) == (1, 0, 0)
