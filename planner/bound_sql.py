@@ -1,10 +1,11 @@
 """Binding `:name` parameters in a database's own SQL, which is otherwise left exactly as the user wrote it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NoReturn
 
-from sqlglot import TokenType, tokenize
+from sqlglot import Dialect, TokenType, tokenize
 from sqlglot.errors import TokenError
 
 from planner.diagnostics import Problem
@@ -13,6 +14,8 @@ from planner.expressions.nodes import Literal
 from planner.expressions.render import Renderer, to_sql
 from planner.parameters import refuse_unknown
 
+_NAME = re.compile(r"[^\W\d]\w*")
+
 
 def bind_sql(text: str, values: Mapping[str, Literal], engine: Engine) -> str:
     """Each parameter becomes a typed constant. Strings, comments and `::` casts are not looked into."""
@@ -20,19 +23,28 @@ def bind_sql(text: str, values: Mapping[str, Literal], engine: Engine) -> str:
     if ":" not in text:
         return text
     try:
-        tokens = tokenize(text, read=engine.name)
+        tokens = list(_tokens(text, engine))
     except TokenError:
         raise Problem("the SQL has a quote or a comment that is never closed") from None
     pieces, done = [], 0
-    for colon, name in pairwise(tokens):
-        word = text[name.start : name.end + 1].split()[0]
-        follows_a_value = colon.start > 0 and (text[colon.start - 1].isalnum() or text[colon.start - 1] in "_]'\"")
-        if colon.token_type is TokenType.COLON and name.start == colon.end + 1 and word.isidentifier():
-            if follows_a_value and word not in values:  # an array's slice, or a label
-                continue
-            pieces += [text[done : colon.start], _constant(word, values, engine, colon.start)]
-            done = name.start + len(word)
+    for (kind, start), (_, name_start) in pairwise(tokens):
+        name = _NAME.match(text, name_start)
+        if kind is TokenType.COLON and name and name_start == start + 1:
+            follows_a_value = start > 0 and (text[start - 1].isalnum() or text[start - 1] in "_]'\"")
+            if name[0] in values or not follows_a_value:  # else it is an array's slice, or a label
+                pieces += [text[done:start], _constant(name[0], values, engine, start)]
+                done = name.end()
     return "".join([*pieces, text[done:]])
+
+
+def _tokens(text: str, engine: Engine, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
+    """Each token's kind and start. After a word such as CALL, sqlglot takes the rest of a statement for one string."""
+    commands = Dialect.get_or_raise(engine.name).tokenizer_class.COMMANDS
+    for token in tokenize(text[offset:], read=engine.name):
+        yield token.token_type, offset + token.start
+        if token.token_type in commands:
+            yield from _tokens(text, engine, offset + token.end + 1)
+            return
 
 
 def _constant(name: str, values: Mapping[str, Literal], engine: Engine, start: int) -> str:

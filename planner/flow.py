@@ -117,6 +117,7 @@ def parse_flow(name: str, data: Any) -> Flow:
 def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:
     if not isinstance(data, Mapping):
         return Draft(type=""), [Diagnostic("an operator is a mapping", "Start with `type: source`, for one.", name)]
+    data = {key: value for key, value in data.items() if value is not None}  # a key with nothing after it
     kind, problems = str(data.get("type") or ""), list[Diagnostic]()
     if kind not in OPERATORS:
         message = f"unknown operator type '{kind}'" if kind else "'type' is missing"

@@ -92,6 +92,8 @@ def bind_one(name: str, parameter: Parameter, given: Mapping[str, Any]) -> Liter
 def refuse_unknown(name: str, declared: Mapping[str, Any]) -> None:
     if name not in declared:
         fix = suggest(name, declared, "parameters") if declared else "Declare it under `parameters`."
+        if name.startswith("env."):
+            fix = "The environment is read in workbench.yaml. Declare a parameter, and set it in a context or with -p."
         raise Problem(f"there is no parameter '{name}'", fix)
 
 

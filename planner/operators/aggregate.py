@@ -43,7 +43,7 @@ class AggregateOperator(Operator):
             with context.attempt("aggregates", name):
                 results.failed.add(name.casefold())
                 expr = resolve(text, context.environment(results.lookup), aggregates=True, windows=True)
-                results.add(name, grouping.after(results.expand(expr)), expr)
+                results.add(name, grouping.after(results.expand(expr), name), expr)
         context.settle()
         if not grouping.keys and not grouping.measures:
             raise Problem("nothing is aggregated", "Use a function such as sum or count.", field=("aggregates",))

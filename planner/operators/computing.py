@@ -7,7 +7,7 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import call
 from planner.expressions.logic import FALSE
-from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, map_children, walk
+from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, WindowCall, map_children, walk
 from planner.expressions.properties import is_nullable, spark_text
 from planner.relations import Aggregate, Project, Relation, Window, extend
 from planner.types import DataType, Kind
@@ -81,7 +81,7 @@ class Grouping:
 
     def after(self, expr: Expr, name: str | None = None) -> Expr:
         """The expression over the grouped rows."""
-        if expr in self.keys:
+        if expr in self.keys and not isinstance(expr, Literal):
             return Ref(self.keys[expr])
         if isinstance(expr, AggregateCall):
             if expr not in self.measures:

@@ -1,7 +1,7 @@
 """What "first" means where the user has not said."""
 
 from planner.diagnostics import Problem
-from planner.expressions.nodes import Expr, Ref, SortKey, map_children
+from planner.expressions.nodes import Expr, Ref, SortKey, children, map_children
 from planner.operators.base import Output
 from planner.relations import Filter, Limit, Project, Relation, Shared, Sort
 
@@ -30,6 +30,6 @@ def _sorted_by(relation: Relation) -> tuple[SortKey, ...]:
 
 
 def _restated(expr: Expr, known: dict[Expr, Expr]) -> Expr:
-    if isinstance(expr, Ref) or expr in known:
+    if isinstance(expr, Ref) or (expr in known and children(expr)):
         return known[expr]
     return map_children(expr, lambda child: _restated(child, known))

@@ -35,7 +35,7 @@ def carried(scope: Scope) -> dict[str, Column]:
     return {name: found[name] for name in REJECT_COLUMNS if name in found}
 
 
-def set_aside(context: Context, rows: Output, reason: Column, limit: str | None) -> tuple[Output, Output]:
+def set_aside(context: Context, rows: Output, reason: Column, limit: str) -> tuple[Output, Output]:
     """The rows without a reason and those with one. More of the latter than `limit` fail the run."""
 
     def use() -> tuple[Output, dict[str, Column]]:
@@ -55,7 +55,12 @@ def set_aside(context: Context, rows: Output, reason: Column, limit: str | None)
     own = [column for column in bad.scope.columns if column.name.casefold() not in told]
     rejected = Output(refused, bad.scope.then([*own, *told.values()], hidden=()))
 
-    if limit is not None and limit != "100%":
+    is_unread = not context.flow.readers(f"{context.key}.{REJECTED}")
+    if is_unread and limit != "0" and not context.lowering.only:
+        context.warn(
+            "rejected rows are dropped, since nothing reads them", f"Send {context.key}.{REJECTED} to a target."
+        )
+    if limit != "100%":
         _enforce(context, *use(), limit)
     return passed, rejected
 

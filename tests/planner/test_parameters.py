@@ -70,3 +70,9 @@ def test_a_database_query_is_changed_only_at_its_parameters():
     assert "'O''Brien'" in sql
     assert "1--" not in sql
     assert ":order" not in sql
+
+
+@pytest.mark.parametrize("engine", [Engine("postgres", (15,)), Engine("mysql", (9, 6))])
+def test_parameters_are_bound_after_call_too(engine):
+    sql = bind_sql("call p(:n, ':n'); explain select replace(a, :n, 1); call q(:n)", {"n": typed(7, INT)}, engine)
+    assert (sql.count("7"), sql.count(":n")) == (3, 1)

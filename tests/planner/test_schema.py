@@ -5,15 +5,15 @@ import pytest
 from ruamel.yaml import YAML
 
 from planner.reference import operators_page
-from planner.schema import flow_schema
 from tests.support.operator_cases import CASES
+from workbench.workspace.json_schema import json_schema
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def schema():
-    jsonschema.Draft202012Validator.check_schema(made := flow_schema())
+    jsonschema.Draft202012Validator.check_schema(made := json_schema("flow"))
     return jsonschema.Draft202012Validator(made)
 
 

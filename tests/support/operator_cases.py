@@ -93,6 +93,7 @@ CASES = {
             "x": op("expression", "id", "only_right", input="j", derive={"only_right": "if(wide.id is null, 1, 0)"}),
         },
         [(1, 0), (2, 0), (3, 1)],
+        elsewhere=("mysql",),
     ),
     "aggregate": one(
         "aggregate",

@@ -1,5 +1,6 @@
 """Which tables and files a loader takes, and what each is called in the target."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from planner.formats import COMPRESSION_ENDINGS, FORMAT_ENDINGS, FileFormat, is_
 from workbench.connectors.base import Connector
 from workbench.loaders.definition import Loader
 
-_OWN_TABLES = ("workbench_", "_workbench")  # the ledger, and what a run has staged
+_OWN_TABLE = re.compile(r"workbench_(ledger$|(new_)?[0-9a-f]{12})", re.I)  # the ledger, and what a run has staged
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Chooser:
                     groups.setdefault(spellings.setdefault(name.casefold(), name), {})[match.entity] = match
                     excluded.add(match.entity)
         for name, group in groups.items():
-            if len(group) > 1 and self._kind != "files":
+            if len(group) > 1 and (self._kind != "files" or any(map(is_folder, group))):
                 message = f"{' and '.join(map(repr, group))} would be written to one target, '{name}'"
                 raise Problem(message, "Put a wildcard's $1 or $2 in `to`, or copy them apart.", field=("to",))
         return {name: list(group.values()) for name, group in groups.items()}
@@ -73,7 +74,7 @@ class Chooser:
         """A pattern without a dot looks only at the tables that need no schema."""
         for entity in self._entities:
             path = split_name(entity)
-            if not pattern(text.rpartition(".")[2]).matches(path[-1]) or path[-1].lower().startswith(_OWN_TABLES):
+            if not pattern(text.rpartition(".")[2]).matches(path[-1]) or _OWN_TABLE.match(path[-1]):
                 continue
             if "." in text and len(path) == 1 and (table := self.source.describe(Entity(self.loader.source, entity))):
                 path = table.path[-2:]
@@ -81,12 +82,17 @@ class Chooser:
                 yield Match(entity, text, name, path[-1])
 
     def _files(self, text: str) -> Iterator[Match]:
-        for entity in self._entities:
-            is_at_depth = "**" in text or entity.count("/") == text.count("/")
-            is_readable = self.loader.format or is_folder(entity) or _has_ending(entity)
-            flat = text.replace("**/", "*").replace("**", "*")
-            if is_at_depth and is_readable and pattern(flat).matches(entity):
-                yield Match(entity, flat, entity, _stem(entity))
+        """A pattern that ends in `/` matches folders, each of which is one source."""
+        files = getattr(self.source, "files", None)
+        if files is None:
+            raise Problem(f"the paths of '{self.loader.source}' cannot be listed", "Name each of them.")
+        flat = text.replace("**/", "*").replace("**", "*")
+        paths = [file.path for file in files(f"{text}**/*" if is_folder(text) else text)]
+        if is_folder(text):
+            paths = ["/".join(path.split("/")[: text.count("/")]) + "/" for path in paths]
+        for path in dict.fromkeys(paths):
+            if (self.loader.format or is_folder(path) or _has_ending(path)) and pattern(flat).matches(path):
+                yield Match(path, flat, path, _stem(path))
 
     def _target_name(self, match: Match) -> str:
         def filled(template: str) -> str:

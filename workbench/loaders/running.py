@@ -13,6 +13,7 @@ from planner.diagnostics import Diagnostic, Problem
 from planner.dialects.native import split_name
 from planner.facts import Entity
 from planner.flow import parse_flow
+from planner.formats import is_folder
 from planner.parameters import REFERENCE
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
@@ -67,9 +68,10 @@ def plan_loads(workspace: Workspace, loader: Loader, context: str | None = None)
     source, target = connectors[loader.source], connectors[loader.target]
     try:
         groups = Chooser(loader, source, target).groups()
-        is_one_system = source.system().identity == target.system().identity
-        if is_one_system and (taken := {match.entity for group in groups.values() for match in group} & groups.keys()):
-            raise Problem(f"'{min(taken)}' would be both read and written", "Give the targets other names with `to`.")
+        read = {match.entity.casefold() for group in groups.values() for match in group}
+        taken = [name for name in groups if name.casefold() in read]
+        if taken and source.system().identity == target.system().identity:
+            raise Problem(f"'{taken[0]}' would be both read and written", "Give the targets other names with `to`.")
         return [_load(loader, source, name, group) for name, group in groups.items()]
     except Problem as problem:
         raise DefinitionError(problem.diagnostic) from None
@@ -119,7 +121,7 @@ def run_loader(
 def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -> Load:
     entities = [match.entity for match in group]
     source: dict[str, Any] = {"entity": _as_text(entities[0])}
-    if group[0].pattern != group[0].name or len(group) > 1:
+    if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
         source |= {"files": list(map(_as_text, entities))} if connector.system().kind == "files" else {}
     target: dict[str, Any] = {"entity": _as_text(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
@@ -145,7 +147,8 @@ def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list
     children = {}
     for load in loads:
         table = target.describe(Entity(loader.target, load.target))
-        children[load.target] = set(map(_short, table.referenced_by if table else ())) - {_short(load.target)}
+        keys = table.referenced_by if table else ()
+        children[load.target] = {key.path[-1].casefold() for key in keys} - {_short(load.target)}
     waves = []
     while loads:
         waiting = set[str]().union(*(children[load.target] for load in loads))

@@ -15,11 +15,12 @@ from planner.expressions.logic import all_of, conjuncts
 from planner.expressions.nodes import Expr, columns_of, substitute
 from planner.expressions.parse import span_of
 from planner.expressions.resolve import resolve_tree
+from planner.expressions.syntax import Unsupported
 from planner.operators.computing import column_for
 from planner.operators.matching import Attachment
 from planner.operators.sql import subqueries
 from planner.operators.sql.names import Found, Names, NeedsSpark
-from planner.operators.sql.trees import conjuncts_of, is_subquery
+from planner.operators.sql.trees import conjuncts_of, is_in_query, is_subquery
 from planner.relations import Filter, Relation
 from planner.types import BOOLEAN, VOID
 
@@ -49,6 +50,9 @@ class Block:
         for node in list(root.walk(prune=is_subquery)):
             value = None
             if is_subquery(node):
+                tested = node.this.find_all(exp.Column) if is_in_query(node) else ()
+                if alias and any(not name.table and alias(name) is not None for name in tested):
+                    raise NeedsSpark("an alias before IN with a subquery")
                 value = subqueries.value_of(self, node)
             elif alias and isinstance(node, exp.Column) and not node.table:
                 value = alias(node)
@@ -62,9 +66,7 @@ class Block:
 
         try:
             expr = resolve_tree(root, self.catalog.context.environment(lookup), aggregates=gathers, windows=gathers)
-        except Problem as problem:
-            if "not supported" not in str(problem) and "sql operator" not in str(problem):
-                raise
+        except Unsupported:
             raise NeedsSpark(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr
 

@@ -51,7 +51,7 @@ def aggregate(**fields):
         ),
         ({"type": "python", "input": "t", "function": "score", "schema": {"a": "int"}}, "x.function: 'score' does not"),
         (
-            {"type": "expression", "input": "orders", "bulk": {"columns": "d*", "expression": "_ * _"}},
+            {"type": "expression", "input": "orders", "bulk": {"columns": "d*", "expression": "_ and true"}},
             "x.bulk.0.expression: for 'day' (date), ",
         ),
         (sql("select id from orders, customers"), "x.query: 'id' is ambiguous. Write orders.id or customers.id."),

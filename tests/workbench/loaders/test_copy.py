@@ -85,3 +85,9 @@ def test_a_wrong_call_writes_nothing(shop, duckdb_file, arguments, message):
     called = shop.cli("copy", "--mode=append", *arguments)
     assert (called.status, duckdb_file.rows("SHOW TABLES")) == (2, [])
     assert message in called.err
+
+
+def test_each_folder_is_one_source(shop):
+    for name in ("a/part-1.csv", "a/part-2.csv", "b/day=1/part-1.csv", "loose.csv"):
+        shop.write(f"lake/{name}", "x\n1\n")
+    assert statuses(shop.json("copy", "lake:*/", "mart", "--mode=append")) == {"a": ("SUCCESS", 2), "b": ("SUCCESS", 1)}
