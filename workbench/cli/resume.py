@@ -1,0 +1,34 @@
+"""`workbench resume`."""
+
+from typing import Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.progress import showing_progress
+from workbench.cli.run import show_result
+
+
+def resume(
+    ctx: typer.Context,
+    run: Annotated[str, typer.Argument(help="A run's id, or its beginning.")],
+    values: Annotated[
+        list[str] | None,
+        typer.Option("-p", "--parameter", metavar="NAME=VALUE", help="Give a secret again, or set a variable."),
+    ] = None,
+    step: Annotated[bool, typer.Option("--step", help="Run the paused steps, and pause before the next.")] = False,
+    breakpoints: Annotated[
+        list[str] | None, typer.Option("--break", metavar="STEP", help="Pause here, in place of the run's breakpoints.")
+    ] = None,
+    no_breaks: Annotated[bool, typer.Option("--no-break", help="Drop the run's breakpoints.")] = False,
+    quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
+    as_json: frame.Json = False,
+) -> None:
+    """Go on from the failed steps, with the same id, parameters and context. No finished step is repeated."""
+    from workbench import pipelines
+
+    workspace, given = frame.open_workspace(ctx), frame.parse_parameters(values)
+    with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
+        stops = [] if no_breaks else breakpoints or None
+        result = pipelines.resume(workspace, run, given, listener, cancellation, breakpoints=stops, step=step)
+    show_result(result, as_json, workspace)
