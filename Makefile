@@ -22,9 +22,10 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: $(INSTALLED)
-
 # Without compiled bytecode, each command's imports take three times as long.
+install: $(INSTALLED)
+	@$(BIN)/python -m compileall -q planner workbench tui
+
 $(INSTALLED): requirements.lock pyproject.toml | $(UV)
 	$(UV) pip install --quiet --python .venv --compile-bytecode --requirement requirements.lock --editable .
 	@touch $@

@@ -49,7 +49,7 @@ def demo(
     has_java = find_java() is not None
     with closing(Workspace(folder)) as workspace, frame.cancel_on_signals() as stop, showing_progress() as listener:
         result = workspace.run(DEMO_PIPELINE, {"with_spark": has_java}, listener=listener, cancellation=stop)
-    show_result(result, as_json)
+    show_result(result, as_json, workspace)
     if not has_java:
         tell(f"the flow similar_customers was left out, as Spark needs Java. {HOW_TO_GET_JAVA}", "note")
     commands = {f"{_program()} -C {shlex.quote(str(folder))} {rest}": why for rest, why in _NEXT_STEPS.items()}

@@ -2,12 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+from workbench.errors import Canceled, DefinitionError, WorkbenchError
+from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from planner.plan import Plan, Stage
     from workbench.execution.results import FlowResult, Measure, Preview
+
+
+_OF_A_RUN = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}
+_BLANKS: dict[str, dict[str, Any]] = {  # so that a program finds a command's keys however it ended
+    "explain": {"pushdown": None, "stages": [], "reasons": []},
+    "preview": {"columns": [], "rows": []},
+    "run": _OF_A_RUN,
+    "resume": _OF_A_RUN,
+}
+
+
+def failure_document(error: WorkbenchError, arguments: Sequence[str]) -> dict[str, Any]:
+    blank = next((_BLANKS[word] for word in arguments if word in _BLANKS), {})
+    status = "INVALID" if isinstance(error, DefinitionError) else "CANCELED" if isinstance(error, Canceled) else "ERROR"
+    record = {} if error.result is None else result_document(error.result)
+    errors = [found for found in error.diagnostics if found.severity == "error"]
+    told = {"error": redact("\n".join(map(str, errors))), "errors": errors, "diagnostics": error.diagnostics}
+    return {"status": status, **blank, **record, **told}
 
 
 def plan_document(plan: Plan, measures: Mapping[str, Measure]) -> dict[str, Any]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -56,20 +58,20 @@ def explain(
 def _show(name: str, plan: Plan, measures: Mapping[str, Measure]) -> None:
     from rich.tree import Tree
 
-    title = styled(name, "bold") + styled(f": {plan.pushdown} pushdown", "bold cyan")
+    title = styled(name, "bold") + styled(f": {plan.pushdown.replace('none', 'no')} pushdown", "bold cyan")
     tree = Tree(title + styled(f" ({_PUSHDOWN[plan.pushdown]})", "dim"), guide_style="dim")
     shown: set[Stage] = set()
     for root, stage in plan.results:
-        branch = tree.add(_with_sql(_root_label(root), *_statements(root, stage)))
+        branch = tree.add(_with_sql(_root_label(root), *map(_on_one_line, _statements(root, stage))))
         _add_stage(branch, stage, "from", measures, shown)
     output = console()
     output.print(tree)
     if plan.reasons:
         output.print("\nWhy", style="bold")
-    for reason in plan.reasons:
-        output.print(styled(f"  {reason.operator}: ", "cyan") + styled(reason.reason))
-        if reason.rewrite:
-            output.print(styled("    This would be pushed: ", "dim") + styled(reason.rewrite, "green"))
+    for (reason, rewrite), alike in groupby(plan.reasons, lambda each: (each.reason, each.rewrite)):
+        output.print(styled(f"  {', '.join(each.operator for each in alike)}: ", "magenta") + styled(reason))
+        if rewrite:
+            output.print(styled("    This would be pushed: ", "dim") + styled(rewrite, "green"))
 
 
 def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Measure], shown: set[Stage]) -> None:
@@ -94,7 +96,12 @@ def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Mea
 def _root_label(root: Relation) -> RenderableType:
     from planner.relations import Write
 
-    action = f"writes {root.load.connection}: {root.load.entity}" if isinstance(root, Write) else "checks its rows"
+    if not isinstance(root, Write):
+        action = f"fails the run if this gives a row: {getattr(root, 'message', '')}"
+    elif root.load.is_ledger:
+        action = f"records how far it has read, in {root.load.connection}"
+    else:
+        action = f"writes {root.load.connection}: {root.load.entity} ({root.load.mode})"
     return styled(root.operator, "bold magenta") + styled(f" {action}")
 
 
@@ -105,9 +112,15 @@ def _statements(root: Relation, stage: Stage) -> list[str]:
     from planner.relations import Write
     from planner.writes import statements
 
-    if not isinstance(root, Write) or root.load.engine is None:
+    if not isinstance(root, Write) or root.load.engine is None or root.load.is_ledger:
         return []
-    return statements(root, exp.select("*").from_(exp.table_(stage.name, quoted=True)), root.load.engine)
+    columns = (exp.column(column.name, quoted=True) for column in stage.columns)
+    return statements(root, exp.select(*columns).from_(exp.table_(stage.name, quoted=True)), root.load.engine)
+
+
+def _on_one_line(sql: str) -> str:
+    """A load's statements are the same for every flow of its mode, so they get less room than the stages."""
+    return re.sub(r"\n\s*", " ", re.sub(r"(?<=\()\n\s*|\n\s*(?=\))", "", sql)) + ";"
 
 
 def _with_sql(label: RenderableType, *statements: str) -> RenderableType:

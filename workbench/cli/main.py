@@ -12,9 +12,9 @@ from typer.core import TyperCommand, TyperGroup
 
 from planner.diagnostics import Diagnostic
 from workbench.cli.commands import COMMANDS, Command
+from workbench.cli.documents import failure_document
 from workbench.cli.output import emit, report, say
 from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
-from workbench.secrets import redact
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command]
     except WorkbenchError as error:
         report(error.diagnostics)
         if "--json" in arguments:
-            emit(_failure(error))
+            emit(failure_document(error, arguments))
         return error.exit_status
 
 
@@ -53,16 +53,6 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
     if status == 130:  # what typer makes of Ctrl+C
         raise Canceled
     return status if isinstance(status, int) else 0
-
-
-def _failure(error: WorkbenchError) -> dict[str, Any]:
-    status = "INVALID" if isinstance(error, DefinitionError) else "CANCELED" if isinstance(error, Canceled) else "ERROR"
-    record = {}
-    if error.result is not None:
-        from workbench.cli.documents import result_document
-
-        record = result_document(error.result)
-    return {"id": None, "status": status, **record, "error": redact(str(error)), "errors": error.diagnostics}
 
 
 def _root(commands: Mapping[str, Command]) -> Any:

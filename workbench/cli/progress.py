@@ -1,116 +1,92 @@
-"""A run's events as progress bars in a terminal, and as plain lines in a log. Both go to standard error."""
+"""A run's events as a live tree of bars in a terminal, and as plain lines in a log. Both go to standard error."""
 
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass, field
 
-from workbench.cli.output import console, counted, printable, styled, tell
+from workbench.cli.output import counted, tell
 from workbench.events import Event, Finished, Listener, Message, Path, Progress, Started, ignore
-from workbench.secrets import redact
 
-_MARKS = {"SUCCESS": ("✓", "green"), "SKIPPED": ("-", "dim"), "HELD": ("‖", "yellow"), "CANCELED": ("■", "yellow")}
 _SECONDS_BETWEEN_LINES = 30  # of one stage's progress, in a log
 
 
 @contextmanager
-def showing_progress(quiet: bool = False) -> Iterator[Listener]:
+def showing_progress(quiet: bool = False, verbose: bool = False) -> Iterator[Listener]:
     if quiet:
         yield ignore
     elif sys.stderr.isatty():
-        bars = _Bars()
-        with bars.display:
+        from workbench.cli.bars import Bars
+
+        with Bars(verbose).shown() as bars:
             yield bars
     else:
-        yield _Lines()
+        yield Lines(verbose)
 
 
-class _Lines:
-    """A line for each thing that ends, and for what is still going on after a while."""
+@dataclass
+class Work:
+    event: Started
+    rows: int | None = None
+    since: float = field(default_factory=time.monotonic)
+    last_told: float = field(default_factory=time.monotonic)
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._running: dict[Path, tuple[Started, float]] = {}
-        self._last_told: dict[Path, float] = {}
+    @property
+    def title(self) -> str:
+        """What it is, where its name does not tell."""
+        return f" · {self.event.title}" if self.event.kind in ("stage", "target") and self.event.title else ""
+
+
+class Lines:
+    """A line for each stage of a flow or each step of a pipeline, and for what is still going on after a while."""
+
+    def __init__(self, verbose: bool) -> None:
+        self.verbose = verbose
+        self.lock = threading.RLock()
+        self.running: dict[Path, Work] = {}
 
     def __call__(self, event: Event) -> None:
-        with self._lock:
-            match event:
-                case Started():
-                    self._running[event.path] = event, time.monotonic()
-                    self.started(event)
-                case Progress() if event.path in self._running:
-                    self.progressed(event)
-                case Message() if event.kind != "sql":
-                    text = f"{'/'.join(event.path)}: {event.text}"
-                    self.write(text if event.kind in ("note", "output") else f"{event.kind}: {text}", "!", "yellow")
-                case Finished():
-                    self.finished(event)
+        with self.lock:
+            line = self._line(event)
+        if line:
+            self.write(*line)
 
-    def started(self, event: Started) -> None:
-        self._last_told[event.path] = time.monotonic()
-        if event.kind == "step":
-            self.write(f"{_label(event)}: started")
-
-    def progressed(self, event: Progress) -> None:
-        if time.monotonic() - self._last_told[event.path] > _SECONDS_BETWEEN_LINES:
-            self._last_told[event.path] = time.monotonic()
-            self.write(f"{_label(self._running[event.path][0])}: {counted(event.rows, 'row')} so far")
-
-    def finished(self, event: Finished) -> None:
-        started, since = self._running.pop(event.path, (None, None))
-        if len(event.path) < 2:
-            return  # the command gives the outcome of the whole
-        facts = [] if event.status == "SUCCESS" else [event.status]
-        facts += [] if event.rows is None else [counted(event.rows, "row")]
-        facts += [] if since is None else [f"{time.monotonic() - since:.1f} s"]
-        label = _label(started) if started else "/".join(event.path)
-        self.write(f"{label}: {', '.join(facts)}", *_MARKS.get(event.status, ("✗", "red")))
-
-    def write(self, text: str, mark: str = "", style: str = "") -> None:
+    def write(self, text: str, status: str) -> None:
         tell(text)
 
+    def _line(self, event: Event) -> tuple[str, str] | None:
+        name = "/".join(event.path[1:] or event.path)
+        match event:
+            case Started():
+                self.running[event.path] = Work(event)
+                if self.verbose and event.sql:
+                    return f"{name}: {event.sql}", "sql"
+                return (f"{name}: started", "started") if event.kind == "step" else None
+            case Progress() if work := self.running.get(event.path):
+                work.rows = event.rows
+                if time.monotonic() - work.last_told > _SECONDS_BETWEEN_LINES:
+                    work.last_told = time.monotonic()
+                    return f"{name}{work.title}: {counted(event.rows, 'row')} so far", "progress"
+            case Message() if event.kind != "sql" or self.verbose:
+                label = f"{event.kind}: " if event.kind in ("warning", "drift") else ""
+                return f"{label}{name}: {event.text}", event.kind
+            case Finished():
+                work = self.running.pop(event.path, None)
+                if len(event.path) > 1 and (self.verbose or not work or self._stands_alone(work)):
+                    return f"{name}{work.title if work else ''}: {_outcome(event, work)}", event.status
+        return None
 
-class _Bars(_Lines):
-    def __init__(self) -> None:
-        from rich import progress
-        from rich.table import Column
-
-        super().__init__()
-        self._tasks: dict[Path, Any] = {}
-        self.display = progress.Progress(
-            progress.SpinnerColumn(),
-            progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=3)),
-            progress.BarColumn(bar_width=None, table_column=Column(ratio=1)),
-            progress.TextColumn("{task.fields[rows]}", markup=False),
-            progress.TimeElapsedColumn(),
-            console=console(stderr=True),
-            transient=True,
-            expand=True,
-            redirect_stdout=False,
-        )
-
-    def started(self, event: Started) -> None:
-        label = printable(_label(event))
-        self._tasks[event.path] = self.display.add_task(label, total=event.estimated_rows or None, rows="")
-
-    def progressed(self, event: Progress) -> None:
-        # An estimate can be low, and a full bar would stop its clock.
-        estimate = self._running[event.path][0].estimated_rows
-        total = max(estimate, event.rows * 1.05) if estimate else None
-        self.display.update(self._tasks[event.path], completed=event.rows, total=total, rows=counted(event.rows, "row"))
-
-    def finished(self, event: Finished) -> None:
-        if event.path in self._tasks:
-            self.display.remove_task(self._tasks.pop(event.path))
-        super().finished(event)
-
-    def write(self, text: str, mark: str = "", style: str = "") -> None:
-        for line in redact(text).splitlines():
-            self.display.console.print(styled(mark, style), styled(line))
+    def _stands_alone(self, work: Work) -> bool:
+        """The line of a step speaks for the flow and the stages inside it."""
+        path = work.event.path
+        outer = (self.running.get(path[:length]) for length in range(1, len(path)))
+        return work.event.kind == "step" or not any(each and each.event.kind == "step" for each in outer)
 
 
-def _label(event: Started) -> str:
-    return "/".join(event.path) + (f" · {event.title}" if event.title and event.title != event.path[-1] else "")
+def _outcome(event: Finished, work: Work | None) -> str:
+    facts = [event.status] if event.status != "SUCCESS" or event.rows is None else []
+    facts += [] if event.rows is None else [counted(event.rows, "row")]
+    facts += [f"{time.monotonic() - work.since:.1f} s"] if work else []
+    return ", ".join(facts)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from workbench.cli import frame
+from workbench.cli import frame, held
 from workbench.cli.documents import result_document
 from workbench.cli.output import counted, emit, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from workbench.execution.results import FlowResult
+    from workbench.workspace import Workspace
 
 
 def run(
@@ -24,12 +25,23 @@ def run(
     no_pushdown: frame.NoPushdown = False,
     hold: Annotated[bool, typer.Option("--hold", help="Stage the rows, and wait for `commit` or `reject`.")] = False,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="A note to keep in the history.")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="STEP", help="Run just this step. Repeatable.")] = None,
+    start: Annotated[
+        list[str] | None, typer.Option("--from", metavar="STEP", help="Run this step and all that follow it.")
+    ] = None,
+    breakpoints: Annotated[
+        list[str] | None, typer.Option("--break", metavar="STEP", help="Pause before this step. Repeatable.")
+    ] = None,
+    origin: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The origin, which steps can be limited to.")
+    ] = None,
     quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show every stage, and its SQL.")] = False,
     as_json: frame.Json = False,
 ) -> None:
     """Run a flow or a pipeline. NAME@3 is a published version."""
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
-    with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
+    with frame.cancel_on_signals() as cancellation, showing_progress(quiet, verbose) as listener:
         result = workspace.run(
             name,
             parameters=values,
@@ -37,20 +49,30 @@ def run(
             pushdown=not no_pushdown,
             hold=hold,
             comment=comment,
+            only=only or (),
+            start=start or (),
+            breakpoints=breakpoints or (),
+            origin=origin,
             listener=listener,
             cancellation=cancellation,
         )
-    show_result(result, as_json)
+    show_result(result, as_json, workspace)
 
 
-def show_result(result: Any, as_json: bool) -> None:
+def show_result(result: Any, as_json: bool, workspace: Workspace) -> None:
     """The outcome of a flow or a pipeline that did not fail."""
+    reviews = held.reviews_of(workspace, result.id) if result.status == "HELD" else []
     if as_json:
-        emit(result_document(result))
+        emit(result_document(result) | ({"review": reviews} if reviews else {}))
     else:
         say(_of_pipeline(result.as_json()) if hasattr(result, "as_json") else _of_flow(result))
+        held.print_reviews(reviews)
     if result.status == "HELD":
         tell(f"Nothing is published yet. End the run with `workbench commit {result.id}` or `reject {result.id}`.")
+    if result.status == "PAUSED":
+        stops = ", ".join(name for name, step in result.steps.items() if step.status == "PAUSED")
+        values = "".join(f"\n  {name} = {'NULL' if text is None else text}" for name, text in result.values.items())
+        tell(f"Paused at {stops}. Go on with `workbench resume {result.id}`, or a step at a time with --step.{values}")
 
 
 def _of_flow(result: FlowResult) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
 
 
-def run(workspace: Workspace, name: str, **call: Any) -> Any:
+def run(workspace: Workspace, reference: str, **call: Any) -> Any:
+    workspace, name = workspace.resolve(reference)
     kind = workspace.kind_of(name)
     if kind == "feed":
         raise DefinitionError(Diagnostic(f"'{name}' is a feed", f"Run it with `workbench feed run-once {name}`."))
@@ -43,13 +45,18 @@ def _start_flow(
     comment: str | None,
     listener: Listener,
     cancellation: Cancellation,
+    scheduled: datetime | None = None,
+    **for_pipelines: Any,
 ) -> FlowResult:
+    if any(for_pipelines.values()):
+        raise DefinitionError(Diagnostic(f"'{name}' is a flow, which has no steps, breakpoints or origins"))
     declared = workspace.flow(name).parameters
     texts = {key: None if value is None else text_of(value) for key, value in parameters.items()}
     for key in [key for key in texts if key in declared and declared[key].secret]:
         remember(texts.pop(key) or "")
-    options = {"engine": engine, "pushdown": pushdown}
-    record = new_run("flow", name, context=context, parameters=texts, options=options, comment=comment)
+    options = {"engine": engine, "pushdown": pushdown, "hold": hold, "withheld": sorted(parameters.keys() - texts)}
+    record = new_run("flow", workspace.label(name), context=context, parameters=texts, options=options)
+    record.comment, record.scheduled = comment, scheduled
     return run_flow(workspace, name, record, parameters, WriteOptions(hold=hold), listener, cancellation, (name,))
 
 

@@ -12,6 +12,7 @@ from planner.durations import Duration
 from planner.expressions.named import NamedFunction
 from planner.settings import EngineSettings
 from workbench.errors import DefinitionError
+from workbench.scheduling.definition import Notify, Schedule
 
 
 class Context(Definition):
@@ -45,6 +46,10 @@ class Settings(Definition):
     """Named expressions that any flow can call."""
     history: HistorySettings = HistorySettings()
     """The record of runs."""
+    schedules: dict[str, Schedule] = {}
+    """What `workbench scheduler` runs, and when."""
+    notify: Notify | None = None
+    """Who the scheduler tells of failures and drift."""
 
     @model_validator(mode="before")
     @classmethod

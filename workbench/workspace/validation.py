@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def validate(workspace: Workspace, name: str | None, parameters: Values, context: str | None) -> list[Diagnostic]:
     if name:
+        workspace, name = workspace.resolve(name)
         workspace.kind_of(name)
     elif parameters:
         raise DefinitionError(Diagnostic("parameters belong to one flow", "Name it."))
@@ -23,7 +24,11 @@ def validate(workspace: Workspace, name: str | None, parameters: Values, context
         return list(dict.fromkeys(problems))
     for each in [name] if name else workspace.names():
         problems += _collected(partial(_of_definition, workspace, each, parameters, context))
-    return list(dict.fromkeys(problems if name else (*problems, *_unused_parameters(workspace))))
+    if not name:
+        from workbench.scheduling.timetable import validate_schedules
+
+        problems += (*_unused_parameters(workspace), *validate_schedules(workspace))
+    return list(dict.fromkeys(problems))
 
 
 def _unused_parameters(workspace: Workspace) -> Iterator[Diagnostic]:
@@ -50,11 +55,11 @@ def _of_definition(workspace: Workspace, name: str, parameters: Values, context:
         case "pipeline":
             from workbench.pipelines import validate_pipeline
 
-            found = validate_pipeline(workspace, name)
+            found = validate_pipeline(workspace, name, parameters=parameters, context=context)
         case "feed":
             from workbench.feeds import validate_feed
 
-            found = validate_feed(workspace, name)
+            found = validate_feed(workspace, name, context=context)
         case "flow":
             flow = workspace.flow(name)
             options = workspace.options(flow, parameters, context)

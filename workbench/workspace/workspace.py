@@ -39,6 +39,7 @@ class Workspace:
         self.context = context
         self._runtimes: dict[str | None, Runtime] = {}
         self._flows: dict[str, tuple[str, Flow]] = {}
+        self._published: dict[str, Workspace] = {}
         self._lock = threading.RLock()
         self.settings_document = self._read_settings()
 
@@ -51,6 +52,8 @@ class Workspace:
     def close(self) -> None:
         """Closes the connections and Spark. They open again on the next use."""
         with self._lock:
+            while self._published:
+                self._published.popitem()[1].close()
             while self._runtimes:
                 self._runtimes.popitem()[1].close()
             if "history" in self.__dict__:
@@ -86,6 +89,26 @@ class Workspace:
 
     def path_of(self, name: str) -> Path:
         return self._find(name)[1]
+
+    def resolve(self, reference: str) -> tuple[Workspace, str]:
+        """Where `NAME`, `NAME@3` or `NAME@latest` is defined, and its name there."""
+        if "@" not in reference:
+            return self, reference
+        from workbench.publishing.versions import PublishedWorkspace, find_version
+
+        version = find_version(self.root, reference)
+        with self._lock:
+            if str(version) not in self._published:
+                self._published[str(version)] = PublishedWorkspace(self, version)
+            return self._published[str(version)], version.name
+
+    def label(self, name: str) -> str:
+        """What the history calls a definition."""
+        return name
+
+    def file(self, path: str) -> Path:
+        """A script that a definition names."""
+        return self.root / path
 
     def document(self, name: str) -> Document:
         return Document.load(self.path_of(name))
@@ -168,9 +191,8 @@ class Workspace:
         engine: str | None = None,
         pushdown: bool = True,
     ) -> Plan:
-        with self.locating(name):
-            flow = self.flow(name)
-            return self.runtime(context).plan(flow, self.options(flow, parameters, context, engine, pushdown))
+        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.plan(flow, options)
 
     def analyze(
         self,
@@ -182,10 +204,8 @@ class Workspace:
         cancellation: Cancellation | None = None,
     ) -> tuple[Plan, dict[str, Measure]]:
         """The plan, and each stage's measured rows and time. Nothing is written."""
-        with self.locating(name):
-            flow, runtime = self.flow(name), self.runtime(context)
-            options = self.options(flow, parameters, context, engine, pushdown)
-            plan = runtime.plan(flow, options, refresh=True)
+        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            plan = runtime.plan(flow, options)
             return plan, runtime.measure(plan, options, cancellation or Cancellation())
 
     def preview(
@@ -199,10 +219,8 @@ class Workspace:
         pushdown: bool = True,
         cancellation: Cancellation | None = None,
     ) -> Preview:
-        with self.locating(name):
-            flow = self.flow(name)
-            options = self.options(flow, parameters, context, engine, pushdown)
-            return self.runtime(context).preview(flow, options, at, rows, cancellation=cancellation or Cancellation())
+        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.preview(flow, options, at, rows, cancellation)
 
     def run(
         self,
@@ -238,6 +256,15 @@ class Workspace:
                 document.locate(found) if found.operator or found.field else found for found in error.diagnostics
             )
             raise
+
+    @contextmanager
+    def _calling(
+        self, reference: str, parameters: Values, context: str | None, engine: str | None, pushdown: bool
+    ) -> Iterator[tuple[Runtime, Flow, Options]]:
+        owner, name = self.resolve(reference)
+        with owner.locating(name):
+            flow = owner.flow(name)
+            yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
 
     def _files(self) -> list[tuple[Kind, Path]]:
         return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]
