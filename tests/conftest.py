@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 
-from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchPostgres, ScratchSqlite
+from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
 
-_SERVER_FIXTURES = ("postgres", "mysql", "mariadb")
+_ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
 
 
 def pytest_generate_tests(metafunc):
@@ -16,7 +16,7 @@ def pytest_generate_tests(metafunc):
     chosen = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
     names = {name.strip() for given in chosen for name in (given.split(",") if isinstance(given, str) else given)}
     if "database" in metafunc.fixturenames and "database" not in names:
-        metafunc.parametrize("database", ["duckdb", "sqlite", *_SERVER_FIXTURES], indirect=True)
+        metafunc.parametrize("database", ["duckdb", "sqlite", "postgres", "mysql", "mariadb"], indirect=True)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
         wanted = {*item.fixturenames, *(value for value in parameters if isinstance(value, str))}
-        on_server = "server_url" in wanted and wanted.intersection(_SERVER_FIXTURES)
+        on_server = "server_url" in wanted and wanted.intersection(_ON_SERVERS)
         if on_server:
             item.add_marker("servers")
             if not all(map(obtainable, on_server)):
@@ -57,10 +57,10 @@ def _scratch_databases(server_url, tmp_path_factory):
     with ExitStack() as made:
 
         def make(kind):
-            if kind not in _SERVER_FIXTURES:
+            if kind not in _ON_SERVERS:
                 path = tmp_path_factory.mktemp(kind) / f"scratch.{kind}"
                 return ScratchSqlite(path) if kind == "sqlite" else ScratchDuckDb(path)
-            database = (ScratchPostgres if kind == "postgres" else ScratchMySql)(kind, server_url(kind))
+            database = _ON_SERVERS[kind](kind, server_url(kind))
             made.callback(database.drop)
             return database
 
@@ -97,6 +97,11 @@ def mysql(scratch):
 @pytest.fixture
 def mariadb(scratch):
     return scratch("mariadb")
+
+
+@pytest.fixture
+def oracle(scratch):
+    return scratch("oracle")
 
 
 @pytest.fixture

@@ -149,6 +149,35 @@ class ScratchMySql(OnServer):
         return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
 
 
+class ScratchOracle(Scratch):
+    """A user of its own. It takes one statement at a time, and only `execute` and `rows`."""
+
+    kind = engine = "oracle"
+
+    def __init__(self, kind, url):
+        parts = urlsplit(url)
+        self.name = f"TEST_{uuid.uuid4().hex[:12].upper()}"
+        self.address = {"host": parts.hostname, "port": parts.port or 1521, "service_name": parts.path[1:]}
+        self.administrator = {"user": unquote(parts.username), "password": unquote(parts.password)}
+        self.login = {"user": self.name, "password": f"Pw1_{uuid.uuid4().hex[:20]}"}
+        self.settings = {"type": "oracle", "url": url, **self.login}
+        self.execute(f'CREATE USER {self.name} IDENTIFIED BY "{self.login["password"]}"', self.administrator)
+        self.execute(f"GRANT CONNECT, RESOURCE, CREATE VIEW, UNLIMITED TABLESPACE TO {self.name}", self.administrator)
+
+    def connect(self, login=None):
+        import oracledb
+
+        return oracledb.connect(**self.address, **(login or self.login))
+
+    def execute(self, sql, login=None):
+        with self.connect(login) as connection:
+            connection.cursor().execute(sql)
+            connection.commit()
+
+    def drop(self):
+        self.execute(f"DROP USER {self.name} CASCADE", self.administrator)
+
+
 class ScratchSqlite(Scratch):
     kind = engine = "sqlite"
     types = {Kind.STRING: "text", Kind.BINARY: "blob", Kind.TIMESTAMP_NTZ: "datetime", Kind.TIMESTAMP: "timestamptz"}

@@ -39,7 +39,7 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Relay:
-    """A query that has yet to run. Between two PostgreSQL databases, `load` passes its rows on without decoding them."""
+    """A query that has yet to run. Between two PostgreSQL databases, `load` passes its rows on undecoded."""
 
     reader: Reader
     sql: str

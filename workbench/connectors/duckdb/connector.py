@@ -11,12 +11,12 @@ import duckdb
 from planner.dialects.native import natives
 from planner.dialects.native.names import Path, find_table
 from planner.engines import DUCKDB
-from planner.facts import Table, TableColumn
+from planner.facts import ForeignKey, Table, TableColumn
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.duckdb.embedded import failure
 from workbench.connectors.duckdb.session import DuckDbSession
-from workbench.connectors.sql.catalog import ForeignKey, row_bytes
+from workbench.connectors.sql.catalog import row_bytes
 from workbench.connectors.sql.local import FileConnector, when_unlocked
 
 _TABLES = """

@@ -63,7 +63,7 @@ def batches(
 
     from workbench.connectors.duckdb.values import from_duckdb
 
-    reader = duck.sql(sql).to_arrow_reader(min(max(_BATCH_VALUES // max(len(columns), 1), 2048), 122_880))
+    reader = duck.sql(sql).to_arrow_reader(min(max(_BATCH_VALUES // max(len(columns), 1), 2048), 32_768))
     try:
         for batch in reader:
             yield pa.RecordBatch.from_arrays(list(map(from_duckdb, batch.columns, columns)), batch.schema.names)

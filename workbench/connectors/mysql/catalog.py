@@ -11,11 +11,11 @@ from pymysql.constants import FIELD_TYPE, FLAG
 from planner.dialects.native import natives, split_name
 from planner.dialects.native.base import OPEN_DECIMAL
 from planner.dialects.native.names import Path, find_table, last_parts
-from planner.facts import Table, TableColumn
+from planner.facts import ForeignKey, Table, TableColumn
 from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.connectors.sql.catalog import ForeignKey, foreign_keys, row_bytes
+from workbench.connectors.sql.catalog import foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
 _BINARY = 63  # the id of the character set

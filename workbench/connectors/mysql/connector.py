@@ -78,12 +78,16 @@ class MySqlConnector(SqlConnector[MySqlSession]):
         context.check_hostname = mode == "verify-full"
         if mode == "require":
             context.verify_mode = ssl.CERT_NONE
-        elif ca:
-            context.load_verify_locations(ca)
-        else:
+        elif not ca:
             context.load_default_certs()
-        if cert:
-            context.load_cert_chain(cert, key or None)
+        try:
+            if ca:
+                context.load_verify_locations(ca)
+            if cert:
+                context.load_cert_chain(cert, key or None)
+        except OSError as error:
+            files = ", ".join(str(file) for file in (ca, cert, key) if file)
+            raise unreachable(self.name, f"its TLS files ({files}) cannot be used: {error.strerror}") from None
         return mode, context
 
     def _identity(self, session: MySqlSession) -> str:

@@ -28,29 +28,29 @@ def read_batches(connection: Any, sql: str, columns: Sequence[Column]) -> Genera
     for field, column in zip(connection._result.fields, columns, strict=True):
         if field.type_code == FIELD_TYPE.FLOAT:
             raise RunError(f"column '{column.name}' is a FLOAT, of which the server would send only six digits")
-    data, rows, position = bytearray(), [], 0
+    data, position = bytearray(), 0
+    rows: list[int] = []  # where each begins
     while True:
-        data += _receive(connection)
         last = len(data) - _HEADER
         while position < last:  # only hops from row to row; their values are read in bulk
             rows.append(position + _HEADER)
             position += _HEADER + data[position] + (data[position + 1] << 8) + (data[position + 2] << 16)
-        if not rows:
-            continue
-        start = rows[-1]
-        if position - start == _CONTINUED:
+        start = rows[-1] if rows else position
+        if is_long := position - start == _CONTINUED:
             position = _join_long_row(connection, data, start)
         elif position > len(data):
             position = rows.pop() - _HEADER
-        elif data[start] == _ERROR:
+        elif rows and data[start] == _ERROR:
             pymysql.err.raise_mysql_exception(bytes(data[start:position]))
-        elif data[start] == _END and position - start < 9:
+        elif rows and data[start] == _END and position - start < 9:
             if len(rows) > 1:
                 yield _batch(data, rows[:-1], columns)
             return int.from_bytes(data[start + 1 : start + 3], "little")
         if rows and len(data) >= 2 * text.BATCH_BYTES:
             yield _batch(data, rows, columns)
             data, rows, position = data[position:], [], 0
+        if not is_long:
+            data += _receive(connection)
 
 
 def _receive(connection: Any) -> bytes:
@@ -72,7 +72,7 @@ def _join_long_row(connection: Any, data: bytearray, start: int) -> int:
         length = int.from_bytes(data[end : end + 3], "little")
         del data[end : end + _HEADER]
         end += length
-    while len(data) <= end + _HEADER:  # something always follows; with it, this row is not looked at again
+    while len(data) < end:
         data += _receive(connection)
     return end
 
@@ -80,7 +80,7 @@ def _join_long_row(connection: Any, data: bytearray, start: int) -> int:
 def _batch(data: bytearray, rows: list[int], columns: Sequence[Column]) -> pa.RecordBatch:
     buffer, raw = pa.py_buffer(data), np.frombuffer(data, np.uint8)
     position = np.array(rows, np.int64)
-    every_other = np.arange(0, 2 * len(rows), 2, np.int32)
+    every_other = np.arange(0, 2 * len(rows), 2, dtype=np.int32)
     arrays = []
     for column in columns:
         first = raw[position]

@@ -99,26 +99,28 @@ class MySqlSession(SqlSession):
             if any_kind or code in _ALTERED:
                 raise DatabaseError(secrets.redact(message), code=str(code))
 
-    def _execute(self, sql: str) -> int:
+    def _results(self, sql: str, values: Sequence[Any] = ()) -> Iterator[Any]:
+        """The cursor, at the result of each statement in turn."""
         cursor = self.connection.cursor()
-        cursor.execute(sql)
-        changed = 0
-        while True:
-            changed += 0 if cursor.description else cursor.rowcount
-            if not cursor.nextset():
-                self.raise_warnings(cursor.warning_count)
-                return changed
+        try:
+            cursor.execute(sql, values or None)
+            yield cursor
+            while cursor.nextset():
+                yield cursor
+        except RuntimeError:  # PyMySQL's refusal of the server's request
+            self.connection._force_close()
+            raise RunError("LOAD DATA LOCAL is not allowed in SQL", "Load the file with a flow.") from None
+        self.raise_warnings(cursor.warning_count)
+
+    def _execute(self, sql: str) -> int:
+        return sum(cursor.rowcount for cursor in self._results(sql) if not cursor.description)
 
     def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
-        cursor = self.connection.cursor()
-        cursor.execute(sql, values or None)
         result: tuple[list[str], list[Row]] = [], []
-        while True:
+        for cursor in self._results(sql, values):
             if cursor.description:
                 result = [column[0] for column in cursor.description], list(cursor.fetchall())
-            if not cursor.nextset():
-                self.raise_warnings(cursor.warning_count)
-                return result
+        return result
 
     def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
         from workbench.connectors.mysql.reading import read_batches

@@ -8,13 +8,12 @@ from planner.dialects.native.base import open_decimal
 from planner.dialects.native.names import Path, find_table, last_parts
 from planner.dialects.native.postgres import PostgresTypes
 from planner.engines import Engine
-from planner.facts import Table, TableColumn
+from planner.facts import ForeignKey, Table, TableColumn
 from planner.types import array, decimal
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.postgres.session import PostgresSession
-from workbench.connectors.sql.catalog import ForeignKey
+from workbench.connectors.sql.catalog import SAMPLE_ROWS
 
-_SAMPLE_ROWS = 10_000
 _COMPUTED_DECIMAL = decimal(38, 20)  # a quotient or an average has 20 places
 
 _TABLES = """
@@ -146,7 +145,7 @@ def _with_open_numbers(session: PostgresSession, path: Path, columns: list[Table
         for index, column in enumerate(wanted)
     )
     sizes = session.fetch(f"""
-        WITH sample AS (SELECT {session.listed(wanted)} FROM {session.quote(*path)} LIMIT {_SAMPLE_ROWS})
+        WITH sample AS (SELECT {session.listed(wanted)} FROM {session.quote(*path)} LIMIT {SAMPLE_ROWS})
         SELECT position, max(length(ltrim(split_part(value::text, '.', 1), '-0'))),
                max(length(rtrim(split_part(value::text, '.', 2), '0')))
         FROM ({" UNION ALL ".join(values)}) AS sampled (position, value) WHERE value IS NOT NULL GROUP BY position""")

@@ -32,7 +32,7 @@ def relay_format(sent: Sequence[Field], taken: Sequence[Field]) -> Literal["bina
 
 
 def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[bytearray, int], None, None]:
-    """Chunks of whole rows, and how many each has. libpq gives a row at a time, so this loop does no more than it must."""
+    """Chunks of whole rows, with their number. libpq gives a row at a time, so the loop is kept bare."""
     wire, chunk, rows = connection.pgconn, bytearray(), 0
     wire.send_query(statement.encode())
     with DefaultSelector() as selector:

@@ -2,20 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
-from planner.facts import TableColumn
+from planner.facts import ForeignKey, TableColumn
 from planner.types import Kind
 
+SAMPLE_ROWS = 10_000  # that settle the type of a number declared with no precision
 _TEXT_BYTES = 32
-
-
-@dataclass(frozen=True, slots=True)
-class ForeignKey:
-    path: tuple[str, ...]
-    columns: tuple[str, ...]
-    referenced: tuple[str, ...]
 
 
 def row_bytes(columns: Iterable[TableColumn]) -> int:

@@ -54,7 +54,7 @@ def unreachable(name: str, reason: str) -> DatabaseError:
         fix = "Check its tls settings."
     elif re.search("password|denied|role |authentic|ORA-01017", reason, re.I):
         fix = "Check its user, password and database."
-    elif re.search("database .* not exist|unknown database|service", reason, re.I):
+    elif re.search("database .* not exist|unknown database|not registered", reason, re.I):
         fix = "Check its database."
     else:
         fix = "Check its host and port, and that the server is running."

@@ -13,6 +13,7 @@ from planner.diagnostics import Problem
 from planner.dialects.native import natives
 from planner.engines import Engine
 from planner.expressions.nodes import Literal
+from planner.facts import TableColumn
 from planner.relations import Scan
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Argument, DatabaseError, Relay
@@ -121,7 +122,7 @@ class SqlSession:
         mark = self.quote_mark
         return ".".join(mark + part.replace(mark, mark * 2) + mark for part in path)
 
-    def listed(self, columns: Iterable[Column]) -> str:
+    def listed(self, columns: Iterable[Column | TableColumn]) -> str:
         return ", ".join(self.quote(column.name) for column in columns)
 
     @property

@@ -7,10 +7,10 @@ from typing import Any
 
 from planner import types
 from planner.dialects.native.names import Path, find_table
-from planner.facts import Table, TableColumn
+from planner.facts import ForeignKey, Table, TableColumn
 from planner.types import DataType
 from workbench.connectors.base import DatabaseError
-from workbench.connectors.sql.catalog import ForeignKey, foreign_keys, row_bytes
+from workbench.connectors.sql.catalog import foreign_keys, row_bytes
 from workbench.connectors.sqlite.session import SqliteSession
 
 _SAMPLE_ROWS = 1000

@@ -24,7 +24,7 @@ from workbench.errors import RunError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_BATCH_VALUES = 1 << 16
+_FIRST_BATCH_ROWS = 256
 _COLUMNS_A_CHECK = 200  # an expression may be 1,000 levels deep
 
 
@@ -87,23 +87,25 @@ class SqliteSession(SqlSession):
         return [column[0] for column in cursor.description or ()], cursor.fetchall()
 
     def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        from workbench.connectors.sql.text import BATCH_BYTES
         from workbench.connectors.sqlite.rows import to_arrow
 
-        cursor = self._cursor(sql)
+        cursor, count = self._cursor(sql), _FIRST_BATCH_ROWS
         while True:
             self.connection.text_factory = bytes
             try:
-                rows = cursor.fetchmany(max(_BATCH_VALUES // max(len(columns), 1), 256))
+                rows = cursor.fetchmany(count)
             finally:
                 self.connection.text_factory = str
             if not rows:
                 return
-            yield to_arrow(rows, columns)
+            yield (batch := to_arrow(rows, columns))
+            count = min(max(len(rows) * BATCH_BYTES // (batch.nbytes + 1), _FIRST_BATCH_ROWS), 8 * count, 32_768)
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         from workbench.connectors.sqlite.rows import to_rows
 
-        declared = dict(self.fetch("SELECT lower(name), type FROM pragma_table_xinfo(?)", table[-1]))
+        declared: dict[str, str] = dict(self.fetch("SELECT lower(name), type FROM pragma_table_xinfo(?)", table[-1]))
         values = []
         for number, column in enumerate(columns, 1):
             type, native = self.types.describe(declared.get(column.name.lower(), ""))

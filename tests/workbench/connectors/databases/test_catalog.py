@@ -83,7 +83,8 @@ def test_views_and_queries(database, link):
     [
         (
             "postgres",
-            "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false); CREATE TABLE t (s text COLLATE loose)",
+            "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
+            "CREATE TABLE t (s text COLLATE loose)",
         ),
         ("mysql", "CREATE TABLE t (s varchar(5) COLLATE utf8mb4_bin)"),
         ("mariadb", "CREATE TABLE t (s varchar(5))"),

@@ -30,7 +30,7 @@ POSTGRES = [
     ("inet", "'10.0.0.1'", "string", "10.0.0.1"),
     ("bit(4)", "B'0101'", "string", "0101"),
     ("interval", "'1 year -2 days 3.000001 seconds'", "string", "1 year -2 days +00:00:03.000001"),
-    ("time(3)", "'24:00'", "string", "24:00:00"),
+    ("time(3)", "'23:00:00.5'", "string", "23:00:00.5"),
     ("int4range", "'[1,5)'", "string", "[1,5)"),
     ("mood", "'sad'", "string", "sad"),
     ("price", "2.5", "decimal(8,2)", Decimal("2.50")),

@@ -1,8 +1,9 @@
 """Every value arrives exactly, in both directions, on every database."""
 
+import json
 import random
 import struct
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
 import pytest
@@ -43,27 +44,43 @@ ROWS = [
 ]
 
 
-def test_staged_rows_come_back_in_their_types(link):
+on_all = pytest.mark.parametrize(
+    "database", ["postgres", "mysql", "mariadb", "oracle", "sqlite", "duckdb"], indirect=True
+)
+
+
+@pytest.fixture
+def rows(database):
+    """Oracle has no empty value, no text this long outside a CLOB, and none of the days that October 1582 skipped."""
+    lacking = ("", b"", "y" * 70_000, date(1582, 10, 10)) if database.kind == "oracle" else ()
+    return [tuple(None if value in lacking else value for value in row) for row in ROWS]
+
+
+@on_all
+def test_staged_rows_come_back_in_their_types(link, rows):
     with link.session() as session:
-        assert session.receive("sent", COLUMNS, batches_of(COLUMNS, ROWS)) == len(ROWS)
+        assert session.receive("sent", COLUMNS, batches_of(COLUMNS, rows)) == len(rows)
         batches = session.read(f"SELECT * FROM {session.quote('sent')} ORDER BY 1", COLUMNS)
         assert batches.schema == arrow_schema(COLUMNS)
-        assert rows_of(batches) == ROWS
+        assert rows_of(batches) == rows
 
 
+@on_all
 @pytest.mark.parametrize("staged", [True, False])
-def test_a_created_table_keeps_every_value(link, staged):
+def test_a_created_table_keeps_every_value(link, rows, staged):
     link.create("kept", COLUMNS)
     if staged:
-        link.write("kept", COLUMNS, batches_of(COLUMNS, ROWS))
+        link.write("kept", COLUMNS, batches_of(COLUMNS, rows))
     else:
         with link.session() as session:
-            session.load(("kept",), COLUMNS, batches_of(COLUMNS, ROWS))
+            session.load(("kept",), COLUMNS, batches_of(COLUMNS, rows))
 
-    def in_utc(row):  # MySQL has no type for an instant after 2038
-        return (*row[:-1], row[-1] and row[-1].replace(tzinfo=UTC))
+    def in_utc(row):  # MySQL has no type for an instant after 2038, and Oracle none for a date without a time
+        *rest, day, clock, instant = row
+        day = day.date() if isinstance(day, datetime) and day.time() == time() else day
+        return (*rest, day, clock, instant and instant.replace(tzinfo=UTC))
 
-    assert sorted(map(in_utc, link.read("kept"))) == ROWS
+    assert sorted(map(in_utc, link.read("kept"))) == rows
     described = [(column.type, column.native.name) for column in link.describe("kept").columns]
     assert described == [(created.type, created.native.name) for created in map(link.types.created, COLUMNS)]
 
@@ -76,9 +93,10 @@ def test_one_column_of_nothing(link, values):
         assert rows_of(session.read(f"SELECT * FROM {session.quote('sent')}", columns)) == rows
 
 
+@on_all
 def test_many_batches_keep_their_order(link):
     columns = columns_of(id="bigint", s="string", b="binary")
-    rows = [(n, None if n % 7 == 0 else "é" * (n % 300), None if n % 5 else b"%d" % n) for n in range(12_000)]
+    rows = [(n, None if n % 7 == 0 else "é" * (n % 300 + 1), None if n % 5 else b"%d" % n) for n in range(12_000)]
     with link.session() as session:
         session.receive("sent", columns, batches_of(columns, rows))
         assert rows_of(session.read(f"SELECT * FROM {session.quote('sent')} ORDER BY 1 DESC", columns)) == rows[::-1]
@@ -101,6 +119,7 @@ def test_awkward_names_just_work(link, name):
         ("postgres", "string", "a\0b"),
         ("mysql", "double", float("inf")),
         ("mariadb", "float", float("nan")),
+        ("oracle", "string", ""),
         ("sqlite", "double", float("nan")),
     ],
     indirect=["database"],
@@ -129,8 +148,6 @@ def test_arrays_and_special_doubles(link):
 
 @pytest.mark.parametrize("database", ["postgres", "mysql", "sqlite"], indirect=True)
 def test_nested_values_are_stored_as_json(link):
-    import json
-
     columns = columns_of(v="struct<n:decimal(30,2),tags:array<string>>")
     value = {"n": Decimal("1234567890123456789012.50"), "tags": ["a"]}
     link.create("nested", columns)

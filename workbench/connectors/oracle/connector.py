@@ -1,0 +1,76 @@
+"""Connecting to Oracle, by service name or through a wallet."""
+
+from pathlib import Path
+from typing import Any
+
+import oracledb
+
+from planner.facts import Table
+from workbench import secrets
+from workbench.cancellation import Cancellation
+from workbench.connectors.oracle import catalog
+from workbench.connectors.oracle.session import OracleSession
+from workbench.connectors.settings import OracleSettings
+from workbench.connectors.sql.connector import SqlConnector
+from workbench.connectors.sql.login import login_of, unreachable
+from workbench.errors import RunError
+
+
+class OracleConnector(SqlConnector[OracleSession]):
+    def __init__(self, name: str, settings: OracleSettings, root: Path) -> None:
+        super().__init__(name)
+        self._settings = settings
+        self._root = root
+
+    def parameters(self) -> oracledb.ConnectParams:
+        settings = self._settings
+        login = login_of(self.name, settings, ("oracle",))
+        if login.options.keys() - {"service_name", "sid"}:
+            raise RunError(f"the url of '{self.name}' has an unknown option", "It takes service_name or sid.")
+        given: dict[str, Any] = {"user": login.user, "password": login.password, "program": "flow-workbench"}
+        if settings.wallet:
+            folder = str(self._root / Path(settings.wallet).expanduser())
+            password = settings.wallet_password.get_secret_value() if settings.wallet_password else None
+            secrets.remember(password or "")
+            given |= {"config_dir": folder, "wallet_location": folder, "wallet_password": password}
+        parameters: oracledb.ConnectParams = oracledb.ConnectParams(**given)
+        if settings.wallet and not login.host:
+            parameters.parse_connect_string(login.database or "")
+        else:
+            parameters.set(
+                host=login.host or "localhost",
+                port=login.port or 1521,
+                protocol="tcps" if settings.tls or settings.wallet else "tcp",
+                service_name=login.database or login.options.get("service_name"),
+                sid=login.options.get("sid"),
+            )
+        # A wallet's aliases ask for twenty retries, which would make an unreachable server a long wait.
+        parameters.set(tcp_connect_timeout=settings.connect_timeout, retry_count=0, expire_time=1)
+        return parameters
+
+    def _connect(self, cancellation: Cancellation, writes: bool) -> OracleSession:
+        try:
+            connection = oracledb.connect(params=self.parameters())
+        except (oracledb.Error, OSError) as error:
+            raise unreachable(self.name, " ".join(str(error).partition("\nHelp:")[0].split())) from None
+        return OracleSession(connection)
+
+    def _identity(self, session: OracleSession) -> str:
+        parts = (
+            f"SYS_CONTEXT('USERENV', '{key}')" for key in ("SERVER_HOST", "DB_UNIQUE_NAME", "CON_NAME", "SESSION_USER")
+        )
+        found = session.fetch(f"SELECT {', '.join(parts)} FROM dual")
+        address = self.parameters()
+        return f"oracle:{address.host}:{address.port}/{'/'.join(map(str, found[0]))}"
+
+    def _tables(self, session: OracleSession) -> list[tuple[tuple[str, ...], bool]]:
+        return catalog.tables(session)
+
+    def _describe_table(self, session: OracleSession, name: str) -> Table | None:
+        return catalog.describe_table(session, name)
+
+    def _describe_query(self, session: OracleSession, query: str) -> Table:
+        return catalog.describe_query(session, query)
+
+    def _estimate(self, session: OracleSession, sql: str) -> float | None:
+        return None  # EXPLAIN PLAN writes to a table

@@ -1,0 +1,55 @@
+"""Between the driver's data frames and the Arrow in which rows travel. Numbers go as text, which loses no digit."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import oracledb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from planner.columns.column import Column
+from planner.types import Kind
+from workbench.connectors.sql import text
+
+
+def readable(name: str, type: Any) -> str:
+    """The driver would make a double of a computed NUMBER, and drop a timestamp's zone."""
+    if type is oracledb.DB_TYPE_NUMBER:
+        return f"TO_CHAR({name}, 'TM9')"
+    return (
+        f"SYS_EXTRACT_UTC({name})" if type in (oracledb.DB_TYPE_TIMESTAMP_TZ, oracledb.DB_TYPE_TIMESTAMP_LTZ) else name
+    )
+
+
+def decode(frame: Any, columns: Sequence[Column]) -> Iterator[pa.RecordBatch]:
+    for batch in pa.RecordBatchReader.from_stream(frame):
+        arrays = [
+            text.parse(values, column) if pa.types.is_large_string(values.type) else values
+            for values, column in zip(batch.columns, columns, strict=True)
+        ]
+        yield pa.RecordBatch.from_arrays(arrays, [column.name for column in columns])
+
+
+def encode(batches: Iterator[pa.RecordBatch], columns: Sequence[Column]) -> Iterator[pa.Table]:
+    for batch in text.in_slices(batches):
+        # Copied, so as not to rely on the driver minding where a slice begins.
+        arrays = [pa.concat_arrays([_encode(*pair)]) for pair in zip(batch.columns, columns, strict=True)]
+        yield pa.Table.from_arrays(arrays, [column.name for column in columns])
+
+
+def _encode(values: pa.Array, column: Column) -> pa.Array:
+    match column.type.kind:
+        case Kind.STRING | Kind.BINARY:
+            is_empty = pc.invert(pc.binary_length(values).cast(pa.bool_()))
+            text.refuse_where(is_empty, column, "an empty value (as against a null)", "Oracle")
+        case Kind.VOID:
+            return values.cast(pa.string())
+        case Kind.BOOLEAN:
+            return values.cast(pa.int64())
+        case Kind.DECIMAL:
+            return text.decimal_text(values)
+        case Kind.DATE | Kind.TIMESTAMP:  # the session's zone is UTC
+            return values.cast(pa.timestamp("us"))
+        case Kind.DAY_INTERVAL:
+            return values.view(pa.int64())
+    return text.to_json(values) if column.type.is_nested else values

@@ -1,0 +1,165 @@
+"""One connection to Oracle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+import oracledb
+
+from planner.columns.column import Column
+from planner.engines import Engine
+from planner.expressions.nodes import Literal
+from planner.types import Kind
+from workbench import secrets
+from workbench.connectors.base import Argument, DatabaseError
+from workbench.connectors.oracle.scripts import statements
+from workbench.connectors.sql.session import Batches, Row, SqlSession
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SETTINGS = """ALTER SESSION SET TIME_ZONE = '+00:00' NLS_SORT = BINARY NLS_COMP = BINARY NLS_CALENDAR = 'GREGORIAN'
+    NLS_NUMERIC_CHARACTERS = '.,' NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'
+    NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF' NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'"""
+_BATCH_VALUES = 1 << 18
+_OUTPUT_TYPES = {
+    Kind.STRING: oracledb.DB_TYPE_VARCHAR,
+    Kind.BINARY: oracledb.DB_TYPE_RAW,
+    Kind.BOOLEAN: oracledb.DB_TYPE_BOOLEAN,
+    Kind.FLOAT: oracledb.DB_TYPE_BINARY_DOUBLE,
+    Kind.DOUBLE: oracledb.DB_TYPE_BINARY_DOUBLE,
+    Kind.DATE: oracledb.DB_TYPE_DATE,
+    Kind.TIMESTAMP: oracledb.DB_TYPE_TIMESTAMP,
+    Kind.TIMESTAMP_NTZ: oracledb.DB_TYPE_TIMESTAMP,
+}
+
+
+class OracleSession(SqlSession):
+    driver_errors = (oracledb.Error,)
+
+    def __init__(self, connection: oracledb.Connection) -> None:
+        super().__init__(Engine("oracle", tuple(map(int, connection.version.split(".")[:2]))))
+        self.connection = connection
+        self._temporary: set[str] = set()
+        self._has_state = False
+        connection.autocommit = True
+        self.prepare()
+
+    @property
+    def is_reusable(self) -> bool:
+        """Oracle has no statement that resets a session."""
+        return super().is_reusable and not self._has_state
+
+    def prepare(self) -> None:
+        self.fetch(_SETTINGS)
+
+    def reset(self) -> None:
+        self.rollback()
+
+    def begin(self) -> None:
+        self.connection.autocommit = False
+
+    def begin_snapshot(self) -> None:
+        self.begin()
+        self.fetch("SET TRANSACTION READ ONLY")
+
+    def fields(self, sql: str) -> list[oracledb.FetchInfo]:
+        """Of a query, which is not run."""
+        with self.working(), self.connection.cursor() as cursor:
+            cursor.parse(self._spelt(sql))
+            return list(cursor.description or ())
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        if not re.fullmatch(r'(?:[\w$#]+|"[^"]+")(?:\.(?:[\w$#]+|"[^"]+"))*', procedure):  # the driver splices it in
+            raise RunError(f"'{procedure}' is not the name of a procedure")
+        self._has_state = True
+        with self.working(), self.connection.cursor() as cursor:
+            variables = []
+            for argument in arguments:
+                variables.append(cursor.var(_OUTPUT_TYPES.get(argument.value.type.kind, Decimal), 32767))
+                variables[-1].setvalue(0, argument.value.value)
+            values = cursor.callproc(procedure, variables)
+        return {argument.name: value for argument, value in zip(arguments, values, strict=True) if argument.is_output}
+
+    def _spelt(self, sql: str) -> str:
+        """Oracle knows a private temporary table by the prefix of its name."""
+        for name in self._temporary:
+            sql = sql.replace(self.quote(name), self.quote(f"ORA$PTT_{name}"))
+        return sql
+
+    def _create_temporary(self, name: str, definition: str) -> None:
+        self._temporary.add(name)
+        kept = "ON COMMIT PRESERVE DEFINITION"
+        rest = f"{kept} {definition}" if definition.startswith("AS") else f"{definition} {kept}"
+        self.execute(f"CREATE PRIVATE TEMPORARY TABLE {self.quote(name)} {rest}")
+
+    def _execute(self, sql: str) -> int:
+        self._has_state = True
+        with self.connection.cursor() as cursor:
+            cursor.execute(self._spelt(sql))
+            if cursor.warning:  # PL/SQL that does not compile is created all the same
+                raise DatabaseError(cursor.warning.message, code=cursor.warning.full_code)
+            return 0 if cursor.description else max(cursor.rowcount, 0)
+
+    def _run(self, script: str, values: Mapping[str, Literal]) -> int:
+        return sum(self._execute(self._bound(sql, values).removesuffix(";") + end) for sql, end in statements(script))
+
+    def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
+        with self.connection.cursor() as cursor:
+            cursor.execute(self._spelt(sql), list(values), fetch_lobs=False, fetch_decimals=True)
+            if cursor.description is None:
+                return [], []
+            return [field.name for field in cursor.description], cursor.fetchall()
+
+    def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
+        from workbench.connectors.oracle import rows
+
+        values = ", ".join(rows.readable(self.quote(field.name), field.type_code) for field in self.fields(sql))
+        size = max(_BATCH_VALUES // max(len(columns), 1), 100)
+        for frame in self.connection.fetch_df_batches(self._spelt(f"SELECT {values} FROM (\n{sql}\n)"), size=size):
+            yield from rows.decode(frame, columns)
+
+    def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
+        """By array binding. A direct-path load would commit, and would skip triggers and foreign keys."""
+        from workbench.connectors.oracle import rows
+
+        marks = ", ".join(f":{number}" for number in range(1, len(columns) + 1))
+        insert = self._spelt(f"INSERT INTO {self.quote(*table)} ({self.listed(columns)}) VALUES ({marks})")
+        is_own, self.connection.autocommit = self.connection.autocommit, False
+        self._execute("SAVEPOINT workbench_load")
+        try:
+            with self.connection.cursor() as cursor:
+                for part in rows.encode(batches, columns):
+                    cursor.executemany(insert, part)
+            if is_own:
+                self.connection.commit()
+        except BaseException:
+            with suppress(oracledb.Error):
+                self._execute("ROLLBACK TO workbench_load")
+            raise
+        finally:
+            with suppress(oracledb.Error):
+                self.connection.autocommit = is_own
+
+    def _commit(self) -> None:
+        self.connection.commit()
+        self.connection.autocommit = True
+
+    def _rollback(self) -> None:
+        self.connection.rollback()
+        self.connection.autocommit = True
+
+    def _failure(self, error: oracledb.Error) -> RunError:
+        message = " ".join(str(error).partition("\nHelp:")[0].split())
+        return DatabaseError(secrets.redact(message), code=getattr(error.args[0], "full_code", ""))
+
+    def _interrupt(self) -> None:
+        self.connection.cancel()
+
+    def _close(self) -> None:
+        self.connection.close()
