@@ -68,6 +68,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             if action.scope not in _NEEDS_NO_PLANNER:
                 await self.upkeep.imported.wait()
             self.perform(action.id)
+        elif bound := self.screen.active_bindings.get(event.key):
+            # Left to bubble back up from the widget, it would act after the keys that follow it.
+            await self.run_action(bound.binding.action, bound.node)
         else:
             await super().on_event(event)
             for receiver in filter(None, (self.screen, self.focused)):

@@ -112,7 +112,11 @@ async def on_screen(root, name=None, size=(160, 48), notifications=False):
         async with app.run_test(size=size, notifications=notifications) as pilot:
             user = User(app, pilot)
             await user.settle()
-            yield user
+            try:
+                yield user
+            except Exception:
+                print(user.text, user.told, sep="\n")
+                raise
     finally:
         app.upkeep.close()
 

@@ -39,7 +39,7 @@ async def edit(app: WorkbenchApp, name: str) -> None:
 
 async def delete(app: WorkbenchApp, name: str) -> None:
     await app.ask(Picker(f"Remove the connection {name}?", [Choice("Remove", True, "Its data is not touched")]))
-    _save(app, Drop(("connections", name)))
+    change_settings(app, Drop(("connections", name)))
 
 
 async def test(app: WorkbenchApp, name: str) -> None:
@@ -57,7 +57,7 @@ async def settings(app: WorkbenchApp) -> None:
     old, hidden = app.desk.workspace.settings_document.data, ("format", "connections")
     new = await app.ask(FormDialog("Workspace", settings_shape(), old, connections.settings_problems, hidden=hidden))
     changed = [key for key in old | new if old.get(key) != new.get(key)]
-    _save(app, *(Put((key,), new[key]) if key in new else Drop((key,)) for key in changed))
+    change_settings(app, *(Put((key,), new[key]) if key in new else Drop((key,)) for key in changed))
 
 
 def refresh(app: WorkbenchApp) -> None:
@@ -71,9 +71,9 @@ async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
     shape, title = connection_shapes()[written["type"]], f"{name} ({written['type']})"
     data = await app.ask(FormDialog(title, shape, written, connections.problems, hidden=("type",), test=attempt))
     app.upkeep.ensure_workspace()
-    _save(app, Put(("connections", name), data))
+    change_settings(app, Put(("connections", name), data))
 
 
-def _save(app: WorkbenchApp, *requests: Request) -> None:
+def change_settings(app: WorkbenchApp, *requests: Request) -> None:
     connections.change_settings(app.desk.root, *requests)
     refresh(app)

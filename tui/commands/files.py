@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import unified_diff
 from functools import partial
@@ -106,9 +106,10 @@ async def settle(app: WorkbenchApp, sheet: Sheet) -> None:
         Choice("Take theirs", "theirs", "Reload the file; undo brings yours back"),
     ]
     while (answer := await app.ask(Picker(f"{sheet.name} has changed outside, and here too", offered))) == "compare":
-        theirs = sheet.draft.path.read_text("utf-8-sig", "replace")
+        theirs = sheet.draft.path.read_text("utf-8-sig", "replace").splitlines()
+        lines = unified_diff(theirs, sheet.draft.document().text.splitlines(), "theirs", "mine", lineterm="")
         with suppress(Abandoned):
-            await app.ask(Reader("From theirs to mine", difference(theirs, sheet.draft.document().text)))
+            await app.ask(Reader("From theirs to mine", coloured_difference(lines)))
     if answer == "mine":
         sheet.draft.save(overwrite=True)
     else:
@@ -167,10 +168,8 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
     app.studio.explorer.follow()
 
 
-def difference(old: str, new: str) -> list[Line]:
-    roles = {"+": "success", "-": "error", "@": "muted"}
-    lines = list(unified_diff(old.splitlines(), new.splitlines(), lineterm=""))[2:]
-    return [[(line, roles.get(line[:1], ""))] for line in lines]
+def coloured_difference(lines: Iterable[str]) -> list[Line]:
+    return [[(line, {"+": "success", "-": "error", "@": "muted"}.get(line[:1], ""))] for line in lines]
 
 
 async def _ask_name(app: WorkbenchApp, title: str, text: str = "", note: str = "") -> str:

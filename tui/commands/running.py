@@ -21,33 +21,34 @@ if TYPE_CHECKING:
 _REDRAW_SECONDS = 0.1
 
 
-async def run(app: WorkbenchApp, more: dict[str, Any] | None = None, with_options: bool = False) -> None:
+async def run(
+    app: WorkbenchApp, more: dict[str, Any] | None = None, with_options: bool = False, version: str = ""
+) -> None:
     """Saves first, since it is the files that run, here as in batch."""
     sheet, workspace = app.desk.sheet, app.desk.workspace
-    if sheet.run and sheet.run.running:
-        raise RunError(f"{sheet.name} is running already")
     if sheet.kind == "feed":
         from workbench.feeds import run_once
 
-        await _save_all(app, sheet)
+        await save_all(app, sheet)
         await watch(
             app, sheet, lambda run: run_once(workspace, sheet.name, listener=run.listen, cancellation=run.cancellation)
         )
         return
-    form = RunForm(workspace, sheet.draft.data, with_options)
+    holder, name = workspace.resolve(version or sheet.name)
+    form = RunForm(workspace, holder.document(name).data if version else sheet.draft.data, with_options)
     given = form.known(sheet.parameters)
     if form.shape.members():
-        given = await app.ask(FormDialog(f"Run {sheet.name}", form.shape, given, form.problems, go="Run"))
+        given = await app.ask(FormDialog(f"Run {version or name}", form.shape, given, form.problems, go="Run"))
     sheet.parameters, options = form.split(given)
     options |= more or {}
-    if sheet.kind == "pipeline":
+    if sheet.kind == "pipeline" and not version:
         options["breakpoints"] = sheet.stops
-    await _save_all(app, sheet)
+    await save_all(app, sheet)
     await watch(
         app,
         sheet,
         lambda run: workspace.run(
-            sheet.name, sheet.parameters, listener=run.listen, cancellation=run.cancellation, **options
+            version or name, sheet.parameters, listener=run.listen, cancellation=run.cancellation, **options
         ),
     )
 
@@ -77,13 +78,14 @@ async def resume(app: WorkbenchApp, sheet: Sheet, id: str, step: bool = False) -
         for name in record.options.get("withheld", ())
     }
     stops = sheet.stops
-    await _save_all(app, sheet)
+    await save_all(app, sheet)
     await watch(
         app,
         sheet,
         lambda run: pipelines.resume(
             workspace, id, secrets, run.listen, run.cancellation, breakpoints=stops, step=step
         ),
+        goes_on=True,
     )
 
 
@@ -100,26 +102,26 @@ async def operations(app: WorkbenchApp, view: str = "History") -> None:
 
 
 async def inspect(app: WorkbenchApp) -> None:
-    from tui.operations.run_view import show_run
+    from tui.operations.run_view import RunView
 
     run = app.desk.sheet.run
-    await (show_run(app, run.result.id) if run and run.result else operations(app))
+    if not (run and run.result):
+        await operations(app)
+    elif run.status == "HELD":
+        app.perform("held.review", run.result.id)
+    else:
+        await app.ask(RunView(run.result.id))
 
 
-async def publish(app: WorkbenchApp) -> None:
-    from tui.operations.versions import publish
-
-    await _save_all(app, app.desk.sheet)
-    await publish(app, app.desk.sheet.name)
+def publish(app: WorkbenchApp) -> None:
+    app.perform("versions.publish", app.desk.sheet.name)
 
 
-async def schedule(app: WorkbenchApp) -> None:
-    from tui.operations.schedules import edit_schedule
-
-    await edit_schedule(app, None, app.desk.sheet.name)
+def schedule(app: WorkbenchApp) -> None:
+    app.perform("schedules.add", app.desk.sheet.name)
 
 
-async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], Any]) -> None:
+async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], Any], goes_on: bool = False) -> None:
     def work(_: object) -> Any:
         try:
             return start(progress)
@@ -130,7 +132,12 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
         progress.catch_up()
         app.desk.changed()
 
-    progress = sheet.run = RunProgress()
+    if sheet.run and sheet.run.running:
+        raise RunError(f"{sheet.name} is running already")
+    progress = RunProgress()
+    if goes_on and sheet.run and sheet.run.status == "PAUSED":
+        progress.parts = sheet.run.parts
+    sheet.run = progress
     app.studio.tabs.switch("Run")
     timer = app.set_interval(_REDRAW_SECONDS, redraw)
     try:
@@ -146,7 +153,7 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
         app.upkeep.forget()
 
 
-async def _save_all(app: WorkbenchApp, sheet: Sheet) -> None:
+async def save_all(app: WorkbenchApp, sheet: Sheet) -> None:
     """The sheet, and the open files that it calls."""
     from workbench.workspace.editing.files import calls
 
@@ -163,6 +170,8 @@ def _summary(result: Any) -> str:
     if hasattr(result, "rows_moved"):
         written = counted(result.rows_written, "row")
         words = f"{written} written and {result.rows_moved:,} moved, in {duration(result.seconds)}"
+    elif hasattr(result, "rows_written"):
+        words = f"{counted(result.rows_written, 'row')} written, in {counted(len(result.files), 'file')}"
     else:
         words = f"run {result.id}"
     return f"{words}. Enter, in this tab, reviews it." if result.status == "HELD" else words

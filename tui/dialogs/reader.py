@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from textual import events
 from textual.binding import Binding
 from textual.widget import Widget
 
@@ -9,31 +10,31 @@ from tui.dialogs.dialog import Dialog
 from tui.widgets.lines import Line, Lines
 
 
-class Reader(Dialog[None]):
+class Reader(Dialog[str]):
     BINDINGS = [
-        Binding("enter", "accept", priority=True),
-        Binding("q,question_mark,f1", "abandon"),
+        Binding("enter,q,question_mark,f1", "abandon"),
         Binding("y", "copy"),
         Binding("j", "scroll(1)"),
         Binding("k", "scroll(-1)"),
     ]
 
-    def __init__(self, title: str, lines: Iterable[Line], accept: str | None = None) -> None:
-        """With `accept`, it asks for that to be confirmed."""
+    def __init__(self, title: str, lines: Iterable[Line], answers: dict[str, str] | None = None) -> None:
+        """`answers` are keys, with their labels, that end it with that key."""
         super().__init__(title)
-        self.lines, self.accept = Lines(lines), accept
+        self.lines, self.answers = Lines(lines), answers or {}
 
     def body(self) -> Iterable[Widget]:
         return (self.lines,)
 
     def on_mount(self) -> None:
-        self.show_keys({"enter": self.accept, "escape": "Cancel"} if self.accept else {"escape": "Close", "y": "Copy"})
+        self.show_keys(self.answers | {"escape": "Close", "y": "Copy"})
 
     def clicked_outside(self) -> None:
         self.action_abandon()
 
-    def action_accept(self) -> None:
-        self.finish(None)
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self.answers:
+            self.finish(event.key)
 
     def action_scroll(self, lines: int) -> None:
         self.lines.scroll_relative(y=lines, animate=False)

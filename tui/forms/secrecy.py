@@ -22,14 +22,11 @@ _KEYRING_SERVICE = "flow-workbench"
 
 
 def is_secret(path: FieldPath, shape: Shape) -> bool:
-    key = str(path[-1])
-    if shape.holds == "secret" and len(path) == 1:
-        return True
-    return (
-        shape.holds in (None, "secret")
-        and not shape.choices
-        and not key.endswith("url")
-        and bool(SECRET_NAME.search(key))
+    """A URL may be written out, without its password. So may a header or an option, unless its name says otherwise."""
+    if (key := str(path[-1])).endswith("url") or shape.choices:
+        return False
+    return (shape.holds == "secret" and len(path) == 1) or (
+        shape.holds in (None, "secret") and bool(SECRET_NAME.search(key))
     )
 
 

@@ -61,7 +61,8 @@ def summary_of(graph: Graph, name: str) -> str:
 def badges_of(sheet: Sheet) -> dict[str, Badge]:
     review, run = sheet.review, sheet.run
     places = review.plan.places if review and review.plan else {}
-    badges = {name: Badge(str(place.engine)) for name, place in places.items()}
+    sound = {output.partition(".")[0] for output in review.lowered.outputs} if review and review.lowered else ()
+    badges = {name: Badge(str(place.engine)) for name, place in places.items() if name in sound}
 
     def mark(name: str, **changes: object) -> None:
         badges[name] = replace(badges.get(name, Badge()), **changes)  # type: ignore[arg-type]

@@ -1,5 +1,7 @@
 """How states and amounts are worded, with a glyph wherever there is a colour."""
 
+from datetime import datetime
+
 from tui.canvas.diagram import Tone
 from tui.widgets.painting import Piece
 
@@ -32,6 +34,11 @@ def counted(count: float, noun: str) -> str:
 
 def short_count(count: int) -> str:
     return f"{count:,}" if count < 10**5 else f"{count // 1000}k" if count < 10**6 else f"{count / 10**6:.1f}M"
+
+
+def clock(moment: datetime | None) -> str:
+    """In the user's own time zone."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}" if moment else ""
 
 
 def duration(seconds: float | None) -> str:

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.widgets.painting import Piece, fit, fit_pieces, painted
+from tui.widgets.painting import Piece, fit, fit_pieces, painted, printable
 
 Cell = str | Piece | list[Piece]
 
@@ -161,7 +161,7 @@ class Grid(ScrollView, can_focus=True):
         if column not in self._widths:
             heading = self.headings[column]
             cells = (_pieces(self.cell(row, column)) for row in range(min(self.count, _MEASURED_ROWS)))
-            sizes = [sum(cell_len(text[: heading.widest + 1]) for text, _ in cell) for cell in cells]
+            sizes = [sum(cell_len(printable(text[: heading.widest + 1])) for text, _ in cell) for cell in cells]
             self._widths[column] = min(heading.widest, max(1, cell_len(heading.title), len(heading.subtitle), *sizes))
         return self._widths[column]
 

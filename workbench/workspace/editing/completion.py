@@ -35,9 +35,7 @@ class Vocabulary:
         calls = (Completion(f"{name}(", help, "function") for name, help in self.functions.items())
         plain = {each: each.text.casefold().replace("`", "") for each in (*self.values, *calls)}
         found = [each for each, text in plain.items() if wanted in text]
-        return word, sorted(
-            found, key=lambda each: not plain[each].lstrip("" if word[:1] == ":" else ":").startswith(wanted)
-        )
+        return word, sorted(found, key=lambda each: (each.role == "function", not plain[each].startswith(wanted)))
 
     def signature(self, before: str) -> str:
         """Of the innermost call that is still open."""

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support.terminal import WORKBENCH, Terminal
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_installed_command_edits_survives_a_hang_up_and_runs(shop, sqlite):
+    with Terminal(WORKBENCH, "-C", shop.root, size=(80, 24)) as terminal:
+        terminal.wait_for("1234567.89")
+        terminal.send("\x1b[C\r\r\x7f2\r").wait_for("sales ●")
+        terminal.hang_up()
+        terminal.process.wait(30)
+    with Terminal(WORKBENCH, "-C", shop.root, size=(80, 24)) as terminal:
+        terminal.wait_for("Recovered unsaved edits")
+        terminal.send("r").wait_for("2 rows written")
+        assert terminal.send("\x11").wait_for_exit() == 0 and "Traceback" not in terminal.text
+    assert "condition: id > 2  # keep this note" in (shop.root / "flows/sales.yaml").read_text()
+    assert sqlite.rows("select id from out order by id") == [(3,), (4,)]

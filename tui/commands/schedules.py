@@ -1,0 +1,58 @@
+"""The schedules in `workbench.yaml`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from planner.diagnostics import Problem
+from tui.commands.connections import change_settings
+from tui.dialogs.picker import Choice, Picker
+from tui.dialogs.prompt import Prompt
+from tui.forms.dialog import FormDialog
+from tui.operations.board import chosen, reload
+from workbench.scheduling.definition import Schedule
+from workbench.workspace.editing.models import problems_of, shape_of
+from workbench.workspace.editing.requests import Data, Drop, Put, value_at
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+
+async def add(app: WorkbenchApp, run: str = "") -> None:
+    def check(name: str) -> None:
+        if not name.strip() or name in app.desk.workspace.settings.schedules:
+            raise Problem("it needs a name of its own")
+
+    name = await app.ask(Prompt("Name of the schedule", run.replace("@", "_"), check=check))
+    await _fill_in(app, name, {"run": run} if run else {})
+
+
+async def edit(app: WorkbenchApp) -> None:
+    name = chosen(app)
+    await _fill_in(app, name, value_at(app.desk.workspace.settings_document.data, ("schedules", name)))
+
+
+def toggle(app: WorkbenchApp) -> None:
+    path = ("schedules", name := chosen(app), "enabled")
+    change_settings(app, Put(path, "false") if app.desk.workspace.settings.schedules[name].enabled else Drop(path))
+    reload(app)
+
+
+async def delete(app: WorkbenchApp) -> None:
+    name = chosen(app)
+    await app.ask(Picker(f"Delete the schedule {name}?", [Choice("Delete", True)]))
+    change_settings(app, Drop(("schedules", name)))
+
+
+async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
+    workspace, shape = app.desk.workspace, shape_of(Schedule)
+    offered = {
+        "run": (*workspace.names("pipeline"), *workspace.names("flow")),
+        "context": tuple(workspace.settings.contexts),
+    }
+    members = {key: replace(each, choices=offered.get(key, each.choices)) for key, each in shape.members().items()}
+    form = FormDialog(
+        f"Schedule {name}", replace(shape, members=lambda: members), written, lambda data: problems_of(Schedule, data)
+    )
+    change_settings(app, Put(("schedules", name), await app.ask(form)))

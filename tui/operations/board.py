@@ -1,0 +1,75 @@
+"""A full-screen list whose keys come from the action table, and which keeps itself up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.widget import Widget
+
+from planner.diagnostics import Problem
+from tui.dialogs.dialog import Dialog
+from tui.keys import key_label
+from tui.widgets.bar import Item
+from tui.widgets.grid import Grid
+
+if TYPE_CHECKING:
+    from tui.app import WorkbenchApp
+
+_REFRESH_SECONDS = 2
+
+
+class Board(Dialog[None]):
+    scope = ""
+
+    def __init__(self, title: str, below: Widget) -> None:
+        super().__init__(title)
+        self.grid, self.below = Grid(), below
+        self.items: list[Any] = []
+        self._loading = False
+
+    def body(self) -> Iterable[Widget]:
+        return (self.grid, self.below)
+
+    async def load(self) -> None:
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        async def once() -> None:
+            self._loading = True
+            await self.load()
+            self._loading = False
+
+        actions = (action for action in self.app.actions(*self.scope.split()) if action.bar and action.keys)
+        keys = [Item(key_label(a.keys.split()[0]), a.bar, partial(self.app.perform, a.id)) for a in actions]
+        self.bar.show(keys, [Item("esc", "Back", self.action_abandon)])
+        self.app.start(once(), replacing=f"board {id(self)}")
+
+    def on_mount(self) -> None:
+        self.set_interval(_REFRESH_SECONDS, lambda: self.is_active and not self._loading and self.reload())
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def on_grid_clicked(self, event: Grid.Clicked) -> None:
+        if event.times == 2:
+            self.press("enter")
+
+
+def chosen(app: WorkbenchApp) -> Any:
+    """What the cursor is on."""
+    board = app.screen
+    if not (isinstance(board, Board) and board.items):
+        raise Problem("there is nothing here to choose")
+    return board.items[board.grid.row]
+
+
+def reload(app: WorkbenchApp) -> None:
+    if isinstance(app.screen, Board):
+        app.screen.reload()
+
+
+def close_boards(app: WorkbenchApp) -> None:
+    while isinstance(app.screen, Board):
+        app.screen.action_abandon()

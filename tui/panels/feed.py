@@ -1,0 +1,57 @@
+"""A feed's state, and what became of each file."""
+
+from tui.operations.listings import feed_state
+from tui.panels.panel import Panel
+from tui.state.sheet import Sheet
+from tui.state.words import clock
+from tui.widgets.grid import Cell, Grid, Heading
+from workbench import feeds
+from workbench.errors import WorkbenchError
+from workbench.feeds.results import counted
+
+_MARKS = {
+    "loaded": ("✓", "success"),
+    "exported": ("✓", "success"),
+    "failed": ("✗", "error"),
+    "changed": ("!", "warning"),
+}
+
+
+class FeedPanel(Panel):
+    scope = "feeds"
+
+    def __init__(self) -> None:
+        self.grid = Grid()
+        super().__init__(self.grid)
+        self._asked: object = None
+
+    def update(self, sheet: Sheet) -> None:
+        if (asked := (sheet, sheet.draft.dirty, self.app.desk.generation)) != self._asked:
+            self._asked = asked
+            self.grid.fill((), (), "Looking…")
+            self.app.start(self._load(sheet.name), replacing="feed")
+
+    async def _load(self, name: str) -> None:
+        workspace = self.app.desk.workspace
+        try:
+            feed = await self.app.in_thread(lambda _: feeds.status(workspace, name))
+        except WorkbenchError as error:
+            self.grid.fill((), (), "No status, until this is mended and saved:")
+            self.note.say(f"✗ {error}", "error")
+            return
+
+        def cell(row: int, column: int) -> Cell:
+            file = feed.files[row]
+            glyph, role = _MARKS.get(file.status, ("·", "muted"))
+            rows = "" if file.rows is None else f"{file.rows:,}"
+            return (file.name, (f"{glyph} {file.status}", role), rows, file.reason or file.at or "")[column]
+
+        self.grid.show(
+            [Heading("File"), Heading("Status"), Heading("Rows", right=True), Heading()],
+            len(feed.files),
+            cell,
+            "No files.",
+        )
+        facts = [*(f"{count:,} {status}" for status, count in counted(feed.files).items())]
+        facts += [f"next run {clock(feed.next_run)}"] if feed.next_run else []
+        self.note.show([[feed_state(feed.state, feed.running), (f"  {', '.join(facts)}", "muted")]])
