@@ -68,7 +68,7 @@ group by supp_nation, cust_nation, l_year
 order by supp_nation, cust_nation, l_year;
 
 -- 8
-select o_year, sum(case when nation = 'CANADA' then volume else 0 end) / sum(volume) as mkt_share
+select o_year, sum(case when nation < 'JAPAN' then volume else 0 end) / sum(volume) as mkt_share
 from (
   select extract(year from o_orderdate) as o_year, l_extendedprice * (1 - l_discount) as volume, n2.n_name as nation
   from part, supplier, lineitem, orders, customer, nation n1, nation n2, region

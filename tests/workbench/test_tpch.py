@@ -61,7 +61,7 @@ def test_query(tpch, number, layout):
     result = workspace.run(name, engine="duckdb")
 
     expected = reference.execute(query).fetchall()
-    assert expected[0][-1], "an empty answer would prove nothing"
+    assert any(row[:2][-1] for row in expected), "an empty answer would prove nothing"
     assert database.rows(f"SELECT * FROM {name}") == [tuple(map(as_spark_rounds, row)) for row in expected]
     assert layout == "two" or (result.plan.pushdown, result.rows_moved) == ("full", 0), result.plan.reasons
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
-from planner.expressions.logic import FALSE, TRUE, all_of, any_of
+from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, substitute
 from planner.expressions.parse import span_of
 from planner.expressions.properties import is_nullable
@@ -18,9 +19,8 @@ from planner.operators.base import Output
 from planner.operators.computing import Grouping, contains
 from planner.operators.matching import Attachment, Keys, marking, or_zero
 from planner.operators.sql.names import NeedsSpark
-from planner.operators.sql.trees import gathers, is_in_query, unbracketed
-from planner.relations import Filter, Join, Limit, Relation, share
-from planner.types import BOOLEAN
+from planner.operators.sql.trees import gathers, is_in_query, is_negated, unbracketed
+from planner.relations import Filter, Join, Limit, Relation
 
 if TYPE_CHECKING:
     from planner.operators.sql.block import Block
@@ -49,40 +49,42 @@ def filter_by(block: Block, tree: exp.Expr) -> bool:
         return False
     inner, tested = _tested(block, tree)
     block.attach()
-    right, pairs = inner.relation, list(zip(tested, inner.values, strict=False))
-    equal = [call("=", *pair) for pair in pairs]
-    if negated and any(map(is_nullable, equal)):
-        if len(pairs) > 1:
-            raise NeedsSpark("NOT IN over several columns that may be null")
-        if not inner.correlations:
-            # With the null cases in the join's condition, no engine could use a hash join.
-            first, second = _used_twice(inner)
-            is_known = _null_cases(block, first, tested[0])
-            block.filter([is_known])
-            right, equal = second.relation, [call("=", tested[0], second.values[0])]
-        else:
-            equal = [any_of([equal[0], *(call("isnull", side) for side in pairs[0] if is_nullable(side))])]
-    condition = all_of([*equal, *inner.correlations])
-    block.relation = Join(block.relation, right, "anti" if negated else "semi", condition, operator=block.operator)
+    right, matches, undecided = _matches(block, inner, tested, negated)
+    block.filter([call("not", undecided)] if undecided else [])
+    block.relation = Join(block.relation, right, "anti" if negated else "semi", matches, operator=block.operator)
     return True
 
 
 def value_of(block: Block, tree: exp.Expr) -> Expr:
-    """The subquery's value, once `block.attach` has joined it to the rows."""
+    """The subquery's value, once `block.attach` has joined it to the rows.
+
+    Where standard SQL makes an IN or a NOT IN with a subquery null, Spark makes it false.
+    """
     if isinstance(tree, exp.Any | exp.All):
         raise NeedsSpark(f"{tree.key.upper()} with a subquery")
     if isinstance(tree, exp.Query):
         return _scalar(block, tree)
-    inner, tested = _tested(block, tree)
+    right, matches, undecided = _matches(block, *_tested(block, tree), is_negated(tree))
+    attachment, found = marking(right, matches, block.operator)
+    block.joins.append(attachment)
+    return any_of([found, undecided]) if undecided else found
+
+
+def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
+    """The rows to join and the condition. For NOT IN, also when a null leaves it undecided, if the join does not tell."""
     equal = [call("=", *pair) for pair in zip(tested, inner.values, strict=False)]
-    if not any(map(is_nullable, equal)):
-        return _marked(block, inner.relation, [*equal, *inner.correlations])
-    if len(tested) > 1 or inner.correlations:
-        raise NeedsSpark("a correlated or many-column IN that may be null, as a value")
-    first, second = _used_twice(inner)
-    is_known = _null_cases(block, first, tested[0])
-    found = _marked(block, second.relation, [call("=", tested[0], second.values[0])])
-    return call("case", found, TRUE, is_known, FALSE, literal(None, BOOLEAN))
+    if not (negated and any(map(is_nullable, equal))):
+        return inner.relation, all_of([*equal, *inner.correlations]), None
+    if inner.correlations or len(tested) > 1:
+        maybe = (any_of([test, call("isnull", test)]) for test in equal)
+        return inner.relation, all_of([*maybe, *inner.correlations]), None
+    # With the null cases in the join's condition, no engine could use a hash join.
+    counted, joined, grouping = _use(inner), _use(inner), Grouping()
+    rows = grouping.after(aggregate("count"), "rows")
+    values = grouping.after(aggregate("count", counted.values[0]), "known")
+    block.joins.append(Attachment(grouping.over(counted.relation, block.operator), None, block.operator))
+    has_null = any_of([call("isnull", tested[0]), call("<", values, rows)])
+    return joined.relation, call("=", tested[0], joined.values[0]), all_of([call(">", rows, literal(0)), has_null])
 
 
 def _tested(block: Block, tree: exp.Expr) -> tuple[_Inner, list[Expr]]:
@@ -118,32 +120,9 @@ def _values(inner: Block, item: exp.Expr) -> list[Expr]:
     return [inner.resolve(item.unalias())]
 
 
-def _marked(block: Block, right: Relation, conditions: list[Expr]) -> Expr:
-    attachment, found = marking(right, all_of(conditions), block.operator)
-    block.joins.append(attachment)
-    return found
-
-
-def _used_twice(inner: _Inner) -> tuple[_Inner, _Inner]:
-    def use() -> _Inner:
-        shared = share(inner.relation)
-        aliases: dict[Column, Expr] = {column: Ref(alias) for alias, column in shared.aliases}
-        return _Inner(shared, [substitute(value, aliases) for value in inner.values], [])
-
-    return use(), use()
-
-
-def _null_cases(block: Block, inner: _Inner, tested: Expr) -> Expr:
-    """Whether finding no equal value means false. It means null if either side has a null, unless there are no rows."""
-    grouping = Grouping()
-    rows, known = (
-        grouping.after(aggregate("count"), "rows"),
-        grouping.after(aggregate("count", inner.values[0]), "known"),
-    )
-    counts = grouping.over(inner.relation, block.operator)
-    block.joins.append(Attachment(counts, None, block.operator))
-    has_no_nulls = all_of([call("isnotnull", tested), call("=", rows, known)])
-    return any_of([call("=", rows, literal(0)), has_no_nulls])
+def _use(inner: _Inner) -> _Inner:
+    use, aliases = Output(inner.relation, Scope(())).shared_with_aliases()
+    return _Inner(use.relation, [substitute(value, aliases) for value in inner.values], [])
 
 
 def _scalar(block: Block, tree: exp.Expr) -> Expr:

@@ -22,6 +22,14 @@ def is_in_query(node: exp.Expr) -> bool:
     return isinstance(node, exp.In) and node.args.get("query") is not None
 
 
+def is_negated(node: exp.Expr) -> bool:
+    """Whether it is under an odd number of NOTs, within its ANDs and ORs."""
+    negated = False
+    while isinstance(node.parent, exp.Not | exp.Paren | exp.And | exp.Or):
+        node, negated = node.parent, negated != isinstance(node.parent, exp.Not)
+    return negated
+
+
 def is_aggregate(node: exp.Expr) -> bool:
     """The call of an aggregate without OVER, or the FILTER or order around one."""
     inner, outer = node, node
