@@ -9,3 +9,6 @@ connections:
 
 schedules:                                             # run by `workbench scheduler`
   nightly: {run: main, cron: "30 2 * * *", timezone: Europe/London}
+
+schedules:                                             # `workbench scheduler` runs these
+  nightly: {run: main, cron: "30 2 * * *", timezone: Europe/Paris, parameters: {with_spark: false}}

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from planner.diagnostics import Diagnostic
+from planner.diagnostics import Diagnostic, Problem
 from workbench.errors import Canceled, DefinitionError, WorkbenchError
 from workbench.events import Event, Finished, Listener, Message, Path, Started
 from workbench.history.records import COUNTS, RunRecord, Status, StepRecord, now
 from workbench.history.store import History
+from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from workbench.execution.results import FlowResult
@@ -28,17 +29,17 @@ def new_run(kind: str, name: str, **details: Any) -> RunRecord:
 def status_of(error: BaseException) -> Status:
     if isinstance(error, Canceled | KeyboardInterrupt):
         return Status.CANCELED
-    return Status.INVALID if isinstance(error, DefinitionError) else Status.ERROR
+    return Status.INVALID if isinstance(error, DefinitionError | Problem) else Status.ERROR
 
 
 def message_of(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         return "canceled"
-    return str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
+    return redact(str(error) if isinstance(error, WorkbenchError | Problem) else f"{type(error).__name__}: {error}")
 
 
 @contextmanager
-def recording(history: History, run: RunRecord, redact: Callable[[str], str] = str) -> Iterator[RunRecord]:
+def recording(history: History, run: RunRecord) -> Iterator[RunRecord]:
     """Records a new run, or takes an earlier one up again. It succeeds unless the block raises or sets a status."""
     with ExitStack() as stack:
         if run.parent is None:
@@ -52,7 +53,7 @@ def recording(history: History, run: RunRecord, redact: Callable[[str], str] = s
         try:
             yield run
         except BaseException as error:
-            run.error = redact(message_of(error))
+            run.error = message_of(error)
             if run.status is Status.RUNNING:
                 run.status = status_of(error)
             if isinstance(error, WorkbenchError) and error.result is None:

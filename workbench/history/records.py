@@ -16,12 +16,17 @@ class Status(StrEnum):
     REJECTED = "REJECTED"  # held, and then discarded
     RUNNING = "RUNNING"
     HELD = "HELD"  # staged, and waiting for a commit
-    WAITING = "WAITING"  # behind a held step
+    PAUSED = "PAUSED"  # at a breakpoint
+    WAITING = "WAITING"  # behind a held or paused step
     INTERRUPTED = "INTERRUPTED"  # its process died
 
     @property
     def failed(self) -> bool:
         return self in (Status.ERROR, Status.TIMEOUT, Status.INVALID, Status.REJECTED)
+
+    @property
+    def suspended(self) -> bool:
+        return self in (Status.HELD, Status.PAUSED, Status.WAITING)
 
 
 COUNTS = ("rows", "inserts", "updates", "deletes", "errors")
@@ -81,7 +86,7 @@ class StepRecord(Record):
         return plain | {"outputs": {name: text for name, (_, text) in self.outputs.items()}}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LogLine:
     time: datetime
     step: str  # or stage; empty for the run itself

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from planner.diagnostics import Diagnostic
 from workbench.errors import DefinitionError, RunError
 from workbench.history.locks import Lock
 from workbench.history.records import LogLine, Record, RunRecord, Status, StepRecord, now
+from workbench.secrets import redact
+from workbench.workspace.layout import state_folder
 
 FORMAT = 1
 
@@ -46,9 +49,13 @@ Row = TypeVar("Row", RunRecord, StepRecord, LogLine)
 
 class History:
     def __init__(self, root: Path) -> None:
-        self.folder = root / ".workbench"
+        self._root = root
         self._guard = threading.Lock()
         self._database: sqlite3.Connection | None = None
+
+    @cached_property
+    def folder(self) -> Path:
+        return state_folder(self._root)
 
     def close(self) -> None:
         with self._guard:
@@ -66,7 +73,7 @@ class History:
         self._save("steps", step, run=run)
 
     def log(self, run: str, step: str, kind: str, text: str) -> None:
-        self._execute("INSERT INTO logs VALUES (?, ?, ?, ?, ?)", run, step, now(), kind, text)
+        self._execute("INSERT INTO logs VALUES (?, ?, ?, ?, ?)", run, step, now(), kind, redact(text))
 
     def drop_logs(self, run: str, step: str) -> None:
         self._execute("DELETE FROM logs WHERE run = ? AND step = ?", run, step)
@@ -104,7 +111,8 @@ class History:
 
     def prune(self, keep: timedelta) -> int:
         """Deletes the runs that began, and ended, longer ago than this, with their children. A held run stays."""
-        old = "parent IS NULL AND started < ?1 AND coalesce(finished, '') < ?1 AND status NOT IN ('RUNNING', 'HELD')"
+        old = "parent IS NULL AND started < ?1 AND coalesce(finished, '') < ?1"
+        old += " AND status NOT IN ('RUNNING', 'HELD', 'PAUSED')"
         return len(self._execute(f"DELETE FROM runs WHERE {old} RETURNING id", now() - keep))
 
     def state(self, scope: str) -> dict[str, Any]:
@@ -128,7 +136,7 @@ class History:
                     lock.release()
 
     def _save(self, table: str, record: Record, **more: str) -> None:
-        row = vars(record) | more
+        row = vars(record) | more | {"error": record.error and redact(record.error)}
         updates = ", ".join(f"{name} = excluded.{name}" for name in row)
         insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         self._execute(f"{insert} ON CONFLICT DO UPDATE SET {updates}", *row.values())
@@ -147,7 +155,6 @@ class History:
                 raise RunError(f"the history in {self.folder} cannot be used: {error}") from error
 
     def _open(self) -> sqlite3.Connection:
-        self.folder.mkdir(mode=0o700, exist_ok=True)
         path = self.folder / "history.db"
         (creating := self.lock("history")).acquire(wait=True)
         try:

@@ -1,0 +1,115 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from tests.support.pipelines import mark, marks, ok, outcome, run, statuses, until
+from workbench.pipelines import resume
+
+ON_SERVERS = pytest.mark.parametrize("database", ["postgres", "mysql", "mariadb"], indirect=True)
+
+
+@pytest.fixture
+def db(project, database):
+    database.create("t", {"id": "int primary key", "note": "string"})
+    project.connect(db=database)
+    return database
+
+
+def sql(statement, **fields):
+    return {"type": "sql", "connection": "db", "statement": statement, **fields}
+
+
+def ids(db):
+    return [id for (id,) in db.rows("select id from t order by id")]
+
+
+def test_values_are_bound_and_changes_are_counted(project, db):
+    text = "it's 100% \\ :id; drop table t --"
+    steps = {
+        "add": sql("insert into t values (:id, :text), (2, ':id')"),
+        "none": sql("delete from t where id > :many", after="add", **{"with": {"many": "${add.SYS.INSERTS}"}}),
+        "if_changed": ok(after="none", when="changed"),
+        "read": sql("select count(*), min(id) from t", returns={"n": "int", "low": "int"}, after="none"),
+        "tell": mark("${add.SYS.ROWS} ${read.n} ${read.low}", after="read"),
+    }
+    parameters = {"id": {"type": "int", "default": -1}, "text": {"default": text}}
+    assert statuses(run(project, steps, parameters=parameters))["if_changed"] == "SKIPPED"
+    assert (db.rows("select * from t order by id"), marks(project)) == ([(-1, text), (2, ":id")], ["2 2 -1"])
+
+
+def test_a_script_commits_whole_or_not_at_all(project, db):
+    project.write(
+        "sql/load.sql",
+        "-- two rows; the second is wrong\ninsert into t values (1, 'a;b');\ninsert into t values (1, 'c');\n",
+    )
+    assert (run(project, {"a": {"type": "sql", "connection": "db", "file": "sql/load.sql"}}).status, ids(db)) == (
+        "ERROR",
+        [],
+    )
+
+
+def test_steps_share_a_transaction_which_a_resume_repeats_whole(project, db):
+    db.insert("t", [(2, "in the way")])
+    inner = {
+        "one": sql("insert into t values (1, 'a')"),
+        "two": sql("insert into t select id + 1, 'b' from t where id = 1"),
+    }
+    first = run(project, {"g": {"type": "group", "transaction": "db", "steps": inner}})
+    assert (statuses(first), ids(db)) == ({"g": "ERROR", "g/one": "CANCELED", "g/two": "ERROR"}, [2])
+    db.execute("delete from t")
+    assert (outcome(resume, project.open(), first.id).status, ids(db)) == ("SUCCESS", [1, 2])
+
+
+def test_variables_loops_and_waits_over_queries(project, db):
+    db.insert("t", [(1, "a"), (2, "b")])
+    on = {"connection": "db"}
+    steps = {
+        "ready": {"type": "wait", **on, "query": "select count(*) from t", "timeout": "20s"},
+        "never": {"type": "wait", **on, "query": "select id from t where id > 5", "timeout": "50ms", "may_fail": True},
+        "top": {"type": "variable", "variable": "top", **on, "query": "select max(id) from t", "after": "ready"},
+        "loop": {"type": "for_each", **on, "query": "select id, note from t where id <= :top order by id"}
+        | {"as": ["id", "note"], "after": "top", "steps": {"add": sql("insert into t values (:id + :top, :note)")}},
+    }
+    assert statuses(run(project, steps, variables={"top": {"type": "int"}}))["never"] == "TIMEOUT"
+    assert db.rows("select * from t where id > 2 order by id") == [(3, "a"), (4, "b")]
+
+
+PROCEDURES = {
+    "postgres": """
+        create procedure price(in label text, in day date, inout amount numeric(8,2), out next date) language plpgsql
+        as $$ begin insert into t values (1, label); amount := amount * 2; next := day + 1; end $$""",
+    "mysql": """
+        create procedure price(in label text, in day date, inout amount decimal(8,2), out next date)
+        begin insert into t values (1, label); set amount = amount * 2; set next = day + interval 1 day; end""",
+}
+
+
+@ON_SERVERS
+def test_a_procedure_with_in_out_and_in_out_parameters(project, db):
+    arguments = {
+        "label": "O'Brien",
+        "day": "${day}",
+        "amount": {"mode": "in_out", "type": "decimal(8,2)", "value": "1.10"},
+        "next": {"mode": "out", "type": "date"},
+    }
+    steps = {
+        "create": sql(PROCEDURES[db.engine]),
+        "call": {"type": "sql", "connection": "db", "procedure": "price", "arguments": arguments, "after": "create"},
+    }
+    result = run(project, steps, parameters={"day": {"type": "date", "default": "2024-02-28"}})
+    assert result.steps["call"].as_json()["outputs"] == {"amount": str(Decimal("2.20")), "next": str(date(2024, 2, 29))}
+    assert db.rows("select * from t") == [(1, "O'Brien")]
+
+
+SLEEPERS = {
+    "postgres": ("select pg_sleep(60)", "select pid from pg_stat_activity where datname = current_database() and state = 'active' and query like 'select pg_sleep%'"),
+    "mysql": ("select sleep(60)", "select id from information_schema.processlist where db = database() and info like 'select sleep%'"),
+}  # fmt: skip
+
+
+@ON_SERVERS
+def test_a_timeout_stops_the_query_in_the_server(project, db):
+    sleep, sleepers = SLEEPERS[db.engine]
+    assert statuses(run(project, {"a": sql(sleep, timeout="700ms")})) == {"a": "TIMEOUT"}
+    until(lambda: not db.rows(sleepers), seconds=5)

@@ -1,0 +1,2 @@
+steps:
+  a: {type: wait, duration: 0s}

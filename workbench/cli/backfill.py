@@ -1,0 +1,48 @@
+"""`workbench backfill`."""
+
+from typing import Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.output import emit, report, say
+from workbench.cli.progress import showing_progress
+from workbench.errors import WorkbenchError
+
+
+def backfill(
+    ctx: typer.Context,
+    name: frame.Name,
+    over: Annotated[str, typer.Option(metavar="PARAMETER", help="A date, time or whole-number parameter.")],
+    first: Annotated[str, typer.Option("--from", metavar="VALUE", help="Its first value.")],
+    last: Annotated[str, typer.Option("--to", metavar="VALUE", help="Its last value, which is run too.")],
+    step: Annotated[str | None, typer.Option(metavar="SIZE", help="1d or 1 by default; also 1h, 1w, 1mo, 1y.")] = None,
+    keep_going: Annotated[bool, typer.Option("--keep-going", help="Go on after a run has failed.")] = False,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    engine: frame.Engine = None,
+    comment: Annotated[str, typer.Option(metavar="TEXT", help="A note to keep in the history.")] = "backfill",
+    quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
+    as_json: frame.Json = False,
+) -> None:
+    """Run a flow or pipeline once for each value in a range of a parameter, in order."""
+    from workbench.pipelines import backfill as backfills
+
+    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    runs, failed = [], False
+    with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
+        call = {"engine": engine, "comment": comment, "listener": listener}
+        for value, ended in backfills.backfill(
+            workspace, name, over, first, last, step, values, keep_going, cancellation, **call
+        ):
+            result = ended.result if isinstance(ended, WorkbenchError) else ended
+            runs.append({"value": value, "id": result.id, "status": result.status})
+            if isinstance(ended, WorkbenchError):
+                failed = True
+                report(ended.diagnostics)
+            if not as_json:
+                say(f"{over}={value}: {result.status} (run {result.id})")
+    if as_json:
+        emit({"status": "ERROR" if failed else "SUCCESS", "parameter": over, "runs": runs})
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,66 @@
+"""`workbench schedule` and `workbench scheduler`."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from planner.diagnostics import Diagnostic
+from workbench.cli import frame
+from workbench.cli.output import emit, print_table, say, tell
+from workbench.errors import Canceled, DefinitionError
+
+schedule = typer.Typer(no_args_is_help=True)
+
+
+@schedule.callback()
+def _schedule() -> None:
+    """Show the schedules, which are written under `schedules` in workbench.yaml."""
+
+
+@schedule.command("list")
+def list_(
+    ctx: typer.Context,
+    count: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many times to show of each.")] = 3,
+    after: Annotated[datetime | None, typer.Option(metavar="TIME", help="Look ahead from this UTC time.")] = None,
+    as_json: frame.Json = False,
+) -> None:
+    """List the schedules with their next times."""
+    from workbench.scheduling.timetable import list_schedules
+
+    found = list_schedules(frame.open_workspace(ctx), count, after and after.replace(tzinfo=UTC))
+    if as_json:
+        emit({"schedules": found})
+    elif found:
+        rows = []
+        for each in found:
+            first, *later = each["next"] or ["never" if each["enabled"] else "disabled"]
+            rows.append((each["name"], each["run"], each["when"], each["timezone"], each["context"], first))
+            rows += [("", "", "", "", "", time) for time in later]
+        print_table(("Schedule", "Runs", "When", "Zone", "Context", "Next"), rows)
+    else:
+        say("There are no schedules. Add them under `schedules` in workbench.yaml.")
+
+
+def scheduler(
+    ctx: typer.Context,
+    jobs: Annotated[int, typer.Option(min=1, metavar="N", help="How many runs may go on at once.")] = 8,
+    grace: Annotated[str, typer.Option(metavar="TIME", help="On a stop, how long runs get before a cancel.")] = "5s",
+) -> None:
+    """Run the schedules and the started feeds, in the foreground, until SIGTERM or Ctrl+C."""
+    from planner.durations import parse_duration
+    from workbench.scheduling.scheduler import Scheduler
+
+    try:
+        patience = parse_duration(grace)
+    except ValueError as error:
+        raise DefinitionError(Diagnostic(str(error))) from None
+    workspace = frame.open_workspace(ctx)
+    workspace.settings  # noqa: B018  raises if the file is wrong
+
+    def log(text: str) -> None:
+        tell(f"{datetime.now().astimezone().isoformat(timespec='seconds')} {text}")
+
+    with frame.cancel_on_signals() as stop, suppress(Canceled):
+        Scheduler(workspace, log, jobs).serve(stop, patience)

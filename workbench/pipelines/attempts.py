@@ -1,0 +1,65 @@
+"""Runs one step until it succeeds or its retries are spent, and keeps its record."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+
+from workbench.events import Finished, Started
+from workbench.history import Status, StepRecord
+from workbench.history.recording import message_of, status_of
+from workbench.history.records import now
+from workbench.pipelines.frame import Frame
+from workbench.pipelines.limits import deadline
+from workbench.pipelines.outcome import Failure
+from workbench.pipelines.steps.base import Step
+from workbench.pipelines.task import Task
+
+MAX_DELAY_SECONDS = 3600
+
+
+def perform(frame: Frame, name: str, record: StepRecord) -> StepRecord:
+    step, run = frame.graph.steps[name], frame.run
+    record.started, record.finished = record.started if record.status.suspended else None, None
+    delay = step.retry_delay.total_seconds()
+    for retries_left in range(step.retries, -1, -1):
+        task = _attempt(frame, name, step, record)
+        if not retries_left or not record.status.failed or record.status is Status.REJECTED:
+            break
+        task.log(f"attempt {record.attempts} failed: {record.error}; the next is in {delay:g} s", "warning")
+        try:
+            frame.cancellation.sleep(delay)
+        except Exception as error:
+            record.status = status_of(error)
+            break
+        delay = max(delay, min(delay * step.backoff, MAX_DELAY_SECONDS))
+        frame = replace(frame, retries_failed=True)
+    run.outputs[record.name] = task.outputs
+    record.outputs = {key: value.stored() for key, value in task.outputs.items()}
+    record.memo["secret"] = record.memo.get("secret") or any(value.is_private for value in task.outputs.values())
+    record.hidden = step.log == "never" or (step.log == "errors" and record.status is Status.SUCCESS)
+    record.finished = now() if record.started else None
+    run.save(record)
+    if record.hidden:
+        run.execution.history.drop_logs(run.record.id, record.name)
+    run.execution.listener(Finished(task.path, record.status, record.counts.get("rows") or None, record.error))
+    return record
+
+
+def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
+    task = Task(frame, name, record)
+    try:
+        with frame.slots.taken(frame.cancellation) if step.takes_slot else nullcontext():
+            frame.cancellation.check()
+            first = record.started is None or record.status.suspended
+            record.attempts += not (record.status.suspended and record.started)  # going on is no new attempt
+            record.status, record.started, record.error = Status.RUNNING, record.started or now(), None
+            frame.run.save(record)
+            if first:
+                frame.run.execution.listener(Started(task.path, "step", step.type))
+            with deadline(frame.cancellation, step.timeout) as cancellation:
+                step.run(task := Task(replace(frame, cancellation=cancellation), name, record))
+        if record.status is Status.RUNNING:
+            record.status = Status.SUCCESS
+    except Exception as error:
+        record.status = error.status if isinstance(error, Failure) else status_of(error)
+        record.error = message_of(error)
+    return task

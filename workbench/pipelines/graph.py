@@ -1,0 +1,59 @@
+"""The steps of a pipeline, or of one group or loop in it, and the links between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from workbench.pipelines.rules import EndRule
+from workbench.pipelines.steps.base import Step
+
+
+class Link(NamedTuple):
+    step: str
+    port: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)  # into each step, from steps that exist
+    inner: Mapping[str, Graph] = field(default_factory=dict)  # of each group and loop
+    end: EndRule = "all_success"
+
+    def upstream(self, name: str) -> list[str]:
+        return list(dict.fromkeys(link.step for link in self.links[name]))
+
+    @cached_property
+    def followers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {name: [] for name in self.steps}
+        for name in self.steps:
+            for earlier in self.upstream(name):
+                found[earlier].append(name)
+        return found
+
+    def order(self) -> list[str]:
+        """Each step after those that it follows. Raises CycleError."""
+        return list(TopologicalSorter({name: self.upstream(name) for name in self.steps}).static_order())
+
+    def precedes(self, earlier: str, later: str) -> bool:
+        return earlier != later and later in self.onwards([earlier])
+
+    def onwards(self, names: Iterable[str]) -> Iterator[str]:
+        """These steps and all that follow them, the nearest first."""
+        pending = list(names)
+        seen = set(pending)
+        for name in pending:
+            yield name
+            pending += (fresh := [later for later in self.followers[name] if later not in seen])
+            seen.update(fresh)
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, Step]]:
+        """Every step at any depth, by its address: `group/step`."""
+        for name, step in self.steps.items():
+            yield prefix + name, step
+            if name in self.inner:
+                yield from self.inner[name].walk(f"{prefix}{name}/")

@@ -1,0 +1,128 @@
+"""Running a program for a step: its output goes to the log, and a cancel stops it with all that it started."""
+
+from __future__ import annotations
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from workbench.errors import RunError
+
+if TYPE_CHECKING:
+    from workbench.pipelines.task import Task
+
+MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
+GRACE_SECONDS = 3  # between asking processes to end and killing them
+
+
+class Exit(NamedTuple):
+    code: int
+    stdout: str
+    stderr: str
+
+
+def run_process(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
+    if left := task.record.memo.pop("process", None):  # by a run that was killed
+        _stop_leftover(*left)
+    try:
+        process = subprocess.Popen(
+            arguments,
+            cwd=folder,
+            env={**os.environ, **environment},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        cause = f"{error.strerror}: {error.filename}" if isinstance(error, OSError) else error
+        raise RunError(f"cannot start {arguments[0]}: {cause}") from None
+    with process:
+        try:
+            task.remember(process=[process.pid, time.time()])
+            streams = _follow(task, process)
+        except BaseException:
+            _stop_tree(process.pid)
+            raise
+        finally:
+            del task.record.memo["process"]
+    return Exit(process.returncode, *(stream.decode(errors="replace") for stream in streams))
+
+
+class _Stream:
+    def __init__(self, task: Task) -> None:
+        self.task, self.tail, self._unlogged, self._logged = task, b"", b"", 0
+
+    def add(self, chunk: bytes) -> None:
+        """Logs whole lines only, so that no secret is cut in two. An empty chunk ends the stream."""
+        self.tail = (self.tail + chunk)[-MAX_OUTPUT:]
+        if self._logged <= MAX_OUTPUT:
+            self._logged += len(chunk)
+            lines, _, self._unlogged = (self._unlogged + (chunk or b"\n")).rpartition(b"\n")
+            if lines:
+                self.task.log(lines.decode(errors="replace"), "output")
+            if self._logged > MAX_OUTPUT:
+                self.task.log(f"output past {MAX_OUTPUT:,} bytes is not logged", "warning")
+
+
+def _follow(task: Task, process: subprocess.Popen[bytes]) -> list[bytes]:
+    assert process.stdout and process.stderr
+    streams = {pipe.fileno(): _Stream(task) for pipe in (process.stdout, process.stderr)}
+    with selectors.DefaultSelector() as selector:
+        for descriptor in streams:
+            selector.register(descriptor, selectors.EVENT_READ)
+        over = False
+        while selector.get_map() and not over:
+            task.cancellation.check()
+            over = process.poll() is not None  # what it left in the background may keep the pipes open for ever
+            for key, _ in selector.select(0 if over else 0.05):
+                if chunk := os.read(key.fd, MAX_OUTPUT):
+                    streams[key.fd].add(chunk)
+                else:
+                    selector.unregister(key.fd)
+    while process.returncode is None:
+        task.cancellation.check()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.05)
+    for stream in streams.values():
+        stream.add(b"")
+    return [stream.tail for stream in streams.values()]
+
+
+def _stop_leftover(pid: int, started: float) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        if abs(psutil.Process(pid).create_time() - started) < 2:  # otherwise the number has gone to another process
+            _stop_tree(pid)
+
+
+def _stop_tree(pid: int) -> None:
+    """By descent and by process group: a child may have left either."""
+    import psutil
+
+    family: list[psutil.Process] = []
+    with suppress(psutil.Error):
+        family = [leader := psutil.Process(pid), *leader.children(recursive=True)]
+
+    def is_alive(member: psutil.Process) -> bool:
+        with suppress(psutil.Error):
+            return member.is_running() and member.status() != psutil.STATUS_ZOMBIE
+        return False
+
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, number)
+        for member in family:
+            with suppress(psutil.Error, ProcessLookupError):
+                if os.getpgid(member.pid) != pid:
+                    member.send_signal(number)
+        end = time.monotonic() + GRACE_SECONDS
+        while any(map(is_alive, family)) and time.monotonic() < end:
+            time.sleep(0.01)

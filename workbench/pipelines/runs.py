@@ -1,0 +1,165 @@
+"""Starting a pipeline, and taking up a run that failed, was killed, or stopped at a breakpoint or a held step."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Mapping
+from contextlib import closing
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.parameters import refuse_unknown
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError, WorkbenchError, raise_errors
+from workbench.events import Listener, Message, ignore
+from workbench.history import RunRecord, Status, new_run
+from workbench.pipelines.callees import Callee, Callees
+from workbench.pipelines.execution import Execution
+from workbench.pipelines.frame import Frame
+from workbench.pipelines.lifecycle import conduct
+from workbench.pipelines.limits import Slots
+from workbench.pipelines.model import Pipeline
+from workbench.pipelines.outcome import PipelineResult
+from workbench.pipelines.state import RunState
+from workbench.pipelines.steps.pipeline import PipelineCall
+from workbench.pipelines.validation import Validation
+from workbench.pipelines.values import Value
+from workbench.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.execution.results import FlowResult
+
+
+def run_pipeline(
+    workspace: Workspace,
+    name: str,
+    parameters: Mapping[str, Any] | None = None,
+    context: str | None = None,
+    engine: str | None = None,
+    pushdown: bool = True,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    *,
+    only: Collection[str] = (),
+    start: Collection[str] = (),
+    breakpoints: Collection[str] = (),
+    step: bool = False,
+    origin: str | None = None,
+    comment: str | None = None,
+    hold: bool = False,
+    scheduled: datetime | None = None,
+) -> PipelineResult:
+    """A failed run raises, with its PipelineResult as the error's `result`. `step` pauses before every step."""
+    options = {"engine": engine, "pushdown": pushdown, "hold": hold, "origin": origin}
+    options |= {"only": list(only), "start": list(start), "breakpoints": list(breakpoints)}
+    context = context or workspace.context
+    record = new_run("pipeline", name, context=context, options=options, comment=comment, scheduled=scheduled)
+    return _run(workspace, record, parameters or {}, listener, cancellation or Cancellation(), step)
+
+
+def resume(
+    workspace: Workspace,
+    run_id: str,
+    values: Mapping[str, Any] | None = None,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    *,
+    breakpoints: Collection[str] | None = None,
+    step: bool = False,
+) -> PipelineResult | FlowResult:
+    """Goes on under the same id. `values` gives secret parameters again, and may set variables."""
+    record = workspace.history.outermost(workspace.history.run(run_id))
+    _require_resumable(workspace, record)
+    values, cancellation = dict(values or {}), cancellation or Cancellation()
+    if missing := [name for name in record.options.get("withheld", ()) if name not in values]:
+        raise DefinitionError(Diagnostic(f"the secret '{missing[0]}' was not stored", f"Pass -p {missing[0]}=VALUE."))
+    if fixed := [name for name in values if name in record.parameters]:
+        raise DefinitionError(Diagnostic(f"a resumed run keeps its parameter '{fixed[0]}'", "Start a new run."))
+    if record.kind == "flow":
+        from workbench.workspace.running import run_flow
+        from workbench.writing.options import WriteOptions
+
+        holder, name = workspace.resolve(record.name)
+        writing = WriteOptions(hold=record.options.get("hold", False), receipt=record.id)
+        return run_flow(holder, name, record, record.parameters | values, writing, listener, cancellation, (name,))
+    if breakpoints is not None:
+        record.options["breakpoints"] = list(breakpoints)
+    return _run(workspace, record, record.parameters | values, listener, cancellation, step)
+
+
+def _require_resumable(workspace: Workspace, record: RunRecord) -> None:
+    if record.kind == "feed":
+        raise DefinitionError(Diagnostic(f"run {record.id} is of a feed", "Use `workbench feed run-once`."))
+    if record.options.get("unrun"):
+        raise DefinitionError(Diagnostic(f"run {record.id} never began", f"Start one: workbench run {record.name}"))
+    if record.status is Status.RUNNING:
+        raise DefinitionError(Diagnostic(f"run {record.id} is still running"))
+    if record.status is Status.HELD and record.kind == "flow":
+        raise DefinitionError(Diagnostic(f"run {record.id} is held", "Commit or reject it."))
+    steps = workspace.history.steps(record.id, hidden=True) if record.kind == "pipeline" else ()
+    if record.status is Status.SUCCESS and not any(step.status.failed and "/" not in step.name for step in steps):
+        raise DefinitionError(Diagnostic(f"run {record.id} succeeded, so there is nothing to resume"))
+
+
+def _run(
+    workspace: Workspace,
+    record: RunRecord,
+    given: Mapping[str, Any],
+    listener: Listener,
+    cancellation: Cancellation,
+    stepping: bool,
+) -> PipelineResult:
+    with closing(Callees(workspace)) as callees:
+        callee = callees.get(workspace, record.name)
+        if not isinstance(pipeline := callee.definition, Pipeline):
+            raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
+        raise_errors(problems := Validation(callee, callees).diagnostics())
+        for warning in problems:
+            listener(Message((callee.name,), str(warning), "warning"))
+        record.name = callee.label
+        breakpoints = frozenset(record.options["breakpoints"])
+        execution = Execution(workspace.history, callees, listener, breakpoints, stepping)
+        try:
+            _require_steps(callees, callee, [*record.options["only"], *record.options["start"]], nested=False)
+            _require_steps(callees, callee, breakpoints, nested=True)
+            state = RunState(execution, callee, record, _without_variables(pipeline, record, given))
+        except Problem as problem:
+            raise callee.document.error(problem.diagnostic) from None
+        retries = not record.status.suspended
+        try:
+            conduct(Frame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries))
+        except WorkbenchError as error:
+            error.result = state.result()
+            raise
+        return state.result()
+
+
+def _without_variables(pipeline: Pipeline, record: RunRecord, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Variables that a call sets are noted as assignments, which a resume reads back."""
+    variables = pipeline.file.variables
+    for name, value in given.items():
+        refuse_unknown(name, {**pipeline.parameters, **variables})
+        if name in variables:
+            if (typed := Value.of(value, variables[name].data_type, variables[name].secret)).is_private:
+                raise Problem(f"'{name}' is a secret variable, which only a step can set", "Make it a parameter.")
+            record.options.setdefault("assigned", []).append([time.time_ns(), name, typed.text])
+    return {name: value for name, value in given.items() if name not in variables}
+
+
+def _require_steps(callees: Callees, callee: Callee, named: Collection[str], nested: bool) -> None:
+    known = _addresses(callees, callee, nested) if named else []
+    for address in named:
+        if address not in known:
+            raise Problem(f"there is no step '{address}'", suggest(address, known, "steps"))
+
+
+def _addresses(callees: Callees, callee: Callee, nested: bool) -> list[str]:
+    assert isinstance(callee.definition, Pipeline)
+    found = []
+    for address, step in callee.definition.graph.walk():
+        found.append(address)
+        if nested and isinstance(step, PipelineCall) and "${" not in step.pipeline:
+            child = callees.get(callee.workspace, step.pipeline, step.workspace)
+            found += (f"{address}/{inner}" for inner in _addresses(callees, child, nested))
+    return found

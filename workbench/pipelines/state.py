@@ -1,0 +1,147 @@
+"""One pipeline's run so far: its parameters, its variables, and what each step has done."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from planner.diagnostics import Problem
+from planner.parameters import Parameter, bind_one, refuse_unknown
+from workbench import secrets
+from workbench.history import RunRecord, Status, StepRecord
+from workbench.pipelines.callees import Callee
+from workbench.pipelines.execution import Execution
+from workbench.pipelines.model import Pipeline
+from workbench.pipelines.outcome import PipelineResult
+from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick
+
+
+class RunState:
+    def __init__(self, execution: Execution, callee: Callee, record: RunRecord, given: Mapping[str, Any]) -> None:
+        """Raises Problem for a wrong parameter. An earlier attempt at `record` is read back from the history."""
+        assert isinstance(callee.definition, Pipeline)
+        self.execution, self.callee, self.record, self.pipeline = execution, callee, record, callee.definition
+        self.workspace = callee.workspace
+        self.steps = {step.name: step for step in execution.history.steps(record.id, hidden=True)}
+        self.outputs: dict[str, dict[str, Value]] = {}  # of the steps that ran in this process, secrets included
+        self.failure: tuple[str | None, str | None] | None = None  # the step, and its message
+        self.lock = threading.RLock()
+        self.values = self._bind(given)
+
+    @property
+    def origin(self) -> str:
+        return str(self.record.options.get("origin") or self.callee.name)
+
+    def save(self, step: StepRecord) -> None:
+        self.steps[step.name] = step
+        self.execution.history.save_step(self.record.id, step)
+
+    def below(self, name: str) -> list[StepRecord]:
+        return [step for key, step in list(self.steps.items()) if key.startswith(f"{name}/")]
+
+    def undo(self, name: str, reason: str) -> None:
+        """Makes the finished steps inside `name` run again next time."""
+        for step in self.below(name):
+            if step.status is Status.SUCCESS:
+                step.status, step.error, step.child, step.memo = Status.CANCELED, reason, None, {}
+                step.counts, step.changed = {}, False
+                self.save(step)
+
+    def read_variables(self) -> None:
+        """Called once it is this run's turn, so that it sees what the run before it stored."""
+        declared = self.pipeline.file.variables
+        texts = {name: self._written(name, variable.default, variable) for name, variable in declared.items()}
+        if any(variable.stored for variable in declared.values()):
+            stored = self.execution.history.state(self._variable_scope)
+            texts |= {name: text for name, text in stored.items() if name in declared and declared[name].stored}
+        assignments = [step.memo["assigned"] for step in self.steps.values() if "assigned" in step.memo]
+        texts |= {name: text for _, name, text in sorted([*assignments, *self.record.options.get("assigned", ())])}
+        self.values |= {name: Value.of(texts[name], each.data_type, each.secret) for name, each in declared.items()}
+
+    def assign(self, name: str, value: Value) -> Value:
+        variable = self.pipeline.file.variables[name]
+        self.values[name] = value = value.to(variable.data_type, variable.secret)
+        if variable.stored:
+            if value.is_private:
+                raise Problem(f"'{name}' is stored, so it cannot hold a secret")
+            self.execution.history.save_state(self._variable_scope, name, value.text)
+        return value
+
+    def system_value(self, name: str, attempt: int) -> Value:
+        run, (failed_step, message) = self.record, self.failure or (None, None)
+        known = {
+            "RUN_ID": run.id,
+            "PIPELINE": self.callee.name,
+            "CONTEXT": run.context,
+            "ORIGIN": self.origin,
+            "COMMENT": run.comment,
+            "START_TIME": run.started,
+            "SCHEDULED_TIME": run.scheduled or run.started,
+            "ATTEMPT": attempt,
+            "FAILED_STEP": failed_step,
+            "ERROR_MESSAGE": message,
+        }
+        return Value.of(pick(name, known, "SYS has no value"), RUN_VALUES[name.upper()])
+
+    def step_value(self, step: str, name: str) -> Value:
+        """Null for an output of a step that has not given it."""
+        record = self.steps.get(step) or StepRecord(name=step, type="", status=Status.WAITING)
+        if record.memo.get("left_out"):
+            raise Problem(f"'{step}' is left out of this run, so it has no {name}", "Run from that step.")
+        if (key := name.upper().removeprefix("SYS.")) in STEP_VALUES and "." in name:
+            known = {
+                "STATUS": str(record.status),
+                "RUN_ID": record.child or self.record.id,
+                "START_TIME": record.started,
+                "END_TIME": record.finished,
+                "DURATION": record.seconds,
+                "ATTEMPT": record.attempts,
+                "CHANGED": record.changed,
+                "ERROR_MESSAGE": record.error,
+            }
+            return Value.of(known.get(key, record.counts.get(key.lower(), 0)), STEP_VALUES[key])
+        outputs = self.outputs.get(step) or {key: Value.restored(stored) for key, stored in record.outputs.items()}
+        return next((value for key, value in outputs.items() if key.casefold() == name.casefold()), Value.null())
+
+    def result(self) -> PipelineResult:
+        order = {name: index for index, name in enumerate(self.pipeline.steps)}
+        names = sorted(self.steps, key=lambda name: order.get(name.partition("/")[0], len(order)))
+        values = {name: value.stored()[1] for name, value in self.values.items()}
+        return PipelineResult(self.record, {name: self.steps[name] for name in names}, values)
+
+    @property
+    def _variable_scope(self) -> str:
+        return f"variables/{self.callee.name}/{self.record.context or ''}"
+
+    def _bind(self, given: Mapping[str, Any]) -> dict[str, Value]:
+        declared = self.pipeline.parameters
+        for name in given:
+            refuse_unknown(name, declared)
+        offered = self.workspace.context_parameters(self.record.context)
+        values = {}
+        for name, parameter in declared.items():
+            found = (
+                given[name] if name in given else self._written(name, offered.get(name, parameter.default), parameter)
+            )
+            secret = parameter.secret or (isinstance(found, Value) and found.secret)
+            chosen = {name: found.literal if isinstance(found, Value) else found}
+            literal = bind_one(name, parameter, chosen if name in given or found is not None else {})
+            values[name] = Value(literal, secret)
+            if parameter.type == "file" and literal.value is not None:
+                values[name] = _file(name, (Path.cwd() if name in given else self.workspace.root) / literal.value)
+        self.record.parameters = {name: value.text for name, value in values.items() if not value.is_private}
+        self.record.options["withheld"] = [name for name in given if values[name].is_private]
+        return values
+
+    def _written(self, name: str, text: Any, parameter: Parameter) -> Any:
+        """A default, or a context's value, may come from the environment."""
+        field = "secret" if parameter.secret else name
+        return secrets.expand(text, self.workspace.root, field) if isinstance(text, str) else text
+
+
+def _file(name: str, path: Path) -> Value:
+    if not path.is_file():
+        raise Problem(f"there is no file {path}", field=("parameters", name))
+    return Value.of(str(path.resolve()))

@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+import shlex
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from planner.definition import (
+    OneOrMore,
+)
+from workbench.pipelines.steps.base import Outputs
+from workbench.pipelines.steps.program import Program
+from workbench.pipelines.templates import pieces
+
+if TYPE_CHECKING:
+    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.task import Task
+
+
+class Command(Program):
+    """Runs a program."""
+
+    type: Literal["command"] = "command"
+    words: Annotated[OneOrMore[str], Field(alias="run", min_length=1)]
+    """The program and its arguments, as a list. With `shell`, a script."""
+    shell: bool = False
+    """Has `/bin/sh` read the script. A `${value}` in it stays one word of text, whatever it holds."""
+
+    def check(self, checker: Checker) -> Outputs:
+        if self.shell and len(self.words) > 1:
+            checker.report("with `shell`, this is one script, not a list", None, "run")
+        elif not self.shell:
+            checker.arguments(self.words, "run")
+            if len(self.words) == 1 and " " in self.words[0] and not (checker.root / self.words[0]).exists():
+                fix = "Write a list, as [program, argument], or add `shell: true`."
+                checker.report(f"'{self.words[0]}' would be taken for the name of one program", fix, "run")
+        return super().check(checker)
+
+    def run(self, task: Task) -> None:
+        if self.shell:
+            script, values = _through_environment(self.words[0], task)
+            self.launch(task, ["/bin/sh", "-c", script], values)
+        else:
+            self.launch(task, [task.text(word) for word in self.words], {})
+
+
+def _through_environment(template: str, task: Task) -> tuple[str, dict[str, str]]:
+    """The shell expands a variable but never reads its content as code."""
+    script, values = "", dict[str, str]()
+    for piece in pieces(template):
+        if isinstance(piece, str):
+            script += piece
+        else:
+            values[name := f"WORKBENCH_VALUE_{len(values)}"] = piece.filled(task.frame)
+            quote = _open_quote(script)
+            script += f'{quote}"${{{name}}}"{quote}'
+    return script, values
+
+
+def _open_quote(script: str) -> str:
+    for quote in ("", '"', "'"):
+        with suppress(ValueError):
+            shlex.split(script + quote, comments=True)
+            return quote
+    return ""

@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from planner.definition import (
+    FlowName,
+)
+from workbench.history import Status
+from workbench.pipelines.outcome import Failure
+from workbench.pipelines.steps.base import Outputs
+from workbench.pipelines.steps.call import Call
+
+if TYPE_CHECKING:
+    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.task import Task
+
+
+class FlowCall(Call):
+    """Runs a flow."""
+
+    type: Literal["flow"] = "flow"
+    flow: FlowName
+    """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
+
+    def check(self, checker: Checker) -> Outputs:
+        checker.callee(self.flow, "flow", self.workspace, self.given)
+        return {}
+
+    def run(self, task: Task) -> None:
+        from workbench.workspace.running import run_flow
+        from workbench.writing.options import WriteOptions
+
+        callee = self.callee(task, self.flow, "flow")
+        child = self.child(task, callee)
+        if child.status is Status.REJECTED and not task.frame.retries_failed:
+            raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
+        if child.status not in (Status.SUCCESS, Status.HELD):
+            values = task.arguments(callee, self.given)
+            child.parameters = {
+                name: value.text
+                for name, value in values.items()
+                if not (value.is_private or (name in callee.parameters and callee.parameters[name].secret))
+            }
+            run_flow(
+                callee.workspace,
+                callee.name,
+                child,
+                {name: value.literal.value for name, value in values.items()},
+                WriteOptions(hold=bool(child.options["hold"]), receipt=child.id),
+                task.run.execution.listener,
+                task.cancellation,
+                (*task.path, callee.name),
+            )
+        task.record.status, task.record.counts = child.status, child.counts
+        task.record.changed = any(child.counts.get(name) for name in ("inserts", "updates", "deletes"))

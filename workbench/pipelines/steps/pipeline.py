@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from planner.definition import (
+    PipelineName,
+)
+from planner.diagnostics import Problem
+from workbench.errors import raise_errors
+from workbench.pipelines.steps.base import Outputs
+from workbench.pipelines.steps.call import Call
+
+if TYPE_CHECKING:
+    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.task import Task
+
+
+class PipelineCall(Call):
+    """Runs another pipeline, whose `outputs` become this step's."""
+
+    type: Literal["pipeline"] = "pipeline"
+    pipeline: PipelineName
+    """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
+    origin: str | None = None
+    """The origin to run it for. By default that of this run, if it was given one."""
+
+    takes_slot = False
+
+    def check(self, checker: Checker) -> Outputs:
+        callee = checker.callee(self.pipeline, "pipeline", self.workspace, self.given)
+        return checker.validation.called[callee] if callee else {}
+
+    def run(self, task: Task) -> None:
+        from workbench.pipelines.frame import Frame
+        from workbench.pipelines.lifecycle import conduct
+        from workbench.pipelines.state import RunState
+        from workbench.pipelines.validation import MAX_DEPTH, Validation
+
+        outer, execution = task.frame, task.run.execution
+        callee = self.callee(task, self.pipeline, "pipeline")
+        if "${" in self.pipeline:  # only now is it known which pipeline this is
+            raise_errors(Validation(callee, execution.callees).diagnostics())
+            if outer.depth >= MAX_DEPTH:
+                raise Problem(f"pipelines may be nested at most {MAX_DEPTH} deep")
+        child = self.child(task, callee)
+        child.options["origin"] = task.text(self.origin) if self.origin else task.run.record.options.get("origin")
+        state = RunState(execution, callee, child, task.arguments(callee, self.given))
+        frame = Frame(
+            state,
+            state.pipeline.graph,
+            task.cancellation,
+            outer.slots,
+            (*task.path, callee.name),
+            address=f"{outer.address}{task.name}/",
+            retries_failed=outer.retries_failed,
+            depth=outer.depth + 1,
+        )
+        try:
+            verdict, outputs = conduct(frame)
+        finally:
+            task.record.counts = child.counts
+        task.outputs.update(outputs)
+        task.conclude(verdict)

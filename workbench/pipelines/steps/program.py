@@ -1,0 +1,65 @@
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING
+
+from planner.definition import (
+    OneOrMore,
+    TypeName,
+)
+from planner.types import INT, STRING, parse_type
+from workbench.errors import RunError
+from workbench.pipelines.steps.base import Outputs, Step
+from workbench.pipelines.values import Value
+from workbench.secrets import redact
+
+if TYPE_CHECKING:
+    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.task import Task
+
+
+class Program(Step):
+    """A step that runs a process."""
+
+    env: dict[str, str] = {}
+    """More environment variables. This is the way to hand it a secret."""
+    directory: str = "."
+    """Where it runs, relative to the workspace."""
+    outputs: dict[str, TypeName] = {}
+    """The types of the values that it writes, as `name=value` lines, to the file named by `$WORKBENCH_OUTPUTS`."""
+    success_codes: OneOrMore[int] = (0,)
+    """The exit codes that mean success."""
+
+    def check(self, checker: Checker) -> Outputs:
+        declared = {name: checker.type_named(type, "outputs", name) for name, type in self.outputs.items()}
+        return {"SYS.EXIT_CODE": INT, "SYS.OUTPUT": STRING, **declared}
+
+    def launch(self, task: Task, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        from workbench.pipelines.processes import run_process
+
+        environment = {**environment, **{name: task.text(value, name) for name, value in self.env.items()}}
+        environment["WORKBENCH_RUN_ID"] = task.run.record.id
+        with ExitStack() as stack:
+            if self.outputs:
+                environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile()).name
+            ended = run_process(task, arguments, task.frame.root / task.text(self.directory), environment)
+            lines = Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8").splitlines() if self.outputs else []
+        task.outputs["SYS.EXIT_CODE"] = Value.of(ended.code, INT)
+        if task.is_wanted("SYS.OUTPUT"):
+            task.outputs["SYS.OUTPUT"] = Value.of(ended.stdout.rstrip("\r\n"))
+        if ended.code not in self.success_codes:
+            how = f"was killed by signal {-ended.code}" if ended.code < 0 else f"exited with status {ended.code}"
+            last = redact(self.cause(ended.stderr, ended.stdout))[:500]
+            raise RunError(f"{Path(arguments[0]).name} {how}{last and ': '}{last}")
+        written = dict(line.partition("=")[::2] for line in lines)
+        task.outputs.update(
+            {name: Value.of(written.get(name), parse_type(type)) for name, type in self.outputs.items()}
+        )
+        task.record.changed = True
+
+    def cause(self, stderr: str, stdout: str) -> str:
+        """The line of a failed program's output that is likeliest to say why."""
+        return (stderr.strip() or stdout.strip()).rpartition("\n")[2]

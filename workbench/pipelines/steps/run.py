@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from workbench.pipelines.steps.base import Outputs
+from workbench.pipelines.steps.call import Call
+from workbench.pipelines.steps.flow import FlowCall
+from workbench.pipelines.steps.pipeline import PipelineCall
+
+if TYPE_CHECKING:
+    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.task import Task
+
+
+class Run(Call):
+    """Runs the flow or the pipeline of a name, whichever it is."""
+
+    type: Literal["run"] = "run"
+    name: str
+    """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
+    origin: str | None = None
+    """For a pipeline, the origin to run it for."""
+
+    takes_slot = False
+
+    def check(self, checker: Checker) -> Outputs:
+        callee = checker.callee(self.name, "name", self.workspace, self.given)
+        return checker.validation.called[callee] if callee else {}
+
+    def run(self, task: Task) -> None:
+        shared = {key: getattr(self, key) for key in Call.model_fields if key != "type"}
+        if task.run.execution.callees.get(task.run.workspace, task.text(self.name), self.workspace).kind == "flow":
+            with task.frame.slots.taken(task.cancellation):
+                FlowCall(flow=self.name, **shared).run(task)
+        else:
+            PipelineCall(pipeline=self.name, origin=self.origin, **shared).run(task)

@@ -1,0 +1,136 @@
+"""One attempt at a step: what the step may use, and where it leaves its results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from planner.diagnostics import Problem
+from planner.engines import Engine
+from planner.expressions import nodes
+from workbench.events import Event, Message, Started
+from workbench.history import Status, StepRecord
+from workbench.pipelines import templates
+from workbench.pipelines.callees import Callee
+from workbench.pipelines.frame import Frame
+from workbench.pipelines.outcome import Verdict
+from workbench.pipelines.values import Value
+from workbench.secrets import redact
+
+if TYPE_CHECKING:
+    from workbench.connectors.base import Connector, Session
+
+
+class Task:
+    def __init__(self, frame: Frame, name: str, record: StepRecord) -> None:
+        self.outputs: dict[str, Value] = {}
+        self.frame = replace(frame, own=self.outputs, attempt=record.attempts)
+        self.name, self.record, self.run = name, record, frame.run
+        self.cancellation = frame.cancellation
+        self.path = (*frame.path, name)
+
+    def text(self, template: str, field: str = "") -> str:
+        return templates.fill(template, self.frame, field)
+
+    def value(self, template: str | None, field: str = "") -> Value:
+        return templates.value_of(template, self.frame, field)
+
+    def is_wanted(self, output: str) -> bool:
+        """Whether the pipeline mentions an output. A large one is kept only then."""
+        return output.casefold() in self.run.callee.document.text.casefold()
+
+    def log(self, text: str, kind: Literal["note", "warning", "drift", "sql", "output"] = "note") -> None:
+        self.run.execution.history.log(self.run.record.id, self.record.name, kind, text)
+        self.run.execution.listener(Message(self.path, redact(text), kind))
+
+    def listen(self, event: Event) -> None:
+        """For flows that the step builds, which have no run of their own to keep their SQL and messages."""
+        history, run = self.run.execution.history, self.run.record.id
+        if isinstance(event, Started) and event.sql:
+            history.log(run, self.record.name, "sql", event.sql)
+        elif isinstance(event, Message):
+            history.log(run, self.record.name, event.kind, event.text)
+        self.run.execution.listener(event)
+
+    def refuse_hold(self) -> None:
+        if self.run.record.options.get("hold"):
+            raise Problem(f"a {self.record.type} step cannot be held", "Run without --hold.")
+
+    def declarations(self) -> dict[str, Any]:
+        """The values in sight, as the parameters of a flow that the step builds."""
+        known = {name: value for name, value in self.frame.parameters.items() if value.text is not None}
+        return {name: {"type": str(value.literal.type), "default": value.text} for name, value in known.items()}
+
+    def remember(self, **memo: Any) -> None:
+        """Keeps what a retry or a resume needs, even if the process is killed next."""
+        self.record.memo |= memo
+        self.run.save(self.record)
+
+    def connector(self, connection: str) -> Connector:
+        return self.run.workspace.runtime(self.run.record.context).connectors[self.text(connection)]
+
+    @contextmanager
+    def session(self, connection: str) -> Iterator[Session]:
+        """The session of the transaction that the step is in, or else one of its own."""
+        from workbench.connectors.base import Database
+
+        if self.frame.transaction and self.frame.transaction[0] == self.text(connection):
+            yield self.frame.transaction[1]
+        elif isinstance(connector := self.connector(connection), Database):
+            with connector.session(self.cancellation) as session:
+                yield session
+        else:
+            raise Problem(f"'{self.text(connection)}' is not a database")
+
+    def engine(self, connection: str) -> Engine:
+        engine = self.connector(connection).system().engine
+        assert engine
+        return engine
+
+    def literals(self, extra: Mapping[str, Value] | None = None) -> dict[str, nodes.Literal]:
+        """What `:name` can stand for in SQL."""
+        return {name: value.literal for name, value in {**self.frame.parameters, **(extra or {})}.items()}
+
+    def query(
+        self, connection: str, sql: str, extra: Mapping[str, Value] | None = None, logged: bool = True
+    ) -> tuple[list[str], list[tuple[Any, ...]]]:
+        if logged:
+            self.log(sql, "sql")
+        with self.session(connection) as session:
+            return session.query(sql, self.literals(extra))
+
+    def files(self, connection: str, pattern: str) -> list[tuple[str, int]]:
+        """The names and sizes of the files that match, in order."""
+        from workbench.connectors.files.connector import FilesConnector
+
+        if not isinstance(connector := self.connector(connection), FilesConnector):
+            raise Problem(f"'{self.text(connection)}' is not a files connection")
+        return sorted((file.path, file.size) for file in connector.files(self.text(pattern)))
+
+    def arguments(self, callee: Callee, given: Mapping[str, str | None]) -> dict[str, Value]:
+        """A child receives the values that it declares under the same name, unless `given` redefines them."""
+        inherited = {name: value for name, value in self.frame.parameters.items() if name in callee.parameters}
+        return inherited | {name: self.value(template, name) for name, template in given.items()}
+
+    def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> Frame:
+        """The frame of the steps inside this one; `label` tells the passes of a loop apart."""
+        frame, labels = self.frame, (label,) if label else ()
+        return replace(
+            frame,
+            graph=frame.graph.inner[self.name],
+            path=(*self.path, *labels),
+            prefix="/".join((self.record.name, *labels, "")),
+            address=f"{frame.address}{self.name}/",
+            outer=frame,
+            locals={**frame.locals, **(locals or {})},
+            **changes,
+        )
+
+    def conclude(self, verdict: Verdict) -> None:
+        """Ends as the steps inside did."""
+        self.record.counts, self.record.changed = verdict.counts, verdict.changed
+        self.record.memo["secret"] = any(record.memo.get("secret") for record in verdict.records)
+        verdict.raise_failure()
+        self.record.status = Status(verdict.status)

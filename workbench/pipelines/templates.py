@@ -1,0 +1,68 @@
+"""Texts that hold `${name}`, `${step.output}` or `${env.NAME}`. What is filled in is never read again."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from planner.diagnostics import Problem, suggest
+from workbench import secrets
+from workbench.pipelines.values import Names, Value
+
+_REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>[^\W\d][\w.-]*)\}}")
+
+
+class Reference(NamedTuple):
+    text: str
+    name: str | None  # None for a secret from outside the workspace
+
+    def value(self, names: Names, field: str = "") -> Value:
+        """A `field` named like a password makes what comes from outside a secret."""
+        if self.name is None:
+            found = Value.of(secrets.expand(self.text, names.root, field))
+            return Value(found.literal, found.is_private)
+        if "." in self.name:
+            return names.dotted(self.name.split("."))
+        if self.name not in names.parameters:
+            fix = suggest(self.name, names.parameters, "parameters or variables")
+            raise Problem(
+                f"there is no parameter or variable '{self.name}'", f"{fix} For the text itself, write ${self.text}."
+            )
+        return names.parameters[self.name]
+
+    def filled(self, names: Names, field: str = "") -> str:
+        if (text := self.value(names, field).text) is None:
+            raise Problem(f"{self.text} is null, so it cannot stand in text", "Use coalesce in an expression step.")
+        return text
+
+
+def pieces(template: str) -> Iterator[str | Reference]:
+    position = 0
+    for found in _REFERENCE.finditer(template):
+        if found.start() > position:
+            yield template[position : found.start()]
+        yield found["escaped"] or Reference(found[0], found["name"])
+        position = found.end()
+    if position < len(template):
+        yield template[position:]
+
+
+def references(template: str) -> list[Reference]:
+    return [piece for piece in pieces(template) if isinstance(piece, Reference)]
+
+
+def lone_reference(template: str) -> Reference | None:
+    return found[0] if (found := references(template)) and found[0].text == template else None
+
+
+def fill(template: str, names: Names, field: str = "", quote: Callable[[str], str] = str) -> str:
+    return "".join(piece if isinstance(piece, str) else quote(piece.filled(names, field)) for piece in pieces(template))
+
+
+def value_of(template: str | None, names: Names, field: str = "") -> Value:
+    """A text that is one reference and nothing else keeps that value's type, and may be null."""
+    if template is None:
+        return Value.of(None)
+    if reference := lone_reference(template):
+        return reference.value(names, field)
+    secret = any(reference.value(names, field).secret for reference in references(template))
+    return Value.of(fill(template, names, field), secret=secret)

@@ -1,0 +1,140 @@
+"""Finds a pipeline's problems, and those of all that it calls, without running or connecting to anything."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import closing
+from graphlib import CycleError
+from typing import Any
+
+from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.parameters import Parameter, refuse_unknown
+from planner.types import STRING
+from workbench import secrets
+from workbench.pipelines.callees import Callee, Callees, read_pipeline
+from workbench.pipelines.checker import Checker
+from workbench.pipelines.graph import Graph
+from workbench.pipelines.model import ON_FAILURE, Pipeline, placed
+from workbench.pipelines.steps.base import Outputs
+from workbench.pipelines.values import Value
+from workbench.workspace import Document, Workspace
+
+MAX_DEPTH = 32
+
+
+def validate_pipeline(
+    workspace: Workspace,
+    name: str,
+    document: Document | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    context: str | None = None,
+) -> list[Diagnostic]:
+    """`document` stands in for the saved file. The values of `parameters` and of `context` are checked too."""
+    with closing(Callees(workspace)) as callees:
+        callee = (
+            Callee(workspace, name, document, read_pipeline(document)) if document else callees.get(workspace, name)
+        )
+        problems = Validation(callee, callees).diagnostics()
+    offered = {name: text for name, text in workspace.context_parameters(context).items() if name in callee.parameters}
+    for key, value in (offered | dict(parameters or {})).items():
+        try:
+            refuse_unknown(key, callee.parameters)
+            callee.parameters[key].literal(None if secrets.REFERENCE.search(str(value)) else value)
+        except Problem as problem:
+            problems.append(callee.document.locate(problem.within("parameters", key).diagnostic))
+    return problems
+
+
+class Validation:
+    def __init__(self, callee: Callee, callees: Callees, caller: Validation | None = None) -> None:
+        assert isinstance(callee.definition, Pipeline)
+        self.pipeline = callee.definition
+        self.workspace = callee.workspace
+        self.problems: list[Diagnostic] = list(self.pipeline.diagnostics)
+        self.outputs: dict[tuple[Graph, str], Outputs] = {}
+        self.called: dict[Callee, Outputs] = caller.called if caller else {}  # with the outputs of each
+        self._callee, self._callees = callee, callees
+        self._callers: tuple[Callee, ...] = (*(caller._callers if caller else ()), callee)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        file = self.pipeline.file
+        top = Checker(self, self.pipeline.graph, (), None, self._parameters()).checked("steps")
+        Checker(self, self.pipeline.on_failure, (), None, top.parameters, top).checked(ON_FAILURE)
+        self.called[self._callee] = {name: top.expression(text, "outputs", name) for name, text in file.outputs.items()}
+        self._check_links(self.pipeline.graph, ("steps",))
+        self._check_links(self.pipeline.on_failure, (ON_FAILURE,))
+        return list(dict.fromkeys(self._callee.document.locate(placed(problem)) for problem in self.problems))
+
+    def order(self, graph: Graph) -> list[str]:
+        try:
+            return graph.order()
+        except CycleError:
+            return list(graph.steps)
+
+    def call(self, reference: str, kind: str, folder: str | None) -> Callee:
+        callee = self._callees.get(self.workspace, reference, folder)
+        if kind not in (found := callee.kind, "name"):
+            raise Problem(f"'{reference}' is a {found}, not a {kind}", f"Write `type: {found}, {found}: {reference}`.")
+        chain = " -> ".join(each.label for each in (*self._callers, callee))
+        if any(caller.document.path == callee.document.path for caller in self._callers):
+            raise Problem(f"a pipeline cannot call itself, and this is recursive: {chain}", "Use a `repeat` step.")
+        if len(self._callers) >= MAX_DEPTH:
+            raise Problem(f"pipelines may be nested at most {MAX_DEPTH} deep")
+        if callee not in self.called:
+            self.called[callee] = {}
+            if found == "pipeline":
+                self.problems += Validation(callee, self._callees, self).diagnostics()
+            else:
+                self.problems += map(callee.document.locate, callee.definition.diagnostics)
+        return callee
+
+    def _parameters(self) -> dict[str, Value]:
+        file, written = self.pipeline.file, self._callee.document.data
+        values: dict[str, Value] = {}
+        for section, declared in (("parameters", file.parameters), ("variables", file.variables)):
+            for name in written[section] if isinstance(written.get(section), dict) else ():
+                if name in values or not name.isidentifier():
+                    fix = "Use letters, digits and underscores, and each name once."
+                    self.problems.append(Diagnostic(f"'{name}' cannot be used here", fix, field=(section, name)))
+                found = declared.get(name)
+                values[name] = _stand_in(found) if found else Value.null(STRING)
+        for name, variable in file.variables.items():
+            if variable.secret and variable.stored:
+                message = "a secret variable cannot be stored"
+                self.problems.append(Diagnostic(message, field=("variables", name, "stored")))
+        return values
+
+    def _check_links(self, graph: Graph, at: FieldPath) -> None:
+        ways: dict[str, dict[str, str]] = {}  # the way that each decision must take for a step to run
+        for name in self.order(graph):
+            step, links = graph.steps[name], graph.links[name]
+            needs_all = step.when == ("success",) and step.type != "merge"
+            ways[name] = {}
+            problems = []
+            if not step.after and not links and not {"success", "SUCCESS", "always", "changed"} & set(step.when):
+                problems.append(
+                    ("when", "this step is unreachable: it follows Start, which never fails", "Add `after`.")
+                )
+            for link in links if needs_all else ():
+                if graph.steps[link.step].ports and not link.port:
+                    problems.append(("after", f"'{link.step}' is a decision", f"Name its way, as {link.step}.true."))
+                for decision, port in (ways.get(link.step, {}) | ({link.step: link.port} if link.port else {})).items():
+                    if (other := ways[name].setdefault(decision, port)) != port:
+                        message = f"this step is unreachable: it needs both {decision}.{other} and {decision}.{port}"
+                        problems.append(("after", message, "Join the ways with a merge step."))
+            known = self.workspace.settings.contexts
+            for key in ("contexts", "except_contexts"):
+                unknown = [context for context in getattr(step, key) if context not in known]
+                problems += (
+                    (key, f"there is no context '{each}'", suggest(each, known, "contexts")) for each in unknown
+                )
+            self.problems += (Diagnostic(message, fix, field=(*at, name, key)) for key, message, fix in problems)
+            if name in graph.inner:
+                self._check_links(graph.inner[name], (*at, name, "steps"))
+
+
+def _stand_in(parameter: Parameter) -> Value:
+    """Some functions need to see their argument, and text from the environment is not there to be seen."""
+    if parameter.secret or parameter.data_type != STRING or "${" in (parameter.default or ""):
+        return Value.null(parameter.data_type, parameter.secret)
+    return Value.of(parameter.default)

@@ -1,0 +1,1 @@
+"""Running flows, pipelines and feeds at their times."""

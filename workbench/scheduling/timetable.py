@@ -1,0 +1,112 @@
+"""Which time of each schedule is due. A time is taken, in the history, before its run starts: none runs twice."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import islice, takewhile
+from typing import Any
+
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.parameters import refuse_unknown
+from workbench.errors import DefinitionError
+from workbench.history import History
+from workbench.history.records import now
+from workbench.scheduling.definition import Schedule
+from workbench.workspace import Workspace
+
+LATENESS = timedelta(minutes=1)  # beyond which a time counts as missed
+
+_SCOPE = "schedules"
+_JUST_BEFORE = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Position:
+    first_seen: datetime
+    taken: datetime  # all times up to this one have been run or passed over
+
+
+class Timetable:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._positions = {
+            name: Position(*map(datetime.fromisoformat, pair)) for name, pair in history.state(_SCOPE).items()
+        }
+
+    def position(self, name: str, at: datetime) -> Position:
+        return self._positions.get(name) or Position(at, at - _JUST_BEFORE)
+
+    def upcoming(self, name: str, schedule: Schedule, at: datetime) -> Iterator[datetime]:
+        position = self.position(name, at)
+        return schedule.times(max(position.taken, at - _JUST_BEFORE), position.first_seen)
+
+    def due(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
+        """The earliest time that has come, if all are to be run; otherwise the latest."""
+        if name not in self._positions:
+            self.take(name, at - _JUST_BEFORE, at)
+        position, reach = self._positions[name], LATENESS
+        first = next(schedule.times(position.taken, position.first_seen), None)
+        if first is None or first > at:
+            return None
+        while schedule.missed != "all":  # looks back further and further, since a long stop leaves very many
+            times = schedule.times(max(position.taken, at - reach), position.first_seen)
+            if latest := deque(takewhile(lambda time: time <= at, times), maxlen=1):
+                return latest[0]
+            reach *= 4
+        return first
+
+    def take(self, name: str, time: datetime, at: datetime) -> None:
+        position = Position(self.position(name, at).first_seen, time)
+        self._history.save_state(_SCOPE, name, [position.first_seen.isoformat(), time.isoformat()])
+        self._positions[name] = position
+
+
+def list_schedules(workspace: Workspace, count: int = 3, at: datetime | None = None) -> list[dict[str, Any]]:
+    """Each schedule with its next times, in its own zone."""
+    from planner.durations import duration_text
+
+    timetable, at = Timetable(workspace.history), at or now().replace(microsecond=0)
+    return [
+        {
+            "name": name,
+            "run": schedule.run,
+            "when": schedule.cron or f"every {duration_text(schedule.interval or timedelta(0))}",
+            "timezone": schedule.timezone,
+            "context": schedule.context,
+            "enabled": schedule.enabled,
+            "next": [
+                time.astimezone(schedule.zone).isoformat(timespec="seconds")
+                for time in islice(timetable.upcoming(name, schedule, at), count * schedule.enabled)
+            ],
+        }
+        for name, schedule in workspace.settings.schedules.items()
+    ]
+
+
+def validate_schedules(workspace: Workspace) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
+    for name, schedule in workspace.settings.schedules.items():
+        try:
+            _check(workspace, schedule)
+        except Problem as problem:
+            found.append(workspace.settings_document.locate(problem.within("schedules", name).diagnostic))
+    return found
+
+
+def _check(workspace: Workspace, schedule: Schedule) -> None:
+    from workbench.pipelines.callees import Callees
+
+    contexts = workspace.settings.contexts
+    if schedule.context and schedule.context not in contexts:
+        raise Problem(f"there is no context '{schedule.context}'", suggest(schedule.context, contexts, "contexts"))
+    try:
+        declared = Callees(workspace).get(workspace, schedule.run).parameters
+    except DefinitionError as error:
+        raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix, field=("run",)) from None
+    for name, text in schedule.parameters.items():
+        refuse_unknown(name, declared)
+        declared[name].literal(None if "${" in text else text)
+    given = {*schedule.parameters, *workspace.context_parameters(schedule.context)}
+    if lacking := [name for name, parameter in declared.items() if parameter.default is None and name not in given]:
+        raise Problem(f"'{schedule.run}' needs a value for '{lacking[0]}'", "Give it under `parameters`.")
