@@ -57,7 +57,8 @@ class MySqlConnector(SqlConnector[MySqlSession]):
                 ssl_disabled=mode == "disable",
             )
         except (pymysql.Error, OSError, RuntimeError) as error:
-            raise unreachable(self.name, str(error.args[-1])) from None
+            reason = getattr(error, "original_exception", None) or error.args[-1]
+            raise unreachable(self.name, f"{host}, port {login.port or 3306}: {reason}") from None
         connection._read_timeout = None  # that was for the login: a query may take any time
         return connection
 

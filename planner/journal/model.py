@@ -1,0 +1,106 @@
+"""A journal holds the keys of changed rows, each in a numbered window.
+
+A change gets its window only once it has committed, so one that commits late is in a later window, and is not lost.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from planner.definition import Definition
+from planner.diagnostics import Problem, suggest
+from planner.dialects.native.names import Path, find_table
+from planner.facts import Question
+
+ID, WINDOW = "id", "in_window"
+
+
+class JournalReading(Definition):
+    subscriber: str
+    """Whose changes to read. `workbench journal subscribe` adds one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, data: Any) -> Any:
+        return data if isinstance(data, Mapping | cls) else {"subscriber": data}
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A table whose changes are captured."""
+
+    path: Path
+    key: tuple[str, ...]
+
+    @property
+    def log(self) -> Path:
+        """The table of its changes: an id, a window, and the key as `log_key` names it."""
+        digest = hashlib.blake2b(self.path[-1].encode(), digest_size=4).hexdigest()
+        return (*self.path[:-1], f"workbench_journal_{re.sub('[^a-z0-9]', '_', self.path[-1].lower())[:20]}_{digest}")
+
+    @property
+    def log_key(self) -> list[str]:
+        return [f"key_{number}" for number in range(1, len(self.key) + 1)]
+
+
+@dataclass(frozen=True)
+class Subscriber:
+    token: str  # tells this subscription from an earlier one of the same name
+    consumed: int  # the last window that it is done with
+    locked: int | None = None  # of a set: the last window that it is reading
+    wants_all_rows: bool = False  # until it has consumed once
+
+
+@dataclass(frozen=True)
+class Journal:
+    """One table, whose windows move with each run; or a consistent set, whose windows move when they are told to."""
+
+    name: str
+    is_set: bool
+    tables: tuple[Watched, ...] = ()
+    window: int = 0
+    subscribers: Mapping[str, Subscriber] = field(default_factory=dict)
+
+    def subscriber(self, name: str) -> Subscriber:
+        if name not in self.subscribers:
+            fix = suggest(name, self.subscribers, "subscribers")
+            raise Problem(f"'{name}' does not subscribe to the journal '{self.name}'", fix)
+        return self.subscribers[name]
+
+    @property
+    def text(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        fields = json.loads(text)
+        tables = tuple(Watched(tuple(table["path"]), tuple(table["key"])) for table in fields["tables"])
+        subscribers = {name: Subscriber(**each) for name, each in fields["subscribers"].items()}
+        return cls(**fields | {"tables": tables, "subscribers": subscribers})
+
+
+@dataclass(frozen=True)
+class JournalOf(Question[Journal | None]):
+    """That of a table, asked by a source that reads it for a subscriber."""
+
+    connection: str
+    path: Path
+    subscriber: str
+
+
+def journal_named(name: str, journals: Iterable[Journal]) -> Journal:
+    """A set by its name, or a single table's journal by the table's."""
+    by_name = {journal.name: journal for journal in journals}
+    if name in by_name:
+        return by_name[name]
+    by_path = {table.path: journal for journal in by_name.values() for table in journal.tables}
+    if (path := find_table(name, [(path, True) for path in by_path])) is None:
+        raise Problem(f"there is no journal '{name}'", suggest(name, by_name, "journals"))
+    if by_path[path].is_set:
+        raise Problem(f"'{name}' is one table of the set '{by_path[path].name}'", "Name the set.")
+    return by_path[path]

@@ -1,0 +1,118 @@
+"""A subscriber's changes as relations: each changed key once, with its row as it is now, or marked as deleted."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from planner.columns.column import Column
+from planner.columns.scope import Scope
+from planner.diagnostics import Problem
+from planner.dialects.native.names import spell_name
+from planner.expressions.build import call, cast, literal
+from planner.expressions.logic import all_of, any_of
+from planner.expressions.nodes import Expr, Ref
+from planner.facts import Entity, TableOf
+from planner.journal.model import WINDOW, Journal, JournalOf, JournalReading, Subscriber, Watched
+from planner.operators.base import Output
+from planner.operators.context import Context
+from planner.relations import Aggregate, Filter, Join, Project, Relation, Scan, SetOperation, select
+from planner.types import BIGINT, BOOLEAN
+
+if TYPE_CHECKING:
+    from planner.operators.target import TargetOperator
+
+DELETED = "_deleted"
+
+
+def read_changes(context: Context, reading: JournalReading, rows: Output) -> Output:
+    """`rows` is the bare scan of the table."""
+    scan = rows.relation
+    assert isinstance(scan, Scan)
+    with context.at("journal"):
+        journal, watched = _find(context, scan, reading.subscriber)
+        subscriber = journal.subscriber(reading.subscriber)
+        stored = [next(column for column in scan.columns if column.name == name) for name in watched.key]
+        keys = _changed_keys(context, scan, stored, watched, subscriber)
+    same = all_of([call("=", Ref(key), Ref(column)) for key, column in zip(keys.columns, stored, strict=True)])
+    joined = Join(keys, scan, "left", same, operator=context.name)
+    found = joined.columns[len(stored) :]
+    by_stored = dict(zip(stored, keys.columns, strict=True))
+    definitions: list[tuple[Column, Expr]] = [
+        (replace(column.fresh(), nullable=False), Ref(by_stored[column]))
+        if column in by_stored
+        else (column, Ref(column))
+        for column in found
+    ]
+    definitions.append((Column(DELETED, BOOLEAN, False), call("isnull", Ref(found[found.index(stored[0])]))))
+    changes = Project(joined, tuple(definitions), operator=context.name)
+    return Output(changes, Scope(changes.columns))
+
+
+def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> Column | None:
+    """For a target that follows a journal by key: the column that says which rows to delete."""
+    flow = context.flow
+    upstream = flow.upstream(context.key)
+    sources = [name for name in upstream if getattr(flow.operators[name], "journal", None)]
+    if not sources or context.holds_rejects or target.mode == "append":
+        return None
+    if target.mode == "overwrite" or target.missing != "keep":
+        raise Problem(f"'{sources[0]}' gives only changed rows, so this would remove all others", "Use a plain merge.")
+    if (flag := scope.get(DELETED)) is None and not target.delete_when:
+        fix = "Keep that column, or say which rows to delete with `delete_when`."
+        raise Problem(f"'{DELETED}' does not come this far, so the deletes of '{sources[0]}' would be lost", fix)
+    for name in {name for source in sources for name in flow.downstream(source)}.intersection(upstream):
+        operator = flow.operators[name]
+        drops_rows = operator.type == "filter" or getattr(operator, "how", None) in ("inner", "semi")
+        if drops_rows and DELETED not in (getattr(operator, "condition", None) or ""):
+            message = f"a deleted row has only its key, so '{name}' may keep it from being deleted here"
+            context.warn(message, f"Let such rows pass: write `{DELETED} or ...` in a filter, or use a left join.")
+    return flag
+
+
+def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watched]:
+    connection, name = scan.entity.connection, scan.entity.name
+    if name is None or not scan.table.path:
+        raise Problem("only a database's table has a journal")
+    if context.lowering.callers:
+        raise Problem("a journal cannot be read in a flow that another flow uses", "Read it in the outer flow.")
+    if any(column.name.casefold() == DELETED for column in scan.columns):
+        raise Problem(f"'{name}' has a column '{DELETED}' of its own")
+    if (journal := context.facts[JournalOf(connection, scan.table.path, subscriber)]) is None:
+        fix = f"Start one: workbench journal start {connection} {name} --subscriber {subscriber}"
+        raise Problem(f"'{name}' has no journal", fix)
+    watched = next(table for table in journal.tables if table.path == scan.table.path)
+    if watched.key != scan.table.primary_key:
+        raise Problem(f"the primary key of '{name}' has changed", "Stop its journal, and start it again.")
+    return journal, watched
+
+
+def _changed_keys(
+    context: Context, scan: Scan, stored: list[Column], watched: Watched, subscriber: Subscriber
+) -> Relation:
+    name, entity = context.name, Entity(scan.entity.connection, spell_name(watched.log))
+    if (log := context.facts[TableOf(entity)]) is None:
+        raise Problem(f"the journal's table {entity.name} is gone", "Start the journal again.")
+    described = {column.name: column for column in log.columns}
+    window = Column(WINDOW, BIGINT, native=described[WINDOW].native)
+    logged = [
+        # Some types go by a table's first rows, and the log's are not the ones to go by.
+        Column(own.name, own.type if own.type.is_integral and key.type.is_integral else key.type, native=own.native)
+        for own, key in zip(map(described.__getitem__, watched.log_key), stored, strict=True)
+    ]
+    changes = Scan((window, *logged), entity, log, scan.pushdown, operator=name)
+    wanted = Filter(changes, _is_unread(Ref(window), subscriber), operator=name)
+    typed = ((key.fresh(), cast(Ref(own), key.type)) for own, key in zip(logged, stored, strict=True))
+    keys = Project(wanted, tuple((replace(key, nullable=True), value) for key, value in typed), operator=name)
+    if not subscriber.wants_all_rows:
+        return Aggregate(keys, keys.columns, (), operator=name)
+    every = replace(scan, output=tuple(key.fresh() for key in stored))
+    output = tuple(key.fresh() for key in keys.columns)
+    return SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
+
+
+def _is_unread(window: Expr, subscriber: Subscriber) -> Expr:
+    after = call(">", window, literal(subscriber.consumed, BIGINT))
+    if subscriber.locked is None:
+        return any_of([after, call("isnull", window)])
+    return all_of([after, call("<=", window, literal(subscriber.locked, BIGINT))])

@@ -1,0 +1,137 @@
+"""`workbench journal`: capturing the changes of tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli import frame
+from workbench.cli.output import counted, emit, print_table, say
+
+if TYPE_CHECKING:
+    from workbench.journal import Journals
+
+app = typer.Typer(no_args_is_help=True, help="Capture the changes of tables, for flows that read only those.")
+
+Connection = Annotated[str, typer.Argument(help="A PostgreSQL, MySQL or SQLite connection.")]
+Name = Annotated[str, typer.Argument(help="A journalized table, or a consistent set.")]
+Subscribers = Annotated[list[str], typer.Argument(help="The subscribers' names.")]
+AllRows = Annotated[bool, typer.Option("--all-rows", help="A new subscriber first gets every row that is there.")]
+
+
+@app.command()
+def start(
+    ctx: typer.Context,
+    connection: Connection,
+    tables: Annotated[list[str], typer.Argument(help="Tables with a primary key.")],
+    set_name: Annotated[str | None, typer.Option("--set", metavar="NAME", help="Put them in a consistent set.")] = None,
+    subscribers: Annotated[list[str] | None, typer.Option("--subscriber", help="Also add this subscriber.")] = None,
+    all_rows: AllRows = False,
+    context: frame.ContextName = None,
+) -> None:
+    """Add the triggers that capture changes."""
+    with _journals(ctx, connection, context) as journals:
+        for name in journals.start(tables, set_name):
+            journals.subscribe(name, subscribers or (), all_rows)
+            say(f"The journal '{name}' is capturing changes.")
+
+
+@app.command()
+def stop(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+    """Remove the triggers, the captured changes and the subscribers."""
+    with _journals(ctx, connection, context) as journals:
+        journals.stop(name)
+    say(f"The journal '{name}' is gone.")
+
+
+@app.command()
+def subscribe(
+    ctx: typer.Context,
+    connection: Connection,
+    name: Name,
+    subscribers: Subscribers,
+    all_rows: AllRows = False,
+    context: frame.ContextName = None,
+) -> None:
+    """Keep the changes from now on for these subscribers."""
+    with _journals(ctx, connection, context) as journals:
+        journals.subscribe(name, subscribers, all_rows)
+    say(f"Subscribed to '{name}': {', '.join(subscribers)}.")
+
+
+@app.command()
+def unsubscribe(
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+) -> None:
+    """Stop keeping changes for these subscribers."""
+    with _journals(ctx, connection, context) as journals:
+        journals.unsubscribe(name, subscribers)
+    say(f"No longer subscribed to '{name}': {', '.join(subscribers)}.")
+
+
+@app.command()
+def extend(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+    """Put the changes that have committed into a new window."""
+    with _journals(ctx, connection, context) as journals:
+        say(f"'{name}' is at window {journals.extend(name)}.")
+
+
+@app.command()
+def lock(
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+) -> None:
+    """Fix what these subscribers read of a set: the windows so far."""
+    with _journals(ctx, connection, context) as journals:
+        journals.lock(name, subscribers)
+    say(f"Locked '{name}' for {', '.join(subscribers)}.")
+
+
+@app.command()
+def unlock(
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+) -> None:
+    """Count what these subscribers had locked as consumed."""
+    with _journals(ctx, connection, context) as journals:
+        journals.unlock(name, subscribers)
+    say(f"Unlocked '{name}' for {', '.join(subscribers)}.")
+
+
+@app.command()
+def purge(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+    """Delete the changes that every subscriber has consumed."""
+    with _journals(ctx, connection, context) as journals:
+        say(f"Purged {counted(journals.purge(name), 'change')}.")
+
+
+@app.command()
+def status(
+    ctx: typer.Context, connection: Connection, context: frame.ContextName = None, as_json: frame.Json = False
+) -> None:
+    """List the journals, and the changes that wait for each subscriber."""
+    with _journals(ctx, connection, context) as journals:
+        standings = journals.status()
+    if as_json:
+        emit({"journals": standings})
+        return
+    rows = (
+        (
+            each.journal,
+            ", ".join(each.tables) if each.is_set else "",
+            each.subscriber or "",
+            "" if each.waiting is None else f"{each.waiting:,}",
+            "triggers are gone" if not each.is_capturing else "locked" if each.is_locked else "capturing",
+        )
+        for each in standings
+    )
+    print_table(["Journal", "Set of", "Subscriber", "Waiting", "State"], rows, right=[3])
+
+
+@contextmanager
+def _journals(ctx: typer.Context, connection: str, context: str | None) -> Iterator[Journals]:
+    from workbench.journal import Journals
+
+    with frame.cancel_on_signals() as cancellation:
+        yield Journals(frame.open_workspace(ctx, context).runtime(context).connectors, connection, cancellation)
