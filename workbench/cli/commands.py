@@ -33,6 +33,7 @@ COMMANDS = {
     "import": _command("importing:import_xml", "Turn an xMart flow into a pipeline."),
     "copy": _command("copy:copy", "Copy many tables or files between connections."),
     "feed": _command("feed:app", "Keep loading new files, or exporting new rows."),
+    "journal": _command("journal:app", "Capture the changes of tables, by triggers."),
     "test": _command("test:test", "Run flows on given rows, and compare with the expected ones."),
     "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),
     "schema": _command("schema:schema", "Print a JSON Schema for your editor."),
