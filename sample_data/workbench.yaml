@@ -6,9 +6,3 @@ connections:
   landing: {type: files, path: landing}                # products, deliveries, partners/, stock/
   warehouse: {type: duckdb, path: warehouse.duckdb}    # made by the first run
   reports: {type: files, path: reports}
-
-schedules:                                             # run by `workbench scheduler`
-  nightly: {run: main, cron: "30 2 * * *", timezone: Europe/London}
-
-schedules:                                             # `workbench scheduler` runs these
-  nightly: {run: main, cron: "30 2 * * *", timezone: Europe/Paris, parameters: {with_spark: false}}
