@@ -3,6 +3,7 @@
 Each secret that is looked up is remembered, so that a message which repeats it can be cleaned.
 """
 
+import json
 import os
 import re
 from pathlib import Path
@@ -36,11 +37,13 @@ def expand(text: str, root: Path, field: str = "") -> str:
 
 def remember(secret: str) -> None:
     if len(secret) >= _MIN_LENGTH:
-        _known.update((secret, quote(secret), quote(secret, safe=""), quote_plus(secret), repr(secret)[1:-1]))
+        in_urls = quote(secret), quote(secret, safe=""), quote_plus(secret)
+        in_sql = secret.replace("'", "''"), secret.replace("\\", "\\\\").replace("'", "\\'")
+        _known.update((secret, *in_urls, *in_sql, json.dumps(secret)[1:-1]))
 
 
 def redact(text: str) -> str:
-    for secret in sorted(_known, key=len, reverse=True):
+    for secret in sorted(_known.copy(), key=len, reverse=True):
         text = text.replace(secret, "***")
     return text
 

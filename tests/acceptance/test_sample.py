@@ -138,3 +138,18 @@ def test_the_feeds_take_each_file_and_row_once(sample):
     assert [(pq.read_table(sample.root / "reports/order_changes").num_rows,)] == sample.shop(
         "select count(*) from orders"
     )
+
+
+@pytest.mark.slow
+def test_without_java_the_demo_runs_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    called = cli("demo", tmp_path, "--json")
+    assert called.status == 0, called.err
+    assert [name for name, step in called.json["steps"].items() if step["status"] != "SUCCESS"] == ["similar"]
+    assert "Install Java 17" in called.err
+    refused = cli("-C", tmp_path, "run", "similar_customers")
+    assert refused.status == 2
+    assert "similar_customers.yaml:5: sounded" in refused.err
+    assert "Install Java 17" in refused.err

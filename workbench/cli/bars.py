@@ -1,14 +1,18 @@
 """What is running, as a live tree of progress bars. What has ended is printed above it."""
 
+import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from rich.console import Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.table import Column, Table
+from rich.text import Text
 
 from workbench.cli.output import console, counted, styled
 from workbench.cli.progress import Lines, Work
@@ -28,17 +32,33 @@ class Bars(Lines):
         super().__init__(verbose)
         self._console = console(stderr=True)
         self._spinner = Spinner("dots", style="cyan")
+        self._unprinted: deque[Text] = deque()
 
     @contextmanager
     def shown(self) -> Iterator[Self]:
-        with Live(console=self._console, get_renderable=self._tree, transient=True, refresh_per_second=10):
+        done = threading.Event()
+        painter = threading.Thread(target=self._paint, args=(done,), name="progress", daemon=True)
+        painter.start()
+        try:
             yield self
+        finally:
+            done.set()
+            painter.join()
 
     def write(self, text: str, status: str) -> None:
         if status not in ("started", "progress"):
             mark = styled(*_MARKS.get(status, ("✗", "red")))
-            for line in redact(text).splitlines():
-                self._console.print(mark, styled(line))
+            self._unprinted.extend(mark + styled(f" {line}") for line in redact(text).splitlines())
+
+    def _paint(self, done: threading.Event) -> None:
+        """One thread does all the drawing: a line printed by another could land between erasing and redrawing."""
+        with Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+            is_last = False
+            while not is_last:
+                is_last = done.wait(0.1)
+                if lines := [self._unprinted.popleft() for _ in range(len(self._unprinted))]:
+                    self._console.print(Group(*lines))
+                live.update(self._tree(), refresh=True)
 
     def _tree(self) -> Table:
         with self.lock:

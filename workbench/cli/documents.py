@@ -9,7 +9,7 @@ from workbench.errors import Canceled, DefinitionError, WorkbenchError
 from workbench.secrets import redact
 
 if TYPE_CHECKING:
-    from planner.plan import Plan, Stage
+    from planner.plan import Plan, Reason, Stage
     from workbench.execution.results import FlowResult, Measure, Preview
 
 
@@ -33,7 +33,7 @@ def failure_document(error: WorkbenchError, arguments: Sequence[str]) -> dict[st
 
 def plan_document(plan: Plan, measures: Mapping[str, Measure]) -> dict[str, Any]:
     stages = [_stage(stage, measures.get(stage.name)) for stage in plan.stages]
-    return {"pushdown": plan.pushdown, "stages": stages, "reasons": plan.reasons}
+    return {"pushdown": plan.pushdown, "stages": stages, "reasons": [_reason(reason) for reason in plan.reasons]}
 
 
 def preview_document(preview: Preview) -> dict[str, Any]:
@@ -59,13 +59,18 @@ def _flow_result(result: FlowResult) -> dict[str, Any]:
     }
 
 
+def _reason(reason: Reason) -> dict[str, Any]:
+    rewrite = reason.rewrite and redact(reason.rewrite)
+    return {"operator": reason.operator, "reason": redact(reason.reason), "rewrite": rewrite}
+
+
 def _stage(stage: Stage, measure: Measure | None) -> dict[str, Any]:
     return {
         "name": stage.name,
         "engine": stage.place.engine.name,
         "connection": stage.place.connection,
         "operators": stage.operators,
-        "sql": stage.sql,
+        "sql": redact(stage.sql),
         "inputs": [source.name for source in stage.inputs],
         "keys_from": [source.name for source in stage.key_sources],
         "estimated_rows": None if stage.estimated_rows is None else round(stage.estimated_rows),

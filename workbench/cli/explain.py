@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ import typer
 from workbench.cli import frame
 from workbench.cli.documents import plan_document
 from workbench.cli.output import console, counted, emit, printable, styled
+from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from planner.relations import Relation
     from workbench.execution.results import Measure
 
+_BRIEF = 180  # characters of a write statement
 _PUSHDOWN = {
     "full": "no row leaves the database",
     "partial": "some operators run in a source or target database",
@@ -38,6 +41,7 @@ def explain(
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Also run the stages, to measure rows and times. Writes nothing.")
     ] = False,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show long write statements whole.")] = False,
     as_json: frame.Json = False,
 ) -> None:
     """Show a flow's stages, their SQL, and why each operator runs where it does."""
@@ -52,26 +56,27 @@ def explain(
         writes = [{"operator": root.operator, "statements": _statements(root, stage)} for root, stage in plan.results]
         emit(plan_document(plan, measures) | {"writes": [write for write in writes if write["statements"]]})
     else:
-        _show(name, plan, measures)
+        _show(name, plan, measures, verbose)
 
 
-def _show(name: str, plan: Plan, measures: Mapping[str, Measure]) -> None:
+def _show(name: str, plan: Plan, measures: Mapping[str, Measure], verbose: bool) -> None:
     from rich.tree import Tree
 
     title = styled(name, "bold") + styled(f": {plan.pushdown.replace('none', 'no')} pushdown", "bold cyan")
     tree = Tree(title + styled(f" ({_PUSHDOWN[plan.pushdown]})", "dim"), guide_style="dim")
     shown: set[Stage] = set()
     for root, stage in plan.results:
-        branch = tree.add(_with_sql(_root_label(root), *map(_on_one_line, _statements(root, stage))))
+        statements = (f"{sql};" if verbose else _in_brief(sql) for sql in _statements(root, stage))
+        branch = tree.add(_with_sql(_root_label(root), *statements))
         _add_stage(branch, stage, "from", measures, shown)
     output = console()
     output.print(tree)
     if plan.reasons:
         output.print("\nWhy", style="bold")
     for (reason, rewrite), alike in groupby(plan.reasons, lambda each: (each.reason, each.rewrite)):
-        output.print(styled(f"  {', '.join(each.operator for each in alike)}: ", "magenta") + styled(reason))
+        output.print(styled(f"  {', '.join(each.operator for each in alike)}: ", "magenta") + styled(redact(reason)))
         if rewrite:
-            output.print(styled("    This would be pushed: ", "dim") + styled(rewrite, "green"))
+            output.print(styled("    This would be pushed: ", "dim") + styled(redact(rewrite), "green"))
 
 
 def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Measure], shown: set[Stage]) -> None:
@@ -115,12 +120,14 @@ def _statements(root: Relation, stage: Stage) -> list[str]:
     if not isinstance(root, Write) or root.load.engine is None or root.load.is_ledger:
         return []
     columns = (exp.column(column.name, quoted=True) for column in stage.columns)
-    return statements(root, exp.select(*columns).from_(exp.table_(stage.name, quoted=True)), root.load.engine)
+    rows = exp.select(*columns).from_(exp.table_(stage.name, quoted=True))
+    return [redact(sql) for sql in statements(root, rows, root.load.engine)]
 
 
-def _on_one_line(sql: str) -> str:
+def _in_brief(sql: str) -> str:
     """A load's statements are the same for every flow of its mode, so they get less room than the stages."""
-    return re.sub(r"\n\s*", " ", re.sub(r"(?<=\()\n\s*|\n\s*(?=\))", "", sql)) + ";"
+    line = re.sub(r"\n\s*", " ", re.sub(r"(?<=\()\n\s*|\n\s*(?=\))", "", sql))
+    return textwrap.shorten(f"{line};", _BRIEF, placeholder=" …")
 
 
 def _with_sql(label: RenderableType, *statements: str) -> RenderableType:
@@ -128,7 +135,7 @@ def _with_sql(label: RenderableType, *statements: str) -> RenderableType:
     from rich.syntax import Syntax
 
     highlighter = Syntax("", "sql", theme="ansi_dark")
-    blocks = [highlighter.highlight(printable(sql, lines=True)) for sql in statements]
+    blocks = [highlighter.highlight(printable(redact(sql), lines=True)) for sql in statements]
     for block in blocks:
         block.rstrip()
         block.no_wrap, block.justify, block.overflow = False, None, "fold"

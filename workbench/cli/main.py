@@ -1,9 +1,12 @@
 """Finds the command that was called, and turns however it ends into messages and an exit status."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,12 +26,26 @@ def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command]
     """Returns the exit status: 0 success, 1 the run failed, 2 a wrong definition or call."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
-        return _call(arguments, commands)
+        with _collecting_rarely():
+            return _call(arguments, commands)
     except WorkbenchError as error:
         report(error.diagnostics)
         if "--json" in arguments:
             emit(failure_document(error, arguments))
         return error.exit_status
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Imports and plans make many objects and little garbage, and at exit there is no need to look for any."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:

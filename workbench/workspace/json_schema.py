@@ -40,7 +40,11 @@ class _AsEditorsRead(GenerateJsonSchema):
         full = super().function_before_schema(schema)
         if schema["function"]["function"] is as_list:
             return {"anyOf": [full, full["items"]]}
-        return {"anyOf": [full, {"type": [*_SCALAR["type"], "array"]}]}
+        return (
+            full | {"type": ["object", "array", *_SCALAR["type"]]}
+            if "properties" in full
+            else {"anyOf": [full, _SCALAR]}
+        )
 
     def tagged_union_schema(self, schema: Any) -> Schema:
         """With a condition for each type, an editor reports on the type that was meant, and not on all of them."""
@@ -78,7 +82,7 @@ def json_schema(kind: str) -> Schema:
     inputs: Any = [(key, "validation", TypeAdapter(entry)) for key, entry in ({"": model} | entries).items()]
     found, shared = TypeAdapter.json_schemas(inputs, schema_generator=_AsEditorsRead)
     for name, definition in shared["$defs"].items():
-        for key, field in definition.get("anyOf", [definition])[0].get("properties", {}).items():
+        for key, field in definition.get("properties", {}).items():
             if key in entries and name != "Context":  # whose connections are only parts
                 field["additionalProperties"] = found[key, "validation"]
     title = f"Flow Workbench {kind}"

@@ -11,7 +11,6 @@ from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError
 from workbench.events import Listener, Path
 from workbench.history import RunRecord, journal, new_run, note_result, recording
-from workbench.secrets import remember
 from workbench.writing.options import WriteOptions
 
 if TYPE_CHECKING:
@@ -51,9 +50,8 @@ def _start_flow(
     if any(for_pipelines.values()):
         raise DefinitionError(Diagnostic(f"'{name}' is a flow, which has no steps, breakpoints or origins"))
     declared = workspace.flow(name).parameters
-    texts = {key: None if value is None else text_of(value) for key, value in parameters.items()}
-    for key in [key for key in texts if key in declared and declared[key].secret]:
-        remember(texts.pop(key) or "")
+    kept = {key: value for key, value in parameters.items() if not (key in declared and declared[key].secret)}
+    texts = {key: None if value is None else text_of(value) for key, value in kept.items()}
     options = {"engine": engine, "pushdown": pushdown, "hold": hold, "withheld": sorted(parameters.keys() - texts)}
     record = new_run("flow", workspace.label(name), context=context, parameters=texts, options=options)
     record.comment, record.scheduled = comment, scheduled

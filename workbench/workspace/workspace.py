@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from planner.diagnostics import Diagnostic, suggest
+from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.events import Listener, ignore
@@ -167,8 +168,12 @@ class Workspace:
 
         context = self._context(context)
         offered = {name: value for name, value in self.context_parameters(context).items() if name in flow.parameters}
+        values = offered | dict(parameters or {})
+        for name, parameter in flow.parameters.items():
+            if parameter.secret:
+                secrets.remember(str(values.get(name) or parameter.default or ""))
         return Options(
-            parameters=offered | dict(parameters or {}),
+            parameters=values,
             context=context,
             engine=self.settings.engine_for(context, flow.engine, engine),
             pushdown=pushdown,
