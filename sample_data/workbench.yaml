@@ -6,3 +6,6 @@ connections:
   landing: {type: files, path: landing}                # products, deliveries, partners/, stock/
   warehouse: {type: duckdb, path: warehouse.duckdb}    # made by the first run
   reports: {type: files, path: reports}
+
+schedules:                                             # run by `workbench scheduler`
+  nightly: {run: main, cron: "30 2 * * *", timezone: Europe/London}

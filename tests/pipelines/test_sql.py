@@ -103,13 +103,13 @@ def test_a_procedure_with_in_out_and_in_out_parameters(project, db):
 
 
 SLEEPERS = {
-    "postgres": ("select pg_sleep(60)", "select pid from pg_stat_activity where datname = current_database() and state = 'active' and query like 'select pg_sleep%'"),
-    "mysql": ("select sleep(60)", "select id from information_schema.processlist where db = database() and info like 'select sleep%'"),
-}  # fmt: skip
+    "postgres": ("pg_sleep", "select pid from pg_stat_activity where datname = current_database() and query like"),
+    "mysql": ("sleep", "select id from information_schema.processlist where db = database() and info like"),
+}
 
 
 @ON_SERVERS
 def test_a_timeout_stops_the_query_in_the_server(project, db):
     sleep, sleepers = SLEEPERS[db.engine]
-    assert statuses(run(project, {"a": sql(sleep, timeout="700ms")})) == {"a": "TIMEOUT"}
-    until(lambda: not db.rows(sleepers), seconds=5)
+    assert statuses(run(project, {"a": sql(f"select {sleep}(60)", timeout="700ms")})) == {"a": "TIMEOUT"}
+    until(lambda: not db.rows(f"{sleepers} 'select {sleep}%'"), seconds=5)

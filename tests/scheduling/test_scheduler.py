@@ -67,10 +67,15 @@ PARIS = {"timezone": "Europe/Paris", "overlap": "allow"}
         ({"cron": "0 * * * *"}, "2024-10-26 23:00", 4, ["26 23:00", "27 00:00", "27 01:00", "27 02:00"]),
         ({"cron": "0 * * * *"}, "2024-03-31 00:00", 3, ["31 00:00", "31 01:00", "31 02:00"]),
         ({"interval": "2h"}, "2024-10-26 23:10", 5, ["26 23:10", "27 01:10", "27 03:10"]),
-        ({"interval": "1h", "start": "2024-01-01 03:00", "end": "2024-01-01 04:00"}, "2024-01-01 00:00", 9, ["01 02:00", "01 03:00"]),
+        (
+            {"interval": "1h", "start": "2024-01-01 03:00", "end": "2024-01-01 04:00"},
+            "2024-01-01 00:00",
+            9,
+            ["01 02:00", "01 03:00"],
+        ),
         ({"cron": "@daily", "enabled": False}, "2024-01-01 00:00", 48, []),
     ],
-)  # fmt: skip
+)
 def test_times(project, fields, start, hours, expected):
     assert Clockwork(scheduled(project, **PARIS, **fields)).through(start, hours).times == expected
 

@@ -10,6 +10,7 @@ from typing import Any
 from planner.diagnostics import Problem
 from planner.parameters import Parameter, bind_one, refuse_unknown
 from workbench import secrets
+from workbench.connectors.files.given import GIVEN
 from workbench.history import RunRecord, Status, StepRecord
 from workbench.pipelines.callees import Callee
 from workbench.pipelines.execution import Execution
@@ -144,4 +145,5 @@ class RunState:
 def _file(name: str, path: Path) -> Value:
     if not path.is_file():
         raise Problem(f"there is no file {path}", field=("parameters", name))
-    return Value.of(str(path.resolve()))
+    GIVEN.add(whole := str(path.resolve()))
+    return Value.of(whole)

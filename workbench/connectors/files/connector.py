@@ -15,6 +15,7 @@ from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
 from workbench.cancellation import Cancellation
+from workbench.connectors.files.given import GIVEN
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.patterns import base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
@@ -60,6 +61,8 @@ class FilesConnector:
     def files(self, entity: str) -> list[File]:
         """Those that a name, a folder or a pattern stands for, in the order of their paths."""
         with self._explained("list"):
+            if self._is_given(entity):
+                return list(filter(None, [self._store.stat(entity)]))
             self._journal.settle()
             return find(self._store, self._relative(entity))
 
@@ -189,7 +192,8 @@ class FilesConnector:
 
         with ThreadPoolExecutor(_DOWNLOADS) as pool:
             surveys = list((map if self._store.local("") else pool.map)(surveyed, files))
-        return Source(surveys, reading, base_of(self._relative(entity.name or "")))
+        name = entity.name or ""
+        return Source(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
 
     def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path]:
         if staged.mode != "append":
@@ -204,6 +208,9 @@ class FilesConnector:
         from workbench.connectors.files.appending import append
 
         return {path: append(self._store, old, new, staged.format)} if staged.rows else {}
+
+    def _is_given(self, entity: str) -> bool:
+        return entity in GIVEN and self._store.local("") is not None
 
     def _relative(self, entity: str) -> str:
         """An absolute path will do if it lies in the folder."""
