@@ -117,6 +117,8 @@ class Studio(Screen[None], inherit_bindings=False):
 
     def _hint(self) -> list[Piece]:
         desk = self.app.desk
+        if desk.trouble and not desk.current:
+            return [(f"✗ {desk.trouble}", "error")]
         id, what = (
             ("nodes.add", "to add a source") if desk.current else ("files.new", "for a new flow, pipeline or feed")
         )

@@ -37,6 +37,7 @@ class Upkeep:
             return
         try:
             workspace = desk.opened = desk.opened or Workspace(desk.root, self._context)
+            desk.trouble = ""
             unsaved = [path.stem.partition(".")[2] for path in sorted(desk.drafts_folder.glob("*.json"))]
             names = [name for name in unsaved if name in workspace.names()]
             for name in (
@@ -45,7 +46,9 @@ class Upkeep:
                 if desk.open(name).draft.recovered:
                     self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")
         except WorkbenchError as error:
+            desk.trouble = str(error)
             self.app.call_later(self.app.report, error)
+            desk.changed()
 
     async def begin(self) -> None:
         """After the first paint."""
@@ -86,7 +89,7 @@ class Upkeep:
         known = workspace.settings_document.data.get("contexts")
         workspace.context = context if isinstance(known, dict) and context in known else None
         self._retired += filter(None, [desk.opened])
-        desk.opened = workspace
+        desk.opened, desk.trouble = workspace, ""
         desk.generation += 1
         desk.changed()
 
@@ -106,7 +109,7 @@ class Upkeep:
             return
         try:
             if self._stamp() != self._settings_stamp:
-                self.reopen(desk.opened.context if desk.opened else None)
+                self.reopen(desk.opened.context) if desk.opened else self.open_first()
             app.studio.explorer.follow()
             for sheet in list(desk.sheets.values()):
                 match sheet.draft.check():

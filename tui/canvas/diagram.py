@@ -28,6 +28,7 @@ class Diagram:
     nodes: tuple[Node, ...] = ()
     wires: tuple[Wire, ...] = ()
     pins: Mapping[str, Slot] = field(default_factory=dict)  # where the user put nodes
+    hidden: frozenset[str] = frozenset()  # the tones of wires that are laid out but not drawn
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ def arrange(diagram: Diagram) -> dict[str, Slot]:
     order = _inputs_first(inputs, outputs)
     if any(name in diagram.pins for name in order):
         return _around_pins(order, inputs, diagram.pins)
-    return _rows(order, inputs, _columns(order, inputs, outputs))
+    return _rows(order, inputs, outputs, _columns(order, inputs, outputs))
 
 
 def nearest(slots: Mapping[str, Slot], name: str, step: Slot) -> str | None:
@@ -52,15 +52,18 @@ def _inputs_first(inputs: Neighbours, outputs: Neighbours) -> list[str]:
 
 def _columns(order: list[str], inputs: Neighbours, outputs: Neighbours) -> dict[str, int]:
     columns: dict[str, int] = {}
+    loose: set[str] = set()  # in a side branch, which moves up to the node that it feeds
     for name in order:
         columns[name] = max((columns[source] + 1 for source in inputs[name] if source in columns), default=0)
-    for name in reversed(order):  # a side branch moves up to the node that it feeds
-        if outputs[name] and len(inputs[name]) <= len(outputs[name]):
+        if all(source in loose and len(outputs[source]) == 1 for source in inputs[name]):
+            loose.add(name)
+    for name in reversed(order):
+        if outputs[name] and name in loose:
             columns[name] = max(columns[name], min(columns[target] for target in outputs[name]) - 1)
     return columns
 
 
-def _rows(order: list[str], inputs: Neighbours, columns: Mapping[str, int]) -> dict[str, Slot]:
+def _rows(order: list[str], inputs: Neighbours, outputs: Neighbours, columns: Mapping[str, int]) -> dict[str, Slot]:
     slots: dict[str, Slot] = {}
     lowest: dict[int, int] = defaultdict(lambda: -1)
     feeds = {source: name for name in reversed(order) for source in inputs[name][:1]}
@@ -75,8 +78,8 @@ def _rows(order: list[str], inputs: Neighbours, columns: Mapping[str, int]) -> d
                 last = feeds[last]
             row = max(lowest[passed] for passed in range(column, columns[last] + 1)) + 1
         slots[name] = (column, row)
-        start = columns[inputs[name][0]] + 1 if above[:1] == [row] else column
-        for passed in range(min(start, column), column + 1):
+        reach = min((columns[target] for target in outputs[name]), default=0)
+        for passed in range(column, max(column + 1, reach)):  # the row stays free for its wire
             lowest[passed] = max(lowest[passed], row)
     return slots
 

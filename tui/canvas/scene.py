@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ class Scene:
     def __init__(self, diagram: Diagram, zoom: int) -> None:
         self.diagram, self.zoom = diagram, zoom
         self.slots = arrange(diagram)
-        geometry = route(diagram, self.slots, zoom)
+        drawn = tuple(wire for wire in diagram.wires if wire.tone not in diagram.hidden)
+        geometry = route(replace(diagram, wires=drawn), self.slots, zoom)
         self.boxes, self.paths, self.lefts, self.tops = geometry.boxes, geometry.paths, geometry.lefts, geometry.tops
         self.nodes_on: dict[int, list[Node]] = defaultdict(list)
         self.across: dict[int, list[Run]] = defaultdict(list)

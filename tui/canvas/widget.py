@@ -17,6 +17,7 @@ from tui.canvas.routing import BOXES, CHIPS, DETAILS
 from tui.canvas.scene import Outlet, Scene
 from tui.state.picture import badges_of, diagram_of, links_of, wire_of
 from tui.state.sheet import Sheet
+from tui.widgets.lines import wrapped
 from tui.widgets.painting import Piece, painted
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Canvas(ScrollView, can_focus=True):
         super().__init__()
         self.scene = Scene(Diagram(), BOXES)
         self.look = Look()
-        self.hint: list[Piece] = []
+        self.hint: list[Piece] = []  # shown while there is nothing to draw
         self._sheet: Sheet | None = None
         self._zoom: int | None = None
         self._drawn: object = None
@@ -69,8 +70,9 @@ class Canvas(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         width = self.size.width
         if not self.scene.slots:
-            margin = " " * max(0, (width - sum(len(text) for text, _ in self.hint)) // 2)
-            return painted(self, [(margin, ""), *self.hint] if y == self.size.height // 2 else [], width)
+            lines = dict(enumerate(wrapped(self.hint, max(10, width - 4)), max(0, self.size.height // 2 - 1)))
+            margin = " " * ((width - sum(len(text) for text, _ in lines.get(y, ()))) // 2)
+            return painted(self, [(margin, ""), *lines.get(y, ())], width)
         left, top = self.scroll_offset
         return painted(self, draw_line(self.scene, self.look, y + top, left, width), width)
 

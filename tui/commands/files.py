@@ -8,6 +8,7 @@ from difflib import unified_diff
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tui.commands.connections import change_settings
 from tui.dialogs.dialog import Abandoned
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
@@ -143,11 +144,14 @@ async def rename(app: WorkbenchApp, name: str | None = None) -> None:
     """What calls it is opened and edited to follow, and saved unless it had other edits."""
     desk, name = app.desk, name or app.desk.sheet.name
     await _saved(app, name)
-    note = "Its history, and what incremental sources and feeds have taken, stay under the old name."
-    new = await _ask_name(app, f"Rename {name}", name, note)
+    if files.is_in_ledgers(desk.workspace, name):
+        await confirm_fresh_start(app, name)
+    new = await _ask_name(app, f"Rename {name}", name)
     callers = files.callers(desk.workspace, name)
     files.rename(desk.workspace, name, new)
     desk.close(name)
+    if requests := files.reschedule(desk.workspace, name, new):
+        change_settings(app, *requests)
     for sheet in map(desk.open, callers):
         was_saved = not sheet.draft.dirty
         sheet.draft.apply(*files.redirect(sheet.kind, sheet.draft.data, name, new))
@@ -163,17 +167,31 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
     callers = files.callers(workspace, name)
     note = f"It is called by {', '.join(callers)}." if callers else ""
     await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "A copy stays in .workbench/deleted")], note=note))
-    files.delete(workspace, name)
+    if workspace.kind_of(name) == "feed":
+        from workbench.feeds import drop
+
+        await app.in_thread(lambda _: drop(workspace, name))
+    else:
+        files.delete(workspace, name)
     app.desk.close(name)
     app.studio.explorer.follow()
+
+
+async def confirm_fresh_start(app: WorkbenchApp, name: str) -> None:
+    """The ledger knows what a feed or an incremental source has taken by its name."""
+    note = "What it has taken so far is recorded under this name. Under another, its next run takes everything again."
+    if not await app.ask(
+        Picker(f"Rename {name}?", [Choice("Keep the name", False), Choice("Rename, and start afresh", True)], note=note)
+    ):
+        raise Abandoned
 
 
 def coloured_difference(lines: Iterable[str]) -> list[Line]:
     return [[(line, {"+": "success", "-": "error", "@": "muted"}.get(line[:1], ""))] for line in lines]
 
 
-async def _ask_name(app: WorkbenchApp, title: str, text: str = "", note: str = "") -> str:
-    return await app.ask(Prompt(title, text, note=note, check=partial(files.check_name, app.desk.workspace)))
+async def _ask_name(app: WorkbenchApp, title: str, text: str = "") -> str:
+    return await app.ask(Prompt(title, text, check=partial(files.check_name, app.desk.workspace)))
 
 
 async def _saved(app: WorkbenchApp, name: str) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from planner.diagnostics import Problem
 from tui.canvas.diagram import Slot, Wire
+from tui.commands.files import confirm_fresh_start
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.panels.details import Details
@@ -98,6 +99,8 @@ async def delete(app: WorkbenchApp) -> None:
 
 async def rename(app: WorkbenchApp) -> None:
     graph, name = app.desk.sheet.graph, app.desk.sheet.node or ""
+    if "incremental" in graph.nodes[name]:
+        await confirm_fresh_start(app, name)
     new = await app.ask(Prompt(f"Rename {name}", name, check=lambda text: graph.rename(name, text)))
     app.desk.edit(*graph.rename(name, new), select=new)
 

@@ -134,7 +134,7 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
 
     if sheet.run and sheet.run.running:
         raise RunError(f"{sheet.name} is running already")
-    progress = RunProgress()
+    progress = RunProgress(sheet.logic)
     if goes_on and sheet.run and sheet.run.status == "PAUSED":
         progress.parts = sheet.run.parts
     sheet.run = progress

@@ -14,7 +14,7 @@ from tui.forms.secrecy import ask_secret, is_secret, masked, refuse_password
 from tui.forms.subject import Subject
 from workbench.errors import DefinitionError
 from workbench.workspace.editing.catalogue import ports_of
-from workbench.workspace.editing.requests import Drop, Put, Request, value_at
+from workbench.workspace.editing.requests import Drop, Put, Request, applied, value_at
 from workbench.workspace.editing.shapes import Shape
 
 if TYPE_CHECKING:
@@ -42,10 +42,16 @@ async def fill_in(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: S
         case "record":
             members = shape.members()
             keys = [key for key, member in members.items() if member.required and not value_at(value, (key,))]
-            if not keys:
+            if keys == ["connection"] and "entity" in members:
+                keys.append("entity")
+            elif not keys:
                 fields = [Choice(key, key, member.help) for key, member in members.items()]
                 keys = [await app.ask(Picker(_title(path), fields, note=shape.help))]
-            return [request for key in keys for request in await fill_in(app, subject, (*path, key), members[key])]
+            requests: list[Request] = []
+            for key in keys:
+                so_far = replace(subject, data=applied(subject.data, *requests))
+                requests += await fill_in(app, so_far, (*path, key), members[key])
+            return requests
     text = await ask_text(app, subject, path, shape)
     return [Put(path, text) if text else Drop(path)]
 

@@ -39,7 +39,14 @@ class Form(Grid):
         self.show([Heading(widest=24), Heading()], len(self.rows) + len(self.appendix), self._cell)
         if is_another:  # links are better edited on the canvas
             self.scroll_to(0, 0, animate=False, immediate=True)
-            self.go(next((index for index, row in enumerate(self.rows) if not row.is_link), 0))
+            rows = self.rows
+            self.go(
+                min(
+                    range(len(rows)),
+                    key=lambda n: (rows[n].is_link, not (rows[n].value or rows[n].is_missing)),
+                    default=0,
+                )
+            )
         self._explain()
 
     @property
@@ -134,7 +141,7 @@ class Form(Grid):
             is_code = row.shape.holds in ("expression", "sql")
             value = list(highlighted(row.value[:400])) if is_code else [(masked(row.path, row.shape, row.value), "")]
         else:
-            shown = row.shape.default if row.shape.kind in ("text", "either") else "+ add"
+            shown = (not row.value and row.shape.default) or ("" if row.shape.kind in ("text", "either") else "+ add")
             value = [(f"{shown:10}", "null"), ("" if row.value or problem else f"  {row.shape.help}", "guide")]
         glyph, tone = SEVERITIES[problem.severity] if problem else ("", "")
         return [(f"{glyph} ", tone), *value, (f"  {problem.message}", tone)] if problem else value

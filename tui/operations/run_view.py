@@ -27,7 +27,8 @@ class RunView(Board):
         )
         started_by_steps = {step.child for step in steps}
         self.items = [run, *steps, *(child for child in children if child.id not in started_by_steps)]
-        width = max(10, self.app.size.width - 72)
+        names = min(24, max(len(record.name) for record in self.items) + 4)
+        width = max(10, self.app.size.width - names - 48)
         headings = [
             Heading("Step", widest=24),
             "Type",

@@ -30,6 +30,7 @@ class Output(Panel):
                 "outputs"
             ]
             values |= {f"SYS.{name}": getattr(record, field) for name, field in _FIELDS.items()}
+            values["SYS.RUN_ID"] = record.child or (sheet.run and sheet.run.result.id)
         rows = [
             [f"{sheet.node}.{name}", (str(type), "engine"), value_cell(values[name]) if name in values else ""]
             for name, type in declared.items()

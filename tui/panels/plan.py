@@ -28,7 +28,13 @@ class PlanPanel(Panel):
                 plan_lines(plan, {}) if plan and plan.stages else [[("Nothing can be planned yet.", "muted")]]
             )
         wrong = sheet.review and any(found.severity == "error" for found in sheet.review.diagnostics)
-        self.note.say("! The plan leaves out the operators that have errors." if wrong else "", "warning")
+        why = [
+            f"{each.operator}: {each.reason}" for each in (plan.reasons if plan else ()) if each.operator == sheet.node
+        ]
+        self.note.say(
+            "! The plan leaves out the operators that have errors." if wrong else " ".join(why),
+            "warning" if wrong else "muted",
+        )
 
     async def do_measure(self) -> None:
         reviewer, data = self.app.desk.reviewer(self.sheet), self.sheet.draft.data
@@ -54,10 +60,6 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
     lines: list[Line] = [
         [(f"Pushdown: {plan.pushdown}", "heading"), (f", in {counted(len(plan.stages), 'stage')}", "muted")]
     ]
-    for reason in plan.reasons:
-        lines.append([(f"  {reason.operator}: ", "name"), (reason.reason, "")])
-        if reason.rewrite:
-            lines.append([("    This would be pushed: ", "muted"), (reason.rewrite, "success")])
     for stage in plan.stages:
         lines += [
             [],
@@ -79,4 +81,9 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
             [(f"  → {root.load.mode} {rows(stage)} into {root.load.connection}: {root.load.entity}", "success")]
             for root in written
         ]
+    lines += [[], [("Why", "heading")]]
+    for reason in plan.reasons:
+        lines.append([(f"  {reason.operator}: ", "name"), (reason.reason, "")])
+        if reason.rewrite:
+            lines.append([("    This would be pushed: ", "muted"), (reason.rewrite, "success")])
     return lines

@@ -31,12 +31,12 @@ class RunPanel(Panel):
         for path, part in run.listed()[-_SHOWN_PARTS:]:
             rows = "" if part.rows is None else counted(part.rows, "row")
             glyph, tone = status_mark(part.status)
-            name = fit("  " * (len(path) - 2) + path[-1], 22)
+            name = fit(f"{'  ' * (len(path) - 2)}{glyph} {path[-1]}", 24)
             lines.append(
                 [
-                    (f"  {glyph} {name} {part.status:9}", tone),
+                    (f"  {name} {part.status:9}", tone),
                     (f"{rows:>14}{duration(part.seconds):>10}  ", ""),
-                    (part.began.title, "muted"),
+                    (fit(part.began.title, max(1, self.size.width - 64)), "muted"),
                 ]
             )
             lines += split_lines([(redact(part.error), "error")], "      ") if part.error else []

@@ -33,6 +33,7 @@ class Desk:
         self.sheets: dict[str, Sheet] = {}
         self.current: Sheet | None = None
         self.dragged: Stencil | None = None
+        self.trouble = ""  # why the workspace or its first file could not be opened
         self.generation = 0  # of the settings, the context and the cached facts
 
     @property
@@ -93,7 +94,7 @@ class Desk:
 
     def facts(self) -> set[str]:
         """What holds of the things that an action's `when` names."""
-        holds = {"workspace": self.opened, "empty": not self.opened}
+        holds = {"workspace": self.opened, "empty": not (self.opened or self.trouble)}
         if sheet := self.current:
             node = sheet.graph.nodes.get(sheet.node or "", {})
             busy = sheet.run and sheet.run.running

@@ -22,14 +22,13 @@ def diagram_of(sheet: Sheet) -> Diagram:
     wires = [wire_of(sheet, link) for link in graph.links]
     if sheet.kind == "pipeline":
         targets, sources = {wire.target for wire in wires}, {wire.source for wire in wires}
-        wires = [wire for wire in wires if wire.tone not in sheet.hidden_links]
         wires += [Wire(START, name) for name in graph.nodes if name not in targets]
         wires += [Wire(name, END) for name in graph.nodes if name not in sources] or [Wire(START, END)] * (not nodes)
         nodes = [Node(START, "start"), *nodes, Node(END, "end", str(graph.data.get("end") or "all_success"))]
     pins = graph.pins
     if pins and sheet.kind == "pipeline":
         pins = {START: (0, 0)} | pins
-    return Diagram(tuple(nodes), tuple(dict.fromkeys(wires)), pins)
+    return Diagram(tuple(nodes), tuple(dict.fromkeys(wires)), pins, frozenset(sheet.hidden_links))
 
 
 def wire_of(sheet: Sheet, link: Link) -> Wire:
@@ -59,17 +58,16 @@ def summary_of(graph: Graph, name: str) -> str:
 
 
 def badges_of(sheet: Sheet) -> dict[str, Badge]:
-    review, run = sheet.review, sheet.run
-    places = review.plan.places if review and review.plan else {}
-    sound = {output.partition(".")[0] for output in review.lowered.outputs} if review and review.lowered else ()
-    badges = {name: Badge(str(place.engine)) for name, place in places.items() if name in sound}
+    review = sheet.review
+    run = sheet.run if sheet.run and (sheet.run.running or sheet.run.logic == sheet.logic) else None
+    badges = {name: Badge(engine) for name, engine in review.engines.items()} if review else {}
 
     def mark(name: str, **changes: object) -> None:
         badges[name] = replace(badges.get(name, Badge()), **changes)  # type: ignore[arg-type]
 
     for name in sheet.graph.nodes if sheet.breakpoints else ():
         if sheet.path_to(name) in sheet.breakpoints:
-            mark(name, glyph="●", tone="warning")
+            mark(name, glyph="◆", tone="warning")
     for path, part in run.parts.items() if run else ():
         names = part.began.operators
         if sheet.kind == "pipeline":

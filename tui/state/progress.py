@@ -30,6 +30,7 @@ class Part:
 
 @dataclass
 class RunProgress:
+    logic: str  # of the sheet when it began
     cancellation: Cancellation = field(default_factory=Cancellation)
     status: str = "RUNNING"
     summary: str = ""
@@ -47,9 +48,11 @@ class RunProgress:
         self._waiting.append((time.monotonic(), event))
 
     def listed(self) -> list[tuple[Path, Part]]:
-        """Each part under the one that it belongs to, without the run itself."""
+        """Each part under the one that it belongs to, without the runs themselves."""
         order = {path: index for index, path in enumerate(self.parts)}
-        below = (item for item in self.parts.items() if len(item[0]) > 1)
+        below = (
+            item for item in self.parts.items() if len(item[0]) > 1 and item[1].began.kind not in ("flow", "pipeline")
+        )
         return sorted(below, key=lambda item: [order.get(item[0][:n], -1) for n in range(2, len(item[0]) + 1)])
 
     def catch_up(self) -> None:

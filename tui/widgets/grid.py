@@ -116,6 +116,9 @@ class Grid(ScrollView, can_focus=True):
             if y >= self._head and row == self.row and (not self.by_cell or column == self.column):
                 cell = [(text, f"{roles} {lit}") for text, roles in cell]
             pieces += cell
+        if y == 0 and self._head and self.virtual_size.width:
+            left, right = ("◀" if self.scroll_x else " "), ("▶" if self.scroll_x < self.max_scroll_x else " ")
+            pieces = [(left, "key"), *fit_pieces(pieces[1:], self._room - 2), (right, "key")]
         return painted(self, pieces, width)
 
     def row_at(self, y: int) -> int | None:
@@ -123,6 +126,9 @@ class Grid(ScrollView, can_focus=True):
         return row if y >= self._head and row < self.count else None
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.y == 0 and self._head and not 0 < event.x < self._room - 1:
+            self._sideways(max(1, len(self._in_view()) - 1) * (1 if event.x else -1))
+            return
         column = next((column for column, x, size in self._in_view() if event.x < x + size + _GAP), None)
         self.go(self.row_at(event.y), column)
 
@@ -177,7 +183,7 @@ class Grid(ScrollView, can_focus=True):
         """Each column with its left edge and width. In a list of rows, the last column takes what is left."""
         shown, x = [], 0
         for column in range(self.scroll_offset.x, len(self.headings)):
-            if (room := self._room - x - _GAP) < 1:
+            if (room := self._room - x - _GAP) < min(4, self._width(column)):
                 break
             stretches = not self.by_cell and column == len(self.headings) - 1 and not self.headings[column].right
             shown.append((column, x, room if stretches else min(room, self._width(column))))

@@ -19,6 +19,7 @@ class Lines(ScrollView, can_focus=True):
         super().__init__(**options)
         self.lines = list(lines)
         self._wrapped: list[Line] = []
+        self._width: int | None = None
 
     @property
     def text(self) -> str:
@@ -27,13 +28,23 @@ class Lines(ScrollView, can_focus=True):
     def show(self, lines: Iterable[Line]) -> None:
         if (lines := list(lines)) != self.lines:
             self.lines = lines
-            self.on_resize()
+            height, self._width = len(self._wrapped), None
+            self._wrap(self.size.width)
+            self.refresh(layout=height != len(self._wrapped))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._wrap(width)
+        return len(self._wrapped)
 
     def on_resize(self) -> None:
-        width = max(20, self.size.width - 2)
-        self._wrapped = [part for line in self.lines for part in wrapped(line, width)]
-        self.virtual_size = Size(0, len(self._wrapped))
-        self.refresh()
+        self._wrap(self.size.width)
+
+    def _wrap(self, width: int) -> None:
+        if width and width != self._width:
+            self._width = width
+            self._wrapped = [part for line in self.lines for part in wrapped(line, max(10, width - 2))]
+            self.virtual_size = Size(0, len(self._wrapped))
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y

@@ -36,6 +36,11 @@ def duplicate(workspace: Workspace, name: str, copy: str) -> None:
 
 def rename(workspace: Workspace, name: str, new: str) -> None:
     check_name(workspace, new)
+    if workspace.kind_of(name) == "feed":
+        from workbench.feeds import due_times
+
+        if name in due_times(workspace):
+            raise DefinitionError(Diagnostic(f"the feed '{name}' is started", "Stop it first."))
     path = workspace.path_of(name)
     path.rename(path.with_stem(new))
 
@@ -56,6 +61,18 @@ def callers(workspace: Workspace, name: str) -> list[str]:
             if other != name and redirect(workspace.kind_of(other), workspace.document(other).data, name, name):
                 found.append(other)
     return found
+
+
+def is_in_ledgers(workspace: Workspace, name: str) -> bool:
+    """Whether what it has taken is remembered by its name."""
+    operators = Graph(workspace.document(name).data, ("operators",), {}).nodes.values()
+    return workspace.kind_of(name) == "feed" or any("incremental" in operator for operator in operators)
+
+
+def reschedule(workspace: Workspace, name: str, new: str) -> list[Put]:
+    return [
+        Put(("schedules", key, "run"), new) for key, each in workspace.settings.schedules.items() if each.run == name
+    ]
 
 
 def redirect(kind: Kind, data: Data, name: str, new: str) -> list[Put]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from enum import Enum
 from functools import cache
 from inspect import get_annotations
@@ -12,6 +13,8 @@ from pydantic import BaseModel, SecretStr, ValidationError
 
 from planner.definition import Holds, diagnose, fields_of
 from planner.diagnostics import Diagnostic
+from planner.durations import duration_text
+from planner.parameters import text_of
 from workbench.workspace.editing.shapes import Shape
 
 
@@ -53,17 +56,16 @@ def summary(model: type) -> str:
 def _members(model: type[BaseModel]) -> dict[str, Shape]:
     if not model.__pydantic_fields_complete__:
         model.model_rebuild()
-    own = get_annotations(model)
-    # What sets an operator apart goes before what all of them have.
-    fields = sorted(
-        fields_of(model).items(), key=lambda item: not (item[1].is_required() or {item[0], f"{item[0]}_"} & own.keys())
-    )
+    # What sets an operator or a step apart goes before what all of them have.
+    bases = (base for base in model.__mro__[1:] if "description" in get_annotations(base))
+    shared = {key for base in bases for key in get_annotations(base)}
+    fields = sorted(fields_of(model).items(), key=lambda item: (item[0] in shared, not item[1].is_required()))
     return {
         key: replace(
             shape_of(info.rebuild_annotation()),
             help=" ".join((info.description or "").split()),
             required=info.is_required(),
-            default=_spelled(info.default) if isinstance(info.default, str | int | float | Enum) else "",
+            default=_spelled(info.default),
         )
         for key, info in fields
     }
@@ -80,4 +82,11 @@ def _either(options: list[Shape]) -> Shape:
 
 
 def _spelled(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value.value if isinstance(value, Enum) else value)
+    match value:
+        case Enum():
+            return str(value.value)
+        case timedelta():
+            return duration_text(value)
+        case tuple():
+            return ", ".join(map(_spelled, value))
+    return text_of(value) if isinstance(value, str | int | float) else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from planner.columns.mapping import ColumnMap, MapRule
@@ -13,6 +14,7 @@ from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.flow import Flow, parse_flow
 from planner.operators.target import TargetOperator
+from planner.relations import Write
 from workbench.cancellation import Cancellation
 from workbench.errors import WorkbenchError
 from workbench.workspace.document import Document
@@ -54,6 +56,16 @@ class Review:
     destinations: Mapping[str, Mapped] = field(default_factory=dict)
     drift: tuple[str, ...] = ()
     outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # of a pipeline's steps
+
+    @cached_property
+    def engines(self) -> dict[str, str]:
+        """Where each operator runs. A target that only takes rows is where it writes them."""
+        if not (self.lowered and self.plan):
+            return {}
+        writes = {root.operator: root.load.engine or "files" for root in self.lowered.roots if isinstance(root, Write)}
+        found = writes | {name: place.engine for name, place in self.plan.places.items()}
+        sound = {output.partition(".")[0] for output in self.lowered.outputs}
+        return {name: str(engine) for name, engine in found.items() if name in sound}
 
     def columns(self, output: str) -> tuple[Column, ...]:
         found = self.lowered and self.lowered.outputs.get(output)
