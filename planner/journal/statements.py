@@ -163,7 +163,8 @@ class Capture:
 
     def _note(self, row: str, rest: str = "") -> str:
         values = ", ".join(f"{row}.{name}" for name in map(self._name, self.watched.key))
-        return f"INSERT INTO {self._log} ({', '.join(self.watched.log_key)}) {f'SELECT {values} {rest}' if rest else f'VALUES ({values})'};"
+        rows = f"SELECT {values} {rest}" if rest else f"VALUES ({values})"
+        return f"INSERT INTO {self._log} ({', '.join(self.watched.log_key)}) {rows};"
 
     def _any_key(self, test: str) -> str:
         return " OR ".join(test.format(self._name(name)) for name in self.watched.key)

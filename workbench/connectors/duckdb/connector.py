@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +19,9 @@ from workbench.connectors.duckdb.embedded import failure
 from workbench.connectors.duckdb.session import DuckDbSession
 from workbench.connectors.sql.catalog import row_bytes
 from workbench.connectors.sql.local import FileConnector, when_unlocked
+
+# DuckDB hands a file to a second thread before the first has given it the function that scans Arrow.
+_OPENING = threading.Lock()
 
 _TABLES = """
     SELECT database_name, schema_name, table_name, estimated_size, sql FROM duckdb_tables()
@@ -39,12 +43,13 @@ class DuckDbConnector(FileConnector[DuckDbSession]):
 
     def _attempt(self, writes: bool) -> duckdb.DuckDBPyConnection:
         """A process has a file open in one way only, so a reader too opens it for writing if it can."""
-        try:
-            return duckdb.connect(self.path)
-        except (duckdb.IOException, duckdb.ConnectionException):
-            if writes:
-                raise
-            return duckdb.connect(self.path, read_only=True)
+        with _OPENING:
+            try:
+                return duckdb.connect(self.path)
+            except (duckdb.IOException, duckdb.ConnectionException):
+                if writes:
+                    raise
+                return duckdb.connect(self.path, read_only=True)
 
     def _tables(self, session: DuckDbSession) -> list[tuple[Path, bool]]:
         return [(row[:3], row[1] == "main") for row in session.fetch(_TABLES)]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.connectors import Link
+from tests.support.connectors import Link, batches_of, columns_of
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError
 
@@ -78,15 +78,17 @@ def test_a_writer_waits_for_another_program(database, link, connect):
     assert link.read("t") == [(1,)]
 
 
-def test_threads_share_the_file(database, link):
+def test_threads_open_the_file_at_once(database, link):
     database.create("t", {"n": "int"})
+    columns = columns_of(n="int")
 
     def work(number):
         with link.session() as session:
             session.begin()
-            session.execute(f"INSERT INTO t VALUES ({number})")
+            session.load(("t",), columns, batches_of(columns, [(number,)]))
             session.commit()
         return (number,) in link.read("t")
 
-    with ThreadPoolExecutor(4) as pool:
-        assert all(pool.map(work, range(8)))
+    for first in range(0, 16, 4):
+        with ThreadPoolExecutor(4) as pool:
+            assert all(pool.map(work, range(first, first + 4)))
