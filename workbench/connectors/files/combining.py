@@ -121,6 +121,10 @@ def without_void(type: DataType) -> DataType:
     return DataType(type.kind, type.precision, type.scale, tuple(map(without_void, type.children)), type.names)
 
 
+def holds_binary(type: DataType) -> bool:
+    return type.kind is Kind.BINARY or any(map(holds_binary, type.children))
+
+
 def _common_nested(one: DataType, other: DataType) -> DataType | None:
     children = dict(zip(one.names or map(str, range(2)), one.children, strict=False))
     for name, child in zip(other.names or map(str, range(2)), other.children, strict=False):

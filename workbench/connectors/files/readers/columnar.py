@@ -8,12 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from planner import types
+from planner.columns.column import Column
 from planner.types import BIGINT, MAX_PRECISION, STRING, VOID, DataType, Kind
 from workbench.arrow import arrow_type
 from workbench.connectors.files.combining import widens
 from workbench.connectors.files.readers.header import column_names
 from workbench.connectors.files.readers.sheet import shown
 from workbench.connectors.files.survey import LINE, REASON, RECORD, BadFile, Field, Job, Survey, stored
+from workbench.connectors.sql.text import parse
+from workbench.errors import RunError
 
 _BATCH = 65_536
 _SAME = {
@@ -155,7 +158,7 @@ def _converted(job: Job, values: pa.Array, field: Field, reasons: dict[int, str]
     except pa.ArrowNotImplementedError:
         message = f"column '{field.name}' is {values.type} and cannot be read as {field.type}"
         raise BadFile(job.name, message, "Correct its type in `schema`, or exclude it.") from None
-    except pa.ArrowInvalid:
+    except (pa.ArrowInvalid, RunError):
         if len(values) == 1:
             value = shown(_printable(values))
             reasons.setdefault(
@@ -180,8 +183,8 @@ def _exactly(values: pa.Array, type: DataType) -> pa.Array:
         return values.cast(pa.string())
     if own.is_integral and type.kind is Kind.DECIMAL:
         values = values.cast(pa.decimal128(MAX_PRECISION))  # Arrow judges an integer by its type, a decimal by value
-    if own.is_floating and type.kind is Kind.DECIMAL:
-        return values.cast(pa.string()).cast(arrow_type(type))  # 0.1 means 0.1
+    if (own.is_floating or own == STRING) and type.kind is Kind.DECIMAL:
+        return parse(values.cast(pa.string()), Column("", type))  # so that 0.1 means 0.1
     if own == STRING and type == types.TIMESTAMP and not _all_zoned(values):
         values = values.cast(pa.timestamp("us"))
     result = values.cast(arrow_type(type))

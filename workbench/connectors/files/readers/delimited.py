@@ -3,8 +3,8 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from itertools import chain, count
-from typing import BinaryIO
 
 from workbench.connectors.files.readers.header import column_names, filled, is_total
 from workbench.connectors.files.readers.records import MAX_ROW_SIZE, Layout, Unfinished, find_layout, split
@@ -35,7 +35,7 @@ def survey(job: Job) -> Survey:
 
 
 class _Reader:
-    def __init__(self, job: Job, file: BinaryIO, layout: Layout, header: Row, start: int) -> None:
+    def __init__(self, job: Job, file: BufferedReader, layout: Layout, header: Row, start: int) -> None:
         self.job, self.file, self.layout, self.start = job, file, layout, start
         self.header = header.cells if job.format.header else [None] * len(header.cells)
         self.sheet = Sheet(job, column_names(self.header), dialect=layout.dialect)
@@ -44,7 +44,9 @@ class _Reader:
         self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
         self.keeps_empty = job.format.empty_rows == "keep" or (not job.format.empty_rows and len(self.header) == 1)
         self.never_empty = set(range(len(self.header)))
-        self.patterns: tuple[str, ...] | None = None
+        self.spanning_quote = b""
+        self.row_size = sum(len(str(row.written)) for row in layout.sample) / (len(layout.sample) or 1) or 1
+        self._patterns: tuple[str, ...] | None = None
 
     def survey(self) -> Survey:
         end = self._end()
@@ -53,7 +55,7 @@ class _Reader:
                 raise _Irregular
             self._read(end)
         except _Irregular:
-            self.patterns = None
+            self._patterns = None
             with self.sheet.copying():
                 self._read(end)
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
@@ -89,7 +91,7 @@ class _Reader:
                 rows.extend(split(text, self.layout, line))
                 line = rows[-1].line + _breaks(rows[-1]) + 1 if rows else line
             except Unfinished as rest:
-                line, carried = rest.line, rest.text
+                line, carried, self.spanning_quote = rest.line, rest.text, self.layout.dialect.quote.encode()
                 if len(carried) > MAX_ROW_SIZE:
                     break
             self._take(rows, text[: len(text) - len(carried)])
@@ -103,22 +105,21 @@ class _Reader:
         self.file.seek(self.start)
         if end - self.start <= _SMALL:
             return [(self.file.read(end - self.start), False)]
-        head = self.file.read(_HEAD) + self.file.readline()
-        pieces = chain([(head, False)], skim(self.file, self.layout.dialect.quote, self._patterns))
+        head = self.file.read(_HEAD // 2) + self.file.readline()
+        pieces = chain([(head, False)], skim(self.file, self))
         return _first_bytes(pieces, end - self.start)
 
     def _take(self, rows: list[Row], text: str) -> None:
         present = rows if self.keeps_empty else [row for row in rows if row.fault or _has_value(row)]
         if self.keeps_empty:
             present = [row if row.cells or row.fault else row._replace(cells=[None] * len(self.header)) for row in rows]
-        if self.file.tell() > _HEAD:
-            whole = [row.cells for row in present if len(row.cells) == len(self.header)]
-            self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
+        whole = [row.cells for row in present if len(row.cells) == len(self.header)]
+        self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
         self.sheet.add(present)
         self.sheet.longest_line = max(
             self.sheet.longest_line, 4 * max((len(str(row.written)) for row in rows), default=0)
         )
-        self.patterns = None
+        self._patterns = None
         if not self.sheet.out and (self.sheet.misfit or len(present) < len(rows) or not self._splits_alike(rows, text)):
             raise _Irregular
 
@@ -132,9 +133,9 @@ class _Reader:
         ended = text if text.endswith("\n") else text + self.newline
         return bool(re.fullmatch(grammar.rows([None] * width, [False] * width, None) + "+", ended))
 
-    def _patterns(self) -> tuple[str, ...]:
+    def patterns(self) -> tuple[str, ...]:
         """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
-        if self.patterns is None:
+        if self._patterns is None:
             grammar = Grammar(self.layout.dialect, self.newline, multiline=not self.sheet.out)
             profiles = self.sheet.profiles
             known = [profile.known() or [None] for profile in profiles]
@@ -144,18 +145,17 @@ class _Reader:
             rows = (grammar.rows(columns, padded, anchor) for columns in choices)
             skimmable = not self.layout.spaced and not self.sheet.nested
             skimmable &= not self.sheet.out or self.layout.dialect.quote == '"'
-            self.patterns = tuple(dict.fromkeys(rows)) if skimmable else ()
-            if anchor is None and self.patterns:
-                self.patterns += (grammar.without_empty_rows(),)
-        return self.patterns
+            self._patterns = tuple(dict.fromkeys(rows)) if skimmable else ()
+            if anchor is None and self._patterns:
+                self._patterns += (grammar.without_empty_rows(),)
+        return self._patterns
 
     def _pass_on(self, piece: bytes | memoryview, line: int) -> int:
         """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""
         sheet = self.sheet
         sheet.longest_line = max(sheet.longest_line, len(piece))
         if not sheet.out:
-            sample, sheet.estimated = self.layout.sample, True
-            sheet.rows += len(piece) * len(sample) // (sum(len(str(row.written)) for row in sample) or 1)
+            sheet.rows, sheet.estimated = sheet.rows + round(len(piece) / self.row_size), True
             return 0
         lines = bytes(piece).splitlines()
         sheet.rows += len(lines)

@@ -5,7 +5,7 @@ from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from planner.diagnostics import suggest
 from workbench.connectors.files.readers.header import HEAD_ROWS, column_names, filled, find_header, is_total
@@ -58,19 +58,23 @@ def _values(job: Job) -> list[list[Any]]:
                     )
         with job.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             if job.format.sheet is not None:
-                return book.get_sheet_by_name(_named(job, book.sheet_names)).to_python(skip_empty_area=False)
+                return _sheet(book, _named(job, book.sheet_names)).to_python(skip_empty_area=False)
             shown = [
                 each.name
                 for each in book.sheets_metadata
                 if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
             ]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+            sheets = [sheet for sheet in (_sheet(book, name) for name in shown) if sheet.height]
             if len(sheets) > 1:
                 names = ", ".join(sheet.name for sheet in sheets)
                 raise BadFile(job.name, f"has several sheets: {names}", "Name one as `format: {sheet: NAME}`.")
             return sheets[0].to_python(skip_empty_area=False) if sheets else []
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadFile(job.name, f"is not a readable workbook ({error})", "Save it again, or set `format`.") from None
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _named(job: Job, names: list[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from planner.formats import FileFormat
 from planner.types import DAY_INTERVAL, MONTH_INTERVAL, VOID, DataType, Kind
+from workbench.connectors.files.combining import holds_binary
 from workbench.connectors.files.readers.header import Cells, filled
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.nested import DECODER, as_text, fitted
@@ -47,7 +48,7 @@ class Sheet:
         inferred = {at: type for at, type in (nested or {}).items() if self.declared[at] is None}
         self.nested = inferred | {at: type for at, type in enumerate(self.declared) if type and type.is_nested}
         for name, type in zip(names, self.declared, strict=True):
-            if type in (DAY_INTERVAL, MONTH_INTERVAL):
+            if type in (DAY_INTERVAL, MONTH_INTERVAL) or (type and type.is_nested and holds_binary(type)):
                 raise BadFile(
                     job.name, f"column '{name}' cannot be read as {type}", "Read it as a string, and cast that."
                 )

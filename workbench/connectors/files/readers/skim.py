@@ -8,15 +8,16 @@ import os
 import re
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import BinaryIO
+from io import BufferedReader
+from typing import Protocol
 
 from workbench.connectors.files.survey import Dialect
 
 _PIECE = 64 << 10
-_BLOCK = 8 << 20
+_BLOCK = 4 << 20
 _MOST_QUOTED_LINES = 200
 _MOST_PATTERN = 400_000  # characters; RE2 compiles no more, and would be slow long before
 
@@ -57,39 +58,54 @@ class Grammar:
         return f"(?:{'|'.join(forms)})"
 
 
-def skim(file: BinaryIO, quote: str, patterns: Callable[[], tuple[str, ...]]) -> Iterator[tuple[memoryview, bool]]:
-    """The rest of a file in pieces of whole rows, and whether each matches the patterns that hold when it is given."""
+class Guide(Protocol):
+    """What the rows so far have shown. It changes as pieces are parsed."""
+
+    def patterns(self) -> tuple[str, ...]: ...
+
+    @property
+    def spanning_quote(self) -> bytes:
+        """The quote, once a quoted line break has been met. Until then any line's end is taken for a row's."""
+
+
+def skim(file: BufferedReader, guide: Guide) -> Iterator[tuple[memoryview, bool]]:
+    """The rest of a file in pieces, each valid until the next, and whether it matches the guide's patterns."""
     workers = min(os.cpu_count() or 1, 8)
-    pending: deque[tuple[bytes, list[int], tuple[str, ...], Future[list[bool]]]] = deque()
-    blocks = _blocks(file, quote.encode())
+    pending: deque[tuple[bytearray, list[int], tuple[str, ...], Future[list[bool]]]] = deque()
+    spare: list[bytearray] = []  # fresh memory would cost more than the reading
     with ThreadPoolExecutor(workers) as pool:
         while True:
-            while len(pending) <= workers and (block := next(blocks, None)):
-                pending.append((*block, patterns(), pool.submit(_match, *block, patterns())))
+            while len(pending) <= workers and file.peek(1):
+                block = _block(file, spare.pop() if spare else bytearray(_BLOCK), guide.spanning_quote)
+                pending.append((*block, guide.patterns(), pool.submit(_match, *block, guide.patterns())))
             if not pending:
                 return
             data, cuts, used, future = pending.popleft()
             verdicts = future.result()
             for at in range(len(verdicts)):
-                if not verdicts[at] and used != patterns():  # what an earlier piece taught may cover this one
-                    verdicts[at] = _match(data, cuts[at : at + 2], patterns())[0]
+                if not verdicts[at] and used != guide.patterns():  # what an earlier piece taught may cover the rest
+                    used = guide.patterns()
+                    verdicts[at:] = _match(data, cuts[at:], used)
                 yield memoryview(data)[cuts[at] : cuts[at + 1]], verdicts[at]
+            spare.append(data)
 
 
-def _blocks(file: BinaryIO, quote: bytes) -> Iterator[tuple[bytes, list[int]]]:
-    while data := file.read(_BLOCK):
-        cuts = [0]
-        while cuts[-1] < len(data) and (end := _cut(data, cuts[-1], quote)):
-            cuts.append(end)
-        if len(data) < _BLOCK or len(cuts) == 1:
-            data += file.readline()
-            cuts += [len(data)] if cuts[-1] < len(data) else []
-        else:
-            file.seek(cuts[-1] - len(data), os.SEEK_CUR)
-        yield data, cuts
+def _block(file: BufferedReader, data: bytearray, quote: bytes) -> tuple[bytearray, list[int]]:
+    """Fills a buffer, and gives it with the ends of its pieces. The file is left at the last of them."""
+    size = file.readinto(data)
+    is_last = size < len(data)
+    data = data[:size] if is_last else data
+    cuts = [0]
+    while end := _cut(data, cuts[-1], quote):
+        cuts.append(end)
+    if is_last or len(cuts) == 1:
+        data = data + file.readline()
+        return data, cuts + [len(data)] * (cuts[-1] < len(data))
+    file.seek(cuts[-1] - size, os.SEEK_CUR)
+    return data, cuts
 
 
-def _cut(data: bytes, start: int, quote: bytes) -> int:
+def _cut(data: bytearray, start: int, quote: bytes) -> int:
     """The end of a line, outside quotes as far as counting them tells. Zero where the data ends first."""
     first = end = data.find(b"\n", start + _PIECE) + 1
     if not end or not quote or data.find(quote, start, end) < 0:
@@ -103,7 +119,7 @@ def _cut(data: bytes, start: int, quote: bytes) -> int:
     return first
 
 
-def _match(data: bytes, cuts: list[int], patterns: tuple[str, ...]) -> list[bool]:
+def _match(data: bytearray, cuts: list[int], patterns: tuple[str, ...]) -> list[bool]:
     import pyarrow as pa
     import pyarrow.compute as pc
 

@@ -16,6 +16,7 @@ _SECONDS = r":[0-5]\d(?:\.\d{1,6}0{0,3})?"
 _ZONE = r"(?:Z|[-+](?:0\d|1[0-4])(?::?[0-5]\d)?)"
 _LOOSE_CLOCK = rf"(?:(?:[01]?\d|2[0-3]):[0-5]\d(?:{_SECONDS})?|(?:0?[1-9]|1[0-2]):[0-5]\d(?::[0-5]\d)? ?[AP]M)"
 _CLOCK_FORMATS = (" %H:%M:%S", " %H:%M", " %H:%M:%S.%n", " %I:%M:%S %p", " %I:%M %p")
+_OUTLINES = str.maketrans({"d": "[0-9]{1,2}", "m": "[0-9]{1,2}", "b": "[A-Za-z]+", "Y": "[0-9]{4}", "y": "[0-9]{2}"})
 _SEPARATORS = "[-/., ]+"
 
 
@@ -29,6 +30,11 @@ class Calendar:
     @property
     def is_iso(self) -> bool:
         return self.name == "iso"
+
+    @property
+    def outline(self) -> str:
+        """What every such date starts with."""
+        return "|".join(self.layouts).translate(_OUTLINES)
 
     def pattern(self, kind: Kind, zone: str = _ZONE) -> str:
         """A timestamp's pattern takes a bare date too. One of a zoned timestamp asks for the zone."""

@@ -10,7 +10,6 @@ from workbench.connectors.files.values.spellings import Spelling, matcher, spell
 
 BLANKS = " \t\u00a0"
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
-_DATE_LIKE = matcher(r"\w+[-/. ]\w+[-/., ]+\d")
 
 
 class Profile:
@@ -150,11 +149,8 @@ def settle(names: Sequence[str], profiles: Sequence[Profile], usual_mark: str | 
 
 
 def _is_possible(spelling: Spelling, values: set[str]) -> bool:
-    """A glance that spares compiling the long patterns of dates for most columns."""
-    if spelling.calendar is None:
-        return True
-    value = next(iter(values))
-    return len(value) >= 6 and (value[-1].isdigit() or value[-1] in "MZ") and bool(_DATE_LIKE.match(value))
+    """A glance at one value spares compiling the long patterns of most calendars."""
+    return spelling.calendar is None or bool(matcher(spelling.calendar.outline).match(next(iter(values))))
 
 
 def _strangers(spelling: Spelling, values: set[str]) -> set[str]:

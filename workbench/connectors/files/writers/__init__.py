@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
 from planner.formats import FileFormat
+from workbench.connectors.files.combining import holds_binary
+from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,4 +18,8 @@ _WRITERS = {"parquet": "parquet", "excel": "excel", "xml": "xmltext"}
 
 def write(path: Path, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]", format: FileFormat) -> None:
     """The batches have the Arrow schema of the columns."""
+    for column in columns if format.type != "parquet" else ():
+        if column.type.is_nested and holds_binary(column.type):
+            message = f"column '{column.name}' has binary values inside {column.type}, which {format.type} cannot hold"
+            raise RunError(message, "Write Parquet, or turn them into text with base64().")
     import_module(f"{__name__}.{_WRITERS.get(format.type or '', 'plain')}").write(path, columns, batches, format)

@@ -35,7 +35,7 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
             if format.header:
                 sheet.add([column.name for column in columns])
             for batch in batches:
-                for row in zip(*(values.to_pylist() for values in batch.columns), strict=True):
+                for row in zip(*(values.to_pylist(maps_as_pydicts="strict") for values in batch.columns), strict=True):
                     sheet.add(row)
     except InvalidWorksheetName as error:
         raise RunError(str(error), "Change `format.sheet`.") from None

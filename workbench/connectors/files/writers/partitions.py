@@ -36,7 +36,7 @@ def partitioned(
             raise RunError(
                 f"the rows would make more than {MAX_PARTITIONS:,} folders", "Partition by a coarser column."
             )
-        stream = duck.execute(f"SELECT * EXCLUDE ({order}) FROM kept ORDER BY {order}, rowid").to_arrow_reader(65_536)
+        stream = duck.sql(f"SELECT * EXCLUDE ({order}) FROM kept ORDER BY {order}, rowid").to_arrow_reader(65_536)
         rows = _Rows(conform(stream, rest))
         for *values, count in groups:
             yield (

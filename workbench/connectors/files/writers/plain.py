@@ -50,7 +50,7 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
 
 def _for_csv(value: Node, type: DataType, format: FileFormat) -> Node:
     if type.is_nested:
-        return call("to_json", _for_json(value, type))
+        return call("to_json", value)
     if format.decimal == "," and type.is_numeric:
         return call("replace", cast(value, STRING), ".", ",")
     if format.date_order and type.kind in (Kind.DATE, Kind.TIMESTAMP_NTZ):
@@ -60,12 +60,7 @@ def _for_csv(value: Node, type: DataType, format: FileFormat) -> Node:
 
 
 def _for_json(value: Node, type: DataType) -> Node:
-    match type.kind:
-        case Kind.DECIMAL:  # DuckDB would print it as a double
-            return exp.Cast(this=cast(value, STRING), to=exp.DataType(this=exp.DataType.Type.JSON))
-        case Kind.BINARY:
-            return call("to_base64", value)
-    return value
+    return call("to_base64", value) if type.kind is Kind.BINARY else value
 
 
 def _recode(printed: Path, path: Path, format: FileFormat) -> None:

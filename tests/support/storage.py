@@ -1,0 +1,75 @@
+"""A throw-away S3 server on loopback."""
+
+import contextlib
+import os
+import signal
+import time
+import uuid
+
+import httpx
+import pytest
+
+from tests.support.programs import from_conda_forge
+from tests.support.servers import PASSWORD, USER, Server
+
+
+class MinioServer(Server):
+    scheme = "s3"
+    stop_signal = signal.SIGKILL
+
+    def initialize(self):
+        self.program = from_conda_forge("minio-server") / "bin" / "minio"
+        self.environment |= {"MINIO_ROOT_USER": USER, "MINIO_ROOT_PASSWORD": PASSWORD, "HOME": str(self.folder)}
+        self.environment |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_CI_CD": "on"}
+
+    def command(self):
+        return (self.program, "server", "--address", f"127.0.0.1:{self.port}", "--quiet", "data")
+
+    def start(self):
+        self.process = self.spawn(*self.command())
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(httpx.TransportError):
+                if httpx.get(f"{self.endpoint}/minio/health/cluster", trust_env=False).is_success:
+                    return
+            time.sleep(0.05)
+        raise RuntimeError(f"the S3 server did not start:\n{self.log.read_text()}")
+
+    @property
+    def endpoint(self):
+        return f"http://127.0.0.1:{self.port}"
+
+
+class Bucket:
+    """`settings` make a connection to the prefix `data`, which the methods' paths are below."""
+
+    def __init__(self, server):
+        from pyarrow import fs
+
+        keys = {"access_key": USER, "secret_key": PASSWORD, "region": "us-east-1"}
+        self.system = fs.S3FileSystem(**keys, endpoint_override=server.endpoint, allow_bucket_creation=True)
+        self.system.create_dir(name := uuid.uuid4().hex)
+        self.root = f"{name}/data"
+        self.settings = {"type": "files", "path": f"s3://{self.root}", "endpoint": server.endpoint, **keys}
+
+    def put(self, path, content):
+        with self.system.open_output_stream(f"{self.root}/{path}", compression=None) as out:
+            out.write(content.encode())
+
+    def listing(self):
+        from pyarrow import fs
+
+        found = self.system.get_file_info(fs.FileSelector(self.root, allow_not_found=True, recursive=True))
+        return sorted(info.path.removeprefix(f"{self.root}/") for info in found if info.is_file)
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"  # no test may ask a cloud machine's own service for anything
+    with MinioServer() as server:
+        yield server
+
+
+@pytest.fixture
+def bucket(s3_server):
+    return Bucket(s3_server)

@@ -1,0 +1,93 @@
+"""Past its first rows a file is skimmed. Whatever stands there must count as if it had been parsed."""
+
+import contextlib
+import random
+import re
+from decimal import Decimal
+
+import pytest
+
+from workbench.connectors.files.readers import delimited, skim
+from workbench.errors import RunError
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("last", "type", "value"),
+    [("2.75", "decimal(18,2)", Decimal("2.75")), ("007", "string", "007"), ("é", "string", "é")],
+)
+def test_the_last_row_decides_the_type(folder, last, type, value):
+    content = "id,v\n" + "".join(f"{n},{n}\n" for n in range(200_000)) + f"0,{last}\n"
+    read = folder.parse(content.encode("cp1252"))
+    assert (read.types["v"], len(read.rows), read.rows[-1][1]) == (type, 200_001, value)
+    with pytest.raises(RunError, match="line 200002: column 'v'") if last != "007" else contextlib.nullcontext():
+        folder.read("a.csv", schema={"v": "bigint"})
+
+
+def test_a_file_is_surveyed_once_until_it_changes(folder, monkeypatch):
+    content = "id,v\n" + "1,2\n" * 50_000
+    folder.parse(content)
+    folder.reopen()
+    with monkeypatch.context() as patch:
+        patch.delattr(delimited, "survey")
+        assert folder.read("a.csv").types["v"] == "bigint"
+    assert folder.parse(content[:-2] + "x\n").types["v"] == "string"
+
+
+def test_a_very_long_field(folder):
+    text = "line, with a comma\n" * 200_000
+    assert folder.parse(f'id,v\n1,a\n2,"{text}"\n3,b\n').rows == [(1, "a"), (2, text), (3, "b")]
+
+
+COLUMNS = [
+    ["1", "22", "-3", ""],
+    ["1.5", "22.25", "0.125"],
+    ["1.234", "12.500", "7"],
+    ['"1,234"', '"12,500"', "7"],
+    ['"1,5"', '"1.234,25"'],
+    ["2024-01-02", "2024-02-29", ""],
+    ["01/02/2024", "03/04/2024"],
+    ["true", "FALSE"],
+    ["x", '"a,b"', '"two\nlines"', '""', "", '"q""q"'],
+    [""],
+]
+SURPRISES = [
+    *["007", "2.7555", "1e+3", "x", " 5 ", '""', "", '5"', '"a"b', "13/02/2024", "02/13/2024", "2024-02-30"],
+    *["123456789012", "9223372036854775808", '"0,5"', "0.5", "2024-01-02 03:04:05", "1,1", '"\r\n"', "NA"],
+]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_skimming_agrees_with_parsing_every_row(folder, monkeypatch, seed):
+    pick = random.Random(seed)
+    columns = [pick.choice(COLUMNS) for _ in range(pick.randint(1, 4))]
+    rows = [[pick.choice(column) for column in columns] for _ in range(400)]
+    for _ in range(pick.randint(0, 3)):
+        rows[pick.randrange(100, 400)][pick.randrange(len(columns))] = pick.choice(SURPRISES)
+    if pick.random() < 0.3:
+        rows[pick.randrange(100, 400)] = pick.choice([[], [""] * len(columns)])
+    newline = pick.choice(["\n", "\r\n"])
+    content = newline.join(",".join(row) for row in [[f"c{at}" for at in range(len(columns))], *rows])
+    content += pick.choice(["", newline, newline * 2])
+    options = {
+        "schema": pick.choice([{}, {}, {"c0": "decimal(8,3)"}, {"c0": "date"}, {"c0": "int"}]),
+        "format": pick.choice([None, None, {"nulls": "NA"}, {"date_order": "dmy"}]),
+    }
+
+    def outcome(name, **more):
+        try:
+            read = folder.parse(content, name, **options, **more)
+        except RunError as error:
+            return re.sub(r"such as .*, wh", "", str(error)).replace(name, "")
+        types = [re.sub(r"\(\d+", "", type) for type in read.types.values()]
+        return types, [[cell for cell in row if cell != name] for row in read.rows]
+
+    parsed = outcome("a.csv"), outcome("b.csv", rejects=True)
+    if not isinstance(parsed[0], str):
+        assert parsed[0][1] == [row[:-3] for row in parsed[1][1]]  # DuckDB's own reading, and ours
+    monkeypatch.setattr(delimited, "_HEAD", 300)
+    monkeypatch.setattr(delimited, "_SMALL", 0)
+    monkeypatch.setattr(skim, "_PIECE", 40)
+    monkeypatch.setattr(skim, "_BLOCK", 700)
+    assert (outcome("c.csv"), outcome("d.csv", rejects=True)) == parsed

@@ -1,0 +1,189 @@
+"""Files are written whole or not at all, and read back as they were."""
+
+import contextlib
+import gzip
+import os
+import zipfile
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import pyarrow as pa
+import pytest
+
+from planner.columns.column import Column
+from planner.types import BIGINT
+from workbench.connectors.files.stores import LocalStore
+from workbench.errors import RunError
+
+TYPES = {
+    "id": "bigint",
+    "Unit Price": "decimal(38,2)",
+    "ratio": "double",
+    "text": "string",
+    "ok": "boolean",
+    "day": "date",
+    "clock": "timestamp_ntz",
+    "instant": "timestamp",
+}
+TEXTS = ["", None, '=1+1, "é"\r\n<&>\t', " 007 ", "<r>x</r>", "_x0041_"]
+ROWS = [
+    (
+        2**62 + 1,
+        Decimal("12345678901234567.89"),
+        1e-20,
+        "a",
+        True,
+        date(1, 1, 1),
+        datetime(2024, 1, 2, 3, 4, 5, 6),
+        None,
+    ),
+    (
+        1,
+        Decimal("-0.50"),
+        0.1 + 0.2,
+        "b",
+        False,
+        date(2024, 2, 29),
+        datetime(2024, 1, 2),
+        datetime(2024, 1, 2, tzinfo=UTC),
+    ),
+    *((2, None, None, text, None, None, None, None) for text in TEXTS),
+]
+ONE = {"n": "bigint"}
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv.gz", "csv.zst", "json", "json.zst", "jsonl.gz", "parquet", "xml", "xml.gz", "xml.zst", "xlsx"])
+def test_values_survive_a_write_and_a_read(folder, ending):
+    folder.write(f"out.{ending}", TYPES, ROWS)
+    read = folder.read(f"out.{ending}")
+    rows = [tuple(None if cell == "" else cell for cell in row) for row in ROWS] if ending == "xlsx" else ROWS
+    assert (read.types, read.rows) == (TYPES, rows)
+    assert folder.listing() == [f"out.{ending}"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet", "xml", "xlsx"])
+def test_nested_and_binary_values_survive_with_their_schema(folder, ending):
+    types = {
+        "lines": "array<struct<price:decimal(20,2),code:string>>",
+        "raw": "binary",
+        "by": "map<string,decimal(20,2)>",
+    }
+    big = Decimal("12345678901234567.89")
+    rows = [([{"price": big, "code": "x"}, {"price": None, "code": "a"}], b"\0\xff", [("k", big)])]
+    folder.write(f"out.{ending}", types, rows)
+    assert folder.read(f"out.{ending}", schema=types).rows == rows
+
+
+def test_csv_is_written_as_asked(folder):
+    format = {"delimiter": ";", "decimal": ",", "date_order": "dmy", "encoding": "cp1252", "nulls": "NA"}
+    types = {"a": "decimal(5,2)", "b": "date", "c": "string"}
+    folder.write("out.csv.gz", types, [(Decimal("1.5"), date(2024, 2, 1), "é"), (None, None, "NA")], format=format)
+    assert gzip.decompress((folder.path / "out.csv.gz").read_bytes()) == b'a;b;c\n1,50;01/02/2024;\xe9\nNA;NA;"NA"\n'
+
+
+def test_text_in_a_workbook_is_never_a_formula_or_a_link(folder):
+    folder.write("out.xlsx", {"=a": "string"}, [("=1+1",), ("https://example.com",)])
+    sheet = zipfile.ZipFile(folder.path / "out.xlsx").read("xl/worksheets/sheet1.xml").decode()
+    assert "=1+1" in sheet and "<f>" not in sheet and "hyperlink" not in sheet
+
+
+@pytest.mark.parametrize(
+    ("entity", "text", "format", "message"),
+    [
+        ("out.xml", "\x01", None, "column 'a'.*XML does not allow"),
+        ("out.xlsx", "x" * 40_000, None, "column 'a'.*32,767"),
+        ("out.csv", "Ж", {"encoding": "cp1252"}, "has no character 'Ж'"),
+        ("out.avro", "", None, "read but not written"),
+    ],
+    ids=range(4),
+)
+def test_what_a_format_cannot_hold_is_refused(folder, entity, text, format, message):
+    with pytest.raises(RunError, match=message):
+        folder.write(entity, {"a": "string"}, [(text,)], format=format)
+    assert folder.listing() == []
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "jsonl.gz", "parquet", "xml", "xlsx"])
+def test_appending_to_one_file_combines_by_name(folder, ending):
+    first = folder.stage(f"out.{ending}", {"a": "int", "b": "string"}, [(1, "007")], mode="append")
+    second = folder.stage(f"out.{ending}", {"c": "string", "A": "int"}, [("x", 2)], mode="append")
+    first.publish()
+    second.publish()
+    assert folder.read(f"out.{ending}").rows == [(1, "007", None), (2, None, "x")]
+
+
+def test_appending_leaves_old_cells_as_they_were_spelt(folder):
+    folder.put("out.csv", "a;b\n1.10;01/02/2024\n").chmod(0o600)
+    folder.write("out.csv", {"a": "int", "b": "string"}, [(2, "")], mode="append")
+    assert (folder.path / "out.csv").read_text() == 'a;b\n1.10;01/02/2024\n2;""\n'
+    assert (folder.path / "out.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_folder_gains_parts_and_an_overwrite_removes_only_parts(folder):
+    folder.put("out/_notes.md", "mine")
+    folder.put("out/sub/other.parquet", "another target's")
+    for rows in ([(1,)], [], [(2,)]):
+        folder.write("out/", ONE, rows, mode="append")
+    assert folder.read("out/*.parquet").rows == [(1,), (2,)]
+    assert folder.connector.has_rows("out/")
+    folder.write("out/", ONE, [])
+    assert folder.listing() == ["out/_notes.md", "out/part-00000.parquet", "out/sub/other.parquet"]
+    assert not folder.connector.has_rows("out/")
+
+
+@pytest.mark.parametrize("format", ["parquet", "csv"])
+def test_partitions_stay_inside_their_folder_and_read_back(folder, format):
+    keys = ["../../up", "/", "a=b%41", "", None, "__HIVE_DEFAULT_PARTITION__", "é", "é"]
+    types, rows = {"n": "bigint", "k": "string", "day": "date"}, [(n, k, date(2024, 1, 2)) for n, k in enumerate(keys)]
+    folder.write("out/", types, rows, format=format, partition_by=["k", "day"])
+    assert {(path.split("/")[0], path.count("/")) for path in folder.listing()} == {("out", 3)}
+    read = folder.read("out/")
+    assert (read.types, sorted(read.rows)) == (types, rows)
+    folder.write(
+        "out/", types, [(9, "é", date(2024, 1, 2))], format=format, partition_by=["k", "day"], only_partitions=True
+    )
+    assert sorted(row[0] for row in folder.read("out/").rows) == [0, 1, 2, 3, 4, 5, 9]
+    folder.write("out/", types, rows[:1], format=format, partition_by=["k", "day"])
+    assert len(list((folder.path / "out").iterdir())) == 1
+
+
+@pytest.mark.parametrize("entity", ["out.csv", "out.parquet"])
+def test_a_stream_that_fails_leaves_the_old_file(folder, entity):
+    def batches():
+        yield pa.record_batch({"n": [2]})
+        raise RunError("the source is gone")
+
+    folder.write(entity, ONE, [(1,)])
+    with pytest.raises(RunError, match=r"^the source is gone$"):
+        folder.connector.stage(entity, [Column("n", BIGINT)], batches(), mode="overwrite")
+    assert (folder.read(entity).rows, os.listdir(folder.path)) == ([(1,)], [entity])
+
+
+class Crash(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("steps", range(10))
+def test_a_crash_at_any_step_leaves_all_old_or_all_new(folder, monkeypatch, steps):
+    folder.write("out/", ONE, [(1,)], mode="append")
+    folder.write("one.csv", ONE, [(1,)])
+    staged = [folder.stage("out/", ONE, [(2,)]), folder.stage("one.csv", ONE, [(2,)])]
+    done = []
+
+    def crashing(step):
+        def attempt(*arguments):
+            if len(done) == steps:
+                raise Crash
+            done.append(step(*arguments))
+
+        return attempt
+
+    with monkeypatch.context() as patch, contextlib.suppress(Crash):
+        for name in ("put", "move", "delete"):
+            patch.setattr(LocalStore, name, crashing(getattr(LocalStore, name)))
+        folder.connector.publish(staged, {"mark": b"2"})
+    folder.reopen()
+    found = (folder.read("out/").rows, folder.read("one.csv").rows, folder.connector.note("mark"))
+    assert found == (([(2,)], [(2,)], b"2") if steps >= 4 else ([(1,)], [(1,)], None))
+    folder.write("one.csv", ONE, [(3,)])
+    assert not (folder.path / ".workbench-staging").exists()
