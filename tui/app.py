@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import inspect
 import signal
 import sys
@@ -165,14 +166,16 @@ def open_screen(path: Path, name: str | None = None, context: str | None = None)
     import traceback
 
     app = WorkbenchApp(Path(path).resolve(), name, context)
-    interval = sys.getswitchinterval()
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     # A key's many short steps each wait this long for a thread that is planning.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000, 20, 100)  # a collection stops every thread, and planning makes many small objects
     handlers = {number: signal.signal(number, lambda *_: app.exit()) for number in (signal.SIGHUP, signal.SIGTERM)}
     try:
         app.run()
     finally:
         sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
         for number, handler in handlers.items():
             signal.signal(number, handler)
         app.upkeep.close()

@@ -213,16 +213,14 @@ class Keymap:
         own = {id: " ".join(names.get(key, key) for key in keys.split()) for id, keys in rebound.items()}
         self.actions = {action.id: replace(action, keys=own.get(action.id, action.keys)) for action in ACTIONS}
         self._rebound = own.keys()
+        self._by_scope: dict[str, list[tuple[Action, set[str], list[str]]]] = {}
+        for action in self.actions.values():
+            self._by_scope.setdefault(action.scope, []).append((action, set(action.when.split()), action.keys.split()))
 
-    def available(self, scopes: Iterable[str], facts: Set[str]) -> list[Action]:
+    def available(self, scopes: Iterable[str], facts: Set[str], key: str | None = None) -> list[Action]:
         """In the order of the scopes, which is from the focused widget outwards."""
-        return [
-            action
-            for scope in scopes
-            for action in self.actions.values()
-            if action.scope == scope and facts >= set(action.when.split())
-        ]
+        entries = (entry for scope in scopes for entry in self._by_scope.get(scope, ()))
+        return [action for action, needs, keys in entries if (key is None or key in keys) and needs <= facts]
 
     def find(self, key: str, scopes: Iterable[str], facts: Set[str]) -> Action | None:
-        bound = (action for action in self.available(scopes, facts) if key in action.keys.split())
-        return min(bound, key=lambda action: action.id not in self._rebound, default=None)
+        return min(self.available(scopes, facts, key), key=lambda action: action.id not in self._rebound, default=None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import threading
+import time
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -16,16 +17,18 @@ from workbench.workspace.layout import FOLDERS, SETTINGS_FILE
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
+    from workbench.workspace.editing.review import Review
 
 _WATCH_SECONDS = 1.0
 _CLOSING_SECONDS = 3.0
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
 
 
 class Upkeep:
     def __init__(self, app: WorkbenchApp, first: str | None, context: str | None) -> None:
         self.app, self._first, self._context = app, first, context
         self.imported = asyncio.Event()
-        self.reviewing = False
+        self._pause = _SHORTEST_PAUSE
         self._reviewed: object = None
         self._settings_stamp: int | None = None
         self._retired: list[Workspace] = []
@@ -70,7 +73,7 @@ class Upkeep:
         desk = self.app.desk
         sheet.shapes = node_shapes(sheet.kind)
         if (state := (sheet, sheet.logic, dict(sheet.parameters), desk.generation)) != self._reviewed:
-            self._reviewed, self.reviewing = state, True
+            self._reviewed = state
             self.app.start(self._review(sheet), replacing="review")
 
     def ensure_workspace(self) -> None:
@@ -140,11 +143,15 @@ class Upkeep:
         closing.join(_CLOSING_SECONDS)
 
     async def _review(self, sheet: Sheet) -> None:
+        def review(_: object) -> Review:
+            begun = time.thread_time()
+            found = reviewer.review(sheet.kind, sheet.draft.document())
+            self._pause = min(_LONGEST_PAUSE, _SHORTEST_PAUSE + 2 * (time.thread_time() - begun))
+            return found
+
+        # Planning shares the interpreter with the keys, so the dearer it is, the longer a lull it waits for.
         reviewer = self.app.desk.reviewer(sheet)
-        sheet.review = await self.app.in_thread(
-            lambda _: reviewer.review(sheet.kind, sheet.draft.document()), after=0.04
-        )
-        self.reviewing = False
+        sheet.review = await self.app.in_thread(review, after=self._pause if sheet.review else 0)
         self.app.desk.changed()
 
     def _import(self) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 
 from rich.cells import cell_len, set_cell_size
 
@@ -34,6 +35,9 @@ def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[P
 
     def put(x: int, text: str, role: str) -> None:
         x -= left
+        if 0 <= x <= width - len(text) and text.isascii():
+            cells[x : x + len(text)] = [(char, role) for char in text]
+            return
         for char in text:
             size = cell_len(char)
             if size == 0 and 0 < x <= width:
@@ -73,7 +77,7 @@ def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[P
             if count := look.badges.get(node.name, _NO_BADGE).count:
                 box = scene.boxes[node.name]
                 put(box.x + 1, count[: box.width - 1], "muted")
-    return [("".join(text for text, _ in run), role) for role, run in groupby(cells, key=lambda cell: cell[1])]
+    return [("".join(map(itemgetter(0), run)), role) for role, run in groupby(cells, key=itemgetter(1))]
 
 
 def draw_text(scene: Scene, look: Look | None = None) -> str:

@@ -38,6 +38,7 @@ class Canvas(ScrollView, can_focus=True):
         self._sheet: Sheet | None = None
         self._zoom: int | None = None
         self._drawn: object = None
+        self._lines: dict[tuple[int, int, int], list[Piece]] = {}
         self._held: Node | Outlet | None = None
         self._grabbed_at = Offset()
 
@@ -74,7 +75,9 @@ class Canvas(ScrollView, can_focus=True):
             margin = " " * ((width - sum(len(text) for text, _ in lines.get(y, ()))) // 2)
             return painted(self, [(margin, ""), *lines.get(y, ())], width)
         left, top = self.scroll_offset
-        return painted(self, draw_line(self.scene, self.look, y + top, left, width), width)
+        if (key := (y + top, left, width)) not in self._lines:
+            self._lines[key] = draw_line(self.scene, self.look, *key)
+        return painted(self, self._lines[key], width)
 
     def do_left(self) -> None:
         self._step((-1, 0))
@@ -182,7 +185,7 @@ class Canvas(ScrollView, can_focus=True):
         return event.screen_offset - self.content_region.offset + self.scroll_offset
 
     def _redraw(self, look: Look) -> None:
-        self.look = look
+        self.look, self._lines = look, {}
         self.refresh()
 
     def _set_zoom(self, zoom: int | None) -> None:

@@ -42,7 +42,7 @@ class Bar(Widget):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return painted(self, [piece for item in self._placed() for piece in item.pieces], self.size.width)
+        return painted(self, [piece for item in self._placed() for piece in item.pieces], self.size.width, "pane chip")
 
     def on_click(self, event: events.Click) -> None:
         event.stop()

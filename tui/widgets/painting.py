@@ -16,6 +16,7 @@ Piece = tuple[str, str]  # text, and its roles apart by spaces; a later role win
 
 # Each role's colour and background, as theme variables, and its attributes.
 _ROLES = {
+    "pane": ("foreground", "background", ""),
     "plain": ("foreground", "", ""),
     "muted": ("foreground-muted", "", ""),
     "guide": ("foreground-disabled", "", ""),
@@ -46,7 +47,7 @@ def style_of(app: App[Any], roles: str) -> Style:
     return _style(app, app.theme, roles)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _style(app: App[Any], theme: str, roles: str) -> Style:
     variables = app.get_css_variables()
 
@@ -64,10 +65,10 @@ def _style(app: App[Any], theme: str, roles: str) -> Style:
     return style
 
 
-def painted(widget: Widget, pieces: Iterable[Piece], width: int) -> Strip:
-    base, app = widget.rich_style, widget.app
-    segments = [Segment(text, base + style_of(app, roles) if roles else base) for text, roles in pieces]
-    return Strip(segments).adjust_cell_length(width, base)
+def painted(widget: Widget, pieces: Iterable[Piece], width: int, behind: str = "pane") -> Strip:
+    app, theme = widget.app, widget.app.theme
+    segments = [Segment(text, _style(app, theme, f"{behind} {roles}")) for text, roles in pieces if text]
+    return Strip(segments).adjust_cell_length(width, _style(app, theme, behind))
 
 
 def printable(text: str) -> str:
