@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf, TableOf
-from planner.lowering import FlowNamed
+from planner.operators.questions import CodeIn, FlowNamed
 from planner.writes.progress import ProgressOf
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
@@ -70,6 +70,9 @@ class Knowledge:
                     return None
             case FlowNamed():
                 return self._flows(question.name)
+            case CodeIn():
+                path = self._connectors.root / question.path
+                return path.read_bytes() if path.is_file() else None
             case ProgressOf():
                 from workbench.writing.ledger import Ledger
 
