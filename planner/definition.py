@@ -73,6 +73,8 @@ def diagnose(error: ValidationError, model: Any) -> list[Diagnostic]:
             fix = suggest(str(path[-1]), keys, "keys")
             meant.update((*path[:-1], key) for key in keys if f"'{key}'" in fix)
             found[path] = Diagnostic(f"unknown key '{path[-1]}'", fix, field=path)
+        elif detail["type"] == "value_error":  # a model's own objection says more than its union's other members do
+            found[path] = Diagnostic(*_explain(detail, annotations), field=path)
         else:
             found.setdefault(path, Diagnostic(*_explain(detail, annotations), field=path))
     # Each alternative of a union complains; the one that got furthest is the one that the user meant.

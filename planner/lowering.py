@@ -15,8 +15,8 @@ from planner.flow import Draft, Flow, parse_operator
 from planner.operators import OPERATORS
 from planner.operators.base import Operator, Output
 from planner.operators.context import Bindings, Blocked, Context
+from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
-from planner.operators.subflow import FlowNamed
 from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
 from planner.relations import Assertion, Write
 

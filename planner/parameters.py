@@ -42,6 +42,8 @@ class Parameter(Definition):
     def _default_as_text(cls, data: Any) -> Any:
         if isinstance(data, Mapping) and isinstance(data.get("default"), bool | int | float | Decimal | date):
             return {**data, "default": text_of(data["default"])}
+        if isinstance(data, str) and data:
+            raise ValueError(f"a parameter is declared as {{type: TYPE, default: {data}}}")
         return data or {}
 
     @model_validator(mode="after")

@@ -24,16 +24,16 @@ class Pattern:
 
     def rename(self, name: str, template: str) -> str | None:
         """The template with the name's captures filled in, or None where the name does not match."""
-        found = self.regex.fullmatch(name)
-        return found and _CAPTURE.sub(lambda capture: self._captured(found, capture[1]), template)
+        if not (found := self.regex.fullmatch(name)):
+            return None
+        self.check(template)
+        return _CAPTURE.sub(lambda use: "$" if use[1] == "$" else found[int(use[1].strip("{}"))] or "", template)
 
-    def _captured(self, found: re.Match[str], reference: str) -> str:
-        if reference == "$":
-            return "$"
-        if (number := int(reference.strip("{}"))) > self.regex.groups:
-            fix = "Each * or ? captures, from $1 on; $0 is the whole name, and $$ a dollar sign."
-            raise Problem(f"'{self.text}' has no capture ${number}", fix)
-        return found[number] or ""
+    def check(self, template: str) -> None:
+        for reference in _CAPTURE.findall(template):
+            if reference != "$" and int(reference.strip("{}")) > self.regex.groups:
+                fix = "Each * or ? captures, from $1 on; $0 is the whole name, and $$ a dollar sign."
+                raise Problem(f"'{self.text}' has no capture ${reference}", fix)
 
 
 @lru_cache(maxsize=4096)

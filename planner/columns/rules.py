@@ -35,6 +35,11 @@ class ColumnRule(Definition):
             raise ValueError("a column rule has exactly one of include, exclude and rename")
         if bool(self.rename) != bool(self.to or self.case):
             raise ValueError("rename needs to or case" if self.rename else "to and case go with rename")
+        try:
+            for text in self.patterns:
+                pattern(text, self.regex).check(self.to or "")
+        except Problem as problem:
+            raise ValueError(str(problem).rstrip(".")) from None
         return self
 
     @property

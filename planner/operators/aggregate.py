@@ -1,7 +1,8 @@
 import re
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
 from planner.columns.column import Column
 from planner.columns.rules import snake_case
@@ -18,13 +19,22 @@ from planner.operators.context import Blocked, Context
 _ALIASED = re.compile(r"(.*\S)\s+as\s+(?:(\w+)|`([^`]+)`)\s*", re.I | re.S)
 
 
+def _not_a_mapping(key: Any) -> Any:
+    if isinstance(key, Mapping) and key:
+        raise ValueError(f"this is a list. Write [{', '.join(f'{text} as {name}' for name, text in key.items())}]")
+    return key
+
+
+GroupKey = Annotated[ExpressionText, BeforeValidator(_not_a_mapping)]
+
+
 class AggregateOperator(Operator):
     """Gives one row for each group, with its totals."""
 
     type: Literal["aggregate"] = "aggregate"
     input: InputName
     """The rows to group."""
-    group_by: OneOrMore[ExpressionText] = ()
+    group_by: OneOrMore[GroupKey] = ()
     """Columns, or expressions such as `year(day) as year`. Without any, all rows are one group."""
     aggregates: dict[str, ExpressionText] = {}
     """Each new column's name and expression, such as `sum(net)`. One may use those before it."""

@@ -10,6 +10,7 @@ from planner.expressions.build import call, literal, window
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.expressions.properties import can_raise
+from planner.expressions.resolve import resolve_condition
 from planner.formats import REJECT_REASON
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, project, require_comparable, take_windows
@@ -84,7 +85,7 @@ class CheckOperator(Operator):
 
     def _test(self, context: Context, rows: Output, rule: str | Rule) -> tuple[Relation, Expr]:
         if isinstance(rule, str):
-            return rows.relation, context.condition(rule, rows.scope)
+            return rows.relation, resolve_condition(rule, context.environment(rows.scope), windows=True)
         if rule.exists:
             other = context.input(rule.exists)
             both = JoinNames(rows.scope, other.scope, self.input, rule.exists).scope()

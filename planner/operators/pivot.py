@@ -1,5 +1,4 @@
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -12,24 +11,16 @@ from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import AggregateCall, Expr, Ref, columns_of, map_children
 from planner.expressions.resolve import resolve
-from planner.facts import Question
 from planner.fingerprint import fingerprint
 from planner.operators.aggregate import group
 from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping, column_for, contains, project
 from planner.operators.context import Context
+from planner.operators.questions import RowsIn
 from planner.parameters import text_of, typed
-from planner.relations import Aggregate, Limit, Relation
+from planner.relations import Aggregate, Limit
 
 MAX_VALUES = 1000
-
-
-@dataclass(frozen=True)
-class RowsIn(Question[tuple[tuple[Any, ...], ...]]):
-    """The rows of a relation, which is run for them."""
-
-    relation: Relation = field(compare=False)
-    key: Hashable  # equal for the same relation in another pass, whose columns have other ids
 
 
 class PivotOperator(Operator):

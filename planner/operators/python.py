@@ -1,4 +1,5 @@
 import re
+from symtable import symtable
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
@@ -7,8 +8,10 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
+from planner.diagnostics import Problem, suggest
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
+from planner.operators.questions import CodeIn
 from planner.relations import Python
 from planner.types import parse_type
 
@@ -35,6 +38,8 @@ class PythonOperator(Operator):
 
     def lower(self, context: Context) -> Output:
         rows = context.input(self.input)
+        with context.attempt("function"):
+            self._check_code(context)
         with context.at("keep"):
             kept = chosen(rows.scope, self.keep)
         output = {column.name.casefold(): Column(column.name, column.type) for column in kept}
@@ -44,3 +49,15 @@ class PythonOperator(Operator):
         columns = tuple(output.values())
         relation = Python(rows.relation, self.function, rows.scope.columns, columns, operator=context.name)
         return Output(relation, Scope(columns))
+
+    def _check_code(self, context: Context) -> None:
+        path, _, name = self.function.rpartition(":")
+        if (code := context.facts[CodeIn(path)]) is None:
+            raise Problem(f"there is no file {path}", "Give its path from the workspace's folder.")
+        try:
+            table = symtable(code, path, "exec")  # type: ignore[arg-type]
+        except (SyntaxError, ValueError) as error:
+            raise Problem(f"{path} is not valid Python: {error}") from None
+        if name not in table.get_identifiers() and b"import *" not in code:
+            defined = (child.get_name() for child in table.get_children())
+            raise Problem(f"{path} has no function '{name}'", suggest(name, defined, "functions"))

@@ -142,10 +142,8 @@ class SourceOperator(Operator):
             raise problem if problem.diagnostic.field else problem.within(key) from None
         if table is None:
             what, noun = ("table", "tables") if system.kind == "database" else ("file matching", "files")
-            try:
+            with context.at("connection"):
                 fix = suggest(self.entity or "", context.facts[EntitiesOf(self.connection)], noun)
-            except Problem:
-                fix = None
             raise Problem(f"'{self.connection}' has no {what} '{self.entity}'", fix, field=(key,))
         if not table.columns:
             raise Problem(f"'{self.entity}' has no columns", "Declare them under `schema`.", field=(key,))

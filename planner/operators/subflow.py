@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
@@ -8,18 +8,14 @@ from pydantic import Field
 from planner.columns.scope import Scope
 from planner.definition import FlowName, InputName
 from planner.diagnostics import Diagnostic, Problem, suggest
-from planner.facts import Missing, Question
+from planner.facts import Missing
 from planner.operators.base import Operator, Output
 from planner.operators.context import Blocked, Context
+from planner.operators.questions import FlowNamed
 from planner.relations import Assertion
 
 if TYPE_CHECKING:
     from planner.flow import Flow
-
-
-@dataclass(frozen=True)
-class FlowNamed(Question["Flow"]):
-    name: str
 
 
 class FlowOperator(Operator):

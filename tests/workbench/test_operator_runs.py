@@ -208,3 +208,19 @@ def test_a_json_source_with_a_schema_does_not_drift(shop):
     shop.write("landing/o.json", '[{"id": 1, "extra": 2}]')
     preview = shop.flow("f", {"x": files("o.json", schema={"id": "int"})}).open().preview("f", at="x")
     assert preview.rows == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        ("none.py:f", "there is no file none.py"),
+        ("good.py:scroe", "good.py has no function 'scroe'. Did you mean 'score'?"),
+        ("bad.py:f", "bad.py is not valid Python"),
+    ],
+)
+def test_validation_finds_a_missing_function_without_running_the_file(shop, function, message):
+    shop.write("good.py", "raise SystemExit\ndef score(frame): ...\n")
+    shop.write("bad.py", "def f(:\n")
+    python = {"type": "python", "input": "a", "function": function, "schema": {"n": "int"}}
+    (found,) = shop.flow("f", {"a": table("a"), "x": python, "out": into("x")}).open().validate("f")
+    assert message in str(found)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from planner.columns.rules import apply_rules
 from planner.diagnostics import Diagnostic, Problem
 from planner.dialects.native import split_name
-from planner.facts import Entity
+from planner.facts import Entity, Table
 from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.parameters import REFERENCE
@@ -134,7 +135,7 @@ def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -
 
 def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
     """Under its names after the rules."""
-    if connector.system().kind != "database" or not (table := connector.describe(Entity(loader.source, entity))):
+    if connector.system().kind != "database" or not (table := _described(connector, Entity(loader.source, entity))):
         return ()
     renames = [rule for rule in loader.columns if rule.rename and not rule.type]
     return tuple(name for _, name in apply_rules(renames, table.primary_key))
@@ -146,7 +147,7 @@ def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list
         return [loads]
     children = {}
     for load in loads:
-        table = target.describe(Entity(loader.target, load.target))
+        table = _described(target, Entity(loader.target, load.target))
         keys = table.referenced_by if table else ()
         children[load.target] = {key.path[-1].casefold() for key in keys} - {_short(load.target)}
     waves = []
@@ -155,6 +156,12 @@ def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list
         waves.append([load for load in loads if _short(load.target) not in waiting] or loads)
         loads = [load for load in loads if not any(load is taken for taken in waves[-1])]
     return waves
+
+
+def _described(connector: Connector, entity: Entity) -> Table | None:
+    with suppress(RunError):  # its own load will meet the fault again, and the others go on
+        return connector.describe(entity)
+    return None
 
 
 def _short(table: str) -> str:

@@ -71,7 +71,7 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
 
 
 def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
-    """The rows to join and the condition. For NOT IN, also when a null leaves it undecided, if the join does not tell."""
+    """The rows to join and the condition. For NOT IN, also when a null leaves it undecided."""
     equal = [call("=", *pair) for pair in zip(tested, inner.values, strict=False)]
     if not (negated and any(map(is_nullable, equal))):
         return inner.relation, all_of([*equal, *inner.correlations]), None

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.support.lowering import TABLES, lowered, names, problem, shape
@@ -103,3 +105,19 @@ def test_the_far_side_of_an_outer_join_is_nullable():
     counts = {"type": "aggregate", "input": "orders", "group_by": "customer_id", "aggregates": {"n": "count(*)"}}
     result = lowered({"counts": counts, "j": join("customers", "counts", "id = customer_id", "left")})
     assert [result.outputs[name].scope.column("n").nullable for name in ("counts", "j")] == [False, True]
+
+
+def test_random_joins_give_distinct_names_and_keep_every_column_reachable():
+    chance = random.Random(4)
+    pool = ["id", "ID", "a_id", "b_id", "j_id", "j_a_id", "a_a_id", "c_id", "x"]
+    for _ in range(150):
+        tables = {
+            table: dict.fromkeys({name.lower(): name for name in chance.sample(pool, 4)}.values(), "int")
+            for table in "abc"
+        }
+        a, b, c = (f"{table}.{chance.choice(list(tables[table]))}" for table in "abc")
+        hows = chance.choices(["inner", "left", "right", "full"], k=2)
+        every = [f"{table}.{name}" for table, columns in tables.items() for name in columns]
+        flow = {"j": join("a", "b", f"{a} = {b}", hows[0]), "k": join("j", "c", f"{a} = {c}", hows[1])}
+        found = names(flow | {"z": derive("k", total=" + ".join(every))}, tables=tables)
+        assert len({name.lower() for name in found}) == len(found) >= len(every) - 1, tables

@@ -1,7 +1,7 @@
 import pytest
 
 from planner.flow import parse_flow
-from planner.lowering import FlowNamed
+from planner.operators.questions import FlowNamed
 from tests.support.lowering import TABLES, lowered, names, problem, source
 
 NESTED = {"t": {"id": "int", "m": "map<string,int>", "s": "struct<a:int>", "s_a": "int"}}
@@ -22,6 +22,8 @@ def aggregate(**fields):
         (aggregate(aggregates={"a": "sum(id)", "b": "max(a)"}), "x.aggregates.b: 'a' is an aggregate already"),
         (aggregate(aggregates={"a": "sum(ib)", "b": "a + 1"}), "x.aggregates.a: there is no column 'ib'"),
         (aggregate(group_by="id", aggregates={"ID": "count(*)"}), "x.aggregates.ID: there is already a column 'ID'"),
+        (aggregate(group_by={"y": "year(day)"}), "x.group_by.0: this is a list. Write [year(day) as y]"),
+        ({"type": "check", "input": "t", "rules": {"r": {"exists": "t"}}}, "x.rules.r: `exists` needs a `condition`"),
         (aggregate(group_by=["id", "ID"]), "x.group_by.1: 'id' is grouped twice"),
         ({"type": "union", "inputs": ["customers", "regions"]}, "x.inputs.1: 'regions' lacks 'region_id', which"),
         (

@@ -1,0 +1,33 @@
+"""What operators ask of the workbench, beyond the tables and systems of `planner.facts`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from planner.facts import Question
+from planner.relations import Relation
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class FlowNamed(Question["Flow"]):
+    name: str
+
+
+@dataclass(frozen=True)
+class RowsIn(Question[tuple[tuple[Any, ...], ...]]):
+    """The rows of a relation, which is run for them."""
+
+    relation: Relation = field(compare=False)
+    key: Hashable  # equal for the same relation in another pass, whose columns have other ids
+
+
+@dataclass(frozen=True)
+class CodeIn(Question[bytes | None]):
+    """A file of the workspace, which is read and not run. None where there is none."""
+
+    path: str
