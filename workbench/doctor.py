@@ -16,9 +16,7 @@ _DRIVERS = {  # by module: its distribution, and what needs it
     "duckdb": ("duckdb", "DuckDB, files and previews"),
     "pyarrow": ("pyarrow", "every transfer"),
     "psycopg": ("psycopg", "PostgreSQL"),
-    "adbc_driver_postgresql": ("adbc-driver-postgresql", "PostgreSQL"),
     "pymysql": ("pymysql", "MySQL and MariaDB"),
-    "connectorx": ("connectorx", "MySQL and MariaDB"),
     "oracledb": ("oracledb", "Oracle"),
     "pyspark": ("pyspark", "Spark"),
 }

@@ -98,7 +98,7 @@ def test_an_unreachable_server(shop, kind):
 
 def test_a_missing_database_file_is_not_created(shop):
     called = shop.connect(shop={"type": "sqlite", "path": "typo.db"}).cli("run", "f")
-    assert called.status == 2
+    assert called.status == 1
     assert "typo.db" in called.err
     assert not (shop.root / "typo.db").exists()
 
