@@ -90,7 +90,7 @@ def released(expr: Expr) -> Expr:
 
 
 def can_cast(source: DataType, target: DataType) -> bool:
-    if source == target or source == VOID or target == STRING:
+    if source in (target, VOID) or target == STRING:
         return True
     if source.is_nested or target.is_nested:
         same_shape = source.kind is target.kind and len(source.children) == len(target.children)

@@ -101,11 +101,19 @@ def _regrouped(tree: exp.Expr) -> exp.Expr:
     """Builds each unbracketed chain of operators again by Spark's precedence, which is not sqlglot's."""
     root = exp.Paren(this=tree)
     for chain in [node for node in root.walk() if type(node) in OPERATORS and type(node.parent) not in OPERATORS]:
+        _check_last_operand(chain)
         stand_in = exp.Null()
         chain.replace(stand_in)
         stand_in.replace(_by_precedence(_in_order(chain)))
     regrouped: exp.Expr = root.this.pop()
     return regrouped
+
+
+def _check_last_operand(chain: exp.Expr) -> None:
+    last = chain.expression.this if isinstance(chain.expression, exp.Not | exp.Escape) else chain.expression
+    if isinstance(last, exp.In | exp.Like | exp.ILike | exp.RegexpLike | exp.Between):
+        fix = "Put brackets around the part that you mean to come first."
+        raise Problem("Spark makes this comparison before the IN, LIKE or BETWEEN after it", fix, span=span_of(chain))
 
 
 def _in_order(chain: exp.Expr) -> list[exp.Expr]:

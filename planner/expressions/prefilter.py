@@ -3,9 +3,12 @@
 from sqlglot import exp
 
 from planner.engines import Engine, Refusal
+from planner.expressions.catalogue import call
+from planner.expressions.catalogue.like import escaped
 from planner.expressions.logic import all_of, any_of
-from planner.expressions.nodes import Call, Expr
+from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.properties import can_raise, is_volatile
+from planner.types import STRING
 
 
 def prefilter(condition: Expr, engine: Engine) -> Expr | None:
@@ -19,6 +22,11 @@ def prefilter(condition: Expr, engine: Engine) -> Expr | None:
         case Call("or", parts):
             kept = [part for part in (prefilter(part, engine) for part in parts) if part is not None]
             return any_of(kept) if len(kept) == len(parts) else None
+        case Call("=", (Call("lower", (text,)), Literal(str(value)))):
+            return prefilter(call("ilike", text, Literal(escaped(value), STRING)), engine)
+        case Call("not", (Call("and" | "or" as name, parts),)):
+            opposites = [call("not", part) for part in parts]
+            return prefilter(any_of(opposites) if name == "and" else all_of(opposites), engine)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from planner.engines import Refusal
 
@@ -67,7 +68,7 @@ def _merged(ranges: Ranges) -> Ranges:
 
 def _complement(ranges: Ranges) -> Ranges:
     edges = [(-1, -1), *_merged(ranges), (_LAST + 1, _LAST + 1)]
-    return tuple((a + 1, b - 1) for (_, a), (b, _) in zip(edges, edges[1:], strict=False) if a + 1 < b)
+    return tuple((a + 1, b - 1) for (_, a), (b, _) in pairwise(edges) if a + 1 < b)
 
 
 def _spelt(ranges: Ranges, engine: str) -> str:

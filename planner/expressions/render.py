@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from sqlglot import ErrorLevel, exp
 from sqlglot.errors import UnsupportedError
@@ -12,6 +12,7 @@ from planner.engines import Engine, Refusal
 from planner.expressions import spark_only
 from planner.expressions.catalogue import FUNCTIONS, Function, No
 from planner.expressions.catalogue.comparisons import indexed
+from planner.expressions.catalogue.decimals import sqlite_sort_keys
 from planner.expressions.catalogue.like import indexed_prefix
 from planner.expressions.catalogue.logic import in_turn
 from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, walk
@@ -20,14 +21,15 @@ from planner.expressions.properties import is_nullable, is_volatile, is_volatile
 from planner.expressions.sql import collation
 from planner.expressions.sql.keys import among
 from planner.expressions.sql.site import Site
-from planner.expressions.sql.templates import Tree, is_condition
-from planner.expressions.sql.values import constant, type_name
+from planner.expressions.sql.templates import Tree, is_condition, parser_depth
+from planner.expressions.sql.values import SQLITE_DIGITS, constant, type_name
 from planner.types import BOOLEAN, STRING, DataType, Kind
 
 __all__ = ["Renderer", "prefilter", "to_sql"]
 
 # Forms that repeat an argument grow exponentially when nested. This many repeated nodes end that.
 MAX_REPEATED_NODES = 12_000
+MAX_SQLITE_DEPTH = 75  # of its parser's 100 places, the statement around an expression takes the rest
 _NULLS_LOWEST = ("spark", "mysql", "sqlite")
 
 
@@ -46,7 +48,8 @@ class Renderer:
     def __init__(self, engine: Engine, column_sql: Callable[[Column], exp.Expression]) -> None:
         self.engine = engine
         self.column_sql = column_sql
-        self._repeated = 0
+        self._repeated, self._binding = 0, False
+        self._ahead: dict[int, Tree] = {}  # rendered, and not used yet
         self._rendered: dict[int, tuple[Expr, Tree]] = {}  # by identity, since hashing a deep expression is slow
 
     def value(self, expr: Expr) -> Tree:
@@ -62,13 +65,11 @@ class Renderer:
 
     def key(self, expr: Expr) -> Tree:
         """For GROUP BY, DISTINCT and set operations."""
-        if self.engine.name != "spark" and not isinstance(expr, Literal) and expr.type.kind is Kind.MAP:
-            raise Refusal(f"{self.engine} cannot group by {_brief(expr)}: maps have no equality")
-        return self.value(expr)
+        return self._whole(expr, self.grouped)
 
     def order(self, key: SortKey) -> list[exp.Ordered]:
         """Nothing for a constant, which SQL would read as a column's position."""
-        self._whole(key.expr, self.ordered)
+        self._whole(key.expr, self.tree if self._is_long_text(key.expr) else self.ordered)
         return self.ordering(key)
 
     def among(self, expr: Expr, values: Sequence[Any]) -> Tree:
@@ -84,7 +85,10 @@ class Renderer:
             return collation.exact_text(self.column_sql(expr.column).copy(), expr.column, self.engine)
         if isinstance(expr, Literal):
             return constant(expr, self.engine)
-        self._rendered[id(expr)] = (expr, self._explained(expr, self._call))
+        if id(expr) not in self._ahead:
+            for link in _chain(expr):
+                self._ahead[id(link)] = self._explained(link, self._call)
+        self._rendered[id(expr)] = (expr, self._ahead.pop(id(expr)))
         return self._rendered[id(expr)][1]
 
     def test(self, expr: Expr) -> Tree:
@@ -96,6 +100,13 @@ class Renderer:
             raise Refusal("it has no boolean values, only conditions")
         return tree
 
+    def grouped(self, expr: Expr) -> Tree:
+        if self.engine.name != "spark" and expr.type.kind is Kind.MAP:
+            raise Refusal("maps have no equality")
+        if expr.type.is_nested or expr.type.kind is Kind.DECIMAL:
+            type_name(expr.type, self.engine)  # some engines only carry these, as text
+        return self.tree(expr)
+
     def ordered(self, expr: Expr) -> Tree:
         if expr.type.kind is Kind.DECIMAL:
             type_name(expr.type, self.engine)  # SQLite keeps long decimals as text
@@ -104,6 +115,12 @@ class Renderer:
     def ordering(self, key: SortKey) -> list[exp.Ordered]:
         if isinstance(key.expr, Literal):
             return []
+        if self._is_long_text(key.expr):
+            return [
+                ordered
+                for part in sqlite_sort_keys(self._site(Call("", (key.expr,), STRING)), key)
+                for ordered in self.ordering(part)
+            ]
         tree = self.ordered(key.expr)
         name = self.engine.name
         by_default = name != "duckdb" and (name in _NULLS_LOWEST) != key.descending
@@ -127,7 +144,7 @@ class Renderer:
                 raise Refusal("its RANGE offsets agree with Spark's only over an integer, in its own null order")
         return exp.Window(
             this=function,
-            partition_by=[self.tree(key) for key in node.partition if not isinstance(key, Literal)],
+            partition_by=[self.grouped(key) for key in node.partition if not isinstance(key, Literal)],
             order=exp.Order(expressions=order) if order else None,
             spec=node.frame and _frame(node.frame),
             over="OVER",
@@ -143,27 +160,59 @@ class Renderer:
         self._rendered[id(stand_in)] = (stand_in, tree)
         return stand_in
 
+    def _is_long_text(self, expr: Expr) -> bool:
+        """A long decimal that SQLite has computed or been sent, as text with all its places."""
+        is_long = self.engine.name == "sqlite" and expr.type.precision > SQLITE_DIGITS
+        return is_long and not collation.stored_as(expr, self.engine)
+
     def _copy(self, tree: Tree) -> Tree:
         self._repeated += sum(1 for _ in tree.walk())
         if self._repeated > MAX_REPEATED_NODES:
             raise Refusal("its exact SQL would be too long", "the inner part as a column of its own")
         return tree.copy()
 
-    def _whole(self, expr: Expr, render: Callable[[Expr], Tree]) -> Tree:
-        self._repeated, self._rendered = 0, {}
-        tree = self._explained(expr, render)
+    def _whole(self, expr: Expr, render: Callable[[Expr], Tree], binding: bool = False) -> Tree:
+        self._repeated, self._rendered, self._ahead, self._binding = 0, {}, {}, binding
+        try:
+            return self._explained(expr, lambda _: self._within_limits(render(expr), expr))
+        except Refusal:
+            if (
+                self.engine.name != "duckdb"
+                or binding
+                or not (self._repeated > MAX_REPEATED_NODES or is_volatile(expr))
+            ):
+                raise
+        return self._whole(expr, render, binding=True)
+
+    def _within_limits(self, tree: Tree, expr: Expr) -> Tree:
+        if self.engine.name == "sqlite" and self.engine.version < (3, 46) and parser_depth(tree) > MAX_SQLITE_DEPTH:
+            raise Refusal("its exact SQL would nest too deep for its parser", "the inner part as a column of its own")
         if self.engine.name != "spark" and is_volatile(expr):
             written = sum(bool(node.meta.get("volatile")) for node in tree.walk())
             if written != sum(map(is_volatile_call, walk(expr))):
-                reason = "its exact SQL would compute a random value twice"
-                raise _Explained(f"{self.engine} cannot compute {_brief(expr)}: {reason}")
+                raise Refusal("its exact SQL would draw a random value twice", "that value as a column of its own")
         return tree
+
+    def _bound(self, node: Call) -> Tree:
+        """DuckDB can compute the arguments once, as a lambda's, for a form to repeat freely."""
+        site, computed = self._site(node), {f"a{at}": arg for at, arg in enumerate(node.args) if isinstance(arg, Call)}
+        fields = site.sql("{" + ", ".join(f"'{name}': :{name}" for name in computed) + "}", **computed)
+        args = (
+            self.standing_for(site.sql(f"arguments['a{at}']"), arg.type) if isinstance(arg, Call) else arg
+            for at, arg in enumerate(node.args)
+        )
+        self._binding = False
+        body = self.tree(replace(node, args=tuple(args)))
+        self._binding = True
+        return site.sql("list_transform([:fields], lambda arguments: :body)[1]", fields=fields, body=body)
 
     def _explained(self, expr: Any, render: Callable[[Any], Tree]) -> Tree:
         try:
             return render(expr)
         except _Explained:
             raise
+        except RecursionError:
+            raise _Explained(f"{self.engine} cannot compute this: it is nested too deep") from None
         except Refusal as refusal:
             reason = f"{self.engine} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
@@ -177,6 +226,9 @@ class Renderer:
             return spark_only.render(self._site(node))
         if node.function not in FUNCTIONS:
             raise Refusal("only Spark has it")
+        is_eager = isinstance(node, Call) and node.function not in ("case", "coalesce", "and", "or")
+        if self._binding and is_eager and any(isinstance(arg, Call) for arg in node.args):
+            return self._bound(cast(Call, node))
         function = FUNCTIONS[node.function]
         form = function.form(self.engine) or No("no form of it there is known to agree with Spark")
         if isinstance(form, No):
@@ -195,17 +247,28 @@ class Renderer:
     def _check_types(self, node: Call | AggregateCall | WindowCall) -> None:
         if node.function in ("isnull", "isnotnull", "count"):
             return
-        for type in {node.type, *(arg.type for arg in node.args if not isinstance(arg, Literal))}:
+        result = node.args[0].type if (node.function, self.engine.name) == ("sum", "sqlite") else node.type
+        for type in {result, *(arg.type for arg in node.args if not isinstance(arg, Literal))}:
             if type.kind not in (Kind.VOID, Kind.BOOLEAN) and (node.function, type.kind) != ("cast", Kind.FLOAT):
                 type_name(type, self.engine)
-            if type == STRING and self.engine.name == "postgres" and "utf8" not in self.engine.traits:
-                if node.function not in ("=", "<=>", "in", "case", "coalesce"):
-                    raise Refusal("its encoding is not UTF-8")
+            is_foreign = type == STRING and self.engine.name == "postgres" and "utf8" not in self.engine.traits
+            if is_foreign and node.function not in ("=", "<=>", "in", "case", "coalesce"):
+                raise Refusal("its encoding is not UTF-8")
 
     def _needs_cast(self, function: Function, node: Expr) -> bool:
         if function.result in ("T", "same", "varies") or self.engine.name == "oracle":
             return False
         return node.type.is_numeric or (node.type.is_temporal and self.engine.name != "sqlite")
+
+
+def _chain(expr: Call | AggregateCall | WindowCall) -> list[Call | AggregateCall | WindowCall]:
+    """The links of `a + b + c ...`, innermost first, so that a long sum is rendered without recursion."""
+    links = [expr]
+    while links[-1].function in ("+", "-") and isinstance(first := links[-1].args[0], Call):
+        if first.function not in ("+", "-"):
+            break
+        links.append(first)
+    return links[::-1]
 
 
 def _without_filter(node: AggregateCall) -> AggregateCall:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import count, islice
 from typing import TYPE_CHECKING, NoReturn
 
 from sqlglot import exp
@@ -14,7 +15,8 @@ from planner.diagnostics import Problem, suggest
 from planner.engines import SPARK
 from planner.expressions import build, spark_functions, syntax
 from planner.expressions.catalogue import FUNCTIONS
-from planner.expressions.coercion import Unlisted, held, released
+from planner.expressions.catalogue.date_arithmetic import interval_as_number
+from planner.expressions.coercion import INTERVALS, Unlisted, held, released
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, children, walk
 from planner.expressions.parse import parse_expression, parse_sort_key, span_of
 from planner.expressions.render import Renderer, to_sql
@@ -26,8 +28,8 @@ from planner.types import BOOLEAN, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID,
 if TYPE_CHECKING:
     from planner.expressions.named import NamedFunction
 
-MAX_DEPTH = 80
-MAX_NODES = 100_000
+MAX_DEPTH = 200
+MAX_NODES = 50_000
 
 CLOCKS = {
     "current_date": DATE,
@@ -55,7 +57,7 @@ def resolve(text: str, env: Environment, *, aggregates: bool = False, windows: b
 
 def resolve_tree(tree: exp.Expr, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
     """For a part of what `parse_query` gave."""
-    return released(_Resolver(env, aggregates, windows).expr(tree))
+    return released(_bounded(_Resolver(env, aggregates, windows).expr(tree)))
 
 
 def resolve_condition(text: str, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
@@ -68,7 +70,7 @@ def resolve_condition(text: str, env: Environment, *, aggregates: bool = False, 
 
 def resolve_sort_key(text: str, env: Environment, *, aggregates: bool = False, windows: bool = False) -> SortKey:
     key = _Resolver(env, aggregates, windows).sort_key(parse_sort_key(text))
-    return replace(key, expr=released(key.expr))
+    return replace(key, expr=released(_bounded(key.expr)))
 
 
 def compose(text: str, variables: Mapping[str, Expr]) -> Expr:
@@ -88,11 +90,14 @@ class _Resolver:
     variables: Mapping[str, Expr] = field(default_factory=dict)  # of lambdas, and a named function's arguments
     expanding: tuple[str, ...] = ()
     depth: int = 0
+    steps: Iterator[int] = field(default_factory=count)  # shared with the resolvers of its parts
 
     def expr(self, tree: exp.Expr) -> Expr:
         try:
             if self.depth > MAX_DEPTH:
                 raise Problem(f"This is nested more than {MAX_DEPTH} deep", "Give an inner part a column of its own.")
+            if next(self.steps) > MAX_NODES:
+                raise _too_large()
             return replace(self, depth=self.depth + 1)._node(tree)
         except Problem as problem:
             if problem.diagnostic.span is None:
@@ -117,7 +122,8 @@ class _Resolver:
                 return self._cast(tree)
             case exp.Lambda():
                 names = [variable.name.lower() for variable in tree.expressions]
-                variables = {name: unlisted("variable", (Literal(name, STRING),)) for name in names}
+                suffix = "_" * len(self.expanding)  # so that a named function's variable hides none in its arguments
+                variables = {name: unlisted("variable", (Literal(name + suffix, STRING),)) for name in names}
                 body = replace(self, variables={**self.variables, **variables}).expr(tree.this)
                 return unlisted("lambda", (body, *variables.values()))
         return self._call(syntax.written_call(tree))
@@ -163,7 +169,8 @@ class _Resolver:
         value, type, lenient = self.expr(tree.this), syntax.type_of(tree), bool(tree.args.get("safe"))
         if value.type == UNTYPED:
             return unlisted("try_cast" if lenient else "cast", (value, Literal(None, type)))
-        result = build.cast(value, type, lenient)
+        result = interval_as_number(value) if value.type.kind in INTERVALS and type.is_numeric else value
+        result = build.cast(result, type, lenient)
         return held(result) if isinstance(result, Literal) and type.is_integral else result
 
     def _call(self, written: syntax.Written) -> Expr:
@@ -256,9 +263,7 @@ class _Resolver:
             result = inner.expr(parse_expression(function.expression))
         except Problem as problem:  # its span is in the function's text, not in the caller's
             raise Problem(f"In the function {name}: {problem.diagnostic.message}", problem.diagnostic.fix) from None
-        if any(count > MAX_NODES for count, _ in enumerate(walk(result))):
-            raise Problem(f"The function {name} expands to more than {MAX_NODES:,} parts")
-        return result
+        return _bounded(result)
 
     def _spark_type(self, node: Expr) -> DataType:
         """Columns go by position, so that the question is the same in every pass of the planner."""
@@ -268,6 +273,17 @@ class _Resolver:
         columns = tuple(TableColumn(names[column], column.type) for column in used) or (TableColumn("c0", STRING),)
         query = f"SELECT {to_sql(tree, SPARK)} AS value FROM input"
         return self.env.facts[SparkColumnsOf(query, (("input", columns),))][0].type
+
+
+def _bounded(expr: Expr) -> Expr:
+    """Functions that repeat an argument can make a short text a huge tree."""
+    if next(islice(walk(expr), MAX_NODES, None), None):
+        raise _too_large()
+    return expr
+
+
+def _too_large() -> Problem:
+    return Problem(f"This expands to more than {MAX_NODES:,} parts", "Give an inner part a column of its own.")
 
 
 def _free_variables(expr: Expr) -> set[Expr]:

@@ -16,6 +16,7 @@ _CALLS: dict[type[exp.Expr], tuple[str, ...]] = {
     exp.Not: ("not", "this"),
     exp.Neg: ("negative", "this"),
     exp.BitwiseNot: ("~", "this"),
+    exp.Between: ("between", "this", "low", "high"),
     exp.NullSafeEQ: ("<=>", "this", "expression"),
     exp.RegexpLike: ("rlike", "this", "expression"),
     exp.Substring: ("substring", "this", "start", "length"),
@@ -136,8 +137,6 @@ def _keywords(tree: exp.Expr) -> Written:
             is_null = isinstance(tree.expression, exp.Null)
             test = _call("isnull", tree.this) if is_null else _call("<=>", _call("and", tree.this), tree.expression)
             return Written("not", (test,)) if tree.args.get("negate") else written_call(test)
-        case exp.Between():
-            return Written("and", (_call(">=", tree.this, tree.args["low"]), _call("<=", tree.this, tree.args["high"])))
         case exp.In() if tree.expressions:
             return Written("in", (tree.this, *tree.expressions))
         case exp.Case():

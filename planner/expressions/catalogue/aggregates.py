@@ -5,12 +5,12 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from planner.diagnostics import Problem
+from planner.expressions.catalogue.decimals import sqlite_sum
 from planner.expressions.catalogue.entry import Family, No, call, require
 from planner.expressions.coercion import cast, literal
-from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, WindowCall
+from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, SortKey, WindowCall
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.expressions.sql.values import type_name
 from planner.types import BIGINT, BOOLEAN, DOUBLE, MAX_PRECISION, STRING, DataType, Kind, array, decimal
 
 define = Family("Aggregates", "aggregate")
@@ -26,9 +26,8 @@ def _count(site: Site) -> Tree:
     if site.on == "spark":
         return site.sql("count(:args)")
     require(len(site.args) == 1, "it does not count by several values as Spark does")
-    if isinstance(site.node, AggregateCall) and site.node.distinct and site.args[0].type.is_nested:
-        type_name(site.args[0].type, site.engine)
-    return site.gather("COUNT(:args)")
+    is_distinct = isinstance(site.node, AggregateCall) and site.node.distinct
+    return site.gather("COUNT(:value)", value=site.renderer.grouped(site.args[0]) if is_distinct else site.args[0])
 
 
 def sum_type(type: DataType) -> DataType:
@@ -47,6 +46,8 @@ def _sum(site: Site) -> Tree:
     if site.type == DOUBLE:
         refuse_sliding(site)
         return site.gather("SUM(:value)", value=cast(site["value"], DOUBLE))
+    if site.on == "sqlite" and site.type.kind is Kind.DECIMAL:
+        return sqlite_sum(site)
     total = site.gather("SUM(:value)")
     if site.on == "mysql" and site.type == BIGINT:  # its sum is a decimal, which DIV narrows with a check
         return site.sql(":total DIV 1", total=total)
@@ -82,6 +83,7 @@ def _extreme(site: Site) -> Tree:
 define(
     "count(*values?: any) -> bigint",
     "The number of rows, with *, or of values that are not null.",
+    example="count(*)",
     nulls="never",
     within=(0, 2**48),
     sql=_count,
@@ -158,6 +160,7 @@ for _name, _word in {"max": "greatest", "min": "least"}.items():
     define(
         f"{_name}_by(value: any, key: any) -> same",
         f"The value in the row with the {_word} key.",
+        example="{}(s, n)",
         partial=True,
         duckdb=_by(_name),
         postgres=_by(_name),
@@ -199,7 +202,11 @@ def _listagg(site: Site) -> Tree:
     node = site.node
     require(not isinstance(node, WindowCall), "it does not keep a window's order in a list")
     assert isinstance(node, AggregateCall)
-    order = [ordered for key in node.order for ordered in site.renderer.ordering(key)]
+    keys = list(node.order)
+    if site.on == "mysql" and not node.distinct:  # where GROUP_CONCAT orders a null as if it were 0
+        nulls = [SortKey(call("isnull", key.expr), key.nulls_first, not key.nulls_first) for key in keys]
+        keys = [key for pair in zip(nulls, keys, strict=True) for key in pair]
+    order = [ordered for key in keys for ordered in site.renderer.ordering(key)]
     if node.distinct:
         require(all(key.expr == site["value"] for key in node.order), "it orders distinct text only by itself")
     value: exp.Expr = site.renderer.ordered(site["value"])
@@ -217,6 +224,7 @@ def _listagg(site: Site) -> Tree:
 define(
     "listagg(value: string, separator: string = '') -> string",
     "The values joined into one text. WITHIN GROUP (ORDER BY ...) sets their order.",
+    example="listagg(s, ', ') WITHIN GROUP (ORDER BY s)",
     aliases="string_agg",
     typed=_typed_listagg,
     sql=_listagg,

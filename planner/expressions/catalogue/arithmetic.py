@@ -5,14 +5,14 @@ from collections.abc import Callable
 from planner.diagnostics import Problem
 from planner.expressions.catalogue import decimals
 from planner.expressions.catalogue.behaviour import can_raise
-from planner.expressions.catalogue.bounds import may_overflow, never_zero
+from planner.expressions.catalogue.bounds import may_overflow, never_negative, never_zero
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import INTERVALS, Unlisted, cast, is_exact, literal, unified, whole_digits
 from planner.expressions.folding import integer_range
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BIGINT, DOUBLE, STRING, VOID, Kind, decimal
+from planner.types import BIGINT, DOUBLE, INT, STRING, VOID, Kind, decimal
 
 define = Family("Arithmetic")
 
@@ -120,15 +120,15 @@ def _remainder(site: Site) -> Tree:
         return _unless_zero(site, site.sql(":a % :b"))
     require(site.on != "sqlite", "it has no exact remainder of decimals")
     require(max(whole_digits(a.type), whole_digits(b.type)) + site.type.scale <= 38, "it would need over 38 digits")
-    return _unless_zero(site, site.typed(site.sql(":a % :b")))
+    return _unless_zero(site, site.typed(site.sql(":a % :b + 0" if site.mariadb else ":a % :b")))  # or -0 <> 0
 
 
 def _positive_remainder(site: Site) -> Expr:
-    if site.type.is_integral:  # the sum is taken only where it is smaller than b, unless b is negative
-        wrapped = "(cast(r AS bigint) + b) % b"
-    else:
-        wrapped = "(r + b) % b"
-    return cast(site.spark(f"if(r < 0, {wrapped}, r)", r=Call("%", site.args, site.type)), site.type)
+    remainder = Call("%", site.args, site.type)
+    total = site.spark("cast(r AS bigint) + b" if site.type.is_integral else "r + b", r=remainder)
+    if site.type == INT and not never_negative(site["b"]):  # Spark's sum wraps around
+        total = site.spark("if(total < -2147483648, total + 4294967296, total)", total=total)
+    return cast(site.spark("if(r < 0, total % b, r)", r=remainder, total=total), site.type)
 
 
 def _whole_quotient(site: Site) -> Tree:
@@ -143,6 +143,7 @@ for _name, _help in {"+": "The sum.", "-": "The difference.", "*": "The product.
     define(
         f"{_name}(a: operand, b: operand) -> varies",
         _help + (" Moves a date or a timestamp by days or by an interval." if _name != "*" else ""),
+        example="n {} 2",
         typed=_operator(_name),
         raises=_overflows,
         sql=_plain,
@@ -152,6 +153,7 @@ for _name, _help in {"+": "The sum.", "-": "The difference.", "*": "The product.
 define(
     "/(a: operand, b: operand) -> varies",
     "The quotient: a decimal for decimals, otherwise a double.",
+    example="amount / n",
     typed=_operator("/"),
     raises=_divides,
     sql=_divide,
@@ -161,6 +163,7 @@ define(
 define(
     "%(a: operand, b: operand) -> varies",
     "The remainder, with the sign of a.",
+    example="n % 2",
     aliases="mod",
     typed=_operator("%"),
     raises=_divides,
@@ -177,6 +180,7 @@ define(
 define(
     "div(a: operand, b: operand) -> bigint",
     "The whole part of the quotient.",
+    example="n div 2",
     typed=_operator("div"),
     raises=_divides,
     sql=_whole_quotient,
@@ -199,6 +203,7 @@ def _signed(template: str) -> Callable[[Site], Tree]:
 define(
     "negative(value: numeric) -> same",
     "The value with the other sign. Also written -value.",
+    example="-n",
     raises=_overflows,
     sql=_signed("-:value"),
     mysql=lambda site: checked(site, site.sql(":value * -1" if site.type.is_integral else "-:value")),

@@ -59,6 +59,7 @@ for _name, _word in {"&": "AND", "|": "OR"}.items():
     define(
         f"{_name}(a: any, b: any) -> varies",
         f"The bitwise {_word}.",
+        example="n {} 6",
         typed=_typed(_name),
         sql=f":a {_name} :b",
         mysql=_on_mysql,
@@ -67,6 +68,7 @@ for _name, _word in {"&": "AND", "|": "OR"}.items():
 define(
     "^(a: any, b: any) -> varies",
     "The bitwise XOR.",
+    example="n ^ 6",
     typed=_typed("^"),
     duckdb="xor(:a, :b)",
     postgres=":a # :b",
@@ -74,10 +76,23 @@ define(
     sqlite="(:a | :b) & ~(:a & :b)",
     spark=":a ^ :b",
 )
-define("~(value: integral) -> same", "Every bit flipped.", sql="~:value", mysql="-1 - :value", spark="~:value")
+define(
+    "~(value: integral) -> same",
+    "Every bit flipped.",
+    example="~n",
+    sql="~:value",
+    mysql="-1 - :value",
+    spark="~:value",
+)
 for _name, _help in {
     "shiftleft": "The bits moved left. Also written <<.",
     "shiftright": "The bits moved right, keeping the sign. Also written >>.",
     "shiftrightunsigned": "The bits moved right, with zeros coming in. Also written >>>.",
 }.items():
-    define(f"{_name}(value: numeric, bits: int) -> varies", _help, typed=_typed_shift(_name), sql=_shift)
+    define(
+        f"{_name}(value: numeric, bits: int) -> varies",
+        _help,
+        example="{}(n, 2)",
+        typed=_typed_shift(_name),
+        sql=_shift,
+    )

@@ -41,7 +41,7 @@ def _raises(node: Call) -> bool:
 
 def _convert(site: Site) -> Tree | Expr:
     source, target = site["value"].type, site.type
-    if source == VOID or source == target:
+    if source in (VOID, target):
         return site.typed(site["value"])
     if source == STRING:
         return from_text(site)
@@ -201,6 +201,7 @@ def _named(type: str) -> Callable[[Expr], Expr]:
 define(
     "cast(value: any) -> varies",
     "cast(value AS type), or value::type. Raises if the value does not convert; cuts a fraction off an integer.",
+    example="cast(amount AS int)",
     raises=_raises,
     nulls="also otherwise",
     sql=_convert,
@@ -210,6 +211,7 @@ define(
 define(
     "try_cast(value: any) -> varies",
     "try_cast(value AS type). Null if the value does not convert.",
+    example="try_cast(s AS int)",
     nulls="also otherwise",
     sql=_convert,
     spark=_on_spark,
@@ -227,4 +229,4 @@ for _type in [
     "date",
     "timestamp",
 ]:
-    define(f"{_type}(value: any) -> {_type}", f"cast(value AS {_type}).", typed=_named(_type))
+    define(f"{_type}(value: any) -> {_type}", f"cast(value AS {_type}).", example="{}(s)", typed=_named(_type))

@@ -150,6 +150,7 @@ def _joined(site: Site) -> str:
 define(
     "array(*values?: any) -> varies",
     "An array of the values.",
+    example="array(n, 1)",
     typed=_typed_array,
     nulls="never",
     duckdb=lambda site: site.typed(site.sql("list_value(:values)")),
@@ -158,6 +159,7 @@ define(
 define(
     "size(value: any) -> int",
     "The number of elements of an array or a map.",
+    example="size(tags)",
     aliases="cardinality array_size",
     typed=_typed_size("size"),
     within=_SIZES,
@@ -173,6 +175,7 @@ for _name, _help in {
     define(
         f"{_name}(collection: any, key: any) -> varies",
         _help,
+        example="tags[0]" if _name == "item" else "{}(tags, 1)",
         typed=_typed_lookup(_name),
         raises=lambda node: node.function != "get" and node.args[0].type.kind is Kind.ARRAY,
         nulls="also otherwise",
@@ -183,6 +186,7 @@ for _name, _help in {
 define(
     "field(value: any, name: string) -> varies",
     "struct.name: a field of a struct, or of each struct in an array.",
+    example="address.city",
     typed=_typed_field,
     nulls="also otherwise",
     duckdb=_field,
@@ -191,6 +195,7 @@ define(
 define(
     "named_struct(*parts: any) -> varies",
     "A struct from names and values by turns. Also written struct(a, b AS name).",
+    example="named_struct('id', n)",
     typed=_typed_struct,
     nulls="never",
     duckdb=_struct,
@@ -198,6 +203,7 @@ define(
 define(
     "array_contains(items: array, value: any) -> boolean",
     "Whether the array has the value; null if it has not and has a null.",
+    example="array_contains(tags, 'a')",
     typed=_with_element("array_contains", BOOLEAN),
     nulls="also otherwise",
     duckdb=_flat(
@@ -208,6 +214,7 @@ define(
 define(
     "array_position(items: array, value: any) -> bigint",
     "The position of the value, from 1, or 0.",
+    example="array_position(tags, 'a')",
     typed=_with_element("array_position", BIGINT),
     duckdb=_flat(
         "CASE WHEN :items IS NOT NULL AND :value IS NOT NULL THEN coalesce(list_position(:items, :value), 0) END"
@@ -216,6 +223,7 @@ define(
 define(
     "array_remove(items: array, value: any) -> varies",
     "Without the elements that equal the value.",
+    example="array_remove(tags, 'a')",
     typed=_with_element("array_remove", None),
     postgres="CASE WHEN :value IS NOT NULL THEN array_remove(:items, :value) END",
     duckdb=lambda site: (site.constant("value"), "list_filter(:items, lambda item: item IS DISTINCT FROM :value)")[1],

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from planner.diagnostics import Problem
-from planner.expressions.catalogue.behaviour import is_nullable
+from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import cast, common_type, is_exact, is_widening, unified
 from planner.expressions.nodes import Call, Expr, Literal, Ref
@@ -49,9 +49,16 @@ def loosely(site: Site, expr: Expr) -> Tree:
     return site.tree(expr)
 
 
+def _compared(site: Site, expr: Expr) -> Tree:
+    tree = loosely(site, expr)
+    if site.on == "duckdb" and expr.type.is_integral and can_raise(expr) and isinstance(tree, exp.Binary | exp.Cast):
+        return site.sql("GREATEST(:it)", it=tree)  # or it would solve `a + 1 > 5` for a, and miss the overflow
+    return tree
+
+
 def _operands(site: Site) -> list[Tree]:
     require(not site.args[0].type.is_nested, "it compares the nulls inside arrays and structs in another way")
-    return [loosely(site, arg) for arg in site.args]
+    return [_compared(site, arg) for arg in site.args]
 
 
 def _equality(site: Site, operands: list[Tree]) -> Tree:
@@ -123,6 +130,12 @@ def _order(site: Site) -> Tree:
     return site.sql(f":a {site.node.function} :b", a=a, b=b)
 
 
+def _between(value: Expr, low: Expr, high: Expr) -> Expr:
+    if is_volatile(value):  # two comparisons would draw two values
+        return Call("spark:between", (value, low, high), BOOLEAN)
+    return call("and", call(">=", value, low), call("<=", value, high))
+
+
 def _same(site: Site) -> Tree | Expr:
     if not any(map(is_nullable, site.args)):
         return call("=", *site.args)  # which can be hashed in a join
@@ -134,6 +147,7 @@ def _same(site: Site) -> Tree | Expr:
 define(
     "=(a: any, b: any) -> boolean",
     "Whether the two are equal. Text is compared exactly.",
+    example="s = s",
     aliases="==",
     typed=_comparison("="),
     sql=_equal,
@@ -143,6 +157,7 @@ define(
 define(
     "<>(a: any, b: any) -> boolean",
     "Whether the two differ.",
+    example="s <> s",
     aliases="!=",
     typed=lambda a, b: call("not", call("=", a, b)),
     spark=":a <> :b",
@@ -151,6 +166,7 @@ for _name, _words in {"<": "less than", "<=": "at most", ">": "greater than", ">
     define(
         f"{_name}(a: any, b: any) -> boolean",
         f"Whether a is {_words} b. Text is ordered by code point.",
+        example="s {} s",
         typed=_comparison(_name),
         sql=_order,
         oracle=_order,
@@ -159,6 +175,7 @@ for _name, _words in {"<": "less than", "<=": "at most", ">": "greater than", ">
 define(
     "<=>(a: any, b: any) -> boolean",
     "Whether the two are equal or both null. Also written IS NOT DISTINCT FROM.",
+    example="s <=> s",
     aliases="equal_null",
     typed=_comparison("<=>"),
     nulls="never",
@@ -169,6 +186,7 @@ define(
 define(
     "in(value: any, *items: any) -> boolean",
     "Whether the value is one of the items; null if it is none and an item is null.",
+    example="s IN ('a', 'b')",
     typed=_comparison("in"),
     nulls="own",
     sql=_equal,
@@ -176,8 +194,15 @@ define(
     spark=":value IN (:items)",
 )
 define(
+    "between(value: any, low: any, high: any) -> boolean",
+    "value BETWEEN low AND high, both ends included.",
+    example="n BETWEEN 1 AND 9",
+    typed=_between,
+)
+define(
     "isnull(value: any) -> boolean",
     "Whether the value is null. Also written IS NULL.",
+    example="s IS NULL",
     nulls="never",
     sql=lambda site: site.sql(":value IS NULL", value=_as_stored(site, site["value"])),
     oracle=":value IS NULL",
@@ -186,6 +211,7 @@ define(
 define(
     "isnotnull(value: any) -> boolean",
     "Whether the value is not null. Also written IS NOT NULL.",
+    example="s IS NOT NULL",
     nulls="never",
     sql=lambda site: site.sql(":value IS NOT NULL", value=_as_stored(site, site["value"])),
     oracle=":value IS NOT NULL",
@@ -197,6 +223,5 @@ define(
     nulls="never",
     duckdb="coalesce(isnan(:value), FALSE)",
     postgres="coalesce(:value = 'NaN', FALSE)",
-    mysql="FALSE",
-    sqlite="FALSE",
+    sql="COALESCE(:value <> :value, FALSE)",
 )

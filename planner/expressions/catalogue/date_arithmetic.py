@@ -11,7 +11,7 @@ from sqlglot import exp
 from planner.diagnostics import Problem, suggest
 from planner.expressions.catalogue.entry import Family, No, call, require
 from planner.expressions.coercion import Unlisted, cast, literal, unheld
-from planner.expressions.nodes import Call, Expr, Literal
+from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.types import BIGINT, DATE, DAY_INTERVAL, INT, MONTH_INTERVAL, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID
@@ -77,6 +77,15 @@ def shifted(operator: str, a: Expr, b: Expr) -> Expr:
     if a.type.is_temporal and b.type.is_numeric:
         raise Problem(f"{operator} does not take {a.type} and {b.type}", "Add an interval, such as INTERVAL 1 DAY.")
     raise Unlisted(f"{operator} does not take {a.type} and {b.type}")
+
+
+def interval_as_number(interval: Expr) -> Expr:
+    """For a cast, which counts in the interval's last unit. A column's type does not tell which that is."""
+    if isinstance(interval, Call) and interval.function == "spark:-" and all(a.type == DATE for a in interval.args):
+        return call("datediff", *interval.args)
+    if isinstance(interval, Ref):
+        raise Problem("The unit of this interval is not known here", "Use datediff or timestampdiff on the two times.")
+    return interval
 
 
 def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
@@ -223,6 +232,7 @@ def _next_day(site: Site) -> Expr:
 define(
     "interval(words: string) -> varies",
     "INTERVAL 3 DAYS, INTERVAL 1 YEAR 6 MONTHS: a length of time to add to a date or a timestamp.",
+    example="day + INTERVAL 3 DAYS",
     typed=_typed_interval,
     spark=_interval_on_spark,
 )
@@ -248,6 +258,7 @@ define(
 define(
     "timestampadd(unit: string, count: bigint, moment: any) -> varies",
     "The timestamp that many units later, as in timestampadd(HOUR, 3, ts).",
+    example="timestampadd(HOUR, n, ts)",
     typed=_typed_timestampadd,
     sql=_timestampadd,
     spark=_with_unit,
@@ -265,6 +276,7 @@ define(
 define(
     "timestampdiff(unit: string, start: time, finish: time) -> bigint",
     "The whole units from the start to the finish, as in timestampdiff(HOUR, a, b).",
+    example="timestampdiff(DAY, day, ts)",
     typed=lambda unit, start, finish: Call("timestampdiff", (_unit(unit), start, finish), BIGINT),
     within=(-(2**59), 2**59),
     sql=_timestampdiff,
@@ -286,6 +298,7 @@ define(
 define(
     "next_day(day: date, weekday: string) -> date",
     "The first later date that is this day of the week, such as 'Mon'.",
+    example="next_day(day, 'Mon')",
     raises=True,
     sql=_next_day,
 )

@@ -264,6 +264,7 @@ def _unknown_pattern(node: Call) -> bool:
 define(
     "date_format(moment: time, pattern: string) -> string",
     "As text, by a pattern such as 'yyyy-MM-dd HH:mm:ss'.",
+    example="date_format(ts, 'yyyy-MM-dd')",
     typed=lambda moment, pattern: Call("date_format", (moment, _checked(pattern)), STRING),
     raises=_unknown_pattern,
     sql=_format,
@@ -279,6 +280,7 @@ for _name, _aliases, _type in (
     define(
         f"{_name}(value: any, pattern?: string) -> {_type}",
         f"Text read by a pattern, or as a cast reads it. {'Null' if 'try' in _name else 'Raises'} if it does not fit.",
+        example="{}(s, 'dd/MM/yyyy')",
         aliases=_aliases,
         typed=_typed_reader(_name, _type),
         raises=_unknown_pattern if "try" in _name else True,
@@ -288,6 +290,7 @@ for _name, _aliases, _type in (
 define(
     "unix_timestamp(value: any, pattern: string = 'yyyy-MM-dd HH:mm:ss') -> bigint",
     "The seconds since 1970 of a timestamp, or of text in the pattern. Without arguments, of the run's start.",
+    example="unix_timestamp(ts)",
     aliases="to_unix_timestamp",
     typed=_typed_unix_timestamp,
     raises=lambda node: not node.args[0].type.is_temporal,

@@ -126,9 +126,8 @@ def _trunc(site: Site) -> Tree | Expr:
         return site.spark("add_months(trunc(day, 'month'), -((month(day) - 1) % 3))")
     if site.on == "sqlite":
         return site.sql("date(:day, '-6 days', 'weekday 1')" if unit == "week" else f"date(:day, 'start of {unit}')")
-    return site.spark(
-        f"date_sub(day, {dict(year='dayofyear(day) - 1', month='day(day) - 1', week='weekday(day)')[unit]})"
-    )
+    days_in = {"year": "dayofyear(day) - 1", "month": "day(day) - 1", "week": "weekday(day)"}
+    return site.spark(f"date_sub(day, {days_in[unit]})")
 
 
 def _date_trunc(site: Site) -> Tree | Expr:
@@ -197,6 +196,7 @@ def _from_seconds(site: Site) -> Expr:
 define(
     "date_part(field: string, value: any) -> varies",
     "One part, such as 'YEAR' or 'DOW'. Also written extract(YEAR FROM value). Seconds have their fraction.",
+    example="extract(YEAR FROM day)",
     aliases="datepart extract",
     typed=_typed_part,
     sql=_seconds,
@@ -217,6 +217,7 @@ define(
 define(
     "make_date(year: int, month: int, day: int) -> date",
     "The date with these parts.",
+    example="make_date(n, 1, 31)",
     typed=_typed_make_date,
     raises=True,
     sql=_make_date,
@@ -260,6 +261,7 @@ define(
 define(
     "timestamp_seconds(seconds: numeric) -> timestamp",
     "The timestamp that many seconds after 1970 began.",
+    example="timestamp_seconds(n)",
     raises=True,
     nulls="also otherwise",
     sql=_from_seconds,

@@ -1,13 +1,16 @@
 """Decimal arithmetic: Spark's result types, and its digits on each engine."""
 
+from dataclasses import replace
+
 from planner.engines import Refusal
 from planner.expressions.catalogue.comparisons import loosely
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import as_decimal, cast, whole_digits
-from planner.expressions.nodes import Call, Expr, Literal
+from planner.expressions.nodes import Call, Expr, Literal, SortKey
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import MAX_PRECISION, DataType, Kind, decimal
+from planner.expressions.sql.values import SQLITE_DIGITS
+from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
 
 _DUCKDB_NARROW = 18  # DuckDB keeps a product of two such decimals in 64 bits, and raises where that overflows
 _LONG = "it would need more than 38 digits on the way"
@@ -134,3 +137,21 @@ def _unscaled(site: Site, expr: Expr) -> Tree:
     if type.precision + type.scale <= MAX_PRECISION:
         return site.sql(f"CAST(CAST(:value AS DECIMAL(38, {type.scale})) * {10**type.scale} AS HUGEINT)", value=expr)
     return site.sql("CAST(replace(CAST(:value AS TEXT), '.', '') AS HUGEINT)", value=expr)
+
+
+def sqlite_sum(site: Site) -> Tree:
+    """Summed as 64-bit integers, which raise if they overflow, and given as the text that a long decimal is there."""
+    scale = site.type.scale
+    total = site.gather(f"SUM(CAST(ROUND(:value * 1e{scale}) AS INTEGER))")
+    if site.type.precision <= SQLITE_DIGITS:
+        return site.sql(f":total / 1e{scale}", total=total)
+    fraction = f" || printf('.%0{scale}d', abs(:total) % {10**scale})" * (scale > 0)
+    return site.sql(f"CASE WHEN :total < 0 THEN '-' ELSE '' END || (abs(:total) / {10**scale}){fraction}", total=total)
+
+
+def sqlite_sort_keys(site: Site, key: SortKey) -> list[SortKey]:
+    """For the text of a long decimal: its length with its sign, then its digits, which run backward below zero."""
+    text = site.expr(site.tree(key.expr), STRING)
+    parts = ("if(t LIKE '-%', 0 - length(t), length(t))", "if(t LIKE '-%', NULL, t)", "if(t LIKE '-%', t, NULL)")
+    size, positive, negative = (site.spark(part, t=text) for part in parts)
+    return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]

@@ -65,6 +65,7 @@ class Function:
     kind: FunctionKind
     forms: Mapping[str, Form]
     aliases: tuple[str, ...]
+    example: str  # over the columns of `manual`, with {} for the name; empty where the signature suggests one
     typed: Callable[..., Expr] | None  # builds the call, or another expression, from the converted arguments
     raises: bool | Callable[[Call], bool]
     nulls: Nulls
@@ -154,6 +155,7 @@ class Family:
         help: str,
         *,
         aliases: str = "",
+        example: str = "",
         typed: Callable[..., Expr] | None = None,
         raises: bool | Callable[[Call], bool] = False,
         nulls: Nulls = "with arguments",
@@ -168,7 +170,7 @@ class Family:
         """
         others = tuple(aliases.split())
         function = Function(
-            signature, help, self.title, self.kind, forms, others, typed, raises, nulls, within, partial
+            signature, help, self.title, self.kind, forms, others, example, typed, raises, nulls, within, partial
         )
         FUNCTIONS.update(dict.fromkeys((function.name, *others), function))
 

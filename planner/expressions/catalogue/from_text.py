@@ -151,17 +151,18 @@ def _date(site: Site) -> Tree:
 
 
 def _with_groups(site: Site, text: Tree, pattern: str, template: str, **holes: str) -> Tree:
-    """A template for DuckDB in which p.g1, p.g2 ... are the groups of the pattern."""
-    names = ", ".join(f"'g{number}'" for number in range(1, len(re.findall(r"\((?!\?)", pattern)) + 1))
-    groups = f"regexp_extract(:text, :pattern, [{names}])"
+    """A template for DuckDB in which p['g1'], p['g2'] ... are the groups of the pattern."""
+    names = [f"g{number}" for number in range(1, len(re.findall(r"\((?!\?)", pattern)) + 1)]
+    groups = f"regexp_extract(:text, :pattern, {names})"
     return site.sql(f"list_transform([{groups}], lambda p: {template})[1]", text=text, pattern=pattern, **holes)
 
 
 def _part(group: int, default: int) -> str:
-    return f"coalesce(TRY_CAST(p.g{group} AS INT), {default})"
+    return f"coalesce(TRY_CAST(p['g{group}'] AS INT), {default})"
 
 
-_DUCKDB_DATE = f"TRY(make_date(TRY_CAST(p.g1 AS INT), {_part(2, 1)}, {_part(3, 1)}))"
+_ZONE = "p['g8']"
+_DUCKDB_DATE = f"TRY(make_date(TRY_CAST(p['g1'] AS INT), {_part(2, 1)}, {_part(3, 1)}))"
 
 
 def _timestamp(site: Site) -> Tree:
@@ -173,15 +174,15 @@ def _timestamp(site: Site) -> Tree:
     clock = r"(?:[ T]([01]?[0-9]|2[0-3])(?::([0-5]?[0-9])(?::([0-5]?[0-9])(?:\.([0-9]*))? *([A-Za-z+-].*?)?)?)?)?"
     pattern = rf"(?s)^{BLANKS}([+-]?[0-9]{{4,6}})(?:-([0-9]{{1,2}})(?:-([0-9]{{1,2}}){clock})?)?{BLANKS}\z"
     seconds = f"({_part(4, 0)} * 60 + {_part(5, 0)}) * 60 + {_part(6, 0)}"
-    micros = f"CAST({seconds} AS BIGINT) * 1000000 + CAST(rpad(p.g7, 6, '0') AS INT)"
+    micros = f"CAST({seconds} AS BIGINT) * 1000000 + CAST(rpad(p['g7'], 6, '0') AS INT)"
     offset = r"^(?:Z|(?:UTC|GMT|UT)?(?:([+-])(?:([01]?[0-9])(?::([0-5]?[0-9]))?|([01][0-9]):?([0-5][0-9])))?)$"
     minutes = " + ".join(
-        f"coalesce(TRY_CAST(regexp_extract(p.g8, :offset, {group}) AS INT), 0) * {size}"
+        f"coalesce(TRY_CAST(regexp_extract(p['g8'], :offset, {group}) AS INT), 0) * {size}"
         for group, size in ((2, 60), (3, 1), (4, 60), (5, 1))
     )
-    by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(p.g8, '-'), -1, 1)) END"
-    by_name = f"CASE WHEN regexp_matches(p.g8, '^[A-Z]{{3}}$|^[A-Z].*/[A-Z]') THEN TRY({from_zone('t', 'p.g8')}) END"
-    instant = f"CASE WHEN regexp_matches(p.g8, :offset) THEN {by_offset} ELSE {by_name} END"
+    by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(p['g8'], '-'), -1, 1)) END"
+    by_name = f"CASE WHEN regexp_matches(p['g8'], '^[A-Z]{{3}}$|^[A-Z].*/[A-Z]') THEN TRY({from_zone('t', _ZONE)}) END"
+    instant = f"CASE WHEN regexp_matches(p['g8'], :offset) THEN {by_offset} ELSE {by_name} END"
     result = instant if site.type == TIMESTAMP else f"CASE WHEN {instant} IS NOT NULL THEN t END"
     local = f"TRY({_DUCKDB_DATE} + to_microseconds({micros}))"
     general = _with_groups(site, value, pattern, f"list_transform([{local}], lambda t: {result})[1]", offset=offset)

@@ -79,6 +79,7 @@ define(
 define(
     "sha2(value: binary, bits: int) -> string",
     "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal.",
+    example="sha2(s, 256)",
     nulls="also otherwise",
     duckdb=_sha2,
     postgres=_sha2,

@@ -9,6 +9,7 @@ _OWN_READING = No("Spark reads JSON that it refuses, such as single quotes, and 
 define(
     "get_json_object(json: string, path: string) -> string",
     "The value at a path such as '$.items[0].name', as text; null if there is none.",
+    example="get_json_object(s, '$.a')",
     nulls="also otherwise",
     sql=_OWN_READING,
 )

@@ -98,6 +98,7 @@ def _on_spark(site: Site) -> str:
 define(
     "like(text: string, pattern: string, escape: string = '\\') -> boolean",
     "text LIKE pattern, in which % is any text and _ any character. Case counts.",
+    example="s LIKE 'a%'",
     typed=_typed("like"),
     raises=_raises,
     sql=_like,
@@ -107,6 +108,7 @@ define(
 define(
     "ilike(text: string, pattern: string, escape: string = '\\') -> boolean",
     "text ILIKE pattern: LIKE without regard to case.",
+    example="s ILIKE 'a%'",
     typed=_typed("ilike"),
     raises=_raises,
     sql=_ilike,

@@ -82,6 +82,7 @@ for _name, _help in {"and": "Whether all are true.", "or": "Whether any is true.
     define(
         f"{_name}(*conditions: any) -> boolean",
         _help,
+        example="n > 0 {} n < 9",
         typed=_connective(_name),
         nulls="own",
         sql=_joined,
@@ -91,6 +92,7 @@ for _name, _help in {"and": "Whether all are true.", "or": "Whether any is true.
 define(
     "not(condition: any) -> boolean",
     "The opposite; null for null.",
+    example="NOT n > 0",
     typed=_typed_not,
     sql=_not,
     oracle=_not,
@@ -117,6 +119,14 @@ def _case(site: Site) -> Tree:
     return exp.Case(ifs=whens, default=site.sql("coalesce(:otherwise)", otherwise=otherwise).expressions[0])
 
 
+def _coalesce_on_duckdb(site: Site) -> Expr | str:
+    """It computes a part that appears twice ahead of the rows' COALESCE, but not ahead of a CASE."""
+    if not any(map(can_raise, site.args[1:])):
+        return "COALESCE(:values)"
+    branches = chain.from_iterable((call("isnotnull", value), value) for value in site.args[:-1])
+    return call("case", *branches, site.args[-1])
+
+
 def _decode(value: Expr, *rest: Expr) -> Expr:
     if len(rest) < 2:
         raise Unlisted("decode takes a value, then pairs of a match and a result")
@@ -134,6 +144,8 @@ def _nullif(value: Expr, other: Expr) -> Expr:
 
 def _nullif_form(site: Site) -> str:
     require(not site.type.is_nested, "it compares the nulls inside arrays and structs in another way")
+    if site.on == "mysql" and site.type.is_temporal:  # its NULLIF loses the type, and with it the time of day
+        return "CASE WHEN :value = :other THEN NULL ELSE :value END"
     return "NULLIF(:value, :other)"
 
 
@@ -166,24 +178,33 @@ def _typed_extreme(name: str) -> Callable[..., Expr]:
 define(
     "case(*parts: any) -> varies",
     "CASE WHEN condition THEN value ... ELSE value END: the value of the first true condition.",
+    example="CASE WHEN n > 0 THEN 'a' ELSE s END",
     typed=_typed_case,
     nulls="own",
     sql=_case,
     oracle=_case,
     spark=_case,
 )
-define("if(condition: any, then: any, otherwise: any) -> varies", "One of two values.", typed=_typed_case)
+define(
+    "if(condition: any, then: any, otherwise: any) -> varies",
+    "One of two values.",
+    example="if(n > 0, 'a', s)",
+    typed=_typed_case,
+)
 define(
     "coalesce(*values: T) -> T",
     "The first value that is not null.",
+    example="coalesce(n, 0)",
     typed=lambda *values: Call("coalesce", values, values[0].type) if len(values) > 1 else values[0],
     nulls="own",
     sql="COALESCE(:values)",
+    duckdb=_coalesce_on_duckdb,
     oracle="COALESCE(:values)",
 )
 define(
     "nvl(value: T, otherwise: T) -> T",
     "The value, or the other if it is null.",
+    example="nvl(n, 0)",
     aliases="ifnull",
     typed=lambda *values: call("coalesce", *values),
 )
@@ -195,6 +216,7 @@ define(
 define(
     "nullif(value: any, other: any) -> same",
     "Null if the two are equal, else the first.",
+    example="nullif(n, 0)",
     typed=_nullif,
     nulls="own",
     sql=_nullif_form,
@@ -205,6 +227,7 @@ define("zeroifnull(value: numeric) -> varies", "Zero for null.", typed=lambda va
 define(
     "nanvl(value: numeric, otherwise: numeric) -> double",
     "The value, or the other if it is NaN.",
+    example="nanvl(x, 0)",
     typed=lambda *args: Call("nanvl", (both := _floating(args)), both[0].type),
     nulls="own",
     sql=As("if(isnan(value), otherwise, value)"),
@@ -212,12 +235,14 @@ define(
 define(
     "decode(value: any, *pairs: any) -> varies",
     "The result that follows the first match of the value, or else the last argument. Null matches null.",
+    example="decode(n, 1, 'one', 'many')",
     typed=_decode,
 )
 for _name in ("greatest", "least"):
     define(
         f"{_name}(first: any, *others: any) -> varies",
         f"The {_name} of the values, skipping nulls.",
+        example="{}(n, 0)",
         typed=_typed_extreme(_name),
         nulls="own",
         sql=_extreme,

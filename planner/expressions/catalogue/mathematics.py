@@ -84,7 +84,13 @@ def _unseeded(name: str) -> Callable[..., Expr]:
 
 define("sqrt(value: double) -> double", "The square root; NaN below zero.", sql=_root)
 define("cbrt(value: double) -> double", "The cube root.", duckdb="cbrt(:value)", postgres="cbrt(:value)")
-define("power(base: double, exponent: double) -> double", "The base raised to the exponent.", aliases="pow", sql=_power)
+define(
+    "power(base: double, exponent: double) -> double",
+    "The base raised to the exponent.",
+    example="power(x, 2)",
+    aliases="pow",
+    sql=_power,
+)
 define(
     "exp(value: double) -> double",
     "e raised to the value.",
@@ -107,6 +113,7 @@ for _name, _words, _template in (
 define(
     "log(base: double, value?: double) -> double",
     "The logarithm to the base. With one argument, the natural logarithm.",
+    example="log(2, x)",
     typed=_typed_log,
     nulls="also otherwise",
     sql=_log,

@@ -93,6 +93,7 @@ def _typed_to_number(name: str, text: Expr, format: Expr | None = None) -> Expr:
 define(
     "format_number(value: numeric, places: any) -> string",
     "With commas between thousands and that many places, a half rounded to the even digit.",
+    example="format_number(amount, 1)",
     typed=_typed_format_number,
     nulls="also otherwise",
     duckdb=_format_number,
@@ -102,6 +103,7 @@ define(
 define(
     "format_string(format: string, *values?: any) -> string",
     "The values in a printf format, such as '%05d'.",
+    example="format_string('%05d', n)",
     aliases="printf",
     raises=True,
     nulls="own",
@@ -110,6 +112,7 @@ define(
 define(
     "to_char(value: any, format?: string) -> string",
     "A date by Spark's pattern or Oracle's ('YYYY-MM-DD HH24:MI:SS'), a number by a format ('9,999.99'), or a cast.",
+    example="to_char(day, 'YYYY-MM-DD')",
     aliases="to_varchar",
     typed=_typed_to_char,
     raises=True,
@@ -119,6 +122,7 @@ for _name, _words in {"to_number": "Raises", "try_to_number": "Null"}.items():
     define(
         f"{_name}(text: string, format?: string) -> varies",
         f"Text read by a format such as '9,999.99', or without one as decimal(38,10). {_words} if it does not fit.",
+        example="{}(s, '9,999.99')",
         typed=lambda *args, name=_name: _typed_to_number(name, *args),
         raises=True,
         nulls="also otherwise",

@@ -144,6 +144,7 @@ def _split(site: Site) -> Tree:
 define(
     "rlike(text: string, pattern: string) -> boolean",
     "text RLIKE pattern: whether the regular expression matches anywhere in the text.",
+    example="s RLIKE '^[0-9]+$'",
     aliases="regexp regexp_like",
     typed=_typed("rlike", BOOLEAN),
     raises=_raises,

@@ -92,6 +92,7 @@ for _name, _words in {"round": "away from zero", "bround": "to the even digit"}.
     define(
         f"{_name}(value: numeric, places: int = 0) -> varies",
         f"Rounded to that many places, a half {_words}.",
+        example="{}(amount, 1)",
         typed=_typed_round(_name),
         raises=lambda node: not node.type.is_floating and getattr(node.args[1], "value", 0) < 0,
         sql=_round,

@@ -122,6 +122,7 @@ define(
 define(
     "elt(number: int, *choices: string) -> string",
     "The choice with that number, from 1.",
+    example="elt(n, 'a', 'b')",
     raises=True,
     nulls="own",
     sql=lambda site: _elt(site),

@@ -85,6 +85,7 @@ for _name, _help in {
 define(
     "percentile(value: numeric, fraction: double) -> double",
     "The exact percentile, between the two nearest values. Also written percentile_cont(f) WITHIN GROUP (ORDER BY x).",
+    example="percentile(x, 0.9)",
     typed=_typed_percentile,
     partial=True,
     duckdb=_percentile,

@@ -148,6 +148,7 @@ define(
 define(
     "octet_length(text: any) -> int",
     "The number of bytes, in UTF-8.",
+    example="octet_length(s)",
     typed=_bytes("octet_length"),
     within=LENGTHS,
     sql="OCTET_LENGTH(:text)",
@@ -177,6 +178,7 @@ define(
 define(
     "concat(*parts: any) -> string",
     "The parts joined; null if any is null. Also written a || b.",
+    example="concat(s, n)",
     typed=_typed_concat,
     partial=True,
     sql=lambda site: site.chain("||", site.args),
@@ -185,6 +187,7 @@ define(
 define(
     "concat_ws(separator: string, *parts: any) -> string",
     "The parts that are not null, joined by the separator.",
+    example="concat_ws('-', s, n)",
     typed=_typed_concat_ws,
     nulls="own",
     partial=True,
@@ -206,6 +209,7 @@ define(
 define(
     "translate(text: string, old: string, new: string) -> string",
     "With each of the old characters replaced by the new one in its place, or dropped if there is none.",
+    example="translate(s, 'ab', 'xy')",
     sql=_translate,
     duckdb="translate(:text, :old, :new)",
     postgres="translate(:text, :old, :new)",
@@ -235,6 +239,7 @@ define(
 define(
     "chr(code: bigint) -> string",
     "The character with this code, modulo 256.",
+    example="chr(n)",
     aliases="char",
     typed=_typed_chr,
     duckdb="CASE WHEN :code < 0 THEN '' ELSE chr(CAST(:code % 256 AS INT)) END",

@@ -47,6 +47,7 @@ define(
 define(
     "convert_timezone(source: any, target: any, moment?: timestamp_ntz) -> timestamp_ntz",
     "A clock reading of one zone as that of another. With two arguments the source is UTC.",
+    example="convert_timezone('Asia/Tokyo', 'Europe/Paris', ts)",
     raises=True,
     sql=_convert,
 )

@@ -116,6 +116,7 @@ for _name, _aliases, _word in (
     aggregate(
         f"{_name}(value: any, ignore_nulls: boolean = false) -> same",
         f"{_word} value of the frame or group. IGNORE NULLS skips nulls.",
+        example="{}(n) OVER (ORDER BY day)",
         aliases=_aliases,
         nulls="own",
         sql=_end,

@@ -24,8 +24,8 @@ def among(site: Site, values: Sequence[Any]) -> Tree:
         values = [value for value in values if ("\0" not in value if site.on == "postgres" else value)]
     subject, native = loosely(site, expr), stored_as(expr, engine)
     if isinstance(expr, Ref) and native and is_recollated(expr, engine):
-        if meets_natively(native, Literal("".join(values), STRING), engine):
-            subject = site.renderer.column_sql(expr.column).copy()
+        in_own_collation = meets_natively(native, Literal("".join(values), STRING), engine)
+        subject = site.renderer.column_sql(expr.column).copy() if in_own_collation else subject
     if site.on == "postgres" and native and native.name == "uuid" and isinstance(subject, exp.Cast):
         text = _array_text([value for value in values if UUID.fullmatch(value)], True)
         return site.sql(":subject = ANY(CAST(:keys AS UUID[]))", subject=subject.this.copy(), keys=text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -11,25 +10,15 @@ from sqlglot import exp
 
 from planner.engines import Refusal
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, WindowCall
+from planner.expressions.sql.failures import with_failures
 from planner.expressions.sql.templates import Tree, fill, is_condition
-from planner.expressions.sql.values import constant, type_name, typed
+from planner.expressions.sql.values import constant, typed
 from planner.types import BOOLEAN, INT, STRING, DataType
 
 if TYPE_CHECKING:
     from planner.expressions.render import Renderer
 
 Hole = Expr | Tree | str | int | Sequence[Expr | Tree | str]
-
-# `FAIL('why')` in a template stops the statement, once a row reaches it, with an error that quotes the reason.
-# `FAIL('why', :text)` quotes the text too, where the engine can.
-_FAIL = re.compile(r"FAIL\(('[^']*')(, :\w+)?\)")
-_FAILURES = {
-    "duckdb": r"error(concat(\1\2))",
-    # The clock keeps the planner from evaluating this ahead of the rows.
-    "postgres": r"CAST(CAST(CAST(concat(\1\2, ' at ', clock_timestamp()) AS INT) AS TEXT) AS {type})",
-    "mysql": r"(9223372036854775807 + LENGTH(\1))",
-    "sqlite": r"json_extract('0', \1)",
-}
 
 
 class Site:
@@ -69,11 +58,6 @@ class Site:
 
     def sql(self, template: str, /, **holes: Hole) -> Tree:
         """Fills a template with the call's arguments, by their names, and with `holes`."""
-        if "FAIL(" in template:
-            if self.on not in _FAILURES:
-                raise Refusal("it would not raise the error that Spark raises")
-            type = type_name(self.type, self.engine) if self.on == "postgres" else ""
-            template = _FAIL.sub(_FAILURES[self.on].format(type=type), template)
         given = self._named | holes
 
         def tree_of(value: Expr | Tree | str | int, as_condition: bool) -> Tree:
@@ -88,7 +72,7 @@ class Site:
                 return [tree_of(item, as_condition) for item in value]
             return tree_of(value, as_condition)
 
-        return fill(template, self.on, argument)
+        return fill(with_failures(template, self.type, self.engine), self.on, argument)
 
     def spark(self, text: str, /, **variables: Expr) -> Expr:
         """An expression in Spark SQL over the call's arguments and these variables."""

@@ -50,6 +50,23 @@ def is_condition(tree: exp.Expr) -> bool:
     return isinstance(tree.unnest(), exp.Predicate | exp.Connector | exp.Not | exp.Escape)
 
 
+def parser_depth(tree: exp.Expr) -> int:
+    """The most symbols that an LALR parser holds at once while it reads the tree, or a little more."""
+    deepest, pending = 0, [(tree, 3)]
+    while pending:
+        node, depth = pending.pop()
+        deepest = max(deepest, depth)
+        for child in node.iter_expressions():
+            if isinstance(node, exp.If | exp.Paren | exp.Unary):
+                held = 2 if child.arg_key == "true" else int(not isinstance(node, exp.If))
+            elif isinstance(node, exp.Binary | exp.Predicate):
+                held = 0 if child.arg_key == "this" else 2 if isinstance(node, exp.Binary) else 5
+            else:
+                held = 2 if isinstance(node, exp.Cast) else 5 if child.index else 4 if isinstance(node, exp.Case) else 3
+            pending.append((child, depth + held))
+    return deepest
+
+
 @lru_cache(maxsize=2048)
 def _parsed(template: str, dialect_name: str) -> exp.Expr:
     """Calls are masked, since sqlglot would otherwise print its own translation of them."""
