@@ -16,6 +16,7 @@ from workbench.errors import WorkbenchError
 if TYPE_CHECKING:
     from rich.text import Text
 
+    from planner.types import DataType
     from workbench.execution.results import Preview
 
 _CELL_WIDTH = 60  # in a terminal
@@ -55,7 +56,8 @@ def _show(found: Preview) -> None:
     """As many columns side by side as the terminal takes, then the next ones below."""
     terminal = console()
     titles = [styled(column.name).append(f"\n{printable(column.type)}", "not bold dim") for column in found.columns]
-    rows = [[_cell(value, cut=terminal.is_terminal) for value in row] for row in found.rows]
+    types = [column.type for column in found.columns]
+    rows = [[_cell(*cell, cut=terminal.is_terminal) for cell in zip(row, types, strict=True)] for row in found.rows]
     groups: list[list[int]] = [[]]
     used = 0
     for index, title in enumerate(titles):
@@ -72,9 +74,13 @@ def _show(found: Preview) -> None:
             print()
 
 
-def _cell(value: Any, cut: bool) -> Text:
+def _cell(value: Any, type: DataType, cut: bool) -> Text:
     if value is None:
         return styled("NULL", "dim")
+    if type.kind == "float":  # as a double, 1.1 would read 1.100000023841858
+        import numpy as np
+
+        value = float(str(np.float32(value)))
     plain = jsonable(value)
     text = styled(plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False))
     if cut:

@@ -1,5 +1,7 @@
 """Where things are in a workspace's folder."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -24,9 +26,13 @@ def find_root(start: Path) -> Path:
     return start
 
 
-def definition_files(folder: Path) -> list[Path]:
-    found = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in found if path.suffix in ENDINGS and not path.name.startswith("."))
+def definition_files(folder: Path) -> tuple[Path, ...]:
+    return _definitions_among(folder, tuple(os.listdir(folder))) if folder.is_dir() else ()  # noqa: PTH208
+
+
+@lru_cache(16)  # a folder is listed for every look-up of a name, and its paths cost far more than the listing
+def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]:
+    return tuple(folder / name for name in sorted(names) if name.endswith(ENDINGS) and not name.startswith("."))
 
 
 def state_folder(root: Path) -> Path:

@@ -5,6 +5,7 @@ The tree is built from libyaml's events, so the limits apply before anything rec
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -43,6 +44,7 @@ class Node:
             yield from child.walk((*path, key))
 
 
+@lru_cache(64)  # one run looks at its file several times
 def read_yaml(text: str) -> Node:
     """Raises a Problem, with its line, for text that is no YAML or that YAML would change."""
     lines = text.split("\n")

@@ -20,7 +20,7 @@ class Context(Definition):
 
     connections: dict[str, dict[str, Any]] = {}
     """Settings that replace those of the connection of the same name."""
-    parameters: dict[str, Any] = {}
+    parameters: dict[str, str | None] = {}
     """Values for the flows and pipelines that declare a parameter of that name."""
     engine: EngineSettings = EngineSettings()
     """Settings that replace the workspace's."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from planner.diagnostics import Diagnostic, suggest
+from planner.diagnostics import Diagnostic, Problem, suggest
 from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, WorkbenchError, raise_errors
@@ -51,7 +51,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        """Closes the connections and Spark. They open again on the next use."""
+        """Closes the connections. They open again on the next use."""
         with self._lock:
             while self._published:
                 self._published.popitem()[1].close()
@@ -167,9 +167,10 @@ class Workspace:
         from workbench.execution.runtime import Options
 
         context = self._context(context)
-        offered = {name: value for name, value in self.context_parameters(context).items() if name in flow.parameters}
-        values = offered | dict(parameters or {})
+        offered, values = self.context_parameters(context), dict(parameters or {})
         for name, parameter in flow.parameters.items():
+            if name in offered and name not in values:
+                values[name] = self._expanded(offered[name], "contexts", str(context), "parameters", name)
             if parameter.secret:
                 secrets.remember(str(values.get(name) or parameter.default or ""))
         return Options(
@@ -270,6 +271,12 @@ class Workspace:
         with owner.locating(name):
             flow = owner.flow(name)
             yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
+
+    def _expanded(self, text: str | None, *field: str) -> str | None:
+        try:
+            return text and secrets.expand(text, self.root, field[-1])
+        except Problem as problem:
+            raise self.settings_document.error(problem.within(*field).diagnostic) from None
 
     def _files(self) -> list[tuple[Kind, Path]]:
         return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]

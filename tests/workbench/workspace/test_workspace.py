@@ -108,6 +108,16 @@ def test_the_call_wins_over_the_flow_the_context_and_the_workspace(project):
     assert workspace.options(workspace.flow("f"), engine="auto").engine.use == "auto"
 
 
+def test_a_contexts_parameter_can_come_from_the_environment(project, monkeypatch):
+    project.configure(contexts={"prod": {"parameters": {"x": "${env.REGION}", "other": "${env.NOT_SET_ANYWHERE}"}}})
+    workspace = project.flow("f", {}, parameters={"x": {}}).open("prod")
+    with pytest.raises(DefinitionError, match=r"contexts\.prod\.parameters\.x: the environment variable REGION"):
+        workspace.options(workspace.flow("f"))
+    assert workspace.options(workspace.flow("f"), {"x": "${env.HOME}"}).parameters == {"x": "${env.HOME}"}
+    monkeypatch.setenv("REGION", "eu")
+    assert workspace.options(workspace.flow("f")).parameters == {"x": "eu"}
+
+
 def test_names_are_unique_across_kinds(project):
     project.flow("daily", {}).pipeline("daily", {}).flow("other", {})
     assert project.open().names("flow") == ["daily", "other"]
