@@ -1,7 +1,7 @@
 """What the planner must be told about the world. It asks; the workbench fetches the answers and plans again."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from planner.columns.column import NativeType
@@ -119,6 +119,8 @@ class Facts:
     def __getitem__(self, question: Question[Answer]) -> Answer:
         self.require(question)
         answer = self.answers[question]
+        if isinstance(answer, Diagnostic) and answer.file:  # the fault is in another file, which the message keeps
+            raise Problem(str(replace(answer, fix=None)), answer.fix)
         if isinstance(answer, Diagnostic):
             raise Problem(answer.message, answer.fix, field=answer.field)
         return cast(Answer, answer)

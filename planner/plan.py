@@ -76,7 +76,8 @@ class Reason:
 
     operator: str
     reason: str
-    rewrite: str | None = None
+    rewrite: str | None = None  # a spelling that would be pushed down
+    is_held_back: bool = False  # something kept it from running where its input is
 
 
 @dataclass(frozen=True, eq=False)

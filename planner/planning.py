@@ -79,7 +79,7 @@ def _reasons(plan: Plan, found: list[Reason], upstream: Upstream) -> tuple[Reaso
         parts = [str(stage.place) for stage in stages if stage.place != place]
         where = f"runs on {place}" + (f", and partly on {' and '.join(dict.fromkeys(parts))}" if parts else "")
         rewrite = next((reason.rewrite for reason in own if reason.rewrite), None)
-        reasons.append(Reason(operator, f"{where}: {text}", rewrite))
+        reasons.append(Reason(operator, f"{where}: {text}", rewrite, bool(own)))
     return tuple(reasons)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from planner.columns.column import Column, NativeType
-from planner.expressions.nodes import SortKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +39,6 @@ class Block:
     where: tuple[exp.Expression, ...] = ()
     group: tuple[exp.Expression, ...] = ()
     order: tuple[exp.Ordered, ...] = ()
-    sorted_by: tuple[SortKey, ...] = ()
     limit: tuple[int, int] | None = None  # count and offset
     summarised: bool = False  # its values aggregate, rank or unnest, so it takes no more expressions
     reduced: bool = False  # rows have been removed since the last fence

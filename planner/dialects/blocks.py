@@ -11,7 +11,7 @@ from planner.dialects.block import Block, Definition, Value
 from planner.dialects.capabilities import capabilities
 from planner.dialects.names import Names, aliased_table, identifier, qualified_column
 from planner.engines import Engine, Refusal
-from planner.expressions.nodes import Expr, Ref, columns_of, substitute
+from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
 from planner.expressions.properties import can_raise
 from planner.expressions.render import Renderer
 
@@ -44,6 +44,9 @@ class Terms:
 
     def key(self, column: Column) -> Value:
         return Value(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
+
+    def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
+        return tuple(term for key in keys for term in self.renderer.order(replace(key, expr=self.local(key.expr))))
 
     def _column_sql(self, column: Column) -> exp.Expression:
         sql = self._values[column].sql.copy()

@@ -210,13 +210,10 @@ class Builder:
 
     def _sort(self, node: Sort) -> Block:
         block = self.block(node.input)
-        if block.sorted_by == node.keys:
+        if block.order and block.order == self._blocks.terms(block).order(node.keys):
             return block
         block = self._blocks.plain(block, columns_of(*node.expressions), node.input.operator)
-        terms = self._blocks.terms(block)
-        keys = (replace(key, expr=terms.local(key.expr)) for key in node.keys)
-        order = tuple(term for key in keys for term in terms.renderer.order(key))
-        return replace(block, order=order, sorted_by=node.keys)
+        return replace(block, order=self._blocks.terms(block).order(node.keys))
 
     def _limit(self, node: Limit) -> Block:
         block = self.block(node.input)
@@ -229,6 +226,8 @@ class Builder:
             raise Refusal(f"{self.engine} does not flatten arrays")
         block = self._blocks.plain(self.block(node.input), [node.array], node.input.operator)
         array = block.values[node.array].sql
+        element: exp.Expression
+        position: exp.Expression
         if self.engine.name == "spark":
             alias = self._blocks.aliases.take("elements")
             names = exp.TableAlias(this=identifier(alias), columns=[identifier("position"), identifier("element")])
@@ -245,7 +244,9 @@ def _unnested(array: exp.Expression, outer: bool) -> tuple[exp.Expression, exp.E
     """DuckDB steps through the lists of one select list side by side, and pads the shorter with nulls."""
     length = _call("len", array)
     if outer:
-        array = _call("list_resize", _call("coalesce", array, exp.Array()), _call("greatest", length, exp.convert(1)))
+        array = _call(
+            "list_resize", _call("coalesce", array, exp.Array()), _call("greatest", length, exp.Literal.number(1))
+        )
     return exp.cast(_call("unnest", _call("range", length)), "int"), _call("unnest", array)
 
 

@@ -78,7 +78,8 @@ class Estimates:
                 return self._filtered(node)
             case KeyFilter():
                 keys = self.distinct(node.source, node.source_key) or self.rows(node.source)
-                own = max(self._key_count(node.input, node.key), self._distinct(node.source, node.source_key) or 1)
+                theirs = self._distinct(node.source, node.source_key) or self._table_rows(node.source)
+                own = max(self._key_count(node.input, node.key), theirs)
                 return self.rows(node.input) * min(1, keys / own)
             case Aggregate():
                 return self.groups(node.input, node.keys)
@@ -138,7 +139,7 @@ class Estimates:
 
     def _key_count(self, node: Relation, key: Expr) -> float:
         known = [count for column in columns_of(key) if (count := self._distinct(node, column))]
-        return max(known, default=self._table_rows(node) / 4)
+        return max(known, default=self._table_rows(node) ** 0.5)
 
     def _table_rows(self, node: Relation) -> float:
         while isinstance(node, Filter | KeyFilter | Project | Shared):

@@ -24,7 +24,7 @@ class Sites:
 
     def database(self, connection: str) -> Place | None:
         system = self.facts[SystemOf(connection)]
-        return system.engine and Place(system.engine, f"{system.engine.name}:{system.identity}", connection)
+        return Place(system.engine, f"{system.engine.name}:{system.identity}", connection) if system.engine else None
 
     def target(self, root: Relation) -> Place | None:
         return self.database(root.load.connection) if isinstance(root, Write) else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from planner.diagnostics import Problem
 from planner.dialects.builder import Builder
 from planner.engines import Refusal
+from planner.expressions.nodes import Ref
 from planner.placement.estimates import Estimates
 from planner.placement.gathering import replaced, visitors
 from planner.placement.sites import Sites, is_constant
@@ -113,9 +114,9 @@ class Cutter:
         elif len(together) > 1 and any(each.place.connection for each in inputs):
             self._explain(node, f"its inputs are in {' and '.join(dict.fromkeys(str(e.place) for e in inputs))}")
         engine = self._engine_for(node, inputs)
-        if engine == ON_DUCKDB:
+        if not sites.prefers_spark:
             trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
-            if refusal := sites.refusal(trial, engine):
+            if refusal := sites.refusal(trial, ON_DUCKDB):
                 self._require_spark(node, refusal)
                 self._explain(node, refusal.reason, refusal.rewrite)
                 engine = ON_SPARK
@@ -190,11 +191,11 @@ class Cutter:
 
 
 def _only_renames(node: Relation) -> bool:
-    return not (isinstance(node, Project) and node.computed)
+    return all(isinstance(expr, Ref) for expr in node.expressions)
 
 
 def _does_work(node: Relation) -> bool:
-    return bool(node.operator) and not (isinstance(node, Project) and not node.computed)
+    return bool(node.operator) and not (isinstance(node, Project) and _only_renames(node))
 
 
 def _operator(node: Relation) -> str:

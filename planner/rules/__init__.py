@@ -16,9 +16,9 @@ RULES = (
     hoist_sorts,
     prune_columns,  # first too, so that an unused expression holds nothing back
     simplify_joins,
+    split_refused,
     push_filters,
     compute_once,
-    split_refused,
     regroup_joins,
     split_refused,
     push_limits,

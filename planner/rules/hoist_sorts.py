@@ -6,7 +6,7 @@ Write(Project(Filter(Sort(x))))  →  Write(Project(Sort(Project(Filter(x)))))
 from dataclasses import replace
 
 from planner.columns.column import Column
-from planner.expressions.nodes import Ref, SortKey
+from planner.expressions.nodes import Ref, SortKey, substitute
 from planner.expressions.properties import is_nullable
 from planner.relations import Filter, Limit, Project, Relation, Shared, Sort, extend, nodes, select
 from planner.rules.context import Context, Roots
@@ -48,15 +48,21 @@ def _carry(node: Filter | Project | Limit | Shared, order: Order) -> tuple[Relat
     columns = list(dict.fromkeys(key.expr.column for key in keys if isinstance(key.expr, Ref)))
     match node:
         case Project():
-            hidden = ((column, Ref(column)) for column in columns if column not in node.columns)
-            return replace(node, definitions=(*node.definitions, *hidden)), order
+            aliases = {expr.column: column for column, expr in node.definitions if isinstance(expr, Ref)}
+            hidden = ((column, Ref(column)) for column in columns if column not in aliases)
+            return replace(node, definitions=(*node.definitions, *hidden)), (_renamed(keys, aliases), operator)
         case Limit():
             return node.with_inputs(_sorted(node.input, order)), (keys, "")
         case Shared():
             aliases = {column: column.fresh() for column in columns} | {own: alias for alias, own in node.aliases}
-            keys = tuple(replace(key, expr=Ref(aliases[key.expr.column])) for key in keys if isinstance(key.expr, Ref))
-            return replace(node, aliases=tuple((alias, own) for own, alias in aliases.items())), (keys, operator)
+            pairs = tuple((alias, own) for own, alias in aliases.items())
+            return replace(node, aliases=pairs), (_renamed(keys, aliases), operator)
     return node, order
+
+
+def _renamed(keys: tuple[SortKey, ...], aliases: dict[Column, Column]) -> tuple[SortKey, ...]:
+    references = {column: Ref(alias) for column, alias in aliases.items()}
+    return tuple(replace(key, expr=substitute(key.expr, references)) for key in keys)
 
 
 def _sorted(rows: Relation, order: Order) -> Sort:

@@ -15,6 +15,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import all_of, any_of, conjuncts
 from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute, walk
 from planner.expressions.properties import rejects_nulls
+from planner.placement.sites import Sites
 from planner.relations import (
     Aggregate,
     Explode,
@@ -41,10 +42,11 @@ _MOST_INLINED_NODES = 30
 class Test(NamedTuple):
     condition: Expr
     operator: str = ""
+    is_taken: bool = False  # by the database that it has reached
 
 
 def push_filters(roots: Roots, context: Context) -> Roots:
-    sinking = _Sinking()
+    sinking = _Sinking(context.sites)
     sunk = [sinking.sink(root, []) for root in roots]
     # A shared relation is taken up once all its uses have been, and gets what they all agree to leave out.
     replacements: dict[Relation, Relation] = {}
@@ -65,10 +67,19 @@ def push_filters(roots: Roots, context: Context) -> Roots:
 
 
 class _Sinking:
-    def __init__(self) -> None:
+    def __init__(self, sites: Sites) -> None:
+        self._sites = sites
         self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)  # by each use of a shared relation
 
     def sink(self, node: Relation, tests: list[Test]) -> Relation:
+        if all(test.is_taken for test in tests) or not self._sites.home(node):
+            return self._into(node, tests)
+        # A condition that the database refuses would take all that it passes out of the database.
+        refused = [test for test in tests if not (test.is_taken or self._sites.home(Filter(node, test.condition)))]
+        taken = [test._replace(is_taken=True) for test in tests if test not in refused]
+        return _filtered(self._into(node, taken), refused)
+
+    def _into(self, node: Relation, tests: list[Test]) -> Relation:
         match node:
             case Filter():
                 own = [Test(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)]
@@ -109,7 +120,7 @@ class _Sinking:
             used = columns_of(test.condition)
             inlined = [computed[column] for column in used if column in computed]
             if (allowed is None or used <= allowed) and all(map(_can_inline, inlined)):
-                below.append(Test(substitute(test.condition, computed), test.operator) if inlined else test)
+                below.append(test._replace(condition=substitute(test.condition, computed)) if inlined else test)
             else:
                 above.append(test)
         return _filtered(node.with_inputs(self.sink(node.inputs[0], below)), above)

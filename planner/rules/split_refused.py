@@ -73,7 +73,7 @@ class _Overtaking:
         return node if self._base is self._first_base else where(self._rebuilt({}), left, node.operator)
 
     def _project(self, node: Project) -> Relation:
-        moved = {
+        moved: dict[Column, Expr] = {
             column: expr
             for column, expr in node.computed.items()
             if columns_of(expr)

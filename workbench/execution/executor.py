@@ -8,23 +8,23 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Self, cast
 
 from sqlglot import exp
 
 from planner.dialects.names import identifier
-from planner.expressions.properties import can_raise
 from planner.expressions.render import to_sql
 from planner.plan import ON_DUCKDB, ON_SPARK, Place, Plan, Stage
 from planner.relations import Opaque, Python, Scan, nodes
 from planner.settings import SparkSettings
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Attachable, Reader, Session
-from workbench.errors import Canceled, WorkbenchError
+from workbench.connectors.base import Attachable, Reader, Relay, Session
+from workbench.errors import Canceled
 from workbench.events import Finished, Listener, Path, Progress, Started, ignore
+from workbench.execution.blame import blaming, within
 from workbench.execution.results import Measure
 from workbench.execution.threads import in_background
 
@@ -117,7 +117,7 @@ class Executor:
     def in_place(self, stage: Stage) -> exp.Query:
         """For a stage that the writer runs, inside the statement that writes its rows."""
         query = self.query(stage)
-        with self._turn(stage.place), self._blamed(stage):
+        with self._turn(stage.place), within(stage):
             self._verify(stage, self._session(stage.place))
         return query
 
@@ -130,17 +130,26 @@ class Executor:
             if source not in self._kept:
                 self._spool(source)
         with self.reported(stage) as count, ExitStack() as resources:
-            with self._blamed(stage):
+            with within(stage):
                 batches = self._batches(stage, resources)
 
             def counted() -> Iterator[pa.RecordBatch]:
-                with self._blamed(stage):
+                with within(stage):
                     for batch in batches:
                         self._cancellation.check()
                         count(len(batch))
                         yield batch
 
             yield pa.RecordBatchReader.from_batches(batches.schema, counted())
+
+    @contextmanager
+    def relay(self, stage: Stage) -> Iterator[Relay]:
+        """A database's stage as a query that has yet to run, whose rows a loader may pass on without decoding them."""
+        sql = to_sql(self.query(stage), stage.place.engine)
+        with self.reported(stage) as count, self._turn(stage.place):
+            with within(stage):
+                reader = self._reader_of(stage)
+            yield Relay(reader, sql, stage.columns, count)
 
     @contextmanager
     def reported(self, stage: Stage) -> Iterator[Callable[[int], None]]:
@@ -198,7 +207,7 @@ class Executor:
             return
         query = self.query(source) if source.place == place else None
         spool = None if query else self._spool(source)
-        with self._turn(place), self._blamed(source):
+        with self._turn(place), within(source):
             if (source, place) in self._delivered:
                 return
             session = self._session(place)
@@ -222,9 +231,7 @@ class Executor:
         sql = stage.sql if isinstance(stage.finish, Opaque) else to_sql(query, place.engine)
         if place.connection:
             resources.enter_context(self._turn(place))
-            reader = self._session(place) if stage.inputs or stage in self._kept else self._reader(place)
-            self._verify(stage, reader)
-            return reader.read(sql, stage.columns)
+            return self._reader_of(stage).read(sql, stage.columns)
         batches = (self._on_duckdb if place == ON_DUCKDB else self._on_spark)(stage, sql, resources)
         if isinstance(stage.finish, Python):
             from workbench.execution.python import applied
@@ -289,6 +296,12 @@ class Executor:
         with self._lock:
             return self._turns[place]
 
+    def _reader_of(self, stage: Stage) -> Reader:
+        """Temporary tables are the session's, so a stage that reads one runs there."""
+        reader = self._session(stage.place) if stage.inputs or stage in self._kept else self._reader(stage.place)
+        self._verify(stage, reader)
+        return reader
+
     def _reader(self, place: Place) -> Reader:
         if place not in self._readers:
             database = self._engines.connectors.database(cast(str, place.connection))
@@ -308,30 +321,3 @@ class Executor:
             if self._folder is None:
                 self._folder = FilePath(self._resources.enter_context(tempfile.TemporaryDirectory(prefix="workbench-")))
             return self._folder / name
-
-    def _blamed(self, stage: Stage) -> AbstractContextManager[None]:
-        return blaming(*suspects(stage))
-
-
-def suspects(stage: Stage) -> list[str]:
-    """The operators that an error of this stage's query may come from."""
-    parts = list(nodes(stage.relation))
-    raising = [node.operator for node in parts if node.operator and any(map(can_raise, node.expressions))]
-    sources = [node.operator for node in parts if isinstance(node, Scan)]
-    own = [stage.finish.operator] if isinstance(stage.finish, Opaque) else []
-    return list(dict.fromkeys(own or raising or sources or stage.operators))
-
-
-@contextmanager
-def blaming(*operators: str) -> Iterator[None]:
-    """Names the operator in errors that name none."""
-    try:
-        yield
-    except WorkbenchError as error:
-        if operators and not isinstance(error, Canceled):
-            among = f" (in one of: {', '.join(operators)})" if len(operators) > 1 else ""
-            error.diagnostics = tuple(
-                found if found.operator else replace(found, operator=operators[0], message=found.message + among)
-                for found in error.diagnostics
-            )
-        raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf, TableOf
+from planner.journal.model import JournalOf
 from planner.operators.questions import CodeIn, FlowNamed
 from planner.writes.progress import ProgressOf
 from workbench.cancellation import Cancellation
@@ -34,11 +35,7 @@ class Knowledge:
         self._lock = threading.Lock()
 
     def forget(self) -> None:
-        with self._lock:
-            self._answers.clear()
-
-    def forget_tables(self) -> None:
-        """After a run, which may have changed them. Spark's types cost a JVM, and cannot change."""
+        """All but Spark's types, which cost a JVM and cannot change."""
         with self._lock:
             self._answers = {q: answer for q, answer in self._answers.items() if isinstance(q, SparkColumnsOf)}
 
@@ -77,6 +74,10 @@ class Knowledge:
                 from workbench.writing.ledger import Ledger
 
                 return Ledger(self._connectors[question.connection]).progress(question.stream)
+            case JournalOf():
+                from workbench.journal import Journals
+
+                return Journals(self._connectors, question.connection).of_table(question.path)
         return others(question)
 
 

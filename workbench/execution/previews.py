@@ -110,9 +110,9 @@ class _Sampler:
         source = (scan.entity, tuple((column.name, column.type) for column in scan.output))
         if self._is_small(scan):
             request = Request(source, frozenset(), frozenset())
-            sample = self._samples.covering(request) or self._take(request, whole, self._cap(scan, WHOLE_ROWS))
-            if sample.is_complete:
-                return sample
+            first = self._samples.covering(request) or self._take(request, whole, self._cap(scan, WHOLE_ROWS))
+            if first.is_complete:
+                return first
         parts = [part for test in tests if isinstance(test, Filter) for part in conjuncts(test.condition)]
         parts = [part for part in parts if is_movable(part) and self._context.sites.home(Filter(whole, part))]
         sent = [test for test in tests if isinstance(test, KeyFilter)]

@@ -105,7 +105,7 @@ def _literal_path(path: Path) -> str:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    from py4j.protocol import Py4JError
+    from py4j.protocol import Py4JError  # type: ignore[import-untyped]
     from pyspark.errors import PySparkException
 
     try:

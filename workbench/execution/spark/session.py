@@ -108,7 +108,7 @@ def _start(settings: SparkSettings) -> SparkSession:
     try:
         with log.open("wb") as output:
             at_launch = SparkConf(False).setAll([item for item in conf.items() if item[0].startswith(_AT_LAUNCH)])
-            gateway = launch_gateway(at_launch, {"stdout": output, "stderr": subprocess.STDOUT, "cwd": folder})
+            gateway = launch_gateway(at_launch, {"stdout": output, "stderr": subprocess.STDOUT, "cwd": folder})  # type: ignore[no-untyped-call]
         atexit.register(_stop, gateway.proc, settings.is_cluster)
         return SparkSession(SparkContext(conf=SparkConf(False).setAll(list(conf.items())), gateway=gateway))
     except Exception as error:

@@ -1,0 +1,237 @@
+"""Each test asserts the rows, where the work ran, and how many rows left the databases."""
+
+import uuid
+from collections import Counter
+
+import pytest
+
+from planner.expressions.render import to_sql
+from tests.planner.placement.shop import ITEMS, ORDERS, derive, join, source, target, totals, where
+from workbench.execution import keys
+
+pytestmark = pytest.mark.servers
+
+ITEMS_AND_ORDERS = {"items": source("pg", "items"), "orders": source("my", "orders")}
+ON_ORDER = "items.order_id = orders.order_id"
+SEGMENT = {id: "ABC"[customer % 3] for id, customer, _ in ORDERS}
+
+
+def revenue_by_segment(items):
+    revenue = Counter()
+    for _, order, _, price, _ in items:
+        revenue[SEGMENT[order]] += price
+    return sorted(revenue.items())
+
+
+def test_only_the_needed_columns_leave(run):
+    kept = where("items", "quantity = 3") | {"columns": [{"include": "item_id"}]}
+    ran = run({"items": source("pg", "items"), "kept": kept, "out": target("kept")})
+    assert [column.name for column in ran.stages_on("postgres")[0].columns] == ["item_id"]
+    assert sorted(ran.rows) == [(item[0],) for item in ITEMS if item[2] == 3]
+
+
+def test_a_filter_above_a_join_reaches_both_sides_across_the_key(run):
+    ran = run(
+        ITEMS_AND_ORDERS
+        | {"both": join("items", "orders", ON_ORDER), "few": where("both", "order_id < 5"), "out": target("few")}
+    )
+    assert all("< 5" in stage.sql for stage in ran.result.plan.stages if stage.place.connection)
+    assert (ran.rows_from("postgres"), ran.rows_from("mysql"), len(ran.rows)) == (20, 5, 20)
+
+
+def test_a_filter_passes_a_grouping_and_a_union(run):
+    ran = run(
+        {
+            "a": source("pg", "orders"),
+            "b": source("my", "orders"),
+            "all": {"type": "union", "inputs": ["a", "b"], "all": True},
+            "days": totals("all", ["day"], orders="count(*)", mean="avg(customer_id)"),
+            "one": where("days", "day = 7"),
+            "out": target("one"),
+        }
+    )
+    assert ran.rows == [(7, 40, 57.0)]
+    assert ran.rows_from("postgres") + ran.rows_from("mysql") == 2
+
+
+def test_a_filter_stays_above_a_limit_a_window_and_an_outer_join(run):
+    first = {"type": "sort", "input": "orders", "by": ["order_id"], "limit": 10}
+    ran = run(
+        {"orders": source("my", "orders"), "first": first, "odd": where("first", "day >= 8"), "out": target("odd")}
+    )
+    assert ran.rows == [ORDERS[8], ORDERS[9]]
+
+    ranked = derive("orders", place="row_number() OVER (ORDER BY order_id)")
+    ran = run({"orders": source("pg", "orders"), "r": ranked, "one": where("r", "order_id = 9"), "out": target("one")})
+    assert ran.rows == [(*ORDERS[9], 10)]
+
+    padded = join("orders", "items", ON_ORDER + " AND item_id > 3", "left")
+    ran = run(ITEMS_AND_ORDERS | {"padded": padded, "bare": where("padded", "item_id IS NULL"), "out": target("bare")})
+    assert [row[0] for row in ran.rows] == [0]
+
+
+def test_tables_of_one_database_join_there_however_they_are_drawn(run, project, pg):
+    project.connect(same_pg=pg.settings | {"host": "localhost"})
+    ran = run(
+        {
+            "orders": source("pg", "orders"),
+            "customers": source("files", "customers.csv"),
+            "items": source("same_pg", "items"),
+            "named": join("orders", "customers", "orders.customer_id = customers.customer_id"),
+            "labelled": derive("named", label="lower(segment)"),
+            "sold": join("labelled", "items", "labelled.order_id = items.order_id"),
+            "sums": totals("sold", ["segment"], revenue="sum(price)"),
+            "out": target("sums"),
+        }
+    )
+    assert sorted(ran.rows) == revenue_by_segment(ITEMS)
+    assert ran.engine_of("sold") == "postgres"
+    assert ran.rows_from("postgres") == 200
+
+
+@pytest.mark.parametrize("large", ["pg", "my"])
+def test_the_small_sides_keys_thin_out_the_large_side(run, large):
+    ran = run(
+        {
+            "items": source(large, "items"),
+            "orders": source({"pg": "my", "my": "pg"}[large], "orders"),
+            "day": where("orders", "day = 3"),
+            "both": join("items", "day", "items.order_id = day.order_id"),
+            "out": target("both"),
+        }
+    )
+    assert sorted(row[0] for row in ran.rows) == [item[0] for item in ITEMS if item[1] % 100 == 3]
+    assert ran.rows_from("postgres") + ran.rows_from("mysql") == 80 + 20
+
+
+def test_too_many_keys_are_sent_as_their_range(run, monkeypatch):
+    monkeypatch.setattr(keys, "MOST_KEYS", 10)
+    some = where("orders", "order_id + day BETWEEN 100 AND 199 AND day < 50")
+    both = join("items", "some", "items.order_id = some.order_id")
+    ran = run(ITEMS_AND_ORDERS | {"some": some, "both": both, "out": target("both")})
+    assert len(ran.rows) == ran.rows_from("postgres") == 200
+
+
+def test_keys_never_thin_out_the_preserved_side(run):
+    both = join("items", "day", "items.order_id = day.order_id", "left")
+    ran = run(ITEMS_AND_ORDERS | {"day": where("orders", "day = 3"), "both": both, "out": target("both")})
+    assert len(ran.rows) == len(ITEMS)
+
+
+def test_keys_are_sent_for_a_user_who_may_only_read(run, project, pg):
+    user = f"reader_{uuid.uuid4().hex[:8]}"
+    pg.execute(f"""CREATE ROLE {user} LOGIN PASSWORD 'only-reads'; GRANT SELECT ON items TO {user};
+        REVOKE TEMPORARY ON DATABASE {pg.name} FROM PUBLIC; ALTER ROLE {user} SET default_transaction_read_only = on""")
+    project.connect(pg=pg.settings | {"user": user, "password": "only-reads"})
+    both = join("items", "day", "items.order_id = day.order_id")
+    ran = run(ITEMS_AND_ORDERS | {"day": where("orders", "day = 3"), "both": both, "out": target("both")})
+    assert len(ran.rows) == ran.rows_from("postgres") == 80
+
+
+def test_an_aggregate_starts_below_a_join_across_systems(run):
+    ran = run(
+        ITEMS_AND_ORDERS
+        | {
+            "customers": source("files", "customers.csv"),
+            "both": join("items", "orders", ON_ORDER),
+            "named": join("both", "customers", "both.customer_id = customers.customer_id"),
+            "priced": derive("named", net="price * 1"),
+            "sums": totals("priced", ["segment"], revenue="sum(net)"),
+            "out": target("sums"),
+        }
+    )
+    assert sorted(ran.rows) == revenue_by_segment(ITEMS)
+    assert ran.rows_from("postgres") == len(ORDERS)
+
+
+@pytest.mark.parametrize("connection", ["pg", "my"])
+def test_a_small_input_is_sent_to_the_large_one_and_its_target(run, connection, request):
+    ran = run(
+        {
+            "orders": source(connection, "orders"),
+            "customers": source("files", "customers.csv"),
+            "named": join("orders", "customers", "orders.customer_id = customers.customer_id"),
+            "out": target("named", connection, "named_orders"),
+        }
+    )
+    database = request.getfixturevalue(connection)
+    assert dict(database.rows("SELECT order_id, segment FROM named_orders")) == SEGMENT
+    assert (ran.engine_of("named"), ran.result.rows_moved, ran.result.plan.pushdown) == (
+        database.engine,
+        200,
+        "partial",
+    )
+
+
+def test_a_top_n_goes_into_each_input_of_a_union(run):
+    ran = run(
+        {
+            "a": source("pg", "orders"),
+            "b": source("my", "orders"),
+            "all": {"type": "union", "inputs": ["a", "b"], "all": True},
+            "top": {"type": "sort", "input": "all", "by": ["order_id desc"], "limit": 3},
+            "out": target("top"),
+        }
+    )
+    assert [row[0] for row in ran.rows] == [1999, 1999, 1998]
+    assert ran.rows_from("postgres") + ran.rows_from("mysql") == 6
+
+
+@pytest.mark.spark
+def test_one_refused_expression_holds_back_nothing_else(run):
+    ran = run(
+        {
+            "items": source("pg", "items"),
+            "orders": source("pg", "orders"),
+            "more": derive("items", sound="soundex(code)", twice="quantity * 2"),
+            "both": join("more", "orders", "more.order_id = orders.order_id"),
+            "some": where("both", "sound = 'C300' AND twice = 4 AND day = 5"),
+            "out": target("some"),
+        }
+    )
+    expected = [item[0] for item in ITEMS if item[2] == 2 and item[1] % 100 == 5]
+    assert sorted(row[0] for row in ran.rows) == expected
+    assert (ran.engine_of("both"), ran.engine_of("more")) == ("postgres", "spark")
+    assert ran.rows_from("postgres") == len(expected)
+    assert "soundex" in next(each.reason for each in ran.result.plan.reasons if each.operator == "more").lower()
+
+
+@pytest.mark.parametrize(("connection", "index"), [("pg", "items_by_order"), ("my", "items_by_order")])
+def test_pushed_filters_and_joins_use_the_indexes(run, connection, index, request):
+    ran = run(
+        {
+            "items": source(connection, "items"),
+            "orders": source(connection, "orders"),
+            "both": join("orders", "items", ON_ORDER),
+            "one": where("both", "order_id = 77"),
+            "out": target("one"),
+        }
+    )
+    [stage] = ran.result.plan.stages
+    explained = request.getfixturevalue(connection).rows("EXPLAIN " + to_sql(stage.query, stage.place.engine))
+    assert index in str(explained)
+    assert len(ran.rows) == 4
+
+
+def test_a_copy_between_systems_passes_through_no_engine(run, my):
+    ran = run({"orders": source("pg", "orders"), "out": target("orders", "my", "copied")})
+    assert [stage.place.engine.name for stage in ran.result.plan.stages] == ["postgres"]
+    assert (ran.result.plan.pushdown, ran.result.rows_moved) == ("none", len(ORDERS))
+    assert sorted(my.rows("SELECT * FROM copied")) == ORDERS
+
+
+@pytest.mark.spark
+def test_what_is_left_between_systems_goes_to_spark_when_it_is_large(run, project):
+    flow = ITEMS_AND_ORDERS | {"both": join("items", "orders", ON_ORDER), "out": target("both")}
+    small = run(flow)
+    project.configure(engine={"small_input": "10KB"})
+    large = run(flow)
+    assert (small.engine_of("both"), large.engine_of("both")) == ("duckdb", "spark")
+    assert sorted(small.rows) == sorted(large.rows)
+
+
+def test_rows_that_two_targets_take_are_read_once(run):
+    ran = run(
+        {"orders": source("pg", "orders"), "out": target("orders"), "again": target("orders", entity="2.parquet")}
+    )
+    assert ran.rows_from("postgres") == len(ran.rows) == len(ORDERS)

@@ -1,0 +1,108 @@
+"""Lowers and plans a flow, fetching the facts that the planner asks for, and runs the small queries it wants."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic, Problem
+from planner.facts import Question, SparkColumnsOf
+from planner.flow import Flow
+from planner.lowering import Bindings, Lowered, lower
+from planner.operators.pivot import RowsIn
+from planner.placement.stages import NeedsSpark
+from planner.plan import Plan
+from planner.planning import plan
+from planner.relations import Relation, Result, Write, nodes, select
+from planner.settings import EngineSettings
+from workbench.cancellation import Cancellation
+from workbench.errors import DefinitionError, RunError, raise_errors
+from workbench.execution.executor import Engines, Executor
+from workbench.execution.facts import Knowledge
+from workbench.execution.java import HOW_TO_GET_JAVA, find_java
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Options:
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    context: str | None = None
+    engine: EngineSettings = field(default_factory=EngineSettings)
+    pushdown: bool = True
+    functions: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Planning:
+    """One piece of planning, with its options and the facts that it has been told."""
+
+    def __init__(
+        self, knowledge: Knowledge, engines: Engines, options: Options, cancellation: Cancellation, refresh: bool
+    ) -> None:
+        self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
+        self.engines = engines
+        self._options, self._cancellation = options, cancellation
+
+    def lower(self, flow: Flow, only: str | None = None) -> Lowered:
+        given = self._options
+        bindings = Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
+        while (lowered := lower(flow, self.inquiry.facts, bindings, only)).needs:
+            self.inquiry.fetch(lowered.needs)
+        return lowered
+
+    def whole(self, flow: Flow, lowered: Lowered) -> Plan:
+        raise_errors(lowered.diagnostics)
+        if not any(isinstance(root, Write) for root in lowered.roots):
+            raise DefinitionError(Diagnostic("the flow has no target", "Add one.", field=("operators",)))
+        return self._place(lowered.roots, _upstream(flow, lowered))
+
+    def partial(self, flow: Flow, lowered: Lowered) -> Plan:
+        """Of whatever is right in an unfinished flow."""
+        outputs = list(lowered.outputs.values())
+        read = {child for node in nodes(*lowered.roots, *(each.relation for each in outputs)) for child in node.inputs}
+        ends = [Result(select(each.relation, each.scope.columns)) for each in outputs if each.relation not in read]
+        try:
+            return self._place([*lowered.roots, *ends], _upstream(flow, lowered))
+        except DefinitionError:
+            return Plan((), (), (), "none")
+
+    def fetch(self, relation: Relation) -> pa.Table:
+        """All of a relation's rows, which had better be few."""
+        placed = self._place([Result(select(relation, relation.columns))], {})
+        with Executor(placed, self.engines, self._cancellation) as executor, executor.rows(placed.stages[-1]) as rows:
+            return rows.read_all()
+
+    def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
+        settings, has_java = self._options.engine, find_java() is not None
+        try:
+            return self.inquiry.answer(lambda facts: plan(roots, facts, settings, has_java, upstream))
+        except NeedsSpark as problem:
+            instead = f" Or write {problem.diagnostic.fix}." if problem.diagnostic.fix else ""
+            raise DefinitionError(replace(problem.diagnostic, fix=self._how_to_get_spark() + instead)) from None
+        except Problem as problem:
+            raise DefinitionError(problem.diagnostic) from None
+
+    def _ask_an_engine(self, question: Question[Any]) -> Any:
+        if isinstance(question, RowsIn):
+            return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
+        assert isinstance(question, SparkColumnsOf)
+        if self._options.engine.use == "duckdb" or not find_java():
+            raise Problem("no other engine computes this", self._how_to_get_spark())
+        from workbench.execution.spark.queries import result_columns
+
+        try:
+            return result_columns(question, self._options.engine.spark)
+        except RunError as error:
+            raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+
+    def _how_to_get_spark(self) -> str:
+        if self._options.engine.use == "duckdb":
+            return "It needs Spark, which the engine `duckdb` never starts: use `auto`."
+        return f"It needs Spark, and Spark needs Java. {HOW_TO_GET_JAVA}"
+
+
+def _upstream(flow: Flow, lowered: Lowered) -> dict[str, list[str]]:
+    sound = {link.partition(".")[0] for link in lowered.outputs} | {root.operator for root in lowered.roots}
+    return {name: list(flow.upstream(name)) for name in lowered.operators if name in sound}
