@@ -88,7 +88,7 @@ def _products() -> list[Row]:
 
 def _customers(chance: random.Random) -> list[Row]:
     places = [(city, country) for country, cities in _CITIES.items() for city in cities]
-    businesses = [(name, trade, *chance.choice(places)) for name, trade in product(_NAMES, _SEGMENTS)]
+    businesses: list[Row] = [(name, trade, *chance.choice(places)) for name, trade in product(_NAMES, _SEGMENTS)]
     chance.shuffle(businesses)
     for name, misspelt in _ENTERED_TWICE.items():
         businesses.append(next((misspelt, *rest) for first, *rest in businesses if first == name))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from workbench.execution.results import FlowResult, Measure, Preview
 
 
-_OF_A_RUN = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}
+_OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}
 _BLANKS: dict[str, dict[str, Any]] = {  # so that a program finds a command's keys however it ended
     "explain": {"pushdown": None, "stages": [], "reasons": []},
     "preview": {"columns": [], "rows": []},

@@ -72,7 +72,7 @@ class _Reader:
             if isinstance(event, yaml.DocumentStartEvent):
                 node = self._node(next(self._events), (), bracketed=False)
                 if root and node.value is not None:
-                    raise Problem("a file holds one document", "Remove the '---'.", line=event.start_mark.line + 1)
+                    raise Problem("a file holds one document", "Remove the '---' above this.", line=node.line)
                 root = node if node.value is not None else root
         return root or Node({}, 1)
 

@@ -247,9 +247,19 @@ class Workspace:
         """
         from workbench.workspace.running import run
 
-        call = {"parameters": dict(parameters or {}), "context": self._context(context), "engine": engine}
-        call |= {"pushdown": pushdown, "hold": hold, "comment": comment, **more}
-        return run(self, name, listener=listener, cancellation=cancellation or Cancellation(), **call)
+        return run(
+            self,
+            name,
+            parameters=dict(parameters or {}),
+            context=self._context(context),
+            engine=engine,
+            pushdown=pushdown,
+            listener=listener,
+            cancellation=cancellation or Cancellation(),
+            hold=hold,
+            comment=comment,
+            **more,
+        )
 
     @contextmanager
     def locating(self, name: str) -> Iterator[None]:

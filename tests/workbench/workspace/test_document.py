@@ -106,7 +106,7 @@ def test_an_eaten_expression_names_its_operator_and_field():
         ("a: {b: ${env.X}}", 1, "double quotes"),
         ('a: "C:\\data"', 1, "backslash twice"),
         ("- a\n- b", 1, "keys and their values"),
-        ("a: 1\n---\nb: 2", 2, "one document"),
+        ("a: 1\n---\nb: 2", 3, "one document"),
         ("a: 1\nb: é\x00", 2, "control character"),
         ("[a]: 1", 1, "key must be text"),
         ("a: &x [*x]", 1, "alias"),
