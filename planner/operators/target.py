@@ -99,10 +99,6 @@ class TargetOperator(Operator):
             raise ValueError(f"the mode {self.mode} needs a `key`: the columns that identify a row")
         if self.mode == "scd2" and self.missing == "mark":
             raise ValueError("scd2 marks no rows; `missing: delete` ends their current version")
-        if self.mark and (self.missing == "delete" or not (self.missing == "mark" or self.delete_when)):
-            raise ValueError("`mark` goes with `missing: mark` or with `delete_when`")
-        if self.effective and (self.missing != "keep" or self.delete_when):
-            raise ValueError("a version that is dated by `effective` is ended only by the next one, not by deleting")
         if self.only_partitions and (self.where or not self.partition_by):
             raise ValueError("`only_partitions` needs `partition_by`, and takes the place of `where`")
         return self

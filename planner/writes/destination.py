@@ -16,6 +16,7 @@ from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColum
 from planner.formats import FileFormat, Reading, is_folder
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, wider_column
+from planner.writes.widening import can_widen
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -37,11 +38,11 @@ class Destination:
         default = "add" if self.target.create or not self.engine else "ignore"
         return self.stored is None or (self.target.on_drift.added or default) == "add"
 
-    @property
-    def widens(self) -> bool:
-        """SQLite cannot change a column's type."""
+    def wider(self, source: Column, column: TableColumn) -> Column | None:
+        """What a stored column may become, to take the source's values."""
         wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
-        return wanted and self.engine is not None and self.engine.name != "sqlite" and self.stored is not None
+        is_stored = self.engine and self.stored and column in self.stored.columns
+        return wider_column(source, column) if wanted and is_stored and can_widen(column) else None
 
     @property
     def table(self) -> Table:
@@ -57,7 +58,7 @@ class Destination:
             own += [target.valid_from, target.valid_to, target.is_current, target.surrogate_key]
         reserved = {name.casefold() for name in own if name}
         stored = self.stored.columns if self.stored else ()
-        open_columns = [column for column in stored if column.name.casefold() not in reserved]
+        open_columns = [self._opened(column) for column in stored if column.name.casefold() not in reserved]
         found = map_columns(scope, open_columns, target.map, self.grows)
         pairs = tuple(self._judged(pair) for pair in found.pairs if pair.target.casefold() not in reserved)
         left_out = (pair.source for pair in found.pairs if pair.target.casefold() in reserved)
@@ -99,6 +100,12 @@ class Destination:
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
             return Conversion(Ref(source))
         return convert(source, types.taking(target, source) if types else target)
+
+    def _opened(self, column: TableColumn) -> TableColumn:
+        """PostgreSQL lets an identity column be given a value, if that is asked for by naming it."""
+        named = (*self.target.key, *(rule.to or "" for rule in self.target.map))
+        is_asked = self.engine and self.engine.name == "postgres" and column.name.casefold() in map(str.casefold, named)
+        return replace(column, generated=False) if is_asked else column
 
     def _judged(self, pair: Pair) -> Pair:
         target = None if pair.is_new or not self.engine else find_column(self.columns, pair.target)

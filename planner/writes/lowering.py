@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.columns.mapping import ColumnMap, Pair, find_column
+from planner.columns.mapping import ColumnMap, find_column
 from planner.columns.patterns import pattern
 from planner.columns.scope import Scope
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.dialects.native import natives
 from planner.engines import DUCKDB, Refusal
 from planner.expressions.build import call, literal
-from planner.expressions.logic import FALSE, TRUE
+from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.expressions.render import Renderer, to_sql
 from planner.facts import TableColumn
+from planner.journal.reading import deleted_flag
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Project, Write
 from planner.types import BIGINT, BOOLEAN, TIMESTAMP, TIMESTAMP_NTZ, Kind
-from planner.writes.conversion import convert, describe, moment_in, wider_column
+from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.destination import Destination, find_destination
 from planner.writes.load import Field, Load, Misfit, Versioning
 
@@ -55,20 +56,21 @@ class _Arrival:
 
     def load(self) -> Load:
         target, destination = self.target, self.destination
-        column_map = destination.column_map(self.scope)
+        flag = deleted_flag(target, self.context, self.scope)
+        column_map = destination.column_map(self.scope.then(c for c in self.scope.columns if c != flag))
         if not column_map.pairs:
             fix = "Pair them under `map`: by position, by pattern or by hand."
             raise Problem(f"no column of the input has a place in '{target.entity}'", fix)
         with self.context.at("surrogate_key"):
             surrogate = destination.own_column(target.surrogate_key, BIGINT) if target.surrogate_key else None
-        fields = tuple(self._field(pair.source, destination.column_for(pair), pair) for pair in column_map.pairs)
+        fields = tuple(self._field(pair.source, destination.column_for(pair)) for pair in column_map.pairs)
         key = self._mapped(target.key, fields, "key") or self._key_to_keep_references(fields)
         versioning = self._versioning(fields, key, surrogate) if target.mode == "scd2" else None
         with self.context.at("mark"):
             mark = destination.own_column(target.mark_name, BOOLEAN) if target.mark_name else None
         where = self._where(target.where, fields) if target.where else None
         latest_by = tuple(self._helper(Ref(self._input(name, "latest_by"))) for name in target.latest_by)
-        condition = target.delete_when and self.context.condition(target.delete_when, self.scope, "delete_when")
+        deleted = self._deleted(flag)
         self._report(column_map)
         return Load(
             target.connection,
@@ -83,7 +85,7 @@ class _Arrival:
             misfits=tuple(self.misfits),
             key=key,
             latest_by=latest_by,
-            deleted=self._helper(call("coalesce", condition, FALSE)) if condition else None,
+            deleted=deleted,
             where=where,
             missing=target.missing,
             mark=mark,
@@ -96,14 +98,14 @@ class _Arrival:
             notes=tuple(self.notes),
         )
 
-    def _field(self, source: Column, target: TableColumn, pair: Pair | None = None) -> Field:
+    def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> Field:
         """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
-        conversion = self.destination.convert(source, target)
-        wider = conversion.misfit and pair and self.destination.widens and wider_column(source, target)
-        if wider and self.destination.engine and not (pair and pair.is_new):
-            self._misfit(source, target, conversion.misfit, wider)
-            target_then = natives(self.destination.engine).created(wider)
-            conversion = convert(source, replace(target_then, type=wider.type))
+        conversion, engine = self.destination.convert(source, target), self.destination.engine
+        if engine and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
+            # In SQLite the declared type decides how a value is spelt, and changing it costs nothing.
+            needs_it = call("isnotnull", Ref(source)) if engine.name == "sqlite" else conversion.misfit
+            self._misfit(source, target, needs_it, wider)
+            conversion = convert(source, replace(natives(engine).created(wider), type=wider.type))
         self._misfit(source, target, conversion.misfit)
         native = source.native if conversion.value == Ref(source) else None
         column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
@@ -139,6 +141,18 @@ class _Arrival:
                 raise Problem(f"the target has no column '{name}'", fix, field=(key, index))
         return tuple(dict.fromkeys(found))
 
+    def _deleted(self, flag: Column | None) -> Column | None:
+        """A journal's flag and `delete_when` each ask for a row's key to be deleted."""
+        target, conditions = self.target, list[Expr]([Ref(flag)] if flag else [])
+        if target.delete_when:
+            conditions.append(self.context.condition(target.delete_when, self.scope, "delete_when"))
+        if target.mark and (target.missing == "delete" or not (conditions or target.missing == "mark")):
+            raise Problem("`mark` goes with `missing: mark` or with `delete_when`", field=("mark",))
+        if target.effective and (conditions or target.missing != "keep"):
+            message = "a version that is dated by `effective` is ended only by the next one, not by deleting"
+            raise Problem(message, field=("effective",))
+        return self._helper(call("coalesce", any_of(conditions), FALSE)) if conditions else None
+
     def _key_to_keep_references(self, fields: tuple[Field, ...]) -> tuple[str, ...]:
         table, filled = self.destination.table, {field.target.name for field in fields}
         candidates = (table.primary_key, *(key.referenced for key in table.referenced_by), *table.unique_keys)
@@ -156,7 +170,7 @@ class _Arrival:
                     raise Problem(f"'{column.name}' is {describe(column)}, which holds no date or time")
         begins = own["valid_from"]
         if effective:
-            value = self.definitions.pop(self._field(effective, begins).column)
+            value = self.definitions.pop(self._field(effective, begins, may_widen=False).column)
         else:
             value = moment_in(self.context.bindings.now, begins)
         others = [field.target.name for field in fields if field.target.name not in key]

@@ -27,11 +27,11 @@ def append(sides: Sides) -> Changes:
     values, load = sides.values(sides.load.fields), sides.load
     as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
     if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
-        return Changes(write=[Step(sql.insert(sides.path, values, sides.rows), ("rows", "inserts"))])
+        return Changes(write=[Step(sides.insert(values, sides.rows), ("rows", "inserts"))])
     guard = _stop_at_misfit(sides) if load.misfits and isinstance(sides.rows, exp.Query) else None
     rows = sql.select(values.values(), sides.source(), guard)
     counts: tuple[sql.Count, ...] = ("inserts",) if isinstance(sides.rows, str) else ("rows", "inserts")
-    return Changes(write=[Step(sql.insert(sides.path, values, rows), counts)])
+    return Changes(write=[Step(sides.insert(values, rows), counts)])
 
 
 def overwrite(sides: Sides) -> Changes:
@@ -110,7 +110,7 @@ def _upsert(sides: Sides) -> list[Step | Check]:
         rows = sql.select(values.values(), sides.source(), is_kept(sides))
     else:
         rows = sides.without_match(values.values(), where=is_kept(sides))
-    return [*steps, Step(sql.insert(sides.path, values, rows), ("inserts",))]
+    return [*steps, Step(sides.insert(values, rows), ("inserts",))]
 
 
 def _stop_at_misfit(sides: Sides) -> Tree:

@@ -63,6 +63,12 @@ class Sides:
     def values(self, fields: Iterable[Field]) -> dict[str, Tree]:
         return {field.target.name: self.value(field) for field in fields}
 
+    def insert(self, names: Iterable[str], rows: Tree) -> Tree:
+        statement = sql.insert(self.path, names, rows)
+        if not any(field.target.generated for field in self.load.fields):
+            return statement
+        return sql.command(self.engine, "INSERT INTO", statement.this, "OVERRIDING SYSTEM VALUE", rows)
+
     def in_scope(self) -> Tree | None:
         return exp.Paren(this=exp.var(self.load.where)) if self.load.where else None
 

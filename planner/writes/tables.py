@@ -1,9 +1,7 @@
 """Creating, growing and locking tables."""
 
 import hashlib
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from sqlglot import exp
 
@@ -60,8 +58,8 @@ def ready_for_joins(name: str, key: Mapping[str, Column], engine: Engine) -> lis
     return [sql.command(engine, "CREATE INDEX", index, "ON", sql.table([name]), f"({', '.join(parts)})")]
 
 
-def drop(path: Sequence[str]) -> Tree:
-    return exp.Drop(tables=[sql.table(path)], kind="TABLE")
+def drop(path: Sequence[str], engine: Engine) -> Tree:
+    return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=engine.name != "oracle")
 
 
 def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[Tree, list[Tree]]:
@@ -95,44 +93,13 @@ def add_columns(load: Load, engine: Engine) -> list[Tree]:
     ]
 
 
-def show_definition(path: Sequence[str], engine: Engine) -> Tree | None:
-    """What `widen` needs to be told: MySQL forgets all of a column's definition that is not said again."""
-    return sql.command(engine, "SHOW CREATE TABLE", sql.table(path)) if engine.name == "mysql" else None
-
-
-def widen(path: Sequence[str], old: TableColumn, new: Column, definition: str, engine: Engine) -> Tree:
-    types, name = natives(engine), sql.name(old.name)
-    alter = ("ALTER TABLE", sql.table(path))
-    if engine.name == "oracle":
-        return sql.command(engine, *alter, "MODIFY", name, types.column_type(new))
-    if engine.name == "mysql":
-        is_key = re.search(rf"KEY .*{re.escape(to_sql(name, engine))}", definition) is not None
-        line = re.search(rf"^  {re.escape(to_sql(name, engine))} \S+(?: unsigned| zerofill)*(.*?),?$", definition, re.M)
-        declaration = types.column_declaration(new, is_key).partition(" collate ")[0]
-        return sql.command(engine, *alter, "MODIFY", name, declaration + (line[1] if line else ""))
-    collation = old.native and old.native.collation
-    keep = ("COLLATE", sql.name(collation)) if collation else ()
-    return sql.command(engine, *alter, "ALTER COLUMN", name, "TYPE", types.column_type(new), *keep)
-
-
-def widened(load: Load, old: TableColumn, new: Column, engine: Engine) -> Load:
-    made = natives(engine).created(new)
-    assert made.native and old.native
-    native = replace(made.native, collation=old.native.collation, exact_text=old.native.exact_text)
-    column = replace(old, type=made.type, native=native)
-    table = replace(load.table, columns=tuple(column if each == old else each for each in load.table.columns))
-    fields = tuple(replace(field, target=column) if field.target == old else field for field in load.fields)
-    return replace(load, table=table, fields=fields)
-
-
 def takes_bulk_load(load: Load, engine: Engine) -> bool:
     """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
     types, ref = natives(engine), sql.column("", "")
-    is_own = load.is_new and engine.name != "sqlite"
     is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
-    return load.only_inserts and (is_own or is_plain) and is_table and not may_widen
+    return load.only_inserts and (load.is_new or is_plain) and is_table and not may_widen
 
 
 def lock_name(path: Sequence[str], engine: Engine) -> Tree | None:

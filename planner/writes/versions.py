@@ -16,7 +16,7 @@ from planner.writes.sides import NEW, Sides
 from planner.writes.sql import Check, Step, Tree
 
 _END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # for a `valid_to` that takes no null
-_ENDS, _PLACE = "ends", "place"
+_ENDS, _PLACE, _UNLIKE = "ends", "place", "unlike_stored"
 
 
 @dataclass(frozen=True)
@@ -90,21 +90,22 @@ class Versions:
                 return sql.select(row, sides.source(), is_kept(sides))
             return sides.without_match(row, as_stored, is_kept(sides))
 
-        def before(field: Field) -> Tree:
-            return self._in_turn(exp.Lag(this=sides.arriving(field.column)))
-
-        from_last = sql.any_of(sql.distinct(sides.arriving(f.column), before(f), sides.engine) for f in self._tracked)
-        is_first = self._in_turn(exp.RowNumber()).eq(1)
+        # Each window is a column of its own: MariaDB miscomputes one inside a condition.
+        before = {f: f"before_{names[f.column]}" for f in self._tracked}
+        values |= {name: self._in_turn(exp.Lag(this=sides.arriving(field.column))) for field, name in before.items()}
         from_stored = sql.any_of([sql.is_null(sides.stored(self.versioning.is_current)), sides.differs(self._tracked)])
-        is_change = sql.any_of([exp.and_(is_first, from_stored), exp.and_(sql.negated(is_first), from_last)])
+        values |= {_PLACE: self._in_turn(exp.RowNumber()), _UNLIKE: exp.case().when(from_stored, exp.convert(1))}
         not_late = sql.any_of([sql.is_null(self._begins()), self._begins() <= self._effective()])
-        judged = sql.select(values | {_PLACE: exp.case().when(is_change, exp.convert(1))}, sides.source(), not_late)
-        judged.append(
-            "joins", exp.Join(this=sides.target(), on=sql.all_of(sides.same_key(), self._is_current()), side="LEFT")
-        )
+        in_turn = sql.select(values, sides.source(), not_late)
+        current = sql.all_of(sides.same_key(), self._is_current())
+        in_turn.append("joins", exp.Join(this=sides.target(), on=current, side="LEFT"))
+
+        place = sql.column(NEW, _PLACE)
+        changes = (sql.distinct(sides.arriving(f.column), sql.column(NEW, n), sides.engine) for f, n in before.items())
+        is_first_change = exp.and_(place.eq(1), sql.column(NEW, _UNLIKE).eq(1))
+        is_change = sql.any_of([is_first_change, exp.and_(place > 1, sql.any_of(changes))])
         row = [*map(sides.arriving, sides.load.values), self._in_turn(exp.Lead(this=self._effective()))]
-        changed = sql.column(NEW, _PLACE).eq(1)
-        return sql.select([*row, self._in_turn(exp.RowNumber())], sql.subquery(judged, NEW), changed)
+        return sql.select([*row, self._in_turn(exp.RowNumber())], sql.subquery(in_turn, NEW), is_change)
 
     def _ending(self, moment: Tree) -> dict[str, Tree]:
         ends, is_current = self.versioning.valid_to, self.versioning.is_current
@@ -142,7 +143,7 @@ class Versions:
             order = (sql.ascending(value, sides.engine) for value in (*sides.key(), self._effective()))
             number = sql.over(exp.RowNumber(), [], order)
             values[surrogate.name] = exp.Subquery(this=sql.select([highest], sides.target())) + number
-        return Step(sql.insert(sides.path, values, sql.select(values.values(), sides.source())), ("inserts",))
+        return Step(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))
 
     def _update_in_place(self, fields: list[Field]) -> Step:
         sides = self.sides

@@ -30,6 +30,12 @@ from workbench.writing.target import Target
 _TURNS: dict[str, threading.Lock] = {}
 
 
+class InDoubt(RunError):
+    def __init__(self) -> None:
+        message = "the connection was lost during the commit, so the target holds either its old rows or the new ones"
+        super().__init__(message, "Before you repeat a plain append, look which. All other loads are safe to repeat.")
+
+
 class DatabaseTransaction:
     def __init__(self, database: Database, resources: ExitStack, cancellation: Cancellation) -> None:
         self.database, self.cancellation = database, cancellation
@@ -125,7 +131,15 @@ class DatabaseTransaction:
 
     def commit(self) -> None:
         with self.targets[0].blamed():
-            self.session.commit()
+            self._ping()
+            try:
+                self.session.commit()
+            except DatabaseError:
+                try:
+                    self._ping()
+                except DatabaseError:
+                    raise InDoubt from None
+                raise
             self._definitions.committed()
         self._turn.close()
 
@@ -186,6 +200,10 @@ class DatabaseTransaction:
         self.stagings[0].run([tables.before_publishing(self.engine)])
         self.session.begin()
         self._has_begun = True
+
+    def _ping(self) -> None:
+        if not tables.has_one_writer(self.engine):
+            self.session.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
 
     def _record(self, entries: Sequence[Entry]) -> None:
         if self.ledger and entries:

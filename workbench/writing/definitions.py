@@ -7,7 +7,7 @@ from dataclasses import replace
 from planner.columns.mapping import find_column
 from planner.engines import Engine
 from planner.facts import Table, TableColumn
-from planner.writes import tables
+from planner.writes import tables, widening
 from planner.writes.load import Load
 from planner.writes.sql import Tree
 from workbench.errors import RunError
@@ -48,14 +48,14 @@ class Definitions:
     def rolled_back(self) -> None:
         for staging, path in self._created:
             with suppress(RunError):  # the connection may be what failed
-                staging.run([tables.drop(path)])
+                staging.run([tables.drop(path, self.engine)])
         self._last, self._created, self._unnamed = [], [], None
 
     def _create(self, staging: Staging, alone: bool) -> None:
         target, path = staging.target, staging.target.load.table.path
         if not tables.rolls_back_ddl(self.engine):
-            with suppress(RunError):
-                staging.run([tables.drop(tables.unpublished_path(path))])
+            with suppress(RunError):  # Oracle has no IF EXISTS
+                staging.run([tables.drop(tables.unpublished_path(path), self.engine)])
             if alone:
                 self._unnamed, path = (staging, path), tables.unpublished_path(path)
                 target.load = replace(target.load, table=replace(target.load.table, path=path))
@@ -70,10 +70,10 @@ class Definitions:
         for misfit in target.outgrown:
             old = find_column(table.columns, misfit.subject or "")
             assert old and misfit.wider
-            show = tables.show_definition(table.path, self.engine)
-            definition = staging.fetch(show)[0][1] if show else ""
-            staging.run([tables.widen(table.path, old, misfit.wider, definition, self.engine)])
-            target.load = tables.widened(target.load, old, misfit.wider, self.engine)
+            show = widening.show_definition(table.path, self.engine)
+            definition = staging.fetch(show)[0] if show else ()
+            staging.run(widening.widen(table.path, old, misfit.wider, definition, self.engine))
+            target.load = widening.widened(target.load, old, misfit.wider, self.engine)
 
 
 def as_found(load: Load, table: Table) -> Load:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from sqlglot import exp
 
+from planner.diagnostics import Problem
 from planner.writes.load import Entry, Load, Misfit
 from workbench.errors import Canceled, RunError
 from workbench.events import Listener, Message, Path
@@ -53,6 +54,8 @@ class Target:
         """Names this operator in an error that names none."""
         try:
             yield
+        except Problem as problem:
+            raise RunError(problem.diagnostic.message, problem.diagnostic.fix, self.operator) from None
         except RunError as error:
             if not isinstance(error, Canceled):
                 error.diagnostics = tuple(replace(d, operator=d.operator or self.operator) for d in error.diagnostics)

@@ -22,7 +22,7 @@ from workbench.connectors.base import Database, Relay, Session
 from workbench.errors import Canceled, RunError, WorkbenchError
 from workbench.events import Finished, Listener, Message, Path, Progress, Started, ignore
 from workbench.execution.results import Counts
-from workbench.writing.database import DatabaseTransaction
+from workbench.writing.database import DatabaseTransaction, InDoubt
 from workbench.writing.misfits import Stream, opened, screened
 from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
@@ -64,7 +64,7 @@ class Writer:
         self.held: list[Review] | None = None
         self.keeps_rejects = not self.options.hold
         self._spool = Spool(state_dir, run_id)
-        self._receipts = Receipts(state_dir, self.options.receipt or "/".join((run_id, *path)))
+        self._receipts = Receipts(state_dir, "/".join((self.options.receipt or run_id, *path)))
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
         self._lock = threading.RLock()
@@ -179,7 +179,8 @@ class Writer:
     def _entries(self, transaction: Transaction) -> list[Entry]:
         loads = [target.load for target in transaction.targets]
         is_only_rejects = all(load.holds_rejects for load in loads)
-        return [*(() if is_only_rejects else self.options.entries), *(e for load in loads for e in load.entries)]
+        given = () if is_only_rejects else self.options.entries
+        return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.entries)]))
 
     def _was_published(self, target: Target) -> bool:
         state = self._receipts.states.get(target.operator if not target.load.is_ledger else "")
@@ -198,8 +199,8 @@ class Writer:
             self._receipts.note(operators, COMMITTING)
         try:
             transaction.commit()
-        except WorkbenchError:
-            if needs_receipt:
+        except WorkbenchError as error:
+            if needs_receipt and not isinstance(error, InDoubt):
                 self._receipts.note(operators, None)
             raise
         if needs_receipt:

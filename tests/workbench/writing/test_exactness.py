@@ -57,12 +57,12 @@ def test_limits_that_only_the_database_has_are_checked_there(loads):
     fitting = ("äöü", NOON, 0.5, 1, Decimal("1.5"))
     columns = {"code": "string", "at": "timestamp_ntz", "x": "double", "n": "bigint", "amount": "decimal(20,4)"}
     loads.given(columns, [fitting])
-    assert loads.run("append") == (1, 0, 0)
+    assert isinstance(attempt(loads), list)
     misfits = ["abc ", datetime(2024, 1, 1, 23, 59, 59, 700000), 0.1, 2**40, Decimal("1.005")]
     for at, (name, value) in enumerate(zip(columns, misfits, strict=True)):
         loads.only([(*fitting[:at], value, *fitting[at + 1 :])])
-        assert f"column '{name}': " in loads.failure("append")
-        assert f"column '{name}': " in loads.failure("overwrite")
+        assert f"column '{name}': " in attempt(loads)
+        assert f"column '{name}': " in attempt(loads, "overwrite")
     assert loads.rows() == [("äöü", str(NOON), 0.5, 1, 1.5)]
 
 
@@ -108,6 +108,30 @@ def test_a_column_widens_only_when_a_value_needs_it(loads):
     loads.given({"id": "int", "n": "smallint", "amount": "decimal(2,1)", "code": "string"}, [(2, 1, Decimal(1), "a")])
     attempt(loads, create=True)
     assert [str(column.type) for column in loads.describe().columns[1:3]] == ["bigint", "decimal(9,3)"]
+
+
+@places("pushed", "streamed", kinds=("sqlite",))
+def test_sqlite_widens_the_columns_that_a_flow_creates(loads):
+    loads.given({"id": "int", "the price": "bigint", "at": "date"}, [(1, 2, date(2024, 1, 1))])
+    attempt(loads, "merge", key="id", create=True)
+    loads.db.execute('CREATE INDEX by_price ON dst ("the price")')
+    rows = [(1, Decimal(2), datetime(2024, 1, 1)), (2**40, Decimal("2.25"), NOON)]
+    loads.given({"id": "bigint", "the price": "decimal(4,2)", "at": "timestamp_ntz"}, rows)
+    assert len(attempt(loads, "merge", key="id", create=True)) >= 3
+    assert loads.rows() == [(1, 2, "2024-01-01"), (2**40, 2.25, str(NOON))]
+    assert [str(column.type) for column in loads.describe().columns] == ["bigint", "decimal(21,2)", "timestamp_ntz"]
+    assert loads.db.rows("PRAGMA integrity_check") == [("ok",)]
+
+
+@places("pushed", "streamed", kinds=("postgres",))
+def test_an_identity_column_takes_a_value_only_when_it_is_named(loads):
+    loads.db.execute(
+        "CREATE TABLE dst (id int GENERATED ALWAYS AS IDENTITY, n int, m int GENERATED ALWAYS AS (n) STORED)"
+    )
+    loads.given({"id": "int", "n": "int", "m": "int"}, [(7, 8, 9)])
+    assert "no place for 'id', 'm'" in attempt(loads)[-1]
+    assert loads.run("merge", key="id") == (1, 0, 0)
+    assert loads.rows() == [(1, 8, 8), (7, 8, 8)]
 
 
 @places("streamed", kinds=("postgres", "mysql"))

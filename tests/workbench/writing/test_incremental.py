@@ -32,7 +32,7 @@ def test_ties_late_commits_and_new_versions_are_each_taken_once(loads):
     loads.given(EVENTS, [(1, at(0)), (5, at(100, 1)), (6, None)])
     assert taken(incremental(loads)) == 3
     loads.source.insert("src", [(2, at(100, 1)), (3, at(41)), (4, at(39))])
-    loads.source.execute("UPDATE src SET at = '2024-01-01 02:00:00' WHERE id = 1")
+    loads.source.execute(f"UPDATE src SET {loads.source.quote('at')} = '2024-01-01 02:00:00' WHERE id = 1")
     assert taken(loads) == 3
     assert taken(loads) == 0
     assert loads.rows("SELECT id FROM dst") == [(1,), (1,), (2,), (3,), (5,), (6,)]
