@@ -12,6 +12,8 @@ from planner.definition import ConnectionName, EntityName, SqlText, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
 from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
+from planner.journal.model import JournalReading
+from planner.journal.reading import read_changes
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.declared import conform
@@ -49,6 +51,8 @@ class SourceOperator(Operator):
     """How many unreadable rows of files go to the port `rejected` before the run fails: `10`, or `0.5%`."""
     incremental: Incremental | None = None
     """Takes each version of a row once: a run reads only what the flow's targets have not had."""
+    journal: JournalReading | None = None
+    """Reads only the changes that this subscriber has yet to consume, with a column `_deleted`."""
 
     applies_rules_itself = True
 
@@ -56,6 +60,8 @@ class SourceOperator(Operator):
     def _is_whole(self) -> Self:
         if bool(self.entity) == bool(self.query):
             raise ValueError("a source has `entity` or `query`, not both" if self.query else "'entity' is missing")
+        if self.journal and (self.query or self.incremental):
+            raise ValueError("`journal` goes with neither `query` nor `incremental`")
         if not self.drift and not self.schema_:
             raise ValueError("`drift: false` locks the shape that `schema` gives, and there is no `schema`")
         return self
@@ -92,6 +98,8 @@ class SourceOperator(Operator):
         with context.at("query"):
             query = self.query and system.engine and bind_sql(self.query, context.parameters, system.engine)
         rows = self._scan(context, system, Entity(self.connection, self.entity, query))
+        if self.journal:
+            rows = read_changes(context, self.journal, rows)
         return self._new(context, conform(context, context.shaped(rows, self.columns), declared, not self.drift))
 
     def _from_files(
@@ -100,6 +108,8 @@ class SourceOperator(Operator):
         if self.query:
             fix = "Name the files in `entity`, and follow the source with a `sql` operator."
             raise Problem(f"'{self.connection}' is no database, so it takes no query", fix, field=("query",))
+        if self.journal:
+            raise Problem(f"'{self.connection}' is no database, so it has no journal", field=("journal",))
         # Types are known only once every file is read, so rules that go by type cannot be applied file by file.
         by_name: tuple[ColumnRule, ...] = tuple(takewhile(lambda rule: rule.type is None, self.columns))
         rejects = self.max_rejects is not None or _rejects_need_origin(context)
