@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -13,7 +14,8 @@ from tui.background import in_thread
 from tui.state.sheet import Sheet
 from workbench.errors import WorkbenchError
 from workbench.workspace import Workspace
-from workbench.workspace.layout import FOLDERS, SETTINGS_FILE
+from workbench.workspace.editing.draft import unsaved_names
+from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
@@ -21,6 +23,19 @@ if TYPE_CHECKING:
 
 _WATCH_SECONDS = 1.0
 _CLOSING_SECONDS = 3.0
+_FIRST_NEEDED = (
+    "workbench.workspace.editing.review",
+    "workbench.execution.runtime",
+    "tui.panels.details",
+    "tui.panels.data",
+)
+_SOON_NEEDED = (
+    "tui.commands.nodes",
+    "tui.commands.running",
+    "tui.forms.expression",
+    "workbench.execution.previews",
+    "duckdb",
+)
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
 
 
@@ -41,8 +56,7 @@ class Upkeep:
         try:
             workspace = desk.opened = desk.opened or Workspace(desk.root, self._context)
             desk.trouble = ""
-            unsaved = [path.stem.partition(".")[2] for path in sorted(desk.drafts_folder.glob("*.json"))]
-            names = [name for name in unsaved if name in workspace.names()]
+            names = [name for name in unsaved_names(desk.root) if name in workspace.names()]
             for name in (
                 [*names, self._first] if self._first else names or workspace.names("flow")[:1] or workspace.names()[:1]
             ):
@@ -55,9 +69,10 @@ class Upkeep:
 
     async def begin(self) -> None:
         """After the first paint."""
+        kinds = {sheet.kind for sheet in self.app.desk.sheets.values()}
         self.app.busy += 1
         try:
-            await in_thread(lambda _: self._import())
+            await in_thread(lambda _: _import(_FIRST_NEEDED, kinds))
         finally:
             self.app.busy -= 1
             self.imported.set()
@@ -65,6 +80,9 @@ class Upkeep:
         self.app.desk.changed()
         if not (self.app.desk.root / SETTINGS_FILE).exists():
             self.app.perform("files.start")
+        while self.app.busy:
+            await asyncio.sleep(_SHORTEST_PAUSE)
+        await in_thread(lambda _: _import(_SOON_NEEDED, FOLDERS))
 
     def follow(self, sheet: Sheet) -> None:
         """Reviews the sheet again if its logic, its parameters or the settings have changed."""
@@ -154,15 +172,16 @@ class Upkeep:
         sheet.review = await self.app.in_thread(review, after=self._pause if sheet.review else 0)
         self.app.desk.changed()
 
-    def _import(self) -> None:
-        from workbench.workspace.editing.catalogue import node_shapes
-
-        for module in ("workbench.workspace.editing.review", "tui.panels.details", "tui.panels.data"):
-            import_module(module)
-        for kind in {sheet.kind for sheet in list(self.app.desk.sheets.values())}:
-            node_shapes(kind)
-
     def _stamp(self) -> int | None:
         with suppress(OSError):
             return (self.app.desk.root / SETTINGS_FILE).stat().st_mtime_ns
         return None
+
+
+def _import(modules: Iterable[str], kinds: Iterable[Kind]) -> None:
+    from workbench.workspace.editing.catalogue import node_shapes
+
+    for module in modules:
+        import_module(module)
+    for kind in kinds:
+        node_shapes(kind)

@@ -1,4 +1,5 @@
 import asyncio
+import random
 import socket
 
 import pytest
@@ -164,3 +165,22 @@ async def test_the_help_lists_every_action(shop):
     async with on_screen(shop.root) as user:
         await user.press("?")
         assert all(action.id in user.app.screen.lines.text for action in ACTIONS)
+
+
+async def test_no_series_of_keys_and_sizes_causes_a_fault(shop):
+    """`settle` raises whatever the application did not expect."""
+    broken = {"a": "text", "b": {"type": ["x"], "input": {"k": "v"}}, "c": {"type": "join", "left": "c", "how": []}}
+    shop.flow("broken", broken, layout={"a": ["x"], "b": ["9999", "2"]}, parameters="none")
+    shop.pipeline("nightly", {"g": {"type": "group", "steps": {"s": {"type": "flow", "flow": "sales"}}}, "t": None})
+    chance = random.Random(1)
+    # Nothing that could make a connection, run a step or write outside the workspace.
+    barred = {"ctrl+q", "ctrl+n", "ctrl+p", "ctrl+e", "ctrl+r", "m", "r", "R", "o", "O", "E"}
+    keys = [key for action in ACTIONS for key in action.keys.split()[:1] if key not in barred]
+    async with on_screen(shop.root) as user:
+        await user.press("ctrl+e")
+        for name in shop.open().names():
+            user.app.desk.open(name)
+            for _ in range(12):
+                await user.press(*chance.choices([*keys, *["enter"] * 30, *["escape", "tab", "]", "down"] * 12], k=5))
+            await user.pilot.resize_terminal(chance.randint(10, 200), chance.randint(4, 60))
+        assert user.app.is_running and not user.app.faults

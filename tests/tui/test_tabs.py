@@ -125,3 +125,13 @@ async def test_parameters_are_added_and_asked_for(shop, sqlite):
         assert (await user.run_ends()).status == "SUCCESS"
         assert "2 rows written" in user.text
     assert sqlite.rows("select id from out order by id") == [(3,), (4,)]
+
+
+async def test_looking_at_a_flow_runs_none_of_its_python(shop):
+    shop.write("code.py", f"open({str(shop.root / 'ran')!r}, 'w').close()\ndef same(frame):\n    return frame\n")
+    step = {"type": "python", "input": "orders", "function": "code.py:same", "schema": {"id": "int"}, "keep": "*"}
+    shop.flow("coded", {"step": step, "orders": {"type": "source", "connection": "shop", "entity": "orders"}})
+    async with on_screen(shop.root, "coded") as user:
+        assert "Python code" in user.text and not (shop.root / "ran").exists()
+        await user.press("tab", "enter")
+        assert "1234567.89" in user.text

@@ -151,7 +151,8 @@ def _box_line(node: Node, badge: Badge, selected: bool, width: int, line: int, h
         count = badge.count[:inner]
         room = inner - len(count)
         engine = badge.engine if len(badge.engine) + bool(count) <= room else _ENGINE_CODES.get(badge.engine, "")
-        body = [(set_cell_size(engine, room), "engine"), (count, "plain")]
+        summary = "" if badge.engine or count or zoom == DETAILS else node.summary
+        body = [(fit(summary, room), "muted") if summary else (set_cell_size(engine, room), "engine"), (count, "plain")]
     elif line == 3 and zoom == DETAILS:
         body = [(fit(node.summary, inner), "muted")]
     return [(side + " ", edge), *body, (" " + ("●" if line == 1 and selected else side), edge)]

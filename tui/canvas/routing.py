@@ -100,7 +100,7 @@ def _arrival_lines(wires: Iterable[Wire], slots: Mapping[str, Slot], zoom: int) 
     lines = {}
     for wire in sorted(wires, key=lambda wire: (slots[wire.source][1], -slots[wire.source][0])):
         entered[wire.target] += 1
-        lines[wire] = 0 if zoom == CHIPS else min(entered[wire.target], 8)
+        lines[wire] = 0 if zoom == CHIPS else min(entered[wire.target], 3)
     return lines
 
 

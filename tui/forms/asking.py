@@ -10,11 +10,12 @@ from planner.diagnostics import FieldPath, Problem
 from planner.types import Kind
 from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
-from tui.forms.secrecy import ask_secret, is_secret, masked, refuse_password
+from tui.forms.secrecy import ask_secret
 from tui.forms.subject import Subject
 from workbench.errors import DefinitionError
 from workbench.workspace.editing.catalogue import ports_of
 from workbench.workspace.editing.requests import Drop, Put, Request, applied, value_at
+from workbench.workspace.editing.secrecy import is_secret, refuse_password, shown
 from workbench.workspace.editing.shapes import Shape
 
 if TYPE_CHECKING:
@@ -72,11 +73,11 @@ async def ask_key(app: WorkbenchApp, subject: Subject, path: FieldPath, old: str
 async def ask_text(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: Shape) -> str:
     value = value_at(subject.data, path)
     current, title = value if isinstance(value, str) else "", _title(path)
-    if shape.holds in ("expression", "sql"):
+    if shape.holds in ("expression", "sql") or "\n" in current:
         from tui.forms.expression import edit_expression
 
         return await edit_expression(app, subject, path, shape)
-    if is_secret(path, shape) and subject.is_saved:
+    if is_secret(subject.data, path, shape) and subject.is_saved:
         return await ask_secret(app, path)
     if shape.holds == "entity" and (connection := subject.nearest(path, "connection")):
         workspace = app.desk.workspace
@@ -91,9 +92,9 @@ async def ask_text(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: 
         picker = Picker(title, offered, note=shape.help, current=current or shape.default, typed=typed)
         return str(await app.ask(picker))
     secret = shape.holds == "secret" and not subject.is_saved
-    shown = current if secret or masked(path, shape, current) == current else ""
+    text = current if secret or shown(subject.data, path, shape) == current else ""
     return await app.ask(
-        Prompt(title, shown, note=shape.help, check=refuse_password if subject.is_saved else None, secret=secret)
+        Prompt(title, text, note=shape.help, check=refuse_password if subject.is_saved else None, secret=secret)
     )
 
 

@@ -73,7 +73,7 @@ class ExpressionEditor(Dialog[str]):
 
     def __init__(self, title: str, text: str, shape: Shape, words: Vocabulary, judge: Judge | None) -> None:
         super().__init__(title)
-        self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds == "sql", words, judge
+        self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds != "expression", words, judge
         self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
         self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_lit=True)
         self.grid.can_focus = False

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.forms.asking import ask_key, fill_in
 from tui.forms.rows import Row, rows_of
-from tui.forms.secrecy import masked
 from tui.forms.subject import Subject
 from tui.state.words import SEVERITIES
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
+from workbench.workspace.editing import secrecy
 from workbench.workspace.editing.requests import Drop, Put, Rename, Request, Shift, value_at
 
 if TYPE_CHECKING:
@@ -139,9 +139,13 @@ class Form(Grid):
             ]
         if isinstance(row.value, str):
             is_code = row.shape.holds in ("expression", "sql")
-            value = list(highlighted(row.value[:400])) if is_code else [(masked(row.path, row.shape, row.value), "")]
+            value = (
+                list(highlighted(row.value[:400]))
+                if is_code
+                else [(secrecy.shown(self.subject.data if self.subject else {}, row.path, row.shape), "")]
+            )
         else:
             shown = (not row.value and row.shape.default) or ("" if row.shape.kind in ("text", "either") else "+ add")
-            value = [(f"{shown:10}", "null"), ("" if row.value or problem else f"  {row.shape.help}", "guide")]
+            value = [(f"{shown:10}", "null"), ("" if row.value or problem else f"  {row.shape.help}", "muted")]
         glyph, tone = SEVERITIES[problem.severity] if problem else ("", "")
         return [(f"{glyph} ", tone), *value, (f"  {problem.message}", tone)] if problem else value

@@ -14,6 +14,7 @@ from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Line, split_lines
 from tui.widgets.painting import fit
 from tui.widgets.values import column_reader, value_cell
+from workbench.cancellation import Cancellation
 from workbench.errors import RunError, WorkbenchError
 from workbench.execution.profile import Profile, profile, value_text
 from workbench.execution.results import Preview
@@ -34,6 +35,7 @@ class Data(Panel):
         self.preview: Preview | None = None
         self.at = self.filter = ""
         self._chosen = ""  # among an operator's several outputs
+        self._waits_for_consent = False
         self._asked: tuple[object, ...] = ()
         self._shown: list[int] = []
         self._values: Callable[[int], list[Any]] = lambda index: []
@@ -62,6 +64,10 @@ class Data(Panel):
         self.update(self.sheet)
 
     async def do_inspect(self) -> None:
+        if self._waits_for_consent:
+            self.app.desk.runs_python, self._asked = True, ()
+            self.update(self.sheet)
+            return
         column = self.column
         if self.grid.count:
             value = self._values(self._shown[self.grid.column])[self.grid.row]
@@ -90,22 +96,33 @@ class Data(Panel):
 
     async def _load(self, sheet: Sheet, at: str, pause: float) -> None:
         reviewer, data = self.app.desk.reviewer(sheet), sheet.draft.data
+
+        def sample(stop: Cancellation) -> Preview | None:
+            may_run = self.app.desk.runs_python or not reviewer.needs_python(data, at)
+            return reviewer.preview(data, at, ROWS, stop) if may_run else None
+
+        self._waits_for_consent = False
         slow = self.set_timer(0.3, lambda: self._clear("Waiting for rows…") if at != self.at else None)
         try:
             if not at:
                 self._clear("Select an operator to see its rows.")
                 return
-            self.preview = await self.app.in_thread(lambda stop: reviewer.preview(data, at, ROWS, stop), after=pause)
+            preview = await self.app.in_thread(sample, after=pause)
         except WorkbenchError as error:
             self._clear("No rows, until this is mended:")
             self.note.say(f"✗ {error.diagnostics[0]}", "error")
             return
         finally:
             slow.stop()
+        if preview is None:  # looking at a workspace must not run its code
+            self._waits_for_consent = True
+            self._clear("These rows come from the workspace's Python code.")
+            self.note.say("Enter, in this tab, lets previews run it.", "warning")
+            return
         if at != self.at:
             self.grid.row = self.grid.column = 0
             self.grid.scroll_to(0, 0, animate=False, immediate=True)
-        self.at, self._values = at, column_reader(self.preview.table)
+        self.preview, self.at, self._values = preview, at, column_reader(preview.table)
         self._present()
 
     def _clear(self, words: str) -> None:

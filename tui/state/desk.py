@@ -13,7 +13,6 @@ from workbench.errors import RunError
 from workbench.workspace import Workspace
 from workbench.workspace.editing.draft import Draft
 from workbench.workspace.editing.requests import Data, Request
-from workbench.workspace.layout import STATE_FOLDER
 
 if TYPE_CHECKING:
     from workbench.workspace.editing.review import Reviewer
@@ -34,6 +33,7 @@ class Desk:
         self.current: Sheet | None = None
         self.dragged: Stencil | None = None
         self.trouble = ""  # why the workspace or its first file could not be opened
+        self.runs_python = False  # whether previews may run the workspace's own code
         self.generation = 0  # of the settings, the context and the cached facts
 
     @property
@@ -48,13 +48,6 @@ class Desk:
             raise RunError("no file is open")
         return self.current
 
-    @property
-    def drafts_folder(self) -> Path:
-        return self.root / STATE_FOLDER / "drafts"
-
-    def draft_of(self, path: Path) -> Draft:
-        return Draft(path, self.drafts_folder)
-
     def reviewer(self, sheet: Sheet) -> Reviewer:
         from workbench.workspace.editing.review import Reviewer
 
@@ -62,7 +55,7 @@ class Desk:
 
     def open(self, name: str) -> Sheet:
         if name not in self.sheets:
-            sheet = Sheet(name, self.workspace.kind_of(name), self.draft_of(self.workspace.path_of(name)))
+            sheet = Sheet(name, self.workspace.kind_of(name), Draft(self.workspace.path_of(name), self.root))
             sheet.selected = next(iter(sheet.graph.nodes), None)
             self.sheets[name] = sheet
         self.current = self.sheets[name]

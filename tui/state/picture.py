@@ -21,10 +21,16 @@ def diagram_of(sheet: Sheet) -> Diagram:
     nodes = [Node(name, graph.type(name), summary_of(graph, name)) for name in graph.nodes]
     wires = [wire_of(sheet, link) for link in graph.links]
     if sheet.kind == "pipeline":
+        if len(sheet.at) > 1 and value_at(graph.data, (*sheet.at[:-1], "mode")) == "sequence":
+            wires += [Wire(a, b) for a, b in pairwise(graph.nodes) if not graph.nodes[b].get("after")]
         targets, sources = {wire.target for wire in wires}, {wire.source for wire in wires}
         wires += [Wire(START, name) for name in graph.nodes if name not in targets]
         wires += [Wire(name, END) for name in graph.nodes if name not in sources] or [Wire(START, END)] * (not nodes)
-        nodes = [Node(START, "start"), *nodes, Node(END, "end", str(graph.data.get("end") or "all_success"))]
+        nodes = [
+            Node(START, "start"),
+            *nodes,
+            Node(END, "end", str(value_at(graph.data, (*sheet.at[:-1], "end")) or "all_success")),
+        ]
     pins = graph.pins
     if pins and sheet.kind == "pipeline":
         pins = {START: (0, 0)} | pins

@@ -66,7 +66,7 @@ class Grid(ScrollView, can_focus=True):
         self.row = max(0, min(self.row if row is None else row, self.count - 1))
         self.column = max(0, min(self.column if column is None else column, len(self.headings) - 1))
         left, top = self.scroll_offset
-        if self._page > 0:
+        if self._page > 0 and self.headings:
             left = max(min(left, self.column), self._first_beside(self.column)) if self.by_cell else left
             self.scroll_to(left, max(min(top, self.row), self.row - self._page + 1), animate=False, immediate=True)
         self.refresh()

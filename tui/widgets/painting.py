@@ -21,7 +21,7 @@ _ROLES = {
     "muted": ("foreground-muted", "", ""),
     "guide": ("foreground-disabled", "", ""),
     "name": ("", "", "bold"),
-    "null": ("foreground-disabled", "", "italic"),
+    "null": ("foreground-muted", "", "italic"),
     "selected": ("text-accent", "", ""),
     "key": ("text-accent", "", "bold"),
     "heading": ("text-primary", "", "bold"),

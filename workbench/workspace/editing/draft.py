@@ -10,8 +10,11 @@ from workbench.errors import DefinitionError, RunError
 from workbench.workspace.document import Document, shown_path
 from workbench.workspace.editing.requests import Data, Request, applied
 from workbench.workspace.editing.saving import replace_file, rewritten, save
+from workbench.workspace.layout import STATE_FOLDER, state_folder
 
 RECOVERY_FORMAT = 1
+
+_RECOVERY_FOLDER = Path(STATE_FOLDER, "drafts")
 
 
 class Conflict(RunError):
@@ -23,12 +26,17 @@ class _State(NamedTuple):
     base: Document  # the text that the data is written into, so that an undo brings comments back too
 
 
+def unsaved_names(root: Path) -> list[str]:
+    """Of the files that had edits when a screen last ended without being asked to."""
+    return [path.stem.partition(".")[2] for path in sorted((root / _RECOVERY_FOLDER).glob("*.json"))]
+
+
 class Draft:
     """An edit changes data only, and costs no parsing. The text is worked out when it is asked for."""
 
-    def __init__(self, path: Path, recovery_folder: Path) -> None:
-        self.path = path
-        self._recovery = recovery_folder / f"{path.parent.name}.{path.stem}.json"
+    def __init__(self, path: Path, root: Path) -> None:
+        self.path, self._root = path, root
+        self._recovery = root / _RECOVERY_FOLDER / f"{path.parent.name}.{path.stem}.json"
         self._saved = Document.load(path)
         self._state = _State(self._saved.data, self._saved)
         self._undo: list[_State] = []
@@ -114,11 +122,11 @@ class Draft:
     def _become(self, state: _State) -> None:
         self._state = state
         self.dirty = repr(state.data) != repr(self._saved.data)
-        with suppress(OSError):  # a workspace that cannot be written to can still be explored
+        with suppress(OSError, DefinitionError):  # a workspace that cannot be written to can still be explored
             if not self.dirty:
                 self.discard()
                 return
-            self._recovery.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            state_folder(self._root)
             record = {"format": RECOVERY_FORMAT, "saved": self._saved.text, "base": state.base.text, "data": state.data}
             replace_file(self._recovery, json.dumps(record).encode(), sync=False)
 

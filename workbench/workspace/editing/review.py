@@ -14,10 +14,11 @@ from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.flow import Flow, parse_flow
 from planner.operators.target import TargetOperator
-from planner.relations import Write
+from planner.relations import Python, Write, nodes
 from workbench.cancellation import Cancellation
 from workbench.errors import WorkbenchError
 from workbench.workspace.document import Document
+from workbench.workspace.editing.graph import Graph
 from workbench.workspace.editing.requests import Data, value_at
 from workbench.workspace.editing.saving import rewritten
 from workbench.workspace.layout import Kind
@@ -93,6 +94,14 @@ class Reviewer:
     def preview(self, data: Data, at: str, rows: int, cancellation: Cancellation) -> Preview:
         flow = parse_flow(self.name, data)
         return self.workspace.runtime().preview(flow, self._options(flow), at, rows, cancellation=cancellation)
+
+    def needs_python(self, data: Data, at: str) -> bool:
+        """Whether a preview would run code of the workspace's."""
+        if not any(node.get("type") in ("python", "flow") for node in Graph(data, ("operators",), {}).nodes.values()):
+            return False
+        flow = parse_flow(self.name, data)
+        output = self.workspace.runtime().analyse(flow, self._options(flow), at).outputs.get(at)
+        return output is not None and any(isinstance(node, Python) for node in nodes(output.relation))
 
     def measure(self, data: Data, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
         flow, runtime = parse_flow(self.name, data), self.workspace.runtime()

@@ -17,7 +17,7 @@ def path(tmp_path):
 
 
 def opened(path):
-    return Draft(path, path.parent.parent / "drafts")
+    return Draft(path, path.parent.parent)
 
 
 def test_undo_after_a_save_brings_comments_back(path):
@@ -92,6 +92,6 @@ def test_recovered_edits_conflict_with_a_change_made_since(path):
 
 def test_edits_from_a_newer_version_are_refused(path):
     opened(path).apply(Put(("a",), "5"))
-    next((path.parent.parent / "drafts").iterdir()).write_text(json.dumps({"format": 2}))
+    next((path.parent.parent / ".workbench/drafts").iterdir()).write_text(json.dumps({"format": 2}))
     with pytest.raises(DefinitionError, match="newer version"):
         opened(path)
