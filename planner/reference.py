@@ -1,6 +1,7 @@
 """The reference page of the operators, from their fields: `python -m planner.reference > docs/operators.md`."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
@@ -8,6 +9,7 @@ from pydantic.fields import FieldInfo
 
 from planner.columns.rules import ColumnRule
 from planner.definition import fields_of
+from planner.durations import duration_text
 from planner.operators import OPERATORS
 from planner.operators.base import Operator
 from planner.parameters import Parameter
@@ -60,6 +62,7 @@ def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
     value = field.default[0] if isinstance(field.default, tuple) and field.default else field.default
+    value = duration_text(value) if isinstance(value, timedelta) else value
     if value in (None, (), {}, "") or isinstance(value, BaseModel):
         return ""
     return f"`{str(value).lower() if isinstance(value, bool) else value}`"

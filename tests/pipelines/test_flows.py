@@ -173,3 +173,31 @@ def test_a_rejected_step_fails_its_pipeline_and_can_be_staged_again(project, db,
     ended = project.cli("reject", held["id"], "--json").json
     assert (ended["status"], marks(project), tables(db)) == ("REJECTED", ["alarm"], [])
     assert project.json("resume", held["id"])["steps"]["one"]["status"] == "HELD"
+
+
+@pytest.mark.parametrize(("ending", "status", "left"), [("commit", "HELD", 2), ("reject", "REJECTED", 3)])
+def test_a_held_run_changes_nothing_before_its_first_commit(project, db, ending, status, left):
+    clear = {"type": "sql", "connection": "db", "statement": "delete from orders where id = 1"}
+    project.flow("one", copying("orders", "a")).pipeline("p", {"clear": clear, "one": flow("one", after="clear")})
+    id = project.json("run", "p", "--hold")["id"]
+    assert (project.json("resume", id)["steps"]["clear"]["status"], count(db, "orders")) == ("HELD", 3)
+    assert (project.cli(ending, id, "--json").json["status"], count(db, "orders"), tables(db)) == (status, left, [])
+
+
+@pytest.mark.parametrize("database", ["postgres", "mysql", "sqlite"], indirect=True)
+def test_a_consistent_set_is_consumed_by_journal_steps(project, database):
+    database.create("orders", {"id": "int primary key", "amount": "int"}, [(1, 1), (2, 2)])
+    operators = copying("orders", "copy", mode="merge", key="id")
+    operators["rows"]["journal"] = "mart"
+    journal = {"type": "journal", "connection": "db", "set": "sales", "subscribers": "mart"}
+    steps = {
+        "start": journal | {"do": ["start", "subscribe"], "tables": "orders", "all_rows": True},
+        "lock": journal | {"do": ["extend", "lock"], "after": "start"},
+        "load": flow("load", after="lock"),
+        "unlock": journal | {"do": ["unlock", "purge"], "after": "load"},
+    }
+    project.connect(db=database).flow("load", operators).pipeline("p", steps).json("run", "p")
+    database.execute("delete from orders where id = 1")
+    database.insert("orders", [(3, 3)])
+    project.json("run", "p")
+    assert database.rows("select id from copy order by id") == [(2,), (3,)]

@@ -11,7 +11,7 @@ from workbench import RunError
 from workbench.cancellation import Cancellation
 from workbench.events import Finished, Message, Started
 
-PAUSE = {"type": "wait", "duration": "30ms"}
+PAUSE = {"type": "command", "run": ["sleep", "0.05"]}
 
 
 def most_at_once(project, steps, **rest):
@@ -19,7 +19,7 @@ def most_at_once(project, steps, **rest):
 
     def listen(event):
         with lock:
-            if isinstance(event, Started) and event.title == "wait":
+            if isinstance(event, Started) and event.title == "command":
                 working.add(event.path)
                 most[0] = max(most[0], len(working))
             elif isinstance(event, Finished):

@@ -1,11 +1,13 @@
 import random
+from pathlib import Path
 
 import pytest
 
 from planner.definition import fields_of
-from tests.support.pipelines import mark, marks, ok
+from tests.support.pipelines import copying, mark, marks, ok
 from workbench.pipelines import validate_pipeline
 from workbench.pipelines.model import parse_pipeline
+from workbench.pipelines.reference import steps_page
 from workbench.pipelines.steps import STEPS
 
 
@@ -39,6 +41,7 @@ CASES = {
     "has no parameter 'm'": {"a": {"type": "pipeline", "pipeline": "takes_n", "with": {"n": 1, "m": 2}}},
     "is a pipeline, not a flow": {"a": {"type": "flow", "flow": "takes_n"}},
     "no flow, pipeline or feed named 'gone'": {"a": {"type": "flow", "flow": "gone"}},
+    "no connection 'nowhere'": {"a": {"type": "flow", "flow": "lost"}},
     "no published version takes_n@2": {"a": {"type": "pipeline", "pipeline": "takes_n@2"}},
     "Did you mean 'retries'": {"a": ok(retrys=1)},
     "not a length of time": {"a": ok(timeout="10")},
@@ -60,6 +63,7 @@ CASES = {
 @pytest.mark.parametrize("message", CASES)
 def test_is_refused_before_anything_runs(project, message):
     project.connect(db={"type": "sqlite", "path": "db.sqlite"})
+    project.flow("lost", copying("a", "b", "nowhere"))
     project.pipeline("back", {"a": {"type": "pipeline", "pipeline": "p"}})
     project.pipeline("takes_n", {"a": ok()}, parameters={"n": {"type": "int"}})
     parameters = {"day": {"type": "date", "default": "2024-01-01"}, "key": {"secret": True, "default": "${env.KEY}"}}
@@ -80,6 +84,17 @@ def test_a_problem_has_its_line_and_step(project):
         """
     [problem] = validate_pipeline(project.pipeline("p", text).open(), "p")
     assert (problem.line, problem.operator, problem.field) == (7, "g", ("steps", "d", "condition"))
+
+
+def test_a_constant_that_yaml_has_unquoted_is_refused_at_any_depth(project):
+    text = "steps: {g: {type: group, steps: {e: {type: expression, derive: {day: '2024-01-01'}}}}}"
+    [problem] = validate_pipeline(project.pipeline("p", text).open(), "p")
+    assert problem.field == ("steps", "e", "derive", "day")
+
+
+def test_the_reference_page_is_current():
+    page = (Path(__file__).parents[2] / "docs/steps.md").read_text(encoding="utf-8")
+    assert page == steps_page(), "run: python -m workbench.pipelines.reference > docs/steps.md"
 
 
 def test_no_file_makes_validation_raise(project):

@@ -36,11 +36,14 @@ def test_expressions_keep_their_types(project):
         shell("printf '%s\\n' ${text} >> marks"),
         shell("printf '%s\\n' \"${text}\" >> marks"),
         shell("printf '%s\\n' '${text}' >> marks"),
+        shell("cat >> marks <<END\n${text}\nEND"),
+        shell("printf '%s\\n' \"$(printf %s ${text})\" >> marks"),
+        shell(": \"it's\"; printf '%s\\n' ${text} >> marks; : $((${one} + 1))"),
         shell("# it's a comment\nprintf '%s\\n' \"$T\" >> marks", env={"T": "${text}"}),
     ],
 )
 def test_a_value_stays_text_in_a_command(project, step):
-    run(project, {"a": step}, {"parameters": {"text": AWKWARD}}, parameters={"text": {}})
+    run(project, {"a": step}, {"parameters": {"text": AWKWARD}}, parameters={"text": {}, "one": {"default": 1}})
     assert (marks(project), (project.root / "made").exists()) == ([AWKWARD], False)
 
 

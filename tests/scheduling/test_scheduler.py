@@ -134,6 +134,12 @@ def test_changed_settings_are_taken_up_and_broken_ones_are_not(project):
     assert clock.at("2024-01-01 01:10", "2024-01-01 01:30").times[2:] == ["01 01:30"]
 
 
+def test_a_schedule_with_new_times_has_missed_none(project):
+    clock = Clockwork(scheduled(project, cron="0 2 * * *")).at("2024-01-01 01:00", "2024-01-01 02:00").work()
+    scheduled(project, cron="0 14 * * *")
+    assert clock.at("2024-01-01 15:00", "2024-01-02 14:00").times == ["01 02:00", "02 14:00"]
+
+
 def test_failures_are_told_and_stop_nothing(project):
     schedules = {name: {"run": name, "interval": "1h"} for name in ("gone", "bad", "good")}
     project.pipeline("bad", {"a": fail()}).pipeline("good", {"a": mark("good")})

@@ -128,4 +128,4 @@ def _outcome(record: Record) -> tuple[Text, str | None, str | None, str | None]:
 
 
 def _clock(time: datetime | None) -> str | None:
-    return time and f"{time.astimezone():%Y-%m-%d %H:%M:%S}"
+    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}" if time else None

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from planner.diagnostics import Diagnostic
 from workbench.errors import DefinitionError, RunError
@@ -64,7 +65,7 @@ class History:
                 self._database = None
 
     def lock(self, name: str) -> Lock:
-        return Lock(self.folder / "locks" / name)
+        return Lock(self.folder / "locks" / quote(name, safe=""))
 
     def save_run(self, run: RunRecord) -> None:
         self._save("runs", run)

@@ -34,7 +34,7 @@ def perform(frame: Frame, name: str, record: StepRecord) -> StepRecord:
         frame = replace(frame, retries_failed=True)
     run.outputs[record.name] = task.outputs
     record.outputs = {key: value.stored() for key, value in task.outputs.items()}
-    record.memo["secret"] = record.memo.get("secret") or any(value.is_private for value in task.outputs.values())
+    record.memo["secret"] = record.memo.get("secret") or any(value.secret for value in task.outputs.values())
     record.hidden = step.log == "never" or (step.log == "errors" and record.status is Status.SUCCESS)
     record.finished = now() if record.started else None
     run.save(record)
@@ -59,7 +59,10 @@ def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
                 step.run(task := Task(replace(frame, cancellation=cancellation), name, record))
         if record.status is Status.RUNNING:
             record.status = Status.SUCCESS
-    except Exception as error:
+    except BaseException as error:
         record.status = error.status if isinstance(error, Failure) else status_of(error)
         record.error = message_of(error)
+        if not isinstance(error, Exception):  # Ctrl+C in a program that calls the Python API
+            frame.run.save(record)
+            raise
     return task

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from planner.diagnostics import Diagnostic
 from planner.parameters import Parameter
-from workbench.pipelines.model import Pipeline, parse_pipeline
+from workbench.pipelines.model import ON_FAILURE, Pipeline, PipelineFile, parse_pipeline
 from workbench.pipelines.steps import STEPS
 from workbench.workspace import Document, Workspace
 from workbench.workspace.reading import Node
@@ -48,7 +49,17 @@ def read_pipeline(document: Document) -> Pipeline:
     pipeline = parse_pipeline(
         document.path.stem, _with_json_types(document.root) if "body" in document.text else document.data
     )
-    return replace(pipeline, diagnostics=(*document.eaten_in("steps", STEPS), *pipeline.diagnostics))
+    return replace(pipeline, diagnostics=(*_eaten(document), *pipeline.diagnostics))
+
+
+def _eaten(document: Document) -> Iterator[Diagnostic]:
+    """The expressions, at any depth, that YAML has taken the single quotes from."""
+    if "'" in document.text:
+        yield from document.eaten(PipelineFile)
+        for path, node in document.root.walk():
+            kind = node.children().get("type") if "steps" in path[-2:-1] or ON_FAILURE in path[-2:] else None
+            if kind and isinstance(kind.value, str) and kind.value in STEPS:
+                yield from document.eaten(STEPS[kind.value], path)
 
 
 def _with_json_types(node: Node, in_body: bool = False) -> Any:

@@ -21,6 +21,8 @@ class Execution:
     listener: Listener
     breakpoints: frozenset[str] = frozenset()
     stepping: bool = False  # every step is a breakpoint
+    ending: str | None = None  # "commit" or "reject", where one of them has taken up this held run
+    released: bool = True  # False in a held run until its first commit
     _guard: threading.Lock = field(default_factory=threading.Lock)
     _turns: dict[str, Lock] = field(default_factory=dict)
     _sharers: Counter[str] = field(default_factory=Counter)

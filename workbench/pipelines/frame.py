@@ -39,6 +39,7 @@ class Frame:
     depth: int = 1  # of pipelines within pipelines
     start: Signal = START
     retries_failed: bool = True  # False where a held or paused run goes on: what had failed stays so
+    handling: bool = False  # it runs because something failed
     transaction: tuple[str, Session] | None = None
 
     @property

@@ -67,4 +67,4 @@ def _handle(frame: Frame, failure: Failure) -> None:
         state.undo(ON_FAILURE, "to be run again")
         prefix = f"{ON_FAILURE}/"
         handling = replace(frame, graph=state.pipeline.on_failure, outer=frame, retries_failed=True, prefix=prefix)
-        run_graph(replace(handling, path=(*frame.path, ON_FAILURE), address=frame.address + prefix))
+        run_graph(replace(handling, path=(*frame.path, ON_FAILURE), address=frame.address + prefix, handling=True))

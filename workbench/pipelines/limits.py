@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from planner.durations import duration_text
 from workbench.cancellation import Cancellation
-from workbench.errors import Canceled
+from workbench.errors import Canceled, WorkbenchError
 from workbench.history import Status
 from workbench.pipelines.outcome import Failure
 
@@ -59,7 +59,10 @@ def deadline(outer: Cancellation, timeout: timedelta | None) -> Iterator[Cancell
         timer.start()
         try:
             yield inner
-        except Canceled:
-            raise Failure(Status.TIMEOUT, f"timed out after {duration_text(timeout)}") from None
+        except WorkbenchError as error:
+            if not inner.requested:
+                raise
+            cause = "" if isinstance(error, Canceled) else f": {error}"
+            raise Failure(Status.TIMEOUT, f"timed out after {duration_text(timeout)}{cause}") from None
         finally:
             timer.cancel()

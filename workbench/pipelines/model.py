@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError
 from typing import Any, Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import ValidationError, field_validator
 
 from planner.definition import Definition, ExpressionText, diagnose, fields_of
 from planner.diagnostics import Diagnostic, FieldPath, suggest
@@ -27,8 +27,10 @@ Model = TypeVar("Model", bound=Definition)
 
 
 class Variable(Parameter):
-    """A value that steps can change. It is null until it has a default or is set."""
+    """A value that steps can change."""
 
+    default: str | None = None
+    """Its value when a run begins. Without one it is null."""
     stored: bool = False
     """Keeps its value from one run to the next, for each context."""
 
@@ -45,7 +47,7 @@ class PipelineFile(Definition):
     end: EndRule = "all_success"
     """When the run counts as a success, judging every step that ran."""
     on_failure: dict[str, Any] = {}
-    """Steps that run once the pipeline has failed."""
+    """A step, or steps by name, to run once the pipeline has failed."""
     outputs: dict[str, ExpressionText] = {}
     """Values for the pipeline that calls this one, computed at the end."""
     concurrency: Concurrency | None = None
@@ -56,6 +58,11 @@ class PipelineFile(Definition):
     """What a run does while another run of this pipeline is under way in the same context."""
     layout: Any = None
     """Positions on the canvas."""
+
+    @field_validator("on_failure", mode="before")
+    @classmethod
+    def _from_one_step(cls, data: Any) -> Any:
+        return {"handler": data} if isinstance(data, Mapping) and isinstance(data.get("type"), str) else data
 
 
 @dataclass(frozen=True, eq=False)

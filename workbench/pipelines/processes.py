@@ -109,7 +109,7 @@ def _stop_tree(pid: int) -> None:
 
     family: list[psutil.Process] = []
     with suppress(psutil.Error):
-        family = [leader := psutil.Process(pid), *leader.children(recursive=True)]
+        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
     def is_alive(member: psutil.Process) -> bool:
         with suppress(psutil.Error):

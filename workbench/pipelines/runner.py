@@ -50,7 +50,9 @@ class _Runner:
                         working -= 1
                         self._ended(name, future.result(), fresh=True)
                     elif record := self._admit(name := self.ready.popleft()):
-                        frame = replace(self.frame, start=_passed_on(self._arrivals(name)))
+                        frame = replace(
+                            self.frame, start=_passed_on(self._arrivals(name)), handling=self._handles(name)
+                        )
                         if self.graph.steps[name].is_pure or not (self.ready or working):
                             self._ended(name, perform(frame, name, record), fresh=True)
                         else:
@@ -84,6 +86,8 @@ class _Runner:
             self._ended(name, earlier, fresh)
         elif self._pauses(name, earlier):
             self._pass_over(name, Signal(Status.PAUSED))
+        elif status := self._held(name, earlier):
+            self._pass_over(name, Signal(status, fresh=True))
         else:
             if earlier and earlier.status is Status.SUCCESS and not earlier.memo.get("secret"):
                 self.state.undo(earlier.name, "to be run again")
@@ -96,17 +100,35 @@ class _Runner:
         step = self.graph.steps[name]
         if earlier.status is not Status.SUCCESS:
             return earlier.status.failed and not self.frame.retries_failed
-        if earlier.memo.get("secret") and earlier.name not in self.state.outputs:
+        if earlier.memo.get("secret") and earlier.name not in self.state.outputs and self._may_be_read(name):
             return False  # its secret outputs were never stored
         if step.is_pure:
             return not any(signal.fresh for signal in arrivals)
         return "always" in step.when or not any(signal.status.failed and signal.fresh for signal in arrivals)
+
+    def _may_be_read(self, name: str) -> bool:
+        later = (self.state.steps.get(self.frame.prefix + each) for each in self.graph.onwards([name]))
+        is_done = all(record and record.status is Status.SUCCESS for record in later)
+        return bool(self.frame.outer or self.state.pipeline.file.outputs or not is_done)
 
     def _pauses(self, name: str, earlier: StepRecord | None) -> bool:
         execution = self.state.execution
         if self.frame.transaction or (earlier and earlier.status in (Status.PAUSED, Status.HELD)):
             return False
         return execution.stepping or self.frame.address + name in execution.breakpoints
+
+    def _held(self, name: str, earlier: StepRecord | None) -> Status | None:
+        """A held run must change nothing before its first commit. Only the handlers of failures do not wait."""
+        step, execution = self.graph.steps[name], self.state.execution
+        if not (self.state.record.options.get("hold") and step.has_effect) or self.frame.transaction:
+            return None
+        if earlier and earlier.status is Status.HELD:
+            return {"commit": None, "reject": Status.REJECTED}.get(execution.ending or "", Status.HELD)
+        return None if self._handles(name) or (execution.released and not step.loads_unreviewed) else Status.HELD
+
+    def _handles(self, name: str) -> bool:
+        failed = any(signal.failed for signal in self._arrivals(name))
+        return self.frame.handling or (failed and "always" not in self.graph.steps[name].when)
 
     def _in_absence(self, name: str, arrivals: Sequence[Signal], allowed: bool) -> Signal:
         """A step of another context or origin is as if it were not there."""
@@ -140,7 +162,7 @@ class _Runner:
         record = StepRecord(name=key, type=step.type, status=status, attempts=earlier.attempts, memo=dict(memo))
         if status is not Status.SKIPPED:  # it may yet run, and must then go on from where it was
             record.child, record.memo = earlier.child, earlier.memo
-        if status in (Status.SKIPPED, Status.PAUSED) or earlier.status not in (Status.SUCCESS, Status.HELD):
+        if status not in (Status.WAITING, Status.CANCELED) or earlier.status not in (Status.SUCCESS, Status.HELD):
             self.state.outputs.pop(key, None)
             self.state.save(record)
         self._tell(name, record)

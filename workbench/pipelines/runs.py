@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import closing
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.parameters import refuse_unknown
@@ -51,7 +51,7 @@ def run_pipeline(
     scheduled: datetime | None = None,
 ) -> PipelineResult:
     """A failed run raises, with its PipelineResult as the error's `result`. `step` pauses before every step."""
-    options = {"engine": engine, "pushdown": pushdown, "hold": hold, "origin": origin}
+    options: dict[str, Any] = {"engine": engine, "pushdown": pushdown, "hold": hold, "origin": origin}
     options |= {"only": list(only), "start": list(start), "breakpoints": list(breakpoints)}
     context = context or workspace.context
     record = new_run("pipeline", name, context=context, options=options, comment=comment, scheduled=scheduled)
@@ -67,8 +67,12 @@ def resume(
     *,
     breakpoints: Collection[str] | None = None,
     step: bool = False,
+    ending: Literal["commit", "reject"] | None = None,
 ) -> PipelineResult | FlowResult:
-    """Goes on under the same id. `values` gives secret parameters again, and may set variables."""
+    """Goes on under the same id. `values` gives secret parameters again, and may set variables.
+
+    `ending` decides for the held steps that have no rows staged.
+    """
     record = workspace.history.outermost(workspace.history.run(run_id))
     _require_resumable(workspace, record)
     values, cancellation = dict(values or {}), cancellation or Cancellation()
@@ -85,7 +89,7 @@ def resume(
         return run_flow(holder, name, record, record.parameters | values, writing, listener, cancellation, (name,))
     if breakpoints is not None:
         record.options["breakpoints"] = list(breakpoints)
-    return _run(workspace, record, record.parameters | values, listener, cancellation, step)
+    return _run(workspace, record, values, listener, cancellation, step, ending)
 
 
 def _require_resumable(workspace: Workspace, record: RunRecord) -> None:
@@ -109,6 +113,7 @@ def _run(
     listener: Listener,
     cancellation: Cancellation,
     stepping: bool,
+    ending: str | None = None,
 ) -> PipelineResult:
     with closing(Callees(workspace)) as callees:
         callee = callees.get(workspace, record.name)
@@ -119,7 +124,11 @@ def _run(
             listener(Message((callee.name,), str(warning), "warning"))
         record.name = callee.label
         breakpoints = frozenset(record.options["breakpoints"])
-        execution = Execution(workspace.history, callees, listener, breakpoints, stepping)
+        given = {name: text for name, text in record.parameters.items() if name in pipeline.parameters} | dict(given)
+        released = record.options["released"] = bool(
+            record.options.get("released") or ending == "commit" or _has_committed(workspace, record)
+        )
+        execution = Execution(workspace.history, callees, listener, breakpoints, stepping, ending, released)
         try:
             _require_steps(callees, callee, [*record.options["only"], *record.options["start"]], nested=False)
             _require_steps(callees, callee, breakpoints, nested=True)
@@ -133,6 +142,14 @@ def _run(
             error.result = state.result()
             raise
         return state.result()
+
+
+def _has_committed(workspace: Workspace, record: RunRecord) -> bool:
+    if record.kind == "flow":
+        return record.status is Status.SUCCESS
+    return bool(record.options["hold"]) and any(
+        _has_committed(workspace, run) for run in workspace.history.children(record.id)
+    )
 
 
 def _without_variables(pipeline: Pipeline, record: RunRecord, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from workbench.pipelines.callees import Callee
 from workbench.pipelines.execution import Execution
 from workbench.pipelines.model import Pipeline
 from workbench.pipelines.outcome import PipelineResult
-from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick
+from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, spelling
 
 
 class RunState:
@@ -103,8 +103,9 @@ class RunState:
                 "ERROR_MESSAGE": record.error,
             }
             return Value.of(known.get(key, record.counts.get(key.lower(), 0)), STEP_VALUES[key])
-        outputs = self.outputs.get(step) or {key: Value.restored(stored) for key, stored in record.outputs.items()}
-        return next((value for key, value in outputs.items() if key.casefold() == name.casefold()), Value.null())
+        if not (found := spelling(name, record.outputs)):
+            return Value.null()
+        return self.outputs.get(step, {}).get(found) or Value.restored(record.outputs[found])
 
     def result(self) -> PipelineResult:
         order = {name: index for index, name in enumerate(self.pipeline.steps)}

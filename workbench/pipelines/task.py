@@ -54,10 +54,6 @@ class Task:
             history.log(run, self.record.name, event.kind, event.text)
         self.run.execution.listener(event)
 
-    def refuse_hold(self) -> None:
-        if self.run.record.options.get("hold"):
-            raise Problem(f"a {self.record.type} step cannot be held", "Run without --hold.")
-
     def declarations(self) -> dict[str, Any]:
         """The values in sight, as the parameters of a flow that the step builds."""
         known = {name: value for name, value in self.frame.parameters.items() if value.text is not None}
@@ -112,7 +108,9 @@ class Task:
     def arguments(self, callee: Callee, given: Mapping[str, str | None]) -> dict[str, Value]:
         """A child receives the values that it declares under the same name, unless `given` redefines them."""
         inherited = {name: value for name, value in self.frame.parameters.items() if name in callee.parameters}
-        return inherited | {name: self.value(template, name) for name, template in given.items()}
+        values = inherited | {name: self.value(template, name) for name, template in given.items()}
+        hidden = [name for name in values if name in callee.parameters and callee.parameters[name].secret]
+        return values | {name: Value(values[name].literal, secret=True) for name in hidden}
 
     def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> Frame:
         """The frame of the steps inside this one; `label` tells the passes of a loop apart."""
@@ -124,6 +122,7 @@ class Task:
             prefix="/".join((self.record.name, *labels, "")),
             address=f"{frame.address}{self.name}/",
             outer=frame,
+            start=replace(frame.start, fresh=False),
             locals={**frame.locals, **(locals or {})},
             **changes,
         )

@@ -85,7 +85,7 @@ class Validation:
             if found == "pipeline":
                 self.problems += Validation(callee, self._callees, self).diagnostics()
             else:
-                self.problems += map(callee.document.locate, callee.definition.diagnostics)
+                self.problems += map(callee.document.locate, _of_flow(callee))
         return callee
 
     def _parameters(self) -> dict[str, Value]:
@@ -131,6 +131,26 @@ class Validation:
             self.problems += (Diagnostic(message, fix, field=(*at, name, key)) for key, message, fix in problems)
             if name in graph.inner:
                 self._check_links(graph.inner[name], (*at, name, "steps"))
+
+
+def _of_flow(callee: Callee) -> list[Diagnostic]:
+    """What can be told without its tables, which an earlier step may yet create."""
+    from planner.facts import Facts
+    from planner.flow import Flow
+    from planner.lowering import Bindings, lower
+
+    flow, settings = callee.definition, callee.workspace.settings
+    assert isinstance(flow, Flow)
+    problems = list(flow.diagnostics)
+    if not flow.templates:
+        lowered = lower(flow, Facts(), Bindings(functions=settings.functions))
+        problems += (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
+    for name, operator in flow.operators.items():
+        connection = getattr(operator, "connection", None)
+        if connection and "${" not in connection and connection not in settings.connections:
+            fix = suggest(connection, settings.connections, "connections")
+            problems.append(Diagnostic(f"there is no connection '{connection}'", fix, name, ("connection",)))
+    return [problem for problem in problems if problem.severity == "error"]
 
 
 def _stand_in(parameter: Parameter) -> Value:

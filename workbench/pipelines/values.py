@@ -42,6 +42,7 @@ STEP_VALUES = {
     "ERROR_MESSAGE": types.STRING,
     **dict.fromkeys(("ROWS", "INSERTS", "UPDATES", "DELETES", "ERRORS"), types.BIGINT),
 }
+_WITHHELD = "secret"
 _TYPES = {bool: types.BOOLEAN, int: types.BIGINT, float: types.DOUBLE, date: types.DATE, bytes: types.BINARY}
 
 
@@ -80,10 +81,12 @@ class Value:
         return Value.of(self.literal.value, type, self.secret or secret)
 
     def stored(self) -> list[str | None]:
-        return [str(self.literal.type), "***" if self.is_private else self.text]
+        return [_WITHHELD, "***"] if self.is_private else [str(self.literal.type), self.text]
 
     @classmethod
     def restored(cls, stored: Sequence[Any]) -> Value:
+        if stored[0] == _WITHHELD:
+            raise Problem("this value holds a secret, so it was not stored for a resume", "Start a new run.")
         return cls.of(stored[1], types.parse_type(stored[0]))
 
 

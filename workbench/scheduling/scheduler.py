@@ -14,7 +14,7 @@ from workbench.cancellation import Cancellation
 from workbench.history import Status
 from workbench.history.recording import message_of
 from workbench.history.records import now
-from workbench.scheduling.definition import Schedule
+from workbench.scheduling.definition import Notify, Schedule
 from workbench.scheduling.job import OVERLAPPED, Job, Process, Report, record_unrun
 from workbench.scheduling.notifying import notify
 from workbench.scheduling.timetable import LATENESS, Timetable, validate_schedules
@@ -93,16 +93,16 @@ class Scheduler:
             job, busy = Job("schedule", name, due), self._is_running("schedule", name)
             waits = schedule.overlap == "wait" or schedule.missed == "all"
             if not schedule.enabled:
-                self._timetable.take(name, at, at)
+                self._timetable.take(name, at)
             elif at - due > LATENESS and schedule.missed == "skip" and name not in self._waiting:
-                self._pass_over(job, at, "it was missed while no scheduler ran")
+                self._pass_over(job, "it was missed while no scheduler ran")
             elif busy and schedule.overlap == "skip" and not waits:
-                self._pass_over(job, at, OVERLAPPED)
+                self._pass_over(job, OVERLAPPED)
             elif (busy and waits) or len(self._running) >= self._most:
                 self._waiting.add(name)
             else:
                 self._waiting.discard(name)
-                self._timetable.take(name, due, at)
+                self._timetable.take(name, due)
                 self._start(job)
         return next(self._timetable.upcoming(name, schedule, at + timedelta(microseconds=1)), None)
 
@@ -131,8 +131,8 @@ class Scheduler:
             reason = f"its process could not start: {error}"
             self._ended(job, Report(Status.ERROR, record_unrun(self._workspace, job, Status.ERROR, reason), reason))
 
-    def _pass_over(self, job: Job, at: datetime, reason: str) -> None:
-        self._timetable.take(job.name, job.time, at)
+    def _pass_over(self, job: Job, reason: str) -> None:
+        self._timetable.take(job.name, job.time)
         self._ended(job, Report(Status.SKIPPED, record_unrun(self._workspace, job, Status.SKIPPED, reason), reason))
 
     def _collect(self) -> int:
@@ -147,13 +147,13 @@ class Scheduler:
         outcome = f"{job}: {report.status}" + (f" (run {report.run})" if report.run else "")
         self._log("; ".join(filter(None, (outcome, report.error, *report.drift))))
 
-        def tell() -> None:
+        def tell(settings: Notify) -> None:
             for reason in notify(settings, self._workspace.root, job, report):
                 self._log(f"{job}: {reason}")
 
         if settings := self._workspace.settings.notify:
-            self._tellers = [*filter(threading.Thread.is_alive, self._tellers), threading.Thread(target=tell)]
-            self._tellers[-1].start()
+            (teller := threading.Thread(target=tell, args=(settings,))).start()
+            self._tellers = [*filter(threading.Thread.is_alive, self._tellers), teller]
 
     def _read_settings(self) -> None:
         """A file that is saved half-finished leaves the schedules as they were."""

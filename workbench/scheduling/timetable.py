@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from typing import Any
@@ -23,6 +23,7 @@ _JUST_BEFORE = timedelta(microseconds=1)
 
 @dataclass(frozen=True)
 class Position:
+    timing: str  # the schedule's times, as they were written
     first_seen: datetime
     taken: datetime  # all times up to this one have been run or passed over
 
@@ -31,21 +32,18 @@ class Timetable:
     def __init__(self, history: History) -> None:
         self._history = history
         self._positions = {
-            name: Position(*map(datetime.fromisoformat, pair)) for name, pair in history.state(_SCOPE).items()
+            name: Position(timing, *map(datetime.fromisoformat, times))
+            for name, (timing, *times) in history.state(_SCOPE).items()
         }
 
-    def position(self, name: str, at: datetime) -> Position:
-        return self._positions.get(name) or Position(at, at - _JUST_BEFORE)
-
     def upcoming(self, name: str, schedule: Schedule, at: datetime) -> Iterator[datetime]:
-        position = self.position(name, at)
+        position = self._position(name, schedule, at)
         return schedule.times(max(position.taken, at - _JUST_BEFORE), position.first_seen)
 
     def due(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
         """The earliest time that has come, if all are to be run; otherwise the latest."""
-        if name not in self._positions:
-            self.take(name, at - _JUST_BEFORE, at)
-        position, reach = self._positions[name], LATENESS
+        position, reach = self._position(name, schedule, at), LATENESS
+        self._save(name, position)
         first = next(schedule.times(position.taken, position.first_seen), None)
         if first is None or first > at:
             return None
@@ -56,10 +54,20 @@ class Timetable:
             reach *= 4
         return first
 
-    def take(self, name: str, time: datetime, at: datetime) -> None:
-        position = Position(self.position(name, at).first_seen, time)
-        self._history.save_state(_SCOPE, name, [position.first_seen.isoformat(), time.isoformat()])
-        self._positions[name] = position
+    def take(self, name: str, time: datetime) -> None:
+        self._save(name, replace(self._positions[name], taken=time))
+
+    def _position(self, name: str, schedule: Schedule, at: datetime) -> Position:
+        """A schedule that is new, or has new times, has missed none."""
+        timing, known = f"{schedule.cron or schedule.interval} {schedule.timezone}", self._positions.get(name)
+        if known and known.timing == timing:
+            return known
+        return Position(timing, at, max(known.taken, at - _JUST_BEFORE) if known else at - _JUST_BEFORE)
+
+    def _save(self, name: str, position: Position) -> None:
+        if position != self._positions.get(name):
+            self._history.save_state(_SCOPE, name, list(map(str, astuple(position))))
+            self._positions[name] = position
 
 
 def list_schedules(workspace: Workspace, count: int = 3, at: datetime | None = None) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic
 from planner.writes.load import Entry
@@ -38,12 +38,12 @@ def commit(
 ) -> Any:
     """Gives the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
     stop = cancellation or Cancellation()
-    return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), listener, stop)
+    return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
 
 
 def reject(workspace: Workspace, run_id: str, listener: Listener = ignore) -> Any:
     try:
-        return _end(workspace, run_id, lambda run: _reject(workspace, run), listener, Cancellation())
+        return _end(workspace, run_id, lambda run: _reject(workspace, run), "reject", listener, Cancellation())
     except RunError as error:
         if error.result is None:
             raise
@@ -51,7 +51,12 @@ def reject(workspace: Workspace, run_id: str, listener: Listener = ignore) -> An
 
 
 def _end(
-    workspace: Workspace, run_id: str, end: Callable[[RunRecord], None], listener: Listener, stop: Cancellation
+    workspace: Workspace,
+    run_id: str,
+    end: Callable[[RunRecord], None],
+    ending: Literal["commit", "reject"],
+    listener: Listener,
+    stop: Cancellation,
 ) -> Any:
     """A run stays HELD until it has ended, so one that is refused or killed meanwhile can be tried again."""
     history = workspace.history
@@ -74,7 +79,13 @@ def _end(
         return held[0]
     from workbench.pipelines import resume
 
-    return resume(workspace, outermost.id, listener=listener, cancellation=stop)
+    return resume(
+        workspace,
+        outermost.id,
+        listener=listener,
+        cancellation=stop,
+        ending=ending if record.id == outermost.id else None,
+    )
 
 
 def _held(workspace: Workspace, run: RunRecord) -> list[RunRecord]:

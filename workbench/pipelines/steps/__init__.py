@@ -9,6 +9,7 @@ from workbench.pipelines.steps.expression import Expression
 from workbench.pipelines.steps.flow import FlowCall
 from workbench.pipelines.steps.for_each import ForEach
 from workbench.pipelines.steps.group import Group
+from workbench.pipelines.steps.journal import Journal
 from workbench.pipelines.steps.merge import Merge
 from workbench.pipelines.steps.pipeline import PipelineCall
 from workbench.pipelines.steps.refresh_schema import RefreshSchema
@@ -31,6 +32,7 @@ STEPS: dict[str, type[Step]] = {
     "spark": SparkApplication,
     "check": Check,
     "refresh_schema": RefreshSchema,
+    "journal": Journal,
     "variable": SetVariable,
     "wait": Wait,
     "decision": Decision,

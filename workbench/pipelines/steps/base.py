@@ -34,7 +34,7 @@ class Step(Definition):
     after: OneOrMore[InputName] = ()
     """The steps that it follows; a decision's way is `NAME.true`. Without any, it follows Start."""
     when: Annotated[OneOrMore[Condition], Field(min_length=1)] = ("success",)
-    """How they must have ended: `success`, `failure`, `always`, `changed`, or a list of statuses."""
+    """How they must have ended: a condition, or a list of them."""
     may_fail: bool = False
     """Its failure does not fail the pipeline."""
     retries: Annotated[int, Field(ge=0, le=1000)] = 0
@@ -56,6 +56,7 @@ class Step(Definition):
     log: Literal["always", "errors", "never"] = "always"
     """When the history shows the step, with its SQL and output."""
 
+    loads_unreviewed: ClassVar[bool] = False  # in a held run it always waits for a commit of its own
     is_pure: ClassVar[bool] = False  # it only computes, so a resume may do it again
     changes_data: ClassVar[bool] = True  # otherwise it hands on whether the steps before it changed any
     takes_slot: ClassVar[bool] = True  # it counts against the concurrency limit, as one that runs others does not
@@ -67,6 +68,11 @@ class Step(Definition):
     @property
     def links(self) -> list[tuple[FieldPath, str]]:
         return list(texts_in(self.after, ("after",)))
+
+    @property
+    def has_effect(self) -> bool:
+        """Whether it does something that cannot be staged, and so waits for a commit in a held run."""
+        return self.changes_data and self.takes_slot
 
     @property
     def own_names(self) -> Outputs:

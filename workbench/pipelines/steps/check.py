@@ -50,7 +50,6 @@ class Check(Step):
         return {}
 
     def run(self, task: Task) -> None:
-        task.refuse_hold()
         workspace, run = task.run.workspace, task.run.record
         found: dict[str, int] = task.record.memo.setdefault("checked", {})
         for table in self._tables(task):

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
-import shlex
-from contextlib import suppress
+import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
@@ -51,16 +50,15 @@ def _through_environment(template: str, task: Task) -> tuple[str, dict[str, str]
     for piece in pieces(template):
         if isinstance(piece, str):
             script += piece
+        elif re.fullmatch("[0-9]+", text := piece.filled(task.frame)) and not piece.value(task.frame).is_private:
+            script += text  # arithmetic takes no quotes
         else:
-            values[name := f"WORKBENCH_VALUE_{len(values)}"] = piece.filled(task.frame)
-            quote = _open_quote(script)
-            script += f'{quote}"${{{name}}}"{quote}'
+            values[name := f"WORKBENCH_VALUE_{len(values)}"] = text
+            quote = "'" if _is_in_single_quotes(script) else ""
+            script += f'{quote}${{{name}+"${name}"}}{quote}'  # one word, within double quotes or outside them
     return script, values
 
 
-def _open_quote(script: str) -> str:
-    for quote in ("", '"', "'"):
-        with suppress(ValueError):
-            shlex.split(script + quote, comments=True)
-            return quote
-    return ""
+def _is_in_single_quotes(script: str) -> bool:
+    closed = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*(?:"|\Z)|(?<!\S)#[^\n]*|<<-?\s*(\w+)\b.*?(?:\n\s*\1\n|\Z)"""
+    return "'" in re.sub(closed, "", script, flags=re.DOTALL)

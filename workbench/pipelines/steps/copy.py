@@ -20,6 +20,8 @@ class Copy(Step, Loader):
 
     type: Literal["copy"] = "copy"
 
+    loads_unreviewed = True
+
     def check(self, checker: Checker) -> Outputs:
         checker.connection(self.source, field="source")
         checker.connection(self.target, "database", "files", field="target")
@@ -28,7 +30,6 @@ class Copy(Step, Loader):
     def run(self, task: Task) -> None:
         from workbench.loaders import run_loader
 
-        task.refuse_hold()
         run, done = task.run.record, task.record.memo.setdefault("loaded", [])
 
         def listen(event: Event) -> None:

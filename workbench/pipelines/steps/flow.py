@@ -22,6 +22,10 @@ class FlowCall(Call):
     flow: FlowName
     """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
 
+    @property
+    def has_effect(self) -> bool:
+        return False
+
     def check(self, checker: Checker) -> Outputs:
         checker.callee(self.flow, "flow", self.workspace, self.given)
         return {}
@@ -36,11 +40,7 @@ class FlowCall(Call):
             raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
         if child.status not in (Status.SUCCESS, Status.HELD):
             values = task.arguments(callee, self.given)
-            child.parameters = {
-                name: value.text
-                for name, value in values.items()
-                if not (value.is_private or (name in callee.parameters and callee.parameters[name].secret))
-            }
+            child.parameters = {name: value.text for name, value in values.items() if not value.is_private}
             run_flow(
                 callee.workspace,
                 callee.name,

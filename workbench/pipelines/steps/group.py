@@ -26,6 +26,10 @@ class Group(Container):
     def is_sequence(self) -> bool:
         return self.mode == "sequence" or self.transaction is not None
 
+    @property
+    def has_effect(self) -> bool:
+        return self.transaction is not None
+
     def check(self, checker: Checker) -> Outputs:
         inside = checker.inside()
         if self.transaction:
@@ -45,7 +49,8 @@ class Group(Container):
         if self.transaction is None or task.record.memo.get("committed"):
             task.conclude(task.inside(slots=task.frame.slots.limited(self.concurrency)).run_steps())
             return
-        task.run.undo(task.record.name, "rolled back")
+        if task.record.attempts > 1:  # the last one may have been killed
+            task.run.undo(task.record.name, "rolled back")
         try:
             # The slot comes first: waiting for one while holding the database's locks could deadlock.
             with task.frame.slots.taken(task.cancellation), task.session(self.transaction) as session:

@@ -53,6 +53,7 @@ class PipelineCall(Call):
             (*task.path, callee.name),
             address=f"{outer.address}{task.name}/",
             retries_failed=outer.retries_failed,
+            handling=outer.handling,
             depth=outer.depth + 1,
         )
         try:

@@ -60,7 +60,7 @@ class Repeat(Container):
                     break
                 task.cancellation.sleep(self.delay.total_seconds() if verdicts else 0)
                 task.remember(begun=number)
-            frame = task.inside(str(number), counter)
+            frame = task.inside(str(number), counter, retries_failed=task.frame.retries_failed and number >= begun)
             verdicts.append(frame.run_steps())
             if verdicts[-1].status is not Status.SUCCESS or (
                 number >= begun and self.until and frame.holds(self.until)

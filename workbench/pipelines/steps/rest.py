@@ -54,8 +54,8 @@ class Capture(Definition):
     """Or the name of a header."""
     type: TypeName = "string"
     """The value's type."""
-    secret: bool = False
-    """Keeps it out of logs and the history, as is done anyway with one named like a token."""
+    secret: bool | None = None
+    """Keeps it out of logs and the history. By default, one is secret if it is named like a token or password."""
 
     @model_validator(mode="before")
     @classmethod
@@ -70,7 +70,8 @@ class Capture(Definition):
                 found = reply.headers[self.header]
             else:
                 found = at_path(json.loads(reply.text, parse_float=Decimal), self.path or "")
-            return Value.of(found, parse_type(self.type), self.secret or bool(secrets.SECRET_NAME.search(name)))
+            secret = bool(secrets.SECRET_NAME.search(name)) if self.secret is None else self.secret
+            return Value.of(found, parse_type(self.type), secret)
         except KeyError:
             raise RunError(f"the reply has no header {self.header}") from None
         except (ValueError, RecursionError):
@@ -119,6 +120,10 @@ class Rest(Request, Step):
     """Sent if the step is canceled or times out while it polls."""
 
     @property
+    def has_effect(self) -> bool:
+        return self.method not in ("GET", "HEAD", "OPTIONS")
+
+    @property
     def own_names(self) -> Outputs:
         return dict.fromkeys((*self.capture, *(self.poll.capture if self.poll else ())), VOID)
 
@@ -132,7 +137,7 @@ class Rest(Request, Step):
         types = {name: checker.type_named(each.type, "capture", name) for name, each in captures.items()}
         checker = checker.seeing(types, _REPLY)
         checker.condition(self.success, "success")
-        checker.condition(self.poll and self.poll.until, "poll", "until")
+        checker.condition(self.poll.until if self.poll else None, "poll", "until")
         return _REPLY | types
 
     def run(self, task: Task) -> None:

@@ -67,6 +67,10 @@ class Sql(Step):
     atomic: bool = True
     """Several statements commit together or not at all. Turn it off for those that cannot be in a transaction."""
 
+    @property
+    def has_effect(self) -> bool:
+        return not (self.returns and (self.statement or "").lstrip().lower().startswith("select"))
+
     def check(self, checker: Checker) -> Outputs:
         checker.one_of(self, "statement", "file", "procedure")
         outputs = {name: checker.type_named(type, "returns", name) for name, type in self.returns.items()}

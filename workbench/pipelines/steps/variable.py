@@ -57,7 +57,7 @@ class SetVariable(Step):
         fetched = None if self.query is None else self._fetch(task, self.query)
         with task.run.lock:  # steps side by side may add to one variable
             value = task.run.assign(self.variable, fetched or task.frame.evaluate(self.set or self._sum))
-            task.outputs["value"] = value
+            task.outputs["value"] = Value(value.literal, value.is_private)
             if not value.is_private:
                 task.record.memo["assigned"] = [time.time_ns(), self.variable, value.text]
 

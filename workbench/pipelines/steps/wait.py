@@ -35,10 +35,9 @@ class Wait(Step):
     """Where the query runs, or the files are."""
     interval: Annotated[Duration, Field(gt=timedelta(0))] = timedelta(seconds=2)
     """The time between looks."""
-    timeout: Duration | None = None
-    """Gives up with TIMEOUT after this long. Without it, the wait has no end."""
 
     changes_data = False
+    takes_slot = False  # or a few of them could keep out the step that they wait for
 
     def check(self, checker: Checker) -> Outputs:
         checker.one_of(self, "files", "query", "duration")
