@@ -150,8 +150,8 @@ def status(
         return emit(found[0].as_json() if name else [each.as_json() for each in found])
     print_table(("Feed", "Type", "State", "Next run", "Last run"), map(_overview, found))
     if name and (files := found[0].files):
-        loaded_last = sorted(files[::-1], key=lambda file: file.status in ("loaded", "exported"))
-        shown = sorted(files if every else loaded_last[:_FILES_SHOWN], key=lambda file: file.name)
+        by_interest = sorted(files, key=lambda file: (file.status not in ("loaded", "exported"), file.at or ""))
+        shown = sorted(files if every else by_interest[-_FILES_SHOWN:], key=lambda file: file.name)
         say("")
         rows = ((file.name, file.status, file.rows, file.size, file.at, file.reason) for file in shown)
         print_table(("File", "Status", "Rows", "Bytes", "At", "Reason"), rows, right=(2, 3))

@@ -7,7 +7,6 @@ import hashlib
 import signal
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -111,7 +110,11 @@ def _is_open_for_writing(path: Path | None) -> bool:
 
 
 def _digest(folder: FilesConnector, file: File) -> str:
-    if path := folder.local(file.path):
-        with suppress(OSError), path.open("rb") as content:
+    """An object store has its own, the ETag."""
+    if (path := folder.local(file.path)) is None:
+        return (file.version or (folder.stat(file.path) or file).version).replace(" ", "") or _UNKNOWN
+    try:
+        with path.open("rb") as content:
             return hashlib.file_digest(content, "sha256").hexdigest()[:24]
-    return _UNKNOWN
+    except OSError:
+        return _UNKNOWN

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 
 from planner.diagnostics import Diagnostic
 from planner.dialects.native import split_name
@@ -128,8 +128,7 @@ class _Run:
         self._note_failures(failures)
 
     def _batches(self, files: Sequence[File], failures: dict[str, str]) -> Iterator[list[Parcel]]:
-        with ThreadPoolExecutor(self.load.feed.parallelism * 4) as pool:
-            parcels = list((map if self.folder.local("") else pool.map)(self._parcel, files))
+        parcels = self.folder.each(self._parcel, files)
         growing: dict[object, list[Parcel]] = {}
         sizes: dict[object, int] = {}
         for parcel in filter(None, parcels):
@@ -144,7 +143,7 @@ class _Run:
     def _parcel(self, file: File) -> Parcel | None:
         self.cancellation.check()
         try:
-            return self.route.parcel(file)
+            return self.route.parcel(file if file.version else self.folder.stat(file.path) or file)
         except RunError as error:
             self._failed(file, error)
             return None
@@ -163,7 +162,8 @@ class _Run:
     def _load(self, batch: list[Parcel]) -> None:
         """A batch that fails is halved, until the failure is one file's."""
         self.cancellation.check()
-        if not (batch := [parcel for parcel in batch if self._is_as_listed(parcel.file)]):
+        unchanged = self.folder.each(self._is_as_listed, [parcel.file for parcel in batch])
+        if not (batch := list(compress(batch, unchanged))):
             return
         load, flow = self.load, self.route.flow(batch)
         receipts = [Receipt.of(self.folder, parcel.file, parcel.rows) for parcel in batch]
@@ -195,9 +195,9 @@ class _Run:
 
     def _is_as_listed(self, file: File) -> bool:
         now = self.folder.stat(file.path)
-        if now and now != file:
+        if now and not file.is_like(now):
             self._tell(FileStatus(file.path, "waiting", "it is still being written", size=now.size))
-        return now == file
+        return file.is_like(now)
 
     def _failed(self, file: File, error: WorkbenchError) -> None:
         if self._is_as_listed(file):
@@ -207,15 +207,15 @@ class _Run:
 
     def _tell(self, status: FileStatus) -> None:
         self.result.files.append(status)
-        kind = "warning" if status.status == "changed" else "note"
-        self.listener(Message((self.load.name,), f"{status.name}: {status.reason}", kind))
+        text = f"{status.name}: {status.reason}"
+        self.listener(Message((self.load.name,), text, "warning" if status.status == "changed" else "note"))
 
     def _archive(self, files: Sequence[File]) -> None:
         if (archive := self.load.feed.archive) is None:
             return
         base = posixpath.dirname(base_of(self.load.feed.location.entity) + "/")
         for file in files:
-            if self.folder.stat(file.path) == file:
+            if file.is_like(self.folder.stat(file.path)):
                 name = file.path.removeprefix(base).lstrip("/") or posixpath.basename(file.path)
                 stem, dot, ending = posixpath.basename(name).partition(".")
                 folder = posixpath.join(archive, posixpath.dirname(name))

@@ -38,10 +38,10 @@ def run_once(
         fix = f"The scheduler runs it. Stop it first: workbench feed stop {name}"
         raise DefinitionError(Diagnostic(f"the feed '{name}' is started", fix))
     record = new_run("feed", name, context=started.context if started else context or workspace.context)
-    record.scheduled = started and started.due
+    record.scheduled = started.due if started else None
     result = FeedResult(record.id, name)
     with state.running(cancellation):
-        if scheduled and not _take_turn(workspace, name, state, started and started.due):
+        if scheduled and not _take_turn(workspace, name, state, record.scheduled):
             return replace(result, status="SKIPPED")
         listener(Started((name,), "feed", name))
         try:
@@ -77,8 +77,8 @@ def status(workspace: Workspace, name: str, context: str | None = None, files: b
         "started" if started else "stopped",
         state.is_running,
         context,
-        started and started.due,
-        last and last.as_json(),
+        started.due if started else None,
+        last.as_json() if last else None,
         mover_of(workspace, name, context).files() if files and is_whole else [],
     )
 

@@ -23,8 +23,10 @@ def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
     added = beside.stat(new.name)
     assert added
     files = [surveyor.survey(store, old, reading), surveyor.survey(beside, added, reading)]
-    if format.type == "excel":
-        _refuse_other_sheets(store, old, new.parent / "workbook")
+    if files[0].survey.has_more:
+        fix = "Append to a folder, or to a file of its own."
+        raise BadFile(old.path, "holds more than a table, such as a title or other sheets, which would be lost", fix)
+    format = format.model_copy(update={"encoding": files[0].survey.encoding or format.encoding})
     if format.type in ("csv", "tsv") and (dialect := files[0].survey.dialect):
         format = format.model_copy(update={"delimiter": dialect.delimiter, "decimal": None, "date_order": None})
     source = Source(files, reading, base=old.path.rpartition("/")[0])
@@ -34,11 +36,3 @@ def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
         source.attach(duck, "rows", columns)
         write(both, columns, stream(duck, 'SELECT * FROM "rows"', columns, Cancellation()), format)
     return both
-
-
-def _refuse_other_sheets(store: Store, old: File, copy: Path) -> None:
-    from workbench.connectors.files.readers.excel import sheet_names
-
-    store.download(old.path, copy)
-    if len(sheet_names(copy)) > 1:
-        raise BadFile(old.path, "has several sheets, and appending would keep only one", "Write to a file of its own.")

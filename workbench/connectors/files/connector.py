@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
@@ -31,6 +31,9 @@ from workbench.workspace.layout import state_folder
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 _NOTES = ".workbench-ledger"
 _DOWNLOADS = 16  # at a time
@@ -152,6 +155,13 @@ class FilesConnector:
         with self._explained("read"):
             return self._store.stat(inside(path))
 
+    def each(self, step: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
+        """Side by side where a step mostly waits for the network."""
+        if self._store.local(""):
+            return list(map(step, items))
+        with ThreadPoolExecutor(_DOWNLOADS) as pool:
+            return list(pool.map(step, items))
+
     def local(self, path: str) -> Path | None:
         """The file itself, where it is on this machine."""
         return self._store.local(inside(path))
@@ -177,8 +187,7 @@ class FilesConnector:
         paths = _reading(entity).files
         if paths is None:
             return self.files(entity.name or "")
-        with self._explained("read"):
-            files = [self._store.stat(inside(path)) for path in paths]
+        files = self.each(self.stat, paths)
         if None in files:
             raise RunError(f"there is no file {paths[files.index(None)]} in {self.name}")
         return [file for file in files if file]
@@ -190,8 +199,7 @@ class FilesConnector:
             cancellation.check()
             return self.survey(file, reading)
 
-        with ThreadPoolExecutor(_DOWNLOADS) as pool:
-            surveys = list((map if self._store.local("") else pool.map)(surveyed, files))
+        surveys = self.each(surveyed, files)
         name = entity.name or ""
         return Source(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
 

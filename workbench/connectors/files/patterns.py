@@ -25,7 +25,7 @@ def inside(entity: str) -> str:
 def find(store: Store, entity: str, literal: bool = False) -> list[File]:
     """In the order of their names. Only its exact name finds a hidden file."""
     path = inside(entity)
-    if not is_folder(entity) and (file := store.stat(path)):
+    if path and not is_folder(entity) and (file := store.stat(path)):
         return [file]
     base = path if literal else base_of(entity)
     if base == path:

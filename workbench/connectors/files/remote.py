@@ -1,8 +1,10 @@
 """S3 and compatible stores, through Arrow's client; any other store, through fsspec."""
 
 import hashlib
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,6 +16,8 @@ from workbench.connectors.files.stores import File
 from workbench.errors import RunError
 
 _BLOCK = 8 << 20
+_SECOND = 10**9
+_LARGEST_COPY = 5 * 10**9  # that S3 makes by itself in one request
 
 
 class RemoteStore:
@@ -37,8 +41,16 @@ class RemoteStore:
                 yield _file(path, info)
 
     def stat(self, path: str) -> File | None:
-        info = self._system.get_file_info(self._at(path))
-        return _file(path, info) if info.is_file else None
+        if not isinstance(self._system, fs.S3FileSystem):
+            info = self._system.get_file_info(self._at(path))
+            return _file(path, info)._replace(version=str(info.mtime_ns)) if info.is_file else None
+        try:
+            with self._system.open_input_file(self._at(path)) as file:  # asks only for its headers
+                size, headers = file.size(), file.metadata()
+        except FileNotFoundError:
+            return None
+        modified = int(datetime.fromisoformat(headers["Last-Modified"].decode()).timestamp())
+        return File(path, size, modified * _SECOND, headers["ETag"].decode().strip('"'))
 
     def local(self, path: str) -> Path | None:
         return None
@@ -67,7 +79,14 @@ class RemoteStore:
 
     def move(self, path: str, to: str) -> None:
         self._make_folder(to)
-        self._system.move(self._at(path), self._at(to))
+        if (self._system.get_file_info(self._at(path)).size or 0) <= _LARGEST_COPY:
+            self._system.move(self._at(path), self._at(to))
+            return
+        self.scratch.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self.scratch.parent) as folder:
+            self.download(path, Path(folder, "copy"))
+            self.put(Path(folder, "copy"), to)
+        self.delete(path)
 
     def delete(self, path: str) -> None:
         with suppress(FileNotFoundError):
@@ -113,4 +132,4 @@ def _revealed(secret: SecretStr | None) -> str | None:
 
 
 def _file(path: str, info: fs.FileInfo) -> File:
-    return File(path, info.size or 0, info.mtime_ns or 0)
+    return File(path, info.size or 0, (info.mtime_ns or 0) // _SECOND * _SECOND)  # as exact as a header tells it

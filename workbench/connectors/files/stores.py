@@ -15,7 +15,10 @@ class File(NamedTuple):
     path: str
     size: int
     modified: int  # nanoseconds since 1970
-    version: str = ""  # what else changes when the content does
+    version: str = ""  # what else changes when the content does; an object store's listing does not tell
+
+    def is_like(self, other: "File | None") -> bool:
+        return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
 
 
 class Store(Protocol):

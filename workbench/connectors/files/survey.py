@@ -41,6 +41,8 @@ class Survey:
     copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
     misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
     estimated: bool = False  # the number of rows
+    encoding: str | None = None  # of text
+    has_more: bool = False  # than its table: a title, other sheets, or something around the records
 
 
 @dataclass(frozen=True, slots=True)

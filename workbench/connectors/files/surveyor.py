@@ -57,6 +57,7 @@ class Surveyor:
         self._pruned = 0.0
 
     def survey(self, store: Store, file: File, reading: Reading) -> Surveyed:
+        file = file if file.version else store.stat(file.path) or file
         asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
         key = hashlib.sha256(repr((_VERSION, store.identity, file, _text_of(asked))).encode()).hexdigest()[:32]
         with self._locks[hash(key) % len(self._locks)]:
@@ -145,7 +146,8 @@ def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tup
         if format.compression in ("gzip", "zstd") and not _is_parquet(path):
             text.unpack(file.path, path, format.compression, path := work.path("unpacked"))
         is_text = reader in _TEXT or (reader == "xmltext" and format.encoding)  # XML declares its own
-        if is_text and (encoding := format.encoding or text.encoding_of(path)) not in ("utf-8", "utf-8-sig"):
+        encoding = format.encoding or text.encoding_of(path) if is_text else None
+        if encoding and encoding not in ("utf-8", "utf-8-sig"):
             text.recode(file.path, path, encoding, path := work.path("recoded"))
         job = Job(
             file.path,
@@ -158,7 +160,7 @@ def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tup
         survey: Survey = import_module(f"workbench.connectors.files.readers.{reader}").survey(job)
     except Problem as problem:
         raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
-    return survey, work.path("copy") if survey.copied else path
+    return replace(survey, encoding=encoding), work.path("copy") if survey.copied else path
 
 
 _NO_FORMAT = FileFormat.model_construct()
@@ -201,6 +203,4 @@ def _survey_from(kept: dict[str, Any]) -> Survey:
         for each in kept["fields"]
     )
     dialect = kept["dialect"] and Dialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
-    return Survey(
-        fields, kept["rows"], dialect, kept["copied"], kept["misfit"] and tuple(kept["misfit"]), kept["estimated"]
-    )
+    return Survey(**kept | {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])})

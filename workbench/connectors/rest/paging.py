@@ -86,7 +86,7 @@ def pages(
 def _parsed(reply: Reply, records_path: str | None) -> tuple[Any, list[Any]]:
     try:
         document = DECODER.decode(reply.text) if reply.text.strip() else None
-        return document, [] if document is None else records_in(document, records_path)
+        return document, [] if document is None else records_in(document, records_path, is_page=True)
     except json.JSONDecodeError:
         kind = reply.headers.get("content-type", "an unnamed type")
         raise RunError(f"{shown(reply.url)} answered with {kind} that is not JSON") from None

@@ -61,6 +61,18 @@ def test_json_keeps_digits_strings_and_shapes(folder, name, content):
     ]
 
 
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ('{"order_id": 1, "items": [{"n": 2}]}', [(1, [{"n": 2}])]),
+        ('{"name": "a", "tags": []}', [("a", [])]),
+        ('{"request_id": 1, "orders": [{"n": 2}], "errors": []}', [(2,)]),
+    ],
+)
+def test_a_single_record_is_not_taken_for_a_wrapper(folder, content, rows):
+    assert folder.parse(content, "a.json").rows == rows
+
+
 def test_nested_columns_of_several_files_combine_by_name(folder):
     folder.put("a.jsonl", '{"at": {"x": 1, "list": []}}')
     folder.put("b.jsonl", '{"at": {"y": "b", "x": 2.5, "list": [{"k": 1}]}}')

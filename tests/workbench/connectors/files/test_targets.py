@@ -2,7 +2,6 @@
 
 import contextlib
 import gzip
-import os
 import zipfile
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -52,7 +51,10 @@ ROWS = [
 ONE = {"n": "bigint"}
 
 
-@pytest.mark.parametrize("ending", ["csv", "tsv.gz", "csv.zst", "json", "json.zst", "jsonl.gz", "parquet", "xml", "xml.gz", "xml.zst", "xlsx"])
+@pytest.mark.parametrize(
+    "ending",
+    ["csv", "tsv.gz", "csv.zst", "json", "json.zst", "jsonl.gz", "parquet", "xml", "xml.gz", "xml.zst", "xlsx"],
+)
 def test_values_survive_a_write_and_a_read(folder, ending):
     folder.write(f"out.{ending}", TYPES, ROWS)
     read = folder.read(f"out.{ending}")
@@ -113,10 +115,20 @@ def test_appending_to_one_file_combines_by_name(folder, ending):
 
 
 def test_appending_leaves_old_cells_as_they_were_spelt(folder):
-    folder.put("out.csv", "a;b\n1.10;01/02/2024\n").chmod(0o600)
+    folder.put("out.csv", "\ufeffa;b\n1.10;01/02/2024\n;\n\n").chmod(0o600)
     folder.write("out.csv", {"a": "int", "b": "string"}, [(2, "")], mode="append")
-    assert (folder.path / "out.csv").read_text() == 'a;b\n1.10;01/02/2024\n2;""\n'
+    assert (folder.path / "out.csv").read_text() == '\ufeffa;b\n1.10;01/02/2024\n;\n2;""\n'
     assert (folder.path / "out.csv").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "Title\n\nn,m\n1,2\n"), ("a.json", '{"v": 1, "a": [{"n": 1}]}')]
+)
+def test_appending_never_drops_what_stands_around_the_table(folder, name, content):
+    folder.put(name, content)
+    with pytest.raises(RunError, match="more than a table"):
+        folder.write(name, ONE, [(2,)], mode="append")
+    assert (folder.path / name).read_text() == content
 
 
 def test_a_folder_gains_parts_and_an_overwrite_removes_only_parts(folder):
@@ -156,7 +168,7 @@ def test_a_stream_that_fails_leaves_the_old_file(folder, entity):
     folder.write(entity, ONE, [(1,)])
     with pytest.raises(RunError, match=r"^the source is gone$"):
         folder.connector.stage(entity, [Column("n", BIGINT)], batches(), mode="overwrite")
-    assert (folder.read(entity).rows, os.listdir(folder.path)) == ([(1,)], [entity])
+    assert (folder.read(entity).rows, [path.name for path in folder.path.iterdir()]) == ([(1,)], [entity])
 
 
 class Crash(BaseException):

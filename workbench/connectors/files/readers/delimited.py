@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from io import BufferedReader
 from itertools import chain, count
 
@@ -15,6 +16,8 @@ from workbench.connectors.files.text import undecodable
 
 _HEAD = 64 << 10
 _SMALL = 192 << 10  # up to here, parsing is quicker than setting up a skim
+
+Piece = tuple[bytes | memoryview, bool]  # and whether it is known to hold nothing new
 
 
 class _Irregular(Exception):
@@ -59,7 +62,8 @@ class _Reader:
             with self.sheet.copying():
                 self._read(end)
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
-        return self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
+        survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
+        return replace(survey, has_more=len(self.layout.top) > self.job.format.header or bool(self.job.format.footer))
 
     def _end(self) -> int:
         """Where the data ends: before the footer and any blank lines."""
@@ -101,18 +105,21 @@ class _Reader:
             fix = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
             raise BadFile(self.job.name, "a quote opens and never closes", fix, line)
 
-    def _pieces(self, end: int) -> Iterable[tuple[bytes | memoryview, bool]]:
+    def _pieces(self, end: int) -> Iterable[Piece]:
         self.file.seek(self.start)
         if end - self.start <= _SMALL:
             return [(self.file.read(end - self.start), False)]
         head = self.file.read(_HEAD // 2) + self.file.readline()
-        pieces = chain([(head, False)], skim(self.file, self))
+        pieces: Iterable[Piece] = chain([(head, False)], skim(self.file, self))
         return _first_bytes(pieces, end - self.start)
 
     def _take(self, rows: list[Row], text: str) -> None:
-        present = rows if self.keeps_empty else [row for row in rows if row.fault or _has_value(row)]
-        if self.keeps_empty:
-            present = [row if row.cells or row.fault else row._replace(cells=[None] * len(self.header)) for row in rows]
+        if not self.keeps_empty:
+            present = [row for row in rows if row.fault or _has_value(row)]
+        elif len(self.header) == 1:
+            present = [row if row.cells or row.fault else row._replace(cells=[None]) for row in rows]
+        else:
+            present = [row for row in rows if row.fault or len(row.cells) > 1 or _has_value(row)]
         whole = [row.cells for row in present if len(row.cells) == len(self.header)]
         self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
         self.sheet.add(present)
@@ -138,7 +145,7 @@ class _Reader:
         if self._patterns is None:
             grammar = Grammar(self.layout.dialect, self.newline, multiline=not self.sheet.out)
             profiles = self.sheet.profiles
-            known = [profile.known() or [None] for profile in profiles]
+            known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
             choices = zip(*([*each, *[each[0]] * max(map(len, known))] for each in known), strict=False)
             padded = [profile.padded for profile in profiles]
             anchor = min(self.never_empty, default=None)
@@ -178,9 +185,7 @@ def _breaks(row: Row) -> int:
     return max(len(str(row.written).encode().splitlines()) - 1, 0)
 
 
-def _first_bytes(
-    pieces: Iterable[tuple[bytes | memoryview, bool]], size: int
-) -> Iterator[tuple[bytes | memoryview, bool]]:
+def _first_bytes(pieces: Iterable[Piece], size: int) -> Iterator[Piece]:
     for piece, known in pieces:
         if size > 0:
             yield piece[:size], known

@@ -1,8 +1,8 @@
 """Excel and OpenDocument workbooks. The whole sheet is read, past any blank row."""
 
 import zipfile
+from dataclasses import replace
 from datetime import date, time, timedelta
-from pathlib import Path
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -19,13 +19,13 @@ _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 def survey(job: Job) -> Survey:
     format = job.format
-    values = _values(job)
+    values, has_others = _values(job)
     skip = format.skip or 0
     rows = [
         Row(line, [_text(value, format.nulls) for value in cells]) for line, cells in enumerate(values[skip:], skip + 1)
     ]
     if not (present := [at for at, row in enumerate(rows) if filled(row.cells)]):
-        return Survey((), 0)
+        return Survey((), 0, has_more=has_others)
     at = present[0]
     if format.header and format.skip is None:
         at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
@@ -40,15 +40,12 @@ def survey(job: Job) -> Survey:
     kinds = [inferable({type(value) for value in column if value != ""}) for column in columns]
     sheet = Sheet(job, column_names(header), kinds=kinds, unit="row")
     sheet.add_all(rows)
-    return sheet.survey(without_spare_columns(sheet.fields(), header, format))
+    found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
+    return replace(found, has_more=has_others or at > present[0] or bool(skip or format.footer))
 
 
-def sheet_names(path: Path) -> list[str]:
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        return book.sheet_names
-
-
-def _values(job: Job) -> list[list[Any]]:
+def _values(job: Job) -> tuple[list[list[Any]], bool]:
+    """The sheet's cells, and whether there are other sheets."""
     try:
         if zipfile.is_zipfile(job.path):
             with zipfile.ZipFile(job.path) as archive:
@@ -57,8 +54,9 @@ def _values(job: Job) -> list[list[Any]]:
                         job.name, f"unpacks to more than the limit of {MAX_UNPACKED >> 30} GB", "Save it as CSV."
                     )
         with job.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            has_others = len(book.sheet_names) > 1
             if job.format.sheet is not None:
-                return _sheet(book, _named(job, book.sheet_names)).to_python(skip_empty_area=False)
+                return _sheet(book, _named(job, book.sheet_names)).to_python(skip_empty_area=False), has_others
             shown = [
                 each.name
                 for each in book.sheets_metadata
@@ -68,7 +66,7 @@ def _values(job: Job) -> list[list[Any]]:
             if len(sheets) > 1:
                 names = ", ".join(sheet.name for sheet in sheets)
                 raise BadFile(job.name, f"has several sheets: {names}", "Name one as `format: {sheet: NAME}`.")
-            return sheets[0].to_python(skip_empty_area=False) if sheets else []
+            return sheets[0].to_python(skip_empty_area=False) if sheets else [], has_others
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadFile(job.name, f"is not a readable workbook ({error})", "Save it again, or set `format`.") from None
 

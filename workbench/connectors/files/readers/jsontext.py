@@ -1,7 +1,9 @@
 """JSON, as one document or as a line for each record."""
 
 import json
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,14 +15,22 @@ from workbench.connectors.files.values.nested import DECODER
 
 MAX_DOCUMENT = 512 << 20
 MAX_LINE = 64 << 20
+_IDENTIFIER = re.compile(
+    r"(?!request|trace|correlation|batch|export|next|last)(\w+(_id|Id)|id|ID|Id)"
+)  # a wrapper has none
+_USUAL_LIST = re.compile(r"\b(data|items|records|results|rows|value)$")
+_NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
 
 
 def survey(job: Job) -> Survey:
     try:
         if job.format.type == "jsonl" or _has_a_record_on_each_line(job):
             return survey_records(job, partial(_lines, job), typed=True)
-        records = [Record(number, _fields(each)) for number, each in enumerate(_document(job), 1)]
-        return survey_records(job, records.__iter__, typed=True, unit="record")
+        document = _document(job)
+        listed = records_in(document, job.format.records)
+        records = [Record(number, _fields(each)) for number, each in enumerate(listed, 1)]
+        found = survey_records(job, records.__iter__, typed=True, unit="record")
+        return replace(found, has_more=listed is not document)
     except RecursionError:
         raise too_deep(job) from None
     except UnicodeDecodeError:
@@ -40,34 +50,41 @@ def at_path(document: Any, path: str) -> Any:
     return document
 
 
-def records_in(document: Any, path: str | None) -> list[Any]:
+def records_in(document: Any, path: str | None, is_page: bool = False) -> list[Any]:
     """Without a path: a list itself; the one list of objects that an object wraps; or else the object."""
     found = document if path is None else at_path(document, path)
-    if path is None and isinstance(found, dict):
-        lists = _lists_of_objects(found)
-        if len(lists) > 1:
+    if path is None and isinstance(found, dict) and not any(map(_IDENTIFIER.fullmatch, found)):
+        lists = _lists_in(found)
+        filled = {key: value for key, value in lists.items() if value}
+        if len(filled) > 1:
             fix = "Name one as `format: {records: PATH}`, or use `records: $` for the whole as one row."
-            raise Problem(f"has several lists of records: {', '.join(lists)}", fix)
-        found = next(iter(lists.values()), found)
+            raise Problem(f"has several lists of records: {', '.join(filled)}", fix)
+        if filled:
+            return next(iter(filled.values()))
+        if lists and (is_page or len(found) == 1 or any(map(_USUAL_LIST.search, lists))):
+            return []
     return found if isinstance(found, list) else [] if found is None else [found]
 
 
-def _lists_of_objects(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any]]:
-    lists = {prefix + key: value for key, value in wrapper.items() if isinstance(value, list)}
-    filled = {key: value for key, value in lists.items() if value and isinstance(value[0], dict)}
-    if not filled and not prefix:
-        for key, value in wrapper.items():
-            filled |= _lists_of_objects(value, f"{key}.") if isinstance(value, dict) else {}
-    return filled or dict(list({key: value for key, value in lists.items() if not value}.items())[:1])
+def _lists_in(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any]]:
+    """Those that hold objects or nothing, at the top or else one level down."""
+    lists = {
+        prefix + key: value
+        for key, value in wrapper.items()
+        if isinstance(value, list) and all(isinstance(first, dict) for first in value[:1]) and key not in _NO_RECORDS
+    }
+    for key, value in wrapper.items() if not lists and not prefix else ():
+        lists |= _lists_in(value, f"{key}.") if isinstance(value, dict) and key not in _NO_RECORDS else {}
+    return lists
 
 
-def _document(job: Job) -> list[Any]:
+def _document(job: Job) -> Any:
     if job.path.stat().st_size > MAX_DOCUMENT:
         fix = "Save it as JSON Lines, which has no limit."
         raise BadFile(job.name, f"is larger than the limit of {MAX_DOCUMENT >> 20} MB for one JSON document", fix)
     text = job.path.read_text("utf-8-sig")
     try:
-        return records_in(DECODER.decode(text), job.format.records) if text.strip() else []
+        return DECODER.decode(text) if text.strip() else []
     except json.JSONDecodeError as error:
         raise BadFile(job.name, _fault(error), "Correct the file, or set `format`.", error.lineno) from None
 

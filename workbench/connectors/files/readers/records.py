@@ -87,13 +87,13 @@ def find_layout(head: str, format: FileFormat) -> Layout:
 def _try(head: str, format: FileFormat, delimiter: str, hinted: bool) -> Layout:
     layout = Layout(Dialect(delimiter, format.quote, format.header, format.nulls))
     layout = _place_header(head, format, layout, hinted)
-    if not layout.header:
+    if not (header := layout.header):
         return layout
-    written = str(layout.header.written)
+    written = str(header.written)
     if delimiter in written and delimiter != " " and written.count(delimiter) == written.count(delimiter + " "):
         layout = replace(layout, spaced=True)
     if format.quote and written.startswith(format.quote):
-        rows = (row for row in (layout.header, *layout.sample) if not row.fault)
+        rows = (row for row in (header, *layout.sample) if not row.fault)
         quoted = all(all(_quoted([cell or "" for cell in row.cells], str(row.written), layout)) for row in rows)
         layout = replace(layout, dialect=replace(layout.dialect, quoted_nulls=quoted and not format.nulls))
     return _place_header(head, format, layout, hinted) if layout.spaced else layout

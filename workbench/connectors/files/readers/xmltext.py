@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NoReturn
 from xml.parsers import expat
@@ -22,7 +23,9 @@ Tags = tuple[str, ...]
 def survey(job: Job) -> Survey:
     if not job.path.stat().st_size:
         return Survey((), 0)
-    return survey_records(job, partial(_records, job, _record_paths(job)), typed=False)
+    paths = _record_paths(job)
+    found = survey_records(job, partial(_records, job, paths), typed=False)
+    return replace(found, has_more=any(path[:-1] != ("rows",) for path in paths))
 
 
 def _record_paths(job: Job) -> set[Tags]:

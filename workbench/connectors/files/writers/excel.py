@@ -83,7 +83,7 @@ class _Sheet:
 def _fits_a_cell(number: int | Decimal | float) -> bool:
     if isinstance(number, float):
         return isfinite(number) and float(f"{number:.16G}") == number
-    return abs(number) < 10**15 and Decimal(f"{float(number):.15G}") == number
+    return -(10**15) < number < 10**15 and Decimal(f"{float(number):.15G}") == number
 
 
 def _text(value: Any) -> str:
