@@ -91,6 +91,7 @@ class JournalOf(Question[Journal | None]):
     connection: str
     path: Path
     subscriber: str
+    flow: str
 
 
 def journal_named(name: str, journals: Iterable[Journal]) -> Journal:

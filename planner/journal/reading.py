@@ -52,8 +52,8 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
 def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> Column | None:
     """For a target that follows a journal by key: the column that says which rows to delete."""
     flow = context.flow
-    upstream = flow.upstream(context.key)
-    sources = [name for name in upstream if getattr(flow.operators[name], "journal", None)]
+    journals = (name for name, operator in flow.operators.items() if getattr(operator, "journal", None))
+    sources = [name for name in journals if context.key in flow.downstream(name)]
     if not sources or context.holds_rejects or target.mode == "append":
         return None
     if target.mode == "overwrite" or target.missing != "keep":
@@ -61,10 +61,11 @@ def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> Colu
     if (flag := scope.get(DELETED)) is None and not target.delete_when:
         fix = "Keep that column, or say which rows to delete with `delete_when`."
         raise Problem(f"'{DELETED}' does not come this far, so the deletes of '{sources[0]}' would be lost", fix)
-    for name in {name for source in sources for name in flow.downstream(source)}.intersection(upstream):
+    for name in dict.fromkeys(name for source in sources for name in flow.downstream(source)):
         operator = flow.operators[name]
         drops_rows = operator.type == "filter" or getattr(operator, "how", None) in ("inner", "semi")
-        if drops_rows and DELETED not in (getattr(operator, "condition", None) or ""):
+        is_on_the_way = drops_rows and context.key in flow.downstream(name)
+        if is_on_the_way and DELETED not in (getattr(operator, "condition", None) or ""):
             message = f"a deleted row has only its key, so '{name}' may keep it from being deleted here"
             context.warn(message, f"Let such rows pass: write `{DELETED} or ...` in a filter, or use a left join.")
     return flag
@@ -78,7 +79,7 @@ def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watch
         raise Problem("a journal cannot be read in a flow that another flow uses", "Read it in the outer flow.")
     if any(column.name.casefold() == DELETED for column in scan.columns):
         raise Problem(f"'{name}' has a column '{DELETED}' of its own")
-    if (journal := context.facts[JournalOf(connection, scan.table.path, subscriber)]) is None:
+    if (journal := context.facts[JournalOf(connection, scan.table.path, subscriber, context.flow.name)]) is None:
         fix = f"Start one: workbench journal start {connection} {name} --subscriber {subscriber}"
         raise Problem(f"'{name}' has no journal", fix)
     watched = next(table for table in journal.tables if table.path == scan.table.path)

@@ -31,12 +31,14 @@ class Consumption:
                 subscriber = journal.subscriber(question.subscriber)
                 if not journal.is_set:
                     journals = Journals(connectors, question.connection, cancellation)
-                    self._subscriptions[f"journal {subscriber.token}"] = journals, journal.name, subscriber
+                    stream = f"journal {subscriber.token} in {question.flow.partition('@')[0]}"
+                    self._subscriptions[stream] = journals, journal.name, subscriber
                 elif subscriber.locked is None:
                     message = f"'{question.subscriber}' has not locked the set '{journal.name}'"
                     raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
         loads = [root.load for root in roots if isinstance(root, Write) and not root.load.holds_rejects]
-        self._ledgers = [Ledger(connectors[name]) for name in {load.connection for load in loads}]
+        targets = (connectors[load.connection] for load in loads if self._subscriptions)
+        self._ledgers = list({target.system().identity: Ledger(target) for target in targets}.values())
 
     def catch_up(self) -> bool:
         """Moves each subscriber to where all of its targets are. Whether one moved, which outdates a plan."""
@@ -50,8 +52,12 @@ class Consumption:
 
     def begin(self, writing: WriteOptions | None) -> WriteOptions | None:
         """Opens a window in each journal. The options then have the targets record it."""
-        for stream, (journals, name, _) in self._subscriptions.items():
+        for stream, (journals, name, subscriber) in self._subscriptions.items():
             previous = _level(self._ledgers, stream)
+            if previous and int(previous) < subscriber.consumed:
+                message = f"changes of '{name}' were consumed that this flow's targets have not had"
+                fix = "Another flow has the same subscriber, or a target was restored. Subscribe anew with --all-rows."
+                raise RunError(message, fix)
             writing = writing or WriteOptions()
             entry = Entry(stream, _ITEM, str(journals.extend(name)), previous)
             writing = replace(writing, entries=(*writing.entries, entry))
@@ -63,6 +69,6 @@ def _level(ledgers: Sequence[Ledger], stream: str) -> str | None:
     taken = [ledger.read(stream).get(_ITEM) for ledger in ledgers]
     least = min(taken, key=lambda window: int(window or 0), default=None)
     for ledger, window in zip(ledgers, taken, strict=True):
-        if window != least and (now := ledger.read(stream).get(_ITEM)) != least:  # two names may share a ledger
-            ledger.record([Entry(stream, _ITEM, least, now)])
+        if window != least:
+            ledger.record([Entry(stream, _ITEM, least, window)])
     return least

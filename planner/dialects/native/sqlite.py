@@ -23,7 +23,6 @@ from planner.facts import TableColumn
 from planner.types import STRING, DataType, Kind
 
 NUMBER_DIGITS = 15  # that a double keeps
-FAULT_MARK = "~~"  # around the message of an error that a query raises on purpose
 
 _TYPES = {
     "bool": types.BOOLEAN,
@@ -44,6 +43,7 @@ _BY_WORD = {
     "blob": types.BINARY,
     **dict.fromkeys(("real", "floa", "doub"), types.DOUBLE),
 }
+_UNTYPED = ("", "any")
 _DECIMALS = ("numeric", "decimal", "number", "decimal_text", "decimal_blob")
 
 
@@ -87,7 +87,7 @@ class SqliteTypes(NativeTypes):
             return function("ROUND", ref, type.scale)
         if type == types.DOUBLE and not _has_word(native, "real", "floa", "doub"):
             return cast(ref, "REAL")
-        if type == STRING and not _has_word(native, "char", "clob", "text"):
+        if type == STRING and not _is_text(native):
             return cast(ref, "TEXT")
         return ref
 
@@ -117,14 +117,24 @@ class SqliteTypes(NativeTypes):
                 function("TYPEOF", _timestamp(ref)).eq("text"),
                 function("LENGTH", function("RTRIM", _fraction(ref), "0")) <= 7,
             ]
+        elif type == STRING:  # a double becomes text of only 15 digits
+            fits = [
+                exp.or_(
+                    storage.isin("text", "integer"), exp.and_(is_number, ref.eq(cast(cast(ref.copy(), "TEXT"), "REAL")))
+                )
+            ]
         else:
-            fits = [storage.neq("blob") if type == STRING else storage.eq("blob")]
+            fits = [storage.eq("blob")]
         return exp.case().when(exp.and_(*fits), exp.false()).else_(storage.neq("null"))
 
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
         native = self.own(target)
         if is_timestamp(target.type):
             return function("REPLACE", value, ".000000", "")
+        if native and target.type == STRING and native.name not in _UNTYPED and not _is_text(native):
+            number = cast(value.copy(), "NUMERIC")  # which such a column makes of any text that reads as one
+            is_altered = exp.and_(number.eq(value), _joined(number, "").neq(_joined(value, "")))
+            return function("IIF", is_altered, _fault(f"column '{target.name}' would make a number of ", value), value)
         if native is None or not is_long_decimal(target.type) or _has_word(native, "text"):
             return value
         digits = function("RTRIM", function("RTRIM", value, "0"), ".") if target.type.scale else value
@@ -137,6 +147,12 @@ class SqliteTypes(NativeTypes):
         stored = exp.case().when(is_number, cast(digits.copy(), "NUMERIC"))
         return stored.when(function("TYPEOF", value).neq("null"), otherwise)
 
+    def taking(self, target: TableColumn, source: AnyColumn) -> TableColumn:
+        if target.native is None or not is_open(target.native) or not self.holds(source.type):
+            return target
+        takes = source.type.is_numeric or (target.native.name in _UNTYPED and source.type.kind is not Kind.VOID)
+        return replace(target, type=source.type) if takes else target
+
     def staging_declaration(self, column: AnyColumn) -> str:
         return "TEXT" if is_timestamp(column.type) or is_long_decimal(column.type) else self.declaration(column.type)
 
@@ -147,12 +163,21 @@ class SqliteTypes(NativeTypes):
         return "TEXT" if type.is_nested else super().declaration(type)
 
 
+def is_open(native: NativeType) -> bool:
+    """Whether the declaration leaves the type to the values."""
+    return native.name in (*_UNTYPED, "num", "numeric", "decimal", "number") and native.precision is None
+
+
 def is_timestamp(type: DataType) -> bool:
     return type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ)
 
 
 def is_long_decimal(type: DataType) -> bool:
     return type.kind is Kind.DECIMAL and type.precision > NUMBER_DIGITS
+
+
+def _is_text(native: NativeType) -> bool:
+    return _has_word(native, "char", "clob", "text")
 
 
 def _has_word(native: NativeType, *words: str) -> bool:
@@ -165,8 +190,8 @@ def _joined(*parts: exp.Expression | str) -> exp.Expression:
 
 
 def _fault(message: str, value: exp.Expression) -> exp.Expression:
-    """SQLite has no function that raises, but it quotes a bad JSON path in its error."""
-    return function("JSON_EXTRACT", "{}", _joined(FAULT_MARK + message, value, FAULT_MARK))
+    """SQLite has no function that raises, but it quotes a bad JSON path in its error. `reason_in` finds the marks."""
+    return function("JSON_EXTRACT", "{}", _joined(f"~~{message}", value, "~~"))
 
 
 def _zone(ref: exp.Expression) -> exp.Expression:

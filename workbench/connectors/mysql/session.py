@@ -14,6 +14,7 @@ from planner.columns.column import Column
 from planner.dialects.native import split_name
 from planner.dialects.native.mysql import MySqlTypes
 from planner.engines import Engine
+from planner.expressions.sql.failures import reason_in
 from workbench import secrets
 from workbench.connectors.base import Argument, DatabaseError
 from workbench.connectors.sql.session import Batches, Row, SqlSession
@@ -151,7 +152,7 @@ class MySqlSession(SqlSession):
         code, message = error.args if len(error.args) == 2 else (0, str(error))
         if code in _LOST:
             message = f"the connection to {self.engine} was lost"
-        return DatabaseError(secrets.redact(message), code=str(code))
+        return DatabaseError(secrets.redact(reason_in(message)), code=str(code))
 
     def _interrupt(self) -> None:
         # Not KILL QUERY: SLEEP, GET_LOCK and a procedure's handlers take that for an ordinary end.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import psycopg
@@ -11,6 +12,7 @@ from psycopg import pq
 from planner.columns.column import Column
 from planner.dialects.native import natives
 from planner.engines import Engine
+from planner.expressions.sql.failures import reason_in
 from workbench import secrets
 from workbench.connectors.base import Argument, DatabaseError, Relay
 from workbench.connectors.postgres.copying import Field, copy_in, copy_out, relay_format
@@ -23,6 +25,9 @@ if TYPE_CHECKING:
 _SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex';
     SET extra_float_digits = 3; SET standard_conforming_strings = on; SET array_nulls = on;
     SET transform_null_equals = off; SET client_min_messages = error"""
+# COPY refuses a table with row security, and goes past a table's rules.
+_NEEDS_INSERT = "SELECT relhasrules OR row_security_active(oid) FROM pg_class WHERE oid = %s::regclass"
+_DETOUR = "_workbench_detour"
 _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")
 
 
@@ -41,9 +46,10 @@ class PostgresSession(SqlSession):
         self.prepare()
 
     def prepare(self) -> None:
-        # So that the query of a killed run ends too, and lets go of its locks.
-        watch = "; SET client_connection_check_interval = 2000" if self.engine.version >= (14,) else ""
-        self.execute(_SETTINGS + watch)
+        self.execute(_SETTINGS)
+        if self.engine.version >= (14,):  # so that the query of a killed run ends too, and lets go of its locks
+            with suppress(DatabaseError):  # a server on Windows cannot
+                self.execute("SET client_connection_check_interval = 2000")
 
     def reset(self) -> None:
         self.rollback()
@@ -57,9 +63,14 @@ class PostgresSession(SqlSession):
         return dict(zip(outputs, rows[0] if rows else (), strict=False))
 
     def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+        target = self.quote(*table)
+        if self.fetch(_NEEDS_INSERT, target)[0][0]:
+            rows = self.receive(_DETOUR, columns, batches)
+            stored = f"{target} ({self.listed(columns)})"
+            self.execute(f"INSERT INTO {stored} SELECT * FROM {_DETOUR}; DROP TABLE {_DETOUR}")
+            return rows
         if not (isinstance(batches, Relay) and isinstance(source := batches.reader, PostgresSession)):
             return super().load(table, columns, batches)
-        target = self.quote(*table)
         sent, taken = source.fields(batches.sql), self.fields(f"SELECT {self.listed(columns)} FROM {target}")
         if (format := relay_format(sent, taken)) is None:
             return super().load(table, columns, batches)
@@ -130,7 +141,7 @@ class PostgresSession(SqlSession):
 
     def _failure(self, error: psycopg.Error) -> RunError:
         found = error.diag
-        message = found.message_primary or str(error).strip().partition("\n")[0]
+        message = reason_in(found.message_primary or str(error).strip().partition("\n")[0])
         if (place := found.context or "").startswith("COPY ") and ", column " in place:
             message = f"column '{place.partition(', column ')[2].partition(': ')[0]}': {message}"
         if found.message_detail:

@@ -7,6 +7,7 @@ from typing import Any
 
 from planner import types
 from planner.dialects.native.names import Path, find_table
+from planner.dialects.native.sqlite import is_open
 from planner.facts import ForeignKey, Table, TableColumn
 from planner.types import DataType
 from workbench.connectors.base import DatabaseError
@@ -14,7 +15,6 @@ from workbench.connectors.sql.catalog import foreign_keys, row_bytes
 from workbench.connectors.sqlite.session import SqliteSession
 
 _SAMPLE_ROWS = 1000
-_OPEN_TYPES = ("", "any", "num", "numeric", "decimal", "number")
 _TABLES = "SELECT name, type, sql FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
 
 
@@ -62,7 +62,7 @@ def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = 
         type, native = session.types.describe("" if is_view and declaration == "BLOB" else declaration)
         native = replace(native, exact_text=not collated)
         columns.append(TableColumn(column, type, not not_null, native, default is not None, bool(generated)))
-    if open := [column for column in columns if column.type.is_temporal or _is_open(column)]:
+    if open := [column for column in columns if column.type.is_temporal or (column.native and is_open(column.native))]:
         sample = session.fetch(f"SELECT {session.listed(open)} FROM {session.quote(name)} LIMIT {_SAMPLE_ROWS}")
         settled = {
             column.name: _settled(column, [value for value in values if value is not None])
@@ -70,10 +70,6 @@ def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = 
         }
         columns = [replace(column, type=settled.get(column.name, column.type)) for column in columns]
     return columns
-
-
-def _is_open(column: TableColumn) -> bool:
-    return column.native is not None and column.native.name in _OPEN_TYPES and column.native.precision is None
 
 
 def _settled(column: TableColumn, values: list[Any]) -> DataType:

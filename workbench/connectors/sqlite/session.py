@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native.sqlite import FAULT_MARK, SqliteTypes
+from planner.dialects.native.sqlite import SqliteTypes
 from planner.engines import Engine
+from planner.expressions.sql.failures import reason_in
 from planner.facts import TableColumn
 from planner.relations import Scan
 from workbench import secrets
@@ -46,7 +47,7 @@ class SqliteSession(SqlSession):
         self.types = SqliteTypes(engine)
         self.cancellation = cancellation
         self._lock_timeout = lock_timeout
-        self.execute("PRAGMA cache_size = -65536")
+        self.execute("PRAGMA cache_size = -65536; PRAGMA foreign_keys = ON")
 
     def verify(self, scan: Scan) -> None:
         """Any column can hold any value here, and a query would take the text 'n/a' for a number without a word."""
@@ -120,11 +121,9 @@ class SqliteSession(SqlSession):
                 self.connection.executemany(insert, rows)
         except BaseException:
             if self.connection.in_transaction:
-                self._cursor("ROLLBACK TO workbench_load")
+                self._execute("ROLLBACK TO workbench_load; RELEASE workbench_load")
             raise
-        finally:
-            if self.connection.in_transaction:
-                self._cursor("RELEASE workbench_load")
+        self._cursor("RELEASE workbench_load")
 
     def _analyse(self, name: str) -> None:
         self.execute(f"ANALYZE temp.{self.quote(name)}")
@@ -134,8 +133,8 @@ class SqliteSession(SqlSession):
 
     def _failure(self, error: sqlite3.Error) -> RunError:
         message, name = str(error), getattr(error, "sqlite_errorname", "")
-        if message.count(FAULT_MARK) >= 2:
-            message = message.partition(FAULT_MARK)[2].rpartition(FAULT_MARK)[0].replace("''", "'")
+        if (reason := reason_in(message)) != message:
+            message = reason.replace("''", "'")
         if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_IOERR")):
             message = f"{self.path}: {message}"
         return DatabaseError(secrets.redact(message), code=name)

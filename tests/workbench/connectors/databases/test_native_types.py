@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.connectors import Link, batches_of
+from tests.support.connectors import Link, batches_of, columns_of
 from workbench.connectors.base import Relay
 from workbench.errors import RunError
 
@@ -225,6 +225,7 @@ def test_a_relay_never_lets_the_target_round(postgres, connect):
         ("sqlite", "date", "'2024-01-01'", "'01/02/2024'"),
         ("sqlite", "datetime", "'2024-01-01'", "'2024-01-01 00:00:00.1234567'"),
         ("sqlite", "text", "'a'", "x'ff'"),
+        ("sqlite", "", "'a'", "0.1 + 0.2"),
         ("duckdb", "date", "'2024-01-01'", "'infinity'"),
         ("duckdb", "timestamp[]", "[]", "['-infinity']"),
         ("duckdb", "hugeint", "1", "1" * 39),
@@ -256,3 +257,13 @@ def test_sqlite_refuses_digits_that_its_column_would_drop(sqlite):
     with pytest.raises(RunError, match="column 'amount' keeps 15 digits"):
         link.write("t", columns, batches_of(columns, [(Decimal("12345678901234567.89"),)]))
     assert sqlite.rows("SELECT * FROM t") == [(1234567890123.45,)]
+
+
+def test_sqlite_columns_that_would_convert_a_value(sqlite):
+    sqlite.execute("CREATE TABLE t (code string, anything, n numeric)")
+    link, columns = Link(sqlite.settings), columns_of(code="string", anything="int", n="bigint")
+    rows = [("7", 1, 2**53 + 1), ("7a", None, None)]
+    link.write("t", columns, batches_of(columns, rows))
+    assert link.read("t") == rows
+    with pytest.raises(RunError, match="column 'code' would make a number of 007"):
+        link.write("t", columns, batches_of(columns, [("007", 1, 1)]))

@@ -192,3 +192,19 @@ def test_procedures(database, link):
     with link.session() as session:
         session.run(f"CREATE PROCEDURE {signature} {body}", {})
         assert session.call("Twice", arguments) == {"total": Decimal("9.50"), "note": "done"}
+
+
+def test_foreign_keys_hold(database, link):
+    database.execute(
+        "CREATE TABLE p (n bigint PRIMARY KEY); CREATE TABLE t (n bigint, FOREIGN KEY (n) REFERENCES p (n))"
+    )
+    with link.session() as session, pytest.raises(RunError, match=r"(?i)foreign key"):
+        session.load(("t",), N, batches_of(N, [(1,)]))
+
+
+def test_a_postgres_load_follows_a_tables_rules(postgres, connect):
+    postgres.execute("""CREATE TABLE t (n bigint); CREATE TABLE seen (n bigint);
+        CREATE RULE also AS ON INSERT TO t DO ALSO INSERT INTO seen VALUES (NEW.n)""")
+    with connect(postgres).session() as session:
+        assert session.load(("t",), N, batches_of(N, [(1,)])) == 1
+    assert postgres.rows("SELECT * FROM t, seen") == [(1, 1)]
