@@ -105,8 +105,9 @@ def run_loader(
                 flow, options, run_id=new_id(), listener=listener, cancellation=stop, path=(*path, load.target)
             )
             load.status, load.counts = result.status, result.targets["target"]
-        except WorkbenchError as error:
-            error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
+        except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
+            if isinstance(error, WorkbenchError):
+                error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
             load.status, load.error = status_of(error).value, message_of(error)
         load.seconds = time.monotonic() - started
 

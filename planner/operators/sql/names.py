@@ -72,7 +72,7 @@ class Names:
 
     def starred(self, item: exp.Expr) -> list[Column]:
         """The columns of `*`, `orders.*` or `* EXCEPT (a, b)`."""
-        star, columns = item if isinstance(item, exp.Star) else item.this, self.columns
+        star, names = item if isinstance(item, exp.Star) else item.this, self
         only_has(star, "except_")
         if isinstance(item, exp.Column) and item.table:
             alias = ".".join(part.name for part in item.parts[:-1])
@@ -81,11 +81,11 @@ class Names:
                     raise NeedsSpark("the fields of a struct as *")
                 fix = suggest(alias, (table.aliases[0] for table in self.tables), "tables")
                 raise Problem(f"there is no table '{alias}' here", fix, span=span_of(item))
-            columns = table.scope.columns
-        dropped = [self.resolve(name_parts(name)) for name in star.args.get("except_") or ()]
+            names = replace(self, tables=(table,), columns=table.scope.columns)
+        dropped = [names.resolve(name_parts(name)) for name in star.args.get("except_") or ()]
         if any(fields for _, fields in dropped):
             raise NeedsSpark("EXCEPT with the field of a struct")
-        return [self.as_seen(column) for column in columns if (column, ()) not in dropped]
+        return [self.as_seen(column) for column in names.columns if (column, ()) not in dropped]
 
     def table(self, alias: str) -> Table | None:
         return next((table for table in self.tables if alias.casefold() in table.aliases), None)

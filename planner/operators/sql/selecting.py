@@ -68,12 +68,16 @@ def _items(block: Block, tree: exp.Expr) -> list[Item]:
 
 
 def _default_name(tree: exp.Expr, expr: Expr) -> str:
+    """Spark's name for a column without an alias, in the common cases."""
     while isinstance(tree, exp.Paren | exp.Cast):
         tree = tree.this
     if isinstance(tree, exp.Column | exp.Dot):
         is_own = isinstance(expr, Ref) and expr.column.name.casefold() == tree.name.casefold()
         return expr.column.name if isinstance(expr, Ref) and is_own else tree.name
-    return tree.sql("spark", normalize_functions="lower", comments=False).replace("count(*)", "count(1)")
+    if isinstance(tree, exp.Literal):
+        return tree.name or "empty"
+    text = tree.sql("spark", normalize_functions="lower", comments=False).replace("count(*)", "count(1)")
+    return f"({text})" if isinstance(tree, exp.Binary) else text
 
 
 def _aliased(items: list[Item], name: exp.Column) -> Expr | None:
