@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALLED := .venv/.installed
 
-.PHONY: demo test quick lint install java lock
+.PHONY: demo test quick bench lint install java lock
 
 demo: install java
 	@test ! -e demo || { echo "Keeping the last demo as demo.old"; rm -rf demo.old; mv demo demo.old; }
@@ -15,6 +15,9 @@ test: lint java
 
 quick: install
 	$(BIN)/pytest -n 2 --dist loadfile -m "not servers and not spark and not slow"
+
+bench: java
+	$(BIN)/python -m benchmarks
 
 lint: install
 	$(BIN)/ruff check .

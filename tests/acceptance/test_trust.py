@@ -119,7 +119,7 @@ def test_state_is_private_whatever_the_umask(project):
 
 def test_looking_runs_none_of_the_workspaces_code(project):
     ran = project.root / "ran"
-    project.write("code.py", f"open({str(ran)!r}, 'w').close()\ndef same(frame): return frame\n")
+    project.write("code.py", f"open({str(ran)!r}, 'w').close()\ndef same(frame): return print('hello') or frame\n")
     project.write("in.csv", "a\n1\n")
     python = {"type": "python", "input": "rows", "function": "code.py:same", "schema": {"a": "bigint"}}
     flow = copy("files", "in.csv", python=python)
@@ -129,8 +129,8 @@ def test_looking_runs_none_of_the_workspaces_code(project):
     for arguments in (["validate"], ["explain", "f"], ["doctor"], ["publish", "p"]):
         project.json(*arguments)
     assert not ran.exists()
-    project.json("run", "f")
-    assert ran.exists()
+    called = project.cli("run", "f", "--json")
+    assert (called.json["status"], "hello" in called.err, ran.exists()) == ("SUCCESS", True, True)
 
 
 def test_text_is_never_markup_or_a_terminal_escape(project):

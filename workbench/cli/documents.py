@@ -27,7 +27,10 @@ def failure_document(error: WorkbenchError, arguments: Sequence[str]) -> dict[st
     status = "INVALID" if isinstance(error, DefinitionError) else "CANCELED" if isinstance(error, Canceled) else "ERROR"
     record = {} if error.result is None else result_document(error.result)
     errors = [found for found in error.diagnostics if found.severity == "error"]
+    told: dict[str, Any]
     told = {"error": redact("\n".join(map(str, errors))), "errors": errors, "diagnostics": error.diagnostics}
+    if committed := getattr(error, "committed", None):
+        told |= {"committed": committed, "rows_moved": None, "rows_written": None}
     return {"status": status, **blank, **record, **told}
 
 

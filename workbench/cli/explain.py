@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Mapping
-from itertools import groupby
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.tree import Tree
 
-    from planner.plan import Plan, Stage
+    from planner.plan import Plan, Reason, Stage
     from planner.relations import Relation
     from workbench.execution.results import Measure
 
@@ -60,6 +60,7 @@ def explain(
 
 
 def _show(name: str, plan: Plan, measures: Mapping[str, Measure], verbose: bool) -> None:
+    from rich.padding import Padding
     from rich.tree import Tree
 
     title = styled(name, "bold") + styled(f": {plan.pushdown.replace('none', 'no')} pushdown", "bold cyan")
@@ -73,10 +74,14 @@ def _show(name: str, plan: Plan, measures: Mapping[str, Measure], verbose: bool)
     output.print(tree)
     if plan.reasons:
         output.print("\nWhy", style="bold")
-    for (reason, rewrite), alike in groupby(plan.reasons, lambda each: (each.reason, each.rewrite)):
-        output.print(styled(f"  {', '.join(each.operator for each in alike)}: ", "magenta") + styled(redact(reason)))
-        if rewrite:
-            output.print(styled("    This would be pushed: ", "dim") + styled(redact(rewrite), "green"))
+    alike: dict[Reason, list[str]] = {}
+    for reason in sorted(plan.reasons, key=lambda reason: not reason.is_held_back):
+        alike.setdefault(replace(reason, operator=""), []).append(reason.operator)
+    for reason, operators in alike.items():
+        why = styled(redact(reason.reason), "yellow" if reason.is_held_back else "")
+        output.print(Padding(styled(f"{', '.join(operators)}: ", "magenta") + why, (0, 0, 0, 2), expand=False))
+        if reason.rewrite:
+            output.print(styled("    This would be pushed: ", "dim") + styled(redact(reason.rewrite), "green"))
 
 
 def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Measure], shown: set[Stage]) -> None:

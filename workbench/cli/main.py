@@ -2,11 +2,12 @@
 
 import atexit
 import gc
+import io
 import os
 import pkgutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +17,7 @@ from typer.core import TyperCommand, TyperGroup
 from planner.diagnostics import Diagnostic
 from workbench.cli.commands import COMMANDS, Command
 from workbench.cli.documents import failure_document
-from workbench.cli.output import emit, report, say
+from workbench.cli.output import emit, report, reserving_stdout, say
 from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
@@ -25,12 +26,15 @@ _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_o
 def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command] = COMMANDS) -> int:
     """Returns the exit status: 0 success, 1 the run failed, 2 a wrong definition or call."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    as_json = "--json" in arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal's encoding lacks fails no run
     try:
-        with _collecting_rarely():
+        with _collecting_rarely(), reserving_stdout() if as_json else nullcontext():
             return _call(arguments, commands)
     except WorkbenchError as error:
         report(error.diagnostics)
-        if "--json" in arguments:
+        if as_json:
             emit(failure_document(error, arguments))
         return error.exit_status
 

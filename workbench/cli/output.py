@@ -7,8 +7,9 @@ import json
 import math
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any, TextIO
 
 from planner.diagnostics import Diagnostic
 from workbench.secrets import redact
@@ -22,6 +23,7 @@ _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
 _ESCAPES_IN_LINES = _ESCAPES | {ord("\n"): "\n", ord("\t"): "\t"}
 _COLOURS = {"error": 31, "warning": 33, "note": 36}
 _LOG_WIDTH = 10_000  # a log or a pipe has no edge to wrap at
+_reserved: list[TextIO] = []
 
 
 def printable(value: object, lines: bool = False) -> str:
@@ -81,9 +83,21 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
 
 
+@contextmanager
+def reserving_stdout() -> Iterator[None]:
+    """Keeps standard output for `emit`. What a user's Python prints goes to standard error."""
+    _reserved.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _reserved.pop()
+
+
 def emit(document: Any) -> None:
     """The one JSON document of `--json`."""
-    print(json.dumps(jsonable(document), indent=2 if sys.stdout.isatty() else None), flush=True)
+    stream = _reserved[-1] if _reserved else sys.stdout
+    print(json.dumps(jsonable(document), indent=2 if stream.isatty() else None), file=stream, flush=True)
 
 
 def jsonable(value: Any) -> Any:
