@@ -131,6 +131,6 @@ def cast(value: exp.Expression, declaration: str) -> exp.Expression:
     return exp.Cast(this=value, to=verbatim(declaration))
 
 
-def function(name: str, *arguments: exp.Expression | str | int) -> exp.Expression:
+def function(name: str, *arguments: exp.Expr | str | int) -> exp.Expression:
     """A call that sqlglot does not translate. Text and numbers are literals; trees are copied."""
     return exp.Anonymous(this=name, expressions=[exp.convert(argument, copy=True) for argument in arguments])

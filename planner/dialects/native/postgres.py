@@ -76,6 +76,9 @@ class PostgresTypes(NativeTypes):
         return super().holds(_element(type))
 
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+        if declaration.endswith(" domain[]"):
+            type, native = self.describe(declaration.removesuffix(" domain[]") + "[]")
+            return type, replace(native, name="domain[]")
         if declaration.endswith("[]"):
             element, native = self.describe(declaration.removesuffix("[]"))
             return types.array(element), replace(native, name=f"{native.name}[]", declaration=declaration)
@@ -95,7 +98,7 @@ class PostgresTypes(NativeTypes):
         native = self.own(column)
         if native and native.name == "inet":
             return function("ABBREV", ref)  # a cast would add /32 to each address
-        if native and (native.name.removesuffix("[]") in ("money", "oid") or _only_travels_as_text(column)):
+        if native and (native.name.removesuffix("[]") in ("money", "oid", "domain") or _only_travels_as_text(column)):
             return cast(ref, self.declaration(column.type))
         return ref
 
@@ -106,6 +109,8 @@ class PostgresTypes(NativeTypes):
         # A cast to a length cuts in silence, where the assignment that follows refuses.
         match native.name.removesuffix("[]"):
             case "char" | "varchar":
+                return value
+            case "domain" if native.length:
                 return value
             case "bit" | "varbit":
                 return cast(value, "varbit[]" if target.type.is_nested else "varbit")

@@ -21,13 +21,13 @@ _TABLES = """
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't'"""
 
-# A domain is read as the type beneath it.
+# A domain is read as the type beneath it. An array of one is marked, since it has none of that array's operators.
 _BASE_TYPES = """
     base (position, type, modifier, suffix) AS (
         SELECT position, type, modifier, '' FROM given
         UNION ALL
         SELECT position, COALESCE(e.oid, t.typbasetype), CASE WHEN e.oid IS NULL THEN t.typtypmod ELSE modifier END,
-               CASE WHEN e.oid IS NULL THEN suffix ELSE '[]' END
+               CASE WHEN e.oid IS NULL THEN suffix ELSE ' domain[]' END
         FROM base JOIN pg_type t ON t.oid = type LEFT JOIN pg_type e ON e.oid = t.typelem AND e.typtype = 'd'
         WHERE t.typtype = 'd' OR e.oid IS NOT NULL),
     declared AS (

@@ -267,3 +267,23 @@ def test_sqlite_columns_that_would_convert_a_value(sqlite):
     assert link.read("t") == rows
     with pytest.raises(RunError, match="column 'code' would make a number of 007"):
         link.write("t", columns, batches_of(columns, [("007", 1, 1)]))
+
+
+@pytest.mark.parametrize("target", ["postgres", "sqlite"])
+@pytest.mark.parametrize("database", ["postgres", "mysql", "duckdb"], indirect=True)
+def test_a_flow_merges_them_again_and_again(project, database, cases, target, scratch, connect):
+    is_twin = target == database.kind
+    other = database if is_twin else scratch(target)
+    database.execute("DELETE FROM odd WHERE c0 IS NULL; ALTER TABLE twin ADD COLUMN k int")
+    out = {"connection": "b", "entity": "twin", "mode": "merge", "key": "k", "create": True}
+    operators = {
+        "odd": {"type": "source", "connection": "a", "entity": "odd"},
+        "keyed": {"type": "expression", "input": "odd", "derive": {"k": "1"}},
+        "out": {"type": "target", "input": "keyed", **out},
+    }
+    project.connect(a=database, b=other).flow("copy", operators)
+    project.json("run", "copy")
+    project.json("run", "copy")
+    ((*copied, _),) = connect(other).read("twin")
+    for column, value, case in zip(connect(database).describe("odd").columns, copied, cases, strict=True):
+        assert column.type.is_nested or value == case[3], case
