@@ -39,7 +39,10 @@ def listed(values: Iterable[Value]) -> Node:
 
 
 def record(fields: Mapping[str, Value]) -> Node:
-    pairs = [exp.PropertyEQ(this=exp.to_identifier(name), expression=node(value)) for name, value in fields.items()]
+    pairs = [
+        exp.PropertyEQ(this=exp.to_identifier(name, quoted=True), expression=node(value))
+        for name, value in fields.items()
+    ]
     return exp.Struct(expressions=pairs)
 
 

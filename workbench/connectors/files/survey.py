@@ -37,9 +37,10 @@ class Dialect:
 class Survey:
     fields: tuple[Field, ...]
     rows: int
-    dialect: Dialect | None = None  # None for Parquet
+    dialect: Dialect | None = None  # of delimited text
     copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
     misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
+    is_json: bool = False  # DuckDB reads the JSON Lines themselves
     estimated: bool = False  # the number of rows
     encoding: str | None = None  # of text
     has_more: bool = False  # than its table: a title, other sheets, or something around the records

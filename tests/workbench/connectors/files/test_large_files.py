@@ -7,7 +7,8 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.connectors.files.readers import delimited, skim
+from planner.formats import Reading
+from workbench.connectors.files.readers import delimited, jsonskim, skim
 from workbench.errors import RunError
 
 pytestmark = pytest.mark.slow
@@ -91,3 +92,52 @@ def test_skimming_agrees_with_parsing_every_row(folder, monkeypatch, seed):
     monkeypatch.setattr(skim, "_PIECE", 40)
     monkeypatch.setattr(skim, "_BLOCK", 700)
     assert (outcome("c.csv"), outcome("d.csv", rejects=True)) == parsed
+
+
+MEMBERS = [
+    ["1", "22", "null"],
+    ["1.5", "22.25"],
+    ['"x"', '"é\\n\\u00e9"', '""', '"12"'],
+    ['"2024-01-02"', "null"],
+    ['"2024-01-02T03:04:05Z"'],
+    ["true", "false"],
+    ['{"x": 1, "y": ["a"]}', '{"y": []}', "null"],
+    ['[{"k": 1.5}, {"k": 2}]', "[]"],
+    ["[1, 2]", "[]"],
+    ["null"],
+]
+ODD_MEMBERS = [
+    *["2.755", "12345678901234567.89", "1e+30", "9223372036854775808", '"x"', '""', '"2024-02-30"', "true", "{", "NaN"],
+    *['{"x": 2.5}', '{"z": "new"}', '[{"k": 123456789012}]', "[1234567890123456789012]", '1, "it\'s late": 1'],
+]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_skimming_json_lines_agrees_with_parsing_every_record(folder, monkeypatch, seed):
+    pick = random.Random(seed)
+    members = [pick.choice(MEMBERS) for _ in range(3)]
+    rows = [[pick.choice(values) for values in members] for _ in range(200)]
+    for _ in range(pick.randint(0, 2)):
+        rows[pick.randrange(50, 200)][pick.randrange(3)] = pick.choice(ODD_MEMBERS)
+    lines = ["{" + ", ".join(f'"c{at}": {value}' for at, value in enumerate(row)) + "}" for row in rows]
+    content = pick.choice(["\n", "\r\n\r\n"]).join(lines)
+    schema = pick.choice([{}, {}, {}, {"c0": "decimal(8,3)"}, {"c0": "timestamp"}, {"c0": "string"}])
+    rules = pick.choice([(), [{"exclude": "c1"}]])
+
+    def outcome(name):
+        try:
+            return repr(folder.parse(content, name, schema=schema, rules=rules))
+        except RunError as error:
+            return str(error).replace(name, "")
+
+    parsed = outcome("a.jsonl")
+    monkeypatch.setattr(jsonskim, "_SMALL", 0)
+    monkeypatch.setattr(jsonskim, "_HEAD", 500)
+    monkeypatch.setattr(skim, "_PIECE", 200)
+    assert outcome("b.jsonl") == parsed
+
+
+def test_regular_json_lines_are_read_in_place(folder):
+    file = folder.put("a.jsonl", '{"n": 1, "at": {"x": [1]}}\n' * 30_000 + '{"n": 12345678901234567.89, "late": "a"}')
+    assert folder.read("a.jsonl").rows[-1] == (Decimal("12345678901234567.89"), None, "a")
+    assert folder.connector.survey(folder.connector.stat("a.jsonl"), Reading()).path == file

@@ -21,50 +21,53 @@ class Record(NamedTuple):
     written: str | None = None
 
 
-def survey_records(job: Job, records: Callable[[], Iterator[Record]], *, typed: bool, unit: str = "line") -> Survey:
-    """Goes through the records twice: for their names and shapes, and then for their values."""
-    shape, series, first_fault = Shape(typed), records(), None
-    try:
-        while (batch := list(islice(series, _BATCH))) and len(shape.fields) <= MAX_COLUMNS:
-            shape.absorb([record.fields for record in batch])
-            first_fault = first_fault or next((record for record in batch if record.fault), None)
-    except TooDeep:
-        raise too_deep(job) from None
-    if not shape.fields:
-        if first_fault:
+class Table:
+    def __init__(self, job: Job, records: Callable[[], Iterator[Record]], *, typed: bool, unit: str = "line") -> None:
+        """Goes through the records for their names and shapes."""
+        shape, series, first_fault = Shape(typed), records(), None
+        try:
+            while (batch := list(islice(series, _BATCH))) and len(shape.fields) <= MAX_COLUMNS:
+                shape.absorb([record.fields for record in batch])
+                first_fault = first_fault or next((record for record in batch if record.fault), None)
+        except TooDeep:
+            raise too_deep(job) from None
+        if first_fault and not shape.fields:
             raise BadFile(job.name, str(first_fault.fault), "Correct the file, or set `format`.", first_fault.line)
-        return Survey((), 0)
-    keys, shapes = list(shape.fields), list(shape.fields.values())
-    sheet = Sheet(
-        job,
-        column_names(keys),
-        kinds=[inferable(each.classes) if typed else None for each in shapes],
-        nested={at: each.type for at, each in enumerate(shapes) if each.type.is_nested},
-        unit=unit,
-    )
-    untextual = [at for at, each in enumerate(shapes) if each.classes & {bool, dict, list} and at not in sheet.nested]
-    nulls = set(job.format.nulls)
+        self._records, self._typed, self._nulls = records, typed, set(job.format.nulls)
+        self.keys, self.shapes = list(shape.fields), list(shape.fields.values())
+        self.sheet = Sheet(
+            job,
+            column_names(self.keys),
+            kinds=[inferable(each.classes) if typed else None for each in self.shapes],
+            nested={at: each.type for at, each in enumerate(self.shapes) if each.type.is_nested},
+            unit=unit,
+        )
+        untextual = (at for at, each in enumerate(self.shapes) if each.classes & {bool, dict, list})
+        self._untextual = [at for at in untextual if at not in self.sheet.nested]
 
-    def row(record: Record) -> Row:
-        cells = list(map(record.fields.get, keys))
-        for at in untextual:
+    def survey(self) -> Survey:
+        """Goes through them again, for their values."""
+        if not self.keys:
+            return Survey((), 0)
+        self.sheet.add_all(map(self.row, self._records()))
+        return self.sheet.survey(self.fields())
+
+    def row(self, record: Record) -> Row:
+        cells = list(map(record.fields.get, self.keys))
+        for at in self._untextual:
             cells[at] = as_text(cells[at])
-        if nulls:
-            cells = [None if isinstance(cell, str) and cell in nulls else cell for cell in cells]
+        if self._nulls:
+            cells = [None if isinstance(cell, str) and cell in self._nulls else cell for cell in cells]
         return Row(record.line, cells, record.written or partial(dumps, record.fields), record.fault)
 
-    sheet.add_all(map(row, records()))
-    fields = sheet.fields()
-    for at, field in enumerate(fields if typed else ()):
-        if str in shapes[at].classes and not sheet.declared[at] and _is_better_as_text(field, shapes[at]):
-            fields[at] = Field(field.name, STRING)
-    return sheet.survey(fields)
+    def fields(self) -> list[Field]:
+        """JSON's strings are left alone unless they plainly are dates, or stand among numbers."""
+        fields = self.sheet.fields()
+        for at, field in enumerate(fields if self._typed else ()):
+            if self.shapes[at].classes == {str} and not self.sheet.declared[at] and field.spelling is None:
+                fields[at] = Field(field.name, STRING)
+        return fields
 
 
 def too_deep(job: Job) -> BadFile:
     return BadFile(job.name, f"is nested deeper than the limit of {MAX_DEPTH} levels")
-
-
-def _is_better_as_text(field: Field, shape: Shape) -> bool:
-    """JSON's strings are left alone unless they plainly are dates, or stand among numbers."""
-    return shape.classes == {str} and (field.doubt is not None or field.spelling is None)

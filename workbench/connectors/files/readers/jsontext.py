@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 from planner.diagnostics import Problem, suggest
-from workbench.connectors.files.readers.documents import Record, survey_records, too_deep
+from workbench.connectors.files.readers import jsonskim
+from workbench.connectors.files.readers.documents import Record, Table, too_deep
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.text import undecodable
 from workbench.connectors.files.values.nested import DECODER
@@ -25,11 +26,11 @@ _NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
 def survey(job: Job) -> Survey:
     try:
         if job.format.type == "jsonl" or _has_a_record_on_each_line(job):
-            return survey_records(job, partial(_lines, job), typed=True)
+            return jsonskim.survey(job) or Table(job, partial(_lines, job), typed=True).survey()
         document = _document(job)
         listed = records_in(document, job.format.records)
         records = [Record(number, _fields(each)) for number, each in enumerate(listed, 1)]
-        found = survey_records(job, records.__iter__, typed=True, unit="record")
+        found = Table(job, records.__iter__, typed=True, unit="record").survey()
         return replace(found, has_more=listed is not document)
     except RecursionError:
         raise too_deep(job) from None

@@ -106,7 +106,9 @@ class Sheet:
             dialect.quoted_nulls,
             self.longest_line if self.longest_line > 1 << 20 else 0,
         )
-        return Survey(tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit, self.estimated)
+        return Survey(
+            tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit, estimated=self.estimated
+        )
 
     def _misfits(self, position: int, values: Sequence[Any], rows: Sequence[Row]) -> list[int]:
         """A nested value that fits is replaced by the JSON that DuckDB will cast."""

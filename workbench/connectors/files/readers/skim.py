@@ -33,15 +33,15 @@ class Grammar:
     def rows(self, columns: Sequence[str | None], padded: Sequence[bool], anchor: int | None) -> str:
         """`columns` are the patterns of the values, None for text. The `anchor` must be filled, so no row is empty."""
         cells = [self._cell(*each, at == anchor) for at, each in enumerate(zip(columns, padded, strict=True))]
-        return f"(?:{_escaped(self.dialect.delimiter).join(cells)}{_escaped(self.newline)})*"
+        return f"(?:{escaped(self.dialect.delimiter).join(cells)}{escaped(self.newline)})*"
 
     def without_empty_rows(self) -> str:
         """For a file in which no column can be the anchor."""
-        empty = _escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"
+        empty = escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"
         return rf"(?:[{empty}]*[^{empty}\n][^\n]*\n)*"
 
     def _cell(self, value: str | None, padded: bool, required: bool) -> str:
-        quote, delimiter = _escaped(self.dialect.quote), _escaped(self.dialect.delimiter)
+        quote, delimiter = escaped(self.dialect.quote), escaped(self.dialect.delimiter)
         some = "+" if required else "*"
         if value is None:
             inside = rf"[^{quote}]" if self.multiline else rf"[^{quote}\r\n]"
@@ -49,7 +49,7 @@ class Grammar:
             return f"(?:{quote}(?:{inside}|{quote}{quote}){some}{quote}|{bare})" if quote else bare
         blank = " *" if padded and self.dialect.delimiter != " " else ""
         value = f"{blank}(?:{value}){blank}"
-        nulls = [] if required else ["", *map(_escaped, self.dialect.nulls)]
+        nulls = [] if required else ["", *map(escaped, self.dialect.nulls)]
         forms = [*nulls, f"{quote}{value}{quote}"] if quote else nulls
         if quote and not required and (padded or self.dialect.quoted_nulls):
             forms.append(quote + quote)
@@ -140,5 +140,5 @@ def _may_hold(value: str, delimiter: str) -> bool:
     return delimiter in re.sub(r"\{\d*,\d*\}", "", value) if delimiter != "|" else False
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return "".join(char if char.isalnum() or not char.isascii() else f"\\x{ord(char):02x}" for char in text)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from xml.parsers import expat
 
 from planner.diagnostics import suggest
-from workbench.connectors.files.readers.documents import Record, survey_records, too_deep
+from workbench.connectors.files.readers.documents import Record, Table, too_deep
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import MAX_DEPTH
 
@@ -24,7 +24,7 @@ def survey(job: Job) -> Survey:
     if not job.path.stat().st_size:
         return Survey((), 0)
     paths = _record_paths(job)
-    found = survey_records(job, partial(_records, job, paths), typed=False)
+    found = Table(job, partial(_records, job, paths), typed=False).survey()
     return replace(found, has_more=any(path[:-1] != ("rows",) for path in paths))
 
 

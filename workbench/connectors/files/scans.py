@@ -1,0 +1,142 @@
+"""The DuckDB query for a group of files that are read alike. It checks nothing, since their surveys have."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.formats import REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD
+from planner.types import BIGINT, BOOLEAN, STRING, VOID, DataType
+from workbench.connectors.files import sql
+from workbench.connectors.files.combining import without_void
+from workbench.connectors.files.sql import Node, call, cast, column, listed
+from workbench.connectors.files.survey import LINE, REASON, RECORD, Field, stored
+from workbench.connectors.files.surveyor import Surveyed
+from workbench.connectors.files.values.profile import BLANKS
+from workbench.connectors.files.values.spellings import named
+
+_NOTES = {REJECT_LINE: LINE, REJECT_REASON: REASON, REJECT_RECORD: RECORD}
+
+# Where a column's values are: at a position among the fields, in a column of REJECT_COLUMNS, or nowhere.
+Origin = int | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    file: Surveyed
+    fields: tuple[Field, ...]  # the file's own, and then those in its folders' names
+    partitions: tuple[str | None, ...] = ()
+
+    def manner(self, origins: Sequence[Origin]) -> object:
+        """Equal for files that one query can read."""
+        survey = self.file.survey
+        fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
+        hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
+        return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows
+
+
+def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
+    survey, fields = parts[0].file.survey, parts[0].fields
+    parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
+
+    def value(origin: Origin, type: DataType) -> Node:
+        if not isinstance(origin, int):
+            return _note(origin, type, parts)
+        field = fields[origin]
+        if origin >= len(survey.fields):
+            return _from_text(_per_file([part.partitions[origin - len(survey.fields)] for part in parts]), field, type)
+        name = stored(origin) if survey.dialect or survey.copied else field.name
+        if survey.dialect and _is_plain(field, type):
+            parsed[name] = type
+            return column(name)
+        if field.type == VOID:
+            return cast(None, type)
+        is_typed = field.type.is_numeric or field.type.is_nested or field.type == BOOLEAN
+        if survey.dialect or (survey.is_json and not is_typed):
+            parsed[name] = STRING
+            return _from_text(column(name), field, type)
+        parsed[name] = field.type
+        return cast(column(name), type)
+
+    query = select([value(origin, each.type) for origin, each in zip(origins, columns, strict=True)], columns)
+    return query.from_(exp.Table(this=_reader(parts, parsed)), copy=False)
+
+
+def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
+    pairs = zip(values, columns, strict=True)
+    aliased = [exp.alias_(value, each.name, quoted=True, copy=False) for value, each in pairs]
+    return exp.Select(expressions=aliased or [exp.alias_(exp.true(), "present")])
+
+
+def _reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
+    survey = parts[0].file.survey
+    paths = listed(re.sub(r"[*?\[]", r"[\g<0>]", str(part.file.path)) for part in parts)  # DuckDB takes patterns
+    if survey.is_json:
+        types = _types(parsed or {"": STRING})
+        options = {"format": "newline_delimited", "records": "true", "compression": "uncompressed"}
+        return call("read_json", paths, columns=types, hive_partitioning=False, **options)
+    if (dialect := survey.dialect) is None:
+        return call("read_parquet", paths, hive_partitioning=False)
+    notes = {LINE: BIGINT, REASON: STRING, RECORD: STRING} if survey.copied else {}
+    return call(
+        "read_csv",
+        paths,
+        columns=_types({**notes, **dict.fromkeys(map(stored, range(len(survey.fields))), STRING), **parsed}),
+        auto_detect=False,
+        hive_partitioning=False,
+        compression="none",
+        header=dialect.header,
+        delim=dialect.delimiter,
+        quote=dialect.quote,
+        escape=dialect.quote,
+        nullstr=listed(["", *dialect.nulls]),
+        allow_quoted_nulls=dialect.quoted_nulls,
+        **({"max_line_size": 2 * dialect.longest_line} if dialect.longest_line else {}),
+    )
+
+
+def _types(types: Mapping[str, DataType]) -> Node:
+    return sql.record({name or "none": sql.type_name(type) for name, type in types.items()})
+
+
+def _note(origin: str | None, type: DataType, parts: Sequence[Part]) -> Node:
+    if origin == REJECT_FILE:
+        return _per_file([part.file.name for part in parts])
+    if origin and parts[0].file.survey.copied:
+        return column(_NOTES[origin])
+    if origin == REJECT_LINE:
+        return exp.Add(this=column("file_row_number"), expression=sql.node(1))
+    return cast(None, type)
+
+
+def _how(field: Field, is_text: bool) -> object:
+    """What decides the expression that reads a field."""
+    if is_text and not field.type.is_nested:
+        return field.spelling, field.padded, field.type == VOID
+    return replace(field, digits=None)
+
+
+def _is_plain(field: Field, type: DataType) -> bool:
+    return type == STRING or (field.spelling is not None and not field.padded and named(field.spelling).is_plain)
+
+
+def _from_text(text: Node, field: Field, type: DataType) -> Node:
+    if type == STRING:
+        return text
+    if field.type.is_nested:
+        as_json = exp.Cast(this=text, to=exp.DataType(this=exp.DataType.Type.JSON))
+        return cast(cast(as_json, without_void(field.type)), type)
+    if field.spelling is None:
+        return cast(None, type)
+    if field.padded:
+        text = call("nullif", call("trim", text, BLANKS), "")
+    return named(field.spelling).convert(text, type)
+
+
+def _per_file(texts: list[str | None]) -> Node:
+    if len(set(texts)) == 1:
+        return cast(texts[0], STRING)
+    position = exp.Add(this=cast(column("file_index"), BIGINT), expression=sql.node(1))
+    return call("list_extract", listed(texts), position)
