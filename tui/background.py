@@ -1,12 +1,11 @@
 """Work that may wait on a database, kept off the thread that answers keys."""
 
 import asyncio
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import TypeVar
 
 from workbench.cancellation import Cancellation
+from workbench.execution.threads import in_background
 
 Result = TypeVar("Result")
 
@@ -18,23 +17,17 @@ async def in_thread(work: Callable[[Cancellation], Result], cancellation: Cancel
     other workers and then keep the program from ending. These threads are daemons.
     """
     cancellation = cancellation or Cancellation()
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work(cancellation))
-        except BaseException as error:
-            future.set_exception(error)
-
-    future.set_running_or_notify_cancel()
-    threading.Thread(target=run, daemon=True).start()
+    loop, done = asyncio.get_running_loop(), asyncio.Event()
+    future = in_background(work, cancellation)
+    future.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(done.set))
     try:
-        return await asyncio.wrap_future(future)
+        await done.wait()
     except asyncio.CancelledError:
         cancel_soon(cancellation)
         raise
+    return future.result()
 
 
 def cancel_soon(cancellation: Cancellation) -> None:
     """A cancel request goes over the network too."""
-    threading.Thread(target=cancellation.cancel, daemon=True).start()
+    in_background(cancellation.cancel)

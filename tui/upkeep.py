@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 import time
 from collections.abc import Iterable
+from concurrent.futures import wait
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from tui.background import in_thread
 from tui.state.sheet import Sheet
 from workbench.errors import WorkbenchError
+from workbench.execution.threads import in_background
 from workbench.workspace import Workspace
 from workbench.workspace.editing.draft import unsaved_names
 from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
@@ -125,7 +126,7 @@ class Upkeep:
     def watch(self) -> None:
         app, desk = self.app, self.app.desk
         while self._retired and not any(sheet.run and sheet.run.running for sheet in desk.sheets.values()):
-            threading.Thread(target=self._retired.pop().close, daemon=True).start()
+            in_background(self._retired.pop().close)
         if app.screen is not app.studio:  # a question may be about the very text that would change
             return
         try:
@@ -157,8 +158,7 @@ class Upkeep:
             for workspace in filter(None, (desk.opened, *self._retired)):
                 workspace.close()
 
-        (closing := threading.Thread(target=close_all, daemon=True)).start()
-        closing.join(_CLOSING_SECONDS)
+        wait([in_background(close_all)], _CLOSING_SECONDS)
 
     async def _review(self, sheet: Sheet) -> None:
         def review(_: object) -> Review:

@@ -61,7 +61,7 @@ async def test_canvas_keys_and_one_undo_for_a_whole_drag(shop):
 async def test_the_expression_editor_completes_types_and_marks_errors(shop):
     async with on_screen(shop.root, size=(80, 24)) as user:
         await user.press("right", "enter", "enter", "ctrl+u", *"uppe", "tab")
-        assert "upper(" in user.text and "-> string" in user.text
+        assert "upper(text)" in user.text
         await user.press(*"src", "tab", *") = nam")
         editor = user.app.screen
         assert editor.area.text == "upper(src_name) = nam" and editor.area.wrong == (18, 21)

@@ -47,7 +47,11 @@ class Board(Dialog[None]):
         self.app.start(once(), replacing=f"board {id(self)}")
 
     def on_mount(self) -> None:
-        self.set_interval(_REFRESH_SECONDS, lambda: self.is_active and not self._loading and self.reload())
+        self.set_interval(_REFRESH_SECONDS, self._refresh_when_idle)
+
+    def _refresh_when_idle(self) -> None:
+        if self.is_active and not self._loading:
+            self.reload()
 
     def on_screen_resume(self) -> None:
         self.reload()

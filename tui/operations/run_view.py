@@ -29,7 +29,7 @@ class RunView(Board):
         self.items = [run, *steps, *(child for child in children if child.id not in started_by_steps)]
         names = min(24, max(len(record.name) for record in self.items) + 4)
         width = max(10, self.app.size.width - names - 48)
-        headings = [
+        headings: list[Heading | str] = [
             Heading("Step", widest=24),
             "Type",
             "Status",

@@ -1,8 +1,8 @@
 """The stages, their SQL, the rows that move between them, and why each operator runs where it does."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from planner.plan import Plan, Stage
+from planner.plan import Plan, Reason, Stage
 from planner.relations import Write
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
@@ -44,7 +44,7 @@ class PlanPanel(Panel):
             self.lines.show(plan_lines(*await self.app.in_thread(lambda stop: reviewer.measure(data, stop))))
             self.note.say("")
 
-        self.app.start(measure(), replacing="review")
+        self.app.start(measure(), replacing="measure")
 
     def do_copy(self) -> None:
         self.app.copy_to_clipboard(self.lines.text)
@@ -60,6 +60,7 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
     lines: list[Line] = [
         [(f"Pushdown: {plan.pushdown}", "heading"), (f", in {counted(len(plan.stages), 'stage')}", "muted")]
     ]
+    lines += _reason_lines(reason for reason in plan.reasons if reason.is_held_back)
     for stage in plan.stages:
         lines += [
             [],
@@ -81,9 +82,13 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
             [(f"  → {root.load.mode} {rows(stage)} into {root.load.connection}: {root.load.entity}", "success")]
             for root in written
         ]
-    lines += [[], [("Why", "heading")]]
-    for reason in plan.reasons:
-        lines.append([(f"  {reason.operator}: ", "name"), (reason.reason, "")])
+    others = [reason for reason in plan.reasons if not reason.is_held_back]
+    return [*lines, [], [("Why", "heading")], *_reason_lines(others)]
+
+
+def _reason_lines(reasons: Iterable[Reason]) -> Iterator[Line]:
+    for reason in reasons:
+        mark = ("  ! ", "warning") if reason.is_held_back else ("  ", "")
+        yield [mark, (f"{reason.operator}: ", "name"), (reason.reason, "")]
         if reason.rewrite:
-            lines.append([("    This would be pushed: ", "muted"), (reason.rewrite, "success")])
-    return lines
+            yield [("    This would be pushed: ", "muted"), (reason.rewrite, "success")]

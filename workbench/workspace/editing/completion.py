@@ -1,10 +1,12 @@
 """The words that an expression can use, and which of them fit where the cursor is."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from planner.expressions.catalogue import FUNCTIONS
+from planner.expressions.manual import completions, describe
+from planner.expressions.named import NamedFunction
 from planner.expressions.text import quoted
 from workbench.workspace import Workspace
 from workbench.workspace.editing.catalogue import system_values
@@ -24,7 +26,7 @@ class Completion(NamedTuple):
 @dataclass(frozen=True)
 class Vocabulary:
     values: list[Completion] = field(default_factory=list)
-    functions: dict[str, str] = field(default_factory=lambda: _catalogue())
+    functions: Mapping[str, NamedFunction] = field(default_factory=dict)  # the workspace's
 
     def complete(self, before: str) -> tuple[str, list[Completion]]:
         """The unfinished word before the cursor, and what may take its place."""
@@ -32,17 +34,20 @@ class Vocabulary:
             return "", []
         word = re.split(r"[^\w.:`]", before)[-1]
         wanted = word.casefold().replace("`", "")
-        calls = (Completion(f"{name}(", help, "function") for name, help in self.functions.items())
-        plain = {each: each.text.casefold().replace("`", "") for each in (*self.values, *calls)}
-        found = [each for each, text in plain.items() if wanted in text]
-        return word, sorted(found, key=lambda each: (each.role == "function", not plain[each].startswith(wanted)))
+        values = sorted(
+            (each for each in self.values if wanted in each.text.casefold().replace("`", "")),
+            key=lambda each: not each.text.casefold().startswith(wanted),
+        )
+        calls = (Completion(f"{each.name}(", each.text, "function") for each in completions(wanted, self.functions))
+        return word, [*values, *calls]
 
     def signature(self, before: str) -> str:
         """Of the innermost call that is still open."""
         calls: list[str] = []
         for found in re.finditer(r"(\w*)\s*\(|\)", _STRING.sub("", before)):
             calls = calls[:-1] if found[0] == ")" else [*calls, found[1].lower()]
-        return next((self.functions[name] for name in reversed(calls) if name in self.functions), "")
+        known = filter(None, (describe(name, self.functions) for name in reversed(calls)))
+        return next((f"{each.usage}  {each.text}" for each in known), "")
 
 
 def vocabulary(workspace: Workspace, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:
@@ -66,16 +71,4 @@ def vocabulary(workspace: Workspace, graph: Graph, review: Review | None, node: 
     for section in ("parameters", "variables"):
         for name in declared if isinstance(declared := graph.data.get(section), dict) else ():
             values.append(Completion(f":{name}", value_at(declared, (name, "type")) or "string", "parameter"))
-    own = {
-        name.lower(): f"{name}({', '.join(each.arguments)})  {each.description or ''}"
-        for name, each in workspace.settings.functions.items()
-    }
-    return Vocabulary(list(dict.fromkeys(values)), own | _catalogue())
-
-
-def _catalogue() -> dict[str, str]:
-    return {
-        name: f"{each.signature}  {each.help}"
-        for name, each in sorted(FUNCTIONS.items())
-        if name.isidentifier() and name[0] != "_"
-    }
+    return Vocabulary(list(dict.fromkeys(values)), workspace.settings.functions)

@@ -63,7 +63,6 @@ def _read(text: str, event: Any, stream: Iterator[Any]) -> _Span:
     if not isinstance(event, events.CollectionStartEvent):
         span.end = span.start + len(text[span.start : span.end].rstrip(" \t\n"))
         return span
-    child: Any
     position = span.end - (span.is_block and text[span.end - 1 : span.end] == "-")
     while not isinstance(child := next(stream), events.CollectionEndEvent):
         key = _read(text, child, stream) if isinstance(event, events.MappingStartEvent) else None
@@ -76,7 +75,7 @@ def _read(text: str, event: Any, stream: Iterator[Any]) -> _Span:
         rest = _REST_OF_LINE.match(text, value.end) if span.is_block else None
         position = rest.end() if rest else value.end
         span.entries.append(_Entry(start, position, key, value))
-    span.end = position if span.is_block else child.end_mark.index
+    span.end = position if span.is_block or not child.end_mark else child.end_mark.index
     return span
 
 

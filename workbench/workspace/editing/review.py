@@ -176,9 +176,7 @@ class Reviewer:
             return None
         try:
             destination = self.workspace.runtime().answer(lambda facts: find_destination(target, facts))
-            scope = lowered.outputs[target.input].scope
-            for rule in target.columns:
-                scope = shape(scope, rule)[0]
+            scope, _ = shape(lowered.outputs[target.input].scope, target.columns)
         except Problem:
             return None
         if not destination.stored:

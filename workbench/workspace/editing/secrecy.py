@@ -19,7 +19,7 @@ def is_secret(data: Data, path: FieldPath, shape: Shape) -> bool:
     """A URL may be written out, without its password. So may a header or an option, unless its name says otherwise."""
     key = str(path[-1])
     if key == "default":
-        return value_at(data, (*path[:-1], "secret")) == "true"
+        return str(value_at(data, (*path[:-1], "secret"))).lower() == "true"
     if key.endswith("url") or shape.choices or shape.holds not in (None, "secret"):
         return False
     return (shape.holds == "secret" and len(path) == 1) or SECRET_NAME.search(key) is not None
