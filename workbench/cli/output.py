@@ -47,7 +47,7 @@ def tell(text: str, severity: str | None = None) -> None:
     label = f"{severity}: " if severity else ""
     if severity and _has_colour():
         label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m "
-    print(label + printable(redact(text), lines=True), file=sys.stderr, flush=True)
+    print(f"{label}{printable(redact(text), lines=True)}\n", end="", file=sys.stderr, flush=True)  # one write a line
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:
