@@ -41,6 +41,7 @@ RECORDS = [
         ("a.json", f"[{RECORDS[0]},\n{RECORDS[1]}]"),
         ("a.json", f'{{"count": 2, "result": {{"items": [{RECORDS[0]}, {RECORDS[1]}]}}}}'.encode("utf-16")),
         ("a.json", "\n".join(RECORDS)),
+        ("a.jsonl", f"[\n{RECORDS[0]},\n{RECORDS[1]}\n]"),
         ("a.jsonl", "\ufeff" + "\r\n\r\n".join(RECORDS)),
     ],
 )
@@ -131,6 +132,21 @@ def test_the_whole_sheet_is_read(folder):
     assert read.rows == [(1, "007", 1, date(2024, 1, 2)), (2, "8", Decimal("2.75"), None)]
     with pytest.raises(RunError, match="row 6: column 'amount'"):
         folder.read("a.xlsx", schema={"amount": "int"})
+
+
+def test_cells_of_text_and_errors_beside_a_sheet_of_notes(folder):
+    rows = [["code", "typed", "real", "broken"], ["12", "1,5", 1.234, 1], ["13", "2", 2.345, None]]
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        book.add_worksheet("Notes").write_column(0, 0, ["Read me", "first"])
+        sheet = book.add_worksheet()
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula(2, 3, "=1/0", None, "#DIV/0!")
+    assert folder.parse(out.getvalue(), "a.xlsx").rows == [
+        ("12", Decimal("1.5"), Decimal("1.234"), "1"),
+        ("13", 2, Decimal("2.345"), "#DIV/0!"),
+    ]
+    assert [row[3] for row in folder.read("a.xlsx", format={"nulls": "#DIV/0!"}).rows] == [1, None]
 
 
 def test_one_of_several_sheets_must_be_named(folder):

@@ -58,8 +58,7 @@ ONE = {"n": "bigint"}
 def test_values_survive_a_write_and_a_read(folder, ending):
     folder.write(f"out.{ending}", TYPES, ROWS)
     read = folder.read(f"out.{ending}")
-    rows = [tuple(None if cell == "" else cell for cell in row) for row in ROWS] if ending == "xlsx" else ROWS
-    assert (read.types, read.rows) == (TYPES, rows)
+    assert (read.types, read.rows) == (TYPES, ROWS)
     assert folder.listing() == [f"out.{ending}"]
 
 

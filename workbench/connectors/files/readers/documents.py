@@ -9,7 +9,7 @@ from planner.types import STRING
 from workbench.connectors.files.readers.header import column_names
 from workbench.connectors.files.readers.sheet import MAX_COLUMNS, Row, Sheet
 from workbench.connectors.files.survey import BadFile, Field, Job, Survey
-from workbench.connectors.files.values.nested import MAX_DEPTH, Shape, TooDeep, as_text, dumps, inferable
+from workbench.connectors.files.values.nested import MAX_DEPTH, Number, Shape, TooDeep, as_text, dumps, inferable
 
 _BATCH = 5_000
 
@@ -39,6 +39,7 @@ class Table:
             job,
             column_names(self.keys),
             kinds=[inferable(each.classes) if typed else None for each in self.shapes],
+            numeric={at for at, each in enumerate(self.shapes) if Number in each.classes},
             nested={at: each.type for at, each in enumerate(self.shapes) if each.type.is_nested},
             unit=unit,
         )

@@ -1,19 +1,23 @@
 """Excel and OpenDocument workbooks. The whole sheet is read, past any blank row."""
 
+import re
 import zipfile
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date, time, timedelta
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from planner.diagnostics import suggest
+from planner.types import Kind
 from workbench.connectors.files.readers.header import HEAD_ROWS, column_names, filled, find_header, is_total
 from workbench.connectors.files.readers.sheet import Row, Sheet, totals_error, without_spare_columns
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
 
 MAX_UNPACKED = 2 << 30
+_DECIMALS = re.compile(r"\d[.,]\d")
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
@@ -36,12 +40,20 @@ def survey(job: Job) -> Survey:
     if format.footer is None and rows and is_total(rows[-1].cells, [row.cells for row in rows[:-1][:HEAD_ROWS]]):
         raise totals_error(job)
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
-    columns = zip(*(values[row.line - 1] for row in rows), strict=True)
-    kinds = [inferable({type(value) for value in column if value != ""}) for column in columns]
-    sheet = Sheet(job, column_names(header), kinds=kinds, unit="row")
+    columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
+    numeric = [at for at, column in enumerate(columns) if any(type(value) in (int, float) for value in column)]
+    sheet = Sheet(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
     sheet.add_all(rows)
     found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
     return replace(found, has_more=has_others or at > present[0] or bool(skip or format.footer))
+
+
+def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
+    """Digits that were stored as text are codes and stay text, unless they have decimals."""
+    present = [value for value in column if value is not None]
+    if any(isinstance(value, str) and _DECIMALS.search(value) for value in present):
+        return None
+    return inferable(set(map(type, present)))
 
 
 def _values(job: Job) -> tuple[list[list[Any]], bool]:
@@ -56,23 +68,28 @@ def _values(job: Job) -> tuple[list[list[Any]], bool]:
         with job.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             has_others = len(book.sheet_names) > 1
             if job.format.sheet is not None:
-                return _sheet(book, _named(job, book.sheet_names)).to_python(skip_empty_area=False), has_others
+                return _cells(_sheet(book, _named(job, book.sheet_names))), has_others
             shown = [
                 each.name
                 for each in book.sheets_metadata
                 if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
             ]
             sheets = [sheet for sheet in (_sheet(book, name) for name in shown) if sheet.height]
+            sheets = [sheet for sheet in sheets if sheet.width > 1] or sheets  # the others are notes
             if len(sheets) > 1:
                 names = ", ".join(sheet.name for sheet in sheets)
                 raise BadFile(job.name, f"has several sheets: {names}", "Name one as `format: {sheet: NAME}`.")
-            return sheets[0].to_python(skip_empty_area=False) if sheets else [], has_others
+            return _cells(sheets[0]) if sheets else [], has_others
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadFile(job.name, f"is not a readable workbook ({error})", "Save it again, or set `format`.") from None
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
     return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
 
 
 def _named(job: Job, names: list[str]) -> str:
@@ -84,8 +101,8 @@ def _named(job: Job, names: list[str]) -> str:
 
 
 def _text(value: Any, nulls: tuple[str, ...]) -> str | None:
-    if isinstance(value, str):
-        return None if not value or value in nulls else value
+    if value is None or isinstance(value, str | CellError):  # an error, such as #N/A, is its text
+        return None if value is None or str(value) in nulls else str(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -25,7 +25,7 @@ _NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
 
 def survey(job: Job) -> Survey:
     try:
-        if job.format.type == "jsonl" or _has_a_record_on_each_line(job):
+        if _has_a_record_on_each_line(job):
             return jsonskim.survey(job) or Table(job, partial(_lines, job), typed=True).survey()
         document = _document(job)
         listed = records_in(document, job.format.records)
@@ -91,12 +91,12 @@ def _document(job: Job) -> Any:
 
 
 def _has_a_record_on_each_line(job: Job) -> bool:
-    """Many tools give JSON Lines the ending .json."""
+    """Tools give either layout either ending."""
     with job.path.open(encoding="utf-8-sig") as file:
         first = file.readline(MAX_LINE).strip()
-        if not (first.startswith("{") and first.endswith("}") and file.read(4096).lstrip().startswith("{")):
-            return False
-    return True
+        if job.format.type == "jsonl":
+            return not re.match(r"\[\s*(\{|$)", first) or (first.endswith("]") and bool(file.read(4096).strip()))
+        return first.startswith("{") and first.endswith("}") and file.read(4096).lstrip().startswith("{")
 
 
 def _lines(job: Job) -> Iterator[Record]:

@@ -34,17 +34,22 @@ class Sheet:
         names: Sequence[str],
         *,
         kinds: Sequence[Collection[Kind] | None] | None = None,
+        numeric: Collection[int] = (),
         nested: Mapping[int, DataType] | None = None,
         dialect: Dialect | None = None,
         unit: str = "line",
     ) -> None:
+        """`numeric` are the columns with real numbers, whose text we made ourselves with a decimal point."""
         if len(names) > MAX_COLUMNS:
             raise BadFile(job.name, f"has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}")
         self.job, self.names, self.unit = job, names, unit
         self.dialect = dialect or Dialect()
         self.declared = job.types(names)
         kinds = kinds or [None] * len(names)
-        self.profiles = [Profile(job.format, *pair) for pair in zip(self.declared, kinds, strict=True)]
+        pointed = job.format.model_copy(update={"decimal": "."}) if numeric else job.format
+        self.profiles = [
+            Profile(pointed if at in numeric else job.format, self.declared[at], kinds[at]) for at in range(len(names))
+        ]
         inferred = {at: type for at, type in (nested or {}).items() if self.declared[at] is None}
         self.nested = inferred | {at: type for at, type in enumerate(self.declared) if type and type.is_nested}
         for name, type in zip(names, self.declared, strict=True):
