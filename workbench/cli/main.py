@@ -62,6 +62,8 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
     except typer.TyperException as error:
         call = getattr(error, "ctx", None)
         message, *advice = error.format_message().split(". ", 1)
+        if getattr(error, "option_name", None) == "-C":
+            advice = ["It goes before the command."]
         advice.append(f"See `{call.command_path if call else 'workbench'} --help`.")
         raise DefinitionError(Diagnostic(message, " ".join(advice))) from None
     except Exception as error:

@@ -8,7 +8,7 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from planner.diagnostics import Diagnostic
@@ -39,7 +39,7 @@ def styled(value: object, style: str = "") -> Text:
 
 def say(text: str) -> None:
     """A result, on standard output."""
-    print(printable(text, lines=True))
+    _write(printable(text, lines=True), sys.stdout)
 
 
 def tell(text: str, severity: str | None = None) -> None:
@@ -47,7 +47,8 @@ def tell(text: str, severity: str | None = None) -> None:
     label = f"{severity}: " if severity else ""
     if severity and _has_colour():
         label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m "
-    print(f"{label}{printable(redact(text), lines=True)}\n", end="", file=sys.stderr, flush=True)  # one write a line
+    with suppress(OSError):  # a full disk under the log is no reason to stop a run
+        _write(label + printable(redact(text), lines=True), sys.stderr)
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:
@@ -97,7 +98,7 @@ def reserving_stdout() -> Iterator[None]:
 def emit(document: Any) -> None:
     """The one JSON document of `--json`."""
     stream = _reserved[-1] if _reserved else sys.stdout
-    print(json.dumps(jsonable(document), indent=2 if stream.isatty() else None), file=stream, flush=True)
+    _write(json.dumps(jsonable(document), indent=2 if stream.isatty() else None), stream)
 
 
 def jsonable(value: Any) -> Any:
@@ -130,6 +131,13 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
         "operator": diagnostic.operator,
         "field": ".".join(map(str, diagnostic.field)) or None,
     }
+
+
+def _write(line: str, stream: TextIO) -> None:
+    try:
+        print(f"{line}\n", end="", file=stream, flush=True)  # in one write, so that threads' lines do not mix
+    except BrokenPipeError:  # a reader that has gone, as `head` does, must not fail a run that committed
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _has_colour() -> bool:

@@ -35,6 +35,7 @@ def test_help_imports_nothing_heavy():
         (["rnu", "f"], "Did you mean 'run'?"),
         (["run"], "Missing argument"),
         (["run", "f", "--contxt", "a"], "--context"),
+        (["run", "f", "-C", "."], "before the command"),
         (["preview", "f"], "--at"),
         (["preview", "f", "--at", "a", "--rows", "many"], "integer"),
         (["run", "f"], "no flow, pipeline or feed named 'f'"),
@@ -73,6 +74,17 @@ def test_init_makes_a_valid_workspace_once(tmp_path):
     assert cli("-C", tmp_path / "new", "init").status == 0
     assert cli("-C", tmp_path / "new", "validate").status == 0
     assert cli("init", tmp_path / "new").status == 2
+
+
+def test_a_reader_that_has_gone_fails_no_run(project):
+    out = {"type": "target", "input": "rows", "connection": "files", "entity": "out.csv", "mode": "append"}
+    project.connect(files={"type": "files", "path": "."}).write("in.csv", "a\n1\n")
+    project.flow("f", {"rows": {"type": "source", "connection": "files", "entity": "in.csv"}, "out": out})
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as gone:
+        assert subprocess.run([WORKBENCH, "-C", project.root, "run", "f"], stdout=gone, stderr=gone).returncode == 0
+    assert (project.root / "out.csv").read_text() == "a\n1\n"
 
 
 def test_control_characters_are_spelt_out():
