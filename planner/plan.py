@@ -59,6 +59,11 @@ class Stage:
         return f"_workbench_{self.name}"
 
     @property
+    def query_columns(self) -> tuple[Column, ...]:
+        """They differ from the stage's where a Python function comes after the query."""
+        return self.relation.columns if isinstance(self.finish, Python) else self.columns
+
+    @property
     def key_sources(self) -> tuple["Stage", ...]:
         return tuple(dict.fromkeys(sent.source for sent in self.keys))
 

@@ -32,6 +32,7 @@ def plan(
     rewritten = tuple(roots)
     for rule in RULES:
         rewritten = rule(rewritten, context)
+    context.estimates.require(*(root for root in rewritten if not sites.home(root.inputs[0])))
     cutter = Cutter(rewritten, sites, context.estimates)
     results = tuple((root, cutter.result(root)) for root in rewritten)
     in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))

@@ -9,9 +9,17 @@ from planner.definition import Definition
 
 class SparkSettings(Definition):
     master: str = "local[*]"
-    """`local[*]` for embedded Spark, or a cluster's master URL."""
+    """`local[*]` for embedded Spark, a cluster's master (`spark://`, `yarn`, `k8s://`), or Spark Connect's `sc://`."""
     conf: dict[str, str] = {}
     """Spark properties, passed through."""
+
+    partition_size: ByteSize = ByteSize(128 * 10**6)
+    """How much of a PostgreSQL table each of a cluster's tasks reads."""
+
+    @property
+    def is_remote(self) -> bool:
+        """The driver too is elsewhere, so no Java is needed here."""
+        return self.master.startswith("sc://")
 
     @property
     def is_cluster(self) -> bool:

@@ -11,6 +11,7 @@ from planner.dialects.blocks import Blocks, Terms
 from planner.dialects.joins import join, set_operation
 from planner.dialects.names import Names, aliased_table, identifier, qualified_column, table_alias
 from planner.dialects.native import natives
+from planner.dialects.sets import by_grouping
 from planner.engines import Engine, Refusal
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Literal, Ref, columns_of
@@ -69,6 +70,7 @@ class Builder:
         return self._built[node]
 
     def _build(self, node: Relation) -> Block:
+        can = self._blocks.can
         match node:
             case Scan():
                 return self._scan(node)
@@ -98,6 +100,8 @@ class Builder:
                 return self._explode(node)
             case Join():
                 return join(self._blocks, node, self.block(node.left), self.block(node.right))
+            case SetOperation() if node.kind != "union" and not (can.minus_all if node.all else can.minus):
+                return self.block(by_grouping(node))
             case SetOperation():
                 return set_operation(self._blocks, node, [self.block(part) for part in node.parts])
             case Python():

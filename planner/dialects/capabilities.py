@@ -55,7 +55,6 @@ def capabilities(engine: Engine) -> Capabilities:
                 inlines_on_request=engine.version >= (12,),
             )
         case "mysql":
-            sets = engine.version >= ((10, 5) if "mariadb" in engine.traits else (8, 0, 31))
             return Capabilities(
                 _endless_limit,
                 name_bytes=64,
@@ -63,8 +62,8 @@ def capabilities(engine: Engine) -> Capabilities:
                 joined_tables=61,
                 nesting=28,  # the server allows 63 levels, and an expression may add its own
                 full_join=False,
-                minus=sets,
-                minus_all=sets,
+                minus=False,  # its INTERSECT turns null into 0 where the other side has no nulls
+                minus_all=False,
                 rereads_temporary=False,
             )
         case "sqlite":

@@ -76,8 +76,6 @@ def _has_equality(node: Join, on: Sequence[exp.Expression]) -> bool:
 
 def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) -> Block:
     engine, can = blocks.engine, blocks.can
-    if node.kind != "union" and not (can.minus_all if node.all else can.minus):
-        raise Refusal(f"{engine} has no {node.kind}{' that keeps repeated rows' if node.all else ''}")
     if len(parts) > can.set_parts:
         raise Refusal(f"{engine} combines at most {can.set_parts} inputs")
     names = blocks.names(node.output)

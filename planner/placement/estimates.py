@@ -7,7 +7,7 @@ from planner.dialects.builder import Builder
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
 from planner.expressions.render import to_sql
-from planner.facts import Missing, RowsOf
+from planner.facts import RowsOf
 from planner.placement.sites import Sites
 from planner.relations import (
     Aggregate,
@@ -42,8 +42,14 @@ class Estimates:
 
     def require(self, *roots: Relation) -> None:
         """Asks the databases about all their filtered tables at once."""
-        inner = {node.input for node in nodes(*roots) if isinstance(node, Filter) and self._sites.home(node)}
-        outermost = (node for node in nodes(*roots) if isinstance(node, Filter) and node not in inner)
+        inner: set[Relation] = set()
+        outermost = []
+        for node in reversed(list(nodes(*roots))):
+            is_filtered = isinstance(node, Filter) and self._sites.home(node) is not None
+            if isinstance(node, Filter) and is_filtered and node not in inner:
+                outermost.append(node)
+            if is_filtered or (isinstance(node, Project) and node in inner):
+                inner.update(node.inputs)
         self._sites.facts.require(*filter(None, map(self._question, outermost)))
 
     def rows(self, node: Relation) -> float:
@@ -94,21 +100,13 @@ class Estimates:
         return self.rows(node.inputs[0]) if node.inputs else 1
 
     def _filtered(self, node: Filter) -> float:
-        question = self._question(node)
-        try:
-            told = question and self._sites.facts[question]
-        except Missing:
-            told = None
-        if isinstance(told, int | float):
+        if (question := self._questions.get(node)) and (told := self._sites.facts[question]) is not None:
             return told
         return self.rows(node.input) * prod(self._share(node.input, part) for part in conjuncts(node.condition))
 
     def _question(self, node: Filter) -> RowsOf | None:
         if node not in self._questions:
-            below: Relation = node
-            while isinstance(below, Filter | Project):
-                below = below.input
-            place = self._sites.home(node) if isinstance(below, Scan) else None
+            place = self._sites.home(node) if reads_one_table(node) and not _has_keys(node) else None
             self._questions[node] = None
             if place and place.connection:
                 query, _ = Builder(place.engine).query(select(node, ()))
@@ -162,3 +160,13 @@ class Estimates:
         if (name,) in (node.table.primary_key, *node.table.unique_keys):
             return self.rows(node)
         return next((own.distinct for own in node.table.columns if own.name == name), None)
+
+
+def reads_one_table(node: Relation) -> bool:
+    while isinstance(node, Filter | KeyFilter | Project):
+        node = node.input
+    return isinstance(node, Scan)
+
+
+def _has_keys(node: Relation) -> bool:
+    return any(isinstance(below, KeyFilter) for below in nodes(node))

@@ -114,7 +114,7 @@ class Cutter:
         elif len(together) > 1 and any(each.place.connection for each in inputs):
             self._explain(node, f"its inputs are in {' and '.join(dict.fromkeys(str(e.place) for e in inputs))}")
         engine = self._engine_for(node, inputs)
-        if not sites.prefers_spark:
+        if engine == ON_DUCKDB or not sites.prefers_spark:  # on Spark already, it may still have a reason of its own
             trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
             if refusal := sites.refusal(trial, ON_DUCKDB):
                 self._require_spark(node, refusal)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute
+from planner.placement.estimates import reads_one_table
 from planner.placement.gathering import visitors
 from planner.relations import (
     Aggregate,
@@ -89,7 +90,9 @@ def keyed(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> 
 
 def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
     """The node with the filter as deep in it as it can go, or nothing if it is accepted nowhere."""
-    used = columns_of(key)
+    used, filtered = columns_of(key), KeyFilter(node, key, sent.source, sent.source_key)
+    if isinstance(node, Filter | KeyFilter) and reads_one_table(node) and accepts(filtered):
+        return filtered  # it is all one WHERE, and the database's estimate of the filter stays good
     inputs = [
         _sunk(child, below, sent, accepts) if below and is_movable(below) else None
         for child, below in zip(node.inputs, _keys_below(node, key, used), strict=True)
@@ -99,7 +102,6 @@ def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relat
         if isinstance(node, SetOperation):
             new = [select(part, part.columns) for part in new]
         return node.with_inputs(*new)
-    filtered = KeyFilter(node, key, sent.source, sent.source_key)
     return filtered if accepts(filtered) else None
 
 

@@ -18,9 +18,10 @@ from planner.relations import Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, raise_errors
-from workbench.execution.executor import Engines, Executor
+from workbench.execution.executor import Executor
 from workbench.execution.facts import Knowledge
 from workbench.execution.java import HOW_TO_GET_JAVA, find_java
+from workbench.execution.work import Engines
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -75,7 +76,7 @@ class Planning:
             return rows.read_all()
 
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
-        settings, has_java = self._options.engine, find_java() is not None
+        settings, has_java = self._options.engine, self._can_start_spark()
         try:
             return self.inquiry.answer(lambda facts: plan(roots, facts, settings, has_java, upstream))
         except NeedsSpark as problem:
@@ -88,14 +89,17 @@ class Planning:
         if isinstance(question, RowsIn):
             return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
         assert isinstance(question, SparkColumnsOf)
-        if self._options.engine.use == "duckdb" or not find_java():
+        if self._options.engine.use == "duckdb" or not self._can_start_spark():
             raise Problem("no other engine computes this", self._how_to_get_spark())
-        from workbench.execution.spark.queries import result_columns
+        from workbench.execution.spark.analysis import result_columns
 
         try:
             return result_columns(question, self._options.engine.spark)
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+
+    def _can_start_spark(self) -> bool:
+        return self._options.engine.spark.is_remote or find_java() is not None
 
     def _how_to_get_spark(self) -> str:
         if self._options.engine.use == "duckdb":

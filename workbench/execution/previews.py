@@ -90,7 +90,7 @@ class _Sampler:
             first, second = min(directions, key=lambda sides: self._turn(sides[0]))
             sampled = self.sampled(first)
             if not self._is_small(second):
-                _, second = keyed(node, sampled, second, lambda sent: isinstance(sent.input, Scan))
+                _, second = keyed(node, sampled, second, _is_on_scan)
             pair = (sampled, self.sampled(second))
             return node.with_inputs(*(pair if first is node.left else reversed(pair)))
         return node.with_inputs(*map(self.sampled, node.inputs))
@@ -142,6 +142,10 @@ class _Sampler:
     def _count(self, rows: Relation) -> int:
         counted = Aggregate(rows, (), ((Column("rows", BIGINT), aggregate("count")),))
         return int(self._fetch(counted).column(0)[0].as_py())
+
+
+def _is_on_scan(node: Relation) -> bool:
+    return _is_on_scan(node.input) if isinstance(node, Filter | KeyFilter) else isinstance(node, Scan)
 
 
 def _text(expr: Expr, scan: Scan) -> str:

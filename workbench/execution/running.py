@@ -15,9 +15,10 @@ from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path
 from workbench.execution.blame import within_writes
 from workbench.execution.drift import Drift
-from workbench.execution.executor import Engines, Executor
+from workbench.execution.executor import Executor
 from workbench.execution.planning import Planning
 from workbench.execution.results import FlowResult
+from workbench.execution.work import Engines
 from workbench.journal.consuming import Consumption
 from workbench.workspace.layout import state_folder
 from workbench.writing import Writer
@@ -47,45 +48,48 @@ class Run:
         for change in drift.changes:
             result.notes.append(change)
             self.listener(Message(self.path, change, "drift"))
-        with Writer(
-            engines.connectors,
-            self.id,
-            state_folder(engines.root),
-            self.cancellation,
-            self.listener,
-            self.path,
-            sole=len(lowered.roots) == 1,
-            options=journals.begin(writing),
-        ) as writer:
-            self._write(result, engines, writer)
+        with (
+            ExitStack() as lasting,
+            Writer(
+                engines.connectors,
+                self.id,
+                state_folder(engines.root),
+                self.cancellation,
+                self.listener,
+                self.path,
+                sole=len(lowered.roots) == 1,
+                options=journals.begin(writing),
+            ) as writer,
+        ):
+            self._write(result, engines, writer, lasting)
         journals.catch_up()
         drift.remember()
         return result
 
-    def _write(self, result: FlowResult, engines: Engines, writer: Writer) -> None:
+    def _write(self, result: FlowResult, engines: Engines, writer: Writer, lasting: ExitStack) -> None:
+        """`lasting` holds what must outlive the writer's transactions."""
         plan = result.plan
         writes = [(root, stage) for root, stage in plan.results if isinstance(root, Write)]
         writes.sort(key=lambda each: not each[0].load.holds_rejects)  # they are kept even if the rest fails
+        in_place = {root.operator: stage for root, stage in writes if root in plan.in_place and not root.load.is_ledger}
         # The readers close before the commit, which in SQLite they would block.
         with Executor(plan, engines, self.cancellation, self.listener, self.path, writer.session) as executor:
             executor.wait()  # from here on, the writer has its sessions to itself
             for root, stage in writes:
                 if root in plan.in_place:
-                    writer.stage(root, executor.in_place(stage), stage.columns)
+                    writer.stage(root, executor.databases.in_place(stage), stage.columns)
                 else:
-                    _stream(root, stage, executor, writer, result)
+                    _send(root, stage, executor, writer, lasting)
             for assertion, stage in plan.results:
                 if isinstance(assertion, Assertion):
                     _check(assertion, stage, executor)
-        in_place = {root.operator: stage for root, stage in writes if root in plan.in_place and not root.load.is_ledger}
-        with ExitStack() as reports:
-            counters = {name: reports.enter_context(executor.reported(stage)) for name, stage in in_place.items()}
-            with within_writes(in_place):
-                result.targets = writer.publish()
+        with ExitStack() as reports, within_writes(in_place):
+            counters = {name: reports.enter_context(executor.work.reported(stage)) for name, stage in in_place.items()}
+            result.targets = writer.publish()
             for name in counters.keys() & result.targets.keys():
                 counters[name](result.targets[name].rows)
-        result.rows_moved += executor.rows_moved
-        result.measures = executor.measures
+        result.rows_moved = sum(executor.work.moved.values())
+        result.measures = executor.work.measures
         result.notes += writer.notes
         result.status = "HELD" if writer.held else "SUCCESS"
 
@@ -100,14 +104,19 @@ def _as_failure(error: DefinitionError, failures: list[WorkbenchError]) -> Workb
     return failure
 
 
-def _stream(root: Write, stage: Stage, executor: Executor, writer: Writer, result: FlowResult) -> None:
-    is_relayed = root.load.engine is not None and root.load.engine.name == stage.place.engine.name == "postgres"
-    relayed = {root.operator: stage} if is_relayed else {}
-    with executor.relay(stage) if is_relayed else executor.rows(stage) as rows, within_writes(relayed):
-        writer.stage(root, rows, stage.columns)
-    stays_in_files = stage.place == ON_DUCKDB and root.load.engine is None
+def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting: ExitStack) -> None:
+    engine = root.load.engine
+    if executor.spark and executor.spark.can_load(root, stage):
+        writer.stage(root, executor.spark.load(root, stage, lasting), stage.columns)
+    elif engine and engine.name == stage.place.engine.name == "postgres":
+        with executor.databases.relay(stage) as relay, within_writes({root.operator: stage}):
+            writer.stage(root, relay, stage.columns)
+    else:
+        with executor.rows(stage) as batches:
+            writer.stage(root, batches, stage.columns)
+    stays_in_files = stage.place == ON_DUCKDB and engine is None
     if not (stays_in_files or root.load.is_ledger):
-        result.rows_moved += executor.measures[stage.name].rows
+        executor.work.moved[root] = executor.work.measures[stage.name].rows
 
 
 def _check(assertion: Assertion, stage: Stage, executor: Executor) -> None:

@@ -16,10 +16,11 @@ from planner.plan import Plan
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, DefinitionError, raise_errors
 from workbench.events import Finished, Listener, Path, Started, ignore
-from workbench.execution.executor import Engines, Executor
+from workbench.execution.executor import Executor
 from workbench.execution.facts import Knowledge
 from workbench.execution.planning import Options, Planning
 from workbench.execution.results import FlowResult, Measure, Preview
+from workbench.execution.work import Engines
 from workbench.writing.options import WriteOptions
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Runtime:
             for _, stage in plan.results:
                 with executor.rows(stage) as batches:
                     sum(map(len, batches))
-        return executor.measures
+        return executor.work.measures
 
     def run(
         self,

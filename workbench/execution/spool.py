@@ -1,6 +1,7 @@
 """A stage's rows, set aside for the stages that read them: in memory while they are few, else in a Parquet file."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -14,16 +15,18 @@ _ROWS_PER_GROUP = 128 * 1024
 
 
 class Spool:
-    def __init__(self, batches: pa.RecordBatchReader, columns: Sequence[Column], path: Path) -> None:
+    def __init__(self, batches: pa.RecordBatchReader, columns: Sequence[Column], new_path: Callable[[], Path]) -> None:
         self.columns = columns
         self.rows = 0
-        self._path = path
+        self._new_path = new_path
+        self._path: Path | None = None
+        self._lock = threading.Lock()
         self._held: list[pa.RecordBatch] | None = None
         held, size = [], 0
         for batch in batches:
             held.append(batch)
             if (size := size + batch.nbytes) > _MOST_BYTES_IN_MEMORY:
-                self.rows = self._write(chain(held, batches))
+                self._write(chain(held, batches))
                 return
         self._held, self.rows = held, sum(map(len, held))
 
@@ -32,26 +35,25 @@ class Spool:
         return self._held is not None
 
     def parquet(self) -> Path:
-        if self._held is not None and not self._path.exists():
-            self._write(iter(self._held))
-        return self._path
+        with self._lock:
+            return self._path or self._write(iter(self._held or ()))
 
     def read(self) -> pa.RecordBatchReader:
         if self._held is not None:
             return pa.RecordBatchReader.from_batches(arrow_schema(self.columns), self._held)
-        return conform(parquet_batches(self._path), self.columns)
+        return conform(parquet_batches(self.parquet()), self.columns)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """DuckDB takes this without importing pyarrow's datasets, and pandas with them."""
         return self.read().__arrow_c_stream__()
 
-    def _write(self, batches: Iterator[pa.RecordBatch]) -> int:
+    def _write(self, batches: Iterator[pa.RecordBatch]) -> Path:
         import pyarrow.parquet as pq
 
-        rows, group = 0, []
+        path, rows, group = self._new_path(), 0, []
         schema = arrow_schema(self.columns)
         options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
-        with pq.ParquetWriter(self._path, schema, **options) as writer:
+        with pq.ParquetWriter(path, schema, **options) as writer:
             for batch in batches:
                 group.append(batch)
                 rows += len(batch)
@@ -59,7 +61,8 @@ class Spool:
                     writer.write_table(pa.Table.from_batches(group, schema))
                     group.clear()
             writer.write_table(pa.Table.from_batches(group, schema))
-        return rows
+        self._path, self.rows = path, rows
+        return path
 
 
 def parquet_batches(*paths: Path) -> Iterator[pa.RecordBatch]:

@@ -1,8 +1,9 @@
-"""Starts the process's one JVM, quietly and on loopback, and gives out sessions on it."""
+"""Gives out sessions: on the process's one JVM, which starts quietly, or on a Spark Connect server."""
 
 from __future__ import annotations
 
 import atexit
+import importlib.util
 import logging
 import os
 import shutil
@@ -11,9 +12,13 @@ import sys
 import tempfile
 import threading
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
+from zipfile import ZipFile
 
 from planner.settings import SparkSettings
 from workbench.cancellation import Cancellation
@@ -72,45 +77,99 @@ def warm_up(settings: SparkSettings) -> Future[SparkSession]:
         return _started[running]
 
 
-def new_session(settings: SparkSettings, cancellation: Cancellation) -> SparkSession:
-    """One with temporary views of its own."""
-    session = result_of(warm_up(settings), cancellation).newSession()
-    for key, value in settings.conf.items():
-        if key not in _MEANING and session.conf.isModifiable(key):
-            session.conf.set(key, value)
-    return session
+@contextmanager
+def session(settings: SparkSettings, cancellation: Cancellation) -> Iterator[SparkSession]:
+    """One with temporary views of its own. A cancel stops its jobs."""
+    spark = _connect(settings) if settings.is_remote else result_of(warm_up(settings), cancellation).newSession()
+    over = threading.Event()
+
+    def interrupt() -> None:
+        while not over.is_set():  # a job may be just about to start
+            spark.interruptAll()
+            over.wait(0.2)
+
+    try:
+        for key, value in ((_DEFAULTS if settings.is_remote else {}) | settings.conf | _MEANING).items():
+            if key in _MEANING or spark.conf.isModifiable(key):
+                spark.conf.set(key, value)
+        with cancellation.interrupting(lambda: in_background(interrupt)):
+            yield spark
+    finally:
+        over.set()
+        if settings.is_remote:
+            spark.stop()
 
 
 def embedded_session() -> SparkSession:
-    return new_session(SparkSettings(), Cancellation())
+    return warm_up(SparkSettings()).result().newSession()
+
+
+def _connect(settings: SparkSettings) -> SparkSession:
+    _quieten()
+    if importlib.util.find_spec("grpc") is None:
+        raise RunError("Spark Connect needs its client libraries", "Install them: pip install 'pyspark[connect]'")
+    from pyspark.sql.connect.client.retries import DefaultPolicy
+    from pyspark.sql.connect.session import SparkSession as RemoteSession
+
+    spark = RemoteSession(settings.master)
+    spark.client.set_retry_policies([DefaultPolicy(max_retries=4)])  # its default waits ten minutes for a dead server
+    spark.addArtifacts(str(_package()), pyfile=True)
+    return cast("SparkSession", spark)
+
+
+@cache
+def _quieten() -> None:
+    warnings.filterwarnings("ignore", module="pyspark")
+    from pyspark.logger import PySparkLogger
+
+    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+        PySparkLogger.getLogger(name).disabled = True
+    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    logging.getLogger().addFilter(lambda record: "py4j" not in record.pathname)  # it also logs to the root
+
+
+@cache
+def _folder() -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="workbench-spark-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+@cache
+def _package() -> Path:
+    """Our own code, for the executors."""
+    path, top = _folder() / "flow_workbench.zip", Path(__file__).parents[3]
+    with ZipFile(path, "w") as archive:
+        for file in (*top.glob("planner/**/*.py"), *top.glob("workbench/**/*.py")):
+            archive.write(file, file.relative_to(top))
+    return path
 
 
 def _start(settings: SparkSettings) -> SparkSession:
     if (java := find_java()) is None:
         raise RunError("Spark needs Java, and there is none", HOW_TO_GET_JAVA)
-    warnings.filterwarnings("ignore", module="pyspark")
+    _quieten()
     from pyspark import SparkConf, SparkContext
     from pyspark.java_gateway import launch_gateway
-    from pyspark.logger import PySparkLogger
     from pyspark.sql import SparkSession
 
-    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
-        PySparkLogger.getLogger(name).disabled = True
-    logging.getLogger("py4j").setLevel(logging.CRITICAL)
-    folder = Path(tempfile.mkdtemp(prefix="workbench-spark-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    folder = _folder()
     conf = _configuration(settings, folder)
     os.environ |= {"JAVA_HOME": str(java), "PYSPARK_DRIVER_PYTHON": sys.executable}
     if not settings.is_cluster:
         os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
         os.environ["SPARK_HOME"] = str(Path(sys.modules["pyspark"].__path__[0]))
+    elif python := settings.conf.get("spark.pyspark.python"):
+        os.environ["PYSPARK_PYTHON"] = python
     log = folder / "spark.log"
     try:
         with log.open("wb") as output:
             at_launch = SparkConf(False).setAll([item for item in conf.items() if item[0].startswith(_AT_LAUNCH)])
             gateway = launch_gateway(at_launch, {"stdout": output, "stderr": subprocess.STDOUT, "cwd": folder})  # type: ignore[no-untyped-call]
         atexit.register(_stop, gateway.proc, settings.is_cluster)
-        return SparkSession(SparkContext(conf=SparkConf(False).setAll(list(conf.items())), gateway=gateway))
+        shipped = [str(_package())] if settings.is_cluster else None
+        whole = SparkConf(False).setAll(list(conf.items()))
+        return SparkSession(SparkContext(conf=whole, gateway=gateway, pyFiles=shipped))
     except Exception as error:
         last_lines = log.read_text(errors="replace").strip().splitlines()[-1:]
         cause = str(getattr(error, "java_exception", None) or "".join(last_lines) or error).partition("\n")[0]

@@ -1,0 +1,1 @@
+"""Timings, against the tools that users would pick instead. `make bench` runs them."""
