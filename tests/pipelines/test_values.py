@@ -154,3 +154,14 @@ def test_for_each_over_a_computed_list(project):
     }
     run(project, steps)
     assert marks(project) == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["load", "check", "end", "left", "on_failure", "01_load", "first-load", "étape"])
+def test_any_ordinary_name_can_be_a_step_and_be_read(project, name):
+    spelled = name if name.isidentifier() and name.isascii() else f"`{name}`"
+    steps = {
+        name: shell("echo x"),
+        "d": {"type": "decision", "after": name, "condition": f"{spelled}.SYS.ROWS = 0"},
+        "m": mark(f"${{{name}.SYS.OUTPUT}}", after="d.true"),
+    }
+    assert (run(project, steps).status, marks(project)) == ("SUCCESS", ["x"])

@@ -52,6 +52,18 @@ def test_flows_scripts_and_functions_are_frozen_and_run_in_any_context(project, 
     assert prod.rows("select * from copy") == [(8,), (8,)]
 
 
+@pytest.mark.slow
+def test_python_code_is_frozen(project, sqlite):
+    sqlite.create("t", {"id": "int"}, [(1,)])
+    python = {"type": "python", "input": "rows", "function": "code/f.py:f", "schema": {"id": "int"}}
+    project.connect(db=sqlite).flow("load", copying("t", "copy", input="f") | {"f": python})
+    project.write("code/f.py", "def f(frame): return frame + 1")
+    project.json("publish", "load")
+    project.write("code/f.py", "def f(frame): return frame + 100")
+    project.json("run", "load@1")
+    assert sqlite.rows("select * from copy") == [(2,)]
+
+
 def test_latest_is_fixed_when_its_caller_is_published(project):
     project.pipeline("child", {"a": mark("one")}).json("publish", "child")
     project.pipeline("p", call("child@latest")).json("publish", "p")

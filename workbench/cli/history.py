@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def history(
     ctx: typer.Context,
-    run: Annotated[str | None, typer.Argument(help="A run's id, or its beginning.")] = None,
+    run: Annotated[str | None, typer.Argument(help="A run's id or its beginning, or a name to list.")] = None,
     name: Annotated[str | None, typer.Option(metavar="NAME", help="Only the runs of this, nested ones too.")] = None,
     status: Annotated[str | None, typer.Option(metavar="STATUS", help="Only the runs that ended so.")] = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many runs to list.")] = 50,
@@ -32,6 +32,8 @@ def history(
 ) -> None:
     """List the latest runs, or show one with its steps."""
     store = frame.open_workspace(ctx).history
+    if run and store.runs(run, limit=1):
+        run, name = None, run
     if prune:
         _prune(store, prune, as_json)
     elif run and as_json:

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import replace
 
-from workbench.events import Finished, Message, Started
+from workbench.events import Finished, Message, Started, ignore
 from workbench.history import Status, recording
 from workbench.pipelines.frame import Frame
 from workbench.pipelines.limits import POLL_SECONDS, deadline
@@ -16,7 +16,8 @@ from workbench.pipelines.values import Value
 def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
     """How the steps ended, and the pipeline's outputs. A failed run raises."""
     state = frame.run
-    record, listener = state.record, state.execution.listener
+    record = state.record
+    listener = ignore if record.parent else state.execution.listener  # a nested one is told of as its step
     listener(Started(frame.path, "pipeline", record.name))
     try:
         with recording(state.execution.history, record), ExitStack() as turn:

@@ -95,6 +95,10 @@ def parse_pipeline(name: str, data: Any) -> Pipeline:
     pipeline = Pipeline(name, file, graph, _parse_graph(file.on_failure, (ON_FAILURE,), problems))
     if not graph.steps and not problems:
         problems.append(Diagnostic("a pipeline needs at least one step", "Add one under `steps`.", field=("steps",)))
+    if ON_FAILURE in graph.inner and file.on_failure:
+        problems.append(
+            Diagnostic("this name is taken by the pipeline's own `on_failure`", field=("steps", ON_FAILURE))
+        )
     if len(pipeline.walk()) > MAX_STEPS:
         problems.append(Diagnostic(f"a pipeline may have at most {MAX_STEPS:,} steps", "Use a loop.", field=("steps",)))
     return replace(pipeline, diagnostics=tuple(map(placed, problems)))
@@ -146,8 +150,8 @@ def _parse_graph(
     spellings: dict[str, str] = {}
     previous: tuple[Link, ...] = ()
     for name, step in steps.items():
-        if not re.fullmatch(r"[^\W\d][\w-]*", name) or name.casefold() in ("sys", ON_FAILURE):
-            fix = "Use letters, digits and underscores, beginning with a letter."
+        if not re.fullmatch(r"\w[\w-]*", name) or name.isdecimal() or name.casefold() == "sys":
+            fix = "Use letters, digits and underscores."
             problems.append(Diagnostic(f"'{name}' cannot name a step", fix, field=(*at, name)))
         elif (first := spellings.setdefault(name.casefold(), name)) != name:
             problems.append(Diagnostic(f"'{first}' and '{name}' differ only in case", field=(*at, name)))

@@ -8,7 +8,7 @@ from planner.diagnostics import Problem, suggest
 from workbench import secrets
 from workbench.pipelines.values import Names, Value
 
-_REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>[^\W\d][\w.-]*)\}}")
+_REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>(?!\d+\}})\w[\w.-]*)\}}")
 
 
 class Reference(NamedTuple):

@@ -168,7 +168,7 @@ class _Translation:
             step = translate[command.tag.casefold()](command)
             link = {"after": [*steps][-1], "when": self._when(command)} if sequence and steps else {}
             stem = re.sub(r"\W+", "_", command.attributes.get("OriginCode") or step["type"]).lower()
-            stem = stem if re.match(r"(?!sys$|on_failure$)[^\W\d]", stem) else f"run_{stem}"
+            stem = stem if re.match(r"(?!sys$)[^\W\d]", stem) else f"run_{stem}"
             name = next(
                 name for n in range(1, len(steps) + 2) if (name := f"{stem}_{n}".removesuffix("_1")) not in steps
             )

@@ -16,6 +16,8 @@ from workbench.errors import DefinitionError
 from workbench.workspace import Document, Workspace, layout
 
 if TYPE_CHECKING:
+    from planner.flow import Flow
+    from workbench.execution.runtime import Runtime
     from workbench.history import History
     from workbench.workspace.settings import Settings
 
@@ -115,6 +117,25 @@ class PublishedWorkspace(Workspace):
     def file(self, path: str) -> Path:
         frozen = self.version.folder / path
         return frozen if frozen.is_file() else self.home.file(path)
+
+    def runtime(self, context: str | None = None) -> Runtime:
+        from workbench.execution.runtime import Runtime
+
+        connectors, context = self.home.runtime(context).connectors, self._context(context)
+        with self._lock:
+            if context not in self._runtimes:
+                self._runtimes[context] = Runtime(connectors, self.root, self.flow)
+            return self._runtimes[context]
+
+    def flow_from(self, document: Document) -> Flow:
+        """Its Python operators call the frozen code."""
+        folder = self.version.folder.relative_to(self.root)
+        for operator in document.data["operators"].values():
+            if operator["type"] == "python" and self.file(operator["function"].rpartition(":")[0]).is_relative_to(
+                self.version.folder
+            ):
+                operator["function"] = f"{folder}/{operator['function']}"
+        return super().flow_from(document)
 
     def _files(self) -> list[tuple[layout.Kind, Path]]:
         folders = layout.FOLDERS.items()

@@ -50,7 +50,7 @@ class PipelineCall(Call):
             state.pipeline.graph,
             task.cancellation,
             outer.slots,
-            (*task.path, callee.name),
+            task.path,
             address=f"{outer.address}{task.name}/",
             retries_failed=outer.retries_failed,
             handling=outer.handling,
