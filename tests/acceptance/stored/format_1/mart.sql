@@ -1,0 +1,12 @@
+BEGIN TRANSACTION;
+CREATE TABLE "orders" ("id" BIGINT, "changed" DATETIME);
+INSERT INTO "orders" VALUES(1,'2024-01-01 10:00:00');
+INSERT INTO "orders" VALUES(2,'2024-01-02 10:00:00');
+CREATE TABLE "stock" ("sku" TEXT);
+INSERT INTO "stock" VALUES('A');
+CREATE TABLE "workbench_ledger" ("stream" TEXT NOT NULL, "item" TEXT NOT NULL, "value" TEXT, "position" BIGINT, "format" INT4, PRIMARY KEY ("stream", "item"));
+INSERT INTO "workbench_ledger" VALUES('load-orders-in-no-context-from-orders-6322523096ece1a71659','head','{"at": "2027-01-02T10:13:59.043878+00:00", "column": "changed", "is_time": true, "lookback": 3600000000, "floor": null, "key": ["id"], "is_set": false}',NULL,1);
+INSERT INTO "workbench_ledger" VALUES('rows-load-orders-in-no-context-from-orders-0d3ea21ae79d3be1d2bc','1704189600000000|2',NULL,1704189600000000,1);
+INSERT INTO "workbench_ledger" VALUES('feed-stock-into-stock-9b5b1a10d063d47f914e','first.csv','6 0 2d879d950f8b0f0f79138cd1 1 2027-01-02T10:14:00+00:00',NULL,1);
+COMMIT;
+PRAGMA user_version = 0;
