@@ -24,6 +24,8 @@ from tui.widgets.titles import TitleTabs
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
 
+_LEAST_CANVAS = 16  # lines
+
 
 class Studio(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Canvas"
@@ -38,6 +40,7 @@ class Studio(Screen[None], inherit_bindings=False):
         self.files = TitleTabs(self.drawing)
         self.maximised: Widget | None = None
         self.tree_wanted: bool | None = None
+        self._canvas_height: int | None = None
         self._status: list[Piece] | None = None
 
     def compose(self) -> ComposeResult:
@@ -93,6 +96,7 @@ class Studio(Screen[None], inherit_bindings=False):
         self.drawing.display = only is not self.tabs
         self.tabs.display = only is not self.drawing
         self.set_class(size.height < 32, "low")
+        self._fit_canvas()
 
     def redraw(self) -> None:
         if self.is_mounted:
@@ -104,6 +108,7 @@ class Studio(Screen[None], inherit_bindings=False):
             app.upkeep.follow(sheet)
         self.canvas.hint = self._hint()
         self.canvas.show(sheet)
+        self._fit_canvas()
         labels = {name: name + " ●" * each.draft.dirty for name, each in app.desk.sheets.items()}
         self.files.show(labels, sheet.name if sheet else None)
         if (status := self._status_pieces()) != self._status:
@@ -114,6 +119,13 @@ class Studio(Screen[None], inherit_bindings=False):
         self.tabs.show()
         self._draw_title()
         self._draw_keys()
+
+    def _fit_canvas(self) -> None:
+        """A low diagram leaves its room to the tabs."""
+        wanted = max(_LEAST_CANVAS, self.canvas.scene.tops[-1] + 4)
+        height = wanted if wanted < self.app.size.height // 2 - 1 and not self.maximised else None
+        if height != self._canvas_height:
+            self._canvas_height = self.drawing.styles.height = height
 
     def _hint(self) -> list[Piece]:
         desk = self.app.desk

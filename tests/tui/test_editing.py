@@ -4,9 +4,11 @@ import socket
 
 import pytest
 
+from planner.definition import fields_of
 from tests.support.screen import on_screen
 from tui.keys import ACTIONS
 from tui.preferences import preferences_path
+from workbench.workspace.editing.catalogue import node_models
 
 pytestmark = pytest.mark.slow
 
@@ -184,3 +186,19 @@ async def test_no_series_of_keys_and_sizes_causes_a_fault(shop):
                 await user.press(*chance.choices([*keys, *["enter"] * 30, *["escape", "tab", "]", "down"] * 12], k=5))
             await user.pilot.resize_terminal(chance.randint(10, 200), chance.randint(4, 60))
         assert user.app.is_running and not user.app.faults
+
+
+@pytest.mark.parametrize("kind", ["flow", "pipeline"])
+async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project, kind):
+    models = node_models(kind)
+    getattr(project, kind)("all", {type: {"type": type} for type in models})
+    async with on_screen(project.root) as user:
+        tabs = user.app.studio.tabs
+        for type, model in models.items():
+            user.app.desk.select(type)
+            rows = []
+            for title in {"Details", "Configuration"} & set(tabs.offered):
+                tabs.switch(title)
+                rows += tabs.panel(title).form.rows
+            assert {row.label for row in rows} == fields_of(model).keys() - {"type", "steps"}
+            assert all(row.shape.help for row in rows), type

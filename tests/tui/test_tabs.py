@@ -11,8 +11,9 @@ async def open_tab(user, title):
 
 async def test_values_are_shown_exactly_and_as_text(shop):
     async with on_screen(shop.root) as user:
-        cells = [line.split("││")[1].strip("│ ").split() for line in user.lines[26:31] if "││" in line]
-        assert cells[-4:] == [
+        top = user.app.studio.tabs.region.y + 3
+        cells = [line.split("││")[1].strip("│ ").split() for line in user.lines[top : top + 4]]
+        assert cells == [
             ["1", "·Ada·", "1234567.89"],
             ["2", "0.10"],
             ["3", "∅", "NULL", "∅", "NULL"],

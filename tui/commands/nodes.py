@@ -74,7 +74,7 @@ async def connect(app: WorkbenchApp, target: str | None = None) -> None:
         )
         target = str(await app.ask(Picker(f"Connect {output} to", [Choice(n, n, graph.type(n)) for n in names])))
     if target not in graph.nodes or not (places := graph.inlets(target)):
-        raise Problem(f"'{target}' takes no input")
+        raise Problem(f"'{target}' has no input that a link can fill", "Its Details show what it reads.")
     inputs = {link.field: link.output for link in graph.into(target)}
     offered = [Choice(str(place[0]), place, f"now {inputs.get(place, 'free')}") for place in places]
     place = places[0] if len(places) == 1 else await app.ask(Picker(f"Which input of {target}?", offered))

@@ -35,6 +35,7 @@ class Data(Panel):
         self.preview: Preview | None = None
         self.at = self.filter = ""
         self._chosen = ""  # among an operator's several outputs
+        self._wanted = ""
         self._waits_for_consent = False
         self._asked: tuple[object, ...] = ()
         self._shown: list[int] = []
@@ -54,6 +55,12 @@ class Data(Panel):
         if not (self.preview and self._shown):
             raise RunError("there are no columns here yet")
         return self.preview.columns[self._shown[self.grid.column]]
+
+    def reveal(self, name: str) -> None:
+        """Scrolls to the column of this name, now or when it arrives."""
+        self._wanted, titles = name, [heading.title for heading in self.grid.headings]
+        if name in titles:
+            self.grid.go(column=titles.index(name))
 
     async def do_filter(self) -> None:
         self.filter = await ask_filter(self.app, self.filter, self.preview.columns if self.preview else ())
@@ -136,6 +143,8 @@ class Data(Panel):
         columns, values, rows = [preview.columns[index] for index in shown], self._values, preview.table.num_rows
         headings = [Heading(c.name, str(c.type), c.type.is_numeric, 60 if c.type.is_numeric else 40) for c in columns]
         self.grid.show(headings, rows, lambda row, column: value_cell(values(shown[column])[row]), "No rows.")
+        if self.has_class("beside") and not self.grid.has_focus:
+            self.reveal(self._wanted)
         parts = [
             f"{'first ' * (rows == ROWS)}{counted(rows, 'row')}{' from a sample' * preview.sampled}",
             f"{len(shown)} of {len(preview.columns)} columns match {self.filter}"

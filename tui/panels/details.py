@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from planner.diagnostics import FieldPath
 from tui.forms.form import Form
 from tui.forms.subject import Subject
+from tui.panels.data import Data
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
 from tui.widgets.lines import Note
@@ -29,6 +30,12 @@ class Details(Panel):
             shape = file_shape(sheet.kind).given(sheet.draft.data)
             keys = [key for key in {**shape.members(), **sheet.draft.data} if key not in _DRAWN]
             self.present(sheet, (), shape, keys if sheet.kind == "feed" else [k for k in keys if k not in _VALUES])
+
+    def on_grid_moved(self) -> None:
+        """The rows beside the form follow it to the column that an entry defines."""
+        for panel in self.app.studio.tabs.shown:
+            if isinstance(panel, Data) and (row := self.form.current):
+                panel.reveal(str(row.path[-1]) if row.named else "")
 
     def present_node(self, sheet: Sheet, node: str, wanted: Callable[[str], bool]) -> None:
         shape = sheet.graph.shape(node)

@@ -60,7 +60,9 @@ class Graph:
         for name, node in self.nodes.items():
             for path, shape, text in self.shape(name).texts(node):
                 source, _, port = (text, "", "") if text in self.nodes else text.partition(".")
-                if shape.holds == "input" and source in self.nodes:
+                # A step's check names a table where an operator's names an input.
+                is_link = shape.holds == "input" and (self.at == ("operators",) or path[0] == "after")
+                if is_link and source in self.nodes:
                     links.append(Link(source, port, name, path))
         return links
 
