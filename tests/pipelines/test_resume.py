@@ -126,3 +126,20 @@ def test_a_killed_run_is_interrupted_and_can_be_resumed(project):
     assert [found["status"], found["children"][0]["steps"]["b"]["status"]] == ["INTERRUPTED"] * 2
     project.write("fixed", "")
     assert (project.json("resume", running["id"])["status"], marks(project)) == ("SUCCESS", ["a", "b", "b"])
+
+
+def test_a_failure_that_was_allowed_and_made_up_for_stands(project):
+    steps = {"a": needs_fix(may_fail=True), "instead": mark("instead", after="a", when="failure"), "b": needs_fix("2")}
+    assert (resumed(project, run(project, steps)).status, marks(project)) == ("SUCCESS", ["instead", "work2"])
+
+
+def test_a_finished_step_stays_finished_while_a_secret_cannot_be_had_again(project):
+    steps = {
+        "login": {"type": "group", "steps": {"e": {"type": "expression", "derive": {"n": "length(:key) / :divisor"}}}},
+        "a": mark("a", after="login"),
+        "b": needs_fix(after="a"),
+    }
+    declared = {"key": {"secret": True}, "divisor": {"type": "int", "secret": True}}
+    first = run(project, steps, {"parameters": {"key": "hush", "divisor": 1}}, parameters=declared)
+    found = [resumed(project, first, {"key": "hush", "divisor": divisor}).status for divisor in (0, 1)]
+    assert (found, marks(project)) == (["ERROR", "SUCCESS"], ["a", "work"])

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.pipelines import fail, ok, run, statuses
 from workbench.history import Status
-from workbench.pipelines.outcome import Failure
+from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps import STEPS, Step
 
 

@@ -1,6 +1,6 @@
 """Pipelines: steps that run flows, SQL, commands and calls, in an order that their outcomes decide."""
 
-from workbench.pipelines.outcome import PipelineResult
+from workbench.pipelines.running.outcome import PipelineResult
 from workbench.pipelines.runs import resume, run_pipeline
 from workbench.pipelines.validation import validate_pipeline
 

@@ -3,7 +3,8 @@
 from planner.definition import fields_of
 from planner.reference import section
 from workbench.pipelines.model import PipelineFile
-from workbench.pipelines.steps import STEPS, Step
+from workbench.pipelines.steps import STEPS
+from workbench.pipelines.steps.base import Step
 from workbench.scheduling.definition import Notify, Schedule
 
 _HEAD = """\

@@ -65,11 +65,22 @@ def merges(rule: MergeRule, signals: Sequence[Signal]) -> bool:
     return bool(branches)
 
 
-def ends_well(rule: EndRule, ran: Sequence[tuple[Status, bool]]) -> bool:
-    """`ran` holds the status of each step that was not skipped, and whether it may fail."""
+def spoils(rule: EndRule, status: Status, may_fail: bool) -> bool:
+    """Whether a step that ran keeps its pipeline from succeeding."""
     match rule:
         case "all_success":
-            return all(status is Status.SUCCESS or (may_fail and status.failed) for status, may_fail in ran)
+            return status.failed and not may_fail
         case "all_failed":
-            return all(status.failed for status, _ in ran)
-    return True
+            return not status.failed
+    return False
+
+
+def passed_on(signals: Sequence[Signal]) -> Signal:
+    """Of a step that succeeded, and changed nothing itself."""
+    changed, fresh = any(signal.changed for signal in signals), any(signal.fresh for signal in signals)
+    return Signal(Status.SUCCESS, changed, fresh=fresh)
+
+
+def skipped(signals: Sequence[Signal]) -> Signal:
+    blocked, fresh = any(signal.failed for signal in signals), any(signal.fresh for signal in signals)
+    return Signal(Status.SKIPPED, blocked=blocked, fresh=fresh)

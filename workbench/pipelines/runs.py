@@ -15,13 +15,13 @@ from workbench.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.events import Listener, Message, ignore
 from workbench.history import RunRecord, Status, new_run
 from workbench.pipelines.callees import Callee, Callees
-from workbench.pipelines.execution import Execution
-from workbench.pipelines.frame import Frame
-from workbench.pipelines.lifecycle import conduct
-from workbench.pipelines.limits import Slots
 from workbench.pipelines.model import Pipeline
-from workbench.pipelines.outcome import PipelineResult
-from workbench.pipelines.state import RunState
+from workbench.pipelines.running.execution import Execution
+from workbench.pipelines.running.frame import Frame
+from workbench.pipelines.running.lifecycle import conduct
+from workbench.pipelines.running.limits import Slots
+from workbench.pipelines.running.outcome import PipelineResult
+from workbench.pipelines.running.state import RunState
 from workbench.pipelines.steps.pipeline import PipelineCall
 from workbench.pipelines.validation import Validation
 from workbench.pipelines.values import Value

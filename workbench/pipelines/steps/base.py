@@ -17,7 +17,7 @@ from workbench.pipelines.rules import EndRule
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 Condition = Literal[
     "success", "failure", "always", "changed",

@@ -11,7 +11,7 @@ from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from workbench.pipelines.callees import Callee
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Call(Step):

@@ -18,12 +18,12 @@ from planner.flow import parse_flow
 from planner.operators.check import Rule
 from workbench.history import Status
 from workbench.history.recording import new_id
-from workbench.pipelines.outcome import Failure
+from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Check(Step):

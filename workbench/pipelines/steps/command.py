@@ -14,7 +14,7 @@ from workbench.pipelines.templates import pieces
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Command(Program):

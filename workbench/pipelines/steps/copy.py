@@ -12,7 +12,7 @@ from workbench.pipelines.templates import fill
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Copy(Step, Loader):

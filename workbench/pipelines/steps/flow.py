@@ -6,13 +6,13 @@ from planner.definition import (
     FlowName,
 )
 from workbench.history import Status
-from workbench.pipelines.outcome import Failure
+from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.call import Call
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class FlowCall(Call):

@@ -19,14 +19,14 @@ from planner.diagnostics import Problem
 from planner.types import BIGINT, VOID, parse_type
 from workbench.errors import RunError
 from workbench.history import Status
-from workbench.pipelines.outcome import Verdict
+from workbench.pipelines.running.outcome import Verdict
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
 from workbench.pipelines.templates import references
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 MAX_PASSES = 100_000

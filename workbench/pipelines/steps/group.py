@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Literal
 from planner.definition import (
     ConnectionName,
 )
-from workbench.pipelines.limits import Slots
+from workbench.pipelines.running.limits import Slots
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Group(Container):

@@ -15,7 +15,7 @@ from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 Action = Literal["start", "stop", "subscribe", "unsubscribe", "extend", "lock", "unlock", "purge"]

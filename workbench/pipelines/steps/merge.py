@@ -7,7 +7,7 @@ from workbench.pipelines.steps.base import Computation, Outputs
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Merge(Computation):

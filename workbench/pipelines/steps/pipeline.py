@@ -12,7 +12,7 @@ from workbench.pipelines.steps.call import Call
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class PipelineCall(Call):
@@ -31,9 +31,9 @@ class PipelineCall(Call):
         return checker.validation.called[callee] if callee else {}
 
     def run(self, task: Task) -> None:
-        from workbench.pipelines.frame import Frame
-        from workbench.pipelines.lifecycle import conduct
-        from workbench.pipelines.state import RunState
+        from workbench.pipelines.running.frame import Frame
+        from workbench.pipelines.running.lifecycle import conduct
+        from workbench.pipelines.running.state import RunState
         from workbench.pipelines.validation import MAX_DEPTH, Validation
 
         outer, execution = task.frame, task.run.execution

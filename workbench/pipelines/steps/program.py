@@ -18,7 +18,7 @@ from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Program(Step):
@@ -38,7 +38,7 @@ class Program(Step):
         return {"SYS.EXIT_CODE": INT, "SYS.OUTPUT": STRING, **declared}
 
     def launch(self, task: Task, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
-        from workbench.pipelines.processes import run_process
+        from workbench.pipelines.running.processes import run_process
 
         environment = {**environment, **{name: task.text(value, name) for name, value in self.env.items()}}
         environment["WORKBENCH_RUN_ID"] = task.run.record.id

@@ -13,14 +13,14 @@ from planner.durations import Duration
 from planner.types import BIGINT, INT
 from workbench.errors import RunError
 from workbench.history import Status
-from workbench.pipelines.outcome import Verdict
+from workbench.pipelines.running.outcome import Verdict
 from workbench.pipelines.steps.base import Container, Outputs
 from workbench.pipelines.steps.for_each import MAX_PASSES
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Repeat(Container):

@@ -23,9 +23,9 @@ from planner.types import INT, STRING, VOID, parse_type
 from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError, WorkbenchError
-from workbench.pipelines.limits import deadline
-from workbench.pipelines.outcome import Failure
-from workbench.pipelines.requests import body_of, url_of
+from workbench.pipelines.running.limits import deadline
+from workbench.pipelines.running.outcome import Failure
+from workbench.pipelines.running.requests import body_of, url_of
 from workbench.pipelines.steps.base import Outputs, Step
 from workbench.pipelines.templates import fill
 from workbench.pipelines.values import Value
@@ -33,8 +33,8 @@ from workbench.pipelines.values import Value
 if TYPE_CHECKING:
     from workbench.connectors.rest.client import Client, Reply
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.frame import Frame
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.frame import Frame
+    from workbench.pipelines.running.task import Task
 
 Method = Annotated[
     Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(lambda text: str(text).upper())

@@ -9,7 +9,7 @@ from workbench.pipelines.steps.pipeline import PipelineCall
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Run(Call):

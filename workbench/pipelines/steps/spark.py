@@ -16,7 +16,7 @@ from workbench.pipelines.steps.program import Program
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class SparkApplication(Program):

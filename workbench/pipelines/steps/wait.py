@@ -18,7 +18,7 @@ from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 
 class Wait(Step):

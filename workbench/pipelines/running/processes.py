@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
-    from workbench.pipelines.task import Task
+    from workbench.pipelines.running.task import Task
 
 MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
 GRACE_SECONDS = 3  # between asking processes to end and killing them

@@ -12,7 +12,7 @@ from planner.durations import duration_text
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
 from workbench.history import Status
-from workbench.pipelines.outcome import Failure
+from workbench.pipelines.running.outcome import Failure
 
 DEFAULT_CONCURRENCY = 4
 POLL_SECONDS = 0.05

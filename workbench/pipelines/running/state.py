@@ -13,9 +13,9 @@ from workbench import secrets
 from workbench.connectors.files.given import GIVEN
 from workbench.history import RunRecord, Status, StepRecord
 from workbench.pipelines.callees import Callee
-from workbench.pipelines.execution import Execution
 from workbench.pipelines.model import Pipeline
-from workbench.pipelines.outcome import PipelineResult
+from workbench.pipelines.running.execution import Execution
+from workbench.pipelines.running.outcome import PipelineResult
 from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, spelling
 
 
@@ -39,13 +39,10 @@ class RunState:
         self.steps[step.name] = step
         self.execution.history.save_step(self.record.id, step)
 
-    def below(self, name: str) -> list[StepRecord]:
-        return [step for key, step in list(self.steps.items()) if key.startswith(f"{name}/")]
-
     def undo(self, name: str, reason: str) -> None:
         """Makes the finished steps inside `name` run again next time."""
-        for step in self.below(name):
-            if step.status is Status.SUCCESS:
+        for step in list(self.steps.values()):
+            if step.name.startswith(f"{name}/") and step.status is Status.SUCCESS:
                 step.status, step.error, step.child, step.memo = Status.CANCELED, reason, None, {}
                 step.counts, step.changed = {}, False
                 self.save(step)

@@ -14,8 +14,8 @@ from workbench.events import Event, Message, Started
 from workbench.history import Status, StepRecord
 from workbench.pipelines import templates
 from workbench.pipelines.callees import Callee
-from workbench.pipelines.frame import Frame
-from workbench.pipelines.outcome import Verdict
+from workbench.pipelines.running.frame import Frame
+from workbench.pipelines.running.outcome import Verdict
 from workbench.pipelines.values import Value
 from workbench.secrets import redact
 

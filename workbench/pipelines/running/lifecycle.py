@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from workbench.events import Finished, Message, Started, ignore
 from workbench.history import Status, recording
-from workbench.pipelines.frame import Frame
-from workbench.pipelines.limits import POLL_SECONDS, deadline
 from workbench.pipelines.model import ON_FAILURE
-from workbench.pipelines.outcome import Failure, Verdict
-from workbench.pipelines.runner import run_graph
+from workbench.pipelines.running.frame import Frame
+from workbench.pipelines.running.limits import POLL_SECONDS, deadline
+from workbench.pipelines.running.outcome import Failure, Verdict
+from workbench.pipelines.running.runner import run_graph
 from workbench.pipelines.values import Value
 
 

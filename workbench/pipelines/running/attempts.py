@@ -7,17 +7,21 @@ from workbench.events import Finished, Started
 from workbench.history import Status, StepRecord
 from workbench.history.recording import message_of, status_of
 from workbench.history.records import now
-from workbench.pipelines.frame import Frame
-from workbench.pipelines.limits import deadline
-from workbench.pipelines.outcome import Failure
+from workbench.pipelines.running.frame import Frame
+from workbench.pipelines.running.limits import deadline
+from workbench.pipelines.running.outcome import Failure
+from workbench.pipelines.running.task import Task
 from workbench.pipelines.steps.base import Step
-from workbench.pipelines.task import Task
 
 MAX_DELAY_SECONDS = 3600
 
 
-def perform(frame: Frame, name: str, record: StepRecord) -> StepRecord:
+def perform(frame: Frame, name: str) -> StepRecord:
     step, run = frame.graph.steps[name], frame.run
+    record = run.steps.get(frame.prefix + name) or StepRecord(name=frame.prefix + name, type=step.type)
+    if record.status is Status.SUCCESS and not record.memo.get("secret"):  # a handler, for a new failure
+        run.undo(record.name, "to be run again")
+        record.child, record.memo = None, {}
     record.started, record.finished = record.started if record.status.suspended else None, None
     delay = step.retry_delay.total_seconds()
     for retries_left in range(step.retries, -1, -1):

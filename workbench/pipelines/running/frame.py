@@ -13,14 +13,14 @@ from workbench import events
 from workbench.cancellation import Cancellation
 from workbench.history.records import now
 from workbench.pipelines.graph import Graph
-from workbench.pipelines.limits import Slots
-from workbench.pipelines.outcome import Verdict
 from workbench.pipelines.rules import START, Signal
+from workbench.pipelines.running.limits import Slots
+from workbench.pipelines.running.outcome import Verdict
 from workbench.pipelines.values import Value, spelling
 
 if TYPE_CHECKING:
     from workbench.connectors.base import Session
-    from workbench.pipelines.state import RunState
+    from workbench.pipelines.running.state import RunState
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,6 @@ class Frame:
         return bool(self.evaluate(condition, BOOLEAN).literal.value)
 
     def run_steps(self) -> Verdict:
-        from workbench.pipelines.runner import run_graph
+        from workbench.pipelines.running.runner import run_graph
 
         return run_graph(self)
