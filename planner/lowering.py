@@ -7,17 +7,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from planner.definition import holds
-from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.binding import BoundParameters
+from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.expressions.nodes import Literal
 from planner.facts import Facts, Question
-from planner.flow import Draft, Flow, parse_operator
-from planner.operators import OPERATORS
+from planner.flow import Draft, Flow
 from planner.operators.base import Operator, Output
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
-from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
 from planner.relations import Assertion, Write
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
@@ -50,18 +48,16 @@ class Lowering:
     label: str | None = None  # the operator of the outermost flow that uses this one
 
     def __post_init__(self) -> None:
-        self.values = _Values(self.flow.broken_parameters)
-        self.unbound: dict[str, Diagnostic] = {}
+        self.values = BoundParameters(self.flow, self.bindings.parameters)
         self.outputs: dict[str, Output] = {}
         self.rejects: set[str] = set()  # the outputs that hold nothing but rejected rows
         self.uses: Counter[str] = Counter()
         self._operators: dict[str, Operator] = {}
         self._roots: list[Write | Assertion] = []
         self._needs: dict[Question[Any], None] = {}
-        self._diagnostics: list[Diagnostic] = []
+        self._diagnostics = list(self.values.problems)
 
     def run(self) -> Lowered:
-        self._bind()
         only = self.only
         operators, wanted = self.flow.operators, only and only.partition(".")[0]
         if wanted is not None and wanted not in operators:
@@ -77,7 +73,7 @@ class Lowering:
                 self._lower(name)
         if only and wanted in operators and (problem := self._wrong_link(only)):
             self._diagnostics.append(problem.diagnostic)
-        unbound = tuple(each for name, each in self.unbound.items() if only is None or name in self.values.used)
+        unbound = tuple(each for name, each in self.values.unbound.items() if only is None or name in self.values.used)
         place = {name: at for at, name in enumerate(operators)}
         found = sorted([*found, *unbound, *self._diagnostics], key=lambda each: place.get(each.operator or "", -1))
         return Lowered(
@@ -85,26 +81,10 @@ class Lowering:
             tuple(self._roots),
             tuple(found),
             tuple(self._needs),
-            self.values.all,
+            self.values.literals,
             unbound,
             self._operators,
         )
-
-    def _bind(self) -> None:
-        declared, given = self.flow.parameters, self.bindings.parameters
-        for name in dict.fromkeys([*declared, *given]):
-            try:
-                if name not in self.flow.broken_parameters:
-                    refuse_unknown(name, declared)
-                    self.values.all[name] = bind_one(name, declared[name], given)
-            except Problem as problem:
-                if name in given:
-                    self._diagnostics.append(problem.diagnostic)
-                    self.values.broken |= declared.keys() & {name}
-                else:
-                    # A typed null lets the expressions that use it be checked all the same.
-                    self.unbound[name] = problem.diagnostic
-                    self.values.all[name] = declared[name].literal(None)
 
     def _order(self, names: list[str]) -> list[str]:
         """These operators and their ancestors, each after its inputs. An operator on a cycle comes too early."""
@@ -135,7 +115,7 @@ class Lowering:
             if name in self.given:
                 self.outputs[name] = Output(self.given[name].relation, self.given[name].scope.named(name))
                 return
-            operator = self._operators[name] = self._filled_in(name, context)
+            operator = self._operators[name] = self.values.fill_in(context)
             for path, link in operator.links:
                 with context.attempt(*path):
                     context.inputs.setdefault(link, []).append(self._use(link))
@@ -183,68 +163,6 @@ class Lowering:
     def filled_in(self, name: str) -> Operator | None:
         """Another operator with its ${names} filled in. None if it is wrong, which it reports in its own turn."""
         with (context := Context(self, name, {})).attempt():
-            operator = self._filled_in(name, context)
+            operator = self.values.fill_in(context)
             return None if isinstance(operator, Draft) else operator
         return None
-
-    def _filled_in(self, name: str, context: Context) -> Operator:
-        operator = self.flow.operators[name]
-        if name not in self.flow.templates:
-            return operator
-
-        def fill(data: Any, path: FieldPath) -> Any:
-            if isinstance(data, Mapping):
-                return {key: fill(value, (*path, key)) for key, value in data.items()}
-            if isinstance(data, list | tuple):
-                return [fill(value, (*path, at)) for at, value in enumerate(data)]
-            if isinstance(data, str) and path != ("description",) and REFERENCE.search(data):
-                with context.attempt(*path):
-                    return self._text(data, holds(OPERATORS[operator.type], path))
-            return data
-
-        data = fill(self.flow.templates[name], ())
-        context.settle()
-        filled, problems = parse_operator(name, data)
-        context.diagnostics += problems
-        if problems:
-            raise Blocked
-        return filled
-
-    def _text(self, text: str, what: str | None) -> str:
-        references = [found for found in REFERENCE.finditer(text) if not found[1]]
-        if references and what == "input":
-            raise Problem("a parameter cannot choose an input", "Name the operator.")
-        if references and what in ("expression", "sql"):
-            name, declared = references[0][2], self.flow.parameters.get(references[0][2])
-            is_text = declared is None or declared.type in ("condition", "string")
-            if not (is_text and references[0][0] == text.strip()):
-                fix = f"Write :{name}, without quotes, which passes it as a typed value."
-                raise Problem(f"{references[0][0]} cannot be part of SQL", fix, span=references[0].span())
-        if waiting := {found[2] for found in references} & self.unbound.keys():
-            self.values.used |= waiting
-            raise Blocked
-        return interpolate(text, self.values)
-
-
-@dataclass
-class _Values(Mapping[str, Literal]):
-    """Parameter values that remember which were used, since a preview needs only those."""
-
-    broken: frozenset[str]
-    all: dict[str, Literal] = field(default_factory=dict)
-    used: set[str] = field(default_factory=set)
-
-    def __getitem__(self, name: str) -> Literal:
-        if name in self.broken:
-            raise Blocked
-        self.used.add(name)
-        return self.all[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.all or name in self.broken
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([*self.all, *self.broken])
-
-    def __len__(self) -> int:
-        return len(self.all) + len(self.broken)

@@ -107,10 +107,7 @@ class Scope:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Column]]:
-        index: dict[str, list[Column]] = {}
-        for column in self.columns:
-            index.setdefault(column.name.casefold(), []).append(column)
-        return index
+        return by_name(self.columns)
 
     @cached_property
     def _by_id(self) -> dict[int, Column]:
@@ -158,3 +155,11 @@ class Scope:
             return Problem(f"there is no operator or struct '{parts[0]}'", f"For the column, write `{name}`.")
         fix = suggest(parts[0], sorted(self.known_qualifiers), "operators upstream")
         return Problem(f"there is no column '{name}': '{parts[0]}' is no operator upstream, nor a struct", fix)
+
+
+def by_name(columns: Iterable[Column]) -> dict[str, list[Column]]:
+    """By the name with its case folded."""
+    index: dict[str, list[Column]] = {}
+    for column in columns:
+        index.setdefault(column.name.casefold(), []).append(column)
+    return index

@@ -121,7 +121,7 @@ class Context:
     def environment(self, scope: Scope | Lookup) -> Environment:
         column = scope.resolve if isinstance(scope, Scope) else scope
         parameters = _Parameters(self, column)
-        return Environment(column, parameters, self.facts, self.bindings.now, self.bindings.functions)  # type: ignore[arg-type]
+        return Environment(column, parameters, self.facts, self.bindings.now, self.bindings.functions)
 
     def expression(self, text: str, scope: Scope) -> Expr:
         """Where a list names columns, an awkward name needs no backticks."""
@@ -158,12 +158,12 @@ class _Parameters(Mapping[str, Expr]):
         value = self.context.parameters[name]
         if self.context.flow.parameters[name].type != "condition":
             return value
-        if value.value is None and name in self.context.lowering.unbound:
+        if value.value is None and name in self.context.lowering.values.unbound:
             raise Blocked
         if name in self.inside:
             raise Problem(f"the condition :{name} refers to itself")
         inner = replace(self, inside=self.inside | {name})
-        environment = replace(self.context.environment(self.column), parameters=inner)  # type: ignore[arg-type]
+        environment = replace(self.context.environment(self.column), parameters=inner)
         try:
             return resolve_condition(value.value or "", environment)
         except Problem as problem:

@@ -10,7 +10,7 @@ from planner.facts import Question
 from planner.relations import Relation
 
 if TYPE_CHECKING:
-    pass
+    from planner.flow import Flow  # noqa: F401 (ruff does not look inside Question["Flow"])
 
 
 @dataclass(frozen=True)

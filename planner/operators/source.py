@@ -96,7 +96,7 @@ class SourceOperator(Operator):
                     f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,)
                 )
         with context.at("query"):
-            query = self.query and system.engine and bind_sql(self.query, context.parameters, system.engine)
+            query = bind_sql(self.query, context.parameters, system.engine) if self.query and system.engine else None
         rows = self._scan(context, system, Entity(self.connection, self.entity, query))
         if self.journal:
             rows = read_changes(context, self.journal, rows)

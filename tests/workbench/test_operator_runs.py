@@ -8,6 +8,8 @@ import pytest
 from tests.support.operator_cases import TABLES
 from workbench.errors import DefinitionError, RunError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shop(project, duckdb_file):
@@ -164,7 +166,6 @@ def test_flatten(shop, duckdb_file, engine):
     ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 def test_python(shop, duckdb_file, engine):
     shop.write("code/words.py", "def shout(frame):\n    return frame.assign(loud=frame['Who'].str.upper())\n")
@@ -224,3 +225,12 @@ def test_validation_finds_a_missing_function_without_running_the_file(shop, func
     python = {"type": "python", "input": "a", "function": function, "schema": {"n": "int"}}
     (found,) = shop.flow("f", {"a": table("a"), "x": python, "out": into("x")}).open().validate("f")
     assert message in str(found)
+
+
+def test_shapes_stored_by_a_newer_version_are_refused(shop):
+    workspace = shop.flow("f", {"rows": table("wide"), "out": into("rows")}).open()
+    workspace.run("f")
+    (stored,) = (shop.root / ".workbench" / "shapes").iterdir()
+    stored.write_text('{"format": 2}')
+    with pytest.raises(DefinitionError, match="it has format 2"):
+        workspace.run("f")

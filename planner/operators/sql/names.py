@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.columns.scope import Scope
+from planner.columns.scope import Scope, by_name
 from planner.diagnostics import Problem, suggest
 from planner.expressions.parse import span_of
 from planner.expressions.syntax import name_parts
@@ -92,10 +92,7 @@ class Names:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Column]]:
-        index: dict[str, list[Column]] = {}
-        for column in self.columns:
-            index.setdefault(column.name.casefold(), []).append(column)
-        return index
+        return by_name(self.columns)
 
     def _in_table(self, parts: tuple[str, ...]) -> Found | None:
         for at in (2, 1):

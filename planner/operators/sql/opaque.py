@@ -22,13 +22,13 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
     used: dict[str, Output] = {}
     edits = []
     for table in tree.find_all(exp.Table):
-        name = table_name(table) if isinstance(table.this, exp.Identifier) else None
+        name = table_name(table) if isinstance(table.this, exp.Identifier) else ""
         if name in inputs:
             used[view := name.replace(".", "_")] = inputs[name]
             if view != name:  # a port, which Spark would take for a table in a database
                 span = (table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1)
                 edits.append((span, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
-        elif name is not None and name not in own:
+        elif name and name not in own:
             raise unknown_table(table, inputs)
     for (start, end), replacement in sorted(edits, reverse=True):
         text = text[:start] + replacement + text[end:]

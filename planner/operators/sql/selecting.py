@@ -74,9 +74,8 @@ def _default_name(tree: exp.Expr, expr: Expr) -> str:
     if isinstance(tree, exp.Column | exp.Dot):
         is_own = isinstance(expr, Ref) and expr.column.name.casefold() == tree.name.casefold()
         return expr.column.name if isinstance(expr, Ref) and is_own else tree.name
-    if isinstance(tree, exp.Literal):
-        return tree.name or "empty"
-    text = tree.sql("spark", normalize_functions="lower", comments=False).replace("count(*)", "count(1)")
+    unquoted = tree.transform(lambda node: exp.Var(this=node.name) if node.is_string and node.name else node)
+    text = unquoted.sql("spark", normalize_functions="lower", comments=False).replace("count(*)", "count(1)")
     return f"({text})" if isinstance(tree, exp.Binary) else text
 
 

@@ -30,8 +30,13 @@ _JOINS: dict[tuple[str, str], JoinKind] = {
     ("", ""): "inner",
     ("", "INNER"): "inner",
     ("", "CROSS"): "inner",
-    **{(side, kind): side.lower() for side in ("LEFT", "RIGHT", "FULL") for kind in ("", "OUTER")},  # type: ignore[dict-item]
-    **{(side, kind): kind.lower() for side in ("", "LEFT") for kind in ("SEMI", "ANTI")},  # type: ignore[dict-item]
+    ("LEFT", ""): "left",
+    ("RIGHT", ""): "right",
+    ("FULL", ""): "full",
+    ("", "SEMI"): "semi",
+    ("LEFT", "SEMI"): "semi",
+    ("", "ANTI"): "anti",
+    ("LEFT", "ANTI"): "anti",
 }
 
 
@@ -101,7 +106,7 @@ def _with_joins(catalog: Catalog, left: From, tree: exp.Expr) -> From:
     after_comma = False
     for join in tree.args.get("joins") or ():
         only_has(join, "this", "on", "using", "side", "kind", "method")
-        if (join.side, join.kind) not in _JOINS or join.method not in ("", "NATURAL"):
+        if (join.side, join.kind.removeprefix("OUTER")) not in _JOINS or join.method not in ("", "NATURAL"):
             raise NeedsSpark("this kind of join")
         # A comma binds less tightly than JOIN, and sqlglot does not keep the difference.
         if after_comma and (join.side in ("RIGHT", "FULL") or join.method or join.args.get("using")):
@@ -112,7 +117,7 @@ def _with_joins(catalog: Catalog, left: From, tree: exp.Expr) -> From:
 
 
 def _join(catalog: Catalog, left: From, right: From, tree: exp.Join) -> From:
-    how, operator = _JOINS[tree.side, tree.kind], catalog.context.name
+    how, operator = _JOINS[tree.side, tree.kind.removeprefix("OUTER")], catalog.context.name
     for table in right[1].tables:
         if table.aliases[0] != "subquery" and left[1].table(table.aliases[0]):
             raise Problem(f"'{table.aliases[0]}' names two tables", "Give one an alias.", span=span_of(tree.this))

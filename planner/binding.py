@@ -1,0 +1,91 @@
+"""A flow's parameters in one lowering: their values, what is wrong with them, and the fields that they fill."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from planner.definition import holds
+from planner.diagnostics import Diagnostic, FieldPath, Problem
+from planner.expressions.nodes import Literal
+from planner.flow import Flow, parse_operator
+from planner.operators import OPERATORS
+from planner.operators.base import Operator
+from planner.operators.context import Blocked, Context
+from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
+
+
+class BoundParameters(Mapping[str, Literal]):
+    """Using one whose value is wrong blocks the user, since that is reported once, here."""
+
+    def __init__(self, flow: Flow, given: Mapping[str, Any]) -> None:
+        self._flow, self._broken = flow, set(flow.broken_parameters)
+        self.literals: dict[str, Literal] = {}
+        self.problems: list[Diagnostic] = []
+        self.unbound: dict[str, Diagnostic] = {}
+        self.used: set[str] = set()  # a preview needs only these
+        for name in dict.fromkeys([*flow.parameters, *given]):
+            try:
+                if name not in self._broken:
+                    refuse_unknown(name, flow.parameters)
+                    self.literals[name] = bind_one(name, flow.parameters[name], given)
+            except Problem as problem:
+                if name in given:
+                    self.problems.append(problem.diagnostic)
+                    self._broken |= flow.parameters.keys() & {name}
+                else:
+                    # A typed null lets the expressions that use it be checked all the same.
+                    self.unbound[name] = problem.diagnostic
+                    self.literals[name] = flow.parameters[name].literal(None)
+
+    def __getitem__(self, name: str) -> Literal:
+        if name in self._broken:
+            raise Blocked
+        self.used.add(name)
+        return self.literals[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.literals or name in self._broken
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.literals, *self._broken])
+
+    def __len__(self) -> int:
+        return len(self.literals) + len(self._broken)
+
+    def fill_in(self, context: Context) -> Operator:
+        """The context's operator, with each ${name} replaced and its fields checked again."""
+        operator = self._flow.operators[context.key]
+        if context.key not in self._flow.templates:
+            return operator
+
+        def fill(data: Any, path: FieldPath) -> Any:
+            if isinstance(data, Mapping):
+                return {key: fill(value, (*path, key)) for key, value in data.items()}
+            if isinstance(data, list | tuple):
+                return [fill(value, (*path, at)) for at, value in enumerate(data)]
+            if isinstance(data, str) and path != ("description",) and REFERENCE.search(data):
+                with context.attempt(*path):
+                    return self._text(data, holds(OPERATORS[operator.type], path))
+            return data
+
+        data = fill(self._flow.templates[context.key], ())
+        context.settle()
+        filled, problems = parse_operator(context.key, data)
+        context.diagnostics += problems
+        if problems:
+            raise Blocked
+        return filled
+
+    def _text(self, text: str, what: str | None) -> str:
+        references = [found for found in REFERENCE.finditer(text) if not found[1]]
+        if references and what == "input":
+            raise Problem("a parameter cannot choose an input", "Name the operator.")
+        if references and what in ("expression", "sql"):
+            name, declared = references[0][2], self._flow.parameters.get(references[0][2])
+            is_text = declared is None or declared.type in ("condition", "string")
+            if not (is_text and references[0][0] == text.strip()):
+                fix = f"Write :{name}, without quotes, which passes it as a typed value."
+                raise Problem(f"{references[0][0]} cannot be part of SQL", fix, span=references[0].span())
+        if waiting := {found[2] for found in references} & self.unbound.keys():
+            self.used |= waiting
+            raise Blocked
+        return interpolate(text, self)
