@@ -116,7 +116,6 @@ class _Increment:
             mode="overwrite",
             is_new=False,
             added=(),
-            key=(),
             where=where,
             allow_empty=True,
             is_ledger=True,

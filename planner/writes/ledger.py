@@ -40,10 +40,10 @@ def ledger_load(connection: str, engine: Engine | None, stored: Table | None) ->
         Column("format", INT),
     )
     created = (natives(engine).created(c, c.name in KEY) if engine else TableColumn(c.name, c.type) for c in columns)
-    table = stored or Table((TABLE,), tuple(created))
+    table = stored or Table((TABLE,), tuple(created), primary_key=KEY)
     fields = tuple(map(Field, columns, table.columns))
     added = () if stored else columns
-    return Load(connection, TABLE, engine, "append", table, fields, datetime.now(UTC), not stored, added, key=KEY)
+    return Load(connection, TABLE, engine, "append", table, fields, datetime.now(UTC), not stored, added)
 
 
 class LedgerSql:

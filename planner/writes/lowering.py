@@ -19,7 +19,7 @@ from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.expressions.render import Renderer, to_sql
-from planner.facts import TableColumn
+from planner.facts import Table, TableColumn
 from planner.journal.reading import deleted_flag
 from planner.operators.base import Output
 from planner.operators.context import Context
@@ -77,7 +77,7 @@ class _Arrival:
             target.entity,
             destination.engine,
             target.mode,
-            destination.table,
+            destination.table if destination.stored else _with_keys(destination.table, key, versioning),
             fields,
             self.context.bindings.now,
             is_new=destination.stored is None,
@@ -233,6 +233,15 @@ class _Arrival:
             context.diagnostics.append(Diagnostic(f"nothing fills {_listed(optional)}", severity="note"))
         for pair in column_map.lossy:
             context.warn(f"column '{pair.target}' narrows from {pair.loss}; the run checks every value")
+
+
+def _with_keys(table: Table, key: tuple[str, ...], versioning: Versioning | None) -> Table:
+    if versioning is None:
+        return replace(table, primary_key=key)
+    version = (*key, versioning.valid_from.name)
+    if versioning.surrogate:
+        return replace(table, primary_key=(versioning.surrogate.name,), unique_keys=(version,))
+    return replace(table, primary_key=version)
 
 
 def _listed(names: list[str]) -> str:

@@ -73,7 +73,7 @@ def merge(sides: Sides) -> Changes:
 def departures(sides: Sides) -> list[Tree | None]:
     """Conditions on the stored rows that the source no longer has."""
     load = sides.load
-    asked = load.deleted and sql.exists(sides.source(), sql.all_of(sides.same_key(), sides.is_true(load.deleted)))
+    asked = load.deleted and sides.arrives(sides.is_true(load.deleted))
     absent = sql.all_of(sides.in_scope(), _is_absent(sides))
     return [*([asked] if asked else []), *([absent] if load.missing != "keep" else [])]
 
@@ -103,13 +103,13 @@ def _upsert(sides: Sides) -> list[Step | Check]:
     if not load.is_new and (values := sides.values(load.other_fields) | revived):
         changed = sql.any_of([sides.differs(load.other_fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
         where = sql.all_of(changed, is_kept(sides))
-        update = sql.update_from(sides.engine, sides.path, values, sides.source(), sides.same_key(), where)
+        update = sides.update(values, where)
         steps.append(Step(update, ("updates",)))
     values = sides.values(load.fields) | {name: value.copy() for name, value in revived.items()}
     if load.is_new:
         rows = sql.select(values.values(), sides.source(), is_kept(sides))
     else:
-        rows = sides.without_match(values.values(), where=is_kept(sides))
+        rows = sides.searched.without_match(values.values(), where=is_kept(sides))
     return [*steps, Step(sides.insert(values, rows), ("inserts",))]
 
 
@@ -128,7 +128,7 @@ def _flag_state(sides: Sides) -> Tree:
 
 
 def _is_absent(sides: Sides) -> Tree:
-    return exp.Not(this=sql.exists(sides.source(), sides.same_key()))
+    return sql.negated(sides.arrives())
 
 
 def _spare_children(sides: Sides, doomed: Tree | None) -> list[Check]:

@@ -1,7 +1,7 @@
 """One load's statements in their order: stage the rows, check them, change the definition, publish."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlglot import exp
@@ -9,6 +9,7 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.engines import Engine
 from planner.expressions.render import to_sql
+from planner.facts import Table
 from planner.writes import modes, sql, tables
 from planner.writes.load import Load, Misfit
 from planner.writes.modes import Changes
@@ -59,21 +60,40 @@ class Script:
     def prepare(self) -> list[Step | Check]:
         """All that can be done and checked without a look at the target."""
         load = self.load
-        if not load.key:
+        if not self._goes_by_key:
             return []
-        steps: list[Step | Check] = [*map(Step, self._keep_latest() if load.latest_by else [])]
         key = self._named([field.column for field in load.key_fields])
-        steps += map(Step, tables.ready_for_joins(self._final_table, key, self.engine))
-        if versions := self._versions():
-            steps.append(Step(tables.create_temporary(versions.table, versions.columns(), self.engine)))
-            if self.engine.name != "postgres":  # whose statistics would say that it is empty
-                steps += map(Step, tables.ready_for_joins(versions.table, key, self.engine))
-        return steps if load.mode == "overwrite" and not load.table.referenced_by else [*steps, *self._key_checks()]
+        statements = self._keep_latest() if load.latest_by else []
+        statements += tables.analyse(self._final_table, list(key), self.engine)
+        searched = [self._final_table]
+        if versions := self._versions(self._final):
+            statements.append(tables.create_temporary(versions.table, versions.columns(), self.engine))
+            searched.append(versions.table)
+        looks_from_target = load.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
+        if tables.joins_by_loops(self.engine) and looks_from_target and not load.is_new:
+            statements += (tables.index(table, key, self.engine) for table in searched)
+        if copy := self._copy():
+            columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
+            statements.append(tables.create_temporary(copy.path[0], columns, self.engine))
+            statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
+        return [*map(Step, statements), *self._key_checks()]
 
     def changes(self) -> Changes:
-        if versions := self._versions():
-            return versions.changes()
-        return {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](self._final)
+        sides = replace(self._final, copy=self._copy())
+        if versions := self._versions(sides):
+            changes = versions.changes()
+        else:
+            changes = {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](
+                sides
+            )
+        if self._goes_by_key:
+            changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
+        if sides.copy:
+            stored = {column.name: column for column in self.load.table.columns}
+            names = [column.name for column in sides.copy.load.table.columns]
+            rows = sql.select((sides.read(stored[name]) for name in names), sides.target(), sides.arrives())
+            changes.write.insert(0, Step(sql.insert(sides.copy.path, names, rows)))
+        return changes
 
     def insert_directly(self, query: exp.Query) -> Changes:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
@@ -86,7 +106,7 @@ class Script:
             return None
         wanted = [*(field.target for field in load.fields), load.mark, versioning and versioning.valid_from]
         stored = [each for each in wanted if each and each.name not in {column.name for column in load.added}]
-        reach = [sql.exists(sides.source(), sides.same_key())] if load.mode != "overwrite" else []
+        reach = [sides.arrives()] if load.mode != "overwrite" else []
         if load.mode == "overwrite" or load.missing != "keep":
             reach = [*reach, scope] if (scope := sides.in_scope()) else []
         is_current = sides.is_flagged(versioning.is_current) if versioning else None
@@ -129,9 +149,26 @@ class Script:
     def _named(self, columns: Sequence[Column]) -> dict[str, Column]:
         return {self.names[column]: column for column in columns}
 
-    def _versions(self) -> Versions | None:
+    @property
+    def _goes_by_key(self) -> bool:
+        return bool(self.load.key and (self.load.mode != "overwrite" or self.load.table.referenced_by))
+
+    def _versions(self, sides: Sides) -> Versions | None:
         versioning = self.load.versioning
-        return Versions(self._final, versioning, self._temporary("_versions")) if versioning else None
+        return Versions(sides, versioning, self._temporary("_versions")) if versioning else None
+
+    def _copy(self) -> Sides | None:
+        """For a target without a usable index: one scan copies the rows with an arriving key to where there is one."""
+        load, versioning = self.load, self.load.versioning
+        if not (self._goes_by_key and tables.joins_by_loops(self.engine)) or load.is_new or self._final.is_indexed:
+            return None
+        fields = tuple(
+            f if f in load.other_fields else replace(f, target=replace(f.target, native=None)) for f in load.fields
+        )
+        columns = [field.target for field in fields if versioning or field.target.name in load.key]
+        columns += [versioning.valid_from, versioning.valid_to, versioning.is_current] if versioning else []
+        table = Table((self._temporary("_stored"),), tuple(columns))
+        return replace(self._final, load=replace(load, table=table, fields=fields))
 
     def _identity(self, sides: Sides) -> list[Tree]:
         versioning = self.load.versioning

@@ -30,6 +30,7 @@ class Sides:
     engine: Engine
     rows: str | exp.Query  # a staging table, or a query
     names: Mapping[Column, str]  # of the arriving columns there
+    copy: "Sides | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
 
     @cached_property
     def types(self) -> NativeTypes:
@@ -38,6 +39,11 @@ class Sides:
     @property
     def path(self) -> tuple[str, ...]:
         return self.load.table.path
+
+    @property
+    def searched(self) -> "Sides":
+        """Where to look up arriving keys."""
+        return self.copy or self
 
     def target(self) -> exp.Table:
         return sql.table(self.path)
@@ -109,23 +115,36 @@ class Sides:
             return sql.negated(sql.is_null(self.stored(column)))
         return self.stored(column).eq(self.flag(column, True))
 
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the target has an index that can look up the arriving keys."""
+        load = self.load
+        leading = (key[: len(load.key)] for key in (load.table.primary_key, *load.table.unique_keys) if key)
+        return any(set(columns) <= set(load.key) for columns in leading) and all(map(self._is_plain, load.key_fields))
+
+    def arrives(self, also: Tree | None = None) -> Tree:
+        """Whether a stored row's key is among the arriving rows, of those that meet `also`."""
+        match = sql.all_of(self.same_key(), also)
+        if self.engine.name == "mysql" and not self.is_indexed:  # or it may scan the target for each arriving row
+            return sql.negated(
+                sql.is_null(exp.Subquery(this=sql.select([exp.convert(1)], self.source(), match).limit(1)))
+            )
+        return sql.exists(self.source(), match)
+
     def without_match(self, values: Iterable[Tree], also: Tree | None = None, where: Tree | None = None) -> exp.Select:
         """The arriving rows whose key no stored row has, of those stored rows that meet `also`."""
-        first = self.load.key_fields[0].target
-        if self.engine.name == "sqlite" and any(
-            self.read(f.target) != self.stored(f.target) for f in self.load.key_fields
-        ):
-            # No index serves a converted key, so look from the target's side, by the staging table's index.
-            matched = sql.select([sql.column(NEW, "rowid")], self.target(), also)
-            matched.append("joins", exp.Join(this=self.source(), on=self.same_key(), kind="CROSS"))
-            unmatched = sql.negated(exp.In(this=sql.column(NEW, "rowid"), query=exp.Subquery(this=matched)))
-            return sql.select(values, self.source(), sql.all_of(unmatched, where))
-        if self.engine.name in ("sqlite", "mysql"):  # which index or hash a join's inner side, but not a subquery's
-            query = sql.select(values, self.source(), sql.all_of(sql.is_null(self.stored(first)), where))
-            query.append("joins", exp.Join(this=self.target(), on=sql.all_of(self.same_key(), also), side="LEFT"))
-            return query
         unmatched = exp.Not(this=sql.exists(self.target(), sql.all_of(self.same_key(), also)))
         return sql.select(values, self.source(), sql.all_of(unmatched, where))
+
+    def update(self, values: Mapping[str, Tree], where: Tree | None) -> Tree:
+        """Of the stored rows that have an arriving key."""
+        return sql.update_from(self.engine, self.path, values, self.source(), self.same_key(), where, self.is_indexed)
+
+    def _is_plain(self, field: Field) -> bool:
+        native = field.target.native
+        is_adoptable = self.engine.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
+        is_searchable = field.target.type != STRING or not native or native.exact_text or is_adoptable
+        return bool(is_searchable) and self.read(field.target) == self.stored(field.target)
 
     def _is_converted(self, field: Field) -> bool:
         """SQLite's `restore` only changes a spelling, which `read` changes back."""

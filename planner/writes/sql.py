@@ -113,7 +113,13 @@ def update(path: Sequence[str], values: Mapping[str, Tree], where: Tree | None) 
 
 
 def update_from(
-    engine: Engine, path: Sequence[str], values: Mapping[str, Tree], source: Tree, on: Tree, where: Tree | None
+    engine: Engine,
+    path: Sequence[str],
+    values: Mapping[str, Tree],
+    source: Tree,
+    on: Tree,
+    where: Tree | None,
+    indexed: bool,
 ) -> Tree:
     """Oracle cannot update a column that `on` reads; `where` has no such limit."""
     if engine.name not in ("mysql", "oracle"):
@@ -122,8 +128,9 @@ def update_from(
         return statement
     assignments = [exp.EQ(this=column(path[-1], target), expression=value) for target, value in values.items()]
     if engine.name == "mysql":
-        joined = table(path)
-        joined.append("joins", exp.Join(this=source, on=on))
+        # It updates by nested loops, and its statistics on freshly loaded tables often pick the wrong inner one.
+        joined, inner = (source, table(path)) if indexed else (table(path), source)
+        joined.append("joins", exp.Join(this=inner, on=on, kind="STRAIGHT_JOIN"))
         return exp.Update(this=joined, expressions=assignments, where=_where(where))
     sets = ", ".join(to_sql(assignment, engine) for assignment in assignments)
     matched = ("WHEN MATCHED THEN UPDATE SET", sets, *(("WHERE", where) if where else ()))

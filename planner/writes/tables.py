@@ -43,19 +43,31 @@ def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
 
 
-def ready_for_joins(name: str, key: Mapping[str, Column], engine: Engine) -> list[Tree]:
-    """PostgreSQL needs statistics to hash a join; SQLite and MySQL need an index, since they update by loops."""
-    if engine.name == "postgres":
-        return [sql.command(engine, "ANALYZE", sql.table([name]), _list(list(key), engine))]
-    if engine.name not in ("sqlite", "mysql"):
-        return []
+def joins_by_loops(engine: Engine) -> bool:
+    """Such an engine needs an index on one side of a join, or it takes the product of their sizes."""
+    return engine.name in ("sqlite", "mysql")
+
+
+def analyse(name: str, columns: Sequence[str], engine: Engine) -> list[Tree]:
+    """PostgreSQL gathers no statistics on a temporary table by itself."""
+    listed = [_list(columns, engine)] if columns else []
+    return [sql.command(engine, "ANALYZE", sql.table([name]), *listed)] if engine.name == "postgres" else []
+
+
+def favour_lookups(engine: Engine) -> list[Tree]:
+    """At its default costs PostgreSQL reads a whole table, twice, to merge a tenth as many rows into it."""
+    settings = ("random_page_cost = 1.1", "jit = off") if engine.name == "postgres" else ()
+    return [sql.command(engine, "SET LOCAL", setting) for setting in settings]
+
+
+def index(name: str, key: Mapping[str, Column], engine: Engine) -> Tree:
     prefix = f"({min(_MYSQL_KEY_CHARACTERS // len(key), 255)})" if engine.name == "mysql" else ""
     parts = [
         to_sql(sql.name(each), engine) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
         for each, column in list(key.items())[:16]
     ]
-    index = sql.name(f"{name}_key")
-    return [sql.command(engine, "CREATE INDEX", index, "ON", sql.table([name]), f"({', '.join(parts)})")]
+    own = sql.name(f"{name}_key")
+    return sql.command(engine, "CREATE INDEX", own, "ON", sql.table([name]), f"({', '.join(parts)})")
 
 
 def drop(path: Sequence[str], engine: Engine) -> Tree:
@@ -64,10 +76,7 @@ def drop(path: Sequence[str], engine: Engine) -> Tree:
 
 def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[Tree, list[Tree]]:
     """The table, and the keys to add once it is filled, where that is faster than keeping them up row by row."""
-    keys = [load.key] if load.key else []
-    if versioning := load.versioning:
-        surrogate = [(versioning.surrogate.name,)] if versioning.surrogate else []
-        keys = [*surrogate, (*load.key, versioning.valid_from.name)]
+    keys = [key for key in (load.table.primary_key, *load.table.unique_keys) if key]
     constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]
     required = {name for key in keys for name in key}
     definitions = [_definition(column, column.name in required) for column in load.table.columns]
@@ -81,6 +90,11 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
 def rename(path: Sequence[str], new_path: Sequence[str], engine: Engine) -> Tree:
     new = sql.table(new_path if engine.name == "mysql" else new_path[-1:])
     return sql.command(engine, "ALTER TABLE", sql.table(path), "RENAME TO", new)
+
+
+def recount(path: Sequence[str], engine: Engine) -> Tree | None:
+    """A rename takes InnoDB back to the statistics of the empty table, and joins would then scan it for each row."""
+    return sql.command(engine, "ANALYZE TABLE", sql.table(path)) if engine.name == "mysql" else None
 
 
 def add_columns(load: Load, engine: Engine) -> list[Tree]:

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.types import BIGINT
-from planner.writes import sql
+from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
 from planner.writes.load import Field, Versioning
 from planner.writes.modes import Changes, departures, is_kept, refuse_emptying
@@ -32,15 +32,18 @@ class Versions:
 
     def changes(self) -> Changes:
         sides, versioning = self.sides, self.versioning
+        searching = replace(self, sides=sides.searched)
         write: list[Step | Check] = []
         if not sides.load.is_new:
-            write += [self._refuse_rewriting_history(), *self._correct()]
-        write.append(Step(sql.insert([self.table], self.columns(), self._new_versions())))
+            write += [searching._refuse_rewriting_history(), *self._correct()]
+        write.append(Step(sql.insert([self.table], self.columns(), searching._new_versions())))
+        write += map(Step, tables.analyse(self.table, (), sides.engine))
         if not sides.load.is_new:
             write += [self._end_replaced(), *self._end_departed()]
         write.append(self._begin())
-        if untracked := [field for field in sides.load.other_fields if field.target.name not in versioning.tracked]:
-            write.append(self._update_in_place(untracked))
+        untracked = [field for field in sides.load.other_fields if field.target.name not in versioning.tracked]
+        if untracked and (versioning.is_dated or not sides.load.is_new):
+            write += self._update_in_place(untracked)
         return Changes(refuse_emptying(sides) if sides.load.missing != "keep" else [], write)
 
     @property
@@ -62,12 +65,19 @@ class Versions:
     def _refuse_rewriting_history(self) -> Check:
         """A row from before the current version is a repeat, which is skipped, or it contradicts what is stored."""
         sides, ends = self.sides, self.sides.read(self.versioning.valid_to)
+        is_late = sql.all_of(self._is_current(), self._begins() > self._effective())
         in_force = sql.all_of(self._begins() <= self._effective(), ends > self._effective())
-        repeats = sql.all_of(sides.same_key(), in_force, sql.negated(sides.differs(self._tracked)))
-        is_late = sql.all_of(sides.same_key(), self._is_current(), self._begins() > self._effective())
+        repeats = sql.all_of(in_force, sql.negated(sides.differs(self._tracked)))
+
+        def count(condition: Tree | None) -> exp.Count:
+            return exp.Count(this=exp.Case(ifs=[exp.If(this=condition, true=exp.convert(1))]))
+
         shown = [*(sides.arriving(field.column) for field in sides.load.key_fields), self._effective()]
-        query = sql.select(shown, sides.source(), exp.Not(this=sql.exists(sides.target(), repeats)))
-        query.append("joins", exp.Join(this=sides.target(), on=is_late))
+        query = sql.select(
+            shown, sides.source(), sql.any_of([self._begins() > self._effective(), ends > self._effective()])
+        )
+        query.append("joins", exp.Join(this=sides.target(), on=sides.same_key()))
+        query = query.group_by(*shown).having(exp.and_(count(is_late) > 0, count(repeats).eq(0)))
         message = "a row is older than its key's current version, and the history does not have it"
         fix = "Load versions in their order, or leave that row out."
         return Check(query, message, fix, (*sides.load.key, self.versioning.valid_from.name))
@@ -93,7 +103,8 @@ class Versions:
         # Each window is a column of its own: MariaDB miscomputes one inside a condition.
         before = {f: f"before_{names[f.column]}" for f in self._tracked}
         values |= {name: self._in_turn(exp.Lag(this=sides.arriving(field.column))) for field, name in before.items()}
-        from_stored = sql.any_of([sql.is_null(sides.stored(self.versioning.is_current)), sides.differs(self._tracked)])
+        is_later_change = exp.and_(self._begins() < self._effective(), sides.differs(self._tracked))
+        from_stored = sql.any_of([sql.is_null(sides.stored(self.versioning.is_current)), is_later_change])
         values |= {_PLACE: self._in_turn(exp.RowNumber()), _UNLIKE: exp.case().when(from_stored, exp.convert(1))}
         not_late = sql.any_of([sql.is_null(self._begins()), self._begins() <= self._effective()])
         in_turn = sql.select(values, sides.source(), not_late)
@@ -145,16 +156,16 @@ class Versions:
             values[surrogate.name] = exp.Subquery(this=sql.select([highest], sides.target())) + number
         return Step(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))
 
-    def _update_in_place(self, fields: list[Field]) -> Step:
-        sides = self.sides
+    def _update_in_place(self, fields: list[Field]) -> list[Step]:
+        """The current version takes the untracked values of its key's last row."""
+        sides, steps = self.sides, []
         where = sql.all_of(self._is_current(), sides.differs(fields), is_kept(sides))
-        if self.versioning.is_dated:
-            values = {sides.names[column]: sides.arriving(column) for column in sides.load.values}
-            following = self._in_turn(exp.Lead(this=self._effective()))
-            sides = replace(sides, rows=sql.select(values | {_ENDS: following}, sides.source()))
+        if self.versioning.is_dated:  # the table of new versions has served, and now takes every row
+            row = [*map(sides.arriving, sides.load.values), self._in_turn(exp.Lead(this=self._effective())), exp.Null()]
+            refill = sql.insert([self.table], self.columns(), sql.select(row, sides.source()))
+            sides, steps = sides.over(self.table), [Step(sql.delete([self.table], None)), Step(refill)]
             where = sql.all_of(where, sql.is_null(sql.column(NEW, _ENDS)), self._begins() <= self._effective())
-        return self._update(sides, sides.values(fields), where)
+        return [*steps, self._update(sides, sides.values(fields), where)]
 
     def _update(self, sides: Sides, values: Mapping[str, Tree], where: Tree | None) -> Step:
-        statement = sql.update_from(sides.engine, sides.path, values, sides.source(), sides.same_key(), where)
-        return Step(statement, ("updates",))
+        return Step(sides.update(values, where), ("updates",))

@@ -43,6 +43,8 @@ class Definitions:
         if self._unnamed:
             staging, path = self._unnamed
             staging.run([tables.rename(staging.target.load.table.path, path, self.engine)])
+            with suppress(RunError):  # the rows are published, whatever comes of this
+                staging.run([tables.recount(path, self.engine)])
         self._last, self._created, self._unnamed = [], [], None
 
     def rolled_back(self) -> None:

@@ -9,4 +9,6 @@ from planner.writes.load import Entry
 class WriteOptions:
     entries: tuple[Entry, ...] = ()  # for the ledger, recorded in the rows' transaction
     hold: bool = False  # stage and review the rows, and publish nothing
-    receipt: str | None = None  # equal for all attempts at one piece of work: a later one skips what has committed
+    # Equal for all attempts at one piece of work, so that a later one skips what has committed. Whoever gives it
+    # discards the Receipts once the run's success is on record.
+    receipt: str | None = None

@@ -10,7 +10,8 @@ COMMITTING, COMMITTED = "committing", "committed"
 
 
 class Receipts:
-    def __init__(self, state_dir: Path, work: str) -> None:
+    def __init__(self, state_dir: Path, receipt: str, path: tuple[str, ...]) -> None:
+        work = "/".join((receipt, *path))
         self.file = state_dir / "receipts" / f"{hashlib.sha256(work.encode()).hexdigest()[:24]}.json"
         self.states: dict[str, str] = json.loads(self.file.read_text())["targets"] if self.file.exists() else {}
 

@@ -64,7 +64,7 @@ class Writer:
         self.held: list[Review] | None = None
         self.keeps_rejects = not self.options.hold
         self._spool = Spool(state_dir, run_id)
-        self._receipts = Receipts(state_dir, "/".join((self.options.receipt or run_id, *path)))
+        self._receipts = Receipts(state_dir, self.options.receipt or run_id, path)
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
         self._lock = threading.RLock()
@@ -133,7 +133,8 @@ class Writer:
             except (WorkbenchError, OSError) as error:
                 raise PartlyPublished(list(counts), error) if counts else error from None
             counts |= self._finish(self._pending.pop(key))
-        self._receipts.discard()
+        if self.options.receipt is None:
+            self._receipts.discard()
         return counts
 
     def _transaction(self, connection: str) -> Transaction:
@@ -193,7 +194,9 @@ class Writer:
 
     def _commit(self, transaction: Transaction, is_one_of_several: bool) -> None:
         """The ledger knows what a transaction with entries has done; for the others a receipt is kept."""
-        needs_receipt = is_one_of_several and not any(target.load.entries for target in transaction.targets)
+        loads = [target.load for target in transaction.targets]
+        would_repeat = self.options.receipt is not None and any(load.mode == "append" for load in loads)
+        needs_receipt = (is_one_of_several or would_repeat) and not any(load.entries for load in loads)
         operators = [target.operator for target in transaction.targets]
         if needs_receipt:
             self._receipts.note(operators, COMMITTING)

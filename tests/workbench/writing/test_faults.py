@@ -86,14 +86,11 @@ class Scene:
 
     def assert_nothing_is_left(self):
         assert set(self.loads.tables()) <= {"src", "dst", "workbench_ledger"}
-        files = [path for path in self.project.root.glob("out/**/*") if path.is_file()]
-        assert [
-            path
-            for path in files
-            if path.stat().st_size > 2000
-            and "dst" not in str(path.relative_to(self.project.root)).split("/")[1]
-            and "ledger" not in str(path)
-        ] == []
+        sizes = {
+            str(path.relative_to(self.project.root)): path.stat().st_size for path in self.project.root.glob("out/**/*")
+        }
+        others = [name for name in sizes if not name.startswith(("out/dst", "out/.workbench-ledger"))]
+        assert [name for name in others if (self.project.root / name).is_file() and sizes[name] > 1000] == []
 
 
 @pytest.fixture
@@ -156,9 +153,8 @@ def test_a_connection_that_is_cut_at_any_statement_changes_nothing(scene, mode):
         events = itertools.count()
 
         def listen(event, events=events, moment=moment):
-            if (isinstance(event, Progress) or (isinstance(event, Message) and event.kind == "sql")) and next(
-                events
-            ) == moment:
+            is_work = isinstance(event, Progress) or (isinstance(event, Message) and event.kind == "sql")
+            if is_work and event.path[-1] == "out" and next(events) == moment:
                 cut(scene.loads.db)
 
         try:
@@ -207,11 +203,7 @@ def test_a_full_disk_changes_nothing(scene):
 
 @places("pushed", "streamed")
 def test_a_constraint_that_the_last_row_breaks_undoes_all(loads):
-    own = (
-        "valid_from datetime(6), valid_to datetime(6)"
-        if "m" in loads.db.kind
-        else "valid_from timestamp, valid_to timestamp"
-    )
+    own = ", ".join(f"{name} {loads.db.declare('timestamp_ntz')}" for name in ("valid_from", "valid_to"))
     loads.db.execute(f"CREATE TABLE dst (id int, n int CHECK (n < 500), {own}, is_current boolean)")
     loads.given({"id": "int", "n": "int"}, [(1, 0)])
     loads.run("scd2", key="id")
