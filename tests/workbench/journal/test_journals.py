@@ -7,6 +7,8 @@ from contextlib import closing
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SERVERS = ["postgres", "mysql", "mariadb"]
 on_each_engine = pytest.mark.parametrize("database", ["postgres", "mysql", "sqlite"], indirect=True)
 on_all = pytest.mark.parametrize("database", [*SERVERS, "sqlite"], indirect=True)

@@ -18,6 +18,7 @@ from workbench.connectors.mysql.session import MySqlSession
 from workbench.connectors.sql.catalog import foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
+_FEW_ROWS, _MANY_ROWS = 10_000, 100_000
 _BINARY = 63  # the id of the character set
 _RESULT_TYPES = {
     FIELD_TYPE.TINY: "tinyint{sign}",
@@ -57,6 +58,9 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
     if is_view:
         with suppress(DatabaseError):  # explaining a view takes more rights than reading it
             rows = estimate(session, f"SELECT * FROM {session.quote(*path)}")
+    elif (rows or 0) < _FEW_ROWS:
+        with suppress(DatabaseError):
+            rows = _first_rows(session, path)
     distinct |= {key[0]: rows for key in keys.values() if len(key) == 1}
     columns = [replace(column, distinct=distinct.get(column.name)) for column in _columns(session, path, is_view)]
     return Table(
@@ -97,6 +101,12 @@ def estimate(session: MySqlSession, sql: str) -> float | None:
         if step["select_type"] in ("SIMPLE", "PRIMARY", "UNION") and step["rows"] is not None:
             selects[step["id"]].append(float(step["rows"]) * float(step["filtered"] or 100) / 100)
     return max(1.0, sum(map(math.prod, selects.values())))
+
+
+def _first_rows(session: MySqlSession, path: Path) -> int:
+    """For some seconds after a load, the statistics may still be those of the empty table."""
+    count = session.fetch(f"SELECT COUNT(*) FROM (SELECT 1 FROM {session.quote(*path)} LIMIT {_MANY_ROWS}) AS t")[0][0]
+    return int(count) if count < _MANY_ROWS else 10 * _MANY_ROWS
 
 
 def _find(session: MySqlSession, name: str) -> Path | None:

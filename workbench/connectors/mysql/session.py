@@ -38,10 +38,12 @@ _SETTINGS = {
     "group_concat_max_len": 2**30,
     "max_sort_length": 65536,
     "sort_buffer_size": 2**23,  # it must hold several of the longest keys
+    "join_buffer_size": 2**25,  # a hash join that outgrows it goes to disk
     "net_write_timeout": 86400,  # a slow target makes a slow reader
     "net_read_timeout": 86400,  # and a slow source, a slow load
 }
 _MYSQL_SETTINGS = {"information_schema_stats_expiry": 0}
+_MARIADB_SETTINGS = {"join_cache_level": 4, "join_buffer_space_limit": 2**28}  # hash joins, which are off by default
 _COM_RESET_CONNECTION = 0x1F
 _LOST = (0, 1053, 2006, 2013)
 
@@ -74,7 +76,7 @@ class MySqlSession(SqlSession):
         return "mariadb" in self.engine.traits
 
     def prepare(self) -> None:
-        settings = _SETTINGS if self.is_mariadb else _SETTINGS | _MYSQL_SETTINGS
+        settings = _SETTINGS | (_MARIADB_SETTINGS if self.is_mariadb else _MYSQL_SETTINGS)
         assignments = ", ".join(f"{name} = {value}" for name, value in settings.items())
         self.execute(f"SET NAMES utf8mb4 COLLATE {MySqlTypes(self.engine).exact_collation}, {assignments}")
 

@@ -78,6 +78,7 @@ def test_a_writer_waits_for_another_program(database, link, connect):
     assert link.read("t") == [(1,)]
 
 
+@pytest.mark.slow
 def test_threads_open_the_file_at_once(database, link):
     database.create("t", {"n": "int"})
     columns = columns_of(n="int")

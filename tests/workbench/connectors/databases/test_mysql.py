@@ -73,3 +73,21 @@ def test_a_server_without_local_infile_or_backslash_escapes(connect):
             with pytest.raises(RunError, match="odd"):
                 session.load(("t",), columns, batches_of(columns, [(Decimal("1.25"),)]))
         assert link.read("t") == []
+
+
+@on_both
+def test_statistics_that_lag_behind_a_load_are_not_believed(database, link):
+    database.execute("CREATE TABLE t (n int) STATS_AUTO_RECALC = 0")
+    database.insert("t", [(n,) for n in range(3000)])
+    database.execute("FLUSH TABLE t")
+    assert link.describe("t").rows == 3000
+
+
+@on_both
+def test_received_rows_are_joined_by_hash(link):
+    columns = columns_of(n="bigint")
+    with link.session() as session:
+        for name in "ab":
+            session.receive(name, columns, batches_of(columns, [(n,) for n in range(100)]))
+        plan = "" if session.is_mariadb else "FORMAT=TREE"
+        assert "hash" in str(session.fetch(f"EXPLAIN {plan} SELECT * FROM a JOIN b USING (n)"))

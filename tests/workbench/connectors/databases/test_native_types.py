@@ -271,6 +271,7 @@ def test_sqlite_columns_that_would_convert_a_value(sqlite):
 
 @pytest.mark.parametrize("target", ["postgres", "sqlite"])
 @pytest.mark.parametrize("database", ["postgres", "mysql", "duckdb"], indirect=True)
+@pytest.mark.slow
 def test_a_flow_merges_them_again_and_again(project, database, cases, target, scratch, connect):
     is_twin = target == database.kind
     other = database if is_twin else scratch(target)

@@ -101,6 +101,7 @@ def test_a_reader_sees_one_snapshot(database, link):
         assert rows_of(reader.read("SELECT n FROM t", N)) == [(1,)]
 
 
+@pytest.mark.slow
 def test_an_error_after_the_first_rows_is_not_an_end(database, link):
     number = "t0.n * 32768 + t1.n * 1024 + t2.n * 32 + t3.n"
     database.execute(f"CREATE TABLE t AS {endless(f'{number} AS n', 4)} WHERE t0.n < 8 ORDER BY 1")
@@ -120,6 +121,7 @@ def test_rows_stream_and_an_abandoned_query_is_stopped(database, link):
         assert rows_of(reader.read("SELECT 1", N)) == [(1,)]
 
 
+@pytest.mark.slow
 def test_a_stream_that_was_cut_short_does_not_pass_for_whole(link):
     with link.session() as session:
         batches = session.read(endless("t0.n", 4) + " WHERE t0.n < 12", N)

@@ -94,6 +94,7 @@ def test_one_column_of_nothing(link, values):
 
 
 @on_all
+@pytest.mark.slow
 def test_many_batches_keep_their_order(link):
     columns = columns_of(id="bigint", s="string", b="binary")
     rows = [(n, None if n % 7 == 0 else "é" * (n % 300 + 1), None if n % 5 else b"%d" % n) for n in range(12_000)]
@@ -104,6 +105,7 @@ def test_many_batches_keep_their_order(link):
 
 @pytest.mark.parametrize("name", ["order", "net.amt", "Unit Price", "50%", "%s", "it's", 'a"b`c', "größe", "?", ":x"])
 @pytest.mark.parametrize("database", ["postgres", "mysql", "sqlite", "duckdb"], indirect=True)
+@pytest.mark.slow
 def test_awkward_names_just_work(link, name):
     columns = columns_of(**{name: "bigint", "other": "string"})
     link.create(name, columns)
