@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,16 +11,17 @@ import typer
 
 from workbench.cli import frame
 from workbench.cli.documents import preview_document
-from workbench.cli.output import console, counted, emit, jsonable, print_table, printable, styled, tell
+from workbench.cli.output import console, counted, emit, jsonable, printable, tell
 from workbench.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from rich.text import Text
+    from rich.segment import Segment
 
-    from planner.types import DataType
+    from planner.columns.column import Column
     from workbench.execution.results import Preview
 
 _CELL_WIDTH = 60  # in a terminal
+_GAP = "  "
 
 
 def _operators(ctx: typer.Context, incomplete: str) -> list[str]:
@@ -53,36 +55,52 @@ def preview(
 
 
 def _show(found: Preview) -> None:
-    """As many columns side by side as the terminal takes, then the next ones below."""
+    """As many columns side by side as the terminal takes, then the next ones below. Rich's Table is too slow here."""
+    from rich.segment import Segment, Segments
+
     terminal = console()
-    titles = [styled(column.name).append(f"\n{printable(column.type)}", "not bold dim") for column in found.columns]
-    types = [column.type for column in found.columns]
-    rows = [[_cell(*cell, cut=terminal.is_terminal) for cell in zip(row, types, strict=True)] for row in found.rows]
-    groups: list[list[int]] = [[]]
+    groups: list[list[list[Segment]]] = [[]]
     used = 0
-    for index, title in enumerate(titles):
-        width = 3 + max(cell.cell_len for cell in (*title.split(), *(row[index] for row in rows)))
-        if groups[-1] and used + width > terminal.width + 3:
+    for column, values in zip(found.columns, found.table.columns, strict=True):
+        cells = _cells(column, values.to_pylist(), _CELL_WIDTH if terminal.is_terminal else None)
+        if groups[-1] and used + cells[0].cell_length > terminal.width:
             groups.append([])
             used = 0
-        groups[-1].append(index)
-        used += width
+        groups[-1].append(cells)
+        used += cells[0].cell_length + len(_GAP)
+    segments: list[Segment] = []
     for group in groups:
-        numeric = [place for place, index in enumerate(group) if found.columns[index].type.is_numeric]
-        print_table([titles[index] for index in group], ([row[index] for index in group] for row in rows), numeric)
-        if group is not groups[-1]:
-            print()
+        segments += [Segment.line()] if segments else []
+        for *cells, last in zip(*group, strict=True):
+            segments += (part for cell in cells for part in (cell, Segment(_GAP)))
+            segments += (Segment(last.text.rstrip(" "), last.style), Segment.line())
+    terminal.print(Segments(segments), crop=False)
 
 
-def _cell(value: Any, type: DataType, cut: bool) -> Text:
-    if value is None:
-        return styled("NULL", "dim")
-    if type.kind == "float":  # as a double, 1.1 would read 1.100000023841858
+def _cells(column: Column, values: list[Any], limit: int | None) -> list[Segment]:
+    """Its name, type and values, all of one width."""
+    from rich.cells import cell_len, set_cell_size
+    from rich.segment import Segment
+    from rich.style import Style
+
+    dim = Style(dim=True)
+    cells = [(printable(column.name), Style(bold=True)), (printable(column.type), dim)]
+    cells += (("NULL", dim) if value is None else (_text(value, column), Style.null()) for value in values)
+    width = min(max(cell_len(text) for text, _ in cells), limit or sys.maxsize)
+    cells.insert(2, ("-" * width, dim))
+
+    def fitted(text: str) -> str:
+        if (room := width - cell_len(text)) < 0:
+            return set_cell_size(text, width - 1) + "…"
+        return " " * room + text if column.type.is_numeric else text + " " * room
+
+    return [Segment(fitted(text), style) for text, style in cells]
+
+
+def _text(value: Any, column: Column) -> str:
+    if column.type.kind == "float":  # as a double, 1.1 would read 1.100000023841858
         import numpy as np
 
         value = float(str(np.float32(value)))
     plain = jsonable(value)
-    text = styled(plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False))
-    if cut:
-        text.truncate(_CELL_WIDTH, overflow="ellipsis")
-    return text
+    return printable(plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False))

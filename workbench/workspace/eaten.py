@@ -10,6 +10,7 @@ from planner.diagnostics import FieldPath, Problem
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
 _ENTRY = re.compile(r"""\s*(?:- +)*(?:("[^"]*"|'[^']*'|[^\s:#{\[][^:#]*): +)?(.*)""")
+_NO_BREAK_SPACE = re.compile(r" *(?:-|[\w-]+:)?\xa0")
 _WORDS = re.compile(r"\b(and|or|not|is|in|like|ilike|rlike|between|case|div|interval|asc|desc|as|distinct)\b", re.I)
 
 
@@ -62,6 +63,10 @@ def unreadable(error: yaml.MarkedYAMLError, lines: list[str]) -> Problem:
     column = error.problem_mark.column if error.problem_mark and number == found else len(text)
     if "\t" in text[: len(text) - len(text.lstrip())]:
         fix = "Indent with spaces, not tabs."
+    elif pasted := [at for at, line in enumerate(lines[: number + 1]) if _NO_BREAK_SPACE.match(line)]:
+        number, fix = pasted[0], "Replace the no-break space with an ordinary one."
+    elif text.startswith("```"):
+        fix = "Remove the lines of backticks."
     elif "escape" in (error.problem or ""):
         fix = "In double quotes, write each backslash twice."
     elif "quoted" in (error.context or ""):

@@ -64,7 +64,7 @@ def json_schema(kind: str) -> Schema:
     from planner.parameters import Parameter
     from workbench.connectors.settings import ConnectionSettings
     from workbench.feeds.definition import Feed
-    from workbench.flow_tests import FlowTest
+    from workbench.flow_tests.definition import FlowTest
     from workbench.pipelines.model import PipelineFile
     from workbench.pipelines.steps import STEPS
     from workbench.workspace.settings import Settings

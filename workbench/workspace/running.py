@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from workbench.errors import DefinitionError
 from workbench.events import Listener, Path
 from workbench.history import RunRecord, journal, new_run, note_result, recording
 from workbench.writing.options import WriteOptions
+from workbench.writing.receipts import Receipts
 
 if TYPE_CHECKING:
     from workbench.execution.results import FlowResult
@@ -69,6 +71,8 @@ def run_flow(
     path: Path,
 ) -> FlowResult:
     """Starts `run`, or takes it up again. Its record holds the context and the options."""
+    # The receipt outlives the commit, so that a run killed before its success is on record is not repeated.
+    receipt = writing.receipt or run.id
     with recording(workspace.history, run), workspace.locating(name):
         flow = workspace.flow(name)
         engine, pushdown = run.options.get("engine"), run.options.get("pushdown", True)
@@ -79,7 +83,8 @@ def run_flow(
             listener=journal(workspace.history, run, listener, len(path)),
             cancellation=cancellation,
             path=path,
-            writing=writing,
+            writing=replace(writing, receipt=receipt),
         )
         note_result(run, result)
+    Receipts(workspace.state_dir, receipt, path).discard()
     return result

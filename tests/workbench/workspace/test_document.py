@@ -105,6 +105,8 @@ def test_an_eaten_expression_names_its_operator_and_field():
         ("a: {b: 1\nc: 2\n", 2, "bracket opened on line 1"),
         ("a: {b: ${env.X}}", 1, "double quotes"),
         ('a: "C:\\data"', 1, "backslash twice"),
+        ("a:\xa01\nb: 2", 1, "no-break space"),
+        ("```yaml\na: 1\n```", 1, "backticks"),
         ("- a\n- b", 1, "keys and their values"),
         ("a: 1\n---\nb: 2", 3, "one document"),
         ("a: 1\nb: é\x00", 2, "control character"),
