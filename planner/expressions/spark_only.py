@@ -19,7 +19,7 @@ def unlisted(name: str, args: tuple[Expr, ...], type: DataType = UNTYPED) -> Cal
 
 def render(site: Site) -> Tree:
     node, renderer = site.node, site.renderer
-    tree = _function(site, node.function.removeprefix(PREFIX))
+    tree = _function(site)
     if isinstance(node, WindowCall):
         return renderer.over(exp.IgnoreNulls(this=tree) if node.ignore_nulls else tree, node)
     if isinstance(node, AggregateCall):
@@ -32,7 +32,8 @@ def render(site: Site) -> Tree:
     return tree
 
 
-def _function(site: Site, name: str) -> Tree:
+def _function(site: Site) -> Tree:
+    name = site.name
     if name == "variable":
         return exp.column(f"lambda_{_word(site, 0)}", quoted=True)
     if name == "lambda":

@@ -73,7 +73,7 @@ def _average(site: Site) -> Tree | Expr:
 
 
 def _extreme(site: Site) -> Tree:
-    name = site.node.function.upper()
+    name = site.name.upper()
     if site.on == "postgres":
         require(site.type.kind is not Kind.BINARY or site.engine.version >= (18,), f"it has no {name} of bytes")
         name = {"MIN": "bool_and", "MAX": "bool_or"}[name] if site.type == BOOLEAN else name

@@ -93,9 +93,9 @@ def _plain(site: Site) -> Tree:
     refuse_folding(site)
     if site.type.kind is Kind.DECIMAL:
         return decimals.plain(site)
-    if site.mariadb and (site.node.function, site.type) == ("-", BIGINT) and may_overflow(site.node):
+    if site.mariadb and (site.name, site.type) == ("-", BIGINT) and may_overflow(site.node):
         return site.sql("(CAST(:a AS DECIMAL(19)) - :b) DIV 1")  # its own subtraction from 0 can wrap around
-    return checked(site, site.sql(f":a {site.node.function} :b"))
+    return checked(site, site.sql(f":a {site.name} :b"))
 
 
 def _unless_zero(site: Site, tree: Tree) -> Tree:

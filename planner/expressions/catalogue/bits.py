@@ -25,7 +25,7 @@ def _typed(name: str) -> Callable[[Expr, Expr], Expr]:
 
 def _on_mysql(site: Site) -> Tree:
     """Its bit operators are unsigned, so the sign bit is taken apart from the other 63."""
-    bits = f"(:a {site.node.function} :b)"
+    bits = f"(:a {site.name} :b)"
     return site.sql(
         f"CAST({bits} & 9223372036854775807 AS SIGNED) + CAST({bits} >> 63 AS SIGNED) * (-9223372036854775807 - 1)"
     )
@@ -40,7 +40,7 @@ def _typed_shift(name: str) -> Callable[[Expr, Expr], Expr]:
 
 
 def _shift(site: Site) -> Tree | Expr:
-    name, width = site.node.function, 64 if site.type == BIGINT else 32
+    name, width = site.name, 64 if site.type == BIGINT else 32
     if name == "shiftright" and site.on != "mysql":
         return site.sql(f":value >> (:bits & {width - 1})")
     if name == "shiftleft" and (site.on == "postgres" or (site.on == "sqlite" and width == 64)):

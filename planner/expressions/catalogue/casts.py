@@ -66,7 +66,7 @@ def _convert(site: Site) -> Tree | Expr:
 
 
 def _is_lenient(site: Site) -> bool:
-    return site.node.function == "try_cast"
+    return site.name == "try_cast"
 
 
 def _only_widens(source: DataType, target: DataType) -> bool:
@@ -121,8 +121,14 @@ def _to_floating(site: Site) -> Tree:
         limits = "WHEN abs(:value) > 3.4028235677973362e38 THEN :huge WHEN abs(:value) <= 7.006492321624085e-46 THEN 0"
         huge = site.sql(":value * CAST('Infinity' AS DOUBLE PRECISION)")
         return site.typed(site.sql(f"CASE {limits} ELSE :value END", huge=huge))
-    if site.on == "duckdb" and source.scale and source.precision > (15 if site.type == DOUBLE else 7):
-        return site.typed(site.sql("CAST(:value AS TEXT)"))  # its direct cast of long decimals is a digit off
+    digits = 15 if site.type == DOUBLE else 7
+    if site.on == "duckdb" and source.scale and source.precision > digits:  # its direct cast of so many is a digit off
+        exact = site.typed(site.sql("CAST(:value AS TEXT)"))
+        if source.scale >= digits:
+            return exact
+        short = site.typed(site.typed(site["value"], decimal(digits, source.scale)))
+        template = f"CASE WHEN abs(:value) < {10 ** (digits - source.scale)} THEN :short ELSE :exact END"
+        return site.sql(template, short=short, exact=exact)
     return site.typed(site["value"])
 
 
@@ -161,6 +167,8 @@ def to_decimal(site: Site, tree: Tree, source: DataType) -> Tree:
     elif source.kind is Kind.DECIMAL and source.scale == target.scale and is_widening(source, target):
         result = site.typed(tree) if site.on == "duckdb" else tree
     elif site.on == "duckdb":
+        if source.scale > target.scale and source.precision > 18:  # twice as fast as the rounding in its cast
+            tree = site.sql(f"round(:x, {target.scale})", x=tree)
         return site.typed(tree, lenient=_is_lenient(site))
     else:
         result = site.typed(tree)
@@ -183,7 +191,9 @@ def _floating_to_decimal(site: Site) -> Tree:
         return to_decimal(site, site.tree(site.spark(f"round(value, {site.type.scale})")), decimal(38, site.type.scale))
     if site.on == "mysql":
         return to_decimal(site, value, DOUBLE)
-    number = "CAST(:x AS TEXT)" if site.on == "duckdb" else "CAST(CAST(:x AS TEXT) AS DECIMAL)"
+    wide = f"TRY_CAST(CAST(:x AS TEXT) AS DECIMAL(38, {site.type.scale}))"  # its cast wants room for the 1 of 1e-7
+    own = "CAST(:x AS TEXT)" if whole_digits(site.type) else f"CASE WHEN abs(:x) < 1 THEN {wide} ELSE 1 END"
+    number = own if site.on == "duckdb" else "CAST(CAST(:x AS TEXT) AS DECIMAL)"
     result = to_decimal(site, site.sql(number, x=value), DOUBLE)
     return site.sql("CASE WHEN abs(:x) < CAST('Infinity' AS DOUBLE PRECISION) THEN :result END", x=value, result=result)
 
@@ -191,7 +201,7 @@ def _floating_to_decimal(site: Site) -> Tree:
 def _on_spark(site: Site) -> Tree:
     """Inside a lambda the type is unknown, and a second argument carries the target."""
     target = site.args[1].type if len(site.args) > 1 else site.type
-    return typed(site.tree(site["value"]), target, site.engine, site.node.function.endswith("try_cast"))
+    return typed(site.tree(site["value"]), target, site.engine, _is_lenient(site))
 
 
 def _named(type: str) -> Callable[[Expr], Expr]:

@@ -50,7 +50,7 @@ def _typed_lookup(name: str) -> Callable[[Expr, Expr], Expr]:
 
 
 def _lookup(site: Site) -> Tree:
-    name = site.node.function
+    name = site.name
     if site["collection"].type.kind is Kind.MAP:
         return site.sql("map_extract_value(:collection, :key)")
     size = site.spark("size(collection)")

@@ -1,6 +1,7 @@
 """Comparisons, written so that a column's index still serves."""
 
 from collections.abc import Callable
+from functools import partial
 
 from sqlglot import exp
 
@@ -34,7 +35,15 @@ def comparable(*args: Expr) -> tuple[Expr, ...]:
 
 
 def _comparison(name: str) -> Callable[..., Expr]:
-    return lambda *args: Call(name, comparable(*args), BOOLEAN)
+    def typed(*args: Expr) -> Expr:
+        rows = [arg.args[1::2] for arg in args if isinstance(arg, Call) and arg.function == "named_struct"]
+        if name in ("=", "in") and len(rows) == len(args) and len(set(map(len, rows))) == 1:
+            # (a, b) IN ((1, 2), ...) goes by position, and within a row null equals null.
+            same = (map(partial(call, "<=>"), rows[0], row) for row in rows[1:])
+            return call("or", *(call("and", *fields) for fields in same))
+        return Call(name, comparable(*args), BOOLEAN)
+
+    return typed
 
 
 def loosely(site: Site, expr: Expr) -> Tree:
@@ -62,7 +71,7 @@ def _operands(site: Site) -> list[Tree]:
 
 
 def _equality(site: Site, operands: list[Tree]) -> Tree:
-    if site.node.function == "in":
+    if site.name == "in":
         size = 1000 if site.on == "oracle" else len(operands)
         lists = [operands[at : at + size] for at in range(1, len(operands), size)]
         return site.chain("OR", [site.sql(":a IN (:items)", a=operands[0], items=items) for items in lists])
@@ -70,7 +79,7 @@ def _equality(site: Site, operands: list[Tree]) -> Tree:
 
 
 def _equal(site: Site) -> Tree:
-    if site.on == "oracle" and site.node.function == "=" and Literal("", STRING) in site.args:
+    if site.on == "oracle" and site.name == "=" and Literal("", STRING) in site.args:
         # Oracle stores no empty string, so this is false for any text, and null for none.
         other = site.args[site.args[0] == Literal("", STRING)]
         return site.sql("LENGTH(:other) = 0", other=other)
@@ -79,9 +88,9 @@ def _equal(site: Site) -> Tree:
 
 def indexed(site: Site) -> Tree | None:
     """An equality of text in the column's own collation, which its index serves, and then the exact one if need be."""
-    if site.node.function not in ("=", "in") or site.args[0].type != STRING:
+    if site.name not in ("=", "in") or site.args[0].type != STRING:
         return None
-    subjects = site.args[: 2 if site.node.function == "=" else 1]
+    subjects = site.args[: 2 if site.name == "=" else 1]
     for at, subject in enumerate(subjects):
         native = collation.stored_as(subject, site.engine)
         if not (isinstance(subject, Ref) and native):
@@ -127,7 +136,7 @@ def _order(site: Site) -> Tree:
         b = collation.in_order(b, site["b"], site.engine)
     else:
         a = collation.in_order(a, site["a"], site.engine)
-    return site.sql(f":a {site.node.function} :b", a=a, b=b)
+    return site.sql(f":a {site.name} :b", a=a, b=b)
 
 
 def _between(value: Expr, low: Expr, high: Expr) -> Expr:

@@ -141,7 +141,7 @@ def in_calendar(site: Site, tree: Tree) -> Tree:
 
 
 def _days(site: Site) -> Tree:
-    sign = "+" if site.node.function == "date_add" else "-"
+    sign = "+" if site.name == "date_add" else "-"
     if site.on == "sqlite":
         return in_calendar(site, site.sql(f"date(:day, ({sign.strip('+')}:days) || ' days')"))
     return site.sql(f":day {sign} INTERVAL (:days) DAY" if site.on == "mysql" else f":day {sign} :days")
@@ -215,7 +215,7 @@ def _months_between(site: Site) -> Expr:
 
 def _with_unit(site: Site) -> Tree:
     return site.sql(
-        f"{site.node.function.rpartition(':')[2]}(:unit, :rest)",
+        f"{site.name}(:unit, :rest)",
         unit=exp.Var(this=getattr(_unit(site["unit"]), "value", "")),
         rest=site.args[1:],
     )

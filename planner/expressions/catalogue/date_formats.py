@@ -235,12 +235,26 @@ def _read_now(text: Expr, pattern: Expr, type: DataType) -> Literal | None:
     return moment if iso and isinstance(moment, Literal) else None
 
 
+def _by_position(site: Site, regex: str, layout: str) -> Tree | None:
+    """Where all fields have a fixed width, which spares the engine from capturing groups."""
+    fields, start = [], 1
+    for letters, text in _pieces(site.constant("pattern")):
+        if letters and letters not in ("yyyy", "yy", "MM", "dd", "HH", "mm", "ss"):
+            return None
+        fields += [call("substring", site["value"], literal(start), literal(len(letters)))] if letters else []
+        start += len(letters or text)
+    parts = [fields[int(part) - 1] if at % 2 else literal(part) for at, part in enumerate(re.split(r"<(\d)>", layout))]
+    iso = call("concat", *(part for part in parts if part != literal("")))
+    return site.sql("CASE WHEN :found THEN :iso END", found=matches(site, site["value"], regex), iso=iso)
+
+
 def _read(site: Site) -> Tree:
     """The fields are put in ISO order by one replacement, checked, and cast."""
     require(site.on != "sqlite", "it has no regular expressions to check the text with")
     regex, layout, months = _reading(site.constant("pattern"), site.on)
     clock = DATE if site.type == DATE else TIMESTAMP_NTZ
-    iso = rewritten(site, site["value"], regex, layout.partition(" ")[0] if clock == DATE else layout)
+    layout = layout.partition(" ")[0] if clock == DATE else layout
+    iso = _by_position(site, regex, layout) or rewritten(site, site["value"], regex, layout)
     iso = site.sql("LOWER(:iso)", iso=iso) if months else iso
     for name, number in months.items():
         iso = site.sql("REPLACE(:iso, :name, :number)", iso=iso, name=name, number=number)

@@ -57,7 +57,7 @@ def may_overflow(call: Call) -> bool:
 
 def plain(site: Site) -> Tree:
     """Addition, subtraction and multiplication."""
-    name, (a, b) = site.node.function, site.args
+    name, (a, b) = site.name, site.args
     precision, scale = needed(name, a.type, b.type)
     if site.on == "duckdb":
         return _duckdb(site, scale)
@@ -80,7 +80,7 @@ def _operands(site: Site) -> dict[str, Tree]:
 
 
 def _duckdb(site: Site, scale: int) -> Tree:
-    name, (a, b) = site.node.function, site.args
+    name, (a, b) = site.name, site.args
     left = site.tree(a)
     if name != "*":
         require(scale == site.type.scale or max(map(whole_digits, (a.type, b.type))) + scale <= 38, _LONG, _SHORTER)
@@ -114,6 +114,18 @@ def quotient(site: Site) -> Tree:
         wide = site.sql(f"CAST(:a AS DECIMAL(65, {max(places, a.type.scale)}))", a=loosely(site, a))
         return site.typed(site.sql(f"TRUNCATE(:a / :b, {places})", a=wide, b=loosely(site, b)))
     require(site.on == "duckdb", "it does not divide decimals to Spark's number of places", "a cast to double")
+    nudge_places = max(a.type.scale + 1, places + b.type.scale)
+    if whole_digits(a.type) + nudge_places < MAX_PRECISION:
+        # Its own division rounds a half to the even digit, so the dividend is first moved just off any half.
+        wide = decimal(whole_digits(a.type) + nudge_places, nudge_places)
+        nudge = f"CAST('0.{'1'.zfill(nudge_places)}' AS DECIMAL({wide.precision}, {wide.scale}))"
+        dividend = site.typed(site.sql(f":a + CASE WHEN :a < 0 THEN -{nudge} ELSE {nudge} END"), wide)
+        return site.typed(site.sql(f"decimal_division(:dividend, :b, {site.type.scale})", dividend=dividend))
+    return _duckdb_long_quotient(site, places, last_place)
+
+
+def _duckdb_long_quotient(site: Site, places: int, last_place: str) -> Tree:
+    a, b = site.args
     shift = places - a.type.scale + b.type.scale
     require(places < MAX_PRECISION and shift < MAX_PRECISION, _LONG, _SHORTER)
     holes = {"a": _unscaled(site, a), "b": _unscaled(site, b)}

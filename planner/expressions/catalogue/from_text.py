@@ -6,7 +6,7 @@ from planner.engines import Refusal
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import whole_digits
 from planner.expressions.folding import FALSE_WORDS, TRUE_WORDS, integer_range
-from planner.expressions.nodes import Call, Expr
+from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.matching import BLANKS, captured, matches
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -29,12 +29,30 @@ def from_text(site: Site) -> Tree | Expr:
         templates = {"duckdb": "encode(:value)", "postgres": "convert_to(:value, 'UTF8')"}
         return site.sql(templates[site.on]) if site.on in templates else site.typed(site["value"])
     require(site.on != "oracle", "it reads text by the session's language")
-    return or_failure(site, _or_null(site), site["value"], str(site.type))
+    general = or_failure(site, _or_null(site), site["value"], str(site.type))
+    if site.on == "sqlite" or isinstance(site["value"], Literal) or not (plain := _plain_spelling(site)):
+        return general
+    template = "CASE WHEN :is_plain THEN :own ELSE :general END"
+    return site.sql(
+        template, is_plain=matches(site, site["value"], plain), own=site.typed(site["value"]), general=general
+    )
+
+
+def _plain_spelling(site: Site) -> str | None:
+    """Most text is in a form that the engine's own cast reads as Spark does, many times faster."""
+    type = site.type
+    if type.is_integral:
+        return f"-?[0-9]{{1,{whole_digits(type) - 1}}}"
+    if type.kind is Kind.DECIMAL and whole_digits(type) > 1:
+        return rf"-?[0-9]{{1,{whole_digits(type) - 1}}}(?:\.[0-9]{{1,18}})?"
+    if type.is_floating:
+        return r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?"
+    return DAY if type == DATE and site.on != "duckdb" else None
 
 
 def or_failure(site: Site, result: Tree, text: Expr, what: str) -> Tree:
     """The strict twin of a `try_` function, which raises where that gives null."""
-    if site.node.function.startswith("try_"):
+    if site.name.startswith("try_"):
         return result
     template = f"CASE WHEN :text IS NOT NULL THEN COALESCE(:result, FAIL('not a valid {what}: ', :text)) END"
     return site.sql(template, text=text, result=result)
@@ -101,8 +119,8 @@ def _with_ascii_digits(site: Site) -> Tree:
 
 def _decimal(site: Site) -> Tree:
     text = captured(site, _with_ascii_digits(site), f"{_SPACES}({_MANTISSA}(?:[eE](?:-?|\\+)0*[0-9]{{1,2}})?){_SPACES}")
-    if site.on == "duckdb":
-        return site.typed(text, lenient=True)
+    if site.on == "duckdb":  # which checks the digits before it applies the exponent
+        return site.typed(site.typed(text, decimal(38, site.type.scale), lenient=True), lenient=True)
     limit = f"{'9' * whole_digits(site.type) or '0'}.{'9' * site.type.scale}5"
     number = site.sql("CAST(:text AS DECIMAL)", text=text)
     return site.sql(f"CASE WHEN abs(:x) < {limit} THEN :result END", x=number, result=site.typed(number))
@@ -127,7 +145,7 @@ def _floating(site: Site) -> Tree:
 
 def _date(site: Site) -> Tree:
     """Spark takes 2024, 2024-3 and 2024-3-5, and ignores whatever follows a whole date after a blank or a T."""
-    value, lenient = site["value"], site.node.function.startswith("try_")
+    value, lenient = site["value"], site.name.startswith("try_")
     if site.on == "duckdb":
         parts = r"([+-]?[0-9]{4,7})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T].*)?)?)?"
         return site.sql(
@@ -181,7 +199,7 @@ def _timestamp(site: Site) -> Tree:
         for group, size in ((2, 60), (3, 1), (4, 60), (5, 1))
     )
     by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(p['g8'], '-'), -1, 1)) END"
-    by_name = f"CASE WHEN regexp_matches(p['g8'], '^[A-Z]{{3}}$|^[A-Z].*/[A-Z]') THEN TRY({from_zone('t', _ZONE)}) END"
+    by_name = f"CASE WHEN regexp_matches(p['g8'], '^[A-Z]{{3}}$|^(US|[A-Z][a-z]+)/[A-Z]') THEN TRY({from_zone('t', _ZONE)}) END"
     instant = f"CASE WHEN regexp_matches(p['g8'], :offset) THEN {by_offset} ELSE {by_name} END"
     result = instant if site.type == TIMESTAMP else f"CASE WHEN {instant} IS NOT NULL THEN t END"
     local = f"TRY({_DUCKDB_DATE} + to_microseconds({micros}))"

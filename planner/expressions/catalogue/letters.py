@@ -42,7 +42,7 @@ def _postgres(site: Site) -> str:
         "icu" in site.engine.traits or site.engine.version >= (18,), "without ICU it changes case letter for letter"
     )
     collation = '"und-x-icu"' if "icu" in site.engine.traits else '"pg_unicode_fast"'
-    return f'{site.node.function}(:text COLLATE {collation}) COLLATE "C"'
+    return f'{site.name}(:text COLLATE {collation}) COLLATE "C"'
 
 
 def _duckdb_letter(site: Site, change: str, letter: str) -> Tree:
@@ -54,7 +54,7 @@ def _duckdb_letter(site: Site, change: str, letter: str) -> Tree:
 def _duckdb_upper(site: Site) -> Tree:
     by_letter = "array_to_string(list_transform(string_split(:text, ''), lambda c: :letter), '')"
     return site.sql(
-        f"CASE WHEN :is_special THEN {by_letter} ELSE upper(:text) END",
+        f"CASE WHEN strlen(:text) = length(:text) THEN upper(:text) WHEN :is_special THEN {by_letter} ELSE upper(:text) END",
         is_special=contains(site, site["text"], character_class("".join(_exceptions("upper", False)), site.on)),
         letter=_duckdb_letter(site, "upper", "c"),
     )
@@ -79,7 +79,7 @@ def _duckdb_initcap(site: Site) -> Tree:
 def _mysql(site: Site) -> Tree:
     """It has no translate, so the table of exceptions is put behind the text, for a pattern to look them up in."""
     require(not site.mariadb or site.engine.version >= (10, 10), "it knows too few letters before version 10.10")
-    name = site.node.function
+    name = site.name
     exceptions = dict(_exceptions(name, not site.mariadb))
     first, second = (r"\1", r"\2") if site.mariadb else ("$1", "$2")
     usual = "ß" if name == "upper" else "İ"

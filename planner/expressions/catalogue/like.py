@@ -76,7 +76,7 @@ def _ilike(site: Site) -> Tree | Expr:
 
 def indexed_prefix(site: Site) -> Tree | None:
     """On MySQL, the prefix in the column's own collation too, which its index serves."""
-    if site.node.function != "like" or site.on != "mysql" or not isinstance(text := site["text"], Ref):
+    if site.name != "like" or site.on != "mysql" or not isinstance(text := site["text"], Ref):
         return None
     native, prefix = collation.stored_as(text, site.engine), re.match(r"[^\\%_]+", site.known("pattern") or "")
     if not (native and prefix and collation.is_recollated(text, site.engine)):
@@ -92,7 +92,7 @@ def _raises(node: Call) -> bool:
 
 
 def _on_spark(site: Site) -> str:
-    return f":text {site.node.function.rpartition(':')[2]} :pattern" + " ESCAPE :escape" * (len(site.args) > 2)
+    return f":text {site.name} :pattern" + " ESCAPE :escape" * (len(site.args) > 2)
 
 
 define(

@@ -35,7 +35,7 @@ def _connective(name: str) -> Callable[..., Expr]:
 
 def _joined(site: Site) -> Tree:
     """Spark stops at the first operand that decides. DuckDB and SQLite go on, unless a CASE stops them."""
-    operator, parts = site.node.function.upper(), [site.tree(site.args[0])]
+    operator, parts = site.name.upper(), [site.tree(site.args[0])]
     for part in site.args[1:]:
         if can_raise(part) and site.on in ("duckdb", "sqlite", "oracle"):
             decided = "NOT :a THEN FALSE" if operator == "AND" else ":a THEN TRUE"
@@ -47,7 +47,7 @@ def _joined(site: Site) -> Tree:
 
 def in_turn(site: Site, test: Callable[[Expr], Tree]) -> Tree:
     """AND or OR in a WHERE, which every engine reorders. An operand that can raise waits for those before it."""
-    is_and, operator = site.node.function == "and", site.node.function.upper()
+    is_and, operator = site.name == "and", site.name.upper()
     guard = "CASE WHEN :a THEN :b ELSE FALSE END" if is_and else "CASE WHEN :a THEN TRUE ELSE :b END"
     if site.on in ("spark", "oracle"):  # Spark's optimizer would turn the plain CASE back into AND
         oracle = "CASE WHEN :a THEN CASE WHEN :b THEN 1 END END" if is_and else "CASE WHEN :a THEN 1 WHEN :b THEN 1 END"
@@ -150,7 +150,7 @@ def _nullif_form(site: Site) -> str:
 
 
 def _extreme(site: Site) -> Tree:
-    name, values = site.node.function.upper(), [site.renderer.ordered(value) for value in site.args]
+    name, values = site.name.upper(), [site.renderer.ordered(value) for value in site.args]
     if site.on in ("duckdb", "postgres"):
         return site.sql(f"{name}(:values)", values=values)
     # These give null if any argument is, so a null stands in for one of the others.

@@ -35,7 +35,7 @@ def _round(site: Site) -> Tree | Expr:
         return _floating(site, places)
     if places >= value.type.scale:
         return cast(value, site.type)
-    if site.node.function == "bround":  # a half after an even digit goes toward zero
+    if site.name == "bround":  # a half after an even digit goes toward zero
         half = Decimal(5).scaleb(-places - 1)
         text = "if(abs(value % period) = half, round(if(value < 0, value + half, value - half), places), round(value, places))"
         return cast(site.spark(text, half=literal(half), period=literal(half * 4)), site.type)
@@ -61,7 +61,7 @@ def _floating(site: Site, places: int) -> Tree:
     whole = f"FLOOR(ABS(:value){up})"
     half = f"({whole} + 0.5){down}"
     goes_up = f"ABS(:value) >= {half}"
-    if site.node.function == "bround":
+    if site.name == "bround":
         goes_up = f"ABS(:value) > {half} OR (ABS(:value) = {half} AND FLOOR({whole} / 2) * 2 <> {whole})"
     rounded = f"({whole} + CASE WHEN {goes_up} THEN 1 ELSE 0 END){down}"
     signed = f"CASE WHEN :value < 0 THEN -1 ELSE 1 END * {rounded} + 0"  # adding zero turns -0.0 into 0.0
@@ -79,7 +79,7 @@ def _typed_whole(name: str) -> Callable[[Expr], Expr]:
 
 def _whole(site: Site) -> Tree | Expr:
     needs_math(site)
-    tree = site.sql(f"{site.node.function.upper()}(:value)")
+    tree = site.sql(f"{site.name.upper()}(:value)")
     if site.type != BIGINT:
         return site.typed(tree)
     return site.spark(

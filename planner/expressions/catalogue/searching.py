@@ -33,7 +33,7 @@ def _delimiter(site: Site) -> str:
     delimiter: str = site.constant("delimiter")
     require(delimiter, "its delimiter is empty")
     overlaps = any(delimiter.startswith(delimiter[at:]) for at in range(1, len(delimiter)))
-    from_left = site.node.function == "split_part" and site.on in ("duckdb", "postgres")
+    from_left = site.name == "split_part" and site.on in ("duckdb", "postgres")
     require(not overlaps or (from_left and (site.known("number") or 0) > 0), "two of its delimiters could overlap")
     return delimiter
 

@@ -42,7 +42,7 @@ def _spread(name: str) -> Callable[[Site], Tree]:
 
 def _paired(site: Site) -> Tree:
     require(not getattr(site.node, "distinct", False), "it takes no DISTINCT here")
-    name = site.node.function
+    name = site.name
     if name != "corr":
         return site.gather(f"{name}(:x, :y)")
     count, xx, yy, xy = (site.gather(f"{part}(:y, :x)") for part in ("regr_count", "regr_sxx", "regr_syy", "regr_sxy"))

@@ -44,14 +44,14 @@ def _substring(site: Site) -> Tree | Expr:
 
 
 def _end(site: Site) -> Tree:
-    count, name = at_least_zero(site, site["count"]), site.node.function.upper()
+    count, name = at_least_zero(site, site["count"]), site.name.upper()
     if site.on != "sqlite":
         return site.sql(f"{name}(:text, :count)", count=count)
     return site.sql("SUBSTR(:text, 1, :count)" if name == "LEFT" else "SUBSTR(:text, -:count, :count)", count=count)
 
 
 def _trim(site: Site) -> Tree | Expr:
-    name, text = site.node.function.upper(), site.args[-1]
+    name, text = site.name.upper(), site.args[-1]
     characters = site.args[0] if len(site.args) == 2 else literal(" ")
     if characters == literal(" ") and site.on != "duckdb":  # whose own trim takes no-break spaces too
         return site.sql(f"{'BTRIM' if (site.on, name) == ('postgres', 'TRIM') else name}(:text)", text=text)
@@ -99,7 +99,7 @@ def _repeat(site: Site) -> Tree:
 
 
 def _pad(site: Site) -> Tree | Expr:
-    name = site.node.function
+    name = site.name
     if site.on in ("duckdb", "postgres", "mysql") and site.known("padding"):
         return site.sql(f"{name.upper()}(:text, :length, :padding)", length=at_least_zero(site, site["length"]))
     fill = site.spark("left(repeat(padding, length), greatest(length, 0) - length(text))")

@@ -17,7 +17,7 @@ _REGION = re.compile(r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe
 
 
 def _shift(site: Site) -> Tree | Expr:
-    zone, to_local = site.constant("zone"), site.node.function == "from_utc_timestamp"
+    zone, to_local = site.constant("zone"), site.name == "from_utc_timestamp"
     if offset := _OFFSET.fullmatch(zone):
         minutes = (int(offset[2] or 0) * 60 + int(offset[3] or 0)) * (1 if (offset[1] != "-") == to_local else -1)
         return cast(call("timestampadd", literal("MINUTE"), literal(minutes), site["moment"]), TIMESTAMP)

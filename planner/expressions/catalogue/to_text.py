@@ -36,7 +36,7 @@ def to_text(site: Site) -> Tree | Expr:
     require(site.on != "oracle", f"it prints a {source} by the session's language")
     if source.kind is Kind.DECIMAL:
         return _decimal(site)
-    if source.is_floating and (site.on in ("duckdb", "postgres") or (site.on == "mysql" and source == DOUBLE)):
+    if source == DOUBLE and site.on != "sqlite":
         return _floating(site)
     raise Refusal(f"it prints {source} otherwise than Spark")
 
@@ -72,13 +72,8 @@ def _floating(site: Site) -> Expr:
             WHEN x = 0 OR (abs(x) >= 1e-3 AND abs(x) < 1e7) THEN if(instr(plain, '.') > 0, plain, plain || '.0')
             ELSE if(x < 0, '-', '') || left(digits, 1) || '.' || coalesce(nullif(substr(digits, 2), ''), '0')
                 || 'E' || exponent END""",
-        x=cast(site["value"], DOUBLE),
-        plain=text if site.on != "postgres" or site["value"].type == DOUBLE else _postgres_plain(site),
+        x=site["value"],
+        plain=text,
         digits=digits,
         exponent=site.expr(exponent, INT),
     )
-
-
-def _postgres_plain(site: Site) -> Expr:
-    """It prints a float of a million with an exponent."""
-    return site.expr(site.sql("CAST(CAST(CAST(:value AS TEXT) AS DECIMAL) AS TEXT)"), STRING)

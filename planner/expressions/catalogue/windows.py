@@ -75,7 +75,7 @@ def _nth(site: Site) -> Tree:
 
 
 def _end(site: Site) -> Tree:
-    name, skips = site.node.function, site.constant("ignore_nulls")
+    name, skips = site.name, site.constant("ignore_nulls")
     if isinstance(site.node, WindowCall):
         return _call(site, f"{'LAST' if name == 'last' else 'FIRST'}_VALUE", site["value"], ignore_nulls=skips)
     require(name == "any_value", "which row comes first in a group differs by engine", "min_by or max_by")

@@ -28,6 +28,7 @@ class Site:
         self.on = renderer.engine.name
         self.mariadb = "mariadb" in renderer.engine.traits
         self.node = node
+        self.name = node.function.rpartition(":")[2]  # without the mark of a call that only Spark can type
         self.type = node.type
         self.args = node.args
         self._named: dict[str, Any] = {"args": node.args}

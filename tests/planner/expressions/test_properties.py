@@ -1,0 +1,93 @@
+"""What the planner may assume of an expression."""
+
+import pytest
+
+from planner.columns.column import Column
+from planner.engines import DUCKDB, Engine, Refusal
+from planner.expressions.properties import can_raise, is_nullable, is_volatile, rejects_nulls, spark_text
+from planner.expressions.render import prefilter
+from planner.types import INT
+from tests.planner.expressions.engines import Data, InDatabase, resolved, sql_for
+
+COLUMNS = Data.load("table.json").columns() | {"k": Column("k", INT, nullable=False)}
+SQLITE, POSTGRES = Engine("sqlite", (3, 40)), Engine("postgres", (18,), frozenset({"utf8"}))
+
+
+def expr(text):
+    return resolved(text, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "text", ["i + 1", "i / j", "d % e", "cast(n AS int)", "cast(big AS int)", "s LIKE u", "abs(i)"]
+)
+def test_can_raise(text):
+    assert can_raise(expr(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("d * (1 - e)", "d / 3", "i / nullif(j, 0)", "i % 2", "f * f", "cast(i AS bigint) * i", "try_cast(n AS int)"),
+        *(
+            "year(dt) * 100 + month(dt)",
+            "length(s) + 1",
+            "round(d, 1)",
+            "s LIKE 'a%'",
+            "s RLIKE '^a+'",
+            "upper(s) || i",
+        ),
+    ],
+)
+def test_cannot_raise(text):
+    assert not can_raise(expr(text))
+
+
+def test_nullability():
+    never = ["k + 1", "coalesce(i, 0)", "s IS NULL", "if(b, k, 0)", "cast(k AS string)", "count(i)", "k IN (1, 2)"]
+    sometimes = ["i + k", "nullif(k, 0)", "CASE WHEN b THEN k END", "ln(k)", "max(k)", "try_cast(k AS tinyint)"]
+    assert [text for text in never + sometimes if is_nullable(expr(text))] == sometimes
+
+
+def test_rejecting_nulls():
+    rejecting = ["i > 0", "i IS NOT NULL", "j > 0 AND i + 1 = 2", "i = 1 OR i IN (2, j)", "NOT (i = j)"]
+    keeping = ["i IS NULL", "i > 0 OR j > 0", "coalesce(i, 0) = 0", "i <=> j", "j IN (1, i)", "NOT (i > 0 AND j > 0)"]
+    assert [text for text in rejecting + keeping if rejects_nulls(expr(text), {COLUMNS["i"]})] == rejecting
+
+
+@pytest.mark.parametrize(
+    ("text", "superset"),
+    [
+        ("(i = 1 AND md5(s) = u) OR j = 2", "i = 1 OR j = 2"),
+        ("NOT (i = 1 OR md5(s) = u)", "i <> 1"),
+        ("lower(s) = 'a_b'", r"s ILIKE 'a\\_b'"),
+        ("i = 1 OR md5(s) = u", None),
+        ("md5(s) = u AND i / j > 1", None),
+    ],
+)
+def test_a_prefilter_keeps_a_superset_and_never_raises(text, superset):
+    found = prefilter(expr(text), SQLITE)
+    assert (found and spark_text(found)) == superset
+
+
+def test_a_random_value_is_drawn_once():
+    assert is_volatile(expr("i + rand()"))
+    assert sql_for("round(rand(), 1)", DUCKDB, COLUMNS).count("RANDOM()") == 1
+    with pytest.raises(Refusal, match="twice"):
+        sql_for("round(rand(), 1)", POSTGRES, COLUMNS)
+
+
+def test_nested_forms_that_repeat_an_argument_stay_short_or_are_refused(duckdb_file):
+    text = "round(" * 12 + "f" + ", 1)" * 12
+    with pytest.raises(Refusal, match="too long"):
+        sql_for(text, POSTGRES, COLUMNS)
+    with InDatabase(duckdb_file, Data.load("table.json")) as database:
+        assert database.values(resolved(text, database.columns), [23]) == {23: 4.4}
+
+
+def test_a_refusal_offers_a_rewrite_that_is_pushed():
+    mysql = Engine("mysql", (9, 6))
+    with pytest.raises(Refusal) as refused:
+        sql_for("md5(s)", mysql, COLUMNS)
+    assert refused.value.rewrite == "sha2(x, 256)"
+    assert "SHA2" in sql_for("sha2(s, 256)", mysql, COLUMNS)
+    assert "MD5" in sql_for("md5(s)", Engine("mysql", (8, 4)), COLUMNS)
