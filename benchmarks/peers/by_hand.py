@@ -1,4 +1,4 @@
-"""What an engineer would write with no tool but a driver and DuckDB: `by_hand.py JOB POSTGRES MYSQL WAREHOUSE FILES`."""
+"""What an engineer would write with a driver and DuckDB: `by_hand.py JOB POSTGRES MYSQL WAREHOUSE FILES`."""
 
 import sys
 

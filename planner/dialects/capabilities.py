@@ -82,7 +82,8 @@ def capabilities(engine: Engine) -> Capabilities:
                 _unmovable_filter(exp.var("ROWNUM")),
                 name_bytes=30,
                 columns=1000,
-                minus_all=False,
+                minus=engine.version >= (21,),  # before that, EXCEPT has another name
+                minus_all=engine.version >= (21,),
                 temporary_tables=False,  # creating one is DDL, which commits
             )
         case "duckdb":

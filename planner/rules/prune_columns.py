@@ -28,7 +28,7 @@ from planner.relations import (
     select,
 )
 from planner.rules.context import Context, Roots
-from planner.types import BOOLEAN
+from planner.types import INT
 
 
 def prune_columns(roots: Roots, context: Context) -> Roots:
@@ -101,7 +101,7 @@ def _trimmed(node: Relation, needed: set[Column]) -> Relation:
     if not isinstance(node, Sort | Scan) and len(node.columns) > len(needed):
         node = select(node, (column for column in node.columns if column in needed))
     if not node.columns and isinstance(node, Project | Shared | Filter | Join):
-        return extend(node, [(Column("present", BOOLEAN, nullable=False), Literal(True, BOOLEAN))])
+        return extend(node, [(Column("one", INT, nullable=False), Literal(1, INT))])
     return node
 
 

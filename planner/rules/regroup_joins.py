@@ -44,6 +44,17 @@ def _is_free_join(node: Relation) -> bool:
     return isinstance(node, Join) and node.how == "inner" and all(map(is_movable, node.expressions))
 
 
+def _has_key(join: Join) -> bool:
+    return any(equated(part, join) for part in conjuncts(join.condition))
+
+
+def _pairs_all_rows(node: Relation) -> bool:
+    """Tables of one database that meet only through another system's had better not meet there."""
+    if isinstance(node, Join) and _is_free_join(node) and not _has_key(node):
+        return True
+    return (isinstance(node, Filter | Project) or _is_free_join(node)) and any(map(_pairs_all_rows, node.inputs))
+
+
 @dataclass(frozen=True, eq=False)
 class _Group:
     relation: Relation
@@ -74,7 +85,7 @@ class _Region:
 
     def _take_apart(self, node: Relation) -> frozenset[int]:
         is_step = isinstance(node, Filter | Project) and not any(map(is_volatile, node.expressions))
-        if self._sites.home(node) or not (is_step or _is_free_join(node)):
+        if (self._sites.home(node) and not _pairs_all_rows(node)) or not (is_step or _is_free_join(node)):
             self.leaves.append(node)
             return frozenset([len(self.leaves) - 1])
         below = frozenset().union(*map(self._take_apart, node.inputs))
@@ -98,13 +109,11 @@ class _Region:
         left, right = (group.relation for group in pair)
         if not self._sites.in_database(left) or self._sites.home(left) != self._sites.home(right):
             return False
-        join = self._join(*pair)
-        return any(equated(part, join) for part in conjuncts(join.condition))
+        return _has_key(self._join(*pair))
 
     def _cost(self, pair: tuple[_Group, _Group]) -> tuple[bool, bool, float]:
         join = self._join(*pair)
-        has_key = any(equated(part, join) for part in conjuncts(join.condition))
-        return not has_key, join.condition is None, sum(map(self._estimates.rows, (join, *join.inputs)))
+        return not _has_key(join), join.condition is None, sum(map(self._estimates.rows, (join, *join.inputs)))
 
     def _merged(self, groups: list[_Group], left: _Group, right: _Group, only_at_home: bool = False) -> list[_Group]:
         join = self._join(left, right)

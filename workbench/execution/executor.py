@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from workbench.execution.on_spark import OnSpark
 
 
+_MOST_BYTES_READ_AHEAD = 100 << 20  # larger files are better left to the query, which filters as it reads
+
+
 class Executor:
     """Entering it starts every stage that another reads. The results' own stages run when their rows are asked for."""
 
@@ -48,6 +51,9 @@ class Executor:
         for stage in self._plan.stages:
             for source in self._sources(stage):
                 self.work.start(source)
+            for name, scan in stage.attachments.items():
+                if stage.place == ON_SPARK or (stage.inputs and (scan.table.size or 0) <= _MOST_BYTES_READ_AHEAD):
+                    self.work.start_reading(name, scan)
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: object) -> None:

@@ -27,10 +27,12 @@ if TYPE_CHECKING:
 def rows(stage: Stage, work: Work, resources: ExitStack) -> pa.RecordBatchReader:
     duck = resources.enter_context(work.engines.duckdb())
     for name, scan in stage.attachments.items():
-        _attach(duck, name, scan, work)
+        if work.is_reading(scan):
+            _register(duck, name, work.start_reading(name, scan).result())
+        else:
+            _attach(duck, name, scan, work)
     for source in stage.inputs:
-        spool = work.take(source, stage.place)
-        duck.register(source.table, spool if spool.is_in_memory else duck.read_parquet(str(spool.parquet())))
+        _register(duck, source.table, work.take(source, stage.place))
     return stream(duck, to_sql(work.query(stage), DUCKDB), stage.query_columns, work.cancellation)
 
 
@@ -41,6 +43,10 @@ def read_whole(name: str, scan: Scan, work: Work) -> Spool:
         sql = to_sql(exp.select(*columns).from_(exp.Table(this=identifier(name))), DUCKDB)
         batches = stream(duck, sql, scan.columns, work.cancellation)
         return Spool(batches, scan.columns, lambda: work.scratch(f"{uuid4().hex}.parquet"))
+
+
+def _register(duck: duckdb.DuckDBPyConnection, name: str, spool: Spool) -> None:
+    duck.register(name, spool if spool.is_in_memory else duck.read_parquet(str(spool.parquet())))
 
 
 def _attach(duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, work: Work) -> None:

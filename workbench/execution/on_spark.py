@@ -71,12 +71,11 @@ class OnSpark:
 
     def _job(self, stage: Stage, resources: ExitStack) -> Job:
         """With all that the stage's query reads in place."""
-        from workbench.execution.on_duckdb import read_whole
         from workbench.execution.spark.cluster import ClusterJob
         from workbench.execution.spark.job import Job
 
         work = self._work
-        files = {name: read_whole(name, scan, work) for name, scan in stage.attachments.items()}
+        files = {name: work.start_reading(name, scan).result() for name, scan in stage.attachments.items()}
         views = [(source.table, source, source.columns) for source in stage.inputs]
         if isinstance(stage.finish, Opaque):
             views = list(zip(stage.finish.names, stage.inputs, (p.columns for p in stage.finish.parts), strict=True))

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from planner.plan import Place, Stage
+from planner.relations import Scan
 from planner.settings import SparkSettings
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled
@@ -57,14 +58,24 @@ class Work:
         self.failure: BaseException | None = None
         self._rows_of, self._listener, self._path = rows_of, listener, path
         self._lock = threading.Lock()
-        self._spools: dict[Stage, Future[Spool]] = {}
+        self._spools: dict[Stage | Scan, Future[Spool]] = {}
         self._folder: FilePath | None = None
 
     def start(self, stage: Stage) -> Future[Spool]:
         with self._lock:
             if stage not in self._spools:
-                self._spools[stage] = in_background(self._compute, stage)
+                self._spools[stage] = in_background(self._guarded, self._compute, stage)
             return self._spools[stage]
+
+    def start_reading(self, name: str, scan: Scan) -> Future[Spool]:
+        """Files as a whole, beside the stages that their own stage waits for."""
+        with self._lock:
+            if scan not in self._spools:
+                self._spools[scan] = in_background(self._guarded, self._read, name, scan)
+            return self._spools[scan]
+
+    def is_reading(self, scan: Scan) -> bool:
+        return scan in self._spools
 
     def spool(self, stage: Stage) -> Spool:
         return self.start(stage).result()
@@ -117,11 +128,19 @@ class Work:
         self._listener(Finished(path, "SUCCESS", rows))
 
     def _compute(self, stage: Stage) -> Spool:
-        try:
-            with self._rows_of(stage) as batches:
-                from workbench.execution.spool import Spool
+        with self._rows_of(stage) as batches:
+            from workbench.execution.spool import Spool
 
-                return Spool(batches, stage.columns, lambda: self.scratch(f"{stage.name}.parquet"))
+            return Spool(batches, stage.columns, lambda: self.scratch(f"{stage.name}.parquet"))
+
+    def _read(self, name: str, scan: Scan) -> Spool:
+        from workbench.execution.on_duckdb import read_whole
+
+        return read_whole(name, scan, self)
+
+    def _guarded(self, work: Callable[..., Spool], *arguments: object) -> Spool:
+        try:
+            return work(*arguments)
         except BaseException as error:
             if not isinstance(error, Canceled):
                 self.failure = self.failure or error

@@ -235,3 +235,12 @@ def test_rows_that_two_targets_take_are_read_once(run):
         {"orders": source("pg", "orders"), "out": target("orders"), "again": target("orders", entity="2.parquet")}
     )
     assert ran.rows_from("postgres") == len(ran.rows) == len(ORDERS)
+
+
+def test_tables_that_meet_only_through_another_system_are_not_paired_at_home(run):
+    query = """SELECT count(*) AS n FROM items, own, orders
+        WHERE items.order_id = orders.order_id AND own.order_id = orders.customer_id"""
+    counted = {"type": "sql", "inputs": ["items", "own", "orders"], "query": query}
+    ran = run(ITEMS_AND_ORDERS | {"own": source("pg", "orders"), "counted": counted, "out": target("counted")})
+    assert ran.rows == [(len(ITEMS),)]
+    assert ran.rows_from("postgres") <= 2 * len(ORDERS)

@@ -1,4 +1,4 @@
-"""The same flows on a cluster. A process has one Spark context, so the standalone cluster gets the installed command."""
+"""The same flows on a cluster. A process has one Spark context, so a standalone one gets a process."""
 
 import json
 import subprocess
