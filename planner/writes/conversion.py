@@ -11,7 +11,7 @@ from planner.columns.column import Column, NativeType
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
-from planner.expressions.nodes import Expr, Literal, Ref
+from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.facts import TableColumn
 from planner.types import BIGINT, DOUBLE, MAX_PRECISION, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType, Kind, decimal
 
@@ -31,6 +31,14 @@ def convert(source: Column, target: TableColumn) -> Conversion:
     found = _to_type(Ref(source), target.type)
     misfits = [found.misfit, _past_native_limit(source, found.value, target.native)]
     return Conversion(found.value, any_of(filter(None, misfits)) if any(misfits) else None)
+
+
+def is_left_to_database(source: DataType, target: DataType) -> bool:
+    """Nested values that a database converts exactly, or else refuses, where only Spark could compute the cast."""
+    if source.kind is target.kind is Kind.ARRAY:
+        (inner,), (wanted,) = source.children, target.children
+        return inner.kind is Kind.VOID or (inner.is_integral and wanted.is_integral)
+    return source.is_nested and target == STRING
 
 
 def describe(column: Column | TableColumn) -> str:
@@ -86,7 +94,7 @@ def _to_type(value: Expr, target: DataType) -> Conversion:
     if source == target or source.kind is Kind.VOID:
         return Conversion(cast(value, target))
     if target.kind is Kind.STRING and source.kind is not Kind.BINARY:
-        return Conversion(call("to_json", value) if source.is_nested else cast(value, target))
+        return Conversion(Call("spark:to_json", (value,), STRING) if source.is_nested else cast(value, target))
     if source.kind is Kind.STRING and not target.is_nested:
         return _from_text(value, target)
     if _is_exact(source) and _is_exact(target):
@@ -146,7 +154,10 @@ def _from_text(text: Expr, target: DataType) -> Conversion:
         case Kind.DECIMAL:
             misfits.append(_has_digit_after(text, target.scale))
         case Kind.FLOAT:
-            misfits.append(_differs(read_as(DOUBLE), cast(cast(arrived, STRING), DOUBLE)))
+            size = call("abs", read_as(DOUBLE))
+            is_long = call("rlike", text, literal(f"[1-9]([.]?[0-9]){{{_FLOAT_DIGITS[Kind.FLOAT]}}}"))
+            beyond = [is_long, call(">", size, literal(1e38, DOUBLE)), call("<", size, literal(1e-37, DOUBLE))]
+            misfits.append(all_of([any_of(beyond), _differs(read_as(DOUBLE), cast(arrived, DOUBLE))]))
         case Kind.DATE:
             misfits.append(_differs(read_as(TIMESTAMP_NTZ), cast(arrived, TIMESTAMP_NTZ)))
         case Kind.TIMESTAMP_NTZ:  # which would drop an offset
@@ -163,6 +174,8 @@ def _past_native_limit(source: Column, value: Expr, native: NativeType | None) -
     own = source.native if value == Ref(source) else None
     kind = value.type.kind
     if kind in (Kind.STRING, Kind.BINARY) and native.length:
+        if native.name == "binary" and not (own and own.declaration == native.declaration):  # which pads
+            return _differs(call("length", value), literal(native.length))
         fits = own and own.length and own.length <= native.length
         return None if fits else call(">", call("length", value), literal(native.length))
     if kind is Kind.STRING and (places := _places(native)) is not None:  # a long decimal, a time or an interval

@@ -15,7 +15,7 @@ from planner.expressions.nodes import Ref
 from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading, is_folder
 from planner.types import STRING, DataType, Kind
-from planner.writes.conversion import Conversion, convert, describe, wider_column
+from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
 from planner.writes.widening import can_widen
 
 if TYPE_CHECKING:
@@ -99,6 +99,8 @@ class Destination:
         types = self.engine and natives(self.engine)
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
             return Conversion(Ref(source))
+        if types and is_left_to_database(source.type, target.type):
+            return Conversion(Ref(source))
         return convert(source, types.taking(target, source) if types else target)
 
     def _opened(self, column: TableColumn) -> TableColumn:
@@ -131,6 +133,12 @@ def find_destination(target: TargetOperator, facts: Facts) -> Destination:
     return Destination(target, system.engine, stored)
 
 
+def stored_reading(entity: str, format: FileFormat | None) -> Reading:
+    """A target's files are read in the format that it writes."""
+    format = format or FileFormat()
+    return Reading(format.model_copy(update={"type": format.of_target(entity).type}))
+
+
 def _stored_table(target: TargetOperator, engine: Engine, facts: Facts) -> Table | None:
     for key in ("format", "partition_by"):
         if getattr(target, key):
@@ -150,12 +158,12 @@ def _stored_table(target: TargetOperator, engine: Engine, facts: Facts) -> Table
 
 
 def _stored_files(target: TargetOperator, facts: Facts) -> Table | None:
-    (target.format or FileFormat()).of_target(target.entity)
+    reading = stored_reading(target.entity, target.format)
     if target.partition_by and not is_folder(target.entity):
         raise Problem("only a folder has partitions", f"End the entity in a slash: {target.entity.partition('.')[0]}/")
     by_position = any(rule.by == "position" for rule in target.map)
     if target.mode in ("merge", "scd2") or target.where or by_position or target.on_drift.added in ("ignore", "fail"):
-        table = facts[TableOf(Entity(target.connection, target.entity, reading=Reading(target.format)))]
+        table = facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
         return table if table and table.columns else None
     return None
 

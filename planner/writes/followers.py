@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Literal
-from planner.facts import SystemOf
+from planner.facts import Entity, Facts, SystemOf, TableOf
 from planner.flow import Flow
 from planner.operators.context import Blocked, Context
 from planner.operators.rejects import REJECTED
@@ -24,6 +24,7 @@ class Followers:
 
     stream: str
     progresses: Mapping[str, Progress]
+    tables: tuple[str, ...]
 
     @property
     def progress(self) -> Progress:
@@ -32,7 +33,7 @@ class Followers:
 
     @property
     def connections(self) -> list[str]:
-        return [name for name, progress in self.progresses.items() if progress.text == self.progress.text]
+        return [name for name, progress in self.progresses.items() if progress.head == self.progress.head]
 
     @property
     def waiting(self) -> tuple[str, ...]:
@@ -76,7 +77,7 @@ def find_followers(context: Context, stream: str) -> Followers | None:
         raise Problem("an incremental source cannot be in a flow that another flow uses", fix)
     if not names or context.lowering.only:
         return None
-    by_identity: dict[str, str] = {}
+    by_identity: dict[str, list[TargetOperator]] = {}
     for target in map(context.lowering.filled_in, names):
         if not isinstance(target, TargetOperator):
             raise Blocked
@@ -86,12 +87,24 @@ def find_followers(context: Context, stream: str) -> Followers | None:
                 f"it gives only new rows, so a target's `missing: {target.missing}` would remove all others", fix
             )
         try:
-            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, target.connection)
+            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, []).append(target)
         except Problem:
             raise Blocked from None  # the target reports it
-    questions = [ProgressOf(connection, stream) for connection in by_identity.values()]
-    context.facts.require(*questions)
-    return Followers(stream, {question.connection: context.facts[question] for question in questions})
+    groups = {targets[0].connection: targets for targets in by_identity.values()}
+    context.facts.require(*(ProgressOf(connection, stream) for connection in groups))
+    progresses = {connection: _progress(context.facts, stream, targets) for connection, targets in groups.items()}
+    return Followers(stream, progresses, tuple(target.entity for targets in groups.values() for target in targets))
+
+
+def _progress(facts: Facts, stream: str, targets: Sequence[TargetOperator]) -> Progress:
+    """Tables that were dropped are loaded whole again, rather than created with only the latest rows."""
+    progress = facts[ProgressOf(targets[0].connection, stream)]
+    if not (progress.head and facts[SystemOf(targets[0].connection)].engine):
+        return progress
+    written = progress.head.tables
+    if all(each.entity in written and facts[TableOf(Entity(each.connection, each.entity))] is None for each in targets):
+        return replace(progress, is_void=True, remembered=0)
+    return progress
 
 
 def _when(progress: Progress) -> str:

@@ -22,7 +22,7 @@ from planner.operators.base import Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Context
 from planner.relations import Filter, Join, Project, Relation, Scan, SetOperation, Write, select, share
-from planner.types import BIGINT, INT, STRING, TIMESTAMP, Kind
+from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, Kind
 from planner.writes.followers import Followers, find_followers, scan_of, stream_name
 from planner.writes.ledger import FORMAT, LedgerSql, ledger_load, stream_key
 from planner.writes.load import Entry
@@ -56,7 +56,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
             raise Problem(message, "Say where to go on with `workbench state set`, or start over with `state reset`.")
         key, is_unique = _key(incremental, rows, followers)
     floor, position = progress.floor(None if followers.ahead else head.lookback), _position(stamp)
-    head = replace(head, floor=floor, key=tuple(key))
+    head = replace(head, floor=floor, key=tuple(key), tables=followers.tables)
     increment = _Increment(context, followers, Column("item", STRING, False), column_for("position", position))
     recent = rows.relation if floor is None else Filter(rows.relation, _from(floor, stamp), operator=context.name)
     new = increment.unseen(increment.marked(recent, position, list(key.values()), is_unique))
@@ -119,7 +119,7 @@ class _Increment:
             where=where,
             allow_empty=True,
             is_ledger=True,
-            entries=(Entry(stream, HEAD, text, followers.progress.text),),
+            entries=(Entry(stream, HEAD, text, followers.progresses[connection].text),),
             leaves_out=followers.waiting,
         )
         written = Project(rows, tuple(zip(load.columns, values, strict=True)), operator=context.name)
@@ -230,10 +230,16 @@ def _as_text(value: Expr) -> Expr:
         text = cast(call("unix_micros", cast(value, TIMESTAMP)), STRING)
     elif type.kind is Kind.DECIMAL and type.scale:
         text = call("rtrim", literal("."), call("rtrim", literal("0"), cast(value, STRING)))
-    elif type.is_nested or type.kind is Kind.BINARY:
-        text = call("to_json" if type.is_nested else "hex", value)
+    elif type.kind is Kind.STRUCT:  # by its fields that have a value, so that it may gain others
+        fields = ((name, call("field", value, literal(name))) for name in sorted(type.names))
+        named = (call("concat", literal(f"{n}="), call("nullif", _as_text(f), literal("~"))) for n, f in fields)
+        text = call("nullif", call("concat_ws", literal("|"), *named), literal(""))
+    elif type.is_nested:  # only Spark could spell out the elements
+        text = cast(call("array_size", value if type.kind is Kind.ARRAY else call("map_keys", value)), STRING)
+    elif type.kind is Kind.BINARY:
+        text = call("hex", value)
     else:
-        text = cast(value, STRING)
+        text = cast(cast(value, DOUBLE) if type.is_floating else value, STRING)
     if type == STRING:  # so that no text passes for its neighbour's, or for null
         text = call("replace", call("replace", text, literal("~"), literal("~~")), literal("|"), literal("~!"))
     return call("coalesce", text, literal("~"))

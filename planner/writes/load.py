@@ -19,6 +19,11 @@ class Field:
     column: Column
     target: TableColumn
 
+    @property
+    def is_retyped(self) -> bool:
+        """A nested value that arrives as it was, for the database to convert."""
+        return self.column.type.is_nested and self.column.type != self.target.type
+
 
 @dataclass(frozen=True, slots=True)
 class Misfit:

@@ -37,6 +37,7 @@ class Head:
     lookback: int
     floor: int | None = None
     key: tuple[str, ...] = ()  # the columns that its remembered rows were told apart by
+    tables: tuple[str, ...] = ()  # that it wrote
     is_set: bool = False  # by hand, so no rows are remembered
 
     @property
@@ -55,11 +56,13 @@ class Progress:
     highest: int | None = None  # of the remembered rows
     remembered: int = 0
     table: Table | None = None  # that holds them
+    is_void: bool = False  # the tables that took those rows are gone
 
     @cached_property
     def head(self) -> Head | None:
-        fields = self.text and json.loads(self.text)
-        return Head(**fields | {"key": tuple(fields["key"])}) if fields else None
+        if not self.text or self.is_void:
+            return None
+        return Head(**{name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(self.text).items()})
 
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.dialects.native import NativeTypes, natives
-from planner.dialects.native.base import cast
+from planner.dialects.native.base import cast, function
 from planner.engines import Engine
 from planner.expressions.build import call
 from planner.expressions.nodes import Literal, Ref, SortKey
@@ -64,7 +64,11 @@ class Sides:
         return sql.column(NEW, self.names[column])
 
     def value(self, field: Field) -> Tree:
-        return self.types.restore(self.arriving(field.column), field.target)
+        value: exp.Expression = self.arriving(field.column)
+        if field.is_retyped and self.types.holds(field.column.type):
+            value = function("TO_JSON", value) if field.target.type == STRING else value
+            value = cast(value, self.types.declaration(field.target.type))
+        return self.types.restore(value, field.target)
 
     def values(self, fields: Iterable[Field]) -> dict[str, Tree]:
         return {field.target.name: self.value(field) for field in fields}
@@ -166,8 +170,11 @@ class Sides:
         return Renderer(self.engine, lambda _: self.read(field.target)).key(Ref(stored))
 
     def _as_read(self, field: Field) -> Tree:
-        """The arriving value as it would be read back, since a database may respell JSON or a uuid."""
+        """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
-        if self.engine.name == "mysql" and field.target.native and field.target.native.name == "json":
+        native = field.target.native.name if field.target.native else None
+        if native in ("char", "nchar") and self.engine.name != "sqlite":
+            return function("RTRIM", value)
+        if native == "json" and self.engine.name == "mysql":
             return self.types.read(cast(value, "JSON"), field.target)
         return self.types.read(value, field.target) if self._is_converted(field) else self.arriving(field.column)

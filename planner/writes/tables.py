@@ -111,6 +111,7 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
     types, ref = natives(engine), sql.column("", "")
     is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
+    is_plain = is_plain and not any(field.is_retyped for field in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
     return load.only_inserts and (load.is_new or is_plain) and is_table and not may_widen

@@ -13,9 +13,9 @@ from planner.columns.mapping import find_column
 from planner.engines import DUCKDB
 from planner.expressions.render import to_sql
 from planner.facts import Entity, TableColumn
-from planner.formats import Reading
 from planner.relations import Scan
 from planner.writes import sql, tables
+from planner.writes.destination import stored_reading
 from workbench.cancellation import Cancellation
 from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.duckdb.session import DuckDbSession
@@ -87,12 +87,13 @@ class Rewrite:
     def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
         """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
         load = self.staging.target.load
-        entity = Entity(load.connection, load.entity, reading=Reading(load.format))
+        reading = stored_reading(load.entity, load.format)
+        entity = Entity(load.connection, load.entity, reading=reading)
         if not ((found := self.folder.describe(entity)) and found.columns):
             return []
         columns = [Column(own.name, (find_column(planned, own.name) or own).type) for own in found.columns]
         schema = tuple((c.name, c.type) for c, own in zip(columns, found.columns, strict=True) if c.type != own.type)
-        entity = replace(entity, reading=Reading(load.format, schema=schema))
+        entity = replace(entity, reading=replace(reading, schema=schema))
         scan = Scan(tuple(columns), entity, self.folder.describe(entity) or found)
         with self.session.working():
             self.folder.attach(self.session.connection, _OLD, scan, self.cancellation)

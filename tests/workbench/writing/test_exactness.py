@@ -141,6 +141,19 @@ def test_a_name_that_would_be_cut_is_refused(loads):
     assert loads.tables() == []
 
 
+@places("streamed", kinds=("duckdb", "postgres"))
+def test_lists_reach_json_and_other_integers_without_spark(loads):
+    loads.db.execute("CREATE TABLE dst (id int, doc json, list int[], x real)")
+    loads.source.execute("CREATE TABLE src AS SELECT 1 AS id, ['a'] AS doc, [2]::bigint[] AS list, '0.25' AS x")
+    assert [loads.run(mode, **({"key": "id"} if mode == "merge" else {})) for mode in ("append", "merge")] == [
+        (1, 0, 0),
+        (0, 0, 0),
+    ]
+    assert loads.rows("SELECT doc::text, list, x FROM dst") == [('["a"]', [2], 0.25)]
+    loads.source.execute("UPDATE src SET x = '16777217'")
+    assert "column 'x'" in loads.failure("append")
+
+
 @places("streamed")
 def test_nested_values_are_stored_and_merged(loads):
     loads.source.execute("CREATE TABLE src AS SELECT 1 AS id, [1, 2] AS list, {'a': 'x'} AS record")

@@ -59,6 +59,17 @@ def test_equal_rows_of_a_table_without_a_key_all_arrive(loads):
 
 
 @local
+def test_nested_records_of_a_file_are_taken_once_without_spark(loads):
+    first = '{"at": "2024-01-01T00:00:00", "who": {"id": 1}, "lines": [{"n": 1}]}\n'
+    loads.project.write("out/events.jsonl", first)
+    incremental(loads, source={"connection": "out", "entity": "events.jsonl"})
+    assert taken(loads, engine="duckdb") == 1
+    loads.project.write("out/events.jsonl", first.replace('"id": 1', '"city": "Oslo", "id": 2') + first)
+    assert [taken(loads, engine="duckdb") for _ in range(2)] == [1, 0]
+    assert len(loads.rows()) == 2
+
+
+@local
 def test_a_seeded_stream_of_late_rows_arrives_whole(loads):
     chance, rows = random.Random(7), []
     loads.given(EVENTS)
@@ -80,6 +91,15 @@ def test_a_longer_lookback_repeats_nothing_and_a_far_future_row_hides_nothing(lo
     assert taken(loads) == 1
     loads.source.insert("src", [(4, datetime.now())])
     assert taken(loads) == 1
+
+
+@local
+def test_a_dropped_table_is_loaded_whole_but_a_new_name_goes_on(loads):
+    loads.given(EVENTS, [(1, at(0)), (2, at(100))])
+    incremental(loads).go()
+    loads.db.execute("DROP TABLE dst")
+    assert [taken(loads), taken(loads)] == [2, 0]
+    assert taken(incremental(loads, target={"entity": "next_month"})) == 0
 
 
 @local

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from tests.support.loads import also_from_spark, everywhere
+from tests.support.loads import also_from_spark, everywhere, places
 
 CUSTOMERS = {"id": "int", "city": "string", "phone": "string"}
 DATED = {"id": "int", "city": "string", "day": "date"}
@@ -70,3 +70,12 @@ def test_a_table_of_ones_own_keeps_its_conventions(loads):
     ]
     loads.only([(1, "Rome"), (2, "Oslo")])
     assert loads.run("scd2", **fields) == (1, 0, 0)
+
+
+@places("streamed", kinds=("postgres", "mysql"))
+def test_a_value_that_the_database_respells_is_no_change(loads):
+    own = ", ".join(f"{name} {loads.db.declare('timestamp_ntz')}" for name in ("valid_from", "valid_to"))
+    doc = "jsonb" if loads.db.kind == "postgres" else "json"
+    loads.db.execute(f"CREATE TABLE dst (id int, code char(4), doc {doc}, {own}, is_current boolean)")
+    loads.given({"id": "int", "code": "string", "doc": "string"}, [(1, "ab  ", '{"b":1,  "a":2}')])
+    assert [loads.run("scd2", key="id") for _ in range(2)] == [(1, 0, 0), (0, 0, 0)]
