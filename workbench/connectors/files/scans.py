@@ -103,7 +103,7 @@ def _types(types: Mapping[str, DataType]) -> Node:
 
 def _note(origin: str | None, type: DataType, parts: Sequence[Part]) -> Node:
     if origin == REJECT_FILE:
-        return _per_file([part.file.name for part in parts])
+        return _per_file([part.file.name.encode(errors="replace").decode() for part in parts])
     if origin and parts[0].file.survey.copied:
         return column(_NOTES[origin])
     if origin == REJECT_LINE:

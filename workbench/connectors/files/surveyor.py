@@ -23,7 +23,7 @@ from workbench.connectors.files.stores import File, Store
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.numbers import Digits
 
-_VERSION = 1  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 2  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
@@ -102,7 +102,7 @@ class Surveyor:
         self._pruned, total = now, 0
         with suppress(OSError):  # another process may be pruning too
             for used, folder in sorted(((each.stat().st_mtime, each) for each in self._cache.iterdir()), reverse=True):
-                total += sum(file.stat().st_size for file in folder.iterdir())
+                total += sum(file.lstat().st_size for file in folder.iterdir())
                 unfinished = folder.name.startswith("tmp")
                 if now - used > (_IN_USE_SECONDS if unfinished or total > _KEEP_BYTES else _KEEP_SECONDS):
                     shutil.rmtree(folder, ignore_errors=True)
@@ -158,6 +158,9 @@ def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tup
             partial(work.path, "copy"),
         )
         survey: Survey = import_module(f"workbench.connectors.files.readers.{reader}").survey(job)
+        if not str(path).isprintable() or "\\" in str(path):  # names that DuckDB cannot open
+            work.path("link").symlink_to(path)
+            path = work.path("link")
     except Problem as problem:
         raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
     return replace(survey, encoding=encoding), work.path("copy") if survey.copied else path

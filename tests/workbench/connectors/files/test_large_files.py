@@ -36,6 +36,10 @@ def test_a_file_is_surveyed_once_until_it_changes(folder, monkeypatch):
     assert folder.parse(content[:-2] + "x\n").types["v"] == "string"
 
 
+def test_a_file_that_starts_with_many_empty_rows(folder):
+    assert folder.parse("a,b\n" + ",\n" * 200_000 + "1,2\n").rows == [(1, 2)]
+
+
 def test_a_very_long_field(folder):
     text = "line, with a comma\n" * 200_000
     assert folder.parse(f'id,v\n1,a\n2,"{text}"\n3,b\n').rows == [(1, "a"), (2, text), (3, "b")]

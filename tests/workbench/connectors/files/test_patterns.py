@@ -1,5 +1,6 @@
 """Many files as one table."""
 
+import os
 from datetime import date
 from decimal import Decimal
 
@@ -27,6 +28,12 @@ def test_each_row_has_the_name_of_its_own_file(folder):
     for number in range(30):
         folder.put(f"{number}.csv", f"n\n{number}\n")
     assert sorted(folder.read("*.csv", file_name_column="f").rows) == [(n, f"{n}.csv") for n in range(30)]
+
+
+@pytest.mark.parametrize("name", ["it's {a} *.csv", "back\\slash [1].csv", os.fsdecode(b"caf\xe9.csv")], ids=range(3))
+def test_any_name_can_be_read(folder, name):
+    folder.put(name, "n\n1\n")
+    assert folder.read("*", file_name_column="f").rows == [(1, name.replace("\udce9", "?"))]
 
 
 def test_rules_apply_to_each_file_before_they_combine(folder):

@@ -3,9 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from io import BufferedReader
-from itertools import chain, count
+from itertools import accumulate, chain
+from typing import NoReturn
 
 from workbench.connectors.files.readers.header import column_names, filled, is_total
 from workbench.connectors.files.readers.records import MAX_ROW_SIZE, Layout, Unfinished, find_layout, split
@@ -17,11 +19,14 @@ from workbench.connectors.files.text import undecodable
 _HEAD = 64 << 10
 _SMALL = 192 << 10  # up to here, parsing is quicker than setting up a skim
 
+_MOST_GATHERED = 4 << 20
+_ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+\n')
+
 Piece = tuple[bytes | memoryview, bool]  # and whether it is known to hold nothing new
 
 
-class _Irregular(Exception):
-    """DuckDB would not read this file as we do."""
+class _Again(Exception):
+    """The reading must start over, in another way. What the columns have shown still holds."""
 
 
 def survey(job: Job) -> Survey:
@@ -53,14 +58,11 @@ class _Reader:
 
     def survey(self) -> Survey:
         end = self._end()
-        try:
-            if not self.is_regular or self.job.format.footer:
-                raise _Irregular
-            self._read(end)
-        except _Irregular:
-            self._patterns = None
-            with self.sheet.copying():
+        while True:
+            self._patterns, self.sheet.rows = None, 0
+            with suppress(_Again), nullcontext() if self.is_regular else self.sheet.copying():
                 self._read(end)
+                break
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
         survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
         return replace(survey, has_more=len(self.layout.top) > self.job.format.header or bool(self.job.format.footer))
@@ -68,20 +70,22 @@ class _Reader:
     def _end(self) -> int:
         """Where the data ends: before the footer and any blank lines."""
         size = self.file.seek(0, 2)
-        self.file.seek(at := max(self.start, size - _HEAD))
+        self.file.seek(max(self.start, size - _HEAD))
         lines = self.file.read().splitlines(keepends=True)
         blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
         footer = self.job.format.footer or 0
-        while lines and self.job.format.empty_rows != "keep" and (not lines[-1].strip(blank) or footer):
-            footer -= bool(lines.pop().strip(blank))
-        end = at + sum(map(len, lines))
-        self.is_regular &= end == size
+        tail = b""
+        while lines and (footer or (self.job.format.empty_rows != "keep" and not lines[-1].strip(blank))):
+            footer -= bool(lines[-1].strip(blank))
+            tail = lines.pop() + tail
+        is_passed_over = len(self.header) > 1 and not tail.replace(self.newline.encode(), b"")  # by DuckDB too
+        self.is_regular &= not tail or is_passed_over
         if lines and self.job.format.footer is None and re.search(rb"(?i)total|sum|gesamt", lines[-1]):
             last = lines[-1].decode(errors="replace").split(self.layout.dialect.delimiter)
             above = [row.cells for row in self.layout.sample if filled(row.cells)][:-1]
             if is_total([cell.strip('"\r\n') for cell in last], above):
                 raise totals_error(self.job)
-        return end
+        return size - len(tail)
 
     def _read(self, end: int) -> None:
         line, carried = len(self.layout.top) + sum(_breaks(row) for row in self.layout.top) + 1, ""
@@ -89,18 +93,21 @@ class _Reader:
             if known and not carried:
                 line += self._pass_on(piece, line)
                 continue
-            text, carried = carried + _decoded(self.job, bytes(piece)), ""
+            text, carried, first_line = carried + _decoded(self.job, bytes(piece)), "", line
             rows: list[Row] = []
             try:
                 rows.extend(split(text, self.layout, line))
                 line = rows[-1].line + _breaks(rows[-1]) + 1 if rows else line
             except Unfinished as rest:
-                line, carried, self.spanning_quote = rest.line, rest.text, self.layout.dialect.quote.encode()
+                line, carried = rest.line, rest.text
                 if len(carried) > MAX_ROW_SIZE:
                     break
+            if not self.spanning_quote and end > _SMALL and (carried or line - first_line > len(rows)):
+                self.spanning_quote = self.layout.dialect.quote.encode()
+                raise _Again
             self._take(rows, text[: len(text) - len(carried)])
-        if carried and not self.sheet.out:
-            raise _Irregular  # lines are counted only while copying
+        if carried and self.is_regular:
+            self._copy()  # lines are counted only while copying
         if carried:
             fix = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
             raise BadFile(self.job.name, "a quote opens and never closes", fix, line)
@@ -110,8 +117,15 @@ class _Reader:
         if end - self.start <= _SMALL:
             return [(self.file.read(end - self.start), False)]
         head = self.file.read(_HEAD // 2) + self.file.readline()
-        pieces: Iterable[Piece] = chain([(head, False)], skim(self.file, self))
+        while self.spanning_quote and head.count(self.spanning_quote) % 2 and self.file.tell() < min(end, 2 * _SMALL):
+            head += self.file.readline()
+        pieces: Iterable[Piece] = chain([(head, False)], _gathered(skim(self.file, self)))
         return _first_bytes(pieces, end - self.start)
+
+    def _copy(self) -> NoReturn:
+        """DuckDB would not read this file as we do."""
+        self.is_regular = False
+        raise _Again
 
     def _take(self, rows: list[Row], text: str) -> None:
         if not self.keeps_empty:
@@ -128,7 +142,7 @@ class _Reader:
         )
         self._patterns = None
         if not self.sheet.out and (self.sheet.misfit or len(present) < len(rows) or not self._splits_alike(rows, text)):
-            raise _Irregular
+            self._copy()
 
     def _splits_alike(self, rows: list[Row], text: str) -> bool:
         width = len(self.header)
@@ -143,12 +157,12 @@ class _Reader:
     def patterns(self) -> tuple[str, ...]:
         """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
         if self._patterns is None:
-            grammar = Grammar(self.layout.dialect, self.newline, multiline=not self.sheet.out)
+            grammar = Grammar(self.layout.dialect, self.newline, multiline=self.is_regular or bool(self.spanning_quote))
             profiles = self.sheet.profiles
             known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
             choices = zip(*([*each, *[each[0]] * max(map(len, known))] for each in known), strict=False)
             padded = [profile.padded for profile in profiles]
-            anchor = min(self.never_empty, default=None)
+            anchor = min((at for at in self.never_empty if known[at] != [""]), default=None)
             rows = (grammar.rows(columns, padded, anchor) for columns in choices)
             skimmable = not self.layout.spaced and not self.sheet.nested
             skimmable &= not self.sheet.out or self.layout.dialect.quote == '"'
@@ -164,11 +178,17 @@ class _Reader:
         if not sheet.out:
             sheet.rows, sheet.estimated = sheet.rows + round(len(piece) / self.row_size), True
             return 0
-        lines = bytes(piece).splitlines()
-        sheet.rows += len(lines)
-        prefixed = b"%d" + self.layout.dialect.delimiter.encode().replace(b"%", b"%%") * 3 + b"%b\n"
-        sheet.out.write(b"".join(map(prefixed.__mod__, zip(count(line), lines))))
-        return len(lines)
+        separators = self.layout.dialect.delimiter.encode().replace(b"%", b"%%") * 3
+        if self.spanning_quote:
+            rows = _ROW.findall(piece)
+            starts = list(accumulate((len(row.splitlines()) for row in rows), initial=line))
+            rows = [row.rstrip(b"\r\n") for row in rows]
+        else:
+            rows = bytes(piece).splitlines()
+            starts = list(range(line, line + len(rows) + 1))
+        sheet.rows += len(rows)
+        sheet.out.write(b"".join(map((b"%d" + separators + b"%b\n").__mod__, zip(starts, rows, strict=False))))
+        return starts[-1] - line
 
 
 def _has_value(row: Row) -> bool:
@@ -183,6 +203,22 @@ def _names_null(row: Row) -> bool:
 def _breaks(row: Row) -> int:
     """The line breaks inside a row."""
     return max(len(str(row.written).encode().splitlines()) - 1, 0)
+
+
+def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """While skimming keeps failing, ever more is parsed at a time, since each parse has a cost for every column."""
+    waiting, enough = bytearray(), 0
+    for piece, known in pieces:
+        if known and not waiting:
+            enough = 0
+            yield piece, True
+            continue
+        waiting += piece
+        if len(waiting) > enough or known:
+            yield bytes(waiting), False
+            waiting, enough = bytearray(), min(2 * len(waiting), _MOST_GATHERED)
+    if waiting:
+        yield bytes(waiting), False
 
 
 def _first_bytes(pieces: Iterable[Piece], size: int) -> Iterator[Piece]:

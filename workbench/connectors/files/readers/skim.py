@@ -19,7 +19,7 @@ from workbench.connectors.files.survey import Dialect
 _PIECE = 64 << 10
 _BLOCK = 4 << 20
 _MOST_QUOTED_LINES = 200
-_MOST_PATTERN = 400_000  # characters; RE2 compiles no more, and would be slow long before
+_MOST_PATTERN = 150_000  # characters; RE2 compiles no more, and would be slow long before
 
 
 @dataclass(frozen=True, slots=True)

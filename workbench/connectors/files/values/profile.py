@@ -39,12 +39,11 @@ class Profile:
         self.padded = self.padded or values != written
         if not values:
             return set()
-        if self.example is None or self.example.lstrip("-").isdigit():  # a whole number shows no spelling
-            self.example = max(values, key=lambda value: (not value.lstrip("-").isdigit(), value))
-        if self.declared is None:
+        misfits = self._choose(values, self.declared) if self.declared else set()
+        if not self.declared:
             self._narrow(values)
-            return set()
-        misfits = self._choose(values, self.declared)
+        if self.example is None or _is_whole(self.example):  # which shows no spelling
+            self.example = max(values - misfits, key=lambda value: (not _is_whole(value), value), default=self.example)
         return {text for text in written if text.strip(BLANKS) in misfits} if misfits else misfits
 
     def _narrow(self, values: set[str]) -> None:
@@ -80,7 +79,7 @@ class Profile:
         return fewest | {value for value, number in plain if not fits(number, declared)}
 
     def known(self) -> list[str]:
-        """Patterns such that a value that matches them all would teach nothing new. None where any value does."""
+        """Patterns such that a value that matches them all would teach nothing new. Text needs none."""
         if self.is_text:
             return []
         if self.example is None:
@@ -146,6 +145,10 @@ def settle(names: Sequence[str], profiles: Sequence[Profile], usual_mark: str | 
         believed = usual_mark and usual_mark in (profile.example or "") and not habits & {".", ","}
         fields.append(profile.field(name, {*habits, usual_mark} if believed else habits))
     return fields
+
+
+def _is_whole(text: str) -> bool:
+    return text.lstrip("-").isdigit()
 
 
 def _is_possible(spelling: Spelling, values: set[str]) -> bool:
