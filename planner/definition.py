@@ -1,7 +1,7 @@
 """What every part of a user's file is declared with. Validation, forms, the schema and the reference all read it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 from planner.diagnostics import Diagnostic, FieldPath, suggest
 
 Item = TypeVar("Item")
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Definition(BaseModel):
@@ -60,6 +61,24 @@ def holds(model: Any, path: FieldPath) -> str | None:
             return annotation.what
         pending.extend(get_args(annotation))
     return None
+
+
+def validated(model: type[Model], data: Any, diagnostics: list[Diagnostic], *path: str | int) -> Model | None:
+    """None if the data, which stands at `path`, is wrong. The reasons are added to `diagnostics`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        diagnostics += (replace(found, field=(*path, *found.field)) for found in diagnose(error, model))
+        return None
+
+
+def salvaged(model: type[Model], data: Mapping[str, Any], diagnostics: list[Diagnostic]) -> Model:
+    """A whole file, without its sections that are empty or wrong."""
+    given = {key: value for key, value in data.items() if value not in (None, "") or key not in fields_of(model)}
+    if file := validated(model, given, diagnostics):
+        return file
+    wrong = {diagnostic.field[0] for diagnostic in diagnostics if diagnostic.field}
+    return validated(model, {key: value for key, value in given.items() if key not in wrong}, []) or model()
 
 
 def diagnose(error: ValidationError, model: Any) -> list[Diagnostic]:

@@ -6,18 +6,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import ValidationError
-
-from planner.definition import Definition, diagnose, fields_of
+from planner.definition import Definition, salvaged, validated
 from planner.diagnostics import Diagnostic, FieldPath, suggest
 from planner.operators import OPERATORS
 from planner.operators.base import Operator, texts_in
 from planner.parameters import REFERENCE, Parameter
 from planner.settings import EngineSettings
-
-Model = TypeVar("Model", bound=Definition)
 
 
 class FlowFile(Definition):
@@ -97,7 +93,7 @@ def parse_flow(name: str, data: Any) -> Flow:
     for key, entry in file.parameters.items():
         if not key.isidentifier():
             diagnostics.append(Diagnostic(f"'{key}' cannot name a parameter", _NAME_FIX, field=("parameters", key)))
-        elif parameter := _validated(Parameter, entry, diagnostics, "parameters", key):
+        elif parameter := validated(Parameter, entry, diagnostics, "parameters", key):
             parameters[key] = parameter
     operators, templates, spellings = {}, {}, dict[str, str]()
     for key, entry in file.operators.items():
@@ -122,7 +118,7 @@ def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:
     if kind not in OPERATORS:
         message = f"unknown operator type '{kind}'" if kind else "'type' is missing"
         problems.append(Diagnostic(message, suggest(kind, OPERATORS, "types"), field=("type",)))
-    elif operator := _validated(OPERATORS[kind], data, problems):
+    elif operator := validated(OPERATORS[kind], data, problems):
         return operator, []
     draft = Draft(type=kind, data={str(key): value for key, value in data.items()})
     return draft, [replace(problem, operator=name) for problem in problems]
@@ -140,16 +136,4 @@ def _parse_file(data: Any, diagnostics: list[Diagnostic]) -> FlowFile:
     if not isinstance(data, Mapping):
         diagnostics.append(Diagnostic("a flow is a mapping", "Start with `operators:`."))
         return FlowFile()
-    given = {key: value for key, value in data.items() if value not in (None, "") or key not in fields_of(FlowFile)}
-    if file := _validated(FlowFile, given, diagnostics):
-        return file
-    wrong = {diagnostic.field[0] for diagnostic in diagnostics if diagnostic.field}
-    return _validated(FlowFile, {key: value for key, value in given.items() if key not in wrong}, []) or FlowFile()
-
-
-def _validated(model: type[Model], data: Any, diagnostics: list[Diagnostic], *path: str) -> Model | None:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        diagnostics += (replace(found, field=(*path, *found.field)) for found in diagnose(error, model))
-        return None
+    return salvaged(FlowFile, data, diagnostics)

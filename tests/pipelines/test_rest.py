@@ -5,6 +5,8 @@ import pytest
 from tests.support.pipelines import Service, mark, marks, outcome, run
 from workbench.pipelines import resume
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = 'a/b?c=d&e#"f" \\é'
 
 
@@ -59,6 +61,8 @@ def test_a_value_cannot_add_a_header(project, service):
     [
         ((500, {}), None, "ERROR"),
         ((404, {}), "SYS.RESPONSE_STATUS in (200, 404)", "SUCCESS"),
+        ((200, {"a": [{"ok": True}]}), "get_json_object(SYS.RESPONSE_PAYLOAD, '$.a[0].ok') = 'true'", "SUCCESS"),
+        ((200, {"a": 1}), "get_json_object(SYS.RESPONSE_PAYLOAD, '$.a.b') is not null", "ERROR"),
         ((200, {"ok": False}), "SYS.RESPONSE_PAYLOAD like '%true%'", "ERROR"),
     ],
 )
@@ -108,7 +112,7 @@ def test_polling(project, service, last, status):
     assert service.calls == ["POST /jobs", *["GET /jobs/j1"] * 3]
 
 
-@pytest.mark.parametrize("limit", [{"deadline": "50ms"}, {"timeout": "500ms"}])
+@pytest.mark.parametrize("limit", [{"deadline": "50ms"}, {"timeout": "1s"}])
 def test_work_that_takes_too_long_is_called_off(project, service, limit):
     service.replies["/jobs/j1"] = [(200, {"state": "running"})]
     assert run(project, {"a": job(service, **limit)}).steps["a"].status == "TIMEOUT"

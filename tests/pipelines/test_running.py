@@ -11,7 +11,7 @@ from workbench import RunError
 from workbench.cancellation import Cancellation
 from workbench.events import Finished, Message, Started
 
-PAUSE = {"type": "command", "run": ["sleep", "0.05"]}
+PAUSE = {"type": "command", "run": ["sleep", "0.2"]}
 
 
 def most_at_once(project, steps, **rest):
@@ -37,6 +37,7 @@ def group(steps, **fields):
     return {"type": "group", "steps": steps, **fields}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("steps", "rest", "expected"),
     [
@@ -73,9 +74,10 @@ def test_retries_back_off_and_count_attempts(project):
     assert waits == ["0.01 s", "0.02 s"]
 
 
+@pytest.mark.slow
 def test_a_timeout_stops_the_whole_process_tree(project):
     script = "sleep 60 & echo $! >> marks; setsid sleep 60 & echo $! >> marks; wait"
-    result = run(project, {"a": shell(script, timeout="300ms"), "b": ok(after="a", when=["TIMEOUT"])})
+    result = run(project, {"a": shell(script, timeout="1s"), "b": ok(after="a", when=["TIMEOUT"])})
     assert statuses(result) == {"a": "TIMEOUT", "b": "SUCCESS"}
     assert len(marks(project)) == 2
     assert not any(map(is_alive, marks(project)))

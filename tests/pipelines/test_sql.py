@@ -6,6 +6,8 @@ import pytest
 from tests.support.pipelines import mark, marks, ok, outcome, run, statuses, until
 from workbench.pipelines import resume
 
+pytestmark = pytest.mark.slow
+
 ON_SERVERS = pytest.mark.parametrize("database", ["postgres", "mysql", "mariadb"], indirect=True)
 
 

@@ -97,6 +97,7 @@ def test_the_reference_page_is_current():
     assert page == steps_page(), "run: python -m workbench.pipelines.reference > docs/steps.md"
 
 
+@pytest.mark.slow
 def test_no_file_makes_validation_raise(project):
     choose = random.Random(6).choice
     scalars = ["a", "b", "a.true", "", "1", "${a.x}", "${", ":x", "true", "5s", "p", "db", "a.SYS.ROWS > ", None]

@@ -6,11 +6,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from graphlib import CycleError
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import ValidationError, field_validator
+from pydantic import field_validator
 
-from planner.definition import Definition, ExpressionText, diagnose, fields_of
+from planner.definition import Definition, ExpressionText, salvaged, validated
 from planner.diagnostics import Diagnostic, FieldPath, suggest
 from planner.durations import Duration
 from planner.operators.base import texts_in
@@ -22,8 +22,6 @@ from workbench.pipelines.steps.base import Concurrency, Container, Draft, Step
 
 MAX_STEPS = 10_000
 ON_FAILURE = "on_failure"
-
-Model = TypeVar("Model", bound=Definition)
 
 
 class Variable(Parameter):
@@ -120,7 +118,7 @@ def parse_step(data: Any, at: FieldPath, problems: list[Diagnostic]) -> Step:
     if kind not in STEPS:
         message = f"unknown step type '{kind}'" if kind else "'type' is missing"
         problems.append(Diagnostic(message, suggest(kind, STEPS, "types"), field=(*at, "type")))
-    elif step := _validated(STEPS[kind], data, at, problems):
+    elif step := validated(STEPS[kind], data, problems, *at):
         return step
     after = tuple(text for _, text in texts_in(data.get("after")))
     return Draft(type=kind, after=after, data={str(key): value for key, value in data.items()})
@@ -130,12 +128,7 @@ def _parse_file(data: Any, problems: list[Diagnostic]) -> PipelineFile:
     if not isinstance(data, Mapping):
         problems.append(Diagnostic("a pipeline is a mapping", "Start with `steps:`."))
         return PipelineFile()
-    given = {key: value for key, value in data.items() if value not in (None, "") or key not in fields_of(PipelineFile)}
-    if file := _validated(PipelineFile, given, (), problems):
-        return file
-    wrong = {problem.field[0] for problem in problems if problem.field}
-    rest = {key: value for key, value in given.items() if key not in wrong}
-    return _validated(PipelineFile, rest, (), []) or PipelineFile()
+    return salvaged(PipelineFile, data, problems)
 
 
 def _parse_graph(
@@ -184,11 +177,3 @@ def _link(text: str, steps: Mapping[str, Step], at: FieldPath, problems: list[Di
         fix = suggest(port, steps[name].ports, "ports") if steps[name].ports else f"Write {name}, and use `when`."
         problems.append(Diagnostic(f"'{name}' has no port '{port}'", fix, field=at))
     return Link(name, port.lower() or None)
-
-
-def _validated(model: type[Model], data: Any, at: FieldPath, problems: list[Diagnostic]) -> Model | None:
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        problems += (replace(found, field=(*at, *found.field)) for found in diagnose(error, model))
-        return None

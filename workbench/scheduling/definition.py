@@ -27,7 +27,8 @@ class Schedule(Definition):
     run: str
     """A flow or pipeline: `NAME`, `NAME@3` or `NAME@latest`."""
     cron: str | None = None
-    """Minute, hour, day, month and weekday, as in `30 2 * * *`; or @hourly, @daily, @weekly, @monthly, @yearly."""
+    """Minute, hour, day, month and weekday, as in `30 2 * * *`, optionally after a field for the second.
+    Or @hourly, @daily, @weekly, @monthly, @yearly."""
     interval: Annotated[Duration, Field(ge=timedelta(seconds=1))] | None = None
     """In place of `cron`: the real time between runs, counted from `start` or from when the scheduler first sees it."""
     timezone: str = "UTC"

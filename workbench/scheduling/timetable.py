@@ -62,6 +62,7 @@ class Timetable:
         timing, known = f"{schedule.cron or schedule.interval} {schedule.timezone}", self._positions.get(name)
         if known and known.timing == timing:
             return known
+        at = at.replace(microsecond=0)
         return Position(timing, at, max(known.taken, at - _JUST_BEFORE) if known else at - _JUST_BEFORE)
 
     def _save(self, name: str, position: Position) -> None:
