@@ -6,7 +6,7 @@ from planner.dialects.builder import Builder
 from planner.engines import Refusal
 from planner.facts import Facts, SystemOf
 from planner.plan import ON_DUCKDB, Place
-from planner.relations import Once, Relation, Scan, Stored, Values, Write
+from planner.relations import Assertion, Once, Relation, Result, Scan, Stored, Values, Write
 from planner.settings import EngineSettings
 
 
@@ -46,6 +46,8 @@ class Sites:
                 return None
             case Scan():
                 return self.database(node.entity.connection) or (None if self.prefers_spark else ON_DUCKDB)
+            case Write() | Assertion() | Result():
+                return None
             case Stored():
                 return ON_DUCKDB
             case Once() if not node.kept:

@@ -1,4 +1,5 @@
-"""Aggregates partly inside a database, below a join or union across systems, where fewer rows then move.
+"""Aggregates partly inside a database, below a join or union across systems or a refused expression, if
+fewer rows then move.
 
 Aggregate[segment, sum(x)](items@pg ⋈ orders@mysql)
     →  Aggregate[segment, sum(part)](Aggregate[order_id, sum(x) as part](items)@pg ⋈ orders@mysql)
@@ -29,6 +30,7 @@ from planner.rules.implied import is_movable
 from planner.types import BIGINT, DOUBLE, Kind, decimal
 
 _WORTHWHILE_SHARE = 0.6
+_MOST_ROWS_ON_A_GUESS = 10_000_000
 _SPARE_DIGITS = 10  # with these, rounding an average twice differs from once only in groups of over 10¹⁰ rows
 
 Path = tuple[Relation, ...]  # from below the aggregate down to a relation
@@ -36,15 +38,29 @@ Path = tuple[Relation, ...]  # from below the aggregate down to a relation
 
 def aggregate_early(roots: Roots, context: Context) -> Roots:
     def change(node: Relation) -> Relation:
-        if not isinstance(node, Aggregate) or context.sites.home(node):
-            return node
+        match node:
+            case _ if context.sites.home(node):
+                return node
+            case Aggregate():
+                return earlier(node) or node
+            case SetOperation(kind="union", all=False):
+                return earlier(Aggregate(replace(node, all=True), node.output, (), operator=node.operator)) or node
+            case Join(how="semi" | "anti") if context.sites.in_database(node.right):
+                used = columns_of(*node.expressions)
+                keys = Aggregate(node.right, tuple(column for column in node.right.columns if column in used), ())
+                context.estimates.require(node)
+                if keys.keys and _can_group(keys.keys) and _shrinks(keys, (node, node.right), context):
+                    return node.with_inputs(node.left, keys)
+        return node
+
+    def earlier(node: Aggregate) -> Relation | None:
         paths = list(_paths((node.input,), context))
         if paths:
             context.estimates.require(node)
         for path in sorted(paths, key=lambda path: -context.estimates.rows(path[-1])):
             if rewritten := _below(node, path, context):
                 return rewritten
-        return node
+        return None
 
     return rewrite(roots, change)
 
@@ -53,7 +69,7 @@ def _paths(path: Path, context: Context) -> Iterator[Path]:
     """To the relations whose rows, merged, would only reach the aggregate fewer times."""
     node = path[-1]
     if context.sites.home(node):
-        if context.sites.in_database(node) and any(isinstance(above, Join) for above in path[:-1]):
+        if context.sites.in_database(node):
             yield path
     elif isinstance(node, SetOperation) and node.kind == "union" and node.all:
         yield path
@@ -79,12 +95,16 @@ def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
             needed |= columns_of(measure)
         else:
             return None
+
+    def is_taken(column: Column, expr: Expr) -> bool:
+        return isinstance(rows, SetOperation) or context.sites.in_database(Project(rows, ((column, expr),)))
+
     early_keys: dict[Column, Expr] = {}
     for link in above:
         if isinstance(link, Project):
             for column in needed & link.computed.keys():
                 inlined = _inlined(link.computed[column], above[above.index(link) + 1 :])
-                if set() < columns_of(inlined) <= own and parts.can_move(inlined):
+                if set() < columns_of(inlined) <= own and parts.can_move(inlined) and is_taken(column, inlined):
                     early_keys[column] = inlined
                 else:
                     needed |= columns_of(link.computed[column])
@@ -93,7 +113,7 @@ def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
     keys = (*(column for column in rows.columns if column in needed), *early_keys)
     if not keys and not parts.may_raise:
         return None  # an aggregate of no rows would still give the join one
-    if any(key.type.is_floating or key.type.is_nested for key in keys) or not (keys or parts.partial):
+    if not _can_group(keys) or not (keys or parts.partial):
         return None
     early = Aggregate(extend(rows, early_keys.items()), keys, tuple(parts.partial), operator=node.operator)
     shrunk = _in_parts(early, rows, context) if isinstance(rows, SetOperation) else early
@@ -103,6 +123,11 @@ def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
     result_row = Project(final, (*((key, Ref(key)) for key in node.keys), *results), operator=node.operator)
     needs_spark = context.sites.refusal(result_row.with_inputs(Values(final.columns, ())), ON_DUCKDB)
     return None if needs_spark else result_row
+
+
+def _can_group(keys: tuple[Column, ...]) -> bool:
+    """Grouping would make 0.0 and -0.0 one value."""
+    return not any(key.type.is_floating or key.type.is_nested for key in keys)
 
 
 def _inlined(expr: Expr, above: list[Relation]) -> Expr:
@@ -118,11 +143,13 @@ def _shrinks(early: Aggregate, path: Path, context: Context) -> bool:
     estimates, rows = context.estimates, early.input
     # A join key without statistics is taken to have as many values as the other side has rows.
     others = [side for link in path[:-1] if isinstance(link, Join) for side in link.inputs if side not in path]
-    guess = min(map(estimates.rows, others), default=estimates.rows(rows) ** 0.5)
+    # Any other is taken to have few, unless the table is so large that being wrong would cost much.
+    total = estimates.rows(rows)
+    guess = min(map(estimates.rows, others), default=total**0.5 if total <= _MOST_ROWS_ON_A_GUESS else total)
     groups = 1.0
     for key in early.keys:
         groups *= estimates.distinct(rows, key) or guess
-    return groups <= estimates.rows(rows) * _WORTHWHILE_SHARE
+    return groups <= total * _WORTHWHILE_SHARE
 
 
 def _in_parts(early: Aggregate, union: SetOperation, context: Context) -> Relation | None:

@@ -26,7 +26,7 @@ def regroup_joins(roots: Roots, context: Context) -> Roots:
 
     def visit(node: Relation) -> Relation:
         if node not in done:
-            done[node] = node if node not in roots and context.sites.home(node) else regrouped(node)
+            done[node] = node if context.sites.home(node) else regrouped(node)
         return done[node]
 
     def regrouped(node: Relation) -> Relation:

@@ -68,6 +68,7 @@ class Executor:
         """Until the rows that other stages read are at hand."""
         for future in self.work.settle():
             future.result()
+        self.databases.release_readers(self._plan)
 
     @contextmanager
     def rows(self, stage: Stage) -> Iterator[pa.RecordBatchReader]:

@@ -27,6 +27,7 @@ class OnDatabases:
         self._work, self._session_of = work, session_of or self._own_session
         self._turns = {stage.place: threading.RLock() for stage in plan.stages}  # a connection does one thing at a time
         self._readers: dict[Place, Reader] = {}
+        self._closers: dict[Place, ExitStack] = {}
         self._sessions: dict[Place, Session] = {}
         self._delivered: set[tuple[Stage, Place]] = set()
         self._kept = {source for stage in plan.stages for source in stage.inputs if stays(source, stage)}
@@ -65,6 +66,13 @@ class OnDatabases:
         with self._turns[place]:
             return str(cast(Session, self._reader(place)).fetch("SELECT pg_export_snapshot()")[0][0])
 
+    def release_readers(self, plan: Plan) -> None:
+        """Those that have served. An open snapshot holds back a vacuum, and in SQLite every writer."""
+        waiting = [stage for _, result in plan.results for stage in (result, *result.inputs)]
+        for place in self._closers.keys() - {stage.place for stage in waiting if stage.name not in self._work.measures}:
+            del self._readers[place]
+            self._closers.pop(place).close()
+
     def _whole(self, stage: Stage) -> exp.Query:
         self._deliver(stage, stage.place)
         return exp.select("*").from_(exp.Table(this=identifier(stage.table)))
@@ -99,7 +107,8 @@ class OnDatabases:
     def _reader(self, place: Place) -> Reader:
         if place not in self._readers:
             database = self._work.engines.connectors.database(cast(str, place.connection))
-            self._readers[place] = self._work.resources.enter_context(database.reader(self._work.cancellation))
+            self._closers[place] = self._work.resources.enter_context(ExitStack())
+            self._readers[place] = self._closers[place].enter_context(database.reader(self._work.cancellation))
         return self._readers[place]
 
     def _session(self, place: Place) -> Session:

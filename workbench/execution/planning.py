@@ -94,7 +94,7 @@ class Planning:
         from workbench.execution.spark.analysis import result_columns
 
         try:
-            return result_columns(question, self._options.engine.spark)
+            return result_columns(question, self._options.engine.spark, self.engines.root)
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
 

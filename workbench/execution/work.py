@@ -22,6 +22,7 @@ from workbench.errors import Canceled
 from workbench.events import Finished, Listener, Path, Progress, Started, ignore
 from workbench.execution.results import Measure
 from workbench.execution.threads import in_background
+from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     import duckdb
@@ -103,7 +104,7 @@ class Work:
     def scratch(self, name: str) -> FilePath:
         with self._lock:
             if self._folder is None:
-                self._folder = FilePath(self.resources.enter_context(tempfile.TemporaryDirectory(prefix="workbench-")))
+                self._folder = FilePath(self.resources.enter_context(tempfile.TemporaryDirectory(dir=scratch_folder())))
             return self._folder / name
 
     @contextmanager

@@ -244,3 +244,23 @@ def test_tables_that_meet_only_through_another_system_are_not_paired_at_home(run
     ran = run(ITEMS_AND_ORDERS | {"own": source("pg", "orders"), "counted": counted, "out": target("counted")})
     assert ran.rows == [(len(ITEMS),)]
     assert ran.rows_from("postgres") <= 2 * len(ORDERS)
+
+
+@pytest.mark.spark
+def test_an_aggregate_starts_below_a_refused_key(run):
+    sums = totals("heard", ["sound"], items="count(*)", quantity="sum(quantity)")
+    heard = derive("items", sound="soundex(code)")
+    ran = run({"items": source("pg", "items"), "heard": heard, "sums": sums, "out": target("sums")})
+    assert ran.rows == [("C300", len(ITEMS), sum(item[2] for item in ITEMS))]
+    assert ran.rows_from("postgres") == 9
+
+
+def test_repeated_rows_stay_behind_where_a_union_or_a_semi_join_would_drop_them(run):
+    days = {name: source(name, "orders", columns=[{"include": "day"}]) for name in ("pg", "my")}
+    ran = run(days | {"days": {"type": "union", "inputs": ["pg", "my"]}, "out": target("days")})
+    assert sorted(ran.rows) == [(day,) for day in range(100)]
+    assert ran.rows_from("postgres") + ran.rows_from("mysql") == 200
+
+    ran = run(ITEMS_AND_ORDERS | {"sold": join("orders", "items", "day = quantity", "semi"), "out": target("sold")})
+    assert sorted(ran.rows) == [order for order in ORDERS if order[2] < 7]
+    assert ran.rows_from("postgres") == 7

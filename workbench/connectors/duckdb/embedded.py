@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import atexit
 import re
-import shutil
-import tempfile
 import uuid
 from collections.abc import Generator, Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 import duckdb
@@ -17,6 +13,7 @@ from planner.columns.column import Column
 from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import DatabaseError
+from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,7 +26,7 @@ SETTINGS = """SET GLOBAL autoinstall_known_extensions = false; SET GLOBAL TimeZo
 
 def connect_embedded() -> duckdb.DuckDBPyConnection:
     """A new, empty database. What does not fit in memory goes to a folder that only this user can enter."""
-    spill = f"{_private_folder()}/{uuid.uuid4().hex}"
+    spill = f"{scratch_folder()}/{uuid.uuid4().hex}"
     duck = duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False})
     duck.execute(SETTINGS)
     return duck
@@ -75,10 +72,3 @@ def failure(error: duckdb.Error) -> DatabaseError:
     """Without the excerpt of the SQL, which the user did not write."""
     message = re.sub(r"^([A-Z][\w ]+ Error: )+", "", str(error).partition("\n\nLINE ")[0])
     return DatabaseError(secrets.redact(message.strip()), code=type(error).__name__)
-
-
-@cache
-def _private_folder() -> str:
-    folder = tempfile.mkdtemp(prefix="workbench-duckdb-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder

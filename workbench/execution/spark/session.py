@@ -6,10 +6,8 @@ import atexit
 import importlib.util
 import logging
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 import warnings
 from collections.abc import Iterator
@@ -25,6 +23,7 @@ from workbench.cancellation import Cancellation
 from workbench.errors import RunError
 from workbench.execution.java import HOW_TO_GET_JAVA, find_java
 from workbench.execution.threads import in_background, result_of
+from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -129,16 +128,9 @@ def _quieten() -> None:
 
 
 @cache
-def _folder() -> Path:
-    folder = Path(tempfile.mkdtemp(prefix="workbench-spark-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-@cache
 def _package() -> Path:
     """Our own code, for the executors."""
-    path, top = _folder() / "flow_workbench.zip", Path(__file__).parents[3]
+    path, top = scratch_folder() / "flow_workbench.zip", Path(__file__).parents[3]
     with ZipFile(path, "w") as archive:
         for file in (*top.glob("planner/**/*.py"), *top.glob("workbench/**/*.py")):
             archive.write(file, file.relative_to(top))
@@ -153,7 +145,7 @@ def _start(settings: SparkSettings) -> SparkSession:
     from pyspark.java_gateway import launch_gateway
     from pyspark.sql import SparkSession
 
-    folder = _folder()
+    folder = scratch_folder()
     conf = _configuration(settings, folder)
     os.environ |= {"JAVA_HOME": str(java), "PYSPARK_DRIVER_PYTHON": sys.executable}
     if not settings.is_cluster:
