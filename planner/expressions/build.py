@@ -14,7 +14,9 @@ def aggregate(
     name: str, *args: Expr, distinct: bool = False, where: Expr | None = None, order: Iterable[SortKey] = ()
 ) -> AggregateCall:
     typed = _gathering(name, args)
-    return AggregateCall(typed.function, typed.args, typed.type, distinct, where, tuple(order))
+    if (order := tuple(order)) and typed.function != "listagg":
+        raise Problem(f"{name} takes no WITHIN GROUP")
+    return AggregateCall(typed.function, typed.args, typed.type, distinct, where, order)
 
 
 def window(
@@ -29,7 +31,7 @@ def window(
     if FUNCTIONS[name].kind == "window" and not order:
         raise Problem(f"{name} needs an order", "Write OVER (ORDER BY ...).")
     if frame and frame.unit == "range" and (frame.start or frame.end) and len(order) != 1:
-        raise Problem("A RANGE with offsets needs exactly one ORDER BY key", "Use ROWS to count rows.")
+        raise Problem("a RANGE with offsets needs exactly one ORDER BY key", "Use ROWS to count rows.")
     return WindowCall(typed.function, typed.args, typed.type, tuple(partition), order, frame, ignore_nulls)
 
 

@@ -54,7 +54,7 @@ def _type_of(value: Any) -> DataType:
     scale = max(0, -int(exponent))
     precision = max(len(digits) + max(0, int(exponent)), scale)
     if precision > MAX_PRECISION:
-        raise Problem(f"This number has more than {MAX_PRECISION} digits", "Write it as a double, such as 1.5e40.")
+        raise Problem(f"this number has more than {MAX_PRECISION} digits", "Write it as a double, such as 1.5e40.")
     return decimal(precision, scale)
 
 
@@ -76,7 +76,7 @@ def cast(expr: Expr, type: DataType, lenient: bool = False) -> Expr:
 
 
 def held(constant: Literal) -> Call:
-    """An integer that Spark sees as a cast. Beside a decimal it counts by its type, where a literal counts by digits."""
+    """An integer that Spark sees as a cast: beside a decimal its type counts, where for a literal its digits do."""
     return Call("cast", (constant,), constant.type)
 
 

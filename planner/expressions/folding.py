@@ -48,7 +48,7 @@ def _number(value: int | float | Decimal, target: DataType) -> Any:
         return value != 0
     if target.kind is Kind.DOUBLE:
         return float(value)
-    if not math.isfinite(value) or not target.is_numeric or abs(value) > 3e38:
+    if not math.isfinite(value) or not target.is_numeric or abs(float(value)) > 3e38:
         raise Unfoldable
     if target.kind is Kind.FLOAT:
         return struct.unpack("f", struct.pack("f", float(value)))[0]

@@ -1,13 +1,15 @@
 """Text to sqlglot trees, read as Spark reads it. A function call is an `Anonymous` with its arguments as written."""
 
+import re
 from functools import lru_cache
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import ParseError, TokenError
 
-from planner.diagnostics import Problem
+from planner.diagnostics import Problem, suggest
 from planner.expressions.tokens import as_written, unmask
+from planner.types import Kind
 
 MAX_LENGTH = 200_000
 
@@ -57,7 +59,7 @@ def span_of(tree: exp.Expr) -> tuple[int, int] | None:
 
 def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
     if len(text) > MAX_LENGTH:
-        raise Problem(f"This is longer than {MAX_LENGTH:,} characters", "Put a long list in a file, and join it.")
+        raise Problem(f"this is longer than {MAX_LENGTH:,} characters", "Put a long list in a file, and join it.")
     dialect = Dialect.get_or_raise("spark")
     try:
         tokens = as_written(dialect.tokenize(text), text)
@@ -66,14 +68,14 @@ def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
         else:
             trees = dialect.parser().parse_into(into, tokens, text) if tokens else []
     except TokenError:
-        raise Problem("A quote or comment is not closed", span=(0, len(text))) from None
+        raise Problem("a quote or comment is not closed", span=(0, len(text))) from None
     except ParseError as error:
         raise _syntax_problem(error, text) from None
     except RecursionError:
-        raise Problem("This is nested too deep", "Give an inner part a column of its own.") from None
+        raise Problem("this is nested too deep", "Give an inner part a column of its own.") from None
     found = [tree for tree in trees if tree is not None]
     if len(found) != 1:
-        raise Problem("This is empty" if not found else "Only one statement is allowed here")
+        raise Problem("this is empty" if not found else "only one statement is allowed here")
     unmask(found[0])
     for literal in found[0].find_all(exp.Literal):
         if (start := literal.meta.get("start")) is not None:
@@ -87,10 +89,12 @@ def _syntax_problem(error: ParseError, text: str) -> Problem:
     word = detail.get("highlight") or ""
     start = max(0, text.find((detail.get("start_context") or "") + word)) + len(detail.get("start_context") or "")
     description = detail.get("description") or ""
+    if re.search(r"(cast\s*\(.*\sas|::)\s*$", text[:start], re.I | re.S) and word.isidentifier():
+        return Problem(f"'{word}' is not a type", suggest(word, Kind, "types"), span=(start, start + len(word)))
     if description.startswith("Expecting"):
-        message = f"{description} near '{word}'"
+        message = f"{description.lower()} near '{word}'"
     elif description.startswith("Required") or not text[start + len(word) :].strip():
-        message = f"Something is missing or wrong at '{word}'"
+        message = f"something is missing or wrong at '{word}'"
     else:
         message = f"'{word}' is not expected here"
     fix = "Check the brackets, commas and operators. A name with spaces goes in backticks."

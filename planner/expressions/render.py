@@ -12,17 +12,17 @@ from planner.engines import Engine, Refusal
 from planner.expressions import spark_only
 from planner.expressions.catalogue import FUNCTIONS, Function, No
 from planner.expressions.catalogue.comparisons import indexed
-from planner.expressions.catalogue.decimals import sqlite_sort_keys
 from planner.expressions.catalogue.like import indexed_prefix
 from planner.expressions.catalogue.logic import in_turn
-from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, walk
+from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, walk
 from planner.expressions.prefilter import prefilter
-from planner.expressions.properties import is_nullable, is_volatile, is_volatile_call, spark_text
+from planner.expressions.properties import is_volatile, is_volatile_call, spark_text
 from planner.expressions.sql import collation
 from planner.expressions.sql.keys import among
+from planner.expressions.sql.ordering import ordering, over
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree, is_condition, parser_depth
-from planner.expressions.sql.values import SQLITE_DIGITS, constant, type_name
+from planner.expressions.sql.values import constant, type_name
 from planner.types import BOOLEAN, STRING, DataType, Kind
 
 __all__ = ["Renderer", "prefilter", "to_sql"]
@@ -30,7 +30,6 @@ __all__ = ["Renderer", "prefilter", "to_sql"]
 # Forms that repeat an argument grow exponentially when nested. This many repeated nodes end that.
 MAX_REPEATED_NODES = 12_000
 MAX_SQLITE_DEPTH = 75  # of its parser's 100 places, the statement around an expression takes the rest
-_NULLS_LOWEST = ("spark", "mysql", "sqlite")
 
 
 class _Explained(Refusal):
@@ -69,12 +68,12 @@ class Renderer:
 
     def order(self, key: SortKey) -> list[exp.Ordered]:
         """Nothing for a constant, which SQL would read as a column's position."""
-        self._whole(key.expr, self.tree if self._is_long_text(key.expr) else self.ordered)
-        return self.ordering(key)
+        keys = self._whole(key.expr, lambda _: exp.Order(expressions=self.ordering(key))).expressions
+        return [ordered.pop() for ordered in list(keys)]
 
     def among(self, expr: Expr, values: Sequence[Any]) -> Tree:
         """A prefilter: true at least where the expression equals one of the values."""
-        return self._whole(expr, lambda _: among(self._site(Call("in", (expr,), BOOLEAN)), values))
+        return self._whole(expr, lambda _: among(self.site(Call("in", (expr,), BOOLEAN)), values))
 
     # The rest serves the catalogue's forms.
 
@@ -93,8 +92,8 @@ class Renderer:
 
     def test(self, expr: Expr) -> Tree:
         if isinstance(expr, Call) and expr.function in ("and", "or"):
-            return in_turn(self._site(expr), self.test)
-        site = self._site(expr) if isinstance(expr, Call) else None
+            return in_turn(self.site(expr), self.test)
+        site = self.site(expr) if isinstance(expr, Call) else None
         tree = (site and (indexed(site) or indexed_prefix(site))) or self.tree(expr)
         if self.engine.name == "oracle" and not is_condition(tree):
             raise Refusal("it has no boolean values, only conditions")
@@ -113,42 +112,10 @@ class Renderer:
         return collation.in_order(self.tree(expr), expr, self.engine)
 
     def ordering(self, key: SortKey) -> list[exp.Ordered]:
-        if isinstance(key.expr, Literal):
-            return []
-        if self._is_long_text(key.expr):
-            return [
-                ordered
-                for part in sqlite_sort_keys(self._site(Call("", (key.expr,), STRING)), key)
-                for ordered in self.ordering(part)
-            ]
-        tree = self.ordered(key.expr)
-        name = self.engine.name
-        by_default = name != "duckdb" and (name in _NULLS_LOWEST) != key.descending
-        nulls_first = key.nulls_first if is_nullable(key.expr) else by_default
-        descending = key.descending or None
-        if name != "mysql" or nulls_first == by_default:
-            return [exp.Ordered(this=tree, desc=descending, nulls_first=nulls_first)]
-        is_null = self.tree(Call("isnull", (key.expr,), BOOLEAN))
-        return [
-            exp.Ordered(this=is_null, desc=nulls_first or None, nulls_first=not nulls_first),
-            exp.Ordered(this=tree, desc=descending, nulls_first=by_default),
-        ]
+        return ordering(self, key)
 
     def over(self, function: Tree, node: WindowCall) -> Tree:
-        order = [ordered for key in node.order for ordered in self.ordering(key)]
-        if node.order and not order:  # all rows are peers, but ranking functions still want an order
-            order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=self.engine.name in _NULLS_LOWEST)]
-        if node.frame and node.frame.unit == "range" and (node.frame.start or node.frame.end):
-            by_number = node.order[0].expr.type.is_integral and len(order) == 1
-            if self.engine.name != "spark" and not by_number:
-                raise Refusal("its RANGE offsets agree with Spark's only over an integer, in its own null order")
-        return exp.Window(
-            this=function,
-            partition_by=[self.grouped(key) for key in node.partition if not isinstance(key, Literal)],
-            order=exp.Order(expressions=order) if order else None,
-            spec=node.frame and _frame(node.frame),
-            over="OVER",
-        )
+        return over(self, function, node)
 
     def unattached(self, tree: Tree) -> Tree:
         """The tree itself on its first use, and a copy after that."""
@@ -160,14 +127,9 @@ class Renderer:
         self._rendered[id(stand_in)] = (stand_in, tree)
         return stand_in
 
-    def _is_long_text(self, expr: Expr) -> bool:
-        """A long decimal that SQLite has computed or been sent, as text with all its places."""
-        is_long = self.engine.name == "sqlite" and expr.type.precision > SQLITE_DIGITS
-        return is_long and not collation.stored_as(expr, self.engine)
-
     def _copy(self, tree: Tree) -> Tree:
         self._repeated += sum(1 for _ in tree.walk())
-        if self._repeated > MAX_REPEATED_NODES:
+        if self._repeated > MAX_REPEATED_NODES and self.engine.name != "spark":
             raise Refusal("its exact SQL would be too long", "the inner part as a column of its own")
         return tree.copy()
 
@@ -176,11 +138,8 @@ class Renderer:
         try:
             return self._explained(expr, lambda _: self._within_limits(render(expr), expr))
         except Refusal:
-            if (
-                self.engine.name != "duckdb"
-                or binding
-                or not (self._repeated > MAX_REPEATED_NODES or is_volatile(expr))
-            ):
+            repeats = self._repeated > MAX_REPEATED_NODES or is_volatile(expr)
+            if binding or not (repeats and self.engine.name == "duckdb"):
                 raise
         return self._whole(expr, render, binding=True)
 
@@ -195,7 +154,7 @@ class Renderer:
 
     def _bound(self, node: Call) -> Tree:
         """DuckDB can compute the arguments once, as a lambda's, for a form to repeat freely."""
-        site, computed = self._site(node), {f"a{at}": arg for at, arg in enumerate(node.args) if isinstance(arg, Call)}
+        site, computed = self.site(node), {f"a{at}": arg for at, arg in enumerate(node.args) if isinstance(arg, Call)}
         fields = site.sql("{" + ", ".join(f"'{name}': :{name}" for name in computed) + "}", **computed)
         args = (
             self.standing_for(site.sql(f"arguments['a{at}']"), arg.type) if isinstance(arg, Call) else arg
@@ -217,13 +176,13 @@ class Renderer:
             reason = f"{self.engine} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
 
-    def _site(self, node: Call | AggregateCall | WindowCall) -> Site:
+    def site(self, node: Call | AggregateCall | WindowCall) -> Site:
         function = FUNCTIONS.get(node.function)
         return Site(self, node, function.holes if function else ())
 
     def _call(self, node: Call | AggregateCall | WindowCall) -> Tree:
         if self.engine.name == "spark":
-            return spark_only.render(self._site(node))
+            return spark_only.render(self.site(node))
         if node.function not in FUNCTIONS:
             raise Refusal("only Spark has it")
         is_eager = isinstance(node, Call) and node.function not in ("case", "coalesce", "and", "or")
@@ -234,7 +193,7 @@ class Renderer:
         if isinstance(form, No):
             raise Refusal(form.reason, form.rewrite)
         self._check_types(node)
-        site = self._site(_without_filter(node) if isinstance(node, AggregateCall) else node)
+        site = self.site(_without_filter(node) if isinstance(node, AggregateCall) else node)
         made = form if isinstance(form, str) else form(site)
         if isinstance(made, str):
             made = site.sql(made) if isinstance(node, Call) else site.gather(made)
@@ -283,18 +242,6 @@ def _without_filter(node: AggregateCall) -> AggregateCall:
         for at, arg in enumerate(node.args or (Literal("x", STRING),))
     ]
     return replace(node, args=tuple(args), where=None)
-
-
-def _frame(frame: Frame) -> exp.WindowSpec:
-    spec = exp.WindowSpec(kind=frame.unit.upper())
-    for edge, offset, unbounded in (("start", frame.start, "PRECEDING"), ("end", frame.end, "FOLLOWING")):
-        if offset:
-            spec.set(edge, exp.Literal.number(abs(offset)))
-            spec.set(f"{edge}_side", "PRECEDING" if offset < 0 else "FOLLOWING")
-        else:
-            spec.set(edge, "UNBOUNDED" if offset is None else "CURRENT ROW")
-            spec.set(f"{edge}_side", unbounded if offset is None else None)
-    return spec
 
 
 def _brief(expr: Expr) -> str:

@@ -64,7 +64,7 @@ def resolve_condition(text: str, env: Environment, *, aggregates: bool = False, 
     condition = resolve(text, env, aggregates=aggregates, windows=windows)
     if condition.type not in (BOOLEAN, VOID):
         fix = "Compare it with something, as in amount > 0."
-        raise Problem(f"A condition must be boolean, and this is {condition.type}", fix, span=(0, len(text)))
+        raise Problem(f"a condition must be boolean, and this is {condition.type}", fix, span=(0, len(text)))
     return build.cast(condition, BOOLEAN)
 
 
@@ -95,7 +95,7 @@ class _Resolver:
     def expr(self, tree: exp.Expr) -> Expr:
         try:
             if self.depth > MAX_DEPTH:
-                raise Problem(f"This is nested more than {MAX_DEPTH} deep", "Give an inner part a column of its own.")
+                raise Problem(f"this is nested more than {MAX_DEPTH} deep", "Give an inner part a column of its own.")
             if next(self.steps) > MAX_NODES:
                 raise _too_large()
             return replace(self, depth=self.depth + 1)._node(tree)
@@ -160,7 +160,7 @@ class _Resolver:
         if name in self.env.parameters:
             value = self.env.parameters[name]
             return held(value) if isinstance(value, Literal) and value.type.is_integral else value
-        raise Problem(f"There is no parameter '{name}'", suggest(name, self.env.parameters, "parameters"))
+        raise Problem(f"there is no parameter '{name}'", suggest(name, self.env.parameters, "parameters"))
 
     def _clock(self, name: str) -> Expr:
         return build.cast(Literal(self.env.now.astimezone(UTC), TIMESTAMP), CLOCKS[name])
@@ -181,7 +181,7 @@ class _Resolver:
             names = {*filter(str.isidentifier, FUNCTIONS), *spark_functions.ALL, *self.env.functions}
             near = suggest(name, sorted(names))
             fix = near if near.startswith("Did") else "Spark SQL's built-in functions can be used."
-            raise Problem(f"There is no function '{name}'", fix, span=written.span)
+            raise Problem(f"there is no function '{name}'", fix, span=written.span)
         if name in spark_functions.GENERATORS:
             raise syntax.Unsupported(
                 f"{name} makes rows, not a value", "Use the flatten or sql operator.", span=written.span
@@ -215,10 +215,10 @@ class _Resolver:
         if window is None and name in spark_functions.WINDOWS:
             raise Problem(f"{name} needs a window", f"Write {name}(...) OVER (ORDER BY ...).")
         if window is not None and not self.windows:
-            raise Problem("A window function is not allowed here", "Compute it first, in an expression operator.")
+            raise Problem("a window function is not allowed here", "Compute it first, in an expression operator.")
         if window is None and not self.aggregates:
             fix = "Compute it in an aggregate operator, or add OVER (...) in an expression operator."
-            raise Problem(f"The aggregate {name} is not allowed here", fix)
+            raise Problem(f"the aggregate {name} is not allowed here", fix)
         inner = replace(self, windows=False, aggregates=self.aggregates and window is not None)
         args = tuple(map(inner.expr, written.args))
         where = None if written.where is None else build.call("and", inner.expr(written.where))
@@ -237,7 +237,7 @@ class _Resolver:
         else:
             if written.distinct or where is not None or order:
                 raise syntax.Unsupported(
-                    "A window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it."
+                    "a window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it."
                 )
             partition, order = tuple(map(inner.expr, window.partition)), tuple(map(inner.sort_key, window.order))
             try:
@@ -253,7 +253,7 @@ class _Resolver:
     def _expanded(self, name: str, args: tuple[Expr, ...]) -> Expr:
         function = self.env.functions[name]
         if name in self.expanding:
-            raise Problem(f"The function {name} calls itself")
+            raise Problem(f"the function {name} calls itself")
         if len(args) != len(function.arguments):
             usage = f"Write {name}({', '.join(map(quoted, function.arguments))})."
             raise Problem(f"{name} does not take {len(args)} argument{'s' * (len(args) != 1)}", usage)
@@ -262,7 +262,7 @@ class _Resolver:
         try:
             result = inner.expr(parse_expression(function.expression))
         except Problem as problem:  # its span is in the function's text, not in the caller's
-            raise Problem(f"In the function {name}: {problem.diagnostic.message}", problem.diagnostic.fix) from None
+            raise Problem(f"in the function {name}: {problem.diagnostic.message}", problem.diagnostic.fix) from None
         return _bounded(result)
 
     def _spark_type(self, node: Expr) -> DataType:
@@ -283,7 +283,7 @@ def _bounded(expr: Expr) -> Expr:
 
 
 def _too_large() -> Problem:
-    return Problem(f"This expands to more than {MAX_NODES:,} parts", "Give an inner part a column of its own.")
+    return Problem(f"this expands to more than {MAX_NODES:,} parts", "Give an inner part a column of its own.")
 
 
 def _free_variables(expr: Expr) -> set[Expr]:

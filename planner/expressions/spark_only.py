@@ -20,6 +20,8 @@ def unlisted(name: str, args: tuple[Expr, ...], type: DataType = UNTYPED) -> Cal
 def render(site: Site) -> Tree:
     node, renderer = site.node, site.renderer
     tree = _function(site)
+    if not isinstance(tree, Tree):
+        return site.tree(tree)
     if isinstance(node, WindowCall):
         return renderer.over(exp.IgnoreNulls(this=tree) if node.ignore_nulls else tree, node)
     if isinstance(node, AggregateCall):
@@ -32,7 +34,7 @@ def render(site: Site) -> Tree:
     return tree
 
 
-def _function(site: Site) -> Tree:
+def _function(site: Site) -> Tree | Expr:
     name = site.name
     if name == "variable":
         return exp.column(f"lambda_{_word(site, 0)}", quoted=True)
@@ -46,7 +48,7 @@ def _function(site: Site) -> Tree:
         return exp.Anonymous(this=name, expressions=[site.tree(arg) for arg in site.args])
     site = Site(site.renderer, site.node, FUNCTIONS[name].holes)
     made = form if isinstance(form, str) else form(site)
-    return site.sql(made) if isinstance(made, str) else site.tree(made)
+    return site.sql(made) if isinstance(made, str) else made
 
 
 def _word(site: Site, at: int) -> str:

@@ -103,7 +103,7 @@ def _number(text: str) -> Literal:
 def type_of(tree: exp.Cast) -> DataType:
     type = parse_type(tree.to.sql("spark"))
     if type.kind in INTERVALS:
-        raise Unsupported("A cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
+        raise Unsupported("a cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
     return type
 
 
@@ -157,7 +157,7 @@ def _keywords(tree: exp.Expr) -> Written:
         case exp.Kwarg() if tree.this.name.isidentifier():
             return Written("=>", (exp.Literal.string(tree.this.name), tree.expression))
     if tree.find(exp.Query):
-        raise Unsupported("A subquery is not allowed in an expression", "Use a join, a lookup or the sql operator.")
+        raise Unsupported("a subquery is not allowed in an expression", "Use a join, a lookup or the sql operator.")
     raise Unsupported(
         f"{tree.sql('spark')[:60]} is not supported in an expression", "The sql operator takes any Spark SQL."
     )
@@ -178,7 +178,7 @@ def _function(tree: exp.Anonymous) -> Written:
         args[-1] = args[-1].this
     if distinct := bool(args) and isinstance(args[0], exp.Distinct):
         args[:1] = args[0].expressions
-    if name == "count" and len(args) == 1 and isinstance(args[0], exp.Star):
+    if name == "count" and len(args) == 1 and isinstance(args[0], exp.Star) and not distinct:
         args = []
     if name == "struct":
         return _struct(args)
@@ -221,11 +221,11 @@ def _like(tree: exp.Expr) -> Written:
 
 def _window(tree: exp.Window) -> Window:
     if tree.args.get("alias"):
-        raise Unsupported("A named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
+        raise Unsupported("a named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
     order, spec = tree.args.get("order"), tree.args.get("spec")
     frame = spec and Frame(spec.text("kind").lower(), _offset(spec, "start"), _offset(spec, "end"))
     if frame and frame.start is not None and frame.end is not None and frame.start > frame.end:
-        raise Problem("This window's frame ends before it starts")
+        raise Problem("this window's frame ends before it starts")
     return Window(tree.args.get("partition_by") or [], order.expressions if order else [], frame)
 
 
@@ -235,5 +235,5 @@ def _offset(spec: exp.Expr, edge: str) -> int | None:
         return None if bound.upper() == "UNBOUNDED" else 0
     if not (isinstance(bound, exp.Literal) and bound.is_int):
         fix = "Order by a number, such as unix_seconds(ts), or use the sql operator."
-        raise Unsupported("A window frame's offset must be a whole number", fix)
+        raise Unsupported("a window frame's offset must be a whole number", fix)
     return int(bound.name) * (-1 if spec.text(f"{edge}_side").upper() == "PRECEDING" else 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from planner.diagnostics import Problem
 from planner.expressions import spark_functions
@@ -60,7 +60,7 @@ def _check_nesting(tokens: list[Token]) -> None:
         prefixes = prefixes + 1 if is_prefix else 0
         if depth + prefixes > MAX_NESTING:
             raise Problem(
-                f"This is nested more than {MAX_NESTING} deep",
+                f"this is nested more than {MAX_NESTING} deep",
                 "Give an inner part a column of its own.",
                 span=(token.start, token.end + 1),
             )
@@ -99,7 +99,7 @@ def _unescaped(text: str, token: Token) -> str:
     try:  # the round trip joins a pair of surrogates into their character
         return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16")
     except ValueError:
-        raise Problem("This string has an escape that is no character", span=span) from None
+        raise Problem("this string has an escape that is no character", span=span) from None
 
 
 def _with_unsigned_shifts(tokens: list[Token]) -> Iterator[Token]:

@@ -72,6 +72,16 @@ def _average(site: Site) -> Tree | Expr:
     return Call("/", (total, cast(call("nullif", count, literal(0)), decimal(20))), site.type)
 
 
+def _average_on_spark(site: Site) -> Expr | str:
+    """Its optimizer would average a short decimal as a double, and so round some halves the other way."""
+    type = site["value"].type
+    if type.kind is not Kind.DECIMAL or type.precision > 11:
+        return "avg(:value)"
+    return cast(
+        site.sibling("avg", decimal(16, site.type.scale), cast(site["value"], decimal(12, type.scale))), site.type
+    )
+
+
 def _extreme(site: Site) -> Tree:
     name = site.name.upper()
     if site.on == "postgres":
@@ -114,6 +124,7 @@ define(
     raises=lambda node: node.type.precision == MAX_PRECISION,
     sql=_average,
     oracle=_average,
+    spark=_average_on_spark,
 )
 define("min(value: any) -> same", "The least value.", sql=_extreme, oracle=_extreme)
 define("max(value: any) -> same", "The greatest value.", sql=_extreme, oracle=_extreme)
@@ -194,7 +205,7 @@ for _name, _unique in {"collect_list": False, "collect_set": True}.items():
 
 def _typed_listagg(value: Expr, separator: Expr) -> Expr:
     if not isinstance(separator, Literal):
-        raise Problem("The separator of listagg must be a constant")
+        raise Problem("the separator of listagg must be a constant")
     return Call("listagg", (value, literal(separator.value or "")), STRING)
 
 

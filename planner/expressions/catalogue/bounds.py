@@ -54,7 +54,7 @@ def _constant_floor(args: tuple[Expr, ...]) -> bool:
 def never_zero(expr: Expr) -> bool:
     match expr:
         case Literal(value):
-            return value != 0
+            return bool(value != 0)
         case Call("nullif", (_, Literal(0))):
             return True
         case Call("cast", (value,)) if value.type.is_numeric and (expr.type.is_floating or value.type.is_integral):

@@ -78,7 +78,7 @@ def _typed_field(value: Expr, name: Expr) -> Expr:
     for field, child in zip(inner.names, inner.children, strict=True):
         if field.lower() == wanted.lower():
             return Call("field", (value, literal(field)), child if inner is type else array(child))
-    raise Problem(f"There is no field '{wanted}'", suggest(wanted, inner.names, "fields"))
+    raise Problem(f"there is no field '{wanted}'", suggest(wanted, inner.names, "fields"))
 
 
 def _field(site: Site) -> str:
@@ -90,7 +90,7 @@ def _field(site: Site) -> str:
 def _typed_struct(*args: Expr) -> Expr:
     names = [arg.value for arg in args[::2] if isinstance(arg, Literal) and arg.type == STRING and arg.value]
     if len(names) * 2 != len(args) or len({name.lower() for name in names}) < len(names):
-        raise Problem("A struct takes distinct constant names and their values, by turns")
+        raise Problem("a struct takes distinct constant names and their values, by turns")
     return Call("named_struct", args, struct({name: value.type for name, value in zip(names, args[1::2], strict=True)}))
 
 
@@ -207,7 +207,8 @@ define(
     typed=_with_element("array_contains", BOOLEAN),
     nulls="also otherwise",
     duckdb=_flat(
-        "CASE WHEN list_contains(:items, :value) THEN TRUE WHEN :value IS NOT NULL AND list_count(:items) = len(:items) THEN FALSE END"
+        "CASE WHEN list_contains(:items, :value) THEN TRUE "
+        "WHEN :value IS NOT NULL AND list_count(:items) = len(:items) THEN FALSE END"
     ),
     postgres="CASE WHEN :value IS NOT NULL THEN :value = ANY (:items) END",
 )

@@ -5,6 +5,7 @@ from functools import partial
 
 from sqlglot import exp
 
+from planner.columns.column import NativeType
 from planner.diagnostics import Problem
 from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
 from planner.expressions.catalogue.entry import Family, call, require
@@ -13,7 +14,7 @@ from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql import collation
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.expressions.sql.values import UUID, constant
+from planner.expressions.sql.values import constant
 from planner.types import BOOLEAN, DATE, STRING, Kind
 
 define = Family("Comparisons")
@@ -22,7 +23,7 @@ define = Family("Comparisons")
 def comparable(*args: Expr) -> tuple[Expr, ...]:
     """In one type: that of the columns, where the constants fit it exactly."""
     if common_type(*(arg.type for arg in args)).kind is Kind.MAP:
-        raise Problem("Maps cannot be compared")
+        raise Problem("maps cannot be compared")
     wide = unified(*args)
     own = {arg.type for arg, same in zip(args, wide, strict=True) if not isinstance(same, Literal)}
     if len(own) == 1 and (is_widening(type := own.pop(), wide[0].type) or type.is_temporal):
@@ -55,7 +56,7 @@ def loosely(site: Site, expr: Expr) -> Tree:
         is_later = source.is_temporal and expr.type.is_temporal and expr.type != DATE
         if (is_exact(source) and is_widening(source, expr.type)) or (is_later and site.on in ("postgres", "mysql")):
             return loosely(site, expr.args[0])
-    return site.tree(expr)
+    return site.renderer.tree(expr)
 
 
 def _compared(site: Site, expr: Expr) -> Tree:
@@ -96,8 +97,8 @@ def indexed(site: Site) -> Tree | None:
         if not (isinstance(subject, Ref) and native):
             continue
         others = (*site.args[:at], *site.args[at + 1 :])
-        if native.name == "uuid" and site.on == "postgres" and (uuids := _uuids(site)):
-            return _equality(site, uuids)
+        if site.on == "postgres" and (bare := _uncast(site, native)):
+            return _equality(site, bare)
         if not collation.is_recollated(subject, site.engine):
             continue
         if all(collation.meets_natively(native, other, site.engine) for other in others):
@@ -116,18 +117,17 @@ def _as_stored(site: Site, expr: Expr) -> Tree:
     return site.renderer.column_sql(expr.column).copy() if isinstance(expr, Ref) else site.tree(expr)
 
 
-def _uuids(site: Site) -> list[Tree] | None:
-    """The operands as PostgreSQL's own uuid, where each of them is one."""
+def _uncast(site: Site, native: NativeType) -> list[Tree] | None:
+    """The operands in the column's own type, where each of them is of it."""
     operands = []
     for arg in site.args:
-        tree, native = _as_stored(site, arg), collation.stored_as(arg, site.engine)
-        if native and native.name == "uuid" and isinstance(tree, exp.Cast):
-            operands.append(tree.this.pop())
-        elif isinstance(arg, Literal) and UUID.fullmatch(arg.value or ""):
-            operands.append(tree)
+        theirs = collation.stored_as(arg, site.engine)
+        if theirs and (theirs.name, theirs.collation) == (native.name, native.collation):
+            operands.append(collation.uncast(_as_stored(site, arg), theirs))
         else:
-            return None
-    return operands
+            fits = isinstance(arg, Literal) and arg.value is not None and collation.can_hold(native, arg.value)
+            operands.append(site.tree(arg) if fits else None)
+    return [*filter(None, operands)] if all(operands) else None
 
 
 def _order(site: Site) -> Tree:

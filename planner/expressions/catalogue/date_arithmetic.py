@@ -51,7 +51,7 @@ def _typed_interval(words: Expr) -> Expr:
             "Use years, months, weeks, days, hours, minutes or seconds.",
         )
     if not units or (units & MONTHS.keys() and units - MONTHS.keys()):
-        raise Problem("An interval is either years and months, or days and less", "Add the two one after the other.")
+        raise Problem("an interval is either years and months, or days and less", "Add the two one after the other.")
     return Call("interval", (words,), MONTH_INTERVAL if units & MONTHS.keys() else DAY_INTERVAL)
 
 
@@ -84,7 +84,7 @@ def interval_as_number(interval: Expr) -> Expr:
     if isinstance(interval, Call) and interval.function == "spark:-" and all(a.type == DATE for a in interval.args):
         return call("datediff", *interval.args)
     if isinstance(interval, Ref):
-        raise Problem("The unit of this interval is not known here", "Use datediff or timestampdiff on the two times.")
+        raise Problem("the unit of this interval is not known here", "Use datediff or timestampdiff on the two times.")
     return interval
 
 
@@ -110,7 +110,7 @@ def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
 def _typed_days(sign: int) -> Callable[[Expr, Expr], Expr]:
     def typed(day: Expr, days: Expr) -> Expr:
         if days.type == BIGINT and not isinstance(days, Literal):
-            raise Problem("The days must be an int, not a bigint", "Write cast(days AS int).")
+            raise Problem("the days must be an int, not a bigint", "Write cast(days AS int).")
         days = cast(days, INT)
         if isinstance(days, Literal) and days.value is not None:
             if isinstance(day, Literal) and day.value and 0 < day.value.toordinal() + sign * days.value < 3_652_060:

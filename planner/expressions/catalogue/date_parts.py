@@ -101,7 +101,7 @@ def _typed_part(field: Expr, value: Expr) -> Expr:
             return call("year", call("date_add", value, call("-", literal(3), call("weekday", value))))
         if name in ("second", "s", "sec", "seconds", "secs"):
             return Call("date_part", (literal("second"), value), decimal(8, 6))
-    raise Unlisted(f"There is no part '{name}' of {value.type}")
+    raise Unlisted(f"there is no part '{name}' of {value.type}")
 
 
 def _seconds(site: Site) -> Expr:
@@ -155,12 +155,12 @@ def _typed_make_date(*parts: Expr) -> Expr:
 def _make_date(site: Site) -> Tree:
     if site.on == "duckdb":
         return site.sql("make_date(:year, :month, :day)")
-    first = (
-        "date(printf('%04d-%02d-01', :year, :month))"
-        if site.on == "sqlite"
-        else "CAST(CONCAT(LPAD(:year, 4, '0'), '-', :month, '-01') AS DATE)"
-    )
-    first = site.expr(site.sql("make_date(:year, :month, 1)" if site.on == "postgres" else first), DATE)
+    firsts = {
+        "postgres": "make_date(:year, :month, 1)",
+        "mysql": "CAST(CONCAT(LPAD(:year, 4, '0'), '-', :month, '-01') AS DATE)",
+        "sqlite": "date(printf('%04d-%02d-01', :year, :month))",
+    }
+    first = site.expr(site.sql(firsts[site.on]), DATE)
     return site.sql(
         """CASE WHEN :year IS NULL OR :month IS NULL OR :day IS NULL THEN NULL
         WHEN CASE WHEN :year BETWEEN 1 AND 9999 AND :month BETWEEN 1 AND 12 THEN :day BETWEEN 1 AND :days END THEN :date
@@ -227,7 +227,8 @@ define(
     "The microseconds since 1970.",
     within=_MICROSECONDS,
     duckdb="epoch_us(:moment)",
-    postgres="CAST(EXTRACT(epoch FROM date_trunc('second', :moment)) AS BIGINT) * 1000000 + CAST(to_char(:moment, 'US') AS INT)",
+    postgres="CAST(EXTRACT(epoch FROM date_trunc('second', :moment)) AS BIGINT) * 1000000"
+    " + CAST(to_char(:moment, 'US') AS INT)",
     mysql="TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', :moment)",
     sqlite="strftime('%s', substr(:moment, 1, 19)) * 1000000 + substr(:moment, 21)",
     spark="unix_micros(CAST(:moment AS TIMESTAMP))",

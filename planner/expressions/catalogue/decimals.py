@@ -1,16 +1,14 @@
 """Decimal arithmetic: Spark's result types, and its digits on each engine."""
 
-from dataclasses import replace
-
 from planner.engines import Refusal
 from planner.expressions.catalogue.comparisons import loosely
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import as_decimal, cast, whole_digits
-from planner.expressions.nodes import Call, Expr, Literal, SortKey
+from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import SQLITE_DIGITS
-from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
+from planner.types import MAX_PRECISION, DataType, Kind, decimal
 
 _DUCKDB_NARROW = 18  # DuckDB keeps a product of two such decimals in 64 bits, and raises where that overflows
 _LONG = "it would need more than 38 digits on the way"
@@ -111,8 +109,8 @@ def quotient(site: Site) -> Tree:
         return site.typed(site.sql(f"div(:a * 1e{places}, :b) * {last_place}", b=loosely(site, b)))
     if site.on == "mysql":
         require(places + b.type.scale <= 30, "it would need more than 30 decimal places on the way", _SHORTER)
-        wide = site.sql(f"CAST(:a AS DECIMAL(65, {max(places, a.type.scale)}))", a=loosely(site, a))
-        return site.typed(site.sql(f"TRUNCATE(:a / :b, {places})", a=wide, b=loosely(site, b)))
+        long = site.sql(f"CAST(:a AS DECIMAL(65, {max(places, a.type.scale)}))", a=loosely(site, a))
+        return site.typed(site.sql(f"TRUNCATE(:a / :b, {places})", a=long, b=loosely(site, b)))
     require(site.on == "duckdb", "it does not divide decimals to Spark's number of places", "a cast to double")
     nudge_places = max(a.type.scale + 1, places + b.type.scale)
     if whole_digits(a.type) + nudge_places < MAX_PRECISION:
@@ -159,11 +157,3 @@ def sqlite_sum(site: Site) -> Tree:
         return site.sql(f":total / 1e{scale}", total=total)
     fraction = f" || printf('.%0{scale}d', abs(:total) % {10**scale})" * (scale > 0)
     return site.sql(f"CASE WHEN :total < 0 THEN '-' ELSE '' END || (abs(:total) / {10**scale}){fraction}", total=total)
-
-
-def sqlite_sort_keys(site: Site, key: SortKey) -> list[SortKey]:
-    """For the text of a long decimal: its length with its sign, then its digits, which run backward below zero."""
-    text = site.expr(site.tree(key.expr), STRING)
-    parts = ("if(t LIKE '-%', 0 - length(t), length(t))", "if(t LIKE '-%', NULL, t)", "if(t LIKE '-%', t, NULL)")
-    size, positive, negative = (site.spark(part, t=text) for part in parts)
-    return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]

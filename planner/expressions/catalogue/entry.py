@@ -121,7 +121,7 @@ class Function:
         given, accepts = arg.type, parameter.accepts
         if accepts in ("any", "operand") or given.kind == accepts:
             return arg
-        message = f"The {parameter.name} of {self.name} must be {accepts}, not {given}"
+        message = f"the {parameter.name} of {self.name} must be {accepts}, not {given}"
         if given.is_nested or given.kind in (Kind.BINARY, *INTERVALS) or accepts in ("array", "map"):
             raise Unlisted(message)
         untyped = given in (STRING, VOID)

@@ -139,7 +139,8 @@ def _floating(site: Site) -> Tree:
         ("1.7976931348623158e308", "2.5e-324") if site.type.kind is Kind.DOUBLE else ("3.4028235e38", "8e-46")
     )
     size = "abs(CAST(:text AS DECIMAL))"
-    template = f"CASE WHEN :text IS NULL THEN :special WHEN {size} > {largest} THEN :huge WHEN {size} < {least} THEN 0 ELSE :result END"
+    beyond = f"WHEN {size} > {largest} THEN :huge WHEN {size} < {least} THEN 0"
+    template = f"CASE WHEN :text IS NULL THEN :special {beyond} ELSE :result END"
     return site.sql(template, text=number, special=special, result=site.typed(number), huge=huge)
 
 
@@ -199,7 +200,8 @@ def _timestamp(site: Site) -> Tree:
         for group, size in ((2, 60), (3, 1), (4, 60), (5, 1))
     )
     by_offset = f"CASE WHEN {minutes} <= 1080 THEN t - to_minutes(({minutes}) * if(contains(p['g8'], '-'), -1, 1)) END"
-    by_name = f"CASE WHEN regexp_matches(p['g8'], '^[A-Z]{{3}}$|^(US|[A-Z][a-z]+)/[A-Z]') THEN TRY({from_zone('t', _ZONE)}) END"
+    is_name = f"regexp_matches({_ZONE}, '^[A-Z]{{3}}$|^(US|[A-Z][a-z]+)/[A-Z]')"
+    by_name = f"CASE WHEN {is_name} THEN TRY({from_zone('t', _ZONE)}) END"
     instant = f"CASE WHEN regexp_matches(p['g8'], :offset) THEN {by_offset} ELSE {by_name} END"
     result = instant if site.type == TIMESTAMP else f"CASE WHEN {instant} IS NOT NULL THEN t END"
     local = f"TRY({_DUCKDB_DATE} + to_microseconds({micros}))"

@@ -54,7 +54,8 @@ def _duckdb_letter(site: Site, change: str, letter: str) -> Tree:
 def _duckdb_upper(site: Site) -> Tree:
     by_letter = "array_to_string(list_transform(string_split(:text, ''), lambda c: :letter), '')"
     return site.sql(
-        f"CASE WHEN strlen(:text) = length(:text) THEN upper(:text) WHEN :is_special THEN {by_letter} ELSE upper(:text) END",
+        f"CASE WHEN strlen(:text) = length(:text) THEN upper(:text) "
+        f"WHEN :is_special THEN {by_letter} ELSE upper(:text) END",
         is_special=contains(site, site["text"], character_class("".join(_exceptions("upper", False)), site.on)),
         letter=_duckdb_letter(site, "upper", "c"),
     )

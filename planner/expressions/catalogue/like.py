@@ -29,14 +29,14 @@ def _typed(name: str) -> Callable[..., Expr]:
 
     def typed(text: Expr, pattern: Expr, escape: Expr) -> Expr:
         if not isinstance(escape, Literal) or len(escape.value or "") != 1:
-            raise Problem("The escape of LIKE must be one character")
+            raise Problem("the escape of LIKE must be one character")
         if not isinstance(pattern, Literal) or pattern.value is None:
             return Call(name, (text, pattern) if escape.value == "\\" else (text, pattern, escape), BOOLEAN)
 
         def piece(found: re.Match[str]) -> str:
             if found[1] is not None and found[1] not in ("%", "_", escape.value):
                 fix = "To match a backslash write four: '%\\\\\\\\%'." if escape.value == "\\" else "Double it."
-                raise Problem(f"In a pattern, {escape.value} must come before %, _ or itself", fix)
+                raise Problem(f"in a pattern, {escape.value} must come before %, _ or itself", fix)
             return escaped(found[0][-1])
 
         plain = re.sub(rf"{re.escape(escape.value)}(.?)|\\", piece, pattern.value, flags=re.S)

@@ -20,7 +20,7 @@ define = Family("Logic and nulls")
 
 def _truth(value: Expr) -> Expr:
     if value.type not in (BOOLEAN, VOID, STRING):
-        raise Problem(f"A condition must be boolean, and this is {value.type}", "Compare it with something.")
+        raise Problem(f"a condition must be boolean, and this is {value.type}", "Compare it with something.")
     return cast(value, BOOLEAN)
 
 

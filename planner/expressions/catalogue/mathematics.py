@@ -48,7 +48,8 @@ def _power(site: Site) -> str:
         return f"CASE {undefined} ELSE POWER(:base, :exponent) END"
     size = f"CASE WHEN :base <> 0 AND abs(:base) + abs(:exponent) < {INFINITY} THEN :exponent * ln(abs(:base)) END"
     sign = "CASE WHEN :base < 0 AND :exponent / 2 <> trunc(:exponent / 2) THEN -1 ELSE 1 END"
-    return f"""CASE {undefined} WHEN :base < 0 AND :base > -{INFINITY} AND :exponent <> trunc(:exponent) THEN {NAN}
+    return f"""CASE {undefined} WHEN :base < 0 AND :exponent <> trunc(:exponent)
+        THEN CASE WHEN :base > -{INFINITY} THEN {NAN} ELSE POWER(-:base, :exponent) END
         WHEN :base = 0 AND :exponent < 0 THEN {INFINITY} WHEN {size} > 709.782712893384 THEN {sign} * {INFINITY}
         WHEN {size} < -745 THEN 0 ELSE POWER(:base, :exponent) END"""
 
@@ -76,7 +77,7 @@ def _sign(site: Site) -> Tree:
 def _unseeded(name: str) -> Callable[..., Expr]:
     def typed(*seed: Expr) -> Expr:
         if seed:
-            raise Unlisted("Only Spark has its own sequence for a seed")
+            raise Unlisted("only Spark has its own sequence for a seed")
         return Call(name, (), DOUBLE)
 
     return typed
@@ -95,7 +96,8 @@ define(
     "exp(value: double) -> double",
     "e raised to the value.",
     duckdb="exp(:value)",
-    postgres=f"CASE WHEN :value > 709.782712893384 THEN :value * {INFINITY} WHEN :value < -745 THEN 0 ELSE exp(:value) END",
+    postgres=f"CASE WHEN :value > 709.782712893384 THEN :value * {INFINITY} "
+    "WHEN :value < -745 THEN 0 ELSE exp(:value) END",
     sqlite=_portable("exp(:value)"),
     mysql=No(_NO_NAN),
 )

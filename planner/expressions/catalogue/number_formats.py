@@ -83,10 +83,10 @@ def _typed_to_number(name: str, text: Expr, format: Expr | None = None) -> Expr:
     if format is None:
         return cast(text, decimal(38, 10), lenient=name.startswith("try_"))
     if not isinstance(format, Literal) or not re.search("[09]", format.value or ""):
-        raise Problem(f"The format of {name} must be a constant such as '999,999.99'")
+        raise Problem(f"the format of {name} must be a constant such as '999,999.99'")
     whole, _, fraction = re.sub("[^09.]", "", format.value.upper().replace("D", ".")).partition(".")
     if len(whole + fraction) > MAX_PRECISION:
-        raise Problem(f"This format has more than {MAX_PRECISION} digits")
+        raise Problem(f"this format has more than {MAX_PRECISION} digits")
     return Call(name, (text, format), decimal(len(whole + fraction), len(fraction)))
 
 

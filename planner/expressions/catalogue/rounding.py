@@ -18,7 +18,7 @@ define = Family("Rounding")
 def _typed_round(name: str) -> Callable[[Expr, Expr], Expr]:
     def typed(value: Expr, places: Expr) -> Expr:
         if not isinstance(places, Literal) or places.value is None:
-            raise Problem(f"The places of {name} must be a constant")
+            raise Problem(f"the places of {name} must be a constant")
         type = value.type
         if type.kind is Kind.DECIMAL:
             scale = max(0, min(type.scale, places.value))
@@ -37,7 +37,8 @@ def _round(site: Site) -> Tree | Expr:
         return cast(value, site.type)
     if site.name == "bround":  # a half after an even digit goes toward zero
         half = Decimal(5).scaleb(-places - 1)
-        text = "if(abs(value % period) = half, round(if(value < 0, value + half, value - half), places), round(value, places))"
+        inward = "round(if(value < 0, value + half, value - half), places)"
+        text = f"if(abs(value % period) = half, {inward}, round(value, places))"
         return cast(site.spark(text, half=literal(half), period=literal(half * 4)), site.type)
     if places >= 0:
         return cast(value, site.type)
@@ -52,7 +53,7 @@ def _round(site: Site) -> Tree | Expr:
 
 
 def _floating(site: Site, places: int) -> Tree:
-    """The half between two results is computed by one correct division, so it is the double that prints as that half."""
+    """The half between two results comes from one correct division, so it is the double that prints as it."""
     require(site.on != "oracle" and site.type == DOUBLE, f"it rounds a {site.type} otherwise than Spark")
     needs_math(site)
     unit = "1" if places == 0 else f"1e{abs(places)}"

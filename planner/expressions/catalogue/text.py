@@ -36,11 +36,11 @@ def _substring(site: Site) -> Tree | Expr:
         "CASE WHEN :start < 0 THEN :size + :start + 1 WHEN :start = 0 THEN 1 ELSE :start END",
         size=call("length", site["text"]),
     )
-    first = "CASE WHEN :place < 1 THEN 1 ELSE :place END"
+    inside = "CASE WHEN :place < 1 THEN 1 ELSE :place END"
     if "length" not in site:
-        return site.sql(f"SUBSTR(:text, {first})", place=place)
+        return site.sql(f"SUBSTR(:text, {inside})", place=place)
     count = "CASE WHEN :place >= 1 THEN :count WHEN :count + :place < 1 THEN 0 ELSE :count + :place - 1 END"
-    return site.sql(f"SUBSTR(:text, {first}, {count})", place=place, count=at_least_zero(site, site["length"]))
+    return site.sql(f"SUBSTR(:text, {inside}, {count})", place=place, count=at_least_zero(site, site["length"]))
 
 
 def _end(site: Site) -> Tree:

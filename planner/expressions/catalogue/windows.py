@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from planner.diagnostics import Problem
-from planner.expressions.catalogue.entry import Family, require
+from planner.expressions.catalogue.entry import Family, No, require
 from planner.expressions.coercion import cast
 from planner.expressions.nodes import Call, Expr, Literal, WindowCall
 from planner.expressions.sql.site import Site
@@ -25,7 +25,8 @@ for _signature, _help in {
     "cume_dist() -> double": "The fraction of rows up to and including this one's ties.",
 }.items():
     _form = _signature.partition(" ")[0].upper()
-    define(_signature, _help, nulls="never", within=_ROWS, sql=_form, oracle=_form)
+    _on_mariadb = No("it keeps only ten digits of this fraction") if "double" in _signature else _form
+    define(_signature, _help, nulls="never", within=_ROWS, sql=_form, oracle=_form, mariadb=_on_mariadb)
 
 
 def _constant(name: str, at: int, least: int | None = None) -> Callable[..., Expr]:
@@ -78,6 +79,10 @@ def _end(site: Site) -> Tree:
     name, skips = site.name, site.constant("ignore_nulls")
     if isinstance(site.node, WindowCall):
         return _call(site, f"{'LAST' if name == 'last' else 'FIRST'}_VALUE", site["value"], ignore_nulls=skips)
+    if site.on == "duckdb":
+        return site.sql(
+            f"{'last' if name == 'last' else 'first'}(:value)" + " FILTER (WHERE :value IS NOT NULL)" * skips
+        )
     require(name == "any_value", "which row comes first in a group differs by engine", "min_by or max_by")
     return site.tree(site.sibling("min", site.type, site["value"]))
 

@@ -13,6 +13,7 @@ from planner.expressions.nodes import Expr, Literal, Ref
 from planner.expressions.sql.templates import Tree, fill
 from planner.types import STRING
 
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BYTEWISE = ("C", "POSIX", "ucs_basic", "C.utf8", "C.UTF-8", "pg_c_utf8")
 
 
@@ -21,7 +22,7 @@ def binary_collation(engine: Engine) -> str:
         if "mariadb" not in engine.traits and engine.version < (8, 0, 17):
             raise Refusal("it has no collation that compares text exactly before version 8.0.17")
         return "utf8mb4_nopad_bin" if "mariadb" in engine.traits else "utf8mb4_0900_bin"
-    return {"postgres": '"C"', "duckdb": '"binary"'}.get(engine.name, "BINARY")
+    return '"C"' if engine.name == "postgres" else "BINARY"
 
 
 def stored_as(expr: Expr, engine: Engine) -> NativeType | None:
@@ -38,8 +39,8 @@ def is_recollated(expr: Expr, engine: Engine) -> bool:
     if engine.name == "mysql":
         return native.collation != binary_collation(engine)
     if engine.name == "postgres":  # two collations in one expression are an error, even exact ones
-        return native.collation not in (None, "default", "C")
-    return native.collation is not None and not native.exact_text
+        return native.collation not in (None, "default", "C") or not native.exact_text
+    return engine.name == "sqlite" and not native.exact_text
 
 
 def exact_text(tree: Tree, column: Column, engine: Engine) -> Tree:
@@ -70,7 +71,7 @@ def collated(tree: Tree, collation: str, engine: Engine) -> Tree:
 
 def meets_natively(native: NativeType, other: Expr, engine: Engine) -> bool:
     """Whether the engine compares `other`, as it is, in this column's own collation."""
-    if engine.name in ("sqlite", "duckdb"):
+    if engine.name == "sqlite":
         return isinstance(other, Literal) or stored_as(other, engine) is not None
     if isinstance(other, Literal):  # a character that the column's set lacks is an error in MySQL
         return engine.name != "mysql" or _is_utf8mb4(native) or (other.value or "").isascii()
@@ -87,3 +88,18 @@ def adopted(tree: Tree, native: NativeType, engine: Engine) -> Tree | None:
 
 def _is_utf8mb4(native: NativeType | None) -> bool:
     return native is not None and re.fullmatch(r"utf8mb4_\w+", native.collation or "", re.A) is not None
+
+
+def uncast(tree: Tree, native: NativeType | None) -> Tree | None:
+    """PostgreSQL's uuid or char(n) column without its cast to text, which would keep its index from serving."""
+    is_plain = (
+        native
+        and native.engine == "postgres"
+        and (native.name == "uuid" or (native.name == "char" and native.exact_text))
+    )
+    return tree.this.copy() if is_plain and isinstance(tree, exp.Cast) else None
+
+
+def can_hold(native: NativeType, text: str) -> bool:
+    """Whether such a column can read as this text. For any that it can, its own equality is exact."""
+    return bool(_UUID.fullmatch(text)) if native.name == "uuid" else not text.endswith(" ")

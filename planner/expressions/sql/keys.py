@@ -7,10 +7,10 @@ from sqlglot import Dialect, exp
 
 from planner.expressions.catalogue.comparisons import loosely
 from planner.expressions.nodes import Literal, Ref
-from planner.expressions.sql.collation import is_recollated, meets_natively, stored_as
+from planner.expressions.sql.collation import can_hold, is_recollated, meets_natively, stored_as, uncast
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.expressions.sql.values import UUID, constant, type_name, typed
+from planner.expressions.sql.values import constant, type_name, typed
 from planner.types import STRING, Kind, array
 
 _ORACLE_LIST = 1000
@@ -26,9 +26,9 @@ def among(site: Site, values: Sequence[Any]) -> Tree:
     if isinstance(expr, Ref) and native and is_recollated(expr, engine):
         in_own_collation = meets_natively(native, Literal("".join(values), STRING), engine)
         subject = site.renderer.column_sql(expr.column).copy() if in_own_collation else subject
-    if site.on == "postgres" and native and native.name == "uuid" and isinstance(subject, exp.Cast):
-        text = _array_text([value for value in values if UUID.fullmatch(value)], True)
-        return site.sql(":subject = ANY(CAST(:keys AS UUID[]))", subject=subject.this.copy(), keys=text)
+    if isinstance(expr, Ref) and native and (bare := uncast(site.renderer.column_sql(expr.column), native)):
+        text = _array_text([value for value in values if can_hold(native, value)], True)
+        return site.sql(":subject = ANY(:keys)", subject=bare, keys=text)  # which takes the column's type
     if not values:
         return site.tree(False)
     if site.on == "postgres" and not expr.type.is_nested and expr.type.kind is not Kind.BINARY:

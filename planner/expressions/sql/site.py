@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from sqlglot import exp
 
 from planner.engines import Refusal
+from planner.expressions.coercion import is_exact
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, WindowCall
+from planner.expressions.sql.collation import stored_as
 from planner.expressions.sql.failures import with_failures
 from planner.expressions.sql.templates import Tree, fill, is_condition
 from planner.expressions.sql.values import constant, typed
@@ -69,7 +71,7 @@ class Site:
 
         def argument(name: str, as_condition: bool) -> Tree | list[Tree]:
             value = given[name]
-            if isinstance(value, list | tuple):
+            if isinstance(value, Sequence) and not isinstance(value, str):
                 return [tree_of(item, as_condition) for item in value]
             return tree_of(value, as_condition)
 
@@ -88,7 +90,15 @@ class Site:
         if isinstance(value, str | int):
             type = STRING if isinstance(value, str) else BOOLEAN if isinstance(value, bool) else INT
             return constant(Literal(value, type), self.engine, loose=True)
-        return self.renderer.unattached(value) if isinstance(value, Tree) else self.renderer.tree(value)
+        if isinstance(value, Tree):
+            return self.renderer.unattached(value)
+        native, tree = stored_as(value, self.engine), self.renderer.tree(value)
+        # MySQL would compute in unsigned integers, and raise below zero.
+        return (
+            typed(tree, value.type, self.engine)
+            if native and "unsigned" in native.name and is_exact(value.type)
+            else tree
+        )
 
     def typed(self, value: Expr | Tree, type: DataType | None = None, lenient: bool = False) -> Tree:
         """The engine's own CAST, to the call's type unless another is given."""

@@ -14,7 +14,6 @@ from planner.types import BIGINT, INT, DataType, Kind
 
 SQLITE_DIGITS = 15  # SQLite keeps a decimal as a double, which holds this many digits exactly
 MYSQL_SCALE = 30
-UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # as PostgreSQL prints one
 
 _INTEGERS = (Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT)
 _TYPE_NAMES: dict[str, dict[Kind, str]] = {
@@ -159,10 +158,10 @@ def _exact(value: int | Decimal, type: DataType, engine: Engine, loose: bool) ->
     if engine.name == "duckdb" and digits >= 38:  # its parser would read a double
         return typed(_string(text), type, engine)
     if type.is_integral:
-        plain = type == (INT if abs(value) < 2**31 else BIGINT) and value != -(2**63)
+        plain = type == (INT if abs(int(value)) < 2**31 else BIGINT) and value != -(2**63)
     else:
         plain = type.scale > 0 and (engine.name == "postgres" or type.precision == max(digits, type.scale))
-        plain = plain and (engine.name != "duckdb" or abs(value) >= 1)
+        plain = plain and (engine.name != "duckdb" or int(value) != 0)
     bare = plain or loose or engine.name in ("sqlite", "oracle") or (engine.name == "mysql" and type.is_integral)
     return _number(text) if bare else typed(_number(text), type, engine)
 

@@ -98,6 +98,17 @@ def test_numbers_and_dates_use_the_index_through_a_conversion(scratch, kind):
         assert [text for text, condition in conditions.items() if not seeks(database, condition)] == []
 
 
+@pytest.mark.parametrize("kind", ["mysql", "mariadb"])
+def test_unsigned_columns_compute_as_signed_numbers(scratch, kind):
+    made = scratch(kind)
+    made.execute("CREATE TABLE t (id int, u int unsigned PRIMARY KEY, v bigint unsigned)")
+    made.insert("t", [(1, 3, 2**64 - 1), (2, 4, 0)])
+    expected = {"u + -5": -2, "-u": -3, "u div -1": -3, "v + 1": 2**64, "v * -2": 2 - 2**65, "u * v": 3 * (2**64 - 1)}
+    with InDatabase(made) as database:
+        assert {text: database.values(resolved(text, database.columns))[1] for text in expected} == expected
+        assert seeks(database, database.renderer.condition(resolved("u = 3", database.columns)))
+
+
 def test_a_uuid_is_looked_up_as_one(postgres):
     key = "0a0b0c0d-0000-4000-8000-00000000000f"
     postgres.execute(f"CREATE TABLE t (id int, k uuid PRIMARY KEY); INSERT INTO t VALUES (1, '{key}')")
@@ -109,6 +120,14 @@ def test_a_uuid_is_looked_up_as_one(postgres):
             set(),
             set(),
         ]
+
+
+def test_a_padded_column_is_looked_up_as_one(postgres):
+    postgres.execute("CREATE TABLE t (id int, k char(5) PRIMARY KEY); INSERT INTO t VALUES (1, 'ab')")
+    with InDatabase(postgres) as database:
+        assert seeks(database, database.renderer.condition(resolved("k IN ('ab', 'c')", database.columns)))
+        assert seeks(database, database.renderer.among(Ref(database.columns["k"]), ["ab", "c"]))
+        assert [database.kept(resolved(f"k = '{text}'", database.columns)) for text in ("ab", "ab ")] == [{1}, set()]
 
 
 @pytest.mark.parametrize("kind", KINDS)

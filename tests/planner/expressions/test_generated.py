@@ -6,6 +6,7 @@ For a longer run: EXPRESSION_ROUNDS=10 EXPRESSION_SEED=7 pytest tests/planner/ex
 import math
 import os
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from random import Random
@@ -17,7 +18,7 @@ from planner.diagnostics import Problem
 from planner.engines import Refusal
 from tests.planner.expressions import generating
 from tests.planner.expressions.agreement import REFUSED, differences, disagreements, eager_parts, false_claims
-from tests.planner.expressions.engines import KINDS, RAISES, Data, InDatabase, InSpark, resolved
+from tests.planner.expressions.engines import KINDS, RAISES, Data, InDatabase, InSpark, plain, resolved
 from tests.planner.expressions.random_rows import random_data
 
 ROUNDS = int(os.environ.get("EXPRESSION_ROUNDS", "1"))
@@ -189,3 +190,19 @@ def test_aggregates_and_windows_agree(gathered, scratch, kind):
                 faults[text] = differences(values, found, type)[:3]
     assert len(faults) > 25
     assert {text: found for text, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_windows_agree_side_by_side(gathered, scratch, kind):
+    """An engine shares sorts between the windows of one query, and can get that wrong."""
+    (table, answers), random, windows = gathered, Random(SEED), {}
+    with InDatabase(scratch(kind), Data.load("table.json")) as database:
+        for text in answers["id"]:
+            with suppress(Refusal):
+                windows[text] = database.sql(database.renderer.value(resolved(text, database.columns, table.spark)))
+        for _ in range(40 * ROUNDS):
+            texts = random.sample(list(windows), 4)
+            rows = database.session.fetch(f"SELECT id, {', '.join(map(windows.get, texts))} FROM t ORDER BY id")
+            for at, text in enumerate(texts, 1):
+                type, values = answers["id"][text]
+                assert differences(values, {row[0]: plain(row[at], type) for row in rows}, type) == [], (text, texts)

@@ -1,7 +1,7 @@
 """What a text means, and what is said of a wrong one."""
 
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 
@@ -95,12 +95,13 @@ def test_a_constant_takes_the_type_of_the_column_that_it_meets(text):
         ("s LIKE 'a\\\\b'", "must come before", None, None),
         ("b = i IN (1, 2)", "before the IN", "brackets", None),
         ("i AS x", "AS", None, "AS"),
-        ("(i + 1", "Expecting )", None, None),
+        ("(i + 1", "expecting )", None, None),
         ("'abc", "not closed", None, None),
         ("", "empty", None, None),
         ("1; DROP TABLE t", None, None, None),
         ("i IN (SELECT 1)", "subquery", "sql operator", None),
         ("explode(array(1))", "makes rows", "flatten", "explode"),
+        ("count(DISTINCT *)", "not supported", "sql operator", None),
         ("rank()", "needs a window", "OVER", None),
         ("rank() OVER ()", "needs an order", "ORDER BY", None),
         ("sum(sum(i))", "aggregate sum is not allowed", None, "sum(i"),
@@ -137,14 +138,22 @@ def test_nulls_are_lowest_unless_a_sort_key_says_otherwise(text, descending, nul
 
 @pytest.mark.parametrize(
     "text",
-    ["(" * 5000 + "1" + ")" * 5000, "-" + " -" * 5000 + "i", "+".join("i" * 5000), "'" + "x" * 300_000 + "'"]
-    + ["nullif(" * 40 + "i" + ", 1.5)" * 40, "CASE " * 40 + "i" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END" * 40],
+    [
+        "(" * 5000 + "1" + ")" * 5000,
+        "-" + " -" * 5000 + "i",
+        "+".join("i" * 5000),
+        "'" + "x" * 300_000 + "'",
+        "nullif(" * 40 + "i" + ", 1.5)" * 40,
+        "CASE " * 40 + "i" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END" * 40,
+    ],
     ids=["brackets", "signs", "sum", "length", "repeats", "cases"],
 )
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused(text):
     assert any(word in problem(text).message for word in ("nested", "longer", "expands"))
 
 
+@pytest.mark.slow
 def test_long_lists_and_sums_are_ordinary():
     assert sql_for(" OR ".join(f"i = {n}" for n in range(3000)), DUCKDB, COLUMNS, "condition").count(" OR ") == 2999
     assert sql_for(" + ".join("i" * 150), DUCKDB, COLUMNS).count("+") == 149
@@ -178,7 +187,7 @@ def test_a_named_function_is_expanded_where_it_is_called():
         ("loop()", "calls itself"),
         ("peek()", "'i' is not an argument"),
         ("net(d)", "not take 1"),
-        ("net(dt, 1)", "In the"),
+        ("net(dt, 1)", "in the"),
     ],
 )
 def test_a_wrong_call_of_a_named_function_is_marked_in_the_caller(text, message):
@@ -213,7 +222,7 @@ def test_the_names_of_sparks_functions_are_current(spark):
 
 def test_a_query_keeps_its_aliases_and_keywords():
     text = (
-        "WITH a(x) AS (SELECT CAST(1 AS DECIMAL(5, 2))) SELECT x FROM a, RANGE(3) AS r(id) "
+        "WITH a(x) AS (SELECT CAST(1 AS DECIMAL(5, 2))) SELECT x FROM a CROSS JOIN RANGE(3) AS r(id) "
         "WHERE EXISTS(SELECT 1) AND x IN (1) AND NOT (x LIKE ('1')) GROUP BY GROUPING SETS ((x))"
     )
     assert parse_query(text).sql("spark").replace("TRY_", "") == text
@@ -225,3 +234,11 @@ def test_a_literal_has_the_type_that_spark_gives_it():
     }
     assert list(types.values()) == ["int", "bigint", "decimal(2,2)", "double", "float", "decimal(1,0)"]
     assert literal("1.005", decimal(4, 2)).value == Decimal("1.01")
+
+
+def test_spark_rounds_the_mean_of_a_short_decimal_exactly(spark):
+    mean = sql_for("avg(e)", SPARK, {"e": Column("e", decimal(10, 2))})
+    value = "CAST(if(id % 160 = 0, (id div 160 * 2 + 1) / 100, 0) AS decimal(10,2))"
+    rows = f"SELECT id div 160 AS k, {value} AS e FROM range(32000)"
+    found = dict(spark.sql(f"SELECT k, {mean} FROM ({rows}) GROUP BY k").collect())
+    assert found == {k: (Decimal(2 * k + 1) / 16000).quantize(Decimal("1e-6"), ROUND_HALF_UP) for k in range(200)}

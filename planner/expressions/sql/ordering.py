@@ -1,0 +1,84 @@
+"""ORDER BY keys and window definitions, with Spark's order of nulls."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from sqlglot import exp
+
+from planner.engines import Refusal
+from planner.expressions.catalogue.behaviour import is_nullable
+from planner.expressions.nodes import Call, Frame, Literal, SortKey, WindowCall
+from planner.expressions.sql.collation import stored_as
+from planner.expressions.sql.templates import Tree
+from planner.expressions.sql.values import SQLITE_DIGITS
+from planner.types import BOOLEAN, STRING
+
+if TYPE_CHECKING:
+    from planner.expressions.render import Renderer
+
+_NULLS_LOWEST = ("spark", "mysql", "sqlite")
+
+
+def ordering(renderer: Renderer, key: SortKey) -> list[exp.Ordered]:
+    """The place of nulls is left unsaid where there are none, since saying it keeps PostgreSQL from an index."""
+    engine = renderer.engine
+    if isinstance(key.expr, Literal):
+        return []
+    if engine.name == "sqlite" and key.expr.type.precision > SQLITE_DIGITS and not stored_as(key.expr, engine):
+        return [ordered for part in _long_decimal_keys(renderer, key) for ordered in ordering(renderer, part)]
+    tree, descending = renderer.ordered(key.expr), key.descending or None
+    by_default = engine.name != "duckdb" and (engine.name in _NULLS_LOWEST) != key.descending
+    nulls_first = key.nulls_first if is_nullable(key.expr) else by_default
+    if engine.name != "mysql" or nulls_first == by_default:
+        return [exp.Ordered(this=tree, desc=descending, nulls_first=nulls_first)]
+    is_null = renderer.tree(Call("isnull", (key.expr,), BOOLEAN))
+    return [
+        exp.Ordered(this=is_null, desc=nulls_first or None, nulls_first=not nulls_first),
+        exp.Ordered(this=tree, desc=descending, nulls_first=by_default),
+    ]
+
+
+def _long_decimal_keys(renderer: Renderer, key: SortKey) -> list[SortKey]:
+    """SQLite has it as text with all its places: by its length with its sign, then its digits, backward below zero."""
+    site = renderer.site(Call("", (), STRING))
+    text = site.expr(renderer.tree(key.expr), STRING)
+    parts = ("if(t LIKE '-%', 0 - length(t), length(t))", "if(t LIKE '-%', NULL, t)", "if(t LIKE '-%', t, NULL)")
+    size, positive, negative = (site.spark(part, t=text) for part in parts)
+    return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]
+
+
+def over(renderer: Renderer, function: Tree, node: WindowCall) -> Tree:
+    engine = renderer.engine
+    partition = [renderer.grouped(key) for key in node.partition if not isinstance(key, Literal)]
+    order = [ordered for key in node.order for ordered in ordering(renderer, key)]
+    if node.order and not order:  # all rows are peers, but ranking functions still want an order
+        order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=engine.name in _NULLS_LOWEST)]
+    has_offsets = node.frame and node.frame.unit == "range" and (node.frame.start or node.frame.end)
+    if has_offsets and engine.name != "spark" and not (node.order[0].expr.type.is_integral and len(order) == 1):
+        raise Refusal("its RANGE offsets agree with Spark's only over an integer, in its own order of nulls")
+    if "mariadb" in engine.traits:
+        # It shares sorts between windows that start alike, and wrongly. So each starts with a truth of its own.
+        mark = crc32(str([[tree.sql() for tree in trees] for trees in (partition, order)]).encode())
+        partition.insert(0, exp.LT(this=exp.Anonymous(this="RAND"), expression=exp.Literal.number(mark + 1)))
+    return exp.Window(
+        this=function,
+        partition_by=partition,
+        order=exp.Order(expressions=order) if order else None,
+        spec=node.frame and _frame(node.frame),
+        over="OVER",
+    )
+
+
+def _frame(frame: Frame) -> exp.WindowSpec:
+    spec = exp.WindowSpec(kind=frame.unit.upper())
+    for edge, offset, unbounded in (("start", frame.start, "PRECEDING"), ("end", frame.end, "FOLLOWING")):
+        if offset:
+            spec.set(edge, exp.Literal.number(abs(offset)))
+            spec.set(f"{edge}_side", "PRECEDING" if offset < 0 else "FOLLOWING")
+        else:
+            spec.set(edge, "UNBOUNDED" if offset is None else "CURRENT ROW")
+            spec.set(f"{edge}_side", unbounded if offset is None else None)
+    return spec
