@@ -18,7 +18,7 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from planner.diagnostics import Problem
+from planner.diagnostics import Diagnostic, Problem
 from tui.background import in_thread
 from tui.dialogs.dialog import Abandoned, Dialog
 from tui.keys import EVERYWHERE, Action, Keymap
@@ -27,7 +27,7 @@ from tui.state.desk import Desk
 from tui.studio import Studio
 from tui.upkeep import Upkeep
 from workbench.cancellation import Cancellation
-from workbench.errors import WorkbenchError
+from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.secrets import redact
 
 Result = TypeVar("Result")
@@ -59,6 +59,10 @@ class WorkbenchApp(App[None], inherit_bindings=False):
 
     def get_default_screen(self) -> Studio:
         return self.studio
+
+    def on_load(self) -> None:
+        if not self.is_headless and not (sys.__stdin__ and sys.__stdin__.isatty()):
+            self.exit(return_code=DefinitionError.exit_status)
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
@@ -181,3 +185,7 @@ def open_screen(path: Path, name: str | None = None, context: str | None = None)
         app.upkeep.close()
     for fault in app.faults:
         print(redact("".join(traceback.format_exception(fault))), file=sys.stderr)
+    if app.return_code == DefinitionError.exit_status:
+        raise DefinitionError(Diagnostic("the screen needs a terminal", "`workbench --help` lists the commands."))
+    if app.return_code:
+        raise RunError("the screen ended on a fault", "Unsaved edits come back when it is opened again.")

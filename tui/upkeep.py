@@ -58,9 +58,8 @@ class Upkeep:
             workspace = desk.opened = desk.opened or Workspace(desk.root, self._context)
             desk.trouble = ""
             names = [name for name in unsaved_names(desk.root) if name in workspace.names()]
-            for name in (
-                [*names, self._first] if self._first else names or workspace.names("flow")[:1] or workspace.names()[:1]
-            ):
+            first = [self._first] if self._first else names or workspace.names("flow") or workspace.names()
+            for name in [*(name for name in names if name not in first[:1]), *first[:1]]:
                 if desk.open(name).draft.recovered:
                     self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")
         except WorkbenchError as error:
@@ -110,6 +109,8 @@ class Upkeep:
         workspace = Workspace(desk.root)
         known = workspace.settings_document.data.get("contexts")
         workspace.context = context if isinstance(known, dict) and context in known else None
+        if context != workspace.context:
+            self.app.tell(f"The context {context} is gone, so this is the default one", "warning")
         self._retired += filter(None, [desk.opened])
         desk.opened, desk.trouble = workspace, ""
         desk.generation += 1
@@ -144,7 +145,7 @@ class Upkeep:
                         app.tell(
                             f"{FOLDERS[sheet.kind]}/{sheet.draft.path.name} is gone. Saving restores it.", "warning"
                         )
-        except WorkbenchError as error:
+        except Exception as error:
             app.report(error)
 
     def close(self) -> None:

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from tests.support.terminal import WORKBENCH, Terminal
@@ -17,3 +19,8 @@ def test_the_installed_command_edits_survives_a_hang_up_and_runs(shop, sqlite):
         assert terminal.send("\x11").wait_for_exit() == 0 and "Traceback" not in terminal.text
     assert "condition: id > 2  # keep this note" in (shop.root / "flows/sales.yaml").read_text()
     assert sqlite.rows("select id from out order by id") == [(3,), (4,)]
+
+
+def test_without_a_terminal_it_says_so(shop):
+    ended = subprocess.run([WORKBENCH, "-C", shop.root], stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    assert ended.returncode == 2 and b"needs a terminal" in ended.stderr and b"\x1b[?1049h" not in ended.stderr

@@ -75,6 +75,7 @@ class ExpressionEditor(Dialog[str]):
         super().__init__(title)
         self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds != "expression", words, judge
         self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
+        self.area.cursor_blink = False
         self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_lit=True)
         self.grid.can_focus = False
         self.offered: list[Completion] = []

@@ -39,14 +39,8 @@ class Form(Grid):
         self.show([Heading(widest=24), Heading()], len(self.rows) + len(self.appendix), self._cell)
         if is_another:  # links are better edited on the canvas
             self.scroll_to(0, 0, animate=False, immediate=True)
-            rows = self.rows
-            self.go(
-                min(
-                    range(len(rows)),
-                    key=lambda n: (rows[n].is_link, not (rows[n].value or rows[n].is_missing)),
-                    default=0,
-                )
-            )
+            ranks = [(row.is_link, not (row.value or row.is_missing)) for row in self.rows]
+            self.go(ranks.index(min(ranks)) if ranks else 0)
         self._explain()
 
     @property

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, SecretStr, ValidationError
 
-from planner.definition import Holds, diagnose, fields_of
+from planner.definition import Holds, diagnose, fields_of, help_of
 from planner.diagnostics import Diagnostic
 from planner.durations import duration_text
 from planner.parameters import text_of
@@ -63,7 +63,7 @@ def _members(model: type[BaseModel]) -> dict[str, Shape]:
     return {
         key: replace(
             shape_of(info.rebuild_annotation()),
-            help=" ".join((info.description or "").split()),
+            help=help_of(model)[key],
             required=info.is_required(),
             default=_spelled(info.default),
         )
