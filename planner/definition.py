@@ -1,7 +1,12 @@
 """What every part of a user's file is declared with. Validation, forms, the schema and the reference all read it."""
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -17,9 +22,7 @@ Model = TypeVar("Model", bound=BaseModel)
 class Definition(BaseModel):
     """Scalars arrive from YAML as text, and are typed by their field. A field's docstring is its help."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True, validate_by_name=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, validate_by_name=True)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,25 @@ OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(as_list)]  # a list, who
 def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
     """By the keys that a file uses."""
     return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def help_of(model: type[BaseModel]) -> dict[str, str]:
+    """Each field's docstring on one line, by its key. Pydantic would read them on import, at 50 ms for every run."""
+    found = {name: text for base in reversed(model.__mro__) for name, text in _docstrings(base).items()}
+    return {field.alias or name: found.get(name, "") for name, field in model.model_fields.items()}
+
+
+@cache
+def _docstrings(model: type) -> dict[str, str]:
+    if model is BaseModel or not issubclass(model, BaseModel):
+        return {}
+    (declaration,) = ast.parse(textwrap.dedent(inspect.getsource(model))).body
+    found = {}
+    for pair in pairwise(ast.iter_child_nodes(declaration)):
+        match pair:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                found[name] = " ".join(text.split())
+    return found
 
 
 def holds(model: Any, path: FieldPath) -> str | None:

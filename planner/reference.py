@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from planner.columns.rules import ColumnRule
-from planner.definition import fields_of
+from planner.definition import fields_of, help_of
 from planner.durations import duration_text
 from planner.operators import OPERATORS
 from planner.operators.base import Operator
@@ -44,7 +44,7 @@ def _rows(model: type[BaseModel], prefix: str, without: set[str]) -> Iterator[st
         if key not in without:
             parts = list(_parts(field.annotation))
             choices = [f"`{choice}`" for part in parts if get_origin(part) is Literal for choice in get_args(part)]
-            help = _one_line(field.description or "")
+            help = help_of(model)[key]
             help += f" One of {', '.join(choices)}." if any(choice not in help for choice in choices) else ""
             yield f"| `{prefix}{key}` | {_default(field)} | {help} |"
             for part in parts:
