@@ -17,8 +17,11 @@ from planner.operators import OPERATORS
 from tests.support.workspace import cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
+from workbench.feeds.definition import Feed
 from workbench.pipelines.model import parse_pipeline
 from workbench.workspace import Document
+from workbench.workspace.connections import Connections
+from workbench.workspace.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -80,14 +83,19 @@ def test_the_workspace_page(project, tmp_path, monkeypatch):
 @each_page
 def test_every_yaml_example_has_the_right_shape(page):
     for _, text in blocks(page, "yaml"):
-        data = Document.parse(text, page).data
+        document = Document.parse(text, page)
+        data = document.data
         if "operators" in data:
             assert parse_flow("example", data).diagnostics == (), text
         elif "steps" in data:
             assert parse_pipeline("example", data).diagnostics == (), text
+        elif data.keys() <= Settings.model_fields.keys():
+            assert Connections(document.read(Settings), document, None).check() == [], text
+        elif "location" in data:
+            document.read(Feed)
         elif all(isinstance(entry, dict) and entry.get("type") in OPERATORS for entry in data.values()):
             problems = [problem for name, entry in data.items() for problem in parse_operator(name, entry)[1]]
-            assert problems == [] or parse_pipeline("example", {"steps": data}).steps, text
+            assert problems == [], text
 
 
 @each_page

@@ -18,6 +18,7 @@ from workbench.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.flow_tests.comparing import differences
 from workbench.flow_tests.definition import FlowTest, Given
 from workbench.flow_tests.rows import read_rows, write_rows
+from workbench.scratch import scratch_folder
 from workbench.workspace import Document, Workspace, layout
 
 FOLDER = "tests"
@@ -62,7 +63,7 @@ def _run(
         flow = workspace.flow(test.flow)
     options = workspace.options(flow, test.parameters, engine=engine)
     failures: list[Diagnostic] = []
-    with tempfile.TemporaryDirectory(prefix="workbench-test-") as folder, workspace.locating(test.flow):
+    with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder, workspace.locating(test.flow):
         for index, (name, given) in enumerate(test.given.items()):
             with _at(document, "given", name):
                 types = _types(workspace, flow, options, name, given)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from planner.definition import as_list
+from planner.definition import as_list, help_of
 
 Schema = dict[str, Any]
 
@@ -45,6 +45,12 @@ class _AsEditorsRead(GenerateJsonSchema):
             if "properties" in full
             else {"anyOf": [full, _SCALAR]}
         )
+
+    def model_schema(self, schema: Any) -> Schema:
+        found, help = super().model_schema(schema), help_of(schema["cls"])
+        for key, field in found.get("properties", {}).items():
+            field["description"] = help[key]
+        return found
 
     def tagged_union_schema(self, schema: Any) -> Schema:
         """With a condition for each type, an editor reports on the type that was meant, and not on all of them."""
