@@ -62,7 +62,8 @@ class Progress:
     def head(self) -> Head | None:
         if not self.text or self.is_void:
             return None
-        return Head(**{name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(self.text).items()})
+        fields = json.loads(self.text)
+        return Head(**fields | {name: tuple(fields.get(name, ())) for name in ("key", "tables")})
 
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""

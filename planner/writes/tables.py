@@ -114,26 +114,19 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     is_plain = is_plain and not any(field.is_retyped for field in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
+    is_plain = is_plain and not load.added  # ALTER TABLE would wait for a reader of the table that feeds this very load
     return load.only_inserts and (load.is_new or is_plain) and is_table and not may_widen
 
 
 def lock_name(path: Sequence[str], engine: Engine) -> Tree | None:
     """Waits for other runs on this name, whether or not the table exists. It lasts as long as the session."""
-    return _on_name(path, engine, {"postgres": "pg_advisory_lock({})", "mysql": f"GET_LOCK({{}}, {_A_YEAR})"})
-
-
-def unlock_name(path: Sequence[str], engine: Engine) -> Tree | None:
-    return _on_name(path, engine, {"postgres": "pg_advisory_unlock({})", "mysql": "RELEASE_LOCK({})"})
-
-
-def _on_name(path: Sequence[str], engine: Engine, calls: Mapping[str, str]) -> Tree | None:
-    if engine.name not in calls:
-        return None
-    lock: object = int.from_bytes(digest := _digest(path[-1:]), signed=True)
+    digest = _digest(path[-1:])
+    if engine.name == "postgres":
+        return sql.command(engine, f"SELECT pg_advisory_lock({int.from_bytes(digest, signed=True)})")
     if engine.name == "mysql":  # whose locks are the whole server's
         schema = f"X'{path[0].encode().hex()}'" if len(path) > 1 else "DATABASE()"
-        lock = f"CONCAT('workbench {digest.hex()} ', CRC32({schema}))"
-    return sql.command(engine, "SELECT", calls[engine.name].format(lock))
+        return sql.command(engine, f"SELECT GET_LOCK(CONCAT('workbench {digest.hex()} ', CRC32({schema})), {_A_YEAR})")
+    return None
 
 
 def begin_snapshot(engine: Engine) -> list[Tree]:

@@ -92,7 +92,7 @@ class Versions:
 
     def _new_versions(self) -> exp.Select:
         sides, names = self.sides, self.sides.names
-        values = {names[column]: sides.arriving(column) for column in sides.load.values}
+        values: dict[str, Tree] = {names[column]: sides.arriving(column) for column in sides.load.values}
         if not self.versioning.is_dated:
             as_stored = sql.all_of(self._is_current(), sql.negated(sides.differs(self._tracked)))
             row = [*values.values(), exp.Null(), exp.convert(1)]

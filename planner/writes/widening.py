@@ -29,7 +29,7 @@ def can_widen(column: TableColumn) -> bool:
 
 
 def show_definition(path: Sequence[str], engine: Engine) -> Tree | None:
-    """A query for what `widen` must be told, in the second of its values."""
+    """A query for what `widen` must be told: SQLite's schema version, and the table's definition."""
     if engine.name == "sqlite":
         version = "SELECT schema_version, sql FROM sqlite_master, pragma_schema_version WHERE"
         return sql.command(engine, version, _is_table(path))
@@ -40,7 +40,7 @@ def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[An
     types, name, alter = natives(engine), sql.name(old.name), ("ALTER TABLE", sql.table(path))
     match engine.name:
         case "sqlite":
-            return _in_sqlite(path, old, types.column_declaration(new, False), *shown, engine=engine)
+            return _in_sqlite(path, old, types.column_declaration(new, False), shown[0], shown[1], engine)
         case "mysql":
             return [sql.command(engine, *alter, "MODIFY", name, _in_mysql(old, new, shown[1], engine))]
         case "oracle":

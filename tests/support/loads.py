@@ -17,6 +17,7 @@ def places(*ways, kinds=KINDS):
         pytest.param(kind, way, marks=[pytest.mark.slow, *marks.get(way, [])], id=f"{kind}-{way}")
         for way in ways
         for kind in kinds
+        if way != "spark" or kind in ("sqlite", "postgres")  # its rows take the path of any other stream
     ]
     return pytest.mark.parametrize(("kind", "way"), cases)
 

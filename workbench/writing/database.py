@@ -102,7 +102,7 @@ class DatabaseTransaction:
     def apply(self, entries: Sequence[Entry]) -> None:
         try:
             self._apply(entries)
-        except DatabaseError as error:
+        except DatabaseError as error:  # the one INSERT has stopped at a misfit; staged rows will tell which
             if not (self._inserts_directly and MISFIT in str(error)):
                 raise
             self.abandon(self.targets)
@@ -116,7 +116,9 @@ class DatabaseTransaction:
         if not self._is_open:
             directly = self._inserts_directly
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
-            self._record(entries)
+            if self.ledger and entries:
+                with self.targets[0].blamed():
+                    self.ledger.record(self.session, entries)
             for target in self.targets:
                 if target.reviewed:
                     verify(target.reviewed, self.touched(target))
@@ -124,8 +126,6 @@ class DatabaseTransaction:
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
                     staging.run(getattr(each, phase))
-        else:
-            self._record(entries)
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
 
@@ -146,7 +146,8 @@ class DatabaseTransaction:
     def abandon(self, keep: Sequence[Target] = ()) -> None:
         with suppress(RunError):  # a connection that is gone has rolled back
             self.session.rollback()
-        self._definitions.rolled_back()
+            self._drop(self._definitions.left_behind)
+        self._definitions = Definitions(self.engine)
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
@@ -166,7 +167,7 @@ class DatabaseTransaction:
         if not tables.takes_bulk_load(target.load, self.engine):
             return False
         self.lock(())
-        if not target.load.only_inserts:
+        if not tables.takes_bulk_load(target.load, self.engine):  # now that another run has created the table
             return False
         self._is_open = True
         self._begin([staging], alone=True)
@@ -201,14 +202,15 @@ class DatabaseTransaction:
         self.session.begin()
         self._has_begun = True
 
+    def _drop(self, paths: Sequence[tuple[str, ...]]) -> None:
+        """By another session, as a canceled one does no more. This one still holds the lock on their names."""
+        for path in paths:
+            with self.database.session(Cancellation()) as session:
+                session.execute(to_sql(tables.drop(path, self.engine), self.engine))
+
     def _ping(self) -> None:
         if not tables.has_one_writer(self.engine):
             self.session.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
-
-    def _record(self, entries: Sequence[Entry]) -> None:
-        if self.ledger and entries:
-            with self.targets[0].blamed():
-                self.ledger.record(self.session, entries)
 
     def _changes(self, staging: Staging, directly: bool) -> Changes:
         return staging.script.insert_directly(staging.query) if directly and staging.query else staging.script.changes()

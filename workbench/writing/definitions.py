@@ -18,7 +18,7 @@ class Definitions:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._last: list[tuple[Staging, list[Tree]]] = []
-        self._created: list[tuple[Staging, tuple[str, ...]]] = []  # that a rollback would leave
+        self.left_behind: list[tuple[str, ...]] = []  # new tables that a rollback does not remove
         self._unnamed: tuple[Staging, tuple[str, ...]] | None = None
 
     def define(self, stagings: Sequence[Staging], alone: bool) -> None:
@@ -45,13 +45,7 @@ class Definitions:
             staging.run([tables.rename(staging.target.load.table.path, path, self.engine)])
             with suppress(RunError):  # the rows are published, whatever comes of this
                 staging.run([tables.recount(path, self.engine)])
-        self._last, self._created, self._unnamed = [], [], None
-
-    def rolled_back(self) -> None:
-        for staging, path in self._created:
-            with suppress(RunError):  # the connection may be what failed
-                staging.run([tables.drop(path, self.engine)])
-        self._last, self._created, self._unnamed = [], [], None
+        self.left_behind = []
 
     def _create(self, staging: Staging, alone: bool) -> None:
         target, path = staging.target, staging.target.load.table.path
@@ -64,7 +58,7 @@ class Definitions:
         create, keys = tables.create(target.load, path, self.engine)
         staging.run([create])
         self._last.append((staging, keys))
-        self._created += [] if tables.rolls_back_ddl(self.engine) else [(staging, path)]
+        self.left_behind += [] if tables.rolls_back_ddl(self.engine) else [path]
 
     def _grow(self, staging: Staging) -> None:
         target, table = staging.target, staging.target.load.table

@@ -97,7 +97,7 @@ class FolderTransaction:
             self.rewrites[target].columns if target in self.rewrites else load.values,
             rows,
             mode="overwrite" if replace else "append",
-            format=load.format,
+            format=self.folder.format_as_stored(load.entity, load.format) if target in self.rewrites else load.format,
             partition_by=load.partition_by,
             only_partitions=load.only_partitions,
             cancellation=self.cancellation,

@@ -98,17 +98,17 @@ class TableLedger:
         return {item: value for item, value, _ in rows}
 
     def prepare(self, session: Session, streams: Iterable[str]) -> None:
-        """Before the transaction: creates the ledger, and waits for other runs that write these streams."""
+        """Before the transaction: waits for other runs that create the ledger, or that write these streams."""
         if not self.exists:
-            create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)
-            create.set("exists", self.engine.name != "oracle")
             self._run(session, tables.lock_name(self.sql.path, self.engine))
-            self._run(session, create)
-            self._run(session, tables.unlock_name(self.sql.path, self.engine))
+            if not tables.rolls_back_ddl(self.engine):
+                self._create(session)
         for stream in sorted(set(streams)):
             self._run(session, tables.lock_name([stream_key(stream)], self.engine))
 
     def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
+        if not self.exists and tables.rolls_back_ddl(self.engine):
+            self._create(session)
         if self.engine.name == "oracle":  # which has no lock on a name
             self._run(session, tables.lock_rows(self.sql.path, self.engine))
         for stream in forget:
@@ -116,6 +116,11 @@ class TableLedger:
         for stream, changes in _by_stream(entries).items():
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
             self._run(session, *self.sql.record(stream, changes))
+
+    def _create(self, session: Session) -> None:
+        create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)
+        create.set("exists", self.engine.name != "oracle")
+        self._run(session, create)
 
     def _run(self, session: Session, *statements: Tree | None) -> None:
         for statement in filter(None, statements):

@@ -32,6 +32,9 @@ class Target:
     tally: Counter[str] = field(default_factory=Counter)
     outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
 
+    def __post_init__(self) -> None:
+        self._planned = self.load
+
     @property
     def counts(self) -> Counts:
         return Counts(**self.tally, errors=self.tally["rows"] if self.load.holds_rejects else 0)
@@ -44,7 +47,7 @@ class Target:
         return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.outgrown)]
 
     def start_over(self) -> None:
-        self.tally = Counter(rows=self.tally["rows"])
+        self.load, self.tally = self._planned, Counter(rows=self.tally["rows"])
 
     def log(self, sql: str) -> None:
         self.listener(Message(self.path, sql, "sql"))

@@ -117,7 +117,7 @@ class Writer:
         # One order for all runs, so that none waits for a lock of another that waits for its own.
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
         for transaction in transactions.values():
-            transaction.lock(self._entries(transaction))
+            transaction.lock(() if self.options.hold else self._entries(transaction))
         for transaction in transactions.values():
             transaction.check()
         if self.options.hold:
@@ -249,10 +249,12 @@ def _reporting(target: Target, rows: Stream) -> Stream:
 
     def report(count: int) -> None:
         nonlocal total
+        if isinstance(rows, Relay):
+            rows.on_rows(count)
         target.listener(Progress(target.path, total := total + count))
 
     if isinstance(rows, Relay):
-        return replace(rows, on_rows=lambda count: (rows.on_rows(count), report(count)))
+        return replace(rows, on_rows=report)
 
     def counted() -> Iterator[pa.RecordBatch]:
         for batch in rows:

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.loads import changes, everywhere, places
-from workbench.errors import RunError
+from workbench.cancellation import Cancellation
+from workbench.errors import Canceled, RunError
 from workbench.events import Finished, Message
 from workbench.writing import PartlyPublished
 
@@ -171,3 +172,27 @@ def test_a_failed_run_leaves_no_new_table(loads):
     with pytest.raises(RunError):
         loads.go()
     assert set(loads.tables()) <= {"src"}
+
+
+@places("streamed", kinds=("postgres", "mysql"))
+def test_a_canceled_run_leaves_no_new_table(loads):
+    loads.given(PEOPLE, [(1, "a")])
+    loads.define({"rows": loads.reads(), **{n: loads.writes("append", entity=n, create=True) for n in ("out", "too")}})
+    cancellation = Cancellation()
+
+    def cancel(event):
+        if isinstance(event, Message) and event.text.startswith("INSERT"):
+            cancellation.cancel()
+
+    with pytest.raises(Canceled):
+        loads.go(listener=cancel, cancellation=cancellation)
+    assert loads.tables() == []
+
+
+@places("pushed", kinds=("sqlite", "postgres", "mysql"))
+def test_a_stream_from_a_table_may_add_rows_and_a_column_to_it(loads):
+    loads.given(PEOPLE, [(1, "a")])
+    more = {"type": "expression", "input": "rows", "derive": {"twice": "id * 2"}}
+    loads.define({"rows": loads.reads(), "more": more, "out": loads.writes("append", "more", "src", create=True)})
+    loads.go(pushdown=False, engine="duckdb")
+    assert loads.rows("SELECT * FROM src") == [(1, "a", None), (1, "a", 2)]
