@@ -1,4 +1,4 @@
-"""Adds rows to a single file, which is written anew so that it changes in one step."""
+"""Changes a single file, which is written anew in its own ways, so that it changes in one step."""
 
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from workbench.connectors.duckdb import connect_embedded, stream
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.stores import File, LocalStore, Store
 from workbench.connectors.files.survey import BadFile
-from workbench.connectors.files.surveyor import Surveyor
+from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.connectors.files.values.spellings import named
 from workbench.connectors.files.writers import write
 
 
@@ -23,12 +24,7 @@ def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
     added = beside.stat(new.name)
     assert added
     files = [surveyor.survey(store, old, reading), surveyor.survey(beside, added, reading)]
-    if files[0].survey.has_more:
-        fix = "Append to a folder, or to a file of its own."
-        raise BadFile(old.path, "holds more than a table, such as a title or other sheets, which would be lost", fix)
-    format = format.model_copy(update={"encoding": files[0].survey.encoding or format.encoding})
-    if format.type in ("csv", "tsv") and (dialect := files[0].survey.dialect):
-        format = format.model_copy(update={"delimiter": dialect.delimiter, "decimal": None, "date_order": None})
+    format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = Source(files, reading, base=old.path.rpartition("/")[0])
     columns = [Column(column.name, column.type) for column in source.table(0).columns]
     both = new.with_name(new.name + ".both")
@@ -36,3 +32,21 @@ def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
         source.attach(duck, "rows", columns)
         write(both, columns, stream(duck, 'SELECT * FROM "rows"', columns, Cancellation()), format)
     return both
+
+
+def as_stored(file: Surveyed, format: FileFormat) -> FileFormat:
+    """The format in which a file can be written again, so that it keeps its encoding and its ways of spelling."""
+    survey = file.survey
+    if survey.has_more:
+        fix = "Write to a folder, or to a file of its own."
+        raise BadFile(file.name, "holds more than a table, such as a title or other sheets, which would be lost", fix)
+    kept = {"encoding": survey.encoding}
+    if format.type in ("csv", "tsv") and survey.dialect:
+        spellings = [named(field.spelling) for field in survey.fields if field.spelling]
+        kept["delimiter"] = survey.dialect.delimiter
+        kept["decimal"] = next(
+            (each.notation.mark for each in spellings if each.notation and each.notation.grouped), None
+        )
+        orders = (each.calendar.order for each in spellings if each.calendar and "/" in each.calendar.layouts[0])
+        kept["date_order"] = next(orders, None)
+    return format.model_copy(update={key: value for key, value in kept.items() if value})

@@ -94,6 +94,16 @@ class FilesConnector:
         except BadFile:
             return True
 
+    def format_as_stored(self, entity: str, format: FileFormat | None = None) -> FileFormat:
+        """For writing a file's own rows back. Raises if it holds more than they, which would be lost."""
+        with self._explained("read"):
+            format = (format or FileFormat()).of_target(entity)
+        if is_folder(entity) or not (file := self.stat(entity)) or not file.size:
+            return format
+        from workbench.connectors.files.appending import as_stored
+
+        return as_stored(self.survey(file, Reading(format.model_copy(update={"footer": format.footer or 0}))), format)
+
     def stage(
         self,
         entity: str,
@@ -111,6 +121,7 @@ class FilesConnector:
 
         with self._explained("write to"), ExitStack() as stack:
             format = (format or FileFormat()).of_target(entity)
+            format = self.format_as_stored(entity, format) if mode == "append" else format
             workplace = stack.enter_context(self._journal.workplace())
             staged = StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, ExitStack())
             staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())

@@ -206,4 +206,5 @@ def _survey_from(kept: dict[str, Any]) -> Survey:
         for each in kept["fields"]
     )
     dialect = kept["dialect"] and Dialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
-    return Survey(**kept | {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])})
+    kept |= {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])}
+    return Survey(**kept)

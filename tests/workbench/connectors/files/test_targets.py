@@ -130,6 +130,27 @@ def test_appending_never_drops_what_stands_around_the_table(folder, name, conten
     assert (folder.path / name).read_text() == content
 
 
+def test_appended_rows_are_spelt_like_the_old(folder):
+    folder.put("out.csv", "a;b;c\n1,5;31/01/2024;é\n".encode("cp1252"))
+    types = {"a": "decimal(5,1)", "b": "date", "c": "string"}
+    folder.write("out.csv", types, [(Decimal("2.5"), date(2024, 2, 1), "ü")], mode="append")
+    assert (folder.path / "out.csv").read_text("cp1252") == "a;b;c\n1,5;31/01/2024;é\n2,5;01/02/2024;ü\n"
+
+
+@pytest.mark.slow
+def test_a_merge_keeps_a_files_spelling_and_refuses_to_drop_its_title(project):
+    source = {"type": "source", "connection": "here", "entity": "new.csv"}
+    target = {"type": "target", "input": "a", "connection": "here", "entity": "out.csv", "mode": "merge", "key": "id"}
+    project.connect(here={"type": "files", "path": "."}).flow("f", {"a": source, "b": target})
+    project.write("new.csv", "id,price\n1,2.5\n")
+    out = project.write("out.csv", "id;price\n1;1,5\n")
+    project.json("run", "f")
+    assert out.read_text() == "id;price\n1;2,5\n"
+    project.write("out.csv", "Prices\n\nid;price\n1;1,5\n")
+    assert "more than a table" in project.cli("run", "f").err
+    assert out.read_text().startswith("Prices")
+
+
 def test_a_folder_gains_parts_and_an_overwrite_removes_only_parts(folder):
     folder.put("out/_notes.md", "mine")
     folder.put("out/sub/other.parquet", "another target's")
@@ -174,6 +195,7 @@ class Crash(BaseException):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps", range(10))
 def test_a_crash_at_any_step_leaves_all_old_or_all_new(folder, monkeypatch, steps):
     folder.write("out/", ONE, [(1,)], mode="append")
