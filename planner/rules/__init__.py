@@ -3,6 +3,7 @@
 from planner.rules.aggregate_early import aggregate_early
 from planner.rules.compute_once import compute_once
 from planner.rules.context import Context, Roots
+from planner.rules.expand_full_joins import expand_full_joins
 from planner.rules.hoist_sorts import hoist_sorts
 from planner.rules.prune_columns import prune_columns
 from planner.rules.push_filters import push_filters
@@ -18,6 +19,7 @@ RULES = (
     simplify_joins,
     split_refused,
     push_filters,
+    expand_full_joins,
     compute_once,
     regroup_joins,
     split_refused,

@@ -48,6 +48,11 @@ def compute_once(roots: Roots, context: Context) -> Roots:
     return tuple(done[root] for root in roots)
 
 
+def is_repeatable(node: Relation) -> bool:
+    """Whether computing it twice, from one snapshot, gives the same rows."""
+    return not (_is_volatile(node) or _depends_on_ties(node))
+
+
 def _own_nodes(node: Relation) -> list[Relation]:
     """Down to the relations that are computed once already."""
     found, pending = {node}, [node]

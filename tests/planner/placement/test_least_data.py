@@ -264,3 +264,19 @@ def test_repeated_rows_stay_behind_where_a_union_or_a_semi_join_would_drop_them(
     ran = run(ITEMS_AND_ORDERS | {"sold": join("orders", "items", "day = quantity", "semi"), "out": target("sold")})
     assert sorted(ran.rows) == [order for order in ORDERS if order[2] < 7]
     assert ran.rows_from("postgres") == 7
+
+
+@pytest.mark.parametrize("connection", ["pg", "my"])
+def test_a_full_join_stays_in_a_database_that_lacks_it(run, connection, request):
+    ran = run(
+        {
+            "orders": source(connection, "orders"),
+            "a": where("orders", "order_id < 3") | {"columns": [{"include": "order_id"}]},
+            "b": where("orders", "order_id < 3") | {"columns": [{"include": "day"}]},
+            "both": join("a", "b", "order_id < day", "full"),
+            "out": target("both", connection, "paired"),
+        }
+    )
+    rows = request.getfixturevalue(connection).rows("SELECT * FROM paired")
+    assert Counter(rows) == Counter([(0, 1), (0, 2), (1, 2), (2, None), (None, 0)])
+    assert (ran.result.plan.pushdown, ran.result.rows_moved) == ("full", 0)

@@ -6,7 +6,8 @@ from workbench.execution.spark import analysis
 
 @pytest.mark.slow
 def test_rows_can_leave_a_sqlite_file_and_come_back_to_it(project, sqlite):
-    sqlite.execute("""CREATE TABLE a AS WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 60000)
+    sqlite.execute("""CREATE TABLE a AS
+        WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 60000)
         SELECT CAST(id AS int) AS id, CAST(printf('%0200d', id) AS text) AS word FROM n""")
     project.connect(db=sqlite.settings | {"lock_timeout": 5})
     hashed = derive("a", digest="sha2(word, 256)")
