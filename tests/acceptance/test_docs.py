@@ -65,6 +65,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
     follow(ROOT / "docs/tutorial.md")
 
 
+@pytest.mark.slow
 def test_the_workspace_page(project, tmp_path, monkeypatch):
     from workbench.workspace.creating import copy_sample
 

@@ -14,6 +14,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
+from workbench import WorkbenchError
+
 WORKBENCH = Path(sys.executable).with_name("workbench")
 SECRETS = {
     "SHOP_PASSWORD": "zq7 p@ss/w:rd",
@@ -105,6 +107,14 @@ def test_no_secret_is_shown_or_stored(project, postgres, user, api):
     forms = [b"zq7", b64encode(f"a:{SECRETS['API_TOKEN']}".encode())]
     assert all("zq7" in quote_plus(secret) for secret in SECRETS.values())
     assert [place for place, content in (shown | stored).items() if any(form in content for form in forms)] == []
+
+
+def test_an_error_in_python_holds_no_secret(project, postgres):
+    query = {"type": "source", "connection": "shop", "query": "select cast(:pin as int) as n"}
+    project.connect(shop=postgres).flow("f", {"rows": query}, parameters={"pin": {"secret": True}})
+    with pytest.raises(WorkbenchError, match=r"integer.*\*\*\*") as raised:
+        project.open().preview("f", at="rows", parameters={"pin": SECRETS["PIN"]})
+    assert "zq7" not in str(raised.value)
 
 
 def test_state_is_private_whatever_the_umask(project):

@@ -263,13 +263,14 @@ class Workspace:
 
     @contextmanager
     def locating(self, name: str) -> Iterator[None]:
-        """Gives the errors raised within the block their file and line."""
+        """Gives the errors raised within the block their file and line, and hides the secrets in them."""
         document = self.document(name)
         try:
             yield
         except WorkbenchError as error:
+            cleaned = (replace(found, message=secrets.redact(found.message)) for found in error.diagnostics)
             error.diagnostics = tuple(
-                document.locate(found) if found.operator or found.field else found for found in error.diagnostics
+                document.locate(each) if each.operator or each.field else each for each in cleaned
             )
             raise
 

@@ -61,6 +61,7 @@ def test_a_log_has_a_flows_stages_and_a_pipelines_steps(shop):
     assert shop.cli("run", "p", "-q").err == ""
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_bars(shop):
     shop.pipeline("slow", {"nap": {"type": "command", "run": ["sleep", "0.3"]}})
     ours, theirs = pty.openpty()

@@ -76,6 +76,7 @@ def test_init_makes_a_valid_workspace_once(tmp_path):
     assert cli("init", tmp_path / "new").status == 2
 
 
+@pytest.mark.slow
 def test_a_reader_that_has_gone_fails_no_run(project):
     out = {"type": "target", "input": "rows", "connection": "files", "entity": "out.csv", "mode": "append"}
     project.connect(files={"type": "files", "path": "."}).write("in.csv", "a\n1\n")
@@ -103,6 +104,7 @@ def test_json_keeps_values_exact():
     ("typed", "offered"),
     [("ex", "explain"), ("run da", "daily"), ("preview daily --at so", "sold"), ("run daily --eng", "--engine")],
 )
+@pytest.mark.slow
 def test_the_shell_completes(project, typed, offered):
     project.flow("daily", {"sold": {}, "other": {}})
     line = f"workbench -C {project.root} {typed}"
