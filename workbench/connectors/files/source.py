@@ -42,13 +42,19 @@ class Source:
         return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
 
     def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
+        import duckdb
+
         for part in self._parts:
             if part.file.survey.misfit and not self._reading.rejects:
                 raise RunError(*part.file.survey.misfit)
         view = sql.text(exp.to_identifier(name, quoted=True))
-        duck.execute(
-            f"CREATE OR REPLACE TEMP VIEW {view} AS {' UNION ALL '.join(map(sql.text, self._queries(columns)))}"
-        )
+        query = " UNION ALL ".join(map(sql.text, self._queries(columns)))
+        try:
+            duck.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {query}")
+        except duckdb.Error as error:
+            first, *others = (part.file.name for part in self._parts)
+            names = f"{first} or one of {len(others):,} others" if others else first
+            raise RunError(f"cannot read {names}: {str(error).splitlines()[0]}") from error
 
     def _queries(self, columns: Sequence[Column]) -> list[exp.Select]:
         """One for each group of files that are read alike."""

@@ -56,6 +56,7 @@ def column_names(header: Cells) -> list[str]:
 
 
 def clean_name(name: str) -> str:
+    name = name.encode(errors="replace").decode()  # JSON can spell half a character
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\0", "").strip(" \t\r\n\ufeff\u200b")
 
 

@@ -93,7 +93,7 @@ class Shape:
         if classes == {list} and self.element:
             return types.array(self.element.type)
         if classes == {dict}:
-            distinct = {name.casefold() for name in self.fields} - {""}
+            distinct = {name.casefold() for name in self.fields if name and name.isprintable()}
             is_struct = 0 < len(distinct) == len(self.fields) <= _MOST_FIELDS
             return types.struct({name: shape.type for name, shape in self.fields.items()}) if is_struct else STRING
         if dict in classes or list in classes or (self.typed and str in classes):
