@@ -9,7 +9,7 @@ from typing import Any
 from planner import types
 from planner.diagnostics import Problem
 from planner.expressions.folding import INTEGER_BITS, Unfoldable, convert
-from planner.expressions.nodes import Call, Expr, Literal, map_children
+from planner.expressions.nodes import Call, Expr, Literal, Ref, map_children
 from planner.types import BIGINT, DOUBLE, INT, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal
 
 _DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 20}
@@ -87,6 +87,12 @@ def unheld(expr: Expr) -> Expr:
 
 def released(expr: Expr) -> Expr:
     return unheld(map_children(expr, released))
+
+
+def as_flag(expr: Expr) -> Expr:
+    """MySQL's BOOLEAN column is a tinyint(1) that can hold 4. Where a boolean is wanted, it is true unless 0."""
+    native = expr.column.native if isinstance(expr, Ref) else None
+    return cast(expr, types.BOOLEAN) if native and native.declaration.lower() == "tinyint(1)" else expr
 
 
 def can_cast(source: DataType, target: DataType) -> bool:

@@ -51,7 +51,7 @@ _BY_NAME = {
 }
 _BY_TYPE = {"string": "s", "binary": "s", "int": "2", "double": "x", "numeric": "amount", "date": "day", "time": "ts"}
 _BY_TYPE |= {"array": "tags", "map": "attributes"}
-_SYNTAX = frozenset({"and", "or", "not", "in", "between", "case", "div", "interval", "item", "field"})
+_SYNTAX = frozenset({"and", "or", "not", "in", "between", "case", "div", "interval", "elapsed", "item", "field"})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """A workspace's own functions, which are expanded wherever they are called."""
 
 from planner.definition import Definition, ExpressionText
+from planner.diagnostics import Problem
+from planner.expressions.text import quoted
 
 
 class NamedFunction(Definition):
@@ -12,3 +14,8 @@ class NamedFunction(Definition):
     """What a call stands for. It sees its arguments and no column."""
     description: str | None = None
     """The help line that the editor shows."""
+
+    def check_call(self, name: str, count: int) -> None:
+        if count != len(self.arguments):
+            usage = f"Write {name}({', '.join(map(quoted, self.arguments))})."
+            raise Problem(f"{name} does not take {count} argument{'s' * (count != 1)}", usage)

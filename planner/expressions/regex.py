@@ -105,7 +105,8 @@ class _Translator:
         return self.regex
 
     def _unknown(self) -> Refusal:
-        return Refusal(f"its regular expressions do not read {self.pattern[self.at : self.at + 3]} as Java's do")
+        part = self.pattern[self.at : self.at + (2 if self.pattern.startswith("\\", self.at) else 3)]
+        return Refusal(f"its regular expressions do not read {part or 'this pattern'} as Java's do")
 
     def _take(self, text: str) -> bool:
         found = self.pattern.startswith(text, self.at)

@@ -14,11 +14,13 @@ from planner.expressions.catalogue import FUNCTIONS, Function, No
 from planner.expressions.catalogue.comparisons import indexed
 from planner.expressions.catalogue.like import indexed_prefix
 from planner.expressions.catalogue.logic import in_turn
+from planner.expressions.logic import TRUE
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, walk
 from planner.expressions.prefilter import prefilter
 from planner.expressions.properties import is_volatile, is_volatile_call, spark_text
 from planner.expressions.sql import collation
 from planner.expressions.sql.keys import among
+from planner.expressions.sql.open_numbers import with_checked_arguments
 from planner.expressions.sql.ordering import ordering, over
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree, is_condition, parser_depth
@@ -47,6 +49,7 @@ class Renderer:
     def __init__(self, engine: Engine, column_sql: Callable[[Column], exp.Expression]) -> None:
         self.engine = engine
         self.column_sql = column_sql
+        self._written: Expr = TRUE
         self._repeated, self._binding = 0, False
         self._ahead: dict[int, Tree] = {}  # rendered, and not used yet
         self._rendered: dict[int, tuple[Expr, Tree]] = {}  # by identity, since hashing a deep expression is slow
@@ -135,6 +138,7 @@ class Renderer:
 
     def _whole(self, expr: Expr, render: Callable[[Expr], Tree], binding: bool = False) -> Tree:
         self._repeated, self._rendered, self._ahead, self._binding = 0, {}, {}, binding
+        self._written = expr
         try:
             return self._explained(expr, lambda _: self._within_limits(render(expr), expr))
         except Refusal:
@@ -173,6 +177,8 @@ class Renderer:
         except RecursionError:
             raise _Explained(f"{self.engine} cannot compute this: it is nested too deep") from None
         except Refusal as refusal:
+            if not any(part is expr for part in walk(self._written)):
+                raise  # from a part that a form made up: the call that the user wrote takes the blame
             reason = f"{self.engine} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
 
@@ -193,6 +199,8 @@ class Renderer:
         if isinstance(form, No):
             raise Refusal(form.reason, form.rewrite)
         self._check_types(node)
+        if self.engine.name == "postgres":
+            node = with_checked_arguments(self, node)
         site = self.site(_without_filter(node) if isinstance(node, AggregateCall) else node)
         made = form if isinstance(form, str) else form(site)
         if isinstance(made, str):

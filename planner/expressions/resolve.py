@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count, islice
@@ -16,12 +16,11 @@ from planner.engines import SPARK
 from planner.expressions import build, spark_functions, syntax
 from planner.expressions.catalogue import FUNCTIONS
 from planner.expressions.catalogue.date_arithmetic import interval_as_number
-from planner.expressions.coercion import INTERVALS, Unlisted, held, released
+from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, held, released
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, children, walk
 from planner.expressions.parse import parse_expression, parse_sort_key, span_of
 from planner.expressions.render import Renderer, to_sql
 from planner.expressions.spark_only import PREFIX, UNTYPED, unlisted
-from planner.expressions.text import quoted
 from planner.facts import Facts, SparkColumnsOf, TableColumn
 from planner.types import BOOLEAN, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, DataType
 
@@ -38,6 +37,7 @@ CLOCKS = {
     "now": TIMESTAMP,
     "localtimestamp": TIMESTAMP_NTZ,
 }
+BARE_CLOCKS = ("current_date", "current_timestamp", "localtimestamp")  # which need no brackets
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Environment:
     facts: Facts = field(default_factory=Facts)
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     functions: Mapping[str, NamedFunction] = field(default_factory=dict)
+    starred: Callable[[exp.Expr], Sequence[Column]] | None = None  # the columns of `*` among a call's arguments
 
 
 def resolve(text: str, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
@@ -61,7 +62,7 @@ def resolve_tree(tree: exp.Expr, env: Environment, *, aggregates: bool = False, 
 
 
 def resolve_condition(text: str, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
-    condition = resolve(text, env, aggregates=aggregates, windows=windows)
+    condition = as_flag(resolve(text, env, aggregates=aggregates, windows=windows))
     if condition.type not in (BOOLEAN, VOID):
         fix = "Compare it with something, as in amount > 0."
         raise Problem(f"a condition must be boolean, and this is {condition.type}", fix, span=(0, len(text)))
@@ -138,7 +139,7 @@ class _Resolver:
             try:
                 column, fields = self.env.column(parts)
             except Problem:
-                if len(parts) == 1 and parts[0].lower() in ("current_date", "current_timestamp", "localtimestamp"):
+                if len(parts) == 1 and parts[0].lower() in BARE_CLOCKS:
                     return self._clock(parts[0].lower())
                 raise
             value = Ref(column)
@@ -190,7 +191,7 @@ class _Resolver:
             return self._gathered(written)
         if written.has_modifiers:
             raise Problem(f"{name} is not an aggregate, so it takes no DISTINCT, FILTER, order or IGNORE NULLS")
-        args = tuple(map(self.expr, written.args))
+        args = self._arguments(written)
         if own is not None and not known:
             return self._expanded(own, args)
         if name in CLOCKS and not args:
@@ -198,6 +199,15 @@ class _Resolver:
         if name == "unix_timestamp" and not args:
             args = (self._clock("now"),)
         return self._scalar(name, args)
+
+    def _arguments(self, written: syntax.Written) -> tuple[Expr, ...]:
+        """`*` is every column, as in `hash(*)` and `count(DISTINCT *)`."""
+        starred = None if self.expanding or (written.name == "count" and not written.distinct) else self.env.starred
+        args: list[Expr] = []
+        for tree in written.args:
+            is_star = isinstance(tree, exp.Star | exp.Column) and tree.is_star
+            args += map(Ref, starred(tree)) if starred and is_star else [self.expr(tree)]
+        return tuple(args)
 
     def _scalar(self, name: str, args: tuple[Expr, ...]) -> Expr:
         if name in FUNCTIONS and all(arg.type != UNTYPED for arg in args):
@@ -220,7 +230,7 @@ class _Resolver:
             fix = "Compute it in an aggregate operator, or add OVER (...) in an expression operator."
             raise Problem(f"the aggregate {name} is not allowed here", fix)
         inner = replace(self, windows=False, aggregates=self.aggregates and window is not None)
-        args = tuple(map(inner.expr, written.args))
+        args = inner._arguments(written)
         where = None if written.where is None else build.call("and", inner.expr(written.where))
         order = tuple(map(inner.sort_key, written.order))
         if written.ignore_nulls and name in ("first", "first_value", "last", "last_value", "any_value"):
@@ -254,9 +264,7 @@ class _Resolver:
         function = self.env.functions[name]
         if name in self.expanding:
             raise Problem(f"the function {name} calls itself")
-        if len(args) != len(function.arguments):
-            usage = f"Write {name}({', '.join(map(quoted, function.arguments))})."
-            raise Problem(f"{name} does not take {len(args)} argument{'s' * (len(args) != 1)}", usage)
+        function.check_call(name, len(args))
         variables = dict(zip(map(str.lower, function.arguments), args, strict=True))
         inner = replace(self, variables=variables, expanding=(*self.expanding, name))
         try:

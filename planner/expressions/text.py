@@ -61,6 +61,8 @@ def _operator(name: str, call: Call) -> str | None:
             return f"{name}({spark_text(value)} AS {call.type})"
         case "not", (Call("=", sides),):
             return _operator("<>", Call("<>", sides, call.type))
+        case "elapsed", sides:
+            return f"({_operator('-', Call('-', sides, call.type))})"
         case "not", _:
             return f"NOT {operand(0)}"
         case "isnull" | "isnotnull", _:

@@ -25,9 +25,22 @@ def _count(site: Site) -> Tree:
         )
     if site.on == "spark":
         return site.sql("count(:args)")
-    require(len(site.args) == 1, "it does not count by several values as Spark does")
     is_distinct = isinstance(site.node, AggregateCall) and site.node.distinct
+    if len(site.args) > 1:
+        return _count_rows(site, is_distinct)
     return site.gather("COUNT(:value)", value=site.renderer.grouped(site.args[0]) if is_distinct else site.args[0])
+
+
+def _count_rows(site: Site, is_distinct: bool) -> Tree:
+    """Of several values, none of which may be null."""
+    whole = call("and", *(call("isnotnull", arg) for arg in site.args))
+    if not is_distinct:
+        return site.gather("COUNT(CASE WHEN :whole THEN 1 END)", whole=whole)
+    require(site.on in ("duckdb", "postgres", "mysql"), "it does not count by several values as Spark does")
+    keys = [site.renderer.grouped(arg) for arg in site.args]
+    if site.on == "mysql":
+        return site.sql("COUNT(:keys)", keys=exp.Distinct(expressions=keys))
+    return site.gather("COUNT(CASE WHEN :whole THEN ROW(:keys) END)", whole=whole, keys=keys)
 
 
 def sum_type(type: DataType) -> DataType:

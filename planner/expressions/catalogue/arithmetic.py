@@ -135,6 +135,8 @@ def _whole_quotient(site: Site) -> Tree:
     if site["a"].type.is_integral:
         operator = {"duckdb": "//", "mysql": "DIV"}.get(site.on, "/")
         return _unless_zero(site, site.sql(f":a {operator} :b"))
+    if site.on == "duckdb":
+        return site.tree(site.spark("bigint((a - a % b) / b)"))
     require(site.on in ("postgres", "mysql"), "it has no whole quotient of decimals", "floor(a / b)")
     return _unless_zero(site, site.sql("div(:a, :b)" if site.on == "postgres" else ":a DIV :b"))
 

@@ -9,7 +9,7 @@ from planner.columns.column import NativeType
 from planner.diagnostics import Problem
 from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
 from planner.expressions.catalogue.entry import Family, call, require
-from planner.expressions.coercion import cast, common_type, is_exact, is_widening, unified
+from planner.expressions.coercion import as_flag, cast, common_type, is_exact, is_widening, unified
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql import collation
 from planner.expressions.sql.site import Site
@@ -22,6 +22,7 @@ define = Family("Comparisons")
 
 def comparable(*args: Expr) -> tuple[Expr, ...]:
     """In one type: that of the columns, where the constants fit it exactly."""
+    args = tuple(map(as_flag, args)) if any(arg.type == BOOLEAN for arg in args) else args
     if common_type(*(arg.type for arg in args)).kind is Kind.MAP:
         raise Problem("maps cannot be compared")
     wide = unified(*args)

@@ -73,7 +73,7 @@ def shifted(operator: str, a: Expr, b: Expr) -> Expr:
         if moved := _by_interval(a, b, 1 if operator == "+" else -1):
             return moved
         if operator == "-" and b.type.is_temporal:
-            return Call("spark:-", (a, b), DAY_INTERVAL)
+            return Call("elapsed", (a, b), DAY_INTERVAL)
     if a.type.is_temporal and b.type.is_numeric:
         raise Problem(f"{operator} does not take {a.type} and {b.type}", "Add an interval, such as INTERVAL 1 DAY.")
     raise Unlisted(f"{operator} does not take {a.type} and {b.type}")
@@ -81,7 +81,7 @@ def shifted(operator: str, a: Expr, b: Expr) -> Expr:
 
 def interval_as_number(interval: Expr) -> Expr:
     """For a cast, which counts in the interval's last unit. A column's type does not tell which that is."""
-    if isinstance(interval, Call) and interval.function == "spark:-" and all(a.type == DATE for a in interval.args):
+    if isinstance(interval, Call) and interval.function == "elapsed" and all(a.type == DATE for a in interval.args):
         return call("datediff", *interval.args)
     if isinstance(interval, Ref):
         raise Problem("the unit of this interval is not known here", "Use datediff or timestampdiff on the two times.")
@@ -272,6 +272,14 @@ define(
     mysql="DATEDIFF(:finish, :start)",
     sqlite="julianday(:finish) - julianday(:start)",
     oracle=":finish - :start",
+)
+define(
+    "elapsed(finish: any, start: any) -> varies",
+    "finish - start, of dates or timestamps: an interval.",
+    example="ts - day",
+    typed=lambda finish, start: shifted("-", finish, start),
+    sql=No("it has no intervals that behave as Spark's", "datediff(a, b) or timestampdiff(SECOND, b, a)"),
+    spark=":finish - :start",
 )
 define(
     "timestampdiff(unit: string, start: time, finish: time) -> bigint",

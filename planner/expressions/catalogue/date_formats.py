@@ -51,6 +51,7 @@ def _named(number: str, names: list[str]) -> str:
     return f"CASE {number} {' '.join(f'WHEN {at} THEN {name!r}' for at, name in enumerate(names, 1))} END"
 
 
+_UTC = {"X": "Z", "XX": "Z", "XXX": "Z", "Z": "+0000", "xx": "+0000", "xxx": "+00:00"}
 # The letters for which some engine has no code, in Spark SQL.
 _COMPUTED = {
     "y": "string(year(moment))",
@@ -70,6 +71,7 @@ _COMPUTED = {
     "h": "string((hour(moment) + 11) % 12 + 1)",
     "hh": "lpad((hour(moment) + 11) % 12 + 1, 2, '0')",
     "a": "CASE WHEN hour(moment) < 12 THEN 'AM' WHEN hour(moment) >= 12 THEN 'PM' END",
+    **{letters: f"if(moment IS NULL, NULL, '{zone}')" for letters, zone in _UTC.items()},
     "m": "string(minute(moment))",
     "s": "string(second(moment))",
 } | {"S" * n: f"left(lpad(pmod(unix_micros(moment), 1000000), 6, '0') || '000', {n})" for n in range(1, 10)}

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from planner.diagnostics import Problem
 from planner.engines import Engine, Refusal
-from planner.expressions.coercion import INTERVALS, Unlisted, cast, common_type, literal, unheld
+from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, cast, common_type, literal, unheld
 from planner.expressions.nodes import Call, Expr
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -118,6 +118,7 @@ class Function:
         return list(zip([*fixed, *rest * len(args)], [*args, *defaults], strict=False))
 
     def _converted(self, parameter: Parameter, arg: Expr) -> Expr:
+        arg = as_flag(arg) if parameter.accepts == "boolean" else arg
         given, accepts = arg.type, parameter.accepts
         if accepts in ("any", "operand") or given.kind == accepts:
             return arg

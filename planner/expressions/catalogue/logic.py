@@ -9,7 +9,7 @@ from planner.diagnostics import Problem
 from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
 from planner.expressions.catalogue.comparisons import comparable
 from planner.expressions.catalogue.entry import As, Family, call, null, require
-from planner.expressions.coercion import Unlisted, cast, literal, unified
+from planner.expressions.coercion import Unlisted, as_flag, cast, literal, unified
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -19,6 +19,7 @@ define = Family("Logic and nulls")
 
 
 def _truth(value: Expr) -> Expr:
+    value = as_flag(value)
     if value.type not in (BOOLEAN, VOID, STRING):
         raise Problem(f"a condition must be boolean, and this is {value.type}", "Compare it with something.")
     return cast(value, BOOLEAN)

@@ -17,10 +17,11 @@ _MARKED = re.compile(r"~~(.*)~~", re.S)
 def with_failures(template: str, type: DataType, engine: Engine) -> str:
     def failure(found: re.Match[str]) -> str:
         reason, text = found.groups()
-        marked = f"'~~{reason}' || {text} || '~~'" if text else f"'~~{reason}~~'"
+        message = f"""{reason}"' || {text} || '\"""" if text else reason
+        marked = f"'~~{message}~~'"
         match engine.name:
             case "duckdb":
-                return f"error('{reason}' || {text})" if text else f"error('{reason}')"
+                return f"error('{message}')"
             case "postgres":  # the clock keeps its planner from evaluating this ahead of the rows
                 return f"CAST(CAST(CAST({marked} || clock_timestamp() AS INT) AS TEXT) AS {type_name(type, engine)})"
             case "mysql":

@@ -32,7 +32,8 @@ LEAVES = {
         INTERVAL 1 YEAR 6 MONTHS; INTERVAL '45 days'""",
     "span": "INTERVAL 90 MINUTES; INTERVAL 24 HOURS; INTERVAL 1 DAY 2 HOURS; INTERVAL 0.5 SECONDS; j * INTERVAL 1 DAY",
     "pattern": """'yyyy-MM-dd'; 'dd/MM/yy'; 'yyyyMMddHHmmss'; 'd MMM yyyy'; 'EEEE, MMMM d'; 'E'; 'hh:mm a'; 'H:m:s';
-        'HH:mm:ss.SSSSSS'; 'ss.SS'; "yyyy-'Q'Q"; 'D'; 'DDD'; 'M/d/y'; "yyyy'%'MM"; 'h a'; 'ssSSS'; 'yyyy年MM月'""",
+        'HH:mm:ss.SSSSSS'; 'ss.SS'; "yyyy-'Q'Q"; 'D'; 'DDD'; 'M/d/y'; "yyyy'%'MM"; 'h a'; 'HHXXX Z';
+        'ssSSS'; 'yyyy年MM月'""",
     "reads": """'yyyy-MM-dd'; 'dd/MM/yyyy'; 'yyyyMMdd'; 'yyyy-M-d'; 'd MMM yyyy'; 'yyyy-MM-dd HH:mm:ss'; 'yyyy-MM';
         "yyyy-MM-dd'T'HH:mm:ss"; 'yyyy-MM-dd HH:mm:ss.SSSSSS'; 'MM/dd/yy'; 'MMMM d, yyyy'""",
     "zone": "'America/New_York'; 'Europe/Berlin'; 'Asia/Kolkata'; 'UTC'; '+05:30'; '-08:00'; 'Australia/Sydney'",

@@ -127,3 +127,33 @@ def _date_text(random):
         + _sometimes(random, [time], 0.5)
         + _sometimes(random, [" ", "\n"], 0.1)
     )
+
+
+_JSON_VALUES = r"""
+    1 -0 12345678901234567890123 1.50 1e3 -2.5E-7 12345678.9 0.001 true null null "" "x" "a,]" "it's" 'so\'n"' "é😀"
+    "\u00e9\ud83d\ude00" "\"\\\/\n\u0001" "inf"
+"""
+_JSON_MISTAKES = r"""01 +1 NaN .5 1. tru "\x" "\'" """
+
+
+def random_json(random, count):
+    """The conformance table with JSON in `s`: mostly valid, and otherwise nearly."""
+    data = random_data(random, count)
+    at = list(data.types).index("s")
+    return Data(data.types, [(*row[:at], _document(random), *row[at + 1 :]) for row in data.rows])
+
+
+def _document(random):
+    text = _json(random, 3)
+    text = text[: random.randrange(len(text))] if random.random() < 0.05 else text
+    return _sometimes(random, [" ", "\n", "x"], 0.1) + text + _sometimes(random, [" ", "}", " x", ",{}"], 0.1)
+
+
+def _json(random, depth):
+    if depth < 3 and (depth == 0 or random.random() < 0.5):
+        return random.choice([*_JSON_VALUES.split() * 6, *_JSON_MISTAKES.split(), '"a\tb\n"'])
+    comma, end = random.choice([",", ", ", " ,\n"]), _sometimes(random, [","], 0.02)
+    if random.random() < 0.35:
+        return f"[{comma.join(_json(random, depth - 1) for _ in range(random.randrange(4)))}{end}]"
+    keys = random.sample(['"a"', random.choice(['"b"', "'b'"]), '"A"', '"c d"'], random.randrange(5))
+    return "{" + comma.join(f"{key}: {_json(random, depth - 1)}" for key in keys) + end + "}"

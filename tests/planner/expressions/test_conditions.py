@@ -109,6 +109,13 @@ def test_unsigned_columns_compute_as_signed_numbers(scratch, kind):
         assert seeks(database, database.renderer.condition(resolved("u = 3", database.columns)))
 
 
+def test_a_mysql_boolean_is_a_condition_and_keeps_its_number(mysql):
+    mysql.execute("CREATE TABLE t (id int, b BOOLEAN); INSERT INTO t VALUES (1, 0), (2, 1), (3, 4), (4, NULL)")
+    expected = {"b AND id > 0": {2, 3}, "b = true": {2, 3}, "b IS NOT TRUE": {1, 4}, "if(b, b, 0) = 4": {3}}
+    with InDatabase(mysql) as database:
+        assert {text: database.kept(resolved(text, database.columns)) for text in expected} == expected
+
+
 def test_a_uuid_is_looked_up_as_one(postgres):
     key = "0a0b0c0d-0000-4000-8000-00000000000f"
     postgres.execute(f"CREATE TABLE t (id int, k uuid PRIMARY KEY); INSERT INTO t VALUES (1, '{key}')")

@@ -19,7 +19,7 @@ from planner.engines import Refusal
 from tests.planner.expressions import generating
 from tests.planner.expressions.agreement import REFUSED, differences, disagreements, eager_parts, false_claims
 from tests.planner.expressions.engines import KINDS, RAISES, Data, InDatabase, InSpark, plain, resolved
-from tests.planner.expressions.random_rows import random_data
+from tests.planner.expressions.random_rows import random_data, random_json
 
 ROUNDS = int(os.environ.get("EXPRESSION_ROUNDS", "1"))
 SEED = int(os.environ.get("EXPRESSION_SEED", "1"))
@@ -155,6 +155,12 @@ def readings(spark):
 @pytest.mark.parametrize("kind", ["duckdb", "postgres", "mysql", "mariadb"])
 def test_many_spellings_and_halves_agree(readings, scratch, kind):
     assert readings.faults_on(scratch(kind)) == {}
+
+
+def test_json_agrees(spark, duckdb_file):
+    paths = ["'$.a'", "'$.a.b'", "'$[0]'", "'$.b[1]'", "\"$['c d']\""]
+    texts = [*(f"get_json_object(s, {path})" for path in paths), "json_array_length(s)", "json_object_keys(s)"]
+    assert Scalars(spark, random_json(Random(SEED), 300 * ROUNDS), texts).faults_on(duckdb_file) == {}
 
 
 @pytest.fixture(scope="module")
