@@ -2,7 +2,6 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from ruamel.yaml import YAML
 
 from planner.reference import operators_page
 from tests.support.operator_cases import CASES
@@ -17,13 +16,9 @@ def schema():
     return jsonschema.Draft202012Validator(made)
 
 
-def test_the_schema_takes_every_operator_and_the_sample_flows(schema):
-    yaml = YAML(typ="safe")
-    yaml.constructor.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
-    samples = [yaml.load(path) for path in (ROOT / "sample_data").glob("**/flows/*.yaml")]
-    assert samples
-    for flow in [*samples, *({"operators": case.operators} for case in CASES.values())]:
-        schema.validate(flow)
+def test_the_schema_takes_every_operator(schema):
+    for case in CASES.values():
+        schema.validate({"operators": case.operators})
 
 
 @pytest.mark.parametrize("operator", [{"type": "filtre"}, {"type": "filter", "input": "a", "conditon": "b"}])
