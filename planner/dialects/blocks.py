@@ -14,6 +14,7 @@ from planner.engines import Engine, Refusal
 from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
 from planner.expressions.properties import can_raise
 from planner.expressions.render import Renderer
+from planner.expressions.sql.open_numbers import is_open
 
 _MOST_INLINED_NODES = 40
 
@@ -27,7 +28,7 @@ class Terms:
 
     def local(self, expr: Expr) -> Expr:
         """The expression with each column's native type as it is here, whatever it was at its source."""
-        natives = {column: self._values[column].native for column in columns_of(expr)}
+        natives = {column: self._values[column].native for column in columns_of(expr) if not is_open(column)}
         changed = {c: Ref(replace(c, native=native)) for c, native in natives.items() if c.native != native}
         return substitute(expr, changed) if changed else expr
 

@@ -10,7 +10,7 @@ from planner.diagnostics import Diagnostic, Problem
 from planner.facts import Question, SparkColumnsOf
 from planner.flow import Flow
 from planner.lowering import Bindings, Lowered, lower
-from planner.operators.pivot import RowsIn
+from planner.operators.questions import RowsIn
 from planner.placement.stages import NeedsSpark
 from planner.plan import Plan
 from planner.planning import plan
