@@ -12,6 +12,7 @@ from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal, Ref
+from planner.expressions.sql.open_numbers import settled
 from planner.facts import TableColumn
 from planner.types import BIGINT, DOUBLE, MAX_PRECISION, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType, Kind, decimal
 
@@ -30,7 +31,9 @@ class Conversion:
 def convert(source: Column, target: TableColumn) -> Conversion:
     found = _to_type(Ref(source), target.type)
     misfits = [found.misfit, _past_native_limit(source, found.value, target.native)]
-    return Conversion(found.value, any_of(filter(None, misfits)) if any(misfits) else None)
+    is_bounded = target.native is not None and target.native.engine == "postgres" and target.native.scale is not None
+    value = settled(found.value) if is_bounded else found.value
+    return Conversion(value, any_of(filter(None, misfits)) if any(misfits) else None)
 
 
 def is_left_to_database(source: DataType, target: DataType) -> bool:

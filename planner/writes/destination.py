@@ -180,8 +180,5 @@ def _common_type(source: Column, stored: TableColumn) -> DataType:
 
 
 def _check_name(name: str, engine: Engine) -> None:
-    """A name that the database cut short could be another's, and would not be found again."""
-    if not natives(engine).fits_name(name):
-        raise Problem(
-            f"the name '{name}' is too long for {engine}, which keeps {natives(engine).name_limit}", "Rename it."
-        )
+    if fault := natives(engine).name_fault(name):
+        raise Problem(f"the name '{name}' {fault}", "Rename it.")

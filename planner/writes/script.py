@@ -35,11 +35,12 @@ class Script:
         """In the staging table. Numbers are never too long, reserved or equal but for case."""
         return {column: f"c{at}" for at, column in enumerate(self.load.columns, 1)}
 
-    @property
-    def needs_no_staging(self) -> bool:
+    def needs_no_staging(self, query: exp.Query) -> bool:
         """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
         load = self.load
         can_stop = not load.added and self.engine.name != "oracle"
+        if tables.stages_in_parallel(self.engine) and _gives_few_rows(query):
+            return False
         return load.only_inserts and load.table.transactional and (can_stop or not load.misfits)
 
     def staged(self, columns: Sequence[Column]) -> list[Column]:
@@ -48,8 +49,14 @@ class Script:
     def create_staging(self) -> Tree:
         return tables.create_temporary(self.staging, self._named(self.load.columns), self.engine)
 
-    def fill_staging(self, query: exp.Query) -> Step:
-        return Step(sql.insert([self.staging], self.names.values(), query.copy()), ("rows",))
+    def stage_query(self, query: exp.Query) -> list[Tree]:
+        """The last statement runs the query."""
+        if tables.stages_in_parallel(self.engine):
+            return [tables.create_temporary_as(self.staging, self._named(self.load.columns), query.copy(), self.engine)]
+        return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
+
+    def count_staged(self) -> Tree:
+        return sql.select([exp.Count(this=exp.Star())], sql.table([self.staging]))
 
     def find_misfit(self, misfits: Sequence[Misfit]) -> exp.Select:
         """The columns of `misfits`, of the rows where one has a value."""
@@ -118,10 +125,10 @@ class Script:
         """As they run when this is the flow's only target."""
         load, path = self.load, self.load.table.path
         steps: list[Tree | Step | Check] = []
-        if self.needs_no_staging:
+        if self.needs_no_staging(query):
             changes = self.insert_directly(query)
         else:
-            steps += [self.create_staging(), self.fill_staging(query)]
+            steps += self.stage_query(query)
             steps += [self.find_misfit(load.misfits).limit(1)] if load.misfits else []
             steps += self.prepare()
             changes = self.changes()
@@ -203,3 +210,8 @@ class Script:
         else:
             message, fix = "a key is repeated in the input", "Remove the repeats, or name in `latest_by` what decides."
         return [*checks, Check(repeated, message, fix, labels)]
+
+
+def _gives_few_rows(query: exp.Query) -> bool:
+    summaries = query.find_all(exp.Group, exp.Limit, exp.AggFunc)
+    return any(not node.find_ancestor(exp.Window) for node in summaries)

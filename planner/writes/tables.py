@@ -10,7 +10,7 @@ from planner.dialects.native import natives
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import TableColumn
-from planner.types import Kind
+from planner.types import STRING, Kind
 from planner.writes import sql
 from planner.writes.load import Load
 from planner.writes.sql import Tree
@@ -41,6 +41,23 @@ def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -
     if engine.name == "oracle":
         return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
+
+
+def stages_in_parallel(engine: Engine) -> bool:
+    """PostgreSQL gives the query of CREATE TABLE AS several workers, and that of INSERT only one."""
+    return engine.name == "postgres"
+
+
+def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Query, engine: Engine) -> Tree:
+    """With the types and the collation that `create_temporary` would give."""
+    values: dict[str, Tree] = {}
+    for (each, column), given in zip(columns.items(), query.named_selects, strict=True):
+        value = exp.Cast(this=sql.column(name, given), to=natives(engine).staging_type(column))
+        is_text = STRING in (column.type, *column.type.children) and natives(engine).holds(column.type)
+        values[each] = exp.Collate(this=value, expression=sql.name("default")) if is_text else value
+    temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
+    rows = sql.select(values, sql.subquery(query, name))
+    return exp.Create(this=sql.table([name]), kind="TABLE", properties=temporary, expression=rows)
 
 
 def joins_by_loops(engine: Engine) -> bool:

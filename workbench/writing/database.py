@@ -83,13 +83,11 @@ class DatabaseTransaction:
     def check(self) -> None:
         if self._is_open or self._inserts_directly:
             return
-        waiting = [staging for staging in self.stagings if staging.query and not staging.is_checked]
-        for staging in waiting:
-            staging.run([staging.script.create_staging()])
+        waiting = {each: each.prepare_query() for each in self.stagings if each.query and not each.is_checked}
         if needs_snapshot := len(waiting) > 1 and not self._has_begun:
-            waiting[0].run(tables.begin_snapshot(self.engine))
-        for staging in waiting:
-            staging.run([staging.script.fill_staging(cast(exp.Query, staging.query))])
+            self.stagings[0].run(tables.begin_snapshot(self.engine))
+        for staging, statement in waiting.items():
+            staging.fill(statement)
         if needs_snapshot:
             self.session.commit()
         for staging in self.stagings:
@@ -158,8 +156,8 @@ class DatabaseTransaction:
     def _inserts_directly(self) -> bool:
         """One INSERT ... SELECT. It is itself all or nothing, and no other target is here to see its rows."""
         first = self.stagings[0]
-        is_unstaged = len(self.stagings) == 1 and bool(first.query) and not (first.is_checked or self._has_met_misfit)
-        return is_unstaged and first.script.needs_no_staging
+        is_unstaged = len(self.stagings) == 1 and not (first.is_checked or self._has_met_misfit)
+        return is_unstaged and first.query is not None and first.script.needs_no_staging(first.query)
 
     def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""

@@ -34,6 +34,18 @@ class Staging:
         rows = for_loading(target.load, batches, target.outgrown)
         target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
 
+    def prepare_query(self) -> Tree:
+        """Gives the statement that runs the query, which may have to wait for a snapshot."""
+        assert self.query is not None
+        *before, last = self.script.stage_query(self.query)
+        self.run(before)
+        return last
+
+    def fill(self, statement: Tree) -> None:
+        self.run([Step(statement, ("rows",))])
+        if isinstance(statement, exp.Create):  # which tells no count
+            self.target.tally["rows"] = self.fetch(self.script.count_staged())[0][0]
+
     def check(self) -> None:
         if not self.is_checked:
             with self.target.blamed():

@@ -142,7 +142,7 @@ def test_queries_of_one_connection_are_staged_from_one_snapshot(loads):
     reads = []
 
     def write_in_between(event):
-        if isinstance(event, Message) and event.text.startswith("INSERT") and '"src"' in event.text:
+        if isinstance(event, Message) and event.path[-1] in ("out", "too") and '"src"' in event.text:
             reads.append(event)
             loads.db.insert("src", [(2, "late")] if len(reads) == 2 else [])
 
