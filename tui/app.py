@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
+from textual.drivers.headless_driver import HeadlessDriver
 from textual.screen import Screen
 
 from planner.diagnostics import Diagnostic, Problem
@@ -60,9 +61,14 @@ class WorkbenchApp(App[None], inherit_bindings=False):
     def get_default_screen(self) -> Studio:
         return self.studio
 
-    def on_load(self) -> None:
-        if not self.is_headless and not (sys.__stdin__ and sys.__stdin__.isatty()):
-            self.exit(return_code=DefinitionError.exit_status)
+    async def run_async(self, *, headless: bool = False, **options: Any) -> None:
+        needs_terminal = not (headless or issubclass(self.driver_class, HeadlessDriver))
+        if needs_terminal and not (sys.__stdin__ and sys.__stdin__.isatty()):
+            raise DefinitionError(Diagnostic("the screen needs a terminal", "`workbench --help` lists the commands."))
+        await super().run_async(headless=headless, **options)
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(lambda: self.start(self.upkeep.begin()))
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
@@ -185,7 +191,5 @@ def open_screen(path: Path, name: str | None = None, context: str | None = None)
         app.upkeep.close()
     for fault in app.faults:
         print(redact("".join(traceback.format_exception(fault))), file=sys.stderr)
-    if app.return_code == DefinitionError.exit_status:
-        raise DefinitionError(Diagnostic("the screen needs a terminal", "`workbench --help` lists the commands."))
     if app.return_code:
         raise RunError("the screen ended on a fault", "Unsaved edits come back when it is opened again.")

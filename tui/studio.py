@@ -56,7 +56,6 @@ class Studio(Screen[None], inherit_bindings=False):
         self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
         self.arrange_panes()
         self._draw()
-        self.call_after_refresh(lambda: self.app.start(self.app.upkeep.begin()))
 
     def on_resize(self) -> None:
         self.arrange_panes()
