@@ -23,6 +23,14 @@ def places(*ways, kinds=KINDS):
 
 
 everywhere = places("pushed", "streamed")
+# For behaviour that no database has its own statements for: each database once, and both ways.
+widely = pytest.mark.parametrize(
+    ("kind", "way"),
+    [
+        *places("pushed", kinds=("duckdb", "postgres", "mysql")).args[1],
+        *places("streamed", kinds=("sqlite", "postgres", "mariadb")).args[1],
+    ],
+)
 also_from_spark = places("pushed", "streamed", "spark")
 
 

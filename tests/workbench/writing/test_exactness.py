@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
-from tests.support.loads import everywhere, places
+from tests.support.loads import everywhere, places, widely
 from workbench.errors import RunError
 
 SERVERS = ("postgres", "mysql", "mariadb")
@@ -36,7 +36,7 @@ def attempt(loads, mode="append", **fields):
         return str(error)
 
 
-@everywhere
+@widely
 def test_narrowing_is_checked_value_by_value(loads):
     names = [f"v{at}" for at in range(len(NARROWING))]
     sources, targets, fitting, stored, misfits = zip(*NARROWING, strict=True)

@@ -69,3 +69,13 @@ def test_partitions_are_replaced_one_by_one_or_merged(loads):
     loads.only([(1, "c")])
     assert loads.run("merge", key="id", **folder) == (0, 1, 0)
     assert {part.parent.name for part in loads.project.root.glob("out/people/*/*")} == {"name=b", "name=c"}
+
+
+def test_a_merged_file_keeps_its_dialect_and_one_with_a_title_is_refused(loads):
+    file = loads.project.write("out/people.csv", "id;name\n1;a\n2;b\n")
+    loads.given(PEOPLE, [(2, "c")])
+    loads.run("merge", connection="out", entity="people.csv", key="id")
+    assert file.read_text().splitlines() == ["id;name", "1;a", "2;c"]
+    file.write_text(titled := "Our people\n\nid;name\n1;a\n2;b\n")
+    assert "would be lost" in loads.failure("merge", connection="out", entity="people.csv", key="id")
+    assert file.read_text() == titled

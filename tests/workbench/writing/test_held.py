@@ -1,6 +1,6 @@
 """Held runs: reviewed first, then committed exactly, once."""
 
-from tests.support.loads import everywhere, places
+from tests.support.loads import places, widely
 
 PEOPLE = {"id": "int", "name": "string"}
 STORED = [(1, "same"), (2, "old"), (3, "gone")]
@@ -16,7 +16,7 @@ def hold(loads, mode, **fields):
     return run["id"], tuple(review[kind] for kind in ("new", "changed", "unchanged", "deleted"))
 
 
-@everywhere
+@widely
 def test_a_commit_publishes_what_was_reviewed_once(loads):
     loads.db.create("dst", {"id": "int primary key", "name": "string"}, STORED)
     loads.given(PEOPLE, ARRIVING)
@@ -94,3 +94,23 @@ def test_a_sequence_waits_for_each_commit(loads):
     assert (loads.project.json("commit", run)["status"], len(loads.rows())) == ("SUCCESS", 6)
     run = loads.project.json("run", "twice", "--hold")["id"]
     assert (loads.project.json("reject", run)["steps"]["a"]["status"], len(loads.rows())) == ("REJECTED", 6)
+
+
+@local
+def test_a_run_held_by_a_newer_release_is_refused(loads):
+    loads.given(PEOPLE, STORED)
+    run, _ = hold(loads, "append", create=True)
+    manifest = loads.project.root / ".workbench/held" / run / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"format":1}', '"format":2}'))
+    assert "has format 2" in loads.project.cli("commit", run).err
+    assert loads.tables() == []
+
+
+@places("pushed", kinds=("postgres", "mysql"))
+def test_holding_an_increment_creates_nothing_in_the_target(loads):
+    loads.given(PEOPLE, STORED)
+    loads.define({"rows": loads.reads(incremental={"column": "id"}), "out": loads.writes("append", create=True)})
+    run = loads.project.json("run", "load", "--hold")["id"]
+    assert loads.tables() == ["src"]
+    loads.project.json("commit", run)
+    assert (loads.go().rows_written, loads.rows()) == (0, STORED)

@@ -2,10 +2,11 @@
 
 import random
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
-from tests.support.loads import also_from_spark, changes, everywhere, places
+from tests.support.loads import also_from_spark, changes, places, widely
 from workbench.events import Started
 from workbench.writing.ledger import Entry, Ledger, LedgerConflict
 
@@ -48,7 +49,7 @@ def test_it_stays_inside_one_database(loads):
     assert (result.plan.pushdown, result.rows_moved, result.rows_written) == ("full", 0, 1)
 
 
-@everywhere
+@widely
 def test_equal_rows_of_a_table_without_a_key_all_arrive(loads):
     loads.given({"what": "string", "x": "double", "at": "date"}, [("a", 0.5, date(2024, 1, 2))] * 2)
     assert taken(incremental(loads)) == 2
@@ -188,6 +189,15 @@ def test_the_ledger_changes_only_what_is_as_it_was_read(loads):
         ledger.record([Entry("files", "a's\\.csv", "4", previous="1"), Entry("files", "A'S\\.csv", None, previous="2")])
         ledger.forget("other")
         assert (ledger.read("files"), ledger.read("other")) == ({"a's\\.csv": "4"}, {})
+
+
+@local
+def test_a_ledger_of_format_1_is_read(loads):
+    loads.db.execute(Path(__file__).with_name("ledger_format_1.sql").read_text())
+    loads.db.create("dst", EVENTS)
+    loads.given(EVENTS, [(1, at(0)), (2, at(100)), (3, at(100))])
+    incremental(loads).go()
+    assert loads.rows("SELECT id FROM dst") == [(3,)]
 
 
 @local

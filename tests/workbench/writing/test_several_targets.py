@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.loads import changes, everywhere, places
+from tests.support.loads import changes, places, widely
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError
 from workbench.events import Finished, Message
@@ -11,7 +11,7 @@ from workbench.writing import PartlyPublished
 PEOPLE = {"id": "int", "name": "string"}
 
 
-@everywhere
+@widely
 def test_a_failure_of_one_target_leaves_all_as_they_were(loads):
     loads.db.create("dst", PEOPLE, [(0, "old")])
     loads.db.create("strict", {"id": "int primary key", "name": "string"})
@@ -29,7 +29,7 @@ def test_a_failure_of_one_target_leaves_all_as_they_were(loads):
     assert not list(loads.project.root.glob("out/**/*.csv"))
 
 
-@everywhere
+@widely
 def test_a_flow_that_reads_its_target_sees_the_old_rows(loads):
     loads.db.create("dst", PEOPLE, [(0, "old")])
     loads.given(PEOPLE, [(1, "new")])
@@ -43,7 +43,7 @@ def test_a_flow_that_reads_its_target_sees_the_old_rows(loads):
     assert (loads.rows(), loads.rows("SELECT * FROM backup")) == ([(1, "new")], [(0, "old")])
 
 
-@everywhere
+@widely
 def test_two_targets_may_create_one_table(loads):
     loads.given(PEOPLE, [(1, "a")])
     both = {name: loads.writes("append", create=True) for name in ("out", "too")}
@@ -51,7 +51,7 @@ def test_two_targets_may_create_one_table(loads):
     assert loads.rows() == [(1, "a"), (1, "a")]
 
 
-@everywhere
+@widely
 def test_rejected_rows_are_kept_when_the_run_fails(loads):
     loads.given(PEOPLE, [(1, "a"), (2, None), (3, None)])
     operators = {
@@ -151,7 +151,7 @@ def test_queries_of_one_connection_are_staged_from_one_snapshot(loads):
     assert loads.rows() == loads.rows("SELECT * FROM too") == [(1, "a")]
 
 
-@everywhere
+@widely
 def test_a_sole_append_makes_no_second_copy(loads):
     loads.given(PEOPLE | {"n": "bigint"}, [(1, "a", 5)])
     loads.db.create("narrow", PEOPLE | {"n": "int"})
@@ -164,7 +164,7 @@ def test_a_sole_append_makes_no_second_copy(loads):
     assert len(loads.rows()) == 2
 
 
-@everywhere
+@widely
 def test_a_failed_run_leaves_no_new_table(loads):
     loads.given({"id": "int"}, [(1,), (0,)])
     divided = {"type": "expression", "input": "rows", "derive": {"part": "10 div id"}}
