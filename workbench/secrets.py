@@ -3,6 +3,7 @@
 Each secret that is looked up is remembered, so that a message which repeats it can be cleaned.
 """
 
+import html
 import json
 import os
 import re
@@ -12,10 +13,13 @@ from urllib.parse import quote, quote_plus, unquote
 from planner.diagnostics import Problem
 
 REFERENCE = re.compile(r"\$\{(env|file|keyring)\.([^}]+)\}")
-SECRET_NAME = re.compile(r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|private).?key", re.I)
+SECRET_NAME = re.compile(
+    r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|account|private).?key", re.I
+)
 
 _IN_URL = re.compile(r"://[^/:@\s]*:([^\s]+)@|(?:password|token|secret|key)=([^&;\s]+)", re.I)
 _MIN_LENGTH = 4  # hiding every "a" would garble a message, and tell the secret by its gaps
+_MIN_LINE = 12
 _known: set[str] = set()
 
 
@@ -39,7 +43,9 @@ def remember(secret: str) -> None:
     if len(secret) >= _MIN_LENGTH:
         in_urls = quote(secret), quote(secret, safe=""), quote_plus(secret)
         in_sql = secret.replace("'", "''"), secret.replace("\\", "\\\\").replace("'", "\\'")
-        _known.update((secret, *in_urls, *in_sql, json.dumps(secret)[1:-1]))
+        quoted = (text[1:-1] for text in (json.dumps(secret), json.dumps(secret, ensure_ascii=False), repr(secret)))
+        lines = (line.strip() for line in secret.splitlines() if len(line.strip()) >= _MIN_LINE)  # of a key file
+        _known.update((secret, *in_urls, *in_sql, *quoted, *lines, html.escape(secret)))
 
 
 def redact(text: str) -> str:

@@ -201,3 +201,18 @@ def test_a_consistent_set_is_consumed_by_journal_steps(project, database):
     database.insert("orders", [(3, 3)])
     project.json("run", "p")
     assert database.rows("select id from copy order by id") == [(2,), (3,)]
+
+
+@pytest.mark.parametrize(("ending", "status", "rows"), [("commit", "SUCCESS", [(1,)]), ("reject", "REJECTED", [])])
+def test_a_held_copy_shows_each_table_and_commits_what_it_showed(project, sqlite, duckdb_file, ending, status, rows):
+    for table in "ab":
+        sqlite.create(table, {"id": "int"}, [(1,)])
+        duckdb_file.create(table, {"id": "int"})
+    copy = {"type": "copy", "source": "db", "target": "mart", "entities": ["a", "b"], "mode": "append"}
+    held = project.connect(db=sqlite, mart=duckdb_file).pipeline("p", {"copy": copy}).json("run", "p", "--hold")
+    assert sorted((review["entity"], review["new"]) for review in held["review"]) == [("a", 1), ("b", 1)]
+    assert project.json("resume", held["id"])["review"] == held["review"]
+    sqlite.execute("insert into a values (2)")
+    step = project.json(ending, held["id"])["steps"]["copy"]
+    assert (step["status"], step["inserts"]) == (status, 2 * len(rows))
+    assert duckdb_file.rows("select * from a") == duckdb_file.rows("select * from b") == rows

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.pipelines import mark, marks, outcome, run, shell, started, statuses, until
+from tests.support.pipelines import fail, mark, marks, outcome, run, shell, started, statuses, until
 from workbench import DefinitionError
 from workbench.pipelines import resume
 
@@ -143,3 +143,10 @@ def test_a_finished_step_stays_finished_while_a_secret_cannot_be_had_again(proje
     first = run(project, steps, {"parameters": {"key": "hush", "divisor": 1}}, parameters=declared)
     found = [resumed(project, first, {"key": "hush", "divisor": divisor}).status for divisor in (0, 1)]
     assert (found, marks(project)) == (["ERROR", "SUCCESS"], ["a", "work"])
+
+
+def test_a_step_that_now_calls_another_pipeline_does_not_take_up_the_old_ones_run(project):
+    project.pipeline("old", {"a": mark("old"), "b": fail(after="a")}).pipeline("new", {"a": mark("new")})
+    failed = run(project, {"call": {"type": "pipeline", "pipeline": "old"}})
+    project.pipeline("p", {"call": {"type": "pipeline", "pipeline": "new"}})
+    assert (outcome(resume, project.open(), failed.id).status, marks(project)) == ("SUCCESS", ["old", "new"])

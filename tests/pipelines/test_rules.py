@@ -149,3 +149,8 @@ def test_a_step_after_several_needs_all_to_succeed_and_any_to_fail(project):
 def test_a_group_ends_with_the_status_of_its_failure(project):
     steps = {"g": {"type": "group", "steps": {"a": UPSTREAM["invalid"]}}, "h": ok(after="g", when=["INVALID"])}
     assert statuses(run(project, steps))["h"] == "SUCCESS"
+
+
+def test_the_error_way_is_open_to_a_link_that_asks_for_a_failure(project):
+    steps = {"d": {"type": "decision", "condition": "1 / 0 > 1"}, "a": ok(after="d.error", when="failure")}
+    assert statuses(run(project, steps)) == {"d": "ERROR", "a": "SUCCESS"}

@@ -1,7 +1,9 @@
 import json
 import signal
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -97,7 +99,11 @@ def test_a_program_left_in_the_background_does_not_hold_up_its_step(project):
 
 def test_the_pipelines_timeout_cancels_its_steps_and_runs_on_failure(project):
     result = run(project, {"a": ok(duration="1m")}, timeout="20ms", on_failure={"tell": mark("${SYS.ERROR_MESSAGE}")})
-    assert (result.status, result.steps["a"].status, marks(project)) == ("ERROR", "CANCELED", ["timed out after 20ms"])
+    assert (result.status, result.steps["a"].status, marks(project)) == (
+        "TIMEOUT",
+        "CANCELED",
+        ["timed out after 20ms"],
+    )
 
 
 def test_a_cancel_starts_nothing_more(project):
@@ -229,3 +235,16 @@ def test_a_wrong_range_is_refused(project, arguments, message):
         "backfill", "p", "--over", "day", *arguments
     )
     assert (called.status, message in called.err) == (2, True)
+
+
+def test_an_output_that_cannot_be_computed_is_a_failure_like_another(project):
+    result = run(project, {"a": ok()}, outputs={"x": "1 / a.SYS.ROWS"}, on_failure=mark("told"))
+    assert (result.status, marks(project)) == ("ERROR", ["told"])
+
+
+def test_a_timeout_stops_a_process_that_has_left_its_parent_and_its_group(project):
+    escape = "import os, time; os.setsid(); print(os.getpid(), file=open('pid', 'w'), flush=True); time.sleep(60)"
+    script = f'("{sys.executable}" -c "{escape}" &); sleep 60'
+    assert statuses(run(project, {"a": shell(script, timeout="1500ms")})) == {"a": "TIMEOUT"}
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int((project.root / "pid").read_text())).status() == psutil.STATUS_ZOMBIE

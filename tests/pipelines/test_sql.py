@@ -115,3 +115,57 @@ def test_a_timeout_stops_the_query_in_the_server(project, db):
     sleep, sleepers = SLEEPERS[db.engine]
     assert statuses(run(project, {"a": sql(f"select {sleep}(60)", timeout="700ms")})) == {"a": "TIMEOUT"}
     until(lambda: not db.rows(f"{sleepers} 'select {sleep}%'"), seconds=5)
+
+
+def test_each_kind_of_change_in_a_script_has_its_own_count(project, db):
+    script = """insert into t values (1, 'a;b'); insert into t values (2, 'b') -- so; far
+        ; update t set note = 'c' where id = 2; delete from t where id = 9; -- done"""
+    counts = run(project, {"a": sql(script)}).steps["a"].counts
+    assert counts == {"rows": 3, "inserts": 2, "updates": 1, "deletes": 0}
+    assert db.rows("select note from t order by id") == [("a;b",), ("c",)]
+
+
+def test_a_write_that_timed_out_is_not_committed(project, mysql):
+    mysql.create("t", {"id": "int"})
+    result = run(project.connect(db=mysql), {"a": sql("insert into t select sleep(30)", timeout="300ms")})
+    assert (statuses(result), ids(mysql)) == ({"a": "TIMEOUT"}, [])
+
+
+def test_a_script_that_is_not_atomic_can_hold_what_no_transaction_can(project, postgres):
+    script = (
+        "create table t (id int); do $$ begin insert into t values (1); end $$; create index concurrently on t (id)"
+    )
+    result = run(
+        project.connect(db=postgres), {"a": sql(script, atomic=False), "b": sql("vacuum t; vacuum", after="a")}
+    )
+    assert (result.status, ids(postgres)) == ("SUCCESS", [1])
+
+
+def test_an_out_argument_needs_no_type(project, postgres):
+    postgres.execute("create procedure half(n int, out result numeric) language sql as 'select n * 0.5'")
+    step = {"type": "sql", "connection": "db", "procedure": "half", "arguments": {"n": 3, "result": {"mode": "out"}}}
+    assert run(project.connect(db=postgres), {"a": step}).steps["a"].as_json()["outputs"] == {"result": "1.5"}
+
+
+def test_a_query_without_end_is_refused_and_not_fetched(project, sqlite):
+    query = {
+        "connection": "db",
+        "query": "with recursive r(n) as (select 1 union all select n + 1 from r) select n from r;",
+    }
+    steps = {
+        "loop": {"type": "for_each", "steps": {"a": ok()}, **query},
+        "value": {"type": "variable", "variable": "v", **query},
+        "row": sql(query["query"], returns={"n": "int"}),
+    }
+    result = run(project.connect(db=sqlite), steps, variables={"v": {}}, timeout="20s")
+    assert statuses(result) == dict.fromkeys(steps, "ERROR")
+    assert "at most 100,000 passes" in result.steps["loop"].error
+
+
+def test_a_value_can_choose_the_file_but_not_leave_its_folder(project, sqlite):
+    project.connect(db=sqlite).write("sql/eu.sql", "create table t (id int)")
+    project.write("other.sql", "drop table t")
+    steps, region = {"a": {"type": "sql", "connection": "db", "file": "sql/${region}.sql"}}, {"region": {}}
+    for value, status in (("eu", "SUCCESS"), ("../other", "INVALID")):
+        assert statuses(run(project, steps, {"parameters": {"region": value}}, parameters=region)) == {"a": status}
+    assert ids(sqlite) == []

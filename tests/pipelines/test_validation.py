@@ -123,3 +123,24 @@ def test_no_file_makes_validation_raise(project):
         assert parse_pipeline("p", data).steps.keys() == {"a", "b"}
         project.write("pipelines/p.yaml", data)
         assert all(problem.line for problem in validate_pipeline(workspace, "p"))
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ({"x": ok(after="a", when="failure"), "y": ok(after="a"), "z": ok(after=["x", "y"])}, "both to succeed and"),
+        ({"m": {"type": "merge", "after": "a"}, "z": ok(after="m", when="failure")}, "a merge is met or skipped"),
+        ({"z": ok(origins="web", except_origins=["web", "app"])}, "rules out all of its origins"),
+        (
+            {"z": {"type": "check", "connection": "db", "tables": "t", "rules": {"r": "id >"}}},
+            "missing or wrong at '>'",
+        ),
+        ({"z": {"type": "flow", "flow": "broken"}}, "missing or wrong at '>'"),
+    ],
+)
+def test_what_could_never_run_is_found_without_the_tables(project, steps, message):
+    source = {"type": "source", "connection": "db", "entity": "not_there_yet"}
+    project.connect(db={"type": "sqlite", "path": "db.sqlite"})
+    project.flow("broken", {"s": source, "f": {"type": "filter", "input": "s", "condition": "id >"}})
+    [problem] = validate_pipeline(project.pipeline("p", {"a": ok(), **steps}).open(), "p")
+    assert message in problem.message

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.pipelines import mark, marks, run, shell, statuses
+from tests.support.pipelines import fail, mark, marks, ok, run, shell, statuses
 
 AWKWARD = 'a  b\'; "$(touch made)" `x` * ${n} \\'
 
@@ -165,3 +165,16 @@ def test_any_ordinary_name_can_be_a_step_and_be_read(project, name):
         "m": mark(f"${{{name}.SYS.OUTPUT}}", after="d.true"),
     }
     assert (run(project, steps).status, marks(project)) == ("SUCCESS", ["x"])
+
+
+def test_items_can_be_mappings_and_lists(project):
+    items = [{"table": "a", "key": "${key}"}, ["b", "code"]]
+    loop = {"type": "for_each", "items": items, "as": ["table", "key"], "steps": {"x": mark("${table} ${key}")}}
+    run(project, {"loop": loop}, parameters={"key": {"default": "id"}})
+    assert marks(project) == ["a id", "b code"]
+
+
+def test_a_handler_runs_though_a_step_that_it_quotes_has_no_error(project):
+    handler = shell("echo [${a.SYS.ERROR_MESSAGE}] ${b.SYS.STATUS} >> marks", after=["a", "b"], when="failure")
+    run(project, {"a": ok(), "b": fail(), "page": handler})
+    assert marks(project) == ["[] ERROR"]

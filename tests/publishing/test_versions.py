@@ -143,3 +143,25 @@ def test_a_newer_or_edited_version_is_refused(project, stored, file, old, new, m
     (stored / file).write_text((stored / file).read_text().replace(old, new))
     called = project.cli("run", "p@1")
     assert (called.status, message in called.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ({"type": "rest", "url": "https://me:hunter22@example.com/"}, "a secret is written here"),
+        ({"type": "rest", "url": "https://example.com/?a=1&api_key=abcd"}, "a secret is written here"),
+        ({"type": "rest", "url": "https://example.com/", "body": {"password": "abcd"}}, "a secret is written here"),
+        ({"type": "sql", "connection": "db", "file": "sql/../../outside.sql"}, "outside the workspace"),
+    ],
+)
+def test_what_would_leak_or_could_change_is_not_published(project, step, message):
+    project.connect(db={"type": "sqlite", "path": "db.sqlite"}).write("sql/inside.sql", "select 1")
+    (project.root.parent / "outside.sql").write_text("select 1")
+    called = project.pipeline("p", {"a": step}).cli("publish", "p")
+    assert (called.status, message in called.err) == (2, True)
+    assert not (project.root / "published").exists()
+
+
+def test_a_flow_that_cannot_run_is_not_published(project):
+    called = project.flow("f", {"s": {"type": "source", "connection": "nowhere", "entity": "t"}}).cli("publish", "f")
+    assert (called.status, "there is no connection 'nowhere'" in called.err) == (2, True)

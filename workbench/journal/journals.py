@@ -160,6 +160,7 @@ class Journals:
                 session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
                 session.execute("SET autocommit = 0")  # or what follows a CREATE would be in no transaction
             session.begin()
+            ledger.record(session, ())  # which creates a ledger that is not there yet
             before = ledger.read(session, _STREAM)
             journals = {name: Journal.parse(text) for name, text in before.items()}
             try:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from planner.columns.rules import apply_rules
@@ -20,9 +21,11 @@ from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Path, ignore
 from workbench.execution.results import Counts
+from workbench.history import RunRecord, note_result, recording
 from workbench.history.recording import message_of, new_id, status_of
 from workbench.loaders.choosing import Chooser, Match
 from workbench.loaders.definition import Loader
+from workbench.writing.options import WriteOptions
 
 if TYPE_CHECKING:
     from workbench.connectors.base import Connector
@@ -90,8 +93,12 @@ def run_loader(
     path: Path = (),
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] = {},
+    holding: Callable[[str], RunRecord] | None = None,
 ) -> LoaderResult:
-    """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them."""
+    """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them.
+
+    With `holding`, each load is only staged, as the held run that this gives for its target.
+    """
     runtime, stop = workspace.runtime(context), cancellation or Cancellation()
     loads = plan_loads(workspace, loader, context)
 
@@ -101,10 +108,13 @@ def run_loader(
         options = workspace.options(flow, None, context, engine, pushdown)
         try:
             stop.check()
-            result = runtime.run(
-                flow, options, run_id=new_id(), listener=listener, cancellation=stop, path=(*path, load.target)
-            )
-            load.status, load.counts = result.status, result.targets["target"]
+            start = partial(runtime.run, flow, options, listener=listener, cancellation=stop, path=(*path, load.target))
+            if holding:
+                with recording(workspace.history, holding(load.target)) as held:
+                    note_result(held, result := start(run_id=held.id, writing=WriteOptions(hold=True)))
+            else:
+                result = start(run_id=new_id())
+            load.status, load.counts = result.status, result.targets.get("target", Counts())
         except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
             if isinstance(error, WorkbenchError):
                 error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
@@ -21,7 +21,7 @@ from workbench.workspace.reading import Node
 if TYPE_CHECKING:
     from planner.flow import Flow
 
-
+_READ = re.compile(r"(?:\$\{|(?<![\w:]):)(\w+)")
 _JSON_CONSTANT = re.compile(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d{1,18})?")
 
 
@@ -43,6 +43,17 @@ class Callee:
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         return self.definition.parameters
+
+    def accepting(self, offered: Iterable[str]) -> Callee:
+        """A value that a run is given, and that a pipeline reads without declaring it, is a parameter of text."""
+        if not isinstance(pipeline := self.definition, Pipeline):
+            return self
+        undeclared = {*offered} - {*pipeline.parameters, *pipeline.file.variables}
+        if not (read := undeclared and undeclared.intersection(_READ.findall(self.document.text))):
+            return self
+        parameters = {**pipeline.parameters, **dict.fromkeys(sorted(read), Parameter())}
+        file = pipeline.file.model_copy(update={"parameters": parameters})
+        return replace(self, definition=replace(pipeline, file=file))
 
 
 def read_pipeline(document: Document) -> Pipeline:

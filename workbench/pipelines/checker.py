@@ -16,7 +16,9 @@ from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench import secrets
 from workbench.errors import DefinitionError
 from workbench.history.records import now
+from workbench.pipelines.flow_checks import syntax_errors
 from workbench.pipelines.graph import Graph
+from workbench.pipelines.late import Late
 from workbench.pipelines.steps.base import Draft, Outputs, Step
 from workbench.pipelines.templates import lone_reference, references
 from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, scalar, spelling
@@ -108,6 +110,14 @@ class Checker:
             elif (reference := lone_reference(template or "")) and reference.name:
                 require_fit(reference.value(self).literal.type, type)
 
+    def late(self, templates: Late) -> None:
+        for path, text in templates.items():
+            self._template(text, *path)
+
+    def syntax(self, step: Step) -> None:
+        """Of a step's expressions over tables, whose columns only the run can tell."""
+        self.validation.problems += (replace(each, field=(*self.at, *each.field)) for each in syntax_errors(step))
+
     def connection(self, name: str | None, *kinds: str, field: str = "connection") -> str | None:
         """Its type, where that is known before the run. `kinds` are `database`, `files` or `rest`."""
         declared = self.validation.workspace.settings.connections
@@ -165,23 +175,27 @@ class Checker:
         return Checker(self.validation, inner, self.at, None, self.parameters, self).checked("steps")
 
     def checked(self, section: str) -> Checker:
-        for name in self.validation.order(self.graph):
+        for name in self.graph.order:
             replace(self, at=(*self.at, section, name), name=name)._check_step(self.graph.steps[name], name)
         return self
 
     def _check_step(self, step: Step, name: str) -> None:
         if isinstance(step, Draft):
             return
+        self.late(self.graph.late[name])
         for path, text in texts_in(step.model_dump(by_alias=True, exclude_defaults=True, exclude=_NO_TEMPLATES)):
             if "${" in text and holds(type(step), path) not in ("expression", "sql"):
-                for reference in references(text):
-                    with self.blaming(*path):
-                        if reference.name:
-                            reference.value(self.seeing(step.own_names))
+                self.seeing(step.own_names)._template(text, *path)
         before = len(self.validation.problems)
         outputs = step.check(self)
         if outputs or len(self.validation.problems) == before:
             self.validation.outputs[self.graph, name] = outputs
+
+    def _template(self, text: str, *field: str | int) -> None:
+        for reference in references(text):
+            with self.blaming(*field):
+                if reference.name:
+                    reference.value(self)
 
     def _check_call(self, callee: Callee, given: Mapping[str, str | None]) -> None:
         label, declared = callee.label, callee.parameters

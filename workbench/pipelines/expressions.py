@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,12 +11,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.engines import DUCKDB, Refusal
-from planner.expressions.nodes import Call, Expr, Literal, map_children, substitute
+from planner.expressions.nodes import Expr, Literal, substitute
 from planner.expressions.render import Renderer, to_sql
 from planner.expressions.resolve import Environment, resolve, resolve_condition
 from planner.facts import Facts, Missing
-from planner.parameters import text_of
-from planner.types import BOOLEAN, STRING, DataType
+from planner.types import BOOLEAN, DataType
 from workbench.errors import RunError
 from workbench.pipelines.values import Names, Value
 
@@ -73,7 +70,7 @@ def compile_expression(
     fix = "A pipeline starts no Spark for an expression: use another function, or compute the value in a flow."
     try:
         expr = (resolve_condition if type == BOOLEAN else resolve)(text, environment)
-        expr = _with_json_read(substitute(expr, reads.columns))
+        expr = substitute(expr, reads.columns)
         return Compiled(to_sql(Renderer(DUCKDB, _no_columns).value(expr), DUCKDB), expr.type, reads.secret)
     except Missing:
         raise Problem("this uses a function that only Spark has", fix) from None
@@ -90,7 +87,8 @@ def compute(compiled: Compiled) -> Value:
     except duckdb.Error as error:
         cause = str(error).splitlines()[0].split(" Error: ", 1)[-1]
         raise RunError("an expression over a secret failed" if compiled.secret else cause) from None
-    return Value.of(value, compiled.type, compiled.secret)
+    # A truth value tells next to nothing, and as a secret it would mask every "true" in the output.
+    return Value.of(value, compiled.type, compiled.secret and compiled.type != BOOLEAN)
 
 
 @cache
@@ -98,28 +96,6 @@ def _duck() -> DuckDBPyConnection:
     from workbench.connectors.duckdb import connect_embedded
 
     return connect_embedded()
-
-
-def _with_json_read(expr: Expr) -> Expr:
-    """DuckDB has no `get_json_object` that agrees with Spark's on all input, and conditions on replies need one."""
-    match expr := map_children(expr, _with_json_read):
-        case Call("get_json_object", (Literal(text), Literal(str(path)))) if re.fullmatch(r"\$(\.\w+|\[\d+\])+", path):
-            return Literal(text and _json_scalar(text, path), STRING)
-    return expr
-
-
-def _json_scalar(text: str, path: str) -> str | None:
-    """Raises where Spark's answer would rest on its own way of reading or printing JSON."""
-    try:
-        found = json.loads(text)
-    except (ValueError, RecursionError):
-        raise Problem("get_json_object was given text that is not JSON") from None
-    for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
-        members = dict(enumerate(found)) if isinstance(found, list) else found if isinstance(found, dict) else {}
-        found = members.get(key or int(index))
-    if isinstance(found, list | dict | float):
-        raise Problem(f"{path} is not text, a whole number or a truth value", "Take it with `capture`, and a type.")
-    return None if found is None else text_of(found)
 
 
 def _no_columns(column: Column) -> NoReturn:

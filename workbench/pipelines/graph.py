@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from workbench.pipelines.late import Late
 from workbench.pipelines.rules import EndRule
 from workbench.pipelines.steps.base import Step
 
@@ -23,6 +24,7 @@ class Graph:
     links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)  # into each step, from steps that exist
     inner: Mapping[str, Graph] = field(default_factory=dict)  # of each group and loop
     end: EndRule = "all_success"
+    late: Mapping[str, Late] = field(default_factory=dict)  # of each step
 
     def upstream(self, name: str) -> list[str]:
         return list(dict.fromkeys(link.step for link in self.links[name]))
@@ -35,9 +37,19 @@ class Graph:
                 found[earlier].append(name)
         return found
 
+    @cached_property
+    def cycle(self) -> list[str]:
+        """Steps that wait for each other, if there are any."""
+        try:
+            self._sorter().prepare()
+        except CycleError as error:
+            return list(error.args[1])
+        return []
+
+    @cached_property
     def order(self) -> list[str]:
-        """Each step after those that it follows. Raises CycleError."""
-        return list(TopologicalSorter({name: self.upstream(name) for name in self.steps}).static_order())
+        """Each step after those that it follows, unless there is a cycle."""
+        return list(self.steps if self.cycle else self._sorter().static_order())
 
     def precedes(self, earlier: str, later: str) -> bool:
         return earlier != later and later in self.onwards([earlier])
@@ -57,3 +69,6 @@ class Graph:
             yield prefix + name, step
             if name in self.inner:
                 yield from self.inner[name].walk(f"{prefix}{name}/")
+
+    def _sorter(self) -> TopologicalSorter[str]:
+        return TopologicalSorter({name: self.upstream(name) for name in self.steps})

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from graphlib import CycleError
 from typing import Any, Literal
 
 from pydantic import field_validator
@@ -16,6 +15,7 @@ from planner.durations import Duration
 from planner.operators.base import texts_in
 from planner.parameters import Parameter
 from workbench.pipelines.graph import Graph, Link
+from workbench.pipelines.late import Late, with_stand_ins
 from workbench.pipelines.rules import EndRule
 from workbench.pipelines.steps import STEPS
 from workbench.pipelines.steps.base import Concurrency, Container, Draft, Step
@@ -45,7 +45,7 @@ class PipelineFile(Definition):
     end: EndRule = "all_success"
     """When the run counts as a success, judging every step that ran."""
     on_failure: dict[str, Any] = {}
-    """A step, or steps by name, to run once the pipeline has failed."""
+    """A step, or several in a list or by name, to run once the pipeline has failed."""
     outputs: dict[str, ExpressionText] = {}
     """Values for the pipeline that calls this one, computed at the end."""
     concurrency: Concurrency | None = None
@@ -60,6 +60,8 @@ class PipelineFile(Definition):
     @field_validator("on_failure", mode="before")
     @classmethod
     def _from_one_step(cls, data: Any) -> Any:
+        if isinstance(data, list):
+            return {f"handler_{number}": step for number, step in enumerate(data, 1)}
         return {"handler": data} if isinstance(data, Mapping) and isinstance(data.get("type"), str) else data
 
 
@@ -69,6 +71,7 @@ class Pipeline:
     file: PipelineFile
     graph: Graph
     on_failure: Graph
+    late: Late  # of the file's own fields
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property
@@ -88,9 +91,9 @@ class Pipeline:
 
 def parse_pipeline(name: str, data: Any) -> Pipeline:
     problems: list[Diagnostic] = []
-    file = _parse_file(data or {}, problems)
+    file, late = _parse_file(data or {}, problems)
     graph = _parse_graph(file.steps, ("steps",), problems, file.end)
-    pipeline = Pipeline(name, file, graph, _parse_graph(file.on_failure, (ON_FAILURE,), problems))
+    pipeline = Pipeline(name, file, graph, _parse_graph(file.on_failure, (ON_FAILURE,), problems), late)
     if not graph.steps and not problems:
         problems.append(Diagnostic("a pipeline needs at least one step", "Add one under `steps`.", field=("steps",)))
     if ON_FAILURE in graph.inner and file.on_failure:
@@ -110,25 +113,28 @@ def placed(problem: Diagnostic) -> Diagnostic:
     return problem
 
 
-def parse_step(data: Any, at: FieldPath, problems: list[Diagnostic]) -> Step:
+def _parse_step(data: Any, at: FieldPath, problems: list[Diagnostic]) -> tuple[Step, Late]:
     if not isinstance(data, Mapping):
         problems.append(Diagnostic("a step is a mapping", "Start with `type: flow`, for one.", field=at))
-        return Draft(type="")
+        return Draft(type=""), {}
     kind = str(data.get("type") or "")
     if kind not in STEPS:
         message = f"unknown step type '{kind}'" if kind else "'type' is missing"
         problems.append(Diagnostic(message, suggest(kind, STEPS, "types"), field=(*at, "type")))
-    elif step := validated(STEPS[kind], data, problems, *at):
-        return step
+    else:
+        given, late = with_stand_ins(STEPS[kind], data)
+        if step := validated(STEPS[kind], given, problems, *at):
+            return step, late
     after = tuple(text for _, text in texts_in(data.get("after")))
-    return Draft(type=kind, after=after, data={str(key): value for key, value in data.items()})
+    return Draft(type=kind, after=after, data={str(key): value for key, value in data.items()}), {}
 
 
-def _parse_file(data: Any, problems: list[Diagnostic]) -> PipelineFile:
+def _parse_file(data: Any, problems: list[Diagnostic]) -> tuple[PipelineFile, Late]:
     if not isinstance(data, Mapping):
         problems.append(Diagnostic("a pipeline is a mapping", "Start with `steps:`."))
-        return PipelineFile()
-    return salvaged(PipelineFile, data, problems)
+        return PipelineFile(), {}
+    given, late = with_stand_ins(PipelineFile, data)
+    return salvaged(PipelineFile, given, problems), late
 
 
 def _parse_graph(
@@ -138,7 +144,8 @@ def _parse_graph(
     end: EndRule = "all_success",
     sequence: bool = False,
 ) -> Graph:
-    steps = {name: parse_step(entry, (*at, name), problems) for name, entry in entries.items()}
+    parsed = {name: _parse_step(entry, (*at, name), problems) for name, entry in entries.items()}
+    steps = {name: step for name, (step, _) in parsed.items()}
     links: dict[str, tuple[Link, ...]] = {}
     spellings: dict[str, str] = {}
     previous: tuple[Link, ...] = ()
@@ -156,11 +163,8 @@ def _parse_graph(
         for name, step in steps.items()
         if isinstance(step, Container)
     }
-    graph = Graph(steps, links, inner, end)
-    try:
-        graph.order()
-    except CycleError as error:
-        circle = error.args[1]
+    graph = Graph(steps, links, inner, end, {name: late for name, (_, late) in parsed.items()})
+    if circle := graph.cycle:
         message = f"these steps wait for each other, in a cycle: {' -> '.join(circle)}"
         problems.append(Diagnostic(message, "To loop, use a `repeat` step.", field=(*at, circle[0], "after")))
     return graph

@@ -116,7 +116,8 @@ def _run(
     ending: str | None = None,
 ) -> PipelineResult:
     with closing(Callees(workspace)) as callees:
-        callee = callees.get(workspace, record.name)
+        offered = (*given, *record.parameters, *workspace.context_parameters(record.context))
+        callee = callees.get(workspace, record.name).accepting(offered)
         if not isinstance(pipeline := callee.definition, Pipeline):
             raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
         raise_errors(problems := Validation(callee, callees).diagnostics())

@@ -9,6 +9,8 @@ from workbench import secrets
 from workbench.pipelines.values import Names, Value
 
 _REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>(?!\d+\}})\w[\w.-]*)\}}")
+_DECLARE = "Declare it under `parameters`, or give it with -p."
+_NOTES = ("SYS.ERROR_MESSAGE", "SYS.FAILED_STEP", "SYS.COMMENT")
 
 
 class Reference(NamedTuple):
@@ -23,14 +25,17 @@ class Reference(NamedTuple):
         if "." in self.name:
             return names.dotted(self.name.split("."))
         if self.name not in names.parameters:
-            fix = suggest(self.name, names.parameters, "parameters or variables")
+            fix = suggest(self.name, names.parameters, "parameters or variables") if names.parameters else _DECLARE
             raise Problem(
                 f"there is no parameter or variable '{self.name}'", f"{fix} For the text itself, write ${self.text}."
             )
         return names.parameters[self.name]
 
     def filled(self, names: Names, field: str = "") -> str:
-        if (text := self.value(names, field).text) is None:
+        text = self.value(names, field).text
+        if text is None and (self.name or "").upper().endswith(_NOTES):  # a missing one must not keep an alarm quiet
+            return ""
+        if text is None:
             raise Problem(f"{self.text} is null, so it cannot stand in text", "Use coalesce in an expression step.")
         return text
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import closing
-from graphlib import CycleError
 from typing import Any
 
-from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.diagnostics import Diagnostic, Problem
 from planner.parameters import Parameter, refuse_unknown
 from planner.types import STRING
 from workbench import secrets
 from workbench.pipelines.callees import Callee, Callees, read_pipeline
 from workbench.pipelines.checker import Checker
+from workbench.pipelines.flow_checks import flow_errors
 from workbench.pipelines.graph import Graph
+from workbench.pipelines.link_checks import link_problems
 from workbench.pipelines.model import ON_FAILURE, Pipeline, placed
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.values import Value
@@ -33,7 +34,7 @@ def validate_pipeline(
     with closing(Callees(workspace)) as callees:
         callee = (
             Callee(workspace, name, document, read_pipeline(document)) if document else callees.get(workspace, name)
-        )
+        ).accepting((*(parameters or {}), *workspace.context_parameters(context)))
         problems = Validation(callee, callees).diagnostics()
     offered = {name: text for name, text in workspace.context_parameters(context).items() if name in callee.parameters}
     for key, value in (offered | dict(parameters or {})).items():
@@ -61,15 +62,10 @@ class Validation:
         top = Checker(self, self.pipeline.graph, (), None, self._parameters()).checked("steps")
         Checker(self, self.pipeline.on_failure, (), None, top.parameters, top).checked(ON_FAILURE)
         self.called[self._callee] = {name: top.expression(text, "outputs", name) for name, text in file.outputs.items()}
-        self._check_links(self.pipeline.graph, ("steps",))
-        self._check_links(self.pipeline.on_failure, (ON_FAILURE,))
+        top.late(self.pipeline.late)
+        for section, graph in (("steps", self.pipeline.graph), (ON_FAILURE, self.pipeline.on_failure)):
+            self.problems += link_problems(graph, (section,), self.workspace.settings.contexts)
         return list(dict.fromkeys(self._callee.document.locate(placed(problem)) for problem in self.problems))
-
-    def order(self, graph: Graph) -> list[str]:
-        try:
-            return graph.order()
-        except CycleError:
-            return list(graph.steps)
 
     def call(self, reference: str, kind: str, folder: str | None) -> Callee:
         callee = self._callees.get(self.workspace, reference, folder)
@@ -85,7 +81,7 @@ class Validation:
             if found == "pipeline":
                 self.problems += Validation(callee, self._callees, self).diagnostics()
             else:
-                self.problems += map(callee.document.locate, _of_flow(callee))
+                self.problems += flow_errors(callee)
         return callee
 
     def _parameters(self) -> dict[str, Value]:
@@ -98,59 +94,12 @@ class Validation:
                     self.problems.append(Diagnostic(f"'{name}' cannot be used here", fix, field=(section, name)))
                 found = declared.get(name)
                 values[name] = _stand_in(found) if found else Value.null(STRING)
+        values = {name: _stand_in(parameter) for name, parameter in file.parameters.items()} | values
         for name, variable in file.variables.items():
             if variable.secret and variable.stored:
                 message = "a secret variable cannot be stored"
                 self.problems.append(Diagnostic(message, field=("variables", name, "stored")))
         return values
-
-    def _check_links(self, graph: Graph, at: FieldPath) -> None:
-        ways: dict[str, dict[str, str]] = {}  # the way that each decision must take for a step to run
-        for name in self.order(graph):
-            step, links = graph.steps[name], graph.links[name]
-            needs_all = step.when == ("success",) and step.type != "merge"
-            ways[name] = {}
-            problems = []
-            if not step.after and not links and not {"success", "SUCCESS", "always", "changed"} & set(step.when):
-                problems.append(
-                    ("when", "this step is unreachable: it follows Start, which never fails", "Add `after`.")
-                )
-            for link in links if needs_all else ():
-                if graph.steps[link.step].ports and not link.port:
-                    problems.append(("after", f"'{link.step}' is a decision", f"Name its way, as {link.step}.true."))
-                for decision, port in (ways.get(link.step, {}) | ({link.step: link.port} if link.port else {})).items():
-                    if (other := ways[name].setdefault(decision, port)) != port:
-                        message = f"this step is unreachable: it needs both {decision}.{other} and {decision}.{port}"
-                        problems.append(("after", message, "Join the ways with a merge step."))
-            known = self.workspace.settings.contexts
-            for key in ("contexts", "except_contexts"):
-                unknown = [context for context in getattr(step, key) if context not in known]
-                problems += (
-                    (key, f"there is no context '{each}'", suggest(each, known, "contexts")) for each in unknown
-                )
-            self.problems += (Diagnostic(message, fix, field=(*at, name, key)) for key, message, fix in problems)
-            if name in graph.inner:
-                self._check_links(graph.inner[name], (*at, name, "steps"))
-
-
-def _of_flow(callee: Callee) -> list[Diagnostic]:
-    """What can be told without its tables, which an earlier step may yet create."""
-    from planner.facts import Facts
-    from planner.flow import Flow
-    from planner.lowering import Bindings, lower
-
-    flow, settings = callee.definition, callee.workspace.settings
-    assert isinstance(flow, Flow)
-    problems = list(flow.diagnostics)
-    if not flow.templates:
-        lowered = lower(flow, Facts(), Bindings(functions=settings.functions))
-        problems += (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
-    for name, operator in flow.operators.items():
-        connection = getattr(operator, "connection", None)
-        if connection and "${" not in connection and connection not in settings.connections:
-            fix = suggest(connection, settings.connections, "connections")
-            problems.append(Diagnostic(f"there is no connection '{connection}'", fix, name, ("connection",)))
-    return [problem for problem in problems if problem.severity == "error"]
 
 
 def _stand_in(parameter: Parameter) -> Value:

@@ -186,7 +186,7 @@ class _Translation:
         command.allow(("OriginCode", "BatchComment", *_COMMON), ("Values",))
         code = self._text(command, command.need("OriginCode"))
         known = {name.casefold(): name for name in self._workspace.names("flow") + self._workspace.names("pipeline")}
-        name = known.get(code.casefold())
+        name = code if code in known.values() else known.get(code.casefold())
         kind = self._workspace.kind_of(name) if name else None
         values = {
             added.need("Key"): self._text(added, added.attributes.get("Value", f"${{{added.need('Key')}}}"))

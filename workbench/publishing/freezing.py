@@ -12,12 +12,13 @@ from typing import Any
 
 from planner.diagnostics import Diagnostic
 from planner.operators.base import texts_in
-from workbench import secrets
 from workbench.errors import DefinitionError, RunError, raise_errors
 from workbench.history.records import now
 from workbench.pipelines import validate_pipeline
 from workbench.pipelines.callees import Callee, Callees
+from workbench.pipelines.flow_checks import flow_errors
 from workbench.pipelines.model import Pipeline
+from workbench.pipelines.running.requests import is_credential
 from workbench.publishing.versions import (
     DELETED,
     FOLDER,
@@ -34,6 +35,8 @@ from workbench.workspace.editing.spelling import entry
 _CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition
 _SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
 _VALUE = re.compile(r"\$\{[^}]*\}")
+_PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|secret|token)|api_?key", re.I)
+_IN_URL = re.compile(rf"://[^/:@]*:[^/$]+@|[?&](?:{_PASSWORD.pattern})=[^&$]", re.I)
 
 
 class Contents:
@@ -57,7 +60,7 @@ class Contents:
             for reference in filter(None, map(node.get, _CALLS if node["type"] in (*_CALLS, "run") else ())):
                 self._add_call(callee, reference, node.get("workspace"))
             if script := node.get(_SCRIPTS.get(node["type"], "")):
-                self._add_script(script.rpartition(":")[0] if node["type"] == "python" else script)
+                self._add_script(script.rpartition(":")[0] if node["type"] == "python" else script, node["type"])
 
     def _add_call(self, caller: Callee, reference: str, elsewhere: str | None) -> None:
         if elsewhere:
@@ -75,9 +78,13 @@ class Contents:
         else:
             self._add(reference)
 
-    def _add_script(self, name: str) -> None:
+    def _add_script(self, name: str, type: str) -> None:
         root = self.workspace.root
-        if not Path(name).is_absolute() and ".." not in Path(name).parts and "://" not in name:
+        if Path(name).is_absolute() or ".." in Path(name).parts or "://" in name:
+            if type != "spark":  # whose applications are often installed elsewhere
+                message = f"{name} is outside the workspace, so it cannot be frozen"
+                raise DefinitionError(Diagnostic(message, "Move it in, and name it by a relative path."))
+        else:
             found = root.glob(_VALUE.sub("*", name)) if _VALUE.search(name) else [root / name]
             self.files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in found if path.is_file()}
 
@@ -100,6 +107,7 @@ def publish(workspace: Workspace, name: str, comment: str | None = None) -> Vers
         raise_errors(validate_pipeline(workspace, name))
     contents = Contents(workspace, name)
     for callee in contents.definitions:
+        raise_errors(flow_errors(callee) if callee.kind == "flow" else ())
         raise_errors(map(callee.document.locate, (*callee.definition.diagnostics, *_written_secrets(callee))))
     manifest = {"format": str(FORMAT), "published": now().isoformat(timespec="seconds"), "comment": comment}
     parts = {
@@ -118,10 +126,12 @@ def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
     """A published version is for git."""
     data, message = callee.document.data, "a secret is written here, and would be published"
     for path, text in texts_in(data):
-        in_header = path[-2:-1] in (("headers",), ("env",)) and secrets.SECRET_NAME.search(str(path[-1]))
+        in_header = path[-2:-1] in (("headers",), ("env",)) and is_credential(str(path[-1]))
+        in_body = "body" in path[:-1] and _PASSWORD.fullmatch(str(path[-1]))
+        in_url = path[-1] == "url" and _IN_URL.search(text)
         is_default = path[0] in ("parameters", "variables") and path[2:] == ("default",)
         is_secret = is_default and str(data[str(path[0])][path[1]].get("secret")).lower() in ("true", "yes")
-        if (in_header or is_secret) and text and "${" not in text:
+        if in_url or ((in_header or in_body or is_secret) and text and "${" not in text):
             yield Diagnostic(message, "Write ${env.NAME} in its place.", field=path)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryFile
 from typing import Any, Literal
 
 from planner.diagnostics import Problem
@@ -48,11 +49,12 @@ class Process:
 
     def __init__(self, root: Path, job: Job, ended: Callable[[], object]) -> None:
         self.report: Report | None = None
-        self._file = NamedTemporaryFile(prefix="workbench-job-")  # noqa: SIM115  it lasts as long as the process
-        arguments = [root, job.kind, job.name, job.time.isoformat(), self._file.name]
+        self._file = TemporaryFile()  # noqa: SIM115  without a name, so that no kill can leave it behind
+        arguments = [root, job.kind, job.name, job.time.isoformat(), self._file.fileno()]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, *map(str, arguments)],
             cwd=root,
+            pass_fds=[self._file.fileno()],
             stdin=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl+C is for the scheduler to pass on
         )
@@ -64,6 +66,7 @@ class Process:
     def _wait(self, ended: Callable[[], object]) -> None:
         code = self._process.wait()
         with self._file:
+            self._file.seek(0)
             try:
                 self.report = Report(**json.loads(self._file.read()))
             except ValueError:
@@ -133,7 +136,8 @@ def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
 
     with cancel_on_signals() as cancellation, Workspace(root) as workspace:
         outcome = perform(workspace, Job(kind, name, datetime.fromisoformat(time)), cancellation)
-        Path(report).write_text(json.dumps(asdict(outcome)))
+        with os.fdopen(int(report), "w") as file:
+            json.dump(asdict(outcome), file)
 
 
 if __name__ == "__main__":

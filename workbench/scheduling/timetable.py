@@ -110,7 +110,7 @@ def _check(workspace: Workspace, schedule: Schedule) -> None:
     if schedule.context and schedule.context not in contexts:
         raise Problem(f"there is no context '{schedule.context}'", suggest(schedule.context, contexts, "contexts"))
     try:
-        declared = Callees(workspace).get(workspace, schedule.run).parameters
+        declared = Callees(workspace).get(workspace, schedule.run).accepting(schedule.parameters).parameters
     except DefinitionError as error:
         raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix, field=("run",)) from None
     for name, text in schedule.parameters.items():

@@ -38,7 +38,7 @@ class Reply:
 
     def check(self) -> "Reply":
         if self.status >= 300:
-            said = " ".join(self.text.split())[:200]
+            said = " ".join(redact(self.text).split())[:200]
             fix = "Check the connection's `auth`." if self.status in (401, 403) else None
             answer = f"{self.status} {httpx.codes.get_reason_phrase(self.status)}".strip()
             raise RunError(redact(f"{shown(self.url)} answered {answer}{said and ': '}{said}"), fix)

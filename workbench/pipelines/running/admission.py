@@ -96,7 +96,7 @@ class Admission:
             return None
         if self.earlier and self.earlier.status is Status.HELD:
             return {"commit": None, "reject": Status.REJECTED}.get(execution.ending or "", Status.HELD)
-        return None if self.handles_failure or (execution.released and not self.step.loads_unreviewed) else Status.HELD
+        return None if self.handles_failure or execution.released else Status.HELD
 
 
 def _passed(status: Status) -> Passed:

@@ -3,10 +3,13 @@
 from contextlib import nullcontext
 from dataclasses import replace
 
+from planner.diagnostics import Problem
+from workbench.errors import Canceled
 from workbench.events import Finished, Started
 from workbench.history import Status, StepRecord
 from workbench.history.recording import message_of, status_of
 from workbench.history.records import now
+from workbench.pipelines.late import settled
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.limits import deadline
 from workbench.pipelines.running.outcome import Failure
@@ -23,6 +26,24 @@ def perform(frame: Frame, name: str) -> StepRecord:
         run.undo(record.name, "to be run again")
         record.child, record.memo = None, {}
     record.started, record.finished = record.started if record.status.suspended else None, None
+    try:
+        task = _attempts(frame, name, settled(step, frame.graph.late[name], frame), record)
+    except Problem as problem:
+        task, record.status, record.error = Task(frame, name, record), Status.INVALID, message_of(problem)
+    run.outputs[record.name] = task.outputs
+    record.outputs = {key: value.stored() for key, value in task.outputs.items()}
+    withheld = (value.is_private if step.is_pure else value.secret for value in task.outputs.values())
+    record.memo["secret"] = record.memo.get("secret") or any(withheld)
+    record.hidden = step.log == "never" or (step.log == "errors" and record.status is Status.SUCCESS)
+    record.finished = now() if record.started else None
+    run.save(record)
+    if record.hidden:
+        run.execution.history.drop_logs(run.record.id, record.name)
+    run.execution.listener(Finished(task.path, record.status, record.counts.get("rows") or None, record.error))
+    return record
+
+
+def _attempts(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
     delay = step.retry_delay.total_seconds()
     for retries_left in range(step.retries, -1, -1):
         task = _attempt(frame, name, step, record)
@@ -31,21 +52,12 @@ def perform(frame: Frame, name: str) -> StepRecord:
         task.log(f"attempt {record.attempts} failed: {record.error}; the next is in {delay:g} s", "warning")
         try:
             frame.cancellation.sleep(delay)
-        except Exception as error:
-            record.status = status_of(error)
+        except Canceled:
+            record.status = Status.CANCELED
             break
         delay = max(delay, min(delay * step.backoff, MAX_DELAY_SECONDS))
         frame = replace(frame, retries_failed=True)
-    run.outputs[record.name] = task.outputs
-    record.outputs = {key: value.stored() for key, value in task.outputs.items()}
-    record.memo["secret"] = record.memo.get("secret") or any(value.secret for value in task.outputs.values())
-    record.hidden = step.log == "never" or (step.log == "errors" and record.status is Status.SUCCESS)
-    record.finished = now() if record.started else None
-    run.save(record)
-    if record.hidden:
-        run.execution.history.drop_logs(run.record.id, record.name)
-    run.execution.listener(Finished(task.path, record.status, record.counts.get("rows") or None, record.error))
-    return record
+    return task
 
 
 def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:

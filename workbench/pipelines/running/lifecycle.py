@@ -1,14 +1,18 @@
 """One pipeline from start to end, outermost or nested: its turn, its steps, its `on_failure` and its record."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
+from planner.diagnostics import Problem
+from workbench.errors import RunError
 from workbench.events import Finished, Message, Started, ignore
 from workbench.history import Status, recording
+from workbench.pipelines.late import settled
 from workbench.pipelines.model import ON_FAILURE
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.limits import POLL_SECONDS, deadline
-from workbench.pipelines.running.outcome import Failure, Verdict
+from workbench.pipelines.running.outcome import Failure, TimedOut, Verdict
 from workbench.pipelines.running.runner import run_graph
 from workbench.pipelines.values import Value
 
@@ -27,7 +31,8 @@ def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
             try:
                 return _run_steps(frame)
             except Failure as failure:
-                record.status = Status.REJECTED if failure.status is Status.REJECTED else Status.ERROR
+                is_own = isinstance(failure, TimedOut) or failure.status is Status.REJECTED
+                record.status = failure.status if is_own else Status.ERROR
                 _handle(frame, failure)
                 raise
     finally:
@@ -48,23 +53,38 @@ def _take_turn(frame: Frame, turn: ExitStack) -> bool:
 
 
 def _run_steps(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
-    state, file = frame.run, frame.run.pipeline.file
-    state.read_variables()
+    state = frame.run
+    with _failing("variables"):
+        state.read_variables()
+    with _failing(None):
+        file = settled(state.pipeline.file, state.pipeline.late, frame)
     with deadline(frame.cancellation, file.timeout) as cancellation:
         verdict = run_graph(replace(frame, cancellation=cancellation, slots=frame.slots.limited(file.concurrency)))
         state.record.counts = verdict.counts
-        state.failure = next(((cause.name, cause.error) for cause in verdict.causes), None)
+        stopped = (step for step in verdict.records if step.status is Status.CANCELED and step.started)
+        state.failure = next(((step.name, step.error) for step in (*verdict.causes, *stopped)), None)
         verdict.raise_failure()
     if verdict.status.suspended:
         state.record.status = verdict.status
         return verdict, {}
-    return verdict, {name: frame.evaluate(text) for name, text in file.outputs.items()}
+    with _failing("outputs"):
+        return verdict, {name: frame.evaluate(text) for name, text in file.outputs.items()}
+
+
+@contextmanager
+def _failing(section: str | None) -> Iterator[None]:
+    """What goes wrong outside the steps is the run's failure too, and `on_failure` hears of it."""
+    try:
+        yield
+    except (Problem, RunError) as error:
+        raise Failure(Status.ERROR, f"{section}: {error}" if section else str(error)) from None
 
 
 def _handle(frame: Frame, failure: Failure) -> None:
     state = frame.run
     if state.pipeline.on_failure.steps:
-        state.failure = state.failure or (None, str(failure))
+        step, message = state.failure or (None, None)
+        state.failure = step, str(failure) if isinstance(failure, TimedOut) or not message else message
         state.undo(ON_FAILURE, "to be run again")
         prefix = f"{ON_FAILURE}/"
         handling = replace(frame, graph=state.pipeline.on_failure, outer=frame, retries_failed=True, prefix=prefix)

@@ -11,8 +11,7 @@ from datetime import timedelta
 from planner.durations import duration_text
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
-from workbench.history import Status
-from workbench.pipelines.running.outcome import Failure
+from workbench.pipelines.running.outcome import TimedOut
 
 DEFAULT_CONCURRENCY = 4
 POLL_SECONDS = 0.05
@@ -63,6 +62,6 @@ def deadline(outer: Cancellation, timeout: timedelta | None) -> Iterator[Cancell
             if not inner.requested:
                 raise
             cause = "" if isinstance(error, Canceled) else f": {error}"
-            raise Failure(Status.TIMEOUT, f"timed out after {duration_text(timeout)}{cause}") from None
+            raise TimedOut(f"timed out after {duration_text(timeout)}{cause}") from None
         finally:
             timer.cancel()

@@ -20,6 +20,11 @@ class Failure(RunError):
         self.status = status
 
 
+class TimedOut(Failure):
+    def __init__(self, message: str) -> None:
+        super().__init__(Status.TIMEOUT, message)
+
+
 @dataclass(frozen=True)
 class Verdict:
     status: Status

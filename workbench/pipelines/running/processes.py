@@ -15,10 +15,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
+    import psutil
+
     from workbench.pipelines.running.task import Task
 
 MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
 GRACE_SECONDS = 3  # between asking processes to end and killing them
+_MARK = "WORKBENCH_PROCESS"
 
 
 class Exit(NamedTuple):
@@ -29,12 +32,13 @@ class Exit(NamedTuple):
 
 def run_process(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
     if left := task.record.memo.pop("process", None):  # by a run that was killed
-        _stop_leftover(*left)
+        _stop_tree(left)
+    task.remember(process=(mark := os.urandom(16).hex()))
     try:
         process = subprocess.Popen(
             arguments,
             cwd=folder,
-            env={**os.environ, **environment},
+            env={**os.environ, **environment, _MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -45,10 +49,9 @@ def run_process(task: Task, arguments: Sequence[str], folder: Path, environment:
         raise RunError(f"cannot start {arguments[0]}: {cause}") from None
     with process:
         try:
-            task.remember(process=[process.pid, time.time()])
             streams = _follow(task, process)
         except BaseException:
-            _stop_tree(process.pid)
+            _stop_tree(mark, process.pid)
             raise
         finally:
             del task.record.memo["process"]
@@ -95,21 +98,15 @@ def _follow(task: Task, process: subprocess.Popen[bytes]) -> list[bytes]:
     return [stream.tail for stream in streams.values()]
 
 
-def _stop_leftover(pid: int, started: float) -> None:
+def _stop_tree(mark: str, pid: int | None = None) -> None:
+    """By the mark in their environment, by descent and by process group: a child may have left any of these."""
     import psutil
 
-    with suppress(psutil.Error):
-        if abs(psutil.Process(pid).create_time() - started) < 2:  # otherwise the number has gone to another process
-            _stop_tree(pid)
-
-
-def _stop_tree(pid: int) -> None:
-    """By descent and by process group: a child may have left either."""
-    import psutil
-
-    family: list[psutil.Process] = []
-    with suppress(psutil.Error):
-        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    family = [each for each in psutil.process_iter() if each.pid == pid or _mark_of(each) == mark]
+    leaders = {each.pid for each in family} | ({pid} if pid else set())
+    for member in list(family):
+        with suppress(psutil.Error):
+            family += member.children(recursive=True)
 
     def is_alive(member: psutil.Process) -> bool:
         with suppress(psutil.Error):
@@ -117,12 +114,21 @@ def _stop_tree(pid: int) -> None:
         return False
 
     for number in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, number)
-        for member in family:
+        for leader in leaders:
+            with suppress(ProcessLookupError, PermissionError):  # most lead no group
+                os.killpg(leader, number)
+        for member in set(family):
             with suppress(psutil.Error, ProcessLookupError):
-                if os.getpgid(member.pid) != pid:
+                if os.getpgid(member.pid) not in leaders:
                     member.send_signal(number)
         end = time.monotonic() + GRACE_SECONDS
         while any(map(is_alive, family)) and time.monotonic() < end:
             time.sleep(0.01)
+
+
+def _mark_of(process: psutil.Process) -> str | None:
+    import psutil
+
+    with suppress(psutil.Error):
+        return str(process.environ().get(_MARK))
+    return None

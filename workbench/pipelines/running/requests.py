@@ -1,5 +1,6 @@
 """Builds an HTTP request from texts with `${values}`, each of which stays one value wherever it stands."""
 
+import html
 import json
 import re
 from collections.abc import Mapping
@@ -8,12 +9,20 @@ from typing import Any
 from urllib.parse import quote, quote_plus, urlencode
 
 from planner.diagnostics import Problem
-from workbench.pipelines.templates import fill, pieces, value_of
+from workbench import secrets
+from workbench.pipelines.templates import fill, lone_reference, pieces, value_of
 from workbench.pipelines.values import Names, Value
+
+_CREDENTIAL = re.compile(r"\bauth\b|cookie|signature|(?<!idempotency)(?<!partition)-key$", re.I)
+_KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
 
 
 def url_of(template: str, names: Names) -> str:
     """A value at the very beginning is a URL, or the beginning of one. Any other is percent-encoded."""
+    if (whole := lone_reference(template)) and whole.name is None:  # a webhook's path is its password
+        last = whole.filled(names).partition("?")[0].rstrip("/").split("/")[3:][-1:]
+        for key in filter(_KEY.fullmatch, last):
+            secrets.remember(key)
     url = ""
     for piece in pieces(template):
         if isinstance(piece, str):
@@ -26,6 +35,18 @@ def url_of(template: str, names: Names) -> str:
     return url
 
 
+def headers_of(templates: Mapping[str, str], names: Names) -> dict[str, str]:
+    headers = {name.lower(): fill(text, names, name) for name, text in templates.items()}
+    for name, text in headers.items():
+        if is_credential(name):
+            secrets.remember(text.rpartition(" ")[2])  # without the word Bearer
+    return headers
+
+
+def is_credential(header: str) -> bool:
+    return bool(secrets.SECRET_NAME.search(header) or _CREDENTIAL.search(header))
+
+
 def body_of(body: Any, content_type: str | None, names: Names) -> tuple[str, str]:
     """The body and its content type."""
     if not isinstance(body, str):
@@ -35,7 +56,7 @@ def body_of(body: Any, content_type: str | None, names: Names) -> tuple[str, str
     content_type = content_type or ("application/json" if body.lstrip()[:1] in ("{", "[") else "text/plain")
     if "json" in content_type:
         return _json_text(body, names), content_type
-    escape = quote_plus if "urlencoded" in content_type else _xml if "xml" in content_type else str
+    escape = quote_plus if "urlencoded" in content_type else html.escape if "xml" in content_type else str
     return fill(body, names, quote=escape), content_type
 
 
@@ -69,9 +90,3 @@ def _json_value(value: Value) -> str:
     if not Decimal(found).is_finite():
         raise Problem(f"JSON cannot hold the number {found}")
     return value.text or ""
-
-
-def _xml(text: str) -> str:
-    from html import escape
-
-    return escape(text)

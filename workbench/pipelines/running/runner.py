@@ -10,11 +10,12 @@ from queue import SimpleQueue
 from workbench.events import Finished
 from workbench.history import Status, StepRecord
 from workbench.pipelines.graph import Link
-from workbench.pipelines.rules import Signal, passed_on, spoils
+from workbench.pipelines.rules import Signal, admits, passed_on, spoils
 from workbench.pipelines.running.admission import Admission, Passed
 from workbench.pipelines.running.attempts import perform
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.outcome import Verdict, common, unfinished
+from workbench.pipelines.steps.base import Step
 from workbench.pipelines.steps.merge import Merge
 
 MAX_THREADS = 256
@@ -77,16 +78,19 @@ class _Runner:
     def _admission(self, name: str) -> Admission:
         if not self.links[name]:
             return Admission(self.frame, name, [self.frame.start], forced=bool(self.graph.links[name]))
-        arrivals = [self._through(link) for link in self.links[name] if link.step in self.signals]
+        arrivals = [
+            self._through(link, self.graph.steps[name]) for link in self.links[name] if link.step in self.signals
+        ]
         return Admission(self.frame, name, arrivals)
 
-    def _through(self, link: Link) -> Signal:
+    def _through(self, link: Link, follower: Step) -> Signal:
         signal, record = self.signals[link.step], self.records[link.step]
         if link.port is None or signal.status.suspended or signal.status in (Status.SKIPPED, Status.CANCELED):
             return signal
         taken = "error" if record.status.failed else record.port
-        if link.port == taken:
-            return replace(signal, status=Status.SUCCESS)
+        if link.port == taken:  # the way `error` is open both to a plain link and to one that asks for a failure
+            opened = replace(signal, status=Status.SUCCESS)
+            return opened if admits(follower.when, [opened]) else signal
         has_way = any(Link(link.step, taken) in self.links[name] for name in self.graph.followers[link.step])
         return replace(signal, status=Status.SKIPPED, closed=True, blocked=taken == "error" and not has_way)
 

@@ -11,11 +11,13 @@ from planner.diagnostics import Problem
 from planner.engines import Engine
 from planner.expressions import nodes
 from workbench.events import Event, Message, Started
-from workbench.history import Status, StepRecord
+from workbench.history import RunRecord, Status, StepRecord
+from workbench.history.records import COUNTS
 from workbench.pipelines import templates
 from workbench.pipelines.callees import Callee
 from workbench.pipelines.running.frame import Frame
-from workbench.pipelines.running.outcome import Verdict
+from workbench.pipelines.running.outcome import Failure, Verdict
+from workbench.pipelines.running.scripts import Script
 from workbench.pipelines.values import Value
 from workbench.secrets import redact
 
@@ -34,12 +36,20 @@ class Task:
     def text(self, template: str, field: str = "") -> str:
         return templates.fill(template, self.frame, field)
 
+    def path_in(self, template: str) -> str:
+        """A value may begin a path, but one further on cannot lead out of the folder before it."""
+        for piece in list(templates.pieces(template))[1:]:
+            if not isinstance(piece, str) and ".." in piece.filled(self.frame).split("/"):
+                raise Problem(f"{piece.text} would lead out of its folder: it holds '..'")
+        return self.text(template)
+
     def value(self, template: str | None, field: str = "") -> Value:
         return templates.value_of(template, self.frame, field)
 
     def is_wanted(self, output: str) -> bool:
-        """Whether the pipeline mentions an output. A large one is kept only then."""
-        return output.casefold() in self.run.callee.document.text.casefold()
+        """Whether the pipeline names this output of this step. A large one is kept only then."""
+        text = self.run.callee.document.text.casefold().replace("`", "")
+        return f"{self.name}.{output}".casefold() in text
 
     def log(self, text: str, kind: Literal["note", "warning", "drift", "sql", "output"] = "note") -> None:
         self.run.execution.history.log(self.run.record.id, self.record.name, kind, text)
@@ -82,7 +92,8 @@ class Task:
 
     def engine(self, connection: str) -> Engine:
         engine = self.connector(connection).system().engine
-        assert engine
+        if engine is None:
+            raise Problem(f"'{self.text(connection)}' is not a database")
         return engine
 
     def literals(self, extra: Mapping[str, Value] | None = None) -> dict[str, nodes.Literal]:
@@ -90,10 +101,12 @@ class Task:
         return {name: value.literal for name, value in {**self.frame.parameters, **(extra or {})}.items()}
 
     def query(
-        self, connection: str, sql: str, extra: Mapping[str, Value] | None = None, logged: bool = True
+        self, connection: str, sql: str, enough: int, extra: Mapping[str, Value] | None = None, logged: bool = True
     ) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns' names and the rows, of which those past `enough` may be left out."""
         if logged:
             self.log(sql, "sql")
+        sql = Script(sql, self.engine(connection)).limited(enough)
         with self.session(connection) as session:
             return session.query(sql, self.literals(extra))
 
@@ -126,6 +139,15 @@ class Task:
             locals={**frame.locals, **(locals or {})},
             **changes,
         )
+
+    def add_counts(self, counts: Mapping[str, int]) -> None:
+        total = self.record.counts = {name: self.record.counts.get(name, 0) + counts.get(name, 0) for name in COUNTS}
+        self.record.changed = any(total[name] for name in ("inserts", "updates", "deletes"))
+
+    def refuse_rejected(self, child: RunRecord) -> None:
+        """A rejection fails the step. Only a resume after that stages the rows anew."""
+        if child.status is Status.REJECTED and not self.frame.retries_failed:
+            raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
 
     def conclude(self, verdict: Verdict) -> None:
         """Ends as the steps inside did."""

@@ -56,7 +56,6 @@ class Step(Definition):
     log: Literal["always", "errors", "never"] = "always"
     """When the history shows the step, with its SQL and output."""
 
-    loads_unreviewed: ClassVar[bool] = False  # in a held run it always waits for a commit of its own
     is_pure: ClassVar[bool] = False  # it only computes, so a resume may do it again
     changes_data: ClassVar[bool] = True  # otherwise it hands on whether the steps before it changed any
     takes_slot: ClassVar[bool] = True  # it counts against the concurrency limit, as one that runs others does not

@@ -34,7 +34,9 @@ class Call(Step):
 
     def child(self, task: Task, callee: Callee) -> RunRecord:
         """The run that an earlier attempt began, or a new one."""
-        if task.record.child and (earlier := task.run.execution.history.find(task.record.child)):
+        earlier = task.run.execution.history.find(task.record.child or "")
+        if earlier and earlier.name.partition("@")[0] == callee.label.partition("@")[0]:  # or the step was edited
+            earlier.name = callee.label if earlier.status.failed else earlier.name
             return earlier
         parent = task.run.record
         record = new_run(

@@ -5,12 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 
 from planner.columns.patterns import exactly, pattern
-from planner.definition import (
-    ConnectionName,
-    ExpressionText,
-    NamePattern,
-    OneOrMore,
-)
+from planner.definition import ConnectionName, ExpressionText, NamePattern, OneOrMore
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native.names import spell_name, split_name
 from planner.facts import Entity
@@ -47,6 +42,7 @@ class Check(Step):
 
     def check(self, checker: Checker) -> Outputs:
         checker.connection(self.connection, "database")
+        checker.syntax(self)
         return {}
 
     def run(self, task: Task) -> None:

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    OneOrMore,
-)
+from planner.definition import OneOrMore
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.program import Program
 from workbench.pipelines.templates import pieces

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from planner.columns.patterns import verbatim
 from workbench.events import Event, Finished
-from workbench.history import Status
+from workbench.history import RunRecord, Status, new_run
 from workbench.history.records import COUNTS
 from workbench.loaders.definition import Loader
 from workbench.pipelines.steps.base import Outputs, Step
@@ -20,17 +20,27 @@ class Copy(Step, Loader):
 
     type: Literal["copy"] = "copy"
 
-    loads_unreviewed = True
+    @property
+    def has_effect(self) -> bool:
+        return False
 
     def check(self, checker: Checker) -> Outputs:
         checker.connection(self.source, field="source")
         checker.connection(self.target, "database", "files", field="target")
+        checker.syntax(self)
         return {}
 
     def run(self, task: Task) -> None:
         from workbench.loaders import run_loader
 
         run, done = task.run.record, task.record.memo.setdefault("loaded", [])
+        held = self._still_held(task)
+
+        def hold(target: str) -> RunRecord:
+            child = new_run("flow", f"{task.name}/{target}", parent=run.id, context=run.context)
+            with task.run.lock:
+                task.remember(held=task.record.memo.get("held", {}) | {target: child.id})
+            return child
 
         def listen(event: Event) -> None:
             if isinstance(event, Finished) and event.status == Status.SUCCESS and event.path[:-1] == task.path:
@@ -52,13 +62,28 @@ class Copy(Step, Loader):
             listen,
             task.cancellation,
             task.path,
-            skip=list(done),
+            skip=[*done, *held],
             parameters=task.declarations(),
+            holding=hold if run.options.get("hold") else None,
         )
-        for name in COUNTS:
-            loaded = sum(getattr(load.counts, name) for load in result.loads)
-            task.record.counts[name] = task.record.counts.get(name, 0) + loaded
-        task.record.changed = any(task.record.counts[name] for name in ("inserts", "updates", "deletes"))
+        for load in result.loads:
+            task.add_counts({name: getattr(load.counts, name) for name in COUNTS})
         if result.failed:
             task.cancellation.check()
             result.raise_failures()
+        if held or any(load.status == Status.HELD for load in result.loads):
+            task.record.status = Status.HELD
+
+    def _still_held(self, task: Task) -> list[str]:
+        """Of the targets that an earlier attempt staged. Those committed since then count as loaded."""
+        staged, held = task.record.memo.get("held", {}), []
+        for target, id in list(staged.items()):
+            if (child := task.run.execution.history.find(id)) and child.status is Status.HELD:
+                held.append(target)
+            elif child and child.status is Status.SUCCESS:
+                task.record.memo["loaded"].append(target)
+                task.add_counts(child.counts)
+                del staged[target]
+            elif child:
+                task.refuse_rejected(child)
+        return held

@@ -2,9 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    ExpressionText,
-)
+from planner.definition import ExpressionText
 from planner.types import BOOLEAN
 from workbench.pipelines.steps.base import DECISION_PORTS, Computation, Outputs
 from workbench.pipelines.values import Value

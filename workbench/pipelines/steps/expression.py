@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    ExpressionText,
-)
+from planner.definition import ExpressionText
 from workbench.pipelines.steps.base import Computation, Outputs
 
 if TYPE_CHECKING:

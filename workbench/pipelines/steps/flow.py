@@ -2,11 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    FlowName,
-)
+from planner.definition import FlowName
 from workbench.history import Status
-from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.call import Call
 
@@ -36,8 +33,7 @@ class FlowCall(Call):
 
         callee = self.callee(task, self.flow, "flow")
         child = self.child(task, callee)
-        if child.status is Status.REJECTED and not task.frame.retries_failed:
-            raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
+        task.refuse_rejected(child)
         if child.status not in (Status.SUCCESS, Status.HELD):
             values = task.arguments(callee, self.given)
             child.parameters = {name: value.text for name, value in values.items() if not value.is_private}
@@ -51,5 +47,5 @@ class FlowCall(Call):
                 task.cancellation,
                 (*task.path, callee.name),
             )
-        task.record.status, task.record.counts = child.status, child.counts
-        task.record.changed = any(child.counts.get(name) for name in ("inserts", "updates", "deletes"))
+        task.record.status, task.record.counts = child.status, {}
+        task.add_counts(child.counts)

@@ -3,18 +3,13 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    ConnectionName,
-    EntityName,
-    OneOrMore,
-    SqlText,
-    TypeName,
-)
+from planner.definition import ConnectionName, EntityName, OneOrMore, SqlText, TypeName
 from planner.diagnostics import Problem
 from planner.types import BIGINT, VOID, parse_type
 from workbench.errors import RunError
@@ -36,8 +31,8 @@ class ForEach(Container):
     """Runs the steps inside it once for each item of a list, row of a query, or file."""
 
     type: Literal["for_each"] = "for_each"
-    items: OneOrMore[str] | None = None
-    """A list, or one `${value}` that holds an array or a JSON list."""
+    items: OneOrMore[str | dict[str, str] | list[str]] | None = None
+    """A list, or one `${value}` that holds an array or a JSON list. With several `as`, each is a mapping or a list."""
     query: SqlText | None = None
     """A query on `connection`, with a column for each name of `as`."""
     files: EntityName | None = None
@@ -61,40 +56,51 @@ class ForEach(Container):
         elif self.files is not None:
             checker.connection(self.connection or "", "files")
         for index, item in enumerate(self.items or ()):
-            if not references(item):
+            if isinstance(item, str) and not references(item):
                 checker.value(item, type, "items", index)
         checker.seeing(dict.fromkeys(self.names, type)).inside()
         return {"SYS.PASSES": BIGINT}
 
     def run(self, task: Task) -> None:
-        if "items" not in task.record.memo:  # a resume goes on with the same items, whatever the source holds by then
-            found = self._items(task)
-            if len(found) > MAX_PASSES:
-                raise RunError(f"a loop may have at most {MAX_PASSES:,} passes", "Do this work in a flow.")
-            if any(value.is_private for item in found for value in item):
-                raise Problem("a loop's items are kept in the history, so they cannot be secret")
-            task.remember(items=[[value.stored() for value in item] for item in found])
-        items = task.record.memo["items"]
+        items = self._kept_items(task)
         task.outputs["SYS.PASSES"] = Value.of(len(items))
         slots, stopping = task.frame.slots.widened(self.concurrency), list[Verdict]()
 
-        def one_pass(number: int, item: Sequence[Sequence[Any]]) -> Verdict:
+        def one_pass(number: int, item: Sequence[Value]) -> Verdict:
             if task.cancellation.requested or stopping:
                 return Verdict(Status.SKIPPED if stopping else Status.CANCELED)
-            values = dict(zip(self.names, map(Value.restored, item), strict=True))
+            values = dict(zip(self.names, item, strict=True))
             verdict = task.inside(str(number), values, slots=slots).run_steps()
             if verdict.status.suspended or (verdict.status.failed and not self.keep_going):
                 stopping.append(verdict)
             return verdict
 
         with ThreadPoolExecutor(self.concurrency, "pass") as pool:
-            task.conclude(Verdict.of_all(list(pool.map(one_pass, range(1, len(items) + 1), items))))
+            try:
+                verdicts = list(pool.map(one_pass, range(1, len(items) + 1), items))
+            except BaseException:  # such as Ctrl+C in a program that calls the Python API
+                task.cancellation.cancel()
+                raise
+        task.conclude(Verdict.of_all(verdicts))
+
+    def _kept_items(self, task: Task) -> list[list[Value]]:
+        """A resume goes on with the same items, whatever the source holds by then."""
+        if (kept := task.record.memo.get("items")) is not None:
+            with suppress(Problem):  # one that holds a secret was not stored, so they are fetched again
+                return [list(map(Value.restored, item)) for item in kept]
+        if len(found := self._items(task)) > MAX_PASSES:
+            raise RunError(f"a loop may have at most {MAX_PASSES:,} passes", "Do this work in a flow.")
+        stored = [[value.stored() for value in item] for item in found]
+        if kept not in (None, stored):
+            raise Problem("the items have changed, and were not stored, since some hold a secret", "Start a new run.")
+        task.remember(items=stored)
+        return found
 
     def _items(self, task: Task) -> list[list[Value]]:
         type = parse_type(self.item_type) if self.item_type else None
         rows: Sequence[Sequence[Any]]
         if self.query is not None:
-            rows = task.query(self.connection or "", self.query)[1]
+            rows = task.query(self.connection or "", self.query, MAX_PASSES + 1)[1]
         elif self.files is not None:
             rows = [(name,) for name, _ in task.files(self.connection or "", self.files)]
         else:
@@ -106,13 +112,19 @@ class ForEach(Container):
         return [[Value.of(value, type) for value in row] for row in rows]
 
     def _listed(self, task: Task) -> list[Any]:
-        values = [task.value(item) for item in self.items or ()]
-        if len(values) == 1 and references((self.items or ("",))[0]) and (values[0].text or "").startswith("["):
-            try:
-                return list(json.loads(values[0].text or "", parse_float=Decimal))
-            except ValueError as error:
-                raise RunError(f"the items are no JSON list: {error}") from None
-        return [value.literal.value for value in values]
+        def filled(item: Any) -> Any:
+            if isinstance(item, dict):
+                return {key: filled(text) for key, text in item.items()}
+            return task.value(item).literal.value if isinstance(item, str) else list(map(filled, item))
+
+        match self.items, filled(self.items or ()):
+            case [str(template)], [str(text)] if references(template) and text.startswith("["):
+                try:
+                    return list(json.loads(text, parse_float=Decimal))
+                except (ValueError, RecursionError) as error:
+                    raise RunError(f"the items are no JSON list: {error}") from None
+            case _, values:
+                return list(values)
 
     def _row(self, item: Any) -> Sequence[Any]:
         if len(self.names) > 1 and isinstance(item, dict):

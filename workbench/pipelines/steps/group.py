@@ -2,9 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    ConnectionName,
-)
+from planner.definition import ConnectionName
 from workbench.pipelines.running.limits import Slots
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
 

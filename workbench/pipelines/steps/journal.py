@@ -6,11 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    ConnectionName,
-    EntityName,
-    OneOrMore,
-)
+from planner.definition import ConnectionName, EntityName, OneOrMore
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:

@@ -2,9 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    PipelineName,
-)
+from planner.definition import PipelineName
 from planner.diagnostics import Problem
 from workbench.errors import raise_errors
 from workbench.pipelines.steps.base import Outputs

@@ -6,14 +6,12 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING
 
-from planner.definition import (
-    OneOrMore,
-    TypeName,
-)
+from planner.definition import OneOrMore, TypeName
 from planner.types import INT, STRING, parse_type
 from workbench.errors import RunError
 from workbench.pipelines.steps.base import Outputs, Step
 from workbench.pipelines.values import Value
+from workbench.scratch import scratch_folder
 from workbench.secrets import redact
 
 if TYPE_CHECKING:
@@ -44,15 +42,17 @@ class Program(Step):
         environment["WORKBENCH_RUN_ID"] = task.run.record.id
         with ExitStack() as stack:
             if self.outputs:
-                environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile()).name
-            ended = run_process(task, arguments, task.frame.root / task.text(self.directory), environment)
-            lines = Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8").splitlines() if self.outputs else []
+                environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile(dir=scratch_folder())).name
+            ended = run_process(task, arguments, task.frame.root / task.path_in(self.directory), environment)
+            lines = (
+                Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8", "replace").split("\n") if self.outputs else []
+            )
         task.outputs["SYS.EXIT_CODE"] = Value.of(ended.code, INT)
         if task.is_wanted("SYS.OUTPUT"):
             task.outputs["SYS.OUTPUT"] = Value.of(ended.stdout.rstrip("\r\n"))
         if ended.code not in self.success_codes:
             how = f"was killed by signal {-ended.code}" if ended.code < 0 else f"exited with status {ended.code}"
-            last = redact(self.cause(ended.stderr, ended.stdout))[:500]
+            last = self.cause(redact(ended.stderr), redact(ended.stdout))[:500]
             raise RunError(f"{Path(arguments[0]).name} {how}{last and ': '}{last}")
         written = dict(line.partition("=")[::2] for line in lines)
         task.outputs.update(

@@ -3,10 +3,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from planner.definition import (
-    FlowName,
-    OneOrMore,
-)
+from planner.definition import FlowName, OneOrMore
 from planner.diagnostics import Problem, suggest
 from planner.flow import Flow, parse_flow
 from workbench.errors import raise_errors

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    ExpressionText,
-)
+from planner.definition import ExpressionText
 from planner.durations import Duration
 from planner.types import BIGINT, INT
 from workbench.errors import RunError

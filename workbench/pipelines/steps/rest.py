@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,12 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, model_validator
 
-from planner.definition import (
-    ConnectionName,
-    Definition,
-    ExpressionText,
-    TypeName,
-)
+from planner.definition import ConnectionName, Definition, ExpressionText, TypeName
 from planner.diagnostics import Problem
 from planner.durations import Duration
 from planner.types import INT, STRING, VOID, parse_type
@@ -25,9 +21,8 @@ from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError, WorkbenchError
 from workbench.pipelines.running.limits import deadline
 from workbench.pipelines.running.outcome import Failure
-from workbench.pipelines.running.requests import body_of, url_of
+from workbench.pipelines.running.requests import body_of, headers_of, url_of
 from workbench.pipelines.steps.base import Outputs, Step
-from workbench.pipelines.templates import fill
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
@@ -41,6 +36,7 @@ Method = Annotated[
 ]
 
 _REPLY = {"SYS.RESPONSE_STATUS": INT, "SYS.RESPONSE_PAYLOAD": STRING, "SYS.RESPONSE_HEADERS": STRING}
+_CREDENTIAL = re.compile(r'"(?:(?:access|refresh|id|auth|session)?_?token|password|secret)"\s*:\s*"([^"]+)"', re.I)
 _POLL_RETRIES = 3
 _CANCEL_SECONDS = 10
 
@@ -191,10 +187,7 @@ class Rest(Request, Step):
         names, client = _sight(task), self._client(task)
         url, own = client.url(url_of(request.url, names)), client.url(url_of(self.url, task.frame))
         inherited = self.headers if (url.scheme, url.netloc) == (own.scheme, own.netloc) else {}
-        headers = {name.lower(): fill(text, names, name) for name, text in (inherited | request.headers).items()}
-        for name, text in headers.items():
-            if secrets.SECRET_NAME.search(name):
-                secrets.remember(text.rpartition(" ")[2])
+        headers = headers_of(inherited | request.headers, names)
         body = None
         if request.body is not None:
             body, headers["content-type"] = body_of(request.body, headers.get("content-type"), names)
@@ -210,12 +203,19 @@ class Rest(Request, Step):
         )
         task.log(f"{request.method} {shown(url)}: {reply.status}")
         task.outputs["SYS.RESPONSE_STATUS"] = Value.of(reply.status, INT)
-        if task.is_wanted("RESPONSE_PAYLOAD"):
+        if self._reads(task, "SYS.RESPONSE_PAYLOAD"):
+            for credential in _CREDENTIAL.findall(reply.text):
+                secrets.remember(credential)
+                task.record.memo["secret"] = True
             task.outputs["SYS.RESPONSE_PAYLOAD"] = Value.of(reply.text)
-        if task.is_wanted("RESPONSE_HEADERS"):
+        if self._reads(task, "SYS.RESPONSE_HEADERS"):
             told = {name: text for name, text in reply.headers.items() if name != "set-cookie"}
             task.outputs["SYS.RESPONSE_HEADERS"] = Value.of(told)
         return reply
+
+    def _reads(self, task: Task, output: str) -> bool:
+        own = self.model_dump_json(include={"success", "poll", "cancel"}, exclude_defaults=True)
+        return output in own.upper() or task.is_wanted(output)
 
     def _note(self, task: Task, reply: Reply, captures: Mapping[str, Capture], strict: bool) -> None:
         for name, capture in captures.items():

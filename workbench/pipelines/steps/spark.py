@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    OneOrMore,
-)
+from planner.definition import OneOrMore
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.program import Program
+from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
@@ -47,12 +46,12 @@ class SparkApplication(Program):
             properties |= {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
             environment["SPARK_LOCAL_IP"] = "127.0.0.1"
         properties |= {key: task.text(value, key) for key, value in (spark.conf | self.conf).items()}
-        with NamedTemporaryFile("w", encoding="utf-8") as file:  # private, as arguments are not
+        with NamedTemporaryFile("w", encoding="utf-8", dir=scratch_folder()) as file:  # private, as arguments are not
             file.writelines(f"{_escaped(key)}={_escaped(value)}\n" for key, value in properties.items())
             file.flush()
             submit = [f"{environment['SPARK_HOME']}/bin/spark-submit", "--properties-file", file.name]
             submit += ["--class", task.text(self.main_class)] if self.main_class else []
-            application = task.text(self.application)
+            application = task.path_in(self.application)
             submit += [application if "://" in application else str(task.run.workspace.file(application))]
             self.launch(task, [*submit, *map(task.text, self.arguments)], environment)
 

@@ -1,33 +1,24 @@
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from planner.definition import (
-    ConnectionName,
-    Definition,
-    SqlText,
-    TypeName,
-)
+from planner.definition import ConnectionName, Definition, SqlText, TypeName
 from planner.diagnostics import Problem
-from planner.engines import Engine
 from planner.types import VOID, parse_type
 from workbench.errors import RunError
+from workbench.pipelines.running.scripts import WRITING, Script
 from workbench.pipelines.steps.base import Outputs, Step
+from workbench.pipelines.templates import references
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.pipelines.checker import Checker
     from workbench.pipelines.running.task import Task
     from workbench.workspace import Workspace
-
-
-_WRITING = ("insert", "update", "delete", "merge")
-_CONTROL = {"begin", "start", "commit", "rollback", "vacuum", "pragma"}  # such a script sees to its own transaction
-_COUNTED = {"insert": "inserts", "update": "updates", "delete": "deletes", "merge": "rows", "select": "rows"}
 
 
 class Argument(Definition):
@@ -78,7 +69,8 @@ class Sql(Step):
             if self.arguments:
                 checker.report("`arguments` are for a procedure", "Use `with` for a statement.", "arguments")
             with checker.blaming(key := "file" if self.file else "statement"):
-                checker.sql(self._script(checker.validation.workspace), self.connection, key, extra=list(self.given))
+                text = "" if references(self.file or "") else self._text(checker.validation.workspace, self.file)
+                checker.sql(text, self.connection, key, extra=list(self.given))
         elif checker.connection(self.connection, "database") in ("sqlite", "duckdb"):
             checker.report(f"'{self.connection}' has no stored procedures", None, "procedure")
         for name, argument in self.arguments.items():
@@ -92,65 +84,58 @@ class Sql(Step):
         if self.procedure is not None:
             self._call(task, task.text(self.procedure))
             return
-        script = self._script(task.run.workspace)
+        text = self._text(task.run.workspace, task.path_in(self.file or ""))
+        script = Script(text, task.engine(self.connection))
         extra = {name: task.value(template, name) for name, template in self.given.items()}
         if self.returns:
-            rows = task.query(self.connection, script, extra)[1]
-            if len(rows) > 1 or (rows and len(rows[0]) != len(self.returns)):
-                raise RunError(f"`returns` takes one row of {len(self.returns)}; this is {len(rows)} of {len(rows[0])}")
-            for index, (name, type) in enumerate(self.returns.items()):
-                task.outputs[name] = Value.of(rows[0][index] if rows else None, parse_type(type))
-            task.record.changed = bool(rows) and _verbs(script, task.engine(self.connection))[0] in _WRITING
+            self._fetch(task, script, extra)
         else:
             self._execute(task, script, extra)
 
-    def _script(self, workspace: Workspace) -> str:
+    def _text(self, workspace: Workspace, file: str | None) -> str:
         try:
-            return workspace.file(self.file).read_text("utf-8-sig") if self.file else self.statement or ""
+            return workspace.file(file).read_text("utf-8-sig") if file else self.statement or ""
         except (OSError, UnicodeError) as error:
-            raise Problem(f"cannot read {self.file}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
+            raise Problem(f"cannot read {file}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
 
-    def _execute(self, task: Task, script: str, extra: Mapping[str, Value]) -> None:
-        task.log(script, "sql")
-        verbs = _verbs(script, task.engine(self.connection))
-        wraps = self.atomic and len(verbs) > 1 and not task.frame.transaction and _CONTROL.isdisjoint(verbs)
-        if task.frame.transaction and not {"commit", "rollback"}.isdisjoint(verbs):
+    def _fetch(self, task: Task, script: Script, extra: Mapping[str, Value]) -> None:
+        rows = task.query(self.connection, script.text, 2, extra)[1]
+        if len(rows) > 1:
+            raise RunError("`returns` takes one row, and the query gave more")
+        if rows and len(rows[0]) != len(self.returns):
+            raise RunError(f"`returns` names {len(self.returns)} columns, and the query gave {len(rows[0])}")
+        for index, (name, type) in enumerate(self.returns.items()):
+            task.outputs[name] = Value.of(rows[0][index] if rows else None, parse_type(type))
+        task.record.changed = bool(rows) and not script.verbs.isdisjoint(WRITING)
+
+    def _execute(self, task: Task, script: Script, extra: Mapping[str, Value]) -> None:
+        task.log(script.text, "sql")
+        if (shared := bool(task.frame.transaction)) and not script.verbs.isdisjoint(("commit", "rollback")):
             raise Problem("the group ends its transaction, so its steps cannot commit or roll back")
+        wraps, counts = self.atomic and script.suits_transaction and not shared, Counter[str]()
+        changed = not script.is_counted
         with task.session(self.connection) as session:
             if wraps:
                 session.begin()
-            rows = max(session.run(script, task.literals(extra)), 0)
+            for verb, text in script.parts(wraps or shared):
+                rows = max(session.run(text, task.literals(extra)), 0)
+                counts.update(dict.fromkeys(("rows", WRITING.get(verb, "rows")), rows))
+                changed |= bool(rows and verb in WRITING)
             if wraps:
                 session.commit()
-        kinds = {_COUNTED.get(verb) for verb in verbs}
-        task.record.changed = bool(rows) or None in kinds  # what a call or DDL did is not known, so it counts
-        task.record.counts = dict.fromkeys(("rows", *filter(None, kinds if len(kinds) == 1 else ())), rows)
+        task.record.counts, task.record.changed = dict(counts), changed
 
     def _call(self, task: Task, procedure: str) -> None:
         from workbench.connectors import base
 
         types = {name: parse_type(each.type) if each.type else VOID for name, each in self.arguments.items()}
-        arguments = [
-            base.Argument(
-                name, task.value(each.value, name).to(types[name]).literal, each.mode != "out", each.mode != "in"
-            )
-            for name, each in self.arguments.items()
-        ]
+        arguments = []
+        for name, each in self.arguments.items():
+            # A null of no type lets the database choose the procedure by the other arguments.
+            value = Value.null(types[name]) if each.value is None else task.value(each.value, name).to(types[name])
+            arguments.append(base.Argument(name, value.literal, each.mode != "out", each.mode != "in"))
         task.log(f"CALL {procedure}({', '.join(self.arguments)})", "sql")
         with task.session(self.connection) as session:
             returned = session.call(procedure, arguments)
         task.outputs.update({name: Value.of(value, types[name]) for name, value in returned.items()})
         task.record.changed = True
-
-
-def _verbs(script: str, engine: Engine) -> list[str]:
-    """The first word of each statement."""
-    from sqlglot import TokenType, tokenize
-    from sqlglot.errors import TokenError
-
-    try:
-        tokens = tokenize(script, read=engine.name)
-    except TokenError:
-        return [""]  # the database will say what is wrong
-    firsts = [*tokens[:1], *(token for before, token in pairwise(tokens) if before.token_type is TokenType.SEMICOLON)]
-    return [token.text.lower() for token in firsts if token.token_type is not TokenType.SEMICOLON]

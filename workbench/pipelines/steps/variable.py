@@ -3,11 +3,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import (
-    ConnectionName,
-    ExpressionText,
-    SqlText,
-)
+from planner.definition import ConnectionName, ExpressionText, SqlText
 from planner.diagnostics import suggest
 from workbench.errors import RunError
 from workbench.pipelines.steps.base import Outputs, Step
@@ -66,7 +62,9 @@ class SetVariable(Step):
         return f":{self.variable} + ({self.increment})"
 
     def _fetch(self, task: Task, query: str) -> Value:
-        names, rows = task.query(self.connection or "", query)
+        names, rows = task.query(self.connection or "", query, 2)
         if len(names) != 1 or len(rows) > 1:
-            raise RunError(f"the query gave {len(rows)} rows of {len(names)} columns, and a variable takes one value")
+            raise RunError(
+                f"a variable takes one value, and the query gave several {'rows' if rows[1:] else 'columns'}"
+            )
         return Value.of(rows[0][0] if rows else None)

@@ -6,11 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import (
-    ConnectionName,
-    EntityName,
-    SqlText,
-)
+from planner.definition import ConnectionName, EntityName, SqlText
 from planner.durations import Duration
 from planner.types import STRING, VOID
 from workbench.pipelines.steps.base import Outputs, Step
@@ -51,7 +47,7 @@ class Wait(Step):
 
     def run(self, task: Task) -> None:
         if self.query is not None:
-            while not ((rows := task.query(self.connection or "", self.query, logged=False)[1]) and rows[0][0]):
+            while not ((rows := task.query(self.connection or "", self.query, 1, logged=False)[1]) and rows[0][0]):
                 task.cancellation.sleep(self.interval.total_seconds())
             task.outputs["value"] = Value.of(rows[0][0])
         elif self.files is not None:
