@@ -116,6 +116,6 @@ def duckdb_file(scratch):
 
 @pytest.fixture(scope="session")
 def spark():
-    from workbench.execution.spark import embedded_session
+    from workbench.execution.spark.session import embedded_session
 
     return embedded_session()
