@@ -10,7 +10,7 @@ from sqlglot.errors import TokenError
 
 from planner.diagnostics import Problem
 from planner.engines import Engine, Refusal
-from planner.expressions.nodes import Literal
+from planner.expressions.nodes import Expr, Literal
 from planner.expressions.render import Renderer, to_sql
 from planner.parameters import refuse_unknown
 
@@ -19,13 +19,15 @@ _NAME = re.compile(r"[^\W\d]\w*")
 
 def bind_sql(text: str, values: Mapping[str, Literal], engine: Engine) -> str:
     """Each parameter becomes a typed constant. Strings, comments and `::` casts are not looked into."""
-    text = text.strip().removesuffix(";")
-    if ":" not in text:
+    text = text.strip()
+    if ":" not in text and ";" not in text:
         return text
     try:
         tokens = list(_tokens(text, engine))
     except TokenError:
         raise Problem("the SQL has a quote or a comment that is never closed") from None
+    while tokens and tokens[-1][0] is TokenType.SEMICOLON:  # a comment may follow it
+        text = text[: tokens.pop()[1]]
     pieces, done = [], 0
     for (kind, start), (_, name_start) in pairwise(tokens):
         name = _NAME.match(text, name_start)
@@ -51,11 +53,15 @@ def _constant(name: str, values: Mapping[str, Literal], engine: Engine, start: i
     span = (start, start + len(name) + 1)
     try:
         refuse_unknown(name, values)
-        sql = to_sql(Renderer(engine, _no_columns).value(values[name]), engine)
+        return bound_value(values[name], engine)
     except Problem as problem:
         raise Problem(problem.diagnostic.message, problem.diagnostic.fix, span=span) from None
     except Refusal as refusal:
         raise Problem(f":{name} cannot be given to {engine}: {refusal.reason}", span=span) from None
+
+
+def bound_value(constant: Expr, engine: Engine) -> str:
+    sql = to_sql(Renderer(engine, _no_columns).value(constant), engine)
     return f"({sql})" if sql.startswith("-") else sql  # after a minus, a second would start a comment
 
 

@@ -73,7 +73,7 @@ def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
         raise _syntax_problem(error, text) from None
     except RecursionError:
         raise Problem("this is nested too deep", "Give an inner part a column of its own.") from None
-    found = [tree for tree in trees if tree is not None]
+    found = [tree for tree in trees if tree is not None and not isinstance(tree, exp.Semicolon)]
     if len(found) != 1:
         raise Problem("this is empty" if not found else "only one statement is allowed here")
     unmask(found[0])

@@ -52,7 +52,8 @@ class AggregateOperator(Operator):
         for name, text in self.aggregates.items():
             with context.attempt("aggregates", name):
                 results.failed.add(name.casefold())
-                expr = resolve(text, context.environment(results.lookup), aggregates=True, windows=True)
+                environment = context.environment(results.lookup, lambda: rows.scope.columns)
+                expr = resolve(text, environment, aggregates=True, windows=True)
                 results.add(name, grouping.after(results.expand(expr), name), expr)
         context.settle()
         if not grouping.keys and not grouping.measures:
@@ -74,7 +75,8 @@ def group(context: Context, texts: tuple[str, ...], scope: Scope, grouping: Grou
             name = expr.column.name if isinstance(expr, Ref) else snake_case(text) or "key"
             name = aliased[2] or aliased[3] if aliased else name
             if name.casefold() in names or expr in grouping.keys:
-                raise Problem(f"'{name}' is grouped twice", f"Remove one, or name it: {text} as other_name.")
+                fix = f"Remove one, or name it: {aliased[1] if aliased else text} as other_name."
+                raise Problem(f"'{name}' is grouped twice", fix)
             names.add(name.casefold())
             keys[grouping.key(expr, name).renamed(name)] = expr
     return keys

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
@@ -118,10 +121,13 @@ class Context:
         self.diagnostics += warnings
         return Output(output.relation, scope)
 
-    def environment(self, scope: Scope | Lookup) -> Environment:
+    def environment(self, scope: Scope | Lookup, every: Callable[[], Sequence[Column]] | None = None) -> Environment:
+        """`every` gives the columns that `*` stands for, where `scope` is only a lookup."""
         column = scope.resolve if isinstance(scope, Scope) else scope
         parameters = _Parameters(self, column)
-        return Environment(column, parameters, self.facts, self.bindings.now, self.bindings.functions)
+        every = (lambda: scope.columns) if isinstance(scope, Scope) else every
+        starred = partial(_starred, every) if every else None
+        return Environment(column, parameters, self.facts, self.bindings.now, self.bindings.functions, starred)
 
     def expression(self, text: str, scope: Scope) -> Expr:
         """Where a list names columns, an awkward name needs no backticks."""
@@ -144,6 +150,12 @@ class Context:
                 keys.append(key)
         self.settle()
         return tuple(keys)
+
+
+def _starred(every: Callable[[], Sequence[Column]], star: exp.Expr) -> Sequence[Column]:
+    if not isinstance(star, exp.Star) or any(star.args.values()):
+        raise Problem("only a plain * can stand for columns here", "Name the columns, or use the sql operator.")
+    return every()
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,40 @@
 """Giving a database's columns the types that a source declares, or the whole of its locked shape."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from planner.columns.column import Column
+from planner.columns.rules import ColumnRule
+from planner.columns.scope import Scope
+from planner.columns.shaping import shape
 from planner.diagnostics import Problem, suggest
 from planner.expressions.build import call, literal
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, substitute
-from planner.facts import TableColumn
+from planner.expressions.sql.open_numbers import is_open
+from planner.facts import Table, TableColumn
 from planner.operators.base import Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Context
 from planner.relations import Filter, extend
-from planner.types import STRING, DataType
+from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
 from planner.writes.conversion import Conversion, convert
+
+
+def with_declared_numbers(table: Table, rules: Sequence[ColumnRule], declared: Mapping[str, DataType]) -> Table:
+    """A number with no precision is read with the places that `schema` asks for, where its first rows suggest fewer."""
+    columns = {Column(column.name, column.type, native=column.native): column for column in table.columns}
+    if not (declared and any(map(is_open, columns))):
+        return table
+    scope, _ = shape(Scope(tuple(columns)), rules, 0)
+    for name, type in declared.items():
+        if (column := scope.get(name)) and is_open(column) and not column.type.is_nested:
+            if type == STRING:
+                columns[column] = replace(columns[column], type=STRING)
+            elif type.kind is Kind.DECIMAL:
+                places = max(type.scale, min(column.type.scale, MAX_PRECISION - type.precision + type.scale))
+                columns[column] = replace(columns[column], type=decimal(MAX_PRECISION, places))
+    return replace(table, columns=tuple(columns.values()))
 
 
 def conform(context: Context, rows: Output, declared: Mapping[str, DataType], locked: bool) -> Output:

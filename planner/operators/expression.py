@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -12,6 +13,8 @@ from planner.expressions.resolve import resolve
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Blocked, Context
+
+_BARE_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Bulk(Definition):
@@ -48,7 +51,10 @@ class ExpressionOperator(Operator):
         derivation = Derivation(context, rows)
         for name, text in self.derive.items():
             with context.attempt("derive", name), derivation.defining(name):
-                derivation.define(name, resolve(text, context.environment(derivation.lookup), windows=True))
+                if _BARE_DATE.fullmatch(text):
+                    raise Problem(f"{text} is a subtraction, not a date", f"Write date '{text}'.")
+                environment = context.environment(derivation.lookup, derivation.columns)
+                derivation.define(name, resolve(text, environment, windows=True))
         context.settle()
         return derivation.output()
 
@@ -119,21 +125,21 @@ class Derivation:
             column = self._added[name.casefold()] = column_for(name, expr)
         self._pending[column] = expr
 
+    def columns(self) -> list[Column]:
+        return [*(self._replaced.get(column, column) for column in self._scope.columns), *self._added.values()]
+
     def output(self) -> Output:
         if self._pending:
             self._flush()
-        return Output(self._relation, self._scope.then(self._columns(), self._replaced))
+        return Output(self._relation, self._scope.then(self.columns(), self._replaced))
 
     def _known(self, name: str) -> Column | None:
         # Defining a name that a join made ambiguous says which column is meant from here on.
         is_ambiguous = self._scope.choices(name) and name.casefold() not in map(str.casefold, self._scope.names)
         return None if is_ambiguous else self._scope.get(name)
 
-    def _columns(self) -> list[Column]:
-        return [*(self._replaced.get(column, column) for column in self._scope.columns), *self._added.values()]
-
     def _flush(self) -> None:
-        columns = (*self._columns(), *self._scope.hidden)
+        columns = (*self.columns(), *self._scope.hidden)
         definitions = ((column, self._pending.get(column) or Ref(column)) for column in columns)
         self._relation = project(self._relation, definitions, self._operator)
         self._pending = {}

@@ -10,7 +10,7 @@ from planner.expressions.nodes import Call, Expr, Ref, SortKey, columns_of
 from planner.expressions.properties import is_volatile
 from planner.operators.computing import Grouping, column_for
 from planner.relations import Aggregate, Filter, Join, Limit, Project, Relation, Scan, Shared, Sort, Window, extend
-from planner.types import BOOLEAN
+from planner.types import BOOLEAN, Kind
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ class Attachment:
     right: Relation
     condition: Expr | None  # None where the right side has exactly one row
     operator: str
-    may_repeat: bool = False  # a row may have several matches, of which any one will do
+    may_repeat: bool = False  # a row may have several matches, of which the first is taken
+    order: Sequence[SortKey] = ()
 
     @property
     def needs(self) -> set[Column]:
@@ -94,7 +95,7 @@ class Attachment:
 
     def to(self, left: Relation) -> Relation:
         join = Join(left, self.right, "left" if self.condition else "cross", self.condition, operator=self.operator)
-        return first_match(join, ()) if self.may_repeat else join
+        return first_match(join, self.order) if self.may_repeat else join
 
 
 def marking(right: Relation, condition: Expr, operator: str) -> tuple[Attachment, Expr]:
@@ -127,12 +128,18 @@ def _unwidened(expr: Expr) -> Expr:
     return expr.args[0] if is_cast and expr.type.is_integral and expr.args[0].type.is_integral else expr  # type: ignore[union-attr]
 
 
+def _is_as_stored(column: Column) -> bool:
+    """SQLite's keys tell two spellings of one moment apart."""
+    is_moment = column.type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ)
+    return not (is_moment and column.native and column.native.engine == "sqlite")
+
+
 def _is_unique(relation: Relation, columns: set[Column]) -> bool:
     """Whether it is certain, from keys and groupings, that no two rows agree on these columns."""
     while True:
         match relation:
             case Scan(table=table):
-                names = {column.name for column in relation.columns if column in columns}
+                names = {column.name for column in relation.columns if column in columns and _is_as_stored(column)}
                 return any(key and names.issuperset(key) for key in (table.primary_key, *table.unique_keys))
             case Aggregate():
                 return columns.issuperset(relation.keys)

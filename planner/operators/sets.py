@@ -11,6 +11,7 @@ from planner.definition import InputName
 from planner.diagnostics import Problem, suggest
 from planner.expressions.build import cast, common_type, literal
 from planner.expressions.nodes import Ref
+from planner.expressions.sql.open_numbers import is_open, settled
 from planner.formats import REJECT_FILE, REJECT_LINE
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, require_comparable
@@ -115,6 +116,7 @@ def combine(inputs: Sequence[Relation], lined: Sequence[Lined], kind: SetKind, a
         definitions = []
         for columns, result in zip(lined, output, strict=True):
             value = cast(Ref(column), result.type) if (column := columns[index]) else literal(None, result.type)
+            value = value if is_open(result) else settled(value)
             definitions.append((column_for(result.name, value), value))
         parts.append(Project(relation, tuple(definitions), operator=operator))
     return SetOperation(tuple(parts), output, kind, all, operator=operator)

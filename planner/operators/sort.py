@@ -1,6 +1,6 @@
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import NonNegativeInt, model_validator
+from pydantic import Field, model_validator
 
 from planner.definition import ExpressionText, InputName, OneOrMore
 from planner.operators.base import Operator, Output
@@ -16,7 +16,7 @@ class SortOperator(Operator):
     """The rows to order."""
     by: OneOrMore[ExpressionText] = ()
     """Columns or expressions, each with an optional `desc` and `nulls first` or `nulls last`. Nulls are smallest."""
-    limit: NonNegativeInt | None = None
+    limit: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     """Keeps this many rows."""
 
     @model_validator(mode="after")

@@ -16,7 +16,7 @@ from planner.journal.model import JournalReading
 from planner.journal.reading import read_changes
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
-from planner.operators.declared import conform
+from planner.operators.declared import conform, with_declared_numbers
 from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
 from planner.relations import Scan
 from planner.types import DataType, parse_type
@@ -97,7 +97,9 @@ class SourceOperator(Operator):
                 )
         with context.at("query"):
             query = bind_sql(self.query, context.parameters, system.engine) if self.query and system.engine else None
-        rows = self._scan(context, system, Entity(self.connection, self.entity, query))
+        entity = Entity(self.connection, self.entity, query)
+        table = self._table(context, system, entity)
+        rows = self._scan(context, entity, with_declared_numbers(table, self.columns, declared))
         if self.journal:
             rows = read_changes(context, self.journal, rows)
         return self._new(context, conform(context, context.shaped(rows, self.columns), declared, not self.drift))
@@ -116,7 +118,8 @@ class SourceOperator(Operator):
         drift = self.drift and not (declared and self._is_json())
         schema = tuple(declared.items())
         reading = Reading(self.format, by_name, schema, drift, self.file_name_column, rejects, self.files)
-        rows = self._scan(context, system, Entity(self.connection, self.entity, reading=reading), rejects)
+        entity = Entity(self.connection, self.entity, reading=reading)
+        rows = self._scan(context, entity, self._table(context, system, entity), rejects)
         rows = context.shaped(rows, self.columns[len(by_name) :], len(by_name))
         rows = self._new(context, rows)
         if not rejects or (self.max_rejects is None and _only_a_check_reads(context)):
@@ -137,8 +140,7 @@ class SourceOperator(Operator):
         except Problem:
             return False
 
-    def _scan(self, context: Context, system: System, entity: Entity, rejects: bool = False) -> Output:
-        table = self._table(context, system, entity)
+    def _scan(self, context: Context, entity: Entity, table: Table, rejects: bool = False) -> Output:
         columns = tuple(Column(column.name, column.type, column.nullable, column.native) for column in table.columns)
         scan = Scan(columns, entity, table, self.pushdown and context.bindings.pushdown, operator=context.name)
         hidden = tuple(column for column in columns if rejects and column.name in REJECT_COLUMNS)

@@ -162,6 +162,24 @@ CASES = {
         at="x.passed",
         rows=[(1,), (2,), (3,)],
     ),
+    "count of several values": one(
+        "aggregate",
+        input="a",
+        aggregates={
+            "rows": "count(distinct *)",
+            "whole": "count(n, s)",
+            "some": "count(distinct n, s) filter (where n = 1)",
+        },
+        rows=[(3, 5, 2)],
+        elsewhere=("sqlite",),
+    ),
+    "sql with a subquery that picks a row": one(
+        "sql",
+        inputs=["customers", "prices"],
+        query="""select id, (select rate + 1 from prices where customer_id = c.id order by since desc limit 1) r
+            from customers c""",
+        rows=[(1, 21), (2, 31), (3, None)],
+    ),
     "pivot": one(
         "pivot",
         input="orders",

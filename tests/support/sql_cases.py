@@ -57,9 +57,20 @@ LOWERED = [
     "select id from customers c where exists (select 1 from orders o where o.customer_id = c.id"
     " and o.id > (select min(rate) / 10 from prices p where p.customer_id = o.customer_id))",
     "select id, at, q from wide lateral view posexplode(array(q1, q2)) t as at, q",
+    "select count(distinct *) n, count(distinct s, n) m, count(s, n) k from a",
+    "select id, concat_ws('|', *) whole, coalesce(* except (id)) q from wide",
+    "select id, (select name from customers c where c.id = o.customer_id) name from orders o",
+    "select id, (select coalesce(name, 'none') from customers c where o.customer_id = c.id and id > 1) x from orders o",
+    "select id, (select rate from prices p where p.customer_id = c.id order by rate desc limit 1) r from customers c"
+    " order by id",
+    "select id, (select rate + 1 r from prices p where p.customer_id = o.customer_id and since <= day"
+    " order by r desc limit 1) rate from orders o order by id",
+    "select id from orders o where (select 1 from customers c where c.id = o.customer_id) is null",
+    "select id from customers; -- the end",
 ]
 
 OPAQUE = [
+    "select id, (select rate from prices p where p.customer_id = c.id and rate > 10) r from customers c",
     "select state, customer_id, count(*) n from orders group by rollup (state, customer_id)",
     "select id, (select max(rate) from prices where rate < c.id * 20) r from customers c",
     "select id, explode(array(q1, q2)) q from wide",

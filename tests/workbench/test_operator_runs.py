@@ -189,6 +189,70 @@ def test_a_sources_own_query_takes_typed_parameters(project, database):
     assert workspace.preview("f", at="x", parameters={"who": "O'Brien \\ %"}).rows == [("O'Brien \\ %",)]
 
 
+def test_a_sources_own_query_may_end_in_a_semicolon_and_a_comment(project, database):
+    source = {"type": "source", "connection": "db", "query": "select ';' as s; -- that's all"}
+    assert project.connect(db=database).flow("f", {"x": source}).open().preview("f", at="x").rows == [(";",)]
+
+
+def test_a_mistake_in_a_sources_own_query_is_a_wrong_definition(project, database):
+    database.create("t", {"id": "int"}, [(1,)])
+    for query in ("selec id from t", "select idd from t", "select id from tt", "delete from t"):
+        source = {"type": "source", "connection": "db", "query": query}
+        called = project.connect(db=database).flow("f", {"x": source, "out": into("x")}).cli("run", "f")
+        assert (called.status, "x.query" in called.err) == (2, True), called.err
+    assert database.rows("SELECT id FROM t") == [(1,)]
+
+
+def test_a_sources_own_query_cannot_give_one_name_twice(project, postgres):
+    source = {"type": "source", "connection": "db", "query": "select 1 as id, 2 as id"}
+    with pytest.raises(DefinitionError, match="2 columns named 'id'"):
+        project.connect(db=postgres).flow("f", {"x": source}).open().preview("f", at="x")
+
+
+@pytest.mark.parametrize("name", ["total ", "mood😀"])
+def test_a_name_that_mysql_does_not_allow_is_refused_before_writing(project, mysql, name):
+    source = {"type": "source", "connection": "db", "query": "select 1 as n", "columns": {"rename": "n", "to": name}}
+    with pytest.raises(DefinitionError, match="does not allow"):
+        run(project.connect(db=mysql), {"x": source, "out": into("x")})
+    assert mysql.rows("SHOW TABLES") == []
+
+
+@pytest.mark.parametrize(
+    ("database", "script"),
+    [
+        (
+            "postgres",
+            """CREATE TABLE t (moment timestamp PRIMARY KEY); CREATE TABLE child () INHERITS (t);
+            INSERT INTO t VALUES ('2024-01-01'); INSERT INTO child VALUES ('2024-01-01')""",
+        ),
+        (
+            "sqlite",
+            """CREATE TABLE t (moment datetime PRIMARY KEY);
+            INSERT INTO t VALUES ('2024-01-01 10:00:00'), ('2024-01-01T10:00:00')""",
+        ),
+    ],
+    indirect=["database"],
+    ids=["inheritance", "two spellings"],
+)
+def test_a_lookup_does_not_trust_a_key_that_lets_values_repeat(project, database, script):
+    database.execute(script)
+    lookup = {"type": "lookup", "input": "rows", "lookup": "t", "condition": "rows.moment = t.moment"}
+    with pytest.raises(RunError, match="several matches"):
+        run(project.connect(db=database), {"rows": table("t"), "t": table("t"), "x": lookup, "out": into("x")})
+
+
+def test_a_star_among_arguments_is_every_column_so_far(shop):
+    derive = {"type": "expression", "input": "rows", "derive": {"id": "id + 1", "whole": "concat_ws('|', *)"}}
+    preview = shop.flow("f", {"rows": table("wide"), "x": derive}).open().preview("f", at="x")
+    assert [row[-1] for row in preview.rows] == ["2|10|20", "3|30"]
+
+
+def test_a_bare_date_is_not_taken_for_a_subtraction(shop):
+    derive = {"type": "expression", "input": "rows", "derive": {"day": "2024-01-01"}}
+    with pytest.raises(DefinitionError, match="Write date '2024-01-01'"):
+        shop.flow("f", {"rows": table("wide"), "x": derive}).open().preview("f", at="x")
+
+
 def test_a_run_reports_drift_since_the_last_one_that_succeeded(shop, duckdb_file):
     some = {"type": "filter", "input": "rows", "condition": "q1 > 0"}
     workspace = shop.flow("f", {"rows": table("wide"), "some": some, "out": into("some")}).open()

@@ -25,8 +25,10 @@ class NativeTypes:
     declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
     open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
 
-    def fits_name(self, name: str) -> bool:
-        return self.name_limit is None or len(name.encode()) <= self.name_limit
+    def name_fault(self, name: str) -> str | None:
+        """Why a new table or column cannot have this name. One that is cut short could be another's."""
+        is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
+        return f"is too long for {self.engine}, which keeps {self.name_limit} bytes" if is_long else None
 
     def holds(self, type: DataType) -> bool:
         """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""

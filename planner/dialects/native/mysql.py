@@ -47,7 +47,6 @@ _LONGEST_KEY = 255  # a key's columns share 768
 
 
 class MySqlTypes(NativeTypes):
-    name_limit = 64
     declarations = {
         Kind.VOID: "tinyint",
         Kind.BOOLEAN: "tinyint(1)",
@@ -63,8 +62,12 @@ class MySqlTypes(NativeTypes):
     def exact_collation(self) -> str:
         return _EXACT_COLLATIONS["mariadb" in self.engine.traits]
 
-    def fits_name(self, name: str) -> bool:
-        return len(name) <= 64  # characters
+    def name_fault(self, name: str) -> str | None:
+        if len(name) > 64:
+            return f"is too long for {self.engine}, which keeps 64 characters"
+        if name.endswith(" ") or max(name, default="") > "\uffff":
+            return f"ends in a space or has a character such as an emoji, which {self.engine} does not allow"
+        return None
 
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:
         declaration, collation = declaration.removesuffix(" zerofill"), None

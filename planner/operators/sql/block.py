@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
@@ -64,8 +64,9 @@ class Block:
         def lookup(parts: tuple[str, ...]) -> Found:
             return (stand_ins[parts[0]], ()) if parts[0] in stand_ins else self.names.resolve(parts, outer)
 
+        environment = replace(self.catalog.context.environment(lookup), starred=self.names.starred)
         try:
-            expr = resolve_tree(root, self.catalog.context.environment(lookup), aggregates=gathers, windows=gathers)
+            expr = resolve_tree(root, environment, aggregates=gathers, windows=gathers)
         except Unsupported:
             raise NeedsSpark(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr

@@ -12,6 +12,7 @@ from planner.expressions.text import quoted
 from planner.facts import SparkColumnsOf, TableColumn
 from planner.operators.base import Output
 from planner.operators.context import Context
+from planner.operators.sql.expanding import edited, with_clocks, with_definitions
 from planner.operators.sql.queries import table_name, unknown_table
 from planner.relations import Opaque, select
 
@@ -26,18 +27,18 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
         if name in inputs:
             used[view := name.replace(".", "_")] = inputs[name]
             if view != name:  # a port, which Spark would take for a table in a database
-                span = (table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1)
-                edits.append((span, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
+                start, end = table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1
+                edits.append((start, end, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
         elif name and name not in own:
             raise unknown_table(table, inputs)
-    for (start, end), replacement in sorted(edits, reverse=True):
-        text = text[:start] + replacement + text[end:]
-    query = bind_sql(text, context.parameters, SPARK)
+    query = bind_sql(with_definitions(context, edited(text, edits)), context.parameters, SPARK)
     shapes = tuple(
         (name, tuple(TableColumn(column.name, column.type) for column in rows.scope.columns))
         for name, rows in used.items()
     )
     output = tuple(Column(column.name, column.type) for column in context.facts[SparkColumnsOf(query, shapes)])
+    # Only now, so that neither the question nor the columns' names change from run to run.
+    query = with_clocks(context, query, {column.name.lower() for _, columns in shapes for column in columns})
     uses = (rows.shared() if len(set(map(id, used.values()))) < len(used) else rows for rows in used.values())
     parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in uses)
     return Output(Opaque(parts, output, query, tuple(used), operator=context.name), Scope(output))

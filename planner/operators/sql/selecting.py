@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
@@ -14,11 +15,13 @@ from planner.expressions.parse import span_of
 from planner.expressions.properties import is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, column_for, contains, require_comparable, take_windows
-from planner.operators.sql.block import Block
 from planner.operators.sql.names import NeedsSpark, only_has
 from planner.operators.sql.trees import is_aggregate, with_windows_written_out
 from planner.relations import Aggregate, Limit, Project, Relation, Sort
 from planner.relations import select as keep
+
+if TYPE_CHECKING:
+    from planner.operators.sql.block import Block
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,11 @@ class Item:
 def select(block: Block, tree: exp.Expr) -> Output:
     """`tree` is a SELECT, or another query, of which only ORDER BY and LIMIT are left to do."""
     tree = with_windows_written_out(tree)
-    items = _items(block, tree)
+    items = items_of(block, tree)
     keys = _group_keys(block, tree, items)
     having = [_condition(block, tree.args[key], items, keys) for key in ("having",) if tree.args.get(key)]
     qualify = [_condition(block, tree.args[key], items, None) for key in ("qualify",) if tree.args.get(key)]
-    order = _order(block, tree, items)
+    order = order_of(block, tree, items)
     exprs = [*(item.expr for item in items), *(key.expr for key in order), *qualify]
     if tree.args.get("group") or having or any(contains(expr, AggregateCall) for expr in exprs):
         exprs = _grouped(block, keys, having, exprs)
@@ -46,7 +49,7 @@ def select(block: Block, tree: exp.Expr) -> Output:
     return _finished(block, tree, items, order)
 
 
-def _items(block: Block, tree: exp.Expr) -> list[Item]:
+def items_of(block: Block, tree: exp.Expr) -> list[Item]:
     items: list[Item] = []
 
     def earlier(name: exp.Column) -> Expr | None:
@@ -138,7 +141,7 @@ def _condition(block: Block, clause: exp.Expr, items: list[Item], keys: list[Exp
     return condition
 
 
-def _order(block: Block, tree: exp.Expr, items: list[Item]) -> list[SortKey]:
+def order_of(block: Block, tree: exp.Expr, items: list[Item]) -> list[SortKey]:
     def alias(name: exp.Column) -> Expr | None:
         return None if _is_aggregated(name) else _aliased(items, name)
 

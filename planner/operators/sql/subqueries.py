@@ -12,15 +12,17 @@ from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import TRUE, all_of, any_of
-from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, substitute
+from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, columns_of, substitute
 from planner.expressions.parse import span_of
-from planner.expressions.properties import is_nullable
+from planner.expressions.properties import is_nullable, is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, contains
 from planner.operators.matching import Attachment, Keys, marking, or_zero
 from planner.operators.sql.names import NeedsSpark
+from planner.operators.sql.selecting import items_of, order_of, select
 from planner.operators.sql.trees import gathers, is_in_query, is_negated, unbracketed
-from planner.relations import Filter, Join, Limit, Relation
+from planner.relations import Filter, Join, Limit, Relation, extend
+from planner.types import BOOLEAN
 
 if TYPE_CHECKING:
     from planner.operators.sql.block import Block
@@ -130,10 +132,45 @@ def _scalar(block: Block, tree: exp.Expr) -> Expr:
     is_plain = isinstance(tree, exp.Select) and not any(tree.args.get(key) for key in _BEYOND_WHERE)
     if isinstance(tree, exp.Select) and is_plain and len(tree.expressions) == 1 and gathers(tree.expressions[0]):
         return _scalar_aggregate(block, tree)
-    rows, operator = block.catalog.query(tree, block.names), block.operator
+    if isinstance(tree, exp.Select) and _may_be_tied(tree):
+        return _scalar_row(block, tree)
+    return _only_value(block, block.catalog.query(tree, block.names), tree)
+
+
+def _may_be_tied(tree: exp.Select) -> bool:
+    """Whether it only picks a row by its WHERE, perhaps the first in some order."""
+    parts = [*tree.expressions, *(tree.args["order"].expressions if tree.args.get("order") else ())]
+    is_plain = not any(tree.args.get(key) for key in ("group", "having", "qualify", "offset", "distinct", "windows"))
+    is_one = _takes_one(tree) or not tree.args.get("limit")
+    return is_plain and is_one and bool(tree.args.get("where")) and not any(map(gathers, parts))
+
+
+def _takes_one(tree: exp.Expr) -> bool:
+    return (limit := tree.args.get("limit")) is not None and limit.expression == exp.Literal.number(1)
+
+
+def _scalar_row(block: Block, tree: exp.Select) -> Expr:
+    inner, operator = block.catalog.block(tree, block.names, correlated=True), block.operator
+    if not inner.correlations:
+        return _only_value(block, select(inner, tree), tree)
+    items = items_of(inner, tree)
+    order, condition = order_of(inner, tree, items), all_of(inner.correlations)
+    inner.attach()
+    keys = Keys.of(condition, inner.relation)
+    is_single = _takes_one(tree) or (keys and keys.are_unique_in(inner.relation))
+    if len(items) != 1 or not is_single or is_volatile(value := items[0].expr):
+        raise NeedsSpark("a correlated subquery that may have several rows")
+    marker = Column("matched", BOOLEAN)
+    block.joins.append(Attachment(extend(inner.relation, [(marker, TRUE)], operator), condition, operator, True, order))
+    padded = substitute(value, {column: Ref(replace(column, nullable=True)) for column in columns_of(value)})
+    return padded if isinstance(padded, Ref) else call("if", Ref(marker), padded, literal(None, value.type))
+
+
+def _only_value(block: Block, rows: Output, tree: exp.Expr) -> Expr:
+    operator = block.operator
     if len(rows.scope.columns) != 1:
         raise Problem(f"a subquery used as a value has {len(rows.scope.columns)} columns", span=span_of(tree))
-    if not ((limit := tree.args.get("limit")) and limit.expression == exp.Literal.number(1)):
+    if not _takes_one(tree):
         _forbid_several(block, rows.shared())
         rows = rows.shared()
     block.joins.append(Attachment(rows.relation, TRUE, operator))

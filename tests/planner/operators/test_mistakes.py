@@ -66,7 +66,7 @@ def aggregate(**fields):
         (sql("select distinct id from orders order by day"), "x.query: SELECT DISTINCT cannot be ordered by 'day'"),
         (sql("select 1, 2 union select 1"), "x.query: the sides of UNION have 2 and 1 columns"),
         (sql("delete from orders"), "x.query: this is not a query"),
-        (sql("select 1; select 2"), "x.query: Only one statement"),
+        (sql("select 1; select 2"), "x.query: only one statement"),
     ],
 )
 def test_a_mistake_gets_one_message(operator, message):

@@ -32,6 +32,8 @@ _TABLES = """
 
 
 class DuckDbConnector(FileConnector[DuckDbSession]):
+    mistake_codes = "(Parser|Binder|Catalog)Exception"
+
     engine = DUCKDB
 
     def _open(self, cancellation: Cancellation, writes: bool) -> DuckDbSession:

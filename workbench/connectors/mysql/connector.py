@@ -28,6 +28,8 @@ _URL_OPTIONS = ("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "charset")
 
 
 class MySqlConnector(SqlConnector[MySqlSession]):
+    mistake_codes = "1052|1054|1060|1064|1146|1305"
+
     def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:
         super().__init__(name)
         self._settings = settings

@@ -17,6 +17,8 @@ from workbench.errors import RunError
 
 
 class OracleConnector(SqlConnector[OracleSession]):
+    mistake_codes = "ORA-009.."
+
     def __init__(self, name: str, settings: OracleSettings, root: Path) -> None:
         super().__init__(name)
         self._settings = settings

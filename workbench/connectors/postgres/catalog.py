@@ -51,9 +51,13 @@ _RESULT_TYPES = f"""
     SELECT declaration, NOT EXISTS (SELECT FROM pg_collation WHERE NOT collisdeterministic)
     FROM declared ORDER BY position"""
 
+# A key does not hold across the tables that inherit from its own, whose rows a read includes.
 _KEYS = """
     SELECT indisprimary, (indkey::int2[])[0:indnkeyatts - 1] FROM pg_index
-    WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL ORDER BY indexrelid"""
+    WHERE indrelid = %s AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+      AND NOT EXISTS (SELECT FROM pg_inherits JOIN pg_class c ON c.oid = inhparent
+                      WHERE inhparent = indrelid AND relkind = 'r')
+    ORDER BY indexrelid"""
 
 _REFERENCES = """
     SELECT nspname, relname, confkey, ARRAY(

@@ -15,6 +15,8 @@ from workbench.connectors.sql.login import login_of, unreachable
 
 
 class PostgresConnector(SqlConnector[PostgresSession]):
+    mistake_codes = "42(?!501)..."
+
     def __init__(self, name: str, settings: PostgresSettings, root: Path) -> None:
         super().__init__(name)
         self._settings = settings

@@ -1,16 +1,19 @@
 """The part of a database connector that is the same for all: it lends out connections."""
 
+import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
-from planner.diagnostics import Problem
+from planner.diagnostics import Diagnostic, Problem
 from planner.dialects.native.names import Path, spell_name
 from planner.facts import Entity, System, Table
 from workbench.cancellation import Cancellation
+from workbench.connectors.base import DatabaseError
 from workbench.connectors.sql.session import SqlSession
-from workbench.errors import RunError
+from workbench.errors import DefinitionError, RunError
 
 S = TypeVar("S", bound=SqlSession)
 
@@ -19,6 +22,7 @@ _MOST_IDLE = 4
 
 class SqlConnector(Generic[S]):
     keeps_connections = True
+    mistake_codes: ClassVar[str]  # a pattern of the error codes that blame a query's text, which no retry would mend
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -41,7 +45,7 @@ class SqlConnector(Generic[S]):
         with self._borrow(Cancellation()) as session:
             try:
                 if entity.query is not None:
-                    return self._describe_query(session, entity.query.strip().rstrip(";"))
+                    return self._describe_own_query(session, entity.query.strip().rstrip(";"))
                 return self._describe_table(session, entity.name or "")
             except Problem as problem:
                 raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
@@ -64,6 +68,21 @@ class SqlConnector(Generic[S]):
             self._closed = True
             while self._idle:
                 self._idle.pop().close()
+
+    def _describe_own_query(self, session: S, query: str) -> Table:
+        try:
+            table = self._describe_query(session, query)
+        except DatabaseError as error:
+            if not re.fullmatch(self.mistake_codes, error.code):
+                raise
+            found = error.diagnostics[0]
+            fix = found.fix or f"It must be one query, in the SQL of {session.engine}."
+            raise DefinitionError(Diagnostic(found.message, fix)) from None
+        for name, count in Counter(column.name for column in table.columns).items():
+            if count > 1:
+                message = f"the query gives {count} columns named '{name}'"
+                raise DefinitionError(Diagnostic(message, "Name them apart with AS."))
+        return table
 
     def _connect(self, cancellation: Cancellation, writes: bool) -> S:
         raise NotImplementedError

@@ -20,6 +20,8 @@ def _engine() -> Engine:
 
 
 class SqliteConnector(FileConnector[SqliteSession]):
+    mistake_codes = "SQLITE_ERROR"
+
     engine = _engine()
 
     def _open(self, cancellation: Cancellation, writes: bool) -> SqliteSession:
