@@ -16,6 +16,7 @@ from planner.operators.base import Operator, Output
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
+from planner.operators.slips import null_comparisons
 from planner.relations import Assertion, Write
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
@@ -116,6 +117,7 @@ class Lowering:
                 self.outputs[name] = Output(self.given[name].relation, self.given[name].scope.named(name))
                 return
             operator = self._operators[name] = self.values.fill_in(context)
+            context.diagnostics += null_comparisons(operator)
             for path, link in operator.links:
                 with context.attempt(*path):
                     context.inputs.setdefault(link, []).append(self._use(link))

@@ -13,6 +13,7 @@ class WorkbenchError(Exception):
         super().__init__()
         self.diagnostics = diagnostics
         self.result: Any = None  # the run's record, where one had begun
+        self.plan: Any = None  # of a flow that got as far as having one
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))

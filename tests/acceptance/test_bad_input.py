@@ -141,3 +141,35 @@ def test_a_failed_run_names_its_operator_and_keeps_the_target(shop):
     with pytest.raises(RunError, match=r"(?i)zero"):
         shop.open().run("f")
     assert (shop.root / "out.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("amount = null", "is null"), ("day != NULL", "is not null")])
+def test_a_comparison_with_null_is_warned_of(shop, wrong, right):
+    (warning,) = shop.flow("f", FLOW.replace("amount > 10", wrong)).json("validate")["diagnostics"]
+    assert (warning["line"], warning["severity"], warning["fix"]) == (13, "warning", f"Write `{right}`.")
+
+
+@pytest.mark.parametrize("meant", ["amount <=> null", "region = 'a = null'", "amount = nullif(1, 2)"])
+def test_other_uses_of_null_pass(shop, meant):
+    assert shop.flow("f", FLOW.replace("amount > 10", meant)).json("validate")["diagnostics"] == []
+
+
+def test_a_run_that_fails_still_shows_its_plan(shop):
+    called = shop.flow("f", FLOW.replace("amount > 10", "amount / (amount - 20) > 1")).cli("run", "f", "--json")
+    assert (called.status, called.json["status"], called.json["rows_written"]) == (1, "ERROR", 0)
+    assert "large" in [operator for stage in called.json["stages"] for operator in stage["operators"]]
+
+
+def test_a_table_that_another_flow_will_create_is_only_a_warning(shop):
+    def severities():
+        return [found["severity"] for found in shop.cli("validate", "f", "--json").json["diagnostics"]]
+
+    copy = {"type": "target", "input": "rows", "connection": "shop", "entity": "later", "mode": "append"}
+    rows = {"type": "source", "connection": "shop", "entity": "orders"}
+    shop.flow("f", FLOW.replace("entity: orders", "entity: later")).flow("first", {"rows": rows, "copy": copy})
+    assert severities() == ["error"]
+    shop.flow("first", {"rows": rows, "copy": copy | {"create": True}})
+    assert severities() == ["warning"]
+    assert shop.cli("run", "f").status == 2
+    shop.json("run", "first")
+    assert severities() == []

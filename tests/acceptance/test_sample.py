@@ -73,6 +73,10 @@ def test_the_demo(tmp_path):
     assert sample("validate")["errors"] == []
 
 
+def test_the_sample_validates_before_its_first_run(sample):
+    assert sample("validate")["errors"] == []
+
+
 def test_full_and_partial_pushdown(sample):
     full = sample("run", "customer_activity")
     assert (full["pushdown"], full["rows_moved"]) == ("full", 0)

@@ -26,6 +26,8 @@ def failure_document(error: WorkbenchError, arguments: Sequence[str]) -> dict[st
     blank = next((_BLANKS[word] for word in arguments if word in _BLANKS), {})
     status = "INVALID" if isinstance(error, DefinitionError) else "CANCELED" if isinstance(error, Canceled) else "ERROR"
     record = {} if error.result is None else result_document(error.result)
+    if error.plan is not None:
+        record |= plan_document(error.plan, {})
     errors = [found for found in error.diagnostics if found.severity == "error"]
     told: dict[str, Any]
     told = {"error": redact("\n".join(map(str, errors))), "errors": errors, "diagnostics": error.diagnostics}

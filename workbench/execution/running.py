@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from planner.flow import Flow
 from planner.parameters import text_of
-from planner.plan import ON_DUCKDB, Stage
+from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
@@ -49,6 +49,7 @@ class Run:
             result.notes.append(change)
             self.listener(Message(self.path, change, "drift"))
         with (
+            _failing_with(result.plan),
             ExitStack() as lasting,
             Writer(
                 engines.connectors,
@@ -92,6 +93,15 @@ class Run:
         result.measures = executor.work.measures
         result.notes += writer.notes
         result.status = "HELD" if writer.held else "SUCCESS"
+
+
+@contextmanager
+def _failing_with(plan: Plan) -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError as error:
+        error.plan = plan
+        raise
 
 
 def _as_failure(error: DefinitionError, failures: list[WorkbenchError]) -> WorkbenchError:

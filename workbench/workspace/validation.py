@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from planner.diagnostics import Diagnostic, suggest
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.facts import Entity
+from planner.formats import Reading
+from planner.lowering import Lowered
+from planner.operators.source import SourceOperator
+from planner.operators.target import TargetOperator
 from workbench.errors import DefinitionError, WorkbenchError
 
 if TYPE_CHECKING:
@@ -64,8 +70,54 @@ def _of_definition(workspace: Workspace, name: str, parameters: Values, context:
             flow = workspace.flow(name)
             options = workspace.options(flow, parameters, context)
             lowered = workspace.runtime(context).analyse(flow, options)
-            found = [problem for problem in lowered.diagnostics if problem not in lowered.unbound]
+            wrong = (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
+            found = [_awaited(workspace, name, lowered, problem, context) or problem for problem in wrong]
     return sorted(map(workspace.document(name).locate, found), key=lambda problem: (problem.file, problem.line or 0))
+
+
+def _awaited(
+    workspace: Workspace, name: str, lowered: Lowered, problem: Diagnostic, context: str | None
+) -> Diagnostic | None:
+    """A source that is missing only because another flow or a feed has yet to create it."""
+    source = lowered.operators.get(problem.operator or "")
+    if (
+        not isinstance(source, SourceOperator)
+        or not source.entity
+        or problem.field not in (("entity",), ("connection",))
+    ):
+        return None
+    wanted = source.connection, source.entity.casefold()
+    maker = next((other for other in workspace.names() if other != name and wanted in _created(workspace, other)), None)
+    if maker is None or not _is_absent(workspace, source, context):
+        return None
+    message = f"'{source.entity}' does not exist until {maker} has run, so what follows it is not checked"
+    return replace(problem, message=message, fix=None, field=("entity",), severity="warning")
+
+
+def _created(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
+    """The connection and entity of each table or file that a definition makes if it is missing."""
+    with suppress(WorkbenchError):
+        if workspace.kind_of(name) == "flow":
+            for target in workspace.flow(name).operators.values():
+                if isinstance(target, TargetOperator):
+                    is_file = workspace.settings.connections.get(target.connection, {}).get("type") == "files"
+                    if target.create or is_file:
+                        yield target.connection, target.entity.casefold()
+        elif workspace.kind_of(name) == "feed":
+            from workbench.feeds.definition import Feed
+
+            if (feed := workspace.document(name).read(Feed)).create and feed.table.entity:
+                yield feed.table.connection, feed.table.entity.casefold()
+
+
+def _is_absent(workspace: Workspace, source: SourceOperator, context: str | None) -> bool:
+    """And not merely unreadable, or on a server that is down."""
+    try:
+        connector = workspace.runtime(context).connectors[source.connection]
+        reading = None if connector.system().kind == "database" else Reading()
+        return connector.describe(Entity(source.connection, source.entity, reading=reading)) is None
+    except (WorkbenchError, Problem):
+        return False
 
 
 def _collected(find: Callable[[], Iterable[Diagnostic]]) -> list[Diagnostic]:
