@@ -23,6 +23,7 @@ from workbench.workspace.layout import FOLDERS, Kind
 if TYPE_CHECKING:
     from planner.flow import Flow
     from planner.plan import Plan
+    from planner.settings import EngineSettings
     from workbench.execution.results import Measure, Preview
     from workbench.execution.runtime import Options, Runtime
     from workbench.history import History
@@ -176,7 +177,7 @@ class Workspace:
         return Options(
             parameters=values,
             context=context,
-            engine=self.settings.engine_for(context, flow.engine, engine),
+            engine=self._engine(context, flow.engine, engine),
             pushdown=pushdown,
             functions=self.settings.functions,
         )
@@ -282,6 +283,16 @@ class Workspace:
         with owner.locating(name):
             flow = owner.flow(name)
             yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
+
+    def _engine(self, context: str | None, own: EngineSettings | None, use: str | None) -> EngineSettings:
+        engine = self.settings.engine_for(context, own, use)
+        looked_up = {
+            "master": self._expanded(engine.spark.master, "engine", "spark", "master"),
+            "conf": {
+                key: self._expanded(text, "engine", "spark", "conf", key) for key, text in engine.spark.conf.items()
+            },
+        }
+        return engine.model_copy(update={"spark": engine.spark.model_copy(update=looked_up)})
 
     def _expanded(self, text: str | None, *field: str) -> str | None:
         try:

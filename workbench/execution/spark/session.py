@@ -24,6 +24,7 @@ from workbench.errors import RunError
 from workbench.execution.java import HOW_TO_GET_JAVA, find_java
 from workbench.execution.threads import in_background, result_of
 from workbench.scratch import scratch_folder
+from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -153,10 +154,14 @@ def _start(settings: SparkSettings) -> SparkSession:
         os.environ["SPARK_HOME"] = str(Path(sys.modules["pyspark"].__path__[0]))
     elif python := settings.conf.get("spark.pyspark.python"):
         os.environ["PYSPARK_PYTHON"] = python
+    launching = [item for item in conf.items() if item[0].startswith(_AT_LAUNCH)]
+    if exposed := [key for key, value in launching if redact(value) != value]:
+        message = f"{exposed[0]} holds a secret, which every user could read among the JVM's arguments"
+        raise RunError(message, "Give it in another Spark property, or in the environment.")
     log = folder / "spark.log"
     try:
         with log.open("wb") as output:
-            at_launch = SparkConf(False).setAll([item for item in conf.items() if item[0].startswith(_AT_LAUNCH)])
+            at_launch = SparkConf(False).setAll(launching)
             gateway = launch_gateway(at_launch, {"stdout": output, "stderr": subprocess.STDOUT, "cwd": folder})  # type: ignore[no-untyped-call]
         atexit.register(_stop, gateway.proc, settings.is_cluster)
         shipped = [str(_package())] if settings.is_cluster else None
