@@ -8,6 +8,7 @@ from enum import StrEnum
 from planner.diagnostics import Problem, suggest
 
 MAX_PRECISION = 38
+MAX_NESTING = 100
 
 
 class Kind(StrEnum):
@@ -119,7 +120,9 @@ _SPELLINGS = {kind.value: kind for kind in Kind} | {
     "text": Kind.STRING,
     "timestamp_ltz": Kind.TIMESTAMP,
 }
-_NAME = re.compile(r"\s*(interval(?:\s+[a-z]+)+|\w+)\s*(?:\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)|<(.*)>)?\s*", re.I | re.S)
+_NAME = re.compile(
+    r"\s*(interval(?:\s+[a-z]+)+|\w+)\s*(?:\(\s*(\d{1,10})\s*(?:,\s*(\d{1,10})\s*)?\)|<(.*)>)?\s*", re.I | re.S
+)
 _FIELD = re.compile(r"\s*(?:`((?:[^`]|``)*)`|([^\s:]+))\s*:?(.*)", re.S)
 
 
@@ -152,6 +155,8 @@ def _split_at_commas(text: str) -> Iterator[str]:
     depth = start = 0
     for mark in re.finditer(r"`[^`]*`|[<(,)>]", text):
         depth += (mark[0] in ("<", "(")) - (mark[0] in (">", ")"))
+        if depth >= MAX_NESTING:
+            raise Problem(f"a type may be nested at most {MAX_NESTING} deep")
         if mark[0] == "," and depth == 0:
             yield text[start : mark.start()]
             start = mark.end()

@@ -9,7 +9,7 @@ from planner.types import DataType, Kind, parse_type
 
 EACH = "_"  # what a bulk expression calls the column that matched
 
-_CAPTURE = re.compile(r"\$(\$|\d+|\{\d+\})")
+_CAPTURE = re.compile(r"\$(\$|\d{1,9}|\{\d{1,9}\})")
 _WILDCARDS = {"*": "(.*)", "?": "(.)"}
 
 
@@ -42,7 +42,7 @@ def pattern(text: str, regex: bool = False) -> Pattern:
     if regex:
         try:
             return Pattern(text, False, re.compile(text, re.I | re.S))
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
             raise Problem(f"'{text}' is not a regular expression: {error}") from None
     pieces = re.findall(r"\\[*?\\]|.", text, re.S)
     source = "".join(_WILDCARDS.get(piece) or re.escape(piece[-1]) for piece in pieces)

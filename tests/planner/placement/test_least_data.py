@@ -280,3 +280,12 @@ def test_a_full_join_stays_in_a_database_that_lacks_it(run, connection, request)
     rows = request.getfixturevalue(connection).rows("SELECT * FROM paired")
     assert Counter(rows) == Counter([(0, 1), (0, 2), (1, 2), (2, None), (None, 0)])
     assert (ran.result.plan.pushdown, ran.result.rows_moved) == ("full", 0)
+
+
+@pytest.mark.parametrize("by", ["item_id", "item_id desc"])
+def test_a_top_n_by_a_required_column_reads_its_index(run, pg, by):
+    first = {"type": "sort", "input": "items", "by": [by], "limit": 3}
+    [stage] = run({"items": source("pg", "items"), "first": first, "out": target("first")}).result.plan.stages
+    explained = str(pg.rows("EXPLAIN " + to_sql(stage.query, stage.place.engine)))
+    assert "items_pkey" in explained
+    assert "Sort" not in explained
