@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.pipelines import fail, mark, marks, ok, run, shell
+from tests.support.pipelines import fail, mark, marks, ok, run, shell, statuses
 from workbench import DefinitionError
 from workbench.pipelines import resume
 
@@ -43,3 +43,16 @@ def test_a_value_that_is_given_and_read_needs_no_declaration(project):
     for given, message in (({}, "no parameter or variable 'day'"), ({"day": "1", "dya": "1"}, "no parameter 'dya'")):
         with pytest.raises(DefinitionError, match=message):
             run(project, steps, {"parameters": given})
+
+
+def test_a_call_that_a_value_names_cannot_recurse(project):
+    call = {"type": "pipeline", "pipeline": "${name}"}
+    result = run(project, {"a": call, "b": call}, parameters={"name": {"default": "p"}})
+    assert statuses(result) == {"a": "INVALID", "b": "INVALID"}
+    assert "recursive: p -> p" in result.steps["a"].error
+
+
+def test_a_backfill_takes_dates_for_a_parameter_of_text(project):
+    project.pipeline("p", {"a": mark("${day}")})
+    project.json("backfill", "p", "--over", "day", "--from", "2024-02-28", "--to", "2024-03-01")
+    assert marks(project) == ["2024-02-28", "2024-02-29", "2024-03-01"]

@@ -10,7 +10,7 @@ from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.reader import Reader
 from tui.operations.board import chosen, close_boards, reload
-from workbench.publishing import freezing
+from workbench.publishing import comparing, freezing
 from workbench.publishing.versions import list_versions
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ async def compare(app: WorkbenchApp) -> None:
     workspace, version = app.desk.workspace, chosen(app)
     others = [str(each) for each in list_versions(workspace.root, version.partition("@")[0]) if str(each) != version]
     other = await app.ask(Picker(f"Compare {version} with", [Choice("the design", None), *choices(reversed(others))]))
-    text = await app.in_thread(lambda _: freezing.compare(workspace, version, other))
+    text = await app.in_thread(lambda _: comparing.compare(workspace, version, other))
     lines = coloured_difference(text.splitlines()) or [[("They are the same.", "muted")]]
     await app.ask(Reader(f"From {version} to {other or 'the design'}", lines))
 

@@ -63,9 +63,9 @@ def compare(
     as_json: frame.Json = False,
 ) -> None:
     """Show what differs between two versions, or between one and the design."""
-    from workbench.publishing import freezing
+    from workbench.publishing import comparing
 
-    difference = freezing.compare(frame.open_workspace(ctx), old, new)
+    difference = comparing.compare(frame.open_workspace(ctx), old, new)
     if as_json:
         emit({"same": not difference, "diff": difference})
     else:

@@ -10,7 +10,7 @@ from typing import Any
 from planner.diagnostics import Diagnostic, Problem
 from planner.durations import parse_duration
 from planner.parameters import Parameter, refuse_unknown, text_of
-from planner.types import Kind
+from planner.types import STRING, Kind
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, DefinitionError, WorkbenchError
 from workbench.pipelines.callees import Callees
@@ -32,7 +32,7 @@ def backfill(
     **call: Any,
 ) -> Iterator[tuple[str, Any]]:
     """Each value in order, both ends included, with its run's result or error. `call` is for `Workspace.run`."""
-    declared = Callees(workspace).get(workspace, name).parameters
+    declared = Callees(workspace).get(workspace, name).accepting([over]).parameters
     try:
         refuse_unknown(over, declared)
         values = values_between(declared[over], first, last, step)
@@ -54,6 +54,8 @@ def backfill(
 
 
 def values_between(parameter: Parameter, first: str, last: str, step: str | None) -> list[str]:
+    if parameter.data_type == STRING and re.fullmatch(r"\d{4}-\d\d-\d\d", first):
+        parameter = Parameter(type="date")
     type = parameter.data_type
     if not (type.is_temporal or type.is_integral):
         raise Problem(f"a range needs a date, a time or a whole number, not {type}", "Give the parameter a `type`.")

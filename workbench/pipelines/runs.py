@@ -15,6 +15,7 @@ from workbench.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.events import Listener, Message, ignore
 from workbench.history import RunRecord, Status, new_run
 from workbench.pipelines.callees import Callee, Callees
+from workbench.pipelines.checking.validation import Validation
 from workbench.pipelines.model import Pipeline
 from workbench.pipelines.running.execution import Execution
 from workbench.pipelines.running.frame import Frame
@@ -23,7 +24,6 @@ from workbench.pipelines.running.limits import Slots
 from workbench.pipelines.running.outcome import PipelineResult
 from workbench.pipelines.running.state import RunState
 from workbench.pipelines.steps.pipeline import PipelineCall
-from workbench.pipelines.validation import Validation
 from workbench.pipelines.values import Value
 from workbench.workspace import Workspace
 

@@ -1,24 +1,20 @@
-"""Making, comparing and deleting published versions."""
+"""Making and deleting published versions."""
 
-import difflib
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
-from fnmatch import filter as matching
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from planner.diagnostics import Diagnostic
 from planner.operators.base import texts_in
 from workbench.errors import DefinitionError, RunError, raise_errors
 from workbench.history.records import now
 from workbench.pipelines import validate_pipeline
-from workbench.pipelines.callees import Callee, Callees
-from workbench.pipelines.flow_checks import flow_errors
-from workbench.pipelines.model import Pipeline
+from workbench.pipelines.callees import Callee
+from workbench.pipelines.checking.flows import flow_errors
 from workbench.pipelines.running.requests import is_credential
+from workbench.publishing.contents import CALLS, Contents
 from workbench.publishing.versions import (
     DELETED,
     FOLDER,
@@ -32,72 +28,8 @@ from workbench.publishing.versions import (
 from workbench.workspace import Workspace
 from workbench.workspace.editing.spelling import entry
 
-_CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition
-_SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
-_VALUE = re.compile(r"\$\{[^}]*\}")
 _PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|secret|token)|api_?key", re.I)
 _IN_URL = re.compile(rf"://[^/:@]*:[^/$]+@|[?&](?:{_PASSWORD.pattern})=[^&$]", re.I)
-
-
-class Contents:
-    """A definition's file and those of all that it calls, by their paths in the workspace."""
-
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self.workspace = workspace
-        self.files: dict[str, bytes] = {}
-        self.calls: dict[str, str] = {}
-        self.definitions: list[Callee] = []
-        with closing(Callees(workspace)) as self._callees:
-            self._add(name)
-
-    def _add(self, name: str) -> None:
-        callee = self._callees.get(self.workspace, name)
-        if (path := callee.document.path.relative_to(self.workspace.root).as_posix()) in self.files:
-            return
-        self.files[path] = callee.document.path.read_bytes()
-        self.definitions.append(callee)
-        for node in _nodes(callee):
-            for reference in filter(None, map(node.get, _CALLS if node["type"] in (*_CALLS, "run") else ())):
-                self._add_call(callee, reference, node.get("workspace"))
-            if script := node.get(_SCRIPTS.get(node["type"], "")):
-                self._add_script(script.rpartition(":")[0] if node["type"] == "python" else script, node["type"])
-
-    def _add_call(self, caller: Callee, reference: str, elsewhere: str | None) -> None:
-        if elsewhere:
-            if not reference.partition("@")[2].isdecimal():
-                message = f"'{reference}' in {elsewhere} can change, so '{caller.name}' cannot be frozen"
-                raise DefinitionError(Diagnostic(message, "Publish it there, and name its version, as NAME@3."))
-        elif "@" in reference:
-            if not _VALUE.search(reference):
-                self.calls[reference] = str(find_version(self.workspace.root, reference))
-        elif _VALUE.search(reference):  # a run may choose any of those that fit
-            for name in matching(
-                self.workspace.names("flow") + self.workspace.names("pipeline"), _VALUE.sub("*", reference)
-            ):
-                self._add(name)
-        else:
-            self._add(reference)
-
-    def _add_script(self, name: str, type: str) -> None:
-        root = self.workspace.root
-        if Path(name).is_absolute() or ".." in Path(name).parts or "://" in name:
-            if type != "spark":  # whose applications are often installed elsewhere
-                message = f"{name} is outside the workspace, so it cannot be frozen"
-                raise DefinitionError(Diagnostic(message, "Move it in, and name it by a relative path."))
-        else:
-            found = root.glob(_VALUE.sub("*", name)) if _VALUE.search(name) else [root / name]
-            self.files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in found if path.is_file()}
-
-
-def _nodes(callee: Callee) -> list[dict[str, Any]]:
-    """Its steps or operators, as they are written."""
-    if isinstance(callee.definition, Pipeline):
-        return [
-            step.model_dump(by_alias=True, exclude={"steps"}) | {"type": step.type}
-            for _, step in callee.definition.walk()
-        ]
-    operators = callee.document.data.get("operators") or {}
-    return [node for node in operators.values() if isinstance(node, dict) and isinstance(node.get("type"), str)]
 
 
 def publish(workspace: Workspace, name: str, comment: str | None = None) -> Version:
@@ -151,32 +83,6 @@ def _store(folder: Path, files: dict[str, bytes]) -> Version:
                     raise
 
 
-def compare(workspace: Workspace, old: str, new: str | None = None) -> str:
-    """A unified diff between two versions, or between one and the design; empty if they are alike."""
-    new = new or old.partition("@")[0]
-    old = old if "@" in old or old != new else f"{old}@latest"
-    before, after = _texts(workspace, old), _texts(workspace, new)
-    changes = (
-        difflib.unified_diff(before.get(path, []), after.get(path, []), f"{old}: {path}", f"{new}: {path}", lineterm="")
-        for path in sorted(before.keys() | after.keys())
-    )
-    return "\n".join(line for change in changes for line in change)
-
-
-def _texts(workspace: Workspace, reference: str) -> dict[str, list[str]]:
-    if "@" in reference:
-        version = find_version(workspace.root, reference)
-        files, calls = version.contents(), version.manifest.calls
-    else:
-        contents = Contents(workspace, reference)
-        files, calls = contents.files, contents.calls
-    functions = workspace.resolve(reference)[0].settings.functions
-    return {path: content.decode(errors="replace").splitlines() for path, content in files.items()} | {
-        "versions called": sorted(calls.values()),
-        "functions": [f"{name}: {each.model_dump_json(exclude_defaults=True)}" for name, each in functions.items()],
-    }
-
-
 def delete_version(workspace: Workspace, reference: str) -> Version:
     if not reference.partition("@")[2].isdecimal():
         raise DefinitionError(Diagnostic(f"'{reference}' names no version by its number", "Write NAME@3."))
@@ -192,6 +98,6 @@ def delete_version(workspace: Workspace, reference: str) -> Version:
 def _users(workspace: Workspace, version: str) -> Iterator[str]:
     yield from (str(each) for each in list_versions(workspace.root) if version in each.manifest.calls.values())
     for name in workspace.names("pipeline"):
-        if any(text == version and path[-1] in _CALLS for path, text in texts_in(workspace.document(name).data)):
+        if any(text == version and path[-1] in CALLS for path, text in texts_in(workspace.document(name).data)):
             yield f"the pipeline {name}"
     yield from (f"the schedule {name}" for name, each in workspace.settings.schedules.items() if each.run == version)

@@ -1,19 +1,11 @@
-"""One scheduled run, in a process of its own, so that no crash of it can touch the scheduler."""
+"""One run of a schedule or a feed, and the report of how it went."""
 
 from __future__ import annotations
 
-import json
-import os
-import signal
-import subprocess
-import sys
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, Literal
 
 from planner.diagnostics import Problem
@@ -42,37 +34,6 @@ class Report:
     run: str | None = None
     error: str | None = None
     drift: list[str] = field(default_factory=list)
-
-
-class Process:
-    """Calls `ended` from another thread when its report is there."""
-
-    def __init__(self, root: Path, job: Job, ended: Callable[[], object]) -> None:
-        self.report: Report | None = None
-        self._file = TemporaryFile()  # noqa: SIM115  without a name, so that no kill can leave it behind
-        arguments = [root, job.kind, job.name, job.time.isoformat(), self._file.fileno()]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, *map(str, arguments)],
-            cwd=root,
-            pass_fds=[self._file.fileno()],
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for the scheduler to pass on
-        )
-        threading.Thread(target=self._wait, args=(ended,), daemon=True).start()
-
-    def stop(self, at_once: bool = False) -> None:
-        self._process.send_signal(signal.SIGKILL if at_once else signal.SIGTERM)
-
-    def _wait(self, ended: Callable[[], object]) -> None:
-        code = self._process.wait()
-        with self._file:
-            self._file.seek(0)
-            try:
-                self.report = Report(**json.loads(self._file.read()))
-            except ValueError:
-                how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
-                self.report = Report(Status.INTERRUPTED, error=f"its process {how}")
-        ended()
 
 
 def perform(workspace: Workspace, job: Job, cancellation: Cancellation) -> Report:
@@ -129,16 +90,3 @@ def _run_schedule(workspace: Workspace, job: Job, listener: Callable[[Event], No
 
 
 OVERLAPPED = "the run before was still going"
-
-
-def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
-    from workbench.cli.frame import cancel_on_signals
-
-    with cancel_on_signals() as cancellation, Workspace(root) as workspace:
-        outcome = perform(workspace, Job(kind, name, datetime.fromisoformat(time)), cancellation)
-        with os.fdopen(int(report), "w") as file:
-            json.dump(asdict(outcome), file)
-
-
-if __name__ == "__main__":
-    _main(*sys.argv[1:])

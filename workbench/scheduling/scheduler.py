@@ -15,8 +15,9 @@ from workbench.history import Status
 from workbench.history.recording import message_of
 from workbench.history.records import now
 from workbench.scheduling.definition import Notify, Schedule
-from workbench.scheduling.job import OVERLAPPED, Job, Process, Report, record_unrun
+from workbench.scheduling.job import OVERLAPPED, Job, Report, record_unrun
 from workbench.scheduling.notifying import notify
+from workbench.scheduling.process import Process
 from workbench.scheduling.timetable import LATENESS, Timetable, validate_schedules
 from workbench.workspace import Workspace
 

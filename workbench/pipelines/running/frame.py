@@ -36,7 +36,7 @@ class Frame:
     locals: Mapping[str, Value] = field(default_factory=dict)  # the items of loops
     own: Mapping[str, Value] = field(default_factory=dict)  # the outputs so far of the step that is looking
     attempt: int = 1
-    depth: int = 1  # of pipelines within pipelines
+    callers: tuple[Path, ...] = ()  # the files of the pipelines that this one runs within
     start: Signal = START
     retries_failed: bool = True  # False where a held or paused run goes on: what had failed stays so
     handling: bool = False  # it runs because something failed

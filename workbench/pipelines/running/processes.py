@@ -60,11 +60,12 @@ def run_process(task: Task, arguments: Sequence[str], folder: Path, environment:
 
 class _Stream:
     def __init__(self, task: Task) -> None:
-        self.task, self.tail, self._unlogged, self._logged = task, b"", b"", 0
+        self.task, self.tail, self._unlogged, self._logged = task, bytearray(), b"", 0
 
     def add(self, chunk: bytes) -> None:
         """Logs whole lines only, so that no secret is cut in two. An empty chunk ends the stream."""
-        self.tail = (self.tail + chunk)[-MAX_OUTPUT:]
+        self.tail += chunk
+        del self.tail[:-MAX_OUTPUT]
         if self._logged <= MAX_OUTPUT:
             self._logged += len(chunk)
             lines, _, self._unlogged = (self._unlogged + (chunk or b"\n")).rpartition(b"\n")
@@ -74,7 +75,7 @@ class _Stream:
                 self.task.log(f"output past {MAX_OUTPUT:,} bytes is not logged", "warning")
 
 
-def _follow(task: Task, process: subprocess.Popen[bytes]) -> list[bytes]:
+def _follow(task: Task, process: subprocess.Popen[bytes]) -> list[bytearray]:
     assert process.stdout and process.stderr
     streams = {pipe.fileno(): _Stream(task) for pipe in (process.stdout, process.stderr)}
     with selectors.DefaultSelector() as selector:

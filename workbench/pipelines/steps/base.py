@@ -16,7 +16,7 @@ from planner.types import DataType
 from workbench.pipelines.rules import EndRule
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 Condition = Literal[

@@ -17,7 +17,7 @@ from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -11,7 +11,7 @@ from workbench.pipelines.steps.program import Program
 from workbench.pipelines.templates import pieces
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

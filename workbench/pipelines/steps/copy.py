@@ -11,7 +11,7 @@ from workbench.pipelines.steps.base import Outputs, Step
 from workbench.pipelines.templates import fill
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

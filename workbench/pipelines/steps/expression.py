@@ -9,7 +9,7 @@ from planner.definition import ExpressionText
 from workbench.pipelines.steps.base import Computation, Outputs
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

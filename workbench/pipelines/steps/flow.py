@@ -8,7 +8,7 @@ from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.call import Call
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

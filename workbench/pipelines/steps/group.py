@@ -7,7 +7,7 @@ from workbench.pipelines.running.limits import Slots
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -10,7 +10,7 @@ from planner.definition import ConnectionName, EntityName, OneOrMore
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -6,7 +6,7 @@ from workbench.pipelines.rules import MergeRule
 from workbench.pipelines.steps.base import Computation, Outputs
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -3,13 +3,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from planner.definition import PipelineName
-from planner.diagnostics import Problem
 from workbench.errors import raise_errors
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.call import Call
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 
@@ -29,17 +28,17 @@ class PipelineCall(Call):
         return checker.validation.called[callee] if callee else {}
 
     def run(self, task: Task) -> None:
+        from workbench.pipelines.checking.validation import Validation, refuse_recursion
         from workbench.pipelines.running.frame import Frame
         from workbench.pipelines.running.lifecycle import conduct
         from workbench.pipelines.running.state import RunState
-        from workbench.pipelines.validation import MAX_DEPTH, Validation
 
         outer, execution = task.frame, task.run.execution
         callee = self.callee(task, self.pipeline, "pipeline")
+        callers = (*outer.callers, task.run.callee.document.path)
         if "${" in self.pipeline:  # only now is it known which pipeline this is
             raise_errors(Validation(callee, execution.callees).diagnostics())
-            if outer.depth >= MAX_DEPTH:
-                raise Problem(f"pipelines may be nested at most {MAX_DEPTH} deep")
+        refuse_recursion(callers, callee.document.path)
         child = self.child(task, callee)
         child.options["origin"] = task.text(self.origin) if self.origin else task.run.record.options.get("origin")
         state = RunState(execution, callee, child, task.arguments(callee, self.given))
@@ -52,7 +51,7 @@ class PipelineCall(Call):
             address=f"{outer.address}{task.name}/",
             retries_failed=outer.retries_failed,
             handling=outer.handling,
-            depth=outer.depth + 1,
+            callers=callers,
         )
         try:
             verdict, outputs = conduct(frame)

@@ -15,7 +15,7 @@ from workbench.scratch import scratch_folder
 from workbench.secrets import redact
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

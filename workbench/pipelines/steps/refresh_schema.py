@@ -10,7 +10,7 @@ from workbench.errors import raise_errors
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -17,7 +17,7 @@ from workbench.pipelines.steps.for_each import MAX_PASSES
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

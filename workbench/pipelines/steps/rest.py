@@ -27,7 +27,7 @@ from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.connectors.rest.client import Client, Reply
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.frame import Frame
     from workbench.pipelines.running.task import Task
 

@@ -8,7 +8,7 @@ from workbench.pipelines.steps.flow import FlowCall
 from workbench.pipelines.steps.pipeline import PipelineCall
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

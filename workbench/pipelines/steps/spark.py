@@ -14,7 +14,7 @@ from workbench.pipelines.steps.program import Program
 from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

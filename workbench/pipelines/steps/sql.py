@@ -16,7 +16,7 @@ from workbench.pipelines.templates import references
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
     from workbench.workspace import Workspace
 

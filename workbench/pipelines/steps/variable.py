@@ -10,7 +10,7 @@ from workbench.pipelines.steps.base import Outputs, Step
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
-    from workbench.pipelines.checker import Checker
+    from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
 

@@ -190,7 +190,7 @@ class Reviewer:
 
     def _review_pipeline(self, document: Document) -> Review:
         from workbench.pipelines.callees import Callee, Callees, read_pipeline
-        from workbench.pipelines.validation import Validation
+        from workbench.pipelines.checking.validation import Validation
 
         with closing(Callees(self.workspace)) as callees:
             validation = Validation(Callee(self.workspace, self.name, document, read_pipeline(document)), callees)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from planner.diagnostics import Diagnostic, Problem
@@ -11,10 +12,10 @@ from planner.parameters import Parameter, refuse_unknown
 from planner.types import STRING
 from workbench import secrets
 from workbench.pipelines.callees import Callee, Callees, read_pipeline
-from workbench.pipelines.checker import Checker
-from workbench.pipelines.flow_checks import flow_errors
+from workbench.pipelines.checking.checker import Checker
+from workbench.pipelines.checking.flows import flow_errors
+from workbench.pipelines.checking.links import link_problems
 from workbench.pipelines.graph import Graph
-from workbench.pipelines.link_checks import link_problems
 from workbench.pipelines.model import ON_FAILURE, Pipeline, placed
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.values import Value
@@ -46,6 +47,14 @@ def validate_pipeline(
     return problems
 
 
+def refuse_recursion(callers: Sequence[Path], called: Path) -> None:
+    if called in callers:
+        chain = " -> ".join(path.stem for path in (*callers, called))
+        raise Problem(f"a pipeline cannot call itself, and this is recursive: {chain}", "Use a `repeat` step.")
+    if len(callers) >= MAX_DEPTH:
+        raise Problem(f"pipelines may be nested at most {MAX_DEPTH} deep")
+
+
 class Validation:
     def __init__(self, callee: Callee, callees: Callees, caller: Validation | None = None) -> None:
         assert isinstance(callee.definition, Pipeline)
@@ -55,7 +64,7 @@ class Validation:
         self.outputs: dict[tuple[Graph, str], Outputs] = {}
         self.called: dict[Callee, Outputs] = caller.called if caller else {}  # with the outputs of each
         self._callee, self._callees = callee, callees
-        self._callers: tuple[Callee, ...] = (*(caller._callers if caller else ()), callee)
+        self._callers: tuple[Path, ...] = (*(caller._callers if caller else ()), callee.document.path)
 
     def diagnostics(self) -> list[Diagnostic]:
         file = self.pipeline.file
@@ -71,11 +80,7 @@ class Validation:
         callee = self._callees.get(self.workspace, reference, folder)
         if kind not in (found := callee.kind, "name"):
             raise Problem(f"'{reference}' is a {found}, not a {kind}", f"Write `type: {found}, {found}: {reference}`.")
-        chain = " -> ".join(each.label for each in (*self._callers, callee))
-        if any(caller.document.path == callee.document.path for caller in self._callers):
-            raise Problem(f"a pipeline cannot call itself, and this is recursive: {chain}", "Use a `repeat` step.")
-        if len(self._callers) >= MAX_DEPTH:
-            raise Problem(f"pipelines may be nested at most {MAX_DEPTH} deep")
+        refuse_recursion(self._callers, callee.document.path)
         if callee not in self.called:
             self.called[callee] = {}
             if found == "pipeline":

@@ -16,7 +16,7 @@ from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench import secrets
 from workbench.errors import DefinitionError
 from workbench.history.records import now
-from workbench.pipelines.flow_checks import syntax_errors
+from workbench.pipelines.checking.flows import syntax_errors
 from workbench.pipelines.graph import Graph
 from workbench.pipelines.late import Late
 from workbench.pipelines.steps.base import Draft, Outputs, Step
@@ -25,7 +25,7 @@ from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, sca
 
 if TYPE_CHECKING:
     from workbench.pipelines.callees import Callee
-    from workbench.pipelines.validation import Validation
+    from workbench.pipelines.checking.validation import Validation
 
 
 @dataclass(frozen=True)
