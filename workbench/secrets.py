@@ -23,13 +23,13 @@ _MIN_LINE = 12
 _known: set[str] = set()
 
 
-def expand(text: str, root: Path, field: str = "") -> str:
+def expand(text: str, root: Path, field: str = "", is_secret: bool = False) -> str:
     """Replaces the references in the value of `field`. Raises a Problem for one that leads nowhere."""
 
     def value(reference: re.Match[str]) -> str:
         source, name = reference.groups()
         found = _look_up(source, name, root)
-        if source == "keyring" or SECRET_NAME.search(f"{field} {name}"):
+        if is_secret or source == "keyring" or SECRET_NAME.search(f"{field} {name}"):
             remember(found)
         return found
 

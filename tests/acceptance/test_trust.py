@@ -21,6 +21,7 @@ SECRETS = {
     "SHOP_PASSWORD": "zq7 p@ss/w:rd",
     "WRONG_PASSWORD": "zq7 wr@ng/one",
     "API_TOKEN": "zq7-t0ken+/=",
+    "CRM": "zq7-in-a-header",
     "PIN": "zq7-given-pin",
 }
 
@@ -68,6 +69,7 @@ def test_no_secret_is_shown_or_stored(project, postgres, user, api):
         wrong={"type": "postgres", "url": "${env.WRONG_URL}"},
         api={"type": "rest", "url": api, "auth": {"type": "bearer", "token": "${env.API_TOKEN}"}},
         basic={"type": "rest", "url": api, "auth": {"type": "basic", "user": "a", "password": "${env.API_TOKEN}"}},
+        header={"type": "rest", "url": api, "headers": {"X-Caller": "${env.CRM}"}},
         files={"type": "files", "path": "."},
     )
     pin = {"pin": {"secret": True}}
@@ -75,10 +77,10 @@ def test_no_secret_is_shown_or_stored(project, postgres, user, api):
     good = copy("shop", pinned=pinned)
     good["out"]["input"] = "pinned"
     project.flow("good", good, parameters=pin)
-    for name in ("wrong", "api", "basic"):
+    for name in ("wrong", "api", "basic", "header"):
         project.flow(name, copy(name))
     steps = {
-        **{name: {"type": "flow", "flow": name} for name in ("good", "wrong", "api", "basic")},
+        **{name: {"type": "flow", "flow": name} for name in ("good", "wrong", "api", "basic", "header")},
         "hook": {"type": "rest", "url": api + "/?key=${env.API_TOKEN}&pin=${pin}"},
         "echo": {"type": "command", "run": ["sh", "-c", "echo $SHOP_PASSWORD; exit 1"], "after": "good"},
         "cast": {"type": "sql", "connection": "shop", "statement": "select cast(:pin as int)"},
@@ -125,6 +127,19 @@ def test_state_is_private_whatever_the_umask(project):
     finally:
         os.umask(before)
     assert stat.S_IMODE((project.root / ".workbench").stat().st_mode) == 0o700
+    (project.root / ".workbench").chmod(0o755)
+    project.json("run", "f")
+    assert stat.S_IMODE((project.root / ".workbench").stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("mode", ["overwrite", "append"])
+def test_a_private_file_stays_private_when_it_is_written(project, mode):
+    flow = copy("files", "in.csv")
+    flow["out"]["mode"] = mode
+    project.connect(files={"type": "files", "path": "."}).flow("f", flow).write("in.csv", "a\n1\n")
+    (out := project.write("out.csv", "a\n2\n")).chmod(0o600)
+    project.json("run", "f")
+    assert (out.read_text().split()[-1], stat.S_IMODE(out.stat().st_mode)) == ("1", 0o600)
 
 
 def test_looking_runs_none_of_the_workspaces_code(project):

@@ -16,6 +16,8 @@ from workbench.errors import DefinitionError
 from workbench.workspace.document import Document
 from workbench.workspace.settings import Settings, overlaid
 
+_SECRET_UNDER_ANY_NAME = ("headers", "options")
+
 
 class Connections(Mapping[str, ConnectionSettings]):
     def __init__(self, settings: Settings, document: Document, context: str | None) -> None:
@@ -89,7 +91,7 @@ def _expanded(value: Any, root: Path, path: FieldPath) -> Any:
     if not isinstance(value, str):
         return value
     try:
-        return secrets.expand(value, root, field=str(path[-1]))
+        return secrets.expand(value, root, str(path[-1]), is_secret=path[0] in _SECRET_UNDER_ANY_NAME)
     except Problem as problem:
         raise problem.within(*path) from None
 

@@ -40,8 +40,9 @@ def state_folder(root: Path) -> Path:
     folder = root / STATE_FOLDER
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
-        if not (folder / ".gitignore").exists():
+        if (found := folder.stat()).st_mode & 0o077 and found.st_uid == os.getuid():  # as a copy of it may be
             folder.chmod(0o700)
+        if not (folder / ".gitignore").exists():
             (folder / ".gitignore").write_text("*\n")
     except OSError as error:
         message = f"cannot keep history and caches here: {error.strerror}"
