@@ -115,8 +115,8 @@ def preview(folder):
                 terminal.send(RIGHT).wait_for("before_")
                 terminal.send("\rj").rest(0.3)
                 for word in ("one", "two", "three"):
-                    terminal.send(f"\r\x15concat('{word}_', id)").rest(0.7)
-                    edits.append(terminal.send("\r").wait_for(f"{word}_1"))
+                    terminal.send(f"\r\x15upper('{word}_') || id").rest(0.7)
+                    edits.append(terminal.send("\r").wait_for(f"{word.upper()}_"))
                     terminal.rest(0.3)
                 terminal.send("uuu").rest(0.3)
         report("first preview of 6 million PostgreSQL rows", firsts, "goal 500 ms")

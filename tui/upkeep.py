@@ -16,6 +16,7 @@ from workbench.errors import WorkbenchError
 from workbench.execution.threads import in_background
 from workbench.workspace import Workspace
 from workbench.workspace.editing.draft import unsaved_names
+from workbench.workspace.editing.requests import value_at
 from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class Upkeep:
             self.app.perform("files.start")
         while self.app.busy:
             await asyncio.sleep(_SHORTEST_PAUSE)
-        await in_thread(lambda _: _import(_SOON_NEEDED, FOLDERS))
+        await in_thread(lambda _: _import((*self._drivers(), *_SOON_NEEDED), FOLDERS))
 
     def follow(self, sheet: Sheet) -> None:
         """Reviews the sheet again if its logic, its parameters or the settings have changed."""
@@ -172,6 +173,15 @@ class Upkeep:
         reviewer = self.app.desk.reviewer(sheet)
         sheet.review = await self.app.in_thread(review, after=self._pause if sheet.review else 0)
         self.app.desk.changed()
+
+    def _drivers(self) -> list[str]:
+        """The modules of the connections' types. Importing one connects to nothing."""
+        from workbench.workspace.editing.catalogue import connection_shapes
+
+        opened = self.app.desk.opened
+        written = opened.settings_document.data.get("connections") if opened else None
+        types = [value_at(each, ("type",)) for each in written.values()] if isinstance(written, dict) else []
+        return [f"workbench.connectors.{type}.connector" for type in connection_shapes() if type in types]
 
     def _stamp(self) -> int | None:
         with suppress(OSError):

@@ -53,7 +53,7 @@ class Terminal:
         os.write(self._master, keys.encode())
         return self
 
-    def wait_for(self, text, timeout=120):
+    def wait_for(self, text, timeout=45):
         """The seconds from the last keys, or the start, until the text was printed."""
         arrived = time.perf_counter()
         while text not in self.text:

@@ -46,7 +46,7 @@ class Data(Panel):
         at = self._chosen if self._chosen in outputs else next(iter(outputs), "")
         asked = (at, sheet, sheet.logic, dict(sheet.parameters), self.app.desk.generation)
         if asked != self._asked:
-            moved, self._asked = self._asked[:2] != asked[:2] and bool(self._asked), asked
+            moved, self._asked = sheet in self._asked and at not in self._asked, asked
             self.note.say(f"Sampling {at}…" if at else "")
             self.app.start(self._load(sheet, at, _KEY_REPEAT if moved else 0), replacing="preview")
 
