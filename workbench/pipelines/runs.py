@@ -138,7 +138,8 @@ def _run(
             raise callee.document.error(problem.diagnostic) from None
         retries = not record.status.suspended
         try:
-            conduct(Frame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries))
+            with execution.files:
+                conduct(Frame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries))
         except WorkbenchError as error:
             error.result = state.result()
             raise

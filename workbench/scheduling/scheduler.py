@@ -141,8 +141,14 @@ class Scheduler:
         for job, running in list(self._running.items()):
             if running.report:
                 del self._running[job]
+                if running.report.status == Status.INTERRUPTED:  # it could not tell its id, which a resume needs
+                    self._guarded("history", partial(self._find_run, job, running.report))
                 self._ended(job, running.report)
         return len(self._running)
+
+    def _find_run(self, job: Job, report: Report) -> None:
+        killed = self._workspace.history.runs(status=Status.INTERRUPTED)
+        report.run = next((run.id for run in killed if (run.comment, run.scheduled) == (str(job), job.time)), None)
 
     def _ended(self, job: Job, report: Report) -> None:
         outcome = f"{job}: {report.status}" + (f" (run {report.run})" if report.run else "")

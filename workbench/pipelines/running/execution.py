@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+from workbench.connectors.files.given import GivenFiles
 from workbench.events import Listener
 from workbench.history import History
 from workbench.history.locks import Lock
@@ -23,6 +24,7 @@ class Execution:
     stepping: bool = False  # every step is a breakpoint
     ending: str | None = None  # "commit" or "reject", where one of them has taken up this held run
     released: bool = True  # False in a held run until its first commit
+    files: GivenFiles = field(default_factory=GivenFiles)
     _guard: threading.Lock = field(default_factory=threading.Lock)
     _turns: dict[str, Lock] = field(default_factory=dict)
     _sharers: Counter[str] = field(default_factory=Counter)

@@ -10,7 +10,6 @@ from typing import Any
 from planner.diagnostics import Problem
 from planner.parameters import Parameter, bind_one, refuse_unknown
 from workbench import secrets
-from workbench.connectors.files.given import GIVEN
 from workbench.history import RunRecord, Status, StepRecord
 from workbench.pipelines.callees import Callee
 from workbench.pipelines.model import Pipeline
@@ -129,7 +128,7 @@ class RunState:
             literal = bind_one(name, parameter, chosen if name in given or found is not None else {})
             values[name] = Value(literal, secret)
             if parameter.type == "file" and literal.value is not None:
-                values[name] = _file(name, (Path.cwd() if name in given else self.workspace.root) / literal.value)
+                values[name] = self._file(name, (Path.cwd() if name in given else self.workspace.root) / literal.value)
         self.record.parameters = {name: value.text for name, value in values.items() if not value.is_private}
         self.record.options["withheld"] = [name for name in given if values[name].is_private]
         return values
@@ -139,9 +138,8 @@ class RunState:
         field = "secret" if parameter.secret else name
         return secrets.expand(text, self.workspace.root, field) if isinstance(text, str) else text
 
-
-def _file(name: str, path: Path) -> Value:
-    if not path.is_file():
-        raise Problem(f"there is no file {path}", field=("parameters", name))
-    GIVEN.add(whole := str(path.resolve()))
-    return Value.of(whole)
+    def _file(self, name: str, path: Path) -> Value:
+        if not path.is_file():
+            raise Problem(f"there is no file {path}", field=("parameters", name))
+        self.execution.files.paths.add(whole := str(path.resolve()))
+        return Value.of(whole)

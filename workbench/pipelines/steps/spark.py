@@ -39,7 +39,7 @@ class SparkApplication(Program):
 
     def run(self, task: Task) -> None:
         spark = task.run.workspace.settings.engine_for(task.run.record.context, None, None).spark
-        master = task.text(self.master) if self.master else spark.master
+        master = task.text(self.master or spark.master)
         properties = {"spark.master": master}
         environment = {"PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable), "SPARK_HOME": _spark_home()}
         if master.startswith("local"):
