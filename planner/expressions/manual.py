@@ -130,8 +130,7 @@ def support_matrix() -> str:
         "`python -m planner.expressions.manual > docs/functions.md` writes this page from the catalogue.",
     ]
     functions = [function for name, function in FUNCTIONS.items() if name == function.name]
-    families = list(dict.fromkeys(function.family for function in functions))
-    for family, members in groupby(sorted(functions, key=lambda f: families.index(f.family)), lambda f: f.family):
+    for family, members in groupby(sorted(functions, key=lambda f: f.family), lambda f: f.family):
         header = ["Function", "Gives", "Example", *map(str, ENGINES)]
         lines += ["", f"## {family}", "", _row(header), _row(["---"] * 3 + [":-:"] * len(ENGINES))]
         for function in members:

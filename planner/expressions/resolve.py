@@ -170,7 +170,7 @@ class _Resolver:
         value, type, lenient = self.expr(tree.this), syntax.type_of(tree), bool(tree.args.get("safe"))
         if value.type == UNTYPED:
             return unlisted("try_cast" if lenient else "cast", (value, Literal(None, type)))
-        result = interval_as_number(value) if value.type.kind in INTERVALS and type.is_numeric else value
+        result = interval_as_number(value, type) if value.type.kind in INTERVALS and type.is_numeric else value
         result = build.cast(result, type, lenient)
         return held(result) if isinstance(result, Literal) and type.is_integral else result
 

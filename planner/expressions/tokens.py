@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
@@ -24,6 +25,7 @@ _KEYWORD_ARGUMENTS = {
 }
 _ALSO_OPERATORS = frozenset({"div", "exists", "filter", "ilike", "like", "regexp", "rlike"})
 _STRINGS = (TokenType.STRING, TokenType.RAW_STRING)
+_NESTED_TYPES = (TokenType.ARRAY, TokenType.MAP, TokenType.STRUCT)
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.CASE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.END)
 _UNIT = re.compile(r"(year|month|week|day|hour|minute|second|millisecond|microsecond)s?", re.I)
@@ -53,12 +55,14 @@ def _like(token: Token, kind: TokenType, text: str, end: int | None = None) -> T
 
 def _check_nesting(tokens: list[Token]) -> None:
     """The parser recurses on the machine's own stack, so depth is refused before it starts."""
-    depth = prefixes = 0
-    for token in tokens:
+    depth = prefixes = types = 0
+    for before, token in pairwise([*tokens[:1], *tokens]):
+        opens_type = before.token_type in _NESTED_TYPES and token.token_type is TokenType.LT
+        types = max(0, types + opens_type - (token.token_type is TokenType.GT))
         depth += (token.token_type in _OPENERS) - (token.token_type in _CLOSERS)
         is_prefix = token.token_type in (TokenType.NOT, TokenType.DASH, TokenType.PLUS, TokenType.TILDE)
         prefixes = prefixes + 1 if is_prefix else 0
-        if depth + prefixes > MAX_NESTING:
+        if depth + prefixes + types > MAX_NESTING:
             raise Problem(
                 f"this is nested more than {MAX_NESTING} deep",
                 "Give an inner part a column of its own.",
@@ -70,6 +74,9 @@ def _with_strings(tokens: list[Token], text: str) -> list[Token]:
     """Strings side by side are one string, and a doubled quote within one is a quote."""
     mended: list[Token] = []
     for token in tokens:
+        if token.token_type is TokenType.HEX_STRING and text[token.start] == "0":
+            fix = f"Write the number {int(token.text, 16)}, or X'{token.text}' for the bytes."
+            raise Problem("Spark has no hexadecimal numbers", fix, span=(token.start, token.end + 1))
         if token.token_type not in _STRINGS:
             mended.append(token)
             continue
@@ -111,7 +118,7 @@ def _with_unsigned_shifts(tokens: list[Token]) -> Iterator[Token]:
             yield _like(tokens[at], TokenType.LR_ARROW, ">>>", tokens[at + 2].end)
             at += 3
             continue
-        opens_type = kinds[0] in (TokenType.ARRAY, TokenType.MAP, TokenType.STRUCT) and kinds[1:2] == [TokenType.LT]
+        opens_type = kinds[0] in _NESTED_TYPES and kinds[1:2] == [TokenType.LT]
         types = max(0, types + opens_type - (kinds[0] is TokenType.GT))
         yield tokens[at]
         at += 1

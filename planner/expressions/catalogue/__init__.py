@@ -27,6 +27,7 @@ for _family in [
     "number_formats",
     "hashes",
     "collections",
+    "sequences",
     "json",
     "aggregates",
     "statistics",

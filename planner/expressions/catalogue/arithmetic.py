@@ -6,6 +6,7 @@ from planner.diagnostics import Problem
 from planner.expressions.catalogue import decimals
 from planner.expressions.catalogue.behaviour import can_raise
 from planner.expressions.catalogue.bounds import may_overflow, never_negative, never_zero
+from planner.expressions.catalogue.date_arithmetic import shifted
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import INTERVALS, Unlisted, cast, is_exact, literal, unified, whole_digits
 from planner.expressions.folding import integer_range
@@ -20,8 +21,6 @@ define = Family("Arithmetic")
 def _operator(name: str) -> Callable[[Expr, Expr], Expr]:
     def typed(a: Expr, b: Expr) -> Expr:
         if any(side.type.is_temporal or side.type.kind in INTERVALS for side in (a, b)):
-            from planner.expressions.catalogue.date_arithmetic import shifted  # which stands on this module
-
             return shifted(name, a, b)
         a, b = _numbers(name, a, b)
         if name == "div":

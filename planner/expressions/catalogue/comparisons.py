@@ -1,6 +1,7 @@
 """Comparisons, written so that a column's index still serves."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from sqlglot import exp
@@ -8,6 +9,7 @@ from sqlglot import exp
 from planner.columns.column import NativeType
 from planner.diagnostics import Problem
 from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile
+from planner.expressions.catalogue.date_arithmetic import as_microseconds
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import as_flag, cast, common_type, is_exact, is_widening, unified
 from planner.expressions.nodes import Call, Expr, Literal, Ref
@@ -38,6 +40,8 @@ def comparable(*args: Expr) -> tuple[Expr, ...]:
 
 def _comparison(name: str) -> Callable[..., Expr]:
     def typed(*args: Expr) -> Expr:
+        if all(lengths := [as_microseconds(arg) for arg in args]):
+            args = tuple(filter(None, lengths))
         rows = [arg.args[1::2] for arg in args if isinstance(arg, Call) and arg.function == "named_struct"]
         if name in ("=", "in") and len(rows) == len(args) and len(set(map(len, rows))) == 1:
             # (a, b) IN ((1, 2), ...) goes by position, and within a row null equals null.
@@ -69,7 +73,24 @@ def _compared(site: Site, expr: Expr) -> Tree:
 
 def _operands(site: Site) -> list[Tree]:
     require(not site.args[0].type.is_nested, "it compares the nulls inside arrays and structs in another way")
-    return [_compared(site, arg) for arg in site.args]
+    beyond = any(isinstance(arg, Literal) and not fits_timestamp(arg.value) for arg in site.args)
+    operands = [_compared(site, arg) for arg in site.args]
+    return [
+        site.typed(tree, arg.type) if beyond and is_mysql_timestamp(arg, site) else tree
+        for arg, tree in zip(site.args, operands, strict=True)
+    ]
+
+
+def is_mysql_timestamp(expr: Expr, site: Site) -> bool:
+    """Such a column raises when it is compared with a time that it could not hold."""
+    native = collation.stored_as(expr, site.engine)
+    return native is not None and (site.on, native.name) == ("mysql", "timestamp")
+
+
+def fits_timestamp(value: object) -> bool:
+    return not isinstance(value, datetime) or datetime(1970, 1, 1, 0, 0, 1) <= value.replace(tzinfo=None) < datetime(
+        2038, 1, 19
+    )
 
 
 def _equality(site: Site, operands: list[Tree]) -> Tree:

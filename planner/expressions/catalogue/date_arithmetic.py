@@ -14,7 +14,18 @@ from planner.expressions.coercion import Unlisted, cast, literal, unheld
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BIGINT, DATE, DAY_INTERVAL, INT, MONTH_INTERVAL, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID
+from planner.types import (
+    BIGINT,
+    DATE,
+    DAY_INTERVAL,
+    INT,
+    MONTH_INTERVAL,
+    STRING,
+    TIMESTAMP,
+    TIMESTAMP_NTZ,
+    VOID,
+    DataType,
+)
 
 define = Family("Dates and times")
 
@@ -40,6 +51,20 @@ def _amounts(interval: Expr) -> list[tuple[Decimal, str]]:
     amounts = [(Decimal(number), unit.upper()) for number, unit in _AMOUNT.findall(words)]
     known = all(unit != "QUARTER" and unit in MONTHS | MICROSECONDS for _, unit in amounts)
     return amounts if known and not _AMOUNT.sub("", words) else []
+
+
+def length_of(interval: Expr) -> int | None:
+    """Of a constant interval, in months or in microseconds."""
+    amounts, sizes = _amounts(interval), MONTHS if interval.type == MONTH_INTERVAL else MICROSECONDS
+    return int(sum(amount * sizes[unit] for amount, unit in amounts)) if amounts else None
+
+
+def as_microseconds(interval: Expr) -> Expr | None:
+    """Of a constant, or of the time between two others. As numbers, every engine can compare them."""
+    if isinstance(interval, Call) and interval.function == "elapsed":
+        return call("timestampdiff", literal("MICROSECOND"), *reversed(interval.args))
+    length = length_of(interval) if interval.type == DAY_INTERVAL else None
+    return None if length is None else literal(length, BIGINT)
 
 
 def _typed_interval(words: Expr) -> Expr:
@@ -79,10 +104,12 @@ def shifted(operator: str, a: Expr, b: Expr) -> Expr:
     raise Unlisted(f"{operator} does not take {a.type} and {b.type}")
 
 
-def interval_as_number(interval: Expr) -> Expr:
+def interval_as_number(interval: Expr, type: DataType) -> Expr:
     """For a cast, which counts in the interval's last unit. A column's type does not tell which that is."""
     if isinstance(interval, Call) and interval.function == "elapsed" and all(a.type == DATE for a in interval.args):
         return call("datediff", *interval.args)
+    if isinstance(interval, Call) and interval.function == "elapsed" and type.is_integral:
+        return call("timestampdiff", literal("SECOND"), *reversed(interval.args))
     if isinstance(interval, Ref):
         raise Problem("the unit of this interval is not known here", "Use datediff or timestampdiff on the two times.")
     return interval
@@ -95,7 +122,7 @@ def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
     if not (amounts := _amounts(interval)) or not times.type.is_integral:
         return None
     sizes = MONTHS if interval.type == MONTH_INTERVAL else MICROSECONDS
-    total = sign * int(sum(amount * sizes[unit] for amount, unit in amounts))
+    total = sign * (length_of(interval) or 0)
     unit = "MONTH" if sizes is MONTHS else next(u for u in list(sizes)[1:] if total % sizes[u] == 0)
     count: Expr = literal(total // sizes[unit])
     is_plain = times == literal(1, BIGINT)
@@ -109,8 +136,6 @@ def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
 
 def _typed_days(sign: int) -> Callable[[Expr, Expr], Expr]:
     def typed(day: Expr, days: Expr) -> Expr:
-        if days.type == BIGINT and not isinstance(days, Literal):
-            raise Problem("the days must be an int, not a bigint", "Write cast(days AS int).")
         days = cast(days, INT)
         if isinstance(days, Literal) and days.value is not None:
             if isinstance(day, Literal) and day.value and 0 < day.value.toordinal() + sign * days.value < 3_652_060:

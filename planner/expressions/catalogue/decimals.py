@@ -119,20 +119,23 @@ def quotient(site: Site) -> Tree:
         nudge = f"CAST('0.{'1'.zfill(nudge_places)}' AS DECIMAL({wide.precision}, {wide.scale}))"
         dividend = site.typed(site.sql(f":a + CASE WHEN :a < 0 THEN -{nudge} ELSE {nudge} END"), wide)
         return site.typed(site.sql(f"decimal_division(:dividend, :b, {site.type.scale})", dividend=dividend))
-    return _duckdb_long_quotient(site, places, last_place)
+    return _duckdb_long_quotient(site)
 
 
-def _duckdb_long_quotient(site: Site, places: int, last_place: str) -> Tree:
+def _duckdb_long_quotient(site: Site) -> Tree:
+    """In 128-bit integers: at once where the shifted dividend fits, and otherwise a digit at a time."""
     a, b = site.args
-    shift = places - a.type.scale + b.type.scale
-    require(places < MAX_PRECISION and shift < MAX_PRECISION, _LONG, _SHORTER)
-    holes = {"a": _unscaled(site, a), "b": _unscaled(site, b)}
-    digits = f":a * {10**shift} // :b" if shift >= 0 else f":a // :b // {10**-shift}"
-    if a.type.precision + shift > MAX_PRECISION:  # long division, for the rows whose shifted dividend would overflow
-        step = "[s[1] * 10 + s[2] * 10 // s[3], s[2] * 10 % s[3], s[3]]"
-        by_steps = f"list_reduce(list_resize([[:a // :b, :a % :b, :b]], {shift + 1}), lambda s, t: {step})[1]"
-        digits = f"CASE WHEN abs(:a) < {10 ** (MAX_PRECISION - shift)} THEN {digits} ELSE {by_steps} END"
-    return site.typed(site.sql(f"CAST({digits} AS DECIMAL(38, 0)) * {last_place}", **holes))
+    scale = site.type.scale
+    shift = scale - a.type.scale + b.type.scale
+    require(0 < scale < MAX_PRECISION and 0 <= shift < MAX_PRECISION, _LONG, _SHORTER)
+    # Each of these lists holds a quotient, its remainder and the divisor.
+    at_once = f"[:a * {10**shift} // :b, :a * {10**shift} % :b, :b]"
+    step = "[s[1] * 10 + s[2] * 10 // s[3], s[2] * 10 % s[3], s[3]]"
+    by_steps = f"list_reduce(list_resize([[:a // :b, :a % :b, :b]], {shift + 1}), lambda s, t: {step})"
+    divided = f"CASE WHEN abs(:a) < {10 ** (MAX_PRECISION - 1 - shift)} THEN {at_once} ELSE {by_steps} END"
+    rounded = "q[1] + CASE WHEN abs(q[2]) >= abs(q[3]) - abs(q[2]) THEN sign(q[2]) * sign(q[3]) ELSE 0 END"
+    digits = f"CAST(list_transform([{divided}], lambda q: {rounded})[1] AS DECIMAL(38, 0))"
+    return site.typed(site.sql(f"{digits} * 0.{'1'.zfill(scale)}", a=_unscaled(site, a), b=_unscaled(site, b)))
 
 
 def _unscaled(site: Site, expr: Expr) -> Tree:

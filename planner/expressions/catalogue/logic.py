@@ -223,8 +223,8 @@ define(
     sql=_nullif_form,
     oracle=_nullif_form,
 )
-define("nullifzero(value: numeric) -> same", "Null for zero.", typed=lambda value: call("nullif", value, literal(0)))
-define("zeroifnull(value: numeric) -> varies", "Zero for null.", typed=lambda value: call("nvl", value, literal(0)))
+define("nullifzero(value: any) -> same", "Null for zero.", typed=lambda value: call("nullif", value, literal(0)))
+define("zeroifnull(value: any) -> varies", "Zero for null.", typed=lambda value: call("nvl", value, literal(0)))
 define(
     "nanvl(value: numeric, otherwise: numeric) -> double",
     "The value, or the other if it is NaN.",

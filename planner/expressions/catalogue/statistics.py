@@ -53,7 +53,12 @@ def _paired(site: Site) -> Tree:
 
 
 def _typed_percentile(value: Expr, fraction: Expr) -> Expr:
-    if not value.type.is_numeric or not isinstance(fraction, Literal) or not 0 <= (fraction.value or 0) <= 1:
+    if (
+        not value.type.is_numeric
+        or not isinstance(fraction, Literal)
+        or fraction.value is None
+        or not 0 <= fraction.value <= 1
+    ):
         raise Unlisted("percentile takes a number and a constant from 0 to 1")
     return Call("percentile", (value, fraction), DOUBLE)
 

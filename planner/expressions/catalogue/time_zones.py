@@ -8,7 +8,7 @@ from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import TIMESTAMP
+from planner.types import TIMESTAMP, TIMESTAMP_NTZ
 
 define = Family("Dates and times")
 
@@ -26,10 +26,10 @@ def _shift(site: Site) -> Tree | Expr:
     return site.sql("timezone(:zone, timezone('UTC', :moment))" if to_local else from_zone(":moment", ":zone"))
 
 
-def _convert(site: Site) -> Expr:
-    moment, target = site.args[-1], site.args[-2]
-    utc = call("to_utc_timestamp", moment, site.args[0]) if len(site.args) == 3 else moment
-    return cast(call("from_utc_timestamp", utc, target), site.type)
+def _typed_convert(*args: Expr) -> Expr:
+    source, target, moment = args if len(args) == 3 else (literal("UTC"), *args)
+    utc = call("to_utc_timestamp", cast(moment, TIMESTAMP_NTZ), source)
+    return cast(call("from_utc_timestamp", utc, target), TIMESTAMP_NTZ)
 
 
 define(
@@ -48,7 +48,6 @@ define(
     "convert_timezone(source: any, target: any, moment?: timestamp_ntz) -> timestamp_ntz",
     "A clock reading of one zone as that of another. With two arguments the source is UTC.",
     example="convert_timezone('Asia/Tokyo', 'Europe/Paris', ts)",
-    raises=True,
-    sql=_convert,
+    typed=_typed_convert,
 )
 define("current_timezone() -> string", "Always UTC.", typed=lambda: literal("UTC"))

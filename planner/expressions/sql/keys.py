@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlglot import Dialect, exp
 
-from planner.expressions.catalogue.comparisons import loosely
+from planner.expressions.catalogue.comparisons import fits_timestamp, is_mysql_timestamp, loosely
 from planner.expressions.nodes import Literal, Ref
 from planner.expressions.sql.collation import can_hold, is_recollated, meets_natively, stored_as, uncast
 from planner.expressions.sql.site import Site
@@ -23,6 +23,8 @@ def among(site: Site, values: Sequence[Any]) -> Tree:
     if expr.type == STRING and site.on in ("postgres", "oracle"):  # neither can store these
         values = [value for value in values if ("\0" not in value if site.on == "postgres" else value)]
     subject, native = loosely(site, expr), stored_as(expr, engine)
+    if is_mysql_timestamp(expr, site) and not all(map(fits_timestamp, values)):
+        subject = site.typed(subject, expr.type)
     if isinstance(expr, Ref) and native and is_recollated(expr, engine):
         in_own_collation = meets_natively(native, Literal("".join(values), STRING), engine)
         subject = site.renderer.column_sql(expr.column).copy() if in_own_collation else subject

@@ -17,7 +17,22 @@ _HOLE = re.compile(r"'(?:[^']|'')*'|(?<![:\w]):([a-z_]\w*)")
 _HOLE_PREFIX = "hole_"
 _SYNTAX = frozenset({"CAST", "TRY_CAST", "EXTRACT", "CONVERT", "GROUP", "BY", "ZONE"})
 _FUNCTION_KEYWORDS = frozenset(
-    {"CHAR", "DATE", "DIV", "FIRST", "FORMAT", "INSERT", "LEFT", "RANGE", "REPLACE", "RIGHT", "TRUNCATE", "UUID", "MAP"}
+    {
+        "CHAR",
+        "DATE",
+        "DIV",
+        "FIRST",
+        "FORMAT",
+        "INSERT",
+        "LEFT",
+        "RANGE",
+        "REPLACE",
+        "RIGHT",
+        "SEQUENCE",
+        "TRUNCATE",
+        "UUID",
+        "MAP",
+    }
 )
 _OPERATORS = (exp.Binary, exp.Unary, exp.Predicate, exp.AtTimeZone, exp.Interval)
 _STRENGTHS: dict[type[exp.Expr], int] = {

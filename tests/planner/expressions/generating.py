@@ -56,7 +56,7 @@ SHAPES = {
     "number": "<int>; <int>; <bigint>; <decimal>; <decimal>; <double>",
     "exact": "<int>; <bigint>; <decimal>; <decimal>",
     "moment": "<date>; <time>",
-    "any": "<number>; <string>; <string>; <moment>; <boolean>",
+    "any": "<exact>; f; <string>; <string>; <moment>; <boolean>",
     "int": """<int> <sum> <int>; <int> % <int>; pmod(<int>, <int>); abs(<int>); -(<int>); <cast>(<number> AS int);
         <cast>(<string> AS int); int(<boolean>); round(<int>, <places>); bround(<int>, <places>); length(<string>);
         octet_length(<string>); bit_length(<string>); instr(<string>, <part>); locate(<part>, <string>, <small>);
@@ -66,8 +66,9 @@ SHAPES = {
         <int> >> <small>; <int> >>> <count>; try_add(<int>, <int>); try_multiply(<int>, <int>);
         try_mod(<int>, <int>); array_max(<numbers>); <cast>(<number> AS smallint) <sum> <cast>(<int> AS smallint);
         <cast>(<int> AS tinyint) + 100Y; element_at(<numbers>, <small>);
-        named_struct('a', <int>, 'b c', <string>).a; zeroifnull(<int>)""",
-    "bigint": """<bigint> <sum> <int>; <bigint> % <bigint>; <exact> div <exact>; <cast>(<number> AS bigint);
+        named_struct('a', <int>, 'b c', s).a; zeroifnull(<int>)""",
+    "bigint": """bigint(<time> - <moment>); size(sequence(<small>, <small>));
+        <bigint> <sum> <int>; <bigint> % <bigint>; <exact> div <exact>; <cast>(<number> AS bigint);
         -(<bigint>); <cast>(<string> AS bigint); floor(<double>); ceil(<double>); unix_timestamp(<moment>);
         abs(<bigint>); unix_seconds(timestamp(<time>)); unix_millis(timestamp(<time>));
         unix_micros(timestamp(<time>)); timestampdiff(<unit>, <moment>, <moment>); crc32(<string>);
@@ -95,7 +96,7 @@ SHAPES = {
         replace(<string>, <part>, <string>); space(<small>); translate(<string>, 'aépa', 'X😀');
         translate(<string>, <part>, <part>); repeat(<string>, <small>);
         overlay(<string> PLACING <part> FROM <small> FOR <small>); overlay(<string>, <part>, <count>);
-        split_part(<string>, <part>, <count>); split_part(<string>, ' ', <small>); string(<any>); string(<double>);
+        split_part(<string>, <part>, <count>); split_part(<string>, ' ', <small>); string(<any>); string(f);
         substring_index(<string>, <part>, <count>); regexp_replace(<string>, <regex>, '<\\$>'); chr(<small> + 200);
         regexp_replace(<string>, <groups>, '$2\\\\$1'); regexp_extract(<string>, <groups>, 2); hex(<string>);
         hex(<exact>); regexp_extract(<string>, <regex>, 0); regexp_substr(<string>, <regex>);
@@ -115,7 +116,8 @@ SHAPES = {
         to_timestamp(ds, <reads>); <cast>(ds AS timestamp); try_to_timestamp(ds, <reads>);
         from_utc_timestamp(<time>, <zone>); timestamp_seconds(<int>); to_utc_timestamp(<time>, <zone>);
         convert_timezone(<zone>, <zone>, ts); timestamp_millis(<int>)""",
-    "boolean": """<number> <order> <number>; <string> <order> <string>; <moment> <order> <moment>; NOT (<boolean>);
+    "boolean": """<moment> - <moment> <order> INTERVAL 36 HOURS;
+        <number> <order> <number>; <string> <order> <string>; <moment> <order> <moment>; NOT (<boolean>);
         (<boolean>) AND (<boolean>); (<boolean>) OR (<boolean>); (<any>) IS NULL; (<any>) IS NOT NULL; <int> = '7';
         (<boolean>) IS NOT FALSE; (<boolean>) <order> (<boolean>); <exact> IN (1, 2.5, 7, NULL);
         <date> >= '2024-01-01'; <string> IN ('apple', 'cafe', '', u); <string> NOT IN ('apple', 'É');

@@ -1,6 +1,6 @@
 """Conditions on real tables: exact in any collation, served by the indexes, and guarded where they can raise."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
@@ -56,6 +56,8 @@ def test_text_is_compared_exactly_in_any_collation(scratch, kind, declaration):
     expected = {
         "s = 'apple'": {0},
         "s = u": {0},
+        f"s = '{'a' * 30}' OR s LIKE '{'a' * 30}%' OR s = '😀'": set(),
+        f"s = '{'a' * 30}'": set(),
         "s IN ('apple ', 'äpple', '京')": {2, 3},
         "s <> 'apple' AND id < 5": {1, 2, 3, 4},
         "s < 'apple'": {1},
@@ -114,6 +116,15 @@ def test_a_mysql_boolean_is_a_condition_and_keeps_its_number(mysql):
     expected = {"b AND id > 0": {2, 3}, "b = true": {2, 3}, "b IS NOT TRUE": {1, 4}, "if(b, b, 0) = 4": {3}}
     with InDatabase(mysql) as database:
         assert {text: database.kept(resolved(text, database.columns)) for text in expected} == expected
+
+
+def test_a_mysql_timestamp_meets_times_that_it_cannot_hold(mysql):
+    mysql.execute("CREATE TABLE t (id int, ts timestamp NULL, KEY (ts)); INSERT INTO t VALUES (1, '2024-01-01')")
+    with InDatabase(mysql) as database:
+        assert database.kept(resolved("ts BETWEEN '1900-01-01' AND '9999-12-31'", database.columns)) == {1}
+        keys = [datetime(2024, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)]
+        sent = database.sql(database.renderer.among(Ref(database.columns["ts"]), keys))
+        assert list(database.session.fetch(f"SELECT id FROM t WHERE {sent}")) == [(1,)]
 
 
 def test_a_uuid_is_looked_up_as_one(postgres):

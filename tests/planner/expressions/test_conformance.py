@@ -44,7 +44,7 @@ def faults_of(database, case):
     )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [pytest.param("duckdb", marks=pytest.mark.slow), *KINDS[1:]])
 def test_an_engine_agrees_or_refuses_and_computes_its_share(scratch, kind):
     faults, computed = {}, 0
     with InDatabase(scratch(kind), TABLE) as database:

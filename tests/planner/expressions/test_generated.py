@@ -177,7 +177,8 @@ def test_our_aggregates_and_windows_mean_the_same_to_spark(gathered):
     table, answers = gathered
     for group_by, expected in answers.items():
         exprs = [resolved(text, table.columns, table.spark) for text in expected]
-        ours = table.together(list(map(table.sql, exprs)), group_by)
+        answered = in_batches(lambda batch, key=group_by: table.together(batch, key), list(map(table.sql, exprs)))
+        ours = [answered[table.sql(expr)] for expr in exprs]
         for (text, (type, values)), expr, (our_type, found) in zip(expected.items(), exprs, ours, strict=True):
             assert type == expr.type == our_type, text
             assert false_claims(expr, values) + differences(values, found, type) == [], text

@@ -102,6 +102,8 @@ def test_a_constant_takes_the_type_of_the_column_that_it_meets(text):
         ("i IN (SELECT 1)", "subquery", "sql operator", None),
         ("explode(array(1))", "makes rows", "flatten", "explode"),
         ("count(DISTINCT *)", "not supported", "sql operator", None),
+        ("i + 0x1F", "no hexadecimal", "31", "0x1F"),
+        ("cast(NULL AS " + "array<" * 61 + "int" + ">" * 61 + ")", "nested more than", None, None),
         ("rank()", "needs a window", "OVER", None),
         ("rank() OVER ()", "needs an order", "ORDER BY", None),
         ("sum(sum(i))", "aggregate sum is not allowed", None, "sum(i"),
