@@ -214,6 +214,8 @@ def test_real_processes_survive_a_crash_double_nothing_and_end_on_sigterm(projec
             until(lambda: marks(project) and project.open().history.runs(status="INTERRUPTED"))
             first.send_signal(signal.SIGTERM)
             assert first.wait(30) == 0
+            [crashed] = project.open().history.runs(name="crash")
+            assert f"schedule crash: INTERRUPTED (run {crashed.id})" in first.stderr.read()
             assert "scheduler started" in second.stderr.readline()
             second.send_signal(signal.SIGTERM)
             assert second.wait(30) == 0
