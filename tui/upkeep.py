@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from planner.diagnostics import Diagnostic
 from tui.background import in_thread
 from tui.state.sheet import Sheet
 from workbench.errors import WorkbenchError
@@ -21,23 +22,24 @@ from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
-    from workbench.workspace.editing.review import Review
 
 _WATCH_SECONDS = 1.0
 _CLOSING_SECONDS = 3.0
+# By one thread, before any worker starts: two that enter a package by different modules can deadlock on its import.
 _FIRST_NEEDED = (
     "workbench.workspace.editing.review",
+    "planner.dialects.native",
+    "planner.writes.lowering",
     "workbench.execution.runtime",
-    "tui.panels.details",
-    "tui.panels.data",
-)
-_SOON_NEEDED = (
-    "tui.commands.nodes",
-    "tui.commands.running",
-    "tui.forms.expression",
+    "workbench.execution.running",
     "workbench.execution.previews",
-    "duckdb",
+    "workbench.history",
+    "workbench.writing",
+    "workbench.pipelines",
+    "workbench.feeds",
+    "tui.panels.details",
 )
+_SOON_NEEDED = ("tui.commands.nodes", "tui.commands.running", "tui.forms.expression", "duckdb")
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
 
 
@@ -163,6 +165,9 @@ class Upkeep:
         wait([in_background(close_all)], _CLOSING_SECONDS)
 
     async def _review(self, sheet: Sheet) -> None:
+        from workbench.history.recording import message_of
+        from workbench.workspace.editing.review import Review
+
         def review(_: object) -> Review:
             begun = time.thread_time()
             found = reviewer.review(sheet.kind, sheet.draft.document())
@@ -171,7 +176,11 @@ class Upkeep:
 
         # Planning shares the interpreter with the keys, so the dearer it is, the longer a lull it waits for.
         reviewer = self.app.desk.reviewer(sheet)
-        sheet.review = await self.app.in_thread(review, after=self._pause if sheet.review else 0)
+        try:
+            sheet.review = await self.app.in_thread(review, after=self._pause if sheet.review else 0)
+        except Exception as error:
+            sheet.review = Review((Diagnostic(f"this could not be checked: {message_of(error)}", "F5 tries again."),))
+            self.app.report(error)
         self.app.desk.changed()
 
     def _drivers(self) -> list[str]:

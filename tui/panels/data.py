@@ -119,6 +119,10 @@ class Data(Panel):
             self._clear("No rows, until this is mended:")
             self.note.say(f"✗ {error.diagnostics[0]}", "error")
             return
+        except Exception:
+            self._clear("The preview failed. F5 tries again.")
+            self.note.say("")
+            raise
         finally:
             slow.stop()
         if preview is None:  # looking at a workspace must not run its code
