@@ -30,6 +30,7 @@ from planner.rules.implied import is_movable
 from planner.types import BIGINT, DOUBLE, Kind, decimal
 
 _WORTHWHILE_SHARE = 0.6
+_SURE_SHARE = 0.05  # below a refused expression the keys are often free text, whose variety statistics understate
 _MOST_ROWS_ON_A_GUESS = 10_000_000
 _SPARE_DIGITS = 10  # with these, rounding an average twice differs from once only in groups of over 10¹⁰ rows
 
@@ -149,7 +150,8 @@ def _shrinks(early: Aggregate, path: Path, context: Context) -> bool:
     groups = 1.0
     for key in early.keys:
         groups *= estimates.distinct(rows, key) or guess
-    return groups <= total * _WORTHWHILE_SHARE
+    is_between_systems = not path or bool(others)
+    return groups <= total * (_WORTHWHILE_SHARE if is_between_systems else _SURE_SHARE)
 
 
 def _in_parts(early: Aggregate, union: SetOperation, context: Context) -> Relation | None:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from workbench.execution.spark.tasks import Address, Read
 
 _SERVERS = ("postgres", "mysql")  # which executors can reach
+_LIGHT_ROWS = 20_000_000
 
 
 class OnSpark:
@@ -40,7 +41,7 @@ class OnSpark:
             if source.place.engine.name in _SERVERS and uses[source] == 1 and not source.inputs
         }
         if not self._settings.is_remote:
-            warm_up(self._settings)
+            warm_up(self._settings, is_heavy=max(map(_most_rows, plan.stages)) > _LIGHT_ROWS)
 
     def rows(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
         from workbench.arrow import conform
@@ -108,3 +109,7 @@ class OnSpark:
         from workbench.execution.spark.tasks import Address
 
         return Address(connection, self._work.engines.connectors.settings[connection], self._work.engines.root)
+
+
+def _most_rows(stage: Stage) -> float:
+    return max(stage.estimated_rows or 0, *(scan.table.rows or 0 for scan in stage.attachments.values()), 0)

@@ -62,8 +62,8 @@ _lock = threading.Lock()
 _started: dict[str, Future[SparkSession]] = {}  # by master; a JVM has one context
 
 
-def warm_up(settings: SparkSettings) -> Future[SparkSession]:
-    """Starts Spark beside whatever else is going on."""
+def warm_up(settings: SparkSettings, is_heavy: bool = False) -> Future[SparkSession]:
+    """Starts Spark beside whatever else is going on. The first call decides whether it is tuned for heavy work."""
     with _lock:
         for master, future in list(_started.items()):
             if future.done() and future.exception():
@@ -73,7 +73,7 @@ def warm_up(settings: SparkSettings) -> Future[SparkSession]:
             message = f"Spark already runs on {running} in this process, so it cannot run on {settings.master}"
             raise RunError(message, "Give all flows of a run one engine.spark.master.")
         if running not in _started:
-            _started[running] = in_background(_start, settings)
+            _started[running] = in_background(_start, settings, is_heavy)
         return _started[running]
 
 
@@ -138,7 +138,7 @@ def _package() -> Path:
     return path
 
 
-def _start(settings: SparkSettings) -> SparkSession:
+def _start(settings: SparkSettings, is_heavy: bool) -> SparkSession:
     if (java := find_java()) is None:
         raise RunError("Spark needs Java, and there is none", HOW_TO_GET_JAVA)
     _quieten()
@@ -147,7 +147,7 @@ def _start(settings: SparkSettings) -> SparkSession:
     from pyspark.sql import SparkSession
 
     folder = scratch_folder()
-    conf = _configuration(settings, folder)
+    conf = _configuration(settings, folder, is_heavy)
     os.environ |= {"JAVA_HOME": str(java), "PYSPARK_DRIVER_PYTHON": sys.executable}
     if not settings.is_cluster:
         os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
@@ -173,13 +173,15 @@ def _start(settings: SparkSettings) -> SparkSession:
         raise RunError(f"Spark did not start: {cause}", "Check engine.spark, and `workbench doctor`.") from error
 
 
-def _configuration(settings: SparkSettings, folder: Path) -> dict[str, str]:
+def _configuration(settings: SparkSettings, folder: Path, is_heavy: bool) -> dict[str, str]:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") >> 20
     conf = _DEFAULTS | {"spark.master": settings.master, "spark.sql.warehouse.dir": (folder / "warehouse").as_uri()}
     if not settings.is_cluster:
         conf |= _EMBEDDED | {"spark.driver.memory": f"{max(memory // 4, 1024)}m", "spark.local.dir": str(folder)}
     conf |= settings.conf | _MEANING
     options = f"-Xss16m -XX:+UseParallelGC -XX:-UsePerfData -Duser.timezone=UTC '-Djava.io.tmpdir={folder}'"
+    if not (is_heavy or settings.is_cluster):  # a short job ends before the optimizing compiler has paid for itself
+        options += " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
     return conf | {"spark.driver.extraJavaOptions": f"{options} {conf.get('spark.driver.extraJavaOptions', '')}"}
 
 
