@@ -104,6 +104,19 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     ]
 
 
+def find_schema(path: Sequence[str], engine: Engine) -> Tree | None:
+    """A query that has no row if a new table's schema must be created too. Elsewhere that is a database or a user."""
+    if len(path) != 2 or engine.name not in ("postgres", "duckdb"):
+        return None
+    names = ["schema_name", *(["catalog_name"] if engine.name == "duckdb" else [])]
+    named = sql.any_of(exp.Lower(this=exp.column(name)).eq(exp.Lower(this=exp.convert(path[0]))) for name in names)
+    return sql.select([exp.convert(1)], sql.table(("information_schema", "schemata")), named)
+
+
+def create_schema(path: Sequence[str], engine: Engine) -> Tree:
+    return sql.command(engine, "CREATE SCHEMA IF NOT EXISTS", sql.name(path[0]))
+
+
 def rename(path: Sequence[str], new_path: Sequence[str], engine: Engine) -> Tree:
     new = sql.table(new_path if engine.name == "mysql" else new_path[-1:])
     return sql.command(engine, "ALTER TABLE", sql.table(path), "RENAME TO", new)

@@ -55,6 +55,9 @@ class Definitions:
             if alone:
                 self._unnamed, path = (staging, path), tables.unpublished_path(path)
                 target.load = replace(target.load, table=replace(target.load.table, path=path))
+        if (schema := tables.find_schema(path, self.engine)) and not staging.fetch(schema):
+            # Another run may be creating it for another table.
+            staging.run([tables.lock_name([f"schema {path[0]}"], self.engine), tables.create_schema(path, self.engine)])
         create, keys = tables.create(target.load, path, self.engine)
         staging.run([create])
         self._last.append((staging, keys))

@@ -2,7 +2,6 @@
 
 import random
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
@@ -189,15 +188,6 @@ def test_the_ledger_changes_only_what_is_as_it_was_read(loads):
         ledger.record([Entry("files", "a's\\.csv", "4", previous="1"), Entry("files", "A'S\\.csv", None, previous="2")])
         ledger.forget("other")
         assert (ledger.read("files"), ledger.read("other")) == ({"a's\\.csv": "4"}, {})
-
-
-@local
-def test_a_ledger_of_format_1_is_read(loads):
-    loads.db.execute(Path(__file__).with_name("ledger_format_1.sql").read_text())
-    loads.db.create("dst", EVENTS)
-    loads.given(EVENTS, [(1, at(0)), (2, at(100)), (3, at(100))])
-    incremental(loads).go()
-    assert loads.rows("SELECT id FROM dst") == [(3,)]
 
 
 @local

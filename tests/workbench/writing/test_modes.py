@@ -175,3 +175,11 @@ def test_an_older_snapshot_still_sees_the_old_rows(loads):
         reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT * FROM dst")
         loads.run("overwrite")
         assert reader.execute("SELECT * FROM dst").fetchall() == [(1, "old")]
+
+
+@places("pushed", "streamed", kinds=("duckdb", "postgres"))
+def test_a_missing_schema_is_created_with_its_table(loads):
+    loads.given(PEOPLE, [(1, "a")])
+    for entity in ("star.people", "star.others", "star.people"):
+        loads.run("append", entity=entity, create=True)
+    assert loads.rows("SELECT * FROM star.people") == [(1, "a"), (1, "a")]
