@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from planner.definition import Definition
 from planner.diagnostics import Problem
+from planner.facts import Entity
 from planner.types import BIGINT, STRING, DataType
 
 FormatName = Literal["csv", "tsv", "json", "jsonl", "parquet", "excel", "xml", "avro", "orc"]
@@ -99,6 +100,7 @@ class FileFormat(Definition):
     @classmethod
     def _known_encoding(cls, name: str | None) -> str | None:
         try:
+            "a".encode(name or "utf-8")  # base64 and rot13 are codecs too
             return name and codecs.lookup(name).name
         except LookupError:
             raise ValueError(f"'{name}' is not an encoding; utf-8, utf-16 and windows-1252 are common") from None
@@ -140,6 +142,10 @@ class Reading:
     file_name_column: str | None = None
     rejects: bool = False  # a row that does not fit comes with REJECT_COLUMNS instead of failing the read
     files: tuple[str, ...] | None = None  # exactly these paths below the connection, in place of the pattern
+
+    @classmethod
+    def of(cls, entity: Entity) -> "Reading":
+        return entity.reading if isinstance(entity.reading, Reading) else cls()
 
 
 def is_folder(entity: str) -> bool:

@@ -16,11 +16,16 @@ from workbench.feeds.base import LOCATION, TABLE, Mover
 from workbench.feeds.results import FeedResult, FileStatus
 from workbench.writing.ledger import Entry, FolderLedger, Ledger
 
+_ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
+
 
 class Export(Mover):
     def check(self) -> list[Diagnostic]:
         _ = self.folder, self.database
-        return self.problems(self._flow())
+        idle = Diagnostic(
+            "`priority` changes nothing in an export", _ONE_QUERY, field=("priority",), severity="warning"
+        )
+        return self.problems(self._flow()) + [self.document.locate(idle)] * (self.feed.priority != "medium")
 
     def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
         _ = self.folder, self.database

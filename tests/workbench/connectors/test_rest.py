@@ -199,3 +199,65 @@ def test_a_flow_asks_once_for_each_run(serve, project, sqlite):
     for name in ("f", "f", "locked", "locked"):
         workspace.run(name)
     assert sqlite.rows("SELECT id FROM t") == [(1,), (2,), (3,), (4,)]
+
+
+def api_flow(project, server, derived):
+    project.connect(api={"type": "rest", "url": server.url}, here={"type": "files", "path": "out"}).flow(
+        "f",
+        {
+            "rows": {"type": "source", "connection": "api", "entity": "items"},
+            "more": {"type": "expression", "input": "rows", "derive": {"more": derived}},
+            "out": {"type": "target", "input": "more", "connection": "here", "entity": "a.csv", "mode": "append"},
+        },
+    )
+
+
+def test_a_quiet_day_has_the_columns_of_the_last_reply(project, serve):
+    server = serve(lambda request: [{"id": 1, "Unit `x`": {"a b": [1.5]}, "none": None}])
+    api_flow(project, server, "id + 1")
+    assert project.json("run", "f")["rows_written"] == 1
+    server.answer = lambda request: {"data": []}
+    assert project.json("run", "f")["rows_written"] == 0
+
+
+@pytest.mark.parametrize("command", ["validate", "explain"])
+def test_only_a_run_or_a_missing_column_needs_every_page(project, serve, command):
+    server = serve(lambda request: [{"id": 2, "late": 3}] if request.query else {"next": "?p=2", "data": [{"id": 1}]})
+    api_flow(project, server, "id + 1")
+    assert (project.cli(command, "f").status, len(server.requests)) == (0, 1)
+    project.json("run", "f")
+    assert (project.root / "out/a.csv").read_text() == "id,late,more\n1,,2\n2,3,3\n"
+    api_flow(project, server, "late + 1")
+    assert project.cli(command, "f").status == 0
+
+
+@pytest.mark.parametrize(
+    "more", [{"nextRecordsUrl": "/v1/items?p=2"}, {"paging": {"next": {"after": "7", "link": "?p=2"}}, "total": 5}]
+)
+def test_a_link_is_followed_wherever_it_usually_stands(serve, fetch, more):
+    server = serve(lambda request: {"data": RECORDS[2:], "total": 5} if request.query else {"data": RECORDS[:2]} | more)
+    assert fetch(server) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("more", "headers"),
+    [
+        ({"response_metadata": {"next_cursor": "abc"}}, {}),
+        ({"NextToken": "abc"}, {}),
+        ({"offset": "itrX/recY"}, {}),
+        ({"startAt": 0, "total": 9}, {}),
+        ({"meta": {"total_pages": 2}}, {}),
+        ({}, {"X-Total-Count": "9"}),
+        ({}, {"X-Next-Page": "2"}),
+    ],
+)
+def test_the_first_page_never_passes_for_the_whole(serve, fetch, more, headers):
+    server = serve(lambda request: (200, {"data": RECORDS} | more, headers))
+    with pytest.raises(RunError, match="more pages"):
+        fetch(server)
+    assert fetch(server, paging={"type": "none"}) == ROWS
+
+
+def test_a_whole_list_needs_no_paging(serve, fetch):
+    said = {"total": 5, "offset": 0, "has_more": False, "next": None, "pages": 1, "next_update": "soon"}
+    assert fetch(serve(lambda request: {"data": RECORDS} | said)) == ROWS

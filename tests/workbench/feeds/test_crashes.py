@@ -1,32 +1,31 @@
 """The process is killed at each step of a load and of an export. The next run leaves every row exactly once."""
 
+import multiprocessing
 import shutil
 import signal
-import subprocess
-import sys
 
 import pytest
 
+from tests.support.dying import die
+
 pytestmark = pytest.mark.slow
 
-# Kills itself just before or after a method's nth call.
-DYING = """
-import itertools, os, pkgutil, signal, sys
-from tui.main import main
-
-when, method, nth, *arguments = sys.argv[1:]
-place, _, name = method.rpartition(".")
-owner, calls = pkgutil.resolve_name(place), itertools.count(1)
-original = getattr(owner, name)
-
-def dying(*given, **named):
-    due = next(calls) == int(nth)
-    result = None if due and when == "before" else original(*given, **named)
-    return os.kill(os.getpid(), signal.SIGKILL) if due else result
-
-setattr(owner, name, dying)
-main(arguments)
-"""
+# Each doomed process is forked from one that has done the imports, which would take most of its time.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        "tests.support.dying",
+        "pyarrow.compute",
+        "workbench.cli.feed",
+        "workbench.connectors.files.connector",
+        "workbench.connectors.mysql.connector",
+        "workbench.connectors.postgres.connector",
+        "workbench.execution.running",
+        "workbench.execution.runtime",
+        "workbench.feeds.exporting",
+        "workbench.feeds.loading",
+    ]
+)
 DATABASE = "workbench.writing.database:DatabaseTransaction"
 STORE = "workbench.connectors.files.stores:LocalStore"
 LOAD_STEPS = [
@@ -48,9 +47,10 @@ EXPORT_STEPS = [
 
 
 def kill(feeds, name, step):
-    command = [sys.executable, "-c", DYING, *map(str, step), "-C", feeds.project.root, "feed", "run-once", name]
-    ended = subprocess.run(command, capture_output=True, text=True)
-    assert ended.returncode == -signal.SIGKILL, ended.stderr
+    arguments = ["-C", str(feeds.project.root), "feed", "run-once", name]
+    (process := FORKS.Process(target=die, args=(*step, arguments))).start()
+    process.join()
+    assert process.exitcode == -signal.SIGKILL
 
 
 def load_through_every_kill(feeds, steps):

@@ -48,3 +48,10 @@ def test_a_wrong_key_is_reported_at_its_line(feeds):
     feeds.export(key_column="stomp")
     called = feeds.project.cli("validate", "out")
     assert called.status == 2 and "out.yaml:11: key_column" in called.err and "'stamp'" in called.err
+
+
+def test_a_priority_is_said_to_change_nothing(feeds):
+    feeds.export(priority="high")
+    assert [(each.severity, each.field) for each in feeds.project.open().validate("out")] == [
+        ("warning", ("priority",))
+    ]

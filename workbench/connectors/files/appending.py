@@ -17,13 +17,13 @@ from workbench.connectors.files.writers import write
 def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
     """Columns meet by name. Cells of a text format are carried over as text, so that none is spelt differently."""
     textual = format.type in ("csv", "tsv", "xml")
-    reading = Reading(
-        format.model_copy(update={"infer": not textual, "footer": format.footer or 0, "empty_rows": "keep"})
-    )
+    whole = format.model_copy(update={"infer": not textual, "footer": format.footer or 0})
+    reading = Reading(whole.model_copy(update={"empty_rows": "keep"}))
     surveyor, beside = Surveyor(new.parent / "surveys"), LocalStore(new.parent)
     added = beside.stat(new.name)
     assert added
-    files = [surveyor.survey(store, old, reading), surveyor.survey(beside, added, reading)]
+    as_read = Reading(whole) if textual and format.header else reading  # or blank rows would become rows of nulls
+    files = [surveyor.survey(store, old, as_read), surveyor.survey(beside, added, reading)]
     format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = Source(files, reading, base=old.path.rpartition("/")[0])
     columns = [Column(column.name, column.type) for column in source.table(0).columns]

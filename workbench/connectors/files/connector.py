@@ -15,7 +15,7 @@ from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
 from workbench.cancellation import Cancellation
-from workbench.connectors.files.given import GIVEN
+from workbench.connectors.files.given import is_given
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.patterns import base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
@@ -77,6 +77,16 @@ class FilesConnector:
         if not (files := self._files_of(scan.entity)):
             raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
         self._source(scan.entity, files, cancellation).attach(duck, name, scan.columns)
+
+    def check_pages(self, scan: Scan) -> None:
+        """For after a failed query: DuckDB does not always say which Parquet file it could not read."""
+        from workbench.connectors.files.readers.columnar import check_pages
+
+        for file in self._files_of(scan.entity):
+            surveyed = self.survey(file, Reading.of(scan.entity))
+            survey = surveyed.survey
+            if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
+                check_pages(surveyed.name, surveyed.path)
 
     def survey(self, file: File, reading: Reading) -> Surveyed:
         with self._explained("read"):
@@ -195,7 +205,7 @@ class FilesConnector:
         return Surveyor(state_folder(self._root) / "files")
 
     def _files_of(self, entity: Entity) -> list[File]:
-        paths = _reading(entity).files
+        paths = Reading.of(entity).files
         if paths is None:
             return self.files(entity.name or "")
         files = self.each(self.stat, paths)
@@ -204,7 +214,7 @@ class FilesConnector:
         return [file for file in files if file]
 
     def _source(self, entity: Entity, files: list[File], cancellation: Cancellation) -> Source:
-        reading = _reading(entity)
+        reading = Reading.of(entity)
 
         def surveyed(file: File) -> Surveyed:
             cancellation.check()
@@ -229,7 +239,7 @@ class FilesConnector:
         return {path: append(self._store, old, new, staged.format)} if staged.rows else {}
 
     def _is_given(self, entity: str) -> bool:
-        return entity in GIVEN and self._store.local("") is not None
+        return is_given(entity) and self._store.local("") is not None
 
     def _relative(self, entity: str) -> str:
         """An absolute path will do if it lies in the folder."""
@@ -255,10 +265,6 @@ def _open(settings: FilesSettings, root: Path) -> Store:
     from workbench.connectors.files.remote import RemoteStore
 
     return RemoteStore(settings, state_folder(root))
-
-
-def _reading(entity: Entity) -> Reading:
-    return entity.reading if isinstance(entity.reading, Reading) else Reading()
 
 
 def _note_path(name: str) -> str:

@@ -15,10 +15,11 @@ _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".filepart", ".crc")
 
 
 def inside(entity: str) -> str:
-    """An entity as a plain path below the connection's root, which it may not leave."""
+    """An entity as a plain path below the connection's root, with no `..`: a value in it may not leave its folder."""
     path = posixpath.normpath(entity)
-    if path.startswith("/") or path.partition("/")[0] == ".." or "\0" in path:
-        raise RunError(f"'{entity}' lies outside the connection's folder", "Use a connection whose `path` holds it.")
+    if path.startswith("/") or ".." in entity.split("/") or "\0" in path:
+        fix = "Name it without `..`, on a connection whose `path` holds it."
+        raise RunError(f"'{entity}' may lie outside the connection's folder", fix)
     return "" if path == "." else path
 
 

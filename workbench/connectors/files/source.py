@@ -28,17 +28,17 @@ class Source:
     def __init__(self, files: Sequence[Surveyed], reading: Reading, base: str = "") -> None:
         self._reading = reading
         self._parts = [_part(file, reading, base) for file in files]
-        self._types, self._positions = combine([(part.file.name, part.fields) for part in self._parts], reading)
+        self.types, self._positions = combine([(part.file.name, part.fields) for part in self._parts], reading)
         self._added = {reading.file_name_column: STRING} if reading.file_name_column else {}
         self._added |= REJECT_COLUMNS if reading.rejects else {}
-        if clash := {name.casefold() for name in self._types} & {name.casefold() for name in self._added}:
+        if clash := {name.casefold() for name in self.types} & {name.casefold() for name in self._added}:
             raise RunError(f"the files have a column '{clash.pop()}' of their own", "Rename it with a column rule.")
-        if not self._types and files:
+        if not self.types and files:
             fix = "Give the source a `schema` if it may be empty."
             raise BadFile(files[0].name, "has no columns left to read" if files[0].survey.fields else "is empty", fix)
 
     def table(self, size: int) -> Table:
-        columns = tuple(TableColumn(name, type) for name, type in (self._types | self._added).items())
+        columns = tuple(TableColumn(name, type) for name, type in (self.types | self._added).items())
         return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
 
     def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
@@ -58,9 +58,9 @@ class Source:
 
     def _queries(self, columns: Sequence[Column]) -> list[exp.Select]:
         """One for each group of files that are read alike."""
-        names = match_names([each.name for each in columns], [*self._types, *self._added])
+        names = match_names([each.name for each in columns], [*self.types, *self._added])
         for each, name in zip(columns, names, strict=True):
-            now = self._types.get(name or "")
+            now = self.types.get(name or "")
             if now and not widens(now, each.type) and each.type != STRING and self._has_values(name or ""):
                 message = f"column '{each.name}' turned from {each.type} into {now} while the run began"
                 raise RunError(message, "The files are changing; run again.")

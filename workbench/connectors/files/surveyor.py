@@ -23,7 +23,7 @@ from workbench.connectors.files.stores import File, Store
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.numbers import Digits
 
-_VERSION = 2  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 3  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
@@ -146,7 +146,7 @@ def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tup
         if format.compression in ("gzip", "zstd") and not _is_parquet(path):
             text.unpack(file.path, path, format.compression, path := work.path("unpacked"))
         is_text = reader in _TEXT or (reader == "xmltext" and format.encoding)  # XML declares its own
-        encoding = format.encoding or text.encoding_of(path) if is_text else None
+        encoding = format.encoding or text.encoding_of(file.path, path) if is_text else None
         if encoding and encoding not in ("utf-8", "utf-8-sig"):
             text.recode(file.path, path, encoding, path := work.path("recoded"))
         job = Job(

@@ -1,9 +1,10 @@
 """Turns a file as it is stored into plain bytes, and its text into UTF-8."""
 
-import codecs
 import gzip
+import re
 import shutil
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -11,8 +12,12 @@ from planner.formats import Compression
 from workbench.connectors.files.survey import BadFile
 
 _BLOCK = 1 << 20
-# In a few words, other code pages cannot be told from this one; they take `format.encoding`.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# These are known only so that they can be refused: a few words do not tell them apart.
+_TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "gb18030", "cp949", "cp850", "mac_roman")
+_CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
+_FIELD = re.compile(rb'[^,;"\t\r\n]+')
+_SAMPLED_FIELDS = 24
 
 
 def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -> BinaryIO:
@@ -38,23 +43,34 @@ def unpack(name: str, source: Path, compression: Compression, target: Path) -> N
             plain.write(block)
 
 
-def encoding_of(path: Path) -> str:
-    """Only the first stretch that is more than ASCII can tell."""
-    with path.open("rb") as file:
-        while block := file.read(_BLOCK):
-            if not block.isascii() or b"\0" in block[:4]:
-                import chardet
+def encoding_of(name: str, path: Path) -> str:
+    """One of the usual encodings, unless chardet clearly prefers another that gives other text."""
+    if not (sample := _beyond_ascii(path)):
+        return "utf-8"
+    import chardet
 
-                start = next(
-                    at
-                    for at in range(0, len(block), 4096)
-                    if at + 4096 >= len(block) or not block[at : at + 4096].isascii()
-                )
-                sample = (
-                    (block + file.readline(_BLOCK))[start:][: 1 << 16] if b"\0" not in block[:4] else block[: 1 << 16]
-                )
-                return codecs.lookup(chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "utf-8").name
-    return "utf-8"
+    ranked = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=_READ + _TO_BE_NAMED
+    )
+    best = ranked[0]["encoding"] or "cp1250"
+    for each in ranked:
+        if (encoding := each["encoding"]) and encoding in _READ:
+            is_close = _CLEAR_FACTOR * each["confidence"] + _NOISE >= ranked[0]["confidence"]
+            if is_close or sample.decode(encoding, "replace") == sample.decode(best, "replace"):
+                return encoding
+    fix = f"Name its encoding, as in `format: {{encoding: {best}}}`."
+    raise BadFile(name, "does not look like text in UTF-8, UTF-16 or Windows-1252", fix)
+
+
+def _beyond_ascii(path: Path) -> bytes:
+    """The first fields that can tell an encoding, without the digits and English names that would drown them."""
+    with path.open("rb") as file:
+        if b"\0" in file.peek():  # wide characters cannot be cut at a byte
+            return file.read(_BLOCK)
+        while (block := file.read(_BLOCK)) and block.isascii():
+            pass
+        fields = dict.fromkeys(field for field in _FIELD.findall(block + file.readline(_BLOCK)) if not field.isascii())
+    return b"".join(field + b"\n" for field in islice(fields, _SAMPLED_FIELDS))
 
 
 def recode(name: str, source: Path, encoding: str, target: Path) -> None:

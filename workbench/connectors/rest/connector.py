@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,11 +16,12 @@ import httpx
 from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading
 from planner.relations import Scan
+from planner.types import parse_type, struct
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.stores import LocalStore
-from workbench.connectors.files.surveyor import Surveyor
+from workbench.connectors.files.surveyor import Surveyed, Surveyor
 from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
 from workbench.connectors.rest.client import Client, shown
 from workbench.connectors.rest.paging import pages
@@ -41,8 +44,9 @@ class _Download:
 
 
 class RestConnector:
-    def __init__(self, name: str, settings: RestSettings, root: Path) -> None:
-        self.name, self._settings, self._root = name, settings, root
+    def __init__(self, name: str, settings: RestSettings, root: Path, most_pages: int | None = None) -> None:
+        """With `most_pages` it gives only a sample, which must never reach a target."""
+        self.name, self._settings, self._root, self._most_pages = name, settings, root, most_pages
         self._downloads: list[_Download] = []
         self._lock = threading.Lock()
 
@@ -60,8 +64,10 @@ class RestConnector:
         """Types come from all the records, which the run then reads. A locked shape needs no request."""
         with self._lock:
             for download in self._downloads:
+                if download.entity == entity and self._most_pages:
+                    return download.source.table(download.size)
                 download.entity = None if download.entity == entity else download.entity
-        reading = _reading(entity)
+        reading = Reading.of(entity)
         if not reading.drift:
             return replace(Source([], reading).table(0), rows=None, size=None)
         download = self._download(entity, Cancellation())
@@ -78,15 +84,16 @@ class RestConnector:
             vars(self).pop("client").close()
 
     def _download(self, entity: Entity, cancellation: Cancellation) -> _Download:
-        reading, path = _reading(entity), entity.name or ""
+        reading, path = Reading.of(entity), entity.name or ""
         format = reading.format or FileFormat()
         name = path.partition("?")[0].strip("/").replace("/", " ").lstrip(".")[-100:] or self.name
         with ExitStack() as stack:
             folder = stack.enter_context(Journal(LocalStore(state_folder(self._root) / "rest")).workplace())
             with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
-                for records in pages(
+                series = pages(
                     self.client, self._settings, path, format.records or self._settings.records, cancellation
-                ):
+                )
+                for records in islice(series, self._most_pages):
                     try:
                         out.writelines(dumps(record) + "\n" for record in records)
                     except RecursionError:
@@ -96,7 +103,7 @@ class RestConnector:
             assert file
             lines = {"type": "jsonl", "records": None, "encoding": "utf-8", "compression": "none"}
             reading = replace(reading, format=format.model_copy(update=lines))
-            source = Source([Surveyor(folder / ".surveys").survey(store, file, reading)], reading)
+            source = self._source(entity, Surveyor(folder / ".surveys").survey(store, file, reading), reading)
             download = _Download(entity, source, file.size, stack.pop_all())
         with self._lock:
             self._downloads.append(download)
@@ -104,6 +111,19 @@ class RestConnector:
                 self._downloads.pop(0).cleanup.close()
         return download
 
-
-def _reading(entity: Entity) -> Reading:
-    return entity.reading if isinstance(entity.reading, Reading) else Reading()
+    def _source(self, entity: Entity, file: Surveyed, reading: Reading) -> Source:
+        """A reply without records has the columns of the last one that had some, whatever their query was."""
+        asked = (self.system().identity, (entity.name or "").partition("?")[0], reading.format, reading.rules)
+        shape = state_folder(self._root) / "rest-shapes" / sha256(repr(asked).encode()).hexdigest()[:32]
+        if not file.survey.fields:
+            with suppress(FileNotFoundError):
+                last = parse_type(shape.read_text("utf-8"))
+                known = dict(zip(last.names, last.children, strict=True)) if reading.drift else {}
+                reading = replace(reading, schema=tuple((known | dict(reading.schema)).items()))
+            return Source([file], reading)
+        source = Source([file], reading)
+        if not self._most_pages:
+            shape.parent.mkdir(exist_ok=True)
+            (new := file.path.with_name(".shape")).write_text(str(struct(source.types)), "utf-8")
+            new.replace(shape)
+        return source

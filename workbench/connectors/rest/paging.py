@@ -11,33 +11,9 @@ from workbench.cancellation import Cancellation
 from workbench.connectors.files.readers.jsontext import at_path, records_in
 from workbench.connectors.files.values.nested import DECODER, MAX_DEPTH
 from workbench.connectors.rest.client import Client, Reply, shown
+from workbench.connectors.rest.more import usual_link
 from workbench.connectors.rest.settings import Paging, RestSettings
 from workbench.errors import RunError
-
-# Where services usually say that there is more.
-_NEXT_URLS = (
-    "next",
-    "next_url",
-    "nextLink",
-    "next_page_url",
-    "links.next.href",
-    "links.next",
-    "_links.next.href",
-    "paging.next",
-    "meta.next",
-    "pagination.next",
-)
-_SIGNS_OF_MORE = (
-    "next",
-    "has_more",
-    "hasMore",
-    "next_cursor",
-    "nextCursor",
-    "next_page",
-    "next_page_token",
-    "nextPageToken",
-    "meta.next_cursor",
-)
 
 
 def pages(
@@ -72,7 +48,7 @@ def pages(
                 link = (
                     _next(document, paging, len(asked) == 1)
                     if paging.next
-                    else reply.next or _usual_link(document, reply)
+                    else reply.next or usual_link(document, records, reply, len(asked) == 1)
                 )
                 url = reply.url.join(link) if link else None
             case "none":
@@ -111,22 +87,3 @@ def _next(document: Any, paging: Paging, is_first: bool) -> str | None:
     if found and not isinstance(found, str):
         raise RunError(f"'{paging.next}' in the reply is neither a URL nor a cursor", "Check `paging.next`.")
     return found or None
-
-
-def _usual_link(document: Any, reply: Reply) -> str | None:
-    if not isinstance(document, dict):
-        return None
-    for link in (document.get("@odata.nextLink"), *(_at(document, path) for path in _NEXT_URLS)):
-        if isinstance(link, str) and link.startswith(("http://", "https://", "/", "?")):
-            return link
-    for path in _SIGNS_OF_MORE:
-        if _at(document, path):
-            fix = "Say in the connection's `paging` how to ask for them, or set its type to none."
-            raise RunError(f"'{path}' in the reply of {shown(reply.url)} shows that there are more pages", fix)
-    return None
-
-
-def _at(document: Any, path: str) -> Any:
-    for key in path.split("."):
-        document = document.get(key) if isinstance(document, dict) else None
-    return document

@@ -40,6 +40,9 @@ SAVED = {
     "title": "Sales, by day\n\n" + CLEAN,
     "title right above": "Sales\n" + CLEAN,
     "padded title": "Sales;;;\nAs of;2024-03-01;;\n;;;\n" + GERMAN,
+    "labels as wide as the table": "Report:,Sales,Period:,January\n\n" + CLEAN,
+    "a comment as wide as the table": "# sales, by day, of 2024, final\n" + CLEAN,
+    "files joined end to end": CLEAN.replace("\n2", "\n\ufeffid,name,amount,day\n2"),
     "excel's hint": "sep=;\n" + GERMAN,
     "last delimiter": CLEAN.replace("\n", ",\n"),
     "last delimiter in the rows": CLEAN.replace("31\n", "31,\n").replace("03\n", "03,\n"),
@@ -74,6 +77,8 @@ def test_a_file_as_saved_gives_the_clean_result(folder, content):
         (["2024-01-02 03:00:00+02:00"], "timestamp", [datetime(2024, 1, 2, 1, tzinfo=UTC)]),
         (["2024-01-02 03:00:00.123456789"], "string", ["2024-01-02 03:00:00.123456789"]),
         (["1/31/2024 2:05 PM", "2/1/2024"], "timestamp_ntz", [datetime(2024, 1, 31, 14, 5), datetime(2024, 2, 1)]),
+        (['"1/31/2024, 2:05\u202fpm"'], "timestamp_ntz", [datetime(2024, 1, 31, 14, 5)]),
+        (["2024-01-02 03:00:00 UTC"], "timestamp", [datetime(2024, 1, 2, 3, tzinfo=UTC)]),
         (["31.01.2024 02:05:06.25"], "timestamp_ntz", [datetime(2024, 1, 31, 2, 5, 6, 250000)]),
         (["", '""', " x "], "string", [None, "", " x "]),
         (["", '""', "5"], "bigint", [None, None, 5]),
@@ -98,6 +103,9 @@ def test_a_delimiter_in_one_value_does_not_discard_the_rest(folder):
         ("a,b,\nx,y,z\nu,v,w\n", ["a", "b", "column3"], 2),
         ("a,A,a\n1,2,3\n", ["a", "A_2", "a_3"], 1),
         ("region,2023,2024\nnorth,1,2\n", ["region", "2023", "2024"], 1),
+        ("0,1\n5,6\n", ["0", "1"], 1),
+        ("shop,2024-01-31,2024-02-29\nnorth,1,2\n", ["shop", "2024-01-31", "2024-02-29"], 1),
+        ("Name:,Age:\nAnn,5\nBob,6\n", ["Name:", "Age:"], 2),
         ("name,city\n\nAnn,Rome\n", ["name", "city"], 1),
     ],
 )
@@ -114,6 +122,16 @@ def test_a_real_header_is_not_taken_for_a_title(folder, content, names, count):
         ("a;b\n1;1.234\n", "1.234.*decimal", {"decimal": ","}, 1234),
         ('a,b\n1,"1,234"\n', "1,234.*decimal", {"decimal": ","}, Decimal("1.234")),
         ("a,b\n1,5\nTotal,5\n", "totals.*footer", {"footer": 1}, 5),
+        ("a,b\n1,5\nTotal,5\n,\nSource: ERP,\n", "last 2 rows.*footer: 2", {"footer": 2}, 5),
+        ("a,b\n1,5\n,\nPrinted on Monday,\n", "notes.*footer: 1", {"footer": 1}, 5),
+        ("1,Ann\n", "looks like data.*header: false", {"header": False}, "Ann"),
+        ("Ann,2.5,2024-01-31\n", "looks like data", {"header": False}, Decimal("2.5")),
+        ("1,Ann\n2,Bob\n", "looks like data.*skip", {"skip": 0}, "Bob"),
+        ("a|b\n31.01.2024|1.234\n", "1.234.*decimal", {"decimal": ","}, 1234),
+        *(
+            (f"a,b\n1,{name}\n".encode(page), "encoding", {"encoding": page}, name)
+            for name, page in {"Иван Петров": "cp1251", "Jiří Černý": "cp1250", "山田太郎": "cp932"}.items()
+        ),
         ('a,b\n1,"x\n', "line 2.*never closes.*quote", {"quote": ""}, '"x'),
         ("Report\nname,city\nAnn,Rome\n", "line 2.*2 fields.*skip", {"skip": 1}, "Rome"),
     ],
@@ -196,3 +214,19 @@ def test_options(folder):
 def test_a_broken_file_is_named(folder, name, content, options, message):
     with pytest.raises(RunError, match=f"{name}.*{message}"):
         folder.parse(content, name, **options)
+
+
+@pytest.mark.parametrize("text", ["£12", "Hélène", "Peña", "naïve", "Tromsø", "€", "O’Neil", "µg", "Müller José"])
+def test_one_western_word_is_enough(folder, text):
+    assert folder.parse(f"a\n{text}\n".encode("cp1252")).rows == [(text,)]
+
+
+def test_a_stray_byte_below_many_rows_of_utf_8_is_refused_with_its_line(folder):
+    content = "a\n" + "".join(f"José {number}\n" for number in range(30))
+    with pytest.raises(RunError, match="line 32: is not text in utf-8"):
+        folder.parse(content.encode() + b"O\x92Neil\n")
+
+
+@pytest.mark.parametrize("header", ['"a","b"', '"a",2024', 'a,"b c"'])
+def test_other_programs_quotes_do_not_make_blank_rows_data(folder, header):
+    assert folder.parse(f"{header}\n,\n1,2\n,\n").rows == [(1, 2)]

@@ -116,7 +116,7 @@ def test_appending_to_one_file_combines_by_name(folder, ending):
 def test_appending_leaves_old_cells_as_they_were_spelt(folder):
     folder.put("out.csv", "\ufeffa;b\n1.10;01/02/2024\n;\n\n").chmod(0o600)
     folder.write("out.csv", {"a": "int", "b": "string"}, [(2, "")], mode="append")
-    assert (folder.path / "out.csv").read_text() == '\ufeffa;b\n1.10;01/02/2024\n;\n2;""\n'
+    assert (folder.path / "out.csv").read_text() == '\ufeffa;b\n1.10;01/02/2024\n2;""\n'
     assert (folder.path / "out.csv").stat().st_mode & 0o777 == 0o600
 
 
@@ -220,3 +220,31 @@ def test_a_crash_at_any_step_leaves_all_old_or_all_new(folder, monkeypatch, step
     assert found == (([(2,)], [(2,)], b"2") if steps >= 4 else ([(1,)], [(1,)], None))
     folder.write("one.csv", ONE, [(3,)])
     assert not (folder.path / ".workbench-staging").exists()
+
+
+@pytest.mark.parametrize("entity", ["a.csv", "a.tsv.gz", "a.csv.zst"])
+@pytest.mark.parametrize("names", [["a"], ["a", "b"], ["Unit Price", "b"], ["a,b", "c", "d"]], ids=str)
+def test_rows_of_nulls_come_back_also_after_an_append(folder, entity, names):
+    types, nulls = dict.fromkeys(names, "string"), (None,) * len(names)
+    rows = [nulls, ("x",) * len(names), ("",) * len(names), nulls]
+    folder.write(entity, types, rows)
+    assert folder.read(entity).rows == rows
+    folder.write(entity, types, rows[1:2], mode="append")
+    folder.write(entity, types, [nulls], mode="append")
+    assert folder.read(entity).rows == [*rows, rows[1], nulls]
+
+
+def test_only_a_file_with_a_row_of_nulls_is_marked(folder):
+    folder.write("a.csv", {"a": "int", "b": "int"}, [(1, None), (None, 2)])
+    folder.write("b.csv", {"a": "int", "b": "int"}, [(None, None)])
+    assert [(folder.path / name).read_text() for name in folder.listing()] == ["a,b\n1,\n,2\n", '"a",b\n,\n']
+
+
+@pytest.mark.parametrize("entity", ["x/../a.csv", "x/../", "x/y/../a.csv"])
+def test_a_value_in_an_entity_cannot_step_out_of_its_folder(folder, entity):
+    folder.put("a.csv", "n\n1\n")
+    with pytest.raises(RunError, match=r"\.\."):
+        folder.write(entity, {"n": "int"}, [(2,)], format="csv")
+    with pytest.raises(RunError, match=r"\.\."):
+        folder.read(entity)
+    assert (folder.listing(), folder.read("a.csv").rows) == (["a.csv"], [(1,)])

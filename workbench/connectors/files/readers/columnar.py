@@ -1,7 +1,9 @@
 """Parquet, ORC and Avro, whose files say what their types are."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -34,17 +36,29 @@ _WIDER = {
 
 
 def survey(job: Job) -> Survey:
-    try:
+    with _naming_damage(job.name, job.format.type):
         if job.format.type == "parquet":
             return _parquet(job)
         schema, batches = _orc(job) if job.format.type == "orc" else _avro(job)
         return _copy(job, schema, batches)
+
+
+def check_pages(name: str, path: Path) -> None:
+    """A survey reads only a Parquet file's footer."""
+    with _naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        for _ in file.iter_batches(_BATCH):
+            pass
+
+
+@contextmanager
+def _naming_damage(name: str, format: str | None) -> Iterator[None]:
+    try:
+        yield
     except (pa.ArrowException, OSError, ValueError, EOFError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
-        raise BadFile(
-            job.name, f"is not a whole {job.format.type} file ({error})", "Copy it again, or set `format`."
-        ) from None
+        cause = " ".join(str(error).split())
+        raise BadFile(name, f"is not a whole {format} file ({cause})", "Copy it again, or set `format`.") from None
 
 
 def spark_type(type: pa.DataType) -> DataType:

@@ -9,9 +9,10 @@ from io import BufferedReader
 from itertools import accumulate, chain
 from typing import NoReturn
 
-from workbench.connectors.files.readers.header import column_names, filled, is_total
+from workbench.connectors.files.null_rows import is_marked
+from workbench.connectors.files.readers.header import FOOT_ROWS, column_names, filled, repeats
 from workbench.connectors.files.readers.records import MAX_ROW_SIZE, Layout, Unfinished, find_layout, split
-from workbench.connectors.files.readers.sheet import Row, Sheet, totals_error, without_spare_columns
+from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
 from workbench.connectors.files.readers.skim import Grammar, skim
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.text import undecodable
@@ -50,7 +51,10 @@ class _Reader:
         self.newline = "\r\n" if str(header.written).endswith("\r\n") else "\n"
         self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
         self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
-        self.keeps_empty = job.format.empty_rows == "keep" or (not job.format.empty_rows and len(self.header) == 1)
+        self.empty_rows = job.format.empty_rows or (
+            "keep" if is_marked(str(header.written), layout.dialect.delimiter) else None
+        )
+        self.keeps_empty = self.empty_rows == "keep" or (not self.empty_rows and len(self.header) == 1)
         self.never_empty = set(range(len(self.header)))
         self.spanning_quote = b""
         self.row_size = sum(len(str(row.written)) for row in layout.sample) / (len(layout.sample) or 1) or 1
@@ -75,16 +79,15 @@ class _Reader:
         blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
         footer = self.job.format.footer or 0
         tail = b""
-        while lines and (footer or (self.job.format.empty_rows != "keep" and not lines[-1].strip(blank))):
+        while lines and (footer or (self.empty_rows != "keep" and not lines[-1].strip(blank))):
             footer -= bool(lines[-1].strip(blank))
             tail = lines.pop() + tail
         is_passed_over = len(self.header) > 1 and not tail.replace(self.newline.encode(), b"")  # by DuckDB too
         self.is_regular &= not tail or is_passed_over
-        if lines and self.job.format.footer is None and re.search(rb"(?i)total|sum|gesamt", lines[-1]):
-            last = lines[-1].decode(errors="replace").split(self.layout.dialect.delimiter)
-            above = [row.cells for row in self.layout.sample if filled(row.cells)][:-1]
-            if is_total([cell.strip('"\r\n') for cell in last], above):
-                raise totals_error(self.job)
+        last: list[Row] = []
+        with suppress(Unfinished):  # these lines may start inside quotes
+            last.extend(split(b"".join(lines[-FOOT_ROWS:]).decode(errors="replace"), self.layout))
+        refuse_stray_ends(self.job, self.header, [row.cells for row in self.layout.sample], [row.cells for row in last])
         return size - len(tail)
 
     def _read(self, end: int) -> None:
@@ -134,6 +137,7 @@ class _Reader:
             present = [row if row.cells or row.fault else row._replace(cells=[None]) for row in rows]
         else:
             present = [row for row in rows if row.fault or len(row.cells) > 1 or _has_value(row)]
+        present = [row for row in present if not repeats(self.header, row.cells)]
         whole = [row.cells for row in present if len(row.cells) == len(self.header)]
         self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
         self.sheet.add(present)

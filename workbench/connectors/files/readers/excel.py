@@ -11,8 +11,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from planner.diagnostics import suggest
 from planner.types import Kind
-from workbench.connectors.files.readers.header import HEAD_ROWS, column_names, filled, find_header, is_total
-from workbench.connectors.files.readers.sheet import Row, Sheet, totals_error, without_spare_columns
+from workbench.connectors.files.readers.header import FOOT_ROWS, HEAD_ROWS, column_names, filled, find_header, repeats
+from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
 
@@ -34,11 +34,10 @@ def survey(job: Job) -> Survey:
     if format.header and format.skip is None:
         at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
     header = rows[at].cells if format.header else [None] * len(rows[at].cells)
-    rows = rows[at + format.header : present[-1] + 1]
+    rows = [row for row in rows[at + format.header : present[-1] + 1] if not repeats(header, row.cells)]
+    refuse_stray_ends(job, header, [row.cells for row in rows[:HEAD_ROWS]], [row.cells for row in rows[-FOOT_ROWS:]])
     if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
         rows = [row for row in rows if filled(row.cells)]
-    if format.footer is None and rows and is_total(rows[-1].cells, [row.cells for row in rows[:-1][:HEAD_ROWS]]):
-        raise totals_error(job)
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
     numeric = [at for at, column in enumerate(columns) if any(type(value) in (int, float) for value in column)]

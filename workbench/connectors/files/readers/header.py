@@ -1,15 +1,17 @@
-"""Finds the row that names the columns, below any title, and notices a row of totals at the end."""
+"""Finds the row that names the columns, below any title, and notices rows that are no data."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 
 Cells = Sequence[str | None]
 
-HEAD_ROWS = 200
+HEAD_ROWS, FOOT_ROWS = 200, 12
 _MOST_TITLE_ROWS = 40
 _VALUE = re.compile(r"[-+(]?\d[\d\s.,:/T+-]*[)Z]?|true|false", re.I)
+_REMARK = re.compile(r"# .*|.*\D:")  # a comment, or a label such as `Period:`
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe:?|gesamt:?", re.I)
 
 
@@ -38,8 +40,29 @@ def find_header(rows: Sequence[Cells]) -> int:
                 is_title = apart or (sparse and (padded or _heads_values(rows[at], below)))
             if is_title and (not below or _usual_width(below) <= len(rows[at])):
                 return at
-        widest = max(widest, len(names))
+        widest = max(widest, 1 if _REMARK.fullmatch(names[0]) else len(names))
     return present[0]
+
+
+def is_data(header: Cells) -> bool:
+    """Whether a row cannot name columns. A cross table's names are values too, but all of one kind."""
+    texts = filled(header)
+    values = [text for text in texts if _has_values([text]) and not text.isalpha()]
+    kinds = {re.sub(r"\d+", "0", text.lstrip("-")) for text in values}
+    return len(kinds) > 1 or (bool(values) and values[0] == texts[0] and len(values) < len(texts))
+
+
+def repeats(header: Cells, cells: Cells) -> bool:
+    """As where files were joined end to end, or a report has pages."""
+    return (
+        len(cells) == len(header) > 1
+        and cells[1] == header[1]
+        and all(
+            clean_name(cell or "").strip('"') == clean_name(name or "")
+            for cell, name in zip(cells, header, strict=True)
+        )
+        and len(filled(header)) > 1
+    )
 
 
 def column_names(header: Cells) -> list[str]:
@@ -60,7 +83,24 @@ def clean_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\0", "").strip(" \t\r\n\ufeff\u200b")
 
 
-def is_total(cells: Cells, above: Sequence[Cells]) -> bool:
+def footer_rows(last: Sequence[Cells], first: Sequence[Cells]) -> int:
+    """How many filled rows at the end look like totals, or like notes below an empty row."""
+    present = [at for at, row in enumerate(last) if filled(row)]
+    notes = list(takewhile(lambda at: _is_note(last[at]), reversed(present)))
+    rest = present[: len(present) - len(notes)]
+    above = [row for row in first if filled(row)][: -len(notes) - 1]
+    if rest and _is_total(last[rest[-1]], above):
+        return len(notes) + 1
+    is_table = bool(rest) and all(len(filled(row)) > 1 for row in (*above, last[rest[-1]]))
+    return len(notes) if notes and is_table and notes[-1] > rest[-1] + 1 else 0
+
+
+def _is_note(cells: Cells) -> bool:
+    texts = filled(cells)
+    return len(texts) == 1 and texts == filled(cells[:1]) and " " in texts[0] and not _VALUE.fullmatch(texts[0])
+
+
+def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
     """Whether a last row starts with a word such as Total, and is unlike the rows above it."""
     texts = filled(cells)
     if len(texts) < 2 or not _TOTAL.fullmatch(texts[0]) or not all(map(_VALUE.fullmatch, texts[1:])):

@@ -17,7 +17,7 @@ from workbench.connectors.files.values.nested import DECODER
 MAX_DOCUMENT = 512 << 20
 MAX_LINE = 64 << 20
 _IDENTIFIER = re.compile(
-    r"(?!request|trace|correlation|batch|export|next|last)(\w+(_id|Id)|id|ID|Id)"
+    r"(?!request|trace|correlation|batch|export|next|last|page|total)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
 )  # a wrapper has none
 _USUAL_LIST = re.compile(r"\b(data|items|records|results|rows|value)$")
 _NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")

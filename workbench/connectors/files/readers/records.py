@@ -13,6 +13,8 @@ from workbench.connectors.files.readers.sheet import Row
 from workbench.connectors.files.survey import Dialect
 
 MAX_ROW_SIZE = 64 << 20
+_TOO_LONG = f"a row may have at most {MAX_ROW_SIZE >> 20} MB"
+_LONE_QUOTE = 'a quoted field holds a quote that is not doubled ("")'
 _DELIMITERS = ",;\t|"
 _HINT = re.compile(r'"?sep=(.)"?\r?\n?', re.I)  # a first line that Excel reads and writes
 
@@ -58,7 +60,7 @@ def split(text: str, layout: Layout, line: int = 1) -> Iterator[Row]:
         except csv.Error as error:
             if "unexpected end of data" in str(error):
                 raise Unfinished(line + start, "".join(lines[start:])) from None
-            texts, fault = [], 'a quoted field holds a quote that is not doubled ("")'
+            texts, fault = [], _TOO_LONG if "field limit" in str(error) else _LONE_QUOTE
         end = reader.line_num
         written = lines[start] if end == start + 1 else "".join(lines[start:end])
         cells = [None if text in nulls else text for text in texts]

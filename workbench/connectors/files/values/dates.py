@@ -13,8 +13,11 @@ _FOURTHS = "(?:0[48]|[2468][048]|[13579][26])"
 _LEAP_YEAR = rf"(?:\d\d{_FOURTHS}|{_FOURTHS}00)"
 _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
 _SECONDS = r":[0-5]\d(?:\.\d{1,6}0{0,3})?"
-_ZONE = r"(?:Z|[-+](?:0\d|1[0-4])(?::?[0-5]\d)?)"
-_LOOSE_CLOCK = rf"(?:(?:[01]?\d|2[0-3]):[0-5]\d(?:{_SECONDS})?|(?:0?[1-9]|1[0-2]):[0-5]\d(?::[0-5]\d)? ?[AP]M)"
+_ZONE = r"(?:Z| UTC|[-+](?:0\d|1[0-4])(?::?[0-5]\d)?)"
+_GAP = "[ \u202f]?"  # newer systems put a narrow space before PM
+_LOOSE_CLOCK = (
+    rf"(?:(?:[01]?\d|2[0-3]):[0-5]\d(?:{_SECONDS})?|(?:0?[1-9]|1[0-2]):[0-5]\d(?::[0-5]\d)?{_GAP}(?:[AP]M|[ap]m))"
+)
 _CLOCK_FORMATS = (" %H:%M:%S", " %H:%M", " %H:%M:%S.%n", " %I:%M:%S %p", " %I:%M %p")
 _OUTLINES = str.maketrans({"d": "[0-9]{1,2}", "m": "[0-9]{1,2}", "b": "[A-Za-z]+", "Y": "[0-9]{4}", "y": "[0-9]{2}"})
 _SEPARATORS = "[-/., ]+"
@@ -43,7 +46,7 @@ class Calendar:
             return date
         if kind is Kind.TIMESTAMP:
             return f"(?:{date})[ T]{_CLOCK}{_SECONDS}{zone}"
-        return f"(?:{date})(?:[ T]{_CLOCK}(?:{_SECONDS})?)?" if self.is_iso else f"(?:{date})(?: {_LOOSE_CLOCK})?"
+        return f"(?:{date})(?:[ T]{_CLOCK}(?:{_SECONDS})?)?" if self.is_iso else f"(?:{date})(?:,? {_LOOSE_CLOCK})?"
 
     def midnight(self) -> str:
         return rf"(?:{self.pattern(Kind.DATE)})(?:[ T]00:00(?::00(?:\.0{{1,6}})?)?)?"
@@ -57,7 +60,8 @@ class Calendar:
         formats = [" ".join(f"%{letter}" for letter in field) + clock for clock in clocks for field in fields]
         spaced = call("regexp_replace", text, rf"^(\w+){_SEPARATORS}(\w+){_SEPARATORS}", r"\1 \2 ")
         if kind is not Kind.DATE:
-            spaced = call("regexp_replace", spaced, r"(\d)([AP]M)$", r"\1 \2")
+            spaced = call("regexp_replace", spaced, rf"(\d){_GAP}([AP]M)$", r"\1 \2", "i")
+            spaced = call("replace", spaced, ",", "")
         return call("strptime", spaced, listed(formats))
 
 

@@ -100,6 +100,10 @@ class Profile:
             return patterns[:1]
         return [patterns[0], *(each for each, other in zip(patterns[1:], others, strict=True) if _rival(first, other))]
 
+    def proven(self) -> Collection[Spelling]:
+        """The spellings that are left, once there is a value."""
+        return () if self.example is None else self.candidates
+
     def rivals(self) -> list[Spelling]:
         """The spellings that are left, if they would give different values."""
         if self.is_text or self.example is None:
@@ -140,6 +144,8 @@ class Profile:
 def settle(names: Sequence[str], profiles: Sequence[Profile], usual_mark: str | None) -> list[Field]:
     """`usual_mark` is believed of a number such as 1.234 that has that mark, if no other column says otherwise."""
     habits = {profile.habit for profile in profiles}
+    if any(each.calendar and each.calendar.name == "dots" for profile in profiles for each in profile.proven()):
+        usual_mark = None  # where dates are 31.01.2024, 1.234 is often over a thousand
     fields = []
     for name, profile in zip(names, profiles, strict=True):
         believed = usual_mark and usual_mark in (profile.example or "") and not habits & {".", ","}

@@ -38,7 +38,7 @@ class Spelling:
         return exp.In(this=call("lower", text), expressions=[exp.convert(word) for word in _TRUE])
 
 
-_UTC = r"(?:Z|\+00(?::?00)?)"
+_UTC = r"(?:Z| UTC|\+00(?::?00)?)"
 _TRUE = ("true", "t", "yes", "y", "1")
 _BOOLEAN = Spelling("boolean", Kind.BOOLEAN, "[Tt]rue|TRUE|[Ff]alse|FALSE")
 _YES_OR_NO = Spelling("yes or no", Kind.BOOLEAN, "[Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[TtFfYyNn01]")

@@ -2,7 +2,9 @@
 
 import codecs
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from io import TextIOWrapper
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,6 +14,7 @@ from planner.columns.column import Column
 from planner.formats import FileFormat
 from planner.types import STRING, DataType, Kind
 from workbench.connectors.files import sql
+from workbench.connectors.files.null_rows import marked
 from workbench.connectors.files.sql import Node, call, cast, column
 from workbench.connectors.files.text import open_packed
 from workbench.connectors.files.writers.embedded import ROWS, receiving
@@ -21,9 +24,9 @@ _DATES = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y-%m-%d"}
 
 
 def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatch], format: FileFormat) -> None:
-    recoded = format.encoding not in (None, "utf-8")
-    printed = path.with_name(path.name + ".utf8") if recoded else path
-    options: dict[str, sql.Value] = {"compression": "none" if recoded else format.compression or "none"}
+    printed = path.with_name(path.name + ".printed")
+    options: dict[str, sql.Value] = {"compression": format.compression or "none"}
+    delimiter = format.delimiter or ("\t" if format.type == "tsv" else ",")
     if format.type in ("json", "jsonl"):
         values = [_for_json(column(each.name), each.type) for each in columns]
         options |= {"format": "json", "array": format.type == "json"}
@@ -32,7 +35,7 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
         options |= {
             "format": "csv",
             "header": format.header,
-            "delimiter": format.delimiter or ("\t" if format.type == "tsv" else ","),
+            "delimiter": delimiter,
             "quote": format.quote or '"',
             "escape": format.quote or '"',
             "nullstr": next(iter(format.nulls), ""),
@@ -41,11 +44,29 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
         *(exp.alias_(value, each.name, quoted=True) for value, each in zip(values, columns, strict=True))
     )
     settings = ", ".join(f"{name} {sql.text(sql.node(value))}" for name, value in options.items())
-    with receiving(columns, batches) as duck:
+    has_null_row = False
+
+    def watched() -> Iterator[pa.RecordBatch]:
+        nonlocal has_null_row
+        for batch in batches:
+            has_null_row = has_null_row or (options.get("header") is True and _has_null_row(batch))
+            yield batch
+
+    with receiving(columns, watched()) as duck:
         rows = sql.text(query.from_(exp.table_(ROWS, quoted=True)))
         duck.execute(f"COPY ({rows}) TO {sql.text(sql.node(str(printed)))} ({settings})")
-    if recoded:
-        _recode(printed, path, format)
+    if has_null_row or format.encoding not in (None, "utf-8"):
+        _rewrite(printed, path, format, lambda header: marked(header, delimiter) if has_null_row else header)
+    else:
+        printed.rename(path)
+
+
+def _has_null_row(batch: pa.RecordBatch) -> bool:
+    if not all(values.null_count for values in batch.columns):
+        return False
+    import pyarrow.compute as pc
+
+    return bool(reduce(pc.and_, map(pc.is_null, batch.columns)).true_count)
 
 
 def _for_csv(value: Node, type: DataType, format: FileFormat) -> Node:
@@ -63,10 +84,16 @@ def _for_json(value: Node, type: DataType) -> Node:
     return call("to_base64", value) if type.kind is Kind.BINARY else value
 
 
-def _recode(printed: Path, path: Path, format: FileFormat) -> None:
+def _rewrite(printed: Path, path: Path, format: FileFormat, first_line: Callable[[str], str]) -> None:
+    """In the format's encoding, since DuckDB prints only UTF-8."""
     try:
-        with printed.open(encoding="utf-8", newline="") as text, open_packed(path, format.compression, "wb") as packed:
-            shutil.copyfileobj(text, codecs.getwriter(format.encoding or "utf-8")(packed))
+        with (
+            TextIOWrapper(open_packed(printed, format.compression), "utf-8", newline="") as text,
+            open_packed(path, format.compression, "wb") as packed,
+        ):
+            out = codecs.getwriter(format.encoding or "utf-8")(packed)
+            out.write(first_line(text.readline()))
+            shutil.copyfileobj(text, out)
     except UnicodeEncodeError as error:
         character = error.object[error.start]
         raise RunError(f"{format.encoding} has no character {character!r}", "Write the file in utf-8.") from None
