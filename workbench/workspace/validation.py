@@ -15,6 +15,7 @@ from planner.lowering import Lowered
 from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
 from workbench.errors import DefinitionError, WorkbenchError
+from workbench.execution.glancing import glancing
 
 if TYPE_CHECKING:
     from workbench.workspace.workspace import Values, Workspace
@@ -69,7 +70,8 @@ def _of_definition(workspace: Workspace, name: str, parameters: Values, context:
         case "flow":
             flow = workspace.flow(name)
             options = workspace.options(flow, parameters, context)
-            lowered = workspace.runtime(context).analyse(flow, options)
+            with glancing(workspace.runtime(context), workspace.flow, flow, options) as quick:
+                lowered = quick.analyse(flow, options)
             wrong = (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
             found = [_awaited(workspace, name, lowered, problem, context) or problem for problem in wrong]
     return sorted(map(workspace.document(name).locate, found), key=lambda problem: (problem.file, problem.line or 0))

@@ -198,8 +198,13 @@ class Workspace:
         engine: str | None = None,
         pushdown: bool = True,
     ) -> Plan:
-        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
-            return runtime.plan(flow, options)
+        from workbench.execution.glancing import glancing
+
+        with (
+            self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options),
+            glancing(runtime, self.resolve(name)[0].flow, flow, options) as quick,
+        ):
+            return quick.plan(flow, options)
 
     def analyze(
         self,
