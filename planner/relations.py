@@ -309,6 +309,7 @@ class Assertion(Unary):
 
     message: str
     fix: str | None = None
+    on_samples: bool = False  # a row found in a sample is there in the whole too, so a preview fails as well
 
 
 @dataclass(frozen=True, eq=False)

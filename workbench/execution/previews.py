@@ -15,11 +15,12 @@ from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import spark_text
 from planner.facts import Facts
-from planner.operators.base import Output
+from planner.lowering import Lowered
 from planner.placement.estimates import Estimates
 from planner.placement.sites import Sites
 from planner.relations import (
     Aggregate,
+    Assertion,
     Filter,
     Join,
     KeyFilter,
@@ -39,6 +40,7 @@ from planner.rules.send_keys import key_directions, keyed
 from planner.rules.simplify_joins import simplify_joins
 from planner.settings import EngineSettings
 from planner.types import BIGINT
+from workbench.execution.assertions import uphold
 from workbench.execution.results import Preview
 from workbench.execution.samples import Request, Sample, Samples
 
@@ -52,13 +54,18 @@ _MOST_CELLS = 2_000_000
 Fetch = Callable[[Relation], "pa.Table"]
 
 
-def preview(output: Output, rows: int, samples: Samples, fetch: Fetch, facts: Facts) -> Preview:
+def preview(lowered: Lowered, at: str, rows: int, samples: Samples, fetch: Fetch, facts: Facts) -> Preview:
+    output = lowered.outputs[at]
     columns = output.scope.columns
+    assertions = [root for root in lowered.roots if isinstance(root, Assertion) and root.on_samples]
     sites = Sites(facts, EngineSettings())
     context = Context(sites, Estimates(sites))
-    [root] = push_filters(simplify_joins((Result(select(output.relation, columns)),), context), context)
+    roots = (Result(select(output.relation, columns)), *assertions)
+    root, *forbidden = push_filters(simplify_joins(roots, context), context)
     sampler = _Sampler(samples, fetch, context, rows)
     table = fetch(Limit(select(sampler.sampled(root.inputs[0]), columns), rows))
+    for assertion, found in zip(assertions, forbidden, strict=True):
+        uphold(assertion, fetch(sampler.sampled(found.inputs[0])))
     is_sampled = sampler.is_partial or not all(sample.is_complete for sample in sampler.used)
     return Preview(columns, table.rename_columns([column.name for column in columns]), is_sampled)
 

@@ -7,12 +7,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from planner.flow import Flow
-from planner.parameters import text_of
 from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path
+from workbench.execution.assertions import uphold
 from workbench.execution.blame import within_writes
 from workbench.execution.drift import Drift
 from workbench.execution.executor import Executor
@@ -131,11 +131,5 @@ def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting
 
 def _check(assertion: Assertion, stage: Stage, executor: Executor) -> None:
     with executor.rows(stage) as batches:
-        first = next((batch for batch in batches if len(batch)), None)
-    if first is not None:
-        values = (column[0].as_py() for column in first.columns)
-        shown = ", ".join(
-            f"{column.name} = {'NULL' if value is None else text_of(value)}"
-            for column, value in zip(assertion.columns, values, strict=True)
-        )
-        raise RunError(f"{assertion.message} ({shown})", assertion.fix, assertion.operator)
+        found = batches.read_all()
+    uphold(assertion, found)

@@ -117,7 +117,7 @@ class Runtime:
         lowered = planning.lower(flow, at)
         raise_errors(lowered.diagnostics)
         samples = self._samples = self._samples or Samples(self._cursor)
-        return preview(lowered.outputs[at], rows, samples, planning.fetch, planning.inquiry.facts)
+        return preview(lowered, at, rows, samples, planning.fetch, planning.inquiry.facts)
 
     def _planning(
         self,

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.planner.placement.shop import derive, join, source, target, where
+from workbench.errors import RunError
 
 pytestmark = pytest.mark.servers
 
@@ -54,3 +55,9 @@ def test_an_edit_does_not_read_the_source_again(preview, large):
 def test_a_preview_of_a_target_writes_nothing(preview, large):
     assert len(preview("out", out=target("sales", "pg", "written")).rows) == 100
     assert large.rows("SELECT to_regclass('written')") == [(None,)]
+
+
+def test_a_preview_fails_where_the_run_would_rather_than_show_a_changed_value(preview):
+    halves = {"type": "source", "connection": "pg", "query": "select 2.7 as n", "schema": {"n": "int"}}
+    with pytest.raises(RunError, match=r"2\.7"):
+        preview("halves", halves=halves)
