@@ -110,10 +110,12 @@ class Context:
     def warn(self, message: str, fix: str | None = None, field: FieldPath = ()) -> None:
         self.diagnostics.append(Diagnostic(message, fix, field=field, severity="warning"))
 
-    def forbid(self, rows: Relation, shown: Sequence[Column], message: str, fix: str | None = None) -> None:
+    def forbid(
+        self, rows: Relation, shown: Sequence[Column], message: str, fix: str | None = None, on_samples: bool = False
+    ) -> None:
         """Fails the run, before anything is published, if there is such a row."""
         first = select(Limit(rows, 1, operator=self.name), shown, self.name)
-        self.roots.append(Assertion(first, message, fix, operator=self.name))
+        self.roots.append(Assertion(first, message, fix, on_samples, operator=self.name))
 
     def shaped(self, output: Output, rules: Sequence[ColumnRule], first: int = 0) -> Output:
         """The output after column rules. `first` is the index of the first among the operator's own."""

@@ -80,4 +80,6 @@ def _forbid_misfits(context: Context, rows: Output, misfits: Mapping[Column, Exp
     shown += ((column_for(column.name, aliases[column]), aliases[column]) for column in list(tests)[:8])
     changed = project(Filter(use.relation, any_of(tests.values()), operator=context.name), shown, context.name)
     fix = "Declare a wider type, or convert it on purpose in an expression."
-    context.forbid(changed, changed.columns, "a value does not fit the type that `schema` declares", fix)
+    context.forbid(
+        changed, changed.columns, "a value does not fit the type that `schema` declares", fix, on_samples=True
+    )

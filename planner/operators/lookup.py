@@ -94,7 +94,7 @@ class LookupOperator(Operator):
             offenders = Filter(grouping.over(pairs, context.name), is_many, operator=context.name)
         message = f"a row of '{self.input}' has several matches in '{self.lookup}'"
         fix = "Narrow the condition, or choose with `many: first`, `last` or `all`."
-        context.forbid(offenders, [*shown, *columns_of(count)], message, fix)
+        context.forbid(offenders, [*shown, *columns_of(count)], message, fix, on_samples=True)
 
     def _forbid_missing(self, context: Context, join: Join, names: JoinNames) -> None:
         message = f"a row of '{self.input}' has no match in '{self.lookup}'"
