@@ -33,13 +33,14 @@ _FIRST_NEEDED = (
     "workbench.execution.runtime",
     "workbench.execution.running",
     "workbench.execution.previews",
+    "workbench.connectors.duckdb",
     "workbench.history",
     "workbench.writing",
     "workbench.pipelines",
     "workbench.feeds",
     "tui.panels.details",
 )
-_SOON_NEEDED = ("tui.commands.nodes", "tui.commands.running", "tui.forms.expression", "duckdb")
+_SOON_NEEDED = ("tui.commands.nodes", "tui.commands.running", "tui.forms.expression")
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
 
 
