@@ -25,6 +25,8 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
         raise Refusal(f"{engine} computes a full join only on equal keys")
     both = replace(left, reduced=True, is_table=False, **_combined(blocks, (left, right)))
     if node.how in ("semi", "anti"):
+        if engine.name == "sqlite" and right.tables < can.joined_tables:
+            right = _as_inner_loop(blocks, right)
         matches = exp.Exists(this=replace(right, where=(*right.where, *on)).select([exp.Literal.number(1)]))
         return replace(both, where=(*left.where, matches if node.how == "semi" else exp.Not(this=matches)))
     if left.tables + right.tables > can.joined_tables:
@@ -39,6 +41,13 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
         where=left.where if side else (*left.where, *right.where),
         tables=left.tables + right.tables,
     )
+
+
+def _as_inner_loop(blocks: Blocks, block: Block) -> Block:
+    """SQLite builds a missing index only for a join's inner table. A subquery's first it scans for each outer row."""
+    one_row = exp.select(exp.Literal.number(1)).subquery(blocks.aliases.take("one_row"))
+    first = exp.Join(this=block.source.copy(), on=conjunction(()))
+    return replace(block, source=one_row, joins=(first, *block.joins))
 
 
 def _side(blocks: Blocks, node: Join, side: Relation, block: Block) -> Block:

@@ -16,11 +16,12 @@ from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
 from planner.columns.shaping import shape
 from planner.diagnostics import Diagnostic, FieldPath, Problem
+from planner.expressions.build import call, literal
 from planner.expressions.nodes import Expr, Literal, Ref, SortKey
 from planner.expressions.resolve import Environment, resolve, resolve_condition, resolve_sort_key
 from planner.facts import Facts, Missing, Question
 from planner.operators.base import Output
-from planner.relations import Assertion, Limit, Relation, Write, select
+from planner.relations import Assertion, Limit, Relation, Sort, Write, select
 
 if TYPE_CHECKING:
     from planner.flow import Flow
@@ -114,7 +115,9 @@ class Context:
         self, rows: Relation, shown: Sequence[Column], message: str, fix: str | None = None, on_samples: bool = False
     ) -> None:
         """Fails the run, before anything is published, if there is such a row."""
-        first = select(Limit(rows, 1, operator=self.name), shown, self.name)
+        # Under a bare LIMIT a database bets on finding a row soon, with nested loops that take hours if there is none.
+        any_order = SortKey(call("if", call("isnull", Ref(shown[0])), literal(1), literal(0)))
+        first = select(Limit(Sort(rows, (any_order,), operator=self.name), 1, operator=self.name), shown, self.name)
         self.roots.append(Assertion(first, message, fix, on_samples, operator=self.name))
 
     def shaped(self, output: Output, rules: Sequence[ColumnRule], first: int = 0) -> Output:

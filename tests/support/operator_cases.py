@@ -93,7 +93,6 @@ CASES = {
             "x": op("expression", "id", "only_right", input="j", derive={"only_right": "if(wide.id is null, 1, 0)"}),
         },
         [(1, 0), (2, 0), (3, 1)],
-        elsewhere=("mysql",),
     ),
     "aggregate": one(
         "aggregate",
@@ -122,12 +121,10 @@ CASES = {
         rows=[(1, None), (2, None), (1, "Ann"), (2, "bob "), (3, "Åsa")],
     ),
     "minus": one("minus", inputs=["a", "b"], rows=[(1, "X"), (2, "x ")]),
-    "minus all": one("minus", inputs=["a", "b"], all=True, rows=[(1, "x"), (1, "X"), (2, "x ")], elsewhere=("sqlite",)),
+    "minus all": one("minus", inputs=["a", "b"], all=True, rows=[(1, "x"), (1, "X"), (2, "x ")]),
     "minus by position": one("minus", inputs=["customers", "a"], match="position", rows=TABLES["customers"][1]),
     "intersect": one("intersect", inputs=["a", "b"], rows=[(1, "x"), (None, None)]),
-    "intersect all": one(
-        "intersect", inputs=["a", "b"], all=True, rows=[(1, "x"), (1, "x"), (None, None)], elsewhere=("sqlite",)
-    ),
+    "intersect all": one("intersect", inputs=["a", "b"], all=True, rows=[(1, "x"), (1, "x"), (None, None)]),
     "split to the first": split("paid", [3]),
     "split to all": split("paid", [1, 3], strategy="all"),
     "split's rest": split("unmatched", [4, 5]),
