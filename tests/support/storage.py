@@ -47,7 +47,9 @@ class Bucket:
         from pyarrow import fs
 
         keys = {"access_key": USER, "secret_key": PASSWORD, "region": "us-east-1"}
-        self.system = fs.S3FileSystem(**keys, endpoint_override=server.endpoint, allow_bucket_creation=True)
+        self.system = fs.S3FileSystem(
+            **keys, endpoint_override=server.endpoint, allow_bucket_creation=True, allow_delayed_open=True
+        )
         self.system.create_dir(name := uuid.uuid4().hex)
         self.root = f"{name}/data"
         self.settings = {"type": "files", "path": f"s3://{self.root}", "endpoint": server.endpoint, **keys}

@@ -134,3 +134,6 @@ class Attachable(Connector, Protocol):
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
         """Makes `name` a view or table on `duck` with the scan's columns, by name and in their types."""
+
+    def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
+        """After a failed query, raises an error that names a damaged file, which DuckDB's own may not."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
 from planner.flow import Flow
+from planner.operators.source import SourceOperator
 from workbench.connectors.base import Connector
 from workbench.connectors.registry import Connectors
 from workbench.errors import DefinitionError
@@ -14,13 +15,22 @@ from workbench.execution.runtime import Options, Runtime
 def glancing(runtime: Runtime, flows: Callable[[str], Flow], flow: Flow, options: Options) -> Iterator[Runtime]:
     """A runtime to plan with, never to run. A flow that looks wrong may need a later page's column, and gets all."""
     connectors = _FirstPages(runtime.connectors)
-    if not any(map(connectors.is_rest, connectors.settings)):
+    if not any(map(connectors.is_rest, _connections(flow, options))):
         yield runtime
         return
     with closing(Runtime(connectors, runtime.root, flows)) as quick:
         lowered = quick.analyse(flow, options)
         errors = [each for each in lowered.diagnostics if each.severity == "error" and each not in lowered.unbound]
         yield runtime if errors else quick
+
+
+def _connections(flow: Flow, options: Options) -> Iterator[str]:
+    """Those that the flow names, or may be given. Looking any other up might ask a keyring for its secret."""
+    yield from (operator.connection for operator in flow.operators.values() if isinstance(operator, SourceOperator))
+    for name, parameter in flow.parameters.items():
+        if parameter.type == "connection":
+            yield str(options.parameters.get(name, parameter.default))
+    yield from (str(template.get("connection")) for template in flow.templates.values())
 
 
 class _FirstPages(Connectors):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, cast
 from uuid import uuid4
@@ -13,7 +14,7 @@ from planner.engines import DUCKDB
 from planner.expressions.render import to_sql
 from planner.plan import Stage
 from planner.relations import Scan
-from workbench.connectors.base import Attachable
+from workbench.connectors.base import Attachable, DatabaseError
 from workbench.connectors.duckdb import stream
 from workbench.execution.blame import blaming
 from workbench.execution.spool import Spool
@@ -22,6 +23,8 @@ from workbench.execution.work import Work
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
+
+_OF_VALUES = ("ConversionException", "OutOfRangeException")
 
 
 def rows(stage: Stage, work: Work, resources: ExitStack) -> pa.RecordBatchReader:
@@ -33,7 +36,8 @@ def rows(stage: Stage, work: Work, resources: ExitStack) -> pa.RecordBatchReader
             _attach(duck, name, scan, work)
     for source in stage.inputs:
         _register(duck, source.table, work.take(source, stage.place))
-    return stream(duck, to_sql(work.query(stage), DUCKDB), stage.query_columns, work.cancellation)
+    batches = stream(duck, to_sql(work.query(stage), DUCKDB), stage.query_columns, work.cancellation)
+    return _naming_damage(batches, stage.attachments.values(), work)
 
 
 def read_whole(name: str, scan: Scan, work: Work) -> Spool:
@@ -41,8 +45,24 @@ def read_whole(name: str, scan: Scan, work: Work) -> Spool:
         _attach(duck, name, scan, work)
         columns = (exp.Column(this=identifier(column.name)) for column in scan.columns)
         sql = to_sql(exp.select(*columns).from_(exp.Table(this=identifier(name))), DUCKDB)
-        batches = stream(duck, sql, scan.columns, work.cancellation)
+        batches = _naming_damage(stream(duck, sql, scan.columns, work.cancellation), [scan], work)
         return Spool(batches, scan.columns, lambda: work.scratch(f"{uuid4().hex}.parquet"))
+
+
+def _naming_damage(batches: pa.RecordBatchReader, scans: Iterable[Scan], work: Work) -> pa.RecordBatchReader:
+    """Looking for it reads whole files, so it is skipped where DuckDB blames a value."""
+    import pyarrow as pa
+
+    def watched() -> Iterator[pa.RecordBatch]:
+        try:
+            yield from batches
+        except DatabaseError as error:
+            for scan in scans if error.code not in _OF_VALUES else ():
+                with blaming(scan.operator):
+                    _connector(scan, work).check_pages(scan, work.cancellation)
+            raise
+
+    return pa.RecordBatchReader.from_batches(batches.schema, watched())
 
 
 def _register(duck: duckdb.DuckDBPyConnection, name: str, spool: Spool) -> None:
@@ -51,4 +71,8 @@ def _register(duck: duckdb.DuckDBPyConnection, name: str, spool: Spool) -> None:
 
 def _attach(duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, work: Work) -> None:
     with blaming(scan.operator):
-        cast(Attachable, work.engines.connectors[scan.entity.connection]).attach(duck, name, scan, work.cancellation)
+        _connector(scan, work).attach(duck, name, scan, work.cancellation)
+
+
+def _connector(scan: Scan, work: Work) -> Attachable:
+    return cast(Attachable, work.engines.connectors[scan.entity.connection])

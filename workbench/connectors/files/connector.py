@@ -78,15 +78,14 @@ class FilesConnector:
             raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
         self._source(scan.entity, files, cancellation).attach(duck, name, scan.columns)
 
-    def check_pages(self, scan: Scan) -> None:
-        """For after a failed query: DuckDB does not always say which Parquet file it could not read."""
+    def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         from workbench.connectors.files.readers.columnar import check_pages
 
         for file in self._files_of(scan.entity):
             surveyed = self.survey(file, Reading.of(scan.entity))
             survey = surveyed.survey
             if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
-                check_pages(surveyed.name, surveyed.path)
+                check_pages(surveyed.name, surveyed.path, cancellation)
 
     def survey(self, file: File, reading: Reading) -> Surveyed:
         with self._explained("read"):

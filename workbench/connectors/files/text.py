@@ -16,7 +16,8 @@ _READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp
 # These are known only so that they can be refused: a few words do not tell them apart.
 _TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "gb18030", "cp949", "cp850", "mac_roman")
 _CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
-_FIELD = re.compile(rb'[^,;"\t\r\n]+')
+_FIELD = re.compile(rb'[^,;"\0-\x1f]+')
+_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.S)
 _SAMPLED_FIELDS = 24
 
 
@@ -65,7 +66,7 @@ def encoding_of(name: str, path: Path) -> str:
 def _beyond_ascii(path: Path) -> bytes:
     """The first fields that can tell an encoding, without the digits and English names that would drown them."""
     with path.open("rb") as file:
-        if b"\0" in file.peek():  # wide characters cannot be cut at a byte
+        if _WIDE.match(file.peek()):  # such characters cannot be cut at a byte
             return file.read(_BLOCK)
         while (block := file.read(_BLOCK)) and block.isascii():
             pass

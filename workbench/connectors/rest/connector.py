@@ -77,6 +77,9 @@ class RestConnector:
         download = next((each for each in self._downloads if each.entity == scan.entity), None)
         (download or self._download(scan.entity, cancellation)).source.attach(duck, name, scan.columns)
 
+    def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
+        """Every record was read when it was fetched."""
+
     def close(self) -> None:
         while self._downloads:
             self._downloads.pop().cleanup.close()

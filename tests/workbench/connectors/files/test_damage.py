@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.support.files import Folder
 from workbench.errors import RunError
 
 pytestmark = pytest.mark.slow
@@ -31,3 +32,20 @@ def test_damage(folder, ending):
             assert name in str(error), bytes(content)
             refused += 1
     assert refused
+
+
+def test_a_damaged_parquet_page_names_its_file(project):
+    folder = Folder(project.root)
+    for name in ("a.parquet", "b.parquet"):
+        folder.write(name, {"n": "bigint"}, [(number,) for number in range(500)])
+    whole = (folder.path / "b.parquet").read_bytes()
+    folder.put("b.parquet", whole[:4] + b"\xff" * 300 + whole[304:])
+    project.connect(landing={"type": "files", "path": "landing"}).flow(
+        "f",
+        {
+            "rows": {"type": "source", "connection": "landing", "entity": "*.parquet"},
+            "out": {"type": "target", "input": "rows", "connection": "landing", "entity": "a.csv", "mode": "append"},
+        },
+    )
+    with pytest.raises(RunError, match=r"b\.parquet: is not a whole parquet file"):
+        project.open().run("f")

@@ -230,3 +230,9 @@ def test_a_stray_byte_below_many_rows_of_utf_8_is_refused_with_its_line(folder):
 @pytest.mark.parametrize("header", ['"a","b"', '"a",2024', 'a,"b c"'])
 def test_other_programs_quotes_do_not_make_blank_rows_data(folder, header):
     assert folder.parse(f"{header}\n,\n1,2\n,\n").rows == [(1, 2)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("text", ["x\0\0\0", "é\0\0\0", "\x1b[32mé"])
+def test_control_characters_do_not_hide_the_encoding(folder, encoding, text):
+    assert folder.parse(f"名前,b\n1,{text}\n".encode(encoding)).rows == [(1, text)]

@@ -213,3 +213,12 @@ def test_avro(folder):
     schema = {"type": "record", "name": "R", "fields": [{"name": n, "type": t} for n, (t, _) in fields.items()]}
     fastavro.writer(out := io.BytesIO(), schema, [{name: value for name, (_, value) in fields.items()}], "deflate")
     assert folder.parse(out.getvalue(), "a.avro").rows == [tuple(value for _, value in fields.values())]
+
+
+def test_whole_number_cells_say_nothing_of_the_decimal_mark_in_text_cells(folder):
+    folder.path.mkdir()
+    with xlsxwriter.Workbook(folder.path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("amount", "count"), ("7,25", "1.200"), (88, 3)]):
+            sheet.write_row(at, 0, row)
+    assert folder.read("a.xlsx").rows == [(Decimal("7.25"), 1200), (88, 3)]

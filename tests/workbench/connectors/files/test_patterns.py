@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from planner.facts import Entity
+from workbench.connectors.files.given import GivenFiles
 from workbench.errors import RunError
 
 
@@ -76,3 +77,12 @@ def test_nothing_outside_the_folder_is_read_or_written(folder):
             folder.read(entity)
         with pytest.raises(RunError, match="outside the connection's folder"):
             folder.write(entity, {"a": "int"}, [(1,)])
+
+
+def test_a_given_file_can_be_read_only_during_its_run(folder):
+    (path := folder.root / "upload.csv").write_text("n\n1\n")
+    with GivenFiles() as given:
+        given.paths.add(str(path))
+        assert folder.read(str(path)).rows == [(1,)]
+    with pytest.raises(RunError, match="outside the connection's folder"):
+        folder.read(str(path))

@@ -13,6 +13,7 @@ from planner import types
 from planner.columns.column import Column
 from planner.types import BIGINT, MAX_PRECISION, STRING, VOID, DataType, Kind
 from workbench.arrow import arrow_type
+from workbench.cancellation import Cancellation
 from workbench.connectors.files.combining import widens
 from workbench.connectors.files.readers.header import column_names
 from workbench.connectors.files.readers.sheet import shown
@@ -43,11 +44,11 @@ def survey(job: Job) -> Survey:
         return _copy(job, schema, batches)
 
 
-def check_pages(name: str, path: Path) -> None:
+def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:
     """A survey reads only a Parquet file's footer."""
     with _naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
         for _ in file.iter_batches(_BATCH):
-            pass
+            cancellation.check()
 
 
 @contextmanager

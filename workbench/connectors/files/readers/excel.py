@@ -40,7 +40,7 @@ def survey(job: Job) -> Survey:
         rows = [row for row in rows if filled(row.cells)]
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
-    numeric = [at for at, column in enumerate(columns) if any(type(value) in (int, float) for value in column)]
+    numeric = [at for at, column in enumerate(columns) if any(type(value) is float and value % 1 for value in column)]
     sheet = Sheet(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
     sheet.add_all(rows)
     found = sheet.survey(without_spare_columns(sheet.fields(), header, format))

@@ -39,7 +39,7 @@ class Sheet:
         dialect: Dialect | None = None,
         unit: str = "line",
     ) -> None:
-        """`numeric` are the columns with real numbers, whose text we made ourselves with a decimal point."""
+        """`numeric` are the columns with real fractions, whose text we made ourselves with a decimal point."""
         if len(names) > MAX_COLUMNS:
             raise BadFile(job.name, f"has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}")
         self.job, self.names, self.unit = job, names, unit
