@@ -75,13 +75,6 @@ def typed(value: Any, type: DataType, secret: bool = False) -> Literal:
         raise Problem(f"{shown} is not a value of type {type}", fix) from None
 
 
-def bind(declared: Mapping[str, Parameter], given: Mapping[str, Any]) -> dict[str, Literal]:
-    """Every declared parameter's value. Raises Problem for one that is unknown, missing or of another type."""
-    for name in given:
-        refuse_unknown(name, declared)
-    return {name: bind_one(name, parameter, given) for name, parameter in declared.items()}
-
-
 def bind_one(name: str, parameter: Parameter, given: Mapping[str, Any]) -> Literal:
     try:
         if name not in given and parameter.default is None:

@@ -6,7 +6,7 @@ import pytest
 from planner.bound_sql import bind_sql
 from planner.diagnostics import Problem
 from planner.engines import Engine
-from planner.parameters import Parameter, bind, interpolate, typed
+from planner.parameters import Parameter, bind_one, interpolate, typed
 from planner.types import INT, STRING, parse_type
 
 
@@ -50,12 +50,13 @@ def test_a_value_that_its_type_would_change_is_refused(type, given):
 
 def test_a_wrong_secret_is_not_shown():
     with pytest.raises(Problem) as caught:
-        bind({"pin": Parameter(type="int", secret=True)}, {"pin": "hunter2"})
+        bind_one("pin", Parameter(type="int", secret=True), {"pin": "hunter2"})
     assert "hunter2" not in str(caught.value)
 
 
 def test_interpolation_fills_in_once():
-    values = bind({"day": Parameter(type="date", default="2024-01-31"), "text": Parameter()}, {"text": "${day}"})
+    declared = {"day": Parameter(type="date", default="2024-01-31"), "text": Parameter()}
+    values = {name: bind_one(name, parameter, {"text": "${day}"}) for name, parameter in declared.items()}
     assert interpolate("in/${day}/${text}/$${day}/$1", values) == "in/2024-01-31/${day}/${day}/$1"
 
 

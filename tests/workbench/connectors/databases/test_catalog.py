@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.errors import RunError
+from workbench.errors import DefinitionError, RunError
 
 SERVERS = ["postgres", "mysql", "mariadb"]
 
@@ -74,7 +74,7 @@ def test_views_and_queries(database, link):
     assert link.describe("v").is_view
     assert link.read("v") == link.read(query=query) == [(1, 2, 5)]
     assert [column.name for column in link.describe(query=f"{query} -- why\n;").columns] == ["id", "n", "total"]
-    with pytest.raises(RunError, match="nope"):
+    with pytest.raises(DefinitionError, match="nope"):
         link.describe(query="SELECT nope FROM t")
 
 
