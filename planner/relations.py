@@ -117,6 +117,7 @@ class KeyFilter(Unary):
     key: Expr
     source: Relation
     source_key: Column
+    keeps_nulls: bool = False
 
     @property
     def expressions(self) -> tuple[Expr, ...]:

@@ -6,6 +6,7 @@ It comes last: a KeyFilter knows its source by identity, which another rewrite w
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
@@ -30,8 +31,10 @@ from planner.relations import (
 )
 from planner.rules.context import Context, Roots
 from planner.rules.implied import is_movable, key_column
+from planner.types import DataType
 
 _FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
+_MOST_COMPARED_KEYS = 2
 
 Accepts = Callable[[KeyFilter], bool]
 
@@ -48,17 +51,34 @@ def send_keys(roots: Roots, context: Context) -> Roots:
                 small, large = keyed(node, visit(sides[0]), sides[1], sites.in_database)
                 pair = (small, visit(large))
                 done[node] = node.with_inputs(*(pair if sides[0] is node.left else reversed(pair)))
+            elif isinstance(node, SetOperation) and node.kind != "union" and node not in finished_at_target:
+                done[node] = compared(node)
             else:
                 done[node] = node.with_inputs(*map(visit, node.inputs))
         return done[node]
 
     def small_and_large(node: Join) -> tuple[Relation, Relation] | None:
         estimates.require(node)
-        for small, large in key_directions(node):
-            is_selective = any(isinstance(below, Filter | KeyFilter | Limit) for below in nodes(small))
-            if max(estimates.rows(small) * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large):
-                return small, large
-        return None
+        return next((sides for sides in key_directions(node) if is_worthwhile(*sides)), None)
+
+    def is_worthwhile(small: Relation, large: Relation) -> bool:
+        is_selective = any(isinstance(below, Filter | KeyFilter | Limit) for below in nodes(small))
+        return max(estimates.rows(small) * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large)
+
+    def compared(node: SetOperation) -> Relation:
+        """Only rows that the first input of a minus has can matter, or that any input of an intersect has."""
+        estimates.require(node)
+        small = node.parts[0] if node.kind == "minus" else min(node.parts, key=estimates.rows)
+        source = visit(small)
+
+        def thinned(part: Relation) -> Relation:
+            pairs = [pair for pair in zip(part.columns, source.columns, strict=True) if _can_send(pair[0].type)]
+            for own, theirs in pairs[:_MOST_COMPARED_KEYS] if is_worthwhile(small, part) else ():
+                sent = KeyFilter(part, Ref(own), source, theirs, keeps_nulls=True)
+                part = _sunk(part, sent.key, sent, sites.in_database) or part
+            return visit(part)
+
+        return node.with_inputs(*(source if part is small else thinned(part) for part in node.parts))
 
     finished_at_target: set[Relation] = set()
     for root in roots:
@@ -77,7 +97,7 @@ def keyed(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> 
     """The two sides of a join, one of them filtered by the other's keys wherever `accepts` allows."""
     pairs = [pair for part in conjuncts(node.condition) if (pair := equated(part, node)) and is_movable(part)]
     pairs = [pair if columns_of(pair[0]) <= set(source.columns) else (pair[1], pair[0]) for pair in pairs]
-    pairs = [(own, key) for own, key in pairs if not (own.type.is_floating or own.type.is_nested)]
+    pairs = [(own, key) for own, key in pairs if _can_send(own.type)]
     computed = {own: Column("key", own.type) for own, _ in pairs if not key_column(own)}
     giving = extend(source, ((column, own) for own, column in computed.items())) if computed else source
     filtered = thinned
@@ -88,9 +108,13 @@ def keyed(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> 
     return (source, thinned) if filtered is thinned else (giving, filtered)
 
 
+def _can_send(type: DataType) -> bool:
+    return not (type.is_floating or type.is_nested)
+
+
 def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
     """The node with the filter as deep in it as it can go, or nothing if it is accepted nowhere."""
-    used, filtered = columns_of(key), KeyFilter(node, key, sent.source, sent.source_key)
+    used, filtered = columns_of(key), replace(sent, input=node, key=key)
     if isinstance(node, Filter | KeyFilter) and reads_one_table(node) and accepts(filtered):
         return filtered  # it is all one WHERE, and the database's estimate of the filter stays good
     inputs = [

@@ -24,7 +24,11 @@ def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
     for slot in [found for found in query.find_all(exp.Var) if found.name in waiting]:
         sent = waiting[slot.name]
         assert slot.parent is not None
-        slot.parent.replace(exp.Paren(this=_condition(sent, spool_of(sent.source))))
+        node, condition = sent.slot.node, exp.Paren(this=_condition(sent, spool_of(sent.source)))
+        if node.keeps_nulls:
+            is_null = sent.slot.terms.condition(call("isnull", node.key))
+            condition = exp.Paren(this=exp.Or(this=condition, expression=is_null))
+        slot.parent.replace(condition)
     return query
 
 

@@ -289,3 +289,14 @@ def test_a_top_n_by_a_required_column_reads_its_index(run, pg, by):
     explained = str(pg.rows("EXPLAIN " + to_sql(stage.query, stage.place.engine)))
     assert "items_pkey" in explained
     assert "Sort" not in explained
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("minus", {(-1,)}), ("intersect", {(None,), (5,)})])
+def test_keys_thin_out_a_minus_and_an_intersect_but_for_nulls(run, project, kind, expected):
+    project.write("few.csv", "id,note\n5,a\n-1,b\n,c\n")
+    ids = derive("items", id="cast(nullif(item_id, 9) AS bigint)") | {"columns": [{"include": "id"}]}
+    few = source("files", "few.csv", columns=[{"include": "id"}])
+    both = {"type": kind, "inputs": ["few", "ids"]}
+    ran = run({"few": few, "items": source("pg", "items"), "ids": ids, "both": both, "out": target("both")})
+    assert set(ran.rows) == expected
+    assert ran.rows_from("postgres") == 2
