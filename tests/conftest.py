@@ -119,3 +119,8 @@ def spark():
     from workbench.execution.spark.session import embedded_session
 
     return embedded_session()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A packed file holds the time at which it was made, and parallel workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
