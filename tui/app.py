@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from textual import events
+from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.dom import DOMNode
 from textual.drivers.headless_driver import HeadlessDriver
@@ -33,7 +34,7 @@ from workbench.secrets import redact
 
 Result = TypeVar("Result")
 
-_NEEDS_NO_PLANNER = ("canvas", "grid", "view")
+_NEEDS_NO_PLANNER = ("canvas.", "grid.", "view.help", "view.leave")
 
 
 class WorkbenchApp(App[None], inherit_bindings=False):
@@ -50,6 +51,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         self.desk = Desk(root, self.studio.redraw)
         self.upkeep = Upkeep(self, name, context)
         self._asking: asyncio.Event | None = None
+        self._early: list[events.Event] | None = []  # what is typed before the first paint, when nothing has the focus
         try:
             preferences = read_preferences(list(self.available_themes))
         except WorkbenchError as error:
@@ -68,16 +70,34 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         await super().run_async(headless=headless, **options)
 
     def on_ready(self) -> None:
-        self.call_after_refresh(lambda: self.start(self.upkeep.begin()))
+        self.call_after_refresh(self.call_later, self._begin)
+
+    async def _begin(self) -> None:
+        self.start(self.upkeep.begin())
+        early, self._early = self._early or [], None
+        for event in early:
+            await self.on_event(event)
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key) or event.is_forwarded:
+        if self._early is not None and isinstance(event, events.Key | events.Paste):
+            self._early.append(event)
+        elif isinstance(event, events.Key) and not event.is_forwarded:
+            await self._press(event)
+        else:
             await super().on_event(event)
-            return
-        # Keys that were typed ahead are meant for whatever this one opens, so it is seen through before the next.
-        if action := self.keymap.find(event.key, self.scopes_in(self.screen), self.desk.facts()):
-            if action.scope not in _NEEDS_NO_PLANNER:
+
+    async def _press(self, event: events.Key) -> None:
+        """Keys that were typed ahead are meant for whatever this one opens, so it is seen through before the next."""
+
+        def meant() -> Action | None:
+            return self.keymap.find(event.key, self.scopes_in(self.screen), self.desk.facts())
+
+        if not self.upkeep.imported.is_set() and self.screen is self.studio:
+            action = meant()
+            if not (action and action.id.startswith(_NEEDS_NO_PLANNER)):
                 await self.upkeep.imported.wait()
+                await self._see_through()
+        if action := meant():
             self.perform(action.id)
         elif bound := self.screen.active_bindings.get(event.key):
             # Left to bubble back up from the widget, it would act after the keys that follow it.
@@ -87,6 +107,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             for receiver in filter(None, (self.screen, self.focused)):
                 if receiver.call_later((handled := asyncio.Event()).set):
                     await _briefly(handled)
+        await self._see_through()
+
+    async def _see_through(self) -> None:
         for _ in range(4):  # turns of the loop in which a command takes its answer and puts its next question
             await asyncio.sleep(0)
         if self._asking:
@@ -105,7 +128,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
 
     async def _perform(self, id: str, *arguments: Any) -> None:
         scope, name = id.split(".")
-        if scope not in _NEEDS_NO_PLANNER:
+        if not id.startswith(_NEEDS_NO_PLANNER):
             await self.upkeep.imported.wait()
         owners = (node for node in (*_focus_chain(self.screen), self.studio.canvas) if scope in _scopes_of(node))
         if method := getattr(next(owners, None), f"do_{name}", None):
@@ -172,10 +195,13 @@ async def _briefly(event: asyncio.Event) -> None:
         await asyncio.wait_for(event.wait(), 0.5)
 
 
-def open_screen(path: Path, name: str | None = None, context: str | None = None) -> None:
+def open_screen(path: Path, name: str | None = None, context: str | None = None, typed: str = "") -> None:
+    """`typed` is what was read from the terminal before the screen was there."""
     import traceback
 
     app = WorkbenchApp(Path(path).resolve(), name, context)
+    for key in XTermParser().feed(typed) if typed else ():
+        app.post_message(key)
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     # A key's many short steps each wait this long for a thread that is planning.
     sys.setswitchinterval(0.0005)

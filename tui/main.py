@@ -22,8 +22,11 @@ def open_command(
     ] = None,
     context: frame.ContextName = None,
 ) -> None:
-    from tui.app import open_screen
+    from tui.typeahead import keys_typed_ahead
 
-    if name:
-        frame.open_workspace(ctx).kind_of(name)
-    open_screen(frame.directory_of(ctx), name, context=context)
+    with keys_typed_ahead() as typed:
+        from tui.app import open_screen
+
+        if name:
+            frame.open_workspace(ctx).kind_of(name)
+        open_screen(frame.directory_of(ctx), name, context, typed)

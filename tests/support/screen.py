@@ -35,7 +35,8 @@ class User:
             await self.pilot._wait_for_screen()
             self.app.screen._on_timer_update()
             await asyncio.sleep(0.002)
-            quiet = 0 if self.app.busy or not self.app.upkeep.imported.is_set() else quiet + 1
+            starting = not (self.app.upkeep.imported.is_set() and self.app.screen.size)
+            quiet = 0 if self.app.busy or starting else quiet + 1
         if self.app.faults:
             raise self.app.faults[0]
 

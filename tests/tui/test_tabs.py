@@ -17,7 +17,7 @@ async def test_values_are_shown_exactly_and_as_text(shop):
             ["1", "·Ada·", "1234567.89"],
             ["2", "0.10"],
             ["3", "∅", "NULL", "∅", "NULL"],
-            ["4", "[bold]x[/]", "·[31m", "5.00"],
+            ["4", "[bold]x[/]", "␛[31m", "5.00"],
         ]
         await user.press("tab", "end", "p")
         assert "1 (25.0%)" in user.text and "0.10 to 1234567.89" in user.text

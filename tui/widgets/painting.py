@@ -41,6 +41,7 @@ _ROLES = {
     "cursor": ("block-cursor-foreground", "block-cursor-background", ""),
     "resting": ("", "block-cursor-blurred-background", ""),
 }
+_CONTROLS = {chr(code): chr(ord("␀") + code) for code in range(32)} | {"\n": "↵", "\t": "→"}
 
 
 def style_of(app: App[Any], roles: str) -> Style:
@@ -75,7 +76,7 @@ def printable(text: str) -> str:
     """In one line, and with nothing that a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else {"\n": "↵", "\t": "→"}.get(char, "·") for char in text)
+    return "".join(char if char.isprintable() else _CONTROLS.get(char, "·") for char in text)
 
 
 def fit(text: str, width: int) -> str:
