@@ -1,9 +1,9 @@
 import json
 import signal
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import accumulate
 
 import psutil
 import pytest
@@ -11,28 +11,18 @@ import pytest
 from tests.support.pipelines import fail, mark, marks, ok, outcome, run, shell, started, statuses, until
 from workbench import RunError
 from workbench.cancellation import Cancellation
-from workbench.events import Finished, Message, Started
-
-PAUSE = {"type": "command", "run": ["sleep", "0.2"]}
+from workbench.events import Finished, Message
 
 
 def most_at_once(project, steps, **rest):
-    lock, working, most = threading.Lock(), set(), [0]
-
-    def listen(event):
-        with lock:
-            if isinstance(event, Started) and event.title == "command":
-                working.add(event.path)
-                most[0] = max(most[0], len(working))
-            elif isinstance(event, Finished):
-                working.discard(event.path)
-
-    assert run(project, steps, {"listener": listen}, **rest).status == "SUCCESS"
-    return most[0]
+    """By what the commands themselves note: a step's end is announced only after its place has been given away."""
+    assert run(project, steps, **rest).status == "SUCCESS"
+    return max(accumulate(map(int, (project.root / "working").read_text().split())))
 
 
 def pauses(count):
-    return {f"s{number}": PAUSE for number in range(count)}
+    noting = {"type": "command", "run": ["sh", "-c", "echo 1 >> working; sleep 0.6; echo -1 >> working"]}
+    return {f"s{number}": noting for number in range(count)}
 
 
 def group(steps, **fields):
