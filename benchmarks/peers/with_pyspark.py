@@ -1,6 +1,8 @@
 """PySpark over JDBC, with partitioned reads: `with_pyspark.py JOB POSTGRES MYSQL FILES JARS`."""
 
+import csv
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from pyspark.sql import SparkSession
@@ -46,8 +48,8 @@ def revenue(first: str, end: str) -> str:
 
 def to_csv(query: str) -> None:
     result = spark.sql(query)
-    with open("result.csv", "w") as file:  # noqa: PTH123
-        file.writelines(",".join(map(str, row)) + "\n" for row in (result.columns, *result.collect()))
+    with Path("result.csv").open("w", newline="") as file:
+        csv.writer(file).writerows((result.columns, *result.collect()))
 
 
 CUSTOMER = "c_custkey long, a string, b string, c int, d string, e string, c_mktsegment string, f string"

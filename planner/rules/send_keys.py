@@ -33,6 +33,7 @@ from planner.rules.context import Context, Roots
 from planner.rules.implied import is_movable, key_column
 from planner.types import DataType
 
+MOST_KEYS = 200_000
 _FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
 _MOST_COMPARED_KEYS = 2
 
@@ -63,7 +64,10 @@ def send_keys(roots: Roots, context: Context) -> Roots:
 
     def is_worthwhile(small: Relation, large: Relation) -> bool:
         is_selective = any(isinstance(below, Filter | KeyFilter | Limit) for below in nodes(small))
-        return max(estimates.rows(small) * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large)
+        rows = estimates.rows(small)
+        if not is_selective and rows > MOST_KEYS:
+            return False  # the range of a whole large table spares little, and the two sides could be read at once
+        return max(rows * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large)
 
     def compared(node: SetOperation) -> Relation:
         """Only rows that the first input of a minus has can matter, or that any input of an intersect has."""

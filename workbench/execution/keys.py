@@ -9,10 +9,10 @@ from sqlglot import exp
 from planner.expressions.build import call, literal
 from planner.expressions.logic import TRUE, all_of
 from planner.plan import SentKeys, Stage
+from planner.rules.send_keys import MOST_KEYS
 from workbench.arrow import arrow_type
 from workbench.execution.spool import Spool
 
-MOST_KEYS = 200_000
 _MOST_KEY_BYTES = 2 << 20  # well within the packet that a MySQL server takes by default
 
 
