@@ -46,6 +46,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         super().__init__()
         self.animation_level = "none"
         self.busy = 0  # pieces of work under way, runs aside
+        self.is_leaving = False  # while the questions before quitting are open
         self.faults: list[BaseException] = []
         self.studio = Studio()
         self.desk = Desk(root, self.studio.redraw)
@@ -90,10 +91,13 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         """Keys that were typed ahead are meant for whatever this one opens, so it is seen through before the next."""
 
         def meant() -> Action | None:
+            leave = self.keymap.actions["view.leave"]
+            if event.key in leave.keys.split() and not event.is_printable:  # from within any dialog too
+                return leave
             return self.keymap.find(event.key, self.scopes_in(self.screen), self.desk.facts())
 
         if not self.upkeep.imported.is_set() and self.screen is self.studio:
-            action = meant()
+            action = meant() if self.desk.current else None  # without a file, a welcome may be on its way
             if not (action and action.id.startswith(_NEEDS_NO_PLANNER)):
                 await self.upkeep.imported.wait()
                 await self._see_through()

@@ -159,7 +159,8 @@ ACTIONS = (
     Action("files.duplicate", "", "Duplicate the file…", "open"),
     Action("files.delete", "", "Delete the file…", "open"),
     Action("files.source", "", "Show the file's text", "open"),
-    Action("files.start", "", "Start a workspace here…", "empty", "Start"),
+    Action("files.mend", "enter", "Mend the file that cannot be read…", "unreadable", "Mend the file"),
+    Action("files.start", "enter", "Start a workspace here…", "empty", "Start"),
     Action("connections.add", "", "Add a connection…"),
     Action("connections.switch_context", "ctrl+k", "Switch context…", "workspace"),
     Action("connections.settings", "", "Workspace settings: contexts, engine, functions…", "workspace"),
@@ -177,6 +178,7 @@ ACTIONS = (
     _motion("view.menu", "m", "The pane's menu"),
     _motion("view.palette", "ctrl+p colon", "Command palette"),
     Action("view.help", "question_mark f1", "Help"),
+    _motion("view.how_to_leave", "ctrl+c", "Say how to quit"),
     Action("view.leave", "ctrl+q", "Quit"),
 )
 

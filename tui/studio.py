@@ -24,7 +24,8 @@ from tui.widgets.titles import TitleTabs
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
 
-_LEAST_CANVAS = 16  # lines
+_LOW = 32  # lines of the terminal under which the canvas gives way to the tabs
+_LEAST_CANVAS, _LEAST_LOW_CANVAS = 16, 6  # lines
 
 
 class Studio(Screen[None], inherit_bindings=False):
@@ -94,7 +95,7 @@ class Studio(Screen[None], inherit_bindings=False):
         self.query_one("#work").display = only is not self.explorer
         self.drawing.display = only is not self.tabs
         self.tabs.display = only is not self.drawing
-        self.set_class(size.height < 32, "low")
+        self.set_class(size.height < _LOW, "low")
         self._fit_canvas()
 
     def redraw(self) -> None:
@@ -121,8 +122,12 @@ class Studio(Screen[None], inherit_bindings=False):
 
     def _fit_canvas(self) -> None:
         """A low diagram leaves its room to the tabs."""
-        wanted = max(_LEAST_CANVAS, self.canvas.scene.tops[-1] + 4)
-        height = wanted if wanted < self.app.size.height // 2 - 1 and not self.maximised else None
+        lines, scene = self.app.size.height, self.canvas.scene
+        if lines < _LOW:
+            wanted, room = max(_LEAST_LOW_CANVAS, scene.tops[-1] + 2), (lines - 2) * 2 // 5
+        else:
+            wanted, room = max(_LEAST_CANVAS, scene.tops[-1] + 4), lines // 2 - 1
+        height = wanted if wanted < room and (scene.slots or lines >= _LOW) and not self.maximised else None
         if height != self._canvas_height:
             self._canvas_height = self.drawing.styles.height = height
 

@@ -17,6 +17,7 @@ from workbench.errors import WorkbenchError
 from workbench.execution.threads import in_background
 from workbench.workspace import Workspace
 from workbench.workspace.editing.draft import unsaved_names
+from workbench.workspace.editing.mending import unreadable_file
 from workbench.workspace.editing.requests import value_at
 from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
 
@@ -58,16 +59,16 @@ class Upkeep:
         desk, self._settings_stamp = self.app.desk, self._stamp()
         if not (desk.root / SETTINGS_FILE).exists():
             return
+        desk.trouble, desk.unreadable = "", None
         try:
             workspace = desk.opened = desk.opened or Workspace(desk.root, self._context)
-            desk.trouble = ""
             names = [name for name in unsaved_names(desk.root) if name in workspace.names()]
             first = [self._first] if self._first else names or workspace.names("flow") or workspace.names()
             for name in [*(name for name in names if name not in first[:1]), *first[:1]]:
                 if desk.open(name).draft.recovered:
                     self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")
         except WorkbenchError as error:
-            desk.trouble = str(error)
+            desk.trouble, desk.unreadable = str(error), unreadable_file(error)
             self.app.call_later(self.app.report, error)
             desk.changed()
 

@@ -202,3 +202,46 @@ async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project,
                 rows += tabs.panel(title).form.rows
             assert {row.label for row in rows} == fields_of(model).keys() - {"type", "steps"}
             assert all(row.shape.help for row in rows), type
+
+
+async def test_new_offers_a_flow_first(shop):
+    async with on_screen(shop.root) as user:
+        await user.press("ctrl+n", "enter", *"fresh", "enter")
+        assert (user.app.desk.sheet.name, user.app.desk.sheet.kind) == ("fresh", "flow")
+
+
+async def test_a_target_never_goes_between_two_operators(shop):
+    async with on_screen(shop.root) as user:
+        await user.press("i")
+        assert "target" not in [choice.value for choice in user.app.screen.offered]
+        await user.press("escape", "w", "a", *"target", "enter")
+        operators = user.data["operators"]
+        assert operators["target"]["input"] == operators["kept"]["input"] == "orders"
+
+
+async def test_a_check_step_offers_tables(shop):
+    step = "{type: check, connection: shop, tables: [orders], rules: {known: {exists: orders, condition: 'true'}}}"
+    shop.write("pipelines/audit.yaml", f"steps:\n  other: {{type: merge}}\n  audit: {step}\n")
+    async with on_screen(shop.root, "audit") as user:
+        await user.press("/", *"audit", "enter", "enter")
+        await user.field("exists")
+        await user.until(lambda: not user.app.screen.later)
+        assert {choice.value for choice in user.app.screen.offered} == {"orders", "out"}
+
+
+@pytest.mark.parametrize("keys", [["?"], ["a"], ["ctrl+r"]])
+async def test_quitting_works_from_within_a_dialog(shop, keys):
+    async with on_screen(shop.root) as user:
+        await user.press(*keys)
+        user.send("ctrl+q")
+        async with asyncio.timeout(30):
+            while user.app.return_code is None:
+                await asyncio.sleep(0.01)
+
+
+async def test_quitting_asks_once_about_a_half_typed_expression(shop):
+    async with on_screen(shop.root) as user:
+        await user.press("right", "enter", "enter", *" and true", "ctrl+q", "ctrl+q")
+        assert "has not been applied" in user.text
+        await user.press("escape", "enter")
+        assert user.data["operators"]["kept"]["condition"] == "id > 0 and true"

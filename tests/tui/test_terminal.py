@@ -36,6 +36,7 @@ def test_keys_typed_before_the_first_paint_all_count(shop):
     assert not list(shop.root.glob(".workbench/history*")), "Enter was taken for Ctrl+J, which runs"
 
 
-def test_enter_typed_at_once_in_an_empty_folder_answers_the_welcome(tmp_path):
+def test_keys_typed_at_once_in_an_empty_folder_answer_the_welcome(tmp_path):
     with Terminal(WORKBENCH, "-C", tmp_path, size=(80, 24)) as terminal:
-        terminal.send("\r").wait_for("customer_activity")
+        terminal.send("\x1b[B\r").wait_for("A PostgreSQL database")
+        assert terminal.send("\x11").wait_for_exit() == 0

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import unified_diff
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui.commands.connections import change_settings
@@ -15,10 +16,12 @@ from tui.dialogs.prompt import Prompt
 from tui.dialogs.reader import Reader
 from tui.state.sheet import Sheet
 from tui.widgets.lines import Line
-from workbench.errors import RunError
+from workbench.errors import DefinitionError, RunError
 from workbench.workspace.creating import copy_sample
-from workbench.workspace.editing import files
+from workbench.workspace.document import Document
+from workbench.workspace.editing import files, saving
 from workbench.workspace.editing.draft import Conflict
+from workbench.workspace.editing.mending import text_of, unreadable_file
 from workbench.workspace.layout import FOLDERS
 
 if TYPE_CHECKING:
@@ -29,7 +32,7 @@ _NEW = (
     Choice("Pipeline", ("pipeline", {"steps": None}), "Runs flows and other steps in order"),
     Choice("Load feed", ("feed", {"type": "load"}), "New files into a table, each once"),
     Choice("Export feed", ("feed", {"type": "export"}), "New rows into files, each once"),
-    Choice("Connection", None, "A database, a folder or a service"),
+    Choice("Connection", (), "A database, a folder or a service"),
 )
 
 
@@ -61,8 +64,23 @@ async def new(app: WorkbenchApp) -> None:
 
 async def open(app: WorkbenchApp, name: str | None = None) -> None:
     offered = [Choice(each, each, kind) for kind in FOLDERS for each in app.desk.workspace.names(kind)]
-    app.desk.open(name or await app.ask(Picker("Open", offered)))
+    name = name or str(await app.ask(Picker("Open", offered)))
+    try:
+        app.desk.open(name)
+    except DefinitionError as error:
+        if not (path := unreadable_file(error)):
+            raise
+        await _mend(app, path)
+        app.desk.open(name)
     app.studio.set_focus(app.studio.canvas)
+
+
+async def mend(app: WorkbenchApp) -> None:
+    """What kept the workspace, or its first file, from opening."""
+    if path := app.desk.unreadable:
+        await _mend(app, path)
+        app.upkeep.open_first()
+        app.desk.changed()
 
 
 async def close(app: WorkbenchApp) -> None:
@@ -188,6 +206,17 @@ async def confirm_fresh_start(app: WorkbenchApp, name: str) -> None:
 
 def coloured_difference(lines: Iterable[str]) -> list[Line]:
     return [[(line, {"+": "success", "-": "error", "@": "muted"}.get(line[:1], ""))] for line in lines]
+
+
+async def _mend(app: WorkbenchApp, path: Path) -> None:
+    from tui.dialogs.text_editor import TextEditor
+
+    before = text_of(path)
+    text = await app.ask(TextEditor(f"Mend {path.name}", before, partial(Document.parse, path=path)))
+    if text_of(path) != before:
+        await app.ask(Picker(f"{path.name} has changed outside meanwhile", [Choice("Save over it", True)]))
+    saving.save(Document.parse(text, path))
+    app.clear_notifications()
 
 
 async def _ask_name(app: WorkbenchApp, title: str, text: str = "") -> str:

@@ -28,7 +28,7 @@ async def add(app: WorkbenchApp) -> None:
 
 async def insert(app: WorkbenchApp) -> None:
     link = await _ask_link(app, "Insert on")
-    await _insert(app, await _ask_type(app, reads=True), link)
+    await _insert(app, await _ask_type(app, between=True), link)
 
 
 async def drop(app: WorkbenchApp, stencil: Stencil, place: Wire | Slot | None) -> None:
@@ -39,14 +39,18 @@ async def drop(app: WorkbenchApp, stencil: Stencil, place: Wire | Slot | None) -
     if isinstance(place, Wire):
         sheet.selected = place
         if reads and (links := links_of(sheet)):
-            await _insert(app, stencil, links[0])
+            if _passes_on(stencil.node["type"]):
+                await _insert(app, stencil, links[0])
+                return
+            desk.edit(*graph.add(name, stencil.node, links[0].output), select=name)
+            _show_new(app, stencil)
             return
     if isinstance(place, tuple):
         taken = place in app.studio.canvas.scene.slots.values()
         pins = [] if taken else graph.pin(app.studio.canvas.pinned_with(name, place))
         desk.edit(*graph.add(name, stencil.node), *pins, select=name)
     else:
-        follows = sheet.node if reads and sheet.node and graph.type(sheet.node) != "target" else None
+        follows = sheet.node if reads and sheet.node and _passes_on(graph.type(sheet.node)) else None
         desk.edit(*graph.add(name, stencil.node, follows and await _ask_output(app, follows)), select=name)
     _show_new(app, stencil)
 
@@ -136,7 +140,7 @@ def on_failure(app: WorkbenchApp) -> None:
 
 def open_called(app: WorkbenchApp) -> None:
     node = app.desk.sheet.graph.nodes[app.desk.sheet.node or ""]
-    app.desk.open(str(node.get("flow") or node.get("pipeline")).partition("@")[0])
+    app.perform("files.open", str(node.get("flow") or node.get("pipeline")).partition("@")[0])
 
 
 def breakpoint(app: WorkbenchApp) -> None:
@@ -186,16 +190,22 @@ async def _insert(app: WorkbenchApp, stencil: Stencil, link: Link) -> None:
     _show_new(app, stencil)
 
 
+def _passes_on(type: str) -> bool:
+    return type != "target"
+
+
 def _show_new(app: WorkbenchApp, stencil: Stencil) -> None:
     app.studio.tabs.switch("Data" if "entity" in stencil.node else "Details")
     app.studio.set_focus(app.studio.canvas)
 
 
-async def _ask_type(app: WorkbenchApp, reads: bool = False) -> Stencil:
+async def _ask_type(app: WorkbenchApp, between: bool = False) -> Stencil:
     sheet = app.desk.sheet
     samples = Graph({"nodes": {type: {"type": type} for type in sheet.shapes}}, ("nodes",), sheet.shapes)
     offered = [
-        Choice(type, type, shape.help) for type, shape in sheet.shapes.items() if not reads or samples.inlets(type)
+        Choice(type, type, shape.help)
+        for type, shape in sheet.shapes.items()
+        if not between or (samples.inlets(type) and _passes_on(type))
     ]
     type = await app.ask(Picker("Add an operator" if sheet.kind == "flow" else "Add a step", offered))
     return Stencil(type, {"type": type})

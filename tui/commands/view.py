@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.geometry import Offset
 
+from tui.dialogs.dialog import Dialog
 from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.reader import Reader
 from tui.keys import ACTIONS, EVERYWHERE, SCOPE_TITLES, Action
@@ -73,21 +74,20 @@ async def palette(app: WorkbenchApp) -> None:
 
 
 async def find(app: WorkbenchApp) -> None:
-    from tui.state.picture import summary_of
-
     desk, found = app.desk, []
     if sheet := desk.current:
         graph = sheet.graph
         found = [
-            Choice(name, (sheet.name, name), f"{graph.type(name)}  {summary_of(graph, name)}") for name in graph.nodes
+            Choice(name, (sheet.name, name), f"{graph.type(name)}  {graph.summaries[name]}") for name in graph.nodes
         ]
     found += [
         Choice(name, (name, None), kind) for kind in ("flow", "pipeline", "feed") for name in desk.workspace.names(kind)
     ]
     name, node = await app.ask(Picker("Find", found))
-    desk.open(name)
     if node:
         desk.select(node)
+    else:
+        app.perform("files.open", name)
     back(app)
 
 
@@ -106,14 +106,29 @@ async def help(app: WorkbenchApp) -> None:
 
 
 async def leave(app: WorkbenchApp) -> None:
+    if not app.is_leaving:
+        app.is_leaving = True
+        try:
+            await _ask_before_leaving(app)
+        finally:
+            app.is_leaving = False
+        app.exit()
+
+
+def how_to_leave(app: WorkbenchApp) -> None:
+    app.tell(f"{app.keymap.actions['view.leave'].label or 'The command palette'} quits")
+
+
+async def _ask_before_leaving(app: WorkbenchApp) -> None:
     sheets = app.desk.sheets.values()
+    if any(isinstance(screen, Dialog) and screen.HOLDS_WORK for screen in app.screen_stack):
+        await app.ask(Picker("What is typed in this box has not been applied", choices(["Quit without it"])))
     if running := [sheet.name for sheet in sheets if sheet.run and sheet.run.running]:
         await app.ask(Picker(f"{', '.join(running)} is still running", choices(["Cancel the run and quit"])))
     if unsaved := [sheet for sheet in sheets if sheet.draft.dirty]:
         from tui.commands.files import save_or_discard
 
         await save_or_discard(app, unsaved)
-    app.exit()
 
 
 def _choices(actions: list[Action]) -> list[Choice]:

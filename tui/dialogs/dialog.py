@@ -30,6 +30,7 @@ class Abandoned(Exception):
 class Dialog(ModalScreen[None], Generic[Answer]):
     BINDINGS = [Binding("escape", "abandon", priority=True)]
     KEYS: ClassVar[dict[str, str]] = {"enter": "OK", "escape": "Cancel"}
+    HOLDS_WORK: ClassVar[bool] = False  # more than a line of typing, which quitting would lose
     app: "WorkbenchApp"
 
     def __init__(self, title: str) -> None:

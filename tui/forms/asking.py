@@ -79,7 +79,9 @@ async def ask_text(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: 
         return await edit_expression(app, subject, path, shape)
     if is_secret(subject.data, path, shape) and subject.is_saved:
         return await ask_secret(app, path)
-    if shape.holds == "entity" and (connection := subject.nearest(path, "connection")):
+    # A pipeline's check names tables, where a flow's names inputs and columns.
+    checks_tables = subject.sheet and subject.sheet.kind == "pipeline" and title in ("tables", "exists")
+    if (shape.holds == "entity" or checks_tables) and (connection := subject.nearest(path, "connection")):
         workspace = app.desk.workspace
 
         async def entities() -> list[Choice]:

@@ -17,6 +17,7 @@ from workbench.workspace.editing.shapes import Shape
 
 
 class FormDialog(Dialog[Data]):
+    HOLDS_WORK = True
     BINDINGS = [Binding("ctrl+s,ctrl+j", "accept"), Binding("r", "run"), Binding("t", "test")]
 
     def __init__(

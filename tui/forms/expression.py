@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.binding import Binding
 from textual.widget import Widget
-from textual.widgets import TextArea
 
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.dialogs.dialog import Dialog
@@ -17,6 +16,7 @@ from tui.widgets.grid import Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
 from tui.widgets.painting import style_of
+from tui.widgets.text_area import PlainArea
 from workbench.workspace.editing.completion import Completion, Vocabulary, vocabulary
 from workbench.workspace.editing.requests import Put, applied, value_at
 from workbench.workspace.editing.shapes import Shape
@@ -42,7 +42,7 @@ async def edit_expression(app: WorkbenchApp, subject: Subject, path: FieldPath, 
     return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, judge))
 
 
-class CodeArea(TextArea):
+class CodeArea(PlainArea):
     wrong: tuple[int, int] | None = None
 
     def mark(self, span: tuple[int, int] | None) -> None:
@@ -62,6 +62,7 @@ class CodeArea(TextArea):
 
 
 class ExpressionEditor(Dialog[str]):
+    HOLDS_WORK = True
     BINDINGS = [
         Binding("enter", "enter", priority=True),
         Binding("ctrl+s", "accept", priority=True),

@@ -33,6 +33,7 @@ class Desk:
         self.current: Sheet | None = None
         self.dragged: Stencil | None = None
         self.trouble = ""  # why the workspace or its first file could not be opened
+        self.unreadable: Path | None = None  # the file that is to blame
         self.runs_python = False  # whether previews may run the workspace's own code
         self.generation = 0  # of the settings, the context and the cached facts
 
@@ -87,7 +88,8 @@ class Desk:
 
     def facts(self) -> set[str]:
         """What holds of the things that an action's `when` names."""
-        holds = {"workspace": self.opened, "empty": not (self.opened or self.trouble)}
+        holds: dict[str, object] = {"workspace": self.opened, "empty": not (self.opened or self.trouble)}
+        holds["unreadable"] = self.unreadable and not self.current
         if sheet := self.current:
             node = sheet.graph.nodes.get(sheet.node or "", {})
             busy = sheet.run and sheet.run.running

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tui.canvas.diagram import Badge, Diagram, Node, Tone, Wire
 from tui.state.sheet import Sheet
 from tui.state.words import SEVERITIES, short_count, status_mark
-from workbench.workspace.editing.graph import Graph, Link
+from workbench.workspace.editing.graph import Link
 from workbench.workspace.editing.requests import Data, value_at
 
 START, END = "(start)", "(end)"
@@ -18,7 +18,7 @@ def diagram_of(sheet: Sheet) -> Diagram:
     if sheet.kind == "feed":
         return _feed_diagram(sheet.draft.data)
     graph = sheet.graph
-    nodes = [Node(name, graph.type(name), summary_of(graph, name)) for name in graph.nodes]
+    nodes = [Node(name, graph.type(name), graph.summaries[name]) for name in graph.nodes]
     wires = [wire_of(sheet, link) for link in graph.links]
     if sheet.kind == "pipeline":
         if len(sheet.at) > 1 and value_at(graph.data, (*sheet.at[:-1], "mode")) == "sequence":
@@ -51,16 +51,6 @@ def links_of(sheet: Sheet) -> list[Link]:
     if isinstance(chosen, Wire):
         return [link for link in sheet.graph.into(chosen.target) if wire_of(sheet, link) == chosen]
     return [link for link in sheet.graph.links if chosen in (link.source, link.target)]
-
-
-def summary_of(graph: Graph, name: str) -> str:
-    """Its most telling field."""
-    node = graph.nodes[name]
-    for key in ("description", "entity", "condition", *node):
-        value = node.get(key)
-        if value and key not in ("type", "connection") and not graph.is_link(name, key):
-            return value if isinstance(value, str) else ", ".join(map(str, value))
-    return ""
 
 
 def badges_of(sheet: Sheet) -> dict[str, Badge]:

@@ -43,8 +43,10 @@ class Sheet:
         while len(self.at) > 1 and not value_at(self.draft.data, self.at[:-1]):  # an undo took the group away
             self.at = self.at[:-2] or ("steps",)
         known = self._graph
-        if not (known and known.data is self.draft.data and known.at == self.at and known.shapes is self.shapes):
+        if not (known and known.at == self.at and known.shapes is self.shapes):
             known = self._graph = Graph(self.draft.data, self.at, self.shapes)
+        elif known.data is not self.draft.data:
+            known = self._graph = known.of(self.draft.data)
         return known
 
     @property

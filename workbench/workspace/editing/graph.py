@@ -66,6 +66,11 @@ class Graph:
                     links.append(Link(source, port, name, path))
         return links
 
+    @cached_property
+    def summaries(self) -> dict[str, str]:
+        """Each node's most telling field."""
+        return {name: self._summary(name) for name in self.nodes}
+
     def is_link(self, name: str, key: str) -> bool:
         shape = self.shape(name).child(key)
         return (shape.parts[0] if shape.kind == "list" else shape).holds == "input"
@@ -102,7 +107,7 @@ class Graph:
     @cached_property
     def pins(self) -> dict[str, Slot]:
         pins = {}
-        for name in self.nodes:
+        for name in self.nodes if self.data.get("layout") else ():
             match value_at(self.data, self._pin(name)):
                 case [str(column), str(row)] if re.fullmatch(r"\d{1,4} \d{1,4}", f"{column} {row}"):
                     pins[name] = (min(int(column), MAX_SLOT), min(int(row), MAX_SLOT))
@@ -167,8 +172,9 @@ class Graph:
         return [*self._mentions(name, new), Rename((*self.at, name), new), Rename(self._pin(name), self._pin(new)[1])]
 
     def pin(self, slots: Mapping[str, Slot]) -> list[Request]:
-        moved = (item for item in slots.items() if self.pins.get(item[0]) != item[1])
-        return [Put(self._pin(name), [str(column), str(row)]) for name, (column, row) in moved]
+        moved = {self._pin(name)[1]: list(map(str, at)) for name, at in slots.items() if self.pins.get(name) != at}
+        layout = self.data.get("layout")
+        return [Put(("layout",), (layout if isinstance(layout, dict) else {}) | moved)] if moved else []
 
     def unpin(self, *names: str) -> list[Request]:
         paths, layout = [self._pin(name) for name in names], self.data.get("layout")
@@ -180,7 +186,22 @@ class Graph:
         return ("layout", "/".join([*(str(key) for key in self.at if key not in ("steps", "operators")), name]))
 
     def edited(self, *requests: Request) -> "Graph":
-        return Graph(applied(self.data, *requests), self.at, self.shapes)
+        return self.of(applied(self.data, *requests))
+
+    def of(self, data: Data) -> "Graph":
+        """The same place in other data. A move on the canvas leaves the nodes alone, and so what is known of them."""
+        graph = Graph(data, self.at, self.shapes)
+        if value_at(data, self.at) is value_at(self.data, self.at):
+            vars(graph).update((key, vars(self)[key]) for key in ("nodes", "links", "summaries") if key in vars(self))
+        return graph
+
+    def _summary(self, name: str) -> str:
+        node = self.nodes[name]
+        for key in ("description", "entity", "condition", *node):
+            value = node.get(key)
+            if value and key not in ("type", "connection") and not self.is_link(name, key):
+                return value if isinstance(value, str) else ", ".join(map(str, value))
+        return ""
 
     def _link(self, output: str, target: str, inlet: FieldPath, node: Data) -> Put:
         earlier = [key for key in node if key in ("type", "input", "left")]
