@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import gc
 import inspect
-import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
@@ -23,6 +22,7 @@ from textual.screen import Screen
 from planner.diagnostics import Diagnostic, Problem
 from tui.background import in_thread
 from tui.dialogs.dialog import Abandoned, Dialog
+from tui.hangup import ending_on_signals
 from tui.keys import EVERYWHERE, Action, Keymap
 from tui.preferences import Preferences, read_preferences
 from tui.state.desk import Desk
@@ -210,14 +210,12 @@ def open_screen(path: Path, name: str | None = None, context: str | None = None,
     # A key's many short steps each wait this long for a thread that is planning.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(50_000, 20, 100)  # a collection stops every thread, and planning makes many small objects
-    handlers = {number: signal.signal(number, lambda *_: app.exit()) for number in (signal.SIGHUP, signal.SIGTERM)}
     try:
-        app.run()
+        with ending_on_signals(app.exit, app.upkeep.close):
+            app.run()
     finally:
         sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
         app.upkeep.close()
     for fault in app.faults:
         print(redact("".join(traceback.format_exception(fault))), file=sys.stderr)

@@ -40,3 +40,12 @@ def test_keys_typed_at_once_in_an_empty_folder_answer_the_welcome(tmp_path):
     with Terminal(WORKBENCH, "-C", tmp_path, size=(80, 24)) as terminal:
         terminal.send("\x1b[B\r").wait_for("A PostgreSQL database")
         assert terminal.send("\x11").wait_for_exit() == 0
+
+
+def test_a_hang_up_in_the_middle_of_drawing_ends_the_process(shop):
+    with Terminal(WORKBENCH, "-C", shop.root, size=(80, 24)) as terminal:
+        terminal.wait_for("1234567.89")
+        terminal.send("ld" + "lh" * 200).wait_for("sales ●")
+        terminal.hang_up()
+        terminal.process.wait(30)
+    assert list(shop.root.glob(".workbench/drafts/*.json"))
