@@ -69,7 +69,8 @@ class Upkeep:
                     self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")
         except WorkbenchError as error:
             desk.trouble, desk.unreadable = str(error), unreadable_file(error)
-            self.app.call_later(self.app.report, error)
+            if desk.current:  # otherwise the empty canvas says it
+                self.app.call_later(self.app.report, error)
             desk.changed()
 
     async def begin(self) -> None:

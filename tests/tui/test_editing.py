@@ -245,3 +245,9 @@ async def test_quitting_asks_once_about_a_half_typed_expression(shop):
         assert "has not been applied" in user.text
         await user.press("escape", "enter")
         assert user.data["operators"]["kept"]["condition"] == "id > 0 and true"
+
+
+async def test_a_new_source_leads_from_its_connection_to_its_entity(shop):
+    async with on_screen(shop.root) as user:
+        await user.press("a", *"source", "enter", "enter", "enter", "enter", "enter", *"out", "enter")
+        assert user.data["operators"]["source"] == {"type": "source", "connection": "shop", "entity": "out"}

@@ -53,7 +53,14 @@ class Form(Grid):
         return row is not None
 
     def go_to_missing(self) -> None:
-        self.go(next((index for index, row in enumerate(self.rows) if row.is_missing and not row.is_link), None))
+        """A source's entity counts too, though a query may stand in for it."""
+        given = {row.path[-1] for row in self.rows if row.value}
+        lacking = [
+            index
+            for index, row in enumerate(self.rows)
+            if (row.is_missing and not row.is_link) or (row.shape.holds == "entity" and not given & {"entity", "query"})
+        ]
+        self.go(next(iter(lacking), None))
 
     async def do_edit(self) -> None:
         if self.subject and (row := self.current):
