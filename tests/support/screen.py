@@ -35,7 +35,7 @@ class User:
             await self.pilot._wait_for_screen()
             self.app.screen._on_timer_update()
             await asyncio.sleep(0.002)
-            starting = not (self.app.upkeep.imported.is_set() and self.app.screen.size)
+            starting = not (self.app.upkeep.imported.is_set() and self.app.screen._compositor.size)
             quiet = 0 if self.app.busy or starting else quiet + 1
         if self.app.faults:
             raise self.app.faults[0]
@@ -88,6 +88,8 @@ class User:
         await self.settle()
 
     async def click(self, target, within=None, button=1, times=1, last=False):
+        if isinstance(target, str) and target not in self.text:
+            await self.until(lambda: target in self.text)
         at = self.place(target, within, last) if isinstance(target, str) else target
         self.app._click_chain_last_offset = None
         for kind in (events.MouseDown, events.MouseUp) * times:
