@@ -331,6 +331,11 @@ def where(input: Relation, conditions: Iterable[Expr], operator: str = "") -> Re
     return Filter(input, all_of(conditions), operator=operator) if conditions else input
 
 
+def stand_in(node: Relation) -> Stored:
+    """A table with the node's columns, for building on its rows before they have a stage."""
+    return Stored(node.columns, f"stand_in_{id(node)}", tuple(column.name for column in node.columns), 1)
+
+
 def share(input: Relation) -> Shared:
     return Shared(input, tuple((column.fresh(), column) for column in input.columns))
 

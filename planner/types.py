@@ -68,7 +68,7 @@ class DataType:
             case Kind.ARRAY | Kind.MAP:
                 return f"{self.kind}<{','.join(map(str, self.children))}>"
             case Kind.STRUCT:
-                fields = (f"{_quoted(name)}:{child}" for name, child in zip(self.names, self.children, strict=True))
+                fields = (f"{quoted(name)}:{child}" for name, child in zip(self.names, self.children, strict=True))
                 return f"struct<{','.join(fields)}>"
         return self.kind.value
 
@@ -164,5 +164,5 @@ def _split_at_commas(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) else "`" + name.replace("`", "``") + "`"

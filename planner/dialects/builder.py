@@ -35,6 +35,7 @@ from planner.relations import (
     Stored,
     Values,
     Window,
+    stand_in,
 )
 
 
@@ -77,7 +78,7 @@ class Builder:
             case Stored():
                 return self._stored(node.table, node.output, node.names, node.operator)
             case Once():
-                return self._stored(f"once_{id(node)}", node.columns, tuple(c.name for c in node.columns), "")
+                return self.block(stand_in(node))
             case Values():
                 return self._values(node)
             case Shared():

@@ -2,7 +2,7 @@
 
 from planner.definition import Definition, ExpressionText
 from planner.diagnostics import Problem
-from planner.expressions.text import quoted
+from planner.types import quoted
 
 
 class NamedFunction(Definition):

@@ -1,10 +1,9 @@
 """An expression as a person would write it, for plans and messages."""
 
-import re
 from datetime import date, datetime
 
 from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, Literal, Ref, SortKey, WindowCall
-from planner.types import Kind
+from planner.types import Kind, quoted
 
 _STRENGTHS = (
     {"or": 1, "and": 2, "not": 3, "|": 5, "^": 6, "&": 7, "+": 8, "-": 8}
@@ -27,10 +26,6 @@ def spark_text(expr: Expr) -> str:
         text = f"{name}({'DISTINCT ' * expr.distinct}{arguments})" + (order and f" WITHIN GROUP ({order})")
         return f"{text} FILTER (WHERE {spark_text(expr.where)})" if expr.where else text
     return f"{name}({arguments}){' IGNORE NULLS' * expr.ignore_nulls} OVER ({_window(expr, order)})"
-
-
-def quoted(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.A) else "`" + name.replace("`", "``") + "`"
 
 
 def _listed(exprs: tuple[Expr, ...]) -> str:

@@ -7,7 +7,7 @@ from planner.dialects.native import natives
 from planner.placement.estimates import Estimates
 from planner.placement.sites import Sites, is_constant
 from planner.plan import Place
-from planner.relations import Once, Relation, Stored, nodes
+from planner.relations import Once, Relation, nodes, stand_in
 
 
 def visitors(root: Relation, sites: Sites, estimates: Estimates) -> set[Relation]:
@@ -29,7 +29,7 @@ def visitors(root: Relation, sites: Sites, estimates: Estimates) -> set[Relation
     estimates.require(top)
     if sum(map(estimates.rows, sent)) > sum(map(estimates.rows, residents)):
         return set()
-    trial = replaced(top, sent, lambda node: Stored(node.columns, f"sent_{id(node)}", _names(node), 1))
+    trial = replaced(top, sent, stand_in)
     return set() if sites.refusal(trial, place) else sent
 
 
@@ -46,7 +46,3 @@ def replaced(top: Relation, old: set[Relation], new: Callable[[Relation], Relati
 
 def _can_receive(place: Place, node: Relation) -> bool:
     return all(natives(place.engine).holds(column.type) for column in node.columns)
-
-
-def _names(node: Relation) -> tuple[str, ...]:
-    return tuple(column.name for column in node.columns)

@@ -10,7 +10,20 @@ from planner.placement.estimates import Estimates
 from planner.placement.gathering import replaced, visitors
 from planner.placement.sites import Sites, is_constant
 from planner.plan import ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
-from planner.relations import KeyFilter, Once, Opaque, Project, Python, Relation, Scan, Shared, Stored, nodes, select
+from planner.relations import (
+    KeyFilter,
+    Once,
+    Opaque,
+    Project,
+    Python,
+    Relation,
+    Scan,
+    Shared,
+    Stored,
+    nodes,
+    select,
+    stand_in,
+)
 
 
 class NeedsSpark(Problem):
@@ -65,7 +78,7 @@ class Cutter:
                 self._require_spark(node, Refusal("only Spark runs this query"))
                 self._explain(node, "only Spark runs this query, as it is written")
                 inputs = tuple(map(self._stage, node.parts))
-                return self._add(_Placed(Stored(node.output, "", _names(node), 1), ON_SPARK), node, node, inputs)
+                return self._add(_Placed(stand_in(node), ON_SPARK), node, node, inputs)
         return None
 
     def _stored(self, node: Relation) -> Stored:
@@ -124,9 +137,10 @@ class Cutter:
 
     def _as_if_in_duckdb(self, node: Relation) -> Relation:
         """Without making a stage of it yet: Spark may turn out to take the reader, and what is in Spark stays."""
-        if is_constant(node) or self._place(node).place == ON_DUCKDB:
-            return node if is_constant(node) else self._place(node).relation
-        return Stored(node.columns, "trial", _names(node), 1)
+        if is_constant(node):
+            return node
+        placed = self._place(node)
+        return placed.relation if placed.place == ON_DUCKDB else stand_in(node)
 
     def _engine_for(self, node: Relation, inputs: list[_Placed]) -> Place:
         sites, places = self._sites, {each.place for each in inputs}
@@ -203,7 +217,3 @@ def _operator(node: Relation) -> str:
     while not node.operator and node.inputs:
         node = node.inputs[0]
     return node.operator
-
-
-def _names(node: Relation) -> tuple[str, ...]:
-    return tuple(column.name for column in node.columns)

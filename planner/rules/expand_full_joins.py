@@ -14,8 +14,9 @@ def expand_full_joins(roots: Roots, context: Context) -> Roots:
     sites = context.sites
 
     def change(node: Relation) -> Relation:
-        is_refused = isinstance(node, Join) and node.how == "full" and sites.common_home(node) and not sites.home(node)
-        if not (isinstance(node, Join) and is_refused and is_repeatable(node)):
+        if not (isinstance(node, Join) and node.how == "full"):
+            return node
+        if sites.home(node) or not (sites.common_home(node) and is_repeatable(node)):
             return node
         parts = (_part(node, node.left, node.right, "left"), _part(node, node.right, node.left, "anti"))
         union = SetOperation(parts, node.columns, "union", all=True, operator=node.operator)

@@ -8,13 +8,13 @@ from planner.bound_sql import bind_sql
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.engines import SPARK
-from planner.expressions.text import quoted
 from planner.facts import SparkColumnsOf, TableColumn
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.operators.sql.expanding import edited, with_clocks, with_definitions
 from planner.operators.sql.queries import table_name, unknown_table
 from planner.relations import Opaque, select
+from planner.types import quoted
 
 
 def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Output]) -> Output:

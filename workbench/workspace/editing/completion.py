@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from planner.expressions.manual import completions, describe
 from planner.expressions.named import NamedFunction
-from planner.expressions.text import quoted
+from planner.types import quoted
 from workbench.workspace import Workspace
 from workbench.workspace.editing.catalogue import system_values
 from workbench.workspace.editing.graph import Graph
