@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
 
 from planner.columns.drift import diff
 from planner.diagnostics import Diagnostic
 from planner.formats import REJECT_COLUMNS
 from planner.relations import Relation, Scan, nodes
+from workbench.durable import replace_file
 from workbench.errors import DefinitionError
 from workbench.workspace.layout import state_folder
 
@@ -35,12 +35,8 @@ class Drift:
         ]
 
     def remember(self) -> None:
-        if self._now == self._before:
-            return
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._path.with_suffix(f".{uuid4().hex}")
-        draft.write_text(json.dumps({"format": FORMAT, "sources": self._now}), encoding="utf-8")
-        draft.replace(self._path)
+        if self._now != self._before:
+            replace_file(self._path, json.dumps({"format": FORMAT, "sources": self._now}).encode(), sync=False)
 
     def _read(self) -> Shapes:
         try:
