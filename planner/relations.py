@@ -22,7 +22,7 @@ JoinKind = Literal["inner", "left", "right", "full", "semi", "anti", "cross"]
 Definitions = tuple[tuple[Column, Expr], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Relation:
     operator: str = field(default="", kw_only=True)
 
@@ -42,7 +42,7 @@ class Relation:
         return self
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Leaf(Relation):
     output: tuple[Column, ...]
 
@@ -51,7 +51,7 @@ class Leaf(Relation):
         return self.output
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scan(Leaf):
     """Reads an entity. The output columns bear the names that they have there."""
 
@@ -60,12 +60,12 @@ class Scan(Leaf):
     pushdown: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Values(Leaf):
     rows: tuple[tuple[Any, ...], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Stored(Leaf):
     """Rows that are already at hand under a table name: an earlier stage's, or a sample."""
 
@@ -74,7 +74,7 @@ class Stored(Leaf):
     rows: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Unary(Relation):
     input: Relation
 
@@ -90,7 +90,7 @@ class Unary(Relation):
         return self if inputs[0] is self.input else replace(self, input=inputs[0])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Shared(Unary):
     """One use of a relation that has several: the same `input` object, seen through fresh columns."""
 
@@ -101,7 +101,7 @@ class Shared(Unary):
         return tuple(alias for alias, _ in self.aliases)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Filter(Unary):
     condition: Expr
 
@@ -110,7 +110,7 @@ class Filter(Unary):
         return (self.condition,)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class KeyFilter(Unary):
     """A prefilter: keeps at least the rows whose `key` is a value of `source_key`. `source` is computed first."""
 
@@ -124,14 +124,14 @@ class KeyFilter(Unary):
         return (self.key,)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Once(Unary):
     """Makes a stage of its input, so that all its uses see the same rows. With `kept` they stay in its database."""
 
     kept: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Project(Unary):
     """Gives exactly these columns. A column that passes through keeps its id, and is defined as its own Ref."""
 
@@ -153,7 +153,7 @@ class Project(Unary):
         }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Aggregate(Unary):
     """Groups by input columns, which keep their ids. Each measure is one AggregateCall. Without any it is DISTINCT."""
 
@@ -169,7 +169,7 @@ class Aggregate(Unary):
         return (*map(Ref, self.keys), *(expr for _, expr in self.measures))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Window(Unary):
     """Adds columns, each of them one WindowCall."""
 
@@ -184,7 +184,7 @@ class Window(Unary):
         return tuple(expr for _, expr in self.definitions)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sort(Unary):
     keys: tuple[SortKey, ...]
 
@@ -193,13 +193,13 @@ class Sort(Unary):
         return tuple(key.expr for key in self.keys)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Limit(Unary):
     count: int
     offset: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Explode(Unary):
     """Repeats each row for every element of an array. With `outer`, an empty or null array gives one null."""
 
@@ -217,7 +217,7 @@ class Explode(Unary):
         return (Ref(self.array),)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Python(Unary):
     """Calls the user's function on batches of `arguments`, as pandas frames with those columns' names."""
 
@@ -234,7 +234,7 @@ class Python(Unary):
         return tuple(map(Ref, self.arguments))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Join(Relation):
     """The sides share no column id. Columns of a side that may find no match are nullable in `columns`."""
 
@@ -264,7 +264,7 @@ class Join(Relation):
         return self if inputs == self.inputs else replace(self, left=inputs[0], right=inputs[1])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Nary(Relation):
     parts: tuple[Relation, ...]
     output: tuple[Column, ...]
@@ -281,7 +281,7 @@ class Nary(Relation):
         return self if inputs == self.parts else replace(self, parts=inputs)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SetOperation(Nary):
     """Each part is a Project whose columns have the types of `output`, by position."""
 
@@ -289,7 +289,7 @@ class SetOperation(Nary):
     all: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Opaque(Nary):
     """Spark SQL that Spark runs as written. Each part is a Project, seen under its name and its columns' names."""
 
@@ -297,14 +297,14 @@ class Opaque(Nary):
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Write(Unary):
     """A root. Its input is a Project whose columns are the load's, by position."""
 
     load: Load
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Assertion(Unary):
     """A root. The run fails before it publishes if the input, a Project, has a row; the error shows that row."""
 
@@ -313,7 +313,7 @@ class Assertion(Unary):
     on_samples: bool = False  # a row found in a sample is there in the whole too, so a preview fails as well
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result(Unary):
     """A root whose rows go to whoever asked: a preview, a sample, or the planner itself."""
 

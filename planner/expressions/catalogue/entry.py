@@ -2,9 +2,10 @@
 
 import re
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 
 from planner.diagnostics import Problem
 from planner.engines import Engine, Refusal
@@ -141,7 +142,36 @@ class Function:
         raise Problem(message, "Cast it.")
 
 
-FUNCTIONS: dict[str, Function] = {}  # by name and by alias
+# One module for each family, the most used first. Importing it defines its functions.
+_FAMILIES = """
+    comparisons logic arithmetic casts aggregates like text letters date_arithmetic date_parts windows rounding
+    mathematics searching regexes date_formats number_formats time_zones bits hashes statistics collections sequences
+    json
+"""
+_defined: dict[str, Function] = {}
+
+
+class _Functions(Mapping[str, Function]):
+    """By name and by alias. Families are imported until one has the name, which keeps a small run's start short."""
+
+    def __getitem__(self, name: str) -> Function:
+        return _defined.get(name) or self._up_to(name)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._up_to(None)))
+
+    def __len__(self) -> int:
+        return len(self._up_to(None))
+
+    def _up_to(self, name: str | None) -> dict[str, Function]:
+        for family in _FAMILIES.split():
+            import_module(f"{__package__}.{family}")
+            if name in _defined:
+                break
+        return _defined
+
+
+FUNCTIONS: Mapping[str, Function] = _Functions()
 
 
 class Family:
@@ -173,7 +203,7 @@ class Family:
         function = Function(
             signature, help, self.title, self.kind, forms, others, example, typed, raises, nulls, within, partial
         )
-        FUNCTIONS.update(dict.fromkeys((function.name, *others), function))
+        _defined.update(dict.fromkeys((function.name, *others), function))
 
 
 def call(name: str, *args: Expr) -> Expr:
