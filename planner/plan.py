@@ -1,7 +1,7 @@
 """A plan: stages of SQL, each in one place, and the transfers between them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -52,6 +52,7 @@ class Stage:
     attachments: Mapping[str, Scan] = field(default_factory=dict)  # files and REST sources, by their name in the SQL
     estimated_rows: float | None = None
     finish: Python | Opaque | None = None  # what is done beyond the query
+    if_small: "Stage | None" = None  # the same on DuckDB, where only an estimate speaks for Spark
 
     @property
     def table(self) -> str:
@@ -97,3 +98,13 @@ class Plan:
     def places(self) -> dict[str, Place]:
         """Where each operator ends up."""
         return {operator: stage.place for stage in self.stages for operator in stage.operators}
+
+    def as_run(self, proved_small: Container[Stage]) -> "Plan":
+        """With those stages on DuckDB."""
+        ran: dict[Stage, Stage] = {}
+        for stage in self.stages:
+            own = stage.if_small if stage.if_small and stage in proved_small else stage
+            keys = tuple(replace(sent, source=ran[sent.source]) for sent in own.keys)
+            ran[stage] = replace(own, inputs=tuple(ran[source] for source in own.inputs), keys=keys)
+        results = tuple((root, ran[stage]) for root, stage in self.results)
+        return replace(self, stages=tuple(ran.values()), results=results)

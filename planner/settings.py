@@ -1,10 +1,12 @@
 """Which engine takes the work that no database does."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import ByteSize
+from pydantic import ByteSize, Field
 
 from planner.definition import Definition
+
+LEAST_MEMORY = 100 * 10**6
 
 
 class SparkSettings(Definition):
@@ -31,5 +33,7 @@ class EngineSettings(Definition):
     """`spark` gives Spark all that no database takes; `duckdb` never starts Spark."""
     small_input: ByteSize = ByteSize(10**9)
     """With `auto`, DuckDB takes what is left between systems up to this size."""
+    memory: Annotated[ByteSize, Field(ge=LEAST_MEMORY)] | None = None
+    """What DuckDB or embedded Spark may hold before it spills to disk. By default, a share of the machine's."""
     spark: SparkSettings = SparkSettings()
     """Where Spark runs."""

@@ -1,6 +1,6 @@
 """Cuts relations into stages: each runs where its inputs are, until they are apart or that place refuses it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.dialects.builder import Builder
@@ -153,7 +153,8 @@ class Cutter:
         size = sum(self._estimates.size(each.relation) for each in inputs)
         limit = sites.settings.small_input
         if size > limit and sites.has_spark and not isinstance(node, Once):
-            self._explain(node, f"its input is estimated at {size / 1e6:,.1f} MB, over engine.small_input")
+            over = f"its input is estimated at {size / 1e6:,.1f} MB, over engine.small_input"
+            self._explain(node, f"{over}; DuckDB takes it if it proves smaller")
             return ON_SPARK
         return ON_DUCKDB
 
@@ -179,10 +180,7 @@ class Cutter:
             query, names = builder.query(placed.relation)
         except Refusal as refusal:
             raise Problem(refusal.reason, refusal.rewrite, operator=_operator(node)) from None
-        keys = []
-        for slot in builder.key_slots:
-            source = slot.node.source
-            keys.append(SentKeys(self._stage(source), source.columns.index(slot.node.source_key), slot))
+        keys = self._sent_keys(builder)
         read = (part.table for part in parts if isinstance(part, Stored) and part.table in self._by_table)
         if finish:
             names = builder.names(finish.output)
@@ -194,14 +192,35 @@ class Cutter:
             columns=tuple(column.renamed(name) for column, name in zip(node.columns, names, strict=True)),
             operators=list(dict.fromkeys(each.operator for each in (*parts, finish) if each and _does_work(each))),
             inputs=inputs or tuple(dict.fromkeys(self._by_table[table] for table in read)),
-            keys=tuple(keys),
+            keys=keys,
             attachments=builder.attachments,
             estimated_rows=self._estimates.rows(node),
             finish=finish,
         )
+        stage = replace(stage, if_small=self._on_duckdb(stage, node))
         self.stages.append(stage)
         self._by_table[stage.table] = stage
         return stage
+
+    def _on_duckdb(self, stage: Stage, node: Relation) -> Stage | None:
+        """A stage that is on Spark neither by the user's choice nor for what it computes."""
+        if stage.place != ON_SPARK or self._sites.prefers_spark or isinstance(stage.finish, Opaque):
+            return None
+        if any(isinstance(scan, Scan) and not scan.pushdown for scan in nodes(node)):
+            return None
+        builder = Builder(ON_DUCKDB.engine)
+        try:
+            query, _ = builder.query(stage.relation)
+        except Refusal:
+            return None
+        keys = self._sent_keys(builder)
+        return replace(stage, place=ON_DUCKDB, query=query, keys=keys, attachments=builder.attachments)
+
+    def _sent_keys(self, builder: Builder) -> tuple[SentKeys, ...]:
+        return tuple(
+            SentKeys(self._stage(slot.node.source), slot.node.source.columns.index(slot.node.source_key), slot)
+            for slot in builder.key_slots
+        )
 
 
 def _only_renames(node: Relation) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Self
 
-from planner.plan import ON_SPARK, Plan, Stage
+from planner.plan import ON_DUCKDB, ON_SPARK, Place, Plan, Stage
 from planner.relations import Python
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Session
@@ -41,6 +41,7 @@ class Executor:
         self.databases = OnDatabases(plan, self.work, session_of)
         self.spark: OnSpark | None = None
         self._plan, self._cancellation = plan, cancellation
+        self._proved_small: set[Stage] = set()
 
     def __enter__(self) -> Self:
         if any(stage.place == ON_SPARK for stage in self._plan.stages):
@@ -64,6 +65,14 @@ class Executor:
         if isinstance(error, Canceled) and self.work.failure and not self._cancellation.requested:
             raise self.work.failure from None
 
+    @property
+    def as_run(self) -> Plan:
+        return self._plan.as_run(self._proved_small) if self._proved_small else self._plan
+
+    def place_of(self, stage: Stage) -> Place:
+        """Where it ran."""
+        return ON_DUCKDB if stage in self._proved_small else stage.place
+
     def wait(self) -> None:
         """Until the rows that other stages read are at hand."""
         for future in self.work.settle():
@@ -77,6 +86,9 @@ class Executor:
 
         for source in self._sources(stage):
             self.work.spool(source)
+        if stage.if_small and self._input_bytes(stage) <= self.work.engines.settings.small_input:
+            self._proved_small.add(stage)
+            stage = stage.if_small
         with self.work.reported(stage) as count, ExitStack() as resources:
             with within(stage):
                 batches = self._batches(stage, resources)
@@ -95,6 +107,10 @@ class Executor:
         elsewhere = self.spark.read_by_executors if self.spark else set()
         inputs = (source for source in stage.inputs if not stays(source, stage) and source not in elsewhere)
         return [*inputs, *stage.key_sources]
+
+    def _input_bytes(self, stage: Stage) -> int:
+        files = (self.work.start_reading(name, scan).result() for name, scan in stage.attachments.items())
+        return sum(spool.bytes for spool in (*map(self.work.spool, stage.inputs), *files))
 
     def _batches(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
         if stage.place.connection:

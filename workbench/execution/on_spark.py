@@ -40,8 +40,9 @@ class OnSpark:
             for source in stage.inputs
             if source.place.engine.name in _SERVERS and uses[source] == 1 and not source.inputs
         }
-        if not self._settings.is_remote:
-            warm_up(self._settings, is_heavy=max(map(_most_rows, plan.stages)) > _LIGHT_ROWS)
+        self._is_heavy = max(map(_most_rows, plan.stages)) > _LIGHT_ROWS
+        if any(stage.place == ON_SPARK and not stage.if_small for stage in plan.stages):
+            self._warm_up()
 
     def rows(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
         from workbench.arrow import conform
@@ -67,6 +68,10 @@ class OnSpark:
             count(sum(attempts.values()))
         return loaded_rows(table, columns, attempts)
 
+    def _warm_up(self) -> None:
+        if not self._settings.is_remote:
+            warm_up(self._settings, self._is_heavy)
+
     def _sql(self, stage: Stage) -> str:
         return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.engine)
 
@@ -75,6 +80,7 @@ class OnSpark:
         from workbench.execution.spark.cluster import ClusterJob
         from workbench.execution.spark.job import Job
 
+        self._warm_up()
         work = self._work
         files = {name: work.start_reading(name, scan).result() for name, scan in stage.attachments.items()}
         views = [(source.table, source, source.columns) for source in stage.inputs]

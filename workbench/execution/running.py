@@ -90,7 +90,7 @@ class Run:
             for name in counters.keys() & result.targets.keys():
                 counters[name](result.targets[name].rows)
         result.rows_moved = sum(executor.work.moved.values())
-        result.measures = executor.work.measures
+        result.plan, result.measures = executor.as_run, executor.work.measures
         result.notes += writer.notes
         result.status = "HELD" if writer.held else "SUCCESS"
 
@@ -124,7 +124,7 @@ def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting
     else:
         with executor.rows(stage) as batches:
             writer.stage(root, batches, stage.columns)
-    stays_in_files = stage.place == ON_DUCKDB and engine is None
+    stays_in_files = executor.place_of(stage) == ON_DUCKDB and engine is None
     if not (stays_in_files or root.load.is_ledger):
         executor.work.moved[root] = executor.work.measures[stage.name].rows
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
@@ -41,16 +42,15 @@ class Runtime:
         self.connectors, self.root = connectors, root
         self._knowledge = Knowledge(connectors, flows)
         self._lock = threading.Lock()
-        self._duckdb: duckdb.DuckDBPyConnection | None = None
+        self._duckdbs: dict[int | None, duckdb.DuckDBPyConnection] = {}  # by their limit on memory
         self._samples: Samples | None = None
 
     def close(self) -> None:
         self.forget()
         self.connectors.close()
         with self._lock:
-            if self._duckdb:
-                self._duckdb.close()
-            self._duckdb = None
+            while self._duckdbs:
+                self._duckdbs.popitem()[1].close()
 
     def forget(self) -> None:
         """Drops the cached facts and samples."""
@@ -70,14 +70,14 @@ class Runtime:
         planning = self._planning(options, refresh=refresh and not partial)
         return (planning.partial if partial else planning.whole)(flow, planning.lower(flow))
 
-    def measure(self, plan: Plan, options: Options, cancellation: Cancellation) -> dict[str, Measure]:
-        """Computes every stage and writes nothing."""
+    def measure(self, plan: Plan, options: Options, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
+        """Computes every stage and writes nothing. Gives the plan as it ran."""
         with Executor(plan, self._engines(options), cancellation) as executor:
             executor.wait()
             for _, stage in plan.results:
                 with executor.rows(stage) as batches:
                     sum(map(len, batches))
-        return executor.work.measures
+        return executor.as_run, executor.work.measures
 
     def run(
         self,
@@ -130,11 +130,13 @@ class Runtime:
         return Planning(self._knowledge, engines, options, cancellation or Cancellation(), refresh)
 
     def _engines(self, options: Options, for_samples: bool = False) -> Engines:
-        return Engines(self.connectors, self._cursor, options.engine.spark, self.root, checks_sources=not for_samples)
+        cursor = partial(self._cursor, None if for_samples else options.engine.memory)  # the samples are all in one
+        return Engines(self.connectors, cursor, options.engine, self.root, checks_sources=not for_samples)
 
-    def _cursor(self) -> duckdb.DuckDBPyConnection:
+    def _cursor(self, memory: int | None = None) -> duckdb.DuckDBPyConnection:
         from workbench.connectors.duckdb import connect_embedded
 
         with self._lock:
-            self._duckdb = self._duckdb or connect_embedded()
-            return self._duckdb.cursor()
+            if memory not in self._duckdbs:
+                self._duckdbs[memory] = connect_embedded(memory)
+            return self._duckdbs[memory].cursor()

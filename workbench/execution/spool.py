@@ -17,18 +17,18 @@ _ROWS_PER_GROUP = 128 * 1024
 class Spool:
     def __init__(self, batches: pa.RecordBatchReader, columns: Sequence[Column], new_path: Callable[[], Path]) -> None:
         self.columns = columns
-        self.rows = 0
+        self.rows = self.bytes = 0
         self._new_path = new_path
         self._path: Path | None = None
         self._lock = threading.Lock()
         self._held: list[pa.RecordBatch] | None = None
-        held, size = [], 0
-        for batch in batches:
+        held, counted = [], map(self._counted, batches)
+        for batch in counted:
             held.append(batch)
-            if (size := size + batch.nbytes) > _MOST_BYTES_IN_MEMORY:
-                self._write(chain(held, batches))
+            if self.bytes > _MOST_BYTES_IN_MEMORY:
+                self._write(chain(held, counted))
                 return
-        self._held, self.rows = held, sum(map(len, held))
+        self._held = held
 
     @property
     def is_in_memory(self) -> bool:
@@ -47,21 +47,25 @@ class Spool:
         """DuckDB takes this without importing pyarrow's datasets, and pandas with them."""
         return self.read().__arrow_c_stream__()
 
+    def _counted(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        self.rows += len(batch)
+        self.bytes += batch.nbytes
+        return batch
+
     def _write(self, batches: Iterator[pa.RecordBatch]) -> Path:
         import pyarrow.parquet as pq
 
-        path, rows, group = self._new_path(), 0, []
+        path, group = self._new_path(), []
         schema = arrow_schema(self.columns)
         options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
         with pq.ParquetWriter(path, schema, **options) as writer:
             for batch in batches:
                 group.append(batch)
-                rows += len(batch)
                 if sum(map(len, group)) >= _ROWS_PER_GROUP or sum(b.nbytes for b in group) >= _MOST_BYTES_IN_MEMORY:
                     writer.write_table(pa.Table.from_batches(group, schema))
                     group.clear()
             writer.write_table(pa.Table.from_batches(group, schema))
-        self._path, self.rows = path, rows
+        self._path = path
         return path
 
 

@@ -16,7 +16,7 @@ from sqlglot import exp
 
 from planner.plan import Place, Stage
 from planner.relations import Scan
-from planner.settings import SparkSettings
+from planner.settings import EngineSettings, SparkSettings
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled
 from workbench.events import Finished, Listener, Path, Progress, Started, ignore
@@ -38,9 +38,13 @@ class Engines:
 
     connectors: Connectors
     duckdb: Callable[[], duckdb.DuckDBPyConnection]  # a new cursor on the embedded database
-    spark: SparkSettings
+    settings: EngineSettings
     root: FilePath  # where the user's Python is
     checks_sources: bool = True  # a sample does without reading a whole table to check its types
+
+    @property
+    def spark(self) -> SparkSettings:
+        return self.settings.spark
 
 
 class Work:

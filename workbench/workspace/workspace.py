@@ -217,8 +217,7 @@ class Workspace:
     ) -> tuple[Plan, dict[str, Measure]]:
         """The plan, and each stage's measured rows and time. Nothing is written."""
         with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
-            plan = runtime.plan(flow, options)
-            return plan, runtime.measure(plan, options, cancellation or Cancellation())
+            return runtime.measure(runtime.plan(flow, options), options, cancellation or Cancellation())
 
     def preview(
         self,

@@ -23,12 +23,19 @@ _BATCH_VALUES = 1 << 20
 SETTINGS = """SET GLOBAL autoinstall_known_extensions = false; SET GLOBAL TimeZone = 'UTC';
     SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false; SET python_enable_replacements = false"""
 
+# A thread with less memory than this runs out before it can spill.
+_THREADS = """SET threads = least(
+    current_setting('threads'), greatest(parse_formatted_bytes(current_setting('memory_limit')) // 200_000_000, 1))"""
 
-def connect_embedded() -> duckdb.DuckDBPyConnection:
+
+def connect_embedded(memory: int | None = None) -> duckdb.DuckDBPyConnection:
     """A new, empty database. What does not fit in memory goes to a folder that only this user can enter."""
     spill = f"{scratch_folder()}/{uuid.uuid4().hex}"
-    duck = duckdb.connect(config={"temp_directory": spill, "autoinstall_known_extensions": False})
-    duck.execute(SETTINGS)
+    limit = f"{memory}B" if memory else "50%"  # DuckDB's own 80% leaves a container too little for the rest of a run
+    duck = duckdb.connect(
+        config={"temp_directory": spill, "memory_limit": limit, "autoinstall_known_extensions": False}
+    )
+    duck.execute(f"{SETTINGS}; {_THREADS}")
     return duck
 
 
@@ -71,4 +78,6 @@ def batches(
 def failure(error: duckdb.Error) -> DatabaseError:
     """Without the excerpt of the SQL, which the user did not write."""
     message = re.sub(r"^([A-Z][\w ]+ Error: )+", "", str(error).partition("\n\nLINE ")[0])
-    return DatabaseError(secrets.redact(message.strip()), code=type(error).__name__)
+    message, is_of_memory, _ = message.partition("\n\nPossible solutions:")
+    fix = "Raise engine.memory, or use `--engine spark`." if is_of_memory else None
+    return DatabaseError(secrets.redact(message.strip()), fix, type(error).__name__)

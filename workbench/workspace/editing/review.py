@@ -105,8 +105,8 @@ class Reviewer:
 
     def measure(self, data: Data, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
         flow, runtime = parse_flow(self.name, data), self.workspace.runtime()
-        plan = runtime.plan(flow, options := self._options(flow))
-        return plan, runtime.measure(plan, options, cancellation)
+        options = self._options(flow)
+        return runtime.measure(runtime.plan(flow, options), options, cancellation)
 
     def judge(self, kind: Kind, document: Document, data: Data, path: FieldPath) -> tuple[Diagnostic | None, str]:
         """The problem with the expression at `path` in `data`, or else its type."""
