@@ -8,14 +8,22 @@ from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Literal
-from planner.facts import Entity, Facts, SystemOf, TableOf
+from planner.facts import Entity, SystemOf, TableOf
 from planner.flow import Flow
 from planner.operators.context import Blocked, Context
 from planner.operators.rejects import REJECTED
 from planner.operators.target import TargetOperator
 from planner.parameters import text_of
 from planner.relations import Relation, Scan, nodes
+from planner.writes.destination import stored_reading
+from planner.writes.load import Entry
 from planner.writes.progress import Progress, ProgressOf
+from planner.writes.recipients import Recipient
+
+_LACK_FIX = (
+    "`workbench state reset` (or `feed reset`) takes every row again, for all targets. "
+    "To go on with new rows only, set `backfill: false` under `incremental`."
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Followers:
 
     stream: str
     progresses: Mapping[str, Progress]
-    tables: tuple[str, ...]
+    entries: Mapping[str, Sequence[Entry]]  # for each connection's ledger, about its targets
 
     @property
     def progress(self) -> Progress:
@@ -69,7 +77,7 @@ def target_names(flow: Flow, source: str) -> list[str]:
     return [name for name in names if _takes_rows(flow, name)] or names
 
 
-def find_followers(context: Context, stream: str) -> Followers | None:
+def find_followers(context: Context, stream: str, backfill: bool) -> Followers | None:
     """None where the rows are only looked at: in a preview, or in a flow that has no target yet."""
     names = target_names(context.flow, context.key)
     if context.lowering.callers:
@@ -77,8 +85,8 @@ def find_followers(context: Context, stream: str) -> Followers | None:
         raise Problem("an incremental source cannot be in a flow that another flow uses", fix)
     if not names or context.lowering.only:
         return None
-    by_identity: dict[str, list[TargetOperator]] = {}
-    for target in map(context.lowering.filled_in, names):
+    by_identity: dict[str, dict[str, TargetOperator]] = {}
+    for name, target in zip(names, map(context.lowering.filled_in, names), strict=True):
         if not isinstance(target, TargetOperator):
             raise Blocked
         if target.missing != "keep":
@@ -87,24 +95,42 @@ def find_followers(context: Context, stream: str) -> Followers | None:
                 f"it gives only new rows, so a target's `missing: {target.missing}` would remove all others", fix
             )
         try:
-            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, []).append(target)
+            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, {})[name] = target
         except Problem:
             raise Blocked from None  # the target reports it
-    groups = {targets[0].connection: targets for targets in by_identity.values()}
+    groups = {next(iter(targets.values())).connection: targets for targets in by_identity.values()}
     context.facts.require(*(ProgressOf(connection, stream) for connection in groups))
-    progresses = {connection: _progress(context.facts, stream, targets) for connection, targets in groups.items()}
-    return Followers(stream, progresses, tuple(target.entity for targets in groups.values() for target in targets))
+    progresses, entries = {}, {}
+    for connection, targets in groups.items():
+        progress = context.facts[ProgressOf(connection, stream)]
+        recipients = [_recipient(context, name, target) for name, target in targets.items()]
+        progresses[connection] = progress = _for_all_of(recipients, progress) if backfill else progress
+        entries[connection] = list(progress.recipients.entries(stream, recipients))
+    return Followers(stream, progresses, entries)
 
 
-def _progress(facts: Facts, stream: str, targets: Sequence[TargetOperator]) -> Progress:
-    """Tables that were dropped are loaded whole again, rather than created with only the latest rows."""
-    progress = facts[ProgressOf(targets[0].connection, stream)]
-    if not (progress.head and facts[SystemOf(targets[0].connection)].engine):
+def _for_all_of(recipients: Sequence[Recipient], progress: Progress) -> Progress:
+    """Where no target exists, taking all again repeats none."""
+    if progress.head is None or progress.head.is_set:
         return progress
-    written = progress.head.tables
-    if all(each.entity in written and facts[TableOf(Entity(each.connection, each.entity))] is None for each in targets):
+    if all(each.is_missing for each in recipients):
         return replace(progress, is_void=True, remembered=0)
+    if lack := progress.recipients.lack(recipients):
+        raise Problem(lack, _LACK_FIX)
     return progress
+
+
+def _recipient(context: Context, name: str, target: TargetOperator) -> Recipient:
+    keeps_rows = target.mode != "overwrite" or target.where is not None
+    if context.facts[SystemOf(target.connection)].engine:
+        table = context.facts[TableOf(Entity(target.connection, target.entity))]
+        return Recipient(target.entity, table.path if table else None, table is None, keeps_rows)
+    # Files that only take each run's rows may be named by a parameter, and taken away by whoever reads them.
+    if target.mode in ("append", "overwrite"):
+        return Recipient(getattr(context.flow.operators[name], "entity", target.entity), keeps_rows=keeps_rows)
+    reading = stored_reading(target.entity, target.format)
+    stored = context.facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
+    return Recipient(target.entity, is_missing=not (stored and stored.columns))
 
 
 def _when(progress: Progress) -> str:

@@ -48,7 +48,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
         context.flow.name, context.key, context.bindings.context, rows.relation, query, context.parameters
     )
     with context.at("incremental"):
-        if (followers := find_followers(context, stream)) is None:
+        if (followers := find_followers(context, stream, incremental.backfill)) is None:
             return rows
         progress = followers.progress
         if progress.head and progress.head.column.casefold() != stamp.name.casefold():
@@ -56,7 +56,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
             raise Problem(message, "Say where to go on with `workbench state set`, or start over with `state reset`.")
         key, is_unique = _key(incremental, rows, followers)
     floor, position = progress.floor(None if followers.ahead else head.lookback), _position(stamp)
-    head = replace(head, floor=floor, key=tuple(key), tables=followers.tables)
+    head = replace(head, floor=floor, key=tuple(key))
     increment = _Increment(context, followers, Column("item", STRING, False), column_for("position", position))
     recent = rows.relation if floor is None else Filter(rows.relation, _from(floor, stamp), operator=context.name)
     new = increment.unseen(increment.marked(recent, position, list(key.values()), is_unique))
@@ -119,7 +119,7 @@ class _Increment:
             where=where,
             allow_empty=True,
             is_ledger=True,
-            entries=(Entry(stream, HEAD, text, followers.progresses[connection].text),),
+            entries=(Entry(stream, HEAD, text, followers.progresses[connection].text), *followers.entries[connection]),
             leaves_out=followers.waiting,
         )
         written = Project(rows, tuple(zip(load.columns, values, strict=True)), operator=context.name)

@@ -5,13 +5,14 @@ taken. From the floor up, the ledger remembers each row that has been, so ties a
 """
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Question, Table
 from planner.writes.ledger import stream_key
+from planner.writes.recipients import Recipients
 
 HEAD = "head"  # the ledger's item that holds a Head
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -25,6 +26,8 @@ class Incremental(Definition):
     """How late a row may commit and still be taken: `1h` by default, or 10000 for a number."""
     key: OneOrMore[ColumnName] = ()
     """What tells rows apart. The default is the primary key, or else all the columns."""
+    backfill: bool = True
+    """A target that lacks the earlier rows gets them, or stops the run. Turn it off where rows are taken away."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,6 @@ class Head:
     lookback: int
     floor: int | None = None
     key: tuple[str, ...] = ()  # the columns that its remembered rows were told apart by
-    tables: tuple[str, ...] = ()  # that it wrote
     is_set: bool = False  # by hand, so no rows are remembered
 
     @property
@@ -56,14 +58,15 @@ class Progress:
     highest: int | None = None  # of the remembered rows
     remembered: int = 0
     table: Table | None = None  # that holds them
-    is_void: bool = False  # the tables that took those rows are gone
+    recipients: Recipients = field(default_factory=Recipients)
+    is_void: bool = False  # the targets have none of those rows
 
     @cached_property
     def head(self) -> Head | None:
         if not self.text or self.is_void:
             return None
-        fields = json.loads(self.text)
-        return Head(**fields | {name: tuple(fields.get(name, ())) for name in ("key", "tables")})
+        stored = json.loads(self.text)
+        return Head(**{each.name: stored[each.name] for each in fields(Head)} | {"key": tuple(stored["key"])})
 
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""

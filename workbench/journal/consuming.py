@@ -10,7 +10,8 @@ from dataclasses import replace
 from planner.facts import Facts
 from planner.journal.model import Journal, JournalOf, Subscriber
 from planner.relations import Relation, Write
-from planner.writes.load import Entry
+from planner.writes.load import Entry, Load
+from planner.writes.recipients import Recipient
 from workbench.cancellation import Cancellation
 from workbench.connectors.registry import Connectors
 from workbench.errors import RunError
@@ -37,8 +38,10 @@ class Consumption:
                     message = f"'{question.subscriber}' has not locked the set '{journal.name}'"
                     raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
         loads = [root.load for root in roots if isinstance(root, Write) and not root.load.holds_rejects]
-        targets = (connectors[load.connection] for load in loads if self._subscriptions)
-        self._ledgers = list({target.system().identity: Ledger(target) for target in targets}.values())
+        by_identity: dict[str, list[Load]] = {}
+        for load in loads if self._subscriptions else ():
+            by_identity.setdefault(connectors[load.connection].system().identity, []).append(load)
+        self._ledgers = {Ledger(connectors[group[0].connection]): group for group in by_identity.values()}
 
     def catch_up(self) -> bool:
         """Moves each subscriber to where all of its targets are. Whether one moved, which outdates a plan."""
@@ -53,15 +56,26 @@ class Consumption:
     def begin(self, writing: WriteOptions | None) -> WriteOptions | None:
         """Opens a window in each journal. The options then have the targets record it."""
         for stream, (journals, name, subscriber) in self._subscriptions.items():
-            previous = _level(self._ledgers, stream)
+            previous = _level(list(self._ledgers), stream)
             if previous and int(previous) < subscriber.consumed:
                 message = f"changes of '{name}' were consumed that this flow's targets have not had"
                 fix = "Another flow has the same subscriber, or a target was restored. Subscribe anew with --all-rows."
                 raise RunError(message, fix)
             writing = writing or WriteOptions()
+            recipients = [entry for each in self._ledgers.items() for entry in _recipients(*each, stream)]
             entry = Entry(stream, _ITEM, str(journals.extend(name)), previous)
-            writing = replace(writing, entries=(*writing.entries, entry))
+            writing = replace(writing, entries=(*writing.entries, entry, *recipients))
         return writing
+
+
+def _recipients(ledger: Ledger, loads: Sequence[Load], stream: str) -> list[Entry]:
+    """Tables that mirror the source must have had its earlier changes. An append only logs them."""
+    mirrors = [load for load in loads if load.engine and load.mode in ("merge", "scd2")]
+    targets = [Recipient(load.entity, load.table.path, load.is_new) for load in mirrors]
+    recipients = ledger.recipients(ledger.read(stream))
+    if lack := recipients.lack(targets):
+        raise RunError(lack, "Unsubscribe, and subscribe anew with --all-rows.")
+    return [replace(entry, connection=loads[0].connection) for entry in recipients.entries(stream, targets)]
 
 
 def _level(ledgers: Sequence[Ledger], stream: str) -> str | None:

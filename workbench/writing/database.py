@@ -114,9 +114,7 @@ class DatabaseTransaction:
         if not self._is_open:
             directly = self._inserts_directly
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
-            if self.ledger and entries:
-                with self.targets[0].blamed():
-                    self.ledger.record(self.session, entries)
+            self._record([entry for entry in entries if not entry.if_so])
             for target in self.targets:
                 if target.reviewed:
                     verify(target.reviewed, self.touched(target))
@@ -124,8 +122,15 @@ class DatabaseTransaction:
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
                     staging.run(getattr(each, phase))
+            for entity, staging in {each.target.load.entity: each for each in stagings}.items():
+                self._record([entry for entry in entries if entry.if_so == entity and entry.value == staging.state()])
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
+
+    def _record(self, entries: Sequence[Entry]) -> None:
+        if self.ledger and entries:
+            with self.targets[0].blamed():
+                self.ledger.record(self.session, entries)
 
     def commit(self) -> None:
         with self.targets[0].blamed():

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-import os
 from pathlib import Path
+
+from workbench.durable import replace_file
 
 FORMAT = 1
 COMMITTING, COMMITTED = "committing", "committed"
@@ -19,11 +20,7 @@ class Receipts:
         noted = self.states | dict.fromkeys(operators, state)
         self.states = {operator: state for operator, state in noted.items() if state}
         self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (draft := self.file.with_suffix(".new")).open("w") as stream:
-            json.dump({"format": FORMAT, "targets": self.states}, stream)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(self.file)
+        replace_file(self.file, json.dumps({"format": FORMAT, "targets": self.states}).encode())
 
     def discard(self) -> None:
         self.file.unlink(missing_ok=True)

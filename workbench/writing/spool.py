@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from pydantic import TypeAdapter
 
 from planner.diagnostics import Diagnostic
 from planner.writes.load import Entry, Load
+from workbench.durable import flush, replace_file
 from workbench.errors import DefinitionError, RunError
 from workbench.writing.review import Review
 
@@ -54,12 +54,10 @@ class Spool:
         import pyarrow as pa
 
         self.targets.append(target := HeldTarget(operator, load, len(self.targets)))
-        with self._writing(), self._file(target).open("wb") as file:
-            with pa.ipc.new_stream(file, batches.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as stream:
-                for batch in batches:
-                    stream.write_batch(batch)
-            file.flush()
-            os.fsync(file.fileno())
+        options = pa.ipc.IpcWriteOptions(compression="lz4")
+        with self._writing(), pa.ipc.new_stream(str(self._file(target)), batches.schema, options=options) as stream:
+            for batch in batches:
+                stream.write_batch(batch)
 
     def rows(self, target: HeldTarget) -> pa.RecordBatchReader:
         import pyarrow as pa
@@ -68,8 +66,9 @@ class Spool:
 
     def save(self, manifest: Manifest) -> None:
         with self._writing():
-            (draft := self.folder / "manifest.new").write_bytes(TypeAdapter(Manifest).dump_json(manifest))
-            draft.replace(self._manifest)
+            for target in manifest.targets:
+                flush(self._file(target))
+            replace_file(self._manifest, TypeAdapter(Manifest).dump_json(manifest))
         for other in self.folder.parent.iterdir():  # of runs that were killed while they staged
             if not (other / self._manifest.name).exists() and time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(other, ignore_errors=True)

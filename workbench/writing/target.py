@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from sqlglot import exp
 
@@ -17,9 +17,6 @@ from workbench.events import Listener, Message, Path
 from workbench.execution.results import Counts
 from workbench.writing.misfits import Stream
 from workbench.writing.review import Review, Stored
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(eq=False)

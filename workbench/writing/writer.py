@@ -180,7 +180,8 @@ class Writer:
     def _entries(self, transaction: Transaction) -> list[Entry]:
         loads = [target.load for target in transaction.targets]
         is_only_rejects = all(load.holds_rejects for load in loads)
-        given = () if is_only_rejects else self.options.entries
+        own = {None, *(load.connection for load in loads)}
+        given = () if is_only_rejects else (entry for entry in self.options.entries if entry.connection in own)
         return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.entries)]))
 
     def _was_published(self, target: Target) -> bool:

@@ -36,7 +36,7 @@ def test_ties_late_commits_and_new_versions_are_each_taken_once(loads):
     assert taken(loads) == 3
     assert taken(loads) == 0
     assert loads.rows("SELECT id FROM dst") == [(1,), (1,), (2,), (3,), (5,), (6,)]
-    assert loads.rows("SELECT count(*) FROM workbench_ledger") == [(5,)]
+    assert loads.rows("SELECT count(*) FROM workbench_ledger WHERE stream LIKE 'rows%'") == [(4,)]
 
 
 @places("pushed", kinds=("duckdb", "postgres", "mysql", "mariadb"))
@@ -93,13 +93,73 @@ def test_a_longer_lookback_repeats_nothing_and_a_far_future_row_hides_nothing(lo
     assert taken(loads) == 1
 
 
-@local
-def test_a_dropped_table_is_loaded_whole_but_a_new_name_goes_on(loads):
+@widely
+def test_a_table_without_the_earlier_rows_gets_them_or_stops_the_run(loads):
     loads.given(EVENTS, [(1, at(0)), (2, at(100))])
     incremental(loads).go()
     loads.db.execute("DROP TABLE dst")
     assert [taken(loads), taken(loads)] == [2, 0]
-    assert taken(incremental(loads, target={"entity": "next_month"})) == 0
+    assert taken(incremental(loads, target={"entity": "DST"})) == 0
+    assert [taken(incremental(loads, target={"entity": "renamed"})), taken(loads)] == [2, 0]
+    assert "went to 'renamed', and not to 'dst'" in incremental(loads).failure()
+    loads.db.execute("DROP TABLE renamed")
+    loads.db.create("renamed", EVENTS)
+    assert "state reset" in incremental(loads, target={"entity": "renamed"}).failure()
+    loads.project.json("state", "reset", "load")
+    assert [taken(loads), taken(loads)] == [2, 0]
+
+
+@local
+def test_one_of_several_targets_cannot_be_added_or_dropped_unnoticed(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads).go()
+    operators = {
+        "rows": loads.reads(incremental={"column": "at"}),
+        "none": {"type": "filter", "input": "rows", "condition": "id < 0"},
+        "out": loads.writes("append", create=True),
+        "rare": loads.writes("append", "none", "rare", create=True),
+    }
+    assert "and not to 'rare'" in loads.define(operators).failure()
+    loads.project.json("state", "set", "load", "2024-01-01")
+    loads.source.insert("src", [(2, at(1))])
+    assert [taken(loads), taken(loads), taken(loads)] == [1, 0, 0]
+    loads.db.execute("DROP TABLE dst")
+    assert "'dst' has lost the earlier rows" in loads.failure()
+
+
+@local
+def test_tables_that_are_meant_to_hold_only_new_rows_go_on(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads, backfill=False).go()
+    loads.db.execute("DELETE FROM dst")
+    assert [taken(loads), taken(incremental(loads, backfill=False, target={"entity": "next_month"}))] == [0, 0]
+    loads.source.insert("src", [(2, at(1))])
+    incremental(loads, "overwrite", target={"allow_empty": True})
+    assert [taken(loads), taken(loads), taken(loads)] == [1, 0, 0]
+
+
+@local
+def test_a_table_that_the_flow_itself_empties_goes_on(loads):
+    loads.given(EVENTS, [(1, at(0))])
+    incremental(loads, "merge", target={"key": "id", "delete_when": "minute(at) = 5"}).go()
+    loads.only([(1, at(5))])
+    assert [changes(loads.go()), changes(loads.go())] == [(0, 0, 1), (0, 0, 0)]
+
+
+@local
+def test_files_may_be_named_by_a_parameter_but_not_renamed(loads):
+    loads.given(EVENTS, [(1, at(0))])
+
+    def into(entity, mode="append", **fields):
+        out = loads.writes(mode, entity=entity, connection="out", **fields)
+        operators = {"rows": loads.reads(incremental={"column": "at"}), "out": out}
+        return loads.define(operators, parameters={"day": {"type": "int", "default": 1}})
+
+    assert [taken(into("day_${day}.csv"), parameters={"day": day}) for day in (1, 2)] == [1, 0]
+    assert "and not to 'other/'" in into("other/").failure()
+    assert [taken(into("all.parquet", "merge", key="id")), taken(loads)] == [1, 0]
+    (loads.project.root / "out/all.parquet").unlink()
+    assert taken(loads) == 1
 
 
 @local
