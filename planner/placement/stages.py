@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from planner.diagnostics import Problem
 from planner.dialects.builder import Builder
 from planner.engines import Refusal
-from planner.expressions.nodes import Ref
 from planner.placement.estimates import Estimates
 from planner.placement.gathering import replaced, visitors
+from planner.placement.origins import Origin, Origins, only_renames
 from planner.placement.sites import Sites, is_constant
 from planner.plan import ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
 from planner.relations import (
@@ -18,7 +18,6 @@ from planner.relations import (
     Python,
     Relation,
     Scan,
-    Shared,
     Stored,
     nodes,
     select,
@@ -41,6 +40,7 @@ class Cutter:
         self.stages: list[Stage] = []
         self.reasons: list[Reason] = []
         self._sites, self._estimates = sites, estimates
+        self._origins = Origins(roots, sites)
         self._key_sources = {node.source for node in nodes(*roots) if isinstance(node, KeyFilter)}
         self._placed: dict[Relation, _Placed] = {}
         self._staged: dict[Relation, Stage] = {}
@@ -81,10 +81,11 @@ class Cutter:
                 return self._add(_Placed(stand_in(node), ON_SPARK), node, node, inputs)
         return None
 
-    def _stored(self, node: Relation) -> Stored:
-        stage = self._stage(node)
-        names = tuple(column.name for column in stage.columns)
-        return Stored(node.columns, stage.table, names, self._estimates.rows(node))
+    def _stored(self, node: Relation, origin: Origin | None = None) -> Stored:
+        rows, columns = origin or (node, node.columns)
+        stage = self._stage(rows)
+        names = {column: named.name for column, named in zip(rows.columns, stage.columns, strict=True)}
+        return Stored(node.columns, stage.table, tuple(map(names.__getitem__, columns)), self._estimates.rows(node))
 
     def _at(self, node: Relation, place: Place) -> Relation:
         """The node as a part of a query in that place."""
@@ -93,9 +94,9 @@ class Cutter:
         placed = self._place(node)
         if placed.place == place and node not in self._key_sources:
             return placed.relation
-        if isinstance(node, Shared | Project) and isinstance(placed.relation.inputs[0], Stored) and _only_renames(node):
+        if only_renames(node) and isinstance(placed.relation.inputs[0], Stored):
             return placed.relation  # rows that have been set aside are not copied for the sake of a name
-        return self._stored(node)
+        return self._stored(node, None if place.connection else self._origins.of(node))
 
     def _place(self, node: Relation) -> _Placed:
         if node not in self._placed:
@@ -112,11 +113,12 @@ class Cutter:
             case Scan() | Stored():
                 return _Placed(node, sites.home(node) or self._spark(node))
             case Once() | Python() | Opaque():
-                stored, place = self._stored(node), self._stage(node).place
+                origin = self._origins.of(node)
+                stored, place = self._stored(node, origin), self._stage(origin[0]).place
                 stays = place.connection is None or (isinstance(node, Once) and node.kept)
                 return _Placed(stored, place if stays else self._engine_for(node, [_Placed(stored, place)]))
         if isinstance(node, KeyFilter):
-            self._stage(node.source)
+            self._stage(self._origins.of(node.source)[0])
         inputs = [self._place(child) for child in node.inputs if not is_constant(child)]
         together = {each.place for each in inputs}
         if len(together) == 1 and (place := together.pop()).connection:
@@ -217,18 +219,16 @@ class Cutter:
         return replace(stage, place=ON_DUCKDB, query=query, keys=keys, attachments=builder.attachments)
 
     def _sent_keys(self, builder: Builder) -> tuple[SentKeys, ...]:
-        return tuple(
-            SentKeys(self._stage(slot.node.source), slot.node.source.columns.index(slot.node.source_key), slot)
-            for slot in builder.key_slots
-        )
-
-
-def _only_renames(node: Relation) -> bool:
-    return all(isinstance(expr, Ref) for expr in node.expressions)
+        sent = []
+        for slot in builder.key_slots:
+            rows, columns = self._origins.of(slot.node.source)
+            key = columns[slot.node.source.columns.index(slot.node.source_key)]
+            sent.append(SentKeys(self._stage(rows), rows.columns.index(key), slot))
+        return tuple(sent)
 
 
 def _does_work(node: Relation) -> bool:
-    return bool(node.operator) and not (isinstance(node, Project) and _only_renames(node))
+    return bool(node.operator) and not (isinstance(node, Project) and only_renames(node))
 
 
 def _operator(node: Relation) -> str:

@@ -5,9 +5,21 @@ from collections.abc import Iterable, Iterator
 from planner.columns.column import Column
 from planner.expressions.build import call
 from planner.expressions.logic import all_of, any_of, conjuncts
-from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of, substitute
+from planner.expressions.nodes import Call, Expr, Literal, Ref, WindowCall, columns_of, substitute
 from planner.expressions.properties import can_raise, is_volatile
-from planner.relations import Aggregate, Filter, Join, Limit, Project, Relation, Sort, Window
+from planner.relations import (
+    Aggregate,
+    Filter,
+    Join,
+    KeyFilter,
+    Limit,
+    Project,
+    Relation,
+    SetOperation,
+    Sort,
+    Window,
+    select,
+)
 
 
 def is_movable(expr: Expr) -> bool:
@@ -77,3 +89,34 @@ def holding(node: Relation) -> list[Expr]:
             case Join(how="left" | "semi" | "anti"):
                 pending.append(node.left)
     return found
+
+
+def restated_below(node: Relation, expr: Expr) -> list[Expr | None]:
+    """For each input, the same value there, if leaving out rows by it leaves out just those that the node gives."""
+    used = columns_of(expr)
+    match node:
+        case Project():
+            return [substitute(expr, node.computed)]
+        case Filter() | KeyFilter() | Sort():
+            return [expr]
+        case Aggregate() if used <= set(node.keys):
+            return [expr]
+        case Window() if all(
+            isinstance(call, WindowCall) and set(map(Ref, used)) <= set(call.partition) for call in node.expressions
+        ):
+            return [expr]
+        case Join() if node.how != "full":
+            to_right = node.how == "inner" and used <= set(node.right.columns)
+            return [expr if used <= set(node.left.columns) else None, expr if to_right else None]
+        case SetOperation():
+            return [substitute(expr, dict(zip(node.output, map(Ref, p.columns), strict=True))) for p in node.parts]
+    return [None] * len(node.inputs)
+
+
+def with_thinned(node: Relation, thinned: list[Relation | None]) -> Relation | None:
+    """Over those of its inputs that have a replacement. None if none has."""
+    if not any(thinned):
+        return None
+    inputs = [new or old for new, old in zip(thinned, node.inputs, strict=True)]
+    by_position = isinstance(node, SetOperation)
+    return node.with_inputs(*(select(part, part.columns) if by_position else part for part in inputs))

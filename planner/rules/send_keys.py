@@ -10,27 +10,22 @@ from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
-from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute
+from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.placement.estimates import reads_one_table
 from planner.placement.gathering import visitors
 from planner.relations import (
-    Aggregate,
     Filter,
     Join,
     KeyFilter,
     Limit,
-    Project,
     Relation,
     SetOperation,
-    Sort,
-    Window,
     equated,
     extend,
     nodes,
-    select,
 )
 from planner.rules.context import Context, Roots
-from planner.rules.implied import is_movable, key_column
+from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
 from planner.types import DataType
 
 MOST_KEYS = 200_000
@@ -118,36 +113,11 @@ def _can_send(type: DataType) -> bool:
 
 def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
     """The node with the filter as deep in it as it can go, or nothing if it is accepted nowhere."""
-    used, filtered = columns_of(key), replace(sent, input=node, key=key)
+    filtered = replace(sent, input=node, key=key)
     if isinstance(node, Filter | KeyFilter) and reads_one_table(node) and accepts(filtered):
         return filtered  # it is all one WHERE, and the database's estimate of the filter stays good
     inputs = [
         _sunk(child, below, sent, accepts) if below and is_movable(below) else None
-        for child, below in zip(node.inputs, _keys_below(node, key, used), strict=True)
+        for child, below in zip(node.inputs, restated_below(node, key), strict=True)
     ]
-    if any(inputs):
-        new = [thinned or child for thinned, child in zip(inputs, node.inputs, strict=True)]
-        if isinstance(node, SetOperation):
-            new = [select(part, part.columns) for part in new]
-        return node.with_inputs(*new)
-    return filtered if accepts(filtered) else None
-
-
-def _keys_below(node: Relation, key: Expr, used: set[Column]) -> list[Expr | None]:
-    match node:
-        case Project():
-            return [substitute(key, node.computed)]
-        case Filter() | KeyFilter() | Sort():
-            return [key]
-        case Aggregate() if used <= set(node.keys):
-            return [key]
-        case Window() if all(
-            isinstance(call, WindowCall) and set(map(Ref, used)) <= set(call.partition) for call in node.expressions
-        ):
-            return [key]
-        case Join() if node.how != "full":
-            to_right = node.how == "inner" and used <= set(node.right.columns)
-            return [key if used <= set(node.left.columns) else None, key if to_right else None]
-        case SetOperation():
-            return [substitute(key, dict(zip(node.output, map(Ref, p.columns), strict=True))) for p in node.parts]
-    return [None] * len(node.inputs)
+    return with_thinned(node, inputs) or (filtered if accepts(filtered) else None)

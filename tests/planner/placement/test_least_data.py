@@ -7,6 +7,7 @@ import pytest
 
 from planner.expressions.render import to_sql
 from tests.planner.placement.shop import ITEMS, ORDERS, derive, join, source, target, totals, where
+from workbench import RunError
 from workbench.execution import keys
 
 pytestmark = pytest.mark.servers
@@ -300,3 +301,36 @@ def test_keys_thin_out_a_minus_and_an_intersect_but_for_nulls(run, project, kind
     ran = run({"few": few, "items": source("pg", "items"), "ids": ids, "both": both, "out": target("both")})
     assert set(ran.rows) == expected
     assert ran.rows_from("postgres") == 2
+
+
+def test_a_table_that_several_joins_take_whole_leaves_once(run):
+    named = {"type": "lookup", "input": "orders", "lookup": "own", "missing": "fail"}
+    named["condition"] = "own.order_id <= orders.order_id AND orders.order_id < own.order_id + 1"
+    ran = run({"orders": source("my", "orders"), "own": source("pg", "orders"), "named": named, "out": target("named")})
+    assert len(ran.rows) == ran.rows_from("postgres") == len(ORDERS)
+
+
+@pytest.mark.parametrize(
+    "condition", ["quantity * 1000 > 5000", "more > 6", "cast(substr(code, 6) AS int) + quantity = 14"]
+)
+def test_a_condition_that_may_raise_still_thins_out_a_side_of_a_join(run, condition):
+    flow = ITEMS_AND_ORDERS | {
+        "both": join("items", "orders", ON_ORDER),
+        "with_more": derive("both", more="quantity + 1"),
+        "few": where("with_more", condition),
+        "out": target("few"),
+    }
+    ran = run(flow)
+    expected = [item[0] for item in ITEMS if item[2] == 6 and ("code" not in condition or item[4] == "code 8")]
+    assert sorted(row[0] for row in ran.rows) == expected
+    assert ran.rows_from("postgres") == len(expected)
+
+
+def test_a_row_that_raises_does_so_only_if_the_join_keeps_it(run):
+    def kept(orders):
+        steps = {"some": where("orders", orders), "both": join("items", "some", "items.order_id = some.order_id")}
+        return run(ITEMS_AND_ORDERS | steps | {"few": where("both", "1 / item_id > 0.3"), "out": target("few")})
+
+    assert kept("day > 0 AND order_id < 3").rows == []
+    with pytest.raises(RunError, match=r"(?i)by zero"):
+        kept("order_id < 3")
