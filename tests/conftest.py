@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
+from workbench import secrets
 
 _ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
 
@@ -124,3 +125,10 @@ def spark():
 def pytest_make_parametrize_id(val, argname):
     """A packed file holds the time at which it was made, and parallel workers must agree on each test's name."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture(autouse=True)
+def _forget_short_secrets():
+    """One test's secret `1` would be masked in the messages of all that follow."""
+    yield
+    secrets._short.clear()

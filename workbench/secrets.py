@@ -7,6 +7,8 @@ import html
 import json
 import os
 import re
+from base64 import b64encode
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, quote_plus, unquote
 
@@ -17,41 +19,94 @@ SECRET_NAME = re.compile(
     r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|account|private).?key", re.I
 )
 
+_MAYBE_ESCAPED = re.compile(rf"(\$?){REFERENCE.pattern}")
 _IN_URL = re.compile(r"://[^/:@\s]*:([^\s]+)@|(?:password|token|secret|key)=([^&;\s]+)", re.I)
-_MIN_LENGTH = 4  # hiding every "a" would garble a message, and tell the secret by its gaps
-_MIN_LINE = 12
+_KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
+_MIN_LENGTH = 4  # a shorter text is part of many a word, and so is hidden only where it stands alone
+_MIN_PART = 8  # of a line of a key file, or of base64
 _known: set[str] = set()
+_short: set[str] = set()
 
 
 def expand(text: str, root: Path, field: str = "", is_secret: bool = False) -> str:
     """Replaces the references in the value of `field`. Raises a Problem for one that leads nowhere."""
 
     def value(reference: re.Match[str]) -> str:
-        source, name = reference.groups()
+        escape, source, name = reference.groups()
+        if escape:
+            return reference[0][1:]
         found = _look_up(source, name, root)
-        if is_secret or source == "keyring" or SECRET_NAME.search(f"{field} {name}"):
+        if is_secret or names_secret(reference[0], field):
             remember(found)
         return found
 
-    expanded = REFERENCE.sub(value, text)
+    expanded = _MAYBE_ESCAPED.sub(value, text)
     for found in _IN_URL.finditer(expanded):
         remember(unquote(found[1] or found[2]))
     return expanded
 
 
+def verbatim(text: str) -> str:
+    """What `expand` turns into exactly this text."""
+    return REFERENCE.sub(r"$\g<0>", text)
+
+
+def names_secret(text: str, field: str = "") -> bool:
+    """Whether the value of `field` holds a reference to a secret, going by the names."""
+    return any(source == "keyring" or SECRET_NAME.search(f"{field} {name}") for source, name in REFERENCE.findall(text))
+
+
 def remember(secret: str) -> None:
     if len(secret) >= _MIN_LENGTH:
-        in_urls = quote(secret), quote(secret, safe=""), quote_plus(secret)
-        in_sql = secret.replace("'", "''"), secret.replace("\\", "\\\\").replace("'", "\\'")
-        quoted = (text[1:-1] for text in (json.dumps(secret), json.dumps(secret, ensure_ascii=False), repr(secret)))
-        lines = (line.strip() for line in secret.splitlines() if len(line.strip()) >= _MIN_LINE)  # of a key file
-        _known.update((secret, *in_urls, *in_sql, *quoted, *lines, html.escape(secret)))
+        _known.update(_spellings(secret))
+    elif secret.strip():
+        _short.update(_spellings(secret))
+
+
+def remember_webhook(url: str) -> None:
+    """The last part of its path is its password."""
+    for key in filter(_KEY.fullmatch, url.partition("?")[0].rstrip("/").split("/")[3:][-1:]):
+        remember(key)
+
+
+def holds_secret(text: str) -> bool:
+    """A very short one cannot be told from any other value."""
+    return any(secret in text for secret in _known.copy())
 
 
 def redact(text: str) -> str:
     for secret in sorted(_known.copy(), key=len, reverse=True):
         text = text.replace(secret, "***")
+    for secret in sorted(_short.copy(), key=len, reverse=True):
+        text = re.sub(rf"(?<![\w*]){re.escape(secret)}(?![\w*])", "***", text)
     return text
+
+
+def traceback_of(error: BaseException) -> str:
+    import traceback
+
+    return redact("".join(traceback.format_exception(error)))
+
+
+def hide_causes(error: BaseException) -> None:
+    """A traceback also prints the errors that led to this one, in their own words."""
+    if (cause := error.__cause__ or error.__context__) and "***" in traceback_of(cause):
+        error.__cause__ = error.__context__ = None
+
+
+def _spellings(secret: str) -> Iterator[str]:
+    """As URLs, SQL, JSON, Python, HTML and base64 write it."""
+    content = secret.encode(errors="surrogateescape")
+    yield from (secret, html.escape(secret))
+    for encoded in (quote(content), quote(content, safe=""), quote_plus(content)):
+        yield from (encoded, re.sub("%..", lambda code: code[0].lower(), encoded))
+    yield from (secret.replace("'", "''"), secret.replace("\\", "\\\\").replace("'", "\\'"))
+    for quoted in (json.dumps(secret), json.dumps(secret, ensure_ascii=False), repr(secret), repr(content)[1:]):
+        yield from (quoted[1:-1], quoted[1:-1].replace("/", "\\/"))
+    parts = [line.strip() for line in secret.splitlines()]
+    for shift in range(3):  # in base64, the characters at either end also depend on the text around it
+        parts.append(b64encode(bytes(shift) + content).decode()[shift and shift + 1 : (shift + len(content)) * 4 // 3])
+    yield from (part for part in parts if len(part) >= _MIN_PART)
 
 
 def _look_up(source: str, name: str, root: Path) -> str:

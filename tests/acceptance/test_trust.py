@@ -2,10 +2,12 @@
 
 import json
 import os
+import ssl
 import stat
 import subprocess
 import sys
 import threading
+import traceback
 import uuid
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,7 +16,10 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from workbench import WorkbenchError
+from tests.support.pipelines import Service
+from tests.workbench.connectors.databases.test_connecting import write_certificate
+from workbench import WorkbenchError, Workspace
+from workbench.scratch import scratch_folder
 
 WORKBENCH = Path(sys.executable).with_name("workbench")
 SECRETS = {
@@ -117,6 +122,57 @@ def test_an_error_in_python_holds_no_secret(project, postgres):
     with pytest.raises(WorkbenchError, match=r"integer.*\*\*\*") as raised:
         project.open().preview("f", at="rows", parameters={"pin": SECRETS["PIN"]})
     assert "zq7" not in str(raised.value)
+
+
+def test_no_traceback_holds_a_secret(project, monkeypatch):
+    monkeypatch.setenv("PIN", SECRETS["PIN"])
+    project.write("code.py", "import os\ndef fail(frame): raise ValueError(os.environ['PIN'])\n")
+    python = {"type": "python", "input": "rows", "function": "code.py:fail", "schema": {"a": "bigint"}}
+    flow = copy("files", "in.csv", python=python)
+    flow["out"]["input"] = "python"
+    project.connect(files={"type": "files", "path": "."}).write("in.csv", "a\n1\n")
+    project.flow("f", flow, parameters={"pin": {"secret": True, "default": "${env.PIN}"}})
+    project.pipeline("p", {"f": {"type": "flow", "flow": "f"}})
+    for name in ("f", "p"):
+        with pytest.raises(WorkbenchError, match=r"\*\*\*") as raised:
+            project.open().run(name)
+        assert "zq7" not in "".join(traceback.format_exception(raised.value))
+
+    monkeypatch.setenv("WORKBENCH_DEBUG", "1")
+    monkeypatch.setattr(Workspace, "run", lambda *_, **__: int(os.environ["PIN"]))
+    called = project.cli("run", "f", "--json")
+    assert "Traceback" in called.err
+    assert "zq7" not in called.out + called.err
+
+
+def test_a_flows_default_can_come_from_the_environment(project, monkeypatch):
+    flow = copy("files", "in.csv", noted={"type": "expression", "input": "rows", "derive": {"note": ":note"}})
+    project.connect(files={"type": "files", "path": "."}).write("in.csv", "a\n1\n")
+    project.flow("f", flow, parameters={"note": {"default": "${env.NOTE}"}})
+    assert "parameters.note.default: the environment variable NOTE" in project.cli("run", "f").err
+    monkeypatch.setenv("NOTE", "from outside")
+    assert project.json("preview", "f", "--at", "noted")["rows"] == [[1, "from outside"]]
+
+
+@pytest.mark.slow
+def test_https_is_verified(project, tmp_path):
+    own, stranger = write_certificate(tmp_path, "server"), write_certificate(tmp_path, "stranger")
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(own, tmp_path / "server.key")
+    service = Service()
+    service.socket = context.wrap_socket(service.socket, server_side=True)
+    service.replies["/orders"] = [(200, [{"id": 1}])]
+    url = f"https://localhost:{service.server_port}"
+    project.connect(files={"type": "files", "path": "."}).flow("f", copy("api"))
+    with service:
+        for wrong in ({}, {"ca_file": stranger}, {"ca_file": own, "url": url.replace("localhost", "127.0.0.1")}):
+            assert "CERTIFICATE_VERIFY" in project.connect(api={"type": "rest", "url": url} | wrong).cli("run", "f").err
+        assert "CERTIFICATE_VERIFY" in project.pipeline("p", {"a": {"type": "rest", "url": url}}).cli("run", "p").err
+        assert service.calls == []
+        assert project.connect(api={"type": "rest", "url": url, "ca_file": own}).json("run", "f")["rows_written"] == 1
+
+
+def test_temporary_files_are_private():
+    assert stat.S_IMODE(scratch_folder().stat().st_mode) == 0o700
 
 
 def test_state_is_private_whatever_the_umask(project):

@@ -82,3 +82,23 @@ def test_a_loop_runs_and_resumes_though_an_item_happens_to_hold_a_password(proje
     failed = run(project, {"loop": {"type": "for_each", "items": ["first", "latest"], "steps": inner}})
     (project.root / "go").touch()
     assert (resume(project.open(), failed.id).status, marks(project)) == ("SUCCESS", ["first", "latest"])
+
+
+def test_a_short_secret_is_neither_shown_nor_stored(project, monkeypatch):
+    monkeypatch.setenv("CARD_SECRET", "Q7Z")
+    steps = {
+        "e": {"type": "expression", "derive": {"copy": ":code"}},
+        "say": shell('echo "it is $C."; exit 1', env={"C": "${env.CARD_SECRET}"}),
+    }
+    project.pipeline("p", steps, parameters={"code": {"default": "${env.CARD_SECRET}"}})
+    told = everything(project, project.cli("run", "p", "--json"))
+    assert "it is ***." in told
+    assert "Q7Z" not in told
+
+
+def test_a_value_that_looks_like_a_reference_is_not_looked_up(project, sqlite):
+    sqlite.create("t", {"id": "int"}, [(1,)])
+    copy = {"type": "copy", "source": "db", "entities": "t", "target": "db", "to": "u", "mode": "append"}
+    call = {"parameters": {"note": "${env.HOME}"}}
+    run(project.connect(db=sqlite), {"c": copy | {"derive": {"note": ":note"}}}, call, parameters={"note": {}})
+    assert sqlite.rows("select note from u") == [("${env.HOME}",)]

@@ -1,9 +1,11 @@
-from urllib.parse import quote
+import json
+from base64 import b64encode
+from urllib.parse import quote, quote_plus
 
 import pytest
 
 from planner.diagnostics import Problem
-from workbench.secrets import expand, redact
+from workbench.secrets import expand, redact, remember, verbatim
 
 
 def test_a_secret_is_hidden_plain_and_url_encoded(tmp_path, monkeypatch):
@@ -26,25 +28,33 @@ def test_a_file_gives_its_text_without_the_last_line_break(tmp_path):
         expand("${file.none}", tmp_path)
 
 
-def test_the_keyring(tmp_path):
-    import keyring
-    from keyring.backend import KeyringBackend
-    from keyring.backends import fail
+def test_a_reference_can_be_escaped(tmp_path):
+    for text in ("${env.HOME}", "a$${file.x}b ${other}"):
+        assert expand(verbatim(text), tmp_path) == text
 
-    class InMemory(KeyringBackend):
-        priority = 0
 
-        def get_password(self, service, username):
-            return {("shop/eu", "etl"): "from-the-ring"}.get((service, username))
+@pytest.mark.parametrize("before", ["", "a", "etl:", "12"])
+def test_base64_hides_it_wherever_it_begins(before):
+    remember(secret := "correct horse battery")
+    shown = redact(b64encode(f"{before}{secret}\n".encode()).decode())
+    assert len(shown.replace("***", "")) <= 2 * len(before) + 6
 
-        def set_password(self, service, username, password):
-            raise NotImplementedError
 
-    keyring.set_keyring(InMemory())
-    assert expand("${keyring.shop/eu/etl}", tmp_path) == "from-the-ring"
-    assert redact("from-the-ring") == "***"
-    with pytest.raises(Problem, match="keyring set shop other"):
-        expand("${keyring.shop/other}", tmp_path)
-    keyring.set_keyring(fail.Keyring())
-    with pytest.raises(Problem, match="cannot open the system keyring"):
-        expand("${keyring.shop/etl}", tmp_path)
+@pytest.mark.parametrize(
+    "spell",
+    [
+        json.dumps,
+        lambda text: json.dumps(text).replace("/", r"\/"),
+        lambda text: repr(text.encode()),
+        lambda text: quote_plus(text).replace("%2F", "%2f").replace("%C3%A9", "%c3%a9"),
+        repr,
+    ],
+)
+def test_other_spellings(spell):
+    remember(secret := "qqq/é 'zzz\"")
+    assert redact(spell(secret)).strip("b'\"") == "***"
+
+
+def test_a_short_secret_is_hidden_where_it_stands_alone():
+    remember("sa")
+    assert redact("sales: the password 'sa' of u:sa@host is visa") == "sales: the password '***' of u:***@host is visa"

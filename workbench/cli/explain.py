@@ -41,7 +41,7 @@ def explain(
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Also run the stages, to measure rows and times. Writes nothing.")
     ] = False,
-    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show long write statements whole.")] = False,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show all the SQL, whole.")] = False,
     as_json: frame.Json = False,
 ) -> None:
     """Show a flow's stages, their SQL, and why each operator runs where it does."""
@@ -66,10 +66,13 @@ def _show(name: str, plan: Plan, measures: Mapping[str, Measure], verbose: bool)
     title = styled(name, "bold") + styled(f": {plan.pushdown.replace('none', 'no')} pushdown", "bold cyan")
     tree = Tree(title + styled(f" ({_PUSHDOWN[plan.pushdown]})", "dim"), guide_style="dim")
     shown: set[Stage] = set()
-    for root, stage in plan.results:
+    for root, stage in sorted(plan.results, key=lambda result: not _is_target(result[0])):
         statements = (f"{sql};" if verbose else _in_brief(sql) for sql in _statements(root, stage))
         branch = tree.add(_with_sql(_root_label(root), *statements))
-        _add_stage(branch, stage, "from", measures, shown)
+        if verbose or measures or _is_target(root):
+            _add_stage(branch, stage, "from", measures, shown)
+        else:
+            branch.add(styled(f"from {stage.name} on {stage.place}; -v shows its SQL", "dim"))
     output = console()
     output.print(tree)
     if plan.reasons:
@@ -101,6 +104,13 @@ def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Mea
         _add_stage(branch, source, "rows sent from", measures, shown)
     for source in stage.key_sources:
         _add_stage(branch, source, "keys sent from", measures, shown)
+
+
+def _is_target(root: Relation) -> bool:
+    """And not a check or the ledger, whose SQL would bury that of the flow."""
+    from planner.relations import Write
+
+    return isinstance(root, Write) and not root.load.is_ledger
 
 
 def _root_label(root: Relation) -> RenderableType:

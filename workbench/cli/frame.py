@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,15 +40,30 @@ def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
     return workspace
 
 
-def names_of(*kinds: Kind) -> Callable[[typer.Context, str], list[str]]:
-    """Completes a name in the shell."""
+def completing(choices: Callable[[Workspace, str], Iterable[str]]) -> Callable[[typer.Context, str], list[str]]:
+    """Completes a word in the shell. `choices` is also told the name that the command was given."""
 
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
+        name = ctx.params.get("name") or next(iter(ctx.args), "")  # unparsed while an option lacks its value
         with suppress(WorkbenchError):
-            return [name for kind in kinds for name in open_workspace(ctx).names(kind) if name.startswith(incomplete)]
+            return [word for word in choices(open_workspace(ctx), name) if word.startswith(incomplete)]
         return []
 
     return complete
+
+
+def names_of(*kinds: Kind) -> Callable[[typer.Context, str], list[str]]:
+    return completing(lambda workspace, _: (name for kind in kinds for name in workspace.names(kind)))
+
+
+def keys_of(section: str, ending: str = "") -> Callable[[typer.Context, str], list[str]]:
+    """Completes the operators, steps or parameters of the definition that the command names."""
+    return completing(
+        lambda workspace, name: (f"{key}{ending}" for key in workspace.document(name).data.get(section) or ())
+    )
+
+
+recent_runs = completing(lambda workspace, _: (run.id for run in workspace.history.runs(limit=20)))
 
 
 def parse_parameters(pairs: list[str] | None) -> dict[str, str]:
@@ -78,11 +93,24 @@ Name = Annotated[str, typer.Argument(help="A flow or pipeline.", autocompletion=
 FlowName = Annotated[str, typer.Argument(help="A flow.", autocompletion=names_of("flow"))]
 Json = Annotated[bool, typer.Option("--json", help="Write one JSON document to standard output.")]
 Parameters = Annotated[
-    list[str] | None, typer.Option("-p", "--parameter", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
+    list[str] | None,
+    typer.Option(
+        "-p",
+        "--parameter",
+        metavar="NAME=VALUE",
+        help="Set a parameter. Repeatable.",
+        autocompletion=keys_of("parameters", "="),
+    ),
 ]
 ContextName = Annotated[
     str | None,
-    typer.Option("--context", metavar="NAME", envvar="WORKBENCH_CONTEXT", help="A context of workbench.yaml."),
+    typer.Option(
+        "--context",
+        metavar="NAME",
+        envvar="WORKBENCH_CONTEXT",
+        help="A context of workbench.yaml.",
+        autocompletion=completing(lambda workspace, _: workspace.settings.contexts),
+    ),
 ]
 Engine = Annotated[
     str | None,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
     from workbench.writing.review import Review
 
-Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.")]
+Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=frame.recent_runs)]
 
 
 def review(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:

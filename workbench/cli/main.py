@@ -17,8 +17,9 @@ from typer.core import TyperCommand, TyperGroup
 from planner.diagnostics import Diagnostic
 from workbench.cli.commands import COMMANDS, Command
 from workbench.cli.documents import failure_document
-from workbench.cli.output import emit, report, reserving_stdout, say
+from workbench.cli.output import emit, report, reserving_stdout, say, tell
 from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
+from workbench.secrets import traceback_of
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
 
@@ -68,7 +69,7 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
         raise DefinitionError(Diagnostic(message, " ".join(advice))) from None
     except Exception as error:
         if os.environ.get("WORKBENCH_DEBUG"):
-            raise
+            tell(traceback_of(error))
         if isinstance(error, OSError):
             raise RunError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
         fix = "This is a fault in Flow Workbench. Set WORKBENCH_DEBUG=1 to see where."

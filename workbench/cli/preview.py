@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,7 +11,6 @@ import typer
 from workbench.cli import frame
 from workbench.cli.documents import preview_document
 from workbench.cli.output import console, counted, emit, jsonable, printable, tell
-from workbench.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from rich.segment import Segment
@@ -24,18 +22,13 @@ _CELL_WIDTH = 60  # in a terminal
 _GAP = "  "
 
 
-def _operators(ctx: typer.Context, incomplete: str) -> list[str]:
-    with suppress(WorkbenchError):
-        flow = ctx.params.get("name") or next(iter(ctx.args), "")  # unparsed while `--at` lacks its value
-        operators = frame.open_workspace(ctx).document(flow).data.get("operators")
-        return [name for name in operators or () if str(name).startswith(incomplete)]
-    return []
-
-
 def preview(
     ctx: typer.Context,
     name: frame.FlowName,
-    at: Annotated[str, typer.Option(metavar="OPERATOR", help="An operator, or NAME.PORT.", autocompletion=_operators)],
+    at: Annotated[
+        str,
+        typer.Option(metavar="OPERATOR", help="An operator, or NAME.PORT.", autocompletion=frame.keys_of("operators")),
+    ],
     rows: Annotated[int, typer.Option(min=0, metavar="N", help="The most rows to show.")] = 100,
     parameters: frame.Parameters = None,
     context: frame.ContextName = None,

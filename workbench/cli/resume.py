@@ -11,7 +11,7 @@ from workbench.cli.run import show_result
 
 def resume(
     ctx: typer.Context,
-    run: Annotated[str, typer.Argument(help="A run's id, or its beginning.")],
+    run: Annotated[str, typer.Argument(help="A run's id, or its beginning.", autocompletion=frame.recent_runs)],
     values: Annotated[
         list[str] | None,
         typer.Option("-p", "--parameter", metavar="NAME=VALUE", help="Give a secret again, or set a variable."),

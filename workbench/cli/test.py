@@ -10,7 +10,10 @@ from workbench.cli.output import emit, report, say
 
 def test(
     ctx: typer.Context,
-    name: Annotated[str | None, typer.Argument(help="A test, or a flow. By default, every test.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(help="A test, or a flow. By default, every test.", autocompletion=frame.names_of("flow")),
+    ] = None,
     context: frame.ContextName = None,
     engine: frame.Engine = None,
     as_json: frame.Json = False,

@@ -137,7 +137,8 @@ class History:
                     lock.release()
 
     def _save(self, table: str, record: Record, **more: str) -> None:
-        row = vars(record) | more | {"error": record.error and redact(record.error)}
+        row = vars(record) | more
+        row |= {name: redact(row[name]) for name in ("error", "comment") if row.get(name)}
         updates = ", ".join(f"{name} = excluded.{name}" for name in row)
         insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         self._execute(f"{insert} ON CONFLICT DO UPDATE SET {updates}", *row.values())

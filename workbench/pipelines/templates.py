@@ -21,7 +21,7 @@ class Reference(NamedTuple):
         """A `field` named like a password makes what comes from outside a secret."""
         if self.name is None:
             found = Value.of(secrets.expand(self.text, names.root, field))
-            return Value(found.literal, found.is_private)
+            return Value(found.literal, found.is_private or secrets.names_secret(self.text, field))
         if "." in self.name:
             return names.dotted(self.name.split("."))
         if self.name not in names.parameters:

@@ -75,7 +75,7 @@ class Value:
     @property
     def is_private(self) -> bool:
         """Whether it must be kept out of the history."""
-        return self.secret or secrets.redact(self.text or "") != (self.text or "")
+        return self.secret or secrets.holds_secret(self.text or "")
 
     def to(self, type: DataType, secret: bool = False) -> Value:
         return Value.of(self.literal.value, type, self.secret or secret)

@@ -37,7 +37,8 @@ def notify(settings: Notify, root: Path, job: Job, report: Report) -> Iterator[s
 def _post(settings: Notify, root: Path, document: str) -> None:
     from workbench.connectors.rest.client import Client
 
-    url = secrets.expand(settings.webhook or "", root, is_secret=True)  # a webhook's path is its password
+    url = secrets.expand(settings.webhook or "", root, is_secret=True)
+    secrets.remember_webhook(url)
     headers = {name: secrets.expand(text, root, is_secret=True) for name, text in settings.headers.items()}
     headers = {"Content-Type": "application/json", **headers}
     with closing(Client()) as client:

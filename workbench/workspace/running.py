@@ -12,7 +12,7 @@ from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError
 from workbench.events import Listener, Path
 from workbench.history import RunRecord, journal, new_run, note_result, recording
-from workbench.secrets import redact
+from workbench.secrets import holds_secret
 from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import Receipts
 
@@ -55,7 +55,7 @@ def _start_flow(
     declared = workspace.flow(name).parameters
     kept = {key: value for key, value in parameters.items() if not (key in declared and declared[key].secret)}
     texts = {key: None if value is None else text_of(value) for key, value in kept.items()}
-    texts = {key: text for key, text in texts.items() if text is None or redact(text) == text}
+    texts = {key: text for key, text in texts.items() if text is None or not holds_secret(text)}
     options = {"engine": engine, "pushdown": pushdown, "hold": hold, "withheld": sorted(parameters.keys() - texts)}
     record = new_run("flow", workspace.label(name), context=context, parameters=texts, options=options)
     record.comment, record.scheduled = comment, scheduled

@@ -172,6 +172,8 @@ class Workspace:
         for name, parameter in flow.parameters.items():
             if name in offered and name not in values:
                 values[name] = self._expanded(offered[name], "contexts", str(context), "parameters", name)
+            elif name not in values and secrets.REFERENCE.search(parameter.default or ""):
+                values[name] = self._default(name, parameter.default or "")
             if parameter.secret:
                 secrets.remember(str(values.get(name) or parameter.default or ""))
         return Options(
@@ -273,10 +275,14 @@ class Workspace:
         try:
             yield
         except WorkbenchError as error:
-            cleaned = (replace(found, message=secrets.redact(found.message)) for found in error.diagnostics)
+            cleaned = (
+                replace(found, message=secrets.redact(found.message), fix=found.fix and secrets.redact(found.fix))
+                for found in error.diagnostics
+            )
             error.diagnostics = tuple(
                 document.locate(each) if each.operator or each.field else each for each in cleaned
             )
+            secrets.hide_causes(error)
             raise
 
     @contextmanager
@@ -303,6 +309,12 @@ class Workspace:
             return text and secrets.expand(text, self.root, field[-1])
         except Problem as problem:
             raise self.settings_document.error(problem.within(*field).diagnostic) from None
+
+    def _default(self, name: str, text: str) -> str:
+        try:
+            return secrets.expand(text, self.root, name)
+        except Problem as problem:
+            raise DefinitionError(problem.within("parameters", name, "default").diagnostic) from None
 
     def _files(self) -> list[tuple[Kind, Path]]:
         return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]

@@ -60,8 +60,8 @@ def test_a_fault_of_ours_has_no_traceback_unless_asked(capsys, monkeypatch):
     assert main.main(["broken"], commands) == 1
     assert capsys.readouterr().err.startswith("error: unexpected ZeroDivisionError: oops.")
     monkeypatch.setenv("WORKBENCH_DEBUG", "1")
-    with pytest.raises(ZeroDivisionError):
-        main.main(["broken"], commands)
+    main.main(["broken"], commands)
+    assert "Traceback" in capsys.readouterr().err
 
 
 def test_a_command_finds_the_workspace_that_it_is_in(project, monkeypatch):
@@ -102,11 +102,18 @@ def test_json_keeps_values_exact():
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("ex", "explain"), ("run da", "daily"), ("preview daily --at so", "sold"), ("run daily --eng", "--engine")],
+    [
+        ("ex", "explain"),
+        ("run da", "daily"),
+        ("preview daily --at so", "sold"),
+        ("run daily --eng", "--engine"),
+        ("run daily -p d", "day="),
+        ("run daily --context p", "prod"),
+    ],
 )
 @pytest.mark.slow
 def test_the_shell_completes(project, typed, offered):
-    project.flow("daily", {"sold": {}, "other": {}})
+    project.configure(contexts={"prod": {}}).flow("daily", {"sold": {}, "other": {}}, parameters={"day": {}})
     line = f"workbench -C {project.root} {typed}"
     shell = {"_WORKBENCH_COMPLETE": "complete_bash", "COMP_WORDS": line, "COMP_CWORD": str(len(line.split()) - 1)}
     done = subprocess.run([WORKBENCH], env=os.environ | shell, capture_output=True, text=True, check=True)

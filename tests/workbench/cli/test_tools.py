@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import sample_data
+from tests.support.pipelines import Service
 from tests.support.servers import free_port
 from tests.support.workspace import cli
 
@@ -66,6 +67,15 @@ def test_the_doctor_checks_each_connection(project, sqlite):
     checks = {check["subject"]: check for check in called.json["checks"]}
     assert (called.status, checks["connection up"]["status"], checks["connection down"]["status"]) == (1, "ok", "error")
     assert checks["connection up"]["detail"].endswith("tables: 1")
+
+
+def test_the_doctor_calls_a_service_and_misses_a_folder(project):
+    with Service() as service:
+        service.replies = {"/bare": [(404, {})], "/locked": [(401, {})]}
+        project.connect(**{name: {"type": "rest", "url": f"{service.url}/{name}"} for name in ("bare", "locked")})
+        project.connect(gone={"type": "rest", "url": f"http://127.0.0.1:{free_port()}"})
+        checks = project.connect(typo={"type": "files", "path": "typo"}).cli("doctor", "--json").json["checks"]
+    assert [check["status"] for check in checks[-4:]] == ["ok", "warning", "error", "warning"]
 
 
 def test_without_java_the_doctor_says_how_to_get_it(tmp_path, monkeypatch):

@@ -25,6 +25,11 @@ MAX_REPLY = 256 << 20
 _MOST_REDIRECTS = 10
 _LONGEST_WAIT = 900
 _PASSING = (429, 502, 503, 504)
+_USUAL_HEADERS = {
+    "User-Agent": "flow-workbench",
+    "Accept": "application/json, */*;q=0.5",
+    "Accept-Encoding": "gzip, deflate",
+}
 _HARMLESS = ("accept", "accept-encoding", "accept-language", "content-type", "user-agent")
 
 
@@ -35,6 +40,12 @@ class Reply:
     headers: httpx.Headers
     text: str
     next: str | None = None  # by the Link header
+
+    def leads_to(self, link: str) -> httpx.URL:
+        try:
+            return self.url.join(link)
+        except (httpx.InvalidURL, ValueError):
+            raise RunError(f"{shown(self.url)} links to something that is not a URL") from None
 
     def check(self) -> "Reply":
         if self.status >= 300:
@@ -61,9 +72,7 @@ class Client:
                 verify = ssl.create_default_context(cafile=root / settings.ca_file)
             except OSError as error:
                 raise RunError(f"cannot read the certificates in {settings.ca_file}: {error.strerror}") from None
-        self._http = httpx.Client(
-            verify=verify, headers={"User-Agent": "flow-workbench", "Accept": "application/json, */*;q=0.5"}
-        )
+        self._http = httpx.Client(verify=verify, headers=_USUAL_HEADERS)
         if settings and (auth := settings.auth):
             for secret in filter(None, (auth.token, auth.password, auth.client_secret)):
                 remember(secret.get_secret_value())
@@ -183,7 +192,7 @@ class Client:
             reply = self._send(request, cancellation)
             if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
                 return reply
-            target = url.join(reply.headers["location"])
+            target = reply.leads_to(reply.headers["location"])
             if reply.status == 303 or (reply.status < 303 and method.upper() == "POST"):
                 method, body = "GET", None
             if not _trusts(url, target):
@@ -215,15 +224,7 @@ class Client:
         try:
             with closing(self._http.send(request, stream=True)) as response:
                 self._http.cookies.clear()  # they know nothing of ports, and would pass to another service
-                pieces, size = [], 0
-                for piece in response.iter_bytes():
-                    cancellation.check()
-                    pieces.append(piece)
-                    if (size := size + len(piece)) > MAX_REPLY:
-                        raise RunError(
-                            f"{place} sends more than the limit of {MAX_REPLY >> 20} MB", "Ask for smaller pages."
-                        )
-                content = b"".join(pieces)
+                content = _content(response, cancellation)
                 text = content.decode(response.encoding or "utf-8", "strict" if response.is_success else "replace")
                 following = response.links.get("next", {}).get("url")
                 return Reply(
@@ -239,6 +240,20 @@ class Client:
                 raise RunError(message, "If a private authority signed it, name that in `ca_file`.") from None
             is_passing = isinstance(error, httpx.TimeoutException | httpx.NetworkError | httpx.RemoteProtocolError)
             raise (_Unreachable if is_passing else RunError)(message) from None
+
+
+def _content(response: httpx.Response, cancellation: Cancellation) -> bytearray:
+    """httpx unpacks each piece whole. One layer of gzip makes it at most 1,000 times as large; others know no bound."""
+    place, packing = shown(response.url), response.headers.get_list("content-encoding", split_commas=True)
+    if len(packing) > 1 or {"br", "zstd"}.intersection(map(str.lower, packing)):
+        raise RunError(f"{place} packs its reply as {', '.join(packing)[:60]}, where only gzip or deflate is read")
+    content = bytearray()
+    for piece in response.iter_bytes():
+        cancellation.check()
+        if len(content) + len(piece) > MAX_REPLY:
+            raise RunError(f"{place} sends more than the limit of {MAX_REPLY >> 20} MB", "Ask for smaller pages.")
+        content += piece
+    return content
 
 
 def shown(url: httpx.URL) -> str:
@@ -259,7 +274,7 @@ def _basic(user: str, password: str) -> str:
 def _retry_after(reply: Reply) -> float | None:
     text = reply.headers.get("retry-after", "")
     with suppress(ValueError):
-        return max(float(text), 0)
+        return max(0, float(text))  # in this order, NaN gives 0
     with suppress(ValueError, TypeError):
         return max((parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds(), 0)
     return None

@@ -50,7 +50,7 @@ def pages(
                     if paging.next
                     else reply.next or usual_link(document, records, reply, len(asked) == 1)
                 )
-                url = reply.url.join(link) if link else None
+                url = reply.leads_to(link) if link else None
             case "none":
                 url = None
         if url in asked:

@@ -14,15 +14,12 @@ from workbench.pipelines.templates import fill, lone_reference, pieces, value_of
 from workbench.pipelines.values import Names, Value
 
 _CREDENTIAL = re.compile(r"\bauth\b|cookie|signature|(?<!idempotency)(?<!partition)-key$", re.I)
-_KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
 
 
 def url_of(template: str, names: Names) -> str:
     """A value at the very beginning is a URL, or the beginning of one. Any other is percent-encoded."""
-    if (whole := lone_reference(template)) and whole.name is None:  # a webhook's path is its password
-        last = whole.filled(names).partition("?")[0].rstrip("/").split("/")[3:][-1:]
-        for key in filter(_KEY.fullmatch, last):
-            secrets.remember(key)
+    if (whole := lone_reference(template)) and whole.name is None:
+        secrets.remember_webhook(whole.filled(names))
     url = ""
     for piece in pieces(template):
         if isinstance(piece, str):

@@ -120,10 +120,10 @@ class RunState:
         offered = self.workspace.context_parameters(self.record.context)
         values = {}
         for name, parameter in declared.items():
-            found = (
-                given[name] if name in given else self._written(name, offered.get(name, parameter.default), parameter)
-            )
-            secret = parameter.secret or (isinstance(found, Value) and found.secret)
+            written = None if name in given else offered.get(name, parameter.default)
+            found = given[name] if name in given else self._written(name, written, parameter)
+            is_from_secret = found.secret if isinstance(found, Value) else secrets.names_secret(written or "", name)
+            secret = parameter.secret or is_from_secret
             chosen = {name: found.literal if isinstance(found, Value) else found}
             literal = bind_one(name, parameter, chosen if name in given or found is not None else {})
             values[name] = Value(literal, secret)

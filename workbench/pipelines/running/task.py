@@ -19,7 +19,7 @@ from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.outcome import Failure, Verdict
 from workbench.pipelines.running.scripts import Script
 from workbench.pipelines.values import Value
-from workbench.secrets import redact
+from workbench.secrets import redact, verbatim
 
 if TYPE_CHECKING:
     from workbench.connectors.base import Connector, Session
@@ -66,8 +66,11 @@ class Task:
 
     def declarations(self) -> dict[str, Any]:
         """The values in sight, as the parameters of a flow that the step builds."""
-        known = {name: value for name, value in self.frame.parameters.items() if value.text is not None}
-        return {name: {"type": str(value.literal.type), "default": value.text} for name, value in known.items()}
+        return {
+            name: {"type": str(value.literal.type), "default": verbatim(value.text)}
+            for name, value in self.frame.parameters.items()
+            if value.text is not None
+        }
 
     def remember(self, **memo: Any) -> None:
         """Keeps what a retry or a resume needs, even if the process is killed next."""

@@ -7,7 +7,6 @@ from pydantic import Field
 from planner.diagnostics import Problem
 from workbench.history import RunRecord, new_run
 from workbench.pipelines.steps.base import Step
-from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from workbench.pipelines.callees import Callee
@@ -45,7 +44,7 @@ class Call(Step):
             parent=parent.id,
             context=task.text(self.context) if self.context else parent.context,
             options={key: parent.options.get(key) for key in ("engine", "pushdown", "hold")},
-            comment=self.comment and redact(task.text(self.comment)),
+            comment=self.comment and task.text(self.comment),
             scheduled=parent.scheduled,
         )
         task.record.child = record.id

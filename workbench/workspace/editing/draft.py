@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from planner.diagnostics import Diagnostic
+from workbench.durable import replace_file
 from workbench.errors import DefinitionError, RunError
 from workbench.workspace.document import Document, shown_path
 from workbench.workspace.editing.requests import Data, Request, applied
-from workbench.workspace.editing.saving import replace_file, rewritten, save
+from workbench.workspace.editing.saving import rewritten, save
 from workbench.workspace.layout import STATE_FOLDER, state_folder
 
 RECOVERY_FORMAT = 1

@@ -7,12 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from planner.diagnostics import Diagnostic, FieldPath
+from workbench.durable import replace_file
 from workbench.errors import DefinitionError
 from workbench.workspace import Document, Workspace
 from workbench.workspace.editing.catalogue import file_shape, node_shapes
 from workbench.workspace.editing.graph import Graph
 from workbench.workspace.editing.requests import Data, Put
-from workbench.workspace.editing.saving import replace_file, rewritten, save
+from workbench.workspace.editing.saving import rewritten, save
 from workbench.workspace.layout import FOLDERS, Kind
 
 

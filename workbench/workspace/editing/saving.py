@@ -1,11 +1,8 @@
 """Turns edited data into a file's bytes, and puts them in place in one step."""
 
 import json
-import os
-import shutil
-from pathlib import Path
-from uuid import uuid4
 
+from workbench.durable import replace_file
 from workbench.errors import DefinitionError, RunError
 from workbench.workspace.document import Document, shown_path
 from workbench.workspace.editing.patching import patched
@@ -35,21 +32,3 @@ def save(document: Document) -> None:
         replace_file(document.path, document.text.encode(encoding))
     except OSError as error:
         raise RunError(f"cannot save {shown_path(document.path)}: {error.strerror}") from None
-
-
-def replace_file(path: Path, content: bytes, sync: bool = True) -> None:
-    """A reader sees the old content or the new. A link stays a link, and permissions are kept."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    hidden = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with hidden.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, hidden)
-            file.write(content)
-            file.flush()
-            if sync:
-                os.fsync(file.fileno())
-        hidden.replace(path)
-    finally:
-        hidden.unlink(missing_ok=True)
