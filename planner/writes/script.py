@@ -41,6 +41,8 @@ class Script:
         can_stop = not load.added and self.engine.name != "oracle"
         if tables.stages_in_parallel(self.engine) and _gives_few_rows(query):
             return False
+        if load.added and not (load.is_new or tables.rolls_back_ddl(self.engine)):  # the query may yet fail
+            return False
         return load.only_inserts and load.table.transactional and (can_stop or not load.misfits)
 
     def staged(self, columns: Sequence[Column]) -> list[Column]:
@@ -87,12 +89,7 @@ class Script:
 
     def changes(self) -> Changes:
         sides = replace(self._final, copy=self._copy())
-        if versions := self._versions(sides):
-            changes = versions.changes()
-        else:
-            changes = {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](
-                sides
-            )
+        changes = self._changes(sides)
         if self._goes_by_key:
             changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
         if sides.copy:
@@ -101,6 +98,25 @@ class Script:
             rows = sql.select((sides.read(stored[name]) for name in names), sides.target(), sides.arrives())
             changes.write.insert(0, Step(sql.insert(sides.copy.path, names, rows)))
         return changes
+
+    def foreseeable(self, alone: bool) -> list[Check]:
+        """What would fail `changes`, and can be found before the table is altered."""
+        load, sides, added = self.load, self._final, {column.name for column in self.load.added}
+        if load.is_new:
+            return []
+        checks = []
+        for field in load.fields:
+            if field.column.nullable and not (field.target.nullable or field.target.has_default):
+                is_null = sql.all_of(sql.is_null(sides.arriving(field.column)), modes.is_kept(sides))
+                message, fix = (
+                    f"column '{field.target.name}' cannot be null",
+                    "Filter such rows out, or give them a value.",
+                )
+                checks.append(Check(sql.select([exp.convert(1)], sides.source(), is_null), message, fix))
+        if alone or not load.table.referenced_by:  # another target may yet remove the rows that refer to this one
+            changes = self._changes(sides)
+            checks += (step for step in (*changes.clear, *changes.write, *changes.prune) if isinstance(step, Check))
+        return [check for check in checks if added.isdisjoint(ref.name for ref in check.query.find_all(exp.Column))]
 
     def insert_directly(self, query: exp.Query) -> Changes:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
@@ -159,6 +175,11 @@ class Script:
     @property
     def _goes_by_key(self) -> bool:
         return bool(self.load.key and (self.load.mode != "overwrite" or self.load.table.referenced_by))
+
+    def _changes(self, sides: Sides) -> Changes:
+        if versions := self._versions(sides):
+            return versions.changes()
+        return {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](sides)
 
     def _versions(self, sides: Sides) -> Versions | None:
         versioning = self.load.versioning

@@ -133,12 +133,12 @@ def recount(path: Sequence[str], engine: Engine) -> Tree | None:
 
 def add_columns(load: Load, engine: Engine) -> list[Tree]:
     added = {column.name for column in load.added}
+    definitions = [to_sql(_definition(column), engine) for column in load.table.columns if column.name in added]
     words = "ADD" if engine.name == "oracle" else "ADD COLUMN"
-    return [
-        sql.command(engine, "ALTER TABLE", sql.table(load.table.path), words, _definition(column))
-        for column in load.table.columns
-        if column.name in added
-    ]
+    clauses = [f"{words} {definition}" for definition in definitions]
+    if clauses and engine.name == "mysql":  # where each ALTER commits, and may copy the table
+        clauses = [", ".join(clauses)]
+    return [sql.command(engine, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
 
 
 def takes_bulk_load(load: Load, engine: Engine) -> bool:
@@ -170,7 +170,12 @@ def begin_snapshot(engine: Engine) -> list[Tree]:
         "mysql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "BEGIN"],
         "oracle": ["SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"],
     }
-    return [sql.command(engine, statement) for statement in statements[engine.name]]
+    return [sql.command(engine, statement) for statement in statements.get(engine.name, ["BEGIN"])]
+
+
+def copies_latest_rows(engine: Engine) -> bool:
+    """InnoDB's INSERT ... SELECT ignores the snapshot, and locks what it reads. One taken after it agrees with it."""
+    return engine.name == "mysql"
 
 
 def before_publishing(engine: Engine) -> Tree | None:
@@ -192,6 +197,16 @@ def lock_rows(path: Sequence[str], engine: Engine) -> Tree | None:
     if engine.name in ("postgres", "oracle"):
         return sql.command(engine, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
     return None
+
+
+def lock_target(load: Load, engine: Engine) -> Tree | None:
+    """An overwrite also keeps out new rows that refer to it, which its check would miss and its cascade remove."""
+    table = sql.table(load.table.path)
+    if load.mode != "overwrite" or not load.table.referenced_by or has_one_writer(engine):
+        return lock_rows(load.table.path, engine)
+    if engine.name == "mysql":
+        return sql.command(engine, "SELECT COUNT(*) FROM", table, "FOR UPDATE")
+    return sql.command(engine, "LOCK TABLE", table, "IN EXCLUSIVE MODE")
 
 
 def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:

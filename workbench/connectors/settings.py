@@ -15,7 +15,7 @@ class Tls(Definition):
     """How the connection is encrypted. Files are relative to the workspace."""
 
     mode: TlsMode | None = None
-    """`prefer` by default, or `verify-full` if there is a `ca`. Only the `verify` modes check who the server is."""
+    """`verify-full` by default; on this machine, only if there is a `ca`. Other modes check less, or nothing."""
     ca: str | None = None
     """The certificate authority's file. Without one, the `verify` modes trust the system's."""
     cert: str | None = None
@@ -67,8 +67,8 @@ class OracleSettings(ServerSettings):
     """An Oracle database. `database` is its service name, or with a `wallet` and no `host`, an alias in there."""
 
     type: Literal["oracle"] = "oracle"
-    tls: bool = False
-    """Connect by TCPS, and verify the server. A wallet implies it."""
+    tls: bool | None = None
+    """Connect by TCPS, and verify the server. That is the default with a wallet, and for any host but this machine."""
     wallet: str | None = None
     """The folder of an unzipped wallet, with `ewallet.pem` and `tnsnames.ora`."""
     wallet_password: SecretStr | None = None

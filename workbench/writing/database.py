@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import cast
 
@@ -18,14 +19,14 @@ from planner.writes import tables
 from planner.writes.load import Entry
 from planner.writes.modes import MISFIT, Changes
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Database, DatabaseError
+from workbench.connectors.base import Database, DatabaseError, Session
 from workbench.errors import RunError
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
 from workbench.writing.misfits import Stream, for_loading
 from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
-from workbench.writing.target import Target
+from workbench.writing.target import Requirement, Target
 
 _TURNS: dict[str, threading.Lock] = {}
 
@@ -45,7 +46,8 @@ class DatabaseTransaction:
         self.stagings: list[Staging] = []
         self.ledger: TableLedger | None = None
         self._definitions = Definitions(self.engine)
-        self._has_begun = False
+        self._requirements: Sequence[Requirement] = ()
+        self._has_begun = self._has_snapshot = False
         self._has_met_misfit = False
         self._is_open = False  # the only target's rows have gone straight into its table
 
@@ -66,6 +68,7 @@ class DatabaseTransaction:
             raise
 
     def lock(self, entries: Sequence[Entry]) -> None:
+        self._end_snapshot()
         if tables.has_one_writer(self.engine) and not self._has_begun:
             self._turn.enter_context(_taking_turns(self.database.system().identity, self.cancellation))
             self._begin_transaction()
@@ -80,17 +83,30 @@ class DatabaseTransaction:
         if not self._is_open:
             self._look_again()
 
-    def check(self) -> None:
-        if self._is_open or self._inserts_directly:
-            return
-        waiting = {each: each.prepare_query() for each in self.stagings if each.query and not each.is_checked}
-        if needs_snapshot := len(waiting) > 1 and not self._has_begun:
-            self.stagings[0].run(tables.begin_snapshot(self.engine))
-        for staging, statement in waiting.items():
-            staging.fill(statement)
-        if needs_snapshot:
-            self.session.commit()
-        for staging in self.stagings:
+    def snapshot(self) -> Session:
+        """The session, reading the rows of one moment until the targets are locked or checked."""
+        if not (self._has_snapshot or self._has_begun):
+            for statement in tables.begin_snapshot(self.engine):
+                self.session.execute(to_sql(statement, self.engine))
+            self._has_snapshot = True
+        return self.session
+
+    def check(self, requirements: Sequence[Requirement] = ()) -> None:
+        self._requirements = requirements
+        for target in self.targets:
+            if target.verify:
+                target.verify(self.session)
+        is_staged = not (self._is_open or self._inserts_directly)
+        unfilled = (each for each in self.stagings if is_staged and each.query and not each.is_checked)
+        work: list[Callable[[], object]] = [partial(each, self.session) for each in requirements]
+        fills = [partial(staging.fill, staging.prepare_query()) for staging in unfilled]
+        work = [*fills, *work] if tables.copies_latest_rows(self.engine) else [*work, *fills]
+        if len(work) > 1:
+            self.snapshot()
+        for step in work:
+            step()
+        self._end_snapshot()
+        for staging in self.stagings if is_staged else ():
             staging.check()
 
     def touched(self, target: Target) -> Stored | None:
@@ -106,18 +122,18 @@ class DatabaseTransaction:
             self.abandon(self.targets)
             self._has_met_misfit = True
             self.lock(entries)
-            self.check()
+            self.check(self._requirements)
             self._apply(entries)
 
     def _apply(self, entries: Sequence[Entry]) -> None:
         stagings = _parents_first(self.stagings)
         if not self._is_open:
             directly = self._inserts_directly
+            if not tables.rolls_back_ddl(self.engine) and any(target.changes for target in self.targets):
+                self._foresee(entries)
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
             self._record([entry for entry in entries if not entry.if_so])
-            for target in self.targets:
-                if target.reviewed:
-                    verify(target.reviewed, self.touched(target))
+            self._verify_reviews()
             changes = [self._changes(staging, directly) for staging in stagings]
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
@@ -126,6 +142,21 @@ class DatabaseTransaction:
                 self._record([entry for entry in entries if entry.if_so == entity and entry.value == staging.state()])
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
+
+    def _foresee(self, entries: Sequence[Entry]) -> None:
+        """Makes early all the checks that can be, since a column that is added or widened would outlast a failure."""
+        if self.ledger and self.ledger.exists:
+            with self.targets[0].blamed():
+                self.ledger.verify(self.session, [entry for entry in entries if not entry.if_so])
+        self._verify_reviews()
+        for staging in self.stagings:
+            if staging.is_checked:
+                staging.run(staging.script.foreseeable(alone=len(self.stagings) == 1))
+
+    def _verify_reviews(self) -> None:
+        for target in self.targets:
+            if target.reviewed:
+                verify(target.reviewed, self.touched(target))
 
     def _record(self, entries: Sequence[Entry]) -> None:
         if self.ledger and entries:
@@ -154,15 +185,18 @@ class DatabaseTransaction:
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
-        self._is_open = self._has_begun = False
+        self._is_open = self._has_begun = self._has_snapshot = False
         self._turn.close()
 
     @property
     def _inserts_directly(self) -> bool:
         """One INSERT ... SELECT. It is itself all or nothing, and no other target is here to see its rows."""
+        if len(self.stagings) != 1:
+            return False
         first = self.stagings[0]
-        is_unstaged = len(self.stagings) == 1 and not (first.is_checked or self._has_met_misfit)
-        return is_unstaged and first.query is not None and first.script.needs_no_staging(first.query)
+        is_unstaged = not (first.is_checked or self._has_met_misfit)
+        is_one_moment = self._has_begun or not self._requirements
+        return is_unstaged and is_one_moment and first.query is not None and first.script.needs_no_staging(first.query)
 
     def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
@@ -196,9 +230,14 @@ class DatabaseTransaction:
         for staging in stagings:
             load = staging.target.load
             if not (load.only_inserts or load.is_new or load.is_ledger):
-                staging.run([tables.lock_rows(load.table.path, self.engine)])
+                staging.run([tables.lock_target(load, self.engine)])
         if tables.rolls_back_ddl(self.engine):
             self._definitions.define(stagings, alone)
+
+    def _end_snapshot(self) -> None:
+        if self._has_snapshot:
+            self.session.commit()
+            self._has_snapshot = False
 
     def _begin_transaction(self) -> None:
         self.stagings[0].run([tables.before_publishing(self.engine)])

@@ -15,7 +15,7 @@ from workbench.errors import RunError
 from workbench.writing.ledger import FolderLedger
 from workbench.writing.misfits import Stream, screened
 from workbench.writing.review import Stored, verify
-from workbench.writing.target import Target
+from workbench.writing.target import Requirement, Target
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -50,7 +50,7 @@ class FolderTransaction:
     def lock(self, entries: Sequence[Entry]) -> None:
         self.resources.enter_context(self.folder.locked())
 
-    def check(self) -> None:
+    def check(self, requirements: Sequence[Requirement] = ()) -> None:
         for target in self.targets:
             load = target.load
             if target in self.rewrites:

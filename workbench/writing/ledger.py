@@ -130,9 +130,13 @@ class TableLedger:
             self._run(session, tables.lock_rows(self.sql.path, self.engine))
         for stream in forget:
             self._run(session, *self.sql.forget(stream))
+        self.verify(session, entries)
+        for stream, changes in _by_stream(entries).items():
+            self._run(session, *self.sql.record(stream, changes))
+
+    def verify(self, session: Session, entries: Sequence[Entry]) -> None:
         for stream, changes in _by_stream(entries).items():
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
-            self._run(session, *self.sql.record(stream, changes))
 
     def _create(self, session: Session) -> None:
         create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)

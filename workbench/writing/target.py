@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Protocol
@@ -12,11 +12,14 @@ from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.writes.load import Entry, Load, Misfit
+from workbench.connectors.base import Reader
 from workbench.errors import Canceled, RunError
 from workbench.events import Listener, Message, Path
 from workbench.execution.results import Counts
 from workbench.writing.misfits import Stream
 from workbench.writing.review import Review, Stored
+
+Requirement = Callable[[Reader], object]  # raises if the database's rows do not meet it
 
 
 @dataclass(eq=False)
@@ -26,6 +29,7 @@ class Target:
     listener: Listener
     path: Path
     reviewed: Review | None = None  # what it was shown to do, when it was held
+    verify: Requirement | None = None  # that the sources of its query hold values of their types
     tally: Counter[str] = field(default_factory=Counter)
     outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
 
@@ -73,8 +77,8 @@ class Transaction(Protocol):
     def lock(self, entries: Sequence[Entry]) -> None:
         """Waits for other runs that write these targets."""
 
-    def check(self) -> None:
-        """Finishes staging, and checks the rows."""
+    def check(self, requirements: Sequence[Requirement] = ()) -> None:
+        """Finishes staging, and checks the rows. The requirements see what the staged queries see."""
 
     def touched(self, target: Target) -> Stored | None:
         """The stored rows that decide what the target's load does."""

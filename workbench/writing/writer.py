@@ -16,6 +16,7 @@ from planner.columns.column import Column
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.relations import Write
+from planner.writes import tables
 from planner.writes.load import Entry, Load
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, Relay, Session
@@ -28,7 +29,7 @@ from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
 from workbench.writing.review import Review, review
 from workbench.writing.spool import Manifest, Spool
-from workbench.writing.target import Target, Transaction
+from workbench.writing.target import Requirement, Target, Transaction
 
 if TYPE_CHECKING:
     from workbench.connectors.registry import Connectors
@@ -67,6 +68,7 @@ class Writer:
         self._receipts = Receipts(state_dir, self.options.receipt or run_id, path)
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
+        self._requirements: dict[Transaction, list[Requirement]] = {}
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -87,20 +89,40 @@ class Writer:
                     self._publish_rejects(transaction)
 
     def session(self, connection: str) -> Session:
-        return cast(DatabaseTransaction, self._transaction(connection)).session
+        return self._database(connection).session
 
-    def stage(self, write: Write, rows: exp.Query | Stream, columns: Sequence[Column] = ()) -> None:
+    def require(self, connection: str, requirement: Requirement) -> None:
+        """A check of a connection's rows, to be made on the very rows that its staged queries read."""
+        if self.options.hold:  # whose queries run at once
+            requirement(self._database(connection).snapshot())
+        else:
+            self._requirements.setdefault(self._database(connection), []).append(requirement)
+
+    def stage(
+        self, write: Write, rows: exp.Query | Stream, columns: Sequence[Column] = (), verify: Requirement | None = None
+    ) -> None:
         """A stream is read now. A query runs in `publish`, from one snapshot with the others of its connection."""
         load = write.load
         if not self.options.hold:
-            return self.stage_load(write.operator, load, rows)
+            return self.stage_load(write.operator, load, rows, verify=verify)
         if isinstance(rows, exp.Query):
-            rows = self.session(load.connection).read(to_sql(rows, cast(Engine, load.engine)), columns)
+            session = self._database(load.connection).snapshot()
+            if verify:
+                verify(session)
+            rows = session.read(to_sql(rows, cast(Engine, load.engine)), columns)
         self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
-    def stage_load(self, operator: str, load: Load, rows: exp.Query | Stream, reviewed: Review | None = None) -> None:
-        target = Target(operator, load, ignore if load.is_ledger else self.listener, (*self.path, operator), reviewed)
+    def stage_load(
+        self,
+        operator: str,
+        load: Load,
+        rows: exp.Query | Stream,
+        reviewed: Review | None = None,
+        verify: Requirement | None = None,
+    ) -> None:
+        listener = ignore if load.is_ledger else self.listener
+        target = Target(operator, load, listener, (*self.path, operator), reviewed, verify)
         if self._was_published(target):
             return
         target.listener(Started(target.path, "target", f"{load.mode} {load.connection}: {load.entity}", (operator,)))
@@ -118,12 +140,12 @@ class Writer:
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
         for transaction in transactions.values():
             transaction.lock(() if self.options.hold else self._entries(transaction))
-        for transaction in transactions.values():
-            transaction.check()
+        for _, transaction in sorted(self._pending.items()):
+            transaction.check(self._requirements.get(transaction, ()))
         if self.options.hold:
             self._hold(list(transactions.values()))
             return {}
-        for transaction in transactions.values():
+        for transaction in sorted(transactions.values(), key=_cannot_undo_all):
             transaction.apply(self._entries(transaction))
         self.cancellation.check()
         counts: dict[str, Counts] = {}
@@ -136,6 +158,9 @@ class Writer:
         if self.options.receipt is None:
             self._receipts.discard()
         return counts
+
+    def _database(self, connection: str) -> DatabaseTransaction:
+        return cast(DatabaseTransaction, self._transaction(connection))
 
     def _transaction(self, connection: str) -> Transaction:
         connector = self.connectors[connection]
@@ -233,6 +258,10 @@ class Writer:
     def _note(self, target: Target, text: str) -> None:
         self.notes.append(f"{target.operator}: {text}")
         self.listener(Message(target.path, text, "drift"))
+
+
+def _cannot_undo_all(transaction: Transaction) -> bool:
+    return isinstance(transaction, DatabaseTransaction) and not tables.rolls_back_ddl(transaction.engine)
 
 
 def _turn(transaction: Transaction) -> int:

@@ -1,9 +1,12 @@
 """A value arrives exactly, or the run names the column and stops. Tables are created and grown to fit."""
 
+import re
 from datetime import date, datetime
 from decimal import Decimal
 
-from tests.support.loads import everywhere, places, widely
+import pytest
+
+from tests.support.loads import Loads, everywhere, places, widely
 from workbench.errors import RunError
 
 SERVERS = ("postgres", "mysql", "mariadb")
@@ -162,3 +165,64 @@ def test_nested_values_are_stored_and_merged(loads):
     loads.source.execute("UPDATE src SET list = [3]")
     assert loads.run("merge", key="id") == (0, 1, 0)
     assert str(loads.rows()[0][1]) == "[3]"
+
+
+@pytest.mark.parametrize(
+    ("rows", "fields", "complaint"),
+    [
+        ([], {"mode": "overwrite"}, "would lose all its rows"),
+        ([(2, None, 5)], {"mode": "append"}, "'name' cannot be null"),
+        ([(2, "too long", 5)], {"mode": "overwrite"}, "refers to"),
+        ([(2, "too long", 5), (2, "b", 5)], {"mode": "merge", "key": "id"}, "repeated"),
+        ([(2, "b", 0)], {"mode": "append"}, "zero|by 0"),
+    ],
+)
+@places("pushed", kinds=("mysql",))
+def test_mysql_alters_a_table_only_after_all_checks(loads, rows, fields, complaint):
+    loads.db.execute("""
+        CREATE TABLE dst (id int PRIMARY KEY, name varchar(3) NOT NULL); INSERT INTO dst VALUES (1, 'a');
+        CREATE TABLE child (id int, FOREIGN KEY (id) REFERENCES dst (id)); INSERT INTO child VALUES (1)""")
+    before = loads.db.rows("SHOW CREATE TABLE dst")
+    loads.given({"id": "int", "name": "string", "n": "int"}, rows)
+    divided = {"type": "expression", "input": "rows", "derive": {"n": "10 div n"}}
+    loads.define({"rows": loads.reads(), "more": divided, "out": loads.writes(input="more", create=True, **fields)})
+    assert re.search(complaint, loads.failure())
+    assert loads.db.rows("SHOW CREATE TABLE dst") == before
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        {},
+        {"pushdown": False, "engine": "duckdb"},
+        pytest.param({"pushdown": False, "engine": "spark"}, marks=pytest.mark.spark),
+    ],
+)
+def test_mysqls_boolean_is_a_tinyint_everywhere_unless_declared(project, mysql, postgres, call):
+    loads = Loads(project, postgres, mysql, "streamed")
+    loads.given({"id": "int", "flag": "boolean"}, [(1, True), (2, False), (3, None)])
+    postgres.create("dst", {"id": "int", "flag": "boolean", "text": "string"})
+    spelt = {"type": "expression", "input": "rows", "derive": {"text": "cast(flag as string)"}}
+
+    def run(**source):
+        loads.define({"rows": loads.reads(**source), "spelt": spelt, "out": loads.writes("overwrite", "spelt")}).go(
+            **call
+        )
+        return loads.rows()
+
+    assert run() == [(1, True, "1"), (2, False, "0"), (3, None, None)]
+    assert run(schema={"flag": "boolean"}) == [(1, True, "true"), (2, False, "false"), (3, None, None)]
+    mysql.insert("src", [(4, 4)])
+    with pytest.raises(RunError, match="column 'flag': 4 does not fit boolean"):
+        run()
+    with pytest.raises(RunError, match="flag"):
+        run(schema={"flag": "boolean"})
+
+
+@places("streamed")
+def test_a_tinyint_of_mysql_loads_into_any_boolean(loads, mysql):
+    loads = Loads(loads.project, loads.db, mysql, "streamed")
+    loads.given({"flag": "boolean"}, [(True,), (False,), (None,)])
+    loads.db.create("dst", {"flag": "boolean"})
+    loads.run("append")
+    assert loads.rows() == [(None,), (False,), (True,)]

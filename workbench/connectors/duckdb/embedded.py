@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
 _BATCH_VALUES = 1 << 20
 
+# `type_pushdown` would move a cast into read_csv, where a decimal cast to text keeps the file's spelling.
 SETTINGS = """SET GLOBAL autoinstall_known_extensions = false; SET GLOBAL TimeZone = 'UTC';
-    SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false; SET python_enable_replacements = false"""
+    SET GLOBAL Calendar = 'gregorian'; SET enable_progress_bar = false; SET python_enable_replacements = false;
+    SET GLOBAL disabled_optimizers = 'type_pushdown'"""
 
 # A thread with less memory than this runs out before it can spill.
 _THREADS = """SET threads = least(

@@ -1,6 +1,5 @@
 """Connecting to MySQL and MariaDB."""
 
-import ipaddress
 import ssl
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from workbench.connectors.mysql import catalog
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.connectors.settings import MySqlSettings
 from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import Login, login_of, unreachable
+from workbench.connectors.sql.login import Login, is_local, login_of, unreachable
 from workbench.errors import RunError
 
 _URL_MODES = {
@@ -74,12 +73,13 @@ class MySqlConnector(SqlConnector[MySqlSession]):
             (file := getattr(tls, part) or options.get(f"ssl-{part}")) and self._root / Path(file).expanduser()
             for part in ("ca", "cert", "key")
         )
-        mode = tls.mode or _URL_MODES.get(in_url, in_url) or ("verify-full" if ca else "require" if cert else "prefer")
-        if mode in ("disable", "prefer"):
-            return "disable" if _is_local(host) and not (tls.mode or in_url) else mode, None
+        default = "verify-full" if ca or not is_local(host) else "require" if cert else "disable"
+        mode = tls.mode or _URL_MODES.get(in_url, in_url) or default
+        if mode == "disable" or (mode == "prefer" and not cert):
+            return mode, None
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname = mode == "verify-full"
-        if mode == "require":
+        if not (ca or mode.startswith("verify")):
             context.verify_mode = ssl.CERT_NONE
         elif not ca:
             context.load_default_certs()
@@ -96,7 +96,7 @@ class MySqlConnector(SqlConnector[MySqlSession]):
     def _identity(self, session: MySqlSession) -> str:
         # Copies of a server can agree in all that they say of themselves, so its address counts too.
         peer = session.connection._sock.getpeername()
-        address = peer if isinstance(peer, str) else f"{'localhost' if _is_local(peer[0]) else peer[0]}:{peer[1]}"
+        address = peer if isinstance(peer, str) else f"{'localhost' if is_local(peer[0]) else peer[0]}:{peer[1]}"
         sql = "SELECT CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, DATABASE(), CURRENT_USER())"
         return f"mysql:{address}/{session.fetch(sql)[0][0]}"
 
@@ -111,10 +111,3 @@ class MySqlConnector(SqlConnector[MySqlSession]):
 
     def _estimate(self, session: MySqlSession, sql: str) -> float | None:
         return catalog.estimate(session, sql)
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.startswith("/")

@@ -9,11 +9,13 @@ from planner.facts import Table
 from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.connectors.oracle import catalog
-from workbench.connectors.oracle.session import OracleSession
+from workbench.connectors.oracle.session import OracleSession, message_of
 from workbench.connectors.settings import OracleSettings
 from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import login_of, unreachable
+from workbench.connectors.sql.login import is_local, login_of, unreachable
 from workbench.errors import RunError
+
+_TLS_FIX = "Check its tls settings: a `wallet` holds a private authority, and `tls: false` goes without TLS."
 
 
 class OracleConnector(SqlConnector[OracleSession]):
@@ -39,10 +41,12 @@ class OracleConnector(SqlConnector[OracleSession]):
         if settings.wallet and not login.host:
             parameters.parse_connect_string(login.database or "")
         else:
+            host = login.host or "localhost"
+            is_encrypted = bool(settings.wallet) or not is_local(host) if settings.tls is None else settings.tls
             parameters.set(
-                host=login.host or "localhost",
+                host=host,
                 port=login.port or 1521,
-                protocol="tcps" if settings.tls or settings.wallet else "tcp",
+                protocol="tcps" if is_encrypted else "tcp",
                 service_name=login.database or login.options.get("service_name"),
                 sid=login.options.get("sid"),
             )
@@ -54,7 +58,7 @@ class OracleConnector(SqlConnector[OracleSession]):
         try:
             connection = oracledb.connect(params=self.parameters())
         except (oracledb.Error, OSError) as error:
-            raise unreachable(self.name, " ".join(str(error).partition("\nHelp:")[0].split())) from None
+            raise unreachable(self.name, message_of(error), _TLS_FIX) from None
         return OracleSession(connection)
 
     def _identity(self, session: OracleSession) -> str:

@@ -155,11 +155,14 @@ class OracleSession(SqlSession):
         self.connection.autocommit = True
 
     def _failure(self, error: oracledb.Error) -> RunError:
-        message = " ".join(str(error).partition("\nHelp:")[0].split())
-        return DatabaseError(secrets.redact(message), code=getattr(error.args[0], "full_code", ""))
+        return DatabaseError(secrets.redact(message_of(error)), code=getattr(error.args[0], "full_code", ""))
 
     def _interrupt(self) -> None:
         self.connection.cancel()
 
     def _close(self) -> None:
         self.connection.close()
+
+
+def message_of(error: Exception) -> str:
+    return " ".join(str(error).partition("\nHelp:")[0].split())

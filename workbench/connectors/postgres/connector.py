@@ -1,5 +1,6 @@
 """Connecting to PostgreSQL."""
 
+import os
 import ssl
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from workbench.connectors.postgres import catalog
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.connectors.settings import PostgresSettings
 from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import login_of, unreachable
+from workbench.connectors.sql.login import is_local, login_of, unreachable
+
+_OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # where libpq looks
 
 
 class PostgresConnector(SqlConnector[PostgresSession]):
@@ -40,7 +43,7 @@ class PostgresConnector(SqlConnector[PostgresSession]):
             "dbname": login.database,
             "user": login.user,
             "password": login.password,
-            "sslmode": tls.mode or (tls.ca and "verify-full"),
+            "sslmode": tls.mode,
             **{key: file and self._root / Path(file).expanduser() for key, file in files.items()},
         }
         options = {
@@ -52,7 +55,10 @@ class PostgresConnector(SqlConnector[PostgresSession]):
             "client_encoding": "UTF8",
             **{key: str(value) for key, value in given.items() if value},
         }
-        if options.get("sslmode", "").startswith("verify"):
+        places = (options.get("hostaddr") or os.environ.get("PGHOSTADDR") or options["host"]).split(",")
+        default = "verify-full" if "sslrootcert" in options or not all(map(is_local, places)) else "prefer"
+        mode = options.setdefault("sslmode", os.environ.get("PGSSLMODE") or default)
+        if mode.startswith("verify") and not (os.environ.get("PGSSLROOTCERT") or _OWN_AUTHORITY.expanduser().exists()):
             options.setdefault("sslrootcert", ssl.get_default_verify_paths().cafile or "system")
         return options
 

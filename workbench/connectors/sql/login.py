@@ -1,5 +1,6 @@
 """Where a server is and who logs in, from a connection's keys and its `url`."""
 
+import ipaddress
 import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote
@@ -14,6 +15,9 @@ _URL = re.compile(
     r"(?:jdbc:)?(?P<scheme>\w+)(?:\+\w+)?://(?:(?![^@?]*:\d+/[^@]*\?\w+=)(?P<user>[^:/?]*)(?::(?P<password>.*))?@)?"
     r"(?:\[(?P<address>[^]]*)\]|(?P<host>[^:/?]*))(?::(?P<port>\d{1,5}))?(?:/(?P<database>[^?]*))?(?:\?(?P<options>.*))?",
     re.S,
+)
+_TLS_FIX = (
+    "Check its tls settings: `tls: {ca: FILE}` trusts a private authority, and `tls: {mode: disable}` goes without TLS."
 )
 
 
@@ -49,9 +53,17 @@ def login_of(name: str, settings: ServerSettings, schemes: tuple[str, ...]) -> L
     )
 
 
-def unreachable(name: str, reason: str) -> DatabaseError:
-    if re.search("certificate|SSL|TLS|secure transport", reason):
-        fix = "Check its tls settings."
+def is_local(host: str) -> bool:
+    """Loopback or a Unix socket: no network lies between, so TLS has nothing to guard."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost" or host.startswith("/")
+
+
+def unreachable(name: str, reason: str, tls_fix: str = _TLS_FIX) -> DatabaseError:
+    if re.search("certificate|SSL|TLS|secure transport|no encryption", reason):
+        fix = tls_fix
     elif re.search("password|denied|role |authentic|ORA-01017", reason, re.I):
         fix = "Check its user, password and database."
     elif re.search("database .* not exist|unknown database|not registered", reason, re.I):

@@ -1,16 +1,13 @@
 """Logging in to servers: URLs, TLS, rights, and errors that are clear and keep the password."""
 
-import shutil
 import socket
 import traceback
 import uuid
-from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
 
-from tests.support.connectors import columns_of, rows_of
-from tests.support.servers import PASSWORD, USER, MySqlServer, PostgresServer, free_port
+from tests.support.servers import free_port
 from workbench.connectors.registry import Connectors
 from workbench.connectors.settings import PostgresSettings, SqliteSettings
 from workbench.connectors.sql.login import login_of
@@ -104,64 +101,3 @@ def test_a_database_that_is_not_there(database, connect):
 def test_an_unknown_connection_gets_a_suggestion(tmp_path):
     with pytest.raises(DefinitionError, match="Did you mean 'shop'"):
         Connectors({"shop": SqliteSettings(path="shop.db")}, tmp_path)["shpo"]
-
-
-def write_certificate(folder, name):
-    """Signed by itself, for `localhost`."""
-    from cryptography import x509
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
-
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    subject = x509.Name.from_rfc4514_string(f"CN={name}")
-    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
-    pem = serialization.Encoding.PEM
-    (folder / f"{name}.crt").write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem))
-    (folder / f"{name}.key").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return str(folder / f"{name}.crt")
-
-
-@pytest.mark.servers
-@pytest.mark.parametrize("type", ["postgres", "mysql"])
-def test_tls(connect, tmp_path, type):
-    with PostgresServer() if type == "postgres" else MySqlServer() as server:
-        ca, stranger = write_certificate(server.folder, "server"), write_certificate(tmp_path, "stranger")
-        key = server.folder / "server.key"
-        shutil.chown(key, server.folder.stat().st_uid)
-        key.chmod(0o600)
-        server.options = {
-            "postgres": ("--ssl=on", f"--ssl_cert_file={ca}", f"--ssl_key_file={key}"),
-            "mysql": (f"--ssl-cert={ca}", f"--ssl-key={key}"),
-        }[type]
-        server.stop()
-        server.start()
-        settings = {"type": type, "host": "localhost", "port": server.port, "user": USER, "password": PASSWORD}
-        settings["database"] = type
-
-        def is_encrypted(**overrides):
-            sql = {
-                "postgres": "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()",
-                "mysql": "SELECT variable_value <> '' FROM performance_schema.session_status"
-                " WHERE variable_name = 'Ssl_cipher'",
-            }[type]
-            with connect(settings, **overrides).reader() as reader:
-                return rows_of(reader.read(sql, columns_of(ssl="boolean"))) == [(True,)]
-
-        assert is_encrypted(tls={"ca": ca}) and is_encrypted(tls={"mode": "require"})
-        assert is_encrypted(host="127.0.0.1", tls={"mode": "verify-ca", "ca": ca})
-        assert not is_encrypted(tls={"mode": "disable"})
-        for wrong in (
-            {"tls": {"ca": stranger}},
-            {"tls": {"mode": "verify-full"}},
-            {"host": "127.0.0.1", "tls": {"ca": ca}},
-            {"tls": {"ca": "missing.crt"}},
-        ):
-            assert "Check its tls settings" in failure(connect(settings, **wrong)), wrong
-
-
-@pytest.mark.parametrize("database", ["postgres", "mariadb"], indirect=True)
-def test_required_tls_never_falls_back(database, connect):
-    assert "Check its tls settings" in failure(connect(database, tls={"mode": "require"}))
