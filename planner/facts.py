@@ -43,6 +43,7 @@ class TableColumn:
     has_default: bool = False
     generated: bool = False  # the database computes it and takes no value
     distinct: float | None = None  # estimated number of values
+    inferred: bool = False  # its values are read from text, which may spell them in any way
 
 
 @dataclass(frozen=True, slots=True)

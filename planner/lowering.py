@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from planner.binding import BoundParameters
 from planner.diagnostics import Diagnostic, Problem, suggest
@@ -18,6 +18,7 @@ from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
 from planner.operators.slips import null_comparisons
 from planner.relations import Assertion, Write
+from planner.spelling import keep_spellings
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
 
@@ -35,7 +36,15 @@ class Lowered:
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
     """With `only`, a NAME or NAME.PORT, lowers and judges just that operator and its ancestors."""
-    return Lowering(flow, facts, bindings, only).run()
+    lowered = Lowering(flow, facts, bindings, only).run()
+    try:
+        spelt = keep_spellings(lowered.roots)
+    except Problem as problem:
+        return replace(lowered, diagnostics=(*lowered.diagnostics, problem.diagnostic))
+    outputs = {
+        link: Output(spelt.get(each.relation, each.relation), each.scope) for link, each in lowered.outputs.items()
+    }
+    return replace(lowered, outputs=outputs, roots=tuple(cast(Write, spelt.get(root, root)) for root in lowered.roots))
 
 
 @dataclass

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic
 from workbench.cancellation import Cancellation
+from workbench.durable import replace_file
 from workbench.errors import DefinitionError
 from workbench.history.locks import Lock
 
@@ -48,8 +49,6 @@ class FeedState:
         return Started(datetime.fromisoformat(kept["due"]), kept["context"], kept["fixed"])
 
     def save(self, started: Started | None) -> None:
-        from workbench.workspace.editing.saving import replace_file
-
         if started is None:
             self._file.unlink(missing_ok=True)
         else:

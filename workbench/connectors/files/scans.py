@@ -36,10 +36,17 @@ class Part:
         hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
         return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows
 
+    def loses_digits(self, origins: Sequence[Origin], columns: Sequence[Column]) -> bool:
+        """Asked for the text of a JSON number, DuckDB prints it anew, as a double."""
+        pairs = zip(origins, columns, strict=True)
+        types = (self.fields[at].type for at, each in pairs if isinstance(at, int) and each.type == STRING)
+        return self.file.survey.is_json and any(type.is_numeric and type != BIGINT for type in types)
+
 
 def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
     survey, fields = parts[0].file.survey, parts[0].fields
     parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
+    as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
 
     def value(origin: Origin, type: DataType) -> Node:
         if not isinstance(origin, int):
@@ -48,12 +55,12 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
         if origin >= len(survey.fields):
             return _from_text(_per_file([part.partitions[origin - len(survey.fields)] for part in parts]), field, type)
         name = stored(origin) if survey.dialect or survey.copied else field.name
-        if survey.dialect and _is_plain(field, type):
+        if survey.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
             parsed[name] = type
             return column(name)
         if field.type == VOID:
             return cast(None, type)
-        is_typed = field.type.is_numeric or field.type.is_nested or field.type == BOOLEAN
+        is_typed = field.type.is_nested or (origin not in as_text and (field.type.is_numeric or field.type == BOOLEAN))
         if survey.dialect or (survey.is_json and not is_typed):
             parsed[name] = STRING
             return _from_text(column(name), field, type)
@@ -118,8 +125,8 @@ def _how(field: Field, is_text: bool) -> object:
     return replace(field, digits=None)
 
 
-def _is_plain(field: Field, type: DataType) -> bool:
-    return type == STRING or (field.spelling is not None and not field.padded and named(field.spelling).is_plain)
+def _is_plain(field: Field) -> bool:
+    return field.spelling is not None and not field.padded and named(field.spelling).is_plain
 
 
 def _from_text(text: Node, field: Field, type: DataType) -> Node:

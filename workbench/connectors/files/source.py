@@ -1,6 +1,7 @@
 """Surveyed files as one table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,17 +9,19 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.facts import Table, TableColumn
-from planner.formats import REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
+from planner.formats import AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
 from planner.types import STRING, VOID, DataType
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import combine, declared_types, match_names, widens
 from workbench.connectors.files.patterns import partitions_of
 from workbench.connectors.files.scans import Origin, Part, scan, select
 from workbench.connectors.files.sql import cast
+from workbench.connectors.files.stores import File, LocalStore
 from workbench.connectors.files.survey import BadFile, Field
-from workbench.connectors.files.surveyor import Surveyed
+from workbench.connectors.files.surveyor import Surveyed, Surveyor
 from workbench.connectors.files.values.profile import Profile
 from workbench.errors import RunError
+from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     import duckdb
@@ -38,7 +41,11 @@ class Source:
             raise BadFile(files[0].name, "has no columns left to read" if files[0].survey.fields else "is empty", fix)
 
     def table(self, size: int) -> Table:
-        columns = tuple(TableColumn(name, type) for name, type in (self.types | self._added).items())
+        layouts = {part.fields: positions for part, positions in zip(self._parts, self._positions, strict=True)}
+        spelt = {name for fields, positions in layouts.items() for name, at in positions.items() if fields[at].spelling}
+        inferred = {name for name in spelt - dict(self._reading.schema).keys() if self.types[name] != STRING}
+        types = self.types | self._added
+        columns = tuple(TableColumn(name, type, inferred=name in inferred) for name, type in types.items())
         return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
 
     def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
@@ -58,7 +65,7 @@ class Source:
 
     def _queries(self, columns: Sequence[Column]) -> list[exp.Select]:
         """One for each group of files that are read alike."""
-        names = match_names([each.name for each in columns], [*self.types, *self._added])
+        names = match_names([each.name.removesuffix(AS_WRITTEN) for each in columns], [*self.types, *self._added])
         for each, name in zip(columns, names, strict=True):
             now = self.types.get(name or "")
             if now and not widens(now, each.type) and each.type != STRING and self._has_values(name or ""):
@@ -69,6 +76,7 @@ class Source:
         for part, positions in zip(self._parts, self._positions, strict=True):
             if part.file.survey.rows:
                 origins: list[Origin] = [positions.get(name or "", notes.get(name or "")) for name in names]
+                part = _copied(part, self._reading) if part.loses_digits(origins, columns) else part
                 groups.setdefault(part.manner(origins), ([], origins))[0].append(part)
         if not groups:
             return [select([cast(None, each.type) for each in columns], columns).where(exp.false())]
@@ -93,6 +101,15 @@ def _part(file: Surveyed, reading: Reading, base: str) -> Part:
             )
         fields.append(field)
     return Part(file, (*file.survey.fields, *fields), tuple(texts.values()))
+
+
+def _copied(part: Part, reading: Reading) -> Part:
+    """JSON Lines that were to be read in place, as a copy that holds each number's text."""
+    lines = {"type": "jsonl", "encoding": "utf-8", "compression": "none"}
+    reading = replace(reading, format=(reading.format or FileFormat()).model_copy(update=lines), rejects=True)
+    path = part.file.path
+    copy = Surveyor(scratch_folder() / "files").survey(LocalStore(path.parent), File(path.name, 0, 0), reading)
+    return replace(part, file=replace(copy, name=part.file.name))
 
 
 @lru_cache(4096)

@@ -10,6 +10,8 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple, Protocol
 
+from workbench.durable import flush
+
 
 class File(NamedTuple):
     path: str
@@ -108,7 +110,7 @@ class LocalStore:
             raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG), path)
 
     def put(self, source: Path, path: str) -> None:
-        sync(source)
+        flush(source)
         self._rename(source, self.root / path)
 
     def move(self, path: str, to: str) -> None:
@@ -125,10 +127,10 @@ class LocalStore:
                 raise
             beside = target.with_name(f".{target.name}.tmp")  # the target's folder is on another disk
             shutil.copy(source, beside)
-            sync(beside)
+            flush(beside)
             beside.replace(target)
             source.unlink()
-        sync(target.parent)
+        flush(target.parent)
 
     def delete(self, path: str) -> None:
         (self.root / path).unlink(missing_ok=True)
@@ -146,14 +148,6 @@ def holding(folder: Path, wait: bool = True) -> Iterator[None]:
     try:
         fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         yield
-    finally:
-        os.close(handle)
-
-
-def sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
     finally:
         os.close(handle)
 

@@ -23,7 +23,7 @@ from workbench.connectors.files.stores import File, Store
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.numbers import Digits
 
-_VERSION = 3  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 4  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000

@@ -4,7 +4,6 @@ import gzip
 import re
 import shutil
 import zlib
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -15,10 +14,9 @@ _BLOCK = 1 << 20
 _READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # These are known only so that they can be refused: a few words do not tell them apart.
 _TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "gb18030", "cp949", "cp850", "mac_roman")
-_CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
-_FIELD = re.compile(rb'[^,;"\0-\x1f]+')
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}")
 _WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.S)
-_SAMPLED_FIELDS = 24
+_ALIKE = bytes(range(128)) + "€‘’“”–—°µ®«»ÁÄÇÉËÍÓÖÚÜßáâäçéëíîóôöúü".encode("cp1252")  # in cp1250 and cp1254 too
 
 
 def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -> BinaryIO:
@@ -45,33 +43,34 @@ def unpack(name: str, source: Path, compression: Compression, target: Path) -> N
 
 
 def encoding_of(name: str, path: Path) -> str:
-    """One of the usual encodings, unless chardet clearly prefers another that gives other text."""
-    if not (sample := _beyond_ascii(path)):
+    if (sample := _beyond_ascii(path)) is None:
         return "utf-8"
     import chardet
 
-    ranked = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings=_READ + _TO_BE_NAMED
-    )
-    best = ranked[0]["encoding"] or "cp1250"
-    for each in ranked:
-        if (encoding := each["encoding"]) and encoding in _READ:
-            is_close = _CLEAR_FACTOR * each["confidence"] + _NOISE >= ranked[0]["confidence"]
-            if is_close or sample.decode(encoding, "replace") == sample.decode(best, "replace"):
-                return encoding
-    fix = f"Name its encoding, as in `format: {{encoding: {best}}}`."
-    raise BadFile(name, "does not look like text in UTF-8, UTF-16 or Windows-1252", fix)
+    found = chardet.detect(
+        sample, compat_names=False, include_encodings=_READ + _TO_BE_NAMED, empty_input_encoding="cp1252"
+    )["encoding"]
+    if found and found in _READ:
+        return found
+    word, other = sample.partition(b"\n")[0][:30], found or "cp1250"
+    readings = " and ".join(f"{word.decode(each, 'replace')!r} in {each}" for each in ("cp1252", other))
+    fix = "Name its encoding, as in `format: {encoding: cp1252}`."
+    raise BadFile(name, f"is not UTF-8, and its encoding is in doubt: it holds {readings}", fix)
 
 
-def _beyond_ascii(path: Path) -> bytes:
-    """The first fields that can tell an encoding, without the digits and English names that would drown them."""
+def _beyond_ascii(path: Path) -> bytes | None:
+    """The first words that can tell an encoding, without the digits and English names that would drown them."""
     with path.open("rb") as file:
         if _WIDE.match(file.peek()):  # such characters cannot be cut at a byte
             return file.read(_BLOCK)
         while (block := file.read(_BLOCK)) and block.isascii():
             pass
-        fields = dict.fromkeys(field for field in _FIELD.findall(block + file.readline(_BLOCK)) if not field.isascii())
-    return b"".join(field + b"\n" for field in islice(fields, _SAMPLED_FIELDS))
+        block += file.read(_BLOCK) + file.readline(_BLOCK)
+    if not block:
+        return None
+    if not (text := block.decode(errors="ignore")).isascii():  # a stray byte then fails the reading, with its line
+        return re.sub(r"[\0-\x7f]+", " ", text)[:100].encode()
+    return b"".join(word + b"\n" for word in dict.fromkeys(_WORD.findall(block)) if word.translate(None, _ALIKE))
 
 
 def recode(name: str, source: Path, encoding: str, target: Path) -> None:
@@ -86,5 +85,5 @@ def undecodable(name: str, path: Path, encoding: str) -> BadFile:
     with path.open(encoding=encoding, errors="replace") as text:
         line = next((number for number, content in enumerate(text, 1) if "\ufffd" in content), None)
     return BadFile(
-        name, f"is not text in {encoding}", "Name its encoding, as in `format: {encoding: windows-1250}`.", line
+        name, f"is not text in {encoding}", "Name its encoding, as in `format: {encoding: windows-1252}`.", line
     )

@@ -132,6 +132,11 @@ def test_a_real_header_is_not_taken_for_a_title(folder, content, names, count):
             (f"a,b\n1,{name}\n".encode(page), "encoding", {"encoding": page}, name)
             for name, page in {"Иван Петров": "cp1251", "Jiří Černý": "cp1250", "山田太郎": "cp932"}.items()
         ),
+        *(
+            (f"a,b\n1,{name}\n".encode("cp1250"), "in doubt.*encoding", {"encoding": "cp1250"}, name)
+            for name in ("Łódź", "Michał", "Gdańsk", "Jędrzej", "Toruń", "Elżbieta")
+        ),
+        ("a,b\n1,Hélène\n".encode("cp1252"), "'Hélène' in cp1252 and 'Hélčne'", {"encoding": "cp1252"}, "Hélène"),
         ('a,b\n1,"x\n', "line 2.*never closes.*quote", {"quote": ""}, '"x'),
         ("Report\nname,city\nAnn,Rome\n", "line 2.*2 fields.*skip", {"skip": 1}, "Rome"),
     ],
@@ -140,6 +145,44 @@ def test_what_is_unclear_names_its_cause_and_the_setting(folder, content, cause,
     with pytest.raises(RunError, match=f"a.csv.*{cause}"):
         folder.parse(content)
     assert [row[1] for row in folder.read("a.csv", format=format).rows] == [value]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b\nx,1\ny,2\n,3\n",
+        "a,b\nx,1\ny,2\nTotal,3\n",
+        "a,b\nx,1\ny,2\nTotal 2024,3\n",
+        "a;b;c;d\n1;x;1.200,5;7\n2;y;(0,25);9\n;;1.200,25;8\n",
+    ],
+)
+def test_a_last_row_of_sums_is_refused(folder, content):
+    with pytest.raises(RunError, match=r"totals.*footer: 1"):
+        folder.parse(content)
+    assert len(folder.read("a.csv", format={"footer": 1}).rows) == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b\nx,1\ny,2\nz,3\n",
+        "a,b\nx,1\ny,2\n,4\n",
+        "a,b\nx,0\ny,0\n,0\n",
+        "a,b\nx,1\ny,2\nTotal Energies,3\n",
+        "unit price\nn/a\n1\n2\n",
+        "full name\nAnn\nBob\nCy\n",
+        "code\nA1\n1\n2\n",
+    ],
+)
+def test_rows_that_only_resemble_sums_or_a_title_are_data(folder, content):
+    assert len(folder.parse(content).rows) == 3
+
+
+@pytest.mark.parametrize(("title", "skip"), [("Customer list\n", 1), ("Customers\n\n", 2)])
+def test_a_title_above_a_single_column_is_refused(folder, title, skip):
+    with pytest.raises(RunError, match=r"title.*skip"):
+        folder.parse(f"{title}id\n1\n2\n")
+    assert folder.read("a.csv", format={"skip": skip}).rows == [(1,), (2,)]
 
 
 def test_another_column_settles_an_ambiguous_one(folder):
@@ -216,15 +259,16 @@ def test_a_broken_file_is_named(folder, name, content, options, message):
         folder.parse(content, name, **options)
 
 
-@pytest.mark.parametrize("text", ["£12", "Hélène", "Peña", "naïve", "Tromsø", "€", "O’Neil", "µg", "Müller José"])
+@pytest.mark.parametrize("text", ["£12", "Peña", "Søren", "São Paulo", "€", "O’Neil", "µg", "Müller José"])
 def test_one_western_word_is_enough(folder, text):
     assert folder.parse(f"a\n{text}\n".encode("cp1252")).rows == [(text,)]
 
 
-def test_a_stray_byte_below_many_rows_of_utf_8_is_refused_with_its_line(folder):
-    content = "a\n" + "".join(f"José {number}\n" for number in range(30))
-    with pytest.raises(RunError, match="line 32: is not text in utf-8"):
-        folder.parse(content.encode() + b"O\x92Neil\n")
+@pytest.mark.parametrize(("above", "below"), [(30, 0), (1, 0), (0, 1), (2, 2)])
+def test_a_stray_byte_in_utf_8_is_refused_with_its_line(folder, above, below):
+    row = "José\n".encode()
+    with pytest.raises(RunError, match=f"line {above + 2}: is not text in utf-8"):
+        folder.parse(b"a\n" + row * above + b"O\x92Neil\n" + row * below)
 
 
 @pytest.mark.parametrize("header", ['"a","b"', '"a",2024', 'a,"b c"'])

@@ -40,6 +40,20 @@ def test_a_file_that_starts_with_many_empty_rows(folder):
     assert folder.parse("a,b\n" + ",\n" * 200_000 + "1,2\n").rows == [(1, 2)]
 
 
+@pytest.mark.parametrize(
+    ("header", "row"), [("name,city", "Ann,Rome"), ('"name","city","note"', '"Ann","Rome",""'), ("shop,2024", "x,5")]
+)
+def test_a_header_that_repeats_far_down_is_left_out(folder, header, row):
+    rows = folder.parse((f"{header}\n" + f"{row}\n" * 80_000) * 2).rows
+    assert (len(rows), len(set(rows))) == (160_000, 1)
+
+
+def test_json_numbers_that_meet_text_in_another_file_keep_their_digits(folder):
+    folder.put("a.jsonl", '{"v": 12345678901234567.80}\n' * 20_000)
+    folder.put("b.jsonl", '{"v": "none"}\n')
+    assert set(folder.read("*.jsonl").rows) == {("12345678901234567.80",), ("none",)}
+
+
 def test_a_very_long_field(folder):
     text = "line, with a comma\n" * 200_000
     assert folder.parse(f'id,v\n1,a\n2,"{text}"\n3,b\n').rows == [(1, "a"), (2, text), (3, "b")]

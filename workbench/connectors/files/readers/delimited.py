@@ -1,6 +1,7 @@
 """CSV and TSV."""
 
 import codecs
+import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
@@ -59,6 +60,7 @@ class _Reader:
         self.spanning_quote = b""
         self.row_size = sum(len(str(row.written)) for row in layout.sample) / (len(layout.sample) or 1) or 1
         self._patterns: tuple[str, ...] | None = None
+        self._repeat: re.Pattern[bytes] | None = None  # finds the header again, where a skim would take it for data
 
     def survey(self) -> Survey:
         end = self._end()
@@ -87,13 +89,19 @@ class _Reader:
         last: list[Row] = []
         with suppress(Unfinished):  # these lines may start inside quotes
             last.extend(split(b"".join(lines[-FOOT_ROWS:]).decode(errors="replace"), self.layout))
-        refuse_stray_ends(self.job, self.header, [row.cells for row in self.layout.sample], [row.cells for row in last])
+        first = [row.cells for row in self.layout.sample]
+        refuse_stray_ends(self.job, self.header, first, [row.cells for row in last], self._every_row)
         return size - len(tail)
+
+    def _every_row(self) -> Iterator[list[str]]:
+        with self.job.path.open(encoding="utf-8", errors="replace", newline="") as text, suppress(csv.Error):
+            text.buffer.seek(self.start)
+            yield from csv.reader(text, delimiter=self.layout.dialect.delimiter)
 
     def _read(self, end: int) -> None:
         line, carried = len(self.layout.top) + sum(_breaks(row) for row in self.layout.top) + 1, ""
         for piece, known in self._pieces(end):
-            if known and not carried:
+            if known and not carried and not (self._repeat and self._repeat.search(piece)):
                 line += self._pass_on(piece, line)
                 continue
             text, carried, first_line = carried + _decoded(self.job, bytes(piece)), "", line
@@ -165,6 +173,7 @@ class _Reader:
             profiles = self.sheet.profiles
             known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
             choices = zip(*([*each, *[each[0]] * max(map(len, known))] for each in known), strict=False)
+            self._repeat = self._repeat_pattern(known)
             padded = [profile.padded for profile in profiles]
             anchor = min((at for at in self.never_empty if known[at] != [""]), default=None)
             rows = (grammar.rows(columns, padded, anchor) for columns in choices)
@@ -174,6 +183,15 @@ class _Reader:
             if anchor is None and self._patterns:
                 self._patterns += (grammar.without_empty_rows(),)
         return self._patterns
+
+    def _repeat_pattern(self, known: Sequence[Sequence[str | None]]) -> re.Pattern[bytes] | None:
+        pairs = zip(self.header, known, strict=True)
+        if len(filled(self.header)) < 2 or any(
+            name and value is not None and not re.fullmatch(value, name.strip()) for name, (value, *_) in pairs
+        ):
+            return None
+        names = [re.escape((name or "").strip().replace('"', '""')) for name in self.header[1:4]]
+        return re.compile((f'[ "]*{re.escape(self.layout.dialect.delimiter)}[ "]*'.join(names)).encode())
 
     def _pass_on(self, piece: bytes | memoryview, line: int) -> int:
         """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""

@@ -35,7 +35,8 @@ def survey(job: Job) -> Survey:
         at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
     header = rows[at].cells if format.header else [None] * len(rows[at].cells)
     rows = [row for row in rows[at + format.header : present[-1] + 1] if not repeats(header, row.cells)]
-    refuse_stray_ends(job, header, [row.cells for row in rows[:HEAD_ROWS]], [row.cells for row in rows[-FOOT_ROWS:]])
+    cells = [row.cells for row in rows]
+    refuse_stray_ends(job, header, cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
     if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
         rows = [row for row in rows if filled(row.cells)]
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from itertools import takewhile
 
 Cells = Sequence[str | None]
@@ -12,6 +13,8 @@ HEAD_ROWS, FOOT_ROWS = 200, 12
 _MOST_TITLE_ROWS = 40
 _VALUE = re.compile(r"[-+(]?\d[\d\s.,:/T+-]*[)Z]?|true|false", re.I)
 _REMARK = re.compile(r"# .*|.*\D:")  # a comment, or a label such as `Period:`
+_NO_VALUE = re.compile(r"\W*|#?n/?a|nan|null|none|nil|unknown|missing|\\N", re.I)
+_NUMBER = re.compile(r"[-(]?\d[\d\s.,]*\)?")
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|summe:?|gesamt:?", re.I)
 
 
@@ -52,6 +55,14 @@ def is_data(header: Cells) -> bool:
     return len(kinds) > 1 or (bool(values) and values[0] == texts[0] and len(values) < len(texts))
 
 
+def is_title(header: Cells, below: Sequence[Cells]) -> bool:
+    """Whether the name of a single column is a phrase, or stands apart, above one word and then only values."""
+    texts = [text for row in below for text in filled(row)]
+    if len(header) != 1 or len(texts) < 3 or _VALUE.fullmatch(texts[0]) or not all(map(_VALUE.fullmatch, texts[1:])):
+        return False
+    return not _NO_VALUE.fullmatch(texts[0]) and (" " in "".join(filled(header)) or not filled(below[0]))
+
+
 def repeats(header: Cells, cells: Cells) -> bool:
     """As where files were joined end to end, or a report has pages."""
     return (
@@ -83,13 +94,13 @@ def clean_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\0", "").strip(" \t\r\n\ufeff\u200b")
 
 
-def footer_rows(last: Sequence[Cells], first: Sequence[Cells]) -> int:
+def footer_rows(last: Sequence[Cells], first: Sequence[Cells], every: Callable[[], Iterable[Cells]]) -> int:
     """How many filled rows at the end look like totals, or like notes below an empty row."""
     present = [at for at, row in enumerate(last) if filled(row)]
     notes = list(takewhile(lambda at: _is_note(last[at]), reversed(present)))
     rest = present[: len(present) - len(notes)]
     above = [row for row in first if filled(row)][: -len(notes) - 1]
-    if rest and _is_total(last[rest[-1]], above):
+    if rest and (_is_total(last[rest[-1]], above) or _holds_sums(last[rest[-1]], above, every)):
         return len(notes) + 1
     is_table = bool(rest) and all(len(filled(row)) > 1 for row in (*above, last[rest[-1]]))
     return len(notes) if notes and is_table and notes[-1] > rest[-1] + 1 else 0
@@ -109,6 +120,36 @@ def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
     column = filled([row[at] for row in above if len(row) > at])
     numbered = bool(column) and all(map(_VALUE.fullmatch, column))
     return numbered or (bool(above) and all(len(filled(row)) > len(texts) for row in above))
+
+
+def _holds_sums(cells: Cells, above: Sequence[Cells], every: Callable[[], Iterable[Cells]]) -> bool:
+    """Whether a last row has no label, or one such as Total, and a number that is the sum of those above it."""
+    label, *others = ((cell or "").strip() for cell in cells)
+    is_unlabelled = not label and all(filled(row[:1]) for row in above)
+    if not (is_unlabelled or _TOTAL.fullmatch(re.sub(r" (\d.*|all|of .*)", "", label))) or not all(
+        map(_NUMBER.fullmatch, filled(others))
+    ):
+        return False
+    totals = {at: _numbers(text) for at, text in enumerate(others, 1) if text}
+    sums = {at: [Decimal(0), Decimal(0)] for at in totals}
+    counts: Counter[int] = Counter()
+    for row in every() if totals else ():
+        for at in totals:
+            if at < len(row) and _NUMBER.fullmatch(text := (row[at] or "").strip()):
+                sums[at] = [before + number for before, number in zip(sums[at], _numbers(text), strict=True)]
+                counts[at] += 1
+    return any(  # the sums hold the last row too
+        counts[at] > 2 and total and abs(both - 2 * total) <= abs(total) / 10**12
+        for at in totals
+        for both, total in zip(sums[at], totals[at], strict=True)
+    )
+
+
+def _numbers(text: str) -> list[Decimal]:
+    """With a point for its decimal mark, and with a comma."""
+    parts = (text.partition(mark) for mark in ".,")
+    sign = "-" if text[0] in "-(" else ""
+    return [Decimal(sign + ".".join(re.sub(r"\D", "", part) for part in each[::2])) for each in parts]
 
 
 def _are_names(texts: Sequence[str]) -> bool:

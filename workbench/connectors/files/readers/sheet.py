@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 from planner.formats import FileFormat
 from planner.types import DAY_INTERVAL, MONTH_INTERVAL, VOID, DataType, Kind
 from workbench.connectors.files.combining import holds_binary
-from workbench.connectors.files.readers.header import Cells, filled, footer_rows, is_data
+from workbench.connectors.files.readers.header import Cells, filled, footer_rows, is_data, is_title
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.nested import DECODER, as_text, fitted
 from workbench.connectors.files.values.profile import Profile, settle
@@ -160,14 +160,19 @@ def without_spare_columns(fields: Sequence[Field], header: Cells, format: FileFo
     return [Field("", VOID) if is_spare else field for field, is_spare in zip(fields, spare, strict=True)]
 
 
-def refuse_stray_ends(job: Job, header: Cells, first: Sequence[Cells], last: Sequence[Cells]) -> None:
-    """A missing header would cost a row, and a footer would add some. `first` and `last` are rows below the header."""
+def refuse_stray_ends(
+    job: Job, header: Cells, first: Sequence[Cells], last: Sequence[Cells], every: Callable[[], Iterable[Cells]]
+) -> None:
+    """A missing header would cost a row, and a footer would add some. The others are rows below the header."""
     if job.format.skip is None and is_data(header):
         fix = "Set `format: {header: false}`, or if these are the names, `format.skip` to the lines above them."
         raise BadFile(
             job.name, f"the first row looks like data, not like names: {shown(', '.join(filled(header)))}", fix
         )
-    if job.format.footer is None and (count := footer_rows(last, first)):
+    if job.format.skip is None and job.format.header and is_title(header, first):
+        fix = "Set `format.skip` to the lines above the column's name, or to 0 if this is its name."
+        raise BadFile(job.name, f"the first row looks like a title: {shown(header[0])}", fix)
+    if job.format.footer is None and (count := footer_rows(last, first, every)):
         rows, them = ("row looks like a row of", "it") if count == 1 else (f"{count} rows look like", "them")
         fix = (
             f"Set `format: {{footer: {count}}}` to leave {them} out, or `format: {{footer: 0}}` to read {them} as data."

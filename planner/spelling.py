@@ -1,0 +1,127 @@
+"""A value that goes unchanged from a text file to a text column arrives as it was spelt: `2` and `1e3`, not `2.00`.
+
+The flow still sees the inferred number or date. Beside it travels its twin, a column with the file's own text.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.expressions.build import aggregate, cast
+from planner.expressions.nodes import Call, Expr, Ref, map_children
+from planner.facts import TableColumn
+from planner.formats import AS_WRITTEN
+from planner.relations import Aggregate, Project, Relation, Scan, SetOperation, Shared, Write, nodes
+from planner.types import STRING
+
+Twins = dict[Column, Column]
+
+
+def keep_spellings(roots: Sequence[Relation]) -> dict[Relation, Relation]:
+    """The nodes that must change, each with its successor."""
+    writes = {root.input: set(_made_text(root)) for root in roots if isinstance(root, Write)}
+    wanted = set[Column]().union(*writes.values())
+    ordered = list(nodes(*roots)) if wanted else []
+    for node in reversed(ordered):
+        wanted |= {source for column, source in _copies(node) if column in wanted}
+    done: dict[Relation, Relation] = {}
+    twins: dict[Relation, Twins] = {}
+    for node in ordered:
+        new = node.with_inputs(*(done[child] for child in node.inputs))
+        below = {column: twin for child in node.inputs for column, twin in twins[child].items()}
+        if isinstance(new, Project) and node in writes:
+            spelt = {cast(Ref(column), STRING): Ref(below[column]) for column in writes[node] & below.keys()}
+            new = replace(new, definitions=tuple((each, _swapped(expr, spelt)) for each, expr in new.definitions))
+        if isinstance(new, SetOperation):
+            done[node], twins[node] = _combined(new, [twins[part.inputs[0]] for part in node.inputs], wanted)
+        else:
+            done[node], twins[node] = _carried(new, below, wanted)
+    return done
+
+
+def _made_text(write: Write) -> Iterator[Column]:
+    for field, expr in zip(write.load.fields, write.input.expressions, strict=False):
+        if _is_text(field.target) and (column := _source(expr)) and column.type != expr.type:
+            yield column
+
+
+def _is_text(column: TableColumn) -> bool:
+    """A long number or a time of day travels as a string too."""
+    name = column.native.name if column.native else "text"
+    return column.type == STRING and any(word in name for word in ("char", "text", "clob"))
+
+
+def _source(expr: Expr) -> Column | None:
+    """The column whose values these are, in their own type or another."""
+    match expr:
+        case Ref(column) | Call("cast", (Ref(column),)):
+            return column
+    return None
+
+
+def _copies(node: Relation) -> Iterator[tuple[Column, Column]]:
+    """Each new column that holds the values of another, with that one. A union may widen their type."""
+    match node:
+        case Project():
+            yield from ((column, expr.column) for column, expr in node.computed.items() if isinstance(expr, Ref))
+        case Shared():
+            yield from node.aliases
+        case SetOperation():
+            for part in node.parts:
+                sources = zip(node.columns, map(_source, part.expressions), strict=True)
+                yield from ((column, source) for column, source in sources if source)
+
+
+def _carried(node: Relation, below: Twins, wanted: set[Column]) -> tuple[Relation, Twins]:
+    if isinstance(node, Scan):
+        inferred = {column.name for column in node.table.columns if column.inferred}
+        own = {column: _twin(column) for column in node.output if column in wanted and column.name in inferred}
+        return replace(node, output=(*node.output, *own.values())) if own else node, own
+    sources = {column: column for column in node.columns} | dict(_copies(node))
+    kept = {column: below[source] for column, source in sources.items() if column in wanted and source in below}
+    own = {column: _twin(column) for column in kept}
+    match node:
+        case Project() if kept:
+            added = ((own[column], Ref(twin)) for column, twin in kept.items())
+            return replace(node, definitions=(*node.definitions, *added)), own
+        case Shared() if kept:
+            return replace(node, aliases=(*node.aliases, *((own[column], twin) for column, twin in kept.items()))), own
+        case Aggregate() if kept:  # of `2` and `2.0`, which are one key, the first in order
+            least = ((own[column], aggregate("min", Ref(twin))) for column, twin in kept.items())
+            return replace(node, measures=(*node.measures, *least)), own
+    return node, kept
+
+
+def _combined(node: SetOperation, below: Sequence[Twins], wanted: set[Column]) -> tuple[Relation, Twins]:
+    twinned = set[Column]().union(*below)
+    own = {column: _twin(column) for column, source in _copies(node) if column in wanted and source in twinned}
+    if not own:
+        return node, own
+    if node.kind != "union":
+        column = next(iter(own))
+        message = (
+            f"column '{column.name}' is compared as {column.type} here, and its text would reach the target respelt"
+        )
+        fix = "Give it a type in its source's `schema`: string keeps the spelling."
+        raise Problem(message, fix, operator=node.operator)
+    parts = []
+    for part, twins in zip(node.parts, below, strict=True):
+        assert isinstance(part, Project)
+        values = dict(zip(node.columns, part.expressions, strict=True))
+        sources = ((column, _source(values[column])) for column in own)
+        texts = (Ref(twins.get(source, source)) if source else values[column] for column, source in sources)
+        added = ((twin.fresh(), cast(text, STRING)) for twin, text in zip(own.values(), texts, strict=True))
+        parts.append(replace(part, definitions=(*part.definitions, *added)))
+    every = replace(node, parts=tuple(parts), output=(*node.output, *own.values()), all=True)
+    if node.all:
+        return every, own
+    return _carried(Aggregate(every, node.output, (), operator=node.operator), own, wanted)
+
+
+def _swapped(expr: Expr, spelt: dict[Expr, Ref]) -> Expr:
+    return spelt.get(expr) or map_children(expr, lambda child: _swapped(child, spelt))
+
+
+def _twin(column: Column) -> Column:
+    return Column(column.name + AS_WRITTEN, STRING)

@@ -1,0 +1,94 @@
+"""A value that goes unchanged from a text file to a text column arrives as it was spelt."""
+
+import pytest
+
+SPELT = {
+    "decimals": ["2", "2.75"],
+    "doubles": ["1e+3", "0.50"],
+    "signs": ["+5.5", "(7.25)"],
+    "grouped": ["1,234.5", " 12 "],
+    "flags": ["TRUE", "false"],
+    "days": ["31.01.2024", "1.2.2024"],
+    "times": ["2024-01-31T14:05:06+01:00", "2024-01-31 14:05:06.50Z"],
+}
+
+
+def source(entity="a.csv", **more):
+    return {"type": "source", "connection": "here", "entity": entity, **more}
+
+
+def target(input, entity="staged"):
+    return {"type": "target", "input": input, "connection": "shop", "entity": entity, "mode": "append"}
+
+
+@pytest.fixture
+def shop(project, sqlite):
+    sqlite.execute("CREATE TABLE staged (v TEXT)")
+    project.connect(shop=sqlite, here={"type": "files", "path": "."})
+    project.write("a.csv", "id,v\n1,2\n2,2.75\n3,2\n4,0.5\n")
+    project.write("b.csv", "id,v\n1,7\n")
+    return sqlite
+
+
+def test_each_kind_of_value_on_each_database(project, database):
+    database.execute(f"CREATE TABLE staged (id INTEGER, {', '.join(f'{name} VARCHAR(25)' for name in SPELT)})")
+    rows = list(zip((1, 2), *SPELT.values(), strict=True))
+    project.write("a.csv", "".join("|".join(map(str, row)) + "\n" for row in [("id", *SPELT), *rows]))
+    project.connect(shop=database, here={"type": "files", "path": "."})
+    project.flow("f", {"rows": source(), "out": target("rows")})
+    assert "string" not in {column["type"] for column in project.json("preview", "f", "--at", "rows")["columns"]}
+    project.json("run", "f")
+    assert sorted(database.rows("SELECT * FROM staged")) == rows
+
+
+WAYS = {
+    "filtered as a number": ({"last": {"type": "filter", "input": "a", "condition": "v > 1.5"}}, ["2", "2", "2.75"]),
+    "sorted": ({"last": {"type": "sort", "input": "a", "by": ["v"], "limit": 2}}, ["0.5", "2"]),
+    "grouped": ({"last": {"type": "aggregate", "input": "a", "group_by": ["v"]}}, ["0.5", "2", "2.75"]),
+    "first of a key": (
+        {"last": {"type": "distinct", "input": "a", "by": ["v"], "order_by": ["id"]}},
+        ["0.5", "2", "2.75"],
+    ),
+    "joined to itself": (
+        {"last": {"type": "sql", "inputs": ["a"], "query": "select y.v from a x join a y on x.id + 2 = y.id"}},
+        ["0.5", "2"],
+    ),
+    "united": (
+        {"b": source("b.csv"), "last": {"type": "union", "inputs": ["a", "b"], "all": True}},
+        ["0.5", "2", "2", "2.75", "7"],
+    ),
+    "united without repeats": (
+        {"b": source("b.csv"), "last": {"type": "union", "inputs": ["a", "b", "a"]}},
+        ["0.5", "2", "2", "2.75", "7"],
+    ),
+    "computed": (
+        {"last": {"type": "expression", "input": "a", "derive": {"v": "cast(v as string)"}}},
+        ["0.50", "2.00", "2.00", "2.75"],
+    ),
+    "declared": ({"last": source(schema={"v": "decimal(5,2)"})}, ["0.50", "2.00", "2.00", "2.75"]),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_on_its_way_through_a_flow(project, shop, way):
+    operators, texts = WAYS[way]
+    project.flow("f", {"a": source(), **operators, "out": target("last")})
+    assert sorted(text for (text,) in project.json("preview", "f", "--at", "out")["rows"]) == texts
+    project.json("run", "f")
+    assert sorted(text for (text,) in shop.rows("SELECT v FROM staged")) == texts
+
+
+def test_one_target_takes_the_text_and_another_the_number(project, shop):
+    shop.execute("CREATE TABLE typed (v REAL)")
+    project.write("a.jsonl", '{"v": 2}\n{"v": 2.50}\n' * 15_000)
+    project.flow("f", {"a": source("a.jsonl"), "out": target("a"), "other": target("a", "typed")})
+    project.json("run", "f")
+    assert shop.rows("SELECT DISTINCT v FROM staged ORDER BY v") == [("2",), ("2.50",)]
+    assert shop.rows("SELECT DISTINCT v FROM typed ORDER BY v") == [(2,), (2.5,)]
+
+
+def test_where_the_spelling_cannot_be_kept_the_column_is_named(project, shop):
+    last = {"type": "minus", "inputs": ["a", "b"]}
+    project.flow("f", {"a": source(), "b": source("b.csv"), "last": last, "out": target("last")})
+    called = project.cli("run", "f")
+    assert (called.status, "column 'v'" in called.err, shop.rows("SELECT * FROM staged")) == (2, True, [])
