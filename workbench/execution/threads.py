@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import ParamSpec, TypeVar
 
 from workbench.cancellation import Cancellation
@@ -22,8 +23,19 @@ def in_background(
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
     return future
+
+
+def thread_pool(size: int, name: str = "") -> ThreadPoolExecutor:
+    """Its threads see the caller's context variables, such as the files that its run was given."""
+    context = copy_context()
+
+    def inherit() -> None:
+        for variable, value in context.items():
+            variable.set(value)
+
+    return ThreadPoolExecutor(size, name, inherit)
 
 
 def result_of(future: Future[Result], cancellation: Cancellation) -> Result:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,6 +20,7 @@ from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Path, ignore
 from workbench.execution.results import Counts
+from workbench.execution.threads import thread_pool
 from workbench.history import RunRecord, note_result, recording
 from workbench.history.recording import message_of, new_id, status_of
 from workbench.loaders.choosing import Chooser, Match
@@ -123,7 +123,7 @@ def run_loader(
 
     for load in loads:
         load.status = "SKIPPED" if load.target in skip else load.status
-    with ThreadPoolExecutor(loader.parallel) as pool:
+    with thread_pool(loader.parallel) as pool:
         due = [load for load in loads if load.target not in skip]
         for wave in _parents_first(loader, runtime.connectors[loader.target], due):
             list(pool.map(run, wave))

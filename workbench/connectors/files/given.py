@@ -1,23 +1,24 @@
 """Files outside any connection's folder that a pipeline run was given as `file` parameters."""
 
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 
-_OPEN: set["GivenFiles"] = set()
+_CURRENT: ContextVar["GivenFiles | None"] = ContextVar("given files", default=None)
 
 
 class GivenFiles(AbstractContextManager["GivenFiles"]):
-    """While this is entered, local files connections read its paths. Nothing of it outlasts the run."""
+    """Local files connections read its paths for the run that entered it, on that run's threads alone."""
 
     def __init__(self) -> None:
         self.paths: set[str] = set()
 
     def __enter__(self) -> "GivenFiles":
-        _OPEN.add(self)
+        self._token = _CURRENT.set(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _OPEN.discard(self)
+        _CURRENT.reset(self._token)
 
 
 def is_given(path: str) -> bool:
-    return any(path in given.paths for given in _OPEN.copy())
+    return (given := _CURRENT.get()) is not None and path in given.paths

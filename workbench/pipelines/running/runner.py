@@ -8,6 +8,7 @@ from dataclasses import replace
 from queue import SimpleQueue
 
 from workbench.events import Finished
+from workbench.execution.threads import thread_pool
 from workbench.history import Status, StepRecord
 from workbench.pipelines.graph import Link
 from workbench.pipelines.rules import Signal, admits, passed_on, spoils
@@ -43,7 +44,7 @@ class _Runner:
     def run(self) -> Verdict:
         # A step that holds others, or waits, needs a thread but no slot.
         idlers = sum(not (step.takes_slot or step.is_pure) or bool(step.retries) for step in self.graph.steps.values())
-        with ThreadPoolExecutor(min(self.frame.slots.size + idlers, MAX_THREADS), "step") as pool:
+        with thread_pool(min(self.frame.slots.size + idlers, MAX_THREADS), "step") as pool:
             try:
                 while self.ready or self.working:
                     if self.ready:

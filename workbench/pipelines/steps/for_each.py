@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -13,6 +12,7 @@ from planner.definition import ConnectionName, EntityName, OneOrMore, SqlText, T
 from planner.diagnostics import Problem
 from planner.types import BIGINT, VOID, parse_type
 from workbench.errors import RunError
+from workbench.execution.threads import thread_pool
 from workbench.history import Status
 from workbench.pipelines.running.outcome import Verdict
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
@@ -75,7 +75,7 @@ class ForEach(Container):
                 stopping.append(verdict)
             return verdict
 
-        with ThreadPoolExecutor(self.concurrency, "pass") as pool:
+        with thread_pool(self.concurrency, "pass") as pool:
             try:
                 verdicts = list(pool.map(one_pass, range(1, len(items) + 1), items))
             except BaseException:  # such as Ctrl+C in a program that calls the Python API

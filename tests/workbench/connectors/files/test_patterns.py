@@ -1,6 +1,7 @@
 """Many files as one table."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
 
@@ -86,3 +87,12 @@ def test_a_given_file_can_be_read_only_during_its_run(folder):
         assert folder.read(str(path)).rows == [(1,)]
     with pytest.raises(RunError, match="outside the connection's folder"):
         folder.read(str(path))
+
+
+def test_a_file_that_one_run_was_given_is_closed_to_another(folder):
+    (path := folder.root / "upload.csv").write_text("n\n1\n")
+    with GivenFiles() as given, ThreadPoolExecutor(1) as another_run:
+        given.paths.add(str(path))
+        assert folder.read(str(path)).rows == [(1,)]
+        with pytest.raises(RunError, match="outside"):
+            another_run.submit(folder.read, str(path)).result()
