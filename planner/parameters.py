@@ -12,12 +12,11 @@ from pydantic import model_validator
 from planner.definition import Definition, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.expressions.nodes import Literal
-from planner.types import STRING, DataType, Kind, parse_type
+from planner.types import STRING, DataType, Kind, integer_range, parse_type
 
 REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_][\w.]*)\}")  # $${name} stands for the text ${name}
 
 _TEXT_TYPES = ("connection", "entity", "file", "condition")
-_BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _EXAMPLES = {
     Kind.BOOLEAN: "true or false",
@@ -136,8 +135,10 @@ def _convert(text: str, type: DataType) -> Any:
             return struct.unpack("f", struct.pack("f", float(text)))[0]
         case Kind.DECIMAL:
             return _exact(text, type.precision, type.scale)
-        case kind if kind in _BITS and -(2 ** (_BITS[kind] - 1)) <= _exact(text, 19, 0) < 2 ** (_BITS[kind] - 1):
-            return int(_exact(text, 19, 0))
+        case _ if type.is_integral:
+            (low, high), whole = integer_range(type), int(_exact(text, 19, 0))
+            if low <= whole <= high:
+                return whole
         case Kind.DATE if (moment := datetime.fromisoformat(text)).timetz() == time():
             return moment.date()
         case Kind.TIMESTAMP_NTZ if (moment := datetime.fromisoformat(text)).tzinfo is None:

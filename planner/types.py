@@ -73,6 +73,8 @@ class DataType:
         return self.kind.value
 
 
+INTEGER_BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
+
 VOID = DataType(Kind.VOID)
 BOOLEAN = DataType(Kind.BOOLEAN)
 TINYINT = DataType(Kind.TINYINT)
@@ -88,6 +90,11 @@ TIMESTAMP_NTZ = DataType(Kind.TIMESTAMP_NTZ)
 TIMESTAMP = DataType(Kind.TIMESTAMP)
 MONTH_INTERVAL = DataType(Kind.MONTH_INTERVAL)
 DAY_INTERVAL = DataType(Kind.DAY_INTERVAL)
+
+
+def integer_range(type: DataType) -> tuple[int, int]:
+    limit = 1 << (INTEGER_BITS[type.kind] - 1)
+    return -limit, limit - 1
 
 
 def decimal(precision: int, scale: int = 0) -> DataType:
@@ -116,6 +123,7 @@ _SPELLINGS = {kind.value: kind for kind in Kind} | {
     "numeric": Kind.DECIMAL,
     "real": Kind.FLOAT,
     "char": Kind.STRING,
+    "character": Kind.STRING,
     "varchar": Kind.STRING,
     "text": Kind.STRING,
     "timestamp_ltz": Kind.TIMESTAMP,
@@ -164,5 +172,18 @@ def _split_at_commas(text: str) -> Iterator[str]:
         yield text[start:]
 
 
+# Words that an expression reads as a constant or as syntax where a name should stand.
+_RESERVED = """
+    all alter and any as between case create cross current_date current_timestamp current_user distinct drop else except
+    false fetch for from glob grant having ilike inner insert intersect into join lateral like localtimestamp minus not
+    notnull null on or outer partitioned_by qualify regexp returning revoke rlike rollback select serdeproperties
+    session_user tablesample then true uncache union using values when where with xor
+"""
+_PLAIN_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_RESERVED_WORDS = frozenset(_RESERVED.split())
+
+
 def quoted(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) else "`" + name.replace("`", "``") + "`"
+    """A name as an expression must spell it."""
+    is_plain = _PLAIN_NAME.fullmatch(name) and name.lower() not in _RESERVED_WORDS
+    return name if is_plain else "`" + name.replace("`", "``") + "`"

@@ -8,9 +8,9 @@ from typing import Any
 
 from planner import types
 from planner.diagnostics import Problem
-from planner.expressions.folding import INTEGER_BITS, Unfoldable, convert
+from planner.expressions.folding import Unfoldable, convert
 from planner.expressions.nodes import Call, Expr, Literal, Ref, map_children
-from planner.types import BIGINT, DOUBLE, INT, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal
+from planner.types import BIGINT, DOUBLE, INT, INTEGER_BITS, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal
 
 _DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 20}
 _TIMES = (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP)

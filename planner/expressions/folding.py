@@ -7,9 +7,8 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
 from typing import Any
 
-from planner.types import DataType, Kind
+from planner.types import DataType, Kind, integer_range
 
-INTEGER_BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
 TRUE_WORDS, FALSE_WORDS = ("t", "true", "y", "yes", "1"), ("f", "false", "n", "no", "0")
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", re.A)
@@ -21,11 +20,6 @@ _MOMENT = re.compile(
 
 class Unfoldable(Exception):
     """This conversion is left to the engine."""
-
-
-def integer_range(type: DataType) -> tuple[int, int]:
-    limit = 1 << (INTEGER_BITS[type.kind] - 1)
-    return -limit, limit - 1
 
 
 def convert(value: Any, source: DataType, target: DataType) -> Any:

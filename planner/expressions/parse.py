@@ -1,15 +1,14 @@
 """Text to sqlglot trees, read as Spark reads it. A function call is an `Anonymous` with its arguments as written."""
 
-import re
 from functools import lru_cache
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import ParseError, TokenError
 
-from planner.diagnostics import Problem, suggest
+from planner.diagnostics import Problem
+from planner.expressions.foreign import refuse_foreign_clauses, refuse_foreign_types
 from planner.expressions.tokens import as_written, unmask
-from planner.types import Kind
 
 MAX_LENGTH = 200_000
 
@@ -62,7 +61,8 @@ def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
         raise Problem(f"this is longer than {MAX_LENGTH:,} characters", "Put a long list in a file, and join it.")
     dialect = Dialect.get_or_raise("spark")
     try:
-        tokens = as_written(dialect.tokenize(text), text)
+        refuse_foreign_types(tokens := dialect.tokenize(text))
+        tokens = as_written(tokens, text)
         if into is exp.Query:
             trees = dialect.parser().parse(tokens, text)
         else:
@@ -77,6 +77,7 @@ def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
     if len(found) != 1:
         raise Problem("this is empty" if not found else "only one statement is allowed here")
     unmask(found[0])
+    refuse_foreign_clauses(found[0])
     for literal in found[0].find_all(exp.Literal):
         if (start := literal.meta.get("start")) is not None:
             literal.meta["double_quoted"] = text[start] == '"'
@@ -89,8 +90,6 @@ def _syntax_problem(error: ParseError, text: str) -> Problem:
     word = detail.get("highlight") or ""
     start = max(0, text.find((detail.get("start_context") or "") + word)) + len(detail.get("start_context") or "")
     description = detail.get("description") or ""
-    if re.search(r"(cast\s*\(.*\sas|::)\s*$", text[:start], re.I | re.S) and word.isidentifier():
-        return Problem(f"'{word}' is not a type", suggest(word, Kind, "types"), span=(start, start + len(word)))
     if description.startswith("Expecting"):
         message = f"{description.lower()} near '{word}'"
     elif description.startswith("Required") or not text[start + len(word) :].strip():

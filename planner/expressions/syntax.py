@@ -1,5 +1,6 @@
 """Reads sqlglot's nodes as what the user wrote: a name, a constant, or a call of a function or an operator."""
 
+import math
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -96,6 +97,8 @@ def _typed_text(text: str, type: DataType) -> Literal:
 
 def _number(text: str) -> Literal:
     if "e" in text.lower():
+        if not text[-1].isdigit() or math.isinf(float(text)):
+            raise Problem(f"{text} is not a number that a double holds")
         return literal(float(text))
     return literal(Decimal(text) if "." in text or len(text) > 40 else int(text))
 

@@ -1,30 +1,26 @@
 """Aggregates. Each is a window function too."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from sqlglot import exp
 
-from planner.diagnostics import Problem
 from planner.expressions.catalogue.decimals import sqlite_sum
 from planner.expressions.catalogue.entry import Family, No, call, require
 from planner.expressions.coercion import cast, literal
-from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, SortKey, WindowCall
+from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, SortKey, WindowCall
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BIGINT, BOOLEAN, DOUBLE, MAX_PRECISION, STRING, DataType, Kind, array, decimal
+from planner.types import BIGINT, BOOLEAN, DOUBLE, MAX_PRECISION, DataType, Kind, decimal
 
 define = Family("Aggregates", "aggregate")
 
 
 def _count(site: Site) -> Tree:
-    if not site.args:
-        return (
-            site.sql("count(:all)", all=exp.Star())
-            if site.on == "spark"
-            else site.gather("COUNT(:all)", all=exp.Star())
-        )
     if site.on == "spark":
-        return site.sql("count(:args)")
+        return site.sql("count(:args)", args=site.args or exp.Star())
+    if not site.args:
+        return site.gather("COUNT(:all)", all=exp.Star())
     is_distinct = isinstance(site.node, AggregateCall) and site.node.distinct
     if len(site.args) > 1:
         return _count_rows(site, is_distinct)
@@ -55,9 +51,22 @@ def refuse_sliding(site: Site) -> None:
     require(not (slides and subtracts), "it subtracts the doubles that leave a frame, which loses digits")
 
 
+def refuse_quadratic(site: Site, keeps_totals: bool = False) -> None:
+    """Over some frames an engine computes an aggregate anew for each row. It does better by a sum or a mean."""
+    if not isinstance(site.node, WindowCall):
+        return
+    frame = site.node.frame or Frame("range", None, 0 if site.node.order else None)
+    shrinks, grows = frame.start is not None and frame.end is None, frame.start is None and frame.end is not None
+    is_slow = shrinks and site.on in ("postgres", "mysql")
+    if site.on == "mysql" and not keeps_totals:
+        is_slow |= frame.start is None if site.mariadb else grows and frame != Frame("rows", None, 0)
+    require(not is_slow, "it would read the whole frame again for each row, which takes quadratic time")
+
+
 def _sum(site: Site) -> Tree:
     if site.type == DOUBLE:
         refuse_sliding(site)
+        refuse_quadratic(site, keeps_totals=True)
         return site.gather("SUM(:value)", value=cast(site["value"], DOUBLE))
     if site.on == "sqlite" and site.type.kind is Kind.DECIMAL:
         return sqlite_sum(site)
@@ -80,6 +89,8 @@ def _average(site: Site) -> Tree | Expr:
         exact = value.type.is_integral and site.on in ("duckdb", "postgres", "sqlite")
         if value.type.is_floating or value.type == BIGINT:
             refuse_sliding(site)
+        if not exact:
+            refuse_quadratic(site, keeps_totals=True)
         return site.typed(site.gather("AVG(:value)", value=value if exact else cast(value, DOUBLE)))
     total, count = site.sibling("sum", sum_type(value.type), value), site.sibling("count", BIGINT, value)
     return Call("/", (total, cast(call("nullif", count, literal(0)), decimal(20))), site.type)
@@ -95,8 +106,12 @@ def _average_on_spark(site: Site) -> Expr | str:
     )
 
 
-def _extreme(site: Site) -> Tree:
-    name = site.name.upper()
+def _extreme(site: Site) -> Tree | Expr:
+    name, node = site.name.upper(), site.node
+    if site.mariadb and isinstance(node, WindowCall) and not (node.order or node.frame):
+        order = (SortKey(site["value"], descending=name == "MAX", nulls_first=False),)
+        return replace(node, function="first", args=(site["value"], literal(False)), order=order)
+    refuse_quadratic(site)
     if site.on == "postgres":
         require(site.type.kind is not Kind.BINARY or site.engine.version >= (18,), f"it has no {name} of bytes")
         name = {"MIN": "bool_and", "MAX": "bool_or"}[name] if site.type == BOOLEAN else name
@@ -153,12 +168,19 @@ define(
     aliases="any some",
     sql=lambda site: site.sibling("max", BOOLEAN, *site.args),
 )
+
+
+def _bitwise(site: Site) -> str:
+    refuse_quadratic(site)
+    return f"{site.name}(:value)"
+
+
 for _name in ("and", "or", "xor"):
     define(
         f"bit_{_name}(value: integral) -> same",
         f"The bitwise {_name.upper()} of the values.",
-        duckdb=f"bit_{_name}(:value)",
-        postgres=f"bit_{_name}(:value)",
+        duckdb=_bitwise,
+        postgres=_bitwise,
         mysql=No("its bit aggregates are unsigned, and not null for no rows"),
     )
 
@@ -189,67 +211,3 @@ for _name, _word in {"max": "greatest", "min": "least"}.items():
         duckdb=_by(_name),
         postgres=_by(_name),
     )
-
-
-def _collect(distinct: bool) -> Callable[[Site], Tree]:
-    def form(site: Site) -> Tree:
-        require(isinstance(site.node, AggregateCall), "it does not keep a window's order in a list")
-        unique = "DISTINCT " * (distinct or getattr(site.node, "distinct", False))
-        empty = site.typed(site.sql("[]" if site.on == "duckdb" else "'{}'"))
-        gathered = f"array_agg({unique}:value) FILTER (WHERE :value IS NOT NULL)"
-        return site.sql(
-            f"coalesce({gathered}, :empty)", empty=empty, value=site.typed(site["value"], site["value"].type)
-        )
-
-    return form
-
-
-for _name, _unique in {"collect_list": False, "collect_set": True}.items():
-    define(
-        f"{_name}(value: any) -> varies",
-        f"An array of the {'distinct ' * _unique}values that are not null, in no set order.",
-        aliases="" if _unique else "array_agg",
-        typed=lambda value, name=_name: Call(name, (value,), array(value.type)),
-        nulls="never",
-        duckdb=_collect(_unique),
-        postgres=_collect(_unique),
-    )
-
-
-def _typed_listagg(value: Expr, separator: Expr) -> Expr:
-    if not isinstance(separator, Literal):
-        raise Problem("the separator of listagg must be a constant")
-    return Call("listagg", (value, literal(separator.value or "")), STRING)
-
-
-def _listagg(site: Site) -> Tree:
-    node = site.node
-    require(not isinstance(node, WindowCall), "it does not keep a window's order in a list")
-    assert isinstance(node, AggregateCall)
-    keys = list(node.order)
-    if site.on == "mysql" and not node.distinct:  # where GROUP_CONCAT orders a null as if it were 0
-        nulls = [SortKey(call("isnull", key.expr), key.nulls_first, not key.nulls_first) for key in keys]
-        keys = [key for pair in zip(nulls, keys, strict=True) for key in pair]
-    order = [ordered for key in keys for ordered in site.renderer.ordering(key)]
-    if node.distinct:
-        require(all(key.expr == site["value"] for key in node.order), "it orders distinct text only by itself")
-    value: exp.Expr = site.renderer.ordered(site["value"])
-    value = exp.Distinct(expressions=[value]) if node.distinct else value
-    separator = site.tree(site["separator"])
-    if site.on == "mysql":
-        return exp.GroupConcat(this=exp.Order(this=value, expressions=order) if order else value, separator=separator)
-    if site.on == "sqlite":
-        require(not node.distinct, "it takes no separator with DISTINCT")
-        require(not order or site.engine.version >= (3, 44), "it cannot order inside an aggregate before version 3.44")
-    last = exp.Order(this=separator, expressions=order) if order else separator
-    return exp.Anonymous(this="group_concat" if site.on == "sqlite" else "string_agg", expressions=[value, last])
-
-
-define(
-    "listagg(value: string, separator: string = '') -> string",
-    "The values joined into one text. WITHIN GROUP (ORDER BY ...) sets their order.",
-    example="listagg(s, ', ') WITHIN GROUP (ORDER BY s)",
-    aliases="string_agg",
-    typed=_typed_listagg,
-    sql=_listagg,
-)

@@ -9,11 +9,10 @@ from planner.expressions.catalogue.bounds import may_overflow, never_negative, n
 from planner.expressions.catalogue.date_arithmetic import shifted
 from planner.expressions.catalogue.entry import Family, call, require
 from planner.expressions.coercion import INTERVALS, Unlisted, cast, is_exact, literal, unified, whole_digits
-from planner.expressions.folding import integer_range
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BIGINT, DOUBLE, INT, STRING, VOID, Kind, decimal
+from planner.types import BIGINT, DOUBLE, INT, STRING, VOID, Kind, decimal, integer_range
 
 define = Family("Arithmetic")
 

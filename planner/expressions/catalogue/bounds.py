@@ -4,8 +4,8 @@ import operator
 from itertools import product
 
 from planner.expressions.catalogue.entry import FUNCTIONS
-from planner.expressions.folding import integer_range
 from planner.expressions.nodes import Call, Expr, Literal, Ref
+from planner.types import integer_range
 
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 

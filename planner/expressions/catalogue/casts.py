@@ -11,12 +11,24 @@ from planner.expressions.catalogue.entry import Family, require
 from planner.expressions.catalogue.from_text import from_text
 from planner.expressions.catalogue.to_text import to_text
 from planner.expressions.coercion import cast, is_exact, is_widening, whole_digits
-from planner.expressions.folding import integer_range
 from planner.expressions.nodes import Call, Expr
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import typed
-from planner.types import BOOLEAN, DATE, DOUBLE, FLOAT, STRING, TIMESTAMP, VOID, DataType, Kind, decimal, parse_type
+from planner.types import (
+    BOOLEAN,
+    DATE,
+    DOUBLE,
+    FLOAT,
+    STRING,
+    TIMESTAMP,
+    VOID,
+    DataType,
+    Kind,
+    decimal,
+    integer_range,
+    parse_type,
+)
 
 define = Family("Casts")
 

@@ -137,6 +137,11 @@ def _sorted(site: Site) -> Tree:
     return site.sql(f"array_sort({items}, {'FALSE, TRUE' if site.constant('ascending') else 'TRUE, FALSE'})")
 
 
+def _removed_on_duckdb(site: Site) -> str:
+    site.constant("value")
+    return "list_filter(:items, lambda item: item IS DISTINCT FROM :value)"
+
+
 def _joined(site: Site) -> str:
     require(site["items"].type == array(STRING), "it prints the elements otherwise than Spark")
     require("for_null" not in site or site.known("for_null") is not None, "its text for null is not a constant")
@@ -227,7 +232,7 @@ define(
     example="array_remove(tags, 'a')",
     typed=_with_element("array_remove", None),
     postgres="CASE WHEN :value IS NOT NULL THEN array_remove(:items, :value) END",
-    duckdb=lambda site: (site.constant("value"), "list_filter(:items, lambda item: item IS DISTINCT FROM :value)")[1],
+    duckdb=_removed_on_duckdb,
 )
 define(
     "array_join(items: array, separator: string, for_null?: string) -> string",

@@ -146,7 +146,7 @@ class Function:
 _FAMILIES = """
     comparisons logic arithmetic casts aggregates like text letters date_arithmetic date_parts windows rounding
     mathematics searching regexes date_formats number_formats time_zones bits hashes statistics collections sequences
-    json
+    lists json
 """
 _defined: dict[str, Function] = {}
 

@@ -5,12 +5,12 @@ import re
 from planner.engines import Refusal
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import whole_digits
-from planner.expressions.folding import FALSE_WORDS, TRUE_WORDS, integer_range
+from planner.expressions.folding import FALSE_WORDS, TRUE_WORDS
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.sql.matching import BLANKS, captured, matches
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BINARY, BOOLEAN, DATE, TIMESTAMP, Kind, decimal
+from planner.types import BINARY, BOOLEAN, DATE, TIMESTAMP, Kind, decimal, integer_range
 
 _SPACES = r"[\x01- ]*"
 _MANTISSA = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"

@@ -21,7 +21,7 @@ _REPLACEMENT = re.compile(r"\\(.)|\$(\d)(?!\d)|([^\\$])|(.)", re.S)
 def _typed(name: str, type: DataType) -> Callable[..., Expr]:
     def typed(*args: Expr) -> Expr:
         if isinstance(args[1], Literal) and "\b" in (args[1].value or ""):
-            raise Problem(r"In a Spark string, \b is a backspace and not a word's edge", r"Write \\b, or r'...'.")
+            raise Problem(r"in a Spark string, \b is a backspace and not a word's edge", r"Write \\b, or r'...'.")
         return Call(name, args, type)
 
     return typed

@@ -61,6 +61,12 @@ def _split_part(site: Site) -> Tree | Expr:
     return site.sql("SUBSTR(:rest, 1, INSTR(:rest, :delimiter) - 1)", rest=rest)
 
 
+def _elt(site: Site) -> Tree:
+    choices = {f"choice_{at}": choice for at, choice in enumerate(site.args[1:], 1)}
+    whens = " ".join(f"WHEN :number = {at} THEN :{name}" for at, name in enumerate(choices, 1))
+    return site.sql(f"CASE {whens} WHEN :number IS NOT NULL THEN FAIL('elt has no such choice') END", **choices)
+
+
 def _substring_index(site: Site) -> Tree | Expr:
     _delimiter(site)
     if site.on == "mysql":
@@ -125,11 +131,5 @@ define(
     example="elt(n, 'a', 'b')",
     raises=True,
     nulls="own",
-    sql=lambda site: _elt(site),
+    sql=_elt,
 )
-
-
-def _elt(site: Site) -> Tree:
-    choices = {f"choice_{at}": choice for at, choice in enumerate(site.args[1:], 1)}
-    whens = " ".join(f"WHEN :number = {at} THEN :{name}" for at, name in enumerate(choices, 1))
-    return site.sql(f"CASE {whens} WHEN :number IS NOT NULL THEN FAIL('elt has no such choice') END", **choices)

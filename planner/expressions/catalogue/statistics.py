@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from planner.expressions.catalogue.aggregates import refuse_sliding
+from planner.expressions.catalogue.aggregates import refuse_quadratic, refuse_sliding
 from planner.expressions.catalogue.entry import Family, require
 from planner.expressions.catalogue.mathematics import NAN
-from planner.expressions.coercion import Unlisted, cast, literal
+from planner.expressions.coercion import Unlisted, cast, is_exact, literal
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -17,17 +17,14 @@ define = Family("Aggregates", "aggregate")
 
 
 def _is_finite(value: Expr) -> bool:
-    return (
-        isinstance(value, Call)
-        and value.function == "cast"
-        and not (value.args[0].type.is_floating or not value.args[0].type.is_numeric)
-    )
+    return isinstance(value, Call) and value.function == "cast" and is_exact(value.args[0].type)
 
 
 def _spread(name: str) -> Callable[[Site], Tree]:
     def form(site: Site) -> Tree:
         require(site.on != "mysql" or not getattr(site.node, "distinct", False), "it takes no DISTINCT here")
         refuse_sliding(site)
+        refuse_quadratic(site)
         if site.on != "duckdb" or _is_finite(site["value"]):
             return site.gather(f"{name}(:value)")
         return site.sql(  # it raises at NaN and infinity
@@ -42,6 +39,7 @@ def _spread(name: str) -> Callable[[Site], Tree]:
 
 def _paired(site: Site) -> Tree:
     require(not getattr(site.node, "distinct", False), "it takes no DISTINCT here")
+    refuse_quadratic(site)
     name = site.name
     if name != "corr":
         return site.gather(f"{name}(:x, :y)")

@@ -4,6 +4,7 @@ import pytest
 
 from planner.columns.column import Column
 from planner.engines import DUCKDB, Engine, Refusal
+from planner.expressions.manual import ENGINES, engines_for
 from planner.expressions.properties import can_raise, is_nullable, is_volatile, rejects_nulls, spark_text
 from planner.expressions.render import prefilter
 from planner.types import INT
@@ -91,3 +92,19 @@ def test_a_refusal_offers_a_rewrite_that_is_pushed():
     assert refused.value.rewrite == "sha2(x, 256)"
     assert "SHA2" in sql_for("sha2(s, 256)", mysql, COLUMNS)
     assert "MD5" in sql_for("md5(s)", Engine("mysql", (8, 4)), COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("text", "slow_on"),
+    [
+        ("max(n) OVER (PARTITION BY day)", ""),
+        ("max(n) OVER (ORDER BY day ROWS 3 PRECEDING)", ""),
+        ("sum(n) OVER (ORDER BY day ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)", ""),
+        ("stddev(n) OVER (PARTITION BY day)", "MariaDB"),
+        ("max(n) OVER (ORDER BY day ROWS UNBOUNDED PRECEDING)", "MariaDB"),
+        ("max(n) OVER (ORDER BY day)", "MySQL MariaDB"),
+        ("min(n) OVER (ORDER BY day ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)", "PostgreSQL MySQL MariaDB"),
+    ],
+)
+def test_a_window_that_takes_quadratic_time_is_refused(text, slow_on):
+    assert [str(engine) for engine in ENGINES[:4] if engine not in engines_for(text)] == slow_on.split()

@@ -4,6 +4,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
+from sqlglot.dialects.spark import Spark
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
@@ -11,13 +12,13 @@ from planner.engines import DUCKDB, SPARK, Refusal
 from planner.expressions import spark_functions
 from planner.expressions.build import literal
 from planner.expressions.named import NamedFunction
-from planner.expressions.nodes import Call, Literal, Ref, SortKey
+from planner.expressions.nodes import Call, Literal, Ref, SortKey, columns_of
 from planner.expressions.parse import parse_query
 from planner.expressions.properties import can_raise, spark_text
 from planner.expressions.resolve import Environment, resolve, resolve_condition, resolve_sort_key
 from planner.facts import Missing, SparkColumnsOf
 from planner.types import BIGINT, BOOLEAN, DATE, decimal
-from tests.planner.expressions.engines import Data, resolved, sql_for
+from tests.planner.expressions.engines import Data, InSpark, resolved, sql_for
 
 COLUMNS = Data.load("table.json").columns() | {"Unit Price": Column("Unit Price", decimal(8, 2))}
 ENV = Environment(lambda parts: (COLUMNS[parts[0]], parts[1:]))
@@ -103,6 +104,15 @@ def test_a_constant_takes_the_type_of_the_column_that_it_meets(text):
         ("explode(array(1))", "makes rows", "flatten", "explode"),
         ("count(DISTINCT *)", "not supported", "sql operator", None),
         ("i + 0x1F", "no hexadecimal", "31", "0x1F"),
+        ("1e", "not a number", None, "1e"),
+        ("1e400", "not a number", None, "1e400"),
+        ("cast(i AS int8)", "'int8' is not a type", "int", "int8"),
+        ("s::time", "'time' is not a type", None, "time"),
+        ("cast(s AS int DEFAULT 1 ON CONVERSION ERROR)", "no DEFAULT", None, None),
+        ("i BETWEEN SYMMETRIC 2 AND 1", "no BETWEEN SYMMETRIC", None, None),
+        ("sum(i) OVER (ORDER BY i ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW)", "no EXCLUDE", None, None),
+        ("sum(i) OVER (ORDER BY i GROUPS 1 PRECEDING)", "ROWS or a RANGE", None, None),
+        ("sum(i) OVER (ORDER BY i ROWS BETWEEN UNBOUNDED FOLLOWING AND CURRENT ROW)", "cannot start", None, None),
         ("cast(NULL AS " + "array<" * 61 + "int" + ">" * 61 + ")", "nested more than", None, None),
         ("rank()", "needs a window", "OVER", None),
         ("rank() OVER ()", "needs an order", "ORDER BY", None),
@@ -244,3 +254,22 @@ def test_spark_rounds_the_mean_of_a_short_decimal_exactly(spark):
     rows = f"SELECT id div 160 AS k, {value} AS e FROM range(32000)"
     found = dict(spark.sql(f"SELECT k, {mean} FROM ({rows}) GROUP BY k").collect())
     assert found == {k: (Decimal(2 * k + 1) / 16000).quantize(Decimal("1e-6"), ROUND_HALF_UP) for k in range(200)}
+
+
+def test_a_column_named_as_a_keyword_is_spelt_so_that_it_is_that_column():
+    words = {word.lower() for word in Spark.Tokenizer.KEYWORDS if word.isidentifier()}
+    for column in (Column(word, BOOLEAN) for word in sorted(words)):
+        name = spark_text(Ref(column))
+        for text in (name, f"coalesce({name}, false)", f"cast({name} AS string)"):
+            assert columns_of(resolved(text, {column.name: column})) == {column}, text
+
+
+def test_spark_orders_a_list_beside_distinct_aggregates(spark):
+    table = InSpark(spark, Data.load("table.json"))
+    lists = [
+        "listagg(s, '|') WITHIN GROUP (ORDER BY j DESC, d NULLS LAST, id)",
+        "listagg(DISTINCT s) WITHIN GROUP (ORDER BY s DESC)",
+        "listagg(s) WITHIN GROUP (ORDER BY id DESC) FILTER (WHERE i > 100000 OR b)",
+    ]
+    ours = [table.sql(resolved(text, table.columns)) for text in (*lists, "count(DISTINCT i)", "count(DISTINCT j)")]
+    assert table.together(ours, "b")[:3] == table.together(lists, "b")
