@@ -1,37 +1,62 @@
 """Name patterns. `*` and `?` capture, as `$1`, `$2`, ...; `$0` is the whole name. Case never matters."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from math import prod
+from typing import TYPE_CHECKING
 
 from planner.diagnostics import Problem
 from planner.types import DataType, Kind, parse_type
+
+if TYPE_CHECKING:
+    import regex
 
 EACH = "_"  # what a bulk expression calls the column that matched
 
 _CAPTURE = re.compile(r"\$(\$|\d{1,9}|\{\d{1,9}\})")
 _WILDCARDS = {"*": "(.*)", "?": "(.)"}
 
+MAX_SECONDS = 1  # to match one name
+MAX_REPEATS = 1_000_000  # the product of a regular expression's counts, each of which its compiler writes out
+
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
     text: str
-    is_exact: bool  # a plain name, without wildcards
-    regex: re.Pattern[str]
+    compiled: str | regex.Pattern[str]  # a plain name is kept in lower case
+
+    @property
+    def is_exact(self) -> bool:
+        return isinstance(self.compiled, str)
+
+    def captures(self, name: str) -> tuple[str, ...] | None:
+        """The name and what each wildcard or group took of it, or None where it does not match."""
+        if isinstance(self.compiled, str):
+            return (name,) if name.lower() == self.compiled else None
+        try:
+            found = self.compiled.fullmatch(name, timeout=MAX_SECONDS)
+        except TimeoutError:
+            fix = "Write it so that each character can match in one way only."
+            raise Problem(f"'{self.text}' takes over {MAX_SECONDS} second to match '{name[:80]}'", fix) from None
+        return found and (name, *found.groups(""))
 
     def matches(self, name: str) -> bool:
-        return self.regex.fullmatch(name) is not None
+        return self.captures(name) is not None
 
     def rename(self, name: str, template: str) -> str | None:
         """The template with the name's captures filled in, or None where the name does not match."""
-        if not (found := self.regex.fullmatch(name)):
+        if not (found := self.captures(name)):
             return None
         self.check(template)
-        return _CAPTURE.sub(lambda use: "$" if use[1] == "$" else found[int(use[1].strip("{}"))] or "", template)
+        return _CAPTURE.sub(lambda use: "$" if use[1] == "$" else found[int(use[1].strip("{}"))], template)
 
     def check(self, template: str) -> None:
+        groups = 0 if isinstance(self.compiled, str) else self.compiled.groups
         for reference in _CAPTURE.findall(template):
-            if reference != "$" and int(reference.strip("{}")) > self.regex.groups:
+            if reference != "$" and int(reference.strip("{}")) > groups:
                 fix = "Each * or ? captures, from $1 on; $0 is the whole name, and $$ a dollar sign."
                 raise Problem(f"'{self.text}' has no capture ${reference}", fix)
 
@@ -40,13 +65,25 @@ class Pattern:
 def pattern(text: str, regex: bool = False) -> Pattern:
     """In a pattern that is no regular expression, a backslash makes the wildcard after it an ordinary character."""
     if regex:
-        try:
-            return Pattern(text, False, re.compile(text, re.I | re.S))
-        except (re.error, OverflowError, RecursionError, ValueError) as error:
-            raise Problem(f"'{text}' is not a regular expression: {error}") from None
+        return Pattern(text, regular_expression(text, re.I | re.S))
     pieces = re.findall(r"\\[*?\\]|.", text, re.S)
+    if _WILDCARDS.keys().isdisjoint(pieces):
+        return Pattern(text, "".join(piece[-1] for piece in pieces).lower())
     source = "".join(_WILDCARDS.get(piece) or re.escape(piece[-1]) for piece in pieces)
-    return Pattern(text, not _WILDCARDS.keys() & pieces, re.compile(source, re.I | re.S))
+    return Pattern(text, regular_expression(source, re.I | re.S))
+
+
+def regular_expression(text: str, flags: int = 0) -> regex.Pattern[str]:
+    """A user's, in Python's syntax. Match it with `timeout=MAX_SECONDS`, which Python's own engine lacks."""
+    import regex
+
+    try:
+        re.compile(text)  # refuses the other engine's extensions, such as recursion
+        if prod(max(1, int(count)) for count in re.findall(r"\{\s*(\d+)", text)) > MAX_REPEATS:
+            raise ValueError(f"its counts multiply to more than {MAX_REPEATS:,}")
+        return regex.compile(text, flags)
+    except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
+        raise Problem(f"'{text}' is not a regular expression: {error}") from None
 
 
 def exactly(name: str) -> str:

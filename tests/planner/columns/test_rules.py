@@ -2,7 +2,9 @@ import pytest
 
 from planner.columns.drift import diff
 from planner.columns.lineage import trace
+from planner.columns.patterns import pattern
 from planner.columns.rules import ColumnRule, apply_rules
+from planner.diagnostics import Problem
 from tests.support.lowering import lowered, names, problem, source
 
 TABLE = {"t": {"cust_id": "int", "CUST_Name": "string", "Unit Price": "decimal(9,2)", "a_tmp": "int", "x?": "date"}}
@@ -94,3 +96,13 @@ def test_lineage_leads_to_the_sources():
         (2, "customers", "db: customers, column name"),
         (2, "orders", "db: orders, column note"),
     ]
+
+
+@pytest.mark.slow
+def test_a_pattern_that_would_take_for_ever_is_refused():
+    with pytest.raises(Problem, match="takes over 1 second"):
+        pattern("(a|aa)+$x", regex=True).matches("a" * 80 + "c")
+    with pytest.raises(Problem, match="counts multiply"):
+        pattern("((a{999}){999}){999}", regex=True)
+    assert not pattern("*a" * 30 + "b").matches("a" * 80)
+    assert pattern(r"(?!id)(\w+)_ID", regex=True).rename("größe_id", "$1") == "größe"
