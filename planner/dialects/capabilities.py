@@ -39,6 +39,7 @@ class Capabilities:
     minus: bool = True  # and intersect
     minus_all: bool = True
     explode: bool = False
+    indexes_subqueries: bool = True  # or it scans a subquery's first table for each outer row
     inlines_on_request: bool = False  # knows NOT MATERIALIZED, without which a query read twice loses its indexes
     rereads_temporary: bool = True  # a statement may name a temporary table twice
     temporary_tables: bool = True
@@ -75,6 +76,7 @@ def capabilities(engine: Engine) -> Capabilities:
                 set_parts=500,
                 full_join=engine.version >= (3, 39),
                 minus_all=False,
+                indexes_subqueries=False,
                 inlines_on_request=engine.version >= (3, 35),
             )
         case "oracle":

@@ -15,6 +15,7 @@ from planner.relations import Join, Relation, SetOperation, equated
 
 
 def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
+    assert node.how != "right", "simplify_joins has made it a left join"
     engine, can = blocks.engine, blocks.can
     if node.how == "full" and not can.full_join:
         raise Refusal(f"{engine} has no full join")
@@ -25,7 +26,7 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
         raise Refusal(f"{engine} computes a full join only on equal keys")
     both = replace(left, reduced=True, is_table=False, **_combined(blocks, (left, right)))
     if node.how in ("semi", "anti"):
-        if engine.name == "sqlite" and right.tables < can.joined_tables:
+        if not can.indexes_subqueries and right.tables < can.joined_tables:
             right = _as_inner_loop(blocks, right)
         matches = exp.Exists(this=replace(right, where=(*right.where, *on)).select([exp.Literal.number(1)]))
         return replace(both, where=(*left.where, matches if node.how == "semi" else exp.Not(this=matches)))
@@ -44,7 +45,7 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
 
 
 def _as_inner_loop(blocks: Blocks, block: Block) -> Block:
-    """SQLite builds a missing index only for a join's inner table. A subquery's first it scans for each outer row."""
+    """Behind a table of one row, the subquery's first table is a join's inner one, which does get an index."""
     one_row = exp.select(exp.Literal.number(1)).subquery(blocks.aliases.take("one_row"))
     first = exp.Join(this=block.source.copy(), on=conjunction(()))
     return replace(block, source=one_row, joins=(first, *block.joins))
@@ -58,10 +59,10 @@ def _side(blocks: Blocks, node: Join, side: Relation, block: Block) -> Block:
     shared = {column for expr in used for column in columns_of(expr) if column in block.values}
     if block.reduced and (any(map(terms.is_risky, own)) or any(block.values[column].risky for column in shared)):
         return blocks.close(block, side.operator, fence=True)
-    padded = node.how == "full" or node.how == ("left" if is_right else "right")
+    padded = node.how == "full" or (node.how == "left" and is_right)
     if (
         (padded and not all(value.is_plain for value in block.values.values()))
-        or (block.where and node.how in ("full", "right"))
+        or (block.where and node.how == "full")
         or (block.joins and is_right and node.how not in ("semi", "anti"))
     ):
         return blocks.close(block, side.operator)
