@@ -18,7 +18,9 @@ REFERENCE = re.compile(r"\$\{(env|file|keyring)\.([^}]+)\}")
 SECRET_NAME = re.compile(
     r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|account|private).?key", re.I
 )
+PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|pwd|secret|token)|api_?key", re.I)  # the sure names
 
+_WRITTEN_IN_URL = re.compile(rf"(://[^/:@\s]*:)(?!\$\{{)\S+(?=@)|(\b(?:{PASSWORD.pattern})=)(?!\$\{{)[^&;\s]+", re.I)
 _MAYBE_ESCAPED = re.compile(rf"(\$?){REFERENCE.pattern}")
 _IN_URL = re.compile(r"://[^/:@\s]*:([^\s]+)@|(?:password|token|secret|key)=([^&;\s]+)", re.I)
 _KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
@@ -61,6 +63,11 @@ def remember(secret: str) -> None:
         _known.update(_spellings(secret))
     elif secret.strip():
         _short.update(_spellings(secret))
+
+
+def hide_in_url(text: str, mask: str = "***") -> str:
+    """Hides a password or token that is written out. A reference to one stays."""
+    return _WRITTEN_IN_URL.sub(rf"\1\2{mask}", text)
 
 
 def remember_webhook(url: str) -> None:

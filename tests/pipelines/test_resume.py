@@ -125,7 +125,8 @@ def test_a_killed_run_is_interrupted_and_can_be_resumed(project):
     found = project.json("history", running["id"])
     assert [found["status"], found["children"][0]["steps"]["b"]["status"]] == ["INTERRUPTED"] * 2
     project.write("fixed", "")
-    assert (project.json("resume", running["id"])["status"], marks(project)) == ("SUCCESS", ["a", "b", "b"])
+    called = project.cli("resume", running["id"])
+    assert (called.status, "'call/b' has not finished" in called.err, marks(project)) == (0, True, ["a", "b", "b"])
 
 
 def test_a_failure_that_was_allowed_and_made_up_for_stands(project):

@@ -34,7 +34,6 @@ CASES = {
     "boolean": {"a": ok(), "d": decision("a.SYS.ROWS + 1", after="a")},
     "Write :day": {"d": decision("day is null")},
     "no parameter or variable 'dya'": {"a": mark("${dya}")},
-    "only Spark": {"d": decision("soundex('a') = xpath_string('<a/>', 'a')")},
     "of type date, where int is needed": {"a": {"type": "pipeline", "pipeline": "takes_n", "with": {"n": "${day}"}}},
     "'many' is not a value of type int": {"a": {"type": "pipeline", "pipeline": "takes_n", "with": {"n": "many"}}},
     "needs a value for its parameter 'n'": {"a": {"type": "pipeline", "pipeline": "takes_n"}},

@@ -178,3 +178,21 @@ def test_a_handler_runs_though_a_step_that_it_quotes_has_no_error(project):
     handler = shell("echo [${a.SYS.ERROR_MESSAGE}] ${b.SYS.STATUS} >> marks", after=["a", "b"], when="failure")
     run(project, {"a": ok(), "b": fail(), "page": handler})
     assert marks(project) == ["[] ERROR"]
+
+
+@pytest.mark.spark
+def test_what_only_spark_has_is_computed_there(project):
+    derive = {
+        "sound": "soundex(:name)",
+        "loud": "transform(split(:name, 'b'), part -> upper(part))",
+        "moment": "make_timestamp(2024, 1, 2, 3, 4, 5, 'Asia/Tokyo')",
+    }
+    steps = {
+        "e": {"type": "expression", "derive": derive},
+        "d": {"type": "decision", "after": "e", "condition": "e.sound = soundex('Rupert')"},
+        "yes": mark("${e.loud} ${e.moment}", after="d.true"),
+    }
+    run(project, steps, {"parameters": {"name": "Robert"}}, parameters={"name": {}})
+    assert marks(project) == ['["RO", "ERT"] 2024-01-01 18:04:05+00:00']
+    called = project.cli("run", "p", "-p", "name=x", "--engine", "duckdb")
+    assert (called.status, "only Spark" in called.err) == (2, True)

@@ -39,6 +39,23 @@ def test_when_the_second_command_runs(project, first, attributes, runs):
     assert ("B" in marks(project)) == runs
 
 
+@pytest.mark.parametrize(("first", "expected"), [("A", ["A", "C"]), ("BROKEN", [])])
+def test_a_handler_of_another_origin_is_as_if_absent(project, first, expected):
+    handler = '<RunPipeline OriginCode="B" ExecuteOnBatchStatuses="SYSTEM_ERROR" Origins="other"/>'
+    commands = f'<RunPipeline OriginCode="{first}"/>{handler}<RunPipeline OriginCode="C"/>'
+    imported(origins(project, "A", "B", "C"), commands)
+    project.cli("run", "x")
+    assert marks(project) == expected
+
+
+@pytest.mark.parametrize(("even", "expected"), [("true", ["A", "B"]), ("false", [])])
+def test_the_first_command_of_a_nested_sequence_follows_what_came_before(project, even, expected):
+    inner = f'<RunPipeline OriginCode="A" RunEvenIfNoChanges="{even}"/><RunPipeline OriginCode="B"/>'
+    imported(origins(project, "A", "B"), f'<RunPipeline OriginCode="IDLE"/><Flow Mode="SEQUENTIAL">{inner}</Flow>')
+    project.json("run", "x")
+    assert marks(project) == expected
+
+
 def test_in_parallel_the_conditions_do_not_apply(project):
     commands = '<RunPipeline OriginCode="BROKEN"/><RunPipeline OriginCode="A" ExecuteOnBatchStatuses="INVALID"/>'
     imported(origins(project, "A"), commands, "PARALLEL")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,6 +12,7 @@ from workbench.cli.output import emit, print_table, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
+    from workbench.pipelines.review import HeldStep
     from workbench.workspace.workspace import Workspace
     from workbench.writing.review import Review
 
@@ -18,12 +20,13 @@ Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.",
 
 
 def review(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
-    """Show how many of each target's rows are new, changed, unchanged and deleted, with examples."""
+    """Show how many of each target's rows are new, changed, unchanged and deleted, and what held steps would run."""
     workspace = frame.open_workspace(ctx, None)
+    found = review_of(workspace, run)
     if as_json:
-        emit({"id": run, "review": reviews_of(workspace, run)})
-    elif found := reviews_of(workspace, run):
-        print_reviews(found)
+        emit({"id": run, **found})
+    elif any(found.values()):
+        print_review(**found)
     else:
         say(f"Run {run} holds nothing.")
 
@@ -46,30 +49,36 @@ def reject(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
     _show(workspace, held.reject(workspace, run), as_json)
 
 
-def reviews_of(workspace: Workspace, run: str) -> list[Review]:
+def review_of(workspace: Workspace, run: str) -> dict[str, Any]:
+    """The staged rows of each target, and the steps that wait without any."""
     from workbench.writing import held
 
-    return [review for reviews in held.reviews(workspace, run).values() for review in reviews]
+    record, steps = workspace.history.run(run), []
+    if record.kind == "pipeline":
+        from workbench.pipelines.review import held_steps
+
+        steps = held_steps(workspace.history, record.id)
+    return {"review": [each for found in held.reviews(workspace, run).values() for each in found], "held_steps": steps}
 
 
-def print_reviews(reviews: list[Review]) -> None:
-    for each in reviews:
+def print_review(review: Sequence[Review] = (), held_steps: Sequence[HeldStep] = ()) -> None:
+    for each in review:
         counts = f"{each.new:,} new, {each.changed:,} changed, {each.unchanged:,} unchanged, {each.deleted:,} deleted"
         say(f"{each.target} ({each.mode} {each.connection}: {each.entity}): {counts}")
-        rows = [("new", *row) for row in each.examples["new"]]
-        for before, after in zip(each.examples["before"], each.examples["changed"], strict=False):
-            rows.append(
-                (
-                    "changed",
-                    *(
-                        new if old == new else f"{_cell(old)} → {_cell(new)}"
-                        for old, new in zip(before, after, strict=True)
-                    ),
-                )
-            )
-        rows += [("deleted", *row) for row in each.examples["deleted"]]
+        changes = zip(each.examples["before"], each.examples["changed"], strict=False)
+        rows = [
+            *(("new", *row) for row in each.examples["new"]),
+            *(("changed", *map(_change, before, after)) for before, after in changes),
+            *(("deleted", *row) for row in each.examples["deleted"]),
+        ]
         if rows:
             print_table(["", *each.columns], ([_cell(value) for value in row] for row in rows))
+    for step in held_steps:
+        say("\n  ".join([f"{step.step} ({step.type}) would run:", *step.lines]))
+
+
+def _change(old: str | None, new: str | None) -> str | None:
+    return new if old == new else f"{_cell(old)} → {_cell(new)}"
 
 
 def _cell(value: str | None) -> str:
@@ -78,13 +87,13 @@ def _cell(value: str | None) -> str:
 
 def _show(workspace: Workspace, result: Any, as_json: bool) -> None:
     record = result.as_json()
-    waiting = reviews_of(workspace, record["id"]) if record["status"] == "HELD" else []
+    waiting = review_of(workspace, record["id"]) if record["status"] == "HELD" else {}
     if as_json:
-        emit(record | {"rows_written": record.get("rows", 0), "review": waiting})
+        emit(record | {"rows_written": record.get("rows", 0), "review": [], **waiting})
         return
     words = {"inserts": "inserted", "updates": "updated", "deletes": "deleted"}
     changes = ", ".join(f"{record[count]:,} {word}" for count, word in words.items() if record.get(count))
     say(f"{record['status']} (run {record['id']})" + (f": {changes}" if changes else ""))
-    print_reviews(waiting)
+    print_review(**waiting)
     if waiting:
         tell(f"The next step is held. Go on with `workbench commit {record['id']}` or `reject {record['id']}`.")

@@ -21,6 +21,12 @@ def resume(
         list[str] | None, typer.Option("--break", metavar="STEP", help="Pause here, in place of the run's breakpoints.")
     ] = None,
     no_breaks: Annotated[bool, typer.Option("--no-break", help="Drop the run's breakpoints.")] = False,
+    done: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="This step, whose outcome is unknown, did its work.")
+    ] = None,
+    again: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="Run this step, whose outcome is unknown, again.")
+    ] = None,
     quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
     as_json: frame.Json = False,
 ) -> None:
@@ -30,5 +36,15 @@ def resume(
     workspace, given = frame.open_workspace(ctx), frame.parse_parameters(values)
     with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
         stops = [] if no_breaks else breakpoints or None
-        result = pipelines.resume(workspace, run, given, listener, cancellation, breakpoints=stops, step=step)
+        result = pipelines.resume(
+            workspace,
+            run,
+            given,
+            listener,
+            cancellation,
+            breakpoints=stops,
+            step=step,
+            done=done or (),
+            again=again or (),
+        )
     show_result(result, as_json, workspace)

@@ -61,12 +61,12 @@ def run(
 
 def show_result(result: Any, as_json: bool, workspace: Workspace) -> None:
     """The outcome of a flow or a pipeline that did not fail."""
-    reviews = held.reviews_of(workspace, result.id) if result.status == "HELD" else []
+    review = held.review_of(workspace, result.id) if result.status == "HELD" else {}
     if as_json:
-        emit(result_document(result) | ({"review": reviews} if reviews else {}))
+        emit(result_document(result) | review)
     else:
         say(_of_pipeline(result.as_json()) if hasattr(result, "as_json") else _of_flow(result))
-        held.print_reviews(reviews)
+        held.print_review(**review)
     if result.status == "HELD":
         tell(f"Nothing is published yet. End the run with `workbench commit {result.id}` or `reject {result.id}`.")
     if result.status == "PAUSED":

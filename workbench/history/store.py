@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -106,6 +106,13 @@ class History:
 
     def steps(self, run: str, hidden: bool = False) -> list[StepRecord]:
         return self._select(StepRecord, "steps", "run = ? AND hidden <= ? ORDER BY rowid", run, hidden)
+
+    def steps_below(self, run: str, prefix: str = "") -> Iterator[tuple[str, str, StepRecord]]:
+        """Also those of nested pipelines: each one's path, the run that has it, and its record."""
+        for step in self.steps(run, hidden=True):
+            yield prefix + step.name, run, step
+            if step.child and step.type != "flow":
+                yield from self.steps_below(step.child, f"{prefix}{step.name}/")
 
     def logs(self, run: str) -> list[LogLine]:
         return self._select(LogLine, "logs", "run = ? ORDER BY rowid", run)

@@ -1,26 +1,30 @@
-"""Conditions and values in the flows' expression language, computed by the embedded DuckDB."""
+"""Conditions and values in the flows' expression language, computed by the embedded DuckDB, or else by Spark."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.engines import DUCKDB, Refusal
+from planner.engines import DUCKDB, SPARK, Engine, Refusal
 from planner.expressions.nodes import Expr, Literal, substitute
 from planner.expressions.render import Renderer, to_sql
 from planner.expressions.resolve import Environment, resolve, resolve_condition
 from planner.facts import Facts, Missing
+from planner.settings import EngineSettings, SparkSettings
 from planner.types import BOOLEAN, DataType
+from workbench.cancellation import Cancellation
 from workbench.errors import RunError
+from workbench.history.records import now
 from workbench.pipelines.values import Names, Value
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+    from workbench.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Compiled:
     sql: str
     type: DataType
     secret: bool
+    spark: SparkSettings | None = None  # where only Spark can compute it
 
 
 class _Reads(Mapping[str, Literal]):
@@ -62,33 +67,62 @@ class _Reads(Mapping[str, Literal]):
 
 
 def compile_expression(
-    text: str, names: Names, functions: Mapping[str, Any], now: datetime, type: DataType | None = None
+    text: str, names: Names, workspace: Workspace, engine: Callable[[], EngineSettings], type: DataType | None = None
 ) -> Compiled:
-    """Raises Problem, also for what only Spark could compute."""
-    reads = _Reads(names)
-    environment = Environment(column=reads.column, parameters=reads, facts=Facts(), now=now, functions=functions)
-    fix = "A pipeline starts no Spark for an expression: use another function, or compute the value in a flow."
+    """Raises Problem. `engine` is asked only about what DuckDB cannot compute."""
+    reads, moment = _Reads(names), now()
+
+    def typed(facts: Facts) -> Expr:
+        functions = workspace.settings.functions
+        environment = Environment(column=reads.column, parameters=reads, facts=facts, now=moment, functions=functions)
+        return substitute((resolve_condition if type == BOOLEAN else resolve)(text, environment), reads.columns)
+
     try:
-        expr = (resolve_condition if type == BOOLEAN else resolve)(text, environment)
-        expr = substitute(expr, reads.columns)
-        return Compiled(to_sql(Renderer(DUCKDB, _no_columns).value(expr), DUCKDB), expr.type, reads.secret)
-    except Missing:
-        raise Problem("this uses a function that only Spark has", fix) from None
-    except Refusal as refusal:
-        raise Problem(refusal.reason, f"Write {refusal.rewrite}." if refusal.rewrite else fix) from None
+        expr = typed(Facts())
+        return Compiled(_sql(expr, DUCKDB), expr.type, reads.secret)
+    except (Missing, Refusal) as obstacle:
+        if (settings := engine()).use == "duckdb":
+            reason = obstacle.reason if isinstance(obstacle, Refusal) else "this uses a function that only Spark has"
+            raise Problem(reason, "With `engine.use: duckdb`, Spark is never started.") from None
+    from workbench.execution.runtime import Options
+
+    expr = workspace.runtime().answer(typed, Options(engine=settings))
+    return Compiled(_sql(expr, SPARK), expr.type, reads.secret, settings.spark)
 
 
-def compute(compiled: Compiled) -> Value:
+def compute(compiled: Compiled, cancellation: Cancellation) -> Value:
+    try:
+        value = _on_spark(compiled, compiled.spark, cancellation) if compiled.spark else _on_duckdb(compiled)
+    except RunError:
+        cancellation.check()
+        if compiled.secret:
+            raise RunError("an expression over a secret failed") from None
+        raise
+    # A truth value tells next to nothing, and as a secret it would mask every "true" in the output.
+    return Value.of(value, compiled.type, compiled.secret and compiled.type != BOOLEAN)
+
+
+def _sql(expr: Expr, engine: Engine) -> str:
+    return to_sql(Renderer(engine, _no_columns).value(expr), engine)
+
+
+def _on_duckdb(compiled: Compiled) -> Any:
     import duckdb
 
     try:
         with _duck().cursor() as cursor:
-            [(value,)] = cursor.execute(f"SELECT {compiled.sql}").fetchall()
+            return cursor.execute(f"SELECT {compiled.sql}").fetchall()[0][0]
     except duckdb.Error as error:
-        cause = str(error).splitlines()[0].split(" Error: ", 1)[-1]
-        raise RunError("an expression over a secret failed" if compiled.secret else cause) from None
-    # A truth value tells next to nothing, and as a secret it would mask every "true" in the output.
-    return Value.of(value, compiled.type, compiled.secret and compiled.type != BOOLEAN)
+        raise RunError(str(error).splitlines()[0].split(" Error: ", 1)[-1]) from None
+
+
+def _on_spark(compiled: Compiled, settings: SparkSettings, cancellation: Cancellation) -> Any:
+    """Through Arrow, since PySpark's own rows give a time in the local zone."""
+    from workbench.execution.spark.frames import explained
+    from workbench.execution.spark.session import session
+
+    with explained(), session(settings, cancellation) as spark:
+        return spark.sql(f"SELECT {compiled.sql}").toArrow().column(0).to_pylist(maps_as_pydicts="strict")[0]
 
 
 @cache

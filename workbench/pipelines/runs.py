@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import closing
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic, Problem, suggest
@@ -17,6 +18,7 @@ from workbench.history import RunRecord, Status, new_run
 from workbench.pipelines.callees import Callee, Callees
 from workbench.pipelines.checking.validation import Validation
 from workbench.pipelines.model import Pipeline
+from workbench.pipelines.running.effects import settle
 from workbench.pipelines.running.execution import Execution
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.lifecycle import conduct
@@ -68,10 +70,12 @@ def resume(
     breakpoints: Collection[str] | None = None,
     step: bool = False,
     ending: Literal["commit", "reject"] | None = None,
+    done: Collection[str] = (),
+    again: Collection[str] = (),
 ) -> PipelineResult | FlowResult:
     """Goes on under the same id. `values` gives secret parameters again, and may set variables.
 
-    `ending` decides for the held steps that have no rows staged.
+    `ending` decides for the held steps that have no rows staged, and `done` and `again` for those in doubt.
     """
     record = workspace.history.outermost(workspace.history.run(run_id))
     _require_resumable(workspace, record)
@@ -80,6 +84,8 @@ def resume(
         raise DefinitionError(Diagnostic(f"the secret '{missing[0]}' was not stored", f"Pass -p {missing[0]}=VALUE."))
     if fixed := [name for name in values if name in record.parameters]:
         raise DefinitionError(Diagnostic(f"a resumed run keeps its parameter '{fixed[0]}'", "Start a new run."))
+    for warning in settle(workspace.history, record, done, again):
+        listener(Message((record.name,), warning, "warning"))
     if record.kind == "flow":
         from workbench.workspace.running import run_flow
         from workbench.writing.options import WriteOptions
@@ -120,7 +126,8 @@ def _run(
         callee = callees.get(workspace, record.name).accepting(offered)
         if not isinstance(pipeline := callee.definition, Pipeline):
             raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
-        raise_errors(problems := Validation(callee, callees).diagnostics())
+        engine = partial(workspace.engine, record.context, use=record.options["engine"])
+        raise_errors(problems := Validation(callee, callees, engine).diagnostics())
         for warning in problems:
             listener(Message((callee.name,), str(warning), "warning"))
         record.name = callee.label

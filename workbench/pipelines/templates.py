@@ -63,6 +63,17 @@ def fill(template: str, names: Names, field: str = "", quote: Callable[[str], st
     return "".join(piece if isinstance(piece, str) else quote(piece.filled(names, field)) for piece in pieces(template))
 
 
+def fill_path(template: str, names: Names) -> str:
+    """A value may begin a path, but those further on cannot lead out of the folder before them."""
+    first, *rest = *pieces(template), ""
+    start = first if isinstance(first, str) else "/"
+    written = "".join(piece if isinstance(piece, str) else "x" for piece in rest)
+    filled = "".join(piece if isinstance(piece, str) else piece.filled(names) for piece in rest)
+    if (start + filled).split("/").count("..") > (start + written).split("/").count(".."):
+        raise Problem(f"a value in {template} would lead out of its folder, through '..'")
+    return fill(template, names)
+
+
 def value_of(template: str | None, names: Names, field: str = "") -> Value:
     """A text that is one reference and nothing else keeps that value's type, and may be null."""
     if template is None:

@@ -3,9 +3,7 @@
 import difflib
 
 from workbench.publishing.contents import Contents
-from workbench.publishing.versions import (
-    find_version,
-)
+from workbench.publishing.versions import find_version
 from workbench.workspace import Workspace
 
 

@@ -10,9 +10,7 @@ from planner.diagnostics import Diagnostic
 from workbench.errors import DefinitionError
 from workbench.pipelines.callees import Callee, Callees
 from workbench.pipelines.model import Pipeline
-from workbench.publishing.versions import (
-    find_version,
-)
+from workbench.publishing.versions import find_version
 from workbench.workspace import Workspace
 
 CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition

@@ -1,6 +1,5 @@
 """Making and deleting published versions."""
 
-import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,11 +24,9 @@ from workbench.publishing.versions import (
     find_version,
     list_versions,
 )
+from workbench.secrets import PASSWORD, hide_in_url
 from workbench.workspace import Workspace
 from workbench.workspace.editing.spelling import entry
-
-_PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|secret|token)|api_?key", re.I)
-_IN_URL = re.compile(rf"://[^/:@]*:[^/$]+@|[?&](?:{_PASSWORD.pattern})=[^&$]", re.I)
 
 
 def publish(workspace: Workspace, name: str, comment: str | None = None) -> Version:
@@ -59,8 +56,8 @@ def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
     data, message = callee.document.data, "a secret is written here, and would be published"
     for path, text in texts_in(data):
         in_header = path[-2:-1] in (("headers",), ("env",)) and is_credential(str(path[-1]))
-        in_body = "body" in path[:-1] and _PASSWORD.fullmatch(str(path[-1]))
-        in_url = path[-1] == "url" and _IN_URL.search(text)
+        in_body = "body" in path[:-1] and PASSWORD.fullmatch(str(path[-1]))
+        in_url = path[-1] == "url" and hide_in_url(text) != text
         is_default = path[0] in ("parameters", "variables") and path[2:] == ("default",)
         is_secret = is_default and str(data[str(path[0])][path[1]].get("secret")).lower() in ("true", "yes")
         if in_url or ((in_header or in_body or is_secret) and text and "${" not in text):

@@ -179,7 +179,7 @@ class Workspace:
         return Options(
             parameters=values,
             context=context,
-            engine=self._engine(context, flow.engine, engine),
+            engine=self.engine(context, flow.engine, engine),
             pushdown=pushdown,
             functions=self.settings.functions,
         )
@@ -294,8 +294,9 @@ class Workspace:
             flow = owner.flow(name)
             yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
 
-    def _engine(self, context: str | None, own: EngineSettings | None, use: str | None) -> EngineSettings:
-        engine = self.settings.engine_for(context, own, use)
+    def engine(self, context: str | None, own: EngineSettings | None = None, use: str | None = None) -> EngineSettings:
+        """With its references looked up."""
+        engine = self.settings.engine_for(self._context(context), own, use)
         looked_up = {
             "master": self._expanded(engine.spark.master, "engine", "spark", "master"),
             "conf": {

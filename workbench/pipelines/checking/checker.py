@@ -14,8 +14,7 @@ from planner.engines import Engine, EngineName
 from planner.operators.base import texts_in
 from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench import secrets
-from workbench.errors import DefinitionError
-from workbench.history.records import now
+from workbench.errors import WorkbenchError
 from workbench.pipelines.checking.flows import syntax_errors
 from workbench.pipelines.graph import Graph
 from workbench.pipelines.late import Late
@@ -74,7 +73,7 @@ class Checker:
             yield
         except Problem as problem:
             self.validation.problems.append(problem.within(*self.at, *field).diagnostic)
-        except DefinitionError as error:
+        except WorkbenchError as error:
             at = (*self.at, *field)
             self.validation.problems += (each if each.file else replace(each, field=at) for each in error.diagnostics)
 
@@ -88,7 +87,8 @@ class Checker:
         from workbench.pipelines.expressions import compile_expression
 
         with self.blaming(*field):
-            found = compile_expression(text, self, self.validation.workspace.settings.functions, now(), type).type
+            workspace = self.validation.workspace
+            found = compile_expression(text, self, workspace, self.validation.engine, type).type
             require_fit(scalar(found), type or VOID)
             return found
         return VOID

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from planner.diagnostics import Diagnostic, Problem
 from planner.parameters import Parameter, refuse_unknown
+from planner.settings import EngineSettings
 from planner.types import STRING
 from workbench import secrets
 from workbench.pipelines.callees import Callee, Callees, read_pipeline
@@ -36,7 +38,7 @@ def validate_pipeline(
         callee = (
             Callee(workspace, name, document, read_pipeline(document)) if document else callees.get(workspace, name)
         ).accepting((*(parameters or {}), *workspace.context_parameters(context)))
-        problems = Validation(callee, callees).diagnostics()
+        problems = Validation(callee, callees, partial(workspace.engine, context)).diagnostics()
     offered = {name: text for name, text in workspace.context_parameters(context).items() if name in callee.parameters}
     for key, value in (offered | dict(parameters or {})).items():
         try:
@@ -56,10 +58,12 @@ def refuse_recursion(callers: Sequence[Path], called: Path) -> None:
 
 
 class Validation:
-    def __init__(self, callee: Callee, callees: Callees, caller: Validation | None = None) -> None:
+    def __init__(
+        self, callee: Callee, callees: Callees, engine: Callable[[], EngineSettings], caller: Validation | None = None
+    ) -> None:
         assert isinstance(callee.definition, Pipeline)
         self.pipeline = callee.definition
-        self.workspace = callee.workspace
+        self.workspace, self.engine = callee.workspace, engine
         self.problems: list[Diagnostic] = list(self.pipeline.diagnostics)
         self.outputs: dict[tuple[Graph, str], Outputs] = {}
         self.called: dict[Callee, Outputs] = caller.called if caller else {}  # with the outputs of each
@@ -84,7 +88,7 @@ class Validation:
         if callee not in self.called:
             self.called[callee] = {}
             if found == "pipeline":
-                self.problems += Validation(callee, self._callees, self).diagnostics()
+                self.problems += Validation(callee, self._callees, self.engine, self).diagnostics()
             else:
                 self.problems += flow_errors(callee)
         return callee

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from workbench.events import Message
 from workbench.history import Status, StepRecord
+from workbench.pipelines.review import REVIEW, review_of
 from workbench.pipelines.rules import Signal, admits, merges, passed_on, skipped
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.steps.base import Step
@@ -63,10 +65,13 @@ class Admission:
 
     def _in_absence(self) -> Signal:
         """A step of another context or origin is as if it were not there."""
+        [first, *others], on_main_path = self.arrivals, {"success", "changed"} & set(self.step.when)
+        is_single = not others and not first.closed
+        if is_single and not self.step.is_for(self.frame.run.origin):  # even a handler, as in xMart's sequences
+            return first
         if self.is_met:
             return passed_on(self.arrivals)
-        [first, *others], on_main_path = self.arrivals, {"success", "changed"} & set(self.step.when)
-        return first if on_main_path and not others and not first.closed else skipped(self.arrivals)
+        return first if on_main_path and is_single else skipped(self.arrivals)
 
     def _stands(self, earlier: StepRecord) -> bool:
         if earlier.status is not Status.SUCCESS:
@@ -95,8 +100,15 @@ class Admission:
         if not (self.frame.run.record.options.get("hold") and self.step.has_effect):
             return None
         if self.earlier and self.earlier.status is Status.HELD:
+            if execution.ending == "commit" and self._was_edited(self.earlier):
+                text = "it has been edited since it was held, so it is held for another review"
+                execution.listener(Message((*self.frame.path, self.name), text, "warning"))
+                return Status.HELD
             return {"commit": None, "reject": Status.REJECTED}.get(execution.ending or "", Status.HELD)
         return None if self.handles_failure or execution.released else Status.HELD
+
+    def _was_edited(self, held: StepRecord) -> bool:
+        return REVIEW in held.memo and held.memo[REVIEW]["digest"] != review_of(self.frame, self.name)["digest"]
 
 
 def _passed(status: Status) -> Passed:

@@ -10,6 +10,7 @@ from workbench.history import Status, StepRecord
 from workbench.history.recording import message_of, status_of
 from workbench.history.records import now
 from workbench.pipelines.late import settled
+from workbench.pipelines.running.effects import DOUBT, refuse_doubted
 from workbench.pipelines.running.frame import Frame
 from workbench.pipelines.running.limits import deadline
 from workbench.pipelines.running.outcome import Failure
@@ -47,7 +48,7 @@ def _attempts(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
     delay = step.retry_delay.total_seconds()
     for retries_left in range(step.retries, -1, -1):
         task = _attempt(frame, name, step, record)
-        if not retries_left or not record.status.failed or record.status is Status.REJECTED:
+        if not retries_left or not record.status.failed or record.status is Status.REJECTED or DOUBT in record.memo:
             break
         task.log(f"attempt {record.attempts} failed: {record.error}; the next is in {delay:g} s", "warning")
         try:
@@ -65,6 +66,7 @@ def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
     try:
         with frame.slots.taken(frame.cancellation) if step.takes_slot else nullcontext():
             frame.cancellation.check()
+            refuse_doubted(task)
             first = record.started is None or record.status.suspended
             record.attempts += not (record.status.suspended and record.started)  # going on is no new attempt
             record.status, record.started, record.error = Status.RUNNING, record.started or now(), None

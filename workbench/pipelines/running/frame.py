@@ -11,7 +11,6 @@ from planner.diagnostics import Problem
 from planner.types import BOOLEAN, DataType
 from workbench import events
 from workbench.cancellation import Cancellation
-from workbench.history.records import now
 from workbench.pipelines.graph import Graph
 from workbench.pipelines.rules import START, Signal
 from workbench.pipelines.running.limits import Slots
@@ -66,7 +65,7 @@ class Frame:
     def evaluate(self, text: str, type: DataType | None = None) -> Value:
         from workbench.pipelines.expressions import compile_expression, compute
 
-        value = compute(compile_expression(text, self, self.run.workspace.settings.functions, now(), type))
+        value = compute(compile_expression(text, self, self.run.workspace, self.run.engine, type), self.cancellation)
         return value.to(type) if type else value
 
     def holds(self, condition: str) -> bool:

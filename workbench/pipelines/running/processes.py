@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from workbench.errors import RunError
+from workbench.pipelines.running.effects import DOUBT, in_doubt
 
 if TYPE_CHECKING:
     import psutil
@@ -33,7 +34,20 @@ class Exit(NamedTuple):
 def run_process(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
     if left := task.record.memo.pop("process", None):  # by a run that was killed
         _stop_tree(left)
-    task.remember(process=(mark := os.urandom(16).hex()))
+    task.record.memo["process"] = mark = os.urandom(16).hex()
+    with in_doubt(task):
+        return _run(task, arguments, folder, environment, mark)
+
+
+def is_running(pid: int, mark: str) -> bool:
+    import psutil
+
+    with suppress(psutil.Error):
+        return _mark_of(psutil.Process(pid)) == mark
+    return False
+
+
+def _run(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str], mark: str) -> Exit:
     try:
         process = subprocess.Popen(
             arguments,
@@ -49,6 +63,7 @@ def run_process(task: Task, arguments: Sequence[str], folder: Path, environment:
         raise RunError(f"cannot start {arguments[0]}: {cause}") from None
     with process:
         try:
+            task.remember(**{DOUBT: {"pid": process.pid}})
             streams = _follow(task, process)
         except BaseException:
             _stop_tree(mark, process.pid)

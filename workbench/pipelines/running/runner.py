@@ -11,6 +11,7 @@ from workbench.events import Finished
 from workbench.execution.threads import thread_pool
 from workbench.history import Status, StepRecord
 from workbench.pipelines.graph import Link
+from workbench.pipelines.review import REVIEW, review_of
 from workbench.pipelines.rules import Signal, admits, passed_on, spoils
 from workbench.pipelines.running.admission import Admission, Passed
 from workbench.pipelines.running.attempts import perform
@@ -102,8 +103,10 @@ class _Runner:
         is_put_off = passed.status is not Status.SKIPPED or passed.signal.blocked
         if is_put_off:  # it may yet have its turn, and must then go on from where it was
             record.child, record.memo = earlier.child, earlier.memo
+        if passed.status is Status.HELD:
+            record.memo = record.memo | {REVIEW: review_of(self.frame, name)}
         has_done = earlier.status is Status.SUCCESS and passed.status not in (Status.PAUSED, Status.HELD)
-        is_held = earlier.status is Status.HELD and passed.status is not Status.REJECTED
+        is_held = earlier.status is Status.HELD and passed.status not in (Status.REJECTED, Status.HELD)
         if not (is_put_off and (is_held or (has_done and not self.graph.steps[name].is_pure))):
             self.frame.run.outputs.pop(key, None)
             self.frame.run.save(record)

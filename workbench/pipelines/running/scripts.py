@@ -7,6 +7,8 @@ from planner.engines import Engine
 
 WRITING = {"insert": "inserts", "update": "updates", "delete": "deletes", "merge": "rows"}  # with what each counts as
 _CONTROL = {"begin", "start", "commit", "rollback", "vacuum", "pragma"}
+_PLAIN = {"select", "with", "truncate", *WRITING}
+_DEFINING = {"create", "alter", "drop", "refresh"}
 _NO_LIMIT_AFTER = {"limit", "fetch", "offset", "for", "lock", "into", "using", *WRITING}
 
 
@@ -18,6 +20,12 @@ class Statement:
     @property
     def verb(self) -> str:
         return self.words[0]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is sure to be allowed in a transaction, as a call or CREATE DATABASE is not."""
+        is_on_table = self.verb in _DEFINING and not {"table", "view", "index"}.isdisjoint(self.words[1:5])
+        return self.verb in _PLAIN or (is_on_table and "concurrently" not in self.words)
 
 
 class Script:
@@ -34,7 +42,16 @@ class Script:
     @property
     def suits_transaction(self) -> bool:
         """Even one write gains by it: a statement that is being canceled may still end well, and commit."""
-        return _CONTROL.isdisjoint(self.verbs) and (len(self.statements) > 1 or not self.verbs.isdisjoint(WRITING))
+        return _CONTROL.isdisjoint(self.verbs) and (
+            len(self.statements) > 1 or any(each.is_plain for each in self.statements)
+        )
+
+    @property
+    def rolls_back(self) -> bool:
+        """Whether nothing in it can commit the transaction that it is in."""
+        from planner.writes.tables import rolls_back_ddl
+
+        return rolls_back_ddl(self._engine) or self.verbs <= {"select", "with", *WRITING}
 
     def parts(self, in_transaction: bool) -> list[tuple[str, str]]:
         """The texts to send one after another, each with its verb."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from planner.diagnostics import Problem
 from planner.parameters import Parameter, bind_one, refuse_unknown
+from planner.settings import EngineSettings
 from workbench import secrets
 from workbench.history import RunRecord, Status, StepRecord
 from workbench.pipelines.callees import Callee
@@ -33,6 +34,9 @@ class RunState:
     @property
     def origin(self) -> str:
         return str(self.record.options.get("origin") or self.callee.name)
+
+    def engine(self) -> EngineSettings:
+        return self.workspace.engine(self.record.context, use=self.record.options.get("engine"))
 
     def save(self, step: StepRecord) -> None:
         self.steps[step.name] = step

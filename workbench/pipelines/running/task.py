@@ -37,11 +37,7 @@ class Task:
         return templates.fill(template, self.frame, field)
 
     def path_in(self, template: str) -> str:
-        """A value may begin a path, but one further on cannot lead out of the folder before it."""
-        for piece in list(templates.pieces(template))[1:]:
-            if not isinstance(piece, str) and ".." in piece.filled(self.frame).split("/"):
-                raise Problem(f"{piece.text} would lead out of its folder: it holds '..'")
-        return self.text(template)
+        return templates.fill_path(template, self.frame)
 
     def value(self, template: str | None, field: str = "") -> Value:
         return templates.value_of(template, self.frame, field)

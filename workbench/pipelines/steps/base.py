@@ -17,6 +17,7 @@ from workbench.pipelines.rules import EndRule
 
 if TYPE_CHECKING:
     from workbench.pipelines.checking.checker import Checker
+    from workbench.pipelines.running.frame import Frame
     from workbench.pipelines.running.task import Task
 
 Condition = Literal[
@@ -79,12 +80,15 @@ class Step(Definition):
         return {}
 
     def applies(self, context: str | None, origin: str) -> bool:
-        return (
-            (not self.contexts or context in self.contexts)
-            and context not in self.except_contexts
-            and (not self.origins or origin in self.origins)
-            and origin not in self.except_origins
-        )
+        is_here = (not self.contexts or context in self.contexts) and context not in self.except_contexts
+        return is_here and self.is_for(origin)
+
+    def is_for(self, origin: str) -> bool:
+        return (not self.origins or origin in self.origins) and origin not in self.except_origins
+
+    def intent(self, frame: Frame) -> dict[str, Any]:
+        """What a review shows of it while it is held."""
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=set(Step.model_fields))
 
     def check(self, checker: Checker) -> Outputs:
         """Checks what the fields' types cannot, and gives the step's outputs. Nothing is connected to."""

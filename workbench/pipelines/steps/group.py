@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from planner.definition import ConnectionName
+from workbench.pipelines.running import effects
 from workbench.pipelines.running.limits import Slots
 from workbench.pipelines.steps.base import Concurrency, Container, Outputs
 
@@ -56,9 +57,10 @@ class Group(Container):
                 shared = (task.text(self.transaction), session)
                 verdict = task.inside(transaction=shared, slots=Slots().limited(1), retries_failed=True).run_steps()
                 verdict.raise_failure()
-                session.commit()
+                effects.commit(task, session, self.transaction, verdict.counts)
                 task.remember(committed=True)
         except Exception:
-            task.run.undo(task.record.name, "rolled back")
+            if effects.DOUBT not in task.record.memo:
+                task.run.undo(task.record.name, "rolled back")
             raise
         task.conclude(verdict)

@@ -37,7 +37,7 @@ class PipelineCall(Call):
         callee = self.callee(task, self.pipeline, "pipeline")
         callers = (*outer.callers, task.run.callee.document.path)
         if "${" in self.pipeline:  # only now is it known which pipeline this is
-            raise_errors(Validation(callee, execution.callees).diagnostics())
+            raise_errors(Validation(callee, execution.callees, task.run.engine).diagnostics())
         refuse_recursion(callers, callee.document.path)
         child = self.child(task, callee)
         child.options["origin"] = task.text(self.origin) if self.origin else task.run.record.options.get("origin")

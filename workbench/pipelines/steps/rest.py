@@ -3,7 +3,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -19,6 +19,7 @@ from planner.types import INT, STRING, VOID, parse_type
 from workbench import secrets
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError, WorkbenchError
+from workbench.pipelines.running.effects import in_doubt
 from workbench.pipelines.running.limits import deadline
 from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.running.requests import body_of, headers_of, url_of
@@ -141,7 +142,8 @@ class Rest(Request, Step):
         if started := task.record.memo.get("started"):  # an earlier attempt began the work, and lost sight of it
             task.outputs.update({name: Value.restored(stored) for name, stored in started.items()})
         else:
-            reply = self._send(task, self, task.cancellation)
+            with in_doubt(task) if self.has_effect else nullcontext():
+                reply = self._send(task, self, task.cancellation)
             if self.poll or self.success is None:
                 reply.check()
             self._note(task, reply, self.capture, strict=reply.status < 300)

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -10,13 +11,15 @@ from planner.definition import ConnectionName, Definition, SqlText, TypeName
 from planner.diagnostics import Problem
 from planner.types import VOID, parse_type
 from workbench.errors import RunError
+from workbench.pipelines.running import effects
 from workbench.pipelines.running.scripts import WRITING, Script
 from workbench.pipelines.steps.base import Outputs, Step
-from workbench.pipelines.templates import references
+from workbench.pipelines.templates import fill_path, references
 from workbench.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.pipelines.checking.checker import Checker
+    from workbench.pipelines.running.frame import Frame
     from workbench.pipelines.running.task import Task
     from workbench.workspace import Workspace
 
@@ -62,6 +65,14 @@ class Sql(Step):
     def has_effect(self) -> bool:
         return not (self.returns and (self.statement or "").lstrip().lower().startswith("select"))
 
+    def intent(self, frame: Frame) -> dict[str, Any]:
+        with suppress(Problem):  # the run will report it
+            if self.file:
+                return super().intent(frame) | {
+                    "statement": self._text(frame.run.workspace, fill_path(self.file, frame))
+                }
+        return super().intent(frame)
+
     def check(self, checker: Checker) -> Outputs:
         checker.one_of(self, "statement", "file", "procedure")
         outputs = {name: checker.type_named(type, "returns", name) for name, type in self.returns.items()}
@@ -99,7 +110,8 @@ class Sql(Step):
             raise Problem(f"cannot read {file}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
 
     def _fetch(self, task: Task, script: Script, extra: Mapping[str, Value]) -> None:
-        rows = task.query(self.connection, script.text, 2, extra)[1]
+        with self._effect(task, script.verbs == {"select"}):
+            rows = task.query(self.connection, script.text, 2, extra)[1]
         if len(rows) > 1:
             raise RunError("`returns` takes one row, and the query gave more")
         if rows and len(rows[0]) != len(self.returns):
@@ -114,7 +126,7 @@ class Sql(Step):
             raise Problem("the group ends its transaction, so its steps cannot commit or roll back")
         wraps, counts = self.atomic and script.suits_transaction and not shared, Counter[str]()
         changed = not script.is_counted
-        with task.session(self.connection) as session:
+        with task.session(self.connection) as session, self._effect(task, wraps and script.rolls_back):
             if wraps:
                 session.begin()
             for verb, text in script.parts(wraps or shared):
@@ -122,8 +134,12 @@ class Sql(Step):
                 counts.update(dict.fromkeys(("rows", WRITING.get(verb, "rows")), rows))
                 changed |= bool(rows and verb in WRITING)
             if wraps:
-                session.commit()
+                effects.commit(task, session, self.connection, dict(counts))
         task.record.counts, task.record.changed = dict(counts), changed
+
+    def _effect(self, task: Task, leaves_nothing: bool = False) -> AbstractContextManager[None]:
+        """`leaves_nothing` if a kill in the middle does."""
+        return nullcontext() if leaves_nothing or task.frame.transaction else effects.in_doubt(task)
 
     def _call(self, task: Task, procedure: str) -> None:
         from workbench.connectors import base
@@ -135,7 +151,7 @@ class Sql(Step):
             value = Value.null(types[name]) if each.value is None else task.value(each.value, name).to(types[name])
             arguments.append(base.Argument(name, value.literal, each.mode != "out", each.mode != "in"))
         task.log(f"CALL {procedure}({', '.join(self.arguments)})", "sql")
-        with task.session(self.connection) as session:
+        with task.session(self.connection) as session, self._effect(task):
             returned = session.call(procedure, arguments)
         task.outputs.update({name: Value.of(value, types[name]) for name, value in returned.items()})
         task.record.changed = True

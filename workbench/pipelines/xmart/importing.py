@@ -134,8 +134,11 @@ class _Translation:
 
     def _when(self, command: Element) -> str | list[str]:
         """Unless it is told otherwise, a sequence stops after a success that changed nothing."""
-        words = re.findall(r"[^,;\s]+", command.attributes.get("ExecuteOnBatchStatuses", "")) or ["SUCCESS"]
-        even = command.attributes.get("RunEvenIfNoChanges", "false")
+        given, first = command.attributes, command
+        while first.tag.casefold() == "flow" and first.attributes.get("Mode", "").strip().upper().startswith("SEQ"):
+            given = (first := first.children[0]).attributes | given  # whose previous command is that of its Flow
+        words = re.findall(r"[^,;\s]+", given.get("ExecuteOnBatchStatuses", "")) or ["SUCCESS"]
+        even = given.get("RunEvenIfNoChanges", "false")
         success = command.choice("RunEvenIfNoChanges", even, {"TRUE": "success", "FALSE": "changed"})
         when = [command.choice("ExecuteOnBatchStatuses", word, _STATUSES | {"SUCCESS": success}) for word in words]
         return when if len(when) > 1 else when[0]

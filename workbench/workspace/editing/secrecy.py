@@ -1,17 +1,12 @@
 """Tells which fields are secret. Those take only a reference, and a value that was written by hand is not shown."""
 
-import re
-
 from planner.diagnostics import FieldPath, Problem
 from workbench.errors import RunError
-from workbench.secrets import SECRET_NAME, remember
+from workbench.secrets import SECRET_NAME, hide_in_url, remember
 from workbench.workspace.editing.requests import Data, value_at
 from workbench.workspace.editing.shapes import Shape
 
 _MASK = "••••••"
-_IN_URL = re.compile(
-    r"(://[^/:@\s]*:)(?!\$\{)\S+(?=@)|(\b(?:password|pwd|token|secret|api_?key)=)(?!\$\{)[^&;\s]+", re.I
-)
 _KEYRING_SERVICE = "flow-workbench"
 
 
@@ -29,11 +24,11 @@ def shown(data: Data, path: FieldPath, shape: Shape) -> str:
     text = value_at(data, path)
     if not isinstance(text, str):
         return ""
-    return _MASK if is_secret(data, path, shape) and "${" not in text else _IN_URL.sub(rf"\1\2{_MASK}", text)
+    return _MASK if is_secret(data, path, shape) and "${" not in text else hide_in_url(text, _MASK)
 
 
 def refuse_password(text: str) -> None:
-    if _IN_URL.search(text):
+    if hide_in_url(text, _MASK) != text:
         raise Problem("a password is never saved in the workspace", "Write ${env.NAME} in its place.")
 
 
