@@ -13,6 +13,8 @@ from planner.engines import DUCKDB, SPARK, Engine
 from planner.expressions.render import to_sql
 from planner.relations import Opaque, Python, Relation, Scan
 
+MOST_KEYS = 200_000  # in a list that is sent to a database
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -37,6 +39,7 @@ class SentKeys:
     source: "Stage"
     position: int  # of the column in `source`
     slot: KeySlot
+    allowance: int  # how many times the usual cap its list may be
 
 
 @dataclass(frozen=True, eq=False)

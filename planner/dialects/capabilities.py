@@ -43,6 +43,7 @@ class Capabilities:
     inlines_on_request: bool = False  # knows NOT MATERIALIZED, without which a query read twice loses its indexes
     rereads_temporary: bool = True  # a statement may name a temporary table twice
     temporary_tables: bool = True
+    key_allowance: int = 1  # how many times the usual cap on sent keys it takes with ease
 
 
 def capabilities(engine: Engine) -> Capabilities:
@@ -54,6 +55,7 @@ def capabilities(engine: Engine) -> Capabilities:
                 columns=1600,
                 full_join_needs_equality=True,
                 inlines_on_request=engine.version >= (12,),
+                key_allowance=10 if engine.version >= (14,) else 1,  # which hashes an array
             )
         case "mysql":
             return Capabilities(

@@ -69,6 +69,10 @@ class Estimates:
         rows = self.rows(node)
         return min(rows, prod(self.distinct(node, key) or rows**0.5 for key in keys))
 
+    def possible_keys(self, node: KeyFilter) -> float:
+        theirs = self._distinct(node.source, node.source_key) or self._table_rows(node.source)
+        return max(self._key_count(node.input, node.key), theirs)
+
     def _estimate(self, node: Relation) -> float:
         match node:
             case Scan():
@@ -84,9 +88,7 @@ class Estimates:
                 return self._filtered(node)
             case KeyFilter():
                 keys = self.distinct(node.source, node.source_key) or self.rows(node.source)
-                theirs = self._distinct(node.source, node.source_key) or self._table_rows(node.source)
-                own = max(self._key_count(node.input, node.key), theirs)
-                return self.rows(node.input) * min(1, keys / own)
+                return self.rows(node.input) * min(1, keys / self.possible_keys(node))
             case Aggregate():
                 return self.groups(node.input, node.keys)
             case Limit():

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.dialects.builder import Builder
+from planner.dialects.capabilities import capabilities
 from planner.engines import Refusal
 from planner.placement.estimates import Estimates
 from planner.placement.gathering import replaced, visitors
 from planner.placement.origins import Origin, Origins, only_renames
 from planner.placement.sites import Sites, is_constant
-from planner.plan import ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
+from planner.plan import MOST_KEYS, ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
 from planner.relations import (
     KeyFilter,
     Once,
@@ -223,7 +224,10 @@ class Cutter:
         for slot in builder.key_slots:
             rows, columns = self._origins.of(slot.node.source)
             key = columns[slot.node.source.columns.index(slot.node.source_key)]
-            sent.append(SentKeys(self._stage(rows), rows.columns.index(key), slot))
+            # A long list pays only while it holds a small share of the keys that there are.
+            worth = int(self._estimates.possible_keys(slot.node) / 4 // MOST_KEYS)
+            allowance = max(1, min(worth, capabilities(builder.engine).key_allowance))
+            sent.append(SentKeys(self._stage(rows), rows.columns.index(key), slot, allowance))
         return tuple(sent)
 
 

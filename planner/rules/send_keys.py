@@ -13,6 +13,7 @@ from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.placement.estimates import reads_one_table
 from planner.placement.gathering import visitors
+from planner.plan import MOST_KEYS
 from planner.relations import (
     Filter,
     Join,
@@ -28,7 +29,6 @@ from planner.rules.context import Context, Roots
 from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
 from planner.types import DataType
 
-MOST_KEYS = 200_000
 _FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
 _MOST_COMPARED_KEYS = 2
 

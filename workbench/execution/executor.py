@@ -82,8 +82,6 @@ class Executor:
     @contextmanager
     def rows(self, stage: Stage) -> Iterator[pa.RecordBatchReader]:
         """The stage's rows as they are computed. They must be read within the block."""
-        import pyarrow as pa
-
         for source in self._sources(stage):
             self.work.spool(source)
         if stage.if_small and self._input_bytes(stage) <= self.work.engines.settings.small_input:
@@ -92,6 +90,7 @@ class Executor:
         with self.work.reported(stage) as count, ExitStack() as resources:
             with within(stage):
                 batches = self._batches(stage, resources)
+            import pyarrow as pa  # only now, while the database is at work
 
             def counted() -> Iterator[pa.RecordBatch]:
                 with within(stage):

@@ -8,8 +8,7 @@ from sqlglot import exp
 
 from planner.expressions.build import call, literal
 from planner.expressions.logic import TRUE, all_of
-from planner.plan import SentKeys, Stage
-from planner.rules.send_keys import MOST_KEYS
+from planner.plan import MOST_KEYS, SentKeys, Stage
 from workbench.arrow import arrow_type
 from workbench.execution.spool import Spool
 
@@ -36,14 +35,14 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
     """A list of the keys; past the cap their range, where they have an order that every index agrees with."""
     key, terms = sent.slot.node.key, sent.slot.terms
     keys: set[Any] = set()
-    size = 0
+    size, most_keys, most_bytes = 0, MOST_KEYS * sent.allowance, _MOST_KEY_BYTES * sent.allowance
     for batch in source.read():
         values = batch.column(sent.position).unique().drop_null()
         known = len(keys)
-        if len(values) <= MOST_KEYS:
+        if len(values) <= most_keys:
             keys.update(values.to_pylist())
             size += values.nbytes * (len(keys) - known) // max(len(values), 1)
-        if max(len(values), len(keys)) > MOST_KEYS or size > _MOST_KEY_BYTES:
+        if max(len(values), len(keys)) > most_keys or size > most_bytes:
             break
     else:
         return terms.renderer.among(terms.local(key), sorted(_that_fit(keys, arrow_type(key.type))))

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from planner.expressions.render import to_sql
+from planner.placement import stages
 from tests.planner.placement.shop import ITEMS, ORDERS, derive, join, source, target, totals, where
 from workbench import RunError
 from workbench.execution import keys
@@ -334,3 +335,11 @@ def test_a_row_that_raises_does_so_only_if_the_join_keeps_it(run):
     assert kept("day > 0 AND order_id < 3").rows == []
     with pytest.raises(RunError, match=r"(?i)by zero"):
         kept("order_id < 3")
+
+
+def test_postgres_takes_a_longer_list_while_it_holds_few_of_the_keys(run, monkeypatch):
+    for module in (keys, stages):
+        monkeypatch.setattr(module, "MOST_KEYS", 10)
+    both = join("items", "day", "items.order_id = day.order_id")
+    ran = run(ITEMS_AND_ORDERS | {"day": where("orders", "day = 3"), "both": both, "out": target("both")})
+    assert len(ran.rows) == ran.rows_from("postgres") == 80
