@@ -1,4 +1,4 @@
-"""Stages that run in a connection's database. All that only read it share one snapshot."""
+"""Stages that run in a connection's database. All that read none of its temporary tables share one snapshot."""
 
 from __future__ import annotations
 
@@ -46,13 +46,6 @@ class OnDatabases:
                 reader = self._reader_of(stage)
             yield Relay(reader, sql, stage.columns, count)
 
-    def in_place(self, stage: Stage) -> exp.Query:
-        """For a stage that the writer runs, inside the statement that writes its rows."""
-        query = self.query(stage)
-        with self._turns[stage.place], within(stage):
-            self._verify(stage, self._session(stage.place))
-        return query
-
     def query(self, stage: Stage) -> exp.Query:
         """The stage's SQL, once its inputs are temporary tables of its database."""
         for source in stage.inputs:
@@ -88,17 +81,17 @@ class OnDatabases:
                 session.receive(source.table, source.columns, spool.read())
             elif query:
                 with self._work.reported(source) as count:
-                    self._verify(source, session)
+                    self.verify(source, session)
                     count(session.keep(source.table, to_sql(query, place.engine)))
             self._delivered.add((source, place))
 
     def _reader_of(self, stage: Stage) -> Reader:
         """Temporary tables are the session's, so a stage that reads one runs there."""
         reader = self._session(stage.place) if stage.inputs or stage in self._kept else self._reader(stage.place)
-        self._verify(stage, reader)
+        self.verify(stage, reader)
         return reader
 
-    def _verify(self, stage: Stage, reader: Reader) -> None:
+    def verify(self, stage: Stage, reader: Reader) -> None:
         for scan in nodes(stage.relation) if self._work.engines.checks_sources else ():
             if isinstance(scan, Scan):
                 with blaming(scan.operator):

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
+from planner.expressions.render import to_sql
 from planner.flow import Flow
 from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
 from workbench.cancellation import Cancellation
+from workbench.connectors.base import Reader
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path
 from workbench.execution.assertions import uphold
-from workbench.execution.blame import within_writes
+from workbench.execution.blame import within, within_writes
 from workbench.execution.drift import Drift
 from workbench.execution.executor import Executor
 from workbench.execution.planning import Planning
@@ -78,11 +82,14 @@ class Run:
             executor.wait()  # from here on, the writer has its sessions to itself
             for root, stage in writes:
                 if root in plan.in_place:
-                    writer.stage(root, executor.databases.in_place(stage), stage.columns)
+                    verify = partial(executor.databases.verify, stage)
+                    writer.stage(root, executor.databases.query(stage), stage.columns, verify)
                 else:
                     _send(root, stage, executor, writer, lasting)
             for assertion, stage in plan.results:
-                if isinstance(assertion, Assertion):
+                if isinstance(assertion, Assertion) and stage.place in {each.place for each in in_place.values()}:
+                    _check_with_the_writes(assertion, stage, executor, writer)
+                elif isinstance(assertion, Assertion):
                     _check(assertion, stage, executor)
         with ExitStack() as reports, within_writes(in_place):
             counters = {name: reports.enter_context(executor.work.reported(stage)) for name, stage in in_place.items()}
@@ -127,6 +134,19 @@ def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting
     stays_in_files = executor.place_of(stage) == ON_DUCKDB and engine is None
     if not (stays_in_files or root.load.is_ledger):
         executor.work.moved[root] = executor.work.measures[stage.name].rows
+
+
+def _check_with_the_writes(assertion: Assertion, stage: Stage, executor: Executor, writer: Writer) -> None:
+    """Or a row that arrives in between would be written unchecked."""
+    sql = to_sql(executor.databases.query(stage), stage.place.engine)
+
+    def check(reader: Reader) -> None:
+        with executor.work.reported(stage), within(stage):
+            executor.databases.verify(stage, reader)
+            found = reader.read(sql, stage.columns).read_all()
+        uphold(assertion, found)
+
+    writer.require(cast(str, stage.place.connection), check)
 
 
 def _check(assertion: Assertion, stage: Stage, executor: Executor) -> None:
