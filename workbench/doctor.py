@@ -8,6 +8,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Literal
 
+from workbench.connectors.probing import Doubtful, probe
 from workbench.errors import WorkbenchError
 from workbench.secrets import redact
 from workbench.workspace import Workspace, layout
@@ -62,22 +63,7 @@ def _driver(module: str, distribution: str, use: str) -> Check:
 
 
 def _connection(workspace: Workspace, name: str) -> Check:
-    from workbench.connectors.files.settings import FilesSettings
-    from workbench.connectors.rest.connector import RestConnector
-
-    subject = f"connection {name}"
     try:
-        connector, settings = workspace.runtime().connectors[name], workspace.connections()[name]
-        if isinstance(connector, RestConnector):  # many a service has nothing at its base URL
-            status = connector.client.request("GET", "", timeout=10).status
-            if status in (401, 403):
-                return Check(subject, "warning", f"its URL answers {status}. Check `auth`.")
-            return Check(subject, "ok" if status < 500 else "warning", f"its URL answers {status}")
-        is_local = isinstance(settings, FilesSettings) and "://" not in settings.path
-        if is_local and not Path(folder := connector.system().identity.removeprefix("files:")).is_dir():
-            return Check(subject, "warning", f"there is no folder {folder} yet")
-        engine = connector.system().engine
-        found = f"{engine} {'.'.join(map(str, engine.version))}, tables" if engine else "files"
-        return Check(subject, "ok", f"{found}: {len(connector.entities()):,}")
+        return Check(f"connection {name}", "ok", probe(workspace.runtime().connectors[name]))
     except WorkbenchError as error:
-        return Check(subject, "error", redact(str(error)))
+        return Check(f"connection {name}", "warning" if isinstance(error, Doubtful) else "error", redact(str(error)))

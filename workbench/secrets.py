@@ -10,6 +10,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
 from planner.diagnostics import Problem
@@ -51,6 +52,12 @@ def expand(text: str, root: Path, field: str = "", is_secret: bool = False) -> s
 def verbatim(text: str) -> str:
     """What `expand` turns into exactly this text."""
     return REFERENCE.sub(r"$\g<0>", text)
+
+
+def is_marked(declaration: Any) -> bool:
+    """Whether a parameter, as YAML's texts, says `secret` in any of the ways that count as true."""
+    written = declaration.get("secret") if isinstance(declaration, dict) else None
+    return str(written).lower() in ("true", "t", "yes", "y", "on", "1")
 
 
 def names_secret(text: str, field: str = "") -> bool:

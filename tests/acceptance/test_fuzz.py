@@ -1,9 +1,14 @@
 """Each parser of ours, given sound texts that are damaged at random, reads them or refuses them in words."""
 
+import json
 import random
 import re
 from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from planner.bound_sql import bind_sql
@@ -18,8 +23,14 @@ from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.parameters import interpolate, text_of, typed
 from planner.types import STRING, parse_type
-from workbench import DefinitionError
+from workbench import DefinitionError, RunError
+from workbench.connectors.rest.client import Reply
+from workbench.pipelines.running.requests import body_of
+from workbench.pipelines.running.scripts import Script
+from workbench.pipelines.templates import fill
+from workbench.pipelines.values import Value
 from workbench.pipelines.xmart import import_xmart
+from workbench.scheduling.definition import Schedule
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]
 
@@ -137,6 +148,61 @@ def test_expressions():
         "to_number(s, '9,999.99') + extract(year from to_date(s, 'dd/MM/yy')) + get_json_object(s, '$.a[0]')",
     ]
     fuzz(read, texts, 1000)
+
+
+AWKWARD = "a \"b\" 'c' \\ $(echo d) `e` ; * ${x} &f=/../"
+
+
+def names(text=AWKWARD):
+    def dotted(parts):
+        raise Problem("there is no such step")
+
+    return SimpleNamespace(root=Path(), parameters={"a": Value.of(text)}, dotted=dotted)
+
+
+def test_a_pipelines_texts():
+    def read(text):
+        assert "${x}" in fill("${a}" + text, names())
+        assert fill(text.replace("${", "$${"), names()) == text or "$${" in text
+
+    fuzz(read, ["x_${a}.csv $${a}", "${a}${a} ${1}", "${step.SYS.ROWS}", "${env.}"])
+
+
+def test_a_value_stays_one_value_in_a_json_text():
+    def read(text):
+        if "$" not in text.replace("${a}", "") and "\\$" not in text:
+            expected = json.loads(body_of(text, "application/json", names("@@"))[0], parse_int=str, parse_float=str)
+            found = json.loads(body_of(text, "application/json", names())[0], parse_int=str, parse_float=str)
+            assert json.dumps(found) == json.dumps(expected).replace("@@", json.dumps(AWKWARD)[1:-1])
+
+    fuzz(read, ['{"k": "x ${a} \\" y", "l": [${a}, 1]}', '["\\\\", "${a}", {"${a}": ${a}}]'], refusal=ValueError)
+
+
+@pytest.mark.parametrize("engine", ["postgres", "mysql", "oracle", "sqlite"])
+def test_scripts_are_cut_without_loss(engine):
+    texts = ["insert into t values ('a;b'); -- c;\ndelete from t;", "select $$;$$ /* ; */ from t; update t set a = 1"]
+    for text in damaged(texts, 300):
+        script = Script(text, Engine(engine, (18,)))
+        assert all(statement.text in text for statement in script.statements)
+        sent = "".join(part for _, part in script.parts(in_transaction=False)).lower()
+        assert all(statement.text.lower() in sent for statement in script.statements)
+        assert script.limited(2)
+
+
+def test_schedules():
+    def read(text):
+        times = Schedule(run="a", cron=text, timezone="Europe/Paris").times(start, start)
+        assert next(times, datetime.max.replace(tzinfo=UTC)) > start
+
+    start = datetime(2024, 3, 30, tzinfo=UTC)
+    fuzz(read, ["30 2 * * *", "*/5 1-3,7 L JAN-MAR MON#2", "@daily", "0 0 0 29 2 *"], 400, ValueError)
+
+
+def test_a_services_links():
+    reply = Reply(httpx.URL("https://api.example.com/items"), 200, httpx.Headers(), "")
+    fuzz(
+        reply.leads_to, ["https://u:p@api.example.com:8443/items?page=2#a", "//[::1]:80/x", "?after=%41"], 600, RunError
+    )
 
 
 @pytest.mark.slow

@@ -8,10 +8,12 @@ from itertools import accumulate
 import psutil
 import pytest
 
+from planner.parameters import Parameter
 from tests.support.pipelines import fail, mark, marks, ok, outcome, run, shell, started, statuses, until
 from workbench import RunError
 from workbench.cancellation import Cancellation
 from workbench.events import Finished, Message
+from workbench.pipelines.backfill import values_between
 
 
 def most_at_once(project, steps, **rest):
@@ -238,3 +240,8 @@ def test_a_timeout_stops_a_process_that_has_left_its_parent_and_its_group(projec
     assert statuses(run(project, {"a": shell(script, timeout="1500ms")})) == {"a": "TIMEOUT"}
     with suppress(psutil.NoSuchProcess):
         assert psutil.Process(int((project.root / "pid").read_text())).status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize("step", ["1d", "1mo"])
+def test_a_backfill_can_end_with_the_calendar(step):
+    assert values_between(Parameter(type="date"), "9999-12-31", "9999-12-31", step) == ["9999-12-31"]

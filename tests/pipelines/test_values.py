@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.pipelines import fail, mark, marks, ok, run, shell, statuses
+from workbench.workspace.editing import files
 
 AWKWARD = 'a  b\'; "$(touch made)" `x` * ${n} \\'
 
@@ -196,3 +197,12 @@ def test_what_only_spark_has_is_computed_there(project):
     assert marks(project) == ['["RO", "ERT"] 2024-01-01 18:04:05+00:00']
     called = project.cli("run", "p", "-p", "name=x", "--engine", "duckdb")
     assert (called.status, "only Spark" in called.err) == (2, True)
+
+
+def test_a_renamed_pipeline_keeps_its_stored_variables_and_its_callers(project):
+    step = {"type": "variable", "variable": "n", "increment": 1}
+    run(project, {"add": step}, variables={"n": {"type": "int", "default": 0, "stored": True}})
+    workspace = project.pipeline("outer", {"call": {"type": "run", "name": "p"}}).open()
+    assert files.callers(workspace, "p") == ["outer"]
+    files.rename(workspace, "p", "q")
+    assert workspace.run("q").values == {"n": "2"}

@@ -43,8 +43,10 @@ async def delete(app: WorkbenchApp, name: str) -> None:
 
 
 async def test(app: WorkbenchApp, name: str) -> None:
+    from workbench.connectors.probing import probe
+
     workspace = app.desk.workspace
-    app.tell(f"{name}: {await app.in_thread(lambda _: connections.probe(workspace.runtime().connectors[name]))}")
+    app.tell(f"{name}: {await app.in_thread(lambda _: probe(workspace.runtime().connectors[name]))}")
 
 
 async def switch_context(app: WorkbenchApp) -> None:

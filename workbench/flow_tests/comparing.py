@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from math import isclose, isnan
 from typing import TYPE_CHECKING, Any
 
@@ -19,17 +20,26 @@ def differences(expected: list[Row], found: Preview, ordered: bool) -> list[str]
     names = [name for name in every if any(name in row for row in expected)] or every
     wanted = [{name: row.get(name) for name in names} for row in expected]
     actual = [{name: row[every.index(name)] for name in names} for row in found.rows]
-    missing, surplus = [], list(actual)
-    for row in wanted:
-        if (match := next((index for index, other in enumerate(surplus) if _same(row, other)), None)) is None:
+    missing, alike = [], defaultdict[Any, list[Row]](list)
+    for row in sorted(actual, key=repr):
+        alike[_exact_part(row)].append(row)
+    for row in sorted(wanted, key=repr):
+        others = alike[_exact_part(row)]
+        if (match := next((index for index, other in enumerate(others) if _same(row, other)), None)) is None:
             missing.append(row)
         else:
-            del surplus[match]
+            del others[match]
+    surplus = [row for others in alike.values() for row in others]
     if missing or surplus:
         return [*_listed("missing row", missing), *_listed("unexpected row", surplus)]
     misplaced = (place for place, row in enumerate(wanted) if ordered and not _same(row, actual[place]))
     place = next(misplaced, None)
     return [] if place is None else [f"row {place + 1} is {_shown(actual[place])}, not {_shown(wanted[place])}"]
+
+
+def _exact_part(row: Row) -> tuple[Any, ...]:
+    """Only rows that share it need be compared."""
+    return tuple(value for value in row.values() if not isinstance(value, float | dict | list | tuple))
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -74,9 +74,10 @@ def _run(
             for at, expected in test.expect.items():
                 with _at(document, "expect", at):
                     _require_operator(flow, at.partition(".")[0])
-                    found = runtime.preview(flow, options, at, _MAX_ROWS, cancellation=cancellation)
-                    if found.sampled or found.table.num_rows == _MAX_ROWS:
-                        raise Problem("a source is too large for a test", "Give it a few rows under `given`.")
+                    found = runtime.preview(flow, options, at, _MAX_ROWS + 1, cancellation=cancellation)
+                    if found.sampled or found.table.num_rows > _MAX_ROWS:
+                        message = f"a source is too large for a test, which compares at most {_MAX_ROWS:,} rows"
+                        raise Problem(message, "Give it a few rows under `given`.")
                     types = {column.name: column.type for column in found.columns}
                     found_wrong = differences(read_rows(document, "expect", at, types), found, expected.ordered)
                 failures += (document.locate(Diagnostic(text, field=("expect", at))) for text in found_wrong)

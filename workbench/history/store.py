@@ -131,6 +131,11 @@ class History:
     def save_state(self, scope: str, name: str, value: Any) -> None:
         self._execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?)", scope, name, json.dumps(value))
 
+    def move_state(self, prefix: str, new: str) -> None:
+        """Of every scope that begins so."""
+        change = "SET scope = ?2 || substr(scope, length(?1) + 1) WHERE substr(scope, 1, length(?1)) = ?1"
+        self._execute(f"UPDATE OR REPLACE state {change}", prefix, new)
+
     def _mark_interrupted(self) -> None:
         """An outermost run holds a lock while it lives, so one whose lock is free has lost its process."""
         for (id,) in self._execute("SELECT id FROM runs WHERE status = 'RUNNING' AND parent IS NULL"):

@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import date, timedelta
 from itertools import count, islice, takewhile
 from typing import Any
@@ -63,7 +64,9 @@ def values_between(parameter: Parameter, first: str, last: str, step: str | None
     if end < start:
         raise Problem(f"the range ends, at {last}, before it begins")
     sequence = _numbers(start, step or "1") if type.is_integral else _times(start, step or "1d", type.kind is Kind.DATE)
-    values = list(islice(takewhile(lambda value: value <= end, sequence), MAX_RUNS + 1))
+    values: list[Any] = []
+    with suppress(OverflowError, ValueError):  # the next value would be past the year 9999
+        values += islice(takewhile(lambda value: value <= end, sequence), MAX_RUNS + 1)
     if len(values) > MAX_RUNS:
         raise Problem(f"a backfill may have at most {MAX_RUNS:,} runs", "Take a larger step or a shorter range.")
     return list(map(text_of, values))

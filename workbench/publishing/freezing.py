@@ -24,7 +24,7 @@ from workbench.publishing.versions import (
     find_version,
     list_versions,
 )
-from workbench.secrets import PASSWORD, hide_in_url
+from workbench.secrets import PASSWORD, hide_in_url, is_marked
 from workbench.workspace import Workspace
 from workbench.workspace.editing.spelling import entry
 
@@ -59,7 +59,7 @@ def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
         in_body = "body" in path[:-1] and PASSWORD.fullmatch(str(path[-1]))
         in_url = path[-1] == "url" and hide_in_url(text) != text
         is_default = path[0] in ("parameters", "variables") and path[2:] == ("default",)
-        is_secret = is_default and str(data[str(path[0])][path[1]].get("secret")).lower() in ("true", "yes")
+        is_secret = is_default and is_marked(data[str(path[0])][path[1]])
         if in_url or ((in_header or in_body or is_secret) and text and "${" not in text):
             yield Diagnostic(message, "Write ${env.NAME} in its place.", field=path)
 

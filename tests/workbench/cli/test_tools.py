@@ -66,7 +66,7 @@ def test_the_doctor_checks_each_connection(project, sqlite):
     called = project.connect(down=down).cli("doctor", "--json")
     checks = {check["subject"]: check for check in called.json["checks"]}
     assert (called.status, checks["connection up"]["status"], checks["connection down"]["status"]) == (1, "ok", "error")
-    assert checks["connection up"]["detail"].endswith("tables: 1")
+    assert checks["connection up"]["detail"].endswith("with 1 table")
 
 
 def test_the_doctor_calls_a_service_and_misses_a_folder(project):

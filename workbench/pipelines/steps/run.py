@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from planner.definition import PipelineName
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.call import Call
 from workbench.pipelines.steps.flow import FlowCall
@@ -16,7 +17,7 @@ class Run(Call):
     """Runs the flow or the pipeline of a name, whichever it is."""
 
     type: Literal["run"] = "run"
-    name: str
+    name: PipelineName
     """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
     origin: str | None = None
     """For a pipeline, the origin to run it for."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from planner.diagnostics import Diagnostic
-from workbench.connectors.base import Connector
+from workbench.connectors.probing import probe
 from workbench.connectors.registry import Connectors
 from workbench.workspace.connections import Connections
 from workbench.workspace.document import Document
@@ -27,15 +27,6 @@ def settings_problems(data: Data) -> list[Diagnostic]:
 def try_out(root: Path, name: str, written: Data) -> str:
     with closing(Connectors(_alone(root, name, written), root)) as connectors:
         return probe(connectors[name])
-
-
-def probe(connector: Connector) -> str:
-    """Connects, and says to what."""
-    system, count = connector.system(), len(connector.entities())
-    if not system.engine:
-        return f"found {count:,} {'entity' if count == 1 else 'entities'}"
-    version = ".".join(map(str, system.engine.version))
-    return f"connected to {system.engine} {version}, with {count:,} table{'s' * (count != 1)}"
 
 
 def change_settings(root: Path, *requests: Request) -> None:

@@ -42,6 +42,8 @@ def rename(workspace: Workspace, name: str, new: str) -> None:
 
         if name in due_times(workspace):
             raise DefinitionError(Diagnostic(f"the feed '{name}' is started", "Stop it first."))
+    if workspace.kind_of(name) == "pipeline":  # or a stored watermark would begin again at its default
+        workspace.history.move_state(f"variables/{name}/", f"variables/{new}/")
     path = workspace.path_of(name)
     path.rename(path.with_stem(new))
 
@@ -67,7 +69,9 @@ def callers(workspace: Workspace, name: str) -> list[str]:
 def is_in_ledgers(workspace: Workspace, name: str) -> bool:
     """Whether what it has taken is remembered by its name."""
     operators = Graph(workspace.document(name).data, ("operators",), {}).nodes.values()
-    return workspace.kind_of(name) == "feed" or any("incremental" in operator for operator in operators)
+    return workspace.kind_of(name) == "feed" or any(
+        "incremental" in operator or "journal" in operator for operator in operators
+    )
 
 
 def reschedule(workspace: Workspace, name: str, new: str) -> list[Put]:

@@ -193,7 +193,8 @@ class Reviewer:
         from workbench.pipelines.checking.validation import Validation
 
         with closing(Callees(self.workspace)) as callees:
-            validation = Validation(Callee(self.workspace, self.name, document, read_pipeline(document)), callees)
+            callee = Callee(self.workspace, self.name, document, read_pipeline(document))
+            validation = Validation(callee, callees, lambda: self.workspace.engine(None))
             diagnostics = tuple(validation.diagnostics())
         return Review(diagnostics, outputs={name: outputs for (_, name), outputs in validation.outputs.items()})
 

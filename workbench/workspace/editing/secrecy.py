@@ -2,7 +2,7 @@
 
 from planner.diagnostics import FieldPath, Problem
 from workbench.errors import RunError
-from workbench.secrets import SECRET_NAME, hide_in_url, remember
+from workbench.secrets import SECRET_NAME, hide_in_url, is_marked, remember
 from workbench.workspace.editing.requests import Data, value_at
 from workbench.workspace.editing.shapes import Shape
 
@@ -14,7 +14,7 @@ def is_secret(data: Data, path: FieldPath, shape: Shape) -> bool:
     """A URL may be written out, without its password. So may a header or an option, unless its name says otherwise."""
     key = str(path[-1])
     if key == "default":
-        return str(value_at(data, (*path[:-1], "secret"))).lower() == "true"
+        return is_marked(value_at(data, path[:-1]))
     if key.endswith("url") or shape.choices or shape.holds not in (None, "secret"):
         return False
     return (shape.holds == "secret" and len(path) == 1) or SECRET_NAME.search(key) is not None
