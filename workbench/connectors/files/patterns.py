@@ -82,11 +82,14 @@ def _regex(steps: list[str]) -> str:
 
 
 def _step(text: str) -> str:
-    wildcards = {"*": "[^/]*", "?": "[^/]"}
-    tokens = re.findall(r"\[[^\]]+\]|\*+|.", text, re.S)
-    return "".join(
-        wildcards.get(token[0]) or translate(token).removesuffix(r"\Z").removesuffix(r"\z") for token in tokens
-    )
+    """What lies between two stars is taken where it first matches, so that many stars cannot take for ever."""
+    runs = [""]
+    for token in re.findall(r"\[[^\]]+\]|\*+|.", text, re.S):
+        if token[0] == "*":
+            runs.append("")
+        else:
+            runs[-1] += "[^/]" if token == "?" else translate(token).removesuffix(r"\Z").removesuffix(r"\z")
+    return runs[0] + "".join(f"(?>[^/]*?{run})" for run in runs[1:-1]) + (f"[^/]*{runs[-1]}" if runs[1:] else "")
 
 
 def _is_visible(path: str) -> bool:

@@ -1,6 +1,5 @@
 """The DuckDB query for a group of files that are read alike. It checks nothing, since their surveys have."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -79,7 +78,7 @@ def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
 
 def _reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
     survey = parts[0].file.survey
-    paths = listed(re.sub(r"[*?\[]", r"[\g<0>]", str(part.file.path)) for part in parts)  # DuckDB takes patterns
+    paths = listed(sql.path(part.file.path) for part in parts)
     if survey.is_json:
         types = _types(parsed or {"": STRING})
         options = {"format": "newline_delimited", "records": "true", "compression": "uncompressed"}

@@ -1,6 +1,8 @@
 """Short ways to build the DuckDB expressions that read and write files."""
 
+import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from sqlglot import exp
 
@@ -32,6 +34,11 @@ def call(name: str, *arguments: Value, **options: Value) -> Node:
 
 def column(name: str) -> Node:
     return exp.column(name, quoted=True)
+
+
+def path(file: Path) -> str:
+    """DuckDB takes any path for a pattern."""
+    return re.sub(r"[*?\[]", r"[\g<0>]", str(file))
 
 
 def listed(values: Iterable[Value]) -> Node:

@@ -41,6 +41,7 @@ class Survey:
     copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
     misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
     is_json: bool = False  # DuckDB reads the JSON Lines themselves
+    relined: bool = False  # those lines are a copy
     estimated: bool = False  # the number of rows
     encoding: str | None = None  # of text
     has_more: bool = False  # than its table: a title, other sheets, or something around the records

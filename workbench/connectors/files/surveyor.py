@@ -163,7 +163,7 @@ def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tup
             path = work.path("link")
     except Problem as problem:
         raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
-    return replace(survey, encoding=encoding), work.path("copy") if survey.copied else path
+    return replace(survey, encoding=encoding), work.path("copy") if survey.copied or survey.relined else path
 
 
 _NO_FORMAT = FileFormat.model_construct()

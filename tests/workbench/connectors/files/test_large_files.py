@@ -1,14 +1,16 @@
 """Past its first rows a file is skimmed. Whatever stands there must count as if it had been parsed."""
 
 import contextlib
+import json
 import random
 import re
 from decimal import Decimal
 
 import pytest
 
-from planner.formats import Reading
+from planner.formats import FileFormat, Reading
 from workbench.connectors.files.readers import delimited, jsonskim, skim
+from workbench.connectors.files.values.profile import Profile
 from workbench.errors import RunError
 
 pytestmark = pytest.mark.slow
@@ -159,3 +161,29 @@ def test_regular_json_lines_are_read_in_place(folder):
     file = folder.put("a.jsonl", '{"n": 1, "at": {"x": [1]}}\n' * 30_000 + '{"n": 12345678901234567.89, "late": "a"}')
     assert folder.read("a.jsonl").rows[-1] == (Decimal("12345678901234567.89"), None, "a")
     assert folder.connector.survey(folder.connector.stat("a.jsonl"), Reading()).path == file
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
+    records = [{"n": n, "note": 'a,"b"\né', "at": {"x": [0.25]}} for n in range(10_000)]
+    text = json.dumps(records, indent=indent).replace('"n": 9999', '"n": 12345678901234567.89')
+    rows = folder.parse(text, "a [1].json").rows
+    assert (len(rows), rows[-1]) == (10_000, (Decimal("12345678901234567.89"), 'a,"b"\né', {"x": [Decimal("0.25")]}))
+    assert folder.connector.survey(folder.connector.stat("a [1].json"), Reading()).survey.is_json
+    for broken in (text[:-1], text[:-1].rstrip() + ",", text[:-20], text + "[1]", text + "x"):
+        with pytest.raises(RunError, match="not valid JSON"):
+            folder.parse(broken, "b.json")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_many_values_at_once_give_the_verdict_of_one_at_a_time(seed):
+    pick = random.Random(seed)
+    spelt = pick.choice(["{}", "{}.5", "1,{}", "1.{}", "01/02/1{}", "1{}-01-02"])
+    values = [spelt.format(n) for n in range(100, 400)] + [each.strip('"') for each in pick.sample(SURPRISES, seed % 3)]
+    together, apart = Profile(FileFormat()), Profile(FileFormat())
+    together.absorb(values)
+    for value in values:
+        apart.absorb([value])
+    first, second = (each.field("v") for each in (together, apart))
+    assert (first.type, first.spelling, bool(first.doubt)) == (second.type, second.spelling, bool(second.doubt))
+    assert first.padded == second.padded or first.spelling is None

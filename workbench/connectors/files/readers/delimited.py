@@ -172,7 +172,8 @@ class _Reader:
             grammar = Grammar(self.layout.dialect, self.newline, multiline=self.is_regular or bool(self.spanning_quote))
             profiles = self.sheet.profiles
             known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
-            choices = zip(*([*each, *[each[0]] * max(map(len, known))] for each in known), strict=False)
+            most = max(map(len, known))
+            choices = zip(*([*each, *[each[0]] * (most - len(each))] for each in known), strict=True)
             self._repeat = self._repeat_pattern(known)
             padded = [profile.padded for profile in profiles]
             anchor = min((at for at in self.never_empty if known[at] != [""]), default=None)

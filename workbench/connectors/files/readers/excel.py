@@ -2,16 +2,16 @@
 
 import re
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from datetime import date, time, timedelta
+from datetime import timedelta
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from planner.diagnostics import suggest
 from planner.types import Kind
-from workbench.connectors.files.readers.header import FOOT_ROWS, HEAD_ROWS, column_names, filled, find_header, repeats
+from workbench.connectors.files.readers.header import FOOT_ROWS, HEAD_ROWS, column_names, find_header, repeats
 from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
@@ -25,35 +25,37 @@ def survey(job: Job) -> Survey:
     format = job.format
     values, has_others = _values(job)
     skip = format.skip or 0
-    rows = [
-        Row(line, [_text(value, format.nulls) for value in cells]) for line, cells in enumerate(values[skip:], skip + 1)
-    ]
-    if not (present := [at for at, row in enumerate(rows) if filled(row.cells)]):
+    rows = [Row(line, _texts(cells, format.nulls)) for line, cells in enumerate(values[skip:], skip + 1)]
+    while rows and _is_blank(rows[-1]):
+        rows.pop()
+    if not rows:
         return Survey((), 0, has_more=has_others)
-    at = present[0]
+    at = first = next(at for at, row in enumerate(rows) if not _is_blank(row))
     if format.header and format.skip is None:
         at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
     header = rows[at].cells if format.header else [None] * len(rows[at].cells)
-    rows = [row for row in rows[at + format.header : present[-1] + 1] if not repeats(header, row.cells)]
+    rows = [row for row in rows[at + format.header :] if not repeats(header, row.cells)]
     cells = [row.cells for row in rows]
     refuse_stray_ends(job, header, cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
     if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
-        rows = [row for row in rows if filled(row.cells)]
+        rows = [row for row in rows if not _is_blank(row)]
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
     numeric = [at for at, column in enumerate(columns) if any(type(value) is float and value % 1 for value in column)]
     sheet = Sheet(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
     sheet.add_all(rows)
     found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
-    return replace(found, has_more=has_others or at > present[0] or bool(skip or format.footer))
+    return replace(found, has_more=has_others or at > first or bool(skip or format.footer))
 
 
 def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
     """Digits that were stored as text are codes and stay text, unless they have decimals."""
-    present = [value for value in column if value is not None]
-    if any(isinstance(value, str) and _DECIMALS.search(value) for value in present):
-        return None
-    return inferable(set(map(type, present)))
+    kinds = inferable(set(map(type, column)))
+    return None if kinds and _DECIMALS.search(" ".join(filter(None, column))) else kinds
+
+
+def _is_blank(row: Row) -> bool:
+    return not any(map(str.strip, filter(None, row.cells)))
 
 
 def _values(job: Job) -> tuple[list[list[Any]], bool]:
@@ -100,16 +102,21 @@ def _named(job: Job, names: list[str]) -> str:
     raise BadFile(job.name, f"has no sheet '{wanted}'", suggest(wanted, names, "sheets"))
 
 
-def _text(value: Any, nulls: tuple[str, ...]) -> str | None:
-    if value is None or isinstance(value, str | CellError):  # an error, such as #N/A, is its text
-        return None if value is None or str(value) in nulls else str(value)
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        return f"{value:.16e}" if len(text.partition(".")[2]) > _MOST_DECIMALS else text
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-        return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    assert isinstance(value, int | date | time)
-    return str(value)
+def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
+    """An error, such as #N/A, is its text."""
+    if nulls:
+        values = [None if isinstance(value, str | CellError) and str(value) in nulls else value for value in values]
+    return [None if value is None else _TEXTS.get(type(value), str)(value) for value in values]
+
+
+def _number(value: float) -> str:
+    text = repr(value).removesuffix(".0")
+    return f"{value:.16e}" if len(text.partition(".")[2]) > _MOST_DECIMALS else text
+
+
+def _duration(value: timedelta) -> str:
+    minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+    return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+_TEXTS: dict[type, Callable[[Any], str]] = {float: _number, timedelta: _duration, bool: lambda flag: str(flag).lower()}

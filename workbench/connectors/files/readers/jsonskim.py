@@ -4,11 +4,12 @@ Sample records give a pattern. Pieces that do not match join the sample, until t
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.types import STRING, VOID, DataType, Kind
+from workbench.connectors.files import sql
 from workbench.connectors.files.readers.documents import Record, Table
-from workbench.connectors.files.readers.skim import escaped, skim
+from workbench.connectors.files.readers.skim import MOST_PATTERN, escaped, skim
 from workbench.connectors.files.survey import Job, Survey
 from workbench.connectors.files.values.nested import DECODER, Number, Shape
 from workbench.connectors.files.values.profile import Profile
@@ -16,6 +17,10 @@ from workbench.connectors.files.values.profile import Profile
 _SMALL, _HEAD, _LONGEST_PIECE = 256 << 10, 64 << 10, 8 << 20
 _PASSES, _PIECES_FOR_A_PASS = 8, 8
 _GAP = r"[ \t]*"
+_RELINE = """COPY (
+    SELECT replace(replace(json, chr(13), ' '), chr(10), ' ')
+    FROM read_json_objects($1, format = 'array', compression = 'uncompressed')
+) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
 _ANY = {
     str: r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"',
     Number: r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
@@ -38,18 +43,17 @@ class _Guide:
 
 def survey(job: Job) -> Survey | None:
     """None for a file that is small, or that needs the careful reader."""
-    size = job.path.stat().st_size
-    if size <= _SMALL or job.numbered or job.format.records or job.format.nulls:
+    if not _is_worth_it(job):
         return None
     with job.path.open("rb") as file:
         head = file.read(_HEAD) + file.readline(_LONGEST_PIECE)
     try:
         sample, guide = _records(head), None
-        rows = size * len(sample) // len(head)
+        rows = job.path.stat().st_size * len(sample) // len(head)
         for _ in range(_PASSES):
             table = Table(job, sample.__iter__, typed=True)
             table.sheet.add(list(map(table.row, sample)))
-            if guide == (guide := _Guide(_line(table))):
+            if guide == (guide := _Guide(_line(table))) or len(guide.line) >= MOST_PATTERN:
                 return None
             if not (strangers := _strangers(job, guide)):
                 return Survey(tuple(table.fields()), rows, estimated=True, is_json=True)
@@ -57,6 +61,31 @@ def survey(job: Job) -> Survey | None:
     except (_Irregular, ValueError):
         pass
     return None
+
+
+def survey_list(job: Job) -> Survey | None:
+    """Of a document that is one list, by way of a copy that has each record on a line."""
+    if not _is_worth_it(job):
+        return None
+    with job.path.open("rb") as file:
+        first = file.read(_HEAD).lstrip()[:1]
+        file.seek(max(job.path.stat().st_size - _HEAD, 0))
+        if first + file.read().rstrip()[-1:] != b"[]":  # DuckDB would take a list that is cut off after a comma
+            return None
+    import duckdb
+
+    from workbench.connectors.duckdb import connect_embedded
+
+    try:
+        with connect_embedded() as duck:
+            duck.execute(_RELINE, [sql.path(job.path), str(job.copy())])
+    except duckdb.Error:
+        return None
+    return survey(replace(job, path=job.copy()))
+
+
+def _is_worth_it(job: Job) -> bool:
+    return job.path.stat().st_size > _SMALL and not (job.numbered or job.format.records or job.format.nulls)
 
 
 def _strangers(job: Job, guide: _Guide) -> list[Record]:

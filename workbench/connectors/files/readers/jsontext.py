@@ -27,6 +27,8 @@ def survey(job: Job) -> Survey:
     try:
         if _has_a_record_on_each_line(job):
             return jsonskim.survey(job) or Table(job, partial(_lines, job), typed=True).survey()
+        if found := jsonskim.survey_list(job):
+            return replace(found, relined=True)
         document = _document(job)
         listed = records_in(document, job.format.records)
         records = [Record(number, _fields(each)) for number, each in enumerate(listed, 1)]

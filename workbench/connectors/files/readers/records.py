@@ -50,9 +50,9 @@ def split(text: str, layout: Layout, line: int = 1) -> Iterator[Row]:
         strict=True,
     )
     nulls = {"", *dialect.nulls}
-    quoted_nulls = (
-        [] if dialect.quoted_nulls or not dialect.quote else [f"{dialect.quote}{null}{dialect.quote}" for null in nulls]
-    )
+    quote, end_of_field = re.escape(dialect.quote), rf"(?![^{re.escape(dialect.delimiter)}\r\n])"
+    quoted_null = re.compile(f"{quote}(?:{'|'.join(map(re.escape, nulls))}){quote}{end_of_field}")
+    keeps_quoted = dialect.quote and not dialect.quoted_nulls
     start = 0
     while start < len(lines):
         try:
@@ -64,7 +64,7 @@ def split(text: str, layout: Layout, line: int = 1) -> Iterator[Row]:
         end = reader.line_num
         written = lines[start] if end == start + 1 else "".join(lines[start:end])
         cells = [None if text in nulls else text for text in texts]
-        if None in cells and any(null in written for null in quoted_nulls):
+        if keeps_quoted and None in cells and quoted_null.search(written):
             quoted = _quoted(texts, written, layout)
             cells = [text if is_quoted else cell for text, cell, is_quoted in zip(texts, cells, quoted, strict=True)]
         yield Row(line + start, cells, written, fault)

@@ -92,10 +92,9 @@ class Sheet:
             self.misfit = (f"{self.job.name}, {self.unit} {rows[min(faults)].line}: {reason}", fix)
         self.rows += len(rows)
         if self.out:
-            notes = {at: [faults[at][0], originals[at]] for at in faults}
-            lines = [self._line(row, notes.get(at)) for at, row in enumerate(rows)]
+            lines = self._lines(rows, {at: (faults[at][0], originals[at]) for at in faults})
             self.longest_line = max(self.longest_line, 4 * max(map(len, lines), default=0))
-            self.out.write("".join(lines).encode(errors="replace"))
+            self.out.write("\n".join([*lines, ""]).encode(errors="replace"))
 
     def fields(self, usual_mark: str | None = ".") -> list[Field]:
         fields = settle(self.names, self.profiles, usual_mark)
@@ -144,12 +143,10 @@ class Sheet:
             return ",".join(cell or "" for cell in row.cells)
         return row.written.rstrip("\r\n") if isinstance(row.written, str) else row.written()
 
-    def _line(self, row: Row, notes: Sequence[str | None] | None) -> str:
-        cells = [
-            "" if cell is None else '"' + cell.replace('"', '""') + '"'
-            for cell in (*(notes or (None, None)), *row.cells)
-        ]
-        return f"{row.line}{self.dialect.delimiter}{self.dialect.delimiter.join(cells)}\n"
+    def _lines(self, rows: Sequence[Row], notes: Mapping[int, Cells]) -> list[str]:
+        texts = zip(*((*notes.get(at, (None, None)), *row.cells) for at, row in enumerate(rows)), strict=True)
+        quoted = (["" if text is None else '"' + text.replace('"', '""') + '"' for text in each] for each in texts)
+        return list(map(self.dialect.delimiter.join, zip((str(row.line) for row in rows), *quoted, strict=True)))
 
 
 def without_spare_columns(fields: Sequence[Field], header: Cells, format: FileFormat) -> list[Field]:

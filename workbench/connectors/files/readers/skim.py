@@ -19,7 +19,7 @@ from workbench.connectors.files.survey import Dialect
 _PIECE = 64 << 10
 _BLOCK = 4 << 20
 _MOST_QUOTED_LINES = 200
-_MOST_PATTERN = 150_000  # characters; RE2 compiles no more, and would be slow long before
+MOST_PATTERN = 150_000  # characters; RE2 compiles no more, and would be slow long before
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ def _match(data: bytearray, cuts: list[int], patterns: tuple[str, ...]) -> list[
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    verdicts = [bool(patterns) and max(map(len, patterns)) < _MOST_PATTERN] * (len(cuts) - 1)
+    verdicts = [bool(patterns) and max(map(len, patterns)) < MOST_PATTERN] * (len(cuts) - 1)
     buffers = [None, pa.py_buffer(array("q", cuts)), pa.py_buffer(data)]
     pieces = pa.Array.from_buffers(pa.large_string(), len(verdicts), buffers)  # bad UTF-8 matches nothing
     for pattern in patterns if verdicts[0] else ():

@@ -1,11 +1,14 @@
 """XML. A record's attributes and child elements are its columns."""
 
+import pickle
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from typing import Any, NoReturn
+from itertools import islice, starmap
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO, NoReturn
 from xml.parsers import expat
 
 from planner.diagnostics import suggest
@@ -15,6 +18,7 @@ from workbench.connectors.files.values.nested import MAX_DEPTH
 
 MAX_RECORD = 64 << 20
 _BLOCK = 1 << 18
+_BATCH = 1_000
 _MOST_PATHS = 50_000
 _INSTANCE = "http://www.w3.org/2001/XMLSchema-instance "
 Tags = tuple[str, ...]
@@ -24,29 +28,60 @@ def survey(job: Job) -> Survey:
     if not job.path.stat().st_size:
         return Survey((), 0)
     paths = _record_paths(job)
-    found = Table(job, partial(_records, job, paths), typed=False).survey()
+    with TemporaryFile(dir=job.copy().parent) as kept:  # they are gone through twice, and parsing is slow
+        records = _records(job, paths)
+        while batch := list(islice(records, _BATCH)):
+            pickle.dump(batch, kept)
+        found = Table(job, partial(_replayed, kept), typed=False).survey()
     return replace(found, has_more=any(path[:-1] != ("rows",) for path in paths))
+
+
+def _replayed(kept: BinaryIO) -> Iterator[Record]:
+    kept.seek(0)
+    with suppress(EOFError):
+        while True:
+            yield from starmap(Record, pickle.load(kept))
+
+
+@dataclass(slots=True)
+class _Element:
+    """All the elements at one path."""
+
+    path: Tags
+    count: int = 0
+    has_attributes: bool = False
+    children: dict[str, "_Element"] = field(default_factory=dict)
+
+
+def _elements(job: Job) -> Collection[_Element]:
+    known: dict[Tags, _Element] = {}
+    opened = [_Element(())]
+
+    def first_seen(name: str) -> _Element:
+        path = (*opened[-1].path, _local(name))
+        if len(path) > MAX_DEPTH:
+            raise too_deep(job)
+        if len(known) >= _MOST_PATHS:
+            raise BadFile(job.name, f"has more than the limit of {_MOST_PATHS:,} kinds of element")
+        return opened[-1].children.setdefault(name, known.setdefault(path, _Element(path)))
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        element = opened[-1].children.get(name) or first_seen(name)
+        element.count += 1
+        if attributes and not element.has_attributes:
+            element.has_attributes = any(not key.startswith(_INSTANCE) for key in attributes)
+        opened.append(element)
+
+    for _ in _parse(job, expat.ParserCreate(namespace_separator=" "), start, lambda name: opened.pop()):
+        pass
+    return known.values()
 
 
 def _record_paths(job: Job) -> set[Tags]:
     """Those that end in the name asked for; or else the one outermost element that repeats and has parts."""
-    counts: Counter[Tags] = Counter()
-    compound: set[Tags] = set()
-    path: list[str] = []
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        compound.add(tuple(path))
-        path.append(_local(name))
-        counts[tuple(path)] += 1
-        if any(not key.startswith(_INSTANCE) for key in attributes):
-            compound.add(tuple(path))
-        if len(path) > MAX_DEPTH:
-            raise too_deep(job)
-        if len(counts) > _MOST_PATHS:
-            raise BadFile(job.name, f"has more than the limit of {_MOST_PATHS:,} kinds of element")
-
-    for _ in _parse(job, expat.ParserCreate(namespace_separator=" "), start, lambda name: path.pop()):
-        pass
+    elements = _elements(job)
+    counts = {each.path: each.count for each in elements}
+    compound = {each.path for each in elements if each.has_attributes or each.children}
     if job.format.records:
         tail = tuple(job.format.records.strip("/").split("/"))
         if found := {each for each in counts if each[-len(tail) :] == tail}:
@@ -71,33 +106,41 @@ def _record_paths(job: Job) -> set[Tags]:
         return {outer} if inner or len(outer) > 1 else set()
 
 
-def _records(job: Job, paths: set[Tags]) -> Iterator[Record]:
+def _records(job: Job, paths: set[Tags]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with its line."""
     parser = expat.ParserCreate(namespace_separator=" ")
-    path: list[str] = []
-    opened: list[tuple[dict[str, Any], list[str], bool]] = []  # the record, and the elements open inside it
-    done: list[Record] = []
+    path: list[str] = []  # down to a record
+    opened: list[tuple[dict[str, Any], int, bool]] = []  # the record, and the elements open inside it
+    texts: list[str] = []  # of the open elements, each of which knows where its own begin
+    done: list[tuple[int, dict[str, Any]]] = []
     line = began = 0
 
     def start(name: str, attributes: dict[str, str]) -> None:
         nonlocal line, began
-        path.append(_local(name))
         if not opened:
+            path.append(_local(name))
             if tuple(path) not in paths:
                 return
             line, began = parser.CurrentLineNumber, parser.CurrentByteIndex
-        fields = {_local(key): text for key, text in attributes.items() if not key.startswith(_INSTANCE)}
-        opened.append((fields, [], attributes.get(_INSTANCE + "nil") in ("true", "1")))
+            texts.clear()
+        if attributes:
+            fields = {_local(key): text for key, text in attributes.items() if not key.startswith(_INSTANCE)}
+            opened.append((fields, len(texts), attributes.get(_INSTANCE + "nil") in ("true", "1")))
+        else:
+            opened.append((attributes, len(texts), False))
 
-    def end(_: str) -> None:
-        name = path.pop()
+    def end(name: str) -> None:
         if not opened:
+            path.pop()
             return
-        fields, texts, is_nil = opened.pop()
-        text = "".join(texts)
-        if text.strip() and (fields or not opened):
+        name, (fields, first, is_nil) = _local(name), opened.pop()
+        text = "".join(texts[first:])
+        del texts[first:]
+        if (fields or not opened) and text.strip():
             fields["value" if opened else name] = text
         if not opened:
-            done.append(Record(line, fields))
+            path.pop()
+            done.append((line, fields))
             return
         value, siblings = fields or (None if is_nil else text), opened[-1][0]
         if name not in siblings:
@@ -107,13 +150,15 @@ def _records(job: Job, paths: set[Tags]) -> Iterator[Record]:
         else:
             siblings[name] = [siblings[name], value]
 
-    parser.CharacterDataHandler = lambda text: opened[-1][1].append(text) if opened else None
+    parser.CharacterDataHandler = texts.append
     for _ in _parse(job, parser, start, end):
         if opened and parser.CurrentByteIndex - began > MAX_RECORD:
             fix = "Name a smaller element as `format: {records: NAME}`."
             raise BadFile(job.name, f"the record is larger than the limit of {MAX_RECORD >> 20} MB", fix, line)
         yield from done
         done.clear()
+        if not opened:
+            texts.clear()
 
 
 def _parse(

@@ -27,16 +27,19 @@ class TooDeep(Exception):
 
 
 DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number, strict=False)
+_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def dumps(value: Any) -> str:
     if isinstance(value, Number):
         return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
     if isinstance(value, dict):
         return "{" + ",".join(f"{dumps(key)}:{dumps(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(dumps, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+    return _ENCODE(value)
 
 
 def as_text(value: Any) -> str | None:
@@ -80,7 +83,8 @@ class Shape:
             self.element = self.element or Shape(self.typed, self.depth + 1)
             self.element.absorb([item for value in values if isinstance(value, list) for item in value])
         if classes - {dict, list} and (self.depth > 1 or not self.typed):
-            self.profile.absorb(as_text(value) for value in values if not isinstance(value, dict | list))
+            plain = (as_text(value) for value in values if not isinstance(value, dict | list))
+            self.profile.absorb(values if classes <= {str, Number} else plain)
 
     @property
     def type(self) -> DataType:

@@ -11,7 +11,7 @@ from workbench.connectors.files.sql import Node, call
 
 _BITS = {Kind.TINYINT: 7, Kind.SMALLINT: 15, Kind.INT: 31, Kind.BIGINT: 63}
 _PRECISIONS = (9, 18, MAX_PRECISION)  # few steps, so that next month's file has the same type
-_SAFE_DIGITS, _DOUBLE_DIGITS = 15, 17  # what a double always keeps, and the most that printing one gives
+SAFE_DIGITS, _DOUBLE_DIGITS = 15, 17  # what a double always keeps, and the most that printing one gives
 _SPECIAL = "NaN|nan|-?(?:Infinity|inf|Inf)"
 _GAPS = "\u00a0\u202f\u2009'’"
 _NEGATIVE = r"^[-−(]|-$"
@@ -48,7 +48,7 @@ class Digits:
 
     def with_room(self) -> "Digits":
         """As many whole digits as can be allowed without a change of type."""
-        room = min((self.type or BIGINT).precision or _SAFE_DIGITS, _SAFE_DIGITS) - self.scale
+        room = min((self.type or BIGINT).precision or SAFE_DIGITS, SAFE_DIGITS) - self.scale
         return replace(self, whole=max(self.whole, room))
 
 
@@ -118,7 +118,7 @@ def measure(numbers: Collection[str]) -> Digits:
             significant = max(significant, count if _fits_double(number) else MAX_PRECISION)
             continue
         whole, scale = max(whole, len(before)), max(scale, len(after))
-        if len(number) > _SAFE_DIGITS:
+        if len(number) > SAFE_DIGITS:
             significant = max(significant, len((before + after).strip("0")))
             past_bigint = past_bigint or not fits(before or "0", BIGINT)
     return Digits(whole, scale, significant, floating, past_bigint)

@@ -1,14 +1,16 @@
 """What a column of text has turned out to hold: the spellings that every value so far is written in."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 
 from planner.formats import FileFormat
 from planner.types import BIGINT, STRING, VOID, DataType, Kind
 from workbench.connectors.files.survey import Field
-from workbench.connectors.files.values.numbers import Digits, fits, measure, room_of
+from workbench.connectors.files.values.numbers import SAFE_DIGITS, Digits, fits, measure, room_of
 from workbench.connectors.files.values.spellings import Spelling, matcher, spellings
 
 BLANKS = " \t\u00a0"
+_FEW = 32
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
 
 
@@ -34,10 +36,14 @@ class Profile:
         """Takes in more values, and gives those that do not fit the declared type."""
         if self.is_text:
             return set()
-        written = {text for text in texts if text is not None}
+        distinct = [text for text in dict.fromkeys(texts) if text is not None]
+        is_many = len(distinct) > 4 * _FEW
+        if is_many and not self.declared:  # a few values tell what most of the others look like
+            self.absorb(distinct[:_FEW])
+        written = self._news(distinct) if is_many else set(distinct)
         values = {text.strip(BLANKS) for text in written} - {""}
         self.padded = self.padded or values != written
-        if not values:
+        if not values or self.is_text:
             return set()
         misfits = self._choose(values, self.declared) if self.declared else set()
         if not self.declared:
@@ -45,6 +51,12 @@ class Profile:
         if self.example is None or _is_whole(self.example):  # which shows no spelling
             self.example = max(values - misfits, key=lambda value: (not _is_whole(value), value), default=self.example)
         return {text for text in written if text.strip(BLANKS) in misfits} if misfits else misfits
+
+    def _news(self, texts: list[str]) -> set[str]:
+        """Those that may teach something. A long number may, whatever its pattern, by its significant digits."""
+        news = {text for pattern in self.known(grow=False) for text in filterfalse(matcher(pattern).fullmatch, texts)}
+        is_long = any(digits.whole + digits.scale > SAFE_DIGITS for digits in self.candidates.values())
+        return set(texts) if is_long else news | {""}.intersection(texts)
 
     def _narrow(self, values: set[str]) -> None:
         whole_numbers = None
@@ -78,8 +90,11 @@ class Profile:
         plain = zip(doubtful, notation.plain(doubtful), strict=True)
         return fewest | {value for value, number in plain if not fits(number, declared)}
 
-    def known(self) -> list[str]:
-        """Patterns such that a value that matches them all would teach nothing new. Text needs none."""
+    def known(self, grow: bool = True) -> list[str]:
+        """Patterns such that a value that matches them all would teach nothing new. Text needs none.
+
+        With `grow`, numbers are taken to have all the digits that their type has room for.
+        """
         if self.is_text:
             return []
         if self.example is None:
@@ -89,7 +104,7 @@ class Profile:
             if spelling.notation and self.declared:
                 patterns.append(_within(room_of(self.declared), spelling, declared=True))
             elif spelling.notation:
-                self.candidates[spelling] = digits.with_room()
+                self.candidates[spelling] = digits.with_room() if grow else digits
                 patterns.append(_within(self.candidates[spelling], spelling, declared=False))
             else:
                 patterns.append(spelling.pattern)

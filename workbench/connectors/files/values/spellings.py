@@ -1,7 +1,7 @@
 """The ways in which a value can be written. Their patterns mean the same to Python and to RE2."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from sqlglot import exp
@@ -18,8 +18,8 @@ class Spelling:
     name: str
     kind: Kind  # DECIMAL stands for every number
     pattern: str
-    notation: Notation | None = None
-    calendar: Calendar | None = None
+    notation: Notation | None = field(default=None, compare=False)
+    calendar: Calendar | None = field(default=None, compare=False)
 
     @property
     def is_plain(self) -> bool:

@@ -10,14 +10,18 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from planner.columns.column import Column
 from planner.formats import FileFormat
+from planner.types import Kind
 from workbench.connectors.files.text import open_packed
 from workbench.errors import RunError
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
-_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FORBIDDEN = r"(?P<it>[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])"
+_PRINTED_BY_ARROW = (Kind.STRING, Kind.BOOLEAN, Kind.DATE)
+_PLAIN_SCALE = 6  # with more places, Arrow gives a small decimal an exponent
 _NOT_IN_NAMES = re.compile(r"^[^A-Za-z_À-ÖØ-öø-ÿ]|[^A-Za-z0-9_.À-ÖØ-öø-ÿ-]|_(?=x[0-9A-F]{4}_)")
 
 
@@ -28,16 +32,24 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
         out.write(f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>\n')
         out.write('<rows xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">\n')
         for batch in batches:
-            cells = [_cells(column.name, values) for column, values in zip(columns, batch.columns, strict=True)]
-            out.write("".join(f"  <{row}>{''.join(each)}</{row}>\n" for each in zip(*cells, strict=True)))
+            cells = [_cells(column, values) for column, values in zip(columns, batch.columns, strict=True)]
+            out.write("".join(pc.binary_join_element_wise(f"  <{row}>", *cells, f"</{row}>\n", "").to_pylist()))
         out.write("</rows>\n")
 
 
-def _cells(name: str, values: pa.Array) -> list[str]:
-    cells = [_element(_tag(name), value) for value in values.to_pylist(maps_as_pydicts="strict")]
-    if found := _FORBIDDEN.search("".join(cells)):
-        fix = "Remove it with regexp_replace, or write another format."
-        raise RunError(f"column '{name}' holds the character {found[0]!r}, which XML does not allow", fix)
+def _cells(column: Column, values: pa.Array) -> pa.Array:
+    tag, type = _tag(column.name), column.type
+    if type.is_integral or type.kind in _PRINTED_BY_ARROW or (type.kind is Kind.DECIMAL and type.scale <= _PLAIN_SCALE):
+        texts = values.cast(pa.string())
+        for character, escape in _ESCAPES.items() if type.kind is Kind.STRING else ():
+            texts = pc.replace_substring(texts, chr(character), escape)
+        cells = pc.binary_join_element_wise(f"<{tag}>", texts, f"</{tag}>", "").fill_null(_element(tag, None))
+    else:
+        cells = pa.array([_element(tag, value) for value in values.to_pylist(maps_as_pydicts="strict")], pa.string())
+    if type.is_nested or type.kind is Kind.STRING:
+        for found in pc.extract_regex(cells, _FORBIDDEN).drop_null()[:1].to_pylist():
+            fix = "Remove it with regexp_replace, or write another format."
+            raise RunError(f"column '{column.name}' holds the character {found['it']!r}, which XML does not allow", fix)
     return cells
 
 
