@@ -26,6 +26,7 @@ from workbench.history.recording import message_of, new_id, status_of
 from workbench.loaders.choosing import Chooser, Match
 from workbench.loaders.definition import Loader
 from workbench.writing.options import WriteOptions
+from workbench.writing.receipts import Receipts
 
 if TYPE_CHECKING:
     from workbench.connectors.base import Connector
@@ -94,10 +95,12 @@ def run_loader(
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] = {},
     holding: Callable[[str], RunRecord] | None = None,
+    receipt: str | None = None,
 ) -> LoaderResult:
     """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them.
 
-    With `holding`, each load is only staged, as the held run that this gives for its target.
+    With `holding`, each load is only staged, as the held run that this gives for its target. With `receipt`, a load
+    that an earlier attempt committed but never reported is not repeated.
     """
     runtime, stop = workspace.runtime(context), cancellation or Cancellation()
     loads = plan_loads(workspace, loader, context)
@@ -113,7 +116,7 @@ def run_loader(
                 with recording(workspace.history, holding(load.target)) as held:
                     note_result(held, result := start(run_id=held.id, writing=WriteOptions(hold=True)))
             else:
-                result = start(run_id=new_id())
+                result = start(run_id=new_id(), writing=WriteOptions(receipt=receipt))
             load.status, load.counts = result.status, result.targets.get("target", Counts())
         except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
             if isinstance(error, WorkbenchError):
@@ -127,6 +130,9 @@ def run_loader(
         due = [load for load in loads if load.target not in skip]
         for wave in _parents_first(loader, runtime.connectors[loader.target], due):
             list(pool.map(run, wave))
+    for load in loads:
+        if receipt and not load.error:
+            Receipts(workspace.state_dir, receipt, (*path, load.target)).discard()
     return LoaderResult(loads)
 
 

@@ -65,6 +65,7 @@ class Copy(Step, Loader):
             skip=[*done, *held],
             parameters=task.declarations(),
             holding=hold if run.options.get("hold") else None,
+            receipt=run.id,
         )
         for load in result.loads:
             task.add_counts({name: getattr(load.counts, name) for name in COUNTS})
