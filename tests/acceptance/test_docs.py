@@ -1,102 +1,98 @@
-"""The manual's examples work as they are printed.
+"""The manual's examples work as they are printed. tests/support/manual.py tells how each kind is tried."""
 
-A YAML block that starts with `# PATH` is a file to save. In a console block, `$` starts a command, and the lines after
-it are its whole output, with `...` for any text. A command with no such lines has only to succeed.
-"""
-
-import os
 import re
-import shlex
-import shutil
-from pathlib import Path
 
 import pytest
 
-from planner.flow import parse_flow, parse_operator
-from planner.operators import OPERATORS
+from planner.diagnostics import Problem
+from planner.expressions.manual import describe
+from planner.types import parse_type
+from tests.support.manual import PAGES, ROOT, Reader, blocks, furnish, spans
+from tests.support.pipelines import Service
 from tests.support.workspace import cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
-from workbench.feeds.definition import Feed
-from workbench.pipelines.model import parse_pipeline
-from workbench.workspace import Document
-from workbench.workspace.connections import Connections
-from workbench.workspace.settings import Settings
+from workbench.workspace.creating import copy_sample
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+IN_THE_SAMPLE = ("tutorial.md", "workspace.md")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def blocks(page, *languages):
-    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-    return [(language, text) for language, text in found if language in languages]
-
-
-def follow(page):
-    for language, text in blocks(page, "yaml", "console", "python"):
-        if language == "python":
-            exec(text, {})
-        elif language == "console":
-            for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-                output = "".join(
-                    f"{line.rstrip()}\n" for line in call(*shlex.split(command, comments=True)).splitlines()
-                )
-                pattern = ".*".join(map(re.escape, re.split(r"\.\.\.(?:\n(?=.|$))?", expected)))
-                assert not expected or re.fullmatch(pattern, output, re.S), f"{command}\n{output}"
-        elif saved := re.match(r"# (\w+/\S+\.yaml)\n", text):
-            Path(saved[1]).write_text(text, "utf-8")
-
-
-def call(program, *arguments):
-    if program == "cd":
-        os.chdir(*arguments)
-        return ""
-    if program == "cat":
-        return Path(*arguments).read_text("utf-8")
-    called = cli(*arguments)
-    assert (program, called.status) == ("workbench", 0), called.err
-    return called.out
 
 
 @pytest.mark.spark
 def test_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    follow(ROOT / "docs/tutorial.md")
+    Reader(monkeypatch).follow(ROOT / "docs/tutorial.md")
 
 
 @pytest.mark.slow
-def test_the_workspace_page(project, tmp_path, monkeypatch):
-    from workbench.workspace.creating import copy_sample
-
-    page = ROOT / "docs/workspace.md"
-    project.write("workbench.yaml", blocks(page, "yaml")[0][1])
-    assert [found for found in project.open().validate() if found.severity == "error"] == []
+def test_the_workspace_page(tmp_path, monkeypatch):
     copy_sample(tmp_path / "demo")
-    shutil.rmtree(tmp_path / "demo/tests")
-    (tmp_path / "tests").mkdir()
-    monkeypatch.chdir(tmp_path)
-    follow(page)
-    shutil.move("tests", "demo")
-    assert cli("-C", "demo", "test").out == "passed  discounts\n1 passed, 0 failed\n"
+    monkeypatch.chdir(tmp_path / "demo")
+    Reader(monkeypatch).follow(ROOT / "docs/workspace.md")
 
 
-@each_page
-def test_every_yaml_example_has_the_right_shape(page):
-    for _, text in blocks(page, "yaml"):
-        document = Document.parse(text, page)
-        data = document.data
-        if "operators" in data:
-            assert parse_flow("example", data).diagnostics == (), text
-        elif "steps" in data:
-            assert parse_pipeline("example", data).diagnostics == (), text
-        elif data.keys() <= Settings.model_fields.keys():
-            assert Connections(document.read(Settings), document, None).check() == [], text
-        elif "location" in data:
-            document.read(Feed)
-        elif all(isinstance(entry, dict) and entry.get("type") in OPERATORS for entry in data.values()):
-            problems = [problem for name, entry in data.items() for problem in parse_operator(name, entry)[1]]
-            assert problems == [], text
+@pytest.mark.servers
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page) and page.name not in IN_THE_SAMPLE], ids=lambda page: page.name
+)
+def test_the_examples(page, project, postgres, monkeypatch):
+    monkeypatch.chdir(project.root)
+    with Service() as service:
+        furnish(project, postgres, service)
+        Reader(monkeypatch, project, service).follow(page)
+
+
+def is_expression(text, page):
+    if re.search(r": |\.\.\.|^workbench |^\(|^\[", text):
+        return False
+    if call := re.match(r"(\w+)\(.*\)", text):
+        try:
+            return not parse_type(text)
+        except Problem:
+            return call[1] == "transform" or bool(describe(call[1].lower(), {}))
+    is_value = page.name == "expressions.md" and re.fullmatch(
+        r"(r|DATE )?'.*'|\w+\[.*\]|\d[\d.]*(L|e0)?|current_\w+", text
+    )
+    return bool(is_value or re.search(r"^[\w:.]+ (=|<>|>=?|/|-|in|or) ", text))
+
+
+@pytest.mark.spark
+def test_the_expressions_in_the_text(project, duckdb_file):
+    duckdb_file.execute("""
+        create table customers as select 1 as id;
+        create table orders as select 1 as customer_id, 1 as i, 2 as j, 3 as n, 4 as x, 5 as net, 6 as amount, '7' as s,
+            ' a' as _, 'eu' as region, false as _deleted, date '2024-01-31' as day, day as d, day as dt,
+            timestamp '2024-01-31 10:00' as ts, ['a'] as tags, map {'colour': 'red'} as attributes""")
+    sources = {name: {"type": "source", "connection": "db", "entity": name} for name in ("orders", "customers")}
+    sources["both"] = {"type": "join", "left": "orders", "right": "customers", "how": "cross"}
+    sources["few"] = {"type": "expression", "input": "customers", "derive": {"a": "1"}}
+    parameters = {"day": {"type": "date", "default": "2024-01-31"}, "region": {"default": "AB"}}
+    project.connect(db=duckdb_file)
+
+    def complaint(text):
+        fields = {"aggregates": {"it": text}} if re.match(r"(sum|count)\(", text) else {"group_by": [text]}
+        tried = {"type": "aggregate", "input": "few" if "*)" in text else "both", **fields}
+        if not re.search(r" as \w+$|^(sum|count)", text):
+            tried = {"type": "expression", "input": tried["input"], "derive": {"it": text}}
+        called = project.flow("f", sources | {"tried": tried}, parameters=parameters).cli(
+            "preview", "f", "--at", "tried"
+        )
+        return called.err if called.status else None
+
+    others = ("functions.md", "architecture.md", "connections.md")  # whose calls are signatures, Python and types
+    written = (page for page in PAGES if page.name not in others)
+    found = {text: rest for page in written for text, rest in spans(page) if is_expression(text, page)}
+    assert len(found) > 25
+    for text, rest in found.items():
+        assert bool(said := complaint(text)) == bool(re.match(r"(, is| \|) an error", rest, re.I)), (text, said)
+
+
+@pytest.mark.slow
+def test_the_settings_in_the_text_exist():
+    schemas = "".join(cli("schema", kind).out for kind in ("flow", "pipeline", "feed", "test", "workspace"))
+    settings = {found for page in PAGES for text, _ in spans(page) if (found := re.fullmatch(r"(\w+): ([a-z]+)", text))}
+    assert len(settings) > 20
+    assert [found[0] for found in settings if f'"{found[1]}": {{' not in schemas] == []
 
 
 @each_page
