@@ -44,25 +44,20 @@ class Bucket:
     """`settings` make a connection to the prefix `data`, which the methods' paths are below."""
 
     def __init__(self, server):
-        from pyarrow import fs
+        import boto3
 
         keys = {"access_key": USER, "secret_key": PASSWORD, "region": "us-east-1"}
-        self.system = fs.S3FileSystem(
-            **keys, endpoint_override=server.endpoint, allow_bucket_creation=True, allow_delayed_open=True
-        )
-        self.system.create_dir(name := uuid.uuid4().hex)
-        self.root = f"{name}/data"
-        self.settings = {"type": "files", "path": f"s3://{self.root}", "endpoint": server.endpoint, **keys}
+        session = boto3.Session(USER, PASSWORD, region_name="us-east-1")
+        self.client, self.name = session.client("s3", endpoint_url=server.endpoint), uuid.uuid4().hex
+        self.client.create_bucket(Bucket=self.name)
+        self.settings = {"type": "files", "path": f"s3://{self.name}/data", "endpoint": server.endpoint, **keys}
 
     def put(self, path, content):
-        with self.system.open_output_stream(f"{self.root}/{path}", compression=None) as out:
-            out.write(content.encode())
+        self.client.put_object(Bucket=self.name, Key=f"data/{path}", Body=content.encode())
 
     def listing(self):
-        from pyarrow import fs
-
-        found = self.system.get_file_info(fs.FileSelector(self.root, allow_not_found=True, recursive=True))
-        return sorted(info.path.removeprefix(f"{self.root}/") for info in found if info.is_file)
+        pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=self.name)
+        return sorted(each["Key"].removeprefix("data/") for page in pages for each in page.get("Contents", ()))
 
 
 @pytest.fixture(scope="session")

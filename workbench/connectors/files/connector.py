@@ -261,9 +261,13 @@ class FilesConnector:
 def _open(settings: FilesSettings, root: Path) -> Store:
     if "://" not in settings.path:
         return LocalStore((root / Path(settings.path).expanduser()).resolve())
-    from workbench.connectors.files.remote import RemoteStore
+    if settings.path.startswith(("s3://", "s3a://")):
+        from workbench.connectors.files.s3 import S3Store
 
-    return RemoteStore(settings, state_folder(root))
+        return S3Store(settings, state_folder(root))
+    from workbench.connectors.files.remote import FsspecStore
+
+    return FsspecStore(settings, state_folder(root))
 
 
 def _note_path(name: str) -> str:

@@ -40,7 +40,7 @@ class Journal:
                 yield
                 return
             self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
-            with holding(self._store.scratch.parent):
+            with holding(self._store.scratch.parent), self._store.exclusive(self._owner):
                 self._held = True
                 try:
                     self._recover()

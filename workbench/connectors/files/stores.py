@@ -5,7 +5,7 @@ import fcntl
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple, Protocol
@@ -17,7 +17,7 @@ class File(NamedTuple):
     path: str
     size: int
     modified: int  # nanoseconds since 1970
-    version: str = ""  # what else changes when the content does; an object store's listing does not tell
+    version: str = ""  # what else changes when the content does; not every store's listing tells
 
     def is_like(self, other: "File | None") -> bool:
         return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
@@ -52,6 +52,9 @@ class Store(Protocol):
 
     def delete(self, path: str) -> None:
         """A file that is gone already is no error."""
+
+    def exclusive(self, owner: str) -> AbstractContextManager[None]:
+        """Keeps out other workspaces, whose `scratch` is elsewhere. No other run of this owner is inside."""
 
 
 HIDDEN = ".workbench-staging"
@@ -139,6 +142,9 @@ class LocalStore:
                 break
             with suppress(OSError):  # a partition that still has files
                 (self.root / folder).rmdir()
+
+    def exclusive(self, owner: str) -> AbstractContextManager[None]:
+        return nullcontext()
 
 
 @contextmanager
