@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import subprocess
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,6 +28,7 @@ from workbench import DefinitionError, RunError
 from workbench.connectors.rest.client import Reply
 from workbench.pipelines.running.requests import body_of
 from workbench.pipelines.running.scripts import Script
+from workbench.pipelines.running.shell import check_places, through_environment
 from workbench.pipelines.templates import fill
 from workbench.pipelines.values import Value
 from workbench.pipelines.xmart import import_xmart
@@ -176,6 +178,31 @@ def test_a_value_stays_one_value_in_a_json_text():
             assert json.dumps(found) == json.dumps(expected).replace("@@", json.dumps(AWKWARD)[1:-1])
 
     fuzz(read, ['{"k": "x ${a} \\" y", "l": [${a}, 1]}', '["\\\\", "${a}", {"${a}": ${a}}]'], refusal=ValueError)
+
+
+def test_a_value_stays_one_word_in_a_shell_script():
+    chance = random.Random(9)
+
+    def word(depth):
+        forms = ["@", '"@"', "'@'", '"it\'s @"', "'say \"@'", "\\'@", "'(#'@", '"\\")@"']
+        nested = ['"$(printf %s {})"', '"$( (printf %s {}) )"', "{}''", '"$((1 << 2))"{}']
+        return (
+            chance.choice(nested).format(word(depth - 1)) if depth and chance.random() < 0.6 else chance.choice(forms)
+        )
+
+    def line():
+        forms = ["printf '<%s>' {}", "printf '<%s>' {} # it's", "cat <<END\nit's @\nEND", "cat <<'END'\nit's\nEND"]
+        return chance.choice(forms).format(word(3))
+
+    def output(script, values):
+        return subprocess.run(["/bin/sh", "-c", script], env=values, capture_output=True, text=True, check=True).stdout
+
+    for _ in range(30):
+        script = "".join(f"{line()}\n" for _ in range(8))
+        filled = through_environment(script.replace("@", "${a}"), names())
+        assert output(*filled) == output(script, {}).replace("@", AWKWARD), script
+    with pytest.raises(Problem, match="Write <<END"):
+        check_places("cat <<'END'\n${a}\nEND")
 
 
 @pytest.mark.parametrize("engine", ["postgres", "mysql", "oracle", "sqlite"])

@@ -1,9 +1,11 @@
 """What a release has stored, every later one opens, and it refuses what a later one has stored.
 
 Each folder of stored/ is a workspace that a release left behind, with its databases as SQL. They are never edited. When
-a format changes, `python -m tests.acceptance.test_stored_formats FOLDER` makes one more.
+a format changes, `python -m tests.acceptance.test_stored_formats FOLDER` makes one more. Those of
+stored_files/ have a folder's ledger, and a held run.
 """
 
+import json
 import os
 import shutil
 import sqlite3
@@ -136,6 +138,30 @@ def test_a_newer_format_is_refused(stored, newer):
     assert "format 99" in called.err
     assert "Upgrade" in called.err
     assert sql("mart.db", "select count(*) from orders") == [(2,)]
+
+
+@pytest.fixture(params=sorted(STORED.with_name("stored_files").glob("*")), ids=lambda folder: folder.name)
+def held_run(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "workspace"))
+    Path(".workbench").mkdir()
+    sql(".workbench/history.db", Path("history.sql").read_text())
+    return next(Path("held").rename(".workbench/held").iterdir()).name
+
+
+def test_a_folders_ledger_and_a_held_run(held_run):
+    assert cli("commit", held_run).status == 0
+    assert Path("out/held.csv").read_text() == Path("orders.csv").read_text()
+    with Path("orders.csv").open("a") as file:
+        file.write("3,2024-01-02 10:00:00\n")
+    assert cli("run", "load").status == 0
+    assert Path("out/orders.csv").read_text() == Path("orders.csv").read_text()
+
+
+@pytest.mark.parametrize("kind", ["held", "ledger"])
+def test_a_newer_file_is_refused(held_run, kind):
+    [path] = Path().glob(".workbench/held/*/manifest.json" if kind == "held" else "out/.workbench-ledger/*.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    assert "Upgrade" in (cli("commit", held_run) if kind == "held" else cli("run", "load")).err
 
 
 if __name__ == "__main__":

@@ -120,3 +120,12 @@ def test_a_held_step_shows_what_it_would_do_and_an_edit_needs_another_review(pro
     [held] = project.json("commit", id)["held_steps"]
     assert (held["fields"]["statement"], sqlite.rows("select * from t")) == ("insert into t values (:n + 1)", [])
     assert (project.json("commit", id)["status"], sqlite.rows("select * from t")) == ("SUCCESS", [(8,)])
+
+
+def test_a_copy_does_not_append_twice(project, sqlite):
+    sqlite.create("s", {"id": "int"}, [(1,)])
+    step = {"type": "copy", "source": "db", "entities": "s", "target": "db", "to": "t", "mode": "append"}
+    project.json(
+        "resume", killed(with_table(project, sqlite), step, "after", "workbench.writing.writer.Writer.publish")
+    )
+    assert (sqlite.rows("select * from t"), marks(project)) == ([(1,)], ["next"])

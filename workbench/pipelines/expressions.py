@@ -14,7 +14,7 @@ from planner.expressions.nodes import Expr, Literal, substitute
 from planner.expressions.render import Renderer, to_sql
 from planner.expressions.resolve import Environment, resolve, resolve_condition
 from planner.facts import Facts, Missing
-from planner.settings import EngineSettings, SparkSettings
+from planner.settings import EngineSettings
 from planner.types import BOOLEAN, DataType
 from workbench.cancellation import Cancellation
 from workbench.errors import RunError
@@ -32,7 +32,7 @@ class Compiled:
     sql: str
     type: DataType
     secret: bool
-    spark: SparkSettings | None = None  # where only Spark can compute it
+    spark: EngineSettings | None = None  # where only Spark can compute it
 
 
 class _Reads(Mapping[str, Literal]):
@@ -87,7 +87,7 @@ def compile_expression(
     from workbench.execution.runtime import Options
 
     expr = workspace.runtime().answer(typed, Options(engine=settings))
-    return Compiled(_sql(expr, SPARK), expr.type, reads.secret, settings.spark)
+    return Compiled(_sql(expr, SPARK), expr.type, reads.secret, settings)
 
 
 def compute(compiled: Compiled, cancellation: Cancellation) -> Value:
@@ -116,7 +116,7 @@ def _on_duckdb(compiled: Compiled) -> Any:
         raise RunError(str(error).splitlines()[0].split(" Error: ", 1)[-1]) from None
 
 
-def _on_spark(compiled: Compiled, settings: SparkSettings, cancellation: Cancellation) -> Any:
+def _on_spark(compiled: Compiled, settings: EngineSettings, cancellation: Cancellation) -> Any:
     """Through Arrow, since PySpark's own rows give a time in the local zone."""
     from workbench.execution.spark.frames import explained
     from workbench.execution.spark.session import session

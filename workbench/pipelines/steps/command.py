@@ -1,14 +1,13 @@
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from planner.definition import OneOrMore
+from workbench.pipelines.running.shell import check_places, through_environment
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.program import Program
-from workbench.pipelines.templates import pieces
 
 if TYPE_CHECKING:
     from workbench.pipelines.checking.checker import Checker
@@ -27,7 +26,10 @@ class Command(Program):
     def check(self, checker: Checker) -> Outputs:
         if self.shell and len(self.words) > 1:
             checker.report("with `shell`, this is one script, not a list", None, "run")
-        elif not self.shell:
+        elif self.shell:
+            with checker.blaming("run"):
+                check_places(self.words[0])
+        else:
             checker.arguments(self.words, "run")
             if len(self.words) == 1 and " " in self.words[0] and not (checker.root / self.words[0]).exists():
                 fix = "Write a list, as [program, argument], or add `shell: true`."
@@ -36,27 +38,7 @@ class Command(Program):
 
     def run(self, task: Task) -> None:
         if self.shell:
-            script, values = _through_environment(self.words[0], task)
+            script, values = through_environment(self.words[0], task.frame)
             self.launch(task, ["/bin/sh", "-c", script], values)
         else:
             self.launch(task, [task.text(word) for word in self.words], {})
-
-
-def _through_environment(template: str, task: Task) -> tuple[str, dict[str, str]]:
-    """The shell expands a variable but never reads its content as code."""
-    script, values = "", dict[str, str]()
-    for piece in pieces(template):
-        if isinstance(piece, str):
-            script += piece
-        elif re.fullmatch("[0-9]+", text := piece.filled(task.frame)) and not piece.value(task.frame).is_private:
-            script += text  # arithmetic takes no quotes
-        else:
-            values[name := f"WORKBENCH_VALUE_{len(values)}"] = text
-            quote = "'" if _is_in_single_quotes(script) else ""
-            script += f'{quote}${{{name}+"${name}"}}{quote}'  # one word, within double quotes or outside them
-    return script, values
-
-
-def _is_in_single_quotes(script: str) -> bool:
-    closed = r"""\\.|'[^']*'|"(?:\\.|[^"\\])*(?:"|\Z)|(?<!\S)#[^\n]*|<<-?\s*(\w+)\b.*?(?:\n\s*\1\n|\Z)"""
-    return "'" in re.sub(closed, "", script, flags=re.DOTALL)

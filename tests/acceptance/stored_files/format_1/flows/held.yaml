@@ -1,0 +1,3 @@
+operators:
+  orders: {type: source, connection: here, entity: orders.csv}
+  out: {type: target, input: orders, connection: out, entity: held.csv, mode: append}

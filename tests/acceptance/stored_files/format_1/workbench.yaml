@@ -1,0 +1,5 @@
+format: 1
+connections:
+  here: {type: files, path: .}
+  out: {type: files, path: out}
+history: {keep: 36500d}
