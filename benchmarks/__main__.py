@@ -43,7 +43,7 @@ def timed(command: list[Any], folder: Path) -> tuple[float, float]:
     return seconds, peak / 1e6
 
 
-def workspace(folder: Path, world: World, operators: dict[str, Any]) -> None:
+def workspace(folder: Path, world: World, operators: dict[str, Any], memory: str | None = None) -> None:
     connections = {
         "pg": {"type": "postgres", "url": world.postgres},
         "warehouse": {"type": "postgres", "url": world.warehouse},
@@ -52,12 +52,12 @@ def workspace(folder: Path, world: World, operators: dict[str, Any]) -> None:
         "here": {"type": "files", "path": "."},
     }
     (folder / "flows").mkdir()
-    (folder / "workbench.yaml").write_text(json.dumps({"format": 1, "connections": connections}))
+    settings = {"format": 1, "connections": connections, "engine": {"memory": memory} if memory else {}}
+    (folder / "workbench.yaml").write_text(json.dumps(settings))
     (folder / "flows/job.yaml").write_text(json.dumps({"operators": operators}))
 
 
 def compare(job: Job, world: World, folder: Path, repeats: int, without: list[str]) -> None:
-    workspace(folder, world, job.operators)
     commands = {OURS: [BIN / OURS, "run", "job"]} | {name: c for name, c in job.peers.items() if name not in without}
     runs: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
     expected = None
@@ -66,7 +66,8 @@ def compare(job: Job, world: World, folder: Path, repeats: int, without: list[st
             if name != OURS and runs[name] and runs[name][0][0] > SLOW_SECONDS:
                 continue
             job.reset()
-            (folder / "result.csv").unlink(missing_ok=True)
+            for written in folder.glob("result.*"):
+                written.unlink()
             shutil.rmtree(folder / "dlt", ignore_errors=True)
             runs[name].append(timed(command, folder))
             result = job.result(folder)
@@ -105,6 +106,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--without", action="append", default=[], metavar="PEER")
+    parser.add_argument("--memory", help="engine.memory, such as 1GB")
     given = parser.parse_args()
     subprocess.run([sys.executable, "-m", "compileall", "-q", "planner", "workbench", "tui"], check=True)
     with tpch(given.scale) as world:
@@ -114,6 +116,7 @@ def main() -> None:
                 if name == "start_up":
                     start_up(world, Path(folder), given.repeats)
                 else:
+                    workspace(Path(folder), world, known[name].operators, given.memory)
                     compare(known[name], world, Path(folder), given.repeats, given.without)
             sys.stdout.flush()
 

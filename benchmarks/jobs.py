@@ -8,7 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from benchmarks.world import World, jdbc_jars, load_table, peers_python
+import duckdb
+
+from benchmarks.world import BIN, World, jdbc_jars, load_table, peers_python
 
 SCRIPTS = Path(__file__).with_name("peers")
 ORDERS_SUMMARY = "SELECT count(*), sum(o_totalprice), sum(length(o_comment)), max(o_orderdate) FROM result"
@@ -66,6 +68,10 @@ def result_file(folder: Path) -> list[tuple]:
         return [(name, Decimal(number)) for name, number in list(csv.reader(file))[1:]]
 
 
+def result_parquet(folder: Path) -> list[tuple]:
+    return duckdb.sql(ITEMS_SUMMARY.replace("FROM result", f"FROM '{folder}/result.parquet'")).fetchall()
+
+
 def jobs(world: World) -> dict[str, Job]:
     python, jars = peers_python(), jdbc_jars()
     month, year = ("1995-03-01", "1995-04-01"), ("1995-01-01", "1996-01-01")
@@ -96,6 +102,11 @@ def jobs(world: World) -> dict[str, Job]:
         "counted": {"type": "aggregate", "input": "heard", "group_by": ["sound"], "aggregates": {"items": "count(*)"}},
         "sorted": {"type": "sort", "input": "counted", "by": ["sound"]},
         "out": target("sorted", "here"),
+    }
+    items = {"items": source("pg", "lineitem")}
+    sold = items | {
+        "orders": source("my", "orders"),
+        "sold": {"type": "join", "left": "items", "right": "orders", "condition": "l_orderkey = o_orderkey"},
     }
     return {
         "one_database": Job(
@@ -131,6 +142,18 @@ def jobs(world: World) -> dict[str, Job]:
             sounds,
             {"PySpark": pyspark("spark_function")},
             result_file,
+        ),
+        "export": Job(
+            "Export lineitem from PostgreSQL to Parquet",
+            items | {"out": target("items", "here", entity="result.parquet")},
+            {"connectorx and pyarrow": by_hand("export")},
+            result_parquet,
+        ),
+        "whole_join": Job(
+            "Join all of lineitem in PostgreSQL to orders in MySQL, into Parquet",
+            sold | {"out": target("sold", "here", entity="result.parquet")},
+            {"--engine spark": [BIN / "workbench", "run", "job", "--engine", "spark"]},
+            result_parquet,
         ),
     }
 

@@ -31,8 +31,8 @@ class SparkSettings(Definition):
 class EngineSettings(Definition):
     use: Literal["auto", "spark", "duckdb"] = "auto"
     """`spark` gives Spark all that no database takes; `duckdb` never starts Spark."""
-    small_input: ByteSize = ByteSize(10**9)
-    """With `auto`, DuckDB takes what is left between systems up to this size."""
+    small_input: ByteSize = ByteSize(20 * 10**9)
+    """With `auto`, DuckDB takes what is left between systems up to this size. Embedded Spark takes more."""
     memory: Annotated[ByteSize, Field(ge=LEAST_MEMORY)] | None = None
     """What DuckDB or embedded Spark may hold before it spills to disk. By default, a share of the machine's."""
     spark: SparkSettings = SparkSettings()

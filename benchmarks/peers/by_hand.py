@@ -44,6 +44,17 @@ def csv_files() -> None:
     duckdb.sql(f"COPY ({query}) TO 'result.csv'")
 
 
+def export() -> None:
+    import connectorx
+    import pyarrow.parquet as pq
+
+    parts = {"partition_on": "l_orderkey", "partition_num": 2}
+    batches = connectorx.read_sql(postgres, "SELECT * FROM lineitem", return_type="arrow_stream", **parts)
+    with pq.ParquetWriter("result.parquet", batches.schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+
+
 def merge() -> None:
     import psycopg
 
