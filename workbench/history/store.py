@@ -4,6 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from planner.diagnostics import Diagnostic
+from workbench.durable import flush
 from workbench.errors import DefinitionError, RunError
 from workbench.history.locks import Lock
 from workbench.history.records import LogLine, Record, RunRecord, Status, StepRecord, now
@@ -72,6 +74,11 @@ class History:
 
     def save_step(self, run: str, step: StepRecord) -> None:
         self._save("steps", step, run=run)
+
+    def flush(self) -> None:
+        """Makes all that was saved outlast a loss of power too. Nothing else waits for the disk."""
+        with suppress(FileNotFoundError):  # SQLite takes no lock on this file, so closing it here drops none
+            flush(self.folder / "history.db-wal")
 
     def log(self, run: str, step: str, kind: str, text: str) -> None:
         self._execute("INSERT INTO logs VALUES (?, ?, ?, ?, ?)", run, step, now(), kind, redact(text))

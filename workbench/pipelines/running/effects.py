@@ -24,6 +24,7 @@ DOUBT = "doubt"  # in a step's memo: what can tell whether it took effect
 def in_doubt(task: Task, **evidence: Any) -> Iterator[None]:
     """Around work that nothing can undo. The history keeps the doubt until the step's record is next saved."""
     task.remember(**{DOUBT: evidence})
+    task.run.execution.history.flush()
     try:
         yield
     finally:

@@ -47,6 +47,11 @@ class Script:
         )
 
     @property
+    def only_reads(self) -> bool:
+        """On a server, a query may call a function that writes."""
+        return self.verbs <= {"select"} and self._engine.name in ("sqlite", "duckdb")
+
+    @property
     def rolls_back(self) -> bool:
         """Whether nothing in it can commit the transaction that it is in."""
         from planner.writes.tables import rolls_back_ddl

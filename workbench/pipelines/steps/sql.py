@@ -124,9 +124,12 @@ class Sql(Step):
         task.log(script.text, "sql")
         if (shared := bool(task.frame.transaction)) and not script.verbs.isdisjoint(("commit", "rollback")):
             raise Problem("the group ends its transaction, so its steps cannot commit or roll back")
-        wraps, counts = self.atomic and script.suits_transaction and not shared, Counter[str]()
+        wraps, counts = self.atomic and script.suits_transaction and not (shared or script.only_reads), Counter[str]()
         changed = not script.is_counted
-        with task.session(self.connection) as session, self._effect(task, wraps and script.rolls_back):
+        with (
+            task.session(self.connection) as session,
+            self._effect(task, script.only_reads or (wraps and script.rolls_back)),
+        ):
             if wraps:
                 session.begin()
             for verb, text in script.parts(wraps or shared):
