@@ -42,9 +42,13 @@ class FolderTransaction:
             rewrite = self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))
             rewrite.staging.receive(rows)
             self.rewrites[target] = rewrite
+            self.targets.append(target)
         else:
-            self._staged[target] = self._write(target, screened(load, rows, []), replace=load.mode == "overwrite")
-            target.tally.update(dict.fromkeys(("rows", "inserts"), self._staged[target].rows))
+            self.adopt(target, self._write(target, screened(load, rows, []), replace=load.mode == "overwrite"))
+
+    def adopt(self, target: Target, staged: StagedFiles) -> None:
+        self._staged[target] = staged
+        target.tally.update(dict.fromkeys(("rows", "inserts"), staged.rows))
         self.targets.append(target)
 
     def lock(self, entries: Sequence[Entry]) -> None:

@@ -32,7 +32,9 @@ from workbench.writing.spool import Manifest, Spool
 from workbench.writing.target import Requirement, Target, Transaction
 
 if TYPE_CHECKING:
+    from workbench.connectors.files.staging import StagedFiles
     from workbench.connectors.registry import Connectors
+    from workbench.writing.folder import FolderTransaction
 
 
 class PartlyPublished(RunError):
@@ -113,6 +115,15 @@ class Writer:
         self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
+    def adopt(self, write: Write, staged: exp.Query | StagedFiles) -> None:
+        """Rows that a cluster has put beside their target already. They cannot be held."""
+        if isinstance(staged, exp.Query):
+            return self.stage_load(write.operator, write.load, staged)
+        target = Target(write.operator, write.load, self.listener, (*self.path, write.operator))
+        if self._starts(target):
+            cast("FolderTransaction", self._transaction(write.load.connection)).adopt(target, staged)
+        return None
+
     def stage_load(
         self,
         operator: str,
@@ -123,9 +134,8 @@ class Writer:
     ) -> None:
         listener = ignore if load.is_ledger else self.listener
         target = Target(operator, load, listener, (*self.path, operator), reviewed, verify)
-        if self._was_published(target):
+        if not self._starts(target):
             return
-        target.listener(Started(target.path, "target", f"{load.mode} {load.connection}: {load.entity}", (operator,)))
         try:
             with target.blamed():
                 counted = rows if isinstance(rows, exp.Query) else _reporting(target, rows)
@@ -209,6 +219,13 @@ class Writer:
         given = () if is_only_rejects else (entry for entry in self.options.entries if entry.connection in own)
         return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.entries)]))
 
+    def _starts(self, target: Target) -> bool:
+        if self._was_published(target):
+            return False
+        title = f"{target.load.mode} {target.load.connection}: {target.load.entity}"
+        target.listener(Started(target.path, "target", title, (target.operator,)))
+        return True
+
     def _was_published(self, target: Target) -> bool:
         state = self._receipts.states.get(target.operator if not target.load.is_ledger else "")
         if state == COMMITTING and target.load.mode == "append":
@@ -273,8 +290,6 @@ def _turn(transaction: Transaction) -> int:
 
 
 def _reporting(target: Target, rows: Stream) -> Stream:
-    import pyarrow as pa
-
     total = 0
 
     def report(count: int) -> None:
@@ -285,6 +300,7 @@ def _reporting(target: Target, rows: Stream) -> Stream:
 
     if isinstance(rows, Relay):
         return replace(rows, on_rows=report)
+    import pyarrow as pa
 
     def counted() -> Iterator[pa.RecordBatch]:
         for batch in rows:

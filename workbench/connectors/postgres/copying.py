@@ -14,6 +14,9 @@ _TEXT = {psycopg.postgres.types[name].oid for name in ("text", "varchar", "bpcha
 _FIRST_USER_TYPE = 10_000
 
 
+Chunk = bytes | bytearray | memoryview
+
+
 class Field(NamedTuple):
     name: str
     type: int
@@ -66,7 +69,7 @@ def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[
         yield chunk, rows
 
 
-def copy_in(connection: psycopg.Connection, statement: str, chunks: Iterable[bytes | bytearray | memoryview]) -> int:
+def copy_in(connection: psycopg.Connection, statement: str, chunks: Iterable[Chunk]) -> int:
     cursor, wire = connection.cursor(), connection.pgconn
     with cursor.copy(statement.encode()) as copy, DefaultSelector() as selector:
         selector.register(wire.socket, EVENT_READ)

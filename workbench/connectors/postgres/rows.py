@@ -1,22 +1,39 @@
-"""Arrow batches to and from the CSV of COPY.
+"""Arrow batches to and from COPY.
 
-The server parses and prints each value by its column's own type, so no bytes can be taken for what they are not.
+In CSV the server parses each value by its column's own type. The binary format is faster, but its bytes would be taken
+for a value of any type of their size, so it serves only columns of exactly the encoder's types.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
+from psycopg.postgres import types as postgres_types
 from pyarrow import csv
 
 from planner.columns.column import Column
 from planner.dialects.native import NativeTypes
 from planner.types import STRING, DataType, Kind, array
-from workbench.arrow import arrow_type
+from workbench.arrow import arrow_schema, arrow_type
+from workbench.connectors.postgres.copying import Field
 from workbench.connectors.sql import text
 from workbench.errors import RunError
 
 _READ_AS_TEXT = (Kind.VOID, Kind.DECIMAL, Kind.BINARY, Kind.ARRAY)
+_BINARY_TYPES = {
+    Kind.BOOLEAN: ("bool",),
+    Kind.SMALLINT: ("int2",),
+    Kind.INT: ("int4",),
+    Kind.BIGINT: ("int8",),
+    Kind.FLOAT: ("float4",),
+    Kind.DOUBLE: ("float8",),
+    Kind.DECIMAL: ("numeric",),
+    Kind.STRING: ("text", "varchar", "bpchar"),
+    Kind.BINARY: ("bytea",),
+    Kind.DATE: ("date",),
+    Kind.TIMESTAMP_NTZ: ("timestamp",),
+    Kind.TIMESTAMP: ("timestamptz",),
+}
 
 
 def readable(sql: str, columns: Sequence[Column]) -> str:
@@ -101,15 +118,37 @@ def _lists(documents: pa.Array, column: Column) -> pa.Array:
         raise RunError(f"column '{column.name}' holds an array of several dimensions", fix) from None
 
 
-def encode(batches: Iterator[pa.RecordBatch], columns: Sequence[Column], types: NativeTypes) -> Iterator[memoryview]:
+def takes_binary(column: Column, field: Field) -> bool:
+    is_padded = column.type.kind is Kind.DECIMAL and field.modifier < 0  # it would keep the zeros of Arrow's scale
+    return not is_padded and any(
+        postgres_types[name].oid == field.type for name in _BINARY_TYPES.get(column.type.kind, ())
+    )
+
+
+def to_binary(batches: Iterator[pa.RecordBatch], columns: Sequence[Column]) -> Iterator[bytes]:
+    from pgpq import ArrowToPostgresBinaryEncoder
+
+    encoder = ArrowToPostgresBinaryEncoder(arrow_schema(columns))
+    yield encoder.write_header()
+    for batch in text.in_slices(batches):
+        _refuse_nul(batch.columns, columns)
+        yield encoder.write_batch(batch)
+    yield encoder.finish()
+
+
+def to_csv(batches: Iterator[pa.RecordBatch], columns: Sequence[Column], types: NativeTypes) -> Iterator[memoryview]:
     for batch in text.in_slices(batches):
         arrays = [_encode(values, column, types) for values, column in zip(batch.columns, columns, strict=True)]
-        for values, column in zip(arrays, columns, strict=True):
-            if values.type == pa.string() and b"\0" in bytes(text.contents(values)):
-                import pyarrow.compute as pc
-
-                text.refuse_where(pc.match_substring(values, "\0"), column, "a NUL character", "PostgreSQL")
+        _refuse_nul(arrays, columns)
         yield text.to_csv(arrays)
+
+
+def _refuse_nul(arrays: Sequence[pa.Array], columns: Sequence[Column]) -> None:
+    for values, column in zip(arrays, columns, strict=True):
+        if values.type == pa.string() and b"\0" in bytes(text.contents(values)):
+            import pyarrow.compute as pc
+
+            text.refuse_where(pc.match_substring(values, "\0"), column, "a NUL character", "PostgreSQL")
 
 
 def _encode(values: pa.Array, column: Column, types: NativeTypes) -> pa.Array:

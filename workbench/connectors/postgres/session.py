@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from planner.engines import Engine
 from planner.expressions.sql.failures import reason_in
 from workbench import secrets
 from workbench.connectors.base import Argument, DatabaseError, Relay
-from workbench.connectors.postgres.copying import Field, copy_in, copy_out, relay_format
+from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, relay_format
 from workbench.connectors.sql.session import Batches, Row, SqlSession
 from workbench.errors import RunError
 
@@ -71,24 +71,20 @@ class PostgresSession(SqlSession):
             return rows
         if not (isinstance(batches, Relay) and isinstance(source := batches.reader, PostgresSession)):
             return super().load(table, columns, batches)
-        sent, taken = source.fields(batches.sql), self.fields(f"SELECT {self.listed(columns)} FROM {target}")
-        if (format := relay_format(sent, taken)) is None:
+        if (format := relay_format(source.fields(batches.sql), self._fields_of(table, columns))) is None:
             return super().load(table, columns, batches)
 
         def chunks() -> Iterator[bytearray]:
             trailer = format == "binary"  # which counts as a row
-            for chunk, rows in source._streamed(
-                copy_out(source.connection, f"COPY (\n{batches.sql}\n) TO STDOUT (FORMAT {format})")
-            ):
+            statement = f"COPY (\n{batches.sql}\n) TO STDOUT (FORMAT {format})"
+            for chunk, rows in source._streamed(copy_out(source.connection, statement)):
                 self.cancellation.check()
                 batches.on_rows(rows - trailer)
                 trailer = False
                 yield chunk
 
         with self.working():
-            return copy_in(
-                self.connection, f"COPY {target} ({self.listed(columns)}) FROM STDIN (FORMAT {format})", chunks()
-            )
+            return self._copy_in(table, columns, format, chunks())
 
     def fields(self, sql: str) -> list[Field]:
         """Of a query, which is not run."""
@@ -125,8 +121,17 @@ class PostgresSession(SqlSession):
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         from workbench.connectors.postgres import rows
 
-        statement = f"COPY {self.quote(*table)} ({self.listed(columns)}) FROM STDIN (FORMAT csv)"
-        copy_in(self.connection, statement, rows.encode(batches, columns, natives(self.engine)))
+        if all(map(rows.takes_binary, columns, self._fields_of(table, columns))):
+            self._copy_in(table, columns, "binary", rows.to_binary(batches, columns))
+        else:
+            self._copy_in(table, columns, "csv", rows.to_csv(batches, columns, natives(self.engine)))
+
+    def _fields_of(self, table: Sequence[str], columns: Sequence[Column]) -> list[Field]:
+        return self.fields(f"SELECT {self.listed(columns)} FROM {self.quote(*table)}")
+
+    def _copy_in(self, table: Sequence[str], columns: Sequence[Column], format: str, chunks: Iterable[Chunk]) -> int:
+        statement = f"COPY {self.quote(*table)} ({self.listed(columns)}) FROM STDIN (FORMAT {format})"
+        return copy_in(self.connection, statement, chunks)
 
     def _analyse(self, name: str) -> None:
         self.execute(f"ANALYZE pg_temp.{self.quote(name)}")

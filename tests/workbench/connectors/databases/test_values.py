@@ -3,6 +3,7 @@
 import json
 import random
 import struct
+from collections import Counter
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
@@ -155,3 +156,19 @@ def test_nested_values_are_stored_as_json(link):
     link.create("nested", columns)
     link.write("nested", columns, batches_of(columns, [(value,), (None,)]))
     assert [text and json.loads(text, parse_float=Decimal) for (text,) in link.read("nested")] == [value, None]
+
+
+def test_postgresqls_binary_format_keeps_every_digit(postgres, connect):
+    chance, link = random.Random(3), connect(postgres)
+    shapes = [(precision, scale) for precision in (1, 4, 9, 19, 37, 38) for scale in range(precision + 1)]
+    columns = columns_of(**{f"d{precision}_{scale}": f"decimal({precision},{scale})" for precision, scale in shapes})
+
+    def number(precision, scale):
+        digits = [chance.choice((0, 0, 0, 9, chance.randrange(10))) for _ in range(chance.randint(1, precision))]
+        return chance.choice((None, *[Decimal((chance.randrange(2), digits, -scale))] * 9))
+
+    rows = [tuple(number(*shape) for shape in shapes) for _ in range(300)]
+    rows += [tuple(Decimal((sign, [9] * precision, -scale)) for precision, scale in shapes) for sign in (0, 1)]
+    link.create("t", columns)
+    link.write("t", columns, batches_of(columns, rows).read_all().slice(3).to_reader(67))
+    assert Counter(postgres.rows("SELECT * FROM t")) == Counter(rows[3:])
