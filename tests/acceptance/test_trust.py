@@ -17,7 +17,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from tests.support.pipelines import Service
-from tests.workbench.connectors.databases.test_connecting import write_certificate
+from tests.workbench.connectors.databases.test_tls import certify
 from workbench import WorkbenchError, Workspace
 from workbench.scratch import scratch_folder
 
@@ -156,8 +156,9 @@ def test_a_flows_default_can_come_from_the_environment(project, monkeypatch):
 
 @pytest.mark.slow
 def test_https_is_verified(project, tmp_path):
-    own, stranger = write_certificate(tmp_path, "server"), write_certificate(tmp_path, "stranger")
-    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(own, tmp_path / "server.key")
+    certify(tmp_path, "localhost"), certify(tmp_path, "stranger")
+    own, stranger = str(tmp_path / "localhost.crt"), str(tmp_path / "stranger.crt")
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(own, tmp_path / "localhost.key")
     service = Service()
     service.socket = context.wrap_socket(service.socket, server_side=True)
     service.replies["/orders"] = [(200, [{"id": 1}])]
