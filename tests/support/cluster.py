@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import time
+import venv
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -37,6 +39,8 @@ def daemon(folder, name, ready, *command):
         "SPARK_LOCAL_DIRS": str(home),
         "SPARK_DAEMON_JAVA_OPTS": "-XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false",
         "PYSPARK_PYTHON": sys.executable,
+        "TMPDIR": str(home),  # a killed JVM or worker leaves its files
+        "JAVA_TOOL_OPTIONS": f"-Djava.io.tmpdir={home} -XX:-UsePerfData",
     }
     with log.open("w") as output:
         process = subprocess.Popen(list(map(str, command)), cwd=home, env=environment, stdout=output, stderr=output)
@@ -90,3 +94,13 @@ def connect_server(folder):
     server = ("--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "spark-internal")
     with daemon(folder, "connect", "Spark Connect server started", *command, *server):
         yield f"sc://127.0.0.1:{port}"
+
+
+def executors_python(folder, without=()):
+    """One with this Python's libraries but those named, and without the workbench, which has to be shipped to it."""
+    venv.create(folder, symlinks=True)
+    here = Path(sysconfig.get_path("purelib"))
+    for library in here.iterdir():
+        if library.suffix != ".pth" and library.name not in (*without, "workbench", "planner"):
+            (folder / here.relative_to(sys.prefix) / library.name).symlink_to(library)
+    return str(folder / "bin/python")

@@ -53,6 +53,8 @@ class Executor:
             for source in self._sources(stage):
                 self.work.start(source)
             for name, scan in stage.attachments.items():
+                if self.spark and scan in self.spark.read_by_executors:
+                    continue
                 if stage.place == ON_SPARK or (stage.inputs and (scan.table.size or 0) <= _MOST_BYTES_READ_AHEAD):
                     self.work.start_reading(name, scan)
         return self

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
-from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf, TableOf
+from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf
 from planner.journal.model import JournalOf
 from planner.operators.questions import CodeIn, FlowNamed
 from planner.writes.progress import ProgressOf
@@ -40,7 +40,7 @@ class Knowledge:
             self._answers = {q: answer for q, answer in self._answers.items() if isinstance(q, SparkColumnsOf)}
 
     def inquiry(self, others: Answerer, cancellation: Cancellation, refresh: bool = False) -> Inquiry:
-        """`others` answers what takes an engine. With `refresh`, all that may have changed is fetched again."""
+        """`others` answers what may take an engine. With `refresh`, all that may have changed is fetched again."""
         return Inquiry(lambda question: self._future(question, others, refresh), cancellation)
 
     def _future(self, question: Question[Any], others: Answerer, refresh: bool) -> Future[Any]:
@@ -56,8 +56,6 @@ class Knowledge:
         match question:
             case SystemOf():
                 return self._connectors[question.connection].system()
-            case TableOf():
-                return self._connectors[question.entity.connection].describe(question.entity)
             case EntitiesOf():
                 return tuple(self._connectors[question.connection].entities())
             case RowsOf():

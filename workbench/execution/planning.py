@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, Problem
-from planner.facts import Question, SparkColumnsOf
+from planner.facts import Entity, Question, SparkColumnsOf, Table, TableOf
 from planner.flow import Flow
 from planner.lowering import Bindings, Lowered, lower
 from planner.operators.questions import RowsIn
@@ -86,6 +86,8 @@ class Planning:
             raise DefinitionError(problem.diagnostic) from None
 
     def _ask_an_engine(self, question: Question[Any]) -> Any:
+        if isinstance(question, TableOf):
+            return self._describe(question.entity)
         if isinstance(question, RowsIn):
             return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
         assert isinstance(question, SparkColumnsOf)
@@ -94,9 +96,19 @@ class Planning:
         from workbench.execution.spark.analysis import result_columns
 
         try:
-            return result_columns(question, self._options.engine.spark, self.engines.root)
+            return result_columns(question, self._options.engine, self.engines.root)
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+
+    def _describe(self, entity: Entity) -> Table | None:
+        """Describing files reads them, which for those in a store is a cluster's work."""
+        engines = self.engines
+        is_for_cluster = engines.spark.is_cluster and engines.settings.use != "duckdb" and engines.checks_sources
+        if not (is_for_cluster and engines.is_in_a_store(entity.connection) and self._can_start_spark()):
+            return engines.connectors[entity.connection].describe(entity)
+        from workbench.execution.spark.objects import Objects
+
+        return Objects(engines, entity.connection, self._cancellation).describe(entity)
 
     def _can_start_spark(self) -> bool:
         return self._options.engine.spark.is_remote or find_java() is not None

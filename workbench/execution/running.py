@@ -123,8 +123,8 @@ def _as_failure(error: DefinitionError, failures: list[WorkbenchError]) -> Workb
 
 def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting: ExitStack) -> None:
     engine = root.load.engine
-    if executor.spark and executor.spark.can_load(root, stage):
-        writer.stage(root, executor.spark.load(root, stage, lasting), stage.columns)
+    if executor.spark and executor.spark.can_load(root, stage) and not writer.options.hold:
+        writer.adopt(root, executor.spark.load(root, stage, lasting))
     elif engine and engine.name == stage.place.engine.name == "postgres":
         with executor.databases.relay(stage) as relay, within_writes({root.operator: stage}):
             writer.stage(root, relay, stage.columns)

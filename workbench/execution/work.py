@@ -46,6 +46,11 @@ class Engines:
     def spark(self) -> SparkSettings:
         return self.settings.spark
 
+    def is_in_a_store(self, connection: str) -> bool:
+        """Whether it is of files that a cluster's executors can reach."""
+        found = self.connectors.settings.get(connection)
+        return found is not None and found.type == "files" and "://" in found.path.removeprefix("file://")
+
 
 class Work:
     def __init__(

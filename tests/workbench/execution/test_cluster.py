@@ -6,10 +6,15 @@ import sys
 import time
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from tests.planner.placement.shop import derive, join, source, target, totals
 from tests.support import cluster
+from tests.support.storage import bucket as bucket
+from tests.support.storage import s3_server as s3_server
+from workbench.execution.spark import cluster as cluster_jobs
 
 pytestmark = [pytest.mark.servers, pytest.mark.spark]
 
@@ -34,6 +39,12 @@ def shop(project, postgres, mysql):
     return project.connect(pg=postgres, my=mysql, files={"type": "files", "path": "."})
 
 
+@pytest.fixture(scope="module")
+def connect(tmp_path_factory):
+    with cluster.connect_server(tmp_path_factory.mktemp("server")) as master:
+        yield master
+
+
 def staging_tables(postgres):
     return [
         name for (name,) in postgres.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'workbench_spark%'")
@@ -53,7 +64,8 @@ def test_a_worker_that_dies_in_mid_load_leaves_each_row_once(shop, postgres, tmp
     loading = f"SELECT count(*) FROM pg_stat_activity WHERE datname = '{postgres.name}' AND wait_event = 'PgSleep'"
     with cluster.standalone(tmp_path) as (master, workers):
         conf = cluster.EXECUTORS | {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
-        conf |= {"spark.pyspark.python": sys.executable, "spark.sql.adaptive.enabled": "false"}
+        conf |= {"spark.pyspark.python": cluster.executors_python(tmp_path / "python")}
+        conf |= {"spark.sql.adaptive.enabled": "false"}
         shop.configure(engine={"spark": {"master": master, "conf": conf, "partition_size": "2MB"}})
         shop.flow("flow", FLOW | {"out": target("heard", "pg", "loaded")})
         command = [Path(sys.executable).with_name("workbench"), "-C", shop.root, "run", "flow", "--json"]
@@ -68,17 +80,16 @@ def test_a_worker_that_dies_in_mid_load_leaves_each_row_once(shop, postgres, tmp
     assert staging_tables(postgres) == []
 
 
-def test_spark_connect_needs_no_other_change(shop, postgres, mysql, tmp_path):
+def test_spark_connect_needs_no_other_change(shop, postgres, mysql, connect):
     ranked = {"type": "sort", "input": "sums", "by": ["sound desc"]}
     sums = {"sums": totals("heard", ["sound"], amount="sum(amount)"), "ranked": ranked}
     shop.flow("to_file", FLOW | sums | {"out": target("ranked", "files", "out.csv")})
     shop.flow("to_mysql", FLOW | {"out": target("heard", "my", "loaded")})
     shop.flow("wrong", FLOW | {"bad": derive("heard", n="cast(sound AS int)"), "out": target("bad", "pg", "bad")})
-    with cluster.connect_server(tmp_path) as master:
-        shop.configure(engine={"spark": {"master": master, "partition_size": "4MB"}})
-        result = shop.json("run", "to_file")
-        shop.json("run", "to_mysql")
-        failed = shop.cli("run", "wrong")
+    shop.configure(engine={"spark": {"master": connect, "partition_size": "4MB"}})
+    result = shop.json("run", "to_file")
+    shop.json("run", "to_mysql")
+    failed = shop.cli("run", "wrong")
     assert "duckdb" not in {stage["engine"] for stage in result["stages"]}
     assert (shop.root / "out.csv").read_text().split() == ["sound,amount", "S300,125000.00", "N630,125000.00"]
     assert mysql.rows(SUMMARY) == [(ROWS, ROWS, ROWS * 1.25, "N630", True)]
@@ -86,3 +97,63 @@ def test_spark_connect_needs_no_other_change(shop, postgres, mysql, tmp_path):
     assert "bad" in failed.err
     assert "CAST_INVALID_INPUT" in failed.err
     assert staging_tables(postgres) == []
+
+
+def test_a_library_that_the_executors_lack_is_named(shop, postgres, connect, tmp_path):
+    conf = {"spark.pyspark.python": cluster.executors_python(tmp_path / "python", without=["psycopg"])}
+    shop.configure(engine={"spark": {"master": connect, "conf": conf}})
+    heard = derive("sales", sound="soundex(string(id))")
+    shop.flow("flow", {"sales": source("pg", "sales"), "heard": heard, "out": target("heard", "pg", "loaded")})
+    failed = shop.cli("run", "flow")
+    assert failed.status == 1
+    assert "Spark's executors lack the Python library 'psycopg'" in failed.err
+    assert staging_tables(postgres) == []
+
+
+def test_one_task_reads_all_tables_of_a_mysql_and_rows_pass_the_driver_in_order(project, mysql, connect, monkeypatch):
+    monkeypatch.setattr(cluster_jobs, "_BYTES_PER_UPLOAD", 500_000)
+    monkeypatch.setattr(cluster_jobs, "_BYTES_PER_DOWNLOAD", 600_000)
+    mysql.create("odd", {"id": "int", "word": "string"}, [(1, "one"), (3, "three")])
+    mysql.create("none", {"id": "int", "word": "string"}, [])
+    project.write("many.csv", "id,word\n" + "".join(f"{id},w\n" for id in range(10, 70_000)))
+    project.connect(my=mysql, files={"type": "files", "path": "."}).configure(engine={"spark": {"master": connect}})
+    operators = {name: source("my", name) for name in ("odd", "none")} | {"many": source("files", "many.csv")}
+    operators["all"] = {"type": "union", "inputs": ["odd", "none", "many"], "all": True}
+    operators["sorted"] = {"type": "sort", "input": "all", "by": ["id desc"]}
+    reads = []
+    fetch_once = cluster_jobs.ClusterJob.fetch_once
+    monkeypatch.setattr(cluster_jobs.ClusterJob, "fetch_once", lambda *a: reads.append(fetch_once(*a)) or reads[-1])
+    project.flow("flow", operators | {"out": target("sorted")}).json("run", "flow", "--no-pushdown")
+    assert list(map(sorted, reads)) == [[0, 2]]
+    assert pq.read_table(project.root / "out.parquet")["id"].to_pylist() == [*range(69_999, 9, -1), 3, 1]
+
+
+def test_executors_read_and_write_a_store_with_the_values_of_any_other_engine(project, bucket, connect):
+    bucket.put("in/day=1/a.csv", 'id,price,code,note\n1,2,7,"two\nlines"\n2,3,8,\n')
+    bucket.put("in/day=2/b.csv", "CODE;id;price;extra\n007;3;2.75;x\n")
+    bucket.put("in/day=2/c.jsonl", '{"id": 4, "price": 1.5, "note": "é"}\n')
+    parquet = pa.BufferOutputStream()
+    pq.write_table(pa.table({"id": [5], "note": ["p"]}), parquet)
+    bucket.client.put_object(Bucket=bucket.name, Key="data/in/day=3/d.parquet", Body=parquet.getvalue().to_pybytes())
+    bucket.put("parts/part-old.parquet", "to be replaced")
+    project.connect(store=bucket.settings, files={"type": "files", "path": "."})
+    project.configure(engine={"spark": {"master": connect, "partition_size": "40B"}})
+    rows = {"in": source("store", "in/"), "rows": {"type": "sort", "input": "in", "by": ["id desc"]}}
+    parts = {"in": rows["in"], "more": derive("in", twice="price * 2"), "out": target("more", "store", "parts/")}
+    project.flow("parts", parts).flow("one", rows | {"out": target("rows", "store", "one.csv")})
+    project.flow("here", rows | {"out": target("rows", "files", "one.csv")})
+    project.flow("back", {"in": source("store", "parts/"), "out": target("in")})
+    project.flow("bad", parts | {"more": derive("in", twice="1 / (id - 3)")})
+
+    assert project.json("run", "parts")["rows_written"] == project.json("run", "one")["rows_written"] == 5
+    assert "DIVIDE_BY_ZERO" in project.cli("run", "bad").err
+    assert not list(project.root.glob(".workbench/files/*/data"))  # where the driver keeps what it downloads
+    written = [path for path in bucket.listing() if not path.startswith("in/")]
+    assert written == ["one.csv", *(f"parts/part-00000-{task:06}.parquet" for task in range(4))]
+    project.json("run", "here", "--engine", "duckdb")
+    project.json("run", "back", "--engine", "duckdb")
+    stored = bucket.client.get_object(Bucket=bucket.name, Key="data/one.csv")["Body"].read()
+    assert stored == (project.root / "one.csv").read_bytes()
+    assert b"3,2.75,007," in stored
+    back = pq.read_table(project.root / "out.parquet")
+    assert list(map(str, back["twice"].to_pylist())) == ["4.00", "6.00", "5.50", "3.00", "None"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,7 +23,7 @@ from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.staging import Mode, StagedFiles, is_part
 from workbench.connectors.files.stores import File, LocalStore, Store
-from workbench.connectors.files.survey import BadFile
+from workbench.connectors.files.survey import BadFile, Survey
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
 from workbench.errors import RunError
 from workbench.secrets import redact
@@ -70,18 +71,18 @@ class FilesConnector:
             return find(self._store, self._relative(entity))
 
     def describe(self, entity: Entity) -> Table | None:
-        files = self._files_of(entity)
+        files = self.files_of(entity)
         return self._source(entity, files, Cancellation()).table(sum(file.size for file in files)) if files else None
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
-        if not (files := self._files_of(scan.entity)):
+        if not (files := self.files_of(scan.entity)):
             raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
         self._source(scan.entity, files, cancellation).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         from workbench.connectors.files.readers.columnar import check_pages
 
-        for file in self._files_of(scan.entity):
+        for file in self.files_of(scan.entity):
             surveyed = self.survey(file, Reading.of(scan.entity))
             survey = surveyed.survey
             if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
@@ -90,6 +91,18 @@ class FilesConnector:
     def survey(self, file: File, reading: Reading) -> Surveyed:
         with self._explained("read"):
             return self._surveyor.survey(self._store, file, reading)
+
+    def surveyed_by(
+        self, others: Callable[[Sequence[File], Reading], list[Survey]], entity: Entity, files: Sequence[File]
+    ) -> Source:
+        """Of files that other machines read, so that none is downloaded here."""
+        reading = Reading.of(entity)
+        surveys = {file: self._surveyor.recall(self._store, file, reading) for file in files}
+        if new := [file for file, survey in surveys.items() if survey is None]:
+            for file, survey in zip(new, others(new, reading), strict=True):
+                surveys[file] = survey
+                self._surveyor.remember(self._store, file, reading, survey)
+        return self._combined(entity, [Surveyed(file.path, Path(), each) for file, each in surveys.items() if each])
 
     def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
         """Whether overwriting a target would take any away."""
@@ -139,6 +152,32 @@ class FilesConnector:
             staged.cleanup = stack.pop_all()
             return staged
 
+    def stage_shared(
+        self, entity: str, mode: Mode, format: FileFormat | None, only_partitions: bool
+    ) -> tuple[StagedFiles, str]:
+        """With no files yet, and the prefix under which other machines may `put_shared` some for it."""
+        with self._explained("write to"), ExitStack() as stack:
+            format = (format or FileFormat()).of_target(entity)
+            workplace, prefix = stack.enter_context(self._journal.shared_workplace())
+            return StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, stack.pop_all()), prefix
+
+    def put_shared(
+        self,
+        prefix: str,
+        entity: str,
+        columns: Sequence[Column],
+        batches: Iterable[pa.RecordBatch],
+        format: FileFormat,
+        partition_by: Sequence[str],
+    ) -> tuple[dict[str, str], int]:
+        """The hidden name of each new file by its path, and the number of rows. It takes no lock."""
+        with self._explained("write to"):
+            staged = StagedFiles(entity, format, "append", False, self._root, self.publish, ExitStack())
+            staged.write(columns, batches, partition_by, Cancellation())
+            hidden = {path: prefix + secrets.token_hex(8) for path in staged.files}
+            self.each(lambda path: self._store.put(Path(staged.files[path]), hidden[path]), list(hidden))
+            return hidden, staged.rows
+
     def publish(
         self,
         staged: Sequence[StagedFiles],
@@ -151,7 +190,7 @@ class FilesConnector:
                 stack.callback(each.discard)
             workplace = stack.enter_context(self._journal.workplace())
             stack.enter_context(self._journal.locked())
-            files: dict[str, Path] = {}
+            files: dict[str, Path | str] = {}
             gone = [*removals]
             for each in staged:
                 if clash := files.keys() & each.files.keys():
@@ -162,8 +201,8 @@ class FilesConnector:
                 if content is None:
                     gone.append(_note_path(name))
                 else:
-                    files[_note_path(name)] = workplace / f"note{number}"
-                    files[_note_path(name)].write_bytes(content)
+                    files[_note_path(name)] = draft = workplace / f"note{number}"
+                    draft.write_bytes(content)
             self._journal.commit(files, gone, workplace)
 
     def note(self, name: str) -> bytes | None:
@@ -203,7 +242,7 @@ class FilesConnector:
     def _surveyor(self) -> Surveyor:
         return Surveyor(state_folder(self._root) / "files")
 
-    def _files_of(self, entity: Entity) -> list[File]:
+    def files_of(self, entity: Entity) -> list[File]:
         paths = Reading.of(entity).files
         if paths is None:
             return self.files(entity.name or "")
@@ -219,11 +258,13 @@ class FilesConnector:
             cancellation.check()
             return self.survey(file, reading)
 
-        surveys = self.each(surveyed, files)
-        name = entity.name or ""
+        return self._combined(entity, self.each(surveyed, files))
+
+    def _combined(self, entity: Entity, surveys: Sequence[Surveyed]) -> Source:
+        name, reading = entity.name or "", Reading.of(entity)
         return Source(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
 
-    def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path]:
+    def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path | str]:
         if staged.mode != "append":
             return staged.files
         if is_folder(staged.entity):
@@ -235,7 +276,7 @@ class FilesConnector:
             return staged.files
         from workbench.connectors.files.appending import append
 
-        return {path: append(self._store, old, new, staged.format)} if staged.rows else {}
+        return {path: append(self._store, old, Path(new), staged.format)} if staged.rows else {}
 
     def _is_given(self, entity: str) -> bool:
         return is_given(entity) and self._store.local("") is not None

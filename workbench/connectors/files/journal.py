@@ -70,19 +70,33 @@ class Journal:
                 with self.locked():
                     shutil.rmtree(folder, ignore_errors=True)
 
-    def commit(self, files: Mapping[str, Path], removals: Sequence[str], workplace: Path) -> None:
-        """Puts files from a workplace at these paths, and removes others. The caller holds the lock."""
+    @contextmanager
+    def shared_workplace(self) -> Iterator[tuple[Path, str]]:
+        """With a prefix for hidden files that other machines put in the store, which last as long as the workplace."""
+        try:
+            with self.workplace() as folder:
+                yield folder, self._shared_prefix(folder.name)
+        finally:
+            with self.locked():
+                self._recover()
+
+    def commit(self, files: Mapping[str, Path | str], removals: Sequence[str], workplace: Path) -> None:
+        """Puts a workplace's files, local or hidden, at these paths, and removes others. The caller holds the lock."""
         removals = [path for path in removals if path not in files]
         for path in files:
             self._store.make_way(path)
-        if len(files) == 1 and not removals:
-            [(path, source)] = files.items()
+        moves = {source: path for path, source in files.items() if isinstance(source, str)}
+        if moves and (lost := moves.keys() - {file.path for file in self._store.walk(HIDDEN, None)}):
+            raise RunError(f"the staged file {min(lost)} is gone", "Run again.")
+        local = {path: source for path, source in files.items() if isinstance(source, Path)}
+        if len(local) == 1 and not (moves or removals):
+            [(path, source)] = local.items()
             self._store.put(source, path)
         elif files or removals:
             name = f"{HIDDEN}/{self._owner}-{secrets.token_hex(8)}"
-            moves = {f"{name}.{number}": path for number, path in enumerate(files)}
-            for hidden, path in moves.items():
-                self._store.put(files[path], hidden)
+            for number, (path, source) in enumerate(local.items()):
+                self._store.put(source, f"{name}.{number}")
+                moves[f"{name}.{number}"] = path
             record = workplace / "intent"
             record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}))
             self._store.put(record, f"{name}.intent")
@@ -102,12 +116,16 @@ class Journal:
             if intent["format"] > _FORMAT:
                 raise RunError(f"{path} was left by a newer version of Flow Workbench", "Upgrade, and run again.")
             self._finish(path, {old: new for old, new in intent["moves"].items() if old in hidden}, intent["removals"])
-        for file in hidden.values():
-            if file.path.startswith(f"{HIDDEN}/{self._owner}-") or time.time_ns() - file.modified > _ABANDONED_AFTER:
-                self._store.delete(file.path)
         for folder in self._store.scratch.glob("tmp*"):
             with suppress(OSError), holding(folder, wait=False):
                 shutil.rmtree(folder)
+        in_use = tuple(self._shared_prefix(folder.name) for folder in self._store.scratch.glob("tmp*"))
+        for file in (file for file in hidden.values() if not file.path.startswith(in_use)):
+            if file.path.startswith(f"{HIDDEN}/{self._owner}-") or time.time_ns() - file.modified > _ABANDONED_AFTER:
+                self._store.delete(file.path)
+
+    def _shared_prefix(self, workplace: str) -> str:
+        return f"{HIDDEN}/{self._owner}-{workplace}-"
 
 
 def _is_intent(path: str) -> bool:

@@ -1,6 +1,7 @@
 """Surveyed files as one table."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -48,12 +49,23 @@ class Source:
         columns = tuple(TableColumn(name, type, inferred=name in inferred) for name, type in types.items())
         return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
 
-    def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
-        import duckdb
+    def only(self, files: Sequence[Surveyed]) -> "Source":
+        """Some of its files, as another machine has them, read as they are in the whole."""
+        places = {part.file.name: at for at, part in enumerate(self._parts)}
+        share = copy(self)
+        share._parts = [replace(self._parts[places[file.name]], file=file) for file in files]
+        share._positions = [self._positions[places[file.name]] for file in files]
+        return share
 
+    def check(self) -> None:
         for part in self._parts:
             if part.file.survey.misfit and not self._reading.rejects:
                 raise RunError(*part.file.survey.misfit)
+
+    def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
+        import duckdb
+
+        self.check()
         view = sql.text(exp.to_identifier(name, quoted=True))
         query = " UNION ALL ".join(map(sql.text, self._queries(columns)))
         try:
@@ -105,11 +117,11 @@ def _part(file: Surveyed, reading: Reading, base: str) -> Part:
 
 def _copied(part: Part, reading: Reading) -> Part:
     """JSON Lines that were to be read in place, as a copy that holds each number's text."""
-    lines = {"type": "jsonl", "encoding": "utf-8", "compression": "none"}
+    lines = {"type": "jsonl", "encoding": "utf-8", "compression": "none", "records": None}
     reading = replace(reading, format=(reading.format or FileFormat()).model_copy(update=lines), rejects=True)
     path = part.file.path
-    copy = Surveyor(scratch_folder() / "files").survey(LocalStore(path.parent), File(path.name, 0, 0), reading)
-    return replace(part, file=replace(copy, name=part.file.name))
+    made = Surveyor(scratch_folder() / "files").survey(LocalStore(path.parent), File(path.name, 0, 0), reading)
+    return replace(part, file=replace(made, name=part.file.name))
 
 
 @lru_cache(4096)

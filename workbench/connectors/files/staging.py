@@ -33,7 +33,7 @@ class StagedFiles:
     publisher: Callable[[Sequence["StagedFiles"]], None]
     cleanup: ExitStack
     rows: int = 0
-    files: dict[str, Path] = field(default_factory=dict)  # by the path that each will have
+    files: dict[str, Path | str] = field(default_factory=dict)  # by final path: on this disk, or hidden in the store
 
     def publish(self) -> None:
         self.publisher([self])
@@ -53,9 +53,7 @@ class StagedFiles:
             if partition_by:
                 raise RunError("only a folder has partitions", "End the entity with /.")
             return self._add(path, columns, rows)
-        # An overwrite always uses one name, so that replacing a folder of one part is a single rename.
-        stem = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}" if self.mode == "append" else "00000"
-        name = (self.format.part_name or f"part-{stem}") + self.format.ending
+        name = (self.format.part_name or part_name(self.mode)) + self.format.ending
         if partition_by:
             from workbench.connectors.files.writers.partitions import partitioned
 
@@ -79,14 +77,19 @@ class StagedFiles:
         return [path for path in old if not self.only_partitions or path.rpartition("/")[0] in folders]
 
     def _add(self, path: str, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]") -> None:
-        self.files[path] = self.workplace / f"part{len(self.files)}"
-        write(self.files[path], columns, batches, self.format)
+        self.files[path] = draft = self.workplace / f"part{len(self.files)}"
+        write(draft, columns, batches, self.format)
 
     def _counted(self, batches: "Iterable[pa.RecordBatch]", cancellation: Cancellation) -> "Iterator[pa.RecordBatch]":
         for batch in batches:
             cancellation.check()
             self.rows += len(batch)
             yield batch
+
+
+def part_name(mode: Mode) -> str:
+    """An overwrite always uses one name, so that replacing a folder of one part is a single rename."""
+    return f"part-{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}" if mode == "append" else "part-00000"
 
 
 def is_part(path: str, entity: str, format: FileFormat) -> bool:

@@ -22,6 +22,7 @@ from workbench.connectors.files.combining import declared_types
 from workbench.connectors.files.stores import File, Store
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.numbers import Digits
+from workbench.durable import replace_file
 
 _VERSION = 4  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
@@ -58,8 +59,7 @@ class Surveyor:
 
     def survey(self, store: Store, file: File, reading: Reading) -> Surveyed:
         file = file if file.version else store.stat(file.path) or file
-        asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
-        key = hashlib.sha256(repr((_VERSION, store.identity, file, _text_of(asked))).encode()).hexdigest()[:32]
+        key = _key(store, file, reading)
         with self._locks[hash(key) % len(self._locks)]:
             found = self._known.get(key)
             if found is None or not (found.path == store.local(file.path) or _touch(found.path.parent)):
@@ -68,6 +68,19 @@ class Surveyor:
                     self._known.clear()
                 self._known[key] = found
             return found
+
+    def recall(self, store: Store, file: File, reading: Reading) -> Survey | None:
+        folder = self._cache / _key(store, file, reading)
+        with suppress(OSError, ValueError):
+            os.utime(folder)
+            return _survey_from(json.loads((folder / _SURVEY).read_bytes())["survey"])
+        return None
+
+    def remember(self, store: Store, file: File, reading: Reading, survey: Survey) -> None:
+        """One that another machine made, and so without the data."""
+        self._prune()
+        kept = json.dumps({"has_data": False, "survey": _survey_to(survey)})
+        replace_file(self._cache / _key(store, file, reading) / _SURVEY, kept.encode(), sync=False)
 
     def _load(self, store: Store, file: File, key: str) -> Surveyed | None:
         folder = self._cache / key
@@ -173,6 +186,11 @@ def _is_parquet(path: Path) -> bool:
     """For Parquet, `compression` may name what is used inside the file."""
     with path.open("rb") as file:
         return file.read(4) == b"PAR1"
+
+
+def _key(store: Store, file: File, reading: Reading) -> str:
+    asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
+    return hashlib.sha256(repr((_VERSION, store.identity, file, _text_of(asked))).encode()).hexdigest()[:32]
 
 
 @lru_cache(64)

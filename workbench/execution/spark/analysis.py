@@ -4,33 +4,31 @@ import json
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
 
 from planner.engines import SPARK
 from planner.facts import SparkColumnsOf, TableColumn
-from planner.settings import SparkSettings
+from planner.settings import EngineSettings
 from planner.types import parse_type
 from workbench.cancellation import Cancellation
+from workbench.durable import replace_file
 from workbench.execution.spark.frames import explained, planned_type, quoted
 from workbench.execution.spark.session import session
 from workbench.workspace.layout import state_folder
 
 
-def result_columns(question: SparkColumnsOf, settings: SparkSettings, root: Path) -> tuple[TableColumn, ...]:
+def result_columns(question: SparkColumnsOf, settings: EngineSettings, root: Path) -> tuple[TableColumn, ...]:
     tables = [(name, [(column.name, str(column.type)) for column in columns]) for name, columns in question.tables]
-    key = json.dumps([SPARK.version, settings.master, sorted(settings.conf.items()), question.query, tables])
+    spark = settings.spark
+    key = json.dumps([SPARK.version, spark.master, sorted(spark.conf.items()), question.query, tables])
     path = state_folder(root) / "spark-types" / sha256(key.encode()).hexdigest()
     with suppress(FileNotFoundError, ValueError):
         return tuple(TableColumn(name, parse_type(type)) for name, type in json.loads(path.read_bytes()))
     columns = _analysed(question, settings)
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_suffix(f".{uuid4().hex}")
-    draft.write_text(json.dumps([(column.name, str(column.type)) for column in columns]))
-    draft.replace(path)
+    replace_file(path, json.dumps([(column.name, str(column.type)) for column in columns]).encode(), sync=False)
     return columns
 
 
-def _analysed(question: SparkColumnsOf, settings: SparkSettings) -> tuple[TableColumn, ...]:
+def _analysed(question: SparkColumnsOf, settings: EngineSettings) -> tuple[TableColumn, ...]:
     with explained(), session(settings, Cancellation()) as spark:
         for name, columns in question.tables:
             # Aggregates, since a function may treat a constant otherwise than a column.

@@ -1,68 +1,110 @@
-"""One stage on a cluster, which shares no disk with this process.
-
-Executors read the database servers and load their staging tables. Only what they cannot reach, such as local files,
-passes through the driver.
-"""
+"""One stage on a cluster, which shares no disk with this process. The driver never holds much of it at a time."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import reduce
-from pathlib import Path
-from typing import TYPE_CHECKING
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import TYPE_CHECKING, TypeVar
 
 import pyarrow as pa
 
 from planner.columns.column import Column
+from workbench.errors import RunError
 from workbench.execution.spark import tasks
 from workbench.execution.spark.frames import explained, schema_of
 from workbench.execution.spark.job import Job
+from workbench.execution.spark.tasks import Batches
 from workbench.execution.spool import Spool
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import DataFrame
+
+Outcome = TypeVar("Outcome")
 
 _BYTES_PER_UPLOAD = 32 << 20
+_BYTES_PER_DOWNLOAD = 512 << 20  # a query's result may be 1 GB, unless spark.driver.maxResultSize says otherwise
 
 
+@dataclass
 class ClusterJob(Job):
-    def __init__(self, spark: SparkSession, folder: Path, resources: ExitStack) -> None:
-        super().__init__(spark, folder)
-        self._resources = resources
+    resources: ExitStack
 
-    def fetch(self, name: str, read: tasks.Read, columns: Sequence[Column]) -> int:
-        """Has the executors read a query as the view `name`, and counts its rows."""
+    def each(self, task: Callable[[int], Outcome], count: int) -> list[Outcome]:
+        """Has the executors call `task` with each number."""
+        with explained():
+            return _outcomes(self._numbers(count), lambda numbers: task(tasks.number_in(numbers)))
+
+    def fetch(self, name: str, columns: Sequence[Column], read: Callable[[int], Batches], count: int) -> int:
+        """Makes the view `name` of `count` partitions that can be read again if they are lost, and counts its rows."""
         from pyspark import StorageLevel
 
         with explained():
-            parts = self.spark.range(len(read.queries), numPartitions=len(read.queries))
-            # Without a snapshot to share, a second read could differ: so a lost worker must not take the only copy.
-            copies = StorageLevel.DISK_ONLY if read.snapshot else StorageLevel.DISK_ONLY_2
-            rows = parts.mapInArrow(read, schema_of(read.columns)).persist(copies)
-            self._resources.callback(rows.unpersist)
+            rows = self._numbers(count).mapInArrow(partial(tasks.reading, read, columns), schema_of(columns))
+            self.resources.callback(_release, rows.persist(StorageLevel.DISK_ONLY))
             self._view(name, rows, columns)
             return rows.count()
 
+    def fetch_once(self, views: Sequence[tuple[str, Sequence[Column]]], read: tasks.ReadTogether) -> list[int]:
+        """Makes a view of each query, and counts its rows. A second read could differ, so there never is one."""
+        with explained():
+            kept = _kept(self._numbers(1).mapInArrow(read, f"{tasks.PACKED}, query bigint"))
+            for number, (name, columns) in enumerate(views):
+                unpacked = partial(tasks.unpacked, columns)
+                self._view(name, kept.where(f"query = {number}").mapInArrow(unpacked, schema_of(columns)), columns)
+            counts = {row[0]: row[1] for row in kept.groupBy("query").sum("rows").collect()}
+        return [counts.get(number, 0) for number in range(len(views))]
+
     def rows(self, sql: str, columns: Sequence[Column]) -> Iterator[pa.RecordBatch]:
         with explained():
-            for row in self._result(sql, columns).mapInArrow(tasks.packed, "batch binary").toLocalIterator():
-                yield from pa.ipc.open_stream(row.batch)
+            packed = self._result(sql, columns).mapInArrow(tasks.packed, tasks.PACKED)
+            kept = _kept(packed.selectExpr("batch", "monotonically_increasing_id() AS position"))
+            sizes = sorted(kept.selectExpr("position", "length(batch)").collect())
+            for piece in tasks.in_lots(sizes, lambda each: each[1], _BYTES_PER_DOWNLOAD):
+                # Sorting cuts it into small partitions, and the driver takes one of those at a time.
+                wanted = kept.where(f"position BETWEEN {piece[0][0]} AND {piece[-1][0]}").orderBy("position")
+                for row in wanted.toLocalIterator():
+                    yield from pa.ipc.open_stream(row.batch)
 
-    def load(self, sql: str, load: tasks.Load) -> dict[int, int]:
-        """The rows of each attempt that counts: Spark gives one result for a partition, however often it tried."""
+    def write(
+        self, sql: str, columns: Sequence[Column], task: Callable[[Batches], Outcome], is_one: bool = False
+    ) -> list[Outcome]:
+        """Spark gives one outcome for each partition, however often it tried the task."""
         with explained():
-            results = self._result(sql, load.columns).mapInArrow(load, "attempt bigint, rows bigint").collect()
-        return {row["attempt"]: row["rows"] for row in results}
+            rows = self._result(sql, columns)
+            if is_one:  # coalescing would not keep the order
+                numbered = rows.selectExpr("*", "monotonically_increasing_id() AS position")
+                rows = numbered.repartition(1).sortWithinPartitions("position").drop("position")
+            return _outcomes(rows, task)
+
+    def _numbers(self, count: int) -> DataFrame:
+        return self.spark.range(count, numPartitions=count)
 
     def _frame(self, spool: Spool) -> DataFrame:
-        uploads: list[list[pa.RecordBatch]] = [[]]
-        schema, size = schema_of(spool.columns), 0
-        for batch in spool.read():
-            if size > _BYTES_PER_UPLOAD:
-                uploads.append([])
-                size = 0
-            uploads[-1].append(tasks.for_spark(spool.columns, batch))
-            size += batch.nbytes
-        frames = (self.spark.createDataFrame(pa.Table.from_batches(each) if each else [], schema) for each in uploads)
-        return reduce(lambda above, below: above.union(below), frames)
+        schema, frames = schema_of(spool.columns), []
+        for lot in tasks.in_lots(spool.read(), lambda batch: batch.nbytes, _BYTES_PER_UPLOAD):
+            table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in lot])
+            frame = self.spark.createDataFrame(table, schema)
+            frames.append(frame if spool.bytes <= _BYTES_PER_UPLOAD else _kept(frame))
+        return reduce(lambda above, below: above.union(below), frames or [self.spark.createDataFrame([], schema)])
+
+
+def _kept(rows: DataFrame) -> DataFrame:
+    """On the disks of two executors, and nowhere else. If both are lost, the job fails."""
+    from pyspark import StorageLevel
+
+    if of_thread := getattr(rows.sparkSession, "_active_session", None):  # Connect gives the result to this one
+        of_thread.session = rows.sparkSession
+    return rows.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY_2)
+
+
+def _release(rows: DataFrame) -> None:
+    with suppress(RunError), explained():  # a lost cluster holds nothing
+        rows.unpersist()
+
+
+def _outcomes(rows: DataFrame, task: Callable[[Batches], Outcome]) -> list[Outcome]:
+    results = rows.mapInArrow(partial(tasks.outcome, task), "outcome binary").collect()
+    return [pickle.loads(row.outcome) for row in results]

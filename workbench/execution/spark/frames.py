@@ -85,7 +85,7 @@ def explained() -> Iterator[None]:
 
 
 def _failure(text: str) -> RunError:
-    if found := re.search(r"No module named '([\w.]+)'", text):
+    if found := re.search(r"(?:No module named '?|\[PACKAGE_NOT_INSTALLED\] )([\w.]+)", text):
         fix = "Install Flow Workbench's dependencies for the Python that spark.pyspark.python names, on every worker."
         return RunError(f"Spark's executors lack the Python library '{found[1]}'", fix)
     if ours := re.findall(rf"RuntimeError: {TASK_FAILURE}([^\n]+)", text):
