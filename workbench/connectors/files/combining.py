@@ -11,6 +11,7 @@ from planner.columns.rules import ColumnRule, apply_rules
 from planner.diagnostics import Problem, suggest
 from planner.formats import Reading
 from planner.types import DOUBLE, MAX_PRECISION, STRING, VOID, DataType, Kind
+from workbench.connectors.files.limits import check_columns
 from workbench.connectors.files.survey import BadFile, Field
 
 _INTEGER_DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 19}
@@ -45,6 +46,7 @@ def _pick(
 
 def declared_types(names: Sequence[str], reading: Reading) -> list[DataType | None]:
     """For each column of a header: its declared type, None if that is to be inferred, or void if it is not read."""
+    check_columns(len(names))
     picked = {each.position: each.declared for each in pick(names, reading)}
     return [picked.get(at, VOID) for at in range(len(names))]
 

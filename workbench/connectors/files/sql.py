@@ -6,20 +6,12 @@ from pathlib import Path
 
 from sqlglot import exp
 
-from planner.types import DataType, Kind
+from planner.dialects.native import natives
+from planner.engines import DUCKDB
+from planner.types import DataType
 
 Node = exp.Expr
 Value = Node | str | int | bool | None
-
-_TYPE_NAMES = {
-    Kind.VOID: "VARCHAR",
-    Kind.STRING: "VARCHAR",
-    Kind.BINARY: "BLOB",
-    Kind.TIMESTAMP_NTZ: "TIMESTAMP",
-    Kind.TIMESTAMP: "TIMESTAMPTZ",
-    Kind.MONTH_INTERVAL: "INT",
-    Kind.DAY_INTERVAL: "INTERVAL",
-}
 
 
 def node(value: Value) -> Node:
@@ -58,16 +50,7 @@ def cast(value: Value, type: DataType) -> Node:
 
 
 def type_name(type: DataType) -> str:
-    children = [type_name(child) for child in type.children]
-    match type.kind:
-        case Kind.ARRAY:
-            return f"{children[0]}[]"
-        case Kind.MAP:
-            return f"MAP({', '.join(children)})"
-        case Kind.STRUCT:
-            names = [text(exp.to_identifier(name, quoted=True)) for name in type.names]
-            return f"STRUCT({', '.join(map(' '.join, zip(names, children, strict=True)))})"
-    return _TYPE_NAMES.get(type.kind) or str(type).upper()
+    return natives(DUCKDB).declaration(type)
 
 
 def text(tree: Node) -> str:

@@ -175,6 +175,23 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
             folder.parse(broken, "b.json")
 
 
+@pytest.mark.parametrize(
+    ("around", "format", "is_skimmed"),
+    [
+        ('{"note": "é", "data": LIST, "errors": [], "total": 2}', None, True),
+        ('\ufeff{"a": {"b": LIST}, "id": 1}', {"records": "a.b"}, True),
+        ('{"links": [{"n": 0}], "data": LIST}', None, False),
+        ('{"data": LIST, "other": [{"n": 0}]}', {"records": "data"}, False),
+        ('{"note": "[{", "data": LIST}', None, False),
+    ],
+)
+def test_a_long_json_list_inside_an_object(folder, around, format, is_skimmed):
+    text = around.replace("LIST", json.dumps([{"n": n, "note": "x" * 100} for n in range(3_000)]))
+    assert [row[0] for row in folder.parse(text, "a.json", format=format).rows] == list(range(3_000))
+    survey = folder.connector.survey(folder.connector.stat("a.json"), Reading(format and FileFormat(**format))).survey
+    assert (survey.is_json, survey.has_more) == (is_skimmed, True)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_many_values_at_once_give_the_verdict_of_one_at_a_time(seed):
     pick = random.Random(seed)

@@ -1,6 +1,7 @@
 """A value that goes unchanged from a text file to a text column arrives as it was spelt."""
 
 import pytest
+import xlsxwriter
 
 SPELT = {
     "decimals": ["2", "2.75"],
@@ -85,6 +86,14 @@ def test_one_target_takes_the_text_and_another_the_number(project, shop):
     project.json("run", "f")
     assert shop.rows("SELECT DISTINCT v FROM staged ORDER BY v") == [("2",), ("2.50",)]
     assert shop.rows("SELECT DISTINCT v FROM typed ORDER BY v") == [(2,), (2.5,)]
+
+
+def test_a_workbooks_numbers_arrive_in_their_shortest_form(project, shop):
+    with xlsxwriter.Workbook(project.root / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["v", 2, 1 / 3])
+    project.flow("f", {"a": source("a.xlsx"), "out": target("a")}).json("run", "f")
+    assert project.json("preview", "f", "--at", "a")["columns"][0]["type"] == "double"
+    assert shop.rows("SELECT v FROM staged") == [("2",), ("0.3333333333333333",)]
 
 
 def test_where_the_spelling_cannot_be_kept_the_column_is_named(project, shop):

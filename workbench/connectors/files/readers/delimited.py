@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from io import BufferedReader
+from io import BufferedReader, TextIOWrapper
 from itertools import accumulate, chain
 from typing import NoReturn
 
+from workbench.connectors.files.limits import MAX_ROW_SIZE, rest_of_line
 from workbench.connectors.files.null_rows import is_marked
 from workbench.connectors.files.readers.header import FOOT_ROWS, column_names, filled, repeats
-from workbench.connectors.files.readers.records import MAX_ROW_SIZE, Layout, Unfinished, find_layout, split
+from workbench.connectors.files.readers.records import Layout, Unfinished, find_layout, split
 from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
 from workbench.connectors.files.readers.skim import Grammar, skim
 from workbench.connectors.files.survey import BadFile, Job, Survey
@@ -35,7 +36,7 @@ def survey(job: Job) -> Survey:
     with job.path.open("rb") as file:
         start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
         file.seek(start)
-        layout = find_layout(_decoded(job, file.read(_HEAD) + file.readline(MAX_ROW_SIZE)), job.format)
+        layout = find_layout(_decoded(job, file.read(_HEAD) + rest_of_line(file)), job.format)
         if layout.header is None:
             return Survey((), 0)
         if layout.header.fault:
@@ -94,8 +95,9 @@ class _Reader:
         return size - len(tail)
 
     def _every_row(self) -> Iterator[list[str]]:
-        with self.job.path.open(encoding="utf-8", errors="replace", newline="") as text, suppress(csv.Error):
-            text.buffer.seek(self.start)
+        with self.job.path.open("rb") as file, suppress(csv.Error):
+            file.seek(self.start)
+            text = TextIOWrapper(file, "utf-8", errors="replace", newline="")
             yield from csv.reader(text, delimiter=self.layout.dialect.delimiter)
 
     def _read(self, end: int) -> None:
@@ -127,9 +129,9 @@ class _Reader:
         self.file.seek(self.start)
         if end - self.start <= _SMALL:
             return [(self.file.read(end - self.start), False)]
-        head = self.file.read(_HEAD // 2) + self.file.readline()
+        head = self.file.read(_HEAD // 2) + rest_of_line(self.file)
         while self.spanning_quote and head.count(self.spanning_quote) % 2 and self.file.tell() < min(end, 2 * _SMALL):
-            head += self.file.readline()
+            head += rest_of_line(self.file)
         pieces: Iterable[Piece] = chain([(head, False)], _gathered(skim(self.file, self)))
         return _first_bytes(pieces, end - self.start)
 

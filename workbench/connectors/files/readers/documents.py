@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from planner.types import STRING
+from workbench.connectors.files.limits import check_columns
 from workbench.connectors.files.readers.header import column_names
-from workbench.connectors.files.readers.sheet import MAX_COLUMNS, Row, Sheet
+from workbench.connectors.files.readers.sheet import Row, Sheet
 from workbench.connectors.files.survey import BadFile, Field, Job, Survey
 from workbench.connectors.files.values.nested import MAX_DEPTH, Number, Shape, TooDeep, as_text, dumps, inferable
 
@@ -26,7 +27,8 @@ class Table:
         """Goes through the records for their names and shapes."""
         shape, series, first_fault = Shape(typed), records(), None
         try:
-            while (batch := list(islice(series, _BATCH))) and len(shape.fields) <= MAX_COLUMNS:
+            while batch := list(islice(series, _BATCH)):
+                check_columns(len(set(shape.fields).union(*(record.fields for record in batch))))
                 shape.absorb([record.fields for record in batch])
                 first_fault = first_fault or next((record for record in batch if record.fault), None)
         except TooDeep:

@@ -5,18 +5,19 @@ import zipfile
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from math import prod
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from planner.diagnostics import suggest
+from planner.diagnostics import Problem, suggest
 from planner.types import Kind
+from workbench.connectors.files.limits import MAX_CELLS, MAX_UNPACKED
 from workbench.connectors.files.readers.header import FOOT_ROWS, HEAD_ROWS, column_names, find_header, repeats
 from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
 
-MAX_UNPACKED = 2 << 30
 _DECIMALS = re.compile(r"\d[.,]\d")
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
@@ -41,8 +42,12 @@ def survey(job: Job) -> Survey:
         rows = [row for row in rows if not _is_blank(row)]
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
-    numeric = [at for at, column in enumerate(columns) if any(type(value) is float and value % 1 for value in column)]
+    fractions = [[value for value in column if type(value) is float and value % 1] for column in columns]
+    numeric = [at for at, numbers in enumerate(fractions) if numbers]
     sheet = Sheet(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
+    for at in numeric:
+        if not sheet.declared[at] and any(round(number, _MOST_DECIMALS) != number for number in fractions[at]):
+            sheet.profiles[at].absorb(["0e+0"])  # which makes the column a double
     sheet.add_all(rows)
     found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
     return replace(found, has_more=has_others or at > first or bool(skip or format.footer))
@@ -87,7 +92,16 @@ def _values(job: Job) -> tuple[list[list[Any]], bool]:
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    return book.get_sheet_by_name(name, load_merged_cells=False)
+    """One stray cell far away makes a sheet of all the cells up to it."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if prod(last + 1 for last in sheet.end or ()) <= MAX_CELLS:
+            return sheet
+    except CalamineError as error:
+        if "Cell limit" not in str(error):
+            raise
+    fix = "Delete the rows and columns past the table, or save it as CSV."
+    raise Problem(f"sheet '{name}' spans more than the limit of {MAX_CELLS:,} cells", fix)
 
 
 def _cells(sheet: CalamineSheet) -> list[list[Any]]:
@@ -109,14 +123,13 @@ def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
     return [None if value is None else _TEXTS.get(type(value), str)(value) for value in values]
 
 
-def _number(value: float) -> str:
-    text = repr(value).removesuffix(".0")
-    return f"{value:.16e}" if len(text.partition(".")[2]) > _MOST_DECIMALS else text
-
-
 def _duration(value: timedelta) -> str:
     minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
     return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
-_TEXTS: dict[type, Callable[[Any], str]] = {float: _number, timedelta: _duration, bool: lambda flag: str(flag).lower()}
+_TEXTS: dict[type, Callable[[Any], str]] = {
+    float: lambda number: repr(number).removesuffix(".0"),
+    timedelta: _duration,
+    bool: lambda flag: str(flag).lower(),
+}

@@ -4,10 +4,9 @@ Sample records give a pattern. Pieces that do not match join the sample, until t
 """
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from planner.types import STRING, VOID, DataType, Kind
-from workbench.connectors.files import sql
 from workbench.connectors.files.readers.documents import Record, Table
 from workbench.connectors.files.readers.skim import MOST_PATTERN, escaped, skim
 from workbench.connectors.files.survey import Job, Survey
@@ -17,10 +16,6 @@ from workbench.connectors.files.values.profile import Profile
 _SMALL, _HEAD, _LONGEST_PIECE = 256 << 10, 64 << 10, 8 << 20
 _PASSES, _PIECES_FOR_A_PASS = 8, 8
 _GAP = r"[ \t]*"
-_RELINE = """COPY (
-    SELECT replace(replace(json, chr(13), ' '), chr(10), ' ')
-    FROM read_json_objects($1, format = 'array', compression = 'uncompressed')
-) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
 _ANY = {
     str: r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"',
     Number: r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
@@ -43,7 +38,7 @@ class _Guide:
 
 def survey(job: Job) -> Survey | None:
     """None for a file that is small, or that needs the careful reader."""
-    if not _is_worth_it(job):
+    if not suits(job):
         return None
     with job.path.open("rb") as file:
         head = file.read(_HEAD) + file.readline(_LONGEST_PIECE)
@@ -63,28 +58,7 @@ def survey(job: Job) -> Survey | None:
     return None
 
 
-def survey_list(job: Job) -> Survey | None:
-    """Of a document that is one list, by way of a copy that has each record on a line."""
-    if not _is_worth_it(job):
-        return None
-    with job.path.open("rb") as file:
-        first = file.read(_HEAD).lstrip()[:1]
-        file.seek(max(job.path.stat().st_size - _HEAD, 0))
-        if first + file.read().rstrip()[-1:] != b"[]":  # DuckDB would take a list that is cut off after a comma
-            return None
-    import duckdb
-
-    from workbench.connectors.duckdb import connect_embedded
-
-    try:
-        with connect_embedded() as duck:
-            duck.execute(_RELINE, [sql.path(job.path), str(job.copy())])
-    except duckdb.Error:
-        return None
-    return survey(replace(job, path=job.copy()))
-
-
-def _is_worth_it(job: Job) -> bool:
+def suits(job: Job) -> bool:
     return job.path.stat().st_size > _SMALL and not (job.numbered or job.format.records or job.format.nulls)
 
 

@@ -8,14 +8,13 @@ from functools import partial
 from typing import Any
 
 from planner.diagnostics import Problem, suggest
-from workbench.connectors.files.readers import jsonskim
+from workbench.connectors.files.limits import MAX_DOCUMENT, MAX_ROW_SIZE
+from workbench.connectors.files.readers import jsonlist, jsonskim
 from workbench.connectors.files.readers.documents import Record, Table, too_deep
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.text import undecodable
 from workbench.connectors.files.values.nested import DECODER
 
-MAX_DOCUMENT = 512 << 20
-MAX_LINE = 64 << 20
 _IDENTIFIER = re.compile(
     r"(?!request|trace|correlation|batch|export|next|last|page|total)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
 )  # a wrapper has none
@@ -27,8 +26,8 @@ def survey(job: Job) -> Survey:
     try:
         if _has_a_record_on_each_line(job):
             return jsonskim.survey(job) or Table(job, partial(_lines, job), typed=True).survey()
-        if found := jsonskim.survey_list(job):
-            return replace(found, relined=True)
+        if found := jsonlist.survey(job, partial(records_in, path=job.format.records)):
+            return found
         document = _document(job)
         listed = records_in(document, job.format.records)
         records = [Record(number, _fields(each)) for number, each in enumerate(listed, 1)]
@@ -95,7 +94,7 @@ def _document(job: Job) -> Any:
 def _has_a_record_on_each_line(job: Job) -> bool:
     """Tools give either layout either ending."""
     with job.path.open(encoding="utf-8-sig") as file:
-        first = file.readline(MAX_LINE).strip()
+        first = file.readline(MAX_ROW_SIZE).strip()
         if job.format.type == "jsonl":
             return not re.match(r"\[\s*(\{|$)", first) or (first.endswith("]") and bool(file.read(4096).strip()))
         return first.startswith("{") and first.endswith("}") and file.read(4096).lstrip().startswith("{")
@@ -104,9 +103,9 @@ def _has_a_record_on_each_line(job: Job) -> bool:
 def _lines(job: Job) -> Iterator[Record]:
     path = job.format.records
     with job.path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
-                raise BadFile(job.name, f"the line is longer than the limit of {MAX_LINE >> 20} MB", line=number)
+        for number, line in enumerate(iter(partial(file.readline, MAX_ROW_SIZE), ""), 1):
+            if len(line) == MAX_ROW_SIZE:
+                raise BadFile(job.name, f"the line is longer than the limit of {MAX_ROW_SIZE >> 20} MB", line=number)
             try:
                 value = DECODER.decode(line)
             except json.JSONDecodeError as error:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from planner.formats import FileFormat
+from workbench.connectors.files.limits import MAX_ROW_SIZE, check_columns
 from workbench.connectors.files.readers.header import HEAD_ROWS, filled, find_header
 from workbench.connectors.files.readers.sheet import Row
 from workbench.connectors.files.survey import Dialect
 
-MAX_ROW_SIZE = 64 << 20
 _TOO_LONG = f"a row may have at most {MAX_ROW_SIZE >> 20} MB"
 _LONE_QUOTE = 'a quoted field holds a quote that is not doubled ("")'
 _DELIMITERS = ",;\t|"
@@ -87,6 +87,8 @@ def find_layout(head: str, format: FileFormat) -> Layout:
 
 
 def _try(head: str, format: FileFormat, delimiter: str, hinted: bool) -> Layout:
+    first = head.partition("\n")[0].partition("\r")[0]
+    check_columns(first.count(delimiter) // 10)  # before a costly split, and with room for delimiters in quotes
     layout = Layout(Dialect(delimiter, format.quote, format.header, format.nulls))
     layout = _place_header(head, format, layout, hinted)
     if not (header := layout.header):

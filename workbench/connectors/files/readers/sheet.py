@@ -14,9 +14,9 @@ from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Surv
 from workbench.connectors.files.values.nested import DECODER, as_text, fitted
 from workbench.connectors.files.values.profile import Profile, settle
 
-MAX_COLUMNS = 20_000
 _BATCH = 5_000
 _FIT = "Correct the file or the type in `schema`, list the text in `format.nulls`, or allow `max_rejects`."
+_BROKEN = "Correct the file, or allow `max_rejects`."
 _SHAPE = "Correct the file, set `format.delimiter` or `format.skip`, or allow `max_rejects`."
 
 
@@ -40,8 +40,6 @@ class Sheet:
         unit: str = "line",
     ) -> None:
         """`numeric` are the columns with real fractions, whose text we made ourselves with a decimal point."""
-        if len(names) > MAX_COLUMNS:
-            raise BadFile(job.name, f"has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}")
         self.job, self.names, self.unit = job, names, unit
         self.dialect = dialect or Dialect()
         self.declared = job.types(names)
@@ -77,7 +75,11 @@ class Sheet:
     def add(self, rows: Sequence[Row]) -> None:
         width = len(self.names)
         rows = [row if len(row.cells) == width else self._reshaped(row) for row in rows]
-        faults = {at: (row.fault, _SHAPE) for at, row in enumerate(rows) if row.fault}
+        faults = {
+            at: (row.fault, _SHAPE if self.job.format.type in ("csv", "tsv") else _BROKEN)
+            for at, row in enumerate(rows)
+            if row.fault
+        }
         originals = {at: self._as_written(rows[at]) for at in faults}
         for position, values in enumerate(zip(*(row.cells for row in rows), strict=True)):
             for at in self._misfits(position, values, rows):

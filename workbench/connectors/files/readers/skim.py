@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from io import BufferedReader
 from typing import Protocol
 
+from workbench.connectors.files.limits import rest_of_line
 from workbench.connectors.files.survey import Dialect
 
 _PIECE = 64 << 10
@@ -99,7 +100,7 @@ def _block(file: BufferedReader, data: bytearray, quote: bytes) -> tuple[bytearr
     while end := _cut(data, cuts[-1], quote):
         cuts.append(end)
     if is_last or len(cuts) == 1:
-        data = data + file.readline()
+        data = data + rest_of_line(file, len(data) - data.rfind(b"\n"))
         return data, cuts + [len(data)] * (cuts[-1] < len(data))
     file.seek(cuts[-1] - size, os.SEEK_CUR)
     return data, cuts

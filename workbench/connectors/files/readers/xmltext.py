@@ -12,11 +12,11 @@ from typing import Any, BinaryIO, NoReturn
 from xml.parsers import expat
 
 from planner.diagnostics import suggest
+from workbench.connectors.files.limits import MAX_ROW_SIZE
 from workbench.connectors.files.readers.documents import Record, Table, too_deep
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import MAX_DEPTH
 
-MAX_RECORD = 64 << 20
 _BLOCK = 1 << 18
 _BATCH = 1_000
 _MOST_PATHS = 50_000
@@ -152,9 +152,8 @@ def _records(job: Job, paths: set[Tags]) -> Iterator[tuple[int, dict[str, Any]]]
 
     parser.CharacterDataHandler = texts.append
     for _ in _parse(job, parser, start, end):
-        if opened and parser.CurrentByteIndex - began > MAX_RECORD:
-            fix = "Name a smaller element as `format: {records: NAME}`."
-            raise BadFile(job.name, f"the record is larger than the limit of {MAX_RECORD >> 20} MB", fix, line)
+        if opened:
+            _check_size(job, parser.CurrentByteIndex - began, line)
         yield from done
         done.clear()
         if not opened:
@@ -178,8 +177,9 @@ def _parse(
                 block = re.sub(rb"^(\xef\xbb\xbf)?<\?xml[^>]*\?>", b"", block)
             while block:
                 parser.Parse(block)
+                _check_size(job, pending := file.tell() - parser.CurrentByteIndex, parser.CurrentLineNumber)
                 yield
-                block = file.read(_BLOCK)
+                block = file.read(max(_BLOCK, min(pending, MAX_ROW_SIZE - pending + 1)))  # a long tag is parsed anew
         parser.Parse(b"", True)
         yield
     except expat.ExpatError as error:
@@ -187,6 +187,12 @@ def _parse(
         raise BadFile(job.name, fault, "Correct the file, or set `format.encoding`.", error.lineno) from None
     except (ValueError, LookupError) as error:
         raise BadFile(job.name, f"cannot be decoded ({error})", "Name its encoding in `format.encoding`.") from None
+
+
+def _check_size(job: Job, size: int, line: int) -> None:
+    if size > MAX_ROW_SIZE:
+        fix = "Name a smaller element as `format: {records: NAME}`."
+        raise BadFile(job.name, f"the record is larger than the limit of {MAX_ROW_SIZE >> 20} MB", fix, line)
 
 
 @lru_cache(4096)

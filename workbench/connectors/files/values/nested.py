@@ -1,6 +1,7 @@
 """JSON values with their numbers as written, and the arrays and structs that they make."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain
@@ -74,11 +75,13 @@ class Shape:
             classes = set(map(type, values)) - {type(None)}
         self.classes |= classes
         if dict in classes and (len(self.fields) <= _MOST_FIELDS or not self.depth):
-            objects = [value for value in values if isinstance(value, dict)]
-            for key in dict.fromkeys(chain.from_iterable(objects)):
+            members = defaultdict(list)
+            for key, member in chain.from_iterable(value.items() for value in values if isinstance(value, dict)):
+                members[key].append(member)
+            for key, each in members.items():
                 if key not in self.fields:
                     self.fields[key] = Shape(self.typed, self.depth + 1)
-                self.fields[key].absorb([each[key] for each in objects if key in each])
+                self.fields[key].absorb(each)
         if list in classes:
             self.element = self.element or Shape(self.typed, self.depth + 1)
             self.element.absorb([item for value in values if isinstance(value, list) for item in value])
