@@ -1,6 +1,6 @@
 """A column is its id; its name may change on the way through a flow."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 from planner.engines import EngineName
@@ -23,18 +23,24 @@ class NativeType:
     exact_text: bool = False  # the collation's equality is byte for byte
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Column:
-    name: str = field(compare=False)
-    type: DataType = field(compare=False)
-    nullable: bool = field(default=True, compare=False)
-    native: NativeType | None = field(default=None, compare=False)
-    id: int = field(default_factory=lambda: next(_ids))
+    name: str
+    type: DataType
+    nullable: bool = True
+    native: NativeType | None = None
+    id: int = field(default_factory=_ids.__next__)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Column) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return self.id
 
     def renamed(self, name: str) -> "Column":
         """The same column under another name."""
-        return replace(self, name=name)
+        return Column(name, self.type, self.nullable, self.native, self.id)
 
     def fresh(self) -> "Column":
         """Another column like this one."""
-        return replace(self, id=next(_ids))
+        return Column(self.name, self.type, self.nullable, self.native)

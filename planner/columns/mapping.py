@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from planner.columns.column import Column
 from planner.columns.patterns import pattern
-from planner.columns.scope import Scope
+from planner.columns.scope import Named, Scope, by_name
 from planner.definition import ColumnName, Definition, NamePattern
 from planner.diagnostics import Problem, suggest
 from planner.facts import TableColumn
-
-Named = TypeVar("Named", Column, TableColumn)
 
 
 class MapRule(Definition):
@@ -85,8 +83,13 @@ def find_column(columns: Sequence[Named], name: str) -> Named | None:
 class _Mapper:
     def __init__(self, scope: Scope, targets: Sequence[TableColumn], grow: bool) -> None:
         self.scope, self.targets, self.grow = scope, targets, grow
+        self.alike = by_name(targets)
         self.writable = [target.name for target in targets if not target.generated]
+        self.spellings: dict[str, str] = {}  # of the new columns
         self.pairs: dict[str, Pair | Problem] = {}  # an ambiguous name is a problem unless a later rule settles it
+
+    def target(self, name: str) -> TableColumn | None:
+        return find_column(self.alike.get(name.casefold(), ()), name)
 
     def apply(self, rule: MapRule) -> None:
         if rule.source is not None and rule.to is not None:
@@ -106,12 +109,13 @@ class _Mapper:
                 fix = f"Add a rule such as {{from: {choices[0]}, to: {name}}} to `map`."
                 self.pairs[name] = Problem(f"the target's column '{name}' is ambiguous in the input", fix)
                 continue
-            if source and (target := find_column(self.targets, source.name)) and target.name == name:
+            if source and (target := self.target(source.name)) and target.name == name:
                 self.pairs[name] = Pair(source, name, "name")
 
     def by_pattern(self, text: str, template: str, regex: bool) -> None:
         wanted = pattern(text, regex)
-        matches = [(c, name) for c in self.scope.columns if (name := wanted.rename(c.name, template))]
+        columns = self.scope.named_like(wanted.compiled) if isinstance(wanted.compiled, str) else self.scope.columns
+        matches = [(c, name) for c in columns if (name := wanted.rename(c.name, template))]
         if wanted.is_exact and len(matches) != 1:
             matches = [(self.scope.column(text), wanted.rename(text, template) or template)]
         taken: dict[str, Column] = {}
@@ -119,11 +123,11 @@ class _Mapper:
             if (other := taken.setdefault(name.casefold(), source)) != source:
                 fix = "Narrow the pattern, or keep what tells them apart with $1."
                 raise Problem(f"both '{other.name}' and '{source.name}' would fill '{name}'", fix)
-            target = find_column(self.targets, name)
+            target = self.target(name)
             if target and not target.generated:
                 self.pairs[target.name] = Pair(source, target.name, "hand" if wanted.is_exact else "pattern")
             elif not target and self.grow:
-                name = next((known for known in self.pairs if known.casefold() == name.casefold()), name)
+                name = self.spellings.setdefault(name.casefold(), name)
                 self.pairs[name] = Pair(source, name, "hand" if wanted.is_exact else "pattern", is_new=True)
             elif wanted.is_exact and target:
                 raise Problem(f"the database computes '{target.name}', so it takes no value", field=("to",))

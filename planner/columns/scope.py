@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
+from planner.facts import TableColumn
+
+Named = TypeVar("Named", Column, TableColumn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,10 @@ class Scope:
             choices = [column.name for column in found] or self.choices(name)
             raise Problem(f"'{name}' is ambiguous", f"Write {' or '.join(choices)}.")
         return found[0] if found else None
+
+    def named_like(self, name: str) -> list[Column]:
+        """In any case."""
+        return self._by_name.get(name.casefold(), [])
 
     def choices(self, name: str) -> list[str]:
         """The columns that a join made of this bare name, and that are still here."""
@@ -114,7 +122,7 @@ class Scope:
         return {column.id: column for column in self.reachable}
 
     def _named(self, name: str) -> list[Column]:
-        found = self._by_name.get(name.casefold(), [])
+        found = self.named_like(name)
         # A database may hold both "id" and "ID"; only then does the spelling decide.
         return found if len(found) < 2 else [column for column in found if column.name == name] or found
 
@@ -157,9 +165,9 @@ class Scope:
         return Problem(f"there is no column '{name}': '{parts[0]}' is no operator upstream, nor a struct", fix)
 
 
-def by_name(columns: Iterable[Column]) -> dict[str, list[Column]]:
+def by_name(columns: Iterable[Named]) -> dict[str, list[Named]]:
     """By the name with its case folded."""
-    index: dict[str, list[Column]] = {}
+    index: dict[str, list[Named]] = {}
     for column in columns:
         index.setdefault(column.name.casefold(), []).append(column)
     return index

@@ -50,8 +50,8 @@ class Terms:
         return tuple(term for key in keys for term in self.renderer.order(replace(key, expr=self.local(key.expr))))
 
     def _column_sql(self, column: Column) -> exp.Expression:
-        sql = self._values[column].sql.copy()
-        return sql if isinstance(sql, exp.Column | exp.Cast | exp.Paren | exp.Anonymous) else exp.Paren(this=sql)
+        sql = self._values[column].sql  # which the renderer copies
+        return sql if isinstance(sql, exp.Column | exp.Cast | exp.Paren | exp.Anonymous) else exp.Paren(this=sql.copy())
 
 
 class Blocks:

@@ -1,20 +1,20 @@
 """Builds one engine's SQL for relations. Whatever it can build, that engine computes exactly; the rest it refuses."""
 
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.dialects.block import Block, Value, guarded
 from planner.dialects.blocks import Blocks, Terms
+from planner.dialects.constants import constant_rows
 from planner.dialects.joins import join, set_operation
 from planner.dialects.names import Names, aliased_table, identifier, qualified_column, table_alias
 from planner.dialects.native import natives
 from planner.dialects.sets import by_grouping
 from planner.engines import Engine, Refusal
 from planner.expressions.logic import conjuncts
-from planner.expressions.nodes import Literal, Ref, columns_of
+from planner.expressions.nodes import Ref, columns_of
 from planner.expressions.properties import is_volatile
 from planner.relations import (
     Aggregate,
@@ -80,7 +80,7 @@ class Builder:
             case Once():
                 return self.block(stand_in(node))
             case Values():
-                return self._values(node)
+                return constant_rows(self._blocks, node)
             case Shared():
                 return self._use(node)
             case Filter():
@@ -135,23 +135,6 @@ class Builder:
         values = {column: Value(qualified_column(alias, name)) for column, name in zip(columns, names, strict=True)}
         return Block(aliased_table((table,), alias), values, is_table=True, temporaries=(table,))
 
-    def _values(self, node: Values) -> Block:
-        if len(node.rows) > min(self._blocks.can.set_parts, 500):
-            raise Refusal(f"{self.engine} takes no list of {len(node.rows):,} rows")
-        terms, names = Terms(self.engine, {}), self._blocks.names(node.output)
-
-        def row(values: tuple[object, ...]) -> exp.Query:
-            cells = (terms.value(Literal(value, c.type)).sql for value, c in zip(values, node.output, strict=True))
-            named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(cells, names, strict=True)]
-            select = exp.Select(expressions=named or [exp.Alias(this=exp.Literal.number(1), alias=identifier("one"))])
-            return select.from_("dual", copy=False) if self.engine.name == "oracle" else select
-
-        rows = map(row, node.rows or [(None,) * len(node.output)])
-        query = reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), rows)
-        made_of = Block(exp.Null(), dict.fromkeys(node.output, Value(exp.Null())))
-        block = self._blocks.define(query, names, made_of, node.operator)
-        return block if node.rows else replace(block, limit=(0, 0))
-
     def _use(self, node: Shared) -> Block:
         if node.input not in self._shared:
             block = self.block(node.input)
@@ -173,7 +156,8 @@ class Builder:
             if is_volatile(part) or (risky and block.reduced and not (block.is_table and len(block.where) < 6)):
                 block = self._blocks.close(block, hint, fence=True)
             condition = guarded(self._blocks.terms(block).condition(part), block.where if risky else ())
-            block = replace(block, where=(*block.where, condition), reduced=True)
+            if condition not in block.where:  # said twice, it would also make the engine expect too few rows
+                block = replace(block, where=(*block.where, condition), reduced=True)
             if is_volatile(part):
                 block = self._blocks.close(block, node.operator, fence=True)
         return block

@@ -39,6 +39,7 @@ class Capabilities:
     minus: bool = True  # and intersect
     minus_all: bool = True
     explode: bool = False
+    lists_values: bool = False  # as a table with named columns, of any length
     indexes_subqueries: bool = True  # or it scans a subquery's first table for each outer row
     inlines_on_request: bool = False  # knows NOT MATERIALIZED, without which a query read twice loses its indexes
     rereads_temporary: bool = True  # a statement may name a temporary table twice
@@ -54,6 +55,7 @@ def capabilities(engine: Engine) -> Capabilities:
                 name_bytes=63,
                 columns=1600,
                 full_join_needs_equality=True,
+                lists_values=True,
                 inlines_on_request=engine.version >= (12,),
                 key_allowance=10 if engine.version >= (14,) else 1,  # which hashes an array
             )
@@ -91,7 +93,8 @@ def capabilities(engine: Engine) -> Capabilities:
                 temporary_tables=False,  # creating one is DDL, which commits
             )
         case "duckdb":
-            return Capabilities(_offset_zero, explode=True)
+            return Capabilities(_offset_zero, explode=True, lists_values=True)
         case "spark":
             # Spark moves no condition past one that is not deterministic.
-            return Capabilities(_unmovable_filter(exp.Anonymous(this="spark_partition_id")), explode=True)
+            fence = _unmovable_filter(exp.Anonymous(this="spark_partition_id"))
+            return Capabilities(fence, explode=True, lists_values=True)

@@ -12,6 +12,7 @@ from planner.engines import Refusal
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import columns_of
 from planner.relations import Join, Relation, SetOperation, equated
+from planner.types import STRING
 
 
 def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
@@ -97,8 +98,8 @@ def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) ->
     for part, block in zip(node.parts, blocks_of_parts, strict=True):
         terms = blocks.terms(block)
         # Text goes by its key even where nothing is compared: MySQL cannot put two collations in one column.
-        compared = [c for c in part.columns if node.kind != "union" or not node.all or c.type.kind == "string"]
-        values = [terms.key(column) if column in compared else block.values[column] for column in part.columns]
+        compares = node.kind != "union" or not node.all
+        values = [terms.key(c) if compares or c.type == STRING else block.values[c] for c in part.columns]
         selects.append(blocks.select(block, values, names))
     kind = {"union": exp.Union, "minus": exp.Except, "intersect": exp.Intersect}[node.kind]
     query: exp.Query = selects[0]

@@ -36,7 +36,7 @@ OPERATORS: dict[type[exp.Expr], tuple[str, int]] = {
 }
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)  # a wide flow has thousands, and is lowered again at each edit
 def parse_expression(text: str) -> exp.Expr:
     """The tree is shared, and must not be changed."""
     return _parse(text, exp.Condition)

@@ -7,7 +7,7 @@ from planner.columns.shaping import chosen
 from planner.definition import Definition, ExpressionText, InputName, NamePattern, OneOrMore
 from planner.diagnostics import FieldPath, Problem
 from planner.expressions.build import call, literal, window
-from planner.expressions.logic import all_of, any_of
+from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.expressions.properties import can_raise
 from planner.expressions.resolve import resolve_condition
@@ -15,7 +15,7 @@ from planner.formats import REJECT_REASON
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, project, require_comparable, take_windows
 from planner.operators.context import Context
-from planner.operators.matching import marking
+from planner.operators.matching import is_unique, marking
 from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
 from planner.relations import Relation
 from planner.types import STRING
@@ -102,6 +102,8 @@ class CheckOperator(Operator):
             if rule.not_null:
                 return rows.relation, all_of(call("isnotnull", value) for value in values)
             require_comparable(columns)
+        if is_unique(rows.relation, set(columns)):
+            return rows.relation, TRUE
         is_alone = call("=", window("count", partition=values), literal(1))
         return rows.relation, any_of([*(call("isnull", value) for value in values if value.column.nullable), is_alone])
 

@@ -14,9 +14,9 @@ from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping
 from planner.operators.context import Context
 from planner.operators.join import joined
-from planner.operators.matching import Keys, first_match, with_row_ids
+from planner.operators.matching import Keys, first_match
 from planner.operators.ordering import natural_order
-from planner.relations import Filter, Join, Relation
+from planner.relations import Aggregate, Filter, Join, Relation
 
 
 class LookupOperator(Operator):
@@ -87,9 +87,8 @@ class LookupOperator(Operator):
             repeated = Filter(groups, is_many, operator=context.name)
             offenders = Join(join.left, repeated, "inner", found, operator=context.name)
         else:
-            left, row = with_row_ids(join.left, context.name)
-            for key in (row, *map(Ref, shown)):
-                grouping.key(key)
+            alike = tuple(grouping.key(Ref(column)) for column in shown or names.left.columns[:1])
+            left = Aggregate(join.left, alike, (), operator=context.name)  # such rows have the same matches
             pairs = replace(join, left=left, how="inner")
             offenders = Filter(grouping.over(pairs, context.name), is_many, operator=context.name)
         message = f"a row of '{self.input}' has several matches in '{self.lookup}'"

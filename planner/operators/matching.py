@@ -55,16 +55,12 @@ class Keys:
 
     def are_unique_in(self, right: Relation) -> bool:
         values = (_unwidened(value) for name, _, value in self.pairs if name == "=")
-        return _is_unique(right, {value.column for value in values if isinstance(value, Ref)})
+        return is_unique(right, {value.column for value in values if isinstance(value, Ref)})
 
 
 def first_of_each(rows: Relation, keys: Sequence[Expr], order: Sequence[SortKey], operator: str) -> Relation:
     numbered, number = _numbered(rows, keys, order, operator)
     return Filter(numbered, call("=", number, literal(1)), operator=operator)
-
-
-def with_row_ids(rows: Relation, operator: str) -> tuple[Relation, Expr]:
-    return _numbered(rows, (), (), operator)
 
 
 def first_match(join: Join, order: Sequence[SortKey]) -> Relation:
@@ -75,7 +71,7 @@ def first_match(join: Join, order: Sequence[SortKey]) -> Relation:
     if keys and columns_of(*(key.expr for key in order)) <= set(join.right.columns):
         firsts = first_of_each(keys.candidates(join.right, operator), keys.right_values, order, operator)
         return replace(join, right=firsts)
-    left, row = with_row_ids(join.left, operator)
+    left, row = _numbered(join.left, (), (), operator)
     return first_of_each(replace(join, left=left), [row], order, operator)
 
 
@@ -124,8 +120,10 @@ def _numbered(rows: Relation, keys: Sequence[Expr], order: Sequence[SortKey], op
 
 
 def _unwidened(expr: Expr) -> Expr:
-    is_cast = isinstance(expr, Call) and expr.function == "cast"
-    return expr.args[0] if is_cast and expr.type.is_integral and expr.args[0].type.is_integral else expr  # type: ignore[union-attr]
+    match expr:
+        case Call("cast", (value,)) if expr.type.is_integral and value.type.is_integral:
+            return value
+    return expr
 
 
 def _is_as_stored(column: Column) -> bool:
@@ -134,7 +132,7 @@ def _is_as_stored(column: Column) -> bool:
     return not (is_moment and column.native and column.native.engine == "sqlite")
 
 
-def _is_unique(relation: Relation, columns: set[Column]) -> bool:
+def is_unique(relation: Relation, columns: set[Column]) -> bool:
     """Whether it is certain, from keys and groupings, that no two rows agree on these columns."""
     while True:
         match relation:

@@ -7,7 +7,7 @@ from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, common_type, literal
-from planner.expressions.nodes import Ref
+from planner.expressions.nodes import Expr, Ref
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for
 from planner.operators.context import Context
@@ -42,23 +42,30 @@ class UnpivotOperator(Operator):
             values = [cast(Ref(column), type) for column in turned]
         gone = set(turned)
         kept = rows.scope.then(column for column in rows.scope.columns if column not in gone)
+        taken = set(map(str.casefold, kept.names))
         for key, name in (("name_column", self.name_column), ("value_column", self.value_column)):
-            if (
-                name.casefold() in map(str.casefold, kept.names)
-                or self.name_column.casefold() == self.value_column.casefold()
-            ):
+            if name.casefold() in taken:
                 raise Problem(f"there is already a column '{name}'", f"Set `{key}` to another name.", field=(key,))
+            taken.add(name.casefold())
         # One pass over the input, where a union would make one for each column.
         number, label = Column("number", INT, False), Column(self.name_column, STRING, False)
         names = Values((number, label), tuple(enumerate(column.name for column in turned)), operator=context.name)
-        branches = (part for at, value in enumerate(values) for part in (call("=", Ref(number), literal(at)), value))
-        picked = call("case", *branches, literal(None, type))
+        picked = _picked(values, Ref(number))
         value = column_for(self.value_column, picked)
         repeated = Join(rows.relation, names, "cross", operator=context.name)
         relation: Relation = extend(repeated, [(value, picked)], context.name)
         if not self.keep_nulls:
             relation = Filter(relation, call("isnotnull", Ref(value)), operator=context.name)
         return Output(relation, kept.then((*kept.columns, label, value)))
+
+
+def _picked(values: list[Expr], number: Expr, first: int = 0) -> Expr:
+    """The value with this number, found by halving, since testing each in turn takes quadratic time."""
+    if len(values) == 1:
+        return values[0]
+    half = len(values) // 2
+    below, above = _picked(values[:half], number, first), _picked(values[half:], number, first + half)
+    return call("if", call("<", number, literal(first + half)), below, above)
 
 
 def _common_type(columns: list[Column]) -> DataType:

@@ -174,9 +174,8 @@ def _grouped(block: Block, keys: list[Expr], having: list[Expr], exprs: list[Exp
 def _finished(block: Block, tree: exp.Expr, items: list[Item], order: list[SortKey]) -> Output:
     operator, definitions = block.operator, dict[Column, Expr]()
     for item in items:
-        passes = isinstance(item.expr, Ref) and item.expr.column not in definitions
-        column = item.expr.column.renamed(item.name) if passes else column_for(item.name, item.expr)  # type: ignore[union-attr]
-        definitions[column] = item.expr
+        passed = item.expr.column if isinstance(item.expr, Ref) and item.expr.column not in definitions else None
+        definitions[passed.renamed(item.name) if passed else column_for(item.name, item.expr)] = item.expr
     columns = tuple(definitions)
     selected: dict[Expr, Expr] = {expr: Ref(column) for column, expr in reversed(definitions.items())}
     sort = tuple(replace(key, expr=_over(key.expr, selected)) for key in order)
