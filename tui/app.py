@@ -6,6 +6,7 @@ import asyncio
 import gc
 import inspect
 import sys
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from importlib import import_module
@@ -153,6 +154,7 @@ class WorkbenchApp(App[None], inherit_bindings=False):
             except Exception as error:
                 self.report(error)
 
+        weakref.finalize(guarded, work.close)  # work that is replaced before it starts is never awaited
         self.run_worker(guarded, group=replacing or "commands", exclusive=replacing is not None)  # type: ignore[arg-type]
 
     async def in_thread(self, work: Callable[[Cancellation], Result], after: float = 0) -> Result:

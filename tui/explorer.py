@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.widgets import Tree
@@ -78,6 +79,10 @@ class Explorer(Tree[Entry]):
             called = desk.workspace.kind_of(entry.name)
             return Stencil(entry.name, {"type": called, called: entry.name}) if called in desk.current.shapes else None
         return None
+
+    def get_label_width(self, node: TreeNode[Entry]) -> int:
+        """Textual would draw each of thousands of labels to measure it, whenever one is unfolded."""
+        return cell_len(str(node.label)) + len(self.ICON_NODE) * node.allow_expand
 
     def do_up(self) -> None:
         self.action_cursor_up()

@@ -172,3 +172,18 @@ async def test_an_empty_folder_offers_the_demo(tmp_path):
     async with on_screen(tmp_path, size=(80, 24)) as user:
         await user.press("enter")
         assert user.app.studio.canvas.look.badges and " rows" in user.text
+
+
+async def test_a_held_statement_is_reviewed(shop, sqlite):
+    shop.pipeline("tidy", {"make": {"type": "sql", "connection": "shop", "statement": "CREATE TABLE made (n int)"}})
+    async with on_screen(shop.root, "tidy") as user:
+        await user.press("R")
+        await user.field("--hold", "true")
+        await user.press("r")
+        held = await user.run_ends()
+        await user.press("ctrl+r", "]")
+        await user.press("enter")
+        assert "CREATE TABLE made" in user.text
+        await user.press("c")
+        await user.until(lambda: user.app.desk.sheet.run is not held)
+        assert (await user.run_ends()).status == "SUCCESS" and sqlite.rows("SELECT * FROM made") == []

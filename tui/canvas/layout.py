@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count
 
 from tui.canvas.diagram import Diagram, Slot
@@ -16,9 +17,20 @@ def arrange(diagram: Diagram) -> dict[str, Slot]:
         inputs[wire.target].append(wire.source)
         outputs[wire.source].append(wire.target)
     order = _inputs_first(inputs, outputs)
-    if any(name in diagram.pins for name in order):
-        return _around_pins(order, inputs, diagram.pins)
-    return _rows(order, inputs, outputs, _columns(order, inputs, outputs))
+    automatic = _rows(order, inputs, outputs, _columns(order, inputs, outputs))
+    return _around_pins(automatic, inputs, diagram.pins) if diagram.pins else automatic
+
+
+def pins_for(diagram: Diagram, wanted: Mapping[str, Slot], moved: str) -> dict[str, Slot]:
+    """The few pins that put the nodes in the wanted slots: the moved node's, and those of any that would follow it."""
+    pins = {name: wanted[name] for name in (*diagram.pins, moved) if name in wanted}
+    while True:
+        slots = arrange(replace(diagram, pins=pins))
+        astray = {name: slot for name, slot in wanted.items() if slots[name] != slot and name not in pins}
+        if not astray:
+            return pins
+        followers = {wire.target for wire in diagram.wires if wire.source in astray}
+        pins |= {name: slot for name, slot in astray.items() if name not in followers} or astray
 
 
 def nearest(slots: Mapping[str, Slot], name: str, step: Slot) -> str | None:
@@ -84,12 +96,14 @@ def _rows(order: list[str], inputs: Neighbours, outputs: Neighbours, columns: Ma
     return slots
 
 
-def _around_pins(order: list[str], inputs: Neighbours, pins: Mapping[str, Slot]) -> dict[str, Slot]:
+def _around_pins(automatic: Mapping[str, Slot], inputs: Neighbours, pins: Mapping[str, Slot]) -> dict[str, Slot]:
+    """A node without a pin keeps its automatic slot, or goes beside its inputs if they have left theirs."""
     slots: dict[str, Slot] = {}
     taken: set[Slot] = set()
-    for name in sorted(order, key=lambda name: name not in pins):
+    for name in sorted(automatic, key=lambda name: name not in pins):
         placed = [slots[source] for source in inputs[name] if source in slots]
-        column, row = pins.get(name) or ((max(placed)[0] + 1, placed[0][1]) if placed else (0, 0))
+        stays = placed == [automatic[source] for source in inputs[name] if source in slots]
+        column, row = pins.get(name) or (automatic[name] if stays else (max(placed)[0] + 1, placed[0][1]))
         slots[name] = next((column, free) for free in count(row) if (column, free) not in taken)
         taken.add(slots[name])
     return slots

@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from tui.canvas.diagram import Diagram, Node, Slot, Wire
 from tui.canvas.drawing import Look, draw_line
-from tui.canvas.layout import nearest
+from tui.canvas.layout import nearest, pins_for
 from tui.canvas.routing import BOXES, CHIPS, DETAILS
 from tui.canvas.scene import Outlet, Scene
 from tui.state.picture import badges_of, diagram_of, links_of, wire_of
@@ -55,12 +55,7 @@ class Canvas(ScrollView, can_focus=True):
             if moved := (diagram, self.zoom) != (self.scene.diagram, self.scene.zoom):
                 self.scene = Scene(diagram, self.zoom)
                 self.virtual_size = Size(*self.scene.size) + Size(0, self.zoom == CHIPS)
-        if (
-            sheet
-            and sheet.selected
-            and sheet.selected not in self.scene.slots
-            and sheet.selected not in self.scene.paths
-        ):
+        if sheet and sheet.selected and not (sheet.selected in self.scene.slots or sheet.selected in self.scene.paths):
             sheet.selected = next(iter(sheet.graph.nodes), None)
         look = replace(self.look, badges=badges_of(sheet) if sheet else {}, selected=sheet.selected if sheet else None)
         if moved or look.selected != self.look.selected:
@@ -129,10 +124,12 @@ class Canvas(ScrollView, can_focus=True):
         self._redraw(replace(self.look, guide=not self.look.guide))
 
     def pinned_with(self, name: str, slot: Slot) -> dict[str, Slot]:
-        """Every node where it is, but this one, which swaps with whatever is in its way."""
+        """The pins that leave every node where it is but this one, which swaps with whatever is in its way."""
         slots = {other: at for other, at in self.scene.slots.items() if other in self.app.desk.sheet.graph.nodes}
         swapped = {other: slots[name] for other, at in slots.items() if at == slot and name in slots}
-        return slots | swapped | {name: slot}
+        diagram = self.scene.diagram
+        nodes = diagram.nodes if name in slots else (*diagram.nodes, Node(name, ""))
+        return pins_for(replace(diagram, nodes=nodes), slots | swapped | {name: slot}, name)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if not self._sheet:

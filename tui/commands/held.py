@@ -14,6 +14,7 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.reader import Reader
 from tui.widgets.lines import Line
 from tui.widgets.painting import fit
+from workbench.pipelines.review import held_steps
 from workbench.writing import held
 from workbench.writing.review import KINDS, Review
 
@@ -25,10 +26,13 @@ _MARKS = {"new": ("+", "success"), "before": ("<", "muted"), "changed": (">", "w
 
 async def review(app: WorkbenchApp, id: str | None = None) -> None:
     workspace, run = app.desk.workspace, id or chosen_run(app)
-    found = await app.in_thread(lambda _: held.reviews(workspace, run))
-    if not found:
-        raise Problem(f"run {run} holds no rows")
+    found, steps = await app.in_thread(lambda _: (held.reviews(workspace, run), held_steps(workspace.history, run)))
+    if not (found or steps):
+        raise Problem(f"run {run} holds nothing")
     lines = [line for reviews in found.values() for each in reviews for line in _lines(each)]
+    for step in steps:
+        lines += [[(step.step, "heading"), (f"  {step.type}", "muted")]]
+        lines += [[(f"  {text}", "")] for text in (*step.lines, "")]
     answer = await app.ask(Reader(f"Held run {run}", lines, {"c": "Commit", "x": "Reject"}))
     await (reject(app, run) if answer == "x" else _commit(app, run))
 

@@ -38,8 +38,10 @@ class Board(Dialog[None]):
     def reload(self) -> None:
         async def once() -> None:
             self._loading = True
-            await self.load()
-            self._loading = False
+            try:
+                await self.load()
+            finally:
+                self._loading = False
 
         actions = (action for action in self.app.actions(*self.scope.split()) if action.bar and action.keys)
         keys = [Item(key_label(a.keys.split()[0]), a.bar, partial(self.app.perform, a.id)) for a in actions]

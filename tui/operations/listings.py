@@ -66,13 +66,9 @@ def _versions(workspace: Workspace) -> Rows:
 
 
 def feed_state(state: str, running: bool) -> tuple[str, str]:
-    return (
-        ("► running", "running")
-        if running
-        else ("● started", "success")
-        if state == "started"
-        else ("○ stopped", "muted")
-    )
+    if running:
+        return "► running", "running"
+    return ("● started", "success") if state == "started" else ("○ stopped", "muted")
 
 
 _RUN_HEADINGS: list[Heading | str] = [

@@ -57,13 +57,8 @@ class Attributes(Panel):
             output, column = listed[row]
             was = arriving.get(column, column.name)
             is_new = inputs and not is_target and column.name not in names
-            origin = (
-                f"from {output}"
-                if self.side == "incoming"
-                else f"was {was}"
-                if was != column.name
-                else "new" * bool(is_new)
-            )
+            change = f"was {was}" if was != column.name else "new" * bool(is_new)
+            origin = f"from {output}" if self.side == "incoming" else change
             return (
                 [("✓ " if column.name in self.marked else "  ", "key"), (column.name, "")],
                 (str(column.type), "engine"),

@@ -12,7 +12,7 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
-from tui.widgets.grid import Cell, Grid
+from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.lines import Line
 from workbench.workspace.editing.preparing import by_hand, items_of, unmapped, with_items
 from workbench.workspace.editing.requests import Data
@@ -51,21 +51,13 @@ class Mapping(Panel):
         rows += [_Row(column, None) for column in found.unmapped_sources]
         self.rows = [row for row in rows if self.filter in ("all", "mapped" if row.pair else "unmapped")]
         required = {column.name for column in found.left_empty}
-        self.grid.fill(
-            ["Input", "Type", "", "Target", "Type", "How"], [self._cells(row, required) for row in self.rows], "None."
-        )
+        listed, headings = self.rows, [Heading(title) for title in ("Input", "Type", "", "Target", "Type", "How")]
+        self.grid.show(headings, len(listed), lambda row, column: self._cells(listed[row], required)[column], "None.")
         inputs, targets = len(self.mapped.scope.columns), len(pairs) + len(open_ones)
         used = inputs - len(found.unmapped_sources)
         counts = f"{used} of {inputs} inputs and {len(pairs)} of {targets} targets are mapped"
-        self.note.show(
-            [
-                [
-                    (counts, "muted"),
-                    (f", {len(found.lossy)} lossy" * bool(found.lossy), "warning"),
-                    (f". Showing {self.filter}.", "muted"),
-                ]
-            ]
-        )
+        lossy = f", {len(found.lossy)} lossy" * bool(found.lossy)
+        self.note.show([[(counts, "muted"), (lossy, "warning"), (f". Showing {self.filter}.", "muted")]])
         if problem:
             self.note.say(f"✗ {problem}", "error")
 

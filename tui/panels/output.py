@@ -26,9 +26,8 @@ class Output(Panel):
         declared |= {f"SYS.{name}": type for name, type in STEP_VALUES.items()}
         values: dict[str, object] = {}
         if record := getattr(sheet.run and sheet.run.result, "steps", {}).get(path):
-            values = {f"SYS.{name.upper()}": value for name, value in record.as_json().items()} | record.as_json()[
-                "outputs"
-            ]
+            fields = record.as_json()
+            values = {f"SYS.{name.upper()}": value for name, value in fields.items()} | fields["outputs"]
             values |= {f"SYS.{name}": getattr(record, field) for name, field in _FIELDS.items()}
             values["SYS.RUN_ID"] = record.child or (sheet.run and sheet.run.result.id)
         rows = [

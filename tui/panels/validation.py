@@ -53,14 +53,11 @@ class Validation(Panel):
         if not sheet.owns(found):
             if (name := Path(found.file or "").stem) in desk.workspace.names():
                 sheet = desk.open(name)
+            elif found.field[:1] == ("connections",) and len(found.field) > 1:
+                self.app.perform("connections.edit", found.field[1])
+                return
             else:
-                self.app.perform(
-                    *(
-                        ("connections.edit", found.field[1])
-                        if found.field[:1] == ("connections",)
-                        else ("connections.settings",)
-                    )
-                )
+                self.app.perform("connections.settings")
                 return
         place = sheet.place_of(found)
         depth = next(

@@ -31,10 +31,7 @@ def diagram_of(sheet: Sheet) -> Diagram:
             *nodes,
             Node(END, "end", str(value_at(graph.data, (*sheet.at[:-1], "end")) or "all_success")),
         ]
-    pins = graph.pins
-    if pins and sheet.kind == "pipeline":
-        pins = {START: (0, 0)} | pins
-    return Diagram(tuple(nodes), tuple(dict.fromkeys(wires)), pins, frozenset(sheet.hidden_links))
+    return Diagram(tuple(nodes), tuple(dict.fromkeys(wires)), graph.pins, frozenset(sheet.hidden_links))
 
 
 def wire_of(sheet: Sheet, link: Link) -> Wire:

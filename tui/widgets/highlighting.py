@@ -7,15 +7,15 @@ from sqlglot import TokenType
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import TokenError
 
+from planner.engines import EngineName
 from tui.widgets.painting import Piece
 
 _NAMES = (TokenType.VAR, TokenType.IDENTIFIER)
-_DIALECTS = {"postgres", "mysql", "oracle", "sqlite", "duckdb", "spark"}
 
 
 @lru_cache(maxsize=1024)
-def highlighted(text: str, engine: str = "spark") -> tuple[Piece, ...]:
-    tokenizer = Dialect.get_or_raise(engine if engine in _DIALECTS else "spark").tokenizer()
+def highlighted(text: str, engine: EngineName = "spark") -> tuple[Piece, ...]:
+    tokenizer = Dialect.get_or_raise(engine).tokenizer()
     with suppress(TokenError):  # an open quote: what came before it is still coloured
         tokenizer.tokenize(text)
     pieces: list[Piece] = []

@@ -1,5 +1,6 @@
 import random
 import textwrap
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,7 @@ from rich.cells import cell_len
 from tui.canvas.diagram import Badge, Diagram, Node, Wire
 from tui.canvas.drawing import Look, draw_line, draw_text
 from tui.canvas.export import mermaid, svg
-from tui.canvas.layout import arrange, nearest
+from tui.canvas.layout import arrange, nearest, pins_for
 from tui.canvas.routing import BOXES, CHIPS, DETAILS
 from tui.canvas.scene import Outlet, Scene
 
@@ -104,3 +105,12 @@ def test_exports_keep_names_as_text():
         '    n0 -->|"passed"| n1',
     ]
     assert {'a<&"', "b", "passed"} <= set(ElementTree.fromstring(svg(picture, {})).itertext())
+
+
+def test_a_move_pins_only_the_node_and_what_would_follow_it():
+    names = [f"n{at}" for at in range(30)]
+    chain = Diagram(tuple(Node(name, "filter") for name in names), tuple(map(Wire, names, names[1:])))
+    wanted = arrange(chain) | {"n9": (9, 2)}
+    pins = pins_for(chain, wanted, "n9")
+    assert pins == {"n9": (9, 2), "n10": (10, 0)}
+    assert arrange(replace(chain, pins=pins)) == wanted
