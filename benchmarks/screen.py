@@ -1,6 +1,6 @@
 """Times the installed command in a pseudo-terminal of 160 by 48, from a key to the bytes that answer it.
 
-python -m benchmarks.screen [paint] [keys] [wide] [preview]
+python -m benchmarks.screen [paint] [keys] [wide] [tables] [preview]
 """
 
 import os
@@ -8,9 +8,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
-from tests.support.databases import ScratchPostgres
+from tests.support.databases import ScratchDuckDb, ScratchPostgres, ScratchSqlite
 from tests.support.servers import PostgresServer
 from tests.support.terminal import WORKBENCH, Terminal
 from tests.support.workspace import Project
@@ -18,6 +19,7 @@ from workbench.workspace.creating import copy_sample
 
 ROUNDS = 7
 RIGHT, LEFT, SHIFT_DOWN, END, HOME = "\x1b[C", "\x1b[D", "\x1b[1;2B", "\x1b[F", "\x1b[H"
+UP, DOWN, PAGE_DOWN = "\x1b[A", "\x1b[B", "\x1b[6~"
 
 
 def report(what, seconds, goal=""):
@@ -70,27 +72,68 @@ def keys(folder):
         pairs = {"select": (RIGHT, LEFT), "move": (SHIFT_DOWN, "u"), "delete and undo": ("d", "u"), "zoom": ("+", "-")}
         terminal.send(RIGHT * 9).rest(1)
         for what, pair in pairs.items():
-            seconds = []
-            for key in pair * ROUNDS * 2:
-                seconds.append(terminal.send(key).wait_for("┃"))
-                terminal.rest(0.1)
-            report(f"200 operators: {what}", seconds, "goal 30 ms")
+            repeated(terminal, f"200 operators: {what}", pair * ROUNDS * 2, "┃", "goal 30 ms")
+
+
+def repeated(terminal, what, keys, text, goal=""):
+    seconds = []
+    for key in keys:
+        seconds.append(terminal.send(key).wait_for(text))
+        terminal.rest(0.1)
+    report(what, seconds, goal)
 
 
 def wide(folder):
-    project = Project(folder).connect(files={"type": "files", "path": "."})
-    names = [f"column_{n}" for n in range(1000)]
-    rows = (",".join(str(row * n) for n in range(1000)) for row in range(500))
+    names = [f"column_{n}" for n in range(2000)]
+    database = ScratchDuckDb(folder / "wide.duckdb")
+    database.create("totals", dict.fromkeys(names, "bigint"))
+    project = Project(folder).connect(files={"type": "files", "path": "."}, db=database)
+    rows = (",".join(str(row * n) for n in range(len(names))) for row in range(500))
     project.write("wide.csv", "\n".join([",".join(names), *rows, ""]))
-    project.flow("wide", {"rows": {"type": "source", "connection": "files", "entity": "wide.csv"}})
+    operators = {
+        "rows": {"type": "source", "connection": "files", "entity": "wide.csv"},
+        "doubled": {"type": "expression", "input": "rows", "derive": {name: f"{name} * 2" for name in names}},
+        "out": {"type": "target", "input": "doubled", "connection": "db", "entity": "totals", "mode": "append"},
+    }
+    project.flow("wide", operators)
     with Terminal(WORKBENCH, "open", "wide", cwd=folder) as terminal:
-        terminal.wait_for("1,000 columns")
+        report("2,000 columns: from launch to the first rows", [terminal.wait_for("2,000 columns")])
+        terminal.send("\t").rest(3)
+        repeated(terminal, "2,000 columns: move sideways", [RIGHT] * 30 + [END, HOME] * 3, "column_")
+        terminal.send("\t\t").rest(0.5)
+        report("2,000 columns: preview 2,000 expressions", [terminal.send(RIGHT).wait_for("2,000 columns")])
+        report("2,000 columns: open their form", [terminal.send("\r").wait_for("derive")])
+        terminal.rest(1)
+        repeated(terminal, "2,000 columns: page through the form", [PAGE_DOWN] * 10, "column_")
+        report("2,000 columns: open the expression editor", [terminal.send("\r").wait_for("Complete")])
+        repeated(terminal, "2,000 columns: type, with completions", " + column_19", "column_")
+        terminal.send("\r").rest(3)
+        terminal.send("\t\t\t" + RIGHT + "]").rest(3)
+        report("2,000 columns: open the mapping", [terminal.send("]").wait_for("by name")])
         terminal.send("\t").rest(1)
-        seconds = []
-        for key in [RIGHT] * 30 + [END, HOME] * 3:
-            seconds.append(terminal.send(key).wait_for("column_"))
-            terminal.rest(0.05)
-        report("1,000 columns: move sideways", seconds)
+        repeated(terminal, "2,000 columns: page through the mapping", [PAGE_DOWN] * 10, "column_")
+        report("2,000 columns: unmap one", [terminal.send("d").wait_for("1999 of 2000")])
+
+
+def tables(folder):
+    database = ScratchSqlite(folder / "many.db")
+    with closing(database.connect()) as connection:
+        connection.executescript(
+            f"BEGIN; {''.join(f'CREATE TABLE table_{n:04} (id int);' for n in range(5000))} COMMIT"
+        )
+    Project(folder).connect(db=database).flow("many", {"rows": {"type": "source", "connection": "db"}})
+    with Terminal(WORKBENCH, "open", "many", cwd=folder) as terminal:
+        terminal.wait_for("error")
+        terminal.send("\r").rest(1)
+        report("5,000 tables: open the picker", [terminal.send("\r").wait_for("table_0005")])
+        terminal.rest(0.5)
+        repeated(terminal, "5,000 tables: search in it", "table_4321", "table_")
+        terminal.send("\r").rest(1)
+        terminal.send("\t\t" + DOWN * 6).rest(0.5)
+        report("5,000 tables: unfold them in the tree", [terminal.send(RIGHT).wait_for("table_0005")])
+        terminal.rest(1)
+        repeated(terminal, "5,000 tables: page through the tree", [PAGE_DOWN] * 10, "table_")
+        report("5,000 tables: unfold one's columns", [terminal.send(UP + RIGHT).wait_for("id bigint")])
 
 
 def preview(folder):
@@ -124,7 +167,7 @@ def preview(folder):
 
 
 def main():
-    jobs = {job.__name__: job for job in (paint, keys, wide, preview)}
+    jobs = {job.__name__: job for job in (paint, keys, wide, tables, preview)}
     subprocess.run([sys.executable, "-m", "compileall", "-q", "planner", "workbench", "tui"], check=True)
     for name in sys.argv[1:] or jobs:
         with tempfile.TemporaryDirectory() as folder:
