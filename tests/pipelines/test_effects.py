@@ -64,8 +64,23 @@ def test_mysql_commits_on_a_definition(project, mysql):
     assert project.cli("resume", killed(with_table(project, mysql), step, "after", RUN)).status == 2
 
 
-def test_a_program_that_has_ended(project):
-    id = killed(project, mark("work"), "after", "workbench.pipelines.running.processes._follow")
+@pytest.mark.parametrize("method", ["processes._follow", "processes.run_process"])
+def test_a_program_that_succeeded_is_not_repeated(project, method):
+    project.json("resume", killed(project, mark("work"), "after", f"workbench.pipelines.running.{method}"))
+    assert marks(project) == ["work", "next"]
+    assert not any((project.root / ".workbench/endings").iterdir())
+
+
+def test_a_program_that_failed_runs_again(project):
+    step = {"type": "command", "shell": True, "run": "test -e tried || { touch tried; exit 3; }"}
+    id = killed(project, step, "after", "workbench.pipelines.running.processes._follow")
+    assert "runs again" in project.cli("resume", id).err
+    assert marks(project) == ["next"]
+
+
+def test_the_user_is_asked_about_a_program_whose_outputs_were_lost(project):
+    step = mark("work") | {"outputs": {"n": "int"}}
+    id = killed(project, step, "after", "workbench.pipelines.running.processes._follow")
     assert project.cli("resume", id).status == 2
     project.json("resume", id, "--done", "call/work")
     assert marks(project) == ["work", "next"]

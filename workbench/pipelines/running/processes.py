@@ -6,14 +6,15 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.errors import RunError
-from workbench.pipelines.running.effects import DOUBT, in_doubt
+from workbench.pipelines.running.effects import DOUBT, in_doubt, written_ending
 
 if TYPE_CHECKING:
     import psutil
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
 GRACE_SECONDS = 3  # between asking processes to end and killing them
 _MARK = "WORKBENCH_PROCESS"
+_WITNESS = Path(__file__).with_name("witness.py")
 
 
 class Exit(NamedTuple):
@@ -31,45 +33,47 @@ class Exit(NamedTuple):
     stderr: str
 
 
-def run_process(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
+def run_process(
+    task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str], **evidence: Any
+) -> Exit:
+    """`evidence` is what a resume needs, beside the exit code, to tell whether the step is done."""
     if left := task.record.memo.pop("process", None):  # by a run that was killed
         _stop_tree(left)
     task.record.memo["process"] = mark = os.urandom(16).hex()
-    with in_doubt(task):
-        return _run(task, arguments, folder, environment, mark)
-
-
-def is_running(pid: int, mark: str) -> bool:
-    import psutil
-
-    with suppress(psutil.Error):
-        return _mark_of(psutil.Process(pid)) == mark
-    return False
-
-
-def _run(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str], mark: str) -> Exit:
+    ending = task.run.workspace.state_dir / "endings" / mark
+    ending.parent.mkdir(exist_ok=True)
+    command = [sys.executable, "-I", "-S", str(_WITNESS), str(ending), *arguments]
     try:
-        process = subprocess.Popen(
-            arguments,
-            cwd=folder,
-            env={**os.environ, **environment, _MARK: mark},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
+        with in_doubt(task, ending=str(ending), **evidence):
+            ended = _run(task, command, folder, {**os.environ, **environment, _MARK: mark})
+            told = written_ending(ending) or str(ended.code)
+            task.remember(**{DOUBT: evidence | {"code": told}})
     except (OSError, ValueError) as error:
         cause = f"{error.strerror}: {error.filename}" if isinstance(error, OSError) else error
         raise RunError(f"cannot start {arguments[0]}: {cause}") from None
-    with process:
+    finally:
+        del task.record.memo["process"]
+        ending.unlink(missing_ok=True)
+    if not told.lstrip("-").isdecimal():
+        raise RunError(f"cannot start {arguments[0]}: {told}")
+    return ended._replace(code=int(told))
+
+
+def _run(task: Task, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
         try:
-            task.remember(**{DOUBT: {"pid": process.pid}})
             streams = _follow(task, process)
         except BaseException:
-            _stop_tree(mark, process.pid)
+            _stop_tree(environment[_MARK], process.pid)
             raise
-        finally:
-            del task.record.memo["process"]
     return Exit(process.returncode, *(stream.decode(errors="replace") for stream in streams))
 
 

@@ -43,7 +43,9 @@ class Program(Step):
         with ExitStack() as stack:
             if self.outputs:
                 environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile(dir=scratch_folder())).name
-            ended = run_process(task, arguments, task.frame.root / task.path_in(self.directory), environment)
+            folder = task.frame.root / task.path_in(self.directory)
+            gives = bool(self.outputs) or task.is_wanted("SYS.OUTPUT") or task.is_wanted("SYS.EXIT_CODE")
+            ended = run_process(task, arguments, folder, environment, success=list(self.success_codes), gives=gives)
             lines = (
                 Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8", "replace").split("\n") if self.outputs else []
             )
