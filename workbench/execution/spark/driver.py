@@ -45,7 +45,7 @@ class Driver:
         self._folder = Path(tempfile.mkdtemp(dir=scratch_folder()))
         self._log, self._address = self._folder / "spark.log", self._folder / "gateway"
         self._at_launch, conf = properties.of_driver(settings, self._folder, is_heavy)
-        self._archive = ClassArchive(java, _installed(), self._folder)
+        self._archive = ClassArchive(java, installed_spark(), self._folder)
         self._jvm: subprocess.Popen[bytes] | None = None
         self._gateway: object = None
         self.is_unhurried = False  # its last work ended well, so its process has a moment to spare at the end
@@ -87,7 +87,9 @@ class Driver:
             finally:
                 jvm.kill()
         if self._gateway and (known := sys.modules["pyspark"].SparkContext)._gateway is self._gateway:
-            known._gateway = known._jvm = known._active_spark_context = None  # so that another can start
+            if context := known._active_spark_context:  # pyspark must forget it, so that another can start
+                context._jsc = None
+            known._gateway = known._jvm = known._active_spark_context = None
 
     def _launch(self, options: list[str]) -> bool:
         """As pyspark would, but before that is imported, and with no file or variable outside our own."""
@@ -97,7 +99,7 @@ class Driver:
         environment = {name: value for name, value in environment.items() if name not in unwanted}
         if not self._settings.is_cluster:
             environment["SPARK_LOCAL_IP"] = "127.0.0.1"
-        home = environment.setdefault("SPARK_HOME", str(_installed()))
+        home = environment.setdefault("SPARK_HOME", str(installed_spark()))
         key = properties.JAVA_OPTIONS
         conf = self._at_launch | {key: f"{shlex.join(options)} {self._at_launch[key]}"}
         arguments = [part for name, value in conf.items() for part in ("--conf", f"{name}={value}")]
@@ -158,7 +160,7 @@ class Driver:
         self._archive.keep()
 
 
-def _installed() -> Path:
+def installed_spark() -> Path:
     found = importlib.util.find_spec("pyspark")
     assert found and found.origin
     return Path(found.origin).parent

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 TASK_FAILURE = "workbench task failed: "
+_MORE_MEMORY = "Raise engine.memory, or on a cluster spark.executor.memory and spark.driver.memory."
+_JVM_GONE = re.compile(r"\A(An error occurred while calling \S+|\[Errno \d+\] .*|Answer from Java side is empty)\Z")
 
 
 def quoted(name: str) -> str:
@@ -80,7 +82,7 @@ def explained() -> Iterator[None]:
 
     try:
         yield
-    except (PySparkException, Py4JError) as error:
+    except (PySparkException, Py4JError, ConnectionError) as error:
         raise _failure(redact(str(error))) from None
 
 
@@ -90,6 +92,10 @@ def _failure(text: str) -> RunError:
         return RunError(f"Spark's executors lack the Python library '{found[1]}'", fix)
     if ours := re.findall(rf"RuntimeError: {TASK_FAILURE}([^\n]+)", text):
         return RunError(f"on a Spark executor: {ours[-1]}")
+    if re.search(r"OutOfMemoryError|UNABLE_TO_ACQUIRE_MEMORY", text):
+        return RunError("Spark ran out of memory", _MORE_MEMORY)
+    if _JVM_GONE.search(text):
+        return RunError("Spark's JVM ended in mid-run, most likely for lack of memory", _MORE_MEMORY)
     # The cause is the first condition but those which only say that a task or a write failed.
     conditions = re.findall(r"\[[A-Z][A-Z_.\d]+\] [^\n]+", text)
     telling = [each for each in conditions if not each.startswith(("[TASK_WRITE_FAILED", "[FAILED_READ_FILE"))]
