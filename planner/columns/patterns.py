@@ -41,7 +41,7 @@ class Pattern:
         except TimeoutError:
             fix = "Write it so that each character can match in one way only."
             raise Problem(f"'{self.text}' takes over {MAX_SECONDS} second to match '{name[:80]}'", fix) from None
-        return found and (name, *found.groups(""))
+        return (name, *found.groups("")) if found else None
 
     def matches(self, name: str) -> bool:
         return self.captures(name) is not None

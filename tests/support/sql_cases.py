@@ -20,6 +20,8 @@ LOWERED = [
     "select year(day) + 1 y, max(id) id from orders group by year(day) having max(id) > 3 and id < 5",
     "select customer_id + 1 as customer_id from orders group by customer_id having customer_id > 1",
     "select state, 1 one, count(*) filter (where id > 1) n from orders group by all",
+    "select 'all' k, count(*) n from orders where id < 0 group by all",
+    "select * from values (1, 'a', null), (2.5, null, date '2024-01-31') as t (x, y, z)",
     "select 1 one from orders having count(*) > 1",
     "select state, sum(id) s, sum(sum(id)) over () total from orders group by 1",
     "select id, lag(id) over w before, sum(id) over w so_far from orders window w as (partition by state order by id)",

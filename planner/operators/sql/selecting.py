@@ -106,7 +106,7 @@ def _group_keys(block: Block, tree: exp.Expr, items: list[Item]) -> list[Expr]:
         return []
     only_has(group, "expressions", "all")
     if group.args.get("all"):
-        return [item.expr for item in items if not contains(item.expr, AggregateCall) and columns_of(item.expr)]
+        return [item.expr for item in items if not contains(item.expr, AggregateCall)]
 
     def alias(name: exp.Column) -> Expr | None:
         return None if block.names.find((name.name,)) else _aliased(items, name)
