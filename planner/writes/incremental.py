@@ -135,12 +135,6 @@ class _Increment:
             rows = SetOperation((rows, seen), output, "union", True, operator=name)
         item, position = rows.columns
         mark: Expr = window("max", Ref(position))
-        connections = {scan_of(new).entity.connection, *self.followers.connections}
-        engines = (self.context.facts[SystemOf(connection)].engine for connection in connections)
-        if any(
-            engine and "mariadb" in engine.traits for engine in engines
-        ):  # which finds the maximum anew for each row
-            mark = window("first_value", Ref(position), order=[SortKey(Ref(position), True, nulls_first=False)])
         if head.ceiling is not None:
             mark = call("least", mark, literal(head.ceiling, BIGINT))
         floor = Column("floor", BIGINT)

@@ -12,6 +12,8 @@ from planner.expressions.render import to_sql
 Tree = exp.Expr
 Count = Literal["rows", "inserts", "updates", "deletes"]
 
+_LONGEST_CHAIN = 100
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -57,7 +59,11 @@ def all_of(*conditions: Tree | None) -> Tree | None:
 
 
 def any_of(conditions: Iterable[Tree]) -> Tree:
-    return exp.or_(*(list(conditions) or [exp.convert(1).eq(0)]), copy=False)
+    """In halves, since an expression may be only 1,000 levels deep in SQLite and DuckDB."""
+    listed = list(conditions) or [exp.convert(1).eq(0)]
+    if len(listed) > _LONGEST_CHAIN:
+        listed = [any_of(listed[: len(listed) // 2]), any_of(listed[len(listed) // 2 :])]
+    return exp.or_(*listed, copy=False)
 
 
 def negated(condition: Tree) -> Tree:

@@ -149,7 +149,8 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
     is_plain = is_plain and not load.added  # ALTER TABLE would wait for a reader of the table that feeds this very load
-    return load.only_inserts and (load.is_new or is_plain) and is_table and not may_widen
+    replaces_all = load.mode == "overwrite" and not (load.where or load.table.referenced_by)
+    return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 
 def lock_name(path: Sequence[str], engine: Engine) -> Tree | None:

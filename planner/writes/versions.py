@@ -17,6 +17,7 @@ from planner.writes.sql import Check, Step, Tree
 
 _END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # for a `valid_to` that takes no null
 _ENDS, _PLACE, _UNLIKE = "ends", "place", "unlike_stored"
+_LATE, _REPEAT = "is_late", "is_repeat"
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,15 @@ class Versions:
         in_force = sql.all_of(self._begins() <= self._effective(), ends > self._effective())
         repeats = sql.all_of(in_force, sql.negated(sides.differs(self._tracked)))
 
-        def count(condition: Tree | None) -> exp.Count:
-            return exp.Count(this=exp.Case(ifs=[exp.If(this=condition, true=exp.convert(1))]))
-
         shown = [*(sides.arriving(field.column) for field in sides.load.key_fields), self._effective()]
-        query = sql.select(
-            shown, sides.source(), sql.any_of([self._begins() > self._effective(), ends > self._effective()])
-        )
-        query.append("joins", exp.Join(this=sides.target(), on=sides.same_key()))
-        query = query.group_by(*shown).having(exp.and_(count(is_late) > 0, count(repeats).eq(0)))
+        flags = {_LATE: exp.case().when(is_late, exp.convert(1)), _REPEAT: exp.case().when(repeats, exp.convert(1))}
+        is_early = sql.any_of([self._begins() > self._effective(), ends > self._effective()])
+        pairs = sql.select({column.name: column.copy() for column in shown} | flags, sides.source(), is_early)
+        pairs.append("joins", exp.Join(this=sides.target(), on=sides.same_key()))
+        if sides.engine.name == "sqlite":  # which would fold this into the counts, where it takes only 2,000 columns
+            pairs.limit(-1, copy=False)
+        late, repeated = (exp.Count(this=sql.column(NEW, flag)) for flag in flags)
+        query = sql.select(shown, sql.subquery(pairs, NEW)).group_by(*shown).having(exp.and_(late > 0, repeated.eq(0)))
         message = "a row is older than its key's current version, and the history does not have it"
         fix = "Load versions in their order, or leave that row out."
         return Check(query, message, fix, (*sides.load.key, self.versioning.valid_from.name))

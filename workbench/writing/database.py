@@ -17,7 +17,8 @@ from planner.expressions.render import to_sql
 from planner.facts import Entity
 from planner.writes import tables
 from planner.writes.load import Entry
-from planner.writes.modes import MISFIT, Changes
+from planner.writes.modes import MISFIT, Changes, emptying
+from planner.writes.sql import Step, delete
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, DatabaseError, Session
 from workbench.errors import RunError
@@ -210,7 +211,11 @@ class DatabaseTransaction:
         self._begin([staging], alone=True)
         load = target.load
         columns = [replace(field.column, native=field.target.native) for field in load.fields]
+        if not load.only_inserts:
+            staging.run([Step(delete(load.table.path, None), ("deletes",))])
         loaded = self.session.load(load.table.path, columns, for_loading(load, rows, []))
+        if target.tally["deletes"] and not (loaded or load.allow_empty):
+            raise RunError(*emptying(load.entity))
         target.tally.update(rows=loaded, inserts=loaded)
         return True
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE_INTO")
+_CACHE_BYTES = 64 << 20
 _INCOMING = "_workbench_incoming"
 
 
@@ -44,7 +45,7 @@ class DuckDbSession(SqlSession):
         return [column[0] for column in result.description or ()], result.fetchall()
 
     def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
-        return embedded.batches(self.connection, sql, columns)
+        return self._in_flat_memory(embedded.batches(self.connection, sql, columns))
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         import pyarrow as pa
@@ -55,7 +56,7 @@ class DuckDbSession(SqlSession):
 
         def watched() -> Iterator[pa.RecordBatch]:
             try:
-                yield from batches
+                yield from self._in_flat_memory(batches)
             except Exception as error:  # DuckDB would pass on only its text
                 failures.append(error)
                 raise
@@ -67,6 +68,7 @@ class DuckDbSession(SqlSession):
         # As a bare stream: a reader would go through pyarrow.dataset, which imports pandas and reads far ahead.
         self.connection.register(_INCOMING, rows.__arrow_c_stream__())
         try:
+            self.connection.execute(f"SET operator_memory_limit = '{_CACHE_BYTES}B'")  # or each thread reads far ahead
             target = f"{self.quote(*table)} ({self.listed(columns)})"
             self.connection.execute(f"INSERT INTO {target} SELECT {', '.join(values)} FROM {_INCOMING}")
         except duckdb.Error:
@@ -76,6 +78,23 @@ class DuckDbSession(SqlSession):
         finally:
             with suppress(duckdb.Error):
                 self.connection.unregister(_INCOMING)
+                self.connection.execute("RESET operator_memory_limit")
+
+    def _in_flat_memory(self, batches: Iterator[pa.RecordBatch]) -> Batches:
+        """DuckDB keeps each block of its file that passes through, until it meets its limit: most of the machine."""
+        passed = 0
+        for batch in batches:
+            yield batch
+            if (passed := passed + batch.get_total_buffer_size()) > _CACHE_BYTES:
+                passed = 0
+                self._drop_cached_blocks()
+
+    def _drop_cached_blocks(self) -> None:
+        """By lowering the limit for an instant. That is left undone while a join or a sort may ask for much."""
+        with suppress(duckdb.Error), self.connection.cursor() as other:
+            used = dict(other.execute("SELECT tag, memory_usage_bytes FROM duckdb_memory()").fetchall())
+            if used.pop("BASE_TABLE") > _CACHE_BYTES > used["HASH_TABLE"] + used["ORDER_BY"]:
+                other.execute(f"SET memory_limit = '{sum(used.values()) + _CACHE_BYTES}B'; RESET memory_limit")
 
     def _commit(self) -> None:
         self.connection.execute("SELECT 1")  # raises in a failed transaction, whose COMMIT would quietly roll back
