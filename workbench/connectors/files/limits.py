@@ -6,6 +6,7 @@ from planner.diagnostics import Problem
 
 MAX_COLUMNS = 20_000
 MAX_ROW_SIZE = 64 << 20
+MAX_PARTITIONS = 100_000
 MAX_DOCUMENT = 512 << 20
 MAX_UNPACKED, MAX_CELLS = 2 << 30, 50_000_000  # of a workbook, and of its sheet
 

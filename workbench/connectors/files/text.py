@@ -21,7 +21,7 @@ _ALIKE = bytes(range(128)) + "€‘’“”–—°µ®«»ÁÄÇÉËÍÓÖÚ�
 
 def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -> BinaryIO:
     if compression == "gzip":
-        return cast(BinaryIO, gzip.GzipFile(path, mode, compresslevel=6, mtime=0))
+        return cast(BinaryIO, gzip.GzipFile(path, mode, compresslevel=4, mtime=0))
     if compression == "zstd":
         import pyarrow as pa
 

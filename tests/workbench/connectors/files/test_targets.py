@@ -10,8 +10,9 @@ import pyarrow as pa
 import pytest
 
 from planner.columns.column import Column
-from planner.types import BIGINT
+from planner.types import BIGINT, parse_type
 from workbench.connectors.files.stores import LocalStore
+from workbench.connectors.files.writers import partitions
 from workbench.errors import RunError
 
 TYPES = {
@@ -248,3 +249,12 @@ def test_a_value_in_an_entity_cannot_step_out_of_its_folder(folder, entity):
     with pytest.raises(RunError, match=r"\.\."):
         folder.read(entity)
     assert (folder.listing(), folder.read("a.csv").rows) == (["a.csv"], [(1,)])
+
+
+def test_partitions_keep_the_order_of_rows_that_come_in_many_chunks(folder, monkeypatch):
+    monkeypatch.setattr(partitions, "_CHUNK_BYTES", 1)
+    rows = [(n, ("b", None, "a")[n % 3]) for n in range(30)]
+    columns = [Column("n", parse_type("bigint")), Column("k", parse_type("string"))]
+    batches = pa.table(list(zip(*rows, strict=True)), ["n", "k"]).to_batches(7)
+    folder.connector.stage("out/", columns, batches, mode="overwrite", partition_by=["k"]).publish()
+    assert folder.read("out/").rows == sorted(rows, key=lambda row: row[1] or "")

@@ -28,6 +28,7 @@ def receiving(columns: Sequence[Column], batches: Iterable[pa.RecordBatch]) -> I
 
     with connect_embedded() as duck:
         try:
+            duck.execute("SET threads = 1")  # more would gather rows in memory, to keep their order
             duck.register(
                 ROWS, pa.RecordBatchReader.from_batches(arrow_schema(columns), watched()).__arrow_c_stream__()
             )

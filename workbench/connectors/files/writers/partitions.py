@@ -1,58 +1,71 @@
 """Sorts rows into folders named after their values, such as year=2024."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from tempfile import TemporaryFile
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.types import STRING
-from workbench.arrow import conform
+from workbench.arrow import arrow_schema
+from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.files import sql
+from workbench.connectors.files.limits import MAX_PARTITIONS
 from workbench.connectors.files.patterns import partition_folder
-from workbench.connectors.files.writers.embedded import ROWS, receiving
 from workbench.errors import RunError
+from workbench.scratch import scratch_folder
 
-MAX_PARTITIONS = 100_000
+_CHUNK_BYTES = 16 << 20
 
 
 def partitioned(
     columns: Sequence[Column], keys: Sequence[Column], batches: Iterable[pa.RecordBatch]
 ) -> Iterator[tuple[str, Iterator[pa.RecordBatch]]]:
-    """Each folder with its rows, in their order and without the keys. Use the rows up before taking the next."""
+    """Each folder with its rows, in their order and without the keys. They wait on disk, in pieces of one folder."""
     rest = [column for column in columns if column not in keys]
-    texts = [sql.cast(sql.column(key.name), STRING) for key in keys]
-    numbered = exp.select(
-        *(exp.alias_(text, f"k{at}") for at, text in enumerate(texts)),
-        *(exp.alias_(sql.column(column.name), f"c{at}") for at, column in enumerate(rest)),
-    )
-    order = ", ".join(f"k{at}" for at in range(len(keys)))
-    with receiving(columns, batches) as duck:
-        duck.execute(f"CREATE TABLE kept AS {sql.text(numbered.from_(exp.table_(ROWS, quoted=True)))}")
-        groups = duck.execute(f"SELECT {order}, count(*) FROM kept GROUP BY ALL ORDER BY {order}").fetchmany(
-            MAX_PARTITIONS + 1
-        )
-        if len(groups) > MAX_PARTITIONS:
-            raise RunError(
-                f"the rows would make more than {MAX_PARTITIONS:,} folders", "Partition by a coarser column."
-            )
-        stream = duck.sql(f"SELECT * EXCLUDE ({order}) FROM kept ORDER BY {order}, rowid").to_arrow_reader(65_536)
-        rows = _Rows(conform(stream, rest))
-        for *values, count in groups:
-            yield (
-                "/".join(partition_folder(key.name, text) for key, text in zip(keys, values, strict=True)),
-                rows.take(count),
-            )
+    pieces: defaultdict[str, list[int]] = defaultdict(list)
+    numbers = count()
+    with TemporaryFile(dir=scratch_folder()) as file, connect_embedded() as duck:
+        texts = sql.listed(sql.cast(sql.column(key.name), STRING) for key in keys)
+        query = sql.text(exp.select(sql.cast(sql.call("to_json", texts), STRING)).from_("chunk"))
+        with pa.ipc.new_file(file, arrow_schema(rest)) as writer:
+            for chunk in _chunks(batches):
+                duck.register("chunk", chunk.select([key.name for key in keys]).__arrow_c_stream__())
+                labels = duck.sql(query).to_arrow_table().column(0).combine_chunks()
+                for label, piece in _grouped(chunk.select([column.name for column in rest]), labels):
+                    writer.write_batch(piece)
+                    pieces[label].append(next(numbers))
+                if len(pieces) > MAX_PARTITIONS:
+                    message = f"the rows would make more than {MAX_PARTITIONS:,} folders"
+                    raise RunError(message, "Partition by a coarser column.")
+        reader = pa.ipc.open_file(file)
+        for label in sorted(pieces):
+            folders = (partition_folder(key.name, text) for key, text in zip(keys, json.loads(label), strict=True))
+            yield "/".join(folders), map(reader.get_batch, pieces[label])
 
 
-class _Rows:
-    def __init__(self, batches: Iterable[pa.RecordBatch]) -> None:
-        self._batches = iter(batches)
-        self._rest: pa.RecordBatch | None = None
+def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    waiting, size = [], 0
+    for batch in batches:
+        waiting.append(batch)
+        size += batch.nbytes
+        if size >= _CHUNK_BYTES:
+            yield pa.concat_batches(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield pa.concat_batches(waiting)
 
-    def take(self, count: int) -> Iterator[pa.RecordBatch]:
-        while count:
-            batch = self._rest or next(self._batches)
-            taken = min(count, len(batch))
-            self._rest, count = batch.slice(taken), count - taken
-            yield batch.slice(0, taken)
+
+def _grouped(rows: pa.RecordBatch, labels: pa.Array) -> Iterator[tuple[str, pa.RecordBatch]]:
+    coded = labels.dictionary_encode()
+    order = pc.sort_indices(coded.indices)  # which is stable
+    rows, start = rows.take(order), 0
+    sizes = pc.value_counts(coded.indices.take(order)).field("counts")
+    for label, size in zip(coded.dictionary.to_pylist(), sizes.to_pylist(), strict=True):
+        yield label, rows.slice(start, size)
+        start += size

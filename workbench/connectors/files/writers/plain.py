@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from io import TextIOWrapper
 from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.formats import FileFormat
+from planner.formats import Compression, FileFormat
 from planner.types import STRING, DataType, Kind
 from workbench.connectors.files import sql
 from workbench.connectors.files.null_rows import marked
@@ -25,7 +26,8 @@ _DATES = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y-%m-%d"}
 
 def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatch], format: FileFormat) -> None:
     printed = path.with_name(path.name + ".printed")
-    options: dict[str, sql.Value] = {"compression": format.compression or "none"}
+    packed: Compression = "zstd" if format.compression == "zstd" else "none"  # DuckDB's gzip is three times slower
+    options: dict[str, sql.Value] = {"compression": packed}
     delimiter = format.delimiter or ("\t" if format.type == "tsv" else ",")
     if format.type in ("json", "jsonl"):
         values = [_for_json(column(each.name), each.type) for each in columns]
@@ -55,8 +57,14 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
     with receiving(columns, watched()) as duck:
         rows = sql.text(query.from_(exp.table_(ROWS, quoted=True)))
         duck.execute(f"COPY ({rows}) TO {sql.text(sql.node(str(printed)))} ({settings})")
-    if has_null_row or format.encoding not in (None, "utf-8"):
-        _rewrite(printed, path, format, lambda header: marked(header, delimiter) if has_null_row else header)
+    if has_null_row or format.encoding not in (None, "utf-8") or format.compression == "gzip":
+        _rewrite(
+            open_packed(printed, packed),
+            path,
+            format,
+            lambda header: marked(header, delimiter) if has_null_row else header,
+        )
+        printed.unlink()
     else:
         printed.rename(path)
 
@@ -84,11 +92,11 @@ def _for_json(value: Node, type: DataType) -> Node:
     return call("to_base64", value) if type.kind is Kind.BINARY else value
 
 
-def _rewrite(printed: Path, path: Path, format: FileFormat, first_line: Callable[[str], str]) -> None:
-    """In the format's encoding, since DuckDB prints only UTF-8."""
+def _rewrite(printed: BinaryIO, path: Path, format: FileFormat, first_line: Callable[[str], str]) -> None:
+    """In the format's encoding and compression, since DuckDB prints only UTF-8."""
     try:
         with (
-            TextIOWrapper(open_packed(printed, format.compression), "utf-8", newline="") as text,
+            TextIOWrapper(printed, "utf-8", newline="") as text,
             open_packed(path, format.compression, "wb") as packed,
         ):
             out = codecs.getwriter(format.encoding or "utf-8")(packed)
@@ -97,4 +105,3 @@ def _rewrite(printed: Path, path: Path, format: FileFormat, first_line: Callable
     except UnicodeEncodeError as error:
         character = error.object[error.start]
         raise RunError(f"{format.encoding} has no character {character!r}", "Write the file in utf-8.") from None
-    printed.unlink()
