@@ -15,6 +15,7 @@ from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
 from planner.expressions.properties import can_raise
 from planner.expressions.render import Renderer
 from planner.expressions.sql.open_numbers import is_open
+from planner.expressions.sql.ordering import refuse_long_keys
 
 _MOST_INLINED_NODES = 40
 
@@ -47,7 +48,9 @@ class Terms:
         return Value(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
 
     def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
-        return tuple(term for key in keys for term in self.renderer.order(replace(key, expr=self.local(key.expr))))
+        keys = [replace(key, expr=self.local(key.expr)) for key in keys]
+        refuse_long_keys(self.renderer.engine, keys)
+        return tuple(term for key in keys for term in self.renderer.order(key))
 
     def _column_sql(self, column: Column) -> exp.Expression:
         sql = self._values[column].sql  # which the renderer copies

@@ -129,3 +129,14 @@ def test_hundreds_of_columns_become_rows(project, duckdb_file):
     duckdb_file.create("t", dict.fromkeys(names, "int"), [range(700)])
     rows, _ = run(project.connect(db=duckdb_file), "long", long={"type": "unpivot", "input": "t", "values": "c*"})
     assert {row["name"]: row["value"] for row in rows} == dict(zip(names, range(700), strict=True))
+
+
+@pytest.mark.parametrize("database", ["mysql", "mariadb"], indirect=True)
+def test_long_texts_that_start_alike_are_told_apart(project, database):
+    database.execute("CREATE TABLE t (id int, s longtext)")
+    database.insert("t", [(id, "é" * 70_000 + end) for id, end in enumerate("cabca")])
+    firsts = {"type": "distinct", "input": "t", "by": "s", "order_by": "id"}
+    rows, engines = run(project.connect(db=database), "firsts", firsts=firsts)
+    assert (sorted(row["id"] for row in rows), engines) == ([0, 1, 2], {"mysql"})
+    rows, _ = run(project, "top", top={"type": "sort", "input": "t", "by": ["s", "id"], "limit": 3})
+    assert [row["id"] for row in rows] == [1, 4, 2]

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from sqlglot import exp
 
-from planner.engines import Refusal
+from planner.engines import Engine, Refusal
 from planner.expressions.catalogue.behaviour import is_nullable
-from planner.expressions.nodes import Call, Frame, Literal, SortKey, WindowCall
+from planner.expressions.nodes import Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, columns_of
 from planner.expressions.sql.collation import stored_as
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import SQLITE_DIGITS
-from planner.types import BOOLEAN, STRING
+from planner.types import BINARY, BOOLEAN, STRING
 
 if TYPE_CHECKING:
     from planner.expressions.render import Renderer
 
 _NULLS_LOWEST = ("spark", "mysql", "sqlite")
+_UNBOUNDED = ("text", "mediumtext", "longtext", "blob", "mediumblob", "longblob")
 
 
 def ordering(renderer: Renderer, key: SortKey) -> list[exp.Ordered]:
@@ -50,9 +52,28 @@ def _long_decimal_keys(renderer: Renderer, key: SortKey) -> list[SortKey]:
     return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]
 
 
+def refuse_long_keys(engine: Engine, keys: Iterable[SortKey]) -> None:
+    """MariaDB sorts by the first 16,384 characters only."""
+    texts = (key.expr for key in keys if "mariadb" in engine.traits and key.expr.type in (STRING, BINARY))
+    for column in columns_of(*texts):
+        if (native := stored_as(Ref(column), engine)) and native.name in _UNBOUNDED:
+            raise Refusal(f"MariaDB sorts only by the start of '{column.name}', which is a {native.name}")
+
+
+def _partition_key(renderer: Renderer, key: Expr) -> Tree:
+    """MariaDB finds a partition by sorting, so a value that may be long goes by its digest."""
+    native = stored_as(key, renderer.engine)
+    may_be_long = key.type in (STRING, BINARY) and (native is None or native.name in _UNBOUNDED)
+    tree = renderer.grouped(key)
+    if may_be_long and "mariadb" in renderer.engine.traits:
+        return exp.Anonymous(this="SHA2", expressions=[tree, exp.Literal.number(256)])
+    return tree
+
+
 def over(renderer: Renderer, function: Tree, node: WindowCall) -> Tree:
     engine = renderer.engine
-    partition = [renderer.grouped(key) for key in node.partition if not isinstance(key, Literal)]
+    refuse_long_keys(engine, node.order)
+    partition = [_partition_key(renderer, key) for key in node.partition if not isinstance(key, Literal)]
     order = [ordered for key in node.order for ordered in ordering(renderer, key)]
     if node.order and not order:  # all rows are peers, but ranking functions still want an order
         order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=engine.name in _NULLS_LOWEST)]
