@@ -3,17 +3,20 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
-from tests.support.pipelines import Service, mark, marks, run
+from tests.support.pipelines import Service, mark, marks, run, until
 from workbench.connectors.sql.session import SqlSession
 
 pytestmark = pytest.mark.slow
 
 COMMIT = "workbench.connectors.sql.session.SqlSession.commit"
 RUN = "workbench.connectors.sql.session.SqlSession.run"
+PROGRAM = "workbench.pipelines.running.processes.run_process"
 INSERT = {"type": "sql", "connection": "db", "statement": "insert into t values (1)"}
 BOOKINGS = {"step": INSERT, "group": {"type": "group", "transaction": "db", "steps": {"add": INSERT}}}
 
@@ -64,23 +67,29 @@ def test_mysql_commits_on_a_definition(project, mysql):
     assert project.cli("resume", killed(with_table(project, mysql), step, "after", RUN)).status == 2
 
 
-@pytest.mark.parametrize("method", ["processes._follow", "processes.run_process"])
-def test_a_program_that_succeeded_is_not_repeated(project, method):
-    project.json("resume", killed(project, mark("work"), "after", f"workbench.pipelines.running.{method}"))
+def test_a_program_that_succeeded_is_not_repeated(project):
+    project.json("resume", killed(project, mark("work"), "after", PROGRAM))
     assert marks(project) == ["work", "next"]
-    assert not any((project.root / ".workbench/endings").iterdir())
 
 
-def test_a_program_that_failed_runs_again(project):
-    step = {"type": "command", "shell": True, "run": "test -e tried || { touch tried; exit 3; }"}
-    id = killed(project, step, "after", "workbench.pipelines.running.processes._follow")
+def test_a_program_is_stopped_with_its_run_and_runs_again(project):
+    # More than a pipe holds, so that the run is following the program by the time of the kill.
+    script = "test -e pid || { echo $$ > pid; head -c 100000 /dev/zero; kill -9 $PPID; sleep 600; }; echo work >> marks"
+    id = killed(project, {"type": "command", "shell": True, "run": script}, "after", PROGRAM)
+    until(lambda: has_ended(int((project.root / "pid").read_text())))
     assert "runs again" in project.cli("resume", id).err
-    assert marks(project) == ["next"]
+    assert marks(project) == ["work", "next"]
+
+
+def has_ended(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def test_the_user_is_asked_about_a_program_whose_outputs_were_lost(project):
     step = mark("work") | {"outputs": {"n": "int"}}
-    id = killed(project, step, "after", "workbench.pipelines.running.processes._follow")
+    id = killed(project, step, "after", PROGRAM)
     assert project.cli("resume", id).status == 2
     project.json("resume", id, "--done", "call/work")
     assert marks(project) == ["work", "next"]

@@ -126,7 +126,7 @@ def test_a_killed_run_is_interrupted_and_can_be_resumed(project):
     assert [found["status"], found["children"][0]["steps"]["b"]["status"]] == ["INTERRUPTED"] * 2
     project.write("fixed", "")
     called = project.cli("resume", running["id"])
-    assert (called.status, "'call/b' did not succeed" in called.err, marks(project)) == (0, True, ["a", "b", "b"])
+    assert (called.status, "'call/b' was cut short" in called.err, marks(project)) == (0, True, ["a", "b", "b"])
 
 
 def test_a_failure_that_was_allowed_and_made_up_for_stands(project):

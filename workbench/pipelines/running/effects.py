@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, suggest
@@ -60,13 +59,6 @@ def refuse_doubted(task: Task) -> None:
         raise RunError("the connection was lost during the commit", "Resume the run, to settle whether it was made.")
 
 
-def written_ending(path: Path) -> str:
-    """What `witness.py` has written there, if anything."""
-    with suppress(FileNotFoundError):
-        return path.read_text()
-    return ""
-
-
 def settle(history: History, run: RunRecord, done: Collection[str], again: Collection[str]) -> list[str]:
     """Marks the steps in doubt as succeeded or as due, by the evidence or the user's word. Gives what to warn of."""
     doubted = {name: (owner, step) for name, owner, step in history.steps_below(run.id) if DOUBT in step.memo}
@@ -85,10 +77,8 @@ def settle(history: History, run: RunRecord, done: Collection[str], again: Colle
             step.status, step.error, step.changed, step.finished = Status.SUCCESS, None, True, now()
         history.log(owner, step.name, "note", "it had taken effect" if found[name] else "it is to run again")
         history.save_step(owner, step)
-        if "ending" in evidence:
-            Path(evidence["ending"]).unlink(missing_ok=True)
     unfinished = [name for name in found if not found[name] and name not in told and "process" in doubted[name][1].memo]
-    return [f"the program of '{name}' did not succeed, and runs again from its start" for name in unfinished]
+    return [f"the program of '{name}' was cut short, and runs again from its start" for name in unfinished]
 
 
 def _took_effect(step: StepRecord) -> bool | None:
@@ -99,8 +89,7 @@ def _took_effect(step: StepRecord) -> bool | None:
                 with database.session(Cancellation()) as session:
                     return {"committed": True, "aborted": False}.get(session.fetch(f"SELECT txid_status({id})")[0][0])
         case {"success": success, "gives": gives} as evidence:
-            code = evidence.get("code") or written_ending(Path(evidence["ending"]))
-            if code not in map(str, success):  # it failed, was killed too, or still runs
+            if evidence.get("code") not in success:  # it failed, or was stopped with the run
                 return False
             return None if gives else True  # its outputs went with the run
     return None

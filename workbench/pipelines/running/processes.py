@@ -6,15 +6,14 @@ import os
 import selectors
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench.errors import RunError
-from workbench.pipelines.running.effects import DOUBT, in_doubt, written_ending
+from workbench.pipelines.running.effects import DOUBT, in_doubt
 
 if TYPE_CHECKING:
     import psutil
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
 GRACE_SECONDS = 3  # between asking processes to end and killing them
 _MARK = "WORKBENCH_PROCESS"
-_WITNESS = Path(__file__).with_name("witness.py")
 
 
 class Exit(NamedTuple):
@@ -40,41 +38,48 @@ def run_process(
     if left := task.record.memo.pop("process", None):  # by a run that was killed
         _stop_tree(left)
     task.record.memo["process"] = mark = os.urandom(16).hex()
-    ending = task.run.workspace.state_dir / "endings" / mark
-    ending.parent.mkdir(exist_ok=True)
-    command = [sys.executable, "-I", "-S", str(_WITNESS), str(ending), *arguments]
+    with in_doubt(task, **evidence):
+        ended = _run(task, arguments, folder, environment, mark)
+        task.remember(**{DOUBT: evidence | {"code": ended.code}})
+    return ended
+
+
+def _run(task: Task, arguments: Sequence[str], folder: Path, environment: Mapping[str, str], mark: str) -> Exit:
     try:
-        with in_doubt(task, ending=str(ending), **evidence):
-            ended = _run(task, command, folder, {**os.environ, **environment, _MARK: mark})
-            told = written_ending(ending) or str(ended.code)
-            task.remember(**{DOUBT: evidence | {"code": told}})
+        process = subprocess.Popen(
+            arguments,
+            cwd=folder,
+            env={**os.environ, **environment, _MARK: mark},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
     except (OSError, ValueError) as error:
         cause = f"{error.strerror}: {error.filename}" if isinstance(error, OSError) else error
         raise RunError(f"cannot start {arguments[0]}: {cause}") from None
-    finally:
-        del task.record.memo["process"]
-        ending.unlink(missing_ok=True)
-    if not told.lstrip("-").isdecimal():
-        raise RunError(f"cannot start {arguments[0]}: {told}")
-    return ended._replace(code=int(told))
-
-
-def _run(task: Task, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Exit:
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    ) as process:
+    with process:
         try:
-            streams = _follow(task, process)
+            with _dying_with_us(process.pid):
+                streams = _follow(task, process)
         except BaseException:
-            _stop_tree(environment[_MARK], process.pid)
+            _stop_tree(mark, process.pid)
             raise
+        finally:
+            del task.record.memo["process"]
     return Exit(process.returncode, *(stream.decode(errors="replace") for stream in streams))
+
+
+@contextmanager
+def _dying_with_us(group: int) -> Iterator[None]:
+    """Or it could finish unseen after this process was killed, and a resume would do its work twice."""
+    command = ["/bin/sh", "-c", 'read _ || kill -s TERM -- "-$0"', str(group)]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 class _Stream:
