@@ -37,6 +37,13 @@ def factored(condition: Expr) -> list[Expr]:
     return [*common, rest] if common else [condition]
 
 
+def always_holds(condition: Expr) -> bool:
+    """As `x IS NULL OR x IS NOT NULL`, which the two ports of a check add up to."""
+    branches = condition.args if isinstance(condition, Call) and condition.function == "or" else ()
+    nulls = (branch for branch in branches if isinstance(branch, Call) and branch.function == "isnull")
+    return any(call("isnotnull", *branch.args) in branches for branch in nulls)
+
+
 def weakened(condition: Expr, columns: set[Column]) -> Expr | None:
     """What a condition says about these columns alone: of (a1 AND b1) OR (a2 AND b2), that is a1 OR a2."""
     if columns_of(condition) <= columns:

@@ -83,7 +83,7 @@ def _needs(node: Relation, narrowed: Relation, needed: set[Column]) -> list[set[
         case _, Shared(aliases=aliases):
             return [{own for _, own in aliases}]
         case SetOperation(), _:
-            kept = [column in narrowed.columns for column in node.output]
+            kept = list(map(set(narrowed.columns).__contains__, node.output))
             return [{c for c, is_kept in zip(part.columns, kept, strict=True) if is_kept} for part in node.parts]
         case Nary(), _:
             return [set(part.columns) for part in node.inputs]

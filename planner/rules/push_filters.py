@@ -34,7 +34,7 @@ from planner.relations import (
     where,
 )
 from planner.rules.context import Context, Roots
-from planner.rules.implied import across, factored, holding, is_movable, key_column, weakened
+from planner.rules.implied import across, always_holds, factored, holding, is_movable, key_column, weakened
 
 _MOST_INLINED_NODES = 30
 
@@ -54,7 +54,7 @@ def push_filters(roots: Roots, context: Context) -> Roots:
         if node in sinking.wanted:
             uses = sinking.wanted[node]
             agreed = factored(any_of(dict.fromkeys(map(all_of, uses)))) if all(uses) else []
-            replacements[node] = sinking.sink(node, [Test(part) for part in agreed])
+            replacements[node] = sinking.sink(node, [Test(part) for part in agreed if not always_holds(part)])
     done: dict[Relation, Relation] = {}
 
     def resolved(node: Relation) -> Relation:

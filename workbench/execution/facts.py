@@ -41,7 +41,12 @@ class Knowledge:
 
     def inquiry(self, others: Answerer, cancellation: Cancellation, refresh: bool = False) -> Inquiry:
         """`others` answers what may take an engine. With `refresh`, all that may have changed is fetched again."""
-        return Inquiry(lambda question: self._future(question, others, refresh), cancellation)
+        inquiry = Inquiry(lambda question: self._future(question, others, refresh), cancellation)
+        if not refresh:  # each round of questions costs a pass over the flow
+            with self._lock:
+                settled = [each for each in self._answers.items() if each[1].done() and not each[1].exception()]
+            inquiry.facts.answers |= {q: answer.result() for q, answer in settled if not isinstance(q, FlowNamed)}
+        return inquiry
 
     def _future(self, question: Question[Any], others: Answerer, refresh: bool) -> Future[Any]:
         with self._lock:

@@ -65,10 +65,13 @@ class Runtime:
         """What is wrong with the flow is in the result's diagnostics."""
         return self._planning(options, refresh=refresh).lower(flow, only)
 
-    def plan(self, flow: Flow, options: Options, refresh: bool = True, partial: bool = False) -> Plan:
-        """With `partial`, plans whatever is right in an unfinished flow, from the cached facts."""
-        planning = self._planning(options, refresh=refresh and not partial)
-        return (planning.partial if partial else planning.whole)(flow, planning.lower(flow))
+    def plan(self, flow: Flow, options: Options, refresh: bool = True) -> Plan:
+        planning = self._planning(options, refresh=refresh)
+        return planning.whole(flow, planning.lower(flow))
+
+    def plan_partly(self, flow: Flow, options: Options, lowered: Lowered) -> Plan:
+        """Whatever is right in an unfinished flow, from the cached facts."""
+        return self._planning(options).partial(flow, lowered)
 
     def measure(self, plan: Plan, options: Options, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
         """Computes every stage and writes nothing. Gives the plan as it ran."""

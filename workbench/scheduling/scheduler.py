@@ -147,7 +147,10 @@ class Scheduler:
         return len(self._running)
 
     def _find_run(self, job: Job, report: Report) -> None:
-        killed = self._workspace.history.runs(status=Status.INTERRUPTED)
+        # It still counts as running while another reader of the history is marking it.
+        killed = (
+            run for each in (Status.RUNNING, Status.INTERRUPTED) for run in self._workspace.history.runs(status=each)
+        )
         report.run = next((run.id for run in killed if (run.comment, run.scheduled) == (str(job), job.time)), None)
 
     def _ended(self, job: Job, report: Report) -> None:

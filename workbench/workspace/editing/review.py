@@ -158,7 +158,7 @@ class Reviewer:
         lowered = runtime.analyse(flow, options := self._options(flow))
         problems = [found for found in lowered.diagnostics if found not in lowered.unbound]
         try:
-            plan = runtime.plan(flow, options, partial=True)
+            plan = runtime.plan_partly(flow, options, lowered)
         except WorkbenchError as error:
             plan = None
             problems += (found for found in error.diagnostics if found not in lowered.diagnostics)
