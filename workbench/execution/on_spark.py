@@ -25,13 +25,13 @@ if TYPE_CHECKING:
     from workbench.execution.spark.executors import Executors
     from workbench.execution.spark.job import Job
 
-_LIGHT_ROWS = 20_000_000
+_LIGHT_VALUES = 20_000_000
 
 
 class OnSpark:
     def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
         self._work, self._settings = work, work.engines.settings
-        self._is_heavy = max(map(_most_rows, plan.stages)) > _LIGHT_ROWS
+        self._is_heavy = max(map(_most_values, plan.stages)) > _LIGHT_VALUES
         if any(stage.place == ON_SPARK and not stage.if_small for stage in plan.stages):
             self._warm_up()
         self._executors: Executors | None = None
@@ -106,5 +106,6 @@ class OnSpark:
         return EmbeddedJob(spark, self._work.scratch(stage.name))
 
 
-def _most_rows(stage: Stage) -> float:
-    return max(stage.estimated_rows or 0, *(scan.table.rows or 0 for scan in stage.attachments.values()), 0)
+def _most_values(stage: Stage) -> float:
+    read = ((scan.table.rows or 0) * len(scan.columns) for scan in stage.attachments.values())
+    return max([(stage.estimated_rows or 0) * len(stage.columns), *read])

@@ -111,8 +111,8 @@ def test_a_library_that_the_executors_lack_is_named(shop, postgres, connect, tmp
 
 
 def test_one_task_reads_all_tables_of_a_mysql_and_rows_pass_the_driver_in_order(project, mysql, connect, monkeypatch):
-    monkeypatch.setattr(cluster_jobs, "_BYTES_PER_UPLOAD", 500_000)
-    monkeypatch.setattr(cluster_jobs, "_BYTES_PER_DOWNLOAD", 600_000)
+    monkeypatch.setattr(cluster_jobs, "_BYTES_ON_DRIVER", 150_000)
+    monkeypatch.setattr(cluster_jobs, "_BYTES_PER_DOWNLOAD", 400_000)
     mysql.create("odd", {"id": "int", "word": "string"}, [(1, "one"), (3, "three")])
     mysql.create("none", {"id": "int", "word": "string"}, [])
     project.write("many.csv", "id,word\n" + "".join(f"{id},w\n" for id in range(10, 70_000)))

@@ -100,6 +100,10 @@ def test_yarn_without_its_configuration_is_explained(start):
     assert "HADOOP_CONF_DIR or YARN_CONF_DIR must be set" in error_of(start("yarn", {}))
 
 
+def test_a_connect_server_that_is_down_is_explained(start):
+    assert "cannot reach the Spark Connect server" in error_of(start(f"sc://127.0.0.1:{free_port()}", {}))
+
+
 def test_a_driver_inside_the_cluster_is_refused(start):
     run = start(f"k8s://http://127.0.0.1:{free_port()}", {"spark.submit.deployMode": "cluster"})
     assert "spark.submit.deployMode can only be client" in error_of(run)

@@ -11,8 +11,10 @@ import psutil
 import pyarrow.parquet as pq
 import pytest
 
+from planner.settings import EngineSettings
 from tests.planner.placement.shop import derive, source, target
 from workbench.execution.java import find_java
+from workbench.execution.spark import properties
 from workbench.execution.spark.archive import ClassArchive
 from workbench.execution.spark.driver import installed_spark
 
@@ -65,6 +67,12 @@ def test_an_archive_that_others_can_replace_is_not_used(archive, tmp_path):
     record(archive, b"classes")
     (tmp_path / "cache/flow-workbench/spark").chmod(0o777)
     assert archive().java_options() == []
+
+
+@pytest.mark.parametrize(("memory", "heap"), [("2GiB", "2048m"), ("100MB", "512m")])
+def test_the_heap_follows_the_engines_memory(tmp_path, memory, heap):
+    at_launch, _ = properties.of_driver(EngineSettings(memory=memory), tmp_path, is_heavy=False)
+    assert at_launch["spark.driver.memory"] == heap
 
 
 @pytest.mark.spark

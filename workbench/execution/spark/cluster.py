@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Outcome = TypeVar("Outcome")
 
-_BYTES_PER_UPLOAD = 32 << 20
+_BYTES_ON_DRIVER = 32 << 20  # at a time, which it holds several times over
 _BYTES_PER_DOWNLOAD = 512 << 20  # a query's result may be 1 GB, unless spark.driver.maxResultSize says otherwise
 
 
@@ -63,9 +63,11 @@ class ClusterJob(Job):
             kept = _kept(packed.selectExpr("batch", "monotonically_increasing_id() AS position"))
             sizes = sorted(kept.selectExpr("position", "length(batch)").collect())
             for piece in tasks.in_lots(sizes, lambda each: each[1], _BYTES_PER_DOWNLOAD):
-                # Sorting cuts it into small partitions, and the driver takes one of those at a time.
-                wanted = kept.where(f"position BETWEEN {piece[0][0]} AND {piece[-1][0]}").orderBy("position")
-                for row in wanted.toLocalIterator():
+                wanted = kept.where(f"position BETWEEN {piece[0][0]} AND {piece[-1][0]}")
+                count = 1 + sum(size for _, size in piece) // _BYTES_ON_DRIVER
+                for row in (
+                    wanted.repartitionByRange(count, "position").sortWithinPartitions("position").toLocalIterator()
+                ):
                     yield from pa.ipc.open_stream(row.batch)
 
     def write(
@@ -84,10 +86,10 @@ class ClusterJob(Job):
 
     def _frame(self, spool: Spool) -> DataFrame:
         schema, frames = schema_of(spool.columns), []
-        for lot in tasks.in_lots(spool.read(), lambda batch: batch.nbytes, _BYTES_PER_UPLOAD):
+        for lot in tasks.in_lots(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
             table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in lot])
-            frame = self.spark.createDataFrame(table, schema)
-            frames.append(frame if spool.bytes <= _BYTES_PER_UPLOAD else _kept(frame))
+            frame = self.spark.createDataFrame(table, schema).coalesce(2)  # not a task a batch; 1 would fuse a union
+            frames.append(frame if spool.bytes <= _BYTES_ON_DRIVER else _kept(frame))
         return reduce(lambda above, below: above.union(below), frames or [self.spark.createDataFrame([], schema)])
 
 

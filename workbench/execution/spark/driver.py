@@ -13,7 +13,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from planner.settings import EngineSettings
 from workbench.errors import RunError
@@ -21,6 +21,7 @@ from workbench.execution.java import HOW_TO_GET_JAVA, find_java
 from workbench.execution.spark import properties
 from workbench.execution.spark.archive import ClassArchive
 from workbench.execution.spark.client import own_code, quieten
+from workbench.execution.spark.frames import java_cause
 from workbench.scratch import scratch_folder
 from workbench.secrets import redact
 
@@ -57,9 +58,9 @@ class Driver:
                 self._launch([])
             self.spark = self._session(conf)
         except Exception as error:
-            cause = redact(self._cause(error))
+            message = redact(f"Spark did not start on {self._settings.master}: {self._cause(error)}")
             self.stop()
-            raise RunError(f"Spark did not start: {cause}", "Check engine.spark, and `workbench doctor`.") from None
+            raise RunError(message, "Check engine.spark, and `workbench doctor`.") from None
 
     @property
     def is_alive(self) -> bool:
@@ -136,15 +137,16 @@ class Driver:
         self._gateway = gateway
         shipped = [str(own_code())] if self._settings.is_cluster else None
         context = SparkContext(conf=SparkConf(False).setAll(list(conf.items())), gateway=gateway, pyFiles=shipped)
+        context._accumulatorServer.handle_error = lambda *_: None  # type: ignore[method-assign]  # the JVM's end is none
         python = context.getConf().get("spark.pyspark.python", context.pythonExec)
         context.pythonExec = python if self._settings.is_cluster else sys.executable
         return SparkSession(context)
 
     def _cause(self, error: Exception) -> str:
-        """Java's first complaint: in what was raised, or else in the log."""
         log = self._log.read_text(errors="replace") if self._log.exists() else ""
-        reasons = re.findall(r"(?:Exception|Error): (.+)", f"{error}\n{log}")
-        return next(iter(reasons), " ".join(log.splitlines()[-2:]) or str(error))
+        if dropped := re.search(r"Application has been killed. Reason: (.+)", log):
+            return dropped[1]
+        return java_cause(str(error)) or java_cause(log) or " ".join(log.splitlines()[-2:]) or str(error)
 
     def _end_with_archive(self, jvm: subprocess.Popen[bytes]) -> None:
         if sys.stderr and sys.stderr.isatty():
@@ -155,7 +157,7 @@ class Driver:
             spark.read.parquet(rows).createTempView("t")
             spark.sql(_EXERCISE).write.parquet(f"{rows}d")
         with suppress(Exception):  # halting breaks the call off
-            self.spark._jvm.java.lang.Runtime.getRuntime().halt(0)
+            cast(Any, self.spark._jvm).java.lang.Runtime.getRuntime().halt(0)
         jvm.wait(_MOST_SECONDS_TO_END)
         self._archive.keep()
 

@@ -86,6 +86,12 @@ def explained() -> Iterator[None]:
         raise _failure(redact(str(error))) from None
 
 
+def java_cause(text: str) -> str | None:
+    """The innermost message of a stack trace."""
+    found = re.findall(r"^(?::|Caused by:|Exception in thread \S+) [\w.$]+: (.+)", text, re.M)
+    return found[-1] if found else None
+
+
 def _failure(text: str) -> RunError:
     if found := re.search(r"(?:No module named '?|\[PACKAGE_NOT_INSTALLED\] )([\w.]+)", text):
         fix = "Install Flow Workbench's dependencies for the Python that spark.pyspark.python names, on every worker."
@@ -94,10 +100,12 @@ def _failure(text: str) -> RunError:
         return RunError(f"on a Spark executor: {ours[-1]}")
     if re.search(r"OutOfMemoryError|UNABLE_TO_ACQUIRE_MEMORY", text):
         return RunError("Spark ran out of memory", _MORE_MEMORY)
+    if found := re.search(r'StatusCode.UNAVAILABLE\s+details = "(.+)"', text):
+        return RunError(f"cannot reach the Spark Connect server: {found[1]}", "Check engine.spark.master.")
     if _JVM_GONE.search(text):
         return RunError("Spark's JVM ended in mid-run, most likely for lack of memory", _MORE_MEMORY)
     # The cause is the first condition but those which only say that a task or a write failed.
     conditions = re.findall(r"\[[A-Z][A-Z_.\d]+\] [^\n]+", text)
     telling = [each for each in conditions if not each.startswith(("[TASK_WRITE_FAILED", "[FAILED_READ_FILE"))]
-    message = next(iter(telling or conditions), " ".join(text.splitlines()[:2]))
+    message = next(iter(telling or conditions), None) or java_cause(text) or " ".join(text.splitlines()[:2])
     return RunError("Spark: " + re.sub(r' (If necessary set "spark\.sql\.ansi|SQLSTATE:).*', "", message))

@@ -9,13 +9,19 @@ from planner.settings import EngineSettings, SparkSettings
 from workbench.errors import RunError
 from workbench.secrets import holds_secret
 
-# What an expression means rests on these, so no setting overrides them.
+# What an expression means rests on these, so no setting overrides them, a cluster's own included.
 MEANING = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.caseSensitive": "false",
     "spark.sql.variable.substitute": "false",  # it would rewrite ${...} inside a text constant
     "spark.sql.constraintPropagation.enabled": "false",  # it copies conditions that may raise across joins
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.ansi.doubleQuotedIdentifiers": "false",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+    "spark.sql.legacy.timeParserPolicy": "CORRECTED",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "true",
+    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
@@ -39,8 +45,12 @@ _EMBEDDED = {
 }
 JAVA_OPTIONS = "spark.driver.extraJavaOptions"
 _JAVA = ["-Xss16m", "-XX:+UseParallelGC", "-XX:-UsePerfData", "-Duser.timezone=UTC"]
-# A short job ends before the optimizing compiler has paid for itself.
+# The optimizing compiler pays for itself only in the loops over rows, and in a short job not even there.
 _JAVA_FOR_LIGHT_WORK = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]
+_JAVA_FOR_HEAVY_WORK = [
+    *("-XX:Tier4InvocationThreshold=100000", "-XX:Tier4MinInvocationThreshold=20000"),
+    *("-XX:Tier4CompileThreshold=200000", "-XX:Tier4BackEdgeThreshold=300000"),
+]
 # spark-submit acts on these before there is a context. All others, which may hold secrets, stay off its command line.
 _AT_LAUNCH = (
     *("spark.master", "spark.submit.", "spark.kerberos.", "spark.driver.memory", "spark.driver.extra"),
@@ -65,8 +75,9 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
         heap = max(settings.memory or min(_machine_memory() // 4, _MOST_HEAP), _LEAST_HEAP)
         conf |= _EMBEDDED | {"spark.driver.memory": f"{heap >> 20}m", "spark.local.dir": str(folder)}
         conf["spark.sql.shuffle.partitions"] = str((os.cpu_count() or 1) * (4 if is_heavy else 1))
-        options += [] if is_heavy else _JAVA_FOR_LIGHT_WORK
+        options += _JAVA_FOR_HEAVY_WORK if is_heavy else _JAVA_FOR_LIGHT_WORK
     conf |= spark.conf | MEANING | {"spark.master": spark.master}
+    conf["spark.speculation"] = "false"  # two attempts could keep different copies of what must be read only once
     conf[JAVA_OPTIONS] = f"{shlex.join(options)} {conf.get(JAVA_OPTIONS, '')}"
     if conf.setdefault("spark.submit.deployMode", "client") != "client":
         message = "Spark's driver must run beside the workbench, so spark.submit.deployMode can only be client"

@@ -85,7 +85,7 @@ def _remote(settings: SparkSettings) -> Iterator[SparkSession]:
 
     spark = RemoteSession(settings.master)
     try:
-        spark.client.set_retry_policies([DefaultPolicy(max_retries=4)])  # by default it waits ten minutes for the dead
+        spark.client.set_retry_policies([DefaultPolicy(max_retries=3)])  # by default it waits ten minutes for the dead
         spark.addArtifacts(str(own_code()), pyfile=True)
         yield cast("SparkSession", spark)
     finally:

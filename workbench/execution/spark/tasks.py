@@ -112,7 +112,7 @@ def packed(batches: Iterable[pa.RecordBatch]) -> Batches:
     """Each batch as one value."""
     for batch in batches:
         sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, batch.schema) as writer:
+        with pa.ipc.new_stream(sink, batch.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
             writer.write_batch(batch)
         yield pa.record_batch({"batch": [sink.getvalue().to_pybytes()], "rows": [len(batch)]})
 
