@@ -62,6 +62,22 @@ WAYS = {
         {"b": source("b.csv"), "last": {"type": "union", "inputs": ["a", "b", "a"]}},
         ["0.5", "2", "2", "2.75", "7"],
     ),
+    "taken incrementally": ({"last": source(incremental={"column": "id"})}, ["0.5", "2", "2", "2.75"]),
+    "checked": (
+        {
+            "a": source(max_rejects=1),
+            "checked": {"type": "check", "input": "a", "rules": {"big": "v > 1"}, "max_rejects": 1},
+            "last": {"type": "distinct", "input": "checked.passed"},
+        },
+        ["2", "2", "2.75"],
+    ),
+    "looked up": (
+        {
+            "b": source("b.csv", columns=[{"exclude": "v"}]),
+            "last": {"type": "lookup", "input": "b", "lookup": "a", "condition": "b.id = a.id"},
+        },
+        ["2"],
+    ),
     "computed": (
         {"last": {"type": "expression", "input": "a", "derive": {"v": "cast(v as string)"}}},
         ["0.50", "2.00", "2.00", "2.75"],
@@ -77,6 +93,20 @@ def test_on_its_way_through_a_flow(project, shop, way):
     assert sorted(text for (text,) in project.json("preview", "f", "--at", "out")["rows"]) == texts
     project.json("run", "f")
     assert sorted(text for (text,) in shop.rows("SELECT v FROM staged")) == texts
+
+
+@pytest.mark.spark
+def test_on_spark(project, shop):
+    project.flow("f", {"a": source(), **WAYS["grouped"][0], "out": target("last")})
+    assert "spark" in {stage["engine"] for stage in project.json("run", "f", "--engine", "spark")["stages"]}
+    assert sorted(shop.rows("SELECT v FROM staged")) == [("0.5",), ("2",), ("2.75",)]
+
+
+def test_a_long_number_is_no_text_column(project, postgres):
+    postgres.execute("CREATE TABLE staged (v numeric(50, 3))")
+    project.connect(shop=postgres, here={"type": "files", "path": "."}).write("a.csv", "id;v\n1;1.234\n2;0,5\n")
+    project.flow("f", {"a": source(), "out": target("a")}).json("run", "f")
+    assert sorted(postgres.rows("SELECT v FROM staged")) == [(0.5,), (1234,)]
 
 
 def test_one_target_takes_the_text_and_another_the_number(project, shop):
