@@ -4,6 +4,7 @@ import gzip
 import re
 import shutil
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -11,12 +12,17 @@ from planner.formats import Compression
 from workbench.connectors.files.survey import BadFile
 
 _BLOCK = 1 << 20
-_READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # These are known only so that they can be refused: a few words do not tell them apart.
 _TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "gb18030", "cp949", "cp850", "mac_roman")
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}")
+_CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
+# Polish and Turkish letters as Windows-1252 would have them, which chardet takes for no worse than their true reading.
+_NOT_WESTERN = re.compile(
+    r"[a-zó]{3}[³¹]|[a-zó][³¹¿Ÿ][a-zó]|[£¯][a-zó]{2}|ñ(?![aeiouyáéíóúAEIOU])|ê[dct]z|[ýÝþÞð]".encode("cp1252")
+)
+_FIELD = re.compile(rb'[^,;"\0-\x1f]+')
 _WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.S)
-_ALIKE = bytes(range(128)) + "€‘’“”–—°µ®«»ÁÄÇÉËÍÓÖÚÜßáâäçéëíîóôöúü".encode("cp1252")  # in cp1250 and cp1254 too
+_SAMPLED_FIELDS = 24
 
 
 def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -> BinaryIO:
@@ -43,34 +49,40 @@ def unpack(name: str, source: Path, compression: Compression, target: Path) -> N
 
 
 def encoding_of(name: str, path: Path) -> str:
-    if (sample := _beyond_ascii(path)) is None:
+    """One of the usual encodings, unless chardet clearly prefers another that gives other text."""
+    if not (sample := _beyond_ascii(path)):
         return "utf-8"
     import chardet
 
-    found = chardet.detect(
-        sample, compat_names=False, include_encodings=_READ + _TO_BE_NAMED, empty_input_encoding="cp1252"
-    )["encoding"]
-    if found and found in _READ:
-        return found
-    word, other = sample.partition(b"\n")[0][:30], found or "cp1250"
-    readings = " and ".join(f"{word.decode(each, 'replace')!r} in {each}" for each in ("cp1252", other))
-    fix = "Name its encoding, as in `format: {encoding: cp1252}`."
+    read = _UNICODE if _NOT_WESTERN.search(sample) else (*_UNICODE, "cp1252")
+    ranked = chardet.detect_all(
+        sample, ignore_threshold=True, compat_names=False, include_encodings=read + _TO_BE_NAMED
+    )
+    best = ranked[0]["encoding"] or "cp1250"
+    for each in ranked:
+        if (encoding := each["encoding"]) and encoding in read:
+            is_close = _CLEAR_FACTOR * each["confidence"] + _NOISE >= ranked[0]["confidence"]
+            if is_close or sample.decode(encoding, "replace") == sample.decode(best, "replace"):
+                return encoding
+    field = sample.partition(b"\n")[0][:30]
+    readings = " and ".join(f"{field.decode(each, 'replace')!r} in {each}" for each in ("cp1252", best))
+    fix = f"Name its encoding, as in `format: {{encoding: {best}}}`."
     raise BadFile(name, f"is not UTF-8, and its encoding is in doubt: it holds {readings}", fix)
 
 
-def _beyond_ascii(path: Path) -> bytes | None:
-    """The first words that can tell an encoding, without the digits and English names that would drown them."""
+def _beyond_ascii(path: Path) -> bytes:
+    """The first fields that can tell an encoding, without the digits and English names that would drown them."""
     with path.open("rb") as file:
         if _WIDE.match(file.peek()):  # such characters cannot be cut at a byte
             return file.read(_BLOCK)
         while (block := file.read(_BLOCK)) and block.isascii():
             pass
         block += file.read(_BLOCK) + file.readline(_BLOCK)
-    if not block:
-        return None
-    if not (text := block.decode(errors="ignore")).isascii():  # a stray byte then fails the reading, with its line
-        return re.sub(r"[\0-\x7f]+", " ", text)[:100].encode()
-    return b"".join(word + b"\n" for word in dict.fromkeys(_WORD.findall(block)) if word.translate(None, _ALIKE))
+    accents = re.sub(r"[\0-\x7f]+", "", block.decode(errors="replace"))
+    if accents.count("\ufffd") <= 0.9 * len(accents):  # UTF-8, whose stray bytes then fail the reading with their line
+        return b""
+    fields = dict.fromkeys(field for field in _FIELD.findall(block) if not field.isascii())
+    return b"".join(field + b"\n" for field in islice(fields, _SAMPLED_FIELDS))
 
 
 def recode(name: str, source: Path, encoding: str, target: Path) -> None:

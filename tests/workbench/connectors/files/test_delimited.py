@@ -136,7 +136,8 @@ def test_a_real_header_is_not_taken_for_a_title(folder, content, names, count):
             (f"a,b\n1,{name}\n".encode("cp1250"), "in doubt.*encoding", {"encoding": "cp1250"}, name)
             for name in ("Łódź", "Michał", "Gdańsk", "Jędrzej", "Toruń", "Elżbieta")
         ),
-        ("a,b\n1,Hélène\n".encode("cp1252"), "'Hélène' in cp1252 and 'Hélčne'", {"encoding": "cp1252"}, "Hélène"),
+        ("a,b\n1,Yılmaz\n".encode("cp1254"), "'Yýlmaz' in cp1252", {"encoding": "cp1254"}, "Yılmaz"),
+        ("a,b\n1,Пётр\n".encode("cp1251"), "encoding", {"encoding": "cp1251"}, "Пётр"),
         ('a,b\n1,"x\n', "line 2.*never closes.*quote", {"quote": ""}, '"x'),
         ("Report\nname,city\nAnn,Rome\n", "line 2.*2 fields.*skip", {"skip": 1}, "Rome"),
     ],
@@ -259,7 +260,9 @@ def test_a_broken_file_is_named(folder, name, content, options, message):
         folder.parse(content, name, **options)
 
 
-@pytest.mark.parametrize("text", ["£12", "Peña", "Søren", "São Paulo", "€", "O’Neil", "µg", "Müller José"])
+@pytest.mark.parametrize(
+    "text", ["£12", "Peña", "Søren", "São Paulo", "€", "O’Neil", "µg", "Müller José", "Hélène", "naïve", "Tromsø"]
+)
 def test_one_western_word_is_enough(folder, text):
     assert folder.parse(f"a\n{text}\n".encode("cp1252")).rows == [(text,)]
 
