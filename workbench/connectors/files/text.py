@@ -1,5 +1,6 @@
 """Turns a file as it is stored into plain bytes, and its text into UTF-8."""
 
+import codecs
 import gzip
 import re
 import shutil
@@ -80,7 +81,7 @@ def _beyond_ascii(path: Path) -> bytes:
         block += file.read(_BLOCK) + file.readline(_BLOCK)
     accents = re.sub(r"[\0-\x7f]+", "", block.decode(errors="replace"))
     if accents.count("\ufffd") <= 0.9 * len(accents):  # UTF-8, whose stray bytes then fail the reading with their line
-        return b""
+        return codecs.BOM_UTF8 if block.startswith(codecs.BOM_UTF8) else b""
     fields = dict.fromkeys(field for field in _FIELD.findall(block) if not field.isascii())
     return b"".join(field + b"\n" for field in islice(fields, _SAMPLED_FIELDS))
 
