@@ -154,3 +154,8 @@ def _exact(text: str, precision: int, scale: int) -> Decimal:
         raise ValueError(text)
     digits = Context(prec=precision, traps=[Inexact, InvalidOperation])
     return value.quantize(Decimal(1).scaleb(-scale), context=digits)
+
+
+def as_text(name: str) -> str:
+    """So that a flow does not take ${...} in the name of a file, table or column for a parameter."""
+    return REFERENCE.sub(r"$\g<0>", name)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 from planner.diagnostics import Diagnostic, Problem
 from planner.flow import Flow, parse_flow
-from planner.parameters import REFERENCE
 from planner.writes.load import Entry
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Connector
@@ -106,8 +105,3 @@ class Mover(ABC):
                 Problem(f"'{name}' is not a {kind} connection", field=(key, "connection")).diagnostic
             )
         return connector
-
-
-def as_text(name: str) -> str:
-    """So that a flow does not take ${...} in a file's name for a parameter."""
-    return REFERENCE.sub(r"$\g<0>", name)

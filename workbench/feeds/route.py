@@ -11,12 +11,13 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity, Table
 from planner.flow import Flow
 from planner.formats import REJECT_COLUMNS, FileFormat, Reading
+from planner.parameters import as_text
 from planner.relations import Write
 from planner.types import STRING, DataType, Kind, parse_type
 from workbench.connectors.files.stores import File
 from workbench.connectors.files.survey import BadFile
 from workbench.errors import RunError, raise_errors
-from workbench.feeds.base import LOCATION, TABLE, Mover, as_text
+from workbench.feeds.base import LOCATION, TABLE, Mover
 
 _UNTYPED = ("csv", "tsv", "excel", "xml")
 

@@ -15,7 +15,7 @@ from planner.dialects.native import split_name
 from planner.facts import Entity, Table
 from planner.flow import parse_flow
 from planner.formats import is_folder
-from planner.parameters import REFERENCE
+from planner.parameters import as_text
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Path, ignore
@@ -138,10 +138,10 @@ def run_loader(
 
 def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -> Load:
     entities = [match.entity for match in group]
-    source: dict[str, Any] = {"entity": _as_text(entities[0])}
+    source: dict[str, Any] = {"entity": as_text(entities[0])}
     if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
-        source |= {"files": list(map(_as_text, entities))} if connector.system().kind == "files" else {}
-    target: dict[str, Any] = {"entity": _as_text(name)}
+        source |= {"files": list(map(as_text, entities))} if connector.system().kind == "files" else {}
+    target: dict[str, Any] = {"entity": as_text(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
         target["key"] = list(key)
     if loader.target_format:
@@ -183,7 +183,3 @@ def _described(connector: Connector, entity: Entity) -> Table | None:
 
 def _short(table: str) -> str:
     return split_name(table)[-1].casefold()
-
-
-def _as_text(name: str) -> str:
-    return REFERENCE.sub(r"$\g<0>", name)
