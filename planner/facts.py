@@ -64,6 +64,7 @@ class Table:
     referenced_by: tuple[ForeignKey, ...] = ()
     transactional: bool = True
     is_view: bool = False
+    is_foreign: bool = False  # its rows are on another server
 
 
 class Question(Generic[Answer]):

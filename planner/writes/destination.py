@@ -27,11 +27,15 @@ class Destination:
     target: TargetOperator
     engine: Engine | None  # None for files
     stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
-    columns: list[TableColumn] = field(init=False)
+    _columns: dict[str, TableColumn] = field(init=False)  # by their exact names
     added: list[Column] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.columns = list(self.stored.columns if self.stored else ())
+        self._columns = {column.name: column for column in (self.stored.columns if self.stored else ())}
+
+    @property
+    def columns(self) -> list[TableColumn]:
+        return list(self._columns.values())
 
     @property
     def grows(self) -> bool:
@@ -41,7 +45,7 @@ class Destination:
     def wider(self, source: Column, column: TableColumn) -> Column | None:
         """What a stored column may become, to take the source's values."""
         wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
-        is_stored = self.engine and self.stored and column in self.stored.columns
+        is_stored = self.engine and self.stored and all(added.name != column.name for added in self.added)
         return wider_column(source, column) if wanted and is_stored and can_widen(column) else None
 
     @property
@@ -58,7 +62,11 @@ class Destination:
             own += [target.valid_from, target.valid_to, target.is_current, target.surrogate_key]
         reserved = {name.casefold() for name in own if name}
         stored = self.stored.columns if self.stored else ()
-        open_columns = [self._opened(column) for column in stored if column.name.casefold() not in reserved]
+        open_columns = [
+            self._opened(column) if column.generated else column
+            for column in stored
+            if column.name.casefold() not in reserved
+        ]
         found = map_columns(scope, open_columns, target.map, self.grows)
         pairs = tuple(self._judged(pair) for pair in found.pairs if pair.target.casefold() not in reserved)
         left_out = (pair.source for pair in found.pairs if pair.target.casefold() in reserved)
@@ -67,16 +75,17 @@ class Destination:
     def column_for(self, pair: Pair) -> TableColumn:
         if pair.is_new:
             return self.add(pair.source.renamed(pair.target))
-        at = next(at for at, column in enumerate(self.columns) if column.name == pair.target)
-        if not self.engine:
-            self.columns[at] = TableColumn(pair.target, _common_type(pair.source, self.columns[at]))
-        return natives(self.engine).taking(self.columns[at], pair.source) if self.engine else self.columns[at]
+        column = self._columns[pair.target]
+        if self.engine:
+            return natives(self.engine).taking(column, pair.source)
+        self._columns[pair.target] = column = TableColumn(pair.target, _common_type(pair.source, column))
+        return column
 
     def own_column(self, name: str, type: DataType) -> TableColumn:
         """A column that the mode fills."""
         found = find_column(self.columns, name)
         if found and not self.engine and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
-            self.columns[self.columns.index(found)] = found = TableColumn(found.name, type)
+            self._columns[found.name] = found = TableColumn(found.name, type)
         if not found and self.stored and (not self.grows or self.target.mode == "scd2"):
             fix = suggest(name, (column.name for column in self.columns), "columns")
             raise Problem(f"'{self.target.entity}' has no column '{name}'", fix)
@@ -91,7 +100,7 @@ class Destination:
         else:
             created = TableColumn(column.name, column.type)
         self.added.append(column)
-        self.columns.append(created)
+        self._columns[created.name] = created
         return created
 
     def convert(self, source: Column, target: TableColumn) -> Conversion:
@@ -110,7 +119,7 @@ class Destination:
         return replace(column, generated=False) if is_asked else column
 
     def _judged(self, pair: Pair) -> Pair:
-        target = None if pair.is_new or not self.engine else find_column(self.columns, pair.target)
+        target = None if pair.is_new or not self.engine else self._columns[pair.target]
         try:
             is_lossy = target and self.convert(pair.source, target).misfit
         except Problem as problem:

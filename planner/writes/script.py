@@ -1,6 +1,6 @@
 """One load's statements in their order: stage the rows, check them, change the definition, publish."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,13 +11,14 @@ from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Table
 from planner.writes import modes, sql, tables
-from planner.writes.load import Load, Misfit
+from planner.writes.load import Field, Load, Misfit
 from planner.writes.modes import Changes
 from planner.writes.sides import NEW, Sides
 from planner.writes.sql import Check, Step, Tree
 from planner.writes.versions import Versions
 
 _RANK = "place"
+_NULL_FIX = "Filter such rows out, or give them a value."
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Script:
             return False
         if load.added and not (load.is_new or tables.rolls_back_ddl(self.engine)):  # the query may yet fail
             return False
-        return load.only_inserts and load.table.transactional and (can_stop or not load.misfits)
+        is_plain = load.table.transactional and not any(map(tables.fills_nulls, load.fields))
+        return load.only_inserts and is_plain and (can_stop or not load.misfits)
 
     def staged(self, columns: Sequence[Column]) -> list[Column]:
         return [column.renamed(self.names[column]) for column in columns]
@@ -69,8 +71,9 @@ class Script:
     def prepare(self) -> list[Step | Check]:
         """All that can be done and checked without a look at the target."""
         load = self.load
+        nulls = self._null_checks(filter(tables.fills_nulls, load.fields))
         if not self._goes_by_key:
-            return []
+            return [*nulls]
         key = self._named([field.column for field in load.key_fields])
         statements = self._keep_latest() if load.latest_by else []
         statements += tables.analyse(self._final_table, list(key), self.engine)
@@ -85,7 +88,7 @@ class Script:
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(tables.create_temporary(copy.path[0], columns, self.engine))
             statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
-        return [*map(Step, statements), *self._key_checks()]
+        return [*map(Step, statements), *self._key_checks(), *nulls]
 
     def changes(self) -> Changes:
         sides = replace(self._final, copy=self._copy())
@@ -104,15 +107,7 @@ class Script:
         load, sides, added = self.load, self._final, {column.name for column in self.load.added}
         if load.is_new:
             return []
-        checks = []
-        for field in load.fields:
-            if field.column.nullable and not (field.target.nullable or field.target.has_default):
-                is_null = sql.all_of(sql.is_null(sides.arriving(field.column)), modes.is_kept(sides))
-                message, fix = (
-                    f"column '{field.target.name}' cannot be null",
-                    "Filter such rows out, or give them a value.",
-                )
-                checks.append(Check(sql.select([exp.convert(1)], sides.source(), is_null), message, fix))
+        checks = self._null_checks(f for f in load.fields if not (f.target.nullable or f.target.has_default))
         if alone or not load.table.referenced_by:  # another target may yet remove the rows that refer to this one
             changes = self._changes(sides)
             checks += (step for step in (*changes.clear, *changes.write, *changes.prune) if isinstance(step, Check))
@@ -213,6 +208,14 @@ class Script:
         )
         return [tables.create_temporary(table, columns, self.engine), sql.insert([table], columns, latest.distinct())]
 
+    def _null_checks(self, fields: Iterable[Field]) -> list[Check]:
+        sides, checks = self._final, []
+        for field in (each for each in fields if each.column.nullable):
+            is_null = sql.all_of(sql.is_null(sides.arriving(field.column)), modes.is_kept(sides))
+            nulls = sql.select([exp.convert(1)], sides.source(), is_null)
+            checks.append(Check(nulls, f"column '{field.target.name}' cannot be null", _NULL_FIX))
+        return checks
+
     def _key_checks(self) -> list[Check]:
         load, sides, checks = self.load, self._final, []
         needed = {f"the key '{field.target.name}'": field.column for field in load.key_fields}
@@ -223,7 +226,7 @@ class Script:
         for title, column in needed.items():
             if column.nullable:
                 nulls = sql.select([exp.convert(1)], sides.source(), sql.is_null(sides.arriving(column)))
-                checks.append(Check(nulls, f"{title} is null in a row", "Filter such rows out, or give them a value."))
+                checks.append(Check(nulls, f"{title} is null in a row", _NULL_FIX))
         repeated = sql.select(self._identity(sides), sides.source()).group_by(*self._identity(sides), copy=False)
         repeated.having(exp.Count(this=exp.Star()) > 1, copy=False)
         if load.latest_by:

@@ -12,8 +12,8 @@ from planner.expressions.render import to_sql
 from planner.facts import TableColumn
 from planner.types import STRING, Kind
 from planner.writes import sql
-from planner.writes.load import Load
-from planner.writes.sql import Tree
+from planner.writes.load import Field, Load
+from planner.writes.sql import Check, Tree
 
 _A_YEAR = 365 * 24 * 3600  # MariaDB takes no endless wait
 _MYSQL_KEY_CHARACTERS = 700
@@ -36,7 +36,10 @@ def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
 def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -> Tree:
     """It belongs to one connection, so runs cannot share it and a crash leaves nothing."""
     types = natives(engine)
-    definitions = [exp.ColumnDef(this=sql.name(each), kind=types.staging_type(c)) for each, c in columns.items()]
+    definitions: list[Tree] = [
+        exp.ColumnDef(this=sql.name(each), kind=types.staging_type(c)) for each, c in columns.items()
+    ]
+    definitions += map(exp.var, types.temporary_key)
     schema = exp.Schema(this=sql.table([name]), expressions=definitions)
     if engine.name == "oracle":
         return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
@@ -141,11 +144,18 @@ def add_columns(load: Load, engine: Engine) -> list[Tree]:
     return [sql.command(engine, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
 
 
+def fills_nulls(field: Field) -> bool:
+    """MySQL stores the present time for a null in a required TIMESTAMP, with no warning."""
+    native = field.target.native
+    is_timestamp = native is not None and (native.engine, native.name) == ("mysql", "timestamp")
+    return is_timestamp and field.column.nullable and not field.target.nullable
+
+
 def takes_bulk_load(load: Load, engine: Engine) -> bool:
     """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
     types, ref = natives(engine), sql.column("", "")
     is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
-    is_plain = is_plain and not any(field.is_retyped for field in load.fields)
+    is_plain = is_plain and not any(field.is_retyped or fills_nulls(field) for field in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
     is_plain = is_plain and not load.added  # ALTER TABLE would wait for a reader of the table that feeds this very load
@@ -153,25 +163,18 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 
-def lock_name(path: Sequence[str], engine: Engine) -> Tree | None:
-    """Waits for other runs on this name, whether or not the table exists. It lasts as long as the session."""
+def wait_for(path: Sequence[str], engine: Engine) -> Check | None:
+    """Waits for other runs on this name, whether or not the table exists. The lock lasts as long as the session."""
     digest = _digest(path[-1:])
     if engine.name == "postgres":
-        return sql.command(engine, f"SELECT pg_advisory_lock({int.from_bytes(digest, signed=True)})")
-    if engine.name == "mysql":  # whose locks are the whole server's
+        failed = f"pg_advisory_lock({int.from_bytes(digest, signed=True)}) IS NULL"
+    elif engine.name == "mysql":  # whose locks are the whole server's, and whose wait a timeout ends without an error
         schema = f"X'{path[0].encode().hex()}'" if len(path) > 1 else "DATABASE()"
-        return sql.command(engine, f"SELECT GET_LOCK(CONCAT('workbench {digest.hex()} ', CRC32({schema})), {_A_YEAR})")
-    return None
-
-
-def begin_snapshot(engine: Engine) -> list[Tree]:
-    """A transaction whose queries all see the same rows, and that may fill temporary tables."""
-    statements = {
-        "postgres": ["BEGIN ISOLATION LEVEL REPEATABLE READ"],
-        "mysql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "BEGIN"],
-        "oracle": ["SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"],
-    }
-    return [sql.command(engine, statement) for statement in statements.get(engine.name, ["BEGIN"])]
+        failed = f"GET_LOCK(CONCAT('workbench {digest.hex()} ', CRC32({schema})), {_A_YEAR}) IS NOT TRUE"
+    else:
+        return None
+    query = sql.select([exp.convert(1)], sql.subquery(exp.select("1"), "once"), exp.var(failed))
+    return Check(query, "the server ended the wait for another run that writes here", "Run it again.")
 
 
 def copies_latest_rows(engine: Engine) -> bool:
@@ -203,6 +206,8 @@ def lock_rows(path: Sequence[str], engine: Engine) -> Tree | None:
 def lock_target(load: Load, engine: Engine) -> Tree | None:
     """An overwrite also keeps out new rows that refer to it, which its check would miss and its cascade remove."""
     table = sql.table(load.table.path)
+    if load.table.is_foreign:  # which takes no lock
+        return None
     if load.mode != "overwrite" or not load.table.referenced_by or has_one_writer(engine):
         return lock_rows(load.table.path, engine)
     if engine.name == "mysql":

@@ -1,9 +1,22 @@
-"""Runs of a flow in processes of their own, to be killed, starved of disk or raced."""
+"""Runs of a flow in processes of their own, to be killed, starved of disk or raced; and a line that breaks."""
 
+import math
 import multiprocessing
+import os
 import resource
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import threading
 import time
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 
+from tests.support.servers import PostgresServer
 from workbench import Workspace
 from workbench.errors import WorkbenchError
 from workbench.events import Started
@@ -14,15 +27,13 @@ _PROCESSES.set_forkserver_preload(
 )
 
 
-def _work(pipe, root, parameters, largest_file, commits):
+def _work(pipe, root, parameters, commits):
     from workbench.writing import held
 
     def listen(event):
         if isinstance(event, Started) and event.kind == "target":
             pipe.send("writing")
 
-    if largest_file:
-        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     try:
         with Workspace(root) as workspace:
             if commits:
@@ -37,9 +48,9 @@ def _work(pipe, root, parameters, largest_file, commits):
 class Run:
     """Of the flow `load`, or with `commits` the commit of that held run."""
 
-    def __init__(self, project, parameters=None, largest_file=None, commits=None):
+    def __init__(self, project, parameters=None, commits=None):
         self.pipe, theirs = _PROCESSES.Pipe()
-        self.process = _PROCESSES.Process(target=_work, args=(theirs, project.root, parameters, largest_file, commits))
+        self.process = _PROCESSES.Process(target=_work, args=(theirs, project.root, parameters, commits))
         self.process.start()
         theirs.close()
 
@@ -63,3 +74,74 @@ class Run:
         time.sleep(seconds)
         self.process.kill()
         self.process.join()
+
+
+_OWN_MOUNTS = ("unshare", "--map-current-user", "--keep-caps", "--mount", "sh", "-ec")
+
+
+@cache
+def can_mount(**user):
+    """Whether a process may have a small file system of its own. Elsewhere a limit on each file stands in."""
+    command = [*_OWN_MOUNTS, 'mount -t tmpfs none "$0"', gettempdir()]
+    return (
+        bool(shutil.which("unshare")) and subprocess.run(command, capture_output=True, cwd="/", **user).returncode == 0
+    )
+
+
+def run_on_a_full_disk(project, folder, room):
+    """The command's result, with only `room` bytes free in the folder."""
+    command = [Path(sys.executable).with_name("workbench"), "-C", project.root, "run", "load"]
+    sizes = [path.stat().st_size + 4096 for path in folder.rglob("*")]
+    if not can_mount():
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (max(sizes) + room,) * 2)
+        return subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+    script = f"""cp -a "$0/." "$1"; mount -t tmpfs -o size={sum(sizes) + room} none "$0"; cp -a "$1/." "$0"
+        stash=$1; shift; "$@" || status=$?; rm -r "$stash"; cp -a "$0" "$stash"; exit $status"""
+    with TemporaryDirectory() as stash:
+        done = subprocess.run([*_OWN_MOUNTS, script, folder, stash, *command], capture_output=True, text=True)
+        shutil.rmtree(folder)
+        shutil.copytree(stash, folder)
+    return done
+
+
+class CrampedPostgres(PostgresServer):
+    """No table in the folder `small` can outgrow 17 MB, which leaves room for a segment of its log."""
+
+    def command(self):
+        (self.folder / "small").mkdir(exist_ok=True)
+        if not can_mount(**self.user):
+            os.chown(self.folder / "small", self.folder.stat().st_uid, -1)
+            return ("sh", "-c", f'ulimit -f {17 * 2048}; exec "$0" "$@"', *super().command())
+        return (*_OWN_MOUNTS, 'mount -t tmpfs -o size=2m,mode=700 none small; exec "$0" "$@"', *super().command())
+
+
+class BrittleLine:
+    """Stands before a server. A connection breaks once it has carried `limit` bytes one way at a stretch."""
+
+    def __init__(self, database):
+        self.limit, self.breaks, self._port = math.inf, 0, database.settings["port"]
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        database.settings["port"] = self._listener.getsockname()[1]
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self):
+        with suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._carry, args=self._listener.accept()[:1], daemon=True).start()
+
+    def _carry(self, client):
+        with client, socket.create_connection(("127.0.0.1", self._port)) as server, suppress(OSError):
+            other, burst, speaker = {client: server, server: client}, 0, None
+            for end in other:
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := (end := select.select(other, [], [])[0][0]).recv(8192):
+                burst, speaker = burst * (end is speaker) + len(data), end
+                if burst > self.limit:
+                    self.breaks += 1
+                    return
+                other[end].sendall(data)

@@ -35,6 +35,7 @@ class Server:
         self.options = options
         self.port = free_port()
         self.process = None
+        self.user = {"user": _NOBODY, "group": _NOBODY, "extra_groups": ()} if os.geteuid() == 0 else {}
         self.environment = os.environ | {"TZ": "America/St_Johns"}
 
     @property
@@ -76,11 +77,8 @@ class Server:
             self.process.wait()
 
     def spawn(self, *command):
-        unprivileged = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         with self.log.open("a") as log:
-            return subprocess.Popen(
-                command, cwd=self.folder, env=self.environment, stdout=log, stderr=log, **unprivileged
-            )
+            return subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log, **self.user)
 
     def run(self, *command):
         if self.spawn(*command).wait():

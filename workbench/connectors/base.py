@@ -123,6 +123,9 @@ class Session(Reader, Protocol):
 
     def begin(self) -> None: ...
 
+    def begin_snapshot(self, writes: bool = False) -> None:
+        """A transaction whose queries all see the same rows. With `writes` it may fill temporary tables."""
+
     def commit(self) -> None: ...
 
     def rollback(self) -> None: ...

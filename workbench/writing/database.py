@@ -77,7 +77,7 @@ class DatabaseTransaction:
             load = staging.target.load
             shares = load.mode == "append" and not load.added and tables.rolls_back_ddl(self.engine)
             if not (shares or load.is_ledger):
-                staging.run([tables.lock_name(load.table.path, self.engine)])
+                staging.run([tables.wait_for(load.table.path, self.engine)])
         if entries:
             self.ledger = TableLedger(self.database)
             self.ledger.prepare(self.session, (entry.stream for entry in entries))
@@ -87,8 +87,7 @@ class DatabaseTransaction:
     def snapshot(self) -> Session:
         """The session, reading the rows of one moment until the targets are locked or checked."""
         if not (self._has_snapshot or self._has_begun):
-            for statement in tables.begin_snapshot(self.engine):
-                self.session.execute(to_sql(statement, self.engine))
+            self.session.begin_snapshot(writes=True)
             self._has_snapshot = True
         return self.session
 

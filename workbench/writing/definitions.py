@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from planner.columns.mapping import find_column
+from planner.columns.scope import by_name
 from planner.engines import Engine
 from planner.facts import Table, TableColumn
 from planner.writes import tables, widening
@@ -57,7 +58,7 @@ class Definitions:
                 target.load = replace(target.load, table=replace(target.load.table, path=path))
         if (schema := tables.find_schema(path, self.engine)) and not staging.fetch(schema):
             # Another run may be creating it for another table.
-            staging.run([tables.lock_name([f"schema {path[0]}"], self.engine), tables.create_schema(path, self.engine)])
+            staging.run([tables.wait_for([f"schema {path[0]}"], self.engine), tables.create_schema(path, self.engine)])
         create, keys = tables.create(target.load, path, self.engine)
         staging.run([create])
         self._last.append((staging, keys))
@@ -82,10 +83,15 @@ def as_found(load: Load, table: Table) -> Load:
         native = column.native
         return (column.type, native.length, native.precision, native.scale) if native else column.type
 
+    def stored(name: str) -> TableColumn | None:
+        return find_column(alike.get(name.casefold(), ()), name)
+
+    alike = by_name(table.columns)
     for column in load.table.columns:
-        if (found := find_column(table.columns, column.name)) and shape(found) != shape(column):
+        if (found := stored(column.name)) and shape(found) != shape(column):
             message = f"column '{column.name}' of '{load.entity}' was given another type after this load was planned"
             raise RunError(message, "Run it again. Targets that create one table must agree on its types.")
-    added = tuple(column for column in load.added if not find_column(table.columns, column.name))
-    gained = (column for column in load.table.columns if column.name in {each.name for each in added})
+    added = tuple(column for column in load.added if not stored(column.name))
+    names = {column.name for column in added}
+    gained = (column for column in load.table.columns if column.name in names)
     return replace(load, is_new=False, added=added, table=replace(table, columns=(*table.columns, *gained)))

@@ -117,11 +117,11 @@ class TableLedger:
     def prepare(self, session: Session, streams: Iterable[str]) -> None:
         """Before the transaction: waits for other runs that create the ledger, or that write these streams."""
         if not self.exists:
-            self._run(session, tables.lock_name(self.sql.path, self.engine))
+            self._wait_for(session, self.sql.path)
             if not tables.rolls_back_ddl(self.engine):
                 self._create(session)
         for stream in sorted(set(streams)):
-            self._run(session, tables.lock_name([stream_key(stream)], self.engine))
+            self._wait_for(session, [stream_key(stream)])
 
     def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         if not self.exists and tables.rolls_back_ddl(self.engine):
@@ -137,6 +137,10 @@ class TableLedger:
     def verify(self, session: Session, entries: Sequence[Entry]) -> None:
         for stream, changes in _by_stream(entries).items():
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
+
+    def _wait_for(self, session: Session, path: Sequence[str]) -> None:
+        if (wait := tables.wait_for(path, self.engine)) and session.fetch(to_sql(wait.query, self.engine)):
+            raise RunError(wait.message, wait.fix)
 
     def _create(self, session: Session) -> None:
         create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)

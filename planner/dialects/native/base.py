@@ -30,6 +30,11 @@ class NativeTypes:
         is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
         return f"is too long for {self.engine}, which keeps {self.name_limit} bytes" if is_long else None
 
+    @property
+    def temporary_key(self) -> tuple[str, ...]:
+        """The definition of a hidden column, where even a temporary table must have a primary key."""
+        return ()
+
     def holds(self, type: DataType) -> bool:
         """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""
         return not type.is_nested and type.kind not in (Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL)

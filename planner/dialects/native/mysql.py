@@ -62,6 +62,10 @@ class MySqlTypes(NativeTypes):
     def exact_collation(self) -> str:
         return _EXACT_COLLATIONS["mariadb" in self.engine.traits]
 
+    @property
+    def temporary_key(self) -> tuple[str, ...]:
+        return ("workbench_key bigint AUTO_INCREMENT INVISIBLE PRIMARY KEY",) * ("keyed" in self.engine.traits)
+
     def name_fault(self, name: str) -> str | None:
         if len(name) > 64:
             return f"is too long for {self.engine}, which keeps 64 characters"

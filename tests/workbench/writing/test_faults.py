@@ -4,19 +4,23 @@
 """
 
 import itertools
+import math
 import os
 import random
+import re
 import time
+from contextlib import closing
 
 import duckdb
 import pytest
 
-from tests.support.databases import ScratchPostgres
-from tests.support.faults import Run
+from tests.support.databases import ScratchMySql, ScratchPostgres
+from tests.support.faults import BrittleLine, CrampedPostgres, Run, can_mount, run_on_a_full_disk
 from tests.support.loads import KINDS, Loads, places
-from tests.support.servers import PostgresServer
+from tests.support.servers import SERVERS, PostgresServer
 from workbench.errors import RunError
 from workbench.events import Message, Progress
+from workbench.writing.database import DatabaseTransaction
 
 ROWS = 6000
 MODES = {
@@ -28,6 +32,7 @@ MODES = {
     "scd2": {"mode": "scd2", "key": "id"},
     "commit": {"mode": "append"},
 }
+RUN_MODES = [mode for mode in MODES if mode != "commit"]
 FILES = {"file": "dst.csv", "folder": "dst/"}
 KILLS = int(os.environ.get("WORKBENCH_KILLS", 0))
 ALL_CASES = list(itertools.product((*KINDS, *FILES), MODES))
@@ -144,11 +149,7 @@ def cut(database):
 @pytest.mark.parametrize("mode", ["create", "incremental", "overwrite", "merge", "scd2"])
 @pytest.mark.parametrize("kind", ["postgres", "mysql"])
 def test_a_connection_that_is_cut_at_any_statement_changes_nothing(scene, mode):
-    versions = [] if mode == "create" else [0]
-    for version in versions:
-        scene.supply(version)
-        scene.loads.go()
-    scene.supply(1)
+    versions = prepared(scene)
     for moment in itertools.count(1, 1 if KILLS else 3):
         events = itertools.count()
 
@@ -187,18 +188,105 @@ def test_a_source_that_goes_away_in_mid_read_and_a_restart_lose_nothing(project,
         assert loads.go().rows_written == 150000
 
 
-@pytest.mark.parametrize("mode", ["append", "overwrite"])
-@pytest.mark.parametrize("kind", ["duckdb", "sqlite", *FILES])
-def test_a_full_disk_changes_nothing(scene):
-    scene.supply(0)
+def prepared(scene):
+    """Loads version 0, unless the load is to create the target, and supplies version 1."""
+    versions = [] if scene.mode == "create" else [0]
+    for version in versions:
+        scene.supply(version)
+        scene.loads.go()
+    scene.supply(1)
+    return versions
+
+
+def assert_unchanged_until_a_rerun(scene, versions):
+    assert scene.found() == scene.expected(versions)
+    scene.supply(1)
     scene.loads.go()
-    scene.loads.source.execute(
-        "DELETE FROM src; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 250000)"
-        " INSERT INTO src SELECT abs(random() % 2000000000), abs(random() % 2000000000) FROM n"
-    )
-    assert Run(scene.project, largest_file=1_200_000).outcome().startswith("failed: ")
-    assert scene.found() == scene.expected([0])
+    assert scene.found() == scene.expected([*versions, 1])
     scene.assert_nothing_is_left()
+
+
+def some(kinds, shift=0):
+    """Each mode on one of the kinds; on demand, on all of them."""
+    every = itertools.product(kinds, RUN_MODES)
+    return pytest.mark.parametrize(
+        ("kind", "mode"), list(every if KILLS else zip(itertools.cycle(kinds), RUN_MODES[shift:] + RUN_MODES[:shift]))
+    )
+
+
+def assert_a_broken_line_changes_nothing(scene, line):
+    with closing(line):
+        versions, line.limit = prepared(scene), 20_000
+        with pytest.raises(RunError, match="connection"):
+            scene.loads.go()
+        assert line.breaks
+        line.limit = math.inf
+        assert_unchanged_until_a_rerun(scene, versions)
+
+
+@pytest.mark.parametrize("source", ["postgres", "mysql"])
+@some((*FILES, "duckdb", "postgres", "mysql", "sqlite", "mariadb"))
+def test_a_line_that_breaks_in_mid_read(project, scratch, source, kind, mode):
+    line = BrittleLine(rows := scratch(source))
+    scene = Scene(project, scratch("sqlite" if kind in FILES else kind), rows, kind, mode)
+    assert_a_broken_line_changes_nothing(scene, line)
+
+
+@some(("mariadb", "postgres", "mysql"))
+def test_a_line_that_breaks_in_mid_write(project, scratch, kind, mode):
+    line = BrittleLine(database := scratch(kind))
+    assert_a_broken_line_changes_nothing(Scene(project, database, scratch("sqlite"), kind, mode), line)
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("kind", ["postgres", "mysql"])
+def test_a_target_server_that_crashes_before_the_commit(project, scratch, monkeypatch, kind):
+    with SERVERS[kind]() as server:
+        for mode in RUN_MODES if KILLS or kind == "postgres" else ["create"]:
+            database = (ScratchPostgres if kind == "postgres" else ScratchMySql)(kind, server.url)
+            versions = prepared(scene := Scene(project, database, scratch("sqlite"), kind, mode))
+            commit = DatabaseTransaction.commit
+            with monkeypatch.context() as patch, pytest.raises(RunError, match="lost"):
+                patch.setattr(DatabaseTransaction, "commit", lambda self, then=commit: (server.stop(), then(self)))
+                scene.loads.go()
+            server.start()
+            assert_unchanged_until_a_rerun(scene, versions)
+
+
+def flood(scene, rows):
+    scene.loads.source.execute(
+        f"DELETE FROM src; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT {rows})"
+        " INSERT INTO src SELECT i * 7919 % 1000003, abs(random() % 2000000000) FROM n"
+    )
+
+
+@some(("duckdb", "sqlite", *FILES))
+def test_a_full_disk(scene, kind):
+    versions = prepared(scene)
+    flood(scene, 250_000)
+    folder = scene.project.root / "out" if kind in FILES else scene.loads.db.path.parent
+    folder.mkdir(exist_ok=True)
+    (folder / ".keep").touch()
+    done = run_on_a_full_disk(scene.project, folder, room=600_000)
+    assert done.returncode == 1 and re.search("No space|disk is full|too large|disk I/O", done.stderr), done.stderr
+    assert_unchanged_until_a_rerun(scene, versions)
+
+
+@pytest.mark.servers
+def test_a_full_disk_under_postgresql(project, scratch):
+    with CrampedPostgres() as server:
+        ScratchPostgres("postgres", server.url).execute(f"CREATE TABLESPACE small LOCATION '{server.folder}/small'")
+        for mode in RUN_MODES if KILLS else ["overwrite", "merge"]:
+            database = ScratchPostgres("postgres", server.url)
+            database.execute(f"ALTER DATABASE {database.name} SET default_tablespace = small")
+            versions = prepared(scene := Scene(project, database, scratch("sqlite"), "postgres", mode))
+            flood(scene, 100_000 if can_mount(**server.user) else 600_000)
+            assert "could not extend" in scene.loads.failure()
+            for kind in ("TABLE", "INDEX"):
+                database.execute(f"ALTER {kind} ALL IN TABLESPACE small SET TABLESPACE pg_default")
+            database.execute("VACUUM")
+            assert_unchanged_until_a_rerun(scene, versions)
+            database.drop()
 
 
 @places("pushed", "streamed")

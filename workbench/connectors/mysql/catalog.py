@@ -78,10 +78,7 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
 
 def describe_query(session: MySqlSession, query: str) -> Table:
     query = f"SELECT * FROM (\n{query}\n) AS query"
-    session.execute("SET character_set_results = NULL")  # so that each column tells its own collation
-    session.fetch(f"{query} LIMIT 0")
-    fields = session.connection._result.fields
-    session.prepare()
+    fields = session.fields(query)
     collations = session.fetch(
         """SELECT id, collation_name, maxlen
            FROM information_schema.collations JOIN information_schema.character_sets USING (character_set_name)"""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -25,13 +25,17 @@ _PACKET_BYTES = 1 << 16
 def load(
     session: MySqlSession, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]
 ) -> None:
+    if (first := next(batches, None)) is None:
+        return
+    [(takes_files, longest)] = session.fetch("SELECT @@local_infile, @@max_allowed_packet")
     parts = (
         [_encode(values, column, session) for values, column in zip(batch.columns, columns, strict=True)]
-        for batch in text.in_slices(batches)
+        for batch in text.in_slices(chain([first], batches))
     )
-    if (first := next(parts, None)) is not None:
-        send = _load_data if session.fetch("SELECT @@local_infile")[0][0] else _insert
-        send(session, session.quote(*table), columns, chain([first], parts))
+    if takes_files:
+        _load_data(session, session.quote(*table), columns, parts)
+    else:
+        _insert(session, session.quote(*table), columns, parts, longest)
 
 
 def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array:
@@ -84,12 +88,21 @@ def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], par
         raise RunError(f"{session.engine} took {reply.affected_rows} of {rows} rows")
 
 
-def _insert(session: MySqlSession, table: str, columns: Sequence[Column], parts: Iterator[list[pa.Array]]) -> None:
+def _insert(
+    session: MySqlSession, table: str, columns: Sequence[Column], parts: Iterable[list[pa.Array]], longest: int
+) -> None:
     for arrays in parts:
         cells = [piece for pair in zip(arrays, columns, strict=True) for piece in (",", _literals(*pair))]
         rows = text.contents(text.joined(",(", *cells[1:], ")"))[1:]
-        session.connection.query(f"INSERT INTO {table} ({session.listed(columns)}) VALUES ".encode() + rows)
-        session.raise_warnings(session.connection._result.warning_count, any_kind=True)
+        statement = f"INSERT INTO {table} ({session.listed(columns)}) VALUES ".encode() + rows
+        if len(statement) + 1 < longest:
+            session.connection.query(statement)
+            session.raise_warnings(session.connection._result.warning_count, any_kind=True)
+        elif half := len(arrays[0]) // 2:
+            halves = [[values[:half] for values in arrays], [values[half:] for values in arrays]]
+            _insert(session, table, columns, halves, longest)
+        else:
+            raise RunError(f"a row is longer than the {longest} bytes of max_allowed_packet", "Raise that setting.")
 
 
 def _literals(values: pa.Array, column: Column) -> pa.Array:

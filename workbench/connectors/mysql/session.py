@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pymysql
@@ -41,11 +42,28 @@ _SETTINGS = {
     "join_buffer_size": 2**25,  # a hash join that outgrows it goes to disk
     "net_write_timeout": 86400,  # a slow target makes a slow reader
     "net_read_timeout": 86400,  # and a slow source, a slow load
+    "wait_timeout": 86400,
+    "completion_type": 0,
+    # A table that a flow creates must be able to roll back.
+    "default_storage_engine": "IF(@@default_storage_engine IN ('MyISAM', 'Aria'), 'InnoDB', @@default_storage_engine)",
 }
 _MYSQL_SETTINGS = {"information_schema_stats_expiry": 0}
-_MARIADB_SETTINGS = {"join_cache_level": 4, "join_buffer_space_limit": 2**28}  # hash joins, which are off by default
+_MARIADB_SETTINGS = {
+    "join_cache_level": 4,  # hash joins, which are off by default
+    "join_buffer_space_limit": 2**28,
+    **{f"idle{kind}_transaction_timeout": 0 for kind in ("", "_readonly", "_write")},
+}
+_WHERE_ALLOWED = (
+    "explicit_defaults_for_timestamp = 1",  # or a new column would fill in the time itself
+    "max_error_count = 1024",  # how many warnings are listed
+)
 _COM_RESET_CONNECTION = 0x1F
 _LOST = (0, 1053, 2006, 2013)
+_FIXES = {
+    1044: "Staging rows takes the right CREATE TEMPORARY TABLES.",
+    1153: "Raise the server's max_allowed_packet.",
+    1665: "Loads need a binlog_format of ROW or MIXED.",
+}
 
 # Truncated, out of range, wrong value, cut by GROUP_CONCAT, larger than a packet, division by zero, and their kin.
 _ALTERED = {1048, 1260, 1261, 1262, 1263, 1264, 1265, 1292, 1300, 1301, 1364, 1365, 1366, 1367, 1406, 1411, 1441}
@@ -56,8 +74,9 @@ class MySqlSession(SqlSession):
     driver_errors = (pymysql.Error,)
     quote_mark = "`"
     begin_statement = "START TRANSACTION"
-    snapshot_statement = (
-        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"
+    snapshot_statements = (
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION",  # which takes it at the first plain read
     )
 
     def __init__(self, connect: Callable[[], Any]) -> None:
@@ -70,6 +89,8 @@ class MySqlSession(SqlSession):
             self.close()
             raise RunError(f"{self.engine} {version} is too old", "MySQL 8.0.17 or MariaDB 10.5 is needed.")
         self.prepare()
+        if self.fetch(f"SELECT @@{'innodb_force_primary_key' if traits else 'sql_require_primary_key'}")[0][0]:
+            self.engine = replace(self.engine, traits=traits | {"keyed"})
 
     @property
     def is_mariadb(self) -> bool:
@@ -79,6 +100,9 @@ class MySqlSession(SqlSession):
         settings = _SETTINGS | (_MARIADB_SETTINGS if self.is_mariadb else _MYSQL_SETTINGS)
         assignments = ", ".join(f"{name} = {value}" for name, value in settings.items())
         self.execute(f"SET NAMES utf8mb4 COLLATE {MySqlTypes(self.engine).exact_collation}, {assignments}")
+        for setting in _WHERE_ALLOWED:
+            with suppress(DatabaseError):
+                self.execute(f"SET {setting}")
 
     def reset(self) -> None:
         with self.working():
@@ -96,9 +120,21 @@ class MySqlSession(SqlSession):
         found = self.fetch(f"SELECT {', '.join(outputs.values())}")[0] if outputs else ()
         return dict(zip(outputs, found, strict=True))
 
+    def fields(self, sql: str) -> list[Any]:
+        """Of a query, each with its own collation."""
+        with self.working():
+            self._execute("SET character_set_results = NULL")
+            self.connection.query(f"{sql} LIMIT 0")
+            fields: list[Any] = self.connection._result.fields
+        self.prepare()
+        return fields
+
     def raise_warnings(self, count: int, any_kind: bool = False) -> None:
         """The server goes on after cutting or making up a value, and says so only here."""
-        for _, code, message in self.connection.show_warnings() if count else ():
+        listed = self.connection.show_warnings() if count else ()
+        if count and not listed:
+            raise DatabaseError(f"{self.engine} gave a warning that it does not list", "Raise its max_error_count.")
+        for _, code, message in listed:
             if any_kind or code in _ALTERED:
                 raise DatabaseError(secrets.redact(message), code=str(code))
 
@@ -154,7 +190,8 @@ class MySqlSession(SqlSession):
         code, message = error.args if len(error.args) == 2 else (0, str(error))
         if code in _LOST:
             message = f"the connection to {self.engine} was lost"
-        return DatabaseError(secrets.redact(reason_in(message)), code=str(code))
+        fix = _FIXES.get(code)
+        return DatabaseError(secrets.redact(reason_in(message)), fix, str(code))
 
     def _interrupt(self) -> None:
         # Not KILL QUERY: SLEEP, GET_LOCK and a procedure's handlers take that for an ordinary end.

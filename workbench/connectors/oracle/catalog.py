@@ -21,7 +21,10 @@ _SYNONYMS = """
     WHERE owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') AND db_link IS NULL AND UPPER(synonym_name) = UPPER(:1)"""
 _COLUMNS = """
     SELECT column_name, data_type, data_precision, data_scale, DECODE(data_type, 'RAW', data_length, char_length),
-           char_used, nullable, default_length, identity_column, virtual_column, num_distinct
+           char_used, nullable, default_length, identity_column,
+           CASE WHEN (owner, table_name, column_name) IN (
+               SELECT owner, table_name, column_name FROM all_tab_identity_cols WHERE generation_type = 'ALWAYS'
+           ) THEN 'YES' ELSE virtual_column END, num_distinct
     FROM all_tab_cols WHERE owner = :1 AND table_name = :2 AND hidden_column = 'NO' ORDER BY column_id"""
 _KEYS = """
     SELECT constraint_name, constraint_type, column_name

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _SETTINGS = """ALTER SESSION SET TIME_ZONE = '+00:00' NLS_SORT = BINARY NLS_COMP = BINARY NLS_CALENDAR = 'GREGORIAN'
     NLS_NUMERIC_CHARACTERS = '.,' NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'
     NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF' NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'"""
+_CHARACTER_SET = "SELECT value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'"
 _BATCH_VALUES = 1 << 18
 _OUTPUT_TYPES = {
     Kind.STRING: oracledb.DB_TYPE_VARCHAR,
@@ -64,9 +65,9 @@ class OracleSession(SqlSession):
     def begin(self) -> None:
         self.connection.autocommit = False
 
-    def begin_snapshot(self) -> None:
+    def begin_snapshot(self, writes: bool = False) -> None:
         self.begin()
-        self.fetch("SET TRANSACTION READ ONLY")
+        self.fetch("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE" if writes else "SET TRANSACTION READ ONLY")
 
     def fields(self, sql: str) -> list[oracledb.FetchInfo]:
         """Of a query, which is not run."""
@@ -130,11 +131,12 @@ class OracleSession(SqlSession):
 
         marks = ", ".join(f":{number}" for number in range(1, len(columns) + 1))
         insert = self._spelt(f"INSERT INTO {self.quote(*table)} ({self.listed(columns)}) VALUES ({marks})")
+        [(character_set,)] = self.fetch(_CHARACTER_SET)
         is_own, self.connection.autocommit = self.connection.autocommit, False
         self._execute("SAVEPOINT workbench_load")
         try:
             with self.connection.cursor() as cursor:
-                for part in rows.encode(batches, columns):
+                for part in rows.encode(batches, columns, character_set):
                     cursor.executemany(insert, part)
             if is_own:
                 self.connection.commit()

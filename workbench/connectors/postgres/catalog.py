@@ -106,6 +106,7 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
             for schema, child, key, columns in references
         ),
         is_view=kind in "vm",
+        is_foreign=kind == "f",
     )
 
 

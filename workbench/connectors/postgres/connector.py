@@ -2,6 +2,8 @@
 
 import os
 import ssl
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -13,6 +15,7 @@ from workbench.connectors.postgres.session import PostgresSession
 from workbench.connectors.settings import PostgresSettings
 from workbench.connectors.sql.connector import SqlConnector
 from workbench.connectors.sql.login import is_local, login_of, unreachable
+from workbench.errors import RunError
 
 _OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # where libpq looks
 
@@ -28,7 +31,12 @@ class PostgresConnector(SqlConnector[PostgresSession]):
     def _connect(self, cancellation: Cancellation, writes: bool) -> PostgresSession:
         try:
             conninfo = psycopg.conninfo.make_conninfo(**self._options())
-            connection = psycopg.connect(conninfo, autocommit=True, prepare_threshold=None)
+            connect = partial(psycopg.connect, conninfo, autocommit=True, prepare_threshold=None)
+            connection = connect()
+            if self._system is None and _is_shared(connection, connect):
+                connection.close()
+                fix = "Connect to the server itself, or to a pool in session mode."
+                raise RunError(f"'{self.name}' leads to a pooler that shares its sessions between clients", fix)
         except psycopg.Error as error:
             reason = str(error).splitlines()[0].removeprefix("connection failed: ").replace("FATAL:  ", "")
             raise unreachable(self.name, reason) from None
@@ -79,3 +87,15 @@ class PostgresConnector(SqlConnector[PostgresSession]):
 
     def _estimate(self, session: PostgresSession, sql: str) -> float | None:
         return catalog.estimate(session, sql)[0]
+
+
+def _is_shared(connection: psycopg.Connection, connect: Callable[[], psycopg.Connection]) -> bool:
+    """Settings, locks and temporary tables would then be lost to us, and left to others."""
+
+    def process(of: psycopg.Connection) -> object:
+        return of.execute("SELECT pg_backend_pid()").fetchall()[0][0]
+
+    if (own := process(connection)) == connection.info.backend_pid:  # a pooler gives a number of its own
+        return False
+    with connect() as other:
+        return process(other) == own or process(connection) != own

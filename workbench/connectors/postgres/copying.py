@@ -1,6 +1,7 @@
 """COPY, in chunks and with flat memory."""
 
 from collections.abc import Generator, Iterable, Sequence
+from functools import partial
 from selectors import EVENT_READ, EVENT_WRITE, BaseSelector, DefaultSelector
 from typing import Literal, NamedTuple
 
@@ -32,6 +33,20 @@ def relay_format(sent: Sequence[Field], taken: Sequence[Field]) -> Literal["bina
         return None  # the taker might round
     same = (old.type == new.type < _FIRST_USER_TYPE or {old.type, new.type} <= _TEXT for old, new in pairs)
     return "binary" if all(same) else "csv"
+
+
+def describe(connection: psycopg.Connection, sql: str) -> list[Field]:
+    """The blocking calls would stop every thread of ours while the server waits for a table's lock."""
+    wire = connection.pgconn
+    with DefaultSelector() as selector:
+        selector.register(wire.socket, EVENT_READ)
+        for send in (partial(wire.send_prepare, b"", sql.encode()), partial(wire.send_describe_prepared, b"")):
+            send()
+            _flush(wire, selector)
+            result, *_ = iter(partial(_next_result, wire, selector), None)
+            if result.status != pq.ExecStatus.COMMAND_OK:
+                raise psycopg.errors.error_from_result(result)
+    return [Field((result.fname(n) or b"").decode(), result.ftype(n), result.fmod(n)) for n in range(result.nfields)]
 
 
 def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[bytearray, int], None, None]:

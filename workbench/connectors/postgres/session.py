@@ -15,7 +15,7 @@ from planner.engines import Engine
 from planner.expressions.sql.failures import reason_in
 from workbench import secrets
 from workbench.connectors.base import Argument, DatabaseError, Relay
-from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, relay_format
+from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, describe, relay_format
 from workbench.connectors.sql.session import Batches, Row, SqlSession
 from workbench.errors import RunError
 
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex';
     SET extra_float_digits = 3; SET standard_conforming_strings = on; SET array_nulls = on;
-    SET transform_null_equals = off; SET client_min_messages = error"""
+    SET transform_null_equals = off; SET client_min_messages = error;
+    SET idle_in_transaction_session_timeout = 0"""  # one end of a run waits for the other
 # COPY refuses a table with row security, and goes past a table's rules.
 _NEEDS_INSERT = "SELECT relhasrules OR row_security_active(oid) FROM pg_class WHERE oid = %s::regclass"
 _DETOUR = "_workbench_detour"
@@ -34,7 +35,7 @@ _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")
 class PostgresSession(SqlSession):
     driver_errors = (psycopg.Error,)
     begin_statement = "BEGIN ISOLATION LEVEL READ COMMITTED"
-    snapshot_statement = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    snapshot_statements = ("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def __init__(self, connection: psycopg.Connection) -> None:
         super().__init__(Engine("postgres"))
@@ -43,11 +44,16 @@ class PostgresSession(SqlSession):
         traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
         version = divmod(connection.info.server_version, 10_000)
         self.engine = Engine("postgres", version, frozenset(trait for trait, has in traits.items() if has))
+        if version < (12,):
+            self.close()
+            raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
         self.prepare()
 
     def prepare(self) -> None:
         self.execute(_SETTINGS)
-        if self.engine.version >= (14,):  # so that the query of a killed run ends too, and lets go of its locks
+        if self.engine.version >= (14,):
+            self.execute("SET idle_session_timeout = 0")
+            # So that the query of a killed run ends too, and lets go of its locks.
             with suppress(DatabaseError):  # a server on Windows cannot
                 self.execute("SET client_connection_check_interval = 2000")
 
@@ -89,15 +95,7 @@ class PostgresSession(SqlSession):
     def fields(self, sql: str) -> list[Field]:
         """Of a query, which is not run."""
         with self.working():
-            wire = self.connection.pgconn
-            result = wire.prepare(b"", sql.encode())
-            if result.status == pq.ExecStatus.COMMAND_OK:
-                result = wire.describe_prepared(b"")
-            if result.status != pq.ExecStatus.COMMAND_OK:
-                raise psycopg.errors.error_from_result(result)
-        return [
-            Field((result.fname(n) or b"").decode(), result.ftype(n), result.fmod(n)) for n in range(result.nfields)
-        ]
+            return describe(self.connection, sql)
 
     def _execute(self, sql: str) -> int:
         cursor = self.connection.execute(sql.encode())

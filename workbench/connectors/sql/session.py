@@ -33,7 +33,7 @@ class SqlSession:
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     quote_mark: ClassVar[str] = '"'
     begin_statement: ClassVar[str] = "BEGIN"
-    snapshot_statement: ClassVar[str] = "BEGIN"
+    snapshot_statements: ClassVar[tuple[str, str]] = ("BEGIN", "BEGIN")  # to read only, and to write too
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -82,14 +82,15 @@ class SqlSession:
 
     def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         types = natives(self.engine)
-        listed = ", ".join(f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
-        self._create_temporary(name, f"({listed})")
+        definitions = (f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
+        self._create_temporary(name, f"({', '.join((*definitions, *types.temporary_key))})")
         rows = self.load((name,), columns, batches)
         self._analyse(name)
         return rows
 
     def keep(self, name: str, sql: str) -> int:
-        self._create_temporary(name, f"AS {sql}")
+        key = "".join(f"({definition}) " for definition in natives(self.engine).temporary_key)
+        self._create_temporary(name, f"{key}AS {sql}")
         self._analyse(name)
         return int(self.fetch(f"SELECT COUNT(*) FROM {self.quote(name)}")[0][0])
 
@@ -106,8 +107,8 @@ class SqlSession:
     def begin(self) -> None:
         self.execute(self.begin_statement)
 
-    def begin_snapshot(self) -> None:
-        self.execute(self.snapshot_statement)
+    def begin_snapshot(self, writes: bool = False) -> None:
+        self.execute(self.snapshot_statements[writes])
 
     def commit(self) -> None:
         self.cancellation.check()

@@ -62,7 +62,14 @@ def test_numbers_as_oracle_prints_them():
 def test_an_empty_text_is_not_turned_into_a_null():
     columns = columns_of(note="string")
     with pytest.raises(RunError, match="column 'note' holds an empty value"):
-        list(rows.encode(batches_of(columns, [("x",), (None,), ("",)]), columns))
+        list(rows.encode(batches_of(columns, [("x",), (None,), ("",)]), columns, "AL32UTF8"))
+
+
+def test_a_letter_that_the_database_lacks_is_not_turned_into_a_question_mark():
+    columns = columns_of(note="string")
+    assert list(rows.encode(batches_of(columns, [("5 €",)]), columns, "WE8MSWIN1252"))
+    with pytest.raises(RunError, match="column 'note' holds '€'"):
+        list(rows.encode(batches_of(columns, [("é",), ("5 €",)]), columns, "WE8ISO8859P1"))
 
 
 def test_a_script_is_split_as_sql_plus_splits_it():
