@@ -53,9 +53,8 @@ class Driver:
         sharing = [] if self._settings.is_cluster else self._archive.java_options()
         atexit.register(self.stop)
         try:
-            if not self._launch(sharing) and sharing and self._jvm:  # some JVMs refuse to start with those
-                self._archive.discard()
-                self._launch([])
+            if not self._launch(sharing) and sharing and self._jvm and self._launch([]):
+                self._archive.discard()  # it is cut short, or this JVM cannot make one
             self.spark = self._session(conf)
         except Exception as error:
             message = redact(f"Spark did not start on {self._settings.master}: {self._cause(error)}")
