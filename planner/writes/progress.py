@@ -5,7 +5,7 @@ taken. From the floor up, the ledger remembers each row that has been, so ties a
 """
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
@@ -66,7 +66,8 @@ class Progress:
         if not self.text or self.is_void:
             return None
         stored = json.loads(self.text)
-        return Head(**{each.name: stored[each.name] for each in fields(Head)} | {"key": tuple(stored["key"])})
+        head = Head(**{each.name: stored[each.name] for each in fields(Head)})
+        return replace(head, key=tuple(head.key))
 
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""

@@ -66,9 +66,9 @@ class Versions:
     def _refuse_rewriting_history(self) -> Check:
         """A row from before the current version is a repeat, which is skipped, or it contradicts what is stored."""
         sides, ends = self.sides, self.sides.read(self.versioning.valid_to)
-        is_late = sql.all_of(self._is_current(), self._begins() > self._effective())
-        in_force = sql.all_of(self._begins() <= self._effective(), ends > self._effective())
-        repeats = sql.all_of(in_force, sql.negated(sides.differs(self._tracked)))
+        is_late = exp.and_(self._is_current(), self._begins() > self._effective())
+        in_force = exp.and_(self._begins() <= self._effective(), ends > self._effective())
+        repeats = exp.and_(in_force, sql.negated(sides.differs(self._tracked)))
 
         shown = [*(sides.arriving(field.column) for field in sides.load.key_fields), self._effective()]
         flags = {_LATE: exp.case().when(is_late, exp.convert(1)), _REPEAT: exp.case().when(repeats, exp.convert(1))}

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from graphlib import CycleError, TopologicalSorter
 from typing import cast
 
 from sqlglot import exp
@@ -25,6 +24,7 @@ from workbench.errors import RunError
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
 from workbench.writing.misfits import Stream, for_loading
+from workbench.writing.order import parents_first
 from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
 from workbench.writing.target import Requirement, Target
@@ -126,7 +126,7 @@ class DatabaseTransaction:
             self._apply(entries)
 
     def _apply(self, entries: Sequence[Entry]) -> None:
-        stagings = _parents_first(self.stagings)
+        stagings = parents_first(self.stagings)
         if not self._is_open:
             directly = self._inserts_directly
             if not tables.rolls_back_ddl(self.engine) and any(target.changes for target in self.targets):
@@ -281,17 +281,3 @@ def _taking_turns(identity: str, cancellation: Cancellation) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _parents_first(stagings: Sequence[Staging]) -> list[Staging]:
-    """By their foreign keys; in the flow's order where those run in a circle."""
-
-    def is_parent(parent: Staging, child: Staging) -> bool:
-        table, path = parent.target.load.table, child.target.load.table.path
-        return path != table.path and any(key.path == path for key in table.referenced_by)
-
-    try:
-        parents = {child: [parent for parent in stagings if is_parent(parent, child)] for child in stagings}
-        return list(TopologicalSorter(parents).static_order())
-    except CycleError:
-        return list(stagings)

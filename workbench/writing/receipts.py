@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from workbench.durable import replace_file
+from workbench.errors import RunError
 
 FORMAT = 1
 COMMITTING, COMMITTED = "committing", "committed"
@@ -14,7 +15,11 @@ class Receipts:
     def __init__(self, state_dir: Path, receipt: str, path: tuple[str, ...]) -> None:
         work = "/".join((receipt, *path))
         self.file = state_dir / "receipts" / f"{hashlib.sha256(work.encode()).hexdigest()[:24]}.json"
-        self.states: dict[str, str] = json.loads(self.file.read_text())["targets"] if self.file.exists() else {}
+        stored = json.loads(self.file.read_text() if self.file.exists() else "{}")
+        if stored.get("format", FORMAT) > FORMAT:
+            message = f"the run's receipt has format {stored['format']}, and this release reads up to {FORMAT}"
+            raise RunError(message, "Upgrade Flow Workbench.")
+        self.states: dict[str, str] = stored.get("targets", {})
 
     def note(self, operators: list[str], state: str | None) -> None:
         noted = self.states | dict.fromkeys(operators, state)

@@ -12,9 +12,9 @@ from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.writes.load import Entry, Load, Misfit
-from workbench.connectors.base import Reader
+from workbench.connectors.base import Reader, Relay
 from workbench.errors import Canceled, RunError
-from workbench.events import Listener, Message, Path
+from workbench.events import Listener, Message, Path, Progress
 from workbench.execution.results import Counts
 from workbench.writing.misfits import Stream
 from workbench.writing.review import Review, Stored
@@ -49,6 +49,26 @@ class Target:
 
     def start_over(self) -> None:
         self.load, self.tally = self._planned, Counter(rows=self.tally["rows"])
+
+    def reporting(self, rows: Stream) -> Stream:
+        total = 0
+
+        def report(count: int) -> None:
+            nonlocal total
+            if isinstance(rows, Relay):
+                rows.on_rows(count)
+            self.listener(Progress(self.path, total := total + count))
+
+        if isinstance(rows, Relay):
+            return replace(rows, on_rows=report)
+        import pyarrow as pa
+
+        def counted() -> Iterator[pa.RecordBatch]:
+            for batch in rows:
+                yield batch
+                report(len(batch))
+
+        return pa.RecordBatchReader.from_batches(rows.schema, counted())
 
     def log(self, sql: str) -> None:
         self.listener(Message(self.path, sql, "sql"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path as FilePath
@@ -16,16 +16,16 @@ from planner.columns.column import Column
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.relations import Write
-from planner.writes import tables
 from planner.writes.load import Entry, Load
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Database, Relay, Session
+from workbench.connectors.base import Database, Session
 from workbench.errors import Canceled, RunError, WorkbenchError
-from workbench.events import Finished, Listener, Message, Path, Progress, Started, ignore
+from workbench.events import Finished, Listener, Message, Path, Started, ignore
 from workbench.execution.results import Counts
 from workbench.writing.database import DatabaseTransaction, InDoubt
 from workbench.writing.misfits import Stream, opened, screened
 from workbench.writing.options import WriteOptions
+from workbench.writing.order import turn_to_apply, turn_to_commit
 from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
 from workbench.writing.review import Review, review
 from workbench.writing.spool import Manifest, Spool
@@ -138,7 +138,7 @@ class Writer:
             return
         try:
             with target.blamed():
-                counted = rows if isinstance(rows, exp.Query) else _reporting(target, rows)
+                counted = rows if isinstance(rows, exp.Query) else target.reporting(rows)
                 self._transaction(load.connection).stage(target, counted, self.sole)
         except BaseException as error:
             target.listener(Finished(target.path, "CANCELED" if isinstance(error, Canceled) else "ERROR"))
@@ -155,11 +155,11 @@ class Writer:
         if self.options.hold:
             self._hold(list(transactions.values()))
             return {}
-        for transaction in sorted(transactions.values(), key=_cannot_undo_all):
+        for transaction in sorted(transactions.values(), key=turn_to_apply):
             transaction.apply(self._entries(transaction))
         self.cancellation.check()
         counts: dict[str, Counts] = {}
-        for key in sorted(transactions, key=lambda key: _turn(transactions[key])):
+        for key in sorted(transactions, key=lambda key: turn_to_commit(transactions[key])):
             try:
                 self._commit(transactions[key], is_one_of_several=len(transactions) > 1)
             except (WorkbenchError, OSError) as error:
@@ -275,36 +275,3 @@ class Writer:
     def _note(self, target: Target, text: str) -> None:
         self.notes.append(f"{target.operator}: {text}")
         self.listener(Message(target.path, text, "drift"))
-
-
-def _cannot_undo_all(transaction: Transaction) -> bool:
-    return isinstance(transaction, DatabaseTransaction) and not tables.rolls_back_ddl(transaction.engine)
-
-
-def _turn(transaction: Transaction) -> int:
-    """Rejects commit first, as a failed run keeps them anyway; last comes what a plain rerun would repeat."""
-    loads = [target.load for target in transaction.targets]
-    if all(load.holds_rejects for load in loads):
-        return 0
-    return 1 if any(load.entries for load in loads) or all(load.mode != "append" for load in loads) else 2
-
-
-def _reporting(target: Target, rows: Stream) -> Stream:
-    total = 0
-
-    def report(count: int) -> None:
-        nonlocal total
-        if isinstance(rows, Relay):
-            rows.on_rows(count)
-        target.listener(Progress(target.path, total := total + count))
-
-    if isinstance(rows, Relay):
-        return replace(rows, on_rows=report)
-    import pyarrow as pa
-
-    def counted() -> Iterator[pa.RecordBatch]:
-        for batch in rows:
-            yield batch
-            report(len(batch))
-
-    return pa.RecordBatchReader.from_batches(rows.schema, counted())

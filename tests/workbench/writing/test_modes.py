@@ -183,3 +183,11 @@ def test_a_missing_schema_is_created_with_its_table(loads):
     for entity in ("star.people", "star.others", "star.people"):
         loads.run("append", entity=entity, create=True)
     assert loads.rows("SELECT * FROM star.people") == [(1, "a"), (1, "a")]
+
+
+@places("streamed", kinds=("sqlite",))
+def test_as_many_columns_as_sqlite_takes(loads):
+    columns = {"id": "int"} | {f"c{n}": "int" for n in range(1996)}
+    for version in (0, 1):
+        loads.given(columns, [(1, *[0] * 1995, version)])
+        assert loads.run("scd2", key="id", create=True) == (1, version, 0)

@@ -11,6 +11,7 @@ from workbench.connectors.base import DatabaseError
 from workbench.connectors.sql.local import FileConnector
 from workbench.connectors.sqlite import catalog
 from workbench.connectors.sqlite.session import SqliteSession
+from workbench.errors import RunError
 
 
 def _engine() -> Engine:
@@ -25,6 +26,8 @@ class SqliteConnector(FileConnector[SqliteSession]):
     engine = _engine()
 
     def _open(self, cancellation: Cancellation, writes: bool) -> SqliteSession:
+        if self.engine.version < (3, 35):
+            raise RunError(f"this Python's SQLite, {sqlite3.sqlite_version}, is too old", "3.35 or later is needed.")
         try:
             # Even a reader may have to write: it rolls back what a killed run left half done.
             uri = f"{self.path.as_uri()}?mode={'rwc' if writes else 'rw'}"

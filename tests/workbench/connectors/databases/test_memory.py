@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.support.connectors import columns_of
+
 _COPY = """
 import json, resource, sys
 import pyarrow as pa
@@ -32,3 +34,14 @@ def test_300_megabytes_pass_through_little_memory(database, postgres):
         CREATE TRIGGER dawdle BEFORE INSERT ON sink FOR EACH ROW EXECUTE FUNCTION dawdle()""")
     command = [sys.executable, "-c", _COPY, json.dumps(database.settings), json.dumps(postgres.settings)]
     assert int(subprocess.run(command, capture_output=True, check=True).stdout) < 100
+
+
+@pytest.mark.slow
+def test_duckdb_does_not_keep_the_blocks_that_pass_through(duckdb_file, connect, monkeypatch):
+    monkeypatch.setattr("workbench.connectors.duckdb.session._CACHE_BYTES", 4 << 20)
+    duckdb_file.execute("CREATE TABLE t AS SELECT hash(range) // 2 AS n FROM range(4000000)")
+    with connect(duckdb_file).session() as session:
+        limit = session.fetch("SELECT current_setting('memory_limit')")
+        assert sum(map(len, session.read("SELECT n::BIGINT FROM t", columns_of(n="bigint")))) == 4_000_000
+        assert session.fetch("SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'BASE_TABLE'") < [(16 << 20,)]
+        assert session.fetch("SELECT current_setting('memory_limit')") == limit
