@@ -211,7 +211,8 @@ def open_screen(path: Path, name: str | None = None, context: str | None = None,
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     # A key's many short steps each wait this long for a thread that is planning.
     sys.setswitchinterval(0.0005)
-    gc.set_threshold(50_000, 20, 100)  # a collection stops every thread, and planning makes many small objects
+    # A collection stops every thread: the young ones must be short, and a full one rare.
+    gc.set_threshold(10_000, 2, 1000)
     try:
         with ending_on_signals(app.exit, app.upkeep.close):
             app.run()
