@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -59,25 +60,29 @@ def workspace(folder: Path, world: World, operators: dict[str, Any], memory: str
 
 def compare(job: Job, world: World, folder: Path, repeats: int, without: list[str]) -> None:
     commands = {OURS: [BIN / OURS, "run", "job"]} | {name: c for name, c in job.peers.items() if name not in without}
-    runs: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
-    expected = None
+    results = []
+
+    def measured(name: str) -> tuple[float, float]:
+        job.reset()
+        for written in folder.glob("result.*"):
+            written.unlink()
+        shutil.rmtree(folder / "dlt", ignore_errors=True)
+        taken = timed(commands[name], folder)
+        results.append(result := job.result(folder))
+        if not result or result != results[0]:
+            sys.exit(f"{name} gave {result[:5]}, where {OURS} gave {results[0][:5]}")
+        return taken
+
+    runs = {f"{OURS}, run {at + 1}": [measured(OURS)] for at in range(job.first_runs)} | {n: [] for n in commands}
     for _ in range(repeats):
-        for name, command in commands.items():
-            if name != OURS and runs[name] and runs[name][0][0] > SLOW_SECONDS:
-                continue
-            job.reset()
-            for written in folder.glob("result.*"):
-                written.unlink()
-            shutil.rmtree(folder / "dlt", ignore_errors=True)
-            runs[name].append(timed(command, folder))
-            result = job.result(folder)
-            if not result or result != (expected := expected or result):
-                sys.exit(f"{name} gave {result[:5]}, where {OURS} gave {expected and expected[:5]}")
+        for name in commands:
+            if name == OURS or not runs[name] or runs[name][0][0] <= SLOW_SECONDS:
+                runs[name].append(measured(name))
     print(f"\n{job.title}")
     ours = median(seconds for seconds, _ in runs[OURS])
-    for name, measured in runs.items():
-        seconds, each = median(seconds for seconds, _ in measured), " ".join(f"{s:.2f}" for s, _ in measured)
-        print(f"  {name:22} {seconds:6.2f} s {seconds / ours:6.2f}× {max(mb for _, mb in measured):7.0f} MB   ({each})")
+    for name, taken in runs.items():
+        seconds, each = median(seconds for seconds, _ in taken), " ".join(f"{s:.2f}" for s, _ in taken)
+        print(f"  {name:22} {seconds:6.2f} s {seconds / ours:6.2f}× {max(mb for _, mb in taken):7.0f} MB   ({each})")
 
 
 def start_up(world: World, folder: Path, repeats: int) -> None:
@@ -113,6 +118,7 @@ def main() -> None:
         known = jobs(world)
         for name in given.jobs or [*known, "start_up"]:
             with TemporaryDirectory() as folder:
+                os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"  # so that a first run is one
                 if name == "start_up":
                     start_up(world, Path(folder), given.repeats)
                 else:

@@ -24,6 +24,7 @@ class Job:
     peers: dict[str, list[Any]]
     result: Callable[[Path], list[tuple]]  # given the folder that the command ran in
     reset: Callable[[], object] = lambda: None
+    first_runs: int = 0  # of the workbench, which fill a cache and are timed apart
 
 
 def source(connection: str, entity: str) -> dict[str, Any]:
@@ -136,12 +137,14 @@ def jobs(world: World) -> dict[str, Job]:
             revenue("files", "files", "files", "here", month),
             {"DuckDB": by_hand("csv_files"), "PySpark": pyspark("csv_files")},
             result_file,
+            first_runs=1,
         ),
         "spark_function": Job(
             "A Spark-only function over lineitem in PostgreSQL",
             sounds,
             {"PySpark": pyspark("spark_function")},
             result_file,
+            first_runs=2,
         ),
         "export": Job(
             "Export lineitem from PostgreSQL to Parquet",
