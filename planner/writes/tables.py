@@ -16,7 +16,7 @@ from planner.writes.load import Field, Load
 from planner.writes.sql import Check, Tree
 
 _A_YEAR = 365 * 24 * 3600  # MariaDB takes no endless wait
-_MYSQL_KEY_CHARACTERS = 700
+_MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
 
 
 def rolls_back_ddl(engine: Engine) -> bool:
@@ -43,6 +43,8 @@ def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -
     schema = exp.Schema(this=sql.table([name]), expressions=definitions)
     if engine.name == "oracle":
         return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
+    if options := types.temporary_options(columns.values()):
+        return sql.command(engine, "CREATE TEMPORARY TABLE", schema, options)
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
 
 
@@ -81,7 +83,7 @@ def favour_lookups(engine: Engine) -> list[Tree]:
 
 
 def index(name: str, key: Mapping[str, Column], engine: Engine) -> Tree:
-    prefix = f"({min(_MYSQL_KEY_CHARACTERS // len(key), 255)})" if engine.name == "mysql" else ""
+    prefix = f"({_MYSQL_KEY_CHARACTERS // min(len(key), 16)})" if engine.name == "mysql" else ""
     parts = [
         to_sql(sql.name(each), engine) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
         for each, column in list(key.items())[:16]

@@ -1,6 +1,7 @@
 """What every engine's types must answer."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
@@ -34,6 +35,10 @@ class NativeTypes:
     def temporary_key(self) -> tuple[str, ...]:
         """The definition of a hidden column, where even a temporary table must have a primary key."""
         return ()
+
+    def temporary_options(self, columns: Collection[AnyColumn]) -> str:
+        """What follows the columns of a temporary table."""
+        return ""
 
     def holds(self, type: DataType) -> bool:
         """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""

@@ -1,5 +1,6 @@
 """MySQL's and MariaDB's types."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from sqlglot import exp
@@ -65,6 +66,14 @@ class MySqlTypes(NativeTypes):
     @property
     def temporary_key(self) -> tuple[str, ...]:
         return ("workbench_key bigint AUTO_INCREMENT INVISIBLE PRIMARY KEY",) * ("keyed" in self.engine.traits)
+
+    def temporary_options(self, columns: Collection[AnyColumn]) -> str:
+        """InnoDB takes 1,017 columns and 8 KB of a row, of which it counts 41 bytes for each text."""
+        sizes = (
+            41 if each.type in (STRING, BINARY) or each.type.is_nested else max(8, each.type.precision // 2)
+            for each in columns
+        )
+        return "ENGINE = MyISAM" if sum(sizes) > 7500 else ""
 
     def name_fault(self, name: str) -> str | None:
         if len(name) > 64:

@@ -191,3 +191,12 @@ def test_as_many_columns_as_sqlite_takes(loads):
     for version in (0, 1):
         loads.given(columns, [(1, *[0] * 1995, version)])
         assert loads.run("scd2", key="id", create=True) == (1, version, 0)
+
+
+@places("streamed", kinds=("mysql", "mariadb"))
+def test_more_texts_than_innodb_can_stage(loads):
+    names = [f"c{n}" for n in range(600)]
+    loads.db.execute(f"CREATE TABLE dst ({', '.join(f'{name} varchar(2)' for name in names)})")
+    loads.db.insert("dst", [["a"] * 600])
+    loads.given(dict.fromkeys(names, "string"), [["a"] * 599 + ["b"], ["c"] * 600])
+    assert loads.run("merge", key=names[:2]) == (1, 1, 0)

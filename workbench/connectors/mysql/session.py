@@ -61,6 +61,7 @@ _COM_RESET_CONNECTION = 0x1F
 _LOST = (0, 1053, 2006, 2013)
 _FIXES = {
     1044: "Staging rows takes the right CREATE TEMPORARY TABLES.",
+    1118: "A table that a flow creates has room for about 190 texts of unknown length. Create it with VARCHARs.",
     1153: "Raise the server's max_allowed_packet.",
     1665: "Loads need a binlog_format of ROW or MIXED.",
 }

@@ -83,7 +83,8 @@ class SqlSession:
     def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         types = natives(self.engine)
         definitions = (f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
-        self._create_temporary(name, f"({', '.join((*definitions, *types.temporary_key))})")
+        listed = ", ".join((*definitions, *types.temporary_key))
+        self._create_temporary(name, f"({listed}) {types.temporary_options(columns)}")
         rows = self.load((name,), columns, batches)
         self._analyse(name)
         return rows
