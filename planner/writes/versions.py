@@ -81,6 +81,8 @@ class Versions:
         query = sql.select(shown, sql.subquery(pairs, NEW)).group_by(*shown).having(exp.and_(late > 0, repeated.eq(0)))
         message = "a row is older than its key's current version, and the history does not have it"
         fix = "Load versions in their order, or leave that row out."
+        if not self.versioning.is_dated:
+            fix = "If a run that began later has written it, run this one again."
         return Check(query, message, fix, (*sides.load.key, self.versioning.valid_from.name))
 
     def _correct(self) -> list[Step]:

@@ -112,7 +112,7 @@ class CrampedPostgres(PostgresServer):
         if not can_mount(**self.user):
             os.chown(self.folder / "small", self.folder.stat().st_uid, -1)
             return ("sh", "-c", f'ulimit -f {17 * 2048}; exec "$0" "$@"', *super().command())
-        return (*_OWN_MOUNTS, 'mount -t tmpfs -o size=2m,mode=700 none small; exec "$0" "$@"', *super().command())
+        return (*_OWN_MOUNTS, 'mount -t tmpfs -o size=5m,mode=700 none small; exec "$0" "$@"', *super().command())
 
 
 class BrittleLine:

@@ -1,6 +1,7 @@
 """Whatever goes wrong, a target holds its old rows or its new ones, and a rerun gives each row once.
 
-`WORKBENCH_KILLS=200` runs that many seeded kills over every mode and kind of target, instead of a few.
+`WORKBENCH_KILLS=200` runs that many seeded kills over every mode and kind of target, and each other fault on
+each of them, instead of a few.
 """
 
 import itertools
@@ -273,20 +274,21 @@ def test_a_full_disk(scene, kind):
 
 
 @pytest.mark.servers
-def test_a_full_disk_under_postgresql(project, scratch):
+@pytest.mark.parametrize("mode", RUN_MODES if KILLS else ["overwrite", "merge"])
+def test_a_full_disk_under_postgresql(project, sqlite, mode):
     with CrampedPostgres() as server:
-        ScratchPostgres("postgres", server.url).execute(f"CREATE TABLESPACE small LOCATION '{server.folder}/small'")
-        for mode in RUN_MODES if KILLS else ["overwrite", "merge"]:
-            database = ScratchPostgres("postgres", server.url)
-            database.execute(f"ALTER DATABASE {database.name} SET default_tablespace = small")
-            versions = prepared(scene := Scene(project, database, scratch("sqlite"), "postgres", mode))
-            flood(scene, 100_000 if can_mount(**server.user) else 600_000)
-            assert "could not extend" in scene.loads.failure()
-            for kind in ("TABLE", "INDEX"):
-                database.execute(f"ALTER {kind} ALL IN TABLESPACE small SET TABLESPACE pg_default")
-            database.execute("VACUUM")
-            assert_unchanged_until_a_rerun(scene, versions)
-            database.drop()
+        database = ScratchPostgres("postgres", server.url)
+        database.execute(f"CREATE TABLESPACE small LOCATION '{server.folder}/small'")
+        database.execute(f"ALTER DATABASE {database.name} SET default_tablespace = small")
+        versions = prepared(scene := Scene(project, database, sqlite, "postgres", mode))
+        flood(scene, 200_000 if can_mount(**server.user) else 600_000)
+        assert "could not extend" in scene.loads.failure()
+        database.execute(f"ALTER DATABASE {database.name} RESET default_tablespace")
+        for kind in ("TABLE", "INDEX"):
+            database.execute(f"ALTER {kind} ALL IN TABLESPACE small SET TABLESPACE pg_default")
+        database.execute("VACUUM")
+        scene.loads.workspace = project.open()  # whose connections have the new default
+        assert_unchanged_until_a_rerun(scene, versions)
 
 
 @places("pushed", "streamed")
@@ -304,7 +306,7 @@ def test_a_constraint_that_the_last_row_breaks_undoes_all(loads):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [(kind, mode) for kind, mode in ALL_CASES if mode in ("overwrite", "merge", "append")]
+    [(kind, mode) for kind, mode in ALL_CASES if mode in ("overwrite", "merge", "append", "scd2")]
     if KILLS
     else [
         *((kind, "overwrite") for kind in (*KINDS, "folder")),
@@ -319,6 +321,11 @@ def test_two_runs_at_once_take_turns(scene):
     for pair in ((0, 1), (2, 3)):
         scene.supply(*pair)
         runs = [Run(scene.project, {"n": n}) for n in pair]
-        assert [run.outcome() for run in runs] == ["done", "done"]
+        outcomes = [run.outcome() for run in runs]
+        for at, outcome in enumerate(outcomes):
+            if scene.mode == "scd2" and "began later" in outcome:  # its versions would be dated before the other's
+                assert scene.found() == scene.expected([*versions, pair[1 - at]])
+                outcomes[at] = Run(scene.project, {"n": pair[at]}).outcome()
+        assert outcomes == ["done", "done"]
         assert scene.found() in (scene.expected([*versions, *pair]), scene.expected([*versions, *pair[::-1]]))
         versions += pair
