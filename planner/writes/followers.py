@@ -105,7 +105,7 @@ def find_followers(context: Context, stream: str, backfill: bool) -> Followers |
         progress = context.facts[ProgressOf(connection, stream)]
         recipients = [_recipient(context, name, target) for name, target in targets.items()]
         progresses[connection] = progress = _for_all_of(recipients, progress) if backfill else progress
-        entries[connection] = list(progress.recipients.entries(stream, recipients))
+        entries[connection] = progress.recipients.entries(stream, recipients)
     return Followers(stream, progresses, entries)
 
 
@@ -122,12 +122,14 @@ def _for_all_of(recipients: Sequence[Recipient], progress: Progress) -> Progress
 
 def _recipient(context: Context, name: str, target: TargetOperator) -> Recipient:
     keeps_rows = target.mode != "overwrite" or target.where is not None
-    if context.facts[SystemOf(target.connection)].engine:
+    is_table = context.facts[SystemOf(target.connection)].engine is not None
+    written = getattr(context.flow.operators[name], "entity", target.entity)
+    # Those that a parameter names take turns, and files that only take each run's rows may be taken away.
+    if written != target.entity or not (is_table or target.mode in ("merge", "scd2")):
+        return Recipient(written, keeps_rows=keeps_rows)
+    if is_table:
         table = context.facts[TableOf(Entity(target.connection, target.entity))]
         return Recipient(target.entity, table.path if table else None, table is None, keeps_rows)
-    # Files that only take each run's rows may be named by a parameter, and taken away by whoever reads them.
-    if target.mode in ("append", "overwrite"):
-        return Recipient(getattr(context.flow.operators[name], "entity", target.entity), keeps_rows=keeps_rows)
     reading = stored_reading(target.entity, target.format)
     stored = context.facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
     return Recipient(target.entity, is_missing=not (stored and stored.columns))

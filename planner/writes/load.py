@@ -55,7 +55,6 @@ class Entry:
     item: str
     value: str | None  # None removes the item
     previous: str | None = None  # None: there was no such item
-    if_so: str | None = None  # a table: the change is made last, and only if the load leaves that table as `value` says
     connection: str | None = None  # whose ledger it is for; None is every target's
 
 

@@ -27,7 +27,7 @@ class Incremental(Definition):
     key: OneOrMore[ColumnName] = ()
     """What tells rows apart. The default is the primary key, or else all the columns."""
     backfill: bool = True
-    """A target that lacks the earlier rows gets them, or stops the run. Turn it off where rows are taken away."""
+    """A target that is new to the flow gets the earlier rows, or stops the run. With `false` it gets only new ones."""
 
 
 @dataclass(frozen=True)

@@ -109,10 +109,6 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     ]
 
 
-def first_row(path: Sequence[str]) -> Tree:
-    return sql.select([exp.convert(1)], sql.table(path)).limit(1)
-
-
 def find_schema(path: Sequence[str], engine: Engine) -> Tree | None:
     """A query that has no row if a new table's schema must be created too. Elsewhere that is a database or a user."""
     if len(path) != 2 or engine.name not in ("postgres", "duckdb"):

@@ -132,14 +132,14 @@ class DatabaseTransaction:
             if not tables.rolls_back_ddl(self.engine) and any(target.changes for target in self.targets):
                 self._foresee(entries)
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
-            self._record([entry for entry in entries if not entry.if_so])
+            if self.ledger and entries:
+                with self.targets[0].blamed():
+                    self.ledger.record(self.session, entries)
             self._verify_reviews()
             changes = [self._changes(staging, directly) for staging in stagings]
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
                     staging.run(getattr(each, phase))
-            for entity, staging in {each.target.load.entity: each for each in stagings}.items():
-                self._record([entry for entry in entries if entry.if_so == entity and entry.value == staging.state()])
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
 
@@ -147,7 +147,7 @@ class DatabaseTransaction:
         """Makes early all the checks that can be, since a column that is added or widened would outlast a failure."""
         if self.ledger and self.ledger.exists:
             with self.targets[0].blamed():
-                self.ledger.verify(self.session, [entry for entry in entries if not entry.if_so])
+                self.ledger.verify(self.session, entries)
         self._verify_reviews()
         for staging in self.stagings:
             if staging.is_checked:
@@ -157,11 +157,6 @@ class DatabaseTransaction:
         for target in self.targets:
             if target.reviewed:
                 verify(target.reviewed, self.touched(target))
-
-    def _record(self, entries: Sequence[Entry]) -> None:
-        if self.ledger and entries:
-            with self.targets[0].blamed():
-                self.ledger.record(self.session, entries)
 
     def commit(self) -> None:
         with self.targets[0].blamed():

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
@@ -22,7 +21,7 @@ from planner.writes.progress import HEAD, Progress, rows_file, rows_stream
 from planner.writes.recipients import Recipients
 from planner.writes.sql import Tree
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Connector, Database, DatabaseError, Session
+from workbench.connectors.base import Connector, Database, Session
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
@@ -55,7 +54,7 @@ class Ledger:
     def progress(self, stream: str) -> Progress:
         """The head is read first. If another run moves it meanwhile, this run's commit will find that out."""
         items = self.read(stream)
-        head, recipients = items.get(HEAD), self.recipients(items)
+        head, recipients = items.get(HEAD), Recipients.among(items)
         if not isinstance(self.connector, Database):
             return replace(FolderLedger(self._folder).progress(stream, head), recipients=recipients)
         if not (ledger := TableLedger(self.connector)).table:
@@ -65,10 +64,6 @@ class Ledger:
             [(highest, count)] = cast(Session, reader).fetch(query) if head else [(None, 0)]
         table = replace(ledger.table, rows=count, size=count * 100)
         return Progress(head, highest and int(highest), int(count), table, recipients)
-
-    def recipients(self, items: Mapping[str, str]) -> Recipients:
-        recipients = Recipients.among(items)
-        return replace(recipients, emptied=list(filter(self._is_empty, recipients.filled)))
 
     def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
@@ -87,15 +82,6 @@ class Ledger:
 
     def forget(self, *streams: str) -> None:
         self.record((), streams)
-
-    def _is_empty(self, entity: str) -> bool:
-        database = self.connector
-        if not (isinstance(database, Database) and (table := database.describe(Entity("", entity)))):
-            return False
-        query = to_sql(tables.first_row(table.path), cast(Engine, database.system().engine))
-        with database.reader(Cancellation()) as reader, suppress(DatabaseError):  # the user may only insert
-            return not cast(Session, reader).fetch(query)
-        return False
 
     @property
     def _folder(self) -> FilesConnector:
@@ -176,7 +162,7 @@ class FolderLedger:
     def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""
         notes: dict[str, bytes | None] = dict.fromkeys(map(_note_name, forget))
-        for stream, changes in _by_stream(entry for entry in entries if not entry.if_so).items():
+        for stream, changes in _by_stream(entries).items():
             items = {} if stream in forget else self.read(stream)
             _check_unchanged(changes, items)
             changed = items | {entry.item: entry.value for entry in changes}

@@ -10,8 +10,6 @@ from sqlglot import exp
 
 from planner.engines import Engine
 from planner.expressions.render import to_sql
-from planner.writes import tables
-from planner.writes.recipients import EMPTY, FILLED
 from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
 from workbench.connectors.base import Session
@@ -64,13 +62,6 @@ class Staging:
                     continue
                 changed = self.session.execute(self._logged(step.statement if isinstance(step, Step) else step))
                 self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, Step) else (), changed))
-
-    def state(self) -> str | None:
-        """Whether the load has left rows in the table. None if it has not changed that."""
-        if self.target.tally["inserts"]:
-            return FILLED
-        is_empty = self.target.tally["deletes"] and not self.fetch(tables.first_row(self.target.load.table.path))
-        return EMPTY if is_empty else None
 
     def fetch(self, query: Tree) -> list[tuple[Any, ...]]:
         return self.session.fetch(self._logged(query))

@@ -195,7 +195,7 @@ class TestConsumers:
         started.run()
         assert started.is_level()
 
-    @pytest.mark.parametrize("loss", ["DROP TABLE t", "DELETE FROM t", None])
+    @pytest.mark.parametrize("loss", ["DROP TABLE t", None])
     def test_a_target_without_the_earlier_changes_stops_the_run(self, started, loss):
         started.mart.execute(loss) if loss else started.define("follow", entity="other")
         assert "subscribe anew with --all-rows" in started.project.cli("run", "follow").err

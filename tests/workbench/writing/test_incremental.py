@@ -102,9 +102,7 @@ def test_a_table_without_the_earlier_rows_gets_them_or_stops_the_run(loads):
     assert taken(incremental(loads, target={"entity": "DST"})) == 0
     assert [taken(incremental(loads, target={"entity": "renamed"})), taken(loads)] == [2, 0]
     assert "went to 'renamed', and not to 'dst'" in incremental(loads).failure()
-    loads.db.execute("DROP TABLE renamed")
-    loads.db.create("renamed", EVENTS)
-    assert "state reset" in incremental(loads, target={"entity": "renamed"}).failure()
+    loads.db.execute("DELETE FROM dst")
     loads.project.json("state", "reset", "load")
     assert [taken(loads), taken(loads)] == [2, 0]
 
@@ -130,7 +128,7 @@ def test_one_of_several_targets_cannot_be_added_or_dropped_unnoticed(loads):
 @local
 def test_tables_that_are_meant_to_hold_only_new_rows_go_on(loads):
     loads.given(EVENTS, [(1, at(0))])
-    incremental(loads, backfill=False).go()
+    incremental(loads).go()
     loads.db.execute("DELETE FROM dst")
     assert [taken(loads), taken(incremental(loads, backfill=False, target={"entity": "next_month"}))] == [0, 0]
     loads.source.insert("src", [(2, at(1))])
@@ -139,11 +137,14 @@ def test_tables_that_are_meant_to_hold_only_new_rows_go_on(loads):
 
 
 @local
-def test_a_table_that_the_flow_itself_empties_goes_on(loads):
+def test_a_table_that_a_parameter_names_gets_only_the_new_rows(loads):
     loads.given(EVENTS, [(1, at(0))])
-    incremental(loads, "merge", target={"key": "id", "delete_when": "minute(at) = 5"}).go()
-    loads.only([(1, at(5))])
-    assert [changes(loads.go()), changes(loads.go())] == [(0, 0, 1), (0, 0, 0)]
+    out = loads.writes("append", entity="orders_${month}", create=True)
+    operators = {"rows": loads.reads(incremental={"column": "at"}), "out": out}
+    loads.define(operators, parameters={"month": {"type": "int", "default": 1}}).go()
+    loads.source.insert("src", [(2, at(1))])
+    loads.go(parameters={"month": 2})
+    assert loads.rows("SELECT id FROM orders_2") == [(2,)]
 
 
 @local
