@@ -37,10 +37,7 @@ class Lowered:
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
     """With `only`, a NAME or NAME.PORT, lowers and judges just that operator and its ancestors."""
     lowered = Lowering(flow, facts, bindings, only).run()
-    try:
-        spelt = keep_spellings(lowered.roots)
-    except Problem as problem:
-        return replace(lowered, diagnostics=(*lowered.diagnostics, problem.diagnostic))
+    spelt = keep_spellings(lowered.roots)
     outputs = {
         link: Output(spelt.get(each.relation, each.relation), each.scope) for link, each in lowered.outputs.items()
     }

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from planner.columns.column import Column
-from planner.diagnostics import Problem
-from planner.expressions.build import aggregate, cast
+from planner.dialects.sets import by_grouping
+from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.nodes import Call, Expr, Ref, map_children
 from planner.facts import TableColumn
 from planner.formats import AS_WRITTEN
@@ -60,15 +60,25 @@ def _source(expr: Expr) -> Column | None:
     return None
 
 
+def _choices(expr: Expr) -> list[Column]:
+    """The columns whose values it passes on: one, or as a full join's key does, the first that is not null."""
+    match expr:
+        case Ref(column):
+            return [column]
+        case Call("coalesce", values) if all(sources := list(map(_source, values))):
+            return list(filter(None, sources))
+    return []
+
+
 def _copies(node: Relation) -> Iterator[tuple[Column, Column]]:
     """Each new column that holds the values of another, with that one. A union may widen their type."""
     match node:
         case Project():
-            yield from ((column, expr.column) for column, expr in node.computed.items() if isinstance(expr, Ref))
+            yield from ((column, source) for column, expr in node.computed.items() for source in _choices(expr))
         case Shared():
             yield from node.aliases
         case SetOperation():
-            for part in node.parts:
+            for part in _givers(node):
                 sources = zip(node.columns, map(_source, part.expressions), strict=True)
                 yield from ((column, source) for column, source in sources if source)
 
@@ -78,13 +88,15 @@ def _carried(node: Relation, below: Twins, wanted: set[Column]) -> tuple[Relatio
         inferred = {column.name for column in node.table.columns if column.inferred}
         own = {column: _twin(column) for column in node.output if column in wanted and column.name in inferred}
         return replace(node, output=(*node.output, *own.values())) if own else node, own
+    if isinstance(node, Project):
+        copied = {column: _choices(expr) for column, expr in node.definitions if column in wanted}
+        own = {column: _twin(column) for column, choices in copied.items() if below.keys() & choices}
+        added = [(twin, _first_text(copied[column], below)) for column, twin in own.items()]
+        return replace(node, definitions=(*node.definitions, *added)) if own else node, own
     sources = {column: column for column in node.columns} | dict(_copies(node))
     kept = {column: below[source] for column, source in sources.items() if column in wanted and source in below}
     own = {column: _twin(column) for column in kept}
     match node:
-        case Project() if kept:
-            added = ((own[column], Ref(twin)) for column, twin in kept.items())
-            return replace(node, definitions=(*node.definitions, *added)), own
         case Shared() if kept:
             return replace(node, aliases=(*node.aliases, *((own[column], twin) for column, twin in kept.items()))), own
         case Aggregate() if kept:  # of `2` and `2.0`, which are one key, the first in order
@@ -98,25 +110,34 @@ def _combined(node: SetOperation, below: Sequence[Twins], wanted: set[Column]) -
     own = {column: _twin(column) for column, source in _copies(node) if column in wanted and source in twinned}
     if not own:
         return node, own
-    if node.kind != "union":
-        column = next(iter(own))
-        message = (
-            f"column '{column.name}' is compared as {column.type} here, and its text would reach the target respelt"
-        )
-        fix = "Give it a type in its source's `schema`: string keeps the spelling."
-        raise Problem(message, fix, operator=node.operator)
     parts = []
     for part, twins in zip(node.parts, below, strict=True):
         assert isinstance(part, Project)
         values = dict(zip(node.columns, part.expressions, strict=True))
-        sources = ((column, _source(values[column])) for column in own)
-        texts = (Ref(twins.get(source, source)) if source else values[column] for column, source in sources)
-        added = ((twin.fresh(), cast(text, STRING)) for twin, text in zip(own.values(), texts, strict=True))
+        texts = (_text(values[column], twins) if part in _givers(node) else literal(None, STRING) for column in own)
+        added = zip(map(Column.fresh, own.values()), texts, strict=True)
         parts.append(replace(part, definitions=(*part.definitions, *added)))
-    every = replace(node, parts=tuple(parts), output=(*node.output, *own.values()), all=True)
+    whole = replace(node, parts=tuple(parts), output=(*node.output, *own.values()))
+    if node.kind != "union":
+        return by_grouping(whole, own.values()), own
     if node.all:
-        return every, own
-    return _carried(Aggregate(every, node.output, (), operator=node.operator), own, wanted)
+        return whole, own
+    return _carried(Aggregate(replace(whole, all=True), node.output, (), operator=node.operator), own, wanted)
+
+
+def _givers(node: SetOperation) -> Sequence[Relation]:
+    """The parts whose rows it gives. The others only pick among them."""
+    return node.parts if node.kind == "union" else node.parts[:1]
+
+
+def _text(expr: Expr, twins: Twins) -> Expr:
+    source = _source(expr)
+    return cast(Ref(twins.get(source, source)) if source else expr, STRING)
+
+
+def _first_text(columns: Sequence[Column], twins: Twins) -> Expr:
+    first, *others = (_text(Ref(column), twins) for column in columns)
+    return call("coalesce", first, *others) if others else first
 
 
 def _swapped(expr: Expr, spelt: dict[Expr, Ref]) -> Expr:

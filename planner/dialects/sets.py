@@ -1,5 +1,6 @@
 """Minus and intersect for an engine that lacks them: a union of marked rows, grouped."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from planner.columns.column import Column
@@ -9,20 +10,26 @@ from planner.relations import Aggregate, Filter, Relation, SetOperation, Window,
 from planner.types import BIGINT, INT
 
 
-def by_grouping(node: SetOperation) -> Relation:
-    """To keep repeated rows, each is numbered among its equals first, which makes it a row of its own."""
+def by_grouping(node: SetOperation, uncompared: Collection[Column] = ()) -> Relation:
+    """To keep repeated rows, each is numbered among its equals first, which makes it a row of its own.
+
+    The `uncompared` columns are the node's last. They take the least value among equal rows.
+    """
     copy, part, verdict = Column("copy", INT, nullable=False), Column("part", INT), Column("parts", BIGINT)
-    keys = (*node.output, copy) if node.all else node.output
+    width, copies = len(node.output) - len(uncompared), (copy,) * node.all
     marked = []
     for at, rows in enumerate(node.parts):
         if node.all:
             values = tuple(map(Ref, rows.columns))
-            rows = Window(rows, ((copy.fresh(), window("row_number", partition=values, order=(SortKey(values[0]),))),))
+            number = window("row_number", partition=values[:width], order=(SortKey(values[-1]),))
+            rows = Window(rows, ((copy.fresh(), number),))
         marked.append(extend(rows, [(part.fresh(), literal(at, INT))]))
-    union = replace(node, parts=tuple(marked), output=(*keys, part), kind="union", all=True)
+    keys, others = node.output[:width], {column: column.fresh() for column in uncompared}
+    union = replace(node, parts=tuple(marked), output=(*keys, *others.values(), *copies, part), kind="union", all=True)
     measure: Expr = aggregate("count", Ref(part), distinct=True)
     if node.kind == "minus":
         measure = aggregate("sum", Ref(part))
     wanted = literal(0 if node.kind == "minus" else len(marked), BIGINT)
-    grouped = Aggregate(union, keys, ((verdict, measure),), operator=node.operator)
+    least = ((column, aggregate("min", Ref(other))) for column, other in others.items())
+    grouped = Aggregate(union, (*keys, *copies), ((verdict, measure), *least), operator=node.operator)
     return select(Filter(grouped, call("=", Ref(verdict), wanted)), node.output)

@@ -28,6 +28,7 @@ def shop(project, sqlite):
     project.connect(shop=sqlite, here={"type": "files", "path": "."})
     project.write("a.csv", "id,v\n1,2\n2,2.75\n3,2\n4,0.5\n")
     project.write("b.csv", "id,v\n1,7\n")
+    project.write("c.csv", "id,v\n1,2.000\n2,9\n")
     return sqlite
 
 
@@ -40,6 +41,10 @@ def test_each_kind_of_value_on_each_database(project, database):
     assert "string" not in {column["type"] for column in project.json("preview", "f", "--at", "rows")["columns"]}
     project.json("run", "f")
     assert sorted(database.rows("SELECT * FROM staged")) == rows
+
+
+def query(text):
+    return {"b": source("c.csv"), "last": {"type": "sql", "inputs": ["a", "b"], "query": text}}
 
 
 WAYS = {
@@ -62,6 +67,11 @@ WAYS = {
         {"b": source("b.csv"), "last": {"type": "union", "inputs": ["a", "b", "a"]}},
         ["0.5", "2", "2", "2.75", "7"],
     ),
+    "less another's": (query("select v from a except select v from b"), ["0.5", "2.75"]),
+    "less one of them": (query("select v from a except all select v from b"), ["0.5", "2", "2.75"]),
+    "in both": (query("select v from a intersect select v from b"), ["2"]),
+    "in both, with repeats": (query("select v from a intersect all select v from a"), ["0.5", "2", "2", "2.75"]),
+    "a full join's key": (query("select v from a full join b using (v)"), ["0.5", "2", "2", "2.75", "9"]),
     "taken incrementally": ({"last": source(incremental={"column": "id"})}, ["0.5", "2", "2", "2.75"]),
     "checked": (
         {
@@ -124,10 +134,3 @@ def test_a_workbooks_numbers_arrive_in_their_shortest_form(project, shop):
     project.flow("f", {"a": source("a.xlsx"), "out": target("a")}).json("run", "f")
     assert project.json("preview", "f", "--at", "a")["columns"][0]["type"] == "double"
     assert shop.rows("SELECT v FROM staged") == [("2",), ("0.3333333333333333",)]
-
-
-def test_where_the_spelling_cannot_be_kept_the_column_is_named(project, shop):
-    last = {"type": "minus", "inputs": ["a", "b"]}
-    project.flow("f", {"a": source(), "b": source("b.csv"), "last": last, "out": target("last")})
-    called = project.cli("run", "f")
-    assert (called.status, "column 'v'" in called.err, shop.rows("SELECT * FROM staged")) == (2, True, [])
