@@ -21,9 +21,10 @@ SECRET_NAME = re.compile(
 )
 PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|pwd|secret|token)|api_?key", re.I)  # the sure names
 
-_WRITTEN_IN_URL = re.compile(rf"(://[^/:@\s]*:)(?!\$\{{)\S+(?=@)|(\b(?:{PASSWORD.pattern})=)(?!\$\{{)[^&;\s]+", re.I)
+_USER = r"://(?:(?<!http://)(?<!https://)|(?![^/:@\s]*:\d+[/?]))[^/:@\s]*:"  # not a host and port, as in h:80/?to=a@b
+_WRITTEN_IN_URL = re.compile(rf"({_USER})(?!\$\{{)\S+(?=@)|(\b(?:{PASSWORD.pattern})=)(?!\$\{{)[^&;\s]+", re.I)
 _MAYBE_ESCAPED = re.compile(rf"(\$?){REFERENCE.pattern}")
-_IN_URL = re.compile(r"://[^/:@\s]*:([^\s]+)@|(?:password|token|secret|key)=([^&;\s]+)", re.I)
+_IN_URL = re.compile(rf"{_USER}(\S+)@|(?:password|token|secret|key(?==[^&;\s]{{4}}))=([^&;\s]+)", re.I)  # not key=id
 _KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
 _MIN_LENGTH = 4  # a shorter text is part of many a word, and so is hidden only where it stands alone
 _MIN_PART = 8  # of a line of a key file, or of base64

@@ -5,7 +5,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from planner.diagnostics import Problem
-from workbench.secrets import expand, redact, remember, verbatim
+from workbench.secrets import expand, hide_in_url, redact, remember, verbatim
 
 
 def test_a_secret_is_hidden_plain_and_url_encoded(tmp_path, monkeypatch):
@@ -19,6 +19,18 @@ def test_a_secret_is_hidden_plain_and_url_encoded(tmp_path, monkeypatch):
 def test_the_password_inside_a_url_is_a_secret(tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP", "postgresql://etl:s3%40cret@db/shop")
     assert redact(expand("${env.SHOP}", tmp_path, "url") + " s3@cret") == "postgresql://etl:***@db/shop ***"
+
+
+@pytest.mark.parametrize(
+    "url", ["https://example.com:8443/users/ann@example.com", "http://localhost:80?to=a@b", "http://h/?sort_key=id"]
+)
+def test_a_url_that_only_resembles_one_with_a_password(tmp_path, url):
+    assert hide_in_url(url) == redact(expand(url, tmp_path)) == url
+
+
+@pytest.mark.parametrize("url", ["https://etl:{}@h/a", "mysql://etl:{}/x@h/a"])
+def test_a_password_may_look_like_a_port(url):
+    assert "8443" not in hide_in_url(url.format(8443))
 
 
 def test_a_file_gives_its_text_without_the_last_line_break(tmp_path):
