@@ -128,7 +128,8 @@ def pytest_make_parametrize_id(val, argname):
 
 
 @pytest.fixture(autouse=True)
-def _forget_short_secrets():
-    """One test's secret `1` would be masked in the messages of all that follow."""
+def _forget_loose_secrets():
+    """One test's secret `1` or `wrong-password` would be masked in the messages of all that follow."""
     yield
     secrets._short.clear()
+    secrets._bare.clear()

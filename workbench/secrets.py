@@ -9,6 +9,8 @@ import os
 import re
 from base64 import b64encode
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
@@ -28,7 +30,10 @@ _IN_URL = re.compile(rf"{_USER}(\S+)@|(?:password|token|secret|key(?==[^&;\s]{{4
 _KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
 _MIN_LENGTH = 4  # a shorter text is part of many a word, and so is hidden only where it stands alone
 _MIN_PART = 8  # of a line of a key file, or of base64
+_MIN_START = 16  # letters and digits of a secret that was cut short
+_LETTER, _OTHERS = re.compile(r"[^\W_]"), re.compile(r"[\W_]+")
 _known: set[str] = set()
+_bare: set[str] = set()  # only their letters and digits
 _short: set[str] = set()
 
 
@@ -71,6 +76,8 @@ def remember(secret: str) -> None:
         _known.update(_spellings(secret))
     elif secret.strip():
         _short.update(_spellings(secret))
+    if len(bare := _OTHERS.sub("", secret)) >= _MIN_PART and "://" not in secret:  # many URLs start alike
+        _bare.add(bare)
 
 
 def hide_in_url(text: str, mask: str = "***") -> str:
@@ -94,7 +101,7 @@ def redact(text: str) -> str:
         text = text.replace(secret, "***")
     for secret in sorted(_short.copy(), key=len, reverse=True):
         text = re.sub(rf"(?<![\w*]){re.escape(secret)}(?![\w*])", "***", text)
-    return text
+    return _without_remains(text)
 
 
 def traceback_of(error: BaseException) -> str:
@@ -109,13 +116,28 @@ def hide_causes(error: BaseException) -> None:
         error.__cause__ = error.__context__ = None
 
 
+def _without_remains(text: str) -> str:
+    """Hides a secret that was cut short, or whose signs were escaped in yet another way, as for LIKE."""
+    letters = _OTHERS.sub("", text)
+    for secret in _bare.copy():
+        if (start := secret[:_MIN_START]) in letters:
+            places = [letter.start() for letter in _LETTER.finditer(text)]
+            for at in reversed([found.start() for found in re.finditer(start, letters)]):
+                length = sum(takewhile(bool, map(eq, secret, letters[at : at + len(secret)])))
+                text = f"{text[: places[at]]}***{text[places[at + length - 1] + 1 :]}"
+                letters = letters[:at]  # an earlier one ends here
+            letters = _OTHERS.sub("", text)
+    return text
+
+
 def _spellings(secret: str) -> Iterator[str]:
     """As URLs, SQL, JSON, Python, HTML and base64 write it."""
     content = secret.encode(errors="surrogateescape")
     yield from (secret, html.escape(secret))
     for encoded in (quote(content), quote(content, safe=""), quote_plus(content)):
         yield from (encoded, re.sub("%..", lambda code: code[0].lower(), encoded))
-    yield from (secret.replace("'", "''"), secret.replace("\\", "\\\\").replace("'", "\\'"))
+    yield secret.replace("'", "''")
+    yield from (secret.replace("\\", "\\\\").replace("'", escaped) for escaped in ("''", "\\'"))
     for quoted in (json.dumps(secret), json.dumps(secret, ensure_ascii=False), repr(secret), repr(content)[1:]):
         yield from (quoted[1:-1], quoted[1:-1].replace("/", "\\/"))
     parts = [line.strip() for line in secret.splitlines()]

@@ -67,6 +67,18 @@ def test_other_spellings(spell):
     assert redact(spell(secret)).strip("b'\"") == "***"
 
 
+def test_a_secret_that_is_cut_short_or_escaped_for_a_pattern():
+    remember(secret := "wk_live_51%Hq7Kx9Wm2Vt4Jp3Rr8")
+    escaped = secret.replace("_", "!_").replace("%", "!%")
+    shown = redact(f"'{secret[:25]}... does not fit; LIKE '{escaped}%'; {escaped}; wk_live_60")
+    assert shown == "'***... does not fit; LIKE '***%'; ***; wk_live_60"
+
+
+def test_a_secret_as_mysql_quotes_it():
+    remember("q'\\z")
+    assert redact("'q''\\\\z'") == "'***'"
+
+
 def test_a_short_secret_is_hidden_where_it_stands_alone():
     remember("sa")
     assert redact("sales: the password 'sa' of u:sa@host is visa") == "sales: the password '***' of u:***@host is visa"
