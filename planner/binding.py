@@ -6,10 +6,12 @@ from typing import Any
 from planner.definition import holds
 from planner.diagnostics import Diagnostic, FieldPath, Problem
 from planner.expressions.nodes import Literal
+from planner.facts import SystemOf
 from planner.flow import Flow, parse_operator
 from planner.operators import OPERATORS
 from planner.operators.base import Operator
 from planner.operators.context import Blocked, Context
+from planner.operators.source import SourceOperator
 from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
 
 
@@ -67,12 +69,18 @@ class BoundParameters(Mapping[str, Literal]):
                     return self._text(data, holds(OPERATORS[operator.type], path))
             return data
 
-        data = fill(self._flow.templates[context.key], ())
+        template = self._flow.templates[context.key]
+        data = fill(template, ())
         context.settle()
         filled, problems = parse_operator(context.key, data)
         context.diagnostics += problems
         if problems:
             raise Blocked
+        if isinstance(filled, SourceOperator) and filled.entity:
+            url = interpolate(template["entity"], self, is_url=True)
+            with context.at("connection"):
+                if url != filled.entity and context.facts[SystemOf(filled.connection)].kind == "rest":
+                    return filled.model_copy(update={"entity": url})
         return filled
 
     def _text(self, text: str, what: str | None) -> str:

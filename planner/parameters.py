@@ -91,8 +91,8 @@ def refuse_unknown(name: str, declared: Mapping[str, Any]) -> None:
         raise Problem(f"there is no parameter '{name}'", fix)
 
 
-def interpolate(text: str, values: Mapping[str, Literal]) -> str:
-    """Fills in each `${name}`."""
+def interpolate(text: str, values: Mapping[str, Literal], is_url: bool = False) -> str:
+    """Fills in each `${name}`. In a URL, a value that does not begin it stays one part of it."""
 
     def value(reference: re.Match[str]) -> str:
         if reference[1]:
@@ -100,9 +100,15 @@ def interpolate(text: str, values: Mapping[str, Literal]) -> str:
         refuse_unknown(reference[2], values)
         if (found := values[reference[2]].value) is None:
             raise Problem(f"the parameter '{reference[2]}' is null, so it cannot stand in text")
-        return text_of(found)
+        before = text[: reference.start()]
+        return _part_of_url(text_of(found), in_query="?" in before) if is_url and before else text_of(found)
 
     return REFERENCE.sub(value, text)
+
+
+def _part_of_url(text: str, in_query: bool) -> str:
+    """Encodes what would have a meaning there. The client encodes the rest."""
+    return re.sub(r"[%#&+;]" if in_query else r"[%#?/]|\A\.(?=\.?\Z)", lambda sign: f"%{ord(sign[0]):X}", text)
 
 
 def text_of(value: Any) -> str:

@@ -5,7 +5,7 @@ import threading
 from base64 import b64encode
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
@@ -199,6 +199,18 @@ def test_a_flow_asks_once_for_each_run(serve, project, sqlite):
     for name in ("f", "f", "locked", "locked"):
         workspace.run(name)
     assert sqlite.rows("SELECT id FROM t") == [(1,), (2,), (3,), (4,)]
+
+
+@pytest.mark.parametrize("value", ["2024-01-31 10:00+01:00", "a&b=c#d", "../100%25?/é", ".."])
+def test_a_parameter_stays_one_part_of_the_url(serve, project, value):
+    server = serve(lambda _: RECORDS)
+    source = {"type": "source", "connection": "api", "entity": "${start}/${v}/items?q=${v}&last=1"}
+    project.connect(api={"type": "rest", "url": server.url})
+    project.flow("f", {"a": source}, parameters={"start": {"type": "string"}, "v": {"type": "string"}})
+    project.json("preview", "f", "--at", "a", "-p", "start=v1/shops", "-p", f"v={value}")
+    request = server.requests[0]
+    assert list(map(unquote, request.route.split("/"))) == ["", "v1", "shops", value, "items"]
+    assert request.query == {"q": value, "last": "1"}
 
 
 def api_flow(project, server, derived):
