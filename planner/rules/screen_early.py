@@ -28,6 +28,7 @@ _LENIENT = {
     "to_timestamp": "try_to_timestamp",
 }
 _MOST_NODES = 40
+_MOST_LEVELS = 24  # each screen makes new nodes of all those above it
 
 
 def screen_early(roots: Roots, context: Context) -> Roots:
@@ -43,14 +44,14 @@ def screen_early(roots: Roots, context: Context) -> Roots:
     return rewrite(roots, screened)
 
 
-def _sunk(node: Relation, condition: Expr, sites: Sites) -> Relation | None:
-    if sum(1 for _ in walk(condition)) > _MOST_NODES:
+def _sunk(node: Relation, condition: Expr, sites: Sites, level: int = 0) -> Relation | None:
+    if level > _MOST_LEVELS or sum(1 for _ in walk(condition)) > _MOST_NODES:
         return None
     if sites.home(node):
         screen = _screen(condition) if can_raise(condition) else None
         return Filter(node, screen) if screen and sites.in_database(Filter(node, screen)) else None
     below = zip(node.inputs, restated_below(node, condition), strict=True)
-    return with_thinned(node, [_sunk(child, there, sites) if there else None for child, there in below])
+    return with_thinned(node, [_sunk(child, there, sites, level + 1) if there else None for child, there in below])
 
 
 def _screen(condition: Expr) -> Expr | None:

@@ -327,6 +327,13 @@ def test_a_condition_that_may_raise_still_thins_out_a_side_of_a_join(run, condit
     assert ran.rows_from("postgres") == len(expected)
 
 
+def test_only_the_nearest_of_a_long_chain_of_conditions_thin_out_a_side(run):
+    chain = {f"f{at}": where(f"f{at - 1}", f"quantity + {77_000 + at} > 0") for at in range(1, 101)}
+    ran = run(ITEMS_AND_ORDERS | {"f0": join("items", "orders", ON_ORDER), **chain, "out": target("f100")})
+    sent = " ".join(stage.sql for stage in ran.stages_on("postgres"))
+    assert ("77010" in sent, "77090" in sent, len(ran.rows)) == (True, False, len(ITEMS))
+
+
 def test_a_row_that_raises_does_so_only_if_the_join_keeps_it(run):
     def kept(orders):
         steps = {"some": where("orders", orders), "both": join("items", "some", "items.order_id = some.order_id")}
