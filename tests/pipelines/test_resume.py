@@ -129,6 +129,16 @@ def test_a_killed_run_is_interrupted_and_can_be_resumed(project):
     assert (called.status, "'call/b' was cut short" in called.err, marks(project)) == (0, True, ["a", "b", "b"])
 
 
+@pytest.mark.slow
+def test_the_next_run_removes_the_lock_of_a_killed_one(project):
+    project.pipeline("p", {"a": shell("echo a >> marks; test -e fixed || sleep 60")})
+    with started(project, "run", "p"):
+        until(lambda: marks(project))
+    project.write("fixed", "")
+    project.json("run", "p")
+    assert not list(project.root.glob(".workbench/locks/*"))
+
+
 def test_a_failure_that_was_allowed_and_made_up_for_stands(project):
     steps = {"a": needs_fix(may_fail=True), "instead": mark("instead", after="a", when="failure"), "b": needs_fix("2")}
     assert (resumed(project, run(project, steps)).status, marks(project)) == ("SUCCESS", ["instead", "work2"])

@@ -43,6 +43,7 @@ def recording(history: History, run: RunRecord) -> Iterator[RunRecord]:
     """Records a new run, or takes an earlier one up again. It succeeds unless the block raises or sets a status."""
     with ExitStack() as stack:
         if run.parent is None:
+            history.mark_interrupted()  # which also removes their locks
             if not (lock := history.lock(run.id)).acquire():
                 raise DefinitionError(Diagnostic(f"run {run.id} is still running"))
             stack.callback(lock.release)

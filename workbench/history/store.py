@@ -88,14 +88,14 @@ class History:
 
     def runs(self, name: str | None = None, status: str | None = None, limit: int = 50) -> list[RunRecord]:
         """The newest first. Runs that a pipeline started are listed only when asked for by name."""
-        self._mark_interrupted()
+        self.mark_interrupted()
         where = "parent IS NULL" if name is None else "(name = ?1 OR substr(name, 1, length(?1) + 1) = ?1 || '@')"
         where += " AND (?2 IS NULL OR status = ?2) ORDER BY started DESC LIMIT ?3"
         return self._select(RunRecord, "runs", where, name, status, limit)
 
     def run(self, id: str) -> RunRecord:
         """By its id, or by a beginning that only one id has."""
-        self._mark_interrupted()
+        self.mark_interrupted()
         found = self._select(RunRecord, "runs", "id >= ?1 AND id < ?1 || '~' LIMIT 2", id)
         if len(found) != 1:
             problem = f"several runs begin with '{id}'" if found else f"there is no run '{id}'"
@@ -143,7 +143,7 @@ class History:
         change = "SET scope = ?2 || substr(scope, length(?1) + 1) WHERE substr(scope, 1, length(?1)) = ?1"
         self._execute(f"UPDATE OR REPLACE state {change}", prefix, new)
 
-    def _mark_interrupted(self) -> None:
+    def mark_interrupted(self) -> None:
         """An outermost run holds a lock while it lives, so one whose lock is free has lost its process."""
         for (id,) in self._execute("SELECT id FROM runs WHERE status = 'RUNNING' AND parent IS NULL"):
             if (lock := self.lock(id)).acquire():
