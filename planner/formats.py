@@ -33,7 +33,7 @@ READ_ONLY: tuple[FormatName, ...] = ("avro", "orc")
 # What a source that sets rows aside gains. The reason is null for a good row.
 REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_reason", "_record"
 REJECT_COLUMNS = {REJECT_FILE: STRING, REJECT_LINE: BIGINT, REJECT_REASON: STRING, REJECT_RECORD: STRING}
-AS_WRITTEN = " (as written)"  # after a column's name, asks a scan for the text that its values were inferred from
+AS_WRITTEN = "_workbench_as_written"  # after a column's name, asks a scan for the text that it was inferred from
 
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 

@@ -29,7 +29,7 @@ def _unmovable_filter(value: exp.Expression) -> Callable[[exp.Select], None]:
 @dataclass(frozen=True, slots=True)
 class Capabilities:
     fence: Callable[[exp.Select], None]  # stops the optimizer from moving conditions into a query, or inlining it
-    name_bytes: int = 255
+    name_bytes: int = 63  # PostgreSQL's, since any stage's rows may become a table there
     columns: int = 100_000
     joined_tables: int = 1000
     nesting: int = 10_000  # of queries that read from queries
@@ -52,7 +52,6 @@ def capabilities(engine: Engine) -> Capabilities:
         case "postgres":
             return Capabilities(
                 _offset_zero,
-                name_bytes=63,
                 columns=1600,
                 full_join_needs_equality=True,
                 lists_values=True,
@@ -62,7 +61,6 @@ def capabilities(engine: Engine) -> Capabilities:
         case "mysql":
             return Capabilities(
                 _endless_limit,
-                name_bytes=64,
                 columns=4096,
                 joined_tables=61,
                 nesting=28,  # the server allows 63 levels, and an expression may add its own

@@ -134,3 +134,23 @@ def test_a_workbooks_numbers_arrive_in_their_shortest_form(project, shop):
     project.flow("f", {"a": source("a.xlsx"), "out": target("a")}).json("run", "f")
     assert project.json("preview", "f", "--at", "a")["columns"][0]["type"] == "double"
     assert shop.rows("SELECT v FROM staged") == [("2",), ("0.3333333333333333",)]
+
+
+def test_a_files_own_column_is_not_taken_for_anothers_text(project, shop):
+    project.write("a.csv", "v,v (as written)\n1.5,one fifty\n")
+    project.flow("f", {"a": source()})
+    assert project.json("preview", "f", "--at", "a")["rows"] == [["1.5", "one fifty"]]
+
+
+def test_long_names_that_start_alike_can_be_sent_to_each_database(project, database):
+    long = "how_satisfied_were_you_with_the_service_that_you_received_on_the_day_of_"
+    database.execute("CREATE TABLE staged (a VARCHAR(9), b VARCHAR(9))")
+    database.execute("CREATE TABLE ids (n INTEGER PRIMARY KEY)")
+    database.execute(f"INSERT INTO ids VALUES {', '.join(f'({n})' for n in range(900))}")
+    project.connect(shop=database, here={"type": "files", "path": "."})
+    project.write("a.csv", f"id,{long}a,{long}b\n1,2,3\n2,2.5,3.5\n")
+    joined = {"type": "join", "left": "a", "right": "ids", "how": "inner", "condition": "id = n"}
+    out = target("joined") | {"map": [{"from": f"{long}*", "to": "$1"}]}
+    project.flow("f", {"a": source(), "ids": source("ids", connection="shop"), "joined": joined, "out": out})
+    assert project.json("run", "f")["stages"][-1]["engine"] == database.engine
+    assert sorted(database.rows("SELECT * FROM staged")) == [("2", "3"), ("2.5", "3.5")]
