@@ -192,6 +192,7 @@ def test_a_value_stays_one_word_in_a_shell_script():
 
     def line():
         forms = ["printf '<%s>' {}", "printf '<%s>' {} # it's", "cat <<END\nit's @\nEND", "cat <<'END'\nit's\nEND"]
+        forms.append("printf '<%s>' {};# it's")
         return chance.choice(forms).format(word(3))
 
     def output(script, values):

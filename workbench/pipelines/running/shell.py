@@ -13,7 +13,7 @@ _ARITHMETIC = r"\$\(\([^()]*(?:\)\)|\Z)"  # whose << is a shift
 _MARKS = {  # what matters after each opening mark
     "'": re.compile("'"),
     '"': re.compile(rf'\\.|{_ARITHMETIC}|\$\(|["`]', re.S),
-    "": re.compile(rf"""\\.|(?<!\S)#[^\n]*|{_ARITHMETIC}|{_HERE_DOCUMENT}|[()'"`]""", re.S),
+    "": re.compile(rf"""\\.|(?<![^\s;&|(])#[^\n]*|{_ARITHMETIC}|{_HERE_DOCUMENT}|[()'"`]""", re.S),
 }
 
 
