@@ -13,7 +13,7 @@ from planner.expressions.nodes import Call, Expr, Ref, map_children
 from planner.facts import TableColumn
 from planner.formats import AS_WRITTEN
 from planner.relations import Aggregate, Project, Relation, Scan, SetOperation, Shared, Write, nodes
-from planner.types import STRING
+from planner.types import DATE, STRING
 
 Twins = dict[Column, Column]
 
@@ -41,8 +41,10 @@ def keep_spellings(roots: Sequence[Relation]) -> dict[Relation, Relation]:
 
 
 def _made_text(write: Write) -> Iterator[Column]:
+    # SQLite has only text for dates, and compares them rightly in one spelling alone.
+    own = DATE if write.load.engine and write.load.engine.name == "sqlite" else None
     for field, expr in zip(write.load.fields, write.input.expressions, strict=False):
-        if _is_text(field.target) and (column := _source(expr)) and column.type != expr.type:
+        if _is_text(field.target) and (column := _source(expr)) and column.type not in (expr.type, own):
             yield column
 
 

@@ -19,7 +19,7 @@ _TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "g
 _CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
 # Polish and Turkish letters as Windows-1252 would have them, which chardet takes for no worse than their true reading.
 _NOT_WESTERN = re.compile(
-    r"[a-zó]{3}[³¹]|[a-zó][³¹¿Ÿ][a-zó]|[£¯][a-zó]{2}|ñ(?![aeiouyáéíóúAEIOU])|ê[dct]z|[ýÝþÞð]".encode("cp1252")
+    r"[a-zó]{3}[³¹]|[a-zó][³¹¿Ÿ][a-zó]|[£¯][a-zó]{2}|[a-z]ñ(?![aeiouyáéíóúAEIOU])|ê[dct]z|[ýÝþÞð]".encode("cp1252")
 )
 _FIELD = re.compile(rb'[^,;"\0-\x1f]+')
 _WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.S)

@@ -151,21 +151,22 @@ def test_what_is_unclear_names_its_cause_and_the_setting(folder, content, cause,
 @pytest.mark.parametrize(
     "content",
     [
-        "a,b\nx,1\ny,2\n,3\n",
+        "a,b\nx,1\ny,2\nz,4\n,7\n",
         "a,b\nx,1\ny,2\nTotal,3\n",
         "a,b\nx,1\ny,2\nTotal 2024,3\n",
-        "a;b;c;d\n1;x;1.200,5;7\n2;y;(0,25);9\n;;1.200,25;8\n",
+        "a;b;c;d\n1;x;1.200,5;7\n2;y;(0,25);9\n3;z;1;1\n;;1.201,25;8\n",
     ],
 )
 def test_a_last_row_of_sums_is_refused(folder, content):
     with pytest.raises(RunError, match=r"totals.*footer: 1"):
         folder.parse(content)
-    assert len(folder.read("a.csv", format={"footer": 1}).rows) == 2
+    assert len(folder.read("a.csv", format={"footer": 1}).rows) == content.count("\n") - 2
 
 
 @pytest.mark.parametrize(
     "content",
     [
+        "a,b\nx,10\ny,20\n,30\n",
         "a,b\nx,1\ny,2\nz,3\n",
         "a,b\nx,1\ny,2\n,4\n",
         "a,b\nx,0\ny,0\n,0\n",

@@ -40,7 +40,8 @@ def test_each_kind_of_value_on_each_database(project, database):
     project.flow("f", {"rows": source(), "out": target("rows")})
     assert "string" not in {column["type"] for column in project.json("preview", "f", "--at", "rows")["columns"]}
     project.json("run", "f")
-    assert sorted(database.rows("SELECT * FROM staged")) == rows
+    arrived = SPELT | ({"days": ["2024-01-31", "2024-02-01"]} if database.engine == "sqlite" else {})
+    assert sorted(database.rows("SELECT * FROM staged")) == list(zip((1, 2), *arrived.values(), strict=True))
 
 
 def query(text):

@@ -138,8 +138,9 @@ def _holds_sums(cells: Cells, above: Sequence[Cells], every: Callable[[], Iterab
             if at < len(row) and _NUMBER.fullmatch(text := (row[at] or "").strip()):
                 sums[at] = [before + number for before, number in zip(sums[at], _numbers(text), strict=True)]
                 counts[at] += 1
+    fewest = 3 if is_unlabelled else 2  # rows above it: 10, 20 and 30 are ordinary data
     return any(  # the sums hold the last row too
-        counts[at] > 2 and total and abs(both - 2 * total) <= abs(total) / 10**12
+        counts[at] > fewest and total and abs(both - 2 * total) <= abs(total) / 10**12
         for at in totals
         for both, total in zip(sums[at], totals[at], strict=True)
     )
