@@ -145,8 +145,10 @@ def test_executors_read_and_write_a_store_with_the_values_of_any_other_engine(pr
     project.flow("back", {"in": source("store", "parts/"), "out": target("in")})
     project.flow("bad", parts | {"more": derive("in", twice="1 / (id - 3)")})
 
-    assert project.json("run", "parts")["rows_written"] == project.json("run", "one")["rows_written"] == 5
+    assert project.json("run", "parts")["rows_written"] == 5
     assert "DIVIDE_BY_ZERO" in project.cli("run", "bad").err
+    # A failed job's other tasks may still put a hidden part afterwards, which this next run clears.
+    assert project.json("run", "one")["rows_written"] == 5
     assert not list(project.root.glob(".workbench/files/*/data"))  # where the driver keeps what it downloads
     written = [path for path in bucket.listing() if not path.startswith("in/")]
     assert written == ["one.csv", *(f"parts/part-00000-{task:06}.parquet" for task in range(4))]
