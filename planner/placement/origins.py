@@ -13,11 +13,11 @@ Origin = tuple[Relation, tuple[Column, ...]]  # a relation, and its column for e
 
 class Origins:
     def __init__(self, roots: tuple[Relation, ...], sites: Sites) -> None:
-        uses: defaultdict[Relation, list[tuple[Column, ...]]] = defaultdict(list)
+        uses: defaultdict[Relation, list[set[Column]]] = defaultdict(list)
         readers = (node for node in nodes(*roots) if node not in roots and not sites.in_database(node))
         for leaving in {child for reader in readers for child in reader.inputs if sites.in_database(child)}:
             for below, columns in _same_rows(leaving):
-                uses[below].append(columns)
+                uses[below].append(set(columns))
         # What would leave its database whole several times leaves once, with the columns that any use needs.
         self._sent: dict[Relation, Relation] = {
             node: select(node, (column for column in node.columns if any(column in use for use in each)))

@@ -126,6 +126,9 @@ class Session(Reader, Protocol):
     def begin_snapshot(self, writes: bool = False) -> None:
         """A transaction whose queries all see the same rows. With `writes` it may fill temporary tables."""
 
+    def ping(self) -> None:
+        """Raises if the connection is gone."""
+
     def commit(self) -> None: ...
 
     def rollback(self) -> None: ...

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-import pyarrow as pa
 from sqlglot import exp
 
 from planner.expressions.build import call, literal
 from planner.expressions.logic import TRUE, all_of
 from planner.plan import MOST_KEYS, SentKeys, Stage
-from workbench.arrow import arrow_type
+from planner.types import DataType, integer_range
 from workbench.execution.spool import Spool
 
 _MOST_KEY_BYTES = 2 << 20  # well within the packet that a MySQL server takes by default
@@ -45,7 +44,7 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
         if max(len(values), len(keys)) > most_keys or size > most_bytes:
             break
     else:
-        return terms.renderer.among(terms.local(key), sorted(_that_fit(keys, arrow_type(key.type))))
+        return terms.renderer.among(terms.local(key), sorted(_that_fit(keys, key.type)))
     if not (key.type.is_numeric or key.type.is_temporal):
         return terms.condition(TRUE)
     import pyarrow.compute as pc
@@ -57,9 +56,9 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
     return terms.condition(all_of([call(">=", key, lowest), call("<=", key, highest)]))
 
 
-def _that_fit(keys: set[Any], type: pa.DataType) -> set[Any]:
+def _that_fit(keys: set[Any], type: DataType) -> set[Any]:
     """The other side's integers may be wider than this column's, which then cannot hold them."""
-    if not pa.types.is_integer(type):
+    if not type.is_integral:
         return keys
-    bound = 1 << (type.bit_width - 1)
-    return {key for key in keys if -bound <= key < bound}
+    low, high = integer_range(type)
+    return {key for key in keys if low <= key <= high}

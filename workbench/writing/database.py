@@ -251,7 +251,7 @@ class DatabaseTransaction:
 
     def _ping(self) -> None:
         if not tables.has_one_writer(self.engine):
-            self.session.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
+            self.session.ping()
 
     def _changes(self, staging: Staging, directly: bool) -> Changes:
         return staging.script.insert_directly(staging.query) if directly and staging.query else staging.script.changes()

@@ -26,6 +26,7 @@ from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
 from workbench.connectors.rest.client import Client, shown
 from workbench.connectors.rest.paging import pages
 from workbench.connectors.rest.settings import RestSettings
+from workbench.durable import replace_file
 from workbench.errors import RunError
 from workbench.workspace.layout import state_folder
 
@@ -126,7 +127,5 @@ class RestConnector:
             return Source([file], reading)
         source = Source([file], reading)
         if not self._most_pages:
-            shape.parent.mkdir(exist_ok=True)
-            (new := file.path.with_name(".shape")).write_text(str(struct(source.types)), "utf-8")
-            new.replace(shape)
+            replace_file(shape, str(struct(source.types)).encode(), sync=False)
         return source

@@ -111,6 +111,9 @@ class SqlSession:
     def begin_snapshot(self, writes: bool = False) -> None:
         self.execute(self.snapshot_statements[writes])
 
+    def ping(self) -> None:
+        self.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
+
     def commit(self) -> None:
         self.cancellation.check()
         with self.working(cancellable=False):  # an interrupted commit might have happened all the same

@@ -25,7 +25,8 @@ from workbench.errors import RunError
 from workbench.execution.spark.cluster import ClusterJob
 from workbench.execution.spark.frames import explained
 from workbench.execution.spark.session import session
-from workbench.execution.spark.tasks import Address, Batches, in_lots
+from workbench.execution.spark.tasks import Address, Batches
+from workbench.lots import in_lots
 from workbench.writing.misfits import screened
 
 if TYPE_CHECKING:

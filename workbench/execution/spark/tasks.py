@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from secrets import randbits
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pyarrow as pa
 
@@ -28,7 +28,6 @@ ATTEMPT = Column("workbench_attempt", BIGINT)
 PACKED = "batch binary, rows bigint"
 
 Batches = Iterator[pa.RecordBatch]
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -125,17 +124,3 @@ def unpacked(columns: Sequence[Column], packs: Batches) -> Batches:
 def for_spark(columns: Sequence[Column], batch: pa.RecordBatch) -> pa.RecordBatch:
     schema = pa.schema([(column.name, arrow_type(travelling(column.type))) for column in columns])
     return batch.rename_columns(schema.names).cast(schema)
-
-
-def in_lots(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
-    """In their order. Only an item by itself is over the limit."""
-    lot: list[Item] = []
-    size = 0
-    for item in items:
-        if lot and size + size_of(item) > limit:
-            yield lot
-            lot, size = [], 0
-        lot.append(item)
-        size += size_of(item)
-    if lot:
-        yield lot

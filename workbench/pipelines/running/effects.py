@@ -46,7 +46,7 @@ def commit(task: Task, session: Session, connection: str, counts: dict[str, int]
             session.commit()
     except DatabaseError:
         try:
-            session.fetch("SELECT 1 FROM dual" if engine == "oracle" else "SELECT 1")
+            session.ping()
         except DatabaseError:
             task.remember(**{DOUBT: evidence | {"lost": True}})
             refuse_doubted(task)

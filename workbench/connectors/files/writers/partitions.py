@@ -18,6 +18,7 @@ from workbench.connectors.files import sql
 from workbench.connectors.files.limits import MAX_PARTITIONS
 from workbench.connectors.files.patterns import partition_folder
 from workbench.errors import RunError
+from workbench.lots import in_lots
 from workbench.scratch import scratch_folder
 
 _CHUNK_BYTES = 16 << 20
@@ -34,7 +35,7 @@ def partitioned(
         texts = sql.listed(sql.cast(sql.column(key.name), STRING) for key in keys)
         query = sql.text(exp.select(sql.cast(sql.call("to_json", texts), STRING)).from_("chunk"))
         with pa.ipc.new_file(file, arrow_schema(rest)) as writer:
-            for chunk in _chunks(batches):
+            for chunk in map(pa.concat_batches, in_lots(batches, lambda batch: batch.nbytes, _CHUNK_BYTES)):
                 duck.register("chunk", chunk.select([key.name for key in keys]).__arrow_c_stream__())
                 labels = duck.sql(query).to_arrow_table().column(0).combine_chunks()
                 for label, piece in _grouped(chunk.select([column.name for column in rest]), labels):
@@ -47,18 +48,6 @@ def partitioned(
         for label in sorted(pieces):
             folders = (partition_folder(key.name, text) for key, text in zip(keys, json.loads(label), strict=True))
             yield "/".join(folders), map(reader.get_batch, pieces[label])
-
-
-def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    waiting, size = [], 0
-    for batch in batches:
-        waiting.append(batch)
-        size += batch.nbytes
-        if size >= _CHUNK_BYTES:
-            yield pa.concat_batches(waiting)
-            waiting, size = [], 0
-    if waiting:
-        yield pa.concat_batches(waiting)
 
 
 def _grouped(rows: pa.RecordBatch, labels: pa.Array) -> Iterator[tuple[str, pa.RecordBatch]]:
