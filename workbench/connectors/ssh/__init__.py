@@ -1,0 +1,1 @@
+"""SSH logins with verified host keys, for tunnels to databases and for SFTP."""

@@ -1,0 +1,22 @@
+"""Keeps a socket from waiting for ever for a peer that is gone."""
+
+import socket
+
+# The kernel probes a silent peer, and gives it up after IDLE + INTERVAL * COUNT seconds. A busy peer's kernel answers.
+KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, KEEPALIVE_COUNT = 15, 5, 6
+
+
+def keep_alive(sock: socket.socket) -> None:
+    """Turns on TCP keepalives, with those of their settings that the system has."""
+    if sock.family not in (socket.AF_INET, socket.AF_INET6):
+        return
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    settings = {
+        "TCP_KEEPIDLE": KEEPALIVE_IDLE,
+        "TCP_KEEPALIVE": KEEPALIVE_IDLE,  # macOS has this name for it
+        "TCP_KEEPINTVL": KEEPALIVE_INTERVAL,
+        "TCP_KEEPCNT": KEEPALIVE_COUNT,
+    }
+    for name, value in settings.items():
+        if hasattr(socket, name):
+            sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
