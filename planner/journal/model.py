@@ -54,6 +54,9 @@ class Subscriber:
     consumed: int  # the last window that it is done with
     locked: int | None = None  # of a set: the last window that it is reading
     wants_all_rows: bool = False  # until it has consumed once
+    # Why the journal may not hold every change, as a sentence for the user. A keyed target must then be brought level
+    # from a full read. The reason stays until a run that was planned with it has committed.
+    resync: str | None = None
 
 
 @dataclass(frozen=True)
