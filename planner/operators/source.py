@@ -12,6 +12,7 @@ from planner.definition import ConnectionName, EntityName, SqlText, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
 from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
+from planner.incremental.state import Incremental
 from planner.journal.model import JournalReading
 from planner.journal.reading import read_changes
 from planner.operators.base import Operator, Output
@@ -20,7 +21,6 @@ from planner.operators.declared import conform, with_declared_numbers
 from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
 from planner.relations import Scan
 from planner.types import DataType, parse_type
-from planner.writes.progress import Incremental
 
 _FILE_FIELDS = ("format", "file_name_column", "files", "max_rejects")
 
@@ -130,7 +130,7 @@ class SourceOperator(Operator):
     def _new(self, context: Context, rows: Output) -> Output:
         if self.incremental is None:
             return rows
-        from planner.writes.incremental import take_new_rows
+        from planner.incremental.new_rows import take_new_rows
 
         return take_new_rows(context, self.incremental, rows, self.query)
 

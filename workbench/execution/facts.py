@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf
+from planner.incremental.state import IncrementalStateOf
 from planner.journal.model import JournalOf
 from planner.operators.questions import CodeIn, FlowNamed
-from planner.writes.progress import ProgressOf
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
 from workbench.execution.threads import in_background, result_of
@@ -73,7 +73,7 @@ class Knowledge:
             case CodeIn():
                 path = self._connectors.root / question.path
                 return path.read_bytes() if path.is_file() else None
-            case ProgressOf():
+            case IncrementalStateOf():
                 from workbench.writing.ledger import Ledger
 
                 return Ledger(self._connectors[question.connection]).progress(question.stream)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from planner.diagnostics import Diagnostic
 from planner.flow import Flow
 from planner.formats import FileFormat
-from planner.writes.followers import stream_name
-from planner.writes.progress import rows_file, rows_stream
+from planner.incremental.checkpoints import stream_name
+from planner.incremental.state import rows_file, rows_stream
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.staging import is_part
 from workbench.connectors.files.stores import File

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from planner.facts import Facts
+from planner.incremental.targets import LoadedTarget, LoadedTargets
 from planner.journal.model import Journal, JournalOf, Subscriber
 from planner.relations import Relation, Write
 from planner.writes.load import Entry, Load
-from planner.writes.recipients import Recipient, Recipients
 from workbench.cancellation import Cancellation
 from workbench.connectors.registry import Connectors
 from workbench.errors import RunError
@@ -71,8 +71,8 @@ class Consumption:
 def _recipients(ledger: Ledger, loads: Sequence[Load], stream: str) -> list[Entry]:
     """Tables that mirror the source must have had its earlier changes. An append only logs them."""
     mirrors = [load for load in loads if load.engine and load.mode in ("merge", "scd2")]
-    targets = [Recipient(load.entity, load.table.path, load.is_new) for load in mirrors]
-    recipients = Recipients.among(ledger.read(stream))
+    targets = [LoadedTarget(load.entity, load.table.path, load.is_new) for load in mirrors]
+    recipients = LoadedTargets.among(ledger.read(stream))
     if lack := recipients.lack(targets):
         raise RunError(lack, "Unsubscribe, and subscribe anew with --all-rows.")
     return [replace(entry, connection=loads[0].connection) for entry in recipients.entries(stream, targets)]

@@ -12,13 +12,13 @@ from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Entity
 from planner.formats import Reading
+from planner.incremental.state import HEAD, IncrementalState, rows_file, rows_stream
+from planner.incremental.targets import LoadedTargets
 from planner.relations import Scan
 from planner.types import BIGINT
 from planner.writes import tables
 from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_key
 from planner.writes.load import Entry
-from planner.writes.progress import HEAD, Progress, rows_file, rows_stream
-from planner.writes.recipients import Recipients
 from planner.writes.sql import Tree
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Connector, Database, Session
@@ -51,19 +51,19 @@ class Ledger:
         with self.connector.reader(Cancellation()) as reader:
             return ledger.read(cast(Session, reader), stream, items)
 
-    def progress(self, stream: str) -> Progress:
+    def progress(self, stream: str) -> IncrementalState:
         """The head is read first. If another run moves it meanwhile, this run's commit will find that out."""
         items = self.read(stream)
-        head, recipients = items.get(HEAD), Recipients.among(items)
+        head, recipients = items.get(HEAD), LoadedTargets.among(items)
         if not isinstance(self.connector, Database):
-            return replace(FolderLedger(self._folder).progress(stream, head), recipients=recipients)
+            return replace(FolderLedger(self._folder).progress(stream, head), targets=recipients)
         if not (ledger := TableLedger(self.connector)).table:
-            return Progress()
+            return IncrementalState()
         with self.connector.reader(Cancellation()) as reader:
             query = to_sql(ledger.sql.extent(rows_stream(stream)), ledger.engine)
             [(highest, count)] = cast(Session, reader).fetch(query) if head else [(None, 0)]
         table = replace(ledger.table, rows=count, size=count * 100)
-        return Progress(head, highest and int(highest), int(count), table, recipients)
+        return IncrementalState(head, highest and int(highest), int(count), table, recipients)
 
     def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
@@ -147,17 +147,17 @@ class FolderLedger:
         _check_format(stored.get("format", FORMAT))
         return cast(dict[str, str], stored.get("items", {}))
 
-    def progress(self, stream: str, head: str | None) -> Progress:
+    def progress(self, stream: str, head: str | None) -> IncrementalState:
         from workbench.connectors.duckdb import connect_embedded
 
         entity = Entity("", rows_file(stream), reading=Reading())
-        known = Progress(head).head
+        known = IncrementalState(head).watermark
         if not known or known.is_set or (table := self.folder.describe(entity)) is None:
-            return Progress(head)
+            return IncrementalState(head)
         with connect_embedded() as duck:
             self.folder.attach(duck, "remembered", Scan((Column("position", BIGINT),), entity, table), Cancellation())
             [(highest, count)] = duck.sql("SELECT max(position), count(*) FROM remembered").fetchall()
-        return Progress(head, highest, count, table)
+        return IncrementalState(head, highest, count, table)
 
     def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, suggest
+from planner.incremental.checkpoints import stream_name, target_names
+from planner.incremental.new_rows import watermark_for
+from planner.incremental.state import EPOCH, HEAD, MICROSECOND, Watermark, rows_stream
 from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
-from planner.writes.followers import stream_name, target_names
-from planner.writes.incremental import head_for
 from planner.writes.load import Entry
-from planner.writes.progress import EPOCH, HEAD, MICROSECOND, Head, rows_stream
 from workbench.errors import DefinitionError, raise_errors
 from workbench.writing.ledger import Ledger
 
@@ -39,12 +39,12 @@ class _Source:
     operator: str
     connection: str
     stream: str
-    head: Head  # that a run would write now
+    head: Watermark  # that a run would write now
     ledger: Ledger
 
     def state(self) -> State:
         progress = self.ledger.progress(self.stream)
-        if (head := progress.head) is None:
+        if (head := progress.watermark) is None:
             return State(self.operator, self.connection, self.head.column)
         highest = head.floor - 1 if head.is_set and head.floor is not None else progress.highest
         values = [
@@ -102,14 +102,14 @@ def _sources(
             raise_errors(lowered.diagnostics)
         rows = lowered.outputs[key]
         stream = stream_name(flow.name, key, options.context, rows.relation, source.query, lowered.parameters)
-        head = head_for(source.incremental, rows.scope, datetime.now(UTC))
+        head = watermark_for(source.incremental, rows.scope, datetime.now(UTC))
         targets = (operators.get(target) for target in target_names(flow, key))
         connections = dict.fromkeys(target.connection for target in targets if isinstance(target, TargetOperator))
         sources += [_Source(key, each, stream, head, Ledger(runtime.connectors[each])) for each in connections]
     return sources
 
 
-def _position(text: str, head: Head) -> int:
+def _position(text: str, head: Watermark) -> int:
     try:
         if not head.is_time:
             return int(text)

@@ -18,59 +18,70 @@ from planner.expressions.nodes import Expr, Literal, Ref, SortKey
 from planner.expressions.render import to_sql
 from planner.facts import Entity, SystemOf
 from planner.formats import Reading
+from planner.incremental.checkpoints import TargetCheckpoints, find_checkpoints, scan_of, stream_name
+from planner.incremental.state import (
+    EPOCH,
+    HEAD,
+    MICROSECOND,
+    Incremental,
+    IncrementalState,
+    Watermark,
+    rows_file,
+    rows_stream,
+)
 from planner.operators.base import Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Context
 from planner.relations import Filter, Join, Project, Relation, Scan, SetOperation, Write, select, share
 from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, Kind
-from planner.writes.followers import Followers, find_followers, scan_of, stream_name
 from planner.writes.ledger import FORMAT, LedgerSql, ledger_load, stream_key
 from planner.writes.load import Entry
-from planner.writes.progress import EPOCH, HEAD, MICROSECOND, Head, Incremental, Progress, rows_file, rows_stream
 
 _DAY = timedelta(days=1) // MICROSECOND
 _DEFAULT_NUMBERS = 10_000
 
 
-def head_for(incremental: Incremental, scope: Scope, now: datetime) -> Head:
+def watermark_for(incremental: Incremental, scope: Scope, now: datetime) -> Watermark:
     try:
         stamp = scope.column(incremental.column)
         _position(stamp)
     except Problem as problem:
         raise problem.within("incremental", "column") from None
-    return Head(now.astimezone(UTC).isoformat(), stamp.name, _is_time(stamp), _lookback(incremental.lookback, stamp))
+    return Watermark(
+        now.astimezone(UTC).isoformat(), stamp.name, _is_time(stamp), _lookback(incremental.lookback, stamp)
+    )
 
 
 def take_new_rows(context: Context, incremental: Incremental, rows: Output, query: str | None) -> Output:
-    head = head_for(incremental, rows.scope, context.bindings.now)
+    watermark = watermark_for(incremental, rows.scope, context.bindings.now)
     stamp = rows.scope.column(incremental.column)
     stream = stream_name(
         context.flow.name, context.key, context.bindings.context, rows.relation, query, context.parameters
     )
     with context.at("incremental"):
-        if (followers := find_followers(context, stream, incremental.backfill)) is None:
+        if (checkpoints := find_checkpoints(context, stream, incremental.backfill)) is None:
             return rows
-        progress = followers.progress
-        if progress.head and progress.head.column.casefold() != stamp.name.casefold():
-            message = f"the loads so far went by '{progress.head.column}', so it is not known which rows are new"
+        state = checkpoints.state
+        if state.watermark and state.watermark.column.casefold() != stamp.name.casefold():
+            message = f"the loads so far went by '{state.watermark.column}', so it is not known which rows are new"
             raise Problem(message, "Say where to go on with `workbench state set`, or start over with `state reset`.")
-        key, is_unique = _key(incremental, rows, followers)
-    floor, position = progress.floor(None if followers.ahead else head.lookback), _position(stamp)
-    head = replace(head, floor=floor, key=tuple(key))
-    increment = _Increment(context, followers, Column("item", STRING, False), column_for("position", position))
+        key, is_unique = _key(incremental, rows, checkpoints)
+    floor, position = state.floor(None if checkpoints.ahead else watermark.lookback), _position(stamp)
+    watermark = replace(watermark, floor=floor, key=tuple(key))
+    increment = _Increment(context, checkpoints, Column("item", STRING, False), column_for("position", position))
     recent = rows.relation if floor is None else Filter(rows.relation, _from(floor, stamp), operator=context.name)
     new = increment.unseen(increment.marked(recent, position, list(key.values()), is_unique))
-    if followers.ahead:
-        new = increment.taken_by(new, *followers.ahead)
-    for connection in followers.connections:
-        increment.remember(connection, new, head)
+    if checkpoints.ahead:
+        new = increment.taken_by(new, *checkpoints.ahead)
+    for connection in checkpoints.connections:
+        increment.remember(connection, new, watermark)
     return Output(new, rows.scope).shared()
 
 
 @dataclass(frozen=True)
 class _Increment:
     context: Context
-    followers: Followers
+    checkpoints: TargetCheckpoints
     item: Column  # tells one version of one row from all others
     position: Column
 
@@ -84,29 +95,29 @@ class _Increment:
         return project(rows, [*kept, (self.item, item), (self.position, position)], self.context.name)
 
     def unseen(self, rows: Relation) -> Relation:
-        if (seen := self._remembered(self.followers.connections[0], self.followers.progress)) is None:
+        if (seen := self._remembered(self.checkpoints.connections[0], self.checkpoints.state)) is None:
             return rows
         return Join(rows, seen, "anti", call("=", Ref(self.item), Ref(seen.columns[0])), operator=self.context.name)
 
-    def taken_by(self, rows: Relation, connection: str, progress: Progress) -> Relation:
+    def taken_by(self, rows: Relation, connection: str, state: IncrementalState) -> Relation:
         """Those of the rows that a connection which is further on already has."""
-        floor, name = progress.floor(), self.context.name
+        floor, name = state.floor(), self.context.name
         taken = [] if floor is None else [call("<", Ref(self.position), literal(floor, BIGINT))]
         joined = rows
-        if seen := self._remembered(connection, progress):
+        if seen := self._remembered(connection, state):
             joined = Join(rows, seen, "left", call("=", Ref(self.item), Ref(seen.columns[0])), operator=name)
             taken.append(call("isnotnull", Ref(joined.columns[-2])))
         return select(Filter(joined, any_of(taken), operator=name), rows.columns, name)
 
-    def remember(self, connection: str, new: Relation, head: Head) -> None:
-        context, followers, stream = self.context, self.followers, self.followers.stream
+    def remember(self, connection: str, new: Relation, watermark: Watermark) -> None:
+        context, checkpoints, stream = self.context, self.checkpoints, self.checkpoints.stream
         engine = context.facts[SystemOf(connection)].engine
-        load = ledger_load(connection, engine, followers.progresses[connection].table if engine else None)
-        if followers.ahead:  # catching up, to exactly that connection's state
-            rows = self._remembered(*followers.ahead) or self._window(new, head)
-            text = followers.ahead[1].text
+        load = ledger_load(connection, engine, checkpoints.states[connection].table if engine else None)
+        if checkpoints.ahead:  # catching up, to exactly that connection's state
+            rows = self._remembered(*checkpoints.ahead) or self._window(new, watermark)
+            text = checkpoints.ahead[1].text
         else:
-            rows, text = self._window(new, head), head.text
+            rows, text = self._window(new, watermark), watermark.text
         item, position = map(Ref, rows.columns)
         values = (literal(stream_key(rows_stream(stream))), item, literal(None, STRING), position, literal(FORMAT, INT))
         where = to_sql(LedgerSql(load.table.path, engine).in_stream(rows_stream(stream)), engine) if engine else None
@@ -119,56 +130,56 @@ class _Increment:
             where=where,
             allow_empty=True,
             is_ledger=True,
-            entries=(Entry(stream, HEAD, text, followers.progresses[connection].text), *followers.entries[connection]),
-            leaves_out=followers.waiting,
+            entries=(Entry(stream, HEAD, text, checkpoints.states[connection].text), *checkpoints.entries[connection]),
+            leaves_out=checkpoints.waiting,
         )
         written = Project(rows, tuple(zip(load.columns, values, strict=True)), operator=context.name)
         context.roots.append(Write(written, load, operator=context.name))
 
-    def _window(self, new: Relation, head: Head) -> Relation:
+    def _window(self, new: Relation, watermark: Watermark) -> Relation:
         """The items and positions, old and new, that the next run will read again."""
         name, use = self.context.name, share(new)
         aliases = {column: alias for alias, column in use.aliases}
         rows: Relation = select(use, (aliases[self.item], aliases[self.position]), name)
-        if seen := self._remembered(self.followers.connections[0], self.followers.progress):
+        if seen := self._remembered(self.checkpoints.connections[0], self.checkpoints.state):
             output = (self.item.fresh(), replace(self.position.fresh(), nullable=True))
             rows = SetOperation((rows, seen), output, "union", True, operator=name)
         item, position = rows.columns
         mark: Expr = window("max", Ref(position))
-        if head.ceiling is not None:
-            mark = call("least", mark, literal(head.ceiling, BIGINT))
+        if watermark.ceiling is not None:
+            mark = call("least", mark, literal(watermark.ceiling, BIGINT))
         floor = Column("floor", BIGINT)
         floors = [
             (item, Ref(item)),
             (position, Ref(position)),
-            (floor, call("-", mark, literal(head.lookback, BIGINT))),
+            (floor, call("-", mark, literal(watermark.lookback, BIGINT))),
         ]
         inside = any_of([call(">=", Ref(position), Ref(floor)), call("isnull", Ref(position))])
         return select(Filter(project(rows, floors, name), inside, operator=name), (item, position), name)
 
-    def _remembered(self, connection: str, progress: Progress) -> Project | None:
-        if not (progress.table and progress.remembered):
+    def _remembered(self, connection: str, state: IncrementalState) -> Project | None:
+        if not (state.table and state.remembered):
             return None
-        name, stream = self.context.name, self.followers.stream
-        columns = {c.name: Column(c.name, c.type, c.nullable, c.native) for c in progress.table.columns}
+        name, stream = self.context.name, self.checkpoints.stream
+        columns = {c.name: Column(c.name, c.type, c.nullable, c.native) for c in state.table.columns}
         if self.context.facts[SystemOf(connection)].engine:
-            entity = Entity(connection, progress.table.path[-1])
+            entity = Entity(connection, state.table.path[-1])
         else:
             entity = Entity(connection, rows_file(stream), reading=Reading())
-        scan = Scan(tuple(columns.values()), entity, progress.table, operator=name)
+        scan = Scan(tuple(columns.values()), entity, state.table, operator=name)
         own = Filter(scan, call("=", Ref(columns["stream"]), literal(stream_key(rows_stream(stream)))), operator=name)
         position = cast(Ref(columns["position"]), BIGINT)
         definitions = ((self.item.fresh(), Ref(columns["item"])), (Column("position", BIGINT), position))
         return Project(own, definitions, operator=name)
 
 
-def _key(incremental: Incremental, rows: Output, followers: Followers) -> tuple[dict[str, Column], bool]:
+def _key(incremental: Incremental, rows: Output, checkpoints: TargetCheckpoints) -> tuple[dict[str, Column], bool]:
     """By name, and whether it is known to be unique. While rows are remembered, the key stays what it was."""
     present = {column.name.casefold(): column for column in (*rows.relation.columns, *rows.scope.columns)}
     primary = [name.casefold() for name in scan_of(rows.relation).table.primary_key]
-    progress = followers.ahead[1] if followers.ahead else followers.progress
-    if progress.head and progress.remembered:
-        names = list(progress.head.key)
+    state = checkpoints.ahead[1] if checkpoints.ahead else checkpoints.state
+    if state.watermark and state.remembered:
+        names = list(state.watermark.key)
         if gone := [name for name in names if name not in present]:
             message = f"the column '{gone[0]}' is gone, and the rows taken so far were told apart by it"
             raise Problem(message, "Say where to go on with `workbench state set`.")

@@ -11,10 +11,10 @@ from functools import cached_property
 
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Question, Table
+from planner.incremental.targets import LoadedTargets
 from planner.writes.ledger import stream_key
-from planner.writes.recipients import Recipients
 
-HEAD = "head"  # the ledger's item that holds a Head
+HEAD = "head"  # The ledger item that holds the Watermark.
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 
@@ -31,10 +31,10 @@ class Incremental(Definition):
 
 
 @dataclass(frozen=True)
-class Head:
+class Watermark:
     """What the last run went by."""
 
-    at: str  # when it began, which also tells one run's head from another's
+    at: str  # when it began, which also tells one run's watermark from another's
     column: str
     is_time: bool
     lookback: int
@@ -53,33 +53,33 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Progress:
-    text: str | None = None  # of the Head; None before the first run
+class IncrementalState:
+    text: str | None = None  # of the Watermark; None before the first run
     highest: int | None = None  # of the remembered rows
     remembered: int = 0
     table: Table | None = None  # that holds them
-    recipients: Recipients = field(default_factory=Recipients)
+    targets: LoadedTargets = field(default_factory=LoadedTargets)
     is_void: bool = False  # the targets have none of those rows
 
     @cached_property
-    def head(self) -> Head | None:
+    def watermark(self) -> Watermark | None:
         if not self.text or self.is_void:
             return None
         stored = json.loads(self.text)
-        head = Head(**{each.name: stored[each.name] for each in fields(Head)})
-        return replace(head, key=tuple(head.key))
+        watermark = Watermark(**{each.name: stored[each.name] for each in fields(Watermark)})
+        return replace(watermark, key=tuple(watermark.key))
 
     def floor(self, lookback: int | None = None) -> int | None:
         """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""
-        if self.head is None or self.highest is None:
-            return self.head.floor if self.head else None
-        mark = min(self.highest, self.head.ceiling or self.highest)
-        floor = mark - min(self.head.lookback, self.head.lookback if lookback is None else lookback)
-        return floor if self.head.floor is None else max(floor, self.head.floor)
+        if self.watermark is None or self.highest is None:
+            return self.watermark.floor if self.watermark else None
+        mark = min(self.highest, self.watermark.ceiling or self.highest)
+        floor = mark - min(self.watermark.lookback, self.watermark.lookback if lookback is None else lookback)
+        return floor if self.watermark.floor is None else max(floor, self.watermark.floor)
 
 
 @dataclass(frozen=True)
-class ProgressOf(Question[Progress]):
+class IncrementalStateOf(Question[IncrementalState]):
     connection: str
     stream: str
 

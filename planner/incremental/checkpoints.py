@@ -10,6 +10,8 @@ from planner.diagnostics import Problem
 from planner.expressions.nodes import Literal
 from planner.facts import Entity, SystemOf, TableOf
 from planner.flow import Flow
+from planner.incremental.state import IncrementalState, IncrementalStateOf
+from planner.incremental.targets import LoadedTarget
 from planner.operators.context import Blocked, Context
 from planner.operators.rejects import REJECTED
 from planner.operators.target import TargetOperator
@@ -17,8 +19,6 @@ from planner.parameters import text_of
 from planner.relations import Relation, Scan, nodes
 from planner.writes.destination import stored_reading
 from planner.writes.load import Entry
-from planner.writes.progress import Progress, ProgressOf
-from planner.writes.recipients import Recipient
 
 _LACK_FIX = (
     "`workbench state reset` (or `feed reset`) takes every row again, for all targets. "
@@ -27,31 +27,29 @@ _LACK_FIX = (
 
 
 @dataclass(frozen=True)
-class Followers:
+class TargetCheckpoints:
     """After a failure between two commits some connections are behind. A run then only brings them level."""
 
     stream: str
-    progresses: Mapping[str, Progress]
+    states: Mapping[str, IncrementalState]
     entries: Mapping[str, Sequence[Entry]]  # for each connection's ledger, about its targets
 
     @property
-    def progress(self) -> Progress:
+    def state(self) -> IncrementalState:
         """Of those that are furthest behind."""
-        return min(self.progresses.values(), key=_when)
+        return min(self.states.values(), key=_when)
 
     @property
     def connections(self) -> list[str]:
-        return [name for name, progress in self.progresses.items() if progress.head == self.progress.head]
+        return [name for name, state in self.states.items() if state.watermark == self.state.watermark]
 
     @property
     def waiting(self) -> tuple[str, ...]:
-        return tuple(name for name in self.progresses if name not in self.connections)
+        return tuple(name for name in self.states if name not in self.connections)
 
     @property
-    def ahead(self) -> tuple[str, Progress] | None:
-        return max(
-            ((name, self.progresses[name]) for name in self.waiting), key=lambda each: _when(each[1]), default=None
-        )
+    def ahead(self) -> tuple[str, IncrementalState] | None:
+        return max(((name, self.states[name]) for name in self.waiting), key=lambda each: _when(each[1]), default=None)
 
 
 def scan_of(rows: Relation) -> Scan:
@@ -77,7 +75,7 @@ def target_names(flow: Flow, source: str) -> list[str]:
     return [name for name in names if _takes_rows(flow, name)] or names
 
 
-def find_followers(context: Context, stream: str, backfill: bool) -> Followers | None:
+def find_checkpoints(context: Context, stream: str, backfill: bool) -> TargetCheckpoints | None:
     """None where the rows are only looked at: in a preview, or in a flow that has no target yet."""
     names = target_names(context.flow, context.key)
     if context.lowering.callers:
@@ -99,44 +97,44 @@ def find_followers(context: Context, stream: str, backfill: bool) -> Followers |
         except Problem:
             raise Blocked from None  # the target reports it
     groups = {next(iter(targets.values())).connection: targets for targets in by_identity.values()}
-    context.facts.require(*(ProgressOf(connection, stream) for connection in groups))
-    progresses, entries = {}, {}
+    context.facts.require(*(IncrementalStateOf(connection, stream) for connection in groups))
+    states, entries = {}, {}
     for connection, targets in groups.items():
-        progress = context.facts[ProgressOf(connection, stream)]
+        state = context.facts[IncrementalStateOf(connection, stream)]
         recipients = [_recipient(context, name, target) for name, target in targets.items()]
-        progresses[connection] = progress = _for_all_of(recipients, progress) if backfill else progress
-        entries[connection] = progress.recipients.entries(stream, recipients)
-    return Followers(stream, progresses, entries)
+        states[connection] = state = _for_all_of(recipients, state) if backfill else state
+        entries[connection] = state.targets.entries(stream, recipients)
+    return TargetCheckpoints(stream, states, entries)
 
 
-def _for_all_of(recipients: Sequence[Recipient], progress: Progress) -> Progress:
+def _for_all_of(recipients: Sequence[LoadedTarget], state: IncrementalState) -> IncrementalState:
     """Where no target exists, taking all again repeats none."""
-    if progress.head is None or progress.head.is_set:
-        return progress
+    if state.watermark is None or state.watermark.is_set:
+        return state
     if all(each.is_missing for each in recipients):
-        return replace(progress, is_void=True, remembered=0)
-    if lack := progress.recipients.lack(recipients):
+        return replace(state, is_void=True, remembered=0)
+    if lack := state.targets.lack(recipients):
         raise Problem(lack, _LACK_FIX)
-    return progress
+    return state
 
 
-def _recipient(context: Context, name: str, target: TargetOperator) -> Recipient:
+def _recipient(context: Context, name: str, target: TargetOperator) -> LoadedTarget:
     keeps_rows = target.mode != "overwrite" or target.where is not None
     is_table = context.facts[SystemOf(target.connection)].engine is not None
     written = getattr(context.flow.operators[name], "entity", target.entity)
     # Those that a parameter names take turns, and files that only take each run's rows may be taken away.
     if written != target.entity or not (is_table or target.mode in ("merge", "scd2")):
-        return Recipient(written, keeps_rows=keeps_rows)
+        return LoadedTarget(written, keeps_rows=keeps_rows)
     if is_table:
         table = context.facts[TableOf(Entity(target.connection, target.entity))]
-        return Recipient(target.entity, table.path if table else None, table is None, keeps_rows)
+        return LoadedTarget(target.entity, table.path if table else None, table is None, keeps_rows)
     reading = stored_reading(target.entity, target.format)
     stored = context.facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
-    return Recipient(target.entity, is_missing=not (stored and stored.columns))
+    return LoadedTarget(target.entity, is_missing=not (stored and stored.columns))
 
 
-def _when(progress: Progress) -> str:
-    return progress.head.at if progress.head else ""
+def _when(state: IncrementalState) -> str:
+    return state.watermark.at if state.watermark else ""
 
 
 def _takes_rows(flow: Flow, name: str) -> bool:

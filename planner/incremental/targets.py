@@ -10,7 +10,7 @@ _PREFIX, _VALUE = "into ", "written"  # of a ledger's item that names a target
 
 
 @dataclass(frozen=True)
-class Recipient:
+class LoadedTarget:
     name: str
     path: Path | None = None  # of a table that exists
     is_missing: bool = False
@@ -22,16 +22,16 @@ class Recipient:
 
 
 @dataclass(frozen=True)
-class Recipients:
+class LoadedTargets:
     """Of one stream, in one ledger."""
 
     names: tuple[str, ...] = ()
 
     @classmethod
-    def among(cls, items: Mapping[str, str]) -> "Recipients":
+    def among(cls, items: Mapping[str, str]) -> "LoadedTargets":
         return cls(tuple(item.removeprefix(_PREFIX) for item in items if item.startswith(_PREFIX)))
 
-    def lack(self, targets: Iterable[Recipient]) -> str | None:
+    def lack(self, targets: Iterable[LoadedTarget]) -> str | None:
         """Why one of them is without the earlier rows."""
         for target in (each for each in targets if each.keeps_rows and self.names):
             if not any(map(target.is_called, self.names)):
@@ -40,7 +40,7 @@ class Recipients:
                 return f"'{target.name}' has lost the earlier rows: it was dropped"
         return None
 
-    def entries(self, stream: str, targets: Iterable[Recipient]) -> list[Entry]:
+    def entries(self, stream: str, targets: Iterable[LoadedTarget]) -> list[Entry]:
         """That make these the recipients."""
         names = {target.name for target in targets}
         gone = (Entry(stream, _PREFIX + name, None, _VALUE) for name in self.names if name not in names)

@@ -1,0 +1,1 @@
+"""Which rows of an incremental source are new, and where that is remembered."""
