@@ -66,12 +66,12 @@ def cast(expr: Expr, type: DataType, lenient: bool = False) -> Expr:
         raise Problem(f"{expr.type} cannot be cast to {type}")
     if isinstance(expr, Literal):
         try:
-            return Literal(convert(expr.value, expr.type, type), type)
+            return Literal(convert(expr.value, expr.type, type), type, expr.origin)
         except Unfoldable:
             pass
         except ValueError:
             if lenient:
-                return Literal(None, type)
+                return Literal(None, type, expr.origin)
     return Call("try_cast" if lenient else "cast", (expr,), type)
 
 

@@ -1,11 +1,13 @@
 """Typed expressions. Every implicit conversion is already an explicit cast."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from planner.columns.column import Column
 from planner.types import DataType
+
+CLOCK = "now"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,9 @@ class Ref:
 class Literal:
     value: Any  # None, bool, int, float, Decimal, str, bytes, date, datetime or timedelta
     type: DataType
+    # A value that differs from run to run says what it comes from. The function of that call is a parameter's name,
+    # as ":region", or CLOCK, or one that was computed from those while planning.
+    origin: "Call | None" = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,3 +115,23 @@ def substitute(expr: Expr, definitions: Mapping[Column, Expr]) -> Expr:
     if isinstance(expr, Ref):
         return definitions.get(expr.column, expr)
     return map_children(expr, lambda child: substitute(child, definitions))
+
+
+def origins_of(*exprs: Expr) -> set[str]:
+    """The parameters, as ":region", and CLOCK, as far as the expressions depend on them."""
+    calls = (node.origin for expr in exprs for node in walk(expr) if isinstance(node, Literal) and node.origin)
+    return {name for call in calls for name in (origins_of(*call.args) if call.args else (call.function,))}
+
+
+def with_origins(result: Expr, function: str, args: tuple[Expr, ...]) -> Expr:
+    """The result of typing a call, whose constants say what they come from where typing has folded the arguments."""
+    if origins_of(*args) <= origins_of(result):
+        return result
+    origin = Call(function, tuple(arg for arg in args if not columns_of(arg)), result.type)
+
+    def marked(expr: Expr) -> Expr:
+        if isinstance(expr, Literal):
+            return replace(expr, origin=origin)
+        return expr if expr in args else map_children(expr, marked)
+
+    return marked(result)

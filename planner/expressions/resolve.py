@@ -17,7 +17,19 @@ from planner.expressions import build, spark_functions, syntax
 from planner.expressions.catalogue import FUNCTIONS
 from planner.expressions.catalogue.date_arithmetic import interval_as_number
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, held, released
-from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, children, walk
+from planner.expressions.nodes import (
+    CLOCK,
+    AggregateCall,
+    Call,
+    Expr,
+    Literal,
+    Ref,
+    SortKey,
+    WindowCall,
+    children,
+    walk,
+    with_origins,
+)
 from planner.expressions.parse import parse_expression, parse_sort_key, span_of
 from planner.expressions.render import Renderer, to_sql
 from planner.expressions.spark_only import PREFIX, UNTYPED, unlisted
@@ -160,11 +172,14 @@ class _Resolver:
     def _parameter(self, name: str) -> Expr:
         if name in self.env.parameters:
             value = self.env.parameters[name]
-            return held(value) if isinstance(value, Literal) and value.type.is_integral else value
+            if not isinstance(value, Literal):
+                return value
+            value = replace(value, origin=value.origin or Call(f":{name}", (), value.type))
+            return held(value) if value.type.is_integral else value
         raise Problem(f"there is no parameter '{name}'", suggest(name, self.env.parameters, "parameters"))
 
     def _clock(self, name: str) -> Expr:
-        return build.cast(Literal(self.env.now.astimezone(UTC), TIMESTAMP), CLOCKS[name])
+        return build.cast(Literal(self.env.now.astimezone(UTC), TIMESTAMP, Call(CLOCK, (), TIMESTAMP)), CLOCKS[name])
 
     def _cast(self, tree: exp.Cast) -> Expr:
         value, type, lenient = self.expr(tree.this), syntax.type_of(tree), bool(tree.args.get("safe"))
@@ -212,7 +227,7 @@ class _Resolver:
     def _scalar(self, name: str, args: tuple[Expr, ...]) -> Expr:
         if name in FUNCTIONS and all(arg.type != UNTYPED for arg in args):
             try:
-                return build.call(name, *args)
+                return with_origins(build.call(name, *args), name, args)
             except Unlisted:
                 pass
         node = unlisted(FUNCTIONS[name].name if name in FUNCTIONS and not name.isidentifier() else name, args)
