@@ -18,6 +18,7 @@ class Diagnostic:
     severity: Literal["error", "warning", "note"] = "error"
     file: str | None = None
     line: int | None = None
+    choices: tuple[tuple[str, str], ...] = ()  # values that the field could take, each with what it would give
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file

@@ -1,24 +1,26 @@
 """File formats, their options, and all else that decides which rows a source of files gives."""
 
 import codecs
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from planner.definition import Definition
+from planner.definition import Definition, OneOrMore
 from planner.diagnostics import Problem
 from planner.facts import Entity
 from planner.types import BIGINT, STRING, DataType
 
-FormatName = Literal["csv", "tsv", "json", "jsonl", "parquet", "excel", "xml", "avro", "orc"]
-Compression = Literal["none", "gzip", "zstd"]
+FormatName = Literal["csv", "tsv", "fixed", "json", "jsonl", "parquet", "excel", "xml", "avro", "orc"]
+Compression = Literal["none", "gzip", "zstd", "zip"]
 
 # A format's first ending is the one that written parts get.
 FORMAT_ENDINGS: dict[FormatName, tuple[str, ...]] = {
     "csv": (".csv", ".txt"),
     "tsv": (".tsv", ".tab"),
+    "fixed": (".fwf",),
     "json": (".json",),
     "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet", ".pq"),
@@ -27,8 +29,12 @@ FORMAT_ENDINGS: dict[FormatName, tuple[str, ...]] = {
     "avro": (".avro",),
     "orc": (".orc",),
 }
-COMPRESSION_ENDINGS: dict[Compression, tuple[str, ...]] = {"gzip": (".gz", ".gzip"), "zstd": (".zst", ".zstd")}
-READ_ONLY: tuple[FormatName, ...] = ("avro", "orc")
+COMPRESSION_ENDINGS: dict[Compression, tuple[str, ...]] = {
+    "gzip": (".gz", ".gzip"),
+    "zstd": (".zst", ".zstd"),
+    "zip": (".zip",),
+}
+READ_ONLY: tuple[FormatName, ...] = ("fixed", "avro", "orc")
 
 # What a source that sets rows aside gains. The reason is null for a good row.
 REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_reason", "_record"
@@ -36,6 +42,10 @@ REJECT_COLUMNS = {REJECT_FILE: STRING, REJECT_LINE: BIGINT, REJECT_REASON: STRIN
 AS_WRITTEN = "_workbench_as_written"  # after a column's name, asks a scan for the text that it was inferred from
 
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_PLAIN_TEXT = (".txt", ".txt.gz", ".txt.zst")
+CELL_RANGE = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d{0,6})?(?::\$?([A-Z]{1,3})\$?([1-9]\d{0,6})?)?", re.I)
+
+RowCount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 class FileFormat(Definition):
@@ -51,11 +61,19 @@ class FileFormat(Definition):
     """The character between fields, or `tab`."""
     quote: Annotated[str, Field(max_length=1)] = '"'
     """The character around fields; empty if fields are never quoted."""
+    escape: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    """For reading: the character, often a backslash, that makes the next one ordinary."""
+    comment: Annotated[str, Field(pattern=r"^[^\r\n]*$")] | None = None
+    """What starts a line that is left out, such as `#`; empty if no line is a comment."""
+    widths: tuple[Annotated[int, Field(ge=1, le=1_000_000)], ...] = ()
+    """Fixed-width text: the number of characters in each column."""
     header: bool = True
     """Whether a row names the columns. Without one they are `column1`, `column2` and so on."""
-    skip: Annotated[int, Field(ge=0)] | None = None
+    header_rows: Annotated[int, Field(ge=1, le=20)] | None = None
+    """The number of rows that together name the columns, such as 2 for names above units."""
+    skip: RowCount | None = None
     """The number of lines above the header."""
-    footer: Annotated[int, Field(ge=0)] | None = None
+    footer: RowCount | None = None
     """The number of rows below the data, such as totals."""
     empty_rows: Literal["skip", "keep"] | None = None
     """Whether a row without any value is a row of nulls. By default only in a file of one column."""
@@ -63,12 +81,26 @@ class FileFormat(Definition):
     """Texts that stand for null, such as `NA`. The first is the one written."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark."""
+    thousands: Literal[",", ".", " ", "'"] | None = None
+    """For reading: the sign between groups of digits."""
+    currency: OneOrMore[Annotated[str, Field(pattern=r"^[^0-9()+-]*[^0-9()+., -][^0-9()+-]*$")]] = ()
+    """For reading: signs that may stand before or after a number, such as `$` or `EUR`."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year in dates such as 01/02/2024."""
     infer: bool = True
     """With false, a column of a text format is a string unless `schema` names it."""
     sheet: str | None = None
-    """Excel: the sheet's name."""
+    """Excel: the sheet's name, or a pattern such as `*` for several."""
+    sheet_column: str | None = None
+    """Excel: adds a column of this name, with each row's sheet."""
+    range: str | None = None
+    """Excel: the cells that hold the table and its header, such as `B3:F20`, or `B3:F` for all rows from there."""
+    formulas: Literal["calculated", "as_stored"] = "calculated"
+    """Excel: with `as_stored`, a formula that was never calculated gives what the file holds, often null or 0."""
+    member: str | None = None
+    """Zip: the name of the file in the archive, or a pattern such as `*.csv` for several."""
+    member_column: str | None = None
+    """Zip: adds a column of this name, with each row's file in the archive."""
     records: str | None = None
     """JSON: the dotted path to the list of records. XML: the name of a record's element."""
     part_name: Annotated[str, Field(pattern=r"^[^./_\x00][^/\x00]*$")] | None = None
@@ -100,27 +132,56 @@ class FileFormat(Definition):
     @field_validator("encoding")
     @classmethod
     def _known_encoding(cls, name: str | None) -> str | None:
-        try:
-            "a".encode(name or "utf-8")  # base64 and rot13 are codecs too
-            return name and codecs.lookup(name).name
-        except LookupError:
-            raise ValueError(f"'{name}' is not an encoding; utf-8, utf-16 and windows-1252 are common") from None
+        return name and encoding_named(name)
 
-    def of_file(self, name: str) -> "FileFormat":
-        """This format with the type and compression that a file's name implies, where they were left out."""
-        compression = _by_ending(name, COMPRESSION_ENDINGS)
-        type = self.type or _by_ending(name.rpartition(".")[0] if compression else name, FORMAT_ENDINGS)
+    @field_validator("range")
+    @classmethod
+    def _cells(cls, text: str | None) -> str | None:
+        if text is not None and not CELL_RANGE.fullmatch(text):
+            raise ValueError(f"'{text}' is not a range of cells, such as B3:F20, B3:F or B3; `sheet` names the sheet")
+        return text
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.thousands and self.thousands == self.decimal:
+            raise ValueError("`thousands` and `decimal` must be different signs")
+        if self.header_rows and not self.header:
+            raise ValueError("`header_rows` does not go with `header: false`")
+        if self.widths and self.type not in (None, "fixed"):
+            raise ValueError(f"`widths` is for fixed-width text, not for {self.type}")
+        return self
+
+    def of_file(self, name: str, defaults: "FileFormat | None" = None) -> "FileFormat":
+        """This format with what was left out taken from the file's name, and then from a connection's defaults.
+
+        An archive has no type unless one was given, since its members have their own endings.
+        """
+        format = defaults.model_copy(update={key: getattr(self, key) for key in self._given}) if defaults else self
+        ending = _by_ending(name, COMPRESSION_ENDINGS)
+        implied = _by_ending(name.rpartition(".")[0] if ending else name, FORMAT_ENDINGS)
+        compression = self.compression or ending or (None if implied else format.compression) or "none"
+        if compression == "zip":
+            return format.model_copy(update={"type": self.type, "compression": compression})
+        usual = format.type or ("fixed" if format.widths else None)
+        is_open = not implied or name.lower().endswith(_PLAIN_TEXT)
+        type = self.type or ("fixed" if self.widths else (usual if is_open else None) or implied)
         if type is None:
             raise Problem(
                 f"the ending of '{name}' names no format",
                 f"Set `format` to one of: {', '.join(FORMAT_ENDINGS)}.",
                 field=("format",),
             )
-        return self.model_copy(update={"type": type, "compression": self.compression or compression or "none"})
+        return format.model_copy(update={"type": type, "compression": compression})
+
+    @property
+    def _given(self) -> set[str]:
+        return {key for key in self.model_fields_set if getattr(self, key) is not None}
 
     def of_target(self, entity: str) -> "FileFormat":
         """The format in which a target is written. A folder's parts are Parquet unless told otherwise."""
         format = self.of_file("part.parquet" if is_folder(entity) else entity)
+        if format.compression == "zip":
+            raise Problem("zip archives can be read but not written", "Use gzip or zstd.", field=("format",))
         if format.type in READ_ONLY:
             raise Problem(f"{format.type} files can be read but not written", "Write Parquet.", field=("format",))
         return format
@@ -143,10 +204,21 @@ class Reading:
     file_name_column: str | None = None
     rejects: bool = False  # a row that does not fit comes with REJECT_COLUMNS instead of failing the read
     files: tuple[str, ...] | None = None  # exactly these paths below the connection, in place of the pattern
+    row_number_column: str | None = None
+    inherits: bool = False  # the connection's `format` fills in; it does for a source, but not for a target's own rows
 
     @classmethod
     def of(cls, entity: Entity) -> "Reading":
         return entity.reading if isinstance(entity.reading, Reading) else cls()
+
+
+def encoding_named(name: str) -> str:
+    """Python's own name for an encoding. Raises ValueError if there is none."""
+    try:
+        "a".encode(name)  # base64 and rot13 are codecs too
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"'{name}' is not an encoding; utf-8, utf-16 and windows-1252 are common") from None
 
 
 def is_folder(entity: str) -> bool:

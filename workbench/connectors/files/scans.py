@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from sqlglot import exp
 
@@ -18,7 +19,9 @@ from workbench.connectors.files.values.spellings import named
 
 _NOTES = {REJECT_LINE: LINE, REJECT_REASON: REASON, REJECT_RECORD: RECORD}
 
-# Where a column's values are: at a position among the fields, in a column of REJECT_COLUMNS, or nowhere.
+ROW_NUMBER = "row number"
+
+# Where a column's values are: at a position among the fields, in ROW_NUMBER or one of REJECT_COLUMNS, or nowhere.
 Origin = int | str | None
 
 
@@ -33,7 +36,8 @@ class Part:
         survey = self.file.survey
         fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
         hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
-        return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows
+        alone = survey.estimated and ROW_NUMBER in origins and self.file.path  # numbering several takes their counts
+        return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows, alone
 
     def loses_digits(self, origins: Sequence[Origin], columns: Sequence[Column]) -> bool:
         """Asked for the text of a JSON number, DuckDB prints it anew, as a double."""
@@ -67,7 +71,7 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
         return cast(column(name), type)
 
     query = select([value(origin, each.type) for origin, each in zip(origins, columns, strict=True)], columns)
-    return query.from_(exp.Table(this=_reader(parts, parsed)), copy=False)
+    return query.from_(exp.Table(this=reader(parts, parsed)), copy=False)
 
 
 def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
@@ -76,7 +80,7 @@ def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
     return exp.Select(expressions=aliased or [exp.alias_(exp.true(), "present")])
 
 
-def _reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
+def reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
     survey = parts[0].file.survey
     paths = listed(sql.path(part.file.path) for part in parts)
     if survey.is_json:
@@ -97,6 +101,7 @@ def _reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
         delim=dialect.delimiter,
         quote=dialect.quote,
         escape=dialect.quote,
+        new_line=dialect.newline.encode("unicode_escape").decode(),
         nullstr=listed(["", *dialect.nulls]),
         allow_quoted_nulls=dialect.quoted_nulls,
         **({"max_line_size": 2 * dialect.longest_line} if dialect.longest_line else {}),
@@ -110,6 +115,10 @@ def _types(types: Mapping[str, DataType]) -> Node:
 def _note(origin: str | None, type: DataType, parts: Sequence[Part]) -> Node:
     if origin == REJECT_FILE:
         return _per_file([part.file.name.encode(errors="replace").decode() for part in parts])
+    if origin == ROW_NUMBER:
+        # A window without an order keeps to the order of the files and their rows.
+        before = list(accumulate((part.file.survey.rows for part in parts[:-1]), initial=0))
+        return exp.Sub(this=exp.Window(this=exp.RowNumber()), expression=_per_file(before, BIGINT))
     if origin and parts[0].file.survey.copied:
         return column(_NOTES[origin])
     if origin == REJECT_LINE:
@@ -141,8 +150,8 @@ def _from_text(text: Node, field: Field, type: DataType) -> Node:
     return named(field.spelling).convert(text, type)
 
 
-def _per_file(texts: list[str | None]) -> Node:
-    if len(set(texts)) == 1:
-        return cast(texts[0], STRING)
+def _per_file(values: Sequence[str | int | None], type: DataType = STRING) -> Node:
+    if len(set(values)) == 1:
+        return cast(values[0], type)
     position = exp.Add(this=cast(column("file_index"), BIGINT), expression=sql.node(1))
-    return call("list_extract", listed(texts), position)
+    return call("list_extract", listed(values), position)

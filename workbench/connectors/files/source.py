@@ -11,11 +11,12 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.facts import Table, TableColumn
 from planner.formats import AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
-from planner.types import STRING, VOID, DataType
+from planner.types import BIGINT, STRING, VOID, DataType
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import combine, declared_types, match_names, widens
+from workbench.connectors.files.counting import confirm_counts
 from workbench.connectors.files.patterns import partitions_of
-from workbench.connectors.files.scans import Origin, Part, scan, select
+from workbench.connectors.files.scans import ROW_NUMBER, Origin, Part, scan, select
 from workbench.connectors.files.sql import cast
 from workbench.connectors.files.stores import File, LocalStore
 from workbench.connectors.files.survey import BadFile, Field
@@ -31,9 +32,10 @@ if TYPE_CHECKING:
 class Source:
     def __init__(self, files: Sequence[Surveyed], reading: Reading, base: str = "") -> None:
         self._reading = reading
-        self._parts = [_part(file, reading, base) for file in files]
+        self._parts = [_part(table, reading, base) for file in files for table in file.tables()]
         self.types, self._positions = combine([(part.file.name, part.fields) for part in self._parts], reading)
         self._added = {reading.file_name_column: STRING} if reading.file_name_column else {}
+        self._added |= {reading.row_number_column: BIGINT} if reading.row_number_column else {}
         self._added |= REJECT_COLUMNS if reading.rejects else {}
         if clash := {name.casefold() for name in self.types} & {name.casefold() for name in self._added}:
             raise RunError(f"the files have a column '{clash.pop()}' of their own", "Rename it with a column rule.")
@@ -51,10 +53,13 @@ class Source:
 
     def only(self, files: Sequence[Surveyed]) -> "Source":
         """Some of its files, as another machine has them, read as they are in the whole."""
-        places = {part.file.name: at for at, part in enumerate(self._parts)}
+        places: dict[str, list[int]] = {}
+        for at, part in enumerate(self._parts):
+            places.setdefault(part.file.name, []).append(at)
+        tables = [pair for file in files for pair in zip(places[file.name], file.tables(), strict=True)]
         share = copy(self)
-        share._parts = [replace(self._parts[places[file.name]], file=file) for file in files]
-        share._positions = [self._positions[places[file.name]] for file in files]
+        share._parts = [replace(self._parts[at], file=table) for at, table in tables]
+        share._positions = [self._positions[at] for at, _ in tables]
         return share
 
     def check(self) -> None:
@@ -69,6 +74,7 @@ class Source:
         view = sql.text(exp.to_identifier(name, quoted=True))
         query = " UNION ALL ".join(map(sql.text, self._queries(columns)))
         try:
+            confirm_counts(duck, self._parts)
             duck.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {query}")
         except duckdb.Error as error:
             first, *others = (part.file.name for part in self._parts)
@@ -84,7 +90,8 @@ class Source:
                 message = f"column '{each.name}' turned from {each.type} into {now} while the run began"
                 raise RunError(message, "The files are changing; run again.")
         groups: dict[object, tuple[list[Part], list[Origin]]] = {}
-        notes = {name: REJECT_FILE if name == self._reading.file_name_column else name for name in self._added}
+        named = {self._reading.file_name_column: REJECT_FILE, self._reading.row_number_column: ROW_NUMBER}
+        notes = {name: named.get(name, name) for name in self._added}
         for part, positions in zip(self._parts, self._positions, strict=True):
             if part.file.survey.rows:
                 origins: list[Origin] = [positions.get(name or "", notes.get(name or "")) for name in names]
@@ -100,8 +107,9 @@ class Source:
 
 
 def _part(file: Surveyed, reading: Reading, base: str) -> Part:
+    labels = partitions_of(file.name, base) | dict(file.survey.labels)
     own = {field.name.casefold() for field in file.survey.fields}
-    texts = {key: text for key, text in partitions_of(file.name, base).items() if key.casefold() not in own}
+    texts = {key: text for key, text in labels.items() if key.casefold() not in own}
     if not texts or not own:
         return Part(file, file.survey.fields, ())
     declared = declared_types([*(field.name for field in file.survey.fields), *texts], reading)[-len(texts) :]

@@ -31,6 +31,7 @@ class Dialect:
     nulls: tuple[str, ...] = ()
     quoted_nulls: bool = False  # the writer quotes everything, so "" is null
     longest_line: int = 0
+    newline: str = "\n"  # DuckDB would take the first line break that it meets for this, even one inside quotes
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ class Survey:
     estimated: bool = False  # the number of rows
     encoding: str | None = None  # of text
     has_more: bool = False  # than its table: a title, other sheets, or something around the records
+    labels: tuple[tuple[str, str | None], ...] = ()  # columns with one value for all rows, such as the sheet's name
+    members: tuple["Survey", ...] = ()  # the tables of an archive or a workbook, if it has several
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,38 +9,24 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache, partial
-from importlib import import_module
+from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from planner.diagnostics import Problem
 from planner.formats import FileFormat, Reading
 from planner.types import parse_type
-from workbench.connectors.files import text
-from workbench.connectors.files.combining import declared_types
+from workbench.connectors.files.opening import Opener
 from workbench.connectors.files.stores import File, Store
-from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
+from workbench.connectors.files.survey import Dialect, Field, Survey
 from workbench.connectors.files.values.numbers import Digits
 from workbench.durable import replace_file
 
-_VERSION = 4  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 5  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
-_READERS = {
-    "csv": "delimited",
-    "tsv": "delimited",
-    "json": "jsontext",
-    "jsonl": "jsontext",
-    "excel": "excel",
-    "xml": "xmltext",
-    "parquet": "columnar",
-    "orc": "columnar",
-    "avro": "columnar",
-}
-_TEXT = ("delimited", "jsontext")
-_SURVEY, _DATA = "survey.json", "data"
+_SURVEY, _DATA, _COUNTED = "survey.json", "data", "counted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +34,25 @@ class Surveyed:
     name: str
     path: Path  # what DuckDB reads
     survey: Survey
+    counted: Path | None = None  # this file exists once DuckDB has found as many rows as the survey
+
+    def tables(self) -> list["Surveyed"]:
+        """The file itself, or each member of an archive and each sheet of a workbook."""
+        members = enumerate(self.survey.members)
+        return [replace(self, path=self.path.parent / _data(at), survey=each) for at, each in members] or [self]
 
 
 class Surveyor:
-    def __init__(self, cache: Path) -> None:
-        self._cache = cache
+    def __init__(self, cache: Path, defaults: FileFormat | None = None) -> None:
+        """`defaults` is the connection's format, which fills in for the readings that inherit it."""
+        self._cache, self._defaults = cache, defaults
         self._known: dict[str, Surveyed] = {}
         self._locks = [threading.Lock() for _ in range(16)]
         self._pruned = 0.0
 
     def survey(self, store: Store, file: File, reading: Reading) -> Surveyed:
         file = file if file.version else store.stat(file.path) or file
-        key = _key(store, file, reading)
+        key = self._key(store, file, reading)
         with self._locks[hash(key) % len(self._locks)]:
             found = self._known.get(key)
             if found is None or not (found.path == store.local(file.path) or _touch(found.path.parent)):
@@ -70,7 +63,7 @@ class Surveyor:
             return found
 
     def recall(self, store: Store, file: File, reading: Reading) -> Survey | None:
-        folder = self._cache / _key(store, file, reading)
+        folder = self._cache / self._key(store, file, reading)
         with suppress(OSError, ValueError):
             os.utime(folder)
             return _survey_from(json.loads((folder / _SURVEY).read_bytes())["survey"])
@@ -80,7 +73,7 @@ class Surveyor:
         """One that another machine made, and so without the data."""
         self._prune()
         kept = json.dumps({"has_data": False, "survey": _survey_to(survey)})
-        replace_file(self._cache / _key(store, file, reading) / _SURVEY, kept.encode(), sync=False)
+        replace_file(self._cache / self._key(store, file, reading) / _SURVEY, kept.encode(), sync=False)
 
     def _load(self, store: Store, file: File, key: str) -> Surveyed | None:
         folder = self._cache / key
@@ -90,23 +83,37 @@ class Surveyor:
             return None
         _touch(folder)
         path = folder / _DATA if kept["has_data"] else store.local(file.path)
-        return Surveyed(file.path, path, _survey_from(kept["survey"])) if path and path.exists() else None
+        if not (path and path.exists()):
+            return None
+        return Surveyed(file.path, path, _survey_from(kept["survey"]), folder / _COUNTED)
 
     def _make(self, store: Store, file: File, reading: Reading, key: str) -> Surveyed:
-        work = _Workplace(self._cache)
+        work, folder = _Workplace(self._cache), self._cache / key
         try:
-            survey, path = _survey(store, file, reading, work)
-            has_data = path.parent == work.folder
-            if has_data or file.size >= _WORTH_KEEPING:
-                self._prune()
-                if has_data:
-                    path.rename(work.path(_DATA))
-                    path = self._cache / key / _DATA
-                work.path(_SURVEY).write_text(json.dumps({"has_data": has_data, "survey": _survey_to(survey)}))
-                work.keep_as(self._cache / key)
-            return Surveyed(file.path, path, survey)
+            if (path := store.local(file.path)) is None:
+                store.download(file.path, path := work.new_path())
+            opener = Opener(reading, self._defaults if reading.inherits else None, work.new_path)
+            tables = list(opener.tables(file.path, path))
+            survey = _as_one([survey for survey, _ in tables])
+            own = [data for _, data in tables if data.parent == work.folder]
+            if not own and file.size < _WORTH_KEEPING:
+                return Surveyed(file.path, path, survey)
+            self._prune()
+            for at, data in enumerate(own):
+                data.rename(work.path(_data(at)))
+            work.path(_SURVEY).write_text(json.dumps({"has_data": bool(own), "survey": _survey_to(survey)}))
+            work.keep_as(folder)
+            return Surveyed(file.path, folder / _DATA if own else path, survey, folder / _COUNTED)
         finally:
             work.remove()
+
+    def _key(self, store: Store, file: File, reading: Reading) -> str:
+        asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
+        # A source that spells out a default equals one that leaves it to the connection, but is read differently.
+        given = sorted(reading.format.model_fields_set) if reading.format else ()
+        inherited = (_text_of(self._defaults), given) if self._defaults and reading.inherits else None
+        key = (_VERSION, store.identity, file, _text_of(asked), inherited)
+        return hashlib.sha256(repr(key).encode()).hexdigest()[:32]
 
     def _prune(self) -> None:
         """Drops what was not used for a week, and then the oldest until the rest is small."""
@@ -126,7 +133,11 @@ class _Workplace:
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
+        self._numbers = count()
         self.folder: Path | None = None
+
+    def new_path(self) -> Path:
+        return self.path(f"step{next(self._numbers)}")
 
     def path(self, name: str) -> Path:
         if self.folder is None:
@@ -137,7 +148,7 @@ class _Workplace:
     def keep_as(self, target: Path) -> None:
         assert self.folder
         for file in self.folder.iterdir():
-            if file.name not in (_SURVEY, _DATA):
+            if not file.name.startswith((_SURVEY, _DATA)):
                 file.unlink()
         if not (target / _SURVEY).exists() or (self.path(_DATA).exists() and not (target / _DATA).exists()):
             shutil.rmtree(target, ignore_errors=True)
@@ -149,48 +160,22 @@ class _Workplace:
             shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _survey(store: Store, file: File, reading: Reading, work: _Workplace) -> tuple[Survey, Path]:
-    try:
-        format = (reading.format or _NO_FORMAT).of_file(file.path)
-        reader = _READERS[format.type or ""]
-        path = store.local(file.path)
-        if path is None:
-            store.download(file.path, path := work.path("download"))
-        if format.compression in ("gzip", "zstd") and not _is_parquet(path):
-            text.unpack(file.path, path, format.compression, path := work.path("unpacked"))
-        is_text = reader in _TEXT or (reader == "xmltext" and format.encoding)  # XML declares its own
-        encoding = format.encoding or text.encoding_of(file.path, path) if is_text else None
-        if encoding and encoding not in ("utf-8", "utf-8-sig"):
-            text.recode(file.path, path, encoding, path := work.path("recoded"))
-        job = Job(
-            file.path,
-            path,
-            format,
-            partial(declared_types, reading=reading),
-            reading.rejects,
-            partial(work.path, "copy"),
-        )
-        survey: Survey = import_module(f"workbench.connectors.files.readers.{reader}").survey(job)
-        if not str(path).isprintable() or "\\" in str(path):  # names that DuckDB cannot open
-            work.path("link").symlink_to(path)
-            path = work.path("link")
-    except Problem as problem:
-        raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
-    return replace(survey, encoding=encoding), work.path("copy") if survey.copied or survey.relined else path
+def _data(position: int) -> str:
+    return f"{_DATA}{position or ''}"
 
 
-_NO_FORMAT = FileFormat.model_construct()
-
-
-def _is_parquet(path: Path) -> bool:
-    """For Parquet, `compression` may name what is used inside the file."""
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
-
-
-def _key(store: Store, file: File, reading: Reading) -> str:
-    asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
-    return hashlib.sha256(repr((_VERSION, store.identity, file, _text_of(asked))).encode()).hexdigest()[:32]
+def _as_one(surveys: list[Survey]) -> Survey:
+    if len(surveys) == 1:
+        return surveys[0]
+    return Survey(
+        tuple(dict.fromkeys(field for each in surveys for field in each.fields)),
+        sum(each.rows for each in surveys),
+        copied=True,
+        misfit=next((each.misfit for each in surveys if each.misfit), None),
+        estimated=any(each.estimated for each in surveys),
+        has_more=True,
+        members=tuple(surveys),
+    )
 
 
 @lru_cache(64)
@@ -208,7 +193,8 @@ def _touch(folder: Path) -> bool:
 
 def _survey_to(survey: Survey) -> dict[str, Any]:
     fields = [asdict(field) | {"type": str(field.type)} for field in survey.fields]
-    return asdict(replace(survey, fields=())) | {"fields": fields}
+    members = list(map(_survey_to, survey.members))
+    return asdict(replace(survey, fields=(), members=())) | {"fields": fields, "members": members}
 
 
 def _survey_from(kept: dict[str, Any]) -> Survey:
@@ -225,4 +211,5 @@ def _survey_from(kept: dict[str, Any]) -> Survey:
     )
     dialect = kept["dialect"] and Dialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
     kept |= {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])}
+    kept |= {"labels": tuple(map(tuple, kept["labels"])), "members": tuple(map(_survey_from, kept["members"]))}
     return Survey(**kept)

@@ -5,25 +5,32 @@ import gzip
 import re
 import shutil
 import zlib
-from itertools import islice
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from planner.formats import Compression
+from planner.formats import Compression, encoding_named
 from workbench.connectors.files.survey import BadFile
 
 _BLOCK = 1 << 20
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# These are known only so that they can be refused: a few words do not tell them apart.
-_TO_BE_NAMED = (*(f"cp125{page}" for page in (0, 1, 3, 4, 5, 6, 7)), "cp932", "gb18030", "cp949", "cp850", "mac_roman")
-_CLEAR_FACTOR, _NOISE = 3, 0.005  # of chardet's scores: a lone £ or è scores a little higher as Ł or č
-# Polish and Turkish letters as Windows-1252 would have them, which chardet takes for no worse than their true reading.
-_NOT_WESTERN = re.compile(
-    r"[a-zó]{3}[³¹]|[a-zó][³¹¿Ÿ][a-zó]|[£¯][a-zó]{2}|[a-z]ñ(?![aeiouyáéíóúAEIOU])|ê[dct]z|[ýÝþÞð]".encode("cp1252")
+_MARKS = {  # UTF-32 comes first, because its little-endian mark starts with that of UTF-16
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_DECLARATION = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"']([\w.:-]+)")
+_WIDE = re.compile(rb"(?:[^\0]\0){2}|\0[^\0]\0|.\0\0\0|\0\0", re.S)  # letters of two or four bytes, with no mark
+_OFFERED = (
+    *(f"windows-125{page}" for page in "201345678"),
+    *("iso-8859-15", "iso-8859-2", "cp850", "cp852", "cp866", "koi8-r", "mac-roman", "cp874"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949", "utf-8"),
 )
-_FIELD = re.compile(rb'[^,;"\0-\x1f]+')
-_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|.{0,3}\0", re.S)
-_SAMPLED_FIELDS = 24
+_OFFERED_WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_EXCERPT = 72  # characters of a line that are shown in each encoding
+_NAME_IT = "Name its encoding, as in `format: {encoding: %s}`."
 
 
 def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -> BinaryIO:
@@ -49,41 +56,26 @@ def unpack(name: str, source: Path, compression: Compression, target: Path) -> N
             plain.write(block)
 
 
-def encoding_of(name: str, path: Path) -> str:
-    """One of the usual encodings, unless chardet clearly prefers another that gives other text."""
-    if not (sample := _beyond_ascii(path)):
-        return "utf-8"
-    import chardet
+def encoding_of(name: str, path: Path, of_source: str | None, of_connection: str | None) -> str:
+    """The first that is given of: a byte-order mark, the source's, an XML declaration, the connection's, and UTF-8.
 
-    read = _UNICODE if _NOT_WESTERN.search(sample) else (*_UNICODE, "cp1252")
-    ranked = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings=read + _TO_BE_NAMED
-    )
-    best = ranked[0]["encoding"] or "cp1250"
-    for each in ranked:
-        if (encoding := each["encoding"]) and encoding in read:
-            is_close = _CLEAR_FACTOR * each["confidence"] + _NOISE >= ranked[0]["confidence"]
-            if is_close or sample.decode(encoding, "replace") == sample.decode(best, "replace"):
-                return encoding
-    field = sample.partition(b"\n")[0][:30]
-    readings = " and ".join(f"{field.decode(each, 'replace')!r} in {each}" for each in ("cp1252", best))
-    fix = f"Name its encoding, as in `format: {{encoding: {best}}}`."
-    raise BadFile(name, f"is not UTF-8, and its encoding is in doubt: it holds {readings}", fix)
-
-
-def _beyond_ascii(path: Path) -> bytes:
-    """The first fields that can tell an encoding, without the digits and English names that would drown them."""
+    The source comes before the declaration, so that a file which declares the wrong encoding can still be read.
+    """
     with path.open("rb") as file:
-        if _WIDE.match(file.peek()):  # such characters cannot be cut at a byte
-            return file.read(_BLOCK)
-        while (block := file.read(_BLOCK)) and block.isascii():
-            pass
-        block += file.read(_BLOCK) + file.readline(_BLOCK)
-    accents = re.sub(r"[\0-\x7f]+", "", block.decode(errors="replace"))
-    if accents.count("\ufffd") <= 0.9 * len(accents):  # UTF-8, whose stray bytes then fail the reading with their line
-        return codecs.BOM_UTF8 if block.startswith(codecs.BOM_UTF8) else b""
-    fields = dict.fromkeys(field for field in _FIELD.findall(block) if not field.isascii())
-    return b"".join(field + b"\n" for field in islice(fields, _SAMPLED_FIELDS))
+        start = file.read(256)
+    if named := next((encoding for mark, encoding in _MARKS.items() if start.startswith(mark)), of_source):
+        return named
+    if declared := _DECLARATION.match(start):
+        try:
+            return encoding_named(declared[1].decode())
+        except ValueError:
+            raise BadFile(name, f"declares the unknown encoding {declared[1].decode()}", _NAME_IT % "utf-8") from None
+    encoding = of_connection or "utf-8"
+    if _WIDE.match(start) and not encoding.startswith(("utf-16", "utf-32")):
+        wide = "utf-16-le" if start[0] else "utf-16-be"
+        error = BadFile(name, f"is not text in {encoding}, since it starts with null bytes", _NAME_IT % wide, 1)
+        raise _with_choices(error, start, _OFFERED_WIDE)
+    return encoding
 
 
 def recode(name: str, source: Path, encoding: str, target: Path) -> None:
@@ -95,8 +87,30 @@ def recode(name: str, source: Path, encoding: str, target: Path) -> None:
 
 
 def undecodable(name: str, path: Path, encoding: str) -> BadFile:
-    with path.open(encoding=encoding, errors="replace") as text:
-        line = next((number for number, content in enumerate(text, 1) if "\ufffd" in content), None)
-    return BadFile(
-        name, f"is not text in {encoding}", "Name its encoding, as in `format: {encoding: windows-1252}`.", line
-    )
+    """The error for bytes that do not fit. It names their line, and holds that line as other encodings read it."""
+    number, line = _first_misfit(path, encoding)
+    error = BadFile(name, f"is not text in {encoding}", _NAME_IT % "windows-1252", number)
+    return _with_choices(error, line, _OFFERED)
+
+
+def _first_misfit(path: Path, encoding: str) -> tuple[int | None, bytes]:
+    """The number and the bytes of the first line that the encoding cannot read."""
+    is_wide = encoding.startswith(("utf-16", "utf-32"))
+    errors, misfit = ("replace", "\ufffd") if is_wide else ("surrogateescape", "[\udc80-\udcff]")
+    with suppress(UnicodeError), path.open(encoding=encoding, errors=errors) as text:
+        for number, line in enumerate(text, 1):
+            if not line.isascii() and re.search(misfit, line):
+                return number, b"" if is_wide else line.encode(encoding.removesuffix("-sig"), errors)
+    return None, b""
+
+
+def _with_choices(error: BadFile, line: bytes, encodings: tuple[str, ...]) -> BadFile:
+    choices = []
+    for encoding in encodings if line else ():
+        with suppress(UnicodeError):
+            text = line.decode(encoding).splitlines()[0]
+            first = next((at for at, character in enumerate(text) if not character.isascii()), 0)
+            shown = text[max(first - _EXCERPT // 3, 0) :][:_EXCERPT]
+            choices.append((encoding, "".join(each if each.isprintable() else " " for each in shown)))
+    error.diagnostics = (replace(error.diagnostics[0], field=("format", "encoding"), choices=tuple(choices)),)
+    return error

@@ -20,13 +20,13 @@ def dated(first, second):
 
 SAVED = {
     "bom": CLEAN.encode("utf-8-sig"),
-    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows": CLEAN.replace("\n", "\r\n"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "utf-32": CLEAN.encode("utf-32"),
     "old mac": CLEAN.replace("\n", "\r"),
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
     "no last line end": CLEAN.strip(),
-    "german": GERMAN.encode("cp1252"),
+    "german": GERMAN,
     "french": GERMAN.replace("1.234", "1\u202f234").replace(".0", "/0").replace(".2", "/2"),
     "accountant": CLEAN.replace("1234.50", '"1,234.50"').replace("-7.25", "(7.25)"),
     "month first": dated("1/31/2024", "2/3/2024"),
@@ -133,10 +133,10 @@ def test_a_real_header_is_not_taken_for_a_title(folder, content, names, count):
             for name, page in {"Иван Петров": "cp1251", "Jiří Černý": "cp1250", "山田太郎": "cp932"}.items()
         ),
         *(
-            (f"a,b\n1,{name}\n".encode("cp1250"), "in doubt.*encoding", {"encoding": "cp1250"}, name)
+            (f"a,b\n1,{name}\n".encode("cp1250"), "line 2.*encoding", {"encoding": "cp1250"}, name)
             for name in ("Łódź", "Michał", "Gdańsk", "Jędrzej", "Toruń", "Elżbieta")
         ),
-        ("a,b\n1,Yılmaz\n".encode("cp1254"), "'Yýlmaz' in cp1252", {"encoding": "cp1254"}, "Yılmaz"),
+        ("a,b\n1,Yılmaz\n".encode("cp1254"), "line 2.*encoding", {"encoding": "cp1254"}, "Yılmaz"),
         ("a,b\n1,Пётр\n".encode("cp1251"), "encoding", {"encoding": "cp1251"}, "Пётр"),
         ('a,b\n1,"x\n', "line 2.*never closes.*quote", {"quote": ""}, '"x'),
         ("Report\nname,city\nAnn,Rome\n", "line 2.*2 fields.*skip", {"skip": 1}, "Rome"),
@@ -264,8 +264,10 @@ def test_a_broken_file_is_named(folder, name, content, options, message):
 @pytest.mark.parametrize(
     "text", ["£12", "Peña", "Søren", "São Paulo", "€", "O’Neil", "µg", "Müller José", "Hélène", "naïve", "Tromsø"]
 )
-def test_one_western_word_is_enough(folder, text):
-    assert folder.parse(f"a\n{text}\n".encode("cp1252")).rows == [(text,)]
+def test_a_western_code_page_must_be_named_like_any_other(folder, text):
+    with pytest.raises(RunError, match=r"line 2: is not text in utf-8.*encoding: windows-1252"):
+        folder.parse(f"a\n{text}\n".encode("cp1252"))
+    assert folder.read("a.csv", format={"encoding": "windows-1252"}).rows == [(text,)]
 
 
 @pytest.mark.parametrize(("above", "below"), [(30, 0), (1, 0), (0, 1), (2, 2)])

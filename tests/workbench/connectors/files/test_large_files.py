@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 )
 def test_the_last_row_decides_the_type(folder, last, type, value):
     content = "id,v\n" + "".join(f"{n},{n}\n" for n in range(200_000)) + f"0,{last}\n"
-    read = folder.parse(content.encode("cp1252"))
+    read = folder.parse(content)
     assert (read.types["v"], len(read.rows), read.rows[-1][1]) == (type, 200_001, value)
     with pytest.raises(RunError, match="line 200002: column 'v'") if last != "007" else contextlib.nullcontext():
         folder.read("a.csv", schema={"v": "bigint"})

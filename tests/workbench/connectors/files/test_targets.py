@@ -134,7 +134,9 @@ def test_appending_never_drops_what_stands_around_the_table(folder, name, conten
 def test_appended_rows_are_spelt_like_the_old(folder):
     folder.put("out.csv", "a;b;c\n1,5;31/01/2024;é\n".encode("cp1252"))
     types = {"a": "decimal(5,1)", "b": "date", "c": "string"}
-    folder.write("out.csv", types, [(Decimal("2.5"), date(2024, 2, 1), "ü")], mode="append")
+    folder.write(
+        "out.csv", types, [(Decimal("2.5"), date(2024, 2, 1), "ü")], mode="append", format={"encoding": "cp1252"}
+    )
     assert (folder.path / "out.csv").read_text("cp1252") == "a;b;c\n1,5;31/01/2024;é\n2,5;01/02/2024;ü\n"
 
 

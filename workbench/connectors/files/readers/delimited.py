@@ -49,8 +49,8 @@ class _Reader:
     def __init__(self, job: Job, file: BufferedReader, layout: Layout, header: Row, start: int) -> None:
         self.job, self.file, self.layout, self.start = job, file, layout, start
         self.header = header.cells if job.format.header else [None] * len(header.cells)
-        self.sheet = Sheet(job, column_names(self.header), dialect=layout.dialect)
         self.newline = "\r\n" if str(header.written).endswith("\r\n") else "\n"
+        self.sheet = Sheet(job, column_names(self.header), dialect=replace(layout.dialect, newline=self.newline))
         self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
         self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
         self.empty_rows = job.format.empty_rows or (

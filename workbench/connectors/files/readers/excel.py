@@ -2,10 +2,11 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from math import prod
+from pathlib import Path
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -22,7 +23,12 @@ _DECIMALS = re.compile(r"\d[.,]\d")
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
-def survey(job: Job) -> Survey:
+def surveys(job: Job, new_path: Callable[[], Path]) -> Iterator[tuple[Survey, Path]]:
+    found = _survey(job)
+    yield found, job.copy() if found.copied else job.path
+
+
+def _survey(job: Job) -> Survey:
     format = job.format
     values, has_others = _values(job)
     skip = format.skip or 0

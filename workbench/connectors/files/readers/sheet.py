@@ -111,6 +111,7 @@ class Sheet:
             dialect.nulls,
             dialect.quoted_nulls,
             self.longest_line if self.longest_line > 1 << 20 else 0,
+            "\n" if self.out else dialect.newline,
         )
         return Survey(
             tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit, estimated=self.estimated

@@ -1,0 +1,41 @@
+"""The second count. DuckDB parses delimited text again after its survey, and the two must find the same rows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from workbench.connectors.files import sql
+from workbench.connectors.files.scans import Part, reader
+from workbench.connectors.files.survey import BadFile
+
+if TYPE_CHECKING:
+    import duckdb
+
+
+def confirm_counts(duck: "duckdb.DuckDBPyConnection", parts: Sequence[Part]) -> None:
+    """Counts each version of a file once.
+
+    A survey has only an estimate where it proved, without parsing them, that the rows are plain lines. DuckDB is the
+    one parser of those.
+    """
+    groups: dict[object, list[Part]] = {}
+    for part in parts:
+        survey, counted = part.file.survey, part.file.counted
+        if survey.dialect and survey.rows and not survey.estimated and not (counted and counted.exists()):
+            groups.setdefault((survey.dialect, survey.copied, len(survey.fields)), []).append(part)
+    for group in groups.values():
+        query = exp.select(sql.column("file_index"), exp.Count(this=exp.Star()))
+        query = query.from_(exp.Table(this=reader(group, {})), copy=False).group_by(
+            sql.column("file_index"), copy=False
+        )
+        counts = dict(duck.execute(sql.text(query)).fetchall())
+        for at, part in enumerate(group):
+            if (found := counts.get(at, 0)) != part.file.survey.rows:
+                message = f"had {part.file.survey.rows:,} rows when it was checked, but {found:,} when it was read"
+                fix = "Run again if it was being written. Otherwise `max_rejects: 0` reads it through a checked copy."
+                raise BadFile(part.file.name, message, fix)
+    for counted in {part.file.counted for group in groups.values() for part in group if part.file.counted}:
+        with suppress(OSError):  # the cache may be deleted at any time
+            counted.touch()
