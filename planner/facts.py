@@ -65,6 +65,7 @@ class Table:
     transactional: bool = True
     is_view: bool = False
     is_foreign: bool = False  # its rows are on another server
+    ancestors: tuple[tuple[str, ...], ...] = ()  # the paths of the tables whose rows include its own, as a partition's
 
 
 class Question(Generic[Answer]):

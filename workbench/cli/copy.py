@@ -9,7 +9,7 @@ import typer
 
 from planner.diagnostics import Diagnostic
 from workbench.cli import frame
-from workbench.cli.output import counted, emit, print_table, report, say
+from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
 from workbench.errors import DefinitionError
 
@@ -58,7 +58,7 @@ def copy(
     )
     workspace = frame.open_workspace(ctx, context)
     if dry_run:
-        _show(plan_loads(workspace, loader), {"status": "PENDING"}, as_json)
+        _show(plan_loads(workspace, loader, tell=tell), {"status": "PENDING"}, as_json)
         return
     run = new_run("copy", f"{source} → {target}", context=workspace.context)
     with frame.cancel_on_signals() as cancellation, recording(workspace.history, run):

@@ -1,7 +1,8 @@
 """Which tables and files a loader takes, and what each is called in the target."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from posixpath import basename
@@ -9,12 +10,14 @@ from posixpath import basename
 from planner.columns.patterns import pattern, verbatim
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native.names import spell_name, split_name
-from planner.facts import Entity
+from planner.facts import Entity, Table
 from planner.formats import COMPRESSION_ENDINGS, FORMAT_ENDINGS, FileFormat, is_folder
 from workbench.connectors.base import Connector
+from workbench.errors import RunError
 from workbench.loaders.definition import Loader
 
-_OWN_TABLE = re.compile(r"workbench_(ledger$|(new_)?[0-9a-f]{12})", re.I)  # the ledger, and what a run has staged
+# These are the ledger, the journals' tables of changes, and the tables in which runs stage their rows.
+_OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|spark_)?[0-9a-f]{12})", re.I)
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,18 @@ class Match:
     name: str  # as the pattern saw it
     stem: str  # without schema, folder or ending
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the user gave its very name, and no wildcard found it."""
+        return self.pattern == self.name and pattern(self.pattern).is_exact
+
 
 @dataclass
 class Chooser:
     loader: Loader
     source: Connector
     target: Connector
+    tell: Callable[[str], object]  # hears why a match is left out
 
     def groups(self) -> dict[str, list[Match]]:
         """By the target's name."""
@@ -49,7 +58,37 @@ class Chooser:
             if len(group) > 1 and (self._kind != "files" or any(map(is_folder, group))):
                 message = f"{' and '.join(map(repr, group))} would be written to one target, '{name}'"
                 raise Problem(message, "Put a wildcard's $1 or $2 in `to`, or copy them apart.", field=("to",))
-        return {name: list(group.values()) for name, group in groups.items()}
+        return self._each_row_once({name: list(group.values()) for name, group in groups.items()})
+
+    def _each_row_once(self, groups: dict[str, list[Match]]) -> dict[str, list[Match]]:
+        """Leaves out the matches of a wildcard that would write some table's rows a second time."""
+        if all(group[0].is_named for group in groups.values()):
+            return groups
+        sources = {name: self._table(self.source, self.loader.source, each[0].entity) for name, each in groups.items()}
+        targets = {name: self._table(self.target, self.loader.target, name) for name in groups}
+        read = {table.path: table for table in sources.values() if table}
+        kept = {}
+        for name, group in groups.items():
+            source, target = sources[name], targets[name]
+            if group[0].is_named:
+                kept[name] = group
+            elif target and (target.is_view or _OWN_TABLE.match(target.path[-1])):
+                kind = "a view" if target.is_view else "a table of Flow Workbench's own"
+                self.tell(f"'{group[0].entity}' is left out, because '{name}' is {kind} in {self.loader.target}")
+            elif source and (parent := _parent_with_the_same_columns(source, read)):
+                self.tell(f"'{group[0].entity}' is left out, because '{parent.path[-1]}' holds its rows")
+            else:
+                kept[name] = group
+        written = {table.path: name for name in kept if (table := targets[name])}
+        for name in written.values():
+            if (table := targets[name]) and (parents := [written[path] for path in table.ancestors if path in written]):
+                message = f"the rows of '{name}' are also rows of '{parents[0]}' in {self.loader.target}"
+                raise Problem(message, "Leave one of the two out with `exclude`.", field=("entities",))
+        return kept
+
+    @staticmethod
+    def _table(connector: Connector, connection: str, name: str) -> Table | None:
+        return described(connector, Entity(connection, name)) if connector.system().kind == "database" else None
 
     @cached_property
     def _kind(self) -> str:
@@ -106,6 +145,17 @@ class Chooser:
         if is_folder(self.loader.to) or _has_ending(self.loader.to):
             return filled(self.loader.to)
         return filled(self.loader.to) + (self.loader.target_format or FileFormat()).ending
+
+
+def described(connector: Connector, entity: Entity) -> Table | None:
+    with suppress(RunError):  # its own load will meet the fault again, and the others go on
+        return connector.describe(entity)
+    return None
+
+
+def _parent_with_the_same_columns(table: Table, others: dict[tuple[str, ...], Table]) -> Table | None:
+    parents = (others[path] for path in table.ancestors if path in others)
+    return next((parent for parent in parents if len(parent.columns) == len(table.columns)), None)
 
 
 def _has_ending(name: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 from planner.columns.rules import apply_rules
 from planner.diagnostics import Diagnostic, Problem
 from planner.dialects.native import split_name
-from planner.facts import Entity, Table
+from planner.facts import Entity
 from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.parameters import as_text
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
-from workbench.events import Listener, Path, ignore
+from workbench.events import Listener, Message, Path, ignore
 from workbench.execution.results import Counts
 from workbench.execution.threads import thread_pool
 from workbench.history import RunRecord, note_result, recording
 from workbench.history.recording import message_of, new_id, status_of
-from workbench.loaders.choosing import Chooser, Match
+from workbench.loaders.choosing import Chooser, Match, described
 from workbench.loaders.definition import Loader
 from workbench.writing.options import WriteOptions
 from workbench.writing.receipts import Receipts
@@ -67,12 +66,14 @@ class LoaderResult:
             raise error
 
 
-def plan_loads(workspace: Workspace, loader: Loader, context: str | None = None) -> list[Load]:
-    """The loads, none of them run."""
+def plan_loads(
+    workspace: Workspace, loader: Loader, context: str | None = None, tell: Callable[[str], object] = lambda text: None
+) -> list[Load]:
+    """Returns the loads without running them. `tell` hears which matches are left out, and why."""
     connectors = workspace.runtime(context).connectors
     source, target = connectors[loader.source], connectors[loader.target]
     try:
-        groups = Chooser(loader, source, target).groups()
+        groups = Chooser(loader, source, target, tell).groups()
         read = {match.entity.casefold() for group in groups.values() for match in group}
         taken = [name for name in groups if name.casefold() in read]
         if taken and source.system().identity == target.system().identity:
@@ -103,7 +104,7 @@ def run_loader(
     that an earlier attempt committed but never reported is not repeated.
     """
     runtime, stop = workspace.runtime(context), cancellation or Cancellation()
-    loads = plan_loads(workspace, loader, context)
+    loads = plan_loads(workspace, loader, context, lambda text: listener(Message(path, text)))
 
     def run(load: Load) -> None:
         started = time.monotonic()
@@ -152,7 +153,7 @@ def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -
 
 def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
     """Under its names after the rules."""
-    if connector.system().kind != "database" or not (table := _described(connector, Entity(loader.source, entity))):
+    if connector.system().kind != "database" or not (table := described(connector, Entity(loader.source, entity))):
         return ()
     renames = [rule for rule in loader.columns if rule.rename and not rule.type]
     return tuple(name for _, name in apply_rules(renames, table.primary_key))
@@ -164,7 +165,7 @@ def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list
         return [loads]
     children = {}
     for load in loads:
-        table = _described(target, Entity(loader.target, load.target))
+        table = described(target, Entity(loader.target, load.target))
         keys = table.referenced_by if table else ()
         children[load.target] = {key.path[-1].casefold() for key in keys} - {_short(load.target)}
     waves = []
@@ -173,12 +174,6 @@ def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list
         waves.append([load for load in loads if _short(load.target) not in waiting] or loads)
         loads = [load for load in loads if not any(load is taken for taken in waves[-1])]
     return waves
-
-
-def _described(connector: Connector, entity: Entity) -> Table | None:
-    with suppress(RunError):  # its own load will meet the fault again, and the others go on
-        return connector.describe(entity)
-    return None
 
 
 def _short(table: str) -> str:
