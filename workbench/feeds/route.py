@@ -19,7 +19,7 @@ from workbench.connectors.files.survey import BadFile
 from workbench.errors import RunError, raise_errors
 from workbench.feeds.base import LOCATION, TABLE, Mover
 
-_UNTYPED = ("csv", "tsv", "excel", "xml")
+_UNTYPED = ("csv", "tsv", "fixed", "excel", "xml", None)  # an archive has no type until it is opened
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +56,12 @@ class DirectRoute:
         """Raises for a file that cannot be read."""
         feed = self.feed
         try:
-            is_untyped = (feed.format or FileFormat()).of_file(file.path).type in _UNTYPED
+            is_untyped = (feed.format or FileFormat()).of_file(file.path, self.load.folder.format).type in _UNTYPED
         except Problem as problem:
             raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
         schema = self._table_types if is_untyped else self._own_types
-        survey = self.load.folder.survey(file, Reading(feed.format, tuple(feed.columns), schema)).survey
+        reading = Reading(feed.format, tuple(feed.columns), schema, inherits=True)
+        survey = self.load.folder.survey(file, reading).survey
         if survey.misfit and feed.max_rejects is None:
             raise RunError(*survey.misfit)
         # Only a number's digits may differ within a batch, so that no file changes how another is read.

@@ -43,7 +43,7 @@ _MOST_LISTED = 2_000
 
 class FilesConnector:
     def __init__(self, name: str, settings: FilesSettings, root: Path) -> None:
-        self.name, self._root = name, root
+        self.name, self._root, self.format = name, root, settings.format
         with self._explained("open"):
             self._store = _open(settings, root)
         self._journal = Journal(self._store)
@@ -240,7 +240,7 @@ class FilesConnector:
 
     @cached_property
     def _surveyor(self) -> Surveyor:
-        return Surveyor(state_folder(self._root) / "files")
+        return Surveyor(state_folder(self._root) / "files", self.format)
 
     def files_of(self, entity: Entity) -> list[File]:
         paths = Reading.of(entity).files

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import SecretStr
 
 from planner.definition import Definition
+from planner.formats import FileFormat
 
 
 class FilesSettings(Definition):
@@ -13,6 +14,8 @@ class FilesSettings(Definition):
     type: Literal["files"] = "files"
     path: str
     """A folder, relative to the workspace, or a URL such as `s3://bucket/prefix`."""
+    format: FileFormat | None = None
+    """Defaults for the `format` of its sources."""
     endpoint: str | None = None
     """S3: the URL of a compatible store."""
     region: str | None = None
