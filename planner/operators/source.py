@@ -22,7 +22,7 @@ from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
 from planner.relations import Scan
 from planner.types import DataType, parse_type
 
-_FILE_FIELDS = ("format", "file_name_column", "files", "max_rejects")
+_FILE_FIELDS = ("format", "file_name_column", "row_number_column", "files", "max_rejects")
 
 
 class SourceOperator(Operator):
@@ -45,6 +45,8 @@ class SourceOperator(Operator):
     """With false, the rows are only read, and Spark does the work."""
     file_name_column: str | None = None
     """Adds a column of this name, with each row's file."""
+    row_number_column: str | None = None
+    """Adds a column of this name, which numbers the rows of each file from 1."""
     files: tuple[str, ...] | None = None
     """Reads exactly these files, of those that `entity` describes."""
     max_rejects: RejectLimit | None = None
@@ -117,7 +119,17 @@ class SourceOperator(Operator):
         rejects = self.max_rejects is not None or _rejects_need_origin(context)
         drift = self.drift and not (declared and self._is_json())
         schema = tuple(declared.items())
-        reading = Reading(self.format, by_name, schema, drift, self.file_name_column, rejects, self.files)
+        reading = Reading(
+            self.format,
+            by_name,
+            schema,
+            drift,
+            self.file_name_column,
+            rejects,
+            self.files,
+            self.row_number_column,
+            inherits=True,
+        )
         entity = Entity(self.connection, self.entity, reading=reading)
         rows = self._scan(context, entity, self._table(context, system, entity), rejects)
         rows = context.shaped(rows, self.columns[len(by_name) :], len(by_name))
