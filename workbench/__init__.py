@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
+from workbench.imports import serialize_imports
 
 if TYPE_CHECKING:
     from workbench.workspace import Workspace
 
 __all__ = ["Canceled", "DefinitionError", "RunError", "WorkbenchError", "Workspace"]
+
+serialize_imports()
 
 
 def __getattr__(name: str) -> Any:
