@@ -7,15 +7,16 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from pydantic import model_validator
 
 from planner.definition import Definition
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native.names import Path, find_table
+from planner.dialects.native.names import Path, find_table, spell_name
 from planner.facts import Question
+from planner.journal.gaps import Gap, TableState
 
 ID, WINDOW = "id", "in_window"
 
@@ -38,6 +39,10 @@ class Watched:
     key: tuple[str, ...]
 
     @property
+    def name(self) -> str:
+        return spell_name(self.path)
+
+    @property
     def log(self) -> Path:
         """The table of its changes: an id, a window, and the key as `log_key` names it."""
         digest = hashlib.blake2b(self.path[-1].encode(), digest_size=4).hexdigest()
@@ -57,6 +62,16 @@ class Subscriber:
     # Why the journal may not hold every change, as a sentence for the user. A keyed target must then be brought level
     # from a full read. The reason stays until a run that was planned with it has committed.
     resync: str | None = None
+    noticed: int = 0  # the window with which the latest gap was found
+    has_loaded: bool | None = None  # whether any target has had its changes; None where format 1 did not record it
+
+    def after_gap(self, gap: Gap, window: int) -> Self:
+        return replace(self, resync=gap.reason, noticed=window, wants_all_rows=self.wants_all_rows or gap.missed_rows)
+
+    def after_consuming(self, window: int, resynced: int) -> Self:
+        """`resynced` is the window of the latest gap that its targets have made up for."""
+        moved = replace(self, consumed=window, locked=None, has_loaded=True)
+        return replace(moved, resync=None, wants_all_rows=False) if resynced >= self.noticed else moved
 
 
 @dataclass(frozen=True)
@@ -68,6 +83,13 @@ class Journal:
     tables: tuple[Watched, ...] = ()
     window: int = 0
     subscribers: Mapping[str, Subscriber] = field(default_factory=dict)
+    states: Mapping[str, TableState] = field(default_factory=dict)  # at the last window, by `Watched.name`
+
+    def after_gap(self, gap: Gap, window: int) -> Self:
+        return self.updating({name: each.after_gap(gap, window) for name, each in self.subscribers.items()})
+
+    def updating(self, subscribers: Mapping[str, Subscriber]) -> Self:
+        return replace(self, subscribers={**self.subscribers, **subscribers})
 
     def subscriber(self, name: str) -> Subscriber:
         if name not in self.subscribers:
@@ -84,7 +106,8 @@ class Journal:
         fields = json.loads(text)
         tables = tuple(Watched(tuple(table["path"]), tuple(table["key"])) for table in fields["tables"])
         subscribers = {name: Subscriber(**each) for name, each in fields["subscribers"].items()}
-        return cls(**fields | {"tables": tables, "subscribers": subscribers})
+        states = {name: TableState(**each) for name, each in fields.get("states", {}).items()}
+        return cls(**fields | {"tables": tables, "subscribers": subscribers, "states": states})
 
 
 @dataclass(frozen=True)

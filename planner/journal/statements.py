@@ -63,7 +63,7 @@ class Capture:
                 update, replacing = f"{self._note('OLD', f'WHERE {moved}')} {new}", self._replaced(table)
         bodies = {"insert": ("AFTER INSERT", new), "update": ("AFTER UPDATE", update), "delete": ("AFTER DELETE", old)}
         return [
-            f"CREATE TRIGGER {self._trigger(event)} {when} ON {self._table} FOR EACH ROW BEGIN {body} END"
+            f"CREATE TRIGGER {self._trigger(event)} {when} ON {self.table} FOR EACH ROW BEGIN {body} END"
             for event, (when, body) in (bodies | replacing).items()
         ]
 
@@ -75,26 +75,25 @@ class Capture:
     def drop_log(self) -> str:
         return f"DROP TABLE IF EXISTS {self._log}"
 
-    def select_triggers(self) -> str:
-        """The names of the table's triggers that fire."""
-        *schema, table = map(self._text, self.watched.path)
-        match self.engine.name:
-            case "postgres":
-                own = f"tgrelid = to_regclass({self._text(self._table)})"
-                return f"SELECT tgname FROM pg_trigger WHERE {own} AND tgenabled IN ('O', 'A')"
-            case "mysql":
-                own = f"event_object_schema = {schema[0]} AND event_object_table = {table}"
-                return f"SELECT trigger_name FROM information_schema.triggers WHERE {own}"
-        return f"SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = {table}"
+    def enable_always(self) -> str:
+        """PostgreSQL then fires the triggers for the writes of a replica too."""
+        enabled = (f"ENABLE ALWAYS TRIGGER {self.name(trigger)}" for trigger in self.triggers)
+        return f"ALTER TABLE {self.table} {', '.join(enabled)}"
 
-    def select_silent_changers(self) -> str | None:
-        """The foreign keys whose cascades change the table without firing its triggers, as MySQL's do."""
-        if self.engine.name != "mysql":
-            return None
-        schema, table = map(self._text, self.watched.path)
-        return f"""SELECT constraint_name FROM information_schema.referential_constraints
-            WHERE constraint_schema = {schema} AND table_name = {table}
-            AND NOT (update_rule IN ('RESTRICT', 'NO ACTION') AND delete_rule IN ('RESTRICT', 'NO ACTION'))"""
+    def select_unchanged_row(self, window: int) -> str:
+        """Gives a row if the table has one that has not changed since this window."""
+        pairs = zip(self.watched.log_key, map(self.name, self.watched.key), strict=True)
+        same = " AND ".join(f"log.{logged} = kept.{own}" for logged, own in pairs)
+        changes = f"SELECT 1 FROM {self._log} AS log WHERE ({WINDOW} IS NULL OR {WINDOW} > {window:d}) AND {same}"
+        return f"SELECT 1 FROM {self.table} AS kept WHERE NOT EXISTS ({changes}) LIMIT 1"
+
+    def note_rows(self, rows: str, window: int) -> str:
+        """Puts keys into a window. `rows` is a FROM clause over the table."""
+        keys, logged = ", ".join(map(self.name, self.watched.key)), ", ".join(self.watched.log_key)
+        return f"INSERT INTO {self._log} ({WINDOW}, {logged}) SELECT {window:d}, {keys} {rows}"
+
+    def clash(self, key: Iterable[str]) -> str:
+        return " AND ".join(f"stored.{name} = NEW.{name}" for name in map(self.name, key))
 
     def count_after(self, window: int) -> str:
         return f"SELECT COUNT(*) FROM {self._log} WHERE {WINDOW} IS NULL OR {WINDOW} > {window:d}"
@@ -124,7 +123,7 @@ class Capture:
     def _postgres_triggers(self, old: str, new: str) -> list[str]:
         moved = self._any_key("OLD.{0}::text <> NEW.{0}::text")
         body = f"""BEGIN
-            IF TG_OP = 'TRUNCATE' THEN {self._note("stored", f"FROM {self._table} AS stored")}
+            IF TG_OP = 'TRUNCATE' THEN {self._note("stored", f"FROM {self.table} AS stored")}
             ELSIF TG_OP = 'DELETE' THEN {old}
             ELSIF TG_OP = 'UPDATE' AND ({moved}) THEN {old} {new}
             ELSE {new}
@@ -133,25 +132,22 @@ class Capture:
         END"""
         # With its owner's rights, so that the table's writers need none on the log.
         rights = "SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
-        row, truncate = map(self._name, self.triggers)
+        row, truncate = map(self.name, self.triggers)
         call = f"EXECUTE FUNCTION {self._log}()"
         return [
-            f"CREATE FUNCTION {self._log}() RETURNS trigger LANGUAGE plpgsql {rights} AS {self._text(body)}",
+            f"CREATE FUNCTION {self._log}() RETURNS trigger LANGUAGE plpgsql {rights} AS {self.text(body)}",
             f"REVOKE ALL ON FUNCTION {self._log}() FROM PUBLIC",
-            f"CREATE TRIGGER {row} AFTER INSERT OR UPDATE OR DELETE ON {self._table} FOR EACH ROW {call}",
-            f"CREATE TRIGGER {truncate} BEFORE TRUNCATE ON {self._table} {call}",
-            f"ALTER TABLE {self._table} ENABLE ALWAYS TRIGGER {row}, ENABLE ALWAYS TRIGGER {truncate}",  # for replicas
+            f"CREATE TRIGGER {row} AFTER INSERT OR UPDATE OR DELETE ON {self.table} FOR EACH ROW {call}",
+            f"CREATE TRIGGER {truncate} BEFORE TRUNCATE ON {self.table} {call}",
+            self.enable_always(),
         ]
 
     def _replaced(self, table: Table) -> dict[str, tuple[str, str]]:
         """SQLite's REPLACE removes the rows in its way without a trigger, so those are noted beforehand."""
-        clashes = (
-            " AND ".join(f"stored.{name} = NEW.{name}" for name in map(self._name, key))
-            for key in (table.primary_key, *table.unique_keys)
-        )
-        notes = [self._note("stored", f"FROM {self._table} AS stored WHERE {clash}") for clash in clashes]
+        clashes = map(self.clash, (table.primary_key, *table.unique_keys))
+        notes = [self._note("stored", f"FROM {self.table} AS stored WHERE {clash}") for clash in clashes]
         keys = ", ".join(
-            map(self._name, sorted({*table.primary_key, *(name for key in table.unique_keys for name in key)}))
+            map(self.name, sorted({*table.primary_key, *(name for key in table.unique_keys for name in key)}))
         )
         return dict(
             zip(
@@ -162,12 +158,12 @@ class Capture:
         )
 
     def _note(self, row: str, rest: str = "") -> str:
-        values = ", ".join(f"{row}.{name}" for name in map(self._name, self.watched.key))
+        values = ", ".join(f"{row}.{name}" for name in map(self.name, self.watched.key))
         rows = f"SELECT {values} {rest}" if rest else f"VALUES ({values})"
         return f"INSERT INTO {self._log} ({', '.join(self.watched.log_key)}) {rows};"
 
     def _any_key(self, test: str) -> str:
-        return " OR ".join(test.format(self._name(name)) for name in self.watched.key)
+        return " OR ".join(test.format(self.name(name)) for name in self.watched.key)
 
     def _roomy(self, column: TableColumn) -> str:
         """If the key is widened one day, the table's writers must not fail on the log."""
@@ -183,23 +179,23 @@ class Capture:
         return declaration
 
     @property
-    def _table(self) -> str:
-        return self._name(*self.watched.path)
+    def table(self) -> str:
+        return self.name(*self.watched.path)
 
     @property
     def _log(self) -> str:
-        return self._name(*self.watched.log)
+        return self.name(*self.watched.log)
 
     def _trigger_name(self, event: str) -> str:
         return f"{self.watched.log[-1]}_{event}"
 
     def _trigger(self, event: str) -> str:
-        return self._name(*self.watched.path[:-1], self._trigger_name(event))
+        return self.name(*self.watched.path[:-1], self._trigger_name(event))
 
-    def _name(self, *path: str) -> str:
+    def name(self, *path: str) -> str:
         return to_sql(sql.table(path), self.engine)
 
-    def _text(self, text: str) -> str:
+    def text(self, text: str) -> str:
         return to_sql(exp.Literal.string(text), self.engine)
 
 

@@ -73,6 +73,16 @@ def unsubscribe(
 
 
 @app.command()
+def resync(
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+) -> None:
+    """Have the next run of these subscribers read every row, and bring its targets level."""
+    with _journals(ctx, connection, context) as journals:
+        journals.resync(name, subscribers)
+    say(f"The next run reads every row of '{name}' for {', '.join(subscribers)}.")
+
+
+@app.command()
 def extend(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
     """Put the changes that have committed into a new window."""
     with _journals(ctx, connection, context) as journals:
@@ -122,7 +132,7 @@ def status(
             ", ".join(each.tables) if each.is_set else "",
             each.subscriber or "",
             "" if each.waiting is None else f"{each.waiting:,}",
-            "triggers are gone" if not each.is_capturing else "locked" if each.is_locked else "capturing",
+            "triggers are gone or off" if not each.is_capturing else "locked" if each.is_locked else "capturing",
         )
         for each in standings
     )

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -10,16 +10,21 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.dialects.native.names import Path, spell_name
 from planner.engines import Engine
 from planner.facts import Entity, Table
+from planner.journal.gaps import Gap, triggers_were_off
 from planner.journal.model import Journal, Subscriber, Watched, journal_named
 from planner.journal.statements import CHOSEN, ENGINES, Capture, select_changes
+from planner.writes.ledger import TABLE
 from planner.writes.load import Entry
+from planner.writes.tables import rolls_back_ddl
 from workbench.cancellation import Cancellation
-from workbench.connectors.base import Session
+from workbench.connectors.base import DatabaseError, Session
 from workbench.connectors.registry import Connectors
-from workbench.errors import DefinitionError, RunError
+from workbench.errors import DefinitionError, RunError, WorkbenchError
+from workbench.journal.inspection import inspector
 from workbench.writing.ledger import Ledger, TableLedger
 
 _STREAM = "journals"
+_NEEDS_SUPER = "1419"  # MySQL's error number
 
 
 @dataclass(frozen=True)
@@ -48,14 +53,27 @@ class Journals:
         return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
 
     def of_table(self, path: Path) -> Journal | None:
-        return _holding(path, self.all())
+        """Its subscribers also show a gap that no window has recorded yet."""
+        if (journal := _holding(path, self.all())) is None:
+            return None
+        watched = next(table for table in journal.tables if table.path == path)
+        with self.database.reader(self.cancellation) as reader:
+            table = inspector(cast(Session, reader), Capture(watched, self.engine))
+            if not table.is_capturing():  # which the next window reports
+                return journal
+            before, now = journal.states.get(watched.name), table.state()
+            gap = table.gap(before, now, journal.window) if before else None
+        level = {name: each for name, each in journal.subscribers.items() if not each.resync}
+        if gap:
+            return journal.updating({name: each.after_gap(gap, journal.window + 1) for name, each in level.items()})
+        return journal.updating({name: replace(each, resync=now.blind_spot) for name, each in level.items()})
 
     def status(self) -> list[Standing]:
         standings = []
         for journal in self.all():
             with self.database.session(self.cancellation) as session:
                 captures = self._captures(journal)
-                is_capturing = all(_is_capturing(session, capture) for capture in captures)
+                is_capturing = all(inspector(session, capture).is_capturing() for capture in captures)
                 names = tuple(spell_name(table.path) for table in journal.tables)
                 plain = Standing(journal.name, journal.is_set, names, is_capturing)
                 for name, each in sorted(journal.subscribers.items()):
@@ -70,23 +88,23 @@ class Journals:
     def start(self, tables: Sequence[str], set_name: str | None = None) -> list[str]:
         """The names of the journals: one for each table, or that of the consistent set that they join."""
         described = list(map(self._table, tables))
-        with self._changing() as (session, journals):
-            wanted = [(set_name or spell_name(table.path), table, self._capture(table)) for table in described]
-            for name, table, capture in wanted:
-                self._check_start(session, journals, name, table, capture, bool(set_name))
-            for name, table, capture in wanted:
-                journal = journals.get(name) or Journal(name, bool(set_name))
-                if not _is_capturing(session, capture):
-                    for statement in (
-                        capture.create_log(table),
-                        *capture.drop_triggers(),
-                        *capture.create_triggers(table),
-                    ):
-                        session.execute(statement)
-                    if capture.watched in journal.tables:  # changes have gone unseen
-                        again = {key: _new_subscriber(each.consumed, True) for key, each in journal.subscribers.items()}
-                        journal = replace(journal, subscribers=again)
-                journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, capture.watched))))
+        wanted = [(set_name or spell_name(table.path), table, self._capture(table)) for table in described]
+        had_ledger = TableLedger(self.database).exists
+        try:
+            with self._changing() as (session, journals):
+                for name, table, capture in wanted:
+                    self._check_start(session, journals, name, table, capture, bool(set_name))
+                for name, table, capture in wanted:
+                    journal, found = journals.get(name) or Journal(name, bool(set_name)), inspector(session, capture)
+                    if not found.is_capturing() or found.is_outdated():
+                        self._install(session, capture, table)
+                        if capture.watched in journal.tables:
+                            journal = journal.after_gap(triggers_were_off(capture.watched.name), journal.window + 1)
+                    journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, capture.watched))))
+        except WorkbenchError:
+            if not rolls_back_ddl(self.engine):
+                self._undo_start([capture for _, _, capture in wanted], had_ledger)
+            raise
         return list(dict.fromkeys(name for name, _, _ in wanted))
 
     def stop(self, name: str) -> None:
@@ -124,30 +142,55 @@ class Journals:
         with self._changing() as (_, journals):
             journal = _set_named(name, journals)
             locked = {each: replace(journal.subscriber(each), locked=journal.window) for each in subscribers}
-            journals[journal.name] = replace(journal, subscribers={**journal.subscribers, **locked})
+            journals[journal.name] = journal.updating(locked)
 
     def unlock(self, name: str, subscribers: Sequence[str]) -> None:
         """Counts what they had locked as consumed."""
         with self._changing() as (_, journals):
             journal = _set_named(name, journals)
             found = {key: journal.subscriber(key) for key in subscribers}
-            done = {key: Subscriber(each.token, each.locked) for key, each in found.items() if each.locked is not None}
-            journals[journal.name] = replace(journal, subscribers={**journal.subscribers, **done})
+            done = {
+                key: each.after_consuming(each.locked, each.locked)
+                for key, each in found.items()
+                if each.locked is not None
+            }
+            journals[journal.name] = journal.updating(done)
 
     def purge(self, name: str) -> int:
         """Deletes the changes that every subscriber has consumed, and gives their number."""
         with self._changing() as (session, journals):
             return self._purge(session, journal_named(name, journals.values()))
 
-    def consume(self, name: str, token: str, window: int) -> None:
+    def resync(self, name: str, subscribers: Sequence[str]) -> None:
+        """Their next run reads every row and brings its targets level, whatever those have had before."""
+        with self._changing() as (session, journals):
+            journal = journal_named(name, journals.values())
+            # A set moves only when it is told to, so what its subscribers have locked stays as it is.
+            journal = journal if journal.is_set else self._extended(session, journal)
+            gap = Gap("`workbench journal resync` asked for it", missed_rows=True)
+            found = {key: journal.subscriber(key) for key in subscribers}
+            fresh = {
+                key: replace(_new_subscriber(each.consumed, True), locked=each.locked) for key, each in found.items()
+            }
+            journals[journal.name] = journal.updating({key: each.after_gap(gap, 0) for key, each in fresh.items()})
+
+    def report_gap(self, name: str, token: str, gap: Gap) -> None:
+        """Records a gap that one subscription has found in its targets."""
+        with self._changing() as (_, journals):
+            journal = journal_named(name, journals.values())
+            own = {key: each for key, each in journal.subscribers.items() if each.token == token and not each.resync}
+            journals[journal.name] = journal.updating({key: each.after_gap(gap, 0) for key, each in own.items()})
+
+    def consume(self, name: str, token: str, window: int, resynced: int) -> None:
         """Notes that a subscription's targets have all up to a window, and purges."""
         with self._changing() as (session, journals):
             journal = journal_named(name, journals.values())
-            behind = (
-                key for key, each in journal.subscribers.items() if each.token == token and each.consumed < window
-            )
-            moved = dict.fromkeys(behind, Subscriber(token, window))
-            journals[journal.name] = replace(journal, subscribers={**journal.subscribers, **moved})
+            if window > journal.window:  # windows of these numbers would otherwise be skipped when they come again
+                gap = Gap(f"the database of '{name}' was restored to an earlier state")
+                journal = replace(journal, window=window).after_gap(gap, window + 1)
+            own = {key: each for key, each in journal.subscribers.items() if each.token == token}
+            moved = {key: each.after_consuming(window, resynced) for key, each in own.items() if each.consumed < window}
+            journals[journal.name] = journal.updating(moved)
             self._purge(session, journals[journal.name])
 
     @contextmanager
@@ -174,16 +217,28 @@ class Journals:
 
     def _extended(self, session: Session, journal: Journal) -> Journal:
         captures, window = self._captures(journal), journal.window + 1
-        for capture in captures:
-            if not _is_capturing(session, capture):
-                message = (
-                    f"the triggers on {spell_name(capture.watched.path)} are gone, so changes may have been missed"
-                )
-                raise RunError(message, "Start the journal again; its subscribers then read every row once.")
+        tables = [inspector(session, capture) for capture in captures]
+        for table in tables:
+            if not table.is_capturing():
+                message = f"the triggers on {table.name} are gone or off, so changes may have been missed"
+                start = f"workbench journal start {self.connection} {table.name}"
+                start += f" --set {journal.name}" if journal.is_set else ""
+                raise RunError(message, f"Run `{start}`; its subscribers then read every row once.")
+            table.rearm()
         session.keep(CHOSEN, select_changes(captures, None))
         for place, capture in enumerate(captures):
             session.execute(capture.put_chosen_in_window(place, window))
-        return replace(journal, window=window)
+        # The tables are inspected last, so that whatever happened before a change of this window is noticed with it.
+        states = {table.name: table.state() for table in tables}
+        for table in tables:
+            if (before := journal.states.get(table.name)) is None:
+                continue
+            if gap := table.gap(before, states[table.name], journal.window):
+                journal = journal.after_gap(gap, window)
+            if before.storage and not (gap and gap.missed_rows):
+                for partition in sorted(states[table.name].storage.keys() - before.storage.keys() - {""}):
+                    session.execute(table.capture.note_rows(table.rows_of(partition), window))
+        return replace(journal, window=window, states=states)
 
     def _purge(self, session: Session, journal: Journal) -> int:
         captures = self._captures(journal)
@@ -208,9 +263,32 @@ class Journals:
             raise Problem(f"{spelt} is in the journal '{held.name}' already", "Stop that one first.")
         if name in journals and journals[name].is_set != is_set:
             raise Problem(f"there is a journal '{name}' already", "Give the set another name.")
-        if (query := capture.select_silent_changers()) and (keys := session.fetch(query)):
-            message = f"the foreign key {keys[0][0]} changes {spelt} without firing triggers, so changes would be lost"
-            raise Problem(message, "Make it RESTRICT, or load the table with `missing: delete`.")
+        if cascade := inspector(session, capture).cascade():
+            fix = "Make it RESTRICT, or load the table with `missing: delete`."
+            raise Problem(f"{cascade}, so changes would be lost", fix)
+
+    def _install(self, session: Session, capture: Capture, table: Table) -> None:
+        try:
+            for statement in (capture.create_log(table), *capture.drop_triggers(), *capture.create_triggers(table)):
+                session.execute(statement)
+        except DatabaseError as error:
+            if error.code != _NEEDS_SUPER:
+                raise
+            message = f"{self.engine} keeps a binary log, so creating triggers takes the SUPER right"
+            raise RunError(
+                message, "Set the server's log_bin_trust_function_creators to 1, or get that right."
+            ) from None
+
+    def _undo_start(self, captures: Sequence[Capture], had_ledger: bool) -> None:
+        """MySQL cannot roll back a CREATE. A log goes only after its triggers, or the table's writers would fail."""
+        with suppress(RunError), self._changing() as (session, journals):
+            for capture in captures:
+                if not _holding(capture.watched.path, list(journals.values())):
+                    removal = capture.drop_triggers() if inspector(session, capture).triggers() else []
+                    for statement in (*removal, capture.drop_log()):
+                        session.execute(statement)
+            if not (had_ledger or journals or session.fetch(f"SELECT 1 FROM {TABLE} LIMIT 1")):
+                session.execute(f"DROP TABLE {TABLE}")
 
     def _capture(self, table: Table) -> Capture:
         return Capture(Watched(table.path, table.primary_key), self.engine)
@@ -229,9 +307,5 @@ def _set_named(name: str, journals: dict[str, Journal]) -> Journal:
     return journal
 
 
-def _is_capturing(session: Session, capture: Capture) -> bool:
-    return set(capture.triggers) <= {name for (name,) in session.fetch(capture.select_triggers())}
-
-
 def _new_subscriber(consumed: int, wants_all_rows: bool) -> Subscriber:
-    return Subscriber(secrets.token_hex(8), consumed, wants_all_rows=wants_all_rows)
+    return Subscriber(secrets.token_hex(8), consumed, wants_all_rows=wants_all_rows, has_loaded=False)

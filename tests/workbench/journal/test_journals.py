@@ -7,58 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.workbench.journal.mirror import on_all, on_each_engine, on_servers
+
 pytestmark = pytest.mark.slow
-
-SERVERS = ["postgres", "mysql", "mariadb"]
-on_each_engine = pytest.mark.parametrize("database", ["postgres", "mysql", "sqlite"], indirect=True)
-on_all = pytest.mark.parametrize("database", [*SERVERS, "sqlite"], indirect=True)
-on_servers = pytest.mark.parametrize("database", SERVERS, indirect=True)
-
-
-class Mirror:
-    """The flow `follow` merges the journal of the table `t` into a table `t` in DuckDB."""
-
-    def __init__(self, project, source, mart):
-        self.project, self.source, self.mart = project, source, mart
-        source.create("t", {"id": "int primary key", "note": "string"}, [(1, "old"), (2, "old"), (3, "old")])
-        project.connect(shop=source, mart=mart)
-        self.define("follow")
-
-    def define(self, name, table="t", subscriber="mart", key="id", between=None, **target):
-        source = {"type": "source", "connection": "shop", "entity": table, "journal": subscriber}
-        out = {"type": "target", "connection": "mart", "entity": table, "mode": "merge", "key": key, "create": True}
-        middle = {"middle": {"input": "changes", **between}} if between else {}
-        out = {field: value for field, value in (out | target).items() if value is not None}
-        self.project.flow(name, {"changes": source, **middle, "out": {"input": [*middle, "changes"][0], **out}})
-
-    def journal(self, *arguments, status=0):
-        called = self.project.cli("journal", arguments[0], "shop", *arguments[1:])
-        assert called.status == status, called.err
-        return called.out + called.err
-
-    def waiting(self):
-        return {
-            each["subscriber"]: each["waiting"] for each in self.project.json("journal", "status", "shop")["journals"]
-        }
-
-    def run(self, flow="follow", *options):
-        return self.project.json("run", flow, *options)
-
-    def is_level(self, table="t"):
-        return sorted(self.mart.rows(f"SELECT * FROM {table}")) == sorted(self.source.rows(f"SELECT * FROM {table}"))
-
-
-@pytest.fixture
-def mirror(project, database, duckdb_file):
-    return Mirror(project, database, duckdb_file)
-
-
-@pytest.fixture
-def started(mirror):
-    mirror.journal("start", "t", "--subscriber", "mart", "--all-rows")
-    mirror.run()
-    assert mirror.is_level()
-    return mirror
 
 
 @on_all
@@ -155,16 +106,18 @@ class TestConsumers:
         started.run()
         assert started.is_level()
 
-    def test_one_that_dies_after_its_commit_repeats_nothing(self, mirror):
+    @pytest.mark.parametrize("name", ["follow", "renamed"])
+    def test_one_that_dies_after_its_commit_repeats_nothing(self, mirror, name):
         mirror.journal("start", "t", "--subscriber", "mart")
         mirror.define("follow", mode="append", key=None)
         mirror.source.execute("""
             INSERT INTO t VALUES (4, 'once');
-            CREATE TRIGGER dies BEFORE INSERT ON workbench_ledger WHEN NEW.value LIKE '%"consumed": 2%'
+            CREATE TRIGGER dies BEFORE INSERT ON workbench_ledger WHEN NEW.value LIKE '%"has_loaded": true%'
             BEGIN SELECT RAISE(ABORT, 'died'); END""")
         assert "died" in mirror.project.cli("run", "follow").err
         mirror.source.execute("DROP TRIGGER dies")
-        mirror.run()
+        mirror.define(name, mode="append", key=None)
+        mirror.run(name)
         assert mirror.mart.rows("SELECT * FROM t") == [(4, "once", False)]
 
     def test_a_held_run_consumes_only_once_it_is_committed(self, started):
@@ -202,6 +155,8 @@ class TestConsumers:
 
     def test_changes_that_another_flow_took_are_missed_aloud(self, started):
         started.define("thief", entity="other")
+        assert "went to 't', and not to 'other'" in started.project.cli("run", "thief").err
+        started.define("thief", entity="log", mode="append", key=None)
         started.source.execute("DELETE FROM t WHERE id = 1")
         started.run("thief")
         assert "have not had" in started.project.cli("run", "follow").err
@@ -215,10 +170,12 @@ class TestConsumers:
         operators = {"changes": source, "a": target | {"connection": "mart"}, "b": target | {"connection": "other"}}
         started.project.connect(other=other).flow("follow", operators)
         started.source.execute("INSERT INTO t VALUES (4, 'new')")
+        assert "new to the flow" in started.project.cli("run", "follow").err
+        started.journal("resync", "t", "mart")
         assert "FOREIGN KEY" in started.project.cli("run", "follow").err
-        other.execute("INSERT INTO known VALUES (4)")
+        other.execute("INSERT INTO known VALUES (1), (2), (3), (4)")
         started.run()
-        assert started.is_level() and other.rows("SELECT * FROM t") == [(4, "new")]
+        assert started.is_level() and sorted(other.rows("SELECT * FROM t")) == started.source.rows("SELECT * FROM t")
 
     def test_a_filter_that_drops_deletes_is_pointed_out(self, started):
         started.define("follow", between={"type": "filter", "condition": "note > 'a'"})

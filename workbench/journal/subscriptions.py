@@ -1,0 +1,171 @@
+"""One subscriber of one journal during a run: what its targets have had, and what they are to record."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from planner.incremental.targets import LoadedTarget, LoadedTargets
+from planner.journal.gaps import Gap
+from planner.journal.model import Journal, JournalOf, Subscriber
+from planner.writes.load import Entry, Load
+from workbench.errors import RunError
+from workbench.journal.journals import Journals
+from workbench.writing.ledger import Ledger
+
+# These are the items of a subscription's stream in a target's ledger.
+_WINDOW = "window"  # the last one that the targets have taken
+_RESYNCED = "resynced"  # the window of the latest gap that they have made up for
+_TARGETS = "targets"  # the names of all that the last run wrote
+_BY = "by "  # followed by a flow's name: the last window that this flow took
+
+
+@dataclass
+class Subscription:
+    journals: Journals
+    journal: Journal
+    question: JournalOf
+    ledgers: Mapping[Ledger, Sequence[Load]]
+
+    def catch_up(self) -> bool:
+        """Tells the journal what the targets have. Returns whether it changed."""
+        raise NotImplementedError
+
+    def begin(self) -> Iterator[Entry]:
+        """What the targets record with their rows. It holds only if their ledgers are as `catch_up` found them."""
+        raise NotImplementedError
+
+    @property
+    def subscriber(self) -> Subscriber:
+        return self.journal.subscriber(self.question.subscriber)
+
+    @property
+    def stream(self) -> str:
+        return f"subscription {self.subscriber.token}"
+
+    def _ask_for_all_rows(self, load: Load) -> bool:
+        if self.subscriber.resync or (self.subscriber.wants_all_rows and not self.subscriber.has_loaded):
+            return False
+        gap = Gap(f"'{load.entity}' lacks earlier changes of '{self.journal.name}'")
+        self.journals.report_gap(self.journal.name, self.subscriber.token, gap)
+        return True
+
+
+class SetSubscription(Subscription):
+    """Several flows share a set's subscriber, and `unlock` moves it. So each mirror records its own last window."""
+
+    def catch_up(self) -> bool:
+        if self.subscriber.locked is None:
+            message = f"'{self.question.subscriber}' has not locked the set '{self.journal.name}'"
+            raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
+        self._taken = [
+            (load, ledger.read(self._stream_of(load)).get(_WINDOW))
+            for ledger, loads in self.ledgers.items()
+            for load in _mirrors(loads)
+        ]
+        has_loaded = self.subscriber.has_loaded
+        for load, window in self._taken:
+            is_behind = int(window) < self.subscriber.consumed if window else has_loaded
+            if is_behind or (load.is_new and (window or has_loaded is None)):
+                return self._ask_for_all_rows(load)
+        return False
+
+    def begin(self) -> Iterator[Entry]:
+        for load, window in self._taken:
+            yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
+
+    def _stream_of(self, load: Load) -> str:
+        return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"
+
+
+class TableSubscription(Subscription):
+    def catch_up(self) -> bool:
+        subscriber, name = self.subscriber, self.journal.name
+        self._records = [self._record(ledger, loads) for ledger, loads in self.ledgers.items()]
+        window = min((record.number(_WINDOW) for record in self._records), default=0)
+        if window > subscriber.consumed:
+            resynced = min(record.number(_RESYNCED) for record in self._records)
+            self.journals.consume(name, subscriber.token, window, resynced)
+            return True
+        if subscriber.noticed > self.journal.window:  # the run must record the gap that it makes up for
+            self.journals.extend(name)
+            return True
+        # Format 1 does not tell whether a subscriber ever ran, so a mirror without a record may be a deleted file.
+        unknown = [record for record in self._records if subscriber.has_loaded is None and not record.items]
+        return any(self._ask_for_all_rows(load) for each in unknown for load in _mirrors(each.loads) if load.is_new)
+
+    def begin(self) -> Iterator[Entry]:
+        subscriber = self.subscriber
+        for record in self._records:
+            if (lack := self._lack(record)) and not (subscriber.resync and subscriber.wants_all_rows):
+                names = f"{self.question.connection} {self.journal.name} {self.question.subscriber}"
+                fix = (
+                    f"`workbench journal resync {names}` makes the next run take every row. "
+                    "A second flow must instead subscribe anew with --all-rows, under a name of its own."
+                )
+                raise RunError(lack, fix)
+        window = str(self.journals.extend(self.journal.name))
+        for record in self._records:
+            items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
+            items[_TARGETS] = _names(record.loads)
+            own = record.items if record.stream == self.stream else {}
+            entries = [Entry(self.stream, item, value, own.get(item)) for item, value in items.items()]
+            entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.loads))
+            if record.stream != self.stream:
+                entries += [Entry(record.stream, item, None, value) for item, value in record.items.items()]
+            yield from (replace(entry, connection=record.loads[0].connection) for entry in entries)
+
+    @property
+    def _flow(self) -> str:
+        return self.question.flow.partition("@")[0]
+
+    def _record(self, ledger: Ledger, loads: Sequence[Load]) -> "_Record":
+        """Format 1 named the stream after the flow. The next commit moves what it holds."""
+        if not (items := ledger.read(self.stream)) and self.subscriber.has_loaded is not False:
+            earlier = f"journal {self.subscriber.token} in {self._flow}"
+            return _Record(loads, earlier, ledger.read(earlier))
+        return _Record(loads, self.stream, items)
+
+    def _lack(self, record: "_Record") -> str | None:
+        """Why the targets of one connection are without earlier changes."""
+        window, loads = record.number(_WINDOW), record.loads
+        missed = f"changes of '{self.journal.name}' were consumed that '{loads[0].connection}' has not had"
+        if not window:
+            # A folder that only gets each run's changes may be taken away with its ledger.
+            keeps_rows = any(load.engine for load in loads) or _mirrors(loads)
+            return (
+                f"{missed}: it is new to the flow, or was deleted"
+                if keeps_rows and self.subscriber.has_loaded
+                else None
+            )
+        if window < self.subscriber.consumed:
+            return f"{missed}: another flow took them, or it was restored"
+        if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(loads):
+            return f"another flow has taken changes of '{self.journal.name}' that this flow's targets have not had"
+        if lack := LoadedTargets.among(record.items).lack(_loaded(loads)):
+            return lack
+        return next((f"'{load.entity}' has lost the earlier rows" for load in _mirrors(loads) if load.is_new), None)
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What one connection's ledger holds for a subscription."""
+
+    loads: Sequence[Load]
+    stream: str
+    items: Mapping[str, str]
+
+    def number(self, item: str) -> int:
+        return int(self.items.get(item, 0))
+
+
+def _mirrors(loads: Sequence[Load]) -> list[Load]:
+    """A mirror must have had the earlier changes. An append only logs them."""
+    return [load for load in loads if load.mode != "append"]
+
+
+def _loaded(loads: Sequence[Load]) -> list[LoadedTarget]:
+    return [LoadedTarget(load.entity, load.table.path, load.is_new) for load in _mirrors(loads)]
+
+
+def _names(loads: Sequence[Load]) -> str:
+    return json.dumps(sorted(load.entity for load in loads))
