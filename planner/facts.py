@@ -44,6 +44,7 @@ class TableColumn:
     generated: bool = False  # the database computes it and takes no value
     distinct: float | None = None  # estimated number of values
     inferred: bool = False  # its values are read from text, which may spell them in any way
+    from_json: bool = False  # its type cannot tell all that the JSON did, such as an absent key from a null
 
 
 @dataclass(frozen=True, slots=True)
