@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from planner.columns.column import NativeType
 from planner.definition import Definition, OneOrMore
 from planner.diagnostics import Problem
 from planner.facts import Entity
@@ -40,6 +41,8 @@ READ_ONLY: tuple[FormatName, ...] = ("fixed", "avro", "orc")
 REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_reason", "_record"
 REJECT_COLUMNS = {REJECT_FILE: STRING, REJECT_LINE: BIGINT, REJECT_REASON: STRING, REJECT_RECORD: STRING}
 AS_WRITTEN = "_workbench_as_written"  # after a column's name, asks a scan for the text that it was inferred from
+AS_JSON = "_workbench_as_json"  # after a column's name, asks a scan for its values as JSON text
+JSON_TEXT = NativeType("spark", "json", "string")  # a JSON file takes such a column's text as JSON, not as a string
 
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _PLAIN_TEXT = (".txt", ".txt.gz", ".txt.zst")
@@ -102,7 +105,7 @@ class FileFormat(Definition):
     member_column: str | None = None
     """Zip: adds a column of this name, with each row's file in the archive."""
     records: str | None = None
-    """JSON: the dotted path to the list of records. XML: the name of a record's element."""
+    """JSON: the path to the list of records. XML: the name of a record's element."""
     part_name: Annotated[str, Field(pattern=r"^[^./_\x00][^/\x00]*$")] | None = None
     """Of the file that a run adds to a folder, without its ending. By default a new one each time."""
 

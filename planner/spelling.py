@@ -3,15 +3,16 @@
 The flow still sees the inferred number or date. Beside it travels its twin, a column with the file's own text.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.dialects.sets import by_grouping
 from planner.expressions.build import aggregate, call, cast, literal
-from planner.expressions.nodes import Call, Expr, Ref, map_children
+from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of, map_children, walk
 from planner.facts import TableColumn
-from planner.formats import AS_WRITTEN
+from planner.formats import AS_JSON, AS_WRITTEN
 from planner.relations import Aggregate, Project, Relation, Scan, SetOperation, Shared, Write, nodes
 from planner.types import DATE, STRING
 
@@ -31,7 +32,7 @@ def keep_spellings(roots: Sequence[Relation]) -> dict[Relation, Relation]:
         new = node.with_inputs(*(done[child] for child in node.inputs))
         below = {column: twin for child in node.inputs for column, twin in twins[child].items()}
         if isinstance(new, Project) and node in writes:
-            spelt = {cast(Ref(column), STRING): Ref(below[column]) for column in writes[node] & below.keys()}
+            spelt = {_printed(column): Ref(below[column]) for column in writes[node] & below.keys()}
             new = replace(new, definitions=tuple((each, _swapped(expr, spelt)) for each, expr in new.definitions))
         if isinstance(new, SetOperation):
             done[node], twins[node] = _combined(new, [twins[part.inputs[0]] for part in node.inputs], wanted)
@@ -40,10 +41,45 @@ def keep_spellings(roots: Sequence[Relation]) -> dict[Relation, Relation]:
     return done
 
 
+def comes_from_json(column: Column, rows: Relation) -> bool:
+    """Whether a source holds the column's values as JSON text. Plain text is no JSON, so none may be among them."""
+    ordered = list(nodes(rows))
+    scanned = {each: node.table for node in ordered if isinstance(node, Scan) for each in node.output}
+    if not any(each.from_json for node in ordered if isinstance(node, Scan) for each in node.table.columns):
+        return False
+    origins = {column}
+    for node in reversed(ordered):
+        copies = [(made, source) for made, source in _copies(node) if made in origins]
+        counts = Counter(made for made, _ in copies)
+        if isinstance(node, SetOperation) and column.type == STRING and set(counts.values()) - {len(_givers(node))}:
+            return False
+        origins = (origins - counts.keys()) | {source for _, source in copies}
+    found = (
+        origin in scanned and any(each.from_json and each.name == origin.name for each in scanned[origin].columns)
+        for origin in origins
+    )
+    return any(found) if column.type.is_nested else all(found)
+
+
+def to_json(column: Column) -> Expr:
+    return Call("spark:to_json", (Ref(column),), STRING)
+
+
+def _printed(column: Column) -> Expr:
+    """The expression that a twin takes the place of."""
+    return to_json(column) if _is_json(column) else cast(Ref(column), STRING)
+
+
+def _is_json(column: Column) -> bool:
+    """Whether its twin, if it has one, is JSON text."""
+    return column.type.is_nested or column.type == STRING
+
+
 def _made_text(write: Write) -> Iterator[Column]:
     # SQLite has only text for dates, and compares them rightly in one spelling alone.
     own = DATE if write.load.engine and write.load.engine.name == "sqlite" else None
     for field, expr in zip(write.load.fields, write.input.expressions, strict=False):
+        yield from (each for each in columns_of(expr) if _is_json(each) and to_json(each) in walk(expr))
         if _is_text(field.target) and (column := _source(expr)) and column.type not in (expr.type, own):
             yield column
 
@@ -87,7 +123,7 @@ def _copies(node: Relation) -> Iterator[tuple[Column, Column]]:
 
 def _carried(node: Relation, below: Twins, wanted: set[Column]) -> tuple[Relation, Twins]:
     if isinstance(node, Scan):
-        inferred = {column.name for column in node.table.columns if column.inferred}
+        inferred = {column.name for column in node.table.columns if column.inferred or column.from_json}
         own = {column: _twin(column) for column in node.output if column in wanted and column.name in inferred}
         return replace(node, output=(*node.output, *own.values())) if own else node, own
     if isinstance(node, Project):
@@ -134,6 +170,8 @@ def _givers(node: SetOperation) -> Sequence[Relation]:
 
 def _text(expr: Expr, twins: Twins) -> Expr:
     source = _source(expr)
+    if expr.type.is_nested and source not in twins and not isinstance(expr, Literal):
+        return Call("spark:to_json", (expr,), STRING)
     return cast(Ref(twins.get(source, source)) if source else expr, STRING)
 
 
@@ -147,4 +185,4 @@ def _swapped(expr: Expr, spelt: dict[Expr, Ref]) -> Expr:
 
 
 def _twin(column: Column) -> Column:
-    return Column(column.name + AS_WRITTEN, STRING)
+    return Column(column.name + (AS_JSON if _is_json(column) else AS_WRITTEN), STRING)

@@ -49,7 +49,7 @@ class Opener:
                 yield from self._members(name, path, format)
                 return
             if format.compression in ("gzip", "zstd") and not _is_parquet(path):
-                text.unpack(name, path, format.compression, path := self.new_path())
+                text.unpack(name, path, format, path := self.new_path())
             if format.type in _TEXT:
                 encoding, path = self._decoded(name, path, asked.encoding, format.encoding)
                 format = format.model_copy(update={"encoding": encoding})

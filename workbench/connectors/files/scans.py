@@ -7,7 +7,7 @@ from itertools import accumulate
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.formats import REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD
+from planner.formats import AS_JSON, REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD
 from planner.types import BIGINT, BOOLEAN, STRING, VOID, DataType
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import without_void
@@ -39,11 +39,19 @@ class Part:
         alone = survey.estimated and ROW_NUMBER in origins and self.file.path  # numbering several takes their counts
         return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows, alone
 
+    def origin_of(self, column: Column, origin: Origin) -> Origin:
+        """Where a column is asked for as JSON, the field that holds its JSON text, if the file has one."""
+        if isinstance(origin, int) and column.name.endswith(AS_JSON):
+            return self.fields[origin].json_at or origin
+        return origin
+
     def loses_digits(self, origins: Sequence[Origin], columns: Sequence[Column]) -> bool:
         """Asked for the text of a JSON number, DuckDB prints it anew, as a double."""
         pairs = zip(origins, columns, strict=True)
-        types = (self.fields[at].type for at, each in pairs if isinstance(at, int) and each.type == STRING)
-        return self.file.survey.is_json and any(type.is_numeric and type != BIGINT for type in types)
+        fields = (self.fields[at] for at, each in pairs if isinstance(at, int) and each.type == STRING)
+        return self.file.survey.is_json and any(
+            not field.name or (field.type.is_numeric and field.type != BIGINT) for field in fields
+        )
 
 
 def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
@@ -70,7 +78,12 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
         parsed[name] = field.type
         return cast(column(name), type)
 
-    query = select([value(origin, each.type) for origin, each in zip(origins, columns, strict=True)], columns)
+    def asked(origin: Origin, each: Column) -> Node:
+        if each.name.endswith(AS_JSON) and isinstance(origin, int) and fields[origin].name:
+            return cast(call("to_json", value(origin, without_void(fields[origin].type))), STRING)
+        return value(origin, each.type)
+
+    query = select(list(map(asked, origins, columns)), columns)
     return query.from_(exp.Table(this=reader(parts, parsed)), copy=False)
 
 

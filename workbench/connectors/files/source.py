@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.facts import Table, TableColumn
-from planner.formats import AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
+from planner.formats import AS_JSON, AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
 from planner.types import BIGINT, STRING, VOID, DataType
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import combine, declared_types, match_names, widens
@@ -47,8 +47,11 @@ class Source:
         layouts = {part.fields: positions for part, positions in zip(self._parts, self._positions, strict=True)}
         spelt = {name for fields, positions in layouts.items() for name, at in positions.items() if fields[at].spelling}
         inferred = {name for name in spelt - dict(self._reading.schema).keys() if self.types[name] != STRING}
-        types = self.types | self._added
-        columns = tuple(TableColumn(name, type, inferred=name in inferred) for name, type in types.items())
+        from_json = {name for fields, places in layouts.items() for name, at in places.items() if fields[at].json_at}
+        columns = tuple(
+            TableColumn(name, type, inferred=name in inferred, from_json=name in from_json)
+            for name, type in (self.types | self._added).items()
+        )
         return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
 
     def only(self, files: Sequence[Surveyed]) -> "Source":
@@ -83,7 +86,8 @@ class Source:
 
     def _queries(self, columns: Sequence[Column]) -> list[exp.Select]:
         """One for each group of files that are read alike."""
-        names = match_names([each.name.removesuffix(AS_WRITTEN) for each in columns], [*self.types, *self._added])
+        asked = [each.name.removesuffix(AS_WRITTEN).removesuffix(AS_JSON) for each in columns]
+        names = match_names(asked, [*self.types, *self._added])
         for each, name in zip(columns, names, strict=True):
             now = self.types.get(name or "")
             if now and not widens(now, each.type) and each.type != STRING and self._has_values(name or ""):
@@ -95,6 +99,7 @@ class Source:
         for part, positions in zip(self._parts, self._positions, strict=True):
             if part.file.survey.rows:
                 origins: list[Origin] = [positions.get(name or "", notes.get(name or "")) for name in names]
+                origins = [part.origin_of(each, at) for each, at in zip(columns, origins, strict=True)]
                 part = _copied(part, self._reading) if part.loses_digits(origins, columns) else part
                 groups.setdefault(part.manner(origins), ([], origins))[0].append(part)
         if not groups:

@@ -21,6 +21,7 @@ class Field:
     padded: bool = False
     digits: Digits | None = None  # of inferred numbers
     doubt: tuple[str, str] | None = None  # why the values cannot be read, and the fix
+    json_at: int | None = None  # the position of a nameless field that holds this one's JSON as it was written
 
 
 @dataclass(frozen=True, slots=True)

@@ -206,6 +206,7 @@ def _survey_from(kept: dict[str, Any]) -> Survey:
             each["padded"],
             each["digits"] and Digits(**each["digits"]),
             each["doubt"] and tuple(each["doubt"]),
+            each.get("json_at"),
         )
         for each in kept["fields"]
     )

@@ -7,10 +7,12 @@ import shutil
 import zlib
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from planner.formats import Compression, encoding_named
+from planner.formats import Compression, FileFormat, encoding_named
+from workbench.connectors.files.limits import within_limits
 from workbench.connectors.files.survey import BadFile
 
 _BLOCK = 1 << 20
@@ -44,16 +46,15 @@ def open_packed(path: Path, compression: Compression | None, mode: str = "rb") -
     return cast(BinaryIO, path.open(mode))
 
 
-def unpack(name: str, source: Path, compression: Compression, target: Path) -> None:
-    with open_packed(source, compression) as packed, target.open("wb") as plain:
-        while True:
-            try:
-                block = packed.read(_BLOCK)
-            except (OSError, EOFError, zlib.error) as error:
-                raise BadFile(name, f"is not a whole {compression} file ({error})", "Copy it again.") from None
-            if not block:
-                return
-            plain.write(block)
+def unpack(name: str, source: Path, format: FileFormat, target: Path) -> None:
+    def read(packed: BinaryIO) -> bytes:
+        try:
+            return packed.read(_BLOCK)
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadFile(name, f"is not a whole {format.compression} file ({error})", "Copy it again.") from None
+
+    with open_packed(source, format.compression) as packed, target.open("wb") as plain:
+        plain.writelines(within_limits(iter(partial(read, packed), b""), format.type, source.stat().st_size))
 
 
 def encoding_of(name: str, path: Path, of_source: str | None, of_connection: str | None) -> str:

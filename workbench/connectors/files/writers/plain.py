@@ -1,6 +1,7 @@
 """CSV, TSV, JSON and JSON Lines, which DuckDB prints. Null is an empty field, and empty text is ""."""
 
 import codecs
+import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
@@ -12,7 +13,7 @@ import pyarrow as pa
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.formats import Compression, FileFormat
+from planner.formats import JSON_TEXT, Compression, FileFormat
 from planner.types import STRING, DataType, Kind
 from workbench.connectors.files import sql
 from workbench.connectors.files.null_rows import marked
@@ -22,6 +23,8 @@ from workbench.connectors.files.writers.embedded import ROWS, receiving
 from workbench.errors import RunError
 
 _DATES = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y-%m-%d"}
+_JSON_LINES: dict[str, sql.Value] = {"format": "csv", "header": False, "quote": "", "escape": "", "delimiter": "\x01"}
+_JSON_LIST: dict[str, sql.Value] = {"prefix": "[\n\t", "new_line": ",\n\t", "suffix": "\n]\n"}
 
 
 def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatch], format: FileFormat) -> None:
@@ -31,7 +34,11 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
     delimiter = format.delimiter or ("\t" if format.type == "tsv" else ",")
     if format.type in ("json", "jsonl"):
         values = [_for_json(column(each.name), each.type) for each in columns]
-        options |= {"format": "json", "array": format.type == "json"}
+        if any(each.native == JSON_TEXT for each in columns):
+            values = [_json_object(columns, values)]
+            options |= _JSON_LINES | (_JSON_LIST if format.type == "json" else {})
+        else:
+            options |= {"format": "json", "array": format.type == "json"}
     else:
         values = [_for_csv(column(each.name), each.type, format) for each in columns]
         options |= {
@@ -43,7 +50,7 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
             "nullstr": next(iter(format.nulls), ""),
         }
     query = exp.select(
-        *(exp.alias_(value, each.name, quoted=True) for value, each in zip(values, columns, strict=True))
+        *(exp.alias_(value, each.name, quoted=True) for value, each in zip(values, columns, strict=False))
     )
     settings = ", ".join(f"{name} {sql.text(sql.node(value))}" for name, value in options.items())
     has_null_row = False
@@ -90,6 +97,19 @@ def _for_csv(value: Node, type: DataType, format: FileFormat) -> Node:
 
 def _for_json(value: Node, type: DataType) -> Node:
     return call("to_base64", value) if type.kind is Kind.BINARY else value
+
+
+def _json_object(columns: Sequence[Column], values: Sequence[Node]) -> Node:
+    """Joins a row's members by hand, since DuckDB would print the numbers in JSON text anew, as doubles."""
+    parts: list[sql.Value] = []
+    for each, value in zip(columns, values, strict=True):
+        text = value if each.native == JSON_TEXT else cast(call("to_json", value), STRING)
+        parts += [
+            "," if parts else "{",
+            json.dumps(each.name, ensure_ascii=False) + ":",
+            call("coalesce", text, "null"),
+        ]
+    return call("concat", *parts, "}")
 
 
 def _rewrite(printed: BinaryIO, path: Path, format: FileFormat, first_line: Callable[[str], str]) -> None:
