@@ -66,6 +66,12 @@ _REFERENCES = """
     FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
     WHERE contype = 'f' AND confrelid IN (SELECT %s::oid UNION SELECT relid FROM pg_partition_tree(%s::oid))"""
 
+_ANCESTORS = """
+    WITH RECURSIVE ancestors (oid) AS (
+        SELECT inhparent FROM pg_inherits WHERE inhrelid = %s
+        UNION SELECT inhparent FROM pg_inherits JOIN ancestors ON inhrelid = ancestors.oid)
+    SELECT nspname, relname FROM ancestors JOIN pg_class USING (oid) JOIN pg_namespace n ON n.oid = relnamespace"""
+
 
 def tables(session: PostgresSession) -> list[tuple[Path, bool]]:
     own = "AND n.nspname NOT IN ('pg_catalog', 'information_schema') AND NOT c.relispartition"
@@ -107,6 +113,7 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
         ),
         is_view=kind in "vm",
         is_foreign=kind == "f",
+        ancestors=tuple(session.fetch(_ANCESTORS, oid)),
     )
 
 
