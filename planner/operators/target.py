@@ -61,6 +61,8 @@ class TargetOperator(Operator):
     """The stored rows that the input stands for, by the target's columns. A new row outside them fails the run."""
     allow_empty: bool = False
     """Lets an empty input remove every row."""
+    drained: bool = False
+    """Another job removes the rows after each load, so a run does not check that those written last are still there."""
     latest_by: OneOrMore[ColumnName] = ()
     """Of input rows with one key, the one with the greatest value here wins."""
     missing: Literal["keep", "delete", "mark"] = "keep"

@@ -48,6 +48,15 @@ class Versioning:
 
 
 @dataclass(frozen=True, slots=True)
+class LastRowsCheck:
+    """Asks the writer to stop if a target has lost the rows that were written last."""
+
+    entity: str
+    fix: str
+    starts_over: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A change to the ledger. It fails, and the rows with it, unless the item still has the value `previous`."""
 
@@ -56,6 +65,7 @@ class Entry:
     value: str | None  # None removes the item
     previous: str | None = None  # None: there was no such item
     connection: str | None = None  # whose ledger it is for; None is every target's
+    check: LastRowsCheck | None = None  # With a check, the writer works out `value` and `previous` itself.
 
 
 @dataclass(frozen=True, slots=True)
