@@ -56,6 +56,18 @@ def from_debian(*packages: str) -> Path:
     return _cached(packages, install)
 
 
+def from_npm(package: str, node: Path) -> Path:
+    """Installs a package with the npm of a Node.js prefix, and runs none of its scripts. It is in node_modules/."""
+
+    def install(prefix: Path) -> None:
+        quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"]
+        command = [node / "bin/npm", "install", f"--prefix={prefix}", *quiet, package]
+        path = f"{node}/bin{os.pathsep}{os.environ['PATH']}"
+        subprocess.run(command, check=True, stdout=sys.stderr, env=os.environ | {"PATH": path})
+
+    return _cached((package,), install)
+
+
 def _cached(specs: tuple[str, ...], install: Callable[[Path], None]) -> Path:
     prefix = cache_folder() / re.sub(r"[^\w.]+", "-", "-".join(specs))
     complete = prefix / ".complete"

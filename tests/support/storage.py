@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import socket
 import time
 import uuid
 
@@ -13,9 +14,30 @@ from tests.support.programs import from_conda_forge
 from tests.support.servers import PASSWORD, USER, Server
 
 
-class MinioServer(Server):
-    scheme = "s3"
+class StorageServer(Server):
     stop_signal = signal.SIGKILL
+
+    def start(self):
+        self.process = self.spawn(*self.command())
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(httpx.TransportError, ConnectionError):
+                if self.is_ready():
+                    return
+            time.sleep(0.05)
+        raise RuntimeError(f"the {self.scheme} server did not start:\n{self.log.read_text()}")
+
+    def is_ready(self):
+        socket.create_connection(("127.0.0.1", self.port)).close()
+        return True
+
+    @property
+    def endpoint(self):
+        return f"http://127.0.0.1:{self.port}"
+
+
+class MinioServer(StorageServer):
+    scheme = "s3"
 
     def initialize(self):
         self.program = from_conda_forge("minio-server") / "bin" / "minio"
@@ -25,19 +47,8 @@ class MinioServer(Server):
     def command(self):
         return (self.program, "server", "--address", f"127.0.0.1:{self.port}", "--quiet", "data")
 
-    def start(self):
-        self.process = self.spawn(*self.command())
-        deadline = time.monotonic() + 120
-        while self.process.poll() is None and time.monotonic() < deadline:
-            with contextlib.suppress(httpx.TransportError):
-                if httpx.get(f"{self.endpoint}/minio/health/cluster", trust_env=False).is_success:
-                    return
-            time.sleep(0.05)
-        raise RuntimeError(f"the S3 server did not start:\n{self.log.read_text()}")
-
-    @property
-    def endpoint(self):
-        return f"http://127.0.0.1:{self.port}"
+    def is_ready(self):
+        return httpx.get(f"{self.endpoint}/minio/health/cluster", trust_env=False).is_success
 
 
 class Bucket:
@@ -54,6 +65,9 @@ class Bucket:
 
     def put(self, path, content):
         self.client.put_object(Bucket=self.name, Key=f"data/{path}", Body=content.encode())
+
+    def get(self, path):
+        return self.client.get_object(Bucket=self.name, Key=f"data/{path}")["Body"].read().decode()
 
     def listing(self):
         pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=self.name)

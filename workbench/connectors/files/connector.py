@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -18,14 +17,17 @@ from planner.relations import Scan
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.given import is_given
 from workbench.connectors.files.journal import Journal
-from workbench.connectors.files.patterns import base_of, find, inside
+from workbench.connectors.files.patterns import as_listed, base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
+from workbench.connectors.files.snapshots import ContentVersions, Snapshots
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.staging import Mode, StagedFiles, is_part
 from workbench.connectors.files.stores import File, LocalStore, Store
 from workbench.connectors.files.survey import BadFile, Survey
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
 from workbench.errors import RunError
+from workbench.execution.threads import thread_pool
+from workbench.scratch import scratch_folder
 from workbench.secrets import redact
 from workbench.workspace.layout import state_folder
 
@@ -54,7 +56,10 @@ class FilesConnector:
     def entities(self) -> list[str]:
         """The files of a known format; for a folder of parts, the folder."""
         names: dict[str, None] = {}
-        for file in self.files("./"):
+        with self._explained("list"):
+            self._journal.settle()
+            files = find(self._store, "./", any_kind=True)
+        for file in files:
             with suppress(Problem):
                 FileFormat().of_file(file.path)
                 *folders, name = file.path.split("/")
@@ -77,7 +82,7 @@ class FilesConnector:
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
         if not (files := self.files_of(scan.entity)):
             raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
-        self._source(scan.entity, files, cancellation).attach(duck, name, scan.columns)
+        self._source(scan.entity, files, cancellation, as_planned=True).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         from workbench.connectors.files.readers.columnar import check_pages
@@ -88,16 +93,27 @@ class FilesConnector:
             if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
                 check_pages(surveyed.name, surveyed.path, cancellation)
 
-    def survey(self, file: File, reading: Reading) -> Surveyed:
+    def survey(self, file: File, reading: Reading, as_planned: bool = False) -> Surveyed:
+        """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
         with self._explained("read"):
-            return self._surveyor.survey(self._store, file, reading)
+            if (snapshots := Snapshots.of(self._store)) and file.path in snapshots.taken:
+                return snapshots.survey(file.path, reading)
+            if file.version:
+                return self._surveyor.survey(self._store, file, reading)
+            return (self._unversioned.as_planned if as_planned else self._unversioned.survey)(file, reading)
+
+    @contextmanager
+    def snapshots(self) -> Iterator[Snapshots]:
+        """Within the block, the files that are taken are read from private copies."""
+        with self._explained("read"), Snapshots.using(self._store, self.format, scratch_folder()) as snapshots:
+            yield snapshots
 
     def surveyed_by(
         self, others: Callable[[Sequence[File], Reading], list[Survey]], entity: Entity, files: Sequence[File]
     ) -> Source:
         """Of files that other machines read, so that none is downloaded here."""
         reading = Reading.of(entity)
-        surveys = {file: self._surveyor.recall(self._store, file, reading) for file in files}
+        surveys = {file: self._surveyor.recall(self._store, file, reading) if file.version else None for file in files}
         if new := [file for file, survey in surveys.items() if survey is None]:
             for file, survey in zip(new, others(new, reading), strict=True):
                 surveys[file] = survey
@@ -120,7 +136,7 @@ class FilesConnector:
         """For writing a file's own rows back. Raises if it holds more than they, which would be lost."""
         with self._explained("read"):
             format = (format or FileFormat()).of_target(entity)
-        if is_folder(entity) or not (file := self.stat(entity)) or not file.size:
+        if is_folder(entity) or not (file := self.stat(inside(entity))) or not file.size:
             return format
         from workbench.connectors.files.appending import as_stored
 
@@ -212,13 +228,13 @@ class FilesConnector:
 
     def stat(self, path: str) -> File | None:
         with self._explained("read"):
-            return self._store.stat(inside(path))
+            return self._store.stat(as_listed(self._store, path))
 
     def each(self, step: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
         """Side by side where a step mostly waits for the network."""
         if self._store.local(""):
             return list(map(step, items))
-        with ThreadPoolExecutor(_DOWNLOADS) as pool:
+        with thread_pool(_DOWNLOADS) as pool:
             return list(pool.map(step, items))
 
     def local(self, path: str) -> Path | None:
@@ -227,7 +243,18 @@ class FilesConnector:
 
     def move(self, path: str, to: str) -> None:
         with self._explained("write to"):
-            self._store.move(inside(path), inside(to))
+            self._store.move(as_listed(self._store, path), inside(to))
+
+    @contextmanager
+    def lease(self, name: str, cancellation: Cancellation, on_wait: Callable[[], object]) -> Iterator[None]:
+        """Holds a named lock against other workspaces, where the store is remote and has locks.
+
+        The caller keeps out its own workspace's runs. If the lock is lost, every later change to the store fails.
+        """
+        with ExitStack() as held:
+            with self._explained("write to"):
+                held.enter_context(self._journal.lease(f"leases/{name}", cancellation, on_wait))
+            yield
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -236,7 +263,11 @@ class FilesConnector:
             yield
 
     def close(self) -> None:
-        """Nothing stays open between calls."""
+        self._store.close()
+
+    @cached_property
+    def _unversioned(self) -> ContentVersions:
+        return ContentVersions(self._store, self._surveyor)
 
     @cached_property
     def _surveyor(self) -> Surveyor:
@@ -246,17 +277,20 @@ class FilesConnector:
         paths = Reading.of(entity).files
         if paths is None:
             return self.files(entity.name or "")
-        files = self.each(self.stat, paths)
+        taken = snapshots.taken if (snapshots := Snapshots.of(self._store)) else {}
+        files = self.each(lambda path: taken[path].file if path in taken else self.stat(path), paths)
         if None in files:
             raise RunError(f"there is no file {paths[files.index(None)]} in {self.name}")
         return [file for file in files if file]
 
-    def _source(self, entity: Entity, files: list[File], cancellation: Cancellation) -> Source:
+    def _source(
+        self, entity: Entity, files: list[File], cancellation: Cancellation, as_planned: bool = False
+    ) -> Source:
         reading = Reading.of(entity)
 
         def surveyed(file: File) -> Surveyed:
             cancellation.check()
-            return self.survey(file, reading)
+            return self.survey(file, reading, as_planned)
 
         return self._combined(entity, self.each(surveyed, files))
 
@@ -300,15 +334,36 @@ class FilesConnector:
 
 
 def _open(settings: FilesSettings, root: Path) -> Store:
-    if "://" not in settings.path:
+    """Each store's library is slow to import, and most are extras."""
+    scheme, is_url, _ = settings.path.partition("://")
+    if not is_url:
         return LocalStore((root / Path(settings.path).expanduser()).resolve())
-    if settings.path.startswith(("s3://", "s3a://")):
+    if scheme in ("s3", "s3a"):
         from workbench.connectors.files.s3 import S3Store
 
         return S3Store(settings, state_folder(root))
-    from workbench.connectors.files.remote import FsspecStore
+    if scheme in ("az", "abfs", "abfss"):
+        with _needing_extra("azure"):
+            from workbench.connectors.files.azure import AzureStore
+
+            return AzureStore(settings, state_folder(root))
+    if scheme in ("sftp", "ssh"):
+        with _needing_extra("sftp"):
+            from workbench.connectors.files.sftp import SftpStore
+
+        return SftpStore(settings, root, state_folder(root))
+    from workbench.connectors.files.other_stores import FsspecStore
 
     return FsspecStore(settings, state_folder(root))
+
+
+@contextmanager
+def _needing_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        fix = f"Install it: pip install 'flow-workbench[{extra}]'"
+        raise RunError(f"this store needs the package {error.name}", fix) from None
 
 
 def _note_path(name: str) -> str:

@@ -12,11 +12,12 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from workbench.connectors.files.patterns import inside
+from workbench.cancellation import Cancellation
+from workbench.connectors.files.patterns import as_listed, inside
 from workbench.connectors.files.stores import HIDDEN, Store, holding
 from workbench.errors import RunError
 
@@ -40,7 +41,7 @@ class Journal:
                 yield
                 return
             self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
-            with holding(self._store.scratch.parent), self._store.exclusive(self._owner):
+            with holding(self._store.scratch.parent), self.lease("lock", Cancellation(), lambda: None):
                 self._held = True
                 try:
                     self._recover()
@@ -50,9 +51,17 @@ class Journal:
                     with suppress(OSError):  # another run is still writing there
                         self._store.scratch.rmdir()
 
+    def lease(
+        self, name: str, cancellation: Cancellation, on_wait: Callable[[], object]
+    ) -> AbstractContextManager[None]:
+        return self._store.exclusive(name, self._owner, cancellation, on_wait)
+
     def settle(self) -> None:
         """For a reader, who needs the lock only if a change is under way."""
-        if any(_is_intent(file.path) for file in self._store.walk(HIDDEN, None)):
+        hidden = []
+        with suppress(PermissionError):  # A user who may only read cannot always list the hidden files.
+            hidden = list(self._store.walk(HIDDEN, None))
+        if any(_is_intent(file.path) for file in hidden):
             with self.locked():
                 pass
 
@@ -89,7 +98,8 @@ class Journal:
         if moves and (lost := moves.keys() - {file.path for file in self._store.walk(HIDDEN, None)}):
             raise RunError(f"the staged file {min(lost)} is gone", "Run again.")
         local = {path: source for path, source in files.items() if isinstance(source, Path)}
-        if len(local) == 1 and not (moves or removals):
+        replaces_in_one_step = self._store.is_object_store or self._store.local("")
+        if len(local) == 1 and replaces_in_one_step and not (moves or removals):
             [(path, source)] = local.items()
             self._store.put(source, path)
         elif files or removals:
@@ -106,7 +116,7 @@ class Journal:
         for hidden, path in moves.items():
             self._store.move(inside(hidden), inside(path))
         for path in removals:
-            self._store.delete(inside(path))
+            self._store.delete(as_listed(self._store, path))
         self._store.delete(intent)
 
     def _recover(self) -> None:

@@ -2,11 +2,13 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from fnmatch import translate
 from urllib.parse import quote, unquote
 
 from planner.formats import is_folder
-from workbench.connectors.files.stores import File, Store
+from workbench.connectors.files.lakes import MARKERS, refuse_lake_tables
+from workbench.connectors.files.stores import File, Store, single_slashes
 from workbench.errors import RunError
 
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
@@ -23,39 +25,81 @@ def inside(entity: str) -> str:
     return "" if path == "." else path
 
 
-def find(store: Store, entity: str, literal: bool = False) -> list[File]:
-    """In the order of their names. Only its exact name finds a hidden file."""
+def as_listed(store: Store, path: str) -> str:
+    """Checks a file's path as `inside` does, but keeps the doubled slashes that are part of an object's key."""
+    if store.is_object_store and inside(single_slashes(path)) == single_slashes(path):
+        return path
+    return inside(path)
+
+
+def find(store: Store, entity: str, literal: bool = False, any_kind: bool = False) -> list[File]:
+    """Returns the files in the order of their names. Only its exact name finds a hidden file, or one of a lake table.
+
+    With `any_kind`, the files of lake tables are listed like any others.
+    """
     path = inside(entity)
-    if path and not is_folder(entity) and (file := store.stat(path)):
-        return [file]
     base = path if literal else base_of(entity)
-    if base == path:
-        files = store.walk(base, lambda folder: _is_part(folder) or "=" in folder.rpartition("/")[2])
-        return sorted(file for file in files if _is_part(file.path))
-    steps = path.removeprefix(base).strip("/").split("/") + ["**"] * is_folder(entity)
+    if path and not is_folder(entity) and (file := _named(store, entity, may_be_pattern=base != path)):
+        return [file]
+    enter, is_wanted = (_is_part_folder, _is_part) if base == path else _pattern(path, base, is_folder(entity))
+    markers = set()
+
+    def entering(folder: str) -> bool:
+        if folder.rpartition("/")[2] in MARKERS:
+            markers.add(folder)
+        return bool(enter and enter(folder))
+
+    folders = {base}
+    if store.is_object_store and "//" in entity:
+        folders.add(as_listed(store, entity.rstrip("/") if base == path else _above_wildcard(entity)))
+    found = {file for folder in folders for file in store.walk(folder, enter and entering)}
+    files = sorted(file for file in found if is_wanted(single_slashes(file.path)))
+    if not any_kind:
+        refuse_lake_tables(store, files, base, markers)
+    return files
+
+
+def _named(store: Store, entity: str, may_be_pattern: bool) -> File | None:
+    """A key with doubled slashes goes before the one without."""
+    try:
+        return next(filter(None, map(store.stat, dict.fromkeys([as_listed(store, entity), inside(entity)]))), None)
+    except PermissionError:
+        if may_be_pattern:  # S3 denies, instead of missing, a key that the user may not list.
+            return None
+        raise
+
+
+def _pattern(path: str, base: str, is_deep: bool) -> tuple[Callable[[str], bool] | None, Callable[[str], bool]]:
+    """Returns the test for the folders that may hold a match, if any may, and the test for a file."""
+    steps = path.removeprefix(base).strip("/").split("/") + ["**"] * is_deep
     skipped = len(base) + bool(base)
     matches = re.compile(_regex(steps), re.S).fullmatch
+    visible = _is_part if steps[-1] in ("*", "**") else _is_visible
 
     def enter(folder: str) -> bool:
         return not folder.rpartition("/")[2].startswith(".") and (
             "**" in steps or folder[skipped:].count("/") < len(steps) - 1
         )
 
-    files = store.walk(base, enter if len(steps) > 1 or "**" in steps else None)
-    visible = _is_part if steps[-1] in ("*", "**") else _is_visible
-    return sorted(file for file in files if matches(file.path, skipped) and visible(file.path))
+    def is_wanted(file: str) -> bool:
+        return bool(matches(file, skipped)) and visible(file)
+
+    return enter if len(steps) > 1 or "**" in steps else None, is_wanted
 
 
 def base_of(entity: str) -> str:
     """The folder above an entity's first wildcard, or else the entity itself."""
-    path = inside(entity)
+    return _above_wildcard(inside(entity))
+
+
+def _above_wildcard(path: str) -> str:
     wildcard = _WILDCARD.search(path)
     return path[: wildcard.start()].rpartition("/")[0] if wildcard else path
 
 
 def partitions_of(path: str, base: str) -> dict[str, str | None]:
     """The values in folder names such as `year=2024`, below the entity's own folder."""
-    folders = (folder.partition("=") for folder in path.removeprefix(base).split("/")[:-1])
+    folders = (folder.partition("=") for folder in single_slashes(path).removeprefix(base).split("/")[:-1])
     return {
         unquote(key): None if text == _NULL_PARTITION else unquote(text) for key, sign, text in folders if key and sign
     }
@@ -94,6 +138,10 @@ def _step(text: str) -> str:
 
 def _is_visible(path: str) -> bool:
     return not path.rpartition("/")[2].startswith((".", "~$"))
+
+
+def _is_part_folder(folder: str) -> bool:
+    return _is_part(folder) or "=" in folder.rpartition("/")[2]
 
 
 def _is_part(path: str) -> bool:

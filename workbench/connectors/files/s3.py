@@ -1,12 +1,10 @@
 """S3 and compatible stores. Its client pages, retries, follows a bucket's region, and aborts a failed upload."""
 
-import secrets
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import boto3
 from boto3.exceptions import Boto3Error
@@ -16,15 +14,17 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from s3transfer.exceptions import S3DownloadFailedError
 
-from workbench.connectors.files.remote import RemoteStore, revealed
+from workbench.connectors.files.locking import HeldLock, Locking
+from workbench.connectors.files.remote import SECOND, RemoteStore, revealed
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.stores import HIDDEN, File
+from workbench.connectors.files.stores import File
 from workbench.errors import RunError
 
 _TRANSFER = TransferConfig(multipart_threshold=16 << 20, max_concurrency=8, preferred_transfer_client="classic")
-_LOCK = f"{HIDDEN}/lock"
-_RENEWAL, _EXPIRY, _GLANCE = 10.0, 60.0, 0.25  # seconds
 _ERRORS = {
+    "403": PermissionError,
+    "AccessDenied": PermissionError,
+    "412": FileExistsError,
     "404": FileNotFoundError,
     "NoSuchKey": FileNotFoundError,
     "PreconditionFailed": FileExistsError,
@@ -32,33 +32,52 @@ _ERRORS = {
 }
 
 
-class S3Store(RemoteStore):
+class S3Store(RemoteStore, Locking):
+    is_object_store = True
+
     def __init__(self, settings: FilesSettings, state: Path) -> None:
-        super().__init__(settings, state)
+        super().__init__()
         self._bucket, _, prefix = settings.path.partition("://")[2].strip("/").partition("/")
         if "@" in self._bucket + (settings.endpoint or ""):
             raise RunError("the store's address holds credentials", "Give them as `access_key` and `secret_key`.")
         self._prefix = prefix and f"{prefix}/"
-        self._lock_is_lost = False
+        url = urlsplit(settings.path)
+        self._identify(f"{settings.endpoint or ''} {url.scheme}://{url.netloc}{url.path.rstrip('/')}".strip(), state)
         with _as_os_errors():
             self._client = _client(settings)
 
     def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[File]:
-        prefix, depth = self._prefix + (folder and f"{folder}/"), {} if enter else {"Delimiter": "/"}
-        with _as_os_errors():
-            for page in self._client.get_paginator("list_objects_v2").paginate(
-                Bucket=self._bucket, Prefix=prefix, **depth
-            ):
-                for each in page.get("Contents", ()):
+        try:
+            with _as_os_errors():
+                for each in self._objects(self._prefix + (folder and f"{folder}/"), is_deep=enter is not None):
                     path = each["Key"].removeprefix(self._prefix)
-                    if not each["Key"].endswith("/") and self._is_reached(path, folder, enter):  # no folder's marker
+                    if self._is_reached(path, folder, enter) and not each["Key"].endswith("/"):  # no folder's marker
                         yield _file(path, each["Size"], each)
+        except PermissionError as error:
+            raise PermissionError(f"a folder or a pattern needs the right s3:ListBucket. {error}") from None
+
+    def _objects(self, prefix: str, is_deep: bool) -> Iterator[dict[str, Any]]:
+        pages, depth = self._client.get_paginator("list_objects_v2"), {} if is_deep else {"Delimiter": "/"}
+        for page in pages.paginate(Bucket=self._bucket, Prefix=prefix, **depth):
+            yield from page.get("Contents", ())
+            if {"Prefix": f"{prefix}/"} in page.get("CommonPrefixes", ()):  # A doubled slash makes no subfolder.
+                yield from self._objects(f"{prefix}/", is_deep)
 
     def stat(self, path: str) -> File | None:
-        with suppress(FileNotFoundError), _as_os_errors():
-            headers = self._client.head_object(**self._object(path))
-            return _file(path, headers["ContentLength"], headers)
-        return None
+        try:
+            with _as_os_errors():
+                headers = self._client.head_object(**self._object(path))
+        except FileNotFoundError:
+            return None
+        except PermissionError:  # The reply to a HEAD has no body that would say more.
+            causes = "the keys are wrong, they lack s3:GetObject, or it is missing and they lack s3:ListBucket"
+            raise PermissionError(f"access to {path} is denied: {causes}") from None
+        return _file(path, headers["ContentLength"], headers)
+
+    def is_folder(self, path: str) -> bool:
+        with _as_os_errors():
+            listing = self._client.list_objects_v2(Bucket=self._bucket, Prefix=f"{self._prefix}{path}/", MaxKeys=1)
+        return bool(listing.get("Contents"))
 
     def download(self, path: str, target: Path) -> None:
         """Each range is asked for by ETag, so an object that is replaced meanwhile fails, and is never mixed."""
@@ -75,65 +94,47 @@ class S3Store(RemoteStore):
             self._client.upload_file(str(source), Config=_TRANSFER, **self._object(path))
         source.unlink()
 
-    def move(self, path: str, to: str) -> None:
+    def move(self, path: str, to: str, version: str = "") -> None:
         """There is no rename, but a copy appears whole, also one of over 5 GB that is made in parts."""
+        only = {"CopySourceIfMatch": f'"{version}"'} if version else {}
         with self._changing():
-            self._client.copy(self._object(path), Config=_TRANSFER, **self._object(to))
-        self.delete(path)
+            self._client.copy(self._object(path), Config=_TRANSFER, ExtraArgs=only, **self._object(to))
+        if not version:
+            self.delete(path)
+        elif (now := self.stat(path)) and now.version == version:  # Not every store heeds the condition below.
+            self._delete_version(path, version)
+
+    def _delete_version(self, path: str, version: str) -> None:
+        try:
+            with suppress(FileNotFoundError, FileExistsError), self._changing():
+                self._client.delete_object(IfMatch=f'"{version}"', **self._object(path))
+        except OSError as error:
+            if "NotImplemented" not in str(error):
+                raise
+            self.delete(path)
 
     def delete(self, path: str) -> None:
         with suppress(FileNotFoundError), self._changing():
             self._client.delete_object(**self._object(path))
 
-    @contextmanager
-    def exclusive(self, owner: str) -> Iterator[None]:
-        """The lock is an object that is only ever written on a condition, and renewed while it is held."""
-        tag, released = self._take_lock(owner), threading.Event()
-        self._lock_is_lost = False
+    def _read_lock(self, path: str) -> HeldLock | None:
+        with suppress(FileNotFoundError), _as_os_errors():
+            held = self._client.get_object(**self._object(path))
+            return HeldLock(held["ETag"], held["Body"].read().decode())
+        return None
 
-        def renew(tag: str) -> None:
-            while not released.wait(_RENEWAL):
-                try:
-                    tag = self._write_lock(owner, IfMatch=tag)
-                except OSError:
-                    self._lock_is_lost = True
-                    return
-
-        (renewer := threading.Thread(target=renew, args=(tag,), daemon=True)).start()
-        try:
-            yield
-        finally:
-            released.set()
-            renewer.join()
-            with suppress(OSError):  # it expires
-                self.delete(_LOCK)
-            self._lock_is_lost = False
-
-    def _take_lock(self, owner: str) -> str:
-        """From the owner's own dead run at once, and from another's once it is no longer renewed."""
-        seen, since, condition = None, 0.0, {"IfNoneMatch": "*"}
-        while True:
-            with suppress(FileExistsError, FileNotFoundError):
-                return self._write_lock(owner, **condition)
-            condition = {"IfNoneMatch": "*"}
-            with suppress(FileNotFoundError), _as_os_errors():
-                held = self._client.get_object(**self._object(_LOCK))
-                if held["ETag"] != seen:
-                    seen, since = held["ETag"], time.monotonic()
-                if held["Body"].read().startswith(f"{owner} ".encode()) or time.monotonic() - since > _EXPIRY:
-                    condition = {"IfMatch": held["ETag"]}
-                else:
-                    time.sleep(_GLANCE)
-
-    def _write_lock(self, owner: str, **condition: str) -> str:
-        body = f"{owner} {secrets.token_hex(8)}".encode()  # a new ETag each time
+    def _write_lock(self, path: str, content: str, replacing: str | None) -> str:
+        condition = {"IfMatch": replacing} if replacing else {"IfNoneMatch": "*"}
         with _as_os_errors():
-            return str(self._client.put_object(Body=body, **self._object(_LOCK), **condition)["ETag"])
+            return str(self._client.put_object(Body=content.encode(), **self._object(path), **condition)["ETag"])
+
+    def _remove_lock(self, path: str, version: str) -> None:
+        with _as_os_errors():
+            self._client.delete_object(**self._object(path))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        if self._lock_is_lost:
-            raise OSError("the lock on the folder could not be renewed, so another run may be writing there")
+        self._check_locks()
         with _as_os_errors():
             yield
 
@@ -174,4 +175,4 @@ def _as_os_errors() -> Iterator[None]:
 
 def _file(path: str, size: int, facts: dict[str, Any]) -> File:
     """In whole seconds, as a header tells the time; a listing is more exact."""
-    return File(path, size, int(facts["LastModified"].timestamp()) * 10**9, facts["ETag"].strip('"'))
+    return File(path, size, int(facts["LastModified"].timestamp()) * SECOND, facts["ETag"].strip('"'))

@@ -13,7 +13,7 @@ from planner.diagnostics import Problem, suggest
 from planner.formats import FileFormat, is_folder
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.patterns import find, inside
-from workbench.connectors.files.stores import Store
+from workbench.connectors.files.stores import Store, single_slashes
 from workbench.connectors.files.writers import write
 from workbench.errors import RunError
 
@@ -74,7 +74,7 @@ class StagedFiles:
         old = (
             file.path for file in find(store, self.entity, literal=True) if is_part(file.path, self.entity, self.format)
         )
-        return [path for path in old if not self.only_partitions or path.rpartition("/")[0] in folders]
+        return [path for path in old if not self.only_partitions or single_slashes(path).rpartition("/")[0] in folders]
 
     def _add(self, path: str, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]") -> None:
         self.files[path] = draft = self.workplace / f"part{len(self.files)}"
@@ -94,7 +94,7 @@ def part_name(mode: Mode) -> str:
 
 def is_part(path: str, entity: str, format: FileFormat) -> bool:
     """Whether a file below a target's folder holds its rows: it lies there or in a partition, and is ours or alike."""
-    *folders, name = path.removeprefix(inside(entity)).strip("/").split("/")
+    *folders, name = single_slashes(path).removeprefix(inside(entity)).strip("/").split("/")
     try:
         type = FileFormat().of_file(name).type
     except Problem:

@@ -10,6 +10,7 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple, Protocol
 
+from workbench.cancellation import Cancellation
 from workbench.durable import flush
 
 
@@ -17,7 +18,7 @@ class File(NamedTuple):
     path: str
     size: int
     modified: int  # nanoseconds since 1970
-    version: str = ""  # what else changes when the content does; not every store's listing tells
+    version: str = ""  # changes whenever the content does; empty where the store has nothing that surely does
 
     def is_like(self, other: "File | None") -> bool:
         return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
@@ -28,11 +29,14 @@ class Store(Protocol):
 
     identity: str
     scratch: Path  # on this machine, and if possible on the store's own disk
+    is_object_store: bool  # a file appears only when it is whole, and its path is a key, which may hold `//`
 
     def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[File]:
         """The files in a folder, and in those below it that `enter` allows."""
 
     def stat(self, path: str) -> File | None: ...
+
+    def is_folder(self, path: str) -> bool: ...
 
     def local(self, path: str) -> Path | None:
         """The file itself, where it is on this machine."""
@@ -47,14 +51,21 @@ class Store(Protocol):
     def put(self, source: Path, path: str) -> None:
         """Makes a file of `scratch` appear under a path, whole and durably."""
 
-    def move(self, path: str, to: str) -> None:
-        """Replaces `to` in one step."""
+    def move(self, path: str, to: str, version: str = "") -> None:
+        """Replaces `to`. Given a version, an object store moves only that one, or raises FileExistsError."""
 
     def delete(self, path: str) -> None:
         """A file that is gone already is no error."""
 
-    def exclusive(self, owner: str) -> AbstractContextManager[None]:
-        """Keeps out other workspaces, whose `scratch` is elsewhere. No other run of this owner is inside."""
+    def exclusive(
+        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
+    ) -> AbstractContextManager[None]:
+        """Holds a named lock against other workspaces, whose `scratch` is elsewhere.
+
+        The caller keeps out the other runs of this owner. `on_wait` is called once if the lock is taken.
+        """
+
+    def close(self) -> None: ...
 
 
 HIDDEN = ".workbench-staging"
@@ -62,6 +73,8 @@ _LONGEST_NAME = 255
 
 
 class LocalStore:
+    is_object_store = False
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.identity = str(root)
@@ -90,6 +103,9 @@ class LocalStore:
             return None
         return _file(path, status) if S_ISREG(status.st_mode) else None
 
+    def is_folder(self, path: str) -> bool:
+        return (self.root / path).is_dir()
+
     def local(self, path: str) -> Path | None:
         return self.root / path
 
@@ -116,7 +132,7 @@ class LocalStore:
         flush(source)
         self._rename(source, self.root / path)
 
-    def move(self, path: str, to: str) -> None:
+    def move(self, path: str, to: str, version: str = "") -> None:
         self._rename(self.root / path, self.root / to)
 
     def _rename(self, source: Path, target: Path) -> None:
@@ -143,8 +159,18 @@ class LocalStore:
             with suppress(OSError):  # a partition that still has files
                 (self.root / folder).rmdir()
 
-    def exclusive(self, owner: str) -> AbstractContextManager[None]:
+    def exclusive(
+        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
+    ) -> AbstractContextManager[None]:
         return nullcontext()
+
+    def close(self) -> None:
+        """Nothing stays open between calls."""
+
+
+def single_slashes(path: str) -> str:
+    """A key such as `in//a.csv` comes of joining `in/` and `/a.csv`, and is meant as a file in `in`."""
+    return "/".join(filter(None, path.split("/")))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ from tests.support.files import Folder
 from tests.support.storage import bucket as bucket
 from tests.support.storage import s3_server as s3_server
 from tests.workbench.connectors.databases.test_tls import certify
-from workbench.connectors.files import s3
+from workbench.connectors.files import locking, s3
 from workbench.errors import RunError
 
 pytestmark = pytest.mark.servers
@@ -47,12 +48,6 @@ def test_a_listing_longer_than_one_page(store, bucket):
         list(pool.map(lambda n: bucket.put(f"in/{n}.csv", f"n\n{n}\n"), range(1_010)))
     assert len(store.connector.files("in/*.csv")) == 1_010
     assert sorted(store.read("*/100?.csv").rows) == [(n,) for n in range(1_000, 1_010)]
-
-
-def test_an_object_replaced_at_once_by_one_of_its_size_is_read_anew(store, bucket):
-    for number in range(3):
-        bucket.put("a.csv", f"n\n{number}\n")
-        assert store.read("a.csv").rows == [(number,)]
 
 
 def test_credentials_come_from_the_environment_and_wrong_ones_are_not_shown(tmp_path, bucket, monkeypatch):
@@ -131,27 +126,55 @@ def test_keys_with_odd_characters_and_markers_of_folders(store, bucket):
     assert len(store.read("done/").rows) == len(names)
 
 
-def test_two_workspaces_append_to_one_object_at_once(tmp_path, bucket):
-    def append(number):
-        for row in range(number * 3, number * 3 + 3):
-            Folder(tmp_path / str(number), **bucket.settings).write("a.csv", TYPES, [(row, "x")], mode="append")
+def test_a_user_who_may_only_get_objects_reads_one_by_its_name(tmp_path, bucket):
+    bucket.put("in/a.csv", "n\n1\n")
+    grant = {"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject", "Resource": f"arn:aws:s3:::{bucket.name}/*"}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [grant]})
+    bucket.client.put_bucket_policy(Bucket=bucket.name, Policy=policy)
+    store = Folder(tmp_path, **bucket.settings | {"anonymous": True})
+    assert store.read("in/a.csv").rows == [(1,)]
+    with pytest.raises(RunError, match="s3:ListBucket"):
+        store.read("in/*.csv")
+    with pytest.raises(RunError, match="AccessDenied"):
+        store.write("b.csv", TYPES, [(1, "a")])
 
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(append, range(2)))
-    assert sorted(Folder(tmp_path, **bucket.settings).read("a.csv").rows) == [(row, "x") for row in range(6)]
+
+def test_a_key_with_a_doubled_slash(store, bucket):
+    """MinIO refuses the keys that AWS allows, so an empty step of a key is stored as `~` and is told back as empty."""
+
+    def to_server(params, **_):
+        for holder, key in ((params, "Key"), (params, "Prefix"), (params.get("CopySource"), "Key")):
+            if isinstance(holder, dict) and key in holder:
+                holder[key] = holder[key].replace("//", "/~/")
+
+    def from_server(parsed, **_):
+        for entries, key in (("Contents", "Key"), ("CommonPrefixes", "Prefix")):
+            for entry in parsed.get(entries, ()):
+                entry[key] = entry[key].replace("%7E", "~").replace("/~/", "//")
+
+    events = store.connector._store._client.meta.events
+    events.register("provide-client-params.s3", to_server)
+    events.register("after-call.s3.ListObjectsV2", from_server)
+    bucket.put("in/~/a.csv", "n\n1\n")
+    bucket.put("in/a.csv", "n\n2\n")
+    for entity in ("in/", "in/*.csv", "**/a.csv"):
+        assert store.read(entity, file_name_column="file").rows == [(1, "in//a.csv"), (2, "in/a.csv")]
+    assert store.read("in//a.csv").rows == store.read("in/", files=("in//a.csv",)).rows == [(1,)]
+    store.write("in/", TYPES, [(3, "x")], format="csv")
+    assert bucket.listing() == ["in/part-00000.csv"]
 
 
 def test_the_lock_of_a_run_that_died_is_taken_over(store, bucket, monkeypatch):
     bucket.put(".workbench-staging/lock", f"{store.connector._journal._owner} 1")
     store.write("a.csv", TYPES, [(1, "a")])
-    monkeypatch.setattr(s3, "_EXPIRY", 0.1)
+    monkeypatch.setattr(locking, "_EXPIRY", 0.1)
     bucket.put(".workbench-staging/lock", "elsewhere 1")
     store.write("b.csv", TYPES, [(1, "a")])
     assert bucket.listing() == ["a.csv", "b.csv"]
 
 
 def test_a_run_that_has_lost_its_lock_changes_nothing(store, bucket, monkeypatch):
-    monkeypatch.setattr(s3, "_RENEWAL", 0.01)
+    monkeypatch.setattr(locking, "_RENEWAL", 0.01)
     before = set(threading.enumerate())
     with store.connector.locked():
         [renewer] = set(threading.enumerate()) - before

@@ -1,0 +1,44 @@
+"""Recognises Delta Lake, Iceberg and Hudi tables, whose folders also hold files that are no longer part of them."""
+
+import posixpath
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from workbench.connectors.files.stores import File, Store, single_slashes
+from workbench.errors import RunError
+
+# Each kind of table is known by a subfolder: the kind's name, and its type of connection.
+MARKERS = {"_delta_log": ("a Delta Lake", "delta"), "metadata": ("an Iceberg", "iceberg"), ".hoodie": ("a Hudi", None)}
+_DATA_ENDINGS = (".parquet", ".orc", ".avro")
+
+
+def refuse_lake_tables(store: Store, files: Sequence[File], base: str, markers: Collection[str]) -> None:
+    """Raises if any of the files belongs to such a table.
+
+    The files were found in `base` or below it, and the search passed the folders `markers` on its way. Only the folders
+    from `base` upwards cost further requests.
+    """
+    paths = (single_slashes(file.path) for file in files)
+    suspects = [path for path in paths if path.endswith(_DATA_ENDINGS) or MARKERS.keys() & path.split("/")[:-1]]
+    if not suspects:
+        return
+    steps = base.split("/") if base else []
+    above = ("/".join(steps[:depth]) for depth in range(len(steps) + 1))
+    for marker in sorted({*markers, *(posixpath.join(folder, name) for folder in above for name in MARKERS)}):
+        table, name = posixpath.split(marker)
+        if any(path.startswith(table and f"{table}/") for path in suspects) and _is_marker(store, marker):
+            kind, type = MARKERS[name]
+            place = f"'{table}'" if table else "the connection's folder"
+            needs = f"a connection of `type: {type}`" if type else "a connection for Hudi"
+            raise RunError(
+                f"{place} is {kind} table, so its files may hold rows that were deleted or replaced",
+                f"It needs {needs}, which this release does not have yet. Export the table to plain files instead.",
+            )
+
+
+def _is_marker(store: Store, folder: str) -> bool:
+    with suppress(PermissionError):  # The user may be allowed to list only the folder that is read.
+        if posixpath.basename(folder) == "metadata":
+            return any(".metadata.json" in file.path for file in store.walk(folder, None))
+        return store.is_folder(folder)
+    return False

@@ -1,0 +1,121 @@
+"""Private copies of files, whose content is known and cannot change while it is read."""
+
+from __future__ import annotations
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from planner.formats import FileFormat, Reading
+from workbench.connectors.files.stores import File, LocalStore, Store
+from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.scratch import scratch_folder
+
+_IN_USE: ContextVar[Snapshots | None] = ContextVar("snapshots", default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    file: File
+    copy: Path
+    digest: str
+
+
+class Snapshots:
+    """The block that makes them reads these copies in place of the store's files, on its own threads alone."""
+
+    def __init__(self, store: Store, folder: Path, defaults: FileFormat | None) -> None:
+        self._store, self._folder = store, folder
+        self._surveyor = Surveyor(folder / "surveys", defaults)
+        self._numbers = count()
+        self.taken: dict[str, Snapshot] = {}
+
+    @classmethod
+    @contextmanager
+    def using(cls, store: Store, defaults: FileFormat | None, parent: Path) -> Iterator[Snapshots]:
+        with tempfile.TemporaryDirectory(dir=parent) as folder:
+            token = _IN_USE.set(snapshots := cls(store, Path(folder), defaults))
+            try:
+                yield snapshots
+            finally:
+                _IN_USE.reset(token)
+
+    @staticmethod
+    def of(store: Store) -> Snapshots | None:
+        return snapshots if (snapshots := _IN_USE.get()) and snapshots._store is store else None
+
+    def take(self, file: File) -> Snapshot | None:
+        """Returns None if the file is no longer as it was listed."""
+        copy = self._folder / str(next(self._numbers))
+        try:
+            self._store.download(file.path, copy)
+        except OSError:
+            if file.is_like(self._store.stat(file.path)):
+                raise
+            return None
+        if not file.is_like(self._store.stat(file.path)):
+            return None
+        self.taken[file.path] = Snapshot(file, copy, digest_of(copy))
+        return self.taken[file.path]
+
+    def survey(self, path: str, reading: Reading) -> Surveyed:
+        snapshot = self.taken[path]
+        file = snapshot.file._replace(version=snapshot.digest)
+        return self._surveyor.survey(_InPlace(self._store, snapshot.copy), file, reading)
+
+
+class ContentVersions:
+    """Surveys the files of a store that tells no versions. Each is downloaded anew, and known by its content."""
+
+    def __init__(self, store: Store, surveyor: Surveyor) -> None:
+        self._store, self._surveyor = store, surveyor
+        self._latest: dict[str, tuple[File, Reading, Surveyed]] = {}
+
+    def survey(self, file: File, reading: Reading) -> Surveyed:
+        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
+            self._store.download(file.path, copy := Path(folder, "copy"))
+            surveyed = self._surveyor.survey(
+                _Downloaded(self._store, copy), file._replace(version=digest_of(copy)), reading
+            )
+        self._latest[file.path] = (file, reading, surveyed)
+        return surveyed
+
+    def as_planned(self, file: File, reading: Reading) -> Surveyed:
+        """Hands the download that a run was planned on to its one read, which then needs no second."""
+        latest = self._latest.pop(file.path, None)
+        if latest and latest[:2] == (file, reading) and latest[2].path.exists():
+            return latest[2]
+        surveyed = self.survey(file, reading)
+        self._latest.pop(file.path, None)
+        return surveyed
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:24]
+
+
+class _InPlace(LocalStore):
+    """Shows a copy to a surveyor as the store's own file."""
+
+    def __init__(self, store: Store, copy: Path) -> None:
+        self.identity, self._copy = store.identity, copy
+
+    def local(self, path: str) -> Path | None:
+        return self._copy
+
+
+class _Downloaded(_InPlace):
+    """Gives a copy away to a surveyor, which keeps it in its cache."""
+
+    def local(self, path: str) -> Path | None:
+        return None
+
+    def download(self, path: str, target: Path) -> None:
+        shutil.move(self._copy, target)
