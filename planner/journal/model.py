@@ -62,16 +62,26 @@ class Subscriber:
     # Why the journal may not hold every change, as a sentence for the user. A keyed target must then be brought level
     # from a full read. The reason stays until a run that was planned with it has committed.
     resync: str | None = None
+    missed_deletes: bool = False  # with `resync`: rows may have left unseen, where otherwise only values have changed
     noticed: int = 0  # the window with which the latest gap was found
     has_loaded: bool | None = None  # whether any target has had its changes; None where format 1 did not record it
 
     def after_gap(self, gap: Gap, window: int) -> Self:
-        return replace(self, resync=gap.reason, noticed=window, wants_all_rows=self.wants_all_rows or gap.missed_rows)
+        rows, deletes = self.wants_all_rows or gap.missed_rows, self.missed_deletes or gap.missed_deletes
+        return replace(self, resync=gap.reason, noticed=window, wants_all_rows=rows, missed_deletes=deletes)
+
+    def makes_up_for(self, gap: Gap) -> bool:
+        """Whether its next run already does all that the gap calls for."""
+        return (
+            bool(self.resync) and self.missed_deletes >= gap.missed_deletes and self.wants_all_rows >= gap.missed_rows
+        )
 
     def after_consuming(self, window: int, resynced: int) -> Self:
         """`resynced` is the window of the latest gap that its targets have made up for."""
         moved = replace(self, consumed=window, locked=None, has_loaded=True)
-        return replace(moved, resync=None, wants_all_rows=False) if resynced >= self.noticed else moved
+        if resynced < self.noticed:
+            return moved
+        return replace(moved, resync=None, missed_deletes=False, wants_all_rows=False)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from planner.journal.gaps import Gap, TableState, find_gap
@@ -46,13 +47,16 @@ class Inspector:
 
     def gap(self, before: TableState, now: TableState, window: int) -> Gap | None:
         """`before` is the state when `window` was made."""
-        if gap := find_gap(self.name, before, now):
+        if (gap := find_gap(self.name, before, now)) and gap.missed_deletes:
             return gap
         # Every row that arrives after a truncation is in the journal, so one row that is not rules a truncation out.
         is_in_doubt = before.has_rows or bool(before.storage and not now.storage)
         if is_in_doubt and not self.session.fetch(self.capture.select_unchanged_row(window)):
             return Gap(f"{self.name} may have been truncated")
-        return None
+        return gap
+
+    def _key(self, columns: Iterable[Row]) -> str:
+        return _digest(column for column in columns if column[0] in self.capture.watched.key)
 
 
 class PostgresInspector(Inspector):
@@ -60,7 +64,7 @@ class PostgresInspector(Inspector):
 
     def state(self) -> TableState:
         columns = self.session.fetch(f"""
-            SELECT attnum, a.xmin::text, (SELECT array_agg(enumlabel::text ORDER BY e.oid) FROM pg_enum e
+            SELECT attname::text, a.xmin::text, (SELECT array_agg(enumlabel::text ORDER BY e.oid) FROM pg_enum e
                 WHERE enumtypid IN (t.oid, t.typelem, t.typbasetype))
             FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid WHERE attrelid = {self._oid} AND attnum > 0""")
         members = self.session.fetch(f"""{self._members}
@@ -75,7 +79,7 @@ class PostgresInspector(Inspector):
         # A trigger sees the truncation of the table itself. An empty `storage` would mean that it is not known.
         storage = {oid: "" if is_root else file for oid, kind, _, file, is_root, _ in members if kind == "r" or is_root}
         triggers = {"" if is_root else oid: version or "" for oid, _, _, _, is_root, version in members}
-        return TableState(_digest(columns), triggers, storage, blind_spot=blind_spot)
+        return TableState(_digest(columns), self._key(columns), triggers, storage, blind_spot=blind_spot)
 
     def is_capturing(self) -> bool:
         return super().is_capturing() and all(firing in "OA" for _, firing in self.triggers())
@@ -121,9 +125,7 @@ class PostgresInspector(Inspector):
 
 class MySqlInspector(Inspector):
     def state(self) -> TableState:
-        columns = self._about(
-            "columns", "ordinal_position, column_name, column_type, collation_name, generation_expression"
-        )
+        columns = self._about("columns", "column_name, column_type, collation_name, generation_expression")
         parts = self._about("partitions", "partition_name, subpartition_name, create_time")
         is_partitioned = any(name for name, _, _ in parts)
         # Any ALTER TABLE renews this time, even one that drops a column and adds it again. So does a new partition.
@@ -133,7 +135,8 @@ class MySqlInspector(Inspector):
         if is_partitioned and not storage:
             blind_spot = f"changes to the partitions of {self.name} can be ruled out only with the PROCESS right"
         has_rows = not storage and bool(self.session.fetch(f"SELECT 1 FROM {self.capture.table} LIMIT 1"))
-        return TableState(_digest([*columns, *altered]), {"": _digest(self.triggers())}, storage, has_rows, blind_spot)
+        triggers = {"": _digest(self.triggers())}
+        return TableState(_digest([*columns, *altered]), self._key(columns), triggers, storage, has_rows, blind_spot)
 
     def rows_of(self, partition: str) -> str:
         return f"FROM {self.capture.table} PARTITION ({self.capture.name(partition)})"
@@ -170,7 +173,17 @@ class SqliteInspector(Inspector):
         """SQLite counts the changes of definition for the whole file only."""
         [(version,)] = self.session.fetch("SELECT schema_version FROM pragma_schema_version")
         blind_spot = f"the triggers on {self.name} miss a unique index until `workbench journal start` is run"
-        return TableState(str(version), blind_spot=blind_spot if self.is_outdated() else None)
+        objects = self.session.fetch("SELECT rowid, name, sql FROM sqlite_master ORDER BY rowid")
+        own = [each for each in objects if each[1].startswith(f"{self.capture.watched.log[-1]}_")]
+        triggers = {"": _digest(each[:2] for each in own)}
+        if objects[-1] in own:  # the last objects keep their numbers if they are made anew
+            triggers[_digest(objects)] = str(version)
+        return TableState(str(version), triggers=triggers, blind_spot=blind_spot if self.is_outdated() else None)
+
+    def gap(self, before: TableState, now: TableState, window: int) -> Gap | None:
+        """Making a trigger anew takes two changes. VACUUM, which also numbers the objects anew, counts as one."""
+        is_one_change = int(now.columns) == int(before.columns) + 1
+        return super().gap(replace(before, triggers={}) if is_one_change else before, now, window)
 
     def is_outdated(self) -> bool:
         """REPLACE removes the rows that clash in any unique index, and the triggers know only the earlier indexes."""

@@ -63,10 +63,13 @@ class Journals:
                 return journal
             before, now = journal.states.get(watched.name), table.state()
             gap = table.gap(before, now, journal.window) if before else None
-        level = {name: each for name, each in journal.subscribers.items() if not each.resync}
-        if gap:
-            return journal.updating({name: each.after_gap(gap, journal.window + 1) for name, each in level.items()})
-        return journal.updating({name: replace(each, resync=now.blind_spot) for name, each in level.items()})
+        subscribers = {}
+        for name, each in journal.subscribers.items():
+            # A gap that asks for nothing more is left to the run's window, or a busy table could outdate every plan.
+            if gap and not each.makes_up_for(gap):
+                each = each.after_gap(gap, journal.window + 1)
+            subscribers[name] = each.after_gap(Gap(now.blind_spot), each.noticed) if now.blind_spot else each
+        return journal.updating(subscribers)
 
     def status(self) -> list[Standing]:
         standings = []
@@ -178,8 +181,9 @@ class Journals:
         """Records a gap that one subscription has found in its targets."""
         with self._changing() as (_, journals):
             journal = journal_named(name, journals.values())
-            own = {key: each for key, each in journal.subscribers.items() if each.token == token and not each.resync}
-            journals[journal.name] = journal.updating({key: each.after_gap(gap, 0) for key, each in own.items()})
+            own = {key: each for key, each in journal.subscribers.items() if each.token == token}
+            behind = {key: each.after_gap(gap, each.noticed) for key, each in own.items()}
+            journals[journal.name] = journal.updating(behind)
 
     def consume(self, name: str, token: str, window: int, resynced: int) -> None:
         """Notes that a subscription's targets have all up to a window, and purges."""

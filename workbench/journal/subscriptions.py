@@ -43,7 +43,7 @@ class Subscription:
         return f"subscription {self.subscriber.token}"
 
     def _ask_for_all_rows(self, load: Load) -> bool:
-        if self.subscriber.resync or (self.subscriber.wants_all_rows and not self.subscriber.has_loaded):
+        if self.subscriber.missed_deletes or (self.subscriber.wants_all_rows and not self.subscriber.has_loaded):
             return False
         gap = Gap(f"'{load.entity}' lacks earlier changes of '{self.journal.name}'")
         self.journals.report_gap(self.journal.name, self.subscriber.token, gap)
@@ -96,7 +96,7 @@ class TableSubscription(Subscription):
     def begin(self) -> Iterator[Entry]:
         subscriber = self.subscriber
         for record in self._records:
-            if (lack := self._lack(record)) and not (subscriber.resync and subscriber.wants_all_rows):
+            if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
                 names = f"{self.question.connection} {self.journal.name} {self.question.subscriber}"
                 fix = (
                     f"`workbench journal resync {names}` makes the next run take every row. "

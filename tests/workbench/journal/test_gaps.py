@@ -112,7 +112,7 @@ def test_triggers_that_were_dropped_and_put_back_by_hand(started):
     drops, creations = (f"DROP TRIGGER {name}" for name, _ in triggers), (sql for _, sql in triggers)
     for statement in (*drops, UNSEEN, *creations):
         source.execute(statement)
-    comes_level(started, "definition" if source.engine == "sqlite" else "were off")
+    comes_level(started, "were off")
 
 
 @on_postgres
