@@ -53,6 +53,11 @@ def command(engine: Engine, *words: str | Tree) -> Tree:
     return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, engine) for word in words))
 
 
+def text(value: str, engine: Engine) -> str:
+    """A text as the engine's literal, for a query of its catalogue."""
+    return to_sql(exp.convert(value), engine)
+
+
 def all_of(*conditions: Tree | None) -> Tree | None:
     present = [condition for condition in conditions if condition is not None]
     return exp.and_(*present, copy=False) if present else None

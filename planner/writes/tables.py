@@ -1,6 +1,5 @@
 """Creating, growing and locking tables."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 
 from sqlglot import exp
@@ -13,9 +12,9 @@ from planner.facts import TableColumn
 from planner.types import STRING, Kind
 from planner.writes import sql
 from planner.writes.load import Field, Load
+from planner.writes.locks import digest, has_named_locks, lock_name
 from planner.writes.sql import Check, Tree
 
-_A_YEAR = 365 * 24 * 3600  # MariaDB takes no endless wait
 _MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
 
 
@@ -30,7 +29,7 @@ def temporary_name(stem: str, engine: Engine) -> str:
 
 def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
     """Where a new table is filled before it gets its name. The next run on that name clears what a crash left."""
-    return (*path[:-1], f"workbench_new_{_digest(path[-1:]).hex()}")
+    return (*path[:-1], f"workbench_new_{digest(path[-1:]).hex()}")
 
 
 def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -> Tree:
@@ -163,16 +162,9 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
 
 def wait_for(path: Sequence[str], engine: Engine) -> Check | None:
     """Waits for other runs on this name, whether or not the table exists. The lock lasts as long as the session."""
-    digest = _digest(path[-1:])
-    if engine.name == "postgres":
-        failed = f"pg_advisory_lock({int.from_bytes(digest, signed=True)}) IS NULL"
-    elif engine.name == "mysql":  # whose locks are the whole server's, and whose wait a timeout ends without an error
-        schema = f"X'{path[0].encode().hex()}'" if len(path) > 1 else "DATABASE()"
-        failed = f"GET_LOCK(CONCAT('workbench {digest.hex()} ', CRC32({schema})), {_A_YEAR}) IS NOT TRUE"
-    else:
+    if not has_named_locks(engine):
         return None
-    query = sql.select([exp.convert(1)], sql.subquery(exp.select("1"), "once"), exp.var(failed))
-    return Check(query, "the server ended the wait for another run that writes here", "Run it again.")
+    return Check(lock_name(path, engine), "the server ended the wait for another run that writes here", "Run it again.")
 
 
 def copies_latest_rows(engine: Engine) -> bool:
@@ -223,7 +215,3 @@ def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
 
 def _list(names: Sequence[str], engine: Engine) -> str:
     return f"({', '.join(to_sql(sql.name(name), engine) for name in names)})"
-
-
-def _digest(path: Sequence[str]) -> bytes:
-    return hashlib.blake2b("\0".join(path).casefold().encode(), digest_size=8).digest()

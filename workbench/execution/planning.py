@@ -46,9 +46,12 @@ class Planning:
         self.engines = engines
         self._options, self._cancellation = options, cancellation
 
-    def lower(self, flow: Flow, only: str | None = None) -> Lowered:
+    def bindings(self) -> Bindings:
         given = self._options
-        bindings = Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
+        return Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
+
+    def lower(self, flow: Flow, only: str | None = None) -> Lowered:
+        bindings = self.bindings()
         while (lowered := lower(flow, self.inquiry.facts, bindings, only)).needs:
             self.inquiry.fetch(lowered.needs)
         return lowered

@@ -12,6 +12,7 @@ from planner.expressions.render import to_sql
 from planner.flow import Flow
 from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
+from planner.writes.turns import claims
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Reader
 from workbench.errors import DefinitionError, RunError, WorkbenchError
@@ -27,6 +28,7 @@ from workbench.journal.consuming import Consumption
 from workbench.workspace.layout import state_folder
 from workbench.writing import Writer
 from workbench.writing.options import WriteOptions
+from workbench.writing.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Run:
 
     def carry_out(self, new_planning: Callable[[], Planning], writing: WriteOptions | None) -> FlowResult:
         planning = new_planning()
+        connectors, state = planning.engines.connectors, state_folder(planning.engines.root)
+        with Turns(connectors, state, self.cancellation, self.listener, self.path) as turns:
+            # The ledger, the targets' definitions and the run's own time are all read once it is this run's turn.
+            turns.take(planning.inquiry.answer(lambda facts: claims(self.flow, facts, planning.bindings())))
+            while not (result := self._in_turn(planning, turns, writing)):
+                planning = new_planning()
+        return result
+
+    def _in_turn(self, planning: Planning, turns: Turns, writing: WriteOptions | None) -> FlowResult | None:
+        """Gives None if the plan proves outdated before anything is read."""
         engines, lowered = planning.engines, planning.lower(self.flow)
         try:
             result = FlowResult(self.id, planning.whole(self.flow, lowered))
@@ -47,7 +59,7 @@ class Run:
             raise _as_failure(error, planning.inquiry.failures) from None
         journals = Consumption(engines.connectors, planning.inquiry.facts, lowered.roots, self.cancellation)
         if journals.catch_up():
-            return self.carry_out(new_planning, writing)
+            return None
         drift = Drift(engines.root, self.flow.name, self.context, lowered.roots)
         for change in drift.changes:
             result.notes.append(change)
@@ -55,16 +67,7 @@ class Run:
         with (
             _failing_with(result.plan),
             ExitStack() as lasting,
-            Writer(
-                engines.connectors,
-                self.id,
-                state_folder(engines.root),
-                self.cancellation,
-                self.listener,
-                self.path,
-                sole=len(lowered.roots) == 1,
-                options=journals.begin(writing),
-            ) as writer,
+            Writer(turns, self.id, sole=len(lowered.roots) == 1, options=journals.begin(writing)) as writer,
         ):
             self._write(result, engines, writer, lasting)
         journals.catch_up()

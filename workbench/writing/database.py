@@ -28,6 +28,7 @@ from workbench.writing.order import parents_first
 from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
 from workbench.writing.target import Requirement, Target
+from workbench.writing.turns import Turns
 
 _TURNS: dict[str, threading.Lock] = {}
 
@@ -39,9 +40,9 @@ class InDoubt(RunError):
 
 
 class DatabaseTransaction:
-    def __init__(self, database: Database, resources: ExitStack, cancellation: Cancellation) -> None:
-        self.database, self.cancellation = database, cancellation
-        self.session = resources.enter_context(database.session(cancellation))
+    def __init__(self, database: Database, resources: ExitStack, turns: Turns) -> None:
+        self.database, self.cancellation, self._turns = database, turns.cancellation, turns
+        self.session = turns.session(database, resources)
         self._turn = resources.enter_context(ExitStack())
         self.engine = cast(Engine, database.system().engine)
         self.stagings: list[Staging] = []
@@ -73,11 +74,6 @@ class DatabaseTransaction:
         if tables.has_one_writer(self.engine) and not self._has_begun:
             self._turn.enter_context(_taking_turns(self.database.system().identity, self.cancellation))
             self._begin_transaction()
-        for staging in sorted(self.stagings, key=lambda staging: staging.target.load.table.path[-1].casefold()):
-            load = staging.target.load
-            shares = load.mode == "append" and not load.added and tables.rolls_back_ddl(self.engine)
-            if not (shares or load.is_ledger):
-                staging.run([tables.wait_for(load.table.path, self.engine)])
         if entries:
             self.ledger = TableLedger(self.database)
             self.ledger.prepare(self.session, (entry.stream for entry in entries))
@@ -198,6 +194,7 @@ class DatabaseTransaction:
         target = staging.target
         if not tables.takes_bulk_load(target.load, self.engine):
             return False
+        self._turns.take([target.claim])
         self.lock(())
         if not tables.takes_bulk_load(target.load, self.engine):  # now that another run has created the table
             return False

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic
 from planner.writes.load import Entry
+from planner.writes.turns import Claim
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, ignore
@@ -17,6 +18,7 @@ from workbench.writing.ledger import Ledger
 from workbench.writing.options import WriteOptions
 from workbench.writing.review import Review
 from workbench.writing.spool import Spool
+from workbench.writing.turns import Turns
 from workbench.writing.writer import Writer
 
 if TYPE_CHECKING:
@@ -105,7 +107,12 @@ def _commit(workspace: Workspace, run: RunRecord, listener: Listener, cancellati
     spool, done = Spool(workspace.state_dir, run.id), _committed(workspace, run)
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
     listener, options = journal(workspace.history, run, listener), WriteOptions(manifest.entries)
-    with Writer(connectors, run.id, workspace.state_dir, cancellation, listener, (run.name,), False, options) as writer:
+    with (
+        Turns(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
+        Writer(turns, run.id, options=options) as writer,
+    ):
+        loads = [target.load for target in manifest.targets if not target.load.is_ledger]
+        turns.take([Claim(load.connection, load.entity) for load in loads])
         writer.keeps_rejects = False
         for target in manifest.targets:
             if target.load.connection not in done:

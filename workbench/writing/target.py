@@ -12,6 +12,7 @@ from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.writes.load import Entry, Load, Misfit
+from planner.writes.turns import Claim
 from workbench.connectors.base import Reader, Relay
 from workbench.errors import Canceled, RunError
 from workbench.events import Listener, Message, Path, Progress
@@ -35,6 +36,10 @@ class Target:
 
     def __post_init__(self) -> None:
         self._planned = self.load
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.load.connection, self.load.entity)
 
     @property
     def counts(self) -> Counts:
@@ -95,7 +100,7 @@ class Transaction(Protocol):
     def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None: ...
 
     def lock(self, entries: Sequence[Entry]) -> None:
-        """Waits for other runs that write these targets."""
+        """Keeps out the other runs that write the same ledger streams, folder or database file."""
 
     def check(self, requirements: Sequence[Requirement] = ()) -> None:
         """Finishes staging, and checks the rows. The requirements see what the staged queries see."""

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path as FilePath
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -17,10 +16,9 @@ from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.relations import Write
 from planner.writes.load import Entry, Load
-from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, Session
 from workbench.errors import Canceled, RunError, WorkbenchError
-from workbench.events import Finished, Listener, Message, Path, Started, ignore
+from workbench.events import Finished, Message, Started, ignore
 from workbench.execution.results import Counts
 from workbench.writing.database import DatabaseTransaction, InDoubt
 from workbench.writing.misfits import Stream, opened, screened
@@ -30,10 +28,10 @@ from workbench.writing.receipts import COMMITTED, COMMITTING, Receipts
 from workbench.writing.review import Review, review
 from workbench.writing.spool import Manifest, Spool
 from workbench.writing.target import Requirement, Target, Transaction
+from workbench.writing.turns import Turns
 
 if TYPE_CHECKING:
     from workbench.connectors.files.staging import StagedFiles
-    from workbench.connectors.registry import Connectors
     from workbench.writing.folder import FolderTransaction
 
 
@@ -51,23 +49,20 @@ class Writer:
 
     def __init__(
         self,
-        connectors: Connectors,
+        turns: Turns,
         run_id: str,
-        state_dir: FilePath,
-        cancellation: Cancellation,
-        listener: Listener = ignore,
-        path: Path = (),
         sole: bool = False,
         options: WriteOptions | None = None,
     ) -> None:
-        self.connectors, self.cancellation, self.listener, self.path = connectors, cancellation, listener, path
-        self.run_id, self.state_dir, self.options = run_id, state_dir, options or WriteOptions()
+        self.connectors, self.cancellation = turns.connectors, turns.cancellation
+        self.turns, self.listener, self.path = turns, turns.listener, turns.path
+        self.options = options or WriteOptions()
         self.sole = sole and not (self.options.hold or self.options.entries)
         self.notes: list[str] = []
         self.held: list[Review] | None = None
         self.keeps_rejects = not self.options.hold
-        self._spool = Spool(state_dir, run_id)
-        self._receipts = Receipts(state_dir, self.options.receipt or run_id, path)
+        self._spool = Spool(turns.state_dir, run_id)
+        self._receipts = Receipts(turns.state_dir, self.options.receipt or run_id, self.path)
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
         self._requirements: dict[Transaction, list[Requirement]] = {}
@@ -148,6 +143,7 @@ class Writer:
         self._leave_out_those_ahead()
         # One order for all runs, so that none waits for a lock of another that waits for its own.
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
+        self._take_turns(transactions.values())
         for transaction in transactions.values():
             transaction.lock(() if self.options.hold else self._entries(transaction))
         for _, transaction in sorted(self._pending.items()):
@@ -169,6 +165,11 @@ class Writer:
             self._receipts.discard()
         return counts
 
+    def _take_turns(self, transactions: Iterable[Transaction]) -> None:
+        """Most runs have had their turn since before they read."""
+        targets = (target for transaction in transactions for target in transaction.targets)
+        self.turns.take([target.claim for target in targets if not target.load.is_ledger])
+
     def _database(self, connection: str) -> DatabaseTransaction:
         return cast(DatabaseTransaction, self._transaction(connection))
 
@@ -177,7 +178,7 @@ class Writer:
         with self._lock:
             if (identity := connector.system().identity) not in self._pending:
                 if isinstance(connector, Database):
-                    self._pending[identity] = DatabaseTransaction(connector, self._resources, self.cancellation)
+                    self._pending[identity] = DatabaseTransaction(connector, self._resources, self.turns)
                 else:
                     from workbench.writing.folder import FolderTransaction
 
@@ -263,6 +264,7 @@ class Writer:
     def _publish_rejects(self, transaction: Transaction) -> None:
         """They say why the run failed. Trouble with them must not hide that failure."""
         try:
+            self._take_turns([transaction])
             transaction.lock(())
             transaction.check()
             transaction.apply(())

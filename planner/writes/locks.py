@@ -1,0 +1,70 @@
+"""Locks on the names of tables, which the server holds for as long as a session lasts."""
+
+import hashlib
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from planner.engines import Engine
+from planner.writes import sql
+from planner.writes.sql import Tree
+
+_POSTGRES_TABLES = """
+    WITH found AS (
+        SELECT c.oid, nspname::text, pg_table_is_visible(c.oid) AS is_visible
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE lower(relname::text COLLATE "default") = lower({table})),
+    own AS (SELECT COALESCE({schema}, (SELECT min(nspname) FROM found WHERE is_visible), current_schema(), '') AS name)
+    SELECT {server}, name, {table}, false FROM own
+    UNION
+    SELECT {server}, n.nspname::text, parent.relname::text, true
+    FROM own JOIN found ON lower(found.nspname) = lower(own.name)
+    JOIN pg_constraint ON contype = 'f' AND found.oid IN (conrelid, pg_partition_root(conrelid))
+    JOIN pg_class parent ON parent.oid = COALESCE(pg_partition_root(confrelid), confrelid)
+    JOIN pg_namespace n ON n.oid = parent.relnamespace"""
+_POSTGRES_SERVER = (
+    "concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_setting('port'), current_database())"
+)
+_MYSQL_TABLES = """
+    SELECT {server}, COALESCE({schema}, DATABASE(), ''), {table}, 0
+    UNION
+    SELECT {server}, CONVERT(referenced_table_schema USING utf8mb4) COLLATE utf8mb4_bin,
+           CONVERT(referenced_table_name USING utf8mb4) COLLATE utf8mb4_bin, 1
+    FROM information_schema.key_column_usage
+    WHERE table_schema = {own_schema} AND table_name = {table} AND referenced_table_name IS NOT NULL"""
+_MYSQL_SERVER = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, @@server_id)"
+
+
+def has_named_locks(engine: Engine | None) -> bool:
+    """Whether the server can lock a name for as long as a session lasts."""
+    return engine is not None and engine.name in ("postgres", "mysql")
+
+
+def find_tables(path: Sequence[str], engine: Engine) -> Tree:
+    """A query for the server, schema and name of a table, which need not exist, and of those that it refers to.
+
+    The last column is true for the latter. Loads of a parent and its child lock each other's rows, and could deadlock.
+    """
+    table = sql.text(path[-1], engine)
+    schema = sql.text(path[-2], engine) if len(path) > 1 else None
+    if engine.name == "postgres":
+        names = {"schema": schema or "NULL", "table": table}
+        return sql.command(engine, _POSTGRES_TABLES.format(server=_POSTGRES_SERVER, **names))
+    names = {"schema": schema or "NULL", "own_schema": schema or "DATABASE()", "table": table}
+    return sql.command(engine, _MYSQL_TABLES.format(server=_MYSQL_SERVER, **names))
+
+
+def lock_name(path: Sequence[str], engine: Engine, wait: bool = True, shared: bool = False) -> exp.Select:
+    """A query that has a row unless it gets the lock, which then lasts as long as the session."""
+    if engine.name == "postgres":
+        call = f"advisory_lock{'_shared' * shared}({int.from_bytes(digest(path[-2:]), signed=True)})"
+        failed = f"pg_{call} IS NULL" if wait else f"NOT pg_try_{call}"
+    else:  # MySQL's locks are the whole server's, and a wait that is cut short raises no error.
+        schema = f"X'{path[-2].lower().encode().hex()}'" if len(path) > 1 else "LOWER(DATABASE())"
+        seconds = 365 * 24 * 3600 if wait else 0  # MariaDB takes no endless wait
+        failed = f"GET_LOCK(CONCAT('workbench {digest(path[-1:]).hex()} ', CRC32({schema})), {seconds}) IS NOT TRUE"
+    return sql.select([exp.convert(1)], sql.subquery(exp.select("1"), "once"), exp.var(failed))
+
+
+def digest(path: Sequence[str]) -> bytes:
+    return hashlib.blake2b("\0".join(path).casefold().encode(), digest_size=8).digest()
