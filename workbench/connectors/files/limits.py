@@ -10,6 +10,7 @@ MAX_COLUMNS = 20_000
 MAX_ROW_SIZE = 64 << 20
 MAX_PARTITIONS = 100_000
 MAX_DOCUMENT = 512 << 20
+MAX_BLOCK = 256 << 20  # of Avro, unpacked
 MAX_UNPACKED, MAX_CELLS = 2 << 30, 50_000_000  # of a workbook, and of its sheet
 MAX_EXPANSION = 1_100  # gzip cannot pack tighter, so only a file of next to no content is refused
 
@@ -41,10 +42,14 @@ def within_limits(blocks: Iterable[bytes], format: str | None, packed_size: int)
             raise oversized_document()
         if not is_json and unended > MAX_ROW_SIZE:
             raise Problem(f"has a row that is longer than the limit of {MAX_ROW_SIZE >> 20} MB")
-        if size > max(MAX_DOCUMENT, MAX_EXPANSION * packed_size):
-            limit = f"{MAX_DOCUMENT >> 20} MB and {MAX_EXPANSION:,} times its size"
-            raise Problem(f"unpacks to more than the limit of {limit}", "If that is as intended, unpack it first.")
+        check_expansion(size, packed_size)
         yield block
+
+
+def check_expansion(size: int, packed_size: int) -> None:
+    if size > max(MAX_DOCUMENT, MAX_EXPANSION * packed_size):
+        limit = f"{MAX_DOCUMENT >> 20} MB and {MAX_EXPANSION:,} times its size"
+        raise Problem(f"unpacks to more than the limit of {limit}", "If that is as intended, store it uncompressed.")
 
 
 def _begins_with_records(head: bytes) -> bool:
