@@ -1,6 +1,8 @@
 """Records with named fields, from JSON or XML, as a table."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,6 +15,14 @@ from workbench.connectors.files.survey import BadFile, Field, Job, Survey
 from workbench.connectors.files.values.nested import MAX_DEPTH, Number, Shape, TooDeep, as_text, dumps, inferable
 
 _BATCH = 5_000
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ABOUT_EXPORT = re.compile(
+    r"meta(data)?|head(er)?|footer|trailer|info|schema|v(ersion)?|format|encoding|lang|type|kind|object|etag|odata|api"
+    r"|(generat|creat|export|extract|updat|modifi|retriev|fetch)(e|ed|or|ion)?|made|timestamp|took|source|title"
+    r"|description|comment|note|copyright|licen[cs]e|status|success|ok|message|errors?|warnings?|request|trace|batch"
+    r"|count|total|size|length|limit|offset|start|skip|pages?|paging|pagination|cursor|next|prev(ious)?|more|links?"
+    r"|self|href|url"
+)
 
 
 class Record(NamedTuple):
@@ -37,10 +47,14 @@ class Table:
             raise BadFile(job.name, str(first_fault.fault), "Correct the file, or set `format`.", first_fault.line)
         self._records, self._typed, self._nulls = records, typed, set(job.format.nulls)
         self.keys, self.shapes = list(shape.fields), list(shape.fields.values())
+        names = column_names(self.keys)
+        declared = job.types(names)
+        self._as_json = [at for at, each in enumerate(self.shapes) if declared[at] is None and each.outgrows_type]
+        unnamed = len(self._as_json)
         self.sheet = Sheet(
             job,
-            column_names(self.keys),
-            kinds=[inferable(each.classes) if typed else None for each in self.shapes],
+            [*names, *[""] * unnamed],
+            kinds=[*(inferable(each.classes) if typed else None for each in self.shapes), *[None] * unnamed],
             numeric={at for at, each in enumerate(self.shapes) if Number in each.classes},
             nested={at: each.type for at, each in enumerate(self.shapes) if each.type.is_nested},
             unit=unit,
@@ -57,19 +71,32 @@ class Table:
 
     def row(self, record: Record) -> Row:
         cells = list(map(record.fields.get, self.keys))
-        for at in self._untextual:
-            cells[at] = as_text(cells[at])
         if self._nulls:
             cells = [None if isinstance(cell, str) and cell in self._nulls else cell for cell in cells]
+        for at in self._as_json:
+            cells.append(None if cells[at] is None else dumps(cells[at]))
+        for at in self._untextual:
+            cells[at] = as_text(cells[at])
         return Row(record.line, cells, record.written or partial(dumps, record.fields), record.fault)
 
     def fields(self) -> list[Field]:
         """JSON's strings are left alone unless they plainly are dates, or stand among numbers."""
         fields = self.sheet.fields()
-        for at, field in enumerate(fields if self._typed else ()):
+        for at, field in enumerate(fields[: len(self.keys)] if self._typed else ()):
             if self.shapes[at].classes == {str} and not self.sheet.declared[at] and field.spelling is None:
                 fields[at] = Field(field.name, STRING)
+        for position, at in enumerate(self._as_json, len(self.keys)):
+            fields[at] = replace(fields[at], json_at=position)
         return fields
+
+
+def describes_export(name: str) -> bool:
+    """Whether a value outside the records is, by its name, about the file and not about them, as `generated_at` is."""
+    return any(_ABOUT_EXPORT.fullmatch(word.lower()) for word in _WORD.findall(name))
+
+
+def listing(names: Sequence[str]) -> str:
+    return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")
 
 
 def too_deep(job: Job) -> BadFile:

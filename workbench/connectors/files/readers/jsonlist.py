@@ -2,16 +2,16 @@
 
 import re
 import shutil
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from planner.diagnostics import Problem
 from workbench.connectors.files import sql
 from workbench.connectors.files.readers import jsonskim
+from workbench.connectors.files.readers.jsonpaths import is_dotted
+from workbench.connectors.files.readers.jsonrecords import records_in
 from workbench.connectors.files.survey import Job, Survey
-from workbench.connectors.files.values.nested import DECODER
+from workbench.connectors.files.values.nested import loads
 
 _END = 64 << 10  # how much may stand before the list, and after it
 _STAND_IN = '[{"": "the records"}]'
@@ -21,10 +21,10 @@ _RELINE = """COPY (
 ) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
 
 
-def survey(job: Job, records_in: Callable[[Any], list[Any]]) -> Survey | None:
+def survey(job: Job) -> Survey | None:
     """None for a document that is small, or that needs the careful reader."""
-    job = replace(job, format=job.format.model_copy(update={"records": None}))
-    if not jsonskim.suits(job):
+    path, job = job.format.records, replace(job, format=job.format.model_copy(update={"records": None}))
+    if not jsonskim.suits(job) or not is_dotted(path or ""):
         return None
     with job.path.open("rb") as file:
         head = file.read(_END)
@@ -34,15 +34,11 @@ def survey(job: Job, records_in: Callable[[Any], list[Any]]) -> Survey | None:
     if not (opening and closing):
         return None
     try:
-        around = DECODER.decode(
-            head[: opening.start()].decode("utf-8-sig") + _STAND_IN + tail[closing.end() :].decode()
-        )
-        listed = records_in(around)
+        around = loads(head[: opening.start()].decode("utf-8-sig") + _STAND_IN + tail[closing.end() :].decode())
+        listed = records_in(around, path)
     except (ValueError, Problem):
         return None
-    if listed != DECODER.decode(_STAND_IN) or not _reline(
-        job.path, opening.start(), offset + closing.end(), job.copy()
-    ):
+    if listed != loads(_STAND_IN) or not _reline(job.path, opening.start(), offset + closing.end(), job.copy()):
         return None
     found = jsonskim.survey(replace(job, path=job.copy()))
     return found and replace(found, relined=True, has_more=listed is not around)

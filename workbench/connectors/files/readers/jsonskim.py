@@ -10,14 +10,15 @@ from planner.types import STRING, VOID, DataType, Kind
 from workbench.connectors.files.readers.documents import Record, Table
 from workbench.connectors.files.readers.skim import MOST_PATTERN, escaped, skim
 from workbench.connectors.files.survey import Job, Survey
-from workbench.connectors.files.values.nested import DECODER, Number, Shape
+from workbench.connectors.files.values.nested import Number, Shape, loads
 from workbench.connectors.files.values.profile import Profile
 
 _SMALL, _HEAD, _LONGEST_PIECE = 256 << 10, 64 << 10, 8 << 20
 _PASSES, _PIECES_FOR_A_PASS = 8, 8
 _GAP = r"[ \t]*"
+_CODE_POINT = r"\\u(?i:[0-9a-ce-f][0-9a-f]|d[0-7]|d[89ab][0-9a-f]{2}(?-i:\\u)d[c-f])[0-9a-fA-F]{2}"  # never half a pair
 _ANY = {
-    str: r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"',
+    str: r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|' + _CODE_POINT + ')*"',
     Number: r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
     bool: "true|false",
 }
@@ -79,7 +80,7 @@ def _strangers(job: Job, guide: _Guide) -> list[Record]:
 
 
 def _records(data: bytes) -> list[Record]:
-    values = [DECODER.decode(line.decode()) for line in data.split(b"\n") if line.strip()]
+    values = [loads(line.decode()) for line in data.split(b"\n") if line.strip()]
     if not all(isinstance(value, dict) for value in values):
         raise _Irregular
     return [Record(0, value) for value in values]
@@ -87,9 +88,9 @@ def _records(data: bytes) -> list[Record]:
 
 def _line(table: Table) -> str:
     sheet, members = table.sheet, {}
-    if sheet.misfit or not table.keys or sheet.names != table.keys:
+    if sheet.misfit or not table.keys or sheet.names[: len(table.keys)] != table.keys:
         raise _Irregular
-    for at, field in enumerate(table.fields()):
+    for at, field in enumerate(table.fields()[: len(table.keys)]):
         shape, declared = table.shapes[at], sheet.declared[at]
         if declared == VOID:
             members[field.name] = _unread(shape)

@@ -1,15 +1,17 @@
 """JSON values with their numbers as written, and the arrays and structs that they make."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain
+from json.encoder import encode_basestring
 from typing import Any
 
 from planner import types
 from planner.formats import FileFormat
-from planner.types import STRING, VOID, DataType, Kind
+from planner.types import BIGINT, STRING, VOID, DataType, Kind
 from workbench.connectors.files.values.profile import Profile
 
 MAX_DEPTH = 64
@@ -27,20 +29,43 @@ class TooDeep(Exception):
     pass
 
 
-DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=Number, strict=False)
-_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+class Unclear(ValueError):
+    """The text is JSON, but programs disagree about what it holds."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if dumps(value) != dumps(members[key]):
+                raise Unclear(f"an object has the duplicate key {dumps(key[:60])}, with different values")
+    return members
+
+
+DECODER = json.JSONDecoder(
+    parse_int=Number, parse_float=Number, parse_constant=Number, object_pairs_hook=_object, strict=False
+)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_PAIR_OR_BACKSLASH = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\\\")
+
+
+def loads(text: str) -> Any:
+    """Reads JSON, and keeps each number as its text."""
+    value = DECODER.decode(text)
+    if "\\u" in text and _SURROGATE.search(text) and _SURROGATE.search(_PAIR_OR_BACKSLASH.sub("", text)):
+        raise Unclear("a string holds half of a character, such as \\ud83d without its pair")
+    return value
 
 
 def dumps(value: Any) -> str:
-    if isinstance(value, Number):
-        return value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{dumps(key)}:{dumps(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
+    kind = type(value)
+    if kind is str:
+        return encode_basestring(value)
+    if kind is dict:
+        return "{" + ",".join([f"{encode_basestring(key)}:{dumps(item)}" for key, item in value.items()]) + "}"
+    if kind is list:
         return "[" + ",".join(map(dumps, value)) + "]"
-    return _ENCODE(value)
+    return str(value) if kind is Number else "null" if value is None else "true" if value else "false"
 
 
 def as_text(value: Any) -> str | None:
@@ -95,6 +120,16 @@ class Shape:
         classes = self.classes if self.typed else self.classes - {list}
         type = self._type_of(classes)
         return types.array(type) if classes != self.classes else type
+
+    @property
+    def outgrows_type(self) -> bool:
+        """Whether JSON printed from the type could differ from what was read, as an absent key does from a null."""
+        if not self.typed or not self.classes:
+            return False
+        if self.classes == {list} and self.element:
+            return self.element.outgrows_type
+        is_respelt = self.depth > 1 and self.classes == {Number} and self.type != BIGINT
+        return dict in self.classes or len(self.classes) > 1 or is_respelt
 
     def _type_of(self, classes: Collection[object]) -> DataType:
         if classes == {list} and self.element:

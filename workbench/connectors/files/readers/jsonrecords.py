@@ -1,0 +1,88 @@
+"""Finds the records in a JSON document, and asks where a choice would leave something out."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from planner.diagnostics import Problem
+from workbench.connectors.files.readers.documents import describes_export, listing
+from workbench.connectors.files.readers.jsonpaths import select_exactly
+
+_IDENTIFIER = re.compile(
+    r"(?!request|trace|correlation|batch|export|next|last|page|total)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
+)  # a wrapper has none
+_USUAL_LIST = re.compile(r"\b(data|records|results|rows|value|features)$")
+_NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
+_ABOUT_PAGE = re.compile(r"(?i)(.*\.)?_?((response_?)?meta(data)?|pag(e|ing|eable|ination)|query|request|sort)\b.*")
+_NAME_ONE = "Name the records as `format: {records: PATH}`, or use `records: $` for the whole as one row."
+
+
+def records_in(document: Any, path: str | None, is_page: bool = False) -> list[Any]:
+    """Without a path, the records are a list itself, the one list of objects that an object wraps, or the object."""
+    found = document if path is None else select_exactly(document, path)
+    if path is None and isinstance(found, dict) and not any(map(_IDENTIFIER.fullmatch, found)):
+        lists = _candidates(found)
+        filled = [key for key, value in lists.items() if value]
+        is_empty_list = lists and (is_page or len(found) == 1 or any(map(_is_usual, lists)))
+        if filled or is_empty_list:
+            name = (filled or list(lists))[0]
+            _check_nothing_is_lost(found, name, is_page)
+            return lists[name]
+    return found if isinstance(found, list) else [] if found is None else [found]
+
+
+def members(wrapper: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Gives the lists and plain values of an object and of the objects in it, by their dotted paths."""
+    for key, value in wrapper.items():
+        if isinstance(value, dict):
+            yield from members(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _candidates(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any]]:
+    """Gives the lists that hold objects or nothing, at the top or else one level down."""
+    lists = {
+        prefix + key: value
+        for key, value in wrapper.items()
+        if isinstance(value, list) and all(isinstance(first, dict) for first in value[:1]) and key not in _NO_RECORDS
+    }
+    for key, value in wrapper.items() if not lists and not prefix else ():
+        lists |= _candidates(value, f"{key}.") if isinstance(value, dict) and key not in _NO_RECORDS else {}
+    return lists
+
+
+def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) -> None:
+    """The plain values around a page describe the reply. Around a file's list they may be data."""
+    filled = {path: value for path, value in members(wrapper) if value not in (None, "", [])}
+    others = [
+        path
+        for path, value in filled.items()
+        if isinstance(value, list) and path != name and not _is_about_paging(path, value, is_page)
+    ]
+    if others:
+        names = [path for path in filled if path == name or path in others] if name in filled else [name, *others]
+        raise Problem(f"has several lists of records: {listing(names)}", _NAME_ONE)
+    if is_page or _USUAL_LIST.search(name):
+        return
+    plain = (path for path, value in filled.items() if not isinstance(value, list))
+    if lost := [path for path in plain if not any(map(describes_export, _own_steps(path, name)))]:
+        raise Problem(f"has values beside the list '{name}', which its rows would lack: {listing(lost)}", _NAME_ONE)
+
+
+def _own_steps(path: str, other: str) -> list[str]:
+    """Gives the keys of a path, without the first if it leads to the other path too."""
+    steps = path.split(".")
+    return steps[1:] if other.startswith(f"{steps[0]}.") else steps
+
+
+def _is_about_paging(path: str, values: list[Any], is_page: bool) -> bool:
+    is_hyperlinks = path.endswith("links") and all(
+        isinstance(each, dict) and each.keys() & {"href", "url"} and each.keys() & {"rel", "label"} for each in values
+    )
+    is_in_object = "." in path or not isinstance(values[0], dict)
+    return is_hyperlinks or (is_page and is_in_object and bool(_ABOUT_PAGE.fullmatch(path)))
+
+
+def _is_usual(name: str) -> bool:
+    return bool(_USUAL_LIST.search(name)) or name.rpartition(".")[2] == "items"
