@@ -1,6 +1,7 @@
 """HTTP requests that can be canceled, have a size limit, and give credentials to one host alone."""
 
 import json
+import re
 import ssl
 import threading
 import time
@@ -24,6 +25,7 @@ from workbench.secrets import redact, remember
 MAX_REPLY = 256 << 20
 _MOST_REDIRECTS = 10
 _LONGEST_WAIT = 900
+_RATE_LIMIT = re.compile(r"(?i)rate.?limit")
 _PASSING = (429, 502, 503, 504)
 _USUAL_HEADERS = {
     "User-Agent": "flow-workbench",
@@ -40,6 +42,17 @@ class Reply:
     headers: httpx.Headers
     text: str
     next: str | None = None  # by the Link header
+    is_last: bool = False  # that link is marked as one to an empty page, as Sentry marks it
+
+    @property
+    def excerpt(self) -> str:
+        return " ".join(redact(self.text).split())[:200]
+
+    @property
+    def is_rate_limited(self) -> bool:
+        """GitHub, Google and others answer 403 where the standard has 429."""
+        told = "retry-after" in self.headers or _limit_header(self, "remaining") == 0 or _RATE_LIMIT.search(self.text)
+        return self.status == 429 or (self.status == 403 and bool(told))
 
     def leads_to(self, link: str) -> httpx.URL:
         try:
@@ -49,8 +62,9 @@ class Reply:
 
     def check(self) -> "Reply":
         if self.status >= 300:
-            said = " ".join(redact(self.text).split())[:200]
+            said = self.excerpt
             fix = "Check the connection's `auth`." if self.status in (401, 403) else None
+            fix = "That is the service's rate limit. Run again later." if self.is_rate_limited else fix
             answer = f"{self.status} {httpx.codes.get_reason_phrase(self.status)}".strip()
             raise RunError(redact(f"{shown(self.url)} answered {answer}{said and ': '}{said}"), fix)
         return self
@@ -128,11 +142,13 @@ class Client:
                 if reply.status == 401 and self._token and not renewed:
                     self._token, renewed = None, True
                     continue
-                asked = _retry_after(reply)
-                if attempt >= retries or not (reply.status in _PASSING or (reply.status == 403 and asked is not None)):
+                if attempt >= retries or not (reply.status in _PASSING or reply.is_rate_limited):
                     return reply
-                if (pause := pause if asked is None else asked) > _LONGEST_WAIT:
-                    raise RunError(f"{shown(target)} asks for a wait of {pause:,.0f} seconds", "Run again then.")
+                pause = _wait_for(reply, pause)
+                if pause > (self._settings.max_wait if self._settings else _LONGEST_WAIT):
+                    subject = f"the rate limit of {shown(target)}" if reply.is_rate_limited else shown(target)
+                    fix = "Run again then, or raise the connection's `max_wait`."
+                    raise RunError(f"{subject} asks for a wait of {pause:,.0f} seconds", fix)
             attempt += 1
             cancellation.sleep(pause)
 
@@ -226,9 +242,10 @@ class Client:
                 self._http.cookies.clear()  # they know nothing of ports, and would pass to another service
                 content = _content(response, cancellation)
                 text = content.decode(response.encoding or "utf-8", "strict" if response.is_success else "replace")
-                following = response.links.get("next", {}).get("url")
+                link = next((each for each in response.links.values() if _is_next(each)), {})
+                following = link.get("url"), link.get("results") == "false"
                 return Reply(
-                    request.url, response.status_code, response.headers, text.removeprefix("\ufeff"), following
+                    request.url, response.status_code, response.headers, text.removeprefix("\ufeff"), *following
                 )
         except UnicodeDecodeError as error:
             raise RunError(f"{place} answered with bytes that are not {error.encoding} text") from None
@@ -269,6 +286,28 @@ def _trusts(own: httpx.URL, other: httpx.URL) -> bool:
 def _basic(user: str, password: str) -> str:
     remember(encoded := b64encode(f"{user}:{password}".encode()).decode())
     return f"Basic {encoded}"
+
+
+def _is_next(link: Mapping[str, str]) -> bool:
+    """A link may have several relations, in any case."""
+    return any(name.lower() == "rel" and "next" in text.lower().split() for name, text in link.items())
+
+
+def _wait_for(reply: Reply, usual: float) -> float:
+    """Follows GitHub's order: `Retry-After`, the time at which a used-up limit is reset, or else a minute or more."""
+    if (asked := _retry_after(reply)) is not None:
+        return asked
+    if _limit_header(reply, "remaining") == 0 and (reset := _limit_header(reply, "reset")) is not None:
+        moment = reset / 1000 if reset > 1e12 else reset if reset > 1e9 else time.time() + reset
+        return max(moment - time.time(), 0) + usual
+    return 120 * usual if reply.status == 403 else usual
+
+
+def _limit_header(reply: Reply, name: str) -> float | None:
+    for start in ("x-ratelimit-", "x-rate-limit-", "ratelimit-"):
+        if re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", text := reply.headers.get(start + name, "")):
+            return float(text)
+    return None
 
 
 def _retry_after(reply: Reply) -> float | None:

@@ -24,7 +24,7 @@ from workbench.connectors.files.stores import LocalStore
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
 from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
 from workbench.connectors.rest.client import Client, shown
-from workbench.connectors.rest.paging import pages
+from workbench.connectors.rest.paging import Pages
 from workbench.connectors.rest.settings import RestSettings
 from workbench.durable import replace_file
 from workbench.errors import RunError
@@ -94,7 +94,7 @@ class RestConnector:
         with ExitStack() as stack:
             folder = stack.enter_context(Journal(LocalStore(state_folder(self._root) / "rest")).workplace())
             with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
-                series = pages(
+                series = Pages(
                     self.client, self._settings, path, format.records or self._settings.records, cancellation
                 )
                 for records in islice(series, self._most_pages):

@@ -1,89 +1,246 @@
 """Goes through a service's pages, and stops with an error rather than miss or repeat one."""
 
 import json
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import httpx
 
 from planner.diagnostics import Problem
 from workbench.cancellation import Cancellation
-from workbench.connectors.files.readers.jsontext import at_path, records_in
-from workbench.connectors.files.values.nested import DECODER, MAX_DEPTH
+from workbench.connectors.files.readers.jsonpaths import NoMatch, select_exactly
+from workbench.connectors.files.readers.jsonrecords import records_in
+from workbench.connectors.files.values.nested import MAX_DEPTH, Unclear, dumps, loads
 from workbench.connectors.rest.client import Client, Reply, shown
-from workbench.connectors.rest.more import usual_link
-from workbench.connectors.rest.settings import Paging, RestSettings
+from workbench.connectors.rest.more import Signs, plain_values, signs_in
+from workbench.connectors.rest.settings import RestSettings
 from workbench.errors import RunError
 
-
-def pages(
-    client: Client, settings: RestSettings, path: str, records_path: str | None, cancellation: Cancellation
-) -> Iterator[list[Any]]:
-    paging = settings.paging
-    parameter = paging.parameter or paging.type
-    first = client.url(path)
-    if paging.size:
-        first = first.copy_set_param(paging.size_parameter, paging.size)
-    position = int(paging.type == "page") if paging.start is None else paging.start
-    url: httpx.URL | None = first.copy_set_param(parameter, position) if paging.type in ("page", "offset") else first
-    asked: set[httpx.URL] = set()
-    before: list[Any] = []
-    while url:
-        if len(asked) == paging.max_pages:
-            raise RunError(f"{shown(url)} has more than {paging.max_pages:,} pages", "Raise `paging.max_pages`.")
-        asked.add(url)
-        reply = client.request("GET", url, retries=settings.retries, cancellation=cancellation).check()
-        document, records = _parsed(reply, records_path)
-        if records and records == before:
-            raise RunError(f"{shown(url)} gave the same page twice", "Check the connection's `paging`.")
-        yield (before := records)
-        match paging.type:
-            case "page" | "offset":
-                position += 1 if paging.type == "page" else len(records)
-                url = first.copy_set_param(parameter, position) if records else None
-            case "cursor":
-                cursor = _next(document, paging, len(asked) == 1)
-                url = first.copy_set_param(parameter, cursor) if cursor else None
-            case "link":
-                link = (
-                    _next(document, paging, len(asked) == 1)
-                    if paging.next
-                    else reply.next or usual_link(document, records, reply, len(asked) == 1)
-                )
-                url = reply.leads_to(link) if link else None
-            case "none":
-                url = None
-        if url in asked:
-            if not records:
-                return  # some services end by handing out their last cursor again
-            raise RunError(f"the pages of {shown(reply.url)} lead in a circle", "Check the connection's `paging`.")
+_MOST_EMPTY = 100
+_NO_SUCH_PAGE = (400, 404, 416, 422)
+_POSITION = re.compile(r"(?i)\$?(page|offset|skip|start|cursor|after|starting_after)")
+_CHECK = "Check the connection's `paging`."
 
 
-def _parsed(reply: Reply, records_path: str | None) -> tuple[Any, list[Any]]:
-    try:
-        document = DECODER.decode(reply.text) if reply.text.strip() else None
-        return document, [] if document is None else records_in(document, records_path, is_page=True)
-    except json.JSONDecodeError:
-        kind = reply.headers.get("content-type", "an unnamed type")
-        raise RunError(f"{shown(reply.url)} answered with {kind} that is not JSON") from None
-    except RecursionError:
-        raise RunError(f"the reply of {shown(reply.url)} is nested deeper than {MAX_DEPTH} levels") from None
-    except Problem as problem:
-        raise RunError(
-            f"the reply of {shown(reply.url)} {problem.diagnostic.message}", problem.diagnostic.fix
-        ) from None
+@dataclass(frozen=True, slots=True)
+class _Page:
+    reply: Reply
+    document: Any
+    records: list[Any]
+    signs: Signs
+
+    @property
+    def is_one_record(self) -> bool:
+        return bool(self.records) and self.records[0] is self.document
 
 
-def _next(document: Any, paging: Paging, is_first: bool) -> str | None:
-    """The last page may leave the key out, but a first one that has a key like it shows a misspelling."""
-    try:
-        found = at_path(document, paging.next or "")
-    except Problem as problem:
-        if is_first and "Did you mean" in (problem.diagnostic.fix or ""):
-            raise RunError(
-                f"the reply {problem.diagnostic.message} for `paging.next`", problem.diagnostic.fix
-            ) from None
+@dataclass
+class _Tally:
+    """What has been read, and the least that the replies have said there is. A list may grow while it is read."""
+
+    records: int = 0
+    pages: int = 0
+    empty_pages: int = 0  # since the last record
+    total_records: dict[str, int] = field(default_factory=dict)
+    total_pages: dict[str, int] = field(default_factory=dict)
+    longest: int = 0
+
+    def add(self, page: _Page) -> None:
+        if page.records or not self.records:  # past the end, some services count 0
+            for known, said in ((self.total_records, page.signs.records), (self.total_pages, page.signs.pages)):
+                known.update({path: min(count, known.get(path, count)) for path, count in said.items()})
+        self.records, self.pages = self.records + len(page.records), self.pages + 1
+        self.empty_pages = 0 if page.records else self.empty_pages + 1
+        self.longest = max(self.longest, len(page.records))
+
+    @property
+    def shortfall(self) -> str | None:
+        """Describes a total that has not been reached."""
+        pages = max(self.pages - self.empty_pages, 1)
+        for totals, read, unit in ((self.total_records, self.records, "records"), (self.total_pages, pages, "pages")):
+            for path, total in totals.items():
+                if total > read:
+                    return f"'{path}' counts {total:,} {unit}, of which {read:,} came"
         return None
-    if found and not isinstance(found, str):
-        raise RunError(f"'{paging.next}' in the reply is neither a URL nor a cursor", "Check `paging.next`.")
-    return found or None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a total has been reached. A `count` may be that of one page, so it must be larger than any."""
+        totals = self.total_records.items()
+        counted = any(
+            total == self.records and (total > self.longest or "total" in path.lower()) for path, total in totals
+        )
+        return not self.shortfall and (counted or self.pages - self.empty_pages in self.total_pages.values())
+
+
+class Pages:
+    """The records of each page of one list."""
+
+    def __init__(
+        self, client: Client, settings: RestSettings, path: str, records_path: str | None, cancellation: Cancellation
+    ) -> None:
+        self._client, self._retries, self._cancellation = client, settings.retries, cancellation
+        self._paging = paging = settings.paging
+        self._records_path, self._parameter = records_path, paging.parameter or paging.type
+        self._is_counted = paging.type in ("page", "offset")
+        self._position = int(paging.type == "page") if paging.start is None else paging.start
+        url = client.url(path)
+        self._first = url.copy_set_param(paging.size_parameter, paging.size) if paging.size else url
+        given = (text for name, text in url.params.items() if name == self._parameter or _POSITION.fullmatch(name))
+        self._starts_midway = self._position > 1 or (not self._is_counted and bool(set(given) - {"", "0", "1"}))
+        self._asked: set[httpx.URL] = set()
+        self._tally = _Tally()
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        page = self._parsed(self._get(self._at(self._position) if self._is_counted else self._first).check())
+        self._tally.add(page)
+        yield page.records
+        if self._paging.type == "none":
+            return
+        missed_page_0 = self._has_page_0(page)
+        while (url := self._next_url(page)) and (following := self._page_after(page, url)):
+            self._tally.add(page := following)
+            yield page.records
+        self._check_end(page, missed_page_0)
+
+    def _at(self, position: int | str) -> httpx.URL:
+        return self._first.copy_set_param(self._parameter, position)
+
+    def _get(self, url: httpx.URL) -> Reply:
+        self._asked.add(url)
+        return self._client.request("GET", url, retries=self._retries, cancellation=self._cancellation)
+
+    def _parsed(self, reply: Reply) -> _Page:
+        subject = f"the reply of {shown(reply.url)}"
+        try:
+            document = loads(reply.text) if reply.text.strip() else None
+            records = [] if document is None else records_in(document, self._records_path, is_page=True)
+        except json.JSONDecodeError:
+            kind = reply.headers.get("content-type", "an unnamed type")
+            raise RunError(f"{shown(reply.url)} answered with {kind} that is not JSON") from None
+        except Unclear as error:
+            raise RunError(f"in {subject}, {error}") from None
+        except RecursionError:
+            raise RunError(f"{subject} is nested deeper than {MAX_DEPTH} levels") from None
+        except Problem as problem:
+            raise RunError(f"{subject} {problem.diagnostic.message}", problem.diagnostic.fix) from None
+        return _Page(reply, document, records, signs_in(reply, document, records))
+
+    def _has_page_0(self, first: _Page) -> bool:
+        """A service that counts from 1 refuses page 0, leaves it empty, or gives page 1 for it."""
+        has_total = any("total" in path.lower() for path in first.signs.records) and self._paging.check_total
+        if self._paging.type != "page" or self._paging.start is not None or has_total:
+            return False
+        reply = self._get(self._at(0))
+        if reply.status in (*_NO_SUCH_PAGE, 500):
+            return False
+        reply.check()
+        try:
+            page = self._parsed(reply)
+        except RunError:  # a complaint about the number, under a good status
+            return False
+        is_list = bool(page.records) and not page.is_one_record
+        return is_list and set(map(_identity, page.records)).isdisjoint(map(_identity, first.records))
+
+    def _next_url(self, page: _Page) -> httpx.URL | None:
+        paging, tally = self._paging, self._tally
+        if page.reply.is_last or tally.empty_pages == paging.empty_pages:
+            return None
+        if not page.records and not page.signs.flag and tally.is_whole:
+            return None
+        if self._is_counted:
+            self._position += 1 if paging.type == "page" else len(page.records)
+            is_gap = paging.type == "page" and (page.signs.flag or paging.empty_pages)
+            return self._at(self._position) if page.records or is_gap else None
+        if not (found := self._named_next(page, paging.next) if paging.next else page.signs.link):
+            if page.signs.pointer and not paging.next and not page.signs.is_last:
+                raise _more_pages(page, page.signs.pointer)
+            return None
+        return self._at(found) if paging.type == "cursor" else page.reply.leads_to(found)
+
+    def _named_next(self, page: _Page, path: str) -> str | None:
+        """The last page may leave the key out, but then nothing else in it may point to a next one."""
+        try:
+            found = select_exactly(page.document, path)
+            if found == [] and "[" in path:
+                raise NoMatch(f"has nothing at '{path}'")
+        except Problem as problem:
+            fix = problem.diagnostic.fix
+            if isinstance(problem, NoMatch) and not (self._tally.pages == 1 and "Did you mean" in (fix or "")):
+                elsewhere = page.signs.pointer or _namesake(page, path) if page.records else None
+                if not elsewhere or page.signs.is_last:
+                    return None
+                fix = f"'{elsewhere}' in it shows that there are more pages."
+            message = f"the reply of {shown(page.reply.url)} {problem.diagnostic.message} for `paging.next`"
+            raise RunError(message, fix) from None
+        found = found[0] if isinstance(found, list) and len(found) == 1 else found
+        if found and not isinstance(found, str):
+            raise RunError(f"'{path}' in the reply is neither a URL nor a cursor", "Check `paging.next`.")
+        return found or None
+
+    def _page_after(self, before: _Page, url: httpx.URL) -> _Page | None:
+        """Gives None where the service, asked for a page past its last, refuses it or repeats itself."""
+        paging, place = self._paging, shown(url)
+        is_past_end = before.signs.is_last or self._tally.is_whole
+        if url in self._asked:
+            if is_past_end or not before.records:  # some services end by handing out their last cursor again
+                return None
+            raise RunError(f"the pages of {place} lead in a circle", _CHECK)
+        if self._tally.pages == paging.max_pages:
+            raise RunError(f"{place} has more than {paging.max_pages:,} pages", "Raise `paging.max_pages`.")
+        if self._tally.empty_pages == _MOST_EMPTY and not paging.empty_pages:
+            if is_past_end:
+                return None
+            fix = "Set `paging.empty_pages` to the number of empty pages that end the list."
+            raise RunError(f"{place} gave {_MOST_EMPTY} empty pages in a row, and names yet another", fix)
+        reply = self._get(url)
+        if reply.status in _NO_SUCH_PAGE and (is_past_end or self._ends_at_404(before, reply)):
+            return None
+        page = self._parsed(reply.check())
+        if page.records and page.records == before.records:
+            if is_past_end:
+                return None
+            raise RunError(f"{place} gave the same page twice", _CHECK)
+        if page.is_one_record and not before.is_one_record:
+            if is_past_end or not any(page.document.values()):
+                return None
+            raise RunError(f"{place} answered a later page without a list: {reply.excerpt}", "Run again.")
+        return page
+
+    def _ends_at_404(self, before: _Page, reply: Reply) -> bool:
+        """Where no reply says how long the list is, a missing page is its end if the next one is missing too."""
+        signs = before.signs
+        if reply.status != 404 or not self._is_counted or signs.flag or signs.pointer or self._tally.shortfall:
+            return False
+        return self._get(self._at(self._position + (self._paging.type == "page" or len(before.records)))).status == 404
+
+    def _check_end(self, last: _Page, missed_page_0: bool) -> None:
+        place = shown(last.reply.url)
+        if last.signs.flag and self._tally.empty_pages != self._paging.empty_pages:
+            raise _more_pages(last, last.signs.flag)
+        start = "If its pages are counted from 0, set `paging.start: 0`. " if self._paging.type == "page" else ""
+        if self._paging.check_total and not self._starts_midway and (shortfall := self._tally.shortfall):
+            fix = f"{start}Say in `paging` how to ask for them, or set `check_total: false` there if that is no count."
+            raise RunError(f"the reply of {place} shows that there are more pages: {shortfall}", fix)
+        if missed_page_0 and not self._tally.is_whole:
+            fix = "Set `paging.start` to the number of the first page, 0 or 1."
+            raise RunError(f"{place} has a page 0, with other records than page 1", fix)
+
+
+def _more_pages(page: _Page, sign: str) -> RunError:
+    fix = "Say in the connection's `paging` how to ask for them (see `paging.next`), or set its type to none."
+    return RunError(f"'{sign}' in the reply of {shown(page.reply.url)} shows that there are more pages", fix)
+
+
+def _namesake(page: _Page, path: str) -> str | None:
+    """Finds a value that is named as the path's last key is, but stands at another level."""
+    key = ["", *re.findall(r"\w+", path)][-1]
+    values = plain_values(page.document, page.records)
+    return next((place for place, value in values if value and place.rpartition(".")[2] == key), None)
+
+
+def _identity(record: Any) -> str:
+    """A record may change between two requests, but its id does not."""
+    return dumps(record.get("id") or record if isinstance(record, dict) else record)

@@ -42,7 +42,7 @@ class Paging(Definition):
     type: Literal["link", "cursor", "page", "offset", "none"] = "link"
     """`link` follows the Link header, or the URL at `next`; `page` and `offset` count up until a page is empty."""
     next: str | None = None
-    """The dotted path in a reply to the next page's URL or cursor."""
+    """The path in a reply to the next page's URL or cursor."""
     parameter: str | None = None
     """The query parameter for the cursor, page or offset; by default named like the type."""
     start: int | None = None
@@ -53,6 +53,10 @@ class Paging(Definition):
     """The query parameter for `size`."""
     max_pages: Annotated[int, Field(gt=0)] = 100_000
     """A longer list fails the read."""
+    empty_pages: Annotated[int, Field(gt=0)] | None = None
+    """How many empty pages in a row end a list whose last page still names a next one."""
+    check_total: bool = True
+    """Whether the read fails if fewer records come than a `total` or `count` in the replies says."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -74,10 +78,12 @@ class RestSettings(Definition):
     paging: Paging = Paging()
     """How the next page is asked for."""
     records: str | None = None
-    """The dotted path to the records in a reply, unless a source's `format` gives its own."""
+    """The path to the records in a reply, unless a source's `format` gives its own."""
     timeout: Annotated[float, Field(gt=0)] = 60
     """Seconds to wait for the service."""
     retries: Annotated[int, Field(ge=0)] = 5
-    """Further attempts after a lost connection or a 429, 502, 503 or 504."""
+    """Further attempts after a lost connection, a rate limit, or a 502, 503 or 504."""
+    max_wait: Annotated[float, Field(ge=0, le=86_400)] = 900
+    """The most seconds to wait for a rate limit to pass. A longer wait fails the read."""
     ca_file: str | None = None
     """Certificates to trust in place of the usual ones, relative to the workspace."""
