@@ -8,6 +8,7 @@ from planner.columns.column import Column
 from planner.dialects.block import Block, Value, guarded
 from planner.dialects.blocks import Blocks, Terms
 from planner.dialects.constants import constant_rows
+from planner.dialects.digests import Digest, digest
 from planner.dialects.joins import join, set_operation
 from planner.dialects.names import Names, aliased_table, identifier, qualified_column, table_alias
 from planner.dialects.native import natives
@@ -125,7 +126,12 @@ class Builder:
             self.attachments[name] = node
             return self._stored(name, node.output, tuple(column.name for column in node.output), alias=alias)
         read = natives(self.engine).read
-        values = {c: Value(read(qualified_column(alias, c.name), c), c.native) for c in node.output}
+        values = {
+            c: Value(digest([qualified_column(alias, name) for name in c.of], self.engine))
+            if isinstance(c, Digest)
+            else Value(read(qualified_column(alias, c.name), c), c.native)
+            for c in node.output
+        }
         return Block(source, values, is_table=bool(node.table.path) and not node.table.is_view)
 
     def _stored(

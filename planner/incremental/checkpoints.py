@@ -10,6 +10,7 @@ from planner.diagnostics import Problem
 from planner.expressions.nodes import Literal
 from planner.facts import Entity, SystemOf, TableOf
 from planner.flow import Flow
+from planner.incremental.last_rows import check_last_rows
 from planner.incremental.state import IncrementalState, IncrementalStateOf
 from planner.incremental.targets import LoadedTarget
 from planner.operators.context import Blocked, Context
@@ -20,6 +21,7 @@ from planner.relations import Relation, Scan, nodes
 from planner.writes.destination import stored_reading
 from planner.writes.load import Entry
 
+_RELOAD_FIX = "`workbench state reset` takes every row again, and `workbench state set` goes on from a value."
 _LACK_FIX = (
     "`workbench state reset` (or `feed reset`) takes every row again, for all targets. "
     "To go on with new rows only, set `backfill: false` under `incremental`."
@@ -104,6 +106,11 @@ def find_checkpoints(context: Context, stream: str, backfill: bool) -> TargetChe
         recipients = [_recipient(context, name, target) for name, target in targets.items()]
         states[connection] = state = _for_all_of(recipients, state) if backfill else state
         entries[connection] = state.targets.entries(stream, recipients)
+        entries[connection] += (
+            check_last_rows(stream, target.entity, _RELOAD_FIX, starts_over=state.is_void)
+            for target in targets.values()
+            if (target.mode != "overwrite" or target.where) and not target.drained
+        )
     return TargetCheckpoints(stream, states, entries)
 
 
@@ -122,6 +129,8 @@ def _recipient(context: Context, name: str, target: TargetOperator) -> LoadedTar
     keeps_rows = target.mode != "overwrite" or target.where is not None
     is_table = context.facts[SystemOf(target.connection)].engine is not None
     written = getattr(context.flow.operators[name], "entity", target.entity)
+    if target.drained:
+        return LoadedTarget(written, keeps_rows=False)
     # Those that a parameter names take turns, and files that only take each run's rows may be taken away.
     if written != target.entity or not (is_table or target.mode in ("merge", "scd2")):
         return LoadedTarget(written, keeps_rows=keeps_rows)

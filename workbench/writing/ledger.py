@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from planner.columns.column import Column
@@ -23,6 +25,8 @@ from planner.writes.sql import Tree
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Connector, Database, Session
 from workbench.errors import RunError
+from workbench.writing.last_rows import checking_last_rows
+from workbench.writing.staging import Staging
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
@@ -112,6 +116,7 @@ class TableLedger:
     def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         if not self.exists and tables.rolls_back_ddl(self.engine):
             self._create(session)
+            self.exists = True
         if self.engine.name == "oracle":  # which has no lock on a name
             self._run(session, tables.lock_rows(self.sql.path, self.engine))
         for stream in forget:
@@ -119,6 +124,13 @@ class TableLedger:
         self.verify(session, entries)
         for stream, changes in _by_stream(entries).items():
             self._run(session, *self.sql.record(stream, changes))
+
+    @contextmanager
+    def checking(self, session: Session, stagings: Sequence[Staging], entries: Sequence[Entry]) -> Iterator[None]:
+        """Surrounds the statements that change the targets, and makes the checks that the entries ask for."""
+        with checking_last_rows(stagings, entries, partial(self.read, session)) as changes:
+            yield
+        self.record(session, changes)
 
     def verify(self, session: Session, entries: Sequence[Entry]) -> None:
         for stream, changes in _by_stream(entries).items():
@@ -142,7 +154,8 @@ class FolderLedger:
     def __init__(self, folder: FilesConnector) -> None:
         self.folder = folder
 
-    def read(self, stream: str) -> dict[str, str]:
+    def read(self, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
+        """Gives all of the stream's items, whichever are asked for, since they are in one note."""
         stored: dict[str, Any] = json.loads(self.folder.note(_note_name(stream)) or "{}")
         _check_format(stored.get("format", FORMAT))
         return cast(dict[str, str], stored.get("items", {}))
@@ -178,7 +191,8 @@ def _note_name(stream: str) -> str:
 def _by_stream(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     streams: dict[str, list[Entry]] = {}
     for entry in entries:
-        streams.setdefault(entry.stream, []).append(entry)
+        if not entry.check:
+            streams.setdefault(entry.stream, []).append(entry)
     return streams
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.dialects.digests import SQLITE_CRC32, Digest
 from planner.dialects.native.sqlite import SqliteTypes
 from planner.engines import Engine
 from planner.expressions.sql.failures import reason_in
@@ -47,13 +49,15 @@ class SqliteSession(SqlSession):
         self.types = SqliteTypes(engine)
         self.cancellation = cancellation
         self._lock_timeout = lock_timeout
+        connection.create_function(SQLITE_CRC32, 1, zlib.crc32, deterministic=True)
         self.execute("PRAGMA cache_size = -65536; PRAGMA foreign_keys = ON")
 
     def verify(self, scan: Scan) -> None:
         """Any column can hold any value here, and a query would take the text 'n/a' for a number without a word."""
         source = self.quote(*scan.table.path) or f"(\n{(scan.entity.query or '').strip().rstrip(';')}\n)"
-        for start in range(0, len(scan.columns), _COLUMNS_A_CHECK):
-            columns = scan.columns[start : start + _COLUMNS_A_CHECK]
+        stored = [column for column in scan.columns if not isinstance(column, Digest)]
+        for start in range(0, len(stored), _COLUMNS_A_CHECK):
+            columns = stored[start : start + _COLUMNS_A_CHECK]
             checks = (self.types.misfit(exp.column(column.name, quoted=True), column) for column in columns)
             cases = " ".join(f"WHEN {check.sql('sqlite')} THEN {index}" for index, check in enumerate(checks))
             which = f"CASE {cases} END"
