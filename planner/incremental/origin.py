@@ -1,0 +1,40 @@
+"""The lasting identity of a source's database, and what else an incremental source asks about it."""
+
+from dataclasses import dataclass
+
+from planner.facts import Entity, Question
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Unlike a system's identity, it does not depend on the user, and outlasts a restart. It holds no secret."""
+
+    database: str  # A database's name, the path of a file or folder, or an API's address.
+    schema: str = ""  # The schema that a table without one is in.
+    server: str = ""  # A server shares this with its physical replicas, and with any other copy of its files.
+    address: str = ""
+    instance: str = ""  # No other server has this, but a restart may change it.
+
+    def is_on_the_server_of(self, other: "Origin") -> bool:
+        return self.server == other.server and (self.address == other.address or self.instance == other.instance)
+
+
+@dataclass(frozen=True)
+class OriginOf(Question[Origin]):
+    connection: str
+
+
+@dataclass(frozen=True)
+class LastIdOf(Question[int | None]):
+    """The last number that a column's sequence has given. None where it has given none, or cannot be seen."""
+
+    connection: str
+    path: tuple[str, ...]
+    column: str
+
+
+@dataclass(frozen=True)
+class FilesOf(Question[tuple[str, ...]]):
+    """The paths of the files that an entity stands for."""
+
+    entity: Entity

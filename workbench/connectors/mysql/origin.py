@@ -1,0 +1,27 @@
+"""What identifies a MySQL or MariaDB database over time, and how far its AUTO_INCREMENT counters are."""
+
+import re
+from contextlib import suppress
+
+from planner.incremental.origin import Origin
+from workbench.connectors.base import DatabaseError
+from workbench.connectors.mysql.session import MySqlSession
+
+
+def origin(session: MySqlSession) -> Origin:
+    """MariaDB has no number of its own for a server, so its host and its data folder stand in."""
+    place = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, CONVERT(@@datadir USING utf8mb4))"
+    server = place if "mariadb" in session.engine.traits else "@@server_uuid"
+    [(database, server, instance)] = session.fetch(f"SELECT COALESCE(DATABASE(), ''), {server}, {place}")
+    address = f"{session.connection.host}:{session.connection.port}"
+    return Origin("", database, server, address, f"{address}/{instance}")
+
+
+def last_id(session: MySqlSession, path: tuple[str, ...], column: str) -> int | None:
+    """The table's definition has the counter as it is now, which `information_schema` caches for a day."""
+    with suppress(DatabaseError):  # A user who may read only some columns may not see the definition.
+        definition = session.fetch(f"SHOW CREATE TABLE {session.quote(*path)}")[0][1]
+        counts = re.search(rf"^  {re.escape(session.quote(column))} .* AUTO_INCREMENT", definition, re.MULTILINE)
+        if counts and (counter := re.search(r"^\) .*?AUTO_INCREMENT=(\d+)", definition, re.MULTILINE)):
+            return int(counter[1]) - 1
+    return None
