@@ -46,7 +46,7 @@ class Capture(Definition):
     """A value to take from a reply."""
 
     path: str | None = None
-    """A dotted path into its JSON, such as `job.id`."""
+    """A path into its JSON, such as `job.id`: dotted, JSONPath or JMESPath."""
     header: str | None = None
     """Or the name of a header."""
     type: TypeName = "string"
@@ -60,13 +60,13 @@ class Capture(Definition):
         return {"path": data} if isinstance(data, str) else data
 
     def taken(self, name: str, reply: Reply) -> Value:
-        from workbench.connectors.files.readers.jsontext import at_path
+        from workbench.connectors.files.readers.jsonpaths import select
 
         try:
             if self.header:
                 found = reply.headers[self.header]
             else:
-                found = at_path(json.loads(reply.text, parse_float=Decimal), self.path or "")
+                found = select(json.loads(reply.text, parse_float=Decimal), self.path or "")
             secret = bool(secrets.SECRET_NAME.search(name)) if self.secret is None else self.secret
             return Value.of(found, parse_type(self.type), secret)
         except KeyError:
