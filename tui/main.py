@@ -1,32 +1,48 @@
-"""The `workbench` program: the commands of `workbench.cli`, and the screen."""
+"""The `workbench` program: the commands of `workbench.cli`, and the screen.
 
+Nothing else is imported until Ctrl+C is taken care of.
+"""
+
+import signal
+import sys
 from collections.abc import Sequence
-from typing import Annotated
-
-import typer
-
-from workbench.cli import frame
-from workbench.cli import main as cli
-from workbench.cli.commands import COMMANDS, Command
+from types import FrameType
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return cli.main(arguments, {"open": Command("tui.main:open_command", "Open the screen."), **COMMANDS})
+    """Without arguments, this is the whole process, and it decides what Ctrl+C does."""
+    if arguments is not None or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        return _run(arguments)
+    try:
+        signal.signal(signal.SIGINT, _interrupt_outside_imports)
+        status = _run(arguments)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        print("error: canceled", file=sys.stderr)
+        return 1
+    return status
 
 
-def open_command(
-    ctx: typer.Context,
-    name: Annotated[
-        str | None,
-        typer.Argument(help="What to show first.", autocompletion=frame.names_of("flow", "pipeline", "feed")),
-    ] = None,
-    context: frame.ContextName = None,
-) -> None:
-    from tui.typeahead import keys_typed_ahead
+def _run(arguments: Sequence[str] | None) -> int:
+    from workbench.cli import main as cli
+    from workbench.cli.commands import COMMANDS, Command
 
-    with keys_typed_ahead() as typed:
-        from tui.app import open_screen
+    return cli.main(arguments, {"open": Command("tui.command:open_command", "Open the screen."), **COMMANDS})
 
-        if name:
-            frame.open_workspace(ctx).kind_of(name)
-        open_screen(frame.directory_of(ctx), name, context, typed)
+
+def _interrupt_outside_imports(number: int, frame: FrameType | None) -> None:
+    """A library that is interrupted while it loads may swallow the interrupt, or report it as a fault of its own."""
+    outermost = None
+    while frame:
+        outermost = frame if "importlib._bootstrap" in frame.f_code.co_filename else outermost
+        frame = frame.f_back
+    if outermost is None:
+        raise KeyboardInterrupt
+
+    def interrupt_on_return(frame: FrameType, event: str, value: object) -> None:
+        if frame is outermost and event == "return":
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl+C does not wait
+    sys.setprofile(interrupt_on_return)
