@@ -2,9 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 
 from workbench.errors import Canceled
+
+_governing: ContextVar["Cancellation | None"] = ContextVar("governing", default=None)
 
 
 class Cancellation:
@@ -47,3 +50,37 @@ class Cancellation:
         finally:
             with self._lock:
                 self._interrupts.remove(interrupt)
+
+    @contextmanager
+    def governing(self) -> Iterator[None]:
+        """Extends `after_a_cancel` to all work within the block, even to clean-up that has no cancellation itself."""
+        token = _governing.set(self)
+        try:
+            yield
+        finally:
+            _governing.reset(token)
+
+    @contextmanager
+    def overdue(self, seconds: float, give_up: Callable[[], object]) -> Iterator[None]:
+        """Calls `give_up` if the block still runs so long after a cancel. The block may begin after the cancel."""
+        over = threading.Event()
+
+        def count_down() -> None:
+            threading.Thread(target=lambda: over.wait(seconds) or give_up(), daemon=True).start()
+
+        with self._lock:
+            self._interrupts.append(count_down)
+            if self.requested:
+                count_down()
+        try:
+            yield
+        finally:
+            over.set()
+            with self._lock:
+                self._interrupts.remove(count_down)
+
+
+def after_a_cancel(seconds: float, give_up: Callable[[], object]) -> AbstractContextManager[None]:
+    """Applies `overdue` of the cancellation that governs the calling code, if there is one."""
+    governing = _governing.get()
+    return governing.overdue(seconds, give_up) if governing else nullcontext()

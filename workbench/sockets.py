@@ -1,6 +1,8 @@
 """Keeps a socket from waiting for ever for a peer that is gone."""
 
+import os
 import socket
+from contextlib import suppress
 
 # The kernel probes a silent peer, and gives it up after IDLE + INTERVAL * COUNT seconds. A busy peer's kernel answers.
 KEEPALIVE_IDLE, KEEPALIVE_INTERVAL, KEEPALIVE_COUNT = 15, 5, 6
@@ -20,3 +22,9 @@ def keep_alive(sock: socket.socket) -> None:
     for name, value in settings.items():
         if hasattr(socket, name):
             sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def shut_down(descriptor: int) -> None:
+    """Wakes every thread that waits on the socket. Its owner still closes it."""
+    with suppress(OSError), socket.socket(fileno=os.dup(descriptor)) as duplicate:
+        duplicate.shutdown(socket.SHUT_RDWR)

@@ -85,7 +85,7 @@ def cancel_on_signals() -> Iterator[Cancellation]:
     if threading.current_thread() is not threading.main_thread():
         yield cancellation
         return
-    with watching((signal.SIGINT, signal.SIGTERM), cancellation.cancel):
+    with watching((signal.SIGINT, signal.SIGTERM), cancellation.cancel), cancellation.governing():
         yield cancellation
 
 

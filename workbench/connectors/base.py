@@ -75,8 +75,8 @@ class Database(Connector, Protocol):
     def estimate(self, sql: str) -> float | None:
         """The rows that the database's planner expects of a query."""
 
-    def reader(self, cancellation: Cancellation) -> AbstractContextManager[Reader]:
-        """Needs only the right to read."""
+    def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> AbstractContextManager[Reader]:
+        """Needs only the right to read. The tables of `queries` are locked against rewrites before the snapshot."""
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[Session]:
         """On leaving, what was not committed is rolled back, and its temporary tables and locks are gone."""
@@ -123,8 +123,11 @@ class Session(Reader, Protocol):
 
     def begin(self) -> None: ...
 
-    def begin_snapshot(self, writes: bool = False) -> None:
-        """A transaction whose queries all see the same rows. With `writes` it may fill temporary tables."""
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
+        """Begins a transaction whose queries all see the same rows. With `writes` it may fill temporary tables.
+
+        The tables that `queries` read are first locked against `TRUNCATE` and other rewrites.
+        """
 
     def ping(self) -> None:
         """Raises if the connection is gone."""

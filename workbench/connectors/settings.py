@@ -7,6 +7,7 @@ from pydantic import Field, SecretStr, model_validator
 from planner.definition import Definition
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.rest.settings import RestSettings
+from workbench.connectors.ssh.settings import SshSettings
 
 TlsMode = Literal["disable", "prefer", "require", "verify-ca", "verify-full"]
 
@@ -39,6 +40,8 @@ class ServerSettings(Definition):
     """All of the above in one. Keys beside it win."""
     connect_timeout: int = Field(10, ge=1)
     """Seconds to wait for the server to answer."""
+    ssh: SshSettings | None = None
+    """An SSH server to tunnel through. `host` and `port` are then as that server sees them."""
 
 
 class PostgresSettings(ServerSettings):

@@ -1,7 +1,9 @@
 """Fills a query's key slots with the keys that an earlier stage has found."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
 
@@ -9,12 +11,23 @@ from planner.expressions.build import call, literal
 from planner.expressions.logic import TRUE, all_of
 from planner.plan import MOST_KEYS, SentKeys, Stage
 from planner.types import DataType, integer_range
-from workbench.execution.spool import Spool
+
+if TYPE_CHECKING:
+    from workbench.execution.spool import Spool
 
 _MOST_KEY_BYTES = 2 << 20  # well within the packet that a MySQL server takes by default
 
 
 def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
+    return _filled(stage, lambda sent: _condition(sent, spool_of(sent.source)))
+
+
+def without_keys(stage: Stage) -> exp.Query:
+    """Returns a query that reads all the tables which the stage can read, whatever keys it is sent."""
+    return _filled(stage, lambda sent: sent.slot.terms.condition(TRUE))
+
+
+def _filled(stage: Stage, condition_of: Callable[[SentKeys], exp.Expression]) -> exp.Query:
     if not stage.keys:
         return stage.query
     query = stage.query.copy()
@@ -22,7 +35,7 @@ def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
     for slot in [found for found in query.find_all(exp.Var) if found.name in waiting]:
         sent = waiting[slot.name]
         assert slot.parent is not None
-        node, condition = sent.slot.node, exp.Paren(this=_condition(sent, spool_of(sent.source)))
+        node, condition = sent.slot.node, exp.Paren(this=condition_of(sent))
         if node.keeps_nulls:
             is_null = sent.slot.terms.condition(call("isnull", node.key))
             condition = exp.Paren(this=exp.Or(this=condition, expression=is_null))

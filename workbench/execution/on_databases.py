@@ -15,6 +15,7 @@ from planner.plan import Place, Plan, Stage
 from planner.relations import Scan, nodes
 from workbench.connectors.base import Reader, Relay, Session
 from workbench.execution.blame import blaming, within
+from workbench.execution.keys import without_keys
 from workbench.execution.work import Work
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class OnDatabases:
         self._closers: dict[Place, ExitStack] = {}
         self._sessions: dict[Place, Session] = {}
         self._delivered: set[tuple[Stage, Place]] = set()
+        self._plan = plan
         self._kept = {source for stage in plan.stages for source in stage.inputs if stays(source, stage)}
 
     def rows(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
@@ -100,9 +102,18 @@ class OnDatabases:
     def _reader(self, place: Place) -> Reader:
         if place not in self._readers:
             database = self._work.engines.connectors.database(cast(str, place.connection))
+            queries = [to_sql(without_keys(stage), place.engine) for stage in self._snapshot_stages(place)]
             self._closers[place] = self._work.resources.enter_context(ExitStack())
-            self._readers[place] = self._closers[place].enter_context(database.reader(self._work.cancellation))
+            self._readers[place] = self._closers[place].enter_context(database.reader(self._work.cancellation, queries))
         return self._readers[place]
+
+    def _snapshot_stages(self, place: Place) -> list[Stage]:
+        """Returns the stages that the reader has yet to run. The writer's own queries are not among them."""
+        in_place = {stage for root, stage in self._plan.results if root in self._plan.in_place}
+        stages = (stage for stage in self._plan.stages if stage.place == place and not stage.inputs)
+        return [
+            stage for stage in stages if stage not in self._kept | in_place and stage.name not in self._work.measures
+        ]
 
     def _session(self, place: Place) -> Session:
         if place not in self._sessions:

@@ -98,7 +98,8 @@ class Runtime:
         run = Run(run_id or uuid4().hex, flow, options.context, listener, cancellation or Cancellation(), path)
         listener(Started(path, "flow", flow.name))
         try:
-            result = run.carry_out(lambda: self._planning(options, run.cancellation, refresh=True), writing)
+            with run.cancellation.governing():
+                result = run.carry_out(lambda: self._planning(options, run.cancellation, refresh=True), writing)
         except BaseException as error:
             is_stopped = isinstance(error, Canceled | KeyboardInterrupt)
             status = "CANCELED" if is_stopped else "INVALID" if isinstance(error, DefinitionError) else "ERROR"

@@ -1,5 +1,6 @@
 """Connecting to MySQL and MariaDB."""
 
+import socket
 import ssl
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,13 @@ import pymysql
 from pymysql.constants import CLIENT
 
 from planner.facts import Table
-from workbench.cancellation import Cancellation
 from workbench.connectors.mysql import catalog
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.connectors.settings import MySqlSettings
-from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import Login, is_local, login_of, unreachable
+from workbench.connectors.sql.login import Login, is_local, login_of, public_authorities, unreachable
+from workbench.connectors.sql.server import ServerConnector
 from workbench.errors import RunError
+from workbench.sockets import keep_alive
 
 _URL_MODES = {
     "disabled": "disable",
@@ -26,25 +27,24 @@ _URL_MODES = {
 _URL_OPTIONS = ("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "charset")
 
 
-class MySqlConnector(SqlConnector[MySqlSession]):
+class MySqlConnector(ServerConnector[MySqlSession]):
     mistake_codes = "1052|1054|1060|1064|1146|1305"
 
     def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:
-        super().__init__(name)
+        super().__init__(name, settings, root)
         self._settings = settings
-        self._root = root
 
-    def _connect(self, cancellation: Cancellation, writes: bool) -> MySqlSession:
-        return MySqlSession(self._open)
+    def _session(self, connection: Any) -> MySqlSession:
+        return MySqlSession(connection, self._log_in)
 
-    def _open(self) -> Any:
+    def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))
-        host = login.host or "localhost"
+        host, port = login.host or "localhost", login.port or 3306
         try:
             mode, context = self._encryption(login, host)
             connection = pymysql.connect(
                 **{"unix_socket" if host.startswith("/") else "host": host},
-                port=login.port or 3306,
+                port=port,
                 user=login.user,
                 password=(login.password or "").encode(),
                 database=login.database,
@@ -56,12 +56,21 @@ class MySqlConnector(SqlConnector[MySqlSession]):
                 client_flag=CLIENT.LOCAL_FILES | CLIENT.MULTI_STATEMENTS,
                 ssl=context,
                 ssl_disabled=mode == "disable",
+                defer_connect=True,
             )
+            connection.connect(self._through_tunnel(host, port) if self._tunnel else None)
+            keep_alive(connection._sock)
         except (pymysql.Error, OSError, RuntimeError) as error:
             reason = getattr(error, "original_exception", None) or error.args[-1]
-            raise unreachable(self.name, f"{host}, port {login.port or 3306}: {reason}") from None
+            raise self._unreachable(f"{host}, port {port}: {reason}") from None
         connection._read_timeout = None  # that was for the login: a query may take any time
         return connection
+
+    def _through_tunnel(self, host: str, port: int) -> socket.socket:
+        """The driver is handed this socket, and still checks the certificate against `host`."""
+        sock = socket.create_connection(self._entrance(host, port), self._timeout)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return sock
 
     def _encryption(self, login: Login, host: str) -> tuple[str, ssl.SSLContext | None]:
         tls = self._settings.tls
@@ -83,6 +92,7 @@ class MySqlConnector(SqlConnector[MySqlSession]):
             context.verify_mode = ssl.CERT_NONE
         elif not ca:
             context.load_default_certs()
+            context.load_verify_locations(public_authorities())
         try:
             if ca:
                 context.load_verify_locations(ca)
@@ -97,6 +107,8 @@ class MySqlConnector(SqlConnector[MySqlSession]):
         # Copies of a server can agree in all that they say of themselves, so its address counts too.
         peer = session.connection._sock.getpeername()
         address = peer if isinstance(peer, str) else f"{'localhost' if is_local(peer[0]) else peer[0]}:{peer[1]}"
+        if ssh := self._settings.ssh:
+            address = f"{ssh.host}:{ssh.port}/{session.connection.host}:{session.connection.port}"
         sql = "SELECT CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, DATABASE(), CURRENT_USER())"
         return f"mysql:{address}/{session.fetch(sql)[0][0]}"
 

@@ -80,14 +80,15 @@ class MySqlSession(SqlSession):
         "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION",  # which takes it at the first plain read
     )
 
-    def __init__(self, connect: Callable[[], Any]) -> None:
-        self._connect = connect
-        self.connection = connect()
+    def __init__(self, connection: Any, connect: Callable[[], Any]) -> None:
+        self.connection, self._connect = connection, connect
         version = self.connection.server_version.removeprefix("5.5.5-")
         traits = frozenset(["mariadb"] if "MariaDB" in version else [])
         super().__init__(Engine("mysql", tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
+
+    def start(self) -> None:
+        traits, version = self.engine.traits, ".".join(map(str, self.engine.version))
         if self.engine.version < ((10, 5) if traits else (8, 0, 17)):
-            self.close()
             raise RunError(f"{self.engine} {version} is too old", "MySQL 8.0.17 or MariaDB 10.5 is needed.")
         self.prepare()
         if self.fetch(f"SELECT @@{'innodb_force_primary_key' if traits else 'sql_require_primary_key'}")[0][0]:
@@ -111,6 +112,18 @@ class MySqlSession(SqlSession):
             self.connection._read_ok_packet()
             if self.connection.db:  # a script may have gone to another
                 self.connection.select_db(self.connection.db)
+
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
+        """A statement takes the metadata locks of all its tables before it reads, and a read takes the snapshot."""
+        if not queries:
+            super().begin_snapshot(writes)
+            return
+        self.execute(self.snapshot_statements[True] + ("" if writes else " READ ONLY"))
+        unread = "".join(f" AND EXISTS (SELECT 1 FROM (\n{query}\n) AS locked)" for query in queries)
+        try:
+            self.execute(f"SELECT 1 FROM dual WHERE FALSE{unread}")
+        except DatabaseError:  # the read itself will report a fault of a query, under its operator
+            self.ping()
 
     def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
         variables = [f"@workbench_{index}" for index in range(len(arguments))]
@@ -198,6 +211,9 @@ class MySqlSession(SqlSession):
         # Not KILL QUERY: SLEEP, GET_LOCK and a procedure's handlers take that for an ordinary end.
         with closing(self._connect()) as other:
             other.query(f"KILL {self.connection.thread_id()}")
+
+    def _socket(self) -> int | None:
+        return sock.fileno() if (sock := self.connection._sock) else None
 
     def _close(self) -> None:
         self.connection.close()

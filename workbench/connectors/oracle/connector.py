@@ -1,5 +1,6 @@
 """Connecting to Oracle, by service name or through a wallet."""
 
+import ssl
 from pathlib import Path
 from typing import Any
 
@@ -7,24 +8,23 @@ import oracledb
 
 from planner.facts import Table
 from workbench import secrets
-from workbench.cancellation import Cancellation
 from workbench.connectors.oracle import catalog
 from workbench.connectors.oracle.session import OracleSession, message_of
 from workbench.connectors.settings import OracleSettings
-from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import is_local, login_of, unreachable
+from workbench.connectors.sql.login import is_local, login_of, public_authorities
+from workbench.connectors.sql.server import ServerConnector
 from workbench.errors import RunError
 
 _TLS_FIX = "Check its tls settings: a `wallet` holds a private authority, and `tls: false` goes without TLS."
 
 
-class OracleConnector(SqlConnector[OracleSession]):
+class OracleConnector(ServerConnector[OracleSession]):
     mistake_codes = "ORA-009.."
+    limits_its_login = False
 
     def __init__(self, name: str, settings: OracleSettings, root: Path) -> None:
-        super().__init__(name)
+        super().__init__(name, settings, root)
         self._settings = settings
-        self._root = root
 
     def parameters(self) -> oracledb.ConnectParams:
         settings = self._settings
@@ -54,11 +54,32 @@ class OracleConnector(SqlConnector[OracleSession]):
         parameters.set(tcp_connect_timeout=settings.connect_timeout, retry_count=0, expire_time=1)
         return parameters
 
-    def _connect(self, cancellation: Cancellation, writes: bool) -> OracleSession:
+    def _log_in(self) -> oracledb.Connection:
         try:
-            connection = oracledb.connect(params=self.parameters())
+            parameters = self.parameters()
+            if parameters.protocol == "tcps" and not self._settings.wallet:
+                context = ssl.create_default_context()
+                context.load_verify_locations(public_authorities())
+                parameters.set(ssl_context=context)
+            if self._tunnel:
+                self._lead_through_tunnel(parameters)
+            return oracledb.connect(params=parameters)
         except (oracledb.Error, OSError) as error:
-            raise unreachable(self.name, message_of(error), _TLS_FIX) from None
+            raise self._unreachable(message_of(error), _TLS_FIX) from None
+
+    def _lead_through_tunnel(self, parameters: oracledb.ConnectParams) -> None:
+        """With TLS the tunnel poses as a proxy, so that the certificate is checked against the database's name."""
+        host, port = parameters.host, parameters.port
+        if not (isinstance(host, str) and isinstance(port, int)):
+            raise RunError(f"the SSH tunnel of '{self.name}' cannot lead to several addresses", "Give one `host`.")
+        is_encrypted = parameters.protocol == "tcps"
+        host, port = self._entrance(host, port, as_proxy=is_encrypted)
+        if is_encrypted:
+            parameters.set(https_proxy=host, https_proxy_port=port)
+        else:
+            parameters.set(host=host, port=port)
+
+    def _session(self, connection: oracledb.Connection) -> OracleSession:
         return OracleSession(connection)
 
     def _identity(self, session: OracleSession) -> str:

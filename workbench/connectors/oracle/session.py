@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import re
+import socket
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -49,7 +51,6 @@ class OracleSession(SqlSession):
         self._temporary: set[str] = set()
         self._has_state = False
         connection.autocommit = True
-        self.prepare()
 
     @property
     def is_reusable(self) -> bool:
@@ -65,7 +66,8 @@ class OracleSession(SqlSession):
     def begin(self) -> None:
         self.connection.autocommit = False
 
-    def begin_snapshot(self, writes: bool = False) -> None:
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
+        """Oracle needs no locks for this: it refuses to read a table that was rewritten since the snapshot."""
         self.begin()
         self.fetch("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE" if writes else "SET TRANSACTION READ ONLY")
 
@@ -161,6 +163,16 @@ class OracleSession(SqlSession):
 
     def _interrupt(self) -> None:
         self.connection.cancel()
+
+    def _socket(self) -> int | None:
+        """The driver keeps its socket in compiled objects, whose members only the garbage collector can list."""
+        holders: list[object] = [self.connection._impl]
+        for _ in range(3):  # the connection holds a protocol, which holds a transport, which holds the socket
+            members = gc.get_referents(*holders)
+            if sockets := [member for member in members if isinstance(member, socket.socket)]:
+                return sockets[0].fileno()
+            holders = [member for member in members if type(member).__module__.startswith("oracledb")]
+        return None
 
     def _close(self) -> None:
         self.connection.close()

@@ -1,46 +1,74 @@
 """Connecting to PostgreSQL."""
 
 import os
-import ssl
-from collections.abc import Callable
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 
 from planner.facts import Table
-from workbench.cancellation import Cancellation
+from workbench.connectors.base import DatabaseError
 from workbench.connectors.postgres import catalog
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.connectors.settings import PostgresSettings
-from workbench.connectors.sql.connector import SqlConnector
-from workbench.connectors.sql.login import is_local, login_of, unreachable
+from workbench.connectors.sql.login import is_local, login_of, public_authorities
+from workbench.connectors.sql.server import ServerConnector
 from workbench.errors import RunError
+from workbench.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
 
 _OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # where libpq looks
+_POOL_SECONDS = 2.0
 
 
-class PostgresConnector(SqlConnector[PostgresSession]):
+class PostgresConnector(ServerConnector[PostgresSession]):
     mistake_codes = "42(?!501)..."
 
     def __init__(self, name: str, settings: PostgresSettings, root: Path) -> None:
-        super().__init__(name)
+        super().__init__(name, settings, root)
         self._settings = settings
-        self._root = root
+        self._has_own_sessions = False
 
-    def _connect(self, cancellation: Cancellation, writes: bool) -> PostgresSession:
+    def _log_in(self) -> psycopg.Connection:
+        options = self._options()
+        if self._tunnel:  # libpq connects to `hostaddr`, and checks the certificate against `host`
+            options["hostaddr"], port = self._entrance(options["host"], int(options.get("port", 5432)))
+            options["port"] = str(port)
         try:
-            conninfo = psycopg.conninfo.make_conninfo(**self._options())
-            connect = partial(psycopg.connect, conninfo, autocommit=True, prepare_threshold=None)
-            connection = connect()
-            if self._system is None and _is_shared(connection, connect):
-                connection.close()
-                fix = "Connect to the server itself, or to a pool in session mode."
-                raise RunError(f"'{self.name}' leads to a pooler that shares its sessions between clients", fix)
+            return psycopg.connect(psycopg.conninfo.make_conninfo(**options), autocommit=True, prepare_threshold=None)
         except psycopg.Error as error:
             reason = str(error).splitlines()[0].removeprefix("connection failed: ").replace("FATAL:  ", "")
-            raise unreachable(self.name, reason) from None
+            raise self._unreachable(reason) from None
+
+    def _session(self, connection: psycopg.Connection) -> PostgresSession:
         return PostgresSession(connection)
+
+    def _start(self, session: PostgresSession) -> None:
+        if not self._has_own_sessions and self._is_shared(session):
+            fix = "Connect to the server itself, or to a pool in session mode (in PgBouncer, `pool_mode = session`)."
+            raise RunError(f"'{self.name}' leads to a pooler that shares its sessions between clients", fix)
+        self._has_own_sessions = True
+        session.start()
+
+    def _is_shared(self, session: PostgresSession) -> bool:
+        """Settings, locks and temporary tables would then be lost to us, and left to others.
+
+        A pool that hands out its servers in turn gives one client different ones, and a pool that reuses the last one
+        gives it to two clients. Other traffic can hide either, so the test is made several times.
+        """
+        if (own := session.process()) == session.connection.info.backend_pid:  # a pooler gives a number of its own
+            return False
+        with closing(self._session(self._open(session.cancellation))) as other:
+            other.cancellation = session.cancellation
+            for _ in range(8):
+                if session.process() != own or session.process() != own:
+                    return True
+                try:
+                    with other.answering_within(_POOL_SECONDS):
+                        if not other.is_severed and other.process() == own:
+                            return True
+                except DatabaseError:  # a full pool in session mode has no server for a second client
+                    other.sever()
+        return False
 
     def _options(self) -> dict[str, str]:
         login, tls = login_of(self.name, self._settings, ("postgresql", "postgres")), self._settings.tls
@@ -58,7 +86,9 @@ class PostgresConnector(SqlConnector[PostgresSession]):
             "host": "localhost",
             "connect_timeout": str(self._settings.connect_timeout),
             "application_name": "flow-workbench",
-            "keepalives_idle": "60",
+            "keepalives_idle": str(KEEPALIVE_IDLE),
+            "keepalives_interval": str(KEEPALIVE_INTERVAL),
+            "keepalives_count": str(KEEPALIVE_COUNT),
             **login.options,
             "client_encoding": "UTF8",
             **{key: str(value) for key, value in given.items() if value},
@@ -66,8 +96,12 @@ class PostgresConnector(SqlConnector[PostgresSession]):
         places = (options.get("hostaddr") or os.environ.get("PGHOSTADDR") or options["host"]).split(",")
         default = "verify-full" if "sslrootcert" in options or not all(map(is_local, places)) else "prefer"
         mode = options.setdefault("sslmode", os.environ.get("PGSSLMODE") or default)
-        if mode.startswith("verify") and not (os.environ.get("PGSSLROOTCERT") or _OWN_AUTHORITY.expanduser().exists()):
-            options.setdefault("sslrootcert", ssl.get_default_verify_paths().cafile or "system")
+        authority = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
+        has_none = mode.startswith("verify") and not (authority or _OWN_AUTHORITY.expanduser().exists())
+        if has_none or authority == "system":
+            # The OpenSSL in psycopg's wheel looks for the system's authorities only where the environment says.
+            is_in_folder = "SSL_CERT_DIR" in os.environ and "SSL_CERT_FILE" not in os.environ and mode == "verify-full"
+            options["sslrootcert"] = "system" if is_in_folder else public_authorities()
         return options
 
     def _identity(self, session: PostgresSession) -> str:
@@ -87,15 +121,3 @@ class PostgresConnector(SqlConnector[PostgresSession]):
 
     def _estimate(self, session: PostgresSession, sql: str) -> float | None:
         return catalog.estimate(session, sql)[0]
-
-
-def _is_shared(connection: psycopg.Connection, connect: Callable[[], psycopg.Connection]) -> bool:
-    """Settings, locks and temporary tables would then be lost to us, and left to others."""
-
-    def process(of: psycopg.Connection) -> object:
-        return of.execute("SELECT pg_backend_pid()").fetchall()[0][0]
-
-    if (own := process(connection)) == connection.info.backend_pid:  # a pooler gives a number of its own
-        return False
-    with connect() as other:
-        return process(other) == own or process(connection) != own

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import psycopg
@@ -15,6 +16,7 @@ from planner.engines import Engine
 from planner.expressions.sql.failures import reason_in
 from workbench import secrets
 from workbench.connectors.base import Argument, DatabaseError, Relay
+from workbench.connectors.postgres import snapshots
 from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, describe, relay_format
 from workbench.connectors.sql.session import Batches, Row, SqlSession
 from workbench.errors import RunError
@@ -40,12 +42,19 @@ class PostgresSession(SqlSession):
     def __init__(self, connection: psycopg.Connection) -> None:
         super().__init__(Engine("postgres"))
         self.connection = connection
+        self._has_snapshot = False
+
+    def process(self) -> int:
+        """Returns the id of the server's process that serves this session."""
+        return int(self.fetch("SELECT pg_backend_pid()")[0][0])
+
+    def start(self) -> None:
+        connection = self.connection
         has_icu = self.fetch("SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu'")
         traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
         version = divmod(connection.info.server_version, 10_000)
         self.engine = Engine("postgres", version, frozenset(trait for trait, has in traits.items() if has))
         if version < (12,):
-            self.close()
             raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
         self.prepare()
 
@@ -60,6 +69,17 @@ class PostgresSession(SqlSession):
     def reset(self) -> None:
         self.rollback()
         self.execute("DISCARD ALL")
+
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
+        if queries:
+            snapshots.begin(self, self.snapshot_statements[writes], queries)
+        else:
+            super().begin_snapshot(writes)
+        self._has_snapshot = True
+
+    def keep(self, name: str, sql: str) -> int:
+        with self._locked_ahead(sql):
+            return super().keep(name, sql)
 
     def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
         values = {f"p{index}": argument.value for index, argument in enumerate(arguments)}
@@ -82,9 +102,9 @@ class PostgresSession(SqlSession):
 
         def chunks() -> Iterator[bytearray]:
             trailer = format == "binary"  # which counts as a row
-            statement = f"COPY (\n{batches.sql}\n) TO STDOUT (FORMAT {format})"
-            for chunk, rows in source._streamed(copy_out(source.connection, statement)):
+            for chunk, rows in source._streamed(source._copy_out(batches.sql, format)):
                 self.cancellation.check()
+                self.waiting_since = time.monotonic()
                 batches.on_rows(rows - trailer)
                 trailer = False
                 yield chunk
@@ -113,8 +133,31 @@ class PostgresSession(SqlSession):
         from workbench.connectors.postgres import rows
 
         decode = rows.Decoder(columns)
-        for chunk, _ in copy_out(self.connection, f"COPY (\n{rows.readable(sql, columns)}\n) TO STDOUT (FORMAT csv)"):
+        for chunk, _ in self._copy_out(rows.readable(sql, columns), "csv"):
             yield decode(chunk)
+
+    def _copy_out(self, sql: str, format: str) -> Generator[tuple[bytearray, int], None, None]:
+        with self._locked_ahead(sql):
+            yield from copy_out(self.connection, f"COPY (\n{sql}\n) TO STDOUT (FORMAT {format})")
+
+    @contextmanager
+    def _locked_ahead(self, sql: str) -> Iterator[None]:
+        """`COPY` and `CREATE TABLE AS` take their snapshot before they have locked all of their query's tables."""
+        if self._has_snapshot:
+            yield
+            snapshots.verify(self)
+            return
+        is_own = self.connection.info.transaction_status == pq.TransactionStatus.IDLE
+        try:
+            self.execute(f"{self.begin_statement if is_own else ''}; {snapshots.locking(sql)}")
+            yield
+        except (DatabaseError, psycopg.Error):
+            with suppress(DatabaseError):
+                if is_own:
+                    self.rollback()
+            raise
+        if is_own:
+            self.execute("COMMIT")
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         from workbench.connectors.postgres import rows
@@ -135,10 +178,14 @@ class PostgresSession(SqlSession):
         self.execute(f"ANALYZE pg_temp.{self.quote(name)}")
 
     def _commit(self) -> None:
+        if self._has_snapshot:
+            snapshots.verify(self)
+        self._has_snapshot = False
         if self.connection.execute("COMMIT").statusmessage != "COMMIT":
             raise DatabaseError("the transaction had failed, so it was rolled back", code="25P02")
 
     def _rollback(self) -> None:
+        self._has_snapshot = False
         if self.connection.info.transaction_status in (pq.TransactionStatus.INTRANS, pq.TransactionStatus.INERROR):
             self._execute("ROLLBACK")
 
@@ -155,6 +202,9 @@ class PostgresSession(SqlSession):
 
     def _interrupt(self) -> None:
         self.connection.cancel_safe(timeout=5)
+
+    def _socket(self) -> int:
+        return self.connection.pgconn.socket
 
     def _close(self) -> None:
         self.connection.close()

@@ -3,8 +3,8 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import ClassVar, Generic, TypeVar
 
 from planner.diagnostics import Diagnostic, Problem
@@ -30,6 +30,7 @@ class SqlConnector(Generic[S]):
         self._idle: list[S] = []
         self._lock = threading.Lock()
         self._closed = False
+        self._timeout: float = 10  # how long a connection may take to be made ready, or to be reset
 
     def system(self) -> System:
         if self._system is None:
@@ -55,19 +56,17 @@ class SqlConnector(Generic[S]):
             return self._estimate(session, sql)
 
     @contextmanager
-    def reader(self, cancellation: Cancellation) -> Iterator[S]:
+    def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> Iterator[S]:
         with self._borrow(cancellation) as session:
-            session.begin_snapshot()
+            session.begin_snapshot(queries=queries)
             yield session
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[S]:
         return self._borrow(cancellation, writes=True)
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            while self._idle:
-                self._idle.pop().close()
+        self._closed = True
+        self._close_idle()
 
     def _describe_own_query(self, session: S, query: str) -> Table:
         try:
@@ -103,34 +102,51 @@ class SqlConnector(Generic[S]):
     def _estimate(self, session: S, sql: str) -> float | None:
         raise NotImplementedError
 
+    def _watching(self, session: S) -> AbstractContextManager[None]:
+        """Watches over a session while it is lent out."""
+        return nullcontext()
+
     @contextmanager
     def _borrow(self, cancellation: Cancellation, writes: bool = False) -> Iterator[S]:
         cancellation.check()
-        session = self._take_idle() or self._connect(cancellation, writes)
+        session = self._take_idle(cancellation) or self._connect(cancellation, writes)
         session.cancellation = cancellation
         try:
-            yield session
+            with self._watching(session):
+                yield session
         finally:
             self._give_back(session)
 
-    def _take_idle(self) -> S | None:
-        while True:
-            with self._lock:
-                if not self._idle:
-                    return None
-                session = self._idle.pop()
-            with suppress(RunError):
-                session.prepare()  # which also finds out whether the server has hung up meanwhile
-                return session
-            session.close()
+    def _take_idle(self, cancellation: Cancellation) -> S | None:
+        with self._lock:
+            if not self._idle:
+                return None
+            session = self._idle.pop()
+        session.cancellation = cancellation
+        with suppress(RunError), session.answering_within(self._timeout):
+            session.prepare()  # which also finds out whether the server has hung up meanwhile
+            return session
+        session.close()
+        self._close_idle()
+        cancellation.check()
+        return None
 
     def _give_back(self, session: S) -> None:
         if self.keeps_connections and session.is_reusable:
-            session.cancellation = Cancellation()
             with suppress(RunError):
-                session.reset()
+                with session.answering_within(self._timeout):
+                    session.reset()
                 with self._lock:
-                    if not self._closed and len(self._idle) < _MOST_IDLE:
+                    if not self._closed and len(self._idle) < _MOST_IDLE and session.is_reusable:
                         self._idle.append(session)
                         return
         session.close()
+        if session.is_severed:
+            self._close_idle()
+
+    def _close_idle(self) -> None:
+        """Once one connection has failed, the others are not trusted, since each could cost another wait."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for session in idle:
+            session.close()

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import ssl
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote
 
@@ -16,9 +17,15 @@ _URL = re.compile(
     r"(?:\[(?P<address>[^]]*)\]|(?P<host>[^:/?]*))(?::(?P<port>\d{1,5}))?(?:/(?P<database>[^?]*))?(?:\?(?P<options>.*))?",
     re.S,
 )
-_TLS_FIX = (
-    "Check its tls settings: `tls: {ca: FILE}` trusts a private authority, and `tls: {mode: disable}` goes without TLS."
-)
+_TLS_FIXES = {
+    # Cloud SQL is one service whose certificates do not hold the address.
+    "does not match host|mismatch|does not contain|could not get server's host name": (
+        "Use a host name that the certificate holds, or check only its authority: `tls: {mode: verify-ca, ca: FILE}`."
+    ),
+    "does not support SSL|doesn't support|not supported by": "For a server without TLS, write `tls: {mode: disable}`.",
+    "secure transport|no encryption": "Check its user and password, and that `tls.mode` is not `disable`.",
+    "": "Check its tls settings: `tls: {ca: FILE}` trusts a private authority.",
+}
 
 
 @dataclass(frozen=True)
@@ -61,9 +68,18 @@ def is_local(host: str) -> bool:
         return host.lower() == "localhost" or host.startswith("/")
 
 
-def unreachable(name: str, reason: str, tls_fix: str = _TLS_FIX) -> DatabaseError:
+def public_authorities() -> str:
+    """Returns the system's file of certificate authorities, or certifi's where Python knows of none."""
+    if found := ssl.get_default_verify_paths().cafile:
+        return found
+    import certifi
+
+    return certifi.where()
+
+
+def unreachable(name: str, reason: str, tls_fix: str | None = None) -> DatabaseError:
     if re.search("certificate|SSL|TLS|secure transport|no encryption", reason):
-        fix = tls_fix
+        fix = tls_fix or next(fix for pattern, fix in _TLS_FIXES.items() if re.search(pattern, reason))
     elif re.search("password|denied|role |authentic|ORA-01017", reason, re.I):
         fix = "Check its user, password and database."
     elif re.search("database .* not exist|unknown database|not registered", reason, re.I):

@@ -15,9 +15,10 @@ from planner.engines import Engine
 from planner.expressions.nodes import Literal
 from planner.facts import TableColumn
 from planner.relations import Scan
-from workbench.cancellation import Cancellation
+from workbench.cancellation import Cancellation, after_a_cancel
 from workbench.connectors.base import Argument, DatabaseError, Relay
 from workbench.errors import RunError
+from workbench.sockets import shut_down
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Row = tuple[Any, ...]
 Batches = Generator["pa.RecordBatch", None, None]
+
+# After a cancel, the server has this long to answer before its connection is cut.
+CANCEL_SECONDS = 2.0
+CLEANUP_SECONDS = 5.0  # for a commit, and for work that the cancel does not stop
 
 
 class SqlSession:
@@ -42,6 +47,8 @@ class SqlSession:
         self._stream: Generator[Any, None, None] | None = None
         self._depth = 0  # of `working`
         self._in_doubt = False  # the driver was left in the middle of something
+        self._severed: str | None = None  # why the connection was cut
+        self.waiting_since: float | None = None  # when the call that is in the driver last made progress
 
     def execute(self, sql: str) -> int:
         with self.working():
@@ -73,6 +80,7 @@ class SqlSession:
             for batch in conform(batches.read() if isinstance(batches, Relay) else batches, columns):
                 self.cancellation.check()
                 rows += len(batch)
+                self.waiting_since = time.monotonic()
                 if len(batch):
                     yield batch
 
@@ -108,15 +116,16 @@ class SqlSession:
     def begin(self) -> None:
         self.execute(self.begin_statement)
 
-    def begin_snapshot(self, writes: bool = False) -> None:
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
         self.execute(self.snapshot_statements[writes])
 
     def ping(self) -> None:
+        self._raise_if_severed()  # even after a cancel, since the caller wants to know how its commit ended
         self.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
 
     def commit(self) -> None:
         self.cancellation.check()
-        with self.working(cancellable=False):  # an interrupted commit might have happened all the same
+        with self.working(cancellable=False, patience=CLEANUP_SECONDS):  # an interrupted commit may still happen
             self._commit()
 
     def rollback(self) -> None:
@@ -132,7 +141,32 @@ class SqlSession:
 
     @property
     def is_reusable(self) -> bool:
-        return not (self._stream or self._in_doubt or self.cancellation.requested)
+        return not (self._stream or self._in_doubt or self._severed or self.cancellation.requested)
+
+    @property
+    def is_severed(self) -> bool:
+        return self._severed is not None
+
+    def sever(self, reason: str = "the server did not answer") -> None:
+        """Cuts the connection from another thread, which ends a wait in the driver."""
+        with suppress(*self.driver_errors):  # it may be closed already
+            if (descriptor := self._socket()) is not None:
+                self._severed = reason
+                shut_down(descriptor)
+
+    @contextmanager
+    def answering_within(self, seconds: float) -> Iterator[None]:
+        timer = threading.Timer(seconds, self.sever)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    def start(self) -> None:
+        """Learns what the server is, and prepares the session for its first use."""
+        self.prepare()
 
     def prepare(self) -> None:
         """Pins the settings that the planner's SQL relies on."""
@@ -141,20 +175,26 @@ class SqlSession:
         """Leaves nothing of one user of the connection to the next."""
 
     def close(self) -> None:
-        if self._stream:  # the server may still be working on it, and another thread may be waiting for that
-            self._interrupt_until_idle()
-        with self._lock:
-            if self._stream:
-                self._stream.close()
-                self._stream = None
-            with suppress(*self.driver_errors):
-                self._close()
+        with self.answering_within(CANCEL_SECONDS):
+            if self._stream:  # the server may still be working on it, and another thread may be waiting for that
+                self._start_interrupting().join(CANCEL_SECONDS)
+            with self._lock:
+                if self._stream:
+                    self._stream.close()
+                    self._stream = None
+                with suppress(*self.driver_errors):
+                    self._close()
 
     @contextmanager
-    def working(self, cancellable: bool = True, stream: Generator[Any, None, None] | None = None) -> Iterator[None]:
-        """Around each use of the driver."""
+    def working(
+        self,
+        cancellable: bool = True,
+        stream: Generator[Any, None, None] | None = None,
+        patience: float | None = None,
+    ) -> Iterator[None]:
+        """Surrounds each use of the driver. After a cancel, a server that stays silent past `patience` is cut off."""
         interrupting = self.cancellation.interrupting(self._start_interrupting) if cancellable else nullcontext()
-        with self._lock, interrupting:
+        with self._lock, interrupting, nullcontext() if self._depth else self._waiting(patience or CANCEL_SECONDS):
             self._depth += 1
             try:
                 if self._depth == 1 and self._stream is not stream:
@@ -162,6 +202,7 @@ class SqlSession:
                     self._stream = stream
                 yield
             except self.driver_errors as error:
+                self._raise_if_severed()
                 raise self._failure(error) from None
             except DatabaseError:
                 raise
@@ -170,6 +211,20 @@ class SqlSession:
                 raise
             finally:
                 self._depth -= 1
+
+    @contextmanager
+    def _waiting(self, patience: float) -> Iterator[None]:
+        self._raise_if_severed()
+        self.waiting_since = time.monotonic()
+        try:
+            with self.cancellation.overdue(patience, self.sever), after_a_cancel(CLEANUP_SECONDS, self.sever):
+                yield
+        finally:
+            self.waiting_since = None
+
+    def _raise_if_severed(self) -> None:
+        if self._severed:
+            raise DatabaseError(f"the connection to {self.engine} was lost: {self._severed}", code="lost") from None
 
     def _streamed(self, batches: Generator[T, None, None]) -> Iterator[T]:
         started = False
@@ -189,8 +244,9 @@ class SqlSession:
         for _ in self._stream or ():
             self.cancellation.check()
 
-    def _start_interrupting(self) -> None:
-        threading.Thread(target=self._interrupt_until_idle, daemon=True).start()
+    def _start_interrupting(self) -> threading.Thread:
+        (thread := threading.Thread(target=self._interrupt_until_idle, daemon=True)).start()
+        return thread
 
     def _interrupt_until_idle(self) -> None:
         """Again and again, since one that arrives just before its statement is lost."""
@@ -242,6 +298,10 @@ class SqlSession:
     def _interrupt(self) -> None:
         """Stops the running statement, from another thread."""
         raise NotImplementedError
+
+    def _socket(self) -> int | None:
+        """Returns the descriptor of the connection's socket. A database in a file has none."""
+        return None
 
     def _close(self) -> None:
         raise NotImplementedError

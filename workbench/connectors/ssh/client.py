@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import socket
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,7 @@ def connect(settings: SshSettings, root: Path, timeout: float) -> paramiko.SSHCl
 
     def transport(sock: Any, **options: Any) -> paramiko.Transport:
         keep_alive(sock)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         made = paramiko.Transport(sock, **options)
         security = made.get_security_options()
         security.key_types = sorted(security.key_types, key=policy.is_known_type, reverse=True)

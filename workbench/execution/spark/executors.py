@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, cast
 
@@ -37,11 +37,14 @@ class Executors:
     def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
         self._work, self._databases, self._settings = work, databases, work.engines.spark
         scans = (scan for stage in plan.stages if stage.place == ON_SPARK for scan in stage.attachments.values())
-        self.reads: set[Stage | Scan] = {*_read_directly(plan), *filter(self._is_large_in_a_store, scans)}
+        self.reads: set[Stage | Scan] = {
+            *_read_directly(plan, self._can_reach),
+            *filter(self._is_large_in_a_store, scans),
+        }
 
     def can_write(self, load: Load) -> bool:
         if load.engine:
-            return load.engine.name in _LOADED
+            return load.engine.name in _LOADED and self._can_reach(load.connection)
         needs_old_rows = load.rewrites_files or (load.mode == "append" and not is_folder(load.entity))
         return self._work.engines.is_in_a_store(load.connection) and not needs_old_rows
 
@@ -88,6 +91,10 @@ class Executors:
             for count, rows in zip(counters, counts, strict=True):
                 count(rows)
 
+    def _can_reach(self, connection: str | None) -> bool:
+        """Only the driver has the keys for an SSH tunnel, so such a connection's rows pass through it."""
+        return not getattr(self._work.engines.connectors.settings.get(connection or ""), "ssh", None)
+
     def _is_large_in_a_store(self, scan: Scan) -> bool:
         is_large = (scan.table.size or 0) > self._settings.partition_size
         return is_large and self._work.engines.is_in_a_store(scan.entity.connection)
@@ -97,7 +104,7 @@ class Executors:
         return Address(name, engines.connectors.settings[name], engines.root)
 
 
-def _read_directly(plan: Plan) -> set[Stage]:
+def _read_directly(plan: Plan, can_reach: Callable[[str | None], bool]) -> set[Stage]:
     """A run's reads of a database share one snapshot. But for PostgreSQL, one task must then do them all, or none."""
     uses = Counter(source for stage in plan.stages for source in (*stage.inputs, *stage.key_sources))
     in_place = {stage for root, stage in plan.results if root in plan.in_place}
@@ -105,6 +112,7 @@ def _read_directly(plan: Plan) -> set[Stage]:
     found = set()
     for stage in (stage for stage in plan.stages if stage.place == ON_SPARK):
         own = {source for source in reads.intersection(stage.inputs) if uses[source] == 1}
+        own = {source for source in own if can_reach(source.place.connection)}
         others = {source.place for source in reads - own if source.place.engine.name != "postgres"}
         found |= {source for source in own if source.place not in others}
     return found

@@ -59,7 +59,9 @@ class ReadPartition:
 
     def __call__(self, number: int) -> Batches:
         with self.address.connector() as database, database.reader(Cancellation()) as reader:
-            cast(Session, reader).execute(f"SET TRANSACTION SNAPSHOT '{self.snapshot}'")
+            # The driver holds these tables' locks. A wait can only be behind a rewrite that waits for the driver.
+            patience = "SET LOCAL lock_timeout = '30s'"
+            cast(Session, reader).execute(f"SET TRANSACTION SNAPSHOT '{self.snapshot}'; {patience}")
             yield from reader.read(self.queries[number], self.columns)
 
 
@@ -71,7 +73,10 @@ class ReadTogether:
     queries: Sequence[tuple[str, Sequence[Column]]]
 
     def __call__(self, _: Batches) -> Batches:
-        with self.address.connector() as database, database.reader(Cancellation()) as reader:
+        with (
+            self.address.connector() as database,
+            database.reader(Cancellation(), [sql for sql, _ in self.queries]) as reader,
+        ):
             for number, (sql, columns) in enumerate(self.queries):
                 yield from (batch.append_column("query", [number]) for batch in packed(reader.read(sql, columns)))
 

@@ -73,7 +73,7 @@ def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
             frame.run.save(record)
             if first:
                 frame.run.execution.listener(Started(task.path, "step", step.type))
-            with deadline(frame.cancellation, step.timeout) as cancellation:
+            with deadline(frame.cancellation, step.timeout) as cancellation, cancellation.governing():
                 step.run(task := Task(replace(frame, cancellation=cancellation), name, record))
         if record.status is Status.RUNNING:
             record.status = Status.SUCCESS

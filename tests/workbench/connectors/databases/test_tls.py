@@ -2,15 +2,15 @@
 
 import shutil
 import socket
-from datetime import UTC, datetime, timedelta
+import ssl
 
+import certifi
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.certificates import certify
 from tests.support.connectors import Link
 from tests.support.servers import PASSWORD, USER, MySqlServer, PostgresServer
+from tests.support.ssh import SshServer
 from workbench.errors import RunError
 
 REMOTE = "db.test"
@@ -24,25 +24,6 @@ _IS_ENCRYPTED = {
 def every_name_leads_to_loopback(monkeypatch):
     resolve = socket.getaddrinfo
     monkeypatch.setattr(socket, "getaddrinfo", lambda host, *rest, **named: resolve("127.0.0.1", *rest, **named))
-
-
-def certify(folder, name, issuer=None):
-    """Writes NAME.crt and NAME.key. Without an issuer it is an authority."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    subject = x509.Name.from_rfc4514_string(f"CN={name}")
-    signer, signing_key = issuer or (subject, key)
-    builder = (
-        x509.CertificateBuilder(signer, subject, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.BasicConstraints(issuer is None, None), True)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), False)
-    )
-    pem = serialization.Encoding.PEM
-    (folder / f"{name}.crt").write_bytes(builder.sign(signing_key, hashes.SHA256()).public_bytes(pem))
-    (folder / f"{name}.key").touch(0o600)
-    (folder / f"{name}.key").write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return subject, key
 
 
 class Secured:
@@ -61,7 +42,9 @@ class Secured:
                     else ["plain", "encrypted"][session.fetch(_IS_ENCRYPTED[self.type])[0][0]]
                 )
         except RunError as error:
-            return "refused" if "tls: {ca: FILE}" in str(error) and "mode: disable" in str(error) else str(error)
+            assert "mode: disable" not in str(error)
+            hints = {"tls: {ca: FILE}": "refused", "tls: {mode: verify-ca, ca: FILE}": "misnamed"}
+            return next((outcome for hint, outcome in hints.items() if hint in str(error)), str(error))
         finally:
             link.connector.close()
 
@@ -100,7 +83,8 @@ def test_each_mode(secured):
         (REMOTE, {"ca": "stranger.crt"}, "refused"),
         (REMOTE, {"ca": "missing.crt"}, "refused"),
         (REMOTE, {"cert": "certified.crt", "key": "certified.key"}, "refused"),
-        ("other.test", {"ca": "ca.crt"}, "refused"),
+        ("other.test", {"ca": "ca.crt"}, "misnamed"),
+        ("127.0.0.1", {"ca": "ca.crt"}, "misnamed"),
         ("other.test", {"mode": "verify-ca", "ca": "ca.crt"}, "encrypted"),
         (REMOTE, {"mode": "verify-ca", "ca": "stranger.crt"}, "refused"),
         (REMOTE, {"mode": "require"}, "encrypted"),
@@ -123,6 +107,25 @@ def test_the_systems_authorities_and_a_urls_options(secured, monkeypatch):
     assert secured.outcome(url=f"{url}{authority}={ca}") == "encrypted"
     monkeypatch.setenv("SSL_CERT_FILE", str(ca))
     assert secured.outcome() == "encrypted"
+
+
+@pytest.mark.servers
+def test_certifi_serves_where_python_has_no_file_of_authorities(secured, monkeypatch):
+    nothing = ssl.get_default_verify_paths()._replace(cafile=None)
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: nothing)
+    monkeypatch.setattr(certifi, "where", lambda: str(secured.server.folder / "ca.crt"))
+    assert secured.outcome() == "encrypted"
+    if secured.type == "postgres":
+        assert secured.outcome(url=f"postgresql://{REMOTE}?sslrootcert=system") == "encrypted"
+
+
+@pytest.mark.servers
+def test_through_a_tunnel_the_certificate_must_name_the_database(secured):
+    with SshServer(names=[REMOTE, "other.test"]) as ssh:
+        assert secured.outcome(ssh=ssh.settings(), tls={"ca": "ca.crt"}) == "encrypted"
+        assert secured.outcome(ssh=ssh.settings(), tls={"ca": "ca.crt"}, host="other.test") == "misnamed"
+        assert secured.outcome(ssh=ssh.settings()) == "refused"
 
 
 @pytest.mark.servers
