@@ -9,7 +9,9 @@ import pymysql
 from pymysql.constants import CLIENT
 
 from planner.facts import Table
-from workbench.connectors.mysql import catalog
+from planner.incremental.origin import Origin
+from workbench.cancellation import Cancellation
+from workbench.connectors.mysql import catalog, origin
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.connectors.settings import MySqlSettings
 from workbench.connectors.sql.login import Login, is_local, login_of, public_authorities, unreachable
@@ -36,6 +38,14 @@ class MySqlConnector(ServerConnector[MySqlSession]):
 
     def _session(self, connection: Any) -> MySqlSession:
         return MySqlSession(connection, self._log_in)
+
+    def origin(self) -> Origin:
+        with self._borrow(Cancellation()) as session:
+            return origin.origin(session)
+
+    def last_id(self, path: tuple[str, ...], column: str) -> int | None:
+        with self._borrow(Cancellation()) as session:
+            return origin.last_id(session, path, column)
 
     def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))

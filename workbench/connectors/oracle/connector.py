@@ -7,7 +7,9 @@ from typing import Any
 import oracledb
 
 from planner.facts import Table
+from planner.incremental.origin import Origin
 from workbench import secrets
+from workbench.cancellation import Cancellation
 from workbench.connectors.oracle import catalog
 from workbench.connectors.oracle.session import OracleSession, message_of
 from workbench.connectors.settings import OracleSettings
@@ -53,6 +55,14 @@ class OracleConnector(ServerConnector[OracleSession]):
         # A wallet's aliases ask for twenty retries, which would make an unreachable server a long wait.
         parameters.set(tcp_connect_timeout=settings.connect_timeout, retry_count=0, expire_time=1)
         return parameters
+
+    def origin(self) -> Origin:
+        keys = ("CON_NAME", "CURRENT_SCHEMA", "DB_NAME", "SERVER_HOST")
+        parts = ", ".join(f"SYS_CONTEXT('USERENV', '{key}')" for key in keys)
+        with self._borrow(Cancellation()) as session:
+            database, schema, server, host = map(str, session.fetch(f"SELECT {parts} FROM dual")[0])
+        address = self.parameters()
+        return Origin(database, schema, server, f"{address.host}:{address.port}", f"{host}:{address.port}")
 
     def _log_in(self) -> oracledb.Connection:
         try:

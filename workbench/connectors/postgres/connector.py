@@ -2,13 +2,16 @@
 
 import os
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import psycopg
 
 from planner.facts import Table
+from planner.incremental.origin import Origin
+from workbench.cancellation import Cancellation
 from workbench.connectors.base import DatabaseError
-from workbench.connectors.postgres import catalog
+from workbench.connectors.postgres import catalog, origin
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.connectors.settings import PostgresSettings
 from workbench.connectors.sql.login import is_local, login_of, public_authorities
@@ -27,6 +30,22 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         super().__init__(name, settings, root)
         self._settings = settings
         self._has_own_sessions = False
+
+    def origin(self) -> Origin:
+        with self._borrow(Cancellation()) as session:
+            found = origin.origin(session)
+        if self._tunnel:  # the driver knows only the tunnel's port, which is another in each run
+            options = self._options()
+            return replace(found, address=f"{options['host']}:{options.get('port', 5432)}")
+        return found
+
+    def last_id(self, path: tuple[str, ...], column: str) -> int | None:
+        with self._borrow(Cancellation()) as session:
+            return origin.last_id(session, path, column)
+
+    def place_for(self, table: str, comment: str) -> tuple[str, ...]:
+        with self._borrow(Cancellation()) as session:
+            return origin.place_for(session, table, comment)
 
     def _log_in(self) -> psycopg.Connection:
         options = self._options()

@@ -59,7 +59,7 @@ class Tunnel:
         import paramiko
 
         with client, suppress(OSError, EOFError, paramiko.SSHException):
-            if (transport := self._client and self._client.get_transport()) is None:
+            if not (self._client and (transport := self._client.get_transport())):
                 return
             try:
                 channel = transport.open_channel(

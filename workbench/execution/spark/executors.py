@@ -37,10 +37,8 @@ class Executors:
     def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
         self._work, self._databases, self._settings = work, databases, work.engines.spark
         scans = (scan for stage in plan.stages if stage.place == ON_SPARK for scan in stage.attachments.values())
-        self.reads: set[Stage | Scan] = {
-            *_read_directly(plan, self._can_reach),
-            *filter(self._is_large_in_a_store, scans),
-        }
+        stages = _read_directly(plan, self._can_reach)
+        self.reads: set[Stage | Scan] = {*stages, *filter(self._is_large_in_a_store, scans)}
 
     def can_write(self, load: Load) -> bool:
         if load.engine:
