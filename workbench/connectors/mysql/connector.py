@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,8 @@ class MySqlConnector(ServerConnector[MySqlSession]):
 
     def origin(self) -> Origin:
         with self._borrow(Cancellation()) as session:
-            return origin.origin(session)
+            found = origin.origin(session)
+        return replace(found, address=self._via + found.address, instance=self._via + found.instance)
 
     def last_id(self, path: tuple[str, ...], column: str) -> int | None:
         with self._borrow(Cancellation()) as session:
@@ -117,8 +119,8 @@ class MySqlConnector(ServerConnector[MySqlSession]):
         # Copies of a server can agree in all that they say of themselves, so its address counts too.
         peer = session.connection._sock.getpeername()
         address = peer if isinstance(peer, str) else f"{'localhost' if is_local(peer[0]) else peer[0]}:{peer[1]}"
-        if ssh := self._settings.ssh:
-            address = f"{ssh.host}:{ssh.port}/{session.connection.host}:{session.connection.port}"
+        if self._tunnel:
+            address = f"{self._via}{session.connection.host}:{session.connection.port}"
         sql = "SELECT CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, DATABASE(), CURRENT_USER())"
         return f"mysql:{address}/{session.fetch(sql)[0][0]}"
 

@@ -62,7 +62,7 @@ class OracleConnector(ServerConnector[OracleSession]):
         with self._borrow(Cancellation()) as session:
             database, schema, server, host = map(str, session.fetch(f"SELECT {parts} FROM dual")[0])
         address = self.parameters()
-        return Origin(database, schema, server, f"{address.host}:{address.port}", f"{host}:{address.port}")
+        return Origin(database, schema, server, f"{self._via}{address.host}:{address.port}", f"{host}:{address.port}")
 
     def _log_in(self) -> oracledb.Connection:
         try:
@@ -98,7 +98,7 @@ class OracleConnector(ServerConnector[OracleSession]):
         )
         found = session.fetch(f"SELECT {', '.join(parts)} FROM dual")
         address = self.parameters()
-        return f"oracle:{address.host}:{address.port}/{'/'.join(map(str, found[0]))}"
+        return f"oracle:{self._via}{address.host}:{address.port}/{'/'.join(map(str, found[0]))}"
 
     def _tables(self, session: OracleSession) -> list[tuple[tuple[str, ...], bool]]:
         return catalog.tables(session)

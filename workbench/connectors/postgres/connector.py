@@ -36,7 +36,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
             found = origin.origin(session)
         if self._tunnel:  # the driver knows only the tunnel's port, which is another in each run
             options = self._options()
-            return replace(found, address=f"{options['host']}:{options.get('port', 5432)}")
+            return replace(found, address=f"{self._via}{options['host']}:{options.get('port', 5432)}")
         return found
 
     def last_id(self, path: tuple[str, ...], column: str) -> int | None:

@@ -30,6 +30,8 @@ class ServerConnector(SqlConnector[S]):
         super().__init__(name)
         self._root = root
         self._timeout = settings.connect_timeout
+        # Behind two SSH servers, one address means two machines.
+        self._via = f"{settings.ssh.host}:{settings.ssh.port}/" if settings.ssh else ""
         self._tunnel = settings.ssh and Tunnel(settings.ssh, root, settings.connect_timeout)
 
     def close(self) -> None:

@@ -80,6 +80,12 @@ def test_a_cancel_stops_the_query_and_a_lost_tunnel_is_made_anew(database, ssh, 
 
 
 @on_each_driver
+def test_the_tunnels_own_port_is_no_part_of_what_a_database_is_known_by(database, ssh, connect):
+    first, second = (connect(behind(ssh, database)).connector for _ in range(2))
+    assert (first.system(), first.origin()) == (second.system(), second.origin())
+
+
+@on_each_driver
 def test_doctor_names_each_fault_and_no_secret(project, database, ssh, monkeypatch):
     monkeypatch.setenv("JUMP", PASSWORD)
     project.connect(
