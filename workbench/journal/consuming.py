@@ -8,32 +8,38 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from planner.facts import Facts
+from planner.flow import Flow
 from planner.journal.model import Journal, JournalOf
+from planner.operators.target import TargetOperator
 from planner.relations import Relation, Write
-from planner.writes.load import Load
 from workbench.cancellation import Cancellation
 from workbench.connectors.registry import Connectors
 from workbench.journal.journals import Journals
-from workbench.journal.subscriptions import SetSubscription, Subscription, TableSubscription
+from workbench.journal.subscriptions import SetSubscription, Subscription, TableSubscription, Target
 from workbench.writing.ledger import Ledger
 from workbench.writing.options import WriteOptions
 
 
 class Consumption:
     def __init__(
-        self, connectors: Connectors, facts: Facts, roots: Iterable[Relation], cancellation: Cancellation
+        self,
+        connectors: Connectors,
+        facts: Facts,
+        roots: Iterable[Relation],
+        cancellation: Cancellation,
+        flow: Flow | None = None,
     ) -> None:
         read = {
             journal.subscriber(question.subscriber).token: (question, journal)
             for question, journal in facts.answers.items()
             if isinstance(question, JournalOf) and isinstance(journal, Journal)
         }
-        loads = [root.load for root in roots if isinstance(root, Write)] if read else []
-        by_identity: dict[str, list[Load]] = {}
-        for load in loads:
-            if not (load.holds_rejects or load.is_ledger):
-                by_identity.setdefault(connectors[load.connection].system().identity, []).append(load)
-        ledgers = {Ledger(connectors[group[0].connection]): group for group in by_identity.values()}
+        by_identity: dict[str, list[Target]] = {}
+        for root in roots if read else ():
+            if isinstance(root, Write) and not (root.load.holds_rejects or root.load.is_ledger):
+                identity = connectors[root.load.connection].system().identity
+                by_identity.setdefault(identity, []).append(Target(root.load, _keeps_rows(root, flow)))
+        ledgers = {Ledger(connectors[group[0].load.connection]): group for group in by_identity.values()}
         self._subscriptions: list[Subscription] = [
             (SetSubscription if journal.is_set else TableSubscription)(
                 Journals(connectors, question.connection, cancellation), journal, question, ledgers
@@ -51,3 +57,14 @@ class Consumption:
             return writing
         writing = writing or WriteOptions()
         return replace(writing, entries=(*writing.entries, *entries))
+
+
+def _keeps_rows(write: Write, flow: Flow | None) -> bool:
+    """Files that are appended to, or that a parameter names, hold only one run's changes and may be taken away."""
+    load, target = write.load, flow.operators.get(write.operator) if flow else None
+    if not isinstance(target, TargetOperator):
+        return load.engine is not None or load.mode != "append"
+    is_named_by_parameter = target.entity != load.entity
+    if load.mode == "append":
+        return not (target.drained or is_named_by_parameter or load.engine is None)
+    return not (target.drained or (is_named_by_parameter and load.engine is None))

@@ -1,9 +1,11 @@
 """One subscriber of one journal during a run: what its targets have had, and what they are to record."""
 
 import json
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from planner.incremental.last_rows import check_last_rows
 from planner.incremental.targets import LoadedTarget, LoadedTargets
 from planner.journal.gaps import Gap
 from planner.journal.model import Journal, JournalOf, Subscriber
@@ -19,12 +21,23 @@ _TARGETS = "targets"  # the names of all that the last run wrote
 _BY = "by "  # followed by a flow's name: the last window that this flow took
 
 
+@dataclass(frozen=True)
+class Target:
+    load: Load
+    keeps_rows: bool  # those of earlier runs
+
+    @property
+    def is_mirror(self) -> bool:
+        """A mirror must have had the earlier changes. An append only logs them."""
+        return self.keeps_rows and self.load.mode != "append"
+
+
 @dataclass
 class Subscription:
     journals: Journals
     journal: Journal
     question: JournalOf
-    ledgers: Mapping[Ledger, Sequence[Load]]
+    ledgers: Mapping[Ledger, Sequence[Target]]
 
     def catch_up(self) -> bool:
         """Tells the journal what the targets have. Returns whether it changed."""
@@ -41,6 +54,15 @@ class Subscription:
     @property
     def stream(self) -> str:
         return f"subscription {self.subscriber.token}"
+
+    @property
+    def _fix(self) -> str:
+        names = shlex.join((self.question.connection, self.journal.name, self.question.subscriber))
+        return f"`workbench journal resync {names}` makes the next run take every row."
+
+    def _check_last_rows(self, stream: str, load: Load) -> Entry:
+        takes_all = self.subscriber.wants_all_rows or bool(self.subscriber.resync and load.mode != "append")
+        return replace(check_last_rows(stream, load.entity, self._fix, takes_all), connection=load.connection)
 
     def _ask_for_all_rows(self, load: Load) -> bool:
         if self.subscriber.missed_deletes or (self.subscriber.wants_all_rows and not self.subscriber.has_loaded):
@@ -59,8 +81,8 @@ class SetSubscription(Subscription):
             raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
         self._taken = [
             (load, ledger.read(self._stream_of(load)).get(_WINDOW))
-            for ledger, loads in self.ledgers.items()
-            for load in _mirrors(loads)
+            for ledger, targets in self.ledgers.items()
+            for load in _mirrors(targets)
         ]
         has_loaded = self.subscriber.has_loaded
         for load, window in self._taken:
@@ -72,6 +94,7 @@ class SetSubscription(Subscription):
     def begin(self) -> Iterator[Entry]:
         for load, window in self._taken:
             yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
+            yield self._check_last_rows(self._stream_of(load), load)
 
     def _stream_of(self, load: Load) -> str:
         return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"
@@ -80,7 +103,7 @@ class SetSubscription(Subscription):
 class TableSubscription(Subscription):
     def catch_up(self) -> bool:
         subscriber, name = self.subscriber, self.journal.name
-        self._records = [self._record(ledger, loads) for ledger, loads in self.ledgers.items()]
+        self._records = [self._record(ledger, targets) for ledger, targets in self.ledgers.items()]
         window = min((record.number(_WINDOW) for record in self._records), default=0)
         if window > subscriber.consumed:
             resynced = min(record.number(_RESYNCED) for record in self._records)
@@ -91,47 +114,43 @@ class TableSubscription(Subscription):
             return True
         # Format 1 does not tell whether a subscriber ever ran, so a mirror without a record may be a deleted file.
         unknown = [record for record in self._records if subscriber.has_loaded is None and not record.items]
-        return any(self._ask_for_all_rows(load) for each in unknown for load in _mirrors(each.loads) if load.is_new)
+        return any(self._ask_for_all_rows(load) for each in unknown for load in _mirrors(each.targets) if load.is_new)
 
     def begin(self) -> Iterator[Entry]:
         subscriber = self.subscriber
         for record in self._records:
             if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
-                names = f"{self.question.connection} {self.journal.name} {self.question.subscriber}"
-                fix = (
-                    f"`workbench journal resync {names}` makes the next run take every row. "
-                    "A second flow must instead subscribe anew with --all-rows, under a name of its own."
-                )
-                raise RunError(lack, fix)
+                other = "A second flow must instead subscribe anew with --all-rows, under a name of its own."
+                raise RunError(lack, f"{self._fix} {other}")
         window = str(self.journals.extend(self.journal.name))
         for record in self._records:
             items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
-            items[_TARGETS] = _names(record.loads)
+            items[_TARGETS] = _names(record.targets)
             own = record.items if record.stream == self.stream else {}
             entries = [Entry(self.stream, item, value, own.get(item)) for item, value in items.items()]
-            entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.loads))
+            entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.targets))
             if record.stream != self.stream:
                 entries += [Entry(record.stream, item, None, value) for item, value in record.items.items()]
-            yield from (replace(entry, connection=record.loads[0].connection) for entry in entries)
+            yield from (replace(entry, connection=record.targets[0].load.connection) for entry in entries)
+            yield from (self._check_last_rows(self.stream, each.load) for each in record.targets if each.keeps_rows)
 
     @property
     def _flow(self) -> str:
         return self.question.flow.partition("@")[0]
 
-    def _record(self, ledger: Ledger, loads: Sequence[Load]) -> "_Record":
+    def _record(self, ledger: Ledger, targets: Sequence[Target]) -> "_Record":
         """Format 1 named the stream after the flow. The next commit moves what it holds."""
         if not (items := ledger.read(self.stream)) and self.subscriber.has_loaded is not False:
             earlier = f"journal {self.subscriber.token} in {self._flow}"
-            return _Record(loads, earlier, ledger.read(earlier))
-        return _Record(loads, self.stream, items)
+            return _Record(targets, earlier, ledger.read(earlier))
+        return _Record(targets, self.stream, items)
 
     def _lack(self, record: "_Record") -> str | None:
         """Why the targets of one connection are without earlier changes."""
-        window, loads = record.number(_WINDOW), record.loads
-        missed = f"changes of '{self.journal.name}' were consumed that '{loads[0].connection}' has not had"
+        window, targets = record.number(_WINDOW), record.targets
+        missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
         if not window:
-            # A folder that only gets each run's changes may be taken away with its ledger.
-            keeps_rows = any(load.engine for load in loads) or _mirrors(loads)
+            keeps_rows = any(target.keeps_rows for target in targets)
             return (
                 f"{missed}: it is new to the flow, or was deleted"
                 if keeps_rows and self.subscriber.has_loaded
@@ -139,18 +158,18 @@ class TableSubscription(Subscription):
             )
         if window < self.subscriber.consumed:
             return f"{missed}: another flow took them, or it was restored"
-        if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(loads):
+        if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(targets):
             return f"another flow has taken changes of '{self.journal.name}' that this flow's targets have not had"
-        if lack := LoadedTargets.among(record.items).lack(_loaded(loads)):
+        if lack := LoadedTargets.among(record.items).lack(_loaded(targets)):
             return lack
-        return next((f"'{load.entity}' has lost the earlier rows" for load in _mirrors(loads) if load.is_new), None)
+        return next((f"'{load.entity}' has lost the earlier rows" for load in _mirrors(targets) if load.is_new), None)
 
 
 @dataclass(frozen=True)
 class _Record:
     """What one connection's ledger holds for a subscription."""
 
-    loads: Sequence[Load]
+    targets: Sequence[Target]
     stream: str
     items: Mapping[str, str]
 
@@ -158,14 +177,13 @@ class _Record:
         return int(self.items.get(item, 0))
 
 
-def _mirrors(loads: Sequence[Load]) -> list[Load]:
-    """A mirror must have had the earlier changes. An append only logs them."""
-    return [load for load in loads if load.mode != "append"]
+def _mirrors(targets: Sequence[Target]) -> list[Load]:
+    return [target.load for target in targets if target.is_mirror]
 
 
-def _loaded(loads: Sequence[Load]) -> list[LoadedTarget]:
-    return [LoadedTarget(load.entity, load.table.path, load.is_new) for load in _mirrors(loads)]
+def _loaded(targets: Sequence[Target]) -> list[LoadedTarget]:
+    return [LoadedTarget(load.entity, load.table.path, load.is_new) for load in _mirrors(targets)]
 
 
-def _names(loads: Sequence[Load]) -> str:
-    return json.dumps(sorted(load.entity for load in loads))
+def _names(targets: Sequence[Target]) -> str:
+    return json.dumps(sorted(target.load.entity for target in targets))
