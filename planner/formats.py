@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -45,9 +45,11 @@ AS_JSON = "_workbench_as_json"  # after a column's name, asks a scan for its val
 JSON_TEXT = NativeType("spark", "json", "string")  # a JSON file takes such a column's text as JSON, not as a string
 
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_FOR_READING = ("escape", "comment", "thousands", "currency", "range", "sheet_column", "member", "member_column")
 _PLAIN_TEXT = (".txt", ".txt.gz", ".txt.zst")
 CELL_RANGE = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d{0,6})?(?::\$?([A-Z]{1,3})\$?([1-9]\d{0,6})?)?", re.I)
 
+Key = TypeVar("Key")
 RowCount = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
@@ -64,8 +66,8 @@ class FileFormat(Definition):
     """The character between fields, or `tab`."""
     quote: Annotated[str, Field(max_length=1)] = '"'
     """The character around fields; empty if fields are never quoted."""
-    escape: Annotated[str, Field(min_length=1, max_length=1)] | None = None
-    """For reading: the character, often a backslash, that makes the next one ordinary."""
+    escape: Annotated[str, Field(pattern=r"^[^\w\s\",;|]?$")] | None = None
+    """For reading: the character, often a backslash, that makes the next one ordinary; empty if none does."""
     comment: Annotated[str, Field(pattern=r"^[^\r\n]*$")] | None = None
     """What starts a line that is left out, such as `#`; empty if no line is a comment."""
     widths: tuple[Annotated[int, Field(ge=1, le=1_000_000)], ...] = ()
@@ -148,7 +150,7 @@ class FileFormat(Definition):
     def _is_consistent(self) -> Self:
         if self.thousands and self.thousands == self.decimal:
             raise ValueError("`thousands` and `decimal` must be different signs")
-        if self.header_rows and not self.header:
+        if (self.header_rows or 1) > 1 and not self.header:
             raise ValueError("`header_rows` does not go with `header: false`")
         if self.widths and self.type not in (None, "fixed"):
             raise ValueError(f"`widths` is for fixed-width text, not for {self.type}")
@@ -161,7 +163,7 @@ class FileFormat(Definition):
         """
         format = defaults.model_copy(update={key: getattr(self, key) for key in self._given}) if defaults else self
         ending = _by_ending(name, COMPRESSION_ENDINGS)
-        implied = _by_ending(name.rpartition(".")[0] if ending else name, FORMAT_ENDINGS)
+        implied = type_of(name)
         compression = self.compression or ending or (None if implied else format.compression) or "none"
         if compression == "zip":
             return format.model_copy(update={"type": self.type, "compression": compression})
@@ -187,7 +189,21 @@ class FileFormat(Definition):
             raise Problem("zip archives can be read but not written", "Use gzip or zstd.", field=("format",))
         if format.type in READ_ONLY:
             raise Problem(f"{format.type} files can be read but not written", "Write Parquet.", field=("format",))
-        return format
+        if unwritten := [key for key in _FOR_READING if getattr(self, key)] + ["header_rows"] * (
+            (self.header_rows or 1) > 1
+        ):
+            raise Problem(f"`{unwritten[0]}` is for reading files", "Remove it.", field=("format", unwritten[0]))
+        return format.as_data()
+
+    @property
+    def leaves_out(self) -> bool:
+        """Whether a file that is read so may hold more than its rows and one row of names."""
+        return bool(self.skip or self.footer or self.comment or self.range or (self.header_rows or 1) > 1)
+
+    def as_data(self) -> "FileFormat":
+        """For a target's own file, in which a row is data even if it looks like units, a comment or a total."""
+        settled = {"footer": 0, "header_rows": 1, "comment": "", "escape": ""}
+        return self.model_copy(update={key: value for key, value in settled.items() if getattr(self, key) is None})
 
     @property
     def ending(self) -> str:
@@ -224,9 +240,14 @@ def encoding_named(name: str) -> str:
         raise ValueError(f"'{name}' is not an encoding; utf-8, utf-16 and windows-1252 are common") from None
 
 
+def type_of(name: str) -> FormatName | None:
+    """The format that a file's ending names, before any ending of its compression."""
+    return _by_ending(name.rpartition(".")[0] if _by_ending(name, COMPRESSION_ENDINGS) else name, FORMAT_ENDINGS)
+
+
 def is_folder(entity: str) -> bool:
     return entity.endswith("/")
 
 
-def _by_ending(name: str, endings: dict[Any, tuple[str, ...]]) -> Any:
+def _by_ending(name: str, endings: dict[Key, tuple[str, ...]]) -> Key | None:
     return next((key for key, known in endings.items() if name.lower().endswith(known)), None)

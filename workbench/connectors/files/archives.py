@@ -2,16 +2,16 @@
 
 import lzma
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from planner.diagnostics import Problem, suggest
-from planner.formats import FileFormat
+from planner.formats import type_of
+from workbench.connectors.files.limits import within_limits
 
 MAX_MEMBERS = 10_000
 MAX_RATIO, ANY_RATIO_SIZE = 200, 1 << 30  # past this size, an archive unpacks to at most so many times its own
@@ -31,7 +31,8 @@ def members(path: Path, pattern: str | None, target: Callable[[], Path]) -> Iter
                 if member.flag_bits & 1:
                     raise Problem(f"its member {member.filename} is encrypted", "Unpack it first.")
                 with archive.open(member) as packed, (unpacked := target()).open("wb") as plain:
-                    shutil.copyfileobj(packed, plain, 1 << 20)
+                    blocks = iter(partial(packed.read, 1 << 20), b"")
+                    plain.writelines(within_limits(blocks, type_of(member.filename), member.compress_size))
                 yield member.filename, unpacked
     except NotImplementedError as error:
         raise Problem(f"is packed in a way that cannot be read ({error})", "Unpack it first.") from None
@@ -56,9 +57,6 @@ def _chosen(every: list[zipfile.ZipInfo], pattern: str | None) -> list[zipfile.Z
 
 def _is_note(name: str) -> bool:
     """Whether a member is what people add to describe their data."""
-    with suppress(Problem):
-        FileFormat().of_file(name)
-        return bool(_NOTES.search(name))
     return name.lower().endswith((".md", ".pdf", ".html", ".rst", ".docx")) or bool(_NOTES.search(name))
 
 

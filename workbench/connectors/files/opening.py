@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from planner.diagnostics import Problem
-from planner.formats import FileFormat, Reading
+from planner.formats import FileFormat, Reading, type_of
 from workbench.connectors.files import text
 from workbench.connectors.files.combining import declared_types
 from workbench.connectors.files.patterns import partitions_of
@@ -65,7 +65,8 @@ class Opener:
         for member, unpacked in members(path, format.member, self.new_path):
             if member.lower().endswith(".zip"):
                 raise Problem(f"holds another archive, {member}", "Unpack it first.")
-            inner = asked.model_copy(update={"compression": None, "type": asked.type or _type_of(member, name[:-4])})
+            type = asked.type or (None if type_of(member) else type_of(name[:-4]))  # as in orders.csv.zip
+            inner = asked.model_copy(update={"compression": None, "type": type})
             labels = partitions_of(member, "") | ({format.member_column: member} if format.member_column else {})
             for survey, data in self._tables(f"{name}/{member}", unpacked, inner):
                 yield replace(survey, labels=(*labels.items(), *survey.labels), has_more=True), data
@@ -94,14 +95,6 @@ class Opener:
             (link := self.new_path()).symlink_to(path)
             path = link
         yield survey, path
-
-
-def _type_of(*names: str) -> str | None:
-    """The format that the first of the names with a known ending has."""
-    for name in names:
-        with suppress(Problem):
-            return NO_FORMAT.of_file(name).type
-    return None
 
 
 def _is_parquet(path: Path) -> bool:

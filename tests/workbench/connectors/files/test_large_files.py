@@ -180,7 +180,7 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
     [
         ('{"note": "é", "data": LIST, "errors": [], "total": 2}', None, True),
         ('\ufeff{"a": {"b": LIST}, "id": 1}', {"records": "a.b"}, True),
-        ('{"links": [{"n": 0}], "data": LIST}', None, False),
+        ('{"links": [{"rel": "self", "href": "/"}], "data": LIST}', None, False),
         ('{"data": LIST, "other": [{"n": 0}]}', {"records": "data"}, False),
         ('{"note": "[{", "data": LIST}', None, False),
     ],

@@ -10,12 +10,17 @@ from io import BufferedReader, TextIOWrapper
 from itertools import accumulate, chain
 from typing import NoReturn
 
+from planner.diagnostics import Problem
 from workbench.connectors.files.limits import MAX_ROW_SIZE, rest_of_line
 from workbench.connectors.files.null_rows import is_marked
-from workbench.connectors.files.readers.header import FOOT_ROWS, column_names, filled, repeats
-from workbench.connectors.files.readers.records import Layout, Unfinished, find_layout, split
-from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
+from workbench.connectors.files.readers.cells import filled
+from workbench.connectors.files.readers.dialect_doubts import refuse_doubtful_dialect, refuse_doubtful_rows
+from workbench.connectors.files.readers.footer import FOOT_ROWS, refuse_doubtful_footer
+from workbench.connectors.files.readers.header import column_names, repeats
+from workbench.connectors.files.readers.heading_doubts import refuse_doubtful_heading, refuse_second_table
+from workbench.connectors.files.readers.sheet import Row, Sheet, without_spare_columns
 from workbench.connectors.files.readers.skim import Grammar, skim
+from workbench.connectors.files.readers.splitting import Layout, Unfinished, find_layout, split
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.text import undecodable
 
@@ -23,6 +28,8 @@ _HEAD = 64 << 10
 _SMALL = 192 << 10  # up to here, parsing is quicker than setting up a skim
 
 _MOST_GATHERED = 4 << 20
+_FEWEST_SAMPLED = 8
+_CLOSE_IT = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
 _ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+\n')
 
 Piece = tuple[bytes | memoryview, bool]  # and whether it is known to hold nothing new
@@ -35,14 +42,33 @@ class _Again(Exception):
 def survey(job: Job) -> Survey:
     with job.path.open("rb") as file:
         start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
-        file.seek(start)
-        layout = find_layout(_decoded(job, file.read(_HEAD) + rest_of_line(file)), job.format)
-        if layout.header is None:
+        layout = _layout(job, file, start)
+        if (header := layout.header) is None:
+            if layout.open_quote:
+                raise BadFile(job.name, "a quote opens and never closes", _CLOSE_IT, layout.open_quote)
+            if 0 < len(layout.top) < (job.format.skip or 0):
+                raise Problem(f"ends in line {len(layout.top):,}, above the header", "Correct `format.skip`.")
             return Survey((), 0)
-        if layout.header.fault:
-            raise BadFile(job.name, layout.header.fault, "Correct it, or set `format.quote`.", layout.header.line)
+        if header.fault:
+            raise BadFile(job.name, header.fault, "Correct it, or set `format.quote` or `format.escape`.", header.line)
+        refuse_doubtful_dialect(job.format, layout)
         start += sum(len(str(row.written).encode()) for row in layout.top)
-        return _Reader(job, file, layout, layout.header, start).survey()
+        return _Reader(job, file, layout, header, start).survey()
+
+
+def _layout(job: Job, file: BufferedReader, start: int) -> Layout:
+    """Reads ever more of the file, until that holds the header and some rows below it."""
+    size = _HEAD
+    while True:
+        file.seek(start)
+        layout = find_layout(_decoded(job, file.read(size) + rest_of_line(file)), job.format)
+        if not file.peek(1) or len(layout.sample) >= _FEWEST_SAMPLED or (layout.sample and size > _MOST_GATHERED):
+            return layout
+        if size >= MAX_ROW_SIZE:
+            if layout.heading or layout.open_quote:
+                return layout
+            raise Problem(f"has no header within the limit of {MAX_ROW_SIZE >> 20} MB", "Correct `format.skip`.")
+        size *= 4
 
 
 class _Reader:
@@ -53,12 +79,13 @@ class _Reader:
         self.sheet = Sheet(job, column_names(self.header), dialect=replace(layout.dialect, newline=self.newline))
         self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
         self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
+        self.is_regular &= not layout.escape and self._splits_alike([header], str(header.written))
         self.empty_rows = job.format.empty_rows or (
             "keep" if is_marked(str(header.written), layout.dialect.delimiter) else None
         )
         self.keeps_empty = self.empty_rows == "keep" or (not self.empty_rows and len(self.header) == 1)
         self.never_empty = set(range(len(self.header)))
-        self.spanning_quote = b""
+        self.spanning_quote = layout.dialect.quote.encode() if _breaks(header) else b""
         self.row_size = sum(len(str(row.written)) for row in layout.sample) / (len(layout.sample) or 1) or 1
         self._patterns: tuple[str, ...] | None = None
         self._repeat: re.Pattern[bytes] | None = None  # finds the header again, where a skim would take it for data
@@ -66,33 +93,71 @@ class _Reader:
     def survey(self) -> Survey:
         end = self._end()
         while True:
-            self._patterns, self.sheet.rows = None, 0
+            self._patterns, self.sheet.rows, self.sheet.estimated = None, 0, False
             with suppress(_Again), nullcontext() if self.is_regular else self.sheet.copying():
                 self._read(end)
                 break
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
         survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
-        return replace(survey, has_more=len(self.layout.top) > self.job.format.header or bool(self.job.format.footer))
+        return replace(survey, has_more=len(self.layout.top) > self.job.format.header or self.job.format.leaves_out)
 
     def _end(self) -> int:
         """Where the data ends: before the footer and any blank lines."""
-        size = self.file.seek(0, 2)
-        self.file.seek(max(self.start, size - _HEAD))
-        lines = self.file.read().splitlines(keepends=True)
-        blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
-        footer = self.job.format.footer or 0
-        tail = b""
-        while lines and (footer or (self.empty_rows != "keep" and not lines[-1].strip(blank))):
-            footer -= bool(lines[-1].strip(blank))
-            tail = lines.pop() + tail
+        size, window = self.file.seek(0, 2), _HEAD
+        while True:
+            self.file.seek(start := max(self.start, size - window))
+            lines = self.file.read().splitlines(keepends=True)
+            tail = self._cut_tail(lines)
+            if start == self.start or len(lines) > 1:  # the first of them may be part of a line
+                break
+            window *= 4
         is_passed_over = len(self.header) > 1 and not tail.replace(self.newline.encode(), b"")  # by DuckDB too
         self.is_regular &= not tail or is_passed_over
         last: list[Row] = []
         with suppress(Unfinished):  # these lines may start inside quotes
             last.extend(split(b"".join(lines[-FOOT_ROWS:]).decode(errors="replace"), self.layout))
-        first = [row.cells for row in self.layout.sample]
-        refuse_stray_ends(self.job, self.header, first, [row.cells for row in last], self._every_row)
+        self._refuse_doubts([row for row in last if not row.is_comment])
         return size - len(tail)
+
+    def _cut_tail(self, lines: list[bytes]) -> bytes:
+        """Takes the footer and the blank lines off the end of the lines."""
+        blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
+        quote, comment = self.layout.dialect.quote.encode(), (self.layout.comment or "").encode()
+        footer, tail = self.job.format.footer or 0, []
+        while lines and (footer or (self.empty_rows != "keep" and not lines[-1].strip(blank))):
+            tail.append(line := lines.pop())
+            if line.strip(blank) and not (comment and line.startswith(comment)):
+                footer -= 1
+                if quote and line.count(quote) % 2:
+                    tail.extend(self._start_of_row(lines, line))
+        return b"".join(reversed(tail))
+
+    def _start_of_row(self, lines: list[bytes], last: bytes) -> list[bytes]:
+        """Takes the lines off the end that make one row with a last line that closes a quote."""
+        for count in range(1, min(len(lines), FOOT_ROWS) + 1):
+            with suppress(Unfinished):
+                first, *others = split(b"".join((*lines[-count:], last)).decode(errors="replace"), self.layout)
+                if not others and not first.fault:
+                    return [lines.pop() for _ in range(count)]
+        return []
+
+    def _refuse_doubts(self, last: list[Row]) -> None:
+        format, layout = self.job.format, self.layout
+        first = [row for row in layout.sample if not row.fault and not self._repeats(row)]
+        refuse_doubtful_rows(self.job, layout, first)
+        if format.header:
+            above = [row for row in layout.top if not row.is_comment and row.line < layout.heading[0].line]
+            whole = [row for row in first if len(row.cells) >= len(self.header) or not filled(row.cells)]
+            heading = layout.heading[0]._replace(cells=self.header)
+            refuse_doubtful_heading(format, [*above, heading], whole, self.sheet.typed)
+        if format.footer is None:
+            refuse_second_table(first)
+            refuse_doubtful_footer([row.cells for row in first], [row.cells for row in last], self._every_row)
+
+    def _repeats(self, row: Row) -> bool:
+        heading = self.layout.heading
+        is_same = len(heading) > 1 and any(row.cells == each.cells for each in heading)
+        return is_same or repeats(self.header, row.cells)
 
     def _every_row(self) -> Iterator[list[str]]:
         with self.job.path.open("rb") as file, suppress(csv.Error):
@@ -115,14 +180,15 @@ class _Reader:
                 line, carried = rest.line, rest.text
                 if len(carried) > MAX_ROW_SIZE:
                     break
-            if not self.spanning_quote and end > _SMALL and (carried or line - first_line > len(rows)):
+            is_spanning = self.layout.dialect.quote and (carried or line - first_line > len(rows))
+            if is_spanning and not self.spanning_quote and end > _SMALL:
                 self.spanning_quote = self.layout.dialect.quote.encode()
                 raise _Again
             self._take(rows, text[: len(text) - len(carried)])
         if carried and self.is_regular:
             self._copy()  # lines are counted only while copying
         if carried:
-            fix = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
+            fix = _CLOSE_IT + " Set `format.escape` if a backslash makes them so." * ("\\" in carried)
             raise BadFile(self.job.name, "a quote opens and never closes", fix, line)
 
     def _pieces(self, end: int) -> Iterable[Piece]:
@@ -147,7 +213,14 @@ class _Reader:
             present = [row if row.cells or row.fault else row._replace(cells=[None]) for row in rows]
         else:
             present = [row for row in rows if row.fault or len(row.cells) > 1 or _has_value(row)]
-        present = [row for row in present if not repeats(self.header, row.cells)]
+        present = [row for row in present if not row.is_comment and not self._repeats(row)]
+        if "#" in text or "\\" in text:
+            try:
+                refuse_doubtful_rows(self.job, self.layout, present)
+            except BadFile:
+                if self.is_regular:
+                    self._copy()  # lines are counted only while copying
+                raise
         whole = [row.cells for row in present if len(row.cells) == len(self.header)]
         self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
         self.sheet.add(present)
@@ -171,7 +244,8 @@ class _Reader:
     def patterns(self) -> tuple[str, ...]:
         """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
         if self._patterns is None:
-            grammar = Grammar(self.layout.dialect, self.newline, multiline=self.is_regular or bool(self.spanning_quote))
+            comment = "# " if self.layout.comment is None else self.layout.comment
+            grammar = Grammar(self.layout.dialect, self.newline, bool(self.spanning_quote), comment)
             profiles = self.sheet.profiles
             known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
             most = max(map(len, known))
@@ -180,7 +254,7 @@ class _Reader:
             padded = [profile.padded for profile in profiles]
             anchor = min((at for at in self.never_empty if known[at] != [""]), default=None)
             rows = (grammar.rows(columns, padded, anchor) for columns in choices)
-            skimmable = not self.layout.spaced and not self.sheet.nested
+            skimmable = not self.layout.spaced and not self.sheet.nested and not self.layout.escape
             skimmable &= not self.sheet.out or self.layout.dialect.quote == '"'
             self._patterns = tuple(dict.fromkeys(rows)) if skimmable else ()
             if anchor is None and self._patterns:
@@ -188,18 +262,24 @@ class _Reader:
         return self._patterns
 
     def _repeat_pattern(self, known: Sequence[Sequence[str | None]]) -> re.Pattern[bytes] | None:
-        pairs = zip(self.header, known, strict=True)
-        if len(filled(self.header)) < 2 or any(
+        if not self.job.format.header:
+            return None
+        header = self.layout.heading[0].cells
+        pairs = zip(header, known, strict=False)
+        if len(filled(header)) < 2 or any(
             name and value is not None and not re.fullmatch(value, name.strip()) for name, (value, *_) in pairs
         ):
             return None
-        names = [re.escape((name or "").strip().replace('"', '""')) for name in self.header[1:4]]
+        names = [re.escape((name or "").strip().replace('"', '""')) for name in header[1:4]]
         return re.compile((f'[ "]*{re.escape(self.layout.dialect.delimiter)}[ "]*'.join(names)).encode())
 
     def _pass_on(self, piece: bytes | memoryview, line: int) -> int:
         """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""
         sheet = self.sheet
         sheet.longest_line = max(sheet.longest_line, len(piece))
+        if not sheet.out and self.spanning_quote:
+            sheet.rows += b"".join(bytes(piece).split(self.spanning_quote)[::2]).count(b"\n")
+            return 0
         if not sheet.out:
             sheet.rows, sheet.estimated = sheet.rows + round(len(piece) / self.row_size), True
             return 0

@@ -1,21 +1,25 @@
-"""Excel and OpenDocument workbooks. The whole sheet is read, past any blank row."""
+"""The sheets of a workbook as tables. A whole sheet is read, past any blank row."""
 
 import re
-import zipfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from math import prod
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CellError
 
-from planner.diagnostics import Problem, suggest
-from planner.types import Kind
-from workbench.connectors.files.limits import MAX_CELLS, MAX_UNPACKED
-from workbench.connectors.files.readers.header import FOOT_ROWS, HEAD_ROWS, column_names, find_header, repeats
-from workbench.connectors.files.readers.sheet import Row, Sheet, refuse_stray_ends, without_spare_columns
+from planner.diagnostics import Problem
+from planner.types import VOID, Kind
+from workbench.connectors.files.readers.cells import cell_at
+from workbench.connectors.files.readers.footer import FOOT_ROWS, refuse_doubtful_footer
+from workbench.connectors.files.readers.formulas import Position, uncalculated
+from workbench.connectors.files.readers.header import HEAD_ROWS, column_names, joined, place_header, repeats
+from workbench.connectors.files.readers.heading_doubts import refuse_doubtful_heading, refuse_second_table
+from workbench.connectors.files.readers.ranges import name_of, slices_of
+from workbench.connectors.files.readers.sheet import Row, Sheet, without_spare_columns
+from workbench.connectors.files.readers.workbook import sheets
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
 
@@ -24,39 +28,91 @@ _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
 def surveys(job: Job, new_path: Callable[[], Path]) -> Iterator[tuple[Survey, Path]]:
-    found = _survey(job)
-    yield found, job.copy() if found.copied else job.path
+    """One for each sheet that is read, with its copy."""
+    format, is_empty, has_others = job.format, True, False
+    if format.range:  # which starts at the header, and perhaps says where the rows end
+        footer = format.footer or (0 if slices_of(format.range)[0].stop else format.footer)
+        format = format.model_copy(update={"skip": format.skip or 0, "footer": footer})
+    for name, values, has_others in sheets(job.path, format.sheet):
+        place = job.name if format.sheet is None else f"{job.name}, sheet {name}"
+        own = replace(job, name=place, format=format, copy=cache(new_path))
+        try:
+            found = _survey(own, values, uncalculated(job.path, name) if format.formulas == "calculated" else [])
+        except Problem as problem:
+            raise BadFile(place, problem.diagnostic.message, problem.diagnostic.fix) from None
+        if found.copied:
+            is_empty = False
+            labels = ((format.sheet_column, name),) if format.sheet_column else ()
+            yield replace(found, has_more=found.has_more or has_others, labels=labels), own.copy()
+    if is_empty:
+        yield Survey((), 0, has_more=has_others), job.path
 
 
-def _survey(job: Job) -> Survey:
+def _survey(job: Job, values: list[list[Any]], formulas: Sequence[Position]) -> Survey:
     format = job.format
-    values, has_others = _values(job)
-    skip = format.skip or 0
-    rows = [Row(line, _texts(cells, format.nulls)) for line, cells in enumerate(values[skip:], skip + 1)]
+    down, across = slices_of(format.range)
+    _mark(values, formulas)
+    values = [cells[across] for cells in values[: down.stop]] if format.range else values
+    start = down.start + (format.skip or 0)
+    rows = [Row(line, _texts(cells, format.nulls)) for line, cells in enumerate(values[start:], start + 1)]
+    if format.comment:
+        rows = [row for row in rows if not cell_at(row.cells, 0).startswith(format.comment)]
     while rows and _is_blank(rows[-1]):
         rows.pop()
     if not rows:
-        return Survey((), 0, has_more=has_others)
-    at = first = next(at for at, row in enumerate(rows) if not _is_blank(row))
-    if format.header and format.skip is None:
-        at = find_header([row.cells for row in rows[: at + HEAD_ROWS]])
-    header = rows[at].cells if format.header else [None] * len(rows[at].cells)
-    rows = [row for row in rows[at + format.header :] if not repeats(header, row.cells)]
-    cells = [row.cells for row in rows]
-    refuse_stray_ends(job, header, cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
+        if format.range or 0 < len(values) < start:
+            raise Problem("has no cells where the table should start", "Correct `format.range` or `format.skip`.")
+        return Survey((), 0)
+    first = next(at for at, row in enumerate(rows) if not _is_blank(row))
+    placed = place_header([row.cells for row in rows[: first + HEAD_ROWS]], format)
+    above, heading, rows = rows[: placed.start], rows[placed.start : placed.stop], rows[placed.stop :]
+    header = joined([row.cells for row in heading]) if heading else [None] * len(rows[0].cells)
+    rows = [row for row in rows if not repeats(header, row.cells)]
+    declared = job.types(column_names(header))
+    body = rows
     if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
         rows = [row for row in rows if not _is_blank(row)]
     rows = rows[: max(len(rows) - (format.footer or 0), 0)]
+    if formulas:
+        lines = {row.line for row in (*heading, *rows)}
+        wanted = {at for at, type in enumerate(declared, across.start) if type != VOID}
+        _refuse_uncalculated([(row, column) for row, column in formulas if row + 1 in lines and column in wanted])
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
     fractions = [[value for value in column if type(value) is float and value % 1] for column in columns]
     numeric = [at for at, numbers in enumerate(fractions) if numbers]
     sheet = Sheet(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
+    if heading:
+        refuse_doubtful_heading(format, [*above, heading[0]._replace(cells=header)], body[:HEAD_ROWS], sheet.typed)
+    if format.footer is None:
+        cells = [row.cells for row in body]
+        refuse_second_table(body[:HEAD_ROWS])
+        refuse_doubtful_footer(cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
     for at in numeric:
         if not sheet.declared[at] and any(round(number, _MOST_DECIMALS) != number for number in fractions[at]):
             sheet.profiles[at].absorb(["0e+0"])  # which makes the column a double
     sheet.add_all(rows)
     found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
-    return replace(found, has_more=has_others or at > first or bool(skip or format.footer))
+    return replace(found, has_more=placed.start > first or format.leaves_out)
+
+
+def _mark(values: list[list[Any]], formulas: Sequence[Position]) -> None:
+    """Gives each uncalculated formula a value, so that its row and its column do not pass for empty."""
+    for row, column in formulas:
+        width = max(column + 1, len(values[0]) if values else 0)
+        values.extend([None] * width for _ in range(row + 1 - len(values)))
+        for cells in values if len(values[0]) < width else ():
+            cells.extend([None] * (width - len(cells)))
+        values[row][column] = 0.0
+
+
+def _refuse_uncalculated(cells: Sequence[Position]) -> None:
+    if cells:
+        others = f" and {len(cells) - 1:,} more hold formulas" if cells[1:] else " holds a formula"
+        fix = (
+            "Open the workbook in a spreadsheet program and save it. "
+            "`format: {formulas: as_stored}` takes what the file holds in their place, which is null or 0."
+        )
+        raise Problem(f"cell {name_of(*cells[0])}{others} without a stored result", fix)
 
 
 def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
@@ -67,59 +123,6 @@ def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
 
 def _is_blank(row: Row) -> bool:
     return not any(map(str.strip, filter(None, row.cells)))
-
-
-def _values(job: Job) -> tuple[list[list[Any]], bool]:
-    """The sheet's cells, and whether there are other sheets."""
-    try:
-        if zipfile.is_zipfile(job.path):
-            with zipfile.ZipFile(job.path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                    raise BadFile(
-                        job.name, f"unpacks to more than the limit of {MAX_UNPACKED >> 30} GB", "Save it as CSV."
-                    )
-        with job.path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            has_others = len(book.sheet_names) > 1
-            if job.format.sheet is not None:
-                return _cells(_sheet(book, _named(job, book.sheet_names))), has_others
-            shown = [
-                each.name
-                for each in book.sheets_metadata
-                if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
-            ]
-            sheets = [sheet for sheet in (_sheet(book, name) for name in shown) if sheet.height]
-            sheets = [sheet for sheet in sheets if sheet.width > 1] or sheets  # the others are notes
-            if len(sheets) > 1:
-                names = ", ".join(sheet.name for sheet in sheets)
-                raise BadFile(job.name, f"has several sheets: {names}", "Name one as `format: {sheet: NAME}`.")
-            return _cells(sheets[0]) if sheets else [], has_others
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise BadFile(job.name, f"is not a readable workbook ({error})", "Save it again, or set `format`.") from None
-
-
-def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    """One stray cell far away makes a sheet of all the cells up to it."""
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if prod(last + 1 for last in sheet.end or ()) <= MAX_CELLS:
-            return sheet
-    except CalamineError as error:
-        if "Cell limit" not in str(error):
-            raise
-    fix = "Delete the rows and columns past the table, or save it as CSV."
-    raise Problem(f"sheet '{name}' spans more than the limit of {MAX_CELLS:,} cells", fix)
-
-
-def _cells(sheet: CalamineSheet) -> list[list[Any]]:
-    return sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-
-
-def _named(job: Job, names: list[str]) -> str:
-    wanted = job.format.sheet or ""
-    for name in names:
-        if name.strip().casefold() == wanted.strip().casefold():
-            return name
-    raise BadFile(job.name, f"has no sheet '{wanted}'", suggest(wanted, names, "sheets"))
 
 
 def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:

@@ -7,17 +7,21 @@ from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 from planner.formats import FileFormat
-from planner.types import DAY_INTERVAL, MONTH_INTERVAL, VOID, DataType, Kind
+from planner.types import DAY_INTERVAL, MONTH_INTERVAL, STRING, VOID, DataType, Kind
 from workbench.connectors.files.combining import holds_binary
-from workbench.connectors.files.readers.header import Cells, filled, footer_rows, is_data, is_title
+from workbench.connectors.files.readers.cells import Cells, filled
 from workbench.connectors.files.survey import BadFile, Dialect, Field, Job, Survey
 from workbench.connectors.files.values.nested import DECODER, as_text, fitted
+from workbench.connectors.files.values.numbers import option_for
 from workbench.connectors.files.values.profile import Profile, settle
 
 _BATCH = 5_000
 _FIT = "Correct the file or the type in `schema`, list the text in `format.nulls`, or allow `max_rejects`."
 _BROKEN = "Correct the file, or allow `max_rejects`."
-_SHAPE = "Correct the file, set `format.delimiter` or `format.skip`, or allow `max_rejects`."
+_SHAPE = "Correct the file, set `format.delimiter`, `format.skip` or `format.footer`, or allow `max_rejects`."
+_COMMENT = 'Set `format: {comment: "#"}` if such lines are comments. '
+_ESCAPE = "Set `format: {escape: '\\'}` if a backslash makes the next character ordinary. "
+_UNITS = "Set `format: {header_rows: 2}` if this row holds units or more names. "
 
 
 class Row(NamedTuple):
@@ -25,6 +29,7 @@ class Row(NamedTuple):
     cells: list[Any]  # text or null; in a nested column, JSON values
     written: str | Callable[[], str] | None = None  # the row as it stands in the file
     fault: str | None = None
+    is_comment: bool = False
 
 
 class Sheet:
@@ -60,6 +65,11 @@ class Sheet:
         self.longest_line = 0
         self.misfit: tuple[str, str] | None = None
 
+    @property
+    def typed(self) -> list[int]:
+        """The columns whose declared type takes no mere word."""
+        return [at for at, type in enumerate(self.declared) if type not in (None, VOID, STRING)]
+
     @contextmanager
     def copying(self) -> Iterator[None]:
         self.rows, self.estimated, self.misfit = 0, False, None
@@ -75,19 +85,16 @@ class Sheet:
     def add(self, rows: Sequence[Row]) -> None:
         width = len(self.names)
         rows = [row if len(row.cells) == width else self._reshaped(row) for row in rows]
-        faults = {
-            at: (row.fault, _SHAPE if self.job.format.type in ("csv", "tsv") else _BROKEN)
-            for at, row in enumerate(rows)
-            if row.fault
-        }
+        faults = {at: (row.fault, self._fix_of_shape(row)) for at, row in enumerate(rows) if row.fault}
         originals = {at: self._as_written(rows[at]) for at in faults}
         for position, values in enumerate(zip(*(row.cells for row in rows), strict=True)):
             for at in self._misfits(position, values, rows):
                 reason = (
                     f"column '{self.names[position]}' holds {shown(as_text(values[at]))}, which does not fit its type, "
                 )
-                faults.setdefault(at, (reason + str(self.declared[position]), _FIT))
                 originals.setdefault(at, self._as_written(rows[at]))
+                fix = "" if self.misfit else self._fix_of_value(position, values[at], originals[at], self.rows + at)
+                faults.setdefault(at, (reason + str(self.declared[position]), fix))
                 rows[at].cells[position] = None
         if faults and not self.misfit:
             reason, fix = faults[min(faults)]
@@ -133,6 +140,20 @@ class Sheet:
                 misfits.append(at)
         return misfits
 
+    def _fix_of_shape(self, row: Row) -> str:
+        if self.job.format.type not in ("csv", "tsv"):
+            return _BROKEN
+        written = self._as_written(row)
+        return _COMMENT * written.startswith("#") + _ESCAPE * ("\\" in written) + _SHAPE
+
+    def _fix_of_value(self, position: int, value: Any, written: str, rows_above: int) -> str:
+        declared, is_table = self.declared[position], self.job.format.type in ("csv", "tsv", "excel")
+        if declared and declared.is_numeric and isinstance(value, str) and (option := option_for(value)):
+            return f"Set `format: {{{option}}}` if numbers are written so. {_FIT}"
+        if is_table and written.startswith("#"):
+            return _COMMENT + _FIT
+        return _UNITS * (is_table and not rows_above and not any(map(str.isdigit, written))) + _FIT
+
     def _reshaped(self, row: Row) -> Row:
         width = len(self.names)
         if len(row.cells) > width and not filled(row.cells[width:]):
@@ -158,26 +179,6 @@ def without_spare_columns(fields: Sequence[Field], header: Cells, format: FileFo
         format.header and field.type == VOID and not filled([cell]) for field, cell in zip(fields, header, strict=True)
     ]
     return [Field("", VOID) if is_spare else field for field, is_spare in zip(fields, spare, strict=True)]
-
-
-def refuse_stray_ends(
-    job: Job, header: Cells, first: Sequence[Cells], last: Sequence[Cells], every: Callable[[], Iterable[Cells]]
-) -> None:
-    """A missing header would cost a row, and a footer would add some. The others are rows below the header."""
-    if job.format.skip is None and is_data(header):
-        fix = "Set `format: {header: false}`, or if these are the names, `format.skip` to the lines above them."
-        raise BadFile(
-            job.name, f"the first row looks like data, not like names: {shown(', '.join(filled(header)))}", fix
-        )
-    if job.format.skip is None and job.format.header and is_title(header, first):
-        fix = "Set `format.skip` to the lines above the column's name, or to 0 if this is its name."
-        raise BadFile(job.name, f"the first row looks like a title: {shown(header[0])}", fix)
-    if job.format.footer is None and (count := footer_rows(last, first, every)):
-        rows, them = ("row looks like a row of", "it") if count == 1 else (f"{count} rows look like", "them")
-        fix = (
-            f"Set `format: {{footer: {count}}}` to leave {them} out, or `format: {{footer: 0}}` to read {them} as data."
-        )
-        raise BadFile(job.name, f"the last {rows} totals or notes", fix)
 
 
 def shown(value: object) -> str:

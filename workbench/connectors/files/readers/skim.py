@@ -30,10 +30,12 @@ class Grammar:
     dialect: Dialect
     newline: str
     multiline: bool  # a quoted field may hold a line break
+    comment: str = ""  # a row that starts so must be parsed
 
     def rows(self, columns: Sequence[str | None], padded: Sequence[bool], anchor: int | None) -> str:
         """`columns` are the patterns of the values, None for text. The `anchor` must be filled, so no row is empty."""
-        cells = [self._cell(*each, at == anchor) for at, each in enumerate(zip(columns, padded, strict=True))]
+        pairs = enumerate(zip(columns, padded, strict=True))
+        cells = [self._cell(*each, required=at == anchor, is_first=not at) for at, each in pairs]
         return f"(?:{escaped(self.dialect.delimiter).join(cells)}{escaped(self.newline)})*"
 
     def without_empty_rows(self) -> str:
@@ -41,12 +43,14 @@ class Grammar:
         empty = escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"
         return rf"(?:[{empty}]*[^{empty}\n][^\n]*\n)*"
 
-    def _cell(self, value: str | None, padded: bool, required: bool) -> str:
+    def _cell(self, value: str | None, padded: bool, required: bool, is_first: bool) -> str:
         quote, delimiter = escaped(self.dialect.quote), escaped(self.dialect.delimiter)
         some = "+" if required else "*"
         if value is None:
             inside = rf"[^{quote}]" if self.multiline else rf"[^{quote}\r\n]"
             bare = rf"[^{delimiter}{quote}\r\n]{some}"
+            if is_first and self.comment:
+                bare = self._no_comment(rf"{delimiter}{quote}\r\n") + "?" * (not required)
             return f"(?:{quote}(?:{inside}|{quote}{quote}){some}{quote}|{bare})" if quote else bare
         blank = " *" if padded and self.dialect.delimiter != " " else ""
         value = f"{blank}(?:{value}){blank}"
@@ -57,6 +61,11 @@ class Grammar:
         if not _may_hold(value, self.dialect.delimiter):
             forms.append(value)
         return f"(?:{'|'.join(forms)})"
+
+    def _no_comment(self, ends: str) -> str:
+        """Text that parts from the start of a comment at some character, since RE2 cannot look ahead."""
+        forms = (f"{escaped(self.comment[:at])}[^{ends}{escaped(each)}]" for at, each in enumerate(self.comment))
+        return f"(?:(?:{'|'.join(forms)})[^{ends}]*)"
 
 
 class Guide(Protocol):

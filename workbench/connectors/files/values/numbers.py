@@ -1,6 +1,7 @@
 """How numbers are spelt, and how many digits a column of them needs."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,6 +16,10 @@ SAFE_DIGITS, _DOUBLE_DIGITS = 15, 17  # what a double always keeps, and the most
 _SPECIAL = "NaN|nan|-?(?:Infinity|inf|Inf)"
 _GAPS = "\u00a0\u202f\u2009'’"
 _NEGATIVE = r"^[-−(]|-$"
+_GAP = "[ \u00a0\u202f]?"  # between a number and its currency
+_THOUSANDS = {" ": "[ \u00a0\u202f\u2009]", "'": "['’]", ",": ",", ".": r"\."}
+_UNBOUNDED = 400
+_CURRENCY_WORD = r"[A-Z]{3}|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|R"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +28,7 @@ class Digits:
 
     whole: int = 0
     scale: int = 0
-    significant: int = 0
+    significant: int = 0  # past what any double has, if some number would change as one
     floating: bool = False  # an exponent, NaN or infinity was seen
     past_bigint: bool = False
 
@@ -37,10 +42,19 @@ class Digits:
         )
 
     @property
+    def is_like_doubles(self) -> bool:
+        return self.significant <= _DOUBLE_DIGITS
+
+    @property
+    def most_significant(self) -> int:
+        """How many significant digits a number may have without being looked at: those of the numbers so far."""
+        return SAFE_DIGITS if self.significant <= SAFE_DIGITS else _DOUBLE_DIGITS
+
+    @property
     def type(self) -> DataType | None:
         """The type that holds every one of them exactly, if there is one."""
         if self.floating:
-            return DOUBLE if self.significant <= _DOUBLE_DIGITS else None
+            return DOUBLE if self.is_like_doubles else None
         if not self.scale and not self.past_bigint:
             return BIGINT
         needed = self.whole + self.scale
@@ -49,7 +63,8 @@ class Digits:
     def with_room(self) -> "Digits":
         """As many whole digits as can be allowed without a change of type."""
         room = min((self.type or BIGINT).precision or SAFE_DIGITS, SAFE_DIGITS) - self.scale
-        return replace(self, whole=max(self.whole, room))
+        is_unseen = self.whole > SAFE_DIGITS and not self.floating  # numbers this long will pass without a look
+        return replace(self, whole=max(self.whole, room), significant=MAX_PRECISION if is_unseen else self.significant)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +72,16 @@ class Notation:
     mark: str  # the decimal mark
     grouped: bool  # may have thousands separators, or an accountant's minus
 
+    thousands: str | None = None  # the separator, where the source names it
+    currency: tuple[str, ...] = ()
+
     @property
     def name(self) -> str:
-        return f"number{self.mark}{'grouped' if self.grouped else ''}"
+        return "\n".join((f"number{self.mark}{'grouped' if self.grouped else ''}", *self.currency))
 
-    def pattern(self, *, whole: int = 400, scale: int = 400, floating: bool = True, declared: bool = False) -> str:
+    def pattern(
+        self, *, whole: int = _UNBOUNDED, scale: int = _UNBOUNDED, floating: bool = True, declared: bool = False
+    ) -> str:
         """Numbers of at most these digits. Only a declared number may look like a code: 007, +49, 12E3."""
         mark = re.escape(self.mark)
         digits = "0" if whole < 1 else rf"\d{{1,{whole}}}" if declared else rf"(?:0|[1-9]\d{{0,{whole - 1}}})"
@@ -73,16 +93,50 @@ class Notation:
             forms.append(rf"[-+]?{digits}(?:{mark}0*)?")
         if floating:
             sign = "[-+]?" if declared else "[-+]"
-            forms += [rf"-?{digits}(?:{mark}\d{{1,{scale or 1}}}[eE][-+]?|[eE]{sign})\d{{1,3}}", _SPECIAL]
-        if self.grouped:
-            separator = "[" + ("," if self.mark == "." else ".") + _GAPS + "]"
-            if thousands := _thousands(whole, separator):
-                digits = f"(?:{digits}|{thousands})"
-            forms.append(f"[-−]?{digits}(?:{fraction})?")
-            if fraction:  # without one, (1) and 555 123 456 are more often text
-                forms += [rf"\({digits}{fraction}\)", f"{digits}{fraction}-"]
-                forms += [f"[-−]?{spaced}{fraction}"] if (spaced := _thousands(whole, " ")) else []
-        return "|".join(forms)
+            power = r"\d{1,3}" if whole == _UNBOUNDED else r"[0-2]?\d?\d"  # a larger one may not fit a double
+            forms += [rf"-?{digits}(?:{mark}\d{{1,{scale or 1}}}[eE][-+]?|[eE]{sign}){power}", _SPECIAL]
+        return "|".join((*forms, *(self._grouped(whole, digits, fraction) if self.grouped else ())))
+
+    def _grouped(self, whole: int, digits: str, fraction: str) -> list[str]:
+        usual = "[" + ("," if self.mark == "." else ".") + _GAPS + "]"
+        separator = _THOUSANDS[self.thousands] if self.thousands else usual
+        groups = [digits, _thousands(whole, separator)]
+        if self.thousands and whole == _UNBOUNDED:
+            groups.append(rf"[1-9]\d?(?:{separator}\d\d)+{separator}\d{{3}}")  # lakhs and crores
+        digits = f"(?:{'|'.join(filter(None, groups))})"
+        spaced = "" if self.thousands else _thousands(whole, " ")
+        number = f"{digits}(?:{fraction})?"
+        forms = [f"[-−]?{number}"]
+        if self.thousands or self.currency:
+            forms += [rf"\({number}\)", f"{number}-"]
+        if fraction:  # without one, (1) and 555 123 456 are more often text
+            forms += [rf"\({digits}{fraction}\)", f"{digits}{fraction}-"]
+            forms += [f"[-−]?{spaced}{fraction}"] if spaced else []
+        if self.currency:
+            number = f"(?:{number}|{spaced}(?:{fraction})?)" if spaced else number
+            before, after = f"{self._signs}{_GAP}", f"{_GAP}{self._signs}"
+            forms += [f"(?:[-−]?{before}|{before}[-−]){number}", f"[-−]?{number}{after}", f"{before}{number}-"]
+            forms += [rf"(?:\({before}|{before}\(){number}\)", rf"\({number}{after}\)"]
+        return forms
+
+    @property
+    def _signs(self) -> str:
+        """The longest comes first, so that US$ goes whole where $ is named too."""
+        signs = sorted(self.currency, key=len, reverse=True)
+        return "(?:" + "|".join(re.sub(r"[!-/:-@\[-^`{-~]", r"\\\g<0>", sign) for sign in signs) + ")"
+
+    def short_pattern(self, digits: Digits, most: int) -> str:
+        """Plain numbers within these digits, of which at most so many are significant."""
+        mark = re.escape(self.mark)
+        whole, scale = (SAFE_DIGITS, _UNBOUNDED) if digits.floating else (digits.whole, digits.scale)
+        forms = [rf"0(?:{mark}\d{{1,{min(scale, most)}}})?"]
+        forms += [rf"0{mark}0{{{zeros}}}\d{{{most}}}" for zeros in range(1, min(scale - most, 6) + 1)]
+        for count in range(1, min(whole, SAFE_DIGITS) + 1):
+            room = min(scale, most - count)
+            forms.append(rf"[1-9]\d{{{count - 1}}}" + (rf"(?:{mark}\d{{1,{room}}})?" if room else ""))
+        if digits.floating:
+            forms.append(rf"\d(?:{mark}\d{{1,{most - 1}}}[eE][-+]?|[eE][-+])[0-2]?\d?\d")
+        return f"-?(?:{'|'.join(forms)})" + f"|{_SPECIAL}" * digits.floating
 
     def plain(self, texts: Collection[str]) -> Collection[str]:
         if not self.grouped:
@@ -90,6 +144,7 @@ class Notation:
         return [self._plain(text) for text in texts]
 
     def _plain(self, text: str) -> str:
+        text = re.sub(f"{_GAP}{self._signs}{_GAP}", "", text) if self.currency else text
         digits = re.sub(self._dropped, "", text).replace(",", ".")
         return f"-{digits}" if re.search(_NEGATIVE, text) else digits
 
@@ -100,6 +155,7 @@ class Notation:
     def plain_sql(self, text: Node) -> Node:
         if not self.grouped:
             return text
+        text = call("regexp_replace", text, f"{_GAP}{self._signs}{_GAP}", "") if self.currency else text
         digits = call("replace", call("regexp_replace", text, self._dropped, "", "g"), ",", ".")
         return call("if", call("regexp_matches", text.copy(), _NEGATIVE), call("concat", "-", digits), digits.copy())
 
@@ -115,11 +171,13 @@ def measure(numbers: Collection[str]) -> Digits:
         if not (before + after).isdigit():
             floating = True
             count = len(Decimal(number).normalize().as_tuple().digits)
-            significant = max(significant, count if _fits_double(number) else MAX_PRECISION)
+            significant = max(significant, count if _is_double(number, count) else MAX_PRECISION)
             continue
         whole, scale = max(whole, len(before)), max(scale, len(after))
         if len(number) > SAFE_DIGITS:
-            significant = max(significant, len((before + after).strip("0")))
+            if significant <= _DOUBLE_DIGITS:
+                count = len((before + after).strip("0"))
+                significant = max(significant, count if _is_double(number, count) else MAX_PRECISION)
             past_bigint = past_bigint or not fits(before or "0", BIGINT)
     return Digits(whole, scale, significant, floating, past_bigint)
 
@@ -145,6 +203,26 @@ def fits(number: str, type: DataType) -> bool:
         return denominator == 1 and -(1 << _BITS[type.kind]) <= numerator < 1 << _BITS[type.kind]
     scaled, rest = divmod(abs(numerator) * 10**type.scale, denominator)
     return bool(not rest and scaled < 10**type.precision)
+
+
+def option_for(text: str) -> str | None:
+    """The option of `format` under which a text would be a number, if there seems to be one."""
+    found = re.fullmatch(r"[-−(]?([^\d()+-]*)[-−(]?(\d[\d.,'’\s]*)([^\d()+-]*)[-)]?", text.strip())
+    if not found:
+        return None
+    if sign := (found[1] + found[3]).strip():
+        is_money = any(unicodedata.category(each) == "Sc" for each in sign) or re.fullmatch(_CURRENCY_WORD, sign)
+        return f'currency: "{sign}"' if is_money else None
+    grouped = re.fullmatch(r"[1-9]\d{0,2}([,.' ])(?:\d{2,3}\1)*\d{3}(?:(?!\1)[.,]\d+)?", found[2])
+    return f'thousands: "{grouped[1]}"' if grouped else None
+
+
+def _is_double(number: str, significant: int) -> bool:
+    """Whether a number is what printing some double gives, so that no digit changes when it is read as one."""
+    double = float(number)
+    if repr(double) == number or not (value := Decimal(number)).is_finite():
+        return True
+    return value in (Decimal(repr(double)), Decimal(f"{double:.{max(significant - 1, 0)}e}"))
 
 
 def _fits_double(number: str) -> bool:

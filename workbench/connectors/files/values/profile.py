@@ -1,6 +1,7 @@
 """What a column of text has turned out to hold: the spellings that every value so far is written in."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import filterfalse
 
 from planner.formats import FileFormat
@@ -12,6 +13,9 @@ from workbench.connectors.files.values.spellings import Spelling, matcher, spell
 BLANKS = " \t\u00a0"
 _FEW = 32
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
+# Codes that are spelt like numbers with points between their thousands. A plain number may stand in for a missing one.
+_OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
+_ADDRESS, _TRIPLES = rf"{_OCTET}(?:\.{_OCTET}){{3}}|-?\d+", r"\d{3}(?:\.\d{3}){2,}"
 
 
 class Profile:
@@ -27,6 +31,7 @@ class Profile:
         }
         self.example: str | None = None
         self.padded = False  # some value has blanks around it, or is nothing else
+        self._codes = [] if declared or format.thousands else [_ADDRESS] if format.decimal else [_ADDRESS, _TRIPLES]
 
     @property
     def is_text(self) -> bool:
@@ -62,6 +67,7 @@ class Profile:
         whole_numbers = None
         if next(iter(self.candidates)).notation and all(map(_WHOLE.fullmatch, values)):
             whole_numbers = measure(values)  # alike in every notation, and so common that it is worth knowing
+        self._codes = [each for each in self._codes if all(map(matcher(each).fullmatch, values))]
         for spelling, digits in list(self.candidates.items()):
             if whole_numbers:
                 alive = spelling.notation is not None
@@ -109,11 +115,18 @@ class Profile:
             else:
                 patterns.append(spelling.pattern)
         first, *others = self.candidates
+        if codes := self.codes:
+            return [patterns[0], *codes]
         if first.notation and self.declared and any(_rival(first, other) for other in others):
             return [patterns[0], _WHOLE.pattern if not self.candidates[first].scale else patterns[-1]]
         if first.notation and not first.notation.grouped and not self.candidates[first].scale:
             return patterns[:1]
         return [patterns[0], *(each for each, other in zip(patterns[1:], others, strict=True) if _rival(first, other))]
+
+    @property
+    def codes(self) -> list[str]:
+        """The patterns of the codes, such as IP addresses, that all values are spelt like."""
+        return self._codes if self.candidates and "." in (self.example or "") else []
 
     def proven(self) -> Collection[Spelling]:
         """The spellings that are left, once there is a value."""
@@ -145,6 +158,8 @@ class Profile:
         """The verdict. `habits` are those of the rest of the file, which settle what this column leaves open."""
         if self.is_text or (self.example is None and not self.declared):
             return Field(name, self.declared or (STRING if self.is_text else VOID), padded=self.padded)
+        if _ADDRESS in self.codes:
+            return Field(name, STRING, padded=self.padded)
         rivals = self.rivals()
         usual = [spelling for spelling in rivals if _habit(spelling) in habits]
         if rivals and len(set(map(_habit, usual))) != 1:
@@ -164,7 +179,10 @@ def settle(names: Sequence[str], profiles: Sequence[Profile], usual_mark: str | 
     fields = []
     for name, profile in zip(names, profiles, strict=True):
         believed = usual_mark and usual_mark in (profile.example or "") and not habits & {".", ","}
-        fields.append(profile.field(name, {*habits, usual_mark} if believed else habits))
+        is_code = profile.codes and usual_mark and "," not in habits  # such as the phone number 555.123.456
+        fields.append(
+            Field(name, STRING) if is_code else profile.field(name, {*habits, usual_mark} if believed else habits)
+        )
     return fields
 
 
@@ -184,6 +202,12 @@ def _strangers(spelling: Spelling, values: set[str]) -> set[str]:
 
 def _within(digits: Digits, spelling: Spelling, declared: bool) -> str:
     assert spelling.notation
+    if not declared and digits.is_like_doubles and digits.whole + digits.scale > SAFE_DIGITS:
+        # An exponent in any row makes the column a double, so a number of more digits than these must be looked at.
+        if digits.scale and not spelling.notation.grouped:
+            return spelling.notation.short_pattern(digits, digits.most_significant)
+        if digits.floating:
+            digits = replace(digits, whole=min(digits.whole, SAFE_DIGITS))
     whole = min(digits.whole, 18) if digits.type == BIGINT and not declared else digits.whole
     pattern = spelling.notation.pattern(whole=whole, scale=digits.scale, floating=digits.floating, declared=declared)
     return rf"{pattern}|[1-8]\d{{18}}" if whole < digits.whole else pattern
@@ -201,7 +225,8 @@ def _doubt(example: str, rivals: Sequence[Spelling]) -> tuple[str, str]:
     if rivals[0].notation:
         return (
             f"holds only numbers such as {example}, whose mark may set off decimals or thousands",
-            'Say which is the decimal mark: `format: {decimal: "."}` or `format: {decimal: ","}`.',
+            'Say which is the decimal mark: `format: {decimal: "."}` or `format: {decimal: ","}`. '
+            "`format.thousands` names the other.",
         )
     return (
         f"holds only ambiguous dates such as {example}, which may start with the day or the month",

@@ -76,7 +76,8 @@ def spellings(format: FileFormat, declared: DataType | None = None) -> tuple[Spe
 def named(name: str) -> Spelling:
     calendars = (*CALENDARS, *SHORT_CALENDARS)
     dated = (_dated(each, kind) for each in calendars for kind in (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP))
-    known = (*_numbers(FileFormat(), declared=False), _BOOLEAN, _YES_OR_NO, _BASE64, *dated)
+    numbers = _numbers(FileFormat(currency=tuple(name.split("\n")[1:])), declared=False)
+    known = (*numbers, _BOOLEAN, _YES_OR_NO, _BASE64, *dated)
     return next(spelling for spelling in known if spelling.name == name)
 
 
@@ -86,11 +87,14 @@ def matcher(pattern: str) -> re.Pattern[str]:
 
 
 def _numbers(format: FileFormat, declared: bool) -> tuple[Spelling, ...]:
-    return tuple(
-        Spelling(notation.name, Kind.DECIMAL, notation.pattern(declared=declared), notation)
-        for notation in NOTATIONS
-        if format.decimal in (None, notation.mark)
+    mark = format.decimal or {",": ".", ".": ","}.get(format.thousands or "")
+    thousands = None if format.thousands == mark else format.thousands
+    notations = (
+        replace(each, thousands=thousands, currency=format.currency) if each.grouped else each
+        for each in NOTATIONS
+        if mark in (None, each.mark)
     )
+    return tuple(Spelling(each.name, Kind.DECIMAL, each.pattern(declared=declared), each) for each in notations)
 
 
 def _calendars(format: FileFormat, *kinds: Kind, short: bool) -> tuple[Spelling, ...]:

@@ -1,0 +1,122 @@
+"""Notices totals and notes below a table, which would pass as its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from itertools import takewhile
+
+from planner.diagnostics import Problem
+from workbench.connectors.files.readers.cells import Cells, cell_at, filled, is_value, is_word
+
+FOOT_ROWS = 12
+_NUMBER = re.compile(r"[-(]?\d[\d\s.,]*\)?")
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?"
+    r"|totaa?le?|summa|razem|celkem|итого|合[計计]):?",
+    re.I,
+)
+
+EveryRow = Callable[[], Iterable[Cells]]
+
+
+def refuse_doubtful_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> None:
+    """The rows are the first below the header, the last, and all of them."""
+    first = [row for row in first if filled(row)]
+    if count := _totals_and_notes(first, last, every) or _scattered_notes(first, last):
+        rows, them = ("row looks like a row of", "it") if count == 1 else (f"{count} rows look like", "them")
+        fix = (
+            f"Set `format: {{footer: {count}}}` to leave {them} out, or `format: {{footer: 0}}` to read {them} as data."
+        )
+        raise Problem(f"the last {rows} totals or notes", fix)
+
+
+def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> int:
+    """How many filled rows at the end look like totals, or like notes below an empty row."""
+    present = [at for at, row in enumerate(last) if filled(row)]
+    notes = list(takewhile(lambda at: _is_note(last[at]), reversed(present)))
+    rest = present[: len(present) - len(notes)]
+    above = first[: -len(notes) - 1]
+    if rest and (_is_total(last[rest[-1]], above) or _holds_sums(last[rest[-1]], above, every)):
+        return len(notes) + 1
+    is_table = bool(rest) and all(len(filled(row)) > 1 for row in (*above, last[rest[-1]]))
+    return len(notes) if notes and is_table and notes[-1] > rest[-1] + 1 else 0
+
+
+def _scattered_notes(first: Sequence[Cells], last: Sequence[Cells]) -> int:
+    """How many sparse rows at the end hold prose, some of it in a column of numbers or dates."""
+    present = [row for row in last if filled(row)]
+    notes = list(takewhile(lambda row: not any(map(is_value, filled(row))), reversed(present)))
+    above = first[: -len(notes)]
+    if not above or max(len(filled(row)) for row in notes) >= min(len(filled(row)) for row in above):
+        return 0
+    valued = [at for at in range(len(above[0])) if all(is_value(cell_at(row, at)) for row in above)]
+    words = [text for row in notes for at in valued if is_word(text := cell_at(row, at))]
+    return len(notes) if any(" " in word for word in words) else 0
+
+
+def _is_note(cells: Cells) -> bool:
+    texts = filled(cells)
+    return len(texts) == 1 and texts == filled(cells[:1]) and " " in texts[0] and not is_value(texts[0])
+
+
+def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
+    """Whether a last row starts with a word such as Total, and is unlike the rows above it."""
+    texts = filled(cells)
+    if len(texts) < 2 or not _TOTAL.fullmatch(texts[0]) or not all(map(is_value, texts[1:])):
+        return False
+    at = next(at for at, cell in enumerate(cells) if filled([cell]))
+    column = filled([cell_at(row, at) for row in above])
+    numbered = bool(column) and all(map(is_value, column))
+    return numbered or (bool(above) and all(len(filled(row)) > len(texts) for row in above))
+
+
+def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
+    """Whether a last row holds the sums of the rows above it, and is more than a coincidence.
+
+    One sum will do beside a label such as Total, or beside a gap in a column that is otherwise filled. Any other row
+    must hold nothing but sums, and several. That is looked for only in short tables, to spare a pass over every file.
+    """
+    texts = [cell_at(cells, at) for at in range(len(cells))]
+    totals = {at: _numbers(text) for at, text in enumerate(texts) if _NUMBER.fullmatch(text)}
+    labels = [text for at, text in enumerate(texts) if text and at not in totals]
+    if not totals or len(labels) > 1 or not above:
+        return False
+    is_labelled = any(_TOTAL.fullmatch(re.sub(r" (\d.*|all|of .*)", "", label)) for label in labels)
+    has_gap = any(not text and all(cell_at(row, at) for row in above) for at, text in enumerate(texts))
+    if is_labelled or has_gap:
+        counts = _summed(every(), totals)
+        # 10, 20 and 30 are ordinary data, unless the row says otherwise.
+        return any(count > 2 or (count == 2 and (is_labelled or not _counts_up(above, at))) for at, count in counts)
+    return len(totals) > 1 and sum(count > 2 for _, count in _summed([*above, cells], totals)) == len(totals)
+
+
+def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]]) -> list[tuple[int, int]]:
+    """The columns whose last number is the sum of the others, each with how many those are."""
+    sums = {at: [Decimal(0), Decimal(0)] for at in totals}
+    counts: Counter[int] = Counter()
+    for row in rows:
+        for at in totals:
+            if _NUMBER.fullmatch(text := cell_at(row, at)):
+                sums[at] = [before + number for before, number in zip(sums[at], _numbers(text), strict=True)]
+                counts[at] += 1
+    return [  # the sums hold the last row too
+        (at, counts[at] - 1)
+        for at in totals
+        if any(
+            total and abs(both - 2 * total) <= abs(total) / 10**12
+            for both, total in zip(sums[at], totals[at], strict=True)
+        )
+    ]
+
+
+def _counts_up(above: Sequence[Cells], at: int) -> bool:
+    numbers = [_numbers(text)[0] for row in above if _NUMBER.fullmatch(text := cell_at(row, at))]
+    return len(numbers) == 2 and numbers[1] == 2 * numbers[0]
+
+
+def _numbers(text: str) -> list[Decimal]:
+    """The number with a point for its decimal mark, and with a comma."""
+    parts = (text.partition(mark) for mark in ".,")
+    sign = "-" if text[0] in "-(" else ""
+    return [Decimal(sign + ".".join(re.sub(r"\D", "", part) for part in each[::2])) for each in parts]
