@@ -31,6 +31,7 @@ def copy(
     case: Annotated[str | None, typer.Option(metavar="snake|lower|upper", help="Respell the columns' names.")] = None,
     trim: Annotated[bool, typer.Option("--trim", help="Remove the spaces around text.")] = False,
     allow_empty: Annotated[bool, typer.Option("--allow-empty", help="Let an empty source empty its target.")] = False,
+    on_drift: Annotated[Patterns, typer.Option(metavar="KIND=ACTION", help="As a target's `on_drift`.")] = None,
     parallel: Annotated[int, typer.Option(metavar="N", help="How many loads run at a time.")] = 4,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the loads, and run none.")] = False,
     context: frame.ContextName = None,
@@ -54,6 +55,7 @@ def copy(
         columns=[*rules, {"rename": "*", "case": case}] if case else rules,
         bulk=[{"type": "string", "expression": "trim(_)"}] if trim else [],
         allow_empty=allow_empty,
+        on_drift=dict(each.partition("=")[::2] for each in on_drift or ()),
         parallel=parallel,
     )
     workspace = frame.open_workspace(ctx, context)

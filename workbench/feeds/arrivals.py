@@ -1,120 +1,106 @@
-"""Which of a load's files are new, finished, loaded or changed. Files go by name; times only hint at a change."""
+"""Decides, by their content, which of a load's files are new, which are loaded, and which have changed."""
 
 from __future__ import annotations
 
-import fcntl
-import hashlib
-import signal
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from datetime import datetime
+from typing import TYPE_CHECKING
 
-from workbench.cancellation import Cancellation
+from workbench.connectors.files.snapshots import Snapshot, digest_of
 from workbench.connectors.files.stores import File
+from workbench.feeds.archive import Archive
+from workbench.feeds.definition import Feed
+from workbench.feeds.receipts import Receipt, Receipts
+from workbench.writing.ledger import Entry
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
 
-_LONGEST_ITEM = 600
-_LONGEST_WAIT = 5.0  # seconds; a file that needs longer to settle is left for the next run
-_UNKNOWN = "-"
-
-
-class Receipt(NamedTuple):
-    """The ledger's value for a loaded file."""
-
-    size: str
-    modified: str
-    digest: str
-    rows: str
-    at: str
-
-    @classmethod
-    def of(cls, folder: FilesConnector, file: File, rows: int | None) -> Receipt:
-        at = datetime.now(UTC).isoformat(timespec="seconds")
-        return cls(
-            str(file.size), str(file.modified), _digest(folder, file), _UNKNOWN if rows is None else str(rows), at
-        )
-
-    @classmethod
-    def parse(cls, text: str) -> Receipt:
-        return cls(*text.split(" "))
-
-    def __str__(self) -> str:
-        return " ".join(self)
+CHANGED = "it changed after it was loaded, and is not loaded again"
+GROWN = "it grew after it was loaded, so loading it again would repeat its first rows"
 
 
 @dataclass
 class Arrivals:
-    new: list[File] = field(default_factory=list)
+    new: dict[Snapshot, Receipt | None] = field(default_factory=dict)  # each with the content that it replaces
     loaded: list[File] = field(default_factory=list)
-    changed: list[File] = field(default_factory=list)
-    touched: list[File] = field(default_factory=list)  # loaded, with the same content under another time
+    repeated: list[File] = field(default_factory=list)  # those of the loaded ones that were delivered once more
+    changed: dict[File, str] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)  # so that the loaded ones need not be compared again
 
 
-def item_of(path: str) -> str:
-    """A file's key in the ledger, which holds only so much, and only valid text."""
-    if len(path) <= _LONGEST_ITEM and path.isprintable():
-        return path
-    shown = "".join(char if char.isprintable() else "?" for char in path[:_LONGEST_ITEM])
-    return f"{shown} {hashlib.sha256(path.encode(errors='surrogateescape')).hexdigest()[:32]}"
+@dataclass(frozen=True)
+class Sorter:
+    feed: Feed
+    folder: FilesConnector
+    receipts: Receipts
+    archive: Archive | None
 
+    def is_loaded(self, file: File) -> bool:
+        """Size and time alone are trusted only where the store tells no more, and no file is moved on their word."""
+        return self.receipts.is_unchanged(file, trusts_times=not self.feed.loads_changes and not self.archive)
 
-def sort_out(folder: FilesConnector, files: Sequence[File], receipts: Mapping[str, str]) -> Arrivals:
-    arrivals = Arrivals()
-    for file in files:
-        if (text := receipts.get(item_of(file.path))) is None:
-            arrivals.new.append(file)
-        elif text.startswith(f"{file.size} {file.modified} "):
-            arrivals.loaded.append(file)
-        elif text.startswith(f"{file.size} ") and Receipt.parse(text).digest == _digest(folder, file) != _UNKNOWN:
-            arrivals.loaded.append(file)
-            arrivals.touched.append(file)
-        else:
-            arrivals.changed.append(file)
-    return arrivals
+    def has_changed(self, file: File) -> bool:
+        """Whether a listing alone shows that the file is one which this feed will not load."""
+        receipt = None if self.feed.loads_changes else self.receipts.get(file.path)
+        return receipt is not None and receipt.size != file.size
 
+    def compare(self, files: Sequence[File]) -> Arrivals:
+        """Sorts out files that are not going to be loaded."""
+        with self.folder.snapshots() as snapshots:
+            return self.sort_out(list(filter(None, self.folder.each(snapshots.take, files))))
 
-def unfinished(
-    folder: FilesConnector, files: Sequence[File], settle: timedelta, cancellation: Cancellation
-) -> dict[File, str]:
-    """The files that must wait, and why. An object store shows a file only once it is whole."""
-    waiting = {file: "it is empty" for file in files if not file.size}
-    if not folder.local(""):
-        return waiting
-    needed, now = settle.total_seconds(), time.time()
-    lacking = {file: needed - abs(now - file.modified / 1e9) for file in files}
-    cancellation.sleep(max((seconds for seconds in lacking.values() if 0 < seconds <= _LONGEST_WAIT), default=0))
-    for file, seconds in lacking.items():
-        if seconds > _LONGEST_WAIT:
-            waiting[file] = "it has not been left alone for long enough"
-        elif folder.stat(file.path) != file or _is_open_for_writing(folder.local(file.path)):
-            waiting[file] = "it is still being written"
-    return waiting
+    def sort_out(self, snapshots: Sequence[Snapshot]) -> Arrivals:
+        arrivals = Arrivals()
+        last = {each: self._last_content(each) for each in snapshots}
+        earlier = self.receipts.earlier(each for each in last if (old := last[each]) and old.digest != each.digest)
+        for snapshot, receipt in last.items():
+            file = snapshot.file
+            if receipt is None:
+                arrivals.new[snapshot] = None
+            elif receipt.digest == snapshot.digest or file.path in earlier:
+                arrivals.loaded.append(file)
+                if self.archive and (self.folder.is_object_store or receipt.archiving == "done"):
+                    arrivals.repeated.append(file)
+                arrivals.entries += self._entries(snapshot, receipt, earlier.get(file.path))
+            elif not self.feed.loads_changes:
+                arrivals.changed[file] = CHANGED
+            elif self.feed.on_change is None and self._has_grown(snapshot, receipt):
+                arrivals.changed[file] = GROWN
+            else:
+                arrivals.new[snapshot] = receipt
+        return arrivals
 
+    def _entries(self, snapshot: Snapshot, last: Receipt, earlier: tuple[str, Receipt] | None) -> list[Entry]:
+        """An earlier content that comes again changes places with the last one."""
+        path, known = snapshot.file.path, earlier[1] if earlier else last
+        renewed = Receipt.of(snapshot, known.rows)._replace(at=known.at)
+        if not earlier:
+            return self.receipts.entries(path, renewed) if renewed != last else []
+        return [*self.receipts.entries(path, renewed, last), self.receipts.without_earlier(*earlier)]
 
-def _is_open_for_writing(path: Path | None) -> bool:
-    """Linux refuses a read lease on a file that some process is writing. It tells only the file's owner."""
-    if path is None or not hasattr(fcntl, "F_SETLEASE"):
-        return False
-    try:
-        with path.open("rb", buffering=0) as file:
-            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the usual signal for a broken lease would kill us
-            fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    def _last_content(self, snapshot: Snapshot) -> Receipt | None:
+        """For a remote file the first release kept no digest, so one is worked out from what else is known."""
+        file, receipt = snapshot.file, self.receipts.get(snapshot.file.path)
+        if not (receipt and receipt.is_of_first_release) or self.folder.local(""):
+            return receipt
+        if receipt.digest == file.version:
+            return receipt._replace(digest=snapshot.digest)
+        if self.archive and (copy := self.archive.first_copy(file.path, receipt.size)):
+            return receipt._replace(digest=self.folder.digest(copy.path))
+        if receipt.modified:
+            is_as_old = not file.version and file.modified == receipt.modified
+        else:  # It saw no time on Azure.
+            is_as_old = file.modified / 1e9 <= datetime.fromisoformat(receipt.at).timestamp()
+        return receipt._replace(digest=snapshot.digest) if is_as_old and file.size == receipt.size else receipt
 
-
-def _digest(folder: FilesConnector, file: File) -> str:
-    """An object store has its own, the ETag."""
-    if (path := folder.local(file.path)) is None:
-        return (file.version or (folder.stat(file.path) or file).version).replace(" ", "") or _UNKNOWN
-    try:
-        with path.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()[:24]
-    except OSError:
-        return _UNKNOWN
+    def _has_grown(self, snapshot: Snapshot, last: Receipt) -> bool:
+        """Whether this is the rest of a file that was loaded, and no new delivery that happens to begin like it."""
+        file = snapshot.file
+        if self.folder.is_object_store or last.archiving == "done" or last.rows == 0 or file.size <= last.size:
+            return False
+        if last.is_of_first_release and self.archive and self.archive.first_copy(file.path, last.size):
+            return False
+        has_no_digest = last.is_of_first_release and not self.folder.local("")
+        return has_no_digest or digest_of(snapshot.copy, last.size) == last.digest

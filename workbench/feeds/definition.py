@@ -21,10 +21,12 @@ from planner.definition import (
 from planner.durations import Duration
 from planner.formats import FileFormat
 from planner.operators.rejects import RejectLimit
+from planner.operators.target import OnDrift
 
 FIXED_WHILE_STARTED = ("type", "location", "table", "key_column")
+_OF_THE_SOURCE = ("schema_", "file_name_column", "row_number_column", "max_rejects")
 _ONLY_FOR = {
-    "load": ("schema_", "file_name_column", "map", "create", "max_rejects", "flow", "archive", "settle"),
+    "load": (*_OF_THE_SOURCE, "map", "create", "on_drift", "drained", "flow", "archive", "on_change", "settle"),
     "export": ("key_column", "lookback", "partition_by"),
 }
 _AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
@@ -75,18 +77,26 @@ class Feed(Definition):
     """Load: the types of the files' columns. The default is the table's."""
     file_name_column: str | None = None
     """Load: adds a column of this name, with each row's file."""
+    row_number_column: str | None = None
+    """Load: adds a column of this name, with each row's number in its file."""
     map: OneOrMore[MapRule] = ()
     """Load: which of a file's columns fills which of the table's. By default they pair by name."""
     create: bool = False
     """Load: creates the table if it is missing, and adds new columns to it."""
+    on_drift: OnDrift = OnDrift()
+    """Load: what happens when the files' columns are not the table's."""
+    drained: bool = False
+    """Load: another job removes the table's rows, so a run does not check that those loaded last are still there."""
     max_rejects: RejectLimit | None = None
     """Load: how many unreadable rows of a file go to the table NAME_rejects before the file fails."""
     flow: FlowName | None = None
     """Load: a flow that each file passes through, in place of what its source of files names."""
     archive: str | None = None
     """Load: a folder of the same connection to which loaded files are moved."""
-    settle: Duration = timedelta(seconds=1)
-    """Load: how long a file must have been left alone before it is taken."""
+    on_change: Literal["load", "fail", "ignore"] | None = None
+    """Load: what a new content under a loaded file's name does. The default is `load` with `archive`, else `fail`."""
+    settle: Duration | None = None
+    """Load: how long a file must have been left alone. The default is `1s` on disk, and `5s` on a server."""
     key_column: ColumnName | None = None
     """Export: a time, date or whole number that tells new rows. Without one, each run exports all rows."""
     lookback: str | None = None
@@ -125,9 +135,13 @@ class Feed(Definition):
             raise ValueError("a load needs a table's `entity`; a `query` is for export feeds")
         if self.type == "export" and not (self.format and self.format.type):
             raise ValueError("an export needs a `format`: csv, json, jsonl, parquet or xml")
-        if self.flow and (own := self.model_fields_set & {"columns", "schema_", "file_name_column", "max_rejects"}):
+        if self.flow and (own := self.model_fields_set & {"columns", *_OF_THE_SOURCE}):
             raise ValueError(f"with a `flow`, `{own.pop().rstrip('_')}` belongs to that flow's source")
         return self
+
+    @property
+    def loads_changes(self) -> bool:
+        return self.on_change == "load" if self.on_change else self.archive is not None
 
     @property
     def parallelism(self) -> int:

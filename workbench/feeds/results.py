@@ -1,9 +1,14 @@
 """What a feed tells of a run, and of itself."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from workbench.feeds.receipts import Receipt
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +19,10 @@ class FileStatus:
     rows: int | None = None  # where they were counted
     size: int | None = None
     at: str | None = None  # when it was loaded, failed or exported
+
+    @classmethod
+    def loaded(cls, name: str, receipt: Receipt) -> FileStatus:
+        return cls(name, "loaded", rows=receipt.rows, size=receipt.size, at=receipt.at)
 
 
 @dataclass

@@ -70,7 +70,7 @@ class DirectRoute:
         return Parcel(file, file if survey.misfit else (kind, is_untyped), rows, schema, bool(survey.misfit))
 
     def flow(self, batch: Sequence[Parcel]) -> Flow:
-        source = self._source(batch) | self.load.written("columns", "file_name_column")
+        source = self._source(batch) | self.load.written("columns", "file_name_column", "row_number_column")
         source["schema"] = {as_text(name): str(type) for name, type in batch[0].schema}
         operators = {LOCATION: source, TABLE: self._target(LOCATION)}
         if batch[0].has_rejects:
@@ -79,6 +79,7 @@ class DirectRoute:
                 "entity": rejects_table(self.feed.table.entity or ""),
                 "columns": [{"include": list(REJECT_COLUMNS)}],
                 "map": [],
+                "on_drift": {},
                 "create": True,
             }
         return self.load.flow(operators)
@@ -89,7 +90,8 @@ class DirectRoute:
 
     def _target(self, input: str) -> dict[str, Any]:
         place = self.feed.table.model_dump(exclude_none=True)
-        return {"type": "target", "input": input, **place, "mode": "append", **self.load.written("map", "create")}
+        given = self.load.written("map", "create", "on_drift")
+        return {"type": "target", "input": input, **place, "mode": "append", **given}
 
     @cached_property
     def _own_types(self) -> tuple[tuple[str, DataType], ...]:
@@ -115,7 +117,8 @@ class DirectRoute:
             for each in plain
             if each.type == STRING or not self.feed.create
         }
-        types.pop((self.feed.file_name_column or "").casefold(), None)
+        for added in filter(None, (self.feed.file_name_column, self.feed.row_number_column)):
+            types.pop(added.casefold(), None)
         return tuple((types | {name.casefold(): (name, type) for name, type in self._own_types}).values())
 
     def _error(self, message: str, fix: str | None, *field: str) -> Exception:

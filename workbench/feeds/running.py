@@ -54,7 +54,7 @@ def run_once(
                     mover.run(result, journal(workspace.history, record, listener), cancellation)
                 finally:
                     record.counts = dict.fromkeys(("rows", "inserts"), result.rows_written)
-                _raise_failures(result)
+                _raise_failures(result, mover.feed)
         except WorkbenchError as error:
             result.status, error.result = status_of(error).value, result
             raise
@@ -129,8 +129,9 @@ def _take_turn(workspace: Workspace, name: str, state: FeedState, due: datetime 
     return True
 
 
-def _raise_failures(result: FeedResult) -> None:
-    if failed := [file for file in result.files if file.status == "failed"]:
+def _raise_failures(result: FeedResult, feed: Feed) -> None:
+    failing = ("failed",) if feed.on_change == "ignore" else ("failed", "changed")
+    if failed := [file for file in result.files if file.status in failing]:
         error = RunError(f"{len(failed):,} of the files failed, and will be tried again next time")
         for file in failed[:_FAILURES_SHOWN]:
             reason = file.reason or ""

@@ -8,7 +8,10 @@ from planner.columns.rules import ColumnRule
 from planner.definition import ColumnName, ConnectionName, Definition, ExpressionText, NamePattern, OneOrMore
 from planner.formats import FileFormat
 from planner.operators.expression import Bulk
+from planner.operators.target import OnDrift
 from planner.writes.load import Mode
+
+_OF_THE_TARGET = ("mode", "allow_empty", "on_drift")
 
 
 class Loader(Definition):
@@ -35,6 +38,8 @@ class Loader(Definition):
     """For `merge` and `scd2`. By default it is each source table's primary key."""
     create: bool = True
     """Creates the tables that are missing."""
+    on_drift: OnDrift = OnDrift()
+    """What happens when a source's columns are not its target's."""
     allow_empty: bool = False
     """Lets an empty source empty its target."""
     condition: ExpressionText | None = None
@@ -59,7 +64,7 @@ class Loader(Definition):
             "source": {"connection": self.source, **source, **part("format", "columns")},
             "filter": part("condition"),
             "expression": part("bulk", "derive"),
-            "target": {"connection": self.target, "create": self.create, **part("mode", "allow_empty"), **target},
+            "target": {"connection": self.target, "create": self.create, **part(*_OF_THE_TARGET), **target},
         }
         operators: dict[str, Any] = {}
         for type, fields in steps.items():

@@ -71,14 +71,19 @@ def test_a_file_that_is_being_written_waits(feeds):
     assert feeds.run("in")["rows_written"] == growing.read_text().count("\n") - 1 + 2
 
 
-def test_a_changed_file_is_reported_and_a_touched_one_is_not(feeds):
+def test_a_changed_file_fails_the_run_and_a_touched_one_does_not(feeds):
     changed, touched = feeds.arrive(1, 2)
     feeds.run("in")
     changed.write_text(changed.read_text().replace("1", "9"))
     os.utime(touched, (5, 5))
-    called = feeds("run-once", "in")
-    assert called.status == 0 and "in/1.csv: it changed" in called.err and "in/2.csv" not in called.err
-    assert (feeds.statuses(), feeds.loaded()) == ({"in/1.csv": "changed", "in/2.csv": "loaded"}, [1, 1, 2, 2])
+    for attributes, status in (({}, 1), ({"on_change": "ignore"}, 0)):
+        feeds.load(**attributes)
+        called = feeds("run-once", "in")
+        assert called.status == status and "in/1.csv: it changed" in called.err and "in/2.csv" not in called.err
+        assert (feeds.statuses(), feeds.loaded()) == ({"in/1.csv": "changed", "in/2.csv": "loaded"}, [1, 1, 2, 2])
+    feeds.load(on_change="load")
+    assert [feeds.run("in")["rows_written"] for _ in range(2)] == [2, 0]
+    assert feeds.loaded() == [1, 1, 2, 2, 9, 9]
 
 
 def test_two_checkouts_at_once_load_each_file_once(feeds_on_postgres, tmp_path):

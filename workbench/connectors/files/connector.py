@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -19,7 +20,7 @@ from workbench.connectors.files.given import is_given
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.patterns import as_listed, base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.snapshots import ContentVersions, Snapshots
+from workbench.connectors.files.snapshots import ContentVersions, Snapshots, digest_of
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.staging import Mode, StagedFiles, is_part
 from workbench.connectors.files.stores import File, LocalStore, Store
@@ -105,7 +106,7 @@ class FilesConnector:
     @contextmanager
     def snapshots(self) -> Iterator[Snapshots]:
         """Within the block, the files that are taken are read from private copies."""
-        with self._explained("read"), Snapshots.using(self._store, self.format, scratch_folder()) as snapshots:
+        with self._explained("read"), Snapshots.using(self._store, self.format) as snapshots:
             yield snapshots
 
     def surveyed_by(
@@ -239,11 +240,28 @@ class FilesConnector:
 
     def local(self, path: str) -> Path | None:
         """The file itself, where it is on this machine."""
-        return self._store.local(inside(path))
+        return self._store.local(as_listed(self._store, path))
 
-    def move(self, path: str, to: str) -> None:
+    @property
+    def is_object_store(self) -> bool:
+        return self._store.is_object_store
+
+    def digest(self, path: str) -> str:
+        with self._explained("read"):
+            if local := self.local(path):
+                return digest_of(local)
+            with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
+                self._store.download(as_listed(self._store, path), copy := Path(folder, "copy"))
+                return digest_of(copy)
+
+    def move(self, path: str, to: str, version: str = "") -> None:
+        """A file that is gone stays so. Given a version, an object store leaves any other version where it is."""
         with self._explained("write to"):
-            self._store.move(as_listed(self._store, path), inside(to))
+            try:
+                self._store.move(path := as_listed(self._store, path), inside(to), version)
+            except (FileNotFoundError, FileExistsError):
+                if (now := self._store.stat(path)) and (not version or now.version == version):
+                    raise
 
     @contextmanager
     def lease(self, name: str, cancellation: Cancellation, on_wait: Callable[[], object]) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Recognises Delta Lake, Iceberg and Hudi tables, whose folders also hold files that are no longer part of them."""
 
 import posixpath
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from workbench.errors import RunError
 # Each kind of table is known by a subfolder: the kind's name, and its type of connection.
 MARKERS = {"_delta_log": ("a Delta Lake", "delta"), "metadata": ("an Iceberg", "iceberg"), ".hoodie": ("a Hudi", None)}
 _DATA_ENDINGS = (".parquet", ".orc", ".avro")
+_IN_A_MARKER = re.compile("|".join(f"{re.escape(name)}/" for name in MARKERS)).search
 
 
 def refuse_lake_tables(store: Store, files: Sequence[File], base: str, markers: Collection[str]) -> None:
@@ -18,8 +20,7 @@ def refuse_lake_tables(store: Store, files: Sequence[File], base: str, markers: 
     The files were found in `base` or below it, and the search passed the folders `markers` on its way. Only the folders
     from `base` upwards cost further requests.
     """
-    paths = (single_slashes(file.path) for file in files)
-    suspects = [path for path in paths if path.endswith(_DATA_ENDINGS) or MARKERS.keys() & path.split("/")[:-1]]
+    suspects = [single_slashes(path) for path, *_ in files if path.endswith(_DATA_ENDINGS) or _IN_A_MARKER(path)]
     if not suspects:
         return
     steps = base.split("/") if base else []

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import shutil
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -15,8 +16,10 @@ from pathlib import Path
 from planner.formats import FileFormat, Reading
 from workbench.connectors.files.stores import File, LocalStore, Store
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.lots import in_lots
 from workbench.scratch import scratch_folder
 
+_MOST_FILES, _MOST_BYTES, _BLOCK = 20_000, 1 << 30, 1 << 16
 _IN_USE: ContextVar[Snapshots | None] = ContextVar("snapshots", default=None)
 
 
@@ -38,8 +41,8 @@ class Snapshots:
 
     @classmethod
     @contextmanager
-    def using(cls, store: Store, defaults: FileFormat | None, parent: Path) -> Iterator[Snapshots]:
-        with tempfile.TemporaryDirectory(dir=parent) as folder:
+    def using(cls, store: Store, defaults: FileFormat | None) -> Iterator[Snapshots]:
+        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
             token = _IN_USE.set(snapshots := cls(store, Path(folder), defaults))
             try:
                 yield snapshots
@@ -96,9 +99,19 @@ class ContentVersions:
         return surveyed
 
 
-def digest_of(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:24]
+def in_portions(files: Iterable[File]) -> Iterator[list[File]]:
+    """Yields as many files at a time as may be copied at once."""
+    return in_lots(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)
+
+
+def digest_of(path: Path, length: int = sys.maxsize) -> str:
+    """Returns the digest of a file, or of its first bytes."""
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as content:
+        while block := content.read(min(length, _BLOCK)):
+            digest.update(block)
+            length -= len(block)
+    return digest.hexdigest()[:24]
 
 
 class _InPlace(LocalStore):

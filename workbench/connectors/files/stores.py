@@ -170,7 +170,7 @@ class LocalStore:
 
 def single_slashes(path: str) -> str:
     """A key such as `in//a.csv` comes of joining `in/` and `/a.csv`, and is meant as a file in `in`."""
-    return "/".join(filter(None, path.split("/")))
+    return "/".join(filter(None, path.split("/"))) if "//" in f"/{path}/" else path
 
 
 @contextmanager
