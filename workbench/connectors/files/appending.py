@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from planner.columns.column import Column
-from planner.formats import FileFormat, Reading
+from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
+from planner.types import STRING
 from workbench.cancellation import Cancellation
 from workbench.connectors.duckdb import connect_embedded, stream
 from workbench.connectors.files.source import Source
@@ -26,10 +27,11 @@ def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
     files = [surveyor.survey(store, old, as_read), surveyor.survey(beside, added, reading)]
     format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = Source(files, reading, base=old.path.rpartition("/")[0])
-    columns = [Column(column.name, column.type) for column in source.table(0).columns]
+    found = source.table(0).columns
+    columns = [Column(c.name, STRING, native=JSON_TEXT) if c.from_json else Column(c.name, c.type) for c in found]
     both = new.with_name(new.name + ".both")
     with connect_embedded() as duck:
-        source.attach(duck, "rows", columns)
+        source.attach(duck, "rows", [c.renamed(c.name + AS_JSON) if c.native else c for c in columns])
         write(both, columns, stream(duck, 'SELECT * FROM "rows"', columns, Cancellation()), format)
     return both
 
