@@ -18,12 +18,13 @@ from workbench.connectors.files.writers import write
 def append(store: Store, old: File, new: Path, format: FileFormat) -> Path:
     """Columns meet by name. Cells of a text format are carried over as text, so that none is spelt differently."""
     textual = format.type in ("csv", "tsv", "xml")
-    whole = format.model_copy(update={"infer": not textual, "footer": format.footer or 0})
-    reading = Reading(whole.model_copy(update={"empty_rows": "keep"}))
+    whole = format.model_copy(update={"infer": not textual})
+    reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
     surveyor, beside = Surveyor(new.parent / "surveys"), LocalStore(new.parent)
     added = beside.stat(new.name)
     assert added
-    as_read = Reading(whole) if textual and format.header else reading  # or blank rows would become rows of nulls
+    keeps_blanks = not (textual and format.header)  # elsewhere a blank row cannot be told from a row of nulls
+    as_read = Reading(whole.model_copy(update={"empty_rows": "keep"}) if keeps_blanks else whole)
     files = [surveyor.survey(store, old, as_read), surveyor.survey(beside, added, reading)]
     format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = Source(files, reading, base=old.path.rpartition("/")[0])
