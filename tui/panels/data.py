@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from planner.columns.column import Column
+from planner.diagnostics import Diagnostic
 from tui.dialogs.picker import Picker, choices
 from tui.dialogs.reader import Reader
+from tui.panels.choosing import choose, has_choices, invitation
 from tui.panels.columns import ask_filter, group_of, outputs_of, within
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
@@ -37,6 +39,7 @@ class Data(Panel):
         self._chosen = ""  # among an operator's several outputs
         self._wanted = ""
         self._waits_for_consent = False
+        self._open_choice: Diagnostic | None = None  # what keeps the rows away, if a choice would mend it
         self._asked: tuple[object, ...] = ()
         self._shown: list[int] = []
         self._values: Callable[[int], list[Any]] = lambda index: []
@@ -71,6 +74,9 @@ class Data(Panel):
         self.update(self.sheet)
 
     async def do_inspect(self) -> None:
+        if self._open_choice:
+            await choose(self.app, self._open_choice)
+            return
         if self._waits_for_consent:
             self.app.desk.runs_python, self._asked = True, ()
             self.update(self.sheet)
@@ -108,7 +114,7 @@ class Data(Panel):
             may_run = self.app.desk.runs_python or not reviewer.needs_python(data, at)
             return reviewer.preview(data, at, ROWS, stop) if may_run else None
 
-        self._waits_for_consent = False
+        self._waits_for_consent, self._open_choice = False, None
         slow = self.set_timer(0.3, lambda: self._clear("Waiting for rows…") if at != self.at else None)
         try:
             if not at:
@@ -116,8 +122,10 @@ class Data(Panel):
                 return
             preview = await self.app.in_thread(sample, after=pause)
         except WorkbenchError as error:
-            self._clear("No rows, until this is mended:")
-            self.note.say(f"✗ {error.diagnostics[0]}", "error")
+            found = error.diagnostics[0]
+            self._open_choice = found if has_choices(self.app, found) else None
+            self._clear(invitation(found) if self._open_choice else "No rows, until this is mended:")
+            self.note.say(f"✗ {found}", "error")
             return
         except Exception:
             self._clear("The preview failed. F5 tries again.")

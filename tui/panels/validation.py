@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from planner.diagnostics import Diagnostic
+from tui.panels.choosing import choose, has_choices, invitation
 from tui.panels.details import Details
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
@@ -39,17 +40,21 @@ class Validation(Panel):
 
     def on_grid_moved(self) -> None:
         found = self.listed[self.grid.row] if self.listed else None
-        self.note.say(f"{found.message.rstrip('.')}. {found.fix or ''}" if found else "", "")
+        fix = found and (invitation(found) if has_choices(self.app, found) else found.fix)
+        self.note.say(f"{found.message.rstrip('.')}. {fix or ''}" if found else "", "")
 
     def do_filter(self) -> None:
         self.only_selected = not self.only_selected
         self.update(self.sheet)
 
-    def do_go(self) -> None:
+    async def do_go(self) -> None:
         if not self.listed:
             return
         found, desk, tabs = self.listed[self.grid.row], self.app.desk, self.app.studio.tabs
         sheet = self.sheet
+        if has_choices(self.app, found):
+            await choose(self.app, found)
+            return
         if not sheet.owns(found):
             if (name := Path(found.file or "").stem) in desk.workspace.names():
                 sheet = desk.open(name)
