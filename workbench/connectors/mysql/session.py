@@ -51,6 +51,8 @@ _MYSQL_SETTINGS = {"information_schema_stats_expiry": 0}
 _MARIADB_SETTINGS = {
     "join_cache_level": 4,  # hash joins, which are off by default
     "join_buffer_space_limit": 2**28,
+    # The cache looks a subquery up by the outer column's collation, and would give "a" the answer for "A".
+    "optimizer_switch": "'subquery_cache=off'",
     **{f"idle{kind}_transaction_timeout": 0 for kind in ("", "_readonly", "_write")},
 }
 _WHERE_ALLOWED = (
