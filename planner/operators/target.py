@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -27,7 +28,9 @@ _MODES_OF = {
     "mark": ("merge",),
     "where": ("overwrite", *_KEYED),
     "only_partitions": ("overwrite",),
-} | dict.fromkeys(("track", "effective", "surrogate_key", "valid_from", "valid_to", "is_current"), ("scd2",))
+    **dict.fromkeys(("track", "effective", "first_valid_from", "surrogate_key"), ("scd2",)),
+    **dict.fromkeys(("valid_from", "valid_to", "is_current"), ("scd2",)),
+}
 
 
 class OnDrift(Definition):
@@ -63,6 +66,8 @@ class TargetOperator(Operator):
     """Lets an empty input remove every row."""
     drained: bool = False
     """Another job removes the rows after each load, so a run does not check that those written last are still there."""
+    verify_counts: bool = True
+    """Stops the run if row security, a rule or a trigger skips a row that had to change."""
     latest_by: OneOrMore[ColumnName] = ()
     """Of input rows with one key, the one with the greatest value here wins."""
     missing: Literal["keep", "delete", "mark"] = "keep"
@@ -75,6 +80,8 @@ class TargetOperator(Operator):
     """The columns whose change begins a version; by default all. The others are updated in place."""
     effective: ColumnName | None = None
     """The input column that says when a version begins. The default is the start of the run."""
+    first_valid_from: str | None = None
+    """When each key's first version begins, such as 1900-01-01, so that earlier facts find it. Not with `effective`."""
     surrogate_key: ColumnName | None = None
     """A column that numbers the versions."""
     valid_from: ColumnName = "valid_from"
@@ -103,7 +110,19 @@ class TargetOperator(Operator):
             raise ValueError("scd2 marks no rows; `missing: delete` ends their current version")
         if self.only_partitions and (self.where or not self.partition_by):
             raise ValueError("`only_partitions` needs `partition_by`, and takes the place of `where`")
+        if self.first_begins and self.effective:
+            raise ValueError("`effective` dates every version, so it does not go with `first_valid_from`")
         return self
+
+    @property
+    def first_begins(self) -> datetime | None:
+        if self.first_valid_from is None:
+            return None
+        try:
+            moment = datetime.fromisoformat(self.first_valid_from)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            raise ValueError(f"`first_valid_from` is '{self.first_valid_from}', which is no date or time") from None
 
     @property
     def mark_name(self) -> str | None:

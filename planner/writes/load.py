@@ -37,6 +37,14 @@ class Misfit:
 
 
 @dataclass(frozen=True, slots=True)
+class Stamp:
+    """An arriving column that orders the rows of one key, and the stored column that keeps its value."""
+
+    column: Column
+    target: TableColumn
+
+
+@dataclass(frozen=True, slots=True)
 class Versioning:
     valid_from: TableColumn
     valid_to: TableColumn
@@ -45,6 +53,12 @@ class Versioning:
     effective: Column  # arriving: when the row's version begins
     is_dated: bool  # by the input, which may then hold several versions of a key; else by the run's start
     surrogate: TableColumn | None = None  # unless the database numbers the rows itself
+    first_begins: datetime | None = None  # when each key's first version begins, if not with the run
+    # A row that repeats the current version begins none, but its date must be kept, or a late row could pass for the
+    # latest. It is kept in a column of the target, or else in a table of its own.
+    last_seen: Stamp | None = None
+    last_seen_table: Table | None = None
+    creates_last_seen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +110,8 @@ class Load:
     is_ledger: bool = False  # the rows that an incremental source remembers, which no count includes
     leaves_out: tuple[str, ...] = ()  # connections that must not be written, as they have these rows already
     notes: tuple[str, ...] = ()
+    verifies_counts: bool = True
+    stored_order: tuple[Stamp, ...] = ()  # An arriving row that these put before the stored one changes nothing.
 
     @property
     def values(self) -> tuple[Column, ...]:

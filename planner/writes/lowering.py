@@ -13,21 +13,23 @@ from planner.columns.patterns import pattern
 from planner.columns.scope import Scope
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.dialects.native import natives
+from planner.dialects.native.names import spell_name
 from planner.engines import DUCKDB, Refusal
 from planner.expressions.build import call, literal
 from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.expressions.render import Renderer, to_sql
-from planner.facts import Table, TableColumn
+from planner.facts import Entity, Table, TableColumn, TableOf
 from planner.journal.reading import deleted_flag
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Project, Write
-from planner.types import BIGINT, BOOLEAN, TIMESTAMP, TIMESTAMP_NTZ, Kind
+from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.destination import Destination, find_destination
-from planner.writes.load import Field, Load, Misfit, Versioning
+from planner.writes.last_seen import last_seen_table
+from planner.writes.load import Field, Load, Misfit, Stamp, Versioning
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -96,6 +98,8 @@ class _Arrival:
             only_partitions=target.only_partitions,
             holds_rejects=self.context.holds_rejects,
             notes=tuple(self.notes),
+            stored_order=self._stored_order(latest_by, fields),
+            verifies_counts=target.verify_counts,
         )
 
     def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> Field:
@@ -182,9 +186,41 @@ class _Arrival:
         if effective and not target.track:  # a row that was touched but not changed is no new version
             tracked = [f.target.name for f in fields if f.target.name in tracked and not self._copies(f, effective)]
         numbered = surrogate if surrogate and not (surrogate.has_default or surrogate.generated) else None
-        return Versioning(
-            **own, tracked=tuple(tracked), effective=self._helper(value), is_dated=bool(effective), surrogate=numbered
+        versioning = Versioning(
+            **own,
+            tracked=tuple(tracked),
+            effective=self._helper(value),
+            is_dated=bool(effective),
+            surrogate=numbered,
+            first_begins=target.first_begins,
         )
+        return self._with_last_seen(versioning, effective, fields, key) if effective else versioning
+
+    def _with_last_seen(
+        self, versioning: Versioning, effective: Column, fields: tuple[Field, ...], key: tuple[str, ...]
+    ) -> Versioning:
+        if kept := next((field for field in fields if self._copies(field, effective)), None):
+            return replace(versioning, last_seen=Stamp(kept.column, kept.target))
+        if not (engine := self.destination.engine):
+            message = f"'{self.target.entity}' has no column for '{effective.name}', so a late row could not be noticed"
+            fix = "Let the files keep it, under another name than `valid_from`."
+            raise Problem(message, fix, field=("effective",))
+        keys = [field for field in fields if field.target.name in key]
+        table = last_seen_table(self.destination.table.path, keys, versioning.effective, engine)
+        stamp = Stamp(versioning.effective, table.columns[-1])
+        is_missing = self.context.facts[TableOf(Entity(self.target.connection, spell_name(table.path)))] is None
+        return replace(versioning, last_seen=stamp, last_seen_table=table, creates_last_seen=is_missing)
+
+    def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[Field, ...]) -> tuple[Stamp, ...]:
+        """The leading columns of `latest_by` that the target keeps."""
+        stamps = []
+        for name, column in zip(self.target.latest_by, latest_by, strict=True):
+            source = self._input(name, "latest_by")
+            if not (kept := next((field for field in fields if self._copies(field, source)), None)):
+                break
+            is_spelt = kept.target.type == STRING and source.type.is_numeric  # As text, 9 would come after 10.
+            stamps.append(Stamp(column if is_spelt else kept.column, kept.target))
+        return tuple(stamps)
 
     def _copies(self, field: Field, source: Column) -> bool:
         return columns_of(self.definitions[field.column]) == {source}

@@ -73,7 +73,7 @@ def merge(sides: Sides) -> Changes:
 def departures(sides: Sides) -> list[Tree | None]:
     """Conditions on the stored rows that the source no longer has."""
     load = sides.load
-    asked = load.deleted and sides.arrives(sides.is_true(load.deleted))
+    asked = load.deleted and sides.arrives(sql.all_of(sides.is_true(load.deleted), sides.is_recent()))
     absent = sql.all_of(sides.in_scope(), _is_absent(sides))
     return [*([asked] if asked else []), *([absent] if load.missing != "keep" else [])]
 
@@ -102,7 +102,7 @@ def _upsert(sides: Sides) -> list[Step | Check]:
     revived = {load.mark.name: sides.flag(load.mark, False)} if load.mark else {}
     if not load.is_new and (values := sides.values(load.other_fields) | revived):
         changed = sql.any_of([sides.differs(load.other_fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
-        where = sql.all_of(changed, is_kept(sides))
+        where = sql.all_of(changed, is_kept(sides), sides.is_recent())
         update = sides.update(values, where)
         steps.append(Step(update, ("updates",)))
     values = sides.values(load.fields) | {name: value.copy() for name, value in revived.items()}

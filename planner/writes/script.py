@@ -10,7 +10,7 @@ from planner.columns.column import Column
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Table
-from planner.writes import modes, sql, tables
+from planner.writes import effects, modes, sql, tables
 from planner.writes.load import Field, Load, Misfit
 from planner.writes.modes import Changes
 from planner.writes.sides import NEW, Sides
@@ -60,7 +60,12 @@ class Script:
         return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
 
     def count_staged(self) -> Tree:
-        return sql.select([exp.Count(this=exp.Star())], sql.table([self.staging]))
+        return effects.count(sql.table([self.staging]))
+
+    def count_stored(self) -> Tree:
+        """A query that counts the target's rows, of those that this load could have inserted."""
+        sides = self._final
+        return effects.count(sides.target(), sides.arrives() if self._goes_by_key else sides.in_scope())
 
     def find_misfit(self, misfits: Sequence[Misfit]) -> exp.Select:
         """The columns of `misfits`, of the rows where one has a value."""
@@ -84,7 +89,7 @@ class Script:
         looks_from_target = load.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
         if tables.joins_by_loops(self.engine) and looks_from_target and not load.is_new:
             statements += (tables.index(table, key, self.engine) for table in searched)
-        if copy := self._copy():
+        if tables.joins_by_loops(self.engine) and (copy := self._copy()):
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(tables.create_temporary(copy.path[0], columns, self.engine))
             statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
@@ -96,22 +101,26 @@ class Script:
         if self._goes_by_key:
             changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
         if sides.copy:
-            stored = {column.name: column for column in self.load.table.columns}
-            names = [column.name for column in sides.copy.load.table.columns]
-            rows = sql.select((sides.read(stored[name]) for name in names), sides.target(), sides.arrives())
-            changes.write.insert(0, Step(sql.insert(sides.copy.path, names, rows)))
+            changes.write[:0] = map(Step, self._fill_copy(sides, sides.copy))
         return changes
 
-    def foreseeable(self, alone: bool) -> list[Check]:
+    def foreseeable(self, alone: bool) -> list[Step | Check]:
         """What would fail `changes`, and can be found before the table is altered."""
         load, sides, added = self.load, self._final, {column.name for column in self.load.added}
         if load.is_new:
             return []
-        checks = self._null_checks(f for f in load.fields if not (f.target.nullable or f.target.has_default))
+        required = (field for field in load.fields if not (field.target.nullable or field.target.has_default))
+        steps: list[Step | Check] = [*self._null_checks(required)]
         if alone or not load.table.referenced_by:  # another target may yet remove the rows that refer to this one
             changes = self._changes(sides)
-            checks += (step for step in (*changes.clear, *changes.write, *changes.prune) if isinstance(step, Check))
-        return [check for check in checks if added.isdisjoint(ref.name for ref in check.query.find_all(exp.Column))]
+            steps += (step for step in (*changes.clear, *changes.prune) if isinstance(step, Check))
+        if versions := self._versions(sides):
+            steps += versions.checks()
+        return [
+            step
+            for step in steps
+            if isinstance(step, Step) or added.isdisjoint(ref.name for ref in step.query.find_all(exp.Column))
+        ]
 
     def insert_directly(self, query: exp.Query) -> Changes:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
@@ -181,9 +190,18 @@ class Script:
         return Versions(sides, versioning, self._temporary("_versions")) if versioning else None
 
     def _copy(self) -> Sides | None:
-        """For a target without a usable index: one scan copies the rows with an arriving key to where there is one."""
+        """The stored rows that have an arriving key, in a temporary table where they can be looked up.
+
+        That serves a target without a usable index. It also spares each dated row a walk through its key's history.
+        """
         load, versioning = self.load, self.load.versioning
-        if not (self._goes_by_key and tables.joins_by_loops(self.engine)) or load.is_new or self._final.is_indexed:
+        is_dated = bool(versioning and versioning.is_dated)
+        if load.is_new or not self._goes_by_key:
+            return None
+        if is_dated and tables.creates_in_transactions(self.engine):
+            table = Table((self._temporary("_stored"),), load.table.columns)
+            return replace(self._final, load=replace(load, table=table))
+        if not tables.joins_by_loops(self.engine) or (self._final.is_indexed and not is_dated):
             return None
         fields = tuple(
             f if f in load.other_fields else replace(f, target=replace(f.target, native=None)) for f in load.fields
@@ -192,6 +210,17 @@ class Script:
         columns += [versioning.valid_from, versioning.valid_to, versioning.is_current] if versioning else []
         table = Table((self._temporary("_stored"),), tuple(columns))
         return replace(self._final, load=replace(load, table=table, fields=fields))
+
+    def _fill_copy(self, sides: Sides, copy: Sides) -> list[Tree]:
+        versioning, stored = self.load.versioning, {column.name: column for column in self.load.table.columns}
+        is_needed = sides.is_flagged(versioning.is_current) if versioning and versioning.is_dated else None
+        if versioning and tables.creates_in_transactions(self.engine):
+            own = (versioning.valid_from, versioning.valid_to, versioning.is_current)
+            rows = sides.of_arriving_keys(map(sides.stored, (*(f.target for f in self.load.fields), *own)), is_needed)
+            return [tables.keep(copy.path[0], rows), *tables.analyse(copy.path[0], (), self.engine)]
+        names = [column.name for column in copy.load.table.columns]
+        rows = sides.of_arriving_keys((sides.read(stored[name]) for name in names), is_needed)
+        return [sql.insert(copy.path, names, rows)]
 
     def _identity(self, sides: Sides) -> list[Tree]:
         versioning = self.load.versioning

@@ -1,6 +1,6 @@
 """The two sides of a load as SQL, the stored rows and the arriving ones, and how they compare."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,14 +13,15 @@ from planner.dialects.native.base import cast, function
 from planner.engines import Engine
 from planner.expressions.build import call
 from planner.expressions.nodes import Literal, Ref, SortKey
-from planner.expressions.render import Renderer
+from planner.expressions.render import Renderer, to_sql
 from planner.facts import TableColumn
 from planner.types import STRING, Kind
-from planner.writes import sql
+from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
-from planner.writes.load import Field, Load
+from planner.writes.load import Field, Load, Stamp
 from planner.writes.sql import Tree
 
+_COMPARISONS: dict[str, type[exp.Binary]] = {"<": exp.LT, "=": exp.EQ, ">": exp.GT}
 NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their table's name: MariaDB's DELETE has none
 
 
@@ -75,9 +76,9 @@ class Sides:
 
     def insert(self, names: Iterable[str], rows: Tree) -> Tree:
         statement = sql.insert(self.path, names, rows)
-        if not any(field.target.generated for field in self.load.fields):
-            return statement
-        return sql.command(self.engine, "INSERT INTO", statement.this, "OVERRIDING SYSTEM VALUE", rows)
+        if any(field.target.generated for field in self.load.fields):
+            statement.set("this", exp.var(f"{to_sql(statement.this, self.engine)} OVERRIDING SYSTEM VALUE"))
+        return statement
 
     def in_scope(self) -> Tree | None:
         return exp.Paren(this=exp.var(self.load.where)) if self.load.where else None
@@ -90,11 +91,46 @@ class Sides:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
 
     def differs(self, fields: Iterable[Field]) -> Tree:
-        return sql.any_of(sql.distinct(self._exact(f), self._as_read(f), self.engine) for f in fields)
+        return sql.any_of(sql.distinct(self.exact(f), self.as_read(f), self.engine) for f in fields)
 
     def newest_first(self, column: Column) -> list[exp.Ordered]:
         loose = replace(column, native=None)
         return Renderer(self.engine, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
+
+    def is_older(self, stamps: Sequence[Stamp]) -> Tree:
+        """Whether the arriving row comes before the stored one. A null comes first. The answer is never null."""
+        answer = exp.case()
+        for stamp in stamps:
+            stored, arriving = self.stamped(stamp), self.arriving(stamp.column)
+            has_stored = sql.negated(sql.is_null(stored.copy()))
+            has_arriving = sql.negated(sql.is_null(arriving.copy()))
+            answer.when(exp.and_(has_stored, sql.is_null(arriving.copy())), exp.convert(1), copy=False)
+            answer.when(exp.and_(has_arriving, sql.is_null(stored.copy())), exp.convert(0), copy=False)
+            answer.when(self.compare("<", stamp), exp.convert(1), copy=False)
+            answer.when(self.compare(">", stamp), exp.convert(0), copy=False)
+        return answer.else_(exp.convert(0)).eq(1)
+
+    def stamped(self, stamp: Stamp) -> exp.Expression:
+        """The stored value, as one of the arriving column's kind."""
+        value: exp.Expression = self.read(stamp.target)
+        is_spelt = stamp.target.type == STRING and stamp.column.type.is_numeric
+        if is_spelt and self.engine.name == "mysql":  # whose casts take few types
+            return cast(value, "DOUBLE" if stamp.column.type.is_floating else "DECIMAL(65, 20)")
+        return cast(value, self.types.declaration(stamp.column.type)) if is_spelt else value
+
+    def compare(self, operator: str, stamp: Stamp) -> Tree:
+        """The arriving value against the stored one."""
+        target, value = stamp.target, self.arriving(stamp.column)
+        is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
+        if is_spelt and self.engine.name != "sqlite":  # A type that only travels as text has an order of its own.
+            return _COMPARISONS[operator](this=self.types.restore(value, target), expression=self.stored(target))
+        arriving, stored = Column("", stamp.column.type), Column("", stamp.column.type)
+        trees = {arriving: value, stored: self.stamped(stamp)}
+        return Renderer(self.engine, trees.__getitem__).condition(call(operator, Ref(arriving), Ref(stored)))
+
+    def is_recent(self) -> Tree | None:
+        """Whether `latest_by` lets the arriving row change the stored one."""
+        return sql.negated(self.is_older(self.load.stored_order)) if self.load.stored_order else None
 
     def is_true(self, flag: Column) -> Tree:
         return self.arriving(flag).eq(self.constant(Literal(True, flag.type)))
@@ -135,6 +171,21 @@ class Sides:
             )
         return sql.exists(self.source(), match)
 
+    def of_arriving_keys(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
+        """The stored rows that have an arriving key. Each is looked at once, however many rows bring its key."""
+        if not (self.is_indexed and tables.joins_by_loops(self.engine)):
+            return sql.select(values, self.target(), sql.all_of(where, self.arrives()))
+        keys = sql.select({self.names[f.column]: self.arriving(f.column) for f in self.load.key_fields}, self.source())
+        query = sql.select(values, sql.subquery(keys.distinct(), NEW), where)
+        query.append("joins", exp.Join(this=self.target(), on=self.same_key()))
+        return query
+
+    def joined(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
+        """Each arriving row beside each stored row of its key."""
+        query = sql.select(values, self.source(), where)
+        query.append("joins", exp.Join(this=self.target(), on=self.same_key()))
+        return query
+
     def without_match(self, values: Iterable[Tree], also: Tree | None = None, where: Tree | None = None) -> exp.Select:
         """The arriving rows whose key no stored row has, of those stored rows that meet `also`."""
         unmatched = exp.Not(this=sql.exists(self.target(), sql.all_of(self.same_key(), also)))
@@ -163,13 +214,13 @@ class Sides:
         trees = {stored: self.read(field.target), arriving: self.arriving(field.column)}
         return Renderer(self.engine, trees.__getitem__).condition(call("=", Ref(stored), Ref(arriving)))
 
-    def _exact(self, field: Field) -> Tree:
+    def exact(self, field: Field) -> Tree:
         if field.target.type != STRING:
             return self.read(field.target)  # type: ignore[no-any-return]
         stored = Column("", STRING, native=field.target.native)
         return Renderer(self.engine, lambda _: self.read(field.target)).key(Ref(stored))
 
-    def _as_read(self, field: Field) -> Tree:
+    def as_read(self, field: Field) -> Tree:
         """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None

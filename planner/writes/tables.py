@@ -1,6 +1,7 @@
 """Creating, growing and locking tables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -59,8 +60,17 @@ def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Que
         value = exp.Cast(this=sql.column(name, given), to=natives(engine).staging_type(column))
         is_text = STRING in (column.type, *column.type.children) and natives(engine).holds(column.type)
         values[each] = exp.Collate(this=value, expression=sql.name("default")) if is_text else value
+    return keep(name, sql.select(values, sql.subquery(query, name)))
+
+
+def creates_in_transactions(engine: Engine) -> bool:
+    """Whether `keep` can run in the middle of a load, and gives each column its exact type."""
+    return engine.name == "postgres"
+
+
+def keep(name: str, rows: exp.Select) -> Tree:
+    """Creates a temporary table from a query."""
     temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
-    rows = sql.select(values, sql.subquery(query, name))
     return exp.Create(this=sql.table([name]), kind="TABLE", properties=temporary, expression=rows)
 
 
@@ -106,6 +116,14 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     return exp.Create(this=schema, kind="TABLE"), [
         sql.command(engine, "ALTER TABLE", sql.table(path), "ADD", constraint) for constraint in constraints if later
     ]
+
+
+def create_last_seen(load: Load, engine: Engine) -> Tree | None:
+    if not (load.versioning and load.versioning.creates_last_seen and (table := load.versioning.last_seen_table)):
+        return None
+    statement, _ = create(replace(load, table=table), table.path, engine, keys_last=False)
+    statement.set("exists", engine.name != "oracle")
+    return statement
 
 
 def find_schema(path: Sequence[str], engine: Engine) -> Tree | None:

@@ -10,6 +10,7 @@ from planner.columns.column import Column
 from planner.types import BIGINT
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
+from planner.writes.last_seen import last_seen_sides
 from planner.writes.load import Field, Versioning
 from planner.writes.modes import Changes, departures, is_kept, refuse_emptying
 from planner.writes.sides import NEW, Sides
@@ -17,7 +18,8 @@ from planner.writes.sql import Check, Step, Tree
 
 _END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # for a `valid_to` that takes no null
 _ENDS, _PLACE, _UNLIKE = "ends", "place", "unlike_stored"
-_LATE, _REPEAT = "is_late", "is_repeat"
+_IS_ARRIVING, _AT, _VERSION, _DOUBTFUL, _REPLAYED = "is_arriving", "moment", "version", "doubtful", "replayed"
+_TOO_OLD = "a row is older than its key's current version, and the history does not have it"
 
 
 @dataclass(frozen=True)
@@ -31,21 +33,38 @@ class Versions:
         values = {self.sides.names[column]: column for column in self.sides.load.values}
         return values | {_ENDS: self.versioning.effective, _PLACE: Column(_PLACE, BIGINT)}
 
+    def checks(self) -> list[Step | Check]:
+        """Steps that stop the load at a row which comes too late. They change only the temporary table."""
+        if self.sides.load.is_new:
+            return []
+        if not self.versioning.is_dated:
+            return [self._searching._refuse_going_back()]
+        return [*self._refuse_rewriting_history(), *self._searching._refuse_late_changes()]
+
     def changes(self) -> Changes:
         sides, versioning = self.sides, self.versioning
-        searching = replace(self, sides=sides.searched)
-        write: list[Step | Check] = []
-        if not sides.load.is_new:
-            write += [searching._refuse_rewriting_history(), *self._correct()]
-        write.append(Step(sql.insert([self.table], self.columns(), searching._new_versions())))
+        write = self.checks()
+        if versioning.is_dated and not sides.load.is_new:
+            write += self._correct()
+        write += [self._fill(self._searching._new_versions()), *self._date_first_versions()]
         write += map(Step, tables.analyse(self.table, (), sides.engine))
         if not sides.load.is_new:
             write += [self._end_replaced(), *self._end_departed()]
         write.append(self._begin())
-        untracked = [field for field in sides.load.other_fields if field.target.name not in versioning.tracked]
-        if untracked and (versioning.is_dated or not sides.load.is_new):
-            write += self._update_in_place(untracked)
+        if versioning.is_dated:
+            write += self._take_last_rows()
+        elif self._untracked and not sides.load.is_new:
+            write.append(self._update_in_place(sides, is_kept(sides)))
         return Changes(refuse_emptying(sides) if sides.load.missing != "keep" else [], write)
+
+    @property
+    def _searching(self) -> "Versions":
+        """The same, looking for the current versions where they are found fastest."""
+        return replace(self, sides=self.sides.searched)
+
+    @property
+    def _untracked(self) -> list[Field]:
+        return [field for field in self.sides.load.other_fields if field.target.name not in self.versioning.tracked]
 
     @property
     def _tracked(self) -> list[Field]:
@@ -63,45 +82,123 @@ class Versions:
     def _in_turn(self, function: Tree) -> Tree:
         return sql.over(function, self.sides.key(), [sql.ascending(self._effective(), self.sides.engine)])
 
-    def _refuse_rewriting_history(self) -> Check:
-        """A row from before the current version is a repeat, which is skipped, or it contradicts what is stored."""
-        sides, ends = self.sides, self.sides.read(self.versioning.valid_to)
-        is_late = exp.and_(self._is_current(), self._begins() > self._effective())
-        in_force = exp.and_(self._begins() <= self._effective(), ends > self._effective())
-        repeats = exp.and_(in_force, sql.negated(sides.differs(self._tracked)))
+    def _row(self, ends: Tree | None = None) -> list[Tree]:
+        """An arriving row, for the temporary table."""
+        return [*map(self.sides.arriving, self.sides.load.values), ends or exp.Null(), exp.convert(1)]
 
-        shown = [*(sides.arriving(field.column) for field in sides.load.key_fields), self._effective()]
-        flags = {_LATE: exp.case().when(is_late, exp.convert(1)), _REPEAT: exp.case().when(repeats, exp.convert(1))}
-        is_early = sql.any_of([self._begins() > self._effective(), ends > self._effective()])
-        pairs = sql.select({column.name: column.copy() for column in shown} | flags, sides.source(), is_early)
-        pairs.append("joins", exp.Join(this=sides.target(), on=sides.same_key()))
+    def _fill(self, rows: exp.Select) -> Step:
+        return Step(sql.insert([self.table], self.columns(), rows))
+
+    def _clear(self) -> Step:
+        return Step(sql.delete([self.table], None))
+
+    def _refusal(self, query: exp.Select, message: str, fix: str) -> Check:
+        return Check(query, message, fix, (*self.sides.load.key, self.versioning.valid_from.name))
+
+    def _is_change(self) -> Tree:
+        differs, is_recent = self.sides.differs(self._tracked), self.sides.is_recent()
+        return exp.and_(differs, is_recent) if is_recent else differs
+
+    def _refuse_going_back(self) -> Check:
+        """A version that is dated by the run's start cannot follow one that begins later."""
+        shown = [*self.sides.key(), self._effective()]
+        is_late = sql.all_of(self._is_current(), self._begins() > self._effective(), self._is_change())
+        fix = "If a run that began later has written it, run this one again."
+        return self._refusal(self.sides.joined(shown, is_late), _TOO_OLD, fix)
+
+    def _refuse_rewriting_history(self) -> list[Step | Check]:
+        """A row from before the current version is a repeat, which is skipped, or it contradicts what is stored.
+
+        Pairing each such row with each version of its key would take the product of their numbers. So both are put
+        in one order of time, which tells the version that a row falls in. A repeat then groups with that version.
+        """
+        sides, searching = self.sides, self._searching
+        fields, engine = [*sides.load.key_fields, *self._tracked], sides.engine
+        names = [sides.names[field.column] for field in fields]
+        key = [sql.column(NEW, name) for name in names[: len(sides.load.key)]]
+        at, ends, is_arriving, version = (sql.column(NEW, name) for name in (_AT, _ENDS, _IS_ARRIVING, _VERSION))
+
+        def late_rows(values: list[Tree]) -> exp.Select:
+            is_late = exp.and_(searching._is_current(), searching._begins() > self._effective())
+            return searching.sides.joined(values, is_late)
+
+        stored = {name: sides.exact(field) for name, field in zip(names, fields, strict=True)}
+        stored |= {_AT: self._begins(), _ENDS: sides.read(self.versioning.valid_to), _IS_ARRIVING: exp.convert(0)}
+        both = exp.Union(
+            this=sides.over(self.table).of_arriving_keys(stored),
+            expression=late_rows([*map(sides.as_read, fields), self._effective(), exp.Null(), exp.convert(1)]),
+            distinct=False,
+        )
+        number = sql.over(
+            exp.Sum(this=1 - is_arriving), key, [sql.ascending(each, engine) for each in (at, is_arriving)]
+        )
+        number.set("spec", exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="CURRENT ROW"))
+        numbered = {name: sql.column(NEW, name) for name in stored} | {_VERSION: number}
+        latest = exp.Max(this=exp.case().when(is_arriving.eq(1), at))
+        query = sql.select([*key, latest], sql.subquery(sql.select(numbered, sql.subquery(both, NEW)), NEW))
+        query = query.group_by(version, *(sql.column(NEW, name) for name in names))
+        query = query.having(exp.or_(exp.Min(this=is_arriving).eq(1), latest >= exp.Max(this=ends)))
+        fix = "Load versions in their order, or leave that row out."
+        return [self._fill(late_rows(self._row())), self._refusal(query, _TOO_OLD, fix), self._clear()]
+
+    def _refuse_late_changes(self) -> list[Check]:
+        """With A stored from January and seen again in March, B of February cannot simply become the current version.
+
+        It is not known when A came back, unless the input brings the row of March again.
+        """
+        sides, stamp = self.sides, self.versioning.last_seen
+        if stamp is None or self.versioning.creates_last_seen:
+            return []
+        seen = last_seen_sides(sides, self.versioning)
+        is_earlier, is_replay = ((seen or sides).compare(operator, stamp) for operator in ("<", "="))
+        is_doubtful = exp.and_(is_earlier, self._begins() <= self._effective(), sides.differs(self._tracked))
+        key = {
+            sides.names[field.column]: value for field, value in zip(sides.load.key_fields, sides.key(), strict=True)
+        }
+        flags = {_DOUBTFUL: exp.case().when(is_doubtful, self._effective()), _REPLAYED: exp.case().when(is_replay, "1")}
+        pairs = sides.joined(key | flags, self._is_current())
+        if seen:
+            pairs.append("joins", exp.Join(this=seen.target(), on=seen.same_key()))
         if sides.engine.name == "sqlite":  # which would fold this into the counts, where it takes only 2,000 columns
             pairs.limit(-1, copy=False)
-        late, repeated = (exp.Count(this=sql.column(NEW, flag)) for flag in flags)
-        query = sql.select(shown, sql.subquery(pairs, NEW)).group_by(*shown).having(exp.and_(late > 0, repeated.eq(0)))
-        message = "a row is older than its key's current version, and the history does not have it"
-        fix = "Load versions in their order, or leave that row out."
-        if not self.versioning.is_dated:
-            fix = "If a run that began later has written it, run this one again."
-        return Check(query, message, fix, (*sides.load.key, self.versioning.valid_from.name))
+        shown, first = [sql.column(NEW, name) for name in key], exp.Min(this=sql.column(NEW, _DOUBTFUL))
+        doubtful, replayed = (exp.Count(this=sql.column(NEW, flag)) for flag in flags)
+        query = sql.select([*shown, first], sql.subquery(pairs, NEW)).group_by(*shown)
+        message = "a row would change its key's current version, which a row of a later date has confirmed"
+        fix = "Load it together with that key's later rows, or leave it out."
+        return [self._refusal(query.having(exp.and_(doubtful > 0, replayed.eq(0))), message, fix)]
 
     def _correct(self) -> list[Step]:
         """A row dated exactly as the current version takes its place."""
-        sides = self.sides
-        if not (self.versioning.is_dated and self._tracked):
+        if not self._tracked:
             return []
-        where = sql.all_of(self._is_current(), self._begins().eq(self._effective()), sides.differs(self._tracked))
-        return [self._update(sides, sides.values(self._tracked), where)]
+
+        def corrects(versions: Versions) -> Tree | None:
+            return sql.all_of(versions._is_current(), versions._begins().eq(self._effective()), versions._is_change())
+
+        found = self._searching.sides.joined(self._row(), corrects(self._searching))
+        update = self._update(self.sides.over(self.table), self.sides.values(self._tracked), corrects(self))
+        return [self._fill(found), update, self._clear()]
+
+    def _date_first_versions(self) -> list[Step]:
+        if (first := self.versioning.first_begins) is None:
+            return []
+        sides, name = self.sides.searched, self.sides.names[self.versioning.effective]
+        is_first = None if sides.load.is_new else sql.negated(sql.exists(sides.target(), sides.same_key()))
+        update = sql.update(
+            [self.table], {name: sides.constant(moment_in(first, self.versioning.valid_from))}, is_first
+        )
+        update.set("this", sql.table([self.table], NEW))
+        return [Step(update)]
 
     def _new_versions(self) -> exp.Select:
         sides, names = self.sides, self.sides.names
         values: dict[str, Tree] = {names[column]: sides.arriving(column) for column in sides.load.values}
         if not self.versioning.is_dated:
-            as_stored = sql.all_of(self._is_current(), sql.negated(sides.differs(self._tracked)))
-            row = [*values.values(), exp.Null(), exp.convert(1)]
             if sides.load.is_new:
-                return sql.select(row, sides.source(), is_kept(sides))
-            return sides.without_match(row, as_stored, is_kept(sides))
+                return sql.select(self._row(), sides.source(), is_kept(sides))
+            as_stored = sql.all_of(self._is_current(), sql.negated(self._is_change()))
+            return sides.without_match(self._row(), as_stored, is_kept(sides))
 
         # Each window is a column of its own: MariaDB miscomputes one inside a condition.
         before = {f: f"before_{names[f.column]}" for f in self._tracked}
@@ -159,16 +256,38 @@ class Versions:
             values[surrogate.name] = exp.Subquery(this=sql.select([highest], sides.target())) + number
         return Step(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))
 
-    def _update_in_place(self, fields: list[Field]) -> list[Step]:
-        """The current version takes the untracked values of its key's last row."""
-        sides, steps = self.sides, []
-        where = sql.all_of(self._is_current(), sides.differs(fields), is_kept(sides))
-        if self.versioning.is_dated:  # the table of new versions has served, and now takes every row
-            row = [*map(sides.arriving, sides.load.values), self._in_turn(exp.Lead(this=self._effective())), exp.Null()]
-            refill = sql.insert([self.table], self.columns(), sql.select(row, sides.source()))
-            sides, steps = sides.over(self.table), [Step(sql.delete([self.table], None)), Step(refill)]
-            where = sql.all_of(where, sql.is_null(sql.column(NEW, _ENDS)), self._begins() <= self._effective())
-        return [*steps, self._update(sides, sides.values(fields), where)]
+    def _take_last_rows(self) -> list[Step]:
+        """Each key's last row gives the current version its untracked values, unless a later row has been seen."""
+        sides, stamp = self.sides.over(self.table), self.versioning.last_seen
+        row, is_last = self._row(self._in_turn(exp.Lead(this=self._effective()))), sql.is_null(sql.column(NEW, _ENDS))
+        is_due = exp.and_(is_last, self._begins() <= self._effective())
+        if not (stamp and (seen := last_seen_sides(sides, self.versioning))):
+            is_due = exp.and_(is_due, sql.negated(sides.is_older([stamp]))) if stamp else is_due
+            refill = [self._clear(), self._fill(sql.select(row, self.sides.source()))]
+            return [*refill, self._update_in_place(sides, is_due)] if self._untracked else []
+        date = seen.values(seen.load.other_fields)
+        steps = [
+            Step(
+                seen.update(date, is_last.copy())
+            ),  # A new version forgets what was seen before the target was emptied.
+            self._clear(),
+            self._fill(seen.over(self.sides.rows).without_match(row, seen.compare("<", stamp))),
+            Step(seen.update(seen.values(seen.load.other_fields), exp.and_(is_last, seen.compare(">", stamp)))),
+        ]
+        values = seen.values(seen.load.fields)
+        steps.append(Step(seen.insert(values, seen.without_match(values.values(), where=is_last.copy()))))
+        return [*steps, self._update_in_place(sides, is_due)] if self._untracked else steps
+
+    def _update_in_place(self, sides: Sides, condition: Tree | None) -> Step:
+        # A dated row of another day is ordered by its date, and not by `latest_by`.
+        is_recent = sides.is_recent()
+        if is_recent and self.versioning.is_dated:
+            stamp = self.versioning.last_seen
+            is_stored = stamp and not self.versioning.last_seen_table
+            is_later = sides.compare(">", stamp) if stamp and is_stored else self._begins() < self._effective()
+            is_recent = exp.or_(is_later, is_recent)
+        where = sql.all_of(self._is_current(), sides.differs(self._untracked), condition, is_recent)
+        return self._update(sides, sides.values(self._untracked), where)
 
     def _update(self, sides: Sides, values: Mapping[str, Tree], where: Tree | None) -> Step:
         return Step(sides.update(values, where), ("updates",))

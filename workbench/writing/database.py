@@ -135,7 +135,7 @@ class DatabaseTransaction:
             changes = [self._changes(staging, directly) for staging in stagings]
             for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
                 for staging, each in list(zip(stagings, changes, strict=True))[::step]:
-                    staging.run(getattr(each, phase))
+                    staging.change(getattr(each, phase))
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
 
@@ -187,12 +187,13 @@ class DatabaseTransaction:
         first = self.stagings[0]
         is_unstaged = not (first.is_checked or self._has_met_misfit)
         is_one_moment = self._has_begun or not self._requirements
-        return is_unstaged and is_one_moment and first.query is not None and first.script.needs_no_staging(first.query)
+        is_plain = first.query is not None and first.script.needs_no_staging(first.query)
+        return is_unstaged and is_one_moment and is_plain and not first.doubt
 
     def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
-        if not tables.takes_bulk_load(target.load, self.engine):
+        if not tables.takes_bulk_load(target.load, self.engine) or staging.doubt:
             return False
         self._turns.take([target.claim])
         self.lock(())

@@ -103,8 +103,9 @@ class _Comparison:
             }
         same = " AND ".join(f"new.{name} = old.{name}" for name in key)
         differs = " OR ".join(f"new.{name} IS DISTINCT FROM old.{name}" for name in names)
-        is_change = f"(old.marked OR {differs}) AND (new.begins < old.begins) IS NOT true"
-        gone = f"EXISTS (FROM new WHERE {same} AND new.deleted)"
+        is_recent = _is_recent(load, place)
+        is_change = f"(old.marked OR {differs}) AND (new.begins < old.begins) IS NOT true AND {is_recent}"
+        gone = f"EXISTS (FROM new WHERE {same} AND new.deleted AND {is_recent})"
         if load.mode == "overwrite" or load.missing != "keep":
             gone += f" OR NOT EXISTS (FROM new WHERE {same})"
 
@@ -143,6 +144,17 @@ class _Comparison:
         self.session.execute(f"CREATE TEMPORARY VIEW new AS SELECT {', '.join(new)} FROM arriving {latest}")
         source = "FROM stored" if self.stored else "WHERE false"
         self.session.execute(f"CREATE TEMPORARY VIEW old AS SELECT {', '.join(old)} {source}")
+
+
+def _is_recent(load: Load, place: dict[Column, str]) -> str:
+    """The condition under which `latest_by` lets a new row change the old one."""
+    cases = ["WHEN new.begins > old.begins THEN true"]
+    for stamp in load.stored_order:
+        name = next(place[field.column] for field in load.fields if field.target.name == stamp.target.name)
+        as_number = "" if place[stamp.column] == name else "::DOUBLE"
+        new, old = (f"{side}.{name}{as_number}" for side in ("new", "old"))
+        cases.append(f"WHEN {new} IS DISTINCT FROM {old} THEN coalesce({new} > {old}, {old} IS NULL)")
+    return f"CASE {' '.join(cases)} ELSE true END"
 
 
 def _key(load: Load) -> tuple[str, ...]:

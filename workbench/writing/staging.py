@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from sqlglot import exp
 
 from planner.engines import Engine
 from planner.expressions.render import to_sql
+from planner.writes.effects import Doubt, find_doubt
 from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
 from workbench.connectors.base import Session
 from workbench.errors import RunError
+from workbench.writing.effects import execute_wholly
 from workbench.writing.misfits import Stream, for_loading, refusal, shown
 from workbench.writing.target import Target
 
@@ -27,6 +30,16 @@ class Staging:
     @property
     def script(self) -> Script:
         return Script(self.target.load, self.engine, self.stem)
+
+    @cached_property
+    def doubt(self) -> Doubt:
+        """What may keep the server from changing the target's rows as it is told."""
+        load = self.target.load
+        query = find_doubt(load.table.path, self.engine)
+        is_asked = load.verifies_counts and not (load.is_new or load.is_ledger)
+        doubt = Doubt(self.fetch(query)[0][0]) if query and is_asked else Doubt.NONE
+        # An append may write rows that its user cannot read, and an INSERT that a policy refuses is an error.
+        return Doubt.SKIPPING if doubt is Doubt.HIDING and load.mode == "append" else doubt
 
     def receive(self, batches: Stream) -> None:
         script, target = self.script, self.target
@@ -60,11 +73,24 @@ class Staging:
                 if isinstance(step, Check):
                     self._verify(step)
                     continue
-                changed = self.session.execute(self._logged(step.statement if isinstance(step, Step) else step))
+                changed = self._execute(step.statement if isinstance(step, Step) else step)
                 self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, Step) else (), changed))
+
+    def change(self, steps: Iterable[Step | Check]) -> None:
+        """Runs the steps of a load mode, and makes sure that those which count rows change all that they must."""
+        for step in steps:
+            if isinstance(step, Step) and step.counts and self.doubt:
+                with self.target.blamed():
+                    changed = execute_wholly(step.statement, self.script, self.doubt, self._execute, self.fetch)
+                self.target.tally.update(dict.fromkeys(step.counts, changed))
+            else:
+                self.run([step])
 
     def fetch(self, query: Tree) -> list[tuple[Any, ...]]:
         return self.session.fetch(self._logged(query))
+
+    def _execute(self, statement: Tree) -> int:
+        return self.session.execute(self._logged(statement))
 
     def _verify(self, check: Check) -> None:
         for row in self.fetch(check.query.limit(1)):
