@@ -21,7 +21,9 @@ from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.expressions.render import Renderer, to_sql
 from planner.facts import Entity, Table, TableColumn, TableOf
+from planner.formats import FileFormat
 from planner.journal.reading import deleted_flag
+from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Project, Write
@@ -38,9 +40,12 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
-    arrival = _Arrival(target, context, rows.scope, find_destination(target, context.facts))
-    load = arrival.load()
-    definitions = tuple((column, arrival.definitions[column]) for column in load.columns)
+    destination = find_destination(target, context.facts)
+    format = None if destination.engine else (target.format or FileFormat()).of_target(target.entity).type
+    texts = JsonTexts(rows.relation, format, " ".join((target.where or "", *target.key)))
+    arrival = _Arrival(target, context, rows.scope, destination, texts)
+    load = texts.retyped(arrival.load())
+    definitions = tuple((column, texts.resolved(arrival.definitions[column])) for column in load.columns)
     project = Project(rows.relation, definitions, operator=context.name)
     context.roots.append(Write(project, load, operator=context.name))
     return Output(project, Scope(tuple(field.column for field in load.fields)))
@@ -52,6 +57,7 @@ class _Arrival:
     context: Context
     scope: Scope
     destination: Destination
+    texts: JsonTexts
     definitions: dict[Column, Expr] = field(default_factory=dict)
     misfits: list[Misfit] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -104,6 +110,7 @@ class _Arrival:
 
     def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> Field:
         """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
+        source, target = self.texts.paired(source, target)
         conversion, engine = self.destination.convert(source, target), self.destination.engine
         if engine and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
             # In SQLite the declared type decides how a value is spelt, and changing it costs nothing.

@@ -57,7 +57,7 @@ class Run:
             result = FlowResult(self.id, planning.whole(self.flow, lowered))
         except DefinitionError as error:
             raise _as_failure(error, planning.inquiry.failures) from None
-        journals = Consumption(engines.connectors, planning.inquiry.facts, lowered.roots, self.cancellation)
+        journals = Consumption(engines.connectors, planning.inquiry.facts, lowered.roots, self.cancellation, self.flow)
         if journals.catch_up():
             return None
         drift = Drift(engines.root, self.flow.name, self.context, lowered.roots)

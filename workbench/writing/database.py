@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -133,9 +133,10 @@ class DatabaseTransaction:
                     self.ledger.record(self.session, entries)
             self._verify_reviews()
             changes = [self._changes(staging, directly) for staging in stagings]
-            for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
-                for staging, each in list(zip(stagings, changes, strict=True))[::step]:
-                    staging.change(getattr(each, phase))
+            with self.ledger.checking(self.session, stagings, entries) if self.ledger and entries else nullcontext():
+                for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
+                    for staging, each in list(zip(stagings, changes, strict=True))[::step]:
+                        staging.change(getattr(each, phase))
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
 

@@ -12,6 +12,7 @@ from planner.writes.load import Entry
 from planner.writes.modes import emptying
 from workbench.cancellation import Cancellation
 from workbench.errors import RunError
+from workbench.writing.last_rows import checking_last_rows
 from workbench.writing.ledger import FolderLedger
 from workbench.writing.misfits import Stream, screened
 from workbench.writing.review import Stored, verify
@@ -73,15 +74,20 @@ class FolderTransaction:
         return (rewrite or self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))).touched()
 
     def apply(self, entries: Sequence[Entry]) -> None:
-        with self.targets[0].blamed():
-            self._notes = FolderLedger(self.folder).notes(entries)
+        ledger, checked = FolderLedger(self.folder), list[Entry]()
         for target in self.targets:
             if target.reviewed:
                 verify(target.reviewed, self.touched(target))
             if (rewrite := self.rewrites.get(target)) and target not in self._staged:
                 with target.blamed():
+                    rewrite.read_stored()
+                    with checking_last_rows([rewrite.staging], entries, ledger.read) as changes:
+                        rewrite.change()
+                    checked += changes
                     if rows := rewrite.result():
                         self._staged[target] = self._write(target, rows, replace=True)
+        with self.targets[0].blamed():
+            self._notes = ledger.notes([*entries, *checked])
 
     def commit(self) -> None:
         # Once the intent is recorded the files belong to it: the next run finishes what a failure leaves.

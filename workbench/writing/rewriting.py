@@ -13,6 +13,7 @@ from planner.columns.mapping import find_column
 from planner.engines import DUCKDB
 from planner.expressions.render import to_sql
 from planner.facts import Entity, TableColumn
+from planner.formats import AS_JSON, JSON_TEXT
 from planner.relations import Scan
 from planner.writes import sql, tables
 from planner.writes.destination import stored_reading
@@ -38,7 +39,7 @@ class Rewrite:
         self.session = DuckDbSession(connect_embedded())
         self.session.cancellation = cancellation
         self.staging = Staging(target, self.session, DUCKDB)
-        self.columns = [Column(column.name, column.type) for column in target.load.table.columns]
+        self.columns = [Column(each.name, each.type, native=each.native) for each in target.load.table.columns]
         self._is_read = False
 
     def __enter__(self) -> Self:
@@ -47,12 +48,14 @@ class Rewrite:
     def __exit__(self, *error: object) -> None:
         self.session.close()
 
+    def change(self) -> None:
+        """Applies the load to the rows that `read_stored` has read."""
+        changes = self.staging.script.changes()
+        self.staging.run([*changes.clear, *changes.write, *changes.prune])
+
     def result(self) -> pa.RecordBatchReader | None:
         """All the rows that the files are to hold, or None if that is what they do hold."""
         target = self.staging.target
-        self._read_stored()
-        changes = self.staging.script.changes()
-        self.staging.run([*changes.clear, *changes.write, *changes.prune])
         if not (target.load.added or any(target.tally[count] for count in ("inserts", "updates", "deletes"))):
             return None
         return self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
@@ -60,7 +63,7 @@ class Rewrite:
     def touched(self) -> Stored | None:
         load = self.staging.target.load
         if load.rewrites_files:
-            self._read_stored()
+            self.read_stored()
             found = self.staging.script.touched()
         else:
             found = self._replaced()
@@ -70,7 +73,7 @@ class Rewrite:
         columns = self._attach(())
         return (columns, self._select(_OLD, columns)) if columns else None
 
-    def _read_stored(self) -> None:
+    def read_stored(self) -> None:
         """Under the folder's lock, so that no other run's rows are written over."""
         target, load = self.staging.target, self.staging.target.load
         if self._is_read:
@@ -78,11 +81,12 @@ class Rewrite:
         self._is_read, table = True, load.table.path[0]
         self.staging.run([tables.create_temporary(table, {c.name: c for c in self.columns}, DUCKDB)])
         if columns := self._attach(load.table.columns):
-            if not all(find_column(load.table.columns, column.name) for column in columns):
+            named = [column.renamed(column.name.removesuffix(AS_JSON)) for column in columns]
+            if not all(find_column(load.table.columns, column.name) for column in named):
                 raise RunError(f"'{load.entity}' gained columns after this load was planned", "Run it again.")
-            added = tuple(column for column in load.added if not find_column(columns, column.name))
+            added = tuple(column for column in load.added if not find_column(named, column.name))
             target.load = replace(load, is_new=False, added=added)
-            self.staging.run([sql.insert([table], (column.name for column in columns), self._select(_OLD, columns))])
+            self.staging.run([sql.insert([table], (column.name for column in named), self._select(_OLD, columns))])
 
     def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
         """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
@@ -92,7 +96,10 @@ class Rewrite:
         if not ((found := self.folder.describe(entity)) and found.columns):
             return []
         columns = [Column(own.name, (find_column(planned, own.name) or own).type) for own in found.columns]
-        schema = tuple((c.name, c.type) for c, own in zip(columns, found.columns, strict=True) if c.type != own.type)
+        as_json = {each.name.casefold() for each in planned if each.native == JSON_TEXT}
+        pairs = zip(columns, found.columns, strict=True)
+        schema = tuple((c.name, c.type) for c, own in pairs if c.type != own.type and c.name.casefold() not in as_json)
+        columns = [c.renamed(c.name + AS_JSON) if c.name.casefold() in as_json else c for c in columns]
         entity = replace(entity, reading=replace(reading, schema=schema))
         scan = Scan(tuple(columns), entity, self.folder.describe(entity) or found)
         with self.session.working():
