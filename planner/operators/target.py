@@ -38,6 +38,8 @@ class OnDrift(Definition):
     """What a column that the target lacks does. The default is `add` with `create`, and for files."""
     wider: Literal["widen", "fail"] | None = None
     """What a value that needs a wider column does. The default is `widen` with `create`."""
+    removed: Literal["set_null", "drop", "fail"] | None = None
+    """What a column that nothing fills does. By default it stops only an overwrite that would erase its values."""
 
 
 class TargetOperator(Operator):

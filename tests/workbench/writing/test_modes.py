@@ -3,7 +3,9 @@
 from datetime import date, datetime
 from decimal import Decimal
 
-from tests.support.loads import also_from_spark, changes, everywhere, places
+import pytest
+
+from tests.support.loads import also_from_spark, changes, everywhere, places, widely
 
 PEOPLE = {"id": "int", "name": "string"}
 KEYED = {"id": "int primary key", "name": "string"}
@@ -90,6 +92,17 @@ def test_latest_by_decides_between_repeats(loads):
     assert loads.rows() == [(1, "c"), (2, "x")]
     loads.only([(1, "a", 1), (1, "A", 1)])
     assert "tie in `latest_by`: id = 1" in loads.failure("merge", key="id", latest_by="v")
+
+
+@pytest.mark.parametrize("stored", ["int", "string"])
+@widely
+def test_latest_by_keeps_a_stored_row_that_is_newer(loads, stored):
+    spelt = int if stored == "int" else str
+    loads.db.create("dst", KEYED | {"v": stored}, [(key, "stored", spelt(10)) for key in range(1, 6)])
+    rows = [(1, "older", 9), (2, "tied", 10), (3, "newer", 100), (4, "undated", None), (5, "deletes", 9)]
+    loads.given(PEOPLE | {"v": "int"}, rows)
+    assert loads.run("merge", key="id", latest_by="v", delete_when="name = 'deletes'") == (0, 2, 0)
+    assert [row[1] for row in loads.rows()] == ["stored", "tied", "newer", "stored", "stored"]
 
 
 @everywhere

@@ -2,7 +2,9 @@
 
 from datetime import date, datetime
 
-from tests.support.loads import also_from_spark, everywhere, places
+import pytest
+
+from tests.support.loads import also_from_spark, everywhere, places, widely
 
 CUSTOMERS = {"id": "int", "city": "string", "phone": "string"}
 DATED = {"id": "int", "city": "string", "day": "date"}
@@ -79,3 +81,48 @@ def test_a_value_that_the_database_respells_is_no_change(loads):
     loads.db.execute(f"CREATE TABLE dst (id int, code char(4), doc {doc}, {own}, is_current boolean)")
     loads.given({"id": "int", "code": "string", "doc": "string"}, [(1, "ab  ", '{"b":1,  "a":2}')])
     assert [loads.run("scd2", key="id") for _ in range(2)] == [(1, 0, 0), (0, 0, 0)]
+
+
+@pytest.mark.parametrize("has_date", [True, False], ids=["created", "without the date"])
+@widely
+def test_a_late_change_before_a_repeat_stops_until_the_repeat_comes_with_it(loads, has_date):
+    if not has_date:
+        own = {"valid_from": "date", "valid_to": "date", "is_current": "boolean"}
+        loads.db.create("dst", {"id": "int", "city": "string"} | own)
+    fields = {"key": "id", "create": has_date, "effective": "day"}
+    january, february, march = ((1, city, date(2024, month, 1)) for month, city in enumerate("ABA", 1))
+    loads.given(DATED, [january])
+    for rows in ([january], [march], [january]):
+        loads.only(rows)
+        loads.run("scd2", **fields)
+    loads.only([february])
+    assert "a row of a later date has confirmed: id = 1" in loads.failure("scd2", **fields)
+    loads.only([february, march])
+    loads.run("scd2", **fields)
+    assert [city for _, city in loads.rows("SELECT valid_from, city FROM dst")] == ["A", "B", "A"]
+    loads.db.execute("DELETE FROM dst")
+    for rows in ([january], [february]):
+        loads.only(rows)
+        assert loads.run("scd2", **fields)[0] == 1
+
+
+@widely
+def test_a_setting_dates_each_keys_first_version(loads):
+    fields = {"key": "id", "create": True, "first_valid_from": "1900-01-01", "missing": "delete"}
+    loads.given(CUSTOMERS)
+    for rows in ([(1, "Oslo", ""), (2, "Rome", "")], [(1, "Bern", "")], [(2, "Riga", ""), (3, "Kyiv", "")]):
+        loads.only(rows)
+        loads.run("scd2", **fields)
+    backdated = [city for city, begins in loads.rows("SELECT city, valid_from FROM dst") if begins[:4] == "1900"]
+    assert backdated == ["Kyiv", "Oslo", "Rome"]
+
+
+@places("streamed")
+def test_a_long_history_is_loaded_again_and_checked(loads):
+    """Pairing each row with each version would make a hundred million pairs."""
+    loads.given(DATED)
+    loads.source.execute("INSERT INTO src SELECT 1, n::text, date '2000-01-01' + n::int FROM range(10000) t (n)")
+    fields = {"key": "id", "create": True, "effective": "day"}
+    assert [loads.run("scd2", **fields), loads.run("scd2", **fields)] == [(10000, 0, 0), (0, 0, 0)]
+    loads.source.execute("UPDATE src SET city = 'other' WHERE city = '5000'")
+    assert "2013-09-09" in loads.failure("scd2", **fields)
