@@ -10,7 +10,6 @@ from typing import Any
 from workbench.connectors.files.limits import MAX_DOCUMENT, MAX_ROW_SIZE, oversized_document
 from workbench.connectors.files.readers import jsonlist, jsonskim
 from workbench.connectors.files.readers.documents import Record, Table, too_deep
-from workbench.connectors.files.readers.jsonpaths import select
 from workbench.connectors.files.readers.jsonrecords import records_in
 from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.text import undecodable
@@ -79,6 +78,3 @@ def _fields(value: Any) -> dict[str, Any]:
 
 def _fault(error: json.JSONDecodeError) -> str:
     return f"not valid JSON at character {error.colno} ({error.msg.removesuffix(' at').lower()})"
-
-
-at_path = select
