@@ -233,6 +233,7 @@ class Reading:
 
 def encoding_named(name: str) -> str:
     """Python's own name for an encoding. Raises ValueError if there is none."""
+    name = {"windows-31j": "cp932", "windows-874": "cp874"}.get(name.lower(), name)  # IANA's names, which Python lacks
     try:
         "a".encode(name)  # base64 and rot13 are codecs too
         return codecs.lookup(name).name

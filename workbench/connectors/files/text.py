@@ -66,7 +66,10 @@ def encoding_of(name: str, path: Path, of_source: str | None, of_connection: str
         start = file.read(256)
     if named := next((encoding for mark, encoding in _MARKS.items() if start.startswith(mark)), of_source):
         return named
-    if declared := _DECLARATION.match(start):
+    if wide := next((each for each in _OFFERED_WIDE if start.startswith("<?xml".encode(each))), None):
+        return wide
+    is_ebcdic = start.startswith("<?xml".encode("cp037"))
+    if declared := _DECLARATION.match(start.decode("cp037").encode() if is_ebcdic else start):
         try:
             return encoding_named(declared[1].decode())
         except ValueError:
