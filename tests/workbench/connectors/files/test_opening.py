@@ -151,6 +151,7 @@ def test_a_connection_s_format_fills_in_for_its_sources(tmp_path):
         ('id,"weight\n(kg)"\r\n', "1,5\r\n", 5),
         ('id,"weight\r\n(kg)"\n', "1,5\n", 5),
         ('id,"weight\r(kg)"\n', "1,5\r\n", 5),
+        ('\ufeff"id\n",weight (kg)\r\n', "1,5\r\n", 5),
         ("Title\n\nid,weight (kg)\n", '1,"a\rb"\n', "a\rb"),
         ("id,weight (kg)\r\n", '1,"a\nb"\r\n', "a\nb"),
     ],

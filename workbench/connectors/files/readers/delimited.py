@@ -80,6 +80,7 @@ class _Reader:
         self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
         self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
         self.is_regular &= not layout.escape and self._splits_alike([header], str(header.written))
+        self.is_regular &= not self._has_hidden_quote(header)
         self.empty_rows = job.format.empty_rows or (
             "keep" if is_marked(str(header.written), layout.dialect.delimiter) else None
         )
@@ -100,6 +101,11 @@ class _Reader:
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
         survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
         return replace(survey, has_more=len(self.layout.top) > self.job.format.header or self.job.format.leaves_out)
+
+    def _has_hidden_quote(self, header: Row) -> bool:
+        """When DuckDB passes over a header, it does not see a quote that follows a byte-order mark."""
+        marks = (self.layout.dialect.delimiter, "\r", "\n", self.layout.dialect.quote or "\n")
+        return self.job.format.encoding == "utf-8-sig" and any(mark in (header.cells[0] or "") for mark in marks)
 
     def _end(self) -> int:
         """Where the data ends: before the footer and any blank lines."""
