@@ -21,6 +21,8 @@ class NativeType:
     scale: int | None = None
     collation: str | None = None
     exact_text: bool = False  # the collation's equality is byte for byte
+    # A number that is carried as text computes in this type, which fits its first rows, or is string if none does.
+    fitting: DataType | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

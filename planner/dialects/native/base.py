@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from sqlglot import exp
 
 from planner.columns.column import Column, NativeType
+from planner.dialects.native.meanings import Meaning
 from planner.engines import Engine
 from planner.facts import TableColumn
 from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
@@ -25,6 +26,9 @@ class NativeTypes:
     name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
     declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
     open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
+    # The meanings of the types that are read as text, by their names. None is plain text.
+    meanings: ClassVar[dict[str, Meaning | None]] = {}
+    unlisted_meaning: ClassVar[Meaning | None] = Meaning.OPAQUE
 
     def name_fault(self, name: str) -> str | None:
         """Why a new table or column cannot have this name. One that is cut short could be another's."""
@@ -48,6 +52,14 @@ class NativeTypes:
         """The types of a column declared so. What Spark has no type for is text."""
         raise NotImplementedError
 
+    def meaning(self, native: NativeType) -> Meaning | None:
+        """Returns what the text of such a column, or of such an array's elements, stands for."""
+        return self.meanings.get(native.name.removesuffix("[]"), self.unlisted_meaning)
+
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        """Returns the type of an array's elements, of a map's values, or of a struct's field of that name."""
+        return None
+
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         """A base table's column as a value of its Spark type. Bare wherever that will do, so that indexes work."""
         return ref
@@ -55,6 +67,13 @@ class NativeTypes:
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
         """A value of the target's Spark type, as the column stores it."""
         return value
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        """Returns a condition that is true where the database would store another value without complaint.
+
+        It serves the types whose limits only the database knows. There is none where every value is safe.
+        """
+        return None
 
     def staging_type(self, column: AnyColumn) -> exp.DataType:
         """A type that takes every value of the column's Spark type, and needs no `read`."""
@@ -95,6 +114,12 @@ class SparkTypes(NativeTypes):
     def holds(self, type: DataType) -> bool:
         return True
 
+    def meaning(self, native: NativeType) -> Meaning | None:
+        return Meaning(native.name)
+
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        return native
+
 
 def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
     """What a text column stands for, where several engines have a type for that."""
@@ -103,9 +128,9 @@ def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
     match column.native.name:
         case "uuid":
             return "uuid"
-        case "json" | "jsonb":
+        case "json" | "jsonb" | "json text":
             return "json"
-        case "numeric" | "decimal" | "number" | "bignum" if column.native.engine != "sqlite":
+        case "numeric" | "decimal" | "decimal unsigned" | "number" | "bignum" if column.native.engine != "sqlite":
             return "number"
     return None
 
@@ -132,6 +157,15 @@ def open_decimal(whole_digits: int, places: int) -> DataType:
     if whole_digits + places > MAX_PRECISION:
         return STRING
     return decimal(MAX_PRECISION, min(max(places, OPEN_DECIMAL.scale), MAX_PRECISION - whole_digits))
+
+
+def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expression:
+    """Tests whether stored JSON has lost a repeated key. Each key has a colon, and nothing else removes one."""
+
+    def colons(text: exp.Expression) -> exp.Expression:
+        return function("LENGTH", text) - function("LENGTH", function("REPLACE", text, ":", ""))
+
+    return colons(stored) < colons(written)
 
 
 def verbatim(declaration: str) -> exp.DataType:

@@ -8,6 +8,7 @@ from sqlglot import exp
 from planner import types
 from planner.columns.column import NativeType
 from planner.dialects.native.base import AnyColumn, NativeTypes, cast, family, function, split_declaration
+from planner.dialects.native.meanings import Meaning
 from planner.facts import TableColumn
 from planner.types import STRING, DataType, Kind
 
@@ -34,10 +35,24 @@ _TYPES = {
     "timestamp with time zone": types.TIMESTAMP,
 }
 _SECOND_DIGITS = {"timestamp_s": 0, "timestamp_ms": 3, "timestamp_ns": 9}
+# How many digits after the point the types that are carried as text keep.
+_PLACES = {"time": 6, "time with time zone": 6, "time_ns": 9, "interval": 6, "bignum": 0}
+_LIST = re.compile(r"(.*)\[\d*\]", re.S)
 _QUOTED = r""""(?:[^"]|"")*"|'(?:[^']|'')*'"""
 
 
 class DuckDbTypes(NativeTypes):
+    meanings = {
+        "varchar": None,
+        "bignum": Meaning.NUMBER,
+        **dict.fromkeys(("time", "time_ns"), Meaning.TIME),
+        "interval": Meaning.INTERVAL,
+        "uuid": Meaning.UUID,
+        "bit": Meaning.BITS,
+        "enum": Meaning.LABEL,
+        "json": Meaning.JSON_TEXT,
+        **dict.fromkeys(("time with time zone", "timestamp_ns"), Meaning.CANONICAL),
+    }
     declarations = {
         Kind.VOID: "integer",
         Kind.INT: "integer",
@@ -55,20 +70,28 @@ class DuckDbTypes(NativeTypes):
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:
         name, arguments = split_declaration(declaration)
         native = NativeType("duckdb", name, declaration, exact_text=True)
-        inner = declaration.partition("(")[2][:-1]
-        if element := re.fullmatch(r"(.*)\[\d*\]", declaration, re.S):
+        if element := _LIST.fullmatch(declaration):
             return types.array(self._nested(element[1])), replace(native, name="list")
         if name == "map":
-            return types.map_of(*map(self._nested, _split_at_commas(inner))), native
+            return types.map_of(*map(self._nested, _arguments(declaration))), native
         if name == "struct":
-            fields = (re.fullmatch(rf"({_QUOTED}|\S+) (.+)", field, re.S) for field in _split_at_commas(inner))
-            named = {_unquoted(field[1]): self._nested(field[2]) for field in fields if field}
+            named = {name: self._nested(field) for name, field in _fields(declaration).items()}
             return types.struct(named) if named else STRING, native
         if name == "decimal":
             return types.decimal(*arguments), replace(native, precision=arguments[0], scale=arguments[1])
+        if name in _PLACES:
+            return STRING, replace(native, precision=_PLACES[name])
         type = _TYPES.get(name, STRING)
         is_timestamp = type in (types.TIMESTAMP, types.TIMESTAMP_NTZ)
         return type, replace(native, precision=_SECOND_DIGITS.get(name, 6)) if is_timestamp else native
+
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        if element := _LIST.fullmatch(native.declaration):
+            return self.describe(element[1])[1]
+        if native.name == "map":
+            return self.describe(_arguments(native.declaration)[1])[1]
+        fields = {key.casefold(): field for key, field in _fields(native.declaration).items()}
+        return self.describe(field)[1] if (field := fields.get((name or "").casefold())) else None
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native, wanted = self.own(column), self.declaration(column.type)
@@ -87,6 +110,16 @@ class DuckDbTypes(NativeTypes):
         if native is None or _plain(native.declaration) == _plain(self.declaration(target.type)):
             return value
         return cast(value, native.declaration)
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        native, given = self.own(target), self.own(source)
+        if not native or (given and given.declaration == native.declaration) or source.type != target.type:
+            return None
+        is_unknown = target.type == STRING and self.meaning(native) in (Meaning.OPAQUE, Meaning.BITS)
+        stored = self.restore(value.copy(), target)
+        if stored == value or not (is_unknown or target.type.is_nested):
+            return None
+        return exp.NullSafeNEQ(this=cast(stored, self.declaration(target.type)), expression=value.copy())
 
     def column_declaration(self, column: AnyColumn, key: bool) -> str:
         if native := self.own(column):
@@ -118,7 +151,13 @@ def _unquoted(name: str) -> str:
     return name[1:-1].replace('""', '"') if name.startswith('"') else name
 
 
-def _split_at_commas(text: str) -> list[str]:
+def _fields(struct: str) -> dict[str, str]:
+    fields = (re.fullmatch(rf"({_QUOTED}|\S+) (.+)", field, re.S) for field in _arguments(struct))
+    return {_unquoted(field[1]): field[2] for field in fields if field}
+
+
+def _arguments(declaration: str) -> list[str]:
+    text = declaration.partition("(")[2][:-1]
     parts, depth, start = [], 0, 0
     for mark in re.finditer(rf"{_QUOTED}|[(,)]", text):
         depth += (mark[0] == "(") - (mark[0] == ")")

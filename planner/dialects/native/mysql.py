@@ -1,5 +1,6 @@
 """MySQL's and MariaDB's types."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -12,10 +13,14 @@ from planner.dialects.native.base import (
     NativeTypes,
     cast,
     decimal_or_text,
+    drops_keys,
     family,
+    function,
     split_declaration,
     text_length,
 )
+from planner.dialects.native.meanings import Meaning
+from planner.facts import TableColumn
 from planner.types import BINARY, STRING, DataType, Kind
 
 _TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
@@ -45,9 +50,19 @@ _TYPES = {
 _EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin")
 _LONGEST_VARCHAR = 1000  # a row's VARCHARs share 16,383 characters
 _LONGEST_KEY = 255  # a key's columns share 768
+_JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
 class MySqlTypes(NativeTypes):
+    meanings = {
+        **dict.fromkeys(_TEXT),
+        **dict.fromkeys(("decimal", "decimal unsigned"), Meaning.NUMBER),
+        **dict.fromkeys(("enum", "set"), Meaning.LABEL),
+        **dict.fromkeys(("inet4", "inet6"), Meaning.ADDRESS),
+        "time": Meaning.TIME,
+        "uuid": Meaning.UUID,
+        "json": Meaning.JSON,
+    }
     declarations = {
         Kind.VOID: "tinyint",
         Kind.BOOLEAN: "tinyint(1)",
@@ -113,11 +128,30 @@ class MySqlTypes(NativeTypes):
             return cast(ref, "SIGNED" if column.type.kind is not Kind.DECIMAL else "UNSIGNED")
         return ref
 
+    def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
+        """Casts what has several spellings, so that a merge compares keys by their values."""
+        native = self.own(target)
+        is_respelt = native and self.meaning(native) in (Meaning.NUMBER, Meaning.TIME, Meaning.UUID, Meaning.ADDRESS)
+        if not (native and is_respelt and target.type == STRING):
+            return value
+        return cast(value, native.declaration.removesuffix(" unsigned"))
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        native, given = self.own(target), self.own(source)
+        if not native or native.name != "json" or (given and given.name == "json"):
+            return None
+        has_unique_keys = source.native is not None and source.native.name == "jsonb"
+        stored = cast(cast(value.copy(), "JSON"), "CHAR")
+        rounds = _rounds_a_number(value)
+        return rounds if has_unique_keys else exp.Or(this=drops_keys(value, stored), expression=rounds)
+
     def column_declaration(self, column: AnyColumn, key: bool) -> str:
         native, length = self.own(column), text_length(column)
         if column.type == STRING:
             if family(column) == "uuid":
                 return self._text("char(36)")
+            if native and key and self.meaning(native) in (Meaning.NUMBER, Meaning.TIME):
+                return native.declaration
             if native and native.name not in _TEXT and not key and native.declaration not in ("enum", "inet4", "inet6"):
                 return self._text(native.declaration) if native.name in ("enum", "set") else native.declaration
             if key:
@@ -138,3 +172,27 @@ class MySqlTypes(NativeTypes):
 
     def _text(self, declaration: str) -> str:
         return f"{declaration} collate {self.exact_collation}"
+
+
+def labels(native: NativeType) -> list[str]:
+    """Returns the labels of an enum or a set, in their order."""
+    escapes = {"''": "'", "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\0": "\0"}
+    quoted = re.findall(r"'((?:[^']|'')*)'", native.declaration)
+    return [re.sub(r"''|\\[\\nr0]", lambda escape: escapes[escape[0]], label) for label in quoted]
+
+
+def _rounds_a_number(document: exp.Expression) -> exp.Expression:
+    """MySQL's JSON keeps a number that is no 64-bit integer as a double. This compares each one's digits with that."""
+
+    def digits(number: exp.Expression) -> exp.Expression:
+        return function("REGEXP_REPLACE", function("REGEXP_REPLACE", number, "[eE].*|[-.]", ""), "^0+|0+$", "")
+
+    outside = function("REGEXP_REPLACE", document, f"{_JSON_STRING}|true|false", "")
+    listed = function("REPLACE", function("TRIM", function("REGEXP_REPLACE", outside, "[^-+.0-9eE]+", " ")), " ", '","')
+    numbers = function("CONCAT", '["', listed, '"]').sql("mysql", identify=True)
+    table = exp.var(f"JSON_TABLE({numbers}, '$[*]' COLUMNS (`number` TEXT PATH '$')) AS `numbers`")
+    number = function("NULLIF", exp.column("number", "numbers"), "")
+    is_rounded = digits(cast(cast(number, "JSON"), "CHAR")).neq(digits(number))
+    rounded = exp.Select(expressions=[function("MAX", is_rounded)], from_=exp.From(this=table))
+    may_be_rounded = function("REGEXP_LIKE", document, "[0-9.]{16}|[0-9][eE][-+]?[0-9]{3}")
+    return exp.case().when(may_be_rounded, exp.Subquery(this=rounded))

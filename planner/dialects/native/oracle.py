@@ -18,6 +18,7 @@ from planner.dialects.native.base import (
     split_declaration,
     text_length,
 )
+from planner.dialects.native.meanings import Meaning
 from planner.facts import TableColumn
 from planner.types import STRING, DataType, Kind
 
@@ -42,6 +43,14 @@ _LONGEST_VARCHAR = 4000
 class OracleTypes(NativeTypes):
     name_limit = 128
     open_numbers = ("number",)
+    meanings = {
+        **dict.fromkeys(("varchar2", "nvarchar2", "char", "nchar", "clob", "nclob")),
+        **dict.fromkeys(("number", "float"), Meaning.NUMBER),
+        **dict.fromkeys(("timestamp", "timestamp with local time zone"), Meaning.CANONICAL),
+        **dict.fromkeys(("interval year to month", "interval day to second"), Meaning.CANONICAL),
+        "rowid": Meaning.LABEL,
+        "json": Meaning.JSON_TEXT,
+    }
     declarations = {
         Kind.VOID: "VARCHAR2(1)",
         Kind.BOOLEAN: "NUMBER(1)",

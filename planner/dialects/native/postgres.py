@@ -12,11 +12,13 @@ from planner.dialects.native.base import (
     NativeTypes,
     cast,
     decimal_or_text,
+    drops_keys,
     family,
     function,
     split_declaration,
     text_length,
 )
+from planner.dialects.native.meanings import Meaning
 from planner.facts import TableColumn
 from planner.types import STRING, DataType, Kind
 
@@ -45,18 +47,43 @@ _TYPES = {
     "timestamp": types.TIMESTAMP_NTZ,
     "timestamptz": types.TIMESTAMP,
 }
+_SHAPES = ("point", "line", "lseg", "box", "path", "polygon", "circle")
+_RANGES = ("range", "multirange")
 # Every database has these. An enum or an extension's type may be missing where a table is created.
 _BUILT_IN = {
     *_TYPES,
     *_SHORT_NAMES.values(),
     *("text", "uuid", "json", "jsonb", "xml", "interval", "bit", "inet", "cidr", "macaddr", "macaddr8", "tsvector"),
     *("tsquery", "int4range", "int8range", "numrange", "daterange", "tsrange", "tstzrange"),
-    *("point", "line", "lseg", "box", "path", "polygon", "circle"),
+    *_SHAPES,
+}
+_MEANINGS: dict[str, Meaning | None] = {
+    **dict.fromkeys(("text", "varchar", "char", '"char"', "name", "citext", "domain")),
+    "numeric": Meaning.NUMBER,
+    "time": Meaning.TIME,
+    "interval": Meaning.INTERVAL,
+    "uuid": Meaning.UUID,
+    "jsonb": Meaning.JSON,
+    "json": Meaning.JSON_TEXT,
+    **dict.fromkeys(("bit", "varbit"), Meaning.BITS),
+    **dict.fromkeys(("inet", "cidr"), Meaning.ADDRESS),
+    **dict.fromkeys(("timetz", "macaddr", "macaddr8", "tsvector", "tsquery", "pg_lsn", "hstore"), Meaning.CANONICAL),
+    **{f"{of}{kind}": Meaning.CANONICAL for of in ("int4", "int8", "date", "ts", "tstz") for kind in _RANGES},
+    **dict.fromkeys(("numrange", "nummultirange", "xml", "jsonpath", "geometry", "geography", "vector"), Meaning.OPAQUE),
+    **dict.fromkeys(_SHAPES, Meaning.OPAQUE),
+}
+# These read a value in several spellings, and keep it. What they could drop is looked for before it gets here.
+_PARSED = {
+    *("text", "varchar", "char", "numeric", "time", "timetz", "interval", "uuid", "json", "jsonb", "xml", "inet", "cidr"),
+    *("macaddr", "macaddr8", "geometry", "geography"),
+    *(name for name in _MEANINGS if name.endswith(_RANGES)),
 }
 
 
 class PostgresTypes(NativeTypes):
     name_limit = 63
+    meanings = _MEANINGS
+    unlisted_meaning = Meaning.LABEL  # The types that users define are nearly all enums.
     open_numbers = ("numeric", "numeric[]")
     declarations = {
         Kind.VOID: "text",
@@ -94,6 +121,10 @@ class PostgresTypes(NativeTypes):
                 native = replace(native, precision=arguments[0] if arguments else 6)
         return _TYPES.get(name, STRING), native
 
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        element = self.describe(native.declaration.removesuffix("[]"))[1]
+        return replace(element, collation=native.collation, exact_text=native.exact_text)
+
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native = self.own(column)
         if native and native.name == "inet":
@@ -115,6 +146,26 @@ class PostgresTypes(NativeTypes):
             case "bit" | "varbit":
                 return cast(value, "varbit[]" if target.type.is_nested else "varbit")
         return cast(value, native.declaration)
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        native, given = self.own(target), source.native
+        if not native or (given and given.declaration == native.declaration) or not self.holds(source.type):
+            return None
+        element, suffix = self.part(native), "[]" * target.type.is_nested
+        assert element is not None
+        text = cast(value.copy(), f"text{suffix}")
+        # A single value's digits are checked wherever the rows are. An array's, and an interval's units, are not.
+        is_limited = element.precision is not None and "(" in element.declaration and _element(target.type).scale == 0
+        if (suffix and is_limited) or element.declaration.startswith("interval "):
+            return cast(value.copy(), native.declaration).neq(cast(value.copy(), element.name + suffix))
+        if _element(target.type) != STRING or (source.type.is_nested and not suffix and element.name in _PARSED):
+            return None
+        stored = cast(cast(value.copy(), native.declaration), f"text{suffix}")
+        if element.name == "jsonb" and not (given and given.engine == "mysql" and given.name == "json"):
+            return drops_keys(cast(text, "text"), cast(stored, "text"))
+        if element.name in _PARSED and not (suffix and element.length):
+            return None
+        return _unspaced(stored).neq(_unspaced(text)) if self.meaning(native) is Meaning.OPAQUE else stored.neq(text)
 
     def staging_declaration(self, column: AnyColumn) -> str:
         native = self.own(column)
@@ -145,6 +196,10 @@ class PostgresTypes(NativeTypes):
 
 def _element(type: DataType) -> DataType:
     return type.children[0] if type.kind is Kind.ARRAY else type
+
+
+def _unspaced(text: exp.Expression) -> exp.Expression:
+    return function("REPLACE", cast(text, "text"), " ", "")
 
 
 def _only_travels_as_text(column: AnyColumn) -> bool:

@@ -19,6 +19,7 @@ from planner.dialects.native.base import (
     function,
     split_declaration,
 )
+from planner.dialects.native.meanings import Meaning
 from planner.facts import TableColumn
 from planner.types import STRING, DataType, Kind
 
@@ -74,6 +75,10 @@ class SqliteTypes(NativeTypes):
             return decimal_or_text(precision, scale), replace(native, precision=precision, scale=scale)
         by_word = (type for word, type in _BY_WORD.items() if word in name)
         return _TYPES.get(name) or next(by_word, STRING), native
+
+    def meaning(self, native: NativeType) -> Meaning | None:
+        """A column that is declared as a time or a uuid holds whatever text it was given, and compares it as text."""
+        return Meaning.NUMBER if native.name in _DECIMALS and native.precision else None
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native, type = self.own(column), column.type
