@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
-from planner.expressions.nodes import Ref
 from planner.operators.base import Output
-from planner.relations import Project, Relation, select
+from planner.relations import Relation
 
 if TYPE_CHECKING:
     from planner.operators.context import Context

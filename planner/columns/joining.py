@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.columns.scope import Scope
+from planner.expressions.carried.keys import beneath
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Ref
 
@@ -102,4 +103,4 @@ class JoinNames:
 def _bare_column(expr: Expr) -> Column | None:
     if isinstance(expr, Call) and expr.function == "cast":
         expr = expr.args[0]
-    return expr.column if isinstance(expr, Ref) else None
+    return value.column if isinstance(value := beneath(expr), Ref) else None

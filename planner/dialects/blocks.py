@@ -39,6 +39,7 @@ class Terms:
     def value(self, expr: Expr) -> Value:
         if isinstance(expr, Ref):
             return self._values[expr.column]
+        refuse_long_keys(self.renderer.engine, expr)
         return Value(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
 
     def condition(self, expr: Expr) -> exp.Expression:
@@ -48,9 +49,11 @@ class Terms:
         return Value(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
 
     def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
-        keys = [replace(key, expr=self.local(key.expr)) for key in keys]
-        refuse_long_keys(self.renderer.engine, keys)
-        return tuple(term for key in keys for term in self.renderer.order(key))
+        terms: list[exp.Ordered] = []
+        for key in keys:
+            refuse_long_keys(self.renderer.engine, key)
+            terms += self.renderer.order(replace(key, expr=self.local(key.expr)))
+        return tuple(terms)
 
     def _column_sql(self, column: Column) -> exp.Expression:
         sql = self._values[column].sql  # which the renderer copies

@@ -129,7 +129,7 @@ def support_matrix() -> str:
         "",
         "`python -m planner.expressions.manual > docs/functions.md` writes this page from the catalogue.",
     ]
-    functions = [function for name, function in FUNCTIONS.items() if name == function.name]
+    functions = [function for name, function in FUNCTIONS.items() if name == function.name and ":" not in name]
     for family, members in groupby(sorted(functions, key=lambda f: f.family), lambda f: f.family):
         header = ["Function", "Gives", "Example", *map(str, ENGINES)]
         lines += ["", f"## {family}", "", _row(header), _row(["---"] * 3 + [":-:"] * len(ENGINES))]

@@ -8,7 +8,7 @@ from sqlglot.errors import ParseError, TokenError
 
 from planner.diagnostics import Problem
 from planner.expressions.foreign import refuse_foreign_clauses, refuse_foreign_types
-from planner.expressions.tokens import as_written, unmask
+from planner.expressions.tokens import as_written, restore_unary_plus, unmask
 
 MAX_LENGTH = 200_000
 
@@ -76,6 +76,7 @@ def _parse(text: str, into: type[exp.Expr]) -> exp.Expr:
     found = [tree for tree in trees if tree is not None and not isinstance(tree, exp.Semicolon)]
     if len(found) != 1:
         raise Problem("this is empty" if not found else "only one statement is allowed here")
+    found[0] = restore_unary_plus(found[0])
     unmask(found[0])
     refuse_foreign_clauses(found[0])
     for literal in found[0].find_all(exp.Literal):

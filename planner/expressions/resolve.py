@@ -14,6 +14,7 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
 from planner.engines import SPARK
 from planner.expressions import build, spark_functions, syntax
+from planner.expressions.carried import calls, keys
 from planner.expressions.catalogue import FUNCTIONS
 from planner.expressions.catalogue.date_arithmetic import interval_as_number
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, held, released
@@ -92,7 +93,7 @@ def compose(text: str, variables: Mapping[str, Expr]) -> Expr:
     def no_column(parts: tuple[str, ...]) -> NoReturn:
         raise KeyError(parts)
 
-    return _Resolver(Environment(no_column), False, False, variables).expr(parse_expression(text))
+    return _Resolver(Environment(no_column), False, False, variables, is_users=False).expr(parse_expression(text))
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class _Resolver:
     expanding: tuple[str, ...] = ()
     depth: int = 0
     steps: Iterator[int] = field(default_factory=count)  # shared with the resolvers of its parts
+    is_users: bool = True  # The catalogue's own definitions mean the text of a value that is carried as text.
 
     def expr(self, tree: exp.Expr) -> Expr:
         try:
@@ -118,7 +120,9 @@ class _Resolver:
             raise
 
     def sort_key(self, tree: exp.Expr) -> SortKey:
-        return SortKey(self.expr(tree.this), bool(tree.args.get("desc")), bool(tree.args.get("nulls_first")))
+        return SortKey(
+            keys.order_key(self.expr(tree.this)), bool(tree.args.get("desc")), bool(tree.args.get("nulls_first"))
+        )
 
     def _node(self, tree: exp.Expr) -> Expr:
         while isinstance(tree, exp.Paren):
@@ -185,6 +189,8 @@ class _Resolver:
         value, type, lenient = self.expr(tree.this), syntax.type_of(tree), bool(tree.args.get("safe"))
         if value.type == UNTYPED:
             return unlisted("try_cast" if lenient else "cast", (value, Literal(None, type)))
+        if self.is_users and (by_meaning := calls.explicit_cast(value, type, lenient)):
+            return by_meaning
         result = interval_as_number(value, type) if value.type.kind in INTERVALS and type.is_numeric else value
         result = build.cast(result, type, lenient)
         return held(result) if isinstance(result, Literal) and type.is_integral else result
@@ -213,7 +219,9 @@ class _Resolver:
             return self._clock(name)
         if name == "unix_timestamp" and not args:
             args = (self._clock("now"),)
-        return self._scalar(name, args)
+        if not self.is_users:
+            return self._scalar(name, args)
+        return with_origins(self._scalar(*calls.adapted(name, args)), name, args)
 
     def _arguments(self, written: syntax.Written) -> tuple[Expr, ...]:
         """`*` is every column, as in `hash(*)` and `count(DISTINCT *)`."""
@@ -246,6 +254,9 @@ class _Resolver:
             raise Problem(f"the aggregate {name} is not allowed here", fix)
         inner = replace(self, windows=False, aggregates=self.aggregates and window is not None)
         args = inner._arguments(written)
+        if self.is_users:
+            name, args = calls.adapted(name, args)
+            args = calls.distinct_arguments(name, args) if written.distinct else args
         where = None if written.where is None else build.call("and", inner.expr(written.where))
         order = tuple(map(inner.sort_key, written.order))
         if written.ignore_nulls and name in ("first", "first_value", "last", "last_value", "any_value"):
@@ -264,7 +275,8 @@ class _Resolver:
                 raise syntax.Unsupported(
                     "a window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it."
                 )
-            partition, order = tuple(map(inner.expr, window.partition)), tuple(map(inner.sort_key, window.order))
+            partition = tuple(keys.group_key(inner.expr(key)) for key in window.partition)
+            order = tuple(map(inner.sort_key, window.order))
             try:
                 if name in FUNCTIONS:
                     return build.window(

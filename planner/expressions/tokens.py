@@ -28,6 +28,10 @@ _STRINGS = (TokenType.STRING, TokenType.RAW_STRING)
 _NESTED_TYPES = (TokenType.ARRAY, TokenType.MAP, TokenType.STRUCT)
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.CASE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.END)
+_BEFORE_OPERAND = """
+    L_PAREN L_BRACKET COMMA ARROW PLUS DASH STAR SLASH MOD DPIPE EQ NEQ NULLSAFE_EQ LT LTE GT GTE AND OR NOT BETWEEN
+    CASE WHEN THEN ELSE SELECT DISTINCT WHERE ON HAVING QUALIFY GROUP_BY ORDER_BY PARTITION_BY
+""".split()  # noqa: SIM905
 _UNIT = re.compile(r"(year|month|week|day|hour|minute|second|millisecond|microsecond)s?", re.I)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[01][0-7]{2}|.)", re.S)
 _ESCAPES = {"0": "\0", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", "%": "\\%", "_": "\\_"}
@@ -36,6 +40,7 @@ _ESCAPES = {"0": "\0", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a", 
 def as_written(tokens: list[Token], text: str) -> list[Token]:
     _check_nesting(tokens)
     tokens = list(_with_intervals(list(_with_unsigned_shifts(_with_strings(tokens, text)))))
+    tokens = [_unary_plus(token) if _is_unary_plus(tokens, at) else token for at, token in enumerate(tokens)]
     return [mask(token) if _is_call(tokens, at) else token for at, token in enumerate(tokens)]
 
 
@@ -47,6 +52,26 @@ def unmask(tree: exp.Expr) -> None:
     for node in tree.find_all(exp.Anonymous, exp.Identifier, exp.Var):
         if isinstance(node.this, str) and node.this.endswith(_MASK):
             node.set("this", node.this.removesuffix(_MASK))
+
+
+def restore_unary_plus(tree: exp.Expr) -> exp.Expr:
+    root = exp.Paren(this=tree)
+    for node in reversed(list(root.find_all(exp.Sqrt))):
+        node.replace(exp.Anonymous(this="positive", expressions=[node.this]))
+    restored: exp.Expr = root.this.pop()
+    return restored
+
+
+def _unary_plus(token: Token) -> Token:
+    """Spark's `+text` is a number, and sqlglot drops the sign. It travels as the root operator, which Spark lacks."""
+    return _like(token, TokenType.PIPE_SLASH, "+")
+
+
+def _is_unary_plus(tokens: list[Token], at: int) -> bool:
+    if tokens[at].token_type is not TokenType.PLUS or at + 1 == len(tokens):
+        return False
+    has_effect = tokens[at + 1].token_type is not TokenType.NUMBER and tokens[at + 1].text.lower() != "interval"
+    return has_effect and (at == 0 or tokens[at - 1].token_type.name in _BEFORE_OPERAND)
 
 
 def _like(token: Token, kind: TokenType, text: str, end: int | None = None) -> Token:

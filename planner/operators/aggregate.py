@@ -78,7 +78,7 @@ def group(context: Context, texts: tuple[str, ...], scope: Scope, grouping: Grou
                 fix = f"Remove one, or name it: {aliased[1] if aliased else text} as other_name."
                 raise Problem(f"'{name}' is grouped twice", fix)
             names.add(name.casefold())
-            keys[grouping.key(expr, name).renamed(name)] = expr
+            keys[grouping.by(expr, name).renamed(name)] = expr
     return keys
 
 

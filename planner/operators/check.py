@@ -7,6 +7,7 @@ from planner.columns.shaping import chosen
 from planner.definition import Definition, ExpressionText, InputName, NamePattern, OneOrMore
 from planner.diagnostics import FieldPath, Problem
 from planner.expressions.build import call, literal, window
+from planner.expressions.carried.keys import group_key
 from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.expressions.properties import can_raise
@@ -102,9 +103,10 @@ class CheckOperator(Operator):
             if rule.not_null:
                 return rows.relation, all_of(call("isnotnull", value) for value in values)
             require_comparable(columns)
-        if is_unique(rows.relation, set(columns)):
-            return rows.relation, TRUE
-        is_alone = call("=", window("count", partition=values), literal(1))
+            if is_unique(rows.relation, set(columns)):
+                return rows.relation, TRUE
+            keys = tuple(map(group_key, values))
+        is_alone = call("=", window("count", partition=keys), literal(1))
         return rows.relation, any_of([*(call("isnull", value) for value in values if value.column.nullable), is_alone])
 
 

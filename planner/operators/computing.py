@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.expressions.build import call
+from planner.expressions.build import aggregate, call
+from planner.expressions.carried.keys import group_key
+from planner.expressions.carried.tracing import native_of
 from planner.expressions.logic import FALSE
 from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, WindowCall, map_children, walk
 from planner.expressions.properties import is_nullable, spark_text
@@ -15,7 +17,7 @@ from planner.types import DataType, Kind
 
 def column_for(name: str, expr: Expr) -> Column:
     """A new column for an expression. A plain copy keeps its native type, so that a target can restore it."""
-    return Column(name, expr.type, is_nullable(expr), expr.column.native if isinstance(expr, Ref) else None)
+    return Column(name, expr.type, is_nullable(expr), native_of(expr))
 
 
 def project(relation: Relation, definitions: Iterable[tuple[Column, Expr]], operator: str) -> Project:
@@ -73,6 +75,15 @@ class Grouping:
     keys: dict[Expr, Column] = field(default_factory=dict)
     measures: dict[Expr, Column] = field(default_factory=dict)
     constants: set[Column] = field(default_factory=set)  # that are joined on after the grouping
+    examples: dict[Expr, Column] = field(default_factory=dict)  # Each is one spelling of a key that has several.
+
+    def by(self, expr: Expr, name: str = "key") -> Column:
+        """Groups by what a user wrote. A value that is carried as text goes by its meaning."""
+        if (key := group_key(expr)) is expr:
+            return self.key(expr, name)
+        self.key(key)
+        least = aggregate("min", expr)
+        return self.examples.setdefault(expr, self.measures.setdefault(least, column_for(name, least)))
 
     def key(self, expr: Expr, name: str = "key") -> Column:
         column = self.keys.setdefault(expr, expr.column if isinstance(expr, Ref) else column_for(name, expr))
@@ -83,6 +94,8 @@ class Grouping:
         """The expression over the grouped rows."""
         if expr in self.keys and not isinstance(expr, Literal):
             return Ref(self.keys[expr])
+        if expr in self.examples:
+            return Ref(self.examples[expr])
         if isinstance(expr, AggregateCall):
             if expr not in self.measures:
                 self.measures[expr] = column_for(name or expr.function, expr)

@@ -17,6 +17,7 @@ from planner.columns.scope import Scope
 from planner.columns.shaping import shape
 from planner.diagnostics import Diagnostic, FieldPath, Problem
 from planner.expressions.build import call, literal
+from planner.expressions.carried.keys import order_key
 from planner.expressions.nodes import Expr, Literal, Ref, SortKey
 from planner.expressions.resolve import Environment, resolve, resolve_condition, resolve_sort_key
 from planner.facts import Facts, Missing, Question
@@ -149,7 +150,7 @@ class Context:
         for index, text in enumerate(texts):
             with self.attempt(field, index):
                 column = scope.get(text) if isinstance(scope, Scope) else None
-                key = SortKey(Ref(column)) if column else resolve_sort_key(text, self.environment(scope))
+                key = SortKey(order_key(Ref(column))) if column else resolve_sort_key(text, self.environment(scope))
                 if isinstance(key.expr, Literal) and text.split()[0].isdigit():
                     raise Problem(f"'{text}' is a constant, so it orders nothing", "Name the column.")
                 keys.append(key)

@@ -3,13 +3,13 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from planner.definition import ExpressionText, InputName, OneOrMore
+from planner.expressions.carried.keys import group_key
 from planner.expressions.nodes import Expr
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, require_comparable
 from planner.operators.context import Context
-from planner.operators.matching import first_of_each
+from planner.operators.matching import distinct_rows, first_of_each
 from planner.operators.ordering import natural_order
-from planner.relations import Aggregate
 
 
 class DistinctOperator(Operator):
@@ -32,13 +32,12 @@ class DistinctOperator(Operator):
     def lower(self, context: Context) -> Output:
         rows = context.input(self.input)
         if not self.by:
-            require_comparable(rows.scope.columns)
-            relation = Aggregate(rows.relation, rows.scope.columns, (), operator=context.name)
+            relation = distinct_rows(rows.relation, rows.scope.columns, context.name)
             return Output(relation, rows.scope.then(rows.scope.columns, hidden=()))
         keys: list[Expr] = []
         for index, text in enumerate(self.by):
             with context.attempt("by", index):
-                keys.append(context.expression(text, rows.scope))
+                keys.append(group_key(context.expression(text, rows.scope)))
                 require_comparable([column_for(text, keys[-1])])
         order = context.sort_keys(self.order_by, rows.scope, "order_by") or natural_order(rows)
         return Output(first_of_each(rows.relation, keys, order, context.name), rows.scope)

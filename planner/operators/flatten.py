@@ -5,6 +5,7 @@ from planner.columns.column import Column
 from planner.definition import ColumnName, InputName, OneOrMore
 from planner.diagnostics import Problem
 from planner.expressions.build import call, literal
+from planner.expressions.carried.tracing import element_native
 from planner.expressions.nodes import Expr, Ref
 from planner.operators.base import Operator, Output
 from planner.operators.computing import as_columns, column_for
@@ -57,7 +58,7 @@ class FlattenOperator(Operator):
         if column.type.kind is not Kind.STRUCT:
             array = call("map_entries", Ref(column)) if column.type.kind is Kind.MAP else Ref(column)
             relation, (source,) = as_columns(relation, [array], context.name)
-            value = Column(column.name, array.type.children[0])
+            value = Column(column.name, array.type.children[0], native=element_native(array))
             position = Column(f"{column.name}_position", INT) if self.position else None
             relation = Explode(relation, source, value, position, self.keep_empty, operator=context.name)
             made += [position] if position else []

@@ -8,6 +8,7 @@ from planner.columns.joining import JoinNames
 from planner.columns.scope import Scope
 from planner.definition import ExpressionText, InputName
 from planner.expressions.build import call
+from planner.expressions.carried.calls import aligned
 from planner.expressions.nodes import Ref
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for
@@ -53,7 +54,8 @@ def joined(join: Join, names: JoinNames, relation: Relation | None = None) -> Ou
     if join.how == "right":
         keys = {left: present[right] for right, left in names.keys.items()}
     elif join.how == "full" and names.keys:
-        either = {left: call("coalesce", Ref(present[left]), Ref(present[right])) for right, left in names.keys.items()}
+        sides = {left: aligned([Ref(present[left]), Ref(present[right])]) for right, left in names.keys.items()}
+        either = {left: call("coalesce", *values) for left, values in sides.items()}
         keys = {left: column_for(left.name, expr) for left, expr in either.items()}
         for right, left in names.keys.items():
             if left.native == right.native:

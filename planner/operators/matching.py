@@ -5,11 +5,26 @@ from dataclasses import dataclass, replace
 
 from planner.columns.column import Column
 from planner.expressions.build import aggregate, call, literal, window
+from planner.expressions.carried.keys import group_key
+from planner.expressions.carried.tracing import meanings_within
 from planner.expressions.logic import TRUE, all_of, conjuncts
 from planner.expressions.nodes import Call, Expr, Ref, SortKey, columns_of
 from planner.expressions.properties import is_volatile
-from planner.operators.computing import Grouping, column_for
-from planner.relations import Aggregate, Filter, Join, Limit, Project, Relation, Scan, Shared, Sort, Window, extend
+from planner.operators.computing import Grouping, column_for, require_comparable
+from planner.relations import (
+    Aggregate,
+    Filter,
+    Join,
+    Limit,
+    Project,
+    Relation,
+    Scan,
+    Shared,
+    Sort,
+    Window,
+    extend,
+    select,
+)
 from planner.types import BOOLEAN, Kind
 
 
@@ -61,6 +76,19 @@ class Keys:
 def first_of_each(rows: Relation, keys: Sequence[Expr], order: Sequence[SortKey], operator: str) -> Relation:
     numbered, number = _numbered(rows, keys, order, operator)
     return Filter(numbered, call("=", number, literal(1)), operator=operator)
+
+
+def distinct_rows(rows: Relation, columns: tuple[Column, ...], operator: str) -> Relation:
+    """Returns these columns of the rows, without repeats. A value that is carried as text goes by its meaning."""
+    require_comparable(columns)
+    carried = [Ref(column) for column in columns if meanings_within(Ref(column))]
+    if carried and is_unique(rows, set(columns) - columns_of(*carried)):
+        return select(rows, columns, operator)
+    keys = [group_key(Ref(column)) for column in columns]
+    if all(isinstance(key, Ref) for key in keys):
+        return Aggregate(rows, columns, (), operator=operator)
+    spellings = [SortKey(value) for value in carried if value not in keys]
+    return select(first_of_each(rows, keys, spellings, operator), columns, operator)
 
 
 def first_match(join: Join, order: Sequence[SortKey]) -> Relation:

@@ -1,6 +1,7 @@
 """What "first" means where the user has not said."""
 
 from planner.diagnostics import Problem
+from planner.expressions.carried.keys import tie_breaker
 from planner.expressions.nodes import Expr, Ref, SortKey, children, map_children
 from planner.operators.base import Output
 from planner.relations import Filter, Limit, Project, Relation, Shared, Sort
@@ -8,7 +9,7 @@ from planner.relations import Filter, Limit, Project, Relation, Shared, Sort
 
 def natural_order(rows: Output) -> tuple[SortKey, ...]:
     """The order that a sort upstream gave; or else by every column, so that each engine picks the same row."""
-    by_value = (SortKey(Ref(column)) for column in rows.scope.columns if not column.type.is_nested)
+    by_value = (SortKey(tie_breaker(Ref(column))) for column in rows.scope.columns if not column.type.is_nested)
     return _sorted_by(rows.relation) or tuple(by_value)
 
 

@@ -8,6 +8,7 @@ from planner.columns.patterns import pattern
 from planner.definition import ColumnName, ExpressionText, InputName, OneOrMore
 from planner.diagnostics import Problem
 from planner.expressions.build import call, literal
+from planner.expressions.carried.calls import equal
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import AggregateCall, Expr, Ref, columns_of, map_children
 from planner.expressions.resolve import resolve
@@ -16,9 +17,10 @@ from planner.operators.aggregate import group
 from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping, column_for, contains, project
 from planner.operators.context import Context
+from planner.operators.matching import distinct_rows
 from planner.operators.questions import RowsIn
 from planner.parameters import text_of, typed
-from planner.relations import Aggregate, Limit
+from planner.relations import Limit
 
 MAX_VALUES = 1000
 
@@ -51,12 +53,10 @@ class PivotOperator(Operator):
         context.settle()
         if self.group_by is None:
             used = columns_of(*totals.values()) | {column}
-            keys = [grouping.key(Ref(other)) for other in rows.scope.columns if other not in used]
+            keys = [grouping.by(Ref(other), other.name) for other in rows.scope.columns if other not in used]
         definitions: dict[str, tuple[Column, Expr]] = {key.name.casefold(): (key, Ref(key)) for key in keys}
         for value, label in self._values(context, rows, column):
-            is_value = (
-                call("isnull", Ref(column)) if value is None else call("=", Ref(column), literal(value, column.type))
-            )
+            is_value = call("isnull", Ref(column)) if value is None else equal(Ref(column), literal(value, column.type))
             for total, expr in totals.items():
                 name = self._name(label, total)
                 if name.casefold() in definitions:
@@ -84,7 +84,7 @@ class PivotOperator(Operator):
             names = self.values if isinstance(self.values, dict) else {text: text for text in self.values}
             with context.at("values"):
                 return [(typed(text, column.type).value, name) for text, name in names.items()]
-        distinct = Aggregate(rows.relation, (column,), (), operator=context.name)
+        distinct = distinct_rows(rows.relation, (column,), context.name)
         some = Limit(distinct, MAX_VALUES + 1, operator=context.name)
         found = [value for (value,) in context.facts[RowsIn(some, fingerprint(some))]]
         if len(found) > MAX_VALUES:

@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from planner.columns.column import Column
+from planner.columns.column import Column, NativeType
 from planner.columns.scope import Scope
 from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem, suggest
+from planner.dialects.native import Meaning, meaning_of
+from planner.dialects.native.meanings import computed
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.questions import CodeIn
@@ -42,7 +44,9 @@ class PythonOperator(Operator):
             self._check_code(context)
         with context.at("keep"):
             kept = chosen(rows.scope, self.keep)
-        output = {column.name.casefold(): Column(column.name, column.type) for column in kept}
+        output = {
+            column.name.casefold(): Column(column.name, column.type, native=_kept_meaning(column)) for column in kept
+        }
         for name, text in self.schema_.items():
             with context.attempt("schema", name):
                 output[name.casefold()] = Column(name, parse_type(text))
@@ -61,3 +65,9 @@ class PythonOperator(Operator):
         if name not in table.get_identifiers() and b"import *" not in code:
             defined = (child.get_name() for child in table.get_children())
             raise Problem(f"{path} has no function '{name}'", suggest(name, defined, "functions"))
+
+
+def _kept_meaning(column: Column) -> NativeType | None:
+    """A kept column still stands for a number or a time. A uuid needs no mark, since it is ordered as its text is."""
+    meaning = meaning_of(column)
+    return computed(meaning) if meaning and meaning is not Meaning.UUID else None

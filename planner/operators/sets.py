@@ -1,6 +1,6 @@
 """Union, minus and intersect differ only in a word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,15 +9,19 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.definition import InputName
 from planner.diagnostics import Problem, suggest
-from planner.expressions.build import cast, common_type, literal
-from planner.expressions.nodes import Ref
+from planner.dialects.sets import by_grouping
+from planner.expressions.build import aggregate, cast, common_type, literal
+from planner.expressions.carried.calls import aligned
+from planner.expressions.carried.keys import comparison_keys
+from planner.expressions.carried.tracing import common_native, meanings_within
+from planner.expressions.nodes import Expr, Ref
 from planner.expressions.sql.open_numbers import is_open, settled
 from planner.formats import REJECT_FILE, REJECT_LINE
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, require_comparable
 from planner.operators.context import Context
 from planner.operators.rejects import carried
-from planner.relations import Project, Relation, SetOperation
+from planner.relations import Aggregate, Project, Relation, SetOperation, select
 
 SetKind = Literal["union", "minus", "intersect"]
 Lined = Sequence[Column | None]  # one output column in each input; None where the input lacks it
@@ -108,25 +112,50 @@ class IntersectOperator(_SetOperator):
 
 
 def combine(inputs: Sequence[Relation], lined: Sequence[Lined], kind: SetKind, all: bool, operator: str) -> Relation:
-    output = tuple(map(_common_column, lined))
-    if not (kind == "union" and all):
-        require_comparable(output)
+    values = dict(map(_common_column, lined))
+    output = tuple(values)
+    if kind == "union" and all:
+        return _set_operation(inputs, values, kind, all, operator)
+    require_comparable(output)
+    # A value that is carried as text is compared by a key, and one of the spellings of that key is given.
+    keyed = {column: keys for column, given in values.items() if (keys := _keys(given)) != given}
+    if not keyed:
+        return _set_operation(inputs, values, kind, all, operator)
+    compared = {column: given for column, given in values.items() if column not in keyed}
+    compared |= {Column(column.name, keys[0].type): keys for column, keys in keyed.items()}
+    spellings = {column: values[column] for column in keyed}
+    if kind != "union":
+        firsts = {c: [given[0], *[literal(None, c.type)] * (len(given) - 1)] for c, given in spellings.items()}
+        return select(
+            by_grouping(_set_operation(inputs, compared | firsts, kind, all, operator), keyed), output, operator
+        )
+    every = {column.fresh(): given for column, given in spellings.items()}
+    least = tuple((column, aggregate("min", Ref(each))) for column, each in zip(keyed, every, strict=True))
+    union = _set_operation(inputs, compared | every, kind, True, operator)
+    return select(Aggregate(union, tuple(compared), least, operator=operator), output, operator)
+
+
+def _set_operation(
+    inputs: Sequence[Relation], values: Mapping[Column, Sequence[Expr]], kind: SetKind, all: bool, operator: str
+) -> SetOperation:
+    """`values` has each output column's value in each input."""
     parts = []
     for index, relation in enumerate(inputs):
-        definitions = []
-        for columns, result in zip(lined, output, strict=True):
-            value = cast(Ref(column), result.type) if (column := columns[index]) else literal(None, result.type)
-            value = value if is_open(result) else settled(value)
-            definitions.append((column_for(result.name, value), value))
-        parts.append(Project(relation, tuple(definitions), operator=operator))
-    return SetOperation(tuple(parts), output, kind, all, operator=operator)
+        definitions = tuple((column_for(column.name, given[index]), given[index]) for column, given in values.items())
+        parts.append(Project(relation, definitions, operator=operator))
+    return SetOperation(tuple(parts), tuple(values), kind, all, operator=operator)
 
 
-def _common_column(columns: Lined) -> Column:
+def _keys(values: list[Expr]) -> list[Expr]:
+    return list(comparison_keys(values, ordered=False)) if any(map(meanings_within, values)) else values
+
+
+def _common_column(columns: Lined) -> tuple[Column, list[Expr]]:
+    """Returns an output column, and its value in each input."""
     present = [column for column in columns if column]
-    first = present[0]
+    first, values = present[0], aligned([Ref(column) if column else literal(None) for column in columns])
     try:
-        type = common_type(*(column.type for column in present))
+        type = common_type(*(value.type for value in values))
     except Problem:
         type = None
     if type is None:
@@ -134,7 +163,9 @@ def _common_column(columns: Lined) -> Column:
         raise Problem(f"'{first.name}' is {types}, which have no common type", "Cast it in one of the inputs.")
     nullable = len(present) < len(columns) or any(column.nullable for column in present)
     is_same = all(column.native == first.native and column.type == type for column in present)
-    return Column(first.name, type, nullable, first.native if is_same else None)
+    values = [cast(value, type) for value in values]
+    result = Column(first.name, type, nullable, first.native if is_same else common_native(values))
+    return result, values if is_open(result) else list(map(settled, values))
 
 
 def _origins(scopes: list[Scope]) -> list[Lined]:

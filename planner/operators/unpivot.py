@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, common_type, literal
+from planner.expressions.carried.calls import aligned, explicit_cast
 from planner.expressions.nodes import Expr, Ref
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for
@@ -38,8 +40,16 @@ class UnpivotOperator(Operator):
             if not (turned := chosen(rows.scope, self.values)):
                 raise Problem("no column matches", f"The columns are: {', '.join(rows.scope.names[:30])}.")
         with context.at("value_type"):
-            type = parse_type(self.value_type) if self.value_type else _common_type(turned)
-            values = [cast(Ref(column), type) for column in turned]
+            given: Sequence[Expr] = [Ref(column) for column in turned]
+            if self.value_type:
+                type = parse_type(self.value_type)
+                values = [explicit_cast(value, type) or cast(value, type) for value in given]
+            else:
+                given = aligned(given)
+                type = _common_type(
+                    [column_for(column.name, value) for column, value in zip(turned, given, strict=True)]
+                )
+                values = [cast(value, type) for value in given]
         gone = set(turned)
         kept = rows.scope.then(column for column in rows.scope.columns if column not in gone)
         taken = set(map(str.casefold, kept.names))

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from planner.writes.load import Load, Misfit
-from workbench.connectors.base import Relay
+from sqlglot import exp
+
+from planner.dialects.native import natives
+from planner.expressions.render import to_sql
+from planner.writes import sql
+from planner.writes.load import Field, Load, Misfit
+from planner.writes.modes import MISFIT
+from planner.writes.script import Script
+from planner.writes.sides import Sides
+from workbench.connectors.base import DatabaseError, Relay
 from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from workbench.writing.staging import Staging
+
 _LONGEST_SHOWN = 60
+_CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this code.
+# The codes with which PostgreSQL, MySQL and DuckDB refuse a value. A division by zero, 22012, is never a target's.
+_BAD_VALUE = re.compile(
+    r"22(?!012)\w{3}|23514|42601|54000|126[45]|1292|1300|136[67]|1406|141[16]|1525|191[678]|314[01]|3157|3854|3988|4025"
+    r"|(Conversion|InvalidInput|OutOfRange)Exception"
+)
 
 
 Stream: TypeAlias = "pa.RecordBatchReader | Relay"
@@ -45,6 +65,66 @@ def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchRea
             yield pa.RecordBatch.from_arrays(batch.columns[:width], schema=schema)
 
     return pa.RecordBatchReader.from_batches(schema, checked())
+
+
+@contextmanager
+def in_users_names(staging: Staging) -> Iterator[None]:
+    """Makes an error about a value name the target's column, where it names a staging table's column or none."""
+    try:
+        yield
+    except RunError as error:
+        message = _renamed(error.diagnostics[0].message, staging)
+        if isinstance(error, DatabaseError) and _may_be_of_a_value(error.code, message, staging):
+            message = _refusal_by_column(staging) or message
+        error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
+        raise
+
+
+def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
+    """The search may run the flow's query again, so it is left out where no column can have refused a value."""
+    fields, types = staging.target.load.fields, natives(staging.engine)
+    if MISFIT in message or any(f"column '{field.target.name}'" in message for field in fields):
+        return False
+    declared = (field.target.native.declaration.lower() for field in fields if field.target.native)
+    is_plain = set(declared) <= {types.staging_declaration(field.column).partition(" collate ")[0] for field in fields}
+    return bool(_BAD_VALUE.fullmatch(code)) and (code == _CHECK_VIOLATION or not is_plain)
+
+
+def _renamed(message: str, staging: Staging) -> str:
+    script = staging.script
+    names = {script.names[field.column]: field.target.name for field in script.load.fields}
+    pattern = r"""(?<=column )['"]?(?:\w+\.)?(staged_\d+)['"]?"""
+    return re.sub(pattern, lambda name: f"'{names[name[1]]}'" if name[1] in names else name[0], message)
+
+
+def _refusal_by_column(staging: Staging) -> str | None:
+    """Finds the column whose values the database refuses, by writing half of the columns at a time to a blank copy."""
+    load, session, engine = staging.target.load, staging.session, staging.engine
+    script = Script(load, engine, f"{staging.stem}_again") if staging.query else staging.script
+    sides, numbers = Sides(load, engine, script.staging, script.names), count()
+
+    def failure(fields: Sequence[Field]) -> str | None:
+        copy, values = f"{staging.stem}_{next(numbers)}", sides.values(fields)
+        blank = sql.select([sides.stored(field.target) for field in fields], sides.target(), exp.convert(1).eq(0))
+        session.keep(copy, to_sql(blank, engine))
+        try:
+            session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), engine))
+        except DatabaseError as error:
+            return error.diagnostics[0].message if _BAD_VALUE.fullmatch(error.code) else None
+        return None
+
+    added = {column.name for column in load.added}
+    suspects = [field for field in load.fields if field.target.name not in added]
+    with suppress(RunError):  # The query itself may be what fails, or the user may lack a right.
+        session.rollback()
+        for statement in script.stage_query(staging.query) if staging.query and suspects else ():
+            session.execute(to_sql(statement, engine))
+        while len(suspects) > 1:
+            half = len(suspects) // 2
+            suspects = suspects[:half] if failure(suspects[:half]) else suspects[half:]
+        if suspects and (message := failure(suspects)):
+            return f"column '{suspects[0].target.name}': {_renamed(message, staging)}"
+    return None
 
 
 def refusal(misfit: Misfit, value: Any) -> RunError:

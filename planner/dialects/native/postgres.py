@@ -69,12 +69,28 @@ _MEANINGS: dict[str, Meaning | None] = {
     **dict.fromkeys(("inet", "cidr"), Meaning.ADDRESS),
     **dict.fromkeys(("timetz", "macaddr", "macaddr8", "tsvector", "tsquery", "pg_lsn", "hstore"), Meaning.CANONICAL),
     **{f"{of}{kind}": Meaning.CANONICAL for of in ("int4", "int8", "date", "ts", "tstz") for kind in _RANGES},
-    **dict.fromkeys(("numrange", "nummultirange", "xml", "jsonpath", "geometry", "geography", "vector"), Meaning.OPAQUE),
+    **dict.fromkeys(
+        ("numrange", "nummultirange", "xml", "jsonpath", "geometry", "geography", "vector"), Meaning.OPAQUE
+    ),
     **dict.fromkeys(_SHAPES, Meaning.OPAQUE),
 }
 # These read a value in several spellings, and keep it. What they could drop is looked for before it gets here.
 _PARSED = {
-    *("text", "varchar", "char", "numeric", "time", "timetz", "interval", "uuid", "json", "jsonb", "xml", "inet", "cidr"),
+    *(
+        "text",
+        "varchar",
+        "char",
+        "numeric",
+        "time",
+        "timetz",
+        "interval",
+        "uuid",
+        "json",
+        "jsonb",
+        "xml",
+        "inet",
+        "cidr",
+    ),
     *("macaddr", "macaddr8", "geometry", "geography"),
     *(name for name in _MEANINGS if name.endswith(_RANGES)),
 }

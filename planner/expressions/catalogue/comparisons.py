@@ -15,6 +15,7 @@ from planner.expressions.coercion import as_flag, cast, common_type, is_exact, i
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql import collation
 from planner.expressions.sql.site import Site
+from planner.expressions.sql.stored import stored_number
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import constant
 from planner.types import BOOLEAN, DATE, STRING, Kind
@@ -74,7 +75,7 @@ def _compared(site: Site, expr: Expr) -> Tree:
 def _operands(site: Site) -> list[Tree]:
     require(not site.args[0].type.is_nested, "it compares the nulls inside arrays and structs in another way")
     beyond = any(isinstance(arg, Literal) and not fits_timestamp(arg.value) for arg in site.args)
-    operands = [_compared(site, arg) for arg in site.args]
+    operands = [stored_number(site.renderer, arg) or _compared(site, arg) for arg in site.args]
     return [
         site.typed(tree, arg.type) if beyond and is_mysql_timestamp(arg, site) else tree
         for arg, tree in zip(site.args, operands, strict=True)

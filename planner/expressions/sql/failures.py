@@ -10,7 +10,7 @@ from planner.engines import Engine, Refusal
 from planner.expressions.sql.values import type_name
 from planner.types import DataType
 
-_FAIL = re.compile(r"FAIL\('([^']*)'(?:, (:\w+))?\)")
+_FAIL = re.compile(r"FAIL\('((?:[^']|'')*)'(?:, (:\w+))?\)")
 _MARKED = re.compile(r"~~(.*)~~", re.S)
 
 
@@ -36,4 +36,4 @@ def with_failures(template: str, type: DataType, engine: Engine) -> str:
 def reason_in(message: str) -> str:
     """What a database's error message says, without the error that only carried it."""
     found = _MARKED.search(message)
-    return found[1] if found else message
+    return found[1].replace("\\'", "'") if found else message

@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlglot import Dialect, exp
 
+from planner.columns.column import NativeType
 from planner.expressions.catalogue.comparisons import fits_timestamp, is_mysql_timestamp, loosely
-from planner.expressions.nodes import Literal, Ref
+from planner.expressions.nodes import Call, Literal, Ref
 from planner.expressions.sql.collation import can_hold, is_recollated, meets_natively, stored_as, uncast
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
@@ -18,6 +19,8 @@ _ORACLE_LIST = 1000
 
 def among(site: Site, values: Sequence[Any]) -> Tree:
     [expr], engine = site.args, site.engine
+    if isinstance(expr, Call) and expr.function == "carried:uuid" and _ignores_case(stored_as(expr.args[0], engine)):
+        [expr] = expr.args
     type_name(expr.type, engine)
     values = [value for value in values if value is not None]
     if expr.type == STRING and site.on in ("postgres", "oracle"):  # neither can store these
@@ -39,6 +42,13 @@ def among(site: Site, values: Sequence[Any]) -> Tree:
     size = _ORACLE_LIST if site.on == "oracle" else len(values)
     lists = [_list(site, values[at : at + size]) for at in range(0, len(values), size)]
     return site.chain("OR", [site.sql(":subject IN (:keys)", subject=subject, keys=keys) for keys in lists])
+
+
+def _ignores_case(native: NativeType | None) -> bool:
+    """Such a column's own index finds a uuid in either case."""
+    return (
+        native is not None and (native.collation or "").startswith("utf8mb4_") and str(native.collation).endswith("_ci")
+    )
 
 
 def _list(site: Site, values: Sequence[Any]) -> Tree:

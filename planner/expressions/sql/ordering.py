@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 from sqlglot import exp
 
+from planner.dialects.native import Meaning, meaning_of
 from planner.engines import Engine, Refusal
 from planner.expressions.catalogue.behaviour import is_nullable
-from planner.expressions.nodes import Call, Expr, Frame, Literal, Ref, SortKey, WindowCall, columns_of
+from planner.expressions.nodes import Call, Expr, Frame, Literal, Ref, SortKey, WindowCall
 from planner.expressions.sql.collation import stored_as
+from planner.expressions.sql.stored import stored_order
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import SQLITE_DIGITS
+from planner.expressions.text import spark_text
 from planner.types import BINARY, BOOLEAN, STRING
 
 if TYPE_CHECKING:
@@ -22,6 +25,12 @@ if TYPE_CHECKING:
 
 _NULLS_LOWEST = ("spark", "mysql", "sqlite")
 _UNBOUNDED = ("text", "mediumtext", "longtext", "blob", "mediumblob", "longblob")
+_MARIADB_SORTS = 16_384
+_SHORT = 1000
+_OF_FIXED_LENGTH = ("md5", "sha1", "sha2", "date_format")
+# These give no more characters than their arguments have together.
+_NO_LONGER = {"case", "coalesce", "nullif", "greatest", "least", "cast", "concat", "trim", "ltrim", "rtrim", "reverse"}
+_NO_LONGER |= {"substring", "left", "right", "split_part", "substring_index", "regexp_extract", "translate"}
 
 
 def ordering(renderer: Renderer, key: SortKey) -> list[exp.Ordered]:
@@ -31,7 +40,7 @@ def ordering(renderer: Renderer, key: SortKey) -> list[exp.Ordered]:
         return []
     if engine.name == "sqlite" and key.expr.type.precision > SQLITE_DIGITS and not stored_as(key.expr, engine):
         return [ordered for part in _long_decimal_keys(renderer, key) for ordered in ordering(renderer, part)]
-    tree, descending = renderer.ordered(key.expr), key.descending or None
+    tree, descending = stored_order(renderer, key.expr) or renderer.ordered(key.expr), key.descending or None
     by_default = engine.name != "duckdb" and (engine.name in _NULLS_LOWEST) != key.descending
     nulls_first = key.nulls_first if is_nullable(key.expr) else by_default
     if engine.name != "mysql" or nulls_first == by_default:
@@ -52,12 +61,34 @@ def _long_decimal_keys(renderer: Renderer, key: SortKey) -> list[SortKey]:
     return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]
 
 
-def refuse_long_keys(engine: Engine, keys: Iterable[SortKey]) -> None:
-    """MariaDB sorts by the first 16,384 characters only."""
-    texts = (key.expr for key in keys if "mariadb" in engine.traits and key.expr.type in (STRING, BINARY))
-    for column in columns_of(*texts):
-        if (native := stored_as(Ref(column), engine)) and native.name in _UNBOUNDED:
-            raise Refusal(f"MariaDB sorts only by the start of '{column.name}', which is a {native.name}")
+def refuse_long_keys(engine: Engine, expr: Expr | SortKey) -> None:
+    """MariaDB sorts by the first 16,384 characters only. The columns must have the native types of their sources."""
+    if "mariadb" not in engine.traits:
+        return
+    keys = [expr.expr] if isinstance(expr, SortKey) else []
+    if isinstance(expr, WindowCall):  # Its least and greatest values are found by sorting too.
+        keys = [*(key.expr for key in expr.order), *(expr.args if expr.function in ("min", "max") else ())]
+    for key in keys:
+        if _longest(key) > _MARIADB_SORTS:
+            raise Refusal(f"MariaDB sorts only by the start of {spark_text(key)[:80]}, which may be a long text")
+
+
+def _longest(expr: Expr) -> float:
+    """Returns a bound on the length of a value's text."""
+    if expr.type not in (STRING, BINARY):
+        return math.inf if expr.type.is_nested else _SHORT
+    if isinstance(expr, Literal):
+        return len(expr.value or "")
+    if isinstance(expr, Ref):
+        native = expr.column.native
+        is_short = meaning_of(expr.column) in (Meaning.NUMBER, Meaning.TIME, Meaning.UUID, Meaning.LABEL)
+        return (native and native.length) or (_SHORT if is_short else math.inf)
+    if expr.function in _OF_FIXED_LENGTH:
+        return _SHORT
+    if expr.function in ("upper", "lower", "initcap"):  # One letter can become three.
+        return 3 * _longest(expr.args[0])
+    is_bounded = expr.function in _NO_LONGER or expr.function.startswith("carried:")
+    return sum(map(_longest, expr.args)) if is_bounded else math.inf
 
 
 def _partition_key(renderer: Renderer, key: Expr) -> Tree:
@@ -72,7 +103,6 @@ def _partition_key(renderer: Renderer, key: Expr) -> Tree:
 
 def over(renderer: Renderer, function: Tree, node: WindowCall) -> Tree:
     engine = renderer.engine
-    refuse_long_keys(engine, node.order)
     partition = [_partition_key(renderer, key) for key in node.partition if not isinstance(key, Literal)]
     order = [ordered for key in node.order for ordered in ordering(renderer, key)]
     if node.order and not order:  # all rows are peers, but ranking functions still want an order

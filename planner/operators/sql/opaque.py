@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from sqlglot import exp
 
 from planner.bound_sql import bind_sql
-from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.engines import SPARK
 from planner.facts import SparkColumnsOf, TableColumn
 from planner.operators.base import Output
 from planner.operators.context import Context
+from planner.operators.sql.carried import by_meaning, passed_on
 from planner.operators.sql.expanding import edited, with_clocks, with_definitions
 from planner.operators.sql.queries import table_name, unknown_table
 from planner.relations import Opaque, select
@@ -32,13 +32,17 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
         elif name and name not in own:
             raise unknown_table(table, inputs)
     query = bind_sql(with_definitions(context, edited(text, edits)), context.parameters, SPARK)
+    is_read_twice = len(set(map(id, used.values()))) < len(used)
+    used = {
+        name: by_meaning(rows.shared() if is_read_twice else rows, tree, context.name) for name, rows in used.items()
+    }
     shapes = tuple(
         (name, tuple(TableColumn(column.name, column.type) for column in rows.scope.columns))
         for name, rows in used.items()
     )
-    output = tuple(Column(column.name, column.type) for column in context.facts[SparkColumnsOf(query, shapes)])
+    given = [column for rows in used.values() for column in rows.scope.columns]
+    output = tuple(passed_on(column, given, tree) for column in context.facts[SparkColumnsOf(query, shapes)])
     # Only now, so that neither the question nor the columns' names change from run to run.
     query = with_clocks(context, query, {column.name.lower() for _, columns in shapes for column in columns})
-    uses = (rows.shared() if len(set(map(id, used.values()))) < len(used) else rows for rows in used.values())
-    parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in uses)
+    parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in used.values())
     return Output(Opaque(parts, output, query, tuple(used), operator=context.name), Scope(output))

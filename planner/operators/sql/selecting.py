@@ -10,14 +10,16 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
+from planner.expressions.carried.keys import order_key
 from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, SortKey, WindowCall, columns_of, map_children
 from planner.expressions.parse import span_of
 from planner.expressions.properties import is_volatile
 from planner.operators.base import Output
-from planner.operators.computing import Grouping, column_for, contains, require_comparable, take_windows
+from planner.operators.computing import Grouping, column_for, contains, take_windows
+from planner.operators.matching import distinct_rows
 from planner.operators.sql.names import NeedsSpark, only_has
 from planner.operators.sql.trees import is_aggregate, with_windows_written_out
-from planner.relations import Aggregate, Limit, Project, Relation, Sort
+from planner.relations import Limit, Project, Relation, Sort
 from planner.relations import select as keep
 
 if TYPE_CHECKING:
@@ -150,7 +152,7 @@ def order_of(block: Block, tree: exp.Expr, items: list[Item]) -> list[SortKey]:
         is_all = key.this.name.lower() == "all" and not key.this.args.get("table") and not _aliased(items, key.this)
         exprs = [item.expr for item in items] if is_all else []
         for expr in exprs or [_numbered(items, key.this) or block.resolve(key.this, alias, gathers=True)]:
-            keys.append(SortKey(expr, bool(key.args.get("desc")), bool(key.args.get("nulls_first"))))
+            keys.append(SortKey(order_key(expr), bool(key.args.get("desc")), bool(key.args.get("nulls_first"))))
     return keys
 
 
@@ -160,7 +162,7 @@ def _grouped(block: Block, keys: list[Expr], having: list[Expr], exprs: list[Exp
     own = set(ungrouped.columns)
     grouping = Grouping(constants=columns_of(*keys, *having, *exprs) - own)
     for key in keys:
-        grouping.key(key)
+        grouping.by(key)
     having, exprs = list(map(grouping.after, having)), list(map(grouping.after, exprs))
     if not columns_of(*grouping.keys, *grouping.measures) <= own:
         raise NeedsSpark("a subquery in an aggregate or in GROUP BY")
@@ -185,10 +187,9 @@ def _finished(block: Block, tree: exp.Expr, items: list[Item], order: list[SortK
     )
     if distinct := tree.args.get("distinct") if isinstance(tree, exp.Select) else None:
         only_has(distinct)
-        require_comparable(columns)
         if extra:
             raise Problem(f"SELECT DISTINCT cannot be ordered by '{extra[0].name}', which it does not select")
-        relation = Aggregate(relation, columns, (), operator=operator)
+        relation = distinct_rows(relation, columns, operator)
     if sort:
         relation = Sort(relation, sort, operator=operator)
     count, offset = (_whole_number(block, tree.args.get(key)) for key in ("limit", "offset"))

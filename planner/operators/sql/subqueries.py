@@ -11,6 +11,7 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
+from planner.expressions.carried import calls
 from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import AggregateCall, Expr, Ref, WindowCall, columns_of, substitute
 from planner.expressions.parse import span_of
@@ -74,7 +75,7 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
 
 def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
     """The rows to join and the condition. For NOT IN, also when a null leaves it undecided."""
-    equal = [call("=", *pair) for pair in zip(tested, inner.values, strict=False)]
+    equal = [calls.equal(*pair) for pair in zip(tested, inner.values, strict=False)]
     if not (negated and any(map(is_nullable, equal))):
         return inner.relation, all_of([*equal, *inner.correlations]), None
     if inner.correlations or len(tested) > 1:
@@ -86,7 +87,7 @@ def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> 
     values = grouping.after(aggregate("count", counted.values[0]), "known")
     block.joins.append(Attachment(grouping.over(counted.relation, block.operator), None, block.operator))
     has_null = any_of([call("isnull", tested[0]), call("<", values, rows)])
-    return joined.relation, call("=", tested[0], joined.values[0]), all_of([call(">", rows, literal(0)), has_null])
+    return joined.relation, calls.equal(tested[0], joined.values[0]), all_of([call(">", rows, literal(0)), has_null])
 
 
 def _tested(block: Block, tree: exp.Expr) -> tuple[_Inner, list[Expr]]:

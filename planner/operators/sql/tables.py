@@ -11,6 +11,8 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, common_type
+from planner.expressions.carried.calls import aligned, equal
+from planner.expressions.carried.tracing import element_native
 from planner.expressions.logic import TRUE, all_of
 from planner.expressions.nodes import Expr, Literal, Ref
 from planner.expressions.parse import span_of
@@ -124,7 +126,7 @@ def _join(catalog: Catalog, left: From, right: From, tree: exp.Join) -> From:
     names = Names(left[1].tables + right[1].tables, left[1].columns + right[1].columns, left[1].outer)
     both = Join(left[0], right[0], "cross", operator=operator)
     pairs = _shared_columns(left[1], right[1], tree)
-    condition = all_of(call("=", Ref(first), Ref(second)) for first, second in pairs)
+    condition = all_of(equal(Ref(first), Ref(second)) for first, second in pairs)
     if on := tree.args.get("on"):
         if on.find(exp.Query):
             raise NeedsSpark("a subquery in ON")
@@ -135,7 +137,7 @@ def _join(catalog: Catalog, left: From, right: From, tree: exp.Join) -> From:
     keys = [second if how == "right" else first for first, second in pairs]
     if how == "full" and pairs:
         seen = names.over(relation).as_seen
-        either: list[Expr] = [call("coalesce", Ref(seen(first)), Ref(seen(second))) for first, second in pairs]
+        either: list[Expr] = [call("coalesce", *aligned([Ref(seen(each)) for each in pair])) for pair in pairs]
         keys = [column_for(key.name, expr) for key, expr in zip(keys, either, strict=True)]
         relation = extend(relation, zip(keys, either, strict=True), operator)
     paired = {column for pair in pairs for column in pair}
@@ -162,7 +164,7 @@ def _lateral_view(block: Block, tree: exp.Expr) -> From:
     if array.type.kind is not Kind.ARRAY or len(given) not in (0, 1 + is_numbered):
         raise NeedsSpark("this lateral view")
     relation, (column,) = as_columns(block.relation, [array], block.operator)
-    element = Column(given[-1] if given else "col", array.type.children[0])
+    element = Column(given[-1] if given else "col", array.type.children[0], native=element_native(array))
     position = Column(given[0] if given else "pos", INT) if is_numbered else None
     outer = bool(tree.args.get("outer")) or name.endswith("_outer")
     added = (position, element) if position else (element,)

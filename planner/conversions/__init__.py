@@ -1,0 +1,1 @@
+"""Which values may be written to which native types, and the checks that they arrive the same."""

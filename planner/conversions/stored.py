@@ -1,0 +1,26 @@
+"""Checks that only the target's database can make, since it alone knows what it would store for a value."""
+
+from collections.abc import Iterator
+
+from planner.dialects.native import natives
+from planner.engines import Engine
+from planner.writes import sql
+from planner.writes.load import Load
+from planner.writes.sides import Sides
+from planner.writes.sql import Check
+
+_FIX = "Write the value as the database would keep it, or load it into a text column."
+
+
+def may_be_altered(load: Load, engine: Engine) -> bool:
+    """Tells whether the rows must be staged, so that `alteration_checks` can look at them."""
+    value = sql.column("", "")
+    return any(natives(engine).alters(value, field.column, field.target) for field in load.fields)
+
+
+def alteration_checks(sides: Sides) -> Iterator[Check]:
+    for field in sides.load.fields:
+        value, target = sides.arriving(field.column), field.target
+        if target.native and (is_altered := sides.types.alters(value, field.column, target)):
+            message = f"column '{target.name}': {target.native.declaration[:60]} would not keep a value as it is"
+            yield Check(sql.select([value.copy()], sides.source(), is_altered), message, _FIX, ("value",))
