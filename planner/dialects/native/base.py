@@ -159,6 +159,16 @@ def open_decimal(whole_digits: int, places: int) -> DataType:
     return decimal(MAX_PRECISION, min(max(places, OPEN_DECIMAL.scale), MAX_PRECISION - whole_digits))
 
 
+def with_fitting(column: TableColumn, whole_digits: int, places: int) -> TableColumn:
+    """Returns a number that is carried as text, with the type that it computes in, given the sizes of its values."""
+    if column.type != STRING or column.native is None:
+        return column
+    type, declared = open_decimal(whole_digits, places), column.native.scale
+    if type != STRING and declared is not None and declared < type.scale:
+        type = decimal(MAX_PRECISION, max(declared, 0))
+    return replace(column, native=replace(column.native, fitting=type))
+
+
 def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expression:
     """Tests whether stored JSON has lost a repeated key. Each key has a colon, and nothing else removes one."""
 
