@@ -219,9 +219,10 @@ class _Resolver:
             return self._clock(name)
         if name == "unix_timestamp" and not args:
             args = (self._clock("now"),)
-        if not self.is_users:
+        adapted = calls.adapted(name, args) if self.is_users else None
+        if adapted is None or adapted[1] is args:
             return self._scalar(name, args)
-        return with_origins(self._scalar(*calls.adapted(name, args)), name, args)
+        return with_origins(self._scalar(*adapted), name, args)
 
     def _arguments(self, written: syntax.Written) -> tuple[Expr, ...]:
         """`*` is every column, as in `hash(*)` and `count(DISTINCT *)`."""
@@ -230,7 +231,7 @@ class _Resolver:
         for tree in written.args:
             is_star = isinstance(tree, exp.Star | exp.Column) and tree.is_star
             args += map(Ref, starred(tree)) if starred and is_star else [self.expr(tree)]
-        return tuple(args)
+        return tuple(map(_bounded, args)) if self.is_users else tuple(args)
 
     def _scalar(self, name: str, args: tuple[Expr, ...]) -> Expr:
         if name in FUNCTIONS and all(arg.type != UNTYPED for arg in args):

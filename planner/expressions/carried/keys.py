@@ -42,8 +42,7 @@ def order_key(value: Expr) -> Expr:
         return value
     if own not in _ORDER_KEYS:
         raise refusal(value, "ordered", _ORDER_FIXES.get(own, "") if own else "")
-    is_spelt_freely = own is Meaning.NUMBER and (native := native_of(value)) and native.engine == "sqlite"
-    return as_number(value) if is_spelt_freely else call(_ORDER_KEYS[own], value)
+    return as_number(value) if _may_have_exponent(value) else call(_ORDER_KEYS[own], value)
 
 
 def sort_key(key: SortKey) -> SortKey:
@@ -62,7 +61,7 @@ def comparison_keys(values: Sequence[Expr], ordered: bool) -> tuple[Expr, ...]:
         return tuple(map(order_key if ordered else _equality_key, values))
     own = meaning(subject)
     assert own is not None
-    if own is Meaning.NUMBER and (numbers := _as_numbers(values, ordered)):
+    if own is Meaning.NUMBER and (numbers := _as_numbers(values)):
         return numbers
     texts = [_in_spelling_of(subject, own, value) for value in values]
     if ordered and not (own in _ORDERED_AS_TEXT or all(map(_is_time_of_day, texts))):
@@ -139,21 +138,25 @@ def _is_time_of_day(value: Expr) -> bool:
     return meaning(value) is Meaning.TIME and native is not None and native.engine in ("postgres", "duckdb")
 
 
+def _may_have_exponent(number: Expr) -> bool:
+    """SQLite keeps a wide decimal as a double, and prints it as one. Its digits then tell nothing by themselves."""
+    native = native_of(number)
+    return native is not None and native.engine == "sqlite"
+
+
 def _may_show_mask(address: Expr) -> bool:
     native = native_of(address)
     return native is not None and not native.name.startswith("inet")
 
 
-def _as_numbers(values: Sequence[Expr], ordered: bool) -> tuple[Expr, ...] | None:
+def _as_numbers(values: Sequence[Expr]) -> tuple[Expr, ...] | None:
     """Returns the operands in one of Spark's types, or None where they are better compared by their digits."""
     carried = [value for value in values if meaning(value) is Meaning.NUMBER]
     others = [_number(value) for value in values if value not in carried and value.type != VOID]
     if any(value.type.is_floating for value in others):
         return tuple(cast(value, DOUBLE) if value in carried else _number(value) for value in values)
-    by_digits = not (
-        others and all(map(is_exact, (value.type for value in others))) and all(map(fits_decimal, carried))
-    )
-    if by_digits and not (ordered and any(native_of(value).engine == "sqlite" for value in carried)):  # type: ignore[union-attr]
+    as_decimals = others and all(is_exact(value.type) for value in others) and all(map(fits_decimal, carried))
+    if not (as_decimals or any(map(_may_have_exponent, carried))):
         return None
     type = common_type(*map(number_type, carried), *(_own_digits(value) for value in others if is_exact(value.type)))
     return tuple(as_number(value, type) if value in carried else _number(value) for value in values)
