@@ -52,8 +52,8 @@ def adapted(written: str, args: Arguments) -> tuple[str, Arguments]:
             return name, _extremes(args)
         case "approx_count_distinct", [value, *rest]:
             return name, (group_key(value), *rest)
-        case "round", [value, Literal(int(places))] if meaning(value) is Meaning.NUMBER and 0 <= places <= 18:
-            return name, (cast(value, decimal(MAX_PRECISION, places)), args[1])
+        case "round", [value, Literal(int(scale))] if meaning(value) is Meaning.NUMBER and 0 <= scale <= 18:
+            return name, (cast(value, decimal(MAX_PRECISION, scale)), args[1])
         case _, [value] if name in _CASTS and (converted := explicit_cast(value, parse_type(name))):
             return name, (converted,)
     if name in (*_SEARCHES, *_SORTS, *_SETS):

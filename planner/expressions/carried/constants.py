@@ -30,8 +30,8 @@ def spelling(text: str, meaning: Meaning) -> str | None:
                 sign, hours, minutes, seconds, fraction = clock.groups("")
                 return _unpadded(f"{sign.strip('+')}{hours:0>2}:{minutes:0>2}:{seconds:0>2}{fraction}")
             case Meaning.INTERVAL if (length := seconds_in(text)) is not None:
-                minutes, seconds = divmod(abs(length), 60)
-                return _unpadded(f"{'-' * (length < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:09.6f}")
+                whole, rest = divmod(abs(length), 60)
+                return _unpadded(f"{'-' * (length < 0)}{whole // 60:02}:{whole % 60:02}:{rest:09.6f}")
             case Meaning.UUID:
                 return str(uuid.UUID(text))
             case Meaning.ADDRESS:

@@ -59,7 +59,7 @@ def element_native(collection: Expr) -> NativeType | None:
     """Returns the type of an array's elements or of a map's values, if they have a meaning of their own."""
     native = part_of(native_of(collection))
     element = collection.type.children[-1] if collection.type.children else None
-    return native and element and _carried(native, Literal(None, element))
+    return _carried(native, Literal(None, element)) if element else None
 
 
 def choices(function: str, args: Sequence[Expr]) -> Sequence[Expr]:

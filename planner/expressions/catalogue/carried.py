@@ -2,7 +2,7 @@
 
 import re
 
-from planner.expressions.catalogue.entry import As, Family, Form
+from planner.expressions.catalogue.entry import As, Family, Form, Nulls
 from planner.expressions.coercion import whole_digits
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.matching import matches
@@ -19,10 +19,6 @@ SECONDS = decimal(28, 6)
 _UNPADDED = "if(instr(value, '.') > 0 AND instr(value, 'e') = 0, rtrim('.', rtrim('0', value)), value)"
 # A string is matched whole and kept, so that only the numbers lose the zeros after their last digit.
 _JSON_UNPADDED = r"""regexp_replace(value, r'("(?:[^"\\]|\\.)*")|([.][0-9]*[1-9])0+\b|[.]0+\b', '$1$2')"""
-
-
-def _everywhere(form: Form) -> dict[str, Form]:
-    return {"sql": form, "spark": form}
 
 
 def _as_decimal(site: Site) -> Tree:
@@ -73,24 +69,24 @@ def _seconds(site: Site) -> Tree:
     return site.typed(site.sql(template, sign=sign, **wide))
 
 
-define("carried:decimal(value: string, name: string) -> varies", "", raises=True, **_everywhere(_as_decimal))
-define("carried:try_decimal(value: string) -> varies", "", nulls="also otherwise", **_everywhere(_as_decimal))
-define("carried:unpadded(value: string) -> string", "", **_everywhere(As(_UNPADDED)))
-define("carried:number_order(value: string) -> string", "", **_everywhere(_number_order))
-define(
-    f"carried:clock(value: string) -> {CLOCK}",
-    "Without its colons a time is a number, which is ordered as the times are.",
-    **_everywhere(lambda site: site.typed(site.spark("replace(value, ':', '')"))),
+def _define(signature: str, help: str, form: Form, raises: bool = False, nulls: Nulls = "with arguments") -> None:
+    define(f"carried:{signature}", help, raises=raises, nulls=nulls, sql=form, spark=form)
+
+
+_define("decimal(value: string, name: string) -> varies", "The number, or an error.", _as_decimal, raises=True)
+_define("try_decimal(value: string) -> varies", "The number, or null.", _as_decimal, nulls="also otherwise")
+_define("unpadded(value: string) -> string", "The text without the zeros that end its fraction.", As(_UNPADDED))
+_define("number_order(value: string) -> string", "A text that is ordered as the number is.", _number_order)
+_define(
+    f"clock(value: string) -> {CLOCK}",
+    "A time without its colons, which is a number that is ordered as the times are.",
+    lambda site: site.typed(site.spark("replace(value, ':', '')")),
 )
-define(f"carried:seconds(value: string) -> {SECONDS}", "", **_everywhere(_seconds))
-define("carried:json(value: string) -> string", "", **_everywhere(As(_JSON_UNPADDED)))
-define(
-    "carried:host(value: string) -> string",
-    "The mask of a single host is printed for a cidr, and not for an inet.",
-    **_everywhere(As("regexp_replace(value, '^([0-9.]+)/32$|/128$', '$1')")),
+_define(f"seconds(value: string) -> {SECONDS}", "The length of an interval.", _seconds)
+_define("json(value: string) -> string", "The JSON without the zeros that end its numbers.", As(_JSON_UNPADDED))
+_define(
+    "host(value: string) -> string",
+    "The address without the mask of a single host, which is printed for a cidr and not for an inet.",
+    As("regexp_replace(value, '^([0-9.]+)/32$|/128$', '$1')"),
 )
-define(
-    "carried:uuid(value: string) -> string",
-    "Text is brought to the case in which a uuid is printed.",
-    **_everywhere(As("translate(value, 'ABCDEF', 'abcdef')")),
-)
+_define("uuid(value: string) -> string", "The text in the case of a uuid.", As("translate(value, 'ABCDEF', 'abcdef')"))
