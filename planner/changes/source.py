@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
+from planner.expressions.nodes import Ref
 from planner.operators.base import Output
-from planner.relations import Relation
+from planner.relations import Project, Relation, select
 
 if TYPE_CHECKING:
     from planner.operators.context import Context
