@@ -68,7 +68,8 @@ def is_marked(declaration: Any) -> bool:
 
 def names_secret(text: str, field: str = "") -> bool:
     """Whether the value of `field` holds a reference to a secret, going by the names."""
-    return any(source == "keyring" or SECRET_NAME.search(f"{field} {name}") for source, name in REFERENCE.findall(text))
+    named = ((source, "" if name == "PWD" else name) for source, name in REFERENCE.findall(text))  # the shell's folder
+    return any(source == "keyring" or SECRET_NAME.search(f"{field} {name}") for source, name in named)
 
 
 def remember(secret: str) -> None:
@@ -77,7 +78,7 @@ def remember(secret: str) -> None:
     elif secret.strip():
         _short.update(_spellings(secret))
     if len(bare := _OTHERS.sub("", secret)) >= _MIN_PART and "://" not in secret:  # many URLs start alike
-        _bare.add(bare)
+        _bare.update((bare, bare.lower()))  # a pattern of ILIKE is lowered
 
 
 def hide_in_url(text: str, mask: str = "***") -> str:

@@ -72,12 +72,14 @@ def test_a_program_that_succeeded_is_not_repeated(project):
     assert marks(project) == ["work", "next"]
 
 
-def test_a_program_is_stopped_with_its_run_and_runs_again(project):
+def test_a_program_is_stopped_with_its_run_and_the_user_is_asked(project):
     # More than a pipe holds, so that the run is following the program by the time of the kill.
     script = "test -e pid || { echo $$ > pid; head -c 100000 /dev/zero; kill -9 $PPID; sleep 600; }; echo work >> marks"
     id = killed(project, {"type": "command", "shell": True, "run": script}, "after", PROGRAM)
     until(lambda: has_ended(int((project.root / "pid").read_text())))
-    assert "runs again" in project.cli("resume", id).err
+    called = project.cli("resume", id)
+    assert (called.status, "--again call/work" in called.err, marks(project)) == (2, True, [])
+    project.json("resume", id, "--again", "call/work")
     assert marks(project) == ["work", "next"]
 
 
@@ -109,6 +111,17 @@ def test_a_stored_variable_rises_once(project, when):
     variables = {"n": {"type": "int", "default": 0, "stored": True}}
     project.json("resume", killed(project, step, when, "workbench.history.History.save_state", variables=variables))
     assert project.json("run", "child")["values"] == {"n": "2"}
+
+
+@pytest.mark.parametrize(("when", "delete"), [("before", False), ("after", False), ("after", True)])
+@pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
+def test_a_check_records_its_rows_once(project, database, when, delete):
+    database.create("t", {"id": "int primary key"}, [(-1,), (-2,), (3,)])
+    step = {"type": "check", "connection": "db", "tables": "t", "rules": {"positive": "id > 0"}, "delete": delete}
+    publish = "workbench.writing.writer.Writer.publish"
+    resumed = project.json("resume", killed(project.connect(db=database), step | {"max_errors": 9}, when, publish))
+    assert database.rows("select id from t_errors order by id") == [(-2,), (-1,)]
+    assert resumed["steps"]["call"]["errors"] == 2
 
 
 def test_no_retry_repeats_a_commit_whose_answer_was_lost(project, postgres, monkeypatch):

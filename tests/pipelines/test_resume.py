@@ -116,7 +116,9 @@ def test_going_on_from_a_breakpoint_does_not_retry_what_failed(project):
 
 @pytest.mark.slow
 def test_a_killed_run_is_interrupted_and_can_be_resumed(project):
-    project.pipeline("child", {"a": mark("a"), "b": shell("echo b >> marks; test -e fixed || sleep 60", after="a")})
+    project.pipeline(
+        "child", {"a": mark("a"), "b": shell("echo b >> marks; test -e fixed || sleep 60", after="a", repeatable=True)}
+    )
     project.pipeline("p", {"call": {"type": "pipeline", "pipeline": "child"}})
     with started(project, "run", "p"):
         until(lambda: "b" in marks(project))

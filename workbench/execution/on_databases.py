@@ -65,8 +65,11 @@ class OnDatabases:
         """Those that have served. An open snapshot holds back a vacuum, and in SQLite every writer."""
         waiting = [stage for _, result in plan.results for stage in (result, *result.inputs)]
         for place in self._closers.keys() - {stage.place for stage in waiting if stage.name not in self._work.measures}:
-            del self._readers[place]
-            self._closers.pop(place).close()
+            self._release(place)
+
+    def _release(self, place: Place) -> None:
+        del self._readers[place]
+        self._closers.pop(place).close()
 
     def _whole(self, stage: Stage) -> exp.Query:
         self._deliver(stage, stage.place)
@@ -116,6 +119,8 @@ class OnDatabases:
         ]
 
     def _session(self, place: Place) -> Session:
+        if place in self._readers and not self._snapshot_stages(place):
+            self._release(place)  # or the session could queue behind a rewrite that waits for the reader's locks
         if place not in self._sessions:
             self._sessions[place] = self._session_of(cast(str, place.connection))
         return self._sessions[place]

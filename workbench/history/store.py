@@ -52,13 +52,13 @@ Row = TypeVar("Row", RunRecord, StepRecord, LogLine)
 
 class History:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self._guard = threading.Lock()
         self._database: sqlite3.Connection | None = None
 
     @cached_property
     def folder(self) -> Path:
-        return state_folder(self._root)
+        return state_folder(self.root)
 
     def close(self) -> None:
         with self._guard:

@@ -1,7 +1,7 @@
 """Texts that hold `${name}`, `${step.output}` or `${env.NAME}`. What is filled in is never read again."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from planner.diagnostics import Problem, suggest
@@ -61,6 +61,18 @@ def lone_reference(template: str) -> Reference | None:
 
 def fill(template: str, names: Names, field: str = "", quote: Callable[[str], str] = str) -> str:
     return "".join(piece if isinstance(piece, str) else quote(piece.filled(names, field)) for piece in pieces(template))
+
+
+def exposure(reference: Reference) -> Problem:
+    message = f"{reference.text} holds a secret, and others can read a process's arguments"
+    return Problem(message, "Pass it under `env`, and have the program read it there.")
+
+
+def refuse_secrets(templates: Iterable[str], names: Names) -> None:
+    """For the arguments of a program. Validation cannot know what a step will give or a variable will hold."""
+    for reference in (found for template in templates for found in references(template)):
+        if reference.value(names).is_private:
+            raise exposure(reference)
 
 
 def fill_path(template: str, names: Names) -> str:

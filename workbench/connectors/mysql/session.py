@@ -117,10 +117,10 @@ class MySqlSession(SqlSession):
 
     def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
         """A statement takes the metadata locks of all its tables before it reads, and a read takes the snapshot."""
-        if not queries:
+        if writes or not queries:  # a statement that fills a table reads the latest rows, whatever the snapshot
             super().begin_snapshot(writes)
             return
-        self.execute(self.snapshot_statements[True] + ("" if writes else " READ ONLY"))
+        self.execute(f"{self.snapshot_statements[True]} READ ONLY")
         unread = "".join(f" AND EXISTS (SELECT 1 FROM (\n{query}\n) AS locked)" for query in queries)
         try:
             self.execute(f"SELECT 1 FROM dual WHERE FALSE{unread}")

@@ -60,6 +60,10 @@ _LEAST_HEAP, _MOST_HEAP = 512 << 20, 31 << 30  # Spark refuses less; with more, 
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
+def is_at_launch(key: str) -> bool:
+    return key.startswith(_AT_LAUNCH) or key == "spark.files"
+
+
 def of_session(settings: SparkSettings) -> dict[str, str]:
     python = settings.conf.get("spark.pyspark.python")  # which a Connect server takes only under another name
     of_server = _DEFAULTS | ({"spark.sql.execution.pyspark.python": python} if python else {})
@@ -82,7 +86,7 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
     if conf.setdefault("spark.submit.deployMode", "client") != "client":
         message = "Spark's driver must run beside the workbench, so spark.submit.deployMode can only be client"
         raise RunError(message, "Remove it. For a driver inside the cluster, use Spark Connect: sc://HOST:PORT.")
-    at_launch = {key: conf.pop(key) for key in list(conf) if key.startswith(_AT_LAUNCH) or key == "spark.files"}
+    at_launch = {key: conf.pop(key) for key in list(conf) if is_at_launch(key)}
     if exposed := [key for key, value in at_launch.items() if holds_secret(value)]:
         message = f"{exposed[0]} holds a secret, which every user could read among the JVM's arguments"
         raise RunError(message, "Give it in another Spark property, or in the environment.")

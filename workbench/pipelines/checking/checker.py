@@ -19,7 +19,7 @@ from workbench.pipelines.checking.flows import syntax_errors
 from workbench.pipelines.graph import Graph
 from workbench.pipelines.late import Late
 from workbench.pipelines.steps.base import Draft, Outputs, Step
-from workbench.pipelines.templates import lone_reference, references
+from workbench.pipelines.templates import exposure, lone_reference, references
 from workbench.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, scalar, spelling
 
 if TYPE_CHECKING:
@@ -148,12 +148,11 @@ class Checker:
 
     def arguments(self, templates: Sequence[str], *field: str | int) -> None:
         """Every user of the machine can read a process's arguments."""
-        fix = "Pass it under `env`."
         for reference in (found for template in templates for found in references(template)):
-            if reference.name in self.parameters and self.parameters[reference.name or ""].secret:
-                self.report(f"{reference.text} is secret, and others can read a process's arguments", fix, *field)
-            elif reference.name is None and secrets.SECRET_NAME.search(reference.text):
-                self.report(f"others can read {reference.text} among the arguments", fix, *field, warning=True)
+            declared = self.parameters.get(reference.name or "")
+            if (declared and declared.secret) or (reference.name is None and secrets.names_secret(reference.text)):
+                problem = exposure(reference).diagnostic
+                self.report(problem.message, problem.fix, *field)
 
     def callee(self, reference: str, kind: str, folder: str | None, given: Mapping[str, str | None]) -> Callee | None:
         """Checks the call, and the flow or pipeline itself."""

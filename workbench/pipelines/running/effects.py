@@ -89,9 +89,12 @@ def _took_effect(step: StepRecord) -> bool | None:
                 with database.session(Cancellation()) as session:
                     return {"committed": True, "aborted": False}.get(session.fetch(f"SELECT txid_status({id})")[0][0])
         case {"success": success, "gives": gives} as evidence:
-            if evidence.get("code") not in success:  # it failed, or was stopped with the run
+            if "code" in evidence and evidence["code"] not in success:
                 return False
-            return None if gives else True  # its outputs went with the run
+            if "code" in evidence and not gives:
+                return True
+            # It was cut short at an unknown point, or its outputs went with the run.
+            return False if evidence.get("repeatable") else None
     return None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,9 @@ from planner.diagnostics import Problem
 from planner.parameters import Parameter, bind_one, refuse_unknown
 from planner.settings import EngineSettings
 from workbench import secrets
+from workbench.events import Message
 from workbench.history import RunRecord, Status, StepRecord
+from workbench.history.variables import LIST_FILE, StoredVariables
 from workbench.pipelines.callees import Callee
 from workbench.pipelines.model import Pipeline
 from workbench.pipelines.running.execution import Execution
@@ -30,6 +32,8 @@ class RunState:
         self.failure: tuple[str | None, str | None] | None = None  # the step, and its message
         self.lock = threading.RLock()
         self.values = self._bind(given)
+        self._stored = StoredVariables(execution.history, callee.name, record.context)
+        self._listed: set[str] = set()
 
     @property
     def origin(self) -> str:
@@ -54,11 +58,13 @@ class RunState:
         """Called once it is this run's turn, so that it sees what the run before it stored."""
         declared = self.pipeline.file.variables
         texts = {name: self._written(name, variable.default, variable) for name, variable in declared.items()}
-        if any(variable.stored for variable in declared.values()):
-            stored = self.execution.history.state(self._variable_scope)
-            texts |= {name: text for name, text in stored.items() if name in declared and declared[name].stored}
         assignments = [step.memo["assigned"] for step in self.steps.values() if "assigned" in step.memo]
-        texts |= {name: text for _, name, text in sorted([*assignments, *self.record.options.get("assigned", ())])}
+        given = {name: text for _, name, text in sorted([*assignments, *self.record.options.get("assigned", ())])}
+        if names := [name for name, variable in declared.items() if variable.stored]:
+            stored = self._stored.read(names, given)
+            self._put_on_list(stored)
+            texts |= stored
+        texts |= given
         self.values |= {name: Value.of(texts[name], each.data_type, each.secret) for name, each in declared.items()}
 
     def assign(self, name: str, value: Value) -> Value:
@@ -67,7 +73,8 @@ class RunState:
         if variable.stored:
             if value.is_private:
                 raise Problem(f"'{name}' is stored, so it cannot hold a secret")
-            self.execution.history.save_state(self._variable_scope, name, value.text)
+            self._stored.save(name, value.text)
+            self._put_on_list([name])
         return value
 
     def system_value(self, name: str, attempt: int) -> Value:
@@ -113,9 +120,14 @@ class RunState:
         values = {name: value.stored()[1] for name, value in self.values.items()}
         return PipelineResult(self.record, {name: self.steps[name] for name in names}, values)
 
-    @property
-    def _variable_scope(self) -> str:
-        return f"variables/{self.callee.name}/{self.record.context or ''}"
+    def _put_on_list(self, names: Collection[str]) -> None:
+        if not self._listed.issuperset(names):
+            self._listed.update(names)
+            try:
+                self._stored.put_on_list(names)
+            except OSError as error:
+                text = f"the loss of a stored variable would go unnoticed: {LIST_FILE}: {error.strerror}"
+                self.execution.listener(Message((self.callee.name,), text, "warning"))
 
     def _bind(self, given: Mapping[str, Any]) -> dict[str, Value]:
         declared = self.pipeline.parameters

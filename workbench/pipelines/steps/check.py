@@ -9,14 +9,16 @@ from planner.definition import ConnectionName, ExpressionText, NamePattern, OneO
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native.names import spell_name, split_name
 from planner.facts import Entity
-from planner.flow import parse_flow
+from planner.flow import Flow, parse_flow
 from planner.operators.check import Rule
 from workbench.history import Status
 from workbench.history.recording import new_id
+from workbench.history.records import now
 from workbench.pipelines.running.outcome import Failure
 from workbench.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
+    from workbench.execution.planning import Options
     from workbench.pipelines.checking.checker import Checker
     from workbench.pipelines.running.task import Task
 
@@ -46,23 +48,11 @@ class Check(Step):
         return {}
 
     def run(self, task: Task) -> None:
-        workspace, run = task.run.workspace, task.run.record
         found: dict[str, int] = task.record.memo.setdefault("checked", {})
         for table in self._tables(task):
             if table not in found:
-                data = {"parameters": task.declarations(), "operators": self._operators(task, table)}
-                flow = parse_flow(f"{task.run.callee.name}/{task.name}/{table}", data)
-                options = workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
-                result = workspace.runtime(run.context).run(
-                    flow,
-                    options,
-                    run_id=new_id(),
-                    listener=task.listen,
-                    cancellation=task.cancellation,
-                    path=(*task.path, table),
-                )
-                counts = result.targets["record errors"]
-                found[table] = counts.rows or counts.errors
+                found[table] = self._recorded_before(task, table) or self._check_table(task, table)
+                task.record.memo.pop("checking", None)
                 task.remember()
         total = sum(task.record.memo.pop("checked").values())
         task.record.counts = {"errors": total, "deletes": total * self.delete}
@@ -70,6 +60,48 @@ class Check(Step):
         if (self.max_errors is not None or not self.delete) and total > (self.max_errors or 0):
             where = ", ".join(f"{count:,} in {table}" for table, count in found.items() if count)
             raise Failure(Status.INVALID, f"rows break the rules: {where}", f"See the {self.errors_suffix} tables.")
+
+    def _check_table(self, task: Task, table: str) -> int:
+        """The rows carry a time that the history knows first, so that a later attempt can tell whether they are in."""
+        task.remember(checking=[table, stamp := now().isoformat(" ")])
+        task.run.execution.history.flush()
+        flow, options = self._flow(task, table, self._operators(task, table, stamp))
+        result = task.run.workspace.runtime(task.run.record.context).run(
+            flow,
+            options,
+            run_id=new_id(),
+            listener=task.listen,
+            cancellation=task.cancellation,
+            path=(*task.path, table),
+        )
+        counts = result.targets["record errors"]
+        return counts.rows or counts.errors
+
+    def _recorded_before(self, task: Task, table: str) -> int:
+        """Counts the rows of an attempt that was killed, or lost its connection, around its commit."""
+        checking, stamp = task.record.memo.get("checking", (None, None))
+        errors = {"connection": task.text(self.connection), "entity": self._errors_table(table)}
+        if checking != table or not task.connector(self.connection).describe(Entity(*errors.values())):
+            return 0
+        condition = f"_run_id = '{task.run.record.id}' and _checked_at = timestamp'{stamp}'"
+        operators = {
+            "errors": {"type": "source", **errors},
+            "recorded": {"type": "filter", "input": "errors", "condition": condition},
+            "counted": {"type": "target", "input": "recorded", **errors, "mode": "append"},  # `measure` writes nothing
+        }
+        flow, options = self._flow(task, table, operators)
+        runtime = task.run.workspace.runtime(task.run.record.context)
+        plan, measures = runtime.measure(runtime.plan(flow, options), options, task.cancellation)
+        return measures[plan.results[0][1].name].rows
+
+    def _flow(self, task: Task, table: str, operators: dict[str, Any]) -> tuple[Flow, Options]:
+        data, run = {"parameters": task.declarations(), "operators": operators}, task.run.record
+        flow = parse_flow(f"{task.run.callee.name}/{task.name}/{table}", data)
+        return flow, task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
+
+    def _errors_table(self, table: str) -> str:
+        *schema, name = split_name(table)
+        return spell_name((*schema, name + self.errors_suffix))
 
     def _tables(self, task: Task) -> list[str]:
         chosen: list[str] = []
@@ -87,17 +119,17 @@ class Check(Step):
             chosen += matches or [wanted.text]
         return list(dict.fromkeys(chosen))
 
-    def _operators(self, task: Task, table: str) -> dict[str, Any]:
+    def _operators(self, task: Task, table: str, stamp: str) -> dict[str, Any]:
         """The ordinary flow that checks one table. Its sources are named as the tables are."""
-        place, (*schema, name) = {"connection": task.text(self.connection)}, split_name(table)
+        place, name = {"connection": task.text(self.connection)}, split_name(table)[-1]
         operators: dict[str, Any] = {name: {"type": "source", **place, "entity": table}}
         rules = self.model_dump(include={"rules"}, exclude_defaults=True)["rules"]
         for rule in rules.values():
             if isinstance(rule, dict) and (other := rule.get("exists")):
                 rule["exists"] = "parent" if split_name(other)[-1] == name else split_name(other)[-1]
                 operators[rule["exists"]] = {"type": "source", **place, "entity": other}
-        stamps = {"_run_id": f"'{task.run.record.id}'", "_checked_at": "current_timestamp()"}
-        errors = {"entity": spell_name((*schema, name + self.errors_suffix)), "mode": "append", "create": True}
+        stamps = {"_run_id": f"'{task.run.record.id}'", "_checked_at": f"timestamp'{stamp}'"}
+        errors = {"entity": self._errors_table(table), "mode": "append", "create": True}
         operators |= {
             "apply rules": {"type": "check", "input": name, "rules": rules, "max_rejects": "100%"},
             "stamp errors": {"type": "expression", "input": "apply rules.rejected", "derive": stamps},

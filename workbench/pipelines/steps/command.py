@@ -8,6 +8,7 @@ from planner.definition import OneOrMore
 from workbench.pipelines.running.shell import check_places, through_environment
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.program import Program
+from workbench.pipelines.templates import refuse_secrets
 
 if TYPE_CHECKING:
     from workbench.pipelines.checking.checker import Checker
@@ -41,4 +42,5 @@ class Command(Program):
             script, values = through_environment(self.words[0], task.frame)
             self.launch(task, ["/bin/sh", "-c", script], values)
         else:
+            refuse_secrets(self.words, task.frame)
             self.launch(task, [task.text(word) for word in self.words], {})

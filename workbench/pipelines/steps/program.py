@@ -30,6 +30,8 @@ class Program(Step):
     """The types of the values that it writes, as `name=value` lines, to the file named by `$WORKBENCH_OUTPUTS`."""
     success_codes: OneOrMore[int] = (0,)
     """The exit codes that mean success."""
+    repeatable: bool = False
+    """Says that running it twice does no harm, so a resume runs it again without asking if it was killed."""
 
     def check(self, checker: Checker) -> Outputs:
         declared = {name: checker.type_named(type, "outputs", name) for name, type in self.outputs.items()}
@@ -45,7 +47,8 @@ class Program(Step):
                 environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile(dir=scratch_folder())).name
             folder = task.frame.root / task.path_in(self.directory)
             gives = bool(self.outputs) or task.is_wanted("SYS.OUTPUT") or task.is_wanted("SYS.EXIT_CODE")
-            ended = run_process(task, arguments, folder, environment, success=list(self.success_codes), gives=gives)
+            evidence = {"success": list(self.success_codes), "gives": gives, "repeatable": self.repeatable}
+            ended = run_process(task, arguments, folder, environment, **evidence)
             lines = (
                 Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8", "replace").split("\n") if self.outputs else []
             )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from planner.definition import OneOrMore
 from workbench.pipelines.steps.base import Outputs
 from workbench.pipelines.steps.program import Program
+from workbench.pipelines.templates import refuse_secrets
 from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
@@ -38,14 +39,20 @@ class SparkApplication(Program):
         return super().check(checker)
 
     def run(self, task: Task) -> None:
+        from workbench.execution.spark.properties import is_at_launch
+
         spark = task.run.workspace.settings.engine_for(task.run.record.context, None, None).spark
-        master = task.text(self.master or spark.master)
+        conf = spark.conf | self.conf
+        at_launch = [text for key, text in conf.items() if is_at_launch(key)]
+        master = self.master or spark.master
+        refuse_secrets([self.application, self.main_class or "", master, *self.arguments, *at_launch], task.frame)
+        master = task.text(master)
         properties = {"spark.master": master}
         environment = {"PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable), "SPARK_HOME": _spark_home()}
         if master.startswith("local"):
             properties |= {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
             environment["SPARK_LOCAL_IP"] = "127.0.0.1"
-        properties |= {key: task.text(value, key) for key, value in (spark.conf | self.conf).items()}
+        properties |= {key: task.text(value, key) for key, value in conf.items()}
         with NamedTemporaryFile("w", encoding="utf-8", dir=scratch_folder()) as file:  # private, as arguments are not
             file.writelines(f"{_escaped(key)}={_escaped(value)}\n" for key, value in properties.items())
             file.flush()

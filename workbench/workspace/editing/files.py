@@ -43,7 +43,9 @@ def rename(workspace: Workspace, name: str, new: str) -> None:
         if name in due_times(workspace):
             raise DefinitionError(Diagnostic(f"the feed '{name}' is started", "Stop it first."))
     if workspace.kind_of(name) == "pipeline":  # or a stored watermark would begin again at its default
-        workspace.history.move_state(f"variables/{name}/", f"variables/{new}/")
+        from workbench.history.variables import rename_pipeline
+
+        rename_pipeline(workspace.history, name, new)
     path = workspace.path_of(name)
     path.rename(path.with_stem(new))
 
