@@ -145,7 +145,7 @@ def find_destination(target: TargetOperator, facts: Facts) -> Destination:
 def stored_reading(entity: str, format: FileFormat | None) -> Reading:
     """A target's files are read in the format that it writes."""
     format = format or FileFormat()
-    return Reading(format.model_copy(update={"type": format.of_target(entity).type}))
+    return Reading(format.as_data().model_copy(update={"type": format.of_target(entity).type}))
 
 
 def _stored_table(target: TargetOperator, engine: Engine, facts: Facts) -> Table | None:
