@@ -75,15 +75,18 @@ def _ilike(site: Site) -> Tree | Expr:
 
 
 def indexed_prefix(site: Site) -> Tree | None:
-    """On MySQL, the prefix in the column's own collation too, which its index serves."""
+    """On MySQL, a pattern with a prefix is also matched in the column's own collation, which its index serves.
+
+    The pattern is repeated whole, because the start of a secret could not be recognised and hidden.
+    """
     if site.name != "like" or site.on != "mysql" or not isinstance(text := site["text"], Ref):
         return None
-    native, prefix = collation.stored_as(text, site.engine), re.match(r"[^\\%_]+", site.known("pattern") or "")
-    if not (native and prefix and collation.is_recollated(text, site.engine)):
+    native, pattern = collation.stored_as(text, site.engine), site.known("pattern") or ""
+    if not (native and re.match(r"[^\\%_]", pattern) and collation.is_recollated(text, site.engine)):
         return None
-    if not collation.meets_natively(native, Literal(prefix[0], STRING), site.engine):
+    if not collation.meets_natively(native, Literal(pattern, STRING), site.engine):
         return None
-    own = _matching(site, site.renderer.column_sql(text.column).copy(), prefix[0] + "%")
+    own = _matching(site, site.renderer.column_sql(text.column).copy(), pattern)
     return site.sql(":own AND :exact", own=own, exact=site.node)
 
 
