@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from planner.binding import BoundParameters
+from planner.changes.source import ChangingSource
+from planner.columns.column import Column
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.expressions.nodes import Literal
 from planner.facts import Facts, Question
@@ -17,8 +20,9 @@ from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
 from planner.operators.slips import null_comparisons
-from planner.relations import Assertion, Write
+from planner.relations import Assertion, Relation, Write
 from planner.spelling import keep_spellings
+from planner.writes.load import Entry
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
 
@@ -32,6 +36,7 @@ class Lowered:
     parameters: Mapping[str, Literal]
     unbound: tuple[Diagnostic, ...] = ()  # those diagnostics that only say that a run must give a parameter
     operators: Mapping[str, Operator] = field(default_factory=dict)  # with their ${names} filled in
+    logic: tuple[Entry, ...] = ()  # records in the targets' ledgers that they hold the flow's current logic
 
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
@@ -58,8 +63,11 @@ class Lowering:
         self.values = BoundParameters(self.flow, self.bindings.parameters)
         self.outputs: dict[str, Output] = {}
         self.rejects: set[str] = set()  # the outputs that hold nothing but rejected rows
+        self.changing: dict[Relation, ChangingSource] = {}  # by the relation that has all of the source's rows
+        self.fixed: set[Column] = set()  # the sources' columns that never change in a row
+        self.logic: list[Entry] = []
         self.uses: Counter[str] = Counter()
-        self._operators: dict[str, Operator] = {}
+        self.operators: dict[str, Operator] = {}
         self._roots: list[Write | Assertion] = []
         self._needs: dict[Question[Any], None] = {}
         self._diagnostics = list(self.values.problems)
@@ -78,6 +86,10 @@ class Lowering:
         for name in order:
             if name not in broken:
                 self._lower(name)
+        if self.changing and not self._needs:
+            from planner.changes.following import follow_changes
+
+            self._roots = follow_changes(self, self._roots)
         if only and wanted in operators and (problem := self._wrong_link(only)):
             self._diagnostics.append(problem.diagnostic)
         unbound = tuple(each for name, each in self.values.unbound.items() if only is None or name in self.values.used)
@@ -90,7 +102,8 @@ class Lowering:
             tuple(self._needs),
             self.values.literals,
             unbound,
-            self._operators,
+            self.operators,
+            tuple(self.logic),
         )
 
     def _order(self, names: list[str]) -> list[str]:
@@ -116,13 +129,21 @@ class Lowering:
         message = f"these operators form a cycle: {' → '.join(cycle)}"
         self._diagnostics.append(Diagnostic(message, "Give one of them another input.", name, where))
 
-    def _lower(self, name: str) -> None:
+    @contextmanager
+    def working_on(self, name: str) -> Iterator[Context]:
+        """Gathers the problems and missing facts of the work inside, as those of this operator."""
         context = Context(self, name, {})
         with context.attempt():
+            yield context
+        self._needs.update(dict.fromkeys(context.needs))
+        self._diagnostics += (replace(found, operator=name) for found in dict.fromkeys(context.diagnostics))
+
+    def _lower(self, name: str) -> None:
+        with self.working_on(name) as context:
             if name in self.given:
                 self.outputs[name] = Output(self.given[name].relation, self.given[name].scope.named(name))
                 return
-            operator = self._operators[name] = self.values.fill_in(context)
+            operator = self.operators[name] = self.values.fill_in(context)
             context.diagnostics += null_comparisons(operator)
             for path, link in operator.links:
                 with context.attempt(*path):
@@ -131,8 +152,6 @@ class Lowering:
             context.holds_rejects = bool(operator.main_links) and self.rejects.issuperset(operator.main_links)
             self.outputs.update(self._outputs(operator, context))
             self._roots += context.roots
-        self._needs.update(dict.fromkeys(context.needs))
-        self._diagnostics += (replace(found, operator=name) for found in dict.fromkeys(context.diagnostics))
 
     def _outputs(self, operator: Operator, context: Context) -> dict[str, Output]:
         lowered, outputs = operator.lower(context), {}
@@ -158,7 +177,7 @@ class Lowering:
         name, dot, port = link.partition(".")
         if name not in self.flow.operators:
             return Problem(f"there is no operator '{name}'", suggest(name, self.flow.operators, "operators"))
-        operator = self._operators.get(name) or self.flow.operators[name]
+        operator = self.operators.get(name) or self.flow.operators[name]
         if isinstance(operator, Draft) or port in operator.ports or not (dot or operator.ports):
             return None
         if not operator.ports:

@@ -38,7 +38,10 @@ def plan(
     in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))
     draft = Plan(tuple(cutter.stages), results, (), "none", in_place)
     _attribute_operators(draft, upstream or {})
-    return replace(draft, reasons=_reasons(draft, cutter.reasons, upstream or {}), pushdown=_pushdown(draft))
+    writes = (root for root in rewritten if isinstance(root, Write))
+    strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)
+    reasons = (*_reasons(draft, cutter.reasons, upstream or {}), *strategies)
+    return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
 
 
 def _attribute_operators(plan: Plan, upstream: Upstream) -> None:

@@ -302,6 +302,8 @@ class Write(Unary):
     """A root. Its input is a Project whose columns are the load's, by position."""
 
     load: Load
+    strategy: str | None = None  # how the target follows sources that give only their changes
+    reads_all: bool = False  # although they do
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -311,6 +313,7 @@ class Assertion(Unary):
     message: str
     fix: str | None = None
     on_samples: bool = False  # a row found in a sample is there in the whole too, so a preview fails as well
+    stops: bool = True  # with False the run only reports the row
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -27,6 +27,7 @@ class ChangingSource:
     takes_all: bool  # this run's changes are all of the rows
     skips_rows: bool  # the user has chosen that the targets go without some earlier rows
     resync: str | None  # why changes may have been missed
+    missed_deletes: bool  # they may include deletes
 
 
 def changing(
@@ -40,6 +41,14 @@ def changing(
     skips_rows: bool = False,
     deleted: Column | None = None,
     resync: str | None = None,
+    missed_deletes: bool = False,
 ) -> Output:
     """Returns the rows that the following operators are lowered over. A preview shows only the changes."""
-    return new
+    if context.lowering.only:
+        return new
+    rows = select(whole.relation, whole.scope.reachable, context.name)
+    changes = Project(new.relation, tuple(zip(rows.columns, map(Ref, new.scope.reachable), strict=True)))
+    context.lowering.changing[rows] = ChangingSource(
+        context.name, stream, rows, changes, column, tuple(key), deleted, takes_all, skips_rows, resync, missed_deletes
+    )
+    return Output(rows, whole.scope)

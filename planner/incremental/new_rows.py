@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from planner.changes.source import changing
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
@@ -75,7 +76,11 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
         new = increment.taken_by(new, *checkpoints.ahead)
     for connection in checkpoints.connections:
         increment.remember(connection, new, watermark)
-    return Output(new, rows.scope).shared()
+    is_set = bool(state.watermark and state.watermark.is_set)
+    declared = [rows.scope.column(name) for name in incremental.key]
+    new_rows = Output(new, rows.scope).shared()
+    takes_all, skips_rows = state.watermark is None and not checkpoints.ahead, is_set or not incremental.backfill
+    return changing(context, rows, new_rows, stream, stamp, declared, takes_all, skips_rows)
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from planner.changes.source import changing
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.dialects.native.names import spell_name
 from planner.expressions.build import call, cast, literal
-from planner.expressions.logic import all_of, any_of
+from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, TableOf
 from planner.journal.model import WINDOW, Journal, JournalOf, JournalReading, Subscriber, Watched
@@ -46,29 +47,36 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     ]
     definitions.append((Column(DELETED, BOOLEAN, False), call("isnull", Ref(found[found.index(stored[0])]))))
     changes = Project(joined, tuple(definitions), operator=context.name)
-    return Output(changes, Scope(changes.columns))
+    if context.lowering.only:
+        return Output(changes, Scope(changes.columns))
+    # The flow is lowered for rows of either kind, so all columns but the key may be null here too.
+    columns = [column.fresh() for column in changes.columns]
+    whole = Project(scan, tuple(zip(columns, (*map(Ref, scan.columns), FALSE), strict=True)), operator=context.name)
+    return changing(
+        context,
+        Output(whole, Scope(whole.columns)),
+        Output(changes, Scope(changes.columns)).shared(),
+        f"journal {subscriber.token}",
+        takes_all=subscriber.wants_all_rows and not subscriber.resync,
+        deleted=columns[-1],
+        resync=subscriber.resync,
+        missed_deletes=subscriber.missed_deletes,
+    )
 
 
-def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> Column | None:
-    """For a target that follows a journal by key: the column that says which rows to delete."""
+def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> tuple[Scope, Expr | None]:
+    """For a target that follows a journal by key: the columns to store, and what says that a row is deleted."""
     flow = context.flow
     journals = (name for name, operator in flow.operators.items() if getattr(operator, "journal", None))
     sources = [name for name in journals if context.key in flow.downstream(name)]
     if not sources or context.holds_rejects or target.mode == "append":
-        return None
-    if target.mode == "overwrite" or target.missing != "keep":
+        return scope, None
+    if (target.mode == "overwrite" and not target.where) or target.missing != "keep":
         raise Problem(f"'{sources[0]}' gives only changed rows, so this would remove all others", "Use a plain merge.")
-    if (flag := scope.get(DELETED)) is None and not target.delete_when:
-        fix = "Keep that column, or say which rows to delete with `delete_when`."
-        raise Problem(f"'{DELETED}' does not come this far, so the deletes of '{sources[0]}' would be lost", fix)
-    for name in dict.fromkeys(name for source in sources for name in flow.downstream(source)):
-        operator = flow.operators[name]
-        drops_rows = operator.type == "filter" or getattr(operator, "how", None) in ("inner", "semi")
-        is_on_the_way = drops_rows and context.key in flow.downstream(name)
-        if is_on_the_way and DELETED not in (getattr(operator, "condition", None) or ""):
-            message = f"a deleted row has only its key, so '{name}' may keep it from being deleted here"
-            context.warn(message, f"Let such rows pass: write `{DELETED} or ...` in a filter, or use a left join.")
-    return flag
+    # A join of two journals has a flag of each, under a prefix.
+    flags = [column for name in (DELETED, *scope.choices(DELETED)) for column in scope.named_like(name)]
+    stored = scope.then(column for column in scope.columns if column not in flags)
+    return stored, None if target.mode == "overwrite" else any_of(map(Ref, flags))
 
 
 def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watched]:

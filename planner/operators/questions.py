@@ -31,3 +31,19 @@ class CodeIn(Question[bytes | None]):
     """A file of the workspace, which is read and not run. None where there is none."""
 
     path: str
+
+
+@dataclass(frozen=True)
+class WritersOf(Question[tuple[str, ...]]):
+    """The names of the workspace's flows, once for each of their targets that may write this entity."""
+
+    connection: str
+    entity: str
+
+
+@dataclass(frozen=True)
+class LogicOf(Question[dict[str, str]]):
+    """A ledger's records of the logic that a source's rows were loaded by, for each target."""
+
+    connection: str
+    stream: str

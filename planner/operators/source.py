@@ -8,7 +8,8 @@ from planner.bound_sql import bind_sql
 from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
-from planner.definition import ConnectionName, EntityName, SqlText, TypeName
+from planner.columns.shaping import chosen
+from planner.definition import ConnectionName, EntityName, NamePattern, OneOrMore, SqlText, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
 from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
@@ -55,6 +56,8 @@ class SourceOperator(Operator):
     """Takes each version of a row once: a run reads only what the flow's targets have not had."""
     journal: JournalReading | None = None
     """Reads only the changes that this subscriber has yet to consume, with a column `_deleted`."""
+    fixed: OneOrMore[NamePattern] = ()
+    """Columns that never change in a row. An incremental flow that groups by them computes only the changed groups."""
 
     applies_rules_itself = True
 
@@ -140,6 +143,8 @@ class SourceOperator(Operator):
         return {"": good, REJECTED: rejected} if self.ports else good
 
     def _new(self, context: Context, rows: Output) -> Output:
+        with context.at("fixed"):
+            context.lowering.fixed.update(chosen(rows.scope, self.fixed))
         if self.incremental is None:
             return rows
         from planner.incremental.new_rows import take_new_rows

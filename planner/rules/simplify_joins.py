@@ -10,10 +10,10 @@ from planner.rules.context import Context, Roots
 
 
 def simplify_joins(roots: Roots, context: Context) -> Roots:
-    return rewrite(roots, _simplified)
+    return rewrite(roots, simplified)
 
 
-def _simplified(node: Relation) -> Relation:
+def simplified(node: Relation) -> Relation:
     match node:
         case Join(how="right"):
             return select(replace(node, left=node.right, right=node.left, how="left"), node.columns)

@@ -64,8 +64,8 @@ class _Arrival:
 
     def load(self) -> Load:
         target, destination = self.target, self.destination
-        flag = deleted_flag(target, self.context, self.scope)
-        column_map = destination.column_map(self.scope.then(c for c in self.scope.columns if c != flag))
+        stored, flag = deleted_flag(target, self.context, self.scope)
+        column_map = destination.column_map(stored)
         if not column_map.pairs:
             fix = "Pair them under `map`: by position, by pattern or by hand."
             raise Problem(f"no column of the input has a place in '{target.entity}'", fix)
@@ -152,9 +152,9 @@ class _Arrival:
                 raise Problem(f"the target has no column '{name}'", fix, field=(key, index))
         return tuple(dict.fromkeys(found))
 
-    def _deleted(self, flag: Column | None) -> Column | None:
+    def _deleted(self, flag: Expr | None) -> Column | None:
         """A journal's flag and `delete_when` each ask for a row's key to be deleted."""
-        target, conditions = self.target, list[Expr]([Ref(flag)] if flag else [])
+        target, conditions = self.target, [flag] if flag else []
         if target.delete_when:
             conditions.append(self.context.condition(target.delete_when, self.scope, "delete_when"))
         if target.mark and (target.missing == "delete" or not (conditions or target.missing == "mark")):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli import frame
-from workbench.cli.output import emit, print_table
+from workbench.cli.output import emit, print_table, tell
 
 if TYPE_CHECKING:
     from workbench.writing.state import State
@@ -67,6 +67,24 @@ def reset(
         state.reset(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)),
         as_json,
     )
+
+
+@app.command()
+def accept(
+    ctx: typer.Context,
+    name: frame.FlowName,
+    parameters: frame.Parameters = None,
+    context: frame.ContextName = None,
+    as_json: frame.Json = False,
+) -> None:
+    """Let an edited flow go on with the new rows. The stored rows keep the earlier logic."""
+    from workbench.writing import state
+
+    state.accept(frame.open_workspace(ctx, context), name, parameters=frame.parse_parameters(parameters))
+    if as_json:
+        emit({"accepted": name})
+    else:
+        tell(f"'{name}' goes on with the new rows. The stored rows stay as they are.")
 
 
 def _print(states: list[State], as_json: bool) -> None:

@@ -1,14 +1,14 @@
 """What has changed in a flow's sources since it last ran. The shapes are kept under `.workbench/shapes/`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
 from planner.columns.drift import diff
 from planner.diagnostics import Diagnostic
 from planner.formats import REJECT_COLUMNS
-from planner.relations import Relation, Scan, nodes
+from planner.relations import Relation, Scan, Write, nodes
 from workbench.durable import replace_file
 from workbench.errors import DefinitionError
 from workbench.workspace.layout import state_folder
@@ -21,7 +21,7 @@ Shapes = dict[str, list[tuple[str, str]]]
 class Drift:
     """Ask for `changes` before a run, and `remember` once it has succeeded, so that a failed run hides none."""
 
-    def __init__(self, root: Path, flow: str, context: str | None, roots: Iterable[Relation]) -> None:
+    def __init__(self, root: Path, flow: str, context: str | None, roots: Sequence[Relation]) -> None:
         self._path = state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json"
         self._now = _shapes(roots)
         self._before = self._read()
@@ -49,10 +49,13 @@ class Drift:
         return {source: [(name, type) for name, type in shape] for source, shape in stored["sources"].items()}
 
 
-def _shapes(roots: Iterable[Relation]) -> Shapes:
+def _shapes(roots: Sequence[Relation]) -> Shapes:
     shapes: Shapes = {}
-    for scan in nodes(*roots):
-        if isinstance(scan, Scan):
+    # An incremental flow may read a source more than once, and its targets too.
+    scans = {(node.operator, node.entity): node for node in nodes(*roots) if isinstance(node, Scan)}
+    targets = {root.operator for root in roots if isinstance(root, Write) and not root.load.is_ledger}
+    for scan in scans.values():
+        if scan.operator not in targets:
             # A flow used inside another may have several sources under its one name.
             source = f"{scan.operator} ({scan.entity})" if scan.operator in shapes else scan.operator
             added = REJECT_COLUMNS if getattr(scan.entity.reading, "rejects", False) else {}

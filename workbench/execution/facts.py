@@ -11,13 +11,13 @@ from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf
 from planner.incremental.state import IncrementalStateOf
 from planner.journal.model import JournalOf
-from planner.operators.questions import CodeIn, FlowNamed
+from planner.operators.questions import CodeIn, FlowNamed, LogicOf, WritersOf
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
+from workbench.execution.flows import Flows, writers_of
 from workbench.execution.threads import in_background, result_of
 
 if TYPE_CHECKING:
-    from planner.flow import Flow
     from workbench.connectors.registry import Connectors
 
 Result = TypeVar("Result")
@@ -29,7 +29,7 @@ _AT_ONCE = 8
 class Knowledge:
     """Answers that last until they are forgotten. No lock is held while one is fetched."""
 
-    def __init__(self, connectors: Connectors, flows: Callable[[str], Flow]) -> None:
+    def __init__(self, connectors: Connectors, flows: Flows) -> None:
         self._connectors, self._flows = connectors, flows
         self._answers: dict[Question[Any], Future[Any]] = {}
         self._lock = threading.Lock()
@@ -69,7 +69,7 @@ class Knowledge:
                 except WorkbenchError:  # a plan can do without an estimate, and the query will tell of its own fault
                     return None
             case FlowNamed():
-                return self._flows(question.name)
+                return self._flows.flow(question.name)
             case CodeIn():
                 path = self._connectors.root / question.path
                 return path.read_bytes() if path.is_file() else None
@@ -77,6 +77,12 @@ class Knowledge:
                 from workbench.writing.ledger import Ledger
 
                 return Ledger(self._connectors[question.connection]).progress(question.stream)
+            case LogicOf():
+                from workbench.writing.ledger import Ledger
+
+                return Ledger(self._connectors[question.connection]).read(question.stream)
+            case WritersOf():
+                return writers_of(question, self._flows)
             case JournalOf():
                 from workbench.journal import Journals
 

@@ -1,6 +1,6 @@
 """Checks and explains a flow from the first page of each REST source, since all pages may take hours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 from planner.flow import Flow
@@ -8,11 +8,12 @@ from planner.operators.source import SourceOperator
 from workbench.connectors.base import Connector
 from workbench.connectors.registry import Connectors
 from workbench.errors import DefinitionError
+from workbench.execution.flows import Flows
 from workbench.execution.runtime import Options, Runtime
 
 
 @contextmanager
-def glancing(runtime: Runtime, flows: Callable[[str], Flow], flow: Flow, options: Options) -> Iterator[Runtime]:
+def glancing(runtime: Runtime, flows: Flows, flow: Flow, options: Options) -> Iterator[Runtime]:
     """A runtime to plan with, never to run. A flow that looks wrong may need a later page's column, and gets all."""
     connectors = _FirstPages(runtime.connectors)
     if not any(map(connectors.is_rest, _connections(flow, options))):

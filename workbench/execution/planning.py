@@ -64,9 +64,11 @@ class Planning:
 
     def partial(self, flow: Flow, lowered: Lowered) -> Plan:
         """Of whatever is right in an unfinished flow."""
+        written = {root.operator for root in lowered.roots if isinstance(root, Write) and not root.load.is_ledger}
         outputs = list(lowered.outputs.values())
         read = {child for node in nodes(*lowered.roots, *(each.relation for each in outputs)) for child in node.inputs}
-        ends = [Result(select(each.relation, each.scope.columns)) for each in outputs if each.relation not in read]
+        unread = (each for link, each in lowered.outputs.items() if each.relation not in read and link not in written)
+        ends = [Result(select(each.relation, each.scope.columns)) for each in unread]
         try:
             return self._place([*lowered.roots, *ends], _upstream(flow, lowered))
         except DefinitionError:

@@ -17,7 +17,7 @@ from workbench.cancellation import Cancellation
 from workbench.connectors.base import Reader
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path
-from workbench.execution.assertions import uphold
+from workbench.execution.assertions import Warn, uphold
 from workbench.execution.blame import within, within_writes
 from workbench.execution.drift import Drift
 from workbench.execution.executor import Executor
@@ -64,6 +64,9 @@ class Run:
         for change in drift.changes:
             result.notes.append(change)
             self.listener(Message(self.path, change, "drift"))
+        for root in lowered.roots:
+            if isinstance(root, Write) and root.reads_all and root.strategy:
+                self._warn(result, root.operator, root.strategy)
         with (
             _failing_with(result.plan),
             ExitStack() as lasting,
@@ -74,9 +77,13 @@ class Run:
         drift.remember()
         return result
 
+    def _warn(self, result: FlowResult, operator: str, text: str) -> None:
+        result.notes.append(f"{operator}: {text}")
+        self.listener(Message((*self.path, operator), text, "warning"))
+
     def _write(self, result: FlowResult, engines: Engines, writer: Writer, lasting: ExitStack) -> None:
         """`lasting` holds what must outlive the writer's transactions."""
-        plan = result.plan
+        plan, warn = result.plan, partial(self._warn, result)
         writes = [(root, stage) for root, stage in plan.results if isinstance(root, Write)]
         writes.sort(key=lambda each: not each[0].load.holds_rejects)  # they are kept even if the rest fails
         in_place = {root.operator: stage for root, stage in writes if root in plan.in_place and not root.load.is_ledger}
@@ -91,9 +98,9 @@ class Run:
                     _send(root, stage, executor, writer, lasting)
             for assertion, stage in plan.results:
                 if isinstance(assertion, Assertion) and stage.place in {each.place for each in in_place.values()}:
-                    _check_with_the_writes(assertion, stage, executor, writer)
+                    _check_with_the_writes(assertion, stage, executor, writer, warn)
                 elif isinstance(assertion, Assertion):
-                    _check(assertion, stage, executor)
+                    _check(assertion, stage, executor, warn)
         with ExitStack() as reports, within_writes(in_place):
             counters = {name: reports.enter_context(executor.work.reported(stage)) for name, stage in in_place.items()}
             result.targets = writer.publish()
@@ -139,7 +146,7 @@ def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting
         executor.work.moved[root] = executor.work.measures[stage.name].rows
 
 
-def _check_with_the_writes(assertion: Assertion, stage: Stage, executor: Executor, writer: Writer) -> None:
+def _check_with_the_writes(assertion: Assertion, stage: Stage, executor: Executor, writer: Writer, warn: Warn) -> None:
     """Or a row that arrives in between would be written unchecked."""
     sql = to_sql(executor.databases.query(stage), stage.place.engine)
 
@@ -147,12 +154,12 @@ def _check_with_the_writes(assertion: Assertion, stage: Stage, executor: Executo
         with executor.work.reported(stage), within(stage):
             executor.databases.verify(stage, reader)
             found = reader.read(sql, stage.columns).read_all()
-        uphold(assertion, found)
+        uphold(assertion, found, warn)
 
     writer.require(cast(str, stage.place.connection), check)
 
 
-def _check(assertion: Assertion, stage: Stage, executor: Executor) -> None:
+def _check(assertion: Assertion, stage: Stage, executor: Executor, warn: Warn) -> None:
     with executor.rows(stage) as batches:
         found = batches.read_all()
-    uphold(assertion, found)
+    uphold(assertion, found, warn)

@@ -19,6 +19,7 @@ from workbench.errors import Canceled, DefinitionError, raise_errors
 from workbench.events import Finished, Listener, Path, Started, ignore
 from workbench.execution.executor import Executor
 from workbench.execution.facts import Knowledge
+from workbench.execution.flows import Flows
 from workbench.execution.planning import Options, Planning
 from workbench.execution.results import FlowResult, Measure, Preview
 from workbench.execution.work import Engines
@@ -38,7 +39,7 @@ Answer = TypeVar("Answer")
 class Runtime:
     """Shares connections, facts, samples and engines between all that a process does. Safe across threads."""
 
-    def __init__(self, connectors: Connectors, root: FilePath, flows: Callable[[str], Flow]) -> None:
+    def __init__(self, connectors: Connectors, root: FilePath, flows: Flows) -> None:
         self.connectors, self.root = connectors, root
         self._knowledge = Knowledge(connectors, flows)
         self._lock = threading.Lock()

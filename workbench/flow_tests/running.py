@@ -70,7 +70,7 @@ def _run(
                 write_rows(Path(folder, f"{index}.parquet"), types, read_rows(document, "given", name, types))
         connections: Any = ChainMap({_GIVEN: FilesSettings(path=folder)}, workspace.connections())  # type: ignore[arg-type]
         flow = _with_sources(flow, list(test.given))
-        with closing(Runtime(Connectors(connections, workspace.root), workspace.root, workspace.flow)) as runtime:
+        with closing(Runtime(Connectors(connections, workspace.root), workspace.root, workspace)) as runtime:
             for at, expected in test.expect.items():
                 with _at(document, "expect", at):
                     _require_operator(flow, at.partition(".")[0])

@@ -124,7 +124,7 @@ class PublishedWorkspace(Workspace):
         connectors, context = self.home.runtime(context).connectors, self._context(context)
         with self._lock:
             if context not in self._runtimes:
-                self._runtimes[context] = Runtime(connectors, self.root, self.flow)
+                self._runtimes[context] = Runtime(connectors, self.root, self)
             return self._runtimes[context]
 
     def flow_from(self, document: Document) -> Flow:

@@ -70,7 +70,7 @@ def _of_definition(workspace: Workspace, name: str, parameters: Values, context:
         case "flow":
             flow = workspace.flow(name)
             options = workspace.options(flow, parameters, context)
-            with glancing(workspace.runtime(context), workspace.flow, flow, options) as quick:
+            with glancing(workspace.runtime(context), workspace, flow, options) as quick:
                 lowered = quick.analyse(flow, options)
             wrong = (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
             found = [_awaited(workspace, name, lowered, problem, context) or problem for problem in wrong]

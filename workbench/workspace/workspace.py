@@ -148,7 +148,7 @@ class Workspace:
             if context not in self._runtimes:
                 connections = self.connections(context)
                 raise_errors(connections.check())
-                self._runtimes[context] = Runtime(Connectors(connections, self.root), self.root, self.flow)
+                self._runtimes[context] = Runtime(Connectors(connections, self.root), self.root, self)
             return self._runtimes[context]
 
     def context_parameters(self, context: str | None = None) -> dict[str, Any]:
@@ -204,7 +204,7 @@ class Workspace:
 
         with (
             self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options),
-            glancing(runtime, self.resolve(name)[0].flow, flow, options) as quick,
+            glancing(runtime, self.resolve(name)[0], flow, options) as quick,
         ):
             return quick.plan(flow, options)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from planner.diagnostics import Diagnostic, suggest
 from planner.incremental.checkpoints import stream_name, target_names
@@ -18,6 +18,7 @@ from workbench.errors import DefinitionError, raise_errors
 from workbench.writing.ledger import Ledger
 
 if TYPE_CHECKING:
+    from planner.lowering import Lowered
     from workbench.workspace.workspace import Workspace
 
 
@@ -68,7 +69,25 @@ def move(workspace: Workspace, flow: str, value: str, operator: str | None = Non
     for source in sources:
         head = replace(source.head, floor=_position(value, source.head) + 1, is_set=True)
         source.ledger.record([Entry(source.stream, HEAD, head.text)], [source.stream, rows_stream(source.stream)])
+    _record_logic(workspace, flow, **run)
     return [source.state() for source in sources]
+
+
+def accept(workspace: Workspace, flow: str, **run: Any) -> None:
+    """Lets an edited flow go on with the new rows, and leaves the stored rows as they are."""
+    if not (lowered := _record_logic(workspace, flow, **run)).logic:
+        with workspace.locating(flow):
+            raise_errors(lowered.diagnostics)
+
+
+def _record_logic(
+    workspace: Workspace, name: str, parameters: Mapping[str, Any] | None = None, context: str | None = None
+) -> Lowered:
+    flow, runtime = workspace.flow(name), workspace.runtime(context)
+    lowered = runtime.analyse(flow, workspace.options(flow, parameters, context), refresh=True)
+    for entry in lowered.logic:
+        Ledger(runtime.connectors[cast(str, entry.connection)]).record([entry])
+    return lowered
 
 
 def reset(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:

@@ -1,0 +1,113 @@
+"""Notices that a flow was edited since it loaded a target, and decides whether the target can be brought level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from planner.changes.algebra import unfold, union
+from planner.changes.logic import Digests, Logic
+from planner.changes.source import ChangingSource
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.expressions.build import aggregate, call, literal
+from planner.expressions.logic import any_of
+from planner.expressions.nodes import Ref
+from planner.operators.questions import LogicOf, RowsIn
+from planner.operators.target import TargetOperator
+from planner.relations import Aggregate, Filter, Project, Relation, Write
+from planner.types import BIGINT, INT
+from planner.writes.load import Entry
+
+if TYPE_CHECKING:
+    from planner.operators.context import Context
+
+
+@dataclass(frozen=True)
+class Edits:
+    """The logic that a target's rows were computed by, beside the flow's logic now."""
+
+    context: Context
+    write: Write
+    sources: tuple[ChangingSource, ...]
+    before: Logic | None  # None where the target has no earlier rows, or its ledger is older than these records
+    now: Logic
+    entries: tuple[Entry, ...]  # record the current logic
+
+    @classmethod
+    def read(
+        cls, context: Context, write: Write, sources: tuple[ChangingSource, ...], conditions: Iterable[str]
+    ) -> Edits:
+        load, item = write.load, _item(context, write)
+        questions = [LogicOf(load.connection, f"logic {source.stream}") for source in sources]
+        context.facts.require(*questions)
+        texts = {question.stream: context.facts[question].get(item) for question in questions}
+        takes_all = all(source.takes_all for source in sources)
+        before = None if takes_all else next(filter(None, map(Logic.parse, texts.values())), None)
+        # A table that is first written after the source's first run has only the later rows.
+        skips_rows = before.skips_rows if before else load.is_new and load.engine is not None and not takes_all
+        skips_rows = skips_rows or (not takes_all and any(source.skips_rows for source in sources))
+        now = Digests(context.lowering, write).logic()
+        now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)
+        changed = ((stream, text) for stream, text in texts.items() if text != now.text)
+        entries = tuple(Entry(stream, item, now.text, text, load.connection) for stream, text in changed)
+        return cls(context, write, sources, before, now, entries)
+
+    def difference(self, sent: Relation) -> str | None:
+        """What has changed that can alter the stored rows. `sent` are the rows that the run sends in any case."""
+        before, now = self.before, self.now
+        if before is None:
+            return None
+        if before.rows != now.rows:
+            return "the flow's filters, joins or groups have changed"
+        if name := next((name for name, own in now.columns.items() if before.columns.get(name, own) != own), None):
+            return f"the column '{name}' is now computed differently"
+        added = [each for each in self.write.load.fields if each.target.name.casefold() not in before.columns]
+        if added and self._earlier_rows_fill([each.column for each in added], sent):
+            return f"the column '{added[0].target.name}' is new, and earlier rows have values for it"
+        return None
+
+    def refusal(self, difference: str) -> Problem | None:
+        """A merge can be brought level, unless it is meant to be without some rows."""
+        load = self.write.load
+        if load.mode in ("append", "scd2"):
+            cause = f"the rows that '{load.entity}' already has cannot be changed by the mode {load.mode}"
+        elif self.now.skips_rows:
+            cause = f"'{load.entity}' was given only the later rows, so it cannot be brought level with all of them"
+        else:
+            return None
+        return Problem(f"{difference}, and {cause}", self.choices())
+
+    def choices(self) -> str:
+        flow = self.context.flow.name
+        if any(source.deleted for source in self.sources):
+            again = "run `workbench journal unsubscribe`, and `workbench journal subscribe` with --all-rows"
+        else:
+            again = f"run `workbench state reset {flow}`"
+        emptied = "empty the target and " if self.write.load.mode == "append" else ""
+        return (
+            f"To load all rows again, {emptied}{again}. "
+            f"To keep the stored rows as they are and go on with the new ones, run `workbench state accept {flow}`."
+        )
+
+    def _earlier_rows_fill(self, columns: list[Column], sent: Relation) -> bool:
+        """A column that a source has just gained is usually null in all earlier rows, as it is in the target."""
+        weight, earlier = Column("weight", INT, nullable=False), Column("earlier", BIGINT)
+        is_filled = any_of(call("isnotnull", Ref(column)) for column in columns)
+        weighed = [
+            Project(Filter(rows, is_filled), ((weight, literal(sign)),))
+            for rows, sign in ((self.write.input, 1), (sent, -1))
+        ]
+        (counted,) = unfold([Aggregate(union(weighed, [weight]), (), ((earlier, aggregate("sum", Ref(weight))),))])
+        [(count,)] = self.context.facts[RowsIn(counted, self.entries)]
+        return bool(count and count > 0)
+
+
+def _item(context: Context, write: Write) -> str:
+    """Names the target by what it writes, since its operator may be renamed. A flow may write one table twice."""
+    load = write.load
+    name = load.table.path[-1] if load.engine else load.entity
+    targets = ((key, each) for key, each in context.lowering.operators.items() if isinstance(each, TargetOperator))
+    alike = [key for key, each in targets if (each.connection, each.entity) == (load.connection, load.entity)]
+    return f"{name.casefold()} {alike.index(write.operator) + 1}"

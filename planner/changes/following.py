@@ -1,0 +1,137 @@
+"""Rewrites a flow's roots, which are lowered over all rows, to follow the changes of its sources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from planner.changes.algebra import unfold, union
+from planner.changes.derivation import Derivation
+from planner.changes.modes import write_changes
+from planner.changes.refresh import Derivations, Refresh
+from planner.changes.source import ChangingSource
+from planner.changes.tracing import Tracing
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.expressions.build import aggregate, call, literal
+from planner.expressions.nodes import Ref
+from planner.operators.check import CheckOperator
+from planner.operators.target import TargetOperator
+from planner.relations import Aggregate, Assertion, Filter, Join, Relation, Shared, Write, nodes, rewrite, select
+from planner.rules.simplify_joins import simplified
+from planner.types import BIGINT
+
+if TYPE_CHECKING:
+    from planner.lowering import Lowering
+
+Root = Write | Assertion
+
+
+def follow_changes(lowering: Lowering, roots: Sequence[Root]) -> list[Root]:
+    return unfold(_Following(lowering, cast(tuple[Root, ...], rewrite(roots, simplified))).roots())
+
+
+class _Following:
+    def __init__(self, lowering: Lowering, roots: Sequence[Root]) -> None:
+        self._lowering, self._roots = lowering, roots
+        self._tracing = tracing = Tracing(roots, lowering.changing, lowering.fixed)
+        self._parts: dict[Relation, Relation] = {}
+        writes = (root for root in roots if isinstance(root, Write) and not root.load.holds_rejects)
+        self._targets = [write for write in writes if tracing.sources_of(write)]
+        appends = any(write.load.mode == "append" for write in self._targets)
+        # Where a check allows no rejects, a new row cannot change the verdict on an old one without failing the run.
+        checks = {name: each for name, each in lowering.operators.items() if isinstance(each, CheckOperator)}
+        final = [name for name, check in checks.items() if appends or check.max_rejects == "0"]
+        self._derivations = Derivations(
+            *(Derivation(tracing, changes, self._parts, appends, final) for changes in (_changes, _live)),
+            *(Derivation(tracing, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
+        )
+        # A log of changes has the deleted rows too, so its checks see them.
+        self._judged = self._derivations.changes if appends else self._derivations.live
+
+    def roots(self) -> list[Root]:
+        written: dict[Relation, Write] = {}
+        added: list[Root] = []
+        is_levelled = False
+        for write in self._targets:
+            with self._lowering.working_on(write.operator) as context:
+                target = cast(TargetOperator, self._lowering.operators[write.operator])
+                refresh = Refresh(context, target, write, self._derivations)
+                written[write] = refresh.recorded(write_changes(refresh))
+                is_levelled |= refresh.is_levelled
+                added += context.roots
+        if is_levelled:  # An edit may have let in rows that no run has judged.
+            self._judged = self._derivations.every_live
+        used = [node.input for node in nodes(*written.values()) if isinstance(node, Shared)]
+        roots: list[Root] = []
+        for root in self._roots:
+            if root in self._targets or not self._tracing.sources_of(root):
+                roots += [written[root]] if root in written else [] if root in self._targets else [root]
+            elif isinstance(root, Write):
+                roots.append(replace(root, input=select(self._judged_rows(root.input), root.input.columns)))
+            else:
+                roots += self._checks(root, used)
+        follow = [write for write, new in written.items() if is_levelled or not new.reads_all]
+        return [*roots, *added, *self._unmatched(follow)]
+
+    def _judged_rows(self, node: Relation) -> Relation:
+        try:
+            return self._judged.change(node).rows
+        except Problem:
+            return node
+
+    def _checks(self, assertion: Assertion, used: Sequence[Relation]) -> Iterator[Assertion]:
+        """An assertion is made of each part of its rows that a target is computed from."""
+        path = [cast(Relation, assertion)]
+        while path[-1].inputs and not isinstance(path[-1], Shared):
+            path.append(path[-1].inputs[0])
+        if not isinstance(checked := path[-1], Shared):
+            yield assertion
+            return
+        parts = list(dict.fromkeys(part for part in used if self._parts.get(part, part) is checked.input))
+        # A limit on the number of rejects is for each run, so it does not count those of earlier runs again.
+        counts = any(isinstance(node, Aggregate) and not node.keys for node in path) and not assertion.on_samples
+        if counts or not parts:
+            parts = [self._judged_rows(checked.input)]
+        for part in [checked.input] if checked.input in parts else parts:
+            for node in reversed(path):
+                part = node.with_inputs(part, *node.inputs[1:])
+            yield cast(Assertion, part)
+
+    def _unmatched(self, writes: Sequence[Relation]) -> Iterator[Assertion]:
+        """Counts the new rows that a join drops. They do not come again when the reference data gains their match."""
+        for join in nodes(*writes):
+            if not (isinstance(join, Join) and join.how in ("inner", "semi") and join.condition):
+                continue
+            changing = [side for side in join.inputs if self._tracing.sources_of(side)]
+            if len(changing) != 1 or (join.how == "semi" and changing[0] is join.right):
+                continue
+            with suppress(Problem):
+                new = self._derivations.live.change(changing[0]).rows
+                reference = join.right if changing[0] is join.left else join.left
+                count = Column("rows", BIGINT, nullable=False)
+                dropped = replace(join, left=new, right=reference, how="anti")
+                counted = Aggregate(dropped, (), ((count, aggregate("count")),), operator=join.operator)
+                found = select(Filter(counted, call(">", Ref(count), literal(0))), [count], join.operator)
+                message = "new rows found no match, and will not load when their match arrives"
+                fix = "To keep them, use a left join, or read the other table incrementally too."
+                yield Assertion(found, message, fix, stops=False, operator=join.operator)
+
+
+def _changes(source: ChangingSource) -> Relation:
+    return source.changes
+
+
+def _live(source: ChangingSource) -> Relation:
+    return Filter(source.changes, call("not", Ref(source.deleted))) if source.deleted else source.changes
+
+
+def _every(source: ChangingSource) -> Relation:
+    gone = [Filter(source.changes, Ref(source.deleted))] if source.deleted else []
+    return union([source.whole, *gone], source.whole.columns)
+
+
+def _every_live(source: ChangingSource) -> Relation:
+    return source.whole

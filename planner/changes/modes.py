@@ -1,0 +1,95 @@
+"""What a target of each mode is sent, so that it ends as a full run would leave it."""
+
+from dataclasses import replace
+
+from planner.changes.algebra import distinct, matched
+from planner.changes.derivation import Change
+from planner.changes.mirror import mirror
+from planner.changes.refresh import Refresh
+from planner.changes.touched import Unprovable
+from planner.columns.scope import Scope
+from planner.diagnostics import Problem
+from planner.expressions.build import call
+from planner.expressions.nodes import Ref, columns_of
+from planner.operators.computing import is_true
+from planner.relations import Filter, Write, select
+
+
+def write_changes(refresh: Refresh) -> Write:
+    """The write of the rows that the target needs. The checks that go with it are added to the context."""
+    load = refresh.load
+    try:
+        if load.mode == "append":
+            return _append(refresh)
+        if load.mode == "overwrite" and not load.only_partitions:
+            return _replace_range(refresh, refresh.target.where) if refresh.target.where else _replace_whole(refresh)
+        return mirror(refresh) if any(source.deleted for source in refresh.sources) else _merge(refresh)
+    except Unprovable as failure:
+        if load.mode != "append":
+            return refresh.reading_all(failure)
+        message = f"an append cannot be given only the new rows: {failure.diagnostic.message}"
+        fix = "Use the mode merge with a key, or read the whole source and overwrite the target."
+        raise Problem(message, fix, field=("mode",)) from None
+
+
+def _append(refresh: Refresh) -> Write:
+    change = refresh.derivations.changes.change(refresh.write.input)
+    if change.repeats:
+        raise Unprovable(change.repeats)
+    refresh.edit(change.rows)
+    return refresh.sending(change)
+
+
+def _replace_whole(refresh: Refresh) -> Write:
+    """An extract of the new rows is overwritten by the next one. Any other result stands for all rows."""
+    change = refresh.derivations.changes.change(refresh.write.input)
+    if change.repeats:
+        raise Unprovable(f"the target is overwritten whole, and {change.repeats}")
+    return refresh.sending(change)
+
+
+def _replace_range(refresh: Refresh, where: str) -> Write:
+    write, scope = refresh.write, Scope(tuple(each.column for each in refresh.load.fields))
+    inside = refresh.context.condition(where, scope, "where")
+    outside = Filter(refresh.derivations.live.change(write.input).rows, call("not", is_true(inside)))
+    shown = [column for column in scope.columns if column in columns_of(inside)] or scope.columns[:1]
+    refresh.context.forbid(outside, shown, f"a new row is outside `where`: {where}", "Filter the input alike.")
+    rows = select(Filter(write.input, inside), refresh.load.columns, write.operator)
+    return replace(write, input=rows, strategy="computes the rows within `where` again")
+
+
+def _merge(refresh: Refresh) -> Write:
+    refresh.refuse_ageing_values()
+    change = _change_by_key(refresh)
+    if change.repeats and all(source.takes_all for source in refresh.sources):
+        return replace(refresh.write, strategy="takes all rows, and after this run only what depends on a changed row")
+    if (edit := refresh.edit(change.rows)) is None:
+        return refresh.sending(change)
+    _require_old_rows(refresh, edit)
+    return refresh.levelling(edit)
+
+
+def _change_by_key(refresh: Refresh) -> Change:
+    load, rows, derivation = refresh.load, refresh.write.input, refresh.derivations.changes
+    keys = list(map(Ref, refresh.keys))
+    if load.only_partitions:
+        return Change(derivation.groups(rows, keys), "a partition is replaced whole")
+    change = derivation.change(rows)
+    compares_rows = load.latest_by and not getattr(load, "stored_order", ())
+    if compares_rows and not refresh.tracing.is_within_key(rows, set(refresh.keys)):
+        return Change(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
+    return change
+
+
+def _require_old_rows(refresh: Refresh, edit: str) -> None:
+    """A stored row that the source no longer has would keep the old logic."""
+    rows, keys = refresh.write.input, list(map(Ref, refresh.varying_keys))
+    try:
+        # These are the keys of all rows of the source, also of those that the flow's filters now leave out.
+        chosen, values = refresh.derivations.every_live.touched.values(rows, keys)
+        keys = [keys[at] for at in chosen]
+    except Unprovable:
+        values = distinct(rows, keys)
+    lost = matched(refresh.stored.own(refresh.lasting_conditions), keys, values, "anti")
+    message = f"{edit}, and the source no longer has all rows that '{refresh.load.entity}' was computed from"
+    refresh.context.forbid(lost, [key.column for key in keys], message, refresh.edits.choices())

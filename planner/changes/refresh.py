@@ -1,0 +1,103 @@
+"""One target's refresh: what is known of the target, and the ways in which it can be sent its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from planner.changes.derivation import Change, Derivation
+from planner.changes.edits import Edits
+from planner.changes.stored import StoredRows
+from planner.changes.touched import Unprovable
+from planner.columns.column import Column
+from planner.relations import Project, Relation, Write, select
+
+if TYPE_CHECKING:
+    from planner.operators.context import Context
+    from planner.operators.target import TargetOperator
+
+
+@dataclass(frozen=True)
+class Derivations:
+    changes: Derivation  # from each source's changes, among them a journal's deleted rows
+    live: Derivation  # from the changes without the deleted rows
+    every: Derivation  # as if all other rows of each source had changed too
+    every_live: Derivation
+
+
+class Refresh:
+    def __init__(self, context: Context, target: TargetOperator, write: Write, derivations: Derivations) -> None:
+        """`write` is the target's write of all rows, as a full run would make it."""
+        self.context, self.target, self.write, self.load = context, target, write, write.load
+        self.derivations, self.tracing = derivations, derivations.changes.tracing
+        self.sources = self.tracing.sources_of(write)
+        self.stored = StoredRows(context, target, write, self.tracing)
+        self.is_levelled = False  # this run alone reads all rows
+
+    @cached_property
+    def edits(self) -> Edits:
+        edits = Edits.read(self.context, self.write, self.sources, self.stored.conditions)
+        self.context.lowering.logic += edits.entries
+        return edits
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether the target is meant to hold the rows of earlier runs."""
+        if self.load.mode == "overwrite":
+            return self.load.only_partitions
+        written = getattr(self.context.flow.operators[self.write.operator], "entity", None)
+        # Files that are added under a name with a parameter are each run's own.
+        is_extract = self.load.mode == "append" and not self.load.engine and written != self.target.entity
+        return not (is_extract or self.target.drained)
+
+    @property
+    def keys(self) -> list[Column]:
+        """The arriving columns that say which stored rows a row replaces."""
+        names = self.load.partition_by if self.load.only_partitions else self.load.key
+        return [each.column for each in self.load.fields if each.target.name in names]
+
+    @property
+    def varying_keys(self) -> list[Column]:
+        return [key for key in self.keys if key not in self.stored.constants] or self.keys
+
+    @property
+    def lasting_conditions(self) -> Collection[str]:
+        """After an edit, only what the flow asked of its rows before it too tells which stored rows are its own."""
+        return (self.edits.before or self.edits.now).conditions
+
+    def edit(self, sent: Relation) -> str | None:
+        """The edit that the target must be brought level with. Raises Problem where it cannot be."""
+        difference = self.edits.difference(sent) if self.keeps_rows else None
+        if not difference or not self.stored.table:  # Files may have been taken away.
+            return None
+        if refusal := self.edits.refusal(difference):
+            raise refusal
+        return difference
+
+    def refuse_ageing_values(self) -> None:
+        if column := self.tracing.ageing_column(self.write.input.inputs[0]):
+            fix = "Compute it where the target is read."
+            raise Unprovable(f"'{column.name}' changes with the time of the run", fix)
+
+    def sending(self, change: Change) -> Write:
+        is_shaped = isinstance(change.rows, Project) and change.rows.columns == self.load.columns
+        rows = change.rows if is_shaped else select(change.rows, self.load.columns)
+        strategy = change.repeats and f"takes the changed rows and those that depend on them: {change.repeats}"
+        return replace(self.write, input=rows, strategy=strategy)
+
+    def reading_all(self, failure: Unprovable) -> Write:
+        message, fix = f"reads all rows, because {failure.diagnostic.message}", failure.diagnostic.fix
+        self.context.warn(message, fix)
+        return replace(self.write, strategy=f"{message}. {fix}" if fix else message, reads_all=True)
+
+    def levelling(self, reason: str) -> Write:
+        self.is_levelled = True
+        strategy = f"reads all rows once, to bring '{self.load.entity}' level: {reason}"
+        return replace(self.write, strategy=strategy, reads_all=True)
+
+    def recorded(self, write: Write) -> Write:
+        """The write, which also records in the ledger the logic that it is computed by."""
+        entries = self.edits.entries if self.keeps_rows else ()
+        return replace(write, load=replace(write.load, entries=(*write.load.entries, *entries)))

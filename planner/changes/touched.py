@@ -1,0 +1,250 @@
+"""Which values of some columns a change touches: those of every row that arrived, changed or left.
+
+A source shows a changed row only as it is now. So the values can be told only of columns that never change in a row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from planner.changes.algebra import distinct, union, with_side
+from planner.changes.tracing import equal_columns, is_key, key_pairs
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.expressions.build import cast
+from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of
+from planner.expressions.properties import can_raise, is_volatile, spark_text
+from planner.relations import (
+    Aggregate,
+    Explode,
+    Filter,
+    Join,
+    Project,
+    Python,
+    Relation,
+    SetOperation,
+    Shared,
+    Sort,
+    Window,
+    select,
+)
+
+if TYPE_CHECKING:
+    from planner.changes.derivation import Derivation
+
+
+class Unprovable(Problem):
+    """A change cannot be derived. The message says why, and the fix says what would let it be."""
+
+
+@dataclass(frozen=True)
+class _Values:
+    rows: Relation
+    is_loose: bool = False  # some of the rows may be ones that a filter or a join would have dropped
+
+
+class Touched:
+    def __init__(self, derivation: Derivation, applies_filters: bool) -> None:
+        self._derivation, self._tracing, self._applies_filters = derivation, derivation.tracing, applies_filters
+        self._done: dict[tuple[Relation, frozenset[Column]], _Values | Unprovable] = {}
+
+    def values(self, node: Relation, keys: Sequence[Expr]) -> tuple[list[int], Relation]:
+        """Chooses the keys whose touched values can be told. Returns their positions, and those values."""
+        failures = {at: self._failure(node, key) for at, key in enumerate(keys)}
+        usable = [at for at, failure in failures.items() if failure is None]
+        if not usable:
+            raise next(filter(None, failures.values()))
+        try:
+            return usable, self._values(node, [keys[at] for at in usable])
+        except Unprovable:  # The keys come from two inputs that both change.
+            return usable[:1], self._values(node, [keys[usable[0]]])
+
+    def _failure(self, node: Relation, key: Expr) -> Unprovable | None:
+        if not is_key(key):
+            return Unprovable(f"rows cannot be looked up by {spark_text(key)}")
+        try:
+            self._for(node, [key])
+        except Unprovable as failure:
+            return failure
+        return None
+
+    def _values(self, node: Relation, keys: Sequence[Expr]) -> Relation:
+        return distinct(self._for(node, keys).rows, keys)
+
+    def _for(self, node: Relation, exprs: Sequence[Expr]) -> _Values:
+        """The touched rows, with the columns that these expressions read."""
+        for expr in exprs:
+            if not columns_of(expr):
+                raise Unprovable(f"{spark_text(expr)} is the same in all rows")
+            if is_volatile(expr) or self._tracing.follows_clock(expr):
+                raise Unprovable(f"{spark_text(expr)} differs from run to run")
+        found = self._of(node, columns_of(*exprs))
+        if found.is_loose and (risky := next(filter(can_raise, exprs), None)):
+            fix = "Compute it before the filters and joins."
+            raise Unprovable(f"{spark_text(risky)} could fail on a row that the flow leaves out", fix)
+        return found
+
+    def _of(self, node: Relation, columns: Iterable[Column]) -> _Values:
+        key = node, frozenset(columns)
+        if key not in self._done:
+            wanted = [column for column in node.columns if column in key[1]]
+            try:
+                found = self._derive(node, wanted)
+                self._done[key] = replace(found, rows=select(found.rows, wanted))
+            except Unprovable as failure:
+                self._done[key] = failure
+        if isinstance(known := self._done[key], Unprovable):
+            raise known
+        return known
+
+    def _derive(self, node: Relation, columns: list[Column]) -> _Values:
+        if not self._tracing.sources_of(node):
+            fix = "Read it incrementally too."
+            raise Unprovable(f"'{node.operator}' gives all of its rows on each run", fix)
+        match node:
+            case _ if node in self._tracing.sources:
+                return self._of_source(node, columns)
+            case Shared():
+                aliases = tuple(pair for pair in node.aliases if pair[0] in columns)
+                found = self._of(node.input, (own for _, own in aliases))
+                return replace(found, rows=Shared(found.rows, aliases))
+            case Project():
+                definitions = tuple(pair for pair in node.definitions if pair[0] in columns)
+                found = self._for(node.input, [expr for _, expr in definitions])
+                return replace(found, rows=Project(found.rows, definitions))
+            case Filter():
+                return self._of_filter(node, columns)
+            case Join():
+                return self._of_join(node, columns)
+            case SetOperation():
+                return self._of_set_operation(node, columns)
+            case Sort() | Explode() | Aggregate() | Window() if set(columns) <= set(node.input.columns):
+                found = self._of(node.input, columns)
+                if not isinstance(node, Window) or set(map(Ref, columns)) <= set(partition_of(node)):
+                    return found
+                # A change in one row may change the others of its partition.
+                return replace(found, rows=union([found.rows, self._derivation.change(node).rows], columns))
+            case Python():
+                self._of(node.input, node.arguments)  # Only if no row changes are the new rows all that is touched.
+                return _Values(self._derivation.change(node).rows)
+        computed = next((c for c in columns if all(c not in child.columns for child in node.inputs)), columns[0])
+        raise Unprovable(f"'{computed.name}' depends on other rows in '{node.operator}'")
+
+    def _of_source(self, node: Relation, columns: list[Column]) -> _Values:
+        source = self._tracing.sources[node]
+        for column in columns:
+            if self._tracing.never_changes(source, column):
+                continue
+            if source.deleted:
+                message = f"the journal of '{source.operator}' does not tell what '{column.name}' was before a change"
+                raise Unprovable(message, "It tells that only of the primary key.")
+            message = f"a row of '{source.operator}' may have had another '{column.name}' before"
+            raise Unprovable(message, _declare(column, source.operator))
+        return _Values(self._derivation.changes_of(source))
+
+    def _of_filter(self, node: Filter, columns: list[Column]) -> _Values:
+        if self._tracing.drops_with_time(node.condition):
+            raise Unprovable(f"the condition of '{node.operator}' depends on the time of the run")
+        if self._applies_filters and self._failure(node.input, node.condition) is None:
+            with suppress(Unprovable):
+                found = self._for(node.input, [node.condition, *map(Ref, columns)])
+                return replace(found, rows=Filter(found.rows, node.condition))
+        # A row that fails the condition now may have met it before.
+        return _Values(self._of(node.input, columns).rows, is_loose=True)
+
+    def _of_set_operation(self, node: SetOperation, columns: list[Column]) -> _Values:
+        parts, is_loose = [], node.kind != "union"
+        for part in node.parts:
+            if node.kind != "union" and part is not node.parts[0] and not self._tracing.sources_of(part):
+                continue
+            pairs = [(column, own) for column, own in zip(node.columns, part.columns, strict=True) if column in columns]
+            found = self._of(part, (own for _, own in pairs))
+            parts.append(Project(found.rows, tuple((column, Ref(own)) for column, own in pairs)))
+            is_loose |= found.is_loose
+        return _Values(union(parts, columns), is_loose)
+
+    def _of_join(self, node: Join, columns: list[Column]) -> _Values:
+        if node.how == "full":
+            raise Unprovable(f"a row of the full join '{node.operator}' may gain or lose either side")
+        if node.condition and self._tracing.follows_clock(node.condition):
+            raise Unprovable(f"the condition of '{node.operator}' depends on the time of the run")
+        sides = [node.inputs, *([node.inputs[::-1]] if node.how == "inner" else [])]
+        # The side that has the columns goes first, since its failure is the one that the user can act on.
+        sides.sort(key=lambda pair: (not self._tracing.sources_of(pair[0]), columns[0] not in pair[0].columns))
+        failures = []
+        for near, far in sides:
+            try:
+                return self._from_side(node, near, far, columns)
+            except Unprovable as failure:
+                failures.append(failure)
+        raise failures[0]
+
+    def _from_side(self, node: Join, near: Relation, far: Relation, columns: list[Column]) -> _Values:
+        tracing = self._tracing
+        equal = equal_columns(node, near) | {column: column for column in near.columns}
+        if others := [column for column in columns if column not in equal]:
+            if tracing.sources_of(far):
+                raise Unprovable(f"'{others[0].name}' may change in a row of the join '{node.operator}'")
+            return self._with_reference(node, near, far, columns)
+        own = list(dict.fromkeys(equal[column] for column in columns))
+        parts: list[Relation] = []
+        if tracing.sources_of(near):
+            found = self._of(near, own)
+            parts.append(found.rows)
+            is_loose = found.is_loose or node.how != "left"
+        elif node.how in ("left", "anti"):
+            raise driven_by_reference(node)
+        else:
+            self._require_fixed(own)
+            is_loose = True
+        if tracing.sources_of(far):
+            keys, values = self.join_keys(node, far)
+            parts.append(self._derivation.restricted(near, keys, values, finds_nulls=False))
+        rows = union(parts, own)
+        return _Values(Project(rows, tuple((c, cast(Ref(equal[c]), c.type, lenient=True)) for c in columns)), is_loose)
+
+    def join_keys(self, node: Join, side: Relation) -> tuple[list[Expr], Relation]:
+        """Keys of the join's other side, and the values of them that a change of this side touches."""
+        if not (pairs := key_pairs(node, side)):
+            raise without_keys(node)
+        chosen, values = self.values(side, [own for own, _ in pairs])
+        return [pairs[at][1] for at in chosen], values
+
+    def _with_reference(self, node: Join, near: Relation, reference: Relation, columns: list[Column]) -> _Values:
+        self._require_fixed(column for column in columns if column in reference.columns)
+        needed = (columns_of(*node.expressions) | set(columns)) & set(near.columns)
+        if not needed:
+            raise without_keys(node)
+        found = self._of(near, needed)
+        if found.is_loose and any(map(can_raise, node.expressions)):
+            raise Unprovable(f"the condition of '{node.operator}' could fail on a row that the flow leaves out")
+        return replace(found, rows=with_side(node, near, found.rows))
+
+    def _require_fixed(self, columns: Iterable[Column]) -> None:
+        for column in columns:
+            if not self._tracing.is_fixed(column):
+                original = self._tracing.original(column)
+                raise Unprovable(f"'{original.name}' is reference data, which may change", _declare(original))
+
+
+def partition_of(node: Window) -> list[Expr]:
+    """The values that all of the node's windows are partitioned by."""
+    partitions = [call.partition for call in node.expressions if isinstance(call, WindowCall)]
+    return [key for key in partitions[0] if all(key in other for other in partitions)]
+
+
+def driven_by_reference(node: Join) -> Unprovable:
+    message = f"'{node.operator}' keeps rows of a table that is read whole, which may have new ones"
+    return Unprovable(message, "Read that table incrementally too.")
+
+
+def without_keys(node: Join) -> Unprovable:
+    return Unprovable(f"'{node.operator}' equates no keys, so a change may bear on any row")
+
+
+def _declare(column: Column, source: str | None = None) -> str:
+    where = f"'{source}'" if source else "its source"
+    return f"If it never changes in a row, give {where} the setting `fixed: [{column.name}]`."
