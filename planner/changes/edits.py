@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -80,15 +81,16 @@ class Edits:
         return Problem(f"{difference}, and {cause}", self.choices())
 
     def choices(self) -> str:
-        flow = self.context.flow.name
-        if any(source.deleted for source in self.sources):
-            again = "run `workbench journal unsubscribe`, and `workbench journal subscribe` with --all-rows"
-        else:
-            again = f"run `workbench state reset {flow}`"
+        context, flow = self.context, self.context.flow
+        given = (name for name in context.bindings.parameters if name in flow.parameters)
+        values = {name: "..." if flow.parameters[name].secret else context.bindings.parameters[name] for name in given}
+        words = [flow.name, *(word for name, value in values.items() for word in ("-p", f"{name}={value}"))]
+        run = shlex.join([*words, *(("--context", context.bindings.context) if context.bindings.context else ())])
+        again = dict.fromkeys(f"`{source.reload or f'workbench state reset {run}'}`" for source in self.sources)
         emptied = "empty the target and " if self.write.load.mode == "append" else ""
         return (
-            f"To load all rows again, {emptied}{again}. "
-            f"To keep the stored rows as they are and go on with the new ones, run `workbench state accept {flow}`."
+            f"To load all rows again, {emptied}run {' and '.join(again)}. "
+            f"To keep the stored rows as they are and go on with the new ones, run `workbench state accept {run}`."
         )
 
     def _earlier_rows_fill(self, columns: list[Column], sent: Relation) -> bool:

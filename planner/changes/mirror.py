@@ -26,7 +26,7 @@ class _Touched:
 
 def mirror(refresh: Refresh) -> Write:
     whole, derivations = refresh.write.input, refresh.derivations
-    if getattr(refresh.load, "stored_order", ()):  # The stored row may be the deleted one, so it outranks no other.
+    if refresh.load.stored_order:  # The stored row may be the deleted one, so it outranks no other.
         refresh.write = replace(refresh.write, load=replace(refresh.load, stored_order=()))
     own_way = _handles_deletes_itself(refresh)
     try:

@@ -28,6 +28,7 @@ class ChangingSource:
     skips_rows: bool  # the user has chosen that the targets go without some earlier rows
     resync: str | None  # why changes may have been missed
     missed_deletes: bool  # they may include deletes
+    reload: str | None  # the command that makes a journal give all rows again
 
 
 def changing(
@@ -42,6 +43,7 @@ def changing(
     deleted: Column | None = None,
     resync: str | None = None,
     missed_deletes: bool = False,
+    reload: str | None = None,
 ) -> Output:
     """Returns the rows that the following operators are lowered over. A preview shows only the changes."""
     if context.lowering.only:
@@ -49,6 +51,17 @@ def changing(
     rows = select(whole.relation, whole.scope.reachable, context.name)
     changes = Project(new.relation, tuple(zip(rows.columns, map(Ref, new.scope.reachable), strict=True)))
     context.lowering.changing[rows] = ChangingSource(
-        context.name, stream, rows, changes, column, tuple(key), deleted, takes_all, skips_rows, resync, missed_deletes
+        context.name,
+        stream,
+        rows,
+        changes,
+        column,
+        tuple(key),
+        deleted,
+        takes_all,
+        skips_rows,
+        resync,
+        missed_deletes,
+        reload,
     )
     return Output(rows, whole.scope)

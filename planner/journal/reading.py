@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -61,6 +62,7 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
         deleted=columns[-1],
         resync=subscriber.resync,
         missed_deletes=subscriber.missed_deletes,
+        reload=shlex.join(["workbench", "journal", "resync", scan.entity.connection, journal.name, reading.subscriber]),
     )
 
 

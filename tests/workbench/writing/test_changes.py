@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support.loads import also_from_spark, changes, places, widely
-from workbench.events import Finished
 
 ORDERS = {"id": "int primary key", "customer": "int", "amount": "int", "at": "timestamp_ntz"}
 LINES = {"id": "int primary key", "order_id": "int", "quantity": "int"}
