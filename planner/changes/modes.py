@@ -75,7 +75,7 @@ def _change_by_key(refresh: Refresh) -> Change:
     if load.only_partitions:
         return Change(derivation.groups(rows, keys), "a partition is replaced whole")
     change = derivation.change(rows)
-    compares_rows = load.latest_by and not load.stored_order
+    compares_rows = len(load.stored_order) < len(load.latest_by)
     if compares_rows and not refresh.tracing.is_within_key(rows, set(refresh.keys)):
         return Change(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
     return change

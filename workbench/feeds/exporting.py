@@ -91,6 +91,7 @@ class Export(Mover):
             "connection": feed.location.connection,
             "entity": self._entity,
             "mode": "append",
+            "drained": True,  # The files are for others to take away.
             "format": self._format.model_dump(exclude_defaults=True) | {"part_name": part_name},
             **self.written("partition_by"),
         }
