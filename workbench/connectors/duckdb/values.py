@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from planner.columns.column import Column
 from planner.types import Kind
+from workbench.arrow import arrow_type
 from workbench.connectors.sql import text
 
 _INTERVAL = np.dtype([("months", np.int32), ("days", np.int32), ("nanoseconds", np.int64)])
@@ -19,8 +20,22 @@ def from_duckdb(values: pa.Array, column: Column) -> pa.Array:
             return text.numbers(parts["months"], present[: len(values)])
         span = parts["days"].astype(np.int64) * _MICROSECONDS_A_DAY + parts["nanoseconds"] // 1000
         return text.numbers(span, present[: len(values)]).view(pa.duration("us"))
+    if column.type.is_nested and "month_day_nano_interval" in str(values.type):
+        return _with_intervals(values, column)
     _refuse_infinity(values, column)
     return values
+
+
+def _with_intervals(values: pa.Array, column: Column) -> pa.Array:
+    """Converts the children of a nested array, since Arrow has no cast for the intervals among them."""
+    type, is_struct = column.type, column.type.kind is Kind.STRUCT
+    own = values.flatten() if is_struct else values.values.flatten() if type.kind is Kind.MAP else [values.values]
+    pairs = zip(own, type.children, strict=True)
+    children = [from_duckdb(each, Column(column.name, child)).cast(arrow_type(child)) for each, child in pairs]
+    if is_struct:
+        return pa.StructArray.from_arrays(children, type.names, mask=values.is_null())
+    build = pa.MapArray.from_arrays if type.kind is Kind.MAP else pa.ListArray.from_arrays
+    return build(pa.concat_arrays([values.offsets]).cast(pa.int32()), *children, mask=values.is_null())
 
 
 def _refuse_infinity(values: pa.Array, column: Column) -> None:
