@@ -126,7 +126,7 @@ class Facts:
         if isinstance(answer, Diagnostic) and answer.file:  # the fault is in another file, which the message keeps
             raise Problem(str(replace(answer, fix=None)), answer.fix)
         if isinstance(answer, Diagnostic):
-            raise Problem(answer.message, answer.fix, field=answer.field)
+            raise Problem(answer.message, answer.fix, field=answer.field, choices=answer.choices)
         return cast(Answer, answer)
 
     def require(self, *questions: Question[Any]) -> None:
