@@ -8,6 +8,7 @@ from typing import Literal
 from planner.facts import Facts
 from planner.placement.estimates import Estimates
 from planner.placement.sites import Sites
+from planner.placement.snapshots import read_once
 from planner.placement.stages import Cutter
 from planner.plan import Plan, Reason, Stage
 from planner.relations import Relation, Scan, Write, nodes
@@ -28,6 +29,18 @@ def plan(
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
     """
     sites = Sites(facts, settings, has_java)
+    draft = _cut(roots, sites)
+    if pinned := read_once(roots, draft):
+        draft = _cut(pinned, sites)
+    _attribute_operators(draft, upstream or {})
+    writes = (root for root in roots if isinstance(root, Write))
+    strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)
+    reasons = (*_reasons(draft, upstream or {}), *strategies)
+    return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
+
+
+def _cut(roots: Sequence[Relation], sites: Sites) -> Plan:
+    """The plan's stages, with only those reasons that were found while cutting."""
     context = Context(sites, Estimates(sites))
     rewritten = tuple(roots)
     for rule in RULES:
@@ -36,12 +49,7 @@ def plan(
     cutter = Cutter(rewritten, sites, context.estimates)
     results = tuple((root, cutter.result(root)) for root in rewritten)
     in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))
-    draft = Plan(tuple(cutter.stages), results, (), "none", in_place)
-    _attribute_operators(draft, upstream or {})
-    writes = (root for root in rewritten if isinstance(root, Write))
-    strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)
-    reasons = (*_reasons(draft, cutter.reasons, upstream or {}), *strategies)
-    return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
+    return Plan(tuple(cutter.stages), results, tuple(cutter.reasons), "none", in_place)
 
 
 def _attribute_operators(plan: Plan, upstream: Upstream) -> None:
@@ -66,13 +74,13 @@ def _computing(stage: Stage, plan: Plan) -> Stage:
     return next((later for later in plan.stages if only_reads and stage in later.inputs), stage)
 
 
-def _reasons(plan: Plan, found: list[Reason], upstream: Upstream) -> tuple[Reason, ...]:
+def _reasons(plan: Plan, upstream: Upstream) -> tuple[Reason, ...]:
     reasons = []
     places = plan.places
     for operator in dict.fromkeys([*upstream, *places]):
         if (place := places.get(operator)) is None:
             continue
-        own = list(dict.fromkeys(reason for reason in found if reason.operator == operator))
+        own = list(dict.fromkeys(reason for reason in plan.reasons if reason.operator == operator))
         stages = [stage for stage in plan.stages if operator in stage.operators]
         if own:
             text = "; ".join(reason.reason.rstrip(".") for reason in own)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support.loads import also_from_spark, changes, places, widely
+from workbench.events import Finished
 
 ORDERS = {"id": "int primary key", "customer": "int", "amount": "int", "at": "timestamp_ntz"}
 LINES = {"id": "int primary key", "order_id": "int", "quantity": "int"}
@@ -353,3 +354,22 @@ class TestEdits:
         [(text,)] = loads.rows("SELECT value FROM workbench_ledger WHERE stream LIKE 'logic%'")
         logic = json.loads(text)
         assert (logic["version"], logic["rows"], logic["columns"]["n"]) == (1, "16f4a39ea50fcf7f", "cd188b3636f87961")
+
+
+@places("pushed", kinds=("postgres", "mysql"))
+@pytest.mark.parametrize("target", [{"mode": "append"}, {"key": "id"}])
+def test_a_row_that_commits_while_the_run_is_under_way_is_taken_once(loads, target):
+    """The source and the ledger share a database, but a Python function takes the rows out of it."""
+    loads.given(ORDERS, orders((1, 1, 10)))
+    loads.project.write("code.py", "def same(rows):\n    return rows\n")
+    python = {"type": "python", "function": "code.py:same", "schema": {"id": "int"}}
+    late = iter(range(2, 100))
+
+    def insert(event):
+        if isinstance(event, Finished):
+            loads.source.insert("src", orders((next(late), 1, 1)))
+
+    for _ in range(2):
+        chain(loads, python, **target).go(listener=insert)
+    loads.go()
+    assert loads.rows() == [(id,) for id in range(1, next(late))]
