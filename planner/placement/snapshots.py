@@ -32,10 +32,9 @@ def read_once(roots: Sequence[Relation], plan: Plan) -> Sequence[Relation] | Non
 
 
 def _readings(node: Relation) -> list[Relation]:
-    """The largest shared parts of a ledger's rows that come from the source alone."""
-    if isinstance(node, Shared) and not any(map(_is_ledger, nodes(node))):
-        return [node.input]
-    return [found for child in node.inputs for found in _readings(child)]
+    """The largest shared parts of a ledger's rows, without the ledger's own earlier rows where that can be."""
+    inner = [found for child in node.inputs for found in _readings(child)]
+    return [node.input] if isinstance(node, Shared) and not (inner and any(map(_is_ledger, nodes(node)))) else inner
 
 
 def _with_inputs(stages: list[Stage]) -> list[Stage]:
