@@ -75,7 +75,7 @@ class StoredRows:
             # A parameter outside the key, such as the number of a batch, is not what earlier runs wrote.
             is_steady = not value.origin or (column in keys and CLOCK not in origins_of(value))
             if column in names and value.value is not None and is_steady:
-                condition = call("=", Ref(column), value)
+                condition = call("=", Ref(column), cast(value, column.type, lenient=True))
                 found[digest_of(condition, names)] = condition
         return found
 
@@ -156,8 +156,10 @@ class StoredRows:
         return [substitute(condition, restored) for condition in below]
 
     def _constants(self, node: Relation) -> dict[Column, Literal]:
+        if node in self._tracing.sources:
+            return {}
         found = {c: value for child in _kept_inputs(node) for c, value in self._constants(child).items()}
-        if isinstance(node, Project) and not self._tracing.sources.get(node):
+        if isinstance(node, Project):
             found |= {column: expr for column, expr in node.computed.items() if isinstance(expr, Literal)}
         found |= {column: found[own] for column, own in self._copies(node) if own in found}
         return {column: value for column, value in found.items() if column in node.columns}
