@@ -45,6 +45,7 @@ class TableColumn:
     distinct: float | None = None  # estimated number of values
     inferred: bool = False  # its values are read from text, which may spell them in any way
     from_json: bool = False  # its type cannot tell all that the JSON did, such as an absent key from a null
+    is_identity: bool = False  # it is `generated` only in that the database numbers the rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,7 @@ class ForeignKey:
     path: tuple[str, ...]  # of the child table
     columns: tuple[str, ...]  # in the child
     referenced: tuple[str, ...]
+    root: tuple[str, ...] = ()  # of the partitioned table, where the child is one of its partitions
 
 
 @dataclass(frozen=True, slots=True)
