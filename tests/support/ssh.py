@@ -23,6 +23,7 @@ class SshServer:
         self.port = 0
         self.forwarded = []
         self.connections = []
+        self.logins = 0
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="workbench-ssh-"))
@@ -100,6 +101,7 @@ class _Connection(asyncssh.SSHServer):
     def connection_made(self, connection):
         self.connection = connection
         self.server.connections.append(connection)
+        self.server.logins += 1
 
     def connection_lost(self, error):
         self.server.connections.remove(self.connection)

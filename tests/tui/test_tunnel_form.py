@@ -4,11 +4,6 @@ from tests.support.screen import on_screen
 from tests.support.ssh import PASSWORD, USER, SshServer
 
 
-async def fill(user, row, *answers):
-    await user.press("home", *["down"] * [each.path for each in user.app.focused.rows].index(row), "enter")
-    await user.answer(*answers)
-
-
 async def test_a_tunnel_is_entered_and_tried_without_saving_its_password(project, postgres, monkeypatch):
     monkeypatch.setenv("SSH_PASSWORD", PASSWORD)
     monkeypatch.setenv("PASSWORD", postgres.login["password"])
@@ -19,10 +14,10 @@ async def test_a_tunnel_is_entered_and_tried_without_saving_its_password(project
             await user.field("url", "postgresql://{user}@{host}:{port}/{database}".format(**postgres.settings))
             await user.field("password", "environment", "")
             await user.field("ssh", "127.0.0.1")
-            await fill(user, ("ssh", "port"), str(ssh.port))
-            await fill(user, ("ssh", "user"), USER)
-            await fill(user, ("ssh", "password"), "environment", "")
-            await fill(user, ("ssh", "known_hosts"), str(ssh.known_hosts))
+            await user.field("ssh", "port", str(ssh.port))
+            await user.field("ssh", "user", USER)
+            await user.field("ssh", "password", "environment", "")
+            await user.field("ssh", "known_hosts", str(ssh.known_hosts))
             await user.press("t")
             await user.until(lambda: "connected to PostgreSQL" in user.text)
             await user.press("ctrl+s")

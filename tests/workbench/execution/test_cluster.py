@@ -12,6 +12,7 @@ import pytest
 
 from tests.planner.placement.shop import derive, join, source, target, totals
 from tests.support import cluster
+from tests.support.ssh import SshServer
 from tests.support.storage import bucket as bucket
 from tests.support.storage import s3_server as s3_server
 from workbench.execution.spark import cluster as cluster_jobs
@@ -97,6 +98,17 @@ def test_spark_connect_needs_no_other_change(shop, postgres, mysql, connect):
     assert "bad" in failed.err
     assert "CAST_INVALID_INPUT" in failed.err
     assert staging_tables(postgres) == []
+
+
+def test_the_rows_of_a_database_behind_a_tunnel_pass_through_the_driver(project, postgres, connect):
+    postgres.create("names", {"name": "string"}, [("North",)])
+    heard = derive("names", sound="soundex(name)")
+    project.flow("flow", {"names": source("pg", "names"), "heard": heard, "out": target("heard", "pg", "loaded")})
+    with SshServer() as ssh:
+        project.connect(pg=postgres.settings | {"ssh": ssh.settings()}).configure(engine={"spark": {"master": connect}})
+        project.open().run("flow")
+        assert ssh.logins == 1
+    assert postgres.rows("SELECT sound FROM loaded") == [("N630",)]
 
 
 def test_a_library_that_the_executors_lack_is_named(shop, postgres, connect, tmp_path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import socket
 import threading
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,7 @@ class Tunnel:
         self.refusal: str | None = None  # why the SSH server did not forward the last connection
         self._settings, self._root, self._timeout = settings, root, timeout
         self._client: paramiko.SSHClient | None = None
+        self._logins = ExitStack()
         self._listeners: dict[tuple[str, int], socket.socket] = {}
         self._lock = threading.Lock()
 
@@ -35,7 +36,7 @@ class Tunnel:
         """
         with self._lock:
             if not (self._client and (transport := self._client.get_transport()) and transport.is_active()):
-                self._client = connect(self._settings, self._root, self._timeout)
+                self._client = self._logins.enter_context(connect(self._settings, self._root, self._timeout))
             if (host, port) not in self._listeners:
                 listener = self._listeners[host, port] = socket.create_server(("127.0.0.1", 0))
                 threading.Thread(target=self._accept, args=(listener, (host, port), as_proxy), daemon=True).start()
@@ -46,8 +47,7 @@ class Tunnel:
         while self._listeners:
             with self._listeners.popitem()[1] as listener:
                 shut_down(listener.fileno())
-        if self._client:
-            self._client.close()
+        self._logins.close()
 
     def _accept(self, listener: socket.socket, destination: tuple[str, int], as_proxy: bool) -> None:
         with suppress(OSError):
@@ -67,6 +67,8 @@ class Tunnel:
                 )
             except paramiko.SSHException as error:
                 self.refusal = getattr(error, "text", str(error)).rstrip(".")
+                if not isinstance(error, paramiko.ChannelException):  # the login may have died without a sign
+                    self._client = None
                 return
             with closing(channel):
                 self.refusal = None

@@ -6,10 +6,13 @@ import socket
 import ssl
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.certificates import certify
+from tests.support.lines import SilentLine
+from tests.support.pipelines import until
 from tests.support.ssh import PASSWORD, SshServer
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, RunError
@@ -83,6 +86,19 @@ def test_a_cancel_stops_the_query_and_a_lost_tunnel_is_made_anew(database, ssh, 
 def test_the_tunnels_own_port_is_no_part_of_what_a_database_is_known_by(database, ssh, connect):
     first, second = (connect(behind(ssh, database)).connector for _ in range(2))
     assert (first.system(), first.origin()) == (second.system(), second.origin())
+
+
+def test_a_login_that_died_without_a_sign_is_replaced(postgres, ssh, connect):
+    with SilentLine(SimpleNamespace(settings=ssh.settings())) as line:
+        login = {"port": line.settings["port"], "known_hosts": None, "host_key": ssh.fingerprint}
+        link = connect(behind(ssh, postgres, **login), connect_timeout=4)
+        with link.session():
+            line.silent.set()
+            with pytest.raises(RunError, match="cannot connect"):
+                link.connector.system()
+            line.silent.clear()
+            until(lambda: link.connector._tunnel.refusal)
+            assert link.read(query="SELECT 1 AS n") == [(1,)]
 
 
 @on_each_driver
