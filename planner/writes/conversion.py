@@ -8,18 +8,36 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from planner.columns.column import Column, NativeType
+from planner.conversions import spellings
+from planner.conversions.limits import MICROSECONDS, bit_count, past_native_limits, second_digits
+from planner.conversions.pairs import Family, describe, kind_of, require_pair
 from planner.diagnostics import Problem
+from planner.dialects.native import Meaning
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.sql.open_numbers import settled
 from planner.facts import TableColumn
-from planner.types import BIGINT, DOUBLE, MAX_PRECISION, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType, Kind, decimal
+from planner.types import (
+    BIGINT,
+    BOOLEAN,
+    DOUBLE,
+    FLOAT,
+    INT,
+    MAX_PRECISION,
+    STRING,
+    TIMESTAMP,
+    TIMESTAMP_NTZ,
+    DataType,
+    Kind,
+    decimal,
+)
+
+__all__ = ["Conversion", "convert", "describe", "is_left_to_database", "moment_in", "second_digits", "wider_column"]
 
 _BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
 _INTEGER_DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 19}
 _FLOAT_DIGITS = {Kind.FLOAT: 6, Kind.DOUBLE: 15}  # that always survive a round trip
-_MICROSECONDS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +47,13 @@ class Conversion:
 
 
 def convert(source: Column, target: TableColumn) -> Conversion:
-    found = _to_type(Ref(source), target.type)
-    misfits = [found.misfit, _past_native_limit(source, found.value, target.native)]
+    """Raises Problem for a pair of types that is not on the allow-list."""
+    require_pair(source, target)
+    found = _by_meaning(source, target) or _to_type(Ref(source), target.type)
+    misfits = [each for each in (found.misfit, *past_native_limits(source, found.value, target)) if each]
     is_bounded = target.native is not None and target.native.engine == "postgres" and target.native.scale is not None
     value = settled(found.value) if is_bounded else found.value
-    return Conversion(value, any_of(filter(None, misfits)) if any(misfits) else None)
+    return Conversion(value, any_of(misfits) if misfits else None)
 
 
 def is_left_to_database(source: DataType, target: DataType) -> bool:
@@ -42,10 +62,6 @@ def is_left_to_database(source: DataType, target: DataType) -> bool:
         (inner,), (wanted,) = source.children, target.children
         return inner.kind is Kind.VOID or (inner.is_integral and wanted.is_integral)
     return source.is_nested and target == STRING
-
-
-def describe(column: Column | TableColumn) -> str:
-    return column.native.declaration if column.native else str(column.type)
 
 
 def wider_column(source: Column, target: TableColumn) -> Column | None:
@@ -68,16 +84,10 @@ def wider_column(source: Column, target: TableColumn) -> Column | None:
     return None
 
 
-def second_digits(column: Column | TableColumn) -> int:
-    """How many digits of a second a timestamp column keeps."""
-    precision = column.native.precision if column.native else None
-    return _MICROSECONDS if precision is None else min(precision, _MICROSECONDS)
-
-
 def moment_in(moment: datetime, column: TableColumn) -> Literal:
     """An instant, cut to what the column keeps."""
     moment = moment.astimezone(UTC)
-    moment -= timedelta(microseconds=moment.microsecond % 10 ** (_MICROSECONDS - second_digits(column)))
+    moment -= timedelta(microseconds=moment.microsecond % 10 ** (MICROSECONDS - second_digits(column)))
     match column.type.kind:
         case Kind.DATE:
             return Literal(moment.date(), column.type)
@@ -90,6 +100,31 @@ def moment_in(moment: datetime, column: TableColumn) -> Literal:
 
 def _sized(native: NativeType | None) -> NativeType | None:
     return replace(native, name="varchar") if native and native.length and "char" in native.name else None
+
+
+def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
+    """Converts the pairs for which Spark's cast, which knows nothing of the native types, would give another value."""
+    value, given, wanted = Ref(source), kind_of(source), kind_of(target)
+    if given is Meaning.NUMBER and source.native and source.native.engine != "sqlite":
+        if _is_exact(target.type) or target.type == BOOLEAN:
+            exact = Call("carried:try_decimal", (value,), target.type if target.type.precision else decimal(19))
+            narrowed = _to_type(cast(exact, BIGINT, lenient=True) if target.type == BOOLEAN else exact, target.type)
+            misfits = (_is_lost(value, narrowed.value), narrowed.misfit)
+            return Conversion(narrowed.value, any_of(filter(None, misfits)))
+        if wanted is Meaning.NUMBER and target.native and target.native.engine in ("sqlite", "duckdb"):
+            return Conversion(call("carried:unpadded", value))  # Neither takes zeros that it would not print.
+    if wanted is Family.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
+        if given is not Meaning.BITS:
+            number = _from_text(value, target.type)
+            return Conversion(number.value, any_of(filter(None, (number.misfit, spellings.could_be_bits(value)))))
+        is_other_length = spellings.is_no_bit_string(value, bit_count(target.native))
+        bits = call("if", is_other_length, literal(None, STRING), value)
+        return Conversion(cast(call("carried:from_bits", bits), target.type), is_other_length)
+    if wanted is Meaning.BITS and given is Family.BIT_FIELD and source.native:
+        return Conversion(call("carried:to_bits", cast(value, decimal(20)), literal(bit_count(source.native))))
+    if wanted in (Meaning.BITS, Meaning.NUMBER) and given is Family.BOOLEAN:
+        return Conversion(cast(cast(value, INT), STRING))
+    return None
 
 
 def _to_type(value: Expr, target: DataType) -> Conversion:
@@ -108,7 +143,12 @@ def _to_type(value: Expr, target: DataType) -> Conversion:
         return Conversion(cast(value, target))
     if source.is_numeric and target.is_numeric:
         arrived = cast(value, target, lenient=True)
-        return Conversion(arrived, _changed(value, cast(arrived, source, lenient=True)))
+        misfits = [_changed(value, cast(arrived, source, lenient=True))]
+        if BIGINT in (source, target):  # Spark takes the double 2**63 for the greatest bigint, which is one less.
+            misfits.append(call(">=", cast(value, DOUBLE), literal(2.0**63)))
+        if (source, target) == (INT, FLOAT):
+            misfits.append(call("=", value, literal(2**31 - 1)))
+        return Conversion(arrived, any_of(misfits))
     if source.is_temporal and target.is_temporal:
         return Conversion(cast(value, target), _differs(value, cast(cast(value, target), source)))
     if source.is_nested and source.kind is target.kind and source.kind is not Kind.MAP:
@@ -136,7 +176,12 @@ def _between_exact_numbers(value: Expr, target: DataType) -> Conversion:
     if source.scale > target.scale:
         misfits.append(_too_fine(value, target.scale))
     low, high = _range(target)
-    if _range(source)[0] < low or _range(source)[1] > high:
+    native = value.column.native if isinstance(value, Ref) else None
+    # PostgreSQL's NaN is above every number, and its cast to an integer would raise without naming the column.
+    may_be_nan = target.is_integral and native is not None and (native.engine, native.name) == ("postgres", "numeric")
+    if may_be_nan:
+        low, high = max(low, _range(source)[0]), min(high, _range(source)[1])
+    if may_be_nan or _range(source)[0] < low or _range(source)[1] > high:
         outside = _outside(value, low, high, source)
         misfits.append(outside)
         arrived = cast(call("if", outside, literal(None, source), value), target)
@@ -149,53 +194,29 @@ def _from_text(text: Expr, target: DataType) -> Conversion:
     def read_as(type: DataType) -> Expr:
         return cast(text, type, lenient=True)
 
-    misfits = [all_of([call("isnotnull", text), call("isnull", arrived)])]
+    misfits = [_is_lost(text, arrived)]
     match target.kind:
-        case Kind.DECIMAL if target.precision < MAX_PRECISION:
-            finest = decimal(MAX_PRECISION, MAX_PRECISION - _whole_digits(target))
-            misfits.append(_too_fine(read_as(finest), target.scale))
         case Kind.DECIMAL:
-            misfits.append(_has_digit_after(text, target.scale))
+            misfits += [spellings.has_foreign_digits(text), spellings.has_more_places(text, target.scale)]
+        case Kind.DOUBLE:
+            misfits.append(spellings.loses_digits(text, arrived))
         case Kind.FLOAT:
             size = call("abs", read_as(DOUBLE))
             is_long = call("rlike", text, literal(f"[1-9]([.]?[0-9]){{{_FLOAT_DIGITS[Kind.FLOAT]}}}"))
             beyond = [is_long, call(">", size, literal(1e38, DOUBLE)), call("<", size, literal(1e-37, DOUBLE))]
             misfits.append(all_of([any_of(beyond), _differs(read_as(DOUBLE), cast(arrived, DOUBLE))]))
+            misfits.append(spellings.loses_digits(text, read_as(DOUBLE)))
         case Kind.DATE:
-            misfits.append(_differs(read_as(TIMESTAMP_NTZ), cast(arrived, TIMESTAMP_NTZ)))
-        case Kind.TIMESTAMP_NTZ:  # which would drop an offset
-            misfits += [_differs(read_as(TIMESTAMP), cast(arrived, TIMESTAMP)), _has_digit_after(text, _MICROSECONDS)]
-        case Kind.TIMESTAMP:
-            misfits.append(_has_digit_after(text, _MICROSECONDS))
+            misfits.append(spellings.is_no_day(text))
+        case Kind.TIMESTAMP | Kind.TIMESTAMP_NTZ:
+            misfits += [spellings.lacks_day(text), spellings.has_digit_after(text, MICROSECONDS)]
+            if target == TIMESTAMP_NTZ:  # which would drop an offset
+                misfits.append(_differs(read_as(TIMESTAMP), cast(arrived, TIMESTAMP)))
     return Conversion(arrived, any_of(misfits))
 
 
-def _past_native_limit(source: Column, value: Expr, native: NativeType | None) -> Expr | None:
-    """The limits that Spark's types do not have: lengths, digits of a second, and decimals too long for it."""
-    if native is None or source.type.kind is Kind.VOID:
-        return None
-    own = source.native if value == Ref(source) else None
-    kind = value.type.kind
-    if kind in (Kind.STRING, Kind.BINARY) and native.length:
-        if native.name == "binary" and not (own and own.declaration == native.declaration):  # which pads
-            return _differs(call("length", value), literal(native.length))
-        fits = own and own.length and own.length <= native.length
-        return None if fits else call(">", call("length", value), literal(native.length))
-    if kind is Kind.STRING and (places := _places(native)) is not None:  # a long decimal, a time or an interval
-        fits = own and (own_places := _places(own)) is not None and own_places <= places
-        return None if fits else _has_digit_after(value, max(places, 0))
-    if value.type.is_floating and native.scale is not None and not (own and own.scale == native.scale):
-        return _differs(cast(call("round", value, literal(native.scale)), value.type), value)
-    if kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ) and native.precision is not None:
-        digits = 0 if source.type.kind is Kind.DATE else second_digits(source) if source.type.is_temporal else 6
-        if digits > native.precision:
-            micros = call("unix_micros", cast(value, TIMESTAMP))
-            return _differs(call("%", micros, literal(10 ** (_MICROSECONDS - native.precision))), literal(0, BIGINT))
-    return None
-
-
-def _places(native: NativeType) -> int | None:
-    return native.precision if native.scale is None else native.scale
+def _is_lost(value: Expr, arrived: Expr) -> Expr:
+    return all_of([call("isnotnull", value), call("isnull", arrived)])
 
 
 def _is_exact(type: DataType) -> bool:
@@ -226,10 +247,6 @@ def _outside(value: Expr, low: Decimal | int, high: Decimal | int, type: DataTyp
 def _too_fine(value: Expr, scale: int) -> Expr:
     step = literal(Decimal(1).scaleb(-scale), decimal(max(scale, 1), scale))
     return _differs(call("%", value, step), literal(0))
-
-
-def _has_digit_after(text: Expr, places: int) -> Expr:
-    return call("rlike", text, literal(f"[.][0-9]{{{places}}}0*[1-9]"))
 
 
 def _differs(left: Expr, right: Expr) -> Expr:

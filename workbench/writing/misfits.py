@@ -93,6 +93,8 @@ def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
 def _renamed(message: str, staging: Staging) -> str:
     script = staging.script
     names = {script.names[field.column]: field.target.name for field in script.load.fields}
+    for name in names.values():  # MariaDB checks a JSON column by a constraint of the column's name.
+        message = message.replace(f"CONSTRAINT `{script.load.table.path[-1]}.{name}`", f"the check of column '{name}'")
     pattern = r"""(?<=column )['"]?(?:\w+\.)?(staged_\d+)['"]?"""
     return re.sub(pattern, lambda name: f"'{names[name[1]]}'" if name[1] in names else name[0], message)
 

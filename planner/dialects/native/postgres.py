@@ -74,6 +74,7 @@ _MEANINGS: dict[str, Meaning | None] = {
     ),
     **dict.fromkeys(_SHAPES, Meaning.OPAQUE),
 }
+_UNCOMMON = (Meaning.CANONICAL, Meaning.OPAQUE)
 # These read a value in several spellings, and keep it. What they could drop is looked for before it gets here.
 _PARSED = {
     *(
@@ -91,7 +92,7 @@ _PARSED = {
         "inet",
         "cidr",
     ),
-    *("macaddr", "macaddr8", "geometry", "geography"),
+    *("macaddr", "geometry", "geography"),
     *(name for name in _MEANINGS if name.endswith(_RANGES)),
 }
 
@@ -179,7 +180,9 @@ class PostgresTypes(NativeTypes):
         stored = cast(cast(value.copy(), native.declaration), f"text{suffix}")
         if element.name == "jsonb" and not (given and given.engine == "mysql" and given.name == "json"):
             return drops_keys(cast(text, "text"), cast(stored, "text"))
-        if element.name in _PARSED and not (suffix and element.length):
+        # One kind of range would be read as another, and '[1,5]' is not the same among integers.
+        is_another = given and given.name != native.name and self.meaning(native) in _UNCOMMON and self.own(source)
+        if element.name in _PARSED and not (suffix and element.length) and not (is_another and self.meaning(given)):
             return None
         return _unspaced(stored).neq(_unspaced(text)) if self.meaning(native) is Meaning.OPAQUE else stored.neq(text)
 

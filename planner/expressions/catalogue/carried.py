@@ -2,7 +2,7 @@
 
 import re
 
-from planner.expressions.catalogue.entry import As, Family, Form, Nulls
+from planner.expressions.catalogue.entry import As, Family, Form, Nulls, require
 from planner.expressions.coercion import whole_digits
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.matching import matches
@@ -69,6 +69,20 @@ def _seconds(site: Site) -> Tree:
     return site.typed(site.sql(template, sign=sign, **wide))
 
 
+def _places(site: Site) -> Tree:
+    mantissa = site.spark("regexp_replace(value, '[eE].*|[^0-9.]', '')")
+    digits = site.spark("nullif(length(rtrim('0', replace(m, '.', ''))), 0)", m=mantissa)
+    whole = site.spark("length(regexp_extract(value, '^[^0-9.]*([0-9]*)', 1))")
+    written = site.spark("regexp_extract(value, '[eE][+]?(-?[0-9]{1,5})', 1)")
+    exponent = site.typed(site.sql("COALESCE(NULLIF(:written, ''), '0')", written=written))
+    return site.sql(":digits - :whole - :exponent", digits=digits, whole=whole, exponent=exponent)
+
+
+def _printed(site: Site) -> Tree:
+    require(site.on != "sqlite", "it prints only 15 digits of a double")
+    return site.typed(site["value"])
+
+
 def _define(signature: str, help: str, form: Form, raises: bool = False, nulls: Nulls = "with arguments") -> None:
     define(f"carried:{signature}", help, raises=raises, nulls=nulls, sql=form, spark=form)
 
@@ -90,3 +104,19 @@ _define(
     As("regexp_replace(value, '^([0-9.]+)/32$|/128$', '$1')"),
 )
 _define("uuid(value: string) -> string", "The text in the case of a uuid.", As("translate(value, 'ABCDEF', 'abcdef')"))
+_define("places(value: string) -> int", "The place of the last digit that is not 0.", _places, nulls="also otherwise")
+_define("printed(value: double) -> string", "The engine's shortest text for a double.", _printed)
+define(
+    "carried:from_bits(value: string) -> decimal(20,0)",
+    "The number that at most 64 bits spell.",
+    duckdb="CAST(CAST(lpad(:value, 64, '0') AS BIT) AS UBIGINT)",
+    postgres="MOD(CAST(CAST(LPAD(:value, 64, '0') AS BIT(64)) AS BIGINT) + 18446744073709551616, 18446744073709551616)",
+    spark="CAST(conv(:value, 2, 10) AS DECIMAL(20, 0))",
+)
+define(
+    "carried:to_bits(value: any, count: int) -> string",
+    "The bits of a number that is not negative.",
+    duckdb="lpad(bin(CAST(:value AS UBIGINT)), :count, '0')",
+    mysql="LPAD(CONV(:value, 10, 2), :count, '0')",
+    spark="lpad(conv(CAST(:value AS STRING), 10, 2), :count, '0')",
+)

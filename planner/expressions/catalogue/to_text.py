@@ -6,16 +6,16 @@ from planner.expressions.coercion import cast
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BOOLEAN, DATE, DOUBLE, INT, STRING, TIMESTAMP_NTZ, Kind
+from planner.types import BOOLEAN, DATE, DOUBLE, FLOAT, INT, STRING, TIMESTAMP_NTZ, Kind
 
+# PostgreSQL's session prints in ISO style. Its to_char would give null for infinity, and drop the BC of a year.
 _DATES = {
-    "postgres": "to_char(CAST(:value AS TIMESTAMP), 'YYYY-MM-DD')",
     "sqlite": ":value",
     "oracle": "TO_CHAR(:value, 'YYYY-MM-DD')",
 }
 _TIMESTAMPS = {
     "duckdb": "CAST(:value AS TEXT)",
-    "postgres": "rtrim(rtrim(to_char(:value, 'YYYY-MM-DD HH24:MI:SS.US'), '0'), '.')",
+    "postgres": "CAST(:value AS TEXT)",
     "mysql": "REGEXP_REPLACE(DATE_FORMAT(:value, '%Y-%m-%d %H:%i:%s.%f'), '[.]?0{1,6}$', '')",
     "sqlite": "rtrim(rtrim(:value, '0'), '.')",
     "oracle": "RTRIM(RTRIM(TO_CHAR(:value, 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')",
@@ -36,7 +36,7 @@ def to_text(site: Site) -> Tree | Expr:
     require(site.on != "oracle", f"it prints a {source} by the session's language")
     if source.kind is Kind.DECIMAL:
         return _decimal(site)
-    if source == DOUBLE and site.on != "sqlite":
+    if (source == DOUBLE and site.on != "sqlite") or (source == FLOAT and site.on == "duckdb"):
         return _floating(site)
     raise Refusal(f"it prints {source} otherwise than Spark")
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from pymysql.constants import FIELD_TYPE, FLAG
 
-from planner.dialects.native import natives, split_name
-from planner.dialects.native.base import OPEN_DECIMAL
+from planner.dialects.native import Meaning, meaning_of, natives, split_name
+from planner.dialects.native.base import OPEN_DECIMAL, with_fitting
 from planner.dialects.native.names import Path, find_table, last_parts
 from planner.facts import ForeignKey, Table, TableColumn
 from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.connectors.sql.catalog import foreign_keys, row_bytes
+from workbench.connectors.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
 _FEW_ROWS, _MANY_ROWS = 10_000, 100_000
@@ -63,6 +63,11 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
             rows = _first_rows(session, path)
     distinct |= {key[0]: rows for key in keys.values() if len(key) == 1}
     columns = [replace(column, distinct=distinct.get(column.name)) for column in _columns(session, path, is_view)]
+    if not is_view:
+        with suppress(DatabaseError):  # The user may be allowed to insert, and not to read.
+            columns = _with_fitting_numbers(session, path, columns)
+    known = {column.name for column in columns}
+    keys = {index: key for index, key in keys.items() if known.issuperset(key)}
     return Table(
         path,
         tuple(columns),
@@ -130,7 +135,32 @@ def _columns(session: MySqlSession, path: Path, is_view: bool) -> list[TableColu
             generated="VIRTUAL" in extra or "STORED" in extra,
         )
         for name, declaration, nullable, has_default, extra in described
+        if not _is_generated_key(name, extra)
     ]
+
+
+def _is_generated_key(name: str, extra: str) -> bool:
+    """With `sql_generate_invisible_primary_key`, the server gives this column to each table that has no key."""
+    return name == "my_row_id" and "INVISIBLE" in extra and "auto_increment" in extra
+
+
+def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[TableColumn]) -> list[TableColumn]:
+    """A wide decimal travels as text, and computes in the decimal that fits the table's first rows."""
+    if not (wide := [column for column in columns if meaning_of(column) is Meaning.NUMBER]):
+        return columns
+    sizes = ", ".join(
+        f"""MAX(LENGTH(TRIM(LEADING '0' FROM SUBSTRING_INDEX(ABS({name}), '.', 1)))),
+            MAX(LENGTH(TRIM(TRAILING '0' FROM SUBSTRING_INDEX(IF(INSTR({name}, '.'), {name}, ''), '.', -1))))"""
+        for name in (session.quote(column.name) for column in wide)
+    )
+    sample = f"SELECT {session.listed(wide)} FROM {session.quote(*path)} LIMIT {SAMPLE_ROWS}"
+    [found] = session.fetch(f"SELECT {sizes} FROM ({sample}) AS sample")
+    fitted = {
+        column.name: with_fitting(column, int(whole_digits), int(places))
+        for column, whole_digits, places in zip(wide, found[::2], found[1::2], strict=True)
+        if places is not None
+    }
+    return [fitted.get(column.name, column) for column in columns]
 
 
 def _column(session: MySqlSession, name: str, declaration: str, computed: bool) -> TableColumn:

@@ -39,6 +39,8 @@ def load(
 
 
 def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array:
+    if column.native and (column.native.engine, column.native.name) == ("mysql", "year"):
+        return pc.ascii_lpad(values.cast(pa.string()), 4, "0")  # The server reads a lone 0 as the year 2000.
     match column.type.kind:
         case Kind.BOOLEAN:
             return values.cast(pa.int8())

@@ -1,0 +1,111 @@
+"""The limits of a native type that Spark's type for it does not have, each as a test of the arriving value."""
+
+from collections.abc import Iterator
+
+from planner.columns.column import Column, NativeType
+from planner.conversions import spellings
+from planner.conversions.pairs import Family, kind_of
+from planner.dialects.native import Meaning
+from planner.dialects.native.base import AnyColumn
+from planner.expressions.build import call, cast, literal
+from planner.expressions.coercion import is_exact
+from planner.expressions.logic import all_of
+from planner.expressions.nodes import Expr, Ref
+from planner.facts import TableColumn
+from planner.types import BIGINT, TIMESTAMP, Kind
+
+MICROSECONDS = 6
+_UNSIGNED_BITS = {"utinyint": 8, "usmallint": 16, "uinteger": 32, "ubigint": 64, "oid": 32}
+_UNSIGNED_BITS |= {f"{size}int unsigned": bits for size, bits in (("tiny", 8), ("small", 16), ("medium", 24), ("", 32))}
+_UNSIGNED_BITS |= {"bigint unsigned": 64}
+
+
+def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iterator[Expr | None]:
+    """`value` is the source's, in the target's Spark type. The database itself refuses what these tests let through."""
+    native, kind = target.native, kind_of(target)
+    own = source.native if value == Ref(source) else None
+    if native is None or source.type.kind is Kind.VOID:
+        return
+    if own and (own.engine, own.declaration) == (native.engine, native.declaration):
+        return
+    if isinstance(kind, Meaning):
+        yield from _of_carried_type(source, value, kind, native)
+    elif kind in (Family.TEXT, Family.BYTES) and native.length:
+        yield from _of_length(value, own, native)
+    elif bounds := _bounds(native) if is_exact(value.type) else None:
+        given = _bounds(source.native) if source.native and is_exact(source.type) else None
+        if not (given and bounds[0] <= given[0] and given[1] <= bounds[1]):
+            yield call("not", call("between", value, *map(literal, bounds)))
+    elif (native.engine, native.name) == ("mysql", "year"):  # It would read 24 as 2024.
+        yield all_of([call("<>", value, literal(0)), call("not", call("between", value, literal(1901), literal(2155)))])
+    elif value.type.is_floating and native.scale is not None and not (own and own.scale == native.scale):
+        yield call("<>", cast(call("round", value, literal(native.scale)), value.type), value)
+    elif value.type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ) and native.precision is not None:
+        digits = 0 if source.type.kind is Kind.DATE else second_digits(source) if source.type.is_temporal else 6
+        if digits > native.precision:
+            micros = call("unix_micros", cast(value, TIMESTAMP))
+            yield call("<>", call("%", micros, literal(10 ** (MICROSECONDS - native.precision))), literal(0, BIGINT))
+
+
+def second_digits(column: AnyColumn) -> int:
+    """Returns how many digits of a second a timestamp column keeps."""
+    precision = column.native.precision if column.native else None
+    return MICROSECONDS if precision is None else min(precision, MICROSECONDS)
+
+
+def bit_count(native: NativeType) -> int:
+    return int(native.declaration.removeprefix("bit(").removesuffix(")"))
+
+
+def _bounds(native: NativeType) -> tuple[int, int] | None:
+    """Returns the range of an integer type that is read as a wider one."""
+    if (native.engine, native.name) == ("mysql", "mediumint"):
+        return -(2**23), 2**23 - 1
+    is_bit_field = (native.engine, native.name) == ("mysql", "bit")
+    bits = bit_count(native) if is_bit_field else _UNSIGNED_BITS.get(native.name)
+    return (0, 2**bits - 1) if bits and native.engine != "sqlite" else None
+
+
+def _of_length(value: Expr, own: NativeType | None, native: NativeType) -> Iterator[Expr]:
+    length, limit = call("length", value), native.length or 0
+    if native.name == "binary":  # It pads with zeros.
+        yield call("<>", length, literal(limit))
+    elif not (own and own.length and own.length <= limit):
+        yield call(">", length, literal(limit))
+    is_read_unpadded = own is not None and own.name in ("char", "nchar") and own.engine != "sqlite"
+    if native.name in ("char", "nchar") and not is_read_unpadded:
+        # MySQL drops the blanks that end a value. Elsewhere they only survive where they are all of its padding.
+        is_short = literal(True) if native.engine == "mysql" else call("<", length, literal(limit))
+        yield all_of([call("like", value, literal("% ")), is_short])
+
+
+def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: NativeType) -> Iterator[Expr | None]:
+    given = kind_of(source)
+    is_free_text = given in (Family.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
+    places, own_places = _places(native), _places_of(source)
+    is_finer = places is not None and (own_places is None or own_places > places)
+    if meaning is Meaning.NUMBER:
+        yield spellings.is_no_number(text) if is_free_text else None
+        yield spellings.has_more_places(text, places) if is_finer and places is not None else None
+        return
+    if is_finer and places is not None:
+        yield spellings.has_digit_after(text, places)
+    if meaning is Meaning.TIME and given is not Meaning.TIME:
+        yield spellings.is_no_time(text, native)
+    elif meaning is Meaning.BITS and is_free_text:
+        yield spellings.is_no_bit_string(text)
+    elif meaning is Meaning.LABEL and native.engine == "mysql":
+        yield spellings.is_no_label(text, native)
+    elif meaning is Meaning.CANONICAL:
+        yield spellings.loses_a_part(text, native)
+
+
+def _places(native: NativeType) -> int | None:
+    """Returns how many digits after the point a wide decimal, a time or an interval keeps."""
+    return native.precision if native.scale is None else native.scale
+
+
+def _places_of(source: Column) -> int | None:
+    if is_exact(source.type) or source.type.kind is Kind.BOOLEAN:
+        return source.type.scale
+    return _places(source.native) if source.native and isinstance(kind_of(source), Meaning) else None
