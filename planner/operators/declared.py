@@ -1,5 +1,7 @@
 """Giving a database's columns the types that a source declares, or the whole of its locked shape."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +9,7 @@ from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
 from planner.columns.shaping import shape
-from planner.diagnostics import Problem, suggest
+from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.expressions.build import call, literal
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, substitute
@@ -38,6 +40,7 @@ def with_declared_numbers(table: Table, rules: Sequence[ColumnRule], declared: M
 
 
 def conform(context: Context, rows: Output, declared: Mapping[str, DataType], locked: bool) -> Output:
+    rows = _without_invisible(context, rows)
     names: dict[Column, str] = {}
     conversions: dict[Column, Conversion] = {}
     for name, type in declared.items():
@@ -68,6 +71,29 @@ def conform(context: Context, rows: Output, declared: Mapping[str, DataType], lo
     successors = {column: column_for(column.name, value) for column, value in values.items()}
     relation = extend(rows.relation, ((successors[column], value) for column, value in values.items()), context.name)
     return Output(relation, rows.scope.then((successors.get(old, old) for old in rows.scope.columns), successors))
+
+
+def _without_invisible(context: Context, rows: Output) -> Output:
+    """Leaves out the invisible columns that the flow names nowhere, such as the key that MySQL adds by itself."""
+    if not (invisible := [column for column in rows.scope.columns if column.native and column.native.invisible]):
+        return rows
+    written = json.dumps(
+        [each.model_dump(exclude_defaults=True) for each in context.flow.operators.values()],
+        default=str,
+        ensure_ascii=False,
+    )
+    unnamed = [
+        column for column in invisible if not re.search(rf"(?<!\w){re.escape(column.name)}(?!\w)", written, re.I)
+    ]
+    for column in unnamed:
+        context.diagnostics.append(
+            Diagnostic(
+                f"the invisible column '{column.name}' is left out",
+                "To read it, name it under `schema`.",
+                severity="note",
+            )
+        )
+    return Output(rows.relation, rows.scope.then(column for column in rows.scope.columns if column not in unnamed))
 
 
 def _forbid_misfits(context: Context, rows: Output, misfits: Mapping[Column, Expr]) -> None:

@@ -66,8 +66,6 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
     if not is_view:
         with suppress(DatabaseError):  # The user may be allowed to insert, and not to read.
             columns = _with_fitting_numbers(session, path, columns)
-    known = {column.name for column in columns}
-    keys = {index: key for index, key in keys.items() if known.issuperset(key)}
     return Table(
         path,
         tuple(columns),
@@ -129,19 +127,13 @@ def _columns(session: MySqlSession, path: Path, is_view: bool) -> list[TableColu
     )
     return [
         replace(
-            _column(session, name, declaration, computed=is_view),
+            _column(session, name, declaration, computed=is_view, invisible="INVISIBLE" in extra),
             nullable=bool(nullable) or is_view,
             has_default=bool(has_default) or "auto_increment" in extra,
             generated="VIRTUAL" in extra or "STORED" in extra,
         )
         for name, declaration, nullable, has_default, extra in described
-        if not _is_generated_key(name, extra)
     ]
-
-
-def _is_generated_key(name: str, extra: str) -> bool:
-    """With `sql_generate_invisible_primary_key`, the server gives this column to each table that has no key."""
-    return name == "my_row_id" and "INVISIBLE" in extra and "auto_increment" in extra
 
 
 def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[TableColumn]) -> list[TableColumn]:
@@ -163,11 +155,11 @@ def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[Table
     return [fitted.get(column.name, column) for column in columns]
 
 
-def _column(session: MySqlSession, name: str, declaration: str, computed: bool) -> TableColumn:
+def _column(session: MySqlSession, name: str, declaration: str, computed: bool, invisible: bool = False) -> TableColumn:
     type, native = natives(session.engine).describe(declaration)
     if computed and type == STRING and native.name == "decimal" and (native.scale or 0) <= OPEN_DECIMAL.scale:
         type = decimal(MAX_PRECISION, native.scale or 0)  # a sum is declared with 22 digits more than it adds
-    return TableColumn(name, type, native=native)
+    return TableColumn(name, type, native=replace(native, invisible=invisible))
 
 
 def _declaration(field: Any, collations: dict[int, tuple[str, int]]) -> str:
