@@ -20,6 +20,10 @@ _NOT_ALLOWED = ("42501", "1142", "1143", "ORA-01031", "ORA-41900")
 _DRAINED_FIX = "If another job takes the rows away, declare the target `drained: true`."
 
 
+class LostRows(RunError):
+    """A target no longer holds the rows that were written last."""
+
+
 @contextmanager
 def checking_last_rows(
     stagings: Sequence[Staging], entries: Sequence[Entry], read: Callable[[str, Sequence[str]], Mapping[str, str]]
@@ -58,7 +62,7 @@ class _CheckedTarget:
                 f"'{self._load.entity}' has lost the rows that were written last, such as {example}: "
                 "it was emptied, restored or made anew"
             )
-            raise RunError(message, f"{self._check.fix} {_DRAINED_FIX}", self._staging.target.operator)
+            raise LostRows(message, f"{self._check.fix} {_DRAINED_FIX}", self._staging.target.operator)
         self._candidates = self._sample()
         if has_key(self._load) and not self._load.is_new:
             self._digests_before = self._digests(self._candidates) or []
