@@ -38,8 +38,9 @@ class Table:
         shape, series, first_fault = Shape(typed), records(), None
         try:
             while batch := list(islice(series, _BATCH)):
-                check_columns(len(set(shape.fields).union(*(record.fields for record in batch))))
-                shape.absorb([record.fields for record in batch])
+                objects = [record.fields for record in batch]
+                check_columns(len(set(shape.fields).union(*objects)))
+                shape.absorb(objects)
                 first_fault = first_fault or next((record for record in batch if record.fault), None)
         except TooDeep:
             raise too_deep(job) from None

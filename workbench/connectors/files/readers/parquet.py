@@ -78,7 +78,7 @@ class ParquetFile:
         """pandas, Hive and Impala store nanoseconds, though their values seldom have any."""
         fine = [at for at in wanted if getattr(self._own[at].type, "unit", "") == "ns"]
         for batch in self._read(self._file, fine) if fine else ():
-            if any((_counts(values) % 1000).any() for values in batch.columns):
+            if any(_in_microseconds(values) is None for values in batch.columns):
                 return False
         old = self._int96(wanted)
         return not any(
@@ -128,6 +128,13 @@ def _duckdb_reads(type: pa.DataType, nested: bool = False) -> bool:
     return all(_duckdb_reads(child, nested=True) for child in _children(type))
 
 
+def _in_microseconds(times: pa.Array) -> pa.Array | None:
+    try:
+        return times.cast(pa.timestamp("us", times.type.tz))
+    except pa.ArrowInvalid:
+        return None
+
+
 def _counts(times: pa.Array) -> Any:
     """Gives a NumPy array of the numbers that the times are stored as."""
     return times.view(pa.int64()).fill_null(0).to_numpy()
@@ -142,7 +149,8 @@ def _is_finer(microseconds: pa.Array, nanoseconds: pa.Array) -> bool:
     """Whether some timestamp, at any depth of the values, has a part of a microsecond."""
     type = microseconds.type
     if pa.types.is_timestamp(type):
-        return type != nanoseconds.type and bool(_rest(microseconds, nanoseconds).any())
+        is_same = type == nanoseconds.type or microseconds == _in_microseconds(nanoseconds)
+        return not is_same and bool(_rest(microseconds, nanoseconds).any())
     if pa.types.is_map(type):
         return _is_finer(*(each.view(pa.list_(each.type.field(0))) for each in (microseconds, nanoseconds)))
     if pa.types.is_struct(type):

@@ -5,17 +5,18 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, repeat
 from json.encoder import encode_basestring
 from typing import Any
 
 from planner import types
 from planner.formats import FileFormat
-from planner.types import BIGINT, STRING, VOID, DataType, Kind
+from planner.types import BIGINT, STRING, DataType, Kind
 from workbench.connectors.files.values.profile import Profile
 
 MAX_DEPTH = 64
 _MOST_FIELDS = 1_000  # an object with more keys is a map of data, and stays JSON text
+_VOID, _STRING, _ARRAY, _MAP = Kind.VOID, Kind.STRING, Kind.ARRAY, Kind.MAP  # an enum's members are slow to look up
 _PLAIN = FileFormat.model_construct(decimal=".", date_order="ymd")
 
 
@@ -51,7 +52,9 @@ _PAIR_OR_BACKSLASH = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\\\")
 
 def loads(text: str) -> Any:
     """Reads JSON, and keeps each number as its text."""
-    value = DECODER.decode(text)
+    value, end = DECODER.raw_decode(text) if text[:1] == "{" else (None, 0)  # spares `decode` its two searches
+    if not end or text[end:].strip(" \t\r\n"):
+        value = DECODER.decode(text)
     if "\\u" in text and _SURROGATE.search(text) and _SURROGATE.search(_PAIR_OR_BACKSLASH.sub("", text)):
         raise Unclear("a string holds half of a character, such as \\ud83d without its pair")
     return value
@@ -100,10 +103,7 @@ class Shape:
             classes = set(map(type, values)) - {type(None)}
         self.classes |= classes
         if dict in classes and (len(self.fields) <= _MOST_FIELDS or not self.depth):
-            members = defaultdict(list)
-            for key, member in chain.from_iterable(value.items() for value in values if isinstance(value, dict)):
-                members[key].append(member)
-            for key, each in members.items():
+            for key, each in _by_key([value for value in values if isinstance(value, dict)]).items():
                 if key not in self.fields:
                     self.fields[key] = Shape(self.typed, self.depth + 1)
                 self.fields[key].absorb(each)
@@ -144,27 +144,38 @@ class Shape:
         return field.type if field.spelling in (None, "number.", "boolean") and not field.padded else STRING
 
 
+def _by_key(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    keys = dict.fromkeys(chain.from_iterable(objects))
+    if len(keys) * len(objects) <= 2 * sum(map(len, objects)):  # most have most keys, so a pass for each key is quicker
+        return {key: list(map(dict.get, objects, repeat(key))) for key in keys}
+    members = defaultdict(list)
+    for key, member in chain.from_iterable(map(dict.items, objects)):
+        members[key].append(member)
+    return members
+
+
 def fitted(value: Any, type: DataType, check: bool) -> Any:
     """The value in exactly a type's shape, with text for leaves, as DuckDB casts it. ValueError if it cannot be."""
-    if value is None or type == VOID or (value == "" and type != STRING):
+    kind = type.kind
+    if value is None or kind is _VOID or (value == "" and kind is not _STRING):
         return None
-    if type.kind is Kind.ARRAY:
+    if not type.children:
+        text = value if isinstance(value, str) else dumps(value)
+        if check and kind is not _STRING and _leaf(type).absorb([text]):
+            raise ValueError(value)
+        return text
+    if kind is _ARRAY:
         return [fitted(item, type.children[0], check) for item in (value if isinstance(value, list) else [value])]
-    if type.is_nested and not isinstance(value, dict):
+    if not isinstance(value, dict):
         raise ValueError(value)
-    if type.kind is Kind.MAP:
+    if kind is _MAP:
         return {
             fitted(key, type.children[0], check): fitted(item, type.children[1], check) for key, item in value.items()
         }
-    if type.kind is Kind.STRUCT:
-        if check:
-            value = {key.casefold(): item for key, item in value.items()}
-        fields = zip(type.names, type.children, strict=True)
-        return {name: fitted(value.get(name.casefold() if check else name), child, check) for name, child in fields}
-    text = as_text(value)
-    if check and type != STRING and _leaf(type).absorb([text]):
-        raise ValueError(value)
-    return text
+    if check:
+        folded = {key.casefold(): item for key, item in value.items()}
+        value = {name: value.get(name, folded.get(name.casefold())) for name in type.names}
+    return {name: fitted(value.get(name), child, check) for name, child in zip(type.names, type.children, strict=False)}
 
 
 @cache
