@@ -43,6 +43,7 @@ def _function(site: Site) -> Tree | Expr:
         return exp.Lambda(this=site.tree(site.args[0]), expressions=variables)
     if name == "=>":
         return exp.Kwarg(this=exp.Var(this=_word(site, 0)), expression=site.tree(site.args[1]))
+    name = site.node.function.removeprefix(PREFIX)
     form = FUNCTIONS[name].forms.get("spark") if name in FUNCTIONS else None
     if form is None or isinstance(form, No):
         return exp.Anonymous(this=name, expressions=[site.tree(arg) for arg in site.args])

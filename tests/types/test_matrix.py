@@ -15,11 +15,13 @@ from tests.types.natives import NATIVES, POSTGRES_TYPES
 
 WANTED = os.environ.get("WORKBENCH_TEST_TYPES", "1")
 ROUTES = [*((source, target) for source in NATIVES for target in NATIVES), *((kind, "itself") for kind in NATIVES)]
+PARTS = 4 if WANTED == "all" else 1
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize(("source", "target"), ROUTES)
-def test_a_value_arrives_the_same_or_the_run_names_its_column(project, scratch, source, target):
+def test_a_value_arrives_the_same_or_the_run_names_its_column(project, scratch, source, target, part):
     pick = random.Random(f"{WANTED} {source} {target}")
     databases = [scratch(source)] if target == "itself" else [scratch(source), scratch(target)]
     for database in databases:
@@ -27,7 +29,7 @@ def test_a_value_arrives_the_same_or_the_run_names_its_column(project, scratch, 
             database.execute(POSTGRES_TYPES)
     workspace = project.connect(source=databases[0], target=databases[-1]).open()
     sources, targets, judged = NATIVES[source], NATIVES[databases[-1].kind], {}
-    for native in sources if WANTED == "all" else pick.sample(sources, 2):
+    for native in sources[part::PARTS] if WANTED == "all" else pick.sample(sources, 2):
         if WANTED != "all":
             native = native._replace(literals=tuple(pick.sample(native.literals, min(len(native.literals), 3))))
         cells = Cells(project, workspace, databases[0], databases[-1], native, pick.choice(["append", "merge"]))

@@ -17,8 +17,15 @@ CLOCK = decimal(18, 9)
 SECONDS = decimal(28, 6)
 
 _UNPADDED = "if(instr(value, '.') > 0 AND instr(value, 'e') = 0, rtrim('.', rtrim('0', value)), value)"
+_SQLITE_DIGITS = """printf('%06d', instr(ltrim(:value, '-') || '.', '.') - 1) || replace(ltrim(
+    CASE WHEN instr(:value, '.') THEN rtrim(:value, '0') ELSE :value END, '-'), '.', '')"""
+_SQLITE_MIRRORED = (
+    "replace(" * 10 + _SQLITE_DIGITS + "".join(f", '{at}', '{to}')" for at, to in enumerate("jihgfedcba"))
+)
+_SQLITE_ORDER = f"""CASE WHEN :value = '-Infinity' THEN '' WHEN :value IN ('Infinity', 'NaN') THEN :value
+    WHEN :value LIKE '-%' THEN '0' || {_SQLITE_MIRRORED} || 'z' WHEN :value <> '' THEN '1' || {_SQLITE_DIGITS} END"""
 # A string is matched whole and kept, so that only the numbers lose the zeros after their last digit.
-_JSON_UNPADDED = r"""regexp_replace(value, r'("(?:[^"\\]|\\.)*")|([.][0-9]*[1-9])0+\b|[.]0+\b', '$1$2')"""
+_JSON_UNPADDED = r"""regexp_replace(value, r'("(?:[^"\\]|\\.)*")|(?:([.][0-9]*[1-9])0+|[.]0+)([^0-9]|\z)', '$1$2$3')"""
 
 
 def _as_decimal(site: Site) -> Tree:
@@ -41,13 +48,15 @@ def _as_decimal(site: Site) -> Tree:
     return site.sql(f"CASE WHEN :fits THEN :y WHEN :x IS NOT NULL THEN {failure} END", **holes)
 
 
-def _number_order(site: Site) -> Expr:
-    """The count of whole digits comes first. Below zero each digit is mirrored, and a colon sorts after all of them."""
+def _number_order(site: Site) -> Tree | Expr:
+    """The count of whole digits comes first. Below zero the digits become letters in reverse, and z ends them."""
+    if site.on == "sqlite":  # The general form would nest too deep for its parser.
+        return site.sql(_SQLITE_ORDER)
     size = site.spark(f"ltrim('-', {_UNPADDED})")
     digits = site.spark("lpad(string(length(split_part(n, '.', 1))), 6, '0') || replace(n, '.', '')", n=size)
     return site.spark(
         """CASE WHEN value = '-Infinity' THEN '' WHEN value IN ('Infinity', 'NaN') THEN value
-            WHEN value LIKE '-%' THEN '0' || translate(digits, '0123456789', '9876543210') || ':'
+            WHEN value LIKE '-%' THEN '0' || translate(digits, '0123456789', 'jihgfedcba') || 'z'
             ELSE '1' || digits END""",
         digits=digits,
     )

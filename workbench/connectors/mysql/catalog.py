@@ -150,7 +150,7 @@ def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[Table
     fitted = {
         column.name: with_fitting(column, int(whole_digits), int(places))
         for column, whole_digits, places in zip(wide, found[::2], found[1::2], strict=True)
-        if places is not None
+        if whole_digits is not None
     }
     return [fitted.get(column.name, column) for column in columns]
 
