@@ -112,9 +112,15 @@ class TargetOperator(Operator):
             raise ValueError("scd2 marks no rows; `missing: delete` ends their current version")
         if self.only_partitions and (self.where or not self.partition_by):
             raise ValueError("`only_partitions` needs `partition_by`, and takes the place of `where`")
+        if self.on_drift.removed == "drop" and not self.replaces_all:
+            raise ValueError("`removed: drop` is for an overwrite of all rows, since other loads keep stored values")
         if self.first_begins and self.effective:
             raise ValueError("`effective` dates every version, so it does not go with `first_valid_from`")
         return self
+
+    @property
+    def replaces_all(self) -> bool:
+        return self.mode == "overwrite" and not (self.where or self.only_partitions)
 
     @property
     def first_begins(self) -> datetime | None:

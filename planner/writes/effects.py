@@ -38,7 +38,7 @@ _SQLITE = """
 def find_doubt(path: Sequence[str], engine: Engine) -> Tree | None:
     """A query for a table's Doubt. The other engines' triggers can change a row or refuse it, but cannot skip it."""
     if engine.name == "postgres":
-        return sql.command(engine, _POSTGRES.format(table=sql.text(sql.table(path).sql("postgres"), engine)))
+        return sql.command(engine, _POSTGRES.format(table=sql.table_text(path, engine)))
     return sql.command(engine, _SQLITE.format(table=sql.text(path[-1], engine))) if engine.name == "sqlite" else None
 
 

@@ -111,6 +111,11 @@ class Load:
     leaves_out: tuple[str, ...] = ()  # connections that must not be written, as they have these rows already
     notes: tuple[str, ...] = ()
     verifies_counts: bool = True
+    creates: bool = False  # The flow may create the table, and so may change what its definition needs.
+    comment: str | None = None  # for a new table
+    renamed: tuple[tuple[str, str], ...] = ()  # each stored column's old name, and the new one that `table` has
+    dropped: tuple[str, ...] = ()  # the stored columns to remove, which `table` no longer has
+    guarded: tuple[TableColumn, ...] = ()  # Nothing fills these, so an overwrite stops if they hold a value.
     stored_order: tuple[Stamp, ...] = ()  # An arriving row that these put before the stored one changes nothing.
 
     @property
@@ -130,6 +135,20 @@ class Load:
     @property
     def other_fields(self) -> tuple[Field, ...]:
         return tuple(field for field in self.fields if field.target.name not in self.key)
+
+    @property
+    def replaces_all(self) -> bool:
+        return self.mode == "overwrite" and not self.where
+
+    @property
+    def alters(self) -> bool:
+        """Whether the table gains, renames or loses a column."""
+        return bool(self.added or self.renamed or self.dropped)
+
+    @property
+    def new_names(self) -> set[str]:
+        """The columns that the stored table does not have yet."""
+        return {*(column.name for column in self.added), *(new for _, new in self.renamed)}
 
     @property
     def rewrites_files(self) -> bool:

@@ -16,6 +16,7 @@ from planner.dialects.native import natives
 from planner.dialects.native.names import spell_name
 from planner.engines import DUCKDB, Refusal
 from planner.expressions.build import call, literal
+from planner.expressions.carried.keys import order_key
 from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
@@ -26,12 +27,14 @@ from planner.journal.reading import deleted_flag
 from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
-from planner.relations import Project, Write
+from planner.relations import Project, Relation, Write
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.destination import Destination, find_destination
+from planner.writes.drift import TargetDrift
 from planner.writes.last_seen import last_seen_table
 from planner.writes.load import Field, Load, Misfit, Stamp, Versioning
+from planner.writes.maker import made_by
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -43,7 +46,7 @@ def lower_target(target: TargetOperator, context: Context, rows: Output) -> Outp
     destination = find_destination(target, context.facts)
     format = None if destination.engine else (target.format or FileFormat()).of_target(target.entity).type
     texts = JsonTexts(rows.relation, format, " ".join((target.where or "", *target.key)))
-    arrival = _Arrival(target, context, rows.scope, destination, texts)
+    arrival = _Arrival(target, context, rows.relation, rows.scope, destination, texts)
     load = texts.retyped(arrival.load())
     definitions = tuple((column, texts.resolved(arrival.definitions[column])) for column in load.columns)
     project = Project(rows.relation, definitions, operator=context.name)
@@ -55,6 +58,7 @@ def lower_target(target: TargetOperator, context: Context, rows: Output) -> Outp
 class _Arrival:
     target: TargetOperator
     context: Context
+    rows: Relation
     scope: Scope
     destination: Destination
     texts: JsonTexts
@@ -65,7 +69,8 @@ class _Arrival:
     def load(self) -> Load:
         target, destination = self.target, self.destination
         stored, flag = deleted_flag(target, self.context, self.scope)
-        column_map = destination.column_map(stored)
+        drift = TargetDrift(destination, stored, self.rows)
+        column_map = drift.followed(self.context)
         if not column_map.pairs:
             fix = "Pair them under `map`: by position, by pattern or by hand."
             raise Problem(f"no column of the input has a place in '{target.entity}'", fix)
@@ -77,9 +82,9 @@ class _Arrival:
         with self.context.at("mark"):
             mark = destination.own_column(target.mark_name, BOOLEAN) if target.mark_name else None
         where = self._where(target.where, fields) if target.where else None
-        latest_by = tuple(self._helper(Ref(self._input(name, "latest_by"))) for name in target.latest_by)
+        latest_by = tuple(self._helper(order_key(Ref(self._input(name, "latest_by")))) for name in target.latest_by)
         deleted = self._deleted(flag)
-        self._report(column_map)
+        self._report(column_map, drift)
         return Load(
             target.connection,
             target.entity,
@@ -105,6 +110,11 @@ class _Arrival:
             holds_rejects=self.context.holds_rejects,
             notes=tuple(self.notes),
             stored_order=self._stored_order(latest_by, fields),
+            creates=target.create,
+            comment=made_by(self.context.flow.name) if destination.stored is None else None,
+            renamed=tuple(destination.renamed.items()),
+            dropped=tuple(destination.dropped),
+            guarded=drift.guarded(column_map),
             verifies_counts=target.verify_counts,
         )
 
@@ -194,7 +204,9 @@ class _Arrival:
             tracked = [f.target.name for f in fields if f.target.name in tracked and not self._copies(f, effective)]
         numbered = surrogate if surrogate and not (surrogate.has_default or surrogate.generated) else None
         versioning = Versioning(
-            **own,
+            own["valid_from"],
+            own["valid_to"],
+            own["is_current"],
             tracked=tuple(tracked),
             effective=self._helper(value),
             is_dated=bool(effective),
@@ -256,11 +268,13 @@ class _Arrival:
             message = f"{engine} cannot decide this exactly: {refusal.reason}"
             raise Problem(message, refusal.rewrite and f"Write {refusal.rewrite}.", field=("where",)) from None
 
-    def _report(self, column_map: ColumnMap) -> None:
+    def _report(self, column_map: ColumnMap, drift: TargetDrift) -> None:
         target, context = self.target, self.context
         used = {column for value in self.definitions.values() for column in columns_of(value)}
         by_choice = any(rule.by == "none" for rule in target.map)
-        if left_out := _listed([column.name for column in column_map.unmapped_sources if column not in used]):
+        unused = [column for column in column_map.unmapped_sources if column not in used]
+        drift.refuse_doubtful(column_map, unused)
+        if left_out := _listed([column.name for column in unused]):
             message = f"'{target.entity}' has no place for {left_out}"
             if target.on_drift.added == "fail" and not by_choice:
                 raise Problem(message, "Add it to the target, map it or exclude it.", field=("on_drift", "added"))

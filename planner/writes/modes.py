@@ -7,6 +7,8 @@ from sqlglot import exp
 from planner.dialects.native.base import cast, function
 from planner.dialects.native.names import spell_name
 from planner.writes import sql
+from planner.writes.load import Load
+from planner.writes.references import is_from
 from planner.writes.sides import Sides
 from planner.writes.sql import Check, Step, Tree
 
@@ -21,6 +23,7 @@ class Changes:
     clear: list[Step | Check] = field(default_factory=list)
     write: list[Step | Check] = field(default_factory=list)
     prune: list[Step | Check] = field(default_factory=list)
+    confirm: list[Check] = field(default_factory=list)  # once all the targets have been pruned
 
 
 def append(sides: Sides) -> Changes:
@@ -45,12 +48,12 @@ def overwrite(sides: Sides) -> Changes:
             *_spare_children(sides, absent),
             Step(sql.delete(sides.path, absent), ("deletes",)),
         ]
-        return Changes(refuse_emptying(sides), _upsert(sides), prune)
+        return Changes(refuse_emptying(sides), _upsert(sides), prune, _confirm_survival(sides))
     clear: list[Step | Check] = [
         *_spare_children(sides, sides.in_scope()),
         Step(sql.delete(sides.path, sides.in_scope()), ("deletes",)),
     ]
-    return Changes([*refuse_emptying(sides), *clear], append(sides).write)
+    return Changes([*refuse_emptying(sides), *refuse_erasing(load), *clear], append(sides).write)
 
 
 def merge(sides: Sides) -> Changes:
@@ -91,6 +94,19 @@ def refuse_emptying(sides: Sides) -> list[Step | Check]:
     return [Check(sql.select([exp.convert(1)], sides.target(), doomed), *emptying(load.entity, load.where is not None))]
 
 
+def refuse_erasing(load: Load) -> list[Check]:
+    """An overwrite would leave a column that nothing fills null in every row."""
+    if not load.guarded:
+        return []
+    filled = {each.name: sql.negated(sql.is_null(sql.column(load.table.path[-1], each.name))) for each in load.guarded}
+    first = exp.Case(ifs=[exp.If(this=has_value.copy(), true=exp.convert(name)) for name, has_value in filled.items()])
+    in_scope = exp.Paren(this=exp.var(load.where)) if load.where else None
+    query = sql.select([first], sql.table(load.table.path), sql.all_of(in_scope, sql.any_of(filled.values())))
+    message = f"overwriting '{load.entity}' would erase the values of a column that nothing fills"
+    fix = "Give it a value under `map`, or set `on_drift: {removed: set_null}` or `{removed: drop}`."
+    return [Check(query, message, fix, ("column",))]
+
+
 def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:
     lost = "all its rows within `where`" if in_part else "all its rows"
     return f"the input has no rows, so '{entity}' would lose {lost}", "If that is meant, set `allow_empty: true`."
@@ -100,8 +116,15 @@ def _upsert(sides: Sides) -> list[Step | Check]:
     """Rows that have not changed are not touched, so triggers, replicas and the counts see only real changes."""
     load, steps = sides.load, list[Step | Check]()
     revived = {load.mark.name: sides.flag(load.mark, False)} if load.mark else {}
-    if not load.is_new and (values := sides.values(load.other_fields) | revived):
-        changed = sql.any_of([sides.differs(load.other_fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
+    fields = [field for field in load.other_fields if not field.target.generated]
+    for identity in (each for each in load.other_fields if each.target.generated):
+        query = sides.joined(sides.key(), sql.all_of(sides.differs([identity]), is_kept(sides)))
+        message = (
+            f"a stored row has another '{identity.target.name}', and an identity that is GENERATED ALWAYS cannot change"
+        )
+        steps.append(Check(query, message, "Exclude that column, or make it the `key`.", load.key))
+    if not load.is_new and (values := sides.values(fields) | revived):
+        changed = sql.any_of([sides.differs(fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
         where = sql.all_of(changed, is_kept(sides), sides.is_recent())
         update = sides.update(values, where)
         steps.append(Step(update, ("updates",)))
@@ -131,11 +154,28 @@ def _is_absent(sides: Sides) -> Tree:
     return sql.negated(sides.arrives())
 
 
+def _confirm_survival(sides: Sides) -> list[Check]:
+    """Within a cycle, rows may go together with those that refer to them. No cascade may have reached another."""
+    if not any(table.path == sides.path for table in sides.cycle):
+        return []
+    referring = {
+        name
+        for table in sides.cycle
+        for key in table.referenced_by
+        if is_from(key, sides.load.table)
+        for name in key.columns
+    }
+    fields = [field for field in sides.load.other_fields if field.target.name in referring]
+    query = sides.without_match(sides.key(), sql.negated(sides.differs(fields)))
+    message = f"a row of '{sides.load.entity}' refers to one that the overwrite would remove"
+    return [Check(query, message, "Keep that row in the input, or remove its references.", sides.load.key)]
+
+
 def _spare_children(sides: Sides, doomed: Tree | None) -> list[Check]:
     """A foreign key may cascade or set null in silence, so a row that another points at is never overwritten away."""
     checks = []
     for key in sides.load.table.referenced_by:
-        if key.path == sides.path and doomed is None:
+        if (key.path == sides.path and doomed is None) or any(is_from(key, table) for table in sides.cycle):
             continue
         pairs = zip(key.columns, key.referenced, strict=True)
         points_here = sql.all_of(

@@ -7,12 +7,14 @@ from functools import cached_property
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.conversions.stored import alteration_checks, may_be_altered
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Table
 from planner.writes import effects, modes, sql, tables
 from planner.writes.load import Field, Load, Misfit
 from planner.writes.modes import Changes
+from planner.writes.references import refers_to
 from planner.writes.sides import NEW, Sides
 from planner.writes.sql import Check, Step, Tree
 from planner.writes.versions import Versions
@@ -34,7 +36,7 @@ class Script:
     @cached_property
     def names(self) -> dict[Column, str]:
         """In the staging table. Numbers are never too long, reserved or equal but for case."""
-        return {column: f"c{at}" for at, column in enumerate(self.load.columns, 1)}
+        return {column: f"staged_{at}" for at, column in enumerate(self.load.columns, 1)}
 
     def needs_no_staging(self, query: exp.Query) -> bool:
         """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
@@ -43,6 +45,8 @@ class Script:
         if tables.stages_in_parallel(self.engine) and _gives_few_rows(query):
             return False
         if load.added and not (load.is_new or tables.rolls_back_ddl(self.engine)):  # the query may yet fail
+            return False
+        if may_be_altered(load, self.engine):
             return False
         is_plain = load.table.transactional and not any(map(tables.fills_nulls, load.fields))
         return load.only_inserts and is_plain and (can_stop or not load.misfits)
@@ -76,9 +80,9 @@ class Script:
     def prepare(self) -> list[Step | Check]:
         """All that can be done and checked without a look at the target."""
         load = self.load
-        nulls = self._null_checks(filter(tables.fills_nulls, load.fields))
+        values = [*self._null_checks(filter(tables.fills_nulls, load.fields)), *alteration_checks(self._final)]
         if not self._goes_by_key:
-            return [*nulls]
+            return [*values]
         key = self._named([field.column for field in load.key_fields])
         statements = self._keep_latest() if load.latest_by else []
         statements += tables.analyse(self._final_table, list(key), self.engine)
@@ -93,10 +97,11 @@ class Script:
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(tables.create_temporary(copy.path[0], columns, self.engine))
             statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
-        return [*map(Step, statements), *self._key_checks(), *nulls]
+        return [*map(Step, statements), *self._key_checks(), *values]
 
-    def changes(self) -> Changes:
-        sides = replace(self._final, copy=self._copy())
+    def changes(self, cycle: Sequence[Table] = ()) -> Changes:
+        """`cycle` holds the tables of this one's cycle of foreign keys that are overwritten with it."""
+        sides = replace(self._final, copy=self._copy(), cycle=tuple(cycle))
         changes = self._changes(sides)
         if self._goes_by_key:
             changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
@@ -106,12 +111,13 @@ class Script:
 
     def foreseeable(self, alone: bool) -> list[Step | Check]:
         """What would fail `changes`, and can be found before the table is altered."""
-        load, sides, added = self.load, self._final, {column.name for column in self.load.added}
+        load, sides, added = self.load, self._final, self.load.new_names
         if load.is_new:
             return []
         required = (field for field in load.fields if not (field.target.nullable or field.target.has_default))
         steps: list[Step | Check] = [*self._null_checks(required)]
-        if alone or not load.table.referenced_by:  # another target may yet remove the rows that refer to this one
+        if (alone and not refers_to(load.table, load.table)) or not load.table.referenced_by:
+            # Otherwise the load may yet remove the rows that refer to this table.
             changes = self._changes(sides)
             steps += (step for step in (*changes.clear, *changes.prune) if isinstance(step, Check))
         if versions := self._versions(sides):
@@ -132,7 +138,7 @@ class Script:
         if load.is_new or load.mode == "append":
             return None
         wanted = [*(field.target for field in load.fields), load.mark, versioning and versioning.valid_from]
-        stored = [each for each in wanted if each and each.name not in {column.name for column in load.added}]
+        stored = [each for each in wanted if each and each.name not in load.new_names]
         reach = [sides.arrives()] if load.mode != "overwrite" else []
         if load.mode == "overwrite" or load.missing != "keep":
             reach = [*reach, scope] if (scope := sides.in_scope()) else []
@@ -153,7 +159,9 @@ class Script:
             steps += self.prepare()
             changes = self.changes()
         create, keys = tables.create(load, path, self.engine) if load.is_new else (None, [])
-        steps += [create] if create else tables.add_columns(load, self.engine)
+        steps += (
+            [create] if create else [*tables.drop_columns(load, self.engine), *tables.add_columns(load, self.engine)]
+        )
         steps += [*changes.clear, *changes.write, *changes.prune, *keys]
         trees = (s.statement if isinstance(s, Step) else s.query.limit(1) if isinstance(s, Check) else s for s in steps)
         return [to_sql(tree, self.engine, pretty=True) for tree in trees]

@@ -14,7 +14,7 @@ from planner.engines import Engine
 from planner.expressions.build import call
 from planner.expressions.nodes import Literal, Ref, SortKey
 from planner.expressions.render import Renderer, to_sql
-from planner.facts import TableColumn
+from planner.facts import Table, TableColumn
 from planner.types import STRING, Kind
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
@@ -32,6 +32,7 @@ class Sides:
     rows: str | exp.Query  # a staging table, or a query
     names: Mapping[Column, str]  # of the arriving columns there
     copy: "Sides | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
+    cycle: tuple[Table, ...] = ()  # the tables that are overwritten together, since they refer to each other
 
     @cached_property
     def types(self) -> NativeTypes:

@@ -58,6 +58,11 @@ def text(value: str, engine: Engine) -> str:
     return to_sql(exp.convert(value), engine)
 
 
+def table_text(path: Sequence[str], engine: Engine) -> str:
+    """A table's quoted name as a literal."""
+    return text(to_sql(table(path), engine), engine)
+
+
 def all_of(*conditions: Tree | None) -> Tree | None:
     present = [condition for condition in conditions if condition is not None]
     return exp.and_(*present, copy=False) if present else None

@@ -14,6 +14,7 @@ from planner.types import STRING, Kind
 from planner.writes import sql
 from planner.writes.load import Field, Load
 from planner.writes.locks import digest, has_named_locks, lock_name
+from planner.writes.references import changes_tables_at_once, refers_to
 from planner.writes.sql import Check, Tree
 
 _MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
@@ -111,7 +112,8 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]
     required = {name for key in keys for name in key}
     definitions = [_definition(column, column.name in required) for column in load.table.columns]
-    later = keys_last and engine.name == "postgres"
+    # Dated versions are also updated, which a publication allows only once the table has its key.
+    later = keys_last and engine.name == "postgres" and not (load.versioning and load.versioning.is_dated)
     schema = exp.Schema(this=sql.table(path), expressions=[*definitions, *map(exp.var, () if later else constraints)])
     return exp.Create(this=schema, kind="TABLE"), [
         sql.command(engine, "ALTER TABLE", sql.table(path), "ADD", constraint) for constraint in constraints if later
@@ -150,13 +152,40 @@ def recount(path: Sequence[str], engine: Engine) -> Tree | None:
 
 
 def add_columns(load: Load, engine: Engine) -> list[Tree]:
+    """Gives the table its new columns, and its renamed ones their new names."""
     added = {column.name for column in load.added}
     definitions = [to_sql(_definition(column), engine) for column in load.table.columns if column.name in added]
     words = "ADD" if engine.name == "oracle" else "ADD COLUMN"
-    clauses = [f"{words} {definition}" for definition in definitions]
+    renames = ((to_sql(sql.name(name), engine) for name in names) for names in load.renamed)
+    clauses = [f"RENAME COLUMN {old} TO {new}" for old, new in renames]
+    clauses += (f"{words} {definition}" for definition in definitions)
     if clauses and engine.name == "mysql":  # where each ALTER commits, and may copy the table
         clauses = [", ".join(clauses)]
     return [sql.command(engine, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
+
+
+def drop_columns(load: Load, engine: Engine) -> list[Tree]:
+    table = sql.table(load.table.path)
+    return [sql.command(engine, "ALTER TABLE", table, "DROP COLUMN", sql.name(name)) for name in load.dropped]
+
+
+def lock_for_altering(paths: Sequence[Sequence[str]], engine: Engine) -> list[Tree]:
+    """Only the last statement holds up readers. The first makes PostgreSQL end an automatic vacuum."""
+    listed = ", ".join(to_sql(sql.table(path), engine) for path in sorted(set(map(tuple, paths))))
+    modes = ("SHARE UPDATE", "ACCESS") if engine.name == "postgres" else ()
+    return [sql.command(engine, "LOCK TABLE", listed, "IN", mode, "EXCLUSIVE MODE") for mode in modes]
+
+
+def waiting_briefly(seconds: float, engine: Engine) -> tuple[list[Tree], list[Tree], list[Tree]]:
+    """What goes before a statement that must not wait long for a lock, after it, and after it has timed out."""
+    parts: tuple[list[str], ...] = ([], [], [])
+    if engine.name == "postgres":
+        before = ["SAVEPOINT workbench_wait", f"SET LOCAL lock_timeout = {seconds * 1000:.0f}"]
+        parts = (before, ["SET LOCAL lock_timeout = DEFAULT"], ["ROLLBACK TO SAVEPOINT workbench_wait"])
+    elif engine.name == "mysql":  # which counts whole seconds
+        parts = (["SET lock_wait_timeout = 1"], ["SET lock_wait_timeout = DEFAULT"], [])
+    first, last, undo = ([sql.command(engine, text) for text in part] for part in parts)
+    return first, last, undo
 
 
 def fills_nulls(field: Field) -> bool:
@@ -173,8 +202,11 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     is_plain = is_plain and not any(field.is_retyped or fills_nulls(field) for field in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
-    is_plain = is_plain and not load.added  # ALTER TABLE would wait for a reader of the table that feeds this very load
-    replaces_all = load.mode == "overwrite" and not (load.where or load.table.referenced_by)
+    is_plain = is_plain and (changes_tables_at_once(engine) or not refers_to(load.table, load.table))
+    is_plain = (
+        is_plain and not load.alters
+    )  # ALTER TABLE would wait for a reader of the table that feeds this very load
+    replaces_all = load.replaces_all and not load.table.referenced_by
     return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from planner.diagnostics import Diagnostic, Problem
+from planner.engines import Engine
+from planner.expressions.render import to_sql
 from planner.facts import Entity, Question, SparkColumnsOf, Table, TableOf
 from planner.flow import Flow
 from planner.lowering import Bindings, Lowered, lower
@@ -16,7 +18,9 @@ from planner.plan import Plan
 from planner.planning import plan
 from planner.relations import Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
+from planner.writes.maker import CommentOf, find_comment
 from workbench.cancellation import Cancellation
+from workbench.connectors.base import Session
 from workbench.errors import DefinitionError, RunError, raise_errors
 from workbench.execution.executor import Executor
 from workbench.execution.facts import Knowledge
@@ -93,6 +97,8 @@ class Planning:
     def _ask_an_engine(self, question: Question[Any]) -> Any:
         if isinstance(question, TableOf):
             return self._describe(question.entity)
+        if isinstance(question, CommentOf):
+            return self._comment(question)
         if isinstance(question, RowsIn):
             return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
         assert isinstance(question, SparkColumnsOf)
@@ -114,6 +120,13 @@ class Planning:
         from workbench.execution.spark.objects import Objects
 
         return Objects(engines, entity.connection, self._cancellation).describe(entity)
+
+    def _comment(self, question: CommentOf) -> str:
+        database = self.engines.connectors.database(question.connection)
+        engine = cast(Engine, database.system().engine)
+        with database.reader(self._cancellation) as reader:
+            found = cast(Session, reader).fetch(to_sql(find_comment(question.path, engine), engine))
+        return "".join(text or "" for (text,) in found)
 
     def _can_start_spark(self) -> bool:
         return self._options.engine.spark.is_remote or find_java() is not None

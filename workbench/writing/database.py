@@ -13,10 +13,10 @@ from sqlglot import exp
 
 from planner.engines import Engine
 from planner.expressions.render import to_sql
-from planner.facts import Entity
+from planner.facts import Entity, Table
 from planner.writes import tables
 from planner.writes.load import Entry
-from planner.writes.modes import MISFIT, Changes, emptying
+from planner.writes.modes import MISFIT, Changes, emptying, refuse_erasing
 from planner.writes.sql import Step, delete
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, DatabaseError, Session
@@ -24,7 +24,7 @@ from workbench.errors import RunError
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
 from workbench.writing.misfits import Stream, for_loading
-from workbench.writing.order import parents_first
+from workbench.writing.order import change_all, parents_first
 from workbench.writing.review import Stored, verify
 from workbench.writing.staging import Staging
 from workbench.writing.target import Requirement, Target
@@ -47,7 +47,7 @@ class DatabaseTransaction:
         self.engine = cast(Engine, database.system().engine)
         self.stagings: list[Staging] = []
         self.ledger: TableLedger | None = None
-        self._definitions = Definitions(self.engine)
+        self._definitions = Definitions(self.engine, self.cancellation)
         self._requirements: Sequence[Requirement] = ()
         self._has_begun = self._has_snapshot = False
         self._has_met_misfit = False
@@ -80,10 +80,10 @@ class DatabaseTransaction:
         if not self._is_open:
             self._look_again()
 
-    def snapshot(self) -> Session:
+    def snapshot(self, queries: Sequence[str] = ()) -> Session:
         """The session, reading the rows of one moment until the targets are locked or checked."""
         if not (self._has_snapshot or self._has_begun):
-            self.session.begin_snapshot(writes=True)
+            self.session.begin_snapshot(writes=True, queries=queries)
             self._has_snapshot = True
         return self.session
 
@@ -97,8 +97,9 @@ class DatabaseTransaction:
         work: list[Callable[[], object]] = [partial(each, self.session) for each in requirements]
         fills = [partial(staging.fill, staging.prepare_query()) for staging in unfilled]
         work = [*fills, *work] if tables.copies_latest_rows(self.engine) else [*work, *fills]
-        if len(work) > 1:
-            self.snapshot()
+        # Even a lone CREATE TABLE AS takes its snapshot before it has locked a view's tables or a partition.
+        if len(work) > 1 or (fills and tables.stages_in_parallel(self.engine)):
+            self.snapshot([to_sql(each.query, self.engine) for each in self.stagings if each.query])
         for step in work:
             step()
         self._end_snapshot()
@@ -122,7 +123,8 @@ class DatabaseTransaction:
             self._apply(entries)
 
     def _apply(self, entries: Sequence[Entry]) -> None:
-        stagings = parents_first(self.stagings)
+        groups = parents_first(self.stagings)
+        stagings = [staging for group in groups for staging in group]
         if not self._is_open:
             directly = self._inserts_directly
             if not tables.rolls_back_ddl(self.engine) and any(target.changes for target in self.targets):
@@ -132,11 +134,8 @@ class DatabaseTransaction:
                 with self.targets[0].blamed():
                     self.ledger.record(self.session, entries)
             self._verify_reviews()
-            changes = [self._changes(staging, directly) for staging in stagings]
             with self.ledger.checking(self.session, stagings, entries) if self.ledger and entries else nullcontext():
-                for phase, step in (("clear", -1), ("write", 1), ("prune", -1)):
-                    for staging, each in list(zip(stagings, changes, strict=True))[::step]:
-                        staging.change(getattr(each, phase))
+                change_all(groups, partial(self._changes, directly))
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.engine)])
 
@@ -173,7 +172,7 @@ class DatabaseTransaction:
         with suppress(RunError):  # a connection that is gone has rolled back
             self.session.rollback()
             self._drop(self._definitions.left_behind)
-        self._definitions = Definitions(self.engine)
+        self._definitions = Definitions(self.engine, self.cancellation)
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
@@ -194,7 +193,7 @@ class DatabaseTransaction:
     def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
-        if not tables.takes_bulk_load(target.load, self.engine) or staging.doubt:
+        if not tables.takes_bulk_load(target.load, self.engine) or staging.doubt or staging.lacks_replica_identity:
             return False
         self._turns.take([target.claim])
         self.lock(())
@@ -205,7 +204,7 @@ class DatabaseTransaction:
         load = target.load
         columns = [replace(field.column, native=field.target.native) for field in load.fields]
         if not load.only_inserts:
-            staging.run([Step(delete(load.table.path, None), ("deletes",))])
+            staging.run([*refuse_erasing(load), Step(delete(load.table.path, None), ("deletes",))])
         loaded = self.session.load(load.table.path, columns, for_loading(load, rows, []))
         if target.tally["deletes"] and not (loaded or load.allow_empty):
             raise RunError(*emptying(load.entity))
@@ -215,7 +214,7 @@ class DatabaseTransaction:
     def _look_again(self) -> None:
         """Another run may have created or grown a table while this one waited."""
         for target in self.targets:
-            may_differ = target.load.added or target.reviewed
+            may_differ = target.load.alters or target.reviewed
             if may_differ and (table := self.database.describe(Entity("", target.load.entity))):
                 with target.blamed():
                     target.load = as_found(target.load, table)
@@ -225,6 +224,7 @@ class DatabaseTransaction:
             self._definitions.define(stagings, alone)
         if not self._has_begun:
             self._begin_transaction()
+        self._definitions.lock(stagings)
         for staging in stagings:
             load = staging.target.load
             if not (load.only_inserts or load.is_new or load.is_ledger):
@@ -252,8 +252,9 @@ class DatabaseTransaction:
         if not tables.has_one_writer(self.engine):
             self.session.ping()
 
-    def _changes(self, staging: Staging, directly: bool) -> Changes:
-        return staging.script.insert_directly(staging.query) if directly and staging.query else staging.script.changes()
+    def _changes(self, directly: bool, staging: Staging, replaced: Sequence[Table]) -> Changes:
+        script = staging.script
+        return script.insert_directly(staging.query) if directly and staging.query else script.changes(replaced)
 
     def _afresh(self, staging: Staging) -> Staging:
         staging.target.start_over()

@@ -36,7 +36,7 @@ def execute_wholly(
     if not isinstance(statement, exp.Insert):
         if execute(statement) == due and doubt < Doubt.REWRITING:
             return due
-        done, verb = due - count(count_due(statement)), "deleted" if isinstance(statement, exp.Delete) else "updated"
+        done = due - count(count_due(statement))
     else:
         if doubt is Doubt.SKIPPING:  # Counting a large table takes long, so the server's own count is tried first.
             execute(exp.Command(this="SAVEPOINT workbench_count"))
@@ -45,8 +45,13 @@ def execute_wholly(
             execute(exp.Command(this="ROLLBACK TO SAVEPOINT workbench_count"))
         before = count(script.count_stored())
         execute(statement)
-        done, verb = count(script.count_stored()) - before, "inserted"
+        done = count(script.count_stored()) - before
     if done < due:
-        found = f"{max(done, 0):,} of the {due:,} that had to be {verb}"
-        raise RunError(f"the server changed fewer rows of '{script.load.entity}' than it had to: {found}", _FIX)
+        raise too_few(script.load.entity, statement, done, due)
     return due
+
+
+def too_few(entity: str, statement: Tree, done: int, due: int) -> RunError:
+    verb = {"insert": "inserted", "update": "updated", "delete": "deleted"}[statement.key]
+    found = f"{max(done, 0):,} of the {due:,} that had to be {verb}"
+    return RunError(f"the server changed fewer rows of '{entity}' than it had to: {found}", _FIX)

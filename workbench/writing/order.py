@@ -1,25 +1,42 @@
 """In which order targets are written, and connections applied and committed."""
 
-from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Sequence
 
-from planner.writes import tables
+from planner.facts import Table
+from planner.writes import references, tables
+from planner.writes.modes import Changes
+from workbench.writing.cycles import Cycle
 from workbench.writing.staging import Staging
 from workbench.writing.target import Transaction
 
 
-def parents_first(stagings: Sequence[Staging]) -> list[Staging]:
-    """By their foreign keys; in the flow's order where those run in a circle."""
+def parents_first(stagings: Sequence[Staging]) -> list[list[Staging]]:
+    """By their foreign keys. Each group is one target, or the targets of a cycle."""
+    parents = references.parents_of([staging.target.load.table for staging in stagings])
+    return [group for wave in references.waves(stagings, parents) for group in wave]
 
-    def is_parent(parent: Staging, child: Staging) -> bool:
-        table, path = parent.target.load.table, child.target.load.table.path
-        return path != table.path and any(key.path == path for key in table.referenced_by)
 
-    try:
-        parents = {child: [parent for parent in stagings if is_parent(parent, child)] for child in stagings}
-        return list(TopologicalSorter(parents).static_order())
-    except CycleError:
-        return list(stagings)
+def change_all(groups: Sequence[Sequence[Staging]], changes_of: Callable[[Staging, Sequence[Table]], Changes]) -> None:
+    """Clears the children first, then writes the parents first, and then prunes the children first."""
+    cycles: dict[int, Cycle] = {}
+    changes: dict[Staging, Changes] = {}
+    for at, group in enumerate(groups):
+        loads = [staging.target.load for staging in group]
+        if len(group) > 1 or references.refers_to(loads[0].table, loads[0].table):
+            cycles[at] = Cycle(group)
+        replaced = [load.table for load in loads if at in cycles and load.replaces_all and load.key]
+        changes |= {staging: changes_of(staging, replaced) for staging in group}
+    for phase, direction in (("clear", -1), ("write", 1), ("prune", -1)):
+        for at, group in list(enumerate(groups))[::direction]:
+            work = [(staging, getattr(changes[staging], phase)) for staging in group]
+            if at in cycles:
+                cycles[at].change(work)
+            else:
+                group[0].change(work[0][1])
+    for cycle in cycles.values():
+        cycle.verify()
+    for staging, each in changes.items():
+        staging.run(each.confirm)
 
 
 def turn_to_apply(transaction: Transaction) -> bool:

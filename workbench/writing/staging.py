@@ -14,10 +14,11 @@ from planner.expressions.render import to_sql
 from planner.writes.effects import Doubt, find_doubt
 from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
+from planner.writes.upkeep import find_lacking_identity
 from workbench.connectors.base import Session
 from workbench.errors import RunError
 from workbench.writing.effects import execute_wholly
-from workbench.writing.misfits import Stream, for_loading, refusal, shown
+from workbench.writing.misfits import Stream, for_loading, in_users_names, refusal, shown
 from workbench.writing.target import Target
 
 
@@ -41,11 +42,17 @@ class Staging:
         # An append may write rows that its user cannot read, and an INSERT that a policy refuses is an error.
         return Doubt.SKIPPING if doubt is Doubt.HIDING and load.mode == "append" else doubt
 
+    @cached_property
+    def lacks_replica_identity(self) -> bool:
+        query = find_lacking_identity(self.target.load, self.engine)
+        return bool(query and self.fetch(query))
+
     def receive(self, batches: Stream) -> None:
         script, target = self.script, self.target
         self.run([script.create_staging()])
         rows = for_loading(target.load, batches, target.outgrown)
-        target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
+        with in_users_names(self):
+            target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
 
     def prepare_query(self) -> Tree:
         """Gives the statement that runs the query, which may have to wait for a snapshot."""
@@ -68,7 +75,7 @@ class Staging:
             self.is_checked = True
 
     def run(self, steps: Iterable[Step | Check | Tree | None]) -> None:
-        with self.target.blamed():
+        with self.target.blamed(), in_users_names(self):
             for step in filter(None, steps):
                 if isinstance(step, Check):
                     self._verify(step)

@@ -50,6 +50,8 @@ class Target:
         """Of the table's definition."""
         load = self.load
         added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.added if not load.is_new]
+        added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.renamed)
+        added += (f"'{load.entity}' loses the column '{name}'" for name in load.dropped)
         return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.outgrown)]
 
     def start_over(self) -> None:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from planner.dialects.native import natives
-from planner.dialects.native.base import open_decimal
+from planner.dialects.native import Meaning, meaning_of, natives
+from planner.dialects.native.base import open_decimal, with_fitting
 from planner.dialects.native.names import Path, find_table, last_parts
 from planner.dialects.native.postgres import PostgresTypes
 from planner.engines import Engine
@@ -40,7 +40,7 @@ _COLUMNS = f"""
         SELECT attnum, atttypid, atttypmod FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped),
     {_BASE_TYPES}
     SELECT position, attname, declaration, NOT attnotnull, atthasdef OR attidentity <> '' OR t.typdefault IS NOT NULL,
-           attgenerated <> '' OR attidentity = 'a', NULLIF(collname, 'default'), collisdeterministic IS NOT FALSE
+           attgenerated <> '', attidentity = 'a', NULLIF(collname, 'default'), collisdeterministic IS NOT FALSE
     FROM declared JOIN pg_attribute ON attrelid = %s AND attnum = position JOIN pg_type t ON t.oid = atttypid
     LEFT JOIN pg_collation c ON c.oid = attcollation
     ORDER BY position"""
@@ -59,12 +59,19 @@ _KEYS = """
                       WHERE inhparent = indrelid AND relkind = 'r')
     ORDER BY indexrelid"""
 
-_REFERENCES = """
-    SELECT nspname, relname, confkey, ARRAY(
-        SELECT attname::text FROM unnest(conkey) WITH ORDINALITY AS key (number, position)
-        JOIN pg_attribute ON attrelid = conrelid AND attnum = number ORDER BY position)
-    FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
-    WHERE contype = 'f' AND confrelid IN (SELECT %s::oid UNION SELECT relid FROM pg_partition_tree(%s::oid))"""
+# Each partition has a copy of a key from or to its table, and may number its columns in its own way.
+_KEY_NAMES = """ARRAY(
+    SELECT attname::text FROM unnest(k.{0}key) WITH ORDINALITY AS key (number, position)
+    JOIN pg_attribute ON attrelid = k.{0}relid AND attnum = number ORDER BY position)"""
+_REFERENCES = f"""
+    WITH keys AS (
+        SELECT * FROM pg_constraint
+        WHERE contype = 'f' AND confrelid IN (SELECT %s::oid UNION SELECT relid FROM pg_partition_tree(%s::oid)))
+    SELECT ARRAY[n.nspname, c.relname]::text[], {_KEY_NAMES.format("con")}, {_KEY_NAMES.format("conf")}, (
+        SELECT ARRAY[rn.nspname, r.relname]::text[] FROM pg_class r JOIN pg_namespace rn ON rn.oid = r.relnamespace
+        WHERE r.oid = pg_partition_root(c.oid))
+    FROM keys k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE k.conparentid NOT IN (SELECT oid FROM keys) ORDER BY k.oid"""
 
 _ANCESTORS = """
     WITH RECURSIVE ancestors (oid) AS (
@@ -89,9 +96,13 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
     keys = [(primary, tuple(map(names.__getitem__, key))) for primary, key in session.fetch(_KEYS, oid)]
     columns = [
         replace(
-            _column(name, declaration, collation, exact), nullable=nullable, has_default=default, generated=computed
+            _column(name, declaration, collation, exact),
+            nullable=nullable,
+            has_default=default,
+            generated=computed or identity,
+            is_identity=identity,
         )
-        for _, name, declaration, nullable, default, computed, collation, exact in described
+        for _, name, declaration, nullable, default, computed, identity, collation, exact in described
     ]
     rows = size = None
     with suppress(DatabaseError):  # the user may be allowed to insert, and not to read
@@ -107,10 +118,7 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
         size,
         primary_key=next((key for is_primary, key in keys if is_primary), ()),
         unique_keys=tuple(key for is_primary, key in keys if not is_primary),
-        referenced_by=tuple(
-            ForeignKey((schema, child), tuple(columns), tuple(names.get(number, "") for number in key))
-            for schema, child, key, columns in references
-        ),
+        referenced_by=tuple(ForeignKey(*(tuple(part or ()) for part in key)) for key in references),
         is_view=kind in "vm",
         is_foreign=kind == "f",
         ancestors=tuple(session.fetch(_ANCESTORS, oid)),
@@ -148,8 +156,11 @@ def _computed(column: TableColumn) -> TableColumn:
 
 
 def _with_open_numbers(session: PostgresSession, path: Path, columns: list[TableColumn]) -> list[TableColumn]:
-    """A `numeric` with no precision gets a decimal that fits the table's first rows, or else travels as text."""
-    wanted = [column for column in columns if _is_open(column)]
+    """A `numeric` with no precision gets a decimal that fits the table's first rows, or else travels as text.
+
+    A wider one always travels as text, and computes in the decimal that fits those rows.
+    """
+    wanted = [column for column in columns if _is_open(column) or meaning_of(column) is Meaning.NUMBER]
     if not wanted:
         return columns
     values = (
@@ -163,9 +174,11 @@ def _with_open_numbers(session: PostgresSession, path: Path, columns: list[Table
         FROM ({" UNION ALL ".join(values)}) AS sampled (position, value) WHERE value IS NOT NULL GROUP BY position""")
     typed = {}
     for index, whole_digits, places in sizes:
-        type = open_decimal(whole_digits, places)
-        typed[wanted[index].name] = array(type) if wanted[index].type.is_nested else type
-    return [replace(column, type=typed.get(column.name, column.type)) for column in columns]
+        column, type = wanted[index], open_decimal(whole_digits, places)
+        if _is_open(column):
+            column = replace(column, type=array(type) if column.type.is_nested else type)
+        typed[column.name] = with_fitting(column, whole_digits, places)
+    return [typed.get(column.name, column) for column in columns]
 
 
 def _distinct(session: PostgresSession, path: Path, rows: float) -> dict[str, float]:

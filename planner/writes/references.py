@@ -1,0 +1,110 @@
+"""Loading tables that refer to each other: parents first, and all the tables of a cycle at once."""
+
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+
+from sqlglot import exp
+
+from planner.engines import Engine
+from planner.facts import ForeignKey, Table
+from planner.writes import sql
+from planner.writes.sql import Check, Tree
+
+Item = TypeVar("Item")
+
+_MYSQL_KEYS = """
+    SELECT table_schema, table_name, constraint_name, referenced_table_schema, referenced_table_name,
+           column_name, referenced_column_name
+    FROM information_schema.key_column_usage
+    WHERE referenced_table_name IS NOT NULL AND ((table_schema = {schema} AND table_name = {table})
+       OR (referenced_table_schema = {schema} AND referenced_table_name = {table}))
+    ORDER BY ordinal_position"""
+
+
+def is_from(key: ForeignKey, table: Table) -> bool:
+    """Whether the key belongs to this table, or to one of its partitions."""
+    return table.path in (key.path, key.root)
+
+
+def refers_to(child: Table, parent: Table) -> bool:
+    return any(is_from(key, child) for key in parent.referenced_by)
+
+
+def parents_of(tables: Sequence[Table]) -> dict[int, set[int]]:
+    """For the place of each table, the places of the others that it refers to."""
+    places: dict[tuple[str, ...], list[int]] = {}
+    for at, table in enumerate(tables):
+        places.setdefault(table.path, []).append(at)
+    parents: dict[int, set[int]] = {at: set() for at in range(len(tables))}
+    for at, table in enumerate(tables):
+        for path in {path for key in table.referenced_by for path in (key.path, key.root)} - {table.path}:
+            for child in places.get(path, ()):
+                parents[child].add(at)
+    return parents
+
+
+def waves(items: Sequence[Item], parents: Mapping[int, set[int]]) -> list[list[list[Item]]]:
+    """Each wave refers only to the waves before it. A wave holds groups, each one item or the items of a cycle."""
+    group_of: dict[int, tuple[int, ...]] = {at: (at,) for at in parents}
+    while True:
+        sorter = TopologicalSorter[tuple[int, ...]]()
+        for at, group in group_of.items():
+            sorter.add(group, *{group_of[parent] for parent in parents[at]} - {group})
+        try:
+            sorter.prepare()
+            break
+        except CycleError as error:
+            merged = tuple(sorted({at for group in error.args[1] for at in group}))
+            group_of |= dict.fromkeys(merged, merged)
+    found = []
+    while ready := sorted(sorter.get_ready()):
+        found.append([[items[at] for at in group] for group in ready])
+        sorter.done(*ready)
+    return found
+
+
+def defer_checks(engine: Engine) -> Tree | None:
+    """Puts off the checks of foreign keys until the end of the transaction, as far as the engine allows."""
+    statements = {"sqlite": "PRAGMA defer_foreign_keys = ON", "oracle": "SET CONSTRAINTS ALL DEFERRED"}
+    return sql.command(engine, statements[engine.name]) if engine.name in statements else None
+
+
+def changes_tables_at_once(engine: Engine) -> bool:
+    """PostgreSQL checks foreign keys at the end of a statement, and one statement may change several tables."""
+    return engine.name == "postgres"
+
+
+def at_once(statements: Sequence[Tree], engine: Engine) -> Tree:
+    """One query that runs these statements, and gives the number of rows that each has changed."""
+    names = [f"workbench_change_{at}" for at in range(len(statements))]
+    words = [
+        word for name, each in zip(names, statements, strict=True) for word in (",", name, "AS (", each, "RETURNING 1)")
+    ]
+    counts = ", ".join(f"(SELECT count(*) FROM {name})" for name in names)
+    return sql.command(engine, "WITH", *words[1:], "SELECT", counts)
+
+
+def checks_each_row(engine: Engine) -> bool:
+    """MySQL checks a foreign key row by row, so even a table that refers to itself needs its checks switched off."""
+    return engine.name == "mysql"
+
+
+def switch_checks(on: bool, engine: Engine) -> Tree:
+    return sql.command(engine, f"SET foreign_key_checks = {int(on)}")
+
+
+def find_keys(path: Sequence[str], engine: Engine) -> Tree:
+    """A query for each column of the foreign keys from and to a MySQL table."""
+    return sql.command(engine, _MYSQL_KEYS.format(schema=sql.text(path[0], engine), table=sql.text(path[-1], engine)))
+
+
+def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> Check:
+    """What the server would have checked."""
+    own = [sql.column("child", name) for name, _ in pairs]
+    matches = sql.all_of(*(sql.column("child", name).eq(sql.column("parent", other)) for name, other in pairs))
+    has_values = (sql.negated(sql.is_null(column.copy())) for column in own)
+    is_orphan = sql.all_of(*has_values, exp.Not(this=sql.exists(sql.table(parent, "parent"), matches)))
+    message = f"a row of '{child[-1]}' would refer to one that '{parent[-1]}' does not have"
+    fix = "Load that row too, or leave out those that refer to it."
+    return Check(sql.select(own, sql.table(child, "child"), is_orphan), message, fix, tuple(name for name, _ in pairs))
