@@ -97,7 +97,8 @@ class _Mapper:
         elif rule.by == "name":
             self.by_name()
         elif rule.by == "position":
-            positions = zip(self.scope.columns, self.writable, strict=False)
+            invisible = {target.name for target in self.targets if target.native and target.native.invisible}
+            positions = zip(self.scope.columns, (name for name in self.writable if name not in invisible), strict=False)
             self.pairs.update((name, Pair(source, name, "position")) for source, name in positions)
 
     def by_name(self) -> None:

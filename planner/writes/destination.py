@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from planner.columns.column import Column
 from planner.columns.mapping import ColumnMap, Pair, find_column, map_columns
 from planner.columns.scope import Scope
+from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native import natives, split_name
 from planner.engines import Engine
@@ -121,6 +122,7 @@ class Destination:
     def convert(self, source: Column, target: TableColumn) -> Conversion:
         """What an engine has no type for, its loader stores as JSON or as a number."""
         types = self.engine and natives(self.engine)
+        require_pair(source, types.taking(target, source) if types else target)
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
             return Conversion(Ref(source))
         if types and is_left_to_database(source.type, target.type):
@@ -128,10 +130,10 @@ class Destination:
         return convert(source, types.taking(target, source) if types else target)
 
     def _opened(self, column: TableColumn, scope: Scope) -> TableColumn:
-        """An identity takes the input's values in a plain copy of the rows. A merge or scd2 must ask by naming it."""
+        """An overwrite gives an identity the input's values. The other modes ask for that by naming it."""
         target, name = self.target, column.name.casefold()
         is_named = name in map(str.casefold, (*target.key, *(rule.to or "" for rule in target.map)))
-        is_copied = target.mode in ("append", "overwrite") and all(rule.by in (None, "name") for rule in target.map)
+        is_copied = target.mode == "overwrite" and all(rule.by in (None, "name") for rule in target.map)
         if not (is_named or (is_copied and find_column(scope.columns, name))):
             return column
         if self.engine and self.engine.name != "postgres":

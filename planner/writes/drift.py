@@ -38,15 +38,16 @@ class TargetDrift:
         return destination.column_map(self.scope)
 
     def refuse_doubtful(self, column_map: ColumnMap, left_out: Sequence[Column]) -> None:
-        """Stops a load that would leave a column empty while its values seem to arrive under another name."""
+        """Stops a load that would leave a column empty while a file seems to have its values under another heading."""
         target = self.destination.target
         if target.on_drift.removed == "fail" and (lost := renames.unfilled(column_map)):
             raise Problem(f"nothing fills '{lost[0].name}'", "Give it a value under `map`.", field=_FIELD)
         if target.on_drift.removed in ("set_null", "drop") or any(rule.by == "none" for rule in target.map):
             return
+        left_out = [column for column in left_out if column.name.casefold() in self._headings]
         found = self._misspelt(column_map, left_out)
         if not found and target.on_drift.added is None:
-            found = renames.suspected(self.scope, self.destination.columns, column_map, left_out, self._headings)
+            found = renames.suspected(self.scope, self.destination.columns, column_map, left_out)
         if found:
             source, column = (each.name for each in found)
             message = (

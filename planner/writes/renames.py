@@ -31,10 +31,6 @@ def is_misspelt(name: str, other: str) -> bool:
     return not is_numbered and _likeness(name, other) >= _MISSPELT
 
 
-def are_related(name: str, other: str) -> bool:
-    return _likeness(name, other) >= _RELATED
-
-
 def are_of_one_kind(type: DataType, other: DataType) -> bool:
     return type.kind is other.kind or (type.is_integral and other.is_integral)
 
@@ -49,16 +45,13 @@ def in_place_of(scope: Scope, stored: Sequence[TableColumn], column_map: ColumnM
 
 
 def suspected(
-    scope: Scope, stored: Sequence[TableColumn], column_map: ColumnMap, left_out: Sequence[Column], headings: set[str]
+    scope: Scope, stored: Sequence[TableColumn], column_map: ColumnMap, left_out: Sequence[Column]
 ) -> tuple[Column, TableColumn] | None:
     """A column that would be left out, and the unfilled one whose place it has taken."""
     places, empty = in_place_of(scope, stored, column_map), unfilled(column_map)
     for column in empty:
         for source in (each for each in left_out if each.name == places.get(column.name)):
-            types = (source.type, column.type)
-            could_fill = are_of_one_kind(*types) or all(type.is_numeric for type in types)
-            could_fill = could_fill or source.name.casefold() in headings
-            if could_fill and (len(left_out) == len(empty) or are_related(source.name, column.name)):
+            if len(left_out) == len(empty) or _likeness(source.name, column.name) >= _RELATED:
                 return source, column
     return None
 

@@ -211,6 +211,8 @@ class Script:
             return replace(self._final, load=replace(load, table=table))
         if not tables.joins_by_loops(self.engine) or (self._final.is_indexed and not is_dated):
             return None
+        if any(map(self._final.is_converted, load.key_fields)):
+            return None  # MySQL pads a wide decimal or a time, so the copy's text would not equal the arriving text.
         fields = tuple(
             f if f in load.other_fields else replace(f, target=replace(f.target, native=None)) for f in load.fields
         )

@@ -8,10 +8,13 @@ from typing import Any
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import NativeTypes, natives
+from planner.diagnostics import Problem
+from planner.dialects.native import NativeTypes, meaning_of, natives
 from planner.dialects.native.base import cast, function
-from planner.engines import Engine
+from planner.dialects.native.meanings import computed
+from planner.engines import Engine, Refusal
 from planner.expressions.build import call
+from planner.expressions.carried.keys import tie_breaker
 from planner.expressions.nodes import Literal, Ref, SortKey
 from planner.expressions.render import Renderer, to_sql
 from planner.facts import Table, TableColumn
@@ -86,7 +89,7 @@ class Sides:
 
     def key(self) -> list[Tree]:
         """As the target will hold it: two spellings of a uuid are one key."""
-        return [self.value(f) if self._is_converted(f) else self.arriving(f.column) for f in self.load.key_fields]
+        return [self.value(f) if self.is_converted(f) else self.arriving(f.column) for f in self.load.key_fields]
 
     def same_key(self) -> Tree:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
@@ -125,9 +128,17 @@ class Sides:
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
         if is_spelt and self.engine.name != "sqlite":  # A type that only travels as text has an order of its own.
             return _COMPARISONS[operator](this=self.types.restore(value, target), expression=self.stored(target))
-        arriving, stored = Column("", stamp.column.type), Column("", stamp.column.type)
+        meaning = meaning_of(stamp.column)  # A wide decimal or a time may be kept in a text column.
+        arriving, stored = (
+            Column("", stamp.column.type, native=computed(meaning) if meaning else None) for _ in range(2)
+        )
         trees = {arriving: value, stored: self.stamped(stamp)}
-        return Renderer(self.engine, trees.__getitem__).condition(call(operator, Ref(arriving), Ref(stored)))
+        keys = (tie_breaker(Ref(column)) for column in trees)
+        try:
+            return Renderer(self.engine, trees.__getitem__).condition(call(operator, *keys))
+        except Refusal:
+            message = f"{self.engine} cannot order the values of column '{target.name}' for `latest_by`"
+            raise Problem(message, "Cast the column to a number in an expression.") from None
 
     def is_recent(self) -> Tree | None:
         """Whether `latest_by` lets the arriving row change the stored one."""
@@ -200,14 +211,16 @@ class Sides:
         native = field.target.native
         is_adoptable = self.engine.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
         is_searchable = field.target.type != STRING or not native or native.exact_text or is_adoptable
-        return bool(is_searchable) and self.read(field.target) == self.stored(field.target)
+        return self.is_converted(field) or (
+            bool(is_searchable) and self.read(field.target) == self.stored(field.target)
+        )
 
-    def _is_converted(self, field: Field) -> bool:
+    def is_converted(self, field: Field) -> bool:
         """SQLite's `restore` only changes a spelling, which `read` changes back."""
         return self.engine.name != "sqlite" and self.value(field) != self.arriving(field.column)
 
     def _same(self, field: Field) -> Tree:
-        if self._is_converted(field):
+        if self.is_converted(field):
             return exp.EQ(this=self.stored(field.target), expression=self.value(field))
         if field.target.type != STRING:
             return exp.EQ(this=self.read(field.target), expression=self.arriving(field.column))
@@ -229,4 +242,4 @@ class Sides:
             return function("RTRIM", value)
         if native == "json" and self.engine.name == "mysql":
             return self.types.read(cast(value, "JSON"), field.target)
-        return self.types.read(value, field.target) if self._is_converted(field) else self.arriving(field.column)
+        return self.types.read(value, field.target) if self.is_converted(field) else self.arriving(field.column)

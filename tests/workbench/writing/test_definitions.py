@@ -25,7 +25,11 @@ on_postgres = places("pushed", "streamed", kinds=("postgres",))
 @on_postgres
 def test_an_identity_keeps_its_values_and_its_sequence_moves_past_them(loads, declaration, following):
     loads.given(PEOPLE, [(10, "a"), (20, "b")])
-    for fields in ({"mode": "append"}, {"mode": "overwrite"}, {"mode": "merge", "key": "id"}):
+    for fields in (
+        {"mode": "append", "map": {"from": "id", "to": "id"}},
+        {"mode": "overwrite"},
+        {"mode": "merge", "key": "id"},
+    ):
         loads.db.execute(f"DROP TABLE IF EXISTS dst; CREATE TABLE dst (id {declaration} PRIMARY KEY, name text)")
         loads.run(**fields)
         loads.db.execute("INSERT INTO dst (name) VALUES ('next')")

@@ -67,11 +67,11 @@ def test_a_copy_follows_foreign_keys_on_partitions_and_keeps_identities(project,
             CREATE TABLE pay_all PARTITION OF pay DEFAULT;
             ALTER TABLE pay_all ADD FOREIGN KEY (zone) REFERENCES zone ON DELETE CASCADE""")
     source.execute(
-        "INSERT INTO zone OVERRIDING SYSTEM VALUE VALUES (10, 'a'), (20, 'b');"
-        "INSERT INTO pay SELECT name, id FROM zone"
+        "INSERT INTO zone OVERRIDING SYSTEM VALUE VALUES (10, 'a'), (20, 'b');INSERT INTO pay SELECT name, id FROM zone"
     )
     loads = Loads(project, target, source, "streamed")
     for mode, change in (
+        (["append"], "UPDATE zone SET name = name"),
         (["merge", "--key", "name"], "DELETE FROM zone WHERE id = 10"),
         (["overwrite"], "INSERT INTO zone OVERRIDING SYSTEM VALUE VALUES (30, 'c'); INSERT INTO pay VALUES ('c', 30)"),
         (["overwrite"], "SELECT 1"),

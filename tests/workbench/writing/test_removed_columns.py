@@ -88,5 +88,5 @@ def test_a_feed_does_not_load_a_misspelt_heading(loads):
 @places("streamed", kinds=("sqlite",))
 def test_columns_that_only_differ_are_no_rename(loads):
     loads.db.create("dst", {"id": "int", "note": "string", "line1": "string"})
-    loads.given({"id": "int", "weight": "int", "size": "int", "line2": "string"}, [(1, 2, 3, "x")])
-    assert loads.run("append") == (1, 0, 0)
+    from_file(loads, "line2,id,weight,size\nx,1,2,3\n", "append")
+    assert loads.go().rows_written == 1
