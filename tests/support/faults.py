@@ -4,18 +4,15 @@ import math
 import multiprocessing
 import os
 import resource
-import select
 import shutil
-import socket
 import subprocess
 import sys
-import threading
 import time
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
+from tests.support.lines import Line
 from tests.support.servers import PostgresServer
 from workbench import Workspace
 from workbench.errors import WorkbenchError
@@ -115,33 +112,19 @@ class CrampedPostgres(PostgresServer):
         return (*_OWN_MOUNTS, 'mount -t tmpfs -o size=5m,mode=700 none small; exec "$0" "$@"', *super().command())
 
 
-class BrittleLine:
+class BrittleLine(Line):
     """Stands before a server. A connection breaks once it has carried `limit` bytes one way at a stretch."""
 
     def __init__(self, database):
-        self.limit, self.breaks, self._port = math.inf, 0, database.settings["port"]
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        database.settings["port"] = self._listener.getsockname()[1]
-        threading.Thread(target=self._accept, daemon=True).start()
+        self.limit, self.breaks = math.inf, 0
+        super().__init__(database)
+        database.settings["port"] = self.settings["port"]
 
-    def close(self):
-        with suppress(OSError):
-            self._listener.shutdown(socket.SHUT_RDWR)
-        self._listener.close()
-
-    def _accept(self):
-        with suppress(OSError):
-            while True:
-                threading.Thread(target=self._carry, args=self._listener.accept()[:1], daemon=True).start()
-
-    def _carry(self, client):
-        with client, socket.create_connection(("127.0.0.1", self._port)) as server, suppress(OSError):
-            other, burst, speaker = {client: server, server: client}, 0, None
-            for end in other:
-                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while data := (end := select.select(other, [], [])[0][0]).recv(8192):
-                burst, speaker = burst * (end is speaker) + len(data), end
-                if burst > self.limit:
-                    self.breaks += 1
-                    return
-                other[end].sendall(data)
+    def passed(self, chunks):
+        burst, speaker = 0, None
+        for is_from_client, data in chunks:
+            burst, speaker = burst * (is_from_client is speaker) + len(data), is_from_client
+            if burst > self.limit:
+                self.breaks += 1
+                return
+            yield is_from_client, data

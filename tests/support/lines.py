@@ -12,15 +12,10 @@ from tests.support.programs import from_debian
 from tests.support.servers import Server
 
 
-class SilentLine:
-    """A proxy that stops carrying anything once a client has sent `trigger`, and keeps every connection open.
-
-    It first lets `grace` more bytes pass. `settings` are those of the database behind it.
-    """
+class Line:
+    """A proxy before a server. `settings` are those of the database behind it."""
 
     def __init__(self, database):
-        self.trigger, self.grace = None, 0
-        self.silent, self._closed = threading.Event(), threading.Event()
         self._port = database.settings["port"]
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.settings = database.settings | {"port": self._listener.getsockname()[1]}
@@ -30,9 +25,16 @@ class SilentLine:
         return self
 
     def __exit__(self, *_):
-        self._closed.set()
-        self._listener.shutdown(socket.SHUT_RDWR)
+        self.close()
+
+    def close(self):
+        with suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
+
+    def passed(self, chunks):
+        """Yields those of one connection's (is from the client, data) pairs that get through, and then hangs up."""
+        raise NotImplementedError
 
     def _accept(self):
         with suppress(OSError):
@@ -40,19 +42,40 @@ class SilentLine:
                 threading.Thread(target=self._carry, args=self._listener.accept()[:1], daemon=True).start()
 
     def _carry(self, client):
+        def chunks():
+            while data := (end := select.select((client, server), [], [])[0][0]).recv(8192):
+                yield end is client, data
+
         with client, socket.create_connection(("127.0.0.1", self._port)) as server, suppress(OSError):
-            other, left = {client: server, server: client}, None
-            for end in other:
+            for end in (client, server):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while data := (end := select.select(other, [], [])[0][0]).recv(65536):
-                if left is None and end is client and self.trigger and self.trigger in data:
-                    left = self.grace
-                if left is not None and (left := left - len(data)) < 0:
-                    self.silent.set()
-                if self.silent.is_set():
-                    self._closed.wait()
-                    return
-                other[end].sendall(data)
+            for is_from_client, data in self.passed(chunks()):
+                (server if is_from_client else client).sendall(data)
+
+
+class SilentLine(Line):
+    """Stops carrying anything `grace` bytes after a client has sent `trigger`, and keeps every connection open."""
+
+    def __init__(self, database):
+        self.trigger, self.grace = None, 0
+        self.silent, self._closed = threading.Event(), threading.Event()
+        super().__init__(database)
+
+    def close(self):
+        self._closed.set()
+        super().close()
+
+    def passed(self, chunks):
+        left = None
+        for is_from_client, data in chunks:
+            if left is None and is_from_client and self.trigger and self.trigger in data:
+                left = self.grace
+            if left is not None and (left := left - len(data)) < 0:
+                self.silent.set()
+            if self.silent.is_set():
+                self._closed.wait()
+                return
+            yield is_from_client, data
 
 
 class PgBouncer(Server):

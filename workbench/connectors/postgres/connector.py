@@ -79,7 +79,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         with closing(self._session(self._open(session.cancellation))) as other:
             other.cancellation = session.cancellation
             for _ in range(8):
-                if session.process() != own or session.process() != own:
+                if {session.process(), session.process()} != {own}:
                     return True
                 try:
                     with other.answering_within(_POOL_SECONDS):

@@ -76,9 +76,8 @@ class ServerConnector(SqlConnector[S]):
             raise
 
     def _entrance(self, host: str, port: int, as_proxy: bool = False) -> tuple[str, int]:
-        """Returns the address at which this machine reaches the server."""
-        if not self._tunnel:
-            return host, port
+        """Returns the address at which the tunnel leads to the server."""
+        assert self._tunnel
         if host.startswith("/") or "," in host:
             raise RunError(f"the SSH tunnel of '{self.name}' cannot lead to '{host}'", "Give one TCP `host`.")
         try:
@@ -116,19 +115,19 @@ class ServerConnector(SqlConnector[S]):
             try:
                 while session.waiting_since == since and not self._answers():
                     if session.waiting_since == since and time.monotonic() - asked >= SILENT_SECONDS:
-                        return session.sever(f"the server has not answered for {time.monotonic() - since:.0f} s")
+                        session.sever(f"the server has not answered for {time.monotonic() - since:.0f} s")
+                        return
                     over.wait(QUIET_SECONDS / 10)
             except RunError as refusal:
-                if re.search(r"password|denied|authentic|ORA-01017", str(refusal.diagnostics[0].message), re.I):
-                    return None  # more logins with a password that has expired could lock the account
+                if re.search(r"password|denied|authentic|ORA-01017", refusal.diagnostics[0].message, re.I):
+                    return  # more logins with a password that has expired could lock the account
             pause = SILENT_SECONDS
-        return None
 
     def _answers(self) -> bool:
         """Raises the server's refusal, which is an answer too."""
         started = time.monotonic()
         try:
-            self._open(Cancellation()).close()
+            self._session(self._open(Cancellation())).close()
         except RunError as error:
             if time.monotonic() - started >= self._timeout or re.search("unreachable|no route", str(error), re.I):
                 return False
