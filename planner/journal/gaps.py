@@ -14,6 +14,8 @@ class TableState:
     storage: Mapping[str, str] = field(default_factory=dict)  # by partition; a truncation changes the value
     has_rows: bool = False  # noted only where `storage` cannot show a truncation
     blind_spot: str | None = None  # a lasting way for rows to change without a trigger, as a clause for the user
+    schema: str = ""  # every definition in the database, where changes of definition are counted only for all of it
+    schema_version: int = 0
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Consumption:
         facts: Facts,
         roots: Iterable[Relation],
         cancellation: Cancellation,
-        flow: Flow | None = None,
+        flow: Flow,
     ) -> None:
         read = {
             journal.subscriber(question.subscriber).token: (question, journal)
@@ -59,9 +59,9 @@ class Consumption:
         return replace(writing, entries=(*writing.entries, *entries))
 
 
-def _keeps_rows(write: Write, flow: Flow | None) -> bool:
+def _keeps_rows(write: Write, flow: Flow) -> bool:
     """Files that are appended to, or that a parameter names, hold only one run's changes and may be taken away."""
-    load, target = write.load, flow.operators.get(write.operator) if flow else None
+    load, target = write.load, flow.operators.get(write.operator)
     if not isinstance(target, TargetOperator):
         return load.engine is not None or load.mode != "append"
     is_named_by_parameter = target.entity != load.entity

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from planner.journal.gaps import Gap, TableState, find_gap
+from planner.journal.gaps import Gap, TableState, find_gap, triggers_were_off
 from planner.journal.statements import Capture
 from workbench.connectors.base import DatabaseError, Session
 
@@ -170,20 +170,24 @@ class MySqlInspector(Inspector):
 
 class SqliteInspector(Inspector):
     def state(self) -> TableState:
-        """SQLite counts the changes of definition for the whole file only."""
         [(version,)] = self.session.fetch("SELECT schema_version FROM pragma_schema_version")
+        objects = self.session.fetch("SELECT name, sql FROM sqlite_master")
+        columns = _digest(each for each in objects if each[0] == self.capture.watched.path[-1])
+        triggers = {"": _digest((name, number) for name, _, number in self.triggers())}
+        state = TableState(columns, triggers=triggers, schema=_digest(objects), schema_version=version)
         blind_spot = f"the triggers on {self.name} miss a unique index until `workbench journal start` is run"
-        objects = self.session.fetch("SELECT rowid, name, sql FROM sqlite_master ORDER BY rowid")
-        own = [each for each in objects if each[1].startswith(f"{self.capture.watched.log[-1]}_")]
-        triggers = {"": _digest(each[:2] for each in own)}
-        if objects[-1] in own:  # the last objects keep their numbers if they are made anew
-            triggers[_digest(objects)] = str(version)
-        return TableState(str(version), triggers=triggers, blind_spot=blind_spot if self.is_outdated() else None)
+        return replace(state, blind_spot=blind_spot) if self.is_outdated() else state
 
     def gap(self, before: TableState, now: TableState, window: int) -> Gap | None:
-        """Making a trigger anew takes two changes. VACUUM, which also numbers the objects anew, counts as one."""
-        is_one_change = int(now.columns) == int(before.columns) + 1
-        return super().gap(replace(before, triggers={}) if is_one_change else before, now, window)
+        """Making something anew takes two changes. VACUUM, which also numbers the triggers anew, counts as one."""
+        if now.schema_version - before.schema_version in (0, 1):
+            return super().gap(replace(before, triggers={}), now, window)
+        if (gap := super().gap(before, now, window)) or before.schema != now.schema:
+            return gap
+        [(last,)] = self.session.fetch("SELECT max(rowid) FROM sqlite_master")
+        if any(number == last for _, _, number in self.triggers()):  # the last objects get their old numbers again
+            return triggers_were_off(self.name)
+        return Gap(f"the definition of {self.name} may have been changed and changed back", missed_deletes=False)
 
     def is_outdated(self) -> bool:
         """REPLACE removes the rows that clash in any unique index, and the triggers know only the earlier indexes."""
@@ -192,12 +196,12 @@ class SqliteInspector(Inspector):
             SELECT list.name, info.name FROM pragma_index_list({self._table}) list, pragma_index_info(list.name) info
             WHERE list."unique" AND NOT list.partial ORDER BY info.seqno"""):
             keys.setdefault(index, []).append(column)
-        bodies = " ".join(body for _, body in self.triggers())
+        bodies = " ".join(body for _, body, _ in self.triggers())
         return any(f"WHERE {self.capture.clash(key)};" not in bodies for key in keys.values() if all(key))
 
     def triggers(self) -> list[Row]:
-        own = f"type = 'trigger' AND tbl_name = {self._table}"
-        return self.session.fetch(f"SELECT name, sql FROM sqlite_master WHERE {own}")
+        own = f"type = 'trigger' AND tbl_name = {self._table} AND name GLOB '{self.capture.watched.log[-1]}_*'"
+        return self.session.fetch(f"SELECT name, sql, rowid FROM sqlite_master WHERE {own}")
 
     @property
     def _table(self) -> str:

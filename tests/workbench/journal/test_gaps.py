@@ -37,6 +37,8 @@ def comes_level(mirror, why, columns="*"):
     """The run after a gap brings the mirror level, and the one after that is incremental again."""
     assert why in reason(mirror)
     mirror.run()
+    query = f"SELECT {columns} FROM t ORDER BY id"
+    assert mirror.mart.rows(query) == mirror.source.rows(query)
     assert reason(mirror) is None
     assert mirror.run()["rows_moved"] == 0
 
@@ -166,6 +168,7 @@ def test_every_run_reads_all_rows_while_a_cascade_can_change_them_unseen(started
     started.source.execute("DELETE FROM u WHERE id = 1")
     assert "foreign key up" in reason(started)
     started.run()
+    assert started.is_level()
     started.source.execute("ALTER TABLE t DROP FOREIGN KEY up")
     comes_level(started, "")
 
@@ -208,6 +211,7 @@ def test_a_source_that_is_restored(started, tmp_path):
     shutil.copy(tmp_path / "backup", started.source.path)
     started.source.execute("INSERT INTO t VALUES (8, 'after')")
     started.run()
+    assert started.is_level()
 
 
 @on_sqlite
@@ -224,12 +228,20 @@ class TestLostTargets:
         self.stops_until_resync(started)
         assert started.is_level()
 
+    @pytest.mark.parametrize("mode", ["merge", "append"])
+    def test_a_table_that_is_emptied(self, mirror, mode):
+        mirror.define("follow", mode=mode, key="id" if mode == "merge" else None)
+        start(mirror).mart.execute("DELETE FROM t")
+        self.stops_until_resync(mirror)
+        assert sorted(mirror.mart.rows("SELECT id, note FROM t")) == mirror.source.rows("SELECT * FROM t")
+
     def test_a_database_file_that_is_restored(self, started, tmp_path):
         shutil.copy(started.mart.path, tmp_path / "backup")
         started.source.execute(UNSEEN)
         started.run()
         shutil.copy(tmp_path / "backup", started.mart.path)
         self.stops_until_resync(started)
+        assert started.is_level()
 
     @pytest.mark.parametrize("whole_folder", [False, True])
     def test_a_parquet_file_that_is_deleted(self, mirror, tmp_path, whole_folder):
@@ -255,6 +267,7 @@ class TestLostTargets:
         cycle()
         mirror.mart.path.unlink()
         cycle()
+        assert mirror.is_level()
         assert cycle() == 0
 
 

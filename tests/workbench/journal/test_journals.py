@@ -133,7 +133,6 @@ class TestConsumers:
         [
             ({"mode": "overwrite", "key": None}, "would remove all others"),
             ({"missing": "delete"}, "would remove all others"),
-            ({"columns": [{"exclude": "_deleted"}]}, "deletes of 'changes' would be lost"),
             ({"subscriber": "mrat"}, "Did you mean 'mart'"),
         ],
     )
@@ -177,10 +176,13 @@ class TestConsumers:
         started.run()
         assert started.is_level() and sorted(other.rows("SELECT * FROM t")) == started.source.rows("SELECT * FROM t")
 
-    def test_a_filter_that_drops_deletes_is_pointed_out(self, started):
-        started.define("follow", between={"type": "filter", "condition": "note > 'a'"})
-        called = started.project.cli("validate", "follow")
-        assert "may keep it from being deleted" in called.out + called.err
+    def test_a_row_that_leaves_a_filter_is_deleted(self, started):
+        between = {"type": "filter", "condition": "note = 'old'", "columns": [{"exclude": "_deleted"}]}
+        started.define("follow", between=between)
+        started.run()
+        started.source.execute("UPDATE t SET note = 'new' WHERE id = 1; DELETE FROM t WHERE id = 2")
+        assert started.run()["rows_moved"] == 2
+        assert started.mart.rows("SELECT * FROM t") == [(3, "old")]
 
 
 @on_each_engine

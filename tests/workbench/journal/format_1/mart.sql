@@ -1,0 +1,15 @@
+BEGIN TRANSACTION;
+CREATE TABLE "log" ("id" INT4, "note" TEXT, "_deleted" BOOLEAN);
+INSERT INTO "log" VALUES(1,'old',0);
+INSERT INTO "log" VALUES(2,'old',0);
+INSERT INTO "log" VALUES(3,'old',0);
+CREATE TABLE "t" ("id" INT4 NOT NULL, "note" TEXT, PRIMARY KEY ("id"));
+INSERT INTO "t" VALUES(1,'old');
+INSERT INTO "t" VALUES(2,'old');
+INSERT INTO "t" VALUES(3,'old');
+CREATE TABLE "workbench_ledger" ("stream" TEXT NOT NULL, "item" TEXT NOT NULL, "value" TEXT, "position" BIGINT, "format" INT4, PRIMARY KEY ("stream", "item"));
+INSERT INTO "workbench_ledger" VALUES('journal-88ee9503f671bd78-in-follow-74b538da8ab1e3035e96','window','2',NULL,1);
+INSERT INTO "workbench_ledger" VALUES('journal-88ee9503f671bd78-in-follow-74b538da8ab1e3035e96','into t','written',NULL,1);
+INSERT INTO "workbench_ledger" VALUES('journal-f4883723bd8aebf3-in-audit-97ff22e92ed25683b917','window','3',NULL,1);
+INSERT INTO "workbench_ledger" VALUES('held-runs-42599e7370bdcdfab53d','b4a0b3228011','committed',NULL,1);
+COMMIT;

@@ -1,0 +1,15 @@
+BEGIN TRANSACTION;
+CREATE TABLE "t" ("id" int4 primary key, "note" text);
+INSERT INTO "t" VALUES(1,'new');
+INSERT INTO "t" VALUES(3,'old');
+CREATE TABLE "workbench_journal_t_64e190a8" (id INTEGER PRIMARY KEY, in_window bigint, key_1 int4);
+INSERT INTO "workbench_journal_t_64e190a8" VALUES(1,NULL,1);
+INSERT INTO "workbench_journal_t_64e190a8" VALUES(2,NULL,2);
+CREATE TABLE "workbench_ledger" ("stream" TEXT NOT NULL, "item" TEXT NOT NULL, "value" TEXT, "position" BIGINT, "format" INT4, PRIMARY KEY ("stream", "item"));
+INSERT INTO "workbench_ledger" VALUES('journals-f8b1f44833d5724397f2','t','{"name": "t", "is_set": false, "tables": [{"path": ["t"], "key": ["id"]}], "window": 3, "subscribers": {"mart": {"token": "88ee9503f671bd78", "consumed": 2, "locked": null, "wants_all_rows": false}, "audit": {"token": "f4883723bd8aebf3", "consumed": 1, "locked": null, "wants_all_rows": true}}}',NULL,1);
+CREATE TRIGGER "workbench_journal_t_64e190a8_insert" AFTER INSERT ON "t" FOR EACH ROW BEGIN INSERT INTO "workbench_journal_t_64e190a8" (key_1) VALUES (NEW."id"); END;
+CREATE TRIGGER "workbench_journal_t_64e190a8_update" AFTER UPDATE ON "t" FOR EACH ROW BEGIN INSERT INTO "workbench_journal_t_64e190a8" (key_1) SELECT OLD."id" WHERE OLD."id" IS NOT NEW."id" COLLATE BINARY; INSERT INTO "workbench_journal_t_64e190a8" (key_1) VALUES (NEW."id"); END;
+CREATE TRIGGER "workbench_journal_t_64e190a8_delete" AFTER DELETE ON "t" FOR EACH ROW BEGIN INSERT INTO "workbench_journal_t_64e190a8" (key_1) VALUES (OLD."id"); END;
+CREATE TRIGGER "workbench_journal_t_64e190a8_replace_insert" BEFORE INSERT ON "t" FOR EACH ROW BEGIN INSERT INTO "workbench_journal_t_64e190a8" (key_1) SELECT stored."id" FROM "t" AS stored WHERE stored."id" = NEW."id"; END;
+CREATE TRIGGER "workbench_journal_t_64e190a8_replace_update" BEFORE UPDATE OF "id" ON "t" FOR EACH ROW BEGIN INSERT INTO "workbench_journal_t_64e190a8" (key_1) SELECT stored."id" FROM "t" AS stored WHERE stored."id" = NEW."id"; END;
+COMMIT;
