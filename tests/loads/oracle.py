@@ -132,7 +132,7 @@ class Expectation:
     def _earlier(self):
         """The changing tables as the last run saw them, with the reference data as it is now."""
         then = self.last.snapshot
-        whole = {table: rows for table, rows in self.now.tables.items() if self.flow.readings[table].kind == "whole"}
+        whole = {table: self.now.tables[table] for table, each in self.flow.readings.items() if each.kind == "whole"}
         return replace(then, tables=then.tables | whole)
 
     def _last_visible_versions(self):

@@ -68,7 +68,9 @@ class Journals:
             # A gap that asks for nothing more is left to the run's window, or a busy table could outdate every plan.
             if gap and not each.makes_up_for(gap):
                 each = each.after_gap(gap, journal.window + 1)
-            subscribers[name] = each.after_gap(Gap(now.blind_spot), each.noticed) if now.blind_spot else each
+            if now.blind_spot and not each.makes_up_for(Gap(now.blind_spot)):
+                each = each.after_gap(Gap(now.blind_spot), each.noticed)
+            subscribers[name] = each
         return journal.updating(subscribers)
 
     def status(self) -> list[Standing]:

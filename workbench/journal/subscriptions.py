@@ -75,7 +75,11 @@ class Subscription:
 class SetSubscription(Subscription):
     """Several flows share a set's subscriber, and `unlock` moves it. So each mirror records its own last window."""
 
+    _has_begun = False
+
     def catch_up(self) -> bool:
+        if self._has_begun:
+            return False
         if self.subscriber.locked is None:
             message = f"'{self.question.subscriber}' has not locked the set '{self.journal.name}'"
             raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
@@ -92,6 +96,7 @@ class SetSubscription(Subscription):
         return False
 
     def begin(self) -> Iterator[Entry]:
+        self._has_begun = True
         for load, window in self._taken:
             yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
             yield self._check_last_rows(self._stream_of(load), load)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.databases import ScratchMySql
 from tests.support.servers import MySqlServer
-from tests.workbench.journal.mirror import on_all
+from tests.workbench.journal.mirror import on_each_engine
 from workbench.journal import Journals
 
 pytestmark = pytest.mark.slow
@@ -66,7 +66,7 @@ def without_process(mirror):
     source.execute(f"DROP USER {user}")
 
 
-@on_all
+@on_each_engine
 def test_columns_that_are_added_renamed_and_dropped(started):
     started.source.execute("ALTER TABLE t ADD COLUMN n int DEFAULT 5")
     comes_level(started, "definition")
@@ -198,6 +198,8 @@ def test_a_gap_stays_until_a_run_has_committed(started):
 def test_a_log_repeats_nothing_for_a_new_column(mirror):
     mirror.define("follow", mode="append", key=None)
     start(mirror).source.execute("ALTER TABLE t ADD COLUMN n int DEFAULT 5; DELETE FROM t WHERE id = 1")
+    assert "`workbench state accept follow`" in mirror.project.cli("run", "follow").err
+    assert mirror.project.cli("state", "accept", "follow").status == 0
     mirror.run()
     assert mirror.mart.rows("SELECT count(*) FROM t") == [(4,)]
 
