@@ -48,6 +48,10 @@ class Mover(ABC):
     @abstractmethod
     def reset(self, purge: bool) -> None: ...
 
+    def drop(self) -> None:
+        """Removes the feed's record."""
+        self.reset(purge=False)
+
     @cached_property
     def folder(self) -> FilesConnector:
         return cast("FilesConnector", self._connector(LOCATION, self.feed.location.connection, "files"))

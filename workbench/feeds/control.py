@@ -93,7 +93,8 @@ def drop(workspace: Workspace, name: str, force: bool = False, context: str | No
     stop(workspace, name, force)
     warning = None
     try:
-        reset(workspace, name, context=started.context if started else context)
+        with FeedState(workspace, name).running(Cancellation()):
+            mover_of(workspace, name, started.context if started else context).drop()
     except DefinitionError:
         pass  # a feed that is not whole has no ledger to find
     except WorkbenchError as error:

@@ -1,7 +1,7 @@
 """Finds a feed's record in its target's ledger, also after the feed was renamed.
 
 A record is a stream that keeps the name under which it began. An index says which feed continues each stream, and
-what that feed reads. A feed that is not in the index takes over the stream of one that is gone and read the same.
+what it reads and writes. A feed that is not in the index takes over the stream of one that is gone and did the same.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, Session
 from workbench.writing.ledger import Entry, Ledger, LedgerConflict, TableLedger
 
+_INDEX = "feeds"
 _MOST_SEPARATORS = 10  # in a name that is worked out from a stream's key
 
 
@@ -30,18 +31,24 @@ class FeedIdentity:
     ledger: Ledger
     name: str
     feeds: Collection[str]  # all that the workspace has
-    ending: str  # of the names of the streams of this target's feeds
+    ending: str  # of the name of a stream that begins now
     source: str  # what the feed reads
+    target: str  # what it writes
+    is_target: Callable[[str], bool]  # whether what a feed wrote before is this target
     recognises: Callable[[str], bool]  # whether a stream records some of what the feed reads
 
     @cached_property
     def stream(self) -> str:
         index = {stream: json.loads(text) for stream, text in self._index.items()}
-        if own := next((stream for stream, entry in index.items() if entry["feed"] == self.name), None):
-            return own
+        # A target that is spelt as this one goes before one that may have been renamed to it.
+        listed = sorted(index, key=lambda stream: index[stream]["target"] != self.target)
+        own = (stream for stream in listed if index[stream]["feed"] == self.name)
+        if found := next((stream for stream in own if self.is_target(index[stream]["target"])), None):
+            return found
         if (first := self._named(self.name)) not in index and self.ledger.read(first):
             return first
-        orphans = [stream for stream, entry in index.items() if entry["feed"] not in self.feeds]
+        gone = (stream for stream in listed if index[stream]["feed"] not in self.feeds)
+        orphans = [stream for stream in gone if self.is_target(index[stream]["target"])]
         same = [stream for stream in orphans if index[stream]["source"] == self._source_digest]
         unlisted = (self._named(name) for name in self._names_in_the_ledger() if name not in self.feeds)
         others = [*orphans, *(stream for stream in unlisted if stream not in index)]
@@ -51,7 +58,7 @@ class FeedIdentity:
 
     def register(self) -> None:
         """Puts the feed into the index, before anything is recorded in its stream."""
-        self._record(json.dumps({"feed": self.name, "source": self._source_digest}))
+        self._record(json.dumps({"feed": self.name, "source": self._source_digest, "target": self.target}))
 
     def remove(self) -> None:
         self._record(None)
@@ -59,11 +66,12 @@ class FeedIdentity:
     def _record(self, text: str | None) -> None:
         if text != (previous := self._index.get(self.stream)):
             with suppress(LedgerConflict):  # Another runner of this feed has just done the same.
-                self.ledger.record([Entry(f"feeds {self.ending}", self.stream, text, previous)])
+                self.ledger.record([Entry(_INDEX, self.stream, text, previous)])
+                del self._index
 
     @cached_property
     def _index(self) -> dict[str, str]:
-        return self.ledger.read(f"feeds {self.ending}")
+        return self.ledger.read(_INDEX)
 
     @property
     def _source_digest(self) -> str:

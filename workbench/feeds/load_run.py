@@ -14,6 +14,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic
+from planner.writes.locks import has_named_locks
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.snapshots import Snapshot, Snapshots, in_portions
 from workbench.connectors.files.stores import File
@@ -26,6 +27,7 @@ from workbench.feeds.results import FeedResult, FileStatus
 from workbench.feeds.route import Parcel
 from workbench.feeds.settling import BEING_WRITTEN, unfinished
 from workbench.history.recording import message_of
+from workbench.writing.last_rows import LostRows
 from workbench.writing.ledger import Entry, LedgerConflict
 
 if TYPE_CHECKING:
@@ -51,6 +53,7 @@ class LoadRun:
 
     def run(self) -> None:
         load, sorter = self.load, self.sorter
+        load.table.prepare(self.receipts)
         if self.archive:
             self._stranded(self.archive.review())
         loaded: list[File] = []
@@ -75,6 +78,8 @@ class LoadRun:
         for files in in_portions(ready):
             with self.folder.snapshots() as snapshots:
                 self._take(list(filter(None, self.folder.each(partial(self._snapshot, snapshots), files))))
+        if not any(status.status == "loaded" for status in self.result.files):
+            load.table.check_alone(self.cancellation)
         self.result.files.sort(key=lambda status: status.name)
         self._note_failures()
 
@@ -98,8 +103,9 @@ class LoadRun:
             self._archive(arrivals.loaded)
         self.new = {snapshot.file.path: (snapshot, replaced) for snapshot, replaced in arrivals.new.items()}
         batches, feed = list(self._batches([snapshot.file for snapshot in arrivals.new])), self.load.feed
-        # With `create`, any batch may alter the table.
-        with thread_pool(1 if self.route.is_ordered or feed.create else feed.parallelism) as pool:
+        # With `create`, any batch may alter the table. A database without locks has one writer at a time.
+        is_serial = self.route.is_ordered or feed.create or not has_named_locks(self.load.database.system().engine)
+        with thread_pool(1 if is_serial else feed.parallelism) as pool:
             try:
                 list(pool.map(self._load, batches))
             finally:
@@ -139,8 +145,8 @@ class LoadRun:
         ]
         path = (load.name, batch[0].file.path if len(batch) == 1 else f"batch {next(self.numbers)}")
         try:
-            done = load.execute(flow, entries, self.listener, self.cancellation, path)
-        except Canceled:
+            done = load.execute(flow, [*entries, *load.table.checks()], self.listener, self.cancellation, path)
+        except (Canceled, LostRows):
             raise
         except WorkbenchError as error:
             taken = self.receipts.taken_meanwhile(receipts)  # This also fails if the database is gone.

@@ -6,20 +6,20 @@ from itertools import islice
 
 from planner.diagnostics import Diagnostic
 from planner.dialects.native import split_name
-from planner.facts import Entity
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.patterns import inside
 from workbench.connectors.files.snapshots import in_portions
 from workbench.connectors.files.stores import File, single_slashes
-from workbench.events import Listener, ignore
+from workbench.events import Listener
 from workbench.feeds.archive import Archive
 from workbench.feeds.arrivals import CHANGED, Sorter
-from workbench.feeds.base import TABLE, Mover
+from workbench.feeds.base import Mover
 from workbench.feeds.identity import FeedIdentity
 from workbench.feeds.load_run import LoadRun
 from workbench.feeds.receipts import Receipts, item_of
 from workbench.feeds.results import FeedResult, FileStatus
-from workbench.feeds.route import DirectRoute, FlowRoute, rejects_table
+from workbench.feeds.route import DirectRoute, FlowRoute
+from workbench.feeds.table import FedTable
 from workbench.writing.ledger import Entry, Ledger
 
 _FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files
@@ -31,24 +31,30 @@ class Load(Mover):
         return FlowRoute(self) if self.feed.flow else DirectRoute(self)
 
     @cached_property
+    def table(self) -> FedTable:
+        return FedTable(self)
+
+    @cached_property
     def ledger(self) -> Ledger:
         return Ledger(self.database)
 
     @cached_property
     def identity(self) -> FeedIdentity:
         """The table's name leaves out all that can be spelt in two ways, lest a new spelling load the files again."""
-        table = split_name(self.feed.table.entity or "")[-1].casefold()
-        source = f"{self.folder.system().identity} {inside(self.feed.location.entity)}"
-        feeds = self.workspace.names("feed")
-        return FeedIdentity(self.ledger, self.name, feeds, f"into {table}", source, self._recognises)
+        return FeedIdentity(
+            self.ledger,
+            self.name,
+            self.workspace.names("feed"),
+            ending=f"into {split_name(self.table.name)[-1].casefold()}",
+            source=f"{self.folder.system().identity} {inside(self.feed.location.entity)}",
+            target=self.table.name,
+            is_target=self.table.is_known_as,
+            recognises=self._recognises,
+        )
 
     @property
     def failures(self) -> str:
         return f"failures of {self.identity.stream}"
-
-    @property
-    def last_rows(self) -> str:
-        return f"last rows of {self.identity.stream}"
 
     def sorter(self, stream: str | None = None) -> Sorter:
         receipts, feed = Receipts(self.ledger, stream or self.identity.stream), self.feed
@@ -83,27 +89,15 @@ class Load(Mover):
 
     def reset(self, purge: bool) -> None:
         """A purge empties the table in the transaction that forgets the files."""
-        place, streams = self.feed.table, (*self.sorter().receipts.streams, self.last_rows)
-        names = [place.entity or "", *([rejects_table(place.entity or "")] if self.feed.max_rejects else [])]
-        tables = [name for name in names if purge and self.database.describe(Entity(place.connection, name))]
-        if tables:
-            operators = {}
-            for key, name in zip((TABLE, "rejects"), tables, strict=False):
-                table = {"connection": place.connection, "entity": name}
-                operators[f"{key}_rows"] = {"type": "source", **table}
-                operators[f"{key}_none"] = {"type": "filter", "input": f"{key}_rows", "condition": "false"}
-                operators[key] = {
-                    "type": "target",
-                    "input": f"{key}_none",
-                    **table,
-                    "mode": "overwrite",
-                    "allow_empty": "true",
-                }
-            entries = [
-                Entry(each, item, None, text) for each in streams for item, text in self.ledger.read(each).items()
-            ]
-            self.execute(self.flow(operators), entries, ignore, Cancellation(), (self.name,))
+        streams = (*Receipts.streams(self.identity.stream), self.table.stream)
+        if purge:
+            items = ((stream, *item) for stream in streams for item in self.ledger.read(stream).items())
+            self.table.purge([Entry(stream, item, None, text) for stream, item, text in items])
         self.ledger.forget(*streams, self.failures)
+        self.identity.register()  # Or the next run could take over the record of a feed that is gone.
+
+    def drop(self) -> None:
+        self.reset(purge=False)
         self.identity.remove()
 
     def listed(self) -> list[File]:

@@ -58,12 +58,12 @@ class Receipts:
     """One feed's receipts. They are read once, and kept up with what this run records."""
 
     def __init__(self, ledger: Ledger, stream: str) -> None:
-        self._ledger, self.stream, self._earlier = ledger, stream, f"earlier contents of {stream}"
+        self._ledger, (self.stream, self._earlier) = ledger, self.streams(stream)
         self._texts = ledger.read(stream)
 
-    @property
-    def streams(self) -> tuple[str, str]:
-        return self.stream, self._earlier
+    @staticmethod
+    def streams(stream: str) -> tuple[str, str]:
+        return stream, f"earlier contents of {stream}"
 
     def __bool__(self) -> bool:
         return bool(self._texts)

@@ -11,6 +11,7 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity, Table
 from planner.flow import Flow
 from planner.formats import REJECT_COLUMNS, FileFormat, Reading
+from planner.operators.target import TargetOperator
 from planner.parameters import as_text
 from planner.relations import Write
 from planner.types import STRING, DataType, Kind, parse_type
@@ -44,6 +45,15 @@ class DirectRoute:
     @cached_property
     def table(self) -> Table | None:
         return self.load.database.describe(Entity(self.feed.table.connection, self.feed.table.entity))
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether the rows of one file are meant to be in the table still when the next file comes."""
+        return not self.feed.drained
+
+    @property
+    def only_appends(self) -> bool:
+        return self.keeps_rows
 
     def check(self) -> None:
         place, database = self.feed.table, self.load.database
@@ -130,6 +140,23 @@ class FlowRoute(DirectRoute):
 
     is_ordered = True
 
+    @property
+    def keeps_rows(self) -> bool:
+        emptied = (each.drained or (each.mode == "overwrite" and not each.where) for each in self._own_targets)
+        return super().keeps_rows and not any(emptied)
+
+    @property
+    def only_appends(self) -> bool:
+        return self.keeps_rows and all(each.mode == "append" for each in self._own_targets)
+
+    @cached_property
+    def _own_targets(self) -> list[TargetOperator]:
+        """The flow's targets that write the feed's table."""
+        operators = self.load.workspace.flow(self.feed.flow or "").operators.values()
+        return [
+            each for each in operators if isinstance(each, TargetOperator) and each.entity == self.feed.table.entity
+        ]
+
     def check(self) -> None:
         if self._entrance and self._loose_end:
             super().check()
@@ -175,8 +202,7 @@ class FlowRoute(DirectRoute):
     def _loose_end(self) -> str | None:
         """The operator whose rows go to the table, unless the flow writes that table itself."""
         operators, flow = self._operators, self.load.workspace.flow(self.feed.flow or "")
-        targets = [each for each in operators.values() if each.get("type") == "target"]
-        if any(each.get("entity") == self.feed.table.entity for each in targets):
+        if self._own_targets:
             return None
         outputs = (
             f"{name}.{port}".rstrip(".")
