@@ -136,6 +136,10 @@ class _Reader:
                 footer -= 1
                 if quote and line.count(quote) % 2:
                     tail.extend(self._start_of_row(lines, line))
+        if tail and lines and (escape := (self.layout.escape or "").encode()):
+            text = lines[-1].rstrip(b"\r\n")
+            if (len(text) - len(text.rstrip(escape))) % 2 and not tail[-1].strip(blank):  # its line break is a value's
+                lines.append(tail.pop())
         return b"".join(reversed(tail))
 
     def _start_of_row(self, lines: list[bytes], last: bytes) -> list[bytes]:

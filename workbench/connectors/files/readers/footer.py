@@ -1,8 +1,8 @@
 """Notices totals and notes below a table, which would pass as its rows."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
 
@@ -10,6 +10,7 @@ from planner.diagnostics import Problem
 from workbench.connectors.files.readers.cells import Cells, cell_at, filled, is_value, is_word
 
 FOOT_ROWS = 12
+_MOST_TURNOVER = 1_000  # times its total, of a column whose numbers have both signs
 _NUMBER = re.compile(r"[-(]?\d[\d\s.,]*\)?")
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?"
@@ -88,26 +89,39 @@ def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
         counts = _summed(every(), totals)
         # 10, 20 and 30 are ordinary data, unless the row says otherwise.
         return any(count > 2 or (count == 2 and (is_labelled or not _counts_up(above, at))) for at, count in counts)
-    return len(totals) > 1 and sum(count > 2 for _, count in _summed([*above, cells], totals)) == len(totals)
+    rows = [*above, cells]
+    return len(totals) > 1 and len(above) > 2 and all(_summed(rows, {at: total}) for at, total in totals.items())
 
 
 def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]]) -> list[tuple[int, int]]:
     """The columns whose last number is the sum of the others, each with how many those are."""
-    sums = {at: [Decimal(0), Decimal(0)] for at in totals}
-    counts: Counter[int] = Counter()
+    sums = {(at, mark): _Sum(total) for at, each in totals.items() for mark, total in enumerate(each) if total}
     for row in rows:
-        for at in totals:
-            if _NUMBER.fullmatch(text := cell_at(row, at)):
-                sums[at] = [before + number for before, number in zip(sums[at], _numbers(text), strict=True)]
-                counts[at] += 1
-    return [  # the sums hold the last row too
-        (at, counts[at] - 1)
-        for at in totals
-        if any(
-            total and abs(both - 2 * total) <= abs(total) / 10**12
-            for both, total in zip(sums[at], totals[at], strict=True)
-        )
-    ]
+        for (at, mark), running in list(sums.items()):
+            if _NUMBER.fullmatch(text := cell_at(row, at)) and not running.add(_numbers(text)[mark]):
+                del sums[at, mark]
+        if not sums:
+            break
+    return [(at, running.count - 1) for (at, _), running in sums.items() if running.is_total]
+
+
+@dataclass(slots=True)
+class _Sum:
+    """The sum of a column, with the last row that may be its total."""
+
+    total: Decimal
+    count: int = 0
+    net: Decimal = Decimal(0)
+    gross: Decimal = Decimal(0)
+
+    def add(self, number: Decimal) -> bool:
+        """Gives False once the numbers have outgrown the total, which spares the rest of a large file."""
+        self.count, self.net, self.gross = self.count + 1, self.net + number, self.gross + abs(number)
+        return self.gross <= abs(self.total) * (3 if self.gross == abs(self.net) else _MOST_TURNOVER)
+
+    @property
+    def is_total(self) -> bool:
+        return abs(self.net - 2 * self.total) <= abs(self.total) / 10**12
 
 
 def _counts_up(above: Sequence[Cells], at: int) -> bool:

@@ -52,11 +52,14 @@ def refuse_doubtful_heading(
             )
     if format.header_rows is None and (count := _rows_of_names(header.cells, cells, typed)):
         last = rows[count - 1]
-        skip = "" if format.range else f"`format: {{skip: {last.line - 1}}}` if it is the header below a title, "
+        fixes = [
+            f"`format: {{header_rows: {last.line - header.line + 1}}}` if it is part of the header",
+            f"`format: {{skip: {last.line - 1}}}` if it is the header below a title",
+        ]
+        likeliest_first = fixes[:1] if format.range else fixes if count == 1 else fixes[::-1]
         raise Problem(
             f"row {last.line} looks like names or units, not like data: {_quoted(last)}",
-            f"Set `format: {{header_rows: {last.line - header.line + 1}}}` if it is part of the header, {skip}"
-            "or `format: {header_rows: 1}` if it is data.",
+            f"Set {', '.join(likeliest_first)}, or `format: {{header_rows: 1}}` if it is data.",
         )
 
 
@@ -177,13 +180,15 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
         if is_value(cell_at(data[0], at)) and not any(is_word(cell_at(row, at)) for row in data)
         if not any(is_value(cell_at(row, at)) for row in rows[:count])
     ]
-    if not words:
+    is_dated = any(is_value(text := cell_at(data[0], at)) and not has_values([text]) and is_value(cell_at(last, at)) for at in range(len(header)))
+    if not words or is_dated:  # a year above a year is data
         return 0
     is_sparse = min(len(filled(row)) for row in rows[:count]) < min(len(filled(row)) for row in data)
     is_named = any(_UNIT.fullmatch(word) or _USUAL_NAME.fullmatch(word) for word in words)
     is_plain = not any(character.isdigit() for word in words for character in word)
     has_prose = any(len(text.split()) > 2 for row in (header, *rows[: count - 1]) for text in filled(row))
     is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3)
+    is_likely &= not any(set(words) <= set(filled(row)) for row in rows[: count - 1])  # as `pending` may recur
     return count if is_named or (is_plain and is_likely) else 0
 
 
