@@ -14,18 +14,14 @@ if TYPE_CHECKING:
     import duckdb
 
 
-def confirm_counts(duck: "duckdb.DuckDBPyConnection", parts: Sequence[Part]) -> None:
-    """Counts each version of a file once.
+def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[Part]]) -> None:
+    """Counts each version of a file once, in the groups in which the files are read.
 
     A survey has only an estimate where it proved, without parsing them, that the rows are plain lines. DuckDB is the
     one parser of those.
     """
-    groups: dict[object, list[Part]] = {}
-    for part in parts:
-        survey, counted = part.file.survey, part.file.counted
-        if survey.dialect and survey.rows and not survey.estimated and not (counted and counted.exists()):
-            groups.setdefault((survey.dialect, survey.copied, len(survey.fields)), []).append(part)
-    for group in groups.values():
+    uncounted = [waiting for group in groups if (waiting := list(filter(_is_uncounted, group)))]
+    for group in uncounted:
         query = exp.select(sql.column("file_index"), exp.Count(this=exp.Star()))
         query = query.from_(exp.Table(this=reader(group, {})), copy=False).group_by(
             sql.column("file_index"), copy=False
@@ -36,6 +32,11 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", parts: Sequence[Part]) -> 
                 message = f"had {part.file.survey.rows:,} rows when it was checked, but {found:,} when it was read"
                 fix = "Run again if it was being written. Otherwise `max_rejects: 0` reads it through a checked copy."
                 raise BadFile(part.file.name, message, fix)
-    for counted in {part.file.counted for group in groups.values() for part in group if part.file.counted}:
+    for counted in {part.file.counted for group in uncounted for part in group if part.file.counted}:
         with suppress(OSError):  # the cache may be deleted at any time
             counted.touch()
+
+
+def _is_uncounted(part: Part) -> bool:
+    survey, counted = part.file.survey, part.file.counted
+    return survey.dialect is not None and not survey.estimated and not (counted and counted.exists())

@@ -1,6 +1,6 @@
 """The DuckDB query for a group of files that are read alike. It checks nothing, since their surveys have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -20,6 +20,7 @@ from workbench.connectors.files.values.spellings import named
 _NOTES = {REJECT_LINE: LINE, REJECT_REASON: REASON, REJECT_RECORD: RECORD}
 
 ROW_NUMBER = "row number"
+_FEW_GROUPS = 16
 
 # Where a column's values are: at a position among the fields, in ROW_NUMBER or one of REJECT_COLUMNS, or nowhere.
 Origin = int | str | None
@@ -54,8 +55,48 @@ class Part:
         )
 
 
+Group = tuple[list[Part], list[Origin]]  # files that one query reads
+
+
+def folded(groups: Collection[Group]) -> list[Group]:
+    """Where delimited files gained columns one after another, a single query reads them, and pads the narrow ones.
+
+    Each query lists all the columns, so one for each file would take time and memory by the square of their number.
+    """
+    if len(groups) <= _FEW_GROUPS:
+        return list(groups)
+    hosts: list[Group] = []
+    for parts, origins in sorted(groups, key=lambda group: -len(group[0][0].fields)):
+        if host := next((each for each in hosts if _is_start_of((parts, origins), each)), None):
+            host[0].extend(parts)
+        else:
+            hosts.append((list(parts), origins))
+    return [(sorted(parts, key=lambda part: part.file.name), origins) for parts, origins in hosts]
+
+
+def _is_start_of(group: Group, host: Group) -> bool:
+    narrow, wide = group[0][0], host[0][0]
+    own, other = narrow.file.survey, wide.file.survey
+    if not own.dialect or (own.dialect, own.copied) != (other.dialect, other.copied):
+        return False
+
+    def agrees(origin: Origin, hosts: Origin) -> bool:
+        if not isinstance(hosts, int):
+            return origin == hosts
+        if hosts >= len(other.fields):  # a partition, which follows the file's own fields
+            is_same = origin == hosts - len(other.fields) + len(own.fields)
+        elif hosts >= len(own.fields):
+            return origin is None
+        else:
+            is_same = origin == hosts
+        return is_same and isinstance(origin, int) and _how(narrow.fields[origin], True) == _how(wide.fields[hosts], True)
+
+    return all(map(agrees, group[1], host[1]))
+
+
 def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
-    survey, fields = parts[0].file.survey, parts[0].fields
+    widest = _widest(parts)
+    survey, fields = widest.file.survey, widest.fields
     parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
     as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
 
@@ -94,7 +135,7 @@ def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
 
 
 def reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
-    survey = parts[0].file.survey
+    survey = _widest(parts).file.survey
     paths = listed(sql.path(part.file.path) for part in parts)
     if survey.is_json:
         types = _types(parsed or {"": STRING})
@@ -103,6 +144,7 @@ def reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
     if (dialect := survey.dialect) is None:
         return call("read_parquet", paths, hive_partitioning=False)
     notes = {LINE: BIGINT, REASON: STRING, RECORD: STRING} if survey.copied else {}
+    is_padded = any(len(part.file.survey.fields) < len(survey.fields) for part in parts)
     return call(
         "read_csv",
         paths,
@@ -118,7 +160,12 @@ def reader(parts: Sequence[Part], parsed: Mapping[str, DataType]) -> Node:
         nullstr=listed(["", *dialect.nulls]),
         allow_quoted_nulls=dialect.quoted_nulls,
         **({"max_line_size": 2 * dialect.longest_line} if dialect.longest_line else {}),
+        **({"null_padding": True, "parallel": False} if is_padded else {}),  # or quoted line breaks are refused
     )
+
+
+def _widest(parts: Sequence[Part]) -> Part:
+    return max(parts, key=lambda part: len(part.file.survey.fields))
 
 
 def _types(types: Mapping[str, DataType]) -> Node:

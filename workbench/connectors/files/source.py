@@ -16,7 +16,7 @@ from workbench.connectors.files import sql
 from workbench.connectors.files.combining import combine, declared_types, match_names, widens
 from workbench.connectors.files.counting import confirm_counts
 from workbench.connectors.files.patterns import partitions_of
-from workbench.connectors.files.scans import ROW_NUMBER, Origin, Part, scan, select
+from workbench.connectors.files.scans import ROW_NUMBER, Group, Origin, Part, folded, scan, select
 from workbench.connectors.files.sql import cast
 from workbench.connectors.files.stores import File, LocalStore
 from workbench.connectors.files.survey import BadFile, Field
@@ -75,17 +75,19 @@ class Source:
 
         self.check()
         view = sql.text(exp.to_identifier(name, quoted=True))
-        query = " UNION ALL ".join(map(sql.text, self._queries(columns)))
+        groups = self._groups(columns)
+        queries = [scan(parts, origins, columns) for parts, origins in groups] or [_without_rows(columns)]
+        query = " UNION ALL ".join(map(sql.text, queries))
         try:
-            confirm_counts(duck, self._parts)
+            confirm_counts(duck, [parts for parts, _ in groups])
             duck.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {query}")
         except duckdb.Error as error:
             first, *others = (part.file.name for part in self._parts)
             names = f"{first} or one of {len(others):,} others" if others else first
             raise RunError(f"cannot read {names}: {str(error).splitlines()[0]}") from error
 
-    def _queries(self, columns: Sequence[Column]) -> list[exp.Select]:
-        """One for each group of files that are read alike."""
+    def _groups(self, columns: Sequence[Column]) -> list[Group]:
+        """The files that have rows, in groups that are read alike."""
         asked = [each.name.removesuffix(AS_WRITTEN).removesuffix(AS_JSON) for each in columns]
         names = match_names(asked, [*self.types, *self._added])
         for each, name in zip(columns, names, strict=True):
@@ -93,7 +95,7 @@ class Source:
             if now and not widens(now, each.type) and each.type != STRING and self._has_values(name or ""):
                 message = f"column '{each.name}' turned from {each.type} into {now} while the run began"
                 raise RunError(message, "The files are changing; run again.")
-        groups: dict[object, tuple[list[Part], list[Origin]]] = {}
+        groups: dict[object, Group] = {}
         named = {self._reading.file_name_column: REJECT_FILE, self._reading.row_number_column: ROW_NUMBER}
         notes = {name: named.get(name, name) for name in self._added}
         for part, positions in zip(self._parts, self._positions, strict=True):
@@ -102,13 +104,15 @@ class Source:
                 origins = [part.origin_of(each, at) for each, at in zip(columns, origins, strict=True)]
                 part = _copied(part, self._reading) if part.loses_digits(origins, columns) else part
                 groups.setdefault(part.manner(origins), ([], origins))[0].append(part)
-        if not groups:
-            return [select([cast(None, each.type) for each in columns], columns).where(exp.false())]
-        return [scan(parts, origins, columns) for parts, origins in groups.values()]
+        return folded(groups.values())
 
     def _has_values(self, name: str) -> bool:
         pairs = zip(self._parts, self._positions, strict=True)
         return any(name in positions and part.fields[positions[name]].type != VOID for part, positions in pairs)
+
+
+def _without_rows(columns: Sequence[Column]) -> exp.Select:
+    return select([cast(None, each.type) for each in columns], columns).where(exp.false())
 
 
 def _part(file: Surveyed, reading: Reading, base: str) -> Part:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from sqlglot import exp
@@ -49,6 +50,7 @@ def cast(value: Value, type: DataType) -> Node:
     return exp.Cast(this=node(value), to=exp.DataType(this=exp.DataType.Type.USERDEFINED, kind=type_name(type)))
 
 
+@lru_cache(1024)
 def type_name(type: DataType) -> str:
     return natives(DUCKDB).declaration(type)
 

@@ -14,7 +14,7 @@ from pyarrow import orc
 
 from tests.support.files import Folder
 from tests.workbench.connectors.files.test_doubts import as_workbook
-from workbench.connectors.files import archives, surveyor
+from workbench.connectors.files import archives, source, surveyor
 from workbench.connectors.files.readers import delimited
 from workbench.errors import RunError
 
@@ -196,3 +196,17 @@ def test_fixed_widths(folder):
         folder.parse("a b\n1 2 3\n", "c.txt", format={"widths": [2, 2]})
     with pytest.raises(RunError, match=r"line 7: column 'day'"):
         folder.read("a.txt", format=format, schema={"day": "int"})
+
+
+def test_files_that_each_add_a_column_are_read_by_one_query(folder, monkeypatch):
+    for count in range(1, 41):
+        header, row = (",".join(form.format(at) for at in range(count)) for form in ("c{}", '"{}\nx"'))
+        folder.put(f"in/year={count}/a.csv", f"{header}\n{row}\n")
+    folder.put("in/year=41/a.csv", "c1,c0\ny,z\n")
+    scans, scan = [], source.scan
+    monkeypatch.setattr(source, "scan", lambda *arguments: scans.append(1) or scan(*arguments))
+    read = folder.read("in/", row_number_column="n")
+    rows = [{name: value for name, value in zip(read.types, row, strict=True) if value} for row in read.rows]
+    expected = [{f"c{at}": f"{at}\nx" for at in range(count)} | {"year": count, "n": 1} for count in range(1, 41)]
+    assert sorted(rows, key=lambda row: row["year"]) == [*expected, {"c1": "y", "c0": "z", "year": 41, "n": 1}]
+    assert len(scans) == 2

@@ -24,6 +24,7 @@ from workbench.connectors.files.survey import BadFile, Job, Survey
 from workbench.connectors.files.values.nested import inferable
 
 _DECIMALS = re.compile(r"\d[.,]\d")
+_AS_THEY_ARE = (str, type(None))
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
@@ -129,16 +130,18 @@ def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
     """An error, such as #N/A, is its text."""
     if nulls:
         values = [None if isinstance(value, str | CellError) and str(value) in nulls else value for value in values]
-    return [None if value is None else _TEXTS.get(type(value), str)(value) for value in values]
+    return [
+        repr(value).removesuffix(".0") if type(value) is float else value if type(value) in _AS_THEY_ARE else _text(value)
+        for value in values
+    ]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, timedelta):
+        return _duration(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _duration(value: timedelta) -> str:
     minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
     return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-
-
-_TEXTS: dict[type, Callable[[Any], str]] = {
-    float: lambda number: repr(number).removesuffix(".0"),
-    timedelta: _duration,
-    bool: lambda flag: str(flag).lower(),
-}

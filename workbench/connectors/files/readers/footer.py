@@ -131,6 +131,8 @@ def _counts_up(above: Sequence[Cells], at: int) -> bool:
 
 def _numbers(text: str) -> list[Decimal]:
     """The number with a point for its decimal mark, and with a comma."""
+    if text.isdecimal():
+        return [Decimal(text)] * 2
     parts = (text.partition(mark) for mark in ".,")
     sign = "-" if text[0] in "-(" else ""
     return [Decimal(sign + ".".join(re.sub(r"\D", "", part) for part in each[::2])) for each in parts]

@@ -12,6 +12,7 @@ from workbench.connectors.files.values.spellings import Spelling, matcher, spell
 
 BLANKS = " \t\u00a0"
 _FEW = 32
+_NO_DIGITS = Digits()
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
 # Codes that are spelt like numbers with points between their thousands. A plain number may stand in for a missing one.
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
@@ -24,11 +25,10 @@ class Profile:
     ) -> None:
         """`kinds` narrows what may be inferred, for formats that tell numbers from text themselves."""
         self.declared = declared
-        self.candidates = {
-            spelling: Digits()
-            for spelling in (spellings(format, declared) if declared or format.infer else ())
-            if declared or kinds is None or spelling.kind in kinds
-        }
+        possible = spellings(format, declared) if declared or format.infer else ()
+        if kinds is not None and not declared:
+            possible = tuple(spelling for spelling in possible if spelling.kind in kinds)
+        self.candidates = dict.fromkeys(possible, _NO_DIGITS)
         self.example: str | None = None
         self.padded = False  # some value has blanks around it, or is nothing else
         self._codes = [] if declared or format.thousands else [_ADDRESS] if format.decimal else [_ADDRESS, _TRIPLES]
@@ -64,21 +64,17 @@ class Profile:
         return set(texts) if is_long else news | {""}.intersection(texts)
 
     def _narrow(self, values: set[str]) -> None:
-        whole_numbers = None
-        if next(iter(self.candidates)).notation and all(map(_WHOLE.fullmatch, values)):
-            whole_numbers = measure(values)  # alike in every notation, and so common that it is worth knowing
         self._codes = [each for each in self._codes if all(map(matcher(each).fullmatch, values))]
-        for spelling, digits in list(self.candidates.items()):
-            if whole_numbers:
-                alive = spelling.notation is not None
-            else:
-                alive = _is_possible(spelling, values) and all(map(matcher(spelling.pattern).fullmatch, values))
-            if alive and spelling.notation:
-                self.candidates[spelling] = digits = digits | (
-                    whole_numbers or measure(spelling.notation.plain(values))
-                )
-            if not alive or digits.type is None:
-                del self.candidates[spelling]
+        if next(iter(self.candidates)).notation and all(map(_WHOLE.fullmatch, values)):
+            whole = measure(values)  # alike in every notation, and so common that it is worth knowing
+            left = {spelling: digits | whole for spelling, digits in self.candidates.items() if spelling.notation}
+        else:
+            left = {
+                spelling: digits | measure(spelling.notation.plain(values)) if spelling.notation else digits
+                for spelling, digits in self.candidates.items()
+                if _is_possible(spelling, values) and all(map(matcher(spelling.pattern).fullmatch, values))
+            }
+        self.candidates = {spelling: digits for spelling, digits in left.items() if digits.type}
 
     def _choose(self, values: set[str], declared: DataType) -> set[str]:
         """Keeps the spellings that suit the most values, so that one bad cell does not condemn the good ones."""

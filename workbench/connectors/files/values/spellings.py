@@ -1,7 +1,7 @@
 """The ways in which a value can be written. Their patterns mean the same to Python and to RE2."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 from sqlglot import exp
@@ -13,13 +13,13 @@ from workbench.connectors.files.values.dates import CALENDARS, SHORT_CALENDARS, 
 from workbench.connectors.files.values.numbers import NOTATIONS, Notation
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Spelling:
     name: str
     kind: Kind  # DECIMAL stands for every number
     pattern: str
-    notation: Notation | None = field(default=None, compare=False)
-    calendar: Calendar | None = field(default=None, compare=False)
+    notation: Notation | None = None
+    calendar: Calendar | None = None
 
     @property
     def is_plain(self) -> bool:
