@@ -18,7 +18,7 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[
     """Counts each version of a file once, in the groups in which the files are read.
 
     A survey has only an estimate where it proved, without parsing them, that the rows are plain lines. DuckDB is the
-    one parser of those.
+    one parser of those. Trivial files come by the thousand, and counting them would add a fifth to their time.
     """
     uncounted = [waiting for group in groups if (waiting := list(filter(_is_uncounted, group)))]
     for group in uncounted:
@@ -39,4 +39,5 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[
 
 def _is_uncounted(part: Part) -> bool:
     survey, counted = part.file.survey, part.file.counted
-    return survey.dialect is not None and not survey.estimated and not (counted and counted.exists())
+    is_exempt = survey.dialect is None or survey.estimated or survey.is_trivial
+    return not is_exempt and not (counted and counted.exists())

@@ -89,7 +89,9 @@ def _is_start_of(group: Group, host: Group) -> bool:
             return origin is None
         else:
             is_same = origin == hosts
-        return is_same and isinstance(origin, int) and _how(narrow.fields[origin], True) == _how(wide.fields[hosts], True)
+        return (
+            is_same and isinstance(origin, int) and _how(narrow.fields[origin], True) == _how(wide.fields[hosts], True)
+        )
 
     return all(map(agrees, group[1], host[1]))
 

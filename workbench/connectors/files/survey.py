@@ -45,6 +45,7 @@ class Survey:
     is_json: bool = False  # DuckDB reads the JSON Lines themselves
     relined: bool = False  # those lines are a copy
     estimated: bool = False  # the number of rows
+    is_trivial: bool = False  # a short file whose lines are its rows and hold no quote, so no parser could differ
     encoding: str | None = None  # of text
     has_more: bool = False  # than its table: a title, other sheets, or something around the records
     labels: tuple[tuple[str, str | None], ...] = ()  # columns with one value for all rows, such as the sheet's name

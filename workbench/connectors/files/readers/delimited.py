@@ -100,7 +100,13 @@ class _Reader:
                 break
         fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
         survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
-        return replace(survey, has_more=len(self.layout.top) > self.job.format.header or self.job.format.leaves_out)
+        has_more = len(self.layout.top) > self.job.format.header or self.job.format.leaves_out
+        return replace(survey, has_more=has_more, is_trivial=self._is_trivial(end))
+
+    def _is_trivial(self, end: int) -> bool:
+        self.file.seek(0)
+        quote = self.layout.dialect.quote.encode() or b'"'
+        return self.is_regular and end < _HEAD and quote not in self.file.read(end)
 
     def _has_hidden_quote(self, header: Row) -> bool:
         """When DuckDB passes over a header, it does not see a quote that follows a byte-order mark."""

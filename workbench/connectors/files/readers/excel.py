@@ -131,7 +131,11 @@ def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
     if nulls:
         values = [None if isinstance(value, str | CellError) and str(value) in nulls else value for value in values]
     return [
-        repr(value).removesuffix(".0") if type(value) is float else value if type(value) in _AS_THEY_ARE else _text(value)
+        repr(value).removesuffix(".0")
+        if type(value) is float
+        else value
+        if type(value) in _AS_THEY_ARE
+        else _text(value)
         for value in values
     ]
 

@@ -46,8 +46,7 @@ def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: Ever
 
 def _scattered_notes(first: Sequence[Cells], last: Sequence[Cells]) -> int:
     """How many sparse rows at the end hold prose, some of it in a column of numbers or dates."""
-    present = [row for row in last if filled(row)]
-    notes = list(takewhile(lambda row: not any(map(is_value, filled(row))), reversed(present)))
+    notes = list(takewhile(lambda row: not any(map(is_value, filled(row))), filter(filled, reversed(last))))
     above = first[: -len(notes)]
     if not above or max(len(filled(row)) for row in notes) >= min(len(filled(row)) for row in above):
         return 0

@@ -44,6 +44,8 @@ def joined(rows: Sequence[Cells]) -> list[str | None]:
 
 def _find_header(rows: Sequence[Cells]) -> int:
     """The header's position among the first rows. A row is taken for a title only on good evidence."""
+    if len(names := filled(rows[0])) == max(map(len, rows)) and not _REMARK.fullmatch(names[0]):
+        return 0  # no later row can have more names
     present = [at for at, row in enumerate(rows) if filled(row)]
     first = rows[present[0]]
     fullest = max(len(filled(rows[at])) for at in present)

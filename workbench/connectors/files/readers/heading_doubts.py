@@ -116,6 +116,8 @@ def _is_data(header: Cells) -> bool:
 
 def _other_header(header: Row, below: Sequence[Row], rows: Sequence[Row]) -> int | None:
     """The position among `rows` of a likelier header, if the row that was taken for it reads like a title."""
+    if not rows or has_values(filled(rows[0].cells)):
+        return None
     names = filled(header.cells)
     used = [at for at in range(len(header.cells)) if any(cell_at(row.cells, at) for row in (header, *rows))]
     wordy = list(takewhile(lambda row: not has_values(filled(row.cells)), rows[:MOST_TITLE_ROWS]))
@@ -180,7 +182,10 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
         if is_value(cell_at(data[0], at)) and not any(is_word(cell_at(row, at)) for row in data)
         if not any(is_value(cell_at(row, at)) for row in rows[:count])
     ]
-    is_dated = any(is_value(text := cell_at(data[0], at)) and not has_values([text]) and is_value(cell_at(last, at)) for at in range(len(header)))
+    is_dated = any(
+        is_value(text := cell_at(data[0], at)) and not has_values([text]) and is_value(cell_at(last, at))
+        for at in range(len(header))
+    )
     if not words or is_dated:  # a year above a year is data
         return 0
     is_sparse = min(len(filled(row)) for row in rows[:count]) < min(len(filled(row)) for row in data)

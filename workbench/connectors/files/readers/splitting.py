@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from planner.diagnostics import Problem
@@ -31,7 +32,7 @@ class Unfinished(Exception):
         self.line, self.text = line, text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Layout:
     dialect: Dialect
     escape: str | None = None
@@ -42,7 +43,7 @@ class Layout:
     sample: tuple[Row, ...] = ()  # the first data
     open_quote: int | None = None  # the line of a quote that the first part of the file does not close
 
-    @property
+    @cached_property
     def header(self) -> Row | None:
         return self.heading[0]._replace(cells=joined([row.cells for row in self.heading])) if self.heading else None
 
@@ -96,10 +97,13 @@ def find_layout(head: str, format: FileFormat) -> Layout:
     if given := format.delimiter or (hint and hint[1]):
         return _try(head, format, given, bool(hint))
     first = _try(head, format, usual, False)
-    if _score(first)[0] and (format.type == "tsv" or _score(first)[1] == 1):
+    is_table, agreeing, _ = _score(first)
+    if is_table and (format.type == "tsv" or agreeing == 1):
         others = [mark for mark in _DELIMITERS if mark != usual and first.header and mark in str(first.header.written)]
     else:
         others = [mark for mark in _DELIMITERS if mark != usual and mark in head]
+    if not others:
+        return first
     best, *rivals = sorted([first, *(_try(head, format, mark, False) for mark in others)], key=_score, reverse=True)
     for rival in rivals:
         if _is_as_plausible(rival, best):

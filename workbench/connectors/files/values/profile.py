@@ -1,6 +1,6 @@
 """What a column of text has turned out to hold: the spellings that every value so far is written in."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
@@ -14,6 +14,7 @@ BLANKS = " \t\u00a0"
 _FEW = 32
 _NO_DIGITS = Digits()
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
+_DATE_OUTLINE = matcher(r"\w+[-/., ]+\w+[-/., ]+\d")
 # Codes that are spelt like numbers with points between their thousands. A plain number may stand in for a missing one.
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _ADDRESS, _TRIPLES = rf"{_OCTET}(?:\.{_OCTET}){{3}}|-?\d+", r"\d{3}(?:\.\d{3}){2,}"
@@ -69,12 +70,22 @@ class Profile:
             whole = measure(values)  # alike in every notation, and so common that it is worth knowing
             left = {spelling: digits | whole for spelling, digits in self.candidates.items() if spelling.notation}
         else:
-            left = {
-                spelling: digits | measure(spelling.notation.plain(values)) if spelling.notation else digits
-                for spelling, digits in self.candidates.items()
-                if _is_possible(spelling, values) and all(map(matcher(spelling.pattern).fullmatch, values))
-            }
+            left = dict(self._fitting(values))
         self.candidates = {spelling: digits for spelling, digits in left.items() if digits.type}
+
+    def _fitting(self, values: set[str]) -> Iterator[tuple[Spelling, Digits]]:
+        plain = None  # what is a plain number is the same number where it could have had separators
+        may_be_date = bool(_DATE_OUTLINE.match(next(iter(values))))
+        for spelling, digits in self.candidates.items():
+            notation = spelling.notation
+            if spelling.calendar and not (may_be_date and _is_possible(spelling, values)):
+                continue
+            if plain and notation and notation.mark == ".":
+                yield spelling, digits | plain
+            elif all(map(matcher(spelling.pattern).fullmatch, values)):
+                measured = measure(notation.plain(values)) if notation else _NO_DIGITS
+                plain = measured if notation and not notation.grouped else plain
+                yield spelling, digits | measured
 
     def _choose(self, values: set[str], declared: DataType) -> set[str]:
         """Keeps the spellings that suit the most values, so that one bad cell does not condemn the good ones."""
