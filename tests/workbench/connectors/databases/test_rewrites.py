@@ -9,7 +9,7 @@ import pytest
 from tests.support.connectors import columns_of, rows_of
 from workbench.cancellation import Cancellation
 from workbench.errors import RunError
-from workbench.events import Finished
+from workbench.events import Finished, Started
 from workbench.execution.threads import in_background
 
 _POSTGRES = """
@@ -170,3 +170,28 @@ def test_a_flow_may_write_and_alter_the_table_that_it_reads(project, database, m
     }
     project.connect(db=database).flow("load", operators).open().run("load", engine="duckdb")
     assert database.rows("SELECT n FROM t ORDER BY n") == [(1,), (2,)][mode == "overwrite" :]
+
+
+@pytest.mark.parametrize("targets", ["a", "ab"])
+@pytest.mark.parametrize(("table", "rewrite"), REWRITES[-3:])
+def test_a_load_within_the_database_that_waited_behind_a_rewrite_gets_the_new_rows(
+    project, postgres, table, rewrite, targets
+):
+    postgres.execute(f"{_POSTGRES}; CREATE TABLE a (n int PRIMARY KEY); CREATE TABLE b (n int PRIMARY KEY)")
+    merge = {"type": "target", "input": "rows", "connection": "db", "mode": "merge", "key": ["n"]}
+    operators = {name: merge | {"entity": name} for name in targets}
+    operators["rows"] = {"type": "source", "connection": "db", "entity": table}
+    workspace, planned = project.connect(db=postgres).flow("load", operators).open(), threading.Event()
+
+    def begin_the_rewrite(event):
+        if isinstance(event, Started) and event.kind == "target" and not planned.is_set():
+            other.execute(f"BEGIN; {rewrite}")
+            planned.set()
+
+    with postgres.connect() as other:
+        run = in_background(workspace.run, "load", listener=begin_the_rewrite)
+        wait_for_a_lock_wait(postgres, run)
+        planned.wait()
+        other.execute("COMMIT")
+    run.result()
+    assert [postgres.rows(f"SELECT n FROM {name} ORDER BY n") for name in targets] == [[(1,), (2,)]] * len(targets)
