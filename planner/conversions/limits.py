@@ -1,6 +1,7 @@
 """The limits of a native type that Spark's type for it does not have, each as a test of the arriving value."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from planner.columns.column import Column, NativeType
 from planner.conversions import spellings
@@ -43,8 +44,7 @@ def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iter
     elif value.type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ) and native.precision is not None:
         digits = 0 if source.type.kind is Kind.DATE else second_digits(source) if source.type.is_temporal else 6
         if digits > native.precision:
-            micros = call("unix_micros", cast(value, TIMESTAMP))
-            yield call("<>", call("%", micros, literal(10 ** (MICROSECONDS - native.precision))), literal(0, BIGINT))
+            yield _has_finer_seconds(value, source, native.precision)
 
 
 def second_digits(column: AnyColumn) -> int:
@@ -55,6 +55,16 @@ def second_digits(column: AnyColumn) -> int:
 
 def bit_count(native: NativeType) -> int:
     return int(native.declaration.removeprefix("bit(").removesuffix(")"))
+
+
+def _has_finer_seconds(moment: Expr, source: Column, digits: int) -> Expr:
+    micros = call("unix_micros", cast(moment, TIMESTAMP))
+    is_finer = call("<>", call("%", micros, literal(10 ** (MICROSECONDS - digits))), literal(0, BIGINT))
+    if source.native is None or source.native.engine not in ("postgres", "duckdb"):
+        return is_finer
+    # These hold infinity, whose microseconds cannot be counted.
+    ends = (cast(literal(end), moment.type) for end in (datetime.min, datetime.max))
+    return call("if", call("not", call("between", moment, *ends)), literal(True), is_finer)
 
 
 def _bounds(native: NativeType) -> tuple[int, int] | None:
@@ -94,6 +104,8 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
         yield spellings.is_no_time(text, native)
     elif meaning is Meaning.BITS and is_free_text:
         yield spellings.is_no_bit_string(text)
+    elif meaning is Meaning.ADDRESS and is_free_text:
+        yield spellings.is_no_address(text)
     elif meaning is Meaning.LABEL and native.engine == "mysql":
         yield spellings.is_no_label(text, native)
     elif meaning is Meaning.CANONICAL:

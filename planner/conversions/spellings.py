@@ -66,6 +66,11 @@ def is_no_time(text: Expr, target: NativeType) -> Expr:
     return _is_not(text, f"-?{_CLOCK}" + "(?: ?[AaPp][Mm])?" * (target.engine == "postgres"))
 
 
+def is_no_address(text: Expr) -> Expr:
+    """PostgreSQL would read `10` as the network 10.0.0.0/8."""
+    return _is_not(text, r"(?:[0-9]{1,3}(?:[.][0-9]{1,3}){3}|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*)(?:/[0-9]+)?")
+
+
 def could_be_bits(text: Expr) -> Expr:
     """Such text could stand for a number or for its bits."""
     return _has(text, r"^[01]{2,}\z")
@@ -92,6 +97,8 @@ def loses_a_part(text: Expr, target: NativeType) -> Expr | None:
     """Tests text for a type whose database reads it in many spellings, where some say more than the type keeps."""
     if target.name in ("timetz", "time with time zone"):
         return _is_not(text, f"{_CLOCK} ?{_OFFSET}")
+    if target.name == "macaddr":  # It would make up the digits that are missing.
+        return _is_not(text, "(?:[0-9A-Fa-f]{2}[-:.]?){6}")
     loss = _RANGE_LOSSES.get(re.sub("(multi)?range$", "", target.name)) if target.name.endswith("range") else None
     return _has(text, loss) if loss else None
 

@@ -39,6 +39,8 @@ def is_same(sent, sent_kind, stored, stored_kind):
     try:
         if sent_kind in TEXTUAL and stored_kind in TEXTUAL:
             return str(sent).rstrip(" ") == stored if stored_kind == "padded" else str(sent) == str(stored)
+        if stored_kind in TEXTUAL and sent_kind == "moment" and sent == stored:  # A zero date has no other reading.
+            return True
         if sent_kind in TEXTUAL:
             return bool(_readings(sent, stored_kind, is_text=True) & _readings(stored, stored_kind))
         if stored_kind in TEXTUAL or (stored_kind == "bytes" and sent_kind == "json"):

@@ -56,7 +56,7 @@ def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchRea
     schema, width = arrow_schema(load.values), len(load.values)
 
     def checked() -> Iterator[pa.RecordBatch]:
-        for batch in opened(rows):
+        for batch in _naming_subjects(opened(rows), load):
             for misfit, values in zip(load.misfits, batch.columns[width:], strict=True):
                 if values.null_count < len(values) and misfit not in found:
                     if not misfit.wider:
@@ -65,6 +65,18 @@ def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchRea
             yield pa.RecordBatch.from_arrays(batch.columns[:width], schema=schema)
 
     return pa.RecordBatchReader.from_batches(schema, checked())
+
+
+def _naming_subjects(batches: pa.RecordBatchReader, load: Load) -> Iterator[pa.RecordBatch]:
+    """A value that cannot be read may be met in a misfit's column first, whose name the user does not know."""
+    try:
+        yield from batches
+    except RunError as error:
+        message = error.diagnostics[0].message
+        for misfit in load.misfits:
+            message = message.replace(f"column '{misfit.column.name}'", f"column '{misfit.subject}'")
+        error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
+        raise
 
 
 @contextmanager

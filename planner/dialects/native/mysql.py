@@ -24,7 +24,17 @@ from planner.facts import TableColumn
 from planner.types import BINARY, STRING, DataType, Kind
 
 _TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
-_SHAPES = ("geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon")
+SHAPES = (
+    "geometry",
+    "geomcollection",
+    "geometrycollection",
+    "point",
+    "linestring",
+    "polygon",
+    "multipoint",
+    "multilinestring",
+    "multipolygon",
+)
 _BYTES = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
 _TYPES = {
     "tinyint": types.TINYINT,  # TINYINT(1) too: it may hold 4
@@ -45,7 +55,7 @@ _TYPES = {
     "date": types.DATE,
     "datetime": types.TIMESTAMP_NTZ,
     "timestamp": types.TIMESTAMP,
-    **dict.fromkeys((*_BYTES, *_SHAPES, "geomcollection", "geometrycollection", "vector"), BINARY),
+    **dict.fromkeys((*_BYTES, *SHAPES, "vector"), BINARY),
 }
 _EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin")
 _LONGEST_VARCHAR = 1000  # a row's VARCHARs share 16,383 characters

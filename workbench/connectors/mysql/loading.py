@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pymysql
 from pymysql.constants import COMMAND
 from pymysql.protocol import OKPacketWrapper
 
 from planner.columns.column import Column
+from planner.dialects.native.mysql import SHAPES
 from planner.types import Kind
+from workbench.connectors.base import DatabaseError
 from workbench.connectors.sql import text
 from workbench.errors import RunError
 
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from workbench.connectors.mysql.session import MySqlSession
 
 _PACKET_BYTES = 1 << 16
+_NO_SHAPE = 1416
 
 
 def load(
@@ -32,10 +36,16 @@ def load(
         [_encode(values, column, session) for values, column in zip(batch.columns, columns, strict=True)]
         for batch in text.in_slices(chain([first], batches))
     )
-    if takes_files:
-        _load_data(session, session.quote(*table), columns, parts)
-    else:
-        _insert(session, session.quote(*table), columns, parts, longest)
+    try:
+        if takes_files:
+            _load_data(session, session.quote(*table), columns, parts)
+        else:
+            _insert(session, session.quote(*table), columns, parts, longest)
+    except pymysql.Error as error:
+        shapes = [f"column '{column.name}'" for column in columns if column.native and column.native.name in SHAPES]
+        if error.args[0] == _NO_SHAPE and shapes:  # The server's message names no column.
+            raise DatabaseError(f"{' or '.join(shapes)}: {error.args[1]}", code=str(_NO_SHAPE)) from None
+        raise
 
 
 def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array:
