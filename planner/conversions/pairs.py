@@ -22,17 +22,17 @@ class Family(StrEnum):
     BIT_FIELD = "bit field"  # MySQL's BIT is read as a number.
 
 
-_TEXTS = {Family.TEXT, Meaning.LABEL}
-_NUMBERS = {Family.INTEGER, Family.FRACTION, Family.BOOLEAN, Family.BIT_FIELD, Meaning.NUMBER}
-_DOCUMENTS = {Meaning.JSON, Meaning.JSON_TEXT}
-_PRINTABLE = {*Family, *Meaning} - {Family.BYTES}
+_TEXTS: set[Family | Meaning] = {Family.TEXT, Meaning.LABEL}
+_NUMBERS: set[Family | Meaning] = {Family.INTEGER, Family.FRACTION, Family.BOOLEAN, Family.BIT_FIELD, Meaning.NUMBER}
+_DOCUMENTS: set[Family | Meaning] = {Meaning.JSON, Meaning.JSON_TEXT}
+_PRINTABLE: set[Family | Meaning] = {*Family, *Meaning} - {Family.BYTES}
 
 # For each kind of target, these are the kinds of source that it takes. The values are checked as well.
 _TAKES: dict[Family | Meaning, set[Family | Meaning]] = {
     Family.TEXT: {*_PRINTABLE},
     Family.INTEGER: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, Family.DURATION},
     Family.FRACTION: {*_TEXTS, *_NUMBERS, *_DOCUMENTS},
-    Family.BOOLEAN: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, Meaning.BITS} - {Family.FRACTION},
+    Family.BOOLEAN: {*_TEXTS, *(_NUMBERS - {Family.FRACTION}), *_DOCUMENTS, Meaning.BITS},
     Family.BIT_FIELD: {*_TEXTS, *_NUMBERS, Meaning.BITS},
     Family.MOMENT: {*_TEXTS, Family.MOMENT, Meaning.CANONICAL},
     Family.DURATION: {*_TEXTS, Family.DURATION},

@@ -67,6 +67,8 @@ def is_left_to_database(source: DataType, target: DataType) -> bool:
 def wider_column(source: Column, target: TableColumn) -> Column | None:
     """A column that holds the values of both, if there is one of the same family."""
     old, new = target.type, source.type
+    if target.native and target.native.name in ("year", "bit"):
+        return None
     if old.kind is new.kind and old.kind in (Kind.STRING, Kind.BINARY):
         can_grow = target.native and target.native.length
         return Column(target.name, new, native=_sized(source.native)) if can_grow else None
@@ -74,7 +76,7 @@ def wider_column(source: Column, target: TableColumn) -> Column | None:
         return Column(target.name, new if old.kind is Kind.DATE else old)
     if _is_exact(old) and _is_exact(new):
         if old.is_integral and new.is_integral:
-            return Column(target.name, new)
+            return Column(target.name, max(old, new, key=_whole_digits))  # An unsigned column is read one size up.
         scale = max(old.scale, new.scale)
         digits = min(max(_whole_digits(old), _whole_digits(new)) + scale, MAX_PRECISION)
         wide = decimal(digits, scale)

@@ -181,8 +181,9 @@ class PostgresTypes(NativeTypes):
         if element.name == "jsonb" and not (given and given.engine == "mysql" and given.name == "json"):
             return drops_keys(cast(text, "text"), cast(stored, "text"))
         # One kind of range would be read as another, and '[1,5]' is not the same among integers.
-        is_another = given and given.name != native.name and self.meaning(native) in _UNCOMMON and self.own(source)
-        if element.name in _PARSED and not (suffix and element.length) and not (is_another and self.meaning(given)):
+        own = self.own(source)
+        is_another = own and own.name != native.name and self.meaning(own) and self.meaning(native) in _UNCOMMON
+        if element.name in _PARSED and not (suffix and element.length) and not is_another:
             return None
         return _unspaced(stored).neq(_unspaced(text)) if self.meaning(native) is Meaning.OPAQUE else stored.neq(text)
 
