@@ -11,6 +11,7 @@ from planner.formats import AS_JSON, REJECT_FILE, REJECT_LINE, REJECT_REASON, RE
 from planner.types import BIGINT, BOOLEAN, STRING, VOID, DataType
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import without_void
+from workbench.connectors.files.readers import jsonexact
 from workbench.connectors.files.sql import Node, call, cast, column, listed
 from workbench.connectors.files.survey import LINE, REASON, RECORD, Field, stored
 from workbench.connectors.files.surveyor import Surveyed
@@ -32,12 +33,13 @@ class Part:
     fields: tuple[Field, ...]  # the file's own, and then those in its folders' names
     partitions: tuple[str | None, ...] = ()
 
-    def manner(self, origins: Sequence[Origin]) -> object:
+    def manner(self, origins: Sequence[Origin], columns: Sequence[Column]) -> object:
         """Equal for files that one query can read."""
         survey = self.file.survey
         fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
         hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
-        alone = survey.estimated and ROW_NUMBER in origins and self.file.path  # numbering several takes their counts
+        is_numbered = survey.estimated and ROW_NUMBER in origins  # numbering several takes their counts
+        alone = (is_numbered or any(map(self.needs_line, origins, (each.type for each in columns)))) and self.file.path
         return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows, alone
 
     def origin_of(self, column: Column, origin: Origin) -> Origin:
@@ -46,13 +48,13 @@ class Part:
             return self.fields[origin].json_at or origin
         return origin
 
-    def loses_digits(self, origins: Sequence[Origin], columns: Sequence[Column]) -> bool:
-        """Asked for the text of a JSON number, DuckDB prints it anew, as a double."""
-        pairs = zip(origins, columns, strict=True)
-        fields = (self.fields[at] for at, each in pairs if isinstance(at, int) and each.type == STRING)
-        return self.file.survey.is_json and any(
-            not field.name or (field.type.is_numeric and field.type != BIGINT) for field in fields
-        )
+    def needs_line(self, origin: Origin, type: DataType) -> bool:
+        """Whether the value is text that DuckDB's reader of JSON would print anew, with its numbers as doubles."""
+        survey = self.file.survey
+        if not (survey.is_json and type == STRING and isinstance(origin, int) and origin < len(survey.fields)):
+            return False
+        field = self.fields[origin]
+        return not field.name or (field.type.is_numeric and field.type != BIGINT)
 
 
 Group = tuple[list[Part], list[Origin]]  # files that one query reads
@@ -101,6 +103,8 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
     survey, fields = widest.file.survey, widest.fields
     parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
     as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
+    from_line = {origin for origin in as_text if parts[0].needs_line(origin, STRING)}
+    as_text -= from_line
 
     def value(origin: Origin, type: DataType) -> Node:
         if not isinstance(origin, int):
@@ -108,6 +112,10 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
         field = fields[origin]
         if origin >= len(survey.fields):
             return _from_text(_per_file([part.partitions[origin - len(survey.fields)] for part in parts]), field, type)
+        if origin in from_line and type == STRING:
+            field = next((each for each in fields if each.json_at == origin), field)
+            parsed[field.name] = field.type
+            return jsonexact.member_text(field.name)
         name = stored(origin) if survey.dialect or survey.copied else field.name
         if survey.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
             parsed[name] = type
@@ -127,7 +135,8 @@ def scan(parts: Sequence[Part], origins: Sequence[Origin], columns: Sequence[Col
         return value(origin, each.type)
 
     query = select(list(map(asked, origins, columns)), columns)
-    return query.from_(exp.Table(this=reader(parts, parsed)), copy=False)
+    joins = [jsonexact.lines(part.file.path for part in parts)] if from_line else None
+    return query.from_(exp.Table(this=reader(parts, parsed), joins=joins), copy=False)
 
 
 def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:

@@ -18,12 +18,10 @@ from workbench.connectors.files.counting import confirm_counts
 from workbench.connectors.files.patterns import partitions_of
 from workbench.connectors.files.scans import ROW_NUMBER, Group, Origin, Part, folded, scan, select
 from workbench.connectors.files.sql import cast
-from workbench.connectors.files.stores import File, LocalStore
 from workbench.connectors.files.survey import BadFile, Field
-from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.connectors.files.surveyor import Surveyed
 from workbench.connectors.files.values.profile import Profile
 from workbench.errors import RunError
-from workbench.scratch import scratch_folder
 
 if TYPE_CHECKING:
     import duckdb
@@ -102,8 +100,7 @@ class Source:
             if part.file.survey.rows:
                 origins: list[Origin] = [positions.get(name or "", notes.get(name or "")) for name in names]
                 origins = [part.origin_of(each, at) for each, at in zip(columns, origins, strict=True)]
-                part = _copied(part, self._reading) if part.loses_digits(origins, columns) else part
-                groups.setdefault(part.manner(origins), ([], origins))[0].append(part)
+                groups.setdefault(part.manner(origins, columns), ([], origins))[0].append(part)
         return folded(groups.values())
 
     def _has_values(self, name: str) -> bool:
@@ -118,6 +115,9 @@ def _without_rows(columns: Sequence[Column]) -> exp.Select:
 def _part(file: Surveyed, reading: Reading, base: str) -> Part:
     labels = partitions_of(file.name, base) | dict(file.survey.labels)
     own = {field.name.casefold() for field in file.survey.fields}
+    for name in (reading.format.sheet_column, reading.format.member_column) if reading.format else ():
+        if name and name.casefold() in own:
+            raise BadFile(file.name, f"has a column '{name}' of its own", "Give the added column another name.")
     texts = {key: text for key, text in labels.items() if key.casefold() not in own}
     if not texts or not own:
         return Part(file, file.survey.fields, ())
@@ -130,15 +130,6 @@ def _part(file: Surveyed, reading: Reading, base: str) -> Part:
             )
         fields.append(field)
     return Part(file, (*file.survey.fields, *fields), tuple(texts.values()))
-
-
-def _copied(part: Part, reading: Reading) -> Part:
-    """JSON Lines that were to be read in place, as a copy that holds each number's text."""
-    lines = {"type": "jsonl", "encoding": "utf-8", "compression": "none", "records": None}
-    reading = replace(reading, format=(reading.format or FileFormat()).model_copy(update=lines), rejects=True)
-    path = part.file.path
-    made = Surveyor(scratch_folder() / "files").survey(LocalStore(path.parent), File(path.name, 0, 0), reading)
-    return replace(part, file=replace(made, name=part.file.name))
 
 
 @lru_cache(4096)

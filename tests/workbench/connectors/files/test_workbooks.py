@@ -31,6 +31,8 @@ def test_all_sheets_combine_by_name(folder):
         folder.parse(content, "a.xlsx")
     read = folder.read("a.xlsx", format={"sheet": "*", "sheet_column": "month"})
     assert (list(read.types), read.rows) == (["a", "b", "month"], [(1, "x", "Jan"), (2.5, "y", "Feb")])
+    with pytest.raises(RunError, match="column 'A' of its own"):
+        folder.read("a.xlsx", format={"sheet": "*", "sheet_column": "A"})
     assert folder.read("a.xlsx", format={"sheet": "f*"}).rows == [("y", 2.5)]
     with pytest.raises(RunError, match=r"a\.xlsx, sheet Feb, row 4: column 'a'"):
         folder.read("a.xlsx", format={"sheet": "*"}, schema={"a": "int"})
