@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import re
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from planner.columns.rules import apply_rules
 from planner.diagnostics import Diagnostic, Problem
-from planner.dialects.native import split_name
-from planner.facts import Entity
+from planner.facts import Entity, Table
 from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.parameters import as_text
+from planner.writes import references
 from workbench.cancellation import Cancellation
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path, ignore
@@ -78,7 +79,7 @@ def plan_loads(
         taken = [name for name in groups if name.casefold() in read]
         if taken and source.system().identity == target.system().identity:
             raise Problem(f"'{taken[0]}' would be both read and written", "Give the targets other names with `to`.")
-        return [_load(loader, source, name, group) for name, group in groups.items()]
+        return [_load(loader, source, target, name, group) for name, group in groups.items()]
     except Problem as problem:
         raise DefinitionError(problem.diagnostic) from None
 
@@ -106,38 +107,49 @@ def run_loader(
     runtime, stop = workspace.runtime(context), cancellation or Cancellation()
     loads = plan_loads(workspace, loader, context, lambda text: listener(Message(path, text)))
 
-    def run(load: Load) -> None:
-        started = time.monotonic()
-        flow = parse_flow(f"{name}/{load.target}", {**load.flow, "parameters": parameters})
+    def run(group: Sequence[Load]) -> None:
+        """Several loads make one flow, so that they commit together."""
+        started, first = time.monotonic(), group[0]
+        flow = parse_flow(f"{name}/{first.target}", {"operators": _operators(group), "parameters": parameters})
         options = workspace.options(flow, None, context, engine, pushdown)
         try:
             stop.check()
-            start = partial(runtime.run, flow, options, listener=listener, cancellation=stop, path=(*path, load.target))
+            start = partial(
+                runtime.run, flow, options, listener=listener, cancellation=stop, path=(*path, first.target)
+            )
             if holding:
-                with recording(workspace.history, holding(load.target)) as held:
+                with recording(workspace.history, holding(first.target)) as held:
                     note_result(held, result := start(run_id=held.id, writing=WriteOptions(hold=True)))
             else:
                 result = start(run_id=new_id(), writing=WriteOptions(receipt=receipt))
-            load.status, load.counts = result.status, result.targets.get("target", Counts())
+            for at, load in enumerate(group):
+                load.status, load.error = result.status, None
+                load.counts = result.targets.get(_numbered("target", at), Counts())
         except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
             if isinstance(error, WorkbenchError):
                 error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
-            load.status, load.error = status_of(error).value, message_of(error)
-        load.seconds = time.monotonic() - started
+            for load in (load for load in group if load.status == "PENDING"):
+                load.status, load.error = status_of(error).value, message_of(error)
+        for load in group:
+            load.seconds += time.monotonic() - started
 
     for load in loads:
         load.status = "SKIPPED" if load.target in skip else load.status
     with thread_pool(loader.parallel) as pool:
         due = [load for load in loads if load.target not in skip]
-        for wave in _parents_first(loader, runtime.connectors[loader.target], due):
+        parents = _parents(loader, runtime.connectors[loader.target], due)
+        for wave in references.waves(due, parents):
             list(pool.map(run, wave))
+        # An overwrite can lose a row that others referred to only if it changes together with their tables.
+        if loader.mode == "overwrite" and not holding and len(family := _failed_with_children(due, parents)) > 1:
+            run(family)
     for load in loads:
         if receipt and not load.error:
             Receipts(workspace.state_dir, receipt, (*path, load.target)).discard()
     return LoaderResult(loads)
 
 
-def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -> Load:
+def _load(loader: Loader, connector: Connector, destination: Connector, name: str, group: list[Match]) -> Load:
     entities = [match.entity for match in group]
     source: dict[str, Any] = {"entity": as_text(entities[0])}
     if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
@@ -145,10 +157,19 @@ def _load(loader: Loader, connector: Connector, name: str, group: list[Match]) -
     target: dict[str, Any] = {"entity": as_text(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
         target["key"] = list(key)
+    if loader.mode != "scd2" and (rules := _identity_rules(loader, destination, name)):
+        target["map"] = rules
     if loader.target_format:
         target["format"] = loader.target_format.model_dump(exclude_defaults=True)
     shown = entities[0] if len(entities) == 1 else f"{entities[0]} and {len(entities) - 1} more"
     return Load(shown, name, loader.flow(source, target))
+
+
+def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[str, Any]]:
+    """A copy keeps an identity's values, which a target takes if a rule names it. A pattern may match nothing."""
+    table = described(target, Entity(loader.target, name)) if target.system().kind == "database" else None
+    names = [column.name for column in table.columns if column.is_identity] if table else []
+    return [{"from": as_text(re.escape(each)), "regex": True, "to": as_text(each)} for each in names]
 
 
 def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
@@ -159,22 +180,28 @@ def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str
     return tuple(name for _, name in apply_rules(renames, table.primary_key))
 
 
-def _parents_first(loader: Loader, target: Connector, loads: list[Load]) -> list[list[Load]]:
-    """A table waits for those that its foreign keys point to."""
-    if len(loads) < 2 or target.system().kind != "database":
-        return [loads]
-    children = {}
-    for load in loads:
-        table = described(target, Entity(loader.target, load.target))
-        keys = table.referenced_by if table else ()
-        children[load.target] = {key.path[-1].casefold() for key in keys} - {_short(load.target)}
-    waves = []
-    while loads:
-        waiting = set[str]().union(*(children[load.target] for load in loads))
-        waves.append([load for load in loads if _short(load.target) not in waiting] or loads)
-        loads = [load for load in loads if not any(load is taken for taken in waves[-1])]
-    return waves
+def _parents(loader: Loader, target: Connector, loads: Sequence[Load]) -> dict[int, set[int]]:
+    """For the place of each load, those of the loads whose tables its foreign keys point to."""
+    is_asked = len(loads) > 1 and target.system().kind == "database"
+    tables = (described(target, Entity(loader.target, load.target)) if is_asked else None for load in loads)
+    return references.parents_of([table or Table((str(at),), ()) for at, table in enumerate(tables)])
 
 
-def _short(table: str) -> str:
-    return split_name(table)[-1].casefold()
+def _failed_with_children(loads: Sequence[Load], parents: Mapping[int, set[int]]) -> list[Load]:
+    """The failed loads that others refer to, and all the loads that depend on those."""
+    family = {at for referred in parents.values() for at in referred if loads[at].error}
+    while children := {at for at, referred in parents.items() if referred & family} - family:
+        family |= children
+    return [loads[at] for at in sorted(family)]
+
+
+def _operators(group: Sequence[Load]) -> dict[str, Any]:
+    return {
+        _numbered(name, at): operator | ({"input": _numbered(operator["input"], at)} if "input" in operator else {})
+        for at, load in enumerate(group)
+        for name, operator in load.flow["operators"].items()
+    }
+
+
+def _numbered(operator: str, at: int) -> str:
+    return f"{operator}_{at + 1}" if at else operator
