@@ -94,7 +94,13 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
     is_free_text = given in (Family.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
     places, own_places = _places(native), _places_of(source)
     is_finer = places is not None and (own_places is None or own_places > places)
+    is_number = given is Meaning.NUMBER or source.type.is_floating
+    may_be_infinite = is_number and (source.native is None or source.native.engine != "mysql")
+    if meaning in (Meaning.JSON, Meaning.JSON_TEXT) and may_be_infinite:
+        yield spellings.is_not_finite(text)
     if meaning is Meaning.NUMBER:
+        if native.engine != "postgres" and (may_be_infinite or is_free_text):  # MariaDB would store 0.
+            yield spellings.is_not_finite(text)
         yield spellings.is_no_number(text) if is_free_text else None
         yield spellings.has_more_places(text, places) if is_finer and places is not None else None
         return

@@ -51,6 +51,10 @@ def is_no_number(text: Expr) -> Expr:
     return _is_not(text, _NUMBER)
 
 
+def is_not_finite(number: Expr) -> Expr:
+    return call("in", call("trim", number), *map(literal, ("NaN", "Infinity", "-Infinity")))
+
+
 def is_no_day(text: Expr) -> Expr:
     """Spark would fill in a missing month or day, and ignore whatever follows the day."""
     return _is_not(text, _DAY + _MIDNIGHT)

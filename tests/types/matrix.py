@@ -13,15 +13,16 @@ from tests.types.oracle import is_same, stored_rows
 from workbench.errors import WorkbenchError
 
 SAME, REFUSED, UNLISTED = "same", "refused by its value", "refused by its type"
+NEEDS_SPARK = "left to Spark"  # Only Spark casts some nested values, and the sample does not start it.
 DIFFERENT, UNNAMED = "silently different", "refused without a column"
 
 
 class Cells:
     """The table `src` has a row for each value. The table `dst` has a column for each type, or is created."""
 
-    def __init__(self, project, workspace, source, target, native, mode):
+    def __init__(self, project, workspace, source, target, native, mode, engine):
         self.project, self.workspace, self.source, self.target = project, workspace, source, target
-        self.native, self.mode = native, mode
+        self.native, self.mode, self.engine = native, mode, engine
         self.rows = range(len(native.literals))
         self.fates = {}  # For a row and a column, this has a verdict and what shows it.
         rows = ", ".join(f"({id}, {literal})" for id, literal in enumerate(native.literals))
@@ -137,6 +138,7 @@ class Cells:
         return judged
 
     def _refuse(self, rows, column, verdict, message):
+        verdict = NEEDS_SPARK if "It needs Spark" in message else verdict
         self.fates |= {(id, column): (verdict, message) for id in rows}
 
     def _run(self, rows, columns, create=False):
@@ -148,7 +150,7 @@ class Cells:
         return None
 
     def _options(self, flow):
-        return self.workspace.options(flow, engine="duckdb")
+        return self.workspace.options(flow, engine=self.engine)
 
     def _flow(self, rows, columns, create=False):
         rules = [{"by": "none"}, {"from": "id", "to": "id"}, *({"from": "v", "to": column} for column in columns)]

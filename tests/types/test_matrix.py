@@ -32,7 +32,8 @@ def test_a_value_arrives_the_same_or_the_run_names_its_column(project, scratch, 
     for native in sources[part::PARTS] if WANTED == "all" else pick.sample(sources, 2):
         if WANTED != "all":
             native = native._replace(literals=tuple(pick.sample(native.literals, min(len(native.literals), 3))))
-        cells = Cells(project, workspace, databases[0], databases[-1], native, pick.choice(["append", "merge"]))
+        mode, engine = pick.choice(["append", "merge"]), "auto" if WANTED == "all" else "duckdb"
+        cells = Cells(project, workspace, databases[0], databases[-1], native, mode, engine)
         judged |= cells.into(targets if WANTED == "all" else pick.sample(targets, 12))
         judged |= {(*cell, "created"): fate for cell, fate in cells.into_new_table(targets).items()}
     print(f"\n{source} to {target}: {dict(Counter(verdict for verdict, _ in judged.values()))}")

@@ -31,6 +31,7 @@ _CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this c
 # The codes with which PostgreSQL, MySQL and DuckDB refuse a value. A division by zero, 22012, is never a target's.
 _BAD_VALUE = re.compile(
     r"22(?!012)\w{3}|23514|42601|54000|126[45]|1292|1300|136[67]|1406|141[16]|1525|191[678]|314[01]|3157|3854|3988|4025"
+    r"|403[5-9]"
     r"|(Conversion|InvalidInput|OutOfRange)Exception"
 )
 
@@ -107,8 +108,11 @@ def _renamed(message: str, staging: Staging) -> str:
     names = {script.names[field.column]: field.target.name for field in script.load.fields}
     for name in names.values():  # MariaDB checks a JSON column by a constraint of the column's name.
         message = message.replace(f"CONSTRAINT `{script.load.table.path[-1]}.{name}`", f"the check of column '{name}'")
-    pattern = r"""(?<=column )['"]?(?:\w+\.)?(staged_\d+)['"]?"""
-    return re.sub(pattern, lambda name: f"'{names[name[1]]}'" if name[1] in names else name[0], message)
+    names |= {script.names[misfit.column]: misfit.subject for misfit in script.load.misfits if misfit.subject}
+    pattern = r"""(?<=column )(?:'[^']*?(staged_\d+)[^']*'|\S*?(staged_\d+)\S*)"""
+    return re.sub(
+        pattern, lambda found: f"'{name}'" if (name := names.get(found[1] or found[2])) else found[0], message
+    )
 
 
 def _refusal_by_column(staging: Staging) -> str | None:

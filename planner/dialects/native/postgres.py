@@ -166,7 +166,11 @@ class PostgresTypes(NativeTypes):
 
     def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
         native, given = self.own(target), source.native
-        if not native or (given and given.declaration == native.declaration) or not self.holds(source.type):
+        if not native or (given and given.declaration == native.declaration):
+            return None
+        if source.type.is_nested and not target.type.is_nested:  # It arrives as JSON.
+            value = cast(function("TO_JSON", value), "text")
+        elif not self.holds(source.type):
             return None
         element, suffix = self.part(native), "[]" * target.type.is_nested
         assert element is not None

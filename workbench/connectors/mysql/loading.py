@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _PACKET_BYTES = 1 << 16
 _NO_SHAPE = 1416
+_BAD_JSON = range(4035, 4041)
 
 
 def load(
@@ -95,9 +97,17 @@ def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], par
         if connection.open:
             connection.write_packet(b"")
             reply = OKPacketWrapper(connection._read_packet())
-    session.raise_warnings(reply.warning_count, any_kind=True)
+    _raise_warnings(session, reply.warning_count)
     if reply.affected_rows != rows:
         raise RunError(f"{session.engine} took {reply.affected_rows} of {rows} rows")
+
+
+def _raise_warnings(session: MySqlSession, count: int) -> None:
+    """MariaDB's first warning about bad JSON names no column. The next names the column's check."""
+    listed = session.connection.show_warnings() if count else ()
+    if len(listed) > 1 and listed[0][1] in _BAD_JSON and (check := re.match(r"CONSTRAINT `.*?\.(.*?)`", listed[1][2])):
+        raise DatabaseError(f"column '{check[1]}': {listed[0][2]}", code=str(listed[0][1]))
+    session.raise_warnings(count, any_kind=True)
 
 
 def _insert(
