@@ -1,6 +1,8 @@
 """An export is an incremental source and a folder target. The ledger also lists the files, for purging."""
 
+import posixpath
 from datetime import UTC, datetime
+from functools import cached_property
 
 from planner.diagnostics import Diagnostic
 from planner.flow import Flow
@@ -13,6 +15,7 @@ from workbench.connectors.files.stores import File
 from workbench.errors import raise_errors
 from workbench.events import Listener
 from workbench.feeds.base import LOCATION, TABLE, Mover
+from workbench.feeds.identity import FeedIdentity
 from workbench.feeds.results import FeedResult, FileStatus
 from workbench.writing.ledger import Entry, FolderLedger, Ledger
 
@@ -29,6 +32,7 @@ class Export(Mover):
 
     def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
         _ = self.folder, self.database
+        self._identity.register()
         now = datetime.now(UTC)
         stem = f"{self.name.lstrip('_')}-{now:%Y%m%dT%H%M%S%f}-{result.id[:8]}"
         entry = Entry(self._stream, stem + self._format.ending, now.isoformat(timespec="seconds"))
@@ -53,6 +57,8 @@ class Export(Mover):
         with self.folder.locked():
             removals += [file.path for file, _ in self._own_files()] if purge else []
             self.folder.publish([], FolderLedger(self.folder).notes([], streams), removals)
+        if purge:
+            self._identity.remove()
 
     def _progress_stream(self) -> str:
         flow = self._flow()
@@ -72,7 +78,21 @@ class Export(Mover):
 
     @property
     def _stream(self) -> str:
-        return f"feed {self.name} files"
+        return self._identity.stream
+
+    @cached_property
+    def _identity(self) -> FeedIdentity:
+        """A renamed export still knows the files that it wrote."""
+        return FeedIdentity(
+            Ledger(self.folder),
+            self.name,
+            self.workspace.names("feed"),
+            ending="files",
+            source=self.feed.table.model_dump_json(),
+            target=self._entity,
+            is_target=lambda entity: posixpath.normpath(entity) == posixpath.normpath(self._entity),
+            recognises=lambda stream: False,
+        )
 
     def _own_files(self) -> list[tuple[File, str]]:
         written = Ledger(self.folder).read(self._stream)

@@ -44,6 +44,15 @@ def test_a_purge_deletes_only_what_the_feed_wrote(feeds):
     assert feeds.run("out")["rows_written"] == 1
 
 
+def test_a_renamed_export_still_knows_its_files(feeds):
+    feeds.insert(1, "10:00")
+    feeds.run("out")
+    (feeds.project.root / "feeds/out.yaml").rename(feeds.project.root / "feeds/orders.yaml")
+    assert list(feeds.statuses("orders").values()) == ["exported"]
+    assert feeds("reset", "orders", "--purge").status == 0
+    assert [path for path in feeds.folder.listing() if path.startswith("out/")] == []
+
+
 def test_a_wrong_key_is_reported_at_its_line(feeds):
     feeds.export(key_column="stomp")
     called = feeds.project.cli("validate", "out")
