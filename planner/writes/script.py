@@ -1,6 +1,6 @@
 """One load's statements in their order: stage the rows, check them, change the definition, publish."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from planner.conversions.stored import alteration_checks, may_be_altered
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Table
+from planner.types import STRING
 from planner.writes import effects, modes, sql, tables
 from planner.writes.load import Field, Load, Misfit
 from planner.writes.modes import Changes
@@ -28,6 +29,7 @@ class Script:
     load: Load
     engine: Engine
     stem: str  # of its temporary tables' names
+    is_narrow: bool = False  # Its texts are staged in the lengths of their target columns, to fit a row of InnoDB.
 
     @property
     def staging(self) -> str:
@@ -55,7 +57,7 @@ class Script:
         return [column.renamed(self.names[column]) for column in columns]
 
     def create_staging(self) -> Tree:
-        return tables.create_temporary(self.staging, self._named(self.load.columns), self.engine)
+        return self._create(self.staging, self._named(self.load.columns))
 
     def stage_query(self, query: exp.Query) -> list[Tree]:
         """The last statement runs the query."""
@@ -88,14 +90,14 @@ class Script:
         statements += tables.analyse(self._final_table, list(key), self.engine)
         searched = [self._final_table]
         if versions := self._versions(self._final):
-            statements.append(tables.create_temporary(versions.table, versions.columns(), self.engine))
+            statements.append(self._create(versions.table, versions.columns()))
             searched.append(versions.table)
         looks_from_target = load.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
         if tables.joins_by_loops(self.engine) and looks_from_target and not load.is_new:
             statements += (tables.index(table, key, self.engine) for table in searched)
         if tables.joins_by_loops(self.engine) and (copy := self._copy()):
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
-            statements.append(tables.create_temporary(copy.path[0], columns, self.engine))
+            statements.append(self._create(copy.path[0], columns))
             statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
         return [*map(Step, statements), *self._key_checks(), *values]
 
@@ -181,6 +183,20 @@ class Script:
     def _temporary(self, suffix: str) -> str:
         return tables.temporary_name(self.stem + suffix, self.engine)
 
+    def _create(self, name: str, columns: Mapping[str, Column]) -> Tree:
+        if not self.is_narrow:
+            return tables.create_temporary(name, columns, self.engine)
+        load = self.load
+        may_widen = {misfit.subject for misfit in load.misfits if misfit.wider}
+        natives = ((field.target.name, field.target.native) for field in load.other_fields)
+        limits = {each: own.length for each, own in natives if own and own.length and own.name in ("char", "varchar")}
+        limits = {each: length for each, length in limits.items() if each not in may_widen}
+        lengths = {each: limits[column.name] for each, column in columns.items() if column.name in limits}
+        # A misfit's column is null unless its field is too long, which the server then refuses by itself.
+        misfits = (each for each in load.misfits if each.subject in limits and each.column.type == STRING)
+        lengths |= {self.names[misfit.column]: 1 for misfit in misfits}
+        return tables.create_temporary(name, columns, self.engine, lengths)
+
     def _named(self, columns: Sequence[Column]) -> dict[str, Column]:
         return {self.names[column]: column for column in columns}
 
@@ -245,7 +261,7 @@ class Script:
         latest = sql.select(
             map(sides.arriving, columns.values()), sql.subquery(ranked, NEW), sql.column(NEW, _RANK).eq(1)
         )
-        return [tables.create_temporary(table, columns, self.engine), sql.insert([table], columns, latest.distinct())]
+        return [self._create(table, columns), sql.insert([table], columns, latest.distinct())]
 
     def _null_checks(self, fields: Iterable[Field]) -> list[Check]:
         sides, checks = self._final, []

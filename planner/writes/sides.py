@@ -53,6 +53,16 @@ class Sides:
     def target(self) -> exp.Table:
         return sql.table(self.path)
 
+    def looked_up(self) -> exp.Table:
+        """The target, for finding arriving keys in.
+
+        After large deletes InnoDB may take a table for empty, and would then scan it for each arriving row.
+        """
+        table, leading = self.target(), self.load.table.primary_key[: len(self.load.key)]
+        if self.engine.name == "mysql" and leading and set(leading) <= set(self.load.key) and self.is_indexed:
+            table.set("hints", [exp.IndexTableHint(this="FORCE", expressions=[exp.var("PRIMARY")])])
+        return table
+
     def source(self) -> Tree:
         return sql.table([self.rows], NEW) if isinstance(self.rows, str) else sql.subquery(self.rows.copy(), NEW)
 
@@ -189,23 +199,24 @@ class Sides:
             return sql.select(values, self.target(), sql.all_of(where, self.arrives()))
         keys = sql.select({self.names[f.column]: self.arriving(f.column) for f in self.load.key_fields}, self.source())
         query = sql.select(values, sql.subquery(keys.distinct(), NEW), where)
-        query.append("joins", exp.Join(this=self.target(), on=self.same_key()))
+        query.append("joins", exp.Join(this=self.looked_up(), on=self.same_key()))
         return query
 
     def joined(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
         """Each arriving row beside each stored row of its key."""
         query = sql.select(values, self.source(), where)
-        query.append("joins", exp.Join(this=self.target(), on=self.same_key()))
+        query.append("joins", exp.Join(this=self.looked_up(), on=self.same_key()))
         return query
 
     def without_match(self, values: Iterable[Tree], also: Tree | None = None, where: Tree | None = None) -> exp.Select:
         """The arriving rows whose key no stored row has, of those stored rows that meet `also`."""
-        unmatched = exp.Not(this=sql.exists(self.target(), sql.all_of(self.same_key(), also)))
+        unmatched = exp.Not(this=sql.exists(self.looked_up(), sql.all_of(self.same_key(), also)))
         return sql.select(values, self.source(), sql.all_of(unmatched, where))
 
     def update(self, values: Mapping[str, Tree], where: Tree | None) -> Tree:
         """Of the stored rows that have an arriving key."""
-        return sql.update_from(self.engine, self.path, values, self.source(), self.same_key(), where, self.is_indexed)
+        inner = self.looked_up() if self.is_indexed else None
+        return sql.update_from(self.engine, self.path, values, self.source(), self.same_key(), where, inner)
 
     def _is_plain(self, field: Field) -> bool:
         native = field.target.native

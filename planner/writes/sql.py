@@ -135,9 +135,9 @@ def update_from(
     source: Tree,
     on: Tree,
     where: Tree | None,
-    indexed: bool,
+    indexed: exp.Table | None,
 ) -> Tree:
-    """Oracle cannot update a column that `on` reads; `where` has no such limit."""
+    """`indexed` is the table, if it has an index for `on`. Oracle cannot update a column that `on` reads."""
     if engine.name not in ("mysql", "oracle"):
         statement = update(path, values, all_of(on, where))
         statement.set("from_", exp.From(this=source))
@@ -145,7 +145,7 @@ def update_from(
     assignments = [exp.EQ(this=column(path[-1], target), expression=value) for target, value in values.items()]
     if engine.name == "mysql":
         # It updates by nested loops, and its statistics on freshly loaded tables often pick the wrong inner one.
-        joined, inner = (source, table(path)) if indexed else (table(path), source)
+        joined, inner = (source, indexed) if indexed else (table(path), source)
         joined.append("joins", exp.Join(this=inner, on=on, kind="STRAIGHT_JOIN"))
         return exp.Update(this=joined, expressions=assignments, where=_where(where))
     sets = ", ".join(to_sql(assignment, engine) for assignment in assignments)

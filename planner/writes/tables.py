@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.dialects.native import natives
+from planner.dialects.native.mysql import MySqlTypes
 from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import TableColumn
@@ -34,17 +36,24 @@ def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
     return (*path[:-1], f"workbench_new_{digest(path[-1:]).hex()}")
 
 
-def create_temporary(name: str, columns: Mapping[str, Column], engine: Engine) -> Tree:
-    """It belongs to one connection, so runs cannot share it and a crash leaves nothing."""
+def create_temporary(
+    name: str, columns: Mapping[str, Column], engine: Engine, lengths: Mapping[str, int] | None = None
+) -> Tree:
+    """It belongs to one connection, so runs cannot share it and a crash leaves nothing.
+
+    `lengths` limits some texts, for a MySQL that has no engine for very many texts of unknown length.
+    """
     types = natives(engine)
+    short = {each: exp.DataType.build(f"varchar({length})") for each, length in (lengths or {}).items()}
     definitions: list[Tree] = [
-        exp.ColumnDef(this=sql.name(each), kind=types.staging_type(c)) for each, c in columns.items()
+        exp.ColumnDef(this=sql.name(each), kind=short.get(each) or types.staging_type(c)) for each, c in columns.items()
     ]
     definitions += map(exp.var, types.temporary_key)
     schema = exp.Schema(this=sql.table([name]), expressions=definitions)
     if engine.name == "oracle":
         return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
-    if options := types.temporary_options(columns.values()):
+    exact = f"DEFAULT COLLATE {cast(MySqlTypes, types).exact_collation}" if lengths is not None else ""
+    if options := exact or types.temporary_options(columns.values()):
         return sql.command(engine, "CREATE TEMPORARY TABLE", schema, options)
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
 

@@ -15,22 +15,24 @@ from planner.writes.effects import Doubt, find_doubt
 from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
 from planner.writes.upkeep import find_lacking_identity
-from workbench.connectors.base import Session
+from workbench.connectors.base import DatabaseError, Session
 from workbench.errors import RunError
 from workbench.writing.effects import execute_wholly
 from workbench.writing.misfits import Stream, for_loading, in_users_names, refusal, shown
 from workbench.writing.target import Target
+
+_ENGINE_DISABLED = ("3161", "1286", "1290")  # the errors of MySQL and MariaDB
 
 
 class Staging:
     def __init__(self, target: Target, session: Session, engine: Engine, query: exp.Query | None = None) -> None:
         self.target, self.session, self.engine, self.query = target, session, engine, query
         self.stem = f"workbench_{secrets.token_hex(6)}"
-        self.is_checked = False
+        self.is_checked = self._is_narrow = False
 
     @property
     def script(self) -> Script:
-        return Script(self.target.load, self.engine, self.stem)
+        return Script(self.target.load, self.engine, self.stem, self._is_narrow)
 
     @cached_property
     def doubt(self) -> Doubt:
@@ -49,7 +51,7 @@ class Staging:
 
     def receive(self, batches: Stream) -> None:
         script, target = self.script, self.target
-        self.run([script.create_staging()])
+        self._create()
         rows = for_loading(target.load, batches, target.outgrown)
         with in_users_names(self):
             target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
@@ -57,8 +59,9 @@ class Staging:
     def prepare_query(self) -> Tree:
         """Gives the statement that runs the query, which may have to wait for a snapshot."""
         assert self.query is not None
-        *before, last = self.script.stage_query(self.query)
-        self.run(before)
+        *creation, last = self.script.stage_query(self.query)
+        if creation:
+            self._create()
         return last
 
     def fill(self, statement: Tree) -> None:
@@ -95,6 +98,20 @@ class Staging:
 
     def fetch(self, query: Tree) -> list[tuple[Any, ...]]:
         return self.session.fetch(self._logged(query))
+
+    def _create(self) -> None:
+        try:
+            self.run([self.script.create_staging()])
+        except DatabaseError as error:
+            if error.code in _ENGINE_DISABLED and not self._is_narrow:
+                self._is_narrow = True
+                self._create()
+            elif self._is_narrow:
+                message = f"'{self.target.load.entity}' has too many texts to stage in InnoDB, and MyISAM is disabled"
+                fix = "Write fewer columns at a time, or take MyISAM out of the server's disabled_storage_engines."
+                raise RunError(message, fix, self.target.operator) from error
+            else:
+                raise
 
     def _execute(self, statement: Tree) -> int:
         return self.session.execute(self._logged(statement))

@@ -202,6 +202,21 @@ class TestAStrictMySql:
         assert int(limits["wait_timeout"]) > 3600 and limits.get("idle_transaction_timeout", "0") == "0"
 
 
+@pytest.mark.slow
+@pytest.mark.servers
+@pytest.mark.parametrize("kind", list(filter(obtainable, ["mysql"])))
+def test_a_wide_merge_where_myisam_is_disabled(project, sqlite, kind):
+    names = [f"c{n}" for n in range(300)]
+    with SERVERS[kind]("--disabled-storage-engines=MyISAM") as server:
+        loads = Loads(project, ScratchMySql(kind, server.url), sqlite, "streamed")
+        loads.db.execute(f"CREATE TABLE dst ({', '.join(f'{name} varchar(2)' for name in names)})")
+        loads.db.insert("dst", [["a"] * 300])
+        loads.given(dict.fromkeys(names, "string"), [["a"] * 299 + ["A"], ["c"] * 300])
+        assert loads.run("merge", key="c0") == (1, 1, 0)
+        assert "MyISAM is disabled" in loads.failure("merge", key="c0", entity="new", create=True)
+        assert loads.tables() == ["dst"]
+
+
 @places("streamed", kinds=("mysql", "mariadb"))
 def test_a_null_is_not_replaced_in_a_required_timestamp(loads):
     loads.db.execute("CREATE TABLE dst (at timestamp(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6))")
