@@ -53,6 +53,8 @@ _FILES = {
     "landing/customers_2024-01.csv": "id,segment,country,cust_name,amount_due,note_tmp\n1,cafe,gb, Ann ,2.50,x\n",
     "landing/partners/a/1.csv": "id,day,amount,customer_id\n1,31/01/2024,5,1\n",
     "landing/orders/1.csv": "id,customer_id\n2,1\n",
+    "landing/graph.json": '{"nodes": [{"id": 1}], "links": [{"source": 1, "target": 1}]}',
+    "landing/export.xml": "<export><order id='1'/></export>",
     "sql/close_day.sql": "select 1",
 }
 _SOURCES = {

@@ -150,6 +150,7 @@ def test_another_403_is_blamed_on_the_credentials(serve, fetch):
         ({"nodes": RECORDS, "links": [{"source": 1, "target": 2}]}, "nodes, links.*records"),
         ({"data": RECORDS, "errors": [{"message": "partial"}]}, "data, errors.*records"),
         (b'[{"id": 1, "id": 2}]', 'duplicate key "id"'),
+        ({"data": RECORDS, "next": None, "meta": {"next_cursor": "x"}}, "next_cursor"),
         ({"id": "request 7", "data": RECORDS, "has_more": True}, "has_more"),
     ],
 )

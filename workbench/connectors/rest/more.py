@@ -33,6 +33,7 @@ class Signs:
 def signs_in(reply: Reply, document: Any, records: list[Any]) -> Signs:
     found = Signs(link=reply.next, pointer=reply.next and "Link", is_last=reply.is_last)
     is_record = bool(records) and records[0] is document
+    has_empty_pointer = False
     for path, value in (*plain_values(document, records), *_headers(reply)):
         key, text = re.sub("[_-]", "", path.removeprefix("x-").lower()), str(value).lower()
         count = int(text) if re.fullmatch(r"[0-9]{1,18}", text) else None
@@ -46,12 +47,12 @@ def signs_in(reply: Reply, document: Any, records: list[Any]) -> Signs:
                 found.pointer = found.pointer or path
                 found.link = found.link or (value if text.startswith(("http://", "https://", "/", "?")) else None)
             elif key != "offset":
-                found.is_last = True
+                has_empty_pointer = True
         elif count is not None and (_RECORDS.fullmatch(key) or _PAGES.fullmatch(key)) and not is_record:
             (found.records if _RECORDS.fullmatch(key) else found.pages)[path] = count
     if reply.is_last:
         found.link = found.pointer = None
-    found.is_last = found.is_last and not found.flag
+    found.is_last = (found.is_last or (has_empty_pointer and not found.pointer)) and not found.flag
     return found
 
 

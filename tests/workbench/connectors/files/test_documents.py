@@ -23,6 +23,7 @@ LIST = '[{"n": 1}, {"n": 2}]'
         ('{"nodes": LIST, "edges": [[1, 2]]}', "nodes, edges"),
         ('{"meta": {"tags": ["a"]}, "data": LIST}', r"meta\.tags, data"),
         ('{"name": "Ann", "age": 41, "children": LIST}', "beside the list 'children'.*name, age"),
+        ('{"data": LIST, "users": {"7": {"name": "Ann"}}}', r"beside the list 'data'.*users\.7\.name"),
         ('{"customer": {"name": "Ann"}, "items": LIST}', r"beside the list 'items'.*customer\.name"),
     ],
 )
@@ -81,7 +82,7 @@ def test_a_wrong_path_stops(folder, path, message):
         folder.parse(f'{{"data": {LIST}}}', "a.json", format={"records": path})
 
 
-@pytest.mark.parametrize("before", [0, 30_000])
+@pytest.mark.parametrize("before", [0, 7_000])
 @pytest.mark.parametrize(
     ("record", "message"),
     [

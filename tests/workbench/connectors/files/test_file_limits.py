@@ -31,6 +31,10 @@ def swollen_workbook():
     return content.getvalue()
 
 
+def zstd(content):
+    return pa.compress(content, "zstd", asbytes=True)
+
+
 def wide_parquet():
     pq.write_table(pa.table({f"c{n}": pa.array([1]) for n in range(20_001)}), content := io.BytesIO())
     return content.getvalue()
@@ -38,6 +42,7 @@ def wide_parquet():
 
 CASES = {
     "document": ("a.json.gz", lambda: gzip.compress(b'{"a": "') + gzip.compress(b"x" * (1 << 20)) * 513, "512 MB"),
+    "zstd": ("a.json.zst", lambda: zstd(b"[") + zstd(b'{"a": 1},' * 500_000) * 2_000, "1,100 times its size"),
     "nesting in a list": ("a.json", lambda: '[{"a":' + "[" * 200_000 + "]" * 200_000 + "}]", "64 levels"),
     "nesting in a late line": ("a.jsonl", lambda: '{"a":1}\n' * 50_000 + '{"a":' * 70 + "1" + "}" * 70, "64 levels"),
     "late row": ("a.csv", lambda: "a,b\n" + "1,x\n" * 99_999 + f"2,{'x' * LONG}\n3,y\n", "64 MB"),

@@ -21,9 +21,13 @@ _BETWEEN_NUMBERS = r'[{,\]}\s](?:[^"\d-]|"(?:[^"\\]|\\.)*")*'
 
 def lines(paths: Iterable[Path]) -> exp.Join:
     """Puts each row's line beside it."""
-    options = {"format": "newline_delimited", "compression": "uncompressed", "hive_partitioning": False}
+    options: dict[str, sql.Value] = {
+        "format": "newline_delimited",
+        "compression": "uncompressed",
+        "hive_partitioning": False,
+    }
     read = call("read_json_objects", sql.listed(map(sql.path, paths)), **options)
-    query = exp.select(column("json").as_(_LINE)).from_(exp.Table(this=read))
+    query = exp.select(exp.alias_(column("json"), _LINE)).from_(exp.Table(this=read))
     return exp.Join(this=query.subquery(), method="POSITIONAL")
 
 
@@ -33,4 +37,4 @@ def member_text(key: str) -> Node:
     line = call("array_slice", marked, len(_MARK) + 2, -len(_MARK) - 2)
     text = cast(call("json_extract", line, "/" + key.replace("~", "~0").replace("/", "~1")), STRING)
     text = call("replace", call("replace", text, f'"{_MARK}', ""), f'{_MARK}"', "")
-    return call("if", column(key).is_(exp.null()), None, text)
+    return call("if", exp.Is(this=column(key), expression=exp.null()), None, text)

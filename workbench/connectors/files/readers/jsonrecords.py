@@ -63,10 +63,11 @@ def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) ->
     if others:
         names = [path for path in filled if path == name or path in others] if name in filled else [name, *others]
         raise Problem(f"has several lists of records: {listing(names)}", _NAME_ONE)
-    if is_page or _USUAL_LIST.search(name):
+    if is_page:
         return
-    plain = (path for path, value in filled.items() if not isinstance(value, list))
-    if lost := [path for path in plain if not any(map(describes_export, _own_steps(path, name)))]:
+    plain = {path: _own_steps(path, name) for path, value in filled.items() if not isinstance(value, list)}
+    doubtful = {path: steps for path, steps in plain.items() if len(steps) > 1 or not _USUAL_LIST.search(name)}
+    if lost := [path for path, steps in doubtful.items() if not any(map(describes_export, steps))]:
         raise Problem(f"has values beside the list '{name}', which its rows would lack: {listing(lost)}", _NAME_ONE)
 
 
