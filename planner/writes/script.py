@@ -10,6 +10,7 @@ from planner.columns.column import Column
 from planner.conversions.stored import alteration_checks, may_be_altered
 from planner.engines import Engine
 from planner.expressions.render import to_sql
+from planner.expressions.sql.values import typed
 from planner.facts import Table
 from planner.types import STRING
 from planner.writes import effects, modes, sql, tables
@@ -77,7 +78,10 @@ class Script:
         """The columns of `misfits`, of the rows where one has a value."""
         sides = self._staged
         found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
-        return sql.select([sides.arriving(misfit.column) for misfit in misfits], sides.source(), found)
+        # A driver cannot fetch an infinite date, so a moment is shown as the database prints it.
+        values = [(sides.arriving(misfit.column), misfit.column.type.is_temporal) for misfit in misfits]
+        shown = (typed(value, STRING, self.engine) if is_moment else value for value, is_moment in values)
+        return sql.select(shown, sides.source(), found)
 
     def prepare(self) -> list[Step | Check]:
         """All that can be done and checked without a look at the target."""

@@ -115,7 +115,7 @@ def drop(path: Sequence[str], engine: Engine) -> Tree:
     return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=engine.name != "oracle")
 
 
-def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[Tree, list[Tree]]:
+def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[exp.Create, list[Tree]]:
     """The table, and the keys to add once it is filled, where that is faster than keeping them up row by row."""
     keys = [key for key in (load.table.primary_key, *load.table.unique_keys) if key]
     constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]

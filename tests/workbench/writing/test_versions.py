@@ -79,7 +79,7 @@ def test_a_value_that_the_database_respells_is_no_change(loads):
     own = ", ".join(f"{name} {loads.db.declare('timestamp_ntz')}" for name in ("valid_from", "valid_to"))
     doc = "jsonb" if loads.db.kind == "postgres" else "json"
     loads.db.execute(f"CREATE TABLE dst (id int, code char(4), doc {doc}, {own}, is_current boolean)")
-    loads.given({"id": "int", "code": "string", "doc": "string"}, [(1, "ab  ", '{"b":1,  "a":2}')])
+    loads.given({"id": "int", "code": "string", "doc": "string"}, [(1, "ab", '{"b":1,  "a":2}')])
     assert [loads.run("scd2", key="id") for _ in range(2)] == [(1, 0, 0), (0, 0, 0)]
 
 
