@@ -114,7 +114,7 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
         yield spellings.is_no_address(text)
     elif meaning is Meaning.LABEL and native.engine == "mysql":
         yield spellings.is_no_label(text, native)
-    elif meaning is Meaning.CANONICAL:
+    elif meaning is Meaning.CANONICAL or (meaning is Meaning.INTERVAL and is_free_text):
         yield spellings.loses_a_part(text, native)
 
 

@@ -101,6 +101,8 @@ def loses_a_part(text: Expr, target: NativeType) -> Expr | None:
     """Tests text for a type whose database reads it in many spellings, where some say more than the type keeps."""
     if target.name in ("timetz", "time with time zone"):
         return _is_not(text, f"{_CLOCK} ?{_OFFSET}")
+    if (target.engine, target.name) == ("duckdb", "interval"):  # It would ignore whatever follows the time.
+        return _has(text, ":[0-9.]+ *[^ 0-9.:]")
     if target.name == "macaddr":  # It would make up the digits that are missing.
         return _is_not(text, "(?:[0-9A-Fa-f]{2}[-:.]?){6}")
     loss = _RANGE_LOSSES.get(re.sub("(multi)?range$", "", target.name)) if target.name.endswith("range") else None

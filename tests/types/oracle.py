@@ -140,9 +140,8 @@ def _moment(text):
 
 def _span(text):
     """Gives the months, the days and the seconds of an interval or a time. A bare number counts seconds."""
-    pattern = (
-        r"(?:(-?\d+) years? ?)?(?:\+?(-?\d+) mon\w* ?)?(?:\+?(-?\d+) days? ?)?(?:([-+]?)(\d+):(\d+)(?::([\d.]+))?)?"
-    )
+    pattern = r"(?:(-?\d+) years? ?)?(?:\+?(-?\d+) mon\w* ?)?(?:\+?(-?\d+) ?d(?:ays?)? ?)?"
+    pattern += r"(?:([-+]?)(\d+):(\d+)(?::([\d.]+))?)?"
     if re.fullmatch(r"-?[\d.]+", text):
         return 0, 0, Decimal(text)
     if not text or not (found := re.fullmatch(pattern, text)):

@@ -31,7 +31,7 @@ _CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this c
 # The codes with which PostgreSQL, MySQL and DuckDB refuse a value. A division by zero, 22012, is never a target's.
 _BAD_VALUE = re.compile(
     r"22(?!012)\w{3}|23514|42601|54000|126[45]|1292|1300|136[67]|1406|141[16]|1525|191[678]|314[01]|3157|3854|3988|4025"
-    r"|403[5-9]"
+    r"|403[5-9]|0A000"
     r"|(Conversion|InvalidInput|OutOfRange)Exception"
 )
 

@@ -190,6 +190,8 @@ def _in_spelling_of(subject: Expr, own: Meaning, value: Expr) -> Expr:
             raise refusal(subject, "compared with a fraction of a second", "Write it as text, such as '00:00:00.5'.")
     if isinstance(value, Literal) and value.type == STRING and (text := spelling(value.value, own)) is not None:
         return literal(text)
+    if own is Meaning.UUID and isinstance(value, Literal) and value.type == STRING:
+        return value  # It equals no uuid, and may be the start of some.
     if value.type == STRING and not isinstance(value, Literal) and meaning(value) is None:
         if own in (Meaning.LABEL, Meaning.BITS):
             return value

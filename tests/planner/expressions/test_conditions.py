@@ -135,7 +135,7 @@ def test_a_uuid_is_looked_up_as_one(postgres):
         assert seeks(database, database.renderer.among(Ref(database.columns["k"]), [key, "no uuid"]))
         assert [database.kept(resolved(f"k = '{text}'", database.columns)) for text in (key, key.upper(), "x")] == [
             {1},
-            set(),
+            {1},
             set(),
         ]
 
