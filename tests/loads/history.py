@@ -16,6 +16,7 @@ from tests.loads.sources import ADDED, ADDED_DEFAULT, Sources
 from tests.loads.targets import Target
 
 ROUNDS = 5
+_OTHER_VALUE = {1: 2, 2: 1, "eu": "us", "us": "eu"}  # of a flow's parameter
 _REMEDIES = re.compile(r"`workbench ((?:state (?:reset|accept)|journal (?:resync|start))[^`]*)`")
 
 
@@ -37,7 +38,7 @@ class History:
         self._committing = threading.Lock()
         self.targets = [Target(name, databases[self.target], self.story.append) for name in self.flow.targets]
         # What has happened since the last run, by the parameter's value, that may cause a stop or a full read.
-        self.excuses = {}
+        self.excuses = {wanted: {"first run"} for wanted in (None, *_OTHER_VALUE)}
 
     def play(self):
         """Raises an AssertionError that tells the whole history at the first difference."""
@@ -133,7 +134,7 @@ class History:
         self._save(f"renamed: {field} {getattr(self.flow, field)}", in_full=False)
 
     def _ask_for_other_rows(self):
-        self.flow = self.flow.asking_for({1: 2, 2: 1, "eu": "us", "us": "eu"}[self.flow.wanted])
+        self.flow = self.flow.asking_for(_OTHER_VALUE[self.flow.wanted])
 
     def _lose_target(self):
         if (target := self.chance.choice(self.targets)).rows():
@@ -249,7 +250,7 @@ class History:
     def _count_full_read(self, outcomes):
         if note := next(filter(None, (each.read_all_rows for each in outcomes)), None):
             self.counts["full reads"] += 1
-            if self.flow.is_provable and self.excuses.get(self.flow.wanted) == set():
+            if self.flow.is_provable and not self.excuses[self.flow.wanted]:
                 self._count_needless("full reads", note)
 
     def _after_stop(self, message):
@@ -258,7 +259,7 @@ class History:
         if self.flow.may_be_refused and not commands and not self.counts["compared"]:
             raise Refused
         self.counts["stops"] += 1
-        excuses = self.excuses.get(self.flow.wanted, set())
+        excuses = self.excuses[self.flow.wanted]
         cannot_be_levelled = self.flow.mode in ("append", "scd2") or self.sources.has_purged
         if not ("lost" in excuses or (excuses & {"edit", "definition"} and cannot_be_levelled)):
             self._count_needless("stops", message)
