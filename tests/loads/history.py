@@ -276,7 +276,7 @@ class History:
             else:
                 target.start_again(self.flow.wanted)
 
-    # Parts.
+    # Helpers.
 
     @contextmanager
     def _giving_way(self):

@@ -155,12 +155,8 @@ class TableSubscription(Subscription):
         window, targets = record.number(_WINDOW), record.targets
         missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
         if not window:
-            keeps_rows = any(target.keeps_rows for target in targets)
-            return (
-                f"{missed}: it is new to the flow, or was deleted"
-                if keeps_rows and self.subscriber.has_loaded
-                else None
-            )
+            is_lost = self.subscriber.has_loaded and any(target.keeps_rows for target in targets)
+            return f"{missed}: it is new to the flow, or was deleted" if is_lost else None
         if window < self.subscriber.consumed:
             return f"{missed}: another flow took them, or it was restored"
         if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(targets):
