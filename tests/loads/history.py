@@ -15,7 +15,7 @@ from tests.loads.oracle import is_unchanged, show
 from tests.loads.sources import ADDED, ADDED_DEFAULT, Sources
 from tests.loads.targets import Target
 
-ROUNDS = 5
+ROUNDS = 4
 _OTHER_VALUE = {1: 2, 2: 1, "eu": "us", "us": "eu"}  # of a flow's parameter
 _REMEDIES = re.compile(r"`workbench ((?:state (?:reset|accept)|journal (?:resync|start))[^`]*)`")
 

@@ -31,6 +31,8 @@ class Database:
     def __init__(self, scratch):
         self.scratch, self.is_postgres = scratch, scratch.engine == "postgres"
         self.prompt, self.slow = scratch.connect(), scratch.connect()
+        if self.is_postgres:  # a prepared `SELECT *` fails once its table has other columns
+            self.prompt.prepare_threshold = self.slow.prepare_threshold = None
         own = "SELECT pg_backend_pid()" if self.is_postgres else "SELECT connection_id()"
         self._own = [self.rows(own, connection)[0][0] for connection in (self.prompt, self.slow)]
 
