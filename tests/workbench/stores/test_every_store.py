@@ -83,8 +83,9 @@ def test_a_lake_table_is_not_read_as_a_folder(store, place, table, marker, words
     for entity in (f"{table}/", table, f"{table}/y=1/*.parquet", "lake/*/*/*.parquet", "**/*.parquet", "lake/"):
         with pytest.raises(RunError, match=f"(?s)'{table}' {words}"):
             store.read(entity)
-    with pytest.raises(RunError, match=table):
-        store.write(f"{table}/", TYPES, [(2, "b")])
+    for mode in ("overwrite", "append"):
+        with pytest.raises(RunError, match=f"(?s){words}"):
+            store.write(f"{table}/", TYPES, [(2, "b")], mode=mode)
     for entity in ("lake/*/*.parquet", f"{table}/y=1/part-00000.parquet"):
         assert store.read(entity).rows == [(1, "a")]
     assert "lake/plain/" in store.connector.entities()

@@ -164,3 +164,11 @@ def test_an_unloaded_file_that_cannot_be_put_back_stops_the_feed_until_it_is(fee
         assert called.status == 1 and "done/orders.csv: it is not what was loaded" in called.err
     (feed.place.folder / "done/orders.csv").rename(feed.place.folder / "in/late.csv")
     assert feed.run() == [1, 2, 3]
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("place", ["azure"], indirect=True)
+def test_a_key_with_a_doubled_slash_is_loaded_and_archived(feed):
+    feed.deliver(1, "/a.csv")
+    feed.deliver(2, "a.csv")
+    assert (feed.run(), feed.files()) == ([1, 2], {"done/a.csv": 1, "done/a-2.csv": 2})

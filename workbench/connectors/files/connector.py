@@ -18,6 +18,7 @@ from planner.relations import Scan
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.given import is_given
 from workbench.connectors.files.journal import Journal
+from workbench.connectors.files.lakes import refuse_lake_tables
 from workbench.connectors.files.patterns import as_listed, base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.snapshots import ContentVersions, Snapshots, digest_of
@@ -210,6 +211,9 @@ class FilesConnector:
             files: dict[str, Path | str] = {}
             gone = [*removals]
             for each in staged:
+                # A part that is added to a lake table's folder would be no part of that table.
+                added = [File(path, 0, 0) for path in each.files]
+                refuse_lake_tables(self._store, added, inside(each.entity.rpartition("/")[0]), ())
                 if clash := files.keys() & each.files.keys():
                     raise RunError(f"two targets write {clash.pop()}", "Join their rows with a union.")
                 files |= self._with_old_rows(each)
