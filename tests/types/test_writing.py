@@ -31,6 +31,8 @@ def between(project, scratch):
         ("mysql", "time", "'25:30:00'", "postgres", "time"),
         ("sqlite", "text", "'a' || char(0) || 'b'", "postgres", "text"),
         ("duckdb", "text", "'x'", "itself", "uuid"),
+        ("mariadb", "date", "'0000-00-00'", "sqlite", "datetime"),
+        ("mariadb", "datetime", "'0000-00-00'", "sqlite", "date"),
         ("postgres", "int", "24", "mysql", "year"),
         ("postgres", "time", "'10:00'", "duckdb", "timestamp"),
     ],
@@ -76,6 +78,14 @@ def test_a_wide_decimal_is_copied_exactly_and_decides_the_latest_row(between, ta
     loads.source.execute("DELETE FROM src WHERE n = 10")
     loads.run("merge", key="id", latest_by="n")
     assert [Decimal(n) for (n,) in loads.db.rows("SELECT n FROM dst ORDER BY id")] == [10, Decimal(WIDE)]
+
+
+def test_a_struct_is_merged_into_a_text_column(between):
+    loads = between("duckdb", "postgres")
+    loads.source.execute("CREATE TABLE src AS SELECT 1 AS id, {'a': 1} AS record")
+    loads.db.execute("CREATE TABLE dst (id int, record text)")
+    assert [loads.run("merge", key="id") for _ in range(2)] == [(1, 0, 0), (0, 0, 0)]
+    assert loads.rows() == [(1, '{"a":1}')]
 
 
 def test_an_invisible_column_is_left_out_unless_it_is_named(between):

@@ -169,7 +169,7 @@ class PostgresTypes(NativeTypes):
         if not native or (given and given.declaration == native.declaration):
             return None
         if source.type.is_nested and not target.type.is_nested:  # It arrives as JSON.
-            value = cast(function("TO_JSON", value), "text")
+            value = cast(function("TO_JSON", value), "text") if self.holds(source.type) else value
         elif not self.holds(source.type):
             return None
         element, suffix = self.part(native), "[]" * target.type.is_nested
@@ -195,7 +195,8 @@ class PostgresTypes(NativeTypes):
         native = self.own(column)
         if native and native.declaration == "numeric" and column.type.kind is Kind.DECIMAL:
             return "numeric"
-        return self.declaration(column.type)
+        # A nested value that arrives as JSON waits as text, which can be cast to, and compared with, any target.
+        return "text" if column.type.is_nested and not self.holds(column.type) else self.declaration(column.type)
 
     def column_declaration(self, column: AnyColumn, key: bool) -> str:
         native = self.own(column)

@@ -104,7 +104,7 @@ def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], par
 
 def _raise_warnings(session: MySqlSession, count: int) -> None:
     """MariaDB's first warning about bad JSON names no column. The next names the column's check."""
-    listed = session.connection.show_warnings() if count else ()
+    listed = list(session.connection.show_warnings() if count else ())
     if len(listed) > 1 and listed[0][1] in _BAD_JSON and (check := re.match(r"CONSTRAINT `.*?\.(.*?)`", listed[1][2])):
         raise DatabaseError(f"column '{check[1]}': {listed[0][2]}", code=str(listed[0][1]))
     session.raise_warnings(count, any_kind=True)
