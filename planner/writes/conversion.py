@@ -21,7 +21,6 @@ from planner.facts import TableColumn
 from planner.types import (
     BIGINT,
     BOOLEAN,
-    DATE,
     DOUBLE,
     FLOAT,
     INT,
@@ -108,10 +107,6 @@ def _sized(native: NativeType | None) -> NativeType | None:
 def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
     """Converts the pairs for which Spark's cast, which knows nothing of the native types, would give another value."""
     value, given, wanted = Ref(source), kind_of(source), kind_of(target)
-    is_of_mysql = source.native is not None and source.native.engine == "mysql"
-    if given is wanted is Family.MOMENT and is_of_mysql and (source.type == DATE) != (target.type == DATE):
-        moment = _to_type(value, target.type)  # MariaDB casts a zero date to null, and gives no warning.
-        return Conversion(moment.value, any_of(filter(None, (_is_lost(value, moment.value), moment.misfit))))
     if given is Meaning.NUMBER and source.native and source.native.engine != "sqlite":
         if _is_exact(target.type) or target.type == BOOLEAN:
             exact = Call("carried:try_decimal", (value,), target.type if target.type.precision else decimal(19))

@@ -1,10 +1,9 @@
 """The functions that compute on, compare and order values that are carried as text. Users cannot call them."""
 
-import re
-
 from planner.expressions.catalogue.entry import As, Family, Form, Nulls, require
 from planner.expressions.coercion import whole_digits
 from planner.expressions.nodes import Expr
+from planner.expressions.sql.failures import column_in_reason
 from planner.expressions.sql.matching import matches
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.stored import uncast_number
@@ -42,8 +41,7 @@ def _as_decimal(site: Site) -> Tree:
     holes = {"fits": fits, "x": value, "y": site.typed(value.copy())}
     if "name" not in site:
         return site.sql("CASE WHEN :fits THEN :y END", **holes)
-    name = re.sub(r"[^\w .-]", "?", site.constant("name"))[:64]
-    reason = f"column ''{name}'' has a value that is no {type}; declare its type under `schema`"
+    reason = f"{column_in_reason(site.constant('name'))} has a value that is no {type}; declare its type under `schema`"
     failure = f"raise_error('{reason}')".replace("''", "\\'") if site.on == "spark" else f"FAIL('{reason}')"
     return site.sql(f"CASE WHEN :fits THEN :y WHEN :x IS NOT NULL THEN {failure} END", **holes)
 

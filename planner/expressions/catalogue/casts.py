@@ -11,7 +11,9 @@ from planner.expressions.catalogue.entry import Family, require
 from planner.expressions.catalogue.from_text import from_text
 from planner.expressions.catalogue.to_text import to_text
 from planner.expressions.coercion import cast, is_exact, is_widening, whole_digits
-from planner.expressions.nodes import Call, Expr
+from planner.expressions.nodes import Call, Expr, Ref
+from planner.expressions.sql.collation import stored_as
+from planner.expressions.sql.failures import column_in_reason
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
 from planner.expressions.sql.values import typed
@@ -99,6 +101,10 @@ def _between_times(site: Site) -> Tree:
     if site.on == "sqlite":
         return site.sql("substr(:value, 1, 10)" if site.type == DATE else ":value || ' 00:00:00.000000'", value=value)
     tree = site.tree(value)
+    if site.mariadb and isinstance(value, Ref) and stored_as(value, site.engine):  # It would give null, and no warning.
+        failure = f"FAIL('{column_in_reason(value.column.name)} holds a zero date')"
+        template = f"IF(IF(CAST(:x AS CHAR) LIKE '%-00%', {failure}, 0), NULL, :converted)"
+        return site.sql(template, x=tree, converted=site.typed(tree.copy()))
     if site.on == "oracle":
         return site.sql("TRUNC(:value)", value=tree) if site.type == DATE else site.typed(tree)
     if (

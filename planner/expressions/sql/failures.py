@@ -11,6 +11,7 @@ from planner.expressions.sql.values import type_name
 from planner.types import DataType
 
 _FAIL = re.compile(r"FAIL\('((?:[^']|'')*)'(?:, (:\w+))?\)")
+_UNSAFE = r"[^\w .-]"
 _MARKED = re.compile(r"~~(.*)~~", re.S)
 
 
@@ -37,3 +38,8 @@ def reason_in(message: str) -> str:
     """What a database's error message says, without the error that only carried it."""
     found = _MARKED.search(message)
     return found[1].replace("\\'", "'") if found else message
+
+
+def column_in_reason(name: str) -> str:
+    """Returns `column 'name'` for the reason of a FAIL. Characters that a template or SQL could read are replaced."""
+    return f"column ''{re.sub(_UNSAFE, '?', name)[:64]}''"
