@@ -167,7 +167,7 @@ class Cells:
 
 
 def _named(message, columns):
-    return next((name for name in re.findall(r"column '?(\w+)", message) if name in columns), None)
+    return next((name for name in re.findall(r"column (?:`\w+`\.)*['`]?(\w+)", message) if name in columns), None)
 
 
 def _kind_of(declaration, known, source):
