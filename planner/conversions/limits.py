@@ -94,7 +94,8 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
     is_free_text = given in (Family.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
     places, own_places = _places(native), _places_of(source)
     is_finer = places is not None and (own_places is None or own_places > places)
-    is_number = given is Meaning.NUMBER or source.type.is_floating
+    may_be_nan = source.native is not None and (source.native.engine, source.native.name) == ("postgres", "numeric")
+    is_number = given is Meaning.NUMBER or source.type.is_floating or may_be_nan
     may_be_infinite = is_number and (source.native is None or source.native.engine != "mysql")
     if meaning in (Meaning.JSON, Meaning.JSON_TEXT) and may_be_infinite:
         yield spellings.is_not_finite(text)

@@ -174,7 +174,7 @@ def _kind_of(declaration, known, source):
     """Gives the listed type that is read as the created one is."""
 
     def bare(text):
-        return re.sub(r"\(.*\)| collate .*| character set .*", "", text.lower())
+        return re.sub(r"\(.*\)| collate .*| character set .*| null$", "", text.lower())
 
     aliases = {"character varying": "varchar", "character": "char", "bit varying": "varbit", "longblob": "blob"}
     aliases |= {"timestamp without time zone": "timestamp", "timestamp with time zone": "timestamptz"}

@@ -64,7 +64,7 @@ def _readings(value, kind, is_text=False):
         case "double" | "single" if is_text or (kind == "double" and isinstance(value, int)):
             return {_number({"true": "1", "false": "0"}.get(text, text))}
         case "double":
-            is_long = len(Decimal(text).normalize().as_tuple().digits) > 20  # SQLite keeps such a decimal as text.
+            is_long = len(Decimal(text).normalize().as_tuple().digits) > 17  # SQLite keeps such a decimal as text.
             return {_number(text)} if is_long else {_number(repr(float(text))), _number(float(text))}
         case "single":
             single = _single(float(text))
