@@ -1,158 +1,179 @@
-"""The connections that an incremental source's rows go to, and whether their ledgers agree."""
+"""The connections that an incremental source's rows go to, and the stream that each one's ledger keeps for it."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
-from planner.expressions.nodes import Literal
-from planner.facts import Entity, SystemOf, TableOf
-from planner.flow import Flow
+from planner.incremental.commands import ways_to_go_on
+from planner.incremental.destinations import Destination
+from planner.incremental.files import file_items
 from planner.incremental.last_rows import check_last_rows
-from planner.incremental.state import IncrementalState, IncrementalStateOf
-from planner.incremental.targets import LoadedTarget
-from planner.operators.context import Blocked, Context
-from planner.operators.rejects import REJECTED
-from planner.operators.target import TargetOperator
-from planner.parameters import text_of
-from planner.relations import Relation, Scan, nodes
-from planner.writes.destination import stored_reading
+from planner.incremental.memory import Memory
+from planner.incremental.released import ReleasedStreamsOf, released_name, unclaimed
+from planner.incremental.sources import describe_source, has_secret, is_named_by_parameter
+from planner.incremental.state import HEAD, IncrementalState, IncrementalStateOf
+from planner.incremental.streams import CATALOGUE, Doubt, Evidence, Matching, Stream, StreamsOf
+from planner.incremental.targets import LoadedTargets
+from planner.incremental.versions import scan_of
+from planner.incremental.window import Window
+from planner.operators.questions import FlowNamed
 from planner.writes.load import Entry
 
-_RELOAD_FIX = "`workbench state reset` takes every row again, and `workbench state set` goes on from a value."
-_LACK_FIX = (
-    "`workbench state reset` (or `feed reset`) takes every row again, for all targets. "
-    "To go on with new rows only, set `backfill: false` under `incremental`."
-)
+_LACK_FIX = "With `backfill: false` under `incremental`, a new target gets only the new rows."
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """The state of the run's stream in one ledger."""
+
+    destination: Destination
+    stream: str
+    state: IncrementalState  # Until a run has taken over a stream of format 1, this is that stream's state.
+    description: Entry | None  # It brings the ledger's catalogue up to date.
+    is_edited: bool = False  # The flow's logic is not what it was in the last run.
+    doubt: Doubt | None = None  # The stream is new, but it may repeat the rows of another.
+
+    @property
+    def connection(self) -> str:
+        return self.destination.connection
+
+    def entries(self, stream: str, items: Mapping[str, str], window: Window) -> list[Entry]:
+        """The changes to the ledger that give `stream` these items, and that record and check the targets."""
+        fix, backfill = ways_to_go_on(window.context), window.incremental.backfill
+        stored, entries = self.state.items, list[Entry]()
+        if stream != self.state.stream:
+            entries += (Entry(self.state.stream, item, None, value) for item, value in stored.items())
+            stored = {}
+        dropped = dict.fromkeys(file_items(stored)) if self.state.is_void else {}
+        changed = {item: value for item, value in {**dropped, **items}.items() if stored.get(item) != value}
+        entries += (Entry(stream, item, value, stored.get(item)) for item, value in changed.items())
+        entries += LoadedTargets.among(stored).entries(stream, self.destination.loaded)
+        entries += (
+            check_last_rows(stream, entity, fix, self.state.is_void or (is_missing and not backfill))
+            for entity, is_missing in self.destination.checked
+        )
+        return [*entries, *([self.description] if self.description and stream == self.stream else [])]
 
 
 @dataclass(frozen=True)
 class TargetCheckpoints:
     """After a failure between two commits some connections are behind. A run then only brings them level."""
 
-    stream: str
-    states: Mapping[str, IncrementalState]
-    entries: Mapping[str, Sequence[Entry]]  # for each connection's ledger, about its targets
+    all: Sequence[Checkpoint]
 
     @property
-    def state(self) -> IncrementalState:
-        """Of those that are furthest behind."""
-        return min(self.states.values(), key=_when)
+    def behind(self) -> list[Checkpoint]:
+        """The checkpoints that this run moves. Normally these are all of them."""
+        earliest = min(map(_when, self.all))
+        return [each for each in self.all if _when(each) == earliest]
 
     @property
-    def connections(self) -> list[str]:
-        return [name for name, state in self.states.items() if state.watermark == self.state.watermark]
+    def waiting(self) -> list[Checkpoint]:
+        return [each for each in self.all if _when(each) != _when(self.behind[0])]
 
     @property
-    def waiting(self) -> tuple[str, ...]:
-        return tuple(name for name in self.states if name not in self.connections)
-
-    @property
-    def ahead(self) -> tuple[str, IncrementalState] | None:
-        return max(((name, self.states[name]) for name in self.waiting), key=lambda each: _when(each[1]), default=None)
+    def ahead(self) -> Checkpoint | None:
+        return max(self.waiting, key=_when, default=None)
 
 
-def scan_of(rows: Relation) -> Scan:
-    return next(node for node in nodes(rows) if isinstance(node, Scan))
+def find_checkpoints(window: Window, destinations: Sequence[Destination], query: str | None) -> list[Checkpoint]:
+    """Finds the stream in each ledger. A ledger that has none yet takes the name that another has."""
+    facts = window.context.facts
+    facts.require(*(StreamsOf(each.connection) for each in destinations))
+    searches = [_Search(window, each, query) for each in destinations]
+    found = [search.find() for search in searches]
+    taken = [name for each in destinations for name in facts[StreamsOf(each.connection)]]
+    names = [*(each.stream for each in found if each.stream), searches[0].run.new_name(taken)]
+    return [each if each.stream else search.named(each, names) for search, each in zip(searches, found, strict=True)]
 
 
-def stream_name(
-    flow: str, operator: str, context: str | None, rows: Relation, query: str | None, values: Mapping[str, Literal]
-) -> str:
-    """What has a state of its own. For a query it is the parameters' values: editing its text must not repeat rows."""
-    if query is None:
-        scan = scan_of(rows)
-        subject = ".".join(scan.table.path[-2:]) or scan.entity.name
-    else:
-        used = sorted(name for name in values if re.search(rf"(?<!:):{re.escape(name)}\b", query))
-        subject = f"a query with {[(name, text_of(values[name])) for name in used]}"
-    return f"{flow}.{operator} in {context or 'no context'} from {subject}"
+def ready_for_a_run(window: Window, checkpoints: Sequence[Checkpoint]) -> TargetCheckpoints:
+    """Stops where rows might repeat, or where a target would go without the earlier rows."""
+    ready = []
+    for checkpoint in checkpoints:
+        state, loaded = checkpoint.state, checkpoint.destination.loaded
+        if checkpoint.doubt and not (window.merges and window.incremental.backfill):
+            fix = f"{checkpoint.doubt.fix} {ways_to_go_on(window.context)}".strip()
+            raise Problem(f"it cannot be told which rows are new: {checkpoint.doubt.reason}", fix)
+        if window.incremental.backfill and state.watermark and not state.watermark.is_set:
+            if all(each.is_missing for each in loaded):  # Where no target exists, taking all again repeats nothing.
+                state = replace(state, is_void=True, highest=None, checksums=())
+            elif lack := LoadedTargets.among(state.items).lack(loaded):
+                raise Problem(lack, f"{ways_to_go_on(window.context)} {_LACK_FIX}")
+        ready.append(replace(checkpoint, state=state))
+    return TargetCheckpoints(ready)
 
 
-def target_names(flow: Flow, source: str) -> list[str]:
-    """Those that keep the source's state. A target of rejected rows does so only where there is no other."""
-    names = [name for name in flow.downstream(source) if flow.operators[name].type == "target"]
-    return [name for name in names if _takes_rows(flow, name)] or names
-
-
-def find_checkpoints(context: Context, stream: str, backfill: bool) -> TargetCheckpoints | None:
-    """None where the rows are only looked at: in a preview, or in a flow that has no target yet."""
-    names = target_names(context.flow, context.key)
-    if context.lowering.callers:
-        fix = "Read it in the outer flow, and pass its rows in."
-        raise Problem("an incremental source cannot be in a flow that another flow uses", fix)
-    if not names or context.lowering.only:
-        return None
-    by_identity: dict[str, dict[str, TargetOperator]] = {}
-    for name, target in zip(names, map(context.lowering.filled_in, names), strict=True):
-        if not isinstance(target, TargetOperator):
-            raise Blocked
-        if target.missing != "keep":
-            fix = "Use `delete_when`, or read the whole source."
-            raise Problem(
-                f"it gives only new rows, so a target's `missing: {target.missing}` would remove all others", fix
-            )
-        try:
-            by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, {})[name] = target
-        except Problem:
-            raise Blocked from None  # the target reports it
-    groups = {next(iter(targets.values())).connection: targets for targets in by_identity.values()}
-    context.facts.require(*(IncrementalStateOf(connection, stream) for connection in groups))
-    states, entries = {}, {}
-    for connection, targets in groups.items():
-        state = context.facts[IncrementalStateOf(connection, stream)]
-        recipients = [_recipient(context, name, target) for name, target in targets.items()]
-        states[connection] = state = _for_all_of(recipients, state) if backfill else state
-        entries[connection] = state.targets.entries(stream, recipients)
-        entries[connection] += (
-            check_last_rows(stream, target.entity, _RELOAD_FIX, starts_over=state.is_void)
-            for target in targets.values()
-            if (target.mode != "overwrite" or target.where) and not target.drained
+class _Search:
+    def __init__(self, window: Window, destination: Destination, query: str | None) -> None:
+        self._window, self._context, self._destination, self._query = window, window.context, destination, query
+        context, self._connection = window.context, destination.connection
+        self._texts = context.facts[StreamsOf(self._connection)]
+        self.run = Stream(
+            context.flow.name,
+            context.key,
+            context.bindings.context,
+            describe_source(context, scan_of(window.rows), window.selection.query),
+            window.selection.choice,
+            destination.names,
+            destination.templates,
         )
-    return TargetCheckpoints(stream, states, entries)
+
+    def find(self) -> Checkpoint:
+        """The checkpoint's stream has no name yet if it is new to this ledger."""
+        streams = {name: Stream.parse(text) for name, text in self._texts.items()}
+        matching = Matching(self.run, self._destination.has_tables, self._exists, self._evidence)
+        found = matching.find(streams)
+        if isinstance(found, str) and matching.is_own(streams[found]):
+            return self._continued(found, streams[found])
+        name = released_name(self.run, scan_of(self._window.rows), self._query, self._context.parameters)
+        if HEAD in (released := self._state(name)).items and (inherited := self._inherited(released)):
+            return inherited
+        if isinstance(found, str):
+            return self._continued(found, streams[found], is_borrowed=self._exists(streams[found]))
+        others = self._context.facts[ReleasedStreamsOf(self._connection)]
+        doubt = found or unclaimed(self.run, name, has_secret(self._context), self._destination.loaded, others)
+        return Checkpoint(self._destination, "", IncrementalState(""), None, doubt=doubt)
+
+    def named(self, checkpoint: Checkpoint, names: Sequence[str]) -> Checkpoint:
+        name = next(name for name in names if name not in self._texts)
+        state = checkpoint.state if checkpoint.state.stream else IncrementalState(name)
+        return replace(checkpoint, stream=name, state=state, description=Entry(CATALOGUE, name, self.run.text))
+
+    def _continued(self, name: str, stream: Stream, is_borrowed: bool = False) -> Checkpoint:
+        """A copy of a flow leaves the stream to the original, or editing the copy would take it away."""
+        text = self._texts[name] if is_borrowed else stream.continued_by(self.run).text
+        entry = None if text == self._texts[name] else Entry(CATALOGUE, name, text, self._texts[name])
+        is_edited = stream.choice.logic != self.run.choice.logic
+        return Checkpoint(self._destination, name, self._state(name), entry, is_edited)
+
+    def _inherited(self, released: IncrementalState) -> Checkpoint | None:
+        """In format 1 all shards and all values of a parameter shared a mark, which may thus be another's."""
+        destination, context = self._destination, self._context
+        if self.run.choice.values and destination.templates and destination.is_empty(context):
+            return None
+        if is_named_by_parameter(context) and self._evidence(released.stream) in (Evidence.OTHERS, Evidence.NO_ROWS):
+            doubt = Doubt("an earlier release kept one mark for all connections, and it is not this database's")
+            return Checkpoint(destination, "", IncrementalState(""), None, doubt=doubt)
+        return Checkpoint(destination, "", released, None)
+
+    def _state(self, name: str) -> IncrementalState:
+        return self._context.facts[IncrementalStateOf(self._connection, name)]
+
+    def _evidence(self, name: str) -> Evidence:
+        return self._window.evidence(Memory(self._context, self._connection, self._state(name)))
+
+    def _exists(self, stream: Stream) -> bool:
+        try:
+            own = self._context.flow
+            flow = own if stream.flow == own.name else self._context.facts[FlowNamed(stream.flow)]
+        except Problem:
+            return False
+        return stream.operator in flow.operators
 
 
-def _for_all_of(recipients: Sequence[LoadedTarget], state: IncrementalState) -> IncrementalState:
-    """Where no target exists, taking all again repeats none."""
-    if state.watermark is None or state.watermark.is_set:
-        return state
-    if all(each.is_missing for each in recipients):
-        return replace(state, is_void=True, remembered=0)
-    if lack := state.targets.lack(recipients):
-        raise Problem(lack, _LACK_FIX)
-    return state
-
-
-def _recipient(context: Context, name: str, target: TargetOperator) -> LoadedTarget:
-    keeps_rows = target.mode != "overwrite" or target.where is not None
-    is_table = context.facts[SystemOf(target.connection)].engine is not None
-    written = getattr(context.flow.operators[name], "entity", target.entity)
-    if target.drained:
-        return LoadedTarget(written, keeps_rows=False)
-    # Those that a parameter names take turns, and files that only take each run's rows may be taken away.
-    if written != target.entity or not (is_table or target.mode in ("merge", "scd2")):
-        return LoadedTarget(written, keeps_rows=keeps_rows)
-    if is_table:
-        table = context.facts[TableOf(Entity(target.connection, target.entity))]
-        return LoadedTarget(target.entity, table.path if table else None, table is None, keeps_rows)
-    reading = stored_reading(target.entity, target.format)
-    stored = context.facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
-    return LoadedTarget(target.entity, is_missing=not (stored and stored.columns))
-
-
-def _when(state: IncrementalState) -> str:
-    return state.watermark.at if state.watermark else ""
-
-
-def _takes_rows(flow: Flow, name: str) -> bool:
-    """Whether some way to this operator passes no `rejected` port."""
-    pending, seen = [name], {name}
-    while pending:
-        if not (links := [link for _, link in flow.operators[pending.pop()].links]):
-            return True
-        parents = {link.partition(".")[0] for link in links if link.partition(".")[2] != REJECTED}
-        pending += parents & flow.operators.keys() - seen
-        seen |= parents
-    return False
+def _when(checkpoint: Checkpoint) -> str:
+    watermark = checkpoint.state.watermark
+    return watermark.at if watermark else ""

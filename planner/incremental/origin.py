@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
-from planner.facts import Entity, Question
+from planner.facts import Answer, Entity, Question
+
+
+class StateQuestion(Question[Answer]):
+    """Base of what an incremental source asks about its own system, and about its targets' ledgers."""
 
 
 @dataclass(frozen=True)
@@ -20,12 +24,12 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class OriginOf(Question[Origin]):
+class OriginOf(StateQuestion[Origin]):
     connection: str
 
 
 @dataclass(frozen=True)
-class LastIdOf(Question[int | None]):
+class LastIdOf(StateQuestion[int | None]):
     """The last number that a column's sequence has given. None where it has given none, or cannot be seen."""
 
     connection: str
@@ -34,7 +38,7 @@ class LastIdOf(Question[int | None]):
 
 
 @dataclass(frozen=True)
-class FilesOf(Question[tuple[str, ...]]):
+class FilesOf(StateQuestion[tuple[str, ...]]):
     """The paths of the files that an entity stands for."""
 
     entity: Entity

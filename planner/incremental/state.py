@@ -1,93 +1,135 @@
 """How far an incremental source has got, as a target's ledger tells it.
 
-A position is a whole number: the column's own value, or microseconds since 1970. Every row below the floor has been
-taken. From the floor up, the ledger remembers each row that has been, so ties and late commits are found.
+Every row below the floor has been taken. From the floor up, the ledger remembers each row that has been, so ties and
+late commits are found.
 """
 
-import json
-from dataclasses import asdict, dataclass, field, fields, replace
-from datetime import UTC, datetime, timedelta
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
+from pydantic import TypeAdapter
+
 from planner.definition import ColumnName, Definition, OneOrMore
-from planner.facts import Question, Table
-from planner.incremental.targets import LoadedTargets
+from planner.facts import Table
+from planner.incremental.origin import StateQuestion
+from planner.incremental.positions import microseconds
 from planner.writes.ledger import stream_key
 
 HEAD = "head"  # The ledger item that holds the Watermark.
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-MICROSECOND = timedelta(microseconds=1)
+NOTES_FOLDER = ".workbench-ledger"
 
 
 class Incremental(Definition):
     column: ColumnName
     """A time, a date or a whole number that rises when a row is added or changed."""
     lookback: str | None = None
-    """How late a row may commit and still be taken: `1h` by default, or 10000 for a number."""
+    """How late a row may commit and still be taken: `1h` by default. A number gets 10000, and an hour as well."""
     key: OneOrMore[ColumnName] = ()
     """What tells rows apart. The default is the primary key, or else all the columns."""
     backfill: bool = True
     """A target that is new to the flow gets the earlier rows, or stops the run. With `false` it gets only new ones."""
+    ignore_parameters: OneOrMore[str] = ()
+    """Parameters whose values all share one mark, although a condition uses them."""
+
+
+@dataclass(frozen=True)
+class IdHistory:
+    """What the runs so far have seen of a source that goes by a number."""
+
+    marks: tuple[tuple[int, int | None], ...]  # The times of the last hour's runs, each with the highest id until then.
+    next_floor: int | None
+    highest_below: int | None  # The highest id below `next_floor`.
+    ends: tuple[tuple[int, int], ...]  # The lowest and the highest id, each with the digest of its row.
 
 
 @dataclass(frozen=True)
 class Watermark:
-    """What the last run went by."""
+    """What the last run went by. The fields from `set_floor` on are new in format 2 of the ledger."""
 
-    at: str  # when it began, which also tells one run's watermark from another's
+    at: str  # When the run began, which also tells one run's watermark from another's.
     column: str
     is_time: bool
     lookback: int
     floor: int | None = None
-    key: tuple[str, ...] = ()  # the columns that its remembered rows were told apart by
-    is_set: bool = False  # by hand, so no rows are remembered
+    key: tuple[str, ...] = ()  # The columns that the remembered rows are told apart by.
+    is_set: bool = False  # The floor was set by hand since the last run, so no rows are remembered.
+    set_floor: int | None = None  # The user has chosen to go without the rows below this position.
+    identity: str = ""  # How the key is spelt in the ledger. It is empty in format 1.
+    digest: str = ""  # Names the way in which the rows' digests were computed.
+    knows_files: bool = False
+    ids: IdHistory | None = None
 
     @property
     def ceiling(self) -> int | None:
         """One row dated in the future must not carry the floor past all the rows that are yet to come."""
-        return (datetime.fromisoformat(self.at) - EPOCH) // MICROSECOND if self.is_time else None
+        return microseconds(datetime.fromisoformat(self.at)) if self.is_time else None
 
     @property
     def text(self) -> str:
-        return json.dumps(asdict(self))
+        return TypeAdapter(Watermark).dump_json(self).decode()
+
+
+@dataclass(frozen=True)
+class Checksum:
+    """The source's rows between two positions, as a run has read them."""
+
+    rows: int
+    total: int
+    lowest: int
+    highest: int
 
 
 @dataclass(frozen=True)
 class IncrementalState:
-    text: str | None = None  # of the Watermark; None before the first run
-    highest: int | None = None  # of the remembered rows
-    remembered: int = 0
-    table: Table | None = None  # that holds them
-    targets: LoadedTargets = field(default_factory=LoadedTargets)
-    is_void: bool = False  # the targets have none of those rows
+    stream: str
+    items: Mapping[str, str] = field(default_factory=dict)
+    highest: int | None = None  # The highest position of the remembered rows.
+    table: Table | None = None  # The table that holds the remembered rows, if there are any.
+    checksums: tuple[Checksum, ...] = ()
+    is_void: bool = False  # The targets have none of the rows that were taken.
 
     @cached_property
     def watermark(self) -> Watermark | None:
-        if not self.text or self.is_void:
-            return None
-        stored = json.loads(self.text)
-        watermark = Watermark(**{each.name: stored[each.name] for each in fields(Watermark)})
-        return replace(watermark, key=tuple(watermark.key))
+        text = None if self.is_void else self.items.get(HEAD)
+        return TypeAdapter(Watermark).validate_json(text) if text else None
 
     def floor(self, lookback: int | None = None) -> int | None:
-        """For the next run. A longer lookback takes effect gradually: older rows were not remembered."""
-        if self.watermark is None or self.highest is None:
-            return self.watermark.floor if self.watermark else None
-        mark = min(self.highest, self.watermark.ceiling or self.highest)
-        floor = mark - min(self.watermark.lookback, self.watermark.lookback if lookback is None else lookback)
-        return floor if self.watermark.floor is None else max(floor, self.watermark.floor)
+        """Where the next run starts. A longer lookback takes effect gradually: older rows were not remembered."""
+        watermark = self.watermark
+        if watermark is None:
+            return None
+        if watermark.ids:
+            return watermark.ids.next_floor
+        if self.highest is None:
+            return watermark.floor
+        mark = min(self.highest, watermark.ceiling or self.highest)
+        floor = mark - min(watermark.lookback, watermark.lookback if lookback is None else lookback)
+        return floor if watermark.floor is None else max(floor, watermark.floor)
 
 
 @dataclass(frozen=True)
-class IncrementalStateOf(Question[IncrementalState]):
+class IncrementalStateOf(StateQuestion[IncrementalState]):
     connection: str
     stream: str
+
+
+@dataclass(frozen=True)
+class LedgerOf(StateQuestion[Table]):
+    """The ledger's table as it is, or as it will be created."""
+
+    connection: str
 
 
 def rows_stream(stream: str) -> str:
     return f"rows {stream}"
 
 
+def checksums_stream(stream: str) -> str:
+    return f"checksums {stream}"
+
+
 def rows_file(stream: str) -> str:
-    """Where a folder keeps the remembered rows."""
-    return f".workbench-ledger/{stream_key(stream)}.parquet"
+    """Where a folder keeps the remembered rows and their checksums."""
+    return f"{NOTES_FOLDER}/{stream_key(stream)}.parquet"

@@ -17,7 +17,7 @@ from planner.writes import sql
 from planner.writes.load import Entry, Field, Load
 from planner.writes.sql import Tree
 
-FORMAT = 1
+FORMAT = 2
 TABLE = "workbench_ledger"
 KEY = ("stream", "item")
 _STREAM_LENGTH, _ITEM_LENGTH = 64, 700  # MySQL's keys end at 768 characters
@@ -25,9 +25,12 @@ _AT_ONCE = 500
 
 
 def stream_key(stream: str) -> str:
-    """Readable, short, and fit to name a file."""
-    readable = "".join(each if each.isascii() and each.isalnum() else "-" for each in stream)
-    return f"{readable[: _STREAM_LENGTH - 21]}-{hashlib.blake2b(stream.encode(), digest_size=10).hexdigest()}"
+    """A name that is readable, short, and fit to name a file."""
+    return f"{readable(stream)[: _STREAM_LENGTH - 21]}-{hashlib.blake2b(stream.encode(), digest_size=10).hexdigest()}"
+
+
+def readable(text: str) -> str:
+    return "".join(each if each.isascii() and each.isalnum() else "-" for each in text)
 
 
 def ledger_load(connection: str, engine: Engine | None, stored: Table | None) -> Load:
@@ -60,6 +63,23 @@ class LedgerSql:
         """The highest position, and the number of items."""
         measures = [exp.Max(this=self._column("position")), exp.Count(this=exp.Star())]
         return sql.select(measures, sql.table(self.path), self.in_stream(stream))
+
+    def values(self, stream: str) -> Tree:
+        """The value and the position of each item."""
+        return sql.select(map(self._column, ("value", "position")), sql.table(self.path), self.in_stream(stream))
+
+    def released(self, item: str) -> Tree:
+        """The key, the item and the value of each row of the streams that have this item in format 1."""
+        table, stream = sql.table(self.path), self._column("stream")
+        old = sql.select(
+            [stream], table, sql.all_of(self._column("item").eq(self._text(item)), self._column("format").eq(1))
+        )
+        return sql.select(map(self._column, (*KEY, "value")), table.copy(), stream.isin(query=old))
+
+    def below(self, stream: str, floor: int | None) -> Tree:
+        """The stream's items that lie below the floor. Without a floor there are none."""
+        lower = exp.convert(1).eq(0) if floor is None else self._column("position") < exp.convert(floor)
+        return exp.and_(self.in_stream(stream), lower)
 
     def forget(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
         return (sql.delete(self.path, condition) for condition in self._among(stream, items))

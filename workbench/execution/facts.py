@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf
-from planner.incremental.state import IncrementalStateOf
+from planner.incremental.origin import StateQuestion
 from planner.journal.model import JournalOf
 from planner.operators.questions import CodeIn, FlowNamed, LogicOf, WritersOf
 from workbench.cancellation import Cancellation
@@ -73,10 +73,10 @@ class Knowledge:
             case CodeIn():
                 path = self._connectors.root / question.path
                 return path.read_bytes() if path.is_file() else None
-            case IncrementalStateOf():
-                from workbench.writing.ledger import Ledger
+            case StateQuestion():
+                from workbench.writing.answers import answer
 
-                return Ledger(self._connectors[question.connection]).progress(question.stream)
+                return answer(question, self._connectors)
             case LogicOf():
                 from workbench.writing.ledger import Ledger
 

@@ -7,17 +7,16 @@ from functools import cached_property
 from planner.diagnostics import Diagnostic
 from planner.flow import Flow
 from planner.formats import FileFormat
-from planner.incremental.checkpoints import stream_name
-from planner.incremental.state import rows_file, rows_stream
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.staging import is_part
 from workbench.connectors.files.stores import File
-from workbench.errors import raise_errors
+from workbench.errors import DefinitionError
 from workbench.events import Listener
 from workbench.feeds.base import LOCATION, TABLE, Mover
 from workbench.feeds.identity import FeedIdentity
 from workbench.feeds.results import FeedResult, FileStatus
 from workbench.writing.ledger import Entry, FolderLedger, Ledger
+from workbench.writing.state import streams_of
 
 _ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
 
@@ -49,24 +48,19 @@ class Export(Mover):
 
     def reset(self, purge: bool) -> None:
         """Without a purge the list of files stays, so that a later one can still remove them."""
-        streams, removals = [self._stream] * purge, []
-        if self.feed.key_column:
-            progress = self._progress_stream()
-            streams += [progress, rows_stream(progress)]
-            removals.append(rows_file(progress))
+        streams = [self._stream] * purge + (self._state_streams() if self.feed.key_column else [])
         with self.folder.locked():
-            removals += [file.path for file, _ in self._own_files()] if purge else []
+            removals = [file.path for file, _ in self._own_files()] if purge else []
             self.folder.publish([], FolderLedger(self.folder).notes([], streams), removals)
         if purge:
             self._identity.remove()
 
-    def _progress_stream(self) -> str:
+    def _state_streams(self) -> list[str]:
         flow = self._flow()
-        options = self.workspace.options(flow, context=self.context)
-        lowered = self.runtime.analyse(flow, options, only=TABLE, refresh=True)
-        raise_errors(map(self.located, lowered.diagnostics))
-        rows = lowered.outputs[TABLE].relation
-        return stream_name(flow.name, TABLE, options.context, rows, self.feed.table.query, lowered.parameters)
+        try:
+            return streams_of(self.runtime, flow, self.workspace.options(flow, context=self.context), TABLE)
+        except DefinitionError as error:
+            raise DefinitionError(*map(self.located, error.diagnostics)) from None
 
     @property
     def _entity(self) -> str:

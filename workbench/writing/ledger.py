@@ -3,27 +3,38 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
+from sqlglot import exp
+
 from planner.columns.column import Column
-from planner.engines import Engine
+from planner.dialects.native.names import spell_name
+from planner.engines import DUCKDB, Engine
 from planner.expressions.render import to_sql
-from planner.facts import Entity
+from planner.facts import Entity, Table
 from planner.formats import Reading
-from planner.incremental.state import HEAD, IncrementalState, rows_file, rows_stream
-from planner.incremental.targets import LoadedTargets
+from planner.incremental.state import (
+    HEAD,
+    NOTES_FOLDER,
+    Checksum,
+    IncrementalState,
+    checksums_stream,
+    rows_file,
+    rows_stream,
+)
 from planner.relations import Scan
-from planner.types import BIGINT
 from planner.writes import tables
 from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_key
 from planner.writes.load import Entry
 from planner.writes.sql import Tree
+from planner.writes.sql import table as table_named
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Connector, Database, Session
+from workbench.connectors.origins import PlacesOwnTables
 from workbench.errors import RunError
 from workbench.writing.last_rows import checking_last_rows
 from workbench.writing.staging import Staging
@@ -32,6 +43,9 @@ if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
 
 __all__ = ["Entry", "FolderLedger", "Ledger", "LedgerConflict", "TableLedger"]
+
+_COMMENT = "What Flow Workbench has loaded into this database."
+_BYTES_A_PACK = 500
 
 
 class LedgerConflict(RunError):
@@ -55,19 +69,54 @@ class Ledger:
         with self.connector.reader(Cancellation()) as reader:
             return ledger.read(cast(Session, reader), stream, items)
 
-    def progress(self, stream: str) -> IncrementalState:
-        """The head is read first. If another run moves it meanwhile, this run's commit will find that out."""
-        items = self.read(stream)
-        head, recipients = items.get(HEAD), LoadedTargets.among(items)
+    def state(self, stream: str) -> IncrementalState:
+        """The watermark is read first. If another run moves it meanwhile, this run's commit will find that out."""
+        state = IncrementalState(stream, self.read(stream))
+        if not state.watermark or state.watermark.is_set:
+            return state
+        with self._remembered(stream) as (table, fetch, sql):
+            if table is None:
+                return state
+            [(highest, count)] = fetch(sql.extent(rows_stream(stream)))
+            sums = [value for query in sql.read(checksums_stream(stream)) for _, value, _ in fetch(query)]
+        checksums = tuple(Checksum(*map(int, text.split())) for text in sums)
+        table = replace(table, rows=count, size=count * _BYTES_A_PACK) if count else None
+        return replace(state, highest=None if highest is None else int(highest), table=table, checksums=checksums)
+
+    def count_remembered(self, state: IncrementalState) -> int:
+        """A pack that lies across the floor counts whole."""
+        floor = state.floor()
+        with self._remembered(state.stream) as (table, fetch, sql):
+            packs = fetch(sql.values(rows_stream(state.stream))) if table and state.table else []
+        kept = (value for value, position in packs if floor is None or position is None or position >= floor)
+        return sum(len({token.partition("#")[0] for token in (value or "#;").split(";")[:-1]}) for value in kept)
+
+    def released_streams(self) -> dict[str, dict[str, str]]:
+        """The items of each incremental source's stream that is still in format 1, by the stream's key."""
         if not isinstance(self.connector, Database):
-            return replace(FolderLedger(self._folder).progress(stream, head), targets=recipients)
-        if not (ledger := TableLedger(self.connector)).table:
-            return IncrementalState()
-        with self.connector.reader(Cancellation()) as reader:
-            query = to_sql(ledger.sql.extent(rows_stream(stream)), ledger.engine)
-            [(highest, count)] = cast(Session, reader).fetch(query) if head else [(None, 0)]
-        table = replace(ledger.table, rows=count, size=count * 100)
-        return IncrementalState(head, highest and int(highest), int(count), table, recipients)
+            return FolderLedger(self._folder).released_streams()
+        streams: dict[str, dict[str, str]] = {}
+        with self._remembered("") as (table, fetch, sql):
+            for key, item, value in fetch(sql.released(HEAD)) if table else ():
+                streams.setdefault(key, {})[item] = value
+        return streams
+
+    @contextmanager
+    def _remembered(self, stream: str) -> Iterator[tuple[Table | None, Callable[[Tree], list[Any]], LedgerSql]]:
+        """The table that holds a stream's remembered rows, if there is one, and the means to query it."""
+        if isinstance(self.connector, Database):
+            ledger = TableLedger(self.connector)
+            with self.connector.reader(Cancellation()) as reader:
+                yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.engine)), ledger.sql
+            return
+        from workbench.connectors.duckdb import connect_embedded
+
+        entity = Entity("", rows_file(stream), reading=Reading())
+        with connect_embedded() as duck:
+            if table := self._folder.describe(entity):
+                columns = tuple(Column(column.name, column.type) for column in table.columns)
+                self._folder.attach(duck, TABLE, Scan(columns, entity, table), Cancellation())
+            yield table, lambda query: duck.sql(to_sql(query, DUCKDB)).fetchall(), LedgerSql((TABLE,), DUCKDB)
 
     def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
@@ -95,9 +144,15 @@ class Ledger:
 class TableLedger:
     def __init__(self, database: Database) -> None:
         self.engine = cast(Engine, database.system().engine)
-        self.table = database.describe(Entity("", TABLE))
+        place = database.place_for(TABLE, _COMMENT) if isinstance(database, PlacesOwnTables) else (TABLE,)
+        self.table = database.describe(Entity("", spell_name(place)))
         self.exists = self.table is not None
-        self.sql = LedgerSql(self.table.path if self.table else (TABLE,), self.engine)
+        self.sql = LedgerSql(self.table.path if self.table else place, self.engine)
+
+    @property
+    def planned(self) -> Table:
+        """The table as it is, or as it will be created."""
+        return self.table or replace(ledger_load("", self.engine, None).table, path=self.sql.path)
 
     def read(self, session: Session, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
         rows = [row for query in self.sql.read(stream, items) for row in session.fetch(to_sql(query, self.engine))]
@@ -122,6 +177,8 @@ class TableLedger:
         for stream in forget:
             self._run(session, *self.sql.forget(stream))
         self.verify(session, entries)
+        for stream in _ended(entries, forget):
+            self._run(session, *self.sql.forget(rows_stream(stream)), *self.sql.forget(checksums_stream(stream)))
         for stream, changes in _by_stream(entries).items():
             self._run(session, *self.sql.record(stream, changes))
 
@@ -144,6 +201,9 @@ class TableLedger:
         create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)
         create.set("exists", self.engine.name != "oracle")
         self._run(session, create)
+        if len(self.sql.path) > 1 and not self.table:
+            text = exp.Literal.string(_COMMENT)
+            self._run(session, exp.Comment(this=table_named(self.sql.path), kind="TABLE", expression=text))
 
     def _run(self, session: Session, *statements: Tree | None) -> None:
         for statement in filter(None, statements):
@@ -160,21 +220,15 @@ class FolderLedger:
         _check_format(stored.get("format", FORMAT))
         return cast(dict[str, str], stored.get("items", {}))
 
-    def progress(self, stream: str, head: str | None) -> IncrementalState:
-        from workbench.connectors.duckdb import connect_embedded
-
-        entity = Entity("", rows_file(stream), reading=Reading())
-        known = IncrementalState(head).watermark
-        if not known or known.is_set or (table := self.folder.describe(entity)) is None:
-            return IncrementalState(head)
-        with connect_embedded() as duck:
-            self.folder.attach(duck, "remembered", Scan((Column("position", BIGINT),), entity, table), Cancellation())
-            [(highest, count)] = duck.sql("SELECT max(position), count(*) FROM remembered").fetchall()
-        return IncrementalState(head, highest, count, table)
+    def released_streams(self) -> dict[str, dict[str, str]]:
+        names = (file.path.rpartition("/")[2] for file in self.folder.files(f"{NOTES_FOLDER}/*.json"))
+        notes = {name.removesuffix(".json"): json.loads(self.folder.note(name) or "{}") for name in names}
+        return {key: note["items"] for key, note in notes.items() if note.get("format") == 1 and HEAD in note["items"]}
 
     def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""
         notes: dict[str, bytes | None] = dict.fromkeys(map(_note_name, forget))
+        notes |= dict.fromkeys(map(rows_file, _ended(entries, forget)))
         for stream, changes in _by_stream(entries).items():
             items = {} if stream in forget else self.read(stream)
             _check_unchanged(changes, items)
@@ -186,6 +240,11 @@ class FolderLedger:
 
 def _note_name(stream: str) -> str:
     return f"{stream_key(stream)}.json"
+
+
+def _ended(entries: Iterable[Entry], forget: Iterable[str]) -> list[str]:
+    """The streams whose remembered rows go along with their watermark."""
+    return [*forget, *(entry.stream for entry in entries if entry.item == HEAD and entry.value is None)]
 
 
 def _by_stream(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 
-from planner.diagnostics import Diagnostic, suggest
-from planner.incremental.checkpoints import stream_name, target_names
-from planner.incremental.new_rows import watermark_for
-from planner.incremental.state import EPOCH, HEAD, MICROSECOND, Watermark, rows_stream
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.facts import Facts
+from planner.flow import Flow
+from planner.incremental.checkpoints import Checkpoint
+from planner.incremental.destinations import target_names
+from planner.incremental.new_rows import locate, watermark_for
+from planner.incremental.positions import EPOCH, MICROSECOND, microseconds
+from planner.incremental.state import HEAD, Watermark
+from planner.lowering import Lowered, Lowering
+from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.source import SourceOperator
-from planner.operators.target import TargetOperator
 from planner.writes.load import Entry
 from workbench.errors import DefinitionError, raise_errors
 from workbench.writing.ledger import Ledger
 
 if TYPE_CHECKING:
-    from planner.lowering import Lowered
+    from workbench.execution.runtime import Options, Runtime
     from workbench.workspace.workspace import Workspace
 
 
@@ -38,22 +43,28 @@ class State:
 @dataclass(frozen=True)
 class _Source:
     operator: str
-    connection: str
-    stream: str
-    head: Watermark  # that a run would write now
+    checkpoint: Checkpoint
+    watermark: Watermark  # A run would write this one now.
     ledger: Ledger
 
-    def state(self) -> State:
-        progress = self.ledger.progress(self.stream)
-        if (head := progress.watermark) is None:
-            return State(self.operator, self.connection, self.head.column)
-        highest = head.floor - 1 if head.is_set and head.floor is not None else progress.highest
-        values = [
-            EPOCH + at * MICROSECOND if head.is_time and at is not None else at
-            for at in (highest, progress.floor(self.head.lookback))
-        ]
-        changed = datetime.fromisoformat(head.at)
-        return State(self.operator, self.connection, head.column, values[0], values[1], progress.remembered, changed)
+    def state(self, stream: str | None = None) -> State:
+        state, connection = self.ledger.state(stream or self.checkpoint.state.stream), self.checkpoint.connection
+        if (watermark := state.watermark) is None:
+            return State(self.operator, connection, self.watermark.column)
+        mark = watermark.floor - 1 if watermark.is_set and watermark.floor is not None else state.highest
+        highest, reads_from = (
+            EPOCH + at * MICROSECOND if watermark.is_time and at is not None else at
+            for at in (mark, state.floor(self.watermark.lookback))
+        )
+        remembered, changed = self.ledger.count_remembered(state), datetime.fromisoformat(watermark.at)
+        return State(self.operator, connection, watermark.column, highest, reads_from, remembered, changed)
+
+    def start_over(self, watermark: Watermark | None = None) -> State:
+        """The stream stays in the catalogue, which settles any doubt about whose state the next run goes on with."""
+        checkpoint = self.checkpoint
+        entries = [checkpoint.description, watermark and Entry(checkpoint.stream, HEAD, watermark.text)]
+        self.ledger.record(list(filter(None, entries)), list({checkpoint.stream, checkpoint.state.stream}))
+        return self.state(checkpoint.stream)
 
 
 def show(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
@@ -66,11 +77,11 @@ def move(workspace: Workspace, flow: str, value: str, operator: str | None = Non
     sources = _sources(workspace, flow, operator, **run)
     if len(names := sorted({source.operator for source in sources})) > 1:
         raise DefinitionError(Diagnostic(f"'{flow}' has several incremental sources", f"Name one: {', '.join(names)}."))
-    for source in sources:
-        head = replace(source.head, floor=_position(value, source.head) + 1, is_set=True)
-        source.ledger.record([Entry(source.stream, HEAD, head.text)], [source.stream, rows_stream(source.stream)])
+    floors = [_position(value, source.watermark) + 1 for source in sources]
+    pairs = zip(sources, floors, strict=True)
+    states = [source.start_over(replace(source.watermark, floor=floor, is_set=True)) for source, floor in pairs]
     _record_logic(workspace, flow, **run)
-    return [source.state() for source in sources]
+    return states
 
 
 def accept(workspace: Workspace, flow: str, **run: Any) -> None:
@@ -91,10 +102,13 @@ def _record_logic(
 
 
 def reset(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
-    sources = _sources(workspace, flow, operator, **run)
-    for source in sources:
-        source.ledger.forget(source.stream, rows_stream(source.stream))
-    return [source.state() for source in sources]
+    return [source.start_over() for source in _sources(workspace, flow, operator, **run)]
+
+
+def streams_of(runtime: Runtime, flow: Flow, options: Options, operator: str) -> list[str]:
+    """The names under which the ledgers keep the state of one source."""
+    checkpoints = _locate(runtime, flow, options, operator)[1]
+    return [name for each in checkpoints for name in {each.stream, each.state.stream}]
 
 
 def _sources(
@@ -104,36 +118,50 @@ def _sources(
     parameters: Mapping[str, Any] | None = None,
     context: str | None = None,
 ) -> list[_Source]:
-    """From the definitions and the sources alone, since a flow whose state no longer suits it does not plan."""
+    """A flow whose state no longer suits it does not plan, so its problems count only up to each source."""
     flow, runtime = workspace.flow(name), workspace.runtime(context)
     options = workspace.options(flow, parameters, context)
-    operators = runtime.analyse(flow, options, refresh=True).operators
-    found = {key: each for key, each in operators.items() if isinstance(each, SourceOperator) and each.incremental}
+    lowered = runtime.analyse(flow, options, refresh=True)
+    found = [key for key, each in lowered.operators.items() if isinstance(each, SourceOperator) and each.incremental]
+    with workspace.locating(name):
+        raise_errors(lowered.unbound)
     if not found or operator not in (None, *found):
         fix = suggest(operator or "", found, "incremental sources")
         raise DefinitionError(Diagnostic(f"'{name}' has no incremental source {operator or ''}".strip(), fix))
     sources = []
-    for key, source in found.items():
-        if operator not in (None, key) or not source.incremental:
-            continue
-        lowered = runtime.analyse(flow, options, only=key)
+    for key in [operator] if operator else found:
         with workspace.locating(name):
-            raise_errors(lowered.diagnostics)
-        rows = lowered.outputs[key]
-        stream = stream_name(flow.name, key, options.context, rows.relation, source.query, lowered.parameters)
-        head = watermark_for(source.incremental, rows.scope, datetime.now(UTC))
-        targets = (operators.get(target) for target in target_names(flow, key))
-        connections = dict.fromkeys(target.connection for target in targets if isinstance(target, TargetOperator))
-        sources += [_Source(key, each, stream, head, Ledger(runtime.connectors[each])) for each in connections]
+            watermark, checkpoints = _locate(runtime, flow, options, key)
+        sources += (_Source(key, each, watermark, Ledger(runtime.connectors[each.connection])) for each in checkpoints)
     return sources
 
 
-def _position(text: str, head: Watermark) -> int:
+def _locate(runtime: Runtime, flow: Flow, options: Options, key: str) -> tuple[Watermark, list[Checkpoint]]:
+    lowered = runtime.analyse(flow, options, only=key, refresh=True)
+    raise_errors(lowered.diagnostics)
+    source, rows = lowered.operators[key], lowered.outputs[key]
+    assert isinstance(source, SourceOperator) and source.incremental
+    incremental, bindings = (
+        source.incremental,
+        Bindings(options.parameters, context=options.context, functions=options.functions),
+    )
+
+    def work(facts: Facts) -> list[Checkpoint]:
+        context = Context(Lowering(flow, facts, bindings), key, {})
+        return locate(context, incremental, rows, source.query)[1] if target_names(flow, key) else []
+
     try:
-        if not head.is_time:
-            return int(text)
-        moment = datetime.fromisoformat(text.strip())
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND
+        return watermark_for(incremental, rows.scope, bindings.now), runtime.answer(work, options)
+    except Problem as problem:
+        raise DefinitionError(replace(problem.diagnostic, operator=key)) from None
+    except Blocked:  # A target is wrong.
+        raise_errors(runtime.analyse(flow, options).diagnostics)
+        raise
+
+
+def _position(text: str, watermark: Watermark) -> int:
+    try:
+        return microseconds(datetime.fromisoformat(text.strip())) if watermark.is_time else int(text)
     except ValueError:
-        fix = "Write it as 2024-01-31 or '2024-01-31 23:59:59'." if head.is_time else "Write a whole number."
-        raise DefinitionError(Diagnostic(f"'{text}' is no value of '{head.column}'", fix)) from None
+        fix = "Write it as 2024-01-31 or '2024-01-31 23:59:59'." if watermark.is_time else "Write a whole number."
+        raise DefinitionError(Diagnostic(f"'{text}' is no value of '{watermark.column}'", fix)) from None

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from tests.support.loads import also_from_spark, changes, places, widely
-from workbench.events import Started
 from workbench.writing.ledger import Entry, Ledger, LedgerConflict
 
 EVENTS = {"id": "int primary key", "at": "timestamp_ntz"}
@@ -36,7 +35,7 @@ def test_ties_late_commits_and_new_versions_are_each_taken_once(loads):
     assert taken(loads) == 3
     assert taken(loads) == 0
     assert loads.rows("SELECT id FROM dst") == [(1,), (1,), (2,), (3,), (5,), (6,)]
-    assert loads.rows("SELECT count(*) FROM workbench_ledger WHERE stream LIKE 'rows%'") == [(4,)]
+    assert loads.project.json("state", "show", "load")["sources"][0]["remembered"] == 4
 
 
 @places("pushed", kinds=("duckdb", "postgres", "mysql", "mariadb"))
@@ -130,6 +129,7 @@ def test_tables_that_are_meant_to_hold_only_new_rows_go_on(loads):
     loads.given(EVENTS, [(1, at(0))])
     incremental(loads).go()
     loads.db.execute("DELETE FROM dst")
+    incremental(loads, target={"drained": True})
     assert [taken(loads), taken(incremental(loads, backfill=False, target={"entity": "next_month"}))] == [0, 0]
     loads.source.insert("src", [(2, at(1))])
     incremental(loads, "overwrite", target={"allow_empty": True})
@@ -173,27 +173,21 @@ def test_a_failed_run_moves_no_mark(loads):
 
 
 @places("streamed", kinds=("sqlite", "postgres", "mysql"))
-def test_of_two_runs_at_once_only_one_takes_the_rows(loads):
+def test_a_held_run_cannot_commit_the_rows_that_a_later_run_has_taken(loads):
     loads.given(EVENTS, [(1, at(0))])
-    incremental(loads)
-    others = []
-
-    def overtake(event):
-        if isinstance(event, Started) and event.kind == "target" and not others:
-            others.append(loads.project.json("run", "load"))
-
-    with pytest.raises(LedgerConflict):
-        loads.go(listener=overtake)
+    held = incremental(loads).project.json("run", "load", "--hold")["id"]
+    assert taken(loads) == 1
+    assert "another run has just taken the same rows" in loads.project.cli("commit", held).err
     assert len(loads.rows()) == 1
 
 
 @local
-def test_state_is_kept_per_context_and_entity(loads):
+def test_state_is_kept_per_entity_and_not_per_context(loads):
     loads.given(EVENTS, [(1, at(0))])
     loads.given(EVENTS, [(2, at(0))], table="other")
     loads.project.configure(contexts={"prod": {}})
     loads.workspace = loads.project.open()
-    assert [taken(incremental(loads)), taken(loads, context="prod"), taken(loads)] == [1, 1, 0]
+    assert [taken(incremental(loads)), taken(loads, context="prod"), taken(loads)] == [1, 0, 0]
     assert taken(incremental(loads, source={"entity": "other"})) == 1
     assert taken(incremental(loads, source={"entity": "main.SRC"})) == 0
 
@@ -255,5 +249,5 @@ def test_the_ledger_changes_only_what_is_as_it_was_read(loads):
 def test_a_newer_ledger_is_refused(loads):
     loads.given(EVENTS, [(1, at(0))])
     incremental(loads).go()
-    loads.db.execute("UPDATE workbench_ledger SET format = 2")
-    assert "has format 2" in loads.failure()
+    loads.db.execute("UPDATE workbench_ledger SET format = 3")
+    assert "has format 3" in loads.failure()

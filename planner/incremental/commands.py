@@ -1,0 +1,23 @@
+"""The commands that a message offers, written out so that they can be run as they stand."""
+
+import shlex
+
+from planner.operators.context import Context
+
+
+def arguments_of_run(context: Context) -> str:
+    """The flow's name, with the parameters and the context that decide whose state is meant."""
+    flow, bindings = context.flow, context.bindings
+    given = (name for name in bindings.parameters if name in flow.parameters)
+    values = {name: "..." if flow.parameters[name].secret else bindings.parameters[name] for name in given}
+    words = [flow.name, *(word for name, value in values.items() for word in ("-p", f"{name}={value}"))]
+    return shlex.join([*words, *(("--context", bindings.context) if bindings.context else ())])
+
+
+def ways_to_go_on(context: Context) -> str:
+    sources = [name for name, each in context.flow.operators.items() if getattr(each, "incremental", None)]
+    run = arguments_of_run(context) + (f" --at {shlex.quote(context.key)}" if len(sources) > 1 else "")
+    return (
+        f"To take every row again, run `workbench state reset {run}`. "
+        f"To take only the rows after a value, run `workbench state set {run} VALUE`."
+    )

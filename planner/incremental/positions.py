@@ -1,0 +1,71 @@
+"""A position is a value of the incremental column as a whole number: an id itself, or microseconds since 1970."""
+
+from datetime import UTC, datetime, timedelta
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.dialects.native import Meaning, meaning_of
+from planner.durations import parse_duration
+from planner.expressions.build import call, cast, literal
+from planner.expressions.logic import any_of
+from planner.expressions.nodes import Expr, Literal, Ref
+from planner.types import BIGINT, STRING, TIMESTAMP, Kind
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+_DAY = timedelta(days=1) // MICROSECOND
+_EARLIEST = -62_135_510_400_000_000  # The second day of the year 1.
+_DEFAULT_NUMBERS = 10_000
+
+
+def is_time(stamp: Column) -> bool:
+    return stamp.type.is_temporal or stamp.type == STRING
+
+
+def position_of(stamp: Column) -> Expr:
+    if meaning_of(stamp) not in (None, Meaning.CANONICAL):  # Its text would be read as a date.
+        fix = "An incremental source goes by a time, a date or a whole number. Declare such a type under `schema`."
+        raise Problem(f"'{stamp.name}' is {stamp.native.declaration if stamp.native else stamp.type}", fix)
+    if is_time(stamp):
+        return call("unix_micros", cast(Ref(stamp), TIMESTAMP))
+    if stamp.type.is_integral or stamp.type.kind is Kind.DECIMAL:
+        return cast(Ref(stamp), BIGINT)
+    raise Problem(f"'{stamp.name}' is {stamp.type}", "An incremental source goes by a time, a date or a whole number.")
+
+
+def microseconds(moment: datetime) -> int:
+    """A time without a zone is taken as UTC."""
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND
+
+
+def lookback_of(text: str | None, stamp: Column) -> int:
+    field = ("incremental", "lookback")
+    if not is_time(stamp):
+        if text is not None and not (text.isascii() and text.isdigit()):
+            message = f"'{stamp.name}' is a number, and '{text}' is not"
+            raise Problem(message, "Say how many numbers to look back.", field=field)
+        return _DEFAULT_NUMBERS if text is None else int(text)
+    try:
+        span = parse_duration(text or "1h") // MICROSECOND
+    except ValueError as error:
+        raise Problem(str(error), field=field) from None
+    return -(-span // _DAY) * _DAY if stamp.type.kind is Kind.DATE else span
+
+
+def compared(stamp: Column, operator: str, position: int) -> Expr:
+    """Compares the column with a position in the column's own type, so that its index serves."""
+    value: Expr = Ref(stamp)
+    if not is_time(stamp):
+        return call(operator, value if stamp.type.scale == 0 else position_of(stamp), literal(position, BIGINT))
+    moment = EPOCH + max(position, _EARLIEST) * MICROSECOND
+    if stamp.type.kind is Kind.DATE:
+        day = (moment + (_DAY - 1) * MICROSECOND if operator in (">=", "<") else moment).date()
+        return call(operator, value, Literal(day, stamp.type))
+    if stamp.type.kind is Kind.TIMESTAMP_NTZ:
+        return call(operator, value, Literal(moment.replace(tzinfo=None), stamp.type))
+    return call(operator, cast(value, TIMESTAMP), Literal(moment, TIMESTAMP))
+
+
+def or_null(stamp: Column, condition: Expr) -> Expr:
+    """A row without a value is read by every run, and taken once."""
+    return any_of([condition, *([call("isnull", Ref(stamp))] if stamp.nullable else [])])

@@ -1,0 +1,185 @@
+"""Which of a source's rows a flow takes, and which of its parameters have a say in that.
+
+The flow is lowered once more, over all rows of its sources, since the source is lowered before the operators that
+filter its rows.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from planner.columns.column import Column
+from planner.expressions.nodes import CLOCK, Expr, Literal, Ref
+from planner.facts import Missing, SystemOf
+from planner.flow import Flow
+from planner.incremental.constraints import Constraint
+from planner.incremental.queries import QueryFacts, analyse_query
+from planner.incremental.terms import Condition, Term, Tracing, digest_of
+from planner.operators.base import Output, texts_in
+from planner.operators.context import Context
+from planner.operators.source import SourceOperator
+from planner.parameters import REFERENCE, text_of
+from planner.relations import Opaque, Relation, Scan, nodes
+
+if TYPE_CHECKING:
+    from planner.lowering import Lowered
+
+_PARAMETER = re.compile(r"(?<!:):([^\W\d]\w*)")
+_PLACE_OF_A_TARGET = {"input", "description", "connection", "entity", "format", "create", "drained", "on_drift"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The part of a selection that the ledger keeps. It holds no secret."""
+
+    values: Mapping[str, str]  # The values of the parameters that may choose rows.
+    conditions: str  # A digest of the conditions with those values in them, apart from the bounds.
+    logic: str  # A digest of what the flow computes, without the names of its operators or any parameter's value.
+    constraints: tuple[Constraint, ...]
+
+
+@dataclass(frozen=True)
+class Selection:
+    choice: Choice
+    query: QueryFacts
+    bounds: tuple[Expr, ...]  # Conditions on the incremental column that move with a parameter or with the time.
+    has_own_bounds: bool  # An upper bound holds for only some of the targets.
+    used: frozenset[str] | None  # The source's columns that the targets depend on. None stands for all.
+
+
+def find_selection(context: Context, stamp: Column, targets: Iterable[str], ignored: Iterable[str]) -> Selection:
+    flow, targets = context.flow, list(targets)
+    lowered = lower_whole(context)
+    secrets = {name for name, parameter in flow.parameters.items() if parameter.secret}
+    values = {name: value for name, value in lowered.parameters.items() if name not in secrets}
+    links = [link for name in targets for link in flow.operators[name].main_links]
+    ends = [lowered.outputs[link] for link in links if link in lowered.outputs]
+    if (own := lowered.outputs.get(context.key)) is None or len(ends) < len(targets):
+        return _unknown(values, ignored)  # The flow is wrong, which its operators report.
+    relations = list(nodes(*(end.relation for end in ends)))
+    scan = next(node for node in nodes(own.relation) if isinstance(node, Scan))
+    queries = _queries(context, lowered, relations, values, _name_in_source(scan, own.scope.column(stamp.name)))
+    query = queries.get(scan, QueryFacts())
+    hidden = frozenset({CLOCK, *(f":{name}" for name in (*secrets, *ignored))})
+    tracing = Tracing(own.relation, _own_terms(own, stamp, query, values), hidden)
+    tracing.met |= {node: frozenset({Condition(Term("", ""), each.constraints)}) for node, each in queries.items()}
+    tracing.follow(end.relation for end in ends)
+    written = [sorted((c.name.casefold(), tracing.terms[c].form) for c in end.scope.columns) for end in ends]
+    used = tracing.used | {tracing.terms[column] for end in ends for column in end.scope.columns}
+    common = frozenset.intersection(*(tracing.met[end.relation] for end in ends))
+    choosing = [each.term for each in tracing.conditions if not each.bound]
+    untraced = _untraced(context, lowered, targets, queries, used, any(isinstance(n, Opaque) for n in relations))
+    names = untraced | {origin[1:] for term in choosing for origin in term.origins}
+    texts = [_text_of(node) for node in relations if isinstance(node, Opaque | Scan) and node is not scan]
+    settings = [_settings(flow, name) for name in targets]
+    # A secret that cannot be followed might be part of any text.
+    is_spelt = not secrets & untraced.union(*(each.harmless for each in queries.values()))
+    choice = Choice(
+        {name: text_of(values[name]) for name in sorted(names & values.keys() - set(ignored))},
+        digest_of(sorted(term.text for term in choosing), texts, scan.entity.query) if is_spelt else "",
+        digest_of(sorted(zip((tracing.forms[end.relation] for end in ends), written, settings, strict=True)))
+        + digest_of(_query_of(flow, context.key)),
+        tuple(sorted({each for condition in common for each in condition.constraints})) if is_spelt else (),
+    )
+    bounds = tuple(each.bound for each in sorted(common, key=lambda each: each.term.text) if each.bound)
+    others = [each for each in tracing.conditions - common if each.bound]
+    is_routed = len({each.is_upper for each in others}) > 1  # Rows beyond one target's bound go to another.
+    reads = frozenset[str]().union(*(term.reads for term in used))
+    return Selection(choice, query, bounds, any(each.is_upper for each in others) and not is_routed, reads)
+
+
+def lower_whole(context: Context) -> Lowered:
+    """Lowers the flow without its targets, and with every incremental source giving all of its rows."""
+    flow = context.flow
+    operators = {
+        name: each.model_copy(update={"incremental": None}) if isinstance(each, SourceOperator) else each
+        for name, each in flow.operators.items()
+        if each.type != "target"
+    }
+    templates = {name: {**each, "incremental": None} for name, each in flow.templates.items()}
+    whole = replace(flow, operators=operators, templates=templates)
+    lowered = type(context.lowering)(whole, context.facts, context.bindings).run()
+    if lowered.needs:
+        raise Missing(*lowered.needs)
+    return lowered
+
+
+def _unknown(values: Mapping[str, Literal], ignored: Iterable[str]) -> Selection:
+    texts = {name: text_of(value) for name, value in values.items() if name not in ignored}
+    return Selection(Choice(texts, "", "", ()), QueryFacts(), (), False, None)
+
+
+def _name_in_source(scan: Scan, column: Column) -> str:
+    return next((each.name for each in scan.columns if each == column), column.name)
+
+
+def _queries(
+    context: Context, lowered: Lowered, relations: Iterable[Relation], values: Mapping[str, Literal], stamp: str
+) -> dict[Scan, QueryFacts]:
+    found = {}
+    for scan in (node for node in relations if isinstance(node, Scan)):
+        source = lowered.operators.get(scan.operator)
+        engine = context.facts[SystemOf(scan.entity.connection)].engine
+        if isinstance(source, SourceOperator) and source.query and engine:
+            found[scan] = analyse_query(source.query, engine, values, stamp if scan.operator == context.key else None)
+    return found
+
+
+def _own_terms(own: Output, stamp: Column, query: QueryFacts, values: Mapping[str, Literal]) -> dict[Column, Term]:
+    terms = {}
+    for column in own.scope.columns:
+        name = column.name.casefold()
+        filling = sorted(query.filled.get(name, ()))
+        text = name + "".join(f" {text_of(values[each])}" for each in filling if each in values)
+        origins, is_stamp = frozenset(f":{each}" for each in filling), name == stamp.name.casefold()
+        terms[column] = Term(text, name, origins, frozenset({name}), Ref(stamp) if is_stamp else None)
+    return terms
+
+
+def _untraced(
+    context: Context,
+    lowered: Lowered,
+    targets: Iterable[str],
+    queries: Mapping[Scan, QueryFacts],
+    used: Iterable[Term],
+    has_opaque_sql: bool,
+) -> set[str]:
+    """The parameters whose effect the relations do not show. Those that say where a source is have no part in it."""
+    flow, found = context.flow, set[str]()
+    traced = set() if has_opaque_sql else {origin[1:] for term in used for origin in term.origins}
+    harmless = {scan.operator: facts.harmless for scan, facts in queries.items()}
+    for name in (name for name in lowered.operators if set(targets) & set(flow.downstream(name))):
+        for path, text in texts_in(flow.templates.get(name) or flow.operators[name].model_dump()):
+            is_source = flow.operators[name].type == "source"
+            if path == ("description",) or (is_source and path != ("query",) and not _joins_in(context, name, path)):
+                continue
+            found |= {reference[2] for reference in REFERENCE.finditer(text) if not reference[1]}
+            typed = set(_PARAMETER.findall(text)) & flow.parameters.keys()
+            found |= typed - (harmless.get(name, set()) if is_source else traced)
+    return found
+
+
+def _joins_in(context: Context, name: str, path: tuple[str | int, ...]) -> bool:
+    """Whether a field names another source's table, which may choose rows in a join. Files are reference data."""
+    source = context.lowering.filled_in(name)
+    if name == context.key or path not in (("connection",), ("entity",)) or not isinstance(source, SourceOperator):
+        return False
+    return not source.incremental and context.facts[SystemOf(source.connection)].kind == "database"
+
+
+def _text_of(node: Opaque | Scan) -> str:
+    if isinstance(node, Opaque):
+        return node.query
+    return f"{node.entity.connection} {node.table.path or node.entity.query}"
+
+
+def _query_of(flow: Flow, name: str) -> list[str]:
+    return str(getattr(flow.operators[name], "query", "")).split()
+
+
+def _settings(flow: Flow, target: str) -> str:
+    operator = flow.operators[target]
+    return repr(operator.model_dump(exclude=_PLACE_OF_A_TARGET | {"data"}, exclude_defaults=True))

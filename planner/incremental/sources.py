@@ -1,0 +1,48 @@
+"""Describes a source for the ledger, without any part of a secret."""
+
+from planner.expressions.nodes import Literal
+from planner.incremental.origin import OriginOf
+from planner.incremental.queries import QueryFacts
+from planner.incremental.streams import Source
+from planner.operators.context import Context
+from planner.parameters import REFERENCE, interpolate
+from planner.relations import Scan
+from planner.types import STRING
+
+
+def describe_source(context: Context, scan: Scan, query: QueryFacts) -> Source:
+    connection = scan.entity.connection
+    origin = context.facts[OriginOf(connection)]
+    entity = without_secrets(context, context.key, scan.entity.name or "")
+    if scan.entity.query is not None:
+        tables = query.tables
+    else:
+        tables = (("", *scan.table.path)[-2:] if scan.table.path else ("", entity),)  # type: ignore[assignment]
+    # An embedded database has no other default schema than `main`.
+    placed = tuple(((schema if schema != "main" else "") or origin.schema, name) for schema, name in tables)
+    return Source(connection, entity, placed, origin)
+
+
+def without_secrets(context: Context, operator: str, entity: str) -> str:
+    """An operator's entity, with the name of each secret parameter in place of its value."""
+    if not (secrets := _secrets_in(context, operator)):
+        return entity
+    values = {**context.lowering.values.literals, **{name: Literal(f"${{{name}}}", STRING) for name in secrets}}
+    return interpolate(_written(context, operator, "entity"), values)
+
+
+def has_secret(context: Context) -> bool:
+    return bool(_secrets_in(context, context.key))
+
+
+def is_named_by_parameter(context: Context) -> bool:
+    return bool(REFERENCE.search(_written(context, context.key, "connection")))
+
+
+def _secrets_in(context: Context, operator: str) -> set[str]:
+    names = {found[2] for found in REFERENCE.finditer(_written(context, operator, "entity")) if not found[1]}
+    return {name for name in names if context.flow.parameters[name].secret}
+
+
+def _written(context: Context, operator: str, field: str) -> str:
+    return str(context.flow.templates.get(operator, {}).get(field, ""))

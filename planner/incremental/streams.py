@@ -1,0 +1,245 @@
+"""A stream is what has a state of its own: some rows of one source, on their way to some targets.
+
+Each ledger lists its streams. A run looks there for the one that it continues, by what was read and written. The names
+of the flow and the operator only tell an edit from another flow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from pydantic import TypeAdapter
+
+from planner.incremental.constraints import are_disjoint
+from planner.incremental.origin import Origin, StateQuestion
+from planner.incremental.selection import Choice
+from planner.incremental.terms import digest_of
+
+CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
+
+
+class Evidence(Enum):
+    """What a source holds of the rows that a stream has taken."""
+
+    SOME = auto()
+    OTHERS = auto()  # It has rows up to the mark, and none of them is one that the ledger remembers.
+    NO_ROWS = auto()  # It has no row up to the mark.
+    NO_MARK = auto()
+
+
+@dataclass(frozen=True)
+class Source:
+    connection: str
+    entity: str  # It is empty for a query, and has the names of secrets in place of their values.
+    tables: tuple[tuple[str, str], ...]  # Each is a schema and a name.
+    origin: Origin
+
+    def shares_a_table(self, other: Source, in_any_schema: bool = False) -> bool:
+        """A query's spelling of a name says nothing of its case."""
+        fold = str if self.entity and other.entity else str.casefold
+        own, theirs = (
+            {("" if in_any_schema else fold(schema), fold(name)) for schema, name in each.tables}
+            for each in (self, other)
+        )
+        return bool(own & theirs)
+
+
+@dataclass(frozen=True)
+class Stream:
+    flow: str
+    operator: str
+    context: str | None
+    source: Source
+    choice: Choice
+    targets: tuple[str, ...]  # The tables and files of this ledger's connection, with their parameters filled in.
+    templates: tuple[str, ...]  # The names of the targets that a parameter names, as they are written.
+    former: tuple[Origin, ...] = ()  # The databases that the stream has read before a failover.
+
+    @property
+    def text(self) -> str:
+        return TypeAdapter(Stream).dump_json(self).decode()
+
+    @classmethod
+    def parse(cls, text: str) -> Stream:
+        return TypeAdapter(Stream).validate_json(text)
+
+    def new_name(self, taken: Iterable[str]) -> str:
+        """Two first runs at once choose the same name only if they are of the same stream, and then one fails."""
+        origin, taken = self.source.origin, set(taken)
+        parts = (origin.database, origin.server, origin.address, self.source.tables, self.choice.values, self.targets)
+        names = (f"{self.flow}.{self.operator} {digest_of(parts, number)}" for number in range(len(taken) + 1))
+        return next(name for name in names if name not in taken)
+
+    def continued_by(self, run: Stream) -> Stream:
+        """The entry changes seldom, since all flows that write a database take turns at its catalogue."""
+        origin = self.source.origin
+        has_moved = origin.database != run.source.origin.database or not origin.is_on_the_server_of(run.source.origin)
+        former = tuple(dict.fromkeys([*self.former, origin])) if has_moved else self.former
+        is_unedited = (self.choice.logic, self.choice.values) == (run.choice.logic, run.choice.values)
+        return replace(run, former=former, choice=self.choice if is_unedited else run.choice)
+
+
+@dataclass(frozen=True)
+class StreamsOf(StateQuestion[Mapping[str, str]]):
+    """The catalogue of a connection's ledger: the text of each stream, by its name."""
+
+    connection: str
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why it cannot be told whether a run continues a stream."""
+
+    reason: str
+    fix: str = ""
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Compares one run with the streams of one ledger. Each test gives True, False or a Doubt."""
+
+    run: Stream
+    writes_tables: bool
+    exists: Callable[[Stream], bool]  # Whether the workspace still has the stream's flow and operator.
+    evidence: Callable[[str], Evidence]  # It takes a stream's name, and costs a query.
+
+    def find(self, streams: Mapping[str, Stream]) -> str | Doubt | None:
+        """The name of the stream that the run continues, or None if the run is the first of a new one."""
+        doubt = None
+        for name, stream in sorted(streams.items(), key=lambda each: self._distance(each[1])):
+            if (found := self._compare(name, stream)) is True:
+                return self._unless_ambiguous(name, streams)
+            doubt = doubt or found or None
+        return doubt
+
+    def is_own(self, stream: Stream) -> bool:
+        return (stream.flow, stream.operator) == (self.run.flow, self.run.operator)
+
+    def _distance(self, stream: Stream) -> tuple[bool, ...]:
+        run = self.run
+        return (
+            not self._is_in_place(stream),
+            stream.targets != run.targets,
+            not self.is_own(stream),
+            stream.choice.values != run.choice.values,
+            stream.choice.logic != run.choice.logic,
+        )
+
+    def _unless_ambiguous(self, name: str, streams: Mapping[str, Stream]) -> str | Doubt:
+        """Once a parameter is taken out of a flow, the streams of all its values fit."""
+        found = streams[name]
+        for other, stream in streams.items() if found.choice.values.keys() - self.run.choice.values.keys() else ():
+            if other != name and self._is_in_place(stream) and self._compare(other, stream) is True:
+                return Doubt(f"the rows were taken apart for {_listed(found)} and for {_listed(stream)}")
+        return name
+
+    def _compare(self, name: str, stream: Stream) -> bool | Doubt:
+        doubt: Doubt | None = None
+        for test in (self._has_tables, self._has_targets, self._has_rows, self._has_logic):
+            if not (found := test(stream)):
+                return False
+            doubt = doubt or (found if isinstance(found, Doubt) else None)
+        found = self._has_database(name, stream)
+        return found and (doubt or found)
+
+    def _has_tables(self, stream: Stream) -> bool:
+        return self._is_edited_query(stream) or stream.source.shares_a_table(self.run.source, in_any_schema=True)
+
+    def _is_edited_query(self, stream: Stream) -> bool:
+        sources = (stream.source, self.run.source)
+        is_query = not any(source.entity for source in sources)
+        is_known = all(source.tables for source in sources)
+        return is_query and (not is_known or (self.is_own(stream) and stream.choice.logic != self.run.choice.logic))
+
+    def _has_targets(self, stream: Stream) -> bool | Doubt:
+        run = self.run
+        if set(stream.targets) & set(run.targets):
+            return True
+        takes_turns = bool(set(stream.templates) & set(run.templates))
+        if stream.context == run.context:
+            is_renamed = takes_turns and stream.choice.logic == run.choice.logic
+            return self.is_own(stream) or (is_renamed and not self.exists(stream))
+        is_beside = {_folder(name) for name in stream.targets} == {_folder(name) for name in run.targets}
+        if takes_turns and self.is_own(stream) and is_beside and not self.writes_tables:
+            return Doubt(f"the rows went to '{stream.targets[0]}' in {_context(stream)}")
+        return False
+
+    def _has_rows(self, stream: Stream) -> bool | Doubt:
+        """Whether the parameters choose the same rows."""
+        was, now = stream.choice, self.run.choice
+        changed = [name for name in sorted(now.values) if was.values.get(name, now.values[name]) != now.values[name]]
+        if was.values == now.values or (was.conditions and was.conditions == now.conditions):
+            return True
+        if are_disjoint(was.constraints, now.constraints):
+            return False
+        if not changed:
+            return True
+        if self.writes_tables and not set(stream.targets) & set(self.run.targets):
+            return False
+        fix = f"If all values of {changed[0]} are to share one mark, list it under `incremental.ignore_parameters`."
+        return Doubt(f"the rows were taken with {_listed(stream)}, and may overlap those with {_listed(self.run)}", fix)
+
+    def _has_logic(self, stream: Stream) -> bool | Doubt:
+        """Another flow's stream is this run's if it does the same, or if that flow was renamed and edited."""
+        run = self.run
+        if self.is_own(stream):
+            return True
+        if are_disjoint(stream.choice.constraints, run.choice.constraints):
+            return False
+        if stream.choice.logic == run.choice.logic and stream.flow != run.flow:
+            return True
+        if not self.exists(stream) and stream.targets == run.targets:
+            return True
+        if stream.choice.logic == run.choice.logic:
+            return not self.exists(stream)
+        return Doubt(f"'{stream.flow}.{stream.operator}' has loaded rows of the same source into the same target")
+
+    def _is_in_place(self, stream: Stream) -> bool:
+        return self._is_named_alike(stream) and stream.source.origin.is_on_the_server_of(self.run.source.origin)
+
+    def _is_named_alike(self, stream: Stream) -> bool:
+        was, now = stream.source, self.run.source
+        if self._is_edited_query(stream):
+            return (was.origin.database, was.origin.schema) == (now.origin.database, now.origin.schema)
+        return was.origin.database == now.origin.database and was.shares_a_table(now)
+
+    def _has_database(self, name: str, stream: Stream) -> bool | Doubt:
+        """No number tells a failover from another shard, since copies of a server share theirs. The rows do."""
+        was, now = stream.source, self.run.source
+        if self._is_in_place(stream):
+            return True
+        is_named_alike, is_copy = self._is_named_alike(stream), was.origin.server == now.origin.server
+        is_repointed = (was.connection, was.entity, stream.context) == (now.connection, now.entity, self.run.context)
+        if not (is_named_alike or is_repointed):
+            return False
+        doubt = Doubt(
+            f"the rows so far came from {_place(was)}, and it is not known whether {_place(now)} has the same"
+        )
+        match self.evidence(name):
+            case Evidence.SOME:
+                return is_repointed or is_copy or doubt
+            case Evidence.NO_MARK:
+                return is_repointed and is_named_alike
+            case Evidence.NO_ROWS:
+                return is_repointed and is_named_alike and is_copy
+        was_read = any(o.database == now.origin.database and o.is_on_the_server_of(now.origin) for o in stream.former)
+        return doubt if was_read or (is_named_alike and (is_repointed or is_copy)) else False
+
+
+def _listed(stream: Stream) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in stream.choice.values.items()) or "no parameters"
+
+
+def _context(stream: Stream) -> str:
+    return f"the context '{stream.context}'" if stream.context else "no context"
+
+
+def _place(source: Source) -> str:
+    origin = source.origin
+    return " at ".join(filter(None, (f"'{origin.database or origin.schema}'", origin.address)))
+
+
+def _folder(name: str) -> str:
+    return name.rpartition("/")[0]

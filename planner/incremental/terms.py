@@ -1,0 +1,227 @@
+"""Follows an incremental source's rows through a flow's relations, and gathers the conditions that they meet."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+
+from planner.columns.column import Column
+from planner.expressions.logic import FALSE, conjuncts
+from planner.expressions.nodes import Call, Expr, Literal, Ref, children, columns_of, origins_of, substitute
+from planner.incremental.constraints import MIRRORED, NEGATED, Constraint
+from planner.relations import (
+    Aggregate,
+    Filter,
+    Join,
+    Leaf,
+    Project,
+    Relation,
+    SetOperation,
+    Shared,
+    Window,
+    nodes,
+)
+from planner.types import STRING
+
+_KEEP_ORDER = {
+    "cast",
+    "to_date",
+    "date_trunc",
+    "trunc",
+    "year",
+    "unix_seconds",
+    "unix_millis",
+    "unix_micros",
+    "unix_date",
+}
+_SHIFTS = {"+", "-", "date_add", "date_sub", "add_months", "timestampadd"}
+_LONGEST_TEXT = 80
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class Term:
+    """What a column or an expression is made of, whatever the flow's operators and columns are called."""
+
+    text: str  # It holds the values of the parameters, but no secret and not the time.
+    form: str  # It holds only the names of the parameters.
+    origins: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()  # The names of the source's columns that it depends on.
+    stamp: Expr | None = None  # The term over the incremental column, where it rises with that column.
+
+
+@dataclass(frozen=True)
+class Condition:
+    term: Term
+    constraints: tuple[Constraint, ...] = ()
+    bound: Expr | None = None  # The condition over the incremental column, if a parameter or the time bounds that.
+    is_upper: bool = False
+
+
+@dataclass
+class Tracing:
+    source: Relation
+    given: Mapping[Column, Term]  # The source's own columns.
+    hidden: frozenset[str]  # The origins whose values are never spelt out.
+    terms: dict[Column, Term] = field(default_factory=dict)
+    met: dict[Relation, frozenset[Condition]] = field(default_factory=dict)  # What all rows of a relation have met.
+    conditions: set[Condition] = field(default_factory=set)
+    used: set[Term] = field(default_factory=set)
+    forms: dict[Relation, str] = field(default_factory=dict)
+    _reached: set[Relation] = field(default_factory=set)
+
+    def follow(self, ends: Iterable[Relation]) -> None:
+        for node in nodes(*ends):
+            if node is self.source or self._reached.intersection(node.inputs):
+                self._reached.add(node)
+            self._define(node)
+            self.terms |= self.given if node is self.source else {}
+            copies = isinstance(node, Project)
+            terms = [self.term(expr) for expr in node.expressions if not (copies and isinstance(expr, Ref))]
+            self.used.update(terms)
+            self.met.setdefault(node, self._met(node))
+            below = [self.forms[child] for child in node.inputs]
+            settings = [getattr(node, each.name) for each in fields(node) if each.name in ("how", "kind", "count")]
+            is_plain = isinstance(node, Project | Shared)
+            self.forms[node] = below[0] if is_plain else digest_of(settings, [each.form for each in terms], below)
+
+    def term(self, expr: Expr) -> Term:
+        if isinstance(expr, Ref):
+            return self.terms[expr.column]
+        if isinstance(expr, Literal):
+            origins = frozenset(origins_of(expr))
+            form = ",".join(sorted(origins)) or repr(expr.value)
+            return Term(form if origins & self.hidden else repr(expr.value), form, origins)
+        head = f"cast {expr.type}" if expr.function == "cast" else expr.function
+        return replace(_combined(head, map(self.term, children(expr))), stamp=self._over_stamp(expr))
+
+    def _define(self, node: Relation) -> None:
+        match node:
+            case Leaf():
+                table = ".".join(getattr(getattr(node, "table", None), "path", ())[-1:])
+                for column in node.columns:
+                    self.terms.setdefault(column, Term(f"{table}.{column.name}", f".{column.name}"))
+            case Shared():
+                self.terms |= {alias: self.terms[own] for alias, own in node.aliases}
+            case Project() | Window() | Aggregate():
+                definitions = node.measures if isinstance(node, Aggregate) else node.definitions
+                self.terms |= {column: self.term(expr) for column, expr in definitions}
+            case SetOperation():
+                parts = [part for part in node.parts if part in self._reached] or node.parts
+                for at, column in enumerate(node.columns):
+                    own = list(dict.fromkeys(self.terms[part.columns[at]] for part in parts))
+                    self.terms[column] = own[0] if len(own) == 1 else _combined(node.kind, own)
+                self.used.update(self.terms[column] for part in node.parts for column in part.columns)
+            case _ if new := [column for column in node.columns if column not in self.terms]:
+                given = map(self.term, node.expressions or [Ref(c) for child in node.inputs for c in child.columns])
+                self.used.add(whole := _combined(getattr(node, "function", type(node).__name__), given))
+                self.terms |= {column: _combined(column.name, [whole]) for column in new}
+
+    def _met(self, node: Relation) -> frozenset[Condition]:
+        """A row may take any of the ways from the source, so only what holds on all of them counts."""
+        own = (
+            {self._condition(part) for part in conjuncts(node.condition)} if isinstance(node, Filter | Join) else set()
+        )
+        self.conditions |= own
+        ways = [child for child in node.inputs if child in self._reached] or node.inputs
+        if isinstance(node, Join) and node.how not in ("inner", "semi"):
+            ways, own = [node.left] if node.how in ("left", "anti") and node.left in ways else ways, set()
+        elif isinstance(node, Join):
+            own.update(*(self.met[child] for child in node.inputs if child not in self._reached))
+        return frozenset.intersection(*(self.met[child] for child in ways)) | own if ways else frozenset()
+
+    def _condition(self, expr: Expr) -> Condition:
+        term = self.term(expr)
+        directions = self._directions(expr) if term.origins and columns_of(expr) else None
+        if directions is None:
+            return Condition(term, tuple(self._constraints(expr, True)))
+        bound = substitute(expr, {column: self.terms[column].stamp or Ref(column) for column in columns_of(expr)})
+        return Condition(term, (), bound, bool(directions - {">", ">="}))
+
+    def _directions(self, expr: Expr) -> set[str] | None:
+        """The operators with which a condition compares the incremental column. None if it does anything else."""
+        match expr:
+            case _ if not columns_of(expr):
+                return set()
+            case Call("and" | "or", parts) | Call("coalesce", (_, Literal(False)) as parts):
+                found = [self._directions(part) for part in parts]
+                return None if None in found else set().union(*filter(None, found))
+            case Call("not", (part,)) if (found := self._directions(part)) is not None and "=" not in found:
+                return {NEGATED[operator] for operator in found}
+            case Call("isnull", (value,)) if self.term(value).stamp:
+                return set()
+            case Call("=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):
+                if self.term(left).stamp and not columns_of(right):
+                    return {operator}
+                if self.term(right).stamp and not columns_of(left):
+                    return {MIRRORED[operator]}
+        return None
+
+    def _over_stamp(self, expr: Expr) -> Expr | None:
+        if not isinstance(expr, Call) or expr.type == STRING or expr.function not in _KEEP_ORDER | _SHIFTS:
+            return None
+        varying = [arg for arg in expr.args if columns_of(arg)]
+        if len(varying) != 1 or not (stamp := self.term(varying[0]).stamp):
+            return None
+        if expr.function == "-" and varying[0] is not expr.args[0]:
+            return None
+        return replace(expr, args=tuple(stamp if arg is varying[0] else arg for arg in expr.args))
+
+    def _constraints(self, expr: Expr, holds: bool) -> Iterator[Constraint]:
+        """What follows from a condition's being true, or else from its not being true."""
+        term = self.term(expr)
+        if not term.origins & self.hidden:
+            yield Constraint.of(term.text, "=", [holds])
+        match expr:
+            case Call("not", (part,)) if holds:
+                yield from self._constraints(part, False)
+            case Call("coalesce", (part, otherwise)) if otherwise == FALSE:
+                yield from self._constraints(part, holds)
+            case Call("isnotnull", (value,)):
+                yield from self._constraints(Call("isnull", (value,), expr.type), not holds)
+        if (found := _comparison(expr)) and not term.origins & self.hidden:
+            value, operator, constants = found
+            yield Constraint.of(self.term(value).text, operator if holds else NEGATED[operator], constants)
+            if holds:
+                yield from self._constraints(Call("isnull", (value,), expr.type), False)
+
+
+def _comparison(expr: Expr) -> tuple[Expr, str, list[object]] | None:
+    """A condition as a value, an operator and the constants that the value is compared with."""
+    match expr:
+        case Call("or", parts):
+            found = [each for each in map(_comparison, parts) if each and each[1] == "="]
+            if len(found) == len(parts) and len({value for value, _, _ in found}) == 1:
+                return found[0][0], "=", [constant for _, _, constants in found for constant in constants]
+        case Call(operator, (Literal() as constant, value)) if operator in MIRRORED and columns_of(value):
+            return _comparison(Call(MIRRORED[operator], (value, constant), expr.type))
+        case Call(operator, (value, *others)) if operator in (*MIRRORED, "in"):
+            constants = [each.value for each in map(_unwidened, others) if isinstance(each, Literal)]
+            if len(constants) == len(others) and None not in constants:
+                return _unwidened(value), "=" if operator == "in" else operator, constants
+    return None
+
+
+def _unwidened(expr: Expr) -> Expr:
+    match expr:
+        case Call("cast", (value,)) if value.type.is_integral and expr.type.is_numeric and not expr.type.is_floating:
+            return _unwidened(value)
+    return expr
+
+
+def _combined(head: str, parts: Iterable[Term]) -> Term:
+    def joined(texts: Iterable[str]) -> str:
+        text = f"{head}({','.join(texts)})"
+        return text if len(text) <= _LONGEST_TEXT else digest_of(text)
+
+    terms = list(parts)
+    return Term(
+        joined(term.text for term in terms),
+        joined(term.form for term in terms),
+        frozenset[str]().union(*(term.origins for term in terms)),
+        frozenset[str]().union(*(term.reads for term in terms)),
+    )

@@ -1,0 +1,183 @@
+"""The rows of an incremental source that a run reads again, and how it compares them with what a ledger remembers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.dialects.digests import has_digest
+from planner.expressions.build import aggregate, call, literal
+from planner.expressions.logic import TRUE, any_of
+from planner.expressions.nodes import Expr, Ref, SortKey, substitute
+from planner.facts import SystemOf
+from planner.formats import Reading
+from planner.incremental.asking import answer, has_rows, measures_of
+from planner.incremental.files import Files, with_file_names
+from planner.incremental.ids import Ids
+from planner.incremental.memory import Memory, checksum_of
+from planner.incremental.positions import compared, is_time, or_null, position_of
+from planner.incremental.selection import Selection
+from planner.incremental.state import Incremental, IncrementalState
+from planner.incremental.streams import Evidence
+from planner.incremental.versions import Versions, find_key, scan_of, stored_key, with_digest
+from planner.operators.base import Output
+from planner.operators.context import Context
+from planner.relations import Filter, Relation, where
+from planner.types import BIGINT
+
+_ROWS_WORTH_A_CHECKSUM = 1000  # Fewer rows are read again sooner than a checksum is asked for.
+
+
+@dataclass(frozen=True)
+class Window:
+    context: Context
+    incremental: Incremental
+    selection: Selection
+    whole: Output  # All rows of the source, within the flow's bounds.
+    rows: Relation  # The same, with what `digest` and `files` refer to.
+    stamp: Column
+    digest: Expr
+    digest_way: str
+    files: Files | None
+    is_in_database: bool  # The source is a database that computes digests.
+    merges: bool  # All targets go by a key, so a row that comes twice does no harm.
+
+    @classmethod
+    def over(
+        cls, context: Context, incremental: Incremental, rows: Output, selection: Selection, merges: bool
+    ) -> Window:
+        stamp, scan = rows.scope.column(incremental.column), scan_of(rows.relation)
+        system, reading = context.facts[SystemOf(scan.entity.connection)], Reading.of(scan.entity)
+        whole = Output(where(rows.relation, selection.bounds, context.name), rows.scope)
+        rows, files = with_file_names(context, whole) if system.kind == "files" else (whole, None)
+        added = {*selection.query.filled, *filter(None, (reading.file_name_column, reading.row_number_column))}
+        used = {column.name.casefold() for column in rows.scope.columns} if selection.used is None else selection.used
+        names = used - {name.casefold() for name in added}
+        columns = [column for column in rows.scope.columns if column.name.casefold() in names or column == stamp]
+        in_database = bool(system.engine and has_digest(system.engine))
+        rows, digest, way = with_digest(rows, columns, in_database)
+        return cls(
+            context, incremental, selection, whole, rows.relation, stamp, digest, way, files, in_database, merges
+        )
+
+    @cached_property
+    def ids(self) -> Ids | None:
+        """Only a database has transactions that stay open, and sequences that start again."""
+        connection = scan_of(self.rows).entity.connection
+        if is_time(self.stamp) or not self.context.facts[SystemOf(connection)].engine:
+            return None
+        return Ids(self.context, self.rows, self.stamp, self.digest if self.is_in_database else None)
+
+    @property
+    def number(self) -> Expr:
+        """What a checksum sums. Rows with a rising id are only inserted, so the ids are enough."""
+        return self.digest if self.versions_by_content else position_of(self.stamp)
+
+    @property
+    def versions_by_content(self) -> bool:
+        return is_time(self.stamp) or scan_of(self.rows).table.primary_key != (self.stamp.name,)
+
+    def versions(self, memory: Memory) -> Versions:
+        watermark, scan = memory.state.watermark, scan_of(self.rows)
+        if watermark and not memory.is_empty:
+            key, spelling = stored_key(self.whole, watermark)
+        else:
+            key, spelling = find_key(self.whole, self.incremental.key, self.selection.query.filled)
+        can_change = not set(key) >= set(self.whole.scope.columns) and (is_time(self.stamp) or self.stamp not in key)
+        # A query or a view may compute a column anew on each read, and that must not repeat a row.
+        is_computed = scan.entity.query is not None or scan.table.is_view
+        content = self.digest if can_change and (self.merges or not is_computed) else None
+        new_files = self.files.unknown_to(memory.state) if self.files else []
+        order = (SortKey(self.files.among(new_files)),) if self.files and new_files else ()
+        return Versions(self.stamp, key, spelling, content, self.context.name, order)
+
+    def compares(self, state: IncrementalState, versions: Versions) -> Expr | None:
+        """Where a row that has changed, and kept its position, is a new version.
+
+        A target without a key would hold such a row twice. It gets one only from the highest position, where the
+        column had no way yet to show the change.
+        """
+        watermark = state.watermark
+        if not (watermark and watermark.digest):
+            return None
+        if self.merges:
+            return TRUE
+        if watermark.digest != self.digest_way or state.highest is None:
+            return None
+        return call("=", Ref(versions.position), literal(state.highest, BIGINT))
+
+    def read_from(self, floor: int | None, memory: Memory) -> Relation:
+        """The rows from the floor up, and all rows of the files that are new."""
+        conditions = [] if floor is None else [or_null(self.stamp, compared(self.stamp, ">=", floor))]
+        if self.files and floor is not None and (late := self._new_files(floor, memory, self.files)):
+            conditions = [any_of([*conditions, self.files.among(late)])]
+        listed = [self.files.among(self.files.paths)] if self.files else []
+        return where(self.rows, [*conditions, *listed], self.context.name)
+
+    def read_above(self, position: int) -> Relation:
+        return self._where(or_null(self.stamp, compared(self.stamp, ">", position)))
+
+    def is_unchanged(self, state: IncrementalState, floor: int | None) -> bool:
+        """Whether the source's rows from the floor up to the mark are still those that earlier runs have read."""
+        checksums = [each for each in state.checksums if floor is None or each.highest >= floor]
+        count, total = sum(each.rows for each in checksums), sum(each.total for each in checksums)
+        if count < _ROWS_WORTH_A_CHECKSUM or state.highest is None or not state.watermark:
+            return False
+        conditions = [compared(self.stamp, "<=", state.highest)]
+        if floor is not None:
+            conditions.append(compared(self.stamp, ">=", min(floor, *(each.lowest for each in checksums))))
+        rows = where(self.rows, conditions, self.context.name)
+        return answer(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
+
+    def highest(self) -> int | None:
+        top = replace(self.stamp.fresh(), nullable=True)
+        is_ordered = self.stamp.type.is_temporal
+        measure = aggregate("max", Ref(self.stamp) if is_ordered else position_of(self.stamp))
+        position = substitute(position_of(top), {top: measure}) if is_ordered else measure
+        highest: int | None = answer(self.context.facts, self.rows, position)[0]
+        return highest
+
+    def was_taken(self, memory: Memory, position: int) -> bool:
+        floor = memory.state.floor()
+        rows = self._where(compared(self.stamp, "=", position))
+        return (floor is not None and position < floor) or has_rows(self.context.facts, self._seen(rows, memory))
+
+    def evidence(self, memory: Memory) -> Evidence:
+        """Looks for the rows that a stream has taken, in a database that may or may not be the one they came from."""
+        state, facts = memory.state, self.context.facts
+        if memory.is_empty or state.highest is None or not state.watermark:
+            return Evidence.NO_MARK
+        if state.watermark.column.casefold() != self.stamp.name.casefold():
+            return Evidence.OTHERS
+        if not has_rows(facts, self._where(compared(self.stamp, "<=", state.highest))):
+            return Evidence.NO_ROWS
+        if self.ids and state.watermark.ids and state.watermark.ids.ends:  # Any two shards have ids in common.
+            ends = dict(state.watermark.ids.ends)
+            is_found = bool(ends.items() & self.ids.digests(list(ends)).items())
+            return Evidence.SOME if is_found else Evidence.OTHERS
+        try:
+            stored_key(self.whole, state.watermark)
+        except Problem:
+            return Evidence.OTHERS
+        floor = state.floor()
+        rows = self.rows if floor is None else self._where(compared(self.stamp, ">=", floor))
+        compares = TRUE if state.watermark.digest == self.digest_way else None
+        return Evidence.SOME if has_rows(facts, self._seen(rows, memory, compares)) else Evidence.OTHERS
+
+    def _new_files(self, floor: int, memory: Memory, files: Files) -> list[str]:
+        """A file that has rows which were taken from one that is gone is that file renamed, or its next edition."""
+        new = files.unknown_to(memory.state)
+        if not new or memory.is_empty:
+            return new
+        seen = self._seen(self._where(compared(self.stamp, ">=", floor)), memory)
+        continued = {path for (path,) in self.context.facts[measures_of(seen, [], [Ref(files.column)])]}
+        return [path for path in new if path not in continued]
+
+    def _seen(self, rows: Relation, memory: Memory, compares: Expr | None = None) -> Relation:
+        versions = self.versions(memory)
+        return memory.joined(versions.marked(rows, memory.is_released), "semi", versions, compares)
+
+    def _where(self, condition: Expr) -> Relation:
+        return Filter(self.rows, condition, operator=self.context.name)

@@ -1,0 +1,37 @@
+"""Answers the questions that an incremental source asks about its own system, and about its targets' ledgers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.facts import Question
+from planner.incremental.origin import FilesOf, LastIdOf, OriginOf
+from planner.incremental.released import ReleasedStreamsOf
+from planner.incremental.state import IncrementalStateOf, LedgerOf
+from planner.incremental.streams import CATALOGUE, StreamsOf
+from workbench.connectors.origins import HasSequences, origin_of
+from workbench.writing.ledger import Ledger, TableLedger
+
+if TYPE_CHECKING:
+    from workbench.connectors.files.connector import FilesConnector
+    from workbench.connectors.registry import Connectors
+
+
+def answer(question: Question[Any], connectors: Connectors) -> Any:
+    match question:
+        case OriginOf(connection):
+            return origin_of(connectors[connection], connectors.root)
+        case LastIdOf(connection, path, column):
+            connector = connectors[connection]
+            return connector.last_id(path, column) if isinstance(connector, HasSequences) else None
+        case FilesOf(entity):
+            return tuple(file.path for file in cast("FilesConnector", connectors[entity.connection]).files_of(entity))
+        case LedgerOf(connection):
+            return TableLedger(connectors.database(connection)).planned
+        case StreamsOf(connection):
+            return Ledger(connectors[connection]).read(CATALOGUE)
+        case ReleasedStreamsOf(connection):
+            return Ledger(connectors[connection]).released_streams()
+        case IncrementalStateOf(connection, stream):
+            return Ledger(connectors[connection]).state(stream)
+    raise AssertionError(question)
