@@ -36,6 +36,7 @@ class Memory:
     context: Context
     connection: str
     state: IncrementalState
+    since: int | None = None  # The packs below this position are not needed, and are not read.
 
     @property
     def is_empty(self) -> bool:
@@ -145,6 +146,10 @@ class Memory:
             entity = Entity(self.connection, rows_file(stream), reading=Reading())
         scan = Scan(tuple(columns.values()), entity, table, operator=name)
         own = Filter(scan, call("=", Ref(columns["stream"]), literal(stream_key(rows_stream(stream)))), operator=name)
+        if self.since is not None:
+            position = cast(Ref(columns["position"]), BIGINT)
+            is_needed = any_of([call(">=", position, literal(self.since, BIGINT)), call("isnull", position)])
+            own = Filter(own, is_needed, operator=name)
         values = {"value": cast(Ref(columns["value"]), STRING), "position": cast(Ref(columns["position"]), BIGINT)}
         item = select(own, [columns["item"]]).definitions
         return Project(own, (*item, *((column_for(n, v), v) for n, v in values.items())), operator=name)

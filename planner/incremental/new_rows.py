@@ -133,13 +133,19 @@ class _Increment:
         # Rows whose digests were computed in another way, or not at all, are all remembered anew.
         repacks = not memory.is_empty and bool(state.watermark and state.watermark.digest != watermark.digest)
         skips = not repacks and window.is_unchanged(state, floor)
-        recent = window.read_above(state.highest or 0) if skips else window.read_from(floor, memory)
+        if skips and state.highest is not None:
+            recent, has_later = window.read_above(state.highest)
+            seen = replace(memory, since=state.highest + 1)
+            extended = replace(memory, since=state.highest - 2 * versions.span) if has_later else seen
+        else:
+            recent = window.read_from(floor, memory)
+            seen = extended = replace(memory, since=floor)
         read = _Marked(Output(versions.marked(recent, memory.is_released), window.whole.scope), versions, window.number)
-        new = read if memory.is_empty else self._unseen(read.shared())
+        new = read if memory.is_empty else self._unseen(read.shared(), seen)
         items = {HEAD: watermark.text, **(window.files.items if window.files else {})}
         for checkpoint in self.checkpoints.behind:
             stream, taken = checkpoint.stream, (read if repacks else new).shared()
-            parts = [memory.packs(stream, self._next_window(taken, watermark), taken.versions)]
+            parts = [extended.packs(stream, self._next_window(taken, watermark), taken.versions)]
             if window.is_in_database:
                 use = read.shared()
                 rows = self._next_window(use, watermark)
@@ -157,7 +163,7 @@ class _Increment:
         versions = window.versions(self.memory if ahead.is_empty else ahead)
         marked = versions.marked(window.read_from(floor, self.memory), self.memory.is_released or ahead.is_released)
         read = _Marked(Output(marked, window.whole.scope), versions, window.number)
-        rows = marked if self.memory.is_empty else self._unseen(read).rows.relation
+        rows = marked if self.memory.is_empty else self._unseen(read, self.memory).rows.relation
         their_floor = ahead.state.floor()
         taken = [] if their_floor is None else [call("<", Ref(versions.position), literal(their_floor, BIGINT))]
         if not ahead.is_empty:
@@ -207,9 +213,9 @@ class _Increment:
         stamp = marked.rows.scope.column(self.window.stamp.name)
         return where(rows, [] if known is None else [or_null(stamp, compared(stamp, ">=", known))], name)
 
-    def _unseen(self, marked: _Marked) -> _Marked:
+    def _unseen(self, marked: _Marked, memory: Memory) -> _Marked:
         compares = self.window.compares(self.memory.state, marked.versions)
-        rows = self.memory.joined(marked.rows.relation, "anti", marked.versions, compares)
+        rows = memory.joined(marked.rows.relation, "anti", marked.versions, compares)
         return replace(marked, rows=Output(rows, marked.rows.scope))
 
     def _memory_of(self, checkpoint: Checkpoint) -> Memory:

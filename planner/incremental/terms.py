@@ -150,8 +150,8 @@ class Tracing:
             case Call("and" | "or", parts) | Call("coalesce", (_, Literal(False)) as parts):
                 found = [self._directions(part) for part in parts]
                 return None if None in found else set().union(*filter(None, found))
-            case Call("not", (part,)) if (found := self._directions(part)) is not None and "=" not in found:
-                return {NEGATED[operator] for operator in found}
+            case Call("not", (part,)) if (inner := self._directions(part)) is not None and "=" not in inner:
+                return {NEGATED[operator] for operator in inner}
             case Call("isnull", (value,)) if self.term(value).stamp:
                 return set()
             case Call("=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):

@@ -38,14 +38,18 @@ class Versions:
     pack: Column = field(default_factory=lambda: Column("pack", STRING))
     released: Column = field(default_factory=lambda: Column("item", STRING))
 
+    @property
+    def span(self) -> int:
+        """The positions in one pack are less than this far apart."""
+        return _MICROSECONDS_A_PACK if is_time(self.stamp) else _NUMBERS_A_PACK
+
     def marked(self, rows: Relation, as_released: bool = False) -> Relation:
         """Adds the five columns. `released`, the identity in format 1 of the ledger, is added only if asked for."""
         position = position_of(self.stamp)
         text = call("concat_ws", literal("|"), *map(as_text, (position, *map(Ref, self.key))))
         hashed = _hashed(text, 20)
         digest = cast(self.content, STRING) if self.content else literal(None, STRING)
-        span = _MICROSECONDS_A_PACK if is_time(self.stamp) else _NUMBERS_A_PACK
-        parts = [as_text(call("div", position, literal(span, BIGINT)))]
+        parts = [as_text(call("div", position, literal(self.span, BIGINT)))]
         if self.spelling == PLAIN:
             width = literal(_KEYS_A_PACK if len(self.key) == 1 else _KEYS_A_PACK // 8, BIGINT)
             parts += (as_text(call("div", Ref(column), width)) for column in self.key)

@@ -9,7 +9,7 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.dialects.digests import has_digest
 from planner.expressions.build import aggregate, call, literal
-from planner.expressions.logic import TRUE, any_of
+from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, SortKey, substitute
 from planner.facts import SystemOf
 from planner.formats import Reading
@@ -116,8 +116,11 @@ class Window:
         listed = [self.files.among(self.files.paths)] if self.files else []
         return where(self.rows, [*conditions, *listed], self.context.name)
 
-    def read_above(self, position: int) -> Relation:
-        return self._where(or_null(self.stamp, compared(self.stamp, ">", position)))
+    def read_above(self, position: int) -> tuple[Relation, bool]:
+        """The rows above a position or without one, and whether there are any above it."""
+        above = compared(self.stamp, ">", position)
+        has_later = has_rows(self.context.facts, self._where(above))
+        return self._where(or_null(self.stamp, above if has_later else FALSE)), has_later
 
     def is_unchanged(self, state: IncrementalState, floor: int | None) -> bool:
         """Whether the source's rows from the floor up to the mark are still those that earlier runs have read."""

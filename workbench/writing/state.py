@@ -62,7 +62,7 @@ class _Source:
     def start_over(self, watermark: Watermark | None = None) -> State:
         """The stream stays in the catalogue, which settles any doubt about whose state the next run goes on with."""
         checkpoint = self.checkpoint
-        entries = [checkpoint.description, watermark and Entry(checkpoint.stream, HEAD, watermark.text)]
+        entries = [checkpoint.description, Entry(checkpoint.stream, HEAD, watermark.text) if watermark else None]
         self.ledger.record(list(filter(None, entries)), list({checkpoint.stream, checkpoint.state.stream}))
         return self.state(checkpoint.stream)
 
@@ -128,7 +128,7 @@ def _sources(
     if not found or operator not in (None, *found):
         fix = suggest(operator or "", found, "incremental sources")
         raise DefinitionError(Diagnostic(f"'{name}' has no incremental source {operator or ''}".strip(), fix))
-    sources = []
+    sources: list[_Source] = []
     for key in [operator] if operator else found:
         with workspace.locating(name):
             watermark, checkpoints = _locate(runtime, flow, options, key)

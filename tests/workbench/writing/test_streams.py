@@ -75,7 +75,9 @@ def test_values_that_may_overlap_stop_an_append_until_the_user_says_what_is_mean
     flow(loads, "id >= :least", parameters=least)
     assert run(loads, least=2) == 2
     assert UNTOLD in loads.failure()
-    flow(loads, "id >= :least", parameters=least, source={"incremental": {"column": "at", "ignore_parameters": "least"}})
+    flow(
+        loads, "id >= :least", parameters=least, source={"incremental": {"column": "at", "ignore_parameters": "least"}}
+    )
     assert run(loads, least=2) == 0
     assert run(loads) == 0
 
