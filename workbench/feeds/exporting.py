@@ -7,6 +7,7 @@ from functools import cached_property
 from planner.diagnostics import Diagnostic
 from planner.flow import Flow
 from planner.formats import FileFormat
+from planner.incremental.streams import CATALOGUE
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.staging import is_part
 from workbench.connectors.files.stores import File
@@ -51,7 +52,10 @@ class Export(Mover):
         streams = [self._stream] * purge + (self._state_streams() if self.feed.key_column else [])
         with self.folder.locked():
             removals = [file.path for file, _ in self._own_files()] if purge else []
-            self.folder.publish([], FolderLedger(self.folder).notes([], streams), removals)
+            ledger = FolderLedger(self.folder)
+            listed = ledger.read(CATALOGUE).items() if purge else ()
+            unlisted = [Entry(CATALOGUE, name, None, text) for name, text in listed if name in streams]
+            self.folder.publish([], ledger.notes(unlisted, streams), removals)
         if purge:
             self._identity.remove()
 
