@@ -13,8 +13,8 @@ from planner.incremental.last_rows import check_last_rows
 from planner.incremental.memory import Memory
 from planner.incremental.released import ReleasedStreamsOf, released_name, unclaimed
 from planner.incremental.sources import describe_source, has_secret, is_named_by_parameter
-from planner.incremental.state import HEAD, IncrementalState, IncrementalStateOf
-from planner.incremental.streams import CATALOGUE, Doubt, Evidence, Matching, Stream, StreamsOf
+from planner.incremental.state import CATALOGUE, HEAD, IncrementalState, IncrementalStateOf
+from planner.incremental.streams import Doubt, Evidence, Matching, Stream, StreamsOf
 from planner.incremental.targets import LoadedTargets
 from planner.incremental.versions import scan_of
 from planner.incremental.window import Window

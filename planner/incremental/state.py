@@ -17,6 +17,7 @@ from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import microseconds
 from planner.writes.ledger import stream_key
 
+CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
 HEAD = "head"  # The ledger item that holds the Watermark.
 NOTES_FOLDER = ".workbench-ledger"
 

@@ -17,8 +17,6 @@ from planner.incremental.origin import Origin, StateQuestion
 from planner.incremental.selection import Choice
 from planner.incremental.terms import digest_of
 
-CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
-
 
 class Evidence(Enum):
     """What a source holds of the rows that a stream has taken."""

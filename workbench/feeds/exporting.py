@@ -7,7 +7,7 @@ from functools import cached_property
 from planner.diagnostics import Diagnostic
 from planner.flow import Flow
 from planner.formats import FileFormat
-from planner.incremental.streams import CATALOGUE
+from planner.incremental.state import CATALOGUE
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.staging import is_part
 from workbench.connectors.files.stores import File

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, cast
 from planner.facts import Question
 from planner.incremental.origin import FilesOf, LastIdOf, OriginOf
 from planner.incremental.released import ReleasedStreamsOf
-from planner.incremental.state import IncrementalStateOf, LedgerOf
-from planner.incremental.streams import CATALOGUE, StreamsOf
+from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
+from planner.incremental.streams import StreamsOf
 from workbench.connectors.origins import HasSequences, origin_of
 from workbench.writing.ledger import Ledger, TableLedger
 

@@ -18,6 +18,7 @@ from planner.expressions.render import to_sql
 from planner.facts import Entity, Table
 from planner.formats import Reading
 from planner.incremental.state import (
+    CATALOGUE,
     HEAD,
     NOTES_FOLDER,
     Checksum,
@@ -191,6 +192,7 @@ class TableLedger:
 
     def verify(self, session: Session, entries: Sequence[Entry]) -> None:
         for stream, changes in _by_stream(entries).items():
+            _check_not_superseded(changes, partial(self.read, session))
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
 
     def _wait_for(self, session: Session, path: Sequence[str]) -> None:
@@ -231,6 +233,7 @@ class FolderLedger:
         notes |= dict.fromkeys(map(rows_file, _ended(entries, forget)))
         for stream, changes in _by_stream(entries).items():
             items = {} if stream in forget else self.read(stream)
+            _check_not_superseded(changes, self.read)
             _check_unchanged(changes, items)
             changed = items | {entry.item: entry.value for entry in changes}
             kept = {item: value for item, value in changed.items() if value is not None}
@@ -258,6 +261,14 @@ def _by_stream(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
 def _check_unchanged(entries: Iterable[Entry], stored: Mapping[str, str]) -> None:
     for entry in entries:
         if stored.get(entry.item) != entry.previous:
+            raise LedgerConflict(entry.item)
+
+
+def _check_not_superseded(entries: Iterable[Entry], read: Callable[[str], Mapping[str, str]]) -> None:
+    """A first run that was held in format 1 names a stream which later runs of its flow have never written."""
+    for entry in entries:
+        is_first = entry.item == HEAD and entry.value and entry.previous is None
+        if is_first and any(entry.stream.startswith(f"{name.rpartition(' ')[0]} in ") for name in read(CATALOGUE)):
             raise LedgerConflict(entry.item)
 
 

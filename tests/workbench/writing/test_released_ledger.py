@@ -4,6 +4,7 @@
 a late row, and the flow `held` was run again with `--hold`.
 """
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from workbench import DefinitionError, Workspace
+from workbench import DefinitionError, RunError, Workspace
 from workbench.writing import held
 
 
@@ -55,3 +56,14 @@ def test_a_held_run_commits(released, root):
     held.commit(released, run)
     assert released.run("held").rows_written == 0
     assert query(root / "mart.db", "SELECT id FROM held ORDER BY id") == [(1,), (2,), (3,), (4,)]
+
+
+def test_a_held_first_run_is_refused_once_the_flow_has_run_again(released, root):
+    (manifest,) = root.glob(".workbench/held/*/manifest.json")
+    stored = json.loads(manifest.read_text())
+    for entry in (entry for target in stored["targets"] for entry in target["load"]["entries"]):
+        entry["previous"] = None
+    manifest.write_text(json.dumps(stored))
+    released.run("held")
+    with pytest.raises(RunError, match="another run has just taken the same rows"):
+        held.commit(released, manifest.parent.name)
