@@ -14,6 +14,7 @@ from contextlib import ExitStack, closing
 from functools import cache
 from itertools import count, product
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -42,11 +43,11 @@ class Bench:
         self.resources.callback(database.drop)
         return database
 
-    def define(self, source: Scratch, rows: dict[str, Any], target: Scratch, **out: Any) -> None:
-        operators = {
-            "rows": {"type": "source", "connection": "source", **rows},
-            "out": {"type": "target", "input": "rows", "connection": "target", "mode": "append", "create": True} | out,
-        }
+    def define(self, source: Scratch, rows: dict[str, Any], target: Scratch, step: Any = None, **out: Any) -> None:
+        operators = {"rows": {"type": "source", "connection": "source", **rows}}
+        operators |= {"step": {"input": "rows", **step}} if step else {}
+        written = {"type": "target", "input": [*operators][-1], "connection": "target", "mode": "append"}
+        operators["out"] = written | {"create": True} | out
         connections = {"source": source.settings, "target": target.settings}
         (self.root / "workbench.yaml").write_text(json.dumps({"format": 1, "connections": connections}))
         (self.root / "flows/load.yaml").write_text(json.dumps({"operators": operators}))
@@ -114,6 +115,43 @@ def modes(bench: Bench) -> None:
         show(f"within {kind}", *each_mode(bench, rows, database, database))
 
 
+def sums(bench: Bench) -> None:
+    """A sum by an indexed key with 60 rows for each value, merged in full and after 1,000 new rows."""
+    rows = bench.rows or 6_000_000
+    groups, maker = rows // 60, bench.database("duckdb")
+    total = {"type": "aggregate", "group_by": "customer", "aggregates": {"total": "sum(amount)"}}
+    ways = {
+        "in full": {},
+        "by id": {"incremental": {"column": "id"}},
+        "by time": {"incremental": {"column": "changed"}, "fixed": "customer"},
+    }
+
+    def add(source: Scratch, start: int, end: int) -> None:
+        columns = f"range AS id, (range * 7919 % {groups})::INT AS customer, (range % 9999)::DECIMAL(12,2) AS amount"
+        query = f"SELECT {columns}, TIMESTAMP '2024-01-01' + to_seconds(range) AS changed FROM range({start}, {end})"
+        bench.load(end, maker, {"query": query}, source, entity="sales", mode="merge", key="id")
+
+    show(f"{rows:,} rows, seconds", *ways)
+    servers = [kind for kind in bench.kinds if kind in ("postgres", "mysql")]
+    for kind in servers:
+        add(source := bench.database(kind), 0, end := rows)
+        source.execute("CREATE INDEX by_customer ON sales (customer); CREATE INDEX by_time ON sales (changed)")
+        source.execute("VACUUM ANALYZE sales" if kind == "postgres" else "ANALYZE TABLE sales")
+        for title, target in {
+            f"within {kind}": source,
+            **{f"{kind} to {k}": bench.database(k) for k in servers},
+        }.items():
+            seconds = []
+            for turn in range(4):
+                add(source, end, end := end + 1000)
+                out = {"step": total, "mode": "merge", "key": "customer"}
+                reads = ({"entity": "sales"} | way for way in ways.values())
+                seconds += [[bench.load(groups, source, r, target, entity=f"t{n}", **out) for n, r in enumerate(reads)]]
+                if len({tuple(target.rows(f"SELECT sum(total) FROM t{n}")) for n in range(len(ways))}) > 1:
+                    sys.exit(f"{title}: the sums differ after {turn + 1} runs")
+            show(title, *map(median, zip(*seconds[1:], strict=True)))
+
+
 def wide(bench: Bench) -> None:
     """With room for the three columns of scd2."""
     rows = bench.rows or 1000
@@ -161,7 +199,7 @@ def memory(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (modes, wide, tables, memory)}
+    parts = {part.__name__: part for part in (modes, sums, wide, tables, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all of them, if none is named")
     parser.add_argument("--only", action="append", choices=KINDS, help="a kind of database")
