@@ -50,12 +50,12 @@ class Bench:
         operators["out"] = written | {"create": True} | out
         connections = {"source": source.settings, "target": target.settings}
         (self.root / "workbench.yaml").write_text(json.dumps({"format": 1, "connections": connections}))
-        (self.root / "flows/load.yaml").write_text(json.dumps({"operators": operators}))
+        (self.root / f"flows/{out['entity']}.yaml").write_text(json.dumps({"operators": operators}))
 
     def load(self, expected: int, source: Scratch, rows: dict[str, Any], target: Scratch, **out: Any) -> float:
         self.define(source, rows, target, **out)
         with Workspace(self.root) as workspace:
-            seconds = timed(lambda: workspace.run("load"))
+            seconds = timed(lambda: workspace.run(out["entity"]))
         if (found := target.rows(f"SELECT count(*) FROM {out['entity']}")[0][0]) != expected:
             sys.exit(f"{source.kind} to {target.kind}, {out}: {found:,} rows instead of {expected:,}")
         return seconds
@@ -189,7 +189,7 @@ def memory(bench: Bench) -> None:
             query = f"""SELECT n, n % 1000 AS m, md5(n::text) AS note, repeat('x', n % 100) AS pad
                 FROM generate_series(1, {rows}) n"""
             bench.define(source, {"query": query}, target := bench.database(kind), entity="copy")
-            command = [Path(sys.executable).with_name("workbench"), "-C", bench.root, "run", "load"]
+            command = [Path(sys.executable).with_name("workbench"), "-C", bench.root, "run", "copy"]
             measuring = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL)"
             measuring += "; print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss // 1024)"  # a fork would inherit our peak
             peaks.append(subprocess.run([sys.executable, "-c", measuring, *command], capture_output=True, check=True))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -15,6 +14,7 @@ from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Ref
+from planner.incremental.commands import arguments_of_run
 from planner.operators.questions import LogicOf, RowsIn
 from planner.operators.target import TargetOperator
 from planner.relations import Aggregate, Filter, Project, Relation, Write
@@ -55,8 +55,8 @@ class Edits:
         entries = tuple(Entry(stream, item, now.text, text, load.connection) for stream, text in changed)
         return cls(context, write, sources, before, now, entries)
 
-    def difference(self, sent: Relation) -> str | None:
-        """What has changed that can alter the stored rows. `sent` are the rows that the run sends in any case."""
+    def difference(self, sent: Relation | None) -> str | None:
+        """What has changed that can alter the stored rows. `sent` are rows that the run writes anew anyway."""
         before, now = self.before, self.now
         if before is None:
             return None
@@ -81,11 +81,7 @@ class Edits:
         return Problem(f"{difference}, and {cause}", self.choices())
 
     def choices(self) -> str:
-        context, flow = self.context, self.context.flow
-        given = (name for name in context.bindings.parameters if name in flow.parameters)
-        values = {name: "..." if flow.parameters[name].secret else context.bindings.parameters[name] for name in given}
-        words = [flow.name, *(word for name, value in values.items() for word in ("-p", f"{name}={value}"))]
-        run = shlex.join([*words, *(("--context", context.bindings.context) if context.bindings.context else ())])
+        run = arguments_of_run(self.context)
         again = dict.fromkeys(f"`{source.reload or f'workbench state reset {run}'}`" for source in self.sources)
         emptied = "empty the target and " if self.write.load.mode == "append" else ""
         return (
@@ -93,13 +89,14 @@ class Edits:
             f"To keep the stored rows as they are and go on with the new ones, run `workbench state accept {run}`."
         )
 
-    def _earlier_rows_fill(self, columns: list[Column], sent: Relation) -> bool:
+    def _earlier_rows_fill(self, columns: list[Column], sent: Relation | None) -> bool:
         """A column that a source has just gained is usually null in all earlier rows, as it is in the target."""
         weight, earlier = Column("weight", INT, nullable=False), Column("earlier", BIGINT)
         is_filled = any_of(call("isnotnull", Ref(column)) for column in columns)
         weighed = [
             Project(Filter(rows, is_filled), ((weight, literal(sign)),))
             for rows, sign in ((self.write.input, 1), (sent, -1))
+            if rows
         ]
         (counted,) = unfold([Aggregate(union(weighed, [weight]), (), ((earlier, aggregate("sum", Ref(weight))),))])
         [(count,)] = self.context.facts[RowsIn(counted, self.entries)]

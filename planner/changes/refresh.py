@@ -67,7 +67,7 @@ class Refresh:
         """After an edit, only what the flow asked of its rows before it too tells which stored rows are its own."""
         return (self.edits.before or self.edits.now).conditions
 
-    def edit(self, sent: Relation) -> str | None:
+    def edit(self, sent: Relation | None) -> str | None:
         """The edit that the target must be brought level with. Raises Problem where it cannot be."""
         difference = self.edits.difference(sent) if self.keeps_rows else None
         if not difference or not self.stored.table:  # Files may have been taken away.

@@ -317,6 +317,14 @@ class TestEdits:
         assert loads.rows("SELECT id FROM dst") == [(2,), (3,)]
 
     @local
+    def test_a_new_column_begins_no_versions_of_groups_that_are_computed_again(self, loads):
+        loads.given(ORDERS, orders((1, 1, 10)))
+        chain(loads, total("customer"), mode="scd2", key="customer").go()
+        loads.source.insert("src", orders((2, 1, 0)))
+        edited = chain(loads, total("customer"), derive(bonus="total + 1"), mode="scd2", key="customer")
+        assert "the column 'bonus' is new" in edited.failure()
+
+    @local
     @pytest.mark.parametrize("choice", ["backfill", "set"])
     def test_a_merge_that_is_without_earlier_rows_by_choice_is_not_given_them(self, loads, choice):
         loads.given(ORDERS, orders((1, 1, 10), (2, 2, 20)))
