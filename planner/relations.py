@@ -242,6 +242,7 @@ class Join(Relation):
     right: Relation
     how: JoinKind
     condition: Expr | None = None
+    looks_up: bool = False  # the right side is a few keys, which are worth sending whatever the estimates say
 
     @property
     def inputs(self) -> tuple[Relation, ...]:

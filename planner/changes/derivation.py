@@ -153,8 +153,13 @@ class Derivation:
             return self._row_by_row(node)
         if not keys:
             raise Unprovable(f"'{node.operator}' takes all rows as one group")
-        rows = self.groups(node.input, keys)
-        return Change(node.with_inputs(rows), f"'{node.operator}' computes a group again when one of its rows changes")
+        chosen, values = self.touched.values(node.input, keys)
+        keys = [keys[at] for at in chosen]
+        if all(isinstance(key, Ref) for key in keys):
+            rows = self.restricted(node, keys, values)
+        else:
+            rows = node.with_inputs(self.restricted(node.input, keys, values))
+        return Change(rows, f"'{node.operator}' computes a group again when one of its rows changes")
 
     def _combined(self, node: SetOperation) -> Change:
         if node.kind == "union":

@@ -11,7 +11,7 @@ from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr, Ref, substitute
 from planner.expressions.properties import is_nullable
-from planner.relations import Aggregate, Filter, Join, Relation, Shared, Window, nodes, share
+from planner.relations import Aggregate, Filter, Join, Relation, Scan, Shared, Window, nodes, share
 from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
 
 Keys = tuple[Expr, ...]
@@ -27,8 +27,17 @@ class Restriction:
     def of(self, node: Relation, keys: Keys) -> Relation:
         """Exactly the node's rows whose keys are among the values."""
         if (node, keys) not in self._done:
-            self._done[node, keys] = self._below(node, keys) or self._looked_up(node, keys)
+            below = None if self._is_remote_query(node) else self._below(node, keys)
+            self._done[node, keys] = below or self._looked_up(node, keys)
         return self._done[node, keys]
+
+    def _is_remote_query(self, node: Relation) -> bool:
+        """Whether one connection has all of the node's rows, and the values come from elsewhere.
+
+        A join further down would take the rest of the node out of that database. Left here, it only sends its keys.
+        """
+        own, theirs = ({n.entity.connection for n in nodes(each) if isinstance(n, Scan)} for each in (node, self.values))
+        return len(own) == 1 and own != theirs and not any(isinstance(each, Shared) for each in nodes(node))
 
     def _below(self, node: Relation, keys: Keys) -> Relation | None:
         if isinstance(node, Shared):
@@ -47,7 +56,7 @@ class Restriction:
         return with_thinned(node, [self.of(child, own) if own else None for child, own in inputs])
 
     def _looked_up(self, node: Relation, keys: Keys) -> Relation:
-        found = matched(node, keys, self.values)
+        found = replace(matched(node, keys, self.values), looks_up=True)
         nullable = [at for at, key in enumerate(keys) if is_nullable(key)]
         if not (nullable and self.finds_nulls):
             return found

@@ -54,6 +54,8 @@ def send_keys(roots: Roots, context: Context) -> Roots:
         return done[node]
 
     def small_and_large(node: Join) -> tuple[Relation, Relation] | None:
+        if node.looks_up:
+            return node.right, node.left
         estimates.require(node)
         return next((sides for sides in key_directions(node) if is_worthwhile(*sides)), None)
 
