@@ -74,7 +74,7 @@ class Derivation:
         return self._done[node]
 
     def restricted(self, node: Relation, keys: Sequence[Expr], values: Relation, finds_nulls: bool = True) -> Relation:
-        return Restriction(values, self._parts, finds_nulls).of(node, tuple(keys))
+        return Restriction(values, self._parts, self.tracing.systems_of, finds_nulls).of(node, tuple(keys))
 
     def groups(self, node: Relation, keys: Sequence[Expr]) -> Relation:
         """All rows of the node that have the same keys as a row that arrived, changed or left."""

@@ -36,7 +36,7 @@ def follow_changes(lowering: Lowering, roots: Sequence[Root]) -> list[Root]:
 class _Following:
     def __init__(self, lowering: Lowering, roots: Sequence[Root]) -> None:
         self._lowering, self._roots = lowering, roots
-        self._tracing = tracing = Tracing(roots, lowering.changing, lowering.fixed)
+        self._tracing = tracing = Tracing(roots, lowering)
         self._parts: dict[Relation, Relation] = {}
         writes = (root for root in roots if isinstance(root, Write) and not root.load.holds_rejects)
         self._targets = [write for write in writes if tracing.sources_of(write)]
@@ -59,7 +59,7 @@ class _Following:
             with self._lowering.working_on(write.operator) as context:
                 target = cast(TargetOperator, self._lowering.operators[write.operator])
                 refresh = Refresh(context, target, write, self._derivations)
-                written[write] = refresh.recorded(write_changes(refresh))
+                written[write] = refresh.finished(write_changes(refresh))
                 is_levelled |= refresh.is_levelled
                 added += context.roots
         if is_levelled:  # An edit may have let in rows that no run has judged.

@@ -12,7 +12,7 @@ from planner.changes.edits import Edits
 from planner.changes.stored import StoredRows
 from planner.changes.touched import Unprovable
 from planner.columns.column import Column
-from planner.relations import Project, Relation, Write, select
+from planner.relations import Join, Project, Relation, Write, nodes, select
 
 if TYPE_CHECKING:
     from planner.operators.context import Context
@@ -97,7 +97,8 @@ class Refresh:
         strategy = f"reads all rows once, to bring '{self.load.entity}' level: {reason}"
         return replace(self.write, strategy=strategy, reads_all=True)
 
-    def recorded(self, write: Write) -> Write:
+    def finished(self, write: Write) -> Write:
         """The write, which also records in the ledger the logic that it is computed by."""
-        entries = self.edits.entries if self.keeps_rows else ()
-        return replace(write, load=replace(write.load, entries=(*write.load.entries, *entries)))
+        entries = (*write.load.entries, *(self.edits.entries if self.keeps_rows else ()))
+        looks_up = any(isinstance(node, Join) and node.looks_up for node in nodes(write)) and not write.reads_all
+        return replace(write, load=replace(write.load, entries=entries, looks_up=looks_up))

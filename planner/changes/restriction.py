@@ -3,6 +3,7 @@
 Restrict[k](Aggregate[k](Filter(Scan)))  →  Aggregate[k](Filter(Scan ⋉ keys))
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from planner.changes.algebra import matched, union
@@ -11,7 +12,7 @@ from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr, Ref, substitute
 from planner.expressions.properties import is_nullable
-from planner.relations import Aggregate, Filter, Join, Relation, Scan, Shared, Window, nodes, share
+from planner.relations import Aggregate, Filter, Join, Relation, Shared, Window, nodes, share
 from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
 
 Keys = tuple[Expr, ...]
@@ -21,6 +22,7 @@ Keys = tuple[Expr, ...]
 class Restriction:
     values: Relation  # has a column for each key
     parts: dict[Relation, Relation]  # receives each part of a shared relation that is made, with that relation
+    systems_of: Callable[[Relation], set[str]]
     finds_nulls: bool = True  # as a grouping does, and a join does not
     _done: dict[tuple[Relation, Keys], Relation] = field(default_factory=dict)
 
@@ -32,11 +34,11 @@ class Restriction:
         return self._done[node, keys]
 
     def _is_remote_query(self, node: Relation) -> bool:
-        """Whether one connection has all of the node's rows, and the values come from elsewhere.
+        """Whether one system has all of the node's rows, and the values come from elsewhere.
 
         A join further down would take the rest of the node out of that database. Left here, it only sends its keys.
         """
-        own, theirs = ({n.entity.connection for n in nodes(each) if isinstance(n, Scan)} for each in (node, self.values))
+        own, theirs = self.systems_of(node), self.systems_of(self.values)
         return len(own) == 1 and own != theirs and not any(isinstance(each, Shared) for each in nodes(node))
 
     def _below(self, node: Relation, keys: Keys) -> Relation | None:

@@ -1,13 +1,17 @@
 """What can be told of a flow's columns by following them back to its sources."""
 
-from collections.abc import Collection, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from planner.changes.source import ChangingSource
 from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import CLOCK, Call, Expr, Ref, columns_of, origins_of
 from planner.expressions.properties import is_volatile
+from planner.facts import SystemOf
 from planner.relations import (
     Aggregate,
     Explode,
@@ -26,15 +30,15 @@ from planner.relations import (
 )
 from planner.rules.implied import key_column
 
+if TYPE_CHECKING:
+    from planner.lowering import Lowering
+
 Pair = tuple[Expr, Expr]
 
 
 class Tracing:
-    def __init__(
-        self, roots: Sequence[Relation], sources: Mapping[Relation, ChangingSource], declared: Collection[Column]
-    ) -> None:
-        """`declared` holds the columns that the sources list under `fixed`."""
-        self.sources, self._declared = sources, declared
+    def __init__(self, roots: Sequence[Relation], lowering: Lowering) -> None:
+        self.sources, self._declared, self._facts = lowering.changing, lowering.fixed, lowering.facts
         self._nodes = list(nodes(*roots))
         self._below: dict[Relation, tuple[ChangingSource, ...]] = {}
 
@@ -44,6 +48,11 @@ class Tracing:
             found = [self.sources[node]] if node in self.sources else []
             self._below[node] = tuple(dict.fromkeys(found or (s for i in node.inputs for s in self.sources_of(i))))
         return self._below[node]
+
+    def systems_of(self, node: Relation) -> set[str]:
+        """The identities of the systems that the node reads."""
+        scans = (each for each in nodes(node) if isinstance(each, Scan))
+        return {self._facts[SystemOf(scan.entity.connection)].identity for scan in scans}
 
     def never_changes(self, source: ChangingSource, column: Column) -> bool:
         """Whether the changes tell the value that this column had in a row before the row changed."""

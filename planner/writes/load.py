@@ -111,6 +111,7 @@ class Load:
     leaves_out: tuple[str, ...] = ()  # connections that must not be written, as they have these rows already
     notes: tuple[str, ...] = ()
     verifies_counts: bool = True
+    looks_up: bool = False  # its query reads the rows of a few keys, for which an index is best
     creates: bool = False  # The flow may create the table, and so may change what its definition needs.
     comment: str | None = None  # for a new table
     renamed: tuple[tuple[str, str], ...] = ()  # each stored column's old name, and the new one that `table` has

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Problem
 from planner.facts import EntitiesOf, Facts, Missing, Question, RowsOf, SparkColumnsOf, SystemOf
-from planner.incremental.origin import StateQuestion
 from planner.journal.model import JournalOf
-from planner.operators.questions import CodeIn, FlowNamed, LogicOf, WritersOf
+from planner.operators.questions import CodeIn, FlowNamed, WritersOf
 from workbench.cancellation import Cancellation
 from workbench.errors import Canceled, WorkbenchError
 from workbench.execution.flows import Flows, writers_of
@@ -73,14 +72,6 @@ class Knowledge:
             case CodeIn():
                 path = self._connectors.root / question.path
                 return path.read_bytes() if path.is_file() else None
-            case StateQuestion():
-                from workbench.writing.answers import answer
-
-                return answer(question, self._connectors)
-            case LogicOf():
-                from workbench.writing.ledger import Ledger
-
-                return Ledger(self._connectors[question.connection]).read(question.stream)
             case WritersOf():
                 return writers_of(question, self._flows)
             case JournalOf():

@@ -11,8 +11,9 @@ from planner.engines import Engine
 from planner.expressions.render import to_sql
 from planner.facts import Entity, Question, SparkColumnsOf, Table, TableOf
 from planner.flow import Flow
+from planner.incremental.origin import StateQuestion
 from planner.lowering import Bindings, Lowered, lower
-from planner.operators.questions import RowsIn
+from planner.operators.questions import LogicOf, RowsIn
 from planner.placement.stages import NeedsSpark
 from planner.plan import Plan
 from planner.planning import plan
@@ -29,6 +30,8 @@ from workbench.execution.work import Engines
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from workbench.writing.ledger import Ledger
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Planning:
         self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
         self.engines = engines
         self._options, self._cancellation = options, cancellation
+        self._ledgers: dict[str, Ledger] = {}
 
     def bindings(self) -> Bindings:
         given = self._options
@@ -97,6 +101,10 @@ class Planning:
     def _ask_an_engine(self, question: Question[Any]) -> Any:
         if isinstance(question, TableOf):
             return self._describe(question.entity)
+        if isinstance(question, StateQuestion | LogicOf):
+            from workbench.writing.answers import answer
+
+            return answer(question, self.engines.connectors, self._ledger)
         if isinstance(question, CommentOf):
             return self._comment(question)
         if isinstance(question, RowsIn):
@@ -110,6 +118,11 @@ class Planning:
             return result_columns(question, self._options.engine, self.engines.root)
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+
+    def _ledger(self, connection: str) -> Ledger:
+        from workbench.writing.ledger import Ledger
+
+        return self._ledgers.setdefault(connection, Ledger(self.engines.connectors[connection]))
 
     def _describe(self, entity: Entity) -> Table | None:
         """Describing files reads them, which for those in a store is a cluster's work."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from planner.facts import Question
@@ -9,15 +10,16 @@ from planner.incremental.origin import FilesOf, LastIdOf, OriginOf
 from planner.incremental.released import ReleasedStreamsOf
 from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
 from planner.incremental.streams import StreamsOf
+from planner.operators.questions import LogicOf
 from workbench.connectors.origins import HasSequences, origin_of
-from workbench.writing.ledger import Ledger, TableLedger
+from workbench.writing.ledger import Ledger
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
     from workbench.connectors.registry import Connectors
 
 
-def answer(question: Question[Any], connectors: Connectors) -> Any:
+def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[str], Ledger]) -> Any:
     match question:
         case OriginOf(connection):
             return origin_of(connectors[connection], connectors.root)
@@ -27,11 +29,13 @@ def answer(question: Question[Any], connectors: Connectors) -> Any:
         case FilesOf(entity):
             return tuple(file.path for file in cast("FilesConnector", connectors[entity.connection]).files_of(entity))
         case LedgerOf(connection):
-            return TableLedger(connectors.database(connection)).planned
+            return ledger(connection).in_database.planned
         case StreamsOf(connection):
-            return Ledger(connectors[connection]).read(CATALOGUE)
+            return ledger(connection).read(CATALOGUE)
         case ReleasedStreamsOf(connection):
-            return Ledger(connectors[connection]).released_streams()
+            return ledger(connection).released_streams()
         case IncrementalStateOf(connection, stream):
-            return Ledger(connectors[connection]).state(stream)
+            return ledger(connection).state(stream)
+        case LogicOf(connection, stream):
+            return ledger(connection).read(stream)
     raise AssertionError(question)

@@ -61,11 +61,19 @@ class Ledger:
 
     def __init__(self, connector: Connector) -> None:
         self.connector = connector
+        self._found: TableLedger | None = None
+
+    @property
+    def in_database(self) -> TableLedger:
+        """Describing the table takes several queries, so it is done only until the table exists."""
+        if not (self._found and self._found.table):
+            self._found = TableLedger(cast(Database, self.connector))
+        return self._found
 
     def read(self, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
         if not isinstance(self.connector, Database):
             return FolderLedger(self._folder).read(stream)
-        if not (ledger := TableLedger(self.connector)).exists:
+        if not (ledger := self.in_database).exists:
             return {}
         with self.connector.reader(Cancellation()) as reader:
             return ledger.read(cast(Session, reader), stream, items)
@@ -106,7 +114,7 @@ class Ledger:
     def _remembered(self, stream: str) -> Iterator[tuple[Table | None, Callable[[Tree], list[Any]], LedgerSql]]:
         """The table that holds a stream's remembered rows, if there is one, and the means to query it."""
         if isinstance(self.connector, Database):
-            ledger = TableLedger(self.connector)
+            ledger = self.in_database
             with self.connector.reader(Cancellation()) as reader:
                 yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.engine)), ledger.sql
             return
