@@ -63,10 +63,7 @@ class Script:
     def stage_query(self, query: exp.Query) -> list[Tree]:
         """The last statement runs the query."""
         if tables.stages_in_parallel(self.engine):
-            created = tables.create_temporary_as(
-                self.staging, self._named(self.load.columns), query.copy(), self.engine
-            )
-            return [*(tables.favour_lookups(self.engine) if self.load.looks_up else ()), created]
+            return [tables.create_temporary_as(self.staging, self._named(self.load.columns), query.copy(), self.engine)]
         return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
 
     def count_staged(self) -> Tree:

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from planner.engines import Engine
 from planner.expressions.render import to_sql
+from planner.writes import tables
 from planner.writes.effects import Doubt, find_doubt
 from planner.writes.script import Script
 from planner.writes.sql import Check, Step, Tree
@@ -65,7 +66,8 @@ class Staging:
         return last
 
     def fill(self, statement: Tree) -> None:
-        self.run([Step(statement, ("rows",))])
+        settings = tables.favour_lookups(self.script.engine) if self.target.load.looks_up else []
+        self.run([*map(Step, settings), Step(statement, ("rows",))])
         if isinstance(statement, exp.Create):  # which tells no count
             self.target.tally["rows"] = self.fetch(self.script.count_staged())[0][0]
 
