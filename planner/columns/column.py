@@ -23,6 +23,7 @@ class NativeType:
     exact_text: bool = False  # the collation's equality is byte for byte
     # A number that is carried as text computes in this type, which fits its first rows, or is string if none does.
     fitting: DataType | None = field(default=None, compare=False)
+    sampled_digits: tuple[int, int] | None = field(default=None, compare=False)  # before and after the point
     invisible: bool = field(default=False, compare=False)  # The database leaves the column out of `SELECT *`.
 
 

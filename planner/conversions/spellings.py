@@ -30,7 +30,9 @@ def has_digit_after(text: Expr, places: int) -> Expr:
 def has_more_places(number: Expr, scale: int) -> Expr:
     """Tests the text of a number, which may have an exponent. The scale may be negative."""
     exactly = call(">", call("carried:places", number), literal(scale))
-    return exactly if scale < 0 else all_of([_has(number, f"[eE]|[.][0-9]{{{scale}}}0*[1-9]"), exactly])
+    if not 0 <= scale < 100:  # The quicker test needs a count that every engine's patterns take.
+        return exactly
+    return all_of([_has(number, f"[eE]|[.][0-9]{{{scale}}}0*[1-9]"), exactly])
 
 
 def has_foreign_digits(number: Expr) -> Expr:

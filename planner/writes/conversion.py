@@ -146,6 +146,8 @@ def _to_type(value: Expr, target: DataType) -> Conversion:
     if source.is_numeric and target.is_numeric:
         arrived = cast(value, target, lenient=True)
         misfits = [_changed(value, cast(arrived, source, lenient=True))]
+        if source == FLOAT and target.scale:
+            arrived = _with_fewest_places(value, arrived)
         if BIGINT in (source, target):  # Spark takes the double 2**63 for the greatest bigint, which is one less.
             misfits.append(call(">=", cast(value, DOUBLE), literal(2.0**63)))
         if (source, target) == (INT, FLOAT):
@@ -188,6 +190,15 @@ def _between_exact_numbers(value: Expr, target: DataType) -> Conversion:
         misfits.append(outside)
         arrived = cast(call("if", outside, literal(None, source), value), target)
     return Conversion(arrived, any_of(misfits) if misfits else None)
+
+
+def _with_fewest_places(single: Expr, number: Expr) -> Expr:
+    """A float arrives as its value, or else as it is printed. Rounding alone would give 0.1000000015 for 0.1."""
+    branches = [call("=", cast(number, DOUBLE), cast(single, DOUBLE)), number]
+    for places in range(number.type.scale):
+        shorter = call("round", number, literal(places))
+        branches += [call("=", cast(shorter, FLOAT), single), cast(shorter, number.type)]
+    return call("case", *branches, number)
 
 
 def _from_text(text: Expr, target: DataType) -> Conversion:

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from planner.columns.column import Column
 from planner.columns.mapping import ColumnMap, Pair, find_column, map_columns
 from planner.columns.scope import Scope
+from planner.conversions.created import kept_as_number
 from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native import natives, split_name
+from planner.dialects.native import Meaning, meaning_of, natives, split_name
 from planner.engines import Engine
+from planner.expressions.carried.keys import number_type
 from planner.expressions.nodes import Ref
 from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading, is_folder
@@ -107,9 +109,15 @@ class Destination:
             raise Problem(f"'{self.target.entity}' has no column '{name}'", fix)
         return found or self.add(Column(name, type))
 
+    def as_created(self, source: Column) -> Column:
+        """Returns the column that the target gains for one of the input."""
+        column = Column(source.name, STRING if source.type.kind is Kind.VOID else source.type, native=source.native)
+        format = None if self.engine else (self.target.format or FileFormat()).of_target(self.target.entity).type
+        return kept_as_number(column, self.engine, format)
+
     def add(self, column: Column) -> TableColumn:
         is_key = self.stored is None and column.name.casefold() in map(str.casefold, self.target.key)
-        column = Column(column.name, STRING if column.type.kind is Kind.VOID else column.type, native=column.native)
+        column = self.as_created(column)
         if self.engine:
             _check_name(column.name, self.engine)
             created = natives(self.engine).created(column, key=is_key)
@@ -203,6 +211,8 @@ def _stored_files(target: TargetOperator, facts: Facts) -> Table | None:
 
 def _common_type(source: Column, stored: TableColumn) -> DataType:
     """Files have no fixed types: they are written again in one that holds the old values and the new."""
+    if meaning_of(source) is Meaning.NUMBER and stored.type.kind is not Kind.STRING:
+        source = Column(source.name, number_type(Ref(source)))
     if Kind.VOID in (source.type.kind, stored.type.kind):
         return next((type for type in (source.type, stored.type) if type.kind is not Kind.VOID), STRING)
     if Kind.STRING in (source.type.kind, stored.type.kind):

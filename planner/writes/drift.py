@@ -89,7 +89,8 @@ class TargetDrift:
         """The columns to rename, and those to drop because a new column of another type or place succeeds them."""
         assert self.destination.engine is not None
         types, lost = natives(self.destination.engine), renames.unfilled(column_map)
-        gained = {pair.target: types.created(pair.source).type for pair in column_map.pairs if pair.is_new}
+        created = self.destination.as_created
+        gained = {pair.target: types.created(created(pair.source)).type for pair in column_map.pairs if pair.is_new}
         places, renamed = renames.in_place_of(self.scope, self.destination.columns, column_map), {}
         for column in lost:
             new = places.get(column.name)

@@ -138,7 +138,8 @@ class Sides:
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
         if is_spelt and self.engine.name != "sqlite":  # A type that only travels as text has an order of its own.
             return _COMPARISONS[operator](this=self.types.restore(value, target), expression=self.stored(target))
-        meaning = meaning_of(stamp.column)  # A wide decimal or a time may be kept in a text column.
+        # A wide decimal or a time may be kept as text.
+        meaning = meaning_of(stamp.column) or meaning_of(target)
         arriving, stored = (
             Column("", stamp.column.type, native=computed(meaning) if meaning else None) for _ in range(2)
         )

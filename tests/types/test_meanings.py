@@ -30,6 +30,7 @@ QUERIES = [
     "select id x from t where n = 10 or n in (9, 7.5) or n between 99 and 101",
     "select id x from t where big > 0",
     "select id x from t where n > big",
+    "select id x from t where n < 9.000000000000000000000000001",
     "select n + 1 x from t where id = 1",
     "select round(n, 2) x from t",
     "select coalesce(n, 0) x from t where id < 3",
@@ -56,6 +57,7 @@ OF_POSTGRES = [
     "select id x from t where i = interval '30 days'",
     "select count(distinct i) x from t",
     "select id x from t where a = '0:0::1'",
+    """select id x from t where j = '{ "a":1 }'""",
 ]
 
 

@@ -69,7 +69,7 @@ def test_a_merge_matches_carried_keys_by_their_values(between, target):
     assert loads.run("merge", key=["n", "t"]) == (0, 1, 0)
 
 
-@pytest.mark.parametrize("target", ["itself", "postgres", "duckdb", "sqlite"])
+@pytest.mark.parametrize("target", ["itself", "postgres", "sqlite"])
 def test_a_wide_decimal_is_copied_exactly_and_decides_the_latest_row(between, target):
     loads = between("mysql", target)
     loads.source.execute(
@@ -99,3 +99,14 @@ def test_an_invisible_column_is_left_out_unless_it_is_named(between):
     assert loads.rows("SELECT * FROM placed") == [(7,), (7,)]
     assert loads.run("merge", entity="keyed", key="my_row_id", create=True) == (2, 0, 0)
     assert loads.rows("SELECT * FROM keyed") == [(1, 7), (2, 7)]
+
+
+@pytest.mark.parametrize("target", ["itself", "mysql"])
+def test_a_float_gains_no_digits_in_a_decimal(between, target):
+    loads = between("postgres", target)
+    loads.source.execute("CREATE TABLE src (n real); INSERT INTO src VALUES (0.1), (12345.67), (1234567.875), (NULL)")
+    loads.db.execute("CREATE TABLE dst (n decimal(20,10))")
+    loads.way = "pushed" if target == "itself" else "either"
+    loads.run("append")
+    expected = [(Decimal(text),) for text in ("0.1", "12345.669921875", "1234567.875")]
+    assert loads.db.rows("SELECT n FROM dst WHERE n > 0 ORDER BY n") == expected

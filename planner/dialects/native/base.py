@@ -130,8 +130,8 @@ def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
             return "uuid"
         case "json" | "jsonb" | "json text":
             return "json"
-        case "numeric" | "decimal" | "decimal unsigned" | "number" | "bignum" if column.native.engine != "sqlite":
-            return "number"
+        case "numeric" | "decimal" | "decimal unsigned" | "decimal_text" | "decimal_blob" | "number" | "bignum":
+            return "number" if column.native.engine != "sqlite" or column.native.precision else None
     return None
 
 
@@ -166,7 +166,7 @@ def with_fitting(column: TableColumn, whole_digits: int, places: int) -> TableCo
     type, declared = open_decimal(whole_digits, places), column.native.scale
     if type != STRING and declared is not None and declared < type.scale:
         type = decimal(MAX_PRECISION, max(declared, 0))
-    return replace(column, native=replace(column.native, fitting=type))
+    return replace(column, native=replace(column.native, fitting=type, sampled_digits=(whole_digits, places)))
 
 
 def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expression:

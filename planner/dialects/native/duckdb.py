@@ -124,6 +124,8 @@ class DuckDbTypes(NativeTypes):
     def column_declaration(self, column: AnyColumn, key: bool) -> str:
         if native := self.own(column):
             return native.declaration
+        if (given := column.native) and family(column) == "number" and given.scale == 0 and given.fitting == STRING:
+            return "bignum"
         return kind if (kind := family(column)) and kind != "number" else self.declaration(column.type)
 
     def declaration(self, type: DataType) -> str:

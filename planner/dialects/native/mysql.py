@@ -160,6 +160,8 @@ class MySqlTypes(NativeTypes):
         if column.type == STRING:
             if family(column) == "uuid":
                 return self._text("char(36)")
+            if column.native and not native and family(column) == "number":
+                return _widest_decimal(column.native)
             if native and key and self.meaning(native) in (Meaning.NUMBER, Meaning.TIME):
                 return native.declaration
             if native and native.name not in _TEXT and not key and native.declaration not in ("enum", "inet4", "inet6"):
@@ -189,6 +191,13 @@ def labels(native: NativeType) -> list[str]:
     escapes = {"''": "'", "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\0": "\0"}
     quoted = re.findall(r"'((?:[^']|'')*)'", native.declaration)
     return [re.sub(r"''|\\[\\nr0]", lambda escape: escapes[escape[0]], label) for label in quoted]
+
+
+def _widest_decimal(number: NativeType) -> str:
+    """Returns the type for another database's wide decimal. Its places give way to the whole digits that were seen."""
+    whole_digits, _ = number.sampled_digits or (0, 0)
+    places = 0 if number.name == "bignum" else 30 if number.scale is None else number.scale
+    return f"decimal(65,{max(0, min(places, 30, 65 - whole_digits))})"
 
 
 def _rounds_a_number(document: exp.Expression) -> exp.Expression:

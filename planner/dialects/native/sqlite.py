@@ -16,6 +16,7 @@ from planner.dialects.native.base import (
     NativeTypes,
     cast,
     decimal_or_text,
+    family,
     function,
     split_declaration,
 )
@@ -44,6 +45,7 @@ _BY_WORD = {
     "blob": types.BINARY,
     **dict.fromkeys(("real", "floa", "doub"), types.DOUBLE),
 }
+_WIDEST_DECIMAL = "DECIMAL_TEXT(1000,500)"
 _UNTYPED = ("", "any")
 _DECIMALS = ("numeric", "decimal", "number", "decimal_text", "decimal_blob")
 
@@ -160,6 +162,14 @@ class SqliteTypes(NativeTypes):
 
     def staging_declaration(self, column: AnyColumn) -> str:
         return "TEXT" if is_timestamp(column.type) or is_long_decimal(column.type) else self.declaration(column.type)
+
+    def column_declaration(self, column: AnyColumn, key: bool) -> str:
+        if not (column.native and family(column) == "number"):
+            return self.declaration(column.type)
+        # A type with TEXT in its name keeps every digit. The rest of the name tells later flows that it is a number.
+        precision, scale = column.native.precision, column.native.scale
+        is_declared = precision and scale is not None and 0 <= scale <= precision and precision > types.MAX_PRECISION
+        return f"DECIMAL_TEXT({precision},{scale})" if is_declared else _WIDEST_DECIMAL
 
     def declaration(self, type: DataType) -> str:
         if type.kind is Kind.DECIMAL:

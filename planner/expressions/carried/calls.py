@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 
 from planner.dialects.native import Meaning
-from planner.expressions.carried.keys import as_number, comparison_keys, fits_decimal, group_key, order_key
+from planner.expressions.carried.keys import (
+    as_number,
+    comparison_keys,
+    fits_decimal,
+    group_key,
+    may_have_exponent,
+    order_key,
+)
 from planner.expressions.carried.tracing import choice_places, meaning, meanings_within, refusal
-from planner.expressions.catalogue import FUNCTIONS, call
+from planner.expressions.catalogue import FUNCTIONS, call, wide_decimals
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.text import spark_text
@@ -30,6 +37,10 @@ def equal(left: Expr, right: Expr) -> Expr:
 
 def adapted(written: str, args: Arguments) -> tuple[str, Arguments]:
     """Returns the function to call in place of the one that was written, and its arguments."""
+    if written in wide_decimals.OPERATORS and len(args) == 2:
+        numbers = _by_parameters(written, args)
+        if all(number.type.is_numeric for number in numbers) and any(map(wide_decimals.is_wide, numbers)):
+            return f"carried:{written}", numbers
     if not any(map(meanings_within, args)):
         return written, args
     name = FUNCTIONS[written].name if written in FUNCTIONS else written
@@ -85,7 +96,8 @@ def explicit_cast(value: Expr, type: DataType, lenient: bool = False) -> Expr | 
     if type == value.type and meanings_within(value):
         return Call("cast", (value,), type)  # The call changes nothing, but its result is plain text.
     if own is Meaning.NUMBER and type.is_integral:
-        return cast(call("split_part", value, literal("."), literal(1)), type, lenient)
+        whole = as_number(value) if may_have_exponent(value) else call("split_part", value, literal("."), literal(1))
+        return cast(whole, type, lenient)
     if own is Meaning.NUMBER and type == BOOLEAN:
         return call("<>", call("carried:unpadded", value), literal("0"))
     if (own is Meaning.NUMBER and type.is_temporal) or (own is Meaning.BITS and type.is_numeric):

@@ -1,6 +1,7 @@
 """A constant that a user wrote, read by the meaning of the column that it is compared with."""
 
 import ipaddress
+import json
 import re
 import uuid
 from decimal import Decimal
@@ -16,6 +17,8 @@ _SECONDS |= {"minute": 60, "min": 60, "second": 1, "sec": 1}
 _BOUND = r"(?:0|-?[1-9]\d*|\d{4}-\d\d-\d\d)"
 # These are the spellings in which PostgreSQL prints a range of integers or of dates, and a MAC address.
 _CANONICAL = re.compile(rf"empty|(?:\(|\[{_BOUND}),{_BOUND}?\)|[0-9a-f]{{2}}(?::[0-9a-f]{{2}}){{5,7}}", re.A)
+# The databases differ in how they print escapes, fractions and long numbers.
+_SIMPLE_JSON = re.compile(r'(?:"[^"\\]*"|-?\d{1,15}(?!\d)|true|false|null|[][{}:,\s])+', re.A)
 
 
 def spelling(text: str, meaning: Meaning) -> str | None:
@@ -39,6 +42,8 @@ def spelling(text: str, meaning: Meaning) -> str | None:
                 mapped = getattr(address.ip, "ipv4_mapped", None)
                 host = f"::ffff:{mapped}" if mapped else str(address.ip)
                 return host if address.network.num_addresses == 1 else f"{host}/{address.network.prefixlen}"
+            case Meaning.JSON if _SIMPLE_JSON.fullmatch(text):
+                return json.dumps(json.loads(text, object_pairs_hook=_in_stored_order), ensure_ascii=False)
             case Meaning.BITS if not text.strip("01"):
                 return text
             case Meaning.CANONICAL if _CANONICAL.fullmatch(text):
@@ -59,6 +64,11 @@ def seconds_in(interval: str) -> Decimal | None:
     sign, hours, minutes, seconds, fraction = clock.groups("")
     length = int(hours) * 3600 + int(minutes) * 60 + Decimal(f"0{seconds}{fraction}")
     return total - length if sign == "-" else total + length
+
+
+def _in_stored_order(members: list[tuple[str, object]]) -> dict[str, object]:
+    """PostgreSQL and MySQL both put shorter keys first."""
+    return dict(sorted(members, key=lambda member: (len(member[0].encode()), member[0].encode())))
 
 
 def _unpadded(text: str) -> str:

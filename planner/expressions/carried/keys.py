@@ -42,7 +42,7 @@ def order_key(value: Expr) -> Expr:
         return value
     if own not in _ORDER_KEYS:
         raise refusal(value, "ordered", _ORDER_FIXES.get(own, "") if own else "")
-    return as_number(value) if _may_have_exponent(value) else call(_ORDER_KEYS[own], value)
+    return as_number(value) if may_have_exponent(value) else call(_ORDER_KEYS[own], value)
 
 
 def sort_key(key: SortKey) -> SortKey:
@@ -138,10 +138,10 @@ def _is_time_of_day(value: Expr) -> bool:
     return meaning(value) is Meaning.TIME and native is not None and native.engine in ("postgres", "duckdb")
 
 
-def _may_have_exponent(number: Expr) -> bool:
-    """SQLite keeps a wide decimal as a double, and prints it as one. Its digits then tell nothing by themselves."""
+def may_have_exponent(number: Expr) -> bool:
+    """SQLite may keep a wide decimal as a double, and print it as one. Its digits then tell nothing by themselves."""
     native = native_of(number)
-    return native is not None and native.engine == "sqlite"
+    return native is not None and native.engine == "sqlite" and native.name != "decimal_text"
 
 
 def _may_show_mask(address: Expr) -> bool:
@@ -155,10 +155,11 @@ def _as_numbers(values: Sequence[Expr]) -> tuple[Expr, ...] | None:
     others = [_number(value) for value in values if value not in carried and value.type != VOID]
     if any(value.type.is_floating for value in others):
         return tuple(cast(value, DOUBLE) if value in carried else _number(value) for value in values)
-    as_decimals = others and all(is_exact(value.type) for value in others) and all(map(fits_decimal, carried))
-    if not (as_decimals or any(map(_may_have_exponent, carried))):
-        return None
     type = common_type(*map(number_type, carried), *(_own_digits(value) for value in others if is_exact(value.type)))
+    rounds_none = all(is_exact(value.type) and value.type.scale <= type.scale for value in others)
+    as_decimals = others and rounds_none and all(map(fits_decimal, carried))
+    if not (as_decimals or any(map(may_have_exponent, carried))):
+        return None
     return tuple(as_number(value, type) if value in carried else _number(value) for value in values)
 
 
@@ -196,5 +197,5 @@ def _in_spelling_of(subject: Expr, own: Meaning, value: Expr) -> Expr:
         if own in (Meaning.LABEL, Meaning.BITS):
             return value
         if own is Meaning.UUID:
-            return call("carried:uuid", value)
+            return call("carried:lower_hex", value)
     raise refusal(subject, f"compared with {spark_text(value)[:60]}")

@@ -104,7 +104,7 @@ def _unless_zero(site: Site, tree: Tree) -> Tree:
     return site.sql("CASE WHEN :b = 0 AND :a IS NOT NULL THEN FAIL('division by zero') ELSE :x END", x=tree)
 
 
-def _divide(site: Site) -> Tree:
+def divide(site: Site) -> Tree:
     if site.type.kind is Kind.DECIMAL:
         return _unless_zero(site, decimals.quotient(site))
     return _unless_zero(site, site.sql("CAST(:a AS REAL) / :b" if site.on == "sqlite" else ":a / :b"))
@@ -156,8 +156,8 @@ define(
     example="amount / n",
     typed=_operator("/"),
     raises=_divides,
-    sql=_divide,
-    oracle=_divide,
+    sql=divide,
+    oracle=divide,
     spark=":a / :b",
 )
 define(

@@ -110,7 +110,9 @@ _define(
     "The address without the mask of a single host, which is printed for a cidr and not for an inet.",
     As("regexp_replace(value, '^([0-9.]+)/32$|/128$', '$1')"),
 )
-_define("uuid(value: string) -> string", "The text in the case of a uuid.", As("translate(value, 'ABCDEF', 'abcdef')"))
+_define(
+    "lower_hex(value: string) -> string", "The text in the case of a uuid.", As("translate(value, 'ABCDEF', 'abcdef')")
+)
 _define("places(value: string) -> int", "The place of the last digit that is not 0.", _places, nulls="also otherwise")
 _define("printed(value: double) -> string", "The engine's shortest text for a double.", _printed)
 define(

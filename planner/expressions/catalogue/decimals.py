@@ -1,6 +1,5 @@
 """Decimal arithmetic: Spark's result types, and its digits on each engine."""
 
-from planner.engines import Refusal
 from planner.expressions.catalogue.comparisons import loosely
 from planner.expressions.catalogue.entry import require
 from planner.expressions.coercion import as_decimal, cast, whole_digits
@@ -93,11 +92,21 @@ def _duckdb_rounded_product(site: Site) -> Tree:
     """The whole part of one factor and its fraction, multiplied apart, so that only the small product is rounded."""
     for a, b in (site.args, site.args[::-1]):
         if b.type.precision + a.type.scale <= MAX_PRECISION and b.type.scale <= site.type.scale:
-            whole = site.typed(site.sql("trunc(:a)", a=a), decimal(MAX_PRECISION))
-            fraction = site.typed(site.sql(":a % 1", a=a), decimal(MAX_PRECISION, a.type.scale))
-            large, small = (site.typed(site.sql(":part * :b", part=part, b=b)) for part in (whole, fraction))
+            large, small = (site.typed(site.sql(":part * :b", part=part, b=b)) for part in _duckdb_parts(site, a))
             return site.typed(site.sql(":large + :small", large=large, small=small))
-    raise Refusal(_LONG, _SHORTER)
+    a, b = site.args
+    require(a.type.scale + b.type.scale <= MAX_PRECISION, _LONG, _SHORTER)
+    require(max(a.type.scale, b.type.scale) <= site.type.scale, _LONG, _SHORTER)
+    # Both factors are long, so the second is split as well.
+    (a_whole, a_fraction), (b_whole, b_fraction) = _duckdb_parts(site, a), _duckdb_parts(site, b)
+    pairs = (a_whole, site.tree(b)), (a_fraction, b_whole), (a_fraction.copy(), b_fraction)
+    return site.typed(site.chain("+", [site.typed(site.sql(":x * :y", x=x, y=y)) for x, y in pairs]))
+
+
+def _duckdb_parts(site: Site, number: Expr) -> tuple[Tree, Tree]:
+    """Returns the whole part and the fraction."""
+    whole = site.typed(site.sql("trunc(:x)", x=number), decimal(MAX_PRECISION))
+    return whole, site.typed(site.sql(":x % 1", x=number), decimal(MAX_PRECISION, number.type.scale))
 
 
 def quotient(site: Site) -> Tree:

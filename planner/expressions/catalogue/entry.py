@@ -146,7 +146,7 @@ class Function:
 _FAMILIES = """
     comparisons logic arithmetic casts aggregates like text letters date_arithmetic date_parts windows rounding
     mathematics searching regexes date_formats number_formats time_zones bits hashes statistics collections sequences
-    lists json carried
+    lists json carried wide_decimals
 """
 _defined: dict[str, Function] = {}
 
@@ -164,7 +164,7 @@ class _Functions(Mapping[str, Function]):
         return len(self._up_to(None))
 
     def _up_to(self, name: str | None) -> dict[str, Function]:
-        for family in ["carried"] if name and name.startswith("carried:") else _FAMILIES.split():
+        for family in ["carried", "wide_decimals"] if name and name.startswith("carried:") else _FAMILIES.split():
             import_module(f"{__package__}.{family}")
             if name in _defined:
                 break

@@ -19,7 +19,11 @@ _ORACLE_LIST = 1000
 
 def among(site: Site, values: Sequence[Any]) -> Tree:
     [expr], engine = site.args, site.engine
-    if isinstance(expr, Call) and expr.function == "carried:uuid" and _ignores_case(stored_as(expr.args[0], engine)):
+    if (
+        isinstance(expr, Call)
+        and expr.function == "carried:lower_hex"
+        and _ignores_case(stored_as(expr.args[0], engine))
+    ):
         [expr] = expr.args
     type_name(expr.type, engine)
     values = [value for value in values if value is not None]

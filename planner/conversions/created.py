@@ -1,0 +1,28 @@
+"""A wide decimal stays a number in a column that a flow creates, since later flows would sort its text as text."""
+
+from planner.columns.column import Column
+from planner.diagnostics import Problem
+from planner.dialects.native import Meaning, meaning_of, natives
+from planner.engines import Engine
+from planner.expressions.carried.keys import fits_decimal, number_type
+from planner.expressions.nodes import Ref
+from planner.types import MAX_PRECISION, quoted
+
+# The other formats have no types, so that a number and its text are the same there.
+_TYPED_FORMATS = ("parquet", "orc", "avro", "json", "jsonl")
+
+
+def kept_as_number(column: Column, engine: Engine | None, format: str | None) -> Column:
+    """Returns a decimal in place of a wide one for which the database, or the format of the file, has no type."""
+    if column.native is None or meaning_of(column) is not Meaning.NUMBER:
+        return column
+    if engine and meaning_of(natives(engine).created(column)) is Meaning.NUMBER:
+        return column
+    has_types = engine is not None or format in _TYPED_FORMATS
+    if fits_decimal(Ref(column)) and (has_types or column.native.fitting):
+        return Column(column.name, number_type(Ref(column)))
+    if not has_types:
+        return column
+    message = f"column '{column.name}' needs more than the {MAX_PRECISION} digits of a decimal in {engine or format}"
+    as_text = f"cast({quoted(column.name)} AS string)"
+    raise Problem(message, f"Round it in an expression. To keep all its digits as text, write {as_text}.")
