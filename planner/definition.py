@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-import textwrap
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
 
 from planner.diagnostics import Diagnostic, FieldPath, suggest
+from planner.python_source import parse_python
 
 Item = TypeVar("Item")
 Model = TypeVar("Model", bound=BaseModel)
@@ -66,13 +67,19 @@ def help_of(model: type[BaseModel]) -> dict[str, str]:
 def _docstrings(model: type) -> dict[str, str]:
     if model is BaseModel or not issubclass(model, BaseModel):
         return {}
-    (declaration,) = ast.parse(textwrap.dedent(inspect.getsource(model))).body
     found = {}
-    for pair in pairwise(ast.iter_child_nodes(declaration)):
+    for pair in pairwise(_classes(model.__module__)[model.__name__].body):
         match pair:
             case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
                 found[name] = " ".join(text.split())
     return found
+
+
+@cache
+def _classes(module: str) -> dict[str, ast.ClassDef]:
+    """`inspect` would parse the module again for each class, and not safely."""
+    tree = parse_python(inspect.getsource(sys.modules[module]))
+    return {node.name: node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
 
 
 def holds(model: Any, path: FieldPath) -> str | None:
