@@ -102,6 +102,8 @@ class FileFormat(Definition):
     """Excel: the cells that hold the table and its header, such as `B3:F20`, or `B3:F` for all rows from there."""
     formulas: Literal["calculated", "as_stored"] = "calculated"
     """Excel: with `as_stored`, a formula that was never calculated gives what the file holds, often null or 0."""
+    old_dates: Literal["checked", "as_stored"] = "checked"
+    """Parquet, ORC and Avro: with `as_stored`, dates before 1582 are Gregorian even if Spark 2 or Hive wrote them."""
     member: str | None = None
     """Zip: the name of the file in the archive, or a pattern such as `*.csv` for several."""
     member_column: str | None = None

@@ -257,3 +257,26 @@ def test_random_services(serve, fetch, seed):
     mistakes += [{}, {"type": "cursor", "next": "nothing"}] if service.tells_its_end else []
     for paging in mistakes:
         assert outcome(paging) in (expected, None), (paging, service)
+
+
+@pytest.mark.parametrize(
+    ("count", "around", "paging"),
+    [
+        (10, {}, {"next": "cursor"}),
+        (7, {}, {"next": "cursor", "size": 7}),
+        (7, {"scroll_id": "x"}, {"next": "cursor"}),
+        (7, {}, {"next": "rows[-1].id"}),
+    ],
+)
+def test_a_first_page_that_may_not_be_the_last(serve, fetch, count, around, paging):
+    with pytest.raises(RunError, match=r"paging\.next"):
+        fetch(serve(lambda _: {"data": RECORDS[:count]} | around), paging={"type": "cursor"} | paging)
+
+
+@pytest.mark.parametrize(
+    ("count", "around", "paging"),
+    [(7, {}, {}), (10, {}, {"size": 50}), (10, {"cursor": None}, {}), (10, {"total": 10}, {})],
+)
+def test_a_list_of_one_page(serve, fetch, count, around, paging):
+    server = serve(lambda _: {"data": RECORDS[:count]} | around)
+    assert fetch(server, paging={"type": "cursor", "next": "cursor"} | paging) == ROWS[:count]

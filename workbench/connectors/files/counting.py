@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[Part]]) -> None:
     """Counts each version of a file once, in the groups in which the files are read.
 
-    A survey has only an estimate where it proved, without parsing them, that the rows are plain lines. DuckDB is the
-    one parser of those. Trivial files come by the thousand, and counting them would add a fifth to their time.
+    Two kinds of file cannot be counted differently, and are passed over. In a skimmed file without quoted line breaks,
+    and in a short one without quotes, the survey has proved that the header is the first line, that every line has the
+    same ending, and that each is one row of the header's width. DuckDB is told that ending and the dialect, detects
+    nothing, and fails on a line that does not fit, so it has no line that it could drop, join or split.
     """
     uncounted = [waiting for group in groups if (waiting := list(filter(_is_uncounted, group)))]
     for group in uncounted:

@@ -22,7 +22,7 @@ from workbench.connectors.files.survey import Dialect, Field, Survey
 from workbench.connectors.files.values.numbers import Digits
 from workbench.durable import replace_file
 
-_VERSION = 5  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 6  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000

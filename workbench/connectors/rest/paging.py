@@ -21,6 +21,8 @@ from workbench.errors import RunError
 _MOST_EMPTY = 100
 _NO_SUCH_PAGE = (400, 404, 416, 422)
 _POSITION = re.compile(r"(?i)\$?(page|offset|skip|start|cursor|after|starting_after)")
+_CURSOR = re.compile(r"(?i).*(cursor|token|after|continu|marker|bookmark|scroll|resume).*")
+_USUAL_SIZES = (10, 20, 25, 30)  # and the multiples of 50
 _CHECK = "Check the connection's `paging`."
 
 
@@ -170,15 +172,34 @@ class Pages:
             fix = problem.diagnostic.fix
             if isinstance(problem, NoMatch) and not (self._tally.pages == 1 and "Did you mean" in (fix or "")):
                 elsewhere = page.signs.pointer or _namesake(page, path) if page.records else None
-                if not elsewhere or page.signs.is_last:
+                fix = f"'{elsewhere}' in it shows that there are more pages." if elsewhere else self._doubt(page, path)
+                if not fix or page.signs.is_last:
                     return None
-                fix = f"'{elsewhere}' in it shows that there are more pages."
             message = f"the reply of {shown(page.reply.url)} {problem.diagnostic.message} for `paging.next`"
             raise RunError(message, fix) from None
         found = found[0] if isinstance(found, list) and len(found) == 1 else found
         if found and not isinstance(found, str):
             raise RunError(f"'{path}' in the reply is neither a URL nor a cursor", "Check `paging.next`.")
         return found or None
+
+    def _doubt(self, page: _Page, path: str) -> str | None:
+        """Says why a first page, in which the path finds nothing, may not be the only one."""
+        count, size = len(page.records), self._paging.size
+        if self._tally.pages > 1 or not count or page.is_one_record or self._tally.is_whole:
+            return None
+        if page.signs.flag or (self._tally.shortfall and self._paging.check_total and not self._starts_midway):
+            return None  # the check of the end names that sign
+        if "[-1" in path:
+            return "The page has a last record, so correct the path."
+        values = plain_values(page.document, page.records)
+        if cursor := next((key for key, value in values if type(value) is str and value and _CURSOR.match(key)), None):
+            return f"'{cursor}' in it may lead to more pages. Correct the path, or set `paging.type` to none."
+        asked = page.reply.url.params.get(self._paging.size_parameter, "")
+        size = size or (int(asked) if asked.isdecimal() else None)
+        if count == size or ((count in _USUAL_SIZES or count % 50 == 0) and (not size or count > size)):
+            fix = "Correct the path, or if they are the whole list, set `paging.size` to a larger number."
+            return f"Its {count:,} records look like a full page. {fix}"
+        return None
 
     def _page_after(self, before: _Page, url: httpx.URL) -> _Page | None:
         """Gives None where the service, asked for a page past its last, refuses it or repeats itself."""

@@ -24,6 +24,7 @@ LIST = '[{"n": 1}, {"n": 2}]'
         ('{"meta": {"tags": ["a"]}, "data": LIST}', r"meta\.tags, data"),
         ('{"name": "Ann", "age": 41, "children": LIST}', "beside the list 'children'.*name, age"),
         ('{"data": LIST, "users": {"7": {"name": "Ann"}}}', r"beside the list 'data'.*users\.7\.name"),
+        ('{"whatever": 1, "data": LIST}', "beside the list 'data'.*whatever"),
         ('{"customer": {"name": "Ann"}, "items": LIST}', r"beside the list 'items'.*customer\.name"),
     ],
 )
@@ -39,7 +40,6 @@ def test_json_asks_for_records_rather_than_drop_a_part(folder, content, message,
     [
         '{"generatedAt": "today", "total_count": 2, "orders": LIST, "errors": [], "owner": null}',
         '{"meta": {"who": "me"}, "orders": LIST, "links": [{"rel": "self", "href": "/"}]}',
-        '{"whatever": 1, "data": LIST}',
     ],
 )
 def test_what_describes_an_export_is_passed_over(folder, content):

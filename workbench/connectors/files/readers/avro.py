@@ -60,7 +60,8 @@ fastavro.read.LOGICAL_READERS.update(
 Layout = tuple[Any, pa.DataType]
 
 
-def read(job: Job) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+def read(job: Job) -> tuple[pa.Schema, Iterator[pa.RecordBatch], dict[str, str]]:
+    """Gives the schema, the records, and the metadata of the header."""
     with job.path.open("rb") as file:
         try:
             header = fastavro.reader(file)
@@ -91,7 +92,7 @@ def read(job: Job) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
         except (IndexError, OverflowError, zlib.error, lzma.LZMAError) as error:
             raise ValueError(error) from None
 
-    return schema, batches()
+    return schema, batches(), header.metadata
 
 
 def _blocks(file: BinaryIO, codec: str, size: int) -> Iterator[tuple[int, bytes]]:

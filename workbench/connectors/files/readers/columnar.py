@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from planner.types import VOID
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.combining import widens
+from workbench.connectors.files.readers import old_dates
 from workbench.connectors.files.readers.arrow_values import exactly, spark_type, stored_type
 from workbench.connectors.files.readers.header import column_names
 from workbench.connectors.files.readers.parquet import ParquetFile
@@ -31,7 +32,7 @@ def survey(job: Job) -> Survey:
 
 
 def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:
-    """A survey reads only a Parquet file's footer."""
+    """Names a damaged Parquet file after DuckDB has failed, since a survey often reads only the footer."""
     with _naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
         for _ in file.iter_batches(_BATCH):
             cancellation.check()
@@ -51,8 +52,11 @@ def _naming_damage(name: str, format: str | None) -> Iterator[None]:
 def _parquet(job: Job) -> Survey:
     with closing(ParquetFile(job.path)) as file:
         fields, wanted = _fields(job, file.schema)
+        if job.format.old_dates == "checked":
+            file.check_calendar(wanted)
         is_as_stored = all(widens(spark_type(file.schema[at].type), fields[at].type) for at in wanted)
         if is_as_stored and [field.name for field in fields] == file.schema.names and file.suits_duckdb(wanted):
+            file.verify_checksums(wanted)
             return Survey(fields, file.rows)
         return _copy(job, fields, file.batches(wanted))
 
@@ -64,7 +68,8 @@ def _orc(job: Job) -> Survey:
     if file.nstripes and not file.schema:
         raise BadFile(job.name, f"is in version {file.file_version} of ORC, which cannot be read")
     fields, wanted = _fields(job, file.schema)
-    found = _copy(job, fields, (_stripe(job, file, number, wanted) for number in range(file.nstripes)))
+    stripes = (_stripe(job, file, number, wanted) for number in range(file.nstripes))
+    found = _copy(job, fields, stripes, is_julian=file.writer == "ORC_JAVA")
     if found.rows != file.nrows:
         raise ValueError(f"its footer counts {file.nrows:,} rows, but it holds {found.rows:,}")
     return found
@@ -89,8 +94,8 @@ def _stripe(job: Job, file: "ORCFile", number: int, wanted: Collection[int]) -> 
 def _avro(job: Job) -> Survey:
     from workbench.connectors.files.readers.avro import read
 
-    schema, batches = read(job)
-    return _copy(job, _fields(job, schema)[0], (batch.columns for batch in batches))
+    schema, batches, metadata = read(job)
+    return _copy(job, _fields(job, schema)[0], (batch.columns for batch in batches), old_dates.is_julian(metadata))
 
 
 def _fields(job: Job, schema: pa.Schema) -> tuple[tuple[Field, ...], set[int]]:
@@ -101,7 +106,11 @@ def _fields(job: Job, schema: pa.Schema) -> tuple[tuple[Field, ...], set[int]]:
     return fields, {at for at, field in enumerate(fields) if field.type != VOID}
 
 
-def _copy(job: Job, fields: tuple[Field, ...], batches: Iterable[Sequence[pa.Array]]) -> Survey:
+def _copy(
+    job: Job, fields: tuple[Field, ...], batches: Iterable[Sequence[pa.Array]], is_julian: bool = False
+) -> Survey:
+    if is_julian and job.format.old_dates == "checked":
+        batches = old_dates.without_old_dates(fields, batches)
     notes = [(LINE, pa.int64()), (REASON, pa.string()), (RECORD, pa.string())]
     copied = pa.schema([*notes, *((stored(at), stored_type(field.type)) for at, field in enumerate(fields))])
     rows, misfit = 0, None

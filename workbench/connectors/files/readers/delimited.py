@@ -255,7 +255,7 @@ class _Reader:
             return self.newline == "\n" or "\n" not in text
         grammar = Grammar(self.layout.dialect, self.newline, multiline=True)
         ended = text if text.endswith("\n") else text + self.newline
-        return bool(re.fullmatch(grammar.rows([None] * width, [False] * width, None) + "+", ended))
+        return bool(re.fullmatch(grammar.rows_of_text(width) + "+", ended))
 
     def patterns(self) -> tuple[str, ...]:
         """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
@@ -294,7 +294,7 @@ class _Reader:
         sheet = self.sheet
         sheet.longest_line = max(sheet.longest_line, len(piece))
         if not sheet.out and self.spanning_quote:
-            sheet.rows += b"".join(bytes(piece).split(self.spanning_quote)[::2]).count(b"\n")
+            sheet.rows += _unquoted_breaks(piece, self.spanning_quote)
             return 0
         if not sheet.out:
             sheet.rows, sheet.estimated = sheet.rows + round(len(piece) / self.row_size), True
@@ -324,6 +324,15 @@ def _names_null(row: Row) -> bool:
 def _breaks(row: Row) -> int:
     """The line breaks inside a row."""
     return max(len(str(row.written).encode().splitlines()) - 1, 0)
+
+
+def _unquoted_breaks(piece: bytes | memoryview, quote: bytes) -> int:
+    """Counts the line breaks that have an even number of quotes before them."""
+    import numpy as np
+
+    data = np.frombuffer(piece, np.uint8)
+    is_quote = data[np.flatnonzero((data == quote[-1]) | (data == ord("\n")))] == quote[-1]
+    return int(np.count_nonzero(~(np.logical_xor.accumulate(is_quote) | is_quote)))
 
 
 def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:

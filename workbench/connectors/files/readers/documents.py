@@ -21,7 +21,18 @@ _ABOUT_EXPORT = re.compile(
     r"|(generat|creat|export|extract|updat|modifi|retriev|fetch)(e|ed|or|ion)?|made|timestamp|took|source|title"
     r"|description|comment|note|copyright|licen[cs]e|status|success|ok|message|errors?|warnings?|request|trace|batch"
     r"|count|total|size|length|limit|offset|start|skip|pages?|paging|pagination|cursor|next|prev(ious)?|more|links?"
-    r"|self|href|url"
+    r"|self|href|url|msg|done|first|last|empty|elapsed|shards|hits|incomplete|timed|expand|query|sort"
+    r"|pageable|scroll|context|ns|xmlns|truncated|succeeded|attribution|disclaimer|terms|documentation|help"
+)
+# These may complete such a name, as in `generated_at` and `total_results`. No other word may: `order_total` is data.
+_COMPLETING = re.compile(
+    r"at|on|by|of|per|is|has|in|out|id|no|num(ber)?|code|date(time)?|time|zone|utc|ms|seconds|token|uri|index|max"
+    r"|current|results?|rows?|records?|items?|elements?|entries|data|file|document|report|response|returned|scanned"
+    r"|found|available|system|text"
+)
+_WHOLE_NAME = re.compile(
+    r"code|number|results?|max_score|(?:file|report|export)_?name|(?:max|num(?:ber)?)_?(?:of)?_?(?:results|rows|records|elements|found)",
+    re.I,
 )
 
 
@@ -93,7 +104,8 @@ class Table:
 
 def describes_export(name: str) -> bool:
     """Whether a value outside the records is, by its name, about the file and not about them, as `generated_at` is."""
-    return any(_ABOUT_EXPORT.fullmatch(word.lower()) for word in _WORD.findall(name))
+    words = [word.lower() for word in _WORD.findall(name) if not _COMPLETING.fullmatch(word.lower())]
+    return bool(_WHOLE_NAME.fullmatch(name) or (words and all(map(_ABOUT_EXPORT.fullmatch, words))))
 
 
 def listing(names: Sequence[str]) -> str:

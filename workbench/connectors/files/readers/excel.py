@@ -123,6 +123,8 @@ def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
 
 
 def _is_blank(row: Row) -> bool:
+    if row.cells and (first := row.cells[0]) and not first.isspace():  # as in most rows
+        return False
     return not any(map(str.strip, filter(None, row.cells)))
 
 
@@ -135,17 +137,14 @@ def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
         if type(value) is float
         else value
         if type(value) in _AS_THEY_ARE
-        else _text(value)
+        else _SPELT.get(type(value), str)(value)
         for value in values
     ]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, timedelta):
-        return _duration(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _duration(value: timedelta) -> str:
     minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
     return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+_SPELT: dict[type, Callable[[Any], str]] = {timedelta: _duration, bool: ("false", "true").__getitem__}

@@ -1,10 +1,10 @@
-"""Notices totals and notes below a table, which would pass as its rows."""
+"""Notices totals, subtotals and notes, which would pass as rows of a table."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from planner.diagnostics import Problem
 from workbench.connectors.files.readers.cells import Cells, cell_at, filled, is_value, is_word
@@ -17,6 +17,13 @@ _TOTAL = re.compile(
     r"|totaa?le?|summa|razem|celkem|итого|合[計计]):?",
     re.I,
 )
+_SUBTOTAL = re.compile(
+    rf"sub-?total\b.*|zwischensumme.*|sous-total.*|小[計计]|.+ (?:ergebnis|result)"
+    rf"|(?:.+ )?(?:{_TOTAL.pattern})(?: .+)?",
+    re.I,
+)
+_ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)|\d+ rows? selected\.?|(?:total|count|sum):? +[\d.,]+", re.I)
+_MOST_SUMMED = 100_000  # rows, in the search for a subtotal
 
 EveryRow = Callable[[], Iterable[Cells]]
 
@@ -24,12 +31,45 @@ EveryRow = Callable[[], Iterable[Cells]]
 def refuse_doubtful_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> None:
     """The rows are the first below the header, the last, and all of them."""
     first = [row for row in first if filled(row)]
+    if any(map(_subtotal_label, (*first, *last))) and (label := _subtotal(islice(every(), _MOST_SUMMED))):
+        fix = "Set `format: {footer: 0}` to read all rows as data, and leave the totals out with a filter."
+        raise Problem(f"the row '{label}' looks like a subtotal of the rows above it", fix)
     if count := _totals_and_notes(first, last, every) or _scattered_notes(first, last):
         rows, them = ("row looks like a row of", "it") if count == 1 else (f"{count} rows look like", "them")
         fix = (
             f"Set `format: {{footer: {count}}}` to leave {them} out, or `format: {{footer: 0}}` to read {them} as data."
         )
         raise Problem(f"the last {rows} totals or notes", fix)
+
+
+def _subtotal(rows: Iterable[Cells]) -> str | None:
+    """Gives the label of a row that sums those since the last such row, and has more numbers below it.
+
+    A row that names all its keys, as `Italy, Total, 5` does among `Italy, Women, 3`, is a row of statistics.
+    """
+    group: list[Cells] = []
+    found = None
+    for row in filter(filled, rows):
+        totals = _totals_in(row)
+        if found and totals:
+            return found
+        if not (label := _subtotal_label(row)):
+            group.append(row)
+            continue
+        is_bare = len(filled(row)) == len(totals) + 1 or not _TOTAL.fullmatch(label) or label.lower().startswith("sub")
+        is_sparse = any(len(filled(each)) > len(filled(row)) for each in group[-1:])
+        if (is_bare or is_sparse) and any(count > 1 or is_sparse for _, count in _summed([*group, row], totals)):
+            found = label
+        group = []
+    return None
+
+
+def _subtotal_label(cells: Cells) -> str | None:
+    return next((text for text in filled(cells[:4]) if len(text) < 80 and _SUBTOTAL.fullmatch(text)), None)
+
+
+def _totals_in(cells: Cells) -> dict[int, list[Decimal]]:
+    return {at: _numbers(text) for at in range(len(cells)) if _NUMBER.fullmatch(text := cell_at(cells, at))}
 
 
 def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> int:
@@ -40,6 +80,8 @@ def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: Ever
     above = first[: -len(notes) - 1]
     if rest and (_is_total(last[rest[-1]], above) or _holds_sums(last[rest[-1]], above, every)):
         return len(notes) + 1
+    if rest and notes and _ROW_COUNT.fullmatch(filled(last[notes[0]])[0]) and is_value(filled(last[rest[-1]])[0]):
+        return len(notes)
     is_table = bool(rest) and all(len(filled(row)) > 1 for row in (*above, last[rest[-1]]))
     return len(notes) if notes and is_table and notes[-1] > rest[-1] + 1 else 0
 
@@ -74,22 +116,27 @@ def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
 def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
     """Whether a last row holds the sums of the rows above it, and is more than a coincidence.
 
-    One sum will do beside a label such as Total, or beside a gap in a column that is otherwise filled. Any other row
-    must hold nothing but sums, and several. That is looked for only in short tables, to spare a pass over every file.
+    One sum will do beside a label such as Total, or if the row lacks the first cell that all others have. Small numbers
+    often add up by chance, so any other row must hold nothing but sums, of at least three rows. Unless it has a gap,
+    it needs several, and is looked for only in short tables, to spare a pass over every file.
     """
     texts = [cell_at(cells, at) for at in range(len(cells))]
-    totals = {at: _numbers(text) for at, text in enumerate(texts) if _NUMBER.fullmatch(text)}
+    totals = _totals_in(cells)
     labels = [text for at, text in enumerate(texts) if text and at not in totals]
     if not totals or len(labels) > 1 or not above:
         return False
     is_labelled = any(_TOTAL.fullmatch(re.sub(r" (\d.*|all|of .*)", "", label)) for label in labels)
-    has_gap = any(not text and all(cell_at(row, at) for row in above) for at, text in enumerate(texts))
-    if is_labelled or has_gap:
+    gaps = [at for at, text in enumerate(texts) if not text and all(cell_at(row, at) for row in above)]
+    if is_labelled or (gaps and not any(texts[: gaps[0]])):
         counts = _summed(every(), totals)
         # 10, 20 and 30 are ordinary data, unless the row says otherwise.
         return any(count > 2 or (count == 2 and (is_labelled or not _counts_up(above, at))) for at, count in counts)
-    rows = [*above, cells]
-    return len(totals) > 1 and len(above) > 2 and all(_summed(rows, {at: total}) for at, total in totals.items())
+    spelt = {texts[at] for at in totals}
+    if len(above) < 3 or len("".join(spelt)) < 3 - bool(gaps):
+        return False
+    if gaps:
+        return len({at for at, _ in _summed(every(), totals)}) == len(totals)
+    return len(spelt) > 1 and all(_summed([*above, cells], {at: total}) for at, total in totals.items())
 
 
 def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]]) -> list[tuple[int, int]]:

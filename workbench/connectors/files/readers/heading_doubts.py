@@ -22,12 +22,15 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^0-9]*[%°µ²³$€£¥][^0-9]*|[a-zA-Z]+/[a-zA-Z]+[23]?"
     r"|[kmcn]?[gmsl]|h|min|sec|hours|days|years|[kM]?Wh?|[hkM]?Pa|ppm|pcs"
     r"|lbs?|ft|mph|deg ?[CF]?|EUR|USD|GBP|CHF|int(?:eger)?|float|double|decimal|numeric|number"
+    r"|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re)|second|volt|watt)s|tonne?s|minutes|celsius|percent)"
 )
 _USUAL_NAME = re.compile(
     r"(?:\w+[ _])?(?:id|name|e-?mail|address|city|country|code|date|amount|price|value|customer"
     r"|product|phone|sku|url)s?",
     re.I,
 )
+_NAME_ENDING = re.compile(r".*\b(?:no|nr|number|term|type|title|label|key|ref|status|category|description)\.?", re.I)
+_TEXT_TYPE = re.compile(r"text|string|(?:var)?char|units?|types?", re.I)
 _TRAITS = tuple(map(re.compile, (r".*\d", ".*@", "[A-ZÀ-Þ]")))  # which all values may share, and their name lack
 
 
@@ -87,7 +90,7 @@ def refuse_second_table(below: Sequence[Row]) -> None:
 def is_remark(cells: Cells, others: Sequence[Cells]) -> bool:
     """Whether a row that starts with # is more likely a comment than data like the others."""
     first = cell_at(cells, 0)
-    if not is_word(first) or first.startswith("# of ") or any(map(is_value, filled(cells))):
+    if not is_word(first) or re.fullmatch(r"# of .*|#\S*\d\S*", first) or any(map(is_value, filled(cells))):
         return False
     plain = [row for row in others if filled(row) and not cell_at(row, 0).startswith("#")]
     return bool(plain) and (first.startswith("# ") or all(any(map(is_value, filled(row))) for row in plain))
@@ -136,15 +139,17 @@ def _other_header(header: Row, below: Sequence[Row], rows: Sequence[Row]) -> int
     is_spaced = ", " in str(header.written) and '"' not in str(header.written) and ", " not in str(rows[-1].written)
     if is_prose and is_spaced and usual is None and len(wordy) == len(rows[:MOST_TITLE_ROWS]):
         return next((at for at in full if ", " not in str(rows[at].written)), None)
+    if usual is None or any(_are_usual_names(filled(row.cells)) for row in rows[usual + 1 : usual + 2]):
+        return None  # a table of names, such as a mapping of columns
     return usual if is_prose and not any(map(_USUAL_NAME.fullmatch, names)) else None
 
 
 def _name_of_one_column(first: str, below: Sequence[Row], rows: Sequence[Row], usual: int | None) -> int | None:
     texts = [filled(row.cells)[0] for row in rows]
     is_apart = not filled(below[0].cells) and all(filled(row.cells) for row in below[below.index(rows[0]) :][:-1])
-    if len(texts) < 2 or (_USUAL_NAME.fullmatch(first) and not is_apart):
+    if len(texts) < 2 or ((_USUAL_NAME.fullmatch(first) or _NAME_ENDING.fullmatch(first)) and not is_apart):
         return None
-    if usual is not None and all(" " in text for text in texts[:usual]):
+    if usual is not None and (not usual or all(" " in text for text in (first, *texts[:usual]))):
         return None if any(map(_USUAL_NAME.fullmatch, texts[usual + 1 : usual + 2])) else usual
     if not is_word(texts[0]) or any(character.isdigit() for character in texts[0]):
         return None
@@ -175,10 +180,12 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
     if not 0 < count < len(rows):
         return 0
     last, data = rows[count - 1], rows[count:]
+    has_key = _has_key(last, data)
     words = [
         word
         for at in range(len(header))
         if at not in typed and is_word(word := cell_at(last, at))
+        if not (has_key and cell_at(header, at).lower().endswith("value"))  # settings have values of any kind
         if is_value(cell_at(data[0], at)) and not any(is_word(cell_at(row, at)) for row in data)
         if not any(is_value(cell_at(row, at)) for row in rows[:count])
     ]
@@ -192,9 +199,16 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
     is_named = any(_UNIT.fullmatch(word) or _USUAL_NAME.fullmatch(word) for word in words)
     is_plain = not any(character.isdigit() for word in words for character in word)
     has_prose = any(len(text.split()) > 2 for row in (header, *rows[: count - 1]) for text in filled(row))
-    is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3)
+    is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3 and not has_key)
     is_likely &= not any(set(words) <= set(filled(row)) for row in rows[: count - 1])  # as `pending` may recur
     return count if is_named or (is_plain and is_likely) else 0
+
+
+def _has_key(row: Cells, data: Sequence[Cells]) -> bool:
+    """Whether a row starts with text as the data does, where a row of names or units would have one of those."""
+    first = cell_at(row, 0)
+    is_heading = _UNIT.fullmatch(first) or _USUAL_NAME.fullmatch(first) or _TEXT_TYPE.fullmatch(first)
+    return is_word(first) and not is_heading and all(is_word(cell_at(each, 0)) for each in data)
 
 
 def _is_under_merged_cells(header: Cells, row: Cells, data: Sequence[Cells]) -> bool:

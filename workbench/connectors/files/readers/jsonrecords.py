@@ -7,11 +7,13 @@ from typing import Any
 from planner.diagnostics import Problem
 from workbench.connectors.files.readers.documents import describes_export, listing
 from workbench.connectors.files.readers.jsonpaths import select_exactly
+from workbench.connectors.files.values.nested import Number
 
 _IDENTIFIER = re.compile(
-    r"(?!request|trace|correlation|batch|export|next|last|page|total)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
+    r"(?!request|trace|correlation|batch|export|next|last|page|total|_?scroll|cursor)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
 )  # a wrapper has none
 _USUAL_LIST = re.compile(r"\b(data|records|results|rows|value|features)$")
+_COUNT = re.compile(r"(?:(?<![a-z])(?:total|count)|Total|Count)(?![a-z])")
 _NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
 _ABOUT_PAGE = re.compile(r"(?i)(.*\.)?_?((response_?)?meta(data)?|pag(e|ing|eable|ination)|query|request|sort)\b.*")
 _NAME_ONE = "Name the records as `format: {records: PATH}`, or use `records: $` for the whole as one row."
@@ -54,6 +56,8 @@ def _candidates(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any
 
 def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) -> None:
     """The plain values around a page describe the reply. Around a file's list they may be data."""
+    if wrapper.get("type") == "FeatureCollection":  # GeoJSON defines these as describing the file
+        wrapper = {key: value for key, value in wrapper.items() if key not in ("name", "crs", "bbox")}
     filled = {path: value for path, value in members(wrapper) if value not in (None, "", [])}
     others = [
         path
@@ -65,16 +69,21 @@ def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) ->
         raise Problem(f"has several lists of records: {listing(names)}", _NAME_ONE)
     if is_page:
         return
-    plain = {path: _own_steps(path, name) for path, value in filled.items() if not isinstance(value, list)}
-    doubtful = {path: steps for path, steps in plain.items() if len(steps) > 1 or not _USUAL_LIST.search(name)}
-    if lost := [path for path, steps in doubtful.items() if not any(map(describes_export, steps))]:
+    plain = {path: value for path, value in filled.items() if not isinstance(value, list)}
+    if lost := [path for path, value in plain.items() if not _is_about_list(path, value, name, filled.get(name, []))]:
         raise Problem(f"has values beside the list '{name}', which its rows would lack: {listing(lost)}", _NAME_ONE)
 
 
-def _own_steps(path: str, other: str) -> list[str]:
-    """Gives the keys of a path, without the first if it leads to the other path too."""
+def _is_about_list(path: str, value: Any, name: str, records: list[Any]) -> bool:
+    """Whether a value beside the list `name` only counts its records or describes the export."""
     steps = path.split(".")
-    return steps[1:] if other.startswith(f"{steps[0]}.") else steps
+    steps = steps[1:] if name.startswith(f"{steps[0]}.") else steps
+    if type(value) is Number and _COUNT.search(steps[-1]):
+        own_name = re.escape(name.rpartition(".")[2].removesuffix("s"))
+        is_count = value == str(len(records)) or (value.isdigit() and re.search(f"(?i){own_name}", steps[-1]))
+        if is_count or not value.isdigit():  # a total with a fraction is an amount
+            return bool(is_count) or any(map(describes_export, steps[:-1]))
+    return any(map(describes_export, steps))
 
 
 def _is_about_paging(path: str, values: list[Any], is_page: bool) -> bool:

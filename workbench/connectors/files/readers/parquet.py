@@ -1,5 +1,6 @@
 """What a Parquet file needs beyond its schema: counts that agree, and care with the columns that DuckDB misreads."""
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,11 @@ from planner.diagnostics import Problem
 from planner.types import STRING
 from workbench.connectors.files.limits import check_expansion
 from workbench.connectors.files.readers.arrow_values import duration_text, field_names, spark_type
+from workbench.connectors.files.readers.old_dates import is_julian, refuse_old_dates
 
 _BATCH = 65_536
+# A page's header starts with its type and two sizes, as Thrift's integers. A fourth integer is its checksum.
+_WITH_CHECKSUM = re.compile(rb"(?:\x15[\x80-\xff]*[\x00-\x7f]){4}")
 
 
 class ParquetFile:
@@ -47,6 +51,40 @@ class ParquetFile:
             and not any("BYTE_STREAM_SPLIT" in each.column(at).encodings for at, _ in fixed for each in self._groups)
             and self._has_whole_microseconds(wanted)
         )
+
+    def verify_checksums(self, wanted: Collection[int]) -> None:
+        """DuckDB ignores checksums, so Arrow reads the file once if its pages have them."""
+        group = next((each for each in self._groups if each.num_rows and each.num_columns), None)
+        if group is None or not wanted:
+            return
+        with self._path.open("rb") as file:
+            file.seek(group.column(0).data_page_offset)
+            if not _WITH_CHECKSUM.match(file.read(24)):
+                return
+        try:
+            for _ in self._read(self._file, wanted):
+                pass
+        except (pa.ArrowException, OSError) as error:
+            if "checksum" in str(error):  # DuckDB reads some whole files that Arrow cannot
+                raise
+
+    def check_calendar(self, wanted: Collection[int]) -> None:
+        stored = self._file.metadata.metadata or {}
+        metadata = {key.decode(errors="replace"): value[:20].decode(errors="replace") for key, value in stored.items()}
+        is_from_java = (self._file.metadata.created_by or "").startswith("parquet-mr")
+        if is_from_java and " hive_schema {" in repr(self._file.schema):  # an early Hive leaves no other trace
+            metadata.setdefault("writer.date.proleptic", "false")
+        if not (is_julian(metadata) or is_julian(metadata, is_int96=True)):
+            return
+        dated = {
+            at
+            for at, leaf in self._leaves
+            if (is_int96 := leaf.physical_type == "INT96") or leaf.logical_type.type in ("DATE", "TIMESTAMP")
+            if at in wanted and is_julian(metadata, is_int96)
+        }
+        for batch in self._read(self._file, dated) if dated else ():
+            for name, values in zip(batch.schema.names, batch.columns, strict=True):
+                refuse_old_dates(name, values)
 
     def batches(self, wanted: Collection[int]) -> Iterator[list[pa.Array]]:
         """Gives all columns. INT96 timestamps with nanoseconds come as text, which alone holds them in any year."""

@@ -16,6 +16,7 @@ from workbench.connectors.files.values.numbers import option_for
 from workbench.connectors.files.values.profile import Profile, settle
 
 _BATCH = 5_000
+_QUOTE, _QUOTES = '"', '""'
 _FIT = "Correct the file or the type in `schema`, list the text in `format.nulls`, or allow `max_rejects`."
 _BROKEN = "Correct the file, or allow `max_rejects`."
 _SHAPE = "Correct the file, set `format.delimiter`, `format.skip` or `format.footer`, or allow `max_rejects`."
@@ -169,7 +170,7 @@ class Sheet:
 
     def _lines(self, rows: Sequence[Row], notes: Mapping[int, Cells]) -> list[str]:
         texts = zip(*((*notes.get(at, (None, None)), *row.cells) for at, row in enumerate(rows)), strict=True)
-        quoted = (["" if text is None else '"' + text.replace('"', '""') + '"' for text in each] for each in texts)
+        quoted = (["" if text is None else f'"{text.replace(_QUOTE, _QUOTES)}"' for text in each] for each in texts)
         return list(map(self.dialect.delimiter.join, zip((str(row.line) for row in rows), *quoted, strict=True)))
 
 

@@ -38,6 +38,11 @@ class Grammar:
         cells = [self._cell(*each, required=at == anchor, is_first=not at) for at, each in pairs]
         return f"(?:{escaped(self.dialect.delimiter).join(cells)}{escaped(self.newline)})*"
 
+    def rows_of_text(self, width: int) -> str:
+        """Gives what `rows` does for columns of text, in a pattern that does not grow with their number."""
+        cell = self._cell(None, padded=False, required=False, is_first=False)
+        return f"(?:{cell}(?:{escaped(self.dialect.delimiter)}{cell}){{{width - 1}}}{escaped(self.newline)})*"
+
     def without_empty_rows(self) -> str:
         """For a file in which no column can be the anchor."""
         empty = escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"

@@ -64,7 +64,8 @@ def split(text: str, layout: Layout, line: int = 1) -> Iterator[Row]:
     )
     nulls = {"", *dialect.nulls}
     quote, end_of_field = re.escape(dialect.quote), rf"(?![^{re.escape(dialect.delimiter)}\r\n])"
-    quoted_null = re.compile(f"{quote}(?:{'|'.join(map(re.escape, nulls))}){quote}{end_of_field}")
+    opening = f"{quote}(?<![^{re.escape(dialect.delimiter)} ]{quote})"  # at the start of a field
+    quoted_null = re.compile(f"{opening}(?:{'|'.join(map(re.escape, nulls))}){quote}{end_of_field}")
     keeps_quoted = dialect.quote and not dialect.quoted_nulls
     start = 0
     while start < len(lines):

@@ -77,7 +77,10 @@ def as_text(value: Any) -> str | None:
 
 def inferable(classes: Collection[type]) -> tuple[Kind, ...] | None:
     """A format that tells numbers from text is believed: "12" stays text, and only a date is looked for in it."""
-    return (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP) if set(classes) - {type(None)} == {str} else None
+    present = set(classes) - {type(None)}
+    if present == {Number}:
+        return Kind.DECIMAL, Kind.DOUBLE
+    return (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP) if present == {str} else None
 
 
 class Shape:
@@ -91,7 +94,7 @@ class Shape:
         self.classes: set[type] = set()
         self.fields: dict[str, Shape] = {}
         self.element: Shape | None = None
-        self.profile = Profile(_PLAIN, kinds=(Kind.DECIMAL, Kind.BOOLEAN))
+        self.profile = Profile(_PLAIN, kinds=(Kind.DECIMAL, Kind.BOOLEAN, *[Kind.DOUBLE] * typed))
 
     def absorb(self, values: Sequence[Any]) -> None:
         classes = set(map(type, values)) - {type(None)}

@@ -74,6 +74,7 @@ class Notation:
 
     thousands: str | None = None  # the separator, where the source names it
     currency: tuple[str, ...] = ()
+    certain: bool = False  # the format says that the values are numbers, so 12E3 is no code
 
     @property
     def name(self) -> str:
@@ -92,7 +93,7 @@ class Notation:
         if declared:
             forms.append(rf"[-+]?{digits}(?:{mark}0*)?")
         if floating:
-            sign = "[-+]?" if declared else "[-+]"
+            sign = "[-+]?" if declared or self.certain else "[-+]"
             power = r"\d{1,3}" if whole == _UNBOUNDED else r"[0-2]?\d?\d"  # a larger one may not fit a double
             forms += [rf"-?{digits}(?:{mark}\d{{1,{scale or 1}}}[eE][-+]?|[eE]{sign}){power}", _SPECIAL]
         return "|".join((*forms, *(self._grouped(whole, digits, fraction) if self.grouped else ())))

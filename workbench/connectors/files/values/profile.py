@@ -8,7 +8,7 @@ from planner.formats import FileFormat
 from planner.types import BIGINT, STRING, VOID, DataType, Kind
 from workbench.connectors.files.survey import Field
 from workbench.connectors.files.values.numbers import SAFE_DIGITS, Digits, fits, measure, room_of
-from workbench.connectors.files.values.spellings import Spelling, matcher, spellings
+from workbench.connectors.files.values.spellings import Spelling, as_certain, matcher, spellings
 
 BLANKS = " \t\u00a0"
 _FEW = 32
@@ -24,11 +24,15 @@ class Profile:
     def __init__(
         self, format: FileFormat, declared: DataType | None = None, kinds: Collection[Kind] | None = None
     ) -> None:
-        """`kinds` narrows what may be inferred, for formats that tell numbers from text themselves."""
+        """`kinds` narrows what may be inferred, for formats that tell numbers from text themselves.
+
+        With DOUBLE among them, `1E6` is a number. Otherwise it is taken for a code.
+        """
         self.declared = declared
         possible = spellings(format, declared) if declared or format.infer else ()
         if kinds is not None and not declared:
             possible = tuple(spelling for spelling in possible if spelling.kind in kinds)
+            possible = tuple(map(as_certain, possible)) if Kind.DOUBLE in kinds else possible
         self.candidates = dict.fromkeys(possible, _NO_DIGITS)
         self.example: str | None = None
         self.padded = False  # some value has blanks around it, or is nothing else

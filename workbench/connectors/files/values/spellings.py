@@ -73,6 +73,13 @@ def spellings(format: FileFormat, declared: DataType | None = None) -> tuple[Spe
 
 
 @cache
+def as_certain(spelling: Spelling) -> Spelling:
+    """Gives the spelling for values that their format marks as numbers."""
+    notation = spelling.notation and replace(spelling.notation, certain=True)
+    return replace(spelling, notation=notation, pattern=notation.pattern()) if notation else spelling
+
+
+@cache
 def named(name: str) -> Spelling:
     calendars = (*CALENDARS, *SHORT_CALENDARS)
     dated = (_dated(each, kind) for each in calendars for kind in (Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP))
