@@ -9,12 +9,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from pydantic import TypeAdapter
-
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Table
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import microseconds
+from planner.incremental.stored_form import json_of
 from planner.writes.ledger import stream_key
 
 CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
@@ -69,7 +68,7 @@ class Watermark:
 
     @property
     def text(self) -> str:
-        return TypeAdapter(Watermark).dump_json(self).decode()
+        return json_of(Watermark).dump_json(self).decode()
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class IncrementalState:
     @cached_property
     def watermark(self) -> Watermark | None:
         text = None if self.is_void else self.items.get(HEAD)
-        return TypeAdapter(Watermark).validate_json(text) if text else None
+        return json_of(Watermark).validate_json(text) if text else None
 
     def floor(self, lookback: int | None = None) -> int | None:
         """Where the next run starts. A longer lookback takes effect gradually: older rows were not remembered."""

@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from pydantic import TypeAdapter
-
 from planner.incremental.constraints import are_disjoint
 from planner.incremental.origin import Origin, StateQuestion
 from planner.incremental.selection import Choice
+from planner.incremental.stored_form import json_of
 from planner.incremental.terms import digest_of
 
 
@@ -57,11 +56,12 @@ class Stream:
 
     @property
     def text(self) -> str:
-        return TypeAdapter(Stream).dump_json(self).decode()
+        return json_of(Stream).dump_json(self).decode()
 
     @classmethod
     def parse(cls, text: str) -> Stream:
-        return TypeAdapter(Stream).validate_json(text)
+        stream: Stream = json_of(Stream).validate_json(text)
+        return stream
 
     def new_name(self, taken: Iterable[str]) -> str:
         """Two first runs at once choose the same name only if they are of the same stream, and then one fails."""
