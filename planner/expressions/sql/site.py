@@ -31,7 +31,7 @@ class Site:
         self.mariadb = "mariadb" in renderer.engine.traits
         self.node = node
         self.name = node.function.rpartition(":")[2]  # without the mark of a call that only Spark can type
-        self.type = node.type
+        self.type: DataType = node.type
         self.args = node.args
         self._named: dict[str, Any] = {"args": node.args}
         for at, name in enumerate(names):
