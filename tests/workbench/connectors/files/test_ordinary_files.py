@@ -70,10 +70,24 @@ def test_a_count_below_one_column(folder, last):
         folder.parse(f"n\n1\n2\n{last}\n")
 
 
-@pytest.mark.parametrize("row", ["text,fathoms", "name,fathoms", "where,metres", ",fathoms"])
+@pytest.mark.parametrize("row", ["text,fathoms", "where,metres", ",fathoms", ",t CO2e", ",kg\nz,n/a"])
 def test_units_beside_a_column_of_text(folder, row):
     with pytest.raises(RunError, match="header_rows: 2"):
         folder.parse(f"site,depth\n{row}\na,1\nb,2\nc,3\nd,5\n")
+
+
+@pytest.mark.parametrize("top", ["Station 7,North\nwho,n", "Exported,2024-01-31\nwho,n", "Report,Sales\nname,n"])
+def test_a_title_as_wide_as_a_short_table(folder, top):
+    with pytest.raises(RunError, match="skip: 1"):
+        folder.parse(f"{top}\nAnn,5\n")
+
+
+@pytest.mark.parametrize(
+    "rows", ["x,$5\ny,$6\nTotal,$11", "x,5\ny,6\nTOTAL (2 items),11", "x,5\ny,6\nAll,11", "x,1.1\ny,2.2\nTotal,3.4"]
+)
+def test_totals_as_reports_print_them(folder, rows):
+    with pytest.raises(RunError, match="footer: 1"):
+        folder.parse(f"a,b\n{rows}\n")
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -92,6 +106,7 @@ def test_a_large_file_that_is_not_counted_again_has_a_row_for_each_line(folder, 
     [
         {"count": 1},
         {"total_count": 40, "incomplete_results": False},
+        {"current_page": 1, "per_page": 15, "from": 1, "to": 1, "path": "/users"},
         {"code": 200, "msg": "ok"},
         {"expand": "names", "startAt": 0, "maxResults": 50, "total": 1},
         {"number": 0, "size": 20, "totalElements": 1, "first": True, "last": True, "empty": False},

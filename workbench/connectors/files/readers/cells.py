@@ -8,7 +8,9 @@ Cells = Sequence[str | None]
 _VALUE = re.compile(r"[-+(]?[$€£¥]?\d[\d\s.,:/T+-]*[)Z€]?|[-+]?[\d.]*\d(?:e[-+]?\d+)?|true|false", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d)?")
 _NO_VALUE = re.compile(
-    r"[-–—_.?*/\s]*|#?n[/.]?a\.?|#\S+[!?]|nan|-?inf|null|none|nil|unknown|missing|tbd|\\N|not? [a-z]+", re.I
+    r"[-–—_.?*/\s]*|#?n[/.]?a\.?|#\S+[!?]|nan|-?inf|null|none|nil|unknown|missing|tbd|\\N|not? [a-z]+"
+    r"|absent|pending|private|withheld|refused|suppressed|confidential|redacted|cancell?ed|closed|failed|free",
+    re.I,
 )
 
 

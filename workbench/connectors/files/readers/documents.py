@@ -22,7 +22,7 @@ _ABOUT_EXPORT = re.compile(
     r"|description|comment|note|copyright|licen[cs]e|status|success|ok|message|errors?|warnings?|request|trace|batch"
     r"|count|total|size|length|limit|offset|start|skip|pages?|paging|pagination|cursor|next|prev(ious)?|more|links?"
     r"|self|href|url|msg|done|first|last|empty|elapsed|shards|hits|incomplete|timed|expand|query|sort"
-    r"|pageable|scroll|context|ns|xmlns|truncated|succeeded|attribution|disclaimer|terms|documentation|help"
+    r"|pageable|execution|jsonrpc|scroll|context|ns|xmlns|truncated|succeeded|attribution|disclaimer|terms|documentation|help"
 )
 # These may complete such a name, as in `generated_at` and `total_results`. No other word may: `order_total` is data.
 _COMPLETING = re.compile(
@@ -31,7 +31,7 @@ _COMPLETING = re.compile(
     r"|found|available|system|text"
 )
 _WHOLE_NAME = re.compile(
-    r"code|number|results?|max_score|(?:file|report|export)_?name|(?:max|num(?:ber)?)_?(?:of)?_?(?:results|rows|records|elements|found)",
+    r"code|number|as_?of|results?|max_score|(?:file|report|export)_?name|(?:max|num(?:ber)?)_?(?:of)?_?(?:results|rows|records|elements|found)",
     re.I,
 )
 

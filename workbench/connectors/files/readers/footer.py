@@ -11,7 +11,7 @@ from workbench.connectors.files.readers.cells import Cells, cell_at, filled, is_
 
 FOOT_ROWS = 12
 _MOST_TURNOVER = 1_000  # times its total, of a column whose numbers have both signs
-_NUMBER = re.compile(r"[-(]?\d[\d\s.,]*\)?")
+_NUMBER = re.compile(r"[-(]?[$€£¥]?\d[\d\s.,]*[€)]?")
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?"
     r"|totaa?le?|summa|razem|celkem|итого|合[計计]):?",
@@ -125,10 +125,12 @@ def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
     labels = [text for at, text in enumerate(texts) if text and at not in totals]
     if not totals or len(labels) > 1 or not above:
         return False
-    is_labelled = any(_TOTAL.fullmatch(re.sub(r" (\d.*|all|of .*)", "", label)) for label in labels)
+    is_labelled = any(
+        _TOTAL.fullmatch(re.sub(r"(?i) ([\d(].*|all|of .*)|^(over)?all$", "", label) or "total") for label in labels
+    )
     gaps = [at for at, text in enumerate(texts) if not text and all(cell_at(row, at) for row in above)]
     if is_labelled or (gaps and not any(texts[: gaps[0]])):
-        counts = _summed(every(), totals)
+        counts = _summed(every(), totals, is_rounded=is_labelled)
         # 10, 20 and 30 are ordinary data, unless the row says otherwise.
         return any(count > 2 or (count == 2 and (is_labelled or not _counts_up(above, at))) for at, count in counts)
     spelt = {texts[at] for at in totals}
@@ -139,8 +141,8 @@ def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
     return len(spelt) > 1 and all(_summed([*above, cells], {at: total}) for at, total in totals.items())
 
 
-def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]]) -> list[tuple[int, int]]:
-    """The columns whose last number is the sum of the others, each with how many those are."""
+def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]], is_rounded: bool = False) -> list[tuple[int, int]]:
+    """Gives the columns whose last number is the sum of the others, each with how many those are."""
     sums = {(at, mark): _Sum(total) for at, each in totals.items() for mark, total in enumerate(each) if total}
     for row in rows:
         for (at, mark), running in list(sums.items()):
@@ -148,7 +150,7 @@ def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]]) -> list[tup
                 del sums[at, mark]
         if not sums:
             break
-    return [(at, running.count - 1) for (at, _), running in sums.items() if running.is_total]
+    return [(at, running.count - 1) for (at, _), running in sums.items() if running.is_total(is_rounded)]
 
 
 @dataclass(slots=True)
@@ -165,9 +167,11 @@ class _Sum:
         self.count, self.net, self.gross = self.count + 1, self.net + number, self.gross + abs(number)
         return self.gross <= abs(self.total) * (3 if self.gross == abs(self.net) else _MOST_TURNOVER)
 
-    @property
-    def is_total(self) -> bool:
-        return abs(self.net - 2 * self.total) <= abs(self.total) / 10**12
+    def is_total(self, is_rounded: bool) -> bool:
+        """A report adds its fractions before it rounds them, so each may be off by half of its last digit."""
+        places = -int(self.total.as_tuple().exponent)
+        slack = Decimal(self.count).scaleb(-places) / 2 if is_rounded and places else 0
+        return abs(self.net - 2 * self.total) <= abs(self.total) / 10**12 + slack
 
 
 def _counts_up(above: Sequence[Cells], at: int) -> bool:

@@ -22,7 +22,8 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^0-9]*[%°µ²³$€£¥][^0-9]*|[a-zA-Z]+/[a-zA-Z]+[23]?"
     r"|[kmcn]?[gmsl]|h|min|sec|hours|days|years|[kM]?Wh?|[hkM]?Pa|ppm|pcs"
     r"|lbs?|ft|mph|deg ?[CF]?|EUR|USD|GBP|CHF|int(?:eger)?|float|double|decimal|numeric|number"
-    r"|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re)|second|volt|watt)s|tonne?s|minutes|celsius|percent)"
+    r"|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re)|second|volt|watt)s|tonne?s|minutes|celsius|percent"
+    r"|degrees(?: \w+)?|yyyy\W.*|.*\Wyyyy)"
 )
 _USUAL_NAME = re.compile(
     r"(?:\w+[ _])?(?:id|name|e-?mail|address|city|country|code|date|amount|price|value|customer"
@@ -30,7 +31,6 @@ _USUAL_NAME = re.compile(
     re.I,
 )
 _NAME_ENDING = re.compile(r".*\b(?:no|nr|number|term|type|title|label|key|ref|status|category|description)\.?", re.I)
-_TEXT_TYPE = re.compile(r"text|string|(?:var)?char|units?|types?", re.I)
 _TRAITS = tuple(map(re.compile, (r".*\d", ".*@", "[A-ZÀ-Þ]")))  # which all values may share, and their name lack
 
 
@@ -176,11 +176,13 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
     """How many rows below the header look like more of it, or like prose above the real one."""
     if len(rows) > 1 and _is_under_merged_cells(header, rows[0], rows[1:]):
         return 1
+    if rows and not typed and _has_units(rows[0], rows[1:]):
+        return 1
     count = sum(1 for _ in takewhile(lambda row: not has_values(filled(row)), rows[:MOST_TITLE_ROWS]))
     if not 0 < count < len(rows):
         return 0
     last, data = rows[count - 1], rows[count:]
-    has_key = _has_key(last, data)
+    has_key = is_word(cell_at(last, 0)) and len(header) > 1
     words = [
         word
         for at in range(len(header))
@@ -197,18 +199,22 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
         return 0
     is_sparse = min(len(filled(row)) for row in rows[:count]) < min(len(filled(row)) for row in data)
     is_named = any(_UNIT.fullmatch(word) or _USUAL_NAME.fullmatch(word) for word in words)
-    is_plain = not any(character.isdigit() for word in words for character in word)
+    is_named |= any(map(_USUAL_NAME.fullmatch, filled(last)))
+    is_keyless = not cell_at(last, 0) and all(cell_at(row, 0) for row in data)
+    is_plain = is_keyless or not any(character.isdigit() for word in words for character in word)
     has_prose = any(len(text.split()) > 2 for row in (header, *rows[: count - 1]) for text in filled(row))
-    is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3 and not has_key)
+    is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3)
+    is_likely |= any(re.search(r"(?:^| )\d", text) for text in filled(header))  # as a title has a date or a number
     is_likely &= not any(set(words) <= set(filled(row)) for row in rows[: count - 1])  # as `pending` may recur
     return count if is_named or (is_plain and is_likely) else 0
 
 
-def _has_key(row: Cells, data: Sequence[Cells]) -> bool:
-    """Whether a row starts with text as the data does, where a row of names or units would have one of those."""
-    first = cell_at(row, 0)
-    is_heading = _UNIT.fullmatch(first) or _USUAL_NAME.fullmatch(first) or _TEXT_TYPE.fullmatch(first)
-    return is_word(first) and not is_heading and all(is_word(cell_at(each, 0)) for each in data)
+def _has_units(row: Cells, data: Sequence[Cells]) -> bool:
+    """Whether a row without a key has a known unit above numbers, even if the first of those are missing."""
+    if cell_at(row, 0) or has_values(filled(row)):
+        return False
+    columns = ([cell_at(each, at) for each in data] for at in range(len(row)) if _UNIT.fullmatch(cell_at(row, at)))
+    return any(has_values(column) and not any(map(is_word, column)) for column in columns)
 
 
 def _is_under_merged_cells(header: Cells, row: Cells, data: Sequence[Cells]) -> bool:

@@ -58,6 +58,8 @@ def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) ->
     """The plain values around a page describe the reply. Around a file's list they may be data."""
     if wrapper.get("type") == "FeatureCollection":  # GeoJSON defines these as describing the file
         wrapper = {key: value for key, value in wrapper.items() if key not in ("name", "crs", "bbox")}
+    if wrapper.keys() >= {"current_page", "per_page"}:  # Laravel says so where its page starts and ends
+        wrapper = {key: value for key, value in wrapper.items() if key not in ("from", "to", "path")}
     filled = {path: value for path, value in members(wrapper) if value not in (None, "", [])}
     others = [
         path

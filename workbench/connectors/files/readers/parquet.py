@@ -1,5 +1,6 @@
 """What a Parquet file needs beyond its schema: counts that agree, and care with the columns that DuckDB misreads."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -57,9 +58,9 @@ class ParquetFile:
         group = next((each for each in self._groups if each.num_rows and each.num_columns), None)
         if group is None or not wanted:
             return
+        starts = filter(None, (group.column(0).dictionary_page_offset, group.column(0).data_page_offset))
         with self._path.open("rb") as file:
-            file.seek(group.column(0).data_page_offset)
-            if not _WITH_CHECKSUM.match(file.read(24)):
+            if not any(_WITH_CHECKSUM.match(os.pread(file.fileno(), 24, start)) for start in starts):
                 return
         try:
             for _ in self._read(self._file, wanted):
