@@ -114,7 +114,7 @@ class _Reader:
         return self.job.format.encoding == "utf-8-sig" and any(mark in (header.cells[0] or "") for mark in marks)
 
     def _end(self) -> int:
-        """Where the data ends: before the footer and any blank lines."""
+        """Gives the position at which the data ends, before the footer and any blank lines."""
         size, window = self.file.seek(0, 2), _HEAD
         while True:
             self.file.seek(start := max(self.start, size - window))
@@ -218,7 +218,7 @@ class _Reader:
         return _first_bytes(pieces, end - self.start)
 
     def _copy(self) -> NoReturn:
-        """DuckDB would not read this file as we do."""
+        """Starts again and writes a regular copy, because DuckDB would not read this file as we do."""
         self.is_regular = False
         raise _Again
 
@@ -322,7 +322,7 @@ def _names_null(row: Row) -> bool:
 
 
 def _breaks(row: Row) -> int:
-    """The line breaks inside a row."""
+    """Counts the line breaks inside a row."""
     return max(len(str(row.written).encode().splitlines()) - 1, 0)
 
 

@@ -38,7 +38,7 @@ class _Guide:
 
 
 def survey(job: Job) -> Survey | None:
-    """None for a file that is small, or that needs the careful reader."""
+    """Gives None for a file that is small, or that must be parsed record by record."""
     if not suits(job):
         return None
     with job.path.open("rb") as file:
@@ -102,7 +102,7 @@ def _line(table: Table) -> str:
 
 
 def _value(shape: Shape, type: DataType, profile: Profile) -> str:
-    """What DuckDB reads exactly as this type, and what would teach nothing new."""
+    """Gives the pattern of the values that DuckDB reads exactly as this type, and that would not change the type."""
     if not shape.classes:
         return "null"
     if type.kind is Kind.STRUCT:

@@ -92,7 +92,7 @@ def split(text: str, layout: Layout, line: int = 1) -> Iterator[Row]:
 
 
 def find_layout(head: str, format: FileFormat) -> Layout:
-    """Of the usual delimiters, the one that gives a header of several names and rows as wide as it."""
+    """Chooses the usual delimiter that gives a header of several names, and rows as wide as that header."""
     usual = "\t" if format.type == "tsv" else ","
     hint = _HINT.match(head) if format.skip is None else None
     if given := format.delimiter or (hint and hint[1]):

@@ -21,7 +21,7 @@ _PLAIN = FileFormat.model_construct(decimal=".", date_order="ymd")
 
 
 class Number(str):
-    """A float would lose digits."""
+    """A JSON number as it was written, since a float would lose digits."""
 
     __slots__ = ()
 

@@ -63,7 +63,7 @@ class Profile:
         return {text for text in written if text.strip(BLANKS) in misfits} if misfits else misfits
 
     def _news(self, texts: list[str]) -> set[str]:
-        """Those that may teach something. A long number may, whatever its pattern, by its significant digits."""
+        """Gives the texts that may change the type. Any long number may, by its significant digits."""
         news = {text for pattern in self.known(grow=False) for text in filterfalse(matcher(pattern).fullmatch, texts)}
         is_long = any(digits.whole + digits.scale > SAFE_DIGITS for digits in self.candidates.values())
         return set(texts) if is_long else news | {""}.intersection(texts)
@@ -166,7 +166,7 @@ class Profile:
         return spelling.notation.mark if spelling.notation and digits.scale else None
 
     def field(self, name: str, habits: Collection[str | None] = ()) -> Field:
-        """The verdict. `habits` are those of the rest of the file, which settle what this column leaves open."""
+        """Decides the type. `habits` are the decimal marks and date orders of other columns, which settle a doubt."""
         if self.is_text or (self.example is None and not self.declared):
             return Field(name, self.declared or (STRING if self.is_text else VOID), padded=self.padded)
         if _ADDRESS in self.codes:
