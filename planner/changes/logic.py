@@ -18,6 +18,7 @@ from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
 from planner.operators.questions import CodeIn
 from planner.parameters import REFERENCE
+from planner.python_source import parse_python
 from planner.relations import (
     Aggregate,
     Explode,
@@ -128,7 +129,7 @@ class Digests:
                 return self._values[node.array], node.outer
             case Python():
                 path, _, function = node.function.rpartition(":")
-                code = ast.unparse(ast.parse(self._lowering.facts[CodeIn(path)] or b""))
+                code = ast.unparse(parse_python(self._lowering.facts[CodeIn(path)] or b""))
                 return function, code, sorted(self._values[column] for column in node.arguments)
             case Opaque():
                 return self._written(node, "query"), [self._of(tuple(map(Ref, part.columns))) for part in node.parts]
