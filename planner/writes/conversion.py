@@ -196,7 +196,7 @@ def _with_fewest_places(single: Expr, number: Expr) -> Expr:
     """A float arrives as its value, or else as it is printed. Rounding alone would give 0.1000000015 for 0.1."""
     branches = [call("=", cast(number, DOUBLE), cast(single, DOUBLE)), number]
     for places in range(number.type.scale):
-        shorter = call("round", number, literal(places))
+        shorter = cast(number, decimal(number.type.precision, places))
         branches += [call("=", cast(shorter, FLOAT), single), cast(shorter, number.type)]
     return call("case", *branches, number)
 

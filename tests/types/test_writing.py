@@ -101,7 +101,7 @@ def test_an_invisible_column_is_left_out_unless_it_is_named(between):
     assert loads.rows("SELECT * FROM keyed") == [(1, 7), (2, 7)]
 
 
-@pytest.mark.parametrize("target", ["itself", "mysql"])
+@pytest.mark.parametrize("target", ["itself", "duckdb"])
 def test_a_float_gains_no_digits_in_a_decimal(between, target):
     loads = between("postgres", target)
     loads.source.execute("CREATE TABLE src (n real); INSERT INTO src VALUES (0.1), (12345.67), (1234567.875), (NULL)")
