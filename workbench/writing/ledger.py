@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -115,7 +115,8 @@ class Ledger:
         """The table that holds a stream's remembered rows, if there is one, and the means to query it."""
         if isinstance(self.connector, Database):
             ledger = self.in_database
-            with self.connector.reader(Cancellation()) as reader:
+            # A database that is one file may not exist yet, and then it cannot be opened for reading.
+            with self.connector.reader(Cancellation()) if ledger.table else nullcontext() as reader:
                 yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.engine)), ledger.sql
             return
         from workbench.connectors.duckdb import connect_embedded

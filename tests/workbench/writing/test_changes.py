@@ -381,3 +381,13 @@ def test_a_row_that_commits_while_the_run_is_under_way_is_taken_once(loads, targ
         chain(loads, python, **target).go(listener=insert)
     loads.go()
     assert loads.rows() == [(id,) for id in range(1, next(late))]
+
+
+@local
+@pytest.mark.parametrize("type", ["duckdb", "sqlite"])
+def test_the_first_run_may_create_the_targets_database(loads, type):
+    loads.given(ORDERS, orders((1, 1, 10)))
+    loads.project.connect(new={"type": type, "path": "new.db"})
+    loads.workspace = loads.project.open()
+    chain(loads, total("customer"), connection="new", key="customer")
+    assert [loads.go().rows_written, loads.go().rows_written] == [1, 0]
