@@ -12,9 +12,9 @@ from planner.incremental.files import file_items
 from planner.incremental.last_rows import check_last_rows
 from planner.incremental.memory import Memory
 from planner.incremental.released import ReleasedStreamsOf, released_name, unclaimed
-from planner.incremental.sources import describe_source, has_secret, is_named_by_parameter
+from planner.incremental.sources import describe_source, find_sharding, has_secret
 from planner.incremental.state import CATALOGUE, HEAD, IncrementalState, IncrementalStateOf
-from planner.incremental.streams import Doubt, Evidence, Matching, Stream, StreamsOf
+from planner.incremental.streams import Doubt, Evidence, Matching, Sharding, Stream, StreamsOf
 from planner.incremental.targets import LoadedTargets
 from planner.incremental.versions import scan_of
 from planner.incremental.window import Window
@@ -111,6 +111,7 @@ class _Search:
         self._window, self._context, self._destination, self._query = window, window.context, destination, query
         context, self._connection = window.context, destination.connection
         self._texts = context.facts[StreamsOf(self._connection)]
+        self._sharding = find_sharding(context)
         self.run = Stream(
             context.flow.name,
             context.key,
@@ -124,7 +125,7 @@ class _Search:
     def find(self) -> Checkpoint:
         """The checkpoint's stream has no name yet if it is new to this ledger."""
         streams = {name: Stream.parse(text) for name, text in self._texts.items()}
-        matching = Matching(self.run, self._destination.has_tables, self._exists, self._evidence)
+        matching = Matching(self.run, self._destination.has_tables, self._sharding, self._exists, self._evidence)
         found = matching.find(streams)
         if isinstance(found, str) and matching.is_own(streams[found]):
             return self._continued(found, streams[found])
@@ -154,7 +155,8 @@ class _Search:
         destination, context = self._destination, self._context
         if self.run.choice.values and destination.templates and destination.is_empty(context):
             return None
-        if is_named_by_parameter(context) and self._evidence(released.stream) in (Evidence.OTHERS, Evidence.NO_ROWS):
+        is_sharded = self._sharding is not Sharding.NONE
+        if is_sharded and self._evidence(released.stream) in (Evidence.OTHERS, Evidence.NO_ROWS):
             doubt = Doubt("an earlier release kept one mark for all connections, and it is not this database's")
             return Checkpoint(destination, "", IncrementalState(""), None, doubt=doubt)
         return Checkpoint(destination, "", released, None)

@@ -1,55 +1,220 @@
-"""A source of files also goes by their names, so that a new file's rows load however old their dates are."""
+"""A source of files also goes by the files, so that a new file's rows load however old their dates are.
+
+The ledger describes each file as it was read. By that a file which was touched, renamed, extended or exported again is
+told from one that holds other rows.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from planner.columns.column import Column
-from planner.expressions.build import call, literal
-from planner.expressions.logic import FALSE
+from planner.diagnostics import Problem
+from planner.expressions.build import aggregate, call, literal
+from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.formats import Reading
+from planner.incremental.asking import answer, measures_of
+from planner.incremental.commands import ways_to_go_on
+from planner.incremental.coverage import Range, in_ranges
 from planner.incremental.origin import FilesOf
+from planner.incremental.positions import compared, position_of
 from planner.incremental.state import IncrementalState
 from planner.incremental.terms import digest_of
 from planner.incremental.versions import scan_of, with_scanned
 from planner.operators.base import Output
 from planner.operators.context import Context
+from planner.relations import Relation, where
 from planner.types import STRING
 
-_PREFIX, _VALUE = "file ", "read"
+_PREFIX = "file "
 _COLUMN = "workbench_file_name"
 
 
 @dataclass(frozen=True)
+class Edition:
+    """A file as a run has read it."""
+
+    version: str
+    digest_way: str
+    range: Range | None = None  # The positions of its rows, and of those of the editions that it continues.
+    rows: int = 0  # The number of its rows that have a position.
+    samples: tuple[str, ...] = ()  # The lowest and the highest digest of its rows.
+
+    def overlaps(self, other: Edition) -> bool:
+        return bool(self.range and other.range and self.range[0] <= other.range[1] and other.range[0] <= self.range[1])
+
+
+_EDITION = TypeAdapter(Edition)
+
+
+@dataclass(frozen=True)
 class Files:
+    """The source's files as they are now."""
+
+    context: Context
+    rows: Relation  # All rows of the files, whatever bounds the flow has.
     column: Column  # It holds the path of each row's file.
-    paths: tuple[str, ...]  # A file that arrives after this list was made waits for the next run.
+    stamp: Column
+    digest: Expr
+    digest_way: str
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """A file that arrives after this list was made waits for the next run."""
+        return self.context.facts[FilesOf(scan_of(self.rows).entity)]
 
     def among(self, paths: Iterable[str]) -> Expr:
-        listed = [literal(path) for path in paths]
-        return call("in", Ref(self.column), *listed) if listed else FALSE
+        return _is_among(Ref(self.column), paths)
 
     def unknown_to(self, state: IncrementalState) -> list[str]:
         """A state that has no list of files yet, as after `state set`, counts all that are there as known."""
         if not (state.watermark and state.watermark.knows_files):
             return []
-        return [path for path in self.paths if _item(path) not in state.items]
+        return [path for path in self.versions if _item(path) not in state.items]
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    """The files that are new, or were written again, since a state was stored."""
+
+    files: Files
+    state: IncrementalState
+    floor: int | None
+    merges: bool
+    remembered: Callable[[], Relation]  # It gives the source's rows that the ledger remembers.
+
+    @property
+    def older_rows(self) -> Expr | None:
+        """The condition for the rows that were never taken, although they may lie below the floor."""
+        files, whole, parts = self.files, [], []
+        for path, earlier in self._continued.items():
+            ranges = tuple(each.range for each in earlier or () if each.range)
+            if ranges:
+                parts.append(all_of([files.among([path]), call("not", in_ranges(files.stamp, ranges))]))
+            elif earlier is not None:
+                whole.append(path)
+        return any_of([files.among(whole), *parts]) if whole or parts else None
 
     @property
     def items(self) -> dict[str, str]:
-        return dict.fromkeys(map(_item, self.paths), _VALUE)
+        """The changes to the ledger. An edition that was replaced by other rows is kept, as it may come back."""
+        editions = {}
+        for path, edition in self._fresh.items():
+            stored, earlier = self._stored.get(_item(path)), self._continued.get(path)
+            if stored and earlier is not None and stored not in earlier:
+                editions[f"{_item(path)} {digest_of(stored.version)}"] = stored
+            kin = [stored] if stored and earlier is None and stored.overlaps(edition) else earlier or []
+            ends = [end for each in (edition, *kin) for end in each.range or ()]
+            editions[_item(path)] = replace(edition, range=(min(ends), max(ends)) if ends else None)
+        return {item: _EDITION.dump_json(edition).decode() for item, edition in editions.items()}
+
+    @cached_property
+    def _stored(self) -> dict[str, Edition]:
+        items = {} if self.state.is_void else file_items(self.state.items)
+        return {item: _EDITION.validate_json(text) for item, text in items.items()}
+
+    @cached_property
+    def _fresh(self) -> dict[str, Edition]:
+        """The editions that the ledger does not describe yet."""
+        files = self.files
+        described = {item: Edition(old.version, old.digest_way) for item, old in self._stored.items()}
+        present = {path: Edition(version, files.digest_way) for path, version in files.versions.items()}
+        fresh = {path: edition for path, edition in present.items() if described.get(_item(path)) != edition}
+        position = position_of(files.stamp)
+        extremes = [aggregate(name, value) for value in (position, files.digest) for name in ("min", "max")]
+        rows = where(files.rows, [files.among(fresh)], files.context.name)
+        found = self._by_file(rows, [aggregate("count", position), *extremes]) if fresh else ()
+        for path, count, lowest, highest, *samples in found:
+            span = (lowest, highest) if count else None
+            fresh[path] = replace(fresh[path], range=span, rows=count, samples=tuple(samples))
+        return fresh
+
+    @cached_property
+    def _continued(self) -> dict[str, list[Edition] | None]:
+        """For each written file with rows below the floor, the editions whose rows it repeats.
+
+        None means that it repeats rows of an edition that is not known, so that it goes by the look-back alone.
+        """
+        files, floor, watermark = self.files, self.floor, self.state.watermark
+        if floor is None or not (watermark and watermark.knows_files):
+            return {}
+        same = {_item(path) for path, version in files.versions.items() if self._version(path) == version}
+        written = {
+            path: edition
+            for path, edition in self._fresh.items()
+            if _item(path) not in same and edition.range and edition.range[0] < floor
+        }
+        if not written:
+            return {}
+        left = (old for item, old in self._stored.items() if item not in same)
+        gone = [old for old in left if any(map(old.overlaps, written.values()))]
+        samples = _is_among(files.digest, sorted({sample for old in gone for sample in old.samples}))
+        rows = where(files.rows, [files.among(written), samples], files.context.name)
+        held = set(self._by_file(rows, [], files.digest) if gone else ())
+        known = self._by_file(self.remembered(), []) if self.state.table else ()
+        return {path: self._editions_in(path, gone, held, (path,) in known, floor) for path in written}
+
+    def _editions_in(
+        self, path: str, gone: Iterable[Edition], held: set[tuple[str, str]], is_remembered: bool, floor: int
+    ) -> list[Edition] | None:
+        """`held` has the samples that each file holds. `is_remembered` says that this one has remembered rows."""
+        edition, name = self._fresh[path], _item(path)
+        own = [old for item, old in self._stored.items() if item.startswith(name) and old.overlaps(edition)]
+        earlier = [old for old in gone if all((path, sample) in held for sample in old.samples)]
+        for old in (each for each in own if each not in earlier):
+            is_edited = old.digest_way != edition.digest_way  # An edit of the flow has changed all digests.
+            if is_remembered or is_edited or any((path, sample) in held for sample in old.samples):
+                earlier.append(old)
+        if own and not earlier:
+            return self._all_or_stop(f"'{path}' was replaced by other rows of the same period")
+        if any((old.rows, old.samples) == (edition.rows, edition.samples) for old in earlier):
+            return earlier
+        if not earlier:
+            return None if is_remembered else []
+        files, ranges = self.files, tuple(old.range for old in earlier if old.range)
+        within = [files.among([path]), in_ranges(files.stamp, ranges)]
+        below = self._count(files.rows, [*within, compared(files.stamp, "<", floor)])
+        above = self._count(self.remembered(), within) if below and is_remembered else 0
+        if below + above > sum(old.rows for old in earlier):
+            return self._all_or_stop(f"'{path}' has gained rows among those that were taken, below the look-back")
+        return earlier
+
+    def _all_or_stop(self, cause: str) -> list[Edition]:
+        """Targets that go by a key can take the whole file again."""
+        if not self.merges:
+            raise Problem(f"it cannot be told which rows are new: {cause}", ways_to_go_on(self.files.context))
+        return []
+
+    def _count(self, rows: Relation, conditions: list[Expr]) -> int:
+        context = self.files.context
+        return int(answer(context.facts, where(rows, conditions, context.name), aggregate("count"))[0])
+
+    def _by_file(self, rows: Relation, measures: Iterable[Expr], *keys: Expr) -> Sequence[Any]:
+        return self.files.context.facts[measures_of(rows, measures, [Ref(self.files.column), *keys])]
+
+    def _version(self, path: str) -> str | None:
+        return stored.version if (stored := self._stored.get(_item(path))) else None
 
 
-def with_file_names(context: Context, rows: Output) -> tuple[Output, Files]:
+def with_file_names(rows: Output) -> tuple[Output, Column]:
     scan = scan_of(rows.relation)
-    reading, paths = Reading.of(scan.entity), context.facts[FilesOf(scan.entity)]
+    reading = Reading.of(scan.entity)
     if named := next((column for column in scan.columns if column.name == reading.file_name_column), None):
-        return rows, Files(named, paths)
+        return rows, named
     entity = replace(scan.entity, reading=replace(reading, file_name_column=_COLUMN))
     relation, column = with_scanned(rows.relation, Column(_COLUMN, STRING), replace(scan, entity=entity))
-    return Output(relation, rows.scope), Files(column, paths)
+    return Output(relation, rows.scope), column
+
+
+def _is_among(value: Expr, texts: Iterable[str]) -> Expr:
+    listed = [literal(text) for text in texts]
+    return call("in", value, *listed) if listed else FALSE
 
 
 def file_items(items: Mapping[str, str]) -> dict[str, str]:

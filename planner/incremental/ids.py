@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from planner.columns.column import Column
@@ -13,9 +13,11 @@ from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.incremental.asking import answer, measures_of
 from planner.incremental.commands import ways_to_go_on
-from planner.incremental.origin import LastIdOf
+from planner.incremental.coverage import gaps
+from planner.incremental.origin import LastIdOf, StorageOf
 from planner.incremental.positions import compared, microseconds, position_of
-from planner.incremental.state import IdHistory, IncrementalState
+from planner.incremental.state import IdHistory, IncrementalState, SampleRow
+from planner.incremental.streams import Evidence
 from planner.incremental.versions import scan_of
 from planner.operators.context import Context
 from planner.relations import Filter, Relation
@@ -31,19 +33,13 @@ class Ids:
     context: Context
     rows: Relation
     stamp: Column
-    digest: Expr | None
+    digests: Mapping[str, Expr]  # The digests of single columns, by which a row is recognised.
+    is_bounded: bool  # A parameter or the clock limits `rows`.
 
     @cached_property
     def range(self) -> tuple[int | None, int | None]:
         lowest, highest = answer(self.context.facts, self.rows, *(self._extreme(name) for name in ("min", "max")))
         return lowest, highest
-
-    def digests(self, ids: list[int]) -> dict[int, int]:
-        if not (ids and self.digest):
-            return {}
-        rows = self._where(any_of(compared(self.stamp, "=", each) for each in sorted(set(ids))))
-        question = measures_of(rows, [aggregate("sum", self.digest)], [position_of(self.stamp)])
-        return dict(self.context.facts[question])
 
     def history(self, state: IncrementalState, lookback: int) -> IdHistory:
         """A transaction that is open now took its ids above the mark that stood when it began, up to an hour ago."""
@@ -59,19 +55,18 @@ class Ids:
         floors = [floor, None if stood is None or mark is None else min(mark - lookback, stood + 1)]
         next_floor = max((each for each in floors if each is not None), default=None)
         below = [before and before.highest_below, self._highest_below(next_floor)]
-        ends = self.digests([each for each in self.range if each is not None])
-        return IdHistory(
-            tuple(marks),
-            next_floor,
-            max((each for each in below if isinstance(each, int)), default=None),
-            tuple(sorted(ends.items())) or (before.ends if before else ()),
-        )
+        if self.is_bounded and next_floor is not None and state.highest is not None and below[1] is None:
+            below.append(min(next_floor - 1, state.highest))  # The bounds may hide rows that were taken.
+        highest_below = max((each for each in below if isinstance(each, int)), default=None)
+        return self._sampled(IdHistory(tuple(marks), next_floor, highest_below, storage=self._storage), before)
 
     def refuse_late_rows(self, state: IncrementalState) -> None:
         """Rows that appear below the floor would never be read."""
         watermark = state.watermark
         if not (watermark and watermark.ids) or (found := self._highest_below(watermark.ids.next_floor)) is None:
             return
+        if watermark.covered is not None and gaps(watermark.covered, (found, found)):
+            return  # The bounds have moved back, and this run takes the rows.
         known = watermark.ids.highest_below
         if (known is None or found > known) and (watermark.set_floor is None or found >= watermark.set_floor):
             message = (
@@ -80,24 +75,86 @@ class Ids:
             )
             raise Problem(message, ways_to_go_on(self.context))
 
-    def refuse_restart(self, state: IncrementalState, was_taken: Callable[[int], bool], is_comparable: bool) -> None:
-        """The newest rows may just have been deleted, so their absence alone proves nothing."""
+    def refuse_restart(self, state: IncrementalState, was_taken: Callable[[int], bool]) -> None:
+        """Rows may have been updated, and the newest may have been deleted, so neither proves a restart by itself."""
         (lowest, highest), mark, name = self.range, state.highest, self.stamp.name
-        if lowest is None or highest is None or mark is None or highest >= mark:
+        if lowest is None or highest is None or mark is None:
             return
-        scan = scan_of(self.rows)
-        stored = next((column.name for column in scan.columns if column == self.stamp), name)
-        last = self.context.facts[LastIdOf(scan.entity.connection, scan.table.path, stored)]
-        if last is not None and last < mark:
-            message = f"the sequence of '{name}' stands at {last}, below the highest id taken, which is {mark}"
+        is_short = self._is_whole_table and highest < mark
+        given = self._last_given() if is_short else None
+        if given is not None and given < mark:
+            message = f"the sequence of '{name}' stands at {given}, below the highest id taken, which is {mark}"
             raise Problem(f"{message}, so new rows would pass for old ones", ways_to_go_on(self.context))
         history = state.watermark.ids if state.watermark else None
-        if last is None and history and history.ends:
-            first, digest = history.ends[0]
-            is_another = lowest == first and is_comparable and self.digests([first]).get(first) != digest
-            if is_another or (lowest < first and was_taken(lowest)):
-                message = f"the ids of '{name}' have started again: {lowest} is another row now, and {mark} is gone"
-                raise Problem(message, ways_to_go_on(self.context))
+        if not (history and (first := history.first) and (last := history.last)):
+            return
+        in_first, in_last = self._changes(first, last)
+        # A flag such as `processed` is equal in both rows, and is changed in both by an ordinary update.
+        telling = {key for key, value in first.digests.items() if last.digests.get(key) != value} or set(first.digests)
+        is_restart = bool(first.id != last.id and in_first and in_last and telling <= in_first & in_last)
+        if self._is_whole_table and not is_restart and in_last != set():
+            is_remade = history.storage != self._storage
+            are_old_ids_back = lowest < first.id and was_taken(lowest)
+            if in_last:
+                is_restart = is_remade or history.is_last_gone or are_old_ids_back
+            elif is_remade or (is_short and given is None):
+                is_restart = bool(in_first) or are_old_ids_back
+        if is_restart:
+            message = f"the ids of '{name}' have started again: {last.id if in_last else lowest} is another row now"
+            raise Problem(f"{message}, so new rows would pass for old ones", ways_to_go_on(self.context))
+
+    def evidence(self, history: IdHistory) -> Evidence:
+        """Any two shards have ids in common, so the rows themselves are compared."""
+        assert history.first and history.last
+        if not history.last.digests.keys() & self.digests.keys():
+            return Evidence.OTHERS
+        in_first, in_last = self._changes(history.first, history.last)
+        if in_last == set() or (in_first == set() and in_last is None and history.is_last_gone):
+            return Evidence.LATEST
+        if in_first != set():
+            return Evidence.OTHERS
+        has_moved_on = in_last is None and (self.range[1] or 0) > history.last.id
+        return Evidence.EARLIER if has_moved_on else Evidence.FORKED
+
+    @cached_property
+    def _is_whole_table(self) -> bool:
+        table = scan_of(self.rows).table
+        return bool(table.path) and not (table.is_view or self.is_bounded)
+
+    @cached_property
+    def _storage(self) -> str:
+        scan = scan_of(self.rows)
+        return self.context.facts[StorageOf(scan.entity.connection, scan.table.path)] if self._is_whole_table else ""
+
+    def _last_given(self) -> int | None:
+        scan = scan_of(self.rows)
+        stored = next((column.name for column in scan.columns if column == self.stamp), self.stamp.name)
+        return self.context.facts[LastIdOf(scan.entity.connection, scan.table.path, stored)]
+
+    def _sampled(self, history: IdHistory, before: IdHistory | None) -> IdHistory:
+        found = list(self._samples({each for each in self.range if each is not None}).values())
+        first, last = (found[0], found[-1]) if found else (before and before.first, None)
+        if before and before.last and (last is None or last.id < before.last.id):
+            return replace(history, first=first, last=before.last, is_last_gone=True)
+        return replace(history, first=first, last=last)
+
+    def _changes(self, *rows: SampleRow) -> list[set[str] | None]:
+        """For each row, the columns in which the row that now has its id differs. None if no row has the id."""
+        now = self._samples({row.id for row in rows})
+        return [
+            {key for key, value in now[row.id].digests.items() if row.digests.get(key, value) != value}
+            if row.id in now
+            else None
+            for row in rows
+        ]
+
+    def _samples(self, ids: set[int]) -> dict[int, SampleRow]:
+        if not (ids and self.digests):
+            return {}
+        rows = self._where(any_of(compared(self.stamp, "=", each) for each in sorted(ids)))
+        sums = [aggregate("sum", digest) for digest in self.digests.values()]
+        found = sorted(self.context.facts[measures_of(rows, sums, [position_of(self.stamp)])])
+        return {id: SampleRow(id, dict(zip(self.digests, values, strict=True))) for id, *values in found}
 
     def _highest_below(self, floor: int | None) -> int | None:
         lowest, highest = self.range

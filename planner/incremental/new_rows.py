@@ -15,6 +15,7 @@ from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Ref, substitute
 from planner.incremental.checkpoints import Checkpoint, TargetCheckpoints, find_checkpoints, ready_for_a_run
 from planner.incremental.commands import ways_to_go_on
+from planner.incremental.coverage import in_ranges
 from planner.incremental.destinations import find_destinations, target_names
 from planner.incremental.files import file_items
 from planner.incremental.memory import Memory
@@ -118,12 +119,9 @@ class _Increment:
             raise Problem(message, "Put that filter before all targets, or give them a source each.")
         if not (window.ids and state.watermark) or self.checkpoints.ahead:
             return
-        table = scan_of(window.rows).table
-        if table.path or not self.checkpoints.behind[0].is_edited:  # An edit of a query may well bring old rows.
+        if scan_of(window.rows).table.path or not self.checkpoints.behind[0].is_edited:  # A new query has other rows.
             window.ids.refuse_late_rows(state)
-        if table.path and not (table.is_view or window.selection.bounds):
-            is_comparable = state.watermark.digest == window.digest_way
-            window.ids.refuse_restart(state, lambda position: window.was_taken(self.memory, position), is_comparable)
+            window.ids.refuse_restart(state, lambda position: window.was_taken(self.memory, position))
 
     def advance(self) -> Output:
         """Gives the new rows, and has each ledger remember them."""
@@ -132,17 +130,18 @@ class _Increment:
         watermark = self._next_watermark(floor, versions)
         # Rows whose digests were computed in another way, or not at all, are all remembered anew.
         repacks = not memory.is_empty and bool(state.watermark and state.watermark.digest != watermark.digest)
-        skips = not repacks and window.is_unchanged(state, floor)
+        backfill, files = window.backfill(state, floor), window.file_changes(memory, floor)
+        skips = not (repacks or backfill) and window.is_unchanged(state, floor)
         if skips and state.highest is not None:
             recent, has_later = window.read_above(state.highest)
             seen = replace(memory, since=state.highest + 1)
             extended = replace(memory, since=state.highest - 2 * versions.span) if has_later else seen
         else:
-            recent = window.read_from(floor, memory)
+            recent = window.read_from(floor, [backfill, files.older_rows if files else None])
             seen = extended = replace(memory, since=floor)
         read = _Marked(Output(versions.marked(recent, memory.is_released), window.whole.scope), versions, window.number)
         new = read if memory.is_empty else self._unseen(read.shared(), seen)
-        items = {HEAD: watermark.text, **(window.files.items if window.files else {})}
+        items = {HEAD: watermark.text, **(files.items if files else {})}
         for checkpoint in self.checkpoints.behind:
             stream, taken = checkpoint.stream, (read if repacks else new).shared()
             parts = [extended.packs(stream, self._next_window(taken, watermark), taken.versions)]
@@ -161,7 +160,11 @@ class _Increment:
         assert checkpoint is not None
         ahead, floor = self._memory_of(checkpoint), self.memory.state.floor()
         versions = window.versions(self.memory if ahead.is_empty else ahead)
-        marked = versions.marked(window.read_from(floor, self.memory), self.memory.is_released or ahead.is_released)
+        changes = window.file_changes(self.memory, floor)
+        recent = window.read_from(
+            floor, [window.backfill(self.memory.state, floor), changes.older_rows if changes else None]
+        )
+        marked = versions.marked(recent, self.memory.is_released or ahead.is_released)
         read = _Marked(Output(marked, window.whole.scope), versions, window.number)
         rows = marked if self.memory.is_empty else self._unseen(read, self.memory).rows.relation
         their_floor = ahead.state.floor()
@@ -171,6 +174,8 @@ class _Increment:
             taken.append(call("isnotnull", Ref(rows.columns[-3])))
         files = window.files
         unread = [call("not", files.among(paths))] if files and (paths := files.unknown_to(ahead.state)) else []
+        if ahead.state.watermark and (covered := ahead.state.watermark.covered) is not None:
+            unread.append(or_null(window.stamp, in_ranges(window.stamp, covered)))
         items = {HEAD: ahead.state.items[HEAD], **file_items(ahead.state.items)}
         is_released = ahead.state.stream != checkpoint.stream
         for each in self.checkpoints.behind:
@@ -192,6 +197,7 @@ class _Increment:
             digest=window.digest_way,
             knows_files=window.files is not None,
             ids=window.ids.history(state, self.watermark.lookback) if window.ids else None,
+            covered=window.covered_after(state),
         )
 
     def _next_window(self, marked: _Marked, watermark: Watermark) -> Relation:

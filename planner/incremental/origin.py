@@ -1,5 +1,6 @@
 """The lasting identity of a source's database, and what else an incremental source asks about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from planner.facts import Answer, Entity, Question
@@ -38,7 +39,15 @@ class LastIdOf(StateQuestion[int | None]):
 
 
 @dataclass(frozen=True)
-class FilesOf(StateQuestion[tuple[str, ...]]):
-    """The paths of the files that an entity stands for."""
+class StorageOf(StateQuestion[str]):
+    """A text that changes when a table is truncated, rewritten or made anew. It is empty where it cannot be seen."""
+
+    connection: str
+    path: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FilesOf(StateQuestion[Mapping[str, str]]):
+    """The paths of the files that an entity stands for, each with a text that changes when the file is written."""
 
     entity: Entity

@@ -27,7 +27,7 @@ from planner.relations import Opaque, Relation, Scan, nodes
 if TYPE_CHECKING:
     from planner.lowering import Lowered
 
-_PARAMETER = re.compile(r"(?<!:):([^\W\d]\w*)")
+PARAMETER = re.compile(r"(?<!:):([^\W\d]\w*)")
 _PLACE_OF_A_TARGET = {"input", "description", "connection", "entity", "format", "create", "drained", "on_drift"}
 
 
@@ -157,7 +157,7 @@ def _untraced(
             if path == ("description",) or (is_source and path != ("query",) and not _joins_in(context, name, path)):
                 continue
             found |= {reference[2] for reference in REFERENCE.finditer(text) if not reference[1]}
-            typed = set(_PARAMETER.findall(text)) & flow.parameters.keys()
+            typed = set(PARAMETER.findall(text)) & flow.parameters.keys()
             found |= typed - (harmless.get(name, set()) if is_source else traced)
     return found
 

@@ -3,7 +3,9 @@
 from planner.expressions.nodes import Literal
 from planner.incremental.origin import OriginOf
 from planner.incremental.queries import QueryFacts
-from planner.incremental.streams import Source
+from planner.incremental.selection import PARAMETER
+from planner.incremental.streams import Sharding, Source
+from planner.operators.base import texts_in
 from planner.operators.context import Context
 from planner.parameters import REFERENCE, interpolate
 from planner.relations import Scan
@@ -35,12 +37,26 @@ def has_secret(context: Context) -> bool:
     return bool(_secrets_in(context, context.key))
 
 
-def is_named_by_parameter(context: Context) -> bool:
-    return bool(REFERENCE.search(_written(context, context.key, "connection")))
+def find_sharding(context: Context) -> Sharding:
+    flow = context.flow
+    if not (names := _parameters_in(_written(context, context.key, "connection"))):
+        return Sharding.NONE
+    for name, operator in flow.operators.items():
+        for path, text in texts_in(flow.templates.get(name) or operator.model_dump()):
+            if path not in (("connection",), ("description",)) and names & {
+                *_parameters_in(text),
+                *PARAMETER.findall(text),
+            }:
+                return Sharding.LABELLED
+    return Sharding.MIXED
+
+
+def _parameters_in(text: str) -> set[str]:
+    return {found[2] for found in REFERENCE.finditer(text) if not found[1]}
 
 
 def _secrets_in(context: Context, operator: str) -> set[str]:
-    names = {found[2] for found in REFERENCE.finditer(_written(context, operator, "entity")) if not found[1]}
+    names = _parameters_in(_written(context, operator, "entity"))
     return {name for name in names if context.flow.parameters[name].secret}
 
 

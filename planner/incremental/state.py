@@ -11,6 +11,7 @@ from functools import cached_property
 
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Table
+from planner.incremental.coverage import Ranges
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import microseconds
 from planner.incremental.stored_form import json_of
@@ -35,13 +36,24 @@ class Incremental(Definition):
 
 
 @dataclass(frozen=True)
+class SampleRow:
+    """A row of a source that goes by a number. A later run looks whether its id still belongs to it."""
+
+    id: int
+    digests: Mapping[str, int]  # Each column has one, under a key that stands for the column's name and type.
+
+
+@dataclass(frozen=True)
 class IdHistory:
     """What the runs so far have seen of a source that goes by a number."""
 
     marks: tuple[tuple[int, int | None], ...]  # The times of the last hour's runs, each with the highest id until then.
     next_floor: int | None
     highest_below: int | None  # The highest id below `next_floor`.
-    ends: tuple[tuple[int, int], ...]  # The lowest and the highest id, each with the digest of its row.
+    first: SampleRow | None = None  # The row with the lowest id when the source last had rows.
+    last: SampleRow | None = None  # The row with the highest id that any run has seen.
+    is_last_gone: bool = False
+    storage: str = ""  # It changes when the table is truncated or made anew.
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,7 @@ class Watermark:
     digest: str = ""  # Names the way in which the rows' digests were computed.
     knows_files: bool = False
     ids: IdHistory | None = None
+    covered: Ranges | None = None  # The positions that lay within some run's bounds. None stands for all.
 
     @property
     def ceiling(self) -> int | None:

@@ -20,10 +20,20 @@ from planner.incremental.terms import digest_of
 class Evidence(Enum):
     """What a source holds of the rows that a stream has taken."""
 
-    SOME = auto()
+    LATEST = auto()  # It has a row that was taken at the mark.
+    EARLIER = auto()  # It has only earlier ones, as a replica does that lagged behind.
+    FORKED = auto()  # It has earlier ones, and may have given the latest ids to other rows.
     OTHERS = auto()  # It has rows up to the mark, and none of them is one that the ledger remembers.
     NO_ROWS = auto()  # It has no row up to the mark.
     NO_MARK = auto()
+
+
+class Sharding(Enum):
+    """Whether a parameter names the source's connection."""
+
+    NONE = auto()
+    MIXED = auto()
+    LABELLED = auto()  # The flow also uses the parameter elsewhere, as in a column or in a target's name.
 
 
 @dataclass(frozen=True)
@@ -100,6 +110,7 @@ class Matching:
 
     run: Stream
     writes_tables: bool
+    sharding: Sharding
     exists: Callable[[Stream], bool]  # Whether the workspace still has the stream's flow and operator.
     evidence: Callable[[str], Evidence]  # It takes a stream's name, and costs a query.
 
@@ -210,14 +221,22 @@ class Matching:
             return True
         is_named_alike, is_copy = self._is_named_alike(stream), was.origin.server == now.origin.server
         is_repointed = (was.connection, was.entity, stream.context) == (now.connection, now.entity, self.run.context)
-        if not (is_named_alike or is_repointed):
+        is_shard = self.sharding is not Sharding.NONE and was.connection != now.connection
+        if not (is_named_alike or is_repointed) or (is_shard and self.sharding is Sharding.LABELLED):
             return False
         doubt = Doubt(
             f"the rows so far came from {_place(was)}, and it is not known whether {_place(now)} has the same"
         )
-        match self.evidence(name):
-            case Evidence.SOME:
+        evidence = self.evidence(name)
+        if is_shard:  # A server that has some of the rows may be a replica, or a shard that began as a copy.
+            return evidence in (Evidence.LATEST, Evidence.EARLIER, Evidence.FORKED) and doubt
+        match evidence:
+            case Evidence.LATEST:
                 return is_repointed or is_copy or doubt
+            case Evidence.EARLIER:
+                return is_repointed or doubt
+            case Evidence.FORKED:
+                return doubt
             case Evidence.NO_MARK:
                 return is_repointed and is_named_alike
             case Evidence.NO_ROWS:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from planner.dialects.native.names import Path, find_table
 from planner.writes.load import Entry
 
-_PREFIX, _VALUE = "into ", "written"  # of a ledger's item that names a target
+_PREFIX, _VALUE = "into ", "written"  # The ledger has such an item for each target.
 
 
 @dataclass(frozen=True)
 class LoadedTarget:
     name: str
-    path: Path | None = None  # of a table that exists
+    path: Path | None = None  # Only a table that exists has one.
     is_missing: bool = False
-    keeps_rows: bool = True  # of earlier runs
+    keeps_rows: bool = True  # The rows of earlier runs are meant to stay in it.
 
     def is_called(self, name: str) -> bool:
         """A table may be spelt in several ways."""
@@ -23,7 +23,7 @@ class LoadedTarget:
 
 @dataclass(frozen=True)
 class LoadedTargets:
-    """Of one stream, in one ledger."""
+    """The targets that one ledger records as loaded by one stream."""
 
     names: tuple[str, ...] = ()
 
@@ -32,7 +32,7 @@ class LoadedTargets:
         return cls(tuple(item.removeprefix(_PREFIX) for item in items if item.startswith(_PREFIX)))
 
     def lack(self, targets: Iterable[LoadedTarget]) -> str | None:
-        """Why one of them is without the earlier rows."""
+        """Says why one of these targets is without the earlier rows, if one is."""
         for target in (each for each in targets if each.keeps_rows and self.names):
             if not any(map(target.is_called, self.names)):
                 return f"the earlier rows went to {', '.join(map(repr, self.names))}, and not to '{target.name}'"
@@ -41,7 +41,7 @@ class LoadedTargets:
         return None
 
     def entries(self, stream: str, targets: Iterable[LoadedTarget]) -> list[Entry]:
-        """That make these the recipients."""
+        """The changes to the ledger that record exactly these targets as loaded."""
         names = {target.name for target in targets}
         gone = (Entry(stream, _PREFIX + name, None, _VALUE) for name in self.names if name not in names)
         return [*gone, *(Entry(stream, _PREFIX + name, _VALUE) for name in sorted(names - set(self.names)))]

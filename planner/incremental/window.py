@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,8 +14,9 @@ from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, SortKey, substitute
 from planner.facts import SystemOf
 from planner.formats import Reading
-from planner.incremental.asking import answer, has_rows, measures_of
-from planner.incremental.files import Files, with_file_names
+from planner.incremental.asking import answer, has_rows
+from planner.incremental.coverage import LOWEST, Range, Ranges, gaps, in_ranges, including
+from planner.incremental.files import FileChanges, Files, with_file_names
 from planner.incremental.ids import Ids
 from planner.incremental.memory import Memory, checksum_of
 from planner.incremental.positions import compared, is_time, or_null, position_of
@@ -25,9 +27,10 @@ from planner.incremental.versions import Versions, find_key, scan_of, stored_key
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Filter, Relation, where
-from planner.types import BIGINT
+from planner.types import BIGINT, STRING
 
 _ROWS_WORTH_A_CHECKSUM = 1000  # Fewer rows are read again sooner than a checksum is asked for.
+_COLUMNS_OF_A_SAMPLE = 16
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Window:
     stamp: Column
     digest: Expr
     digest_way: str
+    digested: tuple[Column, ...]  # The columns that `digest` covers.
     files: Files | None
     is_in_database: bool  # The source is a database that computes digests.
     merges: bool  # All targets go by a key, so a row that comes twice does no harm.
@@ -51,16 +55,22 @@ class Window:
         stamp, scan = rows.scope.column(incremental.column), scan_of(rows.relation)
         system, reading = context.facts[SystemOf(scan.entity.connection)], Reading.of(scan.entity)
         whole = Output(where(rows.relation, selection.bounds, context.name), rows.scope)
-        rows, files = with_file_names(context, whole) if system.kind == "files" else (whole, None)
+        rows, path = with_file_names(rows) if system.kind == "files" else (rows, None)
         added = {*selection.query.filled, *filter(None, (reading.file_name_column, reading.row_number_column))}
         used = {column.name.casefold() for column in rows.scope.columns} if selection.used is None else selection.used
         names = used - {name.casefold() for name in added}
         columns = [column for column in rows.scope.columns if column.name.casefold() in names or column == stamp]
         in_database = bool(system.engine and has_digest(system.engine))
         rows, digest, way = with_digest(rows, columns, in_database)
+        files = Files(context, rows.relation, path, stamp, digest, way) if path else None
+        bounded = where(rows.relation, selection.bounds, context.name)
         return cls(
-            context, incremental, selection, whole, rows.relation, stamp, digest, way, files, in_database, merges
+            context, incremental, selection, whole, bounded, stamp, digest, way, (*columns,), files, in_database, merges
         )
+
+    @property
+    def is_bounded(self) -> bool:
+        return bool(self.selection.bounds) or self.selection.query.is_bounded
 
     @cached_property
     def ids(self) -> Ids | None:
@@ -68,7 +78,12 @@ class Window:
         connection = scan_of(self.rows).entity.connection
         if is_time(self.stamp) or not self.context.facts[SystemOf(connection)].engine:
             return None
-        return Ids(self.context, self.rows, self.stamp, self.digest if self.is_in_database else None)
+        rows, digests = self.whole, {}
+        columns = [column for column in self.digested if column != self.stamp][:_COLUMNS_OF_A_SAMPLE] or [self.stamp]
+        for column in columns if self.is_in_database else ():
+            rows, digest, way = with_digest(rows, [column], in_database=True)
+            digests[way] = digest
+        return Ids(self.context, rows.relation, self.stamp, digests, self.is_bounded)
 
     @property
     def number(self) -> Expr:
@@ -108,19 +123,36 @@ class Window:
             return None
         return call("=", Ref(versions.position), literal(state.highest, BIGINT))
 
-    def read_from(self, floor: int | None, memory: Memory) -> Relation:
-        """The rows from the floor up, and all rows of the files that are new."""
-        conditions = [] if floor is None else [or_null(self.stamp, compared(self.stamp, ">=", floor))]
-        if self.files and floor is not None and (late := self._new_files(floor, memory, self.files)):
-            conditions = [any_of([*conditions, self.files.among(late)])]
-        listed = [self.files.among(self.files.paths)] if self.files else []
-        return where(self.rows, [*conditions, *listed], self.context.name)
+    def read_from(self, floor: int | None, older: Sequence[Expr | None]) -> Relation:
+        """The rows from the floor up, and the older ones that meet one of the conditions."""
+        conditions = [self.files.among(self.files.versions)] if self.files else []
+        if floor is not None:
+            conditions.append(any_of([or_null(self.stamp, compared(self.stamp, ">=", floor)), *filter(None, older)]))
+        return where(self._present, conditions, self.context.name)
+
+    def file_changes(self, memory: Memory, floor: int | None) -> FileChanges | None:
+        def remembered() -> Relation:
+            return self._seen(self._where(compared(self.stamp, ">=", floor or 0)), memory)
+
+        return FileChanges(self.files, memory.state, floor, self.merges, remembered) if self.files else None
+
+    def backfill(self, state: IncrementalState, floor: int | None) -> Expr | None:
+        """The condition for the rows below the floor that the bounds of all earlier runs have left out."""
+        covered = self._covered_by(state)
+        if covered is None or floor is None or not (span := self._span):
+            return None
+        missed = gaps(covered, (span[0], min(span[1], floor - 1)))
+        return in_ranges(self.stamp, missed) if missed else None
+
+    def covered_after(self, state: IncrementalState) -> Ranges | None:
+        covered = self._covered_by(state)
+        return including(covered, self._span) if covered is not None and self._span else covered
 
     def read_above(self, position: int) -> tuple[Relation, bool]:
         """The rows above a position or without one, and whether there are any above it."""
         above = compared(self.stamp, ">", position)
         has_later = has_rows(self.context.facts, self._where(above))
-        return self._where(or_null(self.stamp, above if has_later else FALSE)), has_later
+        return where(self._present, [or_null(self.stamp, above if has_later else FALSE)], self.context.name), has_later
 
     def is_unchanged(self, state: IncrementalState, floor: int | None) -> bool:
         """Whether the source's rows from the floor up to the mark are still those that earlier runs have read."""
@@ -135,11 +167,7 @@ class Window:
         return answer(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
 
     def highest(self) -> int | None:
-        top = replace(self.stamp.fresh(), nullable=True)
-        is_ordered = self.stamp.type.is_temporal
-        measure = aggregate("max", Ref(self.stamp) if is_ordered else position_of(self.stamp))
-        position = substitute(position_of(top), {top: measure}) if is_ordered else measure
-        highest: int | None = answer(self.context.facts, self.rows, position)[0]
+        highest: int | None = answer(self.context.facts, self.rows, self._extreme("max"))[0]
         return highest
 
     def was_taken(self, memory: Memory, position: int) -> bool:
@@ -156,10 +184,8 @@ class Window:
             return Evidence.OTHERS
         if not has_rows(facts, self._where(compared(self.stamp, "<=", state.highest))):
             return Evidence.NO_ROWS
-        if self.ids and state.watermark.ids and state.watermark.ids.ends:  # Any two shards have ids in common.
-            ends = dict(state.watermark.ids.ends)
-            is_found = bool(ends.items() & self.ids.digests(list(ends)).items())
-            return Evidence.SOME if is_found else Evidence.OTHERS
+        if self.ids and state.watermark.ids and state.watermark.ids.last:
+            return self.ids.evidence(state.watermark.ids)
         try:
             stored_key(self.whole, state.watermark)
         except Problem:
@@ -167,16 +193,40 @@ class Window:
         floor = state.floor()
         rows = self.rows if floor is None else self._where(compared(self.stamp, ">=", floor))
         compares = TRUE if state.watermark.digest == self.digest_way else None
-        return Evidence.SOME if has_rows(facts, self._seen(rows, memory, compares)) else Evidence.OTHERS
+        if has_rows(facts, self._seen(self._where(compared(self.stamp, "=", state.highest)), memory, compares)):
+            return Evidence.LATEST
+        return Evidence.EARLIER if has_rows(facts, self._seen(rows, memory, compares)) else Evidence.OTHERS
 
-    def _new_files(self, floor: int, memory: Memory, files: Files) -> list[str]:
-        """A file that has rows which were taken from one that is gone is that file renamed, or its next edition."""
-        new = files.unknown_to(memory.state)
-        if not new or memory.is_empty:
-            return new
-        seen = self._seen(self._where(compared(self.stamp, ">=", floor)), memory)
-        continued = {path for (path,) in self.context.facts[measures_of(seen, [], [Ref(files.column)])]}
-        return [path for path in new if path not in continued]
+    def _covered_by(self, state: IncrementalState) -> Ranges | None:
+        """Runs that had no bounds, and `state set`, have covered everything up to their mark."""
+        if not self.is_bounded:
+            return None
+        if not (watermark := state.watermark):
+            return ()
+        if watermark.covered is not None:
+            return watermark.covered
+        marks = [each for each in (state.highest, watermark.floor and watermark.floor - 1) if each is not None]
+        return ((LOWEST, max(marks)),) if marks else ()
+
+    @cached_property
+    def _span(self) -> Range | None:
+        """The lowest and the highest position within the bounds."""
+        lowest, highest = answer(self.context.facts, self.rows, self._extreme("min"), self._extreme("max"))
+        return None if lowest is None else (lowest, highest)
+
+    @cached_property
+    def _present(self) -> Relation:
+        """A bounded run takes no row outside the range that it records, even one that commits while it plans."""
+        if not self.is_bounded:
+            return self.rows
+        return self._where(or_null(self.stamp, in_ranges(self.stamp, (self._span,)) if self._span else FALSE))
+
+    def _extreme(self, function: str) -> Expr:
+        """The lowest or highest position, in a form that an index on the column serves."""
+        if self.stamp.type == STRING:
+            return aggregate(function, position_of(self.stamp))
+        value = replace(self.stamp.fresh(), nullable=True)
+        return substitute(position_of(value), {value: aggregate(function, Ref(self.stamp))})
 
     def _seen(self, rows: Relation, memory: Memory, compares: Expr | None = None) -> Relation:
         versions = self.versions(memory)

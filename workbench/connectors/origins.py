@@ -17,6 +17,9 @@ class HasSequences(Protocol):
     def last_id(self, path: tuple[str, ...], column: str) -> int | None:
         """The last number that the column's sequence has given, if it has one and the user may see it."""
 
+    def storage_of(self, path: tuple[str, ...]) -> str:
+        """A text that changes when the table is truncated, rewritten or made anew, if the user may see that."""
+
 
 @runtime_checkable
 class PlacesOwnTables(Protocol):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from planner.facts import Question
-from planner.incremental.origin import FilesOf, LastIdOf, OriginOf
+from planner.incremental.origin import FilesOf, LastIdOf, OriginOf, StorageOf
 from planner.incremental.released import ReleasedStreamsOf
 from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
 from planner.incremental.streams import StreamsOf
@@ -26,8 +26,12 @@ def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[st
         case LastIdOf(connection, path, column):
             connector = connectors[connection]
             return connector.last_id(path, column) if isinstance(connector, HasSequences) else None
+        case StorageOf(connection, path):
+            connector = connectors[connection]
+            return connector.storage_of(path) if isinstance(connector, HasSequences) else ""
         case FilesOf(entity):
-            return tuple(file.path for file in cast("FilesConnector", connectors[entity.connection]).files_of(entity))
+            files = cast("FilesConnector", connectors[entity.connection]).files_of(entity)
+            return {file.path: f"{file.size} {file.modified} {file.version}" for file in files}
         case LedgerOf(connection):
             return ledger(connection).in_database.planned
         case StreamsOf(connection):

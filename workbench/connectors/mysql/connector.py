@@ -43,11 +43,15 @@ class MySqlConnector(ServerConnector[MySqlSession]):
     def origin(self) -> Origin:
         with self._borrow(Cancellation()) as session:
             found = origin.origin(session)
-        return replace(found, address=self._via + found.address, instance=self._via + found.instance)
+        return replace(found, address=self._via + found.address)
 
     def last_id(self, path: tuple[str, ...], column: str) -> int | None:
         with self._borrow(Cancellation()) as session:
             return origin.last_id(session, path, column)
+
+    def storage_of(self, path: tuple[str, ...]) -> str:
+        with self._borrow(Cancellation()) as session:
+            return origin.storage_of(session, path)
 
     def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))

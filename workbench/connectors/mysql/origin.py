@@ -9,12 +9,25 @@ from workbench.connectors.mysql.session import MySqlSession
 
 
 def origin(session: MySqlSession) -> Origin:
-    """MariaDB has no number of its own for a server, so its host and its data folder stand in."""
+    """MariaDB has no number of its own for a server, so its host and its data folder stand in.
+
+    The upper bits of UUID_SHORT hold the second in which the server started.
+    """
     place = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, CONVERT(@@datadir USING utf8mb4))"
     server = place if "mariadb" in session.engine.traits else "@@server_uuid"
-    [(database, server, instance)] = session.fetch(f"SELECT COALESCE(DATABASE(), ''), {server}, {place}")
-    address = f"{session.connection.host}:{session.connection.port}"
-    return Origin("", database, server, address, f"{address}/{instance}")
+    [(database, server, instance)] = session.fetch(
+        f"SELECT COALESCE(DATABASE(), ''), {server}, CONCAT({place}, '/', UUID_SHORT() >> 24)"
+    )
+    return Origin("", database, server, f"{session.connection.host}:{session.connection.port}", instance)
+
+
+def storage_of(session: MySqlSession, path: tuple[str, ...]) -> str:
+    """InnoDB numbers a table anew when it is truncated. Only a user with the PROCESS privilege may see the number."""
+    catalogue = "innodb_sys_tables" if "mariadb" in session.engine.traits else "innodb_tables"
+    with suppress(DatabaseError):
+        query = f"SELECT table_id FROM information_schema.{catalogue} WHERE name = %s"
+        return "".join(str(number) for (number,) in session.fetch(query, "/".join(path[-2:])))
+    return ""
 
 
 def last_id(session: MySqlSession, path: tuple[str, ...], column: str) -> int | None:

@@ -43,6 +43,10 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         with self._borrow(Cancellation()) as session:
             return origin.last_id(session, path, column)
 
+    def storage_of(self, path: tuple[str, ...]) -> str:
+        with self._borrow(Cancellation()) as session:
+            return origin.storage_of(session, path)
+
     def place_for(self, table: str, comment: str) -> tuple[str, ...]:
         with self._borrow(Cancellation()) as session:
             return origin.place_for(session, table, comment)

@@ -10,6 +10,13 @@ _LAST_ID = """
     SELECT pg_sequence_last_value(sequence) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass) AS sequence
     WHERE has_sequence_privilege(sequence, 'SELECT, USAGE')"""
 
+# A sequence gets a new file when it is restarted. A partitioned table has no file, so its number stands in.
+_STORAGE = """
+    SELECT concat_ws(' ', COALESCE(pg_relation_filenode(own), own), (
+        SELECT max(pg_relation_filenode(objid)) FROM pg_depend JOIN pg_sequence ON seqrelid = objid
+        WHERE refobjid = own AND classid = 'pg_class'::regclass AND refclassid = classid))
+    FROM CAST(%s AS regclass) AS own"""
+
 # The user's own table elsewhere comes first, so that a later grant on the default schema does not hide it.
 _EXISTING = """
     SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
@@ -39,6 +46,10 @@ def origin(session: PostgresSession) -> Origin:
 
 def last_id(session: PostgresSession, path: tuple[str, ...], column: str) -> int | None:
     return next((value for (value,) in session.fetch(_LAST_ID, session.quote(*path), column)), None)
+
+
+def storage_of(session: PostgresSession, path: tuple[str, ...]) -> str:
+    return str(session.fetch(_STORAGE, session.quote(*path))[0][0])
 
 
 def place_for(session: PostgresSession, table: str, comment: str) -> tuple[str, ...]:
