@@ -22,13 +22,19 @@ Upstream = Mapping[str, Sequence[str]]
 
 
 def plan(
-    roots: Sequence[Relation], facts: Facts, settings: EngineSettings, has_java: bool, upstream: Upstream | None = None
+    roots: Sequence[Relation],
+    facts: Facts,
+    settings: EngineSettings,
+    has_java: bool,
+    upstream: Upstream | None = None,
+    in_place: bool = True,
 ) -> Plan:
     """Raises Missing for the facts that it needs, and Problem for what can run nowhere.
 
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
+    Without `in_place`, rows are read and sent back even where source and target share a database.
     """
-    sites = Sites(facts, settings, has_java)
+    sites = Sites(facts, settings, has_java, in_place)
     draft = _cut(roots, sites)
     if pinned := read_once(roots, draft):
         draft = _cut(pinned, sites)

@@ -34,6 +34,7 @@ class Ids:
     rows: Relation
     stamp: Column
     digests: Mapping[str, Expr]  # The digests of single columns, by which a row is recognised.
+    is_unique: bool  # A number stands for one row, unlike a batch's number or a time in seconds.
     is_bounded: bool  # A parameter or the clock limits `rows`.
 
     @cached_property
@@ -91,12 +92,14 @@ class Ids:
         in_first, in_last = self._changes(first, last)
         # A flag such as `processed` is equal in both rows, and is changed in both by an ordinary update.
         telling = {key for key, value in first.digests.items() if last.digests.get(key) != value} or set(first.digests)
-        is_restart = bool(first.id != last.id and in_first and in_last and telling <= in_first & in_last)
+        is_restart = bool(
+            self.is_unique and first.id != last.id and in_first and in_last and telling <= in_first & in_last
+        )
         if self._is_whole_table and not is_restart and in_last != set():
             is_remade = history.storage != self._storage
             are_old_ids_back = lowest < first.id and was_taken(lowest)
             if in_last:
-                is_restart = is_remade or history.is_last_gone or are_old_ids_back
+                is_restart = self.is_unique and (is_remade or history.is_last_gone or are_old_ids_back)
             elif is_remade or (is_short and given is None):
                 is_restart = bool(in_first) or are_old_ids_back
         if is_restart:

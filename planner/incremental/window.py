@@ -83,7 +83,9 @@ class Window:
         for column in columns if self.is_in_database else ():
             rows, digest, way = with_digest(rows, [column], in_database=True)
             digests[way] = digest
-        return Ids(self.context, rows.relation, self.stamp, digests, self.is_bounded)
+        key = self.incremental.key or scan_of(self.rows).table.primary_key or ("id",)
+        is_unique = [name.casefold() for name in key] == [self.stamp.name.casefold()]
+        return Ids(self.context, rows.relation, self.stamp, digests, is_unique, self.is_bounded)
 
     @property
     def number(self) -> Expr:

@@ -11,7 +11,8 @@ from planner.settings import EngineSettings
 
 
 class Sites:
-    def __init__(self, facts: Facts, settings: EngineSettings, has_java: bool = True) -> None:
+    def __init__(self, facts: Facts, settings: EngineSettings, has_java: bool = True, in_place: bool = True) -> None:
+        self._in_place = in_place
         self.facts = facts
         self.settings = settings
         self.has_spark = settings.use != "duckdb" and has_java
@@ -27,7 +28,8 @@ class Sites:
         return Place(system.engine, f"{system.engine.name}:{system.identity}", connection) if system.engine else None
 
     def target(self, root: Relation) -> Place | None:
-        return self.database(root.load.connection) if isinstance(root, Write) else None
+        """The database in which a write may compute its own rows."""
+        return self.database(root.load.connection) if self._in_place and isinstance(root, Write) else None
 
     def home(self, node: Relation) -> Place | None:
         """The one place that holds all of the node's sources and computes all of it. Files are at home in DuckDB."""

@@ -51,6 +51,7 @@ class Planning:
     ) -> None:
         self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
         self.engines = engines
+        self.in_place = True  # A write may compute its rows inside its own database.
         self._options, self._cancellation = options, cancellation
         self._ledgers: dict[str, Ledger] = {}
 
@@ -91,7 +92,7 @@ class Planning:
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
         settings, has_java = self._options.engine, self._can_start_spark()
         try:
-            return self.inquiry.answer(lambda facts: plan(roots, facts, settings, has_java, upstream))
+            return self.inquiry.answer(lambda facts: plan(roots, facts, settings, has_java, upstream, self.in_place))
         except NeedsSpark as problem:
             instead = f" Or write {problem.diagnostic.fix}." if problem.diagnostic.fix else ""
             raise DefinitionError(replace(problem.diagnostic, fix=self._how_to_get_spark() + instead)) from None

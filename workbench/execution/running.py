@@ -27,6 +27,7 @@ from workbench.execution.work import Engines
 from workbench.journal.consuming import Consumption
 from workbench.workspace.layout import state_folder
 from workbench.writing import Writer
+from workbench.writing.busy_sources import SourceIsBusy
 from workbench.writing.options import WriteOptions
 from workbench.writing.turns import Turns
 
@@ -46,9 +47,16 @@ class Run:
         with Turns(connectors, state, self.cancellation, self.listener, self.path) as turns:
             # The ledger, the targets' definitions and the run's own time are all read once it is this run's turn.
             turns.take(planning.inquiry.answer(lambda facts: claims(self.flow, facts, planning.bindings())))
-            while not (result := self._in_turn(planning, turns, writing)):
+            in_place = True
+            while True:
+                try:
+                    if result := self._in_turn(planning, turns, writing):
+                        return result
+                except SourceIsBusy as busy:
+                    self.listener(Message(self.path, str(busy)))
+                    in_place = False
                 planning = new_planning()
-        return result
+                planning.in_place = in_place
 
     def _in_turn(self, planning: Planning, turns: Turns, writing: WriteOptions | None) -> FlowResult | None:
         """Gives None if the plan proves outdated before anything is read."""

@@ -21,6 +21,7 @@ from planner.writes.sql import Step, delete
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, DatabaseError, Session
 from workbench.errors import RunError
+from workbench.writing.busy_sources import giving_way_to_writers
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
 from workbench.writing.misfits import Stream, for_loading
@@ -100,8 +101,11 @@ class DatabaseTransaction:
         # Even a lone CREATE TABLE AS takes its snapshot before it has locked a view's tables or a partition.
         if len(work) > 1 or (fills and tables.stages_in_parallel(self.engine)):
             self.snapshot([to_sql(each.query, self.engine) for each in self.stagings if each.query])
-        for step in work:
-            step()
+        is_incremental = any(target.load.is_ledger for target in self.targets)
+        gives_way = fills and is_incremental and tables.copies_latest_rows(self.engine)
+        with giving_way_to_writers(self.session) if gives_way else nullcontext():
+            for step in work:
+                step()
         self._end_snapshot()
         for staging in self.stagings if is_staged else ():
             staging.check()

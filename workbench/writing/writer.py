@@ -20,6 +20,7 @@ from workbench.connectors.base import Database, Session
 from workbench.errors import Canceled, RunError, WorkbenchError
 from workbench.events import Finished, Message, Started, ignore
 from workbench.execution.results import Counts
+from workbench.writing.busy_sources import SourceIsBusy
 from workbench.writing.database import DatabaseTransaction, InDoubt
 from workbench.writing.misfits import Stream, opened, screened
 from workbench.writing.options import WriteOptions
@@ -73,13 +74,15 @@ class Writer:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         with self._resources:
-            keeps_rejects = self.keeps_rejects and isinstance(error, Exception) and not isinstance(error, Canceled)
+            keeps_rejects = (
+                self.keeps_rejects and isinstance(error, Exception) and not isinstance(error, Canceled | SourceIsBusy)
+            )
             if self.options.hold and self.held is None:
                 self._spool.discard()
             for transaction in self._pending.values():
                 rejects = [target for target in transaction.targets if keeps_rejects and target.load.holds_rejects]
                 for target in transaction.targets:
-                    if target not in rejects and not target.load.is_ledger:
+                    if target not in rejects and not (target.load.is_ledger or isinstance(error, SourceIsBusy)):
                         self.listener(Finished(target.path, "CANCELED" if isinstance(error, Canceled) else "ERROR"))
                 transaction.abandon(rejects)
                 if transaction.targets:

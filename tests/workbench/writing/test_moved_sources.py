@@ -1,6 +1,7 @@
 """Shards and failovers on real servers, bounds that move back, ids that start again, and files that are replaced."""
 
 import os
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
@@ -83,6 +84,15 @@ def test_a_deleted_id_that_is_given_again_stops_the_run(loads):
     assert AGAIN in loads.failure()
 
 
+@local
+def test_batches_that_lose_and_gain_rows_are_not_taken_for_ids_that_start_again(loads):
+    loads.given({"id": "int primary key", "batch": "int"}, [(1, 1), (2, 1), (3, 2)])
+    flow(loads, "batch", mode="merge")
+    assert run(loads) == 3
+    loads.source.execute("UPDATE src SET batch = 2 WHERE id = 1")
+    assert run(loads) == 1
+
+
 def deliver(loads, name, *numbers, note="first"):
     lines = [f"{n},{at},{text}\n" for n, at, text in sales(numbers, note)]
     loads.project.write(f"out/in/{name}.csv", "id,at,note\n" + "".join(lines))
@@ -141,3 +151,19 @@ def test_another_address_of_the_server_keeps_the_mark_although_the_source_was_pu
         loads.project.connect(source=line.settings)
         loads.workspace = loads.project.open()
         assert run(loads) == 1
+
+
+@places("pushed", kinds=("postgres", "mysql"))
+@pytest.mark.parametrize("mode", ["append", "merge"])
+def test_a_long_insert_that_is_still_open_neither_holds_up_a_run_nor_loses_rows(loads, mode):
+    loads.given(SALES, sales([1]))
+    flow(loads, "id", mode=mode, lookback="10")
+    assert run(loads) == 1
+    with closing(loads.source.connect()) as other:
+        cursor = other.cursor()
+        cursor.execute("BEGIN")
+        cursor.execute(f"INSERT INTO src (id) VALUES {', '.join(f'({n})' for n in range(2, 50))}")
+        loads.source.insert("src", sales([50]))
+        assert run(loads) == 1
+        cursor.execute("COMMIT")
+    assert [run(loads), run(loads), ids(loads)] == [48, 0, list(range(1, 51))]
