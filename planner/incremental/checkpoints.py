@@ -127,9 +127,11 @@ class _Search:
         streams = {name: Stream.parse(text) for name, text in self._texts.items()}
         matching = Matching(self.run, self._destination.has_tables, self._sharding, self._exists, self._evidence)
         found = matching.find(streams)
-        if isinstance(found, str) and matching.is_own(streams[found]):
-            return self._continued(found, streams[found])
         name = released_name(self.run, scan_of(self._window.rows), self._query, self._context.parameters)
+        if isinstance(found, str) and matching.is_own(streams[found]):
+            own = self._continued(found, streams[found])
+            mark = self._state(name).highest if self._window.selection.query.is_bounded else None
+            return replace(own, state=replace(own.state, released_mark=mark))
         if HEAD in (released := self._state(name)).items and (inherited := self._inherited(released)):
             return inherited
         if isinstance(found, str):

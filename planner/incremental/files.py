@@ -46,6 +46,9 @@ class Edition:
     rows: int = 0  # The number of its rows that have a position.
     samples: tuple[str, ...] = ()  # The lowest and the highest digest of its rows.
 
+    def has_rows_of(self, other: Edition) -> bool:
+        return (self.rows, self.samples) == (other.rows, other.samples)
+
     def overlaps(self, other: Edition) -> bool:
         return bool(self.range and other.range and self.range[0] <= other.range[1] and other.range[0] <= self.range[1])
 
@@ -107,10 +110,11 @@ class FileChanges:
         editions = {}
         for path, edition in self._fresh.items():
             stored, earlier = self._stored.get(_item(path)), self._continued.get(path)
-            if stored and earlier is not None and stored not in earlier:
+            if earlier is None:
+                earlier = [stored] if stored and stored.overlaps(edition) else []
+            if stored and stored.range and stored not in earlier:
                 editions[f"{_item(path)} {digest_of(stored.version)}"] = stored
-            kin = [stored] if stored and earlier is None and stored.overlaps(edition) else earlier or []
-            ends = [end for each in (edition, *kin) for end in each.range or ()]
+            ends = [end for each in (edition, *earlier) for end in each.range or ()]
             editions[_item(path)] = replace(edition, range=(min(ends), max(ends)) if ends else None)
         return {item: _EDITION.dump_json(edition).decode() for item, edition in editions.items()}
 
@@ -144,7 +148,7 @@ class FileChanges:
         files, floor, watermark = self.files, self.floor, self.state.watermark
         if floor is None or not (watermark and watermark.knows_files):
             return {}
-        same = {_item(path) for path, version in files.versions.items() if self._version(path) == version}
+        same = {_item(path) for path in files.versions if self._is_unchanged(path)}
         written = {
             path: edition
             for path, edition in self._fresh.items()
@@ -173,7 +177,7 @@ class FileChanges:
                 earlier.append(old)
         if own and not earlier:
             return self._all_or_stop(f"'{path}' was replaced by other rows of the same period")
-        if any((old.rows, old.samples) == (edition.rows, edition.samples) for old in earlier):
+        if any(map(edition.has_rows_of, earlier)):
             return earlier
         if not earlier:
             return None if is_remembered else []
@@ -198,8 +202,10 @@ class FileChanges:
     def _by_file(self, rows: Relation, measures: Iterable[Expr], *keys: Expr) -> Sequence[Any]:
         return self.files.context.facts[measures_of(rows, measures, [Ref(self.files.column), *keys])]
 
-    def _version(self, path: str) -> str | None:
-        return stored.version if (stored := self._stored.get(_item(path))) else None
+    def _is_unchanged(self, path: str) -> bool:
+        """A file that was only touched, as by a fresh checkout, has the rows that it had."""
+        old, new = self._stored.get(_item(path)), self._fresh.get(path)
+        return bool(old and (not new or old.version == new.version or old.has_rows_of(new)))
 
 
 def with_file_names(rows: Output) -> tuple[Output, Column]:

@@ -136,7 +136,7 @@ class Ids:
 
     def _sampled(self, history: IdHistory, before: IdHistory | None) -> IdHistory:
         found = list(self._samples({each for each in self.range if each is not None}).values())
-        first, last = (found[0], found[-1]) if found else (before and before.first, None)
+        first, last = (found[0], found[-1]) if found else (before.first if before else None, None)
         if before and before.last and (last is None or last.id < before.last.id):
             return replace(history, first=first, last=before.last, is_last_gone=True)
         return replace(history, first=first, last=last)

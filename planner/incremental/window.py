@@ -206,6 +206,9 @@ class Window:
         if not (watermark := state.watermark):
             return ()
         if watermark.covered is not None:
+            span, mark = self._span, state.released_mark
+            if span and mark is not None and span[0] <= mark:
+                return including(watermark.covered, (span[0], mark))
             return watermark.covered
         marks = [each for each in (state.highest, watermark.floor and watermark.floor - 1) if each is not None]
         return ((LOWEST, max(marks)),) if marks else ()

@@ -105,7 +105,17 @@ def test_a_file_that_is_replaced_gives_the_rows_that_it_did_not_have(loads):
     flow(loads, "at", source={"connection": "out", "entity": "in/*.csv"})
     deliver(loads, "latest", 50)
     expected = {50}
-    for numbers in [(20, 21), (10, 11), (10, 11), (8, 10, 11, 12), (20, 21), (8, 10, 11, 12), (20, 21)]:
+    for numbers in [
+        (20, 21),
+        (10, 11),
+        (10, 11),
+        (8, 10, 11, 12),
+        (20, 21),
+        (8, 10, 11, 12),
+        (60,),
+        (8, 10, 11, 12),
+        (20, 21),
+    ]:
         deliver(loads, "daily", *numbers)
         run(loads)
         expected.update(numbers)
