@@ -23,6 +23,7 @@ _KEYED = ("merge", "scd2")
 _MODES_OF = {
     "key": ("overwrite", *_KEYED),
     "latest_by": _KEYED,
+    "compare_stored": _KEYED,
     "delete_when": _KEYED,
     "missing": _KEYED,
     "mark": ("merge",),
@@ -71,7 +72,9 @@ class TargetOperator(Operator):
     verify_counts: bool = True
     """Stops the run if row security, a rule or a trigger skips a row that had to change."""
     latest_by: OneOrMore[ColumnName] = ()
-    """Of input rows with one key, the one with the greatest value here wins."""
+    """Of the rows with one key, the one with the greatest value here wins."""
+    compare_stored: bool = True
+    """Keeps an older row from replacing a stored one. With false, `latest_by` only orders the rows of one input."""
     missing: Literal["keep", "delete", "mark"] = "keep"
     """What happens to stored rows that the input lacks. In `scd2`, `delete` ends their current version."""
     delete_when: ExpressionText | None = None

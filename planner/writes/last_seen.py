@@ -1,4 +1,4 @@
-"""The table that keeps the date of each key's latest row, for an scd2 target that has no column for it."""
+"""The tables that keep a fact about each key's latest row, for a target that has no column for it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,11 +14,18 @@ from planner.writes.sides import Sides
 
 
 def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, engine: Engine) -> Table:
-    """It lies beside the target, and has the columns of its key and then the date."""
+    """Returns the table for the dates of an scd2 target."""
+    return table_beside(path, key, [Column("workbench_last_seen", effective.type)], engine)
+
+
+def table_beside(
+    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], engine: Engine, purpose: Sequence[str] = ()
+) -> Table:
+    """The table has the columns of the target's key, and then the facts. Each purpose has a table of its own."""
     types, names = natives(engine), tuple(field.target.name for field in key)
-    columns = [types.created(_key_column(field), key=True) for field in key]
-    columns.append(types.created(Column("workbench_last_seen", effective.type)))
-    name = f"workbench_seen_{digest([path[-1], *names]).hex()}"
+    columns = [types.created(_key_column(field, engine), key=True) for field in key]
+    columns += map(types.created, facts)
+    name = f"workbench_seen_{digest([path[-1], *names, *purpose]).hex()}"
     return Table((*path[:-1], name), tuple(columns), primary_key=names)
 
 
@@ -32,7 +39,9 @@ def last_seen_sides(sides: Sides, versioning: Versioning) -> Sides | None:
     return replace(sides, load=replace(sides.load, table=table, fields=fields), copy=None)
 
 
-def _key_column(field: Field) -> Column:
+def _key_column(field: Field, engine: Engine) -> Column:
+    """The target's key may be widened later, so a text has a length only where the engine's keys need one."""
     type, native = field.column.type, field.target.native
-    has_length = type == STRING and native is not None and native.name == "varchar"
+    plain = natives(engine).created(Column("key", STRING), key=True).native
+    has_length = type == STRING and native and native.name == "varchar" and plain and plain.length
     return Column(field.target.name, BIGINT if type.is_integral else type, native=native if has_length else None)

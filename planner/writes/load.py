@@ -62,6 +62,14 @@ class Versioning:
 
 
 @dataclass(frozen=True, slots=True)
+class Remembered:
+    """Where each key's values of `latest_by` are kept, for a target that lacks some of those columns."""
+
+    table: Table | None  # None where they cannot be kept, so that no stored row may change
+    is_new: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class LastRowsCheck:
     """Asks the writer to stop if a target has lost the rows that were written last."""
 
@@ -118,6 +126,14 @@ class Load:
     dropped: tuple[str, ...] = ()  # the stored columns to remove, which `table` no longer has
     guarded: tuple[TableColumn, ...] = ()  # Nothing fills these, so an overwrite stops if they hold a value.
     stored_order: tuple[Stamp, ...] = ()  # An arriving row that these put before the stored one changes nothing.
+    remembered: Remembered | None = None
+    reads_itself: bool = False  # The rows of this append may depend on those that the target holds.
+
+    @property
+    def new_table_beside(self) -> Table | None:
+        if self.versioning and self.versioning.creates_last_seen:
+            return self.versioning.last_seen_table
+        return self.remembered.table if self.remembered and self.remembered.is_new else None
 
     @property
     def values(self) -> tuple[Column, ...]:

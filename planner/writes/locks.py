@@ -1,7 +1,9 @@
 """Locks on the names of tables, which the server holds for as long as a session lasts."""
 
 import hashlib
+import re
 from collections.abc import Sequence
+from enum import IntEnum
 
 from sqlglot import exp
 
@@ -9,19 +11,33 @@ from planner.engines import Engine
 from planner.writes import sql
 from planner.writes.sql import Tree
 
+
+class Kinship(IntEnum):
+    """What a table is to the one that a run writes."""
+
+    ITSELF = 0
+    PARENT = 1  # The written table refers to it, or is its partition. Its other children can be loaded meanwhile.
+    BASE = 2  # The written table is a view of it.
+
+
 _POSTGRES_TABLES = """
     WITH found AS (
-        SELECT c.oid, nspname::text, pg_table_is_visible(c.oid) AS is_visible
+        SELECT c.oid, relkind, nspname::text, pg_table_is_visible(c.oid) AS is_visible
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
         WHERE lower(relname::text COLLATE "default") = lower({table})),
-    own AS (SELECT COALESCE({schema}, (SELECT min(nspname) FROM found WHERE is_visible), current_schema(), '') AS name)
-    SELECT {server}, name, {table}, false FROM own
+    own AS (SELECT COALESCE({schema}, (SELECT min(nspname) FROM found WHERE is_visible), current_schema(), '') AS name),
+    written AS (SELECT found.* FROM own JOIN found ON lower(found.nspname) = lower(own.name)),
+    related (oid, kinship) AS (
+        SELECT COALESCE(pg_partition_root(confrelid), confrelid), 1
+        FROM written JOIN pg_constraint ON contype = 'f' AND written.oid IN (conrelid, pg_partition_root(conrelid))
+        UNION SELECT relid, 1 FROM written, pg_partition_ancestors(written.oid)
+        UNION SELECT inhparent, 1 FROM written JOIN pg_inherits ON inhrelid = written.oid
+        UNION SELECT refobjid, 2 FROM written JOIN pg_rewrite r ON relkind = 'v' AND ev_class = written.oid
+        JOIN pg_depend ON (classid, objid, refclassid) = ('pg_rewrite'::regclass, r.oid, 'pg_class'::regclass))
+    SELECT {server}, name, {table}, 0 FROM own
     UNION
-    SELECT {server}, n.nspname::text, parent.relname::text, true
-    FROM own JOIN found ON lower(found.nspname) = lower(own.name)
-    JOIN pg_constraint ON contype = 'f' AND found.oid IN (conrelid, pg_partition_root(conrelid))
-    JOIN pg_class parent ON parent.oid = COALESCE(pg_partition_root(confrelid), confrelid)
-    JOIN pg_namespace n ON n.oid = parent.relnamespace"""
+    SELECT {server}, nspname::text, relname::text, kinship
+    FROM related JOIN pg_class USING (oid) JOIN pg_namespace n ON n.oid = relnamespace"""
 _POSTGRES_SERVER = (
     "concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_setting('port'), current_database())"
 )
@@ -32,6 +48,10 @@ _MYSQL_TABLES = """
            CONVERT(referenced_table_name USING utf8mb4) COLLATE utf8mb4_bin, 1
     FROM information_schema.key_column_usage
     WHERE table_schema = {own_schema} AND table_name = {table} AND referenced_table_name IS NOT NULL"""
+# MariaDB has no table of what a view uses, but both servers spell every table in a definition in one way.
+_MYSQL_VIEW = """SELECT view_definition FROM information_schema.views
+    WHERE table_schema = {schema} AND table_name = {table}"""
+_MYSQL_BASE = re.compile(r"\b(?:from|join) \(*`((?:[^`]|``)+)`\.`((?:[^`]|``)+)`")
 _MYSQL_SERVER = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, @@server_id)"
 
 
@@ -41,9 +61,9 @@ def has_named_locks(engine: Engine | None) -> bool:
 
 
 def find_tables(path: Sequence[str], engine: Engine) -> Tree:
-    """A query for the server, schema and name of a table, which need not exist, and of those that it refers to.
+    """A query for the server, schema, name and Kinship of a table, which need not exist, and of its relatives.
 
-    The last column is true for the latter. Loads of a parent and its child lock each other's rows, and could deadlock.
+    Loads of a parent and its child lock each other's rows, and could deadlock.
     """
     table = sql.text(path[-1], engine)
     schema = sql.text(path[-2], engine) if len(path) > 1 else None
@@ -52,6 +72,16 @@ def find_tables(path: Sequence[str], engine: Engine) -> Tree:
         return sql.command(engine, _POSTGRES_TABLES.format(server=_POSTGRES_SERVER, **names))
     names = {"schema": schema or "NULL", "own_schema": schema or "DATABASE()", "table": table}
     return sql.command(engine, _MYSQL_TABLES.format(server=_MYSQL_SERVER, **names))
+
+
+def find_view(path: Sequence[str], engine: Engine) -> Tree | None:
+    """A query for a view's definition, where `find_tables` cannot give its tables."""
+    schema, table = (sql.text(name, engine) for name in path)
+    return sql.command(engine, _MYSQL_VIEW.format(schema=schema, table=table)) if engine.name == "mysql" else None
+
+
+def bases_in(definition: str) -> list[tuple[str, ...]]:
+    return [tuple(name.replace("``", "`") for name in path) for path in _MYSQL_BASE.findall(definition)]
 
 
 def lock_name(path: Sequence[str], engine: Engine, wait: bool = True, shared: bool = False) -> exp.Select:

@@ -22,19 +22,21 @@ from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.expressions.render import Renderer, to_sql
 from planner.facts import Entity, Table, TableColumn, TableOf
-from planner.formats import FileFormat
+from planner.formats import FileFormat, Reading
 from planner.journal.reading import deleted_flag
 from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
-from planner.relations import Project, Relation, Write
+from planner.relations import Project, Relation, Scan, Write, nodes
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.destination import Destination, find_destination
 from planner.writes.drift import TargetDrift
 from planner.writes.last_seen import last_seen_table
-from planner.writes.load import Field, Load, Misfit, Stamp, Versioning
+from planner.writes.latest import latest_table
+from planner.writes.load import Field, Load, Misfit, Remembered, Stamp, Versioning
 from planner.writes.maker import made_by
+from planner.writes.own_reads import reads_destination
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -84,6 +86,8 @@ class _Arrival:
         where = self._where(target.where, fields) if target.where else None
         latest_by = tuple(self._helper(order_key(Ref(self._input(name, "latest_by")))) for name in target.latest_by)
         deleted = self._deleted(flag)
+        compared = self._compared(latest_by)
+        stored_order = self._stored_order(compared, fields)
         self._report(column_map, drift)
         return Load(
             target.connection,
@@ -109,7 +113,9 @@ class _Arrival:
             only_partitions=target.only_partitions,
             holds_rejects=self.context.holds_rejects,
             notes=tuple(self.notes),
-            stored_order=self._stored_order(latest_by, fields),
+            stored_order=stored_order,
+            remembered=self._remembered(latest_by, fields, key) if len(stored_order) < len(compared) else None,
+            reads_itself=target.mode == "append" and reads_destination(self.rows, destination, self.context.facts),
             creates=target.create,
             comment=made_by(self.context.flow.name) if destination.stored is None else None,
             renamed=tuple(destination.renamed.items()),
@@ -227,13 +233,36 @@ class _Arrival:
         keys = [field for field in fields if field.target.name in key]
         table = last_seen_table(self.destination.table.path, keys, versioning.effective, engine)
         stamp = Stamp(versioning.effective, table.columns[-1])
-        is_missing = self.context.facts[TableOf(Entity(self.target.connection, spell_name(table.path)))] is None
-        return replace(versioning, last_seen=stamp, last_seen_table=table, creates_last_seen=is_missing)
+        return replace(versioning, last_seen=stamp, last_seen_table=table, creates_last_seen=self._is_missing(table))
+
+    def _is_missing(self, table: Table) -> bool:
+        return self.context.facts[TableOf(Entity(self.target.connection, spell_name(table.path)))] is None
+
+    def _compared(self, latest_by: tuple[Column, ...]) -> tuple[Column, ...]:
+        """The leading columns of `latest_by` that also order the rows of different runs. A row's number does not."""
+        if not (latest_by and self.target.compare_stored):
+            return ()
+        scans = (node for node in nodes(self.rows) if isinstance(node, Scan))
+        numbers = {Reading.of(scan.entity).row_number_column for scan in scans}
+        is_number = [self._input(name, "latest_by").name in numbers for name in self.target.latest_by]
+        return latest_by[: is_number.index(True)] if any(is_number) else latest_by
+
+    def _remembered(
+        self, latest_by: tuple[Column, ...], fields: tuple[Field, ...], key: tuple[str, ...]
+    ) -> Remembered | None:
+        """Nothing needs remembering where the input has all of a key's rows, or where `effective` orders them."""
+        target, destination = self.target, self.destination
+        is_recomputed = any(node in self.context.lowering.changing for node in nodes(self.rows))
+        if is_recomputed or target.missing != "keep" or target.effective:
+            return None
+        keys = [field for name in key for field in fields if field.target.name == name]
+        table = latest_table(destination.table.path, keys, target.latest_by, latest_by, destination.engine)
+        return Remembered(table, bool(table and self._is_missing(table)))
 
     def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[Field, ...]) -> tuple[Stamp, ...]:
         """The leading columns of `latest_by` that the target keeps."""
         stamps = []
-        for name, column in zip(self.target.latest_by, latest_by, strict=True):
+        for name, column in zip(self.target.latest_by, latest_by, strict=False):
             source = self._input(name, "latest_by")
             if not (kept := next((field for field in fields if self._copies(field, source)), None)):
                 break
@@ -274,6 +303,8 @@ class _Arrival:
         by_choice = any(rule.by == "none" for rule in target.map)
         unused = [column for column in column_map.unmapped_sources if column not in used]
         drift.refuse_doubtful(column_map, unused)
+        if not (by_choice or target.on_drift.added == "ignore"):
+            _refuse_renumbering(target.entity, column_map, unused)
         if left_out := _listed([column.name for column in unused]):
             message = f"'{target.entity}' has no place for {left_out}"
             if target.on_drift.added == "fail" and not by_choice:
@@ -290,6 +321,15 @@ class _Arrival:
             context.diagnostics.append(Diagnostic(f"nothing fills {_listed(optional)}", severity="note"))
         for pair in column_map.lossy:
             context.warn(f"column '{pair.target}' narrows from {pair.loss}; the run checks every value")
+
+
+def _refuse_renumbering(entity: str, column_map: ColumnMap, left_out: list[Column]) -> None:
+    """Stops a load that would leave out an input's column and let the database number the one of that name."""
+    for column in column_map.unmapped_targets:
+        if column.is_identity and (source := find_column(left_out, column.name)):
+            message = f"'{entity}' numbers '{column.name}' itself, so the input's values would be replaced"
+            fix = f"To keep them, add {{from: {source.name}, to: {column.name}}} to `map`. Or exclude that column."
+            raise Problem(message, fix)
 
 
 def _with_keys(table: Table, key: tuple[str, ...], versioning: Versioning | None) -> Table:

@@ -13,7 +13,7 @@ from planner.expressions.render import to_sql
 from planner.expressions.sql.values import typed
 from planner.facts import Table
 from planner.types import STRING
-from planner.writes import effects, modes, sql, tables
+from planner.writes import effects, latest, modes, sql, tables
 from planner.writes.load import Field, Load, Misfit
 from planner.writes.modes import Changes
 from planner.writes.references import refers_to
@@ -109,6 +109,8 @@ class Script:
         """`cycle` holds the tables of this one's cycle of foreign keys that are overwritten with it."""
         sides = replace(self._final, copy=self._copy(), cycle=tuple(cycle))
         changes = self._changes(sides)
+        if (remembered := self.load.remembered) and remembered.table:
+            changes.write[:0] = latest.remember_latest(sides, remembered.table)
         if self._goes_by_key:
             changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
         if sides.copy:
@@ -141,11 +143,11 @@ class Script:
     def touched(self) -> tuple[list[Column], exp.Select] | None:
         """The stored rows that decide what the load does, and its columns of them."""
         load, sides, versioning = self.load, self._final, self.load.versioning
-        if load.is_new or load.mode == "append":
+        if load.is_new or (load.mode == "append" and not load.reads_itself):
             return None
         wanted = [*(field.target for field in load.fields), load.mark, versioning and versioning.valid_from]
         stored = [each for each in wanted if each and each.name not in load.new_names]
-        reach = [sides.arrives()] if load.mode != "overwrite" else []
+        reach = [sides.arrives()] if load.mode in ("merge", "scd2") else []
         if load.mode == "overwrite" or load.missing != "keep":
             reach = [*reach, scope] if (scope := sides.in_scope()) else []
         is_current = sides.is_flagged(versioning.is_current) if versioning else None
@@ -209,9 +211,11 @@ class Script:
         return bool(self.load.key and (self.load.mode != "overwrite" or self.load.table.referenced_by))
 
     def _changes(self, sides: Sides) -> Changes:
-        if versions := self._versions(sides):
-            return versions.changes()
-        return {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}[self.load.mode](sides)
+        plain = {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}
+        changes = versions.changes() if (versions := self._versions(sides)) else plain[self.load.mode](sides)
+        if self.load.remembered:
+            changes.clear[:0] = latest.refuse_older_rows(sides, self.load.remembered)
+        return changes
 
     def _versions(self, sides: Sides) -> Versions | None:
         versioning = self.load.versioning

@@ -129,8 +129,8 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     ]
 
 
-def create_last_seen(load: Load, engine: Engine) -> Tree | None:
-    if not (load.versioning and load.versioning.creates_last_seen and (table := load.versioning.last_seen_table)):
+def create_beside(load: Load, engine: Engine) -> Tree | None:
+    if not (table := load.new_table_beside):
         return None
     statement, _ = create(replace(load, table=table), table.path, engine, keys_last=False)
     statement.set("exists", engine.name != "oracle")

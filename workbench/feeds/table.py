@@ -64,10 +64,13 @@ class FedTable:
                 raise self._emptied()
 
     def check_alone(self, cancellation: Cancellation) -> None:
-        """Makes the check of a run that has loaded nothing, by a load of no rows."""
-        if self.load.route.only_appends and self.load.ledger.read(self.stream):
-            if not self._described(self.name):
-                raise self._emptied()
+        """Makes the check of a run that has loaded nothing. A table that is merged into must at least have a row."""
+        route = self.load.route
+        if not (route.keeps_rows and self.load.ledger.read(self.stream)):
+            return
+        if not (table := self._described(self.name)) or not (route.only_appends or self._has_rows(table)):
+            raise self._emptied()
+        if route.only_appends:
             self._write_nothing([self.name], {"mode": "append"}, self.checks(), cancellation)
 
     def purge(self, entries: Sequence[Entry]) -> None:
@@ -79,12 +82,13 @@ class FedTable:
     def _write_nothing(
         self, names: Sequence[str], how: dict[str, Any], entries: Sequence[Entry], cancellation: Cancellation
     ) -> None:
-        load, operators = self.load, {}
+        load, operators = self.load, dict[str, Any]()
         for key, name in zip((TABLE, "rejects"), names, strict=False):
             table = {"connection": load.feed.table.connection, "entity": name}
             operators[f"{key}_rows"] = {"type": "source", **table}
             operators[f"{key}_none"] = {"type": "filter", "input": f"{key}_rows", "condition": "false"}
-            operators[key] = {"type": "target", "input": f"{key}_none", **table, **how}
+            drift = {"added": "ignore"}  # The database may compute some of the columns.
+            operators[key] = {"type": "target", "input": f"{key}_none", **table, **how, "on_drift": drift}
         load.execute(load.flow(operators), entries, ignore, cancellation, (load.name,))
 
     @property

@@ -16,8 +16,8 @@ from workbench.connectors.base import Connector
 from workbench.errors import RunError
 from workbench.loaders.definition import Loader
 
-# These are the ledger, the journals' tables of changes, and the tables in which runs stage their rows.
-_OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|spark_)?[0-9a-f]{12})", re.I)
+# These are the ledger, the journals' changes, the tables beside a target, and those in which runs stage their rows.
+_OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|seen_|spark_)?[0-9a-f]{12})", re.I)
 
 
 @dataclass(frozen=True)

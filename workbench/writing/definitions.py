@@ -46,7 +46,7 @@ class Definitions:
                     self._create(staging, alone)
                 else:
                     self._grow(staging)
-                staging.run([tables.create_last_seen(target.load, self.engine)])
+                staging.run([tables.create_beside(target.load, self.engine)])
 
     def complete(self) -> None:
         for staging, statements in self._last:

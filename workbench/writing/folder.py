@@ -68,7 +68,7 @@ class FolderTransaction:
     def touched(self, target: Target) -> Stored | None:
         from workbench.writing.rewriting import Rewrite
 
-        if target.load.mode == "append":
+        if target.load.mode == "append" and not target.load.reads_itself:
             return None
         rewrite = self.rewrites.get(target)
         return (rewrite or self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))).touched()

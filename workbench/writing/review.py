@@ -142,7 +142,8 @@ class _Comparison:
         partition = ", ".join([*key, *([begins] if dated else [])])
         latest = f"QUALIFY row_number() OVER (PARTITION BY {partition} ORDER BY {order}) = 1" if order else ""
         self.session.execute(f"CREATE TEMPORARY VIEW new AS SELECT {', '.join(new)} FROM arriving {latest}")
-        source = "FROM stored" if self.stored else "WHERE false"
+        source = "FROM stored" if self.stored else ""
+        source += "" if self.stored and load.mode != "append" else " WHERE false"
         self.session.execute(f"CREATE TEMPORARY VIEW old AS SELECT {', '.join(old)} {source}")
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sqlglot import exp
 
@@ -19,6 +19,11 @@ from workbench.events import Listener, Message, Path, Progress
 from workbench.execution.results import Counts
 from workbench.writing.misfits import Stream
 from workbench.writing.review import Review, Stored
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SMALL_ROWS, _SMALL_BYTES, _MOST_GATHERED = 500, 64 << 10, 200
 
 Requirement = Callable[[Reader], object]  # raises if the database's rows do not meet it
 
@@ -71,7 +76,7 @@ class Target:
         import pyarrow as pa
 
         def counted() -> Iterator[pa.RecordBatch]:
-            for batch in rows:
+            for batch in _gathered(rows):
                 yield batch
                 report(len(batch))
 
@@ -91,6 +96,24 @@ class Target:
             if not isinstance(error, Canceled):
                 error.diagnostics = tuple(replace(d, operator=d.operator or self.operator) for d in error.diagnostics)
             raise
+
+
+def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Each of many small files gives a batch of its own, and a batch costs a loader as much as thousands of rows."""
+    import pyarrow as pa
+
+    small: list[pa.RecordBatch] = []
+    for batch in batches:
+        is_small = len(batch) < _SMALL_ROWS and batch.get_total_buffer_size() < _SMALL_BYTES
+        if small and (not is_small or len(small) == _MOST_GATHERED):
+            yield pa.concat_batches(small)
+            small = []
+        if is_small:
+            small.append(batch)
+        else:
+            yield batch
+    if small:
+        yield pa.concat_batches(small)
 
 
 class Transaction(Protocol):

@@ -98,10 +98,16 @@ class Turns:
                     message = f"the server ended the wait for another run that writes '{path[-1]}'"
                     raise RunError(message, "Run it again.")
 
-        return [
-            _Turn((server, *map(str.casefold, path)), partial(lock, path, bool(is_parent)), bool(is_parent))
-            for server, *path, is_parent in session.fetch(to_sql(locks.find_tables(table, engine), engine))
-        ]
+        turns, written = [], [tuple(table)]
+        for each in written:  # The list grows by the tables of each view.
+            for server, *path, kinship in session.fetch(to_sql(locks.find_tables(each, engine), engine)):
+                is_shared = kinship == locks.Kinship.PARENT
+                turns.append(_Turn((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
+                bases = [tuple(path)] if kinship == locks.Kinship.BASE else []
+                if kinship == locks.Kinship.ITSELF and (view := locks.find_view(path, engine)):
+                    bases = [base for (text,) in session.fetch(to_sql(view, engine)) for base in locks.bases_in(text)]
+                written += (base for base in bases if base not in written)
+        return turns
 
     def _lock_file(self, claim: Claim, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""

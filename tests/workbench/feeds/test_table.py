@@ -92,3 +92,14 @@ def test_a_feed_takes_over_only_the_record_of_its_own_files(feeds):
     (definitions / "third.yaml").rename(definitions / "in.yaml")
     feeds.run("in")
     assert feeds.loaded() == [1, 1, 7]
+
+
+def test_a_feed_that_merges_notices_an_emptied_table_without_a_new_file(feeds):
+    rows = {"type": "source", "connection": "landing", "entity": "in/*"}
+    out = {"type": "target", "input": "rows", "connection": "shop", "entity": "orders", "mode": "merge"}
+    feeds.project.flow("merging", {"rows": rows, "out": out | {"key": ["id", "code"]}})
+    feeds.load(flow="merging")
+    feeds.arrive(1)
+    assert [feeds.run("in")["rows_written"] for _ in range(2)] == [2, 0]
+    feeds.database.execute("DELETE FROM orders")
+    assert "it is empty" in refusal(feeds)

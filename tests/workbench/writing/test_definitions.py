@@ -40,7 +40,9 @@ def test_an_identity_keeps_its_values_and_its_sequence_moves_past_them(loads, de
 def test_a_merge_by_another_key_takes_an_identity_only_if_a_rule_names_it(loads):
     loads.db.execute("CREATE TABLE dst (id int GENERATED ALWAYS AS IDENTITY, name text)")
     loads.given(PEOPLE, [(10, "a")])
-    loads.run("merge", key="name")
+    for fields in ({"mode": "append"}, {"mode": "merge", "key": "name"}):
+        assert "numbers 'id' itself, so the input's values would be replaced" in loads.failure(**fields)
+    loads.run("merge", key="name", columns=[{"exclude": ["id"]}])
     named = {"key": "name", "map": [{"from": "id", "to": "id"}]}
     assert "GENERATED ALWAYS cannot change: name = 'a'" in loads.failure("merge", **named)
     loads.only([(1, "a"), (20, "b")])

@@ -132,7 +132,8 @@ def test_an_identity_column_takes_a_value_only_when_it_is_named(loads):
         "CREATE TABLE dst (id int GENERATED ALWAYS AS IDENTITY, n int, m int GENERATED ALWAYS AS (n) STORED)"
     )
     loads.given({"id": "int", "n": "int", "m": "int"}, [(7, 8, 9)])
-    assert "no place for 'id', 'm'" in attempt(loads)[-1]
+    assert "numbers 'id' itself" in loads.failure("append")
+    loads.run("append", on_drift={"added": "ignore"})
     assert loads.run("merge", key="id") == (1, 0, 0)
     assert loads.rows() == [(1, 8, 8), (7, 8, 8)]
 

@@ -1,5 +1,7 @@
 """Held runs: reviewed first, then committed exactly, once."""
 
+import pytest
+
 from tests.support.loads import places, widely
 
 PEOPLE = {"id": "int", "name": "string"}
@@ -114,3 +116,19 @@ def test_holding_an_increment_creates_nothing_in_the_target(loads):
     assert loads.tables() == ["src"]
     loads.project.json("commit", run)
     assert (loads.go().rows_written, loads.rows()) == (0, STORED)
+
+
+@pytest.mark.parametrize("place", [{"connection": "db", "entity": "dst"}, {"connection": "out", "entity": "parts/"}])
+@places("streamed", kinds=("sqlite", "postgres"))
+def test_an_append_that_read_its_target_is_refused_once_that_has_changed(loads, place):
+    loads.given(PEOPLE, STORED)
+    loads.run("append", create=True, **place)
+    loads.only(ARRIVING)
+    lacking = {"type": "sql", "inputs": ["rows", "had"], "query": "SELECT * FROM rows LEFT ANTI JOIN had USING (id)"}
+    target = loads.writes("append", input="lacking", **place)
+    loads.define({"rows": loads.reads(), "had": {"type": "source", **place}, "lacking": lacking, "out": target})
+    first, second = (loads.project.json("run", "load", "--hold")["id"] for _ in range(2))
+    (review,) = loads.project.json("review", first)["review"]
+    assert (review["new"], review["deleted"]) == (2, 0)
+    assert loads.project.json("commit", first)["inserts"] == 2
+    assert "has changed since" in loads.project.cli("commit", second).err

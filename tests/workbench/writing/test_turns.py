@@ -143,3 +143,40 @@ def test_processes_that_name_their_targets_in_opposite_orders_do_not_deadlock(lo
     orders = [{"one": "db", "two": "near"}, {"one": "near", "two": "db"}] * 2
     assert [run.outcome() for run in [Run(loads.project, order) for order in orders]] == ["done"] * 4
     assert len(loads.rows()) == len(sqlite.rows("SELECT * FROM dst")) == 4
+
+
+@pytest.mark.parametrize(("first", "second"), [("outer_view", "dst"), ("dst", "inner_view")])
+@places("streamed", kinds=("postgres", "mysql", "mariadb"))
+def test_a_view_takes_turns_with_its_table(loads, first, second):
+    loads.db.create("dst", PEOPLE)
+    loads.db.execute("CREATE VIEW inner_view AS SELECT * FROM dst; CREATE VIEW outer_view AS SELECT * FROM inner_view")
+    one_waits_for_the_other(loads, first, second)
+
+
+@places("streamed", kinds=("postgres",))
+def test_a_partition_takes_turns_with_its_parent_but_not_with_its_siblings(loads):
+    loads.db.execute("""CREATE TABLE dst (id int, name text) PARTITION BY LIST (id);
+        CREATE TABLE one PARTITION OF dst FOR VALUES IN (1); CREATE TABLE other PARTITION OF dst DEFAULT""")
+    one_waits_for_the_other(loads, "one", "dst")
+    loads.given(PEOPLE, [(2, "b")], table="more")
+    loads.project.flow("sibling", {"rows": loads.reads("more"), "out": loads.writes("append", entity="other")})
+    with ThreadPoolExecutor() as pool:
+        paused = Paused(pool, loads)
+        try:
+            assert pool.submit(loads.workspace.run, "sibling").result(PATIENCE).rows_written == 1
+        finally:
+            paused.finish()
+
+
+def one_waits_for_the_other(loads, first, second):
+    loads.given(PEOPLE, [(1, "a")])
+    for flow, entity in (("load", first), ("second", second)):
+        loads.project.flow(flow, {"rows": loads.reads(), "out": loads.writes("append", entity=entity)})
+    with ThreadPoolExecutor() as pool:
+        paused = Paused(pool, loads)
+        try:
+            later = waiting(pool, loads, "second")
+        finally:
+            paused.finish()
+        later.result(PATIENCE)
+    assert loads.rows() == [(1, "a"), (1, "a")]

@@ -1,0 +1,28 @@
+"""Whether the rows for a target may have been computed from that very target."""
+
+from fnmatch import fnmatch
+from posixpath import normpath
+
+from planner.facts import Facts, SystemOf
+from planner.relations import Relation, Scan, nodes
+from planner.writes.destination import Destination
+
+
+def reads_destination(rows: Relation, destination: Destination, facts: Facts) -> bool:
+    """A view, or a query that mentions the table's name, is taken to read it."""
+    system = facts[SystemOf(destination.target.connection)].identity
+    scans = (node for node in nodes(rows) if isinstance(node, Scan))
+    return any(
+        facts[SystemOf(scan.entity.connection)].identity == system and _reads(scan, destination) for scan in scans
+    )
+
+
+def _reads(scan: Scan, destination: Destination) -> bool:
+    if not destination.engine:
+        read, written = (normpath(name or ".") + "/" for name in (scan.entity.name, destination.target.entity))
+        return read.startswith(written) or fnmatch(written, f"{read}*")
+    path = destination.table.path
+    if scan.entity.query:
+        return path[-1].casefold() in scan.entity.query.casefold()
+    family = (scan.table.path, *scan.table.ancestors)
+    return scan.table.is_view or path in family or scan.table.path in destination.table.ancestors
