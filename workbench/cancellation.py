@@ -80,6 +80,11 @@ class Cancellation:
                 self._interrupts.remove(count_down)
 
 
+def governing_cancellation() -> Cancellation:
+    """Returns the cancellation that governs the calling code, or else one that never comes."""
+    return _governing.get() or Cancellation()
+
+
 def after_a_cancel(seconds: float, give_up: Callable[[], object]) -> AbstractContextManager[None]:
     """Applies `overdue` of the cancellation that governs the calling code, if there is one."""
     governing = _governing.get()

@@ -37,6 +37,14 @@ class Canceled(RunError):
         super().__init__(message)
 
 
+class InDoubt(RunError):
+    """A commit that failed may have taken effect."""
+
+    def __init__(self, cause: str) -> None:
+        message = f"{cause}, so the target holds either its old rows or the new ones"
+        super().__init__(message, "Before you repeat a plain append, look which. All other loads are safe to repeat.")
+
+
 def raise_errors(diagnostics: Iterable[Diagnostic]) -> None:
     if errors := [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]:
         raise DefinitionError(*errors)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import requests
 from azure.core import MatchConditions
 from azure.core.exceptions import AzureError, HttpResponseError
 from azure.storage.blob import BlobClient, BlobPrefix, BlobProperties, BlobServiceClient, ExponentialRetry
@@ -16,6 +17,7 @@ from workbench import secrets
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore
 from workbench.connectors.files.settings import FilesSettings
+from workbench.connectors.files.severing import Call, make_severable, refuse_if_severed, severable_call
 from workbench.connectors.files.stores import File
 from workbench.errors import RunError
 from workbench.scratch import scratch_folder
@@ -51,10 +53,8 @@ class AzureStore(RemoteStore, Locking):
         prefix = self._prefix + (folder and f"{folder}/")
         with _as_os_errors():
             blobs = self._container.list_blobs(prefix, include=["metadata"]) if enter else self._blobs_in(prefix)
-            for blob in blobs:
-                path = blob.name.removeprefix(self._prefix)
-                if self._is_reached(path, folder, enter) and not _is_marker(blob):
-                    yield _file(path, blob)
+            files = [_file(blob.name.removeprefix(self._prefix), blob) for blob in blobs if not _is_marker(blob)]
+        return (file for file in files if self._is_reached(file.path, folder, enter))
 
     def _blobs_in(self, prefix: str) -> Iterator[BlobProperties]:
         for entry in self._container.walk_blobs(prefix, include=["metadata"]):
@@ -74,9 +74,8 @@ class AzureStore(RemoteStore, Locking):
             return any(self._container.list_blob_names(name_starts_with=f"{self._prefix}{path}/", results_per_page=1))
 
     def download(self, path: str, target: Path, version: str = "") -> None:
-        with _as_os_errors(), target.open("wb") as file:
-            blob = self._blob(path)
-            blob.download_blob(max_concurrency=_CONCURRENCY, decompress=False, **_only(version)).readinto(file)
+        with _as_os_errors() as call, target.open("wb") as file:
+            self._blob(path).download_blob(decompress=False, **_side_by_side(call), **_only(version)).readinto(file)
 
     def read(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError), _as_os_errors():
@@ -85,8 +84,8 @@ class AzureStore(RemoteStore, Locking):
 
     def put(self, source: Path, path: str) -> None:
         self._check_locks()
-        with _as_os_errors(), source.open("rb") as file:
-            self._blob(path).upload_blob(file, overwrite=True, max_concurrency=_CONCURRENCY)
+        with _as_os_errors() as call, source.open("rb") as file:
+            self._blob(path).upload_blob(file, overwrite=True, **_side_by_side(call))
         source.unlink()
 
     def move(self, path: str, to: str, version: str = "") -> None:
@@ -132,7 +131,8 @@ def _service(settings: FilesSettings, url: re.Match[str]) -> BlobServiceClient:
         options.setdefault(key, os.environ.get(f"AZURE_STORAGE_{key.upper()}", ""))
     for key in ("credential", "account_key", "sas_token", "client_secret"):
         secrets.remember(options.get(key, ""))
-    tuning: dict[str, Any] = {"retry_policy": ExponentialRetry(0, 2, retry_total=4, random_jitter_range=1)}
+    tuning: dict[str, Any] = {"retry_policy": _Retry(0, 2, retry_total=4, random_jitter_range=1)}
+    tuning |= {"session": _session(), "raw_request_hook": refuse_if_severed}
     if text := options.get("connection_string"):
         return BlobServiceClient.from_connection_string(text, **tuning)
     account = url["account"] or options["account_name"]
@@ -142,6 +142,31 @@ def _service(settings: FilesSettings, url: re.Match[str]) -> BlobServiceClient:
     is_anonymous = settings.anonymous or options["anon"].lower() in ("true", "1", "t")
     credential = None if is_anonymous else _credential(account, options)
     return BlobServiceClient(settings.endpoint or f"https://{host}", credential, **tuning)
+
+
+class _Adapter(requests.adapters.HTTPAdapter):
+    def cert_verify(self, conn: Any, *arguments: Any, **options: Any) -> None:
+        """Each request shows its pool here first, also that of a proxy."""
+        make_severable(conn)
+        super().cert_verify(conn, *arguments, **options)
+
+
+class _Retry(ExponentialRetry):
+    def get_backoff_time(self, settings: dict[str, Any]) -> float:
+        refuse_if_severed()
+        return super().get_backoff_time(settings)
+
+
+def _session() -> requests.Session:
+    session = requests.Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, _Adapter())
+    return session
+
+
+def _side_by_side(call: Call) -> dict[str, Any]:
+    """Returns the arguments for a transfer on several threads, which a cancel must reach."""
+    return {"max_concurrency": _CONCURRENCY, "raw_request_hook": call.join}
 
 
 def _credential(account: str, options: dict[str, str]) -> Any:
@@ -162,9 +187,10 @@ def _only(version: str | None) -> dict[str, Any]:
 
 
 @contextmanager
-def _as_os_errors() -> Iterator[None]:
+def _as_os_errors() -> Iterator[Call]:
     try:
-        yield
+        with severable_call() as call:
+            yield call
     except HttpResponseError as error:
         code = getattr(error, "error_code", None) or ""
         code = getattr(code, "value", code)

@@ -15,7 +15,7 @@ from planner.diagnostics import Problem
 from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
-from workbench.cancellation import Cancellation
+from workbench.cancellation import Cancellation, governing_cancellation
 from workbench.connectors.files.given import is_given
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.lakes import refuse_lake_tables
@@ -79,7 +79,8 @@ class FilesConnector:
 
     def describe(self, entity: Entity) -> Table | None:
         files = self.files_of(entity)
-        return self._source(entity, files, Cancellation()).table(sum(file.size for file in files)) if files else None
+        size = sum(file.size for file in files)
+        return self._source(entity, files, governing_cancellation()).table(size) if files else None
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
         if not (files := self.files_of(scan.entity)):

@@ -16,10 +16,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from workbench.cancellation import Cancellation
+from workbench.cancellation import Cancellation, governing_cancellation
 from workbench.connectors.files.patterns import as_listed, inside
 from workbench.connectors.files.stores import HIDDEN, Store, holding
-from workbench.errors import RunError
+from workbench.errors import InDoubt, RunError
+from workbench.secrets import redact
 
 _FORMAT = 1
 _ABANDONED_AFTER = 86_400 * 10**9  # for the hidden files of another machine, whose lock we cannot see
@@ -41,7 +42,7 @@ class Journal:
                 yield
                 return
             self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
-            with holding(self._store.scratch.parent), self.lease("lock", Cancellation(), lambda: None):
+            with holding(self._store.scratch.parent), self.lease("lock", governing_cancellation(), lambda: None):
                 self._held = True
                 try:
                     self._recover()
@@ -101,7 +102,7 @@ class Journal:
         replaces_in_one_step = self._store.is_object_store or self._store.local("")
         if len(local) == 1 and replaces_in_one_step and not (moves or removals):
             [(path, source)] = local.items()
-            self._store.put(source, path)
+            self._put_decisively(source, path)
         elif files or removals:
             name = f"{HIDDEN}/{self._owner}-{secrets.token_hex(8)}"
             for number, (path, source) in enumerate(local.items()):
@@ -109,8 +110,14 @@ class Journal:
                 moves[f"{name}.{number}"] = path
             record = workplace / "intent"
             record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}))
-            self._store.put(record, f"{name}.intent")
-            self._finish(f"{name}.intent", moves, removals)
+            self._put_decisively(record, f"{name}.intent")
+            with _in_doubt():  # The next run finishes what is left.
+                self._finish(f"{name}.intent", moves, removals)
+
+    def _put_decisively(self, source: Path, path: str) -> None:
+        """A request that was neither answered nor refused may have taken effect."""
+        with _in_doubt(unless=(OSError,) if self._store.local("") else (PermissionError,)):
+            self._store.put(source, path)
 
     def _finish(self, intent: str, moves: Mapping[str, str], removals: Sequence[str]) -> None:
         for hidden, path in moves.items():
@@ -136,6 +143,16 @@ class Journal:
 
     def _shared_prefix(self, workplace: str) -> str:
         return f"{HIDDEN}/{self._owner}-{workplace}-"
+
+
+@contextmanager
+def _in_doubt(unless: tuple[type[OSError], ...] = ()) -> Iterator[None]:
+    try:
+        yield
+    except unless:
+        raise
+    except (OSError, RunError) as error:
+        raise InDoubt(redact(f"the files could not all be published ({error})")) from None
 
 
 def _is_intent(path: str) -> bool:

@@ -7,10 +7,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from typing import NamedTuple
 
 from workbench.cancellation import Cancellation
 from workbench.connectors.files.stores import HIDDEN
+from workbench.errors import Canceled, RunError
 
 _RENEWAL, _EXPIRY, _GLANCE = 10.0, 60.0, 0.25  # seconds
 
@@ -51,18 +53,19 @@ class Locking(ABC):
             while not released.wait(_RENEWAL):
                 try:
                     version = self._renew_lock(path, _content(owner), version)
-                except OSError:
+                except (OSError, RunError):
                     self._lost_locks.add(path)
                     return
 
-        (renewer := threading.Thread(target=renew, daemon=True)).start()
+        renewer = threading.Thread(target=copy_context().run, args=(renew,), name="lock renewal", daemon=True)
+        renewer.start()
         try:
             yield
         finally:
             released.set()
             renewer.join()
             if path not in self._lost_locks:
-                with suppress(OSError):  # A lock that stays behind expires.
+                with suppress(OSError, Canceled):  # A lock that stays behind expires.
                     self._remove_lock(path, version)
             self._lost_locks.discard(path)
 

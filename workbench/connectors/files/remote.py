@@ -9,6 +9,7 @@ from pydantic import SecretStr
 from workbench.connectors.files.stores import single_slashes
 
 SECOND = 10**9
+PATIENCE_SECONDS = 2.0  # After a cancel, a call that takes longer than this is cut off.
 
 
 class RemoteStore:

@@ -12,13 +12,16 @@ from boto3.s3.transfer import TransferConfig
 from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
-from s3transfer.exceptions import S3DownloadFailedError
+from s3transfer.exceptions import RetriesExceededError, S3DownloadFailedError
+from s3transfer.manager import TransferManager
 
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore, revealed
 from workbench.connectors.files.settings import FilesSettings
+from workbench.connectors.files.severing import make_severable, refuse_if_severed, severable_call
 from workbench.connectors.files.stores import File
 from workbench.errors import RunError
+from workbench.execution.threads import thread_pool
 
 _TRANSFER = TransferConfig(multipart_threshold=16 << 20, max_concurrency=8, preferred_transfer_client="classic")
 _ERRORS = {
@@ -49,12 +52,15 @@ class S3Store(RemoteStore, Locking):
     def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[File]:
         try:
             with _as_os_errors():
-                for each in self._objects(self._prefix + (folder and f"{folder}/"), is_deep=enter is not None):
-                    path = each["Key"].removeprefix(self._prefix)
-                    if self._is_reached(path, folder, enter) and not each["Key"].endswith("/"):  # no folder's marker
-                        yield _file(path, each["Size"], each)
+                objects = self._objects(self._prefix + (folder and f"{folder}/"), is_deep=enter is not None)
+                files = [
+                    _file(each["Key"].removeprefix(self._prefix), each["Size"], each)
+                    for each in objects
+                    if not each["Key"].endswith("/")  # Such a key marks a folder.
+                ]
         except PermissionError as error:
             raise PermissionError(f"a folder or a pattern needs the right s3:ListBucket. {error}") from None
+        return (file for file in files if self._is_reached(file.path, folder, enter))
 
     def _objects(self, prefix: str, is_deep: bool) -> Iterator[dict[str, Any]]:
         pages, depth = self._client.get_paginator("list_objects_v2"), {} if is_deep else {"Delimiter": "/"}
@@ -81,8 +87,8 @@ class S3Store(RemoteStore, Locking):
 
     def download(self, path: str, target: Path) -> None:
         """Each range is asked for by ETag, so an object that is replaced meanwhile fails, and is never mixed."""
-        with _as_os_errors():
-            self._client.download_file(Filename=str(target), Config=_TRANSFER, **self._object(path))
+        with _as_os_errors(), self._transfers() as transfers:
+            transfers.download(self._bucket, self._prefix + path, str(target)).result()
 
     def read(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError), _as_os_errors():
@@ -90,15 +96,15 @@ class S3Store(RemoteStore, Locking):
         return None
 
     def put(self, source: Path, path: str) -> None:
-        with self._changing():
-            self._client.upload_file(str(source), Config=_TRANSFER, **self._object(path))
+        with self._changing(), self._transfers() as transfers:
+            transfers.upload(str(source), self._bucket, self._prefix + path).result()
         source.unlink()
 
     def move(self, path: str, to: str, version: str = "") -> None:
         """There is no rename, but a copy appears whole, also one of over 5 GB that is made in parts."""
         only = {"CopySourceIfMatch": f'"{version}"'} if version else {}
-        with self._changing():
-            self._client.copy(self._object(path), Config=_TRANSFER, ExtraArgs=only, **self._object(to))
+        with self._changing(), self._transfers() as transfers:
+            transfers.copy(self._object(path), self._bucket, self._prefix + to, only).result()
         if not version:
             self.delete(path)
         elif (now := self.stat(path)) and now.version == version:  # Not every store heeds the condition below.
@@ -138,6 +144,10 @@ class S3Store(RemoteStore, Locking):
         with _as_os_errors():
             yield
 
+    def _transfers(self) -> TransferManager:
+        """Its threads know the call that they belong to, so that a cancel reaches them."""
+        return TransferManager(self._client, _TRANSFER, executor_cls=lambda max_workers: thread_pool(max_workers))
+
     def _object(self, path: str) -> dict[str, str]:
         return {"Bucket": self._bucket, "Key": self._prefix + path}
 
@@ -145,7 +155,7 @@ class S3Store(RemoteStore, Locking):
 def _client(settings: FilesSettings) -> Any:
     endpoint = settings.endpoint
     checksums = "when_required" if endpoint else "when_supported"  # many other stores refuse the newer ones
-    return boto3.Session().client(
+    client = boto3.Session().client(
         "s3",
         endpoint_url=endpoint if not endpoint or "://" in endpoint else f"https://{endpoint}",
         region_name=settings.region,
@@ -161,15 +171,22 @@ def _client(settings: FilesSettings) -> Any:
             response_checksum_validation=checksums,
         ),
     )
+    client.meta.events.register("before-send.s3", refuse_if_severed)
+    pools = client._endpoint.http_session._pool_classes_by_scheme  # botocore has no public way to its connections
+    for scheme, pool in pools.items():
+        pools[scheme] = type(pool.__name__, (pool,), {})
+        make_severable(pools[scheme])
+    return client
 
 
 @contextmanager
 def _as_os_errors() -> Iterator[None]:
     try:
-        yield
+        with severable_call():
+            yield
     except ClientError as error:
         raise _ERRORS.get(error.response.get("Error", {}).get("Code"), OSError)(str(error)) from None
-    except (BotoCoreError, Boto3Error, S3DownloadFailedError, ValueError) as error:
+    except (BotoCoreError, Boto3Error, RetriesExceededError, S3DownloadFailedError, ValueError) as error:
         raise OSError(str(error)) from None
 
 

@@ -15,13 +15,16 @@ from urllib.parse import urlsplit
 import paramiko
 from pydantic import ValidationError
 
+from workbench.cancellation import after_a_cancel
+from workbench.connectors.files import remote
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores import File
 from workbench.connectors.ssh.client import connect
 from workbench.connectors.ssh.settings import SshSettings
-from workbench.errors import RunError
+from workbench.errors import Canceled, RunError
+from workbench.execution.threads import in_background
 
 _TRANSFERS = 4  # at a time, each on a connection of its own; servers allow a user only a few
 _LOGIN_SECONDS, _SILENCE_SECONDS = 15, 60
@@ -171,7 +174,8 @@ class SftpStore(RemoteStore, Locking):
         client, sftp = self._connection()
         is_usable = False
         try:
-            yield sftp
+            with _closed_after_a_cancel(client):
+                yield sftp
             is_usable = True
         except (paramiko.SSHException, paramiko.SFTPError, EOFError, TimeoutError, UnicodeError) as error:
             raise OSError(f"{self._at(path)}: {str(error) or 'the server stopped answering'}") from None
@@ -188,6 +192,16 @@ class SftpStore(RemoteStore, Locking):
                 if (channel := sftp.get_channel()) and not (channel.closed or channel.eof_received):
                     return client, sftp
                 client.close()
+        attempt, over = in_background(self._log_in), threading.Event()
+        attempt.add_done_callback(lambda _: over.set())
+        with after_a_cancel(remote.PATIENCE_SECONDS, over.set):
+            over.wait()
+        if not attempt.done():  # A login cannot be interrupted, so it is left behind.
+            attempt.add_done_callback(lambda late: None if late.exception() else late.result()[0].close())
+            raise Canceled
+        return attempt.result()
+
+    def _log_in(self) -> tuple[paramiko.SSHClient, paramiko.SFTPClient]:
         client = connect(self._login, self._workspace, _LOGIN_SECONDS)
         try:
             sftp = client.open_sftp()
@@ -224,6 +238,23 @@ class SftpStore(RemoteStore, Locking):
 
     def _at(self, path: str) -> str:
         return posixpath.join(self._root, path) if path else self._root
+
+
+@contextmanager
+def _closed_after_a_cancel(client: paramiko.SSHClient) -> Iterator[None]:
+    """The block's result is not trusted once the connection was cut, since it takes some errors for answers."""
+    is_cut = threading.Event()
+
+    def cut() -> None:
+        is_cut.set()
+        client.close()
+
+    try:
+        with after_a_cancel(remote.PATIENCE_SECONDS, cut):
+            yield
+    finally:
+        if is_cut.is_set():
+            raise Canceled from None
 
 
 def _login(settings: FilesSettings) -> SshSettings:

@@ -60,6 +60,7 @@ _WHERE_ALLOWED = (
     "max_error_count = 1024",  # how many warnings are listed
 )
 _COM_RESET_CONNECTION = 0x1F
+_LOCK_WAIT_TIMEOUT = "1205"
 _LOST = (0, 1053, 2006, 2013)
 _FIXES = {
     1044: "Staging rows takes the right CREATE TEMPORARY TABLES.",
@@ -121,11 +122,28 @@ class MySqlSession(SqlSession):
             super().begin_snapshot(writes)
             return
         self.execute(f"{self.snapshot_statements[True]} READ ONLY")
-        unread = "".join(f" AND EXISTS (SELECT 1 FROM (\n{query}\n) AS locked)" for query in queries)
         try:
-            self.execute(f"SELECT 1 FROM dual WHERE FALSE{unread}")
+            self._lock_tables_of(queries)
         except DatabaseError:  # the read itself will report a fault of a query, under its operator
             self.ping()
+
+    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+        """The server does not say who holds a metadata lock. But no new read gets past a statement that waits."""
+        states = self.fetch(
+            f"SELECT state FROM information_schema.processlist WHERE id = {waiter.connection.thread_id()}"
+        )
+        if not any("metadata lock" in (state or "") for (state,) in states):
+            return False
+        self.execute("SET lock_wait_timeout = 1")
+        try:
+            self._lock_tables_of(queries)
+        except DatabaseError as error:
+            return error.code == _LOCK_WAIT_TIMEOUT
+        return False
+
+    def _lock_tables_of(self, queries: Sequence[str]) -> None:
+        unread = "".join(f" AND EXISTS (SELECT 1 FROM (\n{query}\n) AS locked)" for query in queries)
+        self.execute(f"SELECT 1 FROM dual WHERE FALSE{unread}")
 
     def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
         variables = [f"@workbench_{index}" for index in range(len(arguments))]

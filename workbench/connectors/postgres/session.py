@@ -30,6 +30,10 @@ _SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 
     SET idle_in_transaction_session_timeout = 0"""  # one end of a run waits for the other
 # COPY refuses a table with row security, and goes past a table's rules.
 _NEEDS_INSERT = "SELECT relhasrules OR row_security_active(oid) FROM pg_class WHERE oid = %s::regclass"
+_WAITS_FOR = """
+    WITH RECURSIVE ahead (pid) AS (
+        SELECT unnest(pg_blocking_pids(%s::int)) UNION SELECT unnest(pg_blocking_pids(pid)) FROM ahead)
+    SELECT 1 FROM ahead WHERE pid = %s"""
 _DETOUR = "_workbench_detour"
 _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")
 
@@ -76,6 +80,9 @@ class PostgresSession(SqlSession):
         else:
             super().begin_snapshot(writes)
         self._has_snapshot = True
+
+    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+        return bool(self.fetch(_WAITS_FOR, waiter.connection.info.backend_pid, reader.connection.info.backend_pid))
 
     def keep(self, name: str, sql: str) -> int:
         with self._locked_ahead(sql):

@@ -17,7 +17,7 @@ from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading
 from planner.relations import Scan
 from planner.types import parse_type, struct
-from workbench.cancellation import Cancellation
+from workbench.cancellation import Cancellation, governing_cancellation
 from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.stores import LocalStore
@@ -71,7 +71,7 @@ class RestConnector:
         reading = Reading.of(entity)
         if not reading.drift:
             return replace(Source([], reading).table(0), rows=None, size=None)
-        download = self._download(entity, Cancellation())
+        download = self._download(entity, governing_cancellation())
         return download.source.table(download.size)
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:

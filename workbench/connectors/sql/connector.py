@@ -12,6 +12,7 @@ from planner.dialects.native.names import Path, spell_name
 from planner.facts import Entity, System, Table
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import DatabaseError
+from workbench.connectors.sql import standoffs
 from workbench.connectors.sql.session import SqlSession
 from workbench.errors import DefinitionError, RunError
 
@@ -59,7 +60,8 @@ class SqlConnector(Generic[S]):
     def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> Iterator[S]:
         with self._borrow(cancellation) as session:
             session.begin_snapshot(queries=queries)
-            yield session
+            with standoffs.reading(session, queries):
+                yield session
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[S]:
         return self._borrow(cancellation, writes=True)

@@ -5,13 +5,14 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
 from workbench.cancellation import Cancellation, after_a_cancel
 from workbench.connectors.base import DatabaseError
 from workbench.connectors.settings import ServerSettings
+from workbench.connectors.sql import standoffs
 from workbench.connectors.sql.connector import S, SqlConnector
 from workbench.connectors.sql.login import unreachable
 from workbench.connectors.sql.session import CLEANUP_SECONDS
@@ -95,14 +96,14 @@ class ServerConnector(SqlConnector[S]):
 
     @contextmanager
     def _watching(self, session: S) -> Iterator[None]:
-        over = threading.Event()
-        threading.Thread(target=self._watch, args=(session, over), name="liveness", daemon=True).start()
+        over, readers = threading.Event(), standoffs.readers_of_this_run()
+        threading.Thread(target=self._watch, args=(session, over, readers), name="liveness", daemon=True).start()
         try:
             yield
         finally:
             over.set()
 
-    def _watch(self, session: S, over: threading.Event) -> None:
+    def _watch(self, session: S, over: threading.Event, readers: list[standoffs.OpenReader]) -> None:
         """Tells a slow query from a dead server, by logging in a second time while the session waits.
 
         TCP keepalives cannot do that alone: they rest while data is unsent, and a proxy answers them for the server.
@@ -118,10 +119,19 @@ class ServerConnector(SqlConnector[S]):
                         session.sever(f"the server has not answered for {time.monotonic() - since:.0f} s")
                         return
                     over.wait(QUIET_SECONDS / 10)
+                if self._is_in_standoff(session, list(readers)) and session.waiting_since == since:
+                    session.sever(standoffs.REASON)
             except RunError as refusal:
                 if re.search(r"password|denied|authentic|ORA-01017", refusal.diagnostics[0].message, re.I):
                     return  # more logins with a password that has expired could lock the account
             pause = SILENT_SECONDS
+
+    def _is_in_standoff(self, session: S, readers: list[standoffs.OpenReader]) -> bool:
+        others = [each for each in readers if type(each.session) is type(session) and each.session is not session]
+        if not others:
+            return False
+        with closing(self._session(self._open(Cancellation()))) as probe, probe.answering_within(self._timeout):
+            return any(probe.sees_standoff(session, each.session, each.queries) for each in others)
 
     def _answers(self) -> bool:
         """Raises the server's refusal, which is an answer too."""

@@ -147,6 +147,13 @@ class SqlSession:
     def is_severed(self) -> bool:
         return self._severed is not None
 
+    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+        """Whether one session is queued behind a statement that waits for a reader of these queries.
+
+        This is a third session of the same server, which is closed afterwards.
+        """
+        return False
+
     def sever(self, reason: str = "the server did not answer") -> None:
         """Cuts the connection from another thread, which ends a wait in the driver."""
         with suppress(*self.driver_errors):  # it may be closed already
