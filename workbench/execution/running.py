@@ -15,6 +15,7 @@ from planner.relations import Assertion, Write
 from planner.writes.turns import claims
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Reader
+from workbench.connectors.sql import standoffs
 from workbench.errors import DefinitionError, RunError, WorkbenchError
 from workbench.events import Listener, Message, Path
 from workbench.execution.assertions import Warn, uphold
@@ -44,7 +45,7 @@ class Run:
     def carry_out(self, new_planning: Callable[[], Planning], writing: WriteOptions | None) -> FlowResult:
         planning = new_planning()
         connectors, state = planning.engines.connectors, state_folder(planning.engines.root)
-        with Turns(connectors, state, self.cancellation, self.listener, self.path) as turns:
+        with standoffs.one_run(), Turns(connectors, state, self.cancellation, self.listener, self.path) as turns:
             # The ledger, the targets' definitions and the run's own time are all read once it is this run's turn.
             turns.take(planning.inquiry.answer(lambda facts: claims(self.flow, facts, planning.bindings())))
             in_place = True

@@ -20,7 +20,7 @@ from planner.writes.modes import MISFIT, Changes, emptying, refuse_erasing
 from planner.writes.sql import Step, delete
 from workbench.cancellation import Cancellation
 from workbench.connectors.base import Database, DatabaseError, Session
-from workbench.errors import RunError
+from workbench.errors import InDoubt, RunError
 from workbench.writing.busy_sources import giving_way_to_writers
 from workbench.writing.definitions import Definitions, as_found
 from workbench.writing.ledger import TableLedger
@@ -32,12 +32,6 @@ from workbench.writing.target import Requirement, Target
 from workbench.writing.turns import Turns
 
 _TURNS: dict[str, threading.Lock] = {}
-
-
-class InDoubt(RunError):
-    def __init__(self) -> None:
-        message = "the connection was lost during the commit, so the target holds either its old rows or the new ones"
-        super().__init__(message, "Before you repeat a plain append, look which. All other loads are safe to repeat.")
 
 
 class DatabaseTransaction:
@@ -167,7 +161,7 @@ class DatabaseTransaction:
                 try:
                     self._ping()
                 except DatabaseError:
-                    raise InDoubt from None
+                    raise InDoubt("the connection was lost during the commit") from None
                 raise
             self._definitions.committed()
         self._turn.close()

@@ -17,11 +17,11 @@ from planner.expressions.render import to_sql
 from planner.relations import Write
 from planner.writes.load import Entry, Load
 from workbench.connectors.base import Database, Session
-from workbench.errors import Canceled, RunError, WorkbenchError
+from workbench.errors import Canceled, InDoubt, RunError, WorkbenchError
 from workbench.events import Finished, Message, Started, ignore
 from workbench.execution.results import Counts
 from workbench.writing.busy_sources import SourceIsBusy
-from workbench.writing.database import DatabaseTransaction, InDoubt
+from workbench.writing.database import DatabaseTransaction
 from workbench.writing.misfits import Stream, opened, screened
 from workbench.writing.options import WriteOptions
 from workbench.writing.order import turn_to_apply, turn_to_commit
