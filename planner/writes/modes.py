@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from planner.columns.column import Column
 from planner.dialects.native.base import cast, function
 from planner.dialects.native.names import spell_name
 from planner.writes import sql
@@ -70,7 +71,17 @@ def merge(sides: Sides) -> Changes:
         else:
             statement = sql.delete(sides.path, gone)
         removals.append(Step(statement, ("deletes",)))
+    if load.mark and load.deleted and load.stored_order and not load.is_new:
+        removals.append(_date_marks(sides, load.deleted))
     return changes
+
+
+def _date_marks(sides: Sides, deleted: Column) -> Step:
+    """A marked row takes the `latest_by` of its delete, so that a row from before that cannot bring it back."""
+    names = {stamp.target.name for stamp in sides.load.stored_order}
+    fields = [field for field in sides.load.fields if field.target.name in names]
+    is_later = sql.all_of(sides.is_true(deleted), sides.is_recent(), sides.differs(fields))
+    return Step(sides.update(sides.values(fields), is_later))
 
 
 def departures(sides: Sides) -> list[Tree | None]:

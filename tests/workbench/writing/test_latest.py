@@ -77,3 +77,13 @@ def test_a_rows_number_counts_only_within_its_file(loads):
         file.write_text(f"id,name\n{text}")
         loads.go()
     assert loads.rows("SELECT name FROM dst") == [("c",)]
+
+
+@everywhere
+def test_a_row_from_before_its_delete_leaves_a_key_marked(loads):
+    fields = {"key": "id", "latest_by": "at", "delete_when": "name = 'gone'", "mark": "is_deleted", "create": True}
+    loads.given(LOG)
+    for name, at in (("a", JANUARY), ("gone", MARCH), ("late", FEBRUARY)):
+        loads.only([(1, name, at)])
+        loads.run("merge", **fields)
+    assert loads.rows() == [(1, "a", MARCH, True)]

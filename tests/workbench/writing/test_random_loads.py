@@ -92,6 +92,8 @@ class Model:
             if not self.deletes(row) and not (key in stored and self.order(row) < self.order(stored[key])):
                 stored[key] = row | {"is_deleted": False}
         if self.settings.get("missing") == "mark":
+            for key in gone & latest.keys():
+                stored[key] = stored[key] | {name: latest[key][name] for name in self.settings.get("latest_by", ())}
             self.rows = [row | {"is_deleted": True} if key in gone else row for key, row in stored.items()]
         else:
             self.rows = [row for key, row in stored.items() if key not in gone]
