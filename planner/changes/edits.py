@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 from planner.changes.algebra import unfold, union
 from planner.changes.logic import Digests, Logic
 from planner.changes.source import ChangingSource
+from planner.changes.tracing import originals_in
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import any_of
-from planner.expressions.nodes import Ref
+from planner.expressions.nodes import Ref, columns_of
 from planner.incremental.commands import arguments_of_run
 from planner.operators.questions import LogicOf, RowsIn
 from planner.operators.target import TargetOperator
-from planner.relations import Aggregate, Filter, Project, Relation, Write
+from planner.relations import Aggregate, Filter, Project, Relation, Scan, Write, nodes
 from planner.types import BIGINT, INT
 from planner.writes.load import Entry
 
@@ -65,6 +66,9 @@ class Edits:
         if name := next((name for name, own in now.columns.items() if before.columns.get(name, own) != own), None):
             return f"the column '{name}' is now computed differently"
         added = [each for each in self.write.load.fields if each.target.name.casefold() not in before.columns]
+        # An append and scd2 keep a row's earlier version too, which lacks any value that all rows have been given.
+        if self.write.load.mode in ("append", "scd2") and not all(self._began_empty(each.column) for each in added):
+            sent = None
         if added and self._earlier_rows_fill([each.column for each in added], sent):
             return f"the column '{added[0].target.name}' is new, and earlier rows have values for it"
         return None
@@ -88,6 +92,15 @@ class Edits:
             f"To load all rows again, {emptied}run {' and '.join(again)}. "
             f"To keep the stored rows as they are and go on with the new ones, run `workbench state accept {run}`."
         )
+
+    def _began_empty(self, arriving: Column) -> bool:
+        """Whether the column comes unchanged from a source, which has added it without a default."""
+        project, originals = self.write.input, originals_in(nodes(self.write))
+        assert isinstance(project, Project)
+        used = {originals.get(column, column) for column in columns_of(project.computed[arriving])}
+        scans = (node for node in nodes(project) if isinstance(node, Scan))
+        defaults = ((scan, {each.name for each in scan.table.columns if each.has_default}) for scan in scans)
+        return used <= {column for scan, names in defaults for column in scan.columns if column.name not in names}
 
     def _earlier_rows_fill(self, columns: list[Column], sent: Relation | None) -> bool:
         """A column that a source has just gained is usually null in all earlier rows, as it is in the target."""

@@ -63,8 +63,7 @@ def _merge(refresh: Refresh) -> Write:
     change = _change_by_key(refresh)
     if change.repeats and all(source.takes_all for source in refresh.sources):
         return replace(refresh.write, strategy="takes all rows, and after this run only what depends on a changed row")
-    # In scd2, an earlier row that is sent again with a new column would get a version that only the edit has caused.
-    if (edit := refresh.edit(None if change.repeats and refresh.load.versioning else change.rows)) is None:
+    if (edit := refresh.edit(change.rows)) is None:
         return refresh.sending(change)
     _require_old_rows(refresh, edit)
     return refresh.levelling(edit)

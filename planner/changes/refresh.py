@@ -88,6 +88,8 @@ class Refresh:
         return replace(self.write, input=rows, strategy=strategy)
 
     def reading_all(self, failure: Unprovable) -> Write:
+        if self.load.versioning:  # An edit would begin a version of every key.
+            self.edit(None)
         message, fix = f"reads all rows, because {failure.diagnostic.message}", failure.diagnostic.fix
         self.context.warn(message, fix)
         return replace(self.write, strategy=f"{message}. {fix}" if fix else message, reads_all=True)

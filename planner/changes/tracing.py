@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -142,10 +142,7 @@ class Tracing:
 
     @cached_property
     def _originals(self) -> dict[Column, Column]:
-        found: dict[Column, Column] = {}
-        for node in self._nodes:
-            found |= {column: found.get(own, own) for column, own in copies(node).items()}
-        return found
+        return originals_in(self._nodes)
 
     @cached_property
     def _fixed(self) -> set[Column]:
@@ -166,6 +163,14 @@ class Tracing:
         for node in self._nodes:
             found.update(c for c, expr in _definitions(node) if CLOCK in origins_of(expr) or columns_of(expr) & found)
         return found
+
+
+def originals_in(ordered: Iterable[Relation]) -> dict[Column, Column]:
+    """Each column of these nodes that merely passes on another's values, with the first column that had them."""
+    found: dict[Column, Column] = {}
+    for node in ordered:
+        found |= {column: found.get(own, own) for column, own in copies(node).items()}
+    return found
 
 
 def copies(node: Relation) -> dict[Column, Column]:

@@ -163,7 +163,10 @@ class TableSubscription(Subscription):
             return f"another flow has taken changes of '{self.journal.name}' that this flow's targets have not had"
         if lack := LoadedTargets.among(record.items).lack(_loaded(targets)):
             return lack
-        return next((f"'{load.entity}' has lost the earlier rows" for load in _mirrors(targets) if load.is_new), None)
+        written = json.loads(record.items.get(_TARGETS, "[]"))
+        logs = [each.load for each in targets if each.keeps_rows and each.load.engine and each.load.entity in written]
+        lost = (load for load in (*_mirrors(targets), *logs) if load.is_new)
+        return next((f"'{load.entity}' has lost the earlier rows" for load in lost), None)
 
 
 @dataclass(frozen=True)

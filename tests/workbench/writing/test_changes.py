@@ -324,6 +324,23 @@ class TestEdits:
         edited = chain(loads, total("customer"), derive(bonus="total + 1"), mode="scd2", key="customer")
         assert "the column 'bonus' is new" in edited.failure()
 
+    @places("pushed", kinds=("postgres",))
+    def test_a_default_stops_an_append_even_if_every_row_has_changed_since(self, loads):
+        loads.given(ORDERS, orders((1, 1, 10)))
+        chain(loads, mode="append", incremental=BY_TIME).go()
+        loads.source.execute("ALTER TABLE src ADD COLUMN filled int DEFAULT 7")
+        update(loads, 1, 9)
+        assert "the column 'filled' is new" in loads.failure()
+
+    @local
+    def test_an_edit_stops_scd2_that_reads_all_rows(self, loads):
+        loads.given(ORDERS, orders((1, 1, 10)))
+        versions = {"mode": "scd2", "key": "customer", "incremental": BY_TIME}
+        assert full_reads(chain(loads, total("customer"), **versions).go())
+        assert (
+            "computed differently" in chain(loads, derive(amount="amount + 1"), total("customer"), **versions).failure()
+        )
+
     @local
     @pytest.mark.parametrize("choice", ["backfill", "set"])
     def test_a_merge_that_is_without_earlier_rows_by_choice_is_not_given_them(self, loads, choice):

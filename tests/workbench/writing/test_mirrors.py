@@ -135,3 +135,10 @@ def test_a_file_follows_too(people):
     people.source.execute("UPDATE src SET region = 'us' WHERE id = 1")
     people.go()
     assert (people.project.root / "out/eu.csv").read_text().split() == ["id,region,spent", "2,eu,2"]
+
+
+@local
+def test_a_log_of_changes_that_was_dropped_stops_the_run(people):
+    follow(people, mode="append", key=[])
+    people.db.execute("DROP TABLE dst")
+    assert "'dst' has lost the earlier rows" in people.failure()
