@@ -6,7 +6,7 @@ from planner.expressions.coercion import cast
 from planner.expressions.nodes import Expr
 from planner.expressions.sql.site import Site
 from planner.expressions.sql.templates import Tree
-from planner.types import BOOLEAN, DATE, DOUBLE, FLOAT, INT, STRING, TIMESTAMP_NTZ, Kind
+from planner.types import BOOLEAN, DATE, DOUBLE, INT, STRING, TIMESTAMP_NTZ, Kind
 
 # PostgreSQL's session prints in ISO style. Its to_char would give null for infinity, and drop the BC of a year.
 _DATES = {
@@ -36,7 +36,7 @@ def to_text(site: Site) -> Tree | Expr:
     require(site.on != "oracle", f"it prints a {source} by the session's language")
     if source.kind is Kind.DECIMAL:
         return _decimal(site)
-    if (source == DOUBLE and site.on != "sqlite") or (source == FLOAT and site.on == "duckdb"):
+    if source == DOUBLE and site.on != "sqlite":
         return _floating(site)
     raise Refusal(f"it prints {source} otherwise than Spark")
 

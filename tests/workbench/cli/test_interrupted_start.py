@@ -8,6 +8,7 @@ import pytest
 # Like many a library, the finder turns whatever interrupts it into an error of its own.
 _PROGRAM = """
 import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore it.
 class Finder:
     def find_spec(self, name, *_):
         if name == {module!r}:
