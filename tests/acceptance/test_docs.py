@@ -45,6 +45,8 @@ def test_the_examples(page, project, postgres, monkeypatch):
 def is_expression(text, page):
     if re.search(r": |\.\.\.|^workbench |^\(|^\[", text):
         return False
+    if re.fullmatch(r"decimal\(\d+,\w+\)", text):  # A database's type may have more digits than Spark's.
+        return False
     if call := re.match(r"(\w+)\(.*\)", text):
         try:
             return not parse_type(text)
@@ -83,8 +85,9 @@ def test_the_expressions_in_the_text(project, duckdb_file):
     written = (page for page in PAGES if page.name not in others)
     found = {text: rest for page in written for text, rest in spans(page) if is_expression(text, page)}
     assert len(found) > 25
-    for text, rest in found.items():
-        assert bool(said := complaint(text)) == bool(re.match(r"(, is| \|) an error", rest, re.I)), (text, said)
+    said = {text: complaint(text) for text in found}
+    is_error = {text: bool(re.match(r"(, is| \|) an error", rest, re.I)) for text, rest in found.items()}
+    assert [(text, said[text]) for text in found if bool(said[text]) != is_error[text]] == []
 
 
 @pytest.mark.slow

@@ -46,7 +46,7 @@ create table orders (
 create table order_lines (order_id int, line int, primary key (order_id, line));
 insert into customers values (1, 'cafe', 'gb', 'eu');
 insert into orders values (1, 1, '2024-03-01', 10, 0.1, '2024-03-01 10:00');
-alter table orders add placed time default '18:00';
+alter table orders add placed time default '18:00', add region text default 'eu';
 create procedure refresh_stock(day date) language sql as 'select 1';
 create procedure book_total(n bigint, out total numeric) language sql as 'select n * 1.25';
 """
