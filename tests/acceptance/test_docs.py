@@ -45,7 +45,7 @@ def test_the_examples(page, project, postgres, monkeypatch):
 def is_expression(text, page):
     if re.search(r": |\.\.\.|^workbench |^\(|^\[", text):
         return False
-    if re.fullmatch(r"decimal\(\d+,\w+\)", text):  # A database's type may have more digits than Spark's.
+    if re.fullmatch(r"decimal\(\w+,\w+\)|binary\(n\)", text, re.I):  # These are databases' types, and not Spark's.
         return False
     if call := re.match(r"(\w+)\(.*\)", text):
         try:
