@@ -51,7 +51,10 @@ class Restriction:
         below = [own if all(key and is_movable(key) for key in own) else None for own in restated]
         if isinstance(node, Join) and below.count(None) == 1:
             at = below.index(None)
-            below[at] = _across(node, node.inputs[at], keys)
+            # A database finds the matches in its own tables, but would summarise all rows, or send them all out.
+            summarises = any(isinstance(each, Aggregate | Window) for each in nodes(node.inputs[at]))
+            if summarises or len(self.systems_of(node)) > 1:
+                below[at] = _across(node, node.inputs[at], keys)
         elif None in below:
             return None
         inputs = zip(node.inputs, below, strict=True)
@@ -74,9 +77,7 @@ class Restriction:
 
 
 def _across(join: Join, side: Relation, keys: Keys) -> Keys | None:
-    """The keys on a join's other side, if that side summarises rows. A database would summarise all of them."""
-    if not any(isinstance(node, Aggregate | Window) for node in nodes(side)):
-        return None
+    """The same keys on this side of a join, if it equates them all."""
     equal = {key_column(other): own for own, other in key_pairs(join, side) if key_column(own) and key_column(other)}
     found = [equal.get(key_column(key)) for key in keys]
     return tuple(filter(None, found)) if all(found) else None

@@ -273,6 +273,18 @@ def test_groups_of_reference_data_follow_it(loads):
     assert (loads.go().rows_written, loads.rows()) == (1, [("eu", 11), ("us", 60)])
 
 
+@places("streamed", kinds=("postgres",))
+def test_only_the_touched_groups_leave_the_source_where_their_key_is_a_files(loads):
+    loads.given(ORDERS, orders(*((id, id % 100, 1) for id in range(1, 301))))
+    loads.project.write("out/people.csv", "person,name\n" + "".join(f"{id},p{id}\n" for id in range(100)))
+    people = {"people": {"type": "source", "connection": "out", "entity": "people.csv"}}
+    join = {"type": "join", "right": "people", "condition": "customer = person"}
+    chain(loads, join, total("person", "name"), others=people, key="person", incremental=BY_ID | {"lookback": "1"}).go()
+    loads.source.insert("src", orders((301, 7, 5)))
+    assert loads.go().rows_moved < 30
+    assert loads.rows("SELECT total FROM dst WHERE person = 7") == [(8,)]
+
+
 @local
 def test_the_time_of_the_load_keeps_a_flow_incremental_and_an_age_does_not(loads):
     loads.given(ORDERS, orders((1, 1, 10)))
