@@ -68,6 +68,8 @@ def kind_of(column: AnyColumn) -> Family | Meaning:
 def require_pair(source: AnyColumn, target: AnyColumn) -> None:
     if source.type.kind is not Kind.VOID and kind_of(source) not in _TAKES[kind_of(target)]:
         raise unlisted_pair(source, target)
+    if source.type.is_temporal and target.native and target.native.name.startswith("macaddr"):
+        raise unlisted_pair(source, target)  # PostgreSQL would read MariaDB's zero date as an address.
 
 
 def unlisted_pair(source: AnyColumn, target: AnyColumn) -> Problem:

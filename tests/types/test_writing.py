@@ -34,6 +34,7 @@ def between(project, scratch):
         ("mariadb", "date", "'0000-00-00'", "sqlite", "datetime"),
         ("mariadb", "datetime", "'0000-00-00'", "sqlite", "date"),
         ("postgres", "numeric(8,2)", "'NaN'", "mariadb", "decimal(65,30)"),
+        ("mariadb", "date", "'0000-00-00'", "postgres", "macaddr"),
         ("postgres", "int", "24", "mysql", "year"),
         ("postgres", "time", "'10:00'", "duckdb", "timestamp"),
     ],
