@@ -112,7 +112,7 @@ def _changed_keys(
         for own, key in zip(map(described.__getitem__, watched.log_key), stored, strict=True)
     ]
     changes = Scan((window, *logged), entity, log, scan.pushdown, operator=name)
-    wanted = Filter(changes, _is_unread(Ref(window), subscriber), operator=name)
+    wanted = Filter(changes, _is_unread(context, Ref(window), subscriber), operator=name)
     typed = ((key.fresh(), cast(Ref(own), key.type)) for own, key in zip(logged, stored, strict=True))
     keys = Project(wanted, tuple((replace(key, nullable=True), value) for key, value in typed), operator=name)
     if not subscriber.wants_all_rows:
@@ -122,8 +122,11 @@ def _changed_keys(
     return SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
 
 
-def _is_unread(window: Expr, subscriber: Subscriber) -> Expr:
+def _is_unread(context: Context, window: Expr, subscriber: Subscriber) -> Expr:
     after = call(">", window, literal(subscriber.consumed, BIGINT))
     if subscriber.locked is None:
-        return any_of([after, call("isnull", window)])
+        # A change that has no window yet comes again in the next run, so an append would log it twice.
+        operators = (context.flow.operators[name] for name in context.flow.downstream(context.key))
+        is_logged = not context.lowering.only and any(getattr(each, "mode", None) == "append" for each in operators)
+        return after if is_logged else any_of([after, call("isnull", window)])
     return all_of([after, call("<=", window, literal(subscriber.locked, BIGINT))])

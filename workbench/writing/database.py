@@ -43,6 +43,7 @@ class DatabaseTransaction:
         self.stagings: list[Staging] = []
         self.ledger: TableLedger | None = None
         self._definitions = Definitions(self.engine, self.cancellation)
+        self._samples_rows = False  # The ledger records some of the rows, which it picks from a staging table.
         self._requirements: Sequence[Requirement] = ()
         self._has_begun = self._has_snapshot = False
         self._has_met_misfit = False
@@ -66,6 +67,7 @@ class DatabaseTransaction:
 
     def lock(self, entries: Sequence[Entry]) -> None:
         self._end_snapshot()
+        self._samples_rows = any(entry.check for entry in entries)
         if tables.has_one_writer(self.engine) and not self._has_begun:
             self._turn.enter_context(_taking_turns(self.database.system().identity, self.cancellation))
             self._begin_transaction()
@@ -183,7 +185,7 @@ class DatabaseTransaction:
         if len(self.stagings) != 1:
             return False
         first = self.stagings[0]
-        is_unstaged = not (first.is_checked or self._has_met_misfit)
+        is_unstaged = not (first.is_checked or self._has_met_misfit or self._samples_rows)
         is_one_moment = self._has_begun or not self._requirements
         is_plain = first.query is not None and first.script.needs_no_staging(first.query)
         return is_unstaged and is_one_moment and is_plain and not first.doubt

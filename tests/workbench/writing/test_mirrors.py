@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.loads import Loads, changes
 from workbench import RunError
+from workbench.events import Started
 
 PEOPLE = {"id": "int primary key", "region": "string", "spent": "int"}
 two_ways = pytest.mark.parametrize("ends", ["postgres", "mysql", "postgres mysql", "mysql postgres"])
@@ -137,8 +138,23 @@ def test_a_file_follows_too(people):
     assert (people.project.root / "out/eu.csv").read_text().split() == ["id,region,spent", "2,eu,2"]
 
 
-@local
-def test_a_log_of_changes_that_was_dropped_stops_the_run(people):
+@two_ways
+@pytest.mark.parametrize("loss", ["DROP TABLE", "TRUNCATE"])
+def test_a_log_of_changes_that_was_lost_stops_the_run(people, loss):
     follow(people, mode="append", key=[])
-    people.db.execute("DROP TABLE dst")
-    assert "'dst' has lost the earlier rows" in people.failure()
+    people.db.execute(f"{loss} dst")
+    assert "'dst' has lost the" in people.failure()
+
+
+@pytest.mark.parametrize("ends", ["postgres"])
+def test_a_change_that_commits_during_a_run_is_logged_once(people):
+    follow(people, mode="append", key=[])
+    late = [(4, "eu", 8)]
+    people.go(listener=lambda event: isinstance(event, Started) and event.kind == "target" and insert(people, late))
+    people.go()
+    assert (ids(people), late) == ([1, 2, 3, 4], [])
+
+
+def insert(people, rows):
+    while rows:
+        people.source.insert("src", [rows.pop()])
