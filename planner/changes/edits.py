@@ -66,11 +66,9 @@ class Edits:
         if name := next((name for name, own in now.columns.items() if before.columns.get(name, own) != own), None):
             return f"the column '{name}' is now computed differently"
         added = [each for each in self.write.load.fields if each.target.name.casefold() not in before.columns]
-        # An append and scd2 keep a row's earlier version too, which lacks any value that all rows have been given.
-        if self.write.load.mode in ("append", "scd2") and not all(self._began_empty(each.column) for each in added):
-            sent = None
-        if added and self._earlier_rows_fill([each.column for each in added], sent):
-            return f"the column '{added[0].target.name}' is new, and earlier rows have values for it"
+        filled = [each for each in added if not self._began_empty(each.column)]
+        if filled or (added and self._earlier_rows_fill([each.column for each in added], sent)):
+            return f"the column '{(filled or added)[0].target.name}' is new, and earlier rows lack its values"
         return None
 
     def refusal(self, difference: str) -> Problem | None:
