@@ -119,14 +119,25 @@ def _changed_keys(
         return Aggregate(keys, keys.columns, (), operator=name)
     every = replace(scan, output=tuple(key.fresh() for key in stored))
     output = tuple(key.fresh() for key in keys.columns)
-    return SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
+    all_keys = SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
+    if subscriber.locked is not None or not _is_logged(context):
+        return all_keys
+    again = replace(changes, output=tuple(column.fresh() for column in changes.columns))
+    pairs = zip(output, again.columns[1:], strict=True)
+    same = all_of(call("=", Ref(key), cast(Ref(own), key.type)) for key, own in pairs)
+    return Join(
+        all_keys, Filter(again, call("isnull", Ref(again.columns[0])), operator=name), "anti", same, operator=name
+    )
+
+
+def _is_logged(context: Context) -> bool:
+    """A change that has no window yet comes in the next run, so an append must not be given its row in this one."""
+    operators = (context.flow.operators[name] for name in context.flow.downstream(context.key))
+    return not context.lowering.only and any(getattr(each, "mode", None) == "append" for each in operators)
 
 
 def _is_unread(context: Context, window: Expr, subscriber: Subscriber) -> Expr:
     after = call(">", window, literal(subscriber.consumed, BIGINT))
     if subscriber.locked is None:
-        # A change that has no window yet comes again in the next run, so an append would log it twice.
-        operators = (context.flow.operators[name] for name in context.flow.downstream(context.key))
-        is_logged = not context.lowering.only and any(getattr(each, "mode", None) == "append" for each in operators)
-        return after if is_logged else any_of([after, call("isnull", window)])
+        return after if _is_logged(context) else any_of([after, call("isnull", window)])
     return all_of([after, call("<=", window, literal(subscriber.locked, BIGINT))])

@@ -114,7 +114,8 @@ def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
             misfits = (_is_lost(value, narrowed.value), narrowed.misfit)
             return Conversion(narrowed.value, any_of(filter(None, misfits)))
         if wanted is Meaning.NUMBER and target.native and target.native.engine in ("sqlite", "duckdb"):
-            return Conversion(call("carried:unpadded", value))  # Neither takes zeros that it would not print.
+            # Neither takes zeros that it would not print, except in a column that keeps the number's text.
+            return Conversion(value if target.native.name == "decimal_text" else call("carried:unpadded", value))
     if wanted is Family.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
         if given is not Meaning.BITS:
             number = _from_text(value, target.type)
