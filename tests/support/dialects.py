@@ -36,4 +36,4 @@ def declared(engine, name, declaration, **fields):
 
 def created(engine, column, key=False):
     """Returns the stored column that a flow would create for this one."""
-    return natives(engine).created(column, key)
+    return TableColumn(column.name, column.type) if engine is SPARK else natives(engine).created(column, key)
