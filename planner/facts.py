@@ -1,6 +1,6 @@
 """What the planner must be told about the world. It asks; the workbench fetches the answers and plans again."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar, cast
 
@@ -121,6 +121,7 @@ class Facts:
     """Answers so far. A question that could not be answered holds the diagnostic that says why."""
 
     answers: dict[Question[Any], Any] = field(default_factory=dict)
+    fetch: Callable[[Sequence[Question[Any]]], None] | None = None  # With it, planning waits instead of starting again.
 
     def __getitem__(self, question: Question[Answer]) -> Answer:
         self.require(question)
@@ -134,4 +135,6 @@ class Facts:
     def require(self, *questions: Question[Any]) -> None:
         """Asks for several facts at once, so that they are fetched side by side."""
         if unanswered := [question for question in questions if question not in self.answers]:
-            raise Missing(*unanswered)
+            if self.fetch is None:
+                raise Missing(*unanswered)
+            self.fetch(unanswered)

@@ -4,6 +4,7 @@ While changes are derived, a relation may be used in several places and keep its
 sides of a join must differ. `unfold` then restores the rule that each use has columns of its own.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any, TypeVar
@@ -76,7 +77,7 @@ def unfold(roots: Iterable[Root]) -> list[Root]:
         return copied, {column: ids[column] for column in node.columns}
 
     copies = [copy(root)[0] for root in roots]
-    uses = [node.input for node in nodes(*copies) if isinstance(node, Shared)]
+    uses = Counter(node.input for node in nodes(*copies) if isinstance(node, Shared))
 
     def inlined(node: Relation) -> Relation:
         """A `Shared` keeps filters and keys from its input, which is needless where there is only one use."""
@@ -84,7 +85,7 @@ def unfold(roots: Iterable[Root]) -> list[Root]:
             return Project(node.input, tuple((alias, Ref(own)) for alias, own in node.aliases))
         return node
 
-    single = {column for node in uses if uses.count(node) == 1 for column in node.columns}
+    single = {column for node, count in uses.items() if count == 1 for column in node.columns}
     return list(rewrite(copies, inlined))  # type: ignore[arg-type]
 
 

@@ -104,7 +104,8 @@ def walk(expr: Expr) -> Iterator[Expr]:
     pending = [expr]
     while pending:
         yield (node := pending.pop())
-        pending.extend(reversed(children(node)))
+        if not isinstance(node, (Ref, Literal)):
+            pending += children(node)[::-1]
 
 
 def columns_of(*exprs: Expr) -> set[Column]:

@@ -61,6 +61,8 @@ def _narrowed(node: Relation, needed: set[Column]) -> Relation:
         cheapest = sorted(columns, key=lambda column: not column.type.is_integral)[:1]
         return tuple(column for column in columns if column in needed) or tuple(cheapest)
 
+    if needed.issuperset(node.columns):
+        return node  # A new node would have its SQL built again.
     match node:
         case Scan():
             return replace(node, output=some(node.output))

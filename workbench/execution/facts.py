@@ -86,6 +86,7 @@ class Inquiry:
 
     def __init__(self, ask: Callable[[Question[Any]], Future[Any]], cancellation: Cancellation) -> None:
         self.facts = Facts()
+        self.on_demand = Facts(self.facts.answers, self.fetch)  # for work that asks one thing after another
         self.failures: list[WorkbenchError] = []
         self._ask, self._cancellation = ask, cancellation
 

@@ -60,9 +60,12 @@ class Planning:
         return Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
 
     def lower(self, flow: Flow, only: str | None = None) -> Lowered:
-        bindings = self.bindings()
-        while (lowered := lower(flow, self.inquiry.facts, bindings, only)).needs:
+        """Each pass gathers the questions of all operators, until only one source is left to probe its rows."""
+        facts, bindings = self.inquiry.facts, self.bindings()
+        while (lowered := lower(flow, facts, bindings, only)).needs:
             self.inquiry.fetch(lowered.needs)
+            if len(lowered.needs) == 1 and isinstance(lowered.needs[0], RowsIn):
+                facts = self.inquiry.on_demand
         return lowered
 
     def whole(self, flow: Flow, lowered: Lowered) -> Plan:
@@ -92,7 +95,7 @@ class Planning:
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
         settings, has_java = self._options.engine, self._can_start_spark()
         try:
-            return self.inquiry.answer(lambda facts: plan(roots, facts, settings, has_java, upstream, self.in_place))
+            return plan(roots, self.inquiry.on_demand, settings, has_java, upstream, self.in_place)
         except NeedsSpark as problem:
             instead = f" Or write {problem.diagnostic.fix}." if problem.diagnostic.fix else ""
             raise DefinitionError(replace(problem.diagnostic, fix=self._how_to_get_spark() + instead)) from None

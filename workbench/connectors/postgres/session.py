@@ -28,6 +28,7 @@ _SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 
     SET extra_float_digits = 3; SET standard_conforming_strings = on; SET array_nulls = on;
     SET transform_null_equals = off; SET client_min_messages = error;
     SET idle_in_transaction_session_timeout = 0"""  # one end of a run waits for the other
+_WATCH_CLIENT = "SET client_connection_check_interval = 2000"  # A killed run's query ends, and lets go of its locks.
 # COPY refuses a table with row security, and goes past a table's rules.
 _NEEDS_INSERT = "SELECT relhasrules OR row_security_active(oid) FROM pg_class WHERE oid = %s::regclass"
 _WAITS_FOR = """
@@ -47,6 +48,7 @@ class PostgresSession(SqlSession):
         super().__init__(Engine("postgres"))
         self.connection = connection
         self._has_snapshot = False
+        self._settings = _SETTINGS
 
     def process(self) -> int:
         """Returns the id of the server's process that serves this session."""
@@ -60,15 +62,15 @@ class PostgresSession(SqlSession):
         self.engine = Engine("postgres", version, frozenset(trait for trait, has in traits.items() if has))
         if version < (12,):
             raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
+        if version >= (14,):
+            self._settings += "; SET idle_session_timeout = 0"
+            with suppress(DatabaseError):  # a server on Windows cannot
+                self.execute(_WATCH_CLIENT)
+                self._settings += f"; {_WATCH_CLIENT}"
         self.prepare()
 
     def prepare(self) -> None:
-        self.execute(_SETTINGS)
-        if self.engine.version >= (14,):
-            self.execute("SET idle_session_timeout = 0")
-            # So that the query of a killed run ends too, and lets go of its locks.
-            with suppress(DatabaseError):  # a server on Windows cannot
-                self.execute("SET client_connection_check_interval = 2000")
+        self.execute(self._settings)
 
     def reset(self) -> None:
         self.rollback()
