@@ -135,7 +135,8 @@ class Ids:
         return self.context.facts[LastIdOf(scan.entity.connection, scan.table.path, stored)]
 
     def _sampled(self, history: IdHistory, before: IdHistory | None) -> IdHistory:
-        found = list(self._samples({each for each in self.range if each is not None}).values())
+        samples = self._samples(*filter(None, (before.first, before.last) if before else ()))
+        found = [row for row in samples.values() if row.id in self.range]
         first, last = (found[0], found[-1]) if found else (before.first if before else None, None)
         if before and before.last and (last is None or last.id < before.last.id):
             return replace(history, first=first, last=before.last, is_last_gone=True)
@@ -143,7 +144,7 @@ class Ids:
 
     def _changes(self, *rows: SampleRow) -> list[set[str] | None]:
         """For each row, the columns in which the row that now has its id differs. None if no row has the id."""
-        now = self._samples({row.id for row in rows})
+        now = self._samples(*rows)
         return [
             {key for key, value in now[row.id].digests.items() if row.digests.get(key, value) != value}
             if row.id in now
@@ -151,7 +152,9 @@ class Ids:
             for row in rows
         ]
 
-    def _samples(self, ids: set[int]) -> dict[int, SampleRow]:
+    def _samples(self, *earlier: SampleRow) -> dict[int, SampleRow]:
+        """The rows at both ends and those with these ids, so that one query serves this run's check and the next's."""
+        ids = {row.id for row in earlier} | {each for each in self.range if each is not None}
         if not (ids and self.digests):
             return {}
         rows = self._where(any_of(compared(self.stamp, "=", each) for each in sorted(ids)))

@@ -153,7 +153,10 @@ class Window:
     def read_above(self, position: int) -> tuple[Relation, bool]:
         """The rows above a position or without one, and whether there are any above it."""
         above = compared(self.stamp, ">", position)
-        has_later = has_rows(self.context.facts, self._where(above))
+        if self.ids:
+            has_later = (highest := self.ids.range[1]) is not None and highest > position
+        else:
+            has_later = has_rows(self.context.facts, self._where(above))
         return where(self._present, [or_null(self.stamp, above if has_later else FALSE)], self.context.name), has_later
 
     def is_unchanged(self, state: IncrementalState, floor: int | None) -> bool:

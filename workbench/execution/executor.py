@@ -84,6 +84,8 @@ class Executor:
     @contextmanager
     def rows(self, stage: Stage) -> Iterator[pa.RecordBatchReader]:
         """The stage's rows as they are computed. They must be read within the block."""
+        if stage.place == ON_DUCKDB and stage.inputs:
+            self.work.engines.duckdb().close()  # DuckDB starts while the inputs are computed.
         for source in self._sources(stage):
             self.work.spool(source)
         if stage.if_small and self._input_bytes(stage) <= self.work.engines.settings.small_input:
