@@ -84,7 +84,8 @@ class Edits:
 
     def choices(self) -> str:
         run = arguments_of_run(self.context)
-        again = dict.fromkeys(f"`{source.reload or f'workbench state reset {run}'}`" for source in self.sources)
+        reloads = (each.journal.reload if each.journal else f"workbench state reset {run}" for each in self.sources)
+        again = dict.fromkeys(f"`{command}`" for command in reloads)
         emptied = "empty the target and " if self.write.load.mode == "append" else ""
         return (
             f"To load all rows again, {emptied}run {' and '.join(again)}. "

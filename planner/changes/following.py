@@ -44,12 +44,18 @@ class _Following:
         # Where a check allows no rejects, a new row cannot change the verdict on an old one without failing the run.
         checks = {name: each for name, each in lowering.operators.items() if isinstance(each, CheckOperator)}
         final = [name for name, check in checks.items() if appends or check.max_rejects == "0"]
+        changes, live, settled = (
+            Derivation(tracing, rows, self._parts, appends, final) for rows in (_changes, _live, _settled)
+        )
         self._derivations = Derivations(
-            *(Derivation(tracing, changes, self._parts, appends, final) for changes in (_changes, _live)),
+            changes,
+            live,
+            # Without a journal the two are the same rows, which targets of different modes then share.
+            settled if any(source.journal for source in tracing.sources.values()) else changes,
             *(Derivation(tracing, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
         )
         # A log of changes has the deleted rows too, so its checks see them.
-        self._judged = self._derivations.changes if appends else self._derivations.live
+        self._judged = self._derivations.settled if appends else self._derivations.live
 
     def roots(self) -> list[Root]:
         written: dict[Relation, Write] = {}
@@ -126,6 +132,10 @@ def _changes(source: ChangingSource) -> Relation:
 
 def _live(source: ChangingSource) -> Relation:
     return Filter(source.changes, call("not", Ref(source.deleted))) if source.deleted else source.changes
+
+
+def _settled(source: ChangingSource) -> Relation:
+    return source.journal.settled if source.journal else source.changes
 
 
 def _every(source: ChangingSource) -> Relation:

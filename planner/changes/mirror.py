@@ -36,10 +36,10 @@ def mirror(refresh: Refresh) -> Write:
         sent = derivations.changes.change(whole).rows if is_plain or own_way else _among(refresh, whole, touched)
     except Unprovable as failure:
         return _deleting(refresh, refresh.reading_all(failure), whole, None, refresh.lasting_conditions)
-    missed = [source for source in refresh.sources if source.resync]
+    missed = [source.journal for source in refresh.sources if source.journal and source.journal.resync]
     if reason := refresh.edit(sent) or (missed[0].resync if missed else None):
         # A stored row that the source does not have is not the journal's to delete, unless it has missed deletes.
-        is_blind = not own_way and any(source.missed_deletes for source in missed)
+        is_blind = not own_way and any(journal.missed_deletes for journal in missed)
         known = None if is_blind else _touched(refresh, derivations.every_live if own_way else derivations.every)
         sent = derivations.every.change(whole).rows if own_way else whole
         return _deleting(refresh, refresh.levelling(reason), sent, known, refresh.lasting_conditions)

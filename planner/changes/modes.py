@@ -33,7 +33,7 @@ def write_changes(refresh: Refresh) -> Write:
 
 
 def _append(refresh: Refresh) -> Write:
-    change = refresh.derivations.changes.change(refresh.write.input)
+    change = refresh.derivations.settled.change(refresh.write.input)
     if change.repeats:
         raise Unprovable(change.repeats)
     refresh.edit(change.rows)

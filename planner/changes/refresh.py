@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 class Derivations:
     changes: Derivation  # from each source's changes, among them a journal's deleted rows
     live: Derivation  # from the changes without the deleted rows
+    settled: Derivation  # from the changes that no later run takes again, as an append needs
     every: Derivation  # as if all other rows of each source had changed too
     every_live: Derivation
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
+class Journalled:
+    """What only a journal knows about its changes."""
+
+    deleted: Column  # the flag for the rows that are gone
+    settled: Relation  # the changes without those that the next run takes again
+    resync: str | None  # why changes may have been missed
+    missed_deletes: bool  # they may include deletes
+    reload: str  # the command that makes it give all rows again
+
+
+@dataclass(frozen=True, eq=False)
 class ChangingSource:
     operator: str
     stream: str  # names the source's state in the targets' ledgers
@@ -23,12 +34,13 @@ class ChangingSource:
     changes: Relation  # has the columns of `whole`
     column: Column | None  # the incremental column
     key: tuple[Column, ...]  # the user's `incremental.key`
-    deleted: Column | None  # a journal's flag for the rows that are gone
     takes_all: bool  # this run's changes are all of the rows
     skips_rows: bool  # the user has chosen that the targets go without some earlier rows
-    resync: str | None  # why changes may have been missed
-    missed_deletes: bool  # they may include deletes
-    reload: str | None  # the command that makes a journal give all rows again
+    journal: Journalled | None
+
+    @property
+    def deleted(self) -> Column | None:
+        return self.journal.deleted if self.journal else None
 
 
 def changing(
@@ -40,28 +52,20 @@ def changing(
     key: Sequence[Column] = (),
     takes_all: bool = False,
     skips_rows: bool = False,
-    deleted: Column | None = None,
-    resync: str | None = None,
-    missed_deletes: bool = False,
-    reload: str | None = None,
+    journal: Journalled | None = None,
 ) -> Output:
     """Returns the rows that the following operators are lowered over. A preview shows only the changes."""
     if context.lowering.only:
         return new
     rows = select(whole.relation, whole.scope.reachable, context.name)
-    changes = Project(new.relation, tuple(zip(rows.columns, map(Ref, new.scope.reachable), strict=True)))
+    changes = _with_columns(new.relation, new.scope.reachable, rows.columns)
+    if journal:
+        journal = replace(journal, settled=_with_columns(journal.settled, journal.settled.columns, rows.columns))
     context.lowering.changing[rows] = ChangingSource(
-        context.name,
-        stream,
-        rows,
-        changes,
-        column,
-        tuple(key),
-        deleted,
-        takes_all,
-        skips_rows,
-        resync,
-        missed_deletes,
-        reload,
+        context.name, stream, rows, changes, column, tuple(key), takes_all, skips_rows, journal
     )
     return Output(rows, whole.scope)
+
+
+def _with_columns(rows: Relation, own: Sequence[Column], columns: Sequence[Column]) -> Relation:
+    return Project(rows, tuple(zip(columns, map(Ref, own), strict=True)))

@@ -6,6 +6,7 @@ A change gets its window only once it has committed, so one that commits late is
 import hashlib
 import json
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
@@ -106,6 +107,14 @@ class Journal:
             fix = suggest(name, self.subscribers, "subscribers")
             raise Problem(f"'{name}' does not subscribe to the journal '{self.name}'", fix)
         return self.subscribers[name]
+
+    @property
+    def next_window(self) -> int:
+        """The last window that a run takes which is planned now, though others may open more before it reads."""
+        return self.window + 1
+
+    def resync_command(self, connection: str, subscriber: str) -> str:
+        return shlex.join(["workbench", "journal", "resync", connection, self.name, subscriber])
 
     @property
     def text(self) -> str:

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import shlex
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.changes.source import changing
+from planner.changes.source import Journalled, changing
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.dialects.native.names import spell_name
-from planner.expressions.build import call, cast, literal
+from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, TableOf
 from planner.journal.model import WINDOW, Journal, JournalOf, JournalReading, Subscriber, Watched
 from planner.operators.base import Output
 from planner.operators.context import Context
-from planner.relations import Aggregate, Filter, Join, Project, Relation, Scan, SetOperation, select
+from planner.relations import Aggregate, Filter, Join, Project, Relation, Scan, SetOperation, extend, select
 from planner.types import BIGINT, BOOLEAN
 
 if TYPE_CHECKING:
@@ -35,7 +34,30 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
         journal, watched = _find(context, scan, reading.subscriber)
         subscriber = journal.subscriber(reading.subscriber)
         stored = [next(column for column in scan.columns if column.name == name) for name in watched.key]
-        keys = _changed_keys(context, scan, stored, watched, subscriber)
+        entries = _unread_entries(context, scan, stored, watched, subscriber)
+    changes = _rows_of(context, scan, stored, _changed_keys(context, scan, stored, entries, subscriber))
+    if context.lowering.only:
+        return changes
+    # A set gives all of its locked keys, or a child could arrive before its parent.
+    settled = changes = changes.shared()
+    if not journal.is_set:
+        keys = _settled_keys(context, scan, stored, entries, subscriber, journal.next_window)
+        settled = _rows_of(context, scan, stored, keys).shared()
+    # The flow is lowered for rows of either kind, so all columns but the key may be null here too.
+    columns = [column.fresh() for column in changes.scope.columns]
+    whole = Project(scan, tuple(zip(columns, (*map(Ref, scan.columns), FALSE), strict=True)), operator=context.name)
+    reload = journal.resync_command(scan.entity.connection, reading.subscriber)
+    return changing(
+        context,
+        Output(whole, Scope(whole.columns)),
+        changes,
+        f"journal {subscriber.token}",
+        takes_all=subscriber.wants_all_rows and not subscriber.resync,
+        journal=Journalled(columns[-1], settled.relation, subscriber.resync, subscriber.missed_deletes, reload),
+    )
+
+
+def _rows_of(context: Context, scan: Scan, stored: list[Column], keys: Relation) -> Output:
     same = all_of([call("=", Ref(key), Ref(column)) for key, column in zip(keys.columns, stored, strict=True)])
     joined = Join(keys, scan, "left", same, operator=context.name)
     found = joined.columns[len(stored) :]
@@ -48,22 +70,7 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     ]
     definitions.append((Column(DELETED, BOOLEAN, False), call("isnull", Ref(found[found.index(stored[0])]))))
     changes = Project(joined, tuple(definitions), operator=context.name)
-    if context.lowering.only:
-        return Output(changes, Scope(changes.columns))
-    # The flow is lowered for rows of either kind, so all columns but the key may be null here too.
-    columns = [column.fresh() for column in changes.columns]
-    whole = Project(scan, tuple(zip(columns, (*map(Ref, scan.columns), FALSE), strict=True)), operator=context.name)
-    return changing(
-        context,
-        Output(whole, Scope(whole.columns)),
-        Output(changes, Scope(changes.columns)).shared(),
-        f"journal {subscriber.token}",
-        takes_all=subscriber.wants_all_rows and not subscriber.resync,
-        deleted=columns[-1],
-        resync=subscriber.resync,
-        missed_deletes=subscriber.missed_deletes,
-        reload=shlex.join(["workbench", "journal", "resync", scan.entity.connection, journal.name, reading.subscriber]),
-    )
+    return Output(changes, Scope(changes.columns))
 
 
 def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> tuple[Scope, Expr | None]:
@@ -98,9 +105,10 @@ def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watch
     return journal, watched
 
 
-def _changed_keys(
+def _unread_entries(
     context: Context, scan: Scan, stored: list[Column], watched: Watched, subscriber: Subscriber
 ) -> Relation:
+    """The key of each change, followed by its window."""
     name, entity = context.name, Entity(scan.entity.connection, spell_name(watched.log))
     if (log := context.facts[TableOf(entity)]) is None:
         raise Problem(f"the journal's table {entity.name} is gone", "Start the journal again.")
@@ -112,32 +120,46 @@ def _changed_keys(
         for own, key in zip(map(described.__getitem__, watched.log_key), stored, strict=True)
     ]
     changes = Scan((window, *logged), entity, log, scan.pushdown, operator=name)
-    wanted = Filter(changes, _is_unread(context, Ref(window), subscriber), operator=name)
+    wanted = Filter(changes, _is_unread(Ref(window), subscriber), operator=name)
     typed = ((key.fresh(), cast(Ref(own), key.type)) for own, key in zip(logged, stored, strict=True))
-    keys = Project(wanted, tuple((replace(key, nullable=True), value) for key, value in typed), operator=name)
+    keys = ((replace(key, nullable=True), value) for key, value in typed)
+    return Project(wanted, (*keys, (Column(WINDOW, BIGINT), Ref(window))), operator=name)
+
+
+def _changed_keys(
+    context: Context, scan: Scan, stored: list[Column], entries: Relation, subscriber: Subscriber
+) -> Relation:
+    name = context.name
+    keys = select(entries, entries.columns[:-1], name)
     if not subscriber.wants_all_rows:
         return Aggregate(keys, keys.columns, (), operator=name)
     every = replace(scan, output=tuple(key.fresh() for key in stored))
     output = tuple(key.fresh() for key in keys.columns)
-    all_keys = SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
-    if subscriber.locked is not None or not _is_logged(context):
-        return all_keys
-    again = replace(changes, output=tuple(column.fresh() for column in changes.columns))
-    pairs = zip(output, again.columns[1:], strict=True)
-    same = all_of(call("=", Ref(key), cast(Ref(own), key.type)) for key, own in pairs)
-    return Join(
-        all_keys, Filter(again, call("isnull", Ref(again.columns[0])), operator=name), "anti", same, operator=name
-    )
+    return SetOperation((keys, select(every, every.columns, name)), output, "union", False, operator=name)
 
 
-def _is_logged(context: Context) -> bool:
-    """A change that has no window yet comes in the next run, so an append must not be given its row in this one."""
-    operators = (context.flow.operators[name] for name in context.flow.downstream(context.key))
-    return not context.lowering.only and any(getattr(each, "mode", None) == "append" for each in operators)
+def _settled_keys(
+    context: Context, scan: Scan, stored: list[Column], entries: Relation, subscriber: Subscriber, last_window: int
+) -> Relation:
+    """The keys whose latest change is within the run's windows.
+
+    The row of any other key already shows a change that the next run takes, so an append would get that version twice.
+    """
+    name = context.name
+    if subscriber.wants_all_rows:
+        every = replace(scan, output=tuple(key.fresh() for key in stored))
+        unchanged = extend(every, [(Column(WINDOW, BIGINT), literal(0, BIGINT))])
+        output = tuple(column.fresh() for column in entries.columns)
+        entries = SetOperation((entries, unchanged), output, "union", True, operator=name)
+    *keys, window = entries.columns
+    latest = Column("latest_window", BIGINT)
+    numbered = call("coalesce", Ref(window), literal(last_window + 1, BIGINT))
+    by_key = Aggregate(entries, tuple(keys), ((latest, aggregate("max", numbered)),), operator=name)
+    return select(Filter(by_key, call("<=", Ref(latest), literal(last_window, BIGINT)), operator=name), keys, name)
 
 
-def _is_unread(context: Context, window: Expr, subscriber: Subscriber) -> Expr:
+def _is_unread(window: Expr, subscriber: Subscriber) -> Expr:
     after = call(">", window, literal(subscriber.consumed, BIGINT))
     if subscriber.locked is None:
-        return after if _is_logged(context) else any_of([after, call("isnull", window)])
+        return any_of([after, call("isnull", window)])
     return all_of([after, call("<=", window, literal(subscriber.locked, BIGINT))])

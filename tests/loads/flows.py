@@ -400,6 +400,7 @@ class _Maker:
             archive = self.readings["archive"] = Reading(kind, self.orders.fixed)
             self.steps.append(Union())
             self.key = ("part", "id")
+            self.is_row_by_row = kind != "whole"  # or each run would give all rows of the archive again
             self.groups = {column: stable and archive.never_changes(column) for column, stable in self.groups.items()}
             self.is_provable &= len({self.orders.kind, kind} & {"journal"}) == 0 or self.orders.kind == kind
             return

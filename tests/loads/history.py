@@ -206,10 +206,9 @@ class History:
         self._change_late()
         event = self.chance.randrange(4)
         listener = running.at_event(event, self._commit_meanwhile)
-        if not (self.flow.mode == "append" and self.journalled):  # a log may get such a row twice
-            self._attempt(
-                f"run, with a commit at event {event}", lambda: [running.run(self.workspaces[0], self.flow, listener)]
-            )
+        self._attempt(
+            f"run, with a commit at event {event}", lambda: [running.run(self.workspaces[0], self.flow, listener)]
+        )
 
     def _attempt(self, title, act, is_killed=False):
         """Returns whether the run succeeded with nothing changing under it."""
@@ -242,6 +241,10 @@ class History:
         for target, old, new in zip(self.targets, before, after, strict=True):
             flow = self.flow.targets[target.name]
             expectations = [target.expectation(flow, snapshot, self.sources.changes) for snapshot in snapshots]
+            if flow.mode == "append" and self.journalled and len(snapshots) > 1:
+                # The commit may count as after the run though its rows' earlier versions can no longer be read.
+                late = self.sources.changes[snapshots[0].changes : snapshots[1].changes]
+                expectations.append(replace(expectations[0], overtaken=frozenset(late)))
             differences = [each.differences(old, new) for each in expectations]
             if all(differences):
                 self._fail(f"in {target.name}, " + "\n".join(differences[-1]), before, after)

@@ -29,6 +29,7 @@ class Expectation:
     last: Loaded | None  # None: the run takes every row
     changed: set  # the (table, id) of each source row that has changed visibly since then
     origins: dict  # of the stored rows, by their keys
+    overtaken: frozenset = frozenset()  # the source rows that changed under the run, which the next one must log
 
     def __post_init__(self):
         self.full = self.flow.compute(self.now)
@@ -115,6 +116,7 @@ class Expectation:
         if self.flow.kinds == {"journal"}:
             gone = {id for _, id in self.changed} - self.now.tables["orders"].keys()
             added = [row | {"_deleted": 0} for row in added] + [{"id": id, "_deleted": 1} for id in sorted(gone)]
+            added = [row for row in added if ("orders", row["id"]) not in self.overtaken]
             columns = [*columns, "_deleted"]
         return _compare(before + added, after, columns)
 

@@ -1,7 +1,6 @@
 """One subscriber of one journal during a run: what its targets have had, and what they are to record."""
 
 import json
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -57,8 +56,8 @@ class Subscription:
 
     @property
     def _fix(self) -> str:
-        names = shlex.join((self.question.connection, self.journal.name, self.question.subscriber))
-        return f"`workbench journal resync {names}` makes the next run take every row."
+        command = self.journal.resync_command(self.question.connection, self.question.subscriber)
+        return f"`{command}` makes the next run take every row."
 
     def _check_last_rows(self, stream: str, load: Load) -> Entry:
         takes_all = self.subscriber.wants_all_rows or bool(self.subscriber.resync and load.mode != "append")
@@ -127,7 +126,7 @@ class TableSubscription(Subscription):
             if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
                 other = "A second flow must instead subscribe anew with --all-rows, under a name of its own."
                 raise RunError(lack, f"{self._fix} {other}")
-        window = str(self.journals.extend(self.journal.name))
+        window = str(min(self.journals.extend(self.journal.name), self.journal.next_window))
         for record in self._records:
             items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
             items[_TARGETS] = _names(record.targets)
