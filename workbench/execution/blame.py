@@ -1,7 +1,7 @@
 """An engine's error knows only its query. These name the operators that it may come from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 
 from planner.diagnostics import Diagnostic
@@ -23,11 +23,15 @@ def blaming(*operators: str) -> Iterator[None]:
         raise
 
 
-def within(stage: Stage) -> AbstractContextManager[None]:
-    if isinstance(stage.finish, Opaque):
-        return blaming(stage.finish.operator)
-    sources = [node.operator for node in nodes(stage.relation) if isinstance(node, Scan)]
-    return blaming(*(_raising(stage) or dict.fromkeys(sources) or stage.operators))
+@contextmanager
+def within(stage: Stage) -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError:
+        sources = dict.fromkeys(node.operator for node in nodes(stage.relation) if isinstance(node, Scan))
+        opaque = [stage.finish.operator] if isinstance(stage.finish, Opaque) else []
+        with blaming(*(opaque or _raising(stage) or sources or stage.operators)):
+            raise
 
 
 @contextmanager
