@@ -88,6 +88,14 @@ class _Following:
         except Problem:
             return node
 
+    def _has_change(self, parts: Sequence[Relation], node: Relation) -> bool:
+        """Whether one of these parts of the node holds all of its changed rows."""
+        with suppress(Problem):
+            return any(
+                each.change(node).rows in parts for each in (self._derivations.changes, self._derivations.settled)
+            )
+        return False
+
     def _checks(self, assertion: Assertion, used: Sequence[Relation]) -> Iterator[Assertion]:
         """An assertion is made of each part of its rows that a target is computed from."""
         path = [cast(Relation, assertion)]
@@ -101,6 +109,9 @@ class _Following:
         counts = any(isinstance(node, Aggregate) and not node.keys for node in path) and not assertion.on_samples
         if counts or not parts:
             parts = [self._judged_rows(checked.input)]
+        elif not self._has_change(parts, checked.input):
+            # A rejected row touches no key or group, so the rows that are read for the touched ones may lack it.
+            parts.append(self._judged_rows(checked.input))
         for part in [checked.input] if checked.input in parts else parts:
             for node in reversed(path):
                 part = node.with_inputs(part, *node.inputs[1:])

@@ -176,6 +176,14 @@ class TestConsumers:
         started.run()
         assert started.is_level() and sorted(other.rows("SELECT * FROM t")) == started.source.rows("SELECT * FROM t")
 
+    def test_a_row_whose_key_a_check_rejects_stops_the_run(self, started):
+        check = {"type": "check", "rules": {"known": "id < 4"}}
+        started.define("follow", between=check, input="middle.passed")
+        started.run()
+        started.source.execute("INSERT INTO t VALUES (4, 'unknown')")
+        called = started.project.cli("run", "follow")
+        assert called.status == 1 and "a row was rejected" in called.err
+
     def test_a_row_that_leaves_a_filter_is_deleted(self, started):
         between = {"type": "filter", "condition": "note = 'old'", "columns": [{"exclude": "_deleted"}]}
         started.define("follow", between=between)

@@ -193,6 +193,14 @@ def test_a_check_of_uniqueness_sees_the_earlier_rows(loads, target):
     assert "one_each" in loads.failure()
 
 
+@local
+def test_a_check_judges_a_new_row_whose_group_gains_no_other(loads):
+    loads.given(ORDERS, orders((1, 1, 10)))
+    chain(loads, {"type": "check", "rules": {"positive": "amount > 0"}}, total("customer"), key="customer").go()
+    loads.source.insert("src", orders((2, 1, 5), (3, 2, -5)))
+    assert "positive" in loads.failure()
+
+
 def with_lines(loads, *steps, how="inner", items=BY_ID, **rest):
     join = {"type": "join", "right": "items", "how": how, "condition": "rows.id = items.order_id"}
     source = loads.reads("items", columns=[{"rename": "id", "to": "line"}])
