@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
+from planner.expressions.nodes import Expr
 from planner.incremental.commands import ways_to_go_on
 from planner.incremental.destinations import Destination
 from planner.incremental.files import file_items
+from planner.incremental.landmarks import has_a_landmark
 from planner.incremental.last_rows import check_last_rows
 from planner.incremental.memory import Memory
-from planner.incremental.released import ReleasedStreamsOf, released_name, unclaimed
+from planner.incremental.released import ReleasedStreamsOf, released_name, taken_with_other_values, unclaimed
 from planner.incremental.sources import describe_source, find_sharding, has_secret
 from planner.incremental.state import CATALOGUE, HEAD, IncrementalState, IncrementalStateOf
 from planner.incremental.streams import Doubt, Evidence, Matching, Sharding, Stream, StreamsOf
@@ -131,14 +133,16 @@ class _Search:
         if isinstance(found, str) and matching.is_own(streams[found]):
             own = self._continued(found, streams[found])
             mark = self._state(name).highest if self._window.selection.query.is_bounded else None
-            return replace(own, state=replace(own.state, released_mark=mark))
+            state = replace(own.state, released_mark=mark)
+            untaken = self._window.uncovered(state) if self._window.selection.query.is_bounded else None
+            return replace(own, state=state, doubt=self._released_doubt(untaken) if untaken else None)
         if HEAD in (released := self._state(name)).items and (inherited := self._inherited(released)):
             return inherited
         if isinstance(found, str):
             return self._continued(found, streams[found], is_borrowed=self._exists(streams[found]))
         others = self._context.facts[ReleasedStreamsOf(self._connection)]
         doubt = found or unclaimed(self.run, name, has_secret(self._context), self._destination.loaded, others)
-        return Checkpoint(self._destination, "", IncrementalState(""), None, doubt=doubt)
+        return Checkpoint(self._destination, "", IncrementalState(""), None, doubt=doubt or self._released_doubt())
 
     def named(self, checkpoint: Checkpoint, names: Sequence[str]) -> Checkpoint:
         name = next(name for name in names if name not in self._texts)
@@ -163,11 +167,18 @@ class _Search:
             return Checkpoint(destination, "", IncrementalState(""), None, doubt=doubt)
         return Checkpoint(destination, "", released, None)
 
+    def _released_doubt(self, among: Expr | None = None) -> Doubt | None:
+        if self._query is None:
+            return None
+        return taken_with_other_values(self._window, self.run, self._query, self._destination, among)
+
     def _state(self, name: str) -> IncrementalState:
         return self._context.facts[IncrementalStateOf(self._connection, name)]
 
     def _evidence(self, name: str) -> Evidence:
-        return self._window.evidence(Memory(self._context, self._connection, self._state(name)))
+        state = self._state(name)
+        found = self._window.evidence(Memory(self._context, self._connection, state))
+        return Evidence.FORKED if found is Evidence.OTHERS and has_a_landmark(self._window, state) else found
 
     def _exists(self, stream: Stream) -> bool:
         try:

@@ -1,16 +1,18 @@
 """The commands that a message offers, written out so that they can be run as they stand."""
 
 import shlex
+from collections.abc import Mapping
 
 from planner.operators.context import Context
 
 
-def arguments_of_run(context: Context) -> str:
+def arguments_of_run(context: Context, instead: Mapping[str, str | None] | None = None) -> str:
     """The flow's name, with the parameters and the context that decide whose state is meant."""
     flow, bindings = context.flow, context.bindings
     given = (name for name in bindings.parameters if name in flow.parameters)
     values = {name: "..." if flow.parameters[name].secret else bindings.parameters[name] for name in given}
-    words = [flow.name, *(word for name, value in values.items() for word in ("-p", f"{name}={value}"))]
+    pairs = ((name, value) for name, value in {**values, **(instead or {})}.items() if value is not None)
+    words = [flow.name, *(word for name, value in pairs for word in ("-p", f"{name}={value}"))]
     return shlex.join([*words, *(("--context", bindings.context) if bindings.context else ())])
 
 

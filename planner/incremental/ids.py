@@ -92,9 +92,9 @@ class Ids:
         in_first, in_last = self._changes(first, last)
         # A flag such as `processed` is equal in both rows, and is changed in both by an ordinary update.
         telling = {key for key, value in first.digests.items() if last.digests.get(key) != value} or set(first.digests)
-        is_restart = bool(
-            self.is_unique and first.id != last.id and in_first and in_last and telling <= in_first & in_last
-        )
+        # Another row may have one of the old values by chance, whereas an update spares the same columns in both.
+        in_both, in_either = (in_first or set()) & (in_last or set()), (in_first or set()) | (in_last or set())
+        is_restart = bool(self.is_unique and first.id != last.id and telling & in_both and telling <= in_either)
         if self._is_whole_table and not is_restart and in_last != set():
             is_remade = history.storage != self._storage
             are_old_ids_back = lowest < first.id and was_taken(lowest)

@@ -14,10 +14,11 @@ from planner.expressions.build import call, literal, window
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Ref, substitute
 from planner.incremental.checkpoints import Checkpoint, TargetCheckpoints, find_checkpoints, ready_for_a_run
-from planner.incremental.commands import ways_to_go_on
+from planner.incremental.commands import arguments_of_run, ways_to_go_on
 from planner.incremental.coverage import in_ranges
 from planner.incremental.destinations import find_destinations, target_names
 from planner.incremental.files import file_items
+from planner.incremental.landmarks import next_landmarks
 from planner.incremental.memory import Memory
 from planner.incremental.positions import compared, is_time, lookback_of, or_null, position_of
 from planner.incremental.selection import find_selection
@@ -117,6 +118,12 @@ class _Increment:
                 f"'{window.stamp.name}' has a moving upper bound for only some targets, which would lose later rows"
             )
             raise Problem(message, "Put that filter before all targets, or give them a source each.")
+        last = self.checkpoints.ahead.state.watermark if self.checkpoints.ahead else None
+        if last and last.span and last.bounds != window.bounding_values and window.leaves_out(state, last.span):
+            behind = self.checkpoints.behind[0].connection
+            message = f"'{behind}' has yet to get the last run's rows, and this run's bounds leave some out"
+            fix = f"To bring it level, first run `workbench run {arguments_of_run(window.context, last.bounds)}`."
+            raise Problem(message, f"{fix} {ways_to_go_on(window.context)}")
         if not (window.ids and state.watermark) or self.checkpoints.ahead:
             return
         if scan_of(window.rows).table.path or not self.checkpoints.behind[0].is_edited:  # A new query has other rows.
@@ -198,6 +205,9 @@ class _Increment:
             knows_files=window.files is not None,
             ids=window.ids.history(state, self.watermark.lookback) if window.ids else None,
             covered=window.covered_after(state),
+            bounds=window.bounding_values,
+            span=window.span if window.is_bounded else None,
+            landmarks=next_landmarks(window, state),
         )
 
     def _next_window(self, marked: _Marked, watermark: Watermark) -> Relation:

@@ -24,6 +24,7 @@ class QueryFacts:
     filled: Mapping[str, frozenset[str]] = field(default_factory=dict)  # The parameters in each column that has some.
     constraints: tuple[Constraint, ...] = ()
     is_bounded: bool = False
+    separating: frozenset[str] = frozenset()  # Two values of such a parameter have no row in common.
 
 
 def analyse_query(text: str, engine: Engine, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
@@ -46,9 +47,12 @@ def analyse_query(text: str, engine: Engine, values: Mapping[str, Literal], stam
     explained = [*bounds, *tests, *filter(_is_scalar, selects)]
     placeholders = {id(each) for node in explained for each in node.find_all(exp.Placeholder)}
     choosing = {each.name for each in query.find_all(exp.Placeholder) if id(each) not in placeholders}
-    conditions = (each for each in _conditions(query) if not any(each is bound for bound in bounds))
+    conditions = [each for each in _conditions(query) if not any(each is bound for bound in bounds)]
     constraints = tuple(filter(None, (_constraint(each, values) for each in conditions)))
-    return QueryFacts(tuple(sorted(tables)), _parameters(query) - choosing, filled, constraints, bool(bounds))
+    sides = (side for each in conditions if isinstance(each, exp.EQ) for side in each.iter_expressions())
+    separating = frozenset(side.name for side in sides if isinstance(side, exp.Placeholder))
+    harmless = _parameters(query) - choosing
+    return QueryFacts(tuple(sorted(tables)), harmless, filled, constraints, bool(bounds), separating)
 
 
 def _parameters(node: exp.Expr) -> frozenset[str]:

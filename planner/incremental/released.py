@@ -6,14 +6,19 @@ A flow's first run takes its stream over: it reads the remembered rows in their 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
-from planner.expressions.nodes import Literal
+from planner.expressions.nodes import Expr, Literal
+from planner.incremental.destinations import Destination
 from planner.incremental.origin import StateQuestion
+from planner.incremental.positions import EPOCH, MICROSECOND, is_time
 from planner.incremental.streams import Doubt, Stream
 from planner.incremental.targets import LoadedTarget, LoadedTargets
+from planner.incremental.versions import scan_of
+from planner.incremental.window import Window
 from planner.parameters import text_of
 from planner.relations import Scan
-from planner.writes.ledger import readable
+from planner.writes.ledger import readable, stream_key
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,19 @@ class ReleasedStreamsOf(StateQuestion[Mapping[str, Mapping[str, str]]]):
     connection: str
 
 
+@dataclass(frozen=True)
+class ReleasedMarkOf(StateQuestion[int | None]):
+    """The highest position that any of these streams has taken."""
+
+    connection: str
+    keys: tuple[str, ...]
+
+
 def released_name(run: Stream, scan: Scan, query: str | None, values: Mapping[str, Literal]) -> str:
     if query is None:
         subject = ".".join(scan.table.path[-2:]) or scan.entity.name
     else:
-        used = sorted(name for name in values if re.search(rf"(?<!:):{re.escape(name)}\b", query))
-        subject = f"a query with {[(name, text_of(values[name])) for name in used]}"
+        subject = f"a query with {[(name, text_of(values[name])) for name in _used(query, values)]}"
     return f"{_label(run)} from {subject}"
 
 
@@ -49,6 +61,38 @@ def unclaimed(
             fix = "If that was this flow, run it once with the name, the context and the secrets that it had then."
             return Doubt(f"an earlier release has loaded '{loaded[0]}' as {shown}", fix)
     return None
+
+
+def taken_with_other_values(
+    window: Window, run: Stream, query: str, destination: Destination, among: Expr | None
+) -> Doubt | None:
+    """Format 1 had a stream for each set of a query's values, and did not store them. `among` narrows the rows."""
+    facts, values, label = window.context.facts, window.context.parameters, readable(f"{_label(run)} from ")
+    keys = tuple(
+        key
+        for key, items in facts[ReleasedStreamsOf(destination.connection)].items()
+        if label.startswith(key.rpartition("-")[0][: len(label)])
+        and any(each.is_called(name) for each in destination.loaded for name in LoadedTargets.among(items).names)
+    )
+    if not keys:
+        return None
+    used = _used(query, values)
+    if used and set(used) <= window.selection.query.separating & run.choice.values.keys():
+        # Other values chose other rows, unless the query has gained a parameter since.
+        fewer = (
+            {name: values[name] for name in some} for size in range(len(used)) for some in combinations(used, size)
+        )
+        if not any(stream_key(released_name(run, scan_of(window.rows), query, each)) in keys for each in fewer):
+            return None
+    mark = facts[ReleasedMarkOf(destination.connection, keys)]
+    if mark is None or not window.has_rows_up_to(mark, among):
+        return None
+    shown = EPOCH + mark * MICROSECOND if is_time(window.stamp) else mark
+    return Doubt(f"an earlier release has taken rows up to {shown}, with other parameters in the query")
+
+
+def _used(query: str, values: Mapping[str, Literal]) -> list[str]:
+    return sorted(name for name in values if re.search(rf"(?<!:):{re.escape(name)}\b", query))
 
 
 def _label(run: Stream) -> str:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Table
-from planner.incremental.coverage import Ranges
+from planner.incremental.coverage import Range, Ranges
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import microseconds
 from planner.incremental.stored_form import json_of
@@ -57,6 +57,16 @@ class IdHistory:
 
 
 @dataclass(frozen=True)
+class Checksum:
+    """The source's rows between two positions, as a run has read them."""
+
+    rows: int
+    total: int
+    lowest: int
+    highest: int
+
+
+@dataclass(frozen=True)
 class Watermark:
     """What the last run went by. The fields from `set_floor` on are new in format 2 of the ledger."""
 
@@ -73,6 +83,9 @@ class Watermark:
     knows_files: bool = False
     ids: IdHistory | None = None
     covered: Ranges | None = None  # The positions that lay within some run's bounds. None stands for all.
+    bounds: Mapping[str, str | None] = field(default_factory=dict)  # The values of the parameters that bounded the run.
+    span: Range | None = None  # The lowest and the highest position within those bounds.
+    landmarks: tuple[Checksum, ...] = ()  # Some rows from below the look-back, by which an old copy is recognised.
 
     @property
     def ceiling(self) -> int | None:
@@ -82,16 +95,6 @@ class Watermark:
     @property
     def text(self) -> str:
         return json_of(Watermark).dump_json(self).decode()
-
-
-@dataclass(frozen=True)
-class Checksum:
-    """The source's rows between two positions, as a run has read them."""
-
-    rows: int
-    total: int
-    lowest: int
-    highest: int
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Evidence(Enum):
 
     LATEST = auto()  # It has a row that was taken at the mark.
     EARLIER = auto()  # It has only earlier ones, as a replica does that lagged behind.
-    FORKED = auto()  # It has earlier ones, and may have given the latest ids to other rows.
+    FORKED = auto()  # It has earlier ones, and may have others in place of the latest.
     OTHERS = auto()  # It has rows up to the mark, and none of them is one that the ledger remembers.
     NO_ROWS = auto()  # It has no row up to the mark.
     NO_MARK = auto()
@@ -222,13 +222,15 @@ class Matching:
         is_named_alike, is_copy = self._is_named_alike(stream), was.origin.server == now.origin.server
         is_repointed = (was.connection, was.entity, stream.context) == (now.connection, now.entity, self.run.context)
         is_shard = self.sharding is not Sharding.NONE and was.connection != now.connection
-        if not (is_named_alike or is_repointed) or (is_shard and self.sharding is Sharding.LABELLED):
+        is_switched = self.is_own(stream) and stream.context == self.run.context and was.connection != now.connection
+        is_switched = is_switched and not (is_shard or is_named_alike) and was.entity == now.entity
+        if not (is_named_alike or is_repointed or is_switched) or (is_shard and self.sharding is Sharding.LABELLED):
             return False
         doubt = Doubt(
             f"the rows so far came from {_place(was)}, and it is not known whether {_place(now)} has the same"
         )
         evidence = self.evidence(name)
-        if is_shard:  # A server that has some of the rows may be a replica, or a shard that began as a copy.
+        if is_shard or is_switched:  # With some of the rows, it may be a replica, or a shard that began as a copy.
             return evidence in (Evidence.LATEST, Evidence.EARLIER, Evidence.FORKED) and doubt
         match evidence:
             case Evidence.LATEST:

@@ -11,7 +11,7 @@ from planner.diagnostics import Problem
 from planner.dialects.digests import has_digest
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import FALSE, TRUE, any_of
-from planner.expressions.nodes import Expr, Ref, SortKey, substitute
+from planner.expressions.nodes import Expr, Ref, SortKey, origins_of, substitute
 from planner.facts import SystemOf
 from planner.formats import Reading
 from planner.incremental.asking import answer, has_rows
@@ -26,6 +26,7 @@ from planner.incremental.streams import Evidence
 from planner.incremental.versions import Versions, find_key, scan_of, stored_key, with_digest
 from planner.operators.base import Output
 from planner.operators.context import Context
+from planner.parameters import text_of
 from planner.relations import Filter, Relation, where
 from planner.types import BIGINT, STRING
 
@@ -72,11 +73,25 @@ class Window:
     def is_bounded(self) -> bool:
         return bool(self.selection.bounds) or self.selection.query.is_bounded
 
+    @property
+    def is_database(self) -> bool:
+        return bool(self.context.facts[SystemOf(scan_of(self.rows).entity.connection)].engine)
+
+    @property
+    def bounding_values(self) -> dict[str, str | None]:
+        """The values of the parameters that bound the read, apart from secrets."""
+        query, declared = self.selection.query, self.context.flow.parameters
+        origins = {origin for bound in self.selection.bounds for origin in origins_of(bound)}
+        return {
+            name: None if value.value is None else text_of(value)
+            for name, value in self.context.parameters.items()
+            if (f":{name}" in origins or (query.is_bounded and name in query.harmless)) and not declared[name].secret
+        }
+
     @cached_property
     def ids(self) -> Ids | None:
         """Only a database has transactions that stay open, and sequences that start again."""
-        connection = scan_of(self.rows).entity.connection
-        if is_time(self.stamp) or not self.context.facts[SystemOf(connection)].engine:
+        if is_time(self.stamp) or not self.is_database:
             return None
         rows, digests = self.whole, {}
         columns = [column for column in self.digested if column != self.stamp][:_COLUMNS_OF_A_SAMPLE] or [self.stamp]
@@ -141,14 +156,23 @@ class Window:
     def backfill(self, state: IncrementalState, floor: int | None) -> Expr | None:
         """The condition for the rows below the floor that the bounds of all earlier runs have left out."""
         covered = self._covered_by(state)
-        if covered is None or floor is None or not (span := self._span):
+        if covered is None or floor is None or not (span := self.span):
             return None
         missed = gaps(covered, (span[0], min(span[1], floor - 1)))
         return in_ranges(self.stamp, missed) if missed else None
 
+    def uncovered(self, state: IncrementalState) -> Expr | None:
+        """The condition for the rows that this run takes from outside the bounds of the stream's earlier runs."""
+        covered, floor = state.watermark.covered if state.watermark else None, state.floor()
+        if covered is None or not (span := self.span):
+            return None
+        recent = gaps(covered, (span[0] if floor is None else max(span[0], floor), span[1]))
+        parts = list(filter(None, [self.backfill(state, floor), in_ranges(self.stamp, recent) if recent else None]))
+        return any_of(parts) if parts else None
+
     def covered_after(self, state: IncrementalState) -> Ranges | None:
         covered = self._covered_by(state)
-        return including(covered, self._span) if covered is not None and self._span else covered
+        return including(covered, self.span) if covered is not None and self.span else covered
 
     def read_above(self, position: int) -> tuple[Relation, bool]:
         """The rows above a position or without one, and whether there are any above it."""
@@ -172,8 +196,20 @@ class Window:
         return answer(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
 
     def highest(self) -> int | None:
-        highest: int | None = answer(self.context.facts, self.rows, self._extreme("max"))[0]
-        return highest
+        return self.span[1] if self.span else None
+
+    def leaves_out(self, state: IncrementalState, taken: Range) -> bool:
+        """Whether the bounds exclude a part of a range that `state` may still lack rows of."""
+        floor, covered = state.floor(), self._covered_by(state)
+        lacking = [(taken[0] if floor is None else max(taken[0], floor), taken[1])]
+        lacking += () if covered is None else gaps(covered, taken)
+        return self.is_bounded and any(gaps((self.span,) if self.span else (), each) for each in lacking)
+
+    def has_rows_up_to(self, position: int, condition: Expr | None) -> bool:
+        if self.is_bounded and not (self.span and self.span[0] <= position):
+            return False
+        conditions = [compared(self.stamp, "<=", position), *filter(None, [condition])]
+        return has_rows(self.context.facts, where(self.rows, conditions, self.context.name))
 
     def was_taken(self, memory: Memory, position: int) -> bool:
         floor = memory.state.floor()
@@ -209,7 +245,7 @@ class Window:
         if not (watermark := state.watermark):
             return ()
         if watermark.covered is not None:
-            span, mark = self._span, state.released_mark
+            span, mark = self.span, state.released_mark
             if span and mark is not None and span[0] <= mark:
                 return including(watermark.covered, (span[0], mark))
             return watermark.covered
@@ -217,7 +253,7 @@ class Window:
         return ((LOWEST, max(marks)),) if marks else ()
 
     @cached_property
-    def _span(self) -> Range | None:
+    def span(self) -> Range | None:
         """The lowest and the highest position within the bounds."""
         lowest, highest = answer(self.context.facts, self.rows, self._extreme("min"), self._extreme("max"))
         return None if lowest is None else (lowest, highest)
@@ -227,7 +263,7 @@ class Window:
         """A bounded run takes no row outside the range that it records, even one that commits while it plans."""
         if not self.is_bounded:
             return self.rows
-        return self._where(or_null(self.stamp, in_ranges(self.stamp, (self._span,)) if self._span else FALSE))
+        return self._where(or_null(self.stamp, in_ranges(self.stamp, (self.span,)) if self.span else FALSE))
 
     def _extreme(self, function: str) -> Expr:
         """The lowest or highest position, in a form that an index on the column serves."""

@@ -76,6 +76,11 @@ class LedgerSql:
         )
         return sql.select(map(self._column, (*KEY, "value")), table.copy(), stream.isin(query=old))
 
+    def released_marks(self) -> Tree:
+        """The key and the highest position of each stream in format 1."""
+        measures = [self._column("stream"), exp.Max(this=self._column("position"))]
+        return sql.select(measures, sql.table(self.path), self._column("format").eq(1)).group_by(self._column("stream"))
+
     def below(self, stream: str, floor: int | None) -> Tree:
         """The stream's items that lie below the floor. Without a floor there are none."""
         lower = exp.convert(1).eq(0) if floor is None else self._column("position") < exp.convert(floor)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from planner.facts import Question
 from planner.incremental.origin import FilesOf, LastIdOf, OriginOf, StorageOf
-from planner.incremental.released import ReleasedStreamsOf
+from planner.incremental.released import ReleasedMarkOf, ReleasedStreamsOf
 from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
 from planner.incremental.streams import StreamsOf
 from planner.operators.questions import LogicOf
@@ -38,6 +38,8 @@ def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[st
             return ledger(connection).read(CATALOGUE)
         case ReleasedStreamsOf(connection):
             return ledger(connection).released_streams()
+        case ReleasedMarkOf(connection, keys):
+            return ledger(connection).released_mark(keys)
         case IncrementalStateOf(connection, stream):
             return ledger(connection).state(stream)
         case LogicOf(connection, stream):

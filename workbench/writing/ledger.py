@@ -110,8 +110,20 @@ class Ledger:
                 streams.setdefault(key, {})[item] = value
         return streams
 
+    def released_mark(self, keys: Sequence[str]) -> int | None:
+        """The key of a stream's rows begins like the stream's own, and that is all that links them in a table."""
+        names = {rows_stream(key.rpartition("-")[0]).replace(" ", "-") for key in keys}
+        marks: list[tuple[str, int | None]] = []
+        for key in keys[:1] if isinstance(self.connector, Database) else keys:
+            with self._remembered("", f"{NOTES_FOLDER}/{key}.parquet") as (table, fetch, sql):
+                marks += fetch(sql.released_marks()) if table else ()
+        own = (mark for key, mark in marks if any(name.startswith(key.rpartition("-")[0]) for name in names))
+        return max((int(mark) for mark in own if mark is not None), default=None)
+
     @contextmanager
-    def _remembered(self, stream: str) -> Iterator[tuple[Table | None, Callable[[Tree], list[Any]], LedgerSql]]:
+    def _remembered(
+        self, stream: str, file: str = ""
+    ) -> Iterator[tuple[Table | None, Callable[[Tree], list[Any]], LedgerSql]]:
         """The table that holds a stream's remembered rows, if there is one, and the means to query it."""
         if isinstance(self.connector, Database):
             ledger = self.in_database
@@ -121,7 +133,7 @@ class Ledger:
             return
         from workbench.connectors.duckdb import connect_embedded
 
-        entity = Entity("", rows_file(stream), reading=Reading())
+        entity = Entity("", file or rows_file(stream), reading=Reading())
         with connect_embedded() as duck:
             if table := self._folder.describe(entity):
                 columns = tuple(Column(column.name, column.type) for column in table.columns)

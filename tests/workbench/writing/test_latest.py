@@ -87,3 +87,13 @@ def test_a_row_from_before_its_delete_leaves_a_key_marked(loads):
         loads.only([(1, name, at)])
         loads.run("merge", **fields)
     assert loads.rows() == [(1, "a", MARCH, True)]
+
+
+@places("pushed", kinds=("postgres", "mysql"))
+def test_a_key_that_was_stored_earlier_is_protected_once_a_row_of_it_has_come(loads):
+    fields = {"mode": "merge", "key": "id", "latest_by": "at"}
+    loads.db.create("dst", KEYED, [(1, "march"), (2, "february")])
+    loads.given(LOG, [(1, "march", MARCH), (2, "march", MARCH)])
+    assert loads.run(**fields) == (0, 1, 0)
+    loads.only([(1, "january", JANUARY)])
+    assert OLDER in loads.failure(**fields)

@@ -177,3 +177,48 @@ def test_a_long_insert_that_is_still_open_neither_holds_up_a_run_nor_loses_rows(
         assert run(loads) == 1
         cursor.execute("COMMIT")
     assert [run(loads), run(loads), ids(loads)] == [48, 0, list(range(1, 51))]
+
+
+def repoint(loads, **connections):
+    loads.project.connect(**connections)
+    loads.workspace = loads.project.open()
+
+
+@servers
+@pytest.mark.parametrize("story", ["repointed", "edited", "purged", "updated", "unrelated"])
+def test_a_stale_dump_under_another_name_stops_an_append_and_other_rows_do_not(loads, scratch, kind, story):
+    loads.given(SALES, sales([1, 2]))
+    column = "id" if story == "updated" else "at"
+    flow(loads, column)
+    assert run(loads) == 2
+    loads.source.execute(f"UPDATE src SET note = 'paid' WHERE id = {int(story == 'updated')}")
+    for number in (3, 4, 5):
+        loads.source.insert("src", sales([number]))
+        assert run(loads) == 1
+    dump = scratch(kind)
+    rows = {"purged": sales([2, 3]), "unrelated": sales([1, 2], "other")}.get(story, sales([1]))
+    dump.create("src", SALES, rows)
+    repoint(loads, **{"restored" if story == "edited" else "source": dump})
+    flow(loads, column, source={"connection": "restored"} if story == "edited" else {})
+    if story == "unrelated":
+        assert run(loads) == 2
+        return
+    assert UNTOLD in loads.failure()
+    loads.project.json("state", "set", "load", "5" if column == "id" else "2024-01-06")
+    dump.insert("src", sales([6]))
+    assert [run(loads), ids(loads)] == [1, [1, 2, 3, 4, 5, 6]]
+
+
+@servers
+def test_ids_that_start_again_unseen_stop_the_run_although_a_value_recurs(loads, kind):
+    loads.source.execute("CREATE TABLE src (id serial PRIMARY KEY, region text, note text)")
+    loads.source.execute("INSERT INTO src (region, note) VALUES ('eu', 'a'), ('us', 'b')")
+    flow(loads, "id")
+    assert run(loads) == 2
+    loads.source.execute("UPDATE src SET note = upper(note)")
+    assert run(loads) == 0
+    loads.source.execute("DELETE FROM src")
+    restart = {"postgres": "SELECT setval('src_id_seq', 1, false)", "mysql": "ALTER TABLE src AUTO_INCREMENT = 1"}
+    loads.source.execute(restart[kind])
+    loads.source.execute("INSERT INTO src (region, note) VALUES ('eu', 'c'), ('eu', 'd'), ('us', 'e')")
+    assert AGAIN in loads.failure()

@@ -1,7 +1,8 @@
 """Ledgers and held runs of format 1 go on without skipping or repeating a row.
 
 `format_1.zip` is a workspace as the first release left it. Each flow has run once over three rows. Then each source got
-a late row, and the flow `held` was run again with `--hold`.
+a late row, and the flow `held` was run again with `--hold`. Its folder `queries` is a second workspace, whose
+flows are described at their tests.
 """
 
 import json
@@ -13,7 +14,7 @@ from zipfile import ZipFile
 import pytest
 
 from workbench import DefinitionError, RunError, Workspace
-from workbench.writing import held
+from workbench.writing import held, state
 
 
 @pytest.fixture
@@ -67,3 +68,39 @@ def test_a_held_first_run_is_refused_once_the_flow_has_run_again(released, root)
     released.run("held")
     with pytest.raises(RunError, match="another run has just taken the same rows"):
         held.commit(released, manifest.parent.name)
+
+
+@pytest.fixture
+def queries(root):
+    """The source has the ids 1 to 6, of which the odd ones are in 'eu'."""
+    with closing(Workspace(root.with_name("queries"))) as workspace:
+        yield lambda flow, **parameters: workspace.run(flow, parameters=parameters).rows_written
+
+
+@pytest.mark.parametrize("flow", ["between", "to_folder"])
+def test_bounds_of_a_query_go_on_unless_they_include_rows_that_were_taken(queries, flow):
+    """The flows have run for the ids 1 to 2, and 3 to 4."""
+    with pytest.raises(DefinitionError, match="an earlier release has taken rows up to 4"):
+        queries(flow, since=4, until=6)
+    assert [queries(flow, since=5, until=6), queries(flow, since=5, until=7)] == [2, 0]
+    for since in (2, 3):
+        with pytest.raises(DefinitionError, match="an earlier release has taken rows up to 4"):
+            queries(flow, since=since, until=4)
+
+
+def test_a_new_value_that_only_fills_a_column_stops_until_the_mark_is_set(queries, root):
+    """The flow has taken all rows with `batch` = 1."""
+    with pytest.raises(DefinitionError, match="workbench state set batch -p batch=2 VALUE"):
+        queries("batch", batch=2)
+    with closing(Workspace(root.with_name("queries"))) as workspace:
+        state.move(workspace, "batch", "6", parameters={"batch": 2})
+    assert queries("batch", batch=2) == 0
+
+
+def test_another_region_gets_its_rows_unless_the_query_took_all_regions_before(queries, root):
+    """`region` has run for 'eu', and `whole` without a parameter."""
+    assert [queries("region", region=name) for name in ("us", "eu")] == [3, 0]
+    flows = root.with_name("queries") / "flows"
+    (flows / "whole.yaml").write_text((flows / "region.yaml").read_text().replace("entity: region", "entity: whole"))
+    with pytest.raises(DefinitionError, match="an earlier release has taken rows up to 6"):
+        queries("whole", region="eu")

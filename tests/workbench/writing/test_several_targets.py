@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.loads import changes, places, widely
 from workbench.cancellation import Cancellation
-from workbench.errors import Canceled, RunError
+from workbench.errors import Canceled, DefinitionError, RunError
 from workbench.events import Finished, Message
 from workbench.writing import PartlyPublished
 
@@ -196,3 +196,31 @@ def test_a_stream_from_a_table_may_add_rows_and_a_column_to_it(loads):
     loads.define({"rows": loads.reads(), "more": more, "out": loads.writes("append", "more", "src", create=True)})
     loads.go(pushdown=False, engine="duckdb")
     assert loads.rows("SELECT * FROM src") == [(1, "a", None), (1, "a", 2)]
+
+
+@places("streamed", kinds=("postgres",))
+@pytest.mark.parametrize("is_query", [False, True])
+@pytest.mark.parametrize("is_wider", [False, True])
+def test_catching_up_needs_bounds_that_include_the_missed_rows(loads, duckdb_file, is_query, is_wider):
+    loads.project.connect(other=duckdb_file)
+    loads.workspace = loads.project.open()
+    loads.given({"id": "int primary key"}, [(n,) for n in range(1, 7)])
+    condition, rows = "id >= :since AND id <= :until", loads.reads(incremental={"column": "id"})
+    if is_query:
+        rows["query"] = f"SELECT * FROM {rows.pop('entity')} WHERE {condition}"
+    operators = {
+        "rows": rows,
+        "kept": {"type": "filter", "input": "rows", "condition": "true" if is_query else condition},
+        "first": loads.writes("append", "kept", connection="other", create=True),
+        "out": loads.writes("append", "kept", create=True),
+    }
+    loads.define(operators, parameters={name: {"type": "int"} for name in ("since", "until")})
+    loads.go(parameters={"since": 1, "until": 2})
+    with pytest.raises(PartlyPublished):
+        loads.go(parameters={"since": 3, "until": 4}, listener=cut_after("first", loads.db))
+    if not is_wider:
+        with pytest.raises(DefinitionError, match="workbench run load -p since=3 -p until=4"):
+            loads.go(parameters={"since": 5, "until": 6})
+    loads.go(parameters={"since": 2, "until": 6} if is_wider else {"since": 3, "until": 4})
+    loads.go(parameters={"since": 5, "until": 6})
+    assert loads.rows() == sorted(duckdb_file.rows("SELECT * FROM dst")) == [(n,) for n in range(1, 7)]

@@ -1,0 +1,43 @@
+"""Checksums of a few rows from all of a stream's past. A stale copy of the source has none of the remembered rows."""
+
+from planner.expressions.nodes import Expr
+from planner.incremental.asking import answer
+from planner.incremental.memory import checksum_of
+from planner.incremental.positions import compared, position_of
+from planner.incremental.state import Checksum, IncrementalState
+from planner.incremental.window import Window
+from planner.relations import where
+
+_MOST = 12
+
+
+def next_landmarks(window: Window, state: IncrementalState) -> tuple[Checksum, ...]:
+    """The first is of the source's oldest rows, and is asked for once. The others are what earlier runs have summed."""
+    if not window.is_database:
+        return ()
+    if not (state.watermark and state.watermark.landmarks and state.watermark.digest == window.digest_way):
+        return (_measured(window, window.span[0], window.span[0]),) if window.span else ()
+    kept = list(state.watermark.landmarks)
+    latest = max(state.checksums, key=lambda each: each.highest, default=None)
+    if latest and window.versions_by_content and latest.highest > kept[-1].highest:
+        kept.append(latest)
+    if len(kept) > _MOST:  # A copy is more often recent than old, so the gaps may grow with their age.
+        ends = [each.highest for each in kept]
+        del kept[min(range(1, _MOST), key=lambda at: (ends[at + 1] - ends[at - 1]) / (ends[-1] - ends[at]))]
+    return tuple(kept)
+
+
+def has_a_landmark(window: Window, state: IncrementalState) -> bool:
+    """Where the digests are no longer computed alike, the number of rows must do."""
+    if not (watermark := state.watermark) or watermark.column.casefold() != window.stamp.name.casefold():
+        return False
+    is_alike = watermark.digest == window.digest_way
+    pairs = ((each, _measured(window, each.lowest, each.highest)) for each in watermark.landmarks)
+    return any(was.rows and (now == was if is_alike else now.rows == was.rows) for was, now in pairs)
+
+
+def _measured(window: Window, lowest: int, highest: int) -> Checksum:
+    between = [compared(window.stamp, ">=", lowest), compared(window.stamp, "<=", highest)]
+    number: Expr = window.digest if window.is_in_database else position_of(window.stamp)
+    rows, total = answer(window.context.facts, where(window.rows, between, window.context.name), *checksum_of(number))
+    return Checksum(rows, int(total or 0), lowest, highest)
