@@ -37,6 +37,10 @@ def _append(refresh: Refresh) -> Write:
     if change.repeats:
         raise Unprovable(change.repeats)
     refresh.edit(change.rows)
+    for keys in filter(None, (source.journal.overtaken for source in refresh.sources if source.journal)):
+        message = "a row has changed since its set was extended, so an append would get this version twice"
+        fix = "Without unlocking the set, extend and lock it again, and run all of its flows again."
+        refresh.context.forbid(keys, keys.columns, message, fix)
     return refresh.sending(change)
 
 

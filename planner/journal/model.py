@@ -66,6 +66,14 @@ class Subscriber:
     missed_deletes: bool = False  # with `resync`: rows may have left unseen, where otherwise only values have changed
     noticed: int = 0  # the window with which the latest gap was found
     has_loaded: bool | None = None  # whether any target has had its changes; None where format 1 did not record it
+    # Of a set, by `JournalOf.reader`: the last window that a flow's appends have, where that is not yet consumed.
+    appended: Mapping[str, int] = field(default_factory=dict)
+
+    def for_appends_of(self, reader: str) -> Self:
+        """What the appends still lack, if the flow has run since the last `unlock`."""
+        if not (window := self.appended.get(reader)):
+            return self
+        return replace(self, consumed=window, wants_all_rows=self.wants_all_rows and window < self.noticed)
 
     def after_gap(self, gap: Gap, window: int) -> Self:
         rows, deletes = self.wants_all_rows or gap.missed_rows, self.missed_deletes or gap.missed_deletes
@@ -79,7 +87,7 @@ class Subscriber:
 
     def after_consuming(self, window: int, resynced: int) -> Self:
         """`resynced` is the window of the latest gap that its targets have made up for."""
-        moved = replace(self, consumed=window, locked=None, has_loaded=True)
+        moved = replace(self, consumed=window, locked=None, has_loaded=True, appended={})
         if resynced < self.noticed:
             return moved
         return replace(moved, resync=None, missed_deletes=False, wants_all_rows=False)
@@ -137,6 +145,7 @@ class JournalOf(Question[Journal | None]):
     path: Path
     subscriber: str
     flow: str
+    reader: str = ""  # a digest of the flow's name and parameters, since other values may choose other rows
 
 
 def journal_named(name: str, journals: Iterable[Journal]) -> Journal:

@@ -14,6 +14,7 @@ from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, TableOf
+from planner.incremental.terms import digest_of
 from planner.journal.model import WINDOW, Journal, JournalOf, JournalReading, Subscriber, Watched
 from planner.operators.base import Output
 from planner.operators.context import Context
@@ -38,11 +39,16 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     changes = _rows_of(context, scan, stored, _changed_keys(context, scan, stored, entries, subscriber))
     if context.lowering.only:
         return changes
-    # A set gives all of its locked keys, or a child could arrive before its parent.
-    settled = changes = changes.shared()
-    if not journal.is_set:
+    changes, overtaken = changes.shared(), None
+    if journal.is_set:  # It holds no key back, or a child could arrive before its parent.
+        behind = subscriber.for_appends_of(_reader(context))
+        keys = _changed_keys(context, scan, stored, _unread_entries(context, scan, stored, watched, behind), behind)
+        if behind.locked is not None:
+            every = _unread_entries(context, scan, stored, watched, replace(behind, locked=None))
+            overtaken = _overtaken_keys(context, every, behind.locked, behind.wants_all_rows)
+    else:
         keys = _settled_keys(context, scan, stored, entries, subscriber, journal.next_window)
-        settled = _rows_of(context, scan, stored, keys).shared()
+    settled = _rows_of(context, scan, stored, keys).shared().relation
     # The flow is lowered for rows of either kind, so all columns but the key may be null here too.
     columns = [column.fresh() for column in changes.scope.columns]
     whole = Project(scan, tuple(zip(columns, (*map(Ref, scan.columns), FALSE), strict=True)), operator=context.name)
@@ -53,7 +59,7 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
         changes,
         f"journal {subscriber.token}",
         takes_all=subscriber.wants_all_rows and not subscriber.resync,
-        journal=Journalled(columns[-1], settled.relation, subscriber.resync, subscriber.missed_deletes, reload),
+        journal=Journalled(columns[-1], settled, overtaken, subscriber.resync, subscriber.missed_deletes, reload),
     )
 
 
@@ -96,13 +102,20 @@ def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watch
         raise Problem("a journal cannot be read in a flow that another flow uses", "Read it in the outer flow.")
     if any(column.name.casefold() == DELETED for column in scan.columns):
         raise Problem(f"'{name}' has a column '{DELETED}' of its own")
-    if (journal := context.facts[JournalOf(connection, scan.table.path, subscriber, context.flow.name)]) is None:
+    question = JournalOf(connection, scan.table.path, subscriber, context.flow.name, _reader(context))
+    if (journal := context.facts[question]) is None:
         fix = f"Start one: workbench journal start {connection} {name} --subscriber {subscriber}"
         raise Problem(f"'{name}' has no journal", fix)
     watched = next(table for table in journal.tables if table.path == scan.table.path)
     if watched.key != scan.table.primary_key:
         raise Problem(f"the primary key of '{name}' has changed", "Stop its journal, and start it again.")
     return journal, watched
+
+
+def _reader(context: Context) -> str:
+    flow, given = context.flow, context.bindings.parameters
+    names = sorted(name for name, each in flow.parameters.items() if name in given and not each.secret)
+    return digest_of(flow.name.partition("@")[0], [f"{name}={given[name]}" for name in names])
 
 
 def _unread_entries(
@@ -156,6 +169,17 @@ def _settled_keys(
     numbered = call("coalesce", Ref(window), literal(last_window + 1, BIGINT))
     by_key = Aggregate(entries, tuple(keys), ((latest, aggregate("max", numbered)),), operator=name)
     return select(Filter(by_key, call("<=", Ref(latest), literal(last_window, BIGINT)), operator=name), keys, name)
+
+
+def _overtaken_keys(context: Context, entries: Relation, locked: int, takes_all: bool) -> Relation:
+    """The keys that a set's locked windows give, and that have changed again since."""
+    *keys, window = entries.columns
+    first, latest = Column("first_window", BIGINT), Column("latest_window", BIGINT)
+    numbered, last = call("coalesce", Ref(window), literal(locked + 1, BIGINT)), literal(locked, BIGINT)
+    ends = ((first, aggregate("min", numbered)), (latest, aggregate("max", numbered)))
+    tests = [call(">", Ref(latest), last), *([] if takes_all else [call("<=", Ref(first), last)])]
+    by_key = Aggregate(entries, tuple(keys), ends, operator=context.name)
+    return select(Filter(by_key, all_of(tests), operator=context.name), keys, context.name)
 
 
 def _is_unread(window: Expr, subscriber: Subscriber) -> Expr:

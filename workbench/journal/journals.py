@@ -187,6 +187,13 @@ class Journals:
             behind = {key: each.after_gap(gap, each.noticed) for key, each in own.items()}
             journals[journal.name] = journal.updating(behind)
 
+    def note_appended(self, name: str, subscriber: str, reader: str, window: int) -> None:
+        """Notes the last window of a set that a flow's appends have."""
+        with self._changing() as (_, journals):
+            journal = _set_named(name, journals)
+            own = journal.subscriber(subscriber)
+            journals[name] = journal.updating({subscriber: replace(own, appended={**own.appended, reader: window})})
+
     def consume(self, name: str, token: str, window: int, resynced: int) -> None:
         """Notes that a subscription's targets have all up to a window, and purges."""
         with self._changing() as (session, journals):

@@ -72,7 +72,7 @@ class Subscription:
 
 
 class SetSubscription(Subscription):
-    """Several flows share a set's subscriber, and `unlock` moves it. So each mirror records its own last window."""
+    """Several flows share a set's subscriber, and `unlock` moves it. So each target records its own last window."""
 
     _has_begun = False
 
@@ -91,14 +91,38 @@ class SetSubscription(Subscription):
         for load, window in self._taken:
             is_behind = int(window) < self.subscriber.consumed if window else has_loaded
             if is_behind or (load.is_new and (window or has_loaded is None)):
-                return self._ask_for_all_rows(load)
-        return False
+                if self._ask_for_all_rows(load):
+                    return True
+                break
+        return self._catch_up_with_appends()
+
+    def _catch_up_with_appends(self) -> bool:
+        """A flow that runs again before `unlock` must not append the same windows again."""
+        reader = self.question.reader
+        self._logs = [
+            (each.load, ledger.read(self._stream_of(each.load)))
+            for ledger, targets in self.ledgers.items()
+            for each in targets
+            if each.load.mode == "append"
+        ]
+        windows = (0 if load.is_new and load.engine else int(items.get(_BY + reader, 0)) for load, items in self._logs)
+        last = min(windows, default=0)
+        window = last if last > self.subscriber.consumed else 0
+        if window == self.subscriber.appended.get(reader, 0):
+            return False
+        self.journals.note_appended(self.journal.name, self.question.subscriber, reader, window)
+        return True
 
     def begin(self) -> Iterator[Entry]:
         self._has_begun = True
         for load, window in self._taken:
             yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
             yield self._check_last_rows(self._stream_of(load), load)
+        for load, items in self._logs:
+            done = (item for item in items if item.startswith(_BY) and int(items[item]) <= self.subscriber.consumed)
+            values = {**dict.fromkeys(done), _BY + self.question.reader: str(self.subscriber.locked)}
+            for item, value in values.items():
+                yield Entry(self._stream_of(load), item, value, items.get(item), load.connection)
 
     def _stream_of(self, load: Load) -> str:
         return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"

@@ -70,3 +70,38 @@ def test_a_merge_beside_a_log_does_not_wait_for_the_next_run(mirror, monkeypatch
     mirror.run()
     assert mirror.is_level()
     assert mirror.mart.rows("SELECT * FROM log ORDER BY id") == sorted([(3, "old", False), *LATE_ROWS])
+
+
+@on_each_engine
+@pytest.mark.parametrize(("connection", "options"), [("mart", []), ("shop", ["--all-rows"])])
+def test_a_set_stops_rather_than_log_a_version_twice(mirror, connection, options):
+    def lock():
+        mirror.journal("extend", "sales")
+        mirror.journal("lock", "sales", "mart")
+
+    def logs():
+        return [sorted(target.rows(f"SELECT * FROM {table}_log")) for table in ("t", "child")]
+
+    target = mirror.source if connection == "shop" else mirror.mart
+    mirror.source.execute("DELETE FROM t")
+    mirror.source.create("child", {"id": "int primary key", "parent": "int"})
+    mirror.journal("start", "t", "child", "--set", "sales", "--subscriber", "mart", *options)
+    for flow, table in (("parents", "t"), ("children", "child")):
+        mirror.define(flow, table, connection=connection, entity=f"{table}_log", mode="append", key=None)
+    mirror.source.execute("INSERT INTO t VALUES (4, 'early'); INSERT INTO child VALUES (1, 4), (2, 4)")
+    lock()
+    mirror.run("parents")
+    mirror.source.execute("INSERT INTO t VALUES (5, 'late'); UPDATE child SET parent = 5 WHERE id = 1")
+    stopped = mirror.project.cli("run", "children")
+    assert stopped.status == 1 and "id = 1" in stopped.err and "extend and lock it again" in stopped.err
+    lock()
+    for flow in ("parents", "children", "children"):
+        mirror.run(flow)
+    parents, children = [(4, "early", False), (5, "late", False)], [(1, 5, False), (2, 4, False)]
+    assert logs() == [parents, children]
+    mirror.journal("unlock", "sales", "mart")
+    mirror.source.execute("UPDATE child SET parent = 5 WHERE id = 2")
+    lock()
+    mirror.source.execute("INSERT INTO child VALUES (3, 5)")  # A key outside the locked windows stops nothing.
+    mirror.run("children")
+    assert logs() == [parents, [*children, (2, 5, False)]]
