@@ -39,7 +39,7 @@ $(UV):
 
 # The workbench looks in its environment's lib/jvm, after JAVA_HOME and PATH.
 java: install
-	@$(BIN)/python -c 'from workbench.execution.java import find_java; raise SystemExit(not find_java())' || { \
+	@$(BIN)/python -c 'from workbench.runtime.spark.java import find_java; raise SystemExit(not find_java())' || { \
 		prefix=$$($(BIN)/python -m tests.support.programs openjdk=17) && ln -sfn "$$prefix/lib/jvm" .venv/lib/jvm; }
 
 lock: | $(UV)

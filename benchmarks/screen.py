@@ -15,7 +15,7 @@ from tests.support.databases import ScratchDuckDb, ScratchPostgres, ScratchSqlit
 from tests.support.servers import PostgresServer
 from tests.support.terminal import WORKBENCH, Terminal
 from tests.support.workspace import Project
-from workbench.workspace.creating import copy_sample
+from workbench.project.creating import copy_sample
 
 ROUNDS = 7
 RIGHT, LEFT, SHIFT_DOWN, END, HOME = "\x1b[C", "\x1b[D", "\x1b[1;2B", "\x1b[F", "\x1b[H"

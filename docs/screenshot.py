@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support.screen import on_screen
-from workbench.workspace.creating import copy_sample
+from workbench.project.creating import copy_sample
 
 
 async def picture(folder):

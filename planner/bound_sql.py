@@ -9,15 +9,15 @@ from sqlglot import Dialect, TokenType, tokenize
 from sqlglot.errors import TokenError
 
 from planner.diagnostics import Problem
-from planner.engines import Engine, Refusal
 from planner.expressions.nodes import Expr, Literal
-from planner.expressions.render import Renderer, to_sql
 from planner.parameters import refuse_unknown
+from planner.sql.dialect import Dialect, Refusal
+from planner.sql.expressions.render import Renderer, to_sql
 
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
-def bind_sql(text: str, values: Mapping[str, Literal], engine: Engine) -> str:
+def bind_sql(text: str, values: Mapping[str, Literal], engine: Dialect) -> str:
     """Each parameter becomes a typed constant. Strings, comments and `::` casts are not looked into."""
     text = text.strip()
     if ":" not in text and ";" not in text:
@@ -39,7 +39,7 @@ def bind_sql(text: str, values: Mapping[str, Literal], engine: Engine) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _tokens(text: str, engine: Engine, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
+def _tokens(text: str, engine: Dialect, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
     """Each token's kind and start. After a word such as CALL, sqlglot takes the rest of a statement for one string."""
     commands = Dialect.get_or_raise(engine.name).tokenizer_class.COMMANDS
     for token in tokenize(text[offset:], read=engine.name):
@@ -49,7 +49,7 @@ def _tokens(text: str, engine: Engine, offset: int = 0) -> Iterator[tuple[TokenT
             return
 
 
-def _constant(name: str, values: Mapping[str, Literal], engine: Engine, start: int) -> str:
+def _constant(name: str, values: Mapping[str, Literal], engine: Dialect, start: int) -> str:
     span = (start, start + len(name) + 1)
     try:
         refuse_unknown(name, values)
@@ -60,7 +60,7 @@ def _constant(name: str, values: Mapping[str, Literal], engine: Engine, start: i
         raise Problem(f":{name} cannot be given to {engine}: {refusal.reason}", span=span) from None
 
 
-def bound_value(constant: Expr, engine: Engine) -> str:
+def bound_value(constant: Expr, engine: Dialect) -> str:
     sql = to_sql(Renderer(engine, _no_columns).value(constant), engine)
     return f"({sql})" if sql.startswith("-") else sql  # after a minus, a second would start a comment
 

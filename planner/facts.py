@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from planner.columns.column import NativeType
 from planner.diagnostics import Diagnostic, Problem
-from planner.engines import Engine
+from planner.sql.dialect import Dialect
 from planner.types import DataType
 
 Answer = TypeVar("Answer")
@@ -18,7 +18,7 @@ class System:
 
     kind: Literal["database", "files", "rest"]
     identity: str  # equal for two connections to one database as one user; holds no secret
-    engine: Engine | None = None  # of a database
+    engine: Dialect | None = None  # of a database
 
 
 @dataclass(frozen=True, slots=True)

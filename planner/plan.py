@@ -8,10 +8,10 @@ from typing import Literal
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.builder import KeySlot
-from planner.engines import DUCKDB, SPARK, Engine
-from planner.expressions.render import to_sql
 from planner.relations import Opaque, Python, Relation, Scan
+from planner.sql.dialect import DUCKDB, SPARK, Dialect
+from planner.sql.expressions.render import to_sql
+from planner.sql.queries.builder import KeySlot
 
 MOST_KEYS = 200_000  # in a list that is sent to a database
 
@@ -20,7 +20,7 @@ MOST_KEYS = 200_000  # in a list that is sent to a database
 class Place:
     """A database, or one of the two engines that belong to no connection."""
 
-    engine: Engine = field(compare=False)
+    engine: Dialect = field(compare=False)
     identity: str
     connection: str | None = field(default=None, compare=False)
 

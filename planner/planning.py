@@ -7,9 +7,9 @@ from typing import Literal
 
 from planner.facts import Facts
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.placement.snapshots import read_once
-from planner.placement.stages import Cutter
+from planner.placement.stages import StageSplitter
 from planner.plan import Plan, Reason, Stage
 from planner.relations import Relation, Scan, Write, nodes
 from planner.rules import RULES, Context
@@ -34,7 +34,7 @@ def plan(
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
     Without `in_place`, rows are read and sent back even where source and target share a database.
     """
-    sites = Sites(facts, settings, has_java, in_place)
+    sites = Placement(facts, settings, has_java, in_place)
     draft = _cut(roots, sites)
     if pinned := read_once(roots, draft):
         draft = _cut(pinned, sites)
@@ -45,14 +45,14 @@ def plan(
     return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
 
 
-def _cut(roots: Sequence[Relation], sites: Sites) -> Plan:
+def _cut(roots: Sequence[Relation], sites: Placement) -> Plan:
     """The plan's stages, with only those reasons that were found while cutting."""
     context = Context(sites, Estimates(sites))
     rewritten = tuple(roots)
     for rule in RULES:
         rewritten = rule(rewritten, context)
     context.estimates.require(*(root for root in rewritten if not sites.home(root.inputs[0])))
-    cutter = Cutter(rewritten, sites, context.estimates)
+    cutter = StageSplitter(rewritten, sites, context.estimates)
     results = tuple((root, cutter.result(root)) for root in rewritten)
     in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))
     return Plan(tuple(cutter.stages), results, tuple(cutter.reasons), "none", in_place)

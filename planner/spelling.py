@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from planner.columns.column import Column
-from planner.dialects.sets import by_grouping
 from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of, map_children, walk
 from planner.facts import TableColumn
 from planner.formats import AS_JSON, AS_WRITTEN
 from planner.relations import Aggregate, Project, Relation, Scan, SetOperation, Shared, Write, nodes
+from planner.sql.queries.sets import by_grouping
 from planner.types import DATE, STRING
 
 Twins = dict[Column, Column]

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
-from workbench import secrets
+from workbench.base import secrets
 
 _ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
 
@@ -117,7 +117,7 @@ def duckdb_file(scratch):
 
 @pytest.fixture(scope="session")
 def spark():
-    from workbench.execution.spark.session import embedded_session
+    from workbench.runtime.spark.session import embedded_session
 
     return embedded_session()
 

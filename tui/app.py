@@ -29,9 +29,9 @@ from tui.preferences import Preferences, read_preferences
 from tui.state.desk import Desk
 from tui.studio import Studio
 from tui.upkeep import Upkeep
-from workbench.cancellation import Cancellation
-from workbench.errors import DefinitionError, RunError, WorkbenchError
-from workbench.secrets import redact
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, WorkbenchError
+from workbench.base.secrets import redact
 
 Result = TypeVar("Result")
 

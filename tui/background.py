@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from workbench.cancellation import Cancellation
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.threads import in_background
 
 Result = TypeVar("Result")
 

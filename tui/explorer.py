@@ -12,9 +12,9 @@ from textual.widgets.tree import TreeNode
 
 from tui.state.desk import Stencil
 from tui.widgets.painting import printable, style_of
-from workbench.errors import WorkbenchError
-from workbench.secrets import redact
-from workbench.workspace.layout import FOLDERS
+from workbench.base.errors import WorkbenchError
+from workbench.base.layout import FOLDERS
+from workbench.base.secrets import redact
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from workbench.execution.threads import in_background
+from workbench.base.threads import in_background
 
 _GRACE_SECONDS = 2
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from planner.diagnostics import Diagnostic, suggest
 from tui.keys import ACTIONS
-from workbench.workspace.document import Document
-from workbench.workspace.editing.requests import Put, applied
+from workbench.project.document import Document
+from workbench.project.editing.requests import Put, applied
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def read_preferences(themes: list[str]) -> Preferences:
 
 
 def remember_theme(theme: str) -> None:
-    from workbench.workspace.editing.saving import rewritten, save
+    from workbench.project.editing.saving import rewritten, save
 
     document = _document()
     save(rewritten(document, applied(document.data, Put(("theme",), theme))))

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 from planner.diagnostics import Diagnostic
 from tui.background import in_thread
 from tui.state.sheet import Sheet
-from workbench.errors import WorkbenchError
-from workbench.execution.threads import in_background
-from workbench.workspace import Workspace
-from workbench.workspace.editing.draft import unsaved_names
-from workbench.workspace.editing.mending import unreadable_file
-from workbench.workspace.editing.requests import value_at
-from workbench.workspace.layout import FOLDERS, SETTINGS_FILE, Kind
+from workbench.base.errors import WorkbenchError
+from workbench.base.layout import FOLDERS, SETTINGS_FILE, Kind
+from workbench.base.threads import in_background
+from workbench.project import Workspace
+from workbench.project.editing.draft import unsaved_names
+from workbench.project.editing.repair import unreadable_file
+from workbench.project.editing.requests import value_at
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
@@ -28,17 +28,17 @@ _WATCH_SECONDS = 1.0
 _CLOSING_SECONDS = 3.0
 # By one thread, before any worker starts: two that enter a package by different modules can deadlock on its import.
 _FIRST_NEEDED = (
-    "workbench.workspace.editing.review",
+    "workbench.project.editing.review",
     "planner.dialects.native",
     "planner.writes.lowering",
-    "workbench.execution.runtime",
-    "workbench.execution.running",
-    "workbench.execution.previews",
+    "workbench.runtime.execution.runtime",
+    "workbench.runtime.execution.running",
+    "workbench.runtime.execution.previews",
     "workbench.connectors.duckdb",
-    "workbench.history",
-    "workbench.writing",
-    "workbench.pipelines",
-    "workbench.feeds",
+    "workbench.runtime.history",
+    "workbench.runtime.writing",
+    "workbench.jobs.pipelines",
+    "workbench.jobs.feeds",
     "tui.panels.details",
 )
 _SOON_NEEDED = ("tui.commands.nodes", "tui.commands.running", "tui.forms.expression")
@@ -92,7 +92,7 @@ class Upkeep:
 
     def follow(self, sheet: Sheet) -> None:
         """Reviews the sheet again if its logic, its parameters or the settings have changed."""
-        from workbench.workspace.editing.catalogue import node_shapes
+        from workbench.project.editing.catalogue import node_shapes
 
         desk = self.app.desk
         sheet.shapes = node_shapes(sheet.kind)
@@ -101,7 +101,7 @@ class Upkeep:
             self.app.start(self._review(sheet), replacing="review")
 
     def ensure_workspace(self) -> None:
-        from workbench.workspace.creating import create_workspace
+        from workbench.project.creating import create_workspace
 
         if not self.app.desk.opened:
             if not (self.app.desk.root / SETTINGS_FILE).exists():
@@ -168,8 +168,8 @@ class Upkeep:
         wait([in_background(close_all)], _CLOSING_SECONDS)
 
     async def _review(self, sheet: Sheet) -> None:
-        from workbench.history.recording import message_of
-        from workbench.workspace.editing.review import Review
+        from workbench.project.editing.review import Review
+        from workbench.runtime.history.recording import message_of
 
         def review(_: object) -> Review:
             begun = time.thread_time()
@@ -188,7 +188,7 @@ class Upkeep:
 
     def _drivers(self) -> list[str]:
         """The modules of the connections' types. Importing one connects to nothing."""
-        from workbench.workspace.editing.catalogue import connection_shapes
+        from workbench.project.editing.catalogue import connection_shapes
 
         opened = self.app.desk.opened
         written = opened.settings_document.data.get("connections") if opened else None
@@ -202,7 +202,7 @@ class Upkeep:
 
 
 def _import(modules: Iterable[str], kinds: Iterable[Kind]) -> None:
-    from workbench.workspace.editing.catalogue import node_shapes
+    from workbench.project.editing.catalogue import node_shapes
 
     for module in modules:
         import_module(module)

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import Canceled, DefinitionError, RunError, WorkbenchError
-from workbench.imports import serialize_imports
+from workbench.base.errors import Canceled, DefinitionError, RunError, WorkbenchError
+from workbench.base.imports import serialize_imports
 
 if TYPE_CHECKING:
-    from workbench.workspace import Workspace
+    from workbench.project import Workspace
 
 __all__ = ["Canceled", "DefinitionError", "RunError", "WorkbenchError", "Workspace"]
 
@@ -16,7 +16,7 @@ serialize_imports()
 def __getattr__(name: str) -> Any:
     # Every command imports this package, and `--help` should not wait for what a workspace needs.
     if name == "Workspace":
-        from workbench.workspace import Workspace
+        from workbench.project import Workspace
 
         return Workspace
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import count
 
-from planner.engines import EngineName
+from planner.sql.dialect import EngineName
 from planner.types import DataType
 
 _ids = count(1)

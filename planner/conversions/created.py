@@ -3,16 +3,16 @@
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.dialects.native import Meaning, meaning_of, natives
-from planner.engines import Engine
 from planner.expressions.carried.keys import fits_decimal, number_type
 from planner.expressions.nodes import Ref
+from planner.sql.dialect import Dialect
 from planner.types import MAX_PRECISION, quoted
 
 # The other formats have no types, so that a number and its text are the same there.
 _TYPED_FORMATS = ("parquet", "orc", "avro", "json", "jsonl")
 
 
-def kept_as_number(column: Column, engine: Engine | None, format: str | None) -> Column:
+def kept_as_number(column: Column, engine: Dialect | None, format: str | None) -> Column:
     """Returns a decimal in place of a wide one for which the database, or the format of the file, has no type."""
     if column.native is None or meaning_of(column) is not Meaning.NUMBER:
         return column

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from planner.diagnostics import Problem
 from planner.dialects.native import Meaning, meaning_of
-from planner.dialects.native.base import AnyColumn
+from planner.sql.native_types import AnyColumn
 from planner.types import Kind, quoted
 
 

@@ -3,12 +3,12 @@
 import re
 
 from planner.columns.column import NativeType
-from planner.dialects.native.mysql import labels
 from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr
 from planner.expressions.resolve import compose
 from planner.types import DOUBLE
+from workbench.connectors.mysql.dialect.types import labels
 
 _NUMBER = r" *[-+]?(?:(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,5})?|NaN|Infinity) *"
 _DAY = r"\s*[-+]?[0-9]{4,7}-[0-9]{1,2}-[0-9]{1,2}"

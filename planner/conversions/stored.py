@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from planner.dialects.native import natives
-from planner.engines import Engine
+from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.load import Load
 from planner.writes.sides import Sides
@@ -12,7 +12,7 @@ from planner.writes.sql import Check
 _FIX = "Write the value as the database would keep it, or load it into a text column."
 
 
-def may_be_altered(load: Load, engine: Engine) -> bool:
+def may_be_altered(load: Load, engine: Dialect) -> bool:
     """Tells whether the rows must be staged, so that `alteration_checks` can look at them."""
     value = sql.column("", "")
     return any(natives(engine).alters(value, field.column, field.target) for field in load.fields)

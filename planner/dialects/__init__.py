@@ -1,1 +1,1 @@
-"""From relations to SQL: one builder, and what each engine can do."""
+"""The two dialects that the planner names: Spark, which is the reference, and the embedded DuckDB."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from planner.diagnostics import Problem
-from planner.expressions.catalogue import FUNCTIONS, call
 from planner.expressions.coercion import cast, common_type, literal
 from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, SortKey, WindowCall
+from planner.functions import FUNCTIONS, call
 
 __all__ = ["aggregate", "call", "cast", "common_type", "literal", "window"]
 

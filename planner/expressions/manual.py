@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.engines import DUCKDB, Engine, Refusal
 from planner.expressions import spark_functions
-from planner.expressions.catalogue import FUNCTIONS, Function
-from planner.expressions.render import Renderer
 from planner.expressions.resolve import CLOCKS, Environment, resolve
+from planner.functions import FUNCTIONS, Function
+from planner.sql.dialect import DUCKDB, Dialect, Refusal
+from planner.sql.expressions.render import Renderer
 from planner.types import parse_type
 
 if TYPE_CHECKING:
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 
 ENGINES = (
     DUCKDB,
-    Engine("postgres", (18,), frozenset({"utf8", "icu"})),
-    Engine("mysql", (9, 6)),
-    Engine("mysql", (10, 11), frozenset({"mariadb"})),
-    Engine("sqlite", (3, 40), frozenset({"math"})),
-    Engine("oracle", (19,)),
+    Dialect("postgres", (18,), frozenset({"utf8", "icu"})),
+    Dialect("mysql", (9, 6)),
+    Dialect("mysql", (10, 11), frozenset({"mariadb"})),
+    Dialect("sqlite", (3, 40), frozenset({"math"})),
+    Dialect("oracle", (19,)),
 )
 EXAMPLE_COLUMNS = {
     "n": "int",
@@ -101,7 +101,7 @@ def example(function: Function) -> str:
     return call + " OVER (ORDER BY day)" * (function.kind == "window")
 
 
-def engines_for(text: str) -> list[Engine]:
+def engines_for(text: str) -> list[Dialect]:
     """Those that compute an example themselves."""
     env = Environment(lambda parts: (Column(parts[0], parse_type(EXAMPLE_COLUMNS[parts[0]])), parts[1:]))
     expr, able = resolve(text, env, aggregates=True, windows=True), []

@@ -2,16 +2,16 @@
 
 from sqlglot import exp
 
-from planner.engines import Engine, Refusal
-from planner.expressions.catalogue import call
-from planner.expressions.catalogue.like import escaped
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.properties import can_raise, is_volatile
+from planner.functions import call
+from planner.functions.like import escaped
+from planner.sql.dialect import Dialect, Refusal
 from planner.types import STRING
 
 
-def prefilter(condition: Expr, engine: Engine) -> Expr | None:
+def prefilter(condition: Expr, engine: Dialect) -> Expr | None:
     """It never raises, so it may see any row. The condition itself must still be checked afterwards."""
     if not can_raise(condition) and not is_volatile(condition) and _is_pushable(condition, engine):
         return condition
@@ -30,8 +30,8 @@ def prefilter(condition: Expr, engine: Engine) -> Expr | None:
     return None
 
 
-def _is_pushable(condition: Expr, engine: Engine) -> bool:
-    from planner.expressions.render import Renderer  # which offers this module's function
+def _is_pushable(condition: Expr, engine: Dialect) -> bool:
+    from planner.sql.expressions.render import Renderer  # which offers this module's function
 
     try:
         Renderer(engine, lambda column: exp.column(column.name)).condition(condition)

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from planner.columns.column import Column
-from planner.expressions.catalogue import FUNCTIONS
-from planner.expressions.catalogue.behaviour import can_raise, is_nullable, is_volatile, is_volatile_call
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.text import spark_text
+from planner.functions import FUNCTIONS
+from planner.functions.behaviour import can_raise, is_nullable, is_volatile, is_volatile_call
 
 __all__ = ["can_raise", "is_nullable", "is_volatile", "is_volatile_call", "rejects_nulls", "spark_text"]
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from planner.engines import Refusal
+from planner.sql.dialect import Refusal
 
 Ranges = tuple[tuple[int, int], ...]
 

@@ -12,11 +12,8 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
-from planner.engines import SPARK
 from planner.expressions import build, spark_functions, syntax
 from planner.expressions.carried import calls, keys
-from planner.expressions.catalogue import FUNCTIONS
-from planner.expressions.catalogue.date_arithmetic import interval_as_number
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, held, released
 from planner.expressions.nodes import (
     CLOCK,
@@ -32,9 +29,12 @@ from planner.expressions.nodes import (
     with_origins,
 )
 from planner.expressions.parse import parse_expression, parse_sort_key, span_of
-from planner.expressions.render import Renderer, to_sql
 from planner.expressions.spark_only import PREFIX, UNTYPED, unlisted
 from planner.facts import Facts, SparkColumnsOf, TableColumn
+from planner.functions import FUNCTIONS
+from planner.functions.date_arithmetic import interval_as_number
+from planner.sql.dialect import SPARK
+from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, DataType
 
 if TYPE_CHECKING:

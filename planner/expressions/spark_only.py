@@ -2,10 +2,10 @@
 
 from sqlglot import exp
 
-from planner.expressions.catalogue import FUNCTIONS, No
 from planner.expressions.nodes import AggregateCall, Call, Expr, WindowCall
-from planner.expressions.sql.site import Site
-from planner.expressions.sql.templates import Tree
+from planner.functions import FUNCTIONS, Unsupported
+from planner.sql.expressions.call_context import CallContext
+from planner.sql.expressions.templates import Tree
 from planner.types import DataType, Kind
 
 PREFIX = "spark:"  # before the function's name, so that no rule or engine takes it for the catalogue's
@@ -17,7 +17,7 @@ def unlisted(name: str, args: tuple[Expr, ...], type: DataType = UNTYPED) -> Cal
     return Call(PREFIX + name, args, type)
 
 
-def render(site: Site) -> Tree:
+def render(site: CallContext) -> Tree:
     node, renderer = site.node, site.renderer
     tree = _function(site)
     if not isinstance(tree, Tree):
@@ -34,7 +34,7 @@ def render(site: Site) -> Tree:
     return tree
 
 
-def _function(site: Site) -> Tree | Expr:
+def _function(site: CallContext) -> Tree | Expr:
     name = site.name
     if name == "variable":
         return exp.column(f"lambda_{_word(site, 0)}", quoted=True)
@@ -45,12 +45,12 @@ def _function(site: Site) -> Tree | Expr:
         return exp.Kwarg(this=exp.Var(this=_word(site, 0)), expression=site.tree(site.args[1]))
     name = site.node.function.removeprefix(PREFIX)
     form = FUNCTIONS[name].forms.get("spark") if name in FUNCTIONS else None
-    if form is None or isinstance(form, No):
+    if form is None or isinstance(form, Unsupported):
         return exp.Anonymous(this=name, expressions=[site.tree(arg) for arg in site.args])
-    site = Site(site.renderer, site.node, FUNCTIONS[name].holes)
+    site = CallContext(site.renderer, site.node, FUNCTIONS[name].holes)
     made = form if isinstance(form, str) else form(site)
     return site.sql(made) if isinstance(made, str) else made
 
 
-def _word(site: Site, at: int) -> str:
+def _word(site: CallContext, at: int) -> str:
     return str(getattr(site.args[at], "value", ""))

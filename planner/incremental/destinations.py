@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native.names import split_name
 from planner.facts import Entity, SystemOf, Table, TableOf
 from planner.flow import Flow
 from planner.incremental.asking import has_rows
@@ -18,6 +17,7 @@ from planner.operators.context import Blocked, Context
 from planner.operators.rejects import REJECTED
 from planner.operators.target import TargetOperator
 from planner.relations import Scan
+from planner.sql.identifiers import split_name
 from planner.writes.destination import stored_reading
 
 

@@ -16,9 +16,9 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.digests import digest, has_digest
 from planner.expressions.nodes import Literal
 from planner.parameters import text_of, typed
+from planner.sql.queries.digests import digest, has_digest
 from planner.types import STRING
 from planner.writes import sql
 from planner.writes.load import Entry, Field, LastRowsCheck, Load

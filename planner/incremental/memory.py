@@ -11,11 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from planner.columns.column import Column
-from planner.engines import DUCKDB
 from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
-from planner.expressions.render import to_sql
 from planner.facts import Entity, SystemOf
 from planner.formats import Reading
 from planner.incremental.state import IncrementalState, LedgerOf, checksums_stream, rows_file, rows_stream
@@ -23,6 +21,8 @@ from planner.incremental.versions import Versions
 from planner.operators.computing import Grouping, column_for
 from planner.operators.context import Context
 from planner.relations import Filter, Join, JoinKind, Project, Relation, Scan, SetOperation, Values, Write, select
+from planner.sql.dialect import DUCKDB
+from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
 from planner.writes.ledger import FORMAT, KEY, LedgerSql, ledger_load, stream_key

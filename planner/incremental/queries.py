@@ -9,9 +9,9 @@ from typing import Any
 from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
-from planner.engines import Engine
 from planner.expressions.nodes import Literal
 from planner.incremental.constraints import MIRRORED, Constraint
+from planner.sql.dialect import Dialect
 
 _COMPARISONS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}
 _KEEPS_ORDER = (exp.Cast, exp.Date, exp.TsOrDsToDate, exp.DateTrunc, exp.TimestampTrunc, exp.Paren, exp.AtTimeZone)
@@ -27,7 +27,7 @@ class QueryFacts:
     separating: frozenset[str] = frozenset()  # Two values of such a parameter have no row in common.
 
 
-def analyse_query(text: str, engine: Engine, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
+def analyse_query(text: str, engine: Dialect, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
     """`values` holds no secret. Nothing is known of a query that cannot be parsed, so all its parameters count."""
     try:
         query = parse_one(text, read=engine.name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from planner.dialects.native.names import Path, find_table
+from planner.sql.identifiers import Path, find_table
 from planner.writes.load import Entry
 
 _PREFIX, _VALUE = "into ", "written"  # The ledger has such an item for each target.

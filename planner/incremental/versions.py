@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.digests import Digest
 from planner.expressions.build import call, cast, literal, window
 from planner.expressions.nodes import Expr, Ref, SortKey, columns_of
 from planner.incremental.positions import is_time, position_of
@@ -16,6 +15,7 @@ from planner.incremental.terms import digest_of
 from planner.operators.base import Output
 from planner.operators.computing import project
 from planner.relations import Project, Relation, Scan, Shared, nodes
+from planner.sql.queries.digests import Digest
 from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, Kind
 
 # A key is spelt out if it is unique and made of whole numbers. Any other is hashed, and numbered unless it is unique.

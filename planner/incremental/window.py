@@ -8,7 +8,6 @@ from functools import cached_property
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.digests import has_digest
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, SortKey, origins_of, substitute
@@ -28,6 +27,7 @@ from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.parameters import text_of
 from planner.relations import Filter, Relation, where
+from planner.sql.queries.digests import has_digest
 from planner.types import BIGINT, STRING
 
 _ROWS_WORTH_A_CHECKSUM = 1000  # Fewer rows are read again sooner than a checksum is asked for.

@@ -13,12 +13,12 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.expressions.build import call, literal
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, substitute
-from planner.expressions.sql.open_numbers import is_open
 from planner.facts import Table, TableColumn
 from planner.operators.base import Output
 from planner.operators.computing import column_for, project
 from planner.operators.context import Context
 from planner.relations import Filter, extend
+from planner.sql.expressions.open_numbers import is_open
 from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
 from planner.writes.conversion import Conversion, convert
 

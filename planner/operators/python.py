@@ -10,11 +10,11 @@ from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native import Meaning, meaning_of
-from planner.dialects.native.meanings import computed
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.questions import CodeIn
 from planner.relations import Python
+from planner.sql.meanings import computed
 from planner.types import parse_type
 
 

@@ -9,19 +9,19 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.definition import InputName
 from planner.diagnostics import Problem, suggest
-from planner.dialects.sets import by_grouping
 from planner.expressions.build import aggregate, cast, common_type, literal
 from planner.expressions.carried.calls import aligned
 from planner.expressions.carried.keys import comparison_keys
 from planner.expressions.carried.tracing import common_native, meanings_within
 from planner.expressions.nodes import Expr, Ref
-from planner.expressions.sql.open_numbers import is_open, settled
 from planner.formats import REJECT_FILE, REJECT_LINE
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, require_comparable
 from planner.operators.context import Context
 from planner.operators.rejects import carried
 from planner.relations import Aggregate, Project, Relation, SetOperation, select
+from planner.sql.expressions.open_numbers import is_open, settled
+from planner.sql.queries.sets import by_grouping
 
 SetKind = Literal["union", "minus", "intersect"]
 Lined = Sequence[Column | None]  # one output column in each input; None where the input lacks it

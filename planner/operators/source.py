@@ -5,6 +5,8 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from planner.bound_sql import bind_sql
+from planner.cdc.model import JournalReading
+from planner.cdc.reading import read_changes
 from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
@@ -14,8 +16,6 @@ from planner.diagnostics import Problem, suggest
 from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
 from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
 from planner.incremental.state import Incremental
-from planner.journal.model import JournalReading
-from planner.journal.reading import read_changes
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.declared import conform, with_declared_numbers

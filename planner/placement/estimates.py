@@ -3,12 +3,10 @@
 from math import prod
 
 from planner.columns.column import Column
-from planner.dialects.builder import Builder
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
-from planner.expressions.render import to_sql
 from planner.facts import RowsOf
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import (
     Aggregate,
     Explode,
@@ -27,6 +25,8 @@ from planner.relations import (
     nodes,
     select,
 )
+from planner.sql.expressions.render import to_sql
+from planner.sql.queries.builder import Builder
 from planner.types import Kind
 
 _UNKNOWN_ROWS = 100_000
@@ -35,7 +35,7 @@ _VARIABLE_WIDTH = 24
 
 
 class Estimates:
-    def __init__(self, sites: Sites) -> None:
+    def __init__(self, sites: Placement) -> None:
         self._sites = sites
         self._rows: dict[Relation, float] = {}
         self._questions: dict[Relation, RowsOf | None] = {}

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from planner.dialects.capabilities import capabilities
 from planner.dialects.native import natives
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Sites, is_constant
+from planner.placement.sites import Placement, is_constant
 from planner.plan import Place
 from planner.relations import Once, Relation, nodes, stand_in
+from planner.sql.capabilities import capabilities
 
 
-def visitors(root: Relation, sites: Sites, estimates: Estimates) -> set[Relation]:
+def visitors(root: Relation, sites: Placement, estimates: Estimates) -> set[Relation]:
     """The relations to send to the root's target, so that all the rest of it runs there. None, if that is no gain."""
     place, top = sites.target(root), root.inputs[0]
     if place is None or sites.home(top) or not capabilities(place.engine).temporary_tables:

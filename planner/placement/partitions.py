@@ -4,9 +4,9 @@ from math import ceil
 
 from sqlglot import exp
 
-from planner.dialects.names import qualified_column
 from planner.plan import Stage
 from planner.relations import Filter, KeyFilter, Project, Scan, nodes
+from planner.sql.queries.names import qualified_column
 
 _PAGE_BYTES = 8192
 _MOST_PARTITIONS = 64

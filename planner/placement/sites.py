@@ -2,15 +2,15 @@
 
 from functools import cached_property
 
-from planner.dialects.builder import Builder
-from planner.engines import Refusal
 from planner.facts import Facts, SystemOf
 from planner.plan import ON_DUCKDB, Place
 from planner.relations import Assertion, Once, Relation, Result, Scan, Stored, Values, Write
 from planner.settings import EngineSettings
+from planner.sql.dialect import Refusal
+from planner.sql.queries.builder import Builder
 
 
-class Sites:
+class Placement:
     def __init__(self, facts: Facts, settings: EngineSettings, has_java: bool = True, in_place: bool = True) -> None:
         self._in_place = in_place
         self.facts = facts

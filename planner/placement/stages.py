@@ -3,13 +3,10 @@
 from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
-from planner.dialects.builder import Builder
-from planner.dialects.capabilities import capabilities
-from planner.engines import Refusal
 from planner.placement.estimates import Estimates
 from planner.placement.gathering import replaced, visitors
 from planner.placement.origins import Origin, Origins, only_renames
-from planner.placement.sites import Sites, is_constant
+from planner.placement.sites import Placement, is_constant
 from planner.plan import MOST_KEYS, ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
 from planner.relations import (
     KeyFilter,
@@ -24,6 +21,9 @@ from planner.relations import (
     select,
     stand_in,
 )
+from planner.sql.capabilities import capabilities
+from planner.sql.dialect import Refusal
+from planner.sql.queries.builder import Builder
 
 
 class NeedsSpark(Problem):
@@ -36,8 +36,8 @@ class _Placed:
     place: Place
 
 
-class Cutter:
-    def __init__(self, roots: tuple[Relation, ...], sites: Sites, estimates: Estimates) -> None:
+class StageSplitter:
+    def __init__(self, roots: tuple[Relation, ...], sites: Placement, estimates: Estimates) -> None:
         self.stages: list[Stage] = []
         self.reasons: list[Reason] = []
         self._sites, self._estimates = sites, estimates

@@ -8,8 +8,8 @@ from planner.rules.hoist_sorts import hoist_sorts
 from planner.rules.prune_columns import prune_columns
 from planner.rules.push_filters import push_filters
 from planner.rules.push_limits import push_limits
+from planner.rules.push_prefilters import push_prefilters
 from planner.rules.regroup_joins import regroup_joins
-from planner.rules.screen_early import screen_early
 from planner.rules.send_keys import send_keys
 from planner.rules.simplify_joins import simplify_joins
 from planner.rules.split_refused import split_refused
@@ -20,7 +20,7 @@ RULES = (
     simplify_joins,
     split_refused,
     push_filters,
-    screen_early,
+    push_prefilters,
     expand_full_joins,
     compute_once,
     regroup_joins,

@@ -7,12 +7,12 @@ Any other shared relation in a database is computed again by each query that nee
 
 from collections import defaultdict
 
-from planner.dialects.capabilities import capabilities
 from planner.expressions.nodes import Ref, WindowCall, walk
 from planner.expressions.properties import is_volatile
-from planner.placement.sites import Sites, is_constant
+from planner.placement.sites import Placement, is_constant
 from planner.relations import Assertion, Filter, Limit, Once, Project, Relation, Shared, Sort, nodes
 from planner.rules.context import Context, Roots
+from planner.sql.capabilities import capabilities
 
 _DEPEND_ON_TIES = {"row_number", "ntile", "lag", "lead", "nth_value", "first_value", "last_value", "first", "last"}
 
@@ -78,7 +78,7 @@ def _depends_on_ties(node: Relation) -> bool:
     )
 
 
-def _leaves_whole_twice(node: Relation, readers: dict[Relation, list[Relation]], sites: Sites) -> bool:
+def _leaves_whole_twice(node: Relation, readers: dict[Relation, list[Relation]], sites: Placement) -> bool:
     """Whether one use takes all of its rows out of the database, and another takes them again."""
     whole = filtered = 0
     for use in readers[node]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import Relation
 
 Roots = tuple[Relation, ...]
@@ -11,5 +11,5 @@ Roots = tuple[Relation, ...]
 
 @dataclass(frozen=True)
 class Context:
-    sites: Sites
+    sites: Placement
     estimates: Estimates

@@ -15,7 +15,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import all_of, any_of, conjuncts
 from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute, walk
 from planner.expressions.properties import rejects_nulls
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import (
     Aggregate,
     Explode,
@@ -67,7 +67,7 @@ def push_filters(roots: Roots, context: Context) -> Roots:
 
 
 class _Sinking:
-    def __init__(self, sites: Sites) -> None:
+    def __init__(self, sites: Placement) -> None:
         self._sites = sites
         self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)  # by each use of a shared relation
 

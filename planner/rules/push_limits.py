@@ -7,7 +7,7 @@ Limit(UnionAll(a, b))                →  Limit(UnionAll(Limit(a), Limit(b)))
 from dataclasses import replace
 
 from planner.expressions.nodes import Ref, SortKey, columns_of, substitute
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import Join, Limit, Project, Relation, SetOperation, Sort, rewrite, select
 from planner.rules.context import Context, Roots
 
@@ -16,7 +16,7 @@ def push_limits(roots: Roots, context: Context) -> Roots:
     return rewrite(roots, lambda node: _pushed(node, context.sites) if isinstance(node, Limit) else node)
 
 
-def _pushed(node: Limit, sites: Sites) -> Relation:
+def _pushed(node: Limit, sites: Placement) -> Relation:
     if sites.home(node):
         return node
     keys, rows = (node.input.keys, node.input.input) if isinstance(node.input, Sort) else ((), node.input)

@@ -11,11 +11,11 @@ from planner.columns.column import Column
 from planner.expressions.logic import all_of, conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.expressions.properties import can_raise, is_volatile
-from planner.expressions.render import prefilter
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import Filter, Join, Project, Relation, extend, rewrite, where
 from planner.rules.context import Context, Roots
 from planner.rules.implied import holding
+from planner.sql.expressions.render import prefilter
 
 
 def split_refused(roots: Roots, context: Context) -> Roots:
@@ -31,7 +31,7 @@ def split_refused(roots: Roots, context: Context) -> Roots:
     return rewrite(roots, split)
 
 
-def _split_join(node: Join, sites: Sites) -> Relation:
+def _split_join(node: Join, sites: Placement) -> Relation:
     parts = conjuncts(node.condition)
     taken = [part for part in parts if not can_raise(part) and sites.home(replace(node, condition=part))]
     if not any(
@@ -45,7 +45,7 @@ def _split_join(node: Join, sites: Sites) -> Relation:
 class _Overtaking:
     """A relation seen as a base that is at home in a database, under a chain of what that database refused."""
 
-    def __init__(self, node: Relation, sites: Sites) -> None:
+    def __init__(self, node: Relation, sites: Placement) -> None:
         self._sites = sites
         self._chain: list[Filter | Project] = []
         while isinstance(node, Filter | Project) and not sites.home(node):

@@ -2,11 +2,11 @@
 
 from sqlglot import exp
 
-from planner.engines import Engine
 from planner.relations import Write
+from planner.sql.dialect import Dialect
 
 
-def statements(write: Write, query: exp.Query, engine: Engine) -> list[str]:
+def statements(write: Write, query: exp.Query, engine: Dialect) -> list[str]:
     """What a load sends to its database to write the rows of `query`, for people to read."""
     from planner.writes.script import Script
 

@@ -16,8 +16,8 @@ from planner.dialects.native import Meaning
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal, Ref
-from planner.expressions.sql.open_numbers import settled
 from planner.facts import TableColumn
+from planner.sql.expressions.open_numbers import settled
 from planner.types import (
     BIGINT,
     BOOLEAN,

@@ -12,11 +12,11 @@ from planner.conversions.created import kept_as_number
 from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
 from planner.dialects.native import Meaning, meaning_of, natives, split_name
-from planner.engines import Engine
 from planner.expressions.carried.keys import number_type
 from planner.expressions.nodes import Ref
 from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading, is_folder
+from planner.sql.dialect import Dialect
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
 from planner.writes.widening import can_widen
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @dataclass
 class Destination:
     target: TargetOperator
-    engine: Engine | None  # None for files
+    engine: Dialect | None  # None for files
     stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
     _columns: dict[str, TableColumn] = field(init=False)  # by their exact names
     added: list[Column] = field(default_factory=list)
@@ -179,7 +179,7 @@ def stored_reading(entity: str, format: FileFormat | None) -> Reading:
     return Reading(format.as_data().model_copy(update={"type": format.of_target(entity).type}))
 
 
-def _stored_table(target: TargetOperator, engine: Engine, facts: Facts) -> Table | None:
+def _stored_table(target: TargetOperator, engine: Dialect, facts: Facts) -> Table | None:
     for key in ("format", "partition_by"):
         if getattr(target, key):
             raise Problem(f"`{key}` is for files, and '{target.connection}' is a database", "Remove it.", field=(key,))
@@ -222,6 +222,6 @@ def _common_type(source: Column, stored: TableColumn) -> DataType:
     return (wider_column(source, stored) or source).type
 
 
-def _check_name(name: str, engine: Engine) -> None:
+def _check_name(name: str, engine: Dialect) -> None:
     if fault := natives(engine).name_fault(name):
         raise Problem(f"the name '{name}' {fault}", "Rename it.")

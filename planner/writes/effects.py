@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from sqlglot import exp
 
-from planner.engines import Engine
+from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.sql import Tree
 
@@ -35,7 +35,7 @@ _SQLITE = """
     AND (type = 'view' OR sql LIKE '%IGNORE%')"""
 
 
-def find_doubt(path: Sequence[str], engine: Engine) -> Tree | None:
+def find_doubt(path: Sequence[str], engine: Dialect) -> Tree | None:
     """A query for a table's Doubt. The other engines' triggers can change a row or refuse it, but cannot skip it."""
     if engine.name == "postgres":
         return sql.command(engine, _POSTGRES.format(table=sql.table_text(path, engine)))

@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.dialects.native import natives
-from planner.engines import Engine
 from planner.facts import Table
+from planner.sql.dialect import Dialect
 from planner.types import BIGINT, STRING
 from planner.writes.load import Field, Versioning
 from planner.writes.locks import digest
 from planner.writes.sides import Sides
 
 
-def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, engine: Engine) -> Table:
+def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, engine: Dialect) -> Table:
     """Returns the table for the dates of an scd2 target."""
     return table_beside(path, key, [Column("workbench_last_seen", effective.type)], engine)
 
 
 def table_beside(
-    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], engine: Engine, purpose: Sequence[str] = ()
+    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], engine: Dialect, purpose: Sequence[str] = ()
 ) -> Table:
     """The table has the columns of the target's key, and then the facts. Each purpose has a table of its own."""
     types, names = natives(engine), tuple(field.target.name for field in key)
@@ -39,7 +39,7 @@ def last_seen_sides(sides: Sides, versioning: Versioning) -> Sides | None:
     return replace(sides, load=replace(sides.load, table=table, fields=fields), copy=None)
 
 
-def _key_column(field: Field, engine: Engine) -> Column:
+def _key_column(field: Field, engine: Dialect) -> Column:
     """The target's key may be widened later, so a text has a length only where the engine's keys need one."""
     type, native = field.column.type, field.target.native
     plain = natives(engine).created(Column("key", STRING), key=True).native

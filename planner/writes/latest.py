@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from planner.columns.column import Column
 from planner.dialects.native import natives
-from planner.engines import Engine
 from planner.facts import Table
+from planner.sql.dialect import Dialect
 from planner.types import BIGINT, DOUBLE, DataType, Kind
 from planner.writes import sql
 from planner.writes.last_seen import table_beside
@@ -26,7 +26,7 @@ _FIX = (
 
 
 def latest_table(
-    path: Sequence[str], key: Sequence[Field], names: Sequence[str], order: Sequence[Column], engine: Engine | None
+    path: Sequence[str], key: Sequence[Field], names: Sequence[str], order: Sequence[Column], engine: Dialect | None
 ) -> Table | None:
     """Returns the table for the values of `order`, or None where they cannot be kept."""
     if not engine or not all(natives(engine).holds(each.type) and not each.type.is_nested for each in order):

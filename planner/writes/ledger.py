@@ -8,10 +8,10 @@ from sqlglot import exp
 
 from planner.columns.column import Column, NativeType
 from planner.dialects.native import natives
-from planner.engines import Engine
 from planner.expressions.nodes import Literal
-from planner.expressions.render import Renderer
 from planner.facts import Table, TableColumn
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import Renderer
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
 from planner.writes.load import Entry, Field, Load
@@ -33,7 +33,7 @@ def readable(text: str) -> str:
     return "".join(each if each.isascii() and each.isalnum() else "-" for each in text)
 
 
-def ledger_load(connection: str, engine: Engine | None, stored: Table | None) -> Load:
+def ledger_load(connection: str, engine: Dialect | None, stored: Table | None) -> Load:
     """A load of all the ledger's columns, which creates it where it is missing."""
     columns = (
         Column("stream", STRING, False, NativeType("spark", "varchar", "varchar", _STREAM_LENGTH)),
@@ -50,7 +50,7 @@ def ledger_load(connection: str, engine: Engine | None, stored: Table | None) ->
 
 
 class LedgerSql:
-    def __init__(self, path: tuple[str, ...], engine: Engine) -> None:
+    def __init__(self, path: tuple[str, ...], engine: Dialect) -> None:
         self.path, self.engine = path, engine
         self._renderer = Renderer(engine, lambda column: sql.column(path[-1], column.name))
 

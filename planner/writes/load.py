@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Literal
 
 from planner.columns.column import Column
-from planner.engines import Engine
 from planner.facts import Table, TableColumn
 from planner.formats import FileFormat
+from planner.sql.dialect import Dialect
 
 Mode = Literal["append", "overwrite", "merge", "scd2"]
 
@@ -94,7 +94,7 @@ class Entry:
 class Load:
     connection: str
     entity: str
-    engine: Engine | None  # None for files
+    engine: Dialect | None  # None for files
     mode: Mode
     table: Table  # with the columns that it is to gain
     fields: tuple[Field, ...]

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from sqlglot import exp
 
-from planner.engines import Engine
+from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.sql import Tree
 
@@ -55,12 +55,12 @@ _MYSQL_BASE = re.compile(r"\b(?:from|join) \(*`((?:[^`]|``)+)`\.`((?:[^`]|``)+)`
 _MYSQL_SERVER = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, @@server_id)"
 
 
-def has_named_locks(engine: Engine | None) -> bool:
+def has_named_locks(engine: Dialect | None) -> bool:
     """Whether the server can lock a name for as long as a session lasts."""
     return engine is not None and engine.name in ("postgres", "mysql")
 
 
-def find_tables(path: Sequence[str], engine: Engine) -> Tree:
+def find_tables(path: Sequence[str], engine: Dialect) -> Tree:
     """A query for the server, schema, name and Kinship of a table, which need not exist, and of its relatives.
 
     Loads of a parent and its child lock each other's rows, and could deadlock.
@@ -74,7 +74,7 @@ def find_tables(path: Sequence[str], engine: Engine) -> Tree:
     return sql.command(engine, _MYSQL_TABLES.format(server=_MYSQL_SERVER, **names))
 
 
-def find_view(path: Sequence[str], engine: Engine) -> Tree | None:
+def find_view(path: Sequence[str], engine: Dialect) -> Tree | None:
     """A query for a view's definition, where `find_tables` cannot give its tables."""
     schema, table = (sql.text(name, engine) for name in path)
     return sql.command(engine, _MYSQL_VIEW.format(schema=schema, table=table)) if engine.name == "mysql" else None
@@ -84,7 +84,7 @@ def bases_in(definition: str) -> list[tuple[str, ...]]:
     return [tuple(name.replace("``", "`") for name in path) for path in _MYSQL_BASE.findall(definition)]
 
 
-def lock_name(path: Sequence[str], engine: Engine, wait: bool = True, shared: bool = False) -> exp.Select:
+def lock_name(path: Sequence[str], engine: Dialect, wait: bool = True, shared: bool = False) -> exp.Select:
     """A query that has a row unless it gets the lock, which then lasts as long as the session."""
     if engine.name == "postgres":
         call = f"advisory_lock{'_shared' * shared}({int.from_bytes(digest(path[-2:]), signed=True)})"

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from planner.cdc.reading import deleted_flag
 from planner.columns.column import Column
 from planner.columns.mapping import ColumnMap, find_column
 from planner.columns.patterns import pattern
 from planner.columns.scope import Scope
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.dialects.native import natives
-from planner.dialects.native.names import spell_name
-from planner.engines import DUCKDB, Refusal
 from planner.expressions.build import call, literal
 from planner.expressions.carried.keys import order_key
 from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
-from planner.expressions.render import Renderer, to_sql
 from planner.facts import Entity, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading
-from planner.journal.reading import deleted_flag
 from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Project, Relation, Scan, Write, nodes
+from planner.sql.dialect import DUCKDB, Refusal
+from planner.sql.expressions.render import Renderer, to_sql
+from planner.sql.identifiers import spell_name
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.destination import Destination, find_destination

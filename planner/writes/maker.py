@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from planner.engines import Engine
-from planner.expressions.render import to_sql
 from planner.facts import Question
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.sql import Tree
 
@@ -37,12 +37,12 @@ def made_by(flow: str) -> str:
     return f"Made by the flow {name[:200]} of Flow Workbench."
 
 
-def find_comment(path: Sequence[str], engine: Engine) -> Tree:
+def find_comment(path: Sequence[str], engine: Dialect) -> Tree:
     schema, table = (sql.text(part, engine) for part in ("", *path)[-2:])
     return sql.command(engine, _COMMENTS[engine.name].format(schema=schema, table=table))
 
 
-def commented(create: exp.Create, path: Sequence[str], comment: str, engine: Engine) -> list[Tree]:
+def commented(create: exp.Create, path: Sequence[str], comment: str, engine: Dialect) -> list[Tree]:
     """The statement that creates a table, and any that it takes to give it a comment."""
     if engine.name == "sqlite":  # which keeps the statement's own text
         first, *others = create.this.expressions

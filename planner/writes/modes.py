@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native.base import cast, function
-from planner.dialects.native.names import spell_name
+from planner.sql.identifiers import spell_name
+from planner.sql.native_types import cast, function
 from planner.writes import sql
 from planner.writes.load import Load
 from planner.writes.references import is_from

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from sqlglot import exp
 
-from planner.engines import Engine
 from planner.facts import ForeignKey, Table
+from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.sql import Check, Tree
 
@@ -64,18 +64,18 @@ def waves(items: Sequence[Item], parents: Mapping[int, set[int]]) -> list[list[l
     return found
 
 
-def defer_checks(engine: Engine) -> Tree | None:
+def defer_checks(engine: Dialect) -> Tree | None:
     """Puts off the checks of foreign keys until the end of the transaction, as far as the engine allows."""
     statements = {"sqlite": "PRAGMA defer_foreign_keys = ON", "oracle": "SET CONSTRAINTS ALL DEFERRED"}
     return sql.command(engine, statements[engine.name]) if engine.name in statements else None
 
 
-def changes_tables_at_once(engine: Engine) -> bool:
+def changes_tables_at_once(engine: Dialect) -> bool:
     """PostgreSQL checks foreign keys at the end of a statement, and one statement may change several tables."""
     return engine.name == "postgres"
 
 
-def at_once(statements: Sequence[Tree], engine: Engine) -> Tree:
+def at_once(statements: Sequence[Tree], engine: Dialect) -> Tree:
     """One query that runs these statements, and gives the number of rows that each has changed."""
     names = [f"workbench_change_{at}" for at in range(len(statements))]
     words = [
@@ -85,16 +85,16 @@ def at_once(statements: Sequence[Tree], engine: Engine) -> Tree:
     return sql.command(engine, "WITH", *words[1:], "SELECT", counts)
 
 
-def checks_each_row(engine: Engine) -> bool:
+def checks_each_row(engine: Dialect) -> bool:
     """MySQL checks a foreign key row by row, so even a table that refers to itself needs its checks switched off."""
     return engine.name == "mysql"
 
 
-def switch_checks(on: bool, engine: Engine) -> Tree:
+def switch_checks(on: bool, engine: Dialect) -> Tree:
     return sql.command(engine, f"SET foreign_key_checks = {int(on)}")
 
 
-def find_keys(path: Sequence[str], engine: Engine) -> Tree:
+def find_keys(path: Sequence[str], engine: Dialect) -> Tree:
     """A query for each column of the foreign keys from and to a MySQL table."""
     return sql.command(engine, _MYSQL_KEYS.format(schema=sql.text(path[0], engine), table=sql.text(path[-1], engine)))
 

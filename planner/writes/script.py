@@ -8,10 +8,10 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.conversions.stored import alteration_checks, may_be_altered
-from planner.engines import Engine
-from planner.expressions.render import to_sql
-from planner.expressions.sql.values import typed
 from planner.facts import Table
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
+from planner.sql.expressions.values import typed
 from planner.types import STRING
 from planner.writes import effects, latest, modes, sql, tables
 from planner.writes.load import Field, Load, Misfit
@@ -28,7 +28,7 @@ _NULL_FIX = "Filter such rows out, or give them a value."
 @dataclass(frozen=True)
 class Script:
     load: Load
-    engine: Engine
+    engine: Dialect
     stem: str  # of its temporary tables' names
     is_narrow: bool = False  # Its texts are staged in the lengths of their target columns, to fit a row of InnoDB.
 

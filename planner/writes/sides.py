@@ -10,14 +10,14 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.dialects.native import NativeTypes, meaning_of, natives
-from planner.dialects.native.base import cast, function
-from planner.dialects.native.meanings import computed
-from planner.engines import Engine, Refusal
 from planner.expressions.build import call
 from planner.expressions.carried.keys import tie_breaker
 from planner.expressions.nodes import Literal, Ref, SortKey
-from planner.expressions.render import Renderer, to_sql
 from planner.facts import Table, TableColumn
+from planner.sql.dialect import Dialect, Refusal
+from planner.sql.expressions.render import Renderer, to_sql
+from planner.sql.meanings import computed
+from planner.sql.native_types import cast, function
 from planner.types import STRING, Kind
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
@@ -31,7 +31,7 @@ NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their t
 @dataclass(frozen=True)
 class Sides:
     load: Load
-    engine: Engine
+    engine: Dialect
     rows: str | exp.Query  # a staging table, or a query
     names: Mapping[Column, str]  # of the arriving columns there
     copy: "Sides | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key

@@ -6,8 +6,8 @@ from typing import Literal
 
 from sqlglot import exp
 
-from planner.engines import Engine
-from planner.expressions.render import to_sql
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 
 Tree = exp.Expr
 Count = Literal["rows", "inserts", "updates", "deletes"]
@@ -48,17 +48,17 @@ def subquery(query: exp.Query, alias: str) -> exp.Subquery:
     return exp.Subquery(this=query, alias=exp.TableAlias(this=name(alias)))
 
 
-def command(engine: Engine, *words: str | Tree) -> Tree:
+def command(engine: Dialect, *words: str | Tree) -> Tree:
     """A statement that sqlglot has no node for. Only constants may be passed as text."""
     return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, engine) for word in words))
 
 
-def text(value: str, engine: Engine) -> str:
+def text(value: str, engine: Dialect) -> str:
     """A text as the engine's literal, for a query of its catalogue."""
     return to_sql(exp.convert(value), engine)
 
 
-def table_text(path: Sequence[str], engine: Engine) -> str:
+def table_text(path: Sequence[str], engine: Dialect) -> str:
     """A table's quoted name as a literal."""
     return text(to_sql(table(path), engine), engine)
 
@@ -99,12 +99,12 @@ def over(function: Tree, partition: Iterable[Tree], order: Iterable[exp.Ordered]
     return exp.Window(this=function, partition_by=list(partition), order=by, over="OVER")
 
 
-def ascending(value: Tree, engine: Engine) -> exp.Ordered:
+def ascending(value: Tree, engine: Dialect) -> exp.Ordered:
     """For a value that is never null, so the engine's own null order will do."""
     return exp.Ordered(this=value, nulls_first=engine.name in ("mysql", "sqlite"))
 
 
-def distinct(left: Tree, right: Tree, engine: Engine) -> Tree:
+def distinct(left: Tree, right: Tree, engine: Dialect) -> Tree:
     match engine.name:
         case "oracle":
             return exp.Anonymous(this="DECODE", expressions=[left, right, exp.convert(0), exp.convert(1)]).eq(1)
@@ -129,7 +129,7 @@ def update(path: Sequence[str], values: Mapping[str, Tree], where: Tree | None) 
 
 
 def update_from(
-    engine: Engine,
+    engine: Dialect,
     path: Sequence[str],
     values: Mapping[str, Tree],
     source: Tree,

@@ -8,26 +8,26 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.dialects.native import natives
-from planner.dialects.native.mysql import MySqlTypes
-from planner.engines import Engine
-from planner.expressions.render import to_sql
 from planner.facts import TableColumn
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 from planner.types import STRING, Kind
 from planner.writes import sql
 from planner.writes.load import Field, Load
 from planner.writes.locks import digest, has_named_locks, lock_name
 from planner.writes.references import changes_tables_at_once, refers_to
 from planner.writes.sql import Check, Tree
+from workbench.connectors.mysql.dialect.types import MySqlTypes
 
 _MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
 
 
-def rolls_back_ddl(engine: Engine) -> bool:
+def rolls_back_ddl(engine: Dialect) -> bool:
     """MySQL and Oracle commit on any change of a table's definition."""
     return engine.name not in ("mysql", "oracle")
 
 
-def temporary_name(stem: str, engine: Engine) -> str:
+def temporary_name(stem: str, engine: Dialect) -> str:
     return f"ORA$PTT_{stem.upper()}" if engine.name == "oracle" else stem
 
 
@@ -37,7 +37,7 @@ def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
 
 
 def create_temporary(
-    name: str, columns: Mapping[str, Column], engine: Engine, lengths: Mapping[str, int] | None = None
+    name: str, columns: Mapping[str, Column], engine: Dialect, lengths: Mapping[str, int] | None = None
 ) -> Tree:
     """It belongs to one connection, so runs cannot share it and a crash leaves nothing.
 
@@ -58,12 +58,12 @@ def create_temporary(
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
 
 
-def stages_in_parallel(engine: Engine) -> bool:
+def stages_in_parallel(engine: Dialect) -> bool:
     """PostgreSQL gives the query of CREATE TABLE AS several workers, and that of INSERT only one."""
     return engine.name == "postgres"
 
 
-def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Query, engine: Engine) -> Tree:
+def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Query, engine: Dialect) -> Tree:
     """With the types and the collation that `create_temporary` would give."""
     values: dict[str, Tree] = {}
     for (each, column), given in zip(columns.items(), query.named_selects, strict=True):
@@ -73,7 +73,7 @@ def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Que
     return keep(name, sql.select(values, sql.subquery(query, name)))
 
 
-def creates_in_transactions(engine: Engine) -> bool:
+def creates_in_transactions(engine: Dialect) -> bool:
     """Whether `keep` can run in the middle of a load, and gives each column its exact type."""
     return engine.name == "postgres"
 
@@ -84,24 +84,24 @@ def keep(name: str, rows: exp.Select) -> Tree:
     return exp.Create(this=sql.table([name]), kind="TABLE", properties=temporary, expression=rows)
 
 
-def joins_by_loops(engine: Engine) -> bool:
+def joins_by_loops(engine: Dialect) -> bool:
     """Such an engine needs an index on one side of a join, or it takes the product of their sizes."""
     return engine.name in ("sqlite", "mysql")
 
 
-def analyse(name: str, columns: Sequence[str], engine: Engine) -> list[Tree]:
+def analyse(name: str, columns: Sequence[str], engine: Dialect) -> list[Tree]:
     """PostgreSQL gathers no statistics on a temporary table by itself."""
     listed = [_list(columns, engine)] if columns else []
     return [sql.command(engine, "ANALYZE", sql.table([name]), *listed)] if engine.name == "postgres" else []
 
 
-def favour_lookups(engine: Engine) -> list[Tree]:
+def favour_lookups(engine: Dialect) -> list[Tree]:
     """At its default costs PostgreSQL reads a whole table, twice, to merge a tenth as many rows into it."""
     settings = ("random_page_cost = 1.1", "jit = off") if engine.name == "postgres" else ()
     return [sql.command(engine, "SET LOCAL", setting) for setting in settings]
 
 
-def index(name: str, key: Mapping[str, Column], engine: Engine) -> Tree:
+def index(name: str, key: Mapping[str, Column], engine: Dialect) -> Tree:
     prefix = f"({_MYSQL_KEY_CHARACTERS // min(len(key), 16)})" if engine.name == "mysql" else ""
     parts = [
         to_sql(sql.name(each), engine) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
@@ -111,11 +111,11 @@ def index(name: str, key: Mapping[str, Column], engine: Engine) -> Tree:
     return sql.command(engine, "CREATE INDEX", own, "ON", sql.table([name]), f"({', '.join(parts)})")
 
 
-def drop(path: Sequence[str], engine: Engine) -> Tree:
+def drop(path: Sequence[str], engine: Dialect) -> Tree:
     return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=engine.name != "oracle")
 
 
-def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = True) -> tuple[exp.Create, list[Tree]]:
+def create(load: Load, path: Sequence[str], engine: Dialect, keys_last: bool = True) -> tuple[exp.Create, list[Tree]]:
     """The table, and the keys to add once it is filled, where that is faster than keeping them up row by row."""
     keys = [key for key in (load.table.primary_key, *load.table.unique_keys) if key]
     constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]
@@ -129,7 +129,7 @@ def create(load: Load, path: Sequence[str], engine: Engine, keys_last: bool = Tr
     ]
 
 
-def create_beside(load: Load, engine: Engine) -> Tree | None:
+def create_beside(load: Load, engine: Dialect) -> Tree | None:
     if not (table := load.new_table_beside):
         return None
     statement, _ = create(replace(load, table=table), table.path, engine, keys_last=False)
@@ -137,7 +137,7 @@ def create_beside(load: Load, engine: Engine) -> Tree | None:
     return statement
 
 
-def find_schema(path: Sequence[str], engine: Engine) -> Tree | None:
+def find_schema(path: Sequence[str], engine: Dialect) -> Tree | None:
     """A query that has no row if a new table's schema must be created too. Elsewhere that is a database or a user."""
     if len(path) != 2 or engine.name not in ("postgres", "duckdb"):
         return None
@@ -146,21 +146,21 @@ def find_schema(path: Sequence[str], engine: Engine) -> Tree | None:
     return sql.select([exp.convert(1)], sql.table(("information_schema", "schemata")), named)
 
 
-def create_schema(path: Sequence[str], engine: Engine) -> Tree:
+def create_schema(path: Sequence[str], engine: Dialect) -> Tree:
     return sql.command(engine, "CREATE SCHEMA IF NOT EXISTS", sql.name(path[0]))
 
 
-def rename(path: Sequence[str], new_path: Sequence[str], engine: Engine) -> Tree:
+def rename(path: Sequence[str], new_path: Sequence[str], engine: Dialect) -> Tree:
     new = sql.table(new_path if engine.name == "mysql" else new_path[-1:])
     return sql.command(engine, "ALTER TABLE", sql.table(path), "RENAME TO", new)
 
 
-def recount(path: Sequence[str], engine: Engine) -> Tree | None:
+def recount(path: Sequence[str], engine: Dialect) -> Tree | None:
     """A rename takes InnoDB back to the statistics of the empty table, and joins would then scan it for each row."""
     return sql.command(engine, "ANALYZE TABLE", sql.table(path)) if engine.name == "mysql" else None
 
 
-def add_columns(load: Load, engine: Engine) -> list[Tree]:
+def add_columns(load: Load, engine: Dialect) -> list[Tree]:
     """Gives the table its new columns, and its renamed ones their new names."""
     added = {column.name for column in load.added}
     definitions = [to_sql(_definition(column), engine) for column in load.table.columns if column.name in added]
@@ -173,19 +173,19 @@ def add_columns(load: Load, engine: Engine) -> list[Tree]:
     return [sql.command(engine, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
 
 
-def drop_columns(load: Load, engine: Engine) -> list[Tree]:
+def drop_columns(load: Load, engine: Dialect) -> list[Tree]:
     table = sql.table(load.table.path)
     return [sql.command(engine, "ALTER TABLE", table, "DROP COLUMN", sql.name(name)) for name in load.dropped]
 
 
-def lock_for_altering(paths: Sequence[Sequence[str]], engine: Engine) -> list[Tree]:
+def lock_for_altering(paths: Sequence[Sequence[str]], engine: Dialect) -> list[Tree]:
     """Only the last statement holds up readers. The first makes PostgreSQL end an automatic vacuum."""
     listed = ", ".join(to_sql(sql.table(path), engine) for path in sorted(set(map(tuple, paths))))
     modes = ("SHARE UPDATE", "ACCESS") if engine.name == "postgres" else ()
     return [sql.command(engine, "LOCK TABLE", listed, "IN", mode, "EXCLUSIVE MODE") for mode in modes]
 
 
-def waiting_briefly(seconds: float, engine: Engine) -> tuple[list[Tree], list[Tree], list[Tree]]:
+def waiting_briefly(seconds: float, engine: Dialect) -> tuple[list[Tree], list[Tree], list[Tree]]:
     """What goes before a statement that must not wait long for a lock, after it, and after it has timed out."""
     parts: tuple[list[str], ...] = ([], [], [])
     if engine.name == "postgres":
@@ -204,7 +204,7 @@ def fills_nulls(field: Field) -> bool:
     return is_timestamp and field.column.nullable and not field.target.nullable
 
 
-def takes_bulk_load(load: Load, engine: Engine) -> bool:
+def takes_bulk_load(load: Load, engine: Dialect) -> bool:
     """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
     types, ref = natives(engine), sql.column("", "")
     is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
@@ -219,40 +219,40 @@ def takes_bulk_load(load: Load, engine: Engine) -> bool:
     return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 
-def wait_for(path: Sequence[str], engine: Engine) -> Check | None:
+def wait_for(path: Sequence[str], engine: Dialect) -> Check | None:
     """Waits for other runs on this name, whether or not the table exists. The lock lasts as long as the session."""
     if not has_named_locks(engine):
         return None
     return Check(lock_name(path, engine), "the server ended the wait for another run that writes here", "Run it again.")
 
 
-def copies_latest_rows(engine: Engine) -> bool:
+def copies_latest_rows(engine: Dialect) -> bool:
     """InnoDB's INSERT ... SELECT ignores the snapshot, and locks what it reads. One taken after it agrees with it."""
     return engine.name == "mysql"
 
 
-def before_publishing(engine: Engine) -> Tree | None:
+def before_publishing(engine: Dialect) -> Tree | None:
     """At its default level InnoDB locks the gaps that it scans, a source's too, and unrelated loads deadlock."""
     return sql.command(engine, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED") if engine.name == "mysql" else None
 
 
-def has_one_writer(engine: Engine) -> bool:
+def has_one_writer(engine: Dialect) -> bool:
     return engine.name in ("sqlite", "duckdb")
 
 
-def check_deferred(engine: Engine) -> Tree | None:
+def check_deferred(engine: Dialect) -> Tree | None:
     """Or a constraint could fail one connection's commit after another's has gone through."""
     return sql.command(engine, "SET CONSTRAINTS ALL IMMEDIATE") if engine.name in ("postgres", "oracle") else None
 
 
-def lock_rows(path: Sequence[str], engine: Engine) -> Tree | None:
+def lock_rows(path: Sequence[str], engine: Dialect) -> Tree | None:
     """Keeps other programs' writes out until the commit. Readers go on."""
     if engine.name in ("postgres", "oracle"):
         return sql.command(engine, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
     return None
 
 
-def lock_target(load: Load, engine: Engine) -> Tree | None:
+def lock_target(load: Load, engine: Dialect) -> Tree | None:
     """An overwrite also keeps out new rows that refer to it, which its check would miss and its cascade remove."""
     table = sql.table(load.table.path)
     if load.table.is_foreign:  # which takes no lock
@@ -272,5 +272,5 @@ def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
     return exp.ColumnDef(this=sql.name(column.name), kind=kind, constraints=constraints)
 
 
-def _list(names: Sequence[str], engine: Engine) -> str:
+def _list(names: Sequence[str], engine: Dialect) -> str:
     return f"({', '.join(to_sql(sql.name(name), engine) for name in names)})"

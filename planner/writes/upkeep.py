@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from planner.engines import Engine
+from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.load import Load
 from planner.writes.sql import Tree
@@ -27,7 +27,7 @@ _LACKS_IDENTITY = """
         WHERE (pubupdate OR pubdelete) AND published.relid = c.oid)"""
 
 
-def find_sequences(load: Load, engine: Engine) -> Tree | None:
+def find_sequences(load: Load, engine: Dialect) -> Tree | None:
     """A query for the sequences of the columns that the load gives values to, each as `move_past` takes it.
 
     The last column tells whether the user may move it. MySQL and SQLite move their counters themselves.
@@ -40,7 +40,7 @@ def find_sequences(load: Load, engine: Engine) -> Tree | None:
 
 
 def move_past(
-    path: Sequence[str], engine: Engine, column: str, sequence: str, rises: bool, least: int, most: int
+    path: Sequence[str], engine: Dialect, column: str, sequence: str, rises: bool, least: int, most: int
 ) -> Tree:
     """Moves a sequence past the stored values that it would come to. It never moves back."""
     value, last = sql.column(path[-1], column), exp.column("last")
@@ -56,7 +56,7 @@ def move_past(
     return query
 
 
-def find_lacking_identity(load: Load, engine: Engine) -> Tree | None:
+def find_lacking_identity(load: Load, engine: Dialect) -> Tree | None:
     """A query that has a row if a publication keeps the table from taking updates and deletes, for want of a key."""
     may_lack = load.creates and not (load.is_new or load.only_inserts or load.table.primary_key)
     if engine.name != "postgres" or not may_lack:
@@ -64,5 +64,5 @@ def find_lacking_identity(load: Load, engine: Engine) -> Tree | None:
     return sql.command(engine, _LACKS_IDENTITY.format(table=sql.table_text(load.table.path, engine)))
 
 
-def identify_by_all_columns(path: Sequence[str], engine: Engine) -> Tree:
+def identify_by_all_columns(path: Sequence[str], engine: Dialect) -> Tree:
     return sql.command(engine, "ALTER TABLE", sql.table(path), "REPLICA IDENTITY FULL")

@@ -12,9 +12,9 @@ from sqlglot import TokenType, exp
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.dialects.native import natives
-from planner.engines import Engine
-from planner.expressions.render import to_sql
 from planner.facts import TableColumn
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.load import Load
 from planner.writes.sql import Tree
@@ -28,7 +28,7 @@ def can_widen(column: TableColumn) -> bool:
     return column.native is not None and (column.native.engine != "sqlite" or column.native.name in _SQLITE_WIDENS)
 
 
-def show_definition(path: Sequence[str], engine: Engine) -> Tree | None:
+def show_definition(path: Sequence[str], engine: Dialect) -> Tree | None:
     """A query for what `widen` must be told: SQLite's schema version, and the table's definition."""
     if engine.name == "sqlite":
         version = "SELECT schema_version, sql FROM sqlite_master, pragma_schema_version WHERE"
@@ -36,7 +36,7 @@ def show_definition(path: Sequence[str], engine: Engine) -> Tree | None:
     return sql.command(engine, "SHOW CREATE TABLE", sql.table(path)) if engine.name == "mysql" else None
 
 
-def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[Any], engine: Engine) -> list[Tree]:
+def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[Any], engine: Dialect) -> list[Tree]:
     types, name, alter = natives(engine), sql.name(old.name), ("ALTER TABLE", sql.table(path))
     match engine.name:
         case "sqlite":
@@ -49,7 +49,7 @@ def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[An
     return [sql.command(engine, *alter, "ALTER COLUMN", name, "TYPE", types.column_type(new), *keep)]
 
 
-def widened(load: Load, old: TableColumn, new: Column, engine: Engine) -> Load:
+def widened(load: Load, old: TableColumn, new: Column, engine: Dialect) -> Load:
     made = natives(engine).created(new)
     assert made.native and old.native
     native = replace(made.native, collation=old.native.collation, exact_text=old.native.exact_text)
@@ -59,7 +59,7 @@ def widened(load: Load, old: TableColumn, new: Column, engine: Engine) -> Load:
     return replace(load, table=table, fields=fields)
 
 
-def _in_mysql(old: TableColumn, new: Column, definition: str, engine: Engine) -> str:
+def _in_mysql(old: TableColumn, new: Column, definition: str, engine: Dialect) -> str:
     """MODIFY forgets the default, the comment and all else that is not said again."""
     name = re.escape(to_sql(sql.name(old.name), engine))
     line = re.search(rf"^  {name} \S+(?: unsigned| zerofill)*(.*?),?$", definition, re.M)
@@ -73,7 +73,7 @@ def _in_mysql(old: TableColumn, new: Column, definition: str, engine: Engine) ->
 
 
 def _in_sqlite(
-    path: Sequence[str], old: TableColumn, declaration: str, version: int, definition: str, engine: Engine
+    path: Sequence[str], old: TableColumn, declaration: str, version: int, definition: str, engine: Dialect
 ) -> list[Tree]:
     """It has no ALTER COLUMN. Its manual gives these steps for a change that leaves the rows on disk alone."""
     assert old.native

@@ -12,7 +12,7 @@ from tests.support.pipelines import Service
 from tests.support.workspace import cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
-from workbench.workspace.creating import copy_sample
+from workbench.project.creating import copy_sample
 
 IN_THE_SAMPLE = ("tutorial.md", "workspace.md")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -18,21 +18,21 @@ from planner.columns.patterns import exactly, pattern, verbatim
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.durations import duration_text, parse_duration
-from planner.engines import Engine
 from planner.expressions.nodes import Literal
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.parameters import interpolate, text_of, typed
+from planner.sql.dialect import Dialect
 from planner.types import STRING, parse_type
 from workbench import DefinitionError, RunError
 from workbench.connectors.rest.client import Reply
-from workbench.pipelines.running.requests import body_of
-from workbench.pipelines.running.scripts import Script
-from workbench.pipelines.running.shell import check_places, through_environment
-from workbench.pipelines.templates import fill
-from workbench.pipelines.values import Value
-from workbench.pipelines.xmart import import_xmart
-from workbench.scheduling.definition import Schedule
+from workbench.jobs.pipelines.running.requests import body_of
+from workbench.jobs.pipelines.running.scripts import Script
+from workbench.jobs.pipelines.running.shell import check_places, through_environment
+from workbench.jobs.pipelines.templates import fill
+from workbench.jobs.pipelines.values import Value
+from workbench.jobs.pipelines.xmart import import_xmart
+from workbench.jobs.scheduling.definition import Schedule
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]
 
@@ -128,7 +128,7 @@ def test_bound_sql(engine):
         'call p(:a, "x:a", $$:a$$, y[1:2])',
         "show :a",
     ]
-    fuzz(lambda text: bind_sql(text, {"a": Literal("it's \\", STRING)}, Engine(engine, (18,))), texts, 200)
+    fuzz(lambda text: bind_sql(text, {"a": Literal("it's \\", STRING)}, Dialect(engine, (18,))), texts, 200)
 
 
 def test_expressions():
@@ -210,7 +210,7 @@ def test_a_value_stays_one_word_in_a_shell_script():
 def test_scripts_are_cut_without_loss(engine):
     texts = ["insert into t values ('a;b'); -- c;\ndelete from t;", "select $$;$$ /* ; */ from t; update t set a = 1"]
     for text in damaged(texts, 300):
-        script = Script(text, Engine(engine, (18,)))
+        script = Script(text, Dialect(engine, (18,)))
         assert all(statement.text in text for statement in script.statements)
         sent = "".join(part for _, part in script.parts(in_transaction=False)).lower()
         assert all(statement.text.lower() in sent for statement in script.statements)

@@ -16,7 +16,7 @@ SECRET = "zq7 from/the+ring"
 BUS = """<busconfig><type>session</type><listen>unix:path={home}/bus</listen>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
 </busconfig>"""
-STORE = "from workbench.workspace.editing.secrecy import store_in_keyring as store; print(store('crm', input()))"
+STORE = "from workbench.project.editing.secrecy import store_in_keyring as store; print(store('crm', input()))"
 
 pytestmark = [pytest.mark.servers, pytest.mark.skipif(not shutil.which("apt-get"), reason="the keyring comes from apt")]
 

@@ -13,7 +13,7 @@ import pytest
 import sample_data
 from sample_data.generate import generate
 from tests.support.workspace import cli
-from workbench.workspace.creating import copy_sample
+from workbench.project.creating import copy_sample
 
 
 class Sample:

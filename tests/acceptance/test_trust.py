@@ -19,7 +19,7 @@ import pytest
 from tests.support.pipelines import Service
 from tests.workbench.connectors.databases.test_tls import certify
 from workbench import WorkbenchError, Workspace
-from workbench.scratch import scratch_folder
+from workbench.base.scratch import scratch_folder
 
 WORKBENCH = Path(sys.executable).with_name("workbench")
 SECRETS = {

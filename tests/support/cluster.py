@@ -13,7 +13,7 @@ import psutil
 import pyspark
 
 from tests.support.servers import free_port
-from workbench.execution.java import find_java
+from workbench.runtime.spark.java import find_java
 
 HOME = Path(pyspark.__path__[0])
 EXECUTORS = {"spark.executor.memory": "600m", "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1"}

@@ -11,10 +11,10 @@ from planner.dialects.native import natives
 from planner.facts import Entity
 from planner.relations import Scan
 from planner.types import parse_type
-from workbench.arrow import arrow_schema
-from workbench.cancellation import Cancellation
-from workbench.connectors.registry import Connectors
-from workbench.connectors.settings import ConnectionSettings
+from workbench.base.cancellation import Cancellation
+from workbench.plugin.arrow import arrow_schema
+from workbench.plugin.registry import Connectors
+from workbench.plugin.settings import ConnectionSettings
 
 _SETTINGS = TypeAdapter(ConnectionSettings)
 

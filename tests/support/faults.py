@@ -15,17 +15,17 @@ from tempfile import TemporaryDirectory, gettempdir
 from tests.support.lines import Line
 from tests.support.servers import PostgresServer
 from workbench import Workspace
-from workbench.errors import WorkbenchError
-from workbench.events import Started
+from workbench.base.errors import WorkbenchError
+from workbench.base.events import Started
 
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    [__name__, "workbench.execution.runtime", "workbench.writing.held", "pyarrow.parquet"]
+    [__name__, "workbench.runtime.execution.runtime", "workbench.jobs.held", "pyarrow.parquet"]
 )
 
 
 def _work(pipe, root, parameters, commits):
-    from workbench.writing import held
+    from workbench.jobs import held
 
     def listen(event):
         if isinstance(event, Started) and event.kind == "target":

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError
 
 KINDS = ("duckdb", "sqlite", "postgres", "mysql", "mariadb")
 

@@ -27,11 +27,11 @@ from tests.support.pipelines import copying
 from tests.support.workspace import Project, cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
-from workbench.scheduling.definition import Notify
-from workbench.scheduling.job import Job, Report
-from workbench.scheduling.notifying import notify
-from workbench.workspace import Document
-from workbench.workspace.settings import Settings
+from workbench.jobs.scheduling.definition import Notify
+from workbench.jobs.scheduling.job import Job, Report
+from workbench.jobs.scheduling.notifying import notify
+from workbench.project import Document
+from workbench.project.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -250,7 +250,7 @@ def _is_in_the_catalogue(example):
         given = (*enumerate(call.args), *((keyword.arg, keyword.value) for keyword in call.keywords))
         return {(key, ast.unparse(value)) for key, value in given if ast.unparse(value) != "..."}
 
-    modules = (ast.parse(path.read_bytes()) for path in (ROOT / "planner/expressions/catalogue").glob("*.py"))
+    modules = (ast.parse(path.read_bytes()) for path in (ROOT / "planner/functions").glob("*.py"))
     assert any(
         parts(example) <= parts(node) for module in modules for node in ast.walk(module) if isinstance(node, ast.Call)
     )

@@ -8,8 +8,8 @@ from itertools import islice
 import pytest
 
 from planner.diagnostics import Problem
-from planner.engines import Refusal
 from planner.facts import Missing
+from planner.sql.dialect import Refusal
 
 
 def outcome(write, *arguments):

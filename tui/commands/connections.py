@@ -8,9 +8,9 @@ from planner.diagnostics import Problem
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
-from workbench.workspace.editing import connections
-from workbench.workspace.editing.catalogue import connection_shapes, settings_shape
-from workbench.workspace.editing.requests import Data, Drop, Put, Request
+from workbench.project.editing import connections
+from workbench.project.editing.catalogue import connection_shapes, settings_shape
+from workbench.project.editing.requests import Data, Drop, Put, Request
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
@@ -43,7 +43,7 @@ async def delete(app: WorkbenchApp, name: str) -> None:
 
 
 async def test(app: WorkbenchApp, name: str) -> None:
-    from workbench.connectors.probing import probe
+    from workbench.runtime.connection_check import probe
 
     workspace = app.desk.workspace
     app.tell(f"{name}: {await app.in_thread(lambda _: probe(workspace.runtime().connectors[name]))}")

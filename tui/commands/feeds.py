@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tui.commands.files import save
 from tui.dialogs.picker import Choice, Picker
 from tui.operations.board import chosen, close_boards, reload
-from workbench import feeds
+from workbench.jobs import feeds
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -16,13 +16,13 @@ from tui.dialogs.prompt import Prompt
 from tui.dialogs.reader import Reader
 from tui.state.sheet import Sheet
 from tui.widgets.lines import Line
-from workbench.errors import DefinitionError, RunError
-from workbench.workspace.creating import copy_sample
-from workbench.workspace.document import Document
-from workbench.workspace.editing import files, saving
-from workbench.workspace.editing.draft import Conflict
-from workbench.workspace.editing.mending import text_of, unreadable_file
-from workbench.workspace.layout import FOLDERS
+from workbench.base.errors import DefinitionError, RunError
+from workbench.base.layout import FOLDERS
+from workbench.project.creating import copy_sample
+from workbench.project.document import Document
+from workbench.project.editing import files, saving
+from workbench.project.editing.draft import Conflict
+from workbench.project.editing.repair import text_of, unreadable_file
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
@@ -186,7 +186,7 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
     note = f"It is called by {', '.join(callers)}." if callers else ""
     await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "A copy stays in .workbench/deleted")], note=note))
     if workspace.kind_of(name) == "feed":
-        from workbench.feeds import drop
+        from workbench.jobs.feeds import drop
 
         await app.in_thread(lambda _: drop(workspace, name))
     else:

@@ -14,9 +14,9 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.reader import Reader
 from tui.widgets.lines import Line
 from tui.widgets.painting import fit
-from workbench.pipelines.review import held_steps
-from workbench.writing import held
-from workbench.writing.review import KINDS, Review
+from workbench.jobs import held
+from workbench.jobs.pipelines.review import held_steps
+from workbench.runtime.writing.review import KINDS, Review
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

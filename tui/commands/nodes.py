@@ -12,9 +12,9 @@ from tui.dialogs.prompt import Prompt
 from tui.panels.details import Details
 from tui.state.desk import Stencil
 from tui.state.picture import links_of
-from workbench.durable import replace_file
-from workbench.workspace.editing.catalogue import ports_of
-from workbench.workspace.editing.graph import Graph, Link
+from workbench.base.durable import replace_file
+from workbench.project.editing.catalogue import ports_of
+from workbench.project.editing.graph import Graph, Link
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -11,9 +11,9 @@ from tui.forms.dialog import FormDialog
 from tui.state.progress import RunProgress
 from tui.state.sheet import Sheet
 from tui.state.words import counted, duration
-from workbench.errors import RunError, WorkbenchError
-from workbench.history.recording import message_of, status_of
-from workbench.workspace.editing.run_form import RunForm
+from workbench.base.errors import RunError, WorkbenchError
+from workbench.project.editing.run_form import RunForm
+from workbench.runtime.history.recording import message_of, status_of
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp
@@ -27,7 +27,7 @@ async def run(
     """Saves first, since it is the files that run, here as in batch."""
     sheet, workspace = app.desk.sheet, app.desk.workspace
     if sheet.kind == "feed":
-        from workbench.feeds import run_once
+        from workbench.jobs.feeds import run_once
 
         await save_all(app, sheet)
         await watch(
@@ -69,7 +69,7 @@ async def step(app: WorkbenchApp) -> None:
 
 async def resume(app: WorkbenchApp, sheet: Sheet, id: str, step: bool = False) -> None:
     from tui.dialogs.prompt import Prompt
-    from workbench import pipelines
+    from workbench.jobs import pipelines
 
     workspace = app.desk.workspace
     record = await app.in_thread(lambda _: workspace.history.outermost(workspace.history.run(id)))
@@ -155,7 +155,7 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
 
 async def save_all(app: WorkbenchApp, sheet: Sheet) -> None:
     """The sheet, and the open files that it calls."""
-    from workbench.workspace.editing.files import calls
+    from workbench.project.editing.files import calls
 
     pending, seen = [sheet], {sheet.name}
     while pending:

@@ -11,9 +11,9 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
 from tui.operations.board import chosen, reload
-from workbench.scheduling.definition import Schedule
-from workbench.workspace.editing.models import problems_of, shape_of
-from workbench.workspace.editing.requests import Data, Drop, Put, value_at
+from workbench.jobs.scheduling.definition import Schedule
+from workbench.project.editing.models import problems_of, shape_of
+from workbench.project.editing.requests import Data, Drop, Put, value_at
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -10,8 +10,8 @@ from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.reader import Reader
 from tui.operations.board import chosen, close_boards, reload
-from workbench.publishing import comparing, freezing
-from workbench.publishing.versions import list_versions
+from workbench.project.publishing import comparing, freezing
+from workbench.project.publishing.versions import list_versions
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -11,7 +11,7 @@ from textual.widgets import Input
 from tui.dialogs.dialog import Dialog
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Note
-from workbench.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError
 
 _MOST_ROWS = 14
 

@@ -9,7 +9,7 @@ from textual.widgets import Input
 from planner.diagnostics import Problem
 from tui.dialogs.dialog import Dialog
 from tui.widgets.lines import Line, Lines, Note
-from workbench.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError
 
 
 class Prompt(Dialog[str]):

@@ -8,7 +8,7 @@ from textual.widget import Widget
 from tui.dialogs.dialog import Dialog
 from tui.widgets.lines import Note
 from tui.widgets.text_area import PlainArea
-from workbench.errors import DefinitionError
+from workbench.base.errors import DefinitionError
 
 
 class TextEditor(Dialog[str]):

@@ -12,11 +12,11 @@ from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.forms.secrecy import ask_secret
 from tui.forms.subject import Subject
-from workbench.errors import DefinitionError
-from workbench.workspace.editing.catalogue import ports_of
-from workbench.workspace.editing.requests import Drop, Put, Request, applied, value_at
-from workbench.workspace.editing.secrecy import is_secret, refuse_password, shown
-from workbench.workspace.editing.shapes import Shape
+from workbench.base.errors import DefinitionError
+from workbench.project.editing.catalogue import ports_of
+from workbench.project.editing.requests import Drop, Put, Request, applied, value_at
+from workbench.project.editing.secrecy import is_secret, refuse_password, shown
+from workbench.project.editing.shapes import Shape
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

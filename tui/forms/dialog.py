@@ -11,9 +11,9 @@ from tui.forms.form import Form
 from tui.forms.subject import Subject
 from tui.state.sheet import Sheet
 from tui.widgets.lines import Note
-from workbench.errors import WorkbenchError
-from workbench.workspace.editing.requests import Data, Request, applied
-from workbench.workspace.editing.shapes import Shape
+from workbench.base.errors import WorkbenchError
+from workbench.project.editing.requests import Data, Request, applied
+from workbench.project.editing.shapes import Shape
 
 
 class FormDialog(Dialog[Data]):

@@ -17,9 +17,9 @@ from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
 from tui.widgets.painting import style_of
 from tui.widgets.text_area import PlainArea
-from workbench.workspace.editing.completion import Completion, Vocabulary, vocabulary
-from workbench.workspace.editing.requests import Put, applied, value_at
-from workbench.workspace.editing.shapes import Shape
+from workbench.project.editing.completion import Completion, Vocabulary, vocabulary
+from workbench.project.editing.requests import Put, applied, value_at
+from workbench.project.editing.shapes import Shape
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

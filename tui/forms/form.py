@@ -12,8 +12,8 @@ from tui.state.words import SEVERITIES
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
-from workbench.workspace.editing import secrecy
-from workbench.workspace.editing.requests import Drop, Put, Rename, Request, Shift, value_at
+from workbench.project.editing import secrecy
+from workbench.project.editing.requests import Drop, Put, Rename, Request, Shift, value_at
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from planner.diagnostics import FieldPath
-from workbench.workspace.editing.shapes import Shape
+from workbench.project.editing.shapes import Shape
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from planner.diagnostics import FieldPath, Problem
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
-from workbench.workspace.editing.secrecy import store_in_keyring
+from workbench.project.editing.secrecy import store_in_keyring
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

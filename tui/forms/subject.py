@@ -6,8 +6,8 @@ from typing import Any
 
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.state.sheet import Sheet
-from workbench.workspace.editing.requests import Data, value_at
-from workbench.workspace.editing.shapes import Shape
+from workbench.project.editing.requests import Data, value_at
+from workbench.project.editing.shapes import Shape
 
 
 @dataclass(frozen=True)

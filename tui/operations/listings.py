@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from tui.state.words import clock, duration, status_piece
 from tui.widgets.grid import Cell, Heading
-from workbench.errors import WorkbenchError
-from workbench.workspace import Workspace
+from workbench.base.errors import WorkbenchError
+from workbench.project import Workspace
 
 Rows = Iterator[tuple[Any, list[Cell]]]  # each with what the commands take it by
 
@@ -33,7 +33,7 @@ def _runs(workspace: Workspace, status: str | None = None) -> Rows:
 
 
 def _schedules(workspace: Workspace) -> Rows:
-    from workbench.scheduling.timetable import list_schedules
+    from workbench.jobs.scheduling.timetable import list_schedules
 
     for each in list_schedules(workspace, count=1):
         state = ("● on", "success") if each["enabled"] else ("○ off", "muted")
@@ -42,7 +42,7 @@ def _schedules(workspace: Workspace) -> Rows:
 
 
 def _feeds(workspace: Workspace) -> Rows:
-    from workbench.feeds import status
+    from workbench.jobs.feeds import status
 
     for name in workspace.names("feed"):
         try:
@@ -55,7 +55,7 @@ def _feeds(workspace: Workspace) -> Rows:
 
 
 def _versions(workspace: Workspace) -> Rows:
-    from workbench.publishing.versions import list_versions
+    from workbench.project.publishing.versions import list_versions
 
     for version in reversed(list_versions(workspace.root)):
         manifest = version.manifest

@@ -7,8 +7,8 @@ from tui.state.words import clock, duration, status_mark, status_piece
 from tui.widgets.grid import Cell, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line, Lines, split_lines
-from workbench.history import RunRecord, StepRecord
-from workbench.history.records import LogLine, now
+from workbench.runtime.history import RunRecord, StepRecord
+from workbench.runtime.history.records import LogLine, now
 
 
 class RunView(Board):

@@ -6,7 +6,7 @@ from tui.operations.board import Board
 from tui.operations.listings import LISTINGS
 from tui.widgets.lines import Note
 from tui.widgets.titles import TitleTabs
-from workbench.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError
 
 
 class Operations(Board):

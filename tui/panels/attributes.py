@@ -14,9 +14,9 @@ from tui.state.words import counted
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line
-from workbench.workspace.editing.preparing import items_of, with_items
-from workbench.workspace.editing.requests import Data, Put
-from workbench.workspace.editing.spelling import inline
+from workbench.project.editing.preparing import items_of, with_items
+from workbench.project.editing.requests import Data, Put
+from workbench.project.editing.spelling import inline
 
 _SIDES = ("outgoing", "incoming", "rules", "drift")
 

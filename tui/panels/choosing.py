@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic
 from tui.dialogs.picker import Choice, Picker
-from workbench.workspace.editing.requests import Put, value_at
+from workbench.project.editing.requests import Put, value_at
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -13,7 +13,7 @@ from tui.state.picture import links_of
 from tui.state.sheet import Sheet
 from tui.state.words import counted
 from tui.widgets.lines import Line
-from workbench.workspace.editing.catalogue import ports_of
+from workbench.project.editing.catalogue import ports_of
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -16,10 +16,10 @@ from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Line, split_lines
 from tui.widgets.painting import fit
 from tui.widgets.values import column_reader, value_cell
-from workbench.cancellation import Cancellation
-from workbench.errors import RunError, WorkbenchError
-from workbench.execution.profile import Profile, profile, value_text
-from workbench.execution.results import Preview
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError, WorkbenchError
+from workbench.runtime.execution.profile import Profile, profile, value_text
+from workbench.runtime.execution.results import Preview
 
 ROWS = 200
 PROFILED_ROWS = 10_000

@@ -9,8 +9,8 @@ from tui.panels.data import Data
 from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
 from tui.widgets.lines import Note
-from workbench.workspace.editing.catalogue import file_shape, step_settings, system_values
-from workbench.workspace.editing.shapes import Shape
+from workbench.project.editing.catalogue import file_shape, step_settings, system_values
+from workbench.project.editing.shapes import Shape
 
 _VALUES = ("parameters", "variables", "outputs")
 _DRAWN = ("operators", "steps", "on_failure", "layout")

@@ -5,9 +5,9 @@ from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
 from tui.state.words import clock
 from tui.widgets.grid import Cell, Grid, Heading
-from workbench import feeds
-from workbench.errors import WorkbenchError
-from workbench.feeds.results import counted
+from workbench.base.errors import WorkbenchError
+from workbench.jobs import feeds
+from workbench.jobs.feeds.results import counted
 
 _MARKS = {
     "loaded": ("✓", "success"),

@@ -4,7 +4,7 @@ from tui.panels.panel import Panel
 from tui.state.sheet import Sheet
 from tui.widgets.grid import Grid
 from tui.widgets.values import value_cell
-from workbench.pipelines.values import STEP_VALUES
+from workbench.jobs.pipelines.values import STEP_VALUES
 
 _FIELDS = {
     "START_TIME": "started",

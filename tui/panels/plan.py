@@ -9,7 +9,7 @@ from tui.state.sheet import Sheet
 from tui.state.words import counted, duration
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line, Lines, split_lines
-from workbench.execution.results import Measure
+from workbench.runtime.execution.results import Measure
 
 
 class PlanPanel(Panel):

@@ -15,10 +15,10 @@ from tui.forms.dialog import FormDialog
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Note
 from tui.widgets.values import column_reader, value_cell
-from workbench.errors import WorkbenchError
-from workbench.workspace.editing.models import problems_of, shape_of, summary
-from workbench.workspace.editing.preparing import prepared
-from workbench.workspace.editing.requests import Data, applied
+from workbench.base.errors import WorkbenchError
+from workbench.project.editing.models import problems_of, shape_of, summary
+from workbench.project.editing.preparing import prepared
+from workbench.project.editing.requests import Data, applied
 
 if TYPE_CHECKING:
     from tui.app import WorkbenchApp

@@ -5,7 +5,7 @@ from tui.state.sheet import Sheet
 from tui.state.words import counted, duration, status_mark, status_piece
 from tui.widgets.lines import Line, Lines, split_lines
 from tui.widgets.painting import fit
-from workbench.secrets import redact
+from workbench.base.secrets import redact
 
 _SHOWN_PARTS = 300
 

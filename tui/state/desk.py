@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui.canvas.diagram import Wire
 from tui.state.picture import links_of
 from tui.state.sheet import Sheet
-from workbench.errors import RunError
-from workbench.workspace import Workspace
-from workbench.workspace.editing.draft import Draft
-from workbench.workspace.editing.requests import Data, Request
+from workbench.base.errors import RunError
+from workbench.project import Workspace
+from workbench.project.editing.draft import Draft
+from workbench.project.editing.requests import Data, Request
 
 if TYPE_CHECKING:
-    from workbench.workspace.editing.review import Reviewer
+    from workbench.project.editing.review import Reviewer
 
 
 class Stencil(NamedTuple):
@@ -50,7 +50,7 @@ class Desk:
         return self.current
 
     def reviewer(self, sheet: Sheet) -> Reviewer:
-        from workbench.workspace.editing.review import Reviewer
+        from workbench.project.editing.review import Reviewer
 
         return Reviewer(self.workspace, sheet.name, dict(sheet.parameters))
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from tui.canvas.diagram import Badge, Diagram, Node, Tone, Wire
 from tui.state.sheet import Sheet
 from tui.state.words import SEVERITIES, short_count, status_mark
-from workbench.workspace.editing.graph import Link
-from workbench.workspace.editing.requests import Data, value_at
+from workbench.project.editing.graph import Link
+from workbench.project.editing.requests import Data, value_at
 
 START, END = "(start)", "(end)"
 

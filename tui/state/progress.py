@@ -6,8 +6,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.cancellation import Cancellation
-from workbench.events import Event, Finished, Message, Path, Progress, Started
+from workbench.base.cancellation import Cancellation
+from workbench.base.events import Event, Finished, Message, Path, Progress, Started
 
 _KEPT_MESSAGES = 500
 

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.canvas.diagram import Wire
-from workbench.workspace.editing.draft import Draft
-from workbench.workspace.editing.graph import Graph
-from workbench.workspace.editing.requests import value_at
-from workbench.workspace.layout import Kind
+from workbench.base.layout import Kind
+from workbench.project.editing.draft import Draft
+from workbench.project.editing.graph import Graph
+from workbench.project.editing.requests import value_at
 
 if TYPE_CHECKING:
     from tui.state.progress import RunProgress
-    from workbench.workspace.editing.review import Review
-    from workbench.workspace.editing.shapes import Shape
+    from workbench.project.editing.review import Review
+    from workbench.project.editing.shapes import Shape
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from sqlglot import TokenType
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import TokenError
 
-from planner.engines import EngineName
+from planner.sql.dialect import EngineName
 from tui.widgets.painting import Piece
 
 _NAMES = (TokenType.VAR, TokenType.IDENTIFIER)

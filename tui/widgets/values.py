@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tui.widgets.grid import Cell
-from workbench.execution.profile import value_text
+from workbench.runtime.execution.profile import value_text
 
 if TYPE_CHECKING:
     from collections.abc import Callable

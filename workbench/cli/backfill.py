@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from workbench.base.errors import WorkbenchError
 from workbench.cli import frame
 from workbench.cli.output import emit, report, say
 from workbench.cli.progress import showing_progress
-from workbench.errors import WorkbenchError
 
 
 def backfill(
@@ -26,7 +26,7 @@ def backfill(
     as_json: frame.Json = False,
 ) -> None:
     """Run a flow or pipeline once for each value in a range of a parameter, in order."""
-    from workbench.pipelines import backfill as backfills
+    from workbench.jobs.pipelines import backfill as backfills
 
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
     runs, failed = [], False

@@ -14,9 +14,9 @@ from rich.spinner import Spinner
 from rich.table import Column, Table
 from rich.text import Text
 
+from workbench.base.secrets import redact
 from workbench.cli.output import console, counted, styled
 from workbench.cli.progress import Lines, Work
-from workbench.secrets import redact
 
 _MARKS = {
     "SUCCESS": ("✓", "green"),

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from planner.diagnostics import Diagnostic
+from workbench.base.errors import DefinitionError
 from workbench.cli import frame
 from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
-from workbench.errors import DefinitionError
 
 if TYPE_CHECKING:
-    from workbench.loaders import Load, Loader
+    from workbench.jobs.copy import Load, Loader
 
 Patterns = list[str] | None
 
@@ -40,9 +40,9 @@ def copy(
     as_json: frame.Json = False,
 ) -> None:
     """Copy tables or files between connections: workbench copy 'shop:*' mart --mode overwrite"""
-    from workbench.execution.results import Counts
-    from workbench.history import Status, journal, new_run, recording
-    from workbench.loaders import plan_loads, run_loader
+    from workbench.jobs.copy import plan_loads, run_loader
+    from workbench.runtime.execution.results import Counts
+    from workbench.runtime.history import Status, journal, new_run, recording
 
     rules: list[dict[str, Any]] = [{"exclude": drop}] if drop else []
     loader = _loader(
@@ -82,7 +82,7 @@ def _loader(source: str, target: str, **fields: Any) -> Loader:
     from pydantic import ValidationError
 
     from planner.definition import diagnose
-    from workbench.loaders import Loader
+    from workbench.jobs.copy import Loader
 
     (connection, _, names), (destination, _, to) = source.partition(":"), target.partition(":")
     if not names:

@@ -11,8 +11,8 @@ from workbench.cli import frame
 from workbench.cli.output import emit, say, tell
 from workbench.cli.progress import showing_progress
 from workbench.cli.run import show_result
-from workbench.workspace import Workspace
-from workbench.workspace.creating import DEMO_PIPELINE, copy_sample, create_workspace
+from workbench.project import Workspace
+from workbench.project.creating import DEMO_PIPELINE, copy_sample, create_workspace
 
 _NEXT_STEPS = {
     "": "open the screen",
@@ -42,7 +42,7 @@ def demo(
     as_json: frame.Json = False,
 ) -> None:
     """Copy the sample workspace to DIR, and run its main pipeline. Needs no server."""
-    from workbench.execution.java import HOW_TO_GET_JAVA, find_java
+    from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
 
     folder = _below_directory(ctx, folder)
     copy_sample(folder)
@@ -65,7 +65,7 @@ def _program() -> str:
     import shutil
     import sys
 
-    from workbench.workspace.document import shown_path
+    from workbench.project.document import shown_path
 
     called = Path(sys.argv[0])
     return "workbench" if shutil.which("workbench") or called.name != "workbench" else shlex.quote(shown_path(called))

@@ -10,7 +10,7 @@ _STYLES = {"ok": "green", "warning": "yellow", "error": "bold red"}
 
 def doctor(ctx: typer.Context, context: frame.ContextName = None, as_json: frame.Json = False) -> None:
     """Check Java, the drivers, and that each connection of the workspace answers."""
-    from workbench.doctor import examine
+    from workbench.jobs.doctor import examine
 
     checks = []
     for check in examine(frame.directory_of(ctx), context):

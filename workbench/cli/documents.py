@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import Canceled, DefinitionError, WorkbenchError
-from workbench.secrets import redact
+from workbench.base.errors import Canceled, DefinitionError, WorkbenchError
+from workbench.base.secrets import redact
 
 if TYPE_CHECKING:
     from planner.plan import Plan, Reason, Stage
-    from workbench.execution.results import FlowResult, Measure, Preview
+    from workbench.runtime.execution.results import FlowResult, Measure, Preview
 
 
 _OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workbench.base.secrets import redact
 from workbench.cli import frame
 from workbench.cli.documents import plan_document
 from workbench.cli.output import console, counted, emit, printable, styled
-from workbench.secrets import redact
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from planner.plan import Plan, Reason, Stage
     from planner.relations import Relation
-    from workbench.execution.results import Measure
+    from workbench.runtime.execution.results import Measure
 
 _BRIEF = 180  # characters of a write statement
 _PUSHDOWN = {

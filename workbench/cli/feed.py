@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import typer
 
 from planner.diagnostics import Diagnostic
-from workbench import feeds
+from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.cli.frame import ContextName, Json, cancel_on_signals, names_of, open_workspace
 from workbench.cli.output import counted, emit, print_table, say, tell
-from workbench.errors import DefinitionError, WorkbenchError
-from workbench.feeds import results
+from workbench.jobs import feeds
+from workbench.jobs.feeds import results
 
 _FILES_SHOWN = 50
 

@@ -15,17 +15,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planner.diagnostics import Diagnostic
-from workbench.cancellation import Cancellation
-from workbench.errors import DefinitionError, WorkbenchError
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.workspace import Workspace
-    from workbench.workspace.layout import Kind
+    from workbench.base.layout import Kind
+    from workbench.project import Workspace
 
 
 def directory_of(ctx: typer.Context) -> Path:
     """The folder that `-C` names, or else the workspace that the current folder is in."""
-    from workbench.workspace.layout import find_root
+    from workbench.base.layout import find_root
 
     given = ctx.find_root().params.get("directory")
     return Path(given) if given else find_root(Path.cwd())
@@ -33,7 +33,7 @@ def directory_of(ctx: typer.Context) -> Path:
 
 def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
     """Closed when the command ends."""
-    from workbench.workspace import Workspace
+    from workbench.project import Workspace
 
     workspace = Workspace(directory_of(ctx), context)
     ctx.call_on_close(workspace.close)

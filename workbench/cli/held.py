@@ -12,9 +12,9 @@ from workbench.cli.output import emit, print_table, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from workbench.pipelines.review import HeldStep
-    from workbench.workspace.workspace import Workspace
-    from workbench.writing.review import Review
+    from workbench.jobs.pipelines.review import HeldStep
+    from workbench.project.workspace import Workspace
+    from workbench.runtime.writing.review import Review
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=frame.recent_runs)]
 
@@ -33,7 +33,7 @@ def review(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
 
 def commit(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
     """Publish exactly what was reviewed. A pipeline then goes on to its next hold."""
-    from workbench.writing import held
+    from workbench.jobs import held
 
     workspace = frame.open_workspace(ctx, None)
     with frame.cancel_on_signals() as cancellation, showing_progress(False) as listener:
@@ -43,7 +43,7 @@ def commit(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
 
 def reject(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
     """Discard what a held run has staged."""
-    from workbench.writing import held
+    from workbench.jobs import held
 
     workspace = frame.open_workspace(ctx, None)
     _show(workspace, held.reject(workspace, run), as_json)
@@ -51,11 +51,11 @@ def reject(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
 
 def review_of(workspace: Workspace, run: str) -> dict[str, Any]:
     """The staged rows of each target, and the steps that wait without any."""
-    from workbench.writing import held
+    from workbench.jobs import held
 
     record, steps = workspace.history.run(run), []
     if record.kind == "pipeline":
-        from workbench.pipelines.review import held_steps
+        from workbench.jobs.pipelines.review import held_steps
 
         steps = held_steps(workspace.history, record.id)
     return {"review": [each for found in held.reviews(workspace, run).values() for each in found], "held_steps": steps}

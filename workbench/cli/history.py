@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from planner.diagnostics import Diagnostic, suggest
+from workbench.base.errors import DefinitionError
 from workbench.cli import frame
 from workbench.cli.output import counted, emit, print_table, say, styled
-from workbench.errors import DefinitionError
-from workbench.history import History, RunRecord, Status
-from workbench.history.records import Record
-from workbench.history.report import run_document
+from workbench.runtime.history import History, RunRecord, Status
+from workbench.runtime.history.records import Record
+from workbench.runtime.history.report import run_document
 
 if TYPE_CHECKING:
     from rich.text import Text

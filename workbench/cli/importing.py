@@ -19,8 +19,8 @@ def import_xml(
     as_json: frame.Json = False,
 ) -> None:
     """Turn an xMart flow into a pipeline that behaves the same."""
-    from workbench.pipelines import validate_pipeline
-    from workbench.pipelines.xmart import import_xmart
+    from workbench.jobs.pipelines import validate_pipeline
+    from workbench.jobs.pipelines.xmart import import_xmart
 
     workspace = frame.open_workspace(ctx)
     document = import_xmart(workspace, file if file.exists() else workspace.root / file, name)

@@ -12,7 +12,7 @@ from workbench.cli import frame
 from workbench.cli.output import counted, emit, print_table, say
 
 if TYPE_CHECKING:
-    from workbench.journal import Journals
+    from workbench.runtime.cdc import Journals
 
 app = typer.Typer(no_args_is_help=True, help="Capture the changes of tables, for flows that read only those.")
 
@@ -141,7 +141,7 @@ def status(
 
 @contextmanager
 def _journals(ctx: typer.Context, connection: str, context: str | None) -> Iterator[Journals]:
-    from workbench.journal import Journals
+    from workbench.runtime.cdc import Journals
 
     with frame.cancel_on_signals() as cancellation:
         yield Journals(frame.open_workspace(ctx, context).runtime(context).connectors, connection, cancellation)

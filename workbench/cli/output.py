@@ -12,7 +12,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from planner.diagnostics import Diagnostic
-from workbench.secrets import redact
+from workbench.base.secrets import redact
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.segment import Segment
 
     from planner.columns.column import Column
-    from workbench.execution.results import Preview
+    from workbench.runtime.execution.results import Preview
 
 _CELL_WIDTH = 60  # in a terminal
 _GAP = "  "

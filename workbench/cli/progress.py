@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from workbench.base.events import Event, Finished, Listener, Message, Path, Progress, Started, ignore
 from workbench.cli.output import counted, tell
-from workbench.events import Event, Finished, Listener, Message, Path, Progress, Started, ignore
 
 _SECONDS_BETWEEN_LINES = 30  # of one stage's progress, in a log
 

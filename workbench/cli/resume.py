@@ -31,7 +31,7 @@ def resume(
     as_json: frame.Json = False,
 ) -> None:
     """Go on from the failed steps, with the same id, parameters and context. No finished step is repeated."""
-    from workbench import pipelines
+    from workbench.jobs import pipelines
 
     workspace, given = frame.open_workspace(ctx), frame.parse_parameters(values)
     with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:

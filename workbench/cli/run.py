@@ -12,8 +12,8 @@ from workbench.cli.output import counted, emit, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from workbench.execution.results import FlowResult
-    from workbench.workspace import Workspace
+    from workbench.project import Workspace
+    from workbench.runtime.execution.results import FlowResult
 
 
 def run(

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from planner.diagnostics import Diagnostic
+from workbench.base.errors import Canceled, DefinitionError
 from workbench.cli import frame
 from workbench.cli.output import emit, print_table, say, tell
-from workbench.errors import Canceled, DefinitionError
 
 schedule = typer.Typer(no_args_is_help=True)
 
@@ -27,7 +27,7 @@ def list_(
     as_json: frame.Json = False,
 ) -> None:
     """List the schedules with their next times."""
-    from workbench.scheduling.timetable import list_schedules
+    from workbench.jobs.scheduling.timetable import list_schedules
 
     found = list_schedules(frame.open_workspace(ctx), count, after and after.replace(tzinfo=UTC))
     if as_json:
@@ -50,7 +50,7 @@ def scheduler(
 ) -> None:
     """Run the schedules and the started feeds, in the foreground, until SIGTERM or Ctrl+C."""
     from planner.durations import parse_duration
-    from workbench.scheduling.scheduler import Scheduler
+    from workbench.jobs.scheduling.scheduler import Scheduler
 
     try:
         patience = parse_duration(grace)

@@ -10,7 +10,7 @@ from workbench.cli import frame
 from workbench.cli.output import emit, print_table, tell
 
 if TYPE_CHECKING:
-    from workbench.writing.state import State
+    from workbench.jobs.incremental_state import State
 
 app = typer.Typer(no_args_is_help=True, help="Show, move or reset how far a flow's incremental sources have got.")
 
@@ -27,7 +27,7 @@ def show(
     as_json: frame.Json = False,
 ) -> None:
     """Show the highest value taken, and where the next run starts to read."""
-    from workbench.writing import state
+    from workbench.jobs import incremental_state as state
 
     _print(
         state.show(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)), as_json
@@ -45,7 +45,7 @@ def move(
     as_json: frame.Json = False,
 ) -> None:
     """Make the next run take exactly the rows after VALUE."""
-    from workbench.writing import state
+    from workbench.jobs import incremental_state as state
 
     workspace = frame.open_workspace(ctx, context)
     _print(state.move(workspace, name, value, at, parameters=frame.parse_parameters(parameters)), as_json)
@@ -61,7 +61,7 @@ def reset(
     as_json: frame.Json = False,
 ) -> None:
     """Make the next run take every row again. The targets' rows stay."""
-    from workbench.writing import state
+    from workbench.jobs import incremental_state as state
 
     _print(
         state.reset(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)),
@@ -78,7 +78,7 @@ def accept(
     as_json: frame.Json = False,
 ) -> None:
     """Let an edited flow go on with the new rows. The stored rows keep the earlier logic."""
-    from workbench.writing import state
+    from workbench.jobs import incremental_state as state
 
     state.accept(frame.open_workspace(ctx, context), name, parameters=frame.parse_parameters(parameters))
     if as_json:

@@ -19,7 +19,7 @@ def test(
     as_json: frame.Json = False,
 ) -> None:
     """Run the tests in tests/: flows on given rows, compared with the expected ones. Writes to no target."""
-    from workbench.flow_tests.running import run_tests
+    from workbench.jobs.flow_tests.running import run_tests
 
     outcomes = []
     with frame.cancel_on_signals() as cancellation:

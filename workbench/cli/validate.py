@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from workbench.base.errors import DefinitionError
 from workbench.cli import frame
 from workbench.cli.output import counted, emit, report, say
-from workbench.errors import DefinitionError
 
 
 def validate(

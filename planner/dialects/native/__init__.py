@@ -3,16 +3,16 @@
 from functools import cache
 
 from planner.columns.column import NativeType
-from planner.dialects.native.base import AnyColumn, NativeTypes, SparkTypes
-from planner.dialects.native.duckdb import DuckDbTypes
-from planner.dialects.native.meanings import Meaning
-from planner.dialects.native.mysql import MySqlTypes
-from planner.dialects.native.names import split_name
-from planner.dialects.native.oracle import OracleTypes
-from planner.dialects.native.postgres import PostgresTypes
-from planner.dialects.native.sqlite import SqliteTypes
-from planner.engines import Engine
+from planner.dialects.duckdb.types import DuckDbTypes
+from planner.sql.dialect import Dialect
+from planner.sql.identifiers import split_name
+from planner.sql.meanings import Meaning
+from planner.sql.native_types import AnyColumn, NativeTypes, SparkTypes
 from planner.types import STRING
+from workbench.connectors.mysql.dialect.types import MySqlTypes
+from workbench.connectors.oracle.dialect.types import OracleTypes
+from workbench.connectors.postgres.dialect.types import PostgresTypes
+from workbench.connectors.sqlite.dialect.types import SqliteTypes
 
 __all__ = ["Meaning", "NativeTypes", "meaning_of", "natives", "part_of", "split_name"]
 
@@ -27,16 +27,16 @@ _BY_ENGINE: dict[str, type[NativeTypes]] = {
 
 
 @cache
-def natives(engine: Engine) -> NativeTypes:
+def natives(engine: Dialect) -> NativeTypes:
     return _BY_ENGINE[engine.name](engine)
 
 
 def meaning_of(column: AnyColumn) -> Meaning | None:
     """Returns what a column that is carried as text stands for, or None for any other column."""
     native = column.native
-    return natives(Engine(native.engine)).meaning(native) if native and column.type == STRING else None
+    return natives(Dialect(native.engine)).meaning(native) if native and column.type == STRING else None
 
 
 def part_of(native: NativeType | None, name: str | None = None) -> NativeType | None:
     """Returns the type of an array's elements, of a map's values, or of a struct's field of that name."""
-    return native and natives(Engine(native.engine)).part(native, name)
+    return native and natives(Dialect(native.engine)).part(native, name)

@@ -12,10 +12,10 @@ from planner.expressions.carried.keys import (
     order_key,
 )
 from planner.expressions.carried.tracing import choice_places, meaning, meanings_within, refusal
-from planner.expressions.catalogue import FUNCTIONS, call, wide_decimals
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.text import spark_text
+from planner.functions import FUNCTIONS, call, wide_decimals
 from planner.types import BOOLEAN, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal, parse_type
 
 Arguments = tuple[Expr, ...]

@@ -5,14 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from planner.dialects.native import Meaning
-from planner.dialects.native.base import OPEN_DECIMAL
 from planner.expressions.carried.constants import spelling
 from planner.expressions.carried.tracing import meaning, meanings_within, native_of, refusal
-from planner.expressions.catalogue import call
-from planner.expressions.catalogue.date_arithmetic import length_of
 from planner.expressions.coercion import cast, common_type, is_exact, literal
 from planner.expressions.nodes import Call, Expr, Literal, Ref, SortKey, walk
 from planner.expressions.text import spark_text
+from planner.functions import call
+from planner.functions.date_arithmetic import length_of
+from planner.sql.native_types import OPEN_DECIMAL
 from planner.types import DOUBLE, MAX_PRECISION, MONTH_INTERVAL, STRING, VOID, DataType, Kind, decimal
 
 _EQUAL_AS_TEXT = {Meaning.UUID, Meaning.BITS, Meaning.LABEL, Meaning.CANONICAL, Meaning.ADDRESS}

@@ -1,11 +1,11 @@
 """Compares an engine's answers with Spark's, row by row."""
 
-from planner.engines import Refusal
 from planner.expressions.nodes import Call, Literal, Ref
 from planner.expressions.properties import can_raise, is_nullable
+from planner.sql.dialect import Refusal
 from planner.types import BOOLEAN
 from tests.planner.expressions.engines import RAISES, same
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 REFUSED = "refused"
 

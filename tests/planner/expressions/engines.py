@@ -13,12 +13,12 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.dialects.native import natives
-from planner.engines import SPARK
 from planner.expressions.nodes import Literal, Ref
-from planner.expressions.render import Renderer, to_sql
 from planner.expressions.resolve import Environment, resolve
-from planner.expressions.sql.values import type_name
 from planner.facts import Entity, Facts, Missing, TableColumn
+from planner.sql.dialect import SPARK
+from planner.sql.expressions.render import Renderer, to_sql
+from planner.sql.expressions.values import type_name
 from planner.types import INT, Kind, parse_type
 
 CONFORMANCE = Path(__file__).parent / "conformance"
@@ -109,8 +109,8 @@ class InDatabase(ExitStack):
     """The table `t`, in the server's default collation, through the product's own session."""
 
     def __init__(self, scratch, data=None):
-        from workbench.cancellation import Cancellation
-        from workbench.connectors.registry import Connectors
+        from workbench.base.cancellation import Cancellation
+        from workbench.plugin.registry import Connectors
 
         super().__init__()
         if data:
@@ -159,7 +159,7 @@ class InDatabase(ExitStack):
 def connection_settings(settings):
     from pydantic import TypeAdapter
 
-    from workbench.connectors.settings import ConnectionSettings
+    from workbench.plugin.settings import ConnectionSettings
 
     return TypeAdapter(ConnectionSettings).validate_python(settings)
 

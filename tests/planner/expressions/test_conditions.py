@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 
 from planner.expressions.nodes import Ref, SortKey
-from planner.expressions.sql.failures import reason_in
+from planner.sql.expressions.failures import reason_in
 from tests.planner.expressions.engines import KINDS, Data, InDatabase, resolved
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 WORDS = ["apple", "Apple", "apple ", "äpple", "b\\'%_"]
 _CI = "CREATE COLLATION ci (provider = icu, locale = 'und-u-ks-level1', deterministic = false);"

@@ -7,12 +7,12 @@ import pytest
 from pyspark.errors import PySparkException
 
 from planner.columns.column import Column
-from planner.engines import Refusal
 from planner.facts import Missing
+from planner.sql.dialect import Refusal
 from planner.types import parse_type
 from tests.planner.expressions.agreement import differences
 from tests.planner.expressions.engines import CONFORMANCE, KINDS, Data, InDatabase, InSpark, plain, resolved
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 TABLE = Data.load("table.json")
 CASES = [json.loads(line) for line in (CONFORMANCE / "cases.jsonl").read_text().splitlines()]

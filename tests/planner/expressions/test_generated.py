@@ -15,7 +15,7 @@ import pytest
 from pyspark.errors import PySparkException
 
 from planner.diagnostics import Problem
-from planner.engines import Refusal
+from planner.sql.dialect import Refusal
 from tests.planner.expressions import generating
 from tests.planner.expressions.agreement import REFUSED, differences, disagreements, eager_parts, false_claims
 from tests.planner.expressions.engines import KINDS, RAISES, Data, InDatabase, InSpark, plain, resolved

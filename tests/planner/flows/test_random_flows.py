@@ -14,7 +14,7 @@ import pytest
 from planner.types import parse_type
 from tests.planner.flows.generator import COLUMNS, SIZES, RandomFlow, table_rows
 from tests.support.workspace import Project
-from workbench.arrow import arrow_type
+from workbench.plugin.arrow import arrow_type
 
 pytestmark = [pytest.mark.servers, pytest.mark.spark]
 

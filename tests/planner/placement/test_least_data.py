@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from planner.expressions.render import to_sql
 from planner.placement import stages
+from planner.sql.expressions.render import to_sql
 from tests.planner.placement.shop import ITEMS, ORDERS, derive, join, source, target, totals, where
 from workbench import RunError
-from workbench.execution import keys
+from workbench.runtime.execution import keys
 
 pytestmark = pytest.mark.servers
 

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.planner.placement.shop import derive, join, source, target, totals, where
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 ROWS = [(1, 2, "7"), (2, 0, "seven"), (3, 5, "12"), (4, 0, "")]
 PLACES = ["postgres", "mysql", "mariadb", "sqlite", "duckdb", pytest.param("spark", marks=pytest.mark.spark)]

@@ -8,9 +8,9 @@ import pytest
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.expressions.catalogue import FUNCTIONS
 from planner.expressions.manual import EXAMPLE_COLUMNS, example
-from planner.expressions.render import Renderer, to_sql
+from planner.functions import FUNCTIONS
+from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, parse_type
 from tests.planner.expressions.engines import CONFORMANCE, Data, resolved
 from tests.support.dialects import ENGINES

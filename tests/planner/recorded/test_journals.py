@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from planner.journal.model import Watched
-from planner.journal.statements import Capture, select_changes
+from planner.cdc.model import Watched
+from planner.cdc.statements import Capture, select_changes
 from tests.support.described import table
 from tests.support.dialects import DATABASES, declared
 from tests.support.recording import assert_recorded

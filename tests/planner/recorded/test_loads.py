@@ -7,9 +7,9 @@ import pytest
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.expressions.render import to_sql
 from planner.facts import ForeignKey
 from planner.relations import Write
+from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT
 from planner.writes import effects, locks, maker, references, tables, upkeep, widening
 from planner.writes.ledger import LedgerSql, ledger_load

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from planner.dialects.builder import Builder
 from planner.expressions.nodes import Ref
-from planner.expressions.render import to_sql
 from planner.relations import KeyFilter, rewrite
 from planner.rules.simplify_joins import simplified
+from planner.sql.expressions.render import to_sql
+from planner.sql.queries.builder import Builder
 from tests.support.described import errors, facts_of, lowered, table
 from tests.support.dialects import ENGINES
 from tests.support.recording import assert_recorded, outcome

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from planner.expressions.properties import spark_text
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Sites
+from planner.placement.sites import Placement
 from planner.relations import (
     Aggregate,
     Filter,
@@ -58,7 +58,7 @@ def _before_and_after(rule, query):
     roots = rewrite([Result(result.outputs["q"].relation)], _without_idle_project)
 
     def applied():
-        sites = Sites(facts, EngineSettings())
+        sites = Placement(facts, EngineSettings())
         return rule(roots, Context(sites, Estimates(sites)))
 
     return _drawn(*roots), _drawn(*rewrite(answered(facts, applied), _without_idle_project))

@@ -7,8 +7,8 @@ from planner.rules.hoist_sorts import hoist_sorts
 from planner.rules.prune_columns import prune_columns
 from planner.rules.push_filters import push_filters
 from planner.rules.push_limits import push_limits
+from planner.rules.push_prefilters import push_prefilters
 from planner.rules.regroup_joins import regroup_joins
-from planner.rules.screen_early import screen_early
 from planner.rules.send_keys import send_keys
 from planner.rules.simplify_joins import simplify_joins
 from planner.rules.split_refused import split_refused
@@ -103,7 +103,7 @@ def test_tables_of_one_database_are_joined_first():
 
 def test_a_database_screens_rows_for_a_condition_that_may_raise():
     assert_plans(
-        screen_early,
+        push_prefilters,
         rewrites=["select * from orders join customers on buyer = customer where order_id + 1 > 5"],
         leaves=["select * from orders where order_id + 1 > 5"],
     )

@@ -5,12 +5,12 @@ import sqlglot
 from sqlglot import exp
 
 from planner.dialects.native import natives
-from planner.engines import Engine
 from planner.facts import Entity, System, SystemOf, Table, TableColumn, TableOf
+from planner.sql.dialect import Dialect
 from planner.writes import statements
 from tests.support.lowering import lowered, problem, problems
 
-ORACLE = Engine("oracle", (19,))
+ORACLE = Dialect("oracle", (19,))
 COLUMNS = {
     "id": "NUMBER(10)",
     "name": "VARCHAR2(20)",
@@ -31,7 +31,7 @@ def stored(engine, columns, required=()):
 
 
 def test_both_sides_unmapped_columns_and_lossy_pairs_are_listed():
-    answers = stored(Engine("postgres", (16,)), {"id": "smallint", "name": "text", "note": "text"})
+    answers = stored(Dialect("postgres", (16,)), {"id": "smallint", "name": "text", "note": "text"})
     assert [text.partition(". ")[0] for text in problems(target(entity="t"), answers=answers)] == [
         "out: 't' has no place for 'region_id': left out",
         "out: nothing fills 'note'",
@@ -40,7 +40,7 @@ def test_both_sides_unmapped_columns_and_lossy_pairs_are_listed():
 
 
 def test_a_required_column_must_be_filled_unless_the_load_may_only_update():
-    answers = stored(Engine("postgres", (16,)), {"id": "integer", "name": "text", "code": "text"}, required=["code"])
+    answers = stored(Dialect("postgres", (16,)), {"id": "integer", "name": "text", "code": "text"}, required=["code"])
     for operators, severity in (
         (target(input="regions", entity="t"), "error"),
         (target("merge", "regions", "t", key="id"), "warning"),

@@ -10,15 +10,15 @@ from typing import Any
 import duckdb
 
 from planner.dialects.native import natives
-from planner.dialects.native.names import Path, find_table
-from planner.engines import DUCKDB
 from planner.facts import ForeignKey, Table, TableColumn
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import DatabaseError
+from planner.sql.dialect import DUCKDB
+from planner.sql.identifiers import Path, find_table
+from workbench.base.cancellation import Cancellation
 from workbench.connectors.duckdb.embedded import failure
 from workbench.connectors.duckdb.session import DuckDbSession
-from workbench.connectors.sql.catalog import row_bytes
-from workbench.connectors.sql.local import FileConnector, when_unlocked
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.catalog import row_bytes
+from workbench.plugin.sql.local import FileConnector, when_unlocked
 
 # DuckDB hands a file to a second thread before the first has given it the function that scans Arrow.
 _OPENING = threading.Lock()

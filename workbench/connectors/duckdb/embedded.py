@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from planner.columns.column import Column
-from workbench import secrets
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import DatabaseError
-from workbench.scratch import scratch_folder
+from workbench.base import secrets
+from workbench.base.cancellation import Cancellation
+from workbench.base.scratch import scratch_folder
+from workbench.plugin.connector import DatabaseError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -45,7 +45,7 @@ def stream(
     duck: duckdb.DuckDBPyConnection, sql: str, columns: Sequence[Column], cancellation: Cancellation
 ) -> pa.RecordBatchReader:
     """A query's rows in the schema of `columns`. It starts when the first batch is asked for."""
-    from workbench.arrow import conform
+    from workbench.plugin.arrow import conform
 
     def guarded() -> Iterator[pa.RecordBatch]:
         rows = batches(duck, sql, columns)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from planner.columns.column import Column
-from planner.engines import DUCKDB
+from planner.sql.dialect import DUCKDB
 from planner.types import Kind
+from workbench.base.errors import RunError
 from workbench.connectors.duckdb import embedded
-from workbench.connectors.sql.session import Batches, Row, SqlSession
-from workbench.errors import RunError
+from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -50,7 +50,7 @@ class DuckDbSession(SqlSession):
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         import pyarrow as pa
 
-        from workbench.arrow import arrow_schema
+        from workbench.plugin.arrow import arrow_schema
 
         failures: list[BaseException] = []
 

@@ -5,8 +5,8 @@ import pyarrow as pa
 
 from planner.columns.column import Column
 from planner.types import Kind
-from workbench.arrow import arrow_type
-from workbench.connectors.sql import text
+from workbench.plugin.arrow import arrow_type
+from workbench.plugin.sql import text
 
 _INTERVAL = np.dtype([("months", np.int32), ("days", np.int32), ("nanoseconds", np.int64)])
 _MICROSECONDS_A_DAY = 86_400_000_000

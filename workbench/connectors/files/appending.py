@@ -5,7 +5,7 @@ from pathlib import Path
 from planner.columns.column import Column
 from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
 from planner.types import STRING
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
 from workbench.connectors.duckdb import connect_embedded, stream
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.stores import File, LocalStore, Store

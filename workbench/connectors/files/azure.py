@@ -13,14 +13,14 @@ from azure.core import MatchConditions
 from azure.core.exceptions import AzureError, HttpResponseError
 from azure.storage.blob import BlobClient, BlobPrefix, BlobProperties, BlobServiceClient, ExponentialRetry
 
-from workbench import secrets
+from workbench.base import secrets
+from workbench.base.errors import RunError
+from workbench.base.scratch import scratch_folder
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.severing import Call, make_severable, refuse_if_severed, severable_call
 from workbench.connectors.files.stores import File
-from workbench.errors import RunError
-from workbench.scratch import scratch_folder
 
 _URL = re.compile(
     r"\w+://(?P<container>[^/@]+)(?:@(?P<account>[^/.]+)\.(?:dfs|blob)\.(?P<cloud>[^/]+))?/?(?P<prefix>.*)"

@@ -15,9 +15,14 @@ from planner.diagnostics import Problem
 from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
-from workbench.cancellation import Cancellation, governing_cancellation
+from workbench.base.cancellation import Cancellation, governing_cancellation
+from workbench.base.errors import RunError
+from workbench.base.layout import state_folder
+from workbench.base.scratch import scratch_folder
+from workbench.base.secrets import redact
+from workbench.base.threads import thread_pool
+from workbench.connectors.files.commit_log import Journal
 from workbench.connectors.files.given import is_given
-from workbench.connectors.files.journal import Journal
 from workbench.connectors.files.lakes import refuse_lake_tables
 from workbench.connectors.files.patterns import as_listed, base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
@@ -27,11 +32,6 @@ from workbench.connectors.files.staging import Mode, StagedFiles, is_part
 from workbench.connectors.files.stores import File, LocalStore, Store
 from workbench.connectors.files.survey import BadFile, Survey
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
-from workbench.errors import RunError
-from workbench.execution.threads import thread_pool
-from workbench.scratch import scratch_folder
-from workbench.secrets import redact
-from workbench.workspace.layout import state_folder
 
 if TYPE_CHECKING:
     import duckdb
@@ -158,7 +158,7 @@ class FilesConnector:
         cancellation: Cancellation | None = None,
     ) -> StagedFiles:
         """Writes the rows out of sight. The caller publishes or discards them."""
-        from workbench.arrow import conform
+        from workbench.plugin.arrow import conform
 
         with self._explained("write to"), ExitStack() as stack:
             format = (format or FileFormat()).of_target(entity)

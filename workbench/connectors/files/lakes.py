@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from workbench.base.errors import RunError
 from workbench.connectors.files.stores import File, Store, single_slashes
-from workbench.errors import RunError
 
 # Each kind of table is known by a subfolder: the kind's name, and its type of connection.
 MARKERS = {"_delta_log": ("a Delta Lake", "delta"), "metadata": ("an Iceberg", "iceberg"), ".hoodie": ("a Hudi", None)}

@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from typing import NamedTuple
 
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
 from workbench.connectors.files.stores import HIDDEN
-from workbench.errors import Canceled, RunError
 
 _RENEWAL, _EXPIRY, _GLANCE = 10.0, 60.0, 0.25  # seconds
 

@@ -12,12 +12,12 @@ from urllib.parse import urlsplit
 
 import fsspec
 
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.secrets import redact
 from workbench.connectors.files.remote import SECOND, RemoteStore
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores import File
-from workbench.errors import RunError
-from workbench.secrets import redact
 
 
 class FsspecStore(RemoteStore):

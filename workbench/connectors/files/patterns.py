@@ -7,9 +7,9 @@ from fnmatch import translate
 from urllib.parse import quote, unquote
 
 from planner.formats import is_folder
+from workbench.base.errors import RunError
 from workbench.connectors.files.lakes import MARKERS, refuse_lake_tables
 from workbench.connectors.files.stores import File, Store, single_slashes
-from workbench.errors import RunError
 
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _WILDCARD = re.compile(r"[*?\[]")

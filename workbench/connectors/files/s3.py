@@ -15,13 +15,13 @@ from botocore.exceptions import BotoCoreError, ClientError
 from s3transfer.exceptions import RetriesExceededError, S3DownloadFailedError
 from s3transfer.manager import TransferManager
 
+from workbench.base.errors import RunError
+from workbench.base.threads import thread_pool
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore, revealed
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.severing import make_severable, refuse_if_severed, severable_call
 from workbench.connectors.files.stores import File
-from workbench.errors import RunError
-from workbench.execution.threads import thread_pool
 
 _TRANSFER = TransferConfig(multipart_threshold=16 << 20, max_concurrency=8, preferred_transfer_client="classic")
 _ERRORS = {

@@ -6,7 +6,7 @@ from pydantic import SecretStr
 
 from planner.definition import Definition
 from planner.formats import FileFormat
-from workbench.connectors.ssh.settings import SshLogin
+from workbench.plugin.ssh.settings import SshLogin
 
 
 class FilesSettings(Definition):

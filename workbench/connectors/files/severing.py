@@ -9,10 +9,10 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from workbench.cancellation import after_a_cancel
+from workbench.base.cancellation import after_a_cancel
+from workbench.base.errors import Canceled
+from workbench.base.sockets import shut_down
 from workbench.connectors.files import remote
-from workbench.errors import Canceled
-from workbench.sockets import shut_down
 
 _CURRENT: ContextVar["Call | None"] = ContextVar("store call", default=None)
 

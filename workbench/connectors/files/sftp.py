@@ -15,16 +15,16 @@ from urllib.parse import urlsplit
 import paramiko
 from pydantic import ValidationError
 
-from workbench.cancellation import after_a_cancel
+from workbench.base.cancellation import after_a_cancel
+from workbench.base.errors import Canceled, RunError
+from workbench.base.threads import in_background
 from workbench.connectors.files import remote
 from workbench.connectors.files.locking import HeldLock, Locking
 from workbench.connectors.files.remote import SECOND, RemoteStore
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores import File
-from workbench.connectors.ssh.client import connect
-from workbench.connectors.ssh.settings import SshSettings
-from workbench.errors import Canceled, RunError
-from workbench.execution.threads import in_background
+from workbench.plugin.ssh.client import connect
+from workbench.plugin.ssh.settings import SshSettings
 
 _TRANSFERS = 4  # at a time, each on a connection of its own; servers allow a user only a few
 _LOGIN_SECONDS, _SILENCE_SECONDS = 15, 60

@@ -14,10 +14,10 @@ from itertools import count
 from pathlib import Path
 
 from planner.formats import FileFormat, Reading
+from workbench.base.batching import in_lots
+from workbench.base.scratch import scratch_folder
 from workbench.connectors.files.stores import File, LocalStore, Store
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
-from workbench.lots import in_lots
-from workbench.scratch import scratch_folder
 
 _MOST_FILES, _MOST_BYTES, _BLOCK = 20_000, 1 << 30, 1 << 16
 _IN_USE: ContextVar[Snapshots | None] = ContextVar("snapshots", default=None)

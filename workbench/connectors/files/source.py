@@ -12,6 +12,7 @@ from planner.columns.column import Column
 from planner.facts import Table, TableColumn
 from planner.formats import AS_JSON, AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
 from planner.types import BIGINT, STRING, VOID, DataType
+from workbench.base.errors import RunError
 from workbench.connectors.files import sql
 from workbench.connectors.files.combining import combine, declared_types, match_names, widens
 from workbench.connectors.files.counting import confirm_counts
@@ -21,7 +22,6 @@ from workbench.connectors.files.sql import cast
 from workbench.connectors.files.survey import BadFile, Field
 from workbench.connectors.files.surveyor import Surveyed
 from workbench.connectors.files.values.profile import Profile
-from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import duckdb

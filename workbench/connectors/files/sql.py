@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlglot import exp
 
 from planner.dialects.native import natives
-from planner.engines import DUCKDB
+from planner.sql.dialect import DUCKDB
 from planner.types import DataType
 
 Node = exp.Expr

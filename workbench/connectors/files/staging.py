@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Literal
 from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
 from planner.formats import FileFormat, is_folder
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
 from workbench.connectors.files.patterns import find, inside
 from workbench.connectors.files.stores import Store, single_slashes
 from workbench.connectors.files.writers import write
-from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -10,8 +10,8 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple, Protocol
 
-from workbench.cancellation import Cancellation
-from workbench.durable import flush
+from workbench.base.cancellation import Cancellation
+from workbench.base.durable import flush
 
 
 class File(NamedTuple):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from planner.formats import FileFormat
 from planner.types import DataType
+from workbench.base.errors import RunError
 from workbench.connectors.files.values.numbers import Digits
-from workbench.errors import RunError
 
 # A copy's first columns; the file's own follow as c0, c1 and so on.
 LINE, REASON, RECORD = "line", "reason", "record"

@@ -16,11 +16,11 @@ from typing import Any
 
 from planner.formats import FileFormat, Reading
 from planner.types import parse_type
+from workbench.base.durable import replace_file
 from workbench.connectors.files.opening import Opener
 from workbench.connectors.files.stores import File, Store
 from workbench.connectors.files.survey import Dialect, Field, Survey
 from workbench.connectors.files.values.numbers import Digits
-from workbench.durable import replace_file
 
 _VERSION = 6  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10

@@ -9,13 +9,13 @@ from typing import Any
 from pymysql.constants import FIELD_TYPE, FLAG
 
 from planner.dialects.native import Meaning, meaning_of, natives, split_name
-from planner.dialects.native.base import OPEN_DECIMAL, with_fitting
-from planner.dialects.native.names import Path, find_table, last_parts
 from planner.facts import ForeignKey, Table, TableColumn
+from planner.sql.identifiers import Path, find_table, last_parts
+from planner.sql.native_types import OPEN_DECIMAL, with_fitting
 from planner.types import MAX_PRECISION, STRING, decimal
-from workbench.connectors.base import DatabaseError
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.connectors.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
 _FEW_ROWS, _MANY_ROWS = 10_000, 100_000

@@ -11,14 +11,14 @@ from pymysql.constants import CLIENT
 
 from planner.facts import Table
 from planner.incremental.origin import Origin
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.sockets import keep_alive
 from workbench.connectors.mysql import catalog, origin
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.connectors.settings import MySqlSettings
-from workbench.connectors.sql.login import Login, is_local, login_of, public_authorities, unreachable
-from workbench.connectors.sql.server import ServerConnector
-from workbench.errors import RunError
-from workbench.sockets import keep_alive
+from workbench.plugin.settings import MySqlSettings
+from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities, unreachable
+from workbench.plugin.sql.server import ServerConnector
 
 _URL_MODES = {
     "disabled": "disable",

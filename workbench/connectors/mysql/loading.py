@@ -14,11 +14,11 @@ from pymysql.constants import COMMAND
 from pymysql.protocol import OKPacketWrapper
 
 from planner.columns.column import Column
-from planner.dialects.native.mysql import SHAPES
 from planner.types import Kind
-from workbench.connectors.base import DatabaseError
-from workbench.connectors.sql import text
-from workbench.errors import RunError
+from workbench.base.errors import RunError
+from workbench.connectors.mysql.dialect.types import SHAPES
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql import text
 
 if TYPE_CHECKING:
     from workbench.connectors.mysql.session import MySqlSession

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from planner.incremental.origin import Origin
-from workbench.connectors.base import DatabaseError
 from workbench.connectors.mysql.session import MySqlSession
+from workbench.plugin.connector import DatabaseError
 
 
 def origin(session: MySqlSession) -> Origin:

@@ -12,8 +12,8 @@ import pymysql
 from pymysql.constants import CR, FIELD_TYPE
 
 from planner.columns.column import Column
-from workbench.connectors.sql import text
-from workbench.errors import RunError
+from workbench.base.errors import RunError
+from workbench.plugin.sql import text
 
 _HEADER = 4
 _CONTINUED = 0xFFFFFF  # the length of a packet whose row goes on in the next

@@ -13,13 +13,13 @@ from pymysql.constants import SERVER_STATUS
 
 from planner.columns.column import Column
 from planner.dialects.native import split_name
-from planner.dialects.native.mysql import MySqlTypes
-from planner.engines import Engine
-from planner.expressions.sql.failures import reason_in
-from workbench import secrets
-from workbench.connectors.base import Argument, DatabaseError
-from workbench.connectors.sql.session import Batches, Row, SqlSession
-from workbench.errors import RunError
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.failures import reason_in
+from workbench.base import secrets
+from workbench.base.errors import RunError
+from workbench.connectors.mysql.dialect.types import MySqlTypes
+from workbench.plugin.connector import Argument, DatabaseError
+from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -87,7 +87,7 @@ class MySqlSession(SqlSession):
         self.connection, self._connect = connection, connect
         version = self.connection.server_version.removeprefix("5.5.5-")
         traits = frozenset(["mariadb"] if "MariaDB" in version else [])
-        super().__init__(Engine("mysql", tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
+        super().__init__(Dialect("mysql", tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
 
     def start(self) -> None:
         traits, version = self.engine.traits, ".".join(map(str, self.engine.version))

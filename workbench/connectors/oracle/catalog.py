@@ -7,11 +7,11 @@ from decimal import Decimal
 import oracledb
 
 from planner.dialects.native import natives
-from planner.dialects.native.base import OPEN_DECIMAL, open_decimal
-from planner.dialects.native.names import Path, find_table, last_parts
 from planner.facts import Table, TableColumn
+from planner.sql.identifiers import Path, find_table, last_parts
+from planner.sql.native_types import OPEN_DECIMAL, open_decimal
 from workbench.connectors.oracle.session import OracleSession
-from workbench.connectors.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
+from workbench.plugin.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
 
 _TABLES = """
     SELECT owner, object_name, CASE WHEN owner = SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') THEN 1 ELSE 0 END, object_type

@@ -8,14 +8,14 @@ import oracledb
 
 from planner.facts import Table
 from planner.incremental.origin import Origin
-from workbench import secrets
-from workbench.cancellation import Cancellation
+from workbench.base import secrets
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
 from workbench.connectors.oracle import catalog
 from workbench.connectors.oracle.session import OracleSession, message_of
-from workbench.connectors.settings import OracleSettings
-from workbench.connectors.sql.login import is_local, login_of, public_authorities
-from workbench.connectors.sql.server import ServerConnector
-from workbench.errors import RunError
+from workbench.plugin.settings import OracleSettings
+from workbench.plugin.sql.login import is_local, login_of, public_authorities
+from workbench.plugin.sql.server import ServerConnector
 
 _TLS_FIX = "Check its tls settings: a `wallet` holds a private authority, and `tls: false` goes without TLS."
 

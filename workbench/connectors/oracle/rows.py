@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from planner.columns.column import Column
 from planner.types import Kind
-from workbench.connectors.sql import text
-from workbench.errors import RunError
+from workbench.base.errors import RunError
+from workbench.plugin.sql import text
 
 
 def readable(name: str, type: Any) -> str:

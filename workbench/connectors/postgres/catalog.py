@@ -4,15 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from planner.dialects.native import Meaning, meaning_of, natives
-from planner.dialects.native.base import open_decimal, with_fitting
-from planner.dialects.native.names import Path, find_table, last_parts
-from planner.dialects.native.postgres import PostgresTypes
-from planner.engines import Engine
 from planner.facts import ForeignKey, Table, TableColumn
+from planner.sql.dialect import Dialect
+from planner.sql.identifiers import Path, find_table, last_parts
+from planner.sql.native_types import open_decimal, with_fitting
 from planner.types import array, decimal
-from workbench.connectors.base import DatabaseError
+from workbench.connectors.postgres.dialect.types import PostgresTypes
 from workbench.connectors.postgres.session import PostgresSession
-from workbench.connectors.sql.catalog import SAMPLE_ROWS
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.catalog import SAMPLE_ROWS
 
 _COMPUTED_DECIMAL = decimal(38, 20)  # a quotient or an average has 20 places
 
@@ -143,7 +143,7 @@ def estimate(session: PostgresSession, sql: str) -> tuple[float, int]:
 
 
 def _column(name: str, declaration: str, collation: str | None, exact: bool) -> TableColumn:
-    type, native = natives(Engine("postgres")).describe(declaration)
+    type, native = natives(Dialect("postgres")).describe(declaration)
     return TableColumn(name, type, native=replace(native, collation=collation, exact_text=exact))
 
 

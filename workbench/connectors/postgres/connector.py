@@ -9,15 +9,15 @@ import psycopg
 
 from planner.facts import Table
 from planner.incremental.origin import Origin
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import DatabaseError
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
 from workbench.connectors.postgres import catalog, origin
 from workbench.connectors.postgres.session import PostgresSession
-from workbench.connectors.settings import PostgresSettings
-from workbench.connectors.sql.login import is_local, login_of, public_authorities
-from workbench.connectors.sql.server import ServerConnector
-from workbench.errors import RunError
-from workbench.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.settings import PostgresSettings
+from workbench.plugin.sql.login import is_local, login_of, public_authorities
+from workbench.plugin.sql.server import ServerConnector
 
 _OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # where libpq looks
 _POOL_SECONDS = 2.0

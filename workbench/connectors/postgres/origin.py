@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from planner.incremental.origin import Origin
-from workbench.connectors.base import DatabaseError
 from workbench.connectors.postgres.session import PostgresSession
+from workbench.plugin.connector import DatabaseError
 
 _LAST_ID = """
     SELECT pg_sequence_last_value(sequence) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass) AS sequence

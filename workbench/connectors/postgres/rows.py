@@ -14,10 +14,10 @@ from pyarrow import csv
 from planner.columns.column import Column
 from planner.dialects.native import NativeTypes
 from planner.types import STRING, DataType, Kind, array
-from workbench.arrow import arrow_schema, arrow_type
+from workbench.base.errors import RunError
 from workbench.connectors.postgres.copying import Field
-from workbench.connectors.sql import text
-from workbench.errors import RunError
+from workbench.plugin.arrow import arrow_schema, arrow_type
+from workbench.plugin.sql import text
 
 _READ_AS_TEXT = (Kind.VOID, Kind.DECIMAL, Kind.BINARY, Kind.ARRAY)
 _BINARY_TYPES = {

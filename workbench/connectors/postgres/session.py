@@ -12,14 +12,14 @@ from psycopg import pq
 
 from planner.columns.column import Column
 from planner.dialects.native import natives
-from planner.engines import Engine
-from planner.expressions.sql.failures import reason_in
-from workbench import secrets
-from workbench.connectors.base import Argument, DatabaseError, Relay
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.failures import reason_in
+from workbench.base import secrets
+from workbench.base.errors import RunError
 from workbench.connectors.postgres import snapshots
 from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, describe, relay_format
-from workbench.connectors.sql.session import Batches, Row, SqlSession
-from workbench.errors import RunError
+from workbench.plugin.connector import Argument, DatabaseError, Relay
+from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -45,7 +45,7 @@ class PostgresSession(SqlSession):
     snapshot_statements = ("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def __init__(self, connection: psycopg.Connection) -> None:
-        super().__init__(Engine("postgres"))
+        super().__init__(Dialect("postgres"))
         self.connection = connection
         self._has_snapshot = False
         self._settings = _SETTINGS
@@ -59,7 +59,7 @@ class PostgresSession(SqlSession):
         has_icu = self.fetch("SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu'")
         traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
         version = divmod(connection.info.server_version, 10_000)
-        self.engine = Engine("postgres", version, frozenset(trait for trait, has in traits.items() if has))
+        self.engine = Dialect("postgres", version, frozenset(trait for trait, has in traits.items() if has))
         if version < (12,):
             raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
         if version >= (14,):

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from workbench.connectors.base import DatabaseError
+from workbench.plugin.connector import DatabaseError
 
 if TYPE_CHECKING:
     from workbench.connectors.postgres.session import PostgresSession

@@ -17,10 +17,10 @@ from urllib.parse import quote_plus
 
 import httpx
 
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
+from workbench.base.secrets import redact, remember
 from workbench.connectors.rest.settings import Auth, RestSettings
-from workbench.errors import Canceled, RunError
-from workbench.secrets import redact, remember
 
 MAX_REPLY = 256 << 20
 _MOST_REDIRECTS = 10

@@ -17,8 +17,11 @@ from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading
 from planner.relations import Scan
 from planner.types import parse_type, struct
-from workbench.cancellation import Cancellation, governing_cancellation
-from workbench.connectors.files.journal import Journal
+from workbench.base.cancellation import Cancellation, governing_cancellation
+from workbench.base.durable import replace_file
+from workbench.base.errors import RunError
+from workbench.base.layout import state_folder
+from workbench.connectors.files.commit_log import Journal
 from workbench.connectors.files.source import Source
 from workbench.connectors.files.stores import LocalStore
 from workbench.connectors.files.surveyor import Surveyed, Surveyor
@@ -26,9 +29,6 @@ from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
 from workbench.connectors.rest.client import Client, shown
 from workbench.connectors.rest.paging import Pages
 from workbench.connectors.rest.settings import RestSettings
-from workbench.durable import replace_file
-from workbench.errors import RunError
-from workbench.workspace.layout import state_folder
 
 if TYPE_CHECKING:
     import duckdb

@@ -9,14 +9,14 @@ from typing import Any
 import httpx
 
 from planner.diagnostics import Problem
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
 from workbench.connectors.files.readers.jsonpaths import NoMatch, select_exactly
 from workbench.connectors.files.readers.jsonrecords import records_in
 from workbench.connectors.files.values.nested import MAX_DEPTH, Unclear, dumps, loads
 from workbench.connectors.rest.client import Client, Reply, shown
 from workbench.connectors.rest.more import Signs, plain_values, signs_in
 from workbench.connectors.rest.settings import RestSettings
-from workbench.errors import RunError
 
 _MOST_EMPTY = 100
 _NO_SUCH_PAGE = (400, 404, 416, 422)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from planner import types
-from planner.dialects.native.names import Path, find_table
-from planner.dialects.native.sqlite import is_open
 from planner.facts import ForeignKey, Table, TableColumn
+from planner.sql.identifiers import Path, find_table
 from planner.types import DataType
-from workbench.connectors.base import DatabaseError
-from workbench.connectors.sql.catalog import foreign_keys, row_bytes
+from workbench.connectors.sqlite.dialect.types import is_open
 from workbench.connectors.sqlite.session import SqliteSession
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.catalog import foreign_keys, row_bytes
 
 _SAMPLE_ROWS = 1000
 _TABLES = "SELECT name, type, sql FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"

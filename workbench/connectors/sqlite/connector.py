@@ -3,21 +3,21 @@
 import sqlite3
 from contextlib import closing
 
-from planner.dialects.native.names import Path
-from planner.engines import Engine
 from planner.facts import Table
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import DatabaseError
-from workbench.connectors.sql.local import FileConnector
+from planner.sql.dialect import Dialect
+from planner.sql.identifiers import Path
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
 from workbench.connectors.sqlite import catalog
 from workbench.connectors.sqlite.session import SqliteSession
-from workbench.errors import RunError
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.local import FileConnector
 
 
-def _engine() -> Engine:
+def _engine() -> Dialect:
     with closing(sqlite3.connect(":memory:")) as probe:
         has_math = probe.execute("SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')").fetchone()[0]
-    return Engine("sqlite", sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
+    return Dialect("sqlite", sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
 
 
 class SqliteConnector(FileConnector[SqliteSession]):

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from planner.columns.column import Column
-from planner.dialects.native.sqlite import NUMBER_DIGITS, is_long_decimal
 from planner.types import Kind
-from workbench.arrow import arrow_type
-from workbench.connectors.sql import text
+from workbench.connectors.sqlite.dialect.types import NUMBER_DIGITS, is_long_decimal
+from workbench.plugin.arrow import arrow_type
+from workbench.plugin.sql import text
 
 
 def to_arrow(rows: list[tuple[Any, ...]], columns: Sequence[Column]) -> pa.RecordBatch:

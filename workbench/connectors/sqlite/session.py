@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.digests import SQLITE_CRC32, Digest
-from planner.dialects.native.sqlite import SqliteTypes
-from planner.engines import Engine
-from planner.expressions.sql.failures import reason_in
 from planner.facts import TableColumn
 from planner.relations import Scan
-from workbench import secrets
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import DatabaseError
-from workbench.connectors.sql.local import when_unlocked
-from workbench.connectors.sql.session import Batches, Row, SqlSession
-from workbench.errors import RunError
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.failures import reason_in
+from planner.sql.queries.digests import SQLITE_CRC32, Digest
+from workbench.base import secrets
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.connectors.sqlite.dialect.types import SqliteTypes
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql.local import when_unlocked
+from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -37,7 +37,7 @@ class SqliteSession(SqlSession):
 
     def __init__(
         self,
-        engine: Engine,
+        engine: Dialect,
         connection: sqlite3.Connection,
         path: Path,
         lock_timeout: float,
@@ -64,7 +64,7 @@ class SqliteSession(SqlSession):
             for index, *row in self.fetch(
                 f"SELECT {which}, {self.listed(columns)} FROM {source} WHERE {which} >= 0 LIMIT 1"
             ):
-                from workbench.connectors.sql.text import misfit
+                from workbench.plugin.sql.text import misfit
 
                 raise misfit(columns[index], row[index])
 
@@ -92,8 +92,8 @@ class SqliteSession(SqlSession):
         return [column[0] for column in cursor.description or ()], cursor.fetchall()
 
     def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
-        from workbench.connectors.sql.text import BATCH_BYTES
         from workbench.connectors.sqlite.rows import to_arrow
+        from workbench.plugin.sql.text import BATCH_BYTES
 
         cursor, count = self._cursor(sql), _FIRST_BATCH_ROWS
         while True:

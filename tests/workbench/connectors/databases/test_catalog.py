@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.errors import DefinitionError, RunError
+from workbench.base.errors import DefinitionError, RunError
 
 SERVERS = ["postgres", "mysql", "mariadb"]
 

@@ -8,10 +8,10 @@ from urllib.parse import quote
 import pytest
 
 from tests.support.servers import free_port
-from workbench.connectors.registry import Connectors
-from workbench.connectors.settings import PostgresSettings, SqliteSettings
-from workbench.connectors.sql.login import login_of
-from workbench.errors import DefinitionError, RunError
+from workbench.base.errors import DefinitionError, RunError
+from workbench.plugin.registry import Connectors
+from workbench.plugin.settings import PostgresSettings, SqliteSettings
+from workbench.plugin.sql.login import login_of
 
 SERVERS = ["postgres", "mysql", "mariadb"]
 ODD_PASSWORD = "p@ss/wörd#1 ?x"

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.connectors import Link, batches_of, columns_of
-from workbench.cancellation import Cancellation
-from workbench.errors import Canceled, RunError
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
 
 pytestmark = pytest.mark.parametrize("database", ["sqlite", "duckdb"], indirect=True)
 

@@ -8,7 +8,7 @@ from tests.support.connectors import batches_of, columns_of, rows_of
 from tests.support.databases import ScratchMySql
 from tests.support.servers import MySqlServer
 from tests.workbench.connectors.databases.test_values import COLUMNS, ROWS
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 on_both = pytest.mark.parametrize("database", ["mysql", "mariadb"], indirect=True)
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from tests.support.connectors import Link, batches_of, columns_of
-from workbench.connectors.base import Relay
-from workbench.errors import RunError
+from workbench.base.errors import RunError
+from workbench.plugin.connector import Relay
 
 LONG = "123456789012345678901234567890.123456789012345678901234567890"
 UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"

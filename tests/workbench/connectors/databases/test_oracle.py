@@ -9,14 +9,14 @@ from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.dialects.native import natives
-from planner.engines import Engine
 from planner.facts import TableColumn
+from planner.sql.dialect import Dialect
 from tests.support.connectors import Link, batches_of, columns_of
+from workbench.base.errors import RunError
 from workbench.connectors.oracle import rows
 from workbench.connectors.oracle.scripts import statements
-from workbench.errors import RunError
 
-TYPES = natives(Engine("oracle", (19, 0)))
+TYPES = natives(Dialect("oracle", (19, 0)))
 
 
 @pytest.mark.parametrize(

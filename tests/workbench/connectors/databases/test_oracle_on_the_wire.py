@@ -9,10 +9,10 @@ from seerdb.server.service import Server
 
 from tests.support.lines import SilentLine
 from tests.support.ssh import SshServer
-from workbench.cancellation import Cancellation
-from workbench.connectors.sql import session
-from workbench.errors import Canceled, RunError
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
+from workbench.base.threads import in_background
+from workbench.plugin.sql import session
 
 pytestmark = pytest.mark.timeout(120)
 

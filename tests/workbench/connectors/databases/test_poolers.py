@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.lines import PgBouncer
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 pytestmark = pytest.mark.skipif(not shutil.which("apt-get"), reason="PgBouncer comes from apt")
 

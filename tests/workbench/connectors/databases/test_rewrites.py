@@ -7,10 +7,10 @@ import pymysql
 import pytest
 
 from tests.support.connectors import columns_of, rows_of
-from workbench.cancellation import Cancellation
-from workbench.errors import RunError
-from workbench.events import Finished, Started
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.events import Finished, Started
+from workbench.base.threads import in_background
 
 _POSTGRES = """
     CREATE TABLE plain (n int); INSERT INTO plain VALUES (1), (2);

@@ -11,9 +11,9 @@ import pytest
 from planner.expressions.nodes import Literal
 from planner.types import DATE, INT, STRING, decimal
 from tests.support.connectors import batches_of, columns_of, rows_of
-from workbench.cancellation import Cancellation
-from workbench.connectors.base import Argument
-from workbench.errors import Canceled, RunError
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
+from workbench.plugin.connector import Argument
 
 SERVERS = ["postgres", "mysql", "mariadb"]
 N = columns_of(n="bigint")

@@ -7,10 +7,10 @@ import pytest
 
 from tests.support.connectors import Link
 from tests.support.lines import SilentLine
-from workbench.cancellation import Cancellation
-from workbench.connectors.sql import server, session
-from workbench.errors import Canceled, RunError
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
+from workbench.base.threads import in_background
+from workbench.plugin.sql import server, session
 
 pytestmark = [pytest.mark.timeout(120), pytest.mark.parametrize("database", ["postgres", "mysql"], indirect=True)]
 

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from workbench.cancellation import Cancellation
-from workbench.connectors.sql import server, standoffs
-from workbench.errors import RunError
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.threads import in_background
+from workbench.plugin.sql import server, standoffs
 
 WAITING = {
     "postgres": "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",

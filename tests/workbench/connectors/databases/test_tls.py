@@ -11,7 +11,7 @@ from tests.support.certificates import certify
 from tests.support.connectors import Link
 from tests.support.servers import PASSWORD, USER, MySqlServer, PostgresServer
 from tests.support.ssh import SshServer
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 REMOTE = "db.test"
 _IS_ENCRYPTED = {

@@ -14,9 +14,9 @@ from tests.support.certificates import certify
 from tests.support.lines import SilentLine
 from tests.support.pipelines import until
 from tests.support.ssh import PASSWORD, SshServer
-from workbench.cancellation import Cancellation
-from workbench.errors import Canceled, RunError
-from workbench.execution.threads import in_background
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError
+from workbench.base.threads import in_background
 
 INSIDE = "db.inside.test"
 on_each_driver = pytest.mark.parametrize("database", ["postgres", "mysql"], indirect=True)

@@ -10,8 +10,8 @@ from decimal import Decimal
 import pytest
 
 from tests.support.connectors import batches_of, columns_of, rows_of
-from workbench.arrow import arrow_schema
-from workbench.errors import RunError
+from workbench.base.errors import RunError
+from workbench.plugin.arrow import arrow_schema
 
 _random = random.Random(7)
 _DOUBLES = [x for x in (struct.unpack("d", _random.randbytes(8))[0] for _ in range(200)) if x - x == 0]

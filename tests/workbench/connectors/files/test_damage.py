@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.files import Folder
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 pytestmark = pytest.mark.slow
 TYPES = {"id": "bigint", "price": "decimal(9,2)", "day": "date", "note": "string", "tags": "array<struct<k:int>>"}

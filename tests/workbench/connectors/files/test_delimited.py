@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 CLEAN = "id,name,amount,day\n1,José,1234.50,2024-01-31\n2,Müller,-7.25,2024-02-03\n"
 TYPES = {"id": "bigint", "name": "string", "amount": "decimal(9,2)", "day": "date"}

@@ -7,8 +7,8 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
+from workbench.base.errors import RunError
 from workbench.connectors.files import limits
-from workbench.errors import RunError
 
 LIST = '[{"n": 1}, {"n": 2}]'
 

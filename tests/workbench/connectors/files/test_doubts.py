@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 import yaml
 
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 PEOPLE = [("Ann", "Rome"), ("Bob", "Oslo")]
 PROSE = "Lots of notes,,\nthat someone wrote,,in here\nacross,the top,\nof a,,sheet\n"

@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 from pyarrow import orc
 
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 
 def parquet(**columns):

@@ -9,9 +9,9 @@ from decimal import Decimal
 import pytest
 
 from planner.formats import FileFormat, Reading
+from workbench.base.errors import RunError
 from workbench.connectors.files.readers import delimited, jsonskim, skim
 from workbench.connectors.files.values.profile import Profile
-from workbench.errors import RunError
 
 pytestmark = pytest.mark.slow
 

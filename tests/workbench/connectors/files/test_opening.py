@@ -14,9 +14,9 @@ from pyarrow import orc
 
 from tests.support.files import Folder
 from tests.workbench.connectors.files.test_doubts import as_workbook
+from workbench.base.errors import RunError
 from workbench.connectors.files import archives, source, surveyor
 from workbench.connectors.files.readers import delimited
-from workbench.errors import RunError
 
 
 def archive(members):

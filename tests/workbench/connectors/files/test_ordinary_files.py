@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.workbench.connectors.files.test_doubts import as_workbook
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 ORDINARY = [
     "Part no\nABC\nA1\nB2\nC3\n",

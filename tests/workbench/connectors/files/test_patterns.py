@@ -8,8 +8,8 @@ from decimal import Decimal
 import pytest
 
 from planner.facts import Entity
+from workbench.base.errors import RunError
 from workbench.connectors.files.given import GivenFiles
-from workbench.errors import RunError
 
 
 def test_files_combine_by_name_in_a_type_that_holds_all(folder):

@@ -20,8 +20,8 @@ import pytest
 from pyarrow import orc
 
 from tests.support.files import Folder
+from workbench.base.errors import RunError
 from workbench.connectors.files.readers import jsonskim, skim
-from workbench.errors import RunError
 
 pytestmark = pytest.mark.slow
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_FILES", 30)))

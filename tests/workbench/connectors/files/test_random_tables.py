@@ -13,8 +13,8 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from workbench.base.errors import RunError
 from workbench.connectors.files.readers import delimited, skim
-from workbench.errors import RunError
 
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_TABLES", "80")))
 PIECES = [*"abcXYZ", "é", "山", "😀", " ", ",", ";", "\t", "|", '"', '""', "'", "\\", "\n", "\r\n", "\r", "#", "=", "%"]

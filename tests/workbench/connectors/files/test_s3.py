@@ -19,8 +19,8 @@ from tests.support.files import Folder
 from tests.support.storage import bucket as bucket
 from tests.support.storage import s3_server as s3_server
 from tests.workbench.connectors.databases.test_tls import certify
+from workbench.base.errors import RunError
 from workbench.connectors.files import locking, s3
-from workbench.errors import RunError
 
 pytestmark = pytest.mark.servers
 TYPES = {"n": "bigint", "k": "string"}

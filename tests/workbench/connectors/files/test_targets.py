@@ -11,9 +11,9 @@ import pytest
 
 from planner.columns.column import Column
 from planner.types import BIGINT, parse_type
+from workbench.base.errors import RunError
 from workbench.connectors.files.stores import LocalStore
 from workbench.connectors.files.writers import partitions
-from workbench.errors import RunError
 
 TYPES = {
     "id": "bigint",

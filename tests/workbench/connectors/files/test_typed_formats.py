@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow import orc
 
+from workbench.base.errors import RunError
 from workbench.connectors.files import limits
 from workbench.connectors.files.readers import avro as avro_reader
-from workbench.errors import RunError
 
 
 def parquet(columns, **options):

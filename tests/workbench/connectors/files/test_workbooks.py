@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from tests.workbench.connectors.files.test_opening import archive
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 
 def workbook(**sheets):

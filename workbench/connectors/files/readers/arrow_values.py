@@ -9,9 +9,9 @@ import pyarrow as pa
 from planner import types
 from planner.columns.column import Column
 from planner.types import BIGINT, DAY_INTERVAL, MAX_PRECISION, STRING, DataType, Kind
-from workbench.arrow import arrow_type
 from workbench.connectors.files.readers.header import column_names
-from workbench.connectors.sql.text import parse
+from workbench.plugin.arrow import arrow_type
+from workbench.plugin.sql.text import parse
 
 BRANCH = {b"branch": b"of a union"}  # the metadata of each field of a struct that stands for a union
 _SAME = {

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from planner.types import VOID
-from workbench.cancellation import Cancellation
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
 from workbench.connectors.files.combining import widens
 from workbench.connectors.files.readers import old_dates
 from workbench.connectors.files.readers.arrow_values import exactly, spark_type, stored_type
@@ -18,7 +19,6 @@ from workbench.connectors.files.readers.header import column_names
 from workbench.connectors.files.readers.parquet import ParquetFile
 from workbench.connectors.files.readers.sheet import shown
 from workbench.connectors.files.survey import LINE, REASON, RECORD, BadFile, Field, Job, Survey, stored
-from workbench.errors import RunError
 
 if TYPE_CHECKING:
     from pyarrow.orc import ORCFile

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
 from planner.formats import FileFormat
+from workbench.base.errors import RunError
 from workbench.connectors.files.combining import holds_binary
-from workbench.errors import RunError
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -7,9 +7,9 @@ import duckdb
 import pyarrow as pa
 
 from planner.columns.column import Column
-from workbench.arrow import arrow_schema
+from workbench.base.errors import RunError
 from workbench.connectors.duckdb import connect_embedded
-from workbench.errors import RunError
+from workbench.plugin.arrow import arrow_schema
 
 ROWS = "rows"
 

@@ -15,7 +15,7 @@ from xlsxwriter.exceptions import FileCreateError, InvalidWorksheetName
 
 from planner.columns.column import Column
 from planner.formats import FileFormat
-from workbench.errors import RunError
+from workbench.base.errors import RunError
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_576, 16_384, 32_767
 _FIRST_YEAR = 1901  # Excel has no earlier days but those of 1900, whose calendar it gets wrong

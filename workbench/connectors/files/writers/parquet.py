@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from planner.columns.column import Column
 from planner.formats import FileFormat
-from workbench.arrow import arrow_schema
+from workbench.plugin.arrow import arrow_schema
 
 _GROUP_ROWS, _GROUP_BYTES = 250_000, 64 << 20
 

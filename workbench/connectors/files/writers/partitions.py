@@ -12,14 +12,14 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.types import STRING
-from workbench.arrow import arrow_schema
+from workbench.base.batching import in_lots
+from workbench.base.errors import RunError
+from workbench.base.scratch import scratch_folder
 from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.files import sql
 from workbench.connectors.files.limits import MAX_PARTITIONS
 from workbench.connectors.files.patterns import partition_folder
-from workbench.errors import RunError
-from workbench.lots import in_lots
-from workbench.scratch import scratch_folder
+from workbench.plugin.arrow import arrow_schema
 
 _CHUNK_BYTES = 16 << 20
 

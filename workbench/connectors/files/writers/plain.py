@@ -15,12 +15,12 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.formats import JSON_TEXT, Compression, FileFormat
 from planner.types import STRING, DataType, Kind
+from workbench.base.errors import RunError
 from workbench.connectors.files import sql
 from workbench.connectors.files.null_rows import marked
 from workbench.connectors.files.sql import Node, call, cast, column
 from workbench.connectors.files.text import open_packed
 from workbench.connectors.files.writers.embedded import ROWS, receiving
-from workbench.errors import RunError
 
 _DATES = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y-%m-%d"}
 _JSON_LINES: dict[str, sql.Value] = {"format": "csv", "header": False, "quote": "", "escape": "", "delimiter": "\x01"}

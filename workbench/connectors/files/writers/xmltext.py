@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from planner.columns.column import Column
 from planner.formats import FileFormat
 from planner.types import Kind
+from workbench.base.errors import RunError
 from workbench.connectors.files.text import open_packed
-from workbench.errors import RunError
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _FORBIDDEN = r"(?P<it>[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])"

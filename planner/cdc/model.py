@@ -1,0 +1,161 @@
+"""A journal holds the keys of changed rows, each in a numbered window.
+
+A change gets its window only once it has committed, so one that commits late is in a later window, and is not lost.
+"""
+
+import hashlib
+import json
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from planner.cdc.gaps import Gap, TableState
+from planner.definition import Definition
+from planner.diagnostics import Problem, suggest
+from planner.facts import Question
+from planner.sql.identifiers import Path, find_table, spell_name
+
+ID, WINDOW = "id", "in_window"
+
+
+class JournalReading(Definition):
+    subscriber: str
+    """Whose changes to read. `workbench journal subscribe` adds one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, data: Any) -> Any:
+        return data if isinstance(data, Mapping | cls) else {"subscriber": data}
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A table whose changes are captured."""
+
+    path: Path
+    key: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return spell_name(self.path)
+
+    @property
+    def log(self) -> Path:
+        """The table of its changes: an id, a window, and the key as `log_key` names it."""
+        digest = hashlib.blake2b(self.path[-1].encode(), digest_size=4).hexdigest()
+        return (*self.path[:-1], f"workbench_journal_{re.sub('[^a-z0-9]', '_', self.path[-1].lower())[:20]}_{digest}")
+
+    @property
+    def log_key(self) -> list[str]:
+        return [f"key_{number}" for number in range(1, len(self.key) + 1)]
+
+
+@dataclass(frozen=True)
+class Subscriber:
+    token: str  # tells this subscription from an earlier one of the same name
+    consumed: int  # the last window that it is done with
+    locked: int | None = None  # of a set: the last window that it is reading
+    wants_all_rows: bool = False  # until it has consumed once
+    # Why the journal may not hold every change, as a sentence for the user. A keyed target must then be brought level
+    # from a full read. The reason stays until a run that was planned with it has committed.
+    resync: str | None = None
+    missed_deletes: bool = False  # with `resync`: rows may have left unseen, where otherwise only values have changed
+    noticed: int = 0  # the window with which the latest gap was found
+    has_loaded: bool | None = None  # whether any target has had its changes; None where format 1 did not record it
+    # Of a set, by `JournalOf.reader`: the last window that a flow's appends have, where that is not yet consumed.
+    appended: Mapping[str, int] = field(default_factory=dict)
+
+    def for_appends_of(self, reader: str) -> Self:
+        """What the appends still lack, if the flow has run since the last `unlock`."""
+        if not (window := self.appended.get(reader)):
+            return self
+        return replace(self, consumed=window, wants_all_rows=self.wants_all_rows and window < self.noticed)
+
+    def after_gap(self, gap: Gap, window: int) -> Self:
+        rows, deletes = self.wants_all_rows or gap.missed_rows, self.missed_deletes or gap.missed_deletes
+        return replace(self, resync=gap.reason, noticed=window, wants_all_rows=rows, missed_deletes=deletes)
+
+    def makes_up_for(self, gap: Gap) -> bool:
+        """Whether its next run already does all that the gap calls for."""
+        return (
+            bool(self.resync) and self.missed_deletes >= gap.missed_deletes and self.wants_all_rows >= gap.missed_rows
+        )
+
+    def after_consuming(self, window: int, resynced: int) -> Self:
+        """`resynced` is the window of the latest gap that its targets have made up for."""
+        moved = replace(self, consumed=window, locked=None, has_loaded=True, appended={})
+        if resynced < self.noticed:
+            return moved
+        return replace(moved, resync=None, missed_deletes=False, wants_all_rows=False)
+
+
+@dataclass(frozen=True)
+class Journal:
+    """One table, whose windows move with each run; or a consistent set, whose windows move when they are told to."""
+
+    name: str
+    is_set: bool
+    tables: tuple[Watched, ...] = ()
+    window: int = 0
+    subscribers: Mapping[str, Subscriber] = field(default_factory=dict)
+    states: Mapping[str, TableState] = field(default_factory=dict)  # at the last window, by `Watched.name`
+
+    def after_gap(self, gap: Gap, window: int) -> Self:
+        return self.updating({name: each.after_gap(gap, window) for name, each in self.subscribers.items()})
+
+    def updating(self, subscribers: Mapping[str, Subscriber]) -> Self:
+        return replace(self, subscribers={**self.subscribers, **subscribers})
+
+    def subscriber(self, name: str) -> Subscriber:
+        if name not in self.subscribers:
+            fix = suggest(name, self.subscribers, "subscribers")
+            raise Problem(f"'{name}' does not subscribe to the journal '{self.name}'", fix)
+        return self.subscribers[name]
+
+    @property
+    def next_window(self) -> int:
+        """The last window that a run takes which is planned now, though others may open more before it reads."""
+        return self.window + 1
+
+    def resync_command(self, connection: str, subscriber: str) -> str:
+        return shlex.join(["workbench", "journal", "resync", connection, self.name, subscriber])
+
+    @property
+    def text(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        fields = json.loads(text)
+        tables = tuple(Watched(tuple(table["path"]), tuple(table["key"])) for table in fields["tables"])
+        subscribers = {name: Subscriber(**each) for name, each in fields["subscribers"].items()}
+        states = {name: TableState(**each) for name, each in fields.get("states", {}).items()}
+        return cls(**fields | {"tables": tables, "subscribers": subscribers, "states": states})
+
+
+@dataclass(frozen=True)
+class JournalOf(Question[Journal | None]):
+    """That of a table, asked by a source that reads it for a subscriber."""
+
+    connection: str
+    path: Path
+    subscriber: str
+    flow: str
+    reader: str = ""  # a digest of the flow's name and parameters, since other values may choose other rows
+
+
+def journal_named(name: str, journals: Iterable[Journal]) -> Journal:
+    """A set by its name, or a single table's journal by the table's."""
+    by_name = {journal.name: journal for journal in journals}
+    if name in by_name:
+        return by_name[name]
+    by_path = {table.path: journal for journal in by_name.values() for table in journal.tables}
+    if (path := find_table(name, [(path, True) for path in by_path])) is None:
+        raise Problem(f"there is no journal '{name}'", suggest(name, by_name, "journals"))
+    if by_path[path].is_set:
+        raise Problem(f"'{name}' is one table of the set '{by_path[path].name}'", "Name the set.")
+    return by_path[path]

@@ -1,0 +1,70 @@
+"""Has a database leave out the rows that a later condition will surely drop, though that condition may raise.
+
+Filter[a.n + 1 > 5](a@pg ⋈ b@mysql)
+    →  Filter[a.n + 1 > 5](Filter[try_add(a.n, 1) > 5 OR try_add(a.n, 1) IS NULL](a)@pg ⋈ b@mysql)
+
+A row on which it would raise goes on, and raises only if it is still there when the condition is reached.
+"""
+
+from dataclasses import replace
+
+from planner.expressions.build import call
+from planner.expressions.logic import any_of, conjuncts
+from planner.expressions.nodes import Call, Expr, columns_of, map_children, walk
+from planner.expressions.properties import can_raise
+from planner.placement.sites import Placement
+from planner.relations import Filter, Relation, rewrite
+from planner.rules.context import Context, Roots
+from planner.rules.implied import is_movable, restated_below, with_thinned
+
+_LENIENT = {
+    "+": "try_add",
+    "-": "try_subtract",
+    "*": "try_multiply",
+    "/": "try_divide",
+    "%": "try_mod",
+    "cast": "try_cast",
+    "to_date": "try_to_date",
+    "to_timestamp": "try_to_timestamp",
+}
+_MOST_NODES = 40
+_MOST_LEVELS = 24  # each screen makes new nodes of all those above it
+
+
+def push_prefilters(roots: Roots, context: Context) -> Roots:
+    def screened(node: Relation) -> Relation:
+        if not isinstance(node, Filter) or context.sites.home(node.input):
+            return node
+        rows = node.input
+        for part in conjuncts(node.condition):
+            if not any(column.type.is_floating for column in columns_of(part)):  # it can tell 0.0 from -0.0
+                rows = _sunk(rows, part, context.sites) or rows
+        return node.with_inputs(rows)
+
+    return rewrite(roots, screened)
+
+
+def _sunk(node: Relation, condition: Expr, sites: Placement, level: int = 0) -> Relation | None:
+    if level > _MOST_LEVELS or sum(1 for _ in walk(condition)) > _MOST_NODES:
+        return None
+    if sites.home(node):
+        screen = _screen(condition) if can_raise(condition) else None
+        return Filter(node, screen) if screen and sites.in_database(Filter(node, screen)) else None
+    below = zip(node.inputs, restated_below(node, condition), strict=True)
+    return with_thinned(node, [_sunk(child, there, sites, level + 1) if there else None for child, there in below])
+
+
+def _screen(condition: Expr) -> Expr | None:
+    attempts: list[Expr] = []
+
+    def lenient(expr: Expr) -> Expr:
+        expr = map_children(expr, lenient)
+        if not (isinstance(expr, Call) and expr.function in _LENIENT and can_raise(expr)):
+            return expr
+        if expr.function in "+-*/%" and not all(arg.type.is_numeric for arg in expr.args):
+            return expr
+        attempts.append(attempt := replace(expr, function=_LENIENT[expr.function]))
+        return attempt
+
+    screen = any_of([lenient(condition), *(call("isnull", attempt) for attempt in attempts)])
+    return screen if is_movable(screen) else None

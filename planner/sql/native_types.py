@@ -1,0 +1,192 @@
+"""What every engine's types must answer."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+from sqlglot import exp
+
+from planner.columns.column import Column, NativeType
+from planner.facts import TableColumn
+from planner.sql.dialect import Dialect
+from planner.sql.meanings import Meaning
+from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
+
+AnyColumn = Column | TableColumn
+
+# For a number declared with no precision. It has room for any bigint, and for the 18 places that are usual.
+OPEN_DECIMAL = decimal(38, 18)
+
+
+@dataclass(frozen=True)
+class NativeTypes:
+    engine: Dialect
+
+    name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
+    declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
+    open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
+    # The meanings of the types that are read as text, by their names. None is plain text.
+    meanings: ClassVar[dict[str, Meaning | None]] = {}
+    unlisted_meaning: ClassVar[Meaning | None] = Meaning.OPAQUE
+
+    def name_fault(self, name: str) -> str | None:
+        """Why a new table or column cannot have this name. One that is cut short could be another's."""
+        is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
+        return f"is too long for {self.engine}, which keeps {self.name_limit} bytes" if is_long else None
+
+    @property
+    def temporary_key(self) -> tuple[str, ...]:
+        """The definition of a hidden column, where even a temporary table must have a primary key."""
+        return ()
+
+    def temporary_options(self, columns: Collection[AnyColumn]) -> str:
+        """What follows the columns of a temporary table."""
+        return ""
+
+    def holds(self, type: DataType) -> bool:
+        """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""
+        return not type.is_nested and type.kind not in (Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL)
+
+    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+        """The types of a column declared so. What Spark has no type for is text."""
+        raise NotImplementedError
+
+    def meaning(self, native: NativeType) -> Meaning | None:
+        """Returns what the text of such a column, or of such an array's elements, stands for."""
+        return self.meanings.get(native.name.removesuffix("[]"), self.unlisted_meaning)
+
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        """Returns the type of an array's elements, of a map's values, or of a struct's field of that name."""
+        return None
+
+    def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
+        """A base table's column as a value of its Spark type. Bare wherever that will do, so that indexes work."""
+        return ref
+
+    def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
+        """A value of the target's Spark type, as the column stores it."""
+        return value
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        """Returns a condition that is true where the database would store another value without complaint.
+
+        It serves the types whose limits only the database knows. There is none where every value is safe.
+        """
+        return None
+
+    def staging_type(self, column: AnyColumn) -> exp.DataType:
+        """A type that takes every value of the column's Spark type, and needs no `read`."""
+        return verbatim(self.staging_declaration(column))
+
+    def column_type(self, column: AnyColumn, key: bool = False) -> exp.DataType:
+        """For a table that a flow creates. It keeps what it can of the column's native type."""
+        return verbatim(self.column_declaration(column, key))
+
+    def created(self, column: AnyColumn, key: bool = False) -> TableColumn:
+        """The column that `column_type` makes."""
+        type, native = self.describe(self.column_declaration(column, key))
+        return self.taking(TableColumn(column.name, type, nullable=not key, native=native), column)
+
+    def taking(self, target: TableColumn, source: AnyColumn) -> TableColumn:
+        """A number declared with no precision takes any other as it is, whatever type its present rows give it."""
+        if target.native is None or target.native.declaration.lower() not in self.open_numbers:
+            return target
+        is_number = family(source) == "number" or (source.native and source.native.name == "numeric[]")
+        type = source.type.children[0] if source.type.kind is Kind.ARRAY else source.type
+        fits = (is_number or type.kind is Kind.DECIMAL) and source.type.is_nested == target.type.is_nested
+        return replace(target, type=source.type) if fits else target
+
+    def staging_declaration(self, column: AnyColumn) -> str:
+        return self.declaration(column.type)
+
+    def column_declaration(self, column: AnyColumn, key: bool) -> str:
+        return self.declaration(column.type)
+
+    def declaration(self, type: DataType) -> str:
+        return self.declarations.get(type.kind) or str(type)
+
+    def own(self, column: AnyColumn) -> NativeType | None:
+        return column.native if column.native and column.native.engine == self.engine.name else None
+
+
+class SparkTypes(NativeTypes):
+    def holds(self, type: DataType) -> bool:
+        return True
+
+    def meaning(self, native: NativeType) -> Meaning | None:
+        return Meaning(native.name)
+
+    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+        return native
+
+
+def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
+    """What a text column stands for, where several engines have a type for that."""
+    if column.native is None or column.type != STRING:
+        return None
+    match column.native.name:
+        case "uuid":
+            return "uuid"
+        case "json" | "jsonb" | "json text":
+            return "json"
+        case "numeric" | "decimal" | "decimal unsigned" | "decimal_text" | "decimal_blob" | "number" | "bignum":
+            return "number" if column.native.engine != "sqlite" or column.native.precision else None
+    return None
+
+
+def text_length(column: AnyColumn) -> int | None:
+    return column.native.length if column.native and column.type == STRING else None
+
+
+def split_declaration(declaration: str) -> tuple[str, list[int]]:
+    """`DECIMAL(10, 2) UNSIGNED` is `decimal unsigned` with 10 and 2."""
+    arguments = re.search(r"\(([-+\d\s,]*)[a-z]*\)", declaration, re.I)
+    name = " ".join(re.sub(r"\(.*\)", " ", declaration, flags=re.S).lower().split())
+    return name, [int(number) for number in re.findall(r"-?\d+", arguments[1])] if arguments else []
+
+
+def decimal_or_text(precision: int, scale: int) -> DataType:
+    """A scale may be negative, or above the precision. More digits than Spark's 38 travel as text."""
+    digits = max(precision - min(scale, 0), scale)
+    return decimal(digits, max(scale, 0)) if digits <= MAX_PRECISION else STRING
+
+
+def open_decimal(whole_digits: int, places: int) -> DataType:
+    """For a number declared with no precision, of which values of this size have been seen."""
+    if whole_digits + places > MAX_PRECISION:
+        return STRING
+    return decimal(MAX_PRECISION, min(max(places, OPEN_DECIMAL.scale), MAX_PRECISION - whole_digits))
+
+
+def with_fitting(column: TableColumn, whole_digits: int, places: int) -> TableColumn:
+    """Returns a number that is carried as text, with the type that it computes in, given the sizes of its values."""
+    if column.type != STRING or column.native is None:
+        return column
+    type, declared = open_decimal(whole_digits, places), column.native.scale
+    if type != STRING and declared is not None and declared < type.scale:
+        type = decimal(MAX_PRECISION, max(declared, 0))
+    return replace(column, native=replace(column.native, fitting=type, sampled_digits=(whole_digits, places)))
+
+
+def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expression:
+    """Tests whether stored JSON has lost a repeated key. Each key has a colon, and nothing else removes one."""
+
+    def colons(text: exp.Expression) -> exp.Expression:
+        return function("LENGTH", text) - function("LENGTH", function("REPLACE", text, ":", ""))
+
+    return colons(stored) < colons(written)
+
+
+def verbatim(declaration: str) -> exp.DataType:
+    """A type that sqlglot prints as it stands. It would turn SQLite's DECIMAL into REAL, for one."""
+    return exp.DataType(this=exp.DType.USERDEFINED, kind=declaration)
+
+
+def cast(value: exp.Expression, declaration: str) -> exp.Expression:
+    return exp.Cast(this=value, to=verbatim(declaration))
+
+
+def function(name: str, *arguments: exp.Expr | str | int) -> exp.Expression:
+    """A call that sqlglot does not translate. Text and numbers are literals; trees are copied."""
+    return exp.Anonymous(this=name, expressions=[exp.convert(argument, copy=True) for argument in arguments])

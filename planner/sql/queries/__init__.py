@@ -1,0 +1,1 @@
+"""The builder, which writes relations as one query."""

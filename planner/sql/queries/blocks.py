@@ -1,0 +1,154 @@
+"""Rendering expressions within a block, and closing a block so that the next can read from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
+from planner.expressions.properties import can_raise
+from planner.sql.capabilities import capabilities
+from planner.sql.dialect import Dialect, Refusal
+from planner.sql.expressions.open_numbers import is_open
+from planner.sql.expressions.ordering import refuse_long_keys
+from planner.sql.expressions.render import Renderer
+from planner.sql.queries.block import Block, Definition, Value
+from planner.sql.queries.names import Names, aliased_table, identifier, qualified_column
+
+_MOST_INLINED_NODES = 40
+
+
+class Terms:
+    """Renders expressions in terms of a block's values."""
+
+    def __init__(self, engine: Dialect, values: Mapping[Column, Value]) -> None:
+        self._values = values
+        self.renderer = Renderer(engine, self._column_sql)
+
+    def local(self, expr: Expr) -> Expr:
+        """The expression with each column's native type as it is here, whatever it was at its source."""
+        natives = {column: self._values[column].native for column in columns_of(expr) if not is_open(column)}
+        changed = {c: Ref(replace(c, native=native)) for c, native in natives.items() if c.native != native}
+        return substitute(expr, changed) if changed else expr
+
+    def is_risky(self, expr: Expr) -> bool:
+        return can_raise(expr) or any(self._values[column].risky for column in columns_of(expr))
+
+    def value(self, expr: Expr) -> Value:
+        if isinstance(expr, Ref):
+            return self._values[expr.column]
+        refuse_long_keys(self.renderer.engine, expr)
+        return Value(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
+
+    def condition(self, expr: Expr) -> exp.Expression:
+        return self.renderer.condition(self.local(expr))
+
+    def key(self, column: Column) -> Value:
+        return Value(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
+
+    def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
+        terms: list[exp.Ordered] = []
+        for key in keys:
+            refuse_long_keys(self.renderer.engine, key)
+            terms += self.renderer.order(replace(key, expr=self.local(key.expr)))
+        return tuple(terms)
+
+    def _column_sql(self, column: Column) -> exp.Expression:
+        sql = self._values[column].sql  # which the renderer copies
+        return sql if isinstance(sql, exp.Column | exp.Cast | exp.Paren | exp.Anonymous) else exp.Paren(this=sql.copy())
+
+
+class Blocks:
+    """Names the blocks of one statement."""
+
+    def __init__(self, engine: Dialect, table_names: Iterable[str] = ()) -> None:
+        self.engine = engine
+        self.can = capabilities(engine)
+        self.aliases = Names(self.can.name_bytes)
+        self._definitions = Names(self.can.name_bytes, table_names)
+
+    def terms(self, *blocks: Block) -> Terms:
+        values = blocks[0].values if len(blocks) == 1 else {c: v for block in blocks for c, v in block.values.items()}
+        return Terms(self.engine, values)
+
+    def names(self, columns: Sequence[Column]) -> list[str]:
+        if len(columns) > self.can.columns:
+            raise Refusal(f"{self.engine} selects at most {self.can.columns:,} columns")
+        names = Names(self.can.name_bytes)
+        return [names.take(column.name) for column in columns]
+
+    def select(self, block: Block, values: Iterable[Value], names: Sequence[str]) -> exp.Select:
+        named = [_named(value.sql.copy(), name) for value, name in zip(values, names, strict=True)]
+        return block.select(named or [_named(exp.Literal.number(1), "one")])
+
+    def close(self, block: Block, hint: str, *, fence: bool = False, inline: bool = False) -> Block:
+        """A new block that reads this one's values as plain columns."""
+        if fence and block.summarised:
+            block = self.close(block, hint)
+        names = self.names(list(block.values))
+        query = self.select(block, block.values.values(), names)
+        if fence:
+            self.can.fence(query)
+            block = replace(block, reduced=False, values={c: replace(v, risky=False) for c, v in block.values.items()})
+        return self.define(query, names, block, hint, inline=inline and self.can.inlines_on_request)
+
+    def define(self, query: exp.Query, names: Sequence[str], made_of: Block, hint: str, inline: bool = False) -> Block:
+        if made_of.nesting >= self.can.nesting:
+            raise Refusal(f"{self.engine} cannot nest queries this deeply")
+        name = self._definitions.take(f"_{hint or 'rows'}")
+        alias = self.aliases.take(hint or "rows")
+        values = {
+            column: Value(qualified_column(alias, column_name), value.native if value.is_plain else None, value.risky)
+            for (column, value), column_name in zip(made_of.values.items(), names, strict=True)
+        }
+        return Block(
+            aliased_table((name,), alias),
+            values,
+            reduced=made_of.reduced,
+            definitions=(*made_of.definitions, Definition(name, query, inline)),
+            temporaries=made_of.temporaries,
+            nesting=made_of.nesting + 1,
+            tables=1 if made_of.summarised or made_of.limit else made_of.tables,
+        )
+
+    def opened(self, block: Block, exprs: Iterable[Expr], hint: str) -> Block:
+        """The block itself if these expressions can join it without growing too large, else one that reads it."""
+        if block.is_open and all(_is_small(block.values[column]) for column in columns_of(*exprs)):
+            return block
+        return self.close(block, hint)
+
+    def plain(self, block: Block, columns: Iterable[Column], hint: str) -> Block:
+        """An open block in which these are plain columns. GROUP BY and ORDER BY read a constant as a position."""
+        if block.is_open and all(block.values[column].is_plain for column in columns):
+            return block
+        return self.close(block, hint)
+
+    def statement(self, block: Block, columns: Sequence[Column]) -> tuple[exp.Query, list[str]]:
+        terms, names = self.terms(block), self.names(columns)
+        values = (Value(terms.renderer.value(terms.local(Ref(column)))) for column in columns)
+        query = self.select(block, values, names)
+        ctes = [
+            exp.CTE(
+                this=definition.query.copy(),
+                alias=exp.TableAlias(this=identifier(definition.name)),
+                materialized=False if definition.inline else None,
+            )
+            for definition in dict.fromkeys(block.definitions)
+        ]
+        if ctes:
+            query.set("with_", exp.With(expressions=ctes))
+        return query, names
+
+
+def _is_small(value: Value) -> bool:
+    return value.is_plain or not any(True for _ in islice(value.sql.walk(), _MOST_INLINED_NODES, None))
+
+
+def _named(sql: exp.Expression, name: str) -> exp.Expression:
+    while isinstance(sql, exp.Paren) and not isinstance(sql.this, exp.Query):
+        sql = sql.this
+    if isinstance(sql, exp.Column) and sql.name == name:
+        return sql
+    return exp.Alias(this=sql, alias=identifier(name))

@@ -1,0 +1,249 @@
+"""Builds one engine's SQL for relations. Whatever it can build, that engine computes exactly; the rest it refuses."""
+
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.dialects.native import natives
+from planner.expressions.logic import conjuncts
+from planner.expressions.nodes import Ref, columns_of
+from planner.expressions.properties import is_volatile
+from planner.relations import (
+    Aggregate,
+    Explode,
+    Filter,
+    Join,
+    KeyFilter,
+    Limit,
+    Once,
+    Opaque,
+    Project,
+    Python,
+    Relation,
+    Scan,
+    SetOperation,
+    Shared,
+    Sort,
+    Stored,
+    Values,
+    Window,
+    stand_in,
+)
+from planner.sql.dialect import Dialect, Refusal
+from planner.sql.queries.block import Block, Value, guarded
+from planner.sql.queries.blocks import Blocks, Terms
+from planner.sql.queries.constants import constant_rows
+from planner.sql.queries.digests import Digest, digest
+from planner.sql.queries.joins import join, set_operation
+from planner.sql.queries.names import Names, aliased_table, identifier, qualified_column, table_alias
+from planner.sql.queries.sets import by_grouping
+
+
+@dataclass(frozen=True, eq=False)
+class KeySlot:
+    """A place in a query for keys that are known only when the plan runs."""
+
+    name: str
+    node: KeyFilter
+    terms: Terms
+
+
+class Builder:
+    def __init__(self, engine: Dialect, table_names: tuple[str, ...] = ()) -> None:
+        self.engine = engine
+        self.attachments: dict[str, Scan] = {}
+        self.key_slots: list[KeySlot] = []
+        self._blocks = Blocks(engine, table_names)
+        self._attachment_names = Names(self._blocks.can.name_bytes)
+        self._built: dict[Relation, Block] = {}
+        self._shared: dict[Relation, Block] = {}
+
+    def query(self, relation: Relation) -> tuple[exp.Query, list[str]]:
+        """The relation's query, and the names that it gives the columns."""
+        return self._blocks.statement(self.block(relation), relation.columns)
+
+    def names(self, columns: tuple[Column, ...]) -> list[str]:
+        return self._blocks.names(columns)
+
+    def block(self, node: Relation) -> Block:
+        if node not in self._built:
+            self._built[node] = self._build(node)
+        return self._built[node]
+
+    def _build(self, node: Relation) -> Block:
+        can = self._blocks.can
+        match node:
+            case Scan():
+                return self._scan(node)
+            case Stored():
+                return self._stored(node.table, node.output, node.names, node.operator)
+            case Once():
+                return self.block(stand_in(node))
+            case Values():
+                return constant_rows(self._blocks, node)
+            case Shared():
+                return self._use(node)
+            case Filter():
+                return self._filter(node)
+            case KeyFilter():
+                return self._key_filter(node)
+            case Project():
+                return self._project(node)
+            case Aggregate():
+                return self._aggregate(node)
+            case Window():
+                return self._window(node)
+            case Sort():
+                return self._sort(node)
+            case Limit():
+                return self._limit(node)
+            case Explode():
+                return self._explode(node)
+            case Join():
+                return join(self._blocks, node, self.block(node.left), self.block(node.right))
+            case SetOperation() if node.kind != "union" and not (can.minus_all if node.all else can.minus):
+                return self.block(by_grouping(node))
+            case SetOperation():
+                return set_operation(self._blocks, node, [self.block(part) for part in node.parts])
+            case Python():
+                raise Refusal("a Python function runs outside the databases")
+            case Opaque():
+                raise Refusal("only Spark runs this query")
+        raise TypeError(f"{type(node).__name__} has no query")
+
+    def _scan(self, node: Scan) -> Block:
+        alias = self._blocks.aliases.take(node.operator or "source")
+        source: exp.Expression
+        if node.entity.query is not None:
+            # The line break ends a comment on the query's last line.
+            text = node.entity.query.strip().rstrip(";") + "\n"
+            source = exp.Subquery(this=exp.Var(this=text), alias=table_alias(alias))
+        elif node.table.path:
+            source = aliased_table(node.table.path, alias)
+        else:
+            name = self._attachment_names.take(f"source_{node.operator}")
+            self.attachments[name] = node
+            return self._stored(name, node.output, tuple(column.name for column in node.output), alias=alias)
+        read = natives(self.engine).read
+        values = {
+            c: Value(digest([qualified_column(alias, name) for name in c.of], self.engine))
+            if isinstance(c, Digest)
+            else Value(read(qualified_column(alias, c.name), c), c.native)
+            for c in node.output
+        }
+        return Block(source, values, is_table=bool(node.table.path) and not node.table.is_view)
+
+    def _stored(
+        self, table: str, columns: tuple[Column, ...], names: tuple[str, ...], hint: str = "", alias: str = ""
+    ) -> Block:
+        alias = alias or self._blocks.aliases.take(hint or "received")
+        values = {column: Value(qualified_column(alias, name)) for column, name in zip(columns, names, strict=True)}
+        return Block(aliased_table((table,), alias), values, is_table=True, temporaries=(table,))
+
+    def _use(self, node: Shared) -> Block:
+        if node.input not in self._shared:
+            block = self.block(node.input)
+            cheap = block.is_open and not block.joins and not block.definitions
+            self._shared[node.input] = self._blocks.close(block, node.input.operator, inline=cheap)
+        block = self._shared[node.input]
+        alias = self._blocks.aliases.take(node.input.operator or "rows")
+        values = {
+            column: replace(block.values[origin], sql=qualified_column(alias, block.values[origin].sql.name))
+            for column, origin in node.aliases
+        }
+        return replace(block, source=aliased_table((block.source.name,), alias), values=values)
+
+    def _filter(self, node: Filter) -> Block:
+        block, hint = self.block(node.input), node.input.operator
+        for part in conjuncts(node.condition):
+            block = self._blocks.opened(block, [part], hint)
+            risky = self._blocks.terms(block).is_risky(part)
+            if is_volatile(part) or (risky and block.reduced and not (block.is_table and len(block.where) < 6)):
+                block = self._blocks.close(block, hint, fence=True)
+            condition = guarded(self._blocks.terms(block).condition(part), block.where if risky else ())
+            if condition not in block.where:  # said twice, it would also make the engine expect too few rows
+                block = replace(block, where=(*block.where, condition), reduced=True)
+            if is_volatile(part):
+                block = self._blocks.close(block, node.operator, fence=True)
+        return block
+
+    def _key_filter(self, node: KeyFilter) -> Block:
+        block = self._blocks.opened(self.block(node.input), [node.key], node.input.operator)
+        if block.reduced and self._blocks.terms(block).is_risky(node.key):
+            block = self._blocks.close(block, node.input.operator, fence=True)
+        terms = self._blocks.terms(block)
+        slot = KeySlot(f"keys_{len(self.key_slots) + 1}", node, terms)
+        terms.renderer.among(terms.local(node.key), [])  # refuses now what it would refuse with the keys at hand
+        self.key_slots.append(slot)
+        waiting = exp.In(this=terms.value(node.key).sql.copy(), expressions=[exp.Var(this=f":{slot.name}")])
+        return replace(block, where=(*block.where, waiting), reduced=True, is_table=False)
+
+    def _project(self, node: Project) -> Block:
+        block = self.block(node.input)
+        if computed := [expr for expr in node.computed.values() if not isinstance(expr, Ref)]:
+            block = self._blocks.opened(block, computed, node.input.operator)
+        terms = self._blocks.terms(block)
+        block = replace(block, values={column: terms.value(expr) for column, expr in node.definitions})
+        # An engine that inlines a volatile column draws it again for each reference.
+        return self._blocks.close(block, node.operator, fence=True) if any(map(is_volatile, computed)) else block
+
+    def _aggregate(self, node: Aggregate) -> Block:
+        hint = node.input.operator
+        block = self._blocks.opened(self._blocks.plain(self.block(node.input), node.keys, hint), node.expressions, hint)
+        terms = self._blocks.terms(block)
+        keys = {column: terms.key(column) for column in node.keys}
+        measures = {column: Value(terms.value(expr).sql) for column, expr in node.measures}
+        group = tuple(value.sql for value in keys.values())
+        return replace(block, values=keys | measures, group=group, summarised=True)
+
+    def _window(self, node: Window) -> Block:
+        block = self._blocks.plain(self.block(node.input), columns_of(*node.expressions), node.input.operator)
+        terms = self._blocks.terms(block)
+        added = {column: Value(terms.value(expr).sql) for column, expr in node.definitions}
+        return replace(block, values={**block.values, **added}, summarised=True)
+
+    def _sort(self, node: Sort) -> Block:
+        block = self.block(node.input)
+        if block.order and block.order == self._blocks.terms(block).order(node.keys):
+            return block
+        block = self._blocks.plain(block, columns_of(*node.expressions), node.input.operator)
+        return replace(block, order=self._blocks.terms(block).order(node.keys))
+
+    def _limit(self, node: Limit) -> Block:
+        block = self.block(node.input)
+        if block.limit:
+            block = self._blocks.close(block, node.input.operator)
+        return replace(block, limit=(node.count, node.offset))
+
+    def _explode(self, node: Explode) -> Block:
+        if not self._blocks.can.explode:
+            raise Refusal(f"{self.engine} does not flatten arrays")
+        block = self._blocks.plain(self.block(node.input), [node.array], node.input.operator)
+        array = block.values[node.array].sql
+        element: exp.Expression
+        position: exp.Expression
+        if self.engine.name == "spark":
+            alias = self._blocks.aliases.take("elements")
+            names = exp.TableAlias(this=identifier(alias), columns=[identifier("position"), identifier("element")])
+            lateral = exp.Lateral(this=_call("posexplode", array), view=True, outer=node.outer, alias=names)
+            block = replace(block, laterals=(lateral,))
+            element, position = (qualified_column(alias, name) for name in ("element", "position"))
+        else:
+            position, element = _unnested(array, node.outer)
+        added = {node.element: Value(element)} | ({node.position: Value(position)} if node.position else {})
+        return replace(block, values={**block.values, **added}, summarised=True, reduced=True)
+
+
+def _unnested(array: exp.Expression, outer: bool) -> tuple[exp.Expression, exp.Expression]:
+    """DuckDB steps through the lists of one select list side by side, and pads the shorter with nulls."""
+    length = _call("len", array)
+    if outer:
+        array = _call(
+            "list_resize", _call("coalesce", array, exp.Array()), _call("greatest", length, exp.Literal.number(1))
+        )
+    return exp.cast(_call("unnest", _call("range", length)), "int"), _call("unnest", array)
+
+
+def _call(name: str, *args: exp.Expression) -> exp.Expression:
+    return exp.Anonymous(this=name, expressions=[arg.copy() for arg in args])

@@ -1,0 +1,47 @@
+"""A table of constants."""
+
+from dataclasses import replace
+from functools import reduce
+
+from sqlglot import exp
+
+from planner.expressions.nodes import Literal
+from planner.relations import Values
+from planner.sql.dialect import Refusal
+from planner.sql.queries.block import Block, Value
+from planner.sql.queries.blocks import Blocks, Terms
+from planner.sql.queries.names import identifier
+
+_MOST_SELECTS = 500
+
+
+def constant_rows(blocks: Blocks, node: Values) -> Block:
+    """Without rows it is one row of nulls, which gives the types, and a limit of none."""
+    terms, names = Terms(blocks.engine, {}), blocks.names(node.output) or ["one"]
+    rows = [
+        [terms.value(Literal(value, column.type)).sql for value, column in zip(row, node.output, strict=True)]
+        or [exp.Literal.number(1)]
+        for row in node.rows or [(None,) * len(node.output)]
+    ]
+    query = _listed(rows, names) if blocks.can.lists_values and len(rows) > 1 else _united(blocks, rows, names)
+    made_of = Block(exp.Null(), dict.fromkeys(node.output, Value(exp.Null())))
+    block = blocks.define(query, names[: len(node.output)], made_of, node.operator)
+    return block if node.rows else replace(block, limit=(0, 0))
+
+
+def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
+    alias = exp.TableAlias(this=identifier("constants"), columns=list(map(identifier, names)))
+    listed = exp.Values(expressions=[exp.Tuple(expressions=row) for row in rows], alias=alias)
+    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=listed))
+
+
+def _united(blocks: Blocks, rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
+    if len(rows) > _MOST_SELECTS:
+        raise Refusal(f"{blocks.engine} takes no list of {len(rows):,} rows")
+
+    def select(row: list[exp.Expression]) -> exp.Query:
+        named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(row, names, strict=True)]
+        query = exp.Select(expressions=named)
+        return query.from_("dual", copy=False) if blocks.engine.name == "oracle" else query
+
+    return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), map(select, rows))

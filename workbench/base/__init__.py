@@ -1,0 +1,1 @@
+"""Errors, events, cancellation, secrets, locks and state files. Every other layer may import these."""

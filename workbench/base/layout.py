@@ -1,0 +1,50 @@
+"""Where things are in a workspace's folder."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+from planner.diagnostics import Diagnostic
+from workbench.base.errors import DefinitionError
+
+Kind = Literal["flow", "pipeline", "feed"]
+
+FORMAT = 1
+SETTINGS_FILE = "workbench.yaml"
+STATE_FOLDER = ".workbench"
+FOLDERS: dict[Kind, str] = {"flow": "flows", "pipeline": "pipelines", "feed": "feeds"}
+ENDINGS = (".yaml", ".yml")
+
+
+def find_root(start: Path) -> Path:
+    """The workspace that `start` is in."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if (folder / SETTINGS_FILE).is_file():
+            return folder
+    return start
+
+
+def definition_files(folder: Path) -> tuple[Path, ...]:
+    return _definitions_among(folder, tuple(os.listdir(folder))) if folder.is_dir() else ()  # noqa: PTH208
+
+
+@lru_cache(16)  # a folder is listed for every look-up of a name, and its paths cost far more than the listing
+def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]:
+    return tuple(folder / name for name in sorted(names) if name.endswith(ENDINGS) and not name.startswith("."))
+
+
+def state_folder(root: Path) -> Path:
+    """History and caches hold samples and SQL, so they are the user's alone, and never committed."""
+    folder = root / STATE_FOLDER
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if (found := folder.stat()).st_mode & 0o077 and found.st_uid == os.getuid():  # as a copy of it may be
+            folder.chmod(0o700)
+        if not (folder / ".gitignore").exists():
+            (folder / ".gitignore").write_text("*\n")
+    except OSError as error:
+        message = f"cannot keep history and caches here: {error.strerror}"
+        raise DefinitionError(Diagnostic(message, "Make the folder writable.", file=str(folder))) from None
+    return folder

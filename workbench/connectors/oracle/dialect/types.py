@@ -1,0 +1,139 @@
+"""Oracle's types, spelt as CREATE TABLE takes them."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from planner import types
+from planner.columns.column import NativeType
+from planner.diagnostics import Problem
+from planner.facts import TableColumn
+from planner.sql.meanings import Meaning
+from planner.sql.native_types import (
+    OPEN_DECIMAL,
+    AnyColumn,
+    NativeTypes,
+    cast,
+    decimal_or_text,
+    family,
+    function,
+    split_declaration,
+    text_length,
+)
+from planner.types import STRING, DataType, Kind
+
+_TYPES = {
+    "number": OPEN_DECIMAL,
+    "float": OPEN_DECIMAL,  # a NUMBER whose precision is given in bits
+    "binary_float": types.FLOAT,
+    "binary_double": types.DOUBLE,
+    "boolean": types.BOOLEAN,
+    "raw": types.BINARY,
+    "blob": types.BINARY,
+    "date": types.TIMESTAMP_NTZ,  # it has a time of day
+    "timestamp": types.TIMESTAMP_NTZ,
+    "timestamp with time zone": types.TIMESTAMP,
+    "timestamp with local time zone": types.TIMESTAMP,
+    **dict.fromkeys(("varchar2", "nvarchar2", "char", "nchar", "clob", "nclob", "json", "xmltype"), STRING),
+    **dict.fromkeys(("rowid", "interval year to month", "interval day to second"), STRING),
+}
+_LONGEST_VARCHAR = 4000
+
+
+class OracleTypes(NativeTypes):
+    name_limit = 128
+    open_numbers = ("number",)
+    meanings = {
+        **dict.fromkeys(("varchar2", "nvarchar2", "char", "nchar", "clob", "nclob")),
+        **dict.fromkeys(("number", "float"), Meaning.NUMBER),
+        **dict.fromkeys(("timestamp", "timestamp with local time zone"), Meaning.CANONICAL),
+        **dict.fromkeys(("interval year to month", "interval day to second"), Meaning.CANONICAL),
+        "rowid": Meaning.LABEL,
+        "json": Meaning.JSON_TEXT,
+    }
+    declarations = {
+        Kind.VOID: "VARCHAR2(1)",
+        Kind.BOOLEAN: "NUMBER(1)",
+        Kind.TINYINT: "NUMBER(3)",
+        Kind.SMALLINT: "NUMBER(5)",
+        Kind.INT: "NUMBER(10)",
+        Kind.BIGINT: "NUMBER(19)",
+        Kind.FLOAT: "BINARY_FLOAT",
+        Kind.DOUBLE: "BINARY_DOUBLE",
+        Kind.STRING: f"VARCHAR2({_LONGEST_VARCHAR} CHAR)",
+        Kind.BINARY: "BLOB",
+        Kind.DATE: "DATE",
+        Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)",
+        Kind.TIMESTAMP: "TIMESTAMP(6) WITH TIME ZONE",
+        Kind.MONTH_INTERVAL: "NUMBER(10)",
+        Kind.DAY_INTERVAL: "NUMBER(19)",
+    }
+
+    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+        # An interval has two pairs of brackets.
+        name, arguments = split_declaration(declaration.replace(" BYTE)", ")"))
+        if name.startswith("interval"):
+            name = "interval year to month" if "year" in name else "interval day to second"
+        native = NativeType("oracle", name, declaration, exact_text=name in ("varchar2", "nvarchar2"))
+        match name, arguments:
+            case "number", [precision, *rest]:
+                scale = rest[0] if rest else 0
+                is_whole = scale == 0 and precision <= 18
+                type = (
+                    (types.INT if precision <= 9 else types.BIGINT) if is_whole else decimal_or_text(precision, scale)
+                )
+                return type, replace(native, precision=precision, scale=scale)
+            case "varchar2" | "nvarchar2" | "char" | "nchar" | "raw", [length]:
+                native = replace(native, length=length)
+            case _ if name == "date" or name.startswith("timestamp"):
+                native = replace(native, precision=arguments[0] if arguments else 0 if name == "date" else 6)
+                if arguments and arguments[0] > 6:
+                    return STRING, native
+        return _TYPES.get(name, STRING), native
+
+    def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
+        native = self.own(column)
+        if native is None:
+            return ref
+        if native.name not in _TYPES:
+            raise Problem(
+                f"column '{column.name}' has the type {native.declaration}, which cannot be read",
+                "Exclude the column, or convert it in a `query` source.",
+            )
+        match native.name:
+            case "char" | "nchar":
+                return function("RTRIM", ref)
+            case "boolean":
+                return function("TO_NUMBER", ref)
+            case "json":
+                return function("JSON_SERIALIZE", exp.Var(this=f"{ref.sql('oracle')} RETURNING CLOB"))
+            case "xmltype":
+                return function("XMLSERIALIZE", exp.Var(this=f"CONTENT {ref.sql('oracle')} AS CLOB"))
+            case "rowid":
+                return function("ROWIDTOCHAR", ref)
+            case "varchar2" | "nvarchar2" | "clob" | "nclob":
+                return ref
+        return function("TO_CHAR", ref) if column.type == STRING else ref
+
+    def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
+        native = self.own(target)
+        if native and target.type == STRING and native.name.startswith(("interval", "timestamp")):
+            return cast(value, native.declaration)
+        return value
+
+    def column_declaration(self, column: AnyColumn, key: bool) -> str:
+        native, length = self.own(column), text_length(column)
+        if native and native.name in _TYPES:
+            return native.declaration
+        if family(column) == "uuid":
+            return "VARCHAR2(36 CHAR)"
+        if length and length <= _LONGEST_VARCHAR:
+            return f"VARCHAR2({length} CHAR)"
+        if key and column.type in (STRING, types.BINARY):
+            return "VARCHAR2(255 CHAR)" if column.type == STRING else "RAW(255)"
+        return self.declaration(column.type)
+
+    def declaration(self, type: DataType) -> str:
+        if type.kind is Kind.DECIMAL:
+            return f"NUMBER({type.precision},{type.scale})"
+        return "CLOB" if type.is_nested else super().declaration(type)

@@ -1,7 +1,0 @@
-"""What ran, when, with what outcome; and what a resume needs."""
-
-from workbench.history.recording import journal, new_run, note_result, recording
-from workbench.history.records import LogLine, RunRecord, Status, StepRecord
-from workbench.history.store import History
-
-__all__ = ["History", "LogLine", "RunRecord", "Status", "StepRecord", "journal", "new_run", "note_result", "recording"]

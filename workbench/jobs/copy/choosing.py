@@ -1,0 +1,170 @@
+"""Which tables and files a loader takes, and what each is called in the target."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from posixpath import basename
+
+from planner.columns.patterns import pattern, verbatim
+from planner.diagnostics import Problem, suggest
+from planner.facts import Entity, Table
+from planner.formats import COMPRESSION_ENDINGS, FORMAT_ENDINGS, FileFormat, is_folder
+from planner.sql.identifiers import spell_name, split_name
+from workbench.base.errors import RunError
+from workbench.jobs.copy.definition import Loader
+from workbench.plugin.connector import Connector
+
+# These are the ledger, the journals' changes, the tables beside a target, and those in which runs stage their rows.
+_OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|seen_|spark_)?[0-9a-f]{12})", re.I)
+
+
+@dataclass(frozen=True)
+class Match:
+    entity: str  # as the source knows it
+    pattern: str  # that chose it
+    name: str  # as the pattern saw it
+    stem: str  # without schema, folder or ending
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the user gave its very name, and no wildcard found it."""
+        return self.pattern == self.name and pattern(self.pattern).is_exact
+
+
+@dataclass
+class Chooser:
+    loader: Loader
+    source: Connector
+    target: Connector
+    tell: Callable[[str], object]  # hears why a match is left out
+
+    def groups(self) -> dict[str, list[Match]]:
+        """By the target's name."""
+        excluded = {match.entity for text in self.loader.exclude for match in self._matches(text)}
+        groups: dict[str, dict[str, Match]] = {}
+        spellings: dict[str, str] = {}
+        for index, text in enumerate(self.loader.entities):
+            if not (matches := list(self._matches(text))):
+                message = f"nothing in '{self.loader.source}' matches '{text}'"
+                raise Problem(message, suggest(text, self._entities, "names"), field=("entities", index))
+            for match in matches:
+                if match.entity not in excluded:
+                    name = self._target_name(match)
+                    groups.setdefault(spellings.setdefault(name.casefold(), name), {})[match.entity] = match
+                    excluded.add(match.entity)
+        for name, group in groups.items():
+            if len(group) > 1 and (self._kind != "files" or any(map(is_folder, group))):
+                message = f"{' and '.join(map(repr, group))} would be written to one target, '{name}'"
+                raise Problem(message, "Put a wildcard's $1 or $2 in `to`, or copy them apart.", field=("to",))
+        return self._each_row_once({name: list(group.values()) for name, group in groups.items()})
+
+    def _each_row_once(self, groups: dict[str, list[Match]]) -> dict[str, list[Match]]:
+        """Leaves out the matches of a wildcard that would write some table's rows a second time."""
+        if all(group[0].is_named for group in groups.values()):
+            return groups
+        sources = {name: self._table(self.source, self.loader.source, each[0].entity) for name, each in groups.items()}
+        targets = {name: self._table(self.target, self.loader.target, name) for name in groups}
+        read = {table.path: table for table in sources.values() if table}
+        kept = {}
+        for name, group in groups.items():
+            source, target = sources[name], targets[name]
+            if group[0].is_named:
+                kept[name] = group
+            elif target and (target.is_view or _OWN_TABLE.match(target.path[-1])):
+                kind = "a view" if target.is_view else "a table of Flow Workbench's own"
+                self.tell(f"'{group[0].entity}' is left out, because '{name}' is {kind} in {self.loader.target}")
+            elif source and (parent := _parent_with_the_same_columns(source, read)):
+                self.tell(f"'{group[0].entity}' is left out, because '{parent.path[-1]}' holds its rows")
+            else:
+                kept[name] = group
+        written = {table.path: name for name in kept if (table := targets[name])}
+        for name in written.values():
+            if (table := targets[name]) and (parents := [written[path] for path in table.ancestors if path in written]):
+                message = f"the rows of '{name}' are also rows of '{parents[0]}' in {self.loader.target}"
+                raise Problem(message, "Leave one of the two out with `exclude`.", field=("entities",))
+        return kept
+
+    @staticmethod
+    def _table(connector: Connector, connection: str, name: str) -> Table | None:
+        return described(connector, Entity(connection, name)) if connector.system().kind == "database" else None
+
+    @cached_property
+    def _kind(self) -> str:
+        return self.source.system().kind
+
+    @cached_property
+    def _entities(self) -> list[str]:
+        return self.source.entities()
+
+    def _matches(self, text: str) -> Iterator[Match]:
+        if pattern(text).is_exact:
+            # Left to its own load to find, so that one missing table does not hold back the others.
+            known = next((name for name in self._entities if name.casefold() == text.casefold()), text)
+            entity = text if text in self._entities else known
+            yield Match(entity, text, text, split_name(entity)[-1] if self._kind == "database" else _stem(entity))
+        elif self._kind == "database":
+            yield from self._tables(text)
+        else:
+            yield from self._files(text)
+
+    def _tables(self, text: str) -> Iterator[Match]:
+        """A pattern without a dot looks only at the tables that need no schema."""
+        for entity in self._entities:
+            path = split_name(entity)
+            if not pattern(text.rpartition(".")[2]).matches(path[-1]) or _OWN_TABLE.match(path[-1]):
+                continue
+            if "." in text and len(path) == 1 and (table := self.source.describe(Entity(self.loader.source, entity))):
+                path = table.path[-2:]
+            if ("." in text) == (len(path) > 1) and pattern(text).matches(name := ".".join(path)):
+                yield Match(entity, text, name, path[-1])
+
+    def _files(self, text: str) -> Iterator[Match]:
+        """A pattern that ends in `/` matches folders, each of which is one source."""
+        files = getattr(self.source, "files", None)
+        if files is None:
+            raise Problem(f"the paths of '{self.loader.source}' cannot be listed", "Name each of them.")
+        flat = text.replace("**/", "*").replace("**", "*")
+        paths = [file.path for file in files(f"{text}**/*" if is_folder(text) else text)]
+        if is_folder(text):
+            paths = ["/".join(path.split("/")[: text.count("/")]) + "/" for path in paths]
+        for path in dict.fromkeys(paths):
+            if (self.loader.format or is_folder(path) or _has_ending(path)) and pattern(flat).matches(path):
+                yield Match(path, flat, path, _stem(path))
+
+    def _target_name(self, match: Match) -> str:
+        def filled(template: str) -> str:
+            try:
+                return pattern(match.pattern).rename(match.name, template.replace("$0", verbatim(match.stem))) or ""
+            except Problem as problem:
+                raise problem.within("to") from None
+
+        if self.target.system().kind == "database":
+            return spell_name(tuple(map(filled, self.loader.to.split("."))))
+        if is_folder(self.loader.to) or _has_ending(self.loader.to):
+            return filled(self.loader.to)
+        return filled(self.loader.to) + (self.loader.target_format or FileFormat()).ending
+
+
+def described(connector: Connector, entity: Entity) -> Table | None:
+    with suppress(RunError):  # its own load will meet the fault again, and the others go on
+        return connector.describe(entity)
+    return None
+
+
+def _parent_with_the_same_columns(table: Table, others: dict[tuple[str, ...], Table]) -> Table | None:
+    parents = (others[path] for path in table.ancestors if path in others)
+    return next((parent for parent in parents if len(parent.columns) == len(table.columns)), None)
+
+
+def _has_ending(name: str) -> bool:
+    return _stem(name) != basename(name)
+
+
+def _stem(path: str) -> str:
+    name = basename(path.rstrip("/"))
+    for endings in (COMPRESSION_ENDINGS.values(), FORMAT_ENDINGS.values()):
+        if name.lower().endswith(tuple(ending for known in endings for ending in known)):
+            name = name.rpartition(".")[0]
+    return name

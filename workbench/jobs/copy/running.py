@@ -1,0 +1,207 @@
+"""Runs a loader's flows side by side. Each load succeeds or fails by itself, and as a whole."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from planner.columns.rules import apply_rules
+from planner.diagnostics import Diagnostic, Problem
+from planner.facts import Entity, Table
+from planner.flow import parse_flow
+from planner.formats import is_folder
+from planner.parameters import as_text
+from planner.writes import references
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, WorkbenchError
+from workbench.base.events import Listener, Message, Path, ignore
+from workbench.base.threads import thread_pool
+from workbench.jobs.copy.choosing import Chooser, Match, described
+from workbench.jobs.copy.definition import Loader
+from workbench.runtime.execution.results import Counts
+from workbench.runtime.history import RunRecord, note_result, recording
+from workbench.runtime.history.recording import message_of, new_id, status_of
+from workbench.runtime.writing.options import WriteOptions
+from workbench.runtime.writing.receipts import Receipts
+
+if TYPE_CHECKING:
+    from workbench.plugin.connector import Connector
+    from workbench.project import Workspace
+
+
+@dataclass
+class Load:
+    source: str
+    target: str
+    flow: dict[str, Any] = field(repr=False)
+    status: str = "PENDING"
+    counts: Counts = field(default_factory=Counts)
+    seconds: float = 0.0
+    error: str | None = None
+
+    @property
+    def rows(self) -> int:
+        return self.counts.rows
+
+
+@dataclass
+class LoaderResult:
+    loads: list[Load]
+
+    @property
+    def rows_written(self) -> int:
+        return sum(load.rows for load in self.loads)
+
+    @property
+    def failed(self) -> list[Load]:
+        return [load for load in self.loads if load.error]
+
+    def raise_failures(self) -> None:
+        if failed := self.failed:
+            error = RunError(f"{len(failed)} of {len(self.loads)} loads failed")
+            error.diagnostics += tuple(Diagnostic(load.error or "", operator=load.target) for load in failed)
+            raise error
+
+
+def plan_loads(
+    workspace: Workspace, loader: Loader, context: str | None = None, tell: Callable[[str], object] = lambda text: None
+) -> list[Load]:
+    """Returns the loads without running them. `tell` hears which matches are left out, and why."""
+    connectors = workspace.runtime(context).connectors
+    source, target = connectors[loader.source], connectors[loader.target]
+    try:
+        groups = Chooser(loader, source, target, tell).groups()
+        read = {match.entity.casefold() for group in groups.values() for match in group}
+        taken = [name for name in groups if name.casefold() in read]
+        if taken and source.system().identity == target.system().identity:
+            raise Problem(f"'{taken[0]}' would be both read and written", "Give the targets other names with `to`.")
+        return [_load(loader, source, target, name, group) for name, group in groups.items()]
+    except Problem as problem:
+        raise DefinitionError(problem.diagnostic) from None
+
+
+def run_loader(
+    workspace: Workspace,
+    loader: Loader,
+    name: str = "copy",
+    context: str | None = None,
+    engine: str | None = None,
+    pushdown: bool = True,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    path: Path = (),
+    skip: Collection[str] = (),
+    parameters: Mapping[str, Any] = {},
+    holding: Callable[[str], RunRecord] | None = None,
+    receipt: str | None = None,
+) -> LoaderResult:
+    """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them.
+
+    With `holding`, each load is only staged, as the held run that this gives for its target. With `receipt`, a load
+    that an earlier attempt committed but never reported is not repeated.
+    """
+    runtime, stop = workspace.runtime(context), cancellation or Cancellation()
+    loads = plan_loads(workspace, loader, context, lambda text: listener(Message(path, text)))
+
+    def run(group: Sequence[Load]) -> None:
+        """Several loads make one flow, so that they commit together."""
+        started, first = time.monotonic(), group[0]
+        flow = parse_flow(f"{name}/{first.target}", {"operators": _operators(group), "parameters": parameters})
+        options = workspace.options(flow, None, context, engine, pushdown)
+        try:
+            stop.check()
+            start = partial(
+                runtime.run, flow, options, listener=listener, cancellation=stop, path=(*path, first.target)
+            )
+            if holding:
+                with recording(workspace.history, holding(first.target)) as held:
+                    note_result(held, result := start(run_id=held.id, writing=WriteOptions(hold=True)))
+            else:
+                result = start(run_id=new_id(), writing=WriteOptions(receipt=receipt))
+            for at, load in enumerate(group):
+                load.status, load.error = result.status, None
+                load.counts = result.targets.get(_numbered("target", at), Counts())
+        except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
+            if isinstance(error, WorkbenchError):
+                error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
+            for load in (load for load in group if load.status == "PENDING"):
+                load.status, load.error = status_of(error).value, message_of(error)
+        for load in group:
+            load.seconds += time.monotonic() - started
+
+    for load in loads:
+        load.status = "SKIPPED" if load.target in skip else load.status
+    with thread_pool(loader.parallel) as pool:
+        due = [load for load in loads if load.target not in skip]
+        parents = _parents(loader, runtime.connectors[loader.target], due)
+        for wave in references.waves(due, parents):
+            list(pool.map(run, wave))
+        # An overwrite can lose a row that others referred to only if it changes together with their tables.
+        if loader.mode == "overwrite" and not holding and len(family := _failed_with_children(due, parents)) > 1:
+            run(family)
+    for load in loads:
+        if receipt and not load.error:
+            Receipts(workspace.state_dir, receipt, (*path, load.target)).discard()
+    return LoaderResult(loads)
+
+
+def _load(loader: Loader, connector: Connector, destination: Connector, name: str, group: list[Match]) -> Load:
+    entities = [match.entity for match in group]
+    source: dict[str, Any] = {"entity": as_text(entities[0])}
+    if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
+        source |= {"files": list(map(as_text, entities))} if connector.system().kind == "files" else {}
+    target: dict[str, Any] = {"entity": as_text(name)}
+    if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
+        target["key"] = list(key)
+    if loader.mode != "scd2" and (rules := _identity_rules(loader, destination, name)):
+        target["map"] = rules
+    if loader.target_format:
+        target["format"] = loader.target_format.model_dump(exclude_defaults=True)
+    shown = entities[0] if len(entities) == 1 else f"{entities[0]} and {len(entities) - 1} more"
+    return Load(shown, name, loader.flow(source, target))
+
+
+def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[str, Any]]:
+    """A copy keeps an identity's values, which a target takes if a rule names it. A pattern may match nothing."""
+    table = described(target, Entity(loader.target, name)) if target.system().kind == "database" else None
+    names = [column.name for column in table.columns if column.is_identity] if table else []
+    return [{"from": as_text(re.escape(each)), "regex": True, "to": as_text(each)} for each in names]
+
+
+def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
+    """Under its names after the rules."""
+    if connector.system().kind != "database" or not (table := described(connector, Entity(loader.source, entity))):
+        return ()
+    renames = [rule for rule in loader.columns if rule.rename and not rule.type]
+    return tuple(name for _, name in apply_rules(renames, table.primary_key))
+
+
+def _parents(loader: Loader, target: Connector, loads: Sequence[Load]) -> dict[int, set[int]]:
+    """For the place of each load, those of the loads whose tables its foreign keys point to."""
+    is_asked = len(loads) > 1 and target.system().kind == "database"
+    tables = (described(target, Entity(loader.target, load.target)) if is_asked else None for load in loads)
+    return references.parents_of([table or Table((str(at),), ()) for at, table in enumerate(tables)])
+
+
+def _failed_with_children(loads: Sequence[Load], parents: Mapping[int, set[int]]) -> list[Load]:
+    """The failed loads that others refer to, and all the loads that depend on those."""
+    family = {at for referred in parents.values() for at in referred if loads[at].error}
+    while children := {at for at, referred in parents.items() if referred & family} - family:
+        family |= children
+    return [loads[at] for at in sorted(family)]
+
+
+def _operators(group: Sequence[Load]) -> dict[str, Any]:
+    return {
+        _numbered(name, at): operator | ({"input": _numbered(operator["input"], at)} if "input" in operator else {})
+        for at, load in enumerate(group)
+        for name, operator in load.flow["operators"].items()
+    }
+
+
+def _numbered(operator: str, at: int) -> str:
+    return f"{operator}_{at + 1}" if at else operator

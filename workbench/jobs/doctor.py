@@ -1,0 +1,70 @@
+"""Checks of the installation, and of a workspace's connections."""
+
+import platform
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Literal
+
+from workbench.base import layout
+from workbench.base.errors import WorkbenchError
+from workbench.base.secrets import redact
+from workbench.project import Workspace
+from workbench.runtime.connection_check import Doubtful, probe
+
+_DRIVERS = {  # by module: its distribution, and what needs it
+    "duckdb": ("duckdb", "DuckDB, files and previews"),
+    "pyarrow": ("pyarrow", "every transfer"),
+    "psycopg": ("psycopg", "PostgreSQL"),
+    "pymysql": ("pymysql", "MySQL and MariaDB"),
+    "oracledb": ("oracledb", "Oracle"),
+    "pyspark": ("pyspark", "Spark"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    subject: str
+    status: Literal["ok", "warning", "error"]
+    detail: str
+
+
+def examine(root: Path, context: str | None) -> Iterator[Check]:
+    yield Check("Flow Workbench", "ok", f"{metadata.version('flow-workbench')}, on Python {platform.python_version()}")
+    yield _java()
+    yield from (_driver(module, *about) for module, about in _DRIVERS.items())
+    if not (root / layout.SETTINGS_FILE).exists():
+        yield Check("workspace", "warning", f"none in {root}. Name one with -C DIR to check its connections.")
+        return
+    try:
+        with Workspace(root, context) as workspace, ThreadPoolExecutor(8) as pool:
+            workspace.runtime()
+            yield Check("workspace", "ok", str(workspace.root))
+            yield from pool.map(lambda name: _connection(workspace, name), workspace.connections())
+    except WorkbenchError as error:
+        yield Check("workspace", "error", redact(str(error)))
+
+
+def _java() -> Check:
+    from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
+
+    if home := find_java():
+        return Check("Java", "ok", str(home))
+    return Check("Java", "warning", f"not found, so what only Spark can compute will not run. {HOW_TO_GET_JAVA}")
+
+
+def _driver(module: str, distribution: str, use: str) -> Check:
+    try:
+        import_module(module)
+    except ImportError as error:
+        return Check(distribution, "error", f"does not load, and {use} needs it: {error}. Reinstall {distribution}.")
+    return Check(distribution, "ok", f"{metadata.version(distribution)}, for {use}")
+
+
+def _connection(workspace: Workspace, name: str) -> Check:
+    try:
+        return Check(f"connection {name}", "ok", probe(workspace.runtime().connectors[name]))
+    except WorkbenchError as error:
+        return Check(f"connection {name}", "warning" if isinstance(error, Doubtful) else "error", redact(str(error)))

@@ -1,0 +1,116 @@
+"""An export is an incremental source and a folder target. The ledger also lists the files, for purging."""
+
+import posixpath
+from datetime import UTC, datetime
+from functools import cached_property
+
+from planner.diagnostics import Diagnostic
+from planner.flow import Flow
+from planner.formats import FileFormat
+from planner.incremental.state import CATALOGUE
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError
+from workbench.base.events import Listener
+from workbench.connectors.files.staging import is_part
+from workbench.connectors.files.stores import File
+from workbench.jobs.feeds.base import LOCATION, TABLE, Mover
+from workbench.jobs.feeds.identity import FeedIdentity
+from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.incremental_state import streams_of
+from workbench.runtime.writing.ledger import Entry, FolderLedger, Ledger
+
+_ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
+
+
+class Export(Mover):
+    def check(self) -> list[Diagnostic]:
+        _ = self.folder, self.database
+        idle = Diagnostic(
+            "`priority` changes nothing in an export", _ONE_QUERY, field=("priority",), severity="warning"
+        )
+        return self.problems(self._flow()) + [self.document.locate(idle)] * (self.feed.priority != "medium")
+
+    def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+        _ = self.folder, self.database
+        self._identity.register()
+        now = datetime.now(UTC)
+        stem = f"{self.name.lstrip('_')}-{now:%Y%m%dT%H%M%S%f}-{result.id[:8]}"
+        entry = Entry(self._stream, stem + self._format.ending, now.isoformat(timespec="seconds"))
+        done = self.execute(self._flow(stem), [entry], listener, cancellation, (self.name,))
+        result.rows_written = done.targets[LOCATION].rows
+        if result.rows_written:
+            name = self._entity + ("**/" if self.feed.partition_by else "") + entry.item
+            result.files.append(FileStatus(name, "exported", rows=result.rows_written, at=entry.value))
+        else:  # and so no file
+            Ledger(self.folder).record([Entry(entry.stream, entry.item, None, entry.value)])
+
+    def files(self) -> list[FileStatus]:
+        return [FileStatus(file.path, "exported", size=file.size, at=at) for file, at in self._own_files()]
+
+    def reset(self, purge: bool) -> None:
+        """Without a purge the list of files stays, so that a later one can still remove them."""
+        streams = [self._stream] * purge + (self._state_streams() if self.feed.key_column else [])
+        with self.folder.locked():
+            removals = [file.path for file, _ in self._own_files()] if purge else []
+            ledger = FolderLedger(self.folder)
+            listed = ledger.read(CATALOGUE).items() if purge else ()
+            unlisted = [Entry(CATALOGUE, name, None, text) for name, text in listed if name in streams]
+            self.folder.publish([], ledger.notes(unlisted, streams), removals)
+        if purge:
+            self._identity.remove()
+
+    def _state_streams(self) -> list[str]:
+        flow = self._flow()
+        try:
+            return streams_of(self.runtime, flow, self.workspace.options(flow, context=self.context), TABLE)
+        except DefinitionError as error:
+            raise DefinitionError(*map(self.located, error.diagnostics)) from None
+
+    @property
+    def _entity(self) -> str:
+        return self.feed.location.entity.rstrip("/") + "/"
+
+    @property
+    def _format(self) -> FileFormat:
+        return self.feed.format or FileFormat()
+
+    @property
+    def _stream(self) -> str:
+        return self._identity.stream
+
+    @cached_property
+    def _identity(self) -> FeedIdentity:
+        """A renamed export still knows the files that it wrote."""
+        return FeedIdentity(
+            Ledger(self.folder),
+            self.name,
+            self.workspace.names("feed"),
+            ending="files",
+            source=self.feed.table.model_dump_json(),
+            target=self._entity,
+            is_target=lambda entity: posixpath.normpath(entity) == posixpath.normpath(self._entity),
+            recognises=lambda stream: False,
+        )
+
+    def _own_files(self) -> list[tuple[File, str]]:
+        written = Ledger(self.folder).read(self._stream)
+        named = ((file, file.path.rpartition("/")[2]) for file in self.folder.files(self._entity))
+        in_place = ((file, name) for file, name in named if is_part(file.path, self._entity, self._format))
+        return [(file, written[name]) for file, name in in_place if name in written]
+
+    def _flow(self, part_name: str | None = None) -> Flow:
+        feed = self.feed
+        source = {"type": "source", **feed.table.model_dump(exclude_none=True), **self.written("columns")}
+        if feed.key_column:
+            source["incremental"] = {"column": feed.key_column, **self.written("lookback")}
+        target = {
+            "type": "target",
+            "input": TABLE,
+            "connection": feed.location.connection,
+            "entity": self._entity,
+            "mode": "append",
+            "drained": True,  # The files are for others to take away.
+            "format": self._format.model_dump(exclude_defaults=True) | {"part_name": part_name},
+            **self.written("partition_by"),
+        }
+        return self.flow({TABLE: source, LOCATION: target})

@@ -1,0 +1,204 @@
+"""One run of a load feed. Each batch of files commits together with their receipts in the table's ledger.
+
+The rows and the digest of a file both come from one private copy, so a receipt always describes what was loaded.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+
+from planner.diagnostics import Diagnostic
+from planner.writes.locks import has_named_locks
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import Canceled, RunError, WorkbenchError
+from workbench.base.events import Listener, Message, Progress
+from workbench.base.threads import thread_pool
+from workbench.connectors.files.snapshots import Snapshot, Snapshots, in_portions
+from workbench.connectors.files.stores import File
+from workbench.jobs.feeds.arrivals import CHANGED, GROWN
+from workbench.jobs.feeds.receipts import Receipt, item_of
+from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.feeds.route import Parcel
+from workbench.jobs.feeds.settling import BEING_WRITTEN, unfinished
+from workbench.runtime.history.recording import message_of
+from workbench.runtime.writing.last_rows import LostRows
+from workbench.runtime.writing.ledger import Entry, LedgerConflict
+
+if TYPE_CHECKING:
+    from workbench.jobs.feeds.loading import Load
+
+_BATCH_FILES, _BATCH_BYTES = 1_000, 256 << 20
+_STRANDED = "it is not what was loaded, and its old name is taken again. Move it back under a new name."
+_FIXES = {
+    CHANGED: "Set `on_change: load` to add the rows of each new content, or `on_change: ignore` to keep the first.",
+    GROWN: "Delete its rows and give it a new name, or set `on_change: load`. Raise `settle` for slow uploads.",
+}
+
+
+class LoadRun:
+    def __init__(self, load: Load, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+        self.load, self.result, self.listener, self.cancellation = load, result, listener, cancellation
+        self.folder, self.route, self.sorter = load.folder, load.route, load.sorter()
+        self.receipts, self.archive = self.sorter.receipts, self.sorter.archive
+        self.failures = load.ledger.read(load.failures)
+        self.new: dict[str, tuple[Snapshot, Receipt | None]] = {}  # each with the content that it replaces
+        self.numbers = count(1)
+        self.lock = threading.Lock()
+
+    def run(self) -> None:
+        load, sorter = self.load, self.sorter
+        load.table.prepare(self.receipts)
+        if self.archive:
+            self._stranded(self.archive.review())
+        loaded: list[File] = []
+        unsure: list[File] = []
+        # The successor of a stranded file must wait, or its receipt would replace the only record of that file.
+        blocked = {receipt.path for _, receipt in self.receipts.items("begun")} if self.archive else ()
+        for file in load.listed():
+            if file.path not in blocked:
+                (loaded if sorter.is_loaded(file) else unsure).append(file)
+        if unsure or self.receipts:
+            load.identity.register()
+        self._archive(loaded)  # A crash has left these between the commit and the move.
+        waiting = unfinished(self.folder, unsure, load.feed.settle, self.cancellation)
+        ready = []
+        for file in unsure:
+            if file in waiting:
+                self._tell(FileStatus(file.path, "waiting", waiting[file], size=file.size))
+            elif sorter.has_changed(file):
+                self._changed(file, CHANGED)
+            else:
+                ready.append(file)
+        for files in in_portions(ready):
+            with self.folder.snapshots() as snapshots:
+                self._take(list(filter(None, self.folder.each(partial(self._snapshot, snapshots), files))))
+        if not any(status.status == "loaded" for status in self.result.files):
+            load.table.check_alone(self.cancellation)
+        self.result.files.sort(key=lambda status: status.name)
+        self._note_failures()
+
+    def _snapshot(self, snapshots: Snapshots, file: File) -> Snapshot | None:
+        self.cancellation.check()
+        try:
+            if snapshot := snapshots.take(file):
+                return snapshot
+            self._is_as_listed(file)
+        except OSError as error:
+            self._failed(file, RunError(f"cannot copy it: {error.strerror or error}"))
+        return None
+
+    def _take(self, snapshots: Sequence[Snapshot]) -> None:
+        arrivals = self.sorter.sort_out(snapshots)
+        for file, reason in arrivals.changed.items():
+            self._changed(file, reason)
+        for file in arrivals.repeated:
+            self.listener(Message((self.load.name,), f"{file.path}: this content was loaded before, and is skipped"))
+        if self.receipts.record(arrivals.entries):
+            self._archive(arrivals.loaded)
+        self.new = {snapshot.file.path: (snapshot, replaced) for snapshot, replaced in arrivals.new.items()}
+        batches, feed = list(self._batches([snapshot.file for snapshot in arrivals.new])), self.load.feed
+        # With `create`, any batch may alter the table. A database without locks has one writer at a time.
+        is_serial = self.route.is_ordered or feed.create or not has_named_locks(self.load.database.system().engine)
+        with thread_pool(1 if is_serial else feed.parallelism) as pool:
+            try:
+                list(pool.map(self._load, batches))
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _batches(self, files: Sequence[File]) -> Iterator[list[Parcel]]:
+        growing: dict[object, list[Parcel]] = {}
+        sizes: dict[object, int] = {}
+        for parcel in filter(None, map(self._parcel, files)):
+            kind = parcel.file if item_of(parcel.file.path) in self.failures else parcel.kind
+            growing.setdefault(kind, []).append(parcel)
+            sizes[kind] = sizes.get(kind, 0) + parcel.file.size
+            if len(growing[kind]) == _BATCH_FILES or sizes[kind] >= _BATCH_BYTES or self.route.is_ordered:
+                del sizes[kind]
+                yield growing.pop(kind)
+        yield from growing.values()
+
+    def _parcel(self, file: File) -> Parcel | None:
+        self.cancellation.check()
+        try:
+            return self.route.parcel(file)
+        except RunError as error:
+            self._failed(file, error)
+            return None
+
+    def _load(self, batch: list[Parcel]) -> None:
+        """A batch that fails is halved, until the failure is one file's."""
+        self.cancellation.check()
+        if not batch:
+            return
+        load, flow = self.load, self.route.flow(batch)
+        receipts = {each.file.path: Receipt.of(self.new[each.file.path][0], each.rows) for each in batch}
+        entries = [
+            entry
+            for path, receipt in receipts.items()
+            for entry in self.receipts.entries(path, receipt, self.new[path][1])
+        ]
+        path = (load.name, batch[0].file.path if len(batch) == 1 else f"batch {next(self.numbers)}")
+        try:
+            done = load.execute(flow, [*entries, *load.table.checks()], self.listener, self.cancellation, path)
+        except (Canceled, LostRows):
+            raise
+        except WorkbenchError as error:
+            taken = self.receipts.taken_meanwhile(receipts)  # This also fails if the database is gone.
+            if taken:
+                self._load([parcel for parcel in batch if parcel.file.path not in taken])
+            elif len(batch) == 1 or isinstance(error, LedgerConflict):
+                for parcel in batch:
+                    self._failed(parcel.file, error)
+            else:
+                self._load(batch[: len(batch) // 2])
+                self._load(batch[len(batch) // 2 :])
+            return
+        with self.lock:
+            self.receipts.committed(entries)
+            self.result.rows_written += sum(counts.rows for name, counts in done.targets.items() if name != "rejects")
+            self.result.files += [FileStatus.loaded(*each) for each in receipts.items()]
+            self.listener(Progress((load.name,), self.result.rows_written))
+            self._archive([parcel.file for parcel in batch])
+
+    def _archive(self, files: Sequence[File]) -> None:
+        if self.archive and files:
+            self._stranded(self.archive.put(files))
+
+    def _stranded(self, names: Sequence[str]) -> None:
+        self.result.files += [FileStatus(name, "failed", _STRANDED) for name in names]
+
+    def _is_as_listed(self, file: File) -> bool:
+        now = self.folder.stat(file.path)
+        if now and not file.is_like(now):
+            self._tell(FileStatus(file.path, "waiting", BEING_WRITTEN, size=now.size))
+        return file.is_like(now)
+
+    def _failed(self, file: File, error: WorkbenchError) -> None:
+        if self._is_as_listed(file):
+            error.diagnostics = tuple(Diagnostic(each.message, each.fix) for each in error.diagnostics)
+            at = datetime.now(UTC).isoformat(timespec="seconds")
+            self.result.files.append(FileStatus(file.path, "failed", message_of(error), size=file.size, at=at))
+
+    def _changed(self, file: File, reason: str) -> None:
+        if self.load.feed.on_change == "ignore":
+            self._tell(FileStatus(file.path, "changed", reason, size=file.size))
+        else:
+            self.result.files.append(FileStatus(file.path, "changed", f"{reason}. {_FIXES[reason]}", size=file.size))
+
+    def _tell(self, status: FileStatus) -> None:
+        self.result.files.append(status)
+        text = f"{status.name}: {status.reason}"
+        self.listener(Message((self.load.name,), text, "warning" if status.status == "changed" else "note"))
+
+    def _note_failures(self) -> None:
+        failed, before = (status for status in self.result.files if status.status == "failed"), self.failures
+        now = {item_of(status.name): json.dumps({"reason": status.reason, "at": status.at}) for status in failed}
+        self.receipts.record(
+            [Entry(self.load.failures, item, now.get(item), before.get(item)) for item in before | now]
+        )

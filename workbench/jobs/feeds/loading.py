@@ -1,0 +1,122 @@
+"""A load feed: which files it takes, how they stand, and how it starts over."""
+
+import json
+from functools import cached_property
+from itertools import islice
+
+from planner.diagnostics import Diagnostic
+from planner.dialects.native import split_name
+from workbench.base.cancellation import Cancellation
+from workbench.base.events import Listener
+from workbench.connectors.files.patterns import inside
+from workbench.connectors.files.snapshots import in_portions
+from workbench.connectors.files.stores import File, single_slashes
+from workbench.jobs.feeds.archive import Archive
+from workbench.jobs.feeds.arrivals import CHANGED, Sorter
+from workbench.jobs.feeds.base import Mover
+from workbench.jobs.feeds.identity import FeedIdentity
+from workbench.jobs.feeds.load_run import LoadRun
+from workbench.jobs.feeds.receipts import Receipts, item_of
+from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.feeds.route import DirectRoute, FlowRoute
+from workbench.jobs.feeds.table import FedTable
+from workbench.runtime.writing.ledger import Entry, Ledger
+
+_FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files
+
+
+class Load(Mover):
+    @cached_property
+    def route(self) -> DirectRoute:
+        return FlowRoute(self) if self.feed.flow else DirectRoute(self)
+
+    @cached_property
+    def table(self) -> FedTable:
+        return FedTable(self)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(self.database)
+
+    @cached_property
+    def identity(self) -> FeedIdentity:
+        """The table's name leaves out all that can be spelt in two ways, lest a new spelling load the files again."""
+        return FeedIdentity(
+            self.ledger,
+            self.name,
+            self.workspace.names("feed"),
+            ending=f"into {split_name(self.table.name)[-1].casefold()}",
+            source=f"{self.folder.system().identity} {inside(self.feed.location.entity)}",
+            target=self.table.name,
+            is_target=self.table.is_known_as,
+            recognises=self._recognises,
+        )
+
+    @property
+    def failures(self) -> str:
+        return f"failures of {self.identity.stream}"
+
+    def sorter(self, stream: str | None = None) -> Sorter:
+        receipts, feed = Receipts(self.ledger, stream or self.identity.stream), self.feed
+        archive = None if feed.archive is None else Archive(self.folder, feed.archive, feed.location.entity, receipts)
+        return Sorter(feed, self.folder, receipts, archive)
+
+    def check(self) -> list[Diagnostic]:
+        self.route.check()
+        self.listed()
+        return []
+
+    def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+        self.route.check()
+        LoadRun(self, result, listener, cancellation).run()
+
+    def files(self) -> list[FileStatus]:
+        sorter, failures = self.sorter(), self.ledger.read(self.failures)
+        unsure = [file for file in self.listed() if not sorter.is_loaded(file)]
+        changed = {file: CHANGED for file in unsure if sorter.has_changed(file)}
+        new = [file for file in unsure if not sorter.receipts.get(file.path)]
+        for arrivals in map(sorter.compare, in_portions(sorted({*unsure} - {*changed, *new}))):
+            new += [snapshot.file for snapshot in arrivals.new]
+            changed |= arrivals.changed
+        found = {item: FileStatus.loaded(item, receipt) for item, receipt in sorter.receipts.items()}
+        for file, reason in changed.items():
+            found[item_of(file.path)] = FileStatus(file.path, "changed", reason, size=file.size)
+        for file in new:
+            failure = json.loads(failures.get(item_of(file.path), "{}"))
+            status = FileStatus(file.path, "failed" if failure else "new", size=file.size, **failure)
+            found[item_of(file.path)] = status
+        return sorted(found.values(), key=lambda status: status.name)
+
+    def reset(self, purge: bool) -> None:
+        """A purge empties the table in the transaction that forgets the files."""
+        streams = (*Receipts.streams(self.identity.stream), self.table.stream)
+        if purge:
+            items = ((stream, *item) for stream in streams for item in self.ledger.read(stream).items())
+            self.table.purge([Entry(stream, item, None, text) for stream, item, text in items])
+        self.ledger.forget(*streams, self.failures)
+        self.identity.register()  # Or the next run could take over the record of a feed that is gone.
+
+    def drop(self) -> None:
+        self.reset(purge=False)
+        self.identity.remove()
+
+    def listed(self) -> list[File]:
+        files = self.folder.files(self.feed.location.entity)
+        if self.feed.archive is None:
+            return files
+        archive = inside(self.feed.archive) + "/"
+        if (inside(self.feed.location.entity) + "/").startswith(archive) or archive == "/":
+            raise self.document.error(
+                Diagnostic("the archive holds the files that are to be loaded", field=("archive",))
+            )
+        return [file for file in files if not single_slashes(file.path).startswith(archive)]
+
+    def _recognises(self, stream: str) -> bool:
+        """Whether a stream has the receipt of a file that is in this feed's folder or archive."""
+        sorter = self.sorter(stream)
+        receipts = ((file, sorter.receipts.get(file.path)) for file in self.listed())
+        alike = list(islice((file for file, each in receipts if each and each.size == file.size), _FILES_COMPARED))
+        if any(sorter.compare([file]).loaded for file in alike):
+            return True
+        newest = sorted(sorter.receipts.items(), key=lambda each: each[1].at)[-_FILES_COMPARED:]
+        return any(sorter.archive.holds(*each) for each in newest) if sorter.archive else False

@@ -1,0 +1,139 @@
+"""Runs a feed once, checks it, and tells how it stands."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, WorkbenchError
+from workbench.base.events import Finished, Listener, Started, ignore
+from workbench.jobs.feeds.results import FeedResult, FeedStatus
+from workbench.jobs.feeds.state import FeedState
+from workbench.runtime.history import journal, new_run, recording
+from workbench.runtime.history.recording import status_of
+
+if TYPE_CHECKING:
+    from workbench.jobs.feeds.base import Mover
+    from workbench.jobs.feeds.definition import Feed
+    from workbench.project import Document, Workspace
+
+_FAILURES_SHOWN = 20
+
+
+def run_once(
+    workspace: Workspace,
+    name: str,
+    scheduled: bool = False,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    context: str | None = None,
+) -> FeedResult:
+    """Only the scheduler runs a started feed, in the context that it was started in. A failure has a `result`."""
+    cancellation, state = cancellation or Cancellation(), FeedState(workspace, name)
+    started = state.started
+    if started and not scheduled:
+        fix = f"The scheduler runs it. Stop it first: workbench feed stop {name}"
+        raise DefinitionError(Diagnostic(f"the feed '{name}' is started", fix))
+    record = new_run("feed", name, context=started.context if started else context or workspace.context)
+    record.scheduled = started.due if started else None
+    result = FeedResult(record.id, name)
+    with state.running(cancellation):
+        if scheduled and not _take_turn(workspace, name, state, record.scheduled):
+            return replace(result, status="SKIPPED")
+        listener(Started((name,), "feed", name))
+        try:
+            with recording(workspace.history, record):
+                mover = mover_of(workspace, name, record.context)
+                if started and started.fixed != fixed_attributes(mover.feed):
+                    message = "its type, location, table or key_column was edited while it was started"
+                    raise mover.document.error(Diagnostic(message, "Stop the feed, and start it again."))
+                try:
+                    mover.run(result, journal(workspace.history, record, listener), cancellation)
+                finally:
+                    record.counts = dict.fromkeys(("rows", "inserts"), result.rows_written)
+                _raise_failures(result, mover.feed)
+        except WorkbenchError as error:
+            result.status, error.result = status_of(error).value, result
+            raise
+        finally:
+            listener(Finished((name,), result.status, result.rows_written))
+            workspace.history.prune(workspace.settings.history.keep)
+    return result
+
+
+def status(workspace: Workspace, name: str, context: str | None = None, files: bool = True) -> FeedStatus:
+    """Only `files` needs the connections."""
+    state, document = FeedState(workspace, name), document_of(workspace, name)
+    started = state.started
+    context = started.context if started else context or workspace.context
+    last = next(iter(workspace.history.runs(name=name, limit=1)), None)
+    is_whole = {"location", "table"} <= document.data.keys() or "query" in document.data
+    return FeedStatus(
+        name,
+        str(document.data.get("type")).lower(),
+        "started" if started else "stopped",
+        state.is_running,
+        context,
+        started.due if started else None,
+        last.as_json() if last else None,
+        mover_of(workspace, name, context).files() if files and is_whole else [],
+    )
+
+
+def validate_feed(
+    workspace: Workspace, name: str, document: Document | None = None, context: str | None = None
+) -> list[Diagnostic]:
+    try:
+        return mover_of(workspace, name, context, document).check()
+    except WorkbenchError as error:
+        return list(error.diagnostics)
+
+
+def mover_of(workspace: Workspace, name: str, context: str | None, document: Document | None = None) -> Mover:
+    from workbench.jobs.feeds.exporting import Export
+    from workbench.jobs.feeds.loading import Load
+
+    document = document or document_of(workspace, name)
+    kind = Export if str(document.data.get("type")).lower() == "export" else Load
+    return kind(workspace, name, document, context)
+
+
+def document_of(workspace: Workspace, name: str) -> Document:
+    if (kind := workspace.kind_of(name)) != "feed":
+        raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a feed"))
+    return workspace.document(name)
+
+
+def fixed_attributes(feed: Feed) -> dict[str, Any]:
+    from workbench.jobs.feeds.definition import FIXED_WHILE_STARTED
+
+    return feed.model_dump(mode="json", include=set(FIXED_WHILE_STARTED))
+
+
+def _take_turn(workspace: Workspace, name: str, state: FeedState, due: datetime | None) -> bool:
+    """Moves the due time on, even for a feed that cannot run. False if it was stopped, or another has had this turn."""
+    from workbench.jobs.feeds.definition import Feed
+
+    try:
+        interval = document_of(workspace, name).read(Feed).interval
+    except DefinitionError:
+        interval = Feed.model_fields["interval"].default
+    with state.changing() as started:
+        if started is None or started.due != due:
+            return False
+        missed = max((datetime.now(UTC) - started.due) // interval, 0)
+        state.save(replace(started, due=started.due + interval * (missed + 1)))
+    return True
+
+
+def _raise_failures(result: FeedResult, feed: Feed) -> None:
+    failing = ("failed",) if feed.on_change == "ignore" else ("failed", "changed")
+    if failed := [file for file in result.files if file.status in failing]:
+        error = RunError(f"{len(failed):,} of the files failed, and will be tried again next time")
+        for file in failed[:_FAILURES_SHOWN]:
+            reason = file.reason or ""
+            error.diagnostics += (Diagnostic(reason if reason.startswith(file.name) else f"{file.name}: {reason}"),)
+        raise error

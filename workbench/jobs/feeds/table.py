@@ -1,0 +1,111 @@
+"""A load's table: whether it still holds what was loaded, and emptying it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+from sqlglot import exp
+
+from planner.facts import Entity, Table
+from planner.incremental.last_rows import PREFIX, check_last_rows
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
+from planner.writes import sql
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.base.events import ignore
+from workbench.jobs.feeds.base import TABLE
+from workbench.jobs.feeds.receipts import Receipts
+from workbench.jobs.feeds.route import rejects_table
+from workbench.plugin.connector import Database, DatabaseError, Session
+from workbench.runtime.writing.ledger import Entry
+
+if TYPE_CHECKING:
+    from workbench.jobs.feeds.loading import Load
+
+
+@dataclass(frozen=True)
+class FedTable:
+    load: Load
+
+    @property
+    def name(self) -> str:
+        return self.load.feed.table.entity or ""
+
+    @property
+    def stream(self) -> str:
+        """The ledger keeps some of the rows that were loaded last here."""
+        return f"last rows of {self.load.identity.stream}"
+
+    def is_known_as(self, name: str) -> bool:
+        """Whether a name that the feed had before means this table, which may have been renamed since."""
+        if name == self.name:
+            return True
+        old, new = self._described(name), self._described(self.name)
+        return new is not None and (old.path == new.path if old else self._has_rows(new))
+
+    def checks(self) -> list[Entry]:
+        """Returns the entry that makes a load stop if the rows that were loaded last are gone."""
+        return [check_last_rows(self.stream, self.name, self._fix)] if self.load.route.keeps_rows else []
+
+    def prepare(self, receipts: Receipts) -> None:
+        """Files the rows to look for under the table's present name. Where there are none, it must not be empty."""
+        known, item = self.load.ledger.read(self.stream), PREFIX + self.name
+        if known and not self.load.route.keeps_rows:
+            self.load.ledger.forget(self.stream)
+        elif known and item not in known:
+            self.load.ledger.record([Entry(self.stream, item, min(known.values()))], [self.stream])
+        elif not known and self.load.route.only_appends:
+            had_rows = any(receipt.rows for _, receipt in receipts.items())
+            if had_rows and not ((table := self._described(self.name)) and self._has_rows(table)):
+                raise self._emptied()
+
+    def check_alone(self, cancellation: Cancellation) -> None:
+        """Makes the check of a run that has loaded nothing. A table that is merged into must at least have a row."""
+        route = self.load.route
+        if not (route.keeps_rows and self.load.ledger.read(self.stream)):
+            return
+        if not (table := self._described(self.name)) or not (route.only_appends or self._has_rows(table)):
+            raise self._emptied()
+        if route.only_appends:
+            self._write_nothing([self.name], {"mode": "append"}, self.checks(), cancellation)
+
+    def purge(self, entries: Sequence[Entry]) -> None:
+        """Empties the table and its rejects in the transaction that records the entries."""
+        names = [self.name, *([rejects_table(self.name)] if self.load.feed.max_rejects else [])]
+        if names := list(filter(self._described, names)):
+            self._write_nothing(names, {"mode": "overwrite", "allow_empty": "true"}, entries, Cancellation())
+
+    def _write_nothing(
+        self, names: Sequence[str], how: dict[str, Any], entries: Sequence[Entry], cancellation: Cancellation
+    ) -> None:
+        load, operators = self.load, dict[str, Any]()
+        for key, name in zip((TABLE, "rejects"), names, strict=False):
+            table = {"connection": load.feed.table.connection, "entity": name}
+            operators[f"{key}_rows"] = {"type": "source", **table}
+            operators[f"{key}_none"] = {"type": "filter", "input": f"{key}_rows", "condition": "false"}
+            drift = {"added": "ignore"}  # The database may compute some of the columns.
+            operators[key] = {"type": "target", "input": f"{key}_none", **table, **how, "on_drift": drift}
+        load.execute(load.flow(operators), entries, ignore, cancellation, (load.name,))
+
+    @property
+    def _fix(self) -> str:
+        again = ", once they are back from the archive" if self.load.feed.archive else ""
+        return f"`workbench feed reset {self.load.name} --purge` empties it and loads all files again{again}."
+
+    def _emptied(self) -> RunError:
+        drained = "If another job takes the rows away, give the feed `drained: true`."
+        return RunError(f"'{self.name}' has lost the rows that were loaded: it is empty", f"{self._fix} {drained}")
+
+    def _described(self, name: str) -> Table | None:
+        return self.load.database.describe(Entity(self.load.feed.table.connection, name))
+
+    def _has_rows(self, table: Table) -> bool:
+        database = cast(Database, self.load.database)
+        query = sql.select([exp.convert(1)], sql.table(table.path)).limit(1)
+        with suppress(DatabaseError), database.reader(Cancellation()) as reader:
+            return bool(cast(Session, reader).fetch(to_sql(query, cast(Dialect, database.system().engine))))
+        return True  # The user may be allowed only to insert.

@@ -1,0 +1,134 @@
+"""Ending a held run: showing what it would do, and committing or rejecting it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from planner.diagnostics import Diagnostic
+from planner.writes.load import Entry
+from planner.writes.turns import Claim
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, WorkbenchError
+from workbench.base.events import Listener, ignore
+from workbench.runtime.history import RunRecord, Status, journal
+from workbench.runtime.history.records import COUNTS, now
+from workbench.runtime.writing.ledger import Ledger
+from workbench.runtime.writing.options import WriteOptions
+from workbench.runtime.writing.review import Review
+from workbench.runtime.writing.spool import Spool
+from workbench.runtime.writing.turns import Turns
+from workbench.runtime.writing.writer import Writer
+
+if TYPE_CHECKING:
+    from workbench.project.workspace import Workspace
+
+_COMMITS = "held runs"  # the ledger's stream, which makes a commit happen once
+
+
+def reviews(workspace: Workspace, run_id: str) -> dict[str, list[Review]]:
+    """By the id of each flow's run that is held: this one, or those of this pipeline's run."""
+    return {
+        run.id: [target.review for target in Spool(workspace.state_dir, run.id).read().targets if target.review]
+        for run in _held(workspace, workspace.history.run(run_id))
+    }
+
+
+def commit(
+    workspace: Workspace, run_id: str, listener: Listener = ignore, cancellation: Cancellation | None = None
+) -> Any:
+    """Gives the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
+    stop = cancellation or Cancellation()
+    return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
+
+
+def reject(workspace: Workspace, run_id: str, listener: Listener = ignore) -> Any:
+    try:
+        return _end(workspace, run_id, lambda run: _reject(workspace, run), "reject", listener, Cancellation())
+    except RunError as error:
+        if error.result is None:
+            raise
+        return error.result  # a pipeline fails at a rejected step, as was asked
+
+
+def _end(
+    workspace: Workspace,
+    run_id: str,
+    end: Callable[[RunRecord], None],
+    ending: Literal["commit", "reject"],
+    listener: Listener,
+    stop: Cancellation,
+) -> Any:
+    """A run stays HELD until it has ended, so one that is refused or killed meanwhile can be tried again."""
+    history = workspace.history
+    outermost = history.outermost(history.run(run_id))
+    if not (lock := history.lock(outermost.id)).acquire():
+        raise DefinitionError(Diagnostic(f"run {outermost.id} is being worked on by another process"))
+    try:
+        record = history.run(run_id)
+        held = _held(workspace, record)
+        if not held and not (record.kind == "pipeline" and record.status is Status.HELD):
+            raise DefinitionError(Diagnostic(f"run {record.id} is not held: its status is {record.status}"))
+        for run in held:
+            end(run)
+            run.finished, run.error = now(), None
+            history.save_run(run)
+            Spool(workspace.state_dir, run.id).discard()
+    finally:
+        lock.release()
+    if outermost.kind == "flow":
+        return held[0]
+    from workbench.jobs.pipelines import resume
+
+    return resume(
+        workspace,
+        outermost.id,
+        listener=listener,
+        cancellation=stop,
+        ending=ending if record.id == outermost.id else None,
+    )
+
+
+def _held(workspace: Workspace, run: RunRecord) -> list[RunRecord]:
+    if run.kind == "flow":
+        return [run] if run.status is Status.HELD and Spool(workspace.state_dir, run.id).exists else []
+    return [held for child in workspace.history.children(run.id) for held in _held(workspace, child)]
+
+
+def _committed(workspace: Workspace, run: RunRecord) -> set[str]:
+    """The connections that an earlier commit, killed or partial, has written."""
+    connectors = workspace.runtime(run.context).connectors
+    names = {target.load.connection for target in Spool(workspace.state_dir, run.id).read().targets}
+    return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
+
+
+def _commit(workspace: Workspace, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
+    spool, done = Spool(workspace.state_dir, run.id), _committed(workspace, run)
+    manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
+    listener, options = journal(workspace.history, run, listener), WriteOptions(manifest.entries)
+    with (
+        Turns(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
+        Writer(turns, run.id, options=options) as writer,
+    ):
+        loads = [target.load for target in manifest.targets if not target.load.is_ledger]
+        turns.take([Claim(load.connection, load.entity) for load in loads])
+        writer.keeps_rejects = False
+        for target in manifest.targets:
+            if target.load.connection not in done:
+                load = replace(target.load, entries=(*target.load.entries, Entry(_COMMITS, run.id, "committed")))
+                writer.stage_load(target.operator, load, spool.rows(target), target.review)
+        counts = writer.publish()
+    run.status = Status.SUCCESS
+    run.counts = {name: sum(getattr(each, name) for each in counts.values()) for name in COUNTS}
+
+
+def _reject(workspace: Workspace, run: RunRecord) -> None:
+    try:
+        done = _committed(workspace, run)
+    except WorkbenchError:  # a target that cannot be reached is no reason to keep the rows
+        done = set()
+    if done:
+        message = f"run {run.id} has been committed to {', '.join(sorted(done))} already"
+        raise DefinitionError(Diagnostic(message, f"Finish that with `workbench commit {run.id}`."))
+    run.status = Status.REJECTED

@@ -1,0 +1,167 @@
+"""Looking at, moving and forgetting how far a flow's incremental sources have got."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.facts import Facts
+from planner.flow import Flow
+from planner.incremental.checkpoints import Checkpoint
+from planner.incremental.destinations import target_names
+from planner.incremental.new_rows import locate, watermark_for
+from planner.incremental.positions import EPOCH, MICROSECOND, microseconds
+from planner.incremental.state import HEAD, Watermark
+from planner.lowering import Lowered, Lowering
+from planner.operators.context import Bindings, Blocked, Context
+from planner.operators.source import SourceOperator
+from planner.writes.load import Entry
+from workbench.base.errors import DefinitionError, raise_errors
+from workbench.runtime.writing.ledger import Ledger
+
+if TYPE_CHECKING:
+    from workbench.project.workspace import Workspace
+    from workbench.runtime.execution.runtime import Options, Runtime
+
+
+@dataclass(frozen=True)
+class State:
+    """Of one source, in the ledger of one connection that its rows go to."""
+
+    operator: str
+    connection: str
+    column: str
+    highest: datetime | int | None = None  # of the values taken
+    reads_from: datetime | int | None = None  # None: the next run reads everything
+    remembered: int = 0  # rows from there on that have been taken
+    changed: datetime | None = None
+
+
+@dataclass(frozen=True)
+class _Source:
+    operator: str
+    checkpoint: Checkpoint
+    watermark: Watermark  # A run would write this one now.
+    ledger: Ledger
+
+    def state(self, stream: str | None = None) -> State:
+        state, connection = self.ledger.state(stream or self.checkpoint.state.stream), self.checkpoint.connection
+        if (watermark := state.watermark) is None:
+            return State(self.operator, connection, self.watermark.column)
+        mark = watermark.floor - 1 if watermark.is_set and watermark.floor is not None else state.highest
+        highest, reads_from = (
+            EPOCH + at * MICROSECOND if watermark.is_time and at is not None else at
+            for at in (mark, state.floor(self.watermark.lookback))
+        )
+        remembered, changed = self.ledger.count_remembered(state), datetime.fromisoformat(watermark.at)
+        return State(self.operator, connection, watermark.column, highest, reads_from, remembered, changed)
+
+    def start_over(self, watermark: Watermark | None = None) -> State:
+        """The stream stays in the catalogue, which settles any doubt about whose state the next run goes on with."""
+        checkpoint = self.checkpoint
+        entries = [checkpoint.description, Entry(checkpoint.stream, HEAD, watermark.text) if watermark else None]
+        self.ledger.record(list(filter(None, entries)), list({checkpoint.stream, checkpoint.state.stream}))
+        return self.state(checkpoint.stream)
+
+
+def show(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
+    """`run` takes a run's `parameters` and `context`, which decide whose state is meant."""
+    return [source.state() for source in _sources(workspace, flow, operator, **run)]
+
+
+def move(workspace: Workspace, flow: str, value: str, operator: str | None = None, **run: Any) -> list[State]:
+    """Counts the rows up to and including `value` as taken, and no others."""
+    sources = _sources(workspace, flow, operator, **run)
+    if len(names := sorted({source.operator for source in sources})) > 1:
+        raise DefinitionError(Diagnostic(f"'{flow}' has several incremental sources", f"Name one: {', '.join(names)}."))
+    floors = [_position(value, source.watermark) + 1 for source in sources]
+    pairs = zip(sources, floors, strict=True)
+    states = [source.start_over(replace(source.watermark, floor=floor, is_set=True)) for source, floor in pairs]
+    _record_logic(workspace, flow, **run)
+    return states
+
+
+def accept(workspace: Workspace, flow: str, **run: Any) -> None:
+    """Lets an edited flow go on with the new rows, and leaves the stored rows as they are."""
+    if not (lowered := _record_logic(workspace, flow, **run)).logic:
+        with workspace.locating(flow):
+            raise_errors(lowered.diagnostics)
+
+
+def _record_logic(
+    workspace: Workspace, name: str, parameters: Mapping[str, Any] | None = None, context: str | None = None
+) -> Lowered:
+    flow, runtime = workspace.flow(name), workspace.runtime(context)
+    lowered = runtime.analyse(flow, workspace.options(flow, parameters, context), refresh=True)
+    for entry in lowered.logic:
+        Ledger(runtime.connectors[cast(str, entry.connection)]).record([entry])
+    return lowered
+
+
+def reset(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
+    return [source.start_over() for source in _sources(workspace, flow, operator, **run)]
+
+
+def streams_of(runtime: Runtime, flow: Flow, options: Options, operator: str) -> list[str]:
+    """The names under which the ledgers keep the state of one source."""
+    checkpoints = _locate(runtime, flow, options, operator)[1]
+    return [name for each in checkpoints for name in {each.stream, each.state.stream}]
+
+
+def _sources(
+    workspace: Workspace,
+    name: str,
+    operator: str | None,
+    parameters: Mapping[str, Any] | None = None,
+    context: str | None = None,
+) -> list[_Source]:
+    """A flow whose state no longer suits it does not plan, so its problems count only up to each source."""
+    flow, runtime = workspace.flow(name), workspace.runtime(context)
+    options = workspace.options(flow, parameters, context)
+    lowered = runtime.analyse(flow, options, refresh=True)
+    found = [key for key, each in lowered.operators.items() if isinstance(each, SourceOperator) and each.incremental]
+    with workspace.locating(name):
+        raise_errors(lowered.unbound)
+    if not found or operator not in (None, *found):
+        fix = suggest(operator or "", found, "incremental sources")
+        raise DefinitionError(Diagnostic(f"'{name}' has no incremental source {operator or ''}".strip(), fix))
+    sources: list[_Source] = []
+    for key in [operator] if operator else found:
+        with workspace.locating(name):
+            watermark, checkpoints = _locate(runtime, flow, options, key)
+        sources += (_Source(key, each, watermark, Ledger(runtime.connectors[each.connection])) for each in checkpoints)
+    return sources
+
+
+def _locate(runtime: Runtime, flow: Flow, options: Options, key: str) -> tuple[Watermark, list[Checkpoint]]:
+    lowered = runtime.analyse(flow, options, only=key, refresh=True)
+    raise_errors(lowered.diagnostics)
+    source, rows = lowered.operators[key], lowered.outputs[key]
+    assert isinstance(source, SourceOperator) and source.incremental
+    incremental, bindings = (
+        source.incremental,
+        Bindings(options.parameters, context=options.context, functions=options.functions),
+    )
+
+    def work(facts: Facts) -> list[Checkpoint]:
+        context = Context(Lowering(flow, facts, bindings), key, {})
+        return locate(context, incremental, rows, source.query)[1] if target_names(flow, key) else []
+
+    try:
+        return watermark_for(incremental, rows.scope, bindings.now), runtime.answer(work, options)
+    except Problem as problem:
+        raise DefinitionError(replace(problem.diagnostic, operator=key)) from None
+    except Blocked:  # A target is wrong.
+        raise_errors(runtime.analyse(flow, options).diagnostics)
+        raise
+
+
+def _position(text: str, watermark: Watermark) -> int:
+    try:
+        return microseconds(datetime.fromisoformat(text.strip())) if watermark.is_time else int(text)
+    except ValueError:
+        fix = "Write it as 2024-01-31 or '2024-01-31 23:59:59'." if watermark.is_time else "Write a whole number."
+        raise DefinitionError(Diagnostic(f"'{text}' is no value of '{watermark.column}'", fix)) from None

@@ -1,0 +1,116 @@
+"""The flows and pipelines that steps name. Each pipeline is read once, so that an edit does not change a run."""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic
+from planner.parameters import Parameter
+from workbench.jobs.pipelines.model import ON_FAILURE, Pipeline, PipelineFile, parse_pipeline
+from workbench.jobs.pipelines.steps import STEPS
+from workbench.project import Document, Workspace
+from workbench.project.reading import Node
+
+if TYPE_CHECKING:
+    from planner.flow import Flow
+
+_READ = re.compile(r"(?:\$\{|(?<![\w:]):)(\w+)")
+_JSON_CONSTANT = re.compile(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d{1,18})?")
+
+
+@dataclass(frozen=True, eq=False)
+class Callee:
+    workspace: Workspace  # for a published version, one that shows its frozen files
+    name: str
+    document: Document
+    definition: Flow | Pipeline
+
+    @property
+    def label(self) -> str:
+        return self.workspace.label(self.name)
+
+    @property
+    def kind(self) -> str:
+        return "pipeline" if isinstance(self.definition, Pipeline) else "flow"
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return self.definition.parameters
+
+    def accepting(self, offered: Iterable[str]) -> Callee:
+        """A value that a run is given, and that a pipeline reads without declaring it, is a parameter of text."""
+        if not isinstance(pipeline := self.definition, Pipeline):
+            return self
+        undeclared = {*offered} - {*pipeline.parameters, *pipeline.file.variables}
+        if not (read := undeclared and undeclared.intersection(_READ.findall(self.document.text))):
+            return self
+        parameters = {**pipeline.parameters, **dict.fromkeys(sorted(read), Parameter())}
+        file = pipeline.file.model_copy(update={"parameters": parameters})
+        return replace(self, definition=replace(pipeline, file=file))
+
+
+def read_pipeline(document: Document) -> Pipeline:
+    pipeline = parse_pipeline(
+        document.path.stem, _with_json_types(document.root) if "body" in document.text else document.data
+    )
+    return replace(pipeline, diagnostics=(*_eaten(document), *pipeline.diagnostics))
+
+
+def _eaten(document: Document) -> Iterator[Diagnostic]:
+    """The expressions, at any depth, that YAML has taken the single quotes from."""
+    if "'" in document.text:
+        yield from document.eaten(PipelineFile)
+        for path, node in document.root.walk():
+            kind = node.children().get("type") if "steps" in path[-2:-1] or ON_FAILURE in path[-2:] else None
+            if kind and isinstance(kind.value, str) and kind.value in STEPS:
+                yield from document.eaten(STEPS[kind.value], path)
+
+
+def _with_json_types(node: Node, in_body: bool = False) -> Any:
+    """Scalars are text, but a request's body has no fields to type them: there, JSON's rules for quotes hold."""
+    if isinstance(node.value, list):
+        return [_with_json_types(child, in_body) for child in node.value]
+    if isinstance(node.value, dict):
+        return {
+            key: _with_json_types(child, in_body or (key == "body" and "url" in node.value and bool(child.children())))
+            for key, child in node.value.items()
+        }
+    if in_body and not node.style and node.value and _JSON_CONSTANT.fullmatch(node.value):
+        return json.loads(node.value, parse_float=Decimal)
+    return node.value
+
+
+class Callees:
+    def __init__(self, home: Workspace) -> None:
+        self._home = home
+        self._others: dict[Path, Workspace] = {}
+        self._found: dict[tuple[Workspace, str], Callee] = {}
+        self._lock = threading.Lock()
+
+    def get(self, caller: Workspace, reference: str, folder: str | None = None) -> Callee:
+        """`NAME`, `NAME@3` or `NAME@latest`, in the caller's workspace or the one in `folder`."""
+        with self._lock:
+            workspace = self._other((caller.root / folder).resolve()) if folder else caller
+            if (workspace, reference) not in self._found:
+                holder, name = workspace.resolve(reference)
+                document = holder.document(name)
+                definition = read_pipeline(document) if holder.kind_of(name) == "pipeline" else holder.flow(name)
+                self._found[workspace, reference] = Callee(holder, name, document, definition)
+            return self._found[workspace, reference]
+
+    def close(self) -> None:
+        for workspace in self._others.values():
+            workspace.close()
+
+    def _other(self, root: Path) -> Workspace:
+        if root not in self._others:
+            self._others[root] = Workspace(root)
+            self._others[root].history = self._home.history  # a child is recorded beside its parent
+        return self._others[root]

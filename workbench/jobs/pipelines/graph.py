@@ -1,0 +1,74 @@
+"""The steps of a pipeline, or of one group or loop in it, and the links between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from workbench.jobs.pipelines.late import Late
+from workbench.jobs.pipelines.rules import EndRule
+from workbench.jobs.pipelines.steps.base import Step
+
+
+class Link(NamedTuple):
+    step: str
+    port: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    steps: Mapping[str, Step] = field(default_factory=dict)
+    links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)  # into each step, from steps that exist
+    inner: Mapping[str, Graph] = field(default_factory=dict)  # of each group and loop
+    end: EndRule = "all_success"
+    late: Mapping[str, Late] = field(default_factory=dict)  # of each step
+
+    def upstream(self, name: str) -> list[str]:
+        return list(dict.fromkeys(link.step for link in self.links[name]))
+
+    @cached_property
+    def followers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {name: [] for name in self.steps}
+        for name in self.steps:
+            for earlier in self.upstream(name):
+                found[earlier].append(name)
+        return found
+
+    @cached_property
+    def cycle(self) -> list[str]:
+        """Steps that wait for each other, if there are any."""
+        try:
+            self._sorter().prepare()
+        except CycleError as error:
+            return list(error.args[1])
+        return []
+
+    @cached_property
+    def order(self) -> list[str]:
+        """Each step after those that it follows, unless there is a cycle."""
+        return list(self.steps if self.cycle else self._sorter().static_order())
+
+    def precedes(self, earlier: str, later: str) -> bool:
+        return earlier != later and later in self.onwards([earlier])
+
+    def onwards(self, names: Iterable[str]) -> Iterator[str]:
+        """These steps and all that follow them, the nearest first."""
+        pending = list(names)
+        seen = set(pending)
+        for name in pending:
+            yield name
+            pending += (fresh := [later for later in self.followers[name] if later not in seen])
+            seen.update(fresh)
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, Step]]:
+        """Every step at any depth, by its address: `group/step`."""
+        for name, step in self.steps.items():
+            yield prefix + name, step
+            if name in self.inner:
+                yield from self.inner[name].walk(f"{prefix}{name}/")
+
+    def _sorter(self) -> TopologicalSorter[str]:
+        return TopologicalSorter({name: self.upstream(name) for name in self.steps})

@@ -1,0 +1,86 @@
+"""The status rules: when a link lets a step run, when a merge is met, and how a pipeline ends."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.runtime.history import Status
+
+EndRule = Literal["all_success", "all_completed", "all_failed"]
+MergeRule = Literal["all_success", "all_failed", "all_completed", "any_success", "any_failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """What a link carries from a step that has ended."""
+
+    status: Status
+    changed: bool = False
+    blocked: bool = False  # skipped because of a failure further up
+    closed: bool = False  # the link leaves a decision by a way that it did not take
+    fresh: bool = False  # it, or a step before it, ran just now rather than before a resume
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status is Status.SUCCESS
+
+    @property
+    def failed(self) -> bool:
+        return self.status.failed or self.blocked
+
+    @property
+    def untaken(self) -> bool:
+        return self.status is Status.SKIPPED and not self.blocked
+
+
+START = Signal(Status.SUCCESS, changed=True)
+
+
+def admits(when: Collection[str], signals: Sequence[Signal]) -> bool:
+    """With several links, a success is asked of all of them, and a failure or a change of any one."""
+    if any(signal.closed for signal in signals):
+        return False
+    if "always" in when:
+        return True
+    wanted = {*when, *(status for status in Status if status.failed and "failure" in when)}
+    if wanted.isdisjoint(("success", "SUCCESS", "changed")):
+        return any(signal.status in wanted for signal in signals)
+    if not all(signal.succeeded or signal.status in wanted for signal in signals):
+        return False
+    needs_change = wanted.isdisjoint(("success", "SUCCESS"))
+    return not needs_change or any(signal.changed or not signal.succeeded for signal in signals)
+
+
+def merges(rule: MergeRule, signals: Sequence[Signal]) -> bool:
+    branches = [signal for signal in signals if not signal.untaken]
+    match rule:
+        case "all_success":
+            return bool(branches) and all(branch.succeeded for branch in branches)
+        case "all_failed":
+            return bool(branches) and all(branch.failed for branch in branches)
+        case "any_success":
+            return any(branch.succeeded for branch in branches)
+        case "any_failed":
+            return any(branch.failed for branch in branches)
+    return bool(branches)
+
+
+def spoils(rule: EndRule, status: Status, may_fail: bool) -> bool:
+    """Whether a step that ran keeps its pipeline from succeeding."""
+    match rule:
+        case "all_success":
+            return status.failed and not may_fail
+        case "all_failed":
+            return not status.failed
+    return False
+
+
+def passed_on(signals: Sequence[Signal]) -> Signal:
+    """Of a step that succeeded, and changed nothing itself."""
+    changed, fresh = any(signal.changed for signal in signals), any(signal.fresh for signal in signals)
+    return Signal(Status.SUCCESS, changed, fresh=fresh)
+
+
+def skipped(signals: Sequence[Signal]) -> Signal:
+    blocked, fresh = any(signal.failed for signal in signals), any(signal.fresh for signal in signals)
+    return Signal(Status.SKIPPED, blocked=blocked, fresh=fresh)

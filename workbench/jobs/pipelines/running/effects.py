@@ -1,0 +1,103 @@
+"""Effects that a kill can leave unrecorded. A step notes its doubt first, and a resume settles it before all else."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from planner.diagnostics import Diagnostic, suggest
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError
+from workbench.project import Workspace
+from workbench.runtime.history import History, RunRecord, Status, StepRecord
+from workbench.runtime.history.records import now
+
+if TYPE_CHECKING:
+    from workbench.jobs.pipelines.running.task import Task
+    from workbench.plugin.connector import Session
+
+DOUBT = "doubt"  # in a step's memo: what can tell whether it took effect
+
+
+@contextmanager
+def in_doubt(task: Task, **evidence: Any) -> Iterator[None]:
+    """Around work that nothing can undo. The history keeps the doubt until the step's record is next saved."""
+    task.remember(**{DOUBT: evidence})
+    task.run.execution.history.flush()
+    try:
+        yield
+    finally:
+        if not task.record.memo.get(DOUBT, {}).get("lost"):
+            task.record.memo.pop(DOUBT, None)
+
+
+def commit(task: Task, session: Session, connection: str, counts: dict[str, int]) -> None:
+    """Until now a kill has rolled everything back. PostgreSQL can later say how the commit went."""
+    from workbench.plugin.connector import DatabaseError
+
+    engine = task.engine(connection).name
+    evidence: dict[str, Any] = {"counts": counts}
+    if engine == "postgres" and (id := session.fetch("SELECT txid_current_if_assigned()")[0][0]):
+        place = {"root": str(task.frame.root), "context": task.run.record.context, "connection": task.text(connection)}
+        evidence |= {"transaction": id, **place}
+    try:
+        with in_doubt(task, **evidence):
+            session.commit()
+    except DatabaseError:
+        try:
+            session.ping()
+        except DatabaseError:
+            task.remember(**{DOUBT: evidence | {"lost": True}})
+            refuse_doubted(task)
+        raise
+
+
+def refuse_doubted(task: Task) -> None:
+    """No retry may repeat what could have happened."""
+    if DOUBT in task.record.memo:
+        raise RunError("the connection was lost during the commit", "Resume the run, to settle whether it was made.")
+
+
+def settle(history: History, run: RunRecord, done: Collection[str], again: Collection[str]) -> list[str]:
+    """Marks the steps in doubt as succeeded or as due, by the evidence or the user's word. Gives what to warn of."""
+    doubted = {name: (owner, step) for name, owner, step in history.steps_below(run.id) if DOUBT in step.memo}
+    for name in (*done, *again):
+        if name not in doubted or (name in done and name in again):
+            message = f"'{name}' is named twice" if name in doubted else f"the outcome of '{name}' is not in doubt"
+            raise DefinitionError(Diagnostic(message, suggest(name, doubted, "steps in doubt")))
+    told = dict.fromkeys(done, True) | dict.fromkeys(again, False)
+    found = {name: told[name] if name in told else _took_effect(step) for name, (_, step) in doubted.items()}
+    if unknown := [name for name, outcome in found.items() if outcome is None]:
+        raise DefinitionError(*(_unknown(run, name) for name in unknown))
+    for name, (owner, step) in doubted.items():
+        evidence = step.memo.pop(DOUBT)
+        if found[name]:
+            step.counts = evidence.get("counts", {})
+            step.status, step.error, step.changed, step.finished = Status.SUCCESS, None, True, now()
+        history.log(owner, step.name, "note", "it had taken effect" if found[name] else "it is to run again")
+        history.save_step(owner, step)
+    unfinished = [name for name in found if not found[name] and name not in told and "process" in doubted[name][1].memo]
+    return [f"the program of '{name}' was cut short, and runs again from its start" for name in unfinished]
+
+
+def _took_effect(step: StepRecord) -> bool | None:
+    match step.memo[DOUBT]:
+        case {"transaction": int(id), "root": root, "context": context, "connection": connection}:
+            with suppress(RunError), Workspace(root) as workspace:
+                database = workspace.runtime(context).connectors.database(connection)
+                with database.session(Cancellation()) as session:
+                    return {"committed": True, "aborted": False}.get(session.fetch(f"SELECT txid_status({id})")[0][0])
+        case {"success": success, "gives": gives} as evidence:
+            if "code" in evidence and evidence["code"] not in success:
+                return False
+            if "code" in evidence and not gives:
+                return True
+            # It was cut short at an unknown point, or its outputs went with the run.
+            return False if evidence.get("repeatable") else None
+    return None
+
+
+def _unknown(run: RunRecord, step: str) -> Diagnostic:
+    fix = f"Look whether it did its work, then use `workbench resume {run.id} --done {step}` or `--again {step}`."
+    return Diagnostic("the run stopped before the outcome of this step was known", fix, operator=step)

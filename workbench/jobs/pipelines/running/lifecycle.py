@@ -1,0 +1,91 @@
+"""One pipeline from start to end, outermost or nested: its turn, its steps, its `on_failure` and its record."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from planner.diagnostics import Problem
+from workbench.base.errors import RunError
+from workbench.base.events import Finished, Message, Started, ignore
+from workbench.jobs.pipelines.late import settled
+from workbench.jobs.pipelines.model import ON_FAILURE
+from workbench.jobs.pipelines.running.frame import Frame
+from workbench.jobs.pipelines.running.limits import POLL_SECONDS, deadline
+from workbench.jobs.pipelines.running.outcome import Failure, TimedOut, Verdict
+from workbench.jobs.pipelines.running.runner import run_graph
+from workbench.jobs.pipelines.values import Value
+from workbench.runtime.history import Status, recording
+
+
+def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
+    """How the steps ended, and the pipeline's outputs. A failed run raises."""
+    state = frame.run
+    record = state.record
+    listener = ignore if record.parent else state.execution.listener  # a nested one is told of as its step
+    listener(Started(frame.path, "pipeline", record.name))
+    try:
+        with recording(state.execution.history, record), ExitStack() as turn:
+            if not _take_turn(frame, turn):
+                record.status, record.error = Status.SKIPPED, "another run of this pipeline was under way"
+                return Verdict(Status.SKIPPED), {}
+            try:
+                return _run_steps(frame)
+            except Failure as failure:
+                is_own = isinstance(failure, TimedOut) or failure.status is Status.REJECTED
+                record.status = failure.status if is_own else Status.ERROR
+                _handle(frame, failure)
+                raise
+    finally:
+        listener(Finished(frame.path, record.status, record.counts.get("rows") or None, record.error))
+
+
+def _take_turn(frame: Frame, turn: ExitStack) -> bool:
+    state, overlap = frame.run, frame.run.pipeline.file.overlap
+    key = f"{state.workspace.root}/{state.callee.name}/{state.record.context}"
+    if overlap == "allow" or state.execution.take_turn(key, turn):
+        return True
+    if overlap == "skip" and not state.steps:  # a run that has begun is never dropped
+        return False
+    state.execution.listener(Message(frame.path, "waiting for another run of this pipeline to end"))
+    while not state.execution.take_turn(key, turn):
+        frame.cancellation.sleep(POLL_SECONDS)
+    return True
+
+
+def _run_steps(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
+    state = frame.run
+    with _failing("variables"):
+        state.read_variables()
+    with _failing(None):
+        file = settled(state.pipeline.file, state.pipeline.late, frame)
+    with deadline(frame.cancellation, file.timeout) as cancellation:
+        verdict = run_graph(replace(frame, cancellation=cancellation, slots=frame.slots.limited(file.concurrency)))
+        state.record.counts = verdict.counts
+        stopped = (step for step in verdict.records if step.status is Status.CANCELED and step.started)
+        state.failure = next(((step.name, step.error) for step in (*verdict.causes, *stopped)), None)
+        verdict.raise_failure()
+    if verdict.status.suspended:
+        state.record.status = verdict.status
+        return verdict, {}
+    with _failing("outputs"):
+        return verdict, {name: frame.evaluate(text) for name, text in file.outputs.items()}
+
+
+@contextmanager
+def _failing(section: str | None) -> Iterator[None]:
+    """What goes wrong outside the steps is the run's failure too, and `on_failure` hears of it."""
+    try:
+        yield
+    except (Problem, RunError) as error:
+        raise Failure(Status.ERROR, f"{section}: {error}" if section else str(error)) from None
+
+
+def _handle(frame: Frame, failure: Failure) -> None:
+    state = frame.run
+    if state.pipeline.on_failure.steps:
+        step, message = state.failure or (None, None)
+        state.failure = step, str(failure) if isinstance(failure, TimedOut) or not message else message
+        state.undo(ON_FAILURE, "to be run again")
+        prefix = f"{ON_FAILURE}/"
+        handling = replace(frame, graph=state.pipeline.on_failure, outer=frame, retries_failed=True, prefix=prefix)
+        run_graph(replace(handling, path=(*frame.path, ON_FAILURE), address=frame.address + prefix, handling=True))

@@ -1,0 +1,191 @@
+"""Starting a pipeline, and taking up a run that failed, was killed, or stopped at a breakpoint or a held step."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Mapping
+from contextlib import closing
+from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.parameters import refuse_unknown
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
+from workbench.base.events import Listener, Message, ignore
+from workbench.jobs.pipelines.callees import Callee, Callees
+from workbench.jobs.pipelines.checking.validation import Validation
+from workbench.jobs.pipelines.model import Pipeline
+from workbench.jobs.pipelines.running.effects import settle
+from workbench.jobs.pipelines.running.execution import Execution
+from workbench.jobs.pipelines.running.frame import Frame
+from workbench.jobs.pipelines.running.lifecycle import conduct
+from workbench.jobs.pipelines.running.limits import Slots
+from workbench.jobs.pipelines.running.outcome import PipelineResult
+from workbench.jobs.pipelines.running.state import RunState
+from workbench.jobs.pipelines.steps.pipeline import PipelineCall
+from workbench.jobs.pipelines.values import Value
+from workbench.project import Workspace
+from workbench.runtime.history import RunRecord, Status, new_run
+
+if TYPE_CHECKING:
+    from workbench.runtime.execution.results import FlowResult
+
+
+def run_pipeline(
+    workspace: Workspace,
+    name: str,
+    parameters: Mapping[str, Any] | None = None,
+    context: str | None = None,
+    engine: str | None = None,
+    pushdown: bool = True,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    *,
+    only: Collection[str] = (),
+    start: Collection[str] = (),
+    breakpoints: Collection[str] = (),
+    step: bool = False,
+    origin: str | None = None,
+    comment: str | None = None,
+    hold: bool = False,
+    scheduled: datetime | None = None,
+) -> PipelineResult:
+    """A failed run raises, with its PipelineResult as the error's `result`. `step` pauses before every step."""
+    options: dict[str, Any] = {"engine": engine, "pushdown": pushdown, "hold": hold, "origin": origin}
+    options |= {"only": list(only), "start": list(start), "breakpoints": list(breakpoints)}
+    context = context or workspace.context
+    record = new_run("pipeline", name, context=context, options=options, comment=comment, scheduled=scheduled)
+    return _run(workspace, record, parameters or {}, listener, cancellation or Cancellation(), step)
+
+
+def resume(
+    workspace: Workspace,
+    run_id: str,
+    values: Mapping[str, Any] | None = None,
+    listener: Listener = ignore,
+    cancellation: Cancellation | None = None,
+    *,
+    breakpoints: Collection[str] | None = None,
+    step: bool = False,
+    ending: Literal["commit", "reject"] | None = None,
+    done: Collection[str] = (),
+    again: Collection[str] = (),
+) -> PipelineResult | FlowResult:
+    """Goes on under the same id. `values` gives secret parameters again, and may set variables.
+
+    `ending` decides for the held steps that have no rows staged, and `done` and `again` for those in doubt.
+    """
+    record = workspace.history.outermost(workspace.history.run(run_id))
+    _require_resumable(workspace, record)
+    values, cancellation = dict(values or {}), cancellation or Cancellation()
+    if missing := [name for name in record.options.get("withheld", ()) if name not in values]:
+        raise DefinitionError(Diagnostic(f"the secret '{missing[0]}' was not stored", f"Pass -p {missing[0]}=VALUE."))
+    if fixed := [name for name in values if name in record.parameters]:
+        raise DefinitionError(Diagnostic(f"a resumed run keeps its parameter '{fixed[0]}'", "Start a new run."))
+    for warning in settle(workspace.history, record, done, again):
+        listener(Message((record.name,), warning, "warning"))
+    if record.kind == "flow":
+        from workbench.jobs.running import run_flow
+        from workbench.runtime.writing.options import WriteOptions
+
+        holder, name = workspace.resolve(record.name)
+        writing = WriteOptions(hold=record.options.get("hold", False), receipt=record.id)
+        return run_flow(holder, name, record, record.parameters | values, writing, listener, cancellation, (name,))
+    if breakpoints is not None:
+        record.options["breakpoints"] = list(breakpoints)
+    return _run(workspace, record, values, listener, cancellation, step, ending)
+
+
+def _require_resumable(workspace: Workspace, record: RunRecord) -> None:
+    if record.kind == "feed":
+        raise DefinitionError(Diagnostic(f"run {record.id} is of a feed", "Use `workbench feed run-once`."))
+    if record.options.get("unrun"):
+        raise DefinitionError(Diagnostic(f"run {record.id} never began", f"Start one: workbench run {record.name}"))
+    if record.status is Status.RUNNING:
+        raise DefinitionError(Diagnostic(f"run {record.id} is still running"))
+    if record.status is Status.HELD and record.kind == "flow":
+        raise DefinitionError(Diagnostic(f"run {record.id} is held", "Commit or reject it."))
+    steps = workspace.history.steps(record.id, hidden=True) if record.kind == "pipeline" else ()
+    if record.status is Status.SUCCESS and not any(step.status.failed and "/" not in step.name for step in steps):
+        raise DefinitionError(Diagnostic(f"run {record.id} succeeded, so there is nothing to resume"))
+
+
+def _run(
+    workspace: Workspace,
+    record: RunRecord,
+    given: Mapping[str, Any],
+    listener: Listener,
+    cancellation: Cancellation,
+    stepping: bool,
+    ending: str | None = None,
+) -> PipelineResult:
+    with closing(Callees(workspace)) as callees:
+        offered = (*given, *record.parameters, *workspace.context_parameters(record.context))
+        callee = callees.get(workspace, record.name).accepting(offered)
+        if not isinstance(pipeline := callee.definition, Pipeline):
+            raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
+        engine = partial(workspace.engine, record.context, use=record.options["engine"])
+        raise_errors(problems := Validation(callee, callees, engine).diagnostics())
+        for warning in problems:
+            listener(Message((callee.name,), str(warning), "warning"))
+        record.name = callee.label
+        breakpoints = frozenset(record.options["breakpoints"])
+        given = {name: text for name, text in record.parameters.items() if name in pipeline.parameters} | dict(given)
+        released = record.options["released"] = bool(
+            record.options.get("released") or ending == "commit" or _has_committed(workspace, record)
+        )
+        execution = Execution(workspace.history, callees, listener, breakpoints, stepping, ending, released)
+        try:
+            _require_steps(callees, callee, [*record.options["only"], *record.options["start"]], nested=False)
+            _require_steps(callees, callee, breakpoints, nested=True)
+            state = RunState(execution, callee, record, _without_variables(pipeline, record, given))
+        except Problem as problem:
+            raise callee.document.error(problem.diagnostic) from None
+        retries = not record.status.suspended
+        try:
+            with execution.files:
+                conduct(Frame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries))
+        except WorkbenchError as error:
+            error.result = state.result()
+            raise
+        return state.result()
+
+
+def _has_committed(workspace: Workspace, record: RunRecord) -> bool:
+    if record.kind == "flow":
+        return record.status is Status.SUCCESS
+    return bool(record.options["hold"]) and any(
+        _has_committed(workspace, run) for run in workspace.history.children(record.id)
+    )
+
+
+def _without_variables(pipeline: Pipeline, record: RunRecord, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Variables that a call sets are noted as assignments, which a resume reads back."""
+    variables = pipeline.file.variables
+    for name, value in given.items():
+        refuse_unknown(name, {**pipeline.parameters, **variables})
+        if name in variables:
+            if (typed := Value.of(value, variables[name].data_type, variables[name].secret)).is_private:
+                raise Problem(f"'{name}' is a secret variable, which only a step can set", "Make it a parameter.")
+            record.options.setdefault("assigned", []).append([time.time_ns(), name, typed.text])
+    return {name: value for name, value in given.items() if name not in variables}
+
+
+def _require_steps(callees: Callees, callee: Callee, named: Collection[str], nested: bool) -> None:
+    known = _addresses(callees, callee, nested) if named else []
+    for address in named:
+        if address not in known:
+            raise Problem(f"there is no step '{address}'", suggest(address, known, "steps"))
+
+
+def _addresses(callees: Callees, callee: Callee, nested: bool) -> list[str]:
+    assert isinstance(callee.definition, Pipeline)
+    found = []
+    for address, step in callee.definition.graph.walk():
+        found.append(address)
+        if nested and isinstance(step, PipelineCall) and "${" not in step.pipeline:
+            child = callees.get(callee.workspace, step.pipeline, step.workspace)
+            found += (f"{address}/{inner}" for inner in _addresses(callees, child, nested))
+    return found

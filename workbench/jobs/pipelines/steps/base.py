@@ -1,0 +1,137 @@
+"""What every step is: its fields, what validation checks of it, and what it does."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from planner.definition import Definition, InputName, OneOrMore
+from planner.diagnostics import FieldPath
+from planner.durations import Duration
+from planner.operators.base import texts_in
+from planner.types import DataType
+from workbench.jobs.pipelines.rules import EndRule
+
+if TYPE_CHECKING:
+    from workbench.jobs.pipelines.checking.checker import Checker
+    from workbench.jobs.pipelines.running.frame import Frame
+    from workbench.jobs.pipelines.running.task import Task
+
+Condition = Literal[
+    "success", "failure", "always", "changed",
+    "SUCCESS", "SKIPPED", "CANCELED", "ERROR", "TIMEOUT", "INVALID", "REJECTED",
+]  # fmt: skip
+Concurrency = Annotated[int, Field(ge=1, le=256)]
+Outputs = Mapping[str, DataType]  # VOID where only the run can tell the type
+
+
+class Step(Definition):
+    type: str
+    description: str | None = None
+    """A note for whoever reads the pipeline."""
+    after: OneOrMore[InputName] = ()
+    """The steps that it follows; a decision's way is `NAME.true`. Without any, it follows Start."""
+    when: Annotated[OneOrMore[Condition], Field(min_length=1)] = ("success",)
+    """How they must have ended: a condition, or a list of them."""
+    may_fail: bool = False
+    """Its failure does not fail the pipeline."""
+    retries: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many more times to try it after a failure."""
+    retry_delay: Duration = timedelta(0)
+    """The wait before the first retry."""
+    backoff: Annotated[float, Field(ge=1, le=10)] = 1
+    """Each wait is this many times the one before, up to an hour."""
+    timeout: Duration | None = None
+    """Stops an attempt that takes longer."""
+    contexts: OneOrMore[str] = ()
+    """Runs only in these contexts."""
+    except_contexts: OneOrMore[str] = ()
+    """Does not run in these contexts."""
+    origins: OneOrMore[str] = ()
+    """Runs only for these origins, which `--origin` names."""
+    except_origins: OneOrMore[str] = ()
+    """Does not run for these origins."""
+    log: Literal["always", "errors", "never"] = "always"
+    """When the history shows the step, with its SQL and output."""
+
+    is_pure: ClassVar[bool] = False  # it only computes, so a resume may do it again
+    changes_data: ClassVar[bool] = True  # otherwise it hands on whether the steps before it changed any
+    takes_slot: ClassVar[bool] = True  # it counts against the concurrency limit, as one that runs others does not
+
+    @property
+    def ports(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def links(self) -> list[tuple[FieldPath, str]]:
+        return list(texts_in(self.after, ("after",)))
+
+    @property
+    def has_effect(self) -> bool:
+        """Whether it does something that cannot be staged, and so waits for a commit in a held run."""
+        return self.changes_data and self.takes_slot
+
+    @property
+    def own_names(self) -> Outputs:
+        """Values of its own, which its texts may read as parameters."""
+        return {}
+
+    def applies(self, context: str | None, origin: str) -> bool:
+        is_here = (not self.contexts or context in self.contexts) and context not in self.except_contexts
+        return is_here and self.is_for(origin)
+
+    def is_for(self, origin: str) -> bool:
+        return (not self.origins or origin in self.origins) and origin not in self.except_origins
+
+    def intent(self, frame: Frame) -> dict[str, Any]:
+        """What a review shows of it while it is held."""
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=set(Step.model_fields))
+
+    def check(self, checker: Checker) -> Outputs:
+        """Checks what the fields' types cannot, and gives the step's outputs. Nothing is connected to."""
+        return {}
+
+    def run(self, task: Task) -> None:
+        """One attempt. It fails by raising, and leaves its counts and outputs on the task."""
+        raise NotImplementedError
+
+
+class Container(Step):
+    """A step that holds others."""
+
+    steps: Annotated[dict[str, Any], Field(min_length=1)]
+    """The steps inside, by name."""
+    mode: Literal["parallel", "sequence"] = "parallel"
+    """In a `sequence`, a step without `after` follows the one written above it."""
+    end: EndRule = "all_success"
+    """When the steps inside count as a success."""
+
+    takes_slot = False
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.mode == "sequence"
+
+
+class Draft(Step):
+    """A step whose fields are wrong. It keeps its place, so that the rest can be checked and drawn."""
+
+    data: dict[str, Any] = {}
+
+    @property
+    def ports(self) -> tuple[str, ...]:
+        return DECISION_PORTS if self.type == "decision" else ()
+
+
+DECISION_PORTS = ("true", "false", "error")
+
+
+class Computation(Step):
+    """A step that only looks at values."""
+
+    is_pure = True
+    changes_data = False
+    takes_slot = False

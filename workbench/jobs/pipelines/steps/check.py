@@ -1,0 +1,150 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from planner.columns.patterns import exactly, pattern
+from planner.definition import ConnectionName, ExpressionText, NamePattern, OneOrMore
+from planner.diagnostics import Problem, suggest
+from planner.facts import Entity
+from planner.flow import Flow, parse_flow
+from planner.operators.check import Rule
+from planner.sql.identifiers import spell_name, split_name
+from workbench.jobs.pipelines.running.outcome import Failure
+from workbench.jobs.pipelines.steps.base import Outputs, Step
+from workbench.runtime.history import Status
+from workbench.runtime.history.recording import new_id
+from workbench.runtime.history.records import now
+
+if TYPE_CHECKING:
+    from workbench.jobs.pipelines.checking.checker import Checker
+    from workbench.jobs.pipelines.running.task import Task
+    from workbench.runtime.execution.planning import Options
+
+
+class Check(Step):
+    """Checks loaded tables against rules, records the rows that break them, and can delete those."""
+
+    type: Literal["check"] = "check"
+    connection: ConnectionName
+    """The database."""
+    tables: Annotated[OneOrMore[NamePattern], Field(min_length=1)]
+    """Names or patterns: `[orders, "sales.*"]`."""
+    rules: Annotated[dict[str, ExpressionText | Rule], Field(min_length=1)]
+    """As in a flow's `check`. Here `exists` names a table, and `parent` stands for a table that refers to itself."""
+    errors_suffix: Annotated[str, Field(min_length=1)] = "_errors"
+    """The rows are added to the table of this longer name, with `_reason`, `_run_id` and `_checked_at`."""
+    delete: bool = False
+    """Deletes them from the checked table, by its primary key."""
+    rewrite: bool = False
+    """Lets `delete` rewrite a table that has no primary key. Nothing else may be writing to it."""
+    max_errors: Annotated[int, Field(ge=0)] | None = None
+    """With more such rows the step ends INVALID. The default is 0, or no limit with `delete`."""
+
+    def check(self, checker: Checker) -> Outputs:
+        checker.connection(self.connection, "database")
+        checker.syntax(self)
+        return {}
+
+    def run(self, task: Task) -> None:
+        found: dict[str, int] = task.record.memo.setdefault("checked", {})
+        for table in self._tables(task):
+            if table not in found:
+                found[table] = self._recorded_before(task, table) or self._check_table(task, table)
+                task.record.memo.pop("checking", None)
+                task.remember()
+        total = sum(task.record.memo.pop("checked").values())
+        task.record.counts = {"errors": total, "deletes": total * self.delete}
+        task.record.changed = bool(total and self.delete)
+        if (self.max_errors is not None or not self.delete) and total > (self.max_errors or 0):
+            where = ", ".join(f"{count:,} in {table}" for table, count in found.items() if count)
+            raise Failure(Status.INVALID, f"rows break the rules: {where}", f"See the {self.errors_suffix} tables.")
+
+    def _check_table(self, task: Task, table: str) -> int:
+        """The rows carry a time that the history knows first, so that a later attempt can tell whether they are in."""
+        task.remember(checking=[table, stamp := now().isoformat(" ")])
+        task.run.execution.history.flush()
+        flow, options = self._flow(task, table, self._operators(task, table, stamp))
+        result = task.run.workspace.runtime(task.run.record.context).run(
+            flow,
+            options,
+            run_id=new_id(),
+            listener=task.listen,
+            cancellation=task.cancellation,
+            path=(*task.path, table),
+        )
+        counts = result.targets["record errors"]
+        return counts.rows or counts.errors
+
+    def _recorded_before(self, task: Task, table: str) -> int:
+        """Counts the rows of an attempt that was killed, or lost its connection, around its commit."""
+        checking, stamp = task.record.memo.get("checking", (None, None))
+        errors = {"connection": task.text(self.connection), "entity": self._errors_table(table)}
+        if checking != table or not task.connector(self.connection).describe(Entity(*errors.values())):
+            return 0
+        condition = f"_run_id = '{task.run.record.id}' and _checked_at = timestamp'{stamp}'"
+        operators = {
+            "errors": {"type": "source", **errors},
+            "recorded": {"type": "filter", "input": "errors", "condition": condition},
+            "counted": {"type": "target", "input": "recorded", **errors, "mode": "append"},  # `measure` writes nothing
+        }
+        flow, options = self._flow(task, table, operators)
+        runtime = task.run.workspace.runtime(task.run.record.context)
+        plan, measures = runtime.measure(runtime.plan(flow, options), options, task.cancellation)
+        return measures[plan.results[0][1].name].rows
+
+    def _flow(self, task: Task, table: str, operators: dict[str, Any]) -> tuple[Flow, Options]:
+        data, run = {"parameters": task.declarations(), "operators": operators}, task.run.record
+        flow = parse_flow(f"{task.run.callee.name}/{task.name}/{table}", data)
+        return flow, task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
+
+    def _errors_table(self, table: str) -> str:
+        *schema, name = split_name(table)
+        return spell_name((*schema, name + self.errors_suffix))
+
+    def _tables(self, task: Task) -> list[str]:
+        chosen: list[str] = []
+        for wanted in (pattern(task.text(text)) for text in self.tables):
+            known = [] if wanted.is_exact else task.connector(self.connection).entities()
+            matches = [
+                table
+                for table in known
+                if (wanted.matches(table) or wanted.matches(split_name(table)[-1]))
+                and not split_name(table)[-1].endswith(self.errors_suffix)
+                and not split_name(table)[-1].startswith(("workbench_", "_workbench"))
+            ]
+            if not wanted.is_exact and not matches:
+                raise Problem(f"no table matches '{wanted.text}'", suggest(wanted.text, known, "tables"))
+            chosen += matches or [wanted.text]
+        return list(dict.fromkeys(chosen))
+
+    def _operators(self, task: Task, table: str, stamp: str) -> dict[str, Any]:
+        """The ordinary flow that checks one table. Its sources are named as the tables are."""
+        place, name = {"connection": task.text(self.connection)}, split_name(table)[-1]
+        operators: dict[str, Any] = {name: {"type": "source", **place, "entity": table}}
+        rules = self.model_dump(include={"rules"}, exclude_defaults=True)["rules"]
+        for rule in rules.values():
+            if isinstance(rule, dict) and (other := rule.get("exists")):
+                rule["exists"] = "parent" if split_name(other)[-1] == name else split_name(other)[-1]
+                operators[rule["exists"]] = {"type": "source", **place, "entity": other}
+        stamps = {"_run_id": f"'{task.run.record.id}'", "_checked_at": f"timestamp'{stamp}'"}
+        errors = {"entity": self._errors_table(table), "mode": "append", "create": True}
+        operators |= {
+            "apply rules": {"type": "check", "input": name, "rules": rules, "max_rejects": "100%"},
+            "stamp errors": {"type": "expression", "input": "apply rules.rejected", "derive": stamps},
+            "record errors": {"type": "target", "input": "stamp errors", **place, **errors},
+        }
+        if self.delete:
+            operators["delete errors"] = {"type": "target", **place, "entity": table, **self._deletion(task, table)}
+        return operators
+
+    def _deletion(self, task: Task, table: str) -> dict[str, Any]:
+        described = task.connector(self.connection).describe(Entity(task.text(self.connection), table))
+        if described and described.primary_key:
+            key = list(described.primary_key)
+            rows = {"input": "apply rules.rejected", "columns": [{"include": list(map(exactly, key))}]}
+            return {**rows, "mode": "merge", "key": key, "delete_when": "true"}
+        if described and not self.rewrite:
+            raise Problem(f"'{table}' has no primary key to delete by", "Give it one, or set `rewrite: true`.")
+        return {"input": "apply rules.passed", "mode": "overwrite", "allow_empty": True}

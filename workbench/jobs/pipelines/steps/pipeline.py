@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from planner.definition import PipelineName
+from workbench.base.errors import raise_errors
+from workbench.jobs.pipelines.steps.base import Outputs
+from workbench.jobs.pipelines.steps.call import Call
+
+if TYPE_CHECKING:
+    from workbench.jobs.pipelines.checking.checker import Checker
+    from workbench.jobs.pipelines.running.task import Task
+
+
+class PipelineCall(Call):
+    """Runs another pipeline, whose `outputs` become this step's."""
+
+    type: Literal["pipeline"] = "pipeline"
+    pipeline: PipelineName
+    """`NAME`, or a published version: `NAME@3` or `NAME@latest`."""
+    origin: str | None = None
+    """The origin to run it for. By default that of this run, if it was given one."""
+
+    takes_slot = False
+
+    def check(self, checker: Checker) -> Outputs:
+        callee = checker.callee(self.pipeline, "pipeline", self.workspace, self.given)
+        return checker.validation.called[callee] if callee else {}
+
+    def run(self, task: Task) -> None:
+        from workbench.jobs.pipelines.checking.validation import Validation, refuse_recursion
+        from workbench.jobs.pipelines.running.frame import Frame
+        from workbench.jobs.pipelines.running.lifecycle import conduct
+        from workbench.jobs.pipelines.running.state import RunState
+
+        outer, execution = task.frame, task.run.execution
+        callee = self.callee(task, self.pipeline, "pipeline")
+        callers = (*outer.callers, task.run.callee.document.path)
+        if "${" in self.pipeline:  # only now is it known which pipeline this is
+            raise_errors(Validation(callee, execution.callees, task.run.engine).diagnostics())
+        refuse_recursion(callers, callee.document.path)
+        child = self.child(task, callee)
+        child.options["origin"] = task.text(self.origin) if self.origin else task.run.record.options.get("origin")
+        state = RunState(execution, callee, child, task.arguments(callee, self.given))
+        frame = Frame(
+            state,
+            state.pipeline.graph,
+            task.cancellation,
+            outer.slots,
+            task.path,
+            address=f"{outer.address}{task.name}/",
+            retries_failed=outer.retries_failed,
+            handling=outer.handling,
+            callers=callers,
+        )
+        try:
+            verdict, outputs = conduct(frame)
+        finally:
+            task.record.counts = child.counts
+        task.outputs.update(outputs)
+        task.conclude(verdict)

@@ -1,0 +1,96 @@
+"""Texts that hold `${name}`, `${step.output}` or `${env.NAME}`. What is filled in is never read again."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from planner.diagnostics import Problem, suggest
+from workbench.base import secrets
+from workbench.jobs.pipelines.values import Names, Value
+
+_REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>(?!\d+\}})\w[\w.-]*)\}}")
+_DECLARE = "Declare it under `parameters`, or give it with -p."
+_NOTES = ("SYS.ERROR_MESSAGE", "SYS.FAILED_STEP", "SYS.COMMENT")
+
+
+class Reference(NamedTuple):
+    text: str
+    name: str | None  # None for a secret from outside the workspace
+
+    def value(self, names: Names, field: str = "") -> Value:
+        """A `field` named like a password makes what comes from outside a secret."""
+        if self.name is None:
+            found = Value.of(secrets.expand(self.text, names.root, field))
+            return Value(found.literal, found.is_private or secrets.names_secret(self.text, field))
+        if "." in self.name:
+            return names.dotted(self.name.split("."))
+        if self.name not in names.parameters:
+            fix = suggest(self.name, names.parameters, "parameters or variables") if names.parameters else _DECLARE
+            raise Problem(
+                f"there is no parameter or variable '{self.name}'", f"{fix} For the text itself, write ${self.text}."
+            )
+        return names.parameters[self.name]
+
+    def filled(self, names: Names, field: str = "") -> str:
+        text = self.value(names, field).text
+        if text is None and (self.name or "").upper().endswith(_NOTES):  # a missing one must not keep an alarm quiet
+            return ""
+        if text is None:
+            raise Problem(f"{self.text} is null, so it cannot stand in text", "Use coalesce in an expression step.")
+        return text
+
+
+def pieces(template: str) -> Iterator[str | Reference]:
+    position = 0
+    for found in _REFERENCE.finditer(template):
+        if found.start() > position:
+            yield template[position : found.start()]
+        yield found["escaped"] or Reference(found[0], found["name"])
+        position = found.end()
+    if position < len(template):
+        yield template[position:]
+
+
+def references(template: str) -> list[Reference]:
+    return [piece for piece in pieces(template) if isinstance(piece, Reference)]
+
+
+def lone_reference(template: str) -> Reference | None:
+    return found[0] if (found := references(template)) and found[0].text == template else None
+
+
+def fill(template: str, names: Names, field: str = "", quote: Callable[[str], str] = str) -> str:
+    return "".join(piece if isinstance(piece, str) else quote(piece.filled(names, field)) for piece in pieces(template))
+
+
+def exposure(reference: Reference) -> Problem:
+    message = f"{reference.text} holds a secret, and others can read a process's arguments"
+    return Problem(message, "Pass it under `env`, and have the program read it there.")
+
+
+def refuse_secrets(templates: Iterable[str], names: Names) -> None:
+    """For the arguments of a program. Validation cannot know what a step will give or a variable will hold."""
+    for reference in (found for template in templates for found in references(template)):
+        if reference.value(names).is_private:
+            raise exposure(reference)
+
+
+def fill_path(template: str, names: Names) -> str:
+    """A value may begin a path, but those further on cannot lead out of the folder before them."""
+    first, *rest = *pieces(template), ""
+    start = first if isinstance(first, str) else "/"
+    written = "".join(piece if isinstance(piece, str) else "x" for piece in rest)
+    filled = "".join(piece if isinstance(piece, str) else piece.filled(names) for piece in rest)
+    if (start + filled).split("/").count("..") > (start + written).split("/").count(".."):
+        raise Problem(f"a value in {template} would lead out of its folder, through '..'")
+    return fill(template, names)
+
+
+def value_of(template: str | None, names: Names, field: str = "") -> Value:
+    """A text that is one reference and nothing else keeps that value's type, and may be null."""
+    if template is None:
+        return Value.of(None)
+    if reference := lone_reference(template):
+        return reference.value(names, field)
+    secret = any(reference.value(names, field).secret for reference in references(template))
+    return Value.of(fill(template, names, field), secret=secret)

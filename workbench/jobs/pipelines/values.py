@@ -1,0 +1,131 @@
+"""Typed values, and the names by which texts and expressions reach them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from planner import types
+from planner.diagnostics import Problem, suggest
+from planner.expressions.nodes import Literal
+from planner.parameters import text_of, typed
+from planner.types import DataType, Kind
+from workbench.base import secrets
+
+Item = TypeVar("Item")
+
+RUN_VALUES = {
+    "RUN_ID": types.STRING,
+    "PIPELINE": types.STRING,
+    "CONTEXT": types.STRING,
+    "ORIGIN": types.STRING,
+    "COMMENT": types.STRING,
+    "START_TIME": types.TIMESTAMP,
+    "SCHEDULED_TIME": types.TIMESTAMP,
+    "ATTEMPT": types.INT,
+    "FAILED_STEP": types.STRING,
+    "ERROR_MESSAGE": types.STRING,
+}
+STEP_VALUES = {
+    "STATUS": types.STRING,
+    "RUN_ID": types.STRING,
+    "START_TIME": types.TIMESTAMP,
+    "END_TIME": types.TIMESTAMP,
+    "DURATION": types.DOUBLE,
+    "ATTEMPT": types.INT,
+    "CHANGED": types.BOOLEAN,
+    "ERROR_MESSAGE": types.STRING,
+    **dict.fromkeys(("ROWS", "INSERTS", "UPDATES", "DELETES", "ERRORS"), types.BIGINT),
+}
+_WITHHELD = "secret"
+_TYPES = {bool: types.BOOLEAN, int: types.BIGINT, float: types.DOUBLE, date: types.DATE, bytes: types.BINARY}
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    literal: Literal
+    secret: bool = False  # also when it was computed from one
+
+    def __post_init__(self) -> None:
+        if self.secret and self.text is not None:
+            secrets.remember(self.text)
+
+    @classmethod
+    def of(cls, value: Any, type: DataType | None = None, secret: bool = False) -> Value:
+        """Lists and mappings become JSON text. Raises Problem if the type cannot hold the value exactly."""
+        if isinstance(value, list | tuple | Mapping):
+            value = json.dumps(value, default=text_of, ensure_ascii=False)
+        if type is None or type.kind is Kind.VOID:
+            type = _type_of(value)
+        return cls(typed(value, scalar(type), secret), secret)
+
+    @classmethod
+    def null(cls, type: DataType = types.VOID, secret: bool = False) -> Value:
+        return cls(Literal(None, type), secret)
+
+    @property
+    def text(self) -> str | None:
+        return None if self.literal.value is None else text_of(self.literal.value)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it must be kept out of the history."""
+        return self.secret or secrets.holds_secret(self.text or "")
+
+    def to(self, type: DataType, secret: bool = False) -> Value:
+        return Value.of(self.literal.value, type, self.secret or secret)
+
+    def stored(self) -> list[str | None]:
+        return [_WITHHELD, "***"] if self.is_private else [str(self.literal.type), self.text]
+
+    @classmethod
+    def restored(cls, stored: Sequence[Any]) -> Value:
+        if stored[0] == _WITHHELD:
+            raise Problem("this value holds a secret, so it was not stored for a resume", "Start a new run.")
+        return cls.of(stored[1], types.parse_type(stored[0]))
+
+
+def scalar(type: DataType) -> DataType:
+    return types.STRING if type.is_nested or "interval" in type.kind else type
+
+
+class Names(Protocol):
+    """What a step can see: the real values in a run, and typed stand-ins in validation."""
+
+    @property
+    def root(self) -> Path: ...
+
+    @property
+    def parameters(self) -> Mapping[str, Value]:
+        """Parameters, variables and the items of loops."""
+
+    def dotted(self, parts: Sequence[str]) -> Value:
+        """`SYS.NAME`, `step.SYS.NAME` or `step.output`. Raises Problem."""
+
+
+def spelling(name: str, among: Iterable[str]) -> str | None:
+    return next((found for found in among if found.casefold() == name.casefold()), None)
+
+
+def pick(name: str, among: Mapping[str, Item], what: str) -> Item:
+    if (found := spelling(name, among)) is None:
+        raise Problem(f"{what} '{name}'", suggest(name, among, "values"))
+    return among[found]
+
+
+def _type_of(value: Any) -> DataType:
+    match value:
+        case datetime():
+            return types.TIMESTAMP if value.tzinfo else types.TIMESTAMP_NTZ
+        case Decimal() if value.is_finite():
+            whole, _, fraction = format(abs(value), "f").partition(".")
+            digits = max(len(whole.lstrip("0")) + len(fraction), 1)
+            return types.decimal(digits, len(fraction)) if digits <= types.MAX_PRECISION else types.STRING
+        case int() if value.bit_length() > 63:
+            return _type_of(Decimal(value))
+    return _TYPES.get(type(value), types.STRING)

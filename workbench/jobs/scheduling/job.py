@@ -1,0 +1,92 @@
+"""One run of a schedule or a feed, and the report of how it went."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from planner.diagnostics import Problem
+from workbench.base import secrets
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import WorkbenchError
+from workbench.base.events import Event, Message
+from workbench.project import Workspace
+from workbench.runtime.history import Status, new_run, recording
+from workbench.runtime.history.recording import message_of, status_of
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Literal["schedule", "feed"]
+    name: str
+    time: datetime  # at which it was due
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+
+@dataclass
+class Report:
+    status: str
+    run: str | None = None
+    error: str | None = None
+    drift: list[str] = field(default_factory=list)
+
+
+def perform(workspace: Workspace, job: Job, cancellation: Cancellation) -> Report:
+    drift: list[str] = []
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Message) and event.kind == "drift":
+            drift.append(secrets.redact(f"{'/'.join(event.path)}: {event.text}"))
+
+    try:
+        if job.kind == "feed":
+            from workbench.jobs.feeds import run_once
+
+            result = run_once(workspace, job.name, scheduled=True, listener=listen, cancellation=cancellation)
+        else:
+            result = _run_schedule(workspace, job, listen, cancellation)
+    except (WorkbenchError, Problem) as error:
+        begun = getattr(error, "result", None)
+        run = getattr(begun, "id", None) if begun else record_unrun(workspace, job, status_of(error), message_of(error))
+        return Report(status_of(error), run, message_of(error), drift)
+    return Report(result.status, result.id, drift=drift)
+
+
+def record_unrun(workspace: Workspace, job: Job, status: Status, reason: str) -> str:
+    """A time at which nothing could start leaves its trace in the history too."""
+    run = new_run("feed", job.name, comment=str(job), scheduled=job.time)
+    if job.kind == "schedule" and (schedule := workspace.settings.schedules.get(job.name)):
+        run.name, run.context = schedule.run, schedule.context
+        run.kind = "flow" if schedule.run.partition("@")[0] in workspace.names("flow") else "pipeline"
+    with recording(workspace.history, run):
+        run.status, run.error, run.options["unrun"] = status, reason, True
+    return run.id
+
+
+def _run_schedule(workspace: Workspace, job: Job, listener: Callable[[Event], None], cancellation: Cancellation) -> Any:
+    if (schedule := workspace.settings.schedules.get(job.name)) is None:
+        raise Problem(f"the {job} has been removed")
+    local = job.time.astimezone(schedule.zone)
+    parameters = {
+        name: secrets.expand(text, workspace.root, name)
+        .replace("${SYS.SCHEDULED_TIME}", local.isoformat())
+        .replace("${SYS.SCHEDULED_DATE}", local.date().isoformat())
+        for name, text in schedule.parameters.items()
+    }
+    with ExitStack() as stack:
+        lock = workspace.history.lock(str(job))  # a scheduler that was killed may have left a run going
+        while schedule.overlap != "allow" and not lock.acquire():
+            if schedule.overlap == "skip" and schedule.missed != "all":
+                return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
+            cancellation.sleep(0.2)
+        stack.callback(lock.release)
+        call: dict[str, Any] = {"listener": listener, "cancellation": cancellation, "comment": str(job)}
+        return workspace.run(schedule.run, parameters, schedule.context, scheduled=job.time, **call)
+
+
+OVERLAPPED = "the run before was still going"

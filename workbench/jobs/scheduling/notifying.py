@@ -1,0 +1,49 @@
+"""Telling a webhook or a command of a scheduled run's failure, drift or success."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from planner.diagnostics import Problem
+from workbench.base import secrets
+from workbench.base.errors import RunError
+from workbench.jobs.scheduling.definition import Notify
+from workbench.jobs.scheduling.job import Job, Report
+from workbench.runtime.history import Status
+
+PATIENCE_SECONDS = 30
+_RETRIES = 2
+
+
+def notify(settings: Notify, root: Path, job: Job, report: Report) -> Iterator[str]:
+    """Gives the reasons for which someone could not be told."""
+    failed = Status(report.status).failed or report.status == Status.INTERRUPTED
+    happened = {"failure": failed, "drift": bool(report.drift), "success": report.status == Status.SUCCESS}
+    for event in (event for event in settings.events if happened[event]):
+        detail = "; ".join(report.drift) if event == "drift" else report.error or report.status
+        about = {"event": event, "kind": job.kind, "name": job.name, "scheduled": job.time.isoformat()}
+        document = json.dumps(about | asdict(report) | {"text": f"{job}: {detail}"})  # chat services show `text`
+        for target, send in ((settings.webhook, _post), (settings.command, _pipe)):
+            try:
+                if target:
+                    send(settings, root, document)
+            except (RunError, Problem, OSError, subprocess.SubprocessError) as error:
+                yield secrets.redact(f"could not tell of the {event}: {error}")
+
+
+def _post(settings: Notify, root: Path, document: str) -> None:
+    from workbench.connectors.rest.client import Client
+
+    url = secrets.expand(settings.webhook or "", root, is_secret=True)
+    secrets.remember_webhook(url)
+    headers = {name: secrets.expand(text, root, is_secret=True) for name, text in settings.headers.items()}
+    headers = {"Content-Type": "application/json", **headers}
+    with closing(Client()) as client:
+        client.request("POST", url, headers=headers, body=document, retries=_RETRIES, timeout=PATIENCE_SECONDS).check()
+
+
+def _pipe(settings: Notify, root: Path, document: str) -> None:
+    subprocess.run(settings.command, input=f"{document}\n".encode(), cwd=root, timeout=PATIENCE_SECONDS, check=True)

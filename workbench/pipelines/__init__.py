@@ -1,7 +1,0 @@
-"""Pipelines: steps that run flows, SQL, commands and calls, in an order that their outcomes decide."""
-
-from workbench.pipelines.checking.validation import validate_pipeline
-from workbench.pipelines.running.outcome import PipelineResult
-from workbench.pipelines.runs import resume, run_pipeline
-
-__all__ = ["PipelineResult", "resume", "run_pipeline", "validate_pipeline"]

@@ -1,5 +1,0 @@
-"""Importing xMart's flow pipelines."""
-
-from workbench.pipelines.xmart.importing import import_xmart
-
-__all__ = ["import_xmart"]

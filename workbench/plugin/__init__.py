@@ -1,0 +1,1 @@
+"""What a connector imports, and the test suites that it must pass."""

@@ -1,0 +1,148 @@
+"""What the rest of the workbench knows of a system. Every failure is a RunError that holds no secret."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from planner.columns.column import Column
+from planner.expressions.nodes import Literal
+from planner.facts import Entity, System, Table
+from planner.relations import Scan
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+
+if TYPE_CHECKING:
+    import duckdb
+    import pyarrow as pa
+
+
+class DatabaseError(RunError):
+    """What a database or its driver reported."""
+
+    def __init__(self, message: str, fix: str | None = None, code: str = "") -> None:
+        super().__init__(message, fix)
+        self.code = code  # PostgreSQL's SQLSTATE, MySQL's number, Oracle's ORA code, SQLite's or DuckDB's error name
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """Of a stored procedure. That of an OUT parameter is a typed null."""
+
+    name: str
+    value: Literal
+    is_input: bool = True
+    is_output: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Relay:
+    """A query that has yet to run. Between two PostgreSQL databases, `load` passes its rows on undecoded."""
+
+    reader: Reader
+    sql: str
+    columns: Sequence[Column]
+    on_rows: Callable[[int], object] = lambda rows: None  # told of each lot
+
+    def read(self) -> pa.RecordBatchReader:
+        import pyarrow as pa
+
+        def told(batch: pa.RecordBatch) -> pa.RecordBatch:
+            self.on_rows(len(batch))
+            return batch
+
+        batches = self.reader.read(self.sql, self.columns)
+        return pa.RecordBatchReader.from_batches(batches.schema, map(told, batches))
+
+
+class Connector(Protocol):
+    """One named connection. It connects on first use, and may be called from several threads."""
+
+    def system(self) -> System: ...
+
+    def entities(self) -> list[str]: ...
+
+    def describe(self, entity: Entity) -> Table | None:
+        """None where the entity does not exist. A database is never scanned for this."""
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Database(Connector, Protocol):
+    def estimate(self, sql: str) -> float | None:
+        """The rows that the database's planner expects of a query."""
+
+    def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> AbstractContextManager[Reader]:
+        """Needs only the right to read. The tables of `queries` are locked against rewrites before the snapshot."""
+
+    def session(self, cancellation: Cancellation) -> AbstractContextManager[Session]:
+        """On leaving, what was not committed is rolled back, and its temporary tables and locks are gone."""
+
+
+class Reader(Protocol):
+    """Reads one query at a time, all of them from one snapshot."""
+
+    def read(self, sql: str, columns: Sequence[Column]) -> pa.RecordBatchReader:
+        """Streams a query in its order, with exactly the Arrow schema of `columns`, whose names it has too.
+
+        The query starts when its first batch is asked for. Whatever is done next on the connection ends the stream.
+        """
+
+    def verify(self, scan: Scan) -> None:
+        """Raises if a scanned column holds a value of another type, as only SQLite's can."""
+
+
+class Session(Reader, Protocol):
+    """One connection that can write, in autocommit until `begin`."""
+
+    def execute(self, sql: str) -> int:
+        """The number of rows changed. A warning that a value was altered is an error."""
+
+    def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
+
+    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+        """Appends, by the bulk path, to a table whose columns have the staging or column types of `columns`."""
+
+    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+        """Creates the temporary table `name` with the staging types of `columns`, loads it and gives it statistics."""
+
+    def keep(self, name: str, sql: str) -> int:
+        """Creates the temporary table `name` from a query."""
+
+    def run(self, script: str, values: Mapping[str, Literal]) -> int:
+        """Runs a user's statements, each `:name` a value. The number of rows that they changed."""
+
+    def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns' names and the rows of a user's query."""
+
+    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+        """The values of the output arguments. Arguments go by position."""
+
+    def begin(self) -> None: ...
+
+    def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
+        """Begins a transaction whose queries all see the same rows. With `writes` it may fill temporary tables.
+
+        The tables that `queries` read are first locked against `TRUNCATE` and other rewrites.
+        """
+
+    def ping(self) -> None:
+        """Raises if the connection is gone."""
+
+    def commit(self) -> None: ...
+
+    def rollback(self) -> None: ...
+
+
+@runtime_checkable
+class Attachable(Connector, Protocol):
+    """Files and REST sources, which the embedded DuckDB reads."""
+
+    def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
+        """Makes `name` a view or table on `duck` with the scan's columns, by name and in their types."""
+
+    def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
+        """After a failed query, raises an error that names a damaged file, which DuckDB's own may not."""

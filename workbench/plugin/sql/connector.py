@@ -1,0 +1,154 @@
+"""The part of a database connector that is the same for all: it lends out connections."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import ClassVar, Generic, TypeVar
+
+from planner.diagnostics import Diagnostic, Problem
+from planner.facts import Entity, System, Table
+from planner.sql.identifiers import Path, spell_name
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError
+from workbench.plugin.connector import DatabaseError
+from workbench.plugin.sql import standoffs
+from workbench.plugin.sql.session import SqlSession
+
+S = TypeVar("S", bound=SqlSession)
+
+_MOST_IDLE = 4
+
+
+class SqlConnector(Generic[S]):
+    keeps_connections = True
+    mistake_codes: ClassVar[str]  # a pattern of the error codes that blame a query's text, which no retry would mend
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._system: System | None = None
+        self._idle: list[S] = []
+        self._lock = threading.Lock()
+        self._closed = False
+        self._timeout: float = 10  # how long a connection may take to be made ready, or to be reset
+
+    def system(self) -> System:
+        if self._system is None:
+            with self._borrow(Cancellation()) as session:
+                self._system = System("database", self._identity(session), session.engine)
+        return self._system
+
+    def entities(self) -> list[str]:
+        with self._borrow(Cancellation()) as session:
+            return sorted(spell_name(path[-1:] if visible else path[-2:]) for path, visible in self._tables(session))
+
+    def describe(self, entity: Entity) -> Table | None:
+        with self._borrow(Cancellation()) as session:
+            try:
+                if entity.query is not None:
+                    return self._describe_own_query(session, entity.query.strip().rstrip(";"))
+                return self._describe_table(session, entity.name or "")
+            except Problem as problem:
+                raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
+
+    def estimate(self, sql: str) -> float | None:
+        with self._borrow(Cancellation()) as session:
+            return self._estimate(session, sql)
+
+    @contextmanager
+    def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> Iterator[S]:
+        with self._borrow(cancellation) as session:
+            session.begin_snapshot(queries=queries)
+            with standoffs.reading(session, queries):
+                yield session
+
+    def session(self, cancellation: Cancellation) -> AbstractContextManager[S]:
+        return self._borrow(cancellation, writes=True)
+
+    def close(self) -> None:
+        self._closed = True
+        self._close_idle()
+
+    def _describe_own_query(self, session: S, query: str) -> Table:
+        try:
+            table = self._describe_query(session, query)
+        except DatabaseError as error:
+            if not re.fullmatch(self.mistake_codes, error.code):
+                raise
+            found = error.diagnostics[0]
+            fix = found.fix or f"It must be one query, in the SQL of {session.engine}."
+            raise DefinitionError(Diagnostic(found.message, fix)) from None
+        for name, count in Counter(column.name for column in table.columns).items():
+            if count > 1:
+                message = f"the query gives {count} columns named '{name}'"
+                raise DefinitionError(Diagnostic(message, "Name them apart with AS."))
+        return table
+
+    def _connect(self, cancellation: Cancellation, writes: bool) -> S:
+        raise NotImplementedError
+
+    def _identity(self, session: S) -> str:
+        raise NotImplementedError
+
+    def _tables(self, session: S) -> list[tuple[Path, bool]]:
+        """Every table and view, and whether its name needs no schema."""
+        raise NotImplementedError
+
+    def _describe_table(self, session: S, name: str) -> Table | None:
+        raise NotImplementedError
+
+    def _describe_query(self, session: S, query: str) -> Table:
+        raise NotImplementedError
+
+    def _estimate(self, session: S, sql: str) -> float | None:
+        raise NotImplementedError
+
+    def _watching(self, session: S) -> AbstractContextManager[None]:
+        """Watches over a session while it is lent out."""
+        return nullcontext()
+
+    @contextmanager
+    def _borrow(self, cancellation: Cancellation, writes: bool = False) -> Iterator[S]:
+        cancellation.check()
+        session = self._take_idle(cancellation) or self._connect(cancellation, writes)
+        session.cancellation = cancellation
+        try:
+            with self._watching(session):
+                yield session
+        finally:
+            self._give_back(session)
+
+    def _take_idle(self, cancellation: Cancellation) -> S | None:
+        with self._lock:
+            if not self._idle:
+                return None
+            session = self._idle.pop()
+        session.cancellation = cancellation
+        with suppress(RunError), session.answering_within(self._timeout):
+            session.prepare()  # which also finds out whether the server has hung up meanwhile
+            return session
+        session.close()
+        self._close_idle()
+        cancellation.check()
+        return None
+
+    def _give_back(self, session: S) -> None:
+        if self.keeps_connections and session.is_reusable:
+            with suppress(RunError):
+                with session.answering_within(self._timeout):
+                    session.reset()
+                with self._lock:
+                    if not self._closed and len(self._idle) < _MOST_IDLE and session.is_reusable:
+                        self._idle.append(session)
+                        return
+        session.close()
+        if session.is_severed:
+            self._close_idle()
+
+    def _close_idle(self) -> None:
+        """Once one connection has failed, the others are not trusted, since each could cost another wait."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for session in idle:
+            session.close()

@@ -1,0 +1,102 @@
+"""A context's connections. Secrets are looked up for a connection only when it is used."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from planner.definition import diagnose
+from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from workbench.base import secrets
+from workbench.base.errors import DefinitionError
+from workbench.plugin.settings import ConnectionSettings
+from workbench.project.document import Document
+from workbench.project.settings import Settings, overlaid
+
+_SECRET_UNDER_ANY_NAME = ("headers", "options")
+
+
+class Connections(Mapping[str, ConnectionSettings]):
+    def __init__(self, settings: Settings, document: Document, context: str | None) -> None:
+        self._document = document
+        self._context = context
+        self._overrides = settings.contexts[context].connections if context else {}
+        self._own = settings.connections
+        self._written = self._own | {name: _merged(self._own.get(name, {}), to) for name, to in self._overrides.items()}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._written)
+
+    def __len__(self) -> int:
+        return len(self._written)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._written
+
+    def __getitem__(self, name: str) -> ConnectionSettings:
+        try:
+            return _adapter().validate_python(_expanded(self._written[name], self._document.path.parent, ()))
+        except Problem as problem:
+            raise DefinitionError(self._located(name, problem.diagnostic)) from None
+        except ValidationError as error:
+            found = diagnose(error, ConnectionSettings)
+            raise DefinitionError(*(self._located(name, diagnostic) for diagnostic in found)) from None
+
+    def check(self) -> list[Diagnostic]:
+        """What is wrong with each connection as it is written, whatever its references turn out to be."""
+        problems = []
+        for name, written in self._written.items():
+            if name not in self._own and "type" not in written:
+                unknown = Diagnostic(f"there is no connection '{name}'", suggest(name, self._own, "connections"))
+                problems.append(self._located(name, unknown))
+                continue
+            try:
+                _adapter().validate_python(written)
+            except ValidationError as error:
+                problems += [
+                    self._located(name, diagnostic)
+                    for diagnostic in diagnose(error, ConnectionSettings)
+                    if diagnostic.message.startswith("unknown key") or not _has_reference(written, diagnostic.field)
+                ]
+        return problems
+
+    def _located(self, name: str, diagnostic: Diagnostic) -> Diagnostic:
+        overridden = diagnostic.field[:1] and diagnostic.field[0] in self._overrides.get(name, ())
+        within = ("contexts", str(self._context)) if overridden or name not in self._own else ()
+        field = (*within, "connections", name, *diagnostic.field)
+        return self._document.locate(replace(diagnostic, field=field, message=secrets.redact(diagnostic.message)))
+
+
+@cache
+def _adapter() -> TypeAdapter[ConnectionSettings]:
+    return TypeAdapter(ConnectionSettings)
+
+
+def _merged(own: dict[str, Any], override: dict[str, Any]) -> dict[str, Any]:
+    if override.get("type", own.get("type")) != own.get("type"):
+        return override
+    if "url" in override:  # keys win over a URL, so the connection's own would lead back to the other server
+        own = {key: value for key, value in own.items() if key not in ("host", "port", "database", "user", "password")}
+    return overlaid(own, override)
+
+
+def _expanded(value: Any, root: Path, path: FieldPath) -> Any:
+    if isinstance(value, dict):
+        return {key: _expanded(inner, root, (*path, key)) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_expanded(inner, root, (*path, index)) for index, inner in enumerate(value)]
+    if not isinstance(value, str):
+        return value
+    try:
+        return secrets.expand(value, root, str(path[-1]), is_secret=path[0] in _SECRET_UNDER_ANY_NAME)
+    except Problem as problem:
+        raise problem.within(*path) from None
+
+
+def _has_reference(value: Any, path: FieldPath) -> bool:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else value
+    return bool(secrets.REFERENCE.search(str(value)))

@@ -1,0 +1,57 @@
+"""New workspaces: an empty one, and a copy of the sample."""
+
+import shutil
+from pathlib import Path
+
+import sample_data
+from planner.diagnostics import Diagnostic
+from workbench.base import layout
+from workbench.base.errors import DefinitionError
+
+DEMO_PIPELINE = "main"
+
+_SETTINGS = f"""\
+format: {layout.FORMAT}
+
+connections:
+  files: {{type: files, path: .}}
+  # mart: {{type: duckdb, path: mart.duckdb}}
+  # shop:
+  #   type: postgres
+  #   host: localhost
+  #   database: shop
+  #   user: etl
+  #   password: ${{env.SHOP_PASSWORD}}
+"""
+_NOT_SAMPLE = ("__init__.py", "generate.py", "__pycache__", layout.STATE_FOLDER)
+
+
+def create_workspace(folder: Path) -> None:
+    """Keeps whatever else the folder holds."""
+    if (folder / layout.SETTINGS_FILE).exists():
+        raise DefinitionError(Diagnostic(f"{folder} is a workspace already", "Nothing was changed."))
+    for name in layout.FOLDERS.values():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    (folder / layout.SETTINGS_FILE).write_text(_SETTINGS, "utf-8")
+    _ignore_state(folder)
+
+
+def copy_sample(folder: Path) -> None:
+    """Replaces no file."""
+    sample = Path(sample_data.__file__).parent
+    files = [path.relative_to(sample) for path in sorted(sample.rglob("*")) if path.is_file()]
+    files = [path for path in files if not set(path.parts).intersection(_NOT_SAMPLE)]
+    if folder.is_file() or any((folder / name).exists() for name in {path.parts[0] for path in files}):
+        raise DefinitionError(Diagnostic(f"{folder} holds files that the sample would replace", "Name a new folder."))
+    for path in files:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(sample / path, folder / path)  # not the modes: an installed package may be read-only
+    _ignore_state(folder)
+
+
+def _ignore_state(folder: Path) -> None:
+    path, line = folder / ".gitignore", f"{layout.STATE_FOLDER}/".encode()
+    written = path.read_bytes() if path.exists() else b""
+    if line not in written.split():
+        with path.open("ab") as file:
+            file.write((b"\n" if written and not written.endswith(b"\n") else b"") + line + b"\n")

@@ -1,0 +1,74 @@
+"""The words that an expression can use, and which of them fit where the cursor is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planner.expressions.manual import completions, describe
+from planner.expressions.named import NamedFunction
+from planner.types import quoted
+from workbench.project import Workspace
+from workbench.project.editing.catalogue import system_values
+from workbench.project.editing.graph import Graph
+from workbench.project.editing.requests import value_at
+from workbench.project.editing.review import Review
+
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`""")
+
+
+class Completion(NamedTuple):
+    text: str
+    detail: str
+    role: str = ""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    values: list[Completion] = field(default_factory=list)
+    functions: Mapping[str, NamedFunction] = field(default_factory=dict)  # the workspace's
+
+    def complete(self, before: str) -> tuple[str, list[Completion]]:
+        """The unfinished word before the cursor, and what may take its place."""
+        if re.search("['\"]", _STRING.sub("", before)):
+            return "", []
+        word = re.split(r"[^\w.:`]", before)[-1]
+        wanted = word.casefold().replace("`", "")
+        values = sorted(
+            (each for each in self.values if wanted in each.text.casefold().replace("`", "")),
+            key=lambda each: not each.text.casefold().startswith(wanted),
+        )
+        calls = (Completion(f"{each.name}(", each.text, "function") for each in completions(wanted, self.functions))
+        return word, [*values, *calls]
+
+    def signature(self, before: str) -> str:
+        """Of the innermost call that is still open."""
+        calls: list[str] = []
+        for found in re.finditer(r"(\w*)\s*\(|\)", _STRING.sub("", before)):
+            calls = calls[:-1] if found[0] == ")" else [*calls, found[1].lower()]
+        known = filter(None, (describe(name, self.functions) for name in reversed(calls)))
+        return next((f"{each.usage}  {each.text}" for each in known), "")
+
+
+def vocabulary(workspace: Workspace, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:
+    review, values, qualified = review or Review(), [], []
+    links = graph.into(node) if node else []
+    if graph.at == ("operators",):
+        for link in links:
+            for column in review.columns(link.output):
+                values.append(Completion(quoted(column.name), str(column.type)))
+                qualified.append(Completion(f"{link.source}.{quoted(column.name)}", str(column.type)))
+        values = qualified if len(links) > 1 else values
+        values += [Completion(quoted(column.name), str(column.type)) for column in review.columns(node or "")]
+    else:
+        from workbench.jobs.pipelines.values import STEP_VALUES
+
+        system = {f"SYS.{name}": type for name, type in STEP_VALUES.items()}
+        for step in sorted(graph.upstream(node) - {node} if node else graph.nodes):
+            outputs = {**review.outputs.get(step, {}), **system}
+            values += [Completion(f"{step}.{name}", str(type)) for name, type in outputs.items()]
+        values += [Completion(name, str(type)) for name, type in system_values("pipeline").items()]
+    for section in ("parameters", "variables"):
+        for name in declared if isinstance(declared := graph.data.get(section), dict) else ():
+            values.append(Completion(f":{name}", value_at(declared, (name, "type")) or "string", "parameter"))
+    return Vocabulary(list(dict.fromkeys(values)), workspace.settings.functions)

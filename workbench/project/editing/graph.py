@@ -1,0 +1,233 @@
+"""A flow's operators or a pipeline's steps, seen as nodes and links. Each edit is returned as requests."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from planner.diagnostics import Diagnostic, FieldPath
+from workbench.base.errors import DefinitionError
+from workbench.project.editing.requests import Data, Drop, Put, Rename, Request, applied, value_at
+from workbench.project.editing.shapes import Shape
+
+Slot = tuple[int, int]
+
+MAX_SLOT = 5000
+
+_LINK = Shape(holds="input")
+_LINKS = Shape("list", parts=(_LINK,))
+# A node of an unknown type keeps its links, and so does every node before the models have been imported.
+_USUAL = dict.fromkeys(("input", "left", "right", "lookup"), _LINK) | dict.fromkeys(("inputs", "after"), _LINKS)
+_UNKNOWN = Shape("record", members=lambda: _USUAL)
+_STRINGS = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+
+
+@dataclass(frozen=True)
+class Link:
+    source: str
+    port: str
+    target: str
+    field: FieldPath  # below the target
+
+    @property
+    def output(self) -> str:
+        return f"{self.source}.{self.port}" if self.port else self.source
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    data: Data
+    at: FieldPath  # of the nodes: ("operators",), ("steps",), or the steps of a group
+    shapes: Mapping[str, Shape]  # by type
+
+    @cached_property
+    def nodes(self) -> dict[str, Data]:
+        found = value_at(self.data, self.at)
+        entries = found.items() if isinstance(found, dict) else ()
+        return {name: node if isinstance(node, dict) else {} for name, node in entries}
+
+    def type(self, name: str) -> str:
+        return str(self.nodes[name].get("type") or "?")
+
+    def shape(self, name: str) -> Shape:
+        return self.shapes.get(self.type(name), _UNKNOWN)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        links = []
+        for name, node in self.nodes.items():
+            for path, shape, text in self.shape(name).texts(node):
+                source, _, port = (text, "", "") if text in self.nodes else text.partition(".")
+                # A step's check names a table where an operator's names an input.
+                is_link = shape.holds == "input" and (self.at == ("operators",) or path[0] == "after")
+                if is_link and source in self.nodes:
+                    links.append(Link(source, port, name, path))
+        return links
+
+    @cached_property
+    def summaries(self) -> dict[str, str]:
+        """Each node's most telling field."""
+        return {name: self._summary(name) for name in self.nodes}
+
+    def is_link(self, name: str, key: str) -> bool:
+        shape = self.shape(name).child(key)
+        return (shape.parts[0] if shape.kind == "list" else shape).holds == "input"
+
+    def into(self, name: str) -> list[Link]:
+        return [link for link in self.links if link.target == name]
+
+    def out_of(self, name: str) -> list[Link]:
+        return [link for link in self.links if link.source == name]
+
+    def upstream(self, name: str) -> set[str]:
+        """With the node itself."""
+        sources: dict[str, list[str]] = {}
+        for link in self.links:
+            sources.setdefault(link.target, []).append(link.source)
+        found, pending = set(), [name]
+        while pending:
+            if (next_one := pending.pop()) not in found:
+                found.add(next_one)
+                pending.extend(sources.get(next_one, ()))
+        return found
+
+    def inlets(self, name: str) -> list[FieldPath]:
+        """Where another link can go: the free places, or if there are none, those that it could take over."""
+        places: list[FieldPath] = []
+        for key, shape in self.shape(name).members().items():
+            if self.is_link(name, key):
+                value = self.nodes[name].get(key)
+                length = len(value) if isinstance(value, list) else int(bool(value))
+                places.append((key, length) if shape.kind == "list" else (key,))
+        taken = {link.field for link in self.into(name)}
+        return [place for place in places if place not in taken][:1] or places
+
+    @cached_property
+    def pins(self) -> dict[str, Slot]:
+        pins = {}
+        for name in self.nodes if self.data.get("layout") else ():
+            match value_at(self.data, self._pin(name)):
+                case [str(column), str(row)] if re.fullmatch(r"\d{1,4} \d{1,4}", f"{column} {row}"):
+                    pins[name] = (min(int(column), MAX_SLOT), min(int(row), MAX_SLOT))
+        return pins
+
+    def free_name(self, stem: str) -> str:
+        stem = re.sub(r"\W+", "_", stem).strip("_") or "node"
+        stem = f"_{stem}" if stem[0].isdigit() else stem
+        taken = {name.casefold() for name in self.nodes}
+        names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def add(self, name: str, node: Data, after: str | None = None) -> list[Request]:
+        """`after` is the output that it reads, if it reads any."""
+        added = Put((*self.at, name), node, after and after.partition(".")[0])
+        inlets = self.edited(added).inlets(name)
+        return [added, self._link(after, name, inlets[0], node)] if after and inlets else [added]
+
+    def connect(self, output: str, target: str, inlet: FieldPath) -> list[Request]:
+        source = output if output in self.nodes else output.partition(".")[0]
+        if target in self.upstream(source):
+            raise DefinitionError(Diagnostic(f"a link from '{source}' to '{target}' would close a cycle"))
+        return [self._link(output, target, inlet, self.nodes[target])]
+
+    def disconnect(self, *links: Link) -> list[Request]:
+        requests: list[Request] = []
+        for link in reversed(links):  # later items first, so that the earlier keep their indexes
+            path = (*self.at, link.target, *link.field)
+            is_last = isinstance(path[-1], int) and len(value_at(applied(self.data, *requests), path[:-1])) == 1
+            requests.append(Drop(path[:-1] if is_last else path))
+        return requests
+
+    def insert(self, name: str, node: Data, *links: Link, port: str = "") -> list[Request]:
+        """On links of one output. `port` is the new node's output that carries on."""
+        requests = self.add(name, node, links[0].output)
+        requests += [Put((*self.at, link.target, *link.field), f"{name}.{port}" if port else name) for link in links]
+        if links[0].target in self.pins:
+            column, row = self.pins[links[0].target]
+            further = {other: (c + 1, r) for other, (c, r) in self.pins.items() if c >= column}
+            requests += self.pin(further | {name: (column, row)})
+        return requests
+
+    def delete(self, name: str) -> list[Request]:
+        """What read the node now reads its input, if it had just one."""
+        inputs, readers = self.into(name), self.out_of(name)
+        requests = self.disconnect(*readers)
+        if len(inputs) == 1:
+            doubled = {link.target for link in self.links if link.output == inputs[0].output}
+            requests = [Put((*self.at, link.target, *link.field), inputs[0].output) for link in readers]
+            requests += self.disconnect(*(link for link in readers if link.target in doubled))
+        return [*requests, Drop((*self.at, name)), *self.unpin(name)]
+
+    def duplicate(self, name: str, copy: str) -> list[Request]:
+        return [Put((*self.at, copy), self.nodes[name], after=name)]
+
+    def rename(self, name: str, new: str) -> list[Request]:
+        """Links, `name.column` in expressions and the name in SQL all follow."""
+        if not re.fullmatch(r"[^\W\d]\w*", new):
+            raise DefinitionError(Diagnostic(f"'{new}' is no name", "Use letters, digits and underscores."))
+        if new.casefold() in {other.casefold() for other in self.nodes if other != name}:
+            raise DefinitionError(Diagnostic(f"there is already a '{new}'", "Choose another name."))
+        return [*self._mentions(name, new), Rename((*self.at, name), new), Rename(self._pin(name), self._pin(new)[1])]
+
+    def pin(self, slots: Mapping[str, Slot]) -> list[Request]:
+        moved = {self._pin(name)[1]: list(map(str, at)) for name, at in slots.items() if self.pins.get(name) != at}
+        layout = self.data.get("layout")
+        return [Put(("layout",), (layout if isinstance(layout, dict) else {}) | moved)] if moved else []
+
+    def unpin(self, *names: str) -> list[Request]:
+        paths, layout = [self._pin(name) for name in names], self.data.get("layout")
+        if isinstance(layout, dict) and layout.keys() - {key for _, key in paths}:
+            return [Drop(path) for path in paths]
+        return [Drop(("layout",))]
+
+    def _pin(self, name: str) -> tuple[str, str]:
+        return ("layout", "/".join([*(str(key) for key in self.at if key not in ("steps", "operators")), name]))
+
+    def edited(self, *requests: Request) -> "Graph":
+        return self.of(applied(self.data, *requests))
+
+    def of(self, data: Data) -> "Graph":
+        """The same place in other data. A move on the canvas leaves the nodes alone, and so what is known of them."""
+        graph = Graph(data, self.at, self.shapes)
+        if value_at(data, self.at) is value_at(self.data, self.at):
+            vars(graph).update((key, vars(self)[key]) for key in ("nodes", "links", "summaries") if key in vars(self))
+        return graph
+
+    def _summary(self, name: str) -> str:
+        node = self.nodes[name]
+        for key in ("description", "entity", "condition", *node):
+            value = node.get(key)
+            if value and key not in ("type", "connection") and not self.is_link(name, key):
+                return value if isinstance(value, str) else ", ".join(map(str, value))
+        return ""
+
+    def _link(self, output: str, target: str, inlet: FieldPath, node: Data) -> Put:
+        earlier = [key for key in node if key in ("type", "input", "left")]
+        path = (*self.at, target, inlet[0])
+        if inlet[1:] == (0,):  # made here, so that the key stands near the top
+            return Put(path, [output], earlier[-1] if earlier else None)
+        return Put((*path, *inlet[1:]), output, earlier[-1] if earlier else None)
+
+    def _mentions(self, name: str, new: str) -> Iterator[Put]:
+        word = rf"(?<![\w.:`])(?:{re.escape(name)}|`{re.escape(name)}`)"
+        qualifier = re.compile(rf"{_STRINGS}|(){word}(?=\.)", re.I)
+        in_query = re.compile(rf"{_STRINGS}|(\b(?:from|join)\s+|(?={word}\.)){word}(?!\w)", re.I)
+        in_text = re.compile(rf"(\$\{{){re.escape(name)}(?=\.)")
+
+        def renamed(found: re.Match[str]) -> Any:
+            return found[0] if found[1] is None else found[1] + new
+
+        readers = {link.target for link in self.out_of(name)}
+        for link in self.out_of(name):
+            yield Put((*self.at, link.target, *link.field), new + link.output.removeprefix(name))
+        for other, node in self.nodes.items():
+            for path, shape, text in self.shape(other).texts(node):
+                changed = in_text.sub(renamed, text)
+                if shape.holds in ("expression", "column"):
+                    changed = qualifier.sub(renamed, changed)
+                elif shape.holds == "sql" and other in readers and "connection" not in node:
+                    changed = in_query.sub(renamed, changed)
+                if changed != text:
+                    yield Put((*self.at, other, *path), changed)

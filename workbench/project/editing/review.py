@@ -1,0 +1,204 @@
+"""What an editor shows about unsaved data: its problems, its columns, its plan and its rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from planner.columns.mapping import ColumnMap, MapRule
+from planner.diagnostics import Diagnostic, FieldPath, Problem
+from planner.expressions.resolve import Environment, resolve
+from planner.facts import Missing
+from planner.flow import Flow, parse_flow
+from planner.operators.target import TargetOperator
+from planner.relations import Python, Write, nodes
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import WorkbenchError
+from workbench.base.layout import Kind
+from workbench.project.document import Document
+from workbench.project.editing.graph import Graph
+from workbench.project.editing.requests import Data, value_at
+from workbench.project.editing.saving import rewritten
+
+if TYPE_CHECKING:
+    from planner.columns.column import Column
+    from planner.columns.scope import Scope
+    from planner.lowering import Lowered
+    from planner.plan import Plan
+    from planner.types import DataType
+    from planner.writes.destination import Destination
+    from workbench.project import Workspace
+    from workbench.runtime.execution.results import Measure, Preview
+    from workbench.runtime.execution.runtime import Options
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """A target that exists, and what arrives at it."""
+
+    destination: Destination
+    scope: Scope
+    column_map: ColumnMap
+    problem: Diagnostic | None = None  # with the rules, which then pair nothing
+
+    def under(self, rules: tuple[MapRule, ...]) -> ColumnMap:
+        target = self.destination.target.model_copy(update={"map": rules})
+        return replace(self.destination, target=target).column_map(self.scope)
+
+
+@dataclass(frozen=True)
+class Review:
+    diagnostics: tuple[Diagnostic, ...] = ()
+    lowered: Lowered | None = None
+    plan: Plan | None = None
+    destinations: Mapping[str, Mapped] = field(default_factory=dict)
+    drift: tuple[str, ...] = ()
+    outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # of a pipeline's steps
+
+    @cached_property
+    def engines(self) -> dict[str, str]:
+        """Where each operator runs. A target that only takes rows is where it writes them."""
+        if not (self.lowered and self.plan):
+            return {}
+        writes = {root.operator: root.load.engine or "files" for root in self.lowered.roots if isinstance(root, Write)}
+        found = writes | {name: place.engine for name, place in self.plan.places.items()}
+        sound = {output.partition(".")[0] for output in self.lowered.outputs}
+        return {name: str(engine) for name, engine in found.items() if name in sound}
+
+    def columns(self, output: str) -> tuple[Column, ...]:
+        found = self.lowered and self.lowered.outputs.get(output)
+        return found.scope.columns if found else ()
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """For one file, with the parameter values being tried. Every method may wait on a connection."""
+
+    workspace: Workspace
+    name: str
+    parameters: Mapping[str, str] = field(default_factory=dict)
+
+    def review(self, kind: Kind, document: Document) -> Review:
+        try:
+            if kind == "feed":
+                from workbench.jobs.feeds import validate_feed
+
+                return Review(tuple(validate_feed(self.workspace, self.name, document)))
+            return self._review_pipeline(document) if kind == "pipeline" else self._review_flow(document)
+        except WorkbenchError as error:
+            return Review(error.diagnostics)
+
+    def preview(self, data: Data, at: str, rows: int, cancellation: Cancellation) -> Preview:
+        flow = parse_flow(self.name, data)
+        return self.workspace.runtime().preview(flow, self._options(flow), at, rows, cancellation=cancellation)
+
+    def needs_python(self, data: Data, at: str) -> bool:
+        """Whether a preview would run code of the workspace's."""
+        if not any(node.get("type") in ("python", "flow") for node in Graph(data, ("operators",), {}).nodes.values()):
+            return False
+        flow = parse_flow(self.name, data)
+        output = self.workspace.runtime().analyse(flow, self._options(flow), at).outputs.get(at)
+        return output is not None and any(isinstance(node, Python) for node in nodes(output.relation))
+
+    def measure(self, data: Data, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
+        flow, runtime = parse_flow(self.name, data), self.workspace.runtime()
+        options = self._options(flow)
+        return runtime.measure(runtime.plan(flow, options), options, cancellation)
+
+    def judge(self, kind: Kind, document: Document, data: Data, path: FieldPath) -> tuple[Diagnostic | None, str]:
+        """The problem with the expression at `path` in `data`, or else its type."""
+        lowered = None
+        try:
+            if kind == "flow":
+                flow = parse_flow(self.name, data)
+                lowered = self.workspace.runtime().analyse(flow, self._options(flow), _first_output(flow, str(path[1])))
+            found = lowered.diagnostics if lowered else self.review(kind, rewritten(document, data)).diagnostics
+        except WorkbenchError as error:
+            return error.diagnostics[0], ""
+        for each in found:
+            if each.severity == "error" and (*((path[0], each.operator) if each.operator else ()), *each.field) == path:
+                return each, ""
+        return None, self._type_of(flow, lowered, path, value_at(data, path)) if lowered else "valid"
+
+    def _options(self, flow: Flow) -> Options:
+        given = {key: text for key, text in self.parameters.items() if key in flow.parameters}
+        return self.workspace.options(flow, given)
+
+    def _type_of(self, flow: Flow, lowered: Lowered, path: FieldPath, text: str) -> str:
+        """That of the column which it defines; or its own, over the columns that the operator sees."""
+        name = str(path[1])
+        own, *inputs = (
+            lowered.outputs.get(link)
+            for link in (_first_output(flow, name), *dict(flow.operators[name].links).values())
+        )
+        with suppress(Problem):
+            if (
+                own
+                and len(path) == 4
+                and isinstance(path[3], str)
+                and path[2] != "conditions"
+                and (column := own.scope.get(path[3]))
+            ):
+                return str(column.type)
+        for output in filter(None, (*inputs, own)):
+            with suppress(Problem, Missing):
+                environment = Environment(
+                    output.scope.resolve, lowered.parameters, functions=self.workspace.settings.functions
+                )
+                return str(resolve(text, environment, aggregates=True, windows=True).type)
+        return "valid" if own else ""
+
+    def _review_flow(self, document: Document) -> Review:
+        from workbench.runtime.execution.drift import Drift
+
+        flow, runtime = self.workspace.flow_from(document), self.workspace.runtime()
+        lowered = runtime.analyse(flow, options := self._options(flow))
+        problems = [found for found in lowered.diagnostics if found not in lowered.unbound]
+        try:
+            plan = runtime.plan_partly(flow, options, lowered)
+        except WorkbenchError as error:
+            plan = None
+            problems += (found for found in error.diagnostics if found not in lowered.diagnostics)
+        relations = [output.relation for output in lowered.outputs.values()]
+        drift = Drift(self.workspace.root, self.name, self.workspace.context, relations).changes
+        targets = {name: each for name, each in lowered.operators.items() if isinstance(each, TargetOperator)}
+        mapped = {name: found for name, target in targets.items() if (found := self._mapped(target, lowered))}
+        return Review(tuple(problems), lowered, plan, mapped, tuple(drift))
+
+    def _mapped(self, target: TargetOperator, lowered: Lowered) -> Mapped | None:
+        from planner.columns.shaping import shape
+        from planner.writes.destination import find_destination
+
+        if target.input not in lowered.outputs:
+            return None
+        try:
+            destination = self.workspace.runtime().answer(lambda facts: find_destination(target, facts))
+            scope, _ = shape(lowered.outputs[target.input].scope, target.columns)
+        except Problem:
+            return None
+        if not destination.stored:
+            return None
+        try:
+            return Mapped(destination, scope, destination.column_map(scope))
+        except Problem as problem:
+            return Mapped(
+                destination, scope, ColumnMap((), scope.columns, destination.stored.columns), problem.diagnostic
+            )
+
+    def _review_pipeline(self, document: Document) -> Review:
+        from workbench.jobs.pipelines.callees import Callee, Callees, read_pipeline
+        from workbench.jobs.pipelines.checking.validation import Validation
+
+        with closing(Callees(self.workspace)) as callees:
+            callee = Callee(self.workspace, self.name, document, read_pipeline(document))
+            validation = Validation(callee, callees, lambda: self.workspace.engine(None))
+            diagnostics = tuple(validation.diagnostics())
+        return Review(diagnostics, outputs={name: outputs for (_, name), outputs in validation.outputs.items()})
+
+
+def _first_output(flow: Flow, name: str) -> str:
+    port = next(iter(flow.operators[name].ports), "")
+    return f"{name}.{port}" if port else name

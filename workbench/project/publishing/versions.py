@@ -1,0 +1,143 @@
+"""Finding and reading the versions under `published/NAME/NUMBER/`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planner.definition import Definition
+from planner.diagnostics import Diagnostic
+from planner.expressions.named import NamedFunction
+from workbench.base import layout
+from workbench.base.errors import DefinitionError
+from workbench.project import Document, Workspace
+
+if TYPE_CHECKING:
+    from planner.flow import Flow
+    from workbench.project.settings import Settings
+    from workbench.runtime.execution.runtime import Runtime
+    from workbench.runtime.history import History
+
+FORMAT = 1
+FOLDER = "published"
+MANIFEST = "version.yaml"
+DELETED = ".deleted"  # the ending of the empty file that keeps a deleted version's number from being used again
+
+
+class Manifest(Definition):
+    format: int = FORMAT
+    published: datetime
+    comment: str | None = None
+    files: dict[str, str]  # each one's checksum
+    calls: dict[str, str] = {}  # the other versions that it names, with `latest` as it stood
+    functions: dict[str, NamedFunction] = {}
+
+
+def checksum(content: bytes) -> str:
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git may change the line endings
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    number: int
+    folder: Path
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.number}"
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        document = Document.load(self.folder / MANIFEST)
+        if str(found := document.data.get("format")).isdecimal() and int(str(found)) > FORMAT:
+            message = f"{self} has format {found}, and this release reads up to {FORMAT}"
+            raise document.error(Diagnostic(message, "Upgrade Flow Workbench.", field=("format",)))
+        return document.read(Manifest)
+
+    def contents(self) -> dict[str, bytes]:
+        """Its files, which must be as they were published."""
+        found = {}
+        for name, expected in self.manifest.files.items():
+            path = self.folder / name
+            if not path.is_file() or checksum(content := path.read_bytes()) != expected:
+                fix = "Restore the file. To change a version, edit the design and publish it again."
+                raise DefinitionError(Diagnostic(f"this has changed since {self} was published", fix, file=str(path)))
+            found[name] = content
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        manifest = self.manifest
+        described = {"published": manifest.published.isoformat(), "comment": manifest.comment}
+        return {"name": self.name, "version": self.number, **described, "files": list(manifest.files)}
+
+
+def list_versions(root: Path, name: str | None = None) -> list[Version]:
+    folders = (path.parent for path in (root / FOLDER).glob(f"*/*/{MANIFEST}") if path.parent.name.isdecimal())
+    found = (Version(folder.parent.name, int(folder.name), folder) for folder in folders)
+    return sorted((each for each in found if name in (None, each.name)), key=lambda each: (each.name, each.number))
+
+
+def find_version(root: Path, reference: str) -> Version:
+    """`NAME@3` or `NAME@latest`."""
+    name, _, number = reference.rpartition("@")
+    versions = list_versions(root, name)
+    if found := [each for each in versions if number in ("latest", str(each.number))]:
+        return found[-1]
+    there = f"There are: {', '.join(map(str, versions))}." if versions else f"Publish it: workbench publish {name}"
+    raise DefinitionError(Diagnostic(f"there is no published version {reference}", there))
+
+
+class PublishedWorkspace(Workspace):
+    """A version's frozen files, on the connections, contexts and history of the workspace that holds it."""
+
+    def __init__(self, home: Workspace, version: Version) -> None:
+        super().__init__(home.root, home.context)
+        self.home, self.version = home, version
+        version.contents()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.home.settings.model_copy(update={"functions": self.version.manifest.functions})
+
+    @cached_property
+    def history(self) -> History:
+        return self.home.history
+
+    def resolve(self, reference: str) -> tuple[Workspace, str]:
+        if "@" in reference:
+            return self.home.resolve(self.version.manifest.calls.get(reference, reference))
+        return self, reference
+
+    def label(self, name: str) -> str:
+        return str(self.version) if name == self.version.name else f"{name} ({self.version})"
+
+    def file(self, path: str) -> Path:
+        frozen = self.version.folder / path
+        return frozen if frozen.is_file() else self.home.file(path)
+
+    def runtime(self, context: str | None = None) -> Runtime:
+        from workbench.runtime.execution.runtime import Runtime
+
+        connectors, context = self.home.runtime(context).connectors, self._context(context)
+        with self._lock:
+            if context not in self._runtimes:
+                self._runtimes[context] = Runtime(connectors, self.root, self)
+            return self._runtimes[context]
+
+    def flow_from(self, document: Document) -> Flow:
+        """Its Python operators call the frozen code."""
+        folder = self.version.folder.relative_to(self.root)
+        for operator in document.data["operators"].values():
+            if operator["type"] == "python" and self.file(operator["function"].rpartition(":")[0]).is_relative_to(
+                self.version.folder
+            ):
+                operator["function"] = f"{folder}/{operator['function']}"
+        return super().flow_from(document)
+
+    def _files(self) -> list[tuple[layout.Kind, Path]]:
+        folders = layout.FOLDERS.items()
+        return [(kind, path) for kind, name in folders for path in layout.definition_files(self.version.folder / name)]

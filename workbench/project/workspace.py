@@ -1,0 +1,350 @@
+"""A workspace: its files by name, and all that can be done with them. The commands and the screen work through it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from planner.diagnostics import Diagnostic, Problem, suggest
+from workbench.base import layout, secrets
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
+from workbench.base.events import Listener, ignore
+from workbench.base.layout import FOLDERS, Kind
+from workbench.project.document import Document, shown_path
+
+if TYPE_CHECKING:
+    from planner.flow import Flow
+    from planner.plan import Plan
+    from planner.settings import EngineSettings
+    from workbench.project.connections import Connections
+    from workbench.project.settings import Settings
+    from workbench.runtime.execution.results import Measure, Preview
+    from workbench.runtime.execution.runtime import Options, Runtime
+    from workbench.runtime.history import History
+
+Values = Mapping[str, Any] | None
+
+
+class Workspace:
+    """Opening one reads `workbench.yaml` and connects to nothing. `context` is the default for every method."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".", context: str | None = None) -> None:
+        self.root = Path(path).expanduser().resolve()
+        self.context = context
+        self._runtimes: dict[str | None, Runtime] = {}
+        self._flows: dict[str, tuple[str, Flow]] = {}
+        self._published: dict[str, Workspace] = {}
+        self._lock = threading.RLock()
+        self.settings_document = self._read_settings()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes the connections. They open again on the next use."""
+        with self._lock:
+            while self._published:
+                self._published.popitem()[1].close()
+            while self._runtimes:
+                self._runtimes.popitem()[1].close()
+            if "history" in self.__dict__:
+                self.history.close()
+
+    def reload(self) -> None:
+        """Takes up a changed `workbench.yaml`. The other files are read afresh on every use."""
+        self.settings_document = self._read_settings()
+        self.__dict__.pop("settings", None)
+        self.close()
+
+    @cached_property
+    def settings(self) -> Settings:
+        from workbench.project.settings import Settings
+
+        return self.settings_document.read(Settings)
+
+    @cached_property
+    def history(self) -> History:
+        from workbench.runtime.history import History
+
+        return History(self.root)
+
+    @property
+    def state_dir(self) -> Path:
+        return layout.state_folder(self.root)
+
+    def names(self, kind: Kind | None = None) -> list[str]:
+        return sorted({path.stem for found, path in self._files() if kind in (None, found)})
+
+    def kind_of(self, name: str) -> Kind:
+        return self._find(name)[0]
+
+    def path_of(self, name: str) -> Path:
+        return self._find(name)[1]
+
+    def resolve(self, reference: str) -> tuple[Workspace, str]:
+        """Where `NAME`, `NAME@3` or `NAME@latest` is defined, and its name there."""
+        if "@" not in reference:
+            return self, reference
+        from workbench.project.publishing.versions import PublishedWorkspace, find_version
+
+        version = find_version(self.root, reference)
+        with self._lock:
+            if str(version) not in self._published:
+                self._published[str(version)] = PublishedWorkspace(self, version)
+            return self._published[str(version)], version.name
+
+    def label(self, name: str) -> str:
+        """What the history calls a definition."""
+        return name
+
+    def file(self, path: str) -> Path:
+        """A script that a definition names."""
+        return self.root / path
+
+    def document(self, name: str) -> Document:
+        return Document.load(self.path_of(name))
+
+    def flow(self, name: str) -> Flow:
+        """Raises only for a file that cannot be read. The flow's own problems are in its `diagnostics`."""
+        kind, path = self._find(name)
+        if kind != "flow":
+            raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a flow"))
+        document = Document.load(path)
+        if name not in self._flows or self._flows[name][0] != document.text:
+            self._flows[name] = document.text, self.flow_from(document)
+        return self._flows[name][1]
+
+    def flow_from(self, document: Document) -> Flow:
+        """The flow of a document, which need not be saved."""
+        from planner.flow import parse_flow
+        from planner.operators import OPERATORS
+
+        flow = parse_flow(document.path.stem, document.data)
+        eaten = tuple(document.eaten_in("operators", OPERATORS))
+        return replace(flow, diagnostics=(*eaten, *flow.diagnostics)) if eaten else flow
+
+    def connections(self, context: str | None = None) -> Connections:
+        from workbench.project.connections import Connections
+
+        return Connections(self.settings, self.settings_document, self._context(context))
+
+    def runtime(self, context: str | None = None) -> Runtime:
+        from workbench.plugin.registry import Connectors
+        from workbench.runtime.execution.runtime import Runtime
+
+        context = self._context(context)
+        with self._lock:
+            if context not in self._runtimes:
+                connections = self.connections(context)
+                raise_errors(connections.check())
+                self._runtimes[context] = Runtime(Connectors(connections, self.root), self.root, self)
+            return self._runtimes[context]
+
+    def context_parameters(self, context: str | None = None) -> dict[str, Any]:
+        """The values that a context offers to whatever declares a parameter of that name."""
+        context = self._context(context)
+        return dict(self.settings.contexts[context].parameters) if context else {}
+
+    def options(
+        self,
+        flow: Flow,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+    ) -> Options:
+        """The call's settings over the flow's, over the context's, over the workspace's."""
+        from workbench.runtime.execution.runtime import Options
+
+        context = self._context(context)
+        offered, values = self.context_parameters(context), dict(parameters or {})
+        for name, parameter in flow.parameters.items():
+            if name in offered and name not in values:
+                values[name] = self._expanded(offered[name], "contexts", str(context), "parameters", name)
+            elif name not in values and secrets.REFERENCE.search(parameter.default or ""):
+                values[name] = self._default(name, parameter.default or "")
+            if parameter.secret:
+                secrets.remember(str(values.get(name) or parameter.default or ""))
+        return Options(
+            parameters=values,
+            context=context,
+            engine=self.engine(context, flow.engine, engine),
+            pushdown=pushdown,
+            functions=self.settings.functions,
+        )
+
+    def validate(
+        self, name: str | None = None, parameters: Values = None, context: str | None = None
+    ) -> list[Diagnostic]:
+        """All the problems of one definition, or of the whole workspace. Nothing is run or written."""
+        from workbench.jobs.validation import validate
+
+        return validate(self, name, parameters, context)
+
+    def explain(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+    ) -> Plan:
+        from workbench.runtime.execution.first_page import glancing
+
+        with (
+            self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options),
+            glancing(runtime, self.resolve(name)[0], flow, options) as quick,
+        ):
+            return quick.plan(flow, options)
+
+    def analyze(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> tuple[Plan, dict[str, Measure]]:
+        """The plan, and each stage's measured rows and time. Nothing is written."""
+        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.measure(runtime.plan(flow, options), options, cancellation or Cancellation())
+
+    def preview(
+        self,
+        name: str,
+        at: str,
+        rows: int = 100,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> Preview:
+        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.preview(flow, options, at, rows, cancellation)
+
+    def run(
+        self,
+        name: str,
+        parameters: Values = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+        hold: bool = False,
+        comment: str | None = None,
+        **more: Any,
+    ) -> Any:
+        """Runs a flow or a pipeline, for a FlowResult or a PipelineResult. A failed run raises.
+
+        `more` is for a pipeline: see `workbench.jobs.pipelines.run_pipeline`.
+        """
+        from workbench.jobs.running import run
+
+        return run(
+            self,
+            name,
+            parameters=dict(parameters or {}),
+            context=self._context(context),
+            engine=engine,
+            pushdown=pushdown,
+            listener=listener,
+            cancellation=cancellation or Cancellation(),
+            hold=hold,
+            comment=comment,
+            **more,
+        )
+
+    @contextmanager
+    def locating(self, name: str) -> Iterator[None]:
+        """Gives the errors raised within the block their file and line, and hides the secrets in them."""
+        document = self.document(name)
+        try:
+            yield
+        except WorkbenchError as error:
+            cleaned = (
+                replace(found, message=secrets.redact(found.message), fix=found.fix and secrets.redact(found.fix))
+                for found in error.diagnostics
+            )
+            error.diagnostics = tuple(
+                document.locate(each) if each.operator or each.field else each for each in cleaned
+            )
+            secrets.hide_causes(error)
+            raise
+
+    @contextmanager
+    def _calling(
+        self, reference: str, parameters: Values, context: str | None, engine: str | None, pushdown: bool
+    ) -> Iterator[tuple[Runtime, Flow, Options]]:
+        owner, name = self.resolve(reference)
+        with owner.locating(name):
+            flow = owner.flow(name)
+            yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
+
+    def engine(self, context: str | None, own: EngineSettings | None = None, use: str | None = None) -> EngineSettings:
+        """With its references looked up."""
+        engine = self.settings.engine_for(self._context(context), own, use)
+        looked_up = {
+            "master": self._expanded(engine.spark.master, "engine", "spark", "master"),
+            "conf": {
+                key: self._expanded(text, "engine", "spark", "conf", key) for key, text in engine.spark.conf.items()
+            },
+        }
+        return engine.model_copy(update={"spark": engine.spark.model_copy(update=looked_up)})
+
+    def _expanded(self, text: str | None, *field: str) -> str | None:
+        try:
+            return text and secrets.expand(text, self.root, field[-1])
+        except Problem as problem:
+            raise self.settings_document.error(problem.within(*field).diagnostic) from None
+
+    def _default(self, name: str, text: str) -> str:
+        try:
+            return secrets.expand(text, self.root, name)
+        except Problem as problem:
+            raise DefinitionError(problem.within("parameters", name, "default").diagnostic) from None
+
+    def _files(self) -> list[tuple[Kind, Path]]:
+        return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]
+
+    def _find(self, name: str) -> tuple[Kind, Path]:
+        found = [(kind, path) for kind, path in self._files() if path.stem == name]
+        if not found:
+            fix = suggest(Path(name).stem, self.names(), "flows, pipelines or feeds")
+            raise DefinitionError(Diagnostic(f"there is no flow, pipeline or feed named '{name}'", fix))
+        if len(found) > 1:
+            message = f"the name '{name}' is also that of {shown_path(found[0][1])}"
+            fix = "Rename one: names are unique across flows, pipelines and feeds."
+            raise DefinitionError(Diagnostic(message, fix, file=shown_path(found[1][1])))
+        return found[0]
+
+    def _context(self, context: str | None) -> str | None:
+        context = context or self.context
+        if context and context not in self.settings.contexts:
+            fix = suggest(context, self.settings.contexts, "contexts")
+            raise self.settings_document.error(Diagnostic(f"there is no context '{context}'", fix, field=("contexts",)))
+        return context
+
+    def _read_settings(self) -> Document:
+        path = self.root / layout.SETTINGS_FILE
+        if not path.is_file():
+            fix = "Name a workspace with -C DIR, or make one with `workbench init` or `workbench demo DIR`."
+            raise DefinitionError(Diagnostic(f"there is no {layout.SETTINGS_FILE} in {self.root}", fix))
+        document = Document.load(path)
+        version = document.data.get("format")
+        if isinstance(version, str) and version.isdecimal() and float(version) > layout.FORMAT:
+            message = f"this workspace has format {version}, which is newer than this release's {layout.FORMAT}"
+            raise document.error(Diagnostic(message, "Upgrade Flow Workbench.", field=("format",)))
+        return document

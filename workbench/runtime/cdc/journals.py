@@ -1,0 +1,324 @@
+"""The journals of one database. What is known of them is in its ledger, and changes along with their tables."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import cast
+
+from planner.cdc.gaps import Gap, triggers_were_off
+from planner.cdc.model import Journal, Subscriber, Watched, journal_named
+from planner.cdc.statements import CHOSEN, ENGINES, Capture, select_changes
+from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.facts import Entity, Table
+from planner.sql.dialect import Dialect
+from planner.sql.identifiers import Path, spell_name
+from planner.writes.ledger import TABLE
+from planner.writes.load import Entry
+from planner.writes.tables import rolls_back_ddl
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, WorkbenchError
+from workbench.plugin.connector import DatabaseError, Session
+from workbench.plugin.registry import Connectors
+from workbench.runtime.cdc.inspection import inspector
+from workbench.runtime.writing.ledger import Ledger, TableLedger
+
+_STREAM = "journals"
+_NEEDS_SUPER = "1419"  # MySQL's error number
+
+
+@dataclass(frozen=True)
+class Standing:
+    journal: str
+    is_set: bool
+    tables: tuple[str, ...]
+    is_capturing: bool
+    subscriber: str | None = None
+    waiting: int | None = None  # changes
+    is_locked: bool = False
+
+
+class Journals:
+    """Each method is safe to repeat, and waits for any other that is at work on this database."""
+
+    def __init__(self, connectors: Connectors, connection: str, cancellation: Cancellation | None = None) -> None:
+        self.connection = connection
+        self.database = connectors.database(connection)
+        self.engine = cast(Dialect, self.database.system().engine)
+        self.cancellation = cancellation or Cancellation()
+        if self.engine.name not in ENGINES:
+            raise DefinitionError(Diagnostic(f"{self.engine} has no journals", "PostgreSQL, MySQL and SQLite have."))
+
+    def all(self) -> list[Journal]:
+        return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
+
+    def of_table(self, path: Path) -> Journal | None:
+        """Its subscribers also show a gap that no window has recorded yet."""
+        if (journal := _holding(path, self.all())) is None:
+            return None
+        watched = next(table for table in journal.tables if table.path == path)
+        with self.database.reader(self.cancellation) as reader:
+            table = inspector(cast(Session, reader), Capture(watched, self.engine))
+            if not table.is_capturing():  # which the next window reports
+                return journal
+            before, now = journal.states.get(watched.name), table.state()
+            gap = table.gap(before, now, journal.window) if before else None
+        subscribers = {}
+        for name, each in journal.subscribers.items():
+            # A gap that asks for nothing more is left to the run's window, or a busy table could outdate every plan.
+            if gap and not each.makes_up_for(gap):
+                each = each.after_gap(gap, journal.window + 1)
+            if now.blind_spot and not each.makes_up_for(Gap(now.blind_spot)):
+                each = each.after_gap(Gap(now.blind_spot), each.noticed)
+            subscribers[name] = each
+        return journal.updating(subscribers)
+
+    def status(self) -> list[Standing]:
+        standings = []
+        for journal in self.all():
+            with self.database.session(self.cancellation) as session:
+                captures = self._captures(journal)
+                is_capturing = all(inspector(session, capture).is_capturing() for capture in captures)
+                names = tuple(spell_name(table.path) for table in journal.tables)
+                plain = Standing(journal.name, journal.is_set, names, is_capturing)
+                for name, each in sorted(journal.subscribers.items()):
+                    counts = (session.fetch(capture.count_after(each.consumed))[0][0] for capture in captures)
+                    waiting = sum(counts) if is_capturing else None
+                    standings.append(
+                        replace(plain, subscriber=name, waiting=waiting, is_locked=each.locked is not None)
+                    )
+                standings += [] if journal.subscribers else [plain]
+        return standings
+
+    def start(self, tables: Sequence[str], set_name: str | None = None) -> list[str]:
+        """The names of the journals: one for each table, or that of the consistent set that they join."""
+        described = list(map(self._table, tables))
+        wanted = [(set_name or spell_name(table.path), table, self._capture(table)) for table in described]
+        had_ledger = TableLedger(self.database).exists
+        try:
+            with self._changing() as (session, journals):
+                for name, table, capture in wanted:
+                    self._check_start(session, journals, name, table, capture, bool(set_name))
+                for name, table, capture in wanted:
+                    journal, found = journals.get(name) or Journal(name, bool(set_name)), inspector(session, capture)
+                    if not found.is_capturing() or found.is_outdated():
+                        self._install(session, capture, table)
+                        if capture.watched in journal.tables:
+                            journal = journal.after_gap(triggers_were_off(capture.watched.name), journal.window + 1)
+                    journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, capture.watched))))
+        except WorkbenchError:
+            if not rolls_back_ddl(self.engine):
+                self._undo_start([capture for _, _, capture in wanted], had_ledger)
+            raise
+        return list(dict.fromkeys(name for name, _, _ in wanted))
+
+    def stop(self, name: str) -> None:
+        """Removes the triggers, the captured changes and the subscribers."""
+        with self._changing() as (session, journals):
+            for capture in self._captures(journals.pop(journal_named(name, journals.values()).name)):
+                for statement in (*capture.drop_triggers(), capture.drop_log()):
+                    session.execute(statement)
+
+    def subscribe(self, name: str, subscribers: Sequence[str], all_rows: bool = False) -> None:
+        """They get the changes from now on; with `all_rows`, at first every row. One that subscribes already stays."""
+        with self._changing() as (session, journals):
+            journal = journal_named(name, journals.values())
+            if set(subscribers) - journal.subscribers.keys():
+                journal = self._extended(session, journal)
+                added = {each: _new_subscriber(journal.window, all_rows) for each in subscribers}
+                journals[journal.name] = replace(journal, subscribers={**added, **journal.subscribers})
+
+    def unsubscribe(self, name: str, subscribers: Sequence[str]) -> None:
+        with self._changing() as (_, journals):
+            journal = journal_named(name, journals.values())
+            gone = list(map(journal.subscriber, subscribers))
+            kept = {key: each for key, each in journal.subscribers.items() if each not in gone}
+            journals[journal.name] = replace(journal, subscribers=kept)
+
+    def extend(self, name: str) -> int:
+        """Puts the changes that have committed into a new window, and gives its number."""
+        with self._changing() as (session, journals):
+            journal = self._extended(session, journal_named(name, journals.values()))
+            journals[journal.name] = journal
+        return journal.window
+
+    def lock(self, name: str, subscribers: Sequence[str]) -> None:
+        """Fixes what they read: the windows so far that they have not consumed."""
+        with self._changing() as (_, journals):
+            journal = _set_named(name, journals)
+            locked = {each: replace(journal.subscriber(each), locked=journal.window) for each in subscribers}
+            journals[journal.name] = journal.updating(locked)
+
+    def unlock(self, name: str, subscribers: Sequence[str]) -> None:
+        """Counts what they had locked as consumed."""
+        with self._changing() as (_, journals):
+            journal = _set_named(name, journals)
+            found = {key: journal.subscriber(key) for key in subscribers}
+            done = {
+                key: each.after_consuming(each.locked, each.locked)
+                for key, each in found.items()
+                if each.locked is not None
+            }
+            journals[journal.name] = journal.updating(done)
+
+    def purge(self, name: str) -> int:
+        """Deletes the changes that every subscriber has consumed, and gives their number."""
+        with self._changing() as (session, journals):
+            return self._purge(session, journal_named(name, journals.values()))
+
+    def resync(self, name: str, subscribers: Sequence[str]) -> None:
+        """Their next run reads every row and brings its targets level, whatever those have had before."""
+        with self._changing() as (session, journals):
+            journal = journal_named(name, journals.values())
+            # A set moves only when it is told to, so what its subscribers have locked stays as it is.
+            journal = journal if journal.is_set else self._extended(session, journal)
+            gap = Gap("`workbench journal resync` asked for it", missed_rows=True)
+            found = {key: journal.subscriber(key) for key in subscribers}
+            fresh = {
+                key: replace(_new_subscriber(each.consumed, True), locked=each.locked) for key, each in found.items()
+            }
+            journals[journal.name] = journal.updating({key: each.after_gap(gap, 0) for key, each in fresh.items()})
+
+    def report_gap(self, name: str, token: str, gap: Gap) -> None:
+        """Records a gap that one subscription has found in its targets."""
+        with self._changing() as (_, journals):
+            journal = journal_named(name, journals.values())
+            own = {key: each for key, each in journal.subscribers.items() if each.token == token}
+            behind = {key: each.after_gap(gap, each.noticed) for key, each in own.items()}
+            journals[journal.name] = journal.updating(behind)
+
+    def note_appended(self, name: str, subscriber: str, reader: str, window: int) -> None:
+        """Notes the last window of a set that a flow's appends have."""
+        with self._changing() as (_, journals):
+            journal = _set_named(name, journals)
+            own = journal.subscriber(subscriber)
+            journals[name] = journal.updating({subscriber: replace(own, appended={**own.appended, reader: window})})
+
+    def consume(self, name: str, token: str, window: int, resynced: int) -> None:
+        """Notes that a subscription's targets have all up to a window, and purges."""
+        with self._changing() as (session, journals):
+            journal = journal_named(name, journals.values())
+            if window > journal.window:  # windows of these numbers would otherwise be skipped when they come again
+                gap = Gap(f"the database of '{name}' was restored to an earlier state")
+                journal = replace(journal, window=window).after_gap(gap, window + 1)
+            own = {key: each for key, each in journal.subscribers.items() if each.token == token}
+            moved = {key: each.after_consuming(window, resynced) for key, each in own.items() if each.consumed < window}
+            journals[journal.name] = journal.updating(moved)
+            self._purge(session, journals[journal.name])
+
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[Session, dict[str, Journal]]]:
+        """A transaction, and the journals by name. They are stored as the block leaves them."""
+        ledger = TableLedger(self.database)
+        with self.database.session(self.cancellation) as session:
+            ledger.prepare(session, [_STREAM])
+            if self.engine.name == "mysql":  # which would otherwise lock the changes that it only reads
+                session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                session.execute("SET autocommit = 0")  # or what follows a CREATE would be in no transaction
+            session.begin()
+            ledger.record(session, ())  # which creates a ledger that is not there yet
+            before = ledger.read(session, _STREAM)
+            journals = {name: Journal.parse(text) for name, text in before.items()}
+            try:
+                yield session, journals
+            except Problem as problem:
+                raise DefinitionError(problem.diagnostic) from None
+            after = {name: journal.text for name, journal in journals.items()}
+            changed = [name for name in {*before, *after} if before.get(name) != after.get(name)]
+            ledger.record(session, [Entry(_STREAM, name, after.get(name), before.get(name)) for name in changed])
+            session.commit()
+
+    def _extended(self, session: Session, journal: Journal) -> Journal:
+        captures, window = self._captures(journal), journal.window + 1
+        tables = [inspector(session, capture) for capture in captures]
+        for table in tables:
+            if not table.is_capturing():
+                message = f"the triggers on {table.name} are gone or off, so changes may have been missed"
+                start = f"workbench journal start {self.connection} {table.name}"
+                start += f" --set {journal.name}" if journal.is_set else ""
+                raise RunError(message, f"Run `{start}`; its subscribers then read every row once.")
+            table.rearm()
+        session.keep(CHOSEN, select_changes(captures, None))
+        for place, capture in enumerate(captures):
+            session.execute(capture.put_chosen_in_window(place, window))
+        # The tables are inspected last, so that whatever happened before a change of this window is noticed with it.
+        states = {table.name: table.state() for table in tables}
+        for table in tables:
+            if (before := journal.states.get(table.name)) is None:
+                continue
+            if gap := table.gap(before, states[table.name], journal.window):
+                journal = journal.after_gap(gap, window)
+            if before.storage and not (gap and gap.missed_rows):
+                for partition in sorted(states[table.name].storage.keys() - before.storage.keys() - {""}):
+                    session.execute(table.capture.note_rows(table.rows_of(partition), window))
+        return replace(journal, window=window, states=states)
+
+    def _purge(self, session: Session, journal: Journal) -> int:
+        captures = self._captures(journal)
+        up_to = min((each.consumed for each in journal.subscribers.values()), default=journal.window)
+        session.keep(CHOSEN, select_changes(captures, up_to))
+        return sum(session.execute(capture.delete_chosen(place)) for place, capture in enumerate(captures))
+
+    def _table(self, name: str) -> Table:
+        if (table := self.database.describe(Entity(self.connection, name))) is None:
+            problem = f"'{self.connection}' has no table '{name}'", suggest(name, self.database.entities(), "tables")
+        elif not table.primary_key:
+            problem = f"'{name}' has no primary key", "A journal tells rows apart by it."
+        else:
+            return table
+        raise DefinitionError(Diagnostic(*problem))
+
+    def _check_start(
+        self, session: Session, journals: dict[str, Journal], name: str, table: Table, capture: Capture, is_set: bool
+    ) -> None:
+        spelt, held = spell_name(table.path), _holding(table.path, list(journals.values()))
+        if held and (held.name != name or capture.watched not in held.tables):
+            raise Problem(f"{spelt} is in the journal '{held.name}' already", "Stop that one first.")
+        if name in journals and journals[name].is_set != is_set:
+            raise Problem(f"there is a journal '{name}' already", "Give the set another name.")
+        if cascade := inspector(session, capture).cascade():
+            fix = "Make it RESTRICT, or load the table with `missing: delete`."
+            raise Problem(f"{cascade}, so changes would be lost", fix)
+
+    def _install(self, session: Session, capture: Capture, table: Table) -> None:
+        try:
+            for statement in (capture.create_log(table), *capture.drop_triggers(), *capture.create_triggers(table)):
+                session.execute(statement)
+        except DatabaseError as error:
+            if error.code != _NEEDS_SUPER:
+                raise
+            message = f"{self.engine} keeps a binary log, so creating triggers takes the SUPER right"
+            raise RunError(
+                message, "Set the server's log_bin_trust_function_creators to 1, or get that right."
+            ) from None
+
+    def _undo_start(self, captures: Sequence[Capture], had_ledger: bool) -> None:
+        """MySQL cannot roll back a CREATE. A log goes only after its triggers, or the table's writers would fail."""
+        with suppress(RunError), self._changing() as (session, journals):
+            for capture in captures:
+                if not _holding(capture.watched.path, list(journals.values())):
+                    removal = capture.drop_triggers() if inspector(session, capture).triggers() else []
+                    for statement in (*removal, capture.drop_log()):
+                        session.execute(statement)
+            if not (had_ledger or journals or session.fetch(f"SELECT 1 FROM {TABLE} LIMIT 1")):
+                session.execute(f"DROP TABLE {TABLE}")
+
+    def _capture(self, table: Table) -> Capture:
+        return Capture(Watched(table.path, table.primary_key), self.engine)
+
+    def _captures(self, journal: Journal) -> list[Capture]:
+        return [Capture(watched, self.engine) for watched in journal.tables]
+
+
+def _holding(path: Path, journals: Sequence[Journal]) -> Journal | None:
+    return next((journal for journal in journals if any(table.path == path for table in journal.tables)), None)
+
+
+def _set_named(name: str, journals: dict[str, Journal]) -> Journal:
+    if not (journal := journal_named(name, journals.values())).is_set:
+        raise Problem(f"'{name}' is not a consistent set", "A run that reads it moves its subscriber on by itself.")
+    return journal
+
+
+def _new_subscriber(consumed: int, wants_all_rows: bool) -> Subscriber:
+    return Subscriber(secrets.token_hex(8), consumed, wants_all_rows=wants_all_rows, has_loaded=False)

@@ -1,0 +1,216 @@
+"""One subscriber of one journal during a run: what its targets have had, and what they are to record."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from planner.cdc.gaps import Gap
+from planner.cdc.model import Journal, JournalOf, Subscriber
+from planner.incremental.last_rows import check_last_rows
+from planner.incremental.targets import LoadedTarget, LoadedTargets
+from planner.writes.load import Entry, Load
+from workbench.base.errors import RunError
+from workbench.runtime.cdc.journals import Journals
+from workbench.runtime.writing.ledger import Ledger
+
+# These are the items of a subscription's stream in a target's ledger.
+_WINDOW = "window"  # the last one that the targets have taken
+_RESYNCED = "resynced"  # the window of the latest gap that they have made up for
+_TARGETS = "targets"  # the names of all that the last run wrote
+_BY = "by "  # followed by a flow's name: the last window that this flow took
+
+
+@dataclass(frozen=True)
+class Target:
+    load: Load
+    keeps_rows: bool  # those of earlier runs
+
+    @property
+    def is_mirror(self) -> bool:
+        """A mirror must have had the earlier changes. An append only logs them."""
+        return self.keeps_rows and self.load.mode != "append"
+
+
+@dataclass
+class Subscription:
+    journals: Journals
+    journal: Journal
+    question: JournalOf
+    ledgers: Mapping[Ledger, Sequence[Target]]
+
+    def catch_up(self) -> bool:
+        """Tells the journal what the targets have. Returns whether it changed."""
+        raise NotImplementedError
+
+    def begin(self) -> Iterator[Entry]:
+        """What the targets record with their rows. It holds only if their ledgers are as `catch_up` found them."""
+        raise NotImplementedError
+
+    @property
+    def subscriber(self) -> Subscriber:
+        return self.journal.subscriber(self.question.subscriber)
+
+    @property
+    def stream(self) -> str:
+        return f"subscription {self.subscriber.token}"
+
+    @property
+    def _fix(self) -> str:
+        command = self.journal.resync_command(self.question.connection, self.question.subscriber)
+        return f"`{command}` makes the next run take every row."
+
+    def _check_last_rows(self, stream: str, load: Load) -> Entry:
+        takes_all = self.subscriber.wants_all_rows or bool(self.subscriber.resync and load.mode != "append")
+        return replace(check_last_rows(stream, load.entity, self._fix, takes_all), connection=load.connection)
+
+    def _ask_for_all_rows(self, load: Load) -> bool:
+        if self.subscriber.missed_deletes or (self.subscriber.wants_all_rows and not self.subscriber.has_loaded):
+            return False
+        gap = Gap(f"'{load.entity}' lacks earlier changes of '{self.journal.name}'")
+        self.journals.report_gap(self.journal.name, self.subscriber.token, gap)
+        return True
+
+
+class SetSubscription(Subscription):
+    """Several flows share a set's subscriber, and `unlock` moves it. So each target records its own last window."""
+
+    _has_begun = False
+
+    def catch_up(self) -> bool:
+        if self._has_begun:
+            return False
+        if self.subscriber.locked is None:
+            message = f"'{self.question.subscriber}' has not locked the set '{self.journal.name}'"
+            raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
+        self._taken = [
+            (load, ledger.read(self._stream_of(load)).get(_WINDOW))
+            for ledger, targets in self.ledgers.items()
+            for load in _mirrors(targets)
+        ]
+        has_loaded = self.subscriber.has_loaded
+        for load, window in self._taken:
+            is_behind = int(window) < self.subscriber.consumed if window else has_loaded
+            if is_behind or (load.is_new and (window or has_loaded is None)):
+                if self._ask_for_all_rows(load):
+                    return True
+                break
+        return self._catch_up_with_appends()
+
+    def _catch_up_with_appends(self) -> bool:
+        """A flow that runs again before `unlock` must not append the same windows again."""
+        reader = self.question.reader
+        self._logs = [
+            (each.load, ledger.read(self._stream_of(each.load)))
+            for ledger, targets in self.ledgers.items()
+            for each in targets
+            if each.load.mode == "append"
+        ]
+        windows = (0 if load.is_new and load.engine else int(items.get(_BY + reader, 0)) for load, items in self._logs)
+        last = min(windows, default=0)
+        window = last if last > self.subscriber.consumed else 0
+        if window == self.subscriber.appended.get(reader, 0):
+            return False
+        self.journals.note_appended(self.journal.name, self.question.subscriber, reader, window)
+        return True
+
+    def begin(self) -> Iterator[Entry]:
+        self._has_begun = True
+        for load, window in self._taken:
+            yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
+            yield self._check_last_rows(self._stream_of(load), load)
+        for load, items in self._logs:
+            done = (item for item in items if item.startswith(_BY) and int(items[item]) <= self.subscriber.consumed)
+            values = {**dict.fromkeys(done), _BY + self.question.reader: str(self.subscriber.locked)}
+            for item, value in values.items():
+                yield Entry(self._stream_of(load), item, value, items.get(item), load.connection)
+
+    def _stream_of(self, load: Load) -> str:
+        return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"
+
+
+class TableSubscription(Subscription):
+    def catch_up(self) -> bool:
+        subscriber, name = self.subscriber, self.journal.name
+        self._records = [self._record(ledger, targets) for ledger, targets in self.ledgers.items()]
+        window = min((record.number(_WINDOW) for record in self._records), default=0)
+        if window > subscriber.consumed:
+            resynced = min(record.number(_RESYNCED) for record in self._records)
+            self.journals.consume(name, subscriber.token, window, resynced)
+            return True
+        if subscriber.noticed > self.journal.window:  # the run must record the gap that it makes up for
+            self.journals.extend(name)
+            return True
+        # Format 1 does not tell whether a subscriber ever ran, so a mirror without a record may be a deleted file.
+        unknown = [record for record in self._records if subscriber.has_loaded is None and not record.items]
+        return any(self._ask_for_all_rows(load) for each in unknown for load in _mirrors(each.targets) if load.is_new)
+
+    def begin(self) -> Iterator[Entry]:
+        subscriber = self.subscriber
+        for record in self._records:
+            if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
+                other = "A second flow must instead subscribe anew with --all-rows, under a name of its own."
+                raise RunError(lack, f"{self._fix} {other}")
+        window = str(min(self.journals.extend(self.journal.name), self.journal.next_window))
+        for record in self._records:
+            items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
+            items[_TARGETS] = _names(record.targets)
+            own = record.items if record.stream == self.stream else {}
+            entries = [Entry(self.stream, item, value, own.get(item)) for item, value in items.items()]
+            entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.targets))
+            if record.stream != self.stream:
+                entries += [Entry(record.stream, item, None, value) for item, value in record.items.items()]
+            yield from (replace(entry, connection=record.targets[0].load.connection) for entry in entries)
+            yield from (self._check_last_rows(self.stream, each.load) for each in record.targets if each.keeps_rows)
+
+    @property
+    def _flow(self) -> str:
+        return self.question.flow.partition("@")[0]
+
+    def _record(self, ledger: Ledger, targets: Sequence[Target]) -> "_Record":
+        """Format 1 named the stream after the flow. The next commit moves what it holds."""
+        if not (items := ledger.read(self.stream)) and self.subscriber.has_loaded is not False:
+            earlier = f"journal {self.subscriber.token} in {self._flow}"
+            return _Record(targets, earlier, ledger.read(earlier))
+        return _Record(targets, self.stream, items)
+
+    def _lack(self, record: "_Record") -> str | None:
+        """Why the targets of one connection are without earlier changes."""
+        window, targets = record.number(_WINDOW), record.targets
+        missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
+        if not window:
+            is_lost = self.subscriber.has_loaded and any(target.keeps_rows for target in targets)
+            return f"{missed}: it is new to the flow, or was deleted" if is_lost else None
+        if window < self.subscriber.consumed:
+            return f"{missed}: another flow took them, or it was restored"
+        if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(targets):
+            return f"another flow has taken changes of '{self.journal.name}' that this flow's targets have not had"
+        if lack := LoadedTargets.among(record.items).lack(_loaded(targets)):
+            return lack
+        written = json.loads(record.items.get(_TARGETS, "[]"))
+        logs = [each.load for each in targets if each.keeps_rows and each.load.engine and each.load.entity in written]
+        lost = (load for load in (*_mirrors(targets), *logs) if load.is_new)
+        return next((f"'{load.entity}' has lost the earlier rows" for load in lost), None)
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What one connection's ledger holds for a subscription."""
+
+    targets: Sequence[Target]
+    stream: str
+    items: Mapping[str, str]
+
+    def number(self, item: str) -> int:
+        return int(self.items.get(item, 0))
+
+
+def _mirrors(targets: Sequence[Target]) -> list[Load]:
+    return [target.load for target in targets if target.is_mirror]
+
+
+def _loaded(targets: Sequence[Target]) -> list[LoadedTarget]:
+    return [LoadedTarget(load.entity, load.table.path, load.is_new) for load in _mirrors(targets)]
+
+
+def _names(targets: Sequence[Target]) -> str:
+    return json.dumps(sorted(target.load.entity for target in targets))

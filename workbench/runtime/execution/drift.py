@@ -1,0 +1,67 @@
+"""What has changed in a flow's sources since it last ran. The shapes are kept under `.workbench/shapes/`."""
+
+import json
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from planner.columns.drift import diff
+from planner.diagnostics import Diagnostic
+from planner.formats import REJECT_COLUMNS
+from planner.relations import Relation, Scan, Write, nodes
+from workbench.base.durable import replace_file
+from workbench.base.errors import DefinitionError
+from workbench.base.layout import state_folder
+
+FORMAT = 1
+
+Shapes = dict[str, list[tuple[str, str]]]
+
+
+class Drift:
+    """Ask for `changes` before a run, and `remember` once it has succeeded, so that a failed run hides none."""
+
+    def __init__(self, root: Path, flow: str, context: str | None, roots: Sequence[Relation]) -> None:
+        self._path = state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json"
+        self._now = _shapes(roots)
+        self._before = self._read()
+
+    @property
+    def changes(self) -> list[str]:
+        return [
+            f"{source}: {change} since the last run"
+            for source, shape in self._now.items()
+            for change in diff(self._before.get(source, shape), shape)
+        ]
+
+    def remember(self) -> None:
+        if self._now != self._before:
+            replace_file(self._path, json.dumps({"format": FORMAT, "sources": self._now}).encode(), sync=False)
+
+    def _read(self) -> Shapes:
+        try:
+            stored = json.loads(self._path.read_bytes())
+        except (FileNotFoundError, ValueError):  # it only serves a report, so a damaged one starts afresh
+            return {}
+        if stored["format"] > FORMAT:
+            message = f"it has format {stored['format']}, and this version reads up to {FORMAT}"
+            raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench.", file=str(self._path)))
+        return {source: [(name, type) for name, type in shape] for source, shape in stored["sources"].items()}
+
+
+def _shapes(roots: Sequence[Relation]) -> Shapes:
+    shapes: Shapes = {}
+    # An incremental flow may read a source more than once, and its targets too.
+    scans = {(node.operator, node.entity): node for node in nodes(*roots) if isinstance(node, Scan)}
+    targets = {root.operator for root in roots if isinstance(root, Write) and not root.load.is_ledger}
+    for scan in scans.values():
+        if scan.operator not in targets:
+            # A flow used inside another may have several sources under its one name.
+            source = f"{scan.operator} ({scan.entity})" if scan.operator in shapes else scan.operator
+            added = REJECT_COLUMNS if getattr(scan.entity.reading, "rejects", False) else {}
+            shapes[source] = [
+                (column.name, column.native.declaration if column.native else str(column.type))
+                for column in scan.table.columns
+                if column.name not in added
+            ]
+    return shapes

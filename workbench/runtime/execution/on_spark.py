@@ -1,0 +1,111 @@
+"""Stages that run on Spark."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, cast
+
+from sqlglot import exp
+
+from planner.plan import ON_SPARK, Plan, Stage
+from planner.relations import Opaque, Scan, Write
+from planner.sql.expressions.render import to_sql
+from workbench.runtime.execution.error_context import within
+from workbench.runtime.execution.on_databases import OnDatabases
+from workbench.runtime.execution.work import Work
+from workbench.runtime.spark.frames import explained
+from workbench.runtime.spark.session import session, warm_up
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.connectors.files.staging import StagedFiles
+    from workbench.runtime.spark.cluster import ClusterJob
+    from workbench.runtime.spark.executors import Executors
+    from workbench.runtime.spark.job import Job
+
+_LIGHT_VALUES = 20_000_000
+
+
+class OnSpark:
+    def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
+        self._work, self._settings = work, work.engines.settings
+        self._is_heavy = max(map(_most_values, plan.stages)) > _LIGHT_VALUES
+        if any(stage.place == ON_SPARK and not stage.if_small for stage in plan.stages):
+            self._warm_up()
+        self._executors: Executors | None = None
+        if self._settings.spark.is_cluster:
+            from workbench.runtime.spark import executors
+
+            self._executors = executors.Executors(plan, work, databases)
+
+    @property
+    def read_by_executors(self) -> Set[Stage | Scan]:
+        return self._executors.reads if self._executors else frozenset()
+
+    def rows(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
+        from workbench.plugin.arrow import conform
+
+        return conform(self._job(stage, resources).rows(self._sql(stage), stage.query_columns), stage.query_columns)
+
+    def can_load(self, root: Write, stage: Stage) -> bool:
+        is_on_spark = stage.place == ON_SPARK and not stage.finish
+        return is_on_spark and self._executors is not None and self._executors.can_write(root.load)
+
+    def load(self, root: Write, stage: Stage, lasting: ExitStack) -> exp.Query | StagedFiles:
+        """Has the executors stage the rows beside the target, until `lasting` ends."""
+        assert self._executors
+        with self._work.reported(stage) as count, within(stage), ExitStack() as resources:
+            job = cast("ClusterJob", self._job(stage, resources))
+            staged, rows = self._executors.write(job, self._sql(stage), stage, root.load, lasting)
+            count(rows)
+        return staged
+
+    def _warm_up(self) -> None:
+        if not self._settings.spark.is_remote:
+            warm_up(self._settings, self._is_heavy)
+
+    def _sql(self, stage: Stage) -> str:
+        return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.engine)
+
+    def _job(self, stage: Stage, resources: ExitStack) -> Job:
+        """With all that the stage's query reads in place."""
+        self._warm_up()
+        work, direct = self._work, self.read_by_executors
+        views = [(source.table, source, source.columns) for source in stage.inputs]
+        if isinstance(stage.finish, Opaque):
+            views = list(zip(stage.finish.names, stage.inputs, (p.columns for p in stage.finish.parts), strict=True))
+        given = [
+            (name, work.take(source, ON_SPARK), columns) for name, source, columns in views if source not in direct
+        ]
+        for name, scan in stage.attachments.items():
+            if scan not in direct:
+                spool = work.start_reading(name, scan).result()
+                given.append((name, spool, tuple(spool.columns)))
+                work.moved[stage, name] = spool.rows
+        job = self._new_job(stage, resources)
+        for name, spool, columns in given:
+            job.give(name, spool, columns)
+        if self._executors:
+            self._executors.fetch_queries(cast("ClusterJob", job), [view for view in views if view[1] in direct])
+            for name, scan in stage.attachments.items():
+                if scan in direct:
+                    work.moved[stage, name] = self._executors.fetch_files(cast("ClusterJob", job), name, scan)
+        return job
+
+    def _new_job(self, stage: Stage, resources: ExitStack) -> Job:
+        with explained():
+            spark = resources.enter_context(session(self._settings, self._work.cancellation))
+        if self._executors:
+            from workbench.runtime.spark.cluster import ClusterJob
+
+            return ClusterJob(spark, resources)
+        from workbench.runtime.spark.job import EmbeddedJob
+
+        return EmbeddedJob(spark, self._work.scratch(stage.name))
+
+
+def _most_values(stage: Stage) -> float:
+    read = ((scan.table.rows or 0) * len(scan.columns) for scan in stage.attachments.values())
+    return max([(stage.estimated_rows or 0) * len(stage.columns), *read])

@@ -1,0 +1,159 @@
+"""Lowers and plans a flow, fetching the facts that the planner asks for, and runs the small queries it wants."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.diagnostics import Diagnostic, Problem
+from planner.facts import Entity, Question, SparkColumnsOf, Table, TableOf
+from planner.flow import Flow
+from planner.incremental.origin import StateQuestion
+from planner.lowering import Bindings, Lowered, lower
+from planner.operators.questions import LogicOf, RowsIn
+from planner.placement.stages import NeedsSpark
+from planner.plan import Plan
+from planner.planning import plan
+from planner.relations import Relation, Result, Write, nodes, select
+from planner.settings import EngineSettings
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
+from planner.writes.maker import CommentOf, find_comment
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, RunError, raise_errors
+from workbench.plugin.connector import Session
+from workbench.runtime.execution.executor import Executor
+from workbench.runtime.execution.facts import Knowledge
+from workbench.runtime.execution.work import Engines
+from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.runtime.writing.ledger import Ledger
+
+
+@dataclass(frozen=True)
+class Options:
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    context: str | None = None
+    engine: EngineSettings = field(default_factory=EngineSettings)
+    pushdown: bool = True
+    functions: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Planning:
+    """One piece of planning, with its options and the facts that it has been told."""
+
+    def __init__(
+        self, knowledge: Knowledge, engines: Engines, options: Options, cancellation: Cancellation, refresh: bool
+    ) -> None:
+        self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
+        self.engines = engines
+        self.in_place = True  # A write may compute its rows inside its own database.
+        self._options, self._cancellation = options, cancellation
+        self._ledgers: dict[str, Ledger] = {}
+
+    def bindings(self) -> Bindings:
+        given = self._options
+        return Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
+
+    def lower(self, flow: Flow, only: str | None = None) -> Lowered:
+        """Each pass gathers the questions of all operators, until only one source is left to probe its rows."""
+        facts, bindings = self.inquiry.facts, self.bindings()
+        while (lowered := lower(flow, facts, bindings, only)).needs:
+            self.inquiry.fetch(lowered.needs)
+            if len(lowered.needs) == 1 and isinstance(lowered.needs[0], RowsIn):
+                facts = self.inquiry.on_demand
+        return lowered
+
+    def whole(self, flow: Flow, lowered: Lowered) -> Plan:
+        raise_errors(lowered.diagnostics)
+        if not any(isinstance(root, Write) for root in lowered.roots):
+            raise DefinitionError(Diagnostic("the flow has no target", "Add one.", field=("operators",)))
+        return self._place(lowered.roots, _upstream(flow, lowered))
+
+    def partial(self, flow: Flow, lowered: Lowered) -> Plan:
+        """Of whatever is right in an unfinished flow."""
+        written = {root.operator for root in lowered.roots if isinstance(root, Write) and not root.load.is_ledger}
+        outputs = list(lowered.outputs.values())
+        read = {child for node in nodes(*lowered.roots, *(each.relation for each in outputs)) for child in node.inputs}
+        unread = (each for link, each in lowered.outputs.items() if each.relation not in read and link not in written)
+        ends = [Result(select(each.relation, each.scope.columns)) for each in unread]
+        try:
+            return self._place([*lowered.roots, *ends], _upstream(flow, lowered))
+        except DefinitionError:
+            return Plan((), (), (), "none")
+
+    def fetch(self, relation: Relation) -> pa.Table:
+        """All of a relation's rows, which had better be few."""
+        placed = self._place([Result(select(relation, relation.columns))], {})
+        with Executor(placed, self.engines, self._cancellation) as executor, executor.rows(placed.stages[-1]) as rows:
+            return rows.read_all()
+
+    def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
+        settings, has_java = self._options.engine, self._can_start_spark()
+        try:
+            return plan(roots, self.inquiry.on_demand, settings, has_java, upstream, self.in_place)
+        except NeedsSpark as problem:
+            instead = f" Or write {problem.diagnostic.fix}." if problem.diagnostic.fix else ""
+            raise DefinitionError(replace(problem.diagnostic, fix=self._how_to_get_spark() + instead)) from None
+        except Problem as problem:
+            raise DefinitionError(problem.diagnostic) from None
+
+    def _ask_an_engine(self, question: Question[Any]) -> Any:
+        if isinstance(question, TableOf):
+            return self._describe(question.entity)
+        if isinstance(question, StateQuestion | LogicOf):
+            from workbench.runtime.writing.answers import answer
+
+            return answer(question, self.engines.connectors, self._ledger)
+        if isinstance(question, CommentOf):
+            return self._comment(question)
+        if isinstance(question, RowsIn):
+            return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
+        assert isinstance(question, SparkColumnsOf)
+        if self._options.engine.use == "duckdb" or not self._can_start_spark():
+            raise Problem("no other engine computes this", self._how_to_get_spark())
+        from workbench.runtime.spark.analysis import result_columns
+
+        try:
+            return result_columns(question, self._options.engine, self.engines.root)
+        except RunError as error:
+            raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+
+    def _ledger(self, connection: str) -> Ledger:
+        from workbench.runtime.writing.ledger import Ledger
+
+        return self._ledgers.setdefault(connection, Ledger(self.engines.connectors[connection]))
+
+    def _describe(self, entity: Entity) -> Table | None:
+        """Describing files reads them, which for those in a store is a cluster's work."""
+        engines = self.engines
+        is_for_cluster = engines.spark.is_cluster and engines.settings.use != "duckdb" and engines.checks_sources
+        if not (is_for_cluster and engines.is_in_a_store(entity.connection) and self._can_start_spark()):
+            return engines.connectors[entity.connection].describe(entity)
+        from workbench.runtime.spark.objects import Objects
+
+        return Objects(engines, entity.connection, self._cancellation).describe(entity)
+
+    def _comment(self, question: CommentOf) -> str:
+        database = self.engines.connectors.database(question.connection)
+        engine = cast(Dialect, database.system().engine)
+        with database.reader(self._cancellation) as reader:
+            found = cast(Session, reader).fetch(to_sql(find_comment(question.path, engine), engine))
+        return "".join(text or "" for (text,) in found)
+
+    def _can_start_spark(self) -> bool:
+        return self._options.engine.spark.is_remote or find_java() is not None
+
+    def _how_to_get_spark(self) -> str:
+        if self._options.engine.use == "duckdb":
+            return "It needs Spark, which the engine `duckdb` never starts: use `auto`."
+        return f"It needs Spark, and Spark needs Java. {HOW_TO_GET_JAVA}"
+
+
+def _upstream(flow: Flow, lowered: Lowered) -> dict[str, list[str]]:
+    sound = {link.partition(".")[0] for link in lowered.outputs} | {root.operator for root in lowered.roots}
+    return {name: list(flow.upstream(name)) for name in lowered.operators if name in sound}

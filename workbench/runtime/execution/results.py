@@ -1,0 +1,62 @@
+"""What running or previewing a flow gives back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from planner.columns.column import Column
+from planner.plan import Plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What a load did to one target."""
+
+    rows: int = 0  # that reached it
+    inserts: int = 0
+    updates: int = 0
+    deletes: int = 0
+    errors: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    rows: int
+    seconds: float
+
+
+@dataclass
+class FlowResult:
+    id: str
+    plan: Plan
+    status: str = "SUCCESS"
+    rows_moved: int = 0  # between systems
+    targets: dict[str, Counts] = field(default_factory=dict)
+    measures: dict[str, Measure] = field(default_factory=dict)  # by stage
+    notes: list[str] = field(default_factory=list)  # drift, columns left out
+    seconds: float = 0.0
+
+    @property
+    def rows_written(self) -> int:
+        return sum(counts.rows for counts in self.targets.values())
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: tuple[Column, ...]
+    table: pa.Table
+    sampled: bool  # some source has more rows than were read
+
+    @property
+    def rows(self) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.to_pylist() for column in self.table.columns), strict=True))
+
+    def to_pandas(self) -> pd.DataFrame:
+        from workbench.plugin.arrow import to_frame
+
+        return to_frame(self.table)

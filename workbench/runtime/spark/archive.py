@@ -1,0 +1,64 @@
+"""The JVM's archive of Spark's loaded classes, which halves its start. It lies in the user's cache.
+
+Making it costs about ten seconds at a process's exit. So the first process only leaves a mark and the second makes it,
+and a home that lasts for one run, as a container's does, never pays.
+"""
+
+import os
+import shutil
+import time
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from workbench.base.durable import flush
+
+_KEEP_SECONDS = 30 * 86_400
+
+
+class ClassArchive:
+    def __init__(self, java: Path, spark: Path, scratch: Path) -> None:
+        """It is known by the files that the JVM checks it against."""
+        files = [(str(path), path.stat().st_mtime_ns) for path in (java / "release", spark / "jars")]
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()  # noqa: PTH111
+        self._path = cache / "flow-workbench" / "spark" / (sha256(repr(files).encode()).hexdigest()[:16] + ".jsa")
+        self._mark, self._dump = self._path.with_suffix(".wanted"), scratch / "classes.jsa"
+        self.is_recording = False
+
+    def java_options(self) -> list[str]:
+        with suppress(OSError):  # Spark does without
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if (folder := self._path.parent.stat()).st_uid != os.getuid() or folder.st_mode & 0o077:
+                return []  # it is code, so nobody else may have written it
+            if self._path.exists():
+                os.utime(self._path)
+                is_usable = self._path.stat().st_size > 0
+                return [f"-XX:SharedArchiveFile={self._path}", "-XX:+VerifySharedSpaces"] if is_usable else []
+            if not self._mark.exists():
+                self._mark.touch()
+                return []
+            self._mark.unlink()  # which only one of several processes can do
+            self.is_recording = True
+            return [f"-XX:ArchiveClassesAtExit={self._dump}"]
+        return []
+
+    def keep(self) -> None:
+        """What the ended JVM has dumped. If that is nothing, an empty archive says not to try again."""
+        draft = self._path.with_suffix(f".{os.getpid()}")
+        with suppress(OSError):
+            for other in self._path.parent.iterdir():
+                if time.time() - other.stat().st_mtime > _KEEP_SECONDS:
+                    other.unlink()
+        with suppress(OSError):
+            try:
+                shutil.move(self._dump, draft)
+                flush(draft)
+                draft.replace(self._path)
+            finally:
+                draft.unlink(missing_ok=True)
+                self._path.touch()
+
+    def discard(self) -> None:
+        self.is_recording = False
+        with suppress(OSError):
+            self._path.unlink()

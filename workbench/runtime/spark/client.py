@@ -1,0 +1,31 @@
+"""What pyspark needs in this process, wherever the driver is."""
+
+import logging
+import warnings
+from functools import cache
+from pathlib import Path
+from uuid import uuid4
+from zipfile import ZipFile
+
+from workbench.base.scratch import scratch_folder
+
+
+@cache
+def quieten() -> None:
+    warnings.filterwarnings("ignore", module="pyspark")
+    from pyspark.logger import PySparkLogger
+
+    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+        PySparkLogger.getLogger(name).disabled = True
+    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    logging.getLogger().addFilter(lambda record: "py4j" not in record.pathname)  # it also logs to the root
+
+
+@cache
+def own_code() -> Path:
+    """The workbench as one file, for the executors."""
+    path, top = scratch_folder() / f"flow_workbench_{uuid4().hex}.zip", Path(__file__).parents[3]
+    with ZipFile(path, "w") as archive:
+        for file in (*top.glob("planner/**/*.py"), *top.glob("workbench/**/*.py")):
+            archive.write(file, file.relative_to(top))
+    return path

@@ -1,0 +1,116 @@
+"""Which of a plan's rows a cluster's executors read and write themselves, and how."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, cast
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.formats import is_folder
+from planner.placement.partitions import partitioned
+from planner.plan import ON_SPARK, Place, Plan, Stage
+from planner.relations import Scan
+from planner.sql.expressions.render import to_sql
+from planner.writes.load import Load
+from workbench.runtime.execution.error_context import blaming, within
+from workbench.runtime.spark.cluster import ClusterJob
+from workbench.runtime.spark.objects import Objects
+from workbench.runtime.spark.staging import loaded_rows, staging_table
+from workbench.runtime.spark.tasks import Address, LoadPartition, ReadPartition, ReadTogether
+
+if TYPE_CHECKING:
+    from workbench.connectors.files.staging import StagedFiles
+    from workbench.runtime.execution.on_databases import OnDatabases
+    from workbench.runtime.execution.work import Work
+
+View = tuple[str, Stage, Sequence[Column]]
+
+_LOADED = ("postgres", "mysql")
+_READ = (*_LOADED, "oracle")
+
+
+class Executors:
+    def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
+        self._work, self._databases, self._settings = work, databases, work.engines.spark
+        scans = (scan for stage in plan.stages if stage.place == ON_SPARK for scan in stage.attachments.values())
+        stages = _read_directly(plan, self._can_reach)
+        self.reads: set[Stage | Scan] = {*stages, *filter(self._is_large_in_a_store, scans)}
+
+    def can_write(self, load: Load) -> bool:
+        if load.engine:
+            return load.engine.name in _LOADED and self._can_reach(load.connection)
+        needs_old_rows = load.rewrites_files or (load.mode == "append" and not is_folder(load.entity))
+        return self._work.engines.is_in_a_store(load.connection) and not needs_old_rows
+
+    def fetch_files(self, job: ClusterJob, name: str, scan: Scan) -> int:
+        with blaming(scan.operator):
+            return Objects(self._work.engines, scan.entity.connection, self._work.cancellation).fetch(job, name, scan)
+
+    def fetch_queries(self, job: ClusterJob, views: Sequence[View]) -> None:
+        together: dict[Place, list[View]] = defaultdict(list)
+        for name, source, columns in views:
+            if snapshot := self._databases.export_snapshot(source.place):
+                queries = partitioned(source, self._work.query(source), self._settings.partition_size)
+                texts = [to_sql(query, source.place.engine) for query in queries]
+                read = ReadPartition(self._address(source.place.connection), texts, source.columns, snapshot)
+                with self._work.reported(source) as count, within(source):
+                    count(job.fetch(name, columns, read, len(texts)))
+            else:
+                together[source.place].append((name, source, columns))
+        for place, own in together.items():
+            self._fetch_together(job, place, own)
+        self._work.moved |= {(source, ON_SPARK): self._work.measures[source.name].rows for _, source, _ in views}
+
+    def write(
+        self, job: ClusterJob, sql: str, stage: Stage, load: Load, lasting: ExitStack
+    ) -> tuple[exp.Query | StagedFiles, int]:
+        """Stages the rows beside their target, until `lasting` ends. Gives what the writer publishes, and the count."""
+        engines = self._work.engines
+        if load.engine is None:
+            files = Objects(engines, load.connection, self._work.cancellation).write(
+                job, sql, stage.columns, load, lasting
+            )
+            return files, files.rows
+        columns = [column.renamed(f"c{at}") for at, column in enumerate(stage.columns)]
+        table = lasting.enter_context(staging_table(engines.connectors.database(load.connection), load.engine, columns))
+        attempts = dict(job.write(sql, columns, LoadPartition(self._address(load.connection), table, columns)))
+        return loaded_rows(table, columns, attempts), sum(attempts.values())
+
+    def _fetch_together(self, job: ClusterJob, place: Place, views: Sequence[View]) -> None:
+        queries = [(to_sql(self._work.query(source), place.engine), source.columns) for _, source, _ in views]
+        read = ReadTogether(self._address(place.connection), queries)
+        with ExitStack() as reports, within(views[0][1]):
+            counters = [reports.enter_context(self._work.reported(source)) for _, source, _ in views]
+            counts = job.fetch_once([(name, columns) for name, _, columns in views], read)
+            for count, rows in zip(counters, counts, strict=True):
+                count(rows)
+
+    def _can_reach(self, connection: str | None) -> bool:
+        """Only the driver has the keys for an SSH tunnel, so such a connection's rows pass through it."""
+        return not getattr(self._work.engines.connectors.settings.get(connection or ""), "ssh", None)
+
+    def _is_large_in_a_store(self, scan: Scan) -> bool:
+        is_large = (scan.table.size or 0) > self._settings.partition_size
+        return is_large and self._work.engines.is_in_a_store(scan.entity.connection)
+
+    def _address(self, connection: str | None) -> Address:
+        engines, name = self._work.engines, cast(str, connection)
+        return Address(name, engines.connectors.settings[name], engines.root)
+
+
+def _read_directly(plan: Plan, can_reach: Callable[[str | None], bool]) -> set[Stage]:
+    """A run's reads of a database share one snapshot. But for PostgreSQL, one task must then do them all, or none."""
+    uses = Counter(source for stage in plan.stages for source in (*stage.inputs, *stage.key_sources))
+    in_place = {stage for root, stage in plan.results if root in plan.in_place}
+    reads = {stage for stage in plan.stages if stage.place.engine.name in _READ and not stage.inputs} - in_place
+    found = set()
+    for stage in (stage for stage in plan.stages if stage.place == ON_SPARK):
+        own = {source for source in reads.intersection(stage.inputs) if uses[source] == 1}
+        own = {source for source in own if can_reach(source.place.connection)}
+        others = {source.place for source in reads - own if source.place.engine.name != "postgres"}
+        found |= {source for source in own if source.place not in others}
+    return found

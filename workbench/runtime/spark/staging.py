@@ -1,0 +1,54 @@
+"""The table in a target's database that a cluster's executors load, and that the write then reads as a query."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from secrets import token_hex
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.dialects.native import natives
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
+from planner.sql.queries.names import identifier
+from planner.writes import tables
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.plugin.connector import Database, Session
+from workbench.runtime.spark.tasks import ATTEMPT
+
+_PREFIX = "workbench_spark_"
+
+
+@contextmanager
+def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]) -> Iterator[str]:
+    """Its run holds a lock on its name, so a table whose lock is free is a crashed run's, and is cleared."""
+    name = _PREFIX + token_hex(6)
+    with database.session(Cancellation()) as session:
+        for other in database.entities():
+            if re.fullmatch(_PREFIX + "[0-9a-f]{12}", other) and _locks(session, other, engine):
+                with suppress(RunError):  # it may be another user's
+                    session.execute(to_sql(tables.drop([other], engine), engine))
+        _locks(session, name, engine)
+        types = natives(engine)
+        definitions = [exp.ColumnDef(this=identifier(c.name), kind=types.staging_type(c)) for c in (*columns, ATTEMPT)]
+        schema = exp.Schema(this=exp.Table(this=identifier(name)), expressions=definitions)
+        session.execute(to_sql(exp.Create(this=schema, kind="TABLE"), engine))
+        try:
+            yield name
+        finally:
+            with suppress(RunError):  # the next run clears it
+                session.execute(to_sql(tables.drop([name], engine), engine))
+
+
+def loaded_rows(table: str, columns: Sequence[Column], attempts: Iterable[int]) -> exp.Query:
+    counted = exp.Column(this=identifier(ATTEMPT.name)).isin(*attempts or [-1])
+    names = (exp.Column(this=identifier(column.name)) for column in columns)
+    return exp.select(*names).from_(exp.Table(this=identifier(table))).where(counted)
+
+
+def _locks(session: Session, name: str, engine: Dialect) -> bool:
+    number = int(name.removeprefix(_PREFIX), 16)
+    attempt = f"pg_try_advisory_lock({number})" if engine.name == "postgres" else f"GET_LOCK('{_PREFIX}{number}', 0)"
+    return bool(session.fetch(f"SELECT {attempt}")[0][0])

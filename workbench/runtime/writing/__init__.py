@@ -1,0 +1,5 @@
+"""Carries out a flow's writes: each target changes wholly or not at all."""
+
+from workbench.runtime.writing.writer import PartlyPublished, Writer
+
+__all__ = ["PartlyPublished", "Writer"]

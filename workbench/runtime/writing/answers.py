@@ -1,0 +1,47 @@
+"""Answers the questions that an incremental source asks about its own system, and about its targets' ledgers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.facts import Question
+from planner.incremental.origin import FilesOf, LastIdOf, OriginOf, StorageOf
+from planner.incremental.released import ReleasedMarkOf, ReleasedStreamsOf
+from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
+from planner.incremental.streams import StreamsOf
+from planner.operators.questions import LogicOf
+from workbench.plugin.origins import HasSequences, origin_of
+from workbench.runtime.writing.ledger import Ledger
+
+if TYPE_CHECKING:
+    from workbench.connectors.files.connector import FilesConnector
+    from workbench.plugin.registry import Connectors
+
+
+def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[str], Ledger]) -> Any:
+    match question:
+        case OriginOf(connection):
+            return origin_of(connectors[connection], connectors.root)
+        case LastIdOf(connection, path, column):
+            connector = connectors[connection]
+            return connector.last_id(path, column) if isinstance(connector, HasSequences) else None
+        case StorageOf(connection, path):
+            connector = connectors[connection]
+            return connector.storage_of(path) if isinstance(connector, HasSequences) else ""
+        case FilesOf(entity):
+            files = cast("FilesConnector", connectors[entity.connection]).files_of(entity)
+            return {file.path: f"{file.size} {file.modified} {file.version}" for file in files}
+        case LedgerOf(connection):
+            return ledger(connection).in_database.planned
+        case StreamsOf(connection):
+            return ledger(connection).read(CATALOGUE)
+        case ReleasedStreamsOf(connection):
+            return ledger(connection).released_streams()
+        case ReleasedMarkOf(connection, keys):
+            return ledger(connection).released_mark(keys)
+        case IncrementalStateOf(connection, stream):
+            return ledger(connection).state(stream)
+        case LogicOf(connection, stream):
+            return ledger(connection).read(stream)
+    raise AssertionError(question)

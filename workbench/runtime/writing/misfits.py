@@ -1,0 +1,155 @@
+"""Stopping at a value that would not arrive exactly."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from sqlglot import exp
+
+from planner.dialects.native import natives
+from planner.sql.expressions.render import to_sql
+from planner.writes import sql
+from planner.writes.load import Field, Load, Misfit
+from planner.writes.modes import MISFIT
+from planner.writes.script import Script
+from planner.writes.sides import Sides
+from workbench.base.errors import RunError
+from workbench.plugin.connector import DatabaseError, Relay
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.runtime.writing.staging import Staging
+
+_LONGEST_SHOWN = 60
+_CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this code.
+# The codes with which PostgreSQL, MySQL and DuckDB refuse a value. A division by zero, 22012, is never a target's.
+_BAD_VALUE = re.compile(
+    r"22(?!012)\w{3}|23514|42601|54000|126[45]|1292|1300|136[67]|1406|141[16]|1525|191[678]|314[01]|3157|3854|3988|4025"
+    r"|403[5-9]|0A000"
+    r"|(Conversion|InvalidInput|OutOfRange)Exception"
+)
+
+
+Stream: TypeAlias = "pa.RecordBatchReader | Relay"
+
+
+def opened(rows: Stream) -> pa.RecordBatchReader:
+    return rows.read() if isinstance(rows, Relay) else rows
+
+
+def for_loading(load: Load, rows: Stream, found: list[Misfit]) -> Stream:
+    """Rows that need no look stay unread, so that two databases of a kind can pass them on undecoded."""
+    return screened(load, rows, found) if load.misfits else rows
+
+
+def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchReader:
+    """The stream without its misfit columns. Those that a wider column mends are added to `found`; others raise."""
+    import pyarrow as pa
+
+    from workbench.plugin.arrow import arrow_schema
+
+    schema, width = arrow_schema(load.values), len(load.values)
+
+    def checked() -> Iterator[pa.RecordBatch]:
+        for batch in _naming_subjects(opened(rows), load):
+            for misfit, values in zip(load.misfits, batch.columns[width:], strict=True):
+                if values.null_count < len(values) and misfit not in found:
+                    if not misfit.wider:
+                        raise refusal(misfit, values.drop_null()[0].as_py())
+                    found.append(misfit)
+            yield pa.RecordBatch.from_arrays(batch.columns[:width], schema=schema)
+
+    return pa.RecordBatchReader.from_batches(schema, checked())
+
+
+def _naming_subjects(batches: pa.RecordBatchReader, load: Load) -> Iterator[pa.RecordBatch]:
+    """A value that cannot be read may be met in a misfit's column first, whose name the user does not know."""
+    try:
+        yield from batches
+    except RunError as error:
+        message = error.diagnostics[0].message
+        for misfit in load.misfits:
+            message = message.replace(f"column '{misfit.column.name}'", f"column '{misfit.subject}'")
+        error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
+        raise
+
+
+@contextmanager
+def in_users_names(staging: Staging) -> Iterator[None]:
+    """Makes an error about a value name the target's column, where it names a staging table's column or none."""
+    try:
+        yield
+    except RunError as error:
+        message = _renamed(error.diagnostics[0].message, staging)
+        if isinstance(error, DatabaseError) and _may_be_of_a_value(error.code, message, staging):
+            message = _refusal_by_column(staging) or message
+        error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
+        raise
+
+
+def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
+    """The search may run the flow's query again, so it is left out where no column can have refused a value."""
+    fields, types = staging.target.load.fields, natives(staging.engine)
+    if MISFIT in message or any(f"column '{field.target.name}'" in message for field in fields):
+        return False
+    declared = (field.target.native.declaration.lower() for field in fields if field.target.native)
+    is_plain = set(declared) <= {types.staging_declaration(field.column).partition(" collate ")[0] for field in fields}
+    return bool(_BAD_VALUE.fullmatch(code)) and (code == _CHECK_VIOLATION or not is_plain)
+
+
+def _renamed(message: str, staging: Staging) -> str:
+    script = staging.script
+    names = {script.names[field.column]: field.target.name for field in script.load.fields}
+    for name in names.values():  # MariaDB checks a JSON column by a constraint of the column's name.
+        message = message.replace(f"CONSTRAINT `{script.load.table.path[-1]}.{name}`", f"the check of column '{name}'")
+    names |= {script.names[misfit.column]: misfit.subject for misfit in script.load.misfits if misfit.subject}
+    pattern = r"""(?<=column )(?:'[^']*?(staged_\d+)[^']*'|\S*?(staged_\d+)\S*)"""
+    return re.sub(
+        pattern, lambda found: f"'{name}'" if (name := names.get(found[1] or found[2])) else found[0], message
+    )
+
+
+def _refusal_by_column(staging: Staging) -> str | None:
+    """Finds the column whose values the database refuses, by writing half of the columns at a time to a blank copy."""
+    load, session, engine = staging.target.load, staging.session, staging.engine
+    script = Script(load, engine, f"{staging.stem}_again") if staging.query else staging.script
+    sides, numbers = Sides(load, engine, script.staging, script.names), count()
+
+    def failure(fields: Sequence[Field]) -> str | None:
+        copy, values = f"{staging.stem}_{next(numbers)}", sides.values(fields)
+        blank = sql.select([sides.stored(field.target) for field in fields], sides.target(), exp.convert(1).eq(0))
+        session.keep(copy, to_sql(blank, engine))
+        try:
+            session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), engine))
+        except DatabaseError as error:
+            return error.diagnostics[0].message if _BAD_VALUE.fullmatch(error.code) else None
+        return None
+
+    added = {column.name for column in load.added}
+    suspects = [field for field in load.fields if field.target.name not in added]
+    with suppress(RunError):  # The query itself may be what fails, or the user may lack a right.
+        session.rollback()
+        for statement in script.stage_query(staging.query) if staging.query and suspects else ():
+            session.execute(to_sql(statement, engine))
+        while len(suspects) > 1:
+            half = len(suspects) // 2
+            suspects = suspects[:half] if failure(suspects[:half]) else suspects[half:]
+        if suspects and (message := failure(suspects)):
+            return f"column '{suspects[0].target.name}': {_renamed(message, staging)}"
+    return None
+
+
+def refusal(misfit: Misfit, value: Any) -> RunError:
+    subject = f"column '{misfit.subject}': {shown(value)} " if misfit.subject else ""
+    return RunError(subject + misfit.complaint, misfit.fix)
+
+
+def shown(value: Any) -> str:
+    text = "null" if value is None else repr(value) if isinstance(value, str | bytes) else str(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."

@@ -1,0 +1,52 @@
+"""In which order targets are written, and connections applied and committed."""
+
+from collections.abc import Callable, Sequence
+
+from planner.facts import Table
+from planner.writes import references, tables
+from planner.writes.modes import Changes
+from workbench.runtime.writing.cycles import Cycle
+from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.target import Transaction
+
+
+def parents_first(stagings: Sequence[Staging]) -> list[list[Staging]]:
+    """By their foreign keys. Each group is one target, or the targets of a cycle."""
+    parents = references.parents_of([staging.target.load.table for staging in stagings])
+    return [group for wave in references.waves(stagings, parents) for group in wave]
+
+
+def change_all(groups: Sequence[Sequence[Staging]], changes_of: Callable[[Staging, Sequence[Table]], Changes]) -> None:
+    """Clears the children first, then writes the parents first, and then prunes the children first."""
+    cycles: dict[int, Cycle] = {}
+    changes: dict[Staging, Changes] = {}
+    for at, group in enumerate(groups):
+        loads = [staging.target.load for staging in group]
+        if len(group) > 1 or references.refers_to(loads[0].table, loads[0].table):
+            cycles[at] = Cycle(group)
+        replaced = [load.table for load in loads if at in cycles and load.replaces_all and load.key]
+        changes |= {staging: changes_of(staging, replaced) for staging in group}
+    for phase, direction in (("clear", -1), ("write", 1), ("prune", -1)):
+        for at, group in list(enumerate(groups))[::direction]:
+            work = [(staging, getattr(changes[staging], phase)) for staging in group]
+            if at in cycles:
+                cycles[at].change(work)
+            else:
+                group[0].change(work[0][1])
+    for cycle in cycles.values():
+        cycle.verify()
+    for staging, each in changes.items():
+        staging.run(each.confirm)
+
+
+def turn_to_apply(transaction: Transaction) -> bool:
+    """Last come those that cannot take back a change of a table's definition."""
+    return any(each.load.engine and not tables.rolls_back_ddl(each.load.engine) for each in transaction.targets)
+
+
+def turn_to_commit(transaction: Transaction) -> int:
+    """Rejects commit first, as a failed run keeps them anyway; last comes what a plain rerun would repeat."""
+    loads = [target.load for target in transaction.targets]
+    if all(load.holds_rejects for load in loads):
+        return 0
+    return 1 if any(load.entries for load in loads) or all(load.mode != "append" for load in loads) else 2

@@ -1,0 +1,110 @@
+"""Merging into files: their rows go into the embedded DuckDB, take the same statements as a table, and come back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.columns.mapping import find_column
+from planner.facts import Entity, TableColumn
+from planner.formats import AS_JSON, JSON_TEXT
+from planner.relations import Scan
+from planner.sql.dialect import DUCKDB
+from planner.sql.expressions.render import to_sql
+from planner.writes import sql, tables
+from planner.writes.destination import stored_reading
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import RunError
+from workbench.connectors.duckdb import connect_embedded
+from workbench.connectors.duckdb.session import DuckDbSession
+from workbench.runtime.writing.review import Stored
+from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.target import Target
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from workbench.connectors.files.connector import FilesConnector
+
+_OLD = "workbench_old"
+
+
+class Rewrite:
+    def __init__(self, target: Target, folder: FilesConnector, cancellation: Cancellation) -> None:
+        self.folder, self.cancellation = folder, cancellation
+        self.session = DuckDbSession(connect_embedded())
+        self.session.cancellation = cancellation
+        self.staging = Staging(target, self.session, DUCKDB)
+        self.columns = [Column(each.name, each.type, native=each.native) for each in target.load.table.columns]
+        self._is_read = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.session.close()
+
+    def change(self) -> None:
+        """Applies the load to the rows that `read_stored` has read."""
+        changes = self.staging.script.changes()
+        self.staging.run([*changes.clear, *changes.write, *changes.prune])
+
+    def result(self) -> pa.RecordBatchReader | None:
+        """All the rows that the files are to hold, or None if that is what they do hold."""
+        target = self.staging.target
+        if not (target.load.added or any(target.tally[count] for count in ("inserts", "updates", "deletes"))):
+            return None
+        return self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
+
+    def touched(self) -> Stored | None:
+        load = self.staging.target.load
+        if load.rewrites_files:
+            self.read_stored()
+            found = self.staging.script.touched()
+        else:
+            found = self._replaced()
+        return found and (found[0], self.session.read(to_sql(found[1], DUCKDB), found[0]))
+
+    def _replaced(self) -> tuple[list[Column], exp.Select] | None:
+        columns = self._attach(())
+        return (columns, self._select(_OLD, columns)) if columns else None
+
+    def read_stored(self) -> None:
+        """Under the folder's lock, so that no other run's rows are written over."""
+        target, load = self.staging.target, self.staging.target.load
+        if self._is_read:
+            return
+        self._is_read, table = True, load.table.path[0]
+        self.staging.run([tables.create_temporary(table, {c.name: c for c in self.columns}, DUCKDB)])
+        if columns := self._attach(load.table.columns):
+            named = [column.renamed(column.name.removesuffix(AS_JSON)) for column in columns]
+            if not all(find_column(load.table.columns, column.name) for column in named):
+                raise RunError(f"'{load.entity}' gained columns after this load was planned", "Run it again.")
+            added = tuple(column for column in load.added if not find_column(named, column.name))
+            target.load = replace(load, is_new=False, added=added)
+            self.staging.run([sql.insert([table], (column.name for column in named), self._select(_OLD, columns))])
+
+    def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
+        """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
+        load = self.staging.target.load
+        reading = stored_reading(load.entity, load.format)
+        entity = Entity(load.connection, load.entity, reading=reading)
+        if not ((found := self.folder.describe(entity)) and found.columns):
+            return []
+        columns = [Column(own.name, (find_column(planned, own.name) or own).type) for own in found.columns]
+        as_json = {each.name.casefold() for each in planned if each.native == JSON_TEXT}
+        pairs = zip(columns, found.columns, strict=True)
+        schema = tuple((c.name, c.type) for c, own in pairs if c.type != own.type and c.name.casefold() not in as_json)
+        columns = [c.renamed(c.name + AS_JSON) if c.name.casefold() in as_json else c for c in columns]
+        entity = replace(entity, reading=replace(reading, schema=schema))
+        scan = Scan(tuple(columns), entity, self.folder.describe(entity) or found)
+        with self.session.working():
+            self.folder.attach(self.session.connection, _OLD, scan, self.cancellation)
+        return columns
+
+    def _select(self, table: str, columns: list[Column]) -> exp.Select:
+        return sql.select((sql.column(table, column.name) for column in columns), sql.table([table]))

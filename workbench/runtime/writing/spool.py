@@ -1,0 +1,100 @@
+"""A held run on disk: each target's rows as they arrived, and a manifest of the loads and what they would do."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import TypeAdapter
+
+from planner.diagnostics import Diagnostic
+from planner.writes.load import Entry, Load
+from workbench.base.durable import flush, replace_file
+from workbench.base.errors import DefinitionError, RunError
+from workbench.runtime.writing.review import Review
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMAT = 1
+_ABANDONED_AFTER = 24 * 3600
+
+
+@dataclass(frozen=True)
+class HeldTarget:
+    operator: str
+    load: Load
+    file: int
+    review: Review | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    targets: tuple[HeldTarget, ...]
+    entries: tuple[Entry, ...]
+    format: int = FORMAT
+
+
+class Spool:
+    def __init__(self, state_dir: Path, run_id: str) -> None:
+        self.folder = state_dir / "held" / run_id
+        self.targets: list[HeldTarget] = []
+
+    @property
+    def exists(self) -> bool:
+        return self._manifest.exists()
+
+    def add(self, operator: str, load: Load, batches: pa.RecordBatchReader) -> None:
+        import pyarrow as pa
+
+        self.targets.append(target := HeldTarget(operator, load, len(self.targets)))
+        options = pa.ipc.IpcWriteOptions(compression="lz4")
+        with self._writing(), pa.ipc.new_stream(str(self._file(target)), batches.schema, options=options) as stream:
+            for batch in batches:
+                stream.write_batch(batch)
+
+    def rows(self, target: HeldTarget) -> pa.RecordBatchReader:
+        import pyarrow as pa
+
+        return pa.ipc.open_stream(pa.OSFile(str(self._file(target))))
+
+    def save(self, manifest: Manifest) -> None:
+        with self._writing():
+            for target in manifest.targets:
+                flush(self._file(target))
+            replace_file(self._manifest, TypeAdapter(Manifest).dump_json(manifest))
+        for other in self.folder.parent.iterdir():  # of runs that were killed while they staged
+            if not (other / self._manifest.name).exists() and time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
+                shutil.rmtree(other, ignore_errors=True)
+
+    def read(self) -> Manifest:
+        text = self._manifest.read_bytes()
+        if (format := json.loads(text)["format"]) > FORMAT:
+            message = f"the held run has format {format}, and this release reads up to {FORMAT}"
+            raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench."))
+        return TypeAdapter(Manifest).validate_json(text)
+
+    def discard(self) -> None:
+        self._manifest.unlink(missing_ok=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    @property
+    def _manifest(self) -> Path:
+        return self.folder / "manifest.json"
+
+    def _file(self, target: HeldTarget) -> Path:
+        return self.folder / f"{target.file}.arrows"
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            yield
+        except OSError as error:
+            raise RunError(f"cannot hold the rows in {self.folder}: {error.strerror or error}") from error

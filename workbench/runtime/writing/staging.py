@@ -1,0 +1,138 @@
+"""One target's rows in a temporary table, and the running of its statements."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from sqlglot import exp
+
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
+from planner.writes import tables
+from planner.writes.effects import Doubt, find_doubt
+from planner.writes.script import Script
+from planner.writes.sql import Check, Step, Tree
+from planner.writes.upkeep import find_lacking_identity
+from workbench.base.errors import RunError
+from workbench.plugin.connector import DatabaseError, Session
+from workbench.runtime.writing.effects import execute_wholly
+from workbench.runtime.writing.misfits import Stream, for_loading, in_users_names, refusal, shown
+from workbench.runtime.writing.target import Target
+
+_ENGINE_DISABLED = ("3161", "1286", "1290")  # the errors of MySQL and MariaDB
+
+
+class Staging:
+    def __init__(self, target: Target, session: Session, engine: Dialect, query: exp.Query | None = None) -> None:
+        self.target, self.session, self.engine, self.query = target, session, engine, query
+        self.stem = f"workbench_{secrets.token_hex(6)}"
+        self.is_checked = self._is_narrow = False
+
+    @property
+    def script(self) -> Script:
+        return Script(self.target.load, self.engine, self.stem, self._is_narrow)
+
+    @cached_property
+    def doubt(self) -> Doubt:
+        """What may keep the server from changing the target's rows as it is told."""
+        load = self.target.load
+        query = find_doubt(load.table.path, self.engine)
+        is_asked = load.verifies_counts and not (load.is_new or load.is_ledger)
+        doubt = Doubt(self.fetch(query)[0][0]) if query and is_asked else Doubt.NONE
+        # An append may write rows that its user cannot read, and an INSERT that a policy refuses is an error.
+        return Doubt.SKIPPING if doubt is Doubt.HIDING and load.mode == "append" else doubt
+
+    @cached_property
+    def lacks_replica_identity(self) -> bool:
+        query = find_lacking_identity(self.target.load, self.engine)
+        return bool(query and self.fetch(query))
+
+    def receive(self, batches: Stream) -> None:
+        script, target = self.script, self.target
+        self._create()
+        rows = for_loading(target.load, batches, target.outgrown)
+        with in_users_names(self):
+            target.tally["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
+
+    def prepare_query(self) -> Tree:
+        """Gives the statement that runs the query, which may have to wait for a snapshot."""
+        assert self.query is not None
+        *creation, last = self.script.stage_query(self.query)
+        if creation:
+            self._create()
+        return last
+
+    def fill(self, statement: Tree) -> None:
+        settings = tables.favour_lookups(self.script.engine) if self.target.load.looks_up else []
+        self.run([*map(Step, settings), Step(statement, ("rows",))])
+        if isinstance(statement, exp.Create):  # which tells no count
+            self.target.tally["rows"] = self.fetch(self.script.count_staged())[0][0]
+
+    def check(self) -> None:
+        if not self.is_checked:
+            with self.target.blamed():
+                if self.query:
+                    self._find_misfits()
+                self.run(self.script.prepare())
+            self.is_checked = True
+
+    def run(self, steps: Iterable[Step | Check | Tree | None]) -> None:
+        with self.target.blamed(), in_users_names(self):
+            for step in filter(None, steps):
+                if isinstance(step, Check):
+                    self._verify(step)
+                    continue
+                changed = self._execute(step.statement if isinstance(step, Step) else step)
+                self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, Step) else (), changed))
+
+    def change(self, steps: Iterable[Step | Check]) -> None:
+        """Runs the steps of a load mode, and makes sure that those which count rows change all that they must."""
+        for step in steps:
+            if isinstance(step, Step) and step.counts and self.doubt:
+                with self.target.blamed():
+                    changed = execute_wholly(step.statement, self.script, self.doubt, self._execute, self.fetch)
+                self.target.tally.update(dict.fromkeys(step.counts, changed))
+            else:
+                self.run([step])
+
+    def fetch(self, query: Tree) -> list[tuple[Any, ...]]:
+        return self.session.fetch(self._logged(query))
+
+    def _create(self) -> None:
+        try:
+            self.run([self.script.create_staging()])
+        except DatabaseError as error:
+            if error.code in _ENGINE_DISABLED and not self._is_narrow:
+                self._is_narrow = True
+                self._create()
+            elif self._is_narrow:
+                message = f"'{self.target.load.entity}' has too many texts to stage in InnoDB, and MyISAM is disabled"
+                fix = "Write fewer columns at a time, or take MyISAM out of the server's disabled_storage_engines."
+                raise RunError(message, fix, self.target.operator) from error
+            else:
+                raise
+
+    def _execute(self, statement: Tree) -> int:
+        return self.session.execute(self._logged(statement))
+
+    def _verify(self, check: Check) -> None:
+        for row in self.fetch(check.query.limit(1)):
+            example = ", ".join(f"{label} = {shown(value)}" for label, value in zip(check.labels, row, strict=False))
+            raise RunError(f"{check.message}: {example}" if example else check.message, check.fix)
+
+    def _find_misfits(self) -> None:
+        target = self.target
+        while open := [misfit for misfit in target.load.misfits if misfit not in target.outgrown]:
+            if not (rows := self.fetch(self.script.find_misfit(open).limit(1))):
+                return
+            for misfit, value in zip(open, rows[0], strict=True):
+                if value is not None and not misfit.wider:
+                    raise refusal(misfit, value)
+                target.outgrown += [misfit] if value is not None else []
+
+    def _logged(self, statement: Tree) -> str:
+        self.target.log(sql := to_sql(statement, self.engine))
+        return sql

@@ -1,0 +1,142 @@
+"""One target's progress through a run, and what all the targets on one connection have in common."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Protocol
+
+from sqlglot import exp
+
+from planner.diagnostics import Problem
+from planner.writes.load import Entry, Load, Misfit
+from planner.writes.turns import Claim
+from workbench.base.errors import Canceled, RunError
+from workbench.base.events import Listener, Message, Path, Progress
+from workbench.plugin.connector import Reader, Relay
+from workbench.runtime.execution.results import Counts
+from workbench.runtime.writing.misfits import Stream
+from workbench.runtime.writing.review import Review, Stored
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SMALL_ROWS, _SMALL_BYTES, _MOST_GATHERED = 500, 64 << 10, 200
+
+Requirement = Callable[[Reader], object]  # raises if the database's rows do not meet it
+
+
+@dataclass(eq=False)
+class Target:
+    operator: str
+    load: Load
+    listener: Listener
+    path: Path
+    reviewed: Review | None = None  # what it was shown to do, when it was held
+    verify: Requirement | None = None  # that the sources of its query hold values of their types
+    tally: Counter[str] = field(default_factory=Counter)
+    outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
+
+    def __post_init__(self) -> None:
+        self._planned = self.load
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.load.connection, self.load.entity)
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(**self.tally, errors=self.tally["rows"] if self.load.holds_rejects else 0)
+
+    @property
+    def changes(self) -> list[str]:
+        """Of the table's definition."""
+        load = self.load
+        added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.added if not load.is_new]
+        added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.renamed)
+        added += (f"'{load.entity}' loses the column '{name}'" for name in load.dropped)
+        return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.outgrown)]
+
+    def start_over(self) -> None:
+        self.load, self.tally = self._planned, Counter(rows=self.tally["rows"])
+
+    def reporting(self, rows: Stream) -> Stream:
+        total = 0
+
+        def report(count: int) -> None:
+            nonlocal total
+            if isinstance(rows, Relay):
+                rows.on_rows(count)
+            self.listener(Progress(self.path, total := total + count))
+
+        if isinstance(rows, Relay):
+            return replace(rows, on_rows=report)
+        import pyarrow as pa
+
+        def counted() -> Iterator[pa.RecordBatch]:
+            for batch in _gathered(rows):
+                yield batch
+                report(len(batch))
+
+        return pa.RecordBatchReader.from_batches(rows.schema, counted())
+
+    def log(self, sql: str) -> None:
+        self.listener(Message(self.path, sql, "sql"))
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Names this operator in an error that names none."""
+        try:
+            yield
+        except Problem as problem:
+            raise RunError(problem.diagnostic.message, problem.diagnostic.fix, self.operator) from None
+        except RunError as error:
+            if not isinstance(error, Canceled):
+                error.diagnostics = tuple(replace(d, operator=d.operator or self.operator) for d in error.diagnostics)
+            raise
+
+
+def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Each of many small files gives a batch of its own, and a batch costs a loader as much as thousands of rows."""
+    import pyarrow as pa
+
+    small: list[pa.RecordBatch] = []
+    for batch in batches:
+        is_small = len(batch) < _SMALL_ROWS and batch.get_total_buffer_size() < _SMALL_BYTES
+        if small and (not is_small or len(small) == _MOST_GATHERED):
+            yield pa.concat_batches(small)
+            small = []
+        if is_small:
+            small.append(batch)
+        else:
+            yield batch
+    if small:
+        yield pa.concat_batches(small)
+
+
+class Transaction(Protocol):
+    """The targets on one connection, which commit together."""
+
+    @property
+    def targets(self) -> Sequence[Target]: ...
+
+    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None: ...
+
+    def lock(self, entries: Sequence[Entry]) -> None:
+        """Keeps out the other runs that write the same ledger streams, folder or database file."""
+
+    def check(self, requirements: Sequence[Requirement] = ()) -> None:
+        """Finishes staging, and checks the rows. The requirements see what the staged queries see."""
+
+    def touched(self, target: Target) -> Stored | None:
+        """The stored rows that decide what the target's load does."""
+
+    def apply(self, entries: Sequence[Entry]) -> None:
+        """Does all that can fail, and shows none of it to others."""
+
+    def commit(self) -> None: ...
+
+    def abandon(self, keep: Sequence[Target] = ()) -> None:
+        """Undoes all since the last commit. The targets in `keep` can still be published."""

@@ -1,5 +1,0 @@
-"""Carries out a flow's writes: each target changes wholly or not at all."""
-
-from workbench.writing.writer import PartlyPublished, Writer
-
-__all__ = ["PartlyPublished", "Writer"]
