@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NoReturn
 
-from sqlglot import Dialect, TokenType, tokenize
+import sqlglot
+from sqlglot import TokenType, tokenize
 from sqlglot.errors import TokenError
 
 from planner.diagnostics import Problem
@@ -17,13 +18,13 @@ from planner.sql.expressions.render import Renderer, to_sql
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
-def bind_sql(text: str, values: Mapping[str, Literal], engine: Dialect) -> str:
+def bind_sql(text: str, values: Mapping[str, Literal], dialect: Dialect) -> str:
     """Each parameter becomes a typed constant. Strings, comments and `::` casts are not looked into."""
     text = text.strip()
     if ":" not in text and ";" not in text:
         return text
     try:
-        tokens = list(_tokens(text, engine))
+        tokens = list(_tokens(text, dialect))
     except TokenError:
         raise Problem("the SQL has a quote or a comment that is never closed") from None
     while tokens and tokens[-1][0] is TokenType.SEMICOLON:  # a comment may follow it
@@ -34,34 +35,34 @@ def bind_sql(text: str, values: Mapping[str, Literal], engine: Dialect) -> str:
         if kind is TokenType.COLON and name and name_start == start + 1:
             follows_a_value = start > 0 and (text[start - 1].isalnum() or text[start - 1] in "_]'\"")
             if name[0] in values or not follows_a_value:  # else it is an array's slice, or a label
-                pieces += [text[done:start], _constant(name[0], values, engine, start)]
+                pieces += [text[done:start], _constant(name[0], values, dialect, start)]
                 done = name.end()
     return "".join([*pieces, text[done:]])
 
 
-def _tokens(text: str, engine: Dialect, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
+def _tokens(text: str, dialect: Dialect, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
     """Each token's kind and start. After a word such as CALL, sqlglot takes the rest of a statement for one string."""
-    commands = Dialect.get_or_raise(engine.name).tokenizer_class.COMMANDS
-    for token in tokenize(text[offset:], read=engine.name):
+    commands = sqlglot.Dialect.get_or_raise(dialect.name).tokenizer_class.COMMANDS
+    for token in tokenize(text[offset:], read=dialect.name):
         yield token.token_type, offset + token.start
         if token.token_type in commands:
-            yield from _tokens(text, engine, offset + token.end + 1)
+            yield from _tokens(text, dialect, offset + token.end + 1)
             return
 
 
-def _constant(name: str, values: Mapping[str, Literal], engine: Dialect, start: int) -> str:
+def _constant(name: str, values: Mapping[str, Literal], dialect: Dialect, start: int) -> str:
     span = (start, start + len(name) + 1)
     try:
         refuse_unknown(name, values)
-        return bound_value(values[name], engine)
+        return bound_value(values[name], dialect)
     except Problem as problem:
         raise Problem(problem.diagnostic.message, problem.diagnostic.fix, span=span) from None
     except Refusal as refusal:
-        raise Problem(f":{name} cannot be given to {engine}: {refusal.reason}", span=span) from None
+        raise Problem(f":{name} cannot be given to {dialect}: {refusal.reason}", span=span) from None
 
 
-def bound_value(constant: Expr, engine: Dialect) -> str:
-    sql = to_sql(Renderer(engine, _no_columns).value(constant), engine)
+def bound_value(constant: Expr, dialect: Dialect) -> str:
+    sql = to_sql(Renderer(dialect, _no_columns).value(constant), dialect)
     return f"({sql})" if sql.startswith("-") else sql  # after a minus, a second would start a comment
 
 

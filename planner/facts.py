@@ -18,7 +18,7 @@ class System:
 
     kind: Literal["database", "files", "rest"]
     identity: str  # equal for two connections to one database as one user; holds no secret
-    engine: Dialect | None = None  # of a database
+    dialect: Dialect | None = None  # of a database
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,10 @@ from typing import Literal
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.dialects.duckdb import DUCKDB
+from planner.dialects.spark import SPARK
 from planner.relations import Opaque, Python, Relation, Scan
-from planner.sql.dialect import DUCKDB, SPARK, Dialect
+from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.builder import KeySlot
 
@@ -20,12 +22,12 @@ MOST_KEYS = 200_000  # in a list that is sent to a database
 class Place:
     """A database, or one of the two engines that belong to no connection."""
 
-    engine: Dialect = field(compare=False)
+    dialect: Dialect = field(compare=False)
     identity: str
     connection: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
-        return f"{self.engine} ({self.connection})" if self.connection else str(self.engine)
+        return f"{self.dialect} ({self.connection})" if self.connection else str(self.dialect)
 
 
 ON_DUCKDB = Place(DUCKDB, "duckdb")
@@ -76,7 +78,7 @@ class Stage:
         """For people to read."""
         if isinstance(self.finish, Opaque):
             return self.finish.query
-        return to_sql(self.query, self.place.engine, pretty=True)
+        return to_sql(self.query, self.place.dialect, pretty=True)
 
 
 @dataclass(frozen=True, slots=True)

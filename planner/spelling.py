@@ -77,7 +77,7 @@ def _is_json(column: Column) -> bool:
 
 def _made_text(write: Write) -> Iterator[Column]:
     # SQLite has only text for dates, and compares them rightly in one spelling alone.
-    own = DATE if write.load.engine and write.load.engine.name == "sqlite" else None
+    own = DATE if write.load.dialect and write.load.dialect.name == "sqlite" else None
     for field, expr in zip(write.load.fields, write.input.expressions, strict=False):
         yield from (each for each in columns_of(expr) if _is_json(each) and to_json(each) in walk(expr))
         if _is_text(field.target) and (column := _source(expr)) and column.type not in (expr.type, own):

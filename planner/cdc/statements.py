@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from planner.cdc.model import ID, WINDOW, Watched
-from planner.dialects.native import natives
 from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
@@ -35,11 +34,11 @@ ENGINES = tuple(_IDS)
 @dataclass(frozen=True)
 class Capture:
     watched: Watched
-    engine: Dialect
+    dialect: Dialect
 
     @property
     def triggers(self) -> list[str]:
-        return [self._trigger_name(event) for event in _EVENTS[self.engine.name]]
+        return [self._trigger_name(event) for event in _EVENTS[self.dialect.name]]
 
     def create_log(self, table: Table) -> str:
         by_name = {column.name: column for column in table.columns}
@@ -47,12 +46,14 @@ class Capture:
             f"{name} {self._roomy(by_name[key])}"
             for name, key in zip(self.watched.log_key, self.watched.key, strict=True)
         )
-        columns = f"{ID} {_IDS[self.engine.name]}, {WINDOW} bigint, {', '.join(keys)}"
-        return f"CREATE TABLE IF NOT EXISTS {self._log} ({columns}){' ENGINE = InnoDB' * (self.engine.name == 'mysql')}"
+        columns = f"{ID} {_IDS[self.dialect.name]}, {WINDOW} bigint, {', '.join(keys)}"
+        return (
+            f"CREATE TABLE IF NOT EXISTS {self._log} ({columns}){' ENGINE = InnoDB' * (self.dialect.name == 'mysql')}"
+        )
 
     def create_triggers(self, table: Table) -> list[str]:
         old, new = self._note("OLD"), self._note("NEW")
-        match self.engine.name:
+        match self.dialect.name:
             case "postgres":
                 return self._postgres_triggers(old, new)
             case "mysql":  # which may hold two keys equal that a target does not
@@ -68,9 +69,11 @@ class Capture:
         ]
 
     def drop_triggers(self) -> list[str]:
-        if self.engine.name == "postgres":
+        if self.dialect.name == "postgres":
             return [f"DROP FUNCTION IF EXISTS {self._log}() CASCADE"]
-        return [f"DROP TRIGGER IF EXISTS {self._trigger(event)}" for event in (*_EVENTS[self.engine.name], *_REPLACING)]
+        return [
+            f"DROP TRIGGER IF EXISTS {self._trigger(event)}" for event in (*_EVENTS[self.dialect.name], *_REPLACING)
+        ]
 
     def drop_log(self) -> str:
         return f"DROP TABLE IF EXISTS {self._log}"
@@ -99,12 +102,12 @@ class Capture:
         return f"SELECT COUNT(*) FROM {self._log} WHERE {WINDOW} IS NULL OR {WINDOW} > {window:d}"
 
     def put_chosen_in_window(self, place: int, window: int) -> str:
-        if self.engine.name == "mysql":
+        if self.dialect.name == "mysql":
             return f"UPDATE {self._chosen_first(place)} SET log.{WINDOW} = {window:d}"
         return f"UPDATE {self._log} SET {WINDOW} = {window:d} WHERE {self._is_chosen(place)}"
 
     def delete_chosen(self, place: int) -> str:
-        if self.engine.name == "mysql":
+        if self.dialect.name == "mysql":
             return f"DELETE log FROM {self._chosen_first(place)}"
         return f"DELETE FROM {self._log} WHERE {self._is_chosen(place)}"
 
@@ -167,14 +170,14 @@ class Capture:
 
     def _roomy(self, column: TableColumn) -> str:
         """If the key is widened one day, the table's writers must not fail on the log."""
-        native, types = column.native, natives(self.engine)
+        native, types = column.native, self.dialect.types
         assert native
-        if self.engine.name == "sqlite":
+        if self.dialect.name == "sqlite":
             return native.declaration
         if column.type.is_integral and types.read(ref := exp.column("c"), column) is ref:
             return "bigint"
         declaration = "text" if native.name == "varchar" else native.declaration
-        if self.engine.name == "mysql":
+        if self.dialect.name == "mysql":
             return f"{declaration}{f' COLLATE {native.collation}' if native.collation else ''} NULL"
         return declaration
 
@@ -193,10 +196,10 @@ class Capture:
         return self.name(*self.watched.path[:-1], self._trigger_name(event))
 
     def name(self, *path: str) -> str:
-        return to_sql(sql.table(path), self.engine)
+        return to_sql(sql.table(path), self.dialect)
 
     def text(self, text: str) -> str:
-        return to_sql(exp.Literal.string(text), self.engine)
+        return to_sql(exp.Literal.string(text), self.dialect)
 
 
 def select_changes(captures: Iterable[Capture], up_to: int | None) -> str:

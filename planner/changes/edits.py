@@ -48,7 +48,7 @@ class Edits:
         takes_all = all(source.takes_all for source in sources)
         before = None if takes_all else next(filter(None, map(Logic.parse, texts.values())), None)
         # A table that is first written after the source's first run has only the later rows.
-        skips_rows = before.skips_rows if before else load.is_new and load.engine is not None and not takes_all
+        skips_rows = before.skips_rows if before else load.is_new and load.dialect is not None and not takes_all
         skips_rows = skips_rows or (not takes_all and any(source.skips_rows for source in sources))
         now = Digests(context.lowering, write).logic()
         now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)
@@ -118,7 +118,7 @@ class Edits:
 def _item(context: Context, write: Write) -> str:
     """Names the target by what it writes, since its operator may be renamed. A flow may write one table twice."""
     load = write.load
-    name = load.table.path[-1] if load.engine else load.entity
+    name = load.table.path[-1] if load.dialect else load.entity
     targets = ((key, each) for key, each in context.lowering.operators.items() if isinstance(each, TargetOperator))
     alike = [key for key, each in targets if (each.connection, each.entity) == (load.connection, load.entity)]
     return f"{name.casefold()} {alike.index(write.operator) + 1}"

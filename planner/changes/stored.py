@@ -140,7 +140,7 @@ class StoredRows:
     @property
     def _entity(self) -> Entity:
         target = self._target
-        reading = None if self._write.load.engine else stored_reading(target.entity, target.format)
+        reading = None if self._write.load.dialect else stored_reading(target.entity, target.format)
         return Entity(target.connection, target.entity, reading=reading)
 
     def _holding(self, node: Relation) -> list[Expr]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import count
 
-from planner.sql.dialect import EngineName
 from planner.types import DataType
 
 _ids = count(1)
@@ -13,7 +12,7 @@ _ids = count(1)
 class NativeType:
     """A column's type in the system that stores it. It outlives a transfer, so that a target can restore it."""
 
-    engine: EngineName
+    engine: str
     name: str  # lower case, without arguments: "varchar", "bigint unsigned", "uuid"
     declaration: str  # as CREATE TABLE takes it: "varchar(20)"
     length: int | None = None  # of text in characters, of binary in bytes

@@ -6,12 +6,12 @@ from datetime import datetime
 from planner.columns.column import Column, NativeType
 from planner.conversions import spellings
 from planner.conversions.pairs import Family, kind_of
-from planner.dialects.native import Meaning
 from planner.expressions.build import call, cast, literal
 from planner.expressions.coercion import is_exact
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import TableColumn
+from planner.sql.meanings import Meaning
 from planner.sql.native_types import AnyColumn
 from planner.types import BIGINT, TIMESTAMP, Kind
 

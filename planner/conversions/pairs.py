@@ -3,7 +3,8 @@
 from enum import StrEnum
 
 from planner.diagnostics import Problem
-from planner.dialects.native import Meaning, meaning_of
+from planner.dialects.native import meaning_of
+from planner.sql.meanings import Meaning
 from planner.sql.native_types import AnyColumn
 from planner.types import Kind, quoted
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from planner.dialects.native import natives
 from planner.sql.dialect import Dialect
 from planner.writes import sql
 from planner.writes.load import Load
@@ -12,10 +11,10 @@ from planner.writes.sql import Check
 _FIX = "Write the value as the database would keep it, or load it into a text column."
 
 
-def may_be_altered(load: Load, engine: Dialect) -> bool:
+def may_be_altered(load: Load, dialect: Dialect) -> bool:
     """Tells whether the rows must be staged, so that `alteration_checks` can look at them."""
     value = sql.column("", "")
-    return any(natives(engine).alters(value, field.column, field.target) for field in load.fields)
+    return any(dialect.types.alters(value, field.column, field.target) for field in load.fields)
 
 
 def alteration_checks(sides: Sides) -> Iterator[Check]:

@@ -11,23 +11,28 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.dialects.duckdb import DUCKDB
 from planner.expressions import spark_functions
 from planner.expressions.resolve import CLOCKS, Environment, resolve
 from planner.functions import FUNCTIONS, Function
-from planner.sql.dialect import DUCKDB, Dialect, Refusal
+from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer
 from planner.types import parse_type
+from workbench.connectors.mysql.dialect import MySqlDialect
+from workbench.connectors.oracle.dialect import OracleDialect
+from workbench.connectors.postgres.dialect import PostgresDialect
+from workbench.connectors.sqlite.dialect import SqliteDialect
 
 if TYPE_CHECKING:
     from planner.expressions.named import NamedFunction
 
-ENGINES = (
+ENGINES: tuple[Dialect, ...] = (
     DUCKDB,
-    Dialect("postgres", (18,), frozenset({"utf8", "icu"})),
-    Dialect("mysql", (9, 6)),
-    Dialect("mysql", (10, 11), frozenset({"mariadb"})),
-    Dialect("sqlite", (3, 40), frozenset({"math"})),
-    Dialect("oracle", (19,)),
+    PostgresDialect((18,), frozenset({"utf8", "icu"})),
+    MySqlDialect((9, 6)),
+    MySqlDialect((10, 11), frozenset({"mariadb"})),
+    SqliteDialect((3, 40), frozenset({"math"})),
+    OracleDialect((19,)),
 )
 EXAMPLE_COLUMNS = {
     "n": "int",
@@ -105,19 +110,19 @@ def engines_for(text: str) -> list[Dialect]:
     """Those that compute an example themselves."""
     env = Environment(lambda parts: (Column(parts[0], parse_type(EXAMPLE_COLUMNS[parts[0]])), parts[1:]))
     expr, able = resolve(text, env, aggregates=True, windows=True), []
-    for engine in ENGINES:
-        renderer = Renderer(engine, lambda column: exp.column(column.name))
+    for dialect in ENGINES:
+        renderer = Renderer(dialect, lambda column: exp.column(column.name))
         try:
             (renderer.condition if str(expr.type) == "boolean" else renderer.value)(expr)
         except Refusal:
             continue
-        able.append(engine)
+        able.append(dialect)
     return able
 
 
 def support_matrix() -> str:
     columns = ", ".join(f"`{name}` {type}".replace("<", "&lt;") for name, type in EXAMPLE_COLUMNS.items())
-    versions = ", ".join(f"{engine} {'.'.join(map(str, engine.version))}" for engine in ENGINES)
+    versions = ", ".join(f"{dialect} {'.'.join(map(str, dialect.version))}" for dialect in ENGINES)
     lines = [
         "# Functions",
         "",
@@ -137,7 +142,7 @@ def support_matrix() -> str:
             able = engines_for(example(function))
             usage = _usage(function, function.name) if function.name in _callable_names() else function.name
             names = ", ".join(f"`{name}`" for name in (usage, *function.aliases))
-            marks = ["✓" * (engine in able) for engine in ENGINES]
+            marks = ["✓" * (dialect in able) for dialect in ENGINES]
             lines.append(_row([names, function.help.replace("<", "&lt;"), f"`{example(function)}`", *marks]))
     return "\n".join(lines) + "\n"
 

@@ -12,6 +12,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
+from planner.dialects.spark import SPARK
 from planner.expressions import build, spark_functions, syntax
 from planner.expressions.carried import calls, keys
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, held, released
@@ -33,7 +34,6 @@ from planner.expressions.spark_only import PREFIX, UNTYPED, unlisted
 from planner.facts import Facts, SparkColumnsOf, TableColumn
 from planner.functions import FUNCTIONS
 from planner.functions.date_arithmetic import interval_as_number
-from planner.sql.dialect import SPARK
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, DataType
 

@@ -113,7 +113,7 @@ def _extreme(site: CallContext) -> Tree | Expr:
         return replace(node, function="first", args=(site["value"], literal(False)), order=order)
     refuse_quadratic(site)
     if site.on == "postgres":
-        require(site.type.kind is not Kind.BINARY or site.engine.version >= (18,), f"it has no {name} of bytes")
+        require(site.type.kind is not Kind.BINARY or site.dialect.version >= (18,), f"it has no {name} of bytes")
         name = {"MIN": "bool_and", "MAX": "bool_or"}[name] if site.type == BOOLEAN else name
     return site.gather(f"{name}(:value)", value=site.renderer.ordered(site["value"]))
 

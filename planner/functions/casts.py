@@ -101,7 +101,9 @@ def _between_times(site: CallContext) -> Tree:
     if site.on == "sqlite":
         return site.sql("substr(:value, 1, 10)" if site.type == DATE else ":value || ' 00:00:00.000000'", value=value)
     tree = site.tree(value)
-    if site.mariadb and isinstance(value, Ref) and stored_as(value, site.engine):  # It would give null, and no warning.
+    if (
+        site.mariadb and isinstance(value, Ref) and stored_as(value, site.dialect)
+    ):  # It would give null, and no warning.
         failure = f"FAIL('{column_in_reason(value.column.name)} holds a zero date')"
         template = f"IF(IF(CAST(:x AS CHAR) LIKE '%-00%', {failure}, 0), NULL, :converted)"
         return site.sql(template, x=tree, converted=site.typed(tree.copy()))
@@ -219,7 +221,7 @@ def _floating_to_decimal(site: CallContext) -> Tree:
 def _on_spark(site: CallContext) -> Tree:
     """Inside a lambda the type is unknown, and a second argument carries the target."""
     target = site.args[1].type if len(site.args) > 1 else site.type
-    return typed(site.tree(site["value"]), target, site.engine, _is_lenient(site))
+    return typed(site.tree(site["value"]), target, site.dialect, _is_lenient(site))
 
 
 def _named(type: str) -> Callable[[Expr], Expr]:

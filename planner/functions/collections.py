@@ -132,7 +132,7 @@ def _sorted(site: CallContext) -> Tree:
         return site.sql(
             "list_sort(:items, :direction, :nulls)", direction=order.split()[0], nulls=order.partition(" ")[2]
         )
-    require(site.engine.version >= (18,), "it has no array_sort before version 18")
+    require(site.dialect.version >= (18,), "it has no array_sort before version 18")
     items = ':items COLLATE "C"' if site.type == array(STRING) else ":items"
     return site.sql(f"array_sort({items}, {'FALSE, TRUE' if site.constant('ascending') else 'TRUE, FALSE'})")
 

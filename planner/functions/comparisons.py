@@ -56,7 +56,7 @@ def _comparison(name: str) -> Callable[..., Expr]:
 def loosely(site: CallContext, expr: Expr) -> Tree:
     """Without the casts that change no value, and that the engine does better without."""
     if isinstance(expr, Literal):
-        return constant(expr, site.engine, loose=True)
+        return constant(expr, site.dialect, loose=True)
     if isinstance(expr, Call) and expr.function == "cast":
         source = expr.args[0].type
         is_later = source.is_temporal and expr.type.is_temporal and expr.type != DATE
@@ -84,7 +84,7 @@ def _operands(site: CallContext) -> list[Tree]:
 
 def is_mysql_timestamp(expr: Expr, site: CallContext) -> bool:
     """Such a column raises when it is compared with a time that it could not hold."""
-    native = collation.stored_as(expr, site.engine)
+    native = collation.stored_as(expr, site.dialect)
     return native is not None and (site.on, native.name) == ("mysql", "timestamp")
 
 
@@ -116,21 +116,21 @@ def indexed(site: CallContext) -> Tree | None:
         return None
     subjects = site.args[: 2 if site.name == "=" else 1]
     for at, subject in enumerate(subjects):
-        native = collation.stored_as(subject, site.engine)
+        native = collation.stored_as(subject, site.dialect)
         if not (isinstance(subject, Ref) and native):
             continue
         others = (*site.args[:at], *site.args[at + 1 :])
         if site.on == "postgres" and (bare := _uncast(site, native)):
             return _equality(site, bare)
-        if not collation.is_recollated(subject, site.engine):
+        if not collation.is_recollated(subject, site.dialect):
             continue
-        if all(collation.meets_natively(native, other, site.engine) for other in others):
+        if all(collation.meets_natively(native, other, site.dialect) for other in others):
             operands = [_as_stored(site, arg) for arg in site.args]
-        elif adopted := [*filter(None, (collation.adopted(site.tree(o), native, site.engine) for o in others))]:
+        elif adopted := [*filter(None, (collation.adopted(site.tree(o), native, site.dialect) for o in others))]:
             operands = [_as_stored(site, subject), *adopted]
         else:
             continue
-        exact = all(stored.exact_text for arg in site.args if (stored := collation.stored_as(arg, site.engine)))
+        exact = all(stored.exact_text for arg in site.args if (stored := collation.stored_as(arg, site.dialect)))
         own = _equality(site, operands)
         return own if exact else site.sql(":own AND :exact", own=own, exact=site.node)
     return None
@@ -144,7 +144,7 @@ def _uncast(site: CallContext, native: NativeType) -> list[Tree] | None:
     """The operands in the column's own type, where each of them is of it."""
     operands = []
     for arg in site.args:
-        theirs = collation.stored_as(arg, site.engine)
+        theirs = collation.stored_as(arg, site.dialect)
         if theirs and (theirs.name, theirs.collation) == (native.name, native.collation):
             operands.append(collation.uncast(_as_stored(site, arg), theirs))
         else:
@@ -156,9 +156,9 @@ def _uncast(site: CallContext, native: NativeType) -> list[Tree] | None:
 def _order(site: CallContext) -> Tree:
     a, b = _operands(site)
     if isinstance(site["a"], Literal):
-        b = collation.in_order(b, site["b"], site.engine)
+        b = collation.in_order(b, site["b"], site.dialect)
     else:
-        a = collation.in_order(a, site["a"], site.engine)
+        a = collation.in_order(a, site["a"], site.dialect)
     return site.sql(f":a {site.name} :b", a=a, b=b)
 
 

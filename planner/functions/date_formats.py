@@ -200,7 +200,7 @@ def _typed_reader(name: str, type: DataType) -> Callable[..., Expr]:
     return typed
 
 
-def _reading(pattern: str, engine: str) -> tuple[str, str, dict[str, str]]:
+def _reading(pattern: str, dialect: str) -> tuple[str, str, dict[str, str]]:
     """A regular expression for the pattern, the layout of its groups in ISO order, and the months that it names."""
     pieces = _pieces(pattern)
     regex, fields = "", ["1970", "01", "01", "00", "00", "00", "0"]
@@ -209,7 +209,7 @@ def _reading(pattern: str, engine: str) -> tuple[str, str, dict[str, str]]:
     require(0 in places and (1 in places or 2 not in places), "its pattern lacks the year or the month")
     for at, (letters, text) in enumerate(pieces):
         if not letters:
-            regex += "".join(character_class(c + c.swapcase() * c.isascii(), engine) for c in text)
+            regex += "".join(character_class(c + c.swapcase() * c.isascii(), dialect) for c in text)
             continue
         require(letters in _READS, f"it has no form of the pattern letters {letters}")
         place, digits = _READS[letters]

@@ -92,10 +92,10 @@ class Function:
     def holes(self) -> tuple[str, ...]:
         return tuple("*" * parameter.variadic + parameter.name for parameter in self.parameters)
 
-    def form(self, engine: Dialect) -> Form | None:
-        if "mariadb" in engine.traits and "mariadb" in self.forms:
+    def form(self, dialect: Dialect) -> Form | None:
+        if "mariadb" in dialect.traits and "mariadb" in self.forms:
             return self.forms["mariadb"]
-        return self.forms.get(engine.name, None if engine.name in ("oracle", "spark") else self.forms.get("sql"))
+        return self.forms.get(dialect.name, None if dialect.name in ("oracle", "spark") else self.forms.get("sql"))
 
     def applied(self, *args: Expr) -> Expr:
         """The typed call, with its arguments converted as Spark converts them."""

@@ -14,7 +14,9 @@ define = Family("Hashes and encodings")
 
 def _before_9_6(template: str) -> Callable[[CallContext], str]:
     def form(site: CallContext) -> str:
-        require(site.mariadb or site.engine.version < (9, 6), "it has no MD5 or SHA1 since version 9.6", "sha2(x, 256)")
+        require(
+            site.mariadb or site.dialect.version < (9, 6), "it has no MD5 or SHA1 since version 9.6", "sha2(x, 256)"
+        )
         return template
 
     return form
@@ -31,7 +33,7 @@ def _sha2(site: CallContext) -> str:
 
 
 def _crc32(site: CallContext) -> str:
-    require(site.engine.version >= (18,), "it has no crc32 before version 18")
+    require(site.dialect.version >= (18,), "it has no crc32 before version 18")
     return "crc32(:value)"
 
 

@@ -39,9 +39,9 @@ def _exceptions(change: str, on_mysql: bool) -> dict[str, str]:
 
 def _postgres(site: CallContext) -> str:
     require(
-        "icu" in site.engine.traits or site.engine.version >= (18,), "without ICU it changes case letter for letter"
+        "icu" in site.dialect.traits or site.dialect.version >= (18,), "without ICU it changes case letter for letter"
     )
-    collation = '"und-x-icu"' if "icu" in site.engine.traits else '"pg_unicode_fast"'
+    collation = '"und-x-icu"' if "icu" in site.dialect.traits else '"pg_unicode_fast"'
     return f'{site.name}(:text COLLATE {collation}) COLLATE "C"'
 
 
@@ -79,7 +79,7 @@ def _duckdb_initcap(site: CallContext) -> Tree:
 
 def _mysql(site: CallContext) -> Tree:
     """It has no translate, so the table of exceptions is put behind the text, for a pattern to look them up in."""
-    require(not site.mariadb or site.engine.version >= (10, 10), "it knows too few letters before version 10.10")
+    require(not site.mariadb or site.dialect.version >= (10, 10), "it knows too few letters before version 10.10")
     name = site.name
     exceptions = dict(_exceptions(name, not site.mariadb))
     first, second = (r"\1", r"\2") if site.mariadb else ("$1", "$2")
@@ -100,7 +100,7 @@ def _mysql(site: CallContext) -> Tree:
         "IF(:is_special, :special, :text)", is_special=contains(site, site["text"], letters), special=special, text=text
     )
     own = ":text COLLATE utf8mb4_uca1400_as_cs" if site.mariadb else ":text"
-    return site.sql(f"{name}({own}) COLLATE {binary_collation(site.engine)}", text=mended)
+    return site.sql(f"{name}({own}) COLLATE {binary_collation(site.dialect)}", text=mended)
 
 
 def lowered_to_meet(site: CallContext, text: Expr, other: str) -> Tree:

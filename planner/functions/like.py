@@ -81,10 +81,10 @@ def indexed_prefix(site: CallContext) -> Tree | None:
     """
     if site.name != "like" or site.on != "mysql" or not isinstance(text := site["text"], Ref):
         return None
-    native, pattern = collation.stored_as(text, site.engine), site.known("pattern") or ""
-    if not (native and re.match(r"[^\\%_]", pattern) and collation.is_recollated(text, site.engine)):
+    native, pattern = collation.stored_as(text, site.dialect), site.known("pattern") or ""
+    if not (native and re.match(r"[^\\%_]", pattern) and collation.is_recollated(text, site.dialect)):
         return None
-    if not collation.meets_natively(native, Literal(pattern, STRING), site.engine):
+    if not collation.meets_natively(native, Literal(pattern, STRING), site.dialect):
         return None
     own = _matching(site, site.renderer.column_sql(text.column).copy(), pattern)
     return site.sql(":own AND :exact", own=own, exact=site.node)

@@ -68,7 +68,7 @@ def _listagg(site: CallContext) -> Tree:
         return exp.GroupConcat(this=exp.Order(this=value, expressions=order) if order else value, separator=separator)
     if site.on == "sqlite":
         require(not node.distinct, "it takes no separator with DISTINCT")
-        require(not order or site.engine.version >= (3, 44), "it cannot order inside an aggregate before version 3.44")
+        require(not order or site.dialect.version >= (3, 44), "it cannot order inside an aggregate before version 3.44")
     last = exp.Order(this=separator, expressions=order) if order else separator
     return exp.Anonymous(this="group_concat" if site.on == "sqlite" else "string_agg", expressions=[value, last])
 

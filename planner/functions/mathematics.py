@@ -17,7 +17,7 @@ _NO_NAN = "it has no NaN or infinity, which Spark can give here"
 
 
 def needs_math(site: CallContext) -> None:
-    require(site.on != "sqlite" or "math" in site.engine.traits, "it was built without its mathematical functions")
+    require(site.on != "sqlite" or "math" in site.dialect.traits, "it was built without its mathematical functions")
 
 
 def _portable(template: str) -> Callable[[CallContext], str]:

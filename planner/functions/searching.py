@@ -41,7 +41,7 @@ def _delimiter(site: CallContext) -> str:
 def _split_part(site: CallContext) -> Tree | Expr:
     delimiter = _delimiter(site)
     if site.on in ("duckdb", "postgres"):
-        require(site.on == "duckdb" or site.engine.version >= (14,), "it counts from the end only since version 14")
+        require(site.on == "duckdb" or site.dialect.version >= (14,), "it counts from the end only since version 14")
         part = "split_part(:text, :delimiter, :number)"
         if site.known("number"):
             return site.sql(part)

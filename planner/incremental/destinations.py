@@ -119,7 +119,7 @@ def _destination(context: Context, targets: Mapping[str, TargetOperator]) -> Des
 def _target(context: Context, name: str, target: TargetOperator) -> _Target:
     facts, entity = context.facts, without_secrets(context, name, target.entity)
     written = context.flow.templates.get(name, {}).get("entity", target.entity)
-    if facts[SystemOf(target.connection)].engine:
+    if facts[SystemOf(target.connection)].dialect:
         question = TableOf(Entity(target.connection, target.entity))
         facts.require(question, OriginOf(target.connection))
         table = facts[question]

@@ -78,7 +78,7 @@ class LastRowsSql:
         if not self.fields:
             return []
         script = self.script
-        sides = Sides(script.load, script.engine, script.staging, script.names)
+        sides = Sides(script.load, script.dialect, script.staging, script.names)
         times = [field for field in script.load.fields if field.column.type.is_temporal]
         rows = sql.select((sides.arriving(field.column) for field in self.fields), sides.source()).limit(_ROWS_A_SAMPLE)
         orders = dict.fromkeys(field.column for field in (self.fields[0], *times[:1], *times[-1:]))
@@ -94,12 +94,12 @@ class LastRowsSql:
 
     def lookup(self, keys: Sequence[Key]) -> exp.Select:
         """Gives, for each stored row that has one of the keys, the number of that key and the row's digest."""
-        load, engine = self.script.load, self.script.engine
+        load, dialect = self.script.load, self.script.dialect
         sides = [each for each in map(self._sides, keys) if each]
         branches = [exp.If(this=each.same_key(), true=exp.convert(number)) for number, each in enumerate(sides)]
         existing = {column.name for column in load.table.columns} - {column.name for column in load.added}
         values = [sides[0].stored(field.target) for field in load.fields if field.target.name in existing]
-        checksum = digest(values, engine) if has_key(load) and values and has_digest(engine) else exp.convert(1)
+        checksum = digest(values, dialect) if has_key(load) and values and has_digest(dialect) else exp.convert(1)
         where = sql.all_of(_prefilter(sides), sql.any_of(each.same_key() for each in sides))
         return sql.select([exp.Case(ifs=branches), checksum], sides[0].target(), where)
 
@@ -110,7 +110,7 @@ class LastRowsSql:
         with suppress(Problem):
             if known and filled.keys() >= known.keys():
                 values = {filled[name]: typed(text, filled[name].type) for name, text in known.items()}
-                return _OneRow(replace(load, key=tuple(known)), self.script.engine, "", {}, row=values)
+                return _OneRow(replace(load, key=tuple(known)), self.script.dialect, "", {}, row=values)
         return None
 
 

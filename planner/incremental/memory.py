@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from planner.columns.column import Column
+from planner.dialects.duckdb import DUCKDB
 from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
@@ -21,7 +22,6 @@ from planner.incremental.versions import Versions
 from planner.operators.computing import Grouping, column_for
 from planner.operators.context import Context
 from planner.relations import Filter, Join, JoinKind, Project, Relation, Scan, SetOperation, Values, Write, select
-from planner.sql.dialect import DUCKDB
 from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
@@ -105,18 +105,18 @@ class Memory:
     ) -> Write:
         """Merges the parts into the ledger. Of the other rows, those of the streams in `keeps` stay from `floor` up."""
         context, connection = self.context, self.connection
-        engine = context.facts[SystemOf(connection)].engine
-        load = ledger_load(connection, engine, context.facts[LedgerOf(connection)] if engine else None)
-        ledger = LedgerSql(load.table.path, engine or DUCKDB)
+        dialect = context.facts[SystemOf(connection)].dialect
+        load = ledger_load(connection, dialect, context.facts[LedgerOf(connection)] if dialect else None)
+        ledger = LedgerSql(load.table.path, dialect or DUCKDB)
         streams = (rows_stream(stream), checksums_stream(stream))
         expired = sql.any_of(ledger.below(each, floor) if each in keeps else ledger.in_stream(each) for each in streams)
         load = replace(
             load,
-            entity=load.entity if engine else rows_file(stream),
+            entity=load.entity if dialect else rows_file(stream),
             mode="merge",
             key=KEY,
             missing="delete",
-            where=to_sql(expired, engine or DUCKDB),
+            where=to_sql(expired, dialect or DUCKDB),
             allow_empty=True,
             is_new=False,
             added=(),
@@ -140,7 +140,7 @@ class Memory:
         table, stream, name = self.state.table, self.state.stream, self.context.name
         assert table is not None
         columns = {c.name: Column(c.name, c.type, c.nullable, c.native) for c in table.columns}
-        if self.context.facts[SystemOf(self.connection)].engine:
+        if self.context.facts[SystemOf(self.connection)].dialect:
             entity = Entity(self.connection, table.path[-1])
         else:
             entity = Entity(self.connection, rows_file(stream), reading=Reading())

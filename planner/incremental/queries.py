@@ -27,10 +27,10 @@ class QueryFacts:
     separating: frozenset[str] = frozenset()  # Two values of such a parameter have no row in common.
 
 
-def analyse_query(text: str, engine: Dialect, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
+def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
     """`values` holds no secret. Nothing is known of a query that cannot be parsed, so all its parameters count."""
     try:
-        query = parse_one(text, read=engine.name)
+        query = parse_one(text, read=dialect.name)
     except SqlglotError:
         return QueryFacts()
     own = {cte.alias.casefold() for cte in query.find_all(exp.CTE)}

@@ -122,9 +122,9 @@ def _queries(
     found = {}
     for scan in (node for node in relations if isinstance(node, Scan)):
         source = lowered.operators.get(scan.operator)
-        engine = context.facts[SystemOf(scan.entity.connection)].engine
-        if isinstance(source, SourceOperator) and source.query and engine:
-            found[scan] = analyse_query(source.query, engine, values, stamp if scan.operator == context.key else None)
+        dialect = context.facts[SystemOf(scan.entity.connection)].dialect
+        if isinstance(source, SourceOperator) and source.query and dialect:
+            found[scan] = analyse_query(source.query, dialect, values, stamp if scan.operator == context.key else None)
     return found
 
 

@@ -61,7 +61,7 @@ class Window:
         used = {column.name.casefold() for column in rows.scope.columns} if selection.used is None else selection.used
         names = used - {name.casefold() for name in added}
         columns = [column for column in rows.scope.columns if column.name.casefold() in names or column == stamp]
-        in_database = bool(system.engine and has_digest(system.engine))
+        in_database = bool(system.dialect and has_digest(system.dialect))
         rows, digest, way = with_digest(rows, columns, in_database)
         files = Files(context, rows.relation, path, stamp, digest, way) if path else None
         bounded = where(rows.relation, selection.bounds, context.name)
@@ -75,7 +75,7 @@ class Window:
 
     @property
     def is_database(self) -> bool:
-        return bool(self.context.facts[SystemOf(scan_of(self.rows).entity.connection)].engine)
+        return bool(self.context.facts[SystemOf(scan_of(self.rows).entity.connection)].dialect)
 
     @property
     def bounding_values(self) -> dict[str, str | None]:

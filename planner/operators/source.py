@@ -101,7 +101,7 @@ class SourceOperator(Operator):
                     f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,)
                 )
         with context.at("query"):
-            query = bind_sql(self.query, context.parameters, system.engine) if self.query and system.engine else None
+            query = bind_sql(self.query, context.parameters, system.dialect) if self.query and system.dialect else None
         entity = Entity(self.connection, self.entity, query)
         table = self._table(context, system, entity)
         rows = self._scan(context, entity, with_declared_numbers(table, self.columns, declared))

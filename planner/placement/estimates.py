@@ -111,8 +111,8 @@ class Estimates:
             place = self._sites.home(node) if reads_one_table(node) and not _has_keys(node) else None
             self._questions[node] = None
             if place and place.connection:
-                query, _ = Builder(place.engine).query(select(node, ()))
-                self._questions[node] = RowsOf(place.connection, to_sql(query, place.engine))
+                query, _ = Builder(place.dialect).query(select(node, ()))
+                self._questions[node] = RowsOf(place.connection, to_sql(query, place.dialect))
         return self._questions[node]
 
     def _share(self, node: Relation, condition: Expr) -> float:

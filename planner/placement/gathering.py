@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from planner.dialects.native import natives
 from planner.placement.estimates import Estimates
 from planner.placement.sites import Placement, is_constant
 from planner.plan import Place
 from planner.relations import Once, Relation, nodes, stand_in
-from planner.sql.capabilities import capabilities
 
 
 def visitors(root: Relation, sites: Placement, estimates: Estimates) -> set[Relation]:
     """The relations to send to the root's target, so that all the rest of it runs there. None, if that is no gain."""
     place, top = sites.target(root), root.inputs[0]
-    if place is None or sites.home(top) or not capabilities(place.engine).temporary_tables:
+    if place is None or sites.home(top) or not place.dialect.capabilities.temporary_tables:
         return set()
     touches: set[Relation] = set()  # the relations that have some of their rows in the target's database
     for node in nodes(top):
@@ -45,4 +43,4 @@ def replaced(top: Relation, old: set[Relation], new: Callable[[Relation], Relati
 
 
 def _can_receive(place: Place, node: Relation) -> bool:
-    return all(natives(place.engine).holds(column.type) for column in node.columns)
+    return all(place.dialect.types.holds(column.type) for column in node.columns)

@@ -14,10 +14,10 @@ _MOST_PARTITIONS = 64
 
 def partitioned(stage: Stage, query: exp.Query, partition_bytes: int) -> list[exp.Query]:
     """By ranges of pages, which needs no index. The ranges are open at both ends, so a stale size loses no row."""
-    engine, scans = stage.place.engine, [node for node in nodes(stage.relation) if isinstance(node, Scan)]
+    dialect, scans = stage.place.dialect, [node for node in nodes(stage.relation) if isinstance(node, Scan)]
     clauses = {name for name, value in query.args.items() if value}
     is_plain = clauses <= {"expressions", "from_", "where"} and _keeps_rows(stage)
-    if not (engine.name == "postgres" and engine.version >= (14,) and is_plain and len(scans) == 1):
+    if not (dialect.name == "postgres" and dialect.version >= (14,) and is_plain and len(scans) == 1):
         return [query]
     table = scans[0].table
     if table.is_view or not table.path or not table.size or not isinstance(query, exp.Select):

@@ -25,7 +25,7 @@ class Placement:
 
     def database(self, connection: str) -> Place | None:
         system = self.facts[SystemOf(connection)]
-        return Place(system.engine, f"{system.engine.name}:{system.identity}", connection) if system.engine else None
+        return Place(system.dialect, f"{system.dialect.name}:{system.identity}", connection) if system.dialect else None
 
     def target(self, root: Relation) -> Place | None:
         """The database in which a write may compute its own rows."""
@@ -59,7 +59,7 @@ class Placement:
 
     def refusal(self, node: Relation, place: Place) -> Refusal | None:
         if place not in self._builders:
-            self._builders[place] = Builder(place.engine)
+            self._builders[place] = Builder(place.dialect)
         try:
             self._builders[place].block(node)
         except Refusal as refusal:

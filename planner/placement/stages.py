@@ -21,7 +21,6 @@ from planner.relations import (
     select,
     stand_in,
 )
-from planner.sql.capabilities import capabilities
 from planner.sql.dialect import Refusal
 from planner.sql.queries.builder import Builder
 
@@ -73,8 +72,8 @@ class StageSplitter:
                 return self._add(_Placed(node, database), node)
             case Python():
                 rows = select(node.input, node.arguments)
-                engine = self._engine_for(node, [self._place(rows)])
-                return self._add(_Placed(self._at(rows, engine), engine), node, finish=node)
+                dialect = self._engine_for(node, [self._place(rows)])
+                return self._add(_Placed(self._at(rows, dialect), dialect), node, finish=node)
             case Opaque():
                 self._require_spark(node, Refusal("only Spark runs this query"))
                 self._explain(node, "only Spark runs this query, as it is written")
@@ -108,9 +107,9 @@ class StageSplitter:
         sites = self._sites
         match node:
             case Scan() if not node.pushdown:
-                engine = ON_SPARK if sites.has_spark else ON_DUCKDB
-                self._explain(node, f"pushdown is off, so its rows go to {engine}")
-                return _Placed(self._stored(node) if sites.database(node.entity.connection) else node, engine)
+                dialect = ON_SPARK if sites.has_spark else ON_DUCKDB
+                self._explain(node, f"pushdown is off, so its rows go to {dialect}")
+                return _Placed(self._stored(node) if sites.database(node.entity.connection) else node, dialect)
             case Scan() | Stored():
                 return _Placed(node, sites.home(node) or self._spark(node))
             case Once() | Python() | Opaque():
@@ -129,14 +128,14 @@ class StageSplitter:
             self._explain(node, refusal.reason, refusal.rewrite)
         elif len(together) > 1 and any(each.place.connection for each in inputs):
             self._explain(node, f"its inputs are in {' and '.join(dict.fromkeys(str(e.place) for e in inputs))}")
-        engine = self._engine_for(node, inputs)
-        if engine == ON_DUCKDB or not sites.prefers_spark:  # on Spark already, it may still have a reason of its own
+        dialect = self._engine_for(node, inputs)
+        if dialect == ON_DUCKDB or not sites.prefers_spark:  # on Spark already, it may still have a reason of its own
             trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
             if refusal := sites.refusal(trial, ON_DUCKDB):
                 self._require_spark(node, refusal)
                 self._explain(node, refusal.reason, refusal.rewrite)
-                engine = ON_SPARK
-        return _Placed(node.with_inputs(*(self._at(child, engine) for child in node.inputs)), engine)
+                dialect = ON_SPARK
+        return _Placed(node.with_inputs(*(self._at(child, dialect) for child in node.inputs)), dialect)
 
     def _as_if_in_duckdb(self, node: Relation) -> Relation:
         """Without making a stage of it yet: Spark may turn out to take the reader, and what is in Spark stays."""
@@ -178,7 +177,7 @@ class StageSplitter:
     ) -> Stage:
         parts = list(nodes(placed.relation))
         tables = tuple(part.table.path[-1] for part in parts if isinstance(part, Scan) and part.table.path)
-        builder = Builder(placed.place.engine, tables)
+        builder = Builder(placed.place.dialect, tables)
         try:
             query, names = builder.query(placed.relation)
         except Refusal as refusal:
@@ -211,7 +210,7 @@ class StageSplitter:
             return None
         if any(isinstance(scan, Scan) and not scan.pushdown for scan in nodes(node)):
             return None
-        builder = Builder(ON_DUCKDB.engine)
+        builder = Builder(ON_DUCKDB.dialect)
         try:
             query, _ = builder.query(stage.relation)
         except Refusal:
@@ -226,7 +225,7 @@ class StageSplitter:
             key = columns[slot.node.source.columns.index(slot.node.source_key)]
             # A long list pays only while it holds a small share of the keys that there are.
             worth = int(self._estimates.possible_keys(slot.node) / 4 // MOST_KEYS)
-            allowance = max(1, min(worth, capabilities(builder.engine).key_allowance))
+            allowance = max(1, min(worth, builder.dialect.capabilities.key_allowance))
             sent.append(SentKeys(self._stage(rows), rows.columns.index(key), slot, allowance))
         return tuple(sent)
 

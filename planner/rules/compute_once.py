@@ -12,7 +12,6 @@ from planner.expressions.properties import is_volatile
 from planner.placement.sites import Placement, is_constant
 from planner.relations import Assertion, Filter, Limit, Once, Project, Relation, Shared, Sort, nodes
 from planner.rules.context import Context, Roots
-from planner.sql.capabilities import capabilities
 
 _DEPEND_ON_TIES = {"row_number", "ntile", "lag", "lead", "nth_value", "first_value", "last_value", "first", "last"}
 
@@ -39,7 +38,7 @@ def compute_once(roots: Roots, context: Context) -> Roots:
         in_one_query = len(writers) == 1 and sites.home(writers[0].inputs[0]) is not None
         if _is_volatile(new) or (_depends_on_ties(new) and not in_one_query):
             home = sites.home(new)
-            done[node] = Once(new, kept=bool(home and home in targets and capabilities(home.engine).temporary_tables))
+            done[node] = Once(new, kept=bool(home and home in targets and home.dialect.capabilities.temporary_tables))
         elif sites.in_database(new):
             if _leaves_whole_twice(node, readers, sites):
                 done[node] = Once(new)

@@ -67,7 +67,7 @@ class _Overtaking:
             left.append(part)
             self._passes_filter = True
             home = self._sites.home(self._base)
-            wider = home and columns_of(part) <= set(self._base.columns) and prefilter(part, home.engine)
+            wider = home and columns_of(part) <= set(self._base.columns) and prefilter(part, home.dialect)
             if wider and wider not in holding(self._base):
                 self._try(Filter(self._base, wider))
         return node if self._base is self._first_base else where(self._rebuilt({}), left, node.operator)

@@ -47,16 +47,16 @@ class Capabilities:
     key_allowance: int = 1  # how many times the usual cap on sent keys it takes with ease
 
 
-def capabilities(engine: Dialect) -> Capabilities:
-    match engine.name:
+def capabilities(dialect: Dialect) -> Capabilities:
+    match dialect.name:
         case "postgres":
             return Capabilities(
                 _offset_zero,
                 columns=1600,
                 full_join_needs_equality=True,
                 lists_values=True,
-                inlines_on_request=engine.version >= (12,),
-                key_allowance=10 if engine.version >= (14,) else 1,  # which hashes an array
+                inlines_on_request=dialect.version >= (12,),
+                key_allowance=10 if dialect.version >= (14,) else 1,  # which hashes an array
             )
         case "mysql":
             return Capabilities(
@@ -76,23 +76,23 @@ def capabilities(engine: Dialect) -> Capabilities:
                 joined_tables=64,
                 nesting=100,
                 set_parts=500,
-                full_join=engine.version >= (3, 39),
+                full_join=dialect.version >= (3, 39),
                 minus_all=False,
                 indexes_subqueries=False,
-                inlines_on_request=engine.version >= (3, 35),
+                inlines_on_request=dialect.version >= (3, 35),
             )
         case "oracle":
             return Capabilities(
                 _unmovable_filter(exp.var("ROWNUM")),
                 name_bytes=30,
                 columns=1000,
-                minus=engine.version >= (21,),  # before that, EXCEPT has another name
-                minus_all=engine.version >= (21,),
+                minus=dialect.version >= (21,),  # before that, EXCEPT has another name
+                minus_all=dialect.version >= (21,),
                 temporary_tables=False,  # creating one is DDL, which commits
             )
         case "duckdb":
             return Capabilities(_offset_zero, explode=True, lists_values=True)
-        case "spark":
+        case _:
             # Spark moves no condition past one that is not deterministic.
             fence = _unmovable_filter(exp.Anonymous(this="spark_partition_id"))
             return Capabilities(fence, explode=True, lists_values=True)

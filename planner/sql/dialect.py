@@ -1,25 +1,75 @@
-"""The systems that can compute a stage."""
+"""All that the planner knows of a system that computes SQL."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
-EngineName = Literal["postgres", "mysql", "oracle", "sqlite", "duckdb", "spark"]
+if TYPE_CHECKING:
+    from planner.functions.forms import Forms
+    from planner.sql.capabilities import Capabilities
+    from planner.sql.collation import Collation
+    from planner.sql.literals import Literals
+    from planner.sql.native_types import NativeTypes
+    from planner.writes.statements import Writes
 
-_TITLES = {"postgres": "PostgreSQL", "mysql": "MySQL", "oracle": "Oracle", "sqlite": "SQLite", "duckdb": "DuckDB"}
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dialect:
-    name: EngineName
+    """A frozen value that is made from a server's version, and is carried in the facts.
+
+    No default is optimistic. A dialect computes no function, compares no text and writes no table until it says how.
+    Each part is imported when it is first used, which keeps a small run's start short.
+    """
+
     version: tuple[int, ...] = ()
-    traits: frozenset[str] = frozenset()  # what the version does not tell: "mariadb", "utf8", "icu"
+    traits: frozenset[str] = frozenset()  # These are the facts that the version does not tell, such as "utf8".
+
+    name: ClassVar[str]  # This is the connection's `type`, and the mark on its native types.
+    title: ClassVar[str]  # Messages use this name.
+    sqlglot: ClassVar[str] = ""  # sqlglot parses and prints the SQL with the dialect of this name.
 
     def __str__(self) -> str:
-        return "MariaDB" if "mariadb" in self.traits else _TITLES.get(self.name, "Spark")
+        return self.title
 
+    @cached_property
+    def capabilities(self) -> Capabilities:
+        """Returns which relations the system can compute."""
+        from planner.sql.capabilities import capabilities
 
-SPARK = Dialect("spark", (4, 3))
-DUCKDB = Dialect("duckdb", (2, 0))
+        return capabilities(self)
+
+    @cached_property
+    def types(self) -> NativeTypes:
+        """Returns how the system's own types become Spark's, and back."""
+        from planner.sql.native_types import NativeTypes
+
+        return NativeTypes(self)
+
+    @cached_property
+    def literals(self) -> Literals:
+        """Returns how the system spells constants, casts and errors."""
+        from planner.sql.literals import Literals
+
+        return Literals(self)
+
+    @cached_property
+    def collation(self) -> Collation:
+        """Returns how the system compares and orders values as Spark does."""
+        from planner.sql.collation import Collation
+
+        return Collation(self)
+
+    @cached_property
+    def functions(self) -> Forms:
+        """Returns the form of each function that the system computes as Spark does."""
+        return {}
+
+    @cached_property
+    def writes(self) -> Writes | None:
+        """Returns the statements that create, lock and load tables, or None if the system is read-only."""
+        return None
 
 
 class Refusal(Exception):
@@ -28,4 +78,4 @@ class Refusal(Exception):
     def __init__(self, reason: str, rewrite: str | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
-        self.rewrite = rewrite  # a spelling that the engine would take
+        self.rewrite = rewrite  # The engine would take this spelling.

@@ -21,7 +21,7 @@ OPEN_DECIMAL = decimal(38, 18)
 
 @dataclass(frozen=True)
 class NativeTypes:
-    engine: Dialect
+    dialect: Dialect
 
     name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
     declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
@@ -33,7 +33,7 @@ class NativeTypes:
     def name_fault(self, name: str) -> str | None:
         """Why a new table or column cannot have this name. One that is cut short could be another's."""
         is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
-        return f"is too long for {self.engine}, which keeps {self.name_limit} bytes" if is_long else None
+        return f"is too long for {self.dialect}, which keeps {self.name_limit} bytes" if is_long else None
 
     @property
     def temporary_key(self) -> tuple[str, ...]:
@@ -107,18 +107,7 @@ class NativeTypes:
         return self.declarations.get(type.kind) or str(type)
 
     def own(self, column: AnyColumn) -> NativeType | None:
-        return column.native if column.native and column.native.engine == self.engine.name else None
-
-
-class SparkTypes(NativeTypes):
-    def holds(self, type: DataType) -> bool:
-        return True
-
-    def meaning(self, native: NativeType) -> Meaning | None:
-        return Meaning(native.name)
-
-    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
-        return native
+        return column.native if column.native and column.native.engine == self.dialect.name else None
 
 
 def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:

@@ -6,8 +6,8 @@ from planner.relations import Write
 from planner.sql.dialect import Dialect
 
 
-def statements(write: Write, query: exp.Query, engine: Dialect) -> list[str]:
+def statements(write: Write, query: exp.Query, dialect: Dialect) -> list[str]:
     """What a load sends to its database to write the rows of `query`, for people to read."""
     from planner.writes.script import Script
 
-    return Script(write.load, engine, "workbench_new").outline(query)
+    return Script(write.load, dialect, "workbench_new").outline(query)

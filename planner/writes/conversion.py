@@ -12,12 +12,12 @@ from planner.conversions import spellings
 from planner.conversions.limits import MICROSECONDS, bit_count, past_native_limits, second_digits
 from planner.conversions.pairs import Family, describe, kind_of, require_pair
 from planner.diagnostics import Problem
-from planner.dialects.native import Meaning
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.facts import TableColumn
 from planner.sql.expressions.open_numbers import settled
+from planner.sql.meanings import Meaning
 from planner.types import (
     BIGINT,
     BOOLEAN,

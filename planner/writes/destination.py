@@ -11,12 +11,14 @@ from planner.columns.scope import Scope
 from planner.conversions.created import kept_as_number
 from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native import Meaning, meaning_of, natives, split_name
+from planner.dialects.native import meaning_of
 from planner.expressions.carried.keys import number_type
 from planner.expressions.nodes import Ref
 from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading, is_folder
 from planner.sql.dialect import Dialect
+from planner.sql.identifiers import split_name
+from planner.sql.meanings import Meaning
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
 from planner.writes.widening import can_widen
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 @dataclass
 class Destination:
     target: TargetOperator
-    engine: Dialect | None  # None for files
+    dialect: Dialect | None  # None for files
     stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
     _columns: dict[str, TableColumn] = field(init=False)  # by their exact names
     added: list[Column] = field(default_factory=list)
@@ -44,19 +46,19 @@ class Destination:
 
     @property
     def grows(self) -> bool:
-        default = "add" if self.target.create or not self.engine else "ignore"
+        default = "add" if self.target.create or not self.dialect else "ignore"
         return self.stored is None or (self.target.on_drift.added or default) == "add"
 
     def wider(self, source: Column, column: TableColumn) -> Column | None:
         """What a stored column may become, to take the source's values."""
         wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
-        is_stored = self.engine and self.stored and all(added.name != column.name for added in self.added)
+        is_stored = self.dialect and self.stored and all(added.name != column.name for added in self.added)
         return wider_column(source, column) if wanted and is_stored and can_widen(column) else None
 
     @property
     def table(self) -> Table:
-        path = split_name(self.target.entity) if self.engine else ("stored",)
-        table = self.stored if self.stored and self.engine else Table(path, ())
+        path = split_name(self.target.entity) if self.dialect else ("stored",)
+        table = self.stored if self.stored and self.dialect else Table(path, ())
         return replace(table, columns=tuple(self.columns))
 
     def column_map(self, scope: Scope) -> ColumnMap:
@@ -94,15 +96,15 @@ class Destination:
         if pair.is_new:
             return self.add(pair.source.renamed(pair.target))
         column = self._columns[pair.target]
-        if self.engine:
-            return natives(self.engine).taking(column, pair.source)
+        if self.dialect:
+            return self.dialect.types.taking(column, pair.source)
         self._columns[pair.target] = column = TableColumn(pair.target, _common_type(pair.source, column))
         return column
 
     def own_column(self, name: str, type: DataType) -> TableColumn:
         """A column that the mode fills."""
         found = find_column(self.columns, name)
-        if found and not self.engine and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
+        if found and not self.dialect and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
             self._columns[found.name] = found = TableColumn(found.name, type)
         if not found and self.stored and (not self.grows or self.target.mode == "scd2"):
             fix = suggest(name, (column.name for column in self.columns), "columns")
@@ -112,15 +114,15 @@ class Destination:
     def as_created(self, source: Column) -> Column:
         """Returns the column that the target gains for one of the input."""
         column = Column(source.name, STRING if source.type.kind is Kind.VOID else source.type, native=source.native)
-        format = None if self.engine else (self.target.format or FileFormat()).of_target(self.target.entity).type
-        return kept_as_number(column, self.engine, format)
+        format = None if self.dialect else (self.target.format or FileFormat()).of_target(self.target.entity).type
+        return kept_as_number(column, self.dialect, format)
 
     def add(self, column: Column) -> TableColumn:
         is_key = self.stored is None and column.name.casefold() in map(str.casefold, self.target.key)
         column = self.as_created(column)
-        if self.engine:
-            _check_name(column.name, self.engine)
-            created = natives(self.engine).created(column, key=is_key)
+        if self.dialect:
+            _check_name(column.name, self.dialect)
+            created = self.dialect.types.created(column, key=is_key)
         else:
             created = TableColumn(column.name, column.type)
         self.added.append(column)
@@ -129,7 +131,7 @@ class Destination:
 
     def convert(self, source: Column, target: TableColumn) -> Conversion:
         """What an engine has no type for, its loader stores as JSON or as a number."""
-        types = self.engine and natives(self.engine)
+        types = self.dialect and self.dialect.types
         require_pair(source, types.taking(target, source) if types else target)
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
             return Conversion(Ref(source))
@@ -144,13 +146,13 @@ class Destination:
         is_copied = target.mode == "overwrite" and all(rule.by in (None, "name") for rule in target.map)
         if not (is_named or (is_copied and find_column(scope.columns, name))):
             return column
-        if self.engine and self.engine.name != "postgres":
-            message = f"{self.engine} numbers '{column.name}' itself, so the input's values would be replaced"
+        if self.dialect and self.dialect.name != "postgres":
+            message = f"{self.dialect} numbers '{column.name}' itself, so the input's values would be replaced"
             raise Problem(message, "Make that identity GENERATED BY DEFAULT, or exclude the column.")
         return replace(column, generated=False)
 
     def _judged(self, pair: Pair) -> Pair:
-        target = None if pair.is_new or not self.engine else self._columns[pair.target]
+        target = None if pair.is_new or not self.dialect else self._columns[pair.target]
         try:
             is_lossy = target and self.convert(pair.source, target).misfit
         except Problem as problem:
@@ -167,10 +169,10 @@ def find_destination(target: TargetOperator, facts: Facts) -> Destination:
         fix = "Call it from a pipeline's `rest` step."
         raise Problem(f"'{target.connection}' is an API, which cannot be a target", fix, field=("connection",))
     try:
-        stored = _stored_table(target, system.engine, facts) if system.engine else _stored_files(target, facts)
+        stored = _stored_table(target, system.dialect, facts) if system.dialect else _stored_files(target, facts)
     except Problem as problem:
         raise problem if problem.diagnostic.field else problem.within("entity") from None
-    return Destination(target, system.engine, stored)
+    return Destination(target, system.dialect, stored)
 
 
 def stored_reading(entity: str, format: FileFormat | None) -> Reading:
@@ -179,7 +181,7 @@ def stored_reading(entity: str, format: FileFormat | None) -> Reading:
     return Reading(format.as_data().model_copy(update={"type": format.of_target(entity).type}))
 
 
-def _stored_table(target: TargetOperator, engine: Dialect, facts: Facts) -> Table | None:
+def _stored_table(target: TargetOperator, dialect: Dialect, facts: Facts) -> Table | None:
     for key in ("format", "partition_by"):
         if getattr(target, key):
             raise Problem(f"`{key}` is for files, and '{target.connection}' is a database", "Remove it.", field=(key,))
@@ -191,7 +193,7 @@ def _stored_table(target: TargetOperator, engine: Dialect, facts: Facts) -> Tabl
         if not (path := split_name(target.entity)):
             raise Problem(f"'{target.entity}' is not a table's name")
         for name in path:
-            _check_name(name, engine)
+            _check_name(name, dialect)
     elif not table.transactional and target.mode != "append":
         fix = "Convert it with ALTER TABLE ... ENGINE=InnoDB."
         raise Problem(f"'{target.entity}' cannot roll back, so a failed {target.mode} would lose rows", fix)
@@ -222,6 +224,6 @@ def _common_type(source: Column, stored: TableColumn) -> DataType:
     return (wider_column(source, stored) or source).type
 
 
-def _check_name(name: str, engine: Dialect) -> None:
-    if fault := natives(engine).name_fault(name):
+def _check_name(name: str, dialect: Dialect) -> None:
+    if fault := dialect.types.name_fault(name):
         raise Problem(f"the name '{name}' {fault}", "Rename it.")

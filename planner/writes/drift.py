@@ -8,7 +8,6 @@ from planner.columns.column import Column
 from planner.columns.mapping import ColumnMap
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
 from planner.facts import TableColumn
 from planner.operators.context import Context
 from planner.relations import Relation
@@ -80,15 +79,15 @@ class TargetDrift:
     def _follows(self, column_map: ColumnMap, context: Context) -> bool:
         """Only the flow that made a table may take a column's name away from its readers."""
         destination, target = self.destination, self.destination.target
-        may_follow = destination.engine and target.create and target.on_drift.removed is None
+        may_follow = destination.dialect and target.create and target.on_drift.removed is None
         if not (may_follow and any(pair.is_new for pair in column_map.pairs)) or self._misspelt(column_map, ()):
             return False
         return made_by(context.flow.name) in context.facts[CommentOf(target.connection, destination.table.path)]
 
     def _successors(self, column_map: ColumnMap) -> tuple[dict[str, str], list[str]]:
         """The columns to rename, and those to drop because a new column of another type or place succeeds them."""
-        assert self.destination.engine is not None
-        types, lost = natives(self.destination.engine), renames.unfilled(column_map)
+        assert self.destination.dialect is not None
+        types, lost = self.destination.dialect.types, renames.unfilled(column_map)
         created = self.destination.as_created
         gained = {pair.target: types.created(created(pair.source)).type for pair in column_map.pairs if pair.is_new}
         places, renamed = renames.in_place_of(self.scope, self.destination.columns, column_map), {}

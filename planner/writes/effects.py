@@ -35,11 +35,11 @@ _SQLITE = """
     AND (type = 'view' OR sql LIKE '%IGNORE%')"""
 
 
-def find_doubt(path: Sequence[str], engine: Dialect) -> Tree | None:
+def find_doubt(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """A query for a table's Doubt. The other engines' triggers can change a row or refuse it, but cannot skip it."""
-    if engine.name == "postgres":
-        return sql.command(engine, _POSTGRES.format(table=sql.table_text(path, engine)))
-    return sql.command(engine, _SQLITE.format(table=sql.text(path[-1], engine))) if engine.name == "sqlite" else None
+    if dialect.name == "postgres":
+        return sql.command(dialect, _POSTGRES.format(table=sql.table_text(path, dialect)))
+    return sql.command(dialect, _SQLITE.format(table=sql.text(path[-1], dialect))) if dialect.name == "sqlite" else None
 
 
 def count_due(statement: Tree) -> exp.Select:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.types import BIGINT, STRING
@@ -13,17 +12,17 @@ from planner.writes.locks import digest
 from planner.writes.sides import Sides
 
 
-def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, engine: Dialect) -> Table:
+def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, dialect: Dialect) -> Table:
     """Returns the table for the dates of an scd2 target."""
-    return table_beside(path, key, [Column("workbench_last_seen", effective.type)], engine)
+    return table_beside(path, key, [Column("workbench_last_seen", effective.type)], dialect)
 
 
 def table_beside(
-    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], engine: Dialect, purpose: Sequence[str] = ()
+    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], dialect: Dialect, purpose: Sequence[str] = ()
 ) -> Table:
     """The table has the columns of the target's key, and then the facts. Each purpose has a table of its own."""
-    types, names = natives(engine), tuple(field.target.name for field in key)
-    columns = [types.created(_key_column(field, engine), key=True) for field in key]
+    types, names = dialect.types, tuple(field.target.name for field in key)
+    columns = [types.created(_key_column(field, dialect), key=True) for field in key]
     columns += map(types.created, facts)
     name = f"workbench_seen_{digest([path[-1], *names, *purpose]).hex()}"
     return Table((*path[:-1], name), tuple(columns), primary_key=names)
@@ -39,9 +38,9 @@ def last_seen_sides(sides: Sides, versioning: Versioning) -> Sides | None:
     return replace(sides, load=replace(sides.load, table=table, fields=fields), copy=None)
 
 
-def _key_column(field: Field, engine: Dialect) -> Column:
+def _key_column(field: Field, dialect: Dialect) -> Column:
     """The target's key may be widened later, so a text has a length only where the engine's keys need one."""
     type, native = field.column.type, field.target.native
-    plain = natives(engine).created(Column("key", STRING), key=True).native
+    plain = dialect.types.created(Column("key", STRING), key=True).native
     has_length = type == STRING and native and native.name == "varchar" and plain and plain.length
     return Column(field.target.name, BIGINT if type.is_integral else type, native=native if has_length else None)

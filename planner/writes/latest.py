@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.types import BIGINT, DOUBLE, DataType, Kind
@@ -26,14 +25,14 @@ _FIX = (
 
 
 def latest_table(
-    path: Sequence[str], key: Sequence[Field], names: Sequence[str], order: Sequence[Column], engine: Dialect | None
+    path: Sequence[str], key: Sequence[Field], names: Sequence[str], order: Sequence[Column], dialect: Dialect | None
 ) -> Table | None:
     """Returns the table for the values of `order`, or None where they cannot be kept."""
-    if not engine or not all(natives(engine).holds(each.type) and not each.type.is_nested for each in order):
+    if not dialect or not all(dialect.types.holds(each.type) and not each.type.is_nested for each in order):
         return None
     columns = [Column(f"workbench_latest_{at}", _roomy(each.type)) for at, each in enumerate(order, 1)]
     purpose = [f"{name} {column.type}" for name, column in zip(names, columns, strict=True)]
-    return table_beside(path, key, columns, engine, purpose)
+    return table_beside(path, key, columns, dialect, purpose)
 
 
 def refuse_older_rows(sides: Sides, remembered: Remembered) -> list[Check]:

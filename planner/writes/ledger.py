@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from sqlglot import exp
 
 from planner.columns.column import Column, NativeType
-from planner.dialects.native import natives
 from planner.expressions.nodes import Literal
 from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect
@@ -33,7 +32,7 @@ def readable(text: str) -> str:
     return "".join(each if each.isascii() and each.isalnum() else "-" for each in text)
 
 
-def ledger_load(connection: str, engine: Dialect | None, stored: Table | None) -> Load:
+def ledger_load(connection: str, dialect: Dialect | None, stored: Table | None) -> Load:
     """A load of all the ledger's columns, which creates it where it is missing."""
     columns = (
         Column("stream", STRING, False, NativeType("spark", "varchar", "varchar", _STREAM_LENGTH)),
@@ -42,17 +41,17 @@ def ledger_load(connection: str, engine: Dialect | None, stored: Table | None) -
         Column("position", BIGINT),  # of a row that an incremental source remembers
         Column("format", INT),
     )
-    created = (natives(engine).created(c, c.name in KEY) if engine else TableColumn(c.name, c.type) for c in columns)
+    created = (dialect.types.created(c, c.name in KEY) if dialect else TableColumn(c.name, c.type) for c in columns)
     table = stored or Table((TABLE,), tuple(created), primary_key=KEY)
     fields = tuple(map(Field, columns, table.columns))
     added = () if stored else columns
-    return Load(connection, TABLE, engine, "append", table, fields, datetime.now(UTC), not stored, added)
+    return Load(connection, TABLE, dialect, "append", table, fields, datetime.now(UTC), not stored, added)
 
 
 class LedgerSql:
-    def __init__(self, path: tuple[str, ...], engine: Dialect) -> None:
-        self.path, self.engine = path, engine
-        self._renderer = Renderer(engine, lambda column: sql.column(path[-1], column.name))
+    def __init__(self, path: tuple[str, ...], dialect: Dialect) -> None:
+        self.path, self.dialect = path, dialect
+        self._renderer = Renderer(dialect, lambda column: sql.column(path[-1], column.name))
 
     def read(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
         """Queries for each item, its value and its format."""
@@ -92,7 +91,7 @@ class LedgerSql:
     def record(self, stream: str, entries: Sequence[Entry]) -> Iterator[Tree]:
         yield from self.forget(stream, [entry.item for entry in entries if entry.previous is not None])
         rows = [(stream_key(stream), entry.item, entry.value) for entry in entries if entry.value is not None]
-        at_once = 1 if self.engine.name == "oracle" else _AT_ONCE
+        at_once = 1 if self.dialect.name == "oracle" else _AT_ONCE
         for at in range(0, len(rows), at_once):
             tuples = [
                 exp.Tuple(expressions=[*map(self._text, row), exp.convert(FORMAT)]) for row in rows[at : at + at_once]

@@ -94,7 +94,7 @@ class Entry:
 class Load:
     connection: str
     entity: str
-    engine: Dialect | None  # None for files
+    dialect: Dialect | None  # None for files
     mode: Mode
     table: Table  # with the columns that it is to gain
     fields: tuple[Field, ...]

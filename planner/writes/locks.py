@@ -55,38 +55,38 @@ _MYSQL_BASE = re.compile(r"\b(?:from|join) \(*`((?:[^`]|``)+)`\.`((?:[^`]|``)+)`
 _MYSQL_SERVER = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, @@server_id)"
 
 
-def has_named_locks(engine: Dialect | None) -> bool:
+def has_named_locks(dialect: Dialect | None) -> bool:
     """Whether the server can lock a name for as long as a session lasts."""
-    return engine is not None and engine.name in ("postgres", "mysql")
+    return dialect is not None and dialect.name in ("postgres", "mysql")
 
 
-def find_tables(path: Sequence[str], engine: Dialect) -> Tree:
+def find_tables(path: Sequence[str], dialect: Dialect) -> Tree:
     """A query for the server, schema, name and Kinship of a table, which need not exist, and of its relatives.
 
     Loads of a parent and its child lock each other's rows, and could deadlock.
     """
-    table = sql.text(path[-1], engine)
-    schema = sql.text(path[-2], engine) if len(path) > 1 else None
-    if engine.name == "postgres":
+    table = sql.text(path[-1], dialect)
+    schema = sql.text(path[-2], dialect) if len(path) > 1 else None
+    if dialect.name == "postgres":
         names = {"schema": schema or "NULL", "table": table}
-        return sql.command(engine, _POSTGRES_TABLES.format(server=_POSTGRES_SERVER, **names))
+        return sql.command(dialect, _POSTGRES_TABLES.format(server=_POSTGRES_SERVER, **names))
     names = {"schema": schema or "NULL", "own_schema": schema or "DATABASE()", "table": table}
-    return sql.command(engine, _MYSQL_TABLES.format(server=_MYSQL_SERVER, **names))
+    return sql.command(dialect, _MYSQL_TABLES.format(server=_MYSQL_SERVER, **names))
 
 
-def find_view(path: Sequence[str], engine: Dialect) -> Tree | None:
+def find_view(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """A query for a view's definition, where `find_tables` cannot give its tables."""
-    schema, table = (sql.text(name, engine) for name in path)
-    return sql.command(engine, _MYSQL_VIEW.format(schema=schema, table=table)) if engine.name == "mysql" else None
+    schema, table = (sql.text(name, dialect) for name in path)
+    return sql.command(dialect, _MYSQL_VIEW.format(schema=schema, table=table)) if dialect.name == "mysql" else None
 
 
 def bases_in(definition: str) -> list[tuple[str, ...]]:
     return [tuple(name.replace("``", "`") for name in path) for path in _MYSQL_BASE.findall(definition)]
 
 
-def lock_name(path: Sequence[str], engine: Dialect, wait: bool = True, shared: bool = False) -> exp.Select:
+def lock_name(path: Sequence[str], dialect: Dialect, wait: bool = True, shared: bool = False) -> exp.Select:
     """A query that has a row unless it gets the lock, which then lasts as long as the session."""
-    if engine.name == "postgres":
+    if dialect.name == "postgres":
         call = f"advisory_lock{'_shared' * shared}({int.from_bytes(digest(path[-2:]), signed=True)})"
         failed = f"pg_{call} IS NULL" if wait else f"NOT pg_try_{call}"
     else:  # MySQL's locks are the whole server's, and a wait that is cut short raises no error.

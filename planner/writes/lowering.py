@@ -13,7 +13,7 @@ from planner.columns.mapping import ColumnMap, find_column
 from planner.columns.patterns import pattern
 from planner.columns.scope import Scope
 from planner.diagnostics import Diagnostic, Problem, suggest
-from planner.dialects.native import natives
+from planner.dialects.duckdb import DUCKDB
 from planner.expressions.build import call, literal
 from planner.expressions.carried.keys import order_key
 from planner.expressions.logic import FALSE, TRUE, any_of
@@ -25,7 +25,7 @@ from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Project, Relation, Scan, Write, nodes
-from planner.sql.dialect import DUCKDB, Refusal
+from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.identifiers import spell_name
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
@@ -46,7 +46,7 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
     destination = find_destination(target, context.facts)
-    format = None if destination.engine else (target.format or FileFormat()).of_target(target.entity).type
+    format = None if destination.dialect else (target.format or FileFormat()).of_target(target.entity).type
     texts = JsonTexts(rows.relation, format, " ".join((target.where or "", *target.key)))
     arrival = _Arrival(target, context, rows.relation, rows.scope, destination, texts)
     load = texts.retyped(arrival.load())
@@ -92,7 +92,7 @@ class _Arrival:
         return Load(
             target.connection,
             target.entity,
-            destination.engine,
+            destination.dialect,
             target.mode,
             destination.table if destination.stored else _with_keys(destination.table, key, versioning),
             fields,
@@ -127,12 +127,12 @@ class _Arrival:
     def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> Field:
         """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
         source, target = self.texts.paired(source, target)
-        conversion, engine = self.destination.convert(source, target), self.destination.engine
-        if engine and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
+        conversion, dialect = self.destination.convert(source, target), self.destination.dialect
+        if dialect and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
             # In SQLite the declared type decides how a value is spelt, and changing it costs nothing.
-            needs_it = call("isnotnull", Ref(source)) if engine.name == "sqlite" else conversion.misfit
+            needs_it = call("isnotnull", Ref(source)) if dialect.name == "sqlite" else conversion.misfit
             self._misfit(source, target, needs_it, wider)
-            conversion = convert(source, replace(natives(engine).created(wider), type=wider.type))
+            conversion = convert(source, replace(dialect.types.created(wider), type=wider.type))
         self._misfit(source, target, conversion.misfit)
         native = source.native if conversion.value == Ref(source) else None
         column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
@@ -226,12 +226,12 @@ class _Arrival:
     ) -> Versioning:
         if kept := next((field for field in fields if self._copies(field, effective)), None):
             return replace(versioning, last_seen=Stamp(kept.column, kept.target))
-        if not (engine := self.destination.engine):
+        if not (dialect := self.destination.dialect):
             message = f"'{self.target.entity}' has no column for '{effective.name}', so a late row could not be noticed"
             fix = "Let the files keep it, under another name than `valid_from`."
             raise Problem(message, fix, field=("effective",))
         keys = [field for field in fields if field.target.name in key]
-        table = last_seen_table(self.destination.table.path, keys, versioning.effective, engine)
+        table = last_seen_table(self.destination.table.path, keys, versioning.effective, dialect)
         stamp = Stamp(versioning.effective, table.columns[-1])
         return replace(versioning, last_seen=stamp, last_seen_table=table, creates_last_seen=self._is_missing(table))
 
@@ -256,7 +256,7 @@ class _Arrival:
         if is_recomputed or target.missing != "keep" or target.effective:
             return None
         keys = [field for name in key for field in fields if field.target.name == name]
-        table = latest_table(destination.table.path, keys, target.latest_by, latest_by, destination.engine)
+        table = latest_table(destination.table.path, keys, target.latest_by, latest_by, destination.dialect)
         return Remembered(table, bool(table and self._is_missing(table)))
 
     def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[Field, ...]) -> tuple[Stamp, ...]:
@@ -275,7 +275,7 @@ class _Arrival:
 
     def _where(self, text: str, fields: tuple[Field, ...]) -> str:
         """The condition on stored rows, as SQL. On arriving rows it becomes one more misfit."""
-        engine, table = self.destination.engine or DUCKDB, self.destination.table
+        dialect, table = self.destination.dialect or DUCKDB, self.destination.table
         stored = {Column(c.name, c.type, c.nullable, c.native): c for c in table.columns}
         condition = self.context.condition(text, Scope(tuple(stored)), "where")
         arriving = {field.target.name: self.definitions[field.column] for field in fields}
@@ -289,12 +289,12 @@ class _Arrival:
 
         def column_sql(column: Column) -> exp.Expression:
             reference = exp.column(column.name, table.path[-1], quoted=True)
-            return natives(engine).read(reference, column) if self.destination.engine else reference
+            return dialect.types.read(reference, column) if self.destination.dialect else reference
 
         try:
-            return to_sql(Renderer(engine, column_sql).condition(condition), engine)
+            return to_sql(Renderer(dialect, column_sql).condition(condition), dialect)
         except Refusal as refusal:
-            message = f"{engine} cannot decide this exactly: {refusal.reason}"
+            message = f"{dialect} cannot decide this exactly: {refusal.reason}"
             raise Problem(message, refusal.rewrite and f"Write {refusal.rewrite}.", field=("where",)) from None
 
     def _report(self, column_map: ColumnMap, drift: TargetDrift) -> None:

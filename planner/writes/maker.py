@@ -37,17 +37,17 @@ def made_by(flow: str) -> str:
     return f"Made by the flow {name[:200]} of Flow Workbench."
 
 
-def find_comment(path: Sequence[str], engine: Dialect) -> Tree:
-    schema, table = (sql.text(part, engine) for part in ("", *path)[-2:])
-    return sql.command(engine, _COMMENTS[engine.name].format(schema=schema, table=table))
+def find_comment(path: Sequence[str], dialect: Dialect) -> Tree:
+    schema, table = (sql.text(part, dialect) for part in ("", *path)[-2:])
+    return sql.command(dialect, _COMMENTS[dialect.name].format(schema=schema, table=table))
 
 
-def commented(create: exp.Create, path: Sequence[str], comment: str, engine: Dialect) -> list[Tree]:
+def commented(create: exp.Create, path: Sequence[str], comment: str, dialect: Dialect) -> list[Tree]:
     """The statement that creates a table, and any that it takes to give it a comment."""
-    if engine.name == "sqlite":  # which keeps the statement's own text
+    if dialect.name == "sqlite":  # which keeps the statement's own text
         first, *others = create.this.expressions
-        create.this.set("expressions", [exp.var(f"/* {comment} */ {to_sql(first, engine)}"), *others])
+        create.this.set("expressions", [exp.var(f"/* {comment} */ {to_sql(first, dialect)}"), *others])
         return [create]
-    if engine.name == "mysql":
-        return [sql.command(engine, create, "COMMENT", exp.convert(comment))]
-    return [create, sql.command(engine, "COMMENT ON TABLE", sql.table(path), "IS", exp.convert(comment))]
+    if dialect.name == "mysql":
+        return [sql.command(dialect, create, "COMMENT", exp.convert(comment))]
+    return [create, sql.command(dialect, "COMMENT ON TABLE", sql.table(path), "IS", exp.convert(comment))]

@@ -64,7 +64,7 @@ def merge(sides: Sides) -> Changes:
     removals = changes.prune if load.table.referenced_by else changes.clear
     for gone in [] if load.is_new else departures(sides):
         if load.mark:
-            unmarked = sql.distinct(_flag_state(sides), exp.convert(1), sides.engine)
+            unmarked = sql.distinct(_flag_state(sides), exp.convert(1), sides.dialect)
             statement = sql.update(
                 sides.path, {load.mark.name: sides.flag(load.mark, True)}, sql.all_of(gone, unmarked)
             )
@@ -151,9 +151,9 @@ def _stop_at_misfit(sides: Sides) -> Tree:
     """Few engines have a function that raises, but all quote in an error the text that they could not read."""
     found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in sides.load.misfits)
     text = exp.case().when(found, exp.convert(MISFIT))
-    if sides.engine.name == "sqlite":
+    if sides.dialect.name == "sqlite":
         return sql.is_null(function("JSON_EXTRACT", "{}", text))
-    return sql.is_null(cast(text, "SIGNED" if sides.engine.name == "mysql" else "INTEGER"))
+    return sql.is_null(cast(text, "SIGNED" if sides.dialect.name == "mysql" else "INTEGER"))
 
 
 def _flag_state(sides: Sides) -> Tree:

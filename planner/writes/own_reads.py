@@ -18,7 +18,7 @@ def reads_destination(rows: Relation, destination: Destination, facts: Facts) ->
 
 
 def _reads(scan: Scan, destination: Destination) -> bool:
-    if not destination.engine:
+    if not destination.dialect:
         read, written = (normpath(name or ".") + "/" for name in (scan.entity.name, destination.target.entity))
         return read.startswith(written) or fnmatch(written, f"{read}*")
     path = destination.table.path

@@ -64,39 +64,41 @@ def waves(items: Sequence[Item], parents: Mapping[int, set[int]]) -> list[list[l
     return found
 
 
-def defer_checks(engine: Dialect) -> Tree | None:
+def defer_checks(dialect: Dialect) -> Tree | None:
     """Puts off the checks of foreign keys until the end of the transaction, as far as the engine allows."""
     statements = {"sqlite": "PRAGMA defer_foreign_keys = ON", "oracle": "SET CONSTRAINTS ALL DEFERRED"}
-    return sql.command(engine, statements[engine.name]) if engine.name in statements else None
+    return sql.command(dialect, statements[dialect.name]) if dialect.name in statements else None
 
 
-def changes_tables_at_once(engine: Dialect) -> bool:
+def changes_tables_at_once(dialect: Dialect) -> bool:
     """PostgreSQL checks foreign keys at the end of a statement, and one statement may change several tables."""
-    return engine.name == "postgres"
+    return dialect.name == "postgres"
 
 
-def at_once(statements: Sequence[Tree], engine: Dialect) -> Tree:
+def at_once(statements: Sequence[Tree], dialect: Dialect) -> Tree:
     """One query that runs these statements, and gives the number of rows that each has changed."""
     names = [f"workbench_change_{at}" for at in range(len(statements))]
     words = [
         word for name, each in zip(names, statements, strict=True) for word in (",", name, "AS (", each, "RETURNING 1)")
     ]
     counts = ", ".join(f"(SELECT count(*) FROM {name})" for name in names)
-    return sql.command(engine, "WITH", *words[1:], "SELECT", counts)
+    return sql.command(dialect, "WITH", *words[1:], "SELECT", counts)
 
 
-def checks_each_row(engine: Dialect) -> bool:
+def checks_each_row(dialect: Dialect) -> bool:
     """MySQL checks a foreign key row by row, so even a table that refers to itself needs its checks switched off."""
-    return engine.name == "mysql"
+    return dialect.name == "mysql"
 
 
-def switch_checks(on: bool, engine: Dialect) -> Tree:
-    return sql.command(engine, f"SET foreign_key_checks = {int(on)}")
+def switch_checks(on: bool, dialect: Dialect) -> Tree:
+    return sql.command(dialect, f"SET foreign_key_checks = {int(on)}")
 
 
-def find_keys(path: Sequence[str], engine: Dialect) -> Tree:
+def find_keys(path: Sequence[str], dialect: Dialect) -> Tree:
     """A query for each column of the foreign keys from and to a MySQL table."""
-    return sql.command(engine, _MYSQL_KEYS.format(schema=sql.text(path[0], engine), table=sql.text(path[-1], engine)))
+    return sql.command(
+        dialect, _MYSQL_KEYS.format(schema=sql.text(path[0], dialect), table=sql.text(path[-1], dialect))
+    )
 
 
 def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> Check:

@@ -28,7 +28,7 @@ _NULL_FIX = "Filter such rows out, or give them a value."
 @dataclass(frozen=True)
 class Script:
     load: Load
-    engine: Dialect
+    dialect: Dialect
     stem: str  # of its temporary tables' names
     is_narrow: bool = False  # Its texts are staged in the lengths of their target columns, to fit a row of InnoDB.
 
@@ -44,12 +44,12 @@ class Script:
     def needs_no_staging(self, query: exp.Query) -> bool:
         """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
         load = self.load
-        can_stop = not load.added and self.engine.name != "oracle"
-        if tables.stages_in_parallel(self.engine) and _gives_few_rows(query):
+        can_stop = not load.added and self.dialect.name != "oracle"
+        if tables.stages_in_parallel(self.dialect) and _gives_few_rows(query):
             return False
-        if load.added and not (load.is_new or tables.rolls_back_ddl(self.engine)):  # the query may yet fail
+        if load.added and not (load.is_new or tables.rolls_back_ddl(self.dialect)):  # the query may yet fail
             return False
-        if may_be_altered(load, self.engine):
+        if may_be_altered(load, self.dialect):
             return False
         is_plain = load.table.transactional and not any(map(tables.fills_nulls, load.fields))
         return load.only_inserts and is_plain and (can_stop or not load.misfits)
@@ -62,8 +62,10 @@ class Script:
 
     def stage_query(self, query: exp.Query) -> list[Tree]:
         """The last statement runs the query."""
-        if tables.stages_in_parallel(self.engine):
-            return [tables.create_temporary_as(self.staging, self._named(self.load.columns), query.copy(), self.engine)]
+        if tables.stages_in_parallel(self.dialect):
+            return [
+                tables.create_temporary_as(self.staging, self._named(self.load.columns), query.copy(), self.dialect)
+            ]
         return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
 
     def count_staged(self) -> Tree:
@@ -80,7 +82,7 @@ class Script:
         found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
         # A driver cannot fetch an infinite date, so a moment is shown as the database prints it.
         values = [(sides.arriving(misfit.column), misfit.column.type.is_temporal) for misfit in misfits]
-        shown = (typed(value, STRING, self.engine) if is_moment else value for value, is_moment in values)
+        shown = (typed(value, STRING, self.dialect) if is_moment else value for value, is_moment in values)
         return sql.select(shown, sides.source(), found)
 
     def prepare(self) -> list[Step | Check]:
@@ -91,18 +93,18 @@ class Script:
             return [*values]
         key = self._named([field.column for field in load.key_fields])
         statements = self._keep_latest() if load.latest_by else []
-        statements += tables.analyse(self._final_table, list(key), self.engine)
+        statements += tables.analyse(self._final_table, list(key), self.dialect)
         searched = [self._final_table]
         if versions := self._versions(self._final):
             statements.append(self._create(versions.table, versions.columns()))
             searched.append(versions.table)
         looks_from_target = load.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
-        if tables.joins_by_loops(self.engine) and looks_from_target and not load.is_new:
-            statements += (tables.index(table, key, self.engine) for table in searched)
-        if tables.joins_by_loops(self.engine) and (copy := self._copy()):
+        if tables.joins_by_loops(self.dialect) and looks_from_target and not load.is_new:
+            statements += (tables.index(table, key, self.dialect) for table in searched)
+        if tables.joins_by_loops(self.dialect) and (copy := self._copy()):
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(self._create(copy.path[0], columns))
-            statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.engine))
+            statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.dialect))
         return [*map(Step, statements), *self._key_checks(), *values]
 
     def changes(self, cycle: Sequence[Table] = ()) -> Changes:
@@ -112,7 +114,7 @@ class Script:
         if (remembered := self.load.remembered) and remembered.table:
             changes.write[:0] = latest.remember_latest(sides, remembered.table)
         if self._goes_by_key:
-            changes.clear[:0] = map(Step, tables.favour_lookups(self.engine))
+            changes.clear[:0] = map(Step, tables.favour_lookups(self.dialect))
         if sides.copy:
             changes.write[:0] = map(Step, self._fill_copy(sides, sides.copy))
         return changes
@@ -138,7 +140,7 @@ class Script:
 
     def insert_directly(self, query: exp.Query) -> Changes:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
-        return modes.append(Sides(self.load, self.engine, query.copy(), names))
+        return modes.append(Sides(self.load, self.dialect, query.copy(), names))
 
     def touched(self) -> tuple[list[Column], exp.Select] | None:
         """The stored rows that decide what the load does, and its columns of them."""
@@ -166,17 +168,17 @@ class Script:
             steps += [self.find_misfit(load.misfits).limit(1)] if load.misfits else []
             steps += self.prepare()
             changes = self.changes()
-        create, keys = tables.create(load, path, self.engine) if load.is_new else (None, [])
+        create, keys = tables.create(load, path, self.dialect) if load.is_new else (None, [])
         steps += (
-            [create] if create else [*tables.drop_columns(load, self.engine), *tables.add_columns(load, self.engine)]
+            [create] if create else [*tables.drop_columns(load, self.dialect), *tables.add_columns(load, self.dialect)]
         )
         steps += [*changes.clear, *changes.write, *changes.prune, *keys]
         trees = (s.statement if isinstance(s, Step) else s.query.limit(1) if isinstance(s, Check) else s for s in steps)
-        return [to_sql(tree, self.engine, pretty=True) for tree in trees]
+        return [to_sql(tree, self.dialect, pretty=True) for tree in trees]
 
     @property
     def _staged(self) -> Sides:
-        return Sides(self.load, self.engine, self.staging, self.names)
+        return Sides(self.load, self.dialect, self.staging, self.names)
 
     @property
     def _final(self) -> Sides:
@@ -187,11 +189,11 @@ class Script:
         return self._temporary("_latest" if self.load.latest_by else "")
 
     def _temporary(self, suffix: str) -> str:
-        return tables.temporary_name(self.stem + suffix, self.engine)
+        return tables.temporary_name(self.stem + suffix, self.dialect)
 
     def _create(self, name: str, columns: Mapping[str, Column]) -> Tree:
         if not self.is_narrow:
-            return tables.create_temporary(name, columns, self.engine)
+            return tables.create_temporary(name, columns, self.dialect)
         load = self.load
         may_widen = {misfit.subject for misfit in load.misfits if misfit.wider}
         natives = ((field.target.name, field.target.native) for field in load.other_fields)
@@ -201,7 +203,7 @@ class Script:
         # A misfit's column is null unless its field is too long, which the server then refuses by itself.
         misfits = (each for each in load.misfits if each.subject in limits and each.column.type == STRING)
         lengths |= {self.names[misfit.column]: 1 for misfit in misfits}
-        return tables.create_temporary(name, columns, self.engine, lengths)
+        return tables.create_temporary(name, columns, self.dialect, lengths)
 
     def _named(self, columns: Sequence[Column]) -> dict[str, Column]:
         return {self.names[column]: column for column in columns}
@@ -230,10 +232,10 @@ class Script:
         is_dated = bool(versioning and versioning.is_dated)
         if load.is_new or not self._goes_by_key:
             return None
-        if is_dated and tables.creates_in_transactions(self.engine):
+        if is_dated and tables.creates_in_transactions(self.dialect):
             table = Table((self._temporary("_stored"),), load.table.columns)
             return replace(self._final, load=replace(load, table=table))
-        if not tables.joins_by_loops(self.engine) or (self._final.is_indexed and not is_dated):
+        if not tables.joins_by_loops(self.dialect) or (self._final.is_indexed and not is_dated):
             return None
         if any(map(self._final.is_converted, load.key_fields)):
             return None  # MySQL pads a wide decimal or a time, so the copy's text would not equal the arriving text.
@@ -248,10 +250,10 @@ class Script:
     def _fill_copy(self, sides: Sides, copy: Sides) -> list[Tree]:
         versioning, stored = self.load.versioning, {column.name: column for column in self.load.table.columns}
         is_needed = sides.is_flagged(versioning.is_current) if versioning and versioning.is_dated else None
-        if versioning and tables.creates_in_transactions(self.engine):
+        if versioning and tables.creates_in_transactions(self.dialect):
             own = (versioning.valid_from, versioning.valid_to, versioning.is_current)
             rows = sides.of_arriving_keys(map(sides.stored, (*(f.target for f in self.load.fields), *own)), is_needed)
-            return [tables.keep(copy.path[0], rows), *tables.analyse(copy.path[0], (), self.engine)]
+            return [tables.keep(copy.path[0], rows), *tables.analyse(copy.path[0], (), self.dialect)]
         names = [column.name for column in copy.load.table.columns]
         rows = sides.of_arriving_keys((sides.read(stored[name]) for name in names), is_needed)
         return [sql.insert(copy.path, names, rows)]

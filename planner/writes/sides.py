@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import NativeTypes, meaning_of, natives
+from planner.dialects.native import meaning_of
 from planner.expressions.build import call
 from planner.expressions.carried.keys import tie_breaker
 from planner.expressions.nodes import Literal, Ref, SortKey
@@ -17,7 +17,7 @@ from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.meanings import computed
-from planner.sql.native_types import cast, function
+from planner.sql.native_types import NativeTypes, cast, function
 from planner.types import STRING, Kind
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
@@ -31,7 +31,7 @@ NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their t
 @dataclass(frozen=True)
 class Sides:
     load: Load
-    engine: Dialect
+    dialect: Dialect
     rows: str | exp.Query  # a staging table, or a query
     names: Mapping[Column, str]  # of the arriving columns there
     copy: "Sides | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
@@ -39,7 +39,7 @@ class Sides:
 
     @cached_property
     def types(self) -> NativeTypes:
-        return natives(self.engine)
+        return self.dialect.types
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ class Sides:
         After large deletes InnoDB may take a table for empty, and would then scan it for each arriving row.
         """
         table, leading = self.target(), self.load.table.primary_key[: len(self.load.key)]
-        if self.engine.name == "mysql" and leading and set(leading) <= set(self.load.key) and self.is_indexed:
+        if self.dialect.name == "mysql" and leading and set(leading) <= set(self.load.key) and self.is_indexed:
             table.set("hints", [exp.IndexTableHint(this="FORCE", expressions=[exp.var("PRIMARY")])])
         return table
 
@@ -91,7 +91,7 @@ class Sides:
     def insert(self, names: Iterable[str], rows: Tree) -> Tree:
         statement = sql.insert(self.path, names, rows)
         if any(field.target.generated for field in self.load.fields):
-            statement.set("this", exp.var(f"{to_sql(statement.this, self.engine)} OVERRIDING SYSTEM VALUE"))
+            statement.set("this", exp.var(f"{to_sql(statement.this, self.dialect)} OVERRIDING SYSTEM VALUE"))
         return statement
 
     def in_scope(self) -> Tree | None:
@@ -105,11 +105,11 @@ class Sides:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
 
     def differs(self, fields: Iterable[Field]) -> Tree:
-        return sql.any_of(sql.distinct(self.exact(f), self.as_read(f), self.engine) for f in fields)
+        return sql.any_of(sql.distinct(self.exact(f), self.as_read(f), self.dialect) for f in fields)
 
     def newest_first(self, column: Column) -> list[exp.Ordered]:
         loose = replace(column, native=None)
-        return Renderer(self.engine, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
+        return Renderer(self.dialect, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
 
     def is_older(self, stamps: Sequence[Stamp]) -> Tree:
         """Whether the arriving row comes before the stored one. A null comes first. The answer is never null."""
@@ -128,7 +128,7 @@ class Sides:
         """The stored value, as one of the arriving column's kind."""
         value: exp.Expression = self.read(stamp.target)
         is_spelt = stamp.target.type == STRING and stamp.column.type.is_numeric
-        if is_spelt and self.engine.name == "mysql":  # whose casts take few types
+        if is_spelt and self.dialect.name == "mysql":  # whose casts take few types
             return cast(value, "DOUBLE" if stamp.column.type.is_floating else "DECIMAL(65, 20)")
         return cast(value, self.types.declaration(stamp.column.type)) if is_spelt else value
 
@@ -136,7 +136,7 @@ class Sides:
         """The arriving value against the stored one."""
         target, value = stamp.target, self.arriving(stamp.column)
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
-        if is_spelt and self.engine.name != "sqlite":  # A type that only travels as text has an order of its own.
+        if is_spelt and self.dialect.name != "sqlite":  # A type that only travels as text has an order of its own.
             return _COMPARISONS[operator](this=self.types.restore(value, target), expression=self.stored(target))
         # A wide decimal or a time may be kept as text.
         meaning = meaning_of(stamp.column) or meaning_of(target)
@@ -146,9 +146,9 @@ class Sides:
         trees = {arriving: value, stored: self.stamped(stamp)}
         keys = (tie_breaker(Ref(column)) for column in trees)
         try:
-            return Renderer(self.engine, trees.__getitem__).condition(call(operator, *keys))
+            return Renderer(self.dialect, trees.__getitem__).condition(call(operator, *keys))
         except Refusal:
-            message = f"{self.engine} cannot order the values of column '{target.name}' for `latest_by`"
+            message = f"{self.dialect} cannot order the values of column '{target.name}' for `latest_by`"
             raise Problem(message, "Cast the column to a number in an expression.") from None
 
     def is_recent(self) -> Tree | None:
@@ -159,9 +159,9 @@ class Sides:
         return self.arriving(flag).eq(self.constant(Literal(True, flag.type)))
 
     def constant(self, value: Literal) -> Any:
-        if self.engine.name == "oracle" and value.type.kind is Kind.BOOLEAN:
+        if self.dialect.name == "oracle" and value.type.kind is Kind.BOOLEAN:
             return exp.convert(int(value.value))
-        return Renderer(self.engine, self.arriving).value(value)
+        return Renderer(self.dialect, self.arriving).value(value)
 
     def flag(self, column: TableColumn, truth: bool) -> Tree:
         """Tables keep flags as booleans, numbers, letters, or the time when they were set."""
@@ -170,7 +170,7 @@ class Sides:
             return self.types.restore(moment, column) if truth else exp.Null()
         if column.type == STRING:
             return exp.convert("Y" if truth else "N")
-        is_boolean = column.type.kind is Kind.BOOLEAN and self.engine.name in ("postgres", "duckdb")
+        is_boolean = column.type.kind is Kind.BOOLEAN and self.dialect.name in ("postgres", "duckdb")
         return exp.convert(truth if is_boolean else int(truth))
 
     def is_flagged(self, column: TableColumn) -> Tree:
@@ -188,7 +188,7 @@ class Sides:
     def arrives(self, also: Tree | None = None) -> Tree:
         """Whether a stored row's key is among the arriving rows, of those that meet `also`."""
         match = sql.all_of(self.same_key(), also)
-        if self.engine.name == "mysql" and not self.is_indexed:  # or it may scan the target for each arriving row
+        if self.dialect.name == "mysql" and not self.is_indexed:  # or it may scan the target for each arriving row
             return sql.negated(
                 sql.is_null(exp.Subquery(this=sql.select([exp.convert(1)], self.source(), match).limit(1)))
             )
@@ -196,7 +196,7 @@ class Sides:
 
     def of_arriving_keys(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
         """The stored rows that have an arriving key. Each is looked at once, however many rows bring its key."""
-        if not (self.is_indexed and tables.joins_by_loops(self.engine)):
+        if not (self.is_indexed and tables.joins_by_loops(self.dialect)):
             return sql.select(values, self.target(), sql.all_of(where, self.arrives()))
         keys = sql.select({self.names[f.column]: self.arriving(f.column) for f in self.load.key_fields}, self.source())
         query = sql.select(values, sql.subquery(keys.distinct(), NEW), where)
@@ -217,11 +217,11 @@ class Sides:
     def update(self, values: Mapping[str, Tree], where: Tree | None) -> Tree:
         """Of the stored rows that have an arriving key."""
         inner = self.looked_up() if self.is_indexed else None
-        return sql.update_from(self.engine, self.path, values, self.source(), self.same_key(), where, inner)
+        return sql.update_from(self.dialect, self.path, values, self.source(), self.same_key(), where, inner)
 
     def _is_plain(self, field: Field) -> bool:
         native = field.target.native
-        is_adoptable = self.engine.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
+        is_adoptable = self.dialect.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
         is_searchable = field.target.type != STRING or not native or native.exact_text or is_adoptable
         return self.is_converted(field) or (
             bool(is_searchable) and self.read(field.target) == self.stored(field.target)
@@ -229,7 +229,7 @@ class Sides:
 
     def is_converted(self, field: Field) -> bool:
         """SQLite's `restore` only changes a spelling, which `read` changes back."""
-        return self.engine.name != "sqlite" and self.value(field) != self.arriving(field.column)
+        return self.dialect.name != "sqlite" and self.value(field) != self.arriving(field.column)
 
     def _same(self, field: Field) -> Tree:
         if self.is_converted(field):
@@ -238,20 +238,20 @@ class Sides:
             return exp.EQ(this=self.read(field.target), expression=self.arriving(field.column))
         stored, arriving = Column("", STRING, native=field.target.native), Column("", STRING)
         trees = {stored: self.read(field.target), arriving: self.arriving(field.column)}
-        return Renderer(self.engine, trees.__getitem__).condition(call("=", Ref(stored), Ref(arriving)))
+        return Renderer(self.dialect, trees.__getitem__).condition(call("=", Ref(stored), Ref(arriving)))
 
     def exact(self, field: Field) -> Tree:
         if field.target.type != STRING:
             return self.read(field.target)  # type: ignore[no-any-return]
         stored = Column("", STRING, native=field.target.native)
-        return Renderer(self.engine, lambda _: self.read(field.target)).key(Ref(stored))
+        return Renderer(self.dialect, lambda _: self.read(field.target)).key(Ref(stored))
 
     def as_read(self, field: Field) -> Tree:
         """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None
-        if native in ("char", "nchar") and self.engine.name != "sqlite":
+        if native in ("char", "nchar") and self.dialect.name != "sqlite":
             return function("RTRIM", value)
-        if native == "json" and self.engine.name == "mysql":
+        if native == "json" and self.dialect.name == "mysql":
             return self.types.read(cast(value, "JSON"), field.target)
         return self.types.read(value, field.target) if self.is_converted(field) else self.arriving(field.column)

@@ -48,19 +48,19 @@ def subquery(query: exp.Query, alias: str) -> exp.Subquery:
     return exp.Subquery(this=query, alias=exp.TableAlias(this=name(alias)))
 
 
-def command(engine: Dialect, *words: str | Tree) -> Tree:
+def command(dialect: Dialect, *words: str | Tree) -> Tree:
     """A statement that sqlglot has no node for. Only constants may be passed as text."""
-    return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, engine) for word in words))
+    return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, dialect) for word in words))
 
 
-def text(value: str, engine: Dialect) -> str:
+def text(value: str, dialect: Dialect) -> str:
     """A text as the engine's literal, for a query of its catalogue."""
-    return to_sql(exp.convert(value), engine)
+    return to_sql(exp.convert(value), dialect)
 
 
-def table_text(path: Sequence[str], engine: Dialect) -> str:
+def table_text(path: Sequence[str], dialect: Dialect) -> str:
     """A table's quoted name as a literal."""
-    return text(to_sql(table(path), engine), engine)
+    return text(to_sql(table(path), dialect), dialect)
 
 
 def all_of(*conditions: Tree | None) -> Tree | None:
@@ -99,13 +99,13 @@ def over(function: Tree, partition: Iterable[Tree], order: Iterable[exp.Ordered]
     return exp.Window(this=function, partition_by=list(partition), order=by, over="OVER")
 
 
-def ascending(value: Tree, engine: Dialect) -> exp.Ordered:
+def ascending(value: Tree, dialect: Dialect) -> exp.Ordered:
     """For a value that is never null, so the engine's own null order will do."""
-    return exp.Ordered(this=value, nulls_first=engine.name in ("mysql", "sqlite"))
+    return exp.Ordered(this=value, nulls_first=dialect.name in ("mysql", "sqlite"))
 
 
-def distinct(left: Tree, right: Tree, engine: Dialect) -> Tree:
-    match engine.name:
+def distinct(left: Tree, right: Tree, dialect: Dialect) -> Tree:
+    match dialect.name:
         case "oracle":
             return exp.Anonymous(this="DECODE", expressions=[left, right, exp.convert(0), exp.convert(1)]).eq(1)
         case "sqlite":
@@ -129,7 +129,7 @@ def update(path: Sequence[str], values: Mapping[str, Tree], where: Tree | None) 
 
 
 def update_from(
-    engine: Dialect,
+    dialect: Dialect,
     path: Sequence[str],
     values: Mapping[str, Tree],
     source: Tree,
@@ -138,19 +138,19 @@ def update_from(
     indexed: exp.Table | None,
 ) -> Tree:
     """`indexed` is the table, if it has an index for `on`. Oracle cannot update a column that `on` reads."""
-    if engine.name not in ("mysql", "oracle"):
+    if dialect.name not in ("mysql", "oracle"):
         statement = update(path, values, all_of(on, where))
         statement.set("from_", exp.From(this=source))
         return statement
     assignments = [exp.EQ(this=column(path[-1], target), expression=value) for target, value in values.items()]
-    if engine.name == "mysql":
+    if dialect.name == "mysql":
         # It updates by nested loops, and its statistics on freshly loaded tables often pick the wrong inner one.
         joined, inner = (source, indexed) if indexed else (table(path), source)
         joined.append("joins", exp.Join(this=inner, on=on, kind="STRAIGHT_JOIN"))
         return exp.Update(this=joined, expressions=assignments, where=_where(where))
-    sets = ", ".join(to_sql(assignment, engine) for assignment in assignments)
+    sets = ", ".join(to_sql(assignment, dialect) for assignment in assignments)
     matched = ("WHEN MATCHED THEN UPDATE SET", sets, *(("WHERE", where) if where else ()))
-    return command(engine, "MERGE INTO", table(path), "USING", source, "ON", exp.Paren(this=on), *matched)
+    return command(dialect, "MERGE INTO", table(path), "USING", source, "ON", exp.Paren(this=on), *matched)
 
 
 def _where(condition: Tree | None) -> exp.Where | None:

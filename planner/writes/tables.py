@@ -7,7 +7,6 @@ from typing import cast
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.facts import TableColumn
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
@@ -22,13 +21,13 @@ from workbench.connectors.mysql.dialect.types import MySqlTypes
 _MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
 
 
-def rolls_back_ddl(engine: Dialect) -> bool:
+def rolls_back_ddl(dialect: Dialect) -> bool:
     """MySQL and Oracle commit on any change of a table's definition."""
-    return engine.name not in ("mysql", "oracle")
+    return dialect.name not in ("mysql", "oracle")
 
 
-def temporary_name(stem: str, engine: Dialect) -> str:
-    return f"ORA$PTT_{stem.upper()}" if engine.name == "oracle" else stem
+def temporary_name(stem: str, dialect: Dialect) -> str:
+    return f"ORA$PTT_{stem.upper()}" if dialect.name == "oracle" else stem
 
 
 def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
@@ -37,45 +36,45 @@ def unpublished_path(path: Sequence[str]) -> tuple[str, ...]:
 
 
 def create_temporary(
-    name: str, columns: Mapping[str, Column], engine: Dialect, lengths: Mapping[str, int] | None = None
+    name: str, columns: Mapping[str, Column], dialect: Dialect, lengths: Mapping[str, int] | None = None
 ) -> Tree:
     """It belongs to one connection, so runs cannot share it and a crash leaves nothing.
 
     `lengths` limits some texts, for a MySQL that has no engine for very many texts of unknown length.
     """
-    types = natives(engine)
+    types = dialect.types
     short = {each: exp.DataType.build(f"varchar({length})") for each, length in (lengths or {}).items()}
     definitions: list[Tree] = [
         exp.ColumnDef(this=sql.name(each), kind=short.get(each) or types.staging_type(c)) for each, c in columns.items()
     ]
     definitions += map(exp.var, types.temporary_key)
     schema = exp.Schema(this=sql.table([name]), expressions=definitions)
-    if engine.name == "oracle":
-        return sql.command(engine, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
+    if dialect.name == "oracle":
+        return sql.command(dialect, "CREATE PRIVATE TEMPORARY TABLE", schema, "ON COMMIT PRESERVE DEFINITION")
     exact = f"DEFAULT COLLATE {cast(MySqlTypes, types).exact_collation}" if lengths is not None else ""
     if options := exact or types.temporary_options(columns.values()):
-        return sql.command(engine, "CREATE TEMPORARY TABLE", schema, options)
+        return sql.command(dialect, "CREATE TEMPORARY TABLE", schema, options)
     return exp.Create(this=schema, kind="TABLE", properties=exp.Properties(expressions=[exp.TemporaryProperty()]))
 
 
-def stages_in_parallel(engine: Dialect) -> bool:
+def stages_in_parallel(dialect: Dialect) -> bool:
     """PostgreSQL gives the query of CREATE TABLE AS several workers, and that of INSERT only one."""
-    return engine.name == "postgres"
+    return dialect.name == "postgres"
 
 
-def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Query, engine: Dialect) -> Tree:
+def create_temporary_as(name: str, columns: Mapping[str, Column], query: exp.Query, dialect: Dialect) -> Tree:
     """With the types and the collation that `create_temporary` would give."""
     values: dict[str, Tree] = {}
     for (each, column), given in zip(columns.items(), query.named_selects, strict=True):
-        value = exp.Cast(this=sql.column(name, given), to=natives(engine).staging_type(column))
-        is_text = STRING in (column.type, *column.type.children) and natives(engine).holds(column.type)
+        value = exp.Cast(this=sql.column(name, given), to=dialect.types.staging_type(column))
+        is_text = STRING in (column.type, *column.type.children) and dialect.types.holds(column.type)
         values[each] = exp.Collate(this=value, expression=sql.name("default")) if is_text else value
     return keep(name, sql.select(values, sql.subquery(query, name)))
 
 
-def creates_in_transactions(engine: Dialect) -> bool:
+def creates_in_transactions(dialect: Dialect) -> bool:
     """Whether `keep` can run in the middle of a load, and gives each column its exact type."""
-    return engine.name == "postgres"
+    return dialect.name == "postgres"
 
 
 def keep(name: str, rows: exp.Select) -> Tree:
@@ -84,116 +83,116 @@ def keep(name: str, rows: exp.Select) -> Tree:
     return exp.Create(this=sql.table([name]), kind="TABLE", properties=temporary, expression=rows)
 
 
-def joins_by_loops(engine: Dialect) -> bool:
+def joins_by_loops(dialect: Dialect) -> bool:
     """Such an engine needs an index on one side of a join, or it takes the product of their sizes."""
-    return engine.name in ("sqlite", "mysql")
+    return dialect.name in ("sqlite", "mysql")
 
 
-def analyse(name: str, columns: Sequence[str], engine: Dialect) -> list[Tree]:
+def analyse(name: str, columns: Sequence[str], dialect: Dialect) -> list[Tree]:
     """PostgreSQL gathers no statistics on a temporary table by itself."""
-    listed = [_list(columns, engine)] if columns else []
-    return [sql.command(engine, "ANALYZE", sql.table([name]), *listed)] if engine.name == "postgres" else []
+    listed = [_list(columns, dialect)] if columns else []
+    return [sql.command(dialect, "ANALYZE", sql.table([name]), *listed)] if dialect.name == "postgres" else []
 
 
-def favour_lookups(engine: Dialect) -> list[Tree]:
+def favour_lookups(dialect: Dialect) -> list[Tree]:
     """At its default costs PostgreSQL reads a whole table, twice, to merge a tenth as many rows into it."""
-    settings = ("random_page_cost = 1.1", "jit = off") if engine.name == "postgres" else ()
-    return [sql.command(engine, "SET LOCAL", setting) for setting in settings]
+    settings = ("random_page_cost = 1.1", "jit = off") if dialect.name == "postgres" else ()
+    return [sql.command(dialect, "SET LOCAL", setting) for setting in settings]
 
 
-def index(name: str, key: Mapping[str, Column], engine: Dialect) -> Tree:
-    prefix = f"({_MYSQL_KEY_CHARACTERS // min(len(key), 16)})" if engine.name == "mysql" else ""
+def index(name: str, key: Mapping[str, Column], dialect: Dialect) -> Tree:
+    prefix = f"({_MYSQL_KEY_CHARACTERS // min(len(key), 16)})" if dialect.name == "mysql" else ""
     parts = [
-        to_sql(sql.name(each), engine) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
+        to_sql(sql.name(each), dialect) + (prefix if column.type.kind in (Kind.STRING, Kind.BINARY) else "")
         for each, column in list(key.items())[:16]
     ]
     own = sql.name(f"{name}_key")
-    return sql.command(engine, "CREATE INDEX", own, "ON", sql.table([name]), f"({', '.join(parts)})")
+    return sql.command(dialect, "CREATE INDEX", own, "ON", sql.table([name]), f"({', '.join(parts)})")
 
 
-def drop(path: Sequence[str], engine: Dialect) -> Tree:
-    return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=engine.name != "oracle")
+def drop(path: Sequence[str], dialect: Dialect) -> Tree:
+    return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=dialect.name != "oracle")
 
 
-def create(load: Load, path: Sequence[str], engine: Dialect, keys_last: bool = True) -> tuple[exp.Create, list[Tree]]:
+def create(load: Load, path: Sequence[str], dialect: Dialect, keys_last: bool = True) -> tuple[exp.Create, list[Tree]]:
     """The table, and the keys to add once it is filled, where that is faster than keeping them up row by row."""
     keys = [key for key in (load.table.primary_key, *load.table.unique_keys) if key]
-    constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, engine)}" for at, key in enumerate(keys)]
+    constraints = [f"{'UNIQUE' if at else 'PRIMARY KEY'} {_list(key, dialect)}" for at, key in enumerate(keys)]
     required = {name for key in keys for name in key}
     definitions = [_definition(column, column.name in required) for column in load.table.columns]
     # Dated versions are also updated, which a publication allows only once the table has its key.
-    later = keys_last and engine.name == "postgres" and not (load.versioning and load.versioning.is_dated)
+    later = keys_last and dialect.name == "postgres" and not (load.versioning and load.versioning.is_dated)
     schema = exp.Schema(this=sql.table(path), expressions=[*definitions, *map(exp.var, () if later else constraints)])
     return exp.Create(this=schema, kind="TABLE"), [
-        sql.command(engine, "ALTER TABLE", sql.table(path), "ADD", constraint) for constraint in constraints if later
+        sql.command(dialect, "ALTER TABLE", sql.table(path), "ADD", constraint) for constraint in constraints if later
     ]
 
 
-def create_beside(load: Load, engine: Dialect) -> Tree | None:
+def create_beside(load: Load, dialect: Dialect) -> Tree | None:
     if not (table := load.new_table_beside):
         return None
-    statement, _ = create(replace(load, table=table), table.path, engine, keys_last=False)
-    statement.set("exists", engine.name != "oracle")
+    statement, _ = create(replace(load, table=table), table.path, dialect, keys_last=False)
+    statement.set("exists", dialect.name != "oracle")
     return statement
 
 
-def find_schema(path: Sequence[str], engine: Dialect) -> Tree | None:
+def find_schema(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """A query that has no row if a new table's schema must be created too. Elsewhere that is a database or a user."""
-    if len(path) != 2 or engine.name not in ("postgres", "duckdb"):
+    if len(path) != 2 or dialect.name not in ("postgres", "duckdb"):
         return None
-    names = ["schema_name", *(["catalog_name"] if engine.name == "duckdb" else [])]
+    names = ["schema_name", *(["catalog_name"] if dialect.name == "duckdb" else [])]
     named = sql.any_of(exp.Lower(this=exp.column(name)).eq(exp.Lower(this=exp.convert(path[0]))) for name in names)
     return sql.select([exp.convert(1)], sql.table(("information_schema", "schemata")), named)
 
 
-def create_schema(path: Sequence[str], engine: Dialect) -> Tree:
-    return sql.command(engine, "CREATE SCHEMA IF NOT EXISTS", sql.name(path[0]))
+def create_schema(path: Sequence[str], dialect: Dialect) -> Tree:
+    return sql.command(dialect, "CREATE SCHEMA IF NOT EXISTS", sql.name(path[0]))
 
 
-def rename(path: Sequence[str], new_path: Sequence[str], engine: Dialect) -> Tree:
-    new = sql.table(new_path if engine.name == "mysql" else new_path[-1:])
-    return sql.command(engine, "ALTER TABLE", sql.table(path), "RENAME TO", new)
+def rename(path: Sequence[str], new_path: Sequence[str], dialect: Dialect) -> Tree:
+    new = sql.table(new_path if dialect.name == "mysql" else new_path[-1:])
+    return sql.command(dialect, "ALTER TABLE", sql.table(path), "RENAME TO", new)
 
 
-def recount(path: Sequence[str], engine: Dialect) -> Tree | None:
+def recount(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """A rename takes InnoDB back to the statistics of the empty table, and joins would then scan it for each row."""
-    return sql.command(engine, "ANALYZE TABLE", sql.table(path)) if engine.name == "mysql" else None
+    return sql.command(dialect, "ANALYZE TABLE", sql.table(path)) if dialect.name == "mysql" else None
 
 
-def add_columns(load: Load, engine: Dialect) -> list[Tree]:
+def add_columns(load: Load, dialect: Dialect) -> list[Tree]:
     """Gives the table its new columns, and its renamed ones their new names."""
     added = {column.name for column in load.added}
-    definitions = [to_sql(_definition(column), engine) for column in load.table.columns if column.name in added]
-    words = "ADD" if engine.name == "oracle" else "ADD COLUMN"
-    renames = ((to_sql(sql.name(name), engine) for name in names) for names in load.renamed)
+    definitions = [to_sql(_definition(column), dialect) for column in load.table.columns if column.name in added]
+    words = "ADD" if dialect.name == "oracle" else "ADD COLUMN"
+    renames = ((to_sql(sql.name(name), dialect) for name in names) for names in load.renamed)
     clauses = [f"RENAME COLUMN {old} TO {new}" for old, new in renames]
     clauses += (f"{words} {definition}" for definition in definitions)
-    if clauses and engine.name == "mysql":  # where each ALTER commits, and may copy the table
+    if clauses and dialect.name == "mysql":  # where each ALTER commits, and may copy the table
         clauses = [", ".join(clauses)]
-    return [sql.command(engine, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
+    return [sql.command(dialect, "ALTER TABLE", sql.table(load.table.path), clause) for clause in clauses]
 
 
-def drop_columns(load: Load, engine: Dialect) -> list[Tree]:
+def drop_columns(load: Load, dialect: Dialect) -> list[Tree]:
     table = sql.table(load.table.path)
-    return [sql.command(engine, "ALTER TABLE", table, "DROP COLUMN", sql.name(name)) for name in load.dropped]
+    return [sql.command(dialect, "ALTER TABLE", table, "DROP COLUMN", sql.name(name)) for name in load.dropped]
 
 
-def lock_for_altering(paths: Sequence[Sequence[str]], engine: Dialect) -> list[Tree]:
+def lock_for_altering(paths: Sequence[Sequence[str]], dialect: Dialect) -> list[Tree]:
     """Only the last statement holds up readers. The first makes PostgreSQL end an automatic vacuum."""
-    listed = ", ".join(to_sql(sql.table(path), engine) for path in sorted(set(map(tuple, paths))))
-    modes = ("SHARE UPDATE", "ACCESS") if engine.name == "postgres" else ()
-    return [sql.command(engine, "LOCK TABLE", listed, "IN", mode, "EXCLUSIVE MODE") for mode in modes]
+    listed = ", ".join(to_sql(sql.table(path), dialect) for path in sorted(set(map(tuple, paths))))
+    modes = ("SHARE UPDATE", "ACCESS") if dialect.name == "postgres" else ()
+    return [sql.command(dialect, "LOCK TABLE", listed, "IN", mode, "EXCLUSIVE MODE") for mode in modes]
 
 
-def waiting_briefly(seconds: float, engine: Dialect) -> tuple[list[Tree], list[Tree], list[Tree]]:
+def waiting_briefly(seconds: float, dialect: Dialect) -> tuple[list[Tree], list[Tree], list[Tree]]:
     """What goes before a statement that must not wait long for a lock, after it, and after it has timed out."""
     parts: tuple[list[str], ...] = ([], [], [])
-    if engine.name == "postgres":
+    if dialect.name == "postgres":
         before = ["SAVEPOINT workbench_wait", f"SET LOCAL lock_timeout = {seconds * 1000:.0f}"]
         parts = (before, ["SET LOCAL lock_timeout = DEFAULT"], ["ROLLBACK TO SAVEPOINT workbench_wait"])
-    elif engine.name == "mysql":  # which counts whole seconds
+    elif dialect.name == "mysql":  # which counts whole seconds
         parts = (["SET lock_wait_timeout = 1"], ["SET lock_wait_timeout = DEFAULT"], [])
-    first, last, undo = ([sql.command(engine, text) for text in part] for part in parts)
+    first, last, undo = ([sql.command(dialect, text) for text in part] for part in parts)
     return first, last, undo
 
 
@@ -204,14 +203,14 @@ def fills_nulls(field: Field) -> bool:
     return is_timestamp and field.column.nullable and not field.target.nullable
 
 
-def takes_bulk_load(load: Load, engine: Dialect) -> bool:
+def takes_bulk_load(load: Load, dialect: Dialect) -> bool:
     """Whether the rows can go straight into the table: the bulk path must store them just as INSERT would."""
-    types, ref = natives(engine), sql.column("", "")
+    types, ref = dialect.types, sql.column("", "")
     is_plain = all(types.restore(ref, f.target) is ref and types.read(ref, f.target) is ref for f in load.fields)
     is_plain = is_plain and not any(field.is_retyped or fills_nulls(field) for field in load.fields)
     may_widen = any(misfit.wider for misfit in load.misfits)
     is_table = load.table.transactional and not load.table.is_view
-    is_plain = is_plain and (changes_tables_at_once(engine) or not refers_to(load.table, load.table))
+    is_plain = is_plain and (changes_tables_at_once(dialect) or not refers_to(load.table, load.table))
     is_plain = (
         is_plain and not load.alters
     )  # ALTER TABLE would wait for a reader of the table that feeds this very load
@@ -219,49 +218,51 @@ def takes_bulk_load(load: Load, engine: Dialect) -> bool:
     return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 
-def wait_for(path: Sequence[str], engine: Dialect) -> Check | None:
+def wait_for(path: Sequence[str], dialect: Dialect) -> Check | None:
     """Waits for other runs on this name, whether or not the table exists. The lock lasts as long as the session."""
-    if not has_named_locks(engine):
+    if not has_named_locks(dialect):
         return None
-    return Check(lock_name(path, engine), "the server ended the wait for another run that writes here", "Run it again.")
+    return Check(
+        lock_name(path, dialect), "the server ended the wait for another run that writes here", "Run it again."
+    )
 
 
-def copies_latest_rows(engine: Dialect) -> bool:
+def copies_latest_rows(dialect: Dialect) -> bool:
     """InnoDB's INSERT ... SELECT ignores the snapshot, and locks what it reads. One taken after it agrees with it."""
-    return engine.name == "mysql"
+    return dialect.name == "mysql"
 
 
-def before_publishing(engine: Dialect) -> Tree | None:
+def before_publishing(dialect: Dialect) -> Tree | None:
     """At its default level InnoDB locks the gaps that it scans, a source's too, and unrelated loads deadlock."""
-    return sql.command(engine, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED") if engine.name == "mysql" else None
+    return sql.command(dialect, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED") if dialect.name == "mysql" else None
 
 
-def has_one_writer(engine: Dialect) -> bool:
-    return engine.name in ("sqlite", "duckdb")
+def has_one_writer(dialect: Dialect) -> bool:
+    return dialect.name in ("sqlite", "duckdb")
 
 
-def check_deferred(engine: Dialect) -> Tree | None:
+def check_deferred(dialect: Dialect) -> Tree | None:
     """Or a constraint could fail one connection's commit after another's has gone through."""
-    return sql.command(engine, "SET CONSTRAINTS ALL IMMEDIATE") if engine.name in ("postgres", "oracle") else None
+    return sql.command(dialect, "SET CONSTRAINTS ALL IMMEDIATE") if dialect.name in ("postgres", "oracle") else None
 
 
-def lock_rows(path: Sequence[str], engine: Dialect) -> Tree | None:
+def lock_rows(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """Keeps other programs' writes out until the commit. Readers go on."""
-    if engine.name in ("postgres", "oracle"):
-        return sql.command(engine, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
+    if dialect.name in ("postgres", "oracle"):
+        return sql.command(dialect, "LOCK TABLE", sql.table(path), "IN SHARE ROW EXCLUSIVE MODE")
     return None
 
 
-def lock_target(load: Load, engine: Dialect) -> Tree | None:
+def lock_target(load: Load, dialect: Dialect) -> Tree | None:
     """An overwrite also keeps out new rows that refer to it, which its check would miss and its cascade remove."""
     table = sql.table(load.table.path)
     if load.table.is_foreign:  # which takes no lock
         return None
-    if load.mode != "overwrite" or not load.table.referenced_by or has_one_writer(engine):
-        return lock_rows(load.table.path, engine)
-    if engine.name == "mysql":
-        return sql.command(engine, "SELECT COUNT(*) FROM", table, "FOR UPDATE")
-    return sql.command(engine, "LOCK TABLE", table, "IN EXCLUSIVE MODE")
+    if load.mode != "overwrite" or not load.table.referenced_by or has_one_writer(dialect):
+        return lock_rows(load.table.path, dialect)
+    if dialect.name == "mysql":
+        return sql.command(dialect, "SELECT COUNT(*) FROM", table, "FOR UPDATE")
+    return sql.command(dialect, "LOCK TABLE", table, "IN EXCLUSIVE MODE")
 
 
 def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
@@ -272,5 +273,5 @@ def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
     return exp.ColumnDef(this=sql.name(column.name), kind=kind, constraints=constraints)
 
 
-def _list(names: Sequence[str], engine: Dialect) -> str:
-    return f"({', '.join(to_sql(sql.name(name), engine) for name in names)})"
+def _list(names: Sequence[str], dialect: Dialect) -> str:
+    return f"({', '.join(to_sql(sql.name(name), dialect) for name in names)})"

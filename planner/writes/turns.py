@@ -59,5 +59,5 @@ def _only_adds_files(
         source.connection in systems and systems[source.connection].kind == "files" and not source.incremental
         for source in sources
     )
-    appends = all(each.mode == "append" and has_named_locks(systems[each.connection].engine) for each in targets)
+    appends = all(each.mode == "append" and has_named_locks(systems[each.connection].dialect) for each in targets)
     return reads_files and appends and not has_hidden_reads

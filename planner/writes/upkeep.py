@@ -27,20 +27,20 @@ _LACKS_IDENTITY = """
         WHERE (pubupdate OR pubdelete) AND published.relid = c.oid)"""
 
 
-def find_sequences(load: Load, engine: Dialect) -> Tree | None:
+def find_sequences(load: Load, dialect: Dialect) -> Tree | None:
     """A query for the sequences of the columns that the load gives values to, each as `move_past` takes it.
 
     The last column tells whether the user may move it. MySQL and SQLite move their counters themselves.
     """
     names = [field.target.name for field in load.fields if field.target.has_default and field.target.type.is_numeric]
-    if engine.name != "postgres" or not names:
+    if dialect.name != "postgres" or not names:
         return None
-    columns = ", ".join(sql.text(name, engine) for name in names)
-    return sql.command(engine, _SEQUENCES.format(table=sql.table_text(load.table.path, engine), columns=columns))
+    columns = ", ".join(sql.text(name, dialect) for name in names)
+    return sql.command(dialect, _SEQUENCES.format(table=sql.table_text(load.table.path, dialect), columns=columns))
 
 
 def move_past(
-    path: Sequence[str], engine: Dialect, column: str, sequence: str, rises: bool, least: int, most: int
+    path: Sequence[str], dialect: Dialect, column: str, sequence: str, rises: bool, least: int, most: int
 ) -> Tree:
     """Moves a sequence past the stored values that it would come to. It never moves back."""
     value, last = sql.column(path[-1], column), exp.column("last")
@@ -56,13 +56,13 @@ def move_past(
     return query
 
 
-def find_lacking_identity(load: Load, engine: Dialect) -> Tree | None:
+def find_lacking_identity(load: Load, dialect: Dialect) -> Tree | None:
     """A query that has a row if a publication keeps the table from taking updates and deletes, for want of a key."""
     may_lack = load.creates and not (load.is_new or load.only_inserts or load.table.primary_key)
-    if engine.name != "postgres" or not may_lack:
+    if dialect.name != "postgres" or not may_lack:
         return None
-    return sql.command(engine, _LACKS_IDENTITY.format(table=sql.table_text(load.table.path, engine)))
+    return sql.command(dialect, _LACKS_IDENTITY.format(table=sql.table_text(load.table.path, dialect)))
 
 
-def identify_by_all_columns(path: Sequence[str], engine: Dialect) -> Tree:
-    return sql.command(engine, "ALTER TABLE", sql.table(path), "REPLICA IDENTITY FULL")
+def identify_by_all_columns(path: Sequence[str], dialect: Dialect) -> Tree:
+    return sql.command(dialect, "ALTER TABLE", sql.table(path), "REPLICA IDENTITY FULL")

@@ -47,7 +47,7 @@ class Versions:
         if versioning.is_dated and not sides.load.is_new:
             write += self._correct()
         write += [self._fill(self._searching._new_versions()), *self._date_first_versions()]
-        write += map(Step, tables.analyse(self.table, (), sides.engine))
+        write += map(Step, tables.analyse(self.table, (), sides.dialect))
         if not sides.load.is_new:
             write += [self._end_replaced(), *self._end_departed()]
         write.append(self._begin())
@@ -80,7 +80,7 @@ class Versions:
         return self.sides.read(self.versioning.valid_from)  # type: ignore[no-any-return]
 
     def _in_turn(self, function: Tree) -> Tree:
-        return sql.over(function, self.sides.key(), [sql.ascending(self._effective(), self.sides.engine)])
+        return sql.over(function, self.sides.key(), [sql.ascending(self._effective(), self.sides.dialect)])
 
     def _row(self, ends: Tree | None = None) -> list[Tree]:
         """An arriving row, for the temporary table."""
@@ -113,7 +113,7 @@ class Versions:
         in one order of time, which tells the version that a row falls in. A repeat then groups with that version.
         """
         sides, searching = self.sides, self._searching
-        fields, engine = [*sides.load.key_fields, *self._tracked], sides.engine
+        fields, dialect = [*sides.load.key_fields, *self._tracked], sides.dialect
         names = [sides.names[field.column] for field in fields]
         key = [sql.column(NEW, name) for name in names[: len(sides.load.key)]]
         at, ends, is_arriving, version = (sql.column(NEW, name) for name in (_AT, _ENDS, _IS_ARRIVING, _VERSION))
@@ -130,7 +130,7 @@ class Versions:
             distinct=False,
         )
         number = sql.over(
-            exp.Sum(this=1 - is_arriving), key, [sql.ascending(each, engine) for each in (at, is_arriving)]
+            exp.Sum(this=1 - is_arriving), key, [sql.ascending(each, dialect) for each in (at, is_arriving)]
         )
         number.set("spec", exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="CURRENT ROW"))
         numbered = {name: sql.column(NEW, name) for name in stored} | {_VERSION: number}
@@ -159,7 +159,7 @@ class Versions:
         pairs = sides.joined(key | flags, self._is_current())
         if seen:
             pairs.append("joins", exp.Join(this=seen.target(), on=seen.same_key()))
-        if sides.engine.name == "sqlite":  # which would fold this into the counts, where it takes only 2,000 columns
+        if sides.dialect.name == "sqlite":  # which would fold this into the counts, where it takes only 2,000 columns
             pairs.limit(-1, copy=False)
         shown, first = [sql.column(NEW, name) for name in key], exp.Min(this=sql.column(NEW, _DOUBTFUL))
         doubtful, replayed = (exp.Count(this=sql.column(NEW, flag)) for flag in flags)
@@ -212,7 +212,7 @@ class Versions:
         in_turn.append("joins", exp.Join(this=sides.target(), on=current, side="LEFT"))
 
         place = sql.column(NEW, _PLACE)
-        changes = (sql.distinct(sides.arriving(f.column), sql.column(NEW, n), sides.engine) for f, n in before.items())
+        changes = (sql.distinct(sides.arriving(f.column), sql.column(NEW, n), sides.dialect) for f, n in before.items())
         is_first_change = exp.and_(place.eq(1), sql.column(NEW, _UNLIKE).eq(1))
         is_change = sql.any_of([is_first_change, exp.and_(place > 1, sql.any_of(changes))])
         row = [*map(sides.arriving, sides.load.values), self._in_turn(exp.Lead(this=self._effective()))]
@@ -251,7 +251,7 @@ class Versions:
         }
         if surrogate := versioning.surrogate:
             highest = exp.Coalesce(this=exp.Max(this=sides.stored(surrogate)), expressions=[exp.convert(0)])
-            order = (sql.ascending(value, sides.engine) for value in (*sides.key(), self._effective()))
+            order = (sql.ascending(value, sides.dialect) for value in (*sides.key(), self._effective()))
             number = sql.over(exp.RowNumber(), [], order)
             values[surrogate.name] = exp.Subquery(this=sql.select([highest], sides.target())) + number
         return Step(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))

@@ -11,7 +11,6 @@ from sqlglot import TokenType, exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
 from planner.facts import TableColumn
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
@@ -28,29 +27,29 @@ def can_widen(column: TableColumn) -> bool:
     return column.native is not None and (column.native.engine != "sqlite" or column.native.name in _SQLITE_WIDENS)
 
 
-def show_definition(path: Sequence[str], engine: Dialect) -> Tree | None:
+def show_definition(path: Sequence[str], dialect: Dialect) -> Tree | None:
     """A query for what `widen` must be told: SQLite's schema version, and the table's definition."""
-    if engine.name == "sqlite":
+    if dialect.name == "sqlite":
         version = "SELECT schema_version, sql FROM sqlite_master, pragma_schema_version WHERE"
-        return sql.command(engine, version, _is_table(path))
-    return sql.command(engine, "SHOW CREATE TABLE", sql.table(path)) if engine.name == "mysql" else None
+        return sql.command(dialect, version, _is_table(path))
+    return sql.command(dialect, "SHOW CREATE TABLE", sql.table(path)) if dialect.name == "mysql" else None
 
 
-def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[Any], engine: Dialect) -> list[Tree]:
-    types, name, alter = natives(engine), sql.name(old.name), ("ALTER TABLE", sql.table(path))
-    match engine.name:
+def widen(path: Sequence[str], old: TableColumn, new: Column, shown: Sequence[Any], dialect: Dialect) -> list[Tree]:
+    types, name, alter = dialect.types, sql.name(old.name), ("ALTER TABLE", sql.table(path))
+    match dialect.name:
         case "sqlite":
-            return _in_sqlite(path, old, types.column_declaration(new, False), shown[0], shown[1], engine)
+            return _in_sqlite(path, old, types.column_declaration(new, False), shown[0], shown[1], dialect)
         case "mysql":
-            return [sql.command(engine, *alter, "MODIFY", name, _in_mysql(old, new, shown[1], engine))]
+            return [sql.command(dialect, *alter, "MODIFY", name, _in_mysql(old, new, shown[1], dialect))]
         case "oracle":
-            return [sql.command(engine, *alter, "MODIFY", name, types.column_type(new))]
+            return [sql.command(dialect, *alter, "MODIFY", name, types.column_type(new))]
     keep = ("COLLATE", sql.name(old.native.collation)) if old.native and old.native.collation else ()
-    return [sql.command(engine, *alter, "ALTER COLUMN", name, "TYPE", types.column_type(new), *keep)]
+    return [sql.command(dialect, *alter, "ALTER COLUMN", name, "TYPE", types.column_type(new), *keep)]
 
 
-def widened(load: Load, old: TableColumn, new: Column, engine: Dialect) -> Load:
-    made = natives(engine).created(new)
+def widened(load: Load, old: TableColumn, new: Column, dialect: Dialect) -> Load:
+    made = dialect.types.created(new)
     assert made.native and old.native
     native = replace(made.native, collation=old.native.collation, exact_text=old.native.exact_text)
     column = replace(old, type=made.type, native=native)
@@ -59,12 +58,12 @@ def widened(load: Load, old: TableColumn, new: Column, engine: Dialect) -> Load:
     return replace(load, table=table, fields=fields)
 
 
-def _in_mysql(old: TableColumn, new: Column, definition: str, engine: Dialect) -> str:
+def _in_mysql(old: TableColumn, new: Column, definition: str, dialect: Dialect) -> str:
     """MODIFY forgets the default, the comment and all else that is not said again."""
-    name = re.escape(to_sql(sql.name(old.name), engine))
+    name = re.escape(to_sql(sql.name(old.name), dialect))
     line = re.search(rf"^  {name} \S+(?: unsigned| zerofill)*(.*?),?$", definition, re.M)
     assert line and old.native
-    declaration = natives(engine).column_declaration(new, False).partition(" collate ")[0]
+    declaration = dialect.types.column_declaration(new, False).partition(" collate ")[0]
     if declaration in ("longtext", "longblob") and re.search(rf"KEY .*{name}", definition):  # which no index takes
         length = old.native.length or 0
         length = max(length, 255 if length < 255 else _MYSQL_LONGEST_KEY)
@@ -73,7 +72,7 @@ def _in_mysql(old: TableColumn, new: Column, definition: str, engine: Dialect) -
 
 
 def _in_sqlite(
-    path: Sequence[str], old: TableColumn, declaration: str, version: int, definition: str, engine: Dialect
+    path: Sequence[str], old: TableColumn, declaration: str, version: int, definition: str, dialect: Dialect
 ) -> list[Tree]:
     """It has no ALTER COLUMN. Its manual gives these steps for a change that leaves the rows on disk alone."""
     assert old.native
@@ -85,10 +84,10 @@ def _in_sqlite(
         if begins_column and token.text == old.name and (found := spelt.match(definition, token.end + 1)):
             changed = exp.convert(f"{definition[: found.start()]} {declaration}{definition[found.end() :]}")
             return [
-                sql.command(engine, "PRAGMA writable_schema = ON"),
-                sql.command(engine, "UPDATE sqlite_master SET sql =", changed, "WHERE", _is_table(path)),
-                sql.command(engine, f"PRAGMA schema_version = {version + 1}"),
-                sql.command(engine, "PRAGMA writable_schema = RESET"),
+                sql.command(dialect, "PRAGMA writable_schema = ON"),
+                sql.command(dialect, "UPDATE sqlite_master SET sql =", changed, "WHERE", _is_table(path)),
+                sql.command(dialect, f"PRAGMA schema_version = {version + 1}"),
+                sql.command(dialect, "PRAGMA writable_schema = RESET"),
             ]
     raise Problem(f"the type of column '{old.name}' cannot be widened", "Create the table again with a wider one.")
 

@@ -22,7 +22,6 @@ from planner.expressions.nodes import Literal
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.parameters import interpolate, text_of, typed
-from planner.sql.dialect import Dialect
 from planner.types import STRING, parse_type
 from workbench import DefinitionError, RunError
 from workbench.connectors.rest.client import Reply
@@ -33,6 +32,7 @@ from workbench.jobs.pipelines.templates import fill
 from workbench.jobs.pipelines.values import Value
 from workbench.jobs.pipelines.xmart import import_xmart
 from workbench.jobs.scheduling.definition import Schedule
+from workbench.plugin.dialects import dialect_named
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]
 
@@ -128,7 +128,7 @@ def test_bound_sql(engine):
         'call p(:a, "x:a", $$:a$$, y[1:2])',
         "show :a",
     ]
-    fuzz(lambda text: bind_sql(text, {"a": Literal("it's \\", STRING)}, Dialect(engine, (18,))), texts, 200)
+    fuzz(lambda text: bind_sql(text, {"a": Literal("it's \\", STRING)}, dialect_named(engine, (18,))), texts, 200)
 
 
 def test_expressions():
@@ -210,7 +210,7 @@ def test_a_value_stays_one_word_in_a_shell_script():
 def test_scripts_are_cut_without_loss(engine):
     texts = ["insert into t values ('a;b'); -- c;\ndelete from t;", "select $$;$$ /* ; */ from t; update t set a = 1"]
     for text in damaged(texts, 300):
-        script = Script(text, Dialect(engine, (18,)))
+        script = Script(text, dialect_named(engine, (18,)))
         assert all(statement.text in text for statement in script.statements)
         sent = "".join(part for _, part in script.parts(in_transaction=False)).lower()
         assert all(statement.text.lower() in sent for statement in script.statements)

@@ -6,8 +6,9 @@ import pytest
 from planner.bound_sql import bind_sql
 from planner.diagnostics import Problem
 from planner.parameters import Parameter, bind_one, interpolate, typed
-from planner.sql.dialect import Dialect
 from planner.types import INT, STRING, parse_type
+from workbench.connectors.mysql.dialect import MySqlDialect
+from workbench.connectors.postgres.dialect import PostgresDialect
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_a_database_query_is_changed_only_at_its_parameters():
     sql = bind_sql(
         "select ':name', a::text, b[1:n] from t -- :name\nwhere c=:name and 1-:order;",
         values,
-        Dialect("postgres", (15,)),
+        PostgresDialect((15,)),
     )
     assert sql.startswith("select ':name', a::text, b[1:n] from t -- :name\nwhere c=")
     assert "'O''Brien'" in sql
@@ -73,7 +74,7 @@ def test_a_database_query_is_changed_only_at_its_parameters():
     assert ":order" not in sql
 
 
-@pytest.mark.parametrize("engine", [Dialect("postgres", (15,)), Dialect("mysql", (9, 6))])
+@pytest.mark.parametrize("engine", [PostgresDialect((15,)), MySqlDialect((9, 6))])
 def test_parameters_are_bound_after_call_too(engine):
     sql = bind_sql("call p(:n, ':n'); explain select replace(a, :n, 1); call q(:n)", {"n": typed(7, INT)}, engine)
     assert (sql.count("7"), sql.count(":n")) == (3, 1)

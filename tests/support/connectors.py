@@ -7,7 +7,6 @@ from pydantic import TypeAdapter
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.facts import Entity
 from planner.relations import Scan
 from planner.types import parse_type
@@ -39,10 +38,10 @@ class Link:
 
     @property
     def types(self):
-        return natives(self.connector.system().engine)
+        return self.connector.system().dialect.types
 
     def sql(self, tree):
-        return tree.sql(self.types.engine.name, identify=True)
+        return tree.sql(self.types.dialect.name, identify=True)
 
     def describe(self, name=None, query=None):
         return self.connector.describe(Entity("db", name, query))

@@ -74,7 +74,7 @@ class Loads:
     def run(self, mode, **fields):
         """The target's counts, as (inserts, updates, deletes)."""
         result = self.define({"rows": self.reads(), "out": self.writes(mode, **fields)}).go()
-        engines = {stage.place.engine.name for stage in result.plan.stages}
+        engines = {stage.place.dialect.name for stage in result.plan.stages}
         assert ("spark" in engines) == (self.way == "spark")
         assert self.way != "pushed" or (result.plan.pushdown, result.rows_moved) == ("full", 0), result.plan.reasons
         return changes(result)

@@ -1,9 +1,9 @@
 """Lowers flows over tables that are described rather than stored."""
 
+from planner.dialects.duckdb import DUCKDB
 from planner.facts import EntitiesOf, Entity, Facts, System, SystemOf, Table, TableColumn, TableOf
 from planner.flow import parse_flow
 from planner.lowering import Bindings, lower
-from planner.sql.dialect import DUCKDB
 from planner.types import parse_type
 
 TABLES = {

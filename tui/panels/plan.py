@@ -76,7 +76,7 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
             for source in stage.inputs
         ]
         lines += [[(f"  ← keys from {source.name}", "warning")] for source in stage.key_sources]
-        lines += split_lines(highlighted(stage.sql, stage.place.engine.name), "    ")
+        lines += split_lines(highlighted(stage.sql, stage.place.dialect.name), "    ")
         written = (root for root, source in plan.results if source is stage and isinstance(root, Write))
         lines += [
             [(f"  → {root.load.mode} {rows(stage)} into {root.load.connection}: {root.load.entity}", "success")]

@@ -7,14 +7,13 @@ from sqlglot import TokenType
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import TokenError
 
-from planner.sql.dialect import EngineName
 from tui.widgets.painting import Piece
 
 _NAMES = (TokenType.VAR, TokenType.IDENTIFIER)
 
 
 @lru_cache(maxsize=1024)
-def highlighted(text: str, engine: EngineName = "spark") -> tuple[Piece, ...]:
+def highlighted(text: str, engine: str = "spark") -> tuple[Piece, ...]:
     tokenizer = Dialect.get_or_raise(engine).tokenizer()
     with suppress(TokenError):  # an open quote: what came before it is still coloured
         tokenizer.tokenize(text)

@@ -72,7 +72,7 @@ def _reason(reason: Reason) -> dict[str, Any]:
 def _stage(stage: Stage, measure: Measure | None) -> dict[str, Any]:
     return {
         "name": stage.name,
-        "engine": stage.place.engine.name,
+        "engine": stage.place.dialect.name,
         "connection": stage.place.connection,
         "operators": stage.operators,
         "sql": redact(stage.sql),

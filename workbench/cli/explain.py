@@ -132,11 +132,11 @@ def _statements(root: Relation, stage: Stage) -> list[str]:
     from planner.relations import Write
     from planner.writes import statements
 
-    if not isinstance(root, Write) or root.load.engine is None or root.load.is_ledger:
+    if not isinstance(root, Write) or root.load.dialect is None or root.load.is_ledger:
         return []
     columns = (exp.column(column.name, quoted=True) for column in stage.columns)
     rows = exp.select(*columns).from_(exp.table_(stage.name, quoted=True))
-    return [redact(sql) for sql in statements(root, rows, root.load.engine)]
+    return [redact(sql) for sql in statements(root, rows, root.load.dialect)]
 
 
 def _in_brief(sql: str) -> str:

@@ -36,7 +36,7 @@ class Connectors:
         with self._lock:
             if name not in self._open:
                 settings = self.settings[name]
-                make = resolve_name(f"{__package__}.{_CONNECTORS[settings.type]}")
+                make = resolve_name(f"workbench.connectors.{_CONNECTORS[settings.type]}")
                 self._open[name] = make(name, settings, self.root)
             return self._open[name]
 

@@ -16,14 +16,14 @@ def probe(connector: Connector) -> str:
     if system.kind == "rest":
         return _call(connector)
     if (folder := Path(system.identity.removeprefix("files:"))).is_absolute() and not (
-        system.engine or folder.is_dir()
+        system.dialect or folder.is_dir()
     ):
         raise Doubtful(f"there is no folder {folder} yet")
     count = len(connector.entities())
-    if not system.engine:
+    if not system.dialect:
         return f"found {count:,} {'entity' if count == 1 else 'entities'}"
-    version = ".".join(map(str, system.engine.version))
-    return f"connected to {system.engine} {version}, with {count:,} table{'s' * (count != 1)}"
+    version = ".".join(map(str, system.dialect.version))
+    return f"connected to {system.dialect} {version}, with {count:,} table{'s' * (count != 1)}"
 
 
 def _call(connector: Connector) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from planner.dialects.native import Meaning
 from planner.expressions.carried.keys import (
     as_number,
     comparison_keys,
@@ -16,6 +15,7 @@ from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.text import spark_text
 from planner.functions import FUNCTIONS, call, wide_decimals
+from planner.sql.meanings import Meaning
 from planner.types import BOOLEAN, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal, parse_type
 
 Arguments = tuple[Expr, ...]

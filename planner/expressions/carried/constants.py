@@ -6,7 +6,7 @@ import re
 import uuid
 from decimal import Decimal
 
-from planner.dialects.native import Meaning
+from planner.sql.meanings import Meaning
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.A)
 _CLOCK = re.compile(r"([-+]?)(\d{1,9}):([0-5]?\d)(?::([0-5]?\d)(\.\d{1,9})?)?", re.A)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from planner.dialects.native import Meaning
 from planner.expressions.carried.constants import spelling
 from planner.expressions.carried.tracing import meaning, meanings_within, native_of, refusal
 from planner.expressions.coercion import cast, common_type, is_exact, literal
@@ -12,6 +11,7 @@ from planner.expressions.nodes import Call, Expr, Literal, Ref, SortKey, walk
 from planner.expressions.text import spark_text
 from planner.functions import call
 from planner.functions.date_arithmetic import length_of
+from planner.sql.meanings import Meaning
 from planner.sql.native_types import OPEN_DECIMAL
 from planner.types import DOUBLE, MAX_PRECISION, MONTH_INTERVAL, STRING, VOID, DataType, Kind, decimal
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from planner.columns.column import Column, NativeType
 from planner.diagnostics import Problem
-from planner.dialects.native import Meaning, meaning_of, part_of
+from planner.dialects.native import meaning_of, part_of
 from planner.expressions.carried.constants import spelling
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.text import spark_text
-from planner.sql.meanings import computed
+from planner.sql.meanings import Meaning, computed
 from planner.types import STRING, Kind
 
 _FIRST = {"min", "max", "min_by", "max_by", "first", "last", "any_value", "nth_value", "nullif", "mode"}

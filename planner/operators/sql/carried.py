@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import Meaning
 from planner.expressions.carried.keys import as_number, group_key, order_key
 from planner.expressions.carried.tracing import common_native, meaning, refusal
 from planner.expressions.nodes import Expr, Ref
@@ -13,6 +12,7 @@ from planner.facts import TableColumn
 from planner.operators.base import Output
 from planner.operators.computing import column_for
 from planner.relations import extend
+from planner.sql.meanings import Meaning
 
 _ORDERINGS = (exp.Ordered, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _ORDERING_CALLS = ("min", "max", "min_by", "max_by", "greatest", "least")

@@ -9,13 +9,13 @@ from sqlglot.tokenizer_core import Token
 from planner.bound_sql import bound_value
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
+from planner.dialects.spark import SPARK
 from planner.expressions import spark_functions
 from planner.expressions.named import NamedFunction
 from planner.expressions.parse import MAX_LENGTH, parse_expression
 from planner.expressions.resolve import BARE_CLOCKS, CLOCKS, resolve
 from planner.functions import FUNCTIONS
 from planner.operators.context import Context
-from planner.sql.dialect import SPARK
 
 Edit = tuple[int, int, str]  # a span of the text, and what replaces it
 

@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from planner.bound_sql import bind_sql
 from planner.columns.scope import Scope
+from planner.dialects.spark import SPARK
 from planner.facts import SparkColumnsOf, TableColumn
 from planner.operators.base import Output
 from planner.operators.context import Context
@@ -13,7 +14,6 @@ from planner.operators.sql.carried import by_meaning, passed_on
 from planner.operators.sql.expanding import edited, with_clocks, with_definitions
 from planner.operators.sql.queries import table_name, unknown_table
 from planner.relations import Opaque, select
-from planner.sql.dialect import SPARK
 from planner.types import quoted
 
 

@@ -26,9 +26,9 @@ Hole = Expr | Tree | str | int | Sequence[Expr | Tree | str]
 class CallContext:
     def __init__(self, renderer: Renderer, node: Call | AggregateCall | WindowCall, names: Sequence[str]) -> None:
         self.renderer = renderer
-        self.engine = renderer.engine
-        self.on = renderer.engine.name
-        self.mariadb = "mariadb" in renderer.engine.traits
+        self.dialect = renderer.dialect
+        self.on = renderer.dialect.name
+        self.mariadb = "mariadb" in renderer.dialect.traits
         self.node = node
         self.name = node.function.rpartition(":")[2]  # without the mark of a call that only Spark can type
         self.type: DataType = node.type
@@ -75,7 +75,7 @@ class CallContext:
                 return [tree_of(item, as_condition) for item in value]
             return tree_of(value, as_condition)
 
-        return fill(with_failures(template, self.type, self.engine), self.on, argument)
+        return fill(with_failures(template, self.type, self.dialect), self.on, argument)
 
     def spark(self, text: str, /, **variables: Expr) -> Expr:
         """An expression in Spark SQL over the call's arguments and these variables."""
@@ -89,20 +89,20 @@ class CallContext:
     def tree(self, value: Expr | Tree | str | int) -> Tree:
         if isinstance(value, str | int):
             type = STRING if isinstance(value, str) else BOOLEAN if isinstance(value, bool) else INT
-            return constant(Literal(value, type), self.engine, loose=True)
+            return constant(Literal(value, type), self.dialect, loose=True)
         if isinstance(value, Tree):
             return self.renderer.unattached(value)
-        native, tree = stored_as(value, self.engine), self.renderer.tree(value)
+        native, tree = stored_as(value, self.dialect), self.renderer.tree(value)
         # MySQL would compute in unsigned integers, and raise below zero.
         return (
-            typed(tree, value.type, self.engine)
+            typed(tree, value.type, self.dialect)
             if native and "unsigned" in native.name and is_exact(value.type)
             else tree
         )
 
     def typed(self, value: Expr | Tree, type: DataType | None = None, lenient: bool = False) -> Tree:
         """The engine's own CAST, to the call's type unless another is given."""
-        return typed(self.tree(value), type or self.type, self.engine, lenient)
+        return typed(self.tree(value), type or self.type, self.dialect, lenient)
 
     def chain(self, operator: str, parts: Sequence[Expr | Tree | str]) -> Tree:
         """Joins the parts with an associative operator, in halves when many, since engines limit a tree's depth."""

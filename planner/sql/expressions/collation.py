@@ -17,72 +17,72 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _BYTEWISE = ("C", "POSIX", "ucs_basic", "C.utf8", "C.UTF-8", "pg_c_utf8")
 
 
-def binary_collation(engine: Dialect) -> str:
-    if engine.name == "mysql":
-        if "mariadb" not in engine.traits and engine.version < (8, 0, 17):
+def binary_collation(dialect: Dialect) -> str:
+    if dialect.name == "mysql":
+        if "mariadb" not in dialect.traits and dialect.version < (8, 0, 17):
             raise Refusal("it has no collation that compares text exactly before version 8.0.17")
-        return "utf8mb4_nopad_bin" if "mariadb" in engine.traits else "utf8mb4_0900_bin"
-    return '"C"' if engine.name == "postgres" else "BINARY"
+        return "utf8mb4_nopad_bin" if "mariadb" in dialect.traits else "utf8mb4_0900_bin"
+    return '"C"' if dialect.name == "postgres" else "BINARY"
 
 
-def stored_as(expr: Expr, engine: Dialect) -> NativeType | None:
+def stored_as(expr: Expr, dialect: Dialect) -> NativeType | None:
     """The type of a base table's column in this engine."""
     native = expr.column.native if isinstance(expr, Ref) else None
-    return native if native and native.engine == engine.name else None
+    return native if native and native.engine == dialect.name else None
 
 
-def is_recollated(expr: Expr, engine: Dialect) -> bool:
+def is_recollated(expr: Expr, dialect: Dialect) -> bool:
     """Whether `exact_text` changes the column, so that its index no longer serves."""
-    native = stored_as(expr, engine)
+    native = stored_as(expr, dialect)
     if native is None or expr.type != STRING:
         return False
-    if engine.name == "mysql":
-        return native.collation != binary_collation(engine)
-    if engine.name == "postgres":  # two collations in one expression are an error, even exact ones
+    if dialect.name == "mysql":
+        return native.collation != binary_collation(dialect)
+    if dialect.name == "postgres":  # two collations in one expression are an error, even exact ones
         return native.collation not in (None, "default", "C") or not native.exact_text
-    return engine.name == "sqlite" and not native.exact_text
+    return dialect.name == "sqlite" and not native.exact_text
 
 
-def exact_text(tree: Tree, column: Column, engine: Dialect) -> Tree:
-    if not is_recollated(Ref(column), engine):
+def exact_text(tree: Tree, column: Column, dialect: Dialect) -> Tree:
+    if not is_recollated(Ref(column), dialect):
         return tree
-    if engine.name == "mysql" and not _is_utf8mb4(column.native):
+    if dialect.name == "mysql" and not _is_utf8mb4(column.native):
         tree = fill("CONVERT(:text USING utf8mb4)", "mysql", lambda *_: tree)
-    return collated(tree, binary_collation(engine), engine)
+    return collated(tree, binary_collation(dialect), dialect)
 
 
-def in_order(tree: Tree, expr: Expr, engine: Dialect) -> Tree:
+def in_order(tree: Tree, expr: Expr, dialect: Dialect) -> Tree:
     """The value, such that `<`, ORDER BY and `min` order it as Spark does."""
-    if expr.type.is_nested and engine.name != "spark":
+    if expr.type.is_nested and dialect.name != "spark":
         raise Refusal(f"it puts the nulls inside {expr.type} last, and Spark puts them first")
-    if engine.name != "postgres" or expr.type != STRING:
+    if dialect.name != "postgres" or expr.type != STRING:
         return tree
-    if "utf8" not in engine.traits:
+    if "utf8" not in dialect.traits:
         raise Refusal("its encoding is not UTF-8")
-    native = stored_as(expr, engine)
+    native = stored_as(expr, dialect)
     if isinstance(tree, exp.Collate) or (native and native.collation in _BYTEWISE):
         return tree
-    return collated(tree, '"C"', engine)
+    return collated(tree, '"C"', dialect)
 
 
-def collated(tree: Tree, collation: str, engine: Dialect) -> Tree:
-    return fill(f":text COLLATE {collation}", engine.name, lambda *_: tree)
+def collated(tree: Tree, collation: str, dialect: Dialect) -> Tree:
+    return fill(f":text COLLATE {collation}", dialect.name, lambda *_: tree)
 
 
-def meets_natively(native: NativeType, other: Expr, engine: Dialect) -> bool:
+def meets_natively(native: NativeType, other: Expr, dialect: Dialect) -> bool:
     """Whether the engine compares `other`, as it is, in this column's own collation."""
-    if engine.name == "sqlite":
-        return isinstance(other, Literal) or stored_as(other, engine) is not None
+    if dialect.name == "sqlite":
+        return isinstance(other, Literal) or stored_as(other, dialect) is not None
     if isinstance(other, Literal):  # a character that the column's set lacks is an error in MySQL
-        return engine.name != "mysql" or _is_utf8mb4(native) or (other.value or "").isascii()
-    theirs = stored_as(other, engine)
+        return dialect.name != "mysql" or _is_utf8mb4(native) or (other.value or "").isascii()
+    theirs = stored_as(other, dialect)
     return theirs is not None and theirs.collation == native.collation
 
 
-def adopted(tree: Tree, native: NativeType, engine: Dialect) -> Tree | None:
+def adopted(tree: Tree, native: NativeType, dialect: Dialect) -> Tree | None:
     """Any text in a MySQL column's own collation, so that the column's index can look it up."""
-    if engine.name == "mysql" and _is_utf8mb4(native):
-        return collated(tree.this if isinstance(tree, exp.Collate) else tree, str(native.collation), engine)
+    if dialect.name == "mysql" and _is_utf8mb4(native):
+        return collated(tree.this if isinstance(tree, exp.Collate) else tree, str(native.collation), dialect)
     return None
 
 

@@ -15,16 +15,16 @@ _UNSAFE = r"[^\w .-]"
 _MARKED = re.compile(r"~~(.*)~~", re.S)
 
 
-def with_failures(template: str, type: DataType, engine: Dialect) -> str:
+def with_failures(template: str, type: DataType, dialect: Dialect) -> str:
     def failure(found: re.Match[str]) -> str:
         reason, text = found.groups()
         message = f"""{reason}"' || {text} || '\"""" if text else reason
         marked = f"'~~{message}~~'"
-        match engine.name:
+        match dialect.name:
             case "duckdb":
                 return f"error('{message}')"
             case "postgres":  # the clock keeps its planner from evaluating this ahead of the rows
-                return f"CAST(CAST(CAST({marked} || clock_timestamp() AS INT) AS TEXT) AS {type_name(type, engine)})"
+                return f"CAST(CAST(CAST({marked} || clock_timestamp() AS INT) AS TEXT) AS {type_name(type, dialect)})"
             case "mysql":
                 return f"(9223372036854775807 + LENGTH('~~{reason.removesuffix(': ')}~~'))"
             case "sqlite":

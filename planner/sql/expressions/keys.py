@@ -18,22 +18,22 @@ _ORACLE_LIST = 1000
 
 
 def among(site: CallContext, values: Sequence[Any]) -> Tree:
-    [expr], engine = site.args, site.engine
+    [expr], dialect = site.args, site.dialect
     if (
         isinstance(expr, Call)
         and expr.function == "carried:lower_hex"
-        and _ignores_case(stored_as(expr.args[0], engine))
+        and _ignores_case(stored_as(expr.args[0], dialect))
     ):
         [expr] = expr.args
-    type_name(expr.type, engine)
+    type_name(expr.type, dialect)
     values = [value for value in values if value is not None]
     if expr.type == STRING and site.on in ("postgres", "oracle"):  # neither can store these
         values = [value for value in values if ("\0" not in value if site.on == "postgres" else value)]
-    subject, native = loosely(site, expr), stored_as(expr, engine)
+    subject, native = loosely(site, expr), stored_as(expr, dialect)
     if is_mysql_timestamp(expr, site) and not all(map(fits_timestamp, values)):
         subject = site.typed(subject, expr.type)
-    if isinstance(expr, Ref) and native and is_recollated(expr, engine):
-        in_own_collation = meets_natively(native, Literal("".join(values), STRING), engine)
+    if isinstance(expr, Ref) and native and is_recollated(expr, dialect):
+        in_own_collation = meets_natively(native, Literal("".join(values), STRING), dialect)
         subject = site.renderer.column_sql(expr.column).copy() if in_own_collation else subject
     if isinstance(expr, Ref) and native and (bare := uncast(site.renderer.column_sql(expr.column), native)):
         text = _array_text([value for value in values if can_hold(native, value)], True)
@@ -41,7 +41,7 @@ def among(site: CallContext, values: Sequence[Any]) -> Tree:
     if not values:
         return site.tree(False)
     if site.on == "postgres" and not expr.type.is_nested and expr.type.kind is not Kind.BINARY:
-        keys = typed(site.tree(_array_text(values, not expr.type.is_numeric)), array(expr.type), engine)
+        keys = typed(site.tree(_array_text(values, not expr.type.is_numeric)), array(expr.type), dialect)
         return site.sql(":subject = ANY(:keys)", subject=subject, keys=keys)
     size = _ORACLE_LIST if site.on == "oracle" else len(values)
     lists = [_list(site, values[at : at + size]) for at in range(0, len(values), size)]
@@ -60,7 +60,7 @@ def _list(site: CallContext, values: Sequence[Any]) -> Tree:
     if type.is_integral:
         return exp.Var(this=", ".join(map(str, map(int, values))))
     generator = Dialect.get_or_raise(site.on).generator()
-    trees = (constant(Literal(value, type), site.engine, loose=True) for value in values)
+    trees = (constant(Literal(value, type), site.dialect, loose=True) for value in values)
     return exp.Var(this=", ".join(map(generator.sql, trees)))
 
 

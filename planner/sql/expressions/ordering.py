@@ -9,7 +9,7 @@ from zlib import crc32
 
 from sqlglot import exp
 
-from planner.dialects.native import Meaning, meaning_of
+from planner.dialects.native import meaning_of
 from planner.expressions.nodes import Call, Expr, Frame, Literal, Ref, SortKey, WindowCall
 from planner.expressions.text import spark_text
 from planner.functions.behaviour import is_nullable
@@ -18,6 +18,7 @@ from planner.sql.expressions.collation import stored_as
 from planner.sql.expressions.stored import stored_order
 from planner.sql.expressions.templates import Tree
 from planner.sql.expressions.values import SQLITE_DIGITS
+from planner.sql.meanings import Meaning
 from planner.types import BINARY, BOOLEAN, STRING
 
 if TYPE_CHECKING:
@@ -35,15 +36,15 @@ _NO_LONGER |= {"substring", "left", "right", "split_part", "substring_index", "r
 
 def ordering(renderer: Renderer, key: SortKey) -> list[exp.Ordered]:
     """The place of nulls is left unsaid where there are none, since saying it keeps PostgreSQL from an index."""
-    engine = renderer.engine
+    dialect = renderer.dialect
     if isinstance(key.expr, Literal):
         return []
-    if engine.name == "sqlite" and key.expr.type.precision > SQLITE_DIGITS and not stored_as(key.expr, engine):
+    if dialect.name == "sqlite" and key.expr.type.precision > SQLITE_DIGITS and not stored_as(key.expr, dialect):
         return [ordered for part in _long_decimal_keys(renderer, key) for ordered in ordering(renderer, part)]
     tree, descending = stored_order(renderer, key.expr) or renderer.ordered(key.expr), key.descending or None
-    by_default = engine.name != "duckdb" and (engine.name in _NULLS_LOWEST) != key.descending
+    by_default = dialect.name != "duckdb" and (dialect.name in _NULLS_LOWEST) != key.descending
     nulls_first = key.nulls_first if is_nullable(key.expr) else by_default
-    if engine.name != "mysql" or nulls_first == by_default:
+    if dialect.name != "mysql" or nulls_first == by_default:
         return [exp.Ordered(this=tree, desc=descending, nulls_first=nulls_first)]
     is_null = renderer.tree(Call("isnull", (key.expr,), BOOLEAN))
     return [
@@ -61,9 +62,9 @@ def _long_decimal_keys(renderer: Renderer, key: SortKey) -> list[SortKey]:
     return [replace(key, expr=size), replace(key, expr=positive), SortKey(negative, not key.descending)]
 
 
-def refuse_long_keys(engine: Dialect, expr: Expr | SortKey) -> None:
+def refuse_long_keys(dialect: Dialect, expr: Expr | SortKey) -> None:
     """MariaDB sorts by the first 16,384 characters only. The columns must have the native types of their sources."""
-    if "mariadb" not in engine.traits:
+    if "mariadb" not in dialect.traits:
         return
     keys = [expr.expr] if isinstance(expr, SortKey) else []
     if isinstance(expr, WindowCall):  # Its least and greatest values are found by sorting too.
@@ -93,24 +94,24 @@ def _longest(expr: Expr) -> float:
 
 def _partition_key(renderer: Renderer, key: Expr) -> Tree:
     """MariaDB finds a partition by sorting, so a value that may be long goes by its digest."""
-    native = stored_as(key, renderer.engine)
+    native = stored_as(key, renderer.dialect)
     may_be_long = key.type in (STRING, BINARY) and (native is None or native.name in _UNBOUNDED)
     tree = renderer.grouped(key)
-    if may_be_long and "mariadb" in renderer.engine.traits:
+    if may_be_long and "mariadb" in renderer.dialect.traits:
         return exp.Anonymous(this="SHA2", expressions=[tree, exp.Literal.number(256)])
     return tree
 
 
 def over(renderer: Renderer, function: Tree, node: WindowCall) -> Tree:
-    engine = renderer.engine
+    dialect = renderer.dialect
     partition = [_partition_key(renderer, key) for key in node.partition if not isinstance(key, Literal)]
     order = [ordered for key in node.order for ordered in ordering(renderer, key)]
     if node.order and not order:  # all rows are peers, but ranking functions still want an order
-        order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=engine.name in _NULLS_LOWEST)]
+        order = [exp.Ordered(this=exp.Paren(this=exp.Null()), nulls_first=dialect.name in _NULLS_LOWEST)]
     has_offsets = node.frame and node.frame.unit == "range" and (node.frame.start or node.frame.end)
-    if has_offsets and engine.name != "spark" and not (node.order[0].expr.type.is_integral and len(order) == 1):
+    if has_offsets and dialect.name != "spark" and not (node.order[0].expr.type.is_integral and len(order) == 1):
         raise Refusal("its RANGE offsets agree with Spark's only over an integer, in its own order of nulls")
-    if "mariadb" in engine.traits:
+    if "mariadb" in dialect.traits:
         # It shares sorts between windows that start alike, and wrongly. So each starts with a truth of its own.
         mark = crc32(str([[tree.sql() for tree in trees] for trees in (partition, order)]).encode())
         partition.insert(0, exp.LT(this=exp.Anonymous(this="RAND"), expression=exp.Literal.number(mark + 1)))

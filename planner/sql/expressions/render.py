@@ -38,16 +38,16 @@ class _Explained(Refusal):
     """A refusal that already names the engine and the call."""
 
 
-def to_sql(tree: exp.Expr, engine: Dialect, pretty: bool = False) -> str:
+def to_sql(tree: exp.Expr, dialect: Dialect, pretty: bool = False) -> str:
     try:
-        return tree.sql(engine.name, identify=True, pretty=pretty, comments=False, unsupported_level=ErrorLevel.RAISE)
+        return tree.sql(dialect.name, identify=True, pretty=pretty, comments=False, unsupported_level=ErrorLevel.RAISE)
     except UnsupportedError as error:
-        raise Refusal(f"{engine} lacks this syntax: {error}") from None
+        raise Refusal(f"{dialect} lacks this syntax: {error}") from None
 
 
 class Renderer:
-    def __init__(self, engine: Dialect, column_sql: Callable[[Column], exp.Expression]) -> None:
-        self.engine = engine
+    def __init__(self, dialect: Dialect, column_sql: Callable[[Column], exp.Expression]) -> None:
+        self.dialect = dialect
         self.column_sql = column_sql
         self._written: Expr = TRUE
         self._repeated, self._binding = 0, False
@@ -57,7 +57,7 @@ class Renderer:
     def value(self, expr: Expr) -> Tree:
         """For a select list, in the planned type."""
         tree = self._whole(expr, self.tree)
-        if self.engine.name == "oracle" and is_condition(tree):
+        if self.dialect.name == "oracle" and is_condition(tree):
             raise Refusal(f"Oracle cannot compute {_brief(expr)}: it has no boolean values, only conditions")
         return tree
 
@@ -84,9 +84,9 @@ class Renderer:
         if id(expr) in self._rendered:
             return self._copy(self._rendered[id(expr)][1])
         if isinstance(expr, Ref):
-            return collation.exact_text(self.column_sql(expr.column).copy(), expr.column, self.engine)
+            return collation.exact_text(self.column_sql(expr.column).copy(), expr.column, self.dialect)
         if isinstance(expr, Literal):
-            return constant(expr, self.engine)
+            return constant(expr, self.dialect)
         if id(expr) not in self._ahead:
             for link in _chain(expr):
                 self._ahead[id(link)] = self._explained(link, self._call)
@@ -98,21 +98,21 @@ class Renderer:
             return in_turn(self.site(expr), self.test)
         site = self.site(expr) if isinstance(expr, Call) else None
         tree = (site and (indexed(site) or indexed_prefix(site))) or self.tree(expr)
-        if self.engine.name == "oracle" and not is_condition(tree):
+        if self.dialect.name == "oracle" and not is_condition(tree):
             raise Refusal("it has no boolean values, only conditions")
         return tree
 
     def grouped(self, expr: Expr) -> Tree:
-        if self.engine.name != "spark" and expr.type.kind is Kind.MAP:
+        if self.dialect.name != "spark" and expr.type.kind is Kind.MAP:
             raise Refusal("maps have no equality")
         if expr.type.is_nested or expr.type.kind is Kind.DECIMAL:
-            type_name(expr.type, self.engine)  # some engines only carry these, as text
+            type_name(expr.type, self.dialect)  # some engines only carry these, as text
         return self.tree(expr)
 
     def ordered(self, expr: Expr) -> Tree:
         if expr.type.kind is Kind.DECIMAL:
-            type_name(expr.type, self.engine)  # SQLite keeps long decimals as text
-        return collation.in_order(self.tree(expr), expr, self.engine)
+            type_name(expr.type, self.dialect)  # SQLite keeps long decimals as text
+        return collation.in_order(self.tree(expr), expr, self.dialect)
 
     def ordering(self, key: SortKey) -> list[exp.Ordered]:
         return ordering(self, key)
@@ -132,7 +132,7 @@ class Renderer:
 
     def _copy(self, tree: Tree) -> Tree:
         self._repeated += sum(1 for _ in tree.walk())
-        if self._repeated > MAX_REPEATED_NODES and self.engine.name != "spark":
+        if self._repeated > MAX_REPEATED_NODES and self.dialect.name != "spark":
             raise Refusal("its exact SQL would be too long", "the inner part as a column of its own")
         return tree.copy()
 
@@ -143,14 +143,14 @@ class Renderer:
             return self._explained(expr, lambda _: self._within_limits(render(expr), expr))
         except Refusal:
             repeats = self._repeated > MAX_REPEATED_NODES or is_volatile(expr)
-            if binding or not (repeats and self.engine.name == "duckdb"):
+            if binding or not (repeats and self.dialect.name == "duckdb"):
                 raise
         return self._whole(expr, render, binding=True)
 
     def _within_limits(self, tree: Tree, expr: Expr) -> Tree:
-        if self.engine.name == "sqlite" and self.engine.version < (3, 46) and parser_depth(tree) > MAX_SQLITE_DEPTH:
+        if self.dialect.name == "sqlite" and self.dialect.version < (3, 46) and parser_depth(tree) > MAX_SQLITE_DEPTH:
             raise Refusal("its exact SQL would nest too deep for its parser", "the inner part as a column of its own")
-        if self.engine.name != "spark" and is_volatile(expr):
+        if self.dialect.name != "spark" and is_volatile(expr):
             written = sum(bool(node.meta.get("volatile")) for node in tree.walk())
             if written != sum(map(is_volatile_call, walk(expr))):
                 raise Refusal("its exact SQL would draw a random value twice", "that value as a column of its own")
@@ -175,11 +175,11 @@ class Renderer:
         except _Explained:
             raise
         except RecursionError:
-            raise _Explained(f"{self.engine} cannot compute this: it is nested too deep") from None
+            raise _Explained(f"{self.dialect} cannot compute this: it is nested too deep") from None
         except Refusal as refusal:
             if not any(part is expr for part in walk(self._written)):
                 raise  # from a part that a form made up: the call that the user wrote takes the blame
-            reason = f"{self.engine} cannot compute {_brief(expr)}: {refusal.reason}"
+            reason = f"{self.dialect} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
 
     def site(self, node: Call | AggregateCall | WindowCall) -> CallContext:
@@ -187,7 +187,7 @@ class Renderer:
         return CallContext(self, node, function.holes if function else ())
 
     def _call(self, node: Call | AggregateCall | WindowCall) -> Tree:
-        if self.engine.name == "spark":
+        if self.dialect.name == "spark":
             return spark_only.render(self.site(node))
         if node.function not in FUNCTIONS:
             raise Refusal("only Spark has it")
@@ -195,11 +195,11 @@ class Renderer:
         if self._binding and is_eager and any(isinstance(arg, Call) for arg in node.args):
             return self._bound(cast(Call, node))
         function = FUNCTIONS[node.function]
-        form = function.form(self.engine) or Unsupported("no form of it there is known to agree with Spark")
+        form = function.form(self.dialect) or Unsupported("no form of it there is known to agree with Spark")
         if isinstance(form, Unsupported):
             raise Refusal(form.reason, form.rewrite)
         self._check_types(node)
-        if self.engine.name == "postgres":
+        if self.dialect.name == "postgres":
             node = with_checked_arguments(self, node)
         site = self.site(_without_filter(node) if isinstance(node, AggregateCall) else node)
         made = form if isinstance(form, str) else form(site)
@@ -214,18 +214,18 @@ class Renderer:
     def _check_types(self, node: Call | AggregateCall | WindowCall) -> None:
         if node.function in ("isnull", "isnotnull", "count"):
             return
-        result = node.args[0].type if (node.function, self.engine.name) == ("sum", "sqlite") else node.type
+        result = node.args[0].type if (node.function, self.dialect.name) == ("sum", "sqlite") else node.type
         for type in {result, *(arg.type for arg in node.args if not isinstance(arg, Literal))}:
             if type.kind not in (Kind.VOID, Kind.BOOLEAN) and (node.function, type.kind) != ("cast", Kind.FLOAT):
-                type_name(type, self.engine)
-            is_foreign = type == STRING and self.engine.name == "postgres" and "utf8" not in self.engine.traits
+                type_name(type, self.dialect)
+            is_foreign = type == STRING and self.dialect.name == "postgres" and "utf8" not in self.dialect.traits
             if is_foreign and node.function not in ("=", "<=>", "in", "case", "coalesce"):
                 raise Refusal("its encoding is not UTF-8")
 
     def _needs_cast(self, function: Function, node: Expr) -> bool:
-        if function.result in ("T", "same", "varies") or self.engine.name == "oracle":
+        if function.result in ("T", "same", "varies") or self.dialect.name == "oracle":
             return False
-        return node.type.is_numeric or (node.type.is_temporal and self.engine.name != "sqlite")
+        return node.type.is_numeric or (node.type.is_temporal and self.dialect.name != "sqlite")
 
 
 def _chain(expr: Call | AggregateCall | WindowCall) -> list[Call | AggregateCall | WindowCall]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from planner.dialects.native import Meaning, meaning_of
+from planner.dialects.native import meaning_of
 from planner.expressions.nodes import Call, Expr, Ref
 from planner.sql.expressions.collation import stored_as
 from planner.sql.expressions.templates import Tree
+from planner.sql.meanings import Meaning
 
 if TYPE_CHECKING:
     from planner.sql.expressions.render import Renderer
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 def uncast_number(renderer: Renderer, value: Expr) -> Tree | None:
     """Returns a wide decimal column of PostgreSQL or MySQL without the cast to text by which it is read."""
-    is_own = isinstance(value, Ref) and stored_as(value, renderer.engine) and meaning_of(value.column) is Meaning.NUMBER
+    is_own = (
+        isinstance(value, Ref) and stored_as(value, renderer.dialect) and meaning_of(value.column) is Meaning.NUMBER
+    )
     return _uncast(renderer, value) if is_own else None
 
 
@@ -31,10 +34,10 @@ def stored_order(renderer: Renderer, expr: Expr) -> Tree | None:
     """Returns the column beneath a sort key, where the database orders that column in the same way."""
     if not (isinstance(expr, Call) and expr.function in ("carried:number_order", "carried:clock", "carried:seconds")):
         return None
-    return _uncast(renderer, expr.args[0]) if stored_as(expr.args[0], renderer.engine) else None
+    return _uncast(renderer, expr.args[0]) if stored_as(expr.args[0], renderer.dialect) else None
 
 
 def _uncast(renderer: Renderer, value: Expr) -> Tree | None:
     tree = renderer.column_sql(value.column) if isinstance(value, Ref) else None
-    is_read = renderer.engine.name in ("postgres", "mysql") and isinstance(tree, exp.Cast)
+    is_read = renderer.dialect.name in ("postgres", "mysql") and isinstance(tree, exp.Cast)
     return tree.this.copy() if tree and is_read else None

@@ -36,15 +36,15 @@ _TYPE_NAMES: dict[str, dict[Kind, str]] = {
 }
 
 
-def type_name(type: DataType, engine: Dialect) -> str:
+def type_name(type: DataType, dialect: Dialect) -> str:
     """Refuses a type in which the engine cannot compute as Spark does."""
-    name = engine.name
+    name = dialect.name
     if name == "spark":
         return str(type) if type.is_nested else str(type).upper()
     if type.kind is Kind.ARRAY and (name == "duckdb" or (name == "postgres" and not type.children[0].is_nested)):
-        return type_name(type.children[0], engine) + "[]"
+        return type_name(type.children[0], dialect) + "[]"
     if type.is_nested and name == "duckdb":
-        parts = [type_name(child, engine) for child in type.children]
+        parts = [type_name(child, dialect) for child in type.children]
         if type.names:
             labels = [exp.to_identifier(label, quoted=True).sql(name) for label in type.names]
             parts = [f"{label} {part}" for label, part in zip(labels, parts, strict=True)]
@@ -60,42 +60,42 @@ def type_name(type: DataType, engine: Dialect) -> str:
     return "REAL" if name == "sqlite" else f"{_TYPE_NAMES[name][type.kind]}({type.precision}, {type.scale})"
 
 
-def typed(tree: Tree, type: DataType, engine: Dialect, lenient: bool = False) -> Tree:
+def typed(tree: Tree, type: DataType, dialect: Dialect, lenient: bool = False) -> Tree:
     """The engine's own CAST, whatever it does."""
-    to = exp.DataType(this=exp.DType.USERDEFINED, kind=type_name(type, engine))
+    to = exp.DataType(this=exp.DType.USERDEFINED, kind=type_name(type, dialect))
     if lenient:
         return exp.TryCast(this=tree, to=to, safe=True)
     already = isinstance(tree, exp.Cast) and tree.to.args.get("kind") == to.args["kind"]
     return tree if already else exp.Cast(this=tree, to=to)
 
 
-def constant(literal: Literal, engine: Dialect, loose: bool = False) -> Tree:
+def constant(literal: Literal, dialect: Dialect, loose: bool = False) -> Tree:
     """With `loose`, an exact number may have any exact type."""
-    value, type, name = literal.value, literal.type, engine.name
+    value, type, name = literal.value, literal.type, dialect.name
     if value is None:
         untyped = type.kind is Kind.VOID or name == "sqlite" or (name == "oracle" and loose)
-        return exp.Null() if untyped else typed(exp.Null(), type, engine)
+        return exp.Null() if untyped else typed(exp.Null(), type, dialect)
     if isinstance(value, bool):
-        return _truth(value, engine)
+        return _truth(value, dialect)
     if isinstance(value, str):
-        return _text(value, engine)
+        return _text(value, dialect)
     if isinstance(value, bytes):
-        return _bytes(value, engine)
+        return _bytes(value, dialect)
     if isinstance(value, timedelta):
-        type_name(type, engine)
+        type_name(type, dialect)
         seconds = Decimal(value // timedelta(microseconds=1)).scaleb(-6)
         return _call("make_dt_interval", *map(_number, ("0", "0", "0", f"{seconds:f}")))
     if type.is_floating:
-        return _floating(float(value), type, engine)
+        return _floating(float(value), type, dialect)
     if type.is_numeric:
-        return _exact(value, type, engine, loose)
-    return _moment(literal, engine)
+        return _exact(value, type, dialect, loose)
+    return _moment(literal, dialect)
 
 
-def _truth(value: bool, engine: Dialect) -> Tree:
-    if engine.name == "oracle":
+def _truth(value: bool, dialect: Dialect) -> Tree:
+    if dialect.name == "oracle":
         return exp.EQ(this=_number("1"), expression=_number(str(int(value))))
-    return _number(str(int(value))) if engine.name == "sqlite" else exp.Boolean(this=value)
+    return _number(str(int(value))) if dialect.name == "sqlite" else exp.Boolean(this=value)
 
 
 def _call(name: str, *args: Tree) -> Tree:
@@ -111,22 +111,22 @@ def _number(text: str) -> Tree:
     return exp.Neg(this=digits) if text.startswith("-") else digits
 
 
-def _text(value: str, engine: Dialect) -> Tree:
-    if engine.name == "spark":  # which would replace ${name} with a setting, even inside a string
+def _text(value: str, dialect: Dialect) -> Tree:
+    if dialect.name == "spark":  # which would replace ${name} with a setting, even inside a string
         parts = re.split(r"(?<=\$)(?=\{)", value)
         return _call("concat", *map(_string, parts)) if len(parts) > 1 else _string(value)
     if "\0" in value:
         raise Refusal("its SQL cannot hold the character NUL")
-    if engine.name == "oracle" and not 0 < len(value.encode()) <= 4000:
+    if dialect.name == "oracle" and not 0 < len(value.encode()) <= 4000:
         raise Refusal("it reads the empty string as null" if not value else "its strings end at 4000 bytes")
-    if engine.name == "postgres" and "utf8" not in engine.traits and not value.isascii():
+    if dialect.name == "postgres" and "utf8" not in dialect.traits and not value.isascii():
         raise Refusal("its encoding is not UTF-8")
     return _string(value)
 
 
-def _bytes(value: bytes, engine: Dialect) -> Tree:
+def _bytes(value: bytes, dialect: Dialect) -> Tree:
     digits = _string(value.hex())
-    match engine.name:
+    match dialect.name:
         case "postgres":
             return _call("decode", digits, _string("hex"))
         case "sqlite":
@@ -136,45 +136,45 @@ def _bytes(value: bytes, engine: Dialect) -> Tree:
     return _call("unhex", digits)
 
 
-def _floating(value: float, type: DataType, engine: Dialect) -> Tree:
-    type_name(type, engine)
-    if not math.isfinite(value) and engine.name in ("mysql", "sqlite", "oracle"):
+def _floating(value: float, type: DataType, dialect: Dialect) -> Tree:
+    type_name(type, dialect)
+    if not math.isfinite(value) and dialect.name in ("mysql", "sqlite", "oracle"):
         raise Refusal("it has no NaN or infinity")
     text = repr(value).replace("inf", "Infinity").replace("nan", "NaN")
-    if engine.name == "oracle":
-        return typed(_number(text), type, engine)
-    if engine.name == "postgres" or type.kind is Kind.FLOAT or not math.isfinite(value) or text == "-0.0":
-        return typed(_string(text), type, engine)
+    if dialect.name == "oracle":
+        return typed(_number(text), type, dialect)
+    if dialect.name == "postgres" or type.kind is Kind.FLOAT or not math.isfinite(value) or text == "-0.0":
+        return typed(_string(text), type, dialect)
     return _number(text if "e" in text else text + "e0")
 
 
-def _exact(value: int | Decimal, type: DataType, engine: Dialect, loose: bool) -> Tree:
+def _exact(value: int | Decimal, type: DataType, dialect: Dialect, loose: bool) -> Tree:
     text = f"{value:.{type.scale}f}" if isinstance(value, Decimal) else str(value)
     digits = len(text.lstrip("-0.").replace(".", ""))
-    if engine.name == "sqlite" and not type.is_integral:
+    if dialect.name == "sqlite" and not type.is_integral:
         if len(text.strip("-0.").replace(".", "")) > SQLITE_DIGITS:
             raise Refusal(f"it holds only {SQLITE_DIGITS} digits exactly")
         return _number(text)
-    if engine.name == "duckdb" and digits >= 38:  # its parser would read a double
-        return typed(_string(text), type, engine)
+    if dialect.name == "duckdb" and digits >= 38:  # its parser would read a double
+        return typed(_string(text), type, dialect)
     if type.is_integral:
         plain = type == (INT if abs(int(value)) < 2**31 else BIGINT) and value != -(2**63)
     else:
-        plain = type.scale > 0 and (engine.name == "postgres" or type.precision == max(digits, type.scale))
-        plain = plain and (engine.name != "duckdb" or int(value) != 0)
-    bare = plain or loose or engine.name in ("sqlite", "oracle") or (engine.name == "mysql" and type.is_integral)
-    return _number(text) if bare else typed(_number(text), type, engine)
+        plain = type.scale > 0 and (dialect.name == "postgres" or type.precision == max(digits, type.scale))
+        plain = plain and (dialect.name != "duckdb" or int(value) != 0)
+    bare = plain or loose or dialect.name in ("sqlite", "oracle") or (dialect.name == "mysql" and type.is_integral)
+    return _number(text) if bare else typed(_number(text), type, dialect)
 
 
-def _moment(literal: Literal, engine: Dialect) -> Tree:
-    value, name = literal.value, engine.name
+def _moment(literal: Literal, dialect: Dialect) -> Tree:
+    value, name = literal.value, dialect.name
     if isinstance(value, datetime):
         clock = value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value
         text = clock.isoformat(" ", "microseconds" if name in ("sqlite", "oracle") else "auto")
         pattern, reader = "YYYY-MM-DD HH24:MI:SS.FF6", "to_timestamp"
     else:
         text, pattern, reader = value.isoformat(), "YYYY-MM-DD", "to_date"
-    type_name(literal.type, engine)
+    type_name(literal.type, dialect)
     if name == "oracle":
         return _call(reader, _string(text), _string(pattern))
-    return _string(text) if name == "sqlite" else typed(_string(text), literal.type, engine)
+    return _string(text) if name == "sqlite" else typed(_string(text), literal.type, dialect)

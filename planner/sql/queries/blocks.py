@@ -9,7 +9,6 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
 from planner.expressions.properties import can_raise
-from planner.sql.capabilities import capabilities
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.open_numbers import is_open
 from planner.sql.expressions.ordering import refuse_long_keys
@@ -23,9 +22,9 @@ _MOST_INLINED_NODES = 40
 class Terms:
     """Renders expressions in terms of a block's values."""
 
-    def __init__(self, engine: Dialect, values: Mapping[Column, Value]) -> None:
+    def __init__(self, dialect: Dialect, values: Mapping[Column, Value]) -> None:
         self._values = values
-        self.renderer = Renderer(engine, self._column_sql)
+        self.renderer = Renderer(dialect, self._column_sql)
 
     def local(self, expr: Expr) -> Expr:
         """The expression with each column's native type as it is here, whatever it was at its source."""
@@ -39,7 +38,7 @@ class Terms:
     def value(self, expr: Expr) -> Value:
         if isinstance(expr, Ref):
             return self._values[expr.column]
-        refuse_long_keys(self.renderer.engine, expr)
+        refuse_long_keys(self.renderer.dialect, expr)
         return Value(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
 
     def condition(self, expr: Expr) -> exp.Expression:
@@ -51,7 +50,7 @@ class Terms:
     def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
         terms: list[exp.Ordered] = []
         for key in keys:
-            refuse_long_keys(self.renderer.engine, key)
+            refuse_long_keys(self.renderer.dialect, key)
             terms += self.renderer.order(replace(key, expr=self.local(key.expr)))
         return tuple(terms)
 
@@ -63,19 +62,19 @@ class Terms:
 class Blocks:
     """Names the blocks of one statement."""
 
-    def __init__(self, engine: Dialect, table_names: Iterable[str] = ()) -> None:
-        self.engine = engine
-        self.can = capabilities(engine)
+    def __init__(self, dialect: Dialect, table_names: Iterable[str] = ()) -> None:
+        self.dialect = dialect
+        self.can = dialect.capabilities
         self.aliases = Names(self.can.name_bytes)
         self._definitions = Names(self.can.name_bytes, table_names)
 
     def terms(self, *blocks: Block) -> Terms:
         values = blocks[0].values if len(blocks) == 1 else {c: v for block in blocks for c, v in block.values.items()}
-        return Terms(self.engine, values)
+        return Terms(self.dialect, values)
 
     def names(self, columns: Sequence[Column]) -> list[str]:
         if len(columns) > self.can.columns:
-            raise Refusal(f"{self.engine} selects at most {self.can.columns:,} columns")
+            raise Refusal(f"{self.dialect} selects at most {self.can.columns:,} columns")
         names = Names(self.can.name_bytes)
         return [names.take(column.name) for column in columns]
 
@@ -96,7 +95,7 @@ class Blocks:
 
     def define(self, query: exp.Query, names: Sequence[str], made_of: Block, hint: str, inline: bool = False) -> Block:
         if made_of.nesting >= self.can.nesting:
-            raise Refusal(f"{self.engine} cannot nest queries this deeply")
+            raise Refusal(f"{self.dialect} cannot nest queries this deeply")
         name = self._definitions.take(f"_{hint or 'rows'}")
         alias = self.aliases.take(hint or "rows")
         values = {

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Ref, columns_of
 from planner.expressions.properties import is_volatile
@@ -50,11 +49,11 @@ class KeySlot:
 
 
 class Builder:
-    def __init__(self, engine: Dialect, table_names: tuple[str, ...] = ()) -> None:
-        self.engine = engine
+    def __init__(self, dialect: Dialect, table_names: tuple[str, ...] = ()) -> None:
+        self.dialect = dialect
         self.attachments: dict[str, Scan] = {}
         self.key_slots: list[KeySlot] = []
-        self._blocks = Blocks(engine, table_names)
+        self._blocks = Blocks(dialect, table_names)
         self._attachment_names = Names(self._blocks.can.name_bytes)
         self._built: dict[Relation, Block] = {}
         self._shared: dict[Relation, Block] = {}
@@ -125,9 +124,9 @@ class Builder:
             name = self._attachment_names.take(f"source_{node.operator}")
             self.attachments[name] = node
             return self._stored(name, node.output, tuple(column.name for column in node.output), alias=alias)
-        read = natives(self.engine).read
+        read = self.dialect.types.read
         values = {
-            c: Value(digest([qualified_column(alias, name) for name in c.of], self.engine))
+            c: Value(digest([qualified_column(alias, name) for name in c.of], self.dialect))
             if isinstance(c, Digest)
             else Value(read(qualified_column(alias, c.name), c), c.native)
             for c in node.output
@@ -218,12 +217,12 @@ class Builder:
 
     def _explode(self, node: Explode) -> Block:
         if not self._blocks.can.explode:
-            raise Refusal(f"{self.engine} does not flatten arrays")
+            raise Refusal(f"{self.dialect} does not flatten arrays")
         block = self._blocks.plain(self.block(node.input), [node.array], node.input.operator)
         array = block.values[node.array].sql
         element: exp.Expression
         position: exp.Expression
-        if self.engine.name == "spark":
+        if self.dialect.name == "spark":
             alias = self._blocks.aliases.take("elements")
             names = exp.TableAlias(this=identifier(alias), columns=[identifier("position"), identifier("element")])
             lateral = exp.Lateral(this=_call("posexplode", array), view=True, outer=node.outer, alias=names)

@@ -17,7 +17,7 @@ _MOST_SELECTS = 500
 
 def constant_rows(blocks: Blocks, node: Values) -> Block:
     """Without rows it is one row of nulls, which gives the types, and a limit of none."""
-    terms, names = Terms(blocks.engine, {}), blocks.names(node.output) or ["one"]
+    terms, names = Terms(blocks.dialect, {}), blocks.names(node.output) or ["one"]
     rows = [
         [terms.value(Literal(value, column.type)).sql for value, column in zip(row, node.output, strict=True)]
         or [exp.Literal.number(1)]
@@ -37,11 +37,11 @@ def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
 
 def _united(blocks: Blocks, rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
     if len(rows) > _MOST_SELECTS:
-        raise Refusal(f"{blocks.engine} takes no list of {len(rows):,} rows")
+        raise Refusal(f"{blocks.dialect} takes no list of {len(rows):,} rows")
 
     def select(row: list[exp.Expression]) -> exp.Query:
         named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(row, names, strict=True)]
         query = exp.Select(expressions=named)
-        return query.from_("dual", copy=False) if blocks.engine.name == "oracle" else query
+        return query.from_("dual", copy=False) if blocks.dialect.name == "oracle" else query
 
     return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), map(select, rows))

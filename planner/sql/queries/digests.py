@@ -25,14 +25,14 @@ class Digest(Column):
     of: tuple[str, ...] = ()
 
 
-def has_digest(engine: Dialect) -> bool:
-    return engine.name in _FORMS
+def has_digest(dialect: Dialect) -> bool:
+    return dialect.name in _FORMS
 
 
-def digest(values: Sequence[exp.Expression], engine: Dialect) -> exp.Expression:
+def digest(values: Sequence[exp.Expression], dialect: Dialect) -> exp.Expression:
     """A whole number that is never null or negative, and small enough to be summed over many rows."""
     starts = range(0, len(values), _COLUMNS_AT_ONCE)
-    parts = [_FORMS[engine.name](values[start : start + _COLUMNS_AT_ONCE]) for start in starts]
+    parts = [_FORMS[dialect.name](values[start : start + _COLUMNS_AT_ONCE]) for start in starts]
     return exp.Paren(this=reduce(lambda left, right: exp.Add(this=left, expression=right), parts))
 
 

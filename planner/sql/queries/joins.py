@@ -17,14 +17,14 @@ from planner.types import STRING
 
 def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
     assert node.how != "right", "simplify_joins has made it a left join"
-    engine, can = blocks.engine, blocks.can
+    dialect, can = blocks.dialect, blocks.can
     if node.how == "full" and not can.full_join:
-        raise Refusal(f"{engine} has no full join")
+        raise Refusal(f"{dialect} has no full join")
     left = _side(blocks, node, node.left, left)
     right = _side(blocks, node, node.right, right)
     on = _conditions(node, blocks.terms(left, right))
     if node.how == "full" and can.full_join_needs_equality and not _has_equality(node, on):
-        raise Refusal(f"{engine} computes a full join only on equal keys")
+        raise Refusal(f"{dialect} computes a full join only on equal keys")
     both = replace(left, reduced=True, is_table=False, **_combined(blocks, (left, right)))
     if node.how in ("semi", "anti"):
         if not can.indexes_subqueries and right.tables < can.joined_tables:
@@ -32,7 +32,7 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
         matches = exp.Exists(this=replace(right, where=(*right.where, *on)).select([exp.Literal.number(1)]))
         return replace(both, where=(*left.where, matches if node.how == "semi" else exp.Not(this=matches)))
     if left.tables + right.tables > can.joined_tables:
-        raise Refusal(f"{engine} joins at most {can.joined_tables} tables")
+        raise Refusal(f"{dialect} joins at most {can.joined_tables} tables")
     # SQLite takes CROSS JOIN as an order not to reorder, so that is an inner join on a true condition too.
     side = None if node.how in ("inner", "cross") else node.how.upper()
     joined = exp.Join(this=right.source.copy(), side=side, on=conjunction((*on, *(right.where if side else ()))))
@@ -86,9 +86,9 @@ def _has_equality(node: Join, on: Sequence[exp.Expression]) -> bool:
 
 
 def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) -> Block:
-    engine, can = blocks.engine, blocks.can
+    dialect, can = blocks.dialect, blocks.can
     if len(parts) > can.set_parts:
-        raise Refusal(f"{engine} combines at most {can.set_parts} inputs")
+        raise Refusal(f"{dialect} combines at most {can.set_parts} inputs")
     names = blocks.names(node.output)
     blocks_of_parts = [
         block if block.is_open else blocks.close(block, part.operator)
@@ -119,7 +119,7 @@ def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) ->
 def _combined(blocks: Blocks, parts: Sequence[Block]) -> dict[str, Any]:
     temporaries = tuple(name for part in parts for name in part.temporaries)
     if not blocks.can.rereads_temporary and len(set(temporaries)) < len(temporaries):
-        raise Refusal(f"{blocks.engine} cannot read a temporary table twice in one query")
+        raise Refusal(f"{blocks.dialect} cannot read a temporary table twice in one query")
     return {
         "definitions": tuple(dict.fromkeys(definition for part in parts for definition in part.definitions)),
         "temporaries": tuple(dict.fromkeys(temporaries)),

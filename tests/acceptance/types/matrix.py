@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
 from planner.facts import Entity
 from planner.flow import parse_flow
 from tests.acceptance.types.oracle import is_same, stored_rows
@@ -61,7 +60,7 @@ class Cells:
     def _listed(self, columns):
         """Leaves out the pairs that the allow-list refuses, whatever their values."""
         source, listed = self._describe("source", "src")[1], []
-        types = natives(self.workspace.runtime().connectors["target"].system().engine)
+        types = self.workspace.runtime().connectors["target"].system().dialect.types
         for target in self._describe("target", "dst")[1:]:
             try:
                 require_pair(source, types.taking(target, source))

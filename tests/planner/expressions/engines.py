@@ -12,11 +12,10 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
+from planner.dialects.spark import SPARK
 from planner.expressions.nodes import Literal, Ref
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Entity, Facts, Missing, TableColumn
-from planner.sql.dialect import SPARK
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.expressions.values import type_name
 from planner.types import INT, Kind, parse_type
@@ -118,7 +117,7 @@ class InDatabase(ExitStack):
         connectors = Connectors({"db": connection_settings(scratch.settings)}, Path())
         self.callback(connectors.close)
         database = connectors.database("db")
-        self.engine = database.system().engine
+        self.engine = database.system().dialect
         self.columns = {
             column.name: Column(
                 column.name, data.types[column.name] if data else column.type, column.nullable, column.native
@@ -126,7 +125,7 @@ class InDatabase(ExitStack):
             for column in database.describe(Entity("db", "t")).columns
         }
         self.session = self.enter_context(database.session(Cancellation()))
-        self.renderer = Renderer(self.engine, lambda c: natives(self.engine).read(exp.column(c.name), c))
+        self.renderer = Renderer(self.engine, lambda c: self.engine.types.read(exp.column(c.name), c))
 
     def sql(self, tree):
         return to_sql(tree, self.engine)

@@ -3,15 +3,19 @@
 import pytest
 
 from planner.columns.column import Column
+from planner.dialects.duckdb import DUCKDB
 from planner.expressions.manual import ENGINES, engines_for
 from planner.expressions.properties import can_raise, is_nullable, is_volatile, rejects_nulls, spark_text
-from planner.sql.dialect import DUCKDB, Dialect, Refusal
+from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import prefilter
 from planner.types import INT
 from tests.planner.expressions.engines import Data, InDatabase, resolved, sql_for
+from workbench.connectors.mysql.dialect import MySqlDialect
+from workbench.connectors.postgres.dialect import PostgresDialect
+from workbench.connectors.sqlite.dialect import SqliteDialect
 
 COLUMNS = Data.load("table.json").columns() | {"k": Column("k", INT, nullable=False)}
-SQLITE, POSTGRES = Dialect("sqlite", (3, 40)), Dialect("postgres", (18,), frozenset({"utf8"}))
+SQLITE, POSTGRES = SqliteDialect((3, 40)), PostgresDialect((18,), frozenset({"utf8"}))
 
 
 def expr(text):
@@ -86,12 +90,12 @@ def test_nested_forms_that_repeat_an_argument_stay_short_or_are_refused(duckdb_f
 
 
 def test_a_refusal_offers_a_rewrite_that_is_pushed():
-    mysql = Dialect("mysql", (9, 6))
+    mysql = MySqlDialect((9, 6))
     with pytest.raises(Refusal) as refused:
         sql_for("md5(s)", mysql, COLUMNS)
     assert refused.value.rewrite == "sha2(x, 256)"
     assert "SHA2" in sql_for("sha2(s, 256)", mysql, COLUMNS)
-    assert "MD5" in sql_for("md5(s)", Dialect("mysql", (8, 4)), COLUMNS)
+    assert "MD5" in sql_for("md5(s)", MySqlDialect((8, 4)), COLUMNS)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from sqlglot.dialects.spark import Spark
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
+from planner.dialects.duckdb import DUCKDB
+from planner.dialects.spark import SPARK
 from planner.expressions import spark_functions
 from planner.expressions.build import literal
 from planner.expressions.named import NamedFunction
@@ -16,7 +18,7 @@ from planner.expressions.parse import parse_query
 from planner.expressions.properties import can_raise, spark_text
 from planner.expressions.resolve import Environment, resolve, resolve_condition, resolve_sort_key
 from planner.facts import Missing, SparkColumnsOf
-from planner.sql.dialect import DUCKDB, SPARK, Refusal
+from planner.sql.dialect import Refusal
 from planner.types import BIGINT, BOOLEAN, DATE, decimal
 from tests.planner.expressions.engines import Data, InSpark, resolved, sql_for
 

@@ -74,7 +74,7 @@ def test_rows_on_spark(from_spark, name):
     written = database.rows(f"SELECT COLUMNS('^case_{at}_') FROM every WHERE number = {at}")
     assert counted(written) == counted(CASES[name].rows)
     assert plan.pushdown == "none"
-    assert any(f"rows_{at}" in stage.operators for stage in plan.stages if stage.place.engine.name == "spark")
+    assert any(f"rows_{at}" in stage.operators for stage in plan.stages if stage.place.dialect.name == "spark")
 
 
 def counted(rows):

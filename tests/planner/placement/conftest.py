@@ -22,10 +22,10 @@ class Ran:
     rows: list | None  # of out.parquet
 
     def engine_of(self, operator):
-        return self.result.plan.places[operator].engine.name
+        return self.result.plan.places[operator].dialect.name
 
     def stages_on(self, engine):
-        return [stage for stage in self.result.plan.stages if stage.place.engine.name == engine]
+        return [stage for stage in self.result.plan.stages if stage.place.dialect.name == engine]
 
     def rows_from(self, engine):
         return sum(self.result.measures[stage.name].rows for stage in self.stages_on(engine))

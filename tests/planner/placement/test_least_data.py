@@ -210,14 +210,14 @@ def test_pushed_filters_and_joins_use_the_indexes(run, connection, index, reques
         }
     )
     [stage] = ran.result.plan.stages
-    explained = request.getfixturevalue(connection).rows("EXPLAIN " + to_sql(stage.query, stage.place.engine))
+    explained = request.getfixturevalue(connection).rows("EXPLAIN " + to_sql(stage.query, stage.place.dialect))
     assert index in str(explained)
     assert len(ran.rows) == 4
 
 
 def test_a_copy_between_systems_passes_through_no_engine(run, my):
     ran = run({"orders": source("pg", "orders"), "out": target("orders", "my", "copied")})
-    assert [stage.place.engine.name for stage in ran.result.plan.stages] == ["postgres"]
+    assert [stage.place.dialect.name for stage in ran.result.plan.stages] == ["postgres"]
     assert (ran.result.plan.pushdown, ran.result.rows_moved) == ("none", len(ORDERS))
     assert sorted(my.rows("SELECT * FROM copied")) == ORDERS
 
@@ -288,7 +288,7 @@ def test_a_full_join_stays_in_a_database_that_lacks_it(run, connection, request)
 def test_a_top_n_by_a_required_column_reads_its_index(run, pg, by):
     first = {"type": "sort", "input": "items", "by": [by], "limit": 3}
     [stage] = run({"items": source("pg", "items"), "first": first, "out": target("first")}).result.plan.stages
-    explained = str(pg.rows("EXPLAIN " + to_sql(stage.query, stage.place.engine)))
+    explained = str(pg.rows("EXPLAIN " + to_sql(stage.query, stage.place.dialect)))
     assert "items_pkey" in explained
     assert "Sort" not in explained
 

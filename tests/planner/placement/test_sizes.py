@@ -19,7 +19,7 @@ def test_work_that_proves_small_does_not_wait_for_spark(run, project, pg):
     pg.execute("ANALYZE misjudged")
     judged = run(JOINED)
     pg.execute("UPDATE pg_class SET reltuples = 1e11 WHERE relname = 'misjudged'")
-    assert project.open().explain("flow").places["both"].engine.name == "spark"
+    assert project.open().explain("flow").places["both"].dialect.name == "spark"
     misjudged = run(JOINED)
     assert misjudged.engine_of("both") == "duckdb"
     assert sorted(misjudged.rows) == sorted(judged.rows)

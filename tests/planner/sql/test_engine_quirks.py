@@ -24,7 +24,7 @@ def run(project, last, **operators):
     project.connect(files={"type": "files", "path": "."})
     project.flow("job", {"t": source("db", "t"), **operators, "out": target(last)})
     stages = project.open().run("job").plan.stages
-    engines = {stage.place.engine.name for stage in stages if last in stage.operators}
+    engines = {stage.place.dialect.name for stage in stages if last in stage.operators}
     return pq.read_table(project.root / "out.parquet").to_pylist(), engines
 
 

@@ -4,13 +4,13 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from planner.dialects.native import natives
 from planner.facts import Entity, System, SystemOf, Table, TableColumn, TableOf
-from planner.sql.dialect import Dialect
 from planner.writes import statements
 from tests.support.lowering import lowered, problem, problems
+from workbench.connectors.oracle.dialect import OracleDialect
+from workbench.connectors.postgres.dialect import PostgresDialect
 
-ORACLE = Dialect("oracle", (19,))
+ORACLE = OracleDialect((19,))
 COLUMNS = {
     "id": "NUMBER(10)",
     "name": "VARCHAR2(20)",
@@ -25,13 +25,13 @@ def target(mode="append", input="customers", entity="regions", **fields):
 
 
 def stored(engine, columns, required=()):
-    described = ((name, *natives(engine).describe(declaration)) for name, declaration in columns.items())
+    described = ((name, *engine.types.describe(declaration)) for name, declaration in columns.items())
     table = Table(("t",), tuple(TableColumn(name, type, name not in required, own) for name, type, own in described))
     return {SystemOf("db"): System("database", "db", engine), TableOf(Entity("db", "t")): table}
 
 
 def test_both_sides_unmapped_columns_and_lossy_pairs_are_listed():
-    answers = stored(Dialect("postgres", (16,)), {"id": "smallint", "name": "text", "note": "text"})
+    answers = stored(PostgresDialect((16,)), {"id": "smallint", "name": "text", "note": "text"})
     assert [text.partition(". ")[0] for text in problems(target(entity="t"), answers=answers)] == [
         "out: 't' has no place for 'region_id': left out",
         "out: nothing fills 'note'",
@@ -40,7 +40,7 @@ def test_both_sides_unmapped_columns_and_lossy_pairs_are_listed():
 
 
 def test_a_required_column_must_be_filled_unless_the_load_may_only_update():
-    answers = stored(Dialect("postgres", (16,)), {"id": "integer", "name": "text", "code": "text"}, required=["code"])
+    answers = stored(PostgresDialect((16,)), {"id": "integer", "name": "text", "code": "text"}, required=["code"])
     for operators, severity in (
         (target(input="regions", entity="t"), "error"),
         (target("merge", "regions", "t", key="id"), "warning"),

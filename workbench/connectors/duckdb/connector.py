@@ -9,9 +9,8 @@ from typing import Any
 
 import duckdb
 
-from planner.dialects.native import natives
+from planner.dialects.duckdb import DUCKDB
 from planner.facts import ForeignKey, Table, TableColumn
-from planner.sql.dialect import DUCKDB
 from planner.sql.identifiers import Path, find_table
 from workbench.base.cancellation import Cancellation
 from workbench.connectors.duckdb.embedded import failure
@@ -34,7 +33,7 @@ _TABLES = """
 class DuckDbConnector(FileConnector[DuckDbSession]):
     mistake_codes = "(Parser|Binder|Catalog)Exception"
 
-    engine = DUCKDB
+    dialect = DUCKDB
 
     def _open(self, cancellation: Cancellation, writes: bool) -> DuckDbSession:
         attempt = partial(self._attempt, writes)
@@ -108,7 +107,7 @@ def _columns(session: DuckDbSession, subject: str, collated: bool, definition: s
     """Only a table's definition tells of collations and generated columns."""
     columns = []
     for name, declaration, nullable, _, default, _ in session.fetch(f"DESCRIBE {subject}"):
-        type, native = natives(DUCKDB).describe(declaration)
+        type, native = DUCKDB.types.describe(declaration)
         spelt = f"(?:{re.escape(name)}|{re.escape(session.quote(name))})"
         generated = "GENERATED" in definition and re.search(
             rf"[( ]{spelt} {re.escape(declaration)} GENERATED", definition

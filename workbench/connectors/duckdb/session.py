@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from planner.columns.column import Column
-from planner.sql.dialect import DUCKDB
+from planner.dialects.duckdb import DUCKDB
 from planner.types import Kind
 from workbench.base.errors import RunError
 from workbench.connectors.duckdb import embedded

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from sqlglot import exp
 
-from planner.dialects.native import natives
-from planner.sql.dialect import DUCKDB
+from planner.dialects.duckdb import DUCKDB
 from planner.types import DataType
 
 Node = exp.Expr
@@ -52,7 +51,7 @@ def cast(value: Value, type: DataType) -> Node:
 
 @lru_cache(1024)
 def type_name(type: DataType) -> str:
-    return natives(DUCKDB).declaration(type)
+    return DUCKDB.types.declaration(type)
 
 
 def text(tree: Node) -> str:

@@ -8,9 +8,10 @@ from typing import Any
 
 from pymysql.constants import FIELD_TYPE, FLAG
 
-from planner.dialects.native import Meaning, meaning_of, natives, split_name
+from planner.dialects.native import meaning_of
 from planner.facts import ForeignKey, Table, TableColumn
-from planner.sql.identifiers import Path, find_table, last_parts
+from planner.sql.identifiers import Path, find_table, last_parts, split_name
+from planner.sql.meanings import Meaning
 from planner.sql.native_types import OPEN_DECIMAL, with_fitting
 from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.mysql.session import MySqlSession
@@ -156,7 +157,7 @@ def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[Table
 
 
 def _column(session: MySqlSession, name: str, declaration: str, computed: bool, invisible: bool = False) -> TableColumn:
-    type, native = natives(session.engine).describe(declaration)
+    type, native = session.dialect.types.describe(declaration)
     if computed and type == STRING and native.name == "decimal" and (native.scale or 0) <= OPEN_DECIMAL.scale:
         type = decimal(MAX_PRECISION, native.scale or 0)  # a sum is declared with 22 digits more than it adds
     return TableColumn(name, type, native=replace(native, invisible=invisible))

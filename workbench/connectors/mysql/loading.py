@@ -57,7 +57,7 @@ def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array
         case Kind.BOOLEAN:
             return values.cast(pa.int8())
         case Kind.FLOAT | Kind.DOUBLE:
-            text.refuse_where(pc.invert(pc.is_finite(values)), column, "NaN or infinity", session.engine)
+            text.refuse_where(pc.invert(pc.is_finite(values)), column, "NaN or infinity", session.dialect)
             return values.cast(pa.float64())
         case Kind.DECIMAL if column.type.scale > 6:
             return text.decimal_text(values)
@@ -84,7 +84,7 @@ def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], par
             ({fields}) {decoding and f"SET {decoding}"}""",
     )
     if not connection._read_packet().is_load_local_packet():
-        raise RunError(f"{session.engine} did not ask for the rows to load")
+        raise RunError(f"{session.dialect} did not ask for the rows to load")
     rows = 0
     try:
         connection.write_packet(b"rows\n")
@@ -99,7 +99,7 @@ def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], par
             reply = OKPacketWrapper(connection._read_packet())
     _raise_warnings(session, reply.warning_count)
     if reply.affected_rows != rows:
-        raise RunError(f"{session.engine} took {reply.affected_rows} of {rows} rows")
+        raise RunError(f"{session.dialect} took {reply.affected_rows} of {rows} rows")
 
 
 def _raise_warnings(session: MySqlSession, count: int) -> None:

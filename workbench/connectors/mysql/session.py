@@ -12,11 +12,11 @@ import pymysql
 from pymysql.constants import SERVER_STATUS
 
 from planner.columns.column import Column
-from planner.dialects.native import split_name
-from planner.sql.dialect import Dialect
 from planner.sql.expressions.failures import reason_in
+from planner.sql.identifiers import split_name
 from workbench.base import secrets
 from workbench.base.errors import RunError
+from workbench.connectors.mysql.dialect import MySqlDialect
 from workbench.connectors.mysql.dialect.types import MySqlTypes
 from workbench.plugin.connector import Argument, DatabaseError
 from workbench.plugin.sql.session import Batches, Row, SqlSession
@@ -87,24 +87,24 @@ class MySqlSession(SqlSession):
         self.connection, self._connect = connection, connect
         version = self.connection.server_version.removeprefix("5.5.5-")
         traits = frozenset(["mariadb"] if "MariaDB" in version else [])
-        super().__init__(Dialect("mysql", tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
+        super().__init__(MySqlDialect(tuple(map(int, re.findall(r"\d+", version)[:3])), traits))
 
     def start(self) -> None:
-        traits, version = self.engine.traits, ".".join(map(str, self.engine.version))
-        if self.engine.version < ((10, 5) if traits else (8, 0, 17)):
-            raise RunError(f"{self.engine} {version} is too old", "MySQL 8.0.17 or MariaDB 10.5 is needed.")
+        traits, version = self.dialect.traits, ".".join(map(str, self.dialect.version))
+        if self.dialect.version < ((10, 5) if traits else (8, 0, 17)):
+            raise RunError(f"{self.dialect} {version} is too old", "MySQL 8.0.17 or MariaDB 10.5 is needed.")
         self.prepare()
         if self.fetch(f"SELECT @@{'innodb_force_primary_key' if traits else 'sql_require_primary_key'}")[0][0]:
-            self.engine = replace(self.engine, traits=traits | {"keyed"})
+            self.dialect = replace(self.dialect, traits=traits | {"keyed"})
 
     @property
     def is_mariadb(self) -> bool:
-        return "mariadb" in self.engine.traits
+        return "mariadb" in self.dialect.traits
 
     def prepare(self) -> None:
         settings = _SETTINGS | (_MARIADB_SETTINGS if self.is_mariadb else _MYSQL_SETTINGS)
         assignments = ", ".join(f"{name} = {value}" for name, value in settings.items())
-        self.execute(f"SET NAMES utf8mb4 COLLATE {MySqlTypes(self.engine).exact_collation}, {assignments}")
+        self.execute(f"SET NAMES utf8mb4 COLLATE {MySqlTypes(self.dialect).exact_collation}, {assignments}")
         for setting in _WHERE_ALLOWED:
             with suppress(DatabaseError):
                 self.execute(f"SET {setting}")
@@ -167,7 +167,7 @@ class MySqlSession(SqlSession):
         """The server goes on after cutting or making up a value, and says so only here."""
         listed = self.connection.show_warnings() if count else ()
         if count and not listed:
-            raise DatabaseError(f"{self.engine} gave a warning that it does not list", "Raise its max_error_count.")
+            raise DatabaseError(f"{self.dialect} gave a warning that it does not list", "Raise its max_error_count.")
         for _, code, message in listed:
             if any_kind or code in _ALTERED:
                 raise DatabaseError(secrets.redact(message), code=str(code))
@@ -223,7 +223,7 @@ class MySqlSession(SqlSession):
     def _failure(self, error: Any) -> RunError:
         code, message = error.args if len(error.args) == 2 else (0, str(error))
         if code in _LOST:
-            message = f"the connection to {self.engine} was lost"
+            message = f"the connection to {self.dialect} was lost"
         fix = _FIXES.get(code)
         return DatabaseError(secrets.redact(reason_in(message)), fix, str(code))
 

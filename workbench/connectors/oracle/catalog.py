@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import oracledb
 
-from planner.dialects.native import natives
 from planner.facts import Table, TableColumn
 from planner.sql.identifiers import Path, find_table, last_parts
 from planner.sql.native_types import OPEN_DECIMAL, open_decimal
@@ -62,7 +61,7 @@ def describe_table(session: OracleSession, name: str) -> Table | None:
         return describe_table(session, session.quote(*synonyms[0])) if synonyms else None
     columns = []
     for column, *declared, nullable, default, identity, virtual, distinct in session.fetch(_COLUMNS, *path):
-        type, native = natives(session.engine).describe(declaration(*declared))
+        type, native = session.dialect.types.describe(declaration(*declared))
         has_default, distinct = bool(default) or identity == "YES", float(distinct) if distinct else None
         columns.append(TableColumn(column, type, nullable == "Y", native, has_default, virtual == "YES", distinct))
     keys: dict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
@@ -88,7 +87,7 @@ def describe_query(session: OracleSession, query: str) -> Table:
         declared = _RESULT_TYPES.get(name, name).format(length=field.display_size or 1, scale=field.scale or 0)
         if name == "NUMBER" and field.precision and field.scale != -127:  # which marks a floating point
             declared = f"NUMBER({field.precision},{field.scale or 0})"
-        type, native = natives(session.engine).describe(declared)
+        type, native = session.dialect.types.describe(declared)
         return TableColumn(field.name, type, native=native)
 
     return Table((), tuple(map(column, session.fields(f"SELECT * FROM (\n{query}\n)"))))

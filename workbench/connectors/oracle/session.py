@@ -14,10 +14,10 @@ import oracledb
 
 from planner.columns.column import Column
 from planner.expressions.nodes import Literal
-from planner.sql.dialect import Dialect
 from planner.types import Kind
 from workbench.base import secrets
 from workbench.base.errors import RunError
+from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.scripts import statements
 from workbench.plugin.connector import Argument, DatabaseError
 from workbench.plugin.sql.session import Batches, Row, SqlSession
@@ -46,7 +46,7 @@ class OracleSession(SqlSession):
     driver_errors = (oracledb.Error,)
 
     def __init__(self, connection: oracledb.Connection) -> None:
-        super().__init__(Dialect("oracle", tuple(map(int, connection.version.split(".")[:2]))))
+        super().__init__(OracleDialect(tuple(map(int, connection.version.split(".")[:2]))))
         self.connection = connection
         self._temporary: set[str] = set()
         self._has_state = False

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from planner.dialects.native import Meaning, meaning_of, natives
+from planner.dialects.native import meaning_of
 from planner.facts import ForeignKey, Table, TableColumn
-from planner.sql.dialect import Dialect
 from planner.sql.identifiers import Path, find_table, last_parts
+from planner.sql.meanings import Meaning
 from planner.sql.native_types import open_decimal, with_fitting
 from planner.types import array, decimal
+from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.connectors.postgres.dialect.types import PostgresTypes
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.plugin.connector import DatabaseError
@@ -143,7 +144,7 @@ def estimate(session: PostgresSession, sql: str) -> tuple[float, int]:
 
 
 def _column(name: str, declaration: str, collation: str | None, exact: bool) -> TableColumn:
-    type, native = natives(Dialect("postgres")).describe(declaration)
+    type, native = PostgresDialect().types.describe(declaration)
     return TableColumn(name, type, native=replace(native, collation=collation, exact_text=exact))
 
 

@@ -12,7 +12,7 @@ from psycopg.postgres import types as postgres_types
 from pyarrow import csv
 
 from planner.columns.column import Column
-from planner.dialects.native import NativeTypes
+from planner.sql.native_types import NativeTypes
 from planner.types import STRING, DataType, Kind, array
 from workbench.base.errors import RunError
 from workbench.connectors.postgres.copying import Field

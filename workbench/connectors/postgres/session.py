@@ -11,13 +11,12 @@ import psycopg
 from psycopg import pq
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
-from planner.sql.dialect import Dialect
 from planner.sql.expressions.failures import reason_in
 from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.connectors.postgres import snapshots
 from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, describe, relay_format
+from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.plugin.connector import Argument, DatabaseError, Relay
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
@@ -45,7 +44,7 @@ class PostgresSession(SqlSession):
     snapshot_statements = ("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", "BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def __init__(self, connection: psycopg.Connection) -> None:
-        super().__init__(Dialect("postgres"))
+        super().__init__(PostgresDialect())
         self.connection = connection
         self._has_snapshot = False
         self._settings = _SETTINGS
@@ -59,7 +58,7 @@ class PostgresSession(SqlSession):
         has_icu = self.fetch("SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu'")
         traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
         version = divmod(connection.info.server_version, 10_000)
-        self.engine = Dialect("postgres", version, frozenset(trait for trait, has in traits.items() if has))
+        self.dialect = PostgresDialect(version, frozenset(trait for trait, has in traits.items() if has))
         if version < (12,):
             raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
         if version >= (14,):
@@ -174,7 +173,7 @@ class PostgresSession(SqlSession):
         if all(map(rows.takes_binary, columns, self._fields_of(table, columns))):
             self._copy_in(table, columns, "binary", rows.to_binary(batches, columns))
         else:
-            self._copy_in(table, columns, "csv", rows.to_csv(batches, columns, natives(self.engine)))
+            self._copy_in(table, columns, "csv", rows.to_csv(batches, columns, self.dialect.types))
 
     def _fields_of(self, table: Sequence[str], columns: Sequence[Column]) -> list[Field]:
         return self.fields(f"SELECT {self.listed(columns)} FROM {self.quote(*table)}")

@@ -9,6 +9,7 @@ from planner.sql.identifiers import Path
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.sqlite import catalog
+from workbench.connectors.sqlite.dialect import SqliteDialect
 from workbench.connectors.sqlite.session import SqliteSession
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.sql.local import FileConnector
@@ -17,16 +18,16 @@ from workbench.plugin.sql.local import FileConnector
 def _engine() -> Dialect:
     with closing(sqlite3.connect(":memory:")) as probe:
         has_math = probe.execute("SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')").fetchone()[0]
-    return Dialect("sqlite", sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
+    return SqliteDialect(sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
 
 
 class SqliteConnector(FileConnector[SqliteSession]):
     mistake_codes = "SQLITE_ERROR"
 
-    engine = _engine()
+    dialect = _engine()
 
     def _open(self, cancellation: Cancellation, writes: bool) -> SqliteSession:
-        if self.engine.version < (3, 35):
+        if self.dialect.version < (3, 35):
             raise RunError(f"this Python's SQLite, {sqlite3.sqlite_version}, is too old", "3.35 or later is needed.")
         try:
             # Even a reader may have to write: it rolls back what a killed run left half done.
@@ -34,7 +35,7 @@ class SqliteConnector(FileConnector[SqliteSession]):
             connection = sqlite3.connect(uri, 0, uri=True, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
             raise DatabaseError(f"cannot open {self.path}: {error}", code="connect") from None
-        return SqliteSession(self.engine, connection, self.path, self.lock_timeout, cancellation)
+        return SqliteSession(self.dialect, connection, self.path, self.lock_timeout, cancellation)
 
     def _tables(self, session: SqliteSession) -> list[tuple[Path, bool]]:
         return catalog.tables(session)

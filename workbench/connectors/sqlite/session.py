@@ -37,16 +37,16 @@ class SqliteSession(SqlSession):
 
     def __init__(
         self,
-        engine: Dialect,
+        dialect: Dialect,
         connection: sqlite3.Connection,
         path: Path,
         lock_timeout: float,
         cancellation: Cancellation,
     ) -> None:
-        super().__init__(engine)
+        super().__init__(dialect)
         self.connection = connection
         self.path = path
-        self.types = SqliteTypes(engine)
+        self.types = SqliteTypes(dialect)
         self.cancellation = cancellation
         self._lock_timeout = lock_timeout
         connection.create_function(SQLITE_CRC32, 1, zlib.crc32, deterministic=True)

@@ -97,4 +97,4 @@ class FeedIdentity:
         key = sql.column(ledger.sql.path[-1], "stream")
         query = sql.select([key], sql.table(ledger.sql.path), key.like("feed-%")).distinct()
         with database.reader(Cancellation()) as reader:
-            return [key for (key,) in cast(Session, reader).fetch(to_sql(query, ledger.engine))]
+            return [key for (key,) in cast(Session, reader).fetch(to_sql(query, ledger.dialect))]

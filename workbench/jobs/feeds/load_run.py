@@ -104,7 +104,7 @@ class LoadRun:
         self.new = {snapshot.file.path: (snapshot, replaced) for snapshot, replaced in arrivals.new.items()}
         batches, feed = list(self._batches([snapshot.file for snapshot in arrivals.new])), self.load.feed
         # With `create`, any batch may alter the table. A database without locks has one writer at a time.
-        is_serial = self.route.is_ordered or feed.create or not has_named_locks(self.load.database.system().engine)
+        is_serial = self.route.is_ordered or feed.create or not has_named_locks(self.load.database.system().dialect)
         with thread_pool(1 if is_serial else feed.parallelism) as pool:
             try:
                 list(pool.map(self._load, batches))

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from planner.diagnostics import Diagnostic
-from planner.dialects.native import split_name
+from planner.sql.identifiers import split_name
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener
 from workbench.connectors.files.patterns import inside

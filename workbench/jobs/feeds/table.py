@@ -107,5 +107,5 @@ class FedTable:
         database = cast(Database, self.load.database)
         query = sql.select([exp.convert(1)], sql.table(table.path)).limit(1)
         with suppress(DatabaseError), database.reader(Cancellation()) as reader:
-            return bool(cast(Session, reader).fetch(to_sql(query, cast(Dialect, database.system().engine))))
+            return bool(cast(Session, reader).fetch(to_sql(query, cast(Dialect, database.system().dialect))))
         return True  # The user may be allowed only to insert.

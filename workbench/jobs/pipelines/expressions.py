@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
+from planner.dialects.duckdb import DUCKDB
+from planner.dialects.spark import SPARK
 from planner.expressions.nodes import Expr, Literal, substitute
 from planner.expressions.resolve import Environment, resolve, resolve_condition
 from planner.facts import Facts, Missing
 from planner.settings import EngineSettings
-from planner.sql.dialect import DUCKDB, SPARK, Dialect, Refusal
+from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, DataType
 from workbench.base.cancellation import Cancellation

@@ -1,4 +1,4 @@
-"""The reference page of the steps, from their fields: `python -m workbench.jobs.pipelines.reference > docs/steps.md`."""
+"""Writes the reference page of the steps: `python -m workbench.jobs.pipelines.reference > docs/steps.md`."""
 
 from planner.definition import fields_of
 from planner.reference import section

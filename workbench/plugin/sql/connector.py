@@ -36,7 +36,7 @@ class SqlConnector(Generic[S]):
     def system(self) -> System:
         if self._system is None:
             with self._borrow(Cancellation()) as session:
-                self._system = System("database", self._identity(session), session.engine)
+                self._system = System("database", self._identity(session), session.dialect)
         return self._system
 
     def entities(self) -> list[str]:
@@ -77,7 +77,7 @@ class SqlConnector(Generic[S]):
             if not re.fullmatch(self.mistake_codes, error.code):
                 raise
             found = error.diagnostics[0]
-            fix = found.fix or f"It must be one query, in the SQL of {session.engine}."
+            fix = found.fix or f"It must be one query, in the SQL of {session.dialect}."
             raise DefinitionError(Diagnostic(found.message, fix)) from None
         for name, count in Counter(column.name for column in table.columns).items():
             if count > 1:

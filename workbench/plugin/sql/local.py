@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 class FileConnector(SqlConnector[S]):
     keeps_connections = False
-    engine: ClassVar[Dialect]
+    dialect: ClassVar[Dialect]
 
     def __init__(self, name: str, settings: FileSettings, root: Path) -> None:
         super().__init__(name)
@@ -26,7 +26,7 @@ class FileConnector(SqlConnector[S]):
         self.lock_timeout = settings.lock_timeout
 
     def system(self) -> System:
-        return System("database", f"{self.engine.name}:{self.path}", self.engine)
+        return System("database", f"{self.dialect.name}:{self.path}", self.dialect)
 
     def describe(self, entity: Entity) -> Table | None:
         return super().describe(entity) if self.path.exists() or entity.query else None

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
 from planner.expressions.nodes import Literal
 from planner.facts import TableColumn
 from planner.relations import Scan
@@ -40,8 +39,8 @@ class SqlSession:
     begin_statement: ClassVar[str] = "BEGIN"
     snapshot_statements: ClassVar[tuple[str, str]] = ("BEGIN", "BEGIN")  # to read only, and to write too
 
-    def __init__(self, engine: Dialect) -> None:
-        self.engine = engine
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
         self.cancellation = Cancellation()
         self._lock = threading.RLock()
         self._stream: Generator[Any, None, None] | None = None
@@ -89,7 +88,7 @@ class SqlSession:
         return rows
 
     def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
-        types = natives(self.engine)
+        types = self.dialect.types
         definitions = (f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
         listed = ", ".join((*definitions, *types.temporary_key))
         self._create_temporary(name, f"({listed}) {types.temporary_options(columns)}")
@@ -98,7 +97,7 @@ class SqlSession:
         return rows
 
     def keep(self, name: str, sql: str) -> int:
-        key = "".join(f"({definition}) " for definition in natives(self.engine).temporary_key)
+        key = "".join(f"({definition}) " for definition in self.dialect.types.temporary_key)
         self._create_temporary(name, f"{key}AS {sql}")
         self._analyse(name)
         return int(self.fetch(f"SELECT COUNT(*) FROM {self.quote(name)}")[0][0])
@@ -111,7 +110,7 @@ class SqlSession:
         return self.result(self._bound(sql, values))
 
     def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
-        raise RunError(f"{self.engine} has no stored procedures")
+        raise RunError(f"{self.dialect} has no stored procedures")
 
     def begin(self) -> None:
         self.execute(self.begin_statement)
@@ -121,7 +120,7 @@ class SqlSession:
 
     def ping(self) -> None:
         self._raise_if_severed()  # even after a cancel, since the caller wants to know how its commit ended
-        self.fetch("SELECT 1 FROM dual" if self.engine.name == "oracle" else "SELECT 1")
+        self.fetch("SELECT 1 FROM dual" if self.dialect.name == "oracle" else "SELECT 1")
 
     def commit(self) -> None:
         self.cancellation.check()
@@ -231,7 +230,7 @@ class SqlSession:
 
     def _raise_if_severed(self) -> None:
         if self._severed:
-            raise DatabaseError(f"the connection to {self.engine} was lost: {self._severed}", code="lost") from None
+            raise DatabaseError(f"the connection to {self.dialect} was lost: {self._severed}", code="lost") from None
 
     def _streamed(self, batches: Generator[T, None, None]) -> Iterator[T]:
         started = False
@@ -283,7 +282,7 @@ class SqlSession:
         from planner.bound_sql import bind_sql
 
         try:
-            return bind_sql(sql, values, self.engine)
+            return bind_sql(sql, values, self.dialect)
         except Problem as problem:
             raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
 

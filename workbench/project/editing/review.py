@@ -63,8 +63,8 @@ class Review:
         """Where each operator runs. A target that only takes rows is where it writes them."""
         if not (self.lowered and self.plan):
             return {}
-        writes = {root.operator: root.load.engine or "files" for root in self.lowered.roots if isinstance(root, Write)}
-        found = writes | {name: place.engine for name, place in self.plan.places.items()}
+        writes = {root.operator: root.load.dialect or "files" for root in self.lowered.roots if isinstance(root, Write)}
+        found = writes | {name: place.dialect for name, place in self.plan.places.items()}
         sound = {output.partition(".")[0] for output in self.lowered.outputs}
         return {name: str(engine) for name, engine in found.items() if name in sound}
 

@@ -63,8 +63,8 @@ def _keeps_rows(write: Write, flow: Flow) -> bool:
     """Files that are appended to, or that a parameter names, hold only one run's changes and may be taken away."""
     load, target = write.load, flow.operators.get(write.operator)
     if not isinstance(target, TargetOperator):
-        return load.engine is not None or load.mode != "append"
+        return load.dialect is not None or load.mode != "append"
     is_named_by_parameter = target.entity != load.entity
     if load.mode == "append":
-        return not (target.drained or is_named_by_parameter or load.engine is None)
-    return not (target.drained or (is_named_by_parameter and load.engine is None))
+        return not (target.drained or is_named_by_parameter or load.dialect is None)
+    return not (target.drained or (is_named_by_parameter and load.dialect is None))

@@ -152,7 +152,7 @@ class MySqlInspector(Inspector):
 
     def _innodb_ids(self, partitions: list[str]) -> dict[str, str]:
         """InnoDB gives a table or partition a new id when it is truncated. Reading the ids takes the PROCESS right."""
-        view = "innodb_sys_tables" if "mariadb" in self.capture.engine.traits else "innodb_tables"
+        view = "innodb_sys_tables" if "mariadb" in self.capture.dialect.traits else "innodb_tables"
         name = "/".join(self.capture.watched.path)
         is_own = f"name = {self.capture.text(name)} OR LEFT(name, {len(name) + 1}) = {self.capture.text(name + '#')}"
         ids = {}
@@ -210,7 +210,7 @@ class SqliteInspector(Inspector):
 
 def inspector(session: Session, capture: Capture) -> Inspector:
     kinds = {"postgres": PostgresInspector, "mysql": MySqlInspector, "sqlite": SqliteInspector}
-    return kinds[capture.engine.name](session, capture)
+    return kinds[capture.dialect.name](session, capture)
 
 
 def _digest(rows: Iterable[Row]) -> str:

@@ -44,10 +44,10 @@ class Journals:
     def __init__(self, connectors: Connectors, connection: str, cancellation: Cancellation | None = None) -> None:
         self.connection = connection
         self.database = connectors.database(connection)
-        self.engine = cast(Dialect, self.database.system().engine)
+        self.dialect = cast(Dialect, self.database.system().dialect)
         self.cancellation = cancellation or Cancellation()
-        if self.engine.name not in ENGINES:
-            raise DefinitionError(Diagnostic(f"{self.engine} has no journals", "PostgreSQL, MySQL and SQLite have."))
+        if self.dialect.name not in ENGINES:
+            raise DefinitionError(Diagnostic(f"{self.dialect} has no journals", "PostgreSQL, MySQL and SQLite have."))
 
     def all(self) -> list[Journal]:
         return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
@@ -58,7 +58,7 @@ class Journals:
             return None
         watched = next(table for table in journal.tables if table.path == path)
         with self.database.reader(self.cancellation) as reader:
-            table = inspector(cast(Session, reader), Capture(watched, self.engine))
+            table = inspector(cast(Session, reader), Capture(watched, self.dialect))
             if not table.is_capturing():  # which the next window reports
                 return journal
             before, now = journal.states.get(watched.name), table.state()
@@ -107,7 +107,7 @@ class Journals:
                             journal = journal.after_gap(triggers_were_off(capture.watched.name), journal.window + 1)
                     journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, capture.watched))))
         except WorkbenchError:
-            if not rolls_back_ddl(self.engine):
+            if not rolls_back_ddl(self.dialect):
                 self._undo_start([capture for _, _, capture in wanted], had_ledger)
             raise
         return list(dict.fromkeys(name for name, _, _ in wanted))
@@ -212,7 +212,7 @@ class Journals:
         ledger = TableLedger(self.database)
         with self.database.session(self.cancellation) as session:
             ledger.prepare(session, [_STREAM])
-            if self.engine.name == "mysql":  # which would otherwise lock the changes that it only reads
+            if self.dialect.name == "mysql":  # which would otherwise lock the changes that it only reads
                 session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
                 session.execute("SET autocommit = 0")  # or what follows a CREATE would be in no transaction
             session.begin()
@@ -287,7 +287,7 @@ class Journals:
         except DatabaseError as error:
             if error.code != _NEEDS_SUPER:
                 raise
-            message = f"{self.engine} keeps a binary log, so creating triggers takes the SUPER right"
+            message = f"{self.dialect} keeps a binary log, so creating triggers takes the SUPER right"
             raise RunError(
                 message, "Set the server's log_bin_trust_function_creators to 1, or get that right."
             ) from None
@@ -304,10 +304,10 @@ class Journals:
                 session.execute(f"DROP TABLE {TABLE}")
 
     def _capture(self, table: Table) -> Capture:
-        return Capture(Watched(table.path, table.primary_key), self.engine)
+        return Capture(Watched(table.path, table.primary_key), self.dialect)
 
     def _captures(self, journal: Journal) -> list[Capture]:
-        return [Capture(watched, self.engine) for watched in journal.tables]
+        return [Capture(watched, self.dialect) for watched in journal.tables]
 
 
 def _holding(path: Path, journals: Sequence[Journal]) -> Journal | None:

@@ -105,7 +105,7 @@ class SetSubscription(Subscription):
             for each in targets
             if each.load.mode == "append"
         ]
-        windows = (0 if load.is_new and load.engine else int(items.get(_BY + reader, 0)) for load, items in self._logs)
+        windows = (0 if load.is_new and load.dialect else int(items.get(_BY + reader, 0)) for load, items in self._logs)
         last = min(windows, default=0)
         window = last if last > self.subscriber.consumed else 0
         if window == self.subscriber.appended.get(reader, 0):
@@ -187,7 +187,7 @@ class TableSubscription(Subscription):
         if lack := LoadedTargets.among(record.items).lack(_loaded(targets)):
             return lack
         written = json.loads(record.items.get(_TARGETS, "[]"))
-        logs = [each.load for each in targets if each.keeps_rows and each.load.engine and each.load.entity in written]
+        logs = [each.load for each in targets if each.keeps_rows and each.load.dialect and each.load.entity in written]
         lost = (load for load in (*_mirrors(targets), *logs) if load.is_new)
         return next((f"'{load.entity}' has lost the earlier rows" for load in lost), None)
 

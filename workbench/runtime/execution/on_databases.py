@@ -35,14 +35,14 @@ class OnDatabases:
         self._kept = {source for stage in plan.stages for source in stage.inputs if stays(source, stage)}
 
     def rows(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
-        sql = to_sql(self._whole(stage) if stage in self._kept else self.query(stage), stage.place.engine)
+        sql = to_sql(self._whole(stage) if stage in self._kept else self.query(stage), stage.place.dialect)
         resources.enter_context(self._turns[stage.place])
         return self._reader_of(stage).read(sql, stage.columns)
 
     @contextmanager
     def relay(self, stage: Stage) -> Iterator[Relay]:
         """The stage as a query that has yet to run, whose rows a loader may pass on without decoding them."""
-        sql = to_sql(self.query(stage), stage.place.engine)
+        sql = to_sql(self.query(stage), stage.place.dialect)
         with self._work.reported(stage) as count, self._turns[stage.place]:
             with within(stage):
                 reader = self._reader_of(stage)
@@ -56,7 +56,7 @@ class OnDatabases:
 
     def export_snapshot(self, place: Place) -> str | None:
         """A name under which other connections can read what this run's reads see. Only PostgreSQL has one."""
-        if place.engine.name != "postgres":
+        if place.dialect.name != "postgres":
             return None
         with self._turns[place]:
             return str(cast(Session, self._reader(place)).fetch("SELECT pg_export_snapshot()")[0][0])
@@ -87,7 +87,7 @@ class OnDatabases:
             elif query:
                 with self._work.reported(source) as count:
                     self.verify(source, session)
-                    count(session.keep(source.table, to_sql(query, place.engine)))
+                    count(session.keep(source.table, to_sql(query, place.dialect)))
             self._delivered.add((source, place))
 
     def _reader_of(self, stage: Stage) -> Reader:
@@ -105,7 +105,7 @@ class OnDatabases:
     def _reader(self, place: Place) -> Reader:
         if place not in self._readers:
             database = self._work.engines.connectors.database(cast(str, place.connection))
-            queries = [to_sql(without_keys(stage), place.engine) for stage in self._snapshot_stages(place)]
+            queries = [to_sql(without_keys(stage), place.dialect) for stage in self._snapshot_stages(place)]
             self._closers[place] = self._work.resources.enter_context(ExitStack())
             self._readers[place] = self._closers[place].enter_context(database.reader(self._work.cancellation, queries))
         return self._readers[place]

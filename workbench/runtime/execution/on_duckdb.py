@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from sqlglot import exp
 
+from planner.dialects.duckdb import DUCKDB
 from planner.plan import Stage
 from planner.relations import Scan
-from planner.sql.dialect import DUCKDB
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
 from workbench.connectors.duckdb import stream

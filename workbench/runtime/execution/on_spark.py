@@ -67,7 +67,7 @@ class OnSpark:
             warm_up(self._settings, self._is_heavy)
 
     def _sql(self, stage: Stage) -> str:
-        return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.engine)
+        return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.dialect)
 
     def _job(self, stage: Stage, resources: ExitStack) -> Job:
         """With all that the stage's query reads in place."""

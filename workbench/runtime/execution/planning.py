@@ -140,7 +140,7 @@ class Planning:
 
     def _comment(self, question: CommentOf) -> str:
         database = self.engines.connectors.database(question.connection)
-        engine = cast(Dialect, database.system().engine)
+        engine = cast(Dialect, database.system().dialect)
         with database.reader(self._cancellation) as reader:
             found = cast(Session, reader).fetch(to_sql(find_comment(question.path, engine), engine))
         return "".join(text or "" for (text,) in found)

@@ -141,10 +141,10 @@ def _as_failure(error: DefinitionError, failures: list[WorkbenchError]) -> Workb
 
 
 def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting: ExitStack) -> None:
-    engine = root.load.engine
+    engine = root.load.dialect
     if executor.spark and executor.spark.can_load(root, stage) and not writer.options.hold:
         writer.adopt(root, executor.spark.load(root, stage, lasting))
-    elif engine and engine.name == stage.place.engine.name == "postgres":
+    elif engine and engine.name == stage.place.dialect.name == "postgres":
         with executor.databases.relay(stage) as relay, within_writes({root.operator: stage}):
             writer.stage(root, relay, stage.columns)
     else:
@@ -157,7 +157,7 @@ def _send(root: Write, stage: Stage, executor: Executor, writer: Writer, lasting
 
 def _check_with_the_writes(assertion: Assertion, stage: Stage, executor: Executor, writer: Writer, warn: Warn) -> None:
     """Or a row that arrives in between would be written unchecked."""
-    sql = to_sql(executor.databases.query(stage), stage.place.engine)
+    sql = to_sql(executor.databases.query(stage), stage.place.dialect)
 
     def check(reader: Reader) -> None:
         with executor.work.reported(stage), within(stage):

@@ -5,9 +5,9 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from planner.dialects.spark import SPARK
 from planner.facts import SparkColumnsOf, TableColumn
 from planner.settings import EngineSettings
-from planner.sql.dialect import SPARK
 from planner.types import parse_type
 from workbench.base.cancellation import Cancellation
 from workbench.base.durable import replace_file

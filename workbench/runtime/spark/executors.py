@@ -41,8 +41,8 @@ class Executors:
         self.reads: set[Stage | Scan] = {*stages, *filter(self._is_large_in_a_store, scans)}
 
     def can_write(self, load: Load) -> bool:
-        if load.engine:
-            return load.engine.name in _LOADED and self._can_reach(load.connection)
+        if load.dialect:
+            return load.dialect.name in _LOADED and self._can_reach(load.connection)
         needs_old_rows = load.rewrites_files or (load.mode == "append" and not is_folder(load.entity))
         return self._work.engines.is_in_a_store(load.connection) and not needs_old_rows
 
@@ -55,7 +55,7 @@ class Executors:
         for name, source, columns in views:
             if snapshot := self._databases.export_snapshot(source.place):
                 queries = partitioned(source, self._work.query(source), self._settings.partition_size)
-                texts = [to_sql(query, source.place.engine) for query in queries]
+                texts = [to_sql(query, source.place.dialect) for query in queries]
                 read = ReadPartition(self._address(source.place.connection), texts, source.columns, snapshot)
                 with self._work.reported(source) as count, within(source):
                     count(job.fetch(name, columns, read, len(texts)))
@@ -70,18 +70,20 @@ class Executors:
     ) -> tuple[exp.Query | StagedFiles, int]:
         """Stages the rows beside their target, until `lasting` ends. Gives what the writer publishes, and the count."""
         engines = self._work.engines
-        if load.engine is None:
+        if load.dialect is None:
             files = Objects(engines, load.connection, self._work.cancellation).write(
                 job, sql, stage.columns, load, lasting
             )
             return files, files.rows
         columns = [column.renamed(f"c{at}") for at, column in enumerate(stage.columns)]
-        table = lasting.enter_context(staging_table(engines.connectors.database(load.connection), load.engine, columns))
+        table = lasting.enter_context(
+            staging_table(engines.connectors.database(load.connection), load.dialect, columns)
+        )
         attempts = dict(job.write(sql, columns, LoadPartition(self._address(load.connection), table, columns)))
         return loaded_rows(table, columns, attempts), sum(attempts.values())
 
     def _fetch_together(self, job: ClusterJob, place: Place, views: Sequence[View]) -> None:
-        queries = [(to_sql(self._work.query(source), place.engine), source.columns) for _, source, _ in views]
+        queries = [(to_sql(self._work.query(source), place.dialect), source.columns) for _, source, _ in views]
         read = ReadTogether(self._address(place.connection), queries)
         with ExitStack() as reports, within(views[0][1]):
             counters = [reports.enter_context(self._work.reported(source)) for _, source, _ in views]
@@ -106,11 +108,11 @@ def _read_directly(plan: Plan, can_reach: Callable[[str | None], bool]) -> set[S
     """A run's reads of a database share one snapshot. But for PostgreSQL, one task must then do them all, or none."""
     uses = Counter(source for stage in plan.stages for source in (*stage.inputs, *stage.key_sources))
     in_place = {stage for root, stage in plan.results if root in plan.in_place}
-    reads = {stage for stage in plan.stages if stage.place.engine.name in _READ and not stage.inputs} - in_place
+    reads = {stage for stage in plan.stages if stage.place.dialect.name in _READ and not stage.inputs} - in_place
     found = set()
     for stage in (stage for stage in plan.stages if stage.place == ON_SPARK):
         own = {source for source in reads.intersection(stage.inputs) if uses[source] == 1}
         own = {source for source in own if can_reach(source.place.connection)}
-        others = {source.place for source in reads - own if source.place.engine.name != "postgres"}
+        others = {source.place for source in reads - own if source.place.dialect.name != "postgres"}
         found |= {source for source in own if source.place not in others}
     return found

@@ -8,7 +8,6 @@ from secrets import token_hex
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.dialects.native import natives
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
@@ -31,7 +30,7 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
                 with suppress(RunError):  # it may be another user's
                     session.execute(to_sql(tables.drop([other], engine), engine))
         _locks(session, name, engine)
-        types = natives(engine)
+        types = engine.types
         definitions = [exp.ColumnDef(this=identifier(c.name), kind=types.staging_type(c)) for c in (*columns, ATTEMPT)]
         schema = exp.Schema(this=exp.Table(this=identifier(name)), expressions=definitions)
         session.execute(to_sql(exp.Create(this=schema, kind="TABLE"), engine))

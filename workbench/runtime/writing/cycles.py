@@ -18,7 +18,7 @@ class Cycle:
     """The targets that refer to each other, or one that refers to itself."""
 
     def __init__(self, stagings: Sequence[Staging]) -> None:
-        self._engine = stagings[0].engine
+        self._engine = stagings[0].dialect
         self._unchecked: dict[Staging, None] = {}
         stagings[0].run([references.defer_checks(self._engine)])
 

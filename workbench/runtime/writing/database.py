@@ -39,10 +39,10 @@ class DatabaseTransaction:
         self.database, self.cancellation, self._turns = database, turns.cancellation, turns
         self.session = turns.session(database, resources)
         self._turn = resources.enter_context(ExitStack())
-        self.engine = cast(Dialect, database.system().engine)
+        self.dialect = cast(Dialect, database.system().dialect)
         self.stagings: list[Staging] = []
         self.ledger: TableLedger | None = None
-        self._definitions = Definitions(self.engine, self.cancellation)
+        self._definitions = Definitions(self.dialect, self.cancellation)
         self._samples_rows = False  # The ledger records some of the rows, which it picks from a staging table.
         self._requirements: Sequence[Requirement] = ()
         self._has_begun = self._has_snapshot = False
@@ -54,7 +54,7 @@ class DatabaseTransaction:
         return [staging.target for staging in self.stagings]
 
     def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None:
-        staging = Staging(target, self.session, self.engine, rows if isinstance(rows, exp.Query) else None)
+        staging = Staging(target, self.session, self.dialect, rows if isinstance(rows, exp.Query) else None)
         self.stagings.append(staging)
         if isinstance(rows, exp.Query):
             return
@@ -68,7 +68,7 @@ class DatabaseTransaction:
     def lock(self, entries: Sequence[Entry]) -> None:
         self._end_snapshot()
         self._samples_rows = any(entry.check for entry in entries)
-        if tables.has_one_writer(self.engine) and not self._has_begun:
+        if tables.has_one_writer(self.dialect) and not self._has_begun:
             self._turn.enter_context(_taking_turns(self.database.system().identity, self.cancellation))
             self._begin_transaction()
         if entries:
@@ -93,12 +93,12 @@ class DatabaseTransaction:
         unfilled = (each for each in self.stagings if is_staged and each.query and not each.is_checked)
         work: list[Callable[[], object]] = [partial(each, self.session) for each in requirements]
         fills = [partial(staging.fill, staging.prepare_query()) for staging in unfilled]
-        work = [*fills, *work] if tables.copies_latest_rows(self.engine) else [*work, *fills]
+        work = [*fills, *work] if tables.copies_latest_rows(self.dialect) else [*work, *fills]
         # Even a lone CREATE TABLE AS takes its snapshot before it has locked a view's tables or a partition.
-        if len(work) > 1 or (fills and tables.stages_in_parallel(self.engine)):
-            self.snapshot([to_sql(each.query, self.engine) for each in self.stagings if each.query])
+        if len(work) > 1 or (fills and tables.stages_in_parallel(self.dialect)):
+            self.snapshot([to_sql(each.query, self.dialect) for each in self.stagings if each.query])
         is_incremental = any(target.load.is_ledger for target in self.targets)
-        gives_way = fills and is_incremental and tables.copies_latest_rows(self.engine)
+        gives_way = fills and is_incremental and tables.copies_latest_rows(self.dialect)
         with giving_way_to_writers(self.session) if gives_way else nullcontext():
             for step in work:
                 step()
@@ -108,7 +108,7 @@ class DatabaseTransaction:
 
     def touched(self, target: Target) -> Stored | None:
         found = self.stagings[self.targets.index(target)].script.touched()
-        return found and (found[0], self.session.read(to_sql(found[1], self.engine), found[0]))
+        return found and (found[0], self.session.read(to_sql(found[1], self.dialect), found[0]))
 
     def apply(self, entries: Sequence[Entry]) -> None:
         try:
@@ -127,7 +127,7 @@ class DatabaseTransaction:
         stagings = [staging for group in groups for staging in group]
         if not self._is_open:
             directly = self._inserts_directly
-            if not tables.rolls_back_ddl(self.engine) and any(target.changes for target in self.targets):
+            if not tables.rolls_back_ddl(self.dialect) and any(target.changes for target in self.targets):
                 self._foresee(entries)
             self._begin(stagings, alone=len(stagings) == 1 and not entries)
             if self.ledger and entries:
@@ -137,7 +137,7 @@ class DatabaseTransaction:
             with self.ledger.checking(self.session, stagings, entries) if self.ledger and entries else nullcontext():
                 change_all(groups, partial(self._changes, directly))
         self._definitions.complete()
-        stagings[-1].run([tables.check_deferred(self.engine)])
+        stagings[-1].run([tables.check_deferred(self.dialect)])
 
     def _foresee(self, entries: Sequence[Entry]) -> None:
         """Makes early all the checks that can be, since a column that is added or widened would outlast a failure."""
@@ -172,7 +172,7 @@ class DatabaseTransaction:
         with suppress(RunError):  # a connection that is gone has rolled back
             self.session.rollback()
             self._drop(self._definitions.left_behind)
-        self._definitions = Definitions(self.engine, self.cancellation)
+        self._definitions = Definitions(self.dialect, self.cancellation)
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
@@ -193,11 +193,11 @@ class DatabaseTransaction:
     def _load_directly(self, staging: Staging, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
-        if not tables.takes_bulk_load(target.load, self.engine) or staging.doubt or staging.lacks_replica_identity:
+        if not tables.takes_bulk_load(target.load, self.dialect) or staging.doubt or staging.lacks_replica_identity:
             return False
         self._turns.take([target.claim])
         self.lock(())
-        if not tables.takes_bulk_load(target.load, self.engine):  # now that another run has created the table
+        if not tables.takes_bulk_load(target.load, self.dialect):  # now that another run has created the table
             return False
         self._is_open = True
         self._begin([staging], alone=True)
@@ -220,7 +220,7 @@ class DatabaseTransaction:
                     target.load = as_found(target.load, table)
 
     def _begin(self, stagings: Sequence[Staging], alone: bool) -> None:
-        if not tables.rolls_back_ddl(self.engine):
+        if not tables.rolls_back_ddl(self.dialect):
             self._definitions.define(stagings, alone)
         if not self._has_begun:
             self._begin_transaction()
@@ -228,8 +228,8 @@ class DatabaseTransaction:
         for staging in stagings:
             load = staging.target.load
             if not (load.only_inserts or load.is_new or load.is_ledger):
-                staging.run([tables.lock_target(load, self.engine)])
-        if tables.rolls_back_ddl(self.engine):
+                staging.run([tables.lock_target(load, self.dialect)])
+        if tables.rolls_back_ddl(self.dialect):
             self._definitions.define(stagings, alone)
 
     def _end_snapshot(self) -> None:
@@ -238,7 +238,7 @@ class DatabaseTransaction:
             self._has_snapshot = False
 
     def _begin_transaction(self) -> None:
-        self.stagings[0].run([tables.before_publishing(self.engine)])
+        self.stagings[0].run([tables.before_publishing(self.dialect)])
         self.session.begin()
         self._has_begun = True
 
@@ -246,10 +246,10 @@ class DatabaseTransaction:
         """By another session, as a canceled one does no more. This one still holds the lock on their names."""
         for path in paths:
             with self.database.session(Cancellation()) as session:
-                session.execute(to_sql(tables.drop(path, self.engine), self.engine))
+                session.execute(to_sql(tables.drop(path, self.dialect), self.dialect))
 
     def _ping(self) -> None:
-        if not tables.has_one_writer(self.engine):
+        if not tables.has_one_writer(self.dialect):
             self.session.ping()
 
     def _changes(self, directly: bool, staging: Staging, replaced: Sequence[Table]) -> Changes:
@@ -258,12 +258,12 @@ class DatabaseTransaction:
 
     def _afresh(self, staging: Staging) -> Staging:
         staging.target.start_over()
-        if tables.has_one_writer(self.engine):  # whose checks ran inside the transaction
+        if tables.has_one_writer(self.dialect):  # whose checks ran inside the transaction
             staging.is_checked = False
         if staging.is_checked or not staging.query:
             return staging
         staging.target.tally.clear()
-        return Staging(staging.target, self.session, self.engine, staging.query)
+        return Staging(staging.target, self.session, self.dialect, staging.query)
 
 
 @contextmanager

@@ -20,8 +20,8 @@ from workbench.runtime.writing.staging import Staging
 
 
 class Definitions:
-    def __init__(self, engine: Dialect, cancellation: Cancellation) -> None:
-        self.engine, self._cancellation = engine, cancellation
+    def __init__(self, dialect: Dialect, cancellation: Cancellation) -> None:
+        self.dialect, self._cancellation = dialect, cancellation
         self._stagings: Sequence[Staging] = ()
         self._last: list[tuple[Staging, list[Tree]]] = []
         self.left_behind: list[tuple[str, ...]] = []  # new tables that a rollback does not remove
@@ -46,7 +46,7 @@ class Definitions:
                     self._create(staging, alone)
                 else:
                     self._grow(staging)
-                staging.run([tables.create_beside(target.load, self.engine)])
+                staging.run([tables.create_beside(target.load, self.dialect)])
 
     def complete(self) -> None:
         for staging, statements in self._last:
@@ -58,60 +58,62 @@ class Definitions:
     def committed(self) -> None:
         if self._unnamed:
             staging, path = self._unnamed
-            staging.run([tables.rename(staging.target.load.table.path, path, self.engine)])
+            staging.run([tables.rename(staging.target.load.table.path, path, self.dialect)])
             with suppress(RunError):  # the rows are published, whatever comes of this
-                staging.run([tables.recount(path, self.engine)])
+                staging.run([tables.recount(path, self.dialect)])
         self.left_behind = []
-        for staging in () if tables.rolls_back_ddl(self.engine) else self._stagings:  # A failed run keeps the values.
-            self._alter(staging, tables.drop_columns(staging.target.load, self.engine))
+        for staging in () if tables.rolls_back_ddl(self.dialect) else self._stagings:  # A failed run keeps the values.
+            self._alter(staging, tables.drop_columns(staging.target.load, self.dialect))
 
     def _create(self, staging: Staging, alone: bool) -> None:
         target, path = staging.target, staging.target.load.table.path
-        if not tables.rolls_back_ddl(self.engine):
+        if not tables.rolls_back_ddl(self.dialect):
             with suppress(RunError):  # Oracle has no IF EXISTS
-                staging.run([tables.drop(tables.unpublished_path(path), self.engine)])
+                staging.run([tables.drop(tables.unpublished_path(path), self.dialect)])
             if alone:
                 self._unnamed, path = (staging, path), tables.unpublished_path(path)
                 target.load = replace(target.load, table=replace(target.load.table, path=path))
-        if (schema := tables.find_schema(path, self.engine)) and not staging.fetch(schema):
+        if (schema := tables.find_schema(path, self.dialect)) and not staging.fetch(schema):
             # Another run may be creating it for another table.
-            staging.run([tables.wait_for([f"schema {path[0]}"], self.engine), tables.create_schema(path, self.engine)])
-        create, keys = tables.create(target.load, path, self.engine)
-        staging.run(commented(create, path, comment, self.engine) if (comment := target.load.comment) else [create])
+            staging.run(
+                [tables.wait_for([f"schema {path[0]}"], self.dialect), tables.create_schema(path, self.dialect)]
+            )
+        create, keys = tables.create(target.load, path, self.dialect)
+        staging.run(commented(create, path, comment, self.dialect) if (comment := target.load.comment) else [create])
         self._last.append((staging, keys))
-        self.left_behind += [] if tables.rolls_back_ddl(self.engine) else [path]
+        self.left_behind += [] if tables.rolls_back_ddl(self.dialect) else [path]
 
     def _grow(self, staging: Staging) -> None:
         target, table = staging.target, staging.target.load.table
-        self._alter(staging, tables.add_columns(target.load, self.engine))
-        if tables.rolls_back_ddl(self.engine):
-            self._alter(staging, tables.drop_columns(target.load, self.engine))
+        self._alter(staging, tables.add_columns(target.load, self.dialect))
+        if tables.rolls_back_ddl(self.dialect):
+            self._alter(staging, tables.drop_columns(target.load, self.dialect))
         if staging.lacks_replica_identity:
-            staging.run([upkeep.identify_by_all_columns(table.path, self.engine)])
+            staging.run([upkeep.identify_by_all_columns(table.path, self.dialect)])
             text = f"'{target.load.entity}' is published and has no key, so it gets REPLICA IDENTITY FULL"
             target.listener(Message(target.path, text))
         for misfit in target.outgrown:
             old = find_column(table.columns, misfit.subject or "")
             assert old and misfit.wider
-            show = widening.show_definition(table.path, self.engine)
+            show = widening.show_definition(table.path, self.dialect)
             definition = staging.fetch(show)[0] if show else ()
-            self._alter(staging, widening.widen(table.path, old, misfit.wider, definition, self.engine))
-            target.load = widening.widened(target.load, old, misfit.wider, self.engine)
+            self._alter(staging, widening.widen(table.path, old, misfit.wider, definition, self.dialect))
+            target.load = widening.widened(target.load, old, misfit.wider, self.dialect)
 
     def _alter(self, staging: Staging, statements: Sequence[Tree]) -> None:
-        if tables.rolls_back_ddl(self.engine):  # whose tables `lock` has locked
+        if tables.rolls_back_ddl(self.dialect):  # whose tables `lock` has locked
             staging.run(statements)
             return
         for statement in statements:
             run_giving_way(staging, statement, self._cancellation)
 
     def _move_sequences(self, staging: Staging) -> None:
-        target, query = staging.target, upkeep.find_sequences(staging.target.load, self.engine)
+        target, query = staging.target, upkeep.find_sequences(staging.target.load, self.dialect)
         with target.blamed():
             for column, sequence, rises, least, most, is_allowed in staging.fetch(query) if query else ():
                 if is_allowed:
                     path = target.load.table.path
-                    staging.run([upkeep.move_past(path, self.engine, column, sequence, rises, least, most)])
+                    staging.run([upkeep.move_past(path, self.dialect, column, sequence, rises, least, most)])
                 else:
                     text = f"this user may not move the sequence {sequence} past the values loaded into '{column}'"
                     target.listener(Message(target.path, text, "warning"))

@@ -20,7 +20,7 @@ _FIRST_WAIT, _LONGEST_WAIT = 0.1, 0.5  # in seconds
 def run_giving_way(staging: Staging, statement: Tree, cancellation: Cancellation) -> None:
     target, wait = staging.target, _FIRST_WAIT
     while True:
-        before, after, undo = tables.waiting_briefly(wait, staging.engine)
+        before, after, undo = tables.waiting_briefly(wait, staging.dialect)
         try:
             staging.run([*before, statement, *after])
             return
@@ -38,7 +38,7 @@ def run_giving_way(staging: Staging, statement: Tree, cancellation: Cancellation
 def lock_out_readers(stagings: Sequence[Staging], cancellation: Cancellation) -> None:
     """Where a change keeps its lock until the commit, takes the locks of all the tables to change in one attempt."""
     paths = [staging.target.load.table.path for staging in stagings if not staging.target.load.table.is_foreign]
-    if paths and (statements := tables.lock_for_altering(paths, stagings[0].engine)):
+    if paths and (statements := tables.lock_for_altering(paths, stagings[0].dialect)):
         *patient, exclusive = statements
         stagings[0].run(patient)
         run_giving_way(stagings[0], exclusive, cancellation)

@@ -98,7 +98,7 @@ class _CheckedTarget:
         staging, columns = self._staging, [field.column for field in self._sql.fields]
         keys: list[Key] = []
         for query in self._sql.samples() if staging.is_checked and staging.target.tally["rows"] else ():
-            rows = staging.session.read(to_sql(query, staging.engine), staging.script.staged(columns)).read_all()
+            rows = staging.session.read(to_sql(query, staging.dialect), staging.script.staged(columns)).read_all()
             for values in zip(*(column.to_pylist() for column in rows.columns), strict=True):
                 if (key := self._sql.key(values)) not in keys and self._sql.can_find(key):
                     keys.append(key)
@@ -109,12 +109,14 @@ class _CheckedTarget:
         if not keys:
             return []
         staging, query, sums = self._staging, self._sql.lookup(keys), Counter[int]()
-        has_privileges = not tables.has_one_writer(staging.engine)
+        has_privileges = not tables.has_one_writer(staging.dialect)
         with staging.target.blamed():
             if has_privileges:
                 staging.session.execute("SAVEPOINT workbench_last_rows")
             try:
-                rows = staging.session.fetch(to_sql(query if has_key(self._load) else query.distinct(), staging.engine))
+                rows = staging.session.fetch(
+                    to_sql(query if has_key(self._load) else query.distinct(), staging.dialect)
+                )
             except DatabaseError as error:
                 if error.code not in _NOT_ALLOWED:
                     raise

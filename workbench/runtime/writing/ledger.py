@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.dialects.duckdb import DUCKDB
 from planner.facts import Entity, Table
 from planner.formats import Reading
 from planner.incremental.state import (
@@ -25,7 +26,7 @@ from planner.incremental.state import (
     rows_stream,
 )
 from planner.relations import Scan
-from planner.sql.dialect import DUCKDB, Dialect
+from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import spell_name
 from planner.writes import tables
@@ -129,7 +130,7 @@ class Ledger:
             ledger = self.in_database
             # A database that is one file may not exist yet, and then it cannot be opened for reading.
             with self.connector.reader(Cancellation()) if ledger.table else nullcontext() as reader:
-                yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.engine)), ledger.sql
+                yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.dialect)), ledger.sql
             return
         from workbench.connectors.duckdb import connect_embedded
 
@@ -165,19 +166,19 @@ class Ledger:
 
 class TableLedger:
     def __init__(self, database: Database) -> None:
-        self.engine = cast(Dialect, database.system().engine)
+        self.dialect = cast(Dialect, database.system().dialect)
         place = database.place_for(TABLE, _COMMENT) if isinstance(database, PlacesOwnTables) else (TABLE,)
         self.table = database.describe(Entity("", spell_name(place)))
         self.exists = self.table is not None
-        self.sql = LedgerSql(self.table.path if self.table else place, self.engine)
+        self.sql = LedgerSql(self.table.path if self.table else place, self.dialect)
 
     @property
     def planned(self) -> Table:
         """The table as it is, or as it will be created."""
-        return self.table or replace(ledger_load("", self.engine, None).table, path=self.sql.path)
+        return self.table or replace(ledger_load("", self.dialect, None).table, path=self.sql.path)
 
     def read(self, session: Session, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
-        rows = [row for query in self.sql.read(stream, items) for row in session.fetch(to_sql(query, self.engine))]
+        rows = [row for query in self.sql.read(stream, items) for row in session.fetch(to_sql(query, self.dialect))]
         _check_format(max((format for _, _, format in rows), default=FORMAT))
         return {item: value for item, value, _ in rows}
 
@@ -185,17 +186,17 @@ class TableLedger:
         """Before the transaction: waits for other runs that create the ledger, or that write these streams."""
         if not self.exists:
             self._wait_for(session, self.sql.path)
-            if not tables.rolls_back_ddl(self.engine):
+            if not tables.rolls_back_ddl(self.dialect):
                 self._create(session)
         for stream in sorted(set(streams)):
             self._wait_for(session, [stream_key(stream)])
 
     def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
-        if not self.exists and tables.rolls_back_ddl(self.engine):
+        if not self.exists and tables.rolls_back_ddl(self.dialect):
             self._create(session)
             self.exists = True
-        if self.engine.name == "oracle":  # which has no lock on a name
-            self._run(session, tables.lock_rows(self.sql.path, self.engine))
+        if self.dialect.name == "oracle":  # which has no lock on a name
+            self._run(session, tables.lock_rows(self.sql.path, self.dialect))
         for stream in forget:
             self._run(session, *self.sql.forget(stream))
         self.verify(session, entries)
@@ -217,12 +218,12 @@ class TableLedger:
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
 
     def _wait_for(self, session: Session, path: Sequence[str]) -> None:
-        if (wait := tables.wait_for(path, self.engine)) and session.fetch(to_sql(wait.query, self.engine)):
+        if (wait := tables.wait_for(path, self.dialect)) and session.fetch(to_sql(wait.query, self.dialect)):
             raise RunError(wait.message, wait.fix)
 
     def _create(self, session: Session) -> None:
-        create, _ = tables.create(ledger_load("", self.engine, None), self.sql.path, self.engine, keys_last=False)
-        create.set("exists", self.engine.name != "oracle")
+        create, _ = tables.create(ledger_load("", self.dialect, None), self.sql.path, self.dialect, keys_last=False)
+        create.set("exists", self.dialect.name != "oracle")
         self._run(session, create)
         if len(self.sql.path) > 1 and not self.table:
             text = exp.Literal.string(_COMMENT)
@@ -230,7 +231,7 @@ class TableLedger:
 
     def _run(self, session: Session, *statements: Tree | None) -> None:
         for statement in filter(None, statements):
-            session.execute(to_sql(statement, self.engine))
+            session.execute(to_sql(statement, self.dialect))
 
 
 class FolderLedger:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sqlglot import exp
 
-from planner.dialects.native import natives
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.load import Field, Load, Misfit
@@ -95,7 +94,7 @@ def in_users_names(staging: Staging) -> Iterator[None]:
 
 def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
     """The search may run the flow's query again, so it is left out where no column can have refused a value."""
-    fields, types = staging.target.load.fields, natives(staging.engine)
+    fields, types = staging.target.load.fields, staging.dialect.types
     if MISFIT in message or any(f"column '{field.target.name}'" in message for field in fields):
         return False
     declared = (field.target.native.declaration.lower() for field in fields if field.target.native)
@@ -117,16 +116,16 @@ def _renamed(message: str, staging: Staging) -> str:
 
 def _refusal_by_column(staging: Staging) -> str | None:
     """Finds the column whose values the database refuses, by writing half of the columns at a time to a blank copy."""
-    load, session, engine = staging.target.load, staging.session, staging.engine
-    script = Script(load, engine, f"{staging.stem}_again") if staging.query else staging.script
-    sides, numbers = Sides(load, engine, script.staging, script.names), count()
+    load, session, dialect = staging.target.load, staging.session, staging.dialect
+    script = Script(load, dialect, f"{staging.stem}_again") if staging.query else staging.script
+    sides, numbers = Sides(load, dialect, script.staging, script.names), count()
 
     def failure(fields: Sequence[Field]) -> str | None:
         copy, values = f"{staging.stem}_{next(numbers)}", sides.values(fields)
         blank = sql.select([sides.stored(field.target) for field in fields], sides.target(), exp.convert(1).eq(0))
-        session.keep(copy, to_sql(blank, engine))
+        session.keep(copy, to_sql(blank, dialect))
         try:
-            session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), engine))
+            session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), dialect))
         except DatabaseError as error:
             return error.diagnostics[0].message if _BAD_VALUE.fullmatch(error.code) else None
         return None
@@ -136,7 +135,7 @@ def _refusal_by_column(staging: Staging) -> str | None:
     with suppress(RunError):  # The query itself may be what fails, or the user may lack a right.
         session.rollback()
         for statement in script.stage_query(staging.query) if staging.query and suspects else ():
-            session.execute(to_sql(statement, engine))
+            session.execute(to_sql(statement, dialect))
         while len(suspects) > 1:
             half = len(suspects) // 2
             suspects = suspects[:half] if failure(suspects[:half]) else suspects[half:]

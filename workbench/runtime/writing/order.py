@@ -41,7 +41,7 @@ def change_all(groups: Sequence[Sequence[Staging]], changes_of: Callable[[Stagin
 
 def turn_to_apply(transaction: Transaction) -> bool:
     """Last come those that cannot take back a change of a table's definition."""
-    return any(each.load.engine and not tables.rolls_back_ddl(each.load.engine) for each in transaction.targets)
+    return any(each.load.dialect and not tables.rolls_back_ddl(each.load.dialect) for each in transaction.targets)
 
 
 def turn_to_commit(transaction: Transaction) -> int:

@@ -10,10 +10,10 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.columns.mapping import find_column
+from planner.dialects.duckdb import DUCKDB
 from planner.facts import Entity, TableColumn
 from planner.formats import AS_JSON, JSON_TEXT
 from planner.relations import Scan
-from planner.sql.dialect import DUCKDB
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql, tables
 from planner.writes.destination import stored_reading

@@ -17,6 +17,7 @@ from planner.diagnostics import Diagnostic
 from planner.writes.load import Entry, Load
 from workbench.base.durable import flush, replace_file
 from workbench.base.errors import DefinitionError, RunError
+from workbench.plugin.dialects import dialect_named
 from workbench.runtime.writing.review import Review
 
 if TYPE_CHECKING:
@@ -68,17 +69,26 @@ class Spool:
         with self._writing():
             for target in manifest.targets:
                 flush(self._file(target))
-            replace_file(self._manifest, TypeAdapter(Manifest).dump_json(manifest))
+            stored = TypeAdapter(Manifest).dump_python(manifest, mode="json")
+            for target, entry in zip(manifest.targets, stored["targets"], strict=True):
+                dialect, server = target.load.dialect, entry["load"].pop("dialect")
+                entry["load"]["engine"] = dialect and {"name": dialect.name, **server}
+            replace_file(self._manifest, json.dumps(stored).encode())
         for other in self.folder.parent.iterdir():  # of runs that were killed while they staged
             if not (other / self._manifest.name).exists() and time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(other, ignore_errors=True)
 
     def read(self) -> Manifest:
-        text = self._manifest.read_bytes()
-        if (format := json.loads(text)["format"]) > FORMAT:
+        stored = json.loads(self._manifest.read_bytes())
+        if (format := stored["format"]) > FORMAT:
             message = f"the held run has format {format}, and this release reads up to {FORMAT}"
             raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench."))
-        return TypeAdapter(Manifest).validate_json(text)
+        for load in (entry["load"] for entry in stored["targets"]):
+            server = load.pop("engine")
+            load["dialect"] = server and dialect_named(
+                server["name"], tuple(server["version"]), frozenset(server["traits"])
+            )
+        return TypeAdapter(Manifest).validate_python(stored)
 
     def discard(self) -> None:
         self._manifest.unlink(missing_ok=True)

@@ -26,20 +26,20 @@ _ENGINE_DISABLED = ("3161", "1286", "1290")  # the errors of MySQL and MariaDB
 
 
 class Staging:
-    def __init__(self, target: Target, session: Session, engine: Dialect, query: exp.Query | None = None) -> None:
-        self.target, self.session, self.engine, self.query = target, session, engine, query
+    def __init__(self, target: Target, session: Session, dialect: Dialect, query: exp.Query | None = None) -> None:
+        self.target, self.session, self.dialect, self.query = target, session, dialect, query
         self.stem = f"workbench_{secrets.token_hex(6)}"
         self.is_checked = self._is_narrow = False
 
     @property
     def script(self) -> Script:
-        return Script(self.target.load, self.engine, self.stem, self._is_narrow)
+        return Script(self.target.load, self.dialect, self.stem, self._is_narrow)
 
     @cached_property
     def doubt(self) -> Doubt:
         """What may keep the server from changing the target's rows as it is told."""
         load = self.target.load
-        query = find_doubt(load.table.path, self.engine)
+        query = find_doubt(load.table.path, self.dialect)
         is_asked = load.verifies_counts and not (load.is_new or load.is_ledger)
         doubt = Doubt(self.fetch(query)[0][0]) if query and is_asked else Doubt.NONE
         # An append may write rows that its user cannot read, and an INSERT that a policy refuses is an error.
@@ -47,7 +47,7 @@ class Staging:
 
     @cached_property
     def lacks_replica_identity(self) -> bool:
-        query = find_lacking_identity(self.target.load, self.engine)
+        query = find_lacking_identity(self.target.load, self.dialect)
         return bool(query and self.fetch(query))
 
     def receive(self, batches: Stream) -> None:
@@ -66,7 +66,7 @@ class Staging:
         return last
 
     def fill(self, statement: Tree) -> None:
-        settings = tables.favour_lookups(self.script.engine) if self.target.load.looks_up else []
+        settings = tables.favour_lookups(self.script.dialect) if self.target.load.looks_up else []
         self.run([*map(Step, settings), Step(statement, ("rows",))])
         if isinstance(statement, exp.Create):  # which tells no count
             self.target.tally["rows"] = self.fetch(self.script.count_staged())[0][0]
@@ -134,5 +134,5 @@ class Staging:
                 target.outgrown += [misfit] if value is not None else []
 
     def _logged(self, statement: Tree) -> str:
-        self.target.log(sql := to_sql(statement, self.engine))
+        self.target.log(sql := to_sql(statement, self.dialect))
         return sql

@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from planner.dialects.native import split_name
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
+from planner.sql.identifiers import split_name
 from planner.writes import locks
 from planner.writes.turns import Claim
 from workbench.base.cancellation import Cancellation
@@ -71,7 +71,7 @@ class Turns:
 
     def session(self, database: Database, resources: ExitStack) -> Session:
         """The session to write with. If it holds no turn, it is closed with `resources`."""
-        if not locks.has_named_locks(database.system().engine):
+        if not locks.has_named_locks(database.system().dialect):
             return resources.enter_context(database.session(self.cancellation))
         if (identity := database.system().identity) not in self._sessions:
             self._sessions[identity] = self._resources.enter_context(database.session(self.cancellation))
@@ -80,32 +80,32 @@ class Turns:
     def _turns_of(self, claim: Claim) -> list[_Turn]:
         connector = self.connectors[claim.connection]
         system, table = connector.system(), split_name(claim.entity) or ("",)
-        if system.engine and locks.has_named_locks(system.engine):
-            return self._on_server(claim, cast(Database, connector), system.engine, table)
+        if system.dialect and locks.has_named_locks(system.dialect):
+            return self._on_server(claim, cast(Database, connector), system.dialect, table)
         if system.kind == "rest":  # which is no target, as planning will say
             return []
-        name = table[-1] if system.engine else posixpath.normpath(claim.entity)
+        name = table[-1] if system.dialect else posixpath.normpath(claim.entity)
         place = (system.identity, name.casefold())
         return [_Turn(place, partial(self._lock_file, claim, connector, name))]
 
-    def _on_server(self, claim: Claim, database: Database, engine: Dialect, table: Sequence[str]) -> list[_Turn]:
+    def _on_server(self, claim: Claim, database: Database, dialect: Dialect, table: Sequence[str]) -> list[_Turn]:
         session = self.session(database, self._resources)
 
         def lock(path: Sequence[str], shared: bool) -> None:
-            if session.fetch(to_sql(locks.lock_name(path, engine, wait=False, shared=shared), engine)):
+            if session.fetch(to_sql(locks.lock_name(path, dialect, wait=False, shared=shared), dialect)):
                 self._say_waiting(path[-1])
-                if session.fetch(to_sql(locks.lock_name(path, engine, shared=shared), engine)):
+                if session.fetch(to_sql(locks.lock_name(path, dialect, shared=shared), dialect)):
                     message = f"the server ended the wait for another run that writes '{path[-1]}'"
                     raise RunError(message, "Run it again.")
 
         turns, written = [], [tuple(table)]
         for each in written:  # The list grows by the tables of each view.
-            for server, *path, kinship in session.fetch(to_sql(locks.find_tables(each, engine), engine)):
+            for server, *path, kinship in session.fetch(to_sql(locks.find_tables(each, dialect), dialect)):
                 is_shared = kinship == locks.Kinship.PARENT
                 turns.append(_Turn((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
                 bases = [tuple(path)] if kinship == locks.Kinship.BASE else []
-                if kinship == locks.Kinship.ITSELF and (view := locks.find_view(path, engine)):
-                    bases = [base for (text,) in session.fetch(to_sql(view, engine)) for base in locks.bases_in(text)]
+                if kinship == locks.Kinship.ITSELF and (view := locks.find_view(path, dialect)):
+                    bases = [base for (text,) in session.fetch(to_sql(view, dialect)) for base in locks.bases_in(text)]
                 written += (base for base in bases if base not in written)
         return turns
 

@@ -109,7 +109,7 @@ class Writer:
             session = self._database(load.connection).snapshot()
             if verify:
                 verify(session)
-            rows = session.read(to_sql(rows, cast(Dialect, load.engine)), columns)
+            rows = session.read(to_sql(rows, cast(Dialect, load.dialect)), columns)
         self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 

@@ -31,7 +31,7 @@ def another_program(code, path):
 
 def test_a_write_creates_the_file_and_a_read_never_does(database, tmp_path):
     link = Link({"type": database.kind, "path": "new folder/50% #1?.db"}, tmp_path)
-    assert link.connector.system().engine.name == database.kind
+    assert link.connector.system().dialect.name == database.kind
     assert link.describe("t") is None
     with pytest.raises(RunError, match="there is no file"), link.reader():
         pass

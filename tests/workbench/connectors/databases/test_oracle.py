@@ -8,15 +8,14 @@ import pytest
 from sqlglot import exp
 
 from planner.diagnostics import Problem
-from planner.dialects.native import natives
 from planner.facts import TableColumn
-from planner.sql.dialect import Dialect
 from tests.support.connectors import Link, batches_of, columns_of
 from workbench.base.errors import RunError
 from workbench.connectors.oracle import rows
+from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.scripts import statements
 
-TYPES = natives(Dialect("oracle", (19, 0)))
+TYPES = OracleDialect((19, 0)).types
 
 
 @pytest.mark.parametrize(

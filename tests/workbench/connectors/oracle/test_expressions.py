@@ -4,11 +4,12 @@ import pytest
 from sqlglot import exp
 
 from planner.expressions.nodes import Ref
-from planner.sql.dialect import Dialect, Refusal
+from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from tests.planner.expressions.engines import Data, sql_for
+from workbench.connectors.oracle.dialect import OracleDialect
 
-ORACLE = Dialect("oracle", (19,))
+ORACLE = OracleDialect((19,))
 COLUMNS = Data.load("table.json").columns()
 
 

@@ -7,11 +7,11 @@ from planner.lowering import Bindings, lower
 from planner.planning import plan
 from planner.relations import Result, select
 from planner.settings import EngineSettings
-from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, STRING
+from workbench.connectors.oracle.dialect import OracleDialect
 
-ORACLE = Dialect("oracle", (19, 0), frozenset({"utf8"}))
+ORACLE = OracleDialect((19, 0), frozenset({"utf8"}))
 COLUMNS = (
     TableColumn("ID", BIGINT, False, NativeType("oracle", "number", "NUMBER(18)", precision=18, scale=0)),
     TableColumn("NAME", STRING, True, NativeType("oracle", "varchar2", "VARCHAR2(20)", length=20)),
@@ -27,7 +27,7 @@ def stages(**operators):
             facts.answers[question] = Table(("APP", question.entity.name.upper()), COLUMNS, rows=10)
     output = lowered.outputs["last"]
     planned = plan([Result(select(output.relation, output.scope.columns))], facts, EngineSettings(), has_java=True)
-    return [(stage.place.engine.name, to_sql(stage.query, stage.place.engine)) for stage in planned.stages]
+    return [(stage.place.dialect.name, to_sql(stage.query, stage.place.dialect)) for stage in planned.stages]
 
 
 def test_a_top_n_fetches_first_rows():

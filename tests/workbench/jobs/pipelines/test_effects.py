@@ -27,7 +27,7 @@ def killed(project, step, when, method, **rest):
     project.pipeline("p", {"call": {"type": "pipeline", "pipeline": "child"}})
     call = when, method, 1, ["-C", str(project.root), "run", "p"]
     code = f"from tests.support.dying import die; die{call}"
-    done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True)
+    done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[4], capture_output=True)
     assert done.returncode == -signal.SIGKILL, done.stderr
     return project.json("history")["runs"][0]["id"]
 

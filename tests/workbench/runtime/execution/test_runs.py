@@ -16,7 +16,7 @@ def test_rows_can_leave_a_sqlite_file_and_come_back_to_it(project, sqlite):
         .open()
         .run("f")
     )
-    assert result.plan.places["h"].engine.name == "duckdb"
+    assert result.plan.places["h"].dialect.name == "duckdb"
     assert sqlite.rows("SELECT count(DISTINCT digest) FROM b") == [(60000,)]
 
 

@@ -228,7 +228,7 @@ def test_a_null_is_not_replaced_in_a_required_timestamp(loads):
 def test_a_wait_for_another_run_that_is_cut_short_is_no_turn(loads):
     loads.db.create("dst", PEOPLE, [(0, "old")])
     loads.given(PEOPLE, [(1, "a")])
-    engine = loads.workspace.runtime().connectors["db"].system().engine
+    engine = loads.workspace.runtime().connectors["db"].system().dialect
     with ThreadPoolExecutor() as pool, closing(loads.db.connect()) as other:
         other.query(to_sql(wait_for((loads.db.name, "dst"), engine).query, engine))
         run = pool.submit(loads.run, "overwrite")

@@ -86,11 +86,11 @@ class MySqlTypes(NativeTypes):
 
     @property
     def exact_collation(self) -> str:
-        return _EXACT_COLLATIONS["mariadb" in self.engine.traits]
+        return _EXACT_COLLATIONS["mariadb" in self.dialect.traits]
 
     @property
     def temporary_key(self) -> tuple[str, ...]:
-        return ("workbench_key bigint AUTO_INCREMENT INVISIBLE PRIMARY KEY",) * ("keyed" in self.engine.traits)
+        return ("workbench_key bigint AUTO_INCREMENT INVISIBLE PRIMARY KEY",) * ("keyed" in self.dialect.traits)
 
     def temporary_options(self, columns: Collection[AnyColumn]) -> str:
         """InnoDB takes 1,017 columns and 8 KB of a row, of which it counts 41 bytes for each text."""
@@ -102,9 +102,9 @@ class MySqlTypes(NativeTypes):
 
     def name_fault(self, name: str) -> str | None:
         if len(name) > 64:
-            return f"is too long for {self.engine}, which keeps 64 characters"
+            return f"is too long for {self.dialect}, which keeps 64 characters"
         if name.endswith(" ") or max(name, default="") > "\uffff":
-            return f"ends in a space or has a character such as an emoji, which {self.engine} does not allow"
+            return f"ends in a space or has a character such as an emoji, which {self.dialect} does not allow"
         return None
 
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:

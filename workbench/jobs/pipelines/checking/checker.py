@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from planner.definition import holds
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
 from planner.operators.base import texts_in
-from planner.sql.dialect import Dialect, EngineName
 from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench.base import secrets
 from workbench.base.errors import WorkbenchError
@@ -21,6 +20,7 @@ from workbench.jobs.pipelines.late import Late
 from workbench.jobs.pipelines.steps.base import Draft, Outputs, Step
 from workbench.jobs.pipelines.templates import exposure, lone_reference, references
 from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, scalar, spelling
+from workbench.plugin.dialects import dialect_named
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.callees import Callee
@@ -144,7 +144,7 @@ class Checker:
                     fix = f"Write :{reference.name}, without quotes." if reference.name in self.parameters else fix
                     raise Problem(f"{reference.text} is not filled in within SQL", fix)
             if type:
-                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), Dialect(cast(EngineName, type)))
+                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), dialect_named(type))
 
     def arguments(self, templates: Sequence[str], *field: str | int) -> None:
         """Every user of the machine can read a process's arguments."""

@@ -90,7 +90,7 @@ class Task:
             raise Problem(f"'{self.text(connection)}' is not a database")
 
     def engine(self, connection: str) -> Dialect:
-        engine = self.connector(connection).system().engine
+        engine = self.connector(connection).system().dialect
         if engine is None:
             raise Problem(f"'{self.text(connection)}' is not a database")
         return engine

@@ -1,0 +1,5 @@
+"""The relations that DuckDB can compute."""
+
+from planner.sql.capabilities import capabilities
+
+__all__ = ["capabilities"]

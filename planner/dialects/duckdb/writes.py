@@ -1,0 +1,7 @@
+"""The statements that create, lock and load DuckDB's tables."""
+
+from planner.writes.statements import Writes
+
+
+class DuckDbWrites(Writes):
+    pass

@@ -1,0 +1,7 @@
+"""How Spark spells constants, casts and errors."""
+
+from planner.sql.literals import Literals
+
+
+class SparkLiterals(Literals):
+    pass

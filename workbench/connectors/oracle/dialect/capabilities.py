@@ -1,0 +1,5 @@
+"""The relations that Oracle can compute."""
+
+from planner.sql.capabilities import capabilities
+
+__all__ = ["capabilities"]

@@ -1,0 +1,7 @@
+"""How Oracle compares and orders values as Spark does."""
+
+from planner.sql.collation import Collation
+
+
+class OracleCollation(Collation):
+    pass
