@@ -1,4 +1,4 @@
-"""The command that opens the screen."""
+"""This command opens the screen."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Ending when the terminal has gone, or the system asks."""
+"""This module ends the screen when the terminal has gone, or when the system asks."""
 
 import os
 import signal
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from workbench.base.threads import in_background
 
 _GRACE_SECONDS = 2
+_ENDINGS = ("SIGHUP", "SIGTERM", "SIGBREAK")  # Windows sends the last one when its console closes.
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def ending_on_signals(leave: Callable[[], None], clean_up: Callable[[], None]) -
         in_background(insist, number)
         leave()
 
-    handlers = {number: signal.signal(number, handle) for number in (signal.SIGHUP, signal.SIGTERM)}
+    handlers = {number: signal.signal(number, handle) for number in signal.Signals if number.name in _ENDINGS}
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""The one table of actions. Keys, the key bar, the menus, the palette and the help are all read from it.
+"""This is the one table of actions. The keys, the key bar, the menus, the palette and the help come from it.
 
 An action `scope.name` is the method `do_name` of the focused widget with that scope, or else the function `name` in
 `tui.commands.scope`.
@@ -12,10 +12,10 @@ from typing import Literal
 @dataclass(frozen=True)
 class Action:
     id: str
-    keys: str  # apart by spaces, as Textual names them
+    keys: str  # The keys have Textual's names, and are separated by spaces.
     title: str
-    when: str = ""  # all that must hold: flow, pipeline, feed, open, graph, node, wire, running, paused, workspace
-    bar: str = ""  # its label in the key bar
+    when: str = ""  # Each of these words must be in `AppState.facts()`.
+    bar: str = ""  # The key bar shows this label.
     offered: Literal["menus", "help"] = "menus"
 
     @property
@@ -220,7 +220,7 @@ class Keymap:
             self._by_scope.setdefault(action.scope, []).append((action, set(action.when.split()), action.keys.split()))
 
     def available(self, scopes: Iterable[str], facts: Set[str], key: str | None = None) -> list[Action]:
-        """In the order of the scopes, which is from the focused widget outwards."""
+        """Returns the actions that apply now, in the order of the scopes."""
         entries = (entry for scope in scopes for entry in self._by_scope.get(scope, ()))
         return [action for action, needs, keys in entries if (key is None or key in keys) and needs <= facts]
 

@@ -1,4 +1,4 @@
-"""The `workbench` program: the commands of `workbench.cli`, and the screen.
+"""This is the `workbench` program: the commands of `workbench.cli`, and the screen.
 
 Nothing else is imported until Ctrl+C is taken care of.
 """
@@ -10,7 +10,7 @@ from types import FrameType
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Without arguments, this is the whole process, and it decides what Ctrl+C does."""
+    """Runs a command. Without arguments it owns the whole process, and so decides what Ctrl+C does."""
     if arguments is not None or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         return _run(arguments)
     try:
@@ -44,5 +44,5 @@ def _interrupt_outside_imports(number: int, frame: FrameType | None) -> None:
         if frame is outermost and event == "return":
             raise KeyboardInterrupt
 
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl+C does not wait
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl+C does not wait.
     sys.setprofile(interrupt_on_return)

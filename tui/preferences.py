@@ -1,4 +1,4 @@
-"""The user's own theme and keys, which belong to no workspace."""
+"""Preferences are the user's own theme and keys, which belong to no workspace."""
 
 import os
 from dataclasses import dataclass, field

@@ -1,9 +1,8 @@
-"""Keys that are typed while the program is still starting."""
+"""This module keeps the keys that are typed while the program is still starting."""
 
 import os
 import select
 import sys
-import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,9 +15,11 @@ def keys_typed_ahead() -> Iterator[str]:
 
     Until then the terminal takes Ctrl+S and Ctrl+Q for itself, and turns Enter into Ctrl+J, which would start a run.
     """
-    if not (sys.__stdin__ and sys.__stdin__.isatty()):
-        yield ""
+    if sys.platform == "win32" or not (sys.__stdin__ and sys.__stdin__.isatty()):
+        yield ""  # The Windows console queues keys as events, which Textual reads later.
         return
+    import termios
+
     terminal = sys.__stdin__.fileno()
     before, raw = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
     raw[_INPUT_FLAGS] &= ~(termios.IXON | termios.ICRNL)
@@ -28,5 +29,5 @@ def keys_typed_ahead() -> Iterator[str]:
         typed = os.read(terminal, 4096) if select.select([terminal], [], [], 0)[0] else b""
         yield typed.decode(errors="replace").replace("\n", "\r")
     finally:
-        with suppress(termios.error):  # it has hung up
+        with suppress(termios.error):  # The terminal has hung up.
             termios.tcsetattr(terminal, termios.TCSANOW, before)

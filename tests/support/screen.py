@@ -22,7 +22,7 @@ class User:
 
     @property
     def data(self):
-        return self.app.desk.sheet.draft.data
+        return self.app.state.document.draft.data
 
     @property
     def told(self):
@@ -35,7 +35,7 @@ class User:
             await self.pilot._wait_for_screen()
             self.app.screen._on_timer_update()
             await asyncio.sleep(0.002)
-            starting = not (self.app.upkeep.imported.is_set() and self.app.screen._compositor.size)
+            starting = not (self.app.imported.is_set() and self.app.screen._compositor.size)
             quiet = 0 if self.app.busy or starting else quiet + 1
         if self.app.faults:
             raise self.app.faults[0]
@@ -47,8 +47,8 @@ class User:
         await self.settle()
 
     async def run_ends(self):
-        await self.until(lambda: (run := self.app.desk.sheet.run) and not run.running)
-        return self.app.desk.sheet.run
+        await self.until(lambda: (run := self.app.state.document.run) and not run.running)
+        return self.app.state.document.run
 
     def send(self, *keys):
         """All at once, as a fast typist or a paste without brackets would."""
@@ -103,7 +103,7 @@ class User:
         await self.mouse(events.MouseUp, end)
 
     def node(self, name, outlet=False):
-        canvas = self.app.studio.canvas
+        canvas = self.app.main_screen.canvas
         box, (x, y) = canvas.scene.boxes[name], canvas.content_region.offset - canvas.scroll_offset
         return x + box.x + (box.width - 1 if outlet else 2), y + box.y + min(1, box.height - 1)
 
@@ -121,7 +121,7 @@ async def on_screen(root, name=None, size=(160, 48), notifications=False):
                 print(user.text, user.told, sep="\n")
                 raise
     finally:
-        app.upkeep.close()
+        app.tasks.close()
 
 
 def _name(key):

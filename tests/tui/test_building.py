@@ -74,10 +74,10 @@ async def test_by_keys_alone(folder):
 async def test_by_mouse(folder):
     """Only names and expressions are typed."""
     async with on_screen(folder) as user:
-        studio = user.app.studio
+        main_screen = user.app.main_screen
 
         async def field(name, *choices):
-            await user.click(f" {name}", getattr(user.app.screen, "box", studio.tabs), times=2)
+            await user.click(f" {name}", getattr(user.app.screen, "box", main_screen.tabs), times=2)
             for choice in choices:
                 await user.click(choice, user.app.screen.grid)
 
@@ -96,14 +96,14 @@ async def test_by_mouse(folder):
         await field("path")
         await typed("shop.db", "OK")
         await user.click("Save", user.app.screen.bar)
-        await user.click("New", studio.title_bar)
+        await user.click("New", main_screen.title_bar)
         await user.click("Flow")
         await typed("sales", "OK")
 
-        await user.click("shop", studio.explorer)
-        x, y = studio.canvas.region.offset
-        await user.drag(user.place("orders", studio.explorer), (x + 3, y + 1))
-        await user.drag(user.place("customers", studio.explorer), (x + 3, y + 5))
+        await user.click("shop", main_screen.explorer)
+        x, y = main_screen.canvas.region.offset
+        await user.drag(user.place("orders", main_screen.explorer), (x + 3, y + 1))
+        await user.drag(user.place("customers", main_screen.explorer), (x + 3, y + 5))
         await add_after("orders", "join")
         await user.drag(user.node("customers", outlet=True), user.node("join"))
         await field("condition")
@@ -126,16 +126,16 @@ async def test_by_mouse(folder):
         await typed("totals", "Choose")
         await field("mode", "append")
         await field("create", "true")
-        await user.click("Save", studio.key_bar)
+        await user.click("Save", main_screen.key_bar)
 
-        await user.click("New", studio.title_bar)
+        await user.click("New", main_screen.title_bar)
         await user.click("Pipeline")
         await typed("nightly", "OK")
         x, y = user.node("(end)")
-        await user.drag(user.place("sales", studio.explorer), (x, y + 4))
+        await user.drag(user.place("sales", main_screen.explorer), (x, y + 4))
         await add_after("sales", "sql")
         await field("connection", "shop")
         await field("statement")
         await typed("update totals set total = total + 1", "Apply")
-        await user.click("Save", studio.key_bar)
+        await user.click("Save", main_screen.key_bar)
     assert batch_rows(folder) == [("Ada", 61), ("Bo", 31)]

@@ -84,7 +84,7 @@ async def test_a_problem_leads_to_its_field(shop):
 async def test_outside_changes_are_followed_or_asked_about(shop):
     async with on_screen(shop.root) as user:
         shop.flow("sales", text_of(shop).replace("kept", "theirs"))
-        user.app.upkeep.watch()
+        user.app.tasks.watch()
         await user.settle()
         assert " theirs " in user.text
         await user.press("right", "d")
@@ -140,7 +140,7 @@ async def test_a_server_that_never_answers_blocks_no_key(shop):
         async with on_screen(shop.root) as user:
             shop.connect(dead={"type": "postgres", "host": "127.0.0.1", "port": port, "database": "d", "user": "u"})
             shop.flow("stuck", {"far": {"type": "source", "connection": "dead", "entity": "t"}})
-            user.app.upkeep.watch()
+            user.app.tasks.watch()
             user.send("ctrl+o", *"stuck", "enter")
             connection, _ = await asyncio.to_thread(silent.accept)
             with connection:
@@ -148,7 +148,7 @@ async def test_a_server_that_never_answers_blocks_no_key(shop):
                 async with asyncio.timeout(8):  # less than the driver would wait
                     while "kept: 4 rows" not in user.text:
                         await asyncio.sleep(0.01)
-                assert "far_2" in user.app.desk.sheets["stuck"].graph.nodes
+                assert "far_2" in user.app.state.documents["stuck"].graph.nodes
 
 
 async def test_keys_and_the_theme_can_be_changed(shop):
@@ -181,7 +181,7 @@ async def test_no_series_of_keys_and_sizes_causes_a_fault(shop):
     async with on_screen(shop.root) as user:
         await user.press("ctrl+e")
         for name in shop.open().names():
-            user.app.desk.open(name)
+            user.app.state.open(name)
             for _ in range(12):
                 await user.press(*chance.choices([*keys, *["enter"] * 30, *["escape", "tab", "]", "down"] * 12], k=5))
             await user.pilot.resize_terminal(chance.randint(10, 200), chance.randint(4, 60))
@@ -193,9 +193,9 @@ async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project,
     models = node_models(kind)
     getattr(project, kind)("all", {type: {"type": type} for type in models})
     async with on_screen(project.root) as user:
-        tabs = user.app.studio.tabs
+        tabs = user.app.main_screen.tabs
         for type, model in models.items():
-            user.app.desk.select(type)
+            user.app.state.select(type)
             rows = []
             for title in {"Details", "Configuration"} & set(tabs.offered):
                 tabs.switch(title)
@@ -207,7 +207,7 @@ async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project,
 async def test_new_offers_a_flow_first(shop):
     async with on_screen(shop.root) as user:
         await user.press("ctrl+n", "enter", *"fresh", "enter")
-        assert (user.app.desk.sheet.name, user.app.desk.sheet.kind) == ("fresh", "flow")
+        assert (user.app.state.document.name, user.app.state.document.kind) == ("fresh", "flow")
 
 
 async def test_a_target_never_goes_between_two_operators(shop):

@@ -15,7 +15,7 @@ async def test_a_run_shows_its_counts_on_the_canvas_and_in_the_history(shop, sql
     async with on_screen(shop.root) as user:
         await user.press("r")
         assert (await user.run_ends()).status == "SUCCESS" and written(sqlite) == 4
-        assert user.app.studio.canvas.look.badges["out"].count == "4"
+        assert user.app.main_screen.canvas.view.badges["out"].count == "4"
         await user.press("ctrl+r")
         assert "sales  ✓ SUCCESS" in user.text
         await user.press("enter")
@@ -46,13 +46,13 @@ async def test_cancelling_stops_the_query(project, postgres):
         )
 
     async with on_screen(project.root, "blank") as user:
-        user.app.studio.tabs.switch("Run")
+        user.app.main_screen.tabs.switch("Run")
         await user.press("ctrl+o", *"slow", "enter", "r")
         await user.until(sleepers)
         await user.press("ctrl+c")
         assert (await user.run_ends()).status == "CANCELED"
         await user.until(lambda: not sleepers())
-        user.app.studio.tabs.switch("Data")
+        user.app.main_screen.tabs.switch("Data")
         while not sleepers():
             await asyncio.sleep(0.01)
         await user.press("ctrl+o", *"blank", "enter")  # so does leaving a preview
@@ -89,7 +89,7 @@ async def test_a_pipeline_pauses_shows_its_variables_fails_and_resumes(shop, sql
         await user.press("left", "left", "o")
         await user.run_ends()
         assert sqlite.rows("select n from log") == [(4,)] and written(sqlite) == 8
-        await user.click("Output", user.app.studio.tabs)
+        await user.click("Output", user.app.main_screen.tabs)
         assert ["load.SYS.ROWS", "bigint", "4"] in [line.strip("│ ").split() for line in user.lines]
 
 
@@ -102,7 +102,7 @@ async def test_steps_are_added_inside_a_group(shop):
         await user.answer("merge")
         await user.press("<")
         assert user.data["steps"]["both"]["steps"]["merge"] == {"type": "merge", "after": ["first"]}
-        assert user.app.desk.sheet.node == "both"
+        assert user.app.state.document.node == "both"
 
 
 @pytest.mark.parametrize(("keys", "status", "rows"), [(["c"], "SUCCESS", 4), (["x", "enter"], "REJECTED", 0)])
@@ -117,7 +117,7 @@ async def test_a_held_run_is_reviewed(shop, sqlite, keys, status, rows):
         await user.press("enter")
         assert "4 new" in user.text and "1234567.89" in user.text
         await user.press(*keys)
-        await user.until(lambda: user.app.desk.sheet.run is not held)
+        await user.until(lambda: user.app.state.document.run is not held)
         assert (await user.run_ends()).status == status and written(sqlite) == rows
 
 
@@ -151,7 +151,7 @@ async def test_a_feed_is_made_run_started_and_stopped(shop, sqlite):
         await user.field("settle", "0s")
         await user.press("r")
         assert (await user.run_ends()).status == "SUCCESS" and written(sqlite) == 1
-        await user.click("Status", user.app.studio.tabs)
+        await user.click("Status", user.app.main_screen.tabs)
         assert "a.csv  ✓ loaded" in user.text
         await user.press("s")
         assert "● started" in user.text
@@ -171,7 +171,7 @@ async def test_a_context_changes_what_is_previewed(shop, scratch):
 async def test_an_empty_folder_offers_the_demo(tmp_path):
     async with on_screen(tmp_path, size=(80, 24)) as user:
         await user.press("enter")
-        assert user.app.studio.canvas.look.badges and " rows" in user.text
+        assert user.app.main_screen.canvas.view.badges and " rows" in user.text
 
 
 async def test_a_held_statement_is_reviewed(shop, sqlite):
@@ -185,5 +185,5 @@ async def test_a_held_statement_is_reviewed(shop, sqlite):
         await user.press("enter")
         assert "CREATE TABLE made" in user.text
         await user.press("c")
-        await user.until(lambda: user.app.desk.sheet.run is not held)
+        await user.until(lambda: user.app.state.document.run is not held)
         assert (await user.run_ends()).status == "SUCCESS" and sqlite.rows("SELECT * FROM made") == []

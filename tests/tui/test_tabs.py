@@ -6,12 +6,12 @@ pytestmark = pytest.mark.slow
 
 
 async def open_tab(user, title):
-    await user.click(title, user.app.studio.tabs)
+    await user.click(title, user.app.main_screen.tabs)
 
 
 async def test_values_are_shown_exactly_and_as_text(shop):
     async with on_screen(shop.root) as user:
-        top = user.app.studio.tabs.region.y + 3
+        top = user.app.main_screen.tabs.region.y + 3
         cells = [line.split("││")[1].strip("│ ").split() for line in user.lines[top : top + 4]]
         assert cells == [
             ["1", "·Ada·", "1234567.89"],
@@ -101,7 +101,7 @@ async def test_mapping_by_pattern_by_hand_and_by_position(shop):
         await user.press("escape", "enter")
         await user.field("entity", "fresh")
         await user.field("create", "true")
-        assert "Map" not in user.app.studio.tabs.offered
+        assert "Map" not in user.app.main_screen.tabs.offered
 
 
 async def test_the_plan_follows_edits_and_says_why(shop):

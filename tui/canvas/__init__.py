@@ -1,1 +1,1 @@
-"""The canvas: one widget over pure layout, routing and drawing."""
+"""The canvas is one widget over pure modules for layout, routing and drawing."""

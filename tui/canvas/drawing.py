@@ -1,4 +1,4 @@
-"""Draws one line of a scene, and only the part in view, as pieces of text with a role each."""
+"""This module draws the visible part of one line of a scene, as pieces of text that each have a role."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,29 +8,30 @@ from operator import itemgetter
 
 from rich.cells import cell_len, set_cell_size
 
-from tui.canvas.diagram import Badge, Node, Slot, Wire
 from tui.canvas.routing import CHIPS, DETAILS, LONGEST_LABEL, Point
 from tui.canvas.scene import Scene
-from tui.widgets.painting import Piece, fit
+from tui.state.diagram import Badge, DiagramNode, Slot, Wire
+from tui.state.formatting import Piece
+from tui.widgets.painting import fit
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 _JOINS = " ───│╯╰┴│╮╭┬│┤├┼"
-_CROSSING = "╎"  # a junction is ┼
+_CROSSING = "╎"  # A crossing must look unlike a junction, which is ┼.
 _ENGINE_CODES = {"PostgreSQL": "pg", "MySQL": "my", "MariaDB": "ma", "Oracle": "or", "SQLite": "sq", "DuckDB": "dk"}
 _NO_BADGE = Badge()
 
 
 @dataclass(frozen=True)
-class Look:
+class ViewState:
     badges: Mapping[str, Badge] = field(default_factory=dict)
     selected: str | Wire | None = None
     guide: bool = False
-    drop: Slot | None = None  # where a dragged thing would land
-    reaching: tuple[Point, Point] | None = None  # the ends of a wire that is being dragged
-    aimed: str | None = None  # the node under its end
+    drop: Slot | None = None  # A dragged node would land here.
+    reaching: tuple[Point, Point] | None = None  # These are the ends of the wire that is being dragged.
+    aimed: str | None = None  # That wire ends on this node.
 
 
-def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[Piece]:
+def draw_line(scene: Scene, view: ViewState, y: int, left: int, width: int) -> list[Piece]:
     cells: list[Piece] = [(" ", "")] * width
 
     def put(x: int, text: str, role: str) -> None:
@@ -46,13 +47,13 @@ def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[P
                 cells[x : x + size] = [(char, role), ("", role)][:size]
             x += size
 
-    if look.guide:
+    if view.guide:
         for x in scene.lefts if y not in scene.tops else range(left + left % 2, left + width, 2):
             put(x, "·", "guide")
-    for x, char, role in _wire_cells(scene, look, y, left, left + width):
+    for x, char, role in _wire_cells(scene, view, y, left, left + width):
         put(x, char, role)
-    if look.reaching:
-        (start_x, start_y), (end_x, end_y) = look.reaching
+    if view.reaching:
+        (start_x, start_y), (end_x, end_y) = view.reaching
         if y == start_y:
             put(min(start_x, end_x), "╌" * abs(end_x - start_x), "selected")
         if min(start_y, end_y) <= y <= max(start_y, end_y):
@@ -60,8 +61,8 @@ def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[P
     for node in scene.nodes_on.get(y, ()):
         box = scene.boxes[node.name]
         if box.x < left + width and box.x + box.width > left:
-            x, badge = box.x, look.badges.get(node.name, _NO_BADGE)
-            selected = node.name in (look.selected, look.aimed)
+            x, badge = box.x, view.badges.get(node.name, _NO_BADGE)
+            selected = node.name in (view.selected, view.aimed)
             pieces = (
                 _chip(node, badge, selected, box.width)
                 if scene.zoom == CHIPS
@@ -70,27 +71,27 @@ def draw_line(scene: Scene, look: Look, y: int, left: int, width: int) -> list[P
             for text, role in pieces:
                 put(x, text, role)
                 x += cell_len(text)
-    if look.drop and scene.tops[look.drop[1]] == y:
-        put(scene.lefts[look.drop[0]], "[ here ]", "cursor")
+    if view.drop and scene.tops[view.drop[1]] == y:
+        put(scene.lefts[view.drop[0]], "[ here ]", "cursor")
     if scene.zoom == CHIPS:
         for node in scene.nodes_on.get(y - 1, ()):
-            if count := look.badges.get(node.name, _NO_BADGE).count:
+            if count := view.badges.get(node.name, _NO_BADGE).count:
                 box = scene.boxes[node.name]
                 put(box.x + 1, count[: box.width - 1], "muted")
     return [("".join(map(itemgetter(0), run)), role) for role, run in groupby(cells, key=itemgetter(1))]
 
 
-def draw_text(scene: Scene, look: Look | None = None) -> str:
+def draw_text(scene: Scene, view: ViewState | None = None) -> str:
     width, height = scene.size
-    lines = ("".join(text for text, _ in draw_line(scene, look or Look(), y, 0, width)) for y in range(height))
+    lines = ("".join(text for text, _ in draw_line(scene, view or ViewState(), y, 0, width)) for y in range(height))
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _wire_cells(scene: Scene, look: Look, y: int, left: int, right: int) -> Iterator[tuple[int, str, str]]:
+def _wire_cells(scene: Scene, view: ViewState, y: int, left: int, right: int) -> Iterator[tuple[int, str, str]]:
     def role(wire: Wire) -> str:
-        return "selected" if look.selected in (wire, wire.source, wire.target) else wire.tone
+        return "selected" if view.selected in (wire, wire.source, wire.target) else wire.tone
 
-    ways: dict[int, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # by cell, then by source
+    ways: dict[int, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # The keys are a cell and then a source.
     roles: dict[int, str] = {}
     across = [run for run in scene.across.get(y, ()) if run.first < right and run.last >= left]
     down = [run for run in scene.down if run.first <= y <= run.last and left <= run.at < right]
@@ -121,7 +122,7 @@ def _wire_cells(scene: Scene, look: Look, y: int, left: int, right: int) -> Iter
         yield x - cell_len(label), label + "▶", role(shown)
 
 
-def _chip(node: Node, badge: Badge, selected: bool, width: int) -> list[Piece]:
+def _chip(node: DiagramNode, badge: Badge, selected: bool, width: int) -> list[Piece]:
     code = _ENGINE_CODES.get(badge.engine, badge.engine[:2].lower())
     edges, base = ("[]", "cursor") if selected else ("  ", "chip")
     tone = base if selected else f"chip {badge.tone}"
@@ -135,7 +136,9 @@ def _chip(node: Node, badge: Badge, selected: bool, width: int) -> list[Piece]:
     ]
 
 
-def _box_line(node: Node, badge: Badge, selected: bool, width: int, line: int, height: int, zoom: int) -> list[Piece]:
+def _box_line(
+    node: DiagramNode, badge: Badge, selected: bool, width: int, line: int, height: int, zoom: int
+) -> list[Piece]:
     edge = "selected" if selected else "muted" if badge.tone == "plain" else badge.tone
     top_left, top_right, bottom_left, bottom_right, flat, side = "┏┓┗┛━┃" if selected else "╭╮╰╯─│"
     inner = width - 4

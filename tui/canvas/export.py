@@ -1,11 +1,11 @@
-"""A diagram as a file for a document: Mermaid or SVG."""
+"""This module exports a diagram as Mermaid or SVG."""
 
 from collections.abc import Mapping
 from html import escape
 
-from tui.canvas.diagram import Badge, Diagram
 from tui.canvas.routing import BOXES
 from tui.canvas.scene import Scene
+from tui.state.diagram import Badge, Diagram
 from tui.widgets.painting import fit
 
 _CELL_WIDTH, _CELL_HEIGHT = 9, 18

@@ -1,11 +1,11 @@
-"""Gives each node a slot: layers from left to right, with wires kept straight where they can be."""
+"""The layout gives each node a slot, in layers from left to right, and keeps wires straight where it can."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 
-from tui.canvas.diagram import Diagram, Slot
+from tui.state.diagram import Diagram, Slot
 
 Neighbours = Mapping[str, list[str]]
 
@@ -22,7 +22,7 @@ def arrange(diagram: Diagram) -> dict[str, Slot]:
 
 
 def pins_for(diagram: Diagram, wanted: Mapping[str, Slot], moved: str) -> dict[str, Slot]:
-    """The few pins that put the nodes in the wanted slots: the moved node's, and those of any that would follow it."""
+    """Returns the fewest pins that put the nodes in the wanted slots: one for the moved node and each follower."""
     pins = {name: wanted[name] for name in (*diagram.pins, moved) if name in wanted}
     while True:
         slots = arrange(replace(diagram, pins=pins))
@@ -34,7 +34,7 @@ def pins_for(diagram: Diagram, wanted: Mapping[str, Slot], moved: str) -> dict[s
 
 
 def nearest(slots: Mapping[str, Slot], name: str, step: Slot) -> str | None:
-    """The node that an arrow key leads to. Straight ahead beats closer but aside."""
+    """Returns the node that an arrow key leads to. A node straight ahead wins over a closer one to the side."""
     column, row = slots[name]
 
     def distance(other: str) -> tuple[int, int]:
@@ -46,7 +46,7 @@ def nearest(slots: Mapping[str, Slot], name: str, step: Slot) -> str | None:
 
 
 def _inputs_first(inputs: Neighbours, outputs: Neighbours) -> list[str]:
-    """Depth first from the last nodes, so that a branch's nodes stay together. A cycle is cut where it closes."""
+    """Orders the nodes depth first from the last ones, so that a branch stays together. It cuts each cycle."""
     order: list[str] = []
     seen: set[str] = set()
     ends = sorted(inputs, key=lambda name: (bool(outputs[name]), not inputs[name], name))
@@ -64,7 +64,7 @@ def _inputs_first(inputs: Neighbours, outputs: Neighbours) -> list[str]:
 
 def _columns(order: list[str], inputs: Neighbours, outputs: Neighbours) -> dict[str, int]:
     columns: dict[str, int] = {}
-    loose: set[str] = set()  # in a side branch, which moves up to the node that it feeds
+    loose: set[str] = set()  # These nodes are in a side branch, which moves up to the node that it feeds.
     for name in order:
         columns[name] = max((columns[source] + 1 for source in inputs[name] if source in columns), default=0)
         if all(source in loose and len(outputs[source]) == 1 for source in inputs[name]):
@@ -84,20 +84,20 @@ def _rows(order: list[str], inputs: Neighbours, outputs: Neighbours, columns: Ma
         above = [slots[source][1] for source in inputs[name] if source in slots]
         if above:
             row = max(above[0], lowest[column] + 1)
-        else:  # a branch begins on a row that is free for as long as the branch is
+        else:  # A branch begins on a row that is free for its whole length.
             last = name
             while last in feeds and columns[feeds[last]] > columns[last]:
                 last = feeds[last]
             row = max(lowest[passed] for passed in range(column, columns[last] + 1)) + 1
         slots[name] = (column, row)
         reach = min((columns[target] for target in outputs[name]), default=0)
-        for passed in range(column, max(column + 1, reach)):  # the row stays free for its wire
+        for passed in range(column, max(column + 1, reach)):  # The row stays free for the node's wire.
             lowest[passed] = max(lowest[passed], row)
     return slots
 
 
 def _around_pins(automatic: Mapping[str, Slot], inputs: Neighbours, pins: Mapping[str, Slot]) -> dict[str, Slot]:
-    """A node without a pin keeps its automatic slot, or goes beside its inputs if they have left theirs."""
+    """Leaves each unpinned node in its automatic slot, or puts it beside its inputs if they have moved."""
     slots: dict[str, Slot] = {}
     taken: set[Slot] = set()
     for name in sorted(automatic, key=lambda name: name not in pins):

@@ -1,4 +1,4 @@
-"""Turns slots into cells: a box for each node and a path for each wire.
+"""Routing turns slots into cells: a box for each node and a path for each wire.
 
 Wires run down lanes between the columns and along tracks between the rows. A lane or a track belongs to one source, so
 that two wires share a line only if they carry the same rows.
@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tui.canvas.diagram import Diagram, Node, Slot, Wire
+from tui.state.diagram import Diagram, DiagramNode, Slot, Wire
 
 Point = tuple[int, int]
-Level = tuple[int, int]  # a row, and a line within it
-Lane = tuple[str, str]  # "leave", "direct" or "arrive", and the source
+Level = tuple[int, int]  # A level is a row and a line within it.
+Lane = tuple[str, str]  # A lane has a role ("leave", "direct" or "arrive") and a source.
 
 CHIPS, BOXES, DETAILS = 0, 1, 2
-SPARE_SLOTS = 1  # beyond the last node, to drop another on
+SPARE_SLOTS = 1  # A node can be dropped on these slots beyond the last one.
 LONGEST_LABEL = 14
 
 
@@ -35,9 +35,9 @@ class Box(NamedTuple):
 @dataclass(frozen=True)
 class Geometry:
     boxes: dict[str, Box]
-    paths: dict[Wire, tuple[Point, ...]]  # corners, from the source's edge to the arrowhead
-    lefts: list[int]  # of each column, and the width in all
-    tops: list[int]  # of each row, and the height in all
+    paths: dict[Wire, tuple[Point, ...]]  # A path lists its corners, from the source's edge to the arrowhead.
+    lefts: list[int]  # Each column begins here, and the last entry is the whole width.
+    tops: list[int]  # Each row begins here, and the last entry is the whole height.
 
 
 def route(diagram: Diagram, slots: Mapping[str, Slot], zoom: int) -> Geometry:
@@ -64,7 +64,7 @@ def route(diagram: Diagram, slots: Mapping[str, Slot], zoom: int) -> Geometry:
     # Gutter n lies left of column n, and track n under row n.
     gutters = [len(lanes[n]) + labels[n] + (3 if n or lanes[n] else 1) for n in range(columns + 1)]
     lefts = list(accumulate(map(add, widths, gutters[1:]), initial=gutters[0]))
-    spacer = zoom == CHIPS  # where a chip's row count goes
+    spacer = zoom == CHIPS  # A chip's row count needs a line below it.
     below = [spacer + len(set(tracks[n].values())) for n in range(rows)]
     tops = list(accumulate(map(add, heights, below), initial=0))
     boxes = {name: Box(lefts[c], tops[r], widths[c], node_heights[name]) for name, (c, r) in slots.items()}
@@ -89,13 +89,13 @@ def route(diagram: Diagram, slots: Mapping[str, Slot], zoom: int) -> Geometry:
     return Geometry(boxes, paths, lefts, tops)
 
 
-def _width(node: Node, zoom: int) -> int:
+def _width(node: DiagramNode, zoom: int) -> int:
     name = cell_len(node.name)
     return min(name, 20) + 6 if zoom == CHIPS else min(max(name + 6, len(node.type) + 6, 16), 30)
 
 
 def _arrival_lines(wires: Iterable[Wire], slots: Mapping[str, Slot], zoom: int) -> dict[Wire, int]:
-    """Wires enter a box on lines of their own, in the order of their sources from the top."""
+    """Returns the line on which each wire enters its box. Wires enter in the order of their sources from the top."""
     entered: dict[str, int] = defaultdict(int)
     lines = {}
     for wire in sorted(wires, key=lambda wire: (slots[wire.source][1], -slots[wire.source][0])):
@@ -107,7 +107,7 @@ def _arrival_lines(wires: Iterable[Wire], slots: Mapping[str, Slot], zoom: int) 
 def _channels(
     wires: Iterable[Wire], slots: Mapping[str, Slot], leaves: Mapping[str, Level], enters: Mapping[Wire, Level]
 ) -> tuple[dict[int, dict[Lane, int]], dict[int, dict[str, int]], set[Wire]]:
-    """The lanes of each gutter, the tracks under each row, and the wires that must go round by a track."""
+    """Returns the lanes of each gutter, the tracks under each row, and the wires that must go round by a track."""
     taken = set(slots.values())
     direct: dict[int, list[Wire]] = defaultdict(list)
     detours: list[Wire] = []
@@ -141,7 +141,7 @@ def _channels(
 def _lane_order(
     wires: list[Wire], leaves: Mapping[str, Level], enters: Mapping[Wire, Level], detours: list[Wire]
 ) -> list[str]:
-    """A wire must turn off a line before another turns onto it. Where no order allows that, one goes round."""
+    """Orders the lanes so that a wire leaves a line before another joins it. If no order does, one goes round."""
     bent = [wire for wire in wires if leaves[wire.source] != enters[wire]]
     while True:
         # Falling wires take their lanes from the bottom up and rising ones from the top down, so they do not cross.
@@ -159,7 +159,7 @@ def _lane_order(
 
 
 def _track_numbers(spans: Mapping[str, tuple[int, int]]) -> dict[str, int]:
-    """Tracks that lie far apart share a line."""
+    """Numbers the tracks. Those that do not overlap share a line."""
     ends: list[int] = []
     numbers = {}
     for source, (first, last) in sorted(spans.items(), key=lambda item: item[1]):

@@ -1,4 +1,4 @@
-"""A diagram in cells: what lies where. It is the hit map, and the index from which lines are drawn."""
+"""A scene is a diagram in cells. It is the hit map, and the index from which lines are drawn."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from tui.canvas.diagram import Diagram, Node, Slot, Wire
 from tui.canvas.layout import arrange
 from tui.canvas.routing import route
+from tui.state.diagram import Diagram, DiagramNode, Slot, Wire
 
 
-class Run(NamedTuple):
+class WireSegment(NamedTuple):
     """A straight piece of a wire, at a line or a column of cells."""
 
     at: int
@@ -33,9 +33,9 @@ class Scene:
         drawn = tuple(wire for wire in diagram.wires if wire.tone not in diagram.hidden)
         geometry = route(replace(diagram, wires=drawn), self.slots, zoom)
         self.boxes, self.paths, self.lefts, self.tops = geometry.boxes, geometry.paths, geometry.lefts, geometry.tops
-        self.nodes_on: dict[int, list[Node]] = defaultdict(list)
-        self.across: dict[int, list[Run]] = defaultdict(list)
-        self.down: list[Run] = []
+        self.nodes_on: dict[int, list[DiagramNode]] = defaultdict(list)
+        self.across: dict[int, list[WireSegment]] = defaultdict(list)
+        self.down: list[WireSegment] = []
         for node in diagram.nodes:
             box = self.boxes[node.name]
             for y in range(box.y, box.y + box.height):
@@ -43,18 +43,18 @@ class Scene:
         for wire, path in self.paths.items():
             for (x, y), (next_x, next_y) in pairwise(path):
                 if y == next_y:
-                    self.across[y].append(Run(y, min(x, next_x), max(x, next_x), wire))
+                    self.across[y].append(WireSegment(y, min(x, next_x), max(x, next_x), wire))
                 else:
-                    self.down.append(Run(x, min(y, next_y), max(y, next_y), wire))
+                    self.down.append(WireSegment(x, min(y, next_y), max(y, next_y), wire))
 
     @property
     def size(self) -> tuple[int, int]:
-        """Of what is drawn, without the spare slots."""
+        """Returns the size of what is drawn, without the spare slots."""
         corners = [(box.x + box.width, box.y + box.height - 1) for box in self.boxes.values()]
         corners += [point for path in self.paths.values() for point in path]
         return max((x for x, _ in corners), default=0) + 1, max((y for _, y in corners), default=0) + 1
 
-    def at(self, x: int, y: int) -> Node | Outlet | Wire | None:
+    def at(self, x: int, y: int) -> DiagramNode | Outlet | Wire | None:
         for node in self.nodes_on.get(y, ()):
             box = self.boxes[node.name]
             if y == box.y + min(1, box.height - 1) and 0 <= x - (box.x + box.width - 1) <= 1:

@@ -1,1 +1,1 @@
-"""What the keys do: one module for each scope of the action table that is no pane."""
+"""Commands carry out the actions. There is one module for each scope of the action table that is not a pane."""

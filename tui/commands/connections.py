@@ -1,10 +1,7 @@
-"""Connections, contexts and the rest of `workbench.yaml`, which is saved as soon as a form is accepted."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""These commands edit the connections, the contexts and the rest of `workbench.yaml`, and save at once."""
 
 from planner.diagnostics import Problem
+from tui.app import WorkbenchApp
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
@@ -12,15 +9,12 @@ from workbench.project.editing import connections
 from workbench.project.editing.catalogue import connection_shapes, settings_shape
 from workbench.project.editing.requests import Data, Drop, Put, Request
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 
 async def add(app: WorkbenchApp) -> None:
     def check(name: str) -> None:
         if not name.replace("-", "_").isidentifier():
             raise Problem("a name is letters, digits and underscores")
-        if app.desk.opened and name in app.desk.opened.settings.connections:
+        if app.state.opened and name in app.state.opened.settings.connections:
             raise Problem(f"there is already a connection '{name}'")
 
     type = await app.ask(
@@ -31,7 +25,7 @@ async def add(app: WorkbenchApp) -> None:
 
 
 async def edit(app: WorkbenchApp, name: str) -> None:
-    written = app.desk.workspace.settings.connections[name]
+    written = app.state.workspace.settings.connections[name]
     if written.get("type") not in connection_shapes():
         written = written | {"type": await app.ask(Picker("Type", [Choice(key, key) for key in connection_shapes()]))}
     await _fill_in(app, name, written)
@@ -45,37 +39,37 @@ async def delete(app: WorkbenchApp, name: str) -> None:
 async def test(app: WorkbenchApp, name: str) -> None:
     from workbench.runtime.connection_check import probe
 
-    workspace = app.desk.workspace
+    workspace = app.state.workspace
     app.tell(f"{name}: {await app.in_thread(lambda _: probe(workspace.runtime().connectors[name]))}")
 
 
 async def switch_context(app: WorkbenchApp) -> None:
-    workspace = app.desk.workspace
+    workspace = app.state.workspace
     offered = [Choice("default", None, "No overrides"), *(Choice(name, name) for name in workspace.settings.contexts)]
-    app.upkeep.reopen(await app.ask(Picker("Context", offered, current=workspace.context)))
+    app.tasks.reopen(await app.ask(Picker("Context", offered, current=workspace.context)))
 
 
 async def settings(app: WorkbenchApp) -> None:
-    old, hidden = app.desk.workspace.settings_document.data, ("format", "connections")
+    old, hidden = app.state.workspace.settings_document.data, ("format", "connections")
     new = await app.ask(FormDialog("Workspace", settings_shape(), old, connections.settings_problems, hidden=hidden))
     changed = [key for key in old | new if old.get(key) != new.get(key)]
     change_settings(app, *(Put((key,), new[key]) if key in new else Drop((key,)) for key in changed))
 
 
 def refresh(app: WorkbenchApp) -> None:
-    app.upkeep.reopen(app.desk.workspace.context)
+    app.tasks.reopen(app.state.workspace.context)
 
 
 async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
     async def attempt(data: Data) -> str:
-        return await app.in_thread(lambda _: connections.try_out(app.desk.root, name, data))
+        return await app.in_thread(lambda _: connections.try_out(app.state.root, name, data))
 
     shape, title = connection_shapes()[written["type"]], f"{name} ({written['type']})"
     data = await app.ask(FormDialog(title, shape, written, connections.problems, hidden=("type",), test=attempt))
-    app.upkeep.ensure_workspace()
+    app.tasks.ensure_workspace()
     change_settings(app, Put(("connections", name), data))
 
 
 def change_settings(app: WorkbenchApp, *requests: Request) -> None:
-    connections.change_settings(app.desk.root, *requests)
+    connections.change_settings(app.state.root, *requests)
     refresh(app)

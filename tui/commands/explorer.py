@@ -1,20 +1,14 @@
-"""What can be done with the entry under the tree's cursor."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""These commands act on the entry under the tree's cursor."""
 
 from planner.diagnostics import Problem
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
+from tui.app import WorkbenchApp
 
 
 def use(app: WorkbenchApp) -> None:
-    explorer = app.studio.explorer
-    if not (stencil := explorer.stencil(explorer.entry)):
+    explorer = app.main_screen.explorer
+    if not (template := explorer.template(explorer.entry)):
         raise Problem("this cannot go on the canvas", "Choose a table, a file, a flow or an entry of the palette.")
-    app.perform("nodes.drop", stencil, None)
+    app.perform("nodes.drop", template, None)
 
 
 def rename(app: WorkbenchApp) -> None:
@@ -38,7 +32,7 @@ def test(app: WorkbenchApp) -> None:
 
 
 def _on_entry(app: WorkbenchApp, **actions: str) -> None:
-    entry = app.studio.explorer.entry
+    entry = app.main_screen.explorer.entry
     if entry.kind not in actions:
         raise Problem(f"choose a {' or a '.join(actions)} first")
     app.perform(actions[entry.kind], entry.name)

@@ -1,20 +1,18 @@
-"""Opening, saving, undoing, and the workspace's files themselves."""
-
-from __future__ import annotations
+"""These commands open, save, rename and delete the workspace's files, and undo their edits."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import unified_diff
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from tui.app import WorkbenchApp
 from tui.commands.connections import change_settings
-from tui.dialogs.dialog import Abandoned
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
-from tui.dialogs.reader import Reader
-from tui.state.sheet import Sheet
+from tui.dialogs.text_viewer import TextViewer
+from tui.host import Abandoned
+from tui.state.document import OpenDocument
 from tui.widgets.lines import Line
 from workbench.base.errors import DefinitionError, RunError
 from workbench.base.layout import FOLDERS
@@ -23,9 +21,6 @@ from workbench.project.document import Document
 from workbench.project.editing import files, saving
 from workbench.project.editing.draft import Conflict
 from workbench.project.editing.repair import text_of, unreadable_file
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 _NEW = (
     Choice("Flow", ("flow", {"operators": None}), "Reads, shapes and writes rows"),
@@ -42,10 +37,10 @@ async def start(app: WorkbenchApp) -> None:
         Choice("Add a first connection", False, "A database, a folder or a service"),
     ]
     if await app.ask(
-        Picker("Welcome to Flow Workbench", offered, note=f"There is no workspace in {app.desk.root} yet.")
+        Picker("Welcome to Flow Workbench", offered, note=f"There is no workspace in {app.state.root} yet.")
     ):
-        copy_sample(app.desk.root)
-        app.upkeep.open_first()
+        copy_sample(app.state.root)
+        app.tasks.open_first()
     else:
         app.perform("connections.add")
 
@@ -55,44 +50,44 @@ async def new(app: WorkbenchApp) -> None:
         app.perform("connections.add")
         return
     kind, data = chosen
-    app.upkeep.ensure_workspace()
+    app.tasks.ensure_workspace()
     name = await _ask_name(app, f"Name of the new {kind}")
-    files.create(app.desk.workspace, kind, name, data)
+    files.create(app.state.workspace, kind, name, data)
     await open(app, name)
-    app.studio.tabs.switch("Details", focus=kind == "feed")
+    app.main_screen.tabs.switch("Details", focus=kind == "feed")
 
 
 async def open(app: WorkbenchApp, name: str | None = None) -> None:
-    offered = [Choice(each, each, kind) for kind in FOLDERS for each in app.desk.workspace.names(kind)]
+    offered = [Choice(each, each, kind) for kind in FOLDERS for each in app.state.workspace.names(kind)]
     name = name or str(await app.ask(Picker("Open", offered)))
     try:
-        app.desk.open(name)
+        app.state.open(name)
     except DefinitionError as error:
         if not (path := unreadable_file(error)):
             raise
-        await _mend(app, path)
-        app.desk.open(name)
-    app.studio.set_focus(app.studio.canvas)
+        await _repair(app, path)
+        app.state.open(name)
+    app.main_screen.set_focus(app.main_screen.canvas)
 
 
 async def mend(app: WorkbenchApp) -> None:
-    """What kept the workspace, or its first file, from opening."""
-    if path := app.desk.unreadable:
-        await _mend(app, path)
-        app.upkeep.open_first()
-        app.desk.changed()
+    """Lets the user repair the file that kept the workspace, or its first flow, from opening."""
+    if path := app.state.unreadable:
+        await _repair(app, path)
+        app.tasks.open_first()
+        app.state.changed()
 
 
 async def close(app: WorkbenchApp) -> None:
-    sheet = _idle(app.desk.sheet)
-    if sheet.draft.dirty:
-        await save_or_discard(app, [sheet])
-    app.desk.close(sheet.name)
+    document = _idle(app.state.document)
+    if document.draft.dirty:
+        await save_or_discard(app, [document])
+    app.state.close(document.name)
 
 
 def next(app: WorkbenchApp, by: int = 1) -> None:
-    names = list(app.desk.sheets)
-    app.desk.open(names[(names.index(app.desk.sheet.name) + by) % len(names)])
+    names = list(app.state.documents)
+    app.state.open(names[(names.index(app.state.document.name) + by) % len(names)])
 
 
 def previous(app: WorkbenchApp) -> None:
@@ -100,88 +95,88 @@ def previous(app: WorkbenchApp) -> None:
 
 
 def undo(app: WorkbenchApp) -> None:
-    app.desk.travel(app.desk.sheet.draft.undo)
+    app.state.undo_or_redo(app.state.document.draft.undo)
 
 
 def redo(app: WorkbenchApp) -> None:
-    app.desk.travel(app.desk.sheet.draft.redo)
+    app.state.undo_or_redo(app.state.document.draft.redo)
 
 
-async def save(app: WorkbenchApp, sheet: Sheet | None = None) -> None:
-    sheet = sheet or app.desk.sheet
+async def save(app: WorkbenchApp, document: OpenDocument | None = None) -> None:
+    document = document or app.state.document
     try:
-        sheet.draft.save()
+        document.draft.save()
     except Conflict:
-        await settle(app, sheet)
-    app.desk.generation += len(app.desk.sheets) > 1  # another open file may call this one
-    app.desk.changed()
+        await resolve_conflict(app, document)
+    app.state.generation += len(app.state.documents) > 1  # Another open file may call this one.
+    app.state.changed()
 
 
-async def settle(app: WorkbenchApp, sheet: Sheet) -> None:
-    """Both the file and the screen have changed."""
+async def resolve_conflict(app: WorkbenchApp, document: OpenDocument) -> None:
+    """Asks which version to keep when both the file and the screen have changed."""
     offered = [
         Choice("Compare", "compare", "See how the two differ"),
         Choice("Keep mine", "mine", "Save over the file"),
         Choice("Take theirs", "theirs", "Reload the file; undo brings yours back"),
     ]
-    while (answer := await app.ask(Picker(f"{sheet.name} has changed outside, and here too", offered))) == "compare":
-        theirs = sheet.draft.path.read_text("utf-8-sig", "replace").splitlines()
-        lines = unified_diff(theirs, sheet.draft.document().text.splitlines(), "theirs", "mine", lineterm="")
+    while (answer := await app.ask(Picker(f"{document.name} has changed outside, and here too", offered))) == "compare":
+        theirs = document.draft.path.read_text("utf-8-sig", "replace").splitlines()
+        lines = unified_diff(theirs, document.draft.document().text.splitlines(), "theirs", "mine", lineterm="")
         with suppress(Abandoned):
-            await app.ask(Reader("From theirs to mine", coloured_difference(lines)))
+            await app.ask(TextViewer("From theirs to mine", coloured_difference(lines)))
     if answer == "mine":
-        sheet.draft.save(overwrite=True)
+        document.draft.save(overwrite=True)
     else:
-        sheet.draft.reload()
-    app.desk.changed()
+        document.draft.reload()
+    app.state.changed()
 
 
-async def save_or_discard(app: WorkbenchApp, sheets: Sequence[Sheet]) -> None:
-    title = f"Unsaved edits in {', '.join(sheet.name for sheet in sheets)}"
+async def save_or_discard(app: WorkbenchApp, documents: Sequence[OpenDocument]) -> None:
+    title = f"Unsaved edits in {', '.join(document.name for document in documents)}"
     keep = await app.ask(Picker(title, [Choice("Save", True), Choice("Discard", False)]))
-    for sheet in sheets:
+    for document in documents:
         if keep:
-            await save(app, sheet)
-        sheet.draft.discard()
+            await save(app, document)
+        document.draft.discard()
 
 
 async def source(app: WorkbenchApp) -> None:
-    draft = app.desk.sheet.draft
-    await app.ask(Reader(draft.path.name, ([(line, "")] for line in draft.document().text.splitlines())))
+    draft = app.state.document.draft
+    await app.ask(TextViewer(draft.path.name, ([(line, "")] for line in draft.document().text.splitlines())))
 
 
 async def duplicate(app: WorkbenchApp, name: str | None = None) -> None:
-    name = name or app.desk.sheet.name
+    name = name or app.state.document.name
     await _saved(app, name)
     copy = await _ask_name(app, f"Name of the copy of {name}", f"{name}_2")
-    files.duplicate(app.desk.workspace, name, copy)
+    files.duplicate(app.state.workspace, name, copy)
     await open(app, copy)
 
 
 async def rename(app: WorkbenchApp, name: str | None = None) -> None:
-    """What calls it is opened and edited to follow, and saved unless it had other edits."""
-    desk, name = app.desk, name or app.desk.sheet.name
+    """Renames a file, and edits each file that calls it. A caller is saved unless it had other edits."""
+    state, name = app.state, name or app.state.document.name
     await _saved(app, name)
-    if files.is_in_ledgers(desk.workspace, name):
+    if files.is_in_ledgers(state.workspace, name):
         await confirm_fresh_start(app, name)
     new = await _ask_name(app, f"Rename {name}", name)
-    callers = files.callers(desk.workspace, name)
-    files.rename(desk.workspace, name, new)
-    desk.close(name)
-    if requests := files.reschedule(desk.workspace, name, new):
+    callers = files.callers(state.workspace, name)
+    files.rename(state.workspace, name, new)
+    state.close(name)
+    if requests := files.reschedule(state.workspace, name, new):
         change_settings(app, *requests)
-    for sheet in map(desk.open, callers):
-        was_saved = not sheet.draft.dirty
-        sheet.draft.apply(*files.redirect(sheet.kind, sheet.draft.data, name, new))
+    for document in map(state.open, callers):
+        was_saved = not document.draft.dirty
+        document.draft.apply(*files.redirect(document.kind, document.draft.data, name, new))
         if was_saved:
-            sheet.draft.save()
+            document.draft.save()
     await open(app, new)
 
 
 async def delete(app: WorkbenchApp, name: str | None = None) -> None:
-    workspace, name = app.desk.workspace, name or app.desk.sheet.name
-    if name in app.desk.sheets:
-        _idle(app.desk.sheets[name])
+    workspace, name = app.state.workspace, name or app.state.document.name
+    if name in app.state.documents:
+        _idle(app.state.documents[name])
     callers = files.callers(workspace, name)
     note = f"It is called by {', '.join(callers)}." if callers else ""
     await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "A copy stays in .workbench/deleted")], note=note))
@@ -191,12 +186,12 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
         await app.in_thread(lambda _: drop(workspace, name))
     else:
         files.delete(workspace, name)
-    app.desk.close(name)
-    app.studio.explorer.follow()
+    app.state.close(name)
+    app.main_screen.explorer.follow()
 
 
 async def confirm_fresh_start(app: WorkbenchApp, name: str) -> None:
-    """The ledger knows what a feed or an incremental source has taken by its name."""
+    """Asks before a rename that makes the ledger forget what a feed or an incremental source has taken."""
     note = "What it has taken so far is recorded under this name. Under another, its next run takes everything again."
     if not await app.ask(
         Picker(f"Rename {name}?", [Choice("Keep the name", False), Choice("Rename, and start afresh", True)], note=note)
@@ -208,7 +203,7 @@ def coloured_difference(lines: Iterable[str]) -> list[Line]:
     return [[(line, {"+": "success", "-": "error", "@": "muted"}.get(line[:1], ""))] for line in lines]
 
 
-async def _mend(app: WorkbenchApp, path: Path) -> None:
+async def _repair(app: WorkbenchApp, path: Path) -> None:
     from tui.dialogs.text_editor import TextEditor
 
     before = text_of(path)
@@ -220,16 +215,16 @@ async def _mend(app: WorkbenchApp, path: Path) -> None:
 
 
 async def _ask_name(app: WorkbenchApp, title: str, text: str = "") -> str:
-    return await app.ask(Prompt(title, text, check=partial(files.check_name, app.desk.workspace)))
+    return await app.ask(Prompt(title, text, check=partial(files.check_name, app.state.workspace)))
 
 
 async def _saved(app: WorkbenchApp, name: str) -> None:
-    if (sheet := app.desk.sheets.get(name)) and _idle(sheet).draft.dirty:
+    if (document := app.state.documents.get(name)) and _idle(document).draft.dirty:
         await app.ask(Picker(f"{name} has unsaved edits", [Choice("Save and go on", True)]))
-        await save(app, sheet)
+        await save(app, document)
 
 
-def _idle(sheet: Sheet) -> Sheet:
-    if sheet.run and sheet.run.running:
-        raise RunError(f"{sheet.name} is running", "Cancel the run first.")
-    return sheet
+def _idle(document: OpenDocument) -> OpenDocument:
+    if document.run and document.run.running:
+        raise RunError(f"{document.name} is running", "Cancel the run first.")
+    return document

@@ -1,31 +1,26 @@
-"""Reviewing a held run, and committing or rejecting it."""
-
-from __future__ import annotations
+"""These commands review a held run, and commit or reject it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from planner.diagnostics import Problem
+from tui.app import WorkbenchApp
 from tui.commands.history import chosen_run, open_run
 from tui.commands.running import watch
 from tui.dialogs.picker import Choice, Picker
-from tui.dialogs.reader import Reader
+from tui.dialogs.text_viewer import TextViewer
 from tui.widgets.lines import Line
 from tui.widgets.painting import fit
 from workbench.jobs import held
 from workbench.jobs.pipelines.review import held_steps
 from workbench.runtime.writing.review import KINDS, Review
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 _MARKS = {"new": ("+", "success"), "before": ("<", "muted"), "changed": (">", "warning"), "deleted": ("-", "error")}
 
 
 async def review(app: WorkbenchApp, id: str | None = None) -> None:
-    workspace, run = app.desk.workspace, id or chosen_run(app)
+    workspace, run = app.state.workspace, id or chosen_run(app)
     found, steps = await app.in_thread(lambda _: (held.reviews(workspace, run), held_steps(workspace.history, run)))
     if not (found or steps):
         raise Problem(f"run {run} holds nothing")
@@ -33,18 +28,18 @@ async def review(app: WorkbenchApp, id: str | None = None) -> None:
     for step in steps:
         lines += [[(step.step, "heading"), (f"  {step.type}", "muted")]]
         lines += [[(f"  {text}", "")] for text in (*step.lines, "")]
-    answer = await app.ask(Reader(f"Held run {run}", lines, {"c": "Commit", "x": "Reject"}))
+    answer = await app.ask(TextViewer(f"Held run {run}", lines, {"c": "Commit", "x": "Reject"}))
     await (reject(app, run) if answer == "x" else _commit(app, run))
 
 
 async def reject(app: WorkbenchApp, id: str | None = None) -> None:
-    workspace, run = app.desk.workspace, id or chosen_run(app)
+    workspace, run = app.state.workspace, id or chosen_run(app)
     await app.ask(Picker(f"Reject run {run}?", [Choice("Reject", True, "Its staged rows are discarded")]))
     await watch(app, await open_run(app, run), lambda progress: held.reject(workspace, run, progress.listen))
 
 
 async def _commit(app: WorkbenchApp, run: str) -> None:
-    workspace = app.desk.workspace
+    workspace = app.state.workspace
     await watch(
         app,
         await open_run(app, run),

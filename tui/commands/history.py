@@ -1,20 +1,14 @@
-"""Looking into past runs, and taking them up again."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""These commands show past runs, and resume them."""
 
 from planner.diagnostics import Problem
-from tui.operations.board import chosen, close_boards
-from tui.operations.run_view import RunView
-from tui.state.sheet import Sheet
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
+from tui.app import WorkbenchApp
+from tui.screens.list_screen import chosen, close_lists
+from tui.screens.run_view import RunView
+from tui.state.document import OpenDocument
 
 
 async def show(app: WorkbenchApp) -> None:
-    """A run; or within one, the run that a step started."""
+    """Shows the chosen run. Within a run, it shows the run that the chosen step started."""
     entry = chosen(app)
     id = entry if isinstance(entry, str) else getattr(entry, "child", None) or getattr(entry, "id", None)
     if not id or (isinstance(app.screen, RunView) and id == app.screen.run_id):
@@ -37,10 +31,10 @@ def chosen_run(app: WorkbenchApp) -> str:
     return app.screen.run_id if isinstance(app.screen, RunView) else str(chosen(app))
 
 
-async def open_run(app: WorkbenchApp, id: str) -> Sheet:
-    """Goes to the file that the run is of, to watch it there."""
-    history = app.desk.workspace.history
+async def open_run(app: WorkbenchApp, id: str) -> OpenDocument:
+    """Opens the flow or pipeline of a run, so that the run can be watched there."""
+    history = app.state.workspace.history
     run = await app.in_thread(lambda _: history.outermost(history.run(id)))
-    sheet = app.desk.open(run.name.partition("@")[0])
-    close_boards(app)
-    return sheet
+    document = app.state.open(run.name.partition("@")[0])
+    close_lists(app)
+    return document

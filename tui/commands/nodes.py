@@ -1,28 +1,22 @@
-"""Changing what is on the canvas."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""These commands change the nodes and links on the canvas."""
 
 from planner.diagnostics import Problem
-from tui.canvas.diagram import Slot, Wire
+from tui.app import WorkbenchApp
 from tui.commands.files import confirm_fresh_start
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
-from tui.panels.details import Details
-from tui.state.desk import Stencil
-from tui.state.picture import links_of
+from tui.panels.details import DetailsPanel
+from tui.state.app_state import NodeTemplate
+from tui.state.diagram import Slot, Wire
+from tui.state.diagram_builder import links_of
 from workbench.base.durable import replace_file
 from workbench.project.editing.catalogue import ports_of
 from workbench.project.editing.graph import Graph, Link
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 
 async def add(app: WorkbenchApp) -> None:
-    """After the selected node, or on the selected link."""
-    chosen = app.desk.sheet.selected
+    """Adds a node after the selected node, or on the selected link."""
+    chosen = app.state.document.selected
     await drop(app, await _ask_type(app), chosen if isinstance(chosen, Wire) else None)
 
 
@@ -31,48 +25,48 @@ async def insert(app: WorkbenchApp) -> None:
     await _insert(app, await _ask_type(app, between=True), link)
 
 
-async def drop(app: WorkbenchApp, stencil: Stencil, place: Wire | Slot | None) -> None:
-    """Onto a link, into a slot, or else after the selected node."""
-    desk, sheet = app.desk, app.desk.sheet
-    graph, name = sheet.graph, sheet.graph.free_name(stencil.name)
-    reads = bool(graph.edited(*graph.add(name, stencil.node)).inlets(name))
+async def drop(app: WorkbenchApp, template: NodeTemplate, place: Wire | Slot | None) -> None:
+    """Adds a node on a link, in a slot, or else after the selected node."""
+    state, document = app.state, app.state.document
+    graph, name = document.graph, document.graph.free_name(template.name)
+    reads = bool(graph.edited(*graph.add(name, template.node)).inlets(name))
     if isinstance(place, Wire):
-        sheet.selected = place
-        if reads and (links := links_of(sheet)):
-            if _passes_on(stencil.node["type"]):
-                await _insert(app, stencil, links[0])
+        document.selected = place
+        if reads and (links := links_of(document)):
+            if _passes_on(template.node["type"]):
+                await _insert(app, template, links[0])
                 return
-            desk.edit(*graph.add(name, stencil.node, links[0].output), select=name)
-            _show_new(app, stencil)
+            state.edit(*graph.add(name, template.node, links[0].output), select=name)
+            _show_new(app, template)
             return
     if isinstance(place, tuple):
-        taken = place in app.studio.canvas.scene.slots.values()
-        pins = [] if taken else graph.pin(app.studio.canvas.pinned_with(name, place))
-        desk.edit(*graph.add(name, stencil.node), *pins, select=name)
+        taken = place in app.main_screen.canvas.scene.slots.values()
+        pins = [] if taken else graph.pin(app.main_screen.canvas.pinned_with(name, place))
+        state.edit(*graph.add(name, template.node), *pins, select=name)
     else:
-        follows = sheet.node if reads and sheet.node and _passes_on(graph.type(sheet.node)) else None
-        desk.edit(*graph.add(name, stencil.node, follows and await _ask_output(app, follows)), select=name)
-    _show_new(app, stencil)
+        follows = document.node if reads and document.node and _passes_on(graph.type(document.node)) else None
+        state.edit(*graph.add(name, template.node, follows and await _ask_output(app, follows)), select=name)
+    _show_new(app, template)
 
 
 def edit(app: WorkbenchApp) -> None:
-    sheet, tabs = app.desk.sheet, app.studio.tabs
-    if isinstance(sheet.selected, Wire):
-        app.desk.select(sheet.selected.target)
+    document, tabs = app.state.document, app.main_screen.tabs
+    if isinstance(document.selected, Wire):
+        app.state.select(document.selected.target)
     tabs.switch("Details", focus=True)
-    if isinstance(details := tabs.panel("Details"), Details):
+    if isinstance(details := tabs.panel("Details"), DetailsPanel):
         details.form.go_to_missing()
 
 
 async def connect(app: WorkbenchApp, target: str | None = None) -> None:
-    sheet = app.desk.sheet
-    graph, source = sheet.graph, sheet.node or ""
+    document = app.state.document
+    graph, source = document.graph, document.node or ""
     output = await _ask_output(app, source)
     if target is None:
         barred = graph.upstream(source) | {link.target for link in graph.links if link.output == output}
         taken = {(link.target, link.field) for link in graph.links}
         inlets = {name: graph.inlets(name) for name in graph.nodes if name not in barred}
-        # Those that still lack an input come first.
+        # The nodes that still lack an input come first.
         names = sorted(
             filter(inlets.get, inlets), key=lambda name: ((name, inlets[name][0]) in taken, len(graph.into(name)))
         )
@@ -82,79 +76,79 @@ async def connect(app: WorkbenchApp, target: str | None = None) -> None:
     inputs = {link.field: link.output for link in graph.into(target)}
     offered = [Choice(str(place[0]), place, f"now {inputs.get(place, 'free')}") for place in places]
     place = places[0] if len(places) == 1 else await app.ask(Picker(f"Which input of {target}?", offered))
-    app.desk.edit(*graph.connect(output, target, place), select=target)
+    app.state.edit(*graph.connect(output, target, place), select=target)
 
 
 async def disconnect(app: WorkbenchApp) -> None:
     link = await _ask_link(app, "Disconnect")
-    sheet = app.desk.sheet
-    app.desk.edit(*sheet.graph.disconnect(link), select=sheet.node or link.target)
+    document = app.state.document
+    app.state.edit(*document.graph.disconnect(link), select=document.node or link.target)
 
 
 async def delete(app: WorkbenchApp) -> None:
-    sheet = app.desk.sheet
-    if not (name := sheet.node):
+    document = app.state.document
+    if not (name := document.node):
         await disconnect(app)
         return
-    graph = sheet.graph
+    graph = document.graph
     neighbours = [*(link.source for link in graph.into(name)), *(link.target for link in graph.out_of(name))]
-    app.desk.edit(*graph.delete(name), select=next(iter(neighbours), None))
+    app.state.edit(*graph.delete(name), select=next(iter(neighbours), None))
 
 
 async def rename(app: WorkbenchApp) -> None:
-    graph, name = app.desk.sheet.graph, app.desk.sheet.node or ""
+    graph, name = app.state.document.graph, app.state.document.node or ""
     if "incremental" in graph.nodes[name]:
         await confirm_fresh_start(app, name)
     new = await app.ask(Prompt(f"Rename {name}", name, check=lambda text: graph.rename(name, text)))
-    app.desk.edit(*graph.rename(name, new), select=new)
+    app.state.edit(*graph.rename(name, new), select=new)
 
 
 def duplicate(app: WorkbenchApp) -> None:
-    graph, name = app.desk.sheet.graph, app.desk.sheet.node or ""
+    graph, name = app.state.document.graph, app.state.document.node or ""
     copy = graph.free_name(name)
-    app.desk.edit(*graph.duplicate(name, copy), select=copy)
+    app.state.edit(*graph.duplicate(name, copy), select=copy)
 
 
 def settings(app: WorkbenchApp) -> None:
-    app.desk.select(None)
-    app.studio.tabs.switch("Details", focus=True)
+    app.state.select(None)
+    app.main_screen.tabs.switch("Details", focus=True)
 
 
 def enter_group(app: WorkbenchApp) -> None:
-    sheet = app.desk.sheet
-    sheet.at = (*sheet.at, sheet.node or "", "steps")
-    app.desk.select(next(iter(sheet.graph.nodes), None))
+    document = app.state.document
+    document.at = (*document.at, document.node or "", "steps")
+    app.state.select(next(iter(document.graph.nodes), None))
 
 
 def leave_group(app: WorkbenchApp) -> None:
-    sheet = app.desk.sheet
-    group, sheet.at = sheet.at[-2:-1], sheet.at[:-2] or ("steps",)
-    app.desk.select(str(group[0]) if group else next(iter(sheet.graph.nodes), None))
+    document = app.state.document
+    group, document.at = document.at[-2:-1], document.at[:-2] or ("steps",)
+    app.state.select(str(group[0]) if group else next(iter(document.graph.nodes), None))
 
 
 def on_failure(app: WorkbenchApp) -> None:
-    sheet = app.desk.sheet
-    sheet.at = ("on_failure",)
-    app.desk.select(next(iter(sheet.graph.nodes), None))
+    document = app.state.document
+    document.at = ("on_failure",)
+    app.state.select(next(iter(document.graph.nodes), None))
 
 
 def open_called(app: WorkbenchApp) -> None:
-    node = app.desk.sheet.graph.nodes[app.desk.sheet.node or ""]
+    node = app.state.document.graph.nodes[app.state.document.node or ""]
     app.perform("files.open", str(node.get("flow") or node.get("pipeline")).partition("@")[0])
 
 
 def breakpoint(app: WorkbenchApp) -> None:
-    sheet = app.desk.sheet
-    sheet.breakpoints ^= {sheet.path_to(sheet.node or "")}
-    app.desk.changed()
+    document = app.state.document
+    document.breakpoints ^= {document.path_to(document.node or "")}
+    app.state.changed()
 
 
 def run_step(app: WorkbenchApp) -> None:
-    app.perform("running.run", {"only": [app.desk.sheet.path_to(app.desk.sheet.node or "")]})
+    app.perform("running.run", {"only": [app.state.document.path_to(app.state.document.node or "")]})
 
 
 def run_from(app: WorkbenchApp) -> None:
-    app.perform("running.run", {"start": [app.desk.sheet.path_to(app.desk.sheet.node or "")]})
+    app.perform("running.run", {"start": [app.state.document.path_to(app.state.document.node or "")]})
 
 
 async def hide_links(app: WorkbenchApp) -> None:
@@ -163,57 +157,59 @@ async def hide_links(app: WorkbenchApp) -> None:
         Choice("Hide success links", {"success"}),
         Choice("Hide failure links", {"error"}),
     ]
-    app.desk.sheet.hidden_links = await app.ask(Picker("Links", offered, current=app.desk.sheet.hidden_links))
-    app.desk.changed()
+    app.state.document.hidden_links = await app.ask(Picker("Links", offered, current=app.state.document.hidden_links))
+    app.state.changed()
 
 
 async def export(app: WorkbenchApp) -> None:
     from tui.canvas.export import mermaid, svg
 
-    canvas, sheet = app.studio.canvas, app.desk.sheet
+    canvas, document = app.main_screen.canvas, app.state.document
     write, ending = await app.ask(
         Picker("Export as", [Choice("SVG", (svg, "svg")), Choice("Mermaid", (mermaid, "mmd"))])
     )
-    path = app.desk.root / await app.ask(Prompt("File", f"{sheet.name}.{ending}", note="Relative to the workspace."))
+    path = app.state.root / await app.ask(
+        Prompt("File", f"{document.name}.{ending}", note="Relative to the workspace.")
+    )
     if path.exists():
         await app.ask(Picker(f"{path.name} exists", [Choice("Replace it", True)]))
-    replace_file(path, write(canvas.scene.diagram, canvas.look.badges).encode())
+    replace_file(path, write(canvas.scene.diagram, canvas.view.badges).encode())
     app.tell(f"Wrote {path}")
 
 
-async def _insert(app: WorkbenchApp, stencil: Stencil, link: Link) -> None:
-    sheet = app.desk.sheet
-    name = sheet.graph.free_name(stencil.name)
-    app.desk.edit(
-        *sheet.graph.insert(name, stencil.node, link, port=ports_of(sheet.kind, stencil.node)[0]), select=name
+async def _insert(app: WorkbenchApp, template: NodeTemplate, link: Link) -> None:
+    document = app.state.document
+    name = document.graph.free_name(template.name)
+    app.state.edit(
+        *document.graph.insert(name, template.node, link, port=ports_of(document.kind, template.node)[0]), select=name
     )
-    _show_new(app, stencil)
+    _show_new(app, template)
 
 
 def _passes_on(type: str) -> bool:
     return type != "target"
 
 
-def _show_new(app: WorkbenchApp, stencil: Stencil) -> None:
-    app.studio.tabs.switch("Data" if "entity" in stencil.node else "Details")
-    app.studio.set_focus(app.studio.canvas)
+def _show_new(app: WorkbenchApp, template: NodeTemplate) -> None:
+    app.main_screen.tabs.switch("Data" if "entity" in template.node else "Details")
+    app.main_screen.set_focus(app.main_screen.canvas)
 
 
-async def _ask_type(app: WorkbenchApp, between: bool = False) -> Stencil:
-    sheet = app.desk.sheet
-    samples = Graph({"nodes": {type: {"type": type} for type in sheet.shapes}}, ("nodes",), sheet.shapes)
+async def _ask_type(app: WorkbenchApp, between: bool = False) -> NodeTemplate:
+    document = app.state.document
+    samples = Graph({"nodes": {type: {"type": type} for type in document.shapes}}, ("nodes",), document.shapes)
     offered = [
         Choice(type, type, shape.help)
-        for type, shape in sheet.shapes.items()
+        for type, shape in document.shapes.items()
         if not between or (samples.inlets(type) and _passes_on(type))
     ]
-    type = await app.ask(Picker("Add an operator" if sheet.kind == "flow" else "Add a step", offered))
-    return Stencil(type, {"type": type})
+    type = await app.ask(Picker("Add an operator" if document.kind == "flow" else "Add a step", offered))
+    return NodeTemplate(type, {"type": type})
 
 
 async def _ask_output(app: WorkbenchApp, name: str) -> str:
-    sheet = app.desk.sheet
-    outputs = [f"{name}.{port}" if port else name for port in ports_of(sheet.kind, sheet.graph.nodes[name])]
+    document = app.state.document
+    outputs = [f"{name}.{port}" if port else name for port in ports_of(document.kind, document.graph.nodes[name])]
     return (
         outputs[0]
         if len(outputs) == 1
@@ -222,6 +218,6 @@ async def _ask_output(app: WorkbenchApp, name: str) -> str:
 
 
 async def _ask_link(app: WorkbenchApp, title: str) -> Link:
-    links = links_of(app.desk.sheet)
+    links = links_of(app.state.document)
     offered = [Choice(f"{link.output} → {link.target}", link, str(link.field[0])) for link in links]
     return links[0] if len(links) == 1 else await app.ask(Picker(title, offered))

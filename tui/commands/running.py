@@ -1,22 +1,18 @@
-"""Starting, watching, pausing and cancelling runs."""
-
-from __future__ import annotations
+"""These commands start, watch, pause and cancel runs."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tui.background import cancel_soon, in_thread
+from tui.app import WorkbenchApp
 from tui.commands.files import save
 from tui.forms.dialog import FormDialog
+from tui.state.document import OpenDocument
+from tui.state.formatting import duration, pluralize
 from tui.state.progress import RunProgress
-from tui.state.sheet import Sheet
-from tui.state.words import counted, duration
+from tui.threads import cancel_soon, in_thread
 from workbench.base.errors import RunError, WorkbenchError
 from workbench.project.editing.run_form import RunForm
 from workbench.runtime.history.recording import message_of, status_of
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 _REDRAW_SECONDS = 0.1
 
@@ -24,31 +20,33 @@ _REDRAW_SECONDS = 0.1
 async def run(
     app: WorkbenchApp, more: dict[str, Any] | None = None, with_options: bool = False, version: str = ""
 ) -> None:
-    """Saves first, since it is the files that run, here as in batch."""
-    sheet, workspace = app.desk.sheet, app.desk.workspace
-    if sheet.kind == "feed":
+    """Saves the document and runs it, since the screen runs the same files as a batch run does."""
+    document, workspace = app.state.document, app.state.workspace
+    if document.kind == "feed":
         from workbench.jobs.feeds import run_once
 
-        await save_all(app, sheet)
+        await save_all(app, document)
         await watch(
-            app, sheet, lambda run: run_once(workspace, sheet.name, listener=run.listen, cancellation=run.cancellation)
+            app,
+            document,
+            lambda run: run_once(workspace, document.name, listener=run.listen, cancellation=run.cancellation),
         )
         return
-    holder, name = workspace.resolve(version or sheet.name)
-    form = RunForm(workspace, holder.document(name).data if version else sheet.draft.data, with_options)
-    given = form.known(sheet.parameters)
+    holder, name = workspace.resolve(version or document.name)
+    form = RunForm(workspace, holder.document(name).data if version else document.draft.data, with_options)
+    given = form.known(document.parameters)
     if form.shape.members():
         given = await app.ask(FormDialog(f"Run {version or name}", form.shape, given, form.problems, go="Run"))
-    sheet.parameters, options = form.split(given)
+    document.parameters, options = form.split(given)
     options |= more or {}
-    if sheet.kind == "pipeline" and not version:
-        options["breakpoints"] = sheet.stops
-    await save_all(app, sheet)
+    if document.kind == "pipeline" and not version:
+        options["breakpoints"] = document.active_breakpoints
+    await save_all(app, document)
     await watch(
         app,
-        sheet,
+        document,
         lambda run: workspace.run(
-            version or name, sheet.parameters, listener=run.listen, cancellation=run.cancellation, **options
+            version or name, document.parameters, listener=run.listen, cancellation=run.cancellation, **options
         ),
     )
 
@@ -58,53 +56,53 @@ async def run_with(app: WorkbenchApp) -> None:
 
 
 async def go_on(app: WorkbenchApp, step: bool = False) -> None:
-    sheet = app.desk.sheet
-    if sheet.run:
-        await resume(app, sheet, sheet.run.result.id, step)
+    document = app.state.document
+    if document.run:
+        await resume(app, document, document.run.result.id, step)
 
 
 async def step(app: WorkbenchApp) -> None:
     await go_on(app, step=True)
 
 
-async def resume(app: WorkbenchApp, sheet: Sheet, id: str, step: bool = False) -> None:
+async def resume(app: WorkbenchApp, document: OpenDocument, id: str, step: bool = False) -> None:
     from tui.dialogs.prompt import Prompt
     from workbench.jobs import pipelines
 
-    workspace = app.desk.workspace
+    workspace = app.state.workspace
     record = await app.in_thread(lambda _: workspace.history.outermost(workspace.history.run(id)))
     secrets = {
-        name: sheet.parameters.get(name) or await app.ask(Prompt(name, note="Secrets are not stored.", secret=True))
+        name: document.parameters.get(name) or await app.ask(Prompt(name, note="Secrets are not stored.", secret=True))
         for name in record.options.get("withheld", ())
     }
-    stops = sheet.stops
-    await save_all(app, sheet)
+    active_breakpoints = document.active_breakpoints
+    await save_all(app, document)
     await watch(
         app,
-        sheet,
+        document,
         lambda run: pipelines.resume(
-            workspace, id, secrets, run.listen, run.cancellation, breakpoints=stops, step=step
+            workspace, id, secrets, run.listen, run.cancellation, breakpoints=active_breakpoints, step=step
         ),
         goes_on=True,
     )
 
 
 def cancel(app: WorkbenchApp) -> None:
-    if run := app.desk.sheet.run:
+    if run := app.state.document.run:
         run.summary = "Cancelling…"
         cancel_soon(run.cancellation)
 
 
 async def operations(app: WorkbenchApp, view: str = "History") -> None:
-    from tui.operations.screen import Operations
+    from tui.screens.operations import OperationsScreen
 
-    await app.ask(Operations(view))
+    await app.ask(OperationsScreen(view))
 
 
 async def inspect(app: WorkbenchApp) -> None:
-    from tui.operations.run_view import RunView
+    from tui.screens.run_view import RunView
 
-    run = app.desk.sheet.run
+    run = app.state.document.run
     if not (run and run.result):
         await operations(app)
     elif run.status == "HELD":
@@ -114,14 +112,16 @@ async def inspect(app: WorkbenchApp) -> None:
 
 
 def publish(app: WorkbenchApp) -> None:
-    app.perform("versions.publish", app.desk.sheet.name)
+    app.perform("versions.publish", app.state.document.name)
 
 
 def schedule(app: WorkbenchApp) -> None:
-    app.perform("schedules.add", app.desk.sheet.name)
+    app.perform("schedules.add", app.state.document.name)
 
 
-async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], Any], goes_on: bool = False) -> None:
+async def watch(
+    app: WorkbenchApp, document: OpenDocument, start: Callable[[RunProgress], Any], goes_on: bool = False
+) -> None:
     def work(_: object) -> Any:
         try:
             return start(progress)
@@ -130,15 +130,15 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
 
     def redraw() -> None:
         progress.catch_up()
-        app.desk.changed()
+        app.state.changed()
 
-    if sheet.run and sheet.run.running:
-        raise RunError(f"{sheet.name} is running already")
-    progress = RunProgress(sheet.logic)
-    if goes_on and sheet.run and sheet.run.status == "PAUSED":
-        progress.parts = sheet.run.parts
-    sheet.run = progress
-    app.studio.tabs.switch("Run")
+    if document.run and document.run.running:
+        raise RunError(f"{document.name} is running already")
+    progress = RunProgress(document.logic)
+    if goes_on and document.run and document.run.status == "PAUSED":
+        progress.parts = document.run.parts
+    document.run = progress
+    app.main_screen.tabs.switch("Run")
     timer = app.set_interval(_REDRAW_SECONDS, redraw)
     try:
         result = await in_thread(work, progress.cancellation)
@@ -146,32 +146,32 @@ async def watch(app: WorkbenchApp, sheet: Sheet, start: Callable[[RunProgress], 
     except Exception as error:
         result = getattr(error, "result", None)
         progress.finish(str(getattr(result, "status", status_of(error))), message_of(error), result)
-        if sheet is not app.desk.current or not isinstance(error, WorkbenchError):
+        if document is not app.state.current or not isinstance(error, WorkbenchError):
             raise
     finally:
         timer.stop()
-        app.upkeep.forget()
+        app.tasks.forget()
 
 
-async def save_all(app: WorkbenchApp, sheet: Sheet) -> None:
-    """The sheet, and the open files that it calls."""
+async def save_all(app: WorkbenchApp, document: OpenDocument) -> None:
+    """Saves the document, and the open files that it calls."""
     from workbench.project.editing.files import calls
 
-    pending, seen = [sheet], {sheet.name}
+    pending, seen = [document], {document.name}
     while pending:
         if (each := pending.pop()).draft.dirty:
             await save(app, each)
         called = {name for _, name in calls(each.kind, each.draft.data)} - seen
         seen |= called
-        pending += [app.desk.sheets[name] for name in called & app.desk.sheets.keys()]
+        pending += [app.state.documents[name] for name in called & app.state.documents.keys()]
 
 
 def _summary(result: Any) -> str:
     if hasattr(result, "rows_moved"):
-        written = counted(result.rows_written, "row")
+        written = pluralize(result.rows_written, "row")
         words = f"{written} written and {result.rows_moved:,} moved, in {duration(result.seconds)}"
     elif hasattr(result, "rows_written"):
-        words = f"{counted(result.rows_written, 'row')} written, in {counted(len(result.files), 'file')}"
+        words = f"{pluralize(result.rows_written, 'row')} written, in {pluralize(len(result.files), 'file')}"
     else:
         words = f"run {result.id}"
     return f"{words}. Enter, in this tab, reviews it." if result.status == "HELD" else words

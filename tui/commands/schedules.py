@@ -1,27 +1,22 @@
-"""The schedules in `workbench.yaml`."""
-
-from __future__ import annotations
+"""These commands edit the schedules in `workbench.yaml`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from planner.diagnostics import Problem
+from tui.app import WorkbenchApp
 from tui.commands.connections import change_settings
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
-from tui.operations.board import chosen, reload
+from tui.screens.list_screen import chosen, reload
 from workbench.jobs.scheduling.definition import Schedule
 from workbench.project.editing.models import problems_of, shape_of
 from workbench.project.editing.requests import Data, Drop, Put, value_at
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 
 async def add(app: WorkbenchApp, run: str = "") -> None:
     def check(name: str) -> None:
-        if not name.strip() or name in app.desk.workspace.settings.schedules:
+        if not name.strip() or name in app.state.workspace.settings.schedules:
             raise Problem("it needs a name of its own")
 
     name = await app.ask(Prompt("Name of the schedule", run.replace("@", "_"), check=check))
@@ -30,12 +25,12 @@ async def add(app: WorkbenchApp, run: str = "") -> None:
 
 async def edit(app: WorkbenchApp) -> None:
     name = chosen(app)
-    await _fill_in(app, name, value_at(app.desk.workspace.settings_document.data, ("schedules", name)))
+    await _fill_in(app, name, value_at(app.state.workspace.settings_document.data, ("schedules", name)))
 
 
 def toggle(app: WorkbenchApp) -> None:
     path = ("schedules", name := chosen(app), "enabled")
-    change_settings(app, Put(path, "false") if app.desk.workspace.settings.schedules[name].enabled else Drop(path))
+    change_settings(app, Put(path, "false") if app.state.workspace.settings.schedules[name].enabled else Drop(path))
     reload(app)
 
 
@@ -46,7 +41,7 @@ async def delete(app: WorkbenchApp) -> None:
 
 
 async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
-    workspace, shape = app.desk.workspace, shape_of(Schedule)
+    workspace, shape = app.state.workspace, shape_of(Schedule)
     offered = {
         "run": (*workspace.names("pipeline"), *workspace.names("flow")),
         "context": tuple(workspace.settings.contexts),

@@ -1,47 +1,41 @@
-"""Published versions: making, comparing, running and deleting them."""
+"""These commands publish, compare, run and delete versions."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from tui.app import WorkbenchApp
 from tui.commands import running
 from tui.commands.files import coloured_difference
 from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
-from tui.dialogs.reader import Reader
-from tui.operations.board import chosen, close_boards, reload
+from tui.dialogs.text_viewer import TextViewer
+from tui.screens.list_screen import chosen, close_lists, reload
 from workbench.project.publishing import comparing, freezing
 from workbench.project.publishing.versions import list_versions
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 
 async def publish(app: WorkbenchApp, name: str | None = None) -> None:
-    workspace = app.desk.workspace
+    workspace = app.state.workspace
     design = name or str(
         await app.ask(Picker("Publish", choices([*workspace.names("pipeline"), *workspace.names("flow")])))
     )
     comment = await app.ask(Prompt(f"Publish {design}", note="A comment, if you like."))
-    if design in app.desk.sheets:
-        await running.save_all(app, app.desk.sheets[design])
+    if design in app.state.documents:
+        await running.save_all(app, app.state.documents[design])
     app.tell(f"Published {await app.in_thread(lambda _: freezing.publish(workspace, design, comment or None))}")
     reload(app)
 
 
 async def compare(app: WorkbenchApp) -> None:
-    workspace, version = app.desk.workspace, chosen(app)
+    workspace, version = app.state.workspace, chosen(app)
     others = [str(each) for each in list_versions(workspace.root, version.partition("@")[0]) if str(each) != version]
     other = await app.ask(Picker(f"Compare {version} with", [Choice("the design", None), *choices(reversed(others))]))
     text = await app.in_thread(lambda _: comparing.compare(workspace, version, other))
     lines = coloured_difference(text.splitlines()) or [[("They are the same.", "muted")]]
-    await app.ask(Reader(f"From {version} to {other or 'the design'}", lines))
+    await app.ask(TextViewer(f"From {version} to {other or 'the design'}", lines))
 
 
 async def run(app: WorkbenchApp) -> None:
     version = chosen(app)
-    app.desk.open(version.partition("@")[0])
-    close_boards(app)
+    app.state.open(version.partition("@")[0])
+    close_lists(app)
     await running.run(app, with_options=True, version=version)
 
 
@@ -50,7 +44,7 @@ def schedule(app: WorkbenchApp) -> None:
 
 
 async def delete(app: WorkbenchApp) -> None:
-    workspace, version = app.desk.workspace, chosen(app)
+    workspace, version = app.state.workspace, chosen(app)
     await app.ask(Picker(f"Delete {version}?", [Choice("Delete", True)]))
     await app.in_thread(lambda _: freezing.delete_version(workspace, version))
     reload(app)

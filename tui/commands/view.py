@@ -1,20 +1,14 @@
-"""Getting about: panes, tabs, menus, finding, help and quitting."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""These commands move between panes and tabs, open the menus and the help, and quit."""
 
 from textual.geometry import Offset
 
+from tui.app import WorkbenchApp
 from tui.dialogs.dialog import Dialog
 from tui.dialogs.picker import Choice, Picker, choices
-from tui.dialogs.reader import Reader
+from tui.dialogs.text_viewer import TextViewer
 from tui.keys import ACTIONS, EVERYWHERE, SCOPE_TITLES, Action
 from tui.preferences import preferences_path, remember_theme
 from tui.widgets.lines import Line
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 
 def next_pane(app: WorkbenchApp) -> None:
@@ -26,34 +20,34 @@ def previous_pane(app: WorkbenchApp) -> None:
 
 
 def next_tab(app: WorkbenchApp) -> None:
-    app.studio.tabs.step(1)
+    app.main_screen.tabs.step(1)
 
 
 def previous_tab(app: WorkbenchApp) -> None:
-    app.studio.tabs.step(-1)
+    app.main_screen.tabs.step(-1)
 
 
 def validate(app: WorkbenchApp) -> None:
-    app.studio.tabs.switch("Validation", focus=True)
+    app.main_screen.tabs.switch("Validation", focus=True)
 
 
 def back(app: WorkbenchApp) -> None:
     app.clear_notifications()
-    app.studio.maximised = None
-    app.studio.arrange_panes()
-    app.studio.set_focus(app.studio.canvas)
+    app.main_screen.maximised = None
+    app.main_screen.arrange_panes()
+    app.main_screen.set_focus(app.main_screen.canvas)
 
 
 def maximise(app: WorkbenchApp) -> None:
-    app.studio.maximised = None if app.studio.maximised else app.studio.pane
-    app.studio.arrange_panes()
+    app.main_screen.maximised = None if app.main_screen.maximised else app.main_screen.pane
+    app.main_screen.arrange_panes()
 
 
 def tree(app: WorkbenchApp) -> None:
-    studio = app.studio
-    studio.maximised, studio.tree_wanted = None, not studio.explorer.display
-    studio.arrange_panes()
-    studio.set_focus(studio.explorer if studio.tree_wanted else studio.canvas)
+    main_screen = app.main_screen
+    main_screen.maximised, main_screen.tree_wanted = None, not main_screen.explorer.display
+    main_screen.arrange_panes()
+    main_screen.set_focus(main_screen.explorer if main_screen.tree_wanted else main_screen.canvas)
 
 
 async def theme(app: WorkbenchApp) -> None:
@@ -63,38 +57,40 @@ async def theme(app: WorkbenchApp) -> None:
 
 
 async def menu(app: WorkbenchApp, at: Offset | None = None) -> None:
-    own = [scope for scope in app.scopes_in(app.studio) if scope not in EVERYWHERE]
+    own = [scope for scope in app.scopes_in(app.main_screen) if scope not in EVERYWHERE]
     offered = _choices(app.actions(*own)) or _choices(app.actions(*EVERYWHERE))
     app.perform(await app.ask(Picker("Menu", offered, at=at)))
 
 
 async def palette(app: WorkbenchApp) -> None:
-    scopes = (*EVERYWHERE, *app.scopes_in(app.studio), "nodes", "canvas")
+    scopes = (*EVERYWHERE, *app.scopes_in(app.main_screen), "nodes", "canvas")
     app.perform(await app.ask(Picker("Commands", _choices(app.actions(*scopes)))))
 
 
 async def find(app: WorkbenchApp) -> None:
-    desk, found = app.desk, []
-    if sheet := desk.current:
-        graph = sheet.graph
+    state, found = app.state, []
+    if document := state.current:
+        graph = document.graph
         found = [
-            Choice(name, (sheet.name, name), f"{graph.type(name)}  {graph.summaries[name]}") for name in graph.nodes
+            Choice(name, (document.name, name), f"{graph.type(name)}  {graph.summaries[name]}") for name in graph.nodes
         ]
     found += [
-        Choice(name, (name, None), kind) for kind in ("flow", "pipeline", "feed") for name in desk.workspace.names(kind)
+        Choice(name, (name, None), kind)
+        for kind in ("flow", "pipeline", "feed")
+        for name in state.workspace.names(kind)
     ]
     name, node = await app.ask(Picker("Find", found))
     if node:
-        desk.select(node)
+        state.select(node)
     else:
         app.perform("files.open", name)
     back(app)
 
 
 async def help(app: WorkbenchApp) -> None:
-    """The focused pane's keys first."""
+    """Lists all keys, beginning with those of the focused pane."""
     lines: list[Line] = []
-    for scope in dict.fromkeys([*app.scopes_in(app.studio), *(action.scope for action in ACTIONS)]):
+    for scope in dict.fromkeys([*app.scopes_in(app.main_screen), *(action.scope for action in ACTIONS)]):
         lines += [[], [(SCOPE_TITLES.get(scope, scope.title()), "heading")]]
         for action in (action for action in app.keymap.actions.values() if action.scope == scope):
             lines.append([(f"  {action.label:14}", "key"), (f"{action.title:36} ", ""), (action.id, "guide")])
@@ -102,7 +98,7 @@ async def help(app: WorkbenchApp) -> None:
     lines += [[("  Drag a node to move it, its right edge to connect it, or an entry of the tree to add it.", "")]]
     lines += [[("  Double-click edits, and a right click opens the menu.", "")], []]
     lines += [[(f"To rebind a key, write `keys: {{nodes.add: insert}}` in {preferences_path()}.", "muted")]]
-    await app.ask(Reader("Help", lines[1:]))
+    await app.ask(TextViewer("Help", lines[1:]))
 
 
 async def leave(app: WorkbenchApp) -> None:
@@ -120,12 +116,12 @@ def how_to_leave(app: WorkbenchApp) -> None:
 
 
 async def _ask_before_leaving(app: WorkbenchApp) -> None:
-    sheets = app.desk.sheets.values()
+    documents = app.state.documents.values()
     if any(isinstance(screen, Dialog) and screen.HOLDS_WORK for screen in app.screen_stack):
         await app.ask(Picker("What is typed in this box has not been applied", choices(["Quit without it"])))
-    if running := [sheet.name for sheet in sheets if sheet.run and sheet.run.running]:
+    if running := [document.name for document in documents if document.run and document.run.running]:
         await app.ask(Picker(f"{', '.join(running)} is still running", choices(["Cancel the run and quit"])))
-    if unsaved := [sheet for sheet in sheets if sheet.draft.dirty]:
+    if unsaved := [document for document in documents if document.draft.dirty]:
         from tui.commands.files import save_or_discard
 
         await save_or_discard(app, unsaved)
@@ -136,9 +132,13 @@ def _choices(actions: list[Action]) -> list[Choice]:
 
 
 def _step_pane(app: WorkbenchApp, by: int) -> None:
-    studio = app.studio
-    studio.maximised = None
-    studio.arrange_panes()
-    stops = [studio.canvas, *(panel.main for panel in studio.tabs.shown), *[studio.explorer] * studio.explorer.display]
-    here = stops.index(studio.focused) if studio.focused in stops else 0
-    studio.set_focus(stops[(here + by) % len(stops)])
+    main_screen = app.main_screen
+    main_screen.maximised = None
+    main_screen.arrange_panes()
+    stops = [
+        main_screen.canvas,
+        *(panel.main for panel in main_screen.tabs.shown),
+        *[main_screen.explorer] * main_screen.explorer.display,
+    ]
+    here = stops.index(main_screen.focused) if main_screen.focused in stops else 0
+    main_screen.set_focus(stops[(here + by) % len(stops)])

@@ -1,1 +1,1 @@
-"""Questions put to the user. A command awaits each with `app.ask`."""
+"""Dialogs put questions to the user. A command awaits each answer with `app.ask`."""

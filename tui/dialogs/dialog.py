@@ -1,45 +1,35 @@
-"""A titled box over the screen, with its keys along the bottom."""
+"""A dialog is a titled box over the screen, with its keys along the bottom."""
 
-import asyncio
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from tui.host import Abandoned, Host, QuestionScreen
 from tui.keys import key_label
-from tui.widgets.bar import Bar, Item
+from tui.widgets.bar import Bar, BarItem
 from tui.widgets.painting import printable
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 Answer = TypeVar("Answer")
 
 
-class Abandoned(Exception):
-    """The user backed out of a question, and so out of the command that asked it."""
-
-
-class Dialog(ModalScreen[None], Generic[Answer]):
+class Dialog(QuestionScreen[Answer]):
     BINDINGS = [Binding("escape", "abandon", priority=True)]
     KEYS: ClassVar[dict[str, str]] = {"enter": "OK", "escape": "Cancel"}
-    HOLDS_WORK: ClassVar[bool] = False  # more than a line of typing, which quitting would lose
-    app: "WorkbenchApp"
+    HOLDS_WORK: ClassVar[bool] = False  # Such a dialog holds more than a line of typing, which quitting would lose.
+    app: Host
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self.box = Vertical(classes="box")
         self.box.border_title = Text(printable(title))
         self.bar = Bar()
-        self.ready = asyncio.Event()  # for keys
 
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -54,7 +44,7 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         self.call_later(self.ready.set)
 
     def show_keys(self, keys: dict[str, str]) -> None:
-        self.bar.show([Item(key_label(key), label, partial(self.press, key)) for key, label in keys.items()])
+        self.bar.show([BarItem(key_label(key), label, partial(self.press, key)) for key, label in keys.items()])
 
     def press(self, key: str) -> None:
         self.app.post_message(events.Key(key, None))
@@ -72,7 +62,7 @@ class Dialog(ModalScreen[None], Generic[Answer]):
             self.clicked_outside()
 
     def clicked_outside(self) -> Any:
-        """Does nothing where there may be typing to lose."""
+        """Does nothing by default, since closing the dialog may lose what was typed."""
 
     def _close(self) -> bool:
         if is_open := self.is_active and not self.answer.done():

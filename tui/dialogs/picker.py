@@ -1,4 +1,4 @@
-"""A searchable list: the palettes, the menus and every picker."""
+"""A picker is a searchable list. The palette and the menus are pickers too."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
@@ -27,7 +27,7 @@ def choices(labels: Iterable[str], detail: str = "") -> list[Choice]:
 
 
 def matching(offered: Sequence[Choice], text: str) -> list[Choice]:
-    """Exact matches first, then those that start with the text, hold its words, or have them in their detail."""
+    """Returns the exact matches, then the labels that start with the text, then those that hold its words."""
     text = text.strip().casefold()
 
     def rank(choice: Choice) -> int:
@@ -61,11 +61,11 @@ class Picker(Dialog[Any]):
         later: Callable[[], Awaitable[Sequence[Choice]]] | None = None,
         at: Offset | None = None,
     ) -> None:
-        """`typed` offers the typed text itself. `later` gives choices that take time. `at` makes it a menu there."""
+        """`typed` offers the typed text too. `later` loads slow choices. `at` opens the picker there as a menu."""
         super().__init__(title)
         self.offered, self.current, self.typed, self.later, self.at = list(offered), current, typed, later, at
         self.input = Input(placeholder="Search, or type a value" if typed else "Search", compact=True)
-        self.grid = Grid(always_lit=True)
+        self.grid = Grid(always_highlighted=True)
         self.grid.can_focus = False
         self.note = Note([[(note, "muted")]])
         self.note.display = bool(note)

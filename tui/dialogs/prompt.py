@@ -1,4 +1,4 @@
-"""Asks for one line of text, and can show what it would do before it is taken."""
+"""A prompt asks for one line of text, and can show the answer's effect before it is accepted."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +8,7 @@ from textual.widgets import Input
 
 from planner.diagnostics import Problem
 from tui.dialogs.dialog import Dialog
-from tui.widgets.lines import Line, Lines, Note
+from tui.widgets.lines import Line, Note, TextLines
 from workbench.base.errors import WorkbenchError
 
 
@@ -25,11 +25,11 @@ class Prompt(Dialog[str]):
         preview: Callable[[str], list[Line]] | None = None,
         secret: bool = False,
     ) -> None:
-        """`check` and `preview` raise for a text that will not do."""
+        """`check` and `preview` raise an error if the text is not valid."""
         super().__init__(title)
         self.input = Input(text, compact=True, password=secret)
         self.help, self.check, self.preview = note, check, preview
-        self.note, self.outcome = Note(), Lines()
+        self.note, self.outcome = Note(), TextLines()
         self.outcome.display = preview is not None
         self.outcome.can_focus = False
 
@@ -37,16 +37,16 @@ class Prompt(Dialog[str]):
         return (self.input, self.note, self.outcome)
 
     def on_mount(self) -> None:
-        self._judge(quiet=True)
+        self._validate(quiet=True)
 
     def on_input_changed(self) -> None:
-        self._judge(quiet=not self.input.value)
+        self._validate(quiet=not self.input.value)
 
     def action_accept(self) -> None:
-        if self._judge(quiet=False):
+        if self._validate(quiet=False):
             self.finish(self.input.value)
 
-    def _judge(self, quiet: bool) -> bool:
+    def _validate(self, quiet: bool) -> bool:
         self.note.say(self.help)
         try:
             self.outcome.show(self.preview(self.input.value) if self.preview else [])

@@ -1,4 +1,4 @@
-"""A file's own text, for when it cannot be read well enough to make forms of."""
+"""This dialog edits the text of a file that is too broken to be shown as forms."""
 
 from collections.abc import Callable, Iterable
 
@@ -17,7 +17,7 @@ class TextEditor(Dialog[str]):
     KEYS = {"ctrl+s": "Save", "escape": "Cancel"}
 
     def __init__(self, title: str, text: str, check: Callable[[str], object]) -> None:
-        """`check` raises for a text that will not do."""
+        """`check` raises an error if the text is not valid."""
         super().__init__(title)
         self.check = check
         self.area, self.note = PlainArea(text, compact=True, show_line_numbers=True), Note()
@@ -26,16 +26,16 @@ class TextEditor(Dialog[str]):
         return (self.area, self.note)
 
     def on_mount(self) -> None:
-        self._judge(go_there=True)
+        self._validate(go_there=True)
 
     def on_text_area_changed(self) -> None:
-        self._judge(go_there=False)
+        self._validate(go_there=False)
 
     def action_accept(self) -> None:
-        if self._judge(go_there=True):
+        if self._validate(go_there=True):
             self.finish(self.area.text)
 
-    def _judge(self, go_there: bool) -> bool:
+    def _validate(self, go_there: bool) -> bool:
         try:
             self.check(self.area.text)
         except DefinitionError as error:

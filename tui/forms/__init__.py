@@ -1,1 +1,1 @@
-"""Forms, generated from the models that declare the files."""
+"""Forms are generated from the models that declare the files."""

@@ -1,4 +1,4 @@
-"""A form in a box, over data of its own: a connection, a schedule, a run's parameters."""
+"""This dialog holds a form over data of its own, such as a connection, a schedule or a run's parameters."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
@@ -8,8 +8,8 @@ from textual.widget import Widget
 from planner.diagnostics import Diagnostic
 from tui.dialogs.dialog import Dialog
 from tui.forms.form import Form
-from tui.forms.subject import Subject
-from tui.state.sheet import Sheet
+from tui.forms.model import FormModel
+from tui.state.document import OpenDocument
 from tui.widgets.lines import Note
 from workbench.base.errors import WorkbenchError
 from workbench.project.editing.requests import Data, Request, applied
@@ -30,11 +30,11 @@ class FormDialog(Dialog[Data]):
         hidden: Sequence[str] = (),
         test: Callable[[Data], Awaitable[str]] | None = None,
         go: str = "Save",
-        sheet: Sheet | None = None,
+        document: OpenDocument | None = None,
     ) -> None:
-        """`check` gives the problems that keep it from being accepted. `go` says what accepting it does."""
+        """`check` returns the problems that keep the form from being accepted. `go` labels the key that accepts it."""
         super().__init__(title)
-        self.shape, self.data, self.check, self.test, self.go, self.sheet = shape, data, check, test, go, sheet
+        self.shape, self.data, self.check, self.test, self.go, self.document = shape, data, check, test, go, document
         self.keys = [key for key in shape.members() if key not in hidden]
         self.note = Note()
         self.form = Form(self.note)
@@ -75,15 +75,15 @@ class FormDialog(Dialog[Data]):
         self.data = applied(self.data, *requests)
         problems = [(found.field, found) for found in self.check(self.data)]
         self.form.present(
-            Subject(
+            FormModel(
                 self.data,
                 (),
                 self.shape,
                 self.keys,
                 self._apply,
                 problems,
-                self.sheet,
-                self.sheet.node if self.sheet else None,
+                self.document,
+                self.document.node if self.document else None,
                 self.go != "Run",
             )
         )

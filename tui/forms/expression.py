@@ -1,9 +1,6 @@
-"""The editor for expressions and SQL. It completes, shows the signature and the type, and marks errors while typing."""
-
-from __future__ import annotations
+"""This editor completes expressions and SQL, shows the signature and the type, and marks errors during typing."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.binding import Binding
@@ -11,7 +8,8 @@ from textual.widget import Widget
 
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.dialogs.dialog import Dialog
-from tui.forms.subject import Subject
+from tui.forms.model import FormModel
+from tui.host import Host
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
@@ -21,24 +19,22 @@ from workbench.project.editing.completion import Completion, Vocabulary, vocabul
 from workbench.project.editing.requests import Put, applied, value_at
 from workbench.project.editing.shapes import Shape
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
-Judge = Callable[[str], tuple[Diagnostic | None, str]]  # from a text to its problem and its type; it may wait
+# It returns a text's problem and type, and may be slow.
+ExpressionCheck = Callable[[str], tuple[Diagnostic | None, str]]
 
 _TYPING_PAUSE = 0.08
 
 
-async def edit_expression(app: WorkbenchApp, subject: Subject, path: FieldPath, shape: Shape) -> str:
-    sheet, text, judge = subject.sheet, value_at(subject.data, path), None
-    words = vocabulary(app.desk.workspace, sheet.graph, sheet.review, subject.node) if sheet else Vocabulary()
-    if sheet and subject.data is sheet.draft.data:
-        reviewer, base = app.desk.reviewer(sheet), sheet.draft.document
+async def edit_expression(app: Host, model: FormModel, path: FieldPath, shape: Shape) -> str:
+    document, text, judge = model.document, value_at(model.data, path), None
+    words = vocabulary(app.state.workspace, document.graph, document.review, model.node) if document else Vocabulary()
+    if document and model.data is document.draft.data:
+        reviewer, base = app.state.reviewer(document), document.draft.document
 
         def judge(text: str) -> tuple[Diagnostic | None, str]:
-            return reviewer.judge(sheet.kind, base(), applied(subject.data, Put(path, text)), path)
+            return reviewer.judge(document.kind, base(), applied(model.data, Put(path, text)), path)
 
-    title = ".".join(map(str, path[1:] if subject.node and sheet else path))
+    title = ".".join(map(str, path[1:] if model.node and document else path))
     return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, judge))
 
 
@@ -72,12 +68,12 @@ class ExpressionEditor(Dialog[str]):
         Binding("down", "step(1)", priority=True),
     ]
 
-    def __init__(self, title: str, text: str, shape: Shape, words: Vocabulary, judge: Judge | None) -> None:
+    def __init__(self, title: str, text: str, shape: Shape, words: Vocabulary, judge: ExpressionCheck | None) -> None:
         super().__init__(title)
         self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds != "expression", words, judge
         self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
         self.area.cursor_blink = False
-        self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_lit=True)
+        self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_highlighted=True)
         self.grid.can_focus = False
         self.offered: list[Completion] = []
         self._word: tuple[str, int] | None = None
@@ -113,7 +109,7 @@ class ExpressionEditor(Dialog[str]):
         self.area.insert("\n")
 
     def action_step(self, by: int) -> None:
-        """Through the completions while a word is being typed, and otherwise through the lines."""
+        """Moves through the completions while a word is being typed, and otherwise through the lines."""
         if self.area.document.line_count == 1 or (self.offered and self._word and self._word[0]):
             self.grid.go(self.grid.row + by)
         else:

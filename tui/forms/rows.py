@@ -1,4 +1,4 @@
-"""A value and its shape as the rows of a form."""
+"""This module turns a value and its shape into the rows of a form."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -9,13 +9,13 @@ from workbench.project.editing.shapes import Shape
 
 
 @dataclass(frozen=True)
-class Row:
-    path: FieldPath  # in the file
+class FormRow:
+    path: FieldPath
     shape: Shape
     value: Any
     depth: int = 0
-    named: bool = False  # the user chose its key, and may change it
-    lone_in: Shape | None = None  # the list that it is the only item of
+    named: bool = False  # The user chose the row's key, and may change it.
+    lone_in: Shape | None = None  # The value is the only item of a list of this shape.
 
     @property
     def label(self) -> str:
@@ -31,15 +31,15 @@ class Row:
         return self.shape.required and not self.value
 
 
-def rows_of(shape: Shape, value: Any, at: FieldPath, keys: Iterable[str]) -> Iterator[Row]:
-    """Each of these fields, set or not. Below them, only what is set or required."""
+def rows_of(shape: Shape, value: Any, at: FieldPath, keys: Iterable[str]) -> Iterator[FormRow]:
+    """Yields a row for each of these fields. Nested fields get a row only if they are set or required."""
     for key in keys:
-        yield from _rows(Row((*at, key), shape.child(key), value.get(key) if isinstance(value, dict) else None))
+        yield from _rows(FormRow((*at, key), shape.child(key), value.get(key) if isinstance(value, dict) else None))
 
 
-def _rows(row: Row) -> Iterator[Row]:
+def _rows(row: FormRow) -> Iterator[FormRow]:
     value, shape = row.value, row.shape.given(row.value)
-    if shape.kind == "list" and value and not isinstance(value, list):  # one item, written without its list
+    if shape.kind == "list" and value and not isinstance(value, list):  # One item may be written without its list.
         row = replace(row, lone_in=shape)
         shape = replace(shape.parts[0].given(value), help=shape.help, required=shape.required)
     yield replace(row, shape=shape)
@@ -54,4 +54,4 @@ def _rows(row: Row) -> Iterator[Row]:
     for key, item in children.items():
         child = shape.child(key)
         child = child if shape.kind == "record" else replace(child, help=shape.help)
-        yield from _rows(Row((*row.path, key), child, item, row.depth + 1, named=shape.kind == "map"))
+        yield from _rows(FormRow((*row.path, key), child, item, row.depth + 1, named=shape.kind == "map"))

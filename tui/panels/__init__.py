@@ -1,1 +1,1 @@
-"""The tabs under the canvas. Each is imported and mounted when it is first shown."""
+"""The panels are the tree and the tabs under the canvas. A tab is imported and mounted when it is first shown."""

@@ -1,4 +1,4 @@
-"""An operator's incoming and outgoing columns, its column rules, and what has drifted."""
+"""This tab shows an operator's incoming and outgoing columns, its column rules, and what has drifted."""
 
 from planner.columns.column import Column
 from planner.columns.lineage import trace
@@ -6,11 +6,11 @@ from planner.columns.patterns import exactly, pattern, verbatim
 from planner.diagnostics import Problem
 from tui.dialogs.picker import Picker, choices
 from tui.dialogs.prompt import Prompt
-from tui.dialogs.reader import Reader
+from tui.dialogs.text_viewer import TextViewer
 from tui.panels.columns import ask_filter, group_of, outputs_of, within
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
-from tui.state.words import counted
+from tui.state.document import OpenDocument
+from tui.state.formatting import pluralize
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line
@@ -21,7 +21,7 @@ from workbench.project.editing.spelling import inline
 _SIDES = ("outgoing", "incoming", "rules", "drift")
 
 
-class Attributes(Panel):
+class AttributesPanel(Panel):
     scope = "attributes"
 
     def __init__(self) -> None:
@@ -29,22 +29,22 @@ class Attributes(Panel):
         super().__init__(self.grid)
         self.side, self.filter = _SIDES[0], ""
         self.marked: set[str] = set()
-        self.listed: list[tuple[str, Column]] = []  # each with the output that it is a column of
+        self.listed: list[tuple[str, Column]] = []  # Each column comes with the name of its output.
         self._node: str | None = None
 
-    def update(self, sheet: Sheet) -> None:
-        if sheet.node != self._node:
-            self._node, self.marked, self.grid.row = sheet.node, set(), 0
-        review, node = sheet.review, sheet.node
+    def update(self, document: OpenDocument) -> None:
+        if document.node != self._node:
+            self._node, self.marked, self.grid.row = document.node, set(), 0
+        review, node = document.review, document.node
         if not (review and node):
             self.listed = []
             self.grid.fill((), (), "Checking…" if node else "Select an operator to see its columns.")
             self.note.say("")
             return
-        inputs = [link.output for link in sheet.graph.into(node)]
-        is_target = sheet.graph.type(node) == "target"
+        inputs = [link.output for link in document.graph.into(node)]
+        is_target = document.graph.type(node) == "target"
         sides = {
-            "outgoing": [(output, column) for output in outputs_of(sheet)[:1] for column in review.columns(output)],
+            "outgoing": [(output, column) for output in outputs_of(document)[:1] for column in review.columns(output)],
             "incoming": [(output, column) for output in inputs for column in review.columns(output)],
         }
         rules, drift = self._rules(), [change for change in review.drift if change.startswith(f"{node}:")]
@@ -87,7 +87,7 @@ class Attributes(Panel):
             for side, count in counts.items()
         ]
         self.note.show(
-            [[*line, (f"{counted(len(listed), 'column')} match {self.filter}" if self.filter else "", "warning")]]
+            [[*line, (f"{pluralize(len(listed), 'column')} match {self.filter}" if self.filter else "", "warning")]]
         )
 
     def do_mark(self) -> None:
@@ -95,16 +95,16 @@ class Attributes(Panel):
         self.grid.go(self.grid.row + 1)
 
     async def do_filter(self) -> None:
-        review = self.sheet.review
+        review = self.document.review
         columns = [
-            column for output in outputs_of(self.sheet)[:1] for column in (review.columns(output) if review else ())
+            column for output in outputs_of(self.document)[:1] for column in (review.columns(output) if review else ())
         ]
         self.filter = await ask_filter(self.app, self.filter, columns)
-        self.update(self.sheet)
+        self.update(self.document)
 
     async def do_side(self) -> None:
         self.side = await self.app.ask(Picker("Show", choices(_SIDES), current=self.side))
-        self.update(self.sheet)
+        self.update(self.document)
 
     def do_exclude(self) -> None:
         if self.side == "rules":
@@ -134,7 +134,7 @@ class Attributes(Panel):
 
     async def do_trace(self) -> None:
         output, column = self._current()
-        lowered = self.sheet.review and self.sheet.review.lowered
+        lowered = self.document.review and self.document.review.lowered
         steps = trace(lowered.outputs[output].relation, column) if lowered else []
         lines: list[Line] = [
             [
@@ -145,17 +145,17 @@ class Attributes(Panel):
             ]
             for step in steps
         ]
-        await self.app.ask(Reader(f"Where {column.name} comes from", lines))
+        await self.app.ask(TextViewer(f"Where {column.name} comes from", lines))
 
     def do_lock(self) -> None:
-        sheet, (output, _) = self.sheet, self._current()
-        if not (sheet.node and sheet.review) or "drift" not in sheet.graph.shape(sheet.node).members():
+        document, (output, _) = self.document, self._current()
+        if not (document.node and document.review) or "drift" not in document.graph.shape(document.node).members():
             raise Problem("only a source has a shape to lock")
-        schema = {column.name: str(column.type) for column in sheet.review.columns(output)}
-        self.app.desk.edit(
-            Put((*sheet.at, sheet.node, "drift"), "false"), Put((*sheet.at, sheet.node, "schema"), schema)
+        schema = {column.name: str(column.type) for column in document.review.columns(output)}
+        self.app.state.edit(
+            Put((*document.at, document.node, "drift"), "false"), Put((*document.at, document.node, "schema"), schema)
         )
-        self.app.tell(f"Locked {counted(len(schema), 'column')}")
+        self.app.tell(f"Locked {pluralize(len(schema), 'column')}")
 
     async def _ask_template(self, text: str, names: list[str]) -> str:
         def preview(to: str) -> list[Line]:
@@ -165,7 +165,7 @@ class Attributes(Panel):
 
         note = "$0 is the old name, and $1 what the first * matched."
         return (
-            await self.app.ask(Prompt(f"Rename {counted(len(names), 'column')}", "$0", note=note, preview=preview))
+            await self.app.ask(Prompt(f"Rename {pluralize(len(names), 'column')}", "$0", note=note, preview=preview))
             or "$0"
         )
 
@@ -181,12 +181,12 @@ class Attributes(Panel):
         return {"type": type} if (type := group_of(self.filter).type) else {}
 
     def _rules(self) -> list[Data]:
-        return items_of(self.sheet.graph.nodes.get(self.sheet.node or "", {}), "columns")
+        return items_of(self.document.graph.nodes.get(self.document.node or "", {}), "columns")
 
     def _add_rules(self, *rules: Data) -> None:
         self._set_rules([*self._rules(), *rules])
 
     def _set_rules(self, rules: list[Data]) -> None:
         self.marked = set()
-        if node := self.sheet.node:
-            self.app.desk.edit(with_items(self.sheet.graph, node, "columns", rules))
+        if node := self.document.node:
+            self.app.state.edit(with_items(self.document.graph, node, "columns", rules))

@@ -1,4 +1,4 @@
-"""Sample rows at the selection, fetched again after every edit."""
+"""This tab shows sample rows of the selection, and fetches them again after every edit."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 from planner.columns.column import Column
 from planner.diagnostics import Diagnostic
 from tui.dialogs.picker import Picker, choices
-from tui.dialogs.reader import Reader
-from tui.panels.choosing import choose, has_choices, invitation
+from tui.dialogs.text_viewer import TextViewer
 from tui.panels.columns import ask_filter, group_of, outputs_of, within
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
-from tui.state.words import counted
+from tui.panels.quick_fixes import choices_hint, choose, has_choices
+from tui.state.document import OpenDocument
+from tui.state.formatting import pluralize
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Line, split_lines
 from tui.widgets.painting import fit
@@ -24,11 +24,11 @@ from workbench.runtime.execution.results import Preview
 ROWS = 200
 PROFILED_ROWS = 10_000
 
-_KEY_REPEAT = 0.04  # seconds; while an arrow key is held, no preview starts
+_KEY_REPEAT = 0.04  # Keys repeat faster than this many seconds, so no preview starts while an arrow is held.
 _BAR = 30
 
 
-class Data(Panel):
+class DataPanel(Panel):
     scope = "data"
 
     def __init__(self) -> None:
@@ -36,22 +36,22 @@ class Data(Panel):
         super().__init__(self.grid)
         self.preview: Preview | None = None
         self.at = self.filter = ""
-        self._chosen = ""  # among an operator's several outputs
+        self._chosen = ""  # The user chose this one of an operator's several outputs.
         self._wanted = ""
         self._waits_for_consent = False
-        self._open_choice: Diagnostic | None = None  # what keeps the rows away, if a choice would mend it
+        self._open_choice: Diagnostic | None = None  # A choice would mend this problem of the preview.
         self._asked: tuple[object, ...] = ()
         self._shown: list[int] = []
         self._values: Callable[[int], list[Any]] = lambda index: []
 
-    def update(self, sheet: Sheet) -> None:
-        outputs = outputs_of(sheet)
+    def update(self, document: OpenDocument) -> None:
+        outputs = outputs_of(document)
         at = self._chosen if self._chosen in outputs else next(iter(outputs), "")
-        asked = (at, sheet, sheet.logic, dict(sheet.parameters), self.app.desk.generation)
+        asked = (at, document, document.logic, dict(document.parameters), self.app.state.generation)
         if asked != self._asked:
-            moved, self._asked = sheet in self._asked and at not in self._asked, asked
+            moved, self._asked = document in self._asked and at not in self._asked, asked
             self.note.say(f"Sampling {at}…" if at else "")
-            self.app.start(self._load(sheet, at, _KEY_REPEAT if moved else 0), replacing="preview")
+            self.app.start(self._load(document, at, _KEY_REPEAT if moved else 0), replacing="preview")
 
     @property
     def column(self) -> Column:
@@ -70,48 +70,48 @@ class Data(Panel):
         self._present()
 
     async def do_port(self) -> None:
-        self._chosen = await self.app.ask(Picker("Output", choices(outputs_of(self.sheet)), current=self.at))
-        self.update(self.sheet)
+        self._chosen = await self.app.ask(Picker("Output", choices(outputs_of(self.document)), current=self.at))
+        self.update(self.document)
 
     async def do_inspect(self) -> None:
         if self._open_choice:
             await choose(self.app, self._open_choice)
             return
         if self._waits_for_consent:
-            self.app.desk.runs_python, self._asked = True, ()
-            self.update(self.sheet)
+            self.app.state.runs_python, self._asked = True, ()
+            self.update(self.document)
             return
         column = self.column
         if self.grid.count:
             value = self._values(self._shown[self.grid.column])[self.grid.row]
             piece = ("∅ NULL", "null") if value is None else (value_text(value), "")
-            await self.app.ask(Reader(f"{column.name}: {column.type}", split_lines([piece])))
+            await self.app.ask(TextViewer(f"{column.name}: {column.type}", split_lines([piece])))
 
     async def do_profile(self) -> None:
         column, index = self.column, self._shown[self.grid.column]
-        reviewer, data, at = self.app.desk.reviewer(self.sheet), self.sheet.draft.data, self.at
+        reviewer, data, at = self.app.state.reviewer(self.document), self.document.draft.data, self.at
         found = await self.app.in_thread(
             lambda cancellation: profile(
                 column_reader(reviewer.preview(data, at, PROFILED_ROWS, cancellation).table)(index)
             )
         )
-        await self.app.ask(Reader(f"{column.name}: {column.type}", _profile_lines(found, column)))
+        await self.app.ask(TextViewer(f"{column.name}: {column.type}", _profile_lines(found, column)))
 
     async def do_prepare(self) -> None:
-        from tui.panels.preparing import prepare
+        from tui.panels.preparations import prepare
 
         await prepare(self.app, self.at, self.column.name)
 
     async def do_prepare_all(self) -> None:
-        from tui.panels.preparing import prepare
+        from tui.panels.preparations import prepare
 
         await prepare(self.app, self.at, group_of(self.filter))
 
-    async def _load(self, sheet: Sheet, at: str, pause: float) -> None:
-        reviewer, data = self.app.desk.reviewer(sheet), sheet.draft.data
+    async def _load(self, document: OpenDocument, at: str, pause: float) -> None:
+        reviewer, data = self.app.state.reviewer(document), document.draft.data
 
         def sample(stop: Cancellation) -> Preview | None:
-            may_run = self.app.desk.runs_python or not reviewer.needs_python(data, at)
+            may_run = self.app.state.runs_python or not reviewer.needs_python(data, at)
             return reviewer.preview(data, at, ROWS, stop) if may_run else None
 
         self._waits_for_consent, self._open_choice = False, None
@@ -124,7 +124,7 @@ class Data(Panel):
         except WorkbenchError as error:
             found = error.diagnostics[0]
             self._open_choice = found if has_choices(self.app, found) else None
-            self._clear(invitation(found) if self._open_choice else "No rows, until this is mended:")
+            self._clear(choices_hint(found) if self._open_choice else "No rows, until this is mended:")
             self.note.say(f"✗ {found}", "error")
             return
         except Exception:
@@ -133,7 +133,7 @@ class Data(Panel):
             raise
         finally:
             slow.stop()
-        if preview is None:  # looking at a workspace must not run its code
+        if preview is None:  # Merely looking at a workspace must not run its code.
             self._waits_for_consent = True
             self._clear("These rows come from the workspace's Python code.")
             self.note.say("Enter, in this tab, lets previews run it.", "warning")
@@ -158,11 +158,11 @@ class Data(Panel):
         if self.has_class("beside") and not self.grid.has_focus:
             self.reveal(self._wanted)
         parts = [
-            f"{'first ' * (rows == ROWS)}{counted(rows, 'row')}{' from a sample' * preview.sampled}",
+            f"{'first ' * (rows == ROWS)}{pluralize(rows, 'row')}{' from a sample' * preview.sampled}",
             f"{len(shown)} of {len(preview.columns)} columns match {self.filter}"
             if self.filter
-            else counted(len(shown), "column"),
-            *(["o shows another output"] if len(outputs_of(self.sheet)) > 1 else ()),
+            else pluralize(len(shown), "column"),
+            *(["o shows another output"] if len(outputs_of(self.document)) > 1 else ()),
         ]
         self.note.show([[(self.at, "name"), (f": {', '.join(parts)}", "muted")]])
 

@@ -1,9 +1,8 @@
-"""A feed's state, and what became of each file."""
+"""This tab shows a feed's state, and what became of each file."""
 
-from tui.operations.listings import feed_state
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
-from tui.state.words import clock
+from tui.state.document import OpenDocument
+from tui.state.formatting import clock, feed_state
 from tui.widgets.grid import Cell, Grid, Heading
 from workbench.base.errors import WorkbenchError
 from workbench.jobs import feeds
@@ -25,14 +24,14 @@ class FeedPanel(Panel):
         super().__init__(self.grid)
         self._asked: object = None
 
-    def update(self, sheet: Sheet) -> None:
-        if (asked := (sheet, sheet.draft.dirty, self.app.desk.generation)) != self._asked:
+    def update(self, document: OpenDocument) -> None:
+        if (asked := (document, document.draft.dirty, self.app.state.generation)) != self._asked:
             self._asked = asked
             self.grid.fill((), (), "Looking…")
-            self.app.start(self._load(sheet.name), replacing="feed")
+            self.app.start(self._load(document.name), replacing="feed")
 
     async def _load(self, name: str) -> None:
-        workspace = self.app.desk.workspace
+        workspace = self.app.state.workspace
         try:
             feed = await self.app.in_thread(lambda _: feeds.status(workspace, name))
         except WorkbenchError as error:

@@ -1,4 +1,4 @@
-"""Which input column fills which column of an existing target."""
+"""This tab shows which input column fills which column of an existing target."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from planner.writes.conversion import describe
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
+from tui.state.document import OpenDocument
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.lines import Line
 from workbench.project.editing.preparing import by_hand, items_of, unmapped, with_items
@@ -27,7 +27,7 @@ class _Row(NamedTuple):
     pair: Pair | None = None
 
 
-class Mapping(Panel):
+class MappingPanel(Panel):
     scope = "map"
 
     def __init__(self) -> None:
@@ -39,9 +39,9 @@ class Mapping(Panel):
 
     @property
     def mapped(self) -> Mapped:
-        return (self.sheet.review.destinations if self.sheet.review else {})[self.sheet.node or ""]
+        return (self.document.review.destinations if self.document.review else {})[self.document.node or ""]
 
-    def update(self, sheet: Sheet) -> None:
+    def update(self, document: OpenDocument) -> None:
         found, problem = self.mapped.column_map, self.mapped.problem
         pairs = {pair.target: _Row(pair.source, pair.target, pair) for pair in found.pairs}
         open_ones = {column.name: _Row(None, column.name) for column in found.unmapped_targets}
@@ -117,7 +117,7 @@ class Mapping(Panel):
 
     def do_filter(self) -> None:
         self.filter = _FILTERS[(_FILTERS.index(self.filter) + 1) % len(_FILTERS)]
-        self.update(self.sheet)
+        self.update(self.document)
 
     def _cells(self, row: _Row, required: set[str]) -> list[Cell]:
         stored = self._stored.get(row.target or "")
@@ -142,7 +142,7 @@ class Mapping(Panel):
         return self.rows[self.grid.row]
 
     def _rules(self) -> list[Data]:
-        return items_of(self.sheet.graph.nodes[self.sheet.node or ""], "map")
+        return items_of(self.document.graph.nodes[self.document.node or ""], "map")
 
     def _set(self, rules: list[Data]) -> None:
-        self.app.desk.edit(with_items(self.sheet.graph, self.sheet.node or "", "map", rules))
+        self.app.state.edit(with_items(self.document.graph, self.document.node or "", "map", rules))

@@ -1,7 +1,7 @@
-"""What a step gives to those after it, and the values from the latest run."""
+"""This tab shows what a step gives to later steps, and the values from the latest run."""
 
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
+from tui.state.document import OpenDocument
 from tui.widgets.grid import Grid
 from tui.widgets.values import value_cell
 from workbench.jobs.pipelines.values import STEP_VALUES
@@ -15,26 +15,26 @@ _FIELDS = {
 }
 
 
-class Output(Panel):
+class OutputPanel(Panel):
     def __init__(self) -> None:
         self.grid = Grid()
         super().__init__(self.grid)
 
-    def update(self, sheet: Sheet) -> None:
-        path = sheet.path_to(sheet.node or "")
-        declared = {**(sheet.review.outputs.get(sheet.node or "", {}) if sheet.review else {})}
+    def update(self, document: OpenDocument) -> None:
+        path = document.path_to(document.node or "")
+        declared = {**(document.review.outputs.get(document.node or "", {}) if document.review else {})}
         declared |= {f"SYS.{name}": type for name, type in STEP_VALUES.items()}
         values: dict[str, object] = {}
-        if record := getattr(sheet.run and sheet.run.result, "steps", {}).get(path):
+        if record := getattr(document.run and document.run.result, "steps", {}).get(path):
             fields = record.as_json()
             values = {f"SYS.{name.upper()}": value for name, value in fields.items()} | fields["outputs"]
             values |= {f"SYS.{name}": getattr(record, field) for name, field in _FIELDS.items()}
-            values["SYS.RUN_ID"] = record.child or (sheet.run and sheet.run.result.id)
+            values["SYS.RUN_ID"] = record.child or (document.run and document.run.result.id)
         rows = [
-            [f"{sheet.node}.{name}", (str(type), "engine"), value_cell(values[name]) if name in values else ""]
+            [f"{document.node}.{name}", (str(type), "engine"), value_cell(values[name]) if name in values else ""]
             for name, type in declared.items()
         ]
         self.grid.fill(
-            ["Output", "Type", "Latest run"], rows if sheet.node else [], "Select a step to see its outputs."
+            ["Output", "Type", "Latest run"], rows if document.node else [], "Select a step to see its outputs."
         )
-        self.note.say("Later steps use these in expressions, and as ${NAME} in text." if sheet.node else "")
+        self.note.say("Later steps use these in expressions, and as ${NAME} in text." if document.node else "")

@@ -1,23 +1,17 @@
-"""What every tab is: one main widget, and a note under it."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Every tab is a panel: one main widget, and a note under it."""
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tui.state.sheet import Sheet
+from tui.host import Host
+from tui.state.document import OpenDocument
 from tui.widgets.grid import Grid
 from tui.widgets.lines import Note
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 
 class Panel(Widget):
     scope = ""
-    app: WorkbenchApp
+    app: Host
 
     def __init__(self, main: Widget, note: Note | None = None) -> None:
         super().__init__()
@@ -28,11 +22,11 @@ class Panel(Widget):
         yield self.note
 
     @property
-    def sheet(self) -> Sheet:
-        return self.app.desk.sheet
+    def document(self) -> OpenDocument:
+        return self.app.state.document
 
-    def update(self, sheet: Sheet) -> None:
-        """Called on every change while the tab shows, so it must be quick."""
+    def update(self, document: OpenDocument) -> None:
+        """Shows the document. It is called on every change while the tab is visible, so it must be quick."""
         raise NotImplementedError
 
     def take_focus(self) -> None:
@@ -41,5 +35,5 @@ class Panel(Widget):
     def on_grid_clicked(self, event: Grid.Clicked) -> None:
         """A double click does what Enter does."""
         event.stop()
-        if event.times == 2 and (action := self.app.keymap.find("enter", self.scope.split(), self.app.desk.facts())):
+        if event.times == 2 and (action := self.app.keymap.find("enter", self.scope.split(), self.app.state.facts())):
             self.app.perform(action.id)

@@ -1,14 +1,14 @@
-"""The stages, their SQL, the rows that move between them, and why each operator runs where it does."""
+"""This tab shows the stages, their SQL, the rows that move, and why each operator runs where it does."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 from planner.plan import Plan, Reason, Stage
 from planner.relations import Write
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
-from tui.state.words import counted, duration
+from tui.state.document import OpenDocument
+from tui.state.formatting import duration, pluralize
 from tui.widgets.highlighting import highlighted
-from tui.widgets.lines import Line, Lines, split_lines
+from tui.widgets.lines import Line, TextLines, split_lines
 from workbench.runtime.execution.results import Measure
 
 
@@ -16,20 +16,22 @@ class PlanPanel(Panel):
     scope = "plan"
 
     def __init__(self) -> None:
-        self.lines = Lines()
+        self.lines = TextLines()
         super().__init__(self.lines)
         self._plan: Plan | None = None
 
-    def update(self, sheet: Sheet) -> None:
-        plan = sheet.review.plan if sheet.review else None
+    def update(self, document: OpenDocument) -> None:
+        plan = document.review.plan if document.review else None
         if plan is not self._plan or not plan:
             self._plan = plan
             self.lines.show(
                 plan_lines(plan, {}) if plan and plan.stages else [[("Nothing can be planned yet.", "muted")]]
             )
-        wrong = sheet.review and any(found.severity == "error" for found in sheet.review.diagnostics)
+        wrong = document.review and any(found.severity == "error" for found in document.review.diagnostics)
         why = [
-            f"{each.operator}: {each.reason}" for each in (plan.reasons if plan else ()) if each.operator == sheet.node
+            f"{each.operator}: {each.reason}"
+            for each in (plan.reasons if plan else ())
+            if each.operator == document.node
         ]
         self.note.say(
             "! The plan leaves out the operators that have errors." if wrong else " ".join(why),
@@ -37,7 +39,7 @@ class PlanPanel(Panel):
         )
 
     async def do_measure(self) -> None:
-        reviewer, data = self.app.desk.reviewer(self.sheet), self.sheet.draft.data
+        reviewer, data = self.app.state.reviewer(self.document), self.document.draft.data
         self.note.say("Running the stages. Nothing is written.")
 
         async def measure() -> None:
@@ -54,11 +56,11 @@ class PlanPanel(Panel):
 def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
     def rows(stage: Stage) -> str:
         if measure := measures.get(stage.name):
-            return f"{counted(measure.rows, 'row')} in {duration(measure.seconds)}"
-        return "rows" if stage.estimated_rows is None else f"about {counted(stage.estimated_rows, 'row')}"
+            return f"{pluralize(measure.rows, 'row')} in {duration(measure.seconds)}"
+        return "rows" if stage.estimated_rows is None else f"about {pluralize(stage.estimated_rows, 'row')}"
 
     lines: list[Line] = [
-        [(f"Pushdown: {plan.pushdown}", "heading"), (f", in {counted(len(plan.stages), 'stage')}", "muted")]
+        [(f"Pushdown: {plan.pushdown}", "heading"), (f", in {pluralize(len(plan.stages), 'stage')}", "muted")]
     ]
     lines += _reason_lines(reason for reason in plan.reasons if reason.is_held_back)
     for stage in plan.stages:
@@ -76,7 +78,7 @@ def plan_lines(plan: Plan, measures: Mapping[str, Measure]) -> list[Line]:
             for source in stage.inputs
         ]
         lines += [[(f"  ← keys from {source.name}", "warning")] for source in stage.key_sources]
-        lines += split_lines(highlighted(stage.sql, stage.place.dialect.name), "    ")
+        lines += split_lines(highlighted(stage.sql, stage.place.dialect.sqlglot), "    ")
         written = (root for root, source in plan.results if source is stage and isinstance(root, Write))
         lines += [
             [(f"  → {root.load.mode} {rows(stage)} into {root.load.connection}: {root.load.entity}", "success")]

@@ -1,9 +1,9 @@
-"""The latest run of the open file, as it goes."""
+"""This tab shows the progress of the open file's latest run."""
 
 from tui.panels.panel import Panel
-from tui.state.sheet import Sheet
-from tui.state.words import counted, duration, status_mark, status_piece
-from tui.widgets.lines import Line, Lines, split_lines
+from tui.state.document import OpenDocument
+from tui.state.formatting import duration, pluralize, status_mark, status_piece
+from tui.widgets.lines import Line, TextLines, split_lines
 from tui.widgets.painting import fit
 from workbench.base.secrets import redact
 
@@ -14,11 +14,11 @@ class RunPanel(Panel):
     scope = "run"
 
     def __init__(self) -> None:
-        self.lines = Lines()
+        self.lines = TextLines()
         super().__init__(self.lines)
 
-    def update(self, sheet: Sheet) -> None:
-        if not (run := sheet.run):
+    def update(self, document: OpenDocument) -> None:
+        if not (run := document.run):
             self.lines.show([[("It has not run since it was opened. Earlier runs are in the history.", "muted")]])
             return
         first, *more = split_lines([(redact(run.summary), "")])
@@ -29,7 +29,7 @@ class RunPanel(Panel):
                 for name, text in run.result.values.items()
             ]
         for path, part in run.listed()[-_SHOWN_PARTS:]:
-            rows = "" if part.rows is None else counted(part.rows, "row")
+            rows = "" if part.rows is None else pluralize(part.rows, "row")
             glyph, tone = status_mark(part.status)
             name = fit(f"{'  ' * (len(path) - 2)}{glyph} {path[-1]}", 24)
             lines.append(

@@ -1,4 +1,4 @@
-"""Which tabs there are for what is selected, and which one shows."""
+"""This module decides which tabs the selection has, and which of them is visible."""
 
 from __future__ import annotations
 
@@ -9,48 +9,48 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.text import Text
 from textual.containers import Horizontal
 
-from tui.state.sheet import Sheet
+from tui.host import Host
+from tui.state.document import OpenDocument
 from tui.widgets.painting import printable
 from tui.widgets.titles import TitleTabs
 
 if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
     from tui.panels.panel import Panel
 
-_ROOM_FOR_TWO = 120  # columns from which the rows stay in view beside the form
+_ROOM_FOR_TWO = 120  # From this many columns on, the rows stay in view beside the form.
 
 
 class Tab(NamedTuple):
     title: str
-    panel: str  # module and class, in this package
+    panel: str  # This names a module of this package, and its class.
     kinds: str
-    applies: Callable[[Sheet], bool] = lambda sheet: True
+    applies: Callable[[OpenDocument], bool] = lambda document: True
 
 
-def _maps(sheet: Sheet) -> bool:
-    """A new entity takes its columns from the input, so there is nothing to map."""
-    if not sheet.node or "map" not in sheet.graph.shape(sheet.node).members() or not sheet.review:
+def _maps(document: OpenDocument) -> bool:
+    """Returns whether the selection is an existing target. A new table takes its columns from the input."""
+    if not document.node or "map" not in document.graph.shape(document.node).members() or not document.review:
         return False
-    return sheet.node in sheet.review.destinations
+    return document.node in document.review.destinations
 
 
 TABS = (
-    Tab("Details", "details.Details", "flow pipeline feed"),
-    Tab("Attributes", "attributes.Attributes", "flow"),
-    Tab("Map", "mapping.Mapping", "flow", _maps),
-    Tab("Data", "data.Data", "flow"),
+    Tab("Details", "details.DetailsPanel", "flow pipeline feed"),
+    Tab("Attributes", "attributes.AttributesPanel", "flow"),
+    Tab("Map", "mapping.MappingPanel", "flow", _maps),
+    Tab("Data", "data.DataPanel", "flow"),
     Tab("Plan", "plan.PlanPanel", "flow"),
-    Tab("Configuration", "details.Configuration", "pipeline"),
-    Tab("Output", "output.Output", "pipeline"),
+    Tab("Configuration", "details.ConfigurationPanel", "pipeline"),
+    Tab("Output", "output.OutputPanel", "pipeline"),
     Tab("Status", "feed.FeedPanel", "feed"),
-    Tab("Validation", "validation.Validation", "flow pipeline feed"),
-    Tab("Parameters", "details.Parameters", "flow pipeline"),
+    Tab("Validation", "validation.ValidationPanel", "flow pipeline feed"),
+    Tab("Parameters", "details.ParametersPanel", "flow pipeline"),
     Tab("Run", "run.RunPanel", "flow pipeline feed"),
 )
 
 
 class Tabs(Horizontal):
-    app: WorkbenchApp
+    app: Host
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
@@ -62,8 +62,8 @@ class Tabs(Horizontal):
 
     @property
     def offered(self) -> list[str]:
-        sheet = self.app.desk.current
-        return [tab.title for tab in TABS if sheet and sheet.kind in tab.kinds.split() and tab.applies(sheet)]
+        document = self.app.state.current
+        return [tab.title for tab in TABS if document and document.kind in tab.kinds.split() and tab.applies(document)]
 
     @property
     def active(self) -> str | None:
@@ -77,12 +77,14 @@ class Tabs(Horizontal):
         return self._panels[title]
 
     def show(self) -> None:
-        active, sheet = self.active, self.app.desk.current
+        active, document = self.active, self.app.state.current
         self._titles.show({title: title for title in self.offered}, active)
-        subject = printable(f"{sheet.node} · {sheet.graph.type(sheet.node)}") if sheet and sheet.node else ""
+        subject = (
+            printable(f"{document.node} · {document.graph.type(document.node)}") if document and document.node else ""
+        )
         if subject != self._subject:
             self._subject, self.border_subtitle = subject, Text(subject)
-        if not self.app.upkeep.imported.is_set():
+        if not self.app.imported.is_set():
             return
         beside = active == "Details" and "Data" in self.offered and self.size.width >= _ROOM_FOR_TWO
         shown = self.shown = [self.panel(title) for title in ([active] if active else []) + ["Data"] * beside]
@@ -90,15 +92,15 @@ class Tabs(Horizontal):
         for title, panel in self._panels.items():
             panel.display = panel in shown
             panel.set_class(beside and title == "Data", "beside")
-            if sheet and panel in shown:
-                panel.update(sheet)
+            if document and panel in shown:
+                panel.update(document)
         if had_focus:
-            self.screen.set_focus(shown[0].main if shown else self.app.studio.canvas)
+            self.screen.set_focus(shown[0].main if shown else self.screen.query_one("Canvas"))
 
     def switch(self, title: str, focus: bool = False) -> None:
         self.wanted = title
         self.show()
-        if focus and self.active and self.app.upkeep.imported.is_set():
+        if focus and self.active and self.app.imported.is_set():
             self.panel(self.active).take_focus()
 
     def step(self, by: int) -> None:

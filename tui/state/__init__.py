@@ -1,1 +1,1 @@
-"""What the screen shows, apart from how it is drawn."""
+"""The state is what the screen shows. It knows nothing of how that is drawn."""

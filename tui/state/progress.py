@@ -1,4 +1,4 @@
-"""A run as it goes. Events arrive on any thread, and wait here until the screen next draws."""
+"""This module tracks a run's progress. Events arrive on any thread, and wait here until the screen next draws."""
 
 import threading
 import time
@@ -13,7 +13,7 @@ _KEPT_MESSAGES = 500
 
 
 @dataclass
-class Part:
+class RunPart:
     """A stage, a target or a step."""
 
     began: Started
@@ -30,12 +30,12 @@ class Part:
 
 @dataclass
 class RunProgress:
-    logic: str  # of the sheet when it began
+    logic: str  # This is the document's `logic` when the run began.
     cancellation: Cancellation = field(default_factory=Cancellation)
     status: str = "RUNNING"
     summary: str = ""
     result: Any = None
-    parts: dict[Path, Part] = field(default_factory=dict)
+    parts: dict[Path, RunPart] = field(default_factory=dict)
     messages: deque[Message] = field(default_factory=lambda: deque(maxlen=_KEPT_MESSAGES))
     ended: threading.Event = field(default_factory=threading.Event)
     _waiting: deque[tuple[float, Event]] = field(default_factory=deque)
@@ -47,8 +47,8 @@ class RunProgress:
     def listen(self, event: Event) -> None:
         self._waiting.append((time.monotonic(), event))
 
-    def listed(self) -> list[tuple[Path, Part]]:
-        """Each part under the one that it belongs to, without the runs themselves."""
+    def listed(self) -> list[tuple[Path, RunPart]]:
+        """Returns the parts in the order of their tree, without the runs themselves."""
         order = {path: index for index, path in enumerate(self.parts)}
         below = (
             item for item in self.parts.items() if len(item[0]) > 1 and item[1].began.kind not in ("flow", "pipeline")
@@ -61,11 +61,11 @@ class RunProgress:
             part = self.parts.get(event.path)
             match event:
                 case Started():
-                    self.parts[event.path] = Part(event, start=moment)
+                    self.parts[event.path] = RunPart(event, start=moment)
                 case Progress() if part:
                     part.rows = event.rows
                 case Finished():
-                    part = part or self.parts.setdefault(event.path, Part(Started(event.path, "step"), start=moment))
+                    part = part or self.parts.setdefault(event.path, RunPart(Started(event.path, "step"), start=moment))
                     part.status, part.error, part.end = event.status, event.error, moment
                     part.rows = part.rows if event.rows is None else event.rows
                 case Message() if event.kind != "sql":

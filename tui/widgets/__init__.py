@@ -1,1 +1,1 @@
-"""Small widgets that know nothing of flows."""
+"""These small widgets know nothing of flows."""

@@ -1,4 +1,4 @@
-"""One line of labels that can be clicked: the keys of a pane, or the title bar."""
+"""A bar is one line of labels that can be clicked, such as the keys of a pane or the title bar."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,10 +8,11 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.widgets.painting import Piece, painted, printable
+from tui.state.formatting import Piece
+from tui.widgets.painting import painted, printable
 
 
-class Item(NamedTuple):
+class BarItem(NamedTuple):
     key: str
     label: str
     press: Callable[[], object] | None = None
@@ -27,15 +28,15 @@ class Item(NamedTuple):
 
 
 class Bar(Widget):
-    """Items on the left give way, from the last, to those on the right."""
+    """A bar that is too narrow drops items on the left, from the last one, and keeps those on the right."""
 
     ALLOW_SELECT = False
 
-    def __init__(self, left: Sequence[Item] = (), right: Sequence[Item] = (), **options: Any) -> None:
+    def __init__(self, left: Sequence[BarItem] = (), right: Sequence[BarItem] = (), **options: Any) -> None:
         super().__init__(**options)
         self.left, self.right = left, right
 
-    def show(self, left: Sequence[Item], right: Sequence[Item] = ()) -> None:
+    def show(self, left: Sequence[BarItem], right: Sequence[BarItem] = ()) -> None:
         changed = [item.pieces for item in (*left, *right)] != [item.pieces for item in (*self.left, *self.right)]
         self.left, self.right = left, right
         if changed:
@@ -52,7 +53,7 @@ class Bar(Widget):
                 item.press()
             x -= item.width
 
-    def _placed(self) -> list[Item]:
+    def _placed(self) -> list[BarItem]:
         room = self.size.width - sum(item.width for item in self.right)
         fitting = []
         for item in self.left:
@@ -60,4 +61,4 @@ class Bar(Widget):
                 break
             fitting.append(item)
             room -= item.width
-        return [*fitting, *([Item("", " " * (room - 2))] if room >= 2 else []), *self.right]
+        return [*fitting, *([BarItem("", " " * (room - 2))] if room >= 2 else []), *self.right]

@@ -1,4 +1,4 @@
-"""Rows and columns, of which only those in view are ever looked at."""
+"""A grid shows rows and columns, and reads only the cells that are in view."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.widgets.painting import Piece, fit, fit_pieces, painted, printable
+from tui.state.formatting import Piece
+from tui.widgets.painting import fit, fit_pieces, painted, printable
 
 Cell = str | Piece | list[Piece]
 
@@ -24,12 +25,12 @@ _WIDEST = 40
 class Heading:
     title: str = ""
     subtitle: str = ""
-    right: bool = False  # aligned as numbers are
+    right: bool = False  # The column is aligned to the right, as numbers are.
     widest: int = _WIDEST
 
 
 class Grid(ScrollView, can_focus=True):
-    """It scrolls sideways by whole columns, so that a column's width is not needed until it shows."""
+    """A grid that scrolls sideways by whole columns, so that a column's width is not needed until it shows."""
 
     scope = "grid"
 
@@ -40,9 +41,9 @@ class Grid(ScrollView, can_focus=True):
     class Clicked(Message):
         times: int
 
-    def __init__(self, *, by_cell: bool = False, always_lit: bool = False, **options: Any) -> None:
+    def __init__(self, *, by_cell: bool = False, always_highlighted: bool = False, **options: Any) -> None:
         super().__init__(**options)
-        self.by_cell, self.always_lit = by_cell, always_lit
+        self.by_cell, self.always_highlighted = by_cell, always_highlighted
         self.headings: Sequence[Heading] = ()
         self.count = self.row = self.column = 0
         self.cell: Callable[[int, int], Cell] = lambda row, column: ""
@@ -102,7 +103,7 @@ class Grid(ScrollView, can_focus=True):
             return painted(self, [(" " + fit(self.empty, width - 1), "muted")], width)
         if y >= self._head and row >= self.count:
             return painted(self, [], width)
-        lit = "cursor" if self.has_focus or self.always_lit else "resting"
+        lit = "cursor" if self.has_focus or self.always_highlighted else "resting"
         pieces: list[Piece] = []
         for column, _, size in self._in_view():
             heading = self.headings[column]
@@ -172,7 +173,7 @@ class Grid(ScrollView, can_focus=True):
         return self._widths[column]
 
     def _first_beside(self, column: int) -> int:
-        """The leftmost column that can be in view together with this one."""
+        """Returns the leftmost column that can be in view together with this one."""
         stretches = not self.by_cell and column == len(self.headings) - 1
         room = self._room - min(self._width(column), 12 if stretches else self._room) - _GAP
         while column > 0 and (room := room - self._width(column - 1) - _GAP) >= 0:
@@ -180,7 +181,7 @@ class Grid(ScrollView, can_focus=True):
         return column
 
     def _in_view(self) -> list[tuple[int, int, int]]:
-        """Each column with its left edge and width. In a list of rows, the last column takes what is left."""
+        """Returns each visible column with its left edge and width. In a list, the last one takes the rest."""
         shown, x = [], 0
         for column in range(self.scroll_offset.x, len(self.headings)):
             if (room := self._room - x - _GAP) < min(4, self._width(column)):

@@ -1,4 +1,4 @@
-"""Colours SQL and bare expressions by sqlglot's tokens."""
+"""This module colours SQL and bare expressions by sqlglot's tokens."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -7,15 +7,15 @@ from sqlglot import TokenType
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import TokenError
 
-from tui.widgets.painting import Piece
+from tui.state.formatting import Piece
 
 _NAMES = (TokenType.VAR, TokenType.IDENTIFIER)
 
 
 @lru_cache(maxsize=1024)
-def highlighted(text: str, engine: str = "spark") -> tuple[Piece, ...]:
-    tokenizer = Dialect.get_or_raise(engine).tokenizer()
-    with suppress(TokenError):  # an open quote: what came before it is still coloured
+def highlighted(text: str, dialect: str = "spark") -> tuple[Piece, ...]:
+    tokenizer = Dialect.get_or_raise(dialect).tokenizer()
+    with suppress(TokenError):  # The text before an open quote is still coloured.
         tokenizer.tokenize(text)
     pieces: list[Piece] = []
     position = 0

@@ -1,4 +1,4 @@
-"""Text to read, wrapped to the width that there is."""
+"""These widgets show text, wrapped to the available width."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,12 +9,13 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.widgets.painting import Piece, painted, printable
+from tui.state.formatting import Piece
+from tui.widgets.painting import painted, printable
 
 Line = list[Piece]
 
 
-class Lines(ScrollView, can_focus=True):
+class TextLines(ScrollView, can_focus=True):
     def __init__(self, lines: Iterable[Line] = (), **options: Any) -> None:
         super().__init__(**options)
         self.lines = list(lines)
@@ -51,7 +52,7 @@ class Lines(ScrollView, can_focus=True):
         return painted(self, [(" ", ""), *self._wrapped[y]] if y < len(self._wrapped) else [], self.size.width)
 
 
-class Note(Lines, can_focus=False):
+class Note(TextLines, can_focus=False):
     """A line or two under a pane."""
 
     def say(self, text: str, role: str = "muted") -> None:
@@ -68,7 +69,7 @@ def split_lines(pieces: Iterable[Piece], indent: str = "") -> list[Line]:
 
 
 def wrapped(line: Line, width: int) -> Iterator[Line]:
-    """Later parts keep the first's indentation."""
+    """Wraps a line. The later parts keep the first one's indentation."""
     line = [(printable(text), role) for text, role in line]
     whole = "".join(text for text, _ in line)
     if cell_len(whole) <= width:

@@ -1,4 +1,4 @@
-"""Text with roles, and the theme's style for each role. No text on the screen is ever read as markup."""
+"""This module gives text the theme's style for its roles. No text on the screen is ever read as markup."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,9 +12,9 @@ from textual.color import Color
 from textual.strip import Strip
 from textual.widget import Widget
 
-Piece = tuple[str, str]  # text, and its roles apart by spaces; a later role wins
+from tui.state.formatting import Piece
 
-# Each role's colour and background, as theme variables, and its attributes.
+# Each role has a colour and a background, which are theme variables, and attributes.
 _ROLES = {
     "pane": ("foreground", "background", ""),
     "plain": ("foreground", "", ""),
@@ -73,14 +73,14 @@ def painted(widget: Widget, pieces: Iterable[Piece], width: int, behind: str = "
 
 
 def printable(text: str) -> str:
-    """In one line, and with nothing that a terminal would obey."""
+    """Returns the text on one line, without any character that a terminal would obey."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else _CONTROLS.get(char, "·") for char in text)
 
 
 def fit(text: str, width: int) -> str:
-    """Exactly `width` cells."""
+    """Pads or cuts the text to exactly `width` cells."""
     text = printable(text[: 4 * width + 4])
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"
 

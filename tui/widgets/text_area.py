@@ -1,4 +1,4 @@
-"""Text to edit, with nothing in it that a terminal would obey."""
+"""This text area shows no character that a terminal would obey."""
 
 from rich.text import Text
 from textual.widgets import TextArea

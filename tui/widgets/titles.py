@@ -1,4 +1,4 @@
-"""Tabs drawn in a pane's top border, where they cost no line."""
+"""These tabs are drawn in a pane's top border, where they cost no line."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from tui.widgets.painting import printable, style_of
 
-_FIRST_CELL = 3  # after the corner, one dash and a space
+_FIRST_CELL = 3  # The tabs begin after the corner, one dash and a space.
 
 
 class TitleTabs:

@@ -1,4 +1,4 @@
-"""A value in a cell: NULL unlike any text, numbers with all their digits, and spaces at the ends made visible."""
+"""A cell shows NULL unlike any text, numbers with all their digits, and the spaces at a text's ends."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -23,13 +23,13 @@ def value_cell(value: Any) -> Cell:
 
 
 def column_reader(table: "pa.Table") -> "Callable[[int], list[Any]]":
-    """A column is converted when it is first looked at."""
+    """Returns a function that converts a column to Python values when it is first asked for."""
 
     @cache
     def values(index: int) -> list[Any]:
         try:
             return list(table.column(index).to_pylist())
-        except (OverflowError, ValueError):  # a date beyond Python's years
+        except (OverflowError, ValueError):  # The column holds a date beyond Python's years.
             return list(table.column(index).cast("string").to_pylist())
 
     return values

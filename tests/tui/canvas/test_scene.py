@@ -6,18 +6,18 @@ from xml.etree import ElementTree
 import pytest
 from rich.cells import cell_len
 
-from tui.canvas.diagram import Badge, Diagram, Node, Wire
-from tui.canvas.drawing import Look, draw_line, draw_text
+from tui.canvas.drawing import ViewState, draw_line, draw_text
 from tui.canvas.export import mermaid, svg
 from tui.canvas.layout import arrange, nearest, pins_for
 from tui.canvas.routing import BOXES, CHIPS, DETAILS
 from tui.canvas.scene import Outlet, Scene
+from tui.state.diagram import Badge, Diagram, DiagramNode, Wire
 
 
 def diagram(text, **pins):
     wires = tuple(Wire(*part.split(">")) for part in text.split())
     names = dict.fromkeys(name for wire in wires for name in (wire.source, wire.target))
-    return Diagram(tuple(Node(name, "join") for name in names), wires, pins)
+    return Diagram(tuple(DiagramNode(name, "join") for name in names), wires, pins)
 
 
 def drawn(scene, look=None):
@@ -25,7 +25,7 @@ def drawn(scene, look=None):
 
 
 def test_boxes_show_engine_rows_and_selection():
-    look = Look({"a": Badge("SQLite", "✓", "1,200")}, selected="c")
+    look = ViewState({"a": Badge("SQLite", "✓", "1,200")}, selected="c")
     assert drawn(Scene(diagram("a>c b>c>passed"), BOXES), look) == textwrap.dedent("""\
         ╭─ join ───────╮           ┏━ join ━━━━━━━┓
         │ a          ✓ │──────────▶┃ c            ●
@@ -62,7 +62,7 @@ def test_a_node_without_a_pin_goes_beside_its_input():
 def test_the_hit_map_tells_nodes_outlets_and_wires():
     scene = Scene(diagram("a>b"), BOXES)
     box = scene.boxes["a"]
-    assert scene.at(box.x + 2, box.y + 2) == Node("a", "join")
+    assert scene.at(box.x + 2, box.y + 2) == DiagramNode("a", "join")
     assert scene.at(box.x + box.width - 1, box.y + 1) == Outlet("a")
     assert scene.at(box.x + box.width + 1, box.y + 1) == Wire("a", "b")
     assert scene.at(box.x + box.width + 1, box.y + 2) is None
@@ -83,7 +83,7 @@ def test_no_wire_runs_through_a_box_or_along_an_unrelated_wire(zoom):
             for run in runs:
                 for along in range(run.first, run.last + 1):
                     cell = (along, run.at) if flat else (run.at, along)
-                    assert not isinstance(scene.at(*cell), Node)
+                    assert not isinstance(scene.at(*cell), DiagramNode)
                     other = owners.setdefault(cell, run.wire)
                     assert other.source == run.wire.source or other.target == run.wire.target
 
@@ -93,7 +93,7 @@ def test_text_is_measured_in_cells_and_holds_no_escapes(zoom):
     scene = Scene(diagram("注文の一覧>e\u0301\x1b[31m>港"), zoom)
     for left in range(30):
         for y in range(4):
-            line = "".join(text for text, _ in draw_line(scene, Look(), y, left, 17))
+            line = "".join(text for text, _ in draw_line(scene, ViewState(), y, left, 17))
             assert cell_len(line) == 17 and "\x1b" not in line
 
 
@@ -109,7 +109,7 @@ def test_exports_keep_names_as_text():
 
 def test_a_move_pins_only_the_node_and_what_would_follow_it():
     names = [f"n{at}" for at in range(30)]
-    chain = Diagram(tuple(Node(name, "filter") for name in names), tuple(map(Wire, names, names[1:])))
+    chain = Diagram(tuple(DiagramNode(name, "filter") for name in names), tuple(map(Wire, names, names[1:])))
     wanted = arrange(chain) | {"n9": (9, 2)}
     pins = pins_for(chain, wanted, "n9")
     assert pins == {"n9": (9, 2), "n10": (10, 0)}

@@ -16,7 +16,7 @@ async def test_a_flow_that_cannot_be_read_is_mended_as_text(shop, first, keys):
         assert "✗ line 3" in user.text and path.read_bytes() == BROKEN.encode()
         await user.press("end", "backspace", "ctrl+s")
         assert path.read_bytes() == BROKEN.replace("}}", "}").encode()
-        assert user.app.desk.sheet.name == "broken" and "orders: 4 rows" in user.text
+        assert user.app.state.document.name == "broken" and "orders: 4 rows" in user.text
 
 
 async def test_settings_that_cannot_be_read_are_mended_and_never_obeyed_by_the_terminal(shop):

@@ -1,20 +1,15 @@
-"""Asks where a secret is kept, since it never goes into the workspace."""
-
-from __future__ import annotations
+"""This module asks where a secret is kept, since a secret never goes into the workspace."""
 
 import re
-from typing import TYPE_CHECKING
 
 from planner.diagnostics import FieldPath, Problem
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
+from tui.host import Host
 from workbench.project.editing.secrecy import store_in_keyring
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
-
-async def ask_secret(app: WorkbenchApp, path: FieldPath) -> str:
+async def ask_secret(app: Host, path: FieldPath) -> str:
     key = "_".join(map(str, path[-2:]))
     places = [
         Choice("An environment variable", "env", "${env.NAME}"),
@@ -30,7 +25,7 @@ async def ask_secret(app: WorkbenchApp, path: FieldPath) -> str:
             return f"${{file.{await app.ask(Prompt('File', note='Its whole content is the secret.'))}}}"
         case "text":
             return await app.ask(Prompt(str(path[-1]), check=_has_reference))
-    secret, user = await app.ask(Prompt(str(path[-1]), secret=True)), f"{app.desk.root.name}.{key}"
+    secret, user = await app.ask(Prompt(str(path[-1]), secret=True)), f"{app.state.root.name}.{key}"
     return await app.in_thread(lambda _: store_in_keyring(user, secret))
 
 

@@ -1,9 +1,6 @@
-"""Applies a preparation to a column or a group: asks which, shows before and after, and edits the flow."""
-
-from __future__ import annotations
+"""This module asks for a preparation of a column or a group, shows its effect, and edits the flow."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 from textual.widget import Widget
@@ -12,6 +9,7 @@ from planner.columns.preparation import PREPARATIONS, Group
 from tui.dialogs.dialog import Dialog
 from tui.dialogs.picker import Choice, Picker
 from tui.forms.dialog import FormDialog
+from tui.host import Host
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Note
 from tui.widgets.values import column_reader, value_cell
@@ -20,14 +18,11 @@ from workbench.project.editing.models import problems_of, shape_of, summary
 from workbench.project.editing.preparing import prepared
 from workbench.project.editing.requests import Data, applied
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
 _ROWS = 100
 
 
-async def prepare(app: WorkbenchApp, output: str, columns: str | Group) -> None:
-    sheet, is_one = app.desk.sheet, isinstance(columns, str)
+async def prepare(app: Host, output: str, columns: str | Group) -> None:
+    document, is_one = app.state.document, isinstance(columns, str)
     subject = (
         columns if isinstance(columns, str) else f"{columns.pattern}{f' of type {columns.type}' * bool(columns.type)}"
     )
@@ -38,16 +33,21 @@ async def prepare(app: WorkbenchApp, output: str, columns: str | Group) -> None:
     model, fields = PREPARATIONS[title], Data()
     if model.model_fields:
         form = FormDialog(
-            f"{title}: {subject}", shape_of(model), {}, lambda data: problems_of(model, data), go="Preview", sheet=sheet
+            f"{title}: {subject}",
+            shape_of(model),
+            {},
+            lambda data: problems_of(model, data),
+            go="Preview",
+            document=document,
         )
         fields = await app.ask(form)
-    requests, before, after = prepared(sheet.graph, output, model.model_validate(fields).content(columns))
-    await app.ask(Comparison(f"{title}: {subject}", before, applied(sheet.draft.data, *requests), after))
-    app.desk.edit(*requests, select=after.partition(".")[0])
+    requests, before, after = prepared(document.graph, output, model.model_validate(fields).content(columns))
+    await app.ask(PreparationPreview(f"{title}: {subject}", before, applied(document.draft.data, *requests), after))
+    app.state.edit(*requests, select=after.partition(".")[0])
 
 
-class Comparison(Dialog[None]):
-    """Each column that changes, beside what it was."""
+class PreparationPreview(Dialog[None]):
+    """A dialog that shows each changed column before and after the preparation."""
 
     BINDINGS = [Binding("enter", "accept", priority=True)]
     KEYS = {"enter": "Apply", "escape": "Cancel"}
@@ -68,8 +68,8 @@ class Comparison(Dialog[None]):
         self.finish(None)
 
     async def _load(self) -> None:
-        sheet = self.app.desk.sheet
-        reviewer, data = self.app.desk.reviewer(sheet), sheet.draft.data
+        document = self.app.state.document
+        reviewer, data = self.app.state.reviewer(document), document.draft.data
         try:
             old = await self.app.in_thread(lambda stop: reviewer.preview(data, self.before, _ROWS, stop))
             new = await self.app.in_thread(lambda stop: reviewer.preview(self.data, self.after, _ROWS, stop))

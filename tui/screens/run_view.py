@@ -1,27 +1,27 @@
-"""One run: its steps on a timeline, and the counts, SQL and log of the step under the cursor."""
+"""This screen shows a run's steps on a timeline, and the counts, SQL and log of the step under the cursor."""
 
 from datetime import datetime
 
-from tui.operations.board import Board
-from tui.state.words import clock, duration, status_mark, status_piece
+from tui.screens.list_screen import ListScreen
+from tui.state.formatting import clock, duration, status_mark, status_piece
 from tui.widgets.grid import Cell, Heading
 from tui.widgets.highlighting import highlighted
-from tui.widgets.lines import Line, Lines, split_lines
+from tui.widgets.lines import Line, TextLines, split_lines
 from workbench.runtime.history import RunRecord, StepRecord
 from workbench.runtime.history.records import LogLine, now
 
 
-class RunView(Board):
+class RunView(ListScreen):
     scope = "history"
 
     def __init__(self, id: str) -> None:
-        self.lines = Lines()
+        self.lines = TextLines()
         super().__init__(f"Run {id}", self.lines)
         self.run_id = id
         self.logs: list[LogLine] = []
 
     async def load(self) -> None:
-        history, id = self.app.desk.workspace.history, self.run_id
+        history, id = self.app.state.workspace.history, self.run_id
         run, steps, self.logs, children = await self.app.in_thread(
             lambda _: (history.run(id), history.steps(id), history.logs(id), history.children(id))
         )
@@ -64,7 +64,7 @@ class RunView(Board):
         for log in (log for log in self.logs if self.grid.row == 0 or log.step == record.name):
             head = [(f"{log.time.astimezone():%H:%M:%S} ", "muted"), (f"{log.step} " if log.step else "", "name")]
             if log.kind == "sql":
-                lines += [head, *split_lines(highlighted(log.text, "postgres"), "    ")]
+                lines += [head, *split_lines(highlighted(log.text, "duckdb"), "    ")]
             else:
                 lines += split_lines([*head, (log.text, "warning" if log.kind in ("warning", "drift") else "")])
         return lines

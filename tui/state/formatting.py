@@ -1,9 +1,10 @@
-"""How states and amounts are worded, with a glyph wherever there is a colour."""
+"""These functions word states and amounts. Wherever there is a colour, there is a glyph too."""
 
 from datetime import datetime
 
-from tui.canvas.diagram import Tone
-from tui.widgets.painting import Piece
+from tui.state.diagram import Tone
+
+Piece = tuple[str, str]  # A piece is a text and its roles, separated by spaces. A later role wins.
 
 SEVERITIES: dict[str, tuple[str, Tone]] = {"error": ("✗", "error"), "warning": ("!", "warning"), "note": ("i", "muted")}
 
@@ -28,7 +29,13 @@ def status_piece(status: str) -> Piece:
     return f"{glyph} {status}", tone
 
 
-def counted(count: float, noun: str) -> str:
+def feed_state(state: str, running: bool) -> Piece:
+    if running:
+        return "► running", "running"
+    return ("● started", "success") if state == "started" else ("○ stopped", "muted")
+
+
+def pluralize(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}{'' if round(count) == 1 else 's'}"
 
 
@@ -37,7 +44,7 @@ def short_count(count: int) -> str:
 
 
 def clock(moment: datetime | None) -> str:
-    """In the user's own time zone."""
+    """Formats a moment in the user's own time zone."""
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}" if moment else ""
 
 

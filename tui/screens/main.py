@@ -1,9 +1,7 @@
-"""The main screen: a tree on the left, the canvas above, tabs below, and one line of keys."""
+"""The main screen has a tree on the left, the canvas above, tabs below, and one line of keys."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
@@ -13,28 +11,29 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tui.canvas.widget import NARROW, Canvas
-from tui.explorer import Explorer
+from tui.host import Host
 from tui.keys import EVERYWHERE, Action, key_label
+from tui.panels.explorer import Explorer
 from tui.panels.tabs import Tabs
-from tui.state.words import counted, status_piece
-from tui.widgets.bar import Bar, Item
-from tui.widgets.painting import Piece, printable, style_of
+from tui.state.document import OpenDocument
+from tui.state.formatting import Piece, pluralize, status_piece
+from tui.widgets.bar import Bar, BarItem
+from tui.widgets.painting import printable, style_of
 from tui.widgets.titles import TitleTabs
 
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
-
-_LOW = 32  # lines of the terminal under which the canvas gives way to the tabs
-_LEAST_CANVAS, _LEAST_LOW_CANVAS = 16, 6  # lines
+_LOW = 32  # In a terminal with fewer lines, the canvas gives way to the tabs.
+_LEAST_CANVAS, _LEAST_LOW_CANVAS = 16, 6  # These are heights in lines.
 
 
-class Studio(Screen[None], inherit_bindings=False):
+class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Canvas"
     ALLOW_SELECT = False
-    app: WorkbenchApp
+    app: Host
 
-    def __init__(self) -> None:
+    def __init__(self, follow: Callable[[OpenDocument], None]) -> None:
+        """`follow` is told of the current document before each redraw."""
         super().__init__(id="_default")
+        self._follow = follow
         self.title_bar, self.key_bar = Bar(id="title"), Bar(id="keys")
         self.explorer, self.canvas, self.tabs = Explorer(), Canvas(), Tabs()
         self.drawing = Container(self.canvas, id="drawing", classes="pane focused")
@@ -72,18 +71,18 @@ class Studio(Screen[None], inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         if name := self.files.at(*event.screen_offset):
-            self.app.desk.open(name)
+            self.app.state.open(name)
         elif self.tabs.click_at(*event.screen_offset):
             return
         if event.button == 3:
             self.app.perform("view.menu", event.screen_offset)
 
     def on_mouse_up(self) -> None:
-        self.app.desk.dragged = None
+        self.app.state.dragged = None
 
     @property
     def pane(self) -> Widget:
-        """The one that has the focus."""
+        """Returns the pane that has the focus."""
         chain = self.focused.ancestors_with_self if self.focused else ()
         return next((pane for pane in (self.explorer, self.tabs) if pane in chain), self.drawing)
 
@@ -103,14 +102,14 @@ class Studio(Screen[None], inherit_bindings=False):
             self._draw()
 
     def _draw(self) -> None:
-        app, sheet = self.app, self.app.desk.current
-        if sheet and app.upkeep.imported.is_set():
-            app.upkeep.follow(sheet)
+        app, document = self.app, self.app.state.current
+        if document and app.imported.is_set():
+            self._follow(document)
         self.canvas.hint = self._hint()
-        self.canvas.show(sheet)
+        self.canvas.show(document)
         self._fit_canvas()
-        labels = {name: name + " ●" * each.draft.dirty for name, each in app.desk.sheets.items()}
-        self.files.show(labels, sheet.name if sheet else None)
+        labels = {name: name + " ●" * each.draft.dirty for name, each in app.state.documents.items()}
+        self.files.show(labels, document.name if document else None)
         if (status := self._status_pieces()) != self._status:
             self._status = status
             styled = (Text(printable(text), style_of(app, role)) for text, role in status)
@@ -121,7 +120,7 @@ class Studio(Screen[None], inherit_bindings=False):
         self._draw_keys()
 
     def _fit_canvas(self) -> None:
-        """A low diagram leaves its room to the tabs."""
+        """Shrinks the canvas to a low diagram, which leaves more room for the tabs."""
         lines, scene = self.app.size.height, self.canvas.scene
         if lines < _LOW:
             wanted, room = max(_LEAST_LOW_CANVAS, scene.tops[-1] + 2), (lines - 2) * 2 // 5
@@ -132,49 +131,52 @@ class Studio(Screen[None], inherit_bindings=False):
             self._canvas_height = self.drawing.styles.height = height
 
     def _hint(self) -> list[Piece]:
-        desk = self.app.desk
-        if desk.trouble and not desk.current:
-            return [(f"✗ {desk.trouble}", "error")]
+        state = self.app.state
+        if state.open_error and not state.current:
+            return [(f"✗ {state.open_error}", "error")]
         id, what = (
-            ("nodes.add", "to add a source") if desk.current else ("files.new", "for a new flow, pipeline or feed")
+            ("nodes.add", "to add a source") if state.current else ("files.new", "for a new flow, pipeline or feed")
         )
         keys = self.app.keymap.actions[id].keys.split()
         return [("Press ", "muted"), (key_label(keys[0]) if keys else "m", "key"), (f" {what}", "muted")]
 
     def _status_pieces(self) -> list[Piece]:
-        if not (sheet := self.app.desk.current):
+        if not (document := self.app.state.current):
             return []
-        pieces: list[Piece] = [(f"in {sheet.path_to('')}", "key")] if sheet.path_to("") else []
-        if sheet.run:
-            pieces.append(status_piece(sheet.run.status))
-        if not sheet.review:
+        pieces: list[Piece] = [(f"in {document.path_to('')}", "key")] if document.path_to("") else []
+        if document.run:
+            pieces.append(status_piece(document.run.status))
+        if not document.review:
             return [*pieces, ("checking…", "muted")]
-        severities = [found.severity for found in sheet.review.diagnostics]
-        pieces += [(counted(count, word), word) for word in ("error", "warning") if (count := severities.count(word))]
-        if sheet.review.plan and sheet.review.plan.stages and "error" not in severities:
-            pushdown = sheet.review.plan.pushdown
+        severities = [found.severity for found in document.review.diagnostics]
+        pieces += [(pluralize(count, word), word) for word in ("error", "warning") if (count := severities.count(word))]
+        if document.review.plan and document.review.plan.stages and "error" not in severities:
+            pushdown = document.review.plan.pushdown
             pieces.append((f"{'no' if pushdown == 'none' else pushdown} pushdown", "muted"))
         return pieces
 
     def _draw_title(self) -> None:
-        desk, perform = self.app.desk, self.app.perform
-        left = [Item("", "Flow Workbench", partial(perform, "view.palette"), "heading"), Item("", desk.root.name[:20])]
+        state, perform = self.app.state, self.app.perform
+        left = [
+            BarItem("", "Flow Workbench", partial(perform, "view.palette"), "heading"),
+            BarItem("", state.root.name[:20]),
+        ]
         buttons = {"files.new": "New", "files.open": "Open", "view.tree": "Tree", "running.operations": "Runs"}
         offered = {action.id for action in self.app.actions(*EVERYWHERE)}
-        right = [Item("", label, partial(perform, id), "muted") for id, label in buttons.items() if id in offered]
-        if desk.opened:
-            context = f"context: {(desk.opened.context or 'default')[:16]}"
-            role = "warning name" if desk.opened.context else "muted"
-            right.append(Item("", context, partial(perform, "connections.switch_context"), role))
+        right = [BarItem("", label, partial(perform, id), "muted") for id, label in buttons.items() if id in offered]
+        if state.opened:
+            context = f"context: {(state.opened.context or 'default')[:16]}"
+            role = "warning name" if state.opened.context else "muted"
+            right.append(BarItem("", context, partial(perform, "connections.switch_context"), role))
         self.title_bar.show(left, right)
 
     def _draw_keys(self) -> None:
         app = self.app
 
-        def item(action: Action, label: str) -> Item:
-            return Item(key_label(next(iter(action.keys.split()), "")), label, partial(app.perform, action.id))
+        def item(action: Action, label: str) -> BarItem:
+            return BarItem(key_label(next(iter(action.keys.split()), "")), label, partial(app.perform, action.id))
 
-        scopes, facts = app.scopes_in(self), app.desk.facts()
+        scopes, facts = app.scopes_in(self), app.state.facts()
         reached = (
             a
             for a in app.actions(*scopes)

@@ -1,4 +1,4 @@
-"""One open flow, pipeline or feed, with all that the screen knows about it."""
+"""An open document is one flow, pipeline or feed, with all that the screen knows about it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic, FieldPath
-from tui.canvas.diagram import Wire
+from tui.state.diagram import Wire
 from workbench.base.layout import Kind
 from workbench.project.editing.draft import Draft
 from workbench.project.editing.graph import Graph
@@ -21,16 +21,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class Sheet:
+class OpenDocument:
     name: str
     kind: Kind
     draft: Draft
-    shapes: Mapping[str, Shape] = field(default_factory=dict)  # of the node types; none until they are imported
-    at: FieldPath = ()  # of the nodes on the canvas
+    shapes: Mapping[str, Shape] = field(default_factory=dict)  # The node types are added once they are imported.
+    at: FieldPath = ()  # The canvas shows the nodes at this path.
     selected: str | Wire | None = None
-    review: Review | None = None  # the latest, which may be an edit behind
+    review: Review | None = None  # The latest review may be one edit behind.
     run: RunProgress | None = None
-    parameters: dict[str, str] = field(default_factory=dict)  # of the last run, which previews use too
+    parameters: dict[str, str] = field(default_factory=dict)  # Previews use the last run's parameters too.
     breakpoints: set[str] = field(default_factory=set)
     hidden_links: set[str] = field(default_factory=set)
     _graph: Graph | None = None
@@ -40,7 +40,7 @@ class Sheet:
 
     @property
     def graph(self) -> Graph:
-        while len(self.at) > 1 and not value_at(self.draft.data, self.at[:-1]):  # an undo took the group away
+        while len(self.at) > 1 and not value_at(self.draft.data, self.at[:-1]):  # An undo removed the group.
             self.at = self.at[:-2] or ("steps",)
         known = self._graph
         if not (known and known.at == self.at and known.shapes is self.shapes):
@@ -51,17 +51,17 @@ class Sheet:
 
     @property
     def node(self) -> str | None:
-        """The selected operator or step."""
+        """Returns the selected operator or step."""
         return self.selected if isinstance(self.selected, str) and self.selected in self.graph.nodes else None
 
     @property
     def logic(self) -> str:
-        """Changes with every edit but a move on the canvas."""
+        """Returns a text that changes with every edit, except a move on the canvas."""
         return repr([item for item in self.draft.data.items() if item[0] != "layout"])
 
     @property
-    def stops(self) -> list[str]:
-        """The breakpoints whose steps are still there."""
+    def active_breakpoints(self) -> list[str]:
+        """Returns the breakpoints whose steps still exist."""
         paths = {
             address: tuple(key for name in address.split("/") for key in ("steps", name))
             for address in self.breakpoints
@@ -69,20 +69,20 @@ class Sheet:
         return sorted(address for address, path in paths.items() if value_at(self.draft.data, path))
 
     def path_to(self, name: str) -> str:
-        """A step's name as runs spell it: with the groups that it is in."""
+        """Returns a step's name as runs spell it, with the groups that it is in."""
         return "/".join([*(str(key) for key in self.at if key not in ("steps", "operators")), name])
 
     def place_of(self, diagnostic: Diagnostic) -> FieldPath:
-        """Its path in the file."""
+        """Returns a diagnostic's path in the file."""
         section = "operators" if self.kind == "flow" else "steps"
         return (section, diagnostic.operator, *diagnostic.field) if diagnostic.operator else diagnostic.field
 
     def owns(self, diagnostic: Diagnostic) -> bool:
-        """A review also finds what is wrong in the settings, and in what a pipeline calls."""
+        """Returns whether a diagnostic is about this file, and not about the settings or a called file."""
         return not diagnostic.file or Path(diagnostic.file).parts[-2:] == self.draft.path.parts[-2:]
 
     def problems_at(self, path: FieldPath) -> list[tuple[FieldPath, Diagnostic]]:
-        """Those at or below a path in the file, each with the rest of its own."""
+        """Returns the problems at or below a path in the file, each with the rest of its own path."""
         found = self.review.diagnostics if self.review else ()
         placed = ((self.place_of(each), each) for each in found if self.owns(each) or not path)
         return [(place[len(path) :], each) for place, each in placed if place[: len(path)] == path]

@@ -1,15 +1,15 @@
-"""What the canvas draws, the same for a flow, a pipeline and a feed."""
+"""A diagram is what the canvas draws. Flows, pipelines and feeds all have one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Slot = tuple[int, int]  # column and row
+Slot = tuple[int, int]  # A slot is a column and a row.
 Tone = Literal["plain", "muted", "running", "success", "warning", "error"]
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class DiagramNode:
     name: str
     type: str
     summary: str = ""
@@ -19,21 +19,21 @@ class Node:
 class Wire:
     source: str
     target: str
-    label: str = ""  # a port, or a pipeline's condition
+    label: str = ""  # The label is a port, or a pipeline's condition.
     tone: Tone = "muted"
 
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[DiagramNode, ...] = ()
     wires: tuple[Wire, ...] = ()
-    pins: Mapping[str, Slot] = field(default_factory=dict)  # where the user put nodes
-    hidden: frozenset[str] = frozenset()  # the tones of wires that are laid out but not drawn
+    pins: Mapping[str, Slot] = field(default_factory=dict)  # The user put these nodes in these slots.
+    hidden: frozenset[str] = frozenset()  # Wires of these tones are laid out but not drawn.
 
 
 @dataclass(frozen=True, slots=True)
 class Badge:
-    """What is known of a node at the moment. It never changes the node's size, so nothing jumps as answers arrive."""
+    """A node's current status. It never changes the node's size, so nothing jumps as answers arrive."""
 
     engine: str = ""
     glyph: str = ""

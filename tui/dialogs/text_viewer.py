@@ -1,4 +1,4 @@
-"""Shows text: help, a profile, a statement, a log."""
+"""This dialog shows text, such as the help, a profile, a statement or a log."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,10 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from tui.dialogs.dialog import Dialog
-from tui.widgets.lines import Line, Lines
+from tui.widgets.lines import Line, TextLines
 
 
-class Reader(Dialog[str]):
+class TextViewer(Dialog[str]):
     BINDINGS = [
         Binding("enter,q,question_mark,f1", "abandon"),
         Binding("y", "copy"),
@@ -19,9 +19,9 @@ class Reader(Dialog[str]):
     ]
 
     def __init__(self, title: str, lines: Iterable[Line], answers: dict[str, str] | None = None) -> None:
-        """`answers` are keys, with their labels, that end it with that key."""
+        """`answers` maps keys to labels. Such a key closes the dialog, and is its answer."""
         super().__init__(title)
-        self.lines, self.answers = Lines(lines), answers or {}
+        self.lines, self.answers = TextLines(lines), answers or {}
 
     def body(self) -> Iterable[Widget]:
         return (self.lines,)

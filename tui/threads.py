@@ -1,4 +1,4 @@
-"""Work that may wait on a database, kept off the thread that answers keys."""
+"""This module keeps work that may wait on a database off the thread that answers keys."""
 
 import asyncio
 from collections.abc import Callable
@@ -29,5 +29,5 @@ async def in_thread(work: Callable[[Cancellation], Result], cancellation: Cancel
 
 
 def cancel_soon(cancellation: Cancellation) -> None:
-    """A cancel request goes over the network too."""
+    """Cancels in a thread, because a cancel request goes over the network too."""
     in_background(cancellation.cancel)

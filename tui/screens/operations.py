@@ -1,15 +1,15 @@
-"""The lists of what runs and has run, as tabs."""
+"""This screen has a tab for each list of what runs and has run."""
 
 from textual import events
 
-from tui.operations.board import Board
-from tui.operations.listings import LISTINGS
+from tui.screens.list_screen import ListScreen
+from tui.screens.listings import LISTINGS
 from tui.widgets.lines import Note
 from tui.widgets.titles import TitleTabs
 from workbench.base.errors import WorkbenchError
 
 
-class Operations(Board):
+class OperationsScreen(ListScreen):
     def __init__(self, title: str) -> None:
         self.note = Note()
         super().__init__("", self.note)
@@ -18,7 +18,7 @@ class Operations(Board):
         self.scope = f"{self.listing.scope} operations"
 
     async def load(self) -> None:
-        listing, workspace = self.listing, self.app.desk.workspace
+        listing, workspace = self.listing, self.app.state.workspace
         self.titles.show({title: title for title in LISTINGS}, listing.title)
         try:
             found = await self.app.in_thread(lambda _: list(listing.read(workspace)))
@@ -27,7 +27,7 @@ class Operations(Board):
             return
         before = self.items[self.grid.row : self.grid.row + 1]
         self.items = [item for item, _ in found]
-        if before and before[0] in self.items:  # the cursor stays on its entry as newer ones arrive
+        if before and before[0] in self.items:  # The cursor stays on its entry as newer ones arrive.
             self.grid.row = self.items.index(before[0])
         self.grid.fill(listing.headings, [cells for _, cells in found], listing.empty)
         self.note.say(listing.note)

@@ -1,14 +1,14 @@
-"""The rows of each list. They are read on a thread."""
+"""These functions read the rows of each list, on a thread."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from tui.state.words import clock, duration, status_piece
+from tui.state.formatting import clock, duration, feed_state, status_piece
 from tui.widgets.grid import Cell, Heading
 from workbench.base.errors import WorkbenchError
 from workbench.project import Workspace
 
-Rows = Iterator[tuple[Any, list[Cell]]]  # each with what the commands take it by
+Rows = Iterator[tuple[Any, list[Cell]]]  # Each row comes with the id that the commands take.
 
 _RUNS = 500
 
@@ -63,12 +63,6 @@ def _versions(workspace: Workspace) -> Rows:
             str(version),
             [(str(version), "name"), clock(manifest.published), str(len(manifest.files)), manifest.comment or ""],
         )
-
-
-def feed_state(state: str, running: bool) -> tuple[str, str]:
-    if running:
-        return "► running", "running"
-    return ("● started", "success") if state == "started" else ("○ stopped", "muted")
 
 
 _RUN_HEADINGS: list[Heading | str] = [

@@ -1,26 +1,22 @@
-"""A full-screen list whose keys come from the action table, and which keeps itself up to date."""
-
-from __future__ import annotations
+"""A list screen takes its keys from the action table, and keeps its rows up to date."""
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.widget import Widget
 
 from planner.diagnostics import Problem
 from tui.dialogs.dialog import Dialog
+from tui.host import Host
 from tui.keys import key_label
-from tui.widgets.bar import Item
+from tui.widgets.bar import BarItem
 from tui.widgets.grid import Grid
-
-if TYPE_CHECKING:
-    from tui.app import WorkbenchApp
 
 _REFRESH_SECONDS = 2
 
 
-class Board(Dialog[None]):
+class ListScreen(Dialog[None]):
     scope = ""
 
     def __init__(self, title: str, below: Widget) -> None:
@@ -44,9 +40,9 @@ class Board(Dialog[None]):
                 self._loading = False
 
         actions = (action for action in self.app.actions(*self.scope.split()) if action.bar and action.keys)
-        keys = [Item(key_label(a.keys.split()[0]), a.bar, partial(self.app.perform, a.id)) for a in actions]
-        self.bar.show(keys, [Item("esc", "Back", self.action_abandon)])
-        self.app.start(once(), replacing=f"board {id(self)}")
+        keys = [BarItem(key_label(a.keys.split()[0]), a.bar, partial(self.app.perform, a.id)) for a in actions]
+        self.bar.show(keys, [BarItem("esc", "Back", self.action_abandon)])
+        self.app.start(once(), replacing=f"screen {id(self)}")
 
     def on_mount(self) -> None:
         self.set_interval(_REFRESH_SECONDS, self._refresh_when_idle)
@@ -63,19 +59,19 @@ class Board(Dialog[None]):
             self.press("enter")
 
 
-def chosen(app: WorkbenchApp) -> Any:
-    """What the cursor is on."""
-    board = app.screen
-    if not (isinstance(board, Board) and board.items):
+def chosen(app: Host) -> Any:
+    """Returns the item that the cursor is on."""
+    screen = app.screen
+    if not (isinstance(screen, ListScreen) and screen.items):
         raise Problem("there is nothing here to choose")
-    return board.items[board.grid.row]
+    return screen.items[screen.grid.row]
 
 
-def reload(app: WorkbenchApp) -> None:
-    if isinstance(app.screen, Board):
+def reload(app: Host) -> None:
+    if isinstance(app.screen, ListScreen):
         app.screen.reload()
 
 
-def close_boards(app: WorkbenchApp) -> None:
-    while isinstance(app.screen, Board):
+def close_lists(app: Host) -> None:
+    while isinstance(app.screen, ListScreen):
         app.screen.action_abandon()
