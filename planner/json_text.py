@@ -14,7 +14,7 @@ from planner.expressions.nodes import Expr, substitute
 from planner.facts import TableColumn
 from planner.formats import JSON_TEXT
 from planner.relations import Relation
-from planner.spelling import comes_from_json, to_json
+from planner.source_text import comes_from_json, to_json
 from planner.sql.native_types import family
 from planner.types import STRING
 from planner.writes.load import Field, Load

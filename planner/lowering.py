@@ -21,7 +21,7 @@ from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
 from planner.operators.slips import null_comparisons
 from planner.relations import Assertion, Relation, Write
-from planner.spelling import keep_spellings
+from planner.source_text import keep_spellings
 from planner.writes.load import Entry
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]

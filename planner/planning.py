@@ -7,12 +7,12 @@ from typing import Literal
 
 from planner.facts import Facts
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.placement.snapshots import read_once
 from planner.placement.stages import StageSplitter
 from planner.plan import Plan, Reason, Stage
 from planner.relations import Relation, Scan, Write, nodes
-from planner.rules import RULES, Context
+from planner.rules import RULES, RuleContext
 from planner.settings import EngineSettings
 
 # The rules recurse along a flow, a few frames for each of its operators.
@@ -34,10 +34,10 @@ def plan(
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
     Without `in_place`, rows are read and sent back even where source and target share a database.
     """
-    sites = Placement(facts, settings, has_java, in_place)
-    draft = _cut(roots, sites)
+    placement = Placement(facts, settings, has_java, in_place)
+    draft = _cut(roots, placement)
     if pinned := read_once(roots, draft):
-        draft = _cut(pinned, sites)
+        draft = _cut(pinned, placement)
     _attribute_operators(draft, upstream or {})
     writes = (root for root in roots if isinstance(root, Write))
     strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)
@@ -45,16 +45,16 @@ def plan(
     return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
 
 
-def _cut(roots: Sequence[Relation], sites: Placement) -> Plan:
+def _cut(roots: Sequence[Relation], placement: Placement) -> Plan:
     """The plan's stages, with only those reasons that were found while cutting."""
-    context = Context(sites, Estimates(sites))
+    context = RuleContext(placement, Estimates(placement))
     rewritten = tuple(roots)
     for rule in RULES:
         rewritten = rule(rewritten, context)
-    context.estimates.require(*(root for root in rewritten if not sites.home(root.inputs[0])))
-    cutter = StageSplitter(rewritten, sites, context.estimates)
+    context.estimates.require(*(root for root in rewritten if not placement.home(root.inputs[0])))
+    cutter = StageSplitter(rewritten, placement, context.estimates)
     results = tuple((root, cutter.result(root)) for root in rewritten)
-    in_place = frozenset(root for root, stage in results if stage.place == sites.target(root))
+    in_place = frozenset(root for root, stage in results if stage.place == placement.target(root))
     return Plan(tuple(cutter.stages), results, tuple(cutter.reasons), "none", in_place)
 
 

@@ -34,7 +34,7 @@ from planner.relations import (
     nodes,
     select,
 )
-from planner.rules.implied import key_column
+from planner.rules.predicates import key_column
 from planner.types import BIGINT, INT
 
 

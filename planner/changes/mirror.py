@@ -13,7 +13,7 @@ from planner.expressions.build import literal
 from planner.expressions.logic import FALSE, TRUE, conjuncts
 from planner.expressions.nodes import Call, Expr, Ref, columns_of
 from planner.relations import Filter, Project, Relation, Shared, Sort, Write, nodes, select
-from planner.spelling import keep_spellings
+from planner.source_text import keep_spellings
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr, Ref, substitute
 from planner.expressions.properties import is_nullable
 from planner.relations import Aggregate, Filter, Join, Relation, Shared, Window, nodes, share
-from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
+from planner.rules.predicates import is_movable, key_column, restated_below, with_filtered_inputs
 
 Keys = tuple[Expr, ...]
 
@@ -58,7 +58,7 @@ class Restriction:
         elif None in below:
             return None
         inputs = zip(node.inputs, below, strict=True)
-        return with_thinned(node, [self.of(child, own) if own else None for child, own in inputs])
+        return with_filtered_inputs(node, [self.of(child, own) if own else None for child, own in inputs])
 
     def _looked_up(self, node: Relation, keys: Keys) -> Relation:
         found = replace(matched(node, keys, self.values), looks_up=True)

@@ -30,7 +30,7 @@ from planner.relations import (
     nodes,
     where,
 )
-from planner.rules.implied import is_movable
+from planner.rules.predicates import is_movable
 from planner.types import DATE
 from planner.writes.destination import stored_reading
 

@@ -28,7 +28,7 @@ from planner.relations import (
     equated,
     nodes,
 )
-from planner.rules.implied import key_column
+from planner.rules.predicates import key_column
 
 if TYPE_CHECKING:
     from planner.lowering import Lowering

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from planner.columns.column import Column, NativeType
-from planner.conversions import spellings
-from planner.conversions.pairs import Family, kind_of
+from planner.conversions import text_checks
+from planner.conversions.pairs import TypeFamily, kind_of
 from planner.expressions.build import call, cast, literal
 from planner.expressions.coercion import is_exact
 from planner.expressions.logic import all_of
@@ -31,7 +31,7 @@ def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iter
         return
     if isinstance(kind, Meaning):
         yield from _of_carried_type(source, value, kind, native)
-    elif kind in (Family.TEXT, Family.BYTES) and native.length:
+    elif kind in (TypeFamily.TEXT, TypeFamily.BYTES) and native.length:
         yield from _of_length(value, own, native)
     elif bounds := _bounds(native) if is_exact(value.type) else None:
         given = _bounds(source.native) if source.native and is_exact(source.type) else None
@@ -91,32 +91,32 @@ def _of_length(value: Expr, own: NativeType | None, native: NativeType) -> Itera
 
 def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: NativeType) -> Iterator[Expr | None]:
     given = kind_of(source)
-    is_free_text = given in (Family.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
+    is_free_text = given in (TypeFamily.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
     places, own_places = _places(native), _places_of(source)
     is_finer = places is not None and (own_places is None or own_places > places)
     may_be_nan = source.native is not None and (source.native.engine, source.native.name) == ("postgres", "numeric")
     is_number = given is Meaning.NUMBER or source.type.is_floating or may_be_nan
     may_be_infinite = is_number and (source.native is None or source.native.engine != "mysql")
     if meaning in (Meaning.JSON, Meaning.JSON_TEXT) and may_be_infinite:
-        yield spellings.is_not_finite(text)
+        yield text_checks.is_not_finite(text)
     if meaning is Meaning.NUMBER:
         if native.engine != "postgres" and (may_be_infinite or is_free_text):  # MariaDB would store 0.
-            yield spellings.is_not_finite(text)
-        yield spellings.is_no_number(text) if is_free_text else None
-        yield spellings.has_more_places(text, places) if is_finer and places is not None else None
+            yield text_checks.is_not_finite(text)
+        yield text_checks.is_no_number(text) if is_free_text else None
+        yield text_checks.has_more_places(text, places) if is_finer and places is not None else None
         return
     if is_finer and places is not None:
-        yield spellings.has_digit_after(text, places)
+        yield text_checks.has_digit_after(text, places)
     if meaning is Meaning.TIME and given is not Meaning.TIME:
-        yield spellings.is_no_time(text, native)
+        yield text_checks.is_no_time(text, native)
     elif meaning is Meaning.BITS and is_free_text:
-        yield spellings.is_no_bit_string(text)
+        yield text_checks.is_no_bit_string(text)
     elif meaning is Meaning.ADDRESS and is_free_text:
-        yield spellings.is_no_address(text)
+        yield text_checks.is_no_address(text)
     elif meaning is Meaning.LABEL and native.engine == "mysql":
-        yield spellings.is_no_label(text, native)
+        yield text_checks.is_no_label(text, native)
     elif meaning is Meaning.CANONICAL or (meaning is Meaning.INTERVAL and is_free_text):
-        yield spellings.loses_a_part(text, native)
+        yield text_checks.loses_a_part(text, native)
 
 
 def _places(native: NativeType) -> int | None:

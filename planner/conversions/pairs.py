@@ -9,7 +9,7 @@ from planner.sql.native_types import AnyColumn
 from planner.types import Kind, quoted
 
 
-class Family(StrEnum):
+class TypeFamily(StrEnum):
     """The families of Spark's own types. A type that is carried as text goes by its meaning instead."""
 
     TEXT = "text"
@@ -23,47 +23,58 @@ class Family(StrEnum):
     BIT_FIELD = "bit field"  # MySQL's BIT is read as a number.
 
 
-_TEXTS: set[Family | Meaning] = {Family.TEXT, Meaning.LABEL}
-_NUMBERS: set[Family | Meaning] = {Family.INTEGER, Family.FRACTION, Family.BOOLEAN, Family.BIT_FIELD, Meaning.NUMBER}
-_DOCUMENTS: set[Family | Meaning] = {Meaning.JSON, Meaning.JSON_TEXT}
-_PRINTABLE: set[Family | Meaning] = {*Family, *Meaning} - {Family.BYTES}
+_TEXTS: set[TypeFamily | Meaning] = {TypeFamily.TEXT, Meaning.LABEL}
+_NUMBERS: set[TypeFamily | Meaning] = {
+    TypeFamily.INTEGER,
+    TypeFamily.FRACTION,
+    TypeFamily.BOOLEAN,
+    TypeFamily.BIT_FIELD,
+    Meaning.NUMBER,
+}
+_DOCUMENTS: set[TypeFamily | Meaning] = {Meaning.JSON, Meaning.JSON_TEXT}
+_PRINTABLE: set[TypeFamily | Meaning] = {*TypeFamily, *Meaning} - {TypeFamily.BYTES}
 
 # For each kind of target, these are the kinds of source that it takes. The values are checked as well.
-_TAKES: dict[Family | Meaning, set[Family | Meaning]] = {
-    Family.TEXT: {*_PRINTABLE},
-    Family.INTEGER: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, Family.DURATION},
-    Family.FRACTION: {*_TEXTS, *_NUMBERS, *_DOCUMENTS},
-    Family.BOOLEAN: {*_TEXTS, *(_NUMBERS - {Family.FRACTION}), *_DOCUMENTS, Meaning.BITS},
-    Family.BIT_FIELD: {*_TEXTS, *_NUMBERS, Meaning.BITS},
-    Family.MOMENT: {*_TEXTS, Family.MOMENT, Meaning.CANONICAL},
-    Family.DURATION: {*_TEXTS, Family.DURATION},
-    Family.BYTES: {*_TEXTS, *_DOCUMENTS, Family.BYTES},
-    Family.NESTED: {Family.NESTED},
+_TAKES: dict[TypeFamily | Meaning, set[TypeFamily | Meaning]] = {
+    TypeFamily.TEXT: {*_PRINTABLE},
+    TypeFamily.INTEGER: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, TypeFamily.DURATION},
+    TypeFamily.FRACTION: {*_TEXTS, *_NUMBERS, *_DOCUMENTS},
+    TypeFamily.BOOLEAN: {*_TEXTS, *(_NUMBERS - {TypeFamily.FRACTION}), *_DOCUMENTS, Meaning.BITS},
+    TypeFamily.BIT_FIELD: {*_TEXTS, *_NUMBERS, Meaning.BITS},
+    TypeFamily.MOMENT: {*_TEXTS, TypeFamily.MOMENT, Meaning.CANONICAL},
+    TypeFamily.DURATION: {*_TEXTS, TypeFamily.DURATION},
+    TypeFamily.BYTES: {*_TEXTS, *_DOCUMENTS, TypeFamily.BYTES},
+    TypeFamily.NESTED: {TypeFamily.NESTED},
     Meaning.NUMBER: {*_TEXTS, *_NUMBERS, *_DOCUMENTS},
     Meaning.TIME: {*_TEXTS, Meaning.TIME, Meaning.INTERVAL},
-    Meaning.INTERVAL: {*_TEXTS, Meaning.TIME, Meaning.INTERVAL, Family.DURATION},
+    Meaning.INTERVAL: {*_TEXTS, Meaning.TIME, Meaning.INTERVAL, TypeFamily.DURATION},
     Meaning.UUID: {*_TEXTS, Meaning.UUID},
     Meaning.ADDRESS: {*_TEXTS, Meaning.ADDRESS},
-    Meaning.BITS: {*_TEXTS, Meaning.BITS, Family.BIT_FIELD, Family.BOOLEAN},
-    Meaning.JSON: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, Family.NESTED},
-    Meaning.JSON_TEXT: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, Family.NESTED},
-    Meaning.LABEL: _PRINTABLE - {Family.NESTED, Family.DURATION},
-    Meaning.CANONICAL: {*_TEXTS, Meaning.CANONICAL, Meaning.OPAQUE, Family.MOMENT, Family.DURATION},
-    Meaning.OPAQUE: _PRINTABLE - {Family.DURATION},
+    Meaning.BITS: {*_TEXTS, Meaning.BITS, TypeFamily.BIT_FIELD, TypeFamily.BOOLEAN},
+    Meaning.JSON: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, TypeFamily.NESTED},
+    Meaning.JSON_TEXT: {*_TEXTS, *_NUMBERS, *_DOCUMENTS, TypeFamily.NESTED},
+    Meaning.LABEL: _PRINTABLE - {TypeFamily.NESTED, TypeFamily.DURATION},
+    Meaning.CANONICAL: {*_TEXTS, Meaning.CANONICAL, Meaning.OPAQUE, TypeFamily.MOMENT, TypeFamily.DURATION},
+    Meaning.OPAQUE: _PRINTABLE - {TypeFamily.DURATION},
 }
 
 
-def kind_of(column: AnyColumn) -> Family | Meaning:
+def kind_of(column: AnyColumn) -> TypeFamily | Meaning:
     type = column.type
     if meaning := meaning_of(column):
         return meaning
     if type.is_numeric:
         is_bits = column.native is not None and (column.native.engine, column.native.name) == ("mysql", "bit")
-        return Family.BIT_FIELD if is_bits else Family.INTEGER if type.is_integral else Family.FRACTION
+        return TypeFamily.BIT_FIELD if is_bits else TypeFamily.INTEGER if type.is_integral else TypeFamily.FRACTION
     if type.is_temporal or type.is_nested:
-        return Family.NESTED if type.is_nested else Family.MOMENT
-    simple = {Kind.STRING: Family.TEXT, Kind.VOID: Family.TEXT, Kind.BOOLEAN: Family.BOOLEAN, Kind.BINARY: Family.BYTES}
-    return simple.get(type.kind, Family.DURATION)
+        return TypeFamily.NESTED if type.is_nested else TypeFamily.MOMENT
+    simple = {
+        Kind.STRING: TypeFamily.TEXT,
+        Kind.VOID: TypeFamily.TEXT,
+        Kind.BOOLEAN: TypeFamily.BOOLEAN,
+        Kind.BINARY: TypeFamily.BYTES,
+    }
+    return simple.get(type.kind, TypeFamily.DURATION)
 
 
 def require_pair(source: AnyColumn, target: AnyColumn) -> None:

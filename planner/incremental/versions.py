@@ -15,7 +15,7 @@ from planner.incremental.terms import digest_of
 from planner.operators.base import Output
 from planner.operators.computing import project
 from planner.relations import Project, Relation, Scan, Shared, nodes
-from planner.sql.queries.digests import Digest
+from planner.sql.queries.digests import DigestColumn
 from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, Kind
 
 # A key is spelt out if it is unique and made of whole numbers. Any other is hashed, and numbered unless it is unique.
@@ -116,7 +116,7 @@ def with_digest(rows: Output, columns: Sequence[Column], in_database: bool) -> t
         return rows, _hashed(text, 10), digest_of([column.name.casefold() for column in columns])
     read = _read_for(rows.relation, set(columns))
     stored = [column for column in scan.columns if column in read]
-    digest = Digest("workbench_digest", BIGINT, False, of=tuple(column.name for column in stored))
+    digest = DigestColumn("workbench_digest", BIGINT, False, of=tuple(column.name for column in stored))
     relation, column = with_scanned(rows.relation, digest)
     way = digest_of([(each.name, each.native and (each.native.engine, each.native.declaration)) for each in stored])
     return Output(relation, rows.scope), Ref(column), way

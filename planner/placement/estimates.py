@@ -6,7 +6,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
 from planner.facts import RowsOf
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import (
     Aggregate,
     Explode,
@@ -26,7 +26,7 @@ from planner.relations import (
     select,
 )
 from planner.sql.expressions.render import to_sql
-from planner.sql.queries.builder import Builder
+from planner.sql.queries.builder import QueryBuilder
 from planner.types import Kind
 
 _UNKNOWN_ROWS = 100_000
@@ -35,8 +35,8 @@ _VARIABLE_WIDTH = 24
 
 
 class Estimates:
-    def __init__(self, sites: Placement) -> None:
-        self._sites = sites
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
         self._rows: dict[Relation, float] = {}
         self._questions: dict[Relation, RowsOf | None] = {}
 
@@ -45,12 +45,12 @@ class Estimates:
         inner: set[Relation] = set()
         outermost = []
         for node in reversed(list(nodes(*roots))):
-            is_filtered = isinstance(node, Filter) and self._sites.home(node) is not None
+            is_filtered = isinstance(node, Filter) and self._placement.home(node) is not None
             if isinstance(node, Filter) and is_filtered and node not in inner:
                 outermost.append(node)
             if is_filtered or (isinstance(node, Project) and node in inner):
                 inner.update(node.inputs)
-        self._sites.facts.require(*filter(None, map(self._question, outermost)))
+        self._placement.facts.require(*filter(None, map(self._question, outermost)))
 
     def rows(self, node: Relation) -> float:
         if node not in self._rows:
@@ -102,16 +102,16 @@ class Estimates:
         return self.rows(node.inputs[0]) if node.inputs else 1
 
     def _filtered(self, node: Filter) -> float:
-        if (question := self._questions.get(node)) and (told := self._sites.facts[question]) is not None:
+        if (question := self._questions.get(node)) and (told := self._placement.facts[question]) is not None:
             return told
         return self.rows(node.input) * prod(self._share(node.input, part) for part in conjuncts(node.condition))
 
     def _question(self, node: Filter) -> RowsOf | None:
         if node not in self._questions:
-            place = self._sites.home(node) if reads_one_table(node) and not _has_keys(node) else None
+            place = self._placement.home(node) if reads_one_table(node) and not _has_keys(node) else None
             self._questions[node] = None
             if place and place.connection:
-                query, _ = Builder(place.dialect).query(select(node, ()))
+                query, _ = QueryBuilder(place.dialect).query(select(node, ()))
                 self._questions[node] = RowsOf(place.connection, to_sql(query, place.dialect))
         return self._questions[node]
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.placement.estimates import Estimates
-from planner.placement.gathering import replaced, visitors
-from planner.placement.origins import Origin, Origins, only_renames
-from planner.placement.sites import Placement, is_constant
+from planner.placement.homes import Placement, is_constant
+from planner.placement.target_pushdown import inputs_to_send, replaced
+from planner.placement.transfers import Origin, SharedTransfers, only_renames
 from planner.plan import MOST_KEYS, ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
 from planner.relations import (
     KeyFilter,
@@ -22,7 +22,7 @@ from planner.relations import (
     stand_in,
 )
 from planner.sql.dialect import Refusal
-from planner.sql.queries.builder import Builder
+from planner.sql.queries.builder import QueryBuilder
 
 
 class NeedsSpark(Problem):
@@ -36,25 +36,25 @@ class _Placed:
 
 
 class StageSplitter:
-    def __init__(self, roots: tuple[Relation, ...], sites: Placement, estimates: Estimates) -> None:
+    def __init__(self, roots: tuple[Relation, ...], placement: Placement, estimates: Estimates) -> None:
         self.stages: list[Stage] = []
         self.reasons: list[Reason] = []
-        self._sites, self._estimates = sites, estimates
-        self._origins = Origins(roots, sites)
+        self._placement, self._estimates = placement, estimates
+        self._origins = SharedTransfers(roots, placement)
         self._key_sources = {node.source for node in nodes(*roots) if isinstance(node, KeyFilter)}
         self._placed: dict[Relation, _Placed] = {}
         self._staged: dict[Relation, Stage] = {}
         self._by_table: dict[str, Stage] = {}
 
     def result(self, root: Relation) -> Stage:
-        top, target = root.inputs[0], self._sites.target(root)
-        if target and (sent := visitors(root, self._sites, self._estimates)):
+        top, target = root.inputs[0], self._placement.target(root)
+        if target and (sent := inputs_to_send(root, self._placement, self._estimates)):
             for node in set(nodes(top)) - set(nodes(*sent)):
-                if not self._sites.home(node):
+                if not self._placement.home(node):
                     self._explain(node, f"its large input lives with the target, so the rest is sent to {target}")
             kept = {node for node in nodes(top) if isinstance(node, Once)}
             return self._add(_Placed(replaced(top, sent | kept, self._stored), target), top)
-        if target and is_constant(top) and not self._sites.refusal(top, target):
+        if target and is_constant(top) and not self._placement.refusal(top, target):
             return self._add(_Placed(top, target), top)
         return self._stage(top)
 
@@ -68,7 +68,7 @@ class StageSplitter:
     def _own_stage(self, node: Relation) -> Stage | None:
         """Of the relations that no query can hold as a part."""
         match node:
-            case Scan() if not node.pushdown and (database := self._sites.database(node.entity.connection)):
+            case Scan() if not node.pushdown and (database := self._placement.database(node.entity.connection)):
                 return self._add(_Placed(node, database), node)
             case Python():
                 rows = select(node.input, node.arguments)
@@ -89,7 +89,7 @@ class StageSplitter:
 
     def _at(self, node: Relation, place: Place) -> Relation:
         """The node as a part of a query in that place."""
-        if is_constant(node) and not self._sites.refusal(node, place):
+        if is_constant(node) and not self._placement.refusal(node, place):
             return node
         placed = self._place(node)
         if placed.place == place and node not in self._key_sources:
@@ -104,14 +104,14 @@ class StageSplitter:
         return self._placed[node]
 
     def _choose(self, node: Relation) -> _Placed:
-        sites = self._sites
+        placement = self._placement
         match node:
             case Scan() if not node.pushdown:
-                dialect = ON_SPARK if sites.has_spark else ON_DUCKDB
+                dialect = ON_SPARK if placement.has_spark else ON_DUCKDB
                 self._explain(node, f"pushdown is off, so its rows go to {dialect}")
-                return _Placed(self._stored(node) if sites.database(node.entity.connection) else node, dialect)
+                return _Placed(self._stored(node) if placement.database(node.entity.connection) else node, dialect)
             case Scan() | Stored():
-                return _Placed(node, sites.home(node) or self._spark(node))
+                return _Placed(node, placement.home(node) or self._spark(node))
             case Once() | Python() | Opaque():
                 origin = self._origins.of(node)
                 stored, place = self._stored(node, origin), self._stage(origin[0]).place
@@ -123,15 +123,17 @@ class StageSplitter:
         together = {each.place for each in inputs}
         if len(together) == 1 and (place := together.pop()).connection:
             relation = node.with_inputs(*(self._at(child, place) for child in node.inputs))
-            if not (refusal := sites.refusal(relation, place)):
+            if not (refusal := placement.refusal(relation, place)):
                 return _Placed(relation, place)
             self._explain(node, refusal.reason, refusal.rewrite)
         elif len(together) > 1 and any(each.place.connection for each in inputs):
             self._explain(node, f"its inputs are in {' and '.join(dict.fromkeys(str(e.place) for e in inputs))}")
         dialect = self._engine_for(node, inputs)
-        if dialect == ON_DUCKDB or not sites.prefers_spark:  # on Spark already, it may still have a reason of its own
+        if (
+            dialect == ON_DUCKDB or not placement.prefers_spark
+        ):  # on Spark already, it may still have a reason of its own
             trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
-            if refusal := sites.refusal(trial, ON_DUCKDB):
+            if refusal := placement.refusal(trial, ON_DUCKDB):
                 self._require_spark(node, refusal)
                 self._explain(node, refusal.reason, refusal.rewrite)
                 dialect = ON_SPARK
@@ -145,16 +147,16 @@ class StageSplitter:
         return placed.relation if placed.place == ON_DUCKDB else stand_in(node)
 
     def _engine_for(self, node: Relation, inputs: list[_Placed]) -> Place:
-        sites, places = self._sites, {each.place for each in inputs}
+        placement, places = self._placement, {each.place for each in inputs}
         if ON_SPARK in places:
             return ON_SPARK
         if places == {ON_DUCKDB}:
             return ON_DUCKDB
-        if sites.prefers_spark:
+        if placement.prefers_spark:
             return self._spark(node)
         size = sum(self._estimates.size(each.relation) for each in inputs)
-        limit = sites.settings.small_input
-        if size > limit and sites.has_spark and not isinstance(node, Once):
+        limit = placement.settings.small_input
+        if size > limit and placement.has_spark and not isinstance(node, Once):
             over = f"its input is estimated at {size / 1e6:,.1f} MB, over engine.small_input"
             self._explain(node, f"{over}; DuckDB takes it if it proves smaller")
             return ON_SPARK
@@ -166,7 +168,7 @@ class StageSplitter:
         return ON_SPARK
 
     def _require_spark(self, node: Relation, refusal: Refusal) -> None:
-        if not self._sites.has_spark:
+        if not self._placement.has_spark:
             raise NeedsSpark(refusal.reason, refusal.rewrite, operator=_operator(node))
 
     def _explain(self, node: Relation, reason: str, rewrite: str | None = None) -> None:
@@ -177,7 +179,7 @@ class StageSplitter:
     ) -> Stage:
         parts = list(nodes(placed.relation))
         tables = tuple(part.table.path[-1] for part in parts if isinstance(part, Scan) and part.table.path)
-        builder = Builder(placed.place.dialect, tables)
+        builder = QueryBuilder(placed.place.dialect, tables)
         try:
             query, names = builder.query(placed.relation)
         except Refusal as refusal:
@@ -206,11 +208,11 @@ class StageSplitter:
 
     def _on_duckdb(self, stage: Stage, node: Relation) -> Stage | None:
         """A stage that is on Spark neither by the user's choice nor for what it computes."""
-        if stage.place != ON_SPARK or self._sites.prefers_spark or isinstance(stage.finish, Opaque):
+        if stage.place != ON_SPARK or self._placement.prefers_spark or isinstance(stage.finish, Opaque):
             return None
         if any(isinstance(scan, Scan) and not scan.pushdown for scan in nodes(node)):
             return None
-        builder = Builder(ON_DUCKDB.dialect)
+        builder = QueryBuilder(ON_DUCKDB.dialect)
         try:
             query, _ = builder.query(stage.relation)
         except Refusal:
@@ -218,7 +220,7 @@ class StageSplitter:
         keys = self._sent_keys(builder)
         return replace(stage, place=ON_DUCKDB, query=query, keys=keys, attachments=builder.attachments)
 
-    def _sent_keys(self, builder: Builder) -> tuple[SentKeys, ...]:
+    def _sent_keys(self, builder: QueryBuilder) -> tuple[SentKeys, ...]:
         sent = []
         for slot in builder.key_slots:
             rows, columns = self._origins.of(slot.node.source)

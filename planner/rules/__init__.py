@@ -2,7 +2,7 @@
 
 from planner.rules.aggregate_early import aggregate_early
 from planner.rules.compute_once import compute_once
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 from planner.rules.expand_full_joins import expand_full_joins
 from planner.rules.hoist_sorts import hoist_sorts
 from planner.rules.prune_columns import prune_columns
@@ -31,4 +31,4 @@ RULES = (
     send_keys,
 )
 
-__all__ = ["RULES", "Context", "Roots"]
+__all__ = ["RULES", "Roots", "RuleContext"]

@@ -25,8 +25,8 @@ from planner.relations import (
     rewrite,
     select,
 )
-from planner.rules.context import Context, Roots
-from planner.rules.implied import is_movable
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import is_movable
 from planner.types import BIGINT, DOUBLE, Kind, decimal
 
 _WORTHWHILE_SHARE = 0.6
@@ -37,16 +37,16 @@ _SPARE_DIGITS = 10  # with these, rounding an average twice differs from once on
 Path = tuple[Relation, ...]  # from below the aggregate down to a relation
 
 
-def aggregate_early(roots: Roots, context: Context) -> Roots:
+def aggregate_early(roots: Roots, context: RuleContext) -> Roots:
     def change(node: Relation) -> Relation:
         match node:
-            case _ if context.sites.home(node):
+            case _ if context.placement.home(node):
                 return node
             case Aggregate():
                 return earlier(node) or node
             case SetOperation(kind="union", all=False):
                 return earlier(Aggregate(replace(node, all=True), node.output, (), operator=node.operator)) or node
-            case Join(how="semi" | "anti") if context.sites.in_database(node.right):
+            case Join(how="semi" | "anti") if context.placement.in_database(node.right):
                 used = columns_of(*node.expressions)
                 keys = Aggregate(node.right, tuple(column for column in node.right.columns if column in used), ())
                 context.estimates.require(node)
@@ -66,11 +66,11 @@ def aggregate_early(roots: Roots, context: Context) -> Roots:
     return rewrite(roots, change)
 
 
-def _paths(path: Path, context: Context) -> Iterator[Path]:
+def _paths(path: Path, context: RuleContext) -> Iterator[Path]:
     """To the relations whose rows, merged, would only reach the aggregate fewer times."""
     node = path[-1]
-    if context.sites.home(node):
-        if context.sites.in_database(node):
+    if context.placement.home(node):
+        if context.placement.in_database(node):
             yield path
     elif isinstance(node, SetOperation) and node.kind == "union" and node.all:
         yield path
@@ -80,7 +80,7 @@ def _paths(path: Path, context: Context) -> Iterator[Path]:
             yield from _paths((*path, side), context)
 
 
-def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
+def _below(node: Aggregate, path: Path, context: RuleContext) -> Relation | None:
     *above, rows = path
     own = set(rows.columns)
     parts = _Parts(may_raise=all(isinstance(link, Project) for link in above))
@@ -98,7 +98,7 @@ def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
             return None
 
     def is_taken(column: Column, expr: Expr) -> bool:
-        return isinstance(rows, SetOperation) or context.sites.in_database(Project(rows, ((column, expr),)))
+        return isinstance(rows, SetOperation) or context.placement.in_database(Project(rows, ((column, expr),)))
 
     early_keys: dict[Column, Expr] = {}
     for link in above:
@@ -122,7 +122,7 @@ def _below(node: Aggregate, path: Path, context: Context) -> Relation | None:
         return None
     final = Aggregate(_rebuilt(above, rows, shrunk), node.keys, tuple(parts.final), operator=node.operator)
     result_row = Project(final, (*((key, Ref(key)) for key in node.keys), *results), operator=node.operator)
-    needs_spark = context.sites.refusal(result_row.with_inputs(Values(final.columns, ())), ON_DUCKDB)
+    needs_spark = context.placement.refusal(result_row.with_inputs(Values(final.columns, ())), ON_DUCKDB)
     return None if needs_spark else result_row
 
 
@@ -138,8 +138,8 @@ def _inlined(expr: Expr, above: list[Relation]) -> Expr:
     return expr
 
 
-def _shrinks(early: Aggregate, path: Path, context: Context) -> bool:
-    if not context.sites.in_database(early):
+def _shrinks(early: Aggregate, path: Path, context: RuleContext) -> bool:
+    if not context.placement.in_database(early):
         return False
     estimates, rows = context.estimates, early.input
     # A join key without statistics is taken to have as many values as the other side has rows.
@@ -154,7 +154,7 @@ def _shrinks(early: Aggregate, path: Path, context: Context) -> bool:
     return groups <= total * (_WORTHWHILE_SHARE if is_between_systems else _SURE_SHARE)
 
 
-def _in_parts(early: Aggregate, union: SetOperation, context: Context) -> Relation | None:
+def _in_parts(early: Aggregate, union: SetOperation, context: RuleContext) -> Relation | None:
     """The same partial aggregate for each input of a union, or nothing if that helps no database."""
     assert isinstance(early.input, Project)
     aggregates = []

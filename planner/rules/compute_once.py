@@ -9,15 +9,15 @@ from collections import defaultdict
 
 from planner.expressions.nodes import Ref, WindowCall, walk
 from planner.expressions.properties import is_volatile
-from planner.placement.sites import Placement, is_constant
+from planner.placement.homes import Placement, is_constant
 from planner.relations import Assertion, Filter, Limit, Once, Project, Relation, Shared, Sort, nodes
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 
 _DEPEND_ON_TIES = {"row_number", "ntile", "lag", "lead", "nth_value", "first_value", "last_value", "first", "last"}
 
 
-def compute_once(roots: Roots, context: Context) -> Roots:
-    sites = context.sites
+def compute_once(roots: Roots, context: RuleContext) -> Roots:
+    placement = context.placement
     readers: defaultdict[Relation, list[Relation]] = defaultdict(list)
     for node in nodes(*roots):
         for child in node.inputs:
@@ -25,7 +25,7 @@ def compute_once(roots: Roots, context: Context) -> Roots:
     if not any(isinstance(node, Shared) for node in readers):
         return roots
     reach = {root: set(nodes(root)) for root in roots}
-    targets = {sites.target(root) for root in roots}
+    targets = {placement.target(root) for root in roots}
     done: dict[Relation, Relation] = {}
     for node in nodes(*roots):
         new = done[node] = node.with_inputs(*(done[child] for child in node.inputs))
@@ -35,12 +35,12 @@ def compute_once(roots: Roots, context: Context) -> Roots:
             continue
         users = [root for root in roots if node in reach[root]]
         writers = [root for root in users if not isinstance(root, Assertion)]
-        in_one_query = len(writers) == 1 and sites.home(writers[0].inputs[0]) is not None
+        in_one_query = len(writers) == 1 and placement.home(writers[0].inputs[0]) is not None
         if _is_volatile(new) or (_depends_on_ties(new) and not in_one_query):
-            home = sites.home(new)
+            home = placement.home(new)
             done[node] = Once(new, kept=bool(home and home in targets and home.dialect.capabilities.temporary_tables))
-        elif sites.in_database(new):
-            if _leaves_whole_twice(node, readers, sites):
+        elif placement.in_database(new):
+            if _leaves_whole_twice(node, readers, placement):
                 done[node] = Once(new)
         elif len(users) > 1 and not is_constant(new):
             done[node] = Once(new)
@@ -77,19 +77,19 @@ def _depends_on_ties(node: Relation) -> bool:
     )
 
 
-def _leaves_whole_twice(node: Relation, readers: dict[Relation, list[Relation]], sites: Placement) -> bool:
+def _leaves_whole_twice(node: Relation, readers: dict[Relation, list[Relation]], placement: Placement) -> bool:
     """Whether one use takes all of its rows out of the database, and another takes them again."""
     whole = filtered = 0
     for use in readers[node]:
         is_filtered = False
         while len(readers[use]) == 1 and isinstance(readers[use][0], Project | Filter | Sort):
-            if not sites.home(readers[use][0]):
+            if not placement.home(readers[use][0]):
                 break
             use = readers[use][0]
             is_filtered |= isinstance(use, Filter)
         reader = readers[use][0]
         is_root = not readers[reader]
-        stays = sites.target(reader) == sites.home(node) if is_root else sites.home(reader) is not None
+        stays = placement.target(reader) == placement.home(node) if is_root else placement.home(reader) is not None
         if not (stays or isinstance(reader, Assertion) or (not is_root and len(reader.inputs) > 1)):
             filtered += is_filtered
             whole += not is_filtered

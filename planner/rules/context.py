@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import Relation
 
 Roots = tuple[Relation, ...]
 
 
 @dataclass(frozen=True)
-class Context:
-    sites: Placement
+class RuleContext:
+    placement: Placement
     estimates: Estimates

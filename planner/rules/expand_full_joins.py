@@ -7,20 +7,20 @@ from planner.columns.column import Column
 from planner.expressions.nodes import Expr, Literal, Ref, substitute
 from planner.relations import Join, JoinKind, Project, Relation, SetOperation, rewrite, share
 from planner.rules.compute_once import is_repeatable
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 
 
-def expand_full_joins(roots: Roots, context: Context) -> Roots:
-    sites = context.sites
+def expand_full_joins(roots: Roots, context: RuleContext) -> Roots:
+    placement = context.placement
 
     def change(node: Relation) -> Relation:
         if not (isinstance(node, Join) and node.how == "full"):
             return node
-        if sites.home(node) or not (sites.common_home(node) and is_repeatable(node)):
+        if placement.home(node) or not (placement.common_home(node) and is_repeatable(node)):
             return node
         parts = (_part(node, node.left, node.right, "left"), _part(node, node.right, node.left, "anti"))
         union = SetOperation(parts, node.columns, "union", all=True, operator=node.operator)
-        return union if sites.home(union) else node
+        return union if placement.home(union) else node
 
     return rewrite(roots, change)
 

@@ -9,12 +9,12 @@ from planner.columns.column import Column
 from planner.expressions.nodes import Ref, SortKey, substitute
 from planner.expressions.properties import is_nullable
 from planner.relations import Filter, Limit, Project, Relation, Shared, Sort, extend, nodes, select
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 
 Order = tuple[tuple[SortKey, ...], str]  # keys that are plain columns, and the operator that asked for them
 
 
-def hoist_sorts(roots: Roots, context: Context) -> Roots:
+def hoist_sorts(roots: Roots, context: RuleContext) -> Roots:
     done: dict[Relation, Relation] = {}
     orders: dict[Relation, Order] = {}
     for node in nodes(*roots):

@@ -27,11 +27,11 @@ from planner.relations import (
     nodes,
     select,
 )
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 from planner.types import INT
 
 
-def prune_columns(roots: Roots, context: Context) -> Roots:
+def prune_columns(roots: Roots, context: RuleContext) -> Roots:
     order = list(nodes(*roots))
     needed: defaultdict[Relation, set[Column]] = defaultdict(set, {root: set(root.columns) for root in roots})
     narrowed: dict[Relation, Relation] = {}

@@ -15,7 +15,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import all_of, any_of, conjuncts
 from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute, walk
 from planner.expressions.properties import rejects_nulls
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import (
     Aggregate,
     Explode,
@@ -33,20 +33,28 @@ from planner.relations import (
     select,
     where,
 )
-from planner.rules.context import Context, Roots
-from planner.rules.implied import across, always_holds, factored, holding, is_movable, key_column, weakened
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import (
+    across_equality,
+    always_holds,
+    factored,
+    is_movable,
+    key_column,
+    known_predicates,
+    weakened,
+)
 
 _MOST_INLINED_NODES = 30
 
 
-class Test(NamedTuple):
+class _Predicate(NamedTuple):
     condition: Expr
     operator: str = ""
     is_taken: bool = False  # by the database that it has reached
 
 
-def push_filters(roots: Roots, context: Context) -> Roots:
-    sinking = _Sinking(context.sites)
+def push_filters(roots: Roots, context: RuleContext) -> Roots:
+    sinking = _Sinking(context.placement)
     sunk = [sinking.sink(root, []) for root in roots]
     # A shared relation is taken up once all its uses have been, and gets what they all agree to leave out.
     replacements: dict[Relation, Relation] = {}
@@ -54,7 +62,7 @@ def push_filters(roots: Roots, context: Context) -> Roots:
         if node in sinking.wanted:
             uses = sinking.wanted[node]
             agreed = factored(any_of(dict.fromkeys(map(all_of, uses)))) if all(uses) else []
-            replacements[node] = sinking.sink(node, [Test(part) for part in agreed if not always_holds(part)])
+            replacements[node] = sinking.sink(node, [_Predicate(part) for part in agreed if not always_holds(part)])
     done: dict[Relation, Relation] = {}
 
     def resolved(node: Relation) -> Relation:
@@ -67,22 +75,24 @@ def push_filters(roots: Roots, context: Context) -> Roots:
 
 
 class _Sinking:
-    def __init__(self, sites: Placement) -> None:
-        self._sites = sites
+    def __init__(self, placement: Placement) -> None:
+        self._placement = placement
         self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)  # by each use of a shared relation
 
-    def sink(self, node: Relation, tests: list[Test]) -> Relation:
-        if all(test.is_taken for test in tests) or not self._sites.home(node):
+    def sink(self, node: Relation, tests: list[_Predicate]) -> Relation:
+        if all(test.is_taken for test in tests) or not self._placement.home(node):
             return self._into(node, tests)
         # A condition that the database refuses would take all that it passes out of the database.
-        refused = [test for test in tests if not (test.is_taken or self._sites.home(Filter(node, test.condition)))]
+        refused = [test for test in tests if not (test.is_taken or self._placement.home(Filter(node, test.condition)))]
         taken = [test._replace(is_taken=True) for test in tests if test not in refused]
         return _filtered(self._into(node, taken), refused)
 
-    def _into(self, node: Relation, tests: list[Test]) -> Relation:
+    def _into(self, node: Relation, tests: list[_Predicate]) -> Relation:
         match node:
             case Filter():
-                own = [Test(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)]
+                own = [
+                    _Predicate(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)
+                ]
                 movable = [test for test in own if is_movable(test.condition)]
                 return _filtered(self.sink(node.input, movable + tests), [test for test in own if test not in movable])
             case Project():
@@ -107,13 +117,17 @@ class _Sinking:
                 return _filtered(node, tests)
         return _filtered(node.with_inputs(*(self._positional(child, []) for child in node.inputs)), tests)
 
-    def _positional(self, node: Relation, tests: list[Test]) -> Relation:
+    def _positional(self, node: Relation, tests: list[_Predicate]) -> Relation:
         sunk = self.sink(node, tests)
         keeps_shape = sunk.columns == node.columns and isinstance(sunk, Project) >= isinstance(node, Project)
         return sunk if keeps_shape else select(sunk, node.columns)
 
     def _through(
-        self, node: Relation, tests: list[Test], computed: Mapping[Column, Expr], allowed: set[Column] | None = None
+        self,
+        node: Relation,
+        tests: list[_Predicate],
+        computed: Mapping[Column, Expr],
+        allowed: set[Column] | None = None,
     ) -> Relation:
         below, above = [], []
         for test in tests:
@@ -125,25 +139,25 @@ class _Sinking:
                 above.append(test)
         return _filtered(node.with_inputs(self.sink(node.inputs[0], below)), above)
 
-    def _set_operation(self, node: SetOperation, tests: list[Test]) -> Relation:
+    def _set_operation(self, node: SetOperation, tests: list[_Predicate]) -> Relation:
         allowed = set(node.output) if node.kind == "union" and node.all else _comparable(node.output)
         below = [test for test in tests if columns_of(test.condition) <= allowed]
         parts = []
         for part in node.parts:
             own = dict(zip(node.output, map(Ref, part.columns), strict=True))
-            parts.append(self._positional(part, [Test(substitute(t.condition, own), t.operator) for t in below]))
+            parts.append(self._positional(part, [_Predicate(substitute(t.condition, own), t.operator) for t in below]))
         return _filtered(node.with_inputs(*parts), [test for test in tests if test not in below])
 
-    def _join(self, node: Join, tests: list[Test]) -> Relation:
+    def _join(self, node: Join, tests: list[_Predicate]) -> Relation:
         lefts, rights = set(node.left.columns), set(node.right.columns)
         how = _strengthened(node.how, [test.condition for test in tests], lefts, rights)
         if how == "right":
             return self._join(replace(node, left=node.right, right=node.left, how="left"), tests)
-        own = [Test(part) for whole in conjuncts(node.condition) for part in factored(whole)]
-        left: list[Test] = []
-        right: list[Test] = []
-        on: list[Test] = []
-        above: list[Test] = []
+        own = [_Predicate(part) for whole in conjuncts(node.condition) for part in factored(whole)]
+        left: list[_Predicate] = []
+        right: list[_Predicate] = []
+        on: list[_Predicate] = []
+        above: list[_Predicate] = []
         for test, is_own in (*((test, True) for test in own), *((test, False) for test in tests)):
             used, movable = columns_of(test.condition), is_movable(test.condition)
             to_left = movable and how in (("inner", "semi") if is_own else ("inner", "left", "semi", "anti"))
@@ -156,7 +170,7 @@ class _Sinking:
                 (on if is_own or how == "inner" else above).append(test)
                 for side, columns, may in ((left, lefts, to_left), (right, rights, to_right)):
                     if may and (implied := weakened(test.condition, columns)):
-                        side.append(Test(implied))
+                        side.append(_Predicate(implied))
         node = replace(node, how=how, condition=all_of(test.condition for test in on) if on else None)
         _restate_across_keys(node, left, right)
         return _filtered(node.with_inputs(self.sink(node.left, left), self.sink(node.right, right)), above)
@@ -171,20 +185,20 @@ def _strengthened(how: JoinKind, conditions: list[Expr], lefts: set[Column], rig
     return ("full" if pads_right else "right") if pads_left else ("left" if pads_right else "inner")
 
 
-def _restate_across_keys(node: Join, left: list[Test], right: list[Test]) -> None:
+def _restate_across_keys(node: Join, left: list[_Predicate], right: list[_Predicate]) -> None:
     pairs = filter(None, (equated(part, node) for part in conjuncts(node.condition)))
     keys = [(a, b) for first, second in pairs if (a := key_column(first)) and (b := key_column(second))]
     if node.how == "full" or not keys:
         return
-    of_left = [*(test.condition for test in left), *holding(node.left)]
-    of_right = [*(test.condition for test in right), *holding(node.right)]
+    of_left = [*(test.condition for test in left), *known_predicates(node.left)]
+    of_right = [*(test.condition for test in right), *known_predicates(node.right)]
     for a, b in keys:
-        right += (Test(implied) for implied in across(of_left, a, b) if implied not in of_right)
+        right += (_Predicate(implied) for implied in across_equality(of_left, a, b) if implied not in of_right)
         if node.how in ("inner", "semi"):
-            left += (Test(implied) for implied in across(of_right, b, a) if implied not in of_left)
+            left += (_Predicate(implied) for implied in across_equality(of_right, b, a) if implied not in of_left)
 
 
-def _filtered(node: Relation, tests: list[Test]) -> Relation:
+def _filtered(node: Relation, tests: list[_Predicate]) -> Relation:
     firsts = {test.condition: test for test in reversed(tests) if is_movable(test.condition)}
     distinct = (test for test in tests if firsts.get(test.condition, test) is test)
     for operator, group in groupby(distinct, lambda test: test.operator):

@@ -7,17 +7,17 @@ Limit(UnionAll(a, b))                →  Limit(UnionAll(Limit(a), Limit(b)))
 from dataclasses import replace
 
 from planner.expressions.nodes import Ref, SortKey, columns_of, substitute
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import Join, Limit, Project, Relation, SetOperation, Sort, rewrite, select
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 
 
-def push_limits(roots: Roots, context: Context) -> Roots:
-    return rewrite(roots, lambda node: _pushed(node, context.sites) if isinstance(node, Limit) else node)
+def push_limits(roots: Roots, context: RuleContext) -> Roots:
+    return rewrite(roots, lambda node: _pushed(node, context.placement) if isinstance(node, Limit) else node)
 
 
-def _pushed(node: Limit, sites: Placement) -> Relation:
-    if sites.home(node):
+def _pushed(node: Limit, placement: Placement) -> Relation:
+    if placement.home(node):
         return node
     keys, rows = (node.input.keys, node.input.input) if isinstance(node.input, Sort) else ((), node.input)
     used = columns_of(*(key.expr for key in keys))
@@ -26,12 +26,12 @@ def _pushed(node: Limit, sites: Placement) -> Relation:
         return replace(limit, input=Sort(below, order, operator=node.input.operator) if order else below)
 
     def enough_of(below: Relation, order: tuple[SortKey, ...]) -> Relation:
-        return _pushed(limited(Limit(below, node.count + node.offset, operator=node.operator), below, order), sites)
+        return _pushed(limited(Limit(below, node.count + node.offset, operator=node.operator), below, order), placement)
 
     match rows:
         case Project() if all(isinstance(rows.computed.get(column, Ref(column)), Ref) for column in used):
             order = tuple(replace(key, expr=substitute(key.expr, rows.computed)) for key in keys)
-            return rows.with_inputs(_pushed(limited(node, rows.input, order), sites))
+            return rows.with_inputs(_pushed(limited(node, rows.input, order), placement))
         case SetOperation(kind="union", all=True):
             parts = []
             for part in rows.parts:

@@ -12,10 +12,10 @@ from planner.expressions.build import call
 from planner.expressions.logic import any_of, conjuncts
 from planner.expressions.nodes import Call, Expr, columns_of, map_children, walk
 from planner.expressions.properties import can_raise
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import Filter, Relation, rewrite
-from planner.rules.context import Context, Roots
-from planner.rules.implied import is_movable, restated_below, with_thinned
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import is_movable, restated_below, with_filtered_inputs
 
 _LENIENT = {
     "+": "try_add",
@@ -31,27 +31,29 @@ _MOST_NODES = 40
 _MOST_LEVELS = 24  # each screen makes new nodes of all those above it
 
 
-def push_prefilters(roots: Roots, context: Context) -> Roots:
+def push_prefilters(roots: Roots, context: RuleContext) -> Roots:
     def screened(node: Relation) -> Relation:
-        if not isinstance(node, Filter) or context.sites.home(node.input):
+        if not isinstance(node, Filter) or context.placement.home(node.input):
             return node
         rows = node.input
         for part in conjuncts(node.condition):
             if not any(column.type.is_floating for column in columns_of(part)):  # it can tell 0.0 from -0.0
-                rows = _sunk(rows, part, context.sites) or rows
+                rows = _sunk(rows, part, context.placement) or rows
         return node.with_inputs(rows)
 
     return rewrite(roots, screened)
 
 
-def _sunk(node: Relation, condition: Expr, sites: Placement, level: int = 0) -> Relation | None:
+def _sunk(node: Relation, condition: Expr, placement: Placement, level: int = 0) -> Relation | None:
     if level > _MOST_LEVELS or sum(1 for _ in walk(condition)) > _MOST_NODES:
         return None
-    if sites.home(node):
+    if placement.home(node):
         screen = _screen(condition) if can_raise(condition) else None
-        return Filter(node, screen) if screen and sites.in_database(Filter(node, screen)) else None
+        return Filter(node, screen) if screen and placement.in_database(Filter(node, screen)) else None
     below = zip(node.inputs, restated_below(node, condition), strict=True)
-    return with_thinned(node, [_sunk(child, there, sites, level + 1) if there else None for child, there in below])
+    return with_filtered_inputs(
+        node, [_sunk(child, there, placement, level + 1) if there else None for child, there in below]
+    )
 
 
 def _screen(condition: Expr) -> Expr | None:

@@ -15,18 +15,18 @@ from planner.expressions.logic import all_of, conjuncts
 from planner.expressions.nodes import Call, Expr, Ref, columns_of
 from planner.expressions.properties import is_volatile
 from planner.relations import Filter, Join, Project, Relation, equated, extend, select, where
-from planner.rules.context import Context, Roots
-from planner.rules.implied import is_movable
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import is_movable
 
 _MOST_TABLES = 40
 
 
-def regroup_joins(roots: Roots, context: Context) -> Roots:
+def regroup_joins(roots: Roots, context: RuleContext) -> Roots:
     done: dict[Relation, Relation] = {}
 
     def visit(node: Relation) -> Relation:
         if node not in done:
-            done[node] = node if context.sites.home(node) else regrouped(node)
+            done[node] = node if context.placement.home(node) else regrouped(node)
         return done[node]
 
     def regrouped(node: Relation) -> Relation:
@@ -64,8 +64,8 @@ class _Group:
 class _Region:
     """Inner joins that follow one another, taken apart."""
 
-    def __init__(self, top: Relation, context: Context) -> None:
-        self._sites, self._estimates = context.sites, context.estimates
+    def __init__(self, top: Relation, context: RuleContext) -> None:
+        self._placement, self._estimates = context.placement, context.estimates
         self.leaves: list[Relation] = []
         self._conditions: dict[Expr, str] = {}  # with their operators
         self._steps: list[tuple[Filter | Project, frozenset[int]]] = []  # with the leaves below them
@@ -85,7 +85,7 @@ class _Region:
 
     def _take_apart(self, node: Relation) -> frozenset[int]:
         is_step = isinstance(node, Filter | Project) and not any(map(is_volatile, node.expressions))
-        if (self._sites.home(node) and not _pairs_all_rows(node)) or not (is_step or _is_free_join(node)):
+        if (self._placement.home(node) and not _pairs_all_rows(node)) or not (is_step or _is_free_join(node)):
             self.leaves.append(node)
             return frozenset([len(self.leaves) - 1])
         below = frozenset().union(*map(self._take_apart, node.inputs))
@@ -107,7 +107,7 @@ class _Region:
 
     def _stays_home(self, pair: tuple[_Group, _Group]) -> bool:
         left, right = (group.relation for group in pair)
-        if not self._sites.in_database(left) or self._sites.home(left) != self._sites.home(right):
+        if not self._placement.in_database(left) or self._placement.home(left) != self._placement.home(right):
             return False
         return _has_key(self._join(*pair))
 
@@ -131,7 +131,7 @@ class _Region:
                 stepped = step.with_inputs(relation)
             else:
                 stepped = extend(relation, step.computed.items(), step.operator) if step.computed else relation
-            if only_at_home and not self._sites.home(stepped):
+            if only_at_home and not self._placement.home(stepped):
                 break
             self._steps.remove((step, below))
             columns = set(stepped.columns)

@@ -12,7 +12,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.placement.estimates import reads_one_table
-from planner.placement.gathering import visitors
+from planner.placement.target_pushdown import inputs_to_send
 from planner.plan import MOST_KEYS
 from planner.relations import (
     Filter,
@@ -25,8 +25,8 @@ from planner.relations import (
     extend,
     nodes,
 )
-from planner.rules.context import Context, Roots
-from planner.rules.implied import is_movable, key_column, restated_below, with_thinned
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import is_movable, key_column, restated_below, with_filtered_inputs
 from planner.types import DataType
 
 _FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
@@ -35,16 +35,16 @@ _MOST_COMPARED_KEYS = 2
 Accepts = Callable[[KeyFilter], bool]
 
 
-def send_keys(roots: Roots, context: Context) -> Roots:
-    sites, estimates = context.sites, context.estimates
+def send_keys(roots: Roots, context: RuleContext) -> Roots:
+    placement, estimates = context.placement, context.estimates
     done: dict[Relation, Relation] = {}
 
     def visit(node: Relation) -> Relation:
         if node not in done:
-            if sites.home(node):
+            if placement.home(node):
                 done[node] = node
             elif isinstance(node, Join) and node not in finished_at_target and (sides := small_and_large(node)):
-                small, large = keyed(node, visit(sides[0]), sides[1], sites.in_database)
+                small, large = with_key_filters(node, visit(sides[0]), sides[1], placement.in_database)
                 pair = (small, visit(large))
                 done[node] = node.with_inputs(*(pair if sides[0] is node.left else reversed(pair)))
             elif isinstance(node, SetOperation) and node.kind != "union" and node not in finished_at_target:
@@ -76,14 +76,14 @@ def send_keys(roots: Roots, context: Context) -> Roots:
             pairs = [pair for pair in zip(part.columns, source.columns, strict=True) if _can_send(pair[0].type)]
             for own, theirs in pairs[:_MOST_COMPARED_KEYS] if is_worthwhile(small, part) else ():
                 sent = KeyFilter(part, Ref(own), source, theirs, keeps_nulls=True)
-                part = _sunk(part, sent.key, sent, sites.in_database) or part
+                part = _sunk(part, sent.key, sent, placement.in_database) or part
             return visit(part)
 
         return node.with_inputs(*(source if part is small else thinned(part) for part in node.parts))
 
     finished_at_target: set[Relation] = set()
     for root in roots:
-        if sent := visitors(root, sites, estimates):
+        if sent := inputs_to_send(root, placement, estimates):
             finished_at_target |= set(nodes(root)) - set(nodes(*sent))
     return tuple(root.with_inputs(visit(root.inputs[0])) for root in roots)
 
@@ -94,7 +94,7 @@ def key_directions(node: Join) -> list[tuple[Relation, Relation]]:
     return [(node.left, node.right)] * to_right + [(node.right, node.left)] * to_left
 
 
-def keyed(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> tuple[Relation, Relation]:
+def with_key_filters(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> tuple[Relation, Relation]:
     """The two sides of a join, one of them filtered by the other's keys wherever `accepts` allows."""
     pairs = [pair for part in conjuncts(node.condition) if (pair := equated(part, node)) and is_movable(part)]
     pairs = [pair if columns_of(pair[0]) <= set(source.columns) else (pair[1], pair[0]) for pair in pairs]
@@ -122,4 +122,4 @@ def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relat
         _sunk(child, below, sent, accepts) if below and is_movable(below) else None
         for child, below in zip(node.inputs, restated_below(node, key), strict=True)
     ]
-    return with_thinned(node, inputs) or (filtered if accepts(filtered) else None)
+    return with_filtered_inputs(node, inputs) or (filtered if accepts(filtered) else None)

@@ -6,10 +6,10 @@ Join[right](a, b)  →  Join[left](b, a)          Join[cross](a, b)  →  Join[i
 from dataclasses import replace
 
 from planner.relations import Join, Relation, rewrite, select
-from planner.rules.context import Context, Roots
+from planner.rules.context import Roots, RuleContext
 
 
-def simplify_joins(roots: Roots, context: Context) -> Roots:
+def simplify_joins(roots: Roots, context: RuleContext) -> Roots:
     return rewrite(roots, simplified)
 
 

@@ -11,29 +11,29 @@ from planner.columns.column import Column
 from planner.expressions.logic import all_of, conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.expressions.properties import can_raise, is_volatile
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import Filter, Join, Project, Relation, extend, rewrite, where
-from planner.rules.context import Context, Roots
-from planner.rules.implied import holding
+from planner.rules.context import Roots, RuleContext
+from planner.rules.predicates import known_predicates
 from planner.sql.expressions.render import prefilter
 
 
-def split_refused(roots: Roots, context: Context) -> Roots:
-    sites = context.sites
+def split_refused(roots: Roots, context: RuleContext) -> Roots:
+    placement = context.placement
 
     def split(node: Relation) -> Relation:
-        if isinstance(node, Join) and node.how == "inner" and not sites.home(node) and sites.common_home(node):
-            node = _split_join(node, sites)
-        if isinstance(node, Filter | Project) and not sites.home(node):
-            return _Overtaking(node.input, sites).place(node)
+        if isinstance(node, Join) and node.how == "inner" and not placement.home(node) and placement.common_home(node):
+            node = _split_join(node, placement)
+        if isinstance(node, Filter | Project) and not placement.home(node):
+            return _Overtaking(node.input, placement).place(node)
         return node
 
     return rewrite(roots, split)
 
 
-def _split_join(node: Join, sites: Placement) -> Relation:
+def _split_join(node: Join, placement: Placement) -> Relation:
     parts = conjuncts(node.condition)
-    taken = [part for part in parts if not can_raise(part) and sites.home(replace(node, condition=part))]
+    taken = [part for part in parts if not can_raise(part) and placement.home(replace(node, condition=part))]
     if not any(
         columns_of(part) - set(node.left.columns) and columns_of(part) - set(node.right.columns) for part in taken
     ):
@@ -45,17 +45,17 @@ def _split_join(node: Join, sites: Placement) -> Relation:
 class _Overtaking:
     """A relation seen as a base that is at home in a database, under a chain of what that database refused."""
 
-    def __init__(self, node: Relation, sites: Placement) -> None:
-        self._sites = sites
+    def __init__(self, node: Relation, placement: Placement) -> None:
+        self._placement = placement
         self._chain: list[Filter | Project] = []
-        while isinstance(node, Filter | Project) and not sites.home(node):
+        while isinstance(node, Filter | Project) and not placement.home(node):
             self._chain.insert(0, node)
             node = node.input
         self._base = self._first_base = node
         self._passes_filter = any(isinstance(link, Filter) for link in self._chain)
 
     def place(self, node: Filter | Project) -> Relation:
-        if not self._sites.home(self._base):
+        if not self._placement.home(self._base):
             return node
         return self._filter(node) if isinstance(node, Filter) else self._project(node)
 
@@ -66,9 +66,9 @@ class _Overtaking:
                 continue
             left.append(part)
             self._passes_filter = True
-            home = self._sites.home(self._base)
+            home = self._placement.home(self._base)
             wider = home and columns_of(part) <= set(self._base.columns) and prefilter(part, home.dialect)
-            if wider and wider not in holding(self._base):
+            if wider and wider not in known_predicates(self._base):
                 self._try(Filter(self._base, wider))
         return node if self._base is self._first_base else where(self._rebuilt({}), left, node.operator)
 
@@ -79,7 +79,7 @@ class _Overtaking:
             if columns_of(expr)
             and not isinstance(expr, Ref)
             and self._may_overtake(expr)
-            and self._sites.home(Project(self._base, ((column, expr),)))
+            and self._placement.home(Project(self._base, ((column, expr),)))
         }
         if not moved or not self._try(extend(self._base, moved.items(), node.operator)):
             return node
@@ -92,7 +92,7 @@ class _Overtaking:
         return columns_of(expr) <= set(self._base.columns)
 
     def _try(self, base: Relation) -> bool:
-        if is_taken := self._sites.home(base) is not None:
+        if is_taken := self._placement.home(base) is not None:
             self._base = base
         return is_taken
 

@@ -8,9 +8,9 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from planner.columns.column import Column, NativeType
-from planner.conversions import spellings
+from planner.conversions import text_checks
 from planner.conversions.limits import MICROSECONDS, bit_count, past_native_limits, second_digits
-from planner.conversions.pairs import Family, describe, kind_of, require_pair
+from planner.conversions.pairs import TypeFamily, describe, kind_of, require_pair
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import all_of, any_of
@@ -116,16 +116,16 @@ def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
         if wanted is Meaning.NUMBER and target.native and target.native.engine in ("sqlite", "duckdb"):
             # Neither takes zeros that it would not print, except in a column that keeps the number's text.
             return Conversion(value if target.native.name == "decimal_text" else call("carried:unpadded", value))
-    if wanted is Family.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
+    if wanted is TypeFamily.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
         if given is not Meaning.BITS:
             number = _from_text(value, target.type)
-            return Conversion(number.value, any_of(filter(None, (number.misfit, spellings.could_be_bits(value)))))
-        is_other_length = spellings.is_no_bit_string(value, bit_count(target.native))
+            return Conversion(number.value, any_of(filter(None, (number.misfit, text_checks.could_be_bits(value)))))
+        is_other_length = text_checks.is_no_bit_string(value, bit_count(target.native))
         bits = call("if", is_other_length, literal(None, STRING), value)
         return Conversion(cast(call("carried:from_bits", bits), target.type), is_other_length)
-    if wanted is Meaning.BITS and given is Family.BIT_FIELD and source.native:
+    if wanted is Meaning.BITS and given is TypeFamily.BIT_FIELD and source.native:
         return Conversion(call("carried:to_bits", cast(value, decimal(20)), literal(bit_count(source.native))))
-    if wanted in (Meaning.BITS, Meaning.NUMBER) and given is Family.BOOLEAN:
+    if wanted in (Meaning.BITS, Meaning.NUMBER) and given is TypeFamily.BOOLEAN:
         return Conversion(cast(cast(value, INT), STRING))
     return None
 
@@ -211,19 +211,19 @@ def _from_text(text: Expr, target: DataType) -> Conversion:
     misfits = [_is_lost(text, arrived)]
     match target.kind:
         case Kind.DECIMAL:
-            misfits += [spellings.has_foreign_digits(text), spellings.has_more_places(text, target.scale)]
+            misfits += [text_checks.has_foreign_digits(text), text_checks.has_more_places(text, target.scale)]
         case Kind.DOUBLE:
-            misfits.append(spellings.loses_digits(text, arrived))
+            misfits.append(text_checks.loses_digits(text, arrived))
         case Kind.FLOAT:
             size = call("abs", read_as(DOUBLE))
             is_long = call("rlike", text, literal(f"[1-9]([.]?[0-9]){{{_FLOAT_DIGITS[Kind.FLOAT]}}}"))
             beyond = [is_long, call(">", size, literal(1e38, DOUBLE)), call("<", size, literal(1e-37, DOUBLE))]
             misfits.append(all_of([any_of(beyond), _differs(read_as(DOUBLE), cast(arrived, DOUBLE))]))
-            misfits.append(spellings.loses_digits(text, read_as(DOUBLE)))
+            misfits.append(text_checks.loses_digits(text, read_as(DOUBLE)))
         case Kind.DATE:
-            misfits.append(spellings.is_no_day(text))
+            misfits.append(text_checks.is_no_day(text))
         case Kind.TIMESTAMP | Kind.TIMESTAMP_NTZ:
-            misfits += [spellings.lacks_day(text), spellings.has_digit_after(text, MICROSECONDS)]
+            misfits += [text_checks.lacks_day(text), text_checks.has_digit_after(text, MICROSECONDS)]
             if target == TIMESTAMP_NTZ:  # which would drop an offset
                 misfits.append(_differs(read_as(TIMESTAMP), cast(arrived, TIMESTAMP)))
     return Conversion(arrived, any_of(misfits))

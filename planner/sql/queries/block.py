@@ -9,7 +9,7 @@ from planner.columns.column import Column, NativeType
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class ColumnSql:
     """How a block computes one column."""
 
     sql: exp.Expression
@@ -22,7 +22,7 @@ class Value:
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
+class Cte:
     """A finished SELECT, named in the WITH clause."""
 
     name: str
@@ -31,9 +31,9 @@ class Definition:
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class QueryBlock:
     source: exp.Expression
-    values: Mapping[Column, Value]
+    values: Mapping[Column, ColumnSql]
     joins: tuple[exp.Join, ...] = ()
     laterals: tuple[exp.Lateral, ...] = ()
     where: tuple[exp.Expression, ...] = ()
@@ -43,7 +43,7 @@ class Block:
     summarised: bool = False  # its values aggregate, rank or unnest, so it takes no more expressions
     reduced: bool = False  # rows have been removed since the last fence
     is_table: bool = False  # `source` is a table, so `where` holds every reduction
-    definitions: tuple[Definition, ...] = ()
+    definitions: tuple[Cte, ...] = ()
     temporaries: tuple[str, ...] = ()  # once for each time that it reads one
     nesting: int = 0
     tables: int = 1

@@ -13,16 +13,16 @@ from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.open_numbers import is_open
 from planner.sql.expressions.ordering import refuse_long_keys
 from planner.sql.expressions.render import Renderer
-from planner.sql.queries.block import Block, Definition, Value
-from planner.sql.queries.names import Names, aliased_table, identifier, qualified_column
+from planner.sql.queries.block import ColumnSql, Cte, QueryBlock
+from planner.sql.queries.names import UniqueNames, aliased_table, identifier, qualified_column
 
 _MOST_INLINED_NODES = 40
 
 
-class Terms:
+class BlockRenderer:
     """Renders expressions in terms of a block's values."""
 
-    def __init__(self, dialect: Dialect, values: Mapping[Column, Value]) -> None:
+    def __init__(self, dialect: Dialect, values: Mapping[Column, ColumnSql]) -> None:
         self._values = values
         self.renderer = Renderer(dialect, self._column_sql)
 
@@ -35,17 +35,17 @@ class Terms:
     def is_risky(self, expr: Expr) -> bool:
         return can_raise(expr) or any(self._values[column].risky for column in columns_of(expr))
 
-    def value(self, expr: Expr) -> Value:
+    def value(self, expr: Expr) -> ColumnSql:
         if isinstance(expr, Ref):
             return self._values[expr.column]
         refuse_long_keys(self.renderer.dialect, expr)
-        return Value(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
+        return ColumnSql(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
 
     def condition(self, expr: Expr) -> exp.Expression:
         return self.renderer.condition(self.local(expr))
 
-    def key(self, column: Column) -> Value:
-        return Value(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
+    def key(self, column: Column) -> ColumnSql:
+        return ColumnSql(self.renderer.key(self.local(Ref(column))), risky=self._values[column].risky)
 
     def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
         terms: list[exp.Ordered] = []
@@ -59,30 +59,30 @@ class Terms:
         return sql if isinstance(sql, exp.Column | exp.Cast | exp.Paren | exp.Anonymous) else exp.Paren(this=sql.copy())
 
 
-class Blocks:
+class BlockFactory:
     """Names the blocks of one statement."""
 
     def __init__(self, dialect: Dialect, table_names: Iterable[str] = ()) -> None:
         self.dialect = dialect
         self.can = dialect.capabilities
-        self.aliases = Names(self.can.name_bytes)
-        self._definitions = Names(self.can.name_bytes, table_names)
+        self.aliases = UniqueNames(self.can.name_bytes)
+        self._definitions = UniqueNames(self.can.name_bytes, table_names)
 
-    def terms(self, *blocks: Block) -> Terms:
+    def terms(self, *blocks: QueryBlock) -> BlockRenderer:
         values = blocks[0].values if len(blocks) == 1 else {c: v for block in blocks for c, v in block.values.items()}
-        return Terms(self.dialect, values)
+        return BlockRenderer(self.dialect, values)
 
     def names(self, columns: Sequence[Column]) -> list[str]:
         if len(columns) > self.can.columns:
             raise Refusal(f"{self.dialect} selects at most {self.can.columns:,} columns")
-        names = Names(self.can.name_bytes)
+        names = UniqueNames(self.can.name_bytes)
         return [names.take(column.name) for column in columns]
 
-    def select(self, block: Block, values: Iterable[Value], names: Sequence[str]) -> exp.Select:
+    def select(self, block: QueryBlock, values: Iterable[ColumnSql], names: Sequence[str]) -> exp.Select:
         named = [_named(value.sql.copy(), name) for value, name in zip(values, names, strict=True)]
         return block.select(named or [_named(exp.Literal.number(1), "one")])
 
-    def close(self, block: Block, hint: str, *, fence: bool = False, inline: bool = False) -> Block:
+    def close(self, block: QueryBlock, hint: str, *, fence: bool = False, inline: bool = False) -> QueryBlock:
         """A new block that reads this one's values as plain columns."""
         if fence and block.summarised:
             block = self.close(block, hint)
@@ -93,40 +93,44 @@ class Blocks:
             block = replace(block, reduced=False, values={c: replace(v, risky=False) for c, v in block.values.items()})
         return self.define(query, names, block, hint, inline=inline and self.can.inlines_on_request)
 
-    def define(self, query: exp.Query, names: Sequence[str], made_of: Block, hint: str, inline: bool = False) -> Block:
+    def define(
+        self, query: exp.Query, names: Sequence[str], made_of: QueryBlock, hint: str, inline: bool = False
+    ) -> QueryBlock:
         if made_of.nesting >= self.can.nesting:
             raise Refusal(f"{self.dialect} cannot nest queries this deeply")
         name = self._definitions.take(f"_{hint or 'rows'}")
         alias = self.aliases.take(hint or "rows")
         values = {
-            column: Value(qualified_column(alias, column_name), value.native if value.is_plain else None, value.risky)
+            column: ColumnSql(
+                qualified_column(alias, column_name), value.native if value.is_plain else None, value.risky
+            )
             for (column, value), column_name in zip(made_of.values.items(), names, strict=True)
         }
-        return Block(
+        return QueryBlock(
             aliased_table((name,), alias),
             values,
             reduced=made_of.reduced,
-            definitions=(*made_of.definitions, Definition(name, query, inline)),
+            definitions=(*made_of.definitions, Cte(name, query, inline)),
             temporaries=made_of.temporaries,
             nesting=made_of.nesting + 1,
             tables=1 if made_of.summarised or made_of.limit else made_of.tables,
         )
 
-    def opened(self, block: Block, exprs: Iterable[Expr], hint: str) -> Block:
+    def opened(self, block: QueryBlock, exprs: Iterable[Expr], hint: str) -> QueryBlock:
         """The block itself if these expressions can join it without growing too large, else one that reads it."""
         if block.is_open and all(_is_small(block.values[column]) for column in columns_of(*exprs)):
             return block
         return self.close(block, hint)
 
-    def plain(self, block: Block, columns: Iterable[Column], hint: str) -> Block:
+    def plain(self, block: QueryBlock, columns: Iterable[Column], hint: str) -> QueryBlock:
         """An open block in which these are plain columns. GROUP BY and ORDER BY read a constant as a position."""
         if block.is_open and all(block.values[column].is_plain for column in columns):
             return block
         return self.close(block, hint)
 
-    def statement(self, block: Block, columns: Sequence[Column]) -> tuple[exp.Query, list[str]]:
+    def statement(self, block: QueryBlock, columns: Sequence[Column]) -> tuple[exp.Query, list[str]]:
         terms, names = self.terms(block), self.names(columns)
-        values = (Value(terms.renderer.value(terms.local(Ref(column)))) for column in columns)
+        values = (ColumnSql(terms.renderer.value(terms.local(Ref(column)))) for column in columns)
         query = self.select(block, values, names)
         ctes = [
             exp.CTE(
@@ -141,7 +145,7 @@ class Blocks:
         return query, names
 
 
-def _is_small(value: Value) -> bool:
+def _is_small(value: ColumnSql) -> bool:
     return value.is_plain or not any(True for _ in islice(value.sql.walk(), _MOST_INLINED_NODES, None))
 
 

@@ -30,12 +30,12 @@ from planner.relations import (
     stand_in,
 )
 from planner.sql.dialect import Dialect, Refusal
-from planner.sql.queries.block import Block, Value, guarded
-from planner.sql.queries.blocks import Blocks, Terms
+from planner.sql.queries.block import ColumnSql, QueryBlock, guarded
+from planner.sql.queries.blocks import BlockFactory, BlockRenderer
 from planner.sql.queries.constants import constant_rows
-from planner.sql.queries.digests import Digest, digest
+from planner.sql.queries.digests import DigestColumn, digest
 from planner.sql.queries.joins import join, set_operation
-from planner.sql.queries.names import Names, aliased_table, identifier, qualified_column, table_alias
+from planner.sql.queries.names import UniqueNames, aliased_table, identifier, qualified_column, table_alias
 from planner.sql.queries.sets import by_grouping
 
 
@@ -45,18 +45,18 @@ class KeySlot:
 
     name: str
     node: KeyFilter
-    terms: Terms
+    terms: BlockRenderer
 
 
-class Builder:
+class QueryBuilder:
     def __init__(self, dialect: Dialect, table_names: tuple[str, ...] = ()) -> None:
         self.dialect = dialect
         self.attachments: dict[str, Scan] = {}
         self.key_slots: list[KeySlot] = []
-        self._blocks = Blocks(dialect, table_names)
-        self._attachment_names = Names(self._blocks.can.name_bytes)
-        self._built: dict[Relation, Block] = {}
-        self._shared: dict[Relation, Block] = {}
+        self._blocks = BlockFactory(dialect, table_names)
+        self._attachment_names = UniqueNames(self._blocks.can.name_bytes)
+        self._built: dict[Relation, QueryBlock] = {}
+        self._shared: dict[Relation, QueryBlock] = {}
 
     def query(self, relation: Relation) -> tuple[exp.Query, list[str]]:
         """The relation's query, and the names that it gives the columns."""
@@ -65,12 +65,12 @@ class Builder:
     def names(self, columns: tuple[Column, ...]) -> list[str]:
         return self._blocks.names(columns)
 
-    def block(self, node: Relation) -> Block:
+    def block(self, node: Relation) -> QueryBlock:
         if node not in self._built:
             self._built[node] = self._build(node)
         return self._built[node]
 
-    def _build(self, node: Relation) -> Block:
+    def _build(self, node: Relation) -> QueryBlock:
         can = self._blocks.can
         match node:
             case Scan():
@@ -111,7 +111,7 @@ class Builder:
                 raise Refusal("only Spark runs this query")
         raise TypeError(f"{type(node).__name__} has no query")
 
-    def _scan(self, node: Scan) -> Block:
+    def _scan(self, node: Scan) -> QueryBlock:
         alias = self._blocks.aliases.take(node.operator or "source")
         source: exp.Expression
         if node.entity.query is not None:
@@ -126,21 +126,21 @@ class Builder:
             return self._stored(name, node.output, tuple(column.name for column in node.output), alias=alias)
         read = self.dialect.types.read
         values = {
-            c: Value(digest([qualified_column(alias, name) for name in c.of], self.dialect))
-            if isinstance(c, Digest)
-            else Value(read(qualified_column(alias, c.name), c), c.native)
+            c: ColumnSql(digest([qualified_column(alias, name) for name in c.of], self.dialect))
+            if isinstance(c, DigestColumn)
+            else ColumnSql(read(qualified_column(alias, c.name), c), c.native)
             for c in node.output
         }
-        return Block(source, values, is_table=bool(node.table.path) and not node.table.is_view)
+        return QueryBlock(source, values, is_table=bool(node.table.path) and not node.table.is_view)
 
     def _stored(
         self, table: str, columns: tuple[Column, ...], names: tuple[str, ...], hint: str = "", alias: str = ""
-    ) -> Block:
+    ) -> QueryBlock:
         alias = alias or self._blocks.aliases.take(hint or "received")
-        values = {column: Value(qualified_column(alias, name)) for column, name in zip(columns, names, strict=True)}
-        return Block(aliased_table((table,), alias), values, is_table=True, temporaries=(table,))
+        values = {column: ColumnSql(qualified_column(alias, name)) for column, name in zip(columns, names, strict=True)}
+        return QueryBlock(aliased_table((table,), alias), values, is_table=True, temporaries=(table,))
 
-    def _use(self, node: Shared) -> Block:
+    def _use(self, node: Shared) -> QueryBlock:
         if node.input not in self._shared:
             block = self.block(node.input)
             cheap = block.is_open and not block.joins and not block.definitions
@@ -153,7 +153,7 @@ class Builder:
         }
         return replace(block, source=aliased_table((block.source.name,), alias), values=values)
 
-    def _filter(self, node: Filter) -> Block:
+    def _filter(self, node: Filter) -> QueryBlock:
         block, hint = self.block(node.input), node.input.operator
         for part in conjuncts(node.condition):
             block = self._blocks.opened(block, [part], hint)
@@ -167,7 +167,7 @@ class Builder:
                 block = self._blocks.close(block, node.operator, fence=True)
         return block
 
-    def _key_filter(self, node: KeyFilter) -> Block:
+    def _key_filter(self, node: KeyFilter) -> QueryBlock:
         block = self._blocks.opened(self.block(node.input), [node.key], node.input.operator)
         if block.reduced and self._blocks.terms(block).is_risky(node.key):
             block = self._blocks.close(block, node.input.operator, fence=True)
@@ -178,7 +178,7 @@ class Builder:
         waiting = exp.In(this=terms.value(node.key).sql.copy(), expressions=[exp.Var(this=f":{slot.name}")])
         return replace(block, where=(*block.where, waiting), reduced=True, is_table=False)
 
-    def _project(self, node: Project) -> Block:
+    def _project(self, node: Project) -> QueryBlock:
         block = self.block(node.input)
         if computed := [expr for expr in node.computed.values() if not isinstance(expr, Ref)]:
             block = self._blocks.opened(block, computed, node.input.operator)
@@ -187,35 +187,35 @@ class Builder:
         # An engine that inlines a volatile column draws it again for each reference.
         return self._blocks.close(block, node.operator, fence=True) if any(map(is_volatile, computed)) else block
 
-    def _aggregate(self, node: Aggregate) -> Block:
+    def _aggregate(self, node: Aggregate) -> QueryBlock:
         hint = node.input.operator
         block = self._blocks.opened(self._blocks.plain(self.block(node.input), node.keys, hint), node.expressions, hint)
         terms = self._blocks.terms(block)
         keys = {column: terms.key(column) for column in node.keys}
-        measures = {column: Value(terms.value(expr).sql) for column, expr in node.measures}
+        measures = {column: ColumnSql(terms.value(expr).sql) for column, expr in node.measures}
         group = tuple(value.sql for value in keys.values())
         return replace(block, values=keys | measures, group=group, summarised=True)
 
-    def _window(self, node: Window) -> Block:
+    def _window(self, node: Window) -> QueryBlock:
         block = self._blocks.plain(self.block(node.input), columns_of(*node.expressions), node.input.operator)
         terms = self._blocks.terms(block)
-        added = {column: Value(terms.value(expr).sql) for column, expr in node.definitions}
+        added = {column: ColumnSql(terms.value(expr).sql) for column, expr in node.definitions}
         return replace(block, values={**block.values, **added}, summarised=True)
 
-    def _sort(self, node: Sort) -> Block:
+    def _sort(self, node: Sort) -> QueryBlock:
         block = self.block(node.input)
         if block.order and block.order == self._blocks.terms(block).order(node.keys):
             return block
         block = self._blocks.plain(block, columns_of(*node.expressions), node.input.operator)
         return replace(block, order=self._blocks.terms(block).order(node.keys))
 
-    def _limit(self, node: Limit) -> Block:
+    def _limit(self, node: Limit) -> QueryBlock:
         block = self.block(node.input)
         if block.limit:
             block = self._blocks.close(block, node.input.operator)
         return replace(block, limit=(node.count, node.offset))
 
-    def _explode(self, node: Explode) -> Block:
+    def _explode(self, node: Explode) -> QueryBlock:
         if not self._blocks.can.explode:
             raise Refusal(f"{self.dialect} does not flatten arrays")
         block = self._blocks.plain(self.block(node.input), [node.array], node.input.operator)
@@ -230,7 +230,7 @@ class Builder:
             element, position = (qualified_column(alias, name) for name in ("element", "position"))
         else:
             position, element = _unnested(array, node.outer)
-        added = {node.element: Value(element)} | ({node.position: Value(position)} if node.position else {})
+        added = {node.element: ColumnSql(element)} | ({node.position: ColumnSql(position)} if node.position else {})
         return replace(block, values={**block.values, **added}, summarised=True, reduced=True)
 
 

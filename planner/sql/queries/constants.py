@@ -8,23 +8,23 @@ from sqlglot import exp
 from planner.expressions.nodes import Literal
 from planner.relations import Values
 from planner.sql.dialect import Refusal
-from planner.sql.queries.block import Block, Value
-from planner.sql.queries.blocks import Blocks, Terms
+from planner.sql.queries.block import ColumnSql, QueryBlock
+from planner.sql.queries.blocks import BlockFactory, BlockRenderer
 from planner.sql.queries.names import identifier
 
 _MOST_SELECTS = 500
 
 
-def constant_rows(blocks: Blocks, node: Values) -> Block:
+def constant_rows(blocks: BlockFactory, node: Values) -> QueryBlock:
     """Without rows it is one row of nulls, which gives the types, and a limit of none."""
-    terms, names = Terms(blocks.dialect, {}), blocks.names(node.output) or ["one"]
+    terms, names = BlockRenderer(blocks.dialect, {}), blocks.names(node.output) or ["one"]
     rows = [
         [terms.value(Literal(value, column.type)).sql for value, column in zip(row, node.output, strict=True)]
         or [exp.Literal.number(1)]
         for row in node.rows or [(None,) * len(node.output)]
     ]
     query = _listed(rows, names) if blocks.can.lists_values and len(rows) > 1 else _united(blocks, rows, names)
-    made_of = Block(exp.Null(), dict.fromkeys(node.output, Value(exp.Null())))
+    made_of = QueryBlock(exp.Null(), dict.fromkeys(node.output, ColumnSql(exp.Null())))
     block = blocks.define(query, names[: len(node.output)], made_of, node.operator)
     return block if node.rows else replace(block, limit=(0, 0))
 
@@ -35,7 +35,7 @@ def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
     return exp.Select(expressions=[exp.Star()], from_=exp.From(this=listed))
 
 
-def _united(blocks: Blocks, rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
+def _united(blocks: BlockFactory, rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
     if len(rows) > _MOST_SELECTS:
         raise Refusal(f"{blocks.dialect} takes no list of {len(rows):,} rows")
 

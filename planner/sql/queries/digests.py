@@ -19,7 +19,7 @@ _32_BITS = 2**32
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Digest(Column):
+class DigestColumn(Column):
     """A column of a Scan that holds the checksum of other columns of the table, which are given by name."""
 
     of: tuple[str, ...] = ()

@@ -10,12 +10,12 @@ from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import columns_of
 from planner.relations import Join, Relation, SetOperation, equated
 from planner.sql.dialect import Refusal
-from planner.sql.queries.block import Block, Value, conjunction, guarded
-from planner.sql.queries.blocks import Blocks, Terms
+from planner.sql.queries.block import ColumnSql, QueryBlock, conjunction, guarded
+from planner.sql.queries.blocks import BlockFactory, BlockRenderer
 from planner.types import STRING
 
 
-def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
+def join(blocks: BlockFactory, node: Join, left: QueryBlock, right: QueryBlock) -> QueryBlock:
     assert node.how != "right", "simplify_joins has made it a left join"
     dialect, can = blocks.dialect, blocks.can
     if node.how == "full" and not can.full_join:
@@ -45,14 +45,14 @@ def join(blocks: Blocks, node: Join, left: Block, right: Block) -> Block:
     )
 
 
-def _as_inner_loop(blocks: Blocks, block: Block) -> Block:
+def _as_inner_loop(blocks: BlockFactory, block: QueryBlock) -> QueryBlock:
     """Behind a table of one row, the subquery's first table is a join's inner one, which does get an index."""
     one_row = exp.select(exp.Literal.number(1)).subquery(blocks.aliases.take("one_row"))
     first = exp.Join(this=block.source.copy(), on=conjunction(()))
     return replace(block, source=one_row, joins=(first, *block.joins))
 
 
-def _side(blocks: Blocks, node: Join, side: Relation, block: Block) -> Block:
+def _side(blocks: BlockFactory, node: Join, side: Relation, block: QueryBlock) -> QueryBlock:
     is_right = side is node.right
     used = [expr for part in conjuncts(node.condition) for expr in equated(part, node) or (part,)]
     terms = blocks.terms(block)
@@ -70,7 +70,7 @@ def _side(blocks: Blocks, node: Join, side: Relation, block: Block) -> Block:
     return blocks.plain(block, shared, side.operator)
 
 
-def _conditions(node: Join, terms: Terms) -> list[exp.Expression]:
+def _conditions(node: Join, terms: BlockRenderer) -> list[exp.Expression]:
     """Keys stay bare, so that the engine can hash them. What else may raise is tested on matching rows only."""
     parts = conjuncts(node.condition)
     risky = [part for part in parts if terms.is_risky(part) and not equated(part, node)]
@@ -85,7 +85,7 @@ def _has_equality(node: Join, on: Sequence[exp.Expression]) -> bool:
     return any(equated(part, node) for part in parts) and any(isinstance(part.unnest(), exp.EQ) for part in on)
 
 
-def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) -> Block:
+def set_operation(blocks: BlockFactory, node: SetOperation, parts: Sequence[QueryBlock]) -> QueryBlock:
     dialect, can = blocks.dialect, blocks.can
     if len(parts) > can.set_parts:
         raise Refusal(f"{dialect} combines at most {can.set_parts} inputs")
@@ -108,7 +108,7 @@ def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) ->
     risky = any(value.risky for block in blocks_of_parts for value in block.values.values())
     made_of = replace(
         blocks_of_parts[0],
-        values={column: Value(exp.Null(), risky=risky) for column in node.output},
+        values={column: ColumnSql(exp.Null(), risky=risky) for column in node.output},
         reduced=node.kind != "union" or any(block.reduced for block in blocks_of_parts),
         summarised=True,
         **_combined(blocks, blocks_of_parts),
@@ -116,7 +116,7 @@ def set_operation(blocks: Blocks, node: SetOperation, parts: Sequence[Block]) ->
     return blocks.define(query, names, made_of, node.operator)
 
 
-def _combined(blocks: Blocks, parts: Sequence[Block]) -> dict[str, Any]:
+def _combined(blocks: BlockFactory, parts: Sequence[QueryBlock]) -> dict[str, Any]:
     temporaries = tuple(name for part in parts for name in part.temporaries)
     if not blocks.can.rereads_temporary and len(set(temporaries)) < len(temporaries):
         raise Refusal(f"{blocks.dialect} cannot read a temporary table twice in one query")

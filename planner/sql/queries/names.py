@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlglot import exp
 
 
-class Names:
+class UniqueNames:
     """Gives out names that resemble the wanted ones, fit the engine's limit, and differ in more than case."""
 
     def __init__(self, most_bytes: int, taken: Iterable[str] = ()) -> None:

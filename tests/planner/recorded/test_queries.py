@@ -10,7 +10,7 @@ from planner.expressions.nodes import Ref
 from planner.relations import KeyFilter, rewrite
 from planner.rules.simplify_joins import simplified
 from planner.sql.expressions.render import to_sql
-from planner.sql.queries.builder import Builder
+from planner.sql.queries.builder import QueryBuilder
 from tests.support.described import errors, facts_of, lowered, table
 from tests.support.dialects import ENGINES
 from tests.support.recording import assert_recorded, outcome
@@ -68,13 +68,13 @@ def sql_of(query, engine):
     result = lowered({"q": {"type": "sql", "inputs": list(TABLES), "query": query}}, facts_for(engine))
     assert not errors(result)
     [relation] = rewrite([result.outputs["q"].relation], simplified)
-    return to_sql(Builder(engine).query(relation)[0], engine)
+    return to_sql(QueryBuilder(engine).query(relation)[0], engine)
 
 
 def with_sent_keys(name, engine):
     rows = lowered({}, facts_for(engine)).outputs["a"].relation
     [column] = (column for column in rows.columns if column.name == name)
-    builder = Builder(engine)
+    builder = QueryBuilder(engine)
     query, _ = builder.query(KeyFilter(rows, Ref(column), rows, column))
     [slot] = builder.key_slots
     keys = slot.terms.renderer.among(slot.terms.local(slot.node.key), KEYS[name])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from planner.expressions.properties import spark_text
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import (
     Aggregate,
     Filter,
@@ -21,7 +21,7 @@ from planner.relations import (
     nodes,
     rewrite,
 )
-from planner.rules.context import Context
+from planner.rules.context import RuleContext
 from planner.settings import EngineSettings
 from tests.support.described import answered, errors, facts_of, lowered, table
 from tests.support.dialects import DATABASES
@@ -58,8 +58,8 @@ def _before_and_after(rule, query):
     roots = rewrite([Result(result.outputs["q"].relation)], _without_idle_project)
 
     def applied():
-        sites = Placement(facts, EngineSettings())
-        return rule(roots, Context(sites, Estimates(sites)))
+        placement = Placement(facts, EngineSettings())
+        return rule(roots, RuleContext(placement, Estimates(placement)))
 
     return _drawn(*roots), _drawn(*rewrite(answered(facts, applied), _without_idle_project))
 

@@ -15,7 +15,7 @@ from planner.facts import TableColumn
 from planner.relations import Scan
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.failures import reason_in
-from planner.sql.queries.digests import SQLITE_CRC32, Digest
+from planner.sql.queries.digests import SQLITE_CRC32, DigestColumn
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
@@ -55,7 +55,7 @@ class SqliteSession(SqlSession):
     def verify(self, scan: Scan) -> None:
         """Any column can hold any value here, and a query would take the text 'n/a' for a number without a word."""
         source = self.quote(*scan.table.path) or f"(\n{(scan.entity.query or '').strip().rstrip(';')}\n)"
-        stored = [column for column in scan.columns if not isinstance(column, Digest)]
+        stored = [column for column in scan.columns if not isinstance(column, DigestColumn)]
         for start in range(0, len(stored), _COLUMNS_A_CHECK):
             columns = stored[start : start + _COLUMNS_A_CHECK]
             checks = (self.types.misfit(exp.column(column.name, quoted=True), column) for column in columns)

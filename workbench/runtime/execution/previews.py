@@ -17,7 +17,7 @@ from planner.expressions.properties import spark_text
 from planner.facts import Facts
 from planner.lowering import Lowered
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import (
     Aggregate,
     Assertion,
@@ -33,10 +33,10 @@ from planner.relations import (
     select,
     where,
 )
-from planner.rules import Context
-from planner.rules.implied import is_movable
+from planner.rules import RuleContext
+from planner.rules.predicates import is_movable
 from planner.rules.push_filters import push_filters
-from planner.rules.send_keys import key_directions, keyed
+from planner.rules.send_keys import key_directions, with_key_filters
 from planner.rules.simplify_joins import simplify_joins
 from planner.settings import EngineSettings
 from planner.types import BIGINT
@@ -58,8 +58,8 @@ def preview(lowered: Lowered, at: str, rows: int, samples: Samples, fetch: Fetch
     output = lowered.outputs[at]
     columns = output.scope.columns
     assertions = [root for root in lowered.roots if isinstance(root, Assertion) and root.on_samples]
-    sites = Placement(facts, EngineSettings())
-    context = Context(sites, Estimates(sites))
+    placement = Placement(facts, EngineSettings())
+    context = RuleContext(placement, Estimates(placement))
     roots = (Result(select(output.relation, columns)), *assertions)
     root, *forbidden = push_filters(simplify_joins(roots, context), context)
     sampler = _Sampler(samples, fetch, context, rows)
@@ -71,7 +71,7 @@ def preview(lowered: Lowered, at: str, rows: int, samples: Samples, fetch: Fetch
 
 
 class _Sampler:
-    def __init__(self, samples: Samples, fetch: Fetch, context: Context, rows: int) -> None:
+    def __init__(self, samples: Samples, fetch: Fetch, context: RuleContext, rows: int) -> None:
         self.used: list[Sample] = []
         self.is_partial = False  # a sample under other conditions has stood in
         self._samples, self._fetch, self._context, self._rows = samples, fetch, context, rows
@@ -97,7 +97,7 @@ class _Sampler:
             first, second = min(directions, key=lambda sides: self._turn(sides[0]))
             sampled = self.sampled(first)
             if not self._is_small(second):
-                _, second = keyed(node, sampled, second, _is_on_scan)
+                _, second = with_key_filters(node, sampled, second, _is_on_scan)
             pair = (sampled, self.sampled(second))
             return node.with_inputs(*(pair if first is node.left else reversed(pair)))
         return node.with_inputs(*map(self.sampled, node.inputs))
@@ -121,7 +121,7 @@ class _Sampler:
             if first.is_complete:
                 return first
         parts = [part for test in tests if isinstance(test, Filter) for part in conjuncts(test.condition)]
-        parts = [part for part in parts if is_movable(part) and self._context.sites.home(Filter(whole, part))]
+        parts = [part for part in parts if is_movable(part) and self._context.placement.home(Filter(whole, part))]
         sent = [test for test in tests if isinstance(test, KeyFilter)]
         texts = frozenset(_text(part, scan) for part in parts)
         request = Request(source, texts, frozenset((_text(test.key, scan), self._keys(test)) for test in sent))
@@ -133,7 +133,7 @@ class _Sampler:
                 return sample
         rows = where(whole, parts)
         for test in sent:
-            rows = test.with_inputs(rows) if self._context.sites.home(test.with_inputs(rows)) else rows
+            rows = test.with_inputs(rows) if self._context.placement.home(test.with_inputs(rows)) else rows
         return self._take(request, rows, self._cap(scan, WHOLE_ROWS if sent else SAMPLE_ROWS))
 
     def _cap(self, scan: Scan, rows: int) -> int:

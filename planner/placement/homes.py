@@ -7,7 +7,7 @@ from planner.plan import ON_DUCKDB, Place
 from planner.relations import Assertion, Once, Relation, Result, Scan, Stored, Values, Write
 from planner.settings import EngineSettings
 from planner.sql.dialect import Refusal
-from planner.sql.queries.builder import Builder
+from planner.sql.queries.builder import QueryBuilder
 
 
 class Placement:
@@ -16,7 +16,7 @@ class Placement:
         self.facts = facts
         self.settings = settings
         self.has_spark = settings.use != "duckdb" and has_java
-        self._builders: dict[Place, Builder] = {}
+        self._builders: dict[Place, QueryBuilder] = {}
         self._homes: dict[Relation, Place | None] = {}
 
     @cached_property
@@ -59,7 +59,7 @@ class Placement:
 
     def refusal(self, node: Relation, place: Place) -> Refusal | None:
         if place not in self._builders:
-            self._builders[place] = Builder(place.dialect)
+            self._builders[place] = QueryBuilder(place.dialect)
         try:
             self._builders[place].block(node)
         except Refusal as refusal:

@@ -66,7 +66,7 @@ def key_column(key: Expr) -> Column | None:
     return None
 
 
-def across(conditions: Iterable[Expr], known: Column, equal: Column) -> Iterator[Expr]:
+def across_equality(conditions: Iterable[Expr], known: Column, equal: Column) -> Iterator[Expr]:
     """Those conditions on `known` alone, restated for a column that equals it."""
     for condition in conditions:
         if columns_of(condition) != {known} or not is_movable(condition) or known.type.is_floating:
@@ -80,7 +80,7 @@ def across(conditions: Iterable[Expr], known: Column, equal: Column) -> Iterator
                         yield call(test, Ref(equal), *values)
 
 
-def holding(node: Relation) -> list[Expr]:
+def known_predicates(node: Relation) -> list[Expr]:
     """Conditions that are true of all the node's rows. They may speak of columns that it has dropped."""
     found: list[Expr] = []
     pending = [node]
@@ -120,7 +120,7 @@ def restated_below(node: Relation, expr: Expr) -> list[Expr | None]:
     return [None] * len(node.inputs)
 
 
-def with_thinned(node: Relation, thinned: list[Relation | None]) -> Relation | None:
+def with_filtered_inputs(node: Relation, thinned: list[Relation | None]) -> Relation | None:
     """Over those of its inputs that have a replacement. None if none has."""
     if not any(thinned):
         return None

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from planner.columns.column import Column
 from planner.expressions.nodes import Ref
-from planner.placement.sites import Placement
+from planner.placement.homes import Placement
 from planner.relations import Once, Project, Relation, Shared, nodes, select
 
 Origin = tuple[Relation, tuple[Column, ...]]  # a relation, and its column for each of another's
 
 
-class Origins:
-    def __init__(self, roots: tuple[Relation, ...], sites: Placement) -> None:
+class SharedTransfers:
+    def __init__(self, roots: tuple[Relation, ...], placement: Placement) -> None:
         uses: defaultdict[Relation, list[set[Column]]] = defaultdict(list)
-        readers = (node for node in nodes(*roots) if node not in roots and not sites.in_database(node))
-        for leaving in {child for reader in readers for child in reader.inputs if sites.in_database(child)}:
+        readers = (node for node in nodes(*roots) if node not in roots and not placement.in_database(node))
+        for leaving in {child for reader in readers for child in reader.inputs if placement.in_database(child)}:
             for below, columns in _same_rows(leaving):
                 uses[below].append(set(columns))
         # What would leave its database whole several times leaves once, with the columns that any use needs.

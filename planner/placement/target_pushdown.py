@@ -3,32 +3,32 @@
 from collections.abc import Callable
 
 from planner.placement.estimates import Estimates
-from planner.placement.sites import Placement, is_constant
+from planner.placement.homes import Placement, is_constant
 from planner.plan import Place
 from planner.relations import Once, Relation, nodes, stand_in
 
 
-def visitors(root: Relation, sites: Placement, estimates: Estimates) -> set[Relation]:
+def inputs_to_send(root: Relation, placement: Placement, estimates: Estimates) -> set[Relation]:
     """The relations to send to the root's target, so that all the rest of it runs there. None, if that is no gain."""
-    place, top = sites.target(root), root.inputs[0]
-    if place is None or sites.home(top) or not place.dialect.capabilities.temporary_tables:
+    place, top = placement.target(root), root.inputs[0]
+    if place is None or placement.home(top) or not place.dialect.capabilities.temporary_tables:
         return set()
     touches: set[Relation] = set()  # the relations that have some of their rows in the target's database
     for node in nodes(top):
-        if sites.home(node) == place or (not isinstance(node, Once) and touches.intersection(node.inputs)):
+        if placement.home(node) == place or (not isinstance(node, Once) and touches.intersection(node.inputs)):
             touches.add(node)
     if top not in touches:
         return set()
-    mixed = [node for node in touches if sites.home(node) != place]
+    mixed = [node for node in touches if placement.home(node) != place]
     sent = {child for node in mixed for child in node.inputs if child not in touches and not is_constant(child)}
-    residents = {child for node in mixed for child in node.inputs if sites.home(child) == place}
+    residents = {child for node in mixed for child in node.inputs if placement.home(child) == place}
     if not sent or not all(_can_receive(place, node) for node in sent):
         return set()
     estimates.require(top)
     if sum(map(estimates.rows, sent)) > sum(map(estimates.rows, residents)):
         return set()
     trial = replaced(top, sent, stand_in)
-    return set() if sites.refusal(trial, place) else sent
+    return set() if placement.refusal(trial, place) else sent
 
 
 def replaced(top: Relation, old: set[Relation], new: Callable[[Relation], Relation]) -> Relation:
