@@ -17,7 +17,7 @@ from planner.relations import Relation
 from planner.source_text import comes_from_json, to_json
 from planner.sql.native_types import family
 from planner.types import STRING
-from planner.writes.load import Field, Load
+from planner.writes.load import Load, MappedColumn
 
 Named = TypeVar("Named", Column, TableColumn)
 
@@ -63,7 +63,7 @@ class JsonTexts:
             load,
             table=replace(load.table, columns=changed(load.table.columns)),
             added=changed(load.added),
-            fields=tuple(Field(each.column, target) for each, target in zip(load.fields, targets, strict=True)),
+            fields=tuple(MappedColumn(each.column, target) for each, target in zip(load.fields, targets, strict=True)),
         )
 
     @property

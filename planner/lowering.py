@@ -22,7 +22,7 @@ from planner.operators.rejects import REJECTED
 from planner.operators.slips import null_comparisons
 from planner.relations import Assertion, Relation, Write
 from planner.source_text import keep_spellings
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 
 __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
 
@@ -36,7 +36,7 @@ class Lowered:
     parameters: Mapping[str, Literal]
     unbound: tuple[Diagnostic, ...] = ()  # those diagnostics that only say that a run must give a parameter
     operators: Mapping[str, Operator] = field(default_factory=dict)  # with their ${names} filled in
-    logic: tuple[Entry, ...] = ()  # records in the targets' ledgers that they hold the flow's current logic
+    logic: tuple[LedgerEntry, ...] = ()  # records in the targets' ledgers that they hold the flow's current logic
 
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
@@ -65,7 +65,7 @@ class Lowering:
         self.rejects: set[str] = set()  # the outputs that hold nothing but rejected rows
         self.changing: dict[Relation, ChangingSource] = {}  # by the relation that has all of the source's rows
         self.fixed: set[Column] = set()  # the sources' columns that never change in a row
-        self.logic: list[Entry] = []
+        self.logic: list[LedgerEntry] = []
         self.uses: Counter[str] = Counter()
         self.operators: dict[str, Operator] = {}
         self._roots: list[Write | Assertion] = []

@@ -20,7 +20,7 @@ from planner.operators.questions import LogicOf, RowsIn
 from planner.operators.target import TargetOperator
 from planner.relations import Aggregate, Filter, Project, Relation, Scan, Write, nodes
 from planner.types import BIGINT, INT
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 
 if TYPE_CHECKING:
     from planner.operators.context import Context
@@ -35,7 +35,7 @@ class Edits:
     sources: tuple[ChangingSource, ...]
     before: Logic | None  # None where the target has no earlier rows, or its ledger is older than these records
     now: Logic
-    entries: tuple[Entry, ...]  # record the current logic
+    entries: tuple[LedgerEntry, ...]  # record the current logic
 
     @classmethod
     def read(
@@ -53,7 +53,7 @@ class Edits:
         now = Digests(context.lowering, write).logic()
         now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)
         changed = ((stream, text) for stream, text in texts.items() if text != now.text)
-        entries = tuple(Entry(stream, item, now.text, text, load.connection) for stream, text in changed)
+        entries = tuple(LedgerEntry(stream, item, now.text, text, load.connection) for stream, text in changed)
         return cls(context, write, sources, before, now, entries)
 
     def difference(self, sent: Relation | None) -> str | None:

@@ -32,7 +32,7 @@ from planner.relations import (
 )
 from planner.rules.predicates import is_movable
 from planner.types import DATE
-from planner.writes.destination import stored_reading
+from planner.writes.target_table import stored_reading
 
 if TYPE_CHECKING:
     from planner.operators.context import Context

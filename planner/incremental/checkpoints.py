@@ -21,7 +21,7 @@ from planner.incremental.targets import LoadedTargets
 from planner.incremental.versions import scan_of
 from planner.incremental.window import Window
 from planner.operators.questions import FlowNamed
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 
 _LACK_FIX = "With `backfill: false` under `incremental`, a new target gets only the new rows."
 
@@ -33,7 +33,7 @@ class Checkpoint:
     destination: Destination
     stream: str
     state: IncrementalState  # Until a run has taken over a stream of format 1, this is that stream's state.
-    description: Entry | None  # It brings the ledger's catalogue up to date.
+    description: LedgerEntry | None  # It brings the ledger's catalogue up to date.
     is_edited: bool = False  # The flow's logic is not what it was in the last run.
     doubt: Doubt | None = None  # The stream is new, but it may repeat the rows of another.
 
@@ -41,16 +41,16 @@ class Checkpoint:
     def connection(self) -> str:
         return self.destination.connection
 
-    def entries(self, stream: str, items: Mapping[str, str], window: Window) -> list[Entry]:
+    def entries(self, stream: str, items: Mapping[str, str], window: Window) -> list[LedgerEntry]:
         """The changes to the ledger that give `stream` these items, and that record and check the targets."""
         fix, backfill = ways_to_go_on(window.context), window.incremental.backfill
-        stored, entries = self.state.items, list[Entry]()
+        stored, entries = self.state.items, list[LedgerEntry]()
         if stream != self.state.stream:
-            entries += (Entry(self.state.stream, item, None, value) for item, value in stored.items())
+            entries += (LedgerEntry(self.state.stream, item, None, value) for item, value in stored.items())
             stored = {}
         dropped = dict.fromkeys(file_items(stored)) if self.state.is_void else {}
         changed = {item: value for item, value in {**dropped, **items}.items() if stored.get(item) != value}
-        entries += (Entry(stream, item, value, stored.get(item)) for item, value in changed.items())
+        entries += (LedgerEntry(stream, item, value, stored.get(item)) for item, value in changed.items())
         entries += LoadedTargets.among(stored).entries(stream, self.destination.loaded)
         entries += (
             check_last_rows(stream, entity, fix, self.state.is_void or (is_missing and not backfill))
@@ -147,12 +147,12 @@ class _Search:
     def named(self, checkpoint: Checkpoint, names: Sequence[str]) -> Checkpoint:
         name = next(name for name in names if name not in self._texts)
         state = checkpoint.state if checkpoint.state.stream else IncrementalState(name)
-        return replace(checkpoint, stream=name, state=state, description=Entry(CATALOGUE, name, self.run.text))
+        return replace(checkpoint, stream=name, state=state, description=LedgerEntry(CATALOGUE, name, self.run.text))
 
     def _continued(self, name: str, stream: Stream, is_borrowed: bool = False) -> Checkpoint:
         """A copy of a flow leaves the stream to the original, or editing the copy would take it away."""
         text = self._texts[name] if is_borrowed else stream.continued_by(self.run).text
-        entry = None if text == self._texts[name] else Entry(CATALOGUE, name, text, self._texts[name])
+        entry = None if text == self._texts[name] else LedgerEntry(CATALOGUE, name, text, self._texts[name])
         is_edited = stream.choice.logic != self.run.choice.logic
         return Checkpoint(self._destination, name, self._state(name), entry, is_edited)
 

@@ -21,9 +21,9 @@ from planner.parameters import text_of, typed
 from planner.sql.queries.digests import digest, has_digest
 from planner.types import STRING
 from planner.writes import sql
-from planner.writes.load import Entry, Field, LastRowsCheck, Load
-from planner.writes.script import Script
-from planner.writes.sides import Sides
+from planner.writes.load import LastRowsCheck, LedgerEntry, Load, MappedColumn
+from planner.writes.merge_sql import MergeSql
+from planner.writes.script import LoadScript
 from planner.writes.sql import Tree
 
 PREFIX = "last rows of "  # The ledger item of a target's witnesses has this before the target's name.
@@ -33,12 +33,12 @@ _MOST_COLUMNS = 4
 Key = Mapping[str, str | None]  # A row's identifying values as text, by the names of the target's columns.
 
 
-def check_last_rows(stream: str, entity: str, fix: str, starts_over: bool = False) -> Entry:
+def check_last_rows(stream: str, entity: str, fix: str, starts_over: bool = False) -> LedgerEntry:
     """An entry that stops the load of `entity` if the rows which `stream` wrote there last are gone.
 
     `fix` tells the user how to load everything again. With `starts_over` this load does so, and nothing is checked.
     """
-    return Entry(stream, PREFIX + entity, None, check=LastRowsCheck(entity, fix, starts_over))
+    return LedgerEntry(stream, PREFIX + entity, None, check=LastRowsCheck(entity, fix, starts_over))
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ class Witness:
 class LastRowsSql:
     """The queries that pick witnesses among a load's staged rows, and that look for them in its target."""
 
-    script: Script
+    script: LoadScript
 
     @cached_property
-    def fields(self) -> tuple[Field, ...]:
+    def fields(self) -> tuple[MappedColumn, ...]:
         """The columns that identify a row. Without a key, numbers and times are the least likely to be edited."""
         load = self.script.load
         filled = {field.target.name: field for field in load.fields}
@@ -78,7 +78,7 @@ class LastRowsSql:
         if not self.fields:
             return []
         script = self.script
-        sides = Sides(script.load, script.dialect, script.staging, script.names)
+        sides = MergeSql(script.load, script.dialect, script.staging, script.names)
         times = [field for field in script.load.fields if field.column.type.is_temporal]
         rows = sql.select((sides.arriving(field.column) for field in self.fields), sides.source()).limit(_ROWS_A_SAMPLE)
         orders = dict.fromkeys(field.column for field in (self.fields[0], *times[:1], *times[-1:]))
@@ -115,7 +115,7 @@ class LastRowsSql:
 
 
 @dataclass(frozen=True)
-class _OneRow(Sides):
+class _OneRow(MergeSql):
     """The sides of a load whose only arriving row is given as constants."""
 
     row: Mapping[Column, Literal] = field(default_factory=dict)
@@ -132,7 +132,7 @@ def _prefilter(sides: Sequence[_OneRow]) -> Tree | None:
     return exp.In(this=sides[0].read(first.target), expressions=[each.arriving(first.column) for each in sides])
 
 
-def _is_short_text(field: Field) -> bool:
+def _is_short_text(field: MappedColumn) -> bool:
     """A document or a large object cannot be compared in every database."""
     name = field.target.native.name if field.target.native else "text"
     return "char" in name or name in ("text", "longtext", "uuid")

@@ -26,7 +26,7 @@ from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
 from planner.writes.ledger import FORMAT, KEY, LedgerSql, ledger_load, stream_key
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Memory:
         self,
         stream: str,
         parts: Sequence[Project],
-        entries: Sequence[Entry],
+        entries: Sequence[LedgerEntry],
         floor: int | None,
         keeps: Sequence[str],
         leaves_out: Sequence[str] = (),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from planner.sql.identifiers import Path, find_table
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 
 _PREFIX, _VALUE = "into ", "written"  # The ledger has such an item for each target.
 
@@ -40,8 +40,8 @@ class LoadedTargets:
                 return f"'{target.name}' has lost the earlier rows: it was dropped"
         return None
 
-    def entries(self, stream: str, targets: Iterable[LoadedTarget]) -> list[Entry]:
+    def entries(self, stream: str, targets: Iterable[LoadedTarget]) -> list[LedgerEntry]:
         """The changes to the ledger that record exactly these targets as loaded."""
         names = {target.name for target in targets}
-        gone = (Entry(stream, _PREFIX + name, None, _VALUE) for name in self.names if name not in names)
-        return [*gone, *(Entry(stream, _PREFIX + name, _VALUE) for name in sorted(names - set(self.names)))]
+        gone = (LedgerEntry(stream, _PREFIX + name, None, _VALUE) for name in self.names if name not in names)
+        return [*gone, *(LedgerEntry(stream, _PREFIX + name, _VALUE) for name in sorted(names - set(self.names)))]

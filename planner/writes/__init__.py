@@ -8,6 +8,6 @@ from planner.sql.dialect import Dialect
 
 def statements(write: Write, query: exp.Query, dialect: Dialect) -> list[str]:
     """What a load sends to its database to write the rows of `query`, for people to read."""
-    from planner.writes.script import Script
+    from planner.writes.script import LoadScript
 
-    return Script(write.load, dialect, "workbench_new").outline(query)
+    return LoadScript(write.load, dialect, "workbench_new").outline(query)

@@ -12,15 +12,15 @@ from planner.facts import TableColumn
 from planner.operators.context import Context
 from planner.relations import Relation
 from planner.writes import renames
-from planner.writes.destination import Destination
-from planner.writes.maker import CommentOf, made_by
+from planner.writes.ownership import CommentOf, made_by
+from planner.writes.target_table import TargetTable
 
 _FIELD = ("on_drift", "removed")
 
 
 @dataclass
 class TargetDrift:
-    destination: Destination
+    destination: TargetTable
     scope: Scope
     rows: Relation
 

@@ -7,18 +7,22 @@ from planner.columns.column import Column
 from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.types import BIGINT, STRING
-from planner.writes.load import Field, Versioning
+from planner.writes.load import MappedColumn, Versioning
 from planner.writes.locks import digest
-from planner.writes.sides import Sides
+from planner.writes.merge_sql import MergeSql
 
 
-def last_seen_table(path: Sequence[str], key: Sequence[Field], effective: Column, dialect: Dialect) -> Table:
+def last_seen_table(path: Sequence[str], key: Sequence[MappedColumn], effective: Column, dialect: Dialect) -> Table:
     """Returns the table for the dates of an scd2 target."""
     return table_beside(path, key, [Column("workbench_last_seen", effective.type)], dialect)
 
 
 def table_beside(
-    path: Sequence[str], key: Sequence[Field], facts: Sequence[Column], dialect: Dialect, purpose: Sequence[str] = ()
+    path: Sequence[str],
+    key: Sequence[MappedColumn],
+    facts: Sequence[Column],
+    dialect: Dialect,
+    purpose: Sequence[str] = (),
 ) -> Table:
     """The table has the columns of the target's key, and then the facts. Each purpose has a table of its own."""
     types, names = dialect.types, tuple(field.target.name for field in key)
@@ -28,17 +32,17 @@ def table_beside(
     return Table((*path[:-1], name), tuple(columns), primary_key=names)
 
 
-def last_seen_sides(sides: Sides, versioning: Versioning) -> Sides | None:
+def last_seen_sides(sides: MergeSql, versioning: Versioning) -> MergeSql | None:
     """The same arriving rows, with that table as the stored side."""
     if not (table := versioning.last_seen_table):
         return None
     columns = {column.name: column for column in table.columns}
-    fields = tuple(Field(field.column, columns[field.target.name]) for field in sides.load.key_fields)
-    fields += (Field(versioning.effective, table.columns[-1]),)
+    fields = tuple(MappedColumn(field.column, columns[field.target.name]) for field in sides.load.key_fields)
+    fields += (MappedColumn(versioning.effective, table.columns[-1]),)
     return replace(sides, load=replace(sides.load, table=table, fields=fields), copy=None)
 
 
-def _key_column(field: Field, dialect: Dialect) -> Column:
+def _key_column(field: MappedColumn, dialect: Dialect) -> Column:
     """The target's key may be widened later, so a text has a length only where the engine's keys need one."""
     type, native = field.column.type, field.target.native
     plain = dialect.types.created(Column("key", STRING), key=True).native

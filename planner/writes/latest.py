@@ -13,9 +13,9 @@ from planner.sql.dialect import Dialect
 from planner.types import BIGINT, DOUBLE, DataType, Kind
 from planner.writes import sql
 from planner.writes.last_seen import table_beside
-from planner.writes.load import Field, Remembered, Stamp
-from planner.writes.sides import Sides
-from planner.writes.sql import Check, Step
+from planner.writes.load import LatestByTable, MappedColumn, OrderColumn
+from planner.writes.merge_sql import MergeSql
+from planner.writes.sql import LoadCheck, LoadStep
 
 _DOUBLE_DIGITS = 15  # A double keeps the order of decimals that have no more.
 _FIX = (
@@ -25,7 +25,11 @@ _FIX = (
 
 
 def latest_table(
-    path: Sequence[str], key: Sequence[Field], names: Sequence[str], order: Sequence[Column], dialect: Dialect | None
+    path: Sequence[str],
+    key: Sequence[MappedColumn],
+    names: Sequence[str],
+    order: Sequence[Column],
+    dialect: Dialect | None,
 ) -> Table | None:
     """Returns the table for the values of `order`, or None where they cannot be kept."""
     if not dialect or not all(dialect.types.holds(each.type) and not each.type.is_nested for each in order):
@@ -35,7 +39,7 @@ def latest_table(
     return table_beside(path, key, columns, dialect, purpose)
 
 
-def refuse_older_rows(sides: Sides, remembered: Remembered) -> list[Check]:
+def refuse_older_rows(sides: MergeSql, remembered: LatestByTable) -> list[LoadCheck]:
     load = sides.load
     if load.is_new or remembered.is_new:
         return []
@@ -46,13 +50,13 @@ def refuse_older_rows(sides: Sides, remembered: Remembered) -> list[Check]:
     query = sides.joined(sides.key(), sql.all_of(sql.any_of(changes), sides.is_recent(), is_current))
     if not remembered.table:
         message = f"a row would change a stored one, and '{load.entity}' lacks the columns that tell which is the later"
-        return [Check(query, message, _FIX, load.key)]
+        return [LoadCheck(query, message, _FIX, load.key)]
     seen, stamps = _seen(sides, remembered.table)
     query = query.join(seen.target(), on=seen.same_key(), copy=False).where(seen.is_older(stamps), copy=False)
-    return [Check(query, "a row would replace a stored one that is later by `latest_by`", _FIX, load.key)]
+    return [LoadCheck(query, "a row would replace a stored one that is later by `latest_by`", _FIX, load.key)]
 
 
-def remember_latest(sides: Sides, table: Table) -> list[Step]:
+def remember_latest(sides: MergeSql, table: Table) -> list[LoadStep]:
     """Returns the steps that come before the target's inserts. A key that the target has lost starts anew."""
     (seen, stamps), stored = _seen(sides, table), sides.searched
     is_due = None
@@ -61,15 +65,15 @@ def remember_latest(sides: Sides, table: Table) -> list[Step]:
         is_due = sql.any_of([sql.negated(seen.is_older(stamps)), is_lost])
     update = seen.update(seen.values(seen.load.other_fields), sql.all_of(seen.differs(seen.load.other_fields), is_due))
     values = seen.values(seen.load.fields)
-    return [Step(update), Step(seen.insert(values, seen.without_match(values.values())))]
+    return [LoadStep(update), LoadStep(seen.insert(values, seen.without_match(values.values())))]
 
 
-def _seen(sides: Sides, table: Table) -> tuple[Sides, list[Stamp]]:
+def _seen(sides: MergeSql, table: Table) -> tuple[MergeSql, list[OrderColumn]]:
     """Returns the same arriving rows with that table as the stored side, and its columns for `latest_by`."""
     load = sides.load
     columns = (*(field.column for field in load.key_fields), *load.latest_by)
-    fields = tuple(map(Field, columns, table.columns))
-    stamps = [Stamp(field.column, field.target) for field in fields[len(load.key) :]]
+    fields = tuple(map(MappedColumn, columns, table.columns))
+    stamps = [OrderColumn(field.column, field.target) for field in fields[len(load.key) :]]
     return replace(sides, load=replace(load, table=table, fields=fields), copy=None), stamps
 
 

@@ -13,7 +13,7 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import Renderer
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
-from planner.writes.load import Entry, Field, Load
+from planner.writes.load import LedgerEntry, Load, MappedColumn
 from planner.writes.sql import Tree
 
 FORMAT = 2
@@ -43,7 +43,7 @@ def ledger_load(connection: str, dialect: Dialect | None, stored: Table | None) 
     )
     created = (dialect.types.created(c, c.name in KEY) if dialect else TableColumn(c.name, c.type) for c in columns)
     table = stored or Table((TABLE,), tuple(created), primary_key=KEY)
-    fields = tuple(map(Field, columns, table.columns))
+    fields = tuple(map(MappedColumn, columns, table.columns))
     added = () if stored else columns
     return Load(connection, TABLE, dialect, "append", table, fields, datetime.now(UTC), not stored, added)
 
@@ -88,7 +88,7 @@ class LedgerSql:
     def forget(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
         return (sql.delete(self.path, condition) for condition in self._among(stream, items))
 
-    def record(self, stream: str, entries: Sequence[Entry]) -> Iterator[Tree]:
+    def record(self, stream: str, entries: Sequence[LedgerEntry]) -> Iterator[Tree]:
         yield from self.forget(stream, [entry.item for entry in entries if entry.previous is not None])
         rows = [(stream_key(stream), entry.item, entry.value) for entry in entries if entry.value is not None]
         at_once = 1 if self.dialect.name == "oracle" else _AT_ONCE

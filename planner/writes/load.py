@@ -13,7 +13,7 @@ Mode = Literal["append", "overwrite", "merge", "scd2"]
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class MappedColumn:
     """An arriving column, under the name of the target's column that it fills."""
 
     column: Column
@@ -26,7 +26,7 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Misfit:
+class ValueCheck:
     """An arriving column that is null unless the row cannot be written exactly. Then it holds the offending value."""
 
     column: Column
@@ -37,7 +37,7 @@ class Misfit:
 
 
 @dataclass(frozen=True, slots=True)
-class Stamp:
+class OrderColumn:
     """An arriving column that orders the rows of one key, and the stored column that keeps its value."""
 
     column: Column
@@ -56,13 +56,13 @@ class Versioning:
     first_begins: datetime | None = None  # when each key's first version begins, if not with the run
     # A row that repeats the current version begins none, but its date must be kept, or a late row could pass for the
     # latest. It is kept in a column of the target, or else in a table of its own.
-    last_seen: Stamp | None = None
+    last_seen: OrderColumn | None = None
     last_seen_table: Table | None = None
     creates_last_seen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Remembered:
+class LatestByTable:
     """Where each key's values of `latest_by` are kept, for a target that lacks some of those columns."""
 
     table: Table | None  # None where they cannot be kept, so that no stored row may change
@@ -79,7 +79,7 @@ class LastRowsCheck:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerEntry:
     """A change to the ledger. It fails, and the rows with it, unless the item still has the value `previous`."""
 
     stream: str
@@ -97,11 +97,11 @@ class Load:
     dialect: Dialect | None  # None for files
     mode: Mode
     table: Table  # with the columns that it is to gain
-    fields: tuple[Field, ...]
+    fields: tuple[MappedColumn, ...]
     now: datetime
     is_new: bool = False
     added: tuple[Column, ...] = ()  # the columns to create: all of them for a new table
-    misfits: tuple[Misfit, ...] = ()
+    misfits: tuple[ValueCheck, ...] = ()
     key: tuple[str, ...] = ()
     latest_by: tuple[Column, ...] = ()  # arriving
     deleted: Column | None = None  # arriving: true for a row that asks for its key to be deleted
@@ -114,7 +114,7 @@ class Load:
     partition_by: tuple[str, ...] = ()
     only_partitions: bool = False
     holds_rejects: bool = False  # published even when the run fails
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[LedgerEntry, ...] = ()
     is_ledger: bool = False  # the rows that an incremental source remembers, which no count includes
     leaves_out: tuple[str, ...] = ()  # connections that must not be written, as they have these rows already
     notes: tuple[str, ...] = ()
@@ -125,8 +125,8 @@ class Load:
     renamed: tuple[tuple[str, str], ...] = ()  # each stored column's old name, and the new one that `table` has
     dropped: tuple[str, ...] = ()  # the stored columns to remove, which `table` no longer has
     guarded: tuple[TableColumn, ...] = ()  # Nothing fills these, so an overwrite stops if they hold a value.
-    stored_order: tuple[Stamp, ...] = ()  # An arriving row that these put before the stored one changes nothing.
-    remembered: Remembered | None = None
+    stored_order: tuple[OrderColumn, ...] = ()  # An arriving row that these put before the stored one changes nothing.
+    remembered: LatestByTable | None = None
     reads_itself: bool = False  # The rows of this append may depend on those that the target holds.
 
     @property
@@ -146,11 +146,11 @@ class Load:
         return (*self.values, *(misfit.column for misfit in self.misfits))
 
     @property
-    def key_fields(self) -> tuple[Field, ...]:
+    def key_fields(self) -> tuple[MappedColumn, ...]:
         return tuple(field for name in self.key for field in self.fields if field.target.name == name)
 
     @property
-    def other_fields(self) -> tuple[Field, ...]:
+    def other_fields(self) -> tuple[MappedColumn, ...]:
         return tuple(field for field in self.fields if field.target.name not in self.key)
 
     @property

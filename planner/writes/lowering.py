@@ -30,13 +30,13 @@ from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.identifiers import spell_name
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
-from planner.writes.destination import Destination, find_destination
 from planner.writes.drift import TargetDrift
 from planner.writes.last_seen import last_seen_table
 from planner.writes.latest import latest_table
-from planner.writes.load import Field, Load, Misfit, Remembered, Stamp, Versioning
-from planner.writes.maker import made_by
+from planner.writes.load import LatestByTable, Load, MappedColumn, OrderColumn, ValueCheck, Versioning
 from planner.writes.own_reads import reads_destination
+from planner.writes.ownership import made_by
+from planner.writes.target_table import TargetTable, find_target_table
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -45,7 +45,7 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
-    destination = find_destination(target, context.facts)
+    destination = find_target_table(target, context.facts)
     format = None if destination.dialect else (target.format or FileFormat()).of_target(target.entity).type
     texts = JsonTexts(rows.relation, format, " ".join((target.where or "", *target.key)))
     arrival = _Arrival(target, context, rows.relation, rows.scope, destination, texts)
@@ -62,10 +62,10 @@ class _Arrival:
     context: Context
     rows: Relation
     scope: Scope
-    destination: Destination
+    destination: TargetTable
     texts: JsonTexts
     definitions: dict[Column, Expr] = field(default_factory=dict)
-    misfits: list[Misfit] = field(default_factory=list)
+    misfits: list[ValueCheck] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def load(self) -> Load:
@@ -124,7 +124,7 @@ class _Arrival:
             verifies_counts=target.verify_counts,
         )
 
-    def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> Field:
+    def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> MappedColumn:
         """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
         source, target = self.texts.paired(source, target)
         conversion, dialect = self.destination.convert(source, target), self.destination.dialect
@@ -137,13 +137,13 @@ class _Arrival:
         native = source.native if conversion.value == Ref(source) else None
         column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
         self.definitions[column] = conversion.value
-        return Field(column, target)
+        return MappedColumn(column, target)
 
     def _misfit(self, source: Column, target: TableColumn, condition: Expr | None, wider: Column | None = None) -> None:
         if condition:
             column = self._helper(call("if", condition, Ref(source), literal(None, source.type)))
             complaint = f"does not fit {describe(target)} exactly"
-            self.misfits.append(Misfit(column, target.name, complaint, _NARROWING_FIX, wider))
+            self.misfits.append(ValueCheck(column, target.name, complaint, _NARROWING_FIX, wider))
 
     def _helper(self, value: Expr) -> Column:
         column = Column(f"workbench_{len(self.definitions) + 1}", value.type, is_nullable(value))
@@ -154,7 +154,7 @@ class _Arrival:
         with self.context.at(key):
             return self.scope.column(name)
 
-    def _mapped(self, names: tuple[str, ...], fields: tuple[Field, ...], key: str) -> tuple[str, ...]:
+    def _mapped(self, names: tuple[str, ...], fields: tuple[MappedColumn, ...], key: str) -> tuple[str, ...]:
         filled = [field.target for field in fields]
         found = []
         for index, name in enumerate(names):
@@ -180,13 +180,15 @@ class _Arrival:
             raise Problem(message, field=("effective",))
         return self._helper(call("coalesce", any_of(conditions), FALSE)) if conditions else None
 
-    def _key_to_keep_references(self, fields: tuple[Field, ...]) -> tuple[str, ...]:
+    def _key_to_keep_references(self, fields: tuple[MappedColumn, ...]) -> tuple[str, ...]:
         table, filled = self.destination.table, {field.target.name for field in fields}
         candidates = (table.primary_key, *(key.referenced for key in table.referenced_by), *table.unique_keys)
         usable = (key for key in candidates if key and filled.issuperset(key))
         return next(usable, ()) if self.target.mode == "overwrite" and table.referenced_by else ()
 
-    def _versioning(self, fields: tuple[Field, ...], key: tuple[str, ...], surrogate: TableColumn | None) -> Versioning:
+    def _versioning(
+        self, fields: tuple[MappedColumn, ...], key: tuple[str, ...], surrogate: TableColumn | None
+    ) -> Versioning:
         target, own = self.target, {}
         effective = self._input(target.effective, "effective") if target.effective else None
         moment = TIMESTAMP if effective is None else effective.type if effective.type.is_temporal else TIMESTAMP_NTZ
@@ -222,17 +224,17 @@ class _Arrival:
         return self._with_last_seen(versioning, effective, fields, key) if effective else versioning
 
     def _with_last_seen(
-        self, versioning: Versioning, effective: Column, fields: tuple[Field, ...], key: tuple[str, ...]
+        self, versioning: Versioning, effective: Column, fields: tuple[MappedColumn, ...], key: tuple[str, ...]
     ) -> Versioning:
         if kept := next((field for field in fields if self._copies(field, effective)), None):
-            return replace(versioning, last_seen=Stamp(kept.column, kept.target))
+            return replace(versioning, last_seen=OrderColumn(kept.column, kept.target))
         if not (dialect := self.destination.dialect):
             message = f"'{self.target.entity}' has no column for '{effective.name}', so a late row could not be noticed"
             fix = "Let the files keep it, under another name than `valid_from`."
             raise Problem(message, fix, field=("effective",))
         keys = [field for field in fields if field.target.name in key]
         table = last_seen_table(self.destination.table.path, keys, versioning.effective, dialect)
-        stamp = Stamp(versioning.effective, table.columns[-1])
+        stamp = OrderColumn(versioning.effective, table.columns[-1])
         return replace(versioning, last_seen=stamp, last_seen_table=table, creates_last_seen=self._is_missing(table))
 
     def _is_missing(self, table: Table) -> bool:
@@ -248,8 +250,8 @@ class _Arrival:
         return latest_by[: is_number.index(True)] if any(is_number) else latest_by
 
     def _remembered(
-        self, latest_by: tuple[Column, ...], fields: tuple[Field, ...], key: tuple[str, ...]
-    ) -> Remembered | None:
+        self, latest_by: tuple[Column, ...], fields: tuple[MappedColumn, ...], key: tuple[str, ...]
+    ) -> LatestByTable | None:
         """Nothing needs remembering where the input has all of a key's rows, or where `effective` orders them."""
         target, destination = self.target, self.destination
         is_recomputed = any(node in self.context.lowering.changing for node in nodes(self.rows))
@@ -257,9 +259,9 @@ class _Arrival:
             return None
         keys = [field for name in key for field in fields if field.target.name == name]
         table = latest_table(destination.table.path, keys, target.latest_by, latest_by, destination.dialect)
-        return Remembered(table, bool(table and self._is_missing(table)))
+        return LatestByTable(table, bool(table and self._is_missing(table)))
 
-    def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[Field, ...]) -> tuple[Stamp, ...]:
+    def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[MappedColumn, ...]) -> tuple[OrderColumn, ...]:
         """The leading columns of `latest_by` that the target keeps."""
         stamps = []
         for name, column in zip(self.target.latest_by, latest_by, strict=False):
@@ -267,13 +269,13 @@ class _Arrival:
             if not (kept := next((field for field in fields if self._copies(field, source)), None)):
                 break
             is_spelt = kept.target.type == STRING and source.type.is_numeric  # As text, 9 would come after 10.
-            stamps.append(Stamp(column if is_spelt else kept.column, kept.target))
+            stamps.append(OrderColumn(column if is_spelt else kept.column, kept.target))
         return tuple(stamps)
 
-    def _copies(self, field: Field, source: Column) -> bool:
+    def _copies(self, field: MappedColumn, source: Column) -> bool:
         return columns_of(self.definitions[field.column]) == {source}
 
-    def _where(self, text: str, fields: tuple[Field, ...]) -> str:
+    def _where(self, text: str, fields: tuple[MappedColumn, ...]) -> str:
         """The condition on stored rows, as SQL. On arriving rows it becomes one more misfit."""
         dialect, table = self.destination.dialect or DUCKDB, self.destination.table
         stored = {Column(c.name, c.type, c.nullable, c.native): c for c in table.columns}
@@ -285,7 +287,9 @@ class _Arrival:
             raise Problem("the condition must give the same answer each time", field=("where",))
         inside = substitute(condition, {column: arriving[column.name] for column in columns_of(condition)})
         outside = self._helper(call("if", inside, literal(None, BOOLEAN), TRUE))
-        self.misfits.append(Misfit(outside, None, f"a new row is outside `where`: {text}", "Filter the input alike."))
+        self.misfits.append(
+            ValueCheck(outside, None, f"a new row is outside `where`: {text}", "Filter the input alike.")
+        )
 
         def column_sql(column: Column) -> exp.Expression:
             reference = exp.column(column.name, table.path[-1], quoted=True)

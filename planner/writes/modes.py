@@ -9,57 +9,57 @@ from planner.sql.identifiers import spell_name
 from planner.sql.native_types import cast, function
 from planner.writes import sql
 from planner.writes.load import Load
+from planner.writes.merge_sql import MergeSql
 from planner.writes.references import is_from
-from planner.writes.sides import Sides
-from planner.writes.sql import Check, Step, Tree
+from planner.writes.sql import LoadCheck, LoadStep, Tree
 
 CHILD = "workbench_child"
 MISFIT = "workbench misfit"
 
 
 @dataclass
-class Changes:
+class LoadPhases:
     """Of several targets, all are cleared, then all written, then all pruned, so that foreign keys hold throughout."""
 
-    clear: list[Step | Check] = field(default_factory=list)
-    write: list[Step | Check] = field(default_factory=list)
-    prune: list[Step | Check] = field(default_factory=list)
-    confirm: list[Check] = field(default_factory=list)  # once all the targets have been pruned
+    clear: list[LoadStep | LoadCheck] = field(default_factory=list)
+    write: list[LoadStep | LoadCheck] = field(default_factory=list)
+    prune: list[LoadStep | LoadCheck] = field(default_factory=list)
+    confirm: list[LoadCheck] = field(default_factory=list)  # once all the targets have been pruned
 
 
-def append(sides: Sides) -> Changes:
+def append(sides: MergeSql) -> LoadPhases:
     values, load = sides.values(sides.load.fields), sides.load
     as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
     if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
-        return Changes(write=[Step(sides.insert(values, sides.rows), ("rows", "inserts"))])
+        return LoadPhases(write=[LoadStep(sides.insert(values, sides.rows), ("rows", "inserts"))])
     guard = _stop_at_misfit(sides) if load.misfits and isinstance(sides.rows, exp.Query) else None
     rows = sql.select(values.values(), sides.source(), guard)
     counts: tuple[sql.Count, ...] = ("inserts",) if isinstance(sides.rows, str) else ("rows", "inserts")
-    return Changes(write=[Step(sides.insert(values, rows), counts)])
+    return LoadPhases(write=[LoadStep(sides.insert(values, rows), counts)])
 
 
-def overwrite(sides: Sides) -> Changes:
+def overwrite(sides: MergeSql) -> LoadPhases:
     """Not TRUNCATE, which shows older snapshots an empty table, nor a swap, which leaves views and grants behind."""
     load = sides.load
     if load.is_new:
         return append(sides)
     if load.key and load.table.referenced_by:  # rows that return must stay, or their children would go with them
         absent = sql.all_of(sides.in_scope(), _is_absent(sides))
-        prune: list[Step | Check] = [
+        prune: list[LoadStep | LoadCheck] = [
             *_spare_children(sides, absent),
-            Step(sql.delete(sides.path, absent), ("deletes",)),
+            LoadStep(sql.delete(sides.path, absent), ("deletes",)),
         ]
-        return Changes(refuse_emptying(sides), _upsert(sides), prune, _confirm_survival(sides))
-    clear: list[Step | Check] = [
+        return LoadPhases(refuse_emptying(sides), _upsert(sides), prune, _confirm_survival(sides))
+    clear: list[LoadStep | LoadCheck] = [
         *_spare_children(sides, sides.in_scope()),
-        Step(sql.delete(sides.path, sides.in_scope()), ("deletes",)),
+        LoadStep(sql.delete(sides.path, sides.in_scope()), ("deletes",)),
     ]
-    return Changes([*refuse_emptying(sides), *refuse_erasing(load), *clear], append(sides).write)
+    return LoadPhases([*refuse_emptying(sides), *refuse_erasing(load), *clear], append(sides).write)
 
 
-def merge(sides: Sides) -> Changes:
+def merge(sides: MergeSql) -> LoadPhases:
     load = sides.load
-    changes = Changes(refuse_emptying(sides) if load.missing != "keep" else [], _upsert(sides))
+    changes = LoadPhases(refuse_emptying(sides) if load.missing != "keep" else [], _upsert(sides))
     # Deleting first frees unique values for the new rows; a parent must wait until its children have moved.
     removals = changes.prune if load.table.referenced_by else changes.clear
     for gone in [] if load.is_new else departures(sides):
@@ -70,21 +70,21 @@ def merge(sides: Sides) -> Changes:
             )
         else:
             statement = sql.delete(sides.path, gone)
-        removals.append(Step(statement, ("deletes",)))
+        removals.append(LoadStep(statement, ("deletes",)))
     if load.mark and load.deleted and load.stored_order and not load.is_new:
         removals.append(_date_marks(sides, load.deleted))
     return changes
 
 
-def _date_marks(sides: Sides, deleted: Column) -> Step:
+def _date_marks(sides: MergeSql, deleted: Column) -> LoadStep:
     """A marked row takes the `latest_by` of its delete, so that a row from before that cannot bring it back."""
     names = {stamp.target.name for stamp in sides.load.stored_order}
     fields = [field for field in sides.load.fields if field.target.name in names]
     is_later = sql.all_of(sides.is_true(deleted), sides.is_recent(), sides.differs(fields))
-    return Step(sides.update(sides.values(fields), is_later))
+    return LoadStep(sides.update(sides.values(fields), is_later))
 
 
-def departures(sides: Sides) -> list[Tree | None]:
+def departures(sides: MergeSql) -> list[Tree | None]:
     """Conditions on the stored rows that the source no longer has."""
     load = sides.load
     asked = load.deleted and sides.arrives(sql.all_of(sides.is_true(load.deleted), sides.is_recent()))
@@ -92,20 +92,22 @@ def departures(sides: Sides) -> list[Tree | None]:
     return [*([asked] if asked else []), *([absent] if load.missing != "keep" else [])]
 
 
-def is_kept(sides: Sides) -> Tree | None:
+def is_kept(sides: MergeSql) -> Tree | None:
     return sql.negated(sides.is_true(sides.load.deleted)) if sides.load.deleted else None
 
 
-def refuse_emptying(sides: Sides) -> list[Step | Check]:
+def refuse_emptying(sides: MergeSql) -> list[LoadStep | LoadCheck]:
     if sides.load.allow_empty or sides.load.is_new:
         return []
     load = sides.load
     is_live = sides.is_flagged(load.versioning.is_current) if load.versioning else None
     doomed = sql.all_of(exp.Not(this=sql.exists(sides.source())), sides.in_scope(), is_live)
-    return [Check(sql.select([exp.convert(1)], sides.target(), doomed), *emptying(load.entity, load.where is not None))]
+    return [
+        LoadCheck(sql.select([exp.convert(1)], sides.target(), doomed), *emptying(load.entity, load.where is not None))
+    ]
 
 
-def refuse_erasing(load: Load) -> list[Check]:
+def refuse_erasing(load: Load) -> list[LoadCheck]:
     """An overwrite would leave a column that nothing fills null in every row."""
     if not load.guarded:
         return []
@@ -115,7 +117,7 @@ def refuse_erasing(load: Load) -> list[Check]:
     query = sql.select([first], sql.table(load.table.path), sql.all_of(in_scope, sql.any_of(filled.values())))
     message = f"overwriting '{load.entity}' would erase the values of a column that nothing fills"
     fix = "Give it a value under `map`, or set `on_drift: {removed: set_null}` or `{removed: drop}`."
-    return [Check(query, message, fix, ("column",))]
+    return [LoadCheck(query, message, fix, ("column",))]
 
 
 def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:
@@ -123,9 +125,9 @@ def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:
     return f"the input has no rows, so '{entity}' would lose {lost}", "If that is meant, set `allow_empty: true`."
 
 
-def _upsert(sides: Sides) -> list[Step | Check]:
+def _upsert(sides: MergeSql) -> list[LoadStep | LoadCheck]:
     """Rows that have not changed are not touched, so triggers, replicas and the counts see only real changes."""
-    load, steps = sides.load, list[Step | Check]()
+    load, steps = sides.load, list[LoadStep | LoadCheck]()
     revived = {load.mark.name: sides.flag(load.mark, False)} if load.mark else {}
     fields = [field for field in load.other_fields if not field.target.generated]
     for identity in (each for each in load.other_fields if each.target.generated):
@@ -133,21 +135,21 @@ def _upsert(sides: Sides) -> list[Step | Check]:
         message = (
             f"a stored row has another '{identity.target.name}', and an identity that is GENERATED ALWAYS cannot change"
         )
-        steps.append(Check(query, message, "Exclude that column, or make it the `key`.", load.key))
+        steps.append(LoadCheck(query, message, "Exclude that column, or make it the `key`.", load.key))
     if not load.is_new and (values := sides.values(fields) | revived):
         changed = sql.any_of([sides.differs(fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
         where = sql.all_of(changed, is_kept(sides), sides.is_recent())
         update = sides.update(values, where)
-        steps.append(Step(update, ("updates",)))
+        steps.append(LoadStep(update, ("updates",)))
     values = sides.values(load.fields) | {name: value.copy() for name, value in revived.items()}
     if load.is_new:
         rows = sql.select(values.values(), sides.source(), is_kept(sides))
     else:
         rows = sides.searched.without_match(values.values(), where=is_kept(sides))
-    return [*steps, Step(sides.insert(values, rows), ("inserts",))]
+    return [*steps, LoadStep(sides.insert(values, rows), ("inserts",))]
 
 
-def _stop_at_misfit(sides: Sides) -> Tree:
+def _stop_at_misfit(sides: MergeSql) -> Tree:
     """Few engines have a function that raises, but all quote in an error the text that they could not read."""
     found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in sides.load.misfits)
     text = exp.case().when(found, exp.convert(MISFIT))
@@ -156,16 +158,16 @@ def _stop_at_misfit(sides: Sides) -> Tree:
     return sql.is_null(cast(text, "SIGNED" if sides.dialect.name == "mysql" else "INTEGER"))
 
 
-def _flag_state(sides: Sides) -> Tree:
+def _flag_state(sides: MergeSql) -> Tree:
     assert sides.load.mark is not None
     return exp.case().when(sides.is_flagged(sides.load.mark), exp.convert(1))
 
 
-def _is_absent(sides: Sides) -> Tree:
+def _is_absent(sides: MergeSql) -> Tree:
     return sql.negated(sides.arrives())
 
 
-def _confirm_survival(sides: Sides) -> list[Check]:
+def _confirm_survival(sides: MergeSql) -> list[LoadCheck]:
     """Within a cycle, rows may go together with those that refer to them. No cascade may have reached another."""
     if not any(table.path == sides.path for table in sides.cycle):
         return []
@@ -179,10 +181,10 @@ def _confirm_survival(sides: Sides) -> list[Check]:
     fields = [field for field in sides.load.other_fields if field.target.name in referring]
     query = sides.without_match(sides.key(), sql.negated(sides.differs(fields)))
     message = f"a row of '{sides.load.entity}' refers to one that the overwrite would remove"
-    return [Check(query, message, "Keep that row in the input, or remove its references.", sides.load.key)]
+    return [LoadCheck(query, message, "Keep that row in the input, or remove its references.", sides.load.key)]
 
 
-def _spare_children(sides: Sides, doomed: Tree | None) -> list[Check]:
+def _spare_children(sides: MergeSql, doomed: Tree | None) -> list[LoadCheck]:
     """A foreign key may cascade or set null in silence, so a row that another points at is never overwritten away."""
     checks = []
     for key in sides.load.table.referenced_by:
@@ -197,5 +199,5 @@ def _spare_children(sides: Sides, doomed: Tree | None) -> list[Check]:
         query = sql.select(shown, sides.target(), sql.all_of(doomed and doomed.copy(), has_child))
         message = f"overwriting '{sides.load.entity}' would remove a row that '{spell_name(key.path[-1:])}' refers to"
         fix = "Keep that row in the input, or remove its references first." if sides.load.key else "Give a `key`."
-        checks.append(Check(query, message, fix, key.referenced))
+        checks.append(LoadCheck(query, message, fix, key.referenced))
     return checks

@@ -5,10 +5,10 @@ from posixpath import normpath
 
 from planner.facts import Facts, SystemOf
 from planner.relations import Relation, Scan, nodes
-from planner.writes.destination import Destination
+from planner.writes.target_table import TargetTable
 
 
-def reads_destination(rows: Relation, destination: Destination, facts: Facts) -> bool:
+def reads_destination(rows: Relation, destination: TargetTable, facts: Facts) -> bool:
     """A view, or a query that mentions the table's name, is taken to read it."""
     system = facts[SystemOf(destination.target.connection)].identity
     scans = (node for node in nodes(rows) if isinstance(node, Scan))
@@ -17,7 +17,7 @@ def reads_destination(rows: Relation, destination: Destination, facts: Facts) ->
     )
 
 
-def _reads(scan: Scan, destination: Destination) -> bool:
+def _reads(scan: Scan, destination: TargetTable) -> bool:
     if not destination.dialect:
         read, written = (normpath(name or ".") + "/" for name in (scan.entity.name, destination.target.entity))
         return read.startswith(written) or fnmatch(written, f"{read}*")

@@ -9,7 +9,7 @@ from sqlglot import exp
 from planner.facts import ForeignKey, Table
 from planner.sql.dialect import Dialect
 from planner.writes import sql
-from planner.writes.sql import Check, Tree
+from planner.writes.sql import LoadCheck, Tree
 
 Item = TypeVar("Item")
 
@@ -101,7 +101,7 @@ def find_keys(path: Sequence[str], dialect: Dialect) -> Tree:
     )
 
 
-def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> Check:
+def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> LoadCheck:
     """What the server would have checked."""
     own = [sql.column("child", name) for name, _ in pairs]
     matches = sql.all_of(*(sql.column("child", name).eq(sql.column("parent", other)) for name, other in pairs))
@@ -109,4 +109,6 @@ def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[
     is_orphan = sql.all_of(*has_values, exp.Not(this=sql.exists(sql.table(parent, "parent"), matches)))
     message = f"a row of '{child[-1]}' would refer to one that '{parent[-1]}' does not have"
     fix = "Load that row too, or leave out those that refer to it."
-    return Check(sql.select(own, sql.table(child, "child"), is_orphan), message, fix, tuple(name for name, _ in pairs))
+    return LoadCheck(
+        sql.select(own, sql.table(child, "child"), is_orphan), message, fix, tuple(name for name, _ in pairs)
+    )

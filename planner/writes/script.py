@@ -13,20 +13,21 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.expressions.values import typed
 from planner.types import STRING
-from planner.writes import effects, latest, modes, sql, tables
-from planner.writes.load import Field, Load, Misfit
-from planner.writes.modes import Changes
+from planner.writes import latest, modes, sql, tables
+from planner.writes import row_counts as effects
+from planner.writes.load import Load, MappedColumn, ValueCheck
+from planner.writes.merge_sql import NEW, MergeSql
+from planner.writes.modes import LoadPhases
 from planner.writes.references import refers_to
-from planner.writes.sides import NEW, Sides
-from planner.writes.sql import Check, Step, Tree
-from planner.writes.versions import Versions
+from planner.writes.scd2 import Scd2Sql
+from planner.writes.sql import LoadCheck, LoadStep, Tree
 
 _RANK = "place"
 _NULL_FIX = "Filter such rows out, or give them a value."
 
 
 @dataclass(frozen=True)
-class Script:
+class LoadScript:
     load: Load
     dialect: Dialect
     stem: str  # of its temporary tables' names
@@ -76,7 +77,7 @@ class Script:
         sides = self._final
         return effects.count(sides.target(), sides.arrives() if self._goes_by_key else sides.in_scope())
 
-    def find_misfit(self, misfits: Sequence[Misfit]) -> exp.Select:
+    def find_misfit(self, misfits: Sequence[ValueCheck]) -> exp.Select:
         """The columns of `misfits`, of the rows where one has a value."""
         sides = self._staged
         found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
@@ -85,7 +86,7 @@ class Script:
         shown = (typed(value, STRING, self.dialect) if is_moment else value for value, is_moment in values)
         return sql.select(shown, sides.source(), found)
 
-    def prepare(self) -> list[Step | Check]:
+    def prepare(self) -> list[LoadStep | LoadCheck]:
         """All that can be done and checked without a look at the target."""
         load = self.load
         values = [*self._null_checks(filter(tables.fills_nulls, load.fields)), *alteration_checks(self._final)]
@@ -105,42 +106,42 @@ class Script:
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(self._create(copy.path[0], columns))
             statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.dialect))
-        return [*map(Step, statements), *self._key_checks(), *values]
+        return [*map(LoadStep, statements), *self._key_checks(), *values]
 
-    def changes(self, cycle: Sequence[Table] = ()) -> Changes:
+    def changes(self, cycle: Sequence[Table] = ()) -> LoadPhases:
         """`cycle` holds the tables of this one's cycle of foreign keys that are overwritten with it."""
         sides = replace(self._final, copy=self._copy(), cycle=tuple(cycle))
         changes = self._changes(sides)
         if (remembered := self.load.remembered) and remembered.table:
             changes.write[:0] = latest.remember_latest(sides, remembered.table)
         if self._goes_by_key:
-            changes.clear[:0] = map(Step, tables.favour_lookups(self.dialect))
+            changes.clear[:0] = map(LoadStep, tables.favour_lookups(self.dialect))
         if sides.copy:
-            changes.write[:0] = map(Step, self._fill_copy(sides, sides.copy))
+            changes.write[:0] = map(LoadStep, self._fill_copy(sides, sides.copy))
         return changes
 
-    def foreseeable(self, alone: bool) -> list[Step | Check]:
+    def foreseeable(self, alone: bool) -> list[LoadStep | LoadCheck]:
         """What would fail `changes`, and can be found before the table is altered."""
         load, sides, added = self.load, self._final, self.load.new_names
         if load.is_new:
             return []
         required = (field for field in load.fields if not (field.target.nullable or field.target.has_default))
-        steps: list[Step | Check] = [*self._null_checks(required)]
+        steps: list[LoadStep | LoadCheck] = [*self._null_checks(required)]
         if (alone and not refers_to(load.table, load.table)) or not load.table.referenced_by:
             # Otherwise the load may yet remove the rows that refer to this table.
             changes = self._changes(sides)
-            steps += (step for step in (*changes.clear, *changes.prune) if isinstance(step, Check))
+            steps += (step for step in (*changes.clear, *changes.prune) if isinstance(step, LoadCheck))
         if versions := self._versions(sides):
             steps += versions.checks()
         return [
             step
             for step in steps
-            if isinstance(step, Step) or added.isdisjoint(ref.name for ref in step.query.find_all(exp.Column))
+            if isinstance(step, LoadStep) or added.isdisjoint(ref.name for ref in step.query.find_all(exp.Column))
         ]
 
-    def insert_directly(self, query: exp.Query) -> Changes:
+    def insert_directly(self, query: exp.Query) -> LoadPhases:
         names = dict(zip(self.load.columns, query.named_selects, strict=True))
-        return modes.append(Sides(self.load, self.dialect, query.copy(), names))
+        return modes.append(MergeSql(self.load, self.dialect, query.copy(), names))
 
     def touched(self) -> tuple[list[Column], exp.Select] | None:
         """The stored rows that decide what the load does, and its columns of them."""
@@ -160,7 +161,7 @@ class Script:
     def outline(self, query: exp.Query) -> list[str]:
         """As they run when this is the flow's only target."""
         load, path = self.load, self.load.table.path
-        steps: list[Tree | Step | Check] = []
+        steps: list[Tree | LoadStep | LoadCheck] = []
         if self.needs_no_staging(query):
             changes = self.insert_directly(query)
         else:
@@ -173,15 +174,18 @@ class Script:
             [create] if create else [*tables.drop_columns(load, self.dialect), *tables.add_columns(load, self.dialect)]
         )
         steps += [*changes.clear, *changes.write, *changes.prune, *keys]
-        trees = (s.statement if isinstance(s, Step) else s.query.limit(1) if isinstance(s, Check) else s for s in steps)
+        trees = (
+            s.statement if isinstance(s, LoadStep) else s.query.limit(1) if isinstance(s, LoadCheck) else s
+            for s in steps
+        )
         return [to_sql(tree, self.dialect, pretty=True) for tree in trees]
 
     @property
-    def _staged(self) -> Sides:
-        return Sides(self.load, self.dialect, self.staging, self.names)
+    def _staged(self) -> MergeSql:
+        return MergeSql(self.load, self.dialect, self.staging, self.names)
 
     @property
-    def _final(self) -> Sides:
+    def _final(self) -> MergeSql:
         return self._staged.over(self._final_table)
 
     @property
@@ -212,18 +216,18 @@ class Script:
     def _goes_by_key(self) -> bool:
         return bool(self.load.key and (self.load.mode != "overwrite" or self.load.table.referenced_by))
 
-    def _changes(self, sides: Sides) -> Changes:
+    def _changes(self, sides: MergeSql) -> LoadPhases:
         plain = {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}
         changes = versions.changes() if (versions := self._versions(sides)) else plain[self.load.mode](sides)
         if self.load.remembered:
             changes.clear[:0] = latest.refuse_older_rows(sides, self.load.remembered)
         return changes
 
-    def _versions(self, sides: Sides) -> Versions | None:
+    def _versions(self, sides: MergeSql) -> Scd2Sql | None:
         versioning = self.load.versioning
-        return Versions(sides, versioning, self._temporary("_versions")) if versioning else None
+        return Scd2Sql(sides, versioning, self._temporary("_versions")) if versioning else None
 
-    def _copy(self) -> Sides | None:
+    def _copy(self) -> MergeSql | None:
         """The stored rows that have an arriving key, in a temporary table where they can be looked up.
 
         That serves a target without a usable index. It also spares each dated row a walk through its key's history.
@@ -247,7 +251,7 @@ class Script:
         table = Table((self._temporary("_stored"),), tuple(columns))
         return replace(self._final, load=replace(load, table=table, fields=fields))
 
-    def _fill_copy(self, sides: Sides, copy: Sides) -> list[Tree]:
+    def _fill_copy(self, sides: MergeSql, copy: MergeSql) -> list[Tree]:
         versioning, stored = self.load.versioning, {column.name: column for column in self.load.table.columns}
         is_needed = sides.is_flagged(versioning.is_current) if versioning and versioning.is_dated else None
         if versioning and tables.creates_in_transactions(self.dialect):
@@ -258,7 +262,7 @@ class Script:
         rows = sides.of_arriving_keys((sides.read(stored[name]) for name in names), is_needed)
         return [sql.insert(copy.path, names, rows)]
 
-    def _identity(self, sides: Sides) -> list[Tree]:
+    def _identity(self, sides: MergeSql) -> list[Tree]:
         versioning = self.load.versioning
         return [*sides.key(), *([sides.arriving(versioning.effective)] if versioning and versioning.is_dated else [])]
 
@@ -273,15 +277,15 @@ class Script:
         )
         return [self._create(table, columns), sql.insert([table], columns, latest.distinct())]
 
-    def _null_checks(self, fields: Iterable[Field]) -> list[Check]:
+    def _null_checks(self, fields: Iterable[MappedColumn]) -> list[LoadCheck]:
         sides, checks = self._final, []
         for field in (each for each in fields if each.column.nullable):
             is_null = sql.all_of(sql.is_null(sides.arriving(field.column)), modes.is_kept(sides))
             nulls = sql.select([exp.convert(1)], sides.source(), is_null)
-            checks.append(Check(nulls, f"column '{field.target.name}' cannot be null", _NULL_FIX))
+            checks.append(LoadCheck(nulls, f"column '{field.target.name}' cannot be null", _NULL_FIX))
         return checks
 
-    def _key_checks(self) -> list[Check]:
+    def _key_checks(self) -> list[LoadCheck]:
         load, sides, checks = self.load, self._final, []
         needed = {f"the key '{field.target.name}'": field.column for field in load.key_fields}
         labels = load.key
@@ -291,14 +295,14 @@ class Script:
         for title, column in needed.items():
             if column.nullable:
                 nulls = sql.select([exp.convert(1)], sides.source(), sql.is_null(sides.arriving(column)))
-                checks.append(Check(nulls, f"{title} is null in a row", _NULL_FIX))
+                checks.append(LoadCheck(nulls, f"{title} is null in a row", _NULL_FIX))
         repeated = sql.select(self._identity(sides), sides.source()).group_by(*self._identity(sides), copy=False)
         repeated.having(exp.Count(this=exp.Star()) > 1, copy=False)
         if load.latest_by:
             message, fix = "rows with one key differ, and tie in `latest_by`", "Add a column that decides between them."
         else:
             message, fix = "a key is repeated in the input", "Remove the repeats, or name in `latest_by` what decides."
-        return [*checks, Check(repeated, message, fix, labels)]
+        return [*checks, LoadCheck(repeated, message, fix, labels)]
 
 
 def _gives_few_rows(query: exp.Query) -> bool:

@@ -16,13 +16,13 @@ _LONGEST_CHAIN = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class LoadStep:
     statement: Tree
     counts: tuple[Count, ...] = ()  # what the rows that it changes count as
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class LoadCheck:
     """The load fails if the query has a row. That row's values, under `labels`, go into the message."""
 
     query: exp.Select

@@ -12,10 +12,10 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.types import STRING, Kind
 from planner.writes import sql
-from planner.writes.load import Field, Load
+from planner.writes.load import Load, MappedColumn
 from planner.writes.locks import digest, has_named_locks, lock_name
 from planner.writes.references import changes_tables_at_once, refers_to
-from planner.writes.sql import Check, Tree
+from planner.writes.sql import LoadCheck, Tree
 from workbench.connectors.mysql.dialect.types import MySqlTypes
 
 _MYSQL_KEY_CHARACTERS = 240  # MyISAM's keys end at 1,000 bytes
@@ -196,7 +196,7 @@ def waiting_briefly(seconds: float, dialect: Dialect) -> tuple[list[Tree], list[
     return first, last, undo
 
 
-def fills_nulls(field: Field) -> bool:
+def fills_nulls(field: MappedColumn) -> bool:
     """MySQL stores the present time for a null in a required TIMESTAMP, with no warning."""
     native = field.target.native
     is_timestamp = native is not None and (native.engine, native.name) == ("mysql", "timestamp")
@@ -218,11 +218,11 @@ def takes_bulk_load(load: Load, dialect: Dialect) -> bool:
     return (load.only_inserts or replaces_all) and (load.is_new or is_plain) and is_table and not may_widen
 
 
-def wait_for(path: Sequence[str], dialect: Dialect) -> Check | None:
+def wait_for(path: Sequence[str], dialect: Dialect) -> LoadCheck | None:
     """Waits for other runs on this name, whether or not the table exists. The lock lasts as long as the session."""
     if not has_named_locks(dialect):
         return None
-    return Check(
+    return LoadCheck(
         lock_name(path, dialect), "the server ended the wait for another run that writes here", "Run it again."
     )
 

@@ -7,7 +7,7 @@ from planner.facts import Entity, Facts, Missing, RowsOf, System, SystemOf, Tabl
 from planner.flow import parse_flow
 from planner.lowering import Bindings, lower
 from planner.types import parse_type
-from planner.writes.maker import CommentOf, made_by
+from planner.writes.ownership import CommentOf, made_by
 from tests.support.dialects import created
 
 NOW = datetime(2024, 5, 17, 23, 30, 15, 250000, tzinfo=UTC)

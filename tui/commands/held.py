@@ -14,7 +14,7 @@ from tui.widgets.lines import Line
 from tui.widgets.painting import fit
 from workbench.jobs import held
 from workbench.jobs.pipelines.review import held_steps
-from workbench.runtime.writing.review import KINDS, Review
+from workbench.runtime.writing.review import KINDS, HeldReview
 
 _MARKS = {"new": ("+", "success"), "before": ("<", "muted"), "changed": (">", "warning"), "deleted": ("-", "error")}
 
@@ -47,7 +47,7 @@ async def _commit(app: WorkbenchApp, run: str) -> None:
     )
 
 
-def _lines(review: Review) -> Iterator[Line]:
+def _lines(review: HeldReview) -> Iterator[Line]:
     yield [(review.target, "heading"), (f"  {review.mode} into {review.connection}: {review.entity}", "muted")]
     yield [(f"  {getattr(review, kind):,} {kind}", _MARKS.get(kind, ("", "muted"))[1]) for kind in KINDS]
     examples = review.examples

@@ -14,7 +14,7 @@ from workbench.cli.progress import showing_progress
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.review import HeldStep
     from workbench.project.workspace import Workspace
-    from workbench.runtime.writing.review import Review
+    from workbench.runtime.writing.review import HeldReview
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=frame.recent_runs)]
 
@@ -61,7 +61,7 @@ def review_of(workspace: Workspace, run: str) -> dict[str, Any]:
     return {"review": [each for found in held.reviews(workspace, run).values() for each in found], "held_steps": steps}
 
 
-def print_review(review: Sequence[Review] = (), held_steps: Sequence[HeldStep] = ()) -> None:
+def print_review(review: Sequence[HeldReview] = (), held_steps: Sequence[HeldStep] = ()) -> None:
     for each in review:
         counts = f"{each.new:,} new, {each.changed:,} changed, {each.unchanged:,} unchanged, {each.deleted:,} deleted"
         say(f"{each.target} ({each.mode} {each.connection}: {each.entity}): {counts}")

@@ -7,18 +7,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic
-from planner.writes.load import Entry
-from planner.writes.turns import Claim
+from planner.writes.load import LedgerEntry
+from planner.writes.lock_requests import LockRequest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore
 from workbench.runtime.history import RunRecord, Status, journal
 from workbench.runtime.history.records import COUNTS, now
+from workbench.runtime.writing.held_runs import HeldRunStore
 from workbench.runtime.writing.ledger import Ledger
+from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.review import Review
-from workbench.runtime.writing.spool import Spool
-from workbench.runtime.writing.turns import Turns
+from workbench.runtime.writing.review import HeldReview
 from workbench.runtime.writing.writer import Writer
 
 if TYPE_CHECKING:
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 _COMMITS = "held runs"  # the ledger's stream, which makes a commit happen once
 
 
-def reviews(workspace: Workspace, run_id: str) -> dict[str, list[Review]]:
+def reviews(workspace: Workspace, run_id: str) -> dict[str, list[HeldReview]]:
     """By the id of each flow's run that is held: this one, or those of this pipeline's run."""
     return {
-        run.id: [target.review for target in Spool(workspace.state_dir, run.id).read().targets if target.review]
+        run.id: [target.review for target in HeldRunStore(workspace.state_dir, run.id).read().targets if target.review]
         for run in _held(workspace, workspace.history.run(run_id))
     }
 
@@ -74,7 +74,7 @@ def _end(
             end(run)
             run.finished, run.error = now(), None
             history.save_run(run)
-            Spool(workspace.state_dir, run.id).discard()
+            HeldRunStore(workspace.state_dir, run.id).discard()
     finally:
         lock.release()
     if outermost.kind == "flow":
@@ -92,31 +92,31 @@ def _end(
 
 def _held(workspace: Workspace, run: RunRecord) -> list[RunRecord]:
     if run.kind == "flow":
-        return [run] if run.status is Status.HELD and Spool(workspace.state_dir, run.id).exists else []
+        return [run] if run.status is Status.HELD and HeldRunStore(workspace.state_dir, run.id).exists else []
     return [held for child in workspace.history.children(run.id) for held in _held(workspace, child)]
 
 
 def _committed(workspace: Workspace, run: RunRecord) -> set[str]:
     """The connections that an earlier commit, killed or partial, has written."""
     connectors = workspace.runtime(run.context).connectors
-    names = {target.load.connection for target in Spool(workspace.state_dir, run.id).read().targets}
+    names = {target.load.connection for target in HeldRunStore(workspace.state_dir, run.id).read().targets}
     return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
 
 
 def _commit(workspace: Workspace, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
-    spool, done = Spool(workspace.state_dir, run.id), _committed(workspace, run)
+    spool, done = HeldRunStore(workspace.state_dir, run.id), _committed(workspace, run)
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
     listener, options = journal(workspace.history, run, listener), WriteOptions(manifest.entries)
     with (
-        Turns(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
+        TargetLocks(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
         Writer(turns, run.id, options=options) as writer,
     ):
         loads = [target.load for target in manifest.targets if not target.load.is_ledger]
-        turns.take([Claim(load.connection, load.entity) for load in loads])
+        turns.take([LockRequest(load.connection, load.entity) for load in loads])
         writer.keeps_rejects = False
         for target in manifest.targets:
             if target.load.connection not in done:
-                load = replace(target.load, entries=(*target.load.entries, Entry(_COMMITS, run.id, "committed")))
+                load = replace(target.load, entries=(*target.load.entries, LedgerEntry(_COMMITS, run.id, "committed")))
                 writer.stage_load(target.operator, load, spool.rows(target), target.review)
         counts = writer.publish()
     run.status = Status.SUCCESS

@@ -18,7 +18,7 @@ from planner.incremental.state import HEAD, Watermark
 from planner.lowering import Lowered, Lowering
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.source import SourceOperator
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 from workbench.base.errors import DefinitionError, raise_errors
 from workbench.runtime.writing.ledger import Ledger
 
@@ -62,7 +62,7 @@ class _Source:
     def start_over(self, watermark: Watermark | None = None) -> State:
         """The stream stays in the catalogue, which settles any doubt about whose state the next run goes on with."""
         checkpoint = self.checkpoint
-        entries = [checkpoint.description, Entry(checkpoint.stream, HEAD, watermark.text) if watermark else None]
+        entries = [checkpoint.description, LedgerEntry(checkpoint.stream, HEAD, watermark.text) if watermark else None]
         self.ledger.record(list(filter(None, entries)), list({checkpoint.stream, checkpoint.state.stream}))
         return self.state(checkpoint.stream)
 

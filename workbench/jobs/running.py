@@ -14,7 +14,7 @@ from workbench.base.events import Listener, Path
 from workbench.base.secrets import holds_secret
 from workbench.runtime.history import RunRecord, journal, new_run, note_result, recording
 from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.receipts import Receipts
+from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from workbench.project.workspace import Workspace
@@ -88,5 +88,5 @@ def run_flow(
             writing=replace(writing, receipt=receipt),
         )
         note_result(run, result)
-    Receipts(workspace.state_dir, receipt, path).discard()
+    CommitReceipts(workspace.state_dir, receipt, path).discard()
     return result

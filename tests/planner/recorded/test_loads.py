@@ -11,12 +11,14 @@ from planner.facts import ForeignKey
 from planner.relations import Write
 from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT
-from planner.writes import effects, locks, maker, references, tables, upkeep, widening
+from planner.writes import locks, references, tables, upkeep, widening
+from planner.writes import ownership as maker
+from planner.writes import row_counts as effects
 from planner.writes.ledger import LedgerSql, ledger_load
-from planner.writes.load import Entry
-from planner.writes.modes import Changes
-from planner.writes.script import Script
-from planner.writes.sql import Check, Step
+from planner.writes.load import LedgerEntry
+from planner.writes.modes import LoadPhases
+from planner.writes.script import LoadScript
+from planner.writes.sql import LoadCheck, LoadStep
 from tests.support.described import errors, facts_of, lowered, table
 from tests.support.dialects import DATABASES
 from tests.support.recording import assert_recorded, outcome
@@ -72,11 +74,11 @@ def text_of(found, engine):
             return str(found)
         case exp.Expr():
             return f"{to_sql(found, engine)};"
-        case Step():
+        case LoadStep():
             return text_of(found.statement, engine) + f" -- counts {', '.join(found.counts)}" * bool(found.counts)
-        case Check():
+        case LoadCheck():
             return f"{text_of(found.query, engine)} -- fails with: {found.message}"
-        case Changes():
+        case LoadPhases():
             return text_of([*found.clear, *found.write, *found.prune, *found.confirm], engine)
     return "\n".join(text_of(each, engine) or "nothing" for each in found)
 
@@ -95,7 +97,7 @@ def load_of(result):
 
 def statements(load, engine):
     """Follows the order in which a run sends them."""
-    script = Script(load, engine, "new")
+    script = LoadScript(load, engine, "new")
     query = exp.select(*(f"c{at}" for at in range(len(load.columns)))).from_("s")
     is_direct = script.needs_no_staging(query)
     yield f"-- takes a bulk load: {tables.takes_bulk_load(load, engine)}"
@@ -117,7 +119,7 @@ def around_loads(name, engine):
     load = load_of(lowered_load(engine, MERGE | {"create": True}, {"columns": ROWS}))
     id, text = load.table.columns[:2]
     numbered = replace(load, fields=(replace(load.fields[0], target=replace(id, has_default=True)),))
-    script = Script(load, engine, "new")
+    script = LoadScript(load, engine, "new")
     yield "staging table", script.create_staging()
     yield "stored rows that decide a load", script.touched()[1]
     yield "counts", [script.count_staged(), script.count_stored()]
@@ -163,7 +165,7 @@ def locking(engine):
 def ledger(engine):
     load = ledger_load("db", engine, None)
     own = LedgerSql(load.table.path, engine)
-    changes = [Entry("orders", "a", "1", "0"), Entry("orders", "é's", "2")]
+    changes = [LedgerEntry("orders", "a", "1", "0"), LedgerEntry("orders", "é's", "2")]
     yield "create the ledger", tables.create(load, load.table.path, engine)
     yield "read the ledger", [*own.read("orders", ["a"]), own.extent("orders"), own.values("orders"), own.released("a")]
     yield "write the ledger", [*own.record("orders", changes), *own.forget("orders")]

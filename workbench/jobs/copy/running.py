@@ -26,7 +26,7 @@ from workbench.runtime.execution.results import Counts
 from workbench.runtime.history import RunRecord, note_result, recording
 from workbench.runtime.history.recording import message_of, new_id, status_of
 from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.receipts import Receipts
+from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from workbench.plugin.connector import Connector
@@ -145,7 +145,7 @@ def run_loader(
             run(family)
     for load in loads:
         if receipt and not load.error:
-            Receipts(workspace.state_dir, receipt, (*path, load.target)).discard()
+            CommitReceipts(workspace.state_dir, receipt, (*path, load.target)).discard()
     return LoaderResult(loads)
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from planner.writes.load import LedgerEntry
 from workbench.connectors.files.snapshots import Snapshot, digest_of
 from workbench.connectors.files.stores import File
 from workbench.jobs.feeds.archive import Archive
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.receipts import Receipt, Receipts
-from workbench.runtime.writing.ledger import Entry
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
@@ -27,7 +27,7 @@ class Arrivals:
     loaded: list[File] = field(default_factory=list)
     repeated: list[File] = field(default_factory=list)  # those of the loaded ones that were delivered once more
     changed: dict[File, str] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)  # so that the loaded ones need not be compared again
+    entries: list[LedgerEntry] = field(default_factory=list)  # so that the loaded ones need not be compared again
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Sorter:
                 arrivals.new[snapshot] = receipt
         return arrivals
 
-    def _entries(self, snapshot: Snapshot, last: Receipt, earlier: tuple[str, Receipt] | None) -> list[Entry]:
+    def _entries(self, snapshot: Snapshot, last: Receipt, earlier: tuple[str, Receipt] | None) -> list[LedgerEntry]:
         """An earlier content that comes again changes places with the last one."""
         path, known = snapshot.file.path, earlier[1] if earlier else last
         renewed = Receipt.of(snapshot, known.rows)._replace(at=known.at)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from planner.diagnostics import Diagnostic, Problem
 from planner.flow import Flow, parse_flow
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.base.events import Listener, Path
@@ -72,7 +72,7 @@ class Mover(ABC):
         return list(map(self.located, found))
 
     def execute(
-        self, flow: Flow, entries: Sequence[Entry], listener: Listener, cancellation: Cancellation, path: Path
+        self, flow: Flow, entries: Sequence[LedgerEntry], listener: Listener, cancellation: Cancellation, path: Path
     ) -> FlowResult:
         options, writing = self.workspace.options(flow, context=self.context), WriteOptions(entries=tuple(entries))
         try:

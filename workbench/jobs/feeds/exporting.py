@@ -8,6 +8,7 @@ from planner.diagnostics import Diagnostic
 from planner.flow import Flow
 from planner.formats import FileFormat
 from planner.incremental.state import CATALOGUE
+from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError
 from workbench.base.events import Listener
@@ -17,7 +18,7 @@ from workbench.jobs.feeds.base import LOCATION, TABLE, Mover
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.incremental_state import streams_of
-from workbench.runtime.writing.ledger import Entry, FolderLedger, Ledger
+from workbench.runtime.writing.ledger import FolderLedger, Ledger
 
 _ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
 
@@ -35,14 +36,14 @@ class Export(Mover):
         self._identity.register()
         now = datetime.now(UTC)
         stem = f"{self.name.lstrip('_')}-{now:%Y%m%dT%H%M%S%f}-{result.id[:8]}"
-        entry = Entry(self._stream, stem + self._format.ending, now.isoformat(timespec="seconds"))
+        entry = LedgerEntry(self._stream, stem + self._format.ending, now.isoformat(timespec="seconds"))
         done = self.execute(self._flow(stem), [entry], listener, cancellation, (self.name,))
         result.rows_written = done.targets[LOCATION].rows
         if result.rows_written:
             name = self._entity + ("**/" if self.feed.partition_by else "") + entry.item
             result.files.append(FileStatus(name, "exported", rows=result.rows_written, at=entry.value))
         else:  # and so no file
-            Ledger(self.folder).record([Entry(entry.stream, entry.item, None, entry.value)])
+            Ledger(self.folder).record([LedgerEntry(entry.stream, entry.item, None, entry.value)])
 
     def files(self) -> list[FileStatus]:
         return [FileStatus(file.path, "exported", size=file.size, at=at) for file, at in self._own_files()]
@@ -54,7 +55,7 @@ class Export(Mover):
             removals = [file.path for file, _ in self._own_files()] if purge else []
             ledger = FolderLedger(self.folder)
             listed = ledger.read(CATALOGUE).items() if purge else ()
-            unlisted = [Entry(CATALOGUE, name, None, text) for name, text in listed if name in streams]
+            unlisted = [LedgerEntry(CATALOGUE, name, None, text) for name, text in listed if name in streams]
             self.folder.publish([], ledger.notes(unlisted, streams), removals)
         if purge:
             self._identity.remove()

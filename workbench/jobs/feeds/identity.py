@@ -18,9 +18,10 @@ from typing import cast
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.ledger import stream_key
+from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.plugin.connector import Database, Session
-from workbench.runtime.writing.ledger import Entry, Ledger, LedgerConflict, TableLedger
+from workbench.runtime.writing.ledger import Ledger, LedgerConflict, TableLedger
 
 _INDEX = "feeds"
 _MOST_SEPARATORS = 10  # in a name that is worked out from a stream's key
@@ -66,7 +67,7 @@ class FeedIdentity:
     def _record(self, text: str | None) -> None:
         if text != (previous := self._index.get(self.stream)):
             with suppress(LedgerConflict):  # Another runner of this feed has just done the same.
-                self.ledger.record([Entry(_INDEX, self.stream, text, previous)])
+                self.ledger.record([LedgerEntry(_INDEX, self.stream, text, previous)])
                 del self._index
 
     @cached_property

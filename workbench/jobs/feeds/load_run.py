@@ -14,6 +14,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic
+from planner.writes.load import LedgerEntry
 from planner.writes.locks import has_named_locks
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError, WorkbenchError
@@ -28,7 +29,7 @@ from workbench.jobs.feeds.route import Parcel
 from workbench.jobs.feeds.settling import BEING_WRITTEN, unfinished
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.writing.last_rows import LostRows
-from workbench.runtime.writing.ledger import Entry, LedgerConflict
+from workbench.runtime.writing.ledger import LedgerConflict
 
 if TYPE_CHECKING:
     from workbench.jobs.feeds.loading import Load
@@ -200,5 +201,5 @@ class LoadRun:
         failed, before = (status for status in self.result.files if status.status == "failed"), self.failures
         now = {item_of(status.name): json.dumps({"reason": status.reason, "at": status.at}) for status in failed}
         self.receipts.record(
-            [Entry(self.load.failures, item, now.get(item), before.get(item)) for item in before | now]
+            [LedgerEntry(self.load.failures, item, now.get(item), before.get(item)) for item in before | now]
         )

@@ -6,6 +6,7 @@ from itertools import islice
 
 from planner.diagnostics import Diagnostic
 from planner.sql.identifiers import split_name
+from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener
 from workbench.connectors.files.patterns import inside
@@ -20,7 +21,7 @@ from workbench.jobs.feeds.receipts import Receipts, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.feeds.route import DirectRoute, FlowRoute
 from workbench.jobs.feeds.table import FedTable
-from workbench.runtime.writing.ledger import Entry, Ledger
+from workbench.runtime.writing.ledger import Ledger
 
 _FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files
 
@@ -92,7 +93,7 @@ class Load(Mover):
         streams = (*Receipts.streams(self.identity.stream), self.table.stream)
         if purge:
             items = ((stream, *item) for stream in streams for item in self.ledger.read(stream).items())
-            self.table.purge([Entry(stream, item, None, text) for stream, item, text in items])
+            self.table.purge([LedgerEntry(stream, item, None, text) for stream, item, text in items])
         self.ledger.forget(*streams, self.failures)
         self.identity.register()  # Or the next run could take over the record of a feed that is gone.
 

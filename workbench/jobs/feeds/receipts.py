@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
+from planner.writes.load import LedgerEntry
 from workbench.connectors.files.snapshots import Snapshot
 from workbench.connectors.files.stores import File
-from workbench.runtime.writing.ledger import Entry, Ledger, LedgerConflict
+from workbench.runtime.writing.ledger import Ledger, LedgerConflict
 
 _LONGEST_ITEM = 600
 _NONE = "-"
@@ -94,16 +95,16 @@ class Receipts:
         found = self._ledger.read(self._earlier, list(paths)) if paths else {}
         return {paths[item]: (item, Receipt.parse(text)) for item, text in found.items()}
 
-    def entries(self, path: str, receipt: Receipt, replaced: Receipt | None = None) -> list[Entry]:
+    def entries(self, path: str, receipt: Receipt, replaced: Receipt | None = None) -> list[LedgerEntry]:
         """Returns the changes that make this the name's last content. `replaced` then becomes an earlier one."""
         item = item_of(path)
-        entries = [Entry(self.stream, item, str(receipt), self._texts.get(item))]
-        return entries + ([Entry(self._earlier, f"{item} {replaced.digest}", str(replaced))] if replaced else [])
+        entries = [LedgerEntry(self.stream, item, str(receipt), self._texts.get(item))]
+        return entries + ([LedgerEntry(self._earlier, f"{item} {replaced.digest}", str(replaced))] if replaced else [])
 
-    def without_earlier(self, item: str, receipt: Receipt) -> Entry:
-        return Entry(self._earlier, item, None, str(receipt))
+    def without_earlier(self, item: str, receipt: Receipt) -> LedgerEntry:
+        return LedgerEntry(self._earlier, item, None, str(receipt))
 
-    def committed(self, entries: Iterable[Entry]) -> None:
+    def committed(self, entries: Iterable[LedgerEntry]) -> None:
         self._texts.update((each.item, each.value) for each in entries if each.stream == self.stream and each.value)
 
     def update(self, receipts: Mapping[str, Receipt]) -> bool:
@@ -111,7 +112,7 @@ class Receipts:
         entries = [entry for path, receipt in receipts.items() for entry in self.entries(path, receipt)]
         return self.record(entries)
 
-    def record(self, entries: list[Entry]) -> bool:
+    def record(self, entries: list[LedgerEntry]) -> bool:
         try:
             if entries:
                 self._ledger.record(entries)

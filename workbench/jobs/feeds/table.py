@@ -14,6 +14,7 @@ from planner.incremental.last_rows import PREFIX, check_last_rows
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
+from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import ignore
@@ -21,7 +22,6 @@ from workbench.jobs.feeds.base import TABLE
 from workbench.jobs.feeds.receipts import Receipts
 from workbench.jobs.feeds.route import rejects_table
 from workbench.plugin.connector import Database, DatabaseError, Session
-from workbench.runtime.writing.ledger import Entry
 
 if TYPE_CHECKING:
     from workbench.jobs.feeds.loading import Load
@@ -47,7 +47,7 @@ class FedTable:
         old, new = self._described(name), self._described(self.name)
         return new is not None and (old.path == new.path if old else self._has_rows(new))
 
-    def checks(self) -> list[Entry]:
+    def checks(self) -> list[LedgerEntry]:
         """Returns the entry that makes a load stop if the rows that were loaded last are gone."""
         return [check_last_rows(self.stream, self.name, self._fix)] if self.load.route.keeps_rows else []
 
@@ -57,7 +57,7 @@ class FedTable:
         if known and not self.load.route.keeps_rows:
             self.load.ledger.forget(self.stream)
         elif known and item not in known:
-            self.load.ledger.record([Entry(self.stream, item, min(known.values()))], [self.stream])
+            self.load.ledger.record([LedgerEntry(self.stream, item, min(known.values()))], [self.stream])
         elif not known and self.load.route.only_appends:
             had_rows = any(receipt.rows for _, receipt in receipts.items())
             if had_rows and not ((table := self._described(self.name)) and self._has_rows(table)):
@@ -73,14 +73,14 @@ class FedTable:
         if route.only_appends:
             self._write_nothing([self.name], {"mode": "append"}, self.checks(), cancellation)
 
-    def purge(self, entries: Sequence[Entry]) -> None:
+    def purge(self, entries: Sequence[LedgerEntry]) -> None:
         """Empties the table and its rejects in the transaction that records the entries."""
         names = [self.name, *([rejects_table(self.name)] if self.load.feed.max_rejects else [])]
         if names := list(filter(self._described, names)):
             self._write_nothing(names, {"mode": "overwrite", "allow_empty": "true"}, entries, Cancellation())
 
     def _write_nothing(
-        self, names: Sequence[str], how: dict[str, Any], entries: Sequence[Entry], cancellation: Cancellation
+        self, names: Sequence[str], how: dict[str, Any], entries: Sequence[LedgerEntry], cancellation: Cancellation
     ) -> None:
         load, operators = self.load, dict[str, Any]()
         for key, name in zip((TABLE, "rejects"), names, strict=False):

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from planner.lowering import Lowered
     from planner.plan import Plan
     from planner.types import DataType
-    from planner.writes.destination import Destination
+    from planner.writes.target_table import TargetTable
     from workbench.project import Workspace
     from workbench.runtime.execution.results import Measure, Preview
     from workbench.runtime.execution.runtime import Options
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 class Mapped:
     """A target that exists, and what arrives at it."""
 
-    destination: Destination
+    destination: TargetTable
     scope: Scope
     column_map: ColumnMap
     problem: Diagnostic | None = None  # with the rules, which then pair nothing
@@ -170,12 +170,12 @@ class Reviewer:
 
     def _mapped(self, target: TargetOperator, lowered: Lowered) -> Mapped | None:
         from planner.columns.shaping import shape
-        from planner.writes.destination import find_destination
+        from planner.writes.target_table import find_target_table
 
         if target.input not in lowered.outputs:
             return None
         try:
-            destination = self.workspace.runtime().answer(lambda facts: find_destination(target, facts))
+            destination = self.workspace.runtime().answer(lambda facts: find_target_table(target, facts))
             scope, _ = shape(lowered.outputs[target.input].scope, target.columns)
         except Problem:
             return None

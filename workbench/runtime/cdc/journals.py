@@ -14,7 +14,7 @@ from planner.facts import Entity, Table
 from planner.sql.dialect import Dialect
 from planner.sql.identifiers import Path, spell_name
 from planner.writes.ledger import TABLE
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 from planner.writes.tables import rolls_back_ddl
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
@@ -225,7 +225,7 @@ class Journals:
                 raise DefinitionError(problem.diagnostic) from None
             after = {name: journal.text for name, journal in journals.items()}
             changed = [name for name in {*before, *after} if before.get(name) != after.get(name)]
-            ledger.record(session, [Entry(_STREAM, name, after.get(name), before.get(name)) for name in changed])
+            ledger.record(session, [LedgerEntry(_STREAM, name, after.get(name), before.get(name)) for name in changed])
             session.commit()
 
     def _extended(self, session: Session, journal: Journal) -> Journal:

@@ -8,7 +8,7 @@ from planner.cdc.gaps import Gap
 from planner.cdc.model import Journal, JournalOf, Subscriber
 from planner.incremental.last_rows import check_last_rows
 from planner.incremental.targets import LoadedTarget, LoadedTargets
-from planner.writes.load import Entry, Load
+from planner.writes.load import LedgerEntry, Load
 from workbench.base.errors import RunError
 from workbench.runtime.cdc.journals import Journals
 from workbench.runtime.writing.ledger import Ledger
@@ -42,7 +42,7 @@ class Subscription:
         """Tells the journal what the targets have. Returns whether it changed."""
         raise NotImplementedError
 
-    def begin(self) -> Iterator[Entry]:
+    def begin(self) -> Iterator[LedgerEntry]:
         """What the targets record with their rows. It holds only if their ledgers are as `catch_up` found them."""
         raise NotImplementedError
 
@@ -59,7 +59,7 @@ class Subscription:
         command = self.journal.resync_command(self.question.connection, self.question.subscriber)
         return f"`{command}` makes the next run take every row."
 
-    def _check_last_rows(self, stream: str, load: Load) -> Entry:
+    def _check_last_rows(self, stream: str, load: Load) -> LedgerEntry:
         takes_all = self.subscriber.wants_all_rows or bool(self.subscriber.resync and load.mode != "append")
         return replace(check_last_rows(stream, load.entity, self._fix, takes_all), connection=load.connection)
 
@@ -113,16 +113,16 @@ class SetSubscription(Subscription):
         self.journals.note_appended(self.journal.name, self.question.subscriber, reader, window)
         return True
 
-    def begin(self) -> Iterator[Entry]:
+    def begin(self) -> Iterator[LedgerEntry]:
         self._has_begun = True
         for load, window in self._taken:
-            yield Entry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
+            yield LedgerEntry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
             yield self._check_last_rows(self._stream_of(load), load)
         for load, items in self._logs:
             done = (item for item in items if item.startswith(_BY) and int(items[item]) <= self.subscriber.consumed)
             values = {**dict.fromkeys(done), _BY + self.question.reader: str(self.subscriber.locked)}
             for item, value in values.items():
-                yield Entry(self._stream_of(load), item, value, items.get(item), load.connection)
+                yield LedgerEntry(self._stream_of(load), item, value, items.get(item), load.connection)
 
     def _stream_of(self, load: Load) -> str:
         return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"
@@ -144,7 +144,7 @@ class TableSubscription(Subscription):
         unknown = [record for record in self._records if subscriber.has_loaded is None and not record.items]
         return any(self._ask_for_all_rows(load) for each in unknown for load in _mirrors(each.targets) if load.is_new)
 
-    def begin(self) -> Iterator[Entry]:
+    def begin(self) -> Iterator[LedgerEntry]:
         subscriber = self.subscriber
         for record in self._records:
             if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
@@ -155,10 +155,10 @@ class TableSubscription(Subscription):
             items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
             items[_TARGETS] = _names(record.targets)
             own = record.items if record.stream == self.stream else {}
-            entries = [Entry(self.stream, item, value, own.get(item)) for item, value in items.items()]
+            entries = [LedgerEntry(self.stream, item, value, own.get(item)) for item, value in items.items()]
             entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.targets))
             if record.stream != self.stream:
-                entries += [Entry(record.stream, item, None, value) for item, value in record.items.items()]
+                entries += [LedgerEntry(record.stream, item, None, value) for item, value in record.items.items()]
             yield from (replace(entry, connection=record.targets[0].load.connection) for entry in entries)
             yield from (self._check_last_rows(self.stream, each.load) for each in record.targets if each.keeps_rows)
 

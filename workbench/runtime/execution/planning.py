@@ -19,7 +19,7 @@ from planner.relations import Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
-from planner.writes.maker import CommentOf, find_comment
+from planner.writes.ownership import CommentOf, find_comment
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
 from workbench.plugin.connector import Session
@@ -106,7 +106,7 @@ class Planning:
         if isinstance(question, TableOf):
             return self._describe(question.entity)
         if isinstance(question, StateQuestion | LogicOf):
-            from workbench.runtime.writing.answers import answer
+            from workbench.runtime.writing.state_facts import answer
 
             return answer(question, self.engines.connectors, self._ledger)
         if isinstance(question, CommentOf):

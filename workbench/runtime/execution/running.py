@@ -12,7 +12,7 @@ from planner.flow import Flow
 from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
 from planner.sql.expressions.render import to_sql
-from planner.writes.turns import claims
+from planner.writes.lock_requests import lock_requests
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Path
@@ -29,8 +29,8 @@ from workbench.runtime.execution.results import FlowResult
 from workbench.runtime.execution.work import Engines
 from workbench.runtime.writing import Writer
 from workbench.runtime.writing.busy_sources import SourceIsBusy
+from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class Run:
     def carry_out(self, new_planning: Callable[[], Planning], writing: WriteOptions | None) -> FlowResult:
         planning = new_planning()
         connectors, state = planning.engines.connectors, state_folder(planning.engines.root)
-        with standoffs.one_run(), Turns(connectors, state, self.cancellation, self.listener, self.path) as turns:
+        with standoffs.one_run(), TargetLocks(connectors, state, self.cancellation, self.listener, self.path) as turns:
             # The ledger, the targets' definitions and the run's own time are all read once it is this run's turn.
-            turns.take(planning.inquiry.answer(lambda facts: claims(self.flow, facts, planning.bindings())))
+            turns.take(planning.inquiry.answer(lambda facts: lock_requests(self.flow, facts, planning.bindings())))
             in_place = True
             while True:
                 try:
@@ -59,7 +59,7 @@ class Run:
                 planning = new_planning()
                 planning.in_place = in_place
 
-    def _in_turn(self, planning: Planning, turns: Turns, writing: WriteOptions | None) -> FlowResult | None:
+    def _in_turn(self, planning: Planning, turns: TargetLocks, writing: WriteOptions | None) -> FlowResult | None:
         """Gives None if the plan proves outdated before anything is read."""
         engines, lowered = planning.engines, planning.lower(self.flow)
         try:

@@ -27,7 +27,7 @@ from workbench.runtime.spark.cluster import ClusterJob
 from workbench.runtime.spark.frames import explained
 from workbench.runtime.spark.session import session
 from workbench.runtime.spark.tasks import Address, Batches
-from workbench.runtime.writing.misfits import screened
+from workbench.runtime.writing.value_checks import checked_rows
 
 if TYPE_CHECKING:
     from workbench.runtime.execution.work import Engines
@@ -131,6 +131,6 @@ class _Write:
         if self.name:
             format = format.model_copy(update={"part_name": f"{self.name}-{context.partitionId():06}"})
         with self.address.connector() as folder:
-            rows = screened(load, conform(batches, self.columns), [])
+            rows = checked_rows(load, conform(batches, self.columns), [])
             connector = cast(FilesConnector, folder)
             return connector.put_shared(self.prefix, load.entity, load.values, rows, format, load.partition_by)

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from planner.writes import references
-from planner.writes.effects import count_due
-from planner.writes.sql import Check, Step
+from planner.writes.row_counts import count_due
+from planner.writes.sql import LoadCheck, LoadStep
 from workbench.plugin.connector import DatabaseError
-from workbench.runtime.writing.effects import too_few
-from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.row_counts import too_few
+from workbench.runtime.writing.staging import StagedLoad
 
-Work = Sequence[tuple[Staging, Sequence[Step | Check]]]
+Work = Sequence[tuple[StagedLoad, Sequence[LoadStep | LoadCheck]]]
 
 _BREAKS_A_KEY = ("1451", "1452")  # MySQL's errors for a row that is referred to, and for one without its parent
 
 
-class Cycle:
+class ReferenceCycle:
     """The targets that refer to each other, or one that refers to itself."""
 
-    def __init__(self, stagings: Sequence[Staging]) -> None:
+    def __init__(self, stagings: Sequence[StagedLoad]) -> None:
         self._engine = stagings[0].dialect
-        self._unchecked: dict[Staging, None] = {}
+        self._unchecked: dict[StagedLoad, None] = {}
         stagings[0].run([references.defer_checks(self._engine)])
 
     def change(self, work: Work) -> None:
@@ -42,7 +42,7 @@ class Cycle:
                 keys.setdefault(tuple(key), []).append((column, referenced))
             staging.run(references.refuse_orphans(key[:2], key[3:], pairs) for key, pairs in keys.items())
 
-    def _change(self, staging: Staging, step: Step | Check) -> None:
+    def _change(self, staging: StagedLoad, step: LoadStep | LoadCheck) -> None:
         try:
             staging.change([step])
         except DatabaseError as error:
@@ -56,10 +56,10 @@ class Cycle:
                 staging.run([references.switch_checks(True, self._engine)])
 
     def _at_once(self, work: Work) -> None:
-        counted: list[tuple[Staging, Step]] = []
+        counted: list[tuple[StagedLoad, LoadStep]] = []
         for staging, steps in work:
-            counted += ((staging, step) for step in steps if isinstance(step, Step) and step.counts)
-            staging.run(step for step in steps if not (isinstance(step, Step) and step.counts))
+            counted += ((staging, step) for step in steps if isinstance(step, LoadStep) and step.counts)
+            staging.run(step for step in steps if not (isinstance(step, LoadStep) and step.counts))
         if len(counted) < 2:
             for staging, step in counted:
                 staging.change([step])

@@ -15,34 +15,34 @@ from planner.facts import Entity, Table
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes import tables
-from planner.writes.load import Entry
-from planner.writes.modes import MISFIT, Changes, emptying, refuse_erasing
-from planner.writes.sql import Step, delete
+from planner.writes.load import LedgerEntry
+from planner.writes.modes import MISFIT, LoadPhases, emptying, refuse_erasing
+from planner.writes.sql import LoadStep, delete
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import InDoubt, RunError
 from workbench.plugin.connector import Database, DatabaseError, Session
 from workbench.runtime.writing.busy_sources import giving_way_to_writers
-from workbench.runtime.writing.definitions import Definitions, as_found
 from workbench.runtime.writing.ledger import TableLedger
-from workbench.runtime.writing.misfits import Stream, for_loading
+from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.order import change_all, parents_first
 from workbench.runtime.writing.review import Stored, verify
-from workbench.runtime.writing.staging import Staging
-from workbench.runtime.writing.target import Requirement, Target
-from workbench.runtime.writing.turns import Turns
+from workbench.runtime.writing.schema_changes import SchemaChanger, as_found
+from workbench.runtime.writing.staging import StagedLoad
+from workbench.runtime.writing.target import Requirement, TargetWrite
+from workbench.runtime.writing.value_checks import Stream, for_loading
 
 _TURNS: dict[str, threading.Lock] = {}
 
 
 class DatabaseTransaction:
-    def __init__(self, database: Database, resources: ExitStack, turns: Turns) -> None:
+    def __init__(self, database: Database, resources: ExitStack, turns: TargetLocks) -> None:
         self.database, self.cancellation, self._turns = database, turns.cancellation, turns
         self.session = turns.session(database, resources)
         self._turn = resources.enter_context(ExitStack())
         self.dialect = cast(Dialect, database.system().dialect)
-        self.stagings: list[Staging] = []
+        self.stagings: list[StagedLoad] = []
         self.ledger: TableLedger | None = None
-        self._definitions = Definitions(self.dialect, self.cancellation)
+        self._definitions = SchemaChanger(self.dialect, self.cancellation)
         self._samples_rows = False  # The ledger records some of the rows, which it picks from a staging table.
         self._requirements: Sequence[Requirement] = ()
         self._has_begun = self._has_snapshot = False
@@ -50,11 +50,11 @@ class DatabaseTransaction:
         self._is_open = False  # the only target's rows have gone straight into its table
 
     @property
-    def targets(self) -> list[Target]:
+    def targets(self) -> list[TargetWrite]:
         return [staging.target for staging in self.stagings]
 
-    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None:
-        staging = Staging(target, self.session, self.dialect, rows if isinstance(rows, exp.Query) else None)
+    def stage(self, target: TargetWrite, rows: exp.Query | Stream, sole: bool) -> None:
+        staging = StagedLoad(target, self.session, self.dialect, rows if isinstance(rows, exp.Query) else None)
         self.stagings.append(staging)
         if isinstance(rows, exp.Query):
             return
@@ -65,7 +65,7 @@ class DatabaseTransaction:
             self.stagings.remove(staging)
             raise
 
-    def lock(self, entries: Sequence[Entry]) -> None:
+    def lock(self, entries: Sequence[LedgerEntry]) -> None:
         self._end_snapshot()
         self._samples_rows = any(entry.check for entry in entries)
         if tables.has_one_writer(self.dialect) and not self._has_begun:
@@ -106,11 +106,11 @@ class DatabaseTransaction:
         for staging in self.stagings if is_staged else ():
             staging.check()
 
-    def touched(self, target: Target) -> Stored | None:
+    def touched(self, target: TargetWrite) -> Stored | None:
         found = self.stagings[self.targets.index(target)].script.touched()
         return found and (found[0], self.session.read(to_sql(found[1], self.dialect), found[0]))
 
-    def apply(self, entries: Sequence[Entry]) -> None:
+    def apply(self, entries: Sequence[LedgerEntry]) -> None:
         try:
             self._apply(entries)
         except DatabaseError as error:  # the one INSERT has stopped at a misfit; staged rows will tell which
@@ -122,7 +122,7 @@ class DatabaseTransaction:
             self.check(self._requirements)
             self._apply(entries)
 
-    def _apply(self, entries: Sequence[Entry]) -> None:
+    def _apply(self, entries: Sequence[LedgerEntry]) -> None:
         groups = parents_first(self.stagings)
         stagings = [staging for group in groups for staging in group]
         if not self._is_open:
@@ -139,7 +139,7 @@ class DatabaseTransaction:
         self._definitions.complete()
         stagings[-1].run([tables.check_deferred(self.dialect)])
 
-    def _foresee(self, entries: Sequence[Entry]) -> None:
+    def _foresee(self, entries: Sequence[LedgerEntry]) -> None:
         """Makes early all the checks that can be, since a column that is added or widened would outlast a failure."""
         if self.ledger and self.ledger.exists:
             with self.targets[0].blamed():
@@ -168,11 +168,11 @@ class DatabaseTransaction:
             self._definitions.committed()
         self._turn.close()
 
-    def abandon(self, keep: Sequence[Target] = ()) -> None:
+    def abandon(self, keep: Sequence[TargetWrite] = ()) -> None:
         with suppress(RunError):  # a connection that is gone has rolled back
             self.session.rollback()
             self._drop(self._definitions.left_behind)
-        self._definitions = Definitions(self.dialect, self.cancellation)
+        self._definitions = SchemaChanger(self.dialect, self.cancellation)
         self.stagings = [
             self._afresh(staging) for staging in self.stagings if staging.target in keep and not self._is_open
         ]
@@ -190,7 +190,7 @@ class DatabaseTransaction:
         is_plain = first.query is not None and first.script.needs_no_staging(first.query)
         return is_unstaged and is_one_moment and is_plain and not first.doubt
 
-    def _load_directly(self, staging: Staging, rows: Stream) -> bool:
+    def _load_directly(self, staging: StagedLoad, rows: Stream) -> bool:
         """One bulk load into the table itself, in the transaction that publishes it."""
         target = staging.target
         if not tables.takes_bulk_load(target.load, self.dialect) or staging.doubt or staging.lacks_replica_identity:
@@ -204,7 +204,7 @@ class DatabaseTransaction:
         load = target.load
         columns = [replace(field.column, native=field.target.native) for field in load.fields]
         if not load.only_inserts:
-            staging.run([*refuse_erasing(load), Step(delete(load.table.path, None), ("deletes",))])
+            staging.run([*refuse_erasing(load), LoadStep(delete(load.table.path, None), ("deletes",))])
         loaded = self.session.load(load.table.path, columns, for_loading(load, rows, []))
         if target.tally["deletes"] and not (loaded or load.allow_empty):
             raise RunError(*emptying(load.entity))
@@ -219,7 +219,7 @@ class DatabaseTransaction:
                 with target.blamed():
                     target.load = as_found(target.load, table)
 
-    def _begin(self, stagings: Sequence[Staging], alone: bool) -> None:
+    def _begin(self, stagings: Sequence[StagedLoad], alone: bool) -> None:
         if not tables.rolls_back_ddl(self.dialect):
             self._definitions.define(stagings, alone)
         if not self._has_begun:
@@ -252,18 +252,18 @@ class DatabaseTransaction:
         if not tables.has_one_writer(self.dialect):
             self.session.ping()
 
-    def _changes(self, directly: bool, staging: Staging, replaced: Sequence[Table]) -> Changes:
+    def _changes(self, directly: bool, staging: StagedLoad, replaced: Sequence[Table]) -> LoadPhases:
         script = staging.script
         return script.insert_directly(staging.query) if directly and staging.query else script.changes(replaced)
 
-    def _afresh(self, staging: Staging) -> Staging:
+    def _afresh(self, staging: StagedLoad) -> StagedLoad:
         staging.target.start_over()
         if tables.has_one_writer(self.dialect):  # whose checks ran inside the transaction
             staging.is_checked = False
         if staging.is_checked or not staging.query:
             return staging
         staging.target.tally.clear()
-        return Staging(staging.target, self.session, self.dialect, staging.query)
+        return StagedLoad(staging.target, self.session, self.dialect, staging.query)
 
 
 @contextmanager

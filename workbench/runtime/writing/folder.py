@@ -8,51 +8,51 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 from planner.writes.modes import emptying
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.runtime.writing.last_rows import checking_last_rows
 from workbench.runtime.writing.ledger import FolderLedger
-from workbench.runtime.writing.misfits import Stream, screened
 from workbench.runtime.writing.review import Stored, verify
-from workbench.runtime.writing.target import Requirement, Target
+from workbench.runtime.writing.target import Requirement, TargetWrite
+from workbench.runtime.writing.value_checks import Stream, checked_rows
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from workbench.connectors.files.connector import FilesConnector
     from workbench.connectors.files.staging import StagedFiles
-    from workbench.runtime.writing.rewriting import Rewrite
+    from workbench.runtime.writing.embedded_merge import EmbeddedMerge
 
 
 class FolderTransaction:
     def __init__(self, folder: FilesConnector, resources: ExitStack, cancellation: Cancellation) -> None:
         self.folder, self.resources, self.cancellation = folder, resources, cancellation
-        self.targets: list[Target] = []
-        self.rewrites: dict[Target, Rewrite] = {}
-        self._staged: dict[Target, StagedFiles] = {}
+        self.targets: list[TargetWrite] = []
+        self.rewrites: dict[TargetWrite, EmbeddedMerge] = {}
+        self._staged: dict[TargetWrite, StagedFiles] = {}
         self._notes: dict[str, bytes | None] = {}
 
-    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None:
+    def stage(self, target: TargetWrite, rows: exp.Query | Stream, sole: bool) -> None:
         assert not isinstance(rows, exp.Query)
         load = target.load
         if load.rewrites_files:
-            from workbench.runtime.writing.rewriting import Rewrite
+            from workbench.runtime.writing.embedded_merge import EmbeddedMerge
 
-            rewrite = self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))
+            rewrite = self.resources.enter_context(EmbeddedMerge(target, self.folder, self.cancellation))
             rewrite.staging.receive(rows)
             self.rewrites[target] = rewrite
             self.targets.append(target)
         else:
-            self.adopt(target, self._write(target, screened(load, rows, []), replace=load.mode == "overwrite"))
+            self.adopt(target, self._write(target, checked_rows(load, rows, []), replace=load.mode == "overwrite"))
 
-    def adopt(self, target: Target, staged: StagedFiles) -> None:
+    def adopt(self, target: TargetWrite, staged: StagedFiles) -> None:
         self._staged[target] = staged
         target.tally.update(dict.fromkeys(("rows", "inserts"), staged.rows))
         self.targets.append(target)
 
-    def lock(self, entries: Sequence[Entry]) -> None:
+    def lock(self, entries: Sequence[LedgerEntry]) -> None:
         self.resources.enter_context(self.folder.locked())
 
     def check(self, requirements: Sequence[Requirement] = ()) -> None:
@@ -65,16 +65,18 @@ class FolderTransaction:
                     if self.folder.has_rows(load.entity, load.format):
                         raise RunError(*emptying(load.entity))
 
-    def touched(self, target: Target) -> Stored | None:
-        from workbench.runtime.writing.rewriting import Rewrite
+    def touched(self, target: TargetWrite) -> Stored | None:
+        from workbench.runtime.writing.embedded_merge import EmbeddedMerge
 
         if target.load.mode == "append" and not target.load.reads_itself:
             return None
         rewrite = self.rewrites.get(target)
-        return (rewrite or self.resources.enter_context(Rewrite(target, self.folder, self.cancellation))).touched()
+        return (
+            rewrite or self.resources.enter_context(EmbeddedMerge(target, self.folder, self.cancellation))
+        ).touched()
 
-    def apply(self, entries: Sequence[Entry]) -> None:
-        ledger, checked = FolderLedger(self.folder), list[Entry]()
+    def apply(self, entries: Sequence[LedgerEntry]) -> None:
+        ledger, checked = FolderLedger(self.folder), list[LedgerEntry]()
         for target in self.targets:
             if target.reviewed:
                 verify(target.reviewed, self.touched(target))
@@ -95,12 +97,12 @@ class FolderTransaction:
         with self.targets[0].blamed():
             self.folder.publish(staged, self._notes)
 
-    def abandon(self, keep: Sequence[Target] = ()) -> None:
+    def abandon(self, keep: Sequence[TargetWrite] = ()) -> None:
         for target in [target for target in self._staged if target not in keep]:
             self._staged.pop(target).discard()
         self.targets = [target for target in self.targets if target in keep]
 
-    def _write(self, target: Target, rows: pa.RecordBatchReader, replace: bool) -> StagedFiles:
+    def _write(self, target: TargetWrite, rows: pa.RecordBatchReader, replace: bool) -> StagedFiles:
         load = target.load
         return self.folder.stage(
             load.entity,

@@ -11,10 +11,10 @@ from dataclasses import asdict, replace
 from planner.incremental.last_rows import Key, LastRowsSql, Witness, has_key
 from planner.sql.expressions.render import to_sql
 from planner.writes import tables
-from planner.writes.load import Entry, LastRowsCheck
+from planner.writes.load import LastRowsCheck, LedgerEntry
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError
-from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.staging import StagedLoad
 
 _NOT_ALLOWED = ("42501", "1142", "1143", "ORA-01031", "ORA-41900")
 _DRAINED_FIX = "If another job takes the rows away, declare the target `drained: true`."
@@ -26,8 +26,10 @@ class LostRows(RunError):
 
 @contextmanager
 def checking_last_rows(
-    stagings: Sequence[Staging], entries: Sequence[Entry], read: Callable[[str, Sequence[str]], Mapping[str, str]]
-) -> Iterator[list[Entry]]:
+    stagings: Sequence[StagedLoad],
+    entries: Sequence[LedgerEntry],
+    read: Callable[[str, Sequence[str]], Mapping[str, str]],
+) -> Iterator[list[LedgerEntry]]:
     """Surrounds the statements that change the targets. Afterwards the list holds the entries to record.
 
     `read` gives items of a stream, as the transaction sees them.
@@ -40,13 +42,13 @@ def checking_last_rows(
     ]
     for target in targets:
         target.before()
-    changes: list[Entry] = []
+    changes: list[LedgerEntry] = []
     yield changes
     changes += {(entry.stream, entry.item): entry for target in targets if (entry := target.after())}.values()
 
 
 class _CheckedTarget:
-    def __init__(self, staging: Staging, entry: Entry, check: LastRowsCheck, stored: str | None) -> None:
+    def __init__(self, staging: StagedLoad, entry: LedgerEntry, check: LastRowsCheck, stored: str | None) -> None:
         self._staging, self._entry, self._check, self._stored = staging, entry, check, stored
         self._load, self._sql = staging.target.load, LastRowsSql(staging.script)
         witnesses = (Witness(**each) for each in json.loads(stored or "[]") if not check.starts_over)
@@ -67,7 +69,7 @@ class _CheckedTarget:
         if has_key(self._load) and not self._load.is_new:
             self._digests_before = self._digests(self._candidates) or []
 
-    def after(self) -> Entry | None:
+    def after(self) -> LedgerEntry | None:
         witnesses = self._written() or self._surviving()
         value = json.dumps([asdict(witness) for witness in witnesses]) if witnesses else None
         return replace(self._entry, value=value, previous=self._stored, check=None) if value != self._stored else None

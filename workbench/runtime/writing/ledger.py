@@ -31,7 +31,7 @@ from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import spell_name
 from planner.writes import tables
 from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_key
-from planner.writes.load import Entry
+from planner.writes.load import LedgerEntry
 from planner.writes.sql import Tree
 from planner.writes.sql import table as table_named
 from workbench.base.cancellation import Cancellation
@@ -39,12 +39,10 @@ from workbench.base.errors import RunError
 from workbench.plugin.connector import Connector, Database, Session
 from workbench.plugin.origins import PlacesOwnTables
 from workbench.runtime.writing.last_rows import checking_last_rows
-from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.staging import StagedLoad
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
-
-__all__ = ["Entry", "FolderLedger", "Ledger", "LedgerConflict", "TableLedger"]
 
 _COMMENT = "What Flow Workbench has loaded into this database."
 _BYTES_A_PACK = 500
@@ -141,7 +139,7 @@ class Ledger:
                 self._folder.attach(duck, TABLE, Scan(columns, entity, table), Cancellation())
             yield table, lambda query: duck.sql(to_sql(query, DUCKDB)).fetchall(), LedgerSql((TABLE,), DUCKDB)
 
-    def record(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
+    def record(self, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
         if not isinstance(self.connector, Database):
             with self._folder.locked():
@@ -191,7 +189,7 @@ class TableLedger:
         for stream in sorted(set(streams)):
             self._wait_for(session, [stream_key(stream)])
 
-    def record(self, session: Session, entries: Sequence[Entry], forget: Sequence[str] = ()) -> None:
+    def record(self, session: Session, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> None:
         if not self.exists and tables.rolls_back_ddl(self.dialect):
             self._create(session)
             self.exists = True
@@ -206,13 +204,15 @@ class TableLedger:
             self._run(session, *self.sql.record(stream, changes))
 
     @contextmanager
-    def checking(self, session: Session, stagings: Sequence[Staging], entries: Sequence[Entry]) -> Iterator[None]:
+    def checking(
+        self, session: Session, stagings: Sequence[StagedLoad], entries: Sequence[LedgerEntry]
+    ) -> Iterator[None]:
         """Surrounds the statements that change the targets, and makes the checks that the entries ask for."""
         with checking_last_rows(stagings, entries, partial(self.read, session)) as changes:
             yield
         self.record(session, changes)
 
-    def verify(self, session: Session, entries: Sequence[Entry]) -> None:
+    def verify(self, session: Session, entries: Sequence[LedgerEntry]) -> None:
         for stream, changes in _by_stream(entries).items():
             _check_not_superseded(changes, partial(self.read, session))
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
@@ -249,7 +249,7 @@ class FolderLedger:
         notes = {name.removesuffix(".json"): json.loads(self.folder.note(name) or "{}") for name in names}
         return {key: note["items"] for key, note in notes.items() if note.get("format") == 1 and HEAD in note["items"]}
 
-    def notes(self, entries: Sequence[Entry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
+    def notes(self, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""
         notes: dict[str, bytes | None] = dict.fromkeys(map(_note_name, forget))
         notes |= dict.fromkeys(map(rows_file, _ended(entries, forget)))
@@ -267,26 +267,26 @@ def _note_name(stream: str) -> str:
     return f"{stream_key(stream)}.json"
 
 
-def _ended(entries: Iterable[Entry], forget: Iterable[str]) -> list[str]:
+def _ended(entries: Iterable[LedgerEntry], forget: Iterable[str]) -> list[str]:
     """The streams whose remembered rows go along with their watermark."""
     return [*forget, *(entry.stream for entry in entries if entry.item == HEAD and entry.value is None)]
 
 
-def _by_stream(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    streams: dict[str, list[Entry]] = {}
+def _by_stream(entries: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
+    streams: dict[str, list[LedgerEntry]] = {}
     for entry in entries:
         if not entry.check:
             streams.setdefault(entry.stream, []).append(entry)
     return streams
 
 
-def _check_unchanged(entries: Iterable[Entry], stored: Mapping[str, str]) -> None:
+def _check_unchanged(entries: Iterable[LedgerEntry], stored: Mapping[str, str]) -> None:
     for entry in entries:
         if stored.get(entry.item) != entry.previous:
             raise LedgerConflict(entry.item)
 
 
-def _check_not_superseded(entries: Iterable[Entry], read: Callable[[str], Mapping[str, str]]) -> None:
+def _check_not_superseded(entries: Iterable[LedgerEntry], read: Callable[[str], Mapping[str, str]]) -> None:
     """A first run that was held in format 1 names a stream which later runs of its flow have never written."""
     for entry in entries:
         is_first = entry.item == HEAD and entry.value and entry.previous is None

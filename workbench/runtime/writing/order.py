@@ -4,26 +4,28 @@ from collections.abc import Callable, Sequence
 
 from planner.facts import Table
 from planner.writes import references, tables
-from planner.writes.modes import Changes
-from workbench.runtime.writing.cycles import Cycle
-from workbench.runtime.writing.staging import Staging
+from planner.writes.modes import LoadPhases
+from workbench.runtime.writing.cycles import ReferenceCycle
+from workbench.runtime.writing.staging import StagedLoad
 from workbench.runtime.writing.target import Transaction
 
 
-def parents_first(stagings: Sequence[Staging]) -> list[list[Staging]]:
+def parents_first(stagings: Sequence[StagedLoad]) -> list[list[StagedLoad]]:
     """By their foreign keys. Each group is one target, or the targets of a cycle."""
     parents = references.parents_of([staging.target.load.table for staging in stagings])
     return [group for wave in references.waves(stagings, parents) for group in wave]
 
 
-def change_all(groups: Sequence[Sequence[Staging]], changes_of: Callable[[Staging, Sequence[Table]], Changes]) -> None:
+def change_all(
+    groups: Sequence[Sequence[StagedLoad]], changes_of: Callable[[StagedLoad, Sequence[Table]], LoadPhases]
+) -> None:
     """Clears the children first, then writes the parents first, and then prunes the children first."""
-    cycles: dict[int, Cycle] = {}
-    changes: dict[Staging, Changes] = {}
+    cycles: dict[int, ReferenceCycle] = {}
+    changes: dict[StagedLoad, LoadPhases] = {}
     for at, group in enumerate(groups):
         loads = [staging.target.load for staging in group]
         if len(group) > 1 or references.refers_to(loads[0].table, loads[0].table):
-            cycles[at] = Cycle(group)
+            cycles[at] = ReferenceCycle(group)
         replaced = [load.table for load in loads if at in cycles and load.replaces_all and load.key]
         changes |= {staging: changes_of(staging, replaced) for staging in group}
     for phase, direction in (("clear", -1), ("write", 1), ("prune", -1)):

@@ -11,7 +11,7 @@ FORMAT = 1
 COMMITTING, COMMITTED = "committing", "committed"
 
 
-class Receipts:
+class CommitReceipts:
     def __init__(self, state_dir: Path, receipt: str, path: tuple[str, ...]) -> None:
         work = "/".join((receipt, *path))
         self.file = state_dir / "receipts" / f"{hashlib.sha256(work.encode()).hexdigest()[:24]}.json"

@@ -21,7 +21,7 @@ Stored = tuple[Sequence[Column], "pa.RecordBatchReader"]
 
 
 @dataclass(frozen=True)
-class Review:
+class HeldReview:
     target: str
     connection: str
     entity: str
@@ -35,14 +35,14 @@ class Review:
     digest: str  # of the stored rows that it was compared with
 
 
-def verify(review: Review, stored: Stored | None) -> None:
+def verify(review: HeldReview, stored: Stored | None) -> None:
     with _Comparison(stored) as comparison:
         if comparison.digest() != review.digest:
             message = f"'{review.entity}' has changed since this run was held, so a commit would not do what was shown"
             raise RunError(message, "Reject this run, and hold another.", review.target)
 
 
-def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: Stored | None) -> Review:
+def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: Stored | None) -> HeldReview:
     with _Comparison(stored) as comparison:
         comparison.receive("arriving", load.values, arriving)
         kinds = comparison.kinds(load)
@@ -53,7 +53,7 @@ def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: St
         }
         names = tuple(field.target.name for field in load.fields)
         subject = (operator, load.connection, load.entity, load.mode)
-        return Review(*subject, new, changed, unchanged, deleted, names, examples, comparison.digest())
+        return HeldReview(*subject, new, changed, unchanged, deleted, names, examples, comparison.digest())
 
 
 class _Comparison:

@@ -12,38 +12,38 @@ from sqlglot import exp
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes import tables
-from planner.writes.effects import Doubt, find_doubt
-from planner.writes.script import Script
-from planner.writes.sql import Check, Step, Tree
+from planner.writes.row_counts import RowSkipping, find_doubt
+from planner.writes.script import LoadScript
+from planner.writes.sql import LoadCheck, LoadStep, Tree
 from planner.writes.upkeep import find_lacking_identity
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError, Session
-from workbench.runtime.writing.effects import execute_wholly
-from workbench.runtime.writing.misfits import Stream, for_loading, in_users_names, refusal, shown
-from workbench.runtime.writing.target import Target
+from workbench.runtime.writing.row_counts import execute_wholly
+from workbench.runtime.writing.target import TargetWrite
+from workbench.runtime.writing.value_checks import Stream, for_loading, in_users_names, refusal, shown
 
 _ENGINE_DISABLED = ("3161", "1286", "1290")  # the errors of MySQL and MariaDB
 
 
-class Staging:
-    def __init__(self, target: Target, session: Session, dialect: Dialect, query: exp.Query | None = None) -> None:
+class StagedLoad:
+    def __init__(self, target: TargetWrite, session: Session, dialect: Dialect, query: exp.Query | None = None) -> None:
         self.target, self.session, self.dialect, self.query = target, session, dialect, query
         self.stem = f"workbench_{secrets.token_hex(6)}"
         self.is_checked = self._is_narrow = False
 
     @property
-    def script(self) -> Script:
-        return Script(self.target.load, self.dialect, self.stem, self._is_narrow)
+    def script(self) -> LoadScript:
+        return LoadScript(self.target.load, self.dialect, self.stem, self._is_narrow)
 
     @cached_property
-    def doubt(self) -> Doubt:
+    def doubt(self) -> RowSkipping:
         """What may keep the server from changing the target's rows as it is told."""
         load = self.target.load
         query = find_doubt(load.table.path, self.dialect)
         is_asked = load.verifies_counts and not (load.is_new or load.is_ledger)
-        doubt = Doubt(self.fetch(query)[0][0]) if query and is_asked else Doubt.NONE
+        doubt = RowSkipping(self.fetch(query)[0][0]) if query and is_asked else RowSkipping.NONE
         # An append may write rows that its user cannot read, and an INSERT that a policy refuses is an error.
-        return Doubt.SKIPPING if doubt is Doubt.HIDING and load.mode == "append" else doubt
+        return RowSkipping.SKIPPING if doubt is RowSkipping.HIDING and load.mode == "append" else doubt
 
     @cached_property
     def lacks_replica_identity(self) -> bool:
@@ -67,7 +67,7 @@ class Staging:
 
     def fill(self, statement: Tree) -> None:
         settings = tables.favour_lookups(self.script.dialect) if self.target.load.looks_up else []
-        self.run([*map(Step, settings), Step(statement, ("rows",))])
+        self.run([*map(LoadStep, settings), LoadStep(statement, ("rows",))])
         if isinstance(statement, exp.Create):  # which tells no count
             self.target.tally["rows"] = self.fetch(self.script.count_staged())[0][0]
 
@@ -79,19 +79,19 @@ class Staging:
                 self.run(self.script.prepare())
             self.is_checked = True
 
-    def run(self, steps: Iterable[Step | Check | Tree | None]) -> None:
+    def run(self, steps: Iterable[LoadStep | LoadCheck | Tree | None]) -> None:
         with self.target.blamed(), in_users_names(self):
             for step in filter(None, steps):
-                if isinstance(step, Check):
+                if isinstance(step, LoadCheck):
                     self._verify(step)
                     continue
-                changed = self._execute(step.statement if isinstance(step, Step) else step)
-                self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, Step) else (), changed))
+                changed = self._execute(step.statement if isinstance(step, LoadStep) else step)
+                self.target.tally.update(dict.fromkeys(step.counts if isinstance(step, LoadStep) else (), changed))
 
-    def change(self, steps: Iterable[Step | Check]) -> None:
+    def change(self, steps: Iterable[LoadStep | LoadCheck]) -> None:
         """Runs the steps of a load mode, and makes sure that those which count rows change all that they must."""
         for step in steps:
-            if isinstance(step, Step) and step.counts and self.doubt:
+            if isinstance(step, LoadStep) and step.counts and self.doubt:
                 with self.target.blamed():
                     changed = execute_wholly(step.statement, self.script, self.doubt, self._execute, self.fetch)
                 self.target.tally.update(dict.fromkeys(step.counts, changed))
@@ -118,7 +118,7 @@ class Staging:
     def _execute(self, statement: Tree) -> int:
         return self.session.execute(self._logged(statement))
 
-    def _verify(self, check: Check) -> None:
+    def _verify(self, check: LoadCheck) -> None:
         for row in self.fetch(check.query.limit(1)):
             example = ", ".join(f"{label} = {shown(value)}" for label, value in zip(check.labels, row, strict=False))
             raise RunError(f"{check.message}: {example}" if example else check.message, check.fix)

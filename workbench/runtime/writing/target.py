@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Protocol
 from sqlglot import exp
 
 from planner.diagnostics import Problem
-from planner.writes.load import Entry, Load, Misfit
-from planner.writes.turns import Claim
+from planner.writes.load import LedgerEntry, Load, ValueCheck
+from planner.writes.lock_requests import LockRequest
 from workbench.base.errors import Canceled, RunError
 from workbench.base.events import Listener, Message, Path, Progress
 from workbench.plugin.connector import Reader, Relay
 from workbench.runtime.execution.results import Counts
-from workbench.runtime.writing.misfits import Stream
-from workbench.runtime.writing.review import Review, Stored
+from workbench.runtime.writing.review import HeldReview, Stored
+from workbench.runtime.writing.value_checks import Stream
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,22 +29,22 @@ Requirement = Callable[[Reader], object]  # raises if the database's rows do not
 
 
 @dataclass(eq=False)
-class Target:
+class TargetWrite:
     operator: str
     load: Load
     listener: Listener
     path: Path
-    reviewed: Review | None = None  # what it was shown to do, when it was held
+    reviewed: HeldReview | None = None  # what it was shown to do, when it was held
     verify: Requirement | None = None  # that the sources of its query hold values of their types
     tally: Counter[str] = field(default_factory=Counter)
-    outgrown: list[Misfit] = field(default_factory=list)  # the columns to widen
+    outgrown: list[ValueCheck] = field(default_factory=list)  # the columns to widen
 
     def __post_init__(self) -> None:
         self._planned = self.load
 
     @property
-    def claim(self) -> Claim:
-        return Claim(self.load.connection, self.load.entity)
+    def claim(self) -> LockRequest:
+        return LockRequest(self.load.connection, self.load.entity)
 
     @property
     def counts(self) -> Counts:
@@ -120,23 +120,23 @@ class Transaction(Protocol):
     """The targets on one connection, which commit together."""
 
     @property
-    def targets(self) -> Sequence[Target]: ...
+    def targets(self) -> Sequence[TargetWrite]: ...
 
-    def stage(self, target: Target, rows: exp.Query | Stream, sole: bool) -> None: ...
+    def stage(self, target: TargetWrite, rows: exp.Query | Stream, sole: bool) -> None: ...
 
-    def lock(self, entries: Sequence[Entry]) -> None:
+    def lock(self, entries: Sequence[LedgerEntry]) -> None:
         """Keeps out the other runs that write the same ledger streams, folder or database file."""
 
     def check(self, requirements: Sequence[Requirement] = ()) -> None:
         """Finishes staging, and checks the rows. The requirements see what the staged queries see."""
 
-    def touched(self, target: Target) -> Stored | None:
+    def touched(self, target: TargetWrite) -> Stored | None:
         """The stored rows that decide what the target's load does."""
 
-    def apply(self, entries: Sequence[Entry]) -> None:
+    def apply(self, entries: Sequence[LedgerEntry]) -> None:
         """Does all that can fail, and shows none of it to others."""
 
     def commit(self) -> None: ...
 
-    def abandon(self, keep: Sequence[Target] = ()) -> None:
+    def abandon(self, keep: Sequence[TargetWrite] = ()) -> None:
         """Undoes all since the last commit. The targets in `keep` can still be published."""

@@ -15,21 +15,21 @@ from planner.columns.column import Column
 from planner.relations import Write
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
-from planner.writes.load import Entry, Load
+from planner.writes.load import LedgerEntry, Load
 from workbench.base.errors import Canceled, InDoubt, RunError, WorkbenchError
 from workbench.base.events import Finished, Message, Started, ignore
 from workbench.plugin.connector import Database, Session
 from workbench.runtime.execution.results import Counts
 from workbench.runtime.writing.busy_sources import SourceIsBusy
 from workbench.runtime.writing.database import DatabaseTransaction
-from workbench.runtime.writing.misfits import Stream, opened, screened
+from workbench.runtime.writing.held_runs import HeldManifest, HeldRunStore
+from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
 from workbench.runtime.writing.order import turn_to_apply, turn_to_commit
-from workbench.runtime.writing.receipts import COMMITTED, COMMITTING, Receipts
-from workbench.runtime.writing.review import Review, review
-from workbench.runtime.writing.spool import Manifest, Spool
-from workbench.runtime.writing.target import Requirement, Target, Transaction
-from workbench.runtime.writing.turns import Turns
+from workbench.runtime.writing.receipts import COMMITTED, COMMITTING, CommitReceipts
+from workbench.runtime.writing.review import HeldReview, review
+from workbench.runtime.writing.target import Requirement, TargetWrite, Transaction
+from workbench.runtime.writing.value_checks import Stream, checked_rows, opened
 
 if TYPE_CHECKING:
     from workbench.connectors.files.staging import StagedFiles
@@ -50,7 +50,7 @@ class Writer:
 
     def __init__(
         self,
-        turns: Turns,
+        turns: TargetLocks,
         run_id: str,
         sole: bool = False,
         options: WriteOptions | None = None,
@@ -60,10 +60,10 @@ class Writer:
         self.options = options or WriteOptions()
         self.sole = sole and not (self.options.hold or self.options.entries)
         self.notes: list[str] = []
-        self.held: list[Review] | None = None
+        self.held: list[HeldReview] | None = None
         self.keeps_rejects = not self.options.hold
-        self._spool = Spool(turns.state_dir, run_id)
-        self._receipts = Receipts(turns.state_dir, self.options.receipt or run_id, self.path)
+        self._spool = HeldRunStore(turns.state_dir, run_id)
+        self._receipts = CommitReceipts(turns.state_dir, self.options.receipt or run_id, self.path)
         self._resources = ExitStack()
         self._pending: dict[str, Transaction] = {}  # by the system's identity
         self._requirements: dict[Transaction, list[Requirement]] = {}
@@ -117,7 +117,7 @@ class Writer:
         """Rows that a cluster has put beside their target already. They cannot be held."""
         if isinstance(staged, exp.Query):
             return self.stage_load(write.operator, write.load, staged)
-        target = Target(write.operator, write.load, self.listener, (*self.path, write.operator))
+        target = TargetWrite(write.operator, write.load, self.listener, (*self.path, write.operator))
         if self._starts(target):
             cast("FolderTransaction", self._transaction(write.load.connection)).adopt(target, staged)
         return None
@@ -127,11 +127,11 @@ class Writer:
         operator: str,
         load: Load,
         rows: exp.Query | Stream,
-        reviewed: Review | None = None,
+        reviewed: HeldReview | None = None,
         verify: Requirement | None = None,
     ) -> None:
         listener = ignore if load.is_ledger else self.listener
-        target = Target(operator, load, listener, (*self.path, operator), reviewed, verify)
+        target = TargetWrite(operator, load, listener, (*self.path, operator), reviewed, verify)
         if not self._starts(target):
             return
         try:
@@ -197,14 +197,14 @@ class Writer:
                 key = (target.operator, target.load.connection)
                 spooled = next(each for each in self._spool.targets if (each.operator, each.load.connection) == key)
                 if not target.load.is_ledger:
-                    arriving = screened(target.load, self._spool.rows(spooled), [])
+                    arriving = checked_rows(target.load, self._spool.rows(spooled), [])
                     with target.blamed():
                         found = review(target.operator, target.load, arriving, transaction.touched(target))
                     spooled = replace(spooled, review=found)
                 held.append(spooled)
                 target.listener(Finished(target.path, "HELD", target.counts.rows))
             transaction.abandon()
-        self._spool.save(Manifest(tuple(held), self.options.entries))
+        self._spool.save(HeldManifest(tuple(held), self.options.entries))
         self.held = [target.review for target in held if target.review]
 
     def _leave_out_those_ahead(self) -> None:
@@ -216,21 +216,21 @@ class Writer:
                 target.listener(Finished(target.path, "SKIPPED"))
             transaction.abandon()
 
-    def _entries(self, transaction: Transaction) -> list[Entry]:
+    def _entries(self, transaction: Transaction) -> list[LedgerEntry]:
         loads = [target.load for target in transaction.targets]
         is_only_rejects = all(load.holds_rejects for load in loads)
         own = {None, *(load.connection for load in loads)}
         given = () if is_only_rejects else (entry for entry in self.options.entries if entry.connection in own)
         return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.entries)]))
 
-    def _starts(self, target: Target) -> bool:
+    def _starts(self, target: TargetWrite) -> bool:
         if self._was_published(target):
             return False
         title = f"{target.load.mode} {target.load.connection}: {target.load.entity}"
         target.listener(Started(target.path, "target", title, (target.operator,)))
         return True
 
-    def _was_published(self, target: Target) -> bool:
+    def _was_published(self, target: TargetWrite) -> bool:
         state = self._receipts.states.get(target.operator if not target.load.is_ledger else "")
         if state == COMMITTING and target.load.mode == "append":
             message = f"the last attempt stopped while it committed '{target.load.entity}', so the rows may be there"
@@ -277,6 +277,6 @@ class Writer:
             self.listener(Message(self.path, f"the rejected rows could not be kept: {error}", "warning"))
             transaction.abandon()
 
-    def _note(self, target: Target, text: str) -> None:
+    def _note(self, target: TargetWrite, text: str) -> None:
         self.notes.append(f"{target.operator}: {text}")
         self.listener(Message(target.path, text, "drift"))

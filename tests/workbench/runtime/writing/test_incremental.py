@@ -5,8 +5,9 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from planner.writes.load import LedgerEntry
 from tests.support.loads import also_from_spark, changes, places, widely
-from workbench.runtime.writing.ledger import Entry, Ledger, LedgerConflict
+from workbench.runtime.writing.ledger import Ledger, LedgerConflict
 
 EVENTS = {"id": "int primary key", "at": "timestamp_ntz"}
 local = places("streamed", kinds=("sqlite",))
@@ -236,11 +237,22 @@ def test_the_ledger_changes_only_what_is_as_it_was_read(loads):
     connectors = loads.workspace.runtime().connectors
     for ledger in map(Ledger, (connectors["db"], connectors["out"])):
         assert ledger.read("files") == {}
-        ledger.record([Entry("files", "a's\\.csv", "1"), Entry("files", "A'S\\.csv", "2"), Entry("other", "a", "3")])
-        for stale in (Entry("files", "a's\\.csv", "9"), Entry("files", "a's\\.csv", "9", previous="0")):
+        ledger.record(
+            [
+                LedgerEntry("files", "a's\\.csv", "1"),
+                LedgerEntry("files", "A'S\\.csv", "2"),
+                LedgerEntry("other", "a", "3"),
+            ]
+        )
+        for stale in (LedgerEntry("files", "a's\\.csv", "9"), LedgerEntry("files", "a's\\.csv", "9", previous="0")):
             with pytest.raises(LedgerConflict):
-                ledger.record([Entry("files", "b", "9"), stale])
-        ledger.record([Entry("files", "a's\\.csv", "4", previous="1"), Entry("files", "A'S\\.csv", None, previous="2")])
+                ledger.record([LedgerEntry("files", "b", "9"), stale])
+        ledger.record(
+            [
+                LedgerEntry("files", "a's\\.csv", "4", previous="1"),
+                LedgerEntry("files", "A'S\\.csv", None, previous="2"),
+            ]
+        )
         ledger.forget("other")
         assert (ledger.read("files"), ledger.read("other")) == ({"a's\\.csv": "4"}, {})
 

@@ -4,10 +4,11 @@ import shutil
 
 import pytest
 
+from planner.writes.load import LedgerEntry
 from tests.workbench.jobs.feeds.conftest import ORDERS
 from workbench.connectors.files.connector import FilesConnector
 from workbench.connectors.files.snapshots import Snapshots
-from workbench.runtime.writing.ledger import Entry, Ledger
+from workbench.runtime.writing.ledger import Ledger
 
 pytestmark = pytest.mark.slow
 
@@ -97,7 +98,7 @@ def test_the_receipts_of_the_first_release_still_count(feed):
             "file": (file.modified, file.modified),
         }.get(scheme, (file.modified, folder.digest(file.path)))
         receipt = f"{file.size} {modified} {digest} 1 2999-01-01T00:00:00+00:00"
-        Ledger(connectors["shop"]).record([Entry("feed old_in-1 into orders", file.path, receipt)])
+        Ledger(connectors["shop"]).record([LedgerEntry("feed old_in-1 into orders", file.path, receipt)])
     feed.database.execute("INSERT INTO orders VALUES (1), (5)")
     folder.move("in/orders.csv", "done/orders.csv")
     feed.deliver(2)

@@ -13,17 +13,17 @@ from sqlglot import exp
 
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
-from planner.writes.load import Field, Load, Misfit
+from planner.writes.load import Load, MappedColumn, ValueCheck
+from planner.writes.merge_sql import MergeSql
 from planner.writes.modes import MISFIT
-from planner.writes.script import Script
-from planner.writes.sides import Sides
+from planner.writes.script import LoadScript
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError, Relay
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from workbench.runtime.writing.staging import Staging
+    from workbench.runtime.writing.staging import StagedLoad
 
 _LONGEST_SHOWN = 60
 _CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this code.
@@ -42,12 +42,12 @@ def opened(rows: Stream) -> pa.RecordBatchReader:
     return rows.read() if isinstance(rows, Relay) else rows
 
 
-def for_loading(load: Load, rows: Stream, found: list[Misfit]) -> Stream:
+def for_loading(load: Load, rows: Stream, found: list[ValueCheck]) -> Stream:
     """Rows that need no look stay unread, so that two databases of a kind can pass them on undecoded."""
-    return screened(load, rows, found) if load.misfits else rows
+    return checked_rows(load, rows, found) if load.misfits else rows
 
 
-def screened(load: Load, rows: Stream, found: list[Misfit]) -> pa.RecordBatchReader:
+def checked_rows(load: Load, rows: Stream, found: list[ValueCheck]) -> pa.RecordBatchReader:
     """The stream without its misfit columns. Those that a wider column mends are added to `found`; others raise."""
     import pyarrow as pa
 
@@ -80,7 +80,7 @@ def _naming_subjects(batches: pa.RecordBatchReader, load: Load) -> Iterator[pa.R
 
 
 @contextmanager
-def in_users_names(staging: Staging) -> Iterator[None]:
+def in_users_names(staging: StagedLoad) -> Iterator[None]:
     """Makes an error about a value name the target's column, where it names a staging table's column or none."""
     try:
         yield
@@ -92,7 +92,7 @@ def in_users_names(staging: Staging) -> Iterator[None]:
         raise
 
 
-def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
+def _may_be_of_a_value(code: str, message: str, staging: StagedLoad) -> bool:
     """The search may run the flow's query again, so it is left out where no column can have refused a value."""
     fields, types = staging.target.load.fields, staging.dialect.types
     if MISFIT in message or any(f"column '{field.target.name}'" in message for field in fields):
@@ -102,7 +102,7 @@ def _may_be_of_a_value(code: str, message: str, staging: Staging) -> bool:
     return bool(_BAD_VALUE.fullmatch(code)) and (code == _CHECK_VIOLATION or not is_plain)
 
 
-def _renamed(message: str, staging: Staging) -> str:
+def _renamed(message: str, staging: StagedLoad) -> str:
     script = staging.script
     names = {script.names[field.column]: field.target.name for field in script.load.fields}
     for name in names.values():  # MariaDB checks a JSON column by a constraint of the column's name.
@@ -114,13 +114,13 @@ def _renamed(message: str, staging: Staging) -> str:
     )
 
 
-def _refusal_by_column(staging: Staging) -> str | None:
+def _refusal_by_column(staging: StagedLoad) -> str | None:
     """Finds the column whose values the database refuses, by writing half of the columns at a time to a blank copy."""
     load, session, dialect = staging.target.load, staging.session, staging.dialect
-    script = Script(load, dialect, f"{staging.stem}_again") if staging.query else staging.script
-    sides, numbers = Sides(load, dialect, script.staging, script.names), count()
+    script = LoadScript(load, dialect, f"{staging.stem}_again") if staging.query else staging.script
+    sides, numbers = MergeSql(load, dialect, script.staging, script.names), count()
 
-    def failure(fields: Sequence[Field]) -> str | None:
+    def failure(fields: Sequence[MappedColumn]) -> str | None:
         copy, values = f"{staging.stem}_{next(numbers)}", sides.values(fields)
         blank = sql.select([sides.stored(field.target) for field in fields], sides.target(), exp.convert(1).eq(0))
         session.keep(copy, to_sql(blank, dialect))
@@ -144,7 +144,7 @@ def _refusal_by_column(staging: Staging) -> str | None:
     return None
 
 
-def refusal(misfit: Misfit, value: Any) -> RunError:
+def refusal(misfit: ValueCheck, value: Any) -> RunError:
     subject = f"column '{misfit.subject}': {shown(value)} " if misfit.subject else ""
     return RunError(subject + misfit.complaint, misfit.fix)
 

@@ -11,13 +11,13 @@ from planner.writes.sql import Tree
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Message
 from workbench.plugin.connector import DatabaseError
-from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.staging import StagedLoad
 
 _TIMED_OUT = ("55P03", "1205")
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 0.5  # in seconds
 
 
-def run_giving_way(staging: Staging, statement: Tree, cancellation: Cancellation) -> None:
+def run_giving_way(staging: StagedLoad, statement: Tree, cancellation: Cancellation) -> None:
     target, wait = staging.target, _FIRST_WAIT
     while True:
         before, after, undo = tables.waiting_briefly(wait, staging.dialect)
@@ -35,7 +35,7 @@ def run_giving_way(staging: Staging, statement: Tree, cancellation: Cancellation
         wait = min(2 * wait, _LONGEST_WAIT)
 
 
-def lock_out_readers(stagings: Sequence[Staging], cancellation: Cancellation) -> None:
+def lock_out_readers(stagings: Sequence[StagedLoad], cancellation: Cancellation) -> None:
     """Where a change keeps its lock until the commit, takes the locks of all the tables to change in one attempt."""
     paths = [staging.target.load.table.path for staging in stagings if not staging.target.load.table.is_foreign]
     if paths and (statements := tables.lock_for_altering(paths, stagings[0].dialect)):

@@ -21,7 +21,7 @@ from planner.sql.native_types import NativeTypes, cast, function
 from planner.types import STRING, Kind
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
-from planner.writes.load import Field, Load, Stamp
+from planner.writes.load import Load, MappedColumn, OrderColumn
 from planner.writes.sql import Tree
 
 _COMPARISONS: dict[str, type[exp.Binary]] = {"<": exp.LT, "=": exp.EQ, ">": exp.GT}
@@ -29,12 +29,12 @@ NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their t
 
 
 @dataclass(frozen=True)
-class Sides:
+class MergeSql:
     load: Load
     dialect: Dialect
     rows: str | exp.Query  # a staging table, or a query
     names: Mapping[Column, str]  # of the arriving columns there
-    copy: "Sides | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
+    copy: "MergeSql | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
     cycle: tuple[Table, ...] = ()  # the tables that are overwritten together, since they refer to each other
 
     @cached_property
@@ -46,7 +46,7 @@ class Sides:
         return self.load.table.path
 
     @property
-    def searched(self) -> "Sides":
+    def searched(self) -> "MergeSql":
         """Where to look up arriving keys."""
         return self.copy or self
 
@@ -66,7 +66,7 @@ class Sides:
     def source(self) -> Tree:
         return sql.table([self.rows], NEW) if isinstance(self.rows, str) else sql.subquery(self.rows.copy(), NEW)
 
-    def over(self, rows: str | exp.Query) -> "Sides":
+    def over(self, rows: str | exp.Query) -> "MergeSql":
         return replace(self, rows=rows)
 
     def stored(self, column: TableColumn) -> exp.Column:
@@ -78,14 +78,14 @@ class Sides:
     def arriving(self, column: Column) -> exp.Column:
         return sql.column(NEW, self.names[column])
 
-    def value(self, field: Field) -> Tree:
+    def value(self, field: MappedColumn) -> Tree:
         value: exp.Expression = self.arriving(field.column)
         if field.is_retyped and self.types.holds(field.column.type):
             value = function("TO_JSON", value) if field.target.type == STRING else value
             value = cast(value, self.types.declaration(field.target.type))
         return self.types.restore(value, field.target)
 
-    def values(self, fields: Iterable[Field]) -> dict[str, Tree]:
+    def values(self, fields: Iterable[MappedColumn]) -> dict[str, Tree]:
         return {field.target.name: self.value(field) for field in fields}
 
     def insert(self, names: Iterable[str], rows: Tree) -> Tree:
@@ -104,14 +104,14 @@ class Sides:
     def same_key(self) -> Tree:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
 
-    def differs(self, fields: Iterable[Field]) -> Tree:
+    def differs(self, fields: Iterable[MappedColumn]) -> Tree:
         return sql.any_of(sql.distinct(self.exact(f), self.as_read(f), self.dialect) for f in fields)
 
     def newest_first(self, column: Column) -> list[exp.Ordered]:
         loose = replace(column, native=None)
         return Renderer(self.dialect, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
 
-    def is_older(self, stamps: Sequence[Stamp]) -> Tree:
+    def is_older(self, stamps: Sequence[OrderColumn]) -> Tree:
         """Whether the arriving row comes before the stored one. A null comes first. The answer is never null."""
         answer = exp.case()
         for stamp in stamps:
@@ -124,7 +124,7 @@ class Sides:
             answer.when(self.compare(">", stamp), exp.convert(0), copy=False)
         return answer.else_(exp.convert(0)).eq(1)
 
-    def stamped(self, stamp: Stamp) -> exp.Expression:
+    def stamped(self, stamp: OrderColumn) -> exp.Expression:
         """The stored value, as one of the arriving column's kind."""
         value: exp.Expression = self.read(stamp.target)
         is_spelt = stamp.target.type == STRING and stamp.column.type.is_numeric
@@ -132,7 +132,7 @@ class Sides:
             return cast(value, "DOUBLE" if stamp.column.type.is_floating else "DECIMAL(65, 20)")
         return cast(value, self.types.declaration(stamp.column.type)) if is_spelt else value
 
-    def compare(self, operator: str, stamp: Stamp) -> Tree:
+    def compare(self, operator: str, stamp: OrderColumn) -> Tree:
         """The arriving value against the stored one."""
         target, value = stamp.target, self.arriving(stamp.column)
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
@@ -219,7 +219,7 @@ class Sides:
         inner = self.looked_up() if self.is_indexed else None
         return sql.update_from(self.dialect, self.path, values, self.source(), self.same_key(), where, inner)
 
-    def _is_plain(self, field: Field) -> bool:
+    def _is_plain(self, field: MappedColumn) -> bool:
         native = field.target.native
         is_adoptable = self.dialect.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
         is_searchable = field.target.type != STRING or not native or native.exact_text or is_adoptable
@@ -227,11 +227,11 @@ class Sides:
             bool(is_searchable) and self.read(field.target) == self.stored(field.target)
         )
 
-    def is_converted(self, field: Field) -> bool:
+    def is_converted(self, field: MappedColumn) -> bool:
         """SQLite's `restore` only changes a spelling, which `read` changes back."""
         return self.dialect.name != "sqlite" and self.value(field) != self.arriving(field.column)
 
-    def _same(self, field: Field) -> Tree:
+    def _same(self, field: MappedColumn) -> Tree:
         if self.is_converted(field):
             return exp.EQ(this=self.stored(field.target), expression=self.value(field))
         if field.target.type != STRING:
@@ -240,13 +240,13 @@ class Sides:
         trees = {stored: self.read(field.target), arriving: self.arriving(field.column)}
         return Renderer(self.dialect, trees.__getitem__).condition(call("=", Ref(stored), Ref(arriving)))
 
-    def exact(self, field: Field) -> Tree:
+    def exact(self, field: MappedColumn) -> Tree:
         if field.target.type != STRING:
             return self.read(field.target)  # type: ignore[no-any-return]
         stored = Column("", STRING, native=field.target.native)
         return Renderer(self.dialect, lambda _: self.read(field.target)).key(Ref(stored))
 
-    def as_read(self, field: Field) -> Tree:
+    def as_read(self, field: MappedColumn) -> Tree:
         """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None

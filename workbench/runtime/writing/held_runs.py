@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter
 
 from planner.diagnostics import Diagnostic
-from planner.writes.load import Entry, Load
+from planner.writes.load import LedgerEntry, Load
 from workbench.base.durable import flush, replace_file
 from workbench.base.errors import DefinitionError, RunError
 from workbench.plugin.dialects import dialect_named
-from workbench.runtime.writing.review import Review
+from workbench.runtime.writing.review import HeldReview
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,17 +32,17 @@ class HeldTarget:
     operator: str
     load: Load
     file: int
-    review: Review | None = None
+    review: HeldReview | None = None
 
 
 @dataclass(frozen=True)
-class Manifest:
+class HeldManifest:
     targets: tuple[HeldTarget, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[LedgerEntry, ...]
     format: int = FORMAT
 
 
-class Spool:
+class HeldRunStore:
     def __init__(self, state_dir: Path, run_id: str) -> None:
         self.folder = state_dir / "held" / run_id
         self.targets: list[HeldTarget] = []
@@ -65,11 +65,11 @@ class Spool:
 
         return pa.ipc.open_stream(pa.OSFile(str(self._file(target))))
 
-    def save(self, manifest: Manifest) -> None:
+    def save(self, manifest: HeldManifest) -> None:
         with self._writing():
             for target in manifest.targets:
                 flush(self._file(target))
-            stored = TypeAdapter(Manifest).dump_python(manifest, mode="json")
+            stored = TypeAdapter(HeldManifest).dump_python(manifest, mode="json")
             for target, entry in zip(manifest.targets, stored["targets"], strict=True):
                 dialect, server = target.load.dialect, entry["load"].pop("dialect")
                 entry["load"]["engine"] = dialect and {"name": dialect.name, **server}
@@ -78,7 +78,7 @@ class Spool:
             if not (other / self._manifest.name).exists() and time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(other, ignore_errors=True)
 
-    def read(self) -> Manifest:
+    def read(self) -> HeldManifest:
         stored = json.loads(self._manifest.read_bytes())
         if (format := stored["format"]) > FORMAT:
             message = f"the held run has format {format}, and this release reads up to {FORMAT}"
@@ -88,7 +88,7 @@ class Spool:
             load["dialect"] = server and dialect_named(
                 server["name"], tuple(server["version"]), frozenset(server["traits"])
             )
-        return TypeAdapter(Manifest).validate_python(stored)
+        return TypeAdapter(HeldManifest).validate_python(stored)
 
     def discard(self) -> None:
         self._manifest.unlink(missing_ok=True)

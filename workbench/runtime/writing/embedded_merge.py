@@ -16,14 +16,14 @@ from planner.formats import AS_JSON, JSON_TEXT
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql, tables
-from planner.writes.destination import stored_reading
+from planner.writes.target_table import stored_reading
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.duckdb.session import DuckDbSession
 from workbench.runtime.writing.review import Stored
-from workbench.runtime.writing.staging import Staging
-from workbench.runtime.writing.target import Target
+from workbench.runtime.writing.staging import StagedLoad
+from workbench.runtime.writing.target import TargetWrite
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -33,12 +33,12 @@ if TYPE_CHECKING:
 _OLD = "workbench_old"
 
 
-class Rewrite:
-    def __init__(self, target: Target, folder: FilesConnector, cancellation: Cancellation) -> None:
+class EmbeddedMerge:
+    def __init__(self, target: TargetWrite, folder: FilesConnector, cancellation: Cancellation) -> None:
         self.folder, self.cancellation = folder, cancellation
         self.session = DuckDbSession(connect_embedded())
         self.session.cancellation = cancellation
-        self.staging = Staging(target, self.session, DUCKDB)
+        self.staging = StagedLoad(target, self.session, DUCKDB)
         self.columns = [Column(each.name, each.type, native=each.native) for each in target.load.table.columns]
         self._is_read = False
 

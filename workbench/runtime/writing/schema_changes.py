@@ -10,29 +10,29 @@ from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect
 from planner.writes import tables, upkeep, widening
 from planner.writes.load import Load
-from planner.writes.maker import commented
+from planner.writes.ownership import commented
 from planner.writes.sql import Tree
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Message
-from workbench.runtime.writing.giving_way import lock_out_readers, run_giving_way
-from workbench.runtime.writing.staging import Staging
+from workbench.runtime.writing.lock_waits import lock_out_readers, run_giving_way
+from workbench.runtime.writing.staging import StagedLoad
 
 
-class Definitions:
+class SchemaChanger:
     def __init__(self, dialect: Dialect, cancellation: Cancellation) -> None:
         self.dialect, self._cancellation = dialect, cancellation
-        self._stagings: Sequence[Staging] = ()
-        self._last: list[tuple[Staging, list[Tree]]] = []
+        self._stagings: Sequence[StagedLoad] = ()
+        self._last: list[tuple[StagedLoad, list[Tree]]] = []
         self.left_behind: list[tuple[str, ...]] = []  # new tables that a rollback does not remove
-        self._unnamed: tuple[Staging, tuple[str, ...]] | None = None
+        self._unnamed: tuple[StagedLoad, tuple[str, ...]] | None = None
 
-    def lock(self, stagings: Sequence[Staging]) -> None:
+    def lock(self, stagings: Sequence[StagedLoad]) -> None:
         """Comes before the transaction's other locks, so that other programs go on writing while it waits."""
         altered = [each for each in stagings if each.target.changes or each.lacks_replica_identity]
         lock_out_readers(altered, self._cancellation)
 
-    def define(self, stagings: Sequence[Staging], alone: bool) -> None:
+    def define(self, stagings: Sequence[StagedLoad], alone: bool) -> None:
         """A new table that commits `alone` can be filled under another name, so that even a crash leaves none."""
         self._stagings = stagings
         shapes: dict[tuple[str, ...], Table] = {}
@@ -65,7 +65,7 @@ class Definitions:
         for staging in () if tables.rolls_back_ddl(self.dialect) else self._stagings:  # A failed run keeps the values.
             self._alter(staging, tables.drop_columns(staging.target.load, self.dialect))
 
-    def _create(self, staging: Staging, alone: bool) -> None:
+    def _create(self, staging: StagedLoad, alone: bool) -> None:
         target, path = staging.target, staging.target.load.table.path
         if not tables.rolls_back_ddl(self.dialect):
             with suppress(RunError):  # Oracle has no IF EXISTS
@@ -83,7 +83,7 @@ class Definitions:
         self._last.append((staging, keys))
         self.left_behind += [] if tables.rolls_back_ddl(self.dialect) else [path]
 
-    def _grow(self, staging: Staging) -> None:
+    def _grow(self, staging: StagedLoad) -> None:
         target, table = staging.target, staging.target.load.table
         self._alter(staging, tables.add_columns(target.load, self.dialect))
         if tables.rolls_back_ddl(self.dialect):
@@ -100,14 +100,14 @@ class Definitions:
             self._alter(staging, widening.widen(table.path, old, misfit.wider, definition, self.dialect))
             target.load = widening.widened(target.load, old, misfit.wider, self.dialect)
 
-    def _alter(self, staging: Staging, statements: Sequence[Tree]) -> None:
+    def _alter(self, staging: StagedLoad, statements: Sequence[Tree]) -> None:
         if tables.rolls_back_ddl(self.dialect):  # whose tables `lock` has locked
             staging.run(statements)
             return
         for statement in statements:
             run_giving_way(staging, statement, self._cancellation)
 
-    def _move_sequences(self, staging: Staging) -> None:
+    def _move_sequences(self, staging: StagedLoad) -> None:
         target, query = staging.target, upkeep.find_sequences(staging.target.load, self.dialect)
         with target.blamed():
             for column, sequence, rises, least, most, is_allowed in staging.fetch(query) if query else ():

@@ -10,7 +10,7 @@ from planner.writes import sql
 from planner.writes.sql import Tree
 
 
-class Doubt(IntEnum):
+class RowSkipping(IntEnum):
     """What may come between a statement and a table's rows."""
 
     NONE = 0

@@ -16,14 +16,14 @@ from planner.writes.locks import has_named_locks
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class LockRequest:
     """A table or file that a run is going to write."""
 
     connection: str
     entity: str
 
 
-def claims(flow: Flow, facts: Facts, bindings: Bindings) -> list[Claim]:
+def lock_requests(flow: Flow, facts: Facts, bindings: Bindings) -> list[LockRequest]:
     """The targets that must be the run's alone while it reads. A wrong operator is left for lowering to report."""
     lowering = Lowering(flow, facts, bindings)
     ends = {name: lowering.filled_in(name) for name in flow.operators}
@@ -33,11 +33,11 @@ def claims(flow: Flow, facts: Facts, bindings: Bindings) -> list[Claim]:
     targets = {name: target for name, target in targets.items() if target.connection in systems}
     if _only_adds_files(flow, sources, list(targets.values()), systems):
         return []
-    found = [Claim(target.connection, target.entity) for target in targets.values()]
+    found = [LockRequest(target.connection, target.entity) for target in targets.values()]
     if any(source.incremental or source.journal for source in sources):
         # The targets that a parameter names may share their source's state, so their runs take turns as well.
         written = ((target, getattr(flow.operators[name], "entity", target.entity)) for name, target in targets.items())
-        found += (Claim(target.connection, entity) for target, entity in written if entity != target.entity)
+        found += (LockRequest(target.connection, entity) for target, entity in written if entity != target.entity)
     return found
 
 

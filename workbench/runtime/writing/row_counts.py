@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlglot import exp
 
-from planner.writes.effects import Doubt, count_due
-from planner.writes.script import Script
+from planner.writes.row_counts import RowSkipping, count_due
+from planner.writes.script import LoadScript
 from planner.writes.sql import Tree
 from workbench.base.errors import RunError
 
@@ -18,8 +18,8 @@ _FIX = (
 
 def execute_wholly(
     statement: Tree,
-    script: Script,
-    doubt: Doubt,
+    script: LoadScript,
+    doubt: RowSkipping,
     execute: Callable[[Tree], int],
     fetch: Callable[[Tree], list[tuple[Any, ...]]],
 ) -> int:
@@ -34,11 +34,13 @@ def execute_wholly(
 
     due = count(count_due(statement))
     if not isinstance(statement, exp.Insert):
-        if execute(statement) == due and doubt < Doubt.REWRITING:
+        if execute(statement) == due and doubt < RowSkipping.REWRITING:
             return due
         done = due - count(count_due(statement))
     else:
-        if doubt is Doubt.SKIPPING:  # Counting a large table takes long, so the server's own count is tried first.
+        if (
+            doubt is RowSkipping.SKIPPING
+        ):  # Counting a large table takes long, so the server's own count is tried first.
             execute(exp.Command(this="SAVEPOINT workbench_count"))
             if execute(statement) == due:
                 return due

@@ -18,7 +18,7 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import split_name
 from planner.writes import locks
-from planner.writes.turns import Claim
+from planner.writes.lock_requests import LockRequest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Listener, Message, Path
@@ -40,7 +40,7 @@ class _Turn:
     is_shared: bool = False
 
 
-class Turns:
+class TargetLocks:
     """One run's turns. They last until it is left."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Turns:
     def __exit__(self, *error: Any) -> None:
         self._resources.__exit__(*error)
 
-    def take(self, claims: Sequence[Claim]) -> None:
+    def take(self, claims: Sequence[LockRequest]) -> None:
         """Waits for every target of the run. A second call does nothing."""
         if self._are_taken or not claims:
             return
@@ -77,7 +77,7 @@ class Turns:
             self._sessions[identity] = self._resources.enter_context(database.session(self.cancellation))
         return self._sessions[identity]
 
-    def _turns_of(self, claim: Claim) -> list[_Turn]:
+    def _turns_of(self, claim: LockRequest) -> list[_Turn]:
         connector = self.connectors[claim.connection]
         system, table = connector.system(), split_name(claim.entity) or ("",)
         if system.dialect and locks.has_named_locks(system.dialect):
@@ -88,7 +88,7 @@ class Turns:
         place = (system.identity, name.casefold())
         return [_Turn(place, partial(self._lock_file, claim, connector, name))]
 
-    def _on_server(self, claim: Claim, database: Database, dialect: Dialect, table: Sequence[str]) -> list[_Turn]:
+    def _on_server(self, claim: LockRequest, database: Database, dialect: Dialect, table: Sequence[str]) -> list[_Turn]:
         session = self.session(database, self._resources)
 
         def lock(path: Sequence[str], shared: bool) -> None:
@@ -109,7 +109,7 @@ class Turns:
                 written += (base for base in bases if base not in written)
         return turns
 
-    def _lock_file(self, claim: Claim, connector: Connector, name: str) -> None:
+    def _lock_file(self, claim: LockRequest, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""
         folder: FilePath | None = None
         if isinstance(connector, FileConnector):

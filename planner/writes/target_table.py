@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Destination:
+class TargetTable:
     target: TargetOperator
     dialect: Dialect | None  # None for files
     stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
@@ -160,7 +160,7 @@ class Destination:
         return replace(pair, loss=f"{describe(pair.source)} to {describe(target)}") if target and is_lossy else pair
 
 
-def find_destination(target: TargetOperator, facts: Facts) -> Destination:
+def find_target_table(target: TargetOperator, facts: Facts) -> TargetTable:
     try:
         system = facts[SystemOf(target.connection)]
     except Problem as problem:
@@ -172,7 +172,7 @@ def find_destination(target: TargetOperator, facts: Facts) -> Destination:
         stored = _stored_table(target, system.dialect, facts) if system.dialect else _stored_files(target, facts)
     except Problem as problem:
         raise problem if problem.diagnostic.field else problem.within("entity") from None
-    return Destination(target, system.dialect, stored)
+    return TargetTable(target, system.dialect, stored)
 
 
 def stored_reading(entity: str, format: FileFormat | None) -> Reading:

@@ -11,10 +11,10 @@ from planner.types import BIGINT
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in
 from planner.writes.last_seen import last_seen_sides
-from planner.writes.load import Field, Versioning
-from planner.writes.modes import Changes, departures, is_kept, refuse_emptying
-from planner.writes.sides import NEW, Sides
-from planner.writes.sql import Check, Step, Tree
+from planner.writes.load import MappedColumn, Versioning
+from planner.writes.merge_sql import NEW, MergeSql
+from planner.writes.modes import LoadPhases, departures, is_kept, refuse_emptying
+from planner.writes.sql import LoadCheck, LoadStep, Tree
 
 _END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # for a `valid_to` that takes no null
 _ENDS, _PLACE, _UNLIKE = "ends", "place", "unlike_stored"
@@ -23,8 +23,8 @@ _TOO_OLD = "a row is older than its key's current version, and the history does 
 
 
 @dataclass(frozen=True)
-class Versions:
-    sides: Sides
+class Scd2Sql:
+    sides: MergeSql
     versioning: Versioning
     table: str  # temporary: the versions to begin
 
@@ -33,7 +33,7 @@ class Versions:
         values = {self.sides.names[column]: column for column in self.sides.load.values}
         return values | {_ENDS: self.versioning.effective, _PLACE: Column(_PLACE, BIGINT)}
 
-    def checks(self) -> list[Step | Check]:
+    def checks(self) -> list[LoadStep | LoadCheck]:
         """Steps that stop the load at a row which comes too late. They change only the temporary table."""
         if self.sides.load.is_new:
             return []
@@ -41,13 +41,13 @@ class Versions:
             return [self._searching._refuse_going_back()]
         return [*self._refuse_rewriting_history(), *self._searching._refuse_late_changes()]
 
-    def changes(self) -> Changes:
+    def changes(self) -> LoadPhases:
         sides, versioning = self.sides, self.versioning
         write = self.checks()
         if versioning.is_dated and not sides.load.is_new:
             write += self._correct()
         write += [self._fill(self._searching._new_versions()), *self._date_first_versions()]
-        write += map(Step, tables.analyse(self.table, (), sides.dialect))
+        write += map(LoadStep, tables.analyse(self.table, (), sides.dialect))
         if not sides.load.is_new:
             write += [self._end_replaced(), *self._end_departed()]
         write.append(self._begin())
@@ -55,19 +55,19 @@ class Versions:
             write += self._take_last_rows()
         elif self._untracked and not sides.load.is_new:
             write.append(self._update_in_place(sides, is_kept(sides)))
-        return Changes(refuse_emptying(sides) if sides.load.missing != "keep" else [], write)
+        return LoadPhases(refuse_emptying(sides) if sides.load.missing != "keep" else [], write)
 
     @property
-    def _searching(self) -> "Versions":
+    def _searching(self) -> "Scd2Sql":
         """The same, looking for the current versions where they are found fastest."""
         return replace(self, sides=self.sides.searched)
 
     @property
-    def _untracked(self) -> list[Field]:
+    def _untracked(self) -> list[MappedColumn]:
         return [field for field in self.sides.load.other_fields if field.target.name not in self.versioning.tracked]
 
     @property
-    def _tracked(self) -> list[Field]:
+    def _tracked(self) -> list[MappedColumn]:
         return [field for field in self.sides.load.fields if field.target.name in self.versioning.tracked]
 
     def _effective(self) -> exp.Column:
@@ -86,27 +86,27 @@ class Versions:
         """An arriving row, for the temporary table."""
         return [*map(self.sides.arriving, self.sides.load.values), ends or exp.Null(), exp.convert(1)]
 
-    def _fill(self, rows: exp.Select) -> Step:
-        return Step(sql.insert([self.table], self.columns(), rows))
+    def _fill(self, rows: exp.Select) -> LoadStep:
+        return LoadStep(sql.insert([self.table], self.columns(), rows))
 
-    def _clear(self) -> Step:
-        return Step(sql.delete([self.table], None))
+    def _clear(self) -> LoadStep:
+        return LoadStep(sql.delete([self.table], None))
 
-    def _refusal(self, query: exp.Select, message: str, fix: str) -> Check:
-        return Check(query, message, fix, (*self.sides.load.key, self.versioning.valid_from.name))
+    def _refusal(self, query: exp.Select, message: str, fix: str) -> LoadCheck:
+        return LoadCheck(query, message, fix, (*self.sides.load.key, self.versioning.valid_from.name))
 
     def _is_change(self) -> Tree:
         differs, is_recent = self.sides.differs(self._tracked), self.sides.is_recent()
         return exp.and_(differs, is_recent) if is_recent else differs
 
-    def _refuse_going_back(self) -> Check:
+    def _refuse_going_back(self) -> LoadCheck:
         """A version that is dated by the run's start cannot follow one that begins later."""
         shown = [*self.sides.key(), self._effective()]
         is_late = sql.all_of(self._is_current(), self._begins() > self._effective(), self._is_change())
         fix = "If a run that began later has written it, run this one again."
         return self._refusal(self.sides.joined(shown, is_late), _TOO_OLD, fix)
 
-    def _refuse_rewriting_history(self) -> list[Step | Check]:
+    def _refuse_rewriting_history(self) -> list[LoadStep | LoadCheck]:
         """A row from before the current version is a repeat, which is skipped, or it contradicts what is stored.
 
         Pairing each such row with each version of its key would take the product of their numbers. So both are put
@@ -141,7 +141,7 @@ class Versions:
         fix = "Load versions in their order, or leave that row out."
         return [self._fill(late_rows(self._row())), self._refusal(query, _TOO_OLD, fix), self._clear()]
 
-    def _refuse_late_changes(self) -> list[Check]:
+    def _refuse_late_changes(self) -> list[LoadCheck]:
         """With A stored from January and seen again in March, B of February cannot simply become the current version.
 
         It is not known when A came back, unless the input brings the row of March again.
@@ -168,19 +168,19 @@ class Versions:
         fix = "Load it together with that key's later rows, or leave it out."
         return [self._refusal(query.having(exp.and_(doubtful > 0, replayed.eq(0))), message, fix)]
 
-    def _correct(self) -> list[Step]:
+    def _correct(self) -> list[LoadStep]:
         """A row dated exactly as the current version takes its place."""
         if not self._tracked:
             return []
 
-        def corrects(versions: Versions) -> Tree | None:
+        def corrects(versions: Scd2Sql) -> Tree | None:
             return sql.all_of(versions._is_current(), versions._begins().eq(self._effective()), versions._is_change())
 
         found = self._searching.sides.joined(self._row(), corrects(self._searching))
         update = self._update(self.sides.over(self.table), self.sides.values(self._tracked), corrects(self))
         return [self._fill(found), update, self._clear()]
 
-    def _date_first_versions(self) -> list[Step]:
+    def _date_first_versions(self) -> list[LoadStep]:
         if (first := self.versioning.first_begins) is None:
             return []
         sides, name = self.sides.searched, self.sides.names[self.versioning.effective]
@@ -189,7 +189,7 @@ class Versions:
             [self.table], {name: sides.constant(moment_in(first, self.versioning.valid_from))}, is_first
         )
         update.set("this", sql.table([self.table], NEW))
-        return [Step(update)]
+        return [LoadStep(update)]
 
     def _new_versions(self) -> exp.Select:
         sides, names = self.sides, self.sides.names
@@ -223,22 +223,22 @@ class Versions:
         restored = self.sides.types.restore(moment, ends)  # type: ignore[arg-type]
         return {ends.name: restored, is_current.name: self.sides.flag(is_current, False)}
 
-    def _end_replaced(self) -> Step:
+    def _end_replaced(self) -> LoadStep:
         where = sql.all_of(self._is_current(), sql.column(NEW, _PLACE).eq(1))
         return self._update(self.sides.over(self.table), self._ending(self._effective()), where)
 
-    def _end_departed(self) -> list[Step]:
+    def _end_departed(self) -> list[LoadStep]:
         sides = self.sides
         now = moment_in(sides.load.now, self.versioning.valid_to)
         return [
-            Step(
+            LoadStep(
                 sql.update(sides.path, self._ending(sides.constant(now)), sql.all_of(self._is_current(), gone)),
                 ("deletes",),
             )
             for gone in departures(sides)
         ]
 
-    def _begin(self) -> Step:
+    def _begin(self) -> LoadStep:
         sides, versioning = self.sides.over(self.table), self.versioning
         ends: exp.Expression = sql.column(NEW, _ENDS)
         is_current = exp.case().when(sql.is_null(ends.copy()), sides.flag(versioning.is_current, True))
@@ -254,9 +254,9 @@ class Versions:
             order = (sql.ascending(value, sides.dialect) for value in (*sides.key(), self._effective()))
             number = sql.over(exp.RowNumber(), [], order)
             values[surrogate.name] = exp.Subquery(this=sql.select([highest], sides.target())) + number
-        return Step(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))
+        return LoadStep(sides.insert(values, sql.select(values.values(), sides.source())), ("inserts",))
 
-    def _take_last_rows(self) -> list[Step]:
+    def _take_last_rows(self) -> list[LoadStep]:
         """Each key's last row gives the current version its untracked values, unless a later row has been seen."""
         sides, stamp = self.sides.over(self.table), self.versioning.last_seen
         row, is_last = self._row(self._in_turn(exp.Lead(this=self._effective()))), sql.is_null(sql.column(NEW, _ENDS))
@@ -267,18 +267,18 @@ class Versions:
             return [*refill, self._update_in_place(sides, is_due)] if self._untracked else []
         date = seen.values(seen.load.other_fields)
         steps = [
-            Step(
+            LoadStep(
                 seen.update(date, is_last.copy())
             ),  # A new version forgets what was seen before the target was emptied.
             self._clear(),
             self._fill(seen.over(self.sides.rows).without_match(row, seen.compare("<", stamp))),
-            Step(seen.update(seen.values(seen.load.other_fields), exp.and_(is_last, seen.compare(">", stamp)))),
+            LoadStep(seen.update(seen.values(seen.load.other_fields), exp.and_(is_last, seen.compare(">", stamp)))),
         ]
         values = seen.values(seen.load.fields)
-        steps.append(Step(seen.insert(values, seen.without_match(values.values(), where=is_last.copy()))))
+        steps.append(LoadStep(seen.insert(values, seen.without_match(values.values(), where=is_last.copy()))))
         return [*steps, self._update_in_place(sides, is_due)] if self._untracked else steps
 
-    def _update_in_place(self, sides: Sides, condition: Tree | None) -> Step:
+    def _update_in_place(self, sides: MergeSql, condition: Tree | None) -> LoadStep:
         # A dated row of another day is ordered by its date, and not by `latest_by`.
         is_recent = sides.is_recent()
         if is_recent and self.versioning.is_dated:
@@ -289,5 +289,5 @@ class Versions:
         where = sql.all_of(self._is_current(), sides.differs(self._untracked), condition, is_recent)
         return self._update(sides, sides.values(self._untracked), where)
 
-    def _update(self, sides: Sides, values: Mapping[str, Tree], where: Tree | None) -> Step:
-        return Step(sides.update(values, where), ("updates",))
+    def _update(self, sides: MergeSql, values: Mapping[str, Tree], where: Tree | None) -> LoadStep:
+        return LoadStep(sides.update(values, where), ("updates",))
