@@ -21,17 +21,17 @@ from workbench.base.layout import state_folder
 from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.base.threads import thread_pool
-from workbench.connectors.files.commit_log import Journal
-from workbench.connectors.files.given import is_given
 from workbench.connectors.files.lakes import refuse_lake_tables
 from workbench.connectors.files.patterns import as_listed, base_of, find, inside
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.snapshots import ContentVersions, Snapshots, digest_of
-from workbench.connectors.files.source import Source
-from workbench.connectors.files.staging import Mode, StagedFiles, is_part
-from workbench.connectors.files.stores import File, LocalStore, Store
-from workbench.connectors.files.survey import BadFile, Survey
-from workbench.connectors.files.surveyor import Surveyed, Surveyor
+from workbench.connectors.files.snapshots import ContentVersions, FileSnapshots, digest_of
+from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
+from workbench.connectors.files.writing.commit_log import CommitLog
+from workbench.connectors.files.writing.staging import Mode, StagedFiles, is_part
+from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
+from workbench.formats.scanning.table import FileTable
+from workbench.formats.schema import BadFile, FileSchema
+from workbench.plugin.given_files import is_given
 
 if TYPE_CHECKING:
     import duckdb
@@ -50,7 +50,7 @@ class FilesConnector:
         self.name, self._root, self.format = name, root, settings.format
         with self._explained("open"):
             self._store = _open(settings, root)
-        self._journal = Journal(self._store)
+        self._journal = CommitLog(self._store)
 
     def system(self) -> System:
         return System("files", f"files:{self._store.identity}")
@@ -69,7 +69,7 @@ class FilesConnector:
                 names["/".join(own) + "/" if own and (own != folders or name.startswith("part-")) else file.path] = None
         return list(names)[:_MOST_LISTED]
 
-    def files(self, entity: str) -> list[File]:
+    def files(self, entity: str) -> list[StoredFile]:
         """Those that a name, a folder or a pattern stands for, in the order of their paths."""
         with self._explained("list"):
             if self._is_given(entity):
@@ -88,7 +88,7 @@ class FilesConnector:
         self._source(scan.entity, files, cancellation, as_planned=True).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
-        from workbench.connectors.files.readers.columnar import check_pages
+        from workbench.formats.tables.arrow_table import check_pages
 
         for file in self.files_of(scan.entity):
             surveyed = self.survey(file, Reading.of(scan.entity))
@@ -96,24 +96,27 @@ class FilesConnector:
             if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
                 check_pages(surveyed.name, surveyed.path, cancellation)
 
-    def survey(self, file: File, reading: Reading, as_planned: bool = False) -> Surveyed:
+    def survey(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
         """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
         with self._explained("read"):
-            if (snapshots := Snapshots.of(self._store)) and file.path in snapshots.taken:
+            if (snapshots := FileSnapshots.of(self._store)) and file.path in snapshots.taken:
                 return snapshots.survey(file.path, reading)
             if file.version:
                 return self._surveyor.survey(self._store, file, reading)
             return (self._unversioned.as_planned if as_planned else self._unversioned.survey)(file, reading)
 
     @contextmanager
-    def snapshots(self) -> Iterator[Snapshots]:
+    def snapshots(self) -> Iterator[FileSnapshots]:
         """Within the block, the files that are taken are read from private copies."""
-        with self._explained("read"), Snapshots.using(self._store, self.format) as snapshots:
+        with self._explained("read"), FileSnapshots.using(self._store, self.format) as snapshots:
             yield snapshots
 
     def surveyed_by(
-        self, others: Callable[[Sequence[File], Reading], list[Survey]], entity: Entity, files: Sequence[File]
-    ) -> Source:
+        self,
+        others: Callable[[Sequence[StoredFile], Reading], list[FileSchema]],
+        entity: Entity,
+        files: Sequence[StoredFile],
+    ) -> FileTable:
         """Of files that other machines read, so that none is downloaded here."""
         reading = Reading.of(entity)
         surveys = {file: self._surveyor.recall(self._store, file, reading) if file.version else None for file in files}
@@ -121,7 +124,7 @@ class FilesConnector:
             for file, survey in zip(new, others(new, reading), strict=True):
                 surveys[file] = survey
                 self._surveyor.remember(self._store, file, reading, survey)
-        return self._combined(entity, [Surveyed(file.path, Path(), each) for file, each in surveys.items() if each])
+        return self._combined(entity, [InferredFile(file.path, Path(), each) for file, each in surveys.items() if each])
 
     def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
         """Whether overwriting a target would take any away."""
@@ -141,7 +144,7 @@ class FilesConnector:
             format = (format or FileFormat()).of_target(entity)
         if is_folder(entity) or not (file := self.stat(inside(entity))) or not file.size:
             return format
-        from workbench.connectors.files.appending import as_stored
+        from workbench.connectors.files.writing.appending import as_stored
 
         return as_stored(self.survey(file, Reading(format.model_copy(update={"footer": format.footer or 0}))), format)
 
@@ -213,7 +216,7 @@ class FilesConnector:
             gone = [*removals]
             for each in staged:
                 # A part that is added to a lake table's folder would be no part of that table.
-                added = [File(path, 0, 0) for path in each.files]
+                added = [StoredFile(path, 0, 0) for path in each.files]
                 refuse_lake_tables(self._store, added, inside(each.entity.rpartition("/")[0]), ())
                 if clash := files.keys() & each.files.keys():
                     raise RunError(f"two targets write {clash.pop()}", "Join their rows with a union.")
@@ -232,7 +235,7 @@ class FilesConnector:
             self._journal.settle()
             return self._store.read(_note_path(name))
 
-    def stat(self, path: str) -> File | None:
+    def stat(self, path: str) -> StoredFile | None:
         with self._explained("read"):
             return self._store.stat(as_listed(self._store, path))
 
@@ -293,33 +296,33 @@ class FilesConnector:
         return ContentVersions(self._store, self._surveyor)
 
     @cached_property
-    def _surveyor(self) -> Surveyor:
-        return Surveyor(state_folder(self._root) / "files", self.format)
+    def _surveyor(self) -> SchemaInferrer:
+        return SchemaInferrer(state_folder(self._root) / "files", self.format)
 
-    def files_of(self, entity: Entity) -> list[File]:
+    def files_of(self, entity: Entity) -> list[StoredFile]:
         paths = Reading.of(entity).files
         if paths is None:
             return self.files(entity.name or "")
-        taken = snapshots.taken if (snapshots := Snapshots.of(self._store)) else {}
+        taken = snapshots.taken if (snapshots := FileSnapshots.of(self._store)) else {}
         files = self.each(lambda path: taken[path].file if path in taken else self.stat(path), paths)
         if None in files:
             raise RunError(f"there is no file {paths[files.index(None)]} in {self.name}")
         return [file for file in files if file]
 
     def _source(
-        self, entity: Entity, files: list[File], cancellation: Cancellation, as_planned: bool = False
-    ) -> Source:
+        self, entity: Entity, files: list[StoredFile], cancellation: Cancellation, as_planned: bool = False
+    ) -> FileTable:
         reading = Reading.of(entity)
 
-        def surveyed(file: File) -> Surveyed:
+        def surveyed(file: StoredFile) -> InferredFile:
             cancellation.check()
             return self.survey(file, reading, as_planned)
 
         return self._combined(entity, self.each(surveyed, files))
 
-    def _combined(self, entity: Entity, surveys: Sequence[Surveyed]) -> Source:
+    def _combined(self, entity: Entity, surveys: Sequence[InferredFile]) -> FileTable:
         name, reading = entity.name or "", Reading.of(entity)
-        return Source(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
+        return FileTable(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
 
     def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path | str]:
         if staged.mode != "append":
@@ -331,7 +334,7 @@ class FilesConnector:
         [(path, new)] = staged.files.items()
         if not (old := self._store.stat(path)) or not old.size:
             return staged.files
-        from workbench.connectors.files.appending import append
+        from workbench.connectors.files.writing.appending import append
 
         return {path: append(self._store, old, Path(new), staged.format)} if staged.rows else {}
 
@@ -362,20 +365,20 @@ def _open(settings: FilesSettings, root: Path) -> Store:
     if not is_url:
         return LocalStore((root / Path(settings.path).expanduser()).resolve())
     if scheme in ("s3", "s3a"):
-        from workbench.connectors.files.s3 import S3Store
+        from workbench.connectors.files.stores.s3 import S3Store
 
         return S3Store(settings, state_folder(root))
     if scheme in ("az", "abfs", "abfss"):
         with _needing_extra("azure"):
-            from workbench.connectors.files.azure import AzureStore
+            from workbench.connectors.files.stores.azure import AzureStore
 
             return AzureStore(settings, state_folder(root))
     if scheme in ("sftp", "ssh"):
         with _needing_extra("sftp"):
-            from workbench.connectors.files.sftp import SftpStore
+            from workbench.connectors.files.stores.sftp import SftpStore
 
         return SftpStore(settings, root, state_folder(root))
-    from workbench.connectors.files.other_stores import FsspecStore
+    from workbench.connectors.files.stores.other import FsspecStore
 
     return FsspecStore(settings, state_folder(root))
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from workbench.base.errors import RunError
-from workbench.connectors.files.stores import File, Store, single_slashes
+from workbench.connectors.files.stores.local import Store, StoredFile, single_slashes
 
 # Each kind of table is known by a subfolder: the kind's name, and its type of connection.
 MARKERS = {"_delta_log": ("a Delta Lake", "delta"), "metadata": ("an Iceberg", "iceberg"), ".hoodie": ("a Hudi", None)}
@@ -14,7 +14,7 @@ _DATA_ENDINGS = (".parquet", ".orc", ".avro")
 _IN_A_MARKER = re.compile("|".join(f"{re.escape(name)}/" for name in MARKERS)).search
 
 
-def refuse_lake_tables(store: Store, files: Sequence[File], base: str, markers: Collection[str]) -> None:
+def refuse_lake_tables(store: Store, files: Sequence[StoredFile], base: str, markers: Collection[str]) -> None:
     """Raises if any of the files belongs to such a table.
 
     The files were found in `base` or below it, and the search passed the folders `markers` on its way. Only the folders

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from planner.formats import is_folder
 from workbench.base.errors import RunError
 from workbench.connectors.files.lakes import MARKERS, refuse_lake_tables
-from workbench.connectors.files.stores import File, Store, single_slashes
+from workbench.connectors.files.stores.local import Store, StoredFile, single_slashes
 
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _WILDCARD = re.compile(r"[*?\[]")
@@ -32,7 +32,7 @@ def as_listed(store: Store, path: str) -> str:
     return inside(path)
 
 
-def find(store: Store, entity: str, literal: bool = False, any_kind: bool = False) -> list[File]:
+def find(store: Store, entity: str, literal: bool = False, any_kind: bool = False) -> list[StoredFile]:
     """Returns the files in the order of their names. Only its exact name finds a hidden file, or one of a lake table.
 
     With `any_kind`, the files of lake tables are listed like any others.
@@ -59,7 +59,7 @@ def find(store: Store, entity: str, literal: bool = False, any_kind: bool = Fals
     return files
 
 
-def _named(store: Store, entity: str, may_be_pattern: bool) -> File | None:
+def _named(store: Store, entity: str, may_be_pattern: bool) -> StoredFile | None:
     """A key with doubled slashes goes before the one without."""
     try:
         return next(filter(None, map(store.stat, dict.fromkeys([as_listed(store, entity), inside(entity)]))), None)

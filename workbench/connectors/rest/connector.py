@@ -21,14 +21,14 @@ from workbench.base.cancellation import Cancellation, governing_cancellation
 from workbench.base.durable import replace_file
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
-from workbench.connectors.files.commit_log import Journal
-from workbench.connectors.files.source import Source
-from workbench.connectors.files.stores import LocalStore
-from workbench.connectors.files.surveyor import Surveyed, Surveyor
-from workbench.connectors.files.values.nested import MAX_DEPTH, dumps
+from workbench.connectors.files.stores.local import LocalStore
+from workbench.connectors.files.writing.commit_log import CommitLog
 from workbench.connectors.rest.client import Client, shown
 from workbench.connectors.rest.paging import Pages
 from workbench.connectors.rest.settings import RestSettings
+from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
+from workbench.formats.inference.nested import MAX_DEPTH, dumps
+from workbench.formats.scanning.table import FileTable
 
 if TYPE_CHECKING:
     import duckdb
@@ -39,7 +39,7 @@ _KEPT = 32  # downloads, since runs that began earlier may still be reading thei
 @dataclass
 class _Download:
     entity: Entity | None  # None once the service has been asked again
-    source: Source
+    source: FileTable
     size: int
     cleanup: ExitStack
 
@@ -70,7 +70,7 @@ class RestConnector:
                 download.entity = None if download.entity == entity else download.entity
         reading = Reading.of(entity)
         if not reading.drift:
-            return replace(Source([], reading).table(0), rows=None, size=None)
+            return replace(FileTable([], reading).table(0), rows=None, size=None)
         download = self._download(entity, governing_cancellation())
         return download.source.table(download.size)
 
@@ -92,7 +92,7 @@ class RestConnector:
         format = reading.format or FileFormat()
         name = path.partition("?")[0].strip("/").replace("/", " ").lstrip(".")[-100:] or self.name
         with ExitStack() as stack:
-            folder = stack.enter_context(Journal(LocalStore(state_folder(self._root) / "rest")).workplace())
+            folder = stack.enter_context(CommitLog(LocalStore(state_folder(self._root) / "rest")).workplace())
             with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
                 series = Pages(
                     self.client, self._settings, path, format.records or self._settings.records, cancellation
@@ -107,7 +107,7 @@ class RestConnector:
             assert file
             lines = {"type": "jsonl", "records": None, "encoding": "utf-8", "compression": "none"}
             reading = replace(reading, format=format.model_copy(update=lines))
-            source = self._source(entity, Surveyor(folder / ".surveys").survey(store, file, reading), reading)
+            source = self._source(entity, SchemaInferrer(folder / ".surveys").survey(store, file, reading), reading)
             download = _Download(entity, source, file.size, stack.pop_all())
         with self._lock:
             self._downloads.append(download)
@@ -115,7 +115,7 @@ class RestConnector:
                 self._downloads.pop(0).cleanup.close()
         return download
 
-    def _source(self, entity: Entity, file: Surveyed, reading: Reading) -> Source:
+    def _source(self, entity: Entity, file: InferredFile, reading: Reading) -> FileTable:
         """A reply without records has the columns of the last one that had some, whatever their query was."""
         asked = (self.system().identity, (entity.name or "").partition("?")[0], reading.format, reading.rules)
         shape = state_folder(self._root) / "rest-shapes" / sha256(repr(asked).encode()).hexdigest()[:32]
@@ -124,8 +124,8 @@ class RestConnector:
                 last = parse_type(shape.read_text("utf-8"))
                 known = dict(zip(last.names, last.children, strict=True)) if reading.drift else {}
                 reading = replace(reading, schema=tuple((known | dict(reading.schema)).items()))
-            return Source([file], reading)
-        source = Source([file], reading)
+            return FileTable([file], reading)
+        source = FileTable([file], reading)
         if not self._most_pages:
             replace_file(shape, str(struct(source.types)).encode(), sync=False)
         return source

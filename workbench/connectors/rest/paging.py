@@ -11,12 +11,12 @@ import httpx
 from planner.diagnostics import Problem
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.files.readers.jsonpaths import NoMatch, select_exactly
-from workbench.connectors.files.readers.jsonrecords import records_in
-from workbench.connectors.files.values.nested import MAX_DEPTH, Unclear, dumps, loads
 from workbench.connectors.rest.client import Client, Reply, shown
 from workbench.connectors.rest.more import Signs, plain_values, signs_in
 from workbench.connectors.rest.settings import RestSettings
+from workbench.formats.inference.nested import MAX_DEPTH, AmbiguousJson, dumps, loads
+from workbench.formats.json.paths import NoMatch, select_exactly
+from workbench.formats.json.records import records_in
 
 _MOST_EMPTY = 100
 _NO_SUCH_PAGE = (400, 404, 416, 422)
@@ -122,7 +122,7 @@ class Pages:
         except json.JSONDecodeError:
             kind = reply.headers.get("content-type", "an unnamed type")
             raise RunError(f"{shown(reply.url)} answered with {kind} that is not JSON") from None
-        except Unclear as error:
+        except AmbiguousJson as error:
             raise RunError(f"in {subject}, {error}") from None
         except RecursionError:
             raise RunError(f"{subject} is nested deeper than {MAX_DEPTH} levels") from None

@@ -14,8 +14,8 @@ from heapq import nlargest
 from typing import TYPE_CHECKING
 
 from workbench.connectors.files.patterns import base_of, inside
-from workbench.connectors.files.stores import File, single_slashes
-from workbench.jobs.feeds.receipts import Receipt, Receipts
+from workbench.connectors.files.stores.local import StoredFile, single_slashes
+from workbench.jobs.feeds.receipts import FileReceipt, FileReceipts
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
 _WATCHED_FILES, _WATCHED_FOR = 100, timedelta(hours=1)
 
 
-class Archive:
-    def __init__(self, folder: FilesConnector, path: str, entity: str, receipts: Receipts) -> None:
+class FeedArchive:
+    def __init__(self, folder: FilesConnector, path: str, entity: str, receipts: FileReceipts) -> None:
         self._folder, self._path, self._receipts = folder, inside(path), receipts
         self._base = posixpath.dirname(base_of(entity) + "/")
 
-    def put(self, files: Sequence[File]) -> list[str]:
+    def put(self, files: Sequence[StoredFile]) -> list[str]:
         """Moves the files that still hold what their receipts say. Returns those that `review` would."""
         folder, taken = self._folder, set[str]()
         present = folder.each(folder.stat, [file.path for file in files])
@@ -60,23 +60,23 @@ class Archive:
         grown = [receipt for receipt, file in zip(watched, moved, strict=True) if file and file.size > receipt.size]
         return self._confirm([*grown, *(receipt for _, receipt in self._receipts.items("begun"))])
 
-    def first_copy(self, path: str, size: int) -> File | None:
+    def first_copy(self, path: str, size: int) -> StoredFile | None:
         """Finds a loaded file in the archive, for a receipt that does not say where it went."""
         copies = (self._folder.stat(self._name(path, number)) for number in range(1, self._free_number(path, set())))
         return next((copy for copy in copies if copy and copy.size == size), None)
 
-    def holds(self, path: str, receipt: Receipt) -> bool:
+    def holds(self, path: str, receipt: FileReceipt) -> bool:
         """Whether the file of a receipt is here. For a remote file the first release kept no digest to compare."""
         copy = self._folder.stat(receipt.archived_as) if receipt.archived_as else self.first_copy(path, receipt.size)
         has_no_digest = receipt.is_of_first_release and not self._folder.local("")
         return copy is not None and (has_no_digest or self._folder.digest(copy.path) == receipt.digest)
 
-    def _confirm(self, receipts: Sequence[Receipt]) -> list[str]:
+    def _confirm(self, receipts: Sequence[FileReceipt]) -> list[str]:
         states = self._folder.each(self._confirmed, receipts)
         self._receipts.update({receipt.path: receipt for receipt in states if receipt})
         return [receipt.archived_as for receipt, state in zip(receipts, states, strict=True) if not state]
 
-    def _confirmed(self, receipt: Receipt) -> Receipt | None:
+    def _confirmed(self, receipt: FileReceipt) -> FileReceipt | None:
         """Returns None for a file that must be put back, but whose name is taken again."""
         folder, name = self._folder, receipt.archived_as
         if folder.stat(name):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from planner.diagnostics import Diagnostic
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
-from workbench.jobs.feeds.running import document_of, fixed_attributes, mover_of
-from workbench.jobs.feeds.state import FeedState, Started
+from workbench.jobs.feeds.running import document_of, fixed_attributes, runner_of
+from workbench.jobs.feeds.state import FeedState, StartedFeed
 
 if TYPE_CHECKING:
     from workbench.project import Workspace
@@ -54,13 +54,13 @@ def set_attributes(workspace: Workspace, name: str, attributes: Mapping[str, Any
 def start(workspace: Workspace, name: str, at: datetime | None = None, context: str | None = None) -> datetime:
     """Gives the time of the first run, which the scheduler makes. A time without a zone is local."""
     context = context or workspace.context
-    mover = mover_of(workspace, name, context)
+    mover = runner_of(workspace, name, context)
     raise_errors(mover.check())
     due, state = (at or datetime.now(UTC)).astimezone(UTC), FeedState(workspace, name)
     with state.changing() as started:
         if started:
             raise DefinitionError(Diagnostic(f"the feed '{name}' is started already"))
-        state.save(Started(due, context, fixed_attributes(mover.feed)))
+        state.save(StartedFeed(due, context, fixed_attributes(mover.feed)))
     return due
 
 
@@ -76,7 +76,7 @@ def stop(workspace: Workspace, name: str, force: bool = False) -> None:
 
 def reset(workspace: Workspace, name: str, purge: bool = False, context: str | None = None) -> None:
     """Forgets what was taken. A purge also empties a load's table, or deletes the files that an export wrote."""
-    mover, state = mover_of(workspace, name, context), FeedState(workspace, name)
+    mover, state = runner_of(workspace, name, context), FeedState(workspace, name)
     if state.started:
         raise _is_started(name, "it cannot be reset")
     with state.running(Cancellation()):
@@ -94,7 +94,7 @@ def drop(workspace: Workspace, name: str, force: bool = False, context: str | No
     warning = None
     try:
         with FeedState(workspace, name).running(Cancellation()):
-            mover_of(workspace, name, started.context if started else context).drop()
+            runner_of(workspace, name, started.context if started else context).drop()
     except DefinitionError:
         pass  # a feed that is not whole has no ledger to find
     except WorkbenchError as error:

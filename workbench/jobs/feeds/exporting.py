@@ -12,18 +12,18 @@ from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError
 from workbench.base.events import Listener
-from workbench.connectors.files.staging import is_part
-from workbench.connectors.files.stores import File
-from workbench.jobs.feeds.base import LOCATION, TABLE, Mover
+from workbench.connectors.files.stores.local import StoredFile
+from workbench.connectors.files.writing.staging import is_part
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
 from workbench.jobs.incremental_state import streams_of
 from workbench.runtime.writing.ledger import FolderLedger, Ledger
 
 _ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
 
 
-class Export(Mover):
+class ExportFeed(FeedRunner):
     def check(self) -> list[Diagnostic]:
         _ = self.folder, self.database
         idle = Diagnostic(
@@ -93,7 +93,7 @@ class Export(Mover):
             recognises=lambda stream: False,
         )
 
-    def _own_files(self) -> list[tuple[File, str]]:
+    def _own_files(self) -> list[tuple[StoredFile, str]]:
         written = Ledger(self.folder).read(self._stream)
         named = ((file, file.path.rpartition("/")[2]) for file in self.folder.files(self._entity))
         in_place = ((file, name) for file, name in named if is_part(file.path, self._entity, self._format))

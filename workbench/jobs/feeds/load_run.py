@@ -20,19 +20,19 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Progress
 from workbench.base.threads import thread_pool
-from workbench.connectors.files.snapshots import Snapshot, Snapshots, in_portions
-from workbench.connectors.files.stores import File
-from workbench.jobs.feeds.arrivals import CHANGED, GROWN
-from workbench.jobs.feeds.receipts import Receipt, item_of
+from workbench.connectors.files.snapshots import FileSnapshot, FileSnapshots, in_portions
+from workbench.connectors.files.stores.local import StoredFile
+from workbench.jobs.feeds.classifying import CHANGED, GROWN
+from workbench.jobs.feeds.flow_builder import InspectedFile
+from workbench.jobs.feeds.receipts import FileReceipt, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
-from workbench.jobs.feeds.route import Parcel
 from workbench.jobs.feeds.settling import BEING_WRITTEN, unfinished
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.writing.last_rows import LostRows
 from workbench.runtime.writing.ledger import LedgerConflict
 
 if TYPE_CHECKING:
-    from workbench.jobs.feeds.loading import Load
+    from workbench.jobs.feeds.loading import LoadFeed
 
 _BATCH_FILES, _BATCH_BYTES = 1_000, 256 << 20
 _STRANDED = "it is not what was loaded, and its old name is taken again. Move it back under a new name."
@@ -43,12 +43,12 @@ _FIXES = {
 
 
 class LoadRun:
-    def __init__(self, load: Load, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+    def __init__(self, load: LoadFeed, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
         self.load, self.result, self.listener, self.cancellation = load, result, listener, cancellation
         self.folder, self.route, self.sorter = load.folder, load.route, load.sorter()
         self.receipts, self.archive = self.sorter.receipts, self.sorter.archive
         self.failures = load.ledger.read(load.failures)
-        self.new: dict[str, tuple[Snapshot, Receipt | None]] = {}  # each with the content that it replaces
+        self.new: dict[str, tuple[FileSnapshot, FileReceipt | None]] = {}  # each with the content that it replaces
         self.numbers = count(1)
         self.lock = threading.Lock()
 
@@ -57,8 +57,8 @@ class LoadRun:
         load.table.prepare(self.receipts)
         if self.archive:
             self._stranded(self.archive.review())
-        loaded: list[File] = []
-        unsure: list[File] = []
+        loaded: list[StoredFile] = []
+        unsure: list[StoredFile] = []
         # The successor of a stranded file must wait, or its receipt would replace the only record of that file.
         blocked = {receipt.path for _, receipt in self.receipts.items("begun")} if self.archive else ()
         for file in load.listed():
@@ -84,7 +84,7 @@ class LoadRun:
         self.result.files.sort(key=lambda status: status.name)
         self._note_failures()
 
-    def _snapshot(self, snapshots: Snapshots, file: File) -> Snapshot | None:
+    def _snapshot(self, snapshots: FileSnapshots, file: StoredFile) -> FileSnapshot | None:
         self.cancellation.check()
         try:
             if snapshot := snapshots.take(file):
@@ -94,7 +94,7 @@ class LoadRun:
             self._failed(file, RunError(f"cannot copy it: {error.strerror or error}"))
         return None
 
-    def _take(self, snapshots: Sequence[Snapshot]) -> None:
+    def _take(self, snapshots: Sequence[FileSnapshot]) -> None:
         arrivals = self.sorter.sort_out(snapshots)
         for file, reason in arrivals.changed.items():
             self._changed(file, reason)
@@ -112,8 +112,8 @@ class LoadRun:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def _batches(self, files: Sequence[File]) -> Iterator[list[Parcel]]:
-        growing: dict[object, list[Parcel]] = {}
+    def _batches(self, files: Sequence[StoredFile]) -> Iterator[list[InspectedFile]]:
+        growing: dict[object, list[InspectedFile]] = {}
         sizes: dict[object, int] = {}
         for parcel in filter(None, map(self._parcel, files)):
             kind = parcel.file if item_of(parcel.file.path) in self.failures else parcel.kind
@@ -124,7 +124,7 @@ class LoadRun:
                 yield growing.pop(kind)
         yield from growing.values()
 
-    def _parcel(self, file: File) -> Parcel | None:
+    def _parcel(self, file: StoredFile) -> InspectedFile | None:
         self.cancellation.check()
         try:
             return self.route.parcel(file)
@@ -132,13 +132,13 @@ class LoadRun:
             self._failed(file, error)
             return None
 
-    def _load(self, batch: list[Parcel]) -> None:
+    def _load(self, batch: list[InspectedFile]) -> None:
         """A batch that fails is halved, until the failure is one file's."""
         self.cancellation.check()
         if not batch:
             return
         load, flow = self.load, self.route.flow(batch)
-        receipts = {each.file.path: Receipt.of(self.new[each.file.path][0], each.rows) for each in batch}
+        receipts = {each.file.path: FileReceipt.of(self.new[each.file.path][0], each.rows) for each in batch}
         entries = [
             entry
             for path, receipt in receipts.items()
@@ -167,26 +167,26 @@ class LoadRun:
             self.listener(Progress((load.name,), self.result.rows_written))
             self._archive([parcel.file for parcel in batch])
 
-    def _archive(self, files: Sequence[File]) -> None:
+    def _archive(self, files: Sequence[StoredFile]) -> None:
         if self.archive and files:
             self._stranded(self.archive.put(files))
 
     def _stranded(self, names: Sequence[str]) -> None:
         self.result.files += [FileStatus(name, "failed", _STRANDED) for name in names]
 
-    def _is_as_listed(self, file: File) -> bool:
+    def _is_as_listed(self, file: StoredFile) -> bool:
         now = self.folder.stat(file.path)
         if now and not file.is_like(now):
             self._tell(FileStatus(file.path, "waiting", BEING_WRITTEN, size=now.size))
         return file.is_like(now)
 
-    def _failed(self, file: File, error: WorkbenchError) -> None:
+    def _failed(self, file: StoredFile, error: WorkbenchError) -> None:
         if self._is_as_listed(file):
             error.diagnostics = tuple(Diagnostic(each.message, each.fix) for each in error.diagnostics)
             at = datetime.now(UTC).isoformat(timespec="seconds")
             self.result.files.append(FileStatus(file.path, "failed", message_of(error), size=file.size, at=at))
 
-    def _changed(self, file: File, reason: str) -> None:
+    def _changed(self, file: StoredFile, reason: str) -> None:
         if self.load.feed.on_change == "ignore":
             self._tell(FileStatus(file.path, "changed", reason, size=file.size))
         else:

@@ -11,29 +11,29 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener
 from workbench.connectors.files.patterns import inside
 from workbench.connectors.files.snapshots import in_portions
-from workbench.connectors.files.stores import File, single_slashes
-from workbench.jobs.feeds.archive import Archive
-from workbench.jobs.feeds.arrivals import CHANGED, Sorter
-from workbench.jobs.feeds.base import Mover
+from workbench.connectors.files.stores.local import StoredFile, single_slashes
+from workbench.jobs.feeds.archive import FeedArchive
+from workbench.jobs.feeds.classifying import CHANGED, FileClassifier
+from workbench.jobs.feeds.flow_builder import FlowBuilder, UserFlowBuilder
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.load_run import LoadRun
-from workbench.jobs.feeds.receipts import Receipts, item_of
+from workbench.jobs.feeds.receipts import FileReceipts, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
-from workbench.jobs.feeds.route import DirectRoute, FlowRoute
-from workbench.jobs.feeds.table import FedTable
+from workbench.jobs.feeds.runner import FeedRunner
+from workbench.jobs.feeds.table import FeedTarget
 from workbench.runtime.writing.ledger import Ledger
 
 _FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files
 
 
-class Load(Mover):
+class LoadFeed(FeedRunner):
     @cached_property
-    def route(self) -> DirectRoute:
-        return FlowRoute(self) if self.feed.flow else DirectRoute(self)
+    def route(self) -> FlowBuilder:
+        return UserFlowBuilder(self) if self.feed.flow else FlowBuilder(self)
 
     @cached_property
-    def table(self) -> FedTable:
-        return FedTable(self)
+    def table(self) -> FeedTarget:
+        return FeedTarget(self)
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -57,10 +57,12 @@ class Load(Mover):
     def failures(self) -> str:
         return f"failures of {self.identity.stream}"
 
-    def sorter(self, stream: str | None = None) -> Sorter:
-        receipts, feed = Receipts(self.ledger, stream or self.identity.stream), self.feed
-        archive = None if feed.archive is None else Archive(self.folder, feed.archive, feed.location.entity, receipts)
-        return Sorter(feed, self.folder, receipts, archive)
+    def sorter(self, stream: str | None = None) -> FileClassifier:
+        receipts, feed = FileReceipts(self.ledger, stream or self.identity.stream), self.feed
+        archive = (
+            None if feed.archive is None else FeedArchive(self.folder, feed.archive, feed.location.entity, receipts)
+        )
+        return FileClassifier(feed, self.folder, receipts, archive)
 
     def check(self) -> list[Diagnostic]:
         self.route.check()
@@ -90,7 +92,7 @@ class Load(Mover):
 
     def reset(self, purge: bool) -> None:
         """A purge empties the table in the transaction that forgets the files."""
-        streams = (*Receipts.streams(self.identity.stream), self.table.stream)
+        streams = (*FileReceipts.streams(self.identity.stream), self.table.stream)
         if purge:
             items = ((stream, *item) for stream in streams for item in self.ledger.read(stream).items())
             self.table.purge([LedgerEntry(stream, item, None, text) for stream, item, text in items])
@@ -101,7 +103,7 @@ class Load(Mover):
         self.reset(purge=False)
         self.identity.remove()
 
-    def listed(self) -> list[File]:
+    def listed(self) -> list[StoredFile]:
         files = self.folder.files(self.feed.location.entity)
         if self.feed.archive is None:
             return files

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from planner.writes.load import LedgerEntry
-from workbench.connectors.files.snapshots import Snapshot
-from workbench.connectors.files.stores import File
+from workbench.connectors.files.snapshots import FileSnapshot
+from workbench.connectors.files.stores.local import StoredFile
 from workbench.runtime.writing.ledger import Ledger, LedgerConflict
 
 _LONGEST_ITEM = 600
@@ -20,7 +20,7 @@ _NONE = "-"
 Archiving = Literal["unknown", "no", "begun", "done"]
 
 
-class Receipt(NamedTuple):
+class FileReceipt(NamedTuple):
     """The ledger's value for a loaded file."""
 
     size: int
@@ -34,12 +34,12 @@ class Receipt(NamedTuple):
     archiving: Archiving = "no"
 
     @classmethod
-    def of(cls, snapshot: Snapshot, rows: int | None) -> Receipt:
+    def of(cls, snapshot: FileSnapshot, rows: int | None) -> FileReceipt:
         file, now = snapshot.file, datetime.now(UTC).isoformat(timespec="seconds")
         return cls(file.size, file.modified, snapshot.digest, rows, now, file.version)
 
     @classmethod
-    def parse(cls, text: str) -> Receipt:
+    def parse(cls, text: str) -> FileReceipt:
         size, modified, digest, rows, at, *more = text.split(" ")
         first = cls(int(size), int(modified), digest, None if rows == _NONE else int(rows), at)
         if not more:
@@ -55,7 +55,7 @@ class Receipt(NamedTuple):
         return first if self.is_of_first_release else " ".join([first, *map(_quoted, self[5:])])
 
 
-class Receipts:
+class FileReceipts:
     """One feed's receipts. They are read once, and kept up with what this run records."""
 
     def __init__(self, ledger: Ledger, stream: str) -> None:
@@ -69,22 +69,22 @@ class Receipts:
     def __bool__(self) -> bool:
         return bool(self._texts)
 
-    def get(self, path: str) -> Receipt | None:
-        return Receipt.parse(text) if (text := self._texts.get(item_of(path))) else None
+    def get(self, path: str) -> FileReceipt | None:
+        return FileReceipt.parse(text) if (text := self._texts.get(item_of(path))) else None
 
-    def items(self, *states: Archiving) -> Iterator[tuple[str, Receipt]]:
+    def items(self, *states: Archiving) -> Iterator[tuple[str, FileReceipt]]:
         """Yields every receipt with its file's name as the ledger spells it, or only those in these states."""
         endings = tuple(f" {state}" for state in states) or ""
-        return ((item, Receipt.parse(text)) for item, text in self._texts.items() if text.endswith(endings))
+        return ((item, FileReceipt.parse(text)) for item, text in self._texts.items() if text.endswith(endings))
 
-    def is_unchanged(self, file: File, trusts_times: bool) -> bool:
+    def is_unchanged(self, file: StoredFile, trusts_times: bool) -> bool:
         """Whether a listing alone shows that the file is loaded. This runs for every file of every poll."""
         text = self._texts.get(item_of(file.path), "")
         if not text.startswith(f"{file.size} {file.modified} "):
             return False
         return f" {_quoted(file.version)} " in text if file.version else trusts_times
 
-    def earlier(self, snapshots: Iterable[Snapshot]) -> dict[str, tuple[str, Receipt]]:
+    def earlier(self, snapshots: Iterable[FileSnapshot]) -> dict[str, tuple[str, FileReceipt]]:
         """Returns, by path, the items and receipts of those contents that were loaded before their name's last one."""
         # The first release knew an object only by its ETag.
         paths = {
@@ -93,21 +93,21 @@ class Receipts:
             for digest in filter(None, (each.digest, each.file.version[:64]))
         }
         found = self._ledger.read(self._earlier, list(paths)) if paths else {}
-        return {paths[item]: (item, Receipt.parse(text)) for item, text in found.items()}
+        return {paths[item]: (item, FileReceipt.parse(text)) for item, text in found.items()}
 
-    def entries(self, path: str, receipt: Receipt, replaced: Receipt | None = None) -> list[LedgerEntry]:
+    def entries(self, path: str, receipt: FileReceipt, replaced: FileReceipt | None = None) -> list[LedgerEntry]:
         """Returns the changes that make this the name's last content. `replaced` then becomes an earlier one."""
         item = item_of(path)
         entries = [LedgerEntry(self.stream, item, str(receipt), self._texts.get(item))]
         return entries + ([LedgerEntry(self._earlier, f"{item} {replaced.digest}", str(replaced))] if replaced else [])
 
-    def without_earlier(self, item: str, receipt: Receipt) -> LedgerEntry:
+    def without_earlier(self, item: str, receipt: FileReceipt) -> LedgerEntry:
         return LedgerEntry(self._earlier, item, None, str(receipt))
 
     def committed(self, entries: Iterable[LedgerEntry]) -> None:
         self._texts.update((each.item, each.value) for each in entries if each.stream == self.stream and each.value)
 
-    def update(self, receipts: Mapping[str, Receipt]) -> bool:
+    def update(self, receipts: Mapping[str, FileReceipt]) -> bool:
         """Records what has become of loaded files. Returns False if another runner has just recorded something else."""
         entries = [entry for path, receipt in receipts.items() for entry in self.entries(path, receipt)]
         return self.record(entries)

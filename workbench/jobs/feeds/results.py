@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from workbench.jobs.feeds.receipts import Receipt
+    from workbench.jobs.feeds.receipts import FileReceipt
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class FileStatus:
     at: str | None = None  # when it was loaded, failed or exported
 
     @classmethod
-    def loaded(cls, name: str, receipt: Receipt) -> FileStatus:
+    def loaded(cls, name: str, receipt: FileReceipt) -> FileStatus:
         return cls(name, "loaded", rows=receipt.rows, size=receipt.size, at=receipt.at)
 
 

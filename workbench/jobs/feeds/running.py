@@ -16,8 +16,8 @@ from workbench.runtime.history import journal, new_run, recording
 from workbench.runtime.history.recording import status_of
 
 if TYPE_CHECKING:
-    from workbench.jobs.feeds.base import Mover
     from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.runner import FeedRunner
     from workbench.project import Document, Workspace
 
 _FAILURES_SHOWN = 20
@@ -46,7 +46,7 @@ def run_once(
         listener(Started((name,), "feed", name))
         try:
             with recording(workspace.history, record):
-                mover = mover_of(workspace, name, record.context)
+                mover = runner_of(workspace, name, record.context)
                 if started and started.fixed != fixed_attributes(mover.feed):
                     message = "its type, location, table or key_column was edited while it was started"
                     raise mover.document.error(Diagnostic(message, "Stop the feed, and start it again."))
@@ -79,7 +79,7 @@ def status(workspace: Workspace, name: str, context: str | None = None, files: b
         context,
         started.due if started else None,
         last.as_json() if last else None,
-        mover_of(workspace, name, context).files() if files and is_whole else [],
+        runner_of(workspace, name, context).files() if files and is_whole else [],
     )
 
 
@@ -87,17 +87,17 @@ def validate_feed(
     workspace: Workspace, name: str, document: Document | None = None, context: str | None = None
 ) -> list[Diagnostic]:
     try:
-        return mover_of(workspace, name, context, document).check()
+        return runner_of(workspace, name, context, document).check()
     except WorkbenchError as error:
         return list(error.diagnostics)
 
 
-def mover_of(workspace: Workspace, name: str, context: str | None, document: Document | None = None) -> Mover:
-    from workbench.jobs.feeds.exporting import Export
-    from workbench.jobs.feeds.loading import Load
+def runner_of(workspace: Workspace, name: str, context: str | None, document: Document | None = None) -> FeedRunner:
+    from workbench.jobs.feeds.exporting import ExportFeed
+    from workbench.jobs.feeds.loading import LoadFeed
 
     document = document or document_of(workspace, name)
-    kind = Export if str(document.data.get("type")).lower() == "export" else Load
+    kind = ExportFeed if str(document.data.get("type")).lower() == "export" else LoadFeed
     return kind(workspace, name, document, context)
 
 

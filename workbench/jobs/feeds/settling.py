@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.files.stores import File
+from workbench.connectors.files.stores.local import StoredFile
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
@@ -22,8 +22,8 @@ _LONGEST_WAIT = 5.0  # seconds; a file that needs longer to settle is left for t
 
 
 def unfinished(
-    folder: FilesConnector, files: Sequence[File], settle: timedelta | None, cancellation: Cancellation
-) -> dict[File, str]:
+    folder: FilesConnector, files: Sequence[StoredFile], settle: timedelta | None, cancellation: Cancellation
+) -> dict[StoredFile, str]:
     """Returns the files that must wait, and why. An object store shows a file only once it is whole."""
     waiting = {file: "it is empty" for file in files if not file.size}
     if folder.is_object_store:

@@ -25,7 +25,7 @@ _GLANCE = 0.1  # seconds between looks at another process's files
 
 
 @dataclass(frozen=True)
-class Started:
+class StartedFeed:
     due: datetime
     context: str | None
     fixed: dict[str, Any]  # the attributes that may not change until it is stopped
@@ -38,7 +38,7 @@ class FeedState:
         self._run_lock, self._file_lock = Lock(folder / f"{name}.running"), Lock(folder / f"{name}.changing")
 
     @property
-    def started(self) -> Started | None:
+    def started(self) -> StartedFeed | None:
         try:
             kept = json.loads(self._file.read_bytes())
         except FileNotFoundError:
@@ -46,9 +46,9 @@ class FeedState:
         if kept["format"] > _FORMAT:
             message = f"this feed was started by a newer release (format {kept['format']})"
             raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench.", file=str(self._file)))
-        return Started(datetime.fromisoformat(kept["due"]), kept["context"], kept["fixed"])
+        return StartedFeed(datetime.fromisoformat(kept["due"]), kept["context"], kept["fixed"])
 
-    def save(self, started: Started | None) -> None:
+    def save(self, started: StartedFeed | None) -> None:
         if started is None:
             self._file.unlink(missing_ok=True)
         else:
@@ -61,7 +61,7 @@ class FeedState:
             replace_file(self._file, json.dumps(kept).encode())
 
     @contextmanager
-    def changing(self) -> Iterator[Started | None]:
+    def changing(self) -> Iterator[StartedFeed | None]:
         """Around reading and saving, so that a run which moves the due time cannot undo a stop."""
         self._file_lock.acquire(wait=True)
         try:

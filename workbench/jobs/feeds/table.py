@@ -18,18 +18,18 @@ from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import ignore
-from workbench.jobs.feeds.base import TABLE
-from workbench.jobs.feeds.receipts import Receipts
-from workbench.jobs.feeds.route import rejects_table
+from workbench.jobs.feeds.flow_builder import rejects_table
+from workbench.jobs.feeds.receipts import FileReceipts
+from workbench.jobs.feeds.runner import TABLE
 from workbench.plugin.connector import Database, DatabaseError, Session
 
 if TYPE_CHECKING:
-    from workbench.jobs.feeds.loading import Load
+    from workbench.jobs.feeds.loading import LoadFeed
 
 
 @dataclass(frozen=True)
-class FedTable:
-    load: Load
+class FeedTarget:
+    load: LoadFeed
 
     @property
     def name(self) -> str:
@@ -51,7 +51,7 @@ class FedTable:
         """Returns the entry that makes a load stop if the rows that were loaded last are gone."""
         return [check_last_rows(self.stream, self.name, self._fix)] if self.load.route.keeps_rows else []
 
-    def prepare(self, receipts: Receipts) -> None:
+    def prepare(self, receipts: FileReceipts) -> None:
         """Files the rows to look for under the table's present name. Where there are none, it must not be empty."""
         known, item = self.load.ledger.read(self.stream), PREFIX + self.name
         if known and not self.load.route.keeps_rows:

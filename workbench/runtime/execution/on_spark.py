@@ -20,10 +20,10 @@ from workbench.runtime.spark.session import session, warm_up
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from workbench.connectors.files.staging import StagedFiles
+    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.spark.cluster import ClusterJob
     from workbench.runtime.spark.executors import Executors
-    from workbench.runtime.spark.job import Job
+    from workbench.runtime.spark.job import SparkJob
 
 _LIGHT_VALUES = 20_000_000
 
@@ -69,7 +69,7 @@ class OnSpark:
     def _sql(self, stage: Stage) -> str:
         return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.dialect)
 
-    def _job(self, stage: Stage, resources: ExitStack) -> Job:
+    def _job(self, stage: Stage, resources: ExitStack) -> SparkJob:
         """With all that the stage's query reads in place."""
         self._warm_up()
         work, direct = self._work, self.read_by_executors
@@ -94,7 +94,7 @@ class OnSpark:
                     work.moved[stage, name] = self._executors.fetch_files(cast("ClusterJob", job), name, scan)
         return job
 
-    def _new_job(self, stage: Stage, resources: ExitStack) -> Job:
+    def _new_job(self, stage: Stage, resources: ExitStack) -> SparkJob:
         with explained():
             spark = resources.enter_context(session(self._settings, self._work.cancellation))
         if self._executors:

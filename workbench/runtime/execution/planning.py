@@ -134,9 +134,9 @@ class Planning:
         is_for_cluster = engines.spark.is_cluster and engines.settings.use != "duckdb" and engines.checks_sources
         if not (is_for_cluster and engines.is_in_a_store(entity.connection) and self._can_start_spark()):
             return engines.connectors[entity.connection].describe(entity)
-        from workbench.runtime.spark.objects import Objects
+        from workbench.runtime.spark.store_tasks import StoreTasks
 
-        return Objects(engines, entity.connection, self._cancellation).describe(entity)
+        return StoreTasks(engines, entity.connection, self._cancellation).describe(entity)
 
     def _comment(self, question: CommentOf) -> str:
         database = self.engines.connectors.database(question.connection)

@@ -17,7 +17,7 @@ from workbench.base.errors import RunError
 from workbench.runtime.execution.spool import Spool
 from workbench.runtime.spark import tasks
 from workbench.runtime.spark.frames import explained, schema_of
-from workbench.runtime.spark.job import Job
+from workbench.runtime.spark.job import SparkJob
 from workbench.runtime.spark.tasks import Batches
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _BYTES_PER_DOWNLOAD = 512 << 20  # a query's result may be 1 GB, unless spark.dr
 
 
 @dataclass
-class ClusterJob(Job):
+class ClusterJob(SparkJob):
     resources: ExitStack
 
     def each(self, task: Callable[[int], Outcome], count: int) -> list[Outcome]:

@@ -20,7 +20,7 @@ from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.runtime.spark import properties
-from workbench.runtime.spark.archive import ClassArchive
+from workbench.runtime.spark.class_archive import ClassArchive
 from workbench.runtime.spark.client import own_code, quieten
 from workbench.runtime.spark.frames import java_cause
 from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
@@ -38,7 +38,7 @@ _EXERCISE = """SELECT *, rank() OVER (PARTITION BY day ORDER BY total) AS place 
 _EXERCISED = ("id", "string(id) AS word", "id * 0.5 AS price", "current_date() AS day", "localtimestamp() AS at")
 
 
-class Driver:
+class SparkDriver:
     def __init__(self, settings: EngineSettings, is_heavy: bool) -> None:
         if (java := find_java()) is None:
             raise RunError("Spark needs Java, and there is none", HOW_TO_GET_JAVA)

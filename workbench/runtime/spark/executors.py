@@ -18,12 +18,12 @@ from planner.sql.expressions.render import to_sql
 from planner.writes.load import Load
 from workbench.runtime.execution.error_context import blaming, within
 from workbench.runtime.spark.cluster import ClusterJob
-from workbench.runtime.spark.objects import Objects
 from workbench.runtime.spark.staging import loaded_rows, staging_table
-from workbench.runtime.spark.tasks import Address, LoadPartition, ReadPartition, ReadTogether
+from workbench.runtime.spark.store_tasks import StoreTasks
+from workbench.runtime.spark.tasks import ConnectionAddress, LoadPartition, ReadPartition, ReadTogether
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.staging import StagedFiles
+    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.execution.on_databases import OnDatabases
     from workbench.runtime.execution.work import Work
 
@@ -48,7 +48,9 @@ class Executors:
 
     def fetch_files(self, job: ClusterJob, name: str, scan: Scan) -> int:
         with blaming(scan.operator):
-            return Objects(self._work.engines, scan.entity.connection, self._work.cancellation).fetch(job, name, scan)
+            return StoreTasks(self._work.engines, scan.entity.connection, self._work.cancellation).fetch(
+                job, name, scan
+            )
 
     def fetch_queries(self, job: ClusterJob, views: Sequence[View]) -> None:
         together: dict[Place, list[View]] = defaultdict(list)
@@ -71,7 +73,7 @@ class Executors:
         """Stages the rows beside their target, until `lasting` ends. Gives what the writer publishes, and the count."""
         engines = self._work.engines
         if load.dialect is None:
-            files = Objects(engines, load.connection, self._work.cancellation).write(
+            files = StoreTasks(engines, load.connection, self._work.cancellation).write(
                 job, sql, stage.columns, load, lasting
             )
             return files, files.rows
@@ -99,9 +101,9 @@ class Executors:
         is_large = (scan.table.size or 0) > self._settings.partition_size
         return is_large and self._work.engines.is_in_a_store(scan.entity.connection)
 
-    def _address(self, connection: str | None) -> Address:
+    def _address(self, connection: str | None) -> ConnectionAddress:
         engines, name = self._work.engines, cast(str, connection)
-        return Address(name, engines.connectors.settings[name], engines.root)
+        return ConnectionAddress(name, engines.connectors.settings[name], engines.root)
 
 
 def _read_directly(plan: Plan, can_reach: Callable[[str | None], bool]) -> set[Stage]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Job(ABC):
+class SparkJob(ABC):
     spark: SparkSession
 
     def give(self, name: str, spool: Spool, columns: Sequence[Column]) -> None:
@@ -42,7 +42,7 @@ class Job(ABC):
 
 
 @dataclass
-class EmbeddedJob(Job):
+class EmbeddedJob(SparkJob):
     folder: Path
 
     def rows(self, sql: str, columns: Sequence[Column]) -> Iterator[pa.RecordBatch]:

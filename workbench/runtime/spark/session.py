@@ -15,16 +15,16 @@ from workbench.base.errors import RunError
 from workbench.base.threads import in_background, result_of
 from workbench.runtime.spark import properties
 from workbench.runtime.spark.client import own_code, quieten
-from workbench.runtime.spark.driver import Driver
+from workbench.runtime.spark.driver import SparkDriver
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _lock = threading.Lock()
-_started: dict[str, Future[Driver]] = {}  # by master; a process has one context
+_started: dict[str, Future[SparkDriver]] = {}  # by master; a process has one context
 
 
-def warm_up(settings: EngineSettings, is_heavy: bool = False) -> Future[Driver]:
+def warm_up(settings: EngineSettings, is_heavy: bool = False) -> Future[SparkDriver]:
     """Starts Spark beside whatever else is going on. The first call decides its memory, and whether it is tuned."""
     wanted = settings.spark
     with _lock:
@@ -38,7 +38,7 @@ def warm_up(settings: EngineSettings, is_heavy: bool = False) -> Future[Driver]:
             message = f"Spark already runs on {running} in this process, so it cannot run on {wanted.master}"
             raise RunError(message, "Give all flows of a run one engine.spark.master.")
         if running not in _started:
-            _started[running] = in_background(Driver, settings, is_heavy)
+            _started[running] = in_background(SparkDriver, settings, is_heavy)
         return _started[running]
 
 

@@ -31,7 +31,7 @@ Batches = Iterator[pa.RecordBatch]
 
 
 @dataclass(frozen=True)
-class Address:
+class ConnectionAddress:
     """How an executor reaches a connection. It travels with the task, and is in none of Spark's settings."""
 
     name: str
@@ -52,7 +52,7 @@ class Address:
 
 @dataclass(frozen=True)
 class ReadPartition:
-    address: Address
+    address: ConnectionAddress
     queries: Sequence[str]  # one for each partition
     columns: Sequence[Column]
     snapshot: str  # PostgreSQL's name for the one that all partitions read
@@ -69,7 +69,7 @@ class ReadPartition:
 class ReadTogether:
     """All queries of a database that cannot share its snapshot between connections."""
 
-    address: Address
+    address: ConnectionAddress
     queries: Sequence[tuple[str, Sequence[Column]]]
 
     def __call__(self, _: Batches) -> Batches:
@@ -85,7 +85,7 @@ class ReadTogether:
 class LoadPartition:
     """Into a staging table, under a mark of this attempt. Gives the mark and the count."""
 
-    address: Address
+    address: ConnectionAddress
     table: str
     columns: Sequence[Column]
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from workbench.connectors.files.connector import FilesConnector
-    from workbench.connectors.files.staging import StagedFiles
+    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.writing.embedded_merge import EmbeddedMerge
 
 

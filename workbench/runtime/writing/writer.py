@@ -32,7 +32,7 @@ from workbench.runtime.writing.target import Requirement, TargetWrite, Transacti
 from workbench.runtime.writing.value_checks import Stream, checked_rows, opened
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.staging import StagedFiles
+    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.writing.folder import FolderTransaction
 
 

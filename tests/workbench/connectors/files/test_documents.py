@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 from workbench.base.errors import RunError
-from workbench.connectors.files import limits
+from workbench.formats import limits
 
 LIST = '[{"n": 1}, {"n": 2}]'
 

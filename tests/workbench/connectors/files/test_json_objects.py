@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.connectors.files.readers import jsonskim
+from workbench.formats.json import large_lines as jsonskim
 
 OBJECTS = ['{"a":1}', '{"b":2.50,"c":{"d":null}}', '{"a":null,"b":1234567890.125,"e":[{"x":"é"},{"y":true}]}', "{}"]
 MIXED = ['"12"', "12", '{"k":[1.10]}', '"say \\"no\\""']

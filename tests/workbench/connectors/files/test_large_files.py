@@ -10,8 +10,10 @@ import pytest
 
 from planner.formats import FileFormat, Reading
 from workbench.base.errors import RunError
-from workbench.connectors.files.readers import delimited, jsonskim, skim
-from workbench.connectors.files.values.profile import Profile
+from workbench.formats.delimited import reader as delimited
+from workbench.formats.inference import validation as skim
+from workbench.formats.inference.profile import ColumnProfile
+from workbench.formats.json import large_lines as jsonskim
 
 pytestmark = pytest.mark.slow
 
@@ -197,7 +199,7 @@ def test_many_values_at_once_give_the_verdict_of_one_at_a_time(seed):
     pick = random.Random(seed)
     spelt = pick.choice(["{}", "{}.5", "1,{}", "1.{}", "01/02/1{}", "1{}-01-02"])
     values = [spelt.format(n) for n in range(100, 400)] + [each.strip('"') for each in pick.sample(SURPRISES, seed % 3)]
-    together, apart = Profile(FileFormat()), Profile(FileFormat())
+    together, apart = ColumnProfile(FileFormat()), ColumnProfile(FileFormat())
     together.absorb(values)
     for value in values:
         apart.absorb([value])

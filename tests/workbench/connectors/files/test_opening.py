@@ -15,8 +15,10 @@ from pyarrow import orc
 from tests.support.files import Folder
 from tests.workbench.connectors.files.test_doubts import as_workbook
 from workbench.base.errors import RunError
-from workbench.connectors.files import archives, source, surveyor
-from workbench.connectors.files.readers import delimited
+from workbench.formats import archives
+from workbench.formats.delimited import reader as delimited
+from workbench.formats.inference import inferrer as surveyor
+from workbench.formats.scanning import table as source
 
 
 def archive(members):

@@ -9,7 +9,7 @@ import pytest
 
 from planner.facts import Entity
 from workbench.base.errors import RunError
-from workbench.connectors.files.given import GivenFiles
+from workbench.plugin.given_files import GivenFiles
 
 
 def test_files_combine_by_name_in_a_type_that_holds_all(folder):

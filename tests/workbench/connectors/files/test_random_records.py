@@ -21,7 +21,8 @@ from pyarrow import orc
 
 from tests.support.files import Folder
 from workbench.base.errors import RunError
-from workbench.connectors.files.readers import jsonskim, skim
+from workbench.formats.inference import validation as skim
+from workbench.formats.json import large_lines as jsonskim
 
 pytestmark = pytest.mark.slow
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_FILES", 30)))

@@ -14,7 +14,8 @@ import openpyxl
 import pytest
 
 from workbench.base.errors import RunError
-from workbench.connectors.files.readers import delimited, skim
+from workbench.formats.delimited import reader as delimited
+from workbench.formats.inference import validation as skim
 
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_TABLES", "80")))
 PIECES = [*"abcXYZ", "é", "山", "😀", " ", ",", ";", "\t", "|", '"', '""', "'", "\\", "\n", "\r\n", "\r", "#", "=", "%"]

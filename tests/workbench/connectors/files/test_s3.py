@@ -20,7 +20,8 @@ from tests.support.storage import bucket as bucket
 from tests.support.storage import s3_server as s3_server
 from tests.workbench.connectors.databases.test_tls import certify
 from workbench.base.errors import RunError
-from workbench.connectors.files import locking, s3
+from workbench.connectors.files.stores import leases as locking
+from workbench.connectors.files.stores import s3
 
 pytestmark = pytest.mark.servers
 TYPES = {"n": "bigint", "k": "string"}

@@ -12,8 +12,8 @@ import pytest
 from planner.columns.column import Column
 from planner.types import BIGINT, parse_type
 from workbench.base.errors import RunError
-from workbench.connectors.files.stores import LocalStore
-from workbench.connectors.files.writers import partitions
+from workbench.connectors.files.stores.local import LocalStore
+from workbench.connectors.files.writing import partitions
 
 TYPES = {
     "id": "bigint",

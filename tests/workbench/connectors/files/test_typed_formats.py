@@ -14,8 +14,8 @@ import pytest
 from pyarrow import orc
 
 from workbench.base.errors import RunError
-from workbench.connectors.files import limits
-from workbench.connectors.files.readers import avro as avro_reader
+from workbench.formats import limits
+from workbench.formats.avro import reader as avro_reader
 
 
 def parquet(columns, **options):

@@ -27,9 +27,9 @@ FORKS.set_forkserver_preload(
     ]
 )
 DATABASE = "workbench.runtime.writing.database:DatabaseTransaction"
-STORE = "workbench.connectors.files.stores:LocalStore"
+STORE = "workbench.connectors.files.stores.local:LocalStore"
 LOAD_STEPS = [
-    ("before", "workbench.connectors.files.surveyor:_Workplace.keep_as", 1),
+    ("before", "workbench.formats.inference.inferrer:_Workplace.keep_as", 1),
     ("after", f"{DATABASE}.stage", 1),
     ("before", f"{DATABASE}.commit", 1),
     ("after", f"{DATABASE}.commit", 1),
@@ -37,7 +37,7 @@ LOAD_STEPS = [
     ("before", f"{DATABASE}.commit", 2),
 ]
 EXPORT_STEPS = [
-    ("after", "workbench.connectors.files.staging:StagedFiles.write", 1),
+    ("after", "workbench.connectors.files.writing.staging:StagedFiles.write", 1),
     ("after", f"{STORE}.put", 2),
     ("before", f"{STORE}.move", 1),
     ("after", f"{STORE}.move", 1),

@@ -13,7 +13,7 @@ import pytest
 from tests.support.dying import die
 from tests.workbench.jobs.feeds.test_crashes import DATABASE, FORKS, STORE
 from workbench.connectors.files.connector import FilesConnector
-from workbench.connectors.files.snapshots import Snapshots
+from workbench.connectors.files.snapshots import FileSnapshots
 
 pytestmark = pytest.mark.slow
 KILLS = [
@@ -76,7 +76,7 @@ class History:
         return offered
 
     def run_while_delivering(self):
-        owner, method = self.random.choice([(Snapshots, "survey"), (FilesConnector, "move")])
+        owner, method = self.random.choice([(FileSnapshots, "survey"), (FilesConnector, "move")])
         original = getattr(owner, method)
         with pytest.MonkeyPatch.context() as patch:
 

@@ -14,7 +14,7 @@ import pytest
 from planner.settings import EngineSettings
 from tests.planner.placement.shop import derive, source, target
 from workbench.runtime.spark import properties
-from workbench.runtime.spark.archive import ClassArchive
+from workbench.runtime.spark.class_archive import ClassArchive
 from workbench.runtime.spark.driver import installed_spark
 from workbench.runtime.spark.java import find_java
 

@@ -10,8 +10,8 @@ from hashlib import sha256
 
 from workbench.base.events import Listener
 from workbench.base.locks import Lock
-from workbench.connectors.files.given import GivenFiles
 from workbench.jobs.pipelines.callees import Callees
+from workbench.plugin.given_files import GivenFiles
 from workbench.runtime.history import History
 
 

@@ -60,7 +60,7 @@ class Capture(Definition):
         return {"path": data} if isinstance(data, str) else data
 
     def taken(self, name: str, reply: Reply) -> Value:
-        from workbench.connectors.files.readers.jsonpaths import select
+        from workbench.formats.json.paths import select
 
         try:
             if self.header:

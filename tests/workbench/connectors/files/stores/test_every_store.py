@@ -148,13 +148,13 @@ def test_two_workspaces_append_to_one_file_at_once(tmp_path, place):
 @with_locks
 def test_a_lease_keeps_out_another_workspace_until_it_expires(store, place, tmp_path, monkeypatch):
     other, waiting = Folder(tmp_path / "other", **place.settings), Cancellation()
-    monkeypatch.setattr("workbench.connectors.files.locking._RENEWAL", 3600)
+    monkeypatch.setattr("workbench.connectors.files.stores.leases._RENEWAL", 3600)
     with store.connector.lease("a1", Cancellation(), pytest.fail):
         with other.connector.lease("b2", Cancellation(), pytest.fail):
             pass
         with pytest.raises(Canceled), other.connector.lease("a1", waiting, waiting.cancel):
             pytest.fail("both hold the lease")
-        monkeypatch.setattr("workbench.connectors.files.locking._EXPIRY", 0.05)
+        monkeypatch.setattr("workbench.connectors.files.stores.leases._EXPIRY", 0.05)
         with other.connector.lease("a1", Cancellation(), lambda: None):
             assert len(place.listing()) == 1
     other.connector.close()
@@ -162,7 +162,7 @@ def test_a_lease_keeps_out_another_workspace_until_it_expires(store, place, tmp_
 
 @with_locks
 def test_a_run_whose_lease_was_taken_changes_nothing(store, place, tmp_path, monkeypatch):
-    monkeypatch.setattr("workbench.connectors.files.locking._RENEWAL", 0.01)
+    monkeypatch.setattr("workbench.connectors.files.stores.leases._RENEWAL", 0.01)
     twin = Folder(store.root, **place.settings)  # It takes its own workspace's lock for that of a dead run.
     before = set(threading.enumerate())
     with store.connector.lease("a1", Cancellation(), lambda: None):
@@ -184,7 +184,7 @@ def test_a_killed_run_leaves_all_of_the_old_rows_or_all_of_the_new(project, plac
     kind, reader = type(store.connector._store), Folder(project.root, **place.settings)
     steps = [
         (("after", f"{kind.__module__}:{kind.__name__}.put", 1), 0),
-        (("before", "workbench.connectors.files.commit_log:Journal._finish", 1), 2),
+        (("before", "workbench.connectors.files.writing.commit_log:CommitLog._finish", 1), 2),
     ]
     for number, (step, expected) in enumerate(steps, 1):
         sqlite.execute(f"UPDATE rows SET n = {number}")

@@ -10,7 +10,7 @@ from tests.support.lines import SilentLine
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled
 from workbench.base.threads import in_background
-from workbench.connectors.files import remote
+from workbench.connectors.files.stores import remote
 
 # Each client's own limit on silence is a minute or more.
 pytestmark = [pytest.mark.servers, pytest.mark.timeout(55, func_only=True)]

@@ -1,0 +1,82 @@
+"""Cuts the HTTP connections of a store's call that goes on after a cancel.
+
+The call is not left behind on a thread, because its retries could change the store after the run has ended.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+from workbench.base.cancellation import after_a_cancel
+from workbench.base.errors import Canceled
+from workbench.base.sockets import shut_down
+from workbench.connectors.files.stores import remote
+
+_CURRENT: ContextVar["StoreCall | None"] = ContextVar("store call", default=None)
+
+
+class StoreCall:
+    """One operation of a store, which may send several requests from several threads."""
+
+    def __init__(self) -> None:
+        self.is_severed = False
+        self.connections: set[Any] = set()
+
+    def join(self, *_: object) -> None:
+        """Makes the next request of this thread a part of the call."""
+        _CURRENT.set(self)
+        refuse_if_severed()
+
+    def sever(self) -> None:
+        self.is_severed = True
+        for connection in list(self.connections):
+            if connection.call is self and connection.line:  # The pool may have lent it to another call since.
+                shut_down(connection.line.fileno())
+
+
+@contextmanager
+def severable_call() -> Iterator[StoreCall]:
+    token = _CURRENT.set(call := StoreCall())
+    try:
+        with after_a_cancel(remote.PATIENCE_SECONDS, call.sever):
+            yield call
+    except Exception:
+        refuse_if_severed()
+        raise
+    finally:
+        _CURRENT.reset(token)
+
+
+def refuse_if_severed(*_: object, **__: object) -> None:
+    """A client calls this before each request, so that it does not try a severed one again."""
+    if (call := _CURRENT.get()) and call.is_severed:
+        raise Canceled from None
+
+
+def make_severable(pool: Any) -> None:
+    """Takes a pool of urllib3, or its class."""
+    if not issubclass(pool.ConnectionCls, _Tracked):
+        pool.ConnectionCls = _tracked(pool.ConnectionCls)
+
+
+class _Tracked:
+    call: StoreCall | None = None
+    line: Any = None  # The connection forgets its socket while a last reply is still being read from it.
+
+    def connect(self: Any) -> None:
+        super().connect()  # type: ignore[misc]
+        self.line = self.sock
+
+    def request(self: Any, *arguments: Any, **options: Any) -> Any:
+        self.call = _CURRENT.get()
+        if self.call:
+            self.call.connections.add(self)
+        refuse_if_severed()
+        return super().request(*arguments, **options)  # type: ignore[misc]
+
+
+@cache
+def _tracked(connection: type) -> type:
+    return type(connection.__name__, (_Tracked, connection), {})

@@ -1,0 +1,188 @@
+"""Where a connection's files lie. Paths are relative to its root, with forward slashes."""
+
+import errno
+import fcntl
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from stat import S_ISREG
+from typing import NamedTuple, Protocol
+
+from workbench.base.cancellation import Cancellation
+from workbench.base.durable import flush
+
+
+class StoredFile(NamedTuple):
+    path: str
+    size: int
+    modified: int  # nanoseconds since 1970
+    version: str = ""  # changes whenever the content does; empty where the store has nothing that surely does
+
+    def is_like(self, other: "StoredFile | None") -> bool:
+        return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
+
+
+class Store(Protocol):
+    """Failures are OSErrors."""
+
+    identity: str
+    scratch: Path  # on this machine, and if possible on the store's own disk
+    is_object_store: bool  # a file appears only when it is whole, and its path is a key, which may hold `//`
+
+    def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[StoredFile]:
+        """The files in a folder, and in those below it that `enter` allows."""
+
+    def stat(self, path: str) -> StoredFile | None: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def local(self, path: str) -> Path | None:
+        """The file itself, where it is on this machine."""
+
+    def download(self, path: str, target: Path) -> None: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+    def make_way(self, path: str) -> None:
+        """Fails now if a file could not be moved to this path later."""
+
+    def put(self, source: Path, path: str) -> None:
+        """Makes a file of `scratch` appear under a path, whole and durably."""
+
+    def move(self, path: str, to: str, version: str = "") -> None:
+        """Replaces `to`. Given a version, an object store moves only that one, or raises FileExistsError."""
+
+    def delete(self, path: str) -> None:
+        """A file that is gone already is no error."""
+
+    def exclusive(
+        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
+    ) -> AbstractContextManager[None]:
+        """Holds a named lock against other workspaces, whose `scratch` is elsewhere.
+
+        The caller keeps out the other runs of this owner. `on_wait` is called once if the lock is taken.
+        """
+
+    def close(self) -> None: ...
+
+
+HIDDEN = ".workbench-staging"
+_LONGEST_NAME = 255
+
+
+class LocalStore:
+    is_object_store = False
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.identity = str(root)
+        self.scratch = root / HIDDEN
+
+    def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[StoredFile]:
+        prefix = f"{folder}/" if folder else ""
+        try:
+            entries = list(os.scandir(self.root / folder))
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        for entry in entries:
+            with suppress(FileNotFoundError):  # moved away since the listing
+                if entry.is_file():
+                    yield _file(prefix + entry.name, entry.stat())
+                elif enter and entry.is_dir() and enter(prefix + entry.name) and not self._loops(entry):
+                    yield from self.walk(prefix + entry.name, enter)
+
+    def _loops(self, entry: os.DirEntry[str]) -> bool:
+        return entry.is_symlink() and Path(entry).parent.resolve().is_relative_to(Path(entry).resolve())
+
+    def stat(self, path: str) -> StoredFile | None:
+        try:
+            status = (self.root / path).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return _file(path, status) if S_ISREG(status.st_mode) else None
+
+    def is_folder(self, path: str) -> bool:
+        return (self.root / path).is_dir()
+
+    def local(self, path: str) -> Path | None:
+        return self.root / path
+
+    def download(self, path: str, target: Path) -> None:
+        shutil.copyfile(self.root / path, target)
+
+    def read(self, path: str) -> bytes | None:
+        try:
+            return (self.root / path).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def make_way(self, path: str) -> None:
+        target = self.root / path
+        folder = next(folder for folder in target.parents if os.path.lexists(folder))
+        if target.is_dir() or not folder.is_dir():
+            raise OSError(errno.EEXIST, "a folder and a file would have the same name", str(target))
+        if not os.access(folder, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(folder))
+        if max(len(os.fsencode(name)) for name in Path(path).parts) > _LONGEST_NAME:
+            raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG), path)
+
+    def put(self, source: Path, path: str) -> None:
+        flush(source)
+        self._rename(source, self.root / path)
+
+    def move(self, path: str, to: str, version: str = "") -> None:
+        self._rename(self.root / path, self.root / to)
+
+    def _rename(self, source: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, source)  # a private file stays private
+        try:
+            source.replace(target)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            beside = target.with_name(f".{target.name}.tmp")  # the target's folder is on another disk
+            shutil.copy(source, beside)
+            flush(beside)
+            beside.replace(target)
+            source.unlink()
+        flush(target.parent)
+
+    def delete(self, path: str) -> None:
+        (self.root / path).unlink(missing_ok=True)
+        for folder in Path(path).parents[:-1]:
+            if "=" not in folder.name:
+                break
+            with suppress(OSError):  # a partition that still has files
+                (self.root / folder).rmdir()
+
+    def exclusive(
+        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
+    ) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def close(self) -> None:
+        """Nothing stays open between calls."""
+
+
+def single_slashes(path: str) -> str:
+    """A key such as `in//a.csv` comes of joining `in/` and `/a.csv`, and is meant as a file in `in`."""
+    return "/".join(filter(None, path.split("/"))) if "//" in f"/{path}/" else path
+
+
+@contextmanager
+def holding(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Locks a folder itself, so that no lock file is left behind. The lock ends with its process."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(handle)
+
+
+def _file(path: str, status: os.stat_result) -> StoredFile:
+    return StoredFile(path, status.st_size, status.st_mtime_ns, f"{status.st_ino}.{status.st_ctime_ns}")

@@ -1,0 +1,1 @@
+"""This package stages a target's files, and publishes them in one step through a commit log."""

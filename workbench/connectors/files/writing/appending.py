@@ -1,0 +1,55 @@
+"""Changes a single file, which is written anew in its own ways, so that it changes in one step."""
+
+from pathlib import Path
+
+from planner.columns.column import Column
+from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
+from planner.types import STRING
+from workbench.base.cancellation import Cancellation
+from workbench.connectors.duckdb import connect_embedded, stream
+from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
+from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
+from workbench.formats.inference.value_formats import named
+from workbench.formats.scanning.table import FileTable
+from workbench.formats.schema import BadFile
+from workbench.formats.writing import write
+
+
+def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path:
+    """Columns meet by name. Cells of a text format are carried over as text, so that none is spelt differently."""
+    textual = format.type in ("csv", "tsv", "xml")
+    whole = format.model_copy(update={"infer": not textual})
+    reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
+    surveyor, beside = SchemaInferrer(new.parent / "surveys"), LocalStore(new.parent)
+    added = beside.stat(new.name)
+    assert added
+    keeps_blanks = not (textual and format.header)  # elsewhere a blank row cannot be told from a row of nulls
+    as_read = Reading(whole.model_copy(update={"empty_rows": "keep"}) if keeps_blanks else whole)
+    files = [surveyor.survey(store, old, as_read), surveyor.survey(beside, added, reading)]
+    format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
+    source = FileTable(files, reading, base=old.path.rpartition("/")[0])
+    found = source.table(0).columns
+    columns = [Column(c.name, STRING, native=JSON_TEXT) if c.from_json else Column(c.name, c.type) for c in found]
+    both = new.with_name(new.name + ".both")
+    with connect_embedded() as duck:
+        source.attach(duck, "rows", [c.renamed(c.name + AS_JSON) if c.native else c for c in columns])
+        write(both, columns, stream(duck, 'SELECT * FROM "rows"', columns, Cancellation()), format)
+    return both
+
+
+def as_stored(file: InferredFile, format: FileFormat) -> FileFormat:
+    """The format in which a file can be written again, so that it keeps its encoding and its ways of spelling."""
+    survey = file.survey
+    if survey.has_more:
+        fix = "Write to a folder, or to a file of its own."
+        raise BadFile(file.name, "holds more than a table, such as a title or other sheets, which would be lost", fix)
+    kept = {"encoding": survey.encoding}
+    if format.type in ("csv", "tsv") and survey.dialect:
+        spellings = [named(field.spelling) for field in survey.fields if field.spelling]
+        kept["delimiter"] = survey.dialect.delimiter
+        kept["decimal"] = next(
+            (each.notation.mark for each in spellings if each.notation and each.notation.grouped), None
+        )
+        orders = (each.calendar.order for each in spellings if each.calendar and "/" in each.calendar.layouts[0])
+        kept["date_order"] = next(orders, None)
+    return format.model_copy(update={key: value for key, value in kept.items() if value})

@@ -1,0 +1,1 @@
+"""This package reads and writes files: one subpackage for each format, and the parts that the formats share."""

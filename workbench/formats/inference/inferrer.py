@@ -1,0 +1,216 @@
+"""Surveys each version of a file once, and keeps the result, with any copy, in the workspace's cache."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from planner.formats import FileFormat, Reading
+from planner.types import parse_type
+from workbench.base.durable import replace_file
+from workbench.connectors.files.stores.local import Store, StoredFile
+from workbench.formats.inference.numbers import Digits
+from workbench.formats.opening import FileOpener
+from workbench.formats.schema import CsvDialect, FileColumn, FileSchema
+
+_VERSION = 6  # of what is cached: a change to any reader's verdicts needs a new one
+_WORTH_KEEPING = 64 << 10
+_KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
+_MOST_REMEMBERED = 50_000
+_SURVEY, _DATA, _COUNTED = "survey.json", "data", "counted"
+
+
+@dataclass(frozen=True, slots=True)
+class InferredFile:
+    name: str
+    path: Path  # what DuckDB reads
+    survey: FileSchema
+    counted: Path | None = None  # this file exists once DuckDB has found as many rows as the survey
+
+    def tables(self) -> list["InferredFile"]:
+        """The file itself, or each member of an archive and each sheet of a workbook."""
+        members = enumerate(self.survey.members)
+        return [replace(self, path=self.path.parent / _data(at), survey=each) for at, each in members] or [self]
+
+
+class SchemaInferrer:
+    def __init__(self, cache: Path, defaults: FileFormat | None = None) -> None:
+        """`defaults` is the connection's format, which fills in for the readings that inherit it."""
+        self._cache, self._defaults = cache, defaults
+        self._known: dict[str, InferredFile] = {}
+        self._locks = [threading.Lock() for _ in range(16)]
+        self._pruned = 0.0
+
+    def survey(self, store: Store, file: StoredFile, reading: Reading) -> InferredFile:
+        file = file if file.version else store.stat(file.path) or file
+        key = self._key(store, file, reading)
+        with self._locks[hash(key) % len(self._locks)]:
+            found = self._known.get(key)
+            if found is None or not (found.path == store.local(file.path) or _touch(found.path.parent)):
+                found = self._load(store, file, key) or self._make(store, file, reading, key)
+                if len(self._known) >= _MOST_REMEMBERED:
+                    self._known.clear()
+                self._known[key] = found
+            return found
+
+    def recall(self, store: Store, file: StoredFile, reading: Reading) -> FileSchema | None:
+        folder = self._cache / self._key(store, file, reading)
+        with suppress(OSError, ValueError):
+            os.utime(folder)
+            return _survey_from(json.loads((folder / _SURVEY).read_bytes())["survey"])
+        return None
+
+    def remember(self, store: Store, file: StoredFile, reading: Reading, survey: FileSchema) -> None:
+        """One that another machine made, and so without the data."""
+        self._prune()
+        kept = json.dumps({"has_data": False, "survey": _survey_to(survey)})
+        replace_file(self._cache / self._key(store, file, reading) / _SURVEY, kept.encode(), sync=False)
+
+    def _load(self, store: Store, file: StoredFile, key: str) -> InferredFile | None:
+        folder = self._cache / key
+        try:
+            kept = json.loads((folder / _SURVEY).read_bytes())
+        except (OSError, ValueError):
+            return None
+        _touch(folder)
+        path = folder / _DATA if kept["has_data"] else store.local(file.path)
+        if not (path and path.exists()):
+            return None
+        return InferredFile(file.path, path, _survey_from(kept["survey"]), folder / _COUNTED)
+
+    def _make(self, store: Store, file: StoredFile, reading: Reading, key: str) -> InferredFile:
+        work, folder = _Workplace(self._cache), self._cache / key
+        try:
+            if (path := store.local(file.path)) is None:
+                store.download(file.path, path := work.new_path())
+            opener = FileOpener(reading, self._defaults if reading.inherits else None, work.new_path)
+            tables = list(opener.tables(file.path, path))
+            survey = _as_one([survey for survey, _ in tables])
+            own = [data for _, data in tables if data.parent == work.folder]
+            if not own and file.size < _WORTH_KEEPING:
+                return InferredFile(file.path, path, survey)
+            self._prune()
+            for at, data in enumerate(own):
+                data.rename(work.path(_data(at)))
+            work.path(_SURVEY).write_text(json.dumps({"has_data": bool(own), "survey": _survey_to(survey)}))
+            work.keep_as(folder)
+            return InferredFile(file.path, folder / _DATA if own else path, survey, folder / _COUNTED)
+        finally:
+            work.remove()
+
+    def _key(self, store: Store, file: StoredFile, reading: Reading) -> str:
+        asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
+        # A source that spells out a default equals one that leaves it to the connection, but is read differently.
+        given = sorted(reading.format.model_fields_set) if reading.format else ()
+        inherited = (_text_of(self._defaults), given) if self._defaults and reading.inherits else None
+        key = (_VERSION, store.identity, file, _text_of(asked), inherited)
+        return hashlib.sha256(repr(key).encode()).hexdigest()[:32]
+
+    def _prune(self) -> None:
+        """Drops what was not used for a week, and then the oldest until the rest is small."""
+        if (now := time.time()) - self._pruned < 3600:
+            return
+        self._pruned, total = now, 0
+        with suppress(OSError):  # another process may be pruning too
+            for used, folder in sorted(((each.stat().st_mtime, each) for each in self._cache.iterdir()), reverse=True):
+                total += sum(file.lstat().st_size for file in folder.iterdir())
+                unfinished = folder.name.startswith("tmp")
+                if now - used > (_IN_USE_SECONDS if unfinished or total > _KEEP_BYTES else _KEEP_SECONDS):
+                    shutil.rmtree(folder, ignore_errors=True)
+
+
+class _Workplace:
+    """A private folder that is made only if something is written."""
+
+    def __init__(self, cache: Path) -> None:
+        self._cache = cache
+        self._numbers = count()
+        self.folder: Path | None = None
+
+    def new_path(self) -> Path:
+        return self.path(f"step{next(self._numbers)}")
+
+    def path(self, name: str) -> Path:
+        if self.folder is None:
+            self._cache.mkdir(parents=True, exist_ok=True)
+            self.folder = Path(tempfile.mkdtemp(dir=self._cache))
+        return self.folder / name
+
+    def keep_as(self, target: Path) -> None:
+        assert self.folder
+        for file in self.folder.iterdir():
+            if not file.name.startswith((_SURVEY, _DATA)):
+                file.unlink()
+        if not (target / _SURVEY).exists() or (self.path(_DATA).exists() and not (target / _DATA).exists()):
+            shutil.rmtree(target, ignore_errors=True)
+        with suppress(OSError):  # another process was quicker, with the same result
+            self.folder.rename(target)
+
+    def remove(self) -> None:
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _data(position: int) -> str:
+    return f"{_DATA}{position or ''}"
+
+
+def _as_one(surveys: list[FileSchema]) -> FileSchema:
+    if len(surveys) == 1:
+        return surveys[0]
+    return FileSchema(
+        tuple(dict.fromkeys(field for each in surveys for field in each.fields)),
+        sum(each.rows for each in surveys),
+        copied=True,
+        misfit=next((each.misfit for each in surveys if each.misfit), None),
+        estimated=any(each.estimated for each in surveys),
+        has_more=True,
+        members=tuple(surveys),
+    )
+
+
+@lru_cache(64)
+def _text_of(asked: object) -> str:
+    return repr(asked)
+
+
+def _touch(folder: Path) -> bool:
+    try:
+        os.utime(folder)
+    except OSError:
+        return False
+    return True
+
+
+def _survey_to(survey: FileSchema) -> dict[str, Any]:
+    fields = [asdict(field) | {"type": str(field.type)} for field in survey.fields]
+    members = list(map(_survey_to, survey.members))
+    return asdict(replace(survey, fields=(), members=())) | {"fields": fields, "members": members}
+
+
+def _survey_from(kept: dict[str, Any]) -> FileSchema:
+    fields = tuple(
+        FileColumn(
+            each["name"],
+            parse_type(each["type"]),
+            each["spelling"],
+            each["padded"],
+            each["digits"] and Digits(**each["digits"]),
+            each["doubt"] and tuple(each["doubt"]),
+            each.get("json_at"),
+        )
+        for each in kept["fields"]
+    )
+    dialect = kept["dialect"] and CsvDialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
+    kept |= {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])}
+    kept |= {"labels": tuple(map(tuple, kept["labels"])), "members": tuple(map(_survey_from, kept["members"]))}
+    return FileSchema(**kept)

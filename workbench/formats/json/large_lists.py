@@ -1,0 +1,65 @@
+"""Copies the long list of a JSON document to a line for each record, which can be skimmed in little memory."""
+
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from planner.diagnostics import Problem
+from workbench.formats import sql
+from workbench.formats.inference.nested import loads
+from workbench.formats.json import large_lines as jsonskim
+from workbench.formats.json.paths import is_dotted
+from workbench.formats.json.records import records_in
+from workbench.formats.schema import FileSchema, ReadRequest
+
+_END = 64 << 10  # how much may stand before the list, and after it
+_STAND_IN = '[{"": "the records"}]'
+_RELINE = """COPY (
+    SELECT replace(replace(json, chr(13), ' '), chr(10), ' ')
+    FROM read_json_objects($1, format = 'array', compression = 'uncompressed')
+) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
+
+
+def survey(job: ReadRequest) -> FileSchema | None:
+    """None for a document that is small, or that needs the careful reader."""
+    path, job = job.format.records, replace(job, format=job.format.model_copy(update={"records": None}))
+    if not jsonskim.suits(job) or not is_dotted(path or ""):
+        return None
+    with job.path.open("rb") as file:
+        head = file.read(_END)
+        file.seek(offset := max(job.path.stat().st_size - _END, 0))
+        tail = file.read()
+    opening, closing = re.search(rb"\[\s*\{", head), re.match(rb".*\}\s*\]", tail, re.S)
+    if not (opening and closing):
+        return None
+    try:
+        around = loads(head[: opening.start()].decode("utf-8-sig") + _STAND_IN + tail[closing.end() :].decode())
+        listed = records_in(around, path)
+    except (ValueError, Problem):
+        return None
+    if listed != loads(_STAND_IN) or not _reline(job.path, opening.start(), offset + closing.end(), job.copy()):
+        return None
+    found = jsonskim.survey(replace(job, path=job.copy()))
+    return found and replace(found, relined=True, has_more=listed is not around)
+
+
+def _reline(path: Path, start: int, end: int, target: Path) -> bool:
+    """Whether those bytes are one valid list."""
+    import duckdb
+
+    from workbench.connectors.duckdb import connect_embedded
+
+    alone = target.with_name("list")
+    with path.open("rb") as file, alone.open("wb") as out:
+        file.seek(start)
+        shutil.copyfileobj(file, out)
+        out.truncate(end - start)
+    try:
+        with connect_embedded() as duck:
+            duck.execute(_RELINE, [sql.path(alone), str(target)])
+    except duckdb.Error:
+        return False
+    finally:
+        alone.unlink()
+    return True

@@ -1,0 +1,113 @@
+"""Takes a stored file through its archive, its compression and its encoding to the reader of its format."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from filecmp import cmp
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+
+from planner.diagnostics import Problem
+from planner.formats import FileFormat, Reading, type_of
+from workbench.connectors.files.patterns import partitions_of
+from workbench.formats import decoding as text
+from workbench.formats.inference.combining import declared_types
+from workbench.formats.schema import BadFile, FileSchema, ReadRequest
+
+_READERS = {
+    "csv": "delimited.reader",
+    "tsv": "delimited.reader",
+    "fixed": "fixed_width.reader",
+    "json": "json.reader",
+    "jsonl": "json.reader",
+    "xml": "xml.reader",
+    "parquet": "tables.arrow_table",
+    "orc": "tables.arrow_table",
+    "avro": "tables.arrow_table",
+}
+_TEXT = ("csv", "tsv", "fixed", "json", "jsonl", "xml")
+NO_FORMAT = FileFormat.model_construct()
+
+Tables = Iterator[tuple[FileSchema, Path]]  # each with the file that DuckDB reads for it
+
+
+@dataclass(frozen=True, slots=True)
+class FileOpener:
+    reading: Reading
+    defaults: FileFormat | None  # of the connection
+    new_path: Callable[[], Path]  # where a step may write
+
+    def tables(self, name: str, path: Path) -> Tables:
+        """Most files hold one table. An archive or a workbook may hold several."""
+        return self._tables(name, path, self.reading.format or NO_FORMAT)
+
+    def _tables(self, name: str, path: Path, asked: FileFormat) -> Tables:
+        try:
+            format = asked.of_file(name, self.defaults)
+            if format.compression == "zip":
+                yield from self._members(name, path, format)
+                return
+            if format.compression in ("gzip", "zstd") and not _is_parquet(path):
+                text.unpack(name, path, format, path := self.new_path())
+            if format.type in _TEXT:
+                encoding, path = self._decoded(name, path, asked.encoding, format.encoding)
+                format = format.model_copy(update={"encoding": encoding})
+            types = partial(declared_types, reading=self.reading)
+            yield from self._read(ReadRequest(name, path, format, types, self.reading.rejects, cache(self.new_path)))
+        except Problem as problem:
+            raise BadFile(name, problem.diagnostic.message, problem.diagnostic.fix) from None
+
+    def _members(self, name: str, path: Path, format: FileFormat) -> Tables:
+        from workbench.formats.archives import members
+
+        asked = self.reading.format or NO_FORMAT
+        for member, unpacked in members(path, format.member, self.new_path):
+            if member.lower().endswith(".zip"):
+                raise Problem(f"holds another archive, {member}", "Unpack it first.")
+            type = asked.type or (None if type_of(member) else type_of(name[:-4]))  # as in orders.csv.zip
+            inner = asked.model_copy(update={"compression": None, "type": type})
+            labels = partitions_of(member, "") | ({format.member_column: member} if format.member_column else {})
+            for survey, data in self._tables(f"{name}/{member}", unpacked, inner):
+                yield replace(survey, labels=(*labels.items(), *survey.labels), has_more=True), data
+
+    def _decoded(self, name: str, path: Path, of_source: str | None, of_connection: str | None) -> tuple[str, Path]:
+        encoding = text.encoding_of(name, path, of_source, of_connection)
+        if encoding in ("utf-8", "utf-8-sig"):
+            return encoding, path
+        text.recode(name, path, encoding, recoded := self.new_path())
+        if encoding == of_connection != of_source and _is_utf_8(path) and not cmp(path, recoded, shallow=False):
+            fix = "Say which on the source, as in `format: {encoding: utf-8}`."
+            raise BadFile(name, f"is text in utf-8 as well as in its connection's {encoding}, and the two differ", fix)
+        return encoding, recoded
+
+    def _read(self, job: ReadRequest) -> Tables:
+        if job.format.type == "excel":
+            from workbench.formats.excel.reader import surveys
+
+            yield from surveys(job, self.new_path)
+            return
+        reader = import_module(f"workbench.formats.{_READERS[job.format.type or '']}")
+        survey: FileSchema = reader.survey(job)
+        survey = replace(survey, encoding=job.format.encoding if job.format.type in _TEXT else None)
+        path = job.copy() if survey.copied or survey.relined else job.path
+        if not str(path).isprintable() or "\\" in str(path):  # DuckDB cannot open such a name
+            (link := self.new_path()).symlink_to(path)
+            path = link
+        yield survey, path
+
+
+def _is_parquet(path: Path) -> bool:
+    """For Parquet, `compression` may name what is used inside the file."""
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+def _is_utf_8(path: Path) -> bool:
+    """Our own targets write UTF-8 into a connection of any encoding, and must not come back garbled."""
+    with suppress(UnicodeError), path.open(encoding="utf-8") as file:
+        while block := file.read(1 << 20):
+            if "\0" in block:
+                return False
+        return True
+    return False

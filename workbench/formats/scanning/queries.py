@@ -1,0 +1,228 @@
+"""The DuckDB query for a group of files that are read alike. It checks nothing, since their surveys have."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from sqlglot import exp
+
+from planner.columns.column import Column
+from planner.formats import AS_JSON, REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD
+from planner.types import BIGINT, BOOLEAN, STRING, VOID, DataType
+from workbench.formats import sql
+from workbench.formats.inference.combining import without_void
+from workbench.formats.inference.inferrer import InferredFile
+from workbench.formats.inference.profile import BLANKS
+from workbench.formats.inference.value_formats import named
+from workbench.formats.scanning import json_text as jsonexact
+from workbench.formats.schema import LINE, REASON, RECORD, FileColumn, stored
+from workbench.formats.sql import Node, call, cast, column, listed
+
+_NOTES = {REJECT_LINE: LINE, REJECT_REASON: REASON, REJECT_RECORD: RECORD}
+
+ROW_NUMBER = "row number"
+_FEW_GROUPS = 16
+
+# Where a column's values are: at a position among the fields, in ROW_NUMBER or one of REJECT_COLUMNS, or nowhere.
+Origin = int | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedFile:
+    file: InferredFile
+    fields: tuple[FileColumn, ...]  # the file's own, and then those in its folders' names
+    partitions: tuple[str | None, ...] = ()
+
+    def manner(self, origins: Sequence[Origin], columns: Sequence[Column]) -> object:
+        """Equal for files that one query can read."""
+        survey = self.file.survey
+        fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
+        hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
+        is_numbered = survey.estimated and ROW_NUMBER in origins  # numbering several takes their counts
+        alone = (is_numbered or any(map(self.needs_line, origins, (each.type for each in columns)))) and self.file.path
+        return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows, alone
+
+    def origin_of(self, column: Column, origin: Origin) -> Origin:
+        """Where a column is asked for as JSON, the field that holds its JSON text, if the file has one."""
+        if isinstance(origin, int) and column.name.endswith(AS_JSON):
+            return self.fields[origin].json_at or origin
+        return origin
+
+    def needs_line(self, origin: Origin, type: DataType) -> bool:
+        """Whether the value is text that DuckDB's reader of JSON would print anew, with its numbers as doubles."""
+        survey = self.file.survey
+        if not (survey.is_json and type == STRING and isinstance(origin, int) and origin < len(survey.fields)):
+            return False
+        field = self.fields[origin]
+        return not field.name or (field.type.is_numeric and field.type != BIGINT)
+
+
+Group = tuple[list[ScannedFile], list[Origin]]  # files that one query reads
+
+
+def folded(groups: Collection[Group]) -> list[Group]:
+    """Where delimited files gained columns one after another, a single query reads them, and pads the narrow ones.
+
+    Each query lists all the columns, so one for each file would take time and memory by the square of their number.
+    """
+    if len(groups) <= _FEW_GROUPS:
+        return list(groups)
+    hosts: list[Group] = []
+    for parts, origins in sorted(groups, key=lambda group: -len(group[0][0].fields)):
+        if host := next((each for each in hosts if _is_start_of((parts, origins), each)), None):
+            host[0].extend(parts)
+        else:
+            hosts.append((list(parts), origins))
+    return [(sorted(parts, key=lambda part: part.file.name), origins) for parts, origins in hosts]
+
+
+def _is_start_of(group: Group, host: Group) -> bool:
+    narrow, wide = group[0][0], host[0][0]
+    own, other = narrow.file.survey, wide.file.survey
+    if not own.dialect or (own.dialect, own.copied) != (other.dialect, other.copied):
+        return False
+
+    def agrees(origin: Origin, hosts: Origin) -> bool:
+        if not isinstance(hosts, int):
+            return origin == hosts
+        if hosts >= len(other.fields):  # a partition, which follows the file's own fields
+            is_same = origin == hosts - len(other.fields) + len(own.fields)
+        elif hosts >= len(own.fields):
+            return origin is None
+        else:
+            is_same = origin == hosts
+        return (
+            is_same and isinstance(origin, int) and _how(narrow.fields[origin], True) == _how(wide.fields[hosts], True)
+        )
+
+    return all(map(agrees, group[1], host[1]))
+
+
+def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
+    widest = _widest(parts)
+    survey, fields = widest.file.survey, widest.fields
+    parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
+    as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
+    from_line = {origin for origin in as_text if parts[0].needs_line(origin, STRING)}
+    as_text -= from_line
+
+    def value(origin: Origin, type: DataType) -> Node:
+        if not isinstance(origin, int):
+            return _note(origin, type, parts)
+        field = fields[origin]
+        if origin >= len(survey.fields):
+            return _from_text(_per_file([part.partitions[origin - len(survey.fields)] for part in parts]), field, type)
+        if origin in from_line and type == STRING:
+            field = next((each for each in fields if each.json_at == origin), field)
+            parsed[field.name] = field.type
+            return jsonexact.member_text(field.name)
+        name = stored(origin) if survey.dialect or survey.copied else field.name
+        if survey.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
+            parsed[name] = type
+            return column(name)
+        if field.type == VOID:
+            return cast(None, type)
+        is_typed = field.type.is_nested or (origin not in as_text and (field.type.is_numeric or field.type == BOOLEAN))
+        if survey.dialect or (survey.is_json and not is_typed):
+            parsed[name] = STRING
+            return _from_text(column(name), field, type)
+        parsed[name] = field.type
+        return cast(column(name), type)
+
+    def asked(origin: Origin, each: Column) -> Node:
+        if each.name.endswith(AS_JSON) and isinstance(origin, int) and fields[origin].name:
+            return cast(call("to_json", value(origin, without_void(fields[origin].type))), STRING)
+        return value(origin, each.type)
+
+    query = select(list(map(asked, origins, columns)), columns)
+    joins = [jsonexact.lines(part.file.path for part in parts)] if from_line else None
+    return query.from_(exp.Table(this=reader(parts, parsed), joins=joins), copy=False)
+
+
+def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
+    pairs = zip(values, columns, strict=True)
+    aliased = [exp.alias_(value, each.name, quoted=True, copy=False) for value, each in pairs]
+    return exp.Select(expressions=aliased or [exp.alias_(exp.true(), "present")])
+
+
+def reader(parts: Sequence[ScannedFile], parsed: Mapping[str, DataType]) -> Node:
+    survey = _widest(parts).file.survey
+    paths = listed(sql.path(part.file.path) for part in parts)
+    if survey.is_json:
+        types = _types(parsed or {"": STRING})
+        options = {"format": "newline_delimited", "records": "true", "compression": "uncompressed"}
+        return call("read_json", paths, columns=types, hive_partitioning=False, **options)
+    if (dialect := survey.dialect) is None:
+        return call("read_parquet", paths, hive_partitioning=False)
+    notes = {LINE: BIGINT, REASON: STRING, RECORD: STRING} if survey.copied else {}
+    is_padded = any(len(part.file.survey.fields) < len(survey.fields) for part in parts)
+    return call(
+        "read_csv",
+        paths,
+        columns=_types({**notes, **dict.fromkeys(map(stored, range(len(survey.fields))), STRING), **parsed}),
+        auto_detect=False,
+        hive_partitioning=False,
+        compression="none",
+        header=dialect.header,
+        delim=dialect.delimiter,
+        quote=dialect.quote,
+        escape=dialect.quote,
+        new_line=dialect.newline.encode("unicode_escape").decode(),
+        nullstr=listed(["", *dialect.nulls]),
+        allow_quoted_nulls=dialect.quoted_nulls,
+        **({"max_line_size": 2 * dialect.longest_line} if dialect.longest_line else {}),
+        **({"null_padding": True, "parallel": False} if is_padded else {}),  # or quoted line breaks are refused
+    )
+
+
+def _widest(parts: Sequence[ScannedFile]) -> ScannedFile:
+    return max(parts, key=lambda part: len(part.file.survey.fields))
+
+
+def _types(types: Mapping[str, DataType]) -> Node:
+    return sql.record({name or "none": sql.type_name(type) for name, type in types.items()})
+
+
+def _note(origin: str | None, type: DataType, parts: Sequence[ScannedFile]) -> Node:
+    if origin == REJECT_FILE:
+        return _per_file([part.file.name.encode(errors="replace").decode() for part in parts])
+    if origin == ROW_NUMBER:
+        # A window without an order keeps to the order of the files and their rows.
+        before = list(accumulate((part.file.survey.rows for part in parts[:-1]), initial=0))
+        return exp.Sub(this=exp.Window(this=exp.RowNumber()), expression=_per_file(before, BIGINT))
+    if origin and parts[0].file.survey.copied:
+        return column(_NOTES[origin])
+    if origin == REJECT_LINE:
+        return exp.Add(this=column("file_row_number"), expression=sql.node(1))
+    return cast(None, type)
+
+
+def _how(field: FileColumn, is_text: bool) -> object:
+    """What decides the expression that reads a field."""
+    if is_text and not field.type.is_nested:
+        return field.spelling, field.padded, field.type == VOID
+    return replace(field, digits=None)
+
+
+def _is_plain(field: FileColumn) -> bool:
+    return field.spelling is not None and not field.padded and named(field.spelling).is_plain
+
+
+def _from_text(text: Node, field: FileColumn, type: DataType) -> Node:
+    if type == STRING:
+        return text
+    if field.type.is_nested:
+        as_json = exp.Cast(this=text, to=exp.DataType(this=exp.DataType.Type.JSON))
+        return cast(cast(as_json, without_void(field.type)), type)
+    if field.spelling is None:
+        return cast(None, type)
+    if field.padded:
+        text = call("nullif", call("trim", text, BLANKS), "")
+    return named(field.spelling).convert(text, type)
+
+
+def _per_file(values: Sequence[str | int | None], type: DataType = STRING) -> Node:
+    if len(set(values)) == 1:
+        return cast(values[0], type)
+    position = exp.Add(this=cast(column("file_index"), BIGINT), expression=sql.node(1))
+    return call("list_extract", listed(values), position)

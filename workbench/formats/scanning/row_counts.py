@@ -1,0 +1,45 @@
+"""The second count. DuckDB parses delimited text again after its survey, and the two must find the same rows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from workbench.formats import sql
+from workbench.formats.scanning.queries import ScannedFile, reader
+from workbench.formats.schema import BadFile
+
+if TYPE_CHECKING:
+    import duckdb
+
+
+def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[ScannedFile]]) -> None:
+    """Counts each version of a file once, in the groups in which the files are read.
+
+    Two kinds of file cannot be counted differently, and are passed over. In a skimmed file without quoted line breaks,
+    and in a short one without quotes, the survey has proved that the header is the first line, that every line has the
+    same ending, and that each is one row of the header's width. DuckDB is told that ending and the dialect, detects
+    nothing, and fails on a line that does not fit, so it has no line that it could drop, join or split.
+    """
+    uncounted = [waiting for group in groups if (waiting := list(filter(_is_uncounted, group)))]
+    for group in uncounted:
+        query = exp.select(sql.column("file_index"), exp.Count(this=exp.Star()))
+        query = query.from_(exp.Table(this=reader(group, {})), copy=False).group_by(
+            sql.column("file_index"), copy=False
+        )
+        counts = dict(duck.execute(sql.text(query)).fetchall())
+        for at, part in enumerate(group):
+            if (found := counts.get(at, 0)) != part.file.survey.rows:
+                message = f"had {part.file.survey.rows:,} rows when it was checked, but {found:,} when it was read"
+                fix = "Run again if it was being written. Otherwise `max_rejects: 0` reads it through a checked copy."
+                raise BadFile(part.file.name, message, fix)
+    for counted in {part.file.counted for group in uncounted for part in group if part.file.counted}:
+        with suppress(OSError):  # the cache may be deleted at any time
+            counted.touch()
+
+
+def _is_uncounted(part: ScannedFile) -> bool:
+    survey, counted = part.file.survey, part.file.counted
+    is_exempt = survey.dialect is None or survey.estimated or survey.is_trivial
+    return not is_exempt and not (counted and counted.exists())

@@ -1,0 +1,111 @@
+"""What both kinds of feed have: their two connections, and a way to run a flow that they have built."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+from planner.diagnostics import Diagnostic, Problem
+from planner.flow import Flow, parse_flow
+from planner.writes.load import LedgerEntry
+from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError, WorkbenchError
+from workbench.base.events import Listener, Path
+from workbench.jobs.feeds.definition import Feed
+from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.plugin.connector import Connector
+from workbench.runtime.history.recording import new_id
+from workbench.runtime.writing.options import WriteOptions
+
+if TYPE_CHECKING:
+    from workbench.connectors.files.connector import FilesConnector
+    from workbench.project import Document, Workspace
+    from workbench.runtime.execution.results import FlowResult
+
+# Operators are named after the feed's own fields, which is where their problems are then reported.
+LOCATION, TABLE = "location", "table"
+
+
+class FeedRunner(ABC):
+    def __init__(self, workspace: Workspace, name: str, document: Document, context: str | None) -> None:
+        self.workspace, self.name, self.document, self.context = workspace, name, document, context
+        self.feed = document.read(Feed)
+        self.runtime = workspace.runtime(context)
+
+    @abstractmethod
+    def check(self) -> list[Diagnostic]: ...
+
+    @abstractmethod
+    def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
+        """Fills in the result as it goes."""
+
+    @abstractmethod
+    def files(self) -> list[FileStatus]: ...
+
+    @abstractmethod
+    def reset(self, purge: bool) -> None: ...
+
+    def drop(self) -> None:
+        """Removes the feed's record."""
+        self.reset(purge=False)
+
+    @cached_property
+    def folder(self) -> FilesConnector:
+        return cast("FilesConnector", self._connector(LOCATION, self.feed.location.connection, "files"))
+
+    @cached_property
+    def database(self) -> Connector:
+        return self._connector(TABLE, self.feed.table.connection, "database")
+
+    def written(self, *keys: str) -> dict[str, Any]:
+        """Those of these attributes that the file has, as it has them."""
+        return {key: self.document.data[key] for key in keys if self.document.data.get(key) is not None}
+
+    def flow(self, operators: dict[str, Any], **rest: Any) -> Flow:
+        return parse_flow(self.name, {**rest, "operators": operators})
+
+    def problems(self, flow: Flow) -> list[Diagnostic]:
+        found = self.runtime.analyse(flow, self.workspace.options(flow, context=self.context), refresh=True).diagnostics
+        return list(map(self.located, found))
+
+    def execute(
+        self, flow: Flow, entries: Sequence[LedgerEntry], listener: Listener, cancellation: Cancellation, path: Path
+    ) -> FlowResult:
+        options, writing = self.workspace.options(flow, context=self.context), WriteOptions(entries=tuple(entries))
+        try:
+            return self.runtime.run(
+                flow, options, run_id=new_id(), listener=listener, cancellation=cancellation, path=path, writing=writing
+            )
+        except WorkbenchError as error:
+            error.diagnostics, error.result = tuple(map(self.located, error.diagnostics)), None
+            raise
+
+    def located(self, problem: Diagnostic) -> Diagnostic:
+        if problem.operator not in (LOCATION, TABLE):
+            in_flow = self.feed.flow and problem.operator
+            return self.workspace.document(self.feed.flow).locate(problem) if self.feed.flow and in_flow else problem
+        match problem.field:
+            case ("incremental", "lookback"):
+                field: tuple[str | int, ...] = ("lookback",)
+            case ("incremental", *_):
+                field = ("key_column",)
+            case (first, *_) if first in self.document.data:
+                field = problem.field
+            case _:
+                field = (problem.operator, *problem.field)
+        return self.document.locate(replace(problem, operator=None, field=field))
+
+    def _connector(self, key: str, name: str, kind: str) -> Connector:
+        try:
+            connector = self.runtime.connectors[name]
+        except DefinitionError as error:
+            found = (each if each.file else replace(each, field=(key, "connection")) for each in error.diagnostics)
+            raise self.document.error(*found) from None
+        if connector.system().kind != kind:
+            raise self.document.error(
+                Problem(f"'{name}' is not a {kind} connection", field=(key, "connection")).diagnostic
+            )
+        return connector
