@@ -30,7 +30,7 @@ _FIRST_NEEDED = (
     "workbench.runtime.execution.runtime",
     "workbench.runtime.execution.running",
     "workbench.runtime.execution.previews",
-    "workbench.connectors.duckdb",
+    "workbench.plugin.embedded",
     "workbench.runtime.history",
     "workbench.runtime.writing",
     "workbench.jobs.pipelines",

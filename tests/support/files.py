@@ -12,10 +12,10 @@ from planner.formats import FileFormat, Reading
 from planner.relations import Scan
 from planner.types import parse_type
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.duckdb import connect_embedded, stream
 from workbench.connectors.files.connector import FilesConnector
 from workbench.connectors.files.settings import FilesSettings
 from workbench.plugin.arrow import arrow_schema
+from workbench.plugin.embedded import connect_embedded, stream
 
 
 @dataclass

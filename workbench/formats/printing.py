@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from planner.columns.column import Column
 from workbench.base.errors import RunError
-from workbench.connectors.duckdb import connect_embedded
 from workbench.plugin.arrow import arrow_schema
+from workbench.plugin.embedded import connect_embedded
 
 ROWS = "rows"
 

@@ -13,9 +13,9 @@ from planner.dialects.duckdb import DUCKDB
 from planner.facts import ForeignKey, Table, TableColumn
 from planner.sql.identifiers import Path, find_table
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.duckdb.embedded import failure
 from workbench.connectors.duckdb.session import DuckDbSession
 from workbench.plugin.connector import DatabaseError
+from workbench.plugin.embedded import failure
 from workbench.plugin.sql.catalog import row_bytes
 from workbench.plugin.sql.local import FileConnector, when_unlocked
 

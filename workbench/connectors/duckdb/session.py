@@ -12,7 +12,7 @@ from planner.columns.column import Column
 from planner.dialects.duckdb import DUCKDB
 from planner.types import Kind
 from workbench.base.errors import RunError
-from workbench.connectors.duckdb import embedded
+from workbench.plugin import embedded
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:

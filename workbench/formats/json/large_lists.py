@@ -48,7 +48,7 @@ def _reline(path: Path, start: int, end: int, target: Path) -> bool:
     """Whether those bytes are one valid list."""
     import duckdb
 
-    from workbench.connectors.duckdb import connect_embedded
+    from workbench.plugin.embedded import connect_embedded
 
     alone = target.with_name("list")
     with path.open("rb") as file, alone.open("wb") as out:

@@ -129,7 +129,7 @@ def _on_spark(compiled: Compiled, settings: EngineSettings, cancellation: Cancel
 
 @cache
 def _duck() -> DuckDBPyConnection:
-    from workbench.connectors.duckdb import connect_embedded
+    from workbench.plugin.embedded import connect_embedded
 
     return connect_embedded()
 

@@ -148,7 +148,7 @@ def from_hex(text: pa.Array) -> pa.Array:
 
 
 def to_json(values: pa.Array) -> pa.Array:
-    from workbench.connectors.duckdb import connect_embedded
+    from workbench.plugin.embedded import connect_embedded
 
     with connect_embedded() as duck:
         rows = duck.from_arrow(pa.Table.from_arrays([values], ["value"]))

@@ -14,8 +14,8 @@ from planner.plan import Stage
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
-from workbench.connectors.duckdb import stream
 from workbench.plugin.connector import Attachable, DatabaseError
+from workbench.plugin.embedded import stream
 from workbench.runtime.execution.error_context import blaming
 from workbench.runtime.execution.spool import Spool
 from workbench.runtime.execution.work import Work

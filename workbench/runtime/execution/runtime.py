@@ -139,7 +139,7 @@ class Runtime:
         return Engines(self.connectors, cursor, options.engine, self.root, checks_sources=not for_samples)
 
     def _cursor(self, memory: int | None = None) -> duckdb.DuckDBPyConnection:
-        from workbench.connectors.duckdb import connect_embedded
+        from workbench.plugin.embedded import connect_embedded
 
         with self._lock:
             if memory not in self._duckdbs:

@@ -97,7 +97,7 @@ def _read(
     columns: Sequence[Column],
     number: int,
 ) -> Batches:
-    from workbench.connectors.duckdb import connect_embedded, stream
+    from workbench.plugin.embedded import connect_embedded, stream
 
     with address.connector() as folder, closing(connect_embedded(_MEMORY_PER_TASK)) as duck:
         source.only(_downloaded(folder, shares[number], reading)).attach(duck, "share", columns)

@@ -130,7 +130,7 @@ class Ledger:
             with self.connector.reader(Cancellation()) if ledger.table else nullcontext() as reader:
                 yield ledger.table, lambda query: cast(Session, reader).fetch(to_sql(query, ledger.dialect)), ledger.sql
             return
-        from workbench.connectors.duckdb import connect_embedded
+        from workbench.plugin.embedded import connect_embedded
 
         entity = Entity("", file or rows_file(stream), reading=Reading())
         with connect_embedded() as duck:

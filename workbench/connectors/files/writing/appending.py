@@ -6,13 +6,13 @@ from planner.columns.column import Column
 from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
 from planner.types import STRING
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.duckdb import connect_embedded, stream
 from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.formats.inference.value_formats import named
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import BadFile
 from workbench.formats.writing import write
+from workbench.plugin.embedded import connect_embedded, stream
 
 
 def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path:

@@ -15,11 +15,11 @@ from planner.types import STRING
 from workbench.base.batching import in_lots
 from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
-from workbench.connectors.duckdb import connect_embedded
 from workbench.connectors.files.patterns import partition_folder
 from workbench.formats import sql
 from workbench.formats.limits import MAX_PARTITIONS
 from workbench.plugin.arrow import arrow_schema
+from workbench.plugin.embedded import connect_embedded
 
 _CHUNK_BYTES = 16 << 20
 
