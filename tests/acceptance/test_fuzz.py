@@ -24,7 +24,6 @@ from planner.facts import Missing
 from planner.parameters import interpolate, text_of, typed
 from planner.types import STRING, parse_type
 from workbench import DefinitionError, RunError
-from workbench.connectors.rest.client import Reply
 from workbench.jobs.pipelines.running.requests import body_of
 from workbench.jobs.pipelines.running.scripts import Script
 from workbench.jobs.pipelines.running.shell import check_places, through_environment
@@ -33,6 +32,7 @@ from workbench.jobs.pipelines.values import Value
 from workbench.jobs.pipelines.xmart import import_xmart
 from workbench.jobs.scheduling.definition import Schedule
 from workbench.plugin.dialects import dialect_named
+from workbench.plugin.http.client import Reply
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]
 

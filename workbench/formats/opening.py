@@ -10,9 +10,9 @@ from pathlib import Path
 
 from planner.diagnostics import Problem
 from planner.formats import FileFormat, Reading, type_of
-from workbench.connectors.files.patterns import partitions_of
 from workbench.formats import decoding as text
 from workbench.formats.inference.combining import declared_types
+from workbench.formats.partitions import partitions_of
 from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 
 _READERS = {

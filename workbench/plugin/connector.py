@@ -146,3 +146,11 @@ class Attachable(Connector, Protocol):
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         """After a failed query, raises an error that names a damaged file, which DuckDB's own may not."""
+
+
+@runtime_checkable
+class Paged(Connector, Protocol):
+    """A source that is fetched page by page, which may take hours."""
+
+    def first_page(self) -> Connector:
+        """Returns a new connector that reads one page of each entity. Its rows must never reach a target."""

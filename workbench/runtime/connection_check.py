@@ -28,10 +28,10 @@ def probe(connector: Connector) -> str:
 
 def _call(connector: Connector) -> str:
     """Many a service has nothing at its base URL, so a 404 is an answer."""
-    from workbench.connectors.rest.connector import RestConnector
+    from workbench.plugin.http.client import HttpService
 
-    assert isinstance(connector, RestConnector)
-    status = connector.client.request("GET", "", timeout=10).status
+    assert isinstance(connector, HttpService)
+    status = connector.http_client().request("GET", "", timeout=10).status
     if status in (401, 403) or status >= 500:
         raise Doubtful(f"its URL answers {status}", "Check `auth`." if status < 500 else None)
     return f"its URL answers {status}"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
@@ -22,23 +22,22 @@ from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.base.threads import thread_pool
 from workbench.connectors.files.lakes import refuse_lake_tables
-from workbench.connectors.files.patterns import as_listed, base_of, find, inside
+from workbench.connectors.files.patterns import as_listed, find
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.snapshots import ContentVersions, FileSnapshots, digest_of
-from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
+from workbench.connectors.files.snapshots import ContentVersions, FileSnapshots
+from workbench.connectors.files.stores import open_store
 from workbench.connectors.files.writing.commit_log import CommitLog
 from workbench.connectors.files.writing.staging import Mode, StagedFiles, is_part
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import BadFile, FileSchema
+from workbench.plugin.files import FileSnapshot, FileSummary, Item, Outcome, StoredFile, base_of, digest_of, inside
 from workbench.plugin.given_files import is_given
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 _NOTES = ".workbench-ledger"
 _DOWNLOADS = 16  # at a time
@@ -49,7 +48,8 @@ class FilesConnector:
     def __init__(self, name: str, settings: FilesSettings, root: Path) -> None:
         self.name, self._root, self.format = name, root, settings.format
         with self._explained("open"):
-            self._store = _open(settings, root)
+            self._store = open_store(settings, root)
+        self.is_object_store = self._store.is_object_store
         self._journal = CommitLog(self._store)
 
     def system(self) -> System:
@@ -70,7 +70,6 @@ class FilesConnector:
         return list(names)[:_MOST_LISTED]
 
     def files(self, entity: str) -> list[StoredFile]:
-        """Those that a name, a folder or a pattern stands for, in the order of their paths."""
         with self._explained("list"):
             if self._is_given(entity):
                 return list(filter(None, [self._store.stat(entity)]))
@@ -91,25 +90,33 @@ class FilesConnector:
         from workbench.formats.tables.arrow_table import check_pages
 
         for file in self.files_of(scan.entity):
-            surveyed = self.survey(file, Reading.of(scan.entity))
+            surveyed = self.infer(file, Reading.of(scan.entity))
             survey = surveyed.survey
             if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
                 check_pages(surveyed.name, surveyed.path, cancellation)
 
-    def survey(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
+    def infer(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
         """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
         with self._explained("read"):
             if (snapshots := FileSnapshots.of(self._store)) and file.path in snapshots.taken:
-                return snapshots.survey(file.path, reading)
+                return snapshots.infer(file.path, reading)
             if file.version:
-                return self._surveyor.survey(self._store, file, reading)
-            return (self._unversioned.as_planned if as_planned else self._unversioned.survey)(file, reading)
+                return self._surveyor.infer(file, reading, self._store.content(file.path))
+            return (self._unversioned.as_planned if as_planned else self._unversioned.infer)(file, reading)
 
     @contextmanager
-    def snapshots(self) -> Iterator[FileSnapshots]:
-        """Within the block, the files that are taken are read from private copies."""
+    def snapshots(self) -> Iterator[Callable[[StoredFile], FileSnapshot | None]]:
         with self._explained("read"), FileSnapshots.using(self._store, self.format) as snapshots:
-            yield snapshots
+            yield snapshots.take
+
+    def summary(self, file: StoredFile, reading: Reading) -> FileSummary:
+        survey = self.infer(file, reading).survey
+        # Only a number's digits may differ between files that are read together.
+        columns = tuple((each.name.casefold(), each.type.kind, each.doubt and file) for each in survey.fields)
+        return FileSummary(columns, None if survey.estimated or survey.misfit else survey.rows, survey.misfit)
+
+    def parts(self, entity: str, format: FileFormat) -> list[StoredFile]:
+        return [file for file in self.files(entity) if is_part(file.path, entity, format)]
 
     def surveyed_by(
         self,
@@ -119,11 +126,11 @@ class FilesConnector:
     ) -> FileTable:
         """Of files that other machines read, so that none is downloaded here."""
         reading = Reading.of(entity)
-        surveys = {file: self._surveyor.recall(self._store, file, reading) if file.version else None for file in files}
+        surveys = {file: self._surveyor.recall(file, reading) if file.version else None for file in files}
         if new := [file for file, survey in surveys.items() if survey is None]:
             for file, survey in zip(new, others(new, reading), strict=True):
                 surveys[file] = survey
-                self._surveyor.remember(self._store, file, reading, survey)
+                self._surveyor.remember(file, reading, survey)
         return self._combined(entity, [InferredFile(file.path, Path(), each) for file, each in surveys.items() if each])
 
     def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
@@ -134,7 +141,7 @@ class FilesConnector:
             files = find(self._store, entity, literal=True)
         parts = (file for file in files if not is_folder(entity) or is_part(file.path, entity, format))
         try:
-            return any(self.survey(file, Reading(format)).survey.rows for file in parts)
+            return any(self.infer(file, Reading(format)).survey.rows for file in parts)
         except BadFile:
             return True
 
@@ -146,7 +153,7 @@ class FilesConnector:
             return format
         from workbench.connectors.files.writing.appending import as_stored
 
-        return as_stored(self.survey(file, Reading(format.model_copy(update={"footer": format.footer or 0}))), format)
+        return as_stored(self.infer(file, Reading(format.model_copy(update={"footer": format.footer or 0}))), format)
 
     def stage(
         self,
@@ -170,7 +177,7 @@ class FilesConnector:
             staged = StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, ExitStack())
             staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())
             for path in staged.files:
-                self._store.make_way(path)
+                self._store.check_writable(path)
             staged.cleanup = stack.pop_all()
             return staged
 
@@ -240,19 +247,13 @@ class FilesConnector:
             return self._store.stat(as_listed(self._store, path))
 
     def each(self, step: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
-        """Side by side where a step mostly waits for the network."""
         if self._store.local(""):
             return list(map(step, items))
         with thread_pool(_DOWNLOADS) as pool:
             return list(pool.map(step, items))
 
     def local(self, path: str) -> Path | None:
-        """The file itself, where it is on this machine."""
         return self._store.local(as_listed(self._store, path))
-
-    @property
-    def is_object_store(self) -> bool:
-        return self._store.is_object_store
 
     def digest(self, path: str) -> str:
         with self._explained("read"):
@@ -263,7 +264,6 @@ class FilesConnector:
                 return digest_of(copy)
 
     def move(self, path: str, to: str, version: str = "") -> None:
-        """A file that is gone stays so. Given a version, an object store leaves any other version where it is."""
         with self._explained("write to"):
             try:
                 self._store.move(path := as_listed(self._store, path), inside(to), version)
@@ -297,7 +297,7 @@ class FilesConnector:
 
     @cached_property
     def _surveyor(self) -> SchemaInferrer:
-        return SchemaInferrer(state_folder(self._root) / "files", self.format)
+        return SchemaInferrer(state_folder(self._root) / "files", self._store.identity, self.format)
 
     def files_of(self, entity: Entity) -> list[StoredFile]:
         paths = Reading.of(entity).files
@@ -316,7 +316,7 @@ class FilesConnector:
 
         def surveyed(file: StoredFile) -> InferredFile:
             cancellation.check()
-            return self.survey(file, reading, as_planned)
+            return self.infer(file, reading, as_planned)
 
         return self._combined(entity, self.each(surveyed, files))
 
@@ -357,39 +357,6 @@ class FilesConnector:
                 f"{error.strerror}: {error.filename}" if error.strerror and error.filename else error.strerror or error
             )
             raise RunError(redact(f"cannot {verb} the files of {self.name}: {cause}")) from None
-
-
-def _open(settings: FilesSettings, root: Path) -> Store:
-    """Each store's library is slow to import, and most are extras."""
-    scheme, is_url, _ = settings.path.partition("://")
-    if not is_url:
-        return LocalStore((root / Path(settings.path).expanduser()).resolve())
-    if scheme in ("s3", "s3a"):
-        from workbench.connectors.files.stores.s3 import S3Store
-
-        return S3Store(settings, state_folder(root))
-    if scheme in ("az", "abfs", "abfss"):
-        with _needing_extra("azure"):
-            from workbench.connectors.files.stores.azure import AzureStore
-
-            return AzureStore(settings, state_folder(root))
-    if scheme in ("sftp", "ssh"):
-        with _needing_extra("sftp"):
-            from workbench.connectors.files.stores.sftp import SftpStore
-
-        return SftpStore(settings, root, state_folder(root))
-    from workbench.connectors.files.stores.other import FsspecStore
-
-    return FsspecStore(settings, state_folder(root))
-
-
-@contextmanager
-def _needing_extra(extra: str) -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        fix = f"Install it: pip install 'flow-workbench[{extra}]'"
-        raise RunError(f"this store needs the package {error.name}", fix) from None
 
 
 def _note_path(name: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from workbench.base.errors import RunError
-from workbench.connectors.files.stores.local import Store, StoredFile, single_slashes
+from workbench.connectors.files.stores.base import Store
+from workbench.plugin.files import StoredFile, single_slashes
 
 # Each kind of table is known by a subfolder: the kind's name, and its type of connection.
 MARKERS = {"_delta_log": ("a Delta Lake", "delta"), "metadata": ("an Iceberg", "iceberg"), ".hoodie": ("a Hudi", None)}

@@ -1,28 +1,15 @@
 """Which files an entity names: one file, a folder of parts, or a pattern."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from fnmatch import translate
-from urllib.parse import quote, unquote
 
 from planner.formats import is_folder
-from workbench.base.errors import RunError
 from workbench.connectors.files.lakes import MARKERS, refuse_lake_tables
-from workbench.connectors.files.stores.local import Store, StoredFile, single_slashes
+from workbench.connectors.files.stores.base import Store
+from workbench.plugin.files import StoredFile, above_wildcard, base_of, inside, single_slashes
 
-_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-_WILDCARD = re.compile(r"[*?\[]")
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".filepart", ".crc")
-
-
-def inside(entity: str) -> str:
-    """An entity as a plain path below the connection's root, with no `..`: a value in it may not leave its folder."""
-    path = posixpath.normpath(entity)
-    if path.startswith("/") or ".." in entity.split("/") or "\0" in path:
-        fix = "Name it without `..`, on a connection whose `path` holds it."
-        raise RunError(f"'{entity}' may lie outside the connection's folder", fix)
-    return "" if path == "." else path
 
 
 def as_listed(store: Store, path: str) -> str:
@@ -51,7 +38,7 @@ def find(store: Store, entity: str, literal: bool = False, any_kind: bool = Fals
 
     folders = {base}
     if store.is_object_store and "//" in entity:
-        folders.add(as_listed(store, entity.rstrip("/") if base == path else _above_wildcard(entity)))
+        folders.add(as_listed(store, entity.rstrip("/") if base == path else above_wildcard(entity)))
     found = {file for folder in folders for file in store.walk(folder, enter and entering)}
     files = sorted(file for file in found if is_wanted(single_slashes(file.path)))
     if not any_kind:
@@ -85,32 +72,6 @@ def _pattern(path: str, base: str, is_deep: bool) -> tuple[Callable[[str], bool]
         return bool(matches(file, skipped)) and visible(file)
 
     return enter if len(steps) > 1 or "**" in steps else None, is_wanted
-
-
-def base_of(entity: str) -> str:
-    """The folder above an entity's first wildcard, or else the entity itself."""
-    return _above_wildcard(inside(entity))
-
-
-def _above_wildcard(path: str) -> str:
-    wildcard = _WILDCARD.search(path)
-    return path[: wildcard.start()].rpartition("/")[0] if wildcard else path
-
-
-def partitions_of(path: str, base: str) -> dict[str, str | None]:
-    """The values in folder names such as `year=2024`, below the entity's own folder."""
-    folders = (folder.partition("=") for folder in single_slashes(path).removeprefix(base).split("/")[:-1])
-    return {
-        unquote(key): None if text == _NULL_PARTITION else unquote(text) for key, sign, text in folders if key and sign
-    }
-
-
-def partition_folder(key: str, text: str | None) -> str:
-    """Slashes are escaped and the key comes first, so no value can name another folder."""
-    escaped = (
-        _NULL_PARTITION if text is None else "%5F" + text[1:] if text == _NULL_PARTITION else quote(text, safe=" ")
-    )
-    return f"{quote(key, safe=' ').replace('.', '%2E')}={escaped}"
 
 
 def _regex(steps: list[str]) -> str:

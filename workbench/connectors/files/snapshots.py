@@ -1,33 +1,23 @@
-"""Private copies of files, whose content is known and cannot change while it is read."""
+"""This module makes private copies of files, whose content is known and cannot change while it is read."""
 
 from __future__ import annotations
 
-import hashlib
 import shutil
-import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from planner.formats import FileFormat, Reading
-from workbench.base.batching import in_lots
 from workbench.base.scratch import scratch_folder
-from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
+from workbench.connectors.files.stores.base import Store
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
+from workbench.plugin.files import FileSnapshot, StoredFile, digest_of
 
-_MOST_FILES, _MOST_BYTES, _BLOCK = 20_000, 1 << 30, 1 << 16
 _IN_USE: ContextVar[FileSnapshots | None] = ContextVar("snapshots", default=None)
-
-
-@dataclass(frozen=True, slots=True)
-class FileSnapshot:
-    file: StoredFile
-    copy: Path
-    digest: str
 
 
 class FileSnapshots:
@@ -35,7 +25,7 @@ class FileSnapshots:
 
     def __init__(self, store: Store, folder: Path, defaults: FileFormat | None) -> None:
         self._store, self._folder = store, folder
-        self._surveyor = SchemaInferrer(folder / "surveys", defaults)
+        self._surveyor = SchemaInferrer(folder / "schemas", store.identity, defaults)
         self._numbers = count()
         self.taken: dict[str, FileSnapshot] = {}
 
@@ -67,10 +57,10 @@ class FileSnapshots:
         self.taken[file.path] = FileSnapshot(file, copy, digest_of(copy))
         return self.taken[file.path]
 
-    def survey(self, path: str, reading: Reading) -> InferredFile:
+    def infer(self, path: str, reading: Reading) -> InferredFile:
         snapshot = self.taken[path]
         file = snapshot.file._replace(version=snapshot.digest)
-        return self._surveyor.survey(_InPlace(self._store, snapshot.copy), file, reading)
+        return self._surveyor.infer(file, reading, snapshot.copy)
 
 
 class ContentVersions:
@@ -80,12 +70,10 @@ class ContentVersions:
         self._store, self._surveyor = store, surveyor
         self._latest: dict[str, tuple[StoredFile, Reading, InferredFile]] = {}
 
-    def survey(self, file: StoredFile, reading: Reading) -> InferredFile:
+    def infer(self, file: StoredFile, reading: Reading) -> InferredFile:
         with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
             self._store.download(file.path, copy := Path(folder, "copy"))
-            surveyed = self._surveyor.survey(
-                _Downloaded(self._store, copy), file._replace(version=digest_of(copy)), reading
-            )
+            surveyed = self._surveyor.infer(file._replace(version=digest_of(copy)), reading, partial(shutil.move, copy))
         self._latest[file.path] = (file, reading, surveyed)
         return surveyed
 
@@ -94,41 +82,6 @@ class ContentVersions:
         latest = self._latest.pop(file.path, None)
         if latest and latest[:2] == (file, reading) and latest[2].path.exists():
             return latest[2]
-        surveyed = self.survey(file, reading)
+        surveyed = self.infer(file, reading)
         self._latest.pop(file.path, None)
         return surveyed
-
-
-def in_portions(files: Iterable[StoredFile]) -> Iterator[list[StoredFile]]:
-    """Yields as many files at a time as may be copied at once."""
-    return in_lots(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)
-
-
-def digest_of(path: Path, length: int = sys.maxsize) -> str:
-    """Returns the digest of a file, or of its first bytes."""
-    digest = hashlib.sha256()
-    with path.open("rb", buffering=0) as content:
-        while block := content.read(min(length, _BLOCK)):
-            digest.update(block)
-            length -= len(block)
-    return digest.hexdigest()[:24]
-
-
-class _InPlace(LocalStore):
-    """Shows a copy to a surveyor as the store's own file."""
-
-    def __init__(self, store: Store, copy: Path) -> None:
-        self.identity, self._copy = store.identity, copy
-
-    def local(self, path: str) -> Path | None:
-        return self._copy
-
-
-class _Downloaded(_InPlace):
-    """Gives a copy away to a surveyor, which keeps it in its cache."""
-
-    def local(self, path: str) -> Path | None:
-        return None
-
-    def download(self, path: str, target: Path) -> None:
-        shutil.move(self._copy, target)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import threading
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import httpx
@@ -21,14 +21,14 @@ from workbench.base.cancellation import Cancellation, governing_cancellation
 from workbench.base.durable import replace_file
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
-from workbench.connectors.files.stores.local import LocalStore
-from workbench.connectors.files.writing.commit_log import CommitLog
-from workbench.connectors.rest.client import Client, shown
+from workbench.base.scratch import scratch_folder
 from workbench.connectors.rest.paging import Pages
 from workbench.connectors.rest.settings import RestSettings
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.formats.inference.nested import MAX_DEPTH, dumps
 from workbench.formats.scanning.table import FileTable
+from workbench.plugin.files import StoredFile
+from workbench.plugin.http.client import Client, shown
 
 if TYPE_CHECKING:
     import duckdb
@@ -49,11 +49,12 @@ class RestConnector:
         """With `most_pages` it gives only a sample, which must never reach a target."""
         self.name, self._settings, self._root, self._most_pages = name, settings, root, most_pages
         self._downloads: list[_Download] = []
+        self._client: Client | None = None
         self._lock = threading.Lock()
 
-    @cached_property
-    def client(self) -> Client:
-        return Client(self._settings, self._root)
+    def http_client(self) -> Client:
+        self._client = self._client or Client(self._settings, self._root)
+        return self._client
 
     def system(self) -> System:
         return System("rest", f"rest:{shown(httpx.URL(self._settings.url))}")
@@ -81,33 +82,36 @@ class RestConnector:
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         """Every record was read when it was fetched."""
 
+    def first_page(self) -> RestConnector:
+        return RestConnector(self.name, self._settings, self._root, most_pages=1)
+
     def close(self) -> None:
         while self._downloads:
             self._downloads.pop().cleanup.close()
-        if "client" in vars(self):
-            vars(self).pop("client").close()
+        if client := self._client:
+            self._client = None
+            client.close()
 
     def _download(self, entity: Entity, cancellation: Cancellation) -> _Download:
         reading, path = Reading.of(entity), entity.name or ""
         format = reading.format or FileFormat()
         name = path.partition("?")[0].strip("/").replace("/", " ").lstrip(".")[-100:] or self.name
         with ExitStack() as stack:
-            folder = stack.enter_context(CommitLog(LocalStore(state_folder(self._root) / "rest")).workplace())
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="rest-", dir=scratch_folder())))
             with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
                 series = Pages(
-                    self.client, self._settings, path, format.records or self._settings.records, cancellation
+                    self.http_client(), self._settings, path, format.records or self._settings.records, cancellation
                 )
                 for records in islice(series, self._most_pages):
                     try:
                         out.writelines(dumps(record) + "\n" for record in records)
                     except RecursionError:
                         raise RunError(f"a record of {name} is nested deeper than {MAX_DEPTH} levels") from None
-            store = LocalStore(folder)
-            file = store.stat(name)
-            assert file
+            file = StoredFile(name, (folder / name).stat().st_size, 0)
             lines = {"type": "jsonl", "records": None, "encoding": "utf-8", "compression": "none"}
             reading = replace(reading, format=format.model_copy(update=lines))
-            source = self._source(entity, SchemaInferrer(folder / ".surveys").survey(store, file, reading), reading)
+            inferred = SchemaInferrer(folder / ".schemas").infer(file, reading, folder / name)
+            source = self._source(entity, inferred, reading)
             download = _Download(entity, source, file.size, stack.pop_all())
         with self._lock:
             self._downloads.append(download)

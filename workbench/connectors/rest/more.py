@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.connectors.rest.client import Reply
+from workbench.plugin.http.client import Reply
 
 # These match a dotted path in lower case, without _ and -.
 _MORE = re.compile(r"(.*\.)?((has)?(more(available|results|items|records|pages)?|next(page)?)|(is)?truncated)")

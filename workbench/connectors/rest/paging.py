@@ -11,12 +11,12 @@ import httpx
 from planner.diagnostics import Problem
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.rest.client import Client, Reply, shown
 from workbench.connectors.rest.more import Signs, plain_values, signs_in
 from workbench.connectors.rest.settings import RestSettings
 from workbench.formats.inference.nested import MAX_DEPTH, AmbiguousJson, dumps, loads
 from workbench.formats.json.paths import NoMatch, select_exactly
 from workbench.formats.json.records import records_in
+from workbench.plugin.http.client import Client, Reply, shown
 
 _MOST_EMPTY = 100
 _NO_SUCH_PAGE = (400, 404, 416, 422)

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
@@ -17,16 +18,18 @@ from typing import Any
 from planner.formats import FileFormat, Reading
 from planner.types import parse_type
 from workbench.base.durable import replace_file
-from workbench.connectors.files.stores.local import Store, StoredFile
 from workbench.formats.inference.numbers import Digits
 from workbench.formats.opening import FileOpener
 from workbench.formats.schema import CsvDialect, FileColumn, FileSchema
+from workbench.plugin.files import StoredFile
 
-_VERSION = 6  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 7  # of what is cached: a change to any reader's verdicts needs a new one
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
-_SURVEY, _DATA, _COUNTED = "survey.json", "data", "counted"
+_SURVEY, _DATA, _COUNTED = "schema.json", "data", "counted"
+
+Content = Path | Callable[[Path], object]  # It is the file itself, or a function that downloads it to a path.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,55 +46,55 @@ class InferredFile:
 
 
 class SchemaInferrer:
-    def __init__(self, cache: Path, defaults: FileFormat | None = None) -> None:
+    def __init__(self, cache: Path, identity: str = "", defaults: FileFormat | None = None) -> None:
         """`defaults` is the connection's format, which fills in for the readings that inherit it."""
-        self._cache, self._defaults = cache, defaults
+        self._cache, self._identity, self._defaults = cache, identity, defaults
         self._known: dict[str, InferredFile] = {}
         self._locks = [threading.Lock() for _ in range(16)]
         self._pruned = 0.0
 
-    def survey(self, store: Store, file: StoredFile, reading: Reading) -> InferredFile:
-        file = file if file.version else store.stat(file.path) or file
-        key = self._key(store, file, reading)
+    def infer(self, file: StoredFile, reading: Reading, content: Content) -> InferredFile:
+        key = self._key(file, reading)
         with self._locks[hash(key) % len(self._locks)]:
             found = self._known.get(key)
-            if found is None or not (found.path == store.local(file.path) or _touch(found.path.parent)):
-                found = self._load(store, file, key) or self._make(store, file, reading, key)
+            if found is None or not (found.path == content or _touch(found.path.parent)):
+                found = self._load(file, content, key) or self._make(file, reading, content, key)
                 if len(self._known) >= _MOST_REMEMBERED:
                     self._known.clear()
                 self._known[key] = found
             return found
 
-    def recall(self, store: Store, file: StoredFile, reading: Reading) -> FileSchema | None:
-        folder = self._cache / self._key(store, file, reading)
+    def recall(self, file: StoredFile, reading: Reading) -> FileSchema | None:
+        folder = self._cache / self._key(file, reading)
         with suppress(OSError, ValueError):
             os.utime(folder)
             return _survey_from(json.loads((folder / _SURVEY).read_bytes())["survey"])
         return None
 
-    def remember(self, store: Store, file: StoredFile, reading: Reading, survey: FileSchema) -> None:
+    def remember(self, file: StoredFile, reading: Reading, survey: FileSchema) -> None:
         """One that another machine made, and so without the data."""
         self._prune()
         kept = json.dumps({"has_data": False, "survey": _survey_to(survey)})
-        replace_file(self._cache / self._key(store, file, reading) / _SURVEY, kept.encode(), sync=False)
+        replace_file(self._cache / self._key(file, reading) / _SURVEY, kept.encode(), sync=False)
 
-    def _load(self, store: Store, file: StoredFile, key: str) -> InferredFile | None:
+    def _load(self, file: StoredFile, content: Content, key: str) -> InferredFile | None:
         folder = self._cache / key
         try:
             kept = json.loads((folder / _SURVEY).read_bytes())
         except (OSError, ValueError):
             return None
         _touch(folder)
-        path = folder / _DATA if kept["has_data"] else store.local(file.path)
-        if not (path and path.exists()):
+        path = folder / _DATA if kept["has_data"] else content
+        if not (isinstance(path, Path) and path.exists()):
             return None
         return InferredFile(file.path, path, _survey_from(kept["survey"]), folder / _COUNTED)
 
-    def _make(self, store: Store, file: StoredFile, reading: Reading, key: str) -> InferredFile:
+    def _make(self, file: StoredFile, reading: Reading, content: Content, key: str) -> InferredFile:
         work, folder = _Workplace(self._cache), self._cache / key
         try:
-            if (path := store.local(file.path)) is None:
-                store.download(file.path, path := work.new_path())
+            path = content if isinstance(content, Path) else work.new_path()
+            if callable(content):
+                content(path)
             opener = FileOpener(reading, self._defaults if reading.inherits else None, work.new_path)
             tables = list(opener.tables(file.path, path))
             survey = _as_one([survey for survey, _ in tables])
@@ -107,12 +110,12 @@ class SchemaInferrer:
         finally:
             work.remove()
 
-    def _key(self, store: Store, file: StoredFile, reading: Reading) -> str:
+    def _key(self, file: StoredFile, reading: Reading) -> str:
         asked = (reading.format, reading.rules, reading.schema, reading.drift, reading.rejects)
         # A source that spells out a default equals one that leaves it to the connection, but is read differently.
         given = sorted(reading.format.model_fields_set) if reading.format else ()
         inherited = (_text_of(self._defaults), given) if self._defaults and reading.inherits else None
-        key = (_VERSION, store.identity, file, _text_of(asked), inherited)
+        key = (_VERSION, self._identity, file, _text_of(asked), inherited)
         return hashlib.sha256(repr(key).encode()).hexdigest()[:32]
 
     def _prune(self) -> None:

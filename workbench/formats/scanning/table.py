@@ -13,11 +13,11 @@ from planner.facts import Table, TableColumn
 from planner.formats import AS_JSON, AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
 from planner.types import BIGINT, STRING, VOID, DataType
 from workbench.base.errors import RunError
-from workbench.connectors.files.patterns import partitions_of
 from workbench.formats import sql
 from workbench.formats.inference.combining import combine, declared_types, match_names, widens
 from workbench.formats.inference.inferrer import InferredFile
 from workbench.formats.inference.profile import ColumnProfile
+from workbench.formats.partitions import partitions_of
 from workbench.formats.scanning.queries import ROW_NUMBER, Group, Origin, ScannedFile, folded, scan, select
 from workbench.formats.scanning.row_counts import confirm_counts
 from workbench.formats.schema import BadFile, FileColumn

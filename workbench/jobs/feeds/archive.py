@@ -11,21 +11,16 @@ import posixpath
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from heapq import nlargest
-from typing import TYPE_CHECKING
 
-from workbench.connectors.files.patterns import base_of, inside
-from workbench.connectors.files.stores.local import StoredFile, single_slashes
 from workbench.jobs.feeds.receipts import FileReceipt, FileReceipts
-
-if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
+from workbench.plugin.files import FileSystem, StoredFile, base_of, inside, single_slashes
 
 # An upload that had only paused is among the newest files, and goes on soon.
 _WATCHED_FILES, _WATCHED_FOR = 100, timedelta(hours=1)
 
 
 class FeedArchive:
-    def __init__(self, folder: FilesConnector, path: str, entity: str, receipts: FileReceipts) -> None:
+    def __init__(self, folder: FileSystem, path: str, entity: str, receipts: FileReceipts) -> None:
         self._folder, self._path, self._receipts = folder, inside(path), receipts
         self._base = posixpath.dirname(base_of(entity) + "/")
 

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from planner.writes.load import LedgerEntry
-from workbench.connectors.files.snapshots import FileSnapshot, digest_of
-from workbench.connectors.files.stores.local import StoredFile
+from workbench.base.batching import in_lots
 from workbench.jobs.feeds.archive import FeedArchive
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.receipts import FileReceipt, FileReceipts
+from workbench.plugin.files import FileSnapshot, FileSystem, StoredFile, digest_of
 
-if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
+_MOST_FILES, _MOST_BYTES = 20_000, 1 << 30
 
 CHANGED = "it changed after it was loaded, and is not loaded again"
 GROWN = "it grew after it was loaded, so loading it again would repeat its first rows"
@@ -33,7 +31,7 @@ class ClassifiedFiles:
 @dataclass(frozen=True)
 class FileClassifier:
     feed: Feed
-    folder: FilesConnector
+    folder: FileSystem
     receipts: FileReceipts
     archive: FeedArchive | None
 
@@ -48,8 +46,8 @@ class FileClassifier:
 
     def compare(self, files: Sequence[StoredFile]) -> ClassifiedFiles:
         """Sorts out files that are not going to be loaded."""
-        with self.folder.snapshots() as snapshots:
-            return self.sort_out(list(filter(None, self.folder.each(snapshots.take, files))))
+        with self.folder.snapshots() as take:
+            return self.sort_out(list(filter(None, self.folder.each(take, files))))
 
     def sort_out(self, snapshots: Sequence[FileSnapshot]) -> ClassifiedFiles:
         arrivals = ClassifiedFiles()
@@ -106,3 +104,8 @@ class FileClassifier:
             return False
         has_no_digest = last.is_of_first_release and not self.folder.local("")
         return has_no_digest or digest_of(snapshot.copy, last.size) == last.digest
+
+
+def in_portions(files: Iterable[StoredFile]) -> Iterator[list[StoredFile]]:
+    """Yields as many files at a time as may be copied at once."""
+    return in_lots(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)

@@ -12,12 +12,11 @@ from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError
 from workbench.base.events import Listener
-from workbench.connectors.files.stores.local import StoredFile
-from workbench.connectors.files.writing.staging import is_part
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
 from workbench.jobs.incremental_state import streams_of
+from workbench.plugin.files import StoredFile
 from workbench.runtime.writing.ledger import FolderLedger, Ledger
 
 _ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
@@ -95,9 +94,8 @@ class ExportFeed(FeedRunner):
 
     def _own_files(self) -> list[tuple[StoredFile, str]]:
         written = Ledger(self.folder).read(self._stream)
-        named = ((file, file.path.rpartition("/")[2]) for file in self.folder.files(self._entity))
-        in_place = ((file, name) for file, name in named if is_part(file.path, self._entity, self._format))
-        return [(file, written[name]) for file, name in in_place if name in written]
+        named = ((file, file.path.rpartition("/")[2]) for file in self.folder.parts(self._entity, self._format))
+        return [(file, written[name]) for file, name in named if name in written]
 
     def _flow(self, part_name: str | None = None) -> Flow:
         feed = self.feed

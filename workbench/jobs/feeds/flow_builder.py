@@ -16,9 +16,9 @@ from planner.parameters import as_text
 from planner.relations import Write
 from planner.types import STRING, DataType, Kind, parse_type
 from workbench.base.errors import RunError, raise_errors
-from workbench.connectors.files.stores.local import StoredFile
 from workbench.formats.schema import BadFile
 from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
+from workbench.plugin.files import StoredFile
 
 _UNTYPED = ("csv", "tsv", "fixed", "excel", "xml", None)  # an archive has no type until it is opened
 
@@ -71,13 +71,10 @@ class FlowBuilder:
             raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
         schema = self._table_types if is_untyped else self._own_types
         reading = Reading(feed.format, tuple(feed.columns), schema, inherits=True)
-        survey = self.load.folder.survey(file, reading).survey
-        if survey.misfit and feed.max_rejects is None:
-            raise RunError(*survey.misfit)
-        # Only a number's digits may differ within a batch, so that no file changes how another is read.
-        kind = tuple((each.name.casefold(), each.type.kind, each.doubt and file) for each in survey.fields)
-        rows = None if survey.estimated or survey.misfit else survey.rows
-        return InspectedFile(file, file if survey.misfit else (kind, is_untyped), rows, schema, bool(survey.misfit))
+        columns, rows, error = self.load.folder.summary(file, reading)
+        if error and feed.max_rejects is None:
+            raise RunError(*error)
+        return InspectedFile(file, file if error else (columns, is_untyped), rows, schema, bool(error))
 
     def flow(self, batch: Sequence[InspectedFile]) -> Flow:
         source = self._source(batch) | self.load.written("columns", "file_name_column", "row_number_column")

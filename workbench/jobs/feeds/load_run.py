@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
@@ -20,13 +20,12 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Progress
 from workbench.base.threads import thread_pool
-from workbench.connectors.files.snapshots import FileSnapshot, FileSnapshots, in_portions
-from workbench.connectors.files.stores.local import StoredFile
-from workbench.jobs.feeds.classifying import CHANGED, GROWN
+from workbench.jobs.feeds.classifying import CHANGED, GROWN, in_portions
 from workbench.jobs.feeds.flow_builder import InspectedFile
 from workbench.jobs.feeds.receipts import FileReceipt, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.feeds.settling import BEING_WRITTEN, unfinished
+from workbench.plugin.files import FileSnapshot, StoredFile
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.writing.last_rows import LostRows
 from workbench.runtime.writing.ledger import LedgerConflict
@@ -77,17 +76,17 @@ class LoadRun:
             else:
                 ready.append(file)
         for files in in_portions(ready):
-            with self.folder.snapshots() as snapshots:
-                self._take(list(filter(None, self.folder.each(partial(self._snapshot, snapshots), files))))
+            with self.folder.snapshots() as take:
+                self._take(list(filter(None, self.folder.each(partial(self._snapshot, take), files))))
         if not any(status.status == "loaded" for status in self.result.files):
             load.table.check_alone(self.cancellation)
         self.result.files.sort(key=lambda status: status.name)
         self._note_failures()
 
-    def _snapshot(self, snapshots: FileSnapshots, file: StoredFile) -> FileSnapshot | None:
+    def _snapshot(self, take: Callable[[StoredFile], FileSnapshot | None], file: StoredFile) -> FileSnapshot | None:
         self.cancellation.check()
         try:
-            if snapshot := snapshots.take(file):
+            if snapshot := take(file):
                 return snapshot
             self._is_as_listed(file)
         except OSError as error:

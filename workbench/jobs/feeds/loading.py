@@ -9,11 +9,8 @@ from planner.sql.identifiers import split_name
 from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener
-from workbench.connectors.files.patterns import inside
-from workbench.connectors.files.snapshots import in_portions
-from workbench.connectors.files.stores.local import StoredFile, single_slashes
 from workbench.jobs.feeds.archive import FeedArchive
-from workbench.jobs.feeds.classifying import CHANGED, FileClassifier
+from workbench.jobs.feeds.classifying import CHANGED, FileClassifier, in_portions
 from workbench.jobs.feeds.flow_builder import FlowBuilder, UserFlowBuilder
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.load_run import LoadRun
@@ -21,6 +18,7 @@ from workbench.jobs.feeds.receipts import FileReceipts, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.feeds.runner import FeedRunner
 from workbench.jobs.feeds.table import FeedTarget
+from workbench.plugin.files import StoredFile, inside, single_slashes
 from workbench.runtime.writing.ledger import Ledger
 
 _FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files

@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from planner.writes.load import LedgerEntry
-from workbench.connectors.files.snapshots import FileSnapshot
-from workbench.connectors.files.stores.local import StoredFile
+from workbench.plugin.files import FileSnapshot, StoredFile
 from workbench.runtime.writing.ledger import Ledger, LedgerConflict
 
 _LONGEST_ITEM = 600

@@ -17,11 +17,11 @@ from workbench.base.events import Listener, Path
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.plugin.connector import Connector
+from workbench.plugin.files import FileSystem
 from workbench.runtime.history.recording import new_id
 from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
     from workbench.project import Document, Workspace
     from workbench.runtime.execution.results import FlowResult
 
@@ -53,8 +53,8 @@ class FeedRunner(ABC):
         self.reset(purge=False)
 
     @cached_property
-    def folder(self) -> FilesConnector:
-        return cast("FilesConnector", self._connector(LOCATION, self.feed.location.connection, "files"))
+    def folder(self) -> FileSystem:
+        return cast(FileSystem, self._connector(LOCATION, self.feed.location.connection, "files"))
 
     @cached_property
     def database(self) -> Connector:

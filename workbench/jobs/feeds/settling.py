@@ -8,13 +8,9 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.files.stores.local import StoredFile
-
-if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
+from workbench.plugin.files import FileSystem, StoredFile
 
 BEING_WRITTEN = "it is still being written"
 _ON_DISK, _OVER_A_NETWORK = timedelta(seconds=1), timedelta(seconds=5)  # the defaults of `settle`
@@ -22,7 +18,7 @@ _LONGEST_WAIT = 5.0  # seconds; a file that needs longer to settle is left for t
 
 
 def unfinished(
-    folder: FilesConnector, files: Sequence[StoredFile], settle: timedelta | None, cancellation: Cancellation
+    folder: FileSystem, files: Sequence[StoredFile], settle: timedelta | None, cancellation: Cancellation
 ) -> dict[StoredFile, str]:
     """Returns the files that must wait, and why. An object store shows a file only once it is whole."""
     waiting = {file: "it is empty" for file in files if not file.size}

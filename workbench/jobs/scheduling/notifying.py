@@ -35,7 +35,7 @@ def notify(settings: Notify, root: Path, job: Job, report: Report) -> Iterator[s
 
 
 def _post(settings: Notify, root: Path, document: str) -> None:
-    from workbench.connectors.rest.client import Client
+    from workbench.plugin.http.client import Client
 
     url = secrets.expand(settings.webhook or "", root, is_secret=True)
     secrets.remember_webhook(url)

@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager, suppress
 
 from planner.flow import Flow
 from planner.operators.source import SourceOperator
-from workbench.base.errors import DefinitionError
-from workbench.plugin.connector import Connector
+from workbench.base.errors import WorkbenchError
+from workbench.plugin.connector import Connector, Paged
 from workbench.plugin.registry import Connectors
 from workbench.runtime.execution.flows import Flows
 from workbench.runtime.execution.runtime import Options, Runtime
@@ -16,7 +16,7 @@ from workbench.runtime.execution.runtime import Options, Runtime
 def glancing(runtime: Runtime, flows: Flows, flow: Flow, options: Options) -> Iterator[Runtime]:
     """A runtime to plan with, never to run. A flow that looks wrong may need a later page's column, and gets all."""
     connectors = _FirstPages(runtime.connectors)
-    if not any(map(connectors.is_rest, _connections(flow, options))):
+    if not any(map(connectors.is_paged, _connections(flow, options))):
         yield runtime
         return
     with closing(Runtime(connectors, runtime.root, flows)) as quick:
@@ -41,17 +41,13 @@ class _FirstPages(Connectors):
         super().__init__(shared.settings, shared.root)
         self._shared = shared
 
-    def is_rest(self, name: str) -> bool:
-        with suppress(DefinitionError):  # an unset variable matters only to a flow that uses the connection
-            return name in self.settings and self.settings[name].type == "rest"
+    def is_paged(self, name: str) -> bool:
+        with suppress(WorkbenchError):  # A connection that cannot be opened matters only to a flow that uses it.
+            return isinstance(self._shared[name], Paged)
         return False
 
     def __getitem__(self, name: str) -> Connector:
-        if not self.is_rest(name):
-            return self._shared[name]
-        from workbench.connectors.rest.connector import RestConnector
-
-        settings = self.settings[name]
-        assert settings.type == "rest"
+        if not isinstance(connector := self._shared[name], Paged):
+            return connector
         with self._lock:
-            return self._open.setdefault(name, RestConnector(name, settings, self.root, most_pages=1))
+            return self._open.setdefault(name, connector.first_page())

@@ -17,12 +17,12 @@ from workbench.base.batching import in_lots
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.files.connector import FilesConnector
-from workbench.connectors.files.stores.local import StoredFile
 from workbench.connectors.files.writing.staging import Mode, StagedFiles, part_name
 from workbench.formats.inference.inferrer import InferredFile
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import FileSchema
 from workbench.plugin.arrow import conform
+from workbench.plugin.files import StoredFile
 from workbench.runtime.spark.cluster import ClusterJob
 from workbench.runtime.spark.frames import explained
 from workbench.runtime.spark.session import session
@@ -108,7 +108,7 @@ def _downloaded(folder: FilesConnector, files: Sequence[StoredFile], reading: Re
     """Each attempt must find the very files that the driver listed."""
 
     def download(file: StoredFile) -> InferredFile:
-        surveyed = folder.survey(file, reading)
+        surveyed = folder.infer(file, reading)
         if not file.is_like(folder.stat(file.path)):
             raise RunError(f"{file.path} changed while it was read", "Run again.")
         return surveyed

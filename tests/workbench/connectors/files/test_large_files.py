@@ -162,7 +162,7 @@ def test_skimming_json_lines_agrees_with_parsing_every_record(folder, monkeypatc
 def test_regular_json_lines_are_read_in_place(folder):
     file = folder.put("a.jsonl", '{"n": 1, "at": {"x": [1]}}\n' * 30_000 + '{"n": 12345678901234567.89, "late": "a"}')
     assert folder.read("a.jsonl").rows[-1] == (Decimal("12345678901234567.89"), None, "a")
-    assert folder.connector.survey(folder.connector.stat("a.jsonl"), Reading()).path == file
+    assert folder.connector.infer(folder.connector.stat("a.jsonl"), Reading()).path == file
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -171,7 +171,7 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
     text = json.dumps(records, indent=indent).replace('"n": 9999', '"n": 12345678901234567.89')
     rows = folder.parse(text, "a [1].json").rows
     assert (len(rows), rows[-1]) == (10_000, (Decimal("12345678901234567.89"), 'a,"b"\né', {"x": [Decimal("0.25")]}))
-    assert folder.connector.survey(folder.connector.stat("a [1].json"), Reading()).survey.is_json
+    assert folder.connector.infer(folder.connector.stat("a [1].json"), Reading()).survey.is_json
     for broken in (text[:-1], text[:-1].rstrip() + ",", text[:-20], text + "[1]", text + "x"):
         with pytest.raises(RunError, match="not valid JSON"):
             folder.parse(broken, "b.json")
@@ -190,7 +190,7 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
 def test_a_long_json_list_inside_an_object(folder, around, format, is_skimmed):
     text = around.replace("LIST", json.dumps([{"n": n, "note": "x" * 100} for n in range(3_000)]))
     assert [row[0] for row in folder.parse(text, "a.json", format=format).rows] == list(range(3_000))
-    survey = folder.connector.survey(folder.connector.stat("a.json"), Reading(format and FileFormat(**format))).survey
+    survey = folder.connector.infer(folder.connector.stat("a.json"), Reading(format and FileFormat(**format))).survey
     assert (survey.is_json, survey.has_more) == (is_skimmed, True)
 
 

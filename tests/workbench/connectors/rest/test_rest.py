@@ -12,9 +12,10 @@ import pytest
 from tests.support.files import read
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
-from workbench.connectors.rest import client
+from workbench.base.scratch import scratch_folder
 from workbench.connectors.rest.connector import RestConnector
 from workbench.connectors.rest.settings import RestSettings
+from workbench.plugin.http import client
 
 pytestmark = pytest.mark.slow
 RECORDS = [{"id": number} for number in range(5)]
@@ -62,11 +63,12 @@ def serve():
 def fetch(tmp_path):
     def run(server, entity="items", options=None, **settings):
         connector = RestConnector("api", RestSettings(url=f"{server.url}/v1", **settings), tmp_path)
+        before = set(scratch_folder().glob("rest-*"))
         try:
             return read(connector, entity, **options or {}).rows
         finally:
             connector.close()
-            assert not list(tmp_path.glob(".workbench/rest/*"))
+            assert set(scratch_folder().glob("rest-*")) <= before
 
     return run
 

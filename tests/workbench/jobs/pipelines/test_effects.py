@@ -101,7 +101,7 @@ def test_the_user_is_asked_about_a_program_whose_outputs_were_lost(project):
 def test_a_call(project, method, status, calls):
     with Service() as service:
         step = {"type": "rest", "method": method, "url": service.url}
-        id = killed(project, step, "after", "workbench.connectors.rest.client.Client.request")
+        id = killed(project, step, "after", "workbench.plugin.http.client.Client.request")
         assert (project.cli("resume", id).status, len(service.calls)) == (status, calls)
 
 

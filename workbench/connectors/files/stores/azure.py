@@ -18,9 +18,9 @@ from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores.aborting import StoreCall, make_severable, refuse_if_severed, severable_call
-from workbench.connectors.files.stores.leases import HeldLock, LeaseLocks
-from workbench.connectors.files.stores.local import StoredFile
-from workbench.connectors.files.stores.remote import SECOND, RemoteStore
+from workbench.connectors.files.stores.leases import HeldLock, LockingStore
+from workbench.connectors.files.stores.remote import SECOND
+from workbench.plugin.files import StoredFile
 
 _URL = re.compile(
     r"\w+://(?P<container>[^/@]+)(?:@(?P<account>[^/.]+)\.(?:dfs|blob)\.(?P<cloud>[^/]+))?/?(?P<prefix>.*)"
@@ -37,7 +37,7 @@ _ERRORS = {
 _CONCURRENCY = 4
 
 
-class AzureStore(RemoteStore, LeaseLocks):
+class AzureStore(LockingStore):
     is_object_store = True
 
     def __init__(self, settings: FilesSettings, state: Path) -> None:

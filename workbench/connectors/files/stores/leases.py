@@ -4,7 +4,7 @@ import random
 import secrets
 import threading
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
-from workbench.connectors.files.stores.local import HIDDEN
+from workbench.connectors.files.stores.base import HIDDEN
+from workbench.connectors.files.stores.remote import RemoteStore
 
 _RENEWAL, _EXPIRY, _GLANCE = 10.0, 60.0, 0.25  # seconds
 
@@ -22,7 +23,7 @@ class HeldLock(NamedTuple):
     content: str
 
 
-class LeaseLocks(ABC):
+class LockingStore(RemoteStore):
     """A lock is written only on a condition, and renewed while it is held. It expires when the renewals stop."""
 
     def __init__(self) -> None:

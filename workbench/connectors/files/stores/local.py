@@ -1,80 +1,22 @@
-"""Where a connection's files lie. Paths are relative to its root, with forward slashes."""
+"""This module is the store for a folder on this machine."""
 
 import errno
 import fcntl
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
-from typing import NamedTuple, Protocol
 
-from workbench.base.cancellation import Cancellation
 from workbench.base.durable import flush
+from workbench.connectors.files.stores.base import HIDDEN, Store
+from workbench.plugin.files import StoredFile
 
-
-class StoredFile(NamedTuple):
-    path: str
-    size: int
-    modified: int  # nanoseconds since 1970
-    version: str = ""  # changes whenever the content does; empty where the store has nothing that surely does
-
-    def is_like(self, other: "StoredFile | None") -> bool:
-        return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
-
-
-class Store(Protocol):
-    """Failures are OSErrors."""
-
-    identity: str
-    scratch: Path  # on this machine, and if possible on the store's own disk
-    is_object_store: bool  # a file appears only when it is whole, and its path is a key, which may hold `//`
-
-    def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[StoredFile]:
-        """The files in a folder, and in those below it that `enter` allows."""
-
-    def stat(self, path: str) -> StoredFile | None: ...
-
-    def is_folder(self, path: str) -> bool: ...
-
-    def local(self, path: str) -> Path | None:
-        """The file itself, where it is on this machine."""
-
-    def download(self, path: str, target: Path) -> None: ...
-
-    def read(self, path: str) -> bytes | None: ...
-
-    def make_way(self, path: str) -> None:
-        """Fails now if a file could not be moved to this path later."""
-
-    def put(self, source: Path, path: str) -> None:
-        """Makes a file of `scratch` appear under a path, whole and durably."""
-
-    def move(self, path: str, to: str, version: str = "") -> None:
-        """Replaces `to`. Given a version, an object store moves only that one, or raises FileExistsError."""
-
-    def delete(self, path: str) -> None:
-        """A file that is gone already is no error."""
-
-    def exclusive(
-        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
-    ) -> AbstractContextManager[None]:
-        """Holds a named lock against other workspaces, whose `scratch` is elsewhere.
-
-        The caller keeps out the other runs of this owner. `on_wait` is called once if the lock is taken.
-        """
-
-    def close(self) -> None: ...
-
-
-HIDDEN = ".workbench-staging"
 _LONGEST_NAME = 255
 
 
-class LocalStore:
-    is_object_store = False
-
+class LocalStore(Store):
     def __init__(self, root: Path) -> None:
         self.root = root
         self.identity = str(root)
@@ -118,7 +60,7 @@ class LocalStore:
         except FileNotFoundError:
             return None
 
-    def make_way(self, path: str) -> None:
+    def check_writable(self, path: str) -> None:
         target = self.root / path
         folder = next(folder for folder in target.parents if os.path.lexists(folder))
         if target.is_dir() or not folder.is_dir():
@@ -158,19 +100,6 @@ class LocalStore:
                 break
             with suppress(OSError):  # a partition that still has files
                 (self.root / folder).rmdir()
-
-    def exclusive(
-        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
-    ) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def close(self) -> None:
-        """Nothing stays open between calls."""
-
-
-def single_slashes(path: str) -> str:
-    """A key such as `in//a.csv` comes of joining `in/` and `/a.csv`, and is meant as a file in `in`."""
-    return "/".join(filter(None, path.split("/"))) if "//" in f"/{path}/" else path
 
 
 @contextmanager

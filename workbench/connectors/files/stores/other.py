@@ -12,12 +12,11 @@ from urllib.parse import urlsplit
 
 import fsspec
 
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.secrets import redact
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.stores.local import StoredFile
 from workbench.connectors.files.stores.remote import SECOND, RemoteStore
+from workbench.plugin.files import StoredFile
 
 
 class FsspecStore(RemoteStore):
@@ -90,11 +89,6 @@ class FsspecStore(RemoteStore):
     def delete(self, path: str) -> None:
         with suppress(FileNotFoundError), self._fresh() as system:
             system.rm_file(self._at(path))
-
-    def exclusive(
-        self, name: str, owner: str, cancellation: Cancellation, on_wait: Callable[[], object]
-    ) -> AbstractContextManager[None]:
-        return nullcontext()
 
     @contextmanager
     def _fresh(self) -> Iterator[Any]:

@@ -12,6 +12,7 @@ from boto3.s3.transfer import TransferConfig
 from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from pydantic import SecretStr
 from s3transfer.exceptions import RetriesExceededError, S3DownloadFailedError
 from s3transfer.manager import TransferManager
 
@@ -19,9 +20,9 @@ from workbench.base.errors import RunError
 from workbench.base.threads import thread_pool
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores.aborting import make_severable, refuse_if_severed, severable_call
-from workbench.connectors.files.stores.leases import HeldLock, LeaseLocks
-from workbench.connectors.files.stores.local import StoredFile
-from workbench.connectors.files.stores.remote import SECOND, RemoteStore, revealed
+from workbench.connectors.files.stores.leases import HeldLock, LockingStore
+from workbench.connectors.files.stores.remote import SECOND
+from workbench.plugin.files import StoredFile
 
 _TRANSFER = TransferConfig(multipart_threshold=16 << 20, max_concurrency=8, preferred_transfer_client="classic")
 _ERRORS = {
@@ -35,7 +36,7 @@ _ERRORS = {
 }
 
 
-class S3Store(RemoteStore, LeaseLocks):
+class S3Store(LockingStore):
     is_object_store = True
 
     def __init__(self, settings: FilesSettings, state: Path) -> None:
@@ -159,9 +160,9 @@ def _client(settings: FilesSettings) -> Any:
         "s3",
         endpoint_url=endpoint if not endpoint or "://" in endpoint else f"https://{endpoint}",
         region_name=settings.region,
-        aws_access_key_id=revealed(settings.access_key),
-        aws_secret_access_key=revealed(settings.secret_key),
-        aws_session_token=revealed(settings.session_token),
+        aws_access_key_id=_revealed(settings.access_key),
+        aws_secret_access_key=_revealed(settings.secret_key),
+        aws_session_token=_revealed(settings.session_token),
         config=Config(
             signature_version=UNSIGNED if settings.anonymous else None,
             connect_timeout=10,
@@ -193,3 +194,7 @@ def _as_os_errors() -> Iterator[None]:
 def _file(path: str, size: int, facts: dict[str, Any]) -> StoredFile:
     """In whole seconds, as a header tells the time; a listing is more exact."""
     return StoredFile(path, size, int(facts["LastModified"].timestamp()) * SECOND, facts["ETag"].strip('"'))
+
+
+def _revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

@@ -20,9 +20,9 @@ from workbench.base.errors import Canceled, RunError
 from workbench.base.threads import in_background
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores import remote
-from workbench.connectors.files.stores.leases import HeldLock, LeaseLocks
-from workbench.connectors.files.stores.local import StoredFile
-from workbench.connectors.files.stores.remote import SECOND, RemoteStore
+from workbench.connectors.files.stores.leases import HeldLock, LockingStore
+from workbench.connectors.files.stores.remote import SECOND
+from workbench.plugin.files import StoredFile
 from workbench.plugin.ssh.client import connect
 from workbench.plugin.ssh.settings import SshSettings
 
@@ -31,7 +31,7 @@ _LOGIN_SECONDS, _SILENCE_SECONDS = 15, 60
 _FSSPEC_NAMES = {"username": "user", "key_filename": "key"}
 
 
-class SftpStore(RemoteStore, LeaseLocks):
+class SftpStore(LockingStore):
     def __init__(self, settings: FilesSettings, root: Path, state: Path) -> None:
         super().__init__()
         self._login, self._workspace = _login(settings), root
@@ -90,7 +90,7 @@ class SftpStore(RemoteStore, LeaseLocks):
             return file.read()
         return None
 
-    def make_way(self, path: str) -> None:
+    def check_writable(self, path: str) -> None:
         """Only a trial tells whether the server lets this user write in a folder."""
         with self._turns, self._session(path) as sftp:
             folder = posixpath.dirname(path)

@@ -6,13 +6,14 @@ from planner.columns.column import Column
 from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
 from planner.types import STRING
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.files.stores.local import LocalStore, Store, StoredFile
+from workbench.connectors.files.stores.base import Store
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.formats.inference.value_formats import named
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import BadFile
 from workbench.formats.writing import write
 from workbench.plugin.embedded import connect_embedded, stream
+from workbench.plugin.files import StoredFile
 
 
 def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path:
@@ -20,12 +21,10 @@ def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path
     textual = format.type in ("csv", "tsv", "xml")
     whole = format.model_copy(update={"infer": not textual})
     reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
-    surveyor, beside = SchemaInferrer(new.parent / "surveys"), LocalStore(new.parent)
-    added = beside.stat(new.name)
-    assert added
+    surveyor, added = SchemaInferrer(new.parent / "schemas"), StoredFile(new.name, new.stat().st_size, 0)
     keeps_blanks = not (textual and format.header)  # elsewhere a blank row cannot be told from a row of nulls
     as_read = Reading(whole.model_copy(update={"empty_rows": "keep"}) if keeps_blanks else whole)
-    files = [surveyor.survey(store, old, as_read), surveyor.survey(beside, added, reading)]
+    files = [surveyor.infer(old, as_read, store.content(old.path)), surveyor.infer(added, reading, new)]
     format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = FileTable(files, reading, base=old.path.rpartition("/")[0])
     found = source.table(0).columns

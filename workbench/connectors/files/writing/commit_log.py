@@ -19,8 +19,10 @@ from pathlib import Path
 from workbench.base.cancellation import Cancellation, governing_cancellation
 from workbench.base.errors import InDoubt, RunError
 from workbench.base.secrets import redact
-from workbench.connectors.files.patterns import as_listed, inside
-from workbench.connectors.files.stores.local import HIDDEN, Store, holding
+from workbench.connectors.files.patterns import as_listed
+from workbench.connectors.files.stores.base import HIDDEN, Store
+from workbench.connectors.files.stores.local import holding
+from workbench.plugin.files import inside
 
 _FORMAT = 1
 _ABANDONED_AFTER = 86_400 * 10**9  # for the hidden files of another machine, whose lock we cannot see
@@ -94,7 +96,7 @@ class CommitLog:
         """Puts a workplace's files, local or hidden, at these paths, and removes others. The caller holds the lock."""
         removals = [path for path in removals if path not in files]
         for path in files:
-            self._store.make_way(path)
+            self._store.check_writable(path)
         moves = {source: path for path, source in files.items() if isinstance(source, str)}
         if moves and (lost := moves.keys() - {file.path for file in self._store.walk(HIDDEN, None)}):
             raise RunError(f"the staged file {min(lost)} is gone", "Run again.")

@@ -15,9 +15,9 @@ from planner.types import STRING
 from workbench.base.batching import in_lots
 from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
-from workbench.connectors.files.patterns import partition_folder
 from workbench.formats import sql
 from workbench.formats.limits import MAX_PARTITIONS
+from workbench.formats.partitions import partition_folder
 from workbench.plugin.arrow import arrow_schema
 from workbench.plugin.embedded import connect_embedded
 

@@ -13,9 +13,10 @@ from planner.diagnostics import Problem, suggest
 from planner.formats import FileFormat, is_folder
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.files.patterns import find, inside
-from workbench.connectors.files.stores.local import Store, single_slashes
+from workbench.connectors.files.patterns import find
+from workbench.connectors.files.stores.base import Store
 from workbench.formats.writing import write
+from workbench.plugin.files import inside, single_slashes
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -18,6 +18,7 @@ from workbench.jobs.pipelines.running.frame import Frame
 from workbench.jobs.pipelines.running.outcome import Failure, Verdict
 from workbench.jobs.pipelines.running.scripts import Script
 from workbench.jobs.pipelines.values import Value
+from workbench.plugin.files import FileSystem
 from workbench.runtime.history import RunRecord, Status, StepRecord
 from workbench.runtime.history.records import COUNTS
 
@@ -111,9 +112,7 @@ class Task:
 
     def files(self, connection: str, pattern: str) -> list[tuple[str, int]]:
         """The names and sizes of the files that match, in order."""
-        from workbench.connectors.files.connector import FilesConnector
-
-        if not isinstance(connector := self.connector(connection), FilesConnector):
+        if not isinstance(connector := self.connector(connection), FileSystem):
             raise Problem(f"'{self.text(connection)}' is not a files connection")
         return sorted((file.path, file.size) for file in connector.files(self.text(pattern)))
 

@@ -27,10 +27,10 @@ from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.jobs.pipelines.values import Value
 
 if TYPE_CHECKING:
-    from workbench.connectors.rest.client import Client, Reply
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.frame import Frame
     from workbench.jobs.pipelines.running.task import Task
+    from workbench.plugin.http.client import Client, Reply
 
 Method = Annotated[
     Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(lambda text: str(text).upper())
@@ -184,7 +184,7 @@ class Rest(Request, Step):
             task.log(f"the request to cancel failed: {error}", "warning")
 
     def _send(self, task: Task, request: Request, cancellation: Cancellation, retries: int = 0) -> Reply:
-        from workbench.connectors.rest.client import shown
+        from workbench.plugin.http.client import shown
 
         names, client = _sight(task), self._client(task)
         url, own = client.url(url_of(request.url, names)), client.url(url_of(self.url, task.frame))
@@ -226,13 +226,13 @@ class Rest(Request, Step):
                 task.outputs[name] = capture.taken(name, reply)
 
     def _client(self, task: Task) -> Client:
-        from workbench.connectors.rest.connector import RestConnector
+        from workbench.plugin.http.client import HttpService
 
         if self.connection is None:
             return _plain_client()
-        if not isinstance(connector := task.connector(self.connection), RestConnector):
+        if not isinstance(connector := task.connector(self.connection), HttpService):
             raise Problem(f"'{task.text(self.connection)}' is not a REST connection")
-        return connector.client
+        return connector.http_client()
 
 
 def _sight(task: Task) -> Frame:
@@ -242,6 +242,6 @@ def _sight(task: Task) -> Frame:
 @cache
 def _plain_client() -> Client:
     """Shared, since loading the certificates takes longer than a call."""
-    from workbench.connectors.rest.client import Client
+    from workbench.plugin.http.client import Client
 
     return Client()

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 from urllib.parse import quote_plus
 
 import httpx
@@ -20,7 +21,7 @@ import httpx
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
 from workbench.base.secrets import redact, remember
-from workbench.connectors.rest.settings import Auth, RestSettings
+from workbench.plugin.http.settings import Auth, HttpSettings
 
 MAX_REPLY = 256 << 20
 _MOST_REDIRECTS = 10
@@ -77,7 +78,7 @@ class _Unreachable(RunError):
 class Client:
     """Without settings it calls whole URLs, with no credentials but the caller's own headers."""
 
-    def __init__(self, settings: RestSettings | None = None, root: Path = Path()) -> None:
+    def __init__(self, settings: HttpSettings | None = None, root: Path = Path()) -> None:
         self._settings = settings
         self._token: tuple[str, float] | None = None
         verify: ssl.SSLContext | bool = True
@@ -317,3 +318,10 @@ def _retry_after(reply: Reply) -> float | None:
     with suppress(ValueError, TypeError):
         return max((parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds(), 0)
     return None
+
+
+@runtime_checkable
+class HttpService(Protocol):
+    """A connector whose service can be sent requests, with the connection's URL and credentials."""
+
+    def http_client(self) -> Client: ...

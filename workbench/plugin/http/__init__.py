@@ -1,0 +1,1 @@
+"""This package holds the HTTP client that REST sources, pipeline steps and webhooks share."""
