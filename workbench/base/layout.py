@@ -1,6 +1,7 @@
 """Where things are in a workspace's folder."""
 
 import os
+import sys
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
@@ -35,15 +36,25 @@ def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]
     return tuple(folder / name for name in sorted(names) if name.endswith(ENDINGS) and not name.startswith("."))
 
 
+def is_own(status: os.stat_result) -> bool:
+    """Returns whether the user owns a file. Windows reports no owner, and gives each user their own folders."""
+    return sys.platform == "win32" or status.st_uid == os.getuid()
+
+
+def is_private(status: os.stat_result) -> bool:
+    """Returns whether only the user can use a file."""
+    return sys.platform == "win32" or (is_own(status) and not status.st_mode & 0o077)
+
+
 def state_folder(root: Path) -> Path:
     """History and caches hold samples and SQL, so they are the user's alone, and never committed."""
     folder = root / STATE_FOLDER
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
-        if (found := folder.stat()).st_mode & 0o077 and found.st_uid == os.getuid():  # as a copy of it may be
+        if is_own(found := folder.stat()) and not is_private(found):  # A copy may have lost its permissions.
             folder.chmod(0o700)
         if not (folder / ".gitignore").exists():
-            (folder / ".gitignore").write_text("*\n")
+            (folder / ".gitignore").write_bytes(b"*\n")
     except OSError as error:
         message = f"cannot keep history and caches here: {error.strerror}"
         raise DefinitionError(Diagnostic(message, "Make the folder writable.", file=str(folder))) from None

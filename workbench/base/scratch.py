@@ -1,8 +1,6 @@
 """This process's private folder for temporary files. The next process clears the folder of one that was killed."""
 
 import atexit
-import fcntl
-import os
 import shutil
 import tempfile
 import threading
@@ -10,27 +8,29 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from workbench.base.layout import is_own
+from workbench.base.locks import FileLock
+
 _PREFIX = "workbench-scratch-"
 _IN_USE = "in-use"
+_CLAIMED = "claimed"  # This file is made once the lock is held, so that no folder is cleared before then.
 _lock = threading.Lock()
 
 
 def scratch_folder() -> Path:
     with _lock:
-        return _claimed(tempfile.gettempdir())
+        return _claim(tempfile.gettempdir())
 
 
 @cache
-def _claimed(parent: str) -> Path:
-    for other in Path(parent).glob(f"{_PREFIX}*/{_IN_USE}"):
-        with suppress(OSError), other.open("rb") as mark:  # another user's, or locked by a living process
-            if other.parent.lstat().st_uid == os.getuid():
-                fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                shutil.rmtree(other.parent)
+def _claim(parent: str) -> Path:
+    for other in (mark.parent for mark in Path(parent).glob(f"{_PREFIX}*/{_CLAIMED}")):
+        with suppress(OSError):
+            if is_own(other.lstat()) and FileLock(other / _IN_USE).is_free():
+                shutil.rmtree(other)
     folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
-    # The mark gets its name only once it is locked, and stays open for as long as the process lives.
-    descriptor, draft = tempfile.mkstemp(dir=folder)
-    fcntl.flock(descriptor, fcntl.LOCK_EX)
-    Path(draft).rename(folder / _IN_USE)
+    (lock := FileLock(folder / _IN_USE)).acquire(wait=True)
+    (folder / _CLAIMED).touch()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    atexit.register(lock.release)  # This runs first, because Windows removes no open file.
     return folder

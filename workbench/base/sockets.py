@@ -1,6 +1,5 @@
 """Keeps a socket from waiting for ever for a peer that is gone."""
 
-import os
 import socket
 from contextlib import suppress
 
@@ -26,5 +25,5 @@ def keep_alive(sock: socket.socket) -> None:
 
 def shut_down(descriptor: int) -> None:
     """Wakes every thread that waits on the socket. Its owner still closes it."""
-    with suppress(OSError), socket.socket(fileno=os.dup(descriptor)) as duplicate:
+    with suppress(OSError), socket.socket(fileno=socket.dup(descriptor)) as duplicate:
         duplicate.shutdown(socket.SHUT_RDWR)

@@ -85,7 +85,8 @@ def cancel_on_signals() -> Iterator[Cancellation]:
     if threading.current_thread() is not threading.main_thread():
         yield cancellation
         return
-    with watching((signal.SIGINT, signal.SIGTERM), cancellation.cancel), cancellation.governing():
+    stops = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+    with watching(stops, cancellation.cancel), cancellation.governing():
         yield cancellation
 
 

@@ -29,7 +29,8 @@ def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command]
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     as_json = "--json" in arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal's encoding lacks fails no run
+        # Windows gives a pipe a legacy code page. A name that the terminal's encoding lacks must fail no run.
+        sys.stdout.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
     try:
         with _collecting_rarely(), reserving_stdout() if as_json else nullcontext():
             return _call(arguments, commands)

@@ -17,6 +17,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.base.events import Listener, ignore
 from workbench.base.layout import FOLDERS, Kind
+from workbench.base.state_files import check_format
 from workbench.project.document import Document, shown_path
 
 if TYPE_CHECKING:
@@ -343,8 +344,5 @@ class Workspace:
             fix = "Name a workspace with -C DIR, or make one with `workbench init` or `workbench demo DIR`."
             raise DefinitionError(Diagnostic(f"there is no {layout.SETTINGS_FILE} in {self.root}", fix))
         document = Document.load(path)
-        version = document.data.get("format")
-        if isinstance(version, str) and version.isdecimal() and float(version) > layout.FORMAT:
-            message = f"this workspace has format {version}, which is newer than this release's {layout.FORMAT}"
-            raise document.error(Diagnostic(message, "Upgrade Flow Workbench.", field=("format",)))
+        check_format("this workspace", document.data.get("format"), layout.FORMAT, document.error, field=("format",))
         return document

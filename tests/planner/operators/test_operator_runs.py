@@ -296,5 +296,5 @@ def test_shapes_stored_by_a_newer_version_are_refused(shop):
     workspace.run("f")
     (stored,) = (shop.root / ".workbench" / "shapes").iterdir()
     stored.write_text('{"format": 2}')
-    with pytest.raises(DefinitionError, match="it has format 2"):
+    with pytest.raises(DefinitionError, match="record has format 2"):
         workspace.run("f")

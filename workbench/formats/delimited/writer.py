@@ -73,7 +73,7 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
         )
         printed.unlink()
     else:
-        printed.rename(path)
+        printed.replace(path)
 
 
 def _has_null_row(batch: pa.RecordBatch) -> bool:

@@ -29,7 +29,7 @@ def survey(job: ReadRequest) -> FileSchema:
         raise undecodable(job.name, job.path, "utf-8") from None
     found = delimited.survey(replace(job, path=cut, format=job.format.model_copy(update=_AS_CSV)))
     if not found.copied:
-        cut.rename(job.copy())
+        cut.replace(job.copy())
     return replace(found, relined=not found.copied)
 
 

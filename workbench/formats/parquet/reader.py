@@ -1,6 +1,5 @@
 """What a Parquet file needs beyond its schema: counts that agree, and care with the columns that DuckDB misreads."""
 
-import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -59,8 +58,8 @@ class ParquetFile:
         if group is None or not wanted:
             return
         starts = filter(None, (group.column(0).dictionary_page_offset, group.column(0).data_page_offset))
-        with self._path.open("rb") as file:
-            if not any(_WITH_CHECKSUM.match(os.pread(file.fileno(), 24, start)) for start in starts):
+        with pa.OSFile(str(self._path)) as file:
+            if not any(_WITH_CHECKSUM.match(file.read_at(24, start)) for start in starts):
                 return
         try:
             for _ in self._read(self._file, wanted):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, starmap
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 from workbench.formats.tables.records import FileRecord, RecordTable
@@ -31,7 +31,7 @@ def survey(job: ReadRequest) -> FileSchema:
     return replace(found, has_more=not all(is_as_we_write and each.is_record for each in root.children.values()))
 
 
-def _replayed(kept: BinaryIO) -> Iterator[FileRecord]:
+def _replayed(kept: IO[bytes]) -> Iterator[FileRecord]:
     kept.seek(0)
     with suppress(EOFError):
         while True:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import fcntl
 import signal
+import sys
 import time
 from collections.abc import Sequence
 from datetime import timedelta
@@ -40,8 +40,10 @@ def unfinished(
 
 def _is_open_for_writing(path: Path | None) -> bool:
     """Linux refuses a read lease on a file that some process is writing. It tells only the file's owner."""
-    if path is None or not hasattr(fcntl, "F_SETLEASE"):
+    if path is None or sys.platform != "linux":
         return False
+    import fcntl
+
     try:
         with path.open("rb", buffering=0) as file:
             fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the usual signal for a broken lease would kill us

@@ -80,11 +80,10 @@ def _run_schedule(workspace: Workspace, job: Job, listener: Callable[[Event], No
     }
     with ExitStack() as stack:
         lock = workspace.history.lock(str(job))  # a scheduler that was killed may have left a run going
-        while schedule.overlap != "allow" and not lock.acquire():
-            if schedule.overlap == "skip" and schedule.missed != "all":
-                return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
-            cancellation.sleep(0.2)
-        stack.callback(lock.release)
+        if schedule.overlap == "skip" and schedule.missed != "all" and not lock.acquire():
+            return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
+        if schedule.overlap != "allow":
+            stack.enter_context(lock.held(cancellation))
         call: dict[str, Any] = {"listener": listener, "cancellation": cancellation, "comment": str(job)}
         return workspace.run(schedule.run, parameters, schedule.context, scheduled=job.time, **call)
 

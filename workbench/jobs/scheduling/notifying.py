@@ -10,6 +10,7 @@ from pathlib import Path
 from planner.diagnostics import Problem
 from workbench.base import secrets
 from workbench.base.errors import RunError
+from workbench.base.processes import command_line
 from workbench.jobs.scheduling.definition import Notify
 from workbench.jobs.scheduling.job import Job, Report
 from workbench.runtime.history import Status
@@ -46,4 +47,5 @@ def _post(settings: Notify, root: Path, document: str) -> None:
 
 
 def _pipe(settings: Notify, root: Path, document: str) -> None:
-    subprocess.run(settings.command, input=f"{document}\n".encode(), cwd=root, timeout=PATIENCE_SECONDS, check=True)
+    command = command_line(settings.command, root)
+    subprocess.run(command, input=f"{document}\n".encode(), cwd=root, timeout=PATIENCE_SECONDS, check=True)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
+from workbench.base.processes import DETACHED, ask_to_stop, describe_exit
+from workbench.base.scratch import scratch_folder
 from workbench.jobs.scheduling.job import Job, Report, perform
 from workbench.project import Workspace
 from workbench.runtime.history import Status
@@ -25,29 +26,25 @@ class Process:
 
     def __init__(self, root: Path, job: Job, ended: Callable[[], object]) -> None:
         self.report: Report | None = None
-        self._file = TemporaryFile()  # noqa: SIM115  without a name, so that no kill can leave it behind
-        arguments = [root, job.kind, job.name, job.time.isoformat(), self._file.fileno()]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, *map(str, arguments)],
-            cwd=root,
-            pass_fds=[self._file.fileno()],
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is for the scheduler to pass on
-        )
+        self._file = scratch_folder() / f"report-{os.urandom(8).hex()}.json"
+        arguments = [root, job.kind, job.name, job.time.isoformat(), self._file]
+        command = [sys.executable, "-P", "-m", __name__, *map(str, arguments)]
+        self._process = subprocess.Popen(command, cwd=root, stdin=subprocess.DEVNULL, **DETACHED)
         threading.Thread(target=self._wait, args=(ended,), daemon=True).start()
 
     def stop(self, at_once: bool = False) -> None:
-        self._process.send_signal(signal.SIGKILL if at_once else signal.SIGTERM)
+        if at_once:
+            self._process.kill()
+        else:
+            ask_to_stop(self._process)
 
     def _wait(self, ended: Callable[[], object]) -> None:
         code = self._process.wait()
-        with self._file:
-            self._file.seek(0)
-            try:
-                self.report = Report(**json.loads(self._file.read()))
-            except ValueError:
-                how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
-                self.report = Report(Status.INTERRUPTED, error=f"its process {how}")
+        try:
+            self.report = Report(**json.loads(self._file.read_bytes()))
+        except (OSError, ValueError):
+            self.report = Report(Status.INTERRUPTED, error=f"its process {describe_exit(code)}")
+        self._file.unlink(missing_ok=True)
         ended()
 
 
@@ -56,8 +53,8 @@ def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
 
     with cancel_on_signals() as cancellation, Workspace(root) as workspace:
         outcome = perform(workspace, Job(kind, name, datetime.fromisoformat(time)), cancellation)
-        with os.fdopen(int(report), "w") as file:
-            json.dump(asdict(outcome), file)
+        with suppress(FileNotFoundError):  # The scheduler was killed, and its folder has been cleared.
+            Path(report).write_text(json.dumps(asdict(outcome)), "utf-8")
 
 
 if __name__ == "__main__":

@@ -52,21 +52,17 @@ class Scheduler:
 
     def serve(self, stop: Cancellation, grace: timedelta = timedelta(seconds=5)) -> None:
         """Until `stop`. A second scheduler of the workspace stands by, and takes over when the first is gone."""
-        lock = self._workspace.history.lock("scheduler")
-        if not lock.acquire():
-            self._log("another scheduler is running here; standing by")
-            while not lock.acquire():
-                stop.sleep(1)
-        try:
-            self._timetable = Timetable(self._workspace.history)
-            self._log(f"scheduler started in {self._workspace.root}")
-            with stop.interrupting(self._wake.set):
-                while not stop.requested:
-                    self._wake.wait(min(self.tick(now()) - now(), LOOK_EVERY).total_seconds())
-                    self._wake.clear()
-        finally:
-            self.finish(grace)
-            lock.release()
+        standing_by = partial(self._log, "another scheduler is running here; standing by")
+        with self._workspace.history.lock("scheduler").held(stop, standing_by, pause=1):
+            try:
+                self._timetable = Timetable(self._workspace.history)
+                self._log(f"scheduler started in {self._workspace.root}")
+                with stop.interrupting(self._wake.set):
+                    while not stop.requested:
+                        self._wake.wait(min(self.tick(now()) - now(), LOOK_EVERY).total_seconds())
+                        self._wake.clear()
+            finally:
+                self.finish(grace)
         self._log("scheduler stopped")
 
     def tick(self, at: datetime) -> datetime:

@@ -61,7 +61,7 @@ class HostKeyPolicy(paramiko.MissingHostKeyPolicy):
 def _entries(path: Path) -> Iterator[list[str]]:
     """Yields the marker, host patterns, key type and key of each line of a `known_hosts` file."""
     try:
-        lines = path.read_text(errors="replace").splitlines()
+        lines = path.read_text("utf-8", "replace").splitlines()
     except OSError as error:
         raise RunError(f"cannot read {path}: {error.strerror}", "Check `known_hosts`.") from None
     for line in map(str.strip, lines):

@@ -1,14 +1,12 @@
 """One open file: its edits, their undoing, changes made to it outside, and recovery after a crash."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from planner.diagnostics import Diagnostic
-from workbench.base.durable import replace_file
 from workbench.base.errors import DefinitionError, RunError
 from workbench.base.layout import STATE_FOLDER, state_folder
+from workbench.base.state_files import StateFile
 from workbench.project.document import Document, shown_path
 from workbench.project.editing.requests import Data, Request, applied
 from workbench.project.editing.saving import rewritten, save
@@ -37,7 +35,8 @@ class Draft:
 
     def __init__(self, path: Path, root: Path) -> None:
         self.path, self._root = path, root
-        self._recovery = root / _RECOVERY_FOLDER / f"{path.parent.name}.{path.stem}.json"
+        recovery = root / _RECOVERY_FOLDER / f"{path.parent.name}.{path.stem}.json"
+        self._recovery = StateFile(recovery, RECOVERY_FORMAT, "this file of unsaved edits")
         self._saved = Document.load(path)
         self._state = _State(self._saved.data, self._saved)
         self._undo: list[_State] = []
@@ -100,7 +99,7 @@ class Draft:
         self._advance(_State(self._saved.data, self._saved))
 
     def discard(self) -> None:
-        self._recovery.unlink(missing_ok=True)
+        self._recovery.delete()
 
     def _on_disk(self) -> Document | None:
         with suppress(DefinitionError):
@@ -128,17 +127,15 @@ class Draft:
                 self.discard()
                 return
             state_folder(self._root)
-            record = {"format": RECOVERY_FORMAT, "saved": self._saved.text, "base": state.base.text, "data": state.data}
-            replace_file(self._recovery, json.dumps(record).encode(), sync=False)
+            self._recovery.write({"saved": self._saved.text, "base": state.base.text, "data": state.data}, sync=False)
 
     def _recover(self) -> bool:
         try:
-            record = json.loads(self._recovery.read_bytes())
-        except (OSError, ValueError):  # there is none, or the power failed before it reached the disk
+            record = self._recovery.read()
+        except (OSError, ValueError):  # The power may have failed before the file reached the disk.
             return False
-        if record["format"] > RECOVERY_FORMAT:
-            message = "these unsaved edits are from a newer version of Flow Workbench"
-            raise DefinitionError(Diagnostic(message, "Upgrade, or delete the file.", file=shown_path(self._recovery)))
+        if record is None:
+            return False
         if record["data"] == self.data:
             self.discard()
             return False

@@ -14,6 +14,7 @@ from planner.diagnostics import Diagnostic
 from planner.expressions.named import NamedFunction
 from workbench.base import layout
 from workbench.base.errors import DefinitionError
+from workbench.base.state_files import check_format
 from workbench.project import Document, Workspace
 
 if TYPE_CHECKING:
@@ -53,9 +54,7 @@ class Version:
     @cached_property
     def manifest(self) -> Manifest:
         document = Document.load(self.folder / MANIFEST)
-        if str(found := document.data.get("format")).isdecimal() and int(str(found)) > FORMAT:
-            message = f"{self} has format {found}, and this release reads up to {FORMAT}"
-            raise document.error(Diagnostic(message, "Upgrade Flow Workbench.", field=("format",)))
+        check_format(str(self), document.data.get("format"), FORMAT, document.error, field=("format",))
         return document.read(Manifest)
 
     def contents(self) -> dict[str, bytes]:

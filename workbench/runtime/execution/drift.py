@@ -1,17 +1,14 @@
 """What has changed in a flow's sources since it last ran. The shapes are kept under `.workbench/shapes/`."""
 
-import json
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
 from planner.columns.drift import diff
-from planner.diagnostics import Diagnostic
 from planner.formats import REJECT_COLUMNS
 from planner.relations import Relation, Scan, Write, nodes
-from workbench.base.durable import replace_file
-from workbench.base.errors import DefinitionError
 from workbench.base.layout import state_folder
+from workbench.base.state_files import StateFile
 
 FORMAT = 1
 
@@ -22,7 +19,11 @@ class Drift:
     """Ask for `changes` before a run, and `remember` once it has succeeded, so that a failed run hides none."""
 
     def __init__(self, root: Path, flow: str, context: str | None, roots: Sequence[Relation]) -> None:
-        self._path = state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json"
+        self._file = StateFile(
+            state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json",
+            FORMAT,
+            "this drift record",
+        )
         self._now = _shapes(roots)
         self._before = self._read()
 
@@ -36,16 +37,13 @@ class Drift:
 
     def remember(self) -> None:
         if self._now != self._before:
-            replace_file(self._path, json.dumps({"format": FORMAT, "sources": self._now}).encode(), sync=False)
+            self._file.write({"sources": self._now}, sync=False)
 
     def _read(self) -> Shapes:
         try:
-            stored = json.loads(self._path.read_bytes())
-        except (FileNotFoundError, ValueError):  # it only serves a report, so a damaged one starts afresh
+            stored = self._file.read() or {"sources": {}}
+        except ValueError:  # The file only serves a report, so a damaged one starts afresh.
             return {}
-        if stored["format"] > FORMAT:
-            message = f"it has format {stored['format']}, and this version reads up to {FORMAT}"
-            raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench.", file=str(self._path)))
         return {source: [(name, type) for name, type in shape] for source, shape in stored["sources"].items()}
 
 

@@ -16,8 +16,9 @@ from planner.diagnostics import Diagnostic
 from workbench.base.durable import flush
 from workbench.base.errors import DefinitionError, RunError
 from workbench.base.layout import state_folder
-from workbench.base.locks import Lock
+from workbench.base.locks import FileLock
 from workbench.base.secrets import redact
+from workbench.base.state_files import check_format
 from workbench.runtime.history.records import LogLine, Record, RunRecord, Status, StepRecord, now
 
 FORMAT = 1
@@ -66,8 +67,8 @@ class History:
                 self._database.close()
                 self._database = None
 
-    def lock(self, name: str) -> Lock:
-        return Lock(self.folder / "locks" / quote(name, safe=""))
+    def lock(self, name: str) -> FileLock:
+        return FileLock(self.folder / "locks" / quote(name, safe=""))
 
     def save_run(self, run: RunRecord) -> None:
         self._save("runs", run)
@@ -177,20 +178,16 @@ class History:
 
     def _open(self) -> sqlite3.Connection:
         path = self.folder / "history.db"
-        (creating := self.lock("history")).acquire(wait=True)
-        try:
+        with self.lock("history").held():
             if not path.exists():  # closing a descriptor of an open database would drop this process's locks on it
                 path.touch(mode=0o600)
             database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
             [(found,)] = database.execute("PRAGMA user_version")
             if not found:
                 database.executescript(_SCHEMA)
-        finally:
-            creating.release()
         if found > FORMAT:
             database.close()
-            problem = f"the history has format {found}, and this release reads up to {FORMAT}"
-            raise DefinitionError(Diagnostic(problem, "Upgrade Flow Workbench.", file=str(path)))
+        check_format("the history", found, FORMAT, file=str(path))
         database.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         return database
 

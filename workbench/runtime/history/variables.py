@@ -86,9 +86,6 @@ def _listed(history: History) -> set[Listed]:
 
 
 def _change_list(history: History, change: Callable[[set[Listed]], set[Listed]]) -> None:
-    (lock := history.lock(LIST_FILE)).acquire(wait=True)
-    try:
+    with history.lock(LIST_FILE).held():
         lines = ("\t".join(entry).rstrip("\t") + "\n" for entry in sorted(change(_listed(history))))
         replace_file(history.root / LIST_FILE, (_HEADING + "".join(lines)).encode())
-    finally:
-        lock.release()

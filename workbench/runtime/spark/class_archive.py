@@ -12,6 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from workbench.base.durable import flush
+from workbench.base.layout import is_private
 
 _KEEP_SECONDS = 30 * 86_400
 
@@ -28,7 +29,7 @@ class ClassArchive:
     def java_options(self) -> list[str]:
         with suppress(OSError):  # Spark does without
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if (folder := self._path.parent.stat()).st_uid != os.getuid() or folder.st_mode & 0o077:
+            if not is_private(self._path.parent.stat()):
                 return []  # it is code, so nobody else may have written it
             if self._path.exists():
                 os.utime(self._path)

@@ -17,13 +17,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 from planner.settings import EngineSettings
 from workbench.base.errors import RunError
+from workbench.base.processes import DETACHED
 from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.runtime.spark import properties
 from workbench.runtime.spark.class_archive import ClassArchive
 from workbench.runtime.spark.client import own_code, quieten
 from workbench.runtime.spark.frames import java_cause
-from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
+from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java, spark_submit
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -105,13 +106,13 @@ class SparkDriver:
         arguments = [part for name, value in conf.items() for part in ("--conf", f"{name}={value}")]
         with self._log.open("wb") as log:
             self._jvm = jvm = subprocess.Popen(
-                [f"{home}/bin/spark-submit", *arguments, "pyspark-shell"],
+                [spark_submit(home), *arguments, "pyspark-shell"],
                 stdin=subprocess.PIPE,  # the JVM ends when this closes, as it does when this process is killed
                 stdout=log,
                 stderr=log,
                 cwd=self._folder,
                 env=environment,
-                start_new_session=True,  # Ctrl+C is for us
+                **DETACHED,
             )
         quieten()
         while jvm.poll() is None and not self._address.exists():
@@ -142,7 +143,7 @@ class SparkDriver:
         return SparkSession(context)
 
     def _cause(self, error: Exception) -> str:
-        log = self._log.read_text(errors="replace") if self._log.exists() else ""
+        log = self._log.read_text("utf-8", "replace") if self._log.exists() else ""
         if dropped := re.search(r"Application has been killed. Reason: (.+)", log):
             return dropped[1]
         return java_cause(str(error)) or java_cause(log) or " ".join(log.splitlines()[-2:]) or str(error)

@@ -20,6 +20,10 @@ def find_java() -> Path | None:
     return next((Path(home) for home in homes if home and java_version(Path(home)) >= OLDEST_JAVA), None)
 
 
+def spark_submit(spark_home: str) -> str:
+    return str(Path(spark_home, "bin", "spark-submit.cmd" if sys.platform == "win32" else "spark-submit"))
+
+
 def java_version(home: Path) -> int:
     if not ((home / "release").is_file() and shutil.which("java", path=home / "bin")):
         return 0

@@ -95,7 +95,9 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
 
 def _machine_memory() -> int:
     """Or what a container is allowed of it."""
-    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    import psutil
+
+    sizes = [psutil.virtual_memory().total]
     for limit in _MEMORY_LIMITS:
         with suppress(OSError, ValueError):
             sizes.append(int(Path(limit).read_bytes()))

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
-from planner.diagnostics import Diagnostic
 from planner.writes.load import LedgerEntry, Load
 from workbench.base.durable import flush, replace_file
-from workbench.base.errors import DefinitionError, RunError
+from workbench.base.errors import RunError
+from workbench.base.state_files import check_format
 from workbench.plugin.dialects import dialect_named
 from workbench.runtime.writing.review import HeldReview
 
@@ -80,9 +80,7 @@ class HeldRunStore:
 
     def read(self) -> HeldManifest:
         stored = json.loads(self._manifest.read_bytes())
-        if (format := stored["format"]) > FORMAT:
-            message = f"the held run has format {format}, and this release reads up to {FORMAT}"
-            raise DefinitionError(Diagnostic(message, "Upgrade Flow Workbench."))
+        check_format("the held run", stored["format"], FORMAT)
         for load in (entry["load"] for entry in stored["targets"]):
             server = load.pop("engine")
             load["dialect"] = server and dialect_named(

@@ -36,6 +36,7 @@ from planner.writes.sql import Tree
 from planner.writes.sql import table as table_named
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
+from workbench.base.state_files import check_format, run_error
 from workbench.plugin.connector import Connector, Database, Session
 from workbench.plugin.origins import PlacesOwnTables
 from workbench.runtime.writing.last_rows import checking_last_rows
@@ -295,6 +296,4 @@ def _check_not_superseded(entries: Iterable[LedgerEntry], read: Callable[[str], 
 
 
 def _check_format(format: int) -> None:
-    if format > FORMAT:
-        message = f"the target's ledger has format {format}, and this release reads up to {FORMAT}"
-        raise RunError(message, "Upgrade Flow Workbench.")
+    check_format("the target's ledger", format, FORMAT, run_error)

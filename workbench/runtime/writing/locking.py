@@ -7,8 +7,8 @@ for it. A server's lock is held by the very session that writes, so a run that l
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path as FilePath
@@ -22,15 +22,13 @@ from planner.writes.lock_requests import LockRequest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Listener, Message, Path
-from workbench.base.locks import Lock
+from workbench.base.locks import FileLock
 from workbench.plugin.connector import Connector, Database, Session
 from workbench.plugin.sql.local import FileConnector
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
     from workbench.plugin.registry import Connectors
-
-_PAUSE = 0.02  # seconds between two tries at a lock file
 
 
 @dataclass(frozen=True)
@@ -118,27 +116,16 @@ class TargetLocks:
             folder = cast("FilesConnector", connector).local(".")
         key = locks.digest([name] if folder else [connector.system().identity, name]).hex()
         file = (folder or self.state_dir) / f".workbench-turn-{key}"
+        say = partial(self._say_waiting, claim.entity)
         try:
-            self._resources.enter_context(self._holding(file, claim.entity))
+            file.parent.mkdir(parents=True, exist_ok=True)
+            self._resources.enter_context(FileLock(file).held(self.cancellation, say))
         except OSError as error:
             message = f"cannot write to the files of {claim.connection}: {error.strerror}: {file.parent}"
             raise RunError(message) from None
         if not isinstance(connector, Database):  # A remote store's lease keeps out other machines.
-            say = partial(self._say_waiting, claim.entity)
             lease = cast("FilesConnector", connector).lease(locks.digest([name]).hex(), self.cancellation, say)
             self._resources.enter_context(lease)
-
-    @contextmanager
-    def _holding(self, file: FilePath, entity: str) -> Iterator[None]:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if not (lock := Lock(file)).acquire():
-            self._say_waiting(entity)
-            while not lock.acquire():
-                self.cancellation.sleep(_PAUSE)
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _say_waiting(self, entity: str) -> None:
         self.listener(Message(self.path, f"another run is using '{entity}', so this one waits for its turn"))

@@ -1,15 +1,14 @@
 """This module is the store for a folder on this machine."""
 
 import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from stat import S_ISREG
 
-from workbench.base.durable import flush
+from workbench.base.durable import flush, when_not_in_use
 from workbench.connectors.files.stores.base import HIDDEN, Store
 from workbench.plugin.files import StoredFile
 
@@ -31,7 +30,7 @@ class LocalStore(Store):
         for entry in entries:
             with suppress(FileNotFoundError):  # moved away since the listing
                 if entry.is_file():
-                    yield _file(prefix + entry.name, entry.stat())
+                    yield _file(prefix + entry.name, os.stat(entry))  # noqa: PTH116  On Windows, an entry lacks its inode.
                 elif enter and entry.is_dir() and enter(prefix + entry.name) and not self._loops(entry):
                     yield from self.walk(prefix + entry.name, enter)
 
@@ -82,35 +81,24 @@ class LocalStore(Store):
         with suppress(FileNotFoundError):
             shutil.copymode(target, source)  # a private file stays private
         try:
-            source.replace(target)
+            when_not_in_use(lambda: source.replace(target))
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
             beside = target.with_name(f".{target.name}.tmp")  # the target's folder is on another disk
             shutil.copy(source, beside)
             flush(beside)
-            beside.replace(target)
+            when_not_in_use(lambda: beside.replace(target))
             source.unlink()
         flush(target.parent)
 
     def delete(self, path: str) -> None:
-        (self.root / path).unlink(missing_ok=True)
+        when_not_in_use(lambda: (self.root / path).unlink(missing_ok=True))
         for folder in Path(path).parents[:-1]:
             if "=" not in folder.name:
                 break
             with suppress(OSError):  # a partition that still has files
                 (self.root / folder).rmdir()
-
-
-@contextmanager
-def holding(folder: Path, wait: bool = True) -> Iterator[None]:
-    """Locks a folder itself, so that no lock file is left behind. The lock ends with its process."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield
-    finally:
-        os.close(handle)
 
 
 def _file(path: str, status: os.stat_result) -> StoredFile:

@@ -6,9 +6,9 @@ From that moment the change has happened, since whoever comes next finishes an i
 
 import hashlib
 import json
-import os
 import secrets
 import shutil
+import socket
 import tempfile
 import threading
 import time
@@ -18,10 +18,11 @@ from pathlib import Path
 
 from workbench.base.cancellation import Cancellation, governing_cancellation
 from workbench.base.errors import InDoubt, RunError
+from workbench.base.locks import folder_lock
 from workbench.base.secrets import redact
+from workbench.base.state_files import check_format, run_error
 from workbench.connectors.files.patterns import as_listed
 from workbench.connectors.files.stores.base import HIDDEN, Store
-from workbench.connectors.files.stores.local import holding
 from workbench.plugin.files import inside
 
 _FORMAT = 1
@@ -33,7 +34,7 @@ class CommitLog:
         self._store = store
         self._thread_lock = threading.RLock()
         self._held = False
-        owner = "" if store.local("") else f"{os.uname().nodename} {store.scratch}"
+        owner = "" if store.local("") else f"{socket.gethostname()} {store.scratch}"
         self._owner = hashlib.sha256(owner.encode()).hexdigest()[:8]
 
     @contextmanager
@@ -44,7 +45,10 @@ class CommitLog:
                 yield
                 return
             self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
-            with holding(self._store.scratch.parent), self.lease("lock", governing_cancellation(), lambda: None):
+            with (
+                folder_lock(self._store.scratch.parent).held(),
+                self.lease("lock", governing_cancellation(), lambda: None),
+            ):
                 self._held = True
                 try:
                     self._recover()
@@ -75,11 +79,12 @@ class CommitLog:
             with self.locked():
                 self._store.scratch.mkdir(exist_ok=True)
                 folder = Path(tempfile.mkdtemp(dir=self._store.scratch))
-                stack.enter_context(holding(folder))
+                stack.enter_context(folder_lock(folder).held())
             try:
                 yield folder
             finally:
                 with self.locked():
+                    stack.close()  # Windows removes no folder whose lock is held.
                     shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
@@ -111,7 +116,7 @@ class CommitLog:
                 self._store.put(source, f"{name}.{number}")
                 moves[f"{name}.{number}"] = path
             record = workplace / "intent"
-            record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}))
+            record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}), "utf-8")
             self._put_decisively(record, f"{name}.intent")
             with _in_doubt():  # The next run finishes what is left.
                 self._finish(f"{name}.intent", moves, removals)
@@ -132,12 +137,12 @@ class CommitLog:
         hidden = {file.path: file for file in self._store.walk(HIDDEN, None)}
         for path in sorted(filter(_is_intent, hidden), key=lambda path: hidden[path].modified):
             intent = json.loads(self._store.read(path) or b'{"format": 1, "moves": {}, "removals": []}')
-            if intent["format"] > _FORMAT:
-                raise RunError(f"{path} was left by a newer version of Flow Workbench", "Upgrade, and run again.")
+            check_format(path, intent["format"], _FORMAT, run_error)
             self._finish(path, {old: new for old, new in intent["moves"].items() if old in hidden}, intent["removals"])
         for folder in self._store.scratch.glob("tmp*"):
-            with suppress(OSError), holding(folder, wait=False):
-                shutil.rmtree(folder)
+            with suppress(OSError):
+                if folder_lock(folder).is_free():
+                    shutil.rmtree(folder)
         in_use = tuple(self._shared_prefix(folder.name) for folder in self._store.scratch.glob("tmp*"))
         for file in (file for file in hidden.values() if not file.path.startswith(in_use)):
             if file.path.startswith(f"{HIDDEN}/{self._owner}-") or time.time_ns() - file.modified > _ABANDONED_AFTER:

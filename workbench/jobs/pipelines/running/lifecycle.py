@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from planner.diagnostics import Problem
 from workbench.base.errors import RunError
 from workbench.base.events import Finished, Message, Started, ignore
+from workbench.base.locks import wait_for_lock
 from workbench.jobs.pipelines.late import settled
 from workbench.jobs.pipelines.model import ON_FAILURE
 from workbench.jobs.pipelines.running.frame import Frame
-from workbench.jobs.pipelines.running.limits import POLL_SECONDS, deadline
+from workbench.jobs.pipelines.running.limits import deadline
 from workbench.jobs.pipelines.running.outcome import Failure, TimedOut, Verdict
 from workbench.jobs.pipelines.running.runner import run_graph
 from workbench.jobs.pipelines.values import Value
@@ -42,13 +44,12 @@ def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
 def _take_turn(frame: Frame, turn: ExitStack) -> bool:
     state, overlap = frame.run, frame.run.pipeline.file.overlap
     key = f"{state.workspace.root}/{state.callee.name}/{state.record.context}"
-    if overlap == "allow" or state.execution.take_turn(key, turn):
-        return True
-    if overlap == "skip" and not state.steps:  # a run that has begun is never dropped
-        return False
-    state.execution.listener(Message(frame.path, "waiting for another run of this pipeline to end"))
-    while not state.execution.take_turn(key, turn):
-        frame.cancellation.sleep(POLL_SECONDS)
+    take = partial(state.execution.take_turn, key, turn)
+    if overlap == "skip" and not state.steps:  # A run that has begun is never dropped.
+        return take()
+    if overlap != "allow":
+        waiting = Message(frame.path, "waiting for another run of this pipeline to end")
+        wait_for_lock(take, frame.cancellation, partial(state.execution.listener, waiting))
     return True
 
 

@@ -27,7 +27,7 @@ _CLOSING = {"'": "'", '"': '"', "`": "`", "(": ")", "${": "}", '"${': "}", "case
 
 
 def through_environment(template: str, names: Names) -> tuple[str, dict[str, str]]:
-    script, values = "", dict[str, str]()
+    script, values = "", {"MSYS2_ARG_CONV_EXCL": "*"}  # The `sh` of Windows would rewrite values that look like paths.
     for piece in pieces(template):
         if isinstance(piece, str):
             script += piece

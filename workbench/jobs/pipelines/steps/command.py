@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from planner.definition import OneOrMore
+from workbench.base.processes import posix_shell
 from workbench.jobs.pipelines.running.shell import check_places, through_environment
 from workbench.jobs.pipelines.steps.base import Outputs
 from workbench.jobs.pipelines.steps.program import Program
@@ -22,7 +23,7 @@ class Command(Program):
     words: Annotated[OneOrMore[str], Field(alias="run", min_length=1)]
     """The program and its arguments, as a list. With `shell`, a script."""
     shell: bool = False
-    """Has `/bin/sh` read the script. A `${value}` in it stays one word of text, whatever it holds."""
+    """Has `sh` read the script; Windows needs one on PATH. A `${value}` stays one word of text, whatever it holds."""
 
     def check(self, checker: Checker) -> Outputs:
         if self.shell and len(self.words) > 1:
@@ -40,7 +41,7 @@ class Command(Program):
     def run(self, task: Task) -> None:
         if self.shell:
             script, values = through_environment(self.words[0], task.frame)
-            self.launch(task, ["/bin/sh", "-c", script], values)
+            self.launch(task, [posix_shell(), "-c", script], values)
         else:
             refuse_secrets(self.words, task.frame)
             self.launch(task, [task.text(word) for word in self.words], {})

@@ -3,12 +3,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from planner.definition import OneOrMore, TypeName
 from planner.types import INT, STRING, parse_type
 from workbench.base.errors import RunError
+from workbench.base.processes import describe_exit
 from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.jobs.pipelines.steps.base import Outputs, Step
@@ -44,21 +45,20 @@ class Program(Step):
         environment["WORKBENCH_RUN_ID"] = task.run.record.id
         with ExitStack() as stack:
             if self.outputs:
-                environment["WORKBENCH_OUTPUTS"] = stack.enter_context(NamedTemporaryFile(dir=scratch_folder())).name
+                file = Path(stack.enter_context(TemporaryDirectory(dir=scratch_folder())), "outputs")
+                file.touch()
+                environment["WORKBENCH_OUTPUTS"] = str(file)
             folder = task.frame.root / task.path_in(self.directory)
             gives = bool(self.outputs) or task.is_wanted("SYS.OUTPUT") or task.is_wanted("SYS.EXIT_CODE")
             evidence = {"success": list(self.success_codes), "gives": gives, "repeatable": self.repeatable}
             ended = run_process(task, arguments, folder, environment, **evidence)
-            lines = (
-                Path(environment["WORKBENCH_OUTPUTS"]).read_text("utf-8", "replace").split("\n") if self.outputs else []
-            )
+            lines = file.read_text("utf-8-sig", "replace").split("\n") if self.outputs else []
         task.outputs["SYS.EXIT_CODE"] = Value.of(ended.code, INT)
         if task.is_wanted("SYS.OUTPUT"):
             task.outputs["SYS.OUTPUT"] = Value.of(ended.stdout.rstrip("\r\n"))
         if ended.code not in self.success_codes:
-            how = f"was killed by signal {-ended.code}" if ended.code < 0 else f"exited with status {ended.code}"
             last = self.cause(redact(ended.stderr), redact(ended.stdout))[:500]
-            raise RunError(f"{Path(arguments[0]).name} {how}{last and ': '}{last}")
+            raise RunError(f"{Path(arguments[0]).name} {describe_exit(ended.code)}{last and ': '}{last}")
         written = dict(line.partition("=")[::2] for line in lines)
         task.outputs.update(
             {name: Value.of(written.get(name), parse_type(type)) for name, type in self.outputs.items()}

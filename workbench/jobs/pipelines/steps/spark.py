@@ -5,7 +5,7 @@ import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
 
 from planner.definition import OneOrMore
@@ -39,6 +39,7 @@ class SparkApplication(Program):
         return super().check(checker)
 
     def run(self, task: Task) -> None:
+        from workbench.runtime.spark.java import spark_submit
         from workbench.runtime.spark.properties import is_at_launch
 
         spark = task.run.workspace.settings.engine_for(task.run.record.context, None, None).spark
@@ -53,10 +54,10 @@ class SparkApplication(Program):
             properties |= {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
             environment["SPARK_LOCAL_IP"] = "127.0.0.1"
         properties |= {key: task.text(value, key) for key, value in conf.items()}
-        with NamedTemporaryFile("w", encoding="utf-8", dir=scratch_folder()) as file:  # private, as arguments are not
-            file.writelines(f"{_escaped(key)}={_escaped(value)}\n" for key, value in properties.items())
-            file.flush()
-            submit = [f"{environment['SPARK_HOME']}/bin/spark-submit", "--properties-file", file.name]
+        with TemporaryDirectory(dir=scratch_folder()) as folder:  # A file here is private, and arguments are not.
+            file = Path(folder, "spark.properties")
+            file.write_text("".join(f"{_escaped(key)}={_escaped(text)}\n" for key, text in properties.items()), "utf-8")
+            submit = [spark_submit(environment["SPARK_HOME"]), "--properties-file", str(file)]
             submit += ["--class", task.text(self.main_class)] if self.main_class else []
             application = task.path_in(self.application)
             submit += [application if "://" in application else str(task.run.workspace.file(application))]
