@@ -186,12 +186,12 @@ class BackgroundTasks:
 
     def _drivers(self) -> list[str]:
         """Returns the modules of the connections' types. Importing one connects to nothing."""
-        from workbench.project.editing.catalogue import connection_shapes
+        from workbench.plugin.discovery import PLUGINS
 
         opened = self.app.state.opened
         written = opened.settings_document.data.get("connections") if opened else None
         types = [value_at(each, ("type",)) for each in written.values()] if isinstance(written, dict) else []
-        return [f"workbench.connectors.{type}.connector" for type in connection_shapes() if type in types]
+        return [plugin.connector.partition(":")[0] for type, plugin in PLUGINS.working().items() if type in types]
 
     def _stamp(self) -> int | None:
         with suppress(OSError):

@@ -31,7 +31,7 @@ from workbench.jobs.pipelines.templates import fill
 from workbench.jobs.pipelines.values import Value
 from workbench.jobs.pipelines.xmart import import_xmart
 from workbench.jobs.scheduling.definition import Schedule
-from workbench.plugin.dialects import dialect_named
+from workbench.plugin.discovery import dialect_named
 from workbench.plugin.http.client import Reply
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pyarrow as pa
-from pydantic import TypeAdapter
 from sqlglot import exp
 
 from planner.columns.column import Column
@@ -12,10 +11,7 @@ from planner.relations import Scan
 from planner.types import parse_type
 from workbench.base.cancellation import Cancellation
 from workbench.plugin.arrow import arrow_schema
-from workbench.plugin.registry import Connectors
-from workbench.plugin.settings import ConnectionSettings
-
-_SETTINGS = TypeAdapter(ConnectionSettings)
+from workbench.plugin.discovery import PLUGINS
 
 
 def columns_of(**types):
@@ -34,7 +30,8 @@ def rows_of(batches):
 
 class Link:
     def __init__(self, settings, root=Path(), **overrides):
-        self.connector = Connectors({"db": _SETTINGS.validate_python(settings | overrides)}, root)["db"]
+        plugin = PLUGINS[settings["type"]]
+        self.connector = plugin.connect("db", plugin.settings(**settings | overrides), root)
 
     @property
     def types(self):

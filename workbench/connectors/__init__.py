@@ -1,1 +1,1 @@
-"""One module or package for each kind of system."""
+"""Each package here is the plug-in of one system. The rest of the workbench finds it only by its entry point."""

@@ -1,4 +1,4 @@
-"""Checks of the installation, and of a workspace's connections."""
+"""This module checks the installation, its plug-ins and a workspace's connections."""
 
 import platform
 from collections.abc import Iterator
@@ -11,17 +11,9 @@ from typing import Literal
 from workbench.base import layout
 from workbench.base.errors import WorkbenchError
 from workbench.base.secrets import redact
+from workbench.plugin.discovery import PLUGINS, BrokenPlugin
 from workbench.project import Workspace
 from workbench.runtime.connection_check import Doubtful, probe
-
-_DRIVERS = {  # by module: its distribution, and what needs it
-    "duckdb": ("duckdb", "DuckDB, files and previews"),
-    "pyarrow": ("pyarrow", "every transfer"),
-    "psycopg": ("psycopg", "PostgreSQL"),
-    "pymysql": ("pymysql", "MySQL and MariaDB"),
-    "oracledb": ("oracledb", "Oracle"),
-    "pyspark": ("pyspark", "Spark"),
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +26,10 @@ class Check:
 def examine(root: Path, context: str | None) -> Iterator[Check]:
     yield Check("Flow Workbench", "ok", f"{metadata.version('flow-workbench')}, on Python {platform.python_version()}")
     yield _java()
-    yield from (_driver(module, *about) for module, about in _DRIVERS.items())
+    yield _driver("duckdb", "duckdb", "DuckDB, files and previews")
+    yield _driver("pyarrow", "pyarrow", "every transfer")
+    yield from (check for type in PLUGINS.references for check in _plugin(type))
+    yield _driver("pyspark", "pyspark", "Spark")
     if not (root / layout.SETTINGS_FILE).exists():
         yield Check("workspace", "warning", f"none in {root}. Name one with -C DIR to check its connections.")
         return
@@ -53,6 +48,14 @@ def _java() -> Check:
     if home := find_java():
         return Check("Java", "ok", str(home))
     return Check("Java", "warning", f"not found, so what only Spark can compute will not run. {HOW_TO_GET_JAVA}")
+
+
+def _plugin(type: str) -> list[Check]:
+    try:
+        plugin = PLUGINS[type]
+    except BrokenPlugin as problem:
+        return [Check(f"plug-in {type}", "error", str(problem))]
+    return [_driver(module, distribution, plugin.title) for module, distribution in plugin.drivers.items()]
 
 
 def _driver(module: str, distribution: str, use: str) -> Check:

@@ -1,1 +1,14 @@
-"""What a connector imports, and the test suites that it must pass."""
+"""This package is all that a connector imports from the workbench, besides `workbench.base`. It imports no connector.
+
+A plug-in declares a `Plugin` and its `ConnectionSettings`. Its connector then builds on these modules:
+
+    connector   The protocols `Database` and `Source`, one of which each connector implements.
+    sql         Base classes for databases, with pooling, cancelling, logins and the conversion of text.
+    arrow       The Arrow type in which each Spark type travels.
+    testing     The suites that a database's connector must pass.
+"""
+
+from workbench.plugin.declaration import Plugin
+from workbench.plugin.settings import ConnectionSettings
+
+__all__ = ["ConnectionSettings", "Plugin"]

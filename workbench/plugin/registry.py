@@ -1,25 +1,14 @@
-"""A workspace's connectors, by name. A driver is imported only when a connection needs it."""
+"""This module keeps a workspace's connectors by name, and makes each one when it is first used."""
 
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from pkgutil import resolve_name
 
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.errors import DefinitionError
 from workbench.plugin.connector import Connector, Database
+from workbench.plugin.discovery import PLUGINS
 from workbench.plugin.settings import ConnectionSettings
-
-# Each takes the connection's name, its settings and the workspace's folder.
-_CONNECTORS = {
-    "duckdb": "duckdb.connector:DuckDbConnector",
-    "files": "files.connector:FilesConnector",
-    "mysql": "mysql.connector:MySqlConnector",
-    "oracle": "oracle.connector:OracleConnector",
-    "postgres": "postgres.connector:PostgresConnector",
-    "rest": "rest.connector:RestConnector",
-    "sqlite": "sqlite.connector:SqliteConnector",
-}
 
 
 class Connectors:
@@ -36,8 +25,7 @@ class Connectors:
         with self._lock:
             if name not in self._open:
                 settings = self.settings[name]
-                make = resolve_name(f"workbench.connectors.{_CONNECTORS[settings.type]}")
-                self._open[name] = make(name, settings, self.root)
+                self._open[name] = PLUGINS[settings.type].connect(name, settings, self.root)
             return self._open[name]
 
     def database(self, name: str) -> Database:

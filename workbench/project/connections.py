@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from planner.definition import diagnose
+from planner.definition import diagnose, validated
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
 from workbench.base import secrets
 from workbench.base.errors import DefinitionError
-from workbench.plugin.settings import ConnectionSettings
+from workbench.plugin import ConnectionSettings
+from workbench.plugin.discovery import PLUGINS, BrokenPlugin
 from workbench.project.document import Document
 from workbench.project.settings import Settings, overlaid
 
@@ -38,12 +38,13 @@ class Connections(Mapping[str, ConnectionSettings]):
 
     def __getitem__(self, name: str) -> ConnectionSettings:
         try:
-            return _adapter().validate_python(_expanded(self._written[name], self._document.path.parent, ()))
+            written = _expanded(self._written[name], self._document.path.parent, ())
+            model = _model_of(written)
+            return model.model_validate(written)
         except Problem as problem:
             raise DefinitionError(self._located(name, problem.diagnostic)) from None
         except ValidationError as error:
-            found = diagnose(error, ConnectionSettings)
-            raise DefinitionError(*(self._located(name, diagnostic) for diagnostic in found)) from None
+            raise DefinitionError(*(self._located(name, found) for found in diagnose(error, model))) from None
 
     def check(self) -> list[Diagnostic]:
         """What is wrong with each connection as it is written, whatever its references turn out to be."""
@@ -53,14 +54,18 @@ class Connections(Mapping[str, ConnectionSettings]):
                 unknown = Diagnostic(f"there is no connection '{name}'", suggest(name, self._own, "connections"))
                 problems.append(self._located(name, unknown))
                 continue
+            found: list[Diagnostic] = []
             try:
-                _adapter().validate_python(written)
-            except ValidationError as error:
-                problems += [
-                    self._located(name, diagnostic)
-                    for diagnostic in diagnose(error, ConnectionSettings)
-                    if diagnostic.message.startswith("unknown key") or not _has_reference(written, diagnostic.field)
-                ]
+                validated(_model_of(written), written, found)
+            except BrokenPlugin as problem:  # An error would also stop the flows that do not use this connection.
+                found.append(replace(problem.diagnostic, severity="warning"))
+            except Problem as problem:
+                found.append(problem.diagnostic)
+            problems += [
+                self._located(name, diagnostic)
+                for diagnostic in found
+                if diagnostic.message.startswith("unknown key") or not _has_reference(written, diagnostic.field)
+            ]
         return problems
 
     def _located(self, name: str, diagnostic: Diagnostic) -> Diagnostic:
@@ -70,9 +75,13 @@ class Connections(Mapping[str, ConnectionSettings]):
         return self._document.locate(replace(diagnostic, field=field, message=secrets.redact(diagnostic.message)))
 
 
-@cache
-def _adapter() -> TypeAdapter[ConnectionSettings]:
-    return TypeAdapter(ConnectionSettings)
+def _model_of(written: Mapping[str, Any]) -> type[ConnectionSettings]:
+    if "type" not in written:
+        raise Problem("'type' is missing")
+    try:
+        return PLUGINS[str(written["type"])].settings
+    except Problem as problem:
+        raise problem.within("type") from None
 
 
 def _merged(own: dict[str, Any], override: dict[str, Any]) -> dict[str, Any]:

@@ -72,17 +72,18 @@ def json_schema(kind: str) -> Schema:
     from workbench.jobs.flow_tests.definition import FlowTest
     from workbench.jobs.pipelines.model import PipelineFile
     from workbench.jobs.pipelines.steps import STEPS
-    from workbench.plugin.settings import ConnectionSettings
+    from workbench.plugin.discovery import PLUGINS
     from workbench.project.settings import Settings
 
     # A file's model leaves its entries untyped where each is checked alone, so that one cannot spoil the rest.
     step = _one_of(STEPS)
+    connections = {type: plugin.settings for type, plugin in PLUGINS.working().items()}
     kinds: dict[str, tuple[Any, dict[str, Any]]] = {
         "flow": (FlowFile, {"operators": _one_of(OPERATORS), "parameters": Parameter}),
         "pipeline": (PipelineFile, {"steps": step, "on_failure": step}),
         "feed": (Feed, {}),
         "test": (FlowTest, {}),
-        "workspace": (Settings, {"connections": ConnectionSettings}),
+        "workspace": (Settings, {"connections": _one_of(connections)}),
     }
     model, entries = kinds[kind]
     inputs: Any = [(key, "validation", TypeAdapter(entry)) for key, entry in ({"": model} | entries).items()]

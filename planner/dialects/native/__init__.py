@@ -11,7 +11,7 @@ __all__ = ["Meaning", "NativeTypes", "meaning_of", "part_of", "split_name"]
 
 
 def _named(name: str) -> Dialect:
-    from workbench.plugin.dialects import dialect_named
+    from workbench.plugin.discovery import dialect_named
 
     return dialect_named(name)
 

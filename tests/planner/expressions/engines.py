@@ -156,11 +156,9 @@ class InDatabase(ExitStack):
 
 
 def connection_settings(settings):
-    from pydantic import TypeAdapter
+    from workbench.plugin.discovery import PLUGINS
 
-    from workbench.plugin.settings import ConnectionSettings
-
-    return TypeAdapter(ConnectionSettings).validate_python(settings)
+    return PLUGINS[settings["type"]].settings(**settings)
 
 
 class InSpark:

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import SecretStr
 
-from planner.definition import Definition
 from planner.formats import FileFormat
+from workbench.plugin import ConnectionSettings
 from workbench.plugin.ssh.settings import SshLogin
 
 
-class FilesSettings(Definition):
+class FilesSettings(ConnectionSettings):
     """A folder of files, on disk, in an object store or on an SFTP server."""
 
     type: Literal["files"] = "files"

@@ -14,9 +14,8 @@ from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
-from workbench.connectors.mysql import catalog, origin
+from workbench.connectors.mysql import MySqlSettings, catalog, origin
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.plugin.settings import MySqlSettings
 from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities, unreachable
 from workbench.plugin.sql.server import ServerConnector
 

@@ -1,1 +1,31 @@
-"""Oracle, through python-oracledb in thin mode."""
+"""This plug-in connects to Oracle through python-oracledb in thin mode."""
+
+from typing import Literal
+
+from pydantic import SecretStr
+
+from workbench.connectors.oracle.dialect import OracleDialect
+from workbench.plugin import Plugin
+from workbench.plugin.settings import ServerSettings
+
+
+class OracleSettings(ServerSettings):
+    """An Oracle database. `database` is its service name, or with a `wallet` and no `host`, an alias in there."""
+
+    type: Literal["oracle"] = "oracle"
+    tls: bool | None = None
+    """Connect by TCPS, and verify the server. That is the default with a wallet, and for any host but this machine."""
+    wallet: str | None = None
+    """The folder of an unzipped wallet, with `ewallet.pem` and `tnsnames.ora`."""
+    wallet_password: SecretStr | None = None
+    """The password that the wallet was downloaded with."""
+
+
+PLUGIN = Plugin(
+    title="Oracle",
+    settings=OracleSettings,
+    connector="workbench.connectors.oracle.connector:OracleConnector",
+    dialect=OracleDialect,
+    tested_dialects=(OracleDialect((19,)),),
+    drivers={"oracledb": "oracledb"},
+)

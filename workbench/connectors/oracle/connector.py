@@ -11,9 +11,8 @@ from planner.incremental.origin import Origin
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.oracle import catalog
+from workbench.connectors.oracle import OracleSettings, catalog
 from workbench.connectors.oracle.session import OracleSession, message_of
-from workbench.plugin.settings import OracleSettings
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 

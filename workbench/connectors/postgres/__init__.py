@@ -1,1 +1,25 @@
-"""PostgreSQL, through psycopg. Rows travel by COPY."""
+"""This plug-in connects to PostgreSQL through psycopg. Rows travel by COPY."""
+
+from typing import Literal
+
+from workbench.connectors.postgres.dialect import PostgresDialect
+from workbench.plugin import Plugin
+from workbench.plugin.settings import ServerSettings, Tls
+
+
+class PostgresSettings(ServerSettings):
+    """A PostgreSQL database."""
+
+    type: Literal["postgres"] = "postgres"
+    tls: Tls = Tls()
+    """Encryption."""
+
+
+PLUGIN = Plugin(
+    title="PostgreSQL",
+    settings=PostgresSettings,
+    connector="workbench.connectors.postgres.connector:PostgresConnector",
+    dialect=PostgresDialect,
+    tested_dialects=(PostgresDialect((18,), frozenset({"utf8", "icu"})),),
+    drivers={"psycopg": "psycopg"},
+)

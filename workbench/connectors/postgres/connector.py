@@ -12,10 +12,9 @@ from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
-from workbench.connectors.postgres import catalog, origin
+from workbench.connectors.postgres import PostgresSettings, catalog, origin
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.plugin.connector import DatabaseError
-from workbench.plugin.settings import PostgresSettings
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 

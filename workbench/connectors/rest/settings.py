@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, SecretStr, model_validator
 
 from planner.definition import Definition
+from workbench.plugin import ConnectionSettings
 from workbench.plugin.http.settings import Auth
 
 
@@ -37,7 +38,7 @@ class Paging(Definition):
         return self
 
 
-class RestSettings(Definition):
+class RestSettings(ConnectionSettings):
     """A service that answers in JSON. A source's entity is a path below its URL."""
 
     type: Literal["rest"] = "rest"

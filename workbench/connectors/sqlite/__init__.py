@@ -1,1 +1,22 @@
-"""SQLite, through the standard library."""
+"""This plug-in opens SQLite files through the standard library."""
+
+from typing import Literal
+
+from workbench.connectors.sqlite.dialect import SqliteDialect
+from workbench.plugin import Plugin
+from workbench.plugin.settings import DatabaseFileSettings
+
+
+class SqliteSettings(DatabaseFileSettings):
+    """A SQLite file."""
+
+    type: Literal["sqlite"] = "sqlite"
+
+
+PLUGIN = Plugin(
+    title="SQLite",
+    settings=SqliteSettings,
+    connector="workbench.connectors.sqlite.connector:SqliteConnector",
+    dialect=SqliteDialect,
+    tested_dialects=(SqliteDialect((3, 40), frozenset({"math"})),),
+)

@@ -10,7 +10,7 @@ from planner.sql.dialect import Dialect
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError
-from workbench.plugin.settings import FileSettings
+from workbench.plugin.settings import DatabaseFileSettings
 from workbench.plugin.sql.connector import S, SqlConnector
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ class FileConnector(SqlConnector[S]):
     keeps_connections = False
     dialect: ClassVar[Dialect]
 
-    def __init__(self, name: str, settings: FileSettings, root: Path) -> None:
+    def __init__(self, name: str, settings: DatabaseFileSettings, root: Path) -> None:
         super().__init__(name)
         self.path = (root / Path(settings.path).expanduser()).resolve()
         self.lock_timeout = settings.lock_timeout

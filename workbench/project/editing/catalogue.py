@@ -13,6 +13,7 @@ from planner.operators import OPERATORS
 from planner.parameters import Parameter
 from planner.types import DataType
 from workbench.base.layout import Kind
+from workbench.plugin.discovery import PLUGINS
 from workbench.project.editing.models import shape_of
 from workbench.project.editing.requests import Data
 from workbench.project.editing.shapes import Shape
@@ -49,9 +50,7 @@ def file_shape(kind: Kind) -> Shape:
 
 @cache
 def connection_shapes() -> dict[str, Shape]:
-    from workbench.plugin.settings import ConnectionSettings
-
-    return {type: shape for shape in shape_of(ConnectionSettings).parts for type in shape.child("type").choices}
+    return {type: shape_of(plugin.settings) for type, plugin in PLUGINS.working().items()}
 
 
 @cache

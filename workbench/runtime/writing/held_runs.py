@@ -17,7 +17,7 @@ from planner.writes.load import LedgerEntry, Load
 from workbench.base.durable import flush, replace_file
 from workbench.base.errors import RunError
 from workbench.base.state_files import check_format
-from workbench.plugin.dialects import dialect_named
+from workbench.plugin.discovery import dialect_named
 from workbench.runtime.writing.review import HeldReview
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ import pytest
 
 from tests.support.servers import free_port
 from workbench.base.errors import DefinitionError, RunError
+from workbench.connectors.postgres import PostgresSettings
+from workbench.connectors.sqlite import SqliteSettings
 from workbench.plugin.registry import Connectors
-from workbench.plugin.settings import PostgresSettings, SqliteSettings
 from workbench.plugin.sql.login import login_of
 
 SERVERS = ["postgres", "mysql", "mariadb"]

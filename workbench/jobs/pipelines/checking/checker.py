@@ -20,7 +20,7 @@ from workbench.jobs.pipelines.late import Late
 from workbench.jobs.pipelines.steps.base import Draft, Outputs, Step
 from workbench.jobs.pipelines.templates import exposure, lone_reference, references
 from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, scalar, spelling
-from workbench.plugin.dialects import dialect_named
+from workbench.plugin.discovery import dialect_named
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.callees import Callee

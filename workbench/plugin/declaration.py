@@ -1,0 +1,38 @@
+"""This module holds what a plug-in declares about its type of connection."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from workbench.base.errors import RunError
+
+if TYPE_CHECKING:
+    from planner.sql.dialect import Dialect
+    from workbench.plugin.connector import Connector
+    from workbench.plugin.settings import ConnectionSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    """One type of connection. Its entry point in the group `flow_workbench.connectors` is named after its YAML type."""
+
+    title: str  # The doctor calls the system by this name.
+    settings: type[ConnectionSettings]  # Validation, the JSON Schema and the screen's form come from this model.
+    connector: str  # This is `module:Class`, so that no driver is imported until a connection is used.
+    dialect: type[Dialect] | None = None  # Only a database has one.
+    tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
+    drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.
+
+    def connect(self, name: str, settings: ConnectionSettings, root: Path) -> Connector:
+        """Returns the connector of a connection whose relative paths start from `root`."""
+        try:
+            connector_class = resolve_name(self.connector)
+        except Exception as error:
+            message = f"the connection '{name}' needs the connector for {self.title}, which does not load: {error}"
+            raise RunError(message, "`workbench doctor` checks its driver.") from error
+        connector: Connector = connector_class(name, settings, root)
+        return connector
