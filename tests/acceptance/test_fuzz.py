@@ -25,7 +25,7 @@ from planner.parameters import interpolate, text_of, typed
 from planner.types import STRING, parse_type
 from workbench import DefinitionError, RunError
 from workbench.jobs.pipelines.running.requests import body_of
-from workbench.jobs.pipelines.running.scripts import Script
+from workbench.jobs.pipelines.running.scripts import SqlScript
 from workbench.jobs.pipelines.running.shell import check_places, through_environment
 from workbench.jobs.pipelines.templates import fill
 from workbench.jobs.pipelines.values import Value
@@ -210,7 +210,7 @@ def test_a_value_stays_one_word_in_a_shell_script():
 def test_scripts_are_cut_without_loss(engine):
     texts = ["insert into t values ('a;b'); -- c;\ndelete from t;", "select $$;$$ /* ; */ from t; update t set a = 1"]
     for text in damaged(texts, 300):
-        script = Script(text, dialect_named(engine, (18,)))
+        script = SqlScript(text, dialect_named(engine, (18,)))
         assert all(statement.text in text for statement in script.statements)
         sent = "".join(part for _, part in script.parts(in_transaction=False)).lower()
         assert all(statement.text.lower() in sent for statement in script.statements)

@@ -28,7 +28,7 @@ from tests.support.workspace import Project, cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
 from workbench.jobs.scheduling.definition import Notify
-from workbench.jobs.scheduling.job import Job, Report
+from workbench.jobs.scheduling.job import JobReport, ScheduledJob
 from workbench.jobs.scheduling.notifying import notify
 from workbench.project import Document
 from workbench.project.settings import Settings
@@ -228,7 +228,7 @@ class Reader:
         assert [len(preview["rows"]) for preview in kept] == [1, 0]
 
     def _json(self, text):
-        job, report = Job("schedule", "nightly", datetime.now(UTC)), Report("ERROR")
+        job, report = ScheduledJob("schedule", "nightly", datetime.now(UTC)), JobReport("ERROR")
         assert list(notify(Notify(webhook=self.service.url), Path.cwd(), job, report)) == []
         assert json.loads(self.service.received[-1].body).keys() == json.loads(text).keys()
 

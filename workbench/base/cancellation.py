@@ -53,7 +53,7 @@ class Cancellation:
 
     @contextmanager
     def governing(self) -> Iterator[None]:
-        """Extends `after_a_cancel` to all work within the block, even to clean-up that has no cancellation itself."""
+        """Makes this the current cancellation within the block, even for clean-up that is given none."""
         token = _governing.set(self)
         try:
             yield
@@ -80,12 +80,12 @@ class Cancellation:
                 self._interrupts.remove(count_down)
 
 
-def governing_cancellation() -> Cancellation:
+def current_cancellation() -> Cancellation:
     """Returns the cancellation that governs the calling code, or else one that never comes."""
     return _governing.get() or Cancellation()
 
 
-def after_a_cancel(seconds: float, give_up: Callable[[], object]) -> AbstractContextManager[None]:
+def grace_after_cancel(seconds: float, give_up: Callable[[], object]) -> AbstractContextManager[None]:
     """Applies `overdue` of the cancellation that governs the calling code, if there is one."""
     governing = _governing.get()
     return governing.overdue(seconds, give_up) if governing else nullcontext()

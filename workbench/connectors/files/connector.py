@@ -15,7 +15,7 @@ from planner.diagnostics import Problem
 from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
-from workbench.base.cancellation import Cancellation, governing_cancellation
+from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
 from workbench.base.scratch import scratch_folder
@@ -79,7 +79,7 @@ class FilesConnector:
     def describe(self, entity: Entity) -> Table | None:
         files = self.files_of(entity)
         size = sum(file.size for file in files)
-        return self._source(entity, files, governing_cancellation()).table(size) if files else None
+        return self._source(entity, files, current_cancellation()).table(size) if files else None
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
         if not (files := self.files_of(scan.entity)):

@@ -17,7 +17,7 @@ from planner.facts import Entity, System, Table
 from planner.formats import FileFormat, Reading
 from planner.relations import Scan
 from planner.types import parse_type, struct
-from workbench.base.cancellation import Cancellation, governing_cancellation
+from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.durable import replace_file
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
@@ -72,7 +72,7 @@ class RestConnector:
         reading = Reading.of(entity)
         if not reading.drift:
             return replace(FileTable([], reading).table(0), rows=None, size=None)
-        download = self._download(entity, governing_cancellation())
+        download = self._download(entity, current_cancellation())
         return download.source.table(download.size)
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from planner.writes.load import LedgerEntry
-from workbench.base.batching import in_lots
+from workbench.base.batching import in_batches
 from workbench.jobs.feeds.archive import FeedArchive
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.receipts import FileReceipt, FileReceipts
@@ -108,4 +108,4 @@ class FileClassifier:
 
 def in_portions(files: Iterable[StoredFile]) -> Iterator[list[StoredFile]]:
     """Yields as many files at a time as may be copied at once."""
-    return in_lots(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)
+    return in_batches(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)

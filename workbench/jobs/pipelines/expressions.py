@@ -20,7 +20,7 @@ from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, DataType
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.jobs.pipelines.values import Names, Value
+from workbench.jobs.pipelines.values import Value, ValueScope
 from workbench.runtime.history.records import now
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Compiled:
 class _Reads(Mapping[str, Literal]):
     """Notes which values an expression reads, so that what is computed from a secret is one too."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: ValueScope) -> None:
         self._names = names
         self._parameters = names.parameters
         self.columns: dict[Column, Expr] = {}
@@ -69,7 +69,11 @@ class _Reads(Mapping[str, Literal]):
 
 
 def compile_expression(
-    text: str, names: Names, workspace: Workspace, engine: Callable[[], EngineSettings], type: DataType | None = None
+    text: str,
+    names: ValueScope,
+    workspace: Workspace,
+    engine: Callable[[], EngineSettings],
+    type: DataType | None = None,
 ) -> Compiled:
     """Raises Problem. `engine` is asked only about what DuckDB cannot compute."""
     reads, moment = _Reads(names), now()

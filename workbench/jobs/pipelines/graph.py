@@ -13,16 +13,16 @@ from workbench.jobs.pipelines.rules import EndRule
 from workbench.jobs.pipelines.steps.base import Step
 
 
-class Link(NamedTuple):
+class StepLink(NamedTuple):
     step: str
     port: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class StepGraph:
     steps: Mapping[str, Step] = field(default_factory=dict)
-    links: Mapping[str, tuple[Link, ...]] = field(default_factory=dict)  # into each step, from steps that exist
-    inner: Mapping[str, Graph] = field(default_factory=dict)  # of each group and loop
+    links: Mapping[str, tuple[StepLink, ...]] = field(default_factory=dict)  # into each step, from steps that exist
+    inner: Mapping[str, StepGraph] = field(default_factory=dict)  # of each group and loop
     end: EndRule = "all_success"
     late: Mapping[str, Late] = field(default_factory=dict)  # of each step
 

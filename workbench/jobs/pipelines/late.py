@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from planner.definition import Model, fields_of, validated
 from planner.diagnostics import Diagnostic, Problem
 from workbench.jobs.pipelines.templates import fill, references
-from workbench.jobs.pipelines.values import Names
+from workbench.jobs.pipelines.values import ValueScope
 
 Late = Mapping[tuple[str, ...], str]  # the templates, by their fields' paths
 
@@ -32,7 +32,7 @@ def with_stand_ins(model: type[BaseModel], data: Mapping[str, Any]) -> tuple[dic
     return given, late
 
 
-def settled(definition: Model, late: Late, names: Names) -> Model:
+def with_late_values(definition: Model, late: Late, names: ValueScope) -> Model:
     """With the values in place of their stand-ins. Raises Problem for one that does not suit its field."""
     if not late:
         return definition

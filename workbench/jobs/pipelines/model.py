@@ -14,11 +14,11 @@ from planner.diagnostics import Diagnostic, FieldPath, suggest
 from planner.durations import Duration
 from planner.operators.base import texts_in
 from planner.parameters import Parameter
-from workbench.jobs.pipelines.graph import Graph, Link
+from workbench.jobs.pipelines.graph import StepGraph, StepLink
 from workbench.jobs.pipelines.late import Late, with_stand_ins
 from workbench.jobs.pipelines.rules import EndRule
 from workbench.jobs.pipelines.steps import STEPS
-from workbench.jobs.pipelines.steps.base import Concurrency, Container, Draft, Step
+from workbench.jobs.pipelines.steps.base import Concurrency, ContainerStep, InvalidStep, Step
 
 MAX_STEPS = 10_000
 ON_FAILURE = "on_failure"
@@ -69,8 +69,8 @@ class PipelineFile(Definition):
 class Pipeline:
     name: str
     file: PipelineFile
-    graph: Graph
-    on_failure: Graph
+    graph: StepGraph
+    on_failure: StepGraph
     late: Late  # of the file's own fields
     diagnostics: tuple[Diagnostic, ...] = ()
 
@@ -116,7 +116,7 @@ def placed(problem: Diagnostic) -> Diagnostic:
 def _parse_step(data: Any, at: FieldPath, problems: list[Diagnostic]) -> tuple[Step, Late]:
     if not isinstance(data, Mapping):
         problems.append(Diagnostic("a step is a mapping", "Start with `type: flow`, for one.", field=at))
-        return Draft(type=""), {}
+        return InvalidStep(type=""), {}
     kind = str(data.get("type") or "")
     if kind not in STEPS:
         message = f"unknown step type '{kind}'" if kind else "'type' is missing"
@@ -126,7 +126,7 @@ def _parse_step(data: Any, at: FieldPath, problems: list[Diagnostic]) -> tuple[S
         if step := validated(STEPS[kind], given, problems, *at):
             return step, late
     after = tuple(text for _, text in texts_in(data.get("after")))
-    return Draft(type=kind, after=after, data={str(key): value for key, value in data.items()}), {}
+    return InvalidStep(type=kind, after=after, data={str(key): value for key, value in data.items()}), {}
 
 
 def _parse_file(data: Any, problems: list[Diagnostic]) -> tuple[PipelineFile, Late]:
@@ -143,12 +143,12 @@ def _parse_graph(
     problems: list[Diagnostic],
     end: EndRule = "all_success",
     sequence: bool = False,
-) -> Graph:
+) -> StepGraph:
     parsed = {name: _parse_step(entry, (*at, name), problems) for name, entry in entries.items()}
     steps = {name: step for name, (step, _) in parsed.items()}
-    links: dict[str, tuple[Link, ...]] = {}
+    links: dict[str, tuple[StepLink, ...]] = {}
     spellings: dict[str, str] = {}
-    previous: tuple[Link, ...] = ()
+    previous: tuple[StepLink, ...] = ()
     for name, step in steps.items():
         if not re.fullmatch(r"\w[\w-]*", name) or name.isdecimal() or name.casefold() == "sys":
             fix = "Use letters, digits and underscores."
@@ -157,20 +157,20 @@ def _parse_graph(
             problems.append(Diagnostic(f"'{first}' and '{name}' differ only in case", field=(*at, name)))
         found = (_link(text, steps, (*at, name, *field), problems) for field, text in step.links)
         links[name] = tuple(filter(None, found)) if step.after else previous
-        previous = (Link(name),) if sequence else ()
+        previous = (StepLink(name),) if sequence else ()
     inner = {
         name: _parse_graph(step.steps, (*at, name, "steps"), problems, step.end, step.is_sequence)
         for name, step in steps.items()
-        if isinstance(step, Container)
+        if isinstance(step, ContainerStep)
     }
-    graph = Graph(steps, links, inner, end, {name: late for name, (_, late) in parsed.items()})
+    graph = StepGraph(steps, links, inner, end, {name: late for name, (_, late) in parsed.items()})
     if circle := graph.cycle:
         message = f"these steps wait for each other, in a cycle: {' -> '.join(circle)}"
         problems.append(Diagnostic(message, "To loop, use a `repeat` step.", field=(*at, circle[0], "after")))
     return graph
 
 
-def _link(text: str, steps: Mapping[str, Step], at: FieldPath, problems: list[Diagnostic]) -> Link | None:
+def _link(text: str, steps: Mapping[str, Step], at: FieldPath, problems: list[Diagnostic]) -> StepLink | None:
     name, dot, port = text.partition(".")
     if name not in steps:
         problems.append(
@@ -180,4 +180,4 @@ def _link(text: str, steps: Mapping[str, Step], at: FieldPath, problems: list[Di
     if dot and port.lower() not in steps[name].ports:
         fix = suggest(port, steps[name].ports, "ports") if steps[name].ports else f"Write {name}, and use `when`."
         problems.append(Diagnostic(f"'{name}' has no port '{port}'", fix, field=at))
-    return Link(name, port.lower() or None)
+    return StepLink(name, port.lower() or None)

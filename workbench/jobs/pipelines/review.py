@@ -18,7 +18,7 @@ from workbench.jobs.pipelines.templates import references
 from workbench.runtime.history import History, Status
 
 if TYPE_CHECKING:
-    from workbench.jobs.pipelines.running.frame import Frame
+    from workbench.jobs.pipelines.running.frame import RunFrame
 
 REVIEW = "review"  # in a held step's memo
 
@@ -50,14 +50,14 @@ def held_steps(history: History, run: str) -> list[HeldStep]:
     ]
 
 
-def review_of(frame: Frame, name: str) -> dict[str, Any]:
+def review_of(frame: RunFrame, name: str) -> dict[str, Any]:
     """Its `digest` tells whether the step has been edited since."""
     fields = frame.graph.steps[name].intent(frame)
     values = dict(item for _, text in texts_in(fields) for item in _values(text, frame))
     return {"fields": _masked(fields), "values": values, "digest": sha256(repr(fields).encode()).hexdigest()}
 
 
-def _values(text: str, frame: Frame) -> Iterator[tuple[str, str | None]]:
+def _values(text: str, frame: RunFrame) -> Iterator[tuple[str, str | None]]:
     for reference in references(text):
         with suppress(Problem):  # such as an output of a step inside this one
             if reference.name:

@@ -11,7 +11,7 @@ MergeRule = Literal["all_success", "all_failed", "all_completed", "any_success",
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
+class LinkState:
     """What a link carries from a step that has ended."""
 
     status: Status
@@ -33,10 +33,10 @@ class Signal:
         return self.status is Status.SKIPPED and not self.blocked
 
 
-START = Signal(Status.SUCCESS, changed=True)
+START = LinkState(Status.SUCCESS, changed=True)
 
 
-def admits(when: Collection[str], signals: Sequence[Signal]) -> bool:
+def is_when_met(when: Collection[str], signals: Sequence[LinkState]) -> bool:
     """With several links, a success is asked of all of them, and a failure or a change of any one."""
     if any(signal.closed for signal in signals):
         return False
@@ -51,7 +51,7 @@ def admits(when: Collection[str], signals: Sequence[Signal]) -> bool:
     return not needs_change or any(signal.changed or not signal.succeeded for signal in signals)
 
 
-def merges(rule: MergeRule, signals: Sequence[Signal]) -> bool:
+def is_merge_met(rule: MergeRule, signals: Sequence[LinkState]) -> bool:
     branches = [signal for signal in signals if not signal.untaken]
     match rule:
         case "all_success":
@@ -65,7 +65,7 @@ def merges(rule: MergeRule, signals: Sequence[Signal]) -> bool:
     return bool(branches)
 
 
-def spoils(rule: EndRule, status: Status, may_fail: bool) -> bool:
+def fails_the_run(rule: EndRule, status: Status, may_fail: bool) -> bool:
     """Whether a step that ran keeps its pipeline from succeeding."""
     match rule:
         case "all_success":
@@ -75,12 +75,12 @@ def spoils(rule: EndRule, status: Status, may_fail: bool) -> bool:
     return False
 
 
-def passed_on(signals: Sequence[Signal]) -> Signal:
+def passed_on(signals: Sequence[LinkState]) -> LinkState:
     """Of a step that succeeded, and changed nothing itself."""
     changed, fresh = any(signal.changed for signal in signals), any(signal.fresh for signal in signals)
-    return Signal(Status.SUCCESS, changed, fresh=fresh)
+    return LinkState(Status.SUCCESS, changed, fresh=fresh)
 
 
-def skipped(signals: Sequence[Signal]) -> Signal:
+def skipped(signals: Sequence[LinkState]) -> LinkState:
     blocked, fresh = any(signal.failed for signal in signals), any(signal.fresh for signal in signals)
-    return Signal(Status.SKIPPED, blocked=blocked, fresh=fresh)
+    return LinkState(Status.SKIPPED, blocked=blocked, fresh=fresh)

@@ -19,12 +19,12 @@ from workbench.jobs.pipelines.checking.validation import Validation
 from workbench.jobs.pipelines.model import Pipeline
 from workbench.jobs.pipelines.running.effects import settle
 from workbench.jobs.pipelines.running.execution import Execution
-from workbench.jobs.pipelines.running.frame import Frame
-from workbench.jobs.pipelines.running.lifecycle import conduct
+from workbench.jobs.pipelines.running.frame import RunFrame
+from workbench.jobs.pipelines.running.lifecycle import execute_pipeline
 from workbench.jobs.pipelines.running.limits import Slots
 from workbench.jobs.pipelines.running.outcome import PipelineResult
 from workbench.jobs.pipelines.running.state import RunState
-from workbench.jobs.pipelines.steps.pipeline import PipelineCall
+from workbench.jobs.pipelines.steps.pipeline import PipelineStep
 from workbench.jobs.pipelines.values import Value
 from workbench.project import Workspace
 from workbench.runtime.history import RunRecord, Status, new_run
@@ -146,7 +146,9 @@ def _run(
         retries = not record.status.suspended
         try:
             with execution.files:
-                conduct(Frame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries))
+                execute_pipeline(
+                    RunFrame(state, pipeline.graph, cancellation, Slots(), (callee.name,), retries_failed=retries)
+                )
         except WorkbenchError as error:
             error.result = state.result()
             raise
@@ -185,7 +187,7 @@ def _addresses(callees: Callees, callee: Callee, nested: bool) -> list[str]:
     found = []
     for address, step in callee.definition.graph.walk():
         found.append(address)
-        if nested and isinstance(step, PipelineCall) and "${" not in step.pipeline:
+        if nested and isinstance(step, PipelineStep) and "${" not in step.pipeline:
             child = callees.get(callee.workspace, step.pipeline, step.workspace)
             found += (f"{address}/{inner}" for inner in _addresses(callees, child, nested))
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planner.diagnostics import Problem, suggest
 from workbench.base import secrets
-from workbench.jobs.pipelines.values import Names, Value
+from workbench.jobs.pipelines.values import Value, ValueScope
 
 _REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>(?!\d+\}})\w[\w.-]*)\}}")
 _DECLARE = "Declare it under `parameters`, or give it with -p."
@@ -17,7 +17,7 @@ class Reference(NamedTuple):
     text: str
     name: str | None  # None for a secret from outside the workspace
 
-    def value(self, names: Names, field: str = "") -> Value:
+    def value(self, names: ValueScope, field: str = "") -> Value:
         """A `field` named like a password makes what comes from outside a secret."""
         if self.name is None:
             found = Value.of(secrets.expand(self.text, names.root, field))
@@ -31,7 +31,7 @@ class Reference(NamedTuple):
             )
         return names.parameters[self.name]
 
-    def filled(self, names: Names, field: str = "") -> str:
+    def filled(self, names: ValueScope, field: str = "") -> str:
         text = self.value(names, field).text
         if text is None and (self.name or "").upper().endswith(_NOTES):  # a missing one must not keep an alarm quiet
             return ""
@@ -59,7 +59,7 @@ def lone_reference(template: str) -> Reference | None:
     return found[0] if (found := references(template)) and found[0].text == template else None
 
 
-def fill(template: str, names: Names, field: str = "", quote: Callable[[str], str] = str) -> str:
+def fill(template: str, names: ValueScope, field: str = "", quote: Callable[[str], str] = str) -> str:
     return "".join(piece if isinstance(piece, str) else quote(piece.filled(names, field)) for piece in pieces(template))
 
 
@@ -68,14 +68,14 @@ def exposure(reference: Reference) -> Problem:
     return Problem(message, "Pass it under `env`, and have the program read it there.")
 
 
-def refuse_secrets(templates: Iterable[str], names: Names) -> None:
+def refuse_secrets(templates: Iterable[str], names: ValueScope) -> None:
     """For the arguments of a program. Validation cannot know what a step will give or a variable will hold."""
     for reference in (found for template in templates for found in references(template)):
         if reference.value(names).is_private:
             raise exposure(reference)
 
 
-def fill_path(template: str, names: Names) -> str:
+def fill_path(template: str, names: ValueScope) -> str:
     """A value may begin a path, but those further on cannot lead out of the folder before them."""
     first, *rest = *pieces(template), ""
     start = first if isinstance(first, str) else "/"
@@ -86,7 +86,7 @@ def fill_path(template: str, names: Names) -> str:
     return fill(template, names)
 
 
-def value_of(template: str | None, names: Names, field: str = "") -> Value:
+def value_of(template: str | None, names: ValueScope, field: str = "") -> Value:
     """A text that is one reference and nothing else keeps that value's type, and may be null."""
     if template is None:
         return Value.of(None)

@@ -94,7 +94,7 @@ def scalar(type: DataType) -> DataType:
     return types.STRING if type.is_nested or "interval" in type.kind else type
 
 
-class Names(Protocol):
+class ValueScope(Protocol):
     """What a step can see: the real values in a run, and typed stand-ins in validation."""
 
     @property
@@ -108,12 +108,12 @@ class Names(Protocol):
         """`SYS.NAME`, `step.SYS.NAME` or `step.output`. Raises Problem."""
 
 
-def spelling(name: str, among: Iterable[str]) -> str | None:
+def find_name(name: str, among: Iterable[str]) -> str | None:
     return next((found for found in among if found.casefold() == name.casefold()), None)
 
 
 def pick(name: str, among: Mapping[str, Item], what: str) -> Item:
-    if (found := spelling(name, among)) is None:
+    if (found := find_name(name, among)) is None:
         raise Problem(f"{what} '{name}'", suggest(name, among, "values"))
     return among[found]
 

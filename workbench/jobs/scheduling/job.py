@@ -19,7 +19,7 @@ from workbench.runtime.history.recording import message_of, status_of
 
 
 @dataclass(frozen=True)
-class Job:
+class ScheduledJob:
     kind: Literal["schedule", "feed"]
     name: str
     time: datetime  # at which it was due
@@ -29,14 +29,14 @@ class Job:
 
 
 @dataclass
-class Report:
+class JobReport:
     status: str
     run: str | None = None
     error: str | None = None
     drift: list[str] = field(default_factory=list)
 
 
-def perform(workspace: Workspace, job: Job, cancellation: Cancellation) -> Report:
+def run_job(workspace: Workspace, job: ScheduledJob, cancellation: Cancellation) -> JobReport:
     drift: list[str] = []
 
     def listen(event: Event) -> None:
@@ -53,11 +53,11 @@ def perform(workspace: Workspace, job: Job, cancellation: Cancellation) -> Repor
     except (WorkbenchError, Problem) as error:
         begun = getattr(error, "result", None)
         run = getattr(begun, "id", None) if begun else record_unrun(workspace, job, status_of(error), message_of(error))
-        return Report(status_of(error), run, message_of(error), drift)
-    return Report(result.status, result.id, drift=drift)
+        return JobReport(status_of(error), run, message_of(error), drift)
+    return JobReport(result.status, result.id, drift=drift)
 
 
-def record_unrun(workspace: Workspace, job: Job, status: Status, reason: str) -> str:
+def record_unrun(workspace: Workspace, job: ScheduledJob, status: Status, reason: str) -> str:
     """A time at which nothing could start leaves its trace in the history too."""
     run = new_run("feed", job.name, comment=str(job), scheduled=job.time)
     if job.kind == "schedule" and (schedule := workspace.settings.schedules.get(job.name)):
@@ -68,7 +68,9 @@ def record_unrun(workspace: Workspace, job: Job, status: Status, reason: str) ->
     return run.id
 
 
-def _run_schedule(workspace: Workspace, job: Job, listener: Callable[[Event], None], cancellation: Cancellation) -> Any:
+def _run_schedule(
+    workspace: Workspace, job: ScheduledJob, listener: Callable[[Event], None], cancellation: Cancellation
+) -> Any:
     if (schedule := workspace.settings.schedules.get(job.name)) is None:
         raise Problem(f"the {job} has been removed")
     local = job.time.astimezone(schedule.zone)

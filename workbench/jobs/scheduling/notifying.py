@@ -12,14 +12,14 @@ from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.base.processes import command_line
 from workbench.jobs.scheduling.definition import Notify
-from workbench.jobs.scheduling.job import Job, Report
+from workbench.jobs.scheduling.job import JobReport, ScheduledJob
 from workbench.runtime.history import Status
 
 PATIENCE_SECONDS = 30
 _RETRIES = 2
 
 
-def notify(settings: Notify, root: Path, job: Job, report: Report) -> Iterator[str]:
+def notify(settings: Notify, root: Path, job: ScheduledJob, report: JobReport) -> Iterator[str]:
     """Gives the reasons for which someone could not be told."""
     failed = Status(report.status).failed or report.status == Status.INTERRUPTED
     happened = {"failure": failed, "drift": bool(report.drift), "success": report.status == Status.SUCCESS}

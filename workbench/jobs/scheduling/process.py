@@ -16,16 +16,16 @@ from typing import Any
 
 from workbench.base.processes import DETACHED, ask_to_stop, describe_exit
 from workbench.base.scratch import scratch_folder
-from workbench.jobs.scheduling.job import Job, Report, perform
+from workbench.jobs.scheduling.job import JobReport, ScheduledJob, run_job
 from workbench.project import Workspace
 from workbench.runtime.history import Status
 
 
-class Process:
+class JobProcess:
     """Calls `ended` from another thread when its report is there."""
 
-    def __init__(self, root: Path, job: Job, ended: Callable[[], object]) -> None:
-        self.report: Report | None = None
+    def __init__(self, root: Path, job: ScheduledJob, ended: Callable[[], object]) -> None:
+        self.report: JobReport | None = None
         self._file = scratch_folder() / f"report-{os.urandom(8).hex()}.json"
         arguments = [root, job.kind, job.name, job.time.isoformat(), self._file]
         command = [sys.executable, "-P", "-m", __name__, *map(str, arguments)]
@@ -41,9 +41,9 @@ class Process:
     def _wait(self, ended: Callable[[], object]) -> None:
         code = self._process.wait()
         try:
-            self.report = Report(**json.loads(self._file.read_bytes()))
+            self.report = JobReport(**json.loads(self._file.read_bytes()))
         except (OSError, ValueError):
-            self.report = Report(Status.INTERRUPTED, error=f"its process {describe_exit(code)}")
+            self.report = JobReport(Status.INTERRUPTED, error=f"its process {describe_exit(code)}")
         self._file.unlink(missing_ok=True)
         ended()
 
@@ -52,7 +52,7 @@ def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
     from workbench.cli.frame import cancel_on_signals
 
     with cancel_on_signals() as cancellation, Workspace(root) as workspace:
-        outcome = perform(workspace, Job(kind, name, datetime.fromisoformat(time)), cancellation)
+        outcome = run_job(workspace, ScheduledJob(kind, name, datetime.fromisoformat(time)), cancellation)
         with suppress(FileNotFoundError):  # The scheduler was killed, and its folder has been cleared.
             Path(report).write_text(json.dumps(asdict(outcome)), "utf-8")
 

@@ -12,9 +12,9 @@ from typing import Protocol
 
 from workbench.base.cancellation import Cancellation
 from workbench.jobs.scheduling.definition import Notify, Schedule
-from workbench.jobs.scheduling.job import OVERLAPPED, Job, Report, record_unrun
+from workbench.jobs.scheduling.job import OVERLAPPED, JobReport, ScheduledJob, record_unrun
 from workbench.jobs.scheduling.notifying import notify
-from workbench.jobs.scheduling.process import Process
+from workbench.jobs.scheduling.process import JobProcess
 from workbench.jobs.scheduling.timetable import LATENESS, Timetable, validate_schedules
 from workbench.project import Workspace
 from workbench.runtime.history import Status
@@ -27,7 +27,7 @@ KILL_AFTER_SECONDS = 20  # of a run that does not end when it is canceled
 
 
 class Running(Protocol):
-    report: Report | None
+    report: JobReport | None
 
     def stop(self, at_once: bool = False) -> None: ...
 
@@ -38,11 +38,11 @@ class Scheduler:
         workspace: Workspace,
         log: Callable[[str], None],
         jobs: int = 8,
-        launch: Callable[[Path, Job, Callable[[], object]], Running] = Process,
+        launch: Callable[[Path, ScheduledJob, Callable[[], object]], Running] = JobProcess,
     ) -> None:
         self._workspace, self._log, self._most, self._launch = workspace, log, jobs, launch
         self._timetable = Timetable(workspace.history)
-        self._running: dict[Job, Running] = {}
+        self._running: dict[ScheduledJob, Running] = {}
         self._waiting: set[str] = set()  # schedules whose time is late only because they had to wait
         self._feeds_tried: dict[str, tuple[datetime, datetime]] = {}  # the time that was due, and when it was started
         self._complaints: dict[str, str] = {}
@@ -87,7 +87,7 @@ class Scheduler:
 
     def _tend(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
         if due := self._timetable.due(name, schedule, at):
-            job, busy = Job("schedule", name, due), self._is_running("schedule", name)
+            job, busy = ScheduledJob("schedule", name, due), self._is_running("schedule", name)
             waits = schedule.overlap == "wait" or schedule.missed == "all"
             if not schedule.enabled:
                 self._timetable.take(name, at)
@@ -114,23 +114,23 @@ class Scheduler:
             resting = tried == due and at - since < FEED_PAUSE
             if due <= at and not resting and not self._is_running("feed", name) and len(self._running) < self._most:
                 self._feeds_tried[name] = due, at
-                self._start(Job("feed", name, due))
+                self._start(ScheduledJob("feed", name, due))
         return min((due for due in times.values() if due > at), default=None)
 
     def _is_running(self, kind: str, name: str) -> bool:
         return any((job.kind, job.name) == (kind, name) for job in self._running)
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: ScheduledJob) -> None:
         self._log(f"{job}: started")
         try:
             self._running[job] = self._launch(self._workspace.root, job, self._wake.set)
         except OSError as error:
             reason = f"its process could not start: {error}"
-            self._ended(job, Report(Status.ERROR, record_unrun(self._workspace, job, Status.ERROR, reason), reason))
+            self._ended(job, JobReport(Status.ERROR, record_unrun(self._workspace, job, Status.ERROR, reason), reason))
 
-    def _pass_over(self, job: Job, reason: str) -> None:
+    def _pass_over(self, job: ScheduledJob, reason: str) -> None:
         self._timetable.take(job.name, job.time)
-        self._ended(job, Report(Status.SKIPPED, record_unrun(self._workspace, job, Status.SKIPPED, reason), reason))
+        self._ended(job, JobReport(Status.SKIPPED, record_unrun(self._workspace, job, Status.SKIPPED, reason), reason))
 
     def _collect(self) -> int:
         """The number of runs that are still going."""
@@ -142,14 +142,14 @@ class Scheduler:
                 self._ended(job, running.report)
         return len(self._running)
 
-    def _find_run(self, job: Job, report: Report) -> None:
+    def _find_run(self, job: ScheduledJob, report: JobReport) -> None:
         # It still counts as running while another reader of the history is marking it.
         killed = (
             run for each in (Status.RUNNING, Status.INTERRUPTED) for run in self._workspace.history.runs(status=each)
         )
         report.run = next((run.id for run in killed if (run.comment, run.scheduled) == (str(job), job.time)), None)
 
-    def _ended(self, job: Job, report: Report) -> None:
+    def _ended(self, job: ScheduledJob, report: JobReport) -> None:
         outcome = f"{job}: {report.status}" + (f" (run {report.run})" if report.run else "")
         self._log("; ".join(filter(None, (outcome, report.error, *report.drift))))
 

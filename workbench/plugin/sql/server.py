@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from workbench.base.cancellation import Cancellation, after_a_cancel
+from workbench.base.cancellation import Cancellation, grace_after_cancel
 from workbench.base.errors import RunError
 from workbench.base.threads import in_background
 from workbench.plugin.connector import DatabaseError
@@ -66,7 +66,7 @@ class ServerConnector(SqlConnector[S]):
         attempt, over = in_background(self._log_in), threading.Event()
         attempt.add_done_callback(lambda _: over.set())
         try:
-            with cancellation.interrupting(over.set), after_a_cancel(CLEANUP_SECONDS, over.set):
+            with cancellation.interrupting(over.set), grace_after_cancel(CLEANUP_SECONDS, over.set):
                 over.wait(None if self.limits_its_login else self._timeout)
             cancellation.check()
             if not attempt.done():

@@ -14,7 +14,7 @@ from planner.expressions.nodes import Literal
 from planner.facts import TableColumn
 from planner.relations import Scan
 from planner.sql.dialect import Dialect
-from workbench.base.cancellation import Cancellation, after_a_cancel
+from workbench.base.cancellation import Cancellation, grace_after_cancel
 from workbench.base.errors import RunError
 from workbench.base.sockets import shut_down
 from workbench.plugin.connector import Argument, DatabaseError, Relay
@@ -223,7 +223,7 @@ class SqlSession:
         self._raise_if_severed()
         self.waiting_since = time.monotonic()
         try:
-            with self.cancellation.overdue(patience, self.sever), after_a_cancel(CLEANUP_SECONDS, self.sever):
+            with self.cancellation.overdue(patience, self.sever), grace_after_cancel(CLEANUP_SECONDS, self.sever):
                 yield
         finally:
             self.waiting_since = None

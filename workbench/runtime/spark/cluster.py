@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 import pyarrow as pa
 
 from planner.columns.column import Column
-from workbench.base.batching import in_lots
+from workbench.base.batching import in_batches
 from workbench.base.errors import RunError
 from workbench.runtime.execution.spool import Spool
 from workbench.runtime.spark import tasks
@@ -63,7 +63,7 @@ class ClusterJob(SparkJob):
             packed = self._result(sql, columns).mapInArrow(tasks.packed, tasks.PACKED)
             kept = _kept(packed.selectExpr("batch", "monotonically_increasing_id() AS position"))
             sizes = sorted(kept.selectExpr("position", "length(batch)").collect())
-            for piece in in_lots(sizes, lambda each: each[1], _BYTES_PER_DOWNLOAD):
+            for piece in in_batches(sizes, lambda each: each[1], _BYTES_PER_DOWNLOAD):
                 wanted = kept.where(f"position BETWEEN {piece[0][0]} AND {piece[-1][0]}")
                 count = 1 + sum(size for _, size in piece) // _BYTES_ON_DRIVER
                 for row in (
@@ -87,7 +87,7 @@ class ClusterJob(SparkJob):
 
     def _frame(self, spool: Spool) -> DataFrame:
         schema, frames = schema_of(spool.columns), []
-        for lot in in_lots(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
+        for lot in in_batches(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
             table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in lot])
             frame = self.spark.createDataFrame(table, schema).coalesce(2)  # not a task a batch; 1 would fuse a union
             frames.append(frame if spool.bytes <= _BYTES_ON_DRIVER else _kept(frame))

@@ -13,7 +13,7 @@ from planner.facts import Entity, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
 from planner.writes.load import Load
-from workbench.base.batching import in_lots
+from workbench.base.batching import in_batches
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.files.connector import FilesConnector
@@ -79,7 +79,7 @@ class StoreTasks:
         return [survey for share in found for survey in share]
 
     def _shares(self, files: Sequence[StoredFile]) -> list[list[StoredFile]]:
-        return list(in_lots(files, lambda file: file.size, self._settings.spark.partition_size))
+        return list(in_batches(files, lambda file: file.size, self._settings.spark.partition_size))
 
 
 def _survey(

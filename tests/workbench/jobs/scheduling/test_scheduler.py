@@ -9,7 +9,7 @@ import pytest
 from tests.support.pipelines import Service, copying, fail, mark, marks, shell, started, until
 from workbench import Workspace
 from workbench.base.cancellation import Cancellation
-from workbench.jobs.scheduling.job import perform
+from workbench.jobs.scheduling.job import run_job
 from workbench.jobs.scheduling.scheduler import Scheduler
 
 
@@ -34,7 +34,7 @@ class Clockwork:
     def work(self):
         for launched in self.jobs:
             with Workspace(self.project.root) as workspace:
-                launched.report = launched.report or perform(workspace, launched.job, Cancellation())
+                launched.report = launched.report or run_job(workspace, launched.job, Cancellation())
         return self
 
     def through(self, start, hours, every=timedelta(minutes=20)):

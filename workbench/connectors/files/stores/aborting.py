@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from workbench.base.cancellation import after_a_cancel
+from workbench.base.cancellation import grace_after_cancel
 from workbench.base.errors import Canceled
 from workbench.base.sockets import shut_down
 from workbench.connectors.files.stores import remote
@@ -40,7 +40,7 @@ class StoreCall:
 def severable_call() -> Iterator[StoreCall]:
     token = _CURRENT.set(call := StoreCall())
     try:
-        with after_a_cancel(remote.PATIENCE_SECONDS, call.sever):
+        with grace_after_cancel(remote.PATIENCE_SECONDS, call.sever):
             yield call
     except Exception:
         refuse_if_severed()

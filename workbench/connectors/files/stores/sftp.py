@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import paramiko
 from pydantic import ValidationError
 
-from workbench.base.cancellation import after_a_cancel
+from workbench.base.cancellation import grace_after_cancel
 from workbench.base.errors import Canceled, RunError
 from workbench.base.threads import in_background
 from workbench.connectors.files.settings import FilesSettings
@@ -196,7 +196,7 @@ class SftpStore(LockingStore):
                 client.close()
         attempt, over = in_background(self._log_in), threading.Event()
         attempt.add_done_callback(lambda _: over.set())
-        with after_a_cancel(remote.PATIENCE_SECONDS, over.set):
+        with grace_after_cancel(remote.PATIENCE_SECONDS, over.set):
             over.wait()
         if not attempt.done():  # A login cannot be interrupted, so it is left behind.
             attempt.add_done_callback(lambda late: None if late.exception() else late.result()[0].close())
@@ -252,7 +252,7 @@ def _closed_after_a_cancel(client: paramiko.SSHClient) -> Iterator[None]:
         client.close()
 
     try:
-        with after_a_cancel(remote.PATIENCE_SECONDS, cut):
+        with grace_after_cancel(remote.PATIENCE_SECONDS, cut):
             yield
     finally:
         if is_cut.is_set():

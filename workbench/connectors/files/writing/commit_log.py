@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from workbench.base.cancellation import Cancellation, governing_cancellation
+from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.errors import InDoubt, RunError
 from workbench.base.locks import folder_lock
 from workbench.base.secrets import redact
@@ -47,7 +47,7 @@ class CommitLog:
             self._store.scratch.parent.mkdir(parents=True, exist_ok=True)
             with (
                 folder_lock(self._store.scratch.parent).held(),
-                self.lease("lock", governing_cancellation(), lambda: None),
+                self.lease("lock", current_cancellation(), lambda: None),
             ):
                 self._held = True
                 try:

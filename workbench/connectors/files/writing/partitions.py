@@ -12,7 +12,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.types import STRING
-from workbench.base.batching import in_lots
+from workbench.base.batching import in_batches
 from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
 from workbench.formats import sql
@@ -35,7 +35,7 @@ def partitioned(
         texts = sql.listed(sql.cast(sql.column(key.name), STRING) for key in keys)
         query = sql.text(exp.select(sql.cast(sql.call("to_json", texts), STRING)).from_("chunk"))
         with pa.ipc.new_file(file, arrow_schema(rest)) as writer:
-            for chunk in map(pa.concat_batches, in_lots(batches, lambda batch: batch.nbytes, _CHUNK_BYTES)):
+            for chunk in map(pa.concat_batches, in_batches(batches, lambda batch: batch.nbytes, _CHUNK_BYTES)):
                 duck.register("chunk", chunk.select([key.name for key in keys]).__arrow_c_stream__())
                 labels = duck.sql(query).to_arrow_table().column(0).combine_chunks()
                 for label, piece in _grouped(chunk.select([column.name for column in rest]), labels):

@@ -15,11 +15,11 @@ from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench.base import secrets
 from workbench.base.errors import WorkbenchError
 from workbench.jobs.pipelines.checking.flows import syntax_errors
-from workbench.jobs.pipelines.graph import Graph
+from workbench.jobs.pipelines.graph import StepGraph
 from workbench.jobs.pipelines.late import Late
-from workbench.jobs.pipelines.steps.base import Draft, Outputs, Step
+from workbench.jobs.pipelines.steps.base import InvalidStep, Outputs, Step
 from workbench.jobs.pipelines.templates import exposure, lone_reference, references
-from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, scalar, spelling
+from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, find_name, pick, scalar
 from workbench.plugin.discovery import dialect_named
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Checker:
     validation: Validation
-    graph: Graph
+    graph: StepGraph
     at: FieldPath  # of the step, from the top of the file
     name: str | None  # None where every step of the graph has run
     parameters: Mapping[str, Value]
@@ -46,7 +46,7 @@ class Checker:
             known = RUN_VALUES | {name.removeprefix("SYS."): type for name, type in self.own.items()}
             return Value.null(pick(".".join(parts[1:]), known, "SYS has no value"))
         checker: Checker | None = self
-        while checker and not (name := spelling(parts[0], checker.graph.steps)):
+        while checker and not (name := find_name(parts[0], checker.graph.steps)):
             checker = checker.outer
         if not checker or not name:
             raise Problem(f"there is no step '{parts[0]}'", suggest(parts[0], self.graph.steps, "steps"))
@@ -54,7 +54,7 @@ class Checker:
             raise Problem(f"'{name}' does not run before '{checker.name}'", f"Add it to `after` of '{checker.name}'.")
         graph, rest = checker.graph, list(parts[1:])
         while len(rest) > 1 and graph.steps[name].type == "group" and name in graph.inner:
-            if not (inside := spelling(rest[0], graph.inner[name].steps)):
+            if not (inside := find_name(rest[0], graph.inner[name].steps)):
                 break
             graph, name, rest = graph.inner[name], inside, rest[1:]
         if (outputs := self.validation.outputs.get((graph, name))) is None:
@@ -67,7 +67,7 @@ class Checker:
         self.validation.problems.append(problem)
 
     @contextmanager
-    def blaming(self, *field: str | int) -> Iterator[None]:
+    def error_context(self, *field: str | int) -> Iterator[None]:
         """Reports what the block raises as a problem of this field."""
         try:
             yield
@@ -86,7 +86,7 @@ class Checker:
         """The expression's type, which must suit `type`."""
         from workbench.jobs.pipelines.expressions import compile_expression
 
-        with self.blaming(*field):
+        with self.error_context(*field):
             workspace = self.validation.workspace
             found = compile_expression(text, self, workspace, self.validation.engine, type).type
             require_fit(scalar(found), type or VOID)
@@ -98,13 +98,13 @@ class Checker:
             self.expression(text, *field, type=BOOLEAN)
 
     def type_named(self, text: str, *field: str | int) -> DataType:
-        with self.blaming(*field):
+        with self.error_context(*field):
             return scalar(parse_type(text))
         return VOID
 
     def value(self, template: str | None, type: DataType, *field: str | int) -> None:
         """Checks that a text, once filled in, can be a value of this type."""
-        with self.blaming(*field):
+        with self.error_context(*field):
             if not references(template or ""):
                 Value.of(template, type)
             elif (reference := lone_reference(template or "")) and reference.name:
@@ -137,7 +137,7 @@ class Checker:
         from planner.bound_sql import bind_sql
 
         type = self.connection(connection or "", "database")
-        with self.blaming(*field):
+        with self.error_context(*field):
             for reference in references(text):
                 if reference.name is None or reference.name.partition(".")[0] in (*self.parameters, *self.graph.steps):
                     fix = f'Bind it: write :value in the SQL, and add `with: {{value: "{reference.text}"}}`.'
@@ -158,7 +158,7 @@ class Checker:
         """Checks the call, and the flow or pipeline itself."""
         if references(reference):
             return None
-        with self.blaming(kind):
+        with self.error_context(kind):
             callee = self.validation.call(reference, kind, folder)
             self._check_call(callee, given)
             return callee
@@ -179,7 +179,7 @@ class Checker:
         return self
 
     def _check_step(self, step: Step, name: str) -> None:
-        if isinstance(step, Draft):
+        if isinstance(step, InvalidStep):
             return
         self.late(self.graph.late[name])
         for path, text in texts_in(step.model_dump(by_alias=True, exclude_defaults=True, exclude=_NO_TEMPLATES)):
@@ -192,7 +192,7 @@ class Checker:
 
     def _template(self, text: str, *field: str | int) -> None:
         for reference in references(text):
-            with self.blaming(*field):
+            with self.error_context(*field):
                 if reference.name:
                     reference.value(self)
 

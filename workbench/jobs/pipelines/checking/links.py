@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from planner.diagnostics import Diagnostic, FieldPath, suggest
-from workbench.jobs.pipelines.graph import Graph
+from workbench.jobs.pipelines.graph import StepGraph
 from workbench.jobs.pipelines.steps.base import Step
 
 _ON_SUCCESS = {"success", "SUCCESS", "changed"}
@@ -12,7 +12,7 @@ _ON_SUCCESS = {"success", "SUCCESS", "changed"}
 Ways = dict[str, str]  # how each earlier step must end for one to run: by which port, or in success or failure
 
 
-def link_problems(graph: Graph, at: FieldPath, contexts: Collection[str]) -> Iterator[Diagnostic]:
+def link_problems(graph: StepGraph, at: FieldPath, contexts: Collection[str]) -> Iterator[Diagnostic]:
     ways: dict[str, Ways] = {}
     forks = {link.step for name, step in graph.steps.items() if _is_handler(step) for link in graph.links[name]}
     for name in graph.order:
@@ -26,7 +26,7 @@ def _is_handler(step: Step) -> bool:
     return {*_ON_SUCCESS, "always", "SKIPPED"}.isdisjoint(step.when)
 
 
-def _of_links(graph: Graph, name: str, ways: dict[str, Ways], forks: Collection[str]) -> Iterator[Diagnostic]:
+def _of_links(graph: StepGraph, name: str, ways: dict[str, Ways], forks: Collection[str]) -> Iterator[Diagnostic]:
     step, links = graph.steps[name], graph.links[name]
     own = ways[name] = {}
     if not (step.after or links) and {*_ON_SUCCESS, "always"}.isdisjoint(step.when):

@@ -17,7 +17,7 @@ from workbench.jobs.pipelines.callees import Callee, Callees, read_pipeline
 from workbench.jobs.pipelines.checking.checker import Checker
 from workbench.jobs.pipelines.checking.flows import flow_errors
 from workbench.jobs.pipelines.checking.links import link_problems
-from workbench.jobs.pipelines.graph import Graph
+from workbench.jobs.pipelines.graph import StepGraph
 from workbench.jobs.pipelines.model import ON_FAILURE, Pipeline, placed
 from workbench.jobs.pipelines.steps.base import Outputs
 from workbench.jobs.pipelines.values import Value
@@ -65,7 +65,7 @@ class Validation:
         self.pipeline = callee.definition
         self.workspace, self.engine = callee.workspace, engine
         self.problems: list[Diagnostic] = list(self.pipeline.diagnostics)
-        self.outputs: dict[tuple[Graph, str], Outputs] = {}
+        self.outputs: dict[tuple[StepGraph, str], Outputs] = {}
         self.called: dict[Callee, Outputs] = caller.called if caller else {}  # with the outputs of each
         self._callee, self._callees = callee, callees
         self._callers: tuple[Path, ...] = (*(caller._callers if caller else ()), callee.document.path)

@@ -1,1 +1,1 @@
-"""A run under way. `lifecycle` conducts a pipeline, `runner` its steps, `attempts` one step, through a `task`."""
+"""A run under way. `lifecycle` runs a pipeline, `runner` its steps, `attempts` one step, through a `task`."""

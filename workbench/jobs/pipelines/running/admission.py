@@ -8,23 +8,23 @@ from typing import NamedTuple
 
 from workbench.base.events import Message
 from workbench.jobs.pipelines.review import REVIEW, review_of
-from workbench.jobs.pipelines.rules import Signal, admits, merges, passed_on, skipped
-from workbench.jobs.pipelines.running.frame import Frame
+from workbench.jobs.pipelines.rules import LinkState, is_merge_met, is_when_met, passed_on, skipped
+from workbench.jobs.pipelines.running.frame import RunFrame
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.pipelines.steps.merge import Merge
+from workbench.jobs.pipelines.steps.merge import MergeStep
 from workbench.runtime.history import Status, StepRecord
 
 
-class Passed(NamedTuple):
+class NotRun(NamedTuple):
     status: Status
-    signal: Signal  # for its followers
+    signal: LinkState  # for its followers
 
 
 @dataclass(frozen=True)
 class Admission:
-    frame: Frame
+    frame: RunFrame
     name: str
-    arrivals: Sequence[Signal]
+    arrivals: Sequence[LinkState]
     forced: bool = False  # `--only` or `--from` has left out all that it follows
 
     @property
@@ -37,16 +37,16 @@ class Admission:
 
     @property
     def is_met(self) -> bool:
-        if isinstance(self.step, Merge):
-            return self.forced or merges(self.step.condition, self.arrivals)
-        return self.forced or admits(self.step.when, self.arrivals)
+        if isinstance(self.step, MergeStep):
+            return self.forced or is_merge_met(self.step.condition, self.arrivals)
+        return self.forced or is_when_met(self.step.when, self.arrivals)
 
     @property
     def handles_failure(self) -> bool:
         failed = any(signal.failed for signal in self.arrivals)
         return self.frame.handling or (failed and "always" not in self.step.when)
 
-    def decide(self) -> Passed | StepRecord | None:
+    def decide(self) -> NotRun | StepRecord | None:
         """None for a step that is to run; its earlier record if that still holds."""
         run = self.frame.run
         if any(signal.status.suspended for signal in self.arrivals):
@@ -54,16 +54,16 @@ class Admission:
         if self.frame.cancellation.requested:
             return _passed(Status.CANCELED)
         if not self.step.applies(run.record.context, run.origin):
-            return Passed(Status.SKIPPED, self._in_absence())
+            return NotRun(Status.SKIPPED, self._in_absence())
         if not self.is_met:
-            return Passed(Status.SKIPPED, skipped(self.arrivals))
+            return NotRun(Status.SKIPPED, skipped(self.arrivals))
         if self.earlier and self._stands(self.earlier):
             return self.earlier
         if self.frame.transaction:  # which cannot stay open while the run is suspended
             return None
         return _passed(status) if (status := self._paused() or self._held()) else None
 
-    def _in_absence(self) -> Signal:
+    def _in_absence(self) -> LinkState:
         """A step of another context or origin is as if it were not there."""
         [first, *others], on_main_path = self.arrivals, {"success", "changed"} & set(self.step.when)
         is_single = not others and not first.closed
@@ -111,5 +111,5 @@ class Admission:
         return REVIEW in held.memo and held.memo[REVIEW]["digest"] != review_of(self.frame, self.name)["digest"]
 
 
-def _passed(status: Status) -> Passed:
-    return Passed(status, Signal(status, fresh=True))
+def _passed(status: Status) -> NotRun:
+    return NotRun(status, LinkState(status, fresh=True))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from planner.diagnostics import Problem
 from workbench.base.errors import Canceled
 from workbench.base.events import Finished, Started
-from workbench.jobs.pipelines.late import settled
+from workbench.jobs.pipelines.late import with_late_values
 from workbench.jobs.pipelines.running.effects import DOUBT, refuse_doubted
-from workbench.jobs.pipelines.running.frame import Frame
+from workbench.jobs.pipelines.running.frame import RunFrame
 from workbench.jobs.pipelines.running.limits import deadline
 from workbench.jobs.pipelines.running.outcome import Failure
 from workbench.jobs.pipelines.running.task import Task
@@ -20,7 +20,7 @@ from workbench.runtime.history.records import now
 MAX_DELAY_SECONDS = 3600
 
 
-def perform(frame: Frame, name: str) -> StepRecord:
+def run_with_retries(frame: RunFrame, name: str) -> StepRecord:
     step, run = frame.graph.steps[name], frame.run
     record = run.steps.get(frame.prefix + name) or StepRecord(name=frame.prefix + name, type=step.type)
     if record.status is Status.SUCCESS and not record.memo.get("secret"):  # a handler, for a new failure
@@ -28,7 +28,7 @@ def perform(frame: Frame, name: str) -> StepRecord:
         record.child, record.memo = None, {}
     record.started, record.finished = record.started if record.status.suspended else None, None
     try:
-        task = _attempts(frame, name, settled(step, frame.graph.late[name], frame), record)
+        task = _attempts(frame, name, with_late_values(step, frame.graph.late[name], frame), record)
     except Problem as problem:
         task, record.status, record.error = Task(frame, name, record), Status.INVALID, message_of(problem)
     run.outputs[record.name] = task.outputs
@@ -44,7 +44,7 @@ def perform(frame: Frame, name: str) -> StepRecord:
     return record
 
 
-def _attempts(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
+def _attempts(frame: RunFrame, name: str, step: Step, record: StepRecord) -> Task:
     delay = step.retry_delay.total_seconds()
     for retries_left in range(step.retries, -1, -1):
         task = _attempt(frame, name, step, record)
@@ -61,7 +61,7 @@ def _attempts(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
     return task
 
 
-def _attempt(frame: Frame, name: str, step: Step, record: StepRecord) -> Task:
+def _attempt(frame: RunFrame, name: str, step: Step, record: StepRecord) -> Task:
     task = Task(frame, name, record)
     try:
         with frame.slots.taken(frame.cancellation) if step.takes_slot else nullcontext():

@@ -9,17 +9,17 @@ from planner.diagnostics import Problem
 from workbench.base.errors import RunError
 from workbench.base.events import Finished, Message, Started, ignore
 from workbench.base.locks import wait_for_lock
-from workbench.jobs.pipelines.late import settled
+from workbench.jobs.pipelines.late import with_late_values
 from workbench.jobs.pipelines.model import ON_FAILURE
-from workbench.jobs.pipelines.running.frame import Frame
+from workbench.jobs.pipelines.running.frame import RunFrame
 from workbench.jobs.pipelines.running.limits import deadline
-from workbench.jobs.pipelines.running.outcome import Failure, TimedOut, Verdict
+from workbench.jobs.pipelines.running.outcome import Failure, GraphOutcome, TimedOut
 from workbench.jobs.pipelines.running.runner import run_graph
 from workbench.jobs.pipelines.values import Value
 from workbench.runtime.history import Status, recording
 
 
-def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
+def execute_pipeline(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
     """How the steps ended, and the pipeline's outputs. A failed run raises."""
     state = frame.run
     record = state.record
@@ -29,7 +29,7 @@ def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
         with recording(state.execution.history, record), ExitStack() as turn:
             if not _take_turn(frame, turn):
                 record.status, record.error = Status.SKIPPED, "another run of this pipeline was under way"
-                return Verdict(Status.SKIPPED), {}
+                return GraphOutcome(Status.SKIPPED), {}
             try:
                 return _run_steps(frame)
             except Failure as failure:
@@ -41,7 +41,7 @@ def conduct(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
         listener(Finished(frame.path, record.status, record.counts.get("rows") or None, record.error))
 
 
-def _take_turn(frame: Frame, turn: ExitStack) -> bool:
+def _take_turn(frame: RunFrame, turn: ExitStack) -> bool:
     state, overlap = frame.run, frame.run.pipeline.file.overlap
     key = f"{state.workspace.root}/{state.callee.name}/{state.record.context}"
     take = partial(state.execution.take_turn, key, turn)
@@ -53,12 +53,12 @@ def _take_turn(frame: Frame, turn: ExitStack) -> bool:
     return True
 
 
-def _run_steps(frame: Frame) -> tuple[Verdict, dict[str, Value]]:
+def _run_steps(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
     state = frame.run
     with _failing("variables"):
         state.read_variables()
     with _failing(None):
-        file = settled(state.pipeline.file, state.pipeline.late, frame)
+        file = with_late_values(state.pipeline.file, state.pipeline.late, frame)
     with deadline(frame.cancellation, file.timeout) as cancellation:
         verdict = run_graph(replace(frame, cancellation=cancellation, slots=frame.slots.limited(file.concurrency)))
         state.record.counts = verdict.counts
@@ -81,7 +81,7 @@ def _failing(section: str | None) -> Iterator[None]:
         raise Failure(Status.ERROR, f"{section}: {error}" if section else str(error)) from None
 
 
-def _handle(frame: Frame, failure: Failure) -> None:
+def _handle(frame: RunFrame, failure: Failure) -> None:
     state = frame.run
     if state.pipeline.on_failure.steps:
         step, message = state.failure or (None, None)

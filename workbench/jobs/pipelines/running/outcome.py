@@ -26,16 +26,18 @@ class TimedOut(Failure):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GraphOutcome:
     status: Status
     records: Sequence[StepRecord] = ()
     causes: Sequence[StepRecord] = ()  # the steps that made it fail
 
     @classmethod
-    def of_all(cls, verdicts: Sequence[Verdict]) -> Verdict:
+    def of_all(cls, verdicts: Sequence[GraphOutcome]) -> GraphOutcome:
         causes = [cause for verdict in verdicts for cause in verdict.causes]
         statuses = [verdict.status for verdict in verdicts]
-        status = unfinished(statuses) or (common(cause.status for cause in causes) if causes else Status.SUCCESS)
+        status = unfinished_status(statuses) or (
+            common_status(cause.status for cause in causes) if causes else Status.SUCCESS
+        )
         return cls(status, [record for verdict in verdicts for record in verdict.records], causes)
 
     @property
@@ -55,11 +57,11 @@ class Verdict:
             raise failure
 
 
-def unfinished(statuses: Sequence[Status]) -> Status | None:
+def unfinished_status(statuses: Sequence[Status]) -> Status | None:
     return next((status for status in (Status.CANCELED, Status.HELD, Status.PAUSED) if status in statuses), None)
 
 
-def common(statuses: Iterable[Status]) -> Status:
+def common_status(statuses: Iterable[Status]) -> Status:
     """Failures of one kind keep it, so that a link can ask for it of a group as of a step."""
     kinds = set(statuses)
     return next(iter(kinds)) if len(kinds) == 1 and next(iter(kinds)).failed else Status.ERROR

@@ -11,12 +11,12 @@ from urllib.parse import quote, quote_plus, urlencode
 from planner.diagnostics import Problem
 from workbench.base import secrets
 from workbench.jobs.pipelines.templates import fill, lone_reference, pieces, value_of
-from workbench.jobs.pipelines.values import Names, Value
+from workbench.jobs.pipelines.values import Value, ValueScope
 
 _CREDENTIAL = re.compile(r"\bauth\b|cookie|signature|(?<!idempotency)(?<!partition)-key$", re.I)
 
 
-def url_of(template: str, names: Names) -> str:
+def url_of(template: str, names: ValueScope) -> str:
     """A value at the very beginning is a URL, or the beginning of one. Any other is percent-encoded."""
     if (whole := lone_reference(template)) and whole.name is None:
         secrets.remember_webhook(whole.filled(names))
@@ -32,7 +32,7 @@ def url_of(template: str, names: Names) -> str:
     return url
 
 
-def headers_of(templates: Mapping[str, str], names: Names) -> dict[str, str]:
+def headers_of(templates: Mapping[str, str], names: ValueScope) -> dict[str, str]:
     headers = {name.lower(): fill(text, names, name) for name, text in templates.items()}
     for name, text in headers.items():
         if is_credential(name):
@@ -44,7 +44,7 @@ def is_credential(header: str) -> bool:
     return bool(secrets.SECRET_NAME.search(header) or _CREDENTIAL.search(header))
 
 
-def body_of(body: Any, content_type: str | None, names: Names) -> tuple[str, str]:
+def body_of(body: Any, content_type: str | None, names: ValueScope) -> tuple[str, str]:
     """The body and its content type."""
     if not isinstance(body, str):
         if "x-www-form-urlencoded" in (content_type or "") and isinstance(body, Mapping):
@@ -57,7 +57,7 @@ def body_of(body: Any, content_type: str | None, names: Names) -> tuple[str, str
     return fill(body, names, quote=escape), content_type
 
 
-def _json_tree(data: Any, names: Names, key: str = "") -> str:
+def _json_tree(data: Any, names: ValueScope, key: str = "") -> str:
     match data:
         case Mapping():
             members = (f"{json.dumps(name)}: {_json_tree(inner, names, name)}" for name, inner in data.items())
@@ -67,7 +67,7 @@ def _json_tree(data: Any, names: Names, key: str = "") -> str:
     return _json_value(value_of(data, names, key) if isinstance(data, str) else Value.of(data))
 
 
-def _json_text(template: str, names: Names) -> str:
+def _json_text(template: str, names: ValueScope) -> str:
     text = ""
     for piece in pieces(template):
         if isinstance(piece, str):

@@ -9,26 +9,26 @@ from queue import SimpleQueue
 
 from workbench.base.events import Finished
 from workbench.base.threads import thread_pool
-from workbench.jobs.pipelines.graph import Link
+from workbench.jobs.pipelines.graph import StepLink
 from workbench.jobs.pipelines.review import REVIEW, review_of
-from workbench.jobs.pipelines.rules import Signal, admits, passed_on, spoils
-from workbench.jobs.pipelines.running.admission import Admission, Passed
-from workbench.jobs.pipelines.running.attempts import perform
-from workbench.jobs.pipelines.running.frame import Frame
-from workbench.jobs.pipelines.running.outcome import Verdict, common, unfinished
+from workbench.jobs.pipelines.rules import LinkState, fails_the_run, is_when_met, passed_on
+from workbench.jobs.pipelines.running.admission import Admission, NotRun
+from workbench.jobs.pipelines.running.attempts import run_with_retries
+from workbench.jobs.pipelines.running.frame import RunFrame
+from workbench.jobs.pipelines.running.outcome import GraphOutcome, common_status, unfinished_status
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.pipelines.steps.merge import Merge
+from workbench.jobs.pipelines.steps.merge import MergeStep
 from workbench.runtime.history import Status, StepRecord
 
 MAX_THREADS = 256
 
 
-def run_graph(frame: Frame) -> Verdict:
+def run_graph(frame: RunFrame) -> GraphOutcome:
     return _Runner(frame).run()
 
 
 class _Runner:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: RunFrame) -> None:
         self.frame, self.graph = frame, frame.graph
         self.chosen = _chosen(frame)
         self.links = {
@@ -39,10 +39,10 @@ class _Runner:
         self.taken = set(self.ready)
         self.working: dict[Future[StepRecord], str] = {}
         self.done: SimpleQueue[Future[StepRecord]] = SimpleQueue()
-        self.signals: dict[str, Signal] = {}
+        self.signals: dict[str, LinkState] = {}
         self.records: dict[str, StepRecord] = {}
 
-    def run(self) -> Verdict:
+    def run(self) -> GraphOutcome:
         # A step that holds others, or waits, needs a thread but no slot.
         idlers = sum(not (step.takes_slot or step.is_pure) or bool(step.retries) for step in self.graph.steps.values())
         with thread_pool(min(self.frame.slots.size + idlers, MAX_THREADS), "step") as pool:
@@ -60,11 +60,11 @@ class _Runner:
 
     def _take(self, name: str, pool: ThreadPoolExecutor) -> None:
         if name not in self.chosen:
-            self._pass_over(name, Passed(Status.SKIPPED, Signal(Status.SKIPPED)), left_out=True)
+            self._pass_over(name, NotRun(Status.SKIPPED, LinkState(Status.SKIPPED)), left_out=True)
             return
         admission = self._admission(name)
         match admission.decide():
-            case Passed() as passed:
+            case NotRun() as passed:
                 self._pass_over(name, passed)
             case StepRecord() as earlier:
                 self._tell(name, earlier)
@@ -72,9 +72,9 @@ class _Runner:
             case None:
                 frame = replace(self.frame, start=passed_on(admission.arrivals), handling=admission.handles_failure)
                 if admission.step.is_pure or not (self.ready or self.working):
-                    self._ended(name, perform(frame, name), fresh=True)
+                    self._ended(name, run_with_retries(frame, name), fresh=True)
                 else:
-                    self.working[future := pool.submit(perform, frame, name)] = name
+                    self.working[future := pool.submit(run_with_retries, frame, name)] = name
                     future.add_done_callback(self.done.put)
 
     def _admission(self, name: str) -> Admission:
@@ -85,18 +85,18 @@ class _Runner:
         ]
         return Admission(self.frame, name, arrivals)
 
-    def _through(self, link: Link, follower: Step) -> Signal:
+    def _through(self, link: StepLink, follower: Step) -> LinkState:
         signal, record = self.signals[link.step], self.records[link.step]
         if link.port is None or signal.status.suspended or signal.status in (Status.SKIPPED, Status.CANCELED):
             return signal
         taken = "error" if record.status.failed else record.port
         if link.port == taken:  # the way `error` is open both to a plain link and to one that asks for a failure
             opened = replace(signal, status=Status.SUCCESS)
-            return opened if admits(follower.when, [opened]) else signal
-        has_way = any(Link(link.step, taken) in self.links[name] for name in self.graph.followers[link.step])
+            return opened if is_when_met(follower.when, [opened]) else signal
+        has_way = any(StepLink(link.step, taken) in self.links[name] for name in self.graph.followers[link.step])
         return replace(signal, status=Status.SKIPPED, closed=True, blocked=taken == "error" and not has_way)
 
-    def _pass_over(self, name: str, passed: Passed, **memo: bool) -> None:
+    def _pass_over(self, name: str, passed: NotRun, **memo: bool) -> None:
         key, type = self.frame.prefix + name, self.graph.steps[name].type
         earlier = self.frame.run.steps.get(key) or StepRecord(name=key, type=type)
         record = StepRecord(name=key, type=type, status=passed.status, attempts=earlier.attempts, memo=dict(memo))
@@ -120,9 +120,9 @@ class _Runner:
     def _ended(self, name: str, record: StepRecord, fresh: bool) -> None:
         has_own = self.graph.steps[name].changes_data
         changed = record.changed if has_own else passed_on(self._admission(name).arrivals).changed
-        self._settle(name, record, Signal(record.status, changed, fresh=fresh))
+        self._settle(name, record, LinkState(record.status, changed, fresh=fresh))
 
-    def _settle(self, name: str, record: StepRecord, signal: Signal) -> None:
+    def _settle(self, name: str, record: StepRecord, signal: LinkState) -> None:
         self.records[name], self.signals[name] = record, signal
         for follower in self.graph.followers[name] if name in self.chosen else ():
             self.open[follower] -= 1
@@ -132,22 +132,24 @@ class _Runner:
 
     def _is_met_early(self, name: str) -> bool:
         step = self.graph.steps[name]
-        if not (isinstance(step, Merge) and step.condition.startswith("any")):
+        if not (isinstance(step, MergeStep) and step.condition.startswith("any")):
             return False
         admission = self._admission(name)
         return admission.is_met and not any(signal.status.suspended for signal in admission.arrivals)
 
-    def _verdict(self) -> Verdict:
+    def _verdict(self) -> GraphOutcome:
         ended = ((self.records[name], step.may_fail) for name, step in self.graph.steps.items())
         ran = [(record, may_fail) for record, may_fail in ended if record.status is not Status.SKIPPED]
         records = [record for record, _ in ran]
-        if status := unfinished([record.status for record in records]):
-            return Verdict(status, records)
-        causes = [record for record, may_fail in ran if spoils(self.graph.end, record.status, may_fail)]
-        return Verdict(common(cause.status for cause in causes) if causes else Status.SUCCESS, records, causes)
+        if status := unfinished_status([record.status for record in records]):
+            return GraphOutcome(status, records)
+        causes = [record for record, may_fail in ran if fails_the_run(self.graph.end, record.status, may_fail)]
+        return GraphOutcome(
+            common_status(cause.status for cause in causes) if causes else Status.SUCCESS, records, causes
+        )
 
 
-def _chosen(frame: Frame) -> set[str]:
+def _chosen(frame: RunFrame) -> set[str]:
     """The steps of this graph that `--only` and `--from` leave in. They name steps of the outermost pipeline."""
     options = frame.run.record.options
 

@@ -28,7 +28,7 @@ class Statement:
         return self.verb in _PLAIN or (is_on_table and "concurrently" not in self.words)
 
 
-class Script:
+class SqlScript:
     def __init__(self, text: str, engine: Dialect) -> None:
         self.text, self._engine = text, engine
         self.statements = _statements(text, engine)

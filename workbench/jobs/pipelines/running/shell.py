@@ -4,7 +4,7 @@ import re
 
 from planner.diagnostics import Problem
 from workbench.jobs.pipelines.templates import pieces
-from workbench.jobs.pipelines.values import Names
+from workbench.jobs.pipelines.values import ValueScope
 
 _HERE_DOCUMENT = (
     r"""<<-?[ \t]*(?P<quoted>['"\\]?)(?P<word>\w+)['"]?[^\n]*(?P<body>)(?=\n).*?(?:\n\t*(?P=word)\n|(?P<inside>\Z))"""
@@ -26,7 +26,7 @@ _MARKS = {  # what matters after each opening mark, where that is not code
 _CLOSING = {"'": "'", '"': '"', "`": "`", "(": ")", "${": "}", '"${': "}", "case": "esac"}
 
 
-def through_environment(template: str, names: Names) -> tuple[str, dict[str, str]]:
+def through_environment(template: str, names: ValueScope) -> tuple[str, dict[str, str]]:
     script, values = "", {"MSYS2_ARG_CONV_EXCL": "*"}  # The `sh` of Windows would rewrite values that look like paths.
     for piece in pieces(template):
         if isinstance(piece, str):

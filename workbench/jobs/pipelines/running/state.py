@@ -16,7 +16,7 @@ from workbench.jobs.pipelines.callees import Callee
 from workbench.jobs.pipelines.model import Pipeline
 from workbench.jobs.pipelines.running.execution import Execution
 from workbench.jobs.pipelines.running.outcome import PipelineResult
-from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, pick, spelling
+from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, find_name, pick
 from workbench.runtime.history import RunRecord, Status, StepRecord
 from workbench.runtime.history.variables import LIST_FILE, StoredVariables
 
@@ -110,7 +110,7 @@ class RunState:
                 "ERROR_MESSAGE": record.error,
             }
             return Value.of(known.get(key, record.counts.get(key.lower(), 0)), STEP_VALUES[key])
-        if not (found := spelling(name, record.outputs)):
+        if not (found := find_name(name, record.outputs)):
             return Value.null()
         return self.outputs.get(step, {}).get(found) or Value.restored(record.outputs[found])
 

@@ -14,9 +14,9 @@ from workbench.base.events import Event, Message, Started
 from workbench.base.secrets import redact, verbatim
 from workbench.jobs.pipelines import templates
 from workbench.jobs.pipelines.callees import Callee
-from workbench.jobs.pipelines.running.frame import Frame
-from workbench.jobs.pipelines.running.outcome import Failure, Verdict
-from workbench.jobs.pipelines.running.scripts import Script
+from workbench.jobs.pipelines.running.frame import RunFrame
+from workbench.jobs.pipelines.running.outcome import Failure, GraphOutcome
+from workbench.jobs.pipelines.running.scripts import SqlScript
 from workbench.jobs.pipelines.values import Value
 from workbench.plugin.files import FileSystem
 from workbench.runtime.history import RunRecord, Status, StepRecord
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Task:
-    def __init__(self, frame: Frame, name: str, record: StepRecord) -> None:
+    def __init__(self, frame: RunFrame, name: str, record: StepRecord) -> None:
         self.outputs: dict[str, Value] = {}
         self.frame = replace(frame, own=self.outputs, attempt=record.attempts)
         self.name, self.record, self.run = name, record, frame.run
@@ -106,7 +106,7 @@ class Task:
         """The columns' names and the rows, of which those past `enough` may be left out."""
         if logged:
             self.log(sql, "sql")
-        sql = Script(sql, self.engine(connection)).limited(enough)
+        sql = SqlScript(sql, self.engine(connection)).limited(enough)
         with self.session(connection) as session:
             return session.query(sql, self.literals(extra))
 
@@ -123,7 +123,7 @@ class Task:
         hidden = [name for name in values if name in callee.parameters and callee.parameters[name].secret]
         return values | {name: Value(values[name].literal, secret=True) for name in hidden}
 
-    def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> Frame:
+    def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> RunFrame:
         """The frame of the steps inside this one; `label` tells the passes of a loop apart."""
         frame, labels = self.frame, (label,) if label else ()
         return replace(
@@ -147,7 +147,7 @@ class Task:
         if child.status is Status.REJECTED and not self.frame.retries_failed:
             raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
 
-    def conclude(self, verdict: Verdict) -> None:
+    def conclude(self, verdict: GraphOutcome) -> None:
         """Ends as the steps inside did."""
         self.record.counts, self.record.changed = verdict.counts, verdict.changed
         self.record.memo["secret"] = any(record.memo.get("secret") for record in verdict.records)

@@ -1,44 +1,44 @@
 """The types of step. A new one is a module here and a line in the registry."""
 
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.pipelines.steps.check import Check
-from workbench.jobs.pipelines.steps.command import Command
-from workbench.jobs.pipelines.steps.copy import Copy
-from workbench.jobs.pipelines.steps.decision import Decision
-from workbench.jobs.pipelines.steps.expression import Expression
-from workbench.jobs.pipelines.steps.flow import FlowCall
-from workbench.jobs.pipelines.steps.for_each import ForEach
-from workbench.jobs.pipelines.steps.group import Group
-from workbench.jobs.pipelines.steps.journal import Journal
-from workbench.jobs.pipelines.steps.merge import Merge
-from workbench.jobs.pipelines.steps.pipeline import PipelineCall
-from workbench.jobs.pipelines.steps.refresh_schema import RefreshSchema
-from workbench.jobs.pipelines.steps.repeat import Repeat
-from workbench.jobs.pipelines.steps.rest import Rest
-from workbench.jobs.pipelines.steps.run import Run
-from workbench.jobs.pipelines.steps.spark import SparkApplication
-from workbench.jobs.pipelines.steps.sql import Sql
-from workbench.jobs.pipelines.steps.variable import SetVariable
-from workbench.jobs.pipelines.steps.wait import Wait
+from workbench.jobs.pipelines.steps.check import CheckStep
+from workbench.jobs.pipelines.steps.command import CommandStep
+from workbench.jobs.pipelines.steps.copy import CopyStep
+from workbench.jobs.pipelines.steps.decision import DecisionStep
+from workbench.jobs.pipelines.steps.expression import ExpressionStep
+from workbench.jobs.pipelines.steps.flow import FlowStep
+from workbench.jobs.pipelines.steps.for_each import ForEachStep
+from workbench.jobs.pipelines.steps.group import GroupStep
+from workbench.jobs.pipelines.steps.journal import JournalStep
+from workbench.jobs.pipelines.steps.merge import MergeStep
+from workbench.jobs.pipelines.steps.pipeline import PipelineStep
+from workbench.jobs.pipelines.steps.refresh_schema import RefreshSchemaStep
+from workbench.jobs.pipelines.steps.repeat import RepeatStep
+from workbench.jobs.pipelines.steps.rest import RestStep
+from workbench.jobs.pipelines.steps.run import RunStep
+from workbench.jobs.pipelines.steps.spark import SparkStep
+from workbench.jobs.pipelines.steps.sql import SqlStep
+from workbench.jobs.pipelines.steps.variable import VariableStep
+from workbench.jobs.pipelines.steps.wait import WaitStep
 
 STEPS: dict[str, type[Step]] = {
-    "flow": FlowCall,
-    "copy": Copy,
-    "sql": Sql,
-    "pipeline": PipelineCall,
-    "run": Run,
-    "rest": Rest,
-    "command": Command,
-    "spark": SparkApplication,
-    "check": Check,
-    "refresh_schema": RefreshSchema,
-    "journal": Journal,
-    "variable": SetVariable,
-    "wait": Wait,
-    "decision": Decision,
-    "expression": Expression,
-    "merge": Merge,
-    "group": Group,
-    "for_each": ForEach,
-    "repeat": Repeat,
+    "flow": FlowStep,
+    "copy": CopyStep,
+    "sql": SqlStep,
+    "pipeline": PipelineStep,
+    "run": RunStep,
+    "rest": RestStep,
+    "command": CommandStep,
+    "spark": SparkStep,
+    "check": CheckStep,
+    "refresh_schema": RefreshSchemaStep,
+    "journal": JournalStep,
+    "variable": VariableStep,
+    "wait": WaitStep,
+    "decision": DecisionStep,
+    "expression": ExpressionStep,
+    "merge": MergeStep,
+    "group": GroupStep,
+    "for_each": ForEachStep,
+    "repeat": RepeatStep,
 }

@@ -17,7 +17,7 @@ from workbench.jobs.pipelines.rules import EndRule
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
-    from workbench.jobs.pipelines.running.frame import Frame
+    from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
 
 Condition = Literal[
@@ -86,7 +86,7 @@ class Step(Definition):
     def is_for(self, origin: str) -> bool:
         return (not self.origins or origin in self.origins) and origin not in self.except_origins
 
-    def intent(self, frame: Frame) -> dict[str, Any]:
+    def intent(self, frame: RunFrame) -> dict[str, Any]:
         """What a review shows of it while it is held."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=set(Step.model_fields))
 
@@ -99,7 +99,7 @@ class Step(Definition):
         raise NotImplementedError
 
 
-class Container(Step):
+class ContainerStep(Step):
     """A step that holds others."""
 
     steps: Annotated[dict[str, Any], Field(min_length=1)]
@@ -116,7 +116,7 @@ class Container(Step):
         return self.mode == "sequence"
 
 
-class Draft(Step):
+class InvalidStep(Step):
     """A step whose fields are wrong. It keeps its place, so that the rest can be checked and drawn."""
 
     data: dict[str, Any] = {}
@@ -129,7 +129,7 @@ class Draft(Step):
 DECISION_PORTS = ("true", "false", "error")
 
 
-class Computation(Step):
+class PureStep(Step):
     """A step that only looks at values."""
 
     is_pure = True

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Call(Step):
+class ChildRunStep(Step):
     """A step that starts a run of its own."""
 
     given: Annotated[dict[str, str | None], Field(alias="with")] = {}

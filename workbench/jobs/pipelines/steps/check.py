@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from workbench.runtime.execution.planning import Options
 
 
-class Check(Step):
+class CheckStep(Step):
     """Checks loaded tables against rules, records the rows that break them, and can delete those."""
 
     type: Literal["check"] = "check"

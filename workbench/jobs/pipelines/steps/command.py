@@ -8,7 +8,7 @@ from planner.definition import OneOrMore
 from workbench.base.processes import posix_shell
 from workbench.jobs.pipelines.running.shell import check_places, through_environment
 from workbench.jobs.pipelines.steps.base import Outputs
-from workbench.jobs.pipelines.steps.program import Program
+from workbench.jobs.pipelines.steps.program import ProgramStep
 from workbench.jobs.pipelines.templates import refuse_secrets
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Command(Program):
+class CommandStep(ProgramStep):
     """Runs a program."""
 
     type: Literal["command"] = "command"
@@ -29,7 +29,7 @@ class Command(Program):
         if self.shell and len(self.words) > 1:
             checker.report("with `shell`, this is one script, not a list", None, "run")
         elif self.shell:
-            with checker.blaming("run"):
+            with checker.error_context("run"):
                 check_places(self.words[0])
         else:
             checker.arguments(self.words, "run")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Copy(Step, Loader):
+class CopyStep(Step, Loader):
     """The data loader: copies many tables or groups of files, each wholly or not at all."""
 
     type: Literal["copy"] = "copy"

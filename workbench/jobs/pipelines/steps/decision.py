@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from planner.definition import ExpressionText
 from planner.types import BOOLEAN
-from workbench.jobs.pipelines.steps.base import DECISION_PORTS, Computation, Outputs
+from workbench.jobs.pipelines.steps.base import DECISION_PORTS, Outputs, PureStep
 from workbench.jobs.pipelines.values import Value
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Decision(Computation):
+class DecisionStep(PureStep):
     """Takes the way `true` or `false` by a condition, or `error` if that cannot be computed."""
 
     type: Literal["decision"] = "decision"

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 
 from planner.definition import ExpressionText
-from workbench.jobs.pipelines.steps.base import Computation, Outputs
+from workbench.jobs.pipelines.steps.base import Outputs, PureStep
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Expression(Computation):
+class ExpressionStep(PureStep):
     """Computes values for later steps, which read them as `STEP.NAME`."""
 
     type: Literal["expression"] = "expression"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from planner.definition import FlowName
 from workbench.jobs.pipelines.steps.base import Outputs
-from workbench.jobs.pipelines.steps.call import Call
+from workbench.jobs.pipelines.steps.call import ChildRunStep
 from workbench.runtime.history import Status
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class FlowCall(Call):
+class FlowStep(ChildRunStep):
     """Runs a flow."""
 
     type: Literal["flow"] = "flow"

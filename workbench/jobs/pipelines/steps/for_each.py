@@ -13,8 +13,8 @@ from planner.diagnostics import Problem
 from planner.types import BIGINT, VOID, parse_type
 from workbench.base.errors import RunError
 from workbench.base.threads import thread_pool
-from workbench.jobs.pipelines.running.outcome import Verdict
-from workbench.jobs.pipelines.steps.base import Concurrency, Container, Outputs
+from workbench.jobs.pipelines.running.outcome import GraphOutcome
+from workbench.jobs.pipelines.steps.base import Concurrency, ContainerStep, Outputs
 from workbench.jobs.pipelines.templates import references
 from workbench.jobs.pipelines.values import Value
 from workbench.runtime.history import Status
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 MAX_PASSES = 100_000
 
 
-class ForEach(Container):
+class ForEachStep(ContainerStep):
     """Runs the steps inside it once for each item of a list, row of a query, or file."""
 
     type: Literal["for_each"] = "for_each"
@@ -64,11 +64,11 @@ class ForEach(Container):
     def run(self, task: Task) -> None:
         items = self._kept_items(task)
         task.outputs["SYS.PASSES"] = Value.of(len(items))
-        slots, stopping = task.frame.slots.widened(self.concurrency), list[Verdict]()
+        slots, stopping = task.frame.slots.widened(self.concurrency), list[GraphOutcome]()
 
-        def one_pass(number: int, item: Sequence[Value]) -> Verdict:
+        def one_pass(number: int, item: Sequence[Value]) -> GraphOutcome:
             if task.cancellation.requested or stopping:
-                return Verdict(Status.SKIPPED if stopping else Status.CANCELED)
+                return GraphOutcome(Status.SKIPPED if stopping else Status.CANCELED)
             values = dict(zip(self.names, item, strict=True))
             verdict = task.inside(str(number), values, slots=slots).run_steps()
             if verdict.status.suspended or (verdict.status.failed and not self.keep_going):
@@ -81,7 +81,7 @@ class ForEach(Container):
             except BaseException:  # such as Ctrl+C in a program that calls the Python API
                 task.cancellation.cancel()
                 raise
-        task.conclude(Verdict.of_all(verdicts))
+        task.conclude(GraphOutcome.of_all(verdicts))
 
     def _kept_items(self, task: Task) -> list[list[Value]]:
         """A resume goes on with the same items, whatever the source holds by then."""

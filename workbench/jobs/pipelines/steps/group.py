@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Literal
 from planner.definition import ConnectionName
 from workbench.jobs.pipelines.running import effects
 from workbench.jobs.pipelines.running.limits import Slots
-from workbench.jobs.pipelines.steps.base import Concurrency, Container, Outputs
+from workbench.jobs.pipelines.steps.base import Concurrency, ContainerStep, Outputs
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Group(Container):
+class GroupStep(ContainerStep):
     """Runs the steps inside it, side by side or in sequence, and ends as they do."""
 
     type: Literal["group"] = "group"

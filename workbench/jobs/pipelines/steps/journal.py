@@ -19,7 +19,7 @@ Action = Literal["start", "stop", "subscribe", "unsubscribe", "extend", "lock", 
 _FOR_SUBSCRIBERS = {"subscribe", "unsubscribe", "lock", "unlock"}
 
 
-class Journal(Step):
+class JournalStep(Step):
     """Starts, stops or consumes the capture of tables' changes."""
 
     type: Literal["journal"] = "journal"

@@ -3,14 +3,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from workbench.jobs.pipelines.rules import MergeRule
-from workbench.jobs.pipelines.steps.base import Computation, Outputs
+from workbench.jobs.pipelines.steps.base import Outputs, PureStep
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Merge(Computation):
+class MergeStep(PureStep):
     """Joins branches, and goes on if they ended as its condition asks."""
 
     type: Literal["merge"] = "merge"

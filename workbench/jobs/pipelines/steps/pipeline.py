@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Literal
 from planner.definition import PipelineName
 from workbench.base.errors import raise_errors
 from workbench.jobs.pipelines.steps.base import Outputs
-from workbench.jobs.pipelines.steps.call import Call
+from workbench.jobs.pipelines.steps.call import ChildRunStep
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
 
 
-class PipelineCall(Call):
+class PipelineStep(ChildRunStep):
     """Runs another pipeline, whose `outputs` become this step's."""
 
     type: Literal["pipeline"] = "pipeline"
@@ -29,8 +29,8 @@ class PipelineCall(Call):
 
     def run(self, task: Task) -> None:
         from workbench.jobs.pipelines.checking.validation import Validation, refuse_recursion
-        from workbench.jobs.pipelines.running.frame import Frame
-        from workbench.jobs.pipelines.running.lifecycle import conduct
+        from workbench.jobs.pipelines.running.frame import RunFrame
+        from workbench.jobs.pipelines.running.lifecycle import execute_pipeline
         from workbench.jobs.pipelines.running.state import RunState
 
         outer, execution = task.frame, task.run.execution
@@ -42,7 +42,7 @@ class PipelineCall(Call):
         child = self.child(task, callee)
         child.options["origin"] = task.text(self.origin) if self.origin else task.run.record.options.get("origin")
         state = RunState(execution, callee, child, task.arguments(callee, self.given))
-        frame = Frame(
+        frame = RunFrame(
             state,
             state.pipeline.graph,
             task.cancellation,
@@ -54,7 +54,7 @@ class PipelineCall(Call):
             callers=callers,
         )
         try:
-            verdict, outputs = conduct(frame)
+            verdict, outputs = execute_pipeline(frame)
         finally:
             task.record.counts = child.counts
         task.outputs.update(outputs)

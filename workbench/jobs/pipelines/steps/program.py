@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Program(Step):
+class ProgramStep(Step):
     """A step that runs a process."""
 
     env: dict[str, str] = {}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class RefreshSchema(Step):
+class RefreshSchemaStep(Step):
     """Stores the present columns of a flow's locked sources as their `schema`, in the flow's file."""
 
     type: Literal["refresh_schema"] = "refresh_schema"
@@ -24,7 +24,7 @@ class RefreshSchema(Step):
     """Its sources to refresh. By default, all that have `drift: false`."""
 
     def check(self, checker: Checker) -> Outputs:
-        with checker.blaming("flow"):
+        with checker.error_context("flow"):
             if checker.validation.workspace.label(self.flow) != self.flow or "@" in self.flow:
                 raise Problem("a published version cannot change", "Refresh the design, and publish it again.")
             if "${" not in self.flow:

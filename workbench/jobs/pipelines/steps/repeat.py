@@ -10,8 +10,8 @@ from planner.definition import ExpressionText
 from planner.durations import Duration
 from planner.types import BIGINT, INT
 from workbench.base.errors import RunError
-from workbench.jobs.pipelines.running.outcome import Verdict
-from workbench.jobs.pipelines.steps.base import Container, Outputs
+from workbench.jobs.pipelines.running.outcome import GraphOutcome
+from workbench.jobs.pipelines.steps.base import ContainerStep, Outputs
 from workbench.jobs.pipelines.steps.for_each import MAX_PASSES
 from workbench.jobs.pipelines.values import Value
 from workbench.runtime.history import Status
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Repeat(Container):
+class RepeatStep(ContainerStep):
     """Runs the steps inside it again and again, while or until a condition holds."""
 
     type: Literal["repeat"] = "repeat"
@@ -46,7 +46,7 @@ class Repeat(Container):
 
     def run(self, task: Task) -> None:
         # The conditions of passes that are over are not asked again: the variables have moved on since.
-        begun, verdicts = task.record.memo.get("begun", 0), list[Verdict]()
+        begun, verdicts = task.record.memo.get("begun", 0), list[GraphOutcome]()
         for number in range(1, self.max_passes + 2):
             counter = {self.name: Value.of(number, INT)}
             if number > begun:
@@ -65,4 +65,4 @@ class Repeat(Container):
             ):
                 break
         task.outputs["SYS.PASSES"] = Value.of(len(verdicts))
-        task.conclude(Verdict.of_all(verdicts))
+        task.conclude(GraphOutcome.of_all(verdicts))

@@ -28,7 +28,7 @@ from workbench.jobs.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
-    from workbench.jobs.pipelines.running.frame import Frame
+    from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
     from workbench.plugin.http.client import Client, Reply
 
@@ -42,7 +42,7 @@ _POLL_RETRIES = 3
 _CANCEL_SECONDS = 10
 
 
-class Capture(Definition):
+class ReplyCapture(Definition):
     """A value to take from a reply."""
 
     path: str | None = None
@@ -77,7 +77,7 @@ class Capture(Definition):
             raise RunError(f"cannot take '{name}' from the reply: {problem}") from None
 
 
-class Request(Definition):
+class HttpRequest(Definition):
     url: str
     """A whole URL, or a path below that of `connection`."""
     method: Method = "GET"
@@ -88,12 +88,12 @@ class Request(Definition):
     """A mapping or list, sent as JSON, or a text. Each `${value}` is escaped as the content type needs."""
 
 
-class Poll(Request):
+class Poll(HttpRequest):
     """A request that is repeated until the work is over. It has the step's headers too, if it is to the same host."""
 
     until: ExpressionText
     """When to stop, by the reply's `SYS.` values and what is captured."""
-    capture: dict[str, Capture] = {}
+    capture: dict[str, ReplyCapture] = {}
     """Values to take from each reply. One that is not there yet is null."""
     interval: Duration = timedelta(seconds=5)
     """The wait between requests."""
@@ -101,7 +101,7 @@ class Poll(Request):
     """Gives up with TIMEOUT after this long."""
 
 
-class Rest(Request, Step):
+class RestStep(HttpRequest, Step):
     """Calls a web service, and can wait for the work that this starts."""
 
     type: Literal["rest"] = "rest"
@@ -109,11 +109,11 @@ class Rest(Request, Step):
     """A REST connection, for its URL and credentials."""
     success: ExpressionText | None = None
     """When the last reply means success. By default its status must be from 200 to 299."""
-    capture: dict[str, Capture] = {}
+    capture: dict[str, ReplyCapture] = {}
     """Outputs to take from the reply, each a path or a mapping. The step's own fields read them as parameters."""
     poll: Poll | None = None
     """How to wait for the work to end."""
-    cancel: Request | None = None
+    cancel: HttpRequest | None = None
     """Sent if the step is canceled or times out while it polls."""
 
     @property
@@ -176,14 +176,14 @@ class Rest(Request, Step):
                 self._call_off(task, self.cancel)
             raise
 
-    def _call_off(self, task: Task, request: Request) -> None:
+    def _call_off(self, task: Task, request: HttpRequest) -> None:
         try:
             with deadline(Cancellation(), timedelta(seconds=_CANCEL_SECONDS)) as cancellation:
                 self._send(task, request, cancellation).check()
         except (WorkbenchError, Problem) as error:
             task.log(f"the request to cancel failed: {error}", "warning")
 
-    def _send(self, task: Task, request: Request, cancellation: Cancellation, retries: int = 0) -> Reply:
+    def _send(self, task: Task, request: HttpRequest, cancellation: Cancellation, retries: int = 0) -> Reply:
         from workbench.plugin.http.client import shown
 
         names, client = _sight(task), self._client(task)
@@ -219,7 +219,7 @@ class Rest(Request, Step):
         own = self.model_dump_json(include={"success", "poll", "cancel"}, exclude_defaults=True)
         return output in own.upper() or task.is_wanted(output)
 
-    def _note(self, task: Task, reply: Reply, captures: Mapping[str, Capture], strict: bool) -> None:
+    def _note(self, task: Task, reply: Reply, captures: Mapping[str, ReplyCapture], strict: bool) -> None:
         for name, capture in captures.items():
             task.outputs[name] = Value.null(parse_type(capture.type))
             with suppress(*(() if strict else (RunError,))):
@@ -235,7 +235,7 @@ class Rest(Request, Step):
         return connector.http_client()
 
 
-def _sight(task: Task) -> Frame:
+def _sight(task: Task) -> RunFrame:
     return replace(task.frame, locals={**task.frame.locals, **task.outputs})
 
 

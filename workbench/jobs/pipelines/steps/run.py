@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Literal
 
 from planner.definition import PipelineName
 from workbench.jobs.pipelines.steps.base import Outputs
-from workbench.jobs.pipelines.steps.call import Call
-from workbench.jobs.pipelines.steps.flow import FlowCall
-from workbench.jobs.pipelines.steps.pipeline import PipelineCall
+from workbench.jobs.pipelines.steps.call import ChildRunStep
+from workbench.jobs.pipelines.steps.flow import FlowStep
+from workbench.jobs.pipelines.steps.pipeline import PipelineStep
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Run(Call):
+class RunStep(ChildRunStep):
     """Runs the flow or the pipeline of a name, whichever it is."""
 
     type: Literal["run"] = "run"
@@ -29,9 +29,9 @@ class Run(Call):
         return checker.validation.called[callee] if callee else {}
 
     def run(self, task: Task) -> None:
-        shared = {key: getattr(self, key) for key in Call.model_fields if key != "type"}
+        shared = {key: getattr(self, key) for key in ChildRunStep.model_fields if key != "type"}
         if task.run.execution.callees.get(task.run.workspace, task.text(self.name), self.workspace).kind == "flow":
             with task.frame.slots.taken(task.cancellation):
-                FlowCall(flow=self.name, **shared).run(task)
+                FlowStep(flow=self.name, **shared).run(task)
         else:
-            PipelineCall(pipeline=self.name, origin=self.origin, **shared).run(task)
+            PipelineStep(pipeline=self.name, origin=self.origin, **shared).run(task)

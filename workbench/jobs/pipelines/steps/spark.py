@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from planner.definition import OneOrMore
 from workbench.base.scratch import scratch_folder
 from workbench.jobs.pipelines.steps.base import Outputs
-from workbench.jobs.pipelines.steps.program import Program
+from workbench.jobs.pipelines.steps.program import ProgramStep
 from workbench.jobs.pipelines.templates import refuse_secrets
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class SparkApplication(Program):
+class SparkStep(ProgramStep):
     """Runs a Spark application through `spark-submit`."""
 
     type: Literal["spark"] = "spark"

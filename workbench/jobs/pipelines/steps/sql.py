@@ -12,19 +12,19 @@ from planner.diagnostics import Problem
 from planner.types import VOID, parse_type
 from workbench.base.errors import RunError
 from workbench.jobs.pipelines.running import effects
-from workbench.jobs.pipelines.running.scripts import WRITING, Script
+from workbench.jobs.pipelines.running.scripts import WRITING, SqlScript
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.jobs.pipelines.templates import fill_path, references
 from workbench.jobs.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
-    from workbench.jobs.pipelines.running.frame import Frame
+    from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
     from workbench.project import Workspace
 
 
-class Argument(Definition):
+class ArgumentDefinition(Definition):
     """One parameter of a stored procedure."""
 
     mode: Literal["in", "out", "in_out"] = "in"
@@ -40,7 +40,7 @@ class Argument(Definition):
         return data if isinstance(data, Mapping | cls) else {"value": data}
 
 
-class Sql(Step):
+class SqlStep(Step):
     """Runs SQL statements or a stored procedure in a database."""
 
     type: Literal["sql"] = "sql"
@@ -52,7 +52,7 @@ class Sql(Step):
     """A file of statements, relative to the workspace."""
     procedure: str | None = None
     """A stored procedure to call."""
-    arguments: dict[str, Argument] = {}
+    arguments: dict[str, ArgumentDefinition] = {}
     """The procedure's parameters, in its order: each a value, or `mode`, `type` and `value`."""
     given: Annotated[dict[str, str | None], Field(alias="with")] = {}
     """More values for the SQL, such as `n: ${load.SYS.ROWS}`."""
@@ -65,7 +65,7 @@ class Sql(Step):
     def has_effect(self) -> bool:
         return not (self.returns and (self.statement or "").lstrip().lower().startswith("select"))
 
-    def intent(self, frame: Frame) -> dict[str, Any]:
+    def intent(self, frame: RunFrame) -> dict[str, Any]:
         with suppress(Problem):  # the run will report it
             if self.file:
                 return super().intent(frame) | {
@@ -79,7 +79,7 @@ class Sql(Step):
         if self.procedure is None:
             if self.arguments:
                 checker.report("`arguments` are for a procedure", "Use `with` for a statement.", "arguments")
-            with checker.blaming(key := "file" if self.file else "statement"):
+            with checker.error_context(key := "file" if self.file else "statement"):
                 text = "" if references(self.file or "") else self._text(checker.validation.workspace, self.file)
                 checker.sql(text, self.connection, key, extra=list(self.given))
         elif checker.connection(self.connection, "database") in ("sqlite", "duckdb"):
@@ -96,7 +96,7 @@ class Sql(Step):
             self._call(task, task.text(self.procedure))
             return
         text = self._text(task.run.workspace, task.path_in(self.file or ""))
-        script = Script(text, task.engine(self.connection))
+        script = SqlScript(text, task.engine(self.connection))
         extra = {name: task.value(template, name) for name, template in self.given.items()}
         if self.returns:
             self._fetch(task, script, extra)
@@ -109,7 +109,7 @@ class Sql(Step):
         except (OSError, UnicodeError) as error:
             raise Problem(f"cannot read {file}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
 
-    def _fetch(self, task: Task, script: Script, extra: Mapping[str, Value]) -> None:
+    def _fetch(self, task: Task, script: SqlScript, extra: Mapping[str, Value]) -> None:
         with self._effect(task, script.verbs == {"select"}):
             rows = task.query(self.connection, script.text, 2, extra)[1]
         if len(rows) > 1:
@@ -120,7 +120,7 @@ class Sql(Step):
             task.outputs[name] = Value.of(rows[0][index] if rows else None, parse_type(type))
         task.record.changed = bool(rows) and not script.verbs.isdisjoint(WRITING)
 
-    def _execute(self, task: Task, script: Script, extra: Mapping[str, Value]) -> None:
+    def _execute(self, task: Task, script: SqlScript, extra: Mapping[str, Value]) -> None:
         task.log(script.text, "sql")
         if (shared := bool(task.frame.transaction)) and not script.verbs.isdisjoint(("commit", "rollback")):
             raise Problem("the group ends its transaction, so its steps cannot commit or roll back")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class SetVariable(Step):
+class VariableStep(Step):
     """Sets a variable, adds to it, or refreshes it from a query."""
 
     type: Literal["variable"] = "variable"

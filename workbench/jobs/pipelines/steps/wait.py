@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
 
-class Wait(Step):
+class WaitStep(Step):
     """Waits for files, for a query to find something, or for a while. Its `timeout` bounds the wait."""
 
     type: Literal["wait"] = "wait"
