@@ -28,7 +28,7 @@ class DatabaseError(RunError):
 
 
 @dataclass(frozen=True, slots=True)
-class Argument:
+class ProcedureArgument:
     """Of a stored procedure. That of an OUT parameter is a typed null."""
 
     name: str
@@ -118,7 +118,7 @@ class Session(Reader, Protocol):
     def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The columns' names and the rows of a user's query."""
 
-    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+    def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         """The values of the output arguments. Arguments go by position."""
 
     def begin(self) -> None: ...
@@ -138,8 +138,8 @@ class Session(Reader, Protocol):
 
 
 @runtime_checkable
-class Attachable(Connector, Protocol):
-    """Files and REST sources, which the embedded DuckDB reads."""
+class Source(Connector, Protocol):
+    """A system that is not a database, such as a folder or a REST service. The embedded DuckDB reads it."""
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
         """Makes `name` a view or table on `duck` with the scan's columns, by name and in their types."""

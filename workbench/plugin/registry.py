@@ -6,7 +6,7 @@ from pathlib import Path
 
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.errors import DefinitionError
-from workbench.plugin.connector import Connector, Database
+from workbench.plugin.connector import Connector, Database, Source
 from workbench.plugin.discovery import PLUGINS
 from workbench.plugin.settings import ConnectionSettings
 
@@ -31,6 +31,11 @@ class Connectors:
     def database(self, name: str) -> Database:
         if not isinstance(connector := self[name], Database):
             raise DefinitionError(Diagnostic(f"the connection '{name}' is not a database"))
+        return connector
+
+    def source(self, name: str) -> Source:
+        if not isinstance(connector := self[name], Source):
+            raise DefinitionError(Diagnostic(f"the connection '{name}' can be read neither with SQL nor by DuckDB"))
         return connector
 
     def close(self) -> None:

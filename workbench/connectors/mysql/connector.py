@@ -9,14 +9,13 @@ from typing import Any
 import pymysql
 from pymysql.constants import CLIENT
 
-from planner.facts import Table
 from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
 from workbench.connectors.mysql import MySqlSettings, catalog, origin
 from workbench.connectors.mysql.session import MySqlSession
-from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities, unreachable
+from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
 _URL_MODES = {
@@ -30,7 +29,8 @@ _URL_OPTIONS = ("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "charset")
 
 
 class MySqlConnector(ServerConnector[MySqlSession]):
-    mistake_codes = "1052|1054|1060|1064|1146|1305"
+    catalog = catalog
+    query_error_codes = "1052|1054|1060|1064|1146|1305"
 
     def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:
         super().__init__(name, settings, root)
@@ -83,7 +83,7 @@ class MySqlConnector(ServerConnector[MySqlSession]):
 
     def _through_tunnel(self, host: str, port: int) -> socket.socket:
         """The driver is handed this socket, and still checks the certificate against `host`."""
-        sock = socket.create_connection(self._entrance(host, port), self._timeout)
+        sock = socket.create_connection(self._tunnel_address(host, port), self._timeout)
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return sock
 
@@ -115,7 +115,7 @@ class MySqlConnector(ServerConnector[MySqlSession]):
                 context.load_cert_chain(cert, key or None)
         except OSError as error:
             files = ", ".join(str(file) for file in (ca, cert, key) if file)
-            raise unreachable(self.name, f"its TLS files ({files}) cannot be used: {error.strerror}") from None
+            raise self._unreachable(f"its TLS files ({files}) cannot be used: {error.strerror}") from None
         return mode, context
 
     def _identity(self, session: MySqlSession) -> str:
@@ -126,15 +126,3 @@ class MySqlConnector(ServerConnector[MySqlSession]):
             address = f"{self._via}{session.connection.host}:{session.connection.port}"
         sql = "SELECT CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, DATABASE(), CURRENT_USER())"
         return f"mysql:{address}/{session.fetch(sql)[0][0]}"
-
-    def _tables(self, session: MySqlSession) -> list[tuple[tuple[str, ...], bool]]:
-        return catalog.tables(session)
-
-    def _describe_table(self, session: MySqlSession, name: str) -> Table | None:
-        return catalog.describe_table(session, name)
-
-    def _describe_query(self, session: MySqlSession, query: str) -> Table:
-        return catalog.describe_query(session, query)
-
-    def _estimate(self, session: MySqlSession, sql: str) -> float | None:
-        return catalog.estimate(session, sql)

@@ -14,7 +14,7 @@ def origin(session: MySqlSession) -> Origin:
     The upper bits of UUID_SHORT hold the second in which the server started.
     """
     place = "CONCAT_WS('/', CONVERT(@@hostname USING utf8mb4), @@port, CONVERT(@@datadir USING utf8mb4))"
-    server = place if "mariadb" in session.dialect.traits else "@@server_uuid"
+    server = place if session.is_mariadb else "@@server_uuid"
     [(database, server, instance)] = session.fetch(
         f"SELECT COALESCE(DATABASE(), ''), {server}, CONCAT({place}, '/', UUID_SHORT() >> 24)"
     )
@@ -23,7 +23,7 @@ def origin(session: MySqlSession) -> Origin:
 
 def storage_of(session: MySqlSession, path: tuple[str, ...]) -> str:
     """InnoDB numbers a table anew when it is truncated. Only a user with the PROCESS privilege may see the number."""
-    catalogue = "innodb_sys_tables" if "mariadb" in session.dialect.traits else "innodb_tables"
+    catalogue = "innodb_sys_tables" if session.is_mariadb else "innodb_tables"
     with suppress(DatabaseError):
         query = f"SELECT table_id FROM information_schema.{catalogue} WHERE name = %s"
         return "".join(str(number) for (number,) in session.fetch(query, "/".join(path[-2:])))

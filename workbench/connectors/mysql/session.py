@@ -18,7 +18,7 @@ from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.connectors.mysql.dialect import MySqlDialect
 from workbench.connectors.mysql.dialect.types import MySqlTypes
-from workbench.plugin.connector import Argument, DatabaseError
+from workbench.plugin.connector import DatabaseError, ProcedureArgument
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ class MySqlSession(SqlSession):
         except DatabaseError:  # the read itself will report a fault of a query, under its operator
             self.ping()
 
-    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+    def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
         """The server does not say who holds a metadata lock. But no new read gets past a statement that waits."""
         states = self.fetch(
             f"SELECT state FROM information_schema.processlist WHERE id = {waiter.connection.thread_id()}"
@@ -145,7 +145,7 @@ class MySqlSession(SqlSession):
         unread = "".join(f" AND EXISTS (SELECT 1 FROM (\n{query}\n) AS locked)" for query in queries)
         self.execute(f"SELECT 1 FROM dual WHERE FALSE{unread}")
 
-    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+    def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         variables = [f"@workbench_{index}" for index in range(len(arguments))]
         for variable, argument in zip(variables, arguments, strict=True):
             self.run(f"SET {variable} = :value", {"value": argument.value})

@@ -93,6 +93,10 @@ def describe_query(session: OracleSession, query: str) -> Table:
     return Table((), tuple(map(column, session.fields(f"SELECT * FROM (\n{query}\n)"))))
 
 
+def estimate(session: OracleSession, sql: str) -> None:
+    """Gives no estimate, because EXPLAIN PLAN writes to a table."""
+
+
 def declaration(name: str, precision: int | None, scale: int | None, length: int | None, unit: str | None) -> str:
     match name:
         case "NUMBER" if scale is not None:

@@ -6,7 +6,6 @@ from typing import Any
 
 import oracledb
 
-from planner.facts import Table
 from planner.incremental.origin import Origin
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
@@ -16,12 +15,13 @@ from workbench.connectors.oracle.session import OracleSession, message_of
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
-_TLS_FIX = "Check its tls settings: a `wallet` holds a private authority, and `tls: false` goes without TLS."
-
 
 class OracleConnector(ServerConnector[OracleSession]):
-    mistake_codes = "ORA-009.."
-    limits_its_login = False
+    catalog = catalog
+    query_error_codes = "ORA-009.."
+    login_refusals = f"{ServerConnector.login_refusals}|ORA-01017"
+    tls_fix = "Check its tls settings: a `wallet` holds a private authority, and `tls: false` goes without TLS."
+    driver_limits_login = False
 
     def __init__(self, name: str, settings: OracleSettings, root: Path) -> None:
         super().__init__(name, settings, root)
@@ -74,7 +74,7 @@ class OracleConnector(ServerConnector[OracleSession]):
                 self._lead_through_tunnel(parameters)
             return oracledb.connect(params=parameters)
         except (oracledb.Error, OSError) as error:
-            raise self._unreachable(message_of(error), _TLS_FIX) from None
+            raise self._unreachable(message_of(error)) from None
 
     def _lead_through_tunnel(self, parameters: oracledb.ConnectParams) -> None:
         """With TLS the tunnel poses as a proxy, so that the certificate is checked against the database's name."""
@@ -82,7 +82,7 @@ class OracleConnector(ServerConnector[OracleSession]):
         if not (isinstance(host, str) and isinstance(port, int)):
             raise RunError(f"the SSH tunnel of '{self.name}' cannot lead to several addresses", "Give one `host`.")
         is_encrypted = parameters.protocol == "tcps"
-        host, port = self._entrance(host, port, as_proxy=is_encrypted)
+        host, port = self._tunnel_address(host, port, as_proxy=is_encrypted)
         if is_encrypted:
             parameters.set(https_proxy=host, https_proxy_port=port)
         else:
@@ -98,15 +98,3 @@ class OracleConnector(ServerConnector[OracleSession]):
         found = session.fetch(f"SELECT {', '.join(parts)} FROM dual")
         address = self.parameters()
         return f"oracle:{self._via}{address.host}:{address.port}/{'/'.join(map(str, found[0]))}"
-
-    def _tables(self, session: OracleSession) -> list[tuple[tuple[str, ...], bool]]:
-        return catalog.tables(session)
-
-    def _describe_table(self, session: OracleSession, name: str) -> Table | None:
-        return catalog.describe_table(session, name)
-
-    def _describe_query(self, session: OracleSession, query: str) -> Table:
-        return catalog.describe_query(session, query)
-
-    def _estimate(self, session: OracleSession, sql: str) -> float | None:
-        return None  # EXPLAIN PLAN writes to a table

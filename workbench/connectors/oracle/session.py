@@ -19,7 +19,7 @@ from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.scripts import statements
-from workbench.plugin.connector import Argument, DatabaseError
+from workbench.plugin.connector import DatabaseError, ProcedureArgument
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ _OUTPUT_TYPES = {
 
 class OracleSession(SqlSession):
     driver_errors = (oracledb.Error,)
+    ping_query = "SELECT 1 FROM dual"
 
     def __init__(self, connection: oracledb.Connection) -> None:
         super().__init__(OracleDialect(tuple(map(int, connection.version.split(".")[:2]))))
@@ -77,7 +78,7 @@ class OracleSession(SqlSession):
             cursor.parse(self._spelt(sql))
             return list(cursor.description or ())
 
-    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+    def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         if not re.fullmatch(r'(?:[\w$#]+|"[^"]+")(?:\.(?:[\w$#]+|"[^"]+"))*', procedure):  # the driver splices it in
             raise RunError(f"'{procedure}' is not the name of a procedure")
         self._has_state = True

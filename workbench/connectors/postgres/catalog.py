@@ -107,7 +107,7 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
     ]
     rows = size = None
     with suppress(DatabaseError):  # the user may be allowed to insert, and not to read
-        rows, size = estimate(session, f"SELECT * FROM {session.quote(*path)}")
+        rows, size = _planned_size(session, f"SELECT * FROM {session.quote(*path)}")
         columns = _with_open_numbers(session, path, columns) if kind in "rpm" else list(map(_computed, columns))
         distinct = _distinct(session, path, rows) | {key[0]: rows for _, key in keys if len(key) == 1}
         columns = [replace(column, distinct=distinct.get(column.name)) for column in columns]
@@ -134,10 +134,14 @@ def describe_query(session: PostgresSession, query: str) -> Table:
         _computed(_column(field.name, declaration, None, exact))
         for field, (declaration, exact) in zip(fields, types, strict=True)
     )
-    return Table((), tuple(columns), *estimate(session, query))
+    return Table((), tuple(columns), *_planned_size(session, query))
 
 
-def estimate(session: PostgresSession, sql: str) -> tuple[float, int]:
+def estimate(session: PostgresSession, sql: str) -> float:
+    return _planned_size(session, sql)[0]
+
+
+def _planned_size(session: PostgresSession, sql: str) -> tuple[float, int]:
     """Rows and bytes. The planner scales its statistics to the table's present size, and guesses where it has none."""
     plan = session.fetch(f"EXPLAIN (FORMAT json) {sql}")[0][0][0]["Plan"]
     return float(plan["Plan Rows"]), int(plan["Plan Rows"] * plan["Plan Width"])

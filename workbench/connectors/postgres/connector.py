@@ -7,7 +7,6 @@ from pathlib import Path
 
 import psycopg
 
-from planner.facts import Table
 from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
@@ -23,7 +22,8 @@ _POOL_SECONDS = 2.0
 
 
 class PostgresConnector(ServerConnector[PostgresSession]):
-    mistake_codes = "42(?!501)..."
+    catalog = catalog
+    query_error_codes = "42(?!501)..."
 
     def __init__(self, name: str, settings: PostgresSettings, root: Path) -> None:
         super().__init__(name, settings, root)
@@ -53,7 +53,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
     def _log_in(self) -> psycopg.Connection:
         options = self._options()
         if self._tunnel:  # libpq connects to `hostaddr`, and checks the certificate against `host`
-            options["hostaddr"], port = self._entrance(options["host"], int(options.get("port", 5432)))
+            options["hostaddr"], port = self._tunnel_address(options["host"], int(options.get("port", 5432)))
             options["port"] = str(port)
         try:
             return psycopg.connect(psycopg.conninfo.make_conninfo(**options), autocommit=True, prepare_threshold=None)
@@ -131,15 +131,3 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         sql = """SELECT concat_ws('/', extract(epoch FROM pg_postmaster_start_time()), current_setting('port'),
                                   current_database(), current_user, current_setting('search_path'))"""
         return f"postgres:{session.fetch(sql)[0][0]}"
-
-    def _tables(self, session: PostgresSession) -> list[tuple[tuple[str, ...], bool]]:
-        return catalog.tables(session)
-
-    def _describe_table(self, session: PostgresSession, name: str) -> Table | None:
-        return catalog.describe_table(session, name)
-
-    def _describe_query(self, session: PostgresSession, query: str) -> Table:
-        return catalog.describe_query(session, query)
-
-    def _estimate(self, session: PostgresSession, sql: str) -> float | None:
-        return catalog.estimate(session, sql)[0]

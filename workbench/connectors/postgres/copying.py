@@ -18,13 +18,13 @@ _FIRST_USER_TYPE = 10_000
 Chunk = bytes | bytearray | memoryview
 
 
-class Field(NamedTuple):
+class ResultField(NamedTuple):
     name: str
     type: int
     modifier: int
 
 
-def relay_format(sent: Sequence[Field], taken: Sequence[Field]) -> Literal["binary", "csv"] | None:
+def shared_format(sent: Sequence[ResultField], taken: Sequence[ResultField]) -> Literal["binary", "csv"] | None:
     """How one server's COPY can feed another's. Binary bytes would be taken for a value of any type of their size."""
     pairs = list(zip(sent, taken, strict=True))
     if any(
@@ -35,7 +35,7 @@ def relay_format(sent: Sequence[Field], taken: Sequence[Field]) -> Literal["bina
     return "binary" if all(same) else "csv"
 
 
-def describe(connection: psycopg.Connection, sql: str) -> list[Field]:
+def describe(connection: psycopg.Connection, sql: str) -> list[ResultField]:
     """The blocking calls would stop every thread of ours while the server waits for a table's lock."""
     wire = connection.pgconn
     with DefaultSelector() as selector:
@@ -46,7 +46,9 @@ def describe(connection: psycopg.Connection, sql: str) -> list[Field]:
             result, *_ = iter(partial(_next_result, wire, selector), None)
             if result.status != pq.ExecStatus.COMMAND_OK:
                 raise psycopg.errors.error_from_result(result)
-    return [Field((result.fname(n) or b"").decode(), result.ftype(n), result.fmod(n)) for n in range(result.nfields)]
+    return [
+        ResultField((result.fname(n) or b"").decode(), result.ftype(n), result.fmod(n)) for n in range(result.nfields)
+    ]
 
 
 def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[bytearray, int], None, None]:

@@ -15,7 +15,7 @@ from planner.columns.column import Column
 from planner.sql.native_types import NativeTypes
 from planner.types import STRING, DataType, Kind, array
 from workbench.base.errors import RunError
-from workbench.connectors.postgres.copying import Field
+from workbench.connectors.postgres.copying import ResultField
 from workbench.plugin.arrow import arrow_schema, arrow_type
 from workbench.plugin.sql import text
 
@@ -48,7 +48,7 @@ def readable(sql: str, columns: Sequence[Column]) -> str:
     return f"SELECT {', '.join(values)} FROM (\n{sql}\n) AS t ({', '.join(names)})"
 
 
-class Decoder:
+class CsvDecoder:
     def __init__(self, columns: Sequence[Column]) -> None:
         self.columns = columns
         self.names = [str(index) for index in range(len(columns))]
@@ -118,7 +118,7 @@ def _lists(documents: pa.Array, column: Column) -> pa.Array:
         raise RunError(f"column '{column.name}' holds an array of several dimensions", fix) from None
 
 
-def takes_binary(column: Column, field: Field) -> bool:
+def takes_binary(column: Column, field: ResultField) -> bool:
     is_padded = column.type.kind is Kind.DECIMAL and field.modifier < 0  # it would keep the zeros of Arrow's scale
     return not is_padded and any(
         postgres_types[name].oid == field.type for name in _BINARY_TYPES.get(column.type.kind, ())

@@ -15,9 +15,9 @@ from planner.sql.expressions.failures import reason_in
 from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.connectors.postgres import snapshots
-from workbench.connectors.postgres.copying import Chunk, Field, copy_in, copy_out, describe, relay_format
+from workbench.connectors.postgres.copying import Chunk, ResultField, copy_in, copy_out, describe, shared_format
 from workbench.connectors.postgres.dialect import PostgresDialect
-from workbench.plugin.connector import Argument, DatabaseError, Relay
+from workbench.plugin.connector import DatabaseError, ProcedureArgument, Relay
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _WAITS_FOR = """
     WITH RECURSIVE ahead (pid) AS (
         SELECT unnest(pg_blocking_pids(%s::int)) UNION SELECT unnest(pg_blocking_pids(pid)) FROM ahead)
     SELECT 1 FROM ahead WHERE pid = %s"""
-_DETOUR = "_workbench_detour"
+_STAGING = "_workbench_detour"
 _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")
 
 
@@ -82,14 +82,14 @@ class PostgresSession(SqlSession):
             super().begin_snapshot(writes)
         self._has_snapshot = True
 
-    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+    def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
         return bool(self.fetch(_WAITS_FOR, waiter.connection.info.backend_pid, reader.connection.info.backend_pid))
 
     def keep(self, name: str, sql: str) -> int:
         with self._locked_ahead(sql):
             return super().keep(name, sql)
 
-    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+    def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         values = {f"p{index}": argument.value for index, argument in enumerate(arguments)}
         name = self.quote(*self.fetch("SELECT parse_ident(%s)", procedure)[0][0])
         rows = self.fetch(f"CALL {name}({self._bound(', '.join(f':{key}' for key in values), values)})")
@@ -99,13 +99,13 @@ class PostgresSession(SqlSession):
     def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
         target = self.quote(*table)
         if self.fetch(_NEEDS_INSERT, target)[0][0]:
-            rows = self.receive(_DETOUR, columns, batches)
+            rows = self.receive(_STAGING, columns, batches)
             stored = f"{target} ({self.listed(columns)})"
-            self.execute(f"INSERT INTO {stored} SELECT * FROM {_DETOUR}; DROP TABLE {_DETOUR}")
+            self.execute(f"INSERT INTO {stored} SELECT * FROM {_STAGING}; DROP TABLE {_STAGING}")
             return rows
         if not (isinstance(batches, Relay) and isinstance(source := batches.reader, PostgresSession)):
             return super().load(table, columns, batches)
-        if (format := relay_format(source.fields(batches.sql), self._fields_of(table, columns))) is None:
+        if (format := shared_format(source.fields(batches.sql), self._fields_of(table, columns))) is None:
             return super().load(table, columns, batches)
 
         def chunks() -> Iterator[bytearray]:
@@ -120,7 +120,7 @@ class PostgresSession(SqlSession):
         with self.working():
             return self._copy_in(table, columns, format, chunks())
 
-    def fields(self, sql: str) -> list[Field]:
+    def fields(self, sql: str) -> list[ResultField]:
         """Of a query, which is not run."""
         with self.working():
             return describe(self.connection, sql)
@@ -140,7 +140,7 @@ class PostgresSession(SqlSession):
     def _batches(self, sql: str, columns: Sequence[Column]) -> Batches:
         from workbench.connectors.postgres import rows
 
-        decode = rows.Decoder(columns)
+        decode = rows.CsvDecoder(columns)
         for chunk, _ in self._copy_out(rows.readable(sql, columns), "csv"):
             yield decode(chunk)
 
@@ -175,7 +175,7 @@ class PostgresSession(SqlSession):
         else:
             self._copy_in(table, columns, "csv", rows.to_csv(batches, columns, self.dialect.types))
 
-    def _fields_of(self, table: Sequence[str], columns: Sequence[Column]) -> list[Field]:
+    def _fields_of(self, table: Sequence[str], columns: Sequence[Column]) -> list[ResultField]:
         return self.fields(f"SELECT {self.listed(columns)} FROM {self.quote(*table)}")
 
     def _copy_in(self, table: Sequence[str], columns: Sequence[Column], format: str, chunks: Iterable[Chunk]) -> int:

@@ -55,6 +55,10 @@ def describe_query(session: SqliteSession, query: str) -> Table:
     return Table((), tuple(columns), size=session.path.stat().st_size)
 
 
+def estimate(session: SqliteSession, sql: str) -> None:
+    """Gives no estimate, because SQLite's plans hold no numbers of rows."""
+
+
 def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = False) -> list[TableColumn]:
     columns = []
     sql = 'SELECT name, type, "notnull", dflt_value, hidden FROM pragma_table_xinfo(?) WHERE hidden <> 1'

@@ -3,16 +3,14 @@
 import sqlite3
 from contextlib import closing
 
-from planner.facts import Table
 from planner.sql.dialect import Dialect
-from planner.sql.identifiers import Path
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.sqlite import catalog
 from workbench.connectors.sqlite.dialect import SqliteDialect
 from workbench.connectors.sqlite.session import SqliteSession
 from workbench.plugin.connector import DatabaseError
-from workbench.plugin.sql.local import FileConnector
+from workbench.plugin.sql.database_file import DatabaseFileConnector
 
 
 def _engine() -> Dialect:
@@ -21,9 +19,9 @@ def _engine() -> Dialect:
     return SqliteDialect(sqlite3.sqlite_version_info, frozenset(["math"] if has_math else []))
 
 
-class SqliteConnector(FileConnector[SqliteSession]):
-    mistake_codes = "SQLITE_ERROR"
-
+class SqliteConnector(DatabaseFileConnector[SqliteSession]):
+    catalog = catalog
+    query_error_codes = "SQLITE_ERROR"
     dialect = _engine()
 
     def _open(self, cancellation: Cancellation, writes: bool) -> SqliteSession:
@@ -36,15 +34,3 @@ class SqliteConnector(FileConnector[SqliteSession]):
         except sqlite3.Error as error:
             raise DatabaseError(f"cannot open {self.path}: {error}", code="connect") from None
         return SqliteSession(self.dialect, connection, self.path, self.lock_timeout, cancellation)
-
-    def _tables(self, session: SqliteSession) -> list[tuple[Path, bool]]:
-        return catalog.tables(session)
-
-    def _describe_table(self, session: SqliteSession, name: str) -> Table | None:
-        return catalog.describe_table(session, name)
-
-    def _describe_query(self, session: SqliteSession, query: str) -> Table:
-        return catalog.describe_query(session, query)
-
-    def _estimate(self, session: SqliteSession, sql: str) -> float | None:
-        return None

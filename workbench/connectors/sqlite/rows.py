@@ -35,7 +35,7 @@ def _array(values: Sequence[Any], column: Column) -> pa.Array:
     kind = column.type.kind
     if stored == {int} and column.type.is_integral:
         integers = text.numbers(np.frombuffer(array("q", values), np.int64), present)
-        return text.naming_misfit(lambda part: part.cast(arrow_type(column.type)), integers, column)
+        return text.convert_or_refuse(lambda part: part.cast(arrow_type(column.type)), integers, column)
     if stored == {float} and column.type.is_floating:
         return text.numbers(np.frombuffer(array("d", values)), present).cast(arrow_type(column.type))
     if bytes not in stored and kind is Kind.DECIMAL and not is_long_decimal(column.type):
@@ -52,7 +52,7 @@ def _decimals(values: np.ndarray, present: np.ndarray | None, column: Column) ->
     units = np.rint(scaled)
     fits = (np.abs(scaled - units) <= np.abs(units) * 1e-14) & (np.abs(units) < 10.0**column.type.precision)
     if not fits.all():
-        raise text.misfit(column, values[np.argmin(fits)])
+        raise text.conversion_error(column, values[np.argmin(fits)])
     low = units.astype(np.int64)
     buffers = [text.validity(present), pa.py_buffer(np.column_stack((low, low >> 63)))]
     return pa.Array.from_buffers(arrow_type(column.type), len(values), buffers)

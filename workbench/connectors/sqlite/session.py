@@ -21,7 +21,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.sqlite.dialect.types import SqliteTypes
 from workbench.plugin.connector import DatabaseError
-from workbench.plugin.sql.local import when_unlocked
+from workbench.plugin.sql.database_file import when_unlocked
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
@@ -64,9 +64,9 @@ class SqliteSession(SqlSession):
             for index, *row in self.fetch(
                 f"SELECT {which}, {self.listed(columns)} FROM {source} WHERE {which} >= 0 LIMIT 1"
             ):
-                from workbench.plugin.sql.text import misfit
+                from workbench.plugin.sql.text import conversion_error
 
-                raise misfit(columns[index], row[index])
+                raise conversion_error(columns[index], row[index])
 
     def _cursor(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
         """SQLite's own wait for a lock cannot be cancelled."""

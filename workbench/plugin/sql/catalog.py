@@ -1,14 +1,29 @@
-"""Small steps from a catalogue's rows to a Table."""
+"""This module says what a database's catalog must answer, and helps to turn its rows into a `Table`."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
 
-from planner.facts import ForeignKey, TableColumn
+from planner.facts import ForeignKey, Table, TableColumn
+from planner.sql.identifiers import Path
 from planner.types import Kind
 
 SAMPLE_ROWS = 10_000  # that settle the type of a number declared with no precision
 _TEXT_BYTES = 32
+
+
+class SqlCatalog(Protocol):
+    """What a database knows of its tables and queries. A module with these functions will do."""
+
+    def tables(self, session: Any) -> list[tuple[Path, bool]]:
+        """Returns the path of every table and view, and whether its name needs no schema."""
+
+    def describe_table(self, session: Any, name: str) -> Table | None: ...
+
+    def describe_query(self, session: Any, query: str) -> Table: ...
+
+    def estimate(self, session: Any, sql: str) -> float | None:
+        """Returns the number of rows that the database expects of a query, if it can tell."""
 
 
 def row_bytes(columns: Iterable[TableColumn]) -> int:

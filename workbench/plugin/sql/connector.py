@@ -9,11 +9,12 @@ from typing import ClassVar, Generic, TypeVar
 
 from planner.diagnostics import Diagnostic, Problem
 from planner.facts import Entity, System, Table
-from planner.sql.identifiers import Path, spell_name
+from planner.sql.identifiers import spell_name
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError
 from workbench.plugin.connector import DatabaseError
-from workbench.plugin.sql import standoffs
+from workbench.plugin.sql import deadlocks
+from workbench.plugin.sql.catalog import SqlCatalog
 from workbench.plugin.sql.session import SqlSession
 
 S = TypeVar("S", bound=SqlSession)
@@ -22,8 +23,13 @@ _MOST_IDLE = 4
 
 
 class SqlConnector(Generic[S]):
+    """A database's connector. A subclass gives its catalog, and the methods that raise NotImplementedError."""
+
+    catalog: SqlCatalog
     keeps_connections = True
-    mistake_codes: ClassVar[str]  # a pattern of the error codes that blame a query's text, which no retry would mend
+    query_error_codes: ClassVar[
+        str
+    ]  # a pattern of the error codes that blame a query's text, which no retry would mend
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -41,26 +47,27 @@ class SqlConnector(Generic[S]):
 
     def entities(self) -> list[str]:
         with self._borrow(Cancellation()) as session:
-            return sorted(spell_name(path[-1:] if visible else path[-2:]) for path, visible in self._tables(session))
+            tables = self.catalog.tables(session)
+        return sorted(spell_name(path[-1:] if visible else path[-2:]) for path, visible in tables)
 
     def describe(self, entity: Entity) -> Table | None:
         with self._borrow(Cancellation()) as session:
             try:
                 if entity.query is not None:
                     return self._describe_own_query(session, entity.query.strip().rstrip(";"))
-                return self._describe_table(session, entity.name or "")
+                return self.catalog.describe_table(session, entity.name or "")
             except Problem as problem:
                 raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
 
     def estimate(self, sql: str) -> float | None:
         with self._borrow(Cancellation()) as session:
-            return self._estimate(session, sql)
+            return self.catalog.estimate(session, sql)
 
     @contextmanager
     def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> Iterator[S]:
         with self._borrow(cancellation) as session:
             session.begin_snapshot(queries=queries)
-            with standoffs.reading(session, queries):
+            with deadlocks.reading(session, queries):
                 yield session
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[S]:
@@ -72,9 +79,9 @@ class SqlConnector(Generic[S]):
 
     def _describe_own_query(self, session: S, query: str) -> Table:
         try:
-            table = self._describe_query(session, query)
+            table = self.catalog.describe_query(session, query)
         except DatabaseError as error:
-            if not re.fullmatch(self.mistake_codes, error.code):
+            if not re.fullmatch(self.query_error_codes, error.code):
                 raise
             found = error.diagnostics[0]
             fix = found.fix or f"It must be one query, in the SQL of {session.dialect}."
@@ -89,19 +96,6 @@ class SqlConnector(Generic[S]):
         raise NotImplementedError
 
     def _identity(self, session: S) -> str:
-        raise NotImplementedError
-
-    def _tables(self, session: S) -> list[tuple[Path, bool]]:
-        """Every table and view, and whether its name needs no schema."""
-        raise NotImplementedError
-
-    def _describe_table(self, session: S, name: str) -> Table | None:
-        raise NotImplementedError
-
-    def _describe_query(self, session: S, query: str) -> Table:
-        raise NotImplementedError
-
-    def _estimate(self, session: S, sql: str) -> float | None:
         raise NotImplementedError
 
     def _watching(self, session: S) -> AbstractContextManager[None]:

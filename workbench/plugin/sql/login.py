@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, unquote
 
 from workbench.base import secrets
 from workbench.base.errors import RunError
-from workbench.plugin.connector import DatabaseError
 from workbench.plugin.settings import ServerSettings
 
 # People leave @, / and # unescaped in passwords, so the last @ ends one, unless it is in an option.
@@ -17,15 +16,6 @@ _URL = re.compile(
     r"(?:\[(?P<address>[^]]*)\]|(?P<host>[^:/?]*))(?::(?P<port>\d{1,5}))?(?:/(?P<database>[^?]*))?(?:\?(?P<options>.*))?",
     re.S,
 )
-_TLS_FIXES = {
-    # Cloud SQL is one service whose certificates do not hold the address.
-    "does not match host|mismatch|does not contain|could not get server's host name": (
-        "Use a host name that the certificate holds, or check only its authority: `tls: {mode: verify-ca, ca: FILE}`."
-    ),
-    "does not support SSL|doesn't support|not supported by": "For a server without TLS, write `tls: {mode: disable}`.",
-    "secure transport|no encryption": "Check its user and password, and that `tls.mode` is not `disable`.",
-    "": "Check its tls settings: `tls: {ca: FILE}` trusts a private authority.",
-}
 
 
 @dataclass(frozen=True)
@@ -75,15 +65,3 @@ def public_authorities() -> str:
     import certifi
 
     return certifi.where()
-
-
-def unreachable(name: str, reason: str, tls_fix: str | None = None) -> DatabaseError:
-    if re.search("certificate|SSL|TLS|secure transport|no encryption", reason):
-        fix = tls_fix or next(fix for pattern, fix in _TLS_FIXES.items() if re.search(pattern, reason))
-    elif re.search("password|denied|role |authentic|ORA-01017", reason, re.I):
-        fix = "Check its user, password and database."
-    elif re.search("database .* not exist|unknown database|not registered", reason, re.I):
-        fix = "Check its database."
-    else:
-        fix = "Check its host and port, and that the server is running."
-    return DatabaseError(secrets.redact(f"cannot connect to '{name}': {reason}"), fix, "connect")

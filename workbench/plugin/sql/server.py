@@ -9,23 +9,37 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
+from workbench.base import secrets
 from workbench.base.cancellation import Cancellation, grace_after_cancel
 from workbench.base.errors import RunError
 from workbench.base.threads import in_background
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.settings import ServerSettings
-from workbench.plugin.sql import standoffs
+from workbench.plugin.sql import deadlocks
 from workbench.plugin.sql.connector import S, SqlConnector
-from workbench.plugin.sql.login import unreachable
 from workbench.plugin.sql.session import CLEANUP_SECONDS
 from workbench.plugin.ssh.tunnel import Tunnel
 
 QUIET_SECONDS = 10.0  # a wait of this length makes us ask whether the server is still there
 SILENT_SECONDS = 30.0  # a server that answers no login for this long is taken for dead
 
+_TLS_FIXES = {
+    # Cloud SQL is one service whose certificates do not hold the address.
+    "does not match host|mismatch|does not contain|could not get server's host name": (
+        "Use a host name that the certificate holds, or check only its authority: `tls: {mode: verify-ca, ca: FILE}`."
+    ),
+    "does not support SSL|doesn't support|not supported by": "For a server without TLS, write `tls: {mode: disable}`.",
+    "secure transport|no encryption": "Check its user and password, and that `tls.mode` is not `disable`.",
+    "": "Check its tls settings: `tls: {ca: FILE}` trusts a private authority.",
+}
+
 
 class ServerConnector(SqlConnector[S]):
-    limits_its_login: ClassVar[bool] = True  # the driver applies `connect_timeout` to the whole of a login
+    """The connector of a database that is reached across a network."""
+
+    login_refusals: ClassVar[str] = "password|denied|authentic"  # This pattern finds that a server refused the user.
+    tls_fix: ClassVar[str | None] = None  # This replaces the usual advice where the settings have no `tls.mode`.
+    driver_limits_login: ClassVar[bool] = True  # the driver applies `connect_timeout` to the whole of a login
 
     def __init__(self, name: str, settings: ServerSettings, root: Path) -> None:
         super().__init__(name)
@@ -67,7 +81,7 @@ class ServerConnector(SqlConnector[S]):
         attempt.add_done_callback(lambda _: over.set())
         try:
             with cancellation.interrupting(over.set), grace_after_cancel(CLEANUP_SECONDS, over.set):
-                over.wait(None if self.limits_its_login else self._timeout)
+                over.wait(None if self.driver_limits_login else self._timeout)
             cancellation.check()
             if not attempt.done():
                 raise self._unreachable("the server does not answer")
@@ -76,34 +90,41 @@ class ServerConnector(SqlConnector[S]):
             attempt.add_done_callback(_close_abandoned)
             raise
 
-    def _entrance(self, host: str, port: int, as_proxy: bool = False) -> tuple[str, int]:
+    def _tunnel_address(self, host: str, port: int, as_proxy: bool = False) -> tuple[str, int]:
         """Returns the address at which the tunnel leads to the server."""
         assert self._tunnel
         if host.startswith("/") or "," in host:
             raise RunError(f"the SSH tunnel of '{self.name}' cannot lead to '{host}'", "Give one TCP `host`.")
         try:
-            return self._tunnel.entrance(host, port, as_proxy)
+            return self._tunnel.local_address(host, port, as_proxy)
         except RunError as error:
             found = error.diagnostics[0]
             raise DatabaseError(f"cannot connect to '{self.name}': {found.message}", found.fix, "connect") from None
 
-    def _unreachable(self, reason: str, tls_fix: str | None = None) -> DatabaseError:
+    def _unreachable(self, reason: str) -> DatabaseError:
         if self._tunnel and self._tunnel.refusal:
-            message = f"cannot connect to '{self.name}': the SSH server did not forward it: {self._tunnel.refusal}"
+            reason = f"the SSH server did not forward it: {self._tunnel.refusal}"
             fix = "Check its host and port as the SSH server sees them, and that the SSH server allows TCP forwarding."
-            return DatabaseError(message, fix, "connect")
-        return unreachable(self.name, reason, tls_fix)
+        elif re.search("certificate|SSL|TLS|secure transport|no encryption", reason):
+            fix = self.tls_fix or next(fix for pattern, fix in _TLS_FIXES.items() if re.search(pattern, reason))
+        elif re.search(f"{self.login_refusals}|role ", reason, re.I):
+            fix = "Check its user, password and database."
+        elif re.search("database .* not exist|unknown database|not registered", reason, re.I):
+            fix = "Check its database."
+        else:
+            fix = "Check its host and port, and that the server is running."
+        return DatabaseError(secrets.redact(f"cannot connect to '{self.name}': {reason}"), fix, "connect")
 
     @contextmanager
     def _watching(self, session: S) -> Iterator[None]:
-        over, readers = threading.Event(), standoffs.readers_of_this_run()
+        over, readers = threading.Event(), deadlocks.readers_of_this_run()
         threading.Thread(target=self._watch, args=(session, over, readers), name="liveness", daemon=True).start()
         try:
             yield
         finally:
             over.set()
 
-    def _watch(self, session: S, over: threading.Event, readers: list[standoffs.OpenReader]) -> None:
+    def _watch(self, session: S, over: threading.Event, readers: list[deadlocks.OpenReader]) -> None:
         """Tells a slow query from a dead server, by logging in a second time while the session waits.
 
         TCP keepalives cannot do that alone: they rest while data is unsent, and a proxy answers them for the server.
@@ -119,19 +140,19 @@ class ServerConnector(SqlConnector[S]):
                         session.sever(f"the server has not answered for {time.monotonic() - since:.0f} s")
                         return
                     over.wait(QUIET_SECONDS / 10)
-                if self._is_in_standoff(session, list(readers)) and session.waiting_since == since:
-                    session.sever(standoffs.REASON)
+                if self._is_deadlocked(session, list(readers)) and session.waiting_since == since:
+                    session.sever(deadlocks.REASON)
             except RunError as refusal:
-                if re.search(r"password|denied|authentic|ORA-01017", refusal.diagnostics[0].message, re.I):
+                if re.search(self.login_refusals, refusal.diagnostics[0].message, re.I):
                     return  # more logins with a password that has expired could lock the account
             pause = SILENT_SECONDS
 
-    def _is_in_standoff(self, session: S, readers: list[standoffs.OpenReader]) -> bool:
+    def _is_deadlocked(self, session: S, readers: list[deadlocks.OpenReader]) -> bool:
         others = [each for each in readers if type(each.session) is type(session) and each.session is not session]
         if not others:
             return False
         with closing(self._session(self._open(Cancellation()))) as probe, probe.answering_within(self._timeout):
-            return any(probe.sees_standoff(session, each.session, each.queries) for each in others)
+            return any(probe.sees_deadlock(session, each.session, each.queries) for each in others)
 
     def _answers(self) -> bool:
         """Raises the server's refusal, which is an answer too."""

@@ -17,7 +17,7 @@ from planner.sql.dialect import Dialect
 from workbench.base.cancellation import Cancellation, grace_after_cancel
 from workbench.base.errors import RunError
 from workbench.base.sockets import shut_down
-from workbench.plugin.connector import Argument, DatabaseError, Relay
+from workbench.plugin.connector import DatabaseError, ProcedureArgument, Relay
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -36,6 +36,7 @@ class SqlSession:
 
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     quote_mark: ClassVar[str] = '"'
+    ping_query: ClassVar[str] = "SELECT 1"
     begin_statement: ClassVar[str] = "BEGIN"
     snapshot_statements: ClassVar[tuple[str, str]] = ("BEGIN", "BEGIN")  # to read only, and to write too
 
@@ -109,7 +110,7 @@ class SqlSession:
     def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[Row]]:
         return self.result(self._bound(sql, values))
 
-    def call(self, procedure: str, arguments: Sequence[Argument]) -> dict[str, Any]:
+    def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         raise RunError(f"{self.dialect} has no stored procedures")
 
     def begin(self) -> None:
@@ -120,7 +121,7 @@ class SqlSession:
 
     def ping(self) -> None:
         self._raise_if_severed()  # even after a cancel, since the caller wants to know how its commit ended
-        self.fetch("SELECT 1 FROM dual" if self.dialect.name == "oracle" else "SELECT 1")
+        self.fetch(self.ping_query)
 
     def commit(self) -> None:
         self.cancellation.check()
@@ -146,7 +147,7 @@ class SqlSession:
     def is_severed(self) -> bool:
         return self._severed is not None
 
-    def sees_standoff(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
+    def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
         """Whether one session is queued behind a statement that waits for a reader of these queries.
 
         This is a third session of the same server, which is closed afterwards.

@@ -24,7 +24,7 @@ _FIXES = {
 }
 
 
-def misfit(column: Column, value: object) -> RunError:
+def conversion_error(column: Column, value: object) -> RunError:
     shown = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     return RunError(
         f"column '{column.name}' holds '{shown[:80]}', which is no {column.type}", _FIXES.get(column.type.kind)
@@ -68,10 +68,10 @@ def contents(text: pa.Array) -> memoryview:
 
 def parse(text: pa.Array, column: Column, type: DataType | None = None) -> pa.Array:
     """`type` is that of the column's elements, where `text` holds those."""
-    return naming_misfit(lambda part: _parse(part, type or column.type), text, column)
+    return convert_or_refuse(lambda part: _parse(part, type or column.type), text, column)
 
 
-def naming_misfit(convert: Callable[[pa.Array], pa.Array], values: pa.Array, column: Column) -> pa.Array:
+def convert_or_refuse(convert: Callable[[pa.Array], pa.Array], values: pa.Array, column: Column) -> pa.Array:
     try:
         return convert(values)
     except (pa.ArrowInvalid, InvalidOperation, ValueError):
@@ -82,7 +82,7 @@ def naming_misfit(convert: Callable[[pa.Array], pa.Array], values: pa.Array, col
                 values = rest
             except (pa.ArrowInvalid, InvalidOperation, ValueError):
                 values = first
-        raise misfit(column, values.cast(pa.binary())[0].as_py()) from None
+        raise conversion_error(column, values.cast(pa.binary())[0].as_py()) from None
 
 
 def _parse(text: pa.Array, type: DataType) -> pa.Array:

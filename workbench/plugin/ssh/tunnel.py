@@ -29,7 +29,7 @@ class Tunnel:
         self._listeners: dict[tuple[str, int], socket.socket] = {}
         self._lock = threading.Lock()
 
-    def entrance(self, host: str, port: int, as_proxy: bool = False) -> tuple[str, int]:
+    def local_address(self, host: str, port: int, as_proxy: bool = False) -> tuple[str, int]:
         """Returns the local address that leads to a destination, which the SSH server resolves.
 
         With `as_proxy`, each client first sends an HTTP `CONNECT`. It still reaches only this destination.

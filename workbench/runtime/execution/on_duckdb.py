@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from sqlglot import exp
@@ -14,7 +14,7 @@ from planner.plan import Stage
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
-from workbench.plugin.connector import Attachable, DatabaseError
+from workbench.plugin.connector import DatabaseError, Source
 from workbench.plugin.embedded import stream
 from workbench.runtime.execution.error_context import blaming
 from workbench.runtime.execution.spool import Spool
@@ -74,5 +74,5 @@ def _attach(duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, work: Work) 
         _connector(scan, work).attach(duck, name, scan, work.cancellation)
 
 
-def _connector(scan: Scan, work: Work) -> Attachable:
-    return cast(Attachable, work.engines.connectors[scan.entity.connection])
+def _connector(scan: Scan, work: Work) -> Source:
+    return work.engines.connectors.source(scan.entity.connection)

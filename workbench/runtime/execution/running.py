@@ -18,7 +18,7 @@ from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Path
 from workbench.base.layout import state_folder
 from workbench.plugin.connector import Reader
-from workbench.plugin.sql import standoffs
+from workbench.plugin.sql import deadlocks
 from workbench.runtime.cdc.consuming import Consumption
 from workbench.runtime.execution.assertions import Warn, uphold
 from workbench.runtime.execution.drift import Drift
@@ -45,7 +45,7 @@ class Run:
     def carry_out(self, new_planning: Callable[[], Planning], writing: WriteOptions | None) -> FlowResult:
         planning = new_planning()
         connectors, state = planning.engines.connectors, state_folder(planning.engines.root)
-        with standoffs.one_run(), TargetLocks(connectors, state, self.cancellation, self.listener, self.path) as turns:
+        with deadlocks.one_run(), TargetLocks(connectors, state, self.cancellation, self.listener, self.path) as turns:
             # The ledger, the targets' definitions and the run's own time are all read once it is this run's turn.
             turns.take(planning.inquiry.answer(lambda facts: lock_requests(self.flow, facts, planning.bindings())))
             in_place = True

@@ -19,8 +19,8 @@ from planner.writes import sql, tables
 from planner.writes.target_table import stored_reading
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.duckdb.session import DuckDbSession
 from workbench.plugin.embedded import connect_embedded
+from workbench.plugin.embedded.session import DuckDbSession
 from workbench.runtime.writing.review import Stored
 from workbench.runtime.writing.staging import StagedLoad
 from workbench.runtime.writing.target import TargetWrite

@@ -24,7 +24,7 @@ from workbench.base.errors import RunError
 from workbench.base.events import Listener, Message, Path
 from workbench.base.locks import FileLock
 from workbench.plugin.connector import Connector, Database, Session
-from workbench.plugin.sql.local import FileConnector
+from workbench.plugin.sql.database_file import DatabaseFileConnector
 
 if TYPE_CHECKING:
     from workbench.connectors.files.connector import FilesConnector
@@ -110,7 +110,7 @@ class TargetLocks:
     def _lock_file(self, claim: LockRequest, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""
         folder: FilePath | None = None
-        if isinstance(connector, FileConnector):
+        if isinstance(connector, DatabaseFileConnector):
             folder, name = connector.path.parent, f"{connector.path.name} {name}"
         elif not isinstance(connector, Database):
             folder = cast("FilesConnector", connector).local(".")

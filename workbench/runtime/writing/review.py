@@ -60,8 +60,8 @@ class _Comparison:
     """Its SQL names only numbered columns, so none of a user's text is in it."""
 
     def __init__(self, stored: Stored | None) -> None:
-        from workbench.connectors.duckdb.session import DuckDbSession
         from workbench.plugin.embedded import connect_embedded
+        from workbench.plugin.embedded.session import DuckDbSession
 
         self.session = DuckDbSession(connect_embedded())
         self.stored = list(stored[0]) if stored else []

@@ -38,7 +38,7 @@ def test_300_megabytes_pass_through_little_memory(database, postgres):
 
 @pytest.mark.slow
 def test_duckdb_does_not_keep_the_blocks_that_pass_through(duckdb_file, connect, monkeypatch):
-    monkeypatch.setattr("workbench.connectors.duckdb.session._CACHE_BYTES", 4 << 20)
+    monkeypatch.setattr("workbench.plugin.embedded.session._CACHE_BYTES", 4 << 20)
     duckdb_file.execute("CREATE TABLE t AS SELECT hash(range) // 2 AS n FROM range(4000000)")
     with connect(duckdb_file).session() as session:
         limit = session.fetch("SELECT current_setting('memory_limit')")

@@ -13,7 +13,7 @@ from planner.types import DATE, INT, STRING, decimal
 from tests.support.connectors import batches_of, columns_of, rows_of
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
-from workbench.plugin.connector import Argument
+from workbench.plugin.connector import ProcedureArgument
 
 SERVERS = ["postgres", "mysql", "mariadb"]
 N = columns_of(n="bigint")
@@ -187,9 +187,9 @@ def test_procedures(database, link):
     if database.kind == "postgres":
         body = "LANGUAGE plpgsql AS $$ BEGIN total := total + 2 * n; note := 'done'; END $$"
     arguments = [
-        Argument("n", Literal(4, INT)),
-        Argument("total", Literal(Decimal("1.50"), decimal(9, 2)), is_output=True),
-        Argument("note", Literal(None, STRING), is_input=False, is_output=True),
+        ProcedureArgument("n", Literal(4, INT)),
+        ProcedureArgument("total", Literal(Decimal("1.50"), decimal(9, 2)), is_output=True),
+        ProcedureArgument("note", Literal(None, STRING), is_input=False, is_output=True),
     ]
     with link.session() as session:
         session.run(f"CREATE PROCEDURE {signature} {body}", {})

@@ -152,7 +152,7 @@ class SqlStep(Step):
         for name, each in self.arguments.items():
             # A null of no type lets the database choose the procedure by the other arguments.
             value = Value.null(types[name]) if each.value is None else task.value(each.value, name).to(types[name])
-            arguments.append(base.Argument(name, value.literal, each.mode != "out", each.mode != "in"))
+            arguments.append(base.ProcedureArgument(name, value.literal, each.mode != "out", each.mode != "in"))
         task.log(f"CALL {procedure}({', '.join(self.arguments)})", "sql")
         with task.session(self.connection) as session, self._effect(task):
             returned = session.call(procedure, arguments)

@@ -16,7 +16,7 @@ from workbench.plugin.sql.connector import S, SqlConnector
 T = TypeVar("T")
 
 
-class FileConnector(SqlConnector[S]):
+class DatabaseFileConnector(SqlConnector[S]):
     keeps_connections = False
     dialect: ClassVar[Dialect]
 

@@ -67,7 +67,7 @@ def batches(
 ) -> Generator[pa.RecordBatch, None, None]:
     import pyarrow as pa
 
-    from workbench.plugin.embedded_values import from_duckdb
+    from workbench.plugin.embedded.values import from_duckdb
 
     reader = duck.sql(sql).to_arrow_reader(min(max(_BATCH_VALUES // max(len(columns), 1), 2048), 32_768))
     try:

@@ -47,4 +47,4 @@ def _refuse_infinity(values: pa.Array, column: Column) -> None:
         width = np.dtype(f"int{values.type.bit_width}")
         raw = np.frombuffer(values.buffers()[1], width, len(values), values.offset * width.itemsize)
         if any(values[int(row)].is_valid for row in np.flatnonzero(np.abs(raw) == np.iinfo(width).max)):
-            raise text.misfit(column, "infinity")
+            raise text.conversion_error(column, "infinity")

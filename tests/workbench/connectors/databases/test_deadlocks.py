@@ -7,7 +7,7 @@ import pytest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.threads import in_background
-from workbench.plugin.sql import server, standoffs
+from workbench.plugin.sql import deadlocks, server
 
 WAITING = {
     "postgres": "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
@@ -23,7 +23,7 @@ def test_a_run_that_needs_a_table_twice_gives_way(project, database, monkeypatch
     database.create("t", {"n": "int"}, [(1,)])
     project.connect(db=database, other=database)
     connectors, query = project.open().runtime().connectors, "SELECT n FROM t"
-    with standoffs.one_run(), connectors["db"].reader(Cancellation(), [query]):
+    with deadlocks.one_run(), connectors["db"].reader(Cancellation(), [query]):
         truncating = in_background(database.execute, "TRUNCATE t")
         while not (truncating.done() or database.rows(WAITING.get(database.kind, WAITING["mysql"]))):
             time.sleep(0.01)
