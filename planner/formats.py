@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
@@ -12,30 +12,19 @@ from planner.columns.column import NativeType
 from planner.definition import Definition, OneOrMore
 from planner.diagnostics import Problem
 from planner.facts import Entity
+from planner.format_plugins import Format, installed_formats
 from planner.types import BIGINT, STRING, DataType
 
-FormatName = Literal["csv", "tsv", "fixed", "json", "jsonl", "parquet", "excel", "xml", "avro", "orc"]
 Compression = Literal["none", "gzip", "zstd", "zip"]
 
-# A format's first ending is the one that written parts get.
-FORMAT_ENDINGS: dict[FormatName, tuple[str, ...]] = {
-    "csv": (".csv", ".txt"),
-    "tsv": (".tsv", ".tab"),
-    "fixed": (".fwf",),
-    "json": (".json",),
-    "jsonl": (".jsonl", ".ndjson"),
-    "parquet": (".parquet", ".pq"),
-    "excel": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "xml": (".xml",),
-    "avro": (".avro",),
-    "orc": (".orc",),
-}
+FORMATS = installed_formats()
+FORMAT_ENDINGS = {name: format.endings for name, format in FORMATS.items()}
+DEFAULT_FORMAT = "parquet"  # A folder's parts are written in it, unless the target names another.
 COMPRESSION_ENDINGS: dict[Compression, tuple[str, ...]] = {
     "gzip": (".gz", ".gzip"),
     "zstd": (".zst", ".zstd"),
     "zip": (".zip",),
 }
-READ_ONLY: tuple[FormatName, ...] = ("fixed", "avro", "orc")
 
 # What a source that sets rows aside gains. The reason is null for a good row.
 REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_reason", "_record"
@@ -52,8 +41,17 @@ CELL_RANGE = re.compile(r"\$?([A-Z]{1,3})\$?([1-9]\d{0,6})?(?::\$?([A-Z]{1,3})\$
 Key = TypeVar("Key")
 RowCount = Annotated[int, Field(ge=0, le=1_000_000)]
 
+if TYPE_CHECKING:
+    FormatName = str
+    _PluginOptions = Definition
+else:
+    FormatName = Literal[tuple(FORMATS)]
 
-class FileFormat(Definition):
+    class _PluginOptions(*dict.fromkeys(each.options for each in FORMATS.values() if each.options), Definition):
+        pass
+
+
+class FileFormat(_PluginOptions):
     """How files are read or written. What is left out is taken from the file's name and content."""
 
     type: FormatName | None = None
@@ -154,7 +152,7 @@ class FileFormat(Definition):
             raise ValueError("`thousands` and `decimal` must be different signs")
         if (self.header_rows or 1) > 1 and not self.header:
             raise ValueError("`header_rows` does not go with `header: false`")
-        if self.widths and self.type not in (None, "fixed"):
+        if self.widths and self.type not in (None, self._implied_type):
             raise ValueError(f"`widths` is for fixed-width text, not for {self.type}")
         return self
 
@@ -169,9 +167,9 @@ class FileFormat(Definition):
         compression = self.compression or ending or (None if implied else format.compression) or "none"
         if compression == "zip":
             return format.model_copy(update={"type": self.type, "compression": compression})
-        usual = format.type or ("fixed" if format.widths else None)
+        usual = format.type or format._implied_type
         is_open = not implied or name.lower().endswith(_PLAIN_TEXT)
-        type = self.type or ("fixed" if self.widths else (usual if is_open else None) or implied)
+        type = self.type or self._implied_type or (usual if is_open else None) or implied
         if type is None:
             raise Problem(
                 f"the ending of '{name}' names no format",
@@ -181,15 +179,25 @@ class FileFormat(Definition):
         return format.model_copy(update={"type": type, "compression": compression})
 
     @property
+    def plugin(self) -> Format:
+        return FORMATS[self.type or DEFAULT_FORMAT]
+
+    @property
+    def _implied_type(self) -> FormatName | None:
+        return next(
+            (name for name, each in FORMATS.items() if each.implied_by and getattr(self, each.implied_by)), None
+        )
+
+    @property
     def _given(self) -> set[str]:
         return {key for key in self.model_fields_set if getattr(self, key) is not None}
 
     def of_target(self, entity: str) -> "FileFormat":
         """The format in which a target is written. A folder's parts are Parquet unless told otherwise."""
-        format = self.of_file("part.parquet" if is_folder(entity) else entity)
+        format = self.of_file("part" + FORMAT_ENDINGS[DEFAULT_FORMAT][0] if is_folder(entity) else entity)
         if format.compression == "zip":
             raise Problem("zip archives can be read but not written", "Use gzip or zstd.", field=("format",))
-        if format.type in READ_ONLY:
+        if not format.plugin.writer:
             raise Problem(f"{format.type} files can be read but not written", "Write Parquet.", field=("format",))
         if unwritten := [key for key in _FOR_READING if getattr(self, key)] + ["header_rows"] * (
             (self.header_rows or 1) > 1
@@ -210,8 +218,8 @@ class FileFormat(Definition):
     @property
     def ending(self) -> str:
         """Of a part written in this format. Parquet compresses inside the file."""
-        packed = COMPRESSION_ENDINGS.get(self.compression or "none") if self.type != "parquet" else None
-        return FORMAT_ENDINGS[self.type or "parquet"][0] + (packed[0] if packed else "")
+        packed = None if self.plugin.container_magic else COMPRESSION_ENDINGS.get(self.compression or "none")
+        return self.plugin.endings[0] + (packed[0] if packed else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from typing import TypeVar
 from planner.columns.column import Column
 from planner.expressions.nodes import Expr, substitute
 from planner.facts import TableColumn
-from planner.formats import JSON_TEXT
+from planner.formats import FORMATS, JSON_TEXT
 from planner.relations import Relation
 from planner.source_text import comes_from_json, to_json
 from planner.sql.native_types import family
@@ -68,14 +68,14 @@ class JsonTexts:
 
     @property
     def _is_json_file(self) -> bool:
-        return self.format in ("json", "jsonl")
+        return self.format is not None and FORMATS[self.format].embeds_json
 
     def _takes_text(self, source: Column, target: TableColumn) -> bool:
         if not (source.type.is_nested or source.type == STRING):
             return False
         if self.format is None:
             return family(target) == "json" or (source.type.is_nested and target.type == STRING)
-        is_printed = self._is_json_file or (source.type.is_nested and self.format in ("csv", "tsv"))
+        is_printed = self._is_json_file or (source.type.is_nested and FORMATS[self.format].prints_nested_as_json)
         return is_printed and not self._is_compared(target)
 
     def _is_compared(self, column: TableColumn) -> bool:

@@ -5,12 +5,10 @@ from planner.diagnostics import Problem
 from planner.dialects.native import meaning_of
 from planner.expressions.carried.keys import fits_decimal, number_type
 from planner.expressions.nodes import Ref
+from planner.formats import FORMATS
 from planner.sql.dialect import Dialect
 from planner.sql.meanings import Meaning
 from planner.types import MAX_PRECISION, quoted
-
-# The other formats have no types, so that a number and its text are the same there.
-_TYPED_FORMATS = ("parquet", "orc", "avro", "json", "jsonl")
 
 
 def kept_as_number(column: Column, dialect: Dialect | None, format: str | None) -> Column:
@@ -19,7 +17,7 @@ def kept_as_number(column: Column, dialect: Dialect | None, format: str | None) 
         return column
     if dialect and meaning_of(dialect.types.created(column)) is Meaning.NUMBER:
         return column
-    has_types = dialect is not None or format in _TYPED_FORMATS
+    has_types = dialect is not None or (format is not None and FORMATS[format].has_types)
     if fits_decimal(Ref(column)) and (has_types or column.native.fitting):
         return Column(column.name, number_type(Ref(column)))
     if not has_types:

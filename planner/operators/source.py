@@ -153,7 +153,7 @@ class SourceOperator(Operator):
 
     def _is_json(self) -> bool:
         try:
-            return (self.format or FileFormat()).of_file(self.entity or "").type in ("json", "jsonl")
+            return (self.format or FileFormat()).of_file(self.entity or "").plugin.embeds_json
         except Problem:
             return False
 

@@ -5,28 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from filecmp import cmp
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from planner.diagnostics import Problem
 from planner.formats import FileFormat, Reading, type_of
-from workbench.formats import decoding as text
+from workbench.formats import decoding
 from workbench.formats.inference.combining import declared_types
 from workbench.formats.partitions import partitions_of
 from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 
-_READERS = {
-    "csv": "delimited.reader",
-    "tsv": "delimited.reader",
-    "fixed": "fixed_width.reader",
-    "json": "json.reader",
-    "jsonl": "json.reader",
-    "xml": "xml.reader",
-    "parquet": "tables.arrow_table",
-    "orc": "tables.arrow_table",
-    "avro": "tables.arrow_table",
-}
-_TEXT = ("csv", "tsv", "fixed", "json", "jsonl", "xml")
 NO_FORMAT = FileFormat.model_construct()
 
 Tables = Iterator[tuple[FileSchema, Path]]  # each with the file that DuckDB reads for it
@@ -48,13 +36,15 @@ class FileOpener:
             if format.compression == "zip":
                 yield from self._members(name, path, format)
                 return
-            if format.compression in ("gzip", "zstd") and not _is_parquet(path):
-                text.unpack(name, path, format, path := self.new_path())
-            if format.type in _TEXT:
+            if format.compression in ("gzip", "zstd") and not _is_container(path, format.plugin.container_magic):
+                decoding.unpack(name, path, format, path := self.new_path())
+            if format.plugin.is_text:
                 encoding, path = self._decoded(name, path, asked.encoding, format.encoding)
                 format = format.model_copy(update={"encoding": encoding})
             types = partial(declared_types, reading=self.reading)
-            yield from self._read(ReadRequest(name, path, format, types, self.reading.rejects, cache(self.new_path)))
+            yield from self._read(
+                ReadRequest(name, path, format, types, self.reading.rejects, self.new_path, cache(self.new_path))
+            )
         except Problem as problem:
             raise BadFile(name, problem.diagnostic.message, problem.diagnostic.fix) from None
 
@@ -72,35 +62,31 @@ class FileOpener:
                 yield replace(survey, labels=(*labels.items(), *survey.labels), has_more=True), data
 
     def _decoded(self, name: str, path: Path, of_source: str | None, of_connection: str | None) -> tuple[str, Path]:
-        encoding = text.encoding_of(name, path, of_source, of_connection)
+        encoding = decoding.encoding_of(name, path, of_source, of_connection)
         if encoding in ("utf-8", "utf-8-sig"):
             return encoding, path
-        text.recode(name, path, encoding, recoded := self.new_path())
+        decoding.recode(name, path, encoding, recoded := self.new_path())
         if encoding == of_connection != of_source and _is_utf_8(path) and not cmp(path, recoded, shallow=False):
             fix = "Say which on the source, as in `format: {encoding: utf-8}`."
             raise BadFile(name, f"is text in utf-8 as well as in its connection's {encoding}, and the two differ", fix)
         return encoding, recoded
 
     def _read(self, job: ReadRequest) -> Tables:
-        if job.format.type == "excel":
-            from workbench.formats.excel.reader import surveys
-
-            yield from surveys(job, self.new_path)
+        survey = resolve_name(job.format.plugin.reader)(job)
+        if not isinstance(survey, FileSchema):
+            yield from survey
             return
-        reader = import_module(f"workbench.formats.{_READERS[job.format.type or '']}")
-        survey: FileSchema = reader.survey(job)
-        survey = replace(survey, encoding=job.format.encoding if job.format.type in _TEXT else None)
         path = job.copy() if survey.copied or survey.relined else job.path
-        if not str(path).isprintable() or "\\" in str(path):  # DuckDB cannot open such a name
+        if not str(path).isprintable() or "\\" in path.as_posix():  # DuckDB cannot open such a name.
             (link := self.new_path()).symlink_to(path)
             path = link
-        yield survey, path
+        yield replace(survey, encoding=job.format.encoding if job.format.plugin.is_text else None), path
 
 
-def _is_parquet(path: Path) -> bool:
-    """For Parquet, `compression` may name what is used inside the file."""
+def _is_container(path: Path, magic: bytes) -> bool:
+    """Returns whether `compression` names what is used inside the file, and not around it."""
     with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
+        return bool(magic) and file.read(len(magic)) == magic
 
 
 def _is_utf_8(path: Path) -> bool:

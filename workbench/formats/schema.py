@@ -61,6 +61,7 @@ class ReadRequest:
     format: FileFormat
     types: Callable[[Sequence[str]], list[DataType | None]]  # declared, for a header; void where a column is unwanted
     numbered: bool  # every row's line is wanted
+    new_path: Callable[[], Path]  # Each call returns another path that the reader may write.
     copy: Callable[[], Path]  # where a copy goes
 
 

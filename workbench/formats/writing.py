@@ -1,8 +1,8 @@
 """Writes a stream of rows as one file on this machine."""
 
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
@@ -13,15 +13,11 @@ from workbench.formats.inference.combining import holds_binary
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_WRITERS = {"parquet": "parquet", "excel": "excel", "xml": "xml"}
-
 
 def write(path: Path, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]", format: FileFormat) -> None:
     """The batches have the Arrow schema of the columns."""
-    for column in columns if format.type != "parquet" else ():
+    for column in () if format.plugin.holds_nested_binary else columns:
         if column.type.is_nested and holds_binary(column.type):
             message = f"column '{column.name}' has binary values inside {column.type}, which {format.type} cannot hold"
             raise RunError(message, "Write Parquet, or turn them into text with base64().")
-    import_module(f"workbench.formats.{_WRITERS.get(format.type or '', 'delimited')}.writer").write(
-        path, columns, batches, format
-    )
+    resolve_name(format.plugin.writer or "")(path, columns, batches, format)

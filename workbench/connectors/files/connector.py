@@ -87,7 +87,7 @@ class FilesConnector:
         self._source(scan.entity, files, cancellation, as_planned=True).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
-        from workbench.formats.tables.arrow_table import check_pages
+        from workbench.formats.parquet.reader import check_pages
 
         for file in self.files_of(scan.entity):
             surveyed = self.infer(file, Reading.of(scan.entity))

@@ -15,9 +15,11 @@ import pyarrow as pa
 
 from planner.diagnostics import Problem
 from workbench.formats.limits import MAX_BLOCK, check_expansion
-from workbench.formats.schema import ReadRequest
+from workbench.formats.schema import FileSchema, ReadRequest
+from workbench.formats.tables.arrow_table import from_batches, naming_damage
 from workbench.formats.tables.arrow_values import BRANCH, duration_text
 from workbench.formats.tables.header import column_names
+from workbench.formats.tables.old_dates import is_julian
 
 _BATCH = 20_000
 _MARKER = 16  # bytes after the header and after each block
@@ -60,8 +62,12 @@ fastavro.read.LOGICAL_READERS.update(
 Layout = tuple[Any, pa.DataType]
 
 
-def read(job: ReadRequest) -> tuple[pa.Schema, Iterator[pa.RecordBatch], dict[str, str]]:
-    """Gives the schema, the records, and the metadata of the header."""
+def infer_schema(job: ReadRequest) -> FileSchema:
+    with naming_damage(job.name, "avro"):
+        return _read(job)
+
+
+def _read(job: ReadRequest) -> FileSchema:
     with job.path.open("rb") as file:
         try:
             header = fastavro.reader(file)
@@ -92,7 +98,7 @@ def read(job: ReadRequest) -> tuple[pa.Schema, Iterator[pa.RecordBatch], dict[st
         except (IndexError, OverflowError, zlib.error, lzma.LZMAError) as error:
             raise ValueError(error) from None
 
-    return schema, batches(), header.metadata
+    return from_batches(job, schema, batches(), is_julian(header.metadata))
 
 
 def _blocks(file: BinaryIO, codec: str, size: int) -> Iterator[tuple[int, bytes]]:

@@ -39,7 +39,7 @@ class _Again(Exception):
     """The reading must start over, in another way. What the columns have shown still holds."""
 
 
-def survey(job: ReadRequest) -> FileSchema:
+def infer_schema(job: ReadRequest) -> FileSchema:
     with job.path.open("rb") as file:
         start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
         layout = _layout(job, file, start)

@@ -28,7 +28,7 @@ _AS_THEY_ARE = (str, type(None))
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
-def surveys(job: ReadRequest, new_path: Callable[[], Path]) -> Iterator[tuple[FileSchema, Path]]:
+def infer_schemas(job: ReadRequest) -> Iterator[tuple[FileSchema, Path]]:
     """One for each sheet that is read, with its copy."""
     format, is_empty, has_others = job.format, True, False
     if format.range:  # which starts at the header, and perhaps says where the rows end
@@ -36,7 +36,7 @@ def surveys(job: ReadRequest, new_path: Callable[[], Path]) -> Iterator[tuple[Fi
         format = format.model_copy(update={"skip": format.skip or 0, "footer": footer})
     for name, values, has_others in sheets(job.path, format.sheet):
         place = job.name if format.sheet is None else f"{job.name}, sheet {name}"
-        own = replace(job, name=place, format=format, copy=cache(new_path))
+        own = replace(job, name=place, format=format, copy=cache(job.new_path))
         try:
             found = _survey(own, values, uncalculated(job.path, name) if format.formulas == "calculated" else [])
         except Problem as problem:

@@ -17,7 +17,7 @@ from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 _AS_CSV = {"type": "csv", "delimiter": ",", "quote": '"', "escape": "", "comment": ""}
 
 
-def survey(job: ReadRequest) -> FileSchema:
+def infer_schema(job: ReadRequest) -> FileSchema:
     if not job.format.widths:
         raise Problem("has columns of fixed width", "Give them as in `format: {widths: [4, 20, 8]}`.")
     check_columns(len(job.format.widths))
@@ -27,7 +27,7 @@ def survey(job: ReadRequest) -> FileSchema:
             csv.writer(out, lineterminator="\n").writerows(_rows(job, text))
     except UnicodeError:
         raise undecodable(job.name, job.path, "utf-8") from None
-    found = delimited.survey(replace(job, path=cut, format=job.format.model_copy(update=_AS_CSV)))
+    found = delimited.infer_schema(replace(job, path=cut, format=job.format.model_copy(update=_AS_CSV)))
     if not found.copied:
         cut.replace(job.copy())
     return replace(found, relined=not found.copied)

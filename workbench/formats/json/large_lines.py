@@ -37,7 +37,7 @@ class _Guide:
         return (rf"(?:(?:{self.line})?[ \t\r]*(?:\n|\z))*",)
 
 
-def survey(job: ReadRequest) -> FileSchema | None:
+def infer_schema(job: ReadRequest) -> FileSchema | None:
     """Gives None for a file that is small, or that must be parsed record by record."""
     if not suits(job):
         return None

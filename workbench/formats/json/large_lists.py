@@ -8,7 +8,7 @@ from pathlib import Path
 from planner.diagnostics import Problem
 from workbench.formats import sql
 from workbench.formats.inference.nested import loads
-from workbench.formats.json import large_lines as jsonskim
+from workbench.formats.json import large_lines
 from workbench.formats.json.paths import is_dotted
 from workbench.formats.json.records import records_in
 from workbench.formats.schema import FileSchema, ReadRequest
@@ -21,10 +21,10 @@ _RELINE = """COPY (
 ) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
 
 
-def survey(job: ReadRequest) -> FileSchema | None:
+def infer_schema(job: ReadRequest) -> FileSchema | None:
     """None for a document that is small, or that needs the careful reader."""
     path, job = job.format.records, replace(job, format=job.format.model_copy(update={"records": None}))
-    if not jsonskim.suits(job) or not is_dotted(path or ""):
+    if not large_lines.suits(job) or not is_dotted(path or ""):
         return None
     with job.path.open("rb") as file:
         head = file.read(_END)
@@ -40,7 +40,7 @@ def survey(job: ReadRequest) -> FileSchema | None:
         return None
     if listed != loads(_STAND_IN) or not _reline(job.path, opening.start(), offset + closing.end(), job.copy()):
         return None
-    found = jsonskim.survey(replace(job, path=job.copy()))
+    found = large_lines.infer_schema(replace(job, path=job.copy()))
     return found and replace(found, relined=True, has_more=listed is not around)
 
 

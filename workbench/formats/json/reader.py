@@ -2,26 +2,30 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from planner.diagnostics import Problem
+from workbench.formats import limits
 from workbench.formats.decoding import undecodable
 from workbench.formats.inference.nested import AmbiguousJson, loads
-from workbench.formats.json import large_lines as jsonskim
-from workbench.formats.json import large_lists as jsonlist
+from workbench.formats.json import large_lines, large_lists
 from workbench.formats.json.records import records_in
-from workbench.formats.limits import MAX_DOCUMENT, MAX_ROW_SIZE, oversized_document
+from workbench.formats.limits import MAX_ROW_SIZE
 from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 from workbench.formats.tables.records import FileRecord, RecordTable, too_deep
 
+_HEAD = 64 << 10
+_JSON_RECORDS = re.compile(rb"\[\s*\{|\}\s*\n\s*\{|\]\s*\n\s*\[")
 
-def survey(job: ReadRequest) -> FileSchema:
+
+def infer_schema(job: ReadRequest) -> FileSchema:
     try:
         if _has_a_record_on_each_line(job):
-            return jsonskim.survey(job) or RecordTable(job, partial(_lines, job), typed=True).survey()
-        if found := jsonlist.survey(job):
+            return large_lines.infer_schema(job) or RecordTable(job, partial(_lines, job), typed=True).survey()
+        if found := large_lists.infer_schema(job):
             return found
         document = _document(job)
         listed = records_in(document, job.format.records)
@@ -35,8 +39,8 @@ def survey(job: ReadRequest) -> FileSchema:
 
 
 def _document(job: ReadRequest) -> Any:
-    if job.path.stat().st_size > MAX_DOCUMENT:
-        raise oversized_document()
+    if job.path.stat().st_size > limits.MAX_DOCUMENT:
+        raise _oversized_document()
     text = job.path.read_text("utf-8-sig")
     try:
         return loads(text) if text.strip() else []
@@ -79,3 +83,24 @@ def _fields(value: Any) -> dict[str, Any]:
 
 def _fault(error: json.JSONDecodeError) -> str:
     return f"not valid JSON at character {error.colno} ({error.msg.removesuffix(' at').lower()})"
+
+
+def within_document_limit(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Lets a file unpack past the limit for one document only if it is a series of records."""
+    head, size = b"", 0
+    for block, has_long_record in limits.with_long_rows(blocks, b"}]"):
+        head, size = head + block[: _HEAD - len(head)], size + len(block)
+        if size > limits.MAX_DOCUMENT and (has_long_record or not _begins_with_records(head)):
+            raise _oversized_document()
+        yield block
+
+
+def _oversized_document() -> Problem:
+    fix = "Save it as JSON Lines, which has no limit."
+    return Problem(f"is larger than the limit of {limits.MAX_DOCUMENT >> 20} MB for one JSON document", fix)
+
+
+def _begins_with_records(head: bytes) -> bool:
+    """A first record that fills the whole head may be a long line of JSON Lines."""
+    head = head.replace(b"\0", b"")  # as UTF-16 has between its letters
+    return bool(_JSON_RECORDS.search(head)) or (b"\n" not in head and b"{" in head[:4])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,36 @@ import pyarrow.parquet as pq
 
 from planner.diagnostics import Problem
 from planner.types import STRING
+from workbench.base.cancellation import Cancellation
+from workbench.formats.inference.combining import widens
 from workbench.formats.limits import check_expansion
+from workbench.formats.schema import FileSchema, ReadRequest
+from workbench.formats.tables.arrow_table import columns_of, copy_batches, naming_damage
 from workbench.formats.tables.arrow_values import duration_text, field_names, spark_type
 from workbench.formats.tables.old_dates import is_julian, refuse_old_dates
 
 _BATCH = 65_536
 # A page's header starts with its type and two sizes, as Thrift's integers. A fourth integer is its checksum.
 _WITH_CHECKSUM = re.compile(rb"(?:\x15[\x80-\xff]*[\x00-\x7f]){4}")
+
+
+def infer_schema(job: ReadRequest) -> FileSchema:
+    with naming_damage(job.name, "parquet"), closing(ParquetFile(job.path)) as file:
+        fields, wanted = columns_of(job, file.schema)
+        if job.format.old_dates == "checked":
+            file.check_calendar(wanted)
+        is_as_stored = all(widens(spark_type(file.schema[at].type), fields[at].type) for at in wanted)
+        if is_as_stored and [field.name for field in fields] == file.schema.names and file.suits_duckdb(wanted):
+            file.verify_checksums(wanted)
+            return FileSchema(fields, file.rows)
+        return copy_batches(job, fields, file.batches(wanted))
+
+
+def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:
+    """Names a damaged Parquet file after DuckDB has failed, since a survey often reads only the footer."""
+    with naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        for _ in file.iter_batches(_BATCH):
+            cancellation.check()
 
 
 class ParquetFile:

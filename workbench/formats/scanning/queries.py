@@ -14,7 +14,7 @@ from workbench.formats.inference.combining import without_void
 from workbench.formats.inference.inferrer import InferredFile
 from workbench.formats.inference.profile import BLANKS
 from workbench.formats.inference.value_formats import named
-from workbench.formats.scanning import json_text as jsonexact
+from workbench.formats.scanning import json_text
 from workbench.formats.schema import LINE, REASON, RECORD, FileColumn, stored
 from workbench.formats.sql import Node, call, cast, column, listed
 
@@ -115,7 +115,7 @@ def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Seque
         if origin in from_line and type == STRING:
             field = next((each for each in fields if each.json_at == origin), field)
             parsed[field.name] = field.type
-            return jsonexact.member_text(field.name)
+            return json_text.member_text(field.name)
         name = stored(origin) if survey.dialect or survey.copied else field.name
         if survey.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
             parsed[name] = type
@@ -135,7 +135,7 @@ def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Seque
         return value(origin, each.type)
 
     query = select(list(map(asked, origins, columns)), columns)
-    joins = [jsonexact.lines(part.file.path for part in parts)] if from_line else None
+    joins = [json_text.lines(part.file.path for part in parts)] if from_line else None
     return query.from_(exp.Table(this=reader(parts, parsed), joins=joins), copy=False)
 
 

@@ -1,45 +1,31 @@
-"""Parquet, ORC and Avro, whose files say what their types are."""
+"""This module makes a table of Arrow batches, for the formats whose files declare their types."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from planner.types import VOID
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.formats.inference.combining import widens
-from workbench.formats.parquet.reader import ParquetFile
 from workbench.formats.schema import LINE, REASON, RECORD, BadFile, FileColumn, FileSchema, ReadRequest, stored
 from workbench.formats.tables import old_dates
 from workbench.formats.tables.arrow_values import exactly, spark_type, stored_type
 from workbench.formats.tables.header import column_names
 from workbench.formats.tables.text_table import shown
 
-if TYPE_CHECKING:
-    from pyarrow.orc import ORCFile
 
-_BATCH = 65_536
-
-
-def survey(job: ReadRequest) -> FileSchema:
-    with _naming_damage(job.name, job.format.type):
-        return {"parquet": _parquet, "orc": _orc, "avro": _avro}[job.format.type or ""](job)
-
-
-def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:
-    """Names a damaged Parquet file after DuckDB has failed, since a survey often reads only the footer."""
-    with _naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
-        for _ in file.iter_batches(_BATCH):
-            cancellation.check()
+def from_batches(
+    job: ReadRequest, schema: pa.Schema, batches: Iterable[pa.RecordBatch], is_julian: bool = False
+) -> FileSchema:
+    """Does all of a reader's work but the parsing. It applies the declared types, and notes bad rows."""
+    return copy_batches(job, columns_of(job, schema)[0], (batch.columns for batch in batches), is_julian)
 
 
 @contextmanager
-def _naming_damage(name: str, format: str | None) -> Iterator[None]:
+def naming_damage(name: str, format: str | None) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, ValueError, EOFError) as error:
@@ -49,56 +35,7 @@ def _naming_damage(name: str, format: str | None) -> Iterator[None]:
         raise BadFile(name, f"is not a whole {format} file ({cause})", "Copy it again, or set `format`.") from None
 
 
-def _parquet(job: ReadRequest) -> FileSchema:
-    with closing(ParquetFile(job.path)) as file:
-        fields, wanted = _fields(job, file.schema)
-        if job.format.old_dates == "checked":
-            file.check_calendar(wanted)
-        is_as_stored = all(widens(spark_type(file.schema[at].type), fields[at].type) for at in wanted)
-        if is_as_stored and [field.name for field in fields] == file.schema.names and file.suits_duckdb(wanted):
-            file.verify_checksums(wanted)
-            return FileSchema(fields, file.rows)
-        return _copy(job, fields, file.batches(wanted))
-
-
-def _orc(job: ReadRequest) -> FileSchema:
-    from pyarrow.orc import ORCFile
-
-    file = ORCFile(str(job.path))
-    if file.nstripes and not file.schema:
-        raise BadFile(job.name, f"is in version {file.file_version} of ORC, which cannot be read")
-    fields, wanted = _fields(job, file.schema)
-    stripes = (_stripe(job, file, number, wanted) for number in range(file.nstripes))
-    found = _copy(job, fields, stripes, is_julian=file.writer == "ORC_JAVA")
-    if found.rows != file.nrows:
-        raise ValueError(f"its footer counts {file.nrows:,} rows, but it holds {found.rows:,}")
-    return found
-
-
-def _stripe(job: ReadRequest, file: "ORCFile", number: int, wanted: Collection[int]) -> list[pa.Array]:
-    """Reads only the wanted columns, so that one which Arrow refuses can be excluded."""
-    try:
-        batch = file.read_stripe(number, sorted(wanted) or None)
-    except pa.ArrowInvalid as error:
-        if "out of range" not in str(error):
-            raise
-        if len(wanted) > 1:
-            for at in wanted:
-                _stripe(job, file, number, [at])
-        message = f"column '{file.schema[min(wanted)].name}' holds a timestamp outside the years 1677 to 2262"
-        raise BadFile(job.name, f"{message}, which cannot be read from ORC", "Exclude it, or use Parquet.") from None
-    columns = dict(zip(sorted(wanted), batch.columns, strict=False))
-    return [columns.get(at, pa.nulls(len(batch))) for at in range(len(file.schema))]
-
-
-def _avro(job: ReadRequest) -> FileSchema:
-    from workbench.formats.avro.reader import read
-
-    schema, batches, metadata = read(job)
-    return _copy(job, _fields(job, schema)[0], (batch.columns for batch in batches), old_dates.is_julian(metadata))
-
-
-def _fields(job: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...], set[int]]:
+def columns_of(job: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...], set[int]]:
     """Gives the fields, and the positions of those that are to be read."""
     names = column_names(schema.names)
     found = zip(names, job.types(names), schema.types, strict=True)
@@ -106,7 +43,7 @@ def _fields(job: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...]
     return fields, {at for at, field in enumerate(fields) if field.type != VOID}
 
 
-def _copy(
+def copy_batches(
     job: ReadRequest, fields: tuple[FileColumn, ...], batches: Iterable[Sequence[pa.Array]], is_julian: bool = False
 ) -> FileSchema:
     if is_julian and job.format.old_dates == "checked":

@@ -72,6 +72,7 @@ class RecordTable:
             numeric={at for at, each in enumerate(self.shapes) if JsonNumber in each.classes},
             nested={at: each.type for at, each in enumerate(self.shapes) if each.type.is_nested},
             unit=unit,
+            has_header=False,
         )
         untextual = (at for at, each in enumerate(self.shapes) if each.classes & {bool, dict, list})
         self._untextual = [at for at in untextual if at not in self.sheet.nested]

@@ -44,9 +44,11 @@ class TextTable:
         nested: Mapping[int, DataType] | None = None,
         dialect: CsvDialect | None = None,
         unit: str = "line",
+        has_header: bool = True,
     ) -> None:
         """`numeric` are the columns with real fractions, whose text we made ourselves with a decimal point."""
         self.job, self.names, self.unit = job, names, unit
+        self._is_delimited, self._has_header = dialect is not None, has_header
         self.dialect = dialect or CsvDialect()
         self.declared = job.types(names)
         kinds = kinds or [None] * len(names)
@@ -145,13 +147,13 @@ class TextTable:
         return misfits
 
     def _fix_of_shape(self, row: TextRow) -> str:
-        if self.job.format.type not in ("csv", "tsv"):
+        if not self._is_delimited:
             return _BROKEN
         written = self._as_written(row)
         return _COMMENT * written.startswith("#") + _ESCAPE * ("\\" in written) + _SHAPE
 
     def _fix_of_value(self, position: int, value: Any, written: str, rows_above: int) -> str:
-        declared, is_table = self.declared[position], self.job.format.type in ("csv", "tsv", "excel")
+        declared, is_table = self.declared[position], self._has_header
         if declared and declared.is_numeric and isinstance(value, str) and (option := option_for(value)):
             return f"Set `format: {{{option}}}` if numbers are written so. {_FIT}"
         if is_table and written.startswith("#"):

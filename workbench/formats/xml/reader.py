@@ -17,7 +17,7 @@ from workbench.formats.xml.parser import check_size, new_parser, parse
 _BATCH = 1_000
 
 
-def survey(job: ReadRequest) -> FileSchema:
+def infer_schema(job: ReadRequest) -> FileSchema:
     if not job.path.stat().st_size:
         return FileSchema((), 0)
     top = outline(job)

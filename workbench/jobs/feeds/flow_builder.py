@@ -20,8 +20,6 @@ from workbench.formats.schema import BadFile
 from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
 from workbench.plugin.files import StoredFile
 
-_UNTYPED = ("csv", "tsv", "fixed", "excel", "xml", None)  # an archive has no type until it is opened
-
 
 @dataclass(frozen=True, slots=True)
 class InspectedFile:
@@ -66,9 +64,10 @@ class FlowBuilder:
         """Raises for a file that cannot be read."""
         feed = self.feed
         try:
-            is_untyped = (feed.format or FileFormat()).of_file(file.path, self.load.folder.format).type in _UNTYPED
+            format = (feed.format or FileFormat()).of_file(file.path, self.load.folder.format)
         except Problem as problem:
             raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
+        is_untyped = not (format.type and format.plugin.has_types)  # An archive has no type until it is opened.
         schema = self._table_types if is_untyped else self._own_types
         reading = Reading(feed.format, tuple(feed.columns), schema, inherits=True)
         columns, rows, error = self.load.folder.summary(file, reading)

@@ -3,6 +3,7 @@
 import logging
 import warnings
 from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from uuid import uuid4
 from zipfile import ZipFile
@@ -28,4 +29,8 @@ def own_code() -> Path:
     with ZipFile(path, "w") as archive:
         for file in (*top.glob("planner/**/*.py"), *top.glob("workbench/**/*.py")):
             archive.write(file, file.relative_to(top))
+        # An executor finds the connectors and formats by their entry points, as this process does.
+        installed = distribution("flow-workbench")
+        for name in ("METADATA", "entry_points.txt"):
+            archive.writestr(f"flow_workbench-{installed.version}.dist-info/{name}", installed.read_text(name) or "")
     return path

@@ -164,18 +164,18 @@ def test_a_line_break_in_quotes_is_not_taken_for_the_file_s_own(folder, top, row
 
 
 def test_unequal_counts_stop_the_read(folder, monkeypatch):
-    survey = delimited.survey
-    monkeypatch.setattr(delimited, "survey", lambda job: replace(survey(job), rows=30_001))
+    infer = delimited.infer_schema
+    monkeypatch.setattr(delimited, "infer_schema", lambda request: replace(infer(request), rows=30_001))
     for _ in range(2):
         with pytest.raises(RunError, match=r"a\.csv: had 30,001 rows when it was checked, but 30,000"):
             folder.parse("a,b\n" + "1,2\n" * 30_000)
 
 
 def test_what_an_earlier_release_cached_is_not_believed(folder, monkeypatch):
-    survey = delimited.survey
+    infer = delimited.infer_schema
     with monkeypatch.context() as patch:
         patch.setattr(surveyor, "_VERSION", 4)
-        patch.setattr(delimited, "survey", lambda job: replace(survey(job), rows=0))
+        patch.setattr(delimited, "infer_schema", lambda request: replace(infer(request), rows=0))
         assert folder.parse("a,b\n" + "1,2\n" * 30_000).rows == []
     folder.reopen()
     assert len(folder.read("a.csv").rows) == 30_000

@@ -1,6 +1,7 @@
 """Changes a single file, which is written anew in its own ways, so that it changes in one step."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 
 from planner.columns.column import Column
 from planner.formats import AS_JSON, JSON_TEXT, FileFormat, Reading
@@ -8,7 +9,6 @@ from planner.types import STRING
 from workbench.base.cancellation import Cancellation
 from workbench.connectors.files.stores.base import Store
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
-from workbench.formats.inference.value_formats import named
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import BadFile
 from workbench.formats.writing import write
@@ -18,7 +18,7 @@ from workbench.plugin.files import StoredFile
 
 def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path:
     """Columns meet by name. Cells of a text format are carried over as text, so that none is spelt differently."""
-    textual = format.type in ("csv", "tsv", "xml")
+    textual = format.plugin.is_text and not format.plugin.has_types
     whole = format.model_copy(update={"infer": not textual})
     reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
     surveyor, added = SchemaInferrer(new.parent / "schemas"), StoredFile(new.name, new.stat().st_size, 0)
@@ -43,12 +43,6 @@ def as_stored(file: InferredFile, format: FileFormat) -> FileFormat:
         fix = "Write to a folder, or to a file of its own."
         raise BadFile(file.name, "holds more than a table, such as a title or other sheets, which would be lost", fix)
     kept = {"encoding": survey.encoding}
-    if format.type in ("csv", "tsv") and survey.dialect:
-        spellings = [named(field.spelling) for field in survey.fields if field.spelling]
-        kept["delimiter"] = survey.dialect.delimiter
-        kept["decimal"] = next(
-            (each.notation.mark for each in spellings if each.notation and each.notation.grouped), None
-        )
-        orders = (each.calendar.order for each in spellings if each.calendar and "/" in each.calendar.layouts[0])
-        kept["date_order"] = next(orders, None)
+    if format.plugin.stored_options:
+        kept |= resolve_name(format.plugin.stored_options)(survey)
     return format.model_copy(update={key: value for key, value in kept.items() if value})
