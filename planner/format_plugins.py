@@ -1,10 +1,9 @@
 """This module defines how a file format declares itself, and finds the formats that are installed."""
 
-import warnings
 from dataclasses import dataclass
 
 from planner.definition import Definition
-from planner.entry_points import entry_points_in
+from planner.registry import Registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +27,4 @@ class Format:
     rank: int = 100  # Formats are listed in this order, and the first of two that share an ending has it.
 
 
-def installed_formats() -> dict[str, Format]:
-    found: dict[str, Format] = {}
-    for name, point in entry_points_in("flow_workbench.formats").items():
-        try:
-            found[name] = point.load()
-        except Exception as error:  # A broken plug-in must not stop the flows that do not use it.
-            warnings.warn(f"the format '{name}' cannot be loaded: {error}", stacklevel=1)
-    return dict(sorted(found.items(), key=lambda item: (item[1].rank, item[0])))
+FORMAT_PLUGINS = Registry("flow_workbench.formats", Format, "format")

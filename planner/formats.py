@@ -12,12 +12,12 @@ from planner.columns.column import NativeType
 from planner.definition import Definition, OneOrMore
 from planner.diagnostics import Problem
 from planner.facts import Entity
-from planner.format_plugins import Format, installed_formats
+from planner.format_plugins import FORMAT_PLUGINS, Format
 from planner.types import BIGINT, STRING, DataType
 
 Compression = Literal["none", "gzip", "zstd", "zip"]
 
-FORMATS = installed_formats()
+FORMATS = dict(sorted(FORMAT_PLUGINS.working().items(), key=lambda item: item[1].rank))
 FORMAT_ENDINGS = {name: format.endings for name, format in FORMATS.items()}
 DEFAULT_FORMAT = "parquet"  # A folder's parts are written in it, unless the target names another.
 COMPRESSION_ENDINGS: dict[Compression, tuple[str, ...]] = {
@@ -119,6 +119,11 @@ class FileFormat(_PluginOptions):
     @field_validator("type", mode="before")
     @classmethod
     def _from_ending(cls, name: Any) -> Any:
+        if isinstance(name, str) and name in FORMAT_PLUGINS.references:
+            try:
+                FORMAT_PLUGINS[name]
+            except Problem as broken:
+                raise ValueError(broken.diagnostic.message) from None
         return (_by_ending(f".{name}", FORMAT_ENDINGS) or name.lower()) if isinstance(name, str) else name
 
     @field_validator("nulls", mode="before")

@@ -8,10 +8,11 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Literal
 
+from planner.registry import BrokenPlugin
 from workbench.base import layout
 from workbench.base.errors import WorkbenchError
 from workbench.base.secrets import redact
-from workbench.plugin.discovery import PLUGINS, BrokenPlugin
+from workbench.plugin.discovery import PLUGINS
 from workbench.project import Workspace
 from workbench.runtime.connection_check import Doubtful, probe
 

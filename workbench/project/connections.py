@@ -9,10 +9,11 @@ from pydantic import ValidationError
 
 from planner.definition import diagnose, validated
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.registry import BrokenPlugin
 from workbench.base import secrets
 from workbench.base.errors import DefinitionError
 from workbench.plugin import ConnectionSettings
-from workbench.plugin.discovery import PLUGINS, BrokenPlugin
+from workbench.plugin.discovery import PLUGINS
 from workbench.project.document import Document
 from workbench.project.settings import Settings, overlaid
 

@@ -57,6 +57,7 @@ def workbench(tmp_path):
         "data/people.csv": ROWS,
         "flows/there.yaml": FLOW.format("people.csv", "people.feather", "batch_rows: 2"),
         "flows/back.yaml": FLOW.format("people.feather", "copy.csv", ""),
+        "flows/broken.yaml": FLOW.format("people.csv", "people.out", "type: broken"),
         "flows/wrong.yaml": FLOW.format("people.csv", "people.feather", "batch_rows: many"),
     }
     for name, text in files.items():
@@ -91,4 +92,8 @@ def test_its_options_are_validated_and_described(workbench):
     options = json.loads(shown.stdout)["$defs"]["FileFormat"]["properties"]
     assert options["batch_rows"]["description"] == "Feather: the number of rows in a batch."
     assert '"feather"' in json.dumps(options["type"])
-    assert "the format 'broken' cannot be loaded" in shown.stderr
+
+
+def test_a_broken_format_stops_only_the_flows_that_name_it(workbench):
+    refused = workbench("validate", "broken")
+    assert "not_installed:FORMAT, does not load" in refused.stdout + refused.stderr

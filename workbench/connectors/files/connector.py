@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import secrets
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +20,7 @@ from workbench.base.layout import state_folder
 from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.base.threads import thread_pool
+from workbench.connectors.files import distributed
 from workbench.connectors.files.lakes import refuse_lake_tables
 from workbench.connectors.files.patterns import as_listed, find
 from workbench.connectors.files.settings import FilesSettings
@@ -30,7 +30,8 @@ from workbench.connectors.files.writing.commit_log import CommitLog
 from workbench.connectors.files.writing.staging import Mode, StagedFiles, is_part
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.formats.scanning.table import FileTable
-from workbench.formats.schema import BadFile, FileSchema
+from workbench.formats.schema import BadFile
+from workbench.plugin.cluster import Cluster, Task
 from workbench.plugin.files import FileSnapshot, FileSummary, Item, Outcome, StoredFile, base_of, digest_of, inside
 from workbench.plugin.given_files import is_given
 
@@ -46,21 +47,22 @@ _MOST_LISTED = 2_000
 
 class FilesConnector:
     def __init__(self, name: str, settings: FilesSettings, root: Path) -> None:
-        self.name, self._root, self.format = name, root, settings.format
-        with self._explained("open"):
-            self._store = open_store(settings, root)
-        self.is_object_store = self._store.is_object_store
-        self._journal = CommitLog(self._store)
+        self.name, self.root, self.format = name, root, settings.format
+        with self.explained("open"):
+            self.store = open_store(settings, root)
+        self._is_url = "://" in settings.path.removeprefix("file://")
+        self.is_object_store = self.store.is_object_store
+        self.commit_log = CommitLog(self.store)
 
     def system(self) -> System:
-        return System("files", f"files:{self._store.identity}")
+        return System("files", f"files:{self.store.identity}")
 
     def entities(self) -> list[str]:
         """The files of a known format; for a folder of parts, the folder."""
         names: dict[str, None] = {}
-        with self._explained("list"):
-            self._journal.settle()
-            files = find(self._store, "./", any_kind=True)
+        with self.explained("list"):
+            self.commit_log.settle()
+            files = find(self.store, "./", any_kind=True)
         for file in files:
             with suppress(Problem):
                 FileFormat().of_file(file.path)
@@ -70,11 +72,11 @@ class FilesConnector:
         return list(names)[:_MOST_LISTED]
 
     def files(self, entity: str) -> list[StoredFile]:
-        with self._explained("list"):
+        with self.explained("list"):
             if self._is_given(entity):
-                return list(filter(None, [self._store.stat(entity)]))
-            self._journal.settle()
-            return find(self._store, self._relative(entity))
+                return list(filter(None, [self.store.stat(entity)]))
+            self.commit_log.settle()
+            return find(self.store, self._relative(entity))
 
     def describe(self, entity: Entity) -> Table | None:
         files = self.files_of(entity)
@@ -82,9 +84,7 @@ class FilesConnector:
         return self._source(entity, files, current_cancellation()).table(size) if files else None
 
     def attach(self, duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, cancellation: Cancellation) -> None:
-        if not (files := self.files_of(scan.entity)):
-            raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
-        self._source(scan.entity, files, cancellation, as_planned=True).attach(duck, name, scan.columns)
+        self._source(scan.entity, self._scanned(scan), cancellation, as_planned=True).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
         from workbench.formats.parquet.reader import check_pages
@@ -97,16 +97,16 @@ class FilesConnector:
 
     def infer(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
         """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
-        with self._explained("read"):
-            if (snapshots := FileSnapshots.of(self._store)) and file.path in snapshots.taken:
+        with self.explained("read"):
+            if (snapshots := FileSnapshots.of(self.store)) and file.path in snapshots.taken:
                 return snapshots.infer(file.path, reading)
             if file.version:
-                return self._surveyor.infer(file, reading, self._store.content(file.path))
+                return self.inferrer.infer(file, reading, self.store.content(file.path))
             return (self._unversioned.as_planned if as_planned else self._unversioned.infer)(file, reading)
 
     @contextmanager
     def snapshots(self) -> Iterator[Callable[[StoredFile], FileSnapshot | None]]:
-        with self._explained("read"), FileSnapshots.using(self._store, self.format) as snapshots:
+        with self.explained("read"), FileSnapshots.using(self.store, self.format) as snapshots:
             yield snapshots.take
 
     def summary(self, file: StoredFile, reading: Reading) -> FileSummary:
@@ -118,27 +118,30 @@ class FilesConnector:
     def parts(self, entity: str, format: FileFormat) -> list[StoredFile]:
         return [file for file in self.files(entity) if is_part(file.path, entity, format)]
 
-    def surveyed_by(
-        self,
-        others: Callable[[Sequence[StoredFile], Reading], list[FileSchema]],
-        entity: Entity,
-        files: Sequence[StoredFile],
-    ) -> FileTable:
-        """Of files that other machines read, so that none is downloaded here."""
-        reading = Reading.of(entity)
-        surveys = {file: self._surveyor.recall(file, reading) if file.version else None for file in files}
-        if new := [file for file, survey in surveys.items() if survey is None]:
-            for file, survey in zip(new, others(new, reading), strict=True):
-                surveys[file] = survey
-                self._surveyor.remember(file, reading, survey)
-        return self._combined(entity, [InferredFile(file.path, Path(), each) for file, each in surveys.items() if each])
+    def is_reachable_by_executors(self) -> bool:
+        return self._is_url
+
+    def describe_on(self, cluster: Cluster, entity: Entity) -> Table | None:
+        files = self.files_of(entity)
+        if (size := sum(file.size for file in files)) <= cluster.partition_size:
+            return self.describe(entity)
+        return self._combined(entity, distributed.infer_on(cluster, self, files, Reading.of(entity))).table(size)
+
+    def split_scan(self, cluster: Cluster, scan: Scan) -> tuple[Task[Iterator[pa.RecordBatch]], int]:
+        files, reading = self._scanned(scan), Reading.of(scan.entity)
+        table = self._combined(scan.entity, distributed.infer_on(cluster, self, files, reading))
+        table.check()
+        groups = distributed.partitions(cluster, files)
+        return partial(distributed.read_partition, table, groups, reading, scan.columns), len(groups)
+
+    stage_on = distributed.stage_on
 
     def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
         """Whether overwriting a target would take any away."""
-        with self._explained("read"):
+        with self.explained("read"):
             format = (format or FileFormat()).of_target(entity)
-            self._journal.settle()
-            files = find(self._store, entity, literal=True)
+            self.commit_log.settle()
+            files = find(self.store, entity, literal=True)
         parts = (file for file in files if not is_folder(entity) or is_part(file.path, entity, format))
         try:
             return any(self.infer(file, Reading(format)).survey.rows for file in parts)
@@ -147,7 +150,7 @@ class FilesConnector:
 
     def format_as_stored(self, entity: str, format: FileFormat | None = None) -> FileFormat:
         """For writing a file's own rows back. Raises if it holds more than they, which would be lost."""
-        with self._explained("read"):
+        with self.explained("read"):
             format = (format or FileFormat()).of_target(entity)
         if is_folder(entity) or not (file := self.stat(inside(entity))) or not file.size:
             return format
@@ -170,42 +173,16 @@ class FilesConnector:
         """Writes the rows out of sight. The caller publishes or discards them."""
         from workbench.plugin.arrow import conform
 
-        with self._explained("write to"), ExitStack() as stack:
+        with self.explained("write to"), ExitStack() as stack:
             format = (format or FileFormat()).of_target(entity)
             format = self.format_as_stored(entity, format) if mode == "append" else format
-            workplace = stack.enter_context(self._journal.workplace())
+            workplace = stack.enter_context(self.commit_log.workplace())
             staged = StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, ExitStack())
             staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())
             for path in staged.files:
-                self._store.check_writable(path)
+                self.store.check_writable(path)
             staged.cleanup = stack.pop_all()
             return staged
-
-    def stage_shared(
-        self, entity: str, mode: Mode, format: FileFormat | None, only_partitions: bool
-    ) -> tuple[StagedFiles, str]:
-        """With no files yet, and the prefix under which other machines may `put_shared` some for it."""
-        with self._explained("write to"), ExitStack() as stack:
-            format = (format or FileFormat()).of_target(entity)
-            workplace, prefix = stack.enter_context(self._journal.shared_workplace())
-            return StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, stack.pop_all()), prefix
-
-    def put_shared(
-        self,
-        prefix: str,
-        entity: str,
-        columns: Sequence[Column],
-        batches: Iterable[pa.RecordBatch],
-        format: FileFormat,
-        partition_by: Sequence[str],
-    ) -> tuple[dict[str, str], int]:
-        """The hidden name of each new file by its path, and the number of rows. It takes no lock."""
-        with self._explained("write to"):
-            staged = StagedFiles(entity, format, "append", False, self._root, self.publish, ExitStack())
-            staged.write(columns, batches, partition_by, Cancellation())
-            hidden = {path: prefix + secrets.token_hex(8) for path in staged.files}
-            self.each(lambda path: self._store.put(Path(staged.files[path]), hidden[path]), list(hidden))
-            return hidden, staged.rows
 
     def publish(
         self,
@@ -214,61 +191,61 @@ class FilesConnector:
         removals: Sequence[str] = (),
     ) -> None:
         """All of it happens or none. Notes are small hidden files; None removes one."""
-        with self._explained("write to"), ExitStack() as stack:
+        with self.explained("write to"), ExitStack() as stack:
             for each in staged:
                 stack.callback(each.discard)
-            workplace = stack.enter_context(self._journal.workplace())
-            stack.enter_context(self._journal.locked())
+            workplace = stack.enter_context(self.commit_log.workplace())
+            stack.enter_context(self.commit_log.locked())
             files: dict[str, Path | str] = {}
             gone = [*removals]
             for each in staged:
                 # A part that is added to a lake table's folder would be no part of that table.
                 added = [StoredFile(path, 0, 0) for path in each.files]
-                refuse_lake_tables(self._store, added, inside(each.entity.rpartition("/")[0]), ())
+                refuse_lake_tables(self.store, added, inside(each.entity.rpartition("/")[0]), ())
                 if clash := files.keys() & each.files.keys():
                     raise RunError(f"two targets write {clash.pop()}", "Join their rows with a union.")
                 files |= self._with_old_rows(each)
-                gone += each.replaced(self._store)
+                gone += each.replaced(self.store)
             for number, (name, content) in enumerate((notes or {}).items()):
                 if content is None:
                     gone.append(_note_path(name))
                 else:
                     files[_note_path(name)] = draft = workplace / f"note{number}"
                     draft.write_bytes(content)
-            self._journal.commit(files, gone, workplace)
+            self.commit_log.commit(files, gone, workplace)
 
     def note(self, name: str) -> bytes | None:
-        with self._explained("read"):
-            self._journal.settle()
-            return self._store.read(_note_path(name))
+        with self.explained("read"):
+            self.commit_log.settle()
+            return self.store.read(_note_path(name))
 
     def stat(self, path: str) -> StoredFile | None:
-        with self._explained("read"):
-            return self._store.stat(as_listed(self._store, path))
+        with self.explained("read"):
+            return self.store.stat(as_listed(self.store, path))
 
     def each(self, step: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
-        if self._store.local(""):
+        if self.store.local(""):
             return list(map(step, items))
         with thread_pool(_DOWNLOADS) as pool:
             return list(pool.map(step, items))
 
     def local(self, path: str) -> Path | None:
-        return self._store.local(as_listed(self._store, path))
+        return self.store.local(as_listed(self.store, path))
 
     def digest(self, path: str) -> str:
-        with self._explained("read"):
+        with self.explained("read"):
             if local := self.local(path):
                 return digest_of(local)
             with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
-                self._store.download(as_listed(self._store, path), copy := Path(folder, "copy"))
+                self.store.download(as_listed(self.store, path), copy := Path(folder, "copy"))
                 return digest_of(copy)
 
     def move(self, path: str, to: str, version: str = "") -> None:
-        with self._explained("write to"):
+        with self.explained("write to"):
             try:
-                self._store.move(path := as_listed(self._store, path), inside(to), version)
+                self.store.move(path := as_listed(self.store, path), inside(to), version)
             except (FileNotFoundError, FileExistsError):
-                if (now := self._store.stat(path)) and (not version or now.version == version):
+                if (now := self.store.stat(path)) and (not version or now.version == version):
                     raise
 
     @contextmanager
@@ -278,36 +255,41 @@ class FilesConnector:
         The caller keeps out its own workspace's runs. If the lock is lost, every later change to the store fails.
         """
         with ExitStack() as held:
-            with self._explained("write to"):
-                held.enter_context(self._journal.lease(f"leases/{name}", cancellation, on_wait))
+            with self.explained("write to"):
+                held.enter_context(self.commit_log.lease(f"leases/{name}", cancellation, on_wait))
             yield
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps other writers out of the folder. A thread may take it again."""
-        with self._explained("write to"), self._journal.locked():
+        with self.explained("write to"), self.commit_log.locked():
             yield
 
     def close(self) -> None:
-        self._store.close()
+        self.store.close()
 
     @cached_property
     def _unversioned(self) -> ContentVersions:
-        return ContentVersions(self._store, self._surveyor)
+        return ContentVersions(self.store, self.inferrer)
 
     @cached_property
-    def _surveyor(self) -> SchemaInferrer:
-        return SchemaInferrer(state_folder(self._root) / "files", self._store.identity, self.format)
+    def inferrer(self) -> SchemaInferrer:
+        return SchemaInferrer(state_folder(self.root) / "files", self.store.identity, self.format)
 
     def files_of(self, entity: Entity) -> list[StoredFile]:
         paths = Reading.of(entity).files
         if paths is None:
             return self.files(entity.name or "")
-        taken = snapshots.taken if (snapshots := FileSnapshots.of(self._store)) else {}
+        taken = snapshots.taken if (snapshots := FileSnapshots.of(self.store)) else {}
         files = self.each(lambda path: taken[path].file if path in taken else self.stat(path), paths)
         if None in files:
             raise RunError(f"there is no file {paths[files.index(None)]} in {self.name}")
         return [file for file in files if file]
+
+    def _scanned(self, scan: Scan) -> list[StoredFile]:
+        if not (files := self.files_of(scan.entity)):
+            raise RunError(f"no file matches '{scan.entity.name}' in {self.name} any more", "Run again.")
+        return files
 
     def _source(
         self, entity: Entity, files: list[StoredFile], cancellation: Cancellation, as_planned: bool = False
@@ -328,26 +310,26 @@ class FilesConnector:
         if staged.mode != "append":
             return staged.files
         if is_folder(staged.entity):
-            if staged.format.part_name and (taken := next(filter(self._store.stat, staged.files), None)):
+            if staged.format.part_name and (taken := next(filter(self.store.stat, staged.files), None)):
                 raise RunError(f"there is a part {taken} already", "Give each run its own `format.part_name`.")
             return staged.files
         [(path, new)] = staged.files.items()
-        if not (old := self._store.stat(path)) or not old.size:
+        if not (old := self.store.stat(path)) or not old.size:
             return staged.files
         from workbench.connectors.files.writing.appending import append
 
-        return {path: append(self._store, old, Path(new), staged.format)} if staged.rows else {}
+        return {path: append(self.store, old, Path(new), staged.format)} if staged.rows else {}
 
     def _is_given(self, entity: str) -> bool:
-        return is_given(entity) and self._store.local("") is not None
+        return is_given(entity) and self.store.local("") is not None
 
     def _relative(self, entity: str) -> str:
         """An absolute path will do if it lies in the folder."""
-        root = self._store.local("")
+        root = self.store.local("")
         return entity.removeprefix(f"{root}".rstrip("/") + "/") if root else entity
 
     @contextmanager
-    def _explained(self, verb: str) -> Iterator[None]:
+    def explained(self, verb: str) -> Iterator[None]:
         try:
             yield
         except Problem as problem:

@@ -15,6 +15,7 @@ from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
 from workbench.connectors.mysql import MySqlSettings, catalog, origin
 from workbench.connectors.mysql.session import MySqlSession
+from workbench.plugin.connector import Session
 from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
@@ -51,6 +52,9 @@ class MySqlConnector(ServerConnector[MySqlSession]):
     def storage_of(self, path: tuple[str, ...]) -> str:
         with self._borrow(Cancellation()) as session:
             return origin.storage_of(session, path)
+
+    def try_lock(self, session: Session, prefix: str, number: int) -> bool:
+        return bool(session.fetch(f"SELECT GET_LOCK('{prefix}{number}', 0)")[0][0])
 
     def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))

@@ -13,7 +13,7 @@ from workbench.base.errors import RunError
 from workbench.base.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
 from workbench.connectors.postgres import PostgresSettings, catalog, origin
 from workbench.connectors.postgres.session import PostgresSession
-from workbench.plugin.connector import DatabaseError
+from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
@@ -49,6 +49,16 @@ class PostgresConnector(ServerConnector[PostgresSession]):
     def place_for(self, table: str, comment: str) -> tuple[str, ...]:
         with self._borrow(Cancellation()) as session:
             return origin.place_for(session, table, comment)
+
+    def export_snapshot(self, session: Session) -> str:
+        return str(session.fetch("SELECT pg_export_snapshot()")[0][0])
+
+    def import_snapshot(self, session: Session, name: str) -> None:
+        # The exporter holds the tables' locks. A wait can only be behind a rewrite that waits for the exporter.
+        session.execute(f"SET TRANSACTION SNAPSHOT '{name}'; SET LOCAL lock_timeout = '30s'")
+
+    def try_lock(self, session: Session, prefix: str, number: int) -> bool:
+        return bool(session.fetch(f"SELECT pg_try_advisory_lock({number})")[0][0])
 
     def _log_in(self) -> psycopg.Connection:
         options = self._options()

@@ -49,6 +49,9 @@ class ServerConnector(SqlConnector[S]):
         self._via = f"{settings.ssh.host}:{settings.ssh.port}/" if settings.ssh else ""
         self._tunnel = settings.ssh and Tunnel(settings.ssh, root, settings.connect_timeout)
 
+    def is_reachable_by_executors(self) -> bool:
+        return not self._tunnel  # Only this process has the keys for an SSH tunnel.
+
     def close(self) -> None:
         super().close()
         if self._tunnel:

@@ -13,6 +13,7 @@ from planner.plan import Place, Plan, Stage
 from planner.relations import Scan, nodes
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
+from workbench.plugin.cluster import SharesSnapshots
 from workbench.plugin.connector import Reader, Relay, Session
 from workbench.runtime.execution.error_context import blaming, within
 from workbench.runtime.execution.keys import without_keys
@@ -55,11 +56,11 @@ class OnDatabases:
         return self._work.query(stage)
 
     def export_snapshot(self, place: Place) -> str | None:
-        """A name under which other connections can read what this run's reads see. Only PostgreSQL has one."""
-        if place.dialect.name != "postgres":
+        """Returns a name under which other connections can read this run's snapshot, if the database can share it."""
+        if not isinstance(database := self._work.engines.connectors[place.connection or ""], SharesSnapshots):
             return None
         with self._turns[place]:
-            return str(cast(Session, self._reader(place)).fetch("SELECT pg_export_snapshot()")[0][0])
+            return database.export_snapshot(cast(Session, self._reader(place)))
 
     def release_readers(self, plan: Plan) -> None:
         """Those that have served. An open snapshot holds back a vacuum, and in SQLite every writer."""

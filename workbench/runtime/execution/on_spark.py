@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, cast
-
-from sqlglot import exp
+from typing import TYPE_CHECKING, Any, cast
 
 from planner.plan import ON_SPARK, Plan, Stage
 from planner.relations import Opaque, Scan, Write
@@ -20,7 +18,6 @@ from workbench.runtime.spark.session import session, warm_up
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.spark.cluster import ClusterJob
     from workbench.runtime.spark.executors import Executors
     from workbench.runtime.spark.job import SparkJob
@@ -53,7 +50,7 @@ class OnSpark:
         is_on_spark = stage.place == ON_SPARK and not stage.finish
         return is_on_spark and self._executors is not None and self._executors.can_write(root.load)
 
-    def load(self, root: Write, stage: Stage, lasting: ExitStack) -> exp.Query | StagedFiles:
+    def load(self, root: Write, stage: Stage, lasting: ExitStack) -> Any:
         """Has the executors stage the rows beside the target, until `lasting` ends."""
         assert self._executors
         with self._work.reported(stage) as count, within(stage), ExitStack() as resources:

@@ -22,6 +22,7 @@ from workbench.base.errors import Canceled
 from workbench.base.events import Finished, Listener, Path, Progress, Started, ignore
 from workbench.base.scratch import scratch_folder
 from workbench.base.threads import in_background
+from workbench.plugin.cluster import DistributedFiles
 from workbench.runtime.execution.results import Measure
 
 if TYPE_CHECKING:
@@ -47,9 +48,9 @@ class Engines:
         return self.settings.spark
 
     def is_in_a_store(self, connection: str) -> bool:
-        """Whether it is of files that a cluster's executors can reach."""
-        found = self.connectors.settings.get(connection)
-        return found is not None and found.type == "files" and "://" in found.path.removeprefix("file://")
+        """Returns whether the connection holds files that a cluster's executors can reach."""
+        connector = self.connectors[connection]
+        return isinstance(connector, DistributedFiles) and connector.is_reachable_by_executors()
 
 
 class Work:

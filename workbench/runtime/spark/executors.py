@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, cast
-
-from sqlglot import exp
+from typing import TYPE_CHECKING, Any, cast
 
 from planner.columns.column import Column
 from planner.formats import is_folder
@@ -16,6 +14,8 @@ from planner.plan import ON_SPARK, Place, Plan, Stage
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
 from planner.writes.load import Load
+from workbench.plugin.cluster import LoadedByExecutors, Reachable, SharesSnapshots
+from workbench.plugin.registry import Connectors
 from workbench.runtime.execution.error_context import blaming, within
 from workbench.runtime.spark.cluster import ClusterJob
 from workbench.runtime.spark.staging import loaded_rows, staging_table
@@ -23,26 +23,23 @@ from workbench.runtime.spark.store_tasks import StoreTasks
 from workbench.runtime.spark.tasks import ConnectionAddress, LoadPartition, ReadPartition, ReadTogether
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.writing.staging import StagedFiles
     from workbench.runtime.execution.on_databases import OnDatabases
     from workbench.runtime.execution.work import Work
 
 View = tuple[str, Stage, Sequence[Column]]
-
-_LOADED = ("postgres", "mysql")
-_READ = (*_LOADED, "oracle")
 
 
 class Executors:
     def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
         self._work, self._databases, self._settings = work, databases, work.engines.spark
         scans = (scan for stage in plan.stages if stage.place == ON_SPARK for scan in stage.attachments.values())
-        stages = _read_directly(plan, self._can_reach)
+        stages = _read_directly(plan, work.engines.connectors)
         self.reads: set[Stage | Scan] = {*stages, *filter(self._is_large_in_a_store, scans)}
 
     def can_write(self, load: Load) -> bool:
         if load.dialect:
-            return load.dialect.name in _LOADED and self._can_reach(load.connection)
+            database = self._work.engines.connectors[load.connection]
+            return isinstance(database, LoadedByExecutors) and _is_reachable(database)
         needs_old_rows = load.rewrites_files or (load.mode == "append" and not is_folder(load.entity))
         return self._work.engines.is_in_a_store(load.connection) and not needs_old_rows
 
@@ -67,9 +64,7 @@ class Executors:
             self._fetch_together(job, place, own)
         self._work.moved |= {(source, ON_SPARK): self._work.measures[source.name].rows for _, source, _ in views}
 
-    def write(
-        self, job: ClusterJob, sql: str, stage: Stage, load: Load, lasting: ExitStack
-    ) -> tuple[exp.Query | StagedFiles, int]:
+    def write(self, job: ClusterJob, sql: str, stage: Stage, load: Load, lasting: ExitStack) -> tuple[Any, int]:
         """Stages the rows beside their target, until `lasting` ends. Gives what the writer publishes, and the count."""
         engines = self._work.engines
         if load.dialect is None:
@@ -93,10 +88,6 @@ class Executors:
             for count, rows in zip(counters, counts, strict=True):
                 count(rows)
 
-    def _can_reach(self, connection: str | None) -> bool:
-        """Only the driver has the keys for an SSH tunnel, so such a connection's rows pass through it."""
-        return not getattr(self._work.engines.connectors.settings.get(connection or ""), "ssh", None)
-
     def _is_large_in_a_store(self, scan: Scan) -> bool:
         is_large = (scan.table.size or 0) > self._settings.partition_size
         return is_large and self._work.engines.is_in_a_store(scan.entity.connection)
@@ -106,15 +97,19 @@ class Executors:
         return ConnectionAddress(name, engines.connectors.settings[name], engines.root)
 
 
-def _read_directly(plan: Plan, can_reach: Callable[[str | None], bool]) -> set[Stage]:
-    """A run's reads of a database share one snapshot. But for PostgreSQL, one task must then do them all, or none."""
+def _read_directly(plan: Plan, connectors: Connectors) -> set[Stage]:
+    """A run reads a database in one snapshot. Unless that can be shared, one task must do all of its reads, or none."""
     uses = Counter(source for stage in plan.stages for source in (*stage.inputs, *stage.key_sources))
     in_place = {stage for root, stage in plan.results if root in plan.in_place}
-    reads = {stage for stage in plan.stages if stage.place.dialect.name in _READ and not stage.inputs} - in_place
+    databases = {stage: connectors[name] for stage in plan.stages if (name := stage.place.connection)}
+    reads = {stage for stage, database in databases.items() if _is_reachable(database) and not stage.inputs} - in_place
     found = set()
     for stage in (stage for stage in plan.stages if stage.place == ON_SPARK):
         own = {source for source in reads.intersection(stage.inputs) if uses[source] == 1}
-        own = {source for source in own if can_reach(source.place.connection)}
-        others = {source.place for source in reads - own if source.place.dialect.name != "postgres"}
+        others = {source.place for source in reads - own if not isinstance(databases[source], SharesSnapshots)}
         found |= {source for source in own if source.place not in others}
     return found
+
+
+def _is_reachable(connector: object) -> bool:
+    return isinstance(connector, Reachable) and connector.is_reachable_by_executors()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from secrets import token_hex
+from typing import cast
 
 from sqlglot import exp
 
@@ -14,7 +15,8 @@ from planner.sql.queries.names import identifier
 from planner.writes import tables
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.plugin.connector import Database, Session
+from workbench.plugin.cluster import LoadedByExecutors
+from workbench.plugin.connector import Database
 from workbench.runtime.spark.tasks import ATTEMPT
 
 _PREFIX = "workbench_spark_"
@@ -25,11 +27,15 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
     """Its run holds a lock on its name, so a table whose lock is free is a crashed run's, and is cleared."""
     name = _PREFIX + token_hex(6)
     with database.session(Cancellation()) as session:
+
+        def locks(table: str) -> bool:
+            return cast(LoadedByExecutors, database).try_lock(session, _PREFIX, int(table.removeprefix(_PREFIX), 16))
+
         for other in database.entities():
-            if re.fullmatch(_PREFIX + "[0-9a-f]{12}", other) and _locks(session, other, engine):
+            if re.fullmatch(_PREFIX + "[0-9a-f]{12}", other) and locks(other):
                 with suppress(RunError):  # it may be another user's
                     session.execute(to_sql(tables.drop([other], engine), engine))
-        _locks(session, name, engine)
+        locks(name)
         types = engine.types
         definitions = [exp.ColumnDef(this=identifier(c.name), kind=types.staging_type(c)) for c in (*columns, ATTEMPT)]
         schema = exp.Schema(this=exp.Table(this=identifier(name)), expressions=definitions)
@@ -45,9 +51,3 @@ def loaded_rows(table: str, columns: Sequence[Column], attempts: Iterable[int]) 
     counted = exp.Column(this=identifier(ATTEMPT.name)).isin(*attempts or [-1])
     names = (exp.Column(this=identifier(column.name)) for column in columns)
     return exp.select(*names).from_(exp.Table(this=identifier(table))).where(counted)
-
-
-def _locks(session: Session, name: str, engine: Dialect) -> bool:
-    number = int(name.removeprefix(_PREFIX), 16)
-    attempt = f"pg_try_advisory_lock({number})" if engine.name == "postgres" else f"GET_LOCK('{_PREFIX}{number}', 0)"
-    return bool(session.fetch(f"SELECT {attempt}")[0][0])

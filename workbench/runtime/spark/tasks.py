@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from secrets import randbits
-from typing import Any, cast
+from typing import Any
 
 import pyarrow as pa
 
@@ -19,7 +19,6 @@ from planner.types import BIGINT
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
 from workbench.plugin.arrow import arrow_schema, arrow_type, conform
-from workbench.plugin.connector import Session
 from workbench.plugin.registry import Connectors
 from workbench.plugin.settings import ConnectionSettings
 from workbench.runtime.spark.frames import TASK_FAILURE, travelling
@@ -36,16 +35,17 @@ class ConnectionAddress:
 
     name: str
     settings: ConnectionSettings
-    root: Path  # which the paths of a database's certificates start from
+    root: Path | None  # A database's certificates are found from here. With None, a task gets a folder of its own.
 
     @contextmanager
     def connector(self) -> Iterator[Any]:
         disk = os.environ.get("SPARK_LOCAL_DIRS", "").split(",")[0] or None  # which Spark clears after a killed task
         try:
-            with tempfile.TemporaryDirectory(dir=disk) as folder:
-                root = Path(folder) if self.settings.type == "files" else self.root
-                with closing(Connectors({self.name: self.settings}, root)) as connectors:
-                    yield connectors[self.name]
+            with (
+                tempfile.TemporaryDirectory(dir=disk) as folder,
+                closing(Connectors({self.name: self.settings}, self.root or Path(folder))) as connectors,
+            ):
+                yield connectors[self.name]
         except WorkbenchError as error:
             raise RuntimeError(TASK_FAILURE + " ".join(str(error).split())) from None
 
@@ -55,13 +55,11 @@ class ReadPartition:
     address: ConnectionAddress
     queries: Sequence[str]  # one for each partition
     columns: Sequence[Column]
-    snapshot: str  # PostgreSQL's name for the one that all partitions read
+    snapshot: str  # All partitions read the snapshot that was exported under this name.
 
     def __call__(self, number: int) -> Batches:
         with self.address.connector() as database, database.reader(Cancellation()) as reader:
-            # The driver holds these tables' locks. A wait can only be behind a rewrite that waits for the driver.
-            patience = "SET LOCAL lock_timeout = '30s'"
-            cast(Session, reader).execute(f"SET TRANSACTION SNAPSHOT '{self.snapshot}'; {patience}")
+            database.import_snapshot(reader, self.snapshot)
             yield from reader.read(self.queries[number], self.columns)
 
 

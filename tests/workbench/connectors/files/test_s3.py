@@ -73,7 +73,7 @@ def in_parts(monkeypatch):
 def intercept(store, operation, calls, step):
     """Before those calls of an operation, counted from 1. What the step gives is taken for the server's reply."""
     numbers = itertools.count(1)
-    events = store.connector._store._client.meta.events
+    events = store.connector.store._client.meta.events
     events.register(
         f"before-send.s3.{operation}", lambda request, **_: step(request) if next(numbers) in calls else None
     )
@@ -153,7 +153,7 @@ def test_a_key_with_a_doubled_slash(store, bucket):
             for entry in parsed.get(entries, ()):
                 entry[key] = entry[key].replace("%7E", "~").replace("/~/", "//")
 
-    events = store.connector._store._client.meta.events
+    events = store.connector.store._client.meta.events
     events.register("provide-client-params.s3", to_server)
     events.register("after-call.s3.ListObjectsV2", from_server)
     bucket.put("in/~/a.csv", "n\n1\n")
@@ -166,7 +166,7 @@ def test_a_key_with_a_doubled_slash(store, bucket):
 
 
 def test_the_lock_of_a_run_that_died_is_taken_over(store, bucket, monkeypatch):
-    bucket.put(".workbench-staging/lock", f"{store.connector._journal._owner} 1")
+    bucket.put(".workbench-staging/lock", f"{store.connector.commit_log._owner} 1")
     store.write("a.csv", TYPES, [(1, "a")])
     monkeypatch.setattr(locking, "_EXPIRY", 0.1)
     bucket.put(".workbench-staging/lock", "elsewhere 1")

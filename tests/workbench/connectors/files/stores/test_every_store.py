@@ -181,7 +181,7 @@ def test_a_killed_run_leaves_all_of_the_old_rows_or_all_of_the_new(project, plac
     source = {"type": "source", "connection": "db", "entity": "rows"}
     project.connect(db=sqlite, store=place.settings).flow("f", {"rows": source, "out": target | {"partition_by": "k"}})
     project.json("run", "f")
-    kind, reader = type(store.connector._store), Folder(project.root, **place.settings)
+    kind, reader = type(store.connector.store), Folder(project.root, **place.settings)
     steps = [
         (("after", f"{kind.__module__}:{kind.__name__}.put", 1), 0),
         (("before", "workbench.connectors.files.writing.commit_log:CommitLog._finish", 1), 2),

@@ -59,7 +59,7 @@ def test_a_connection_that_was_dropped_is_made_again(tmp_path, server):
     store = Folder(tmp_path, **settings(server))
     assert store.read("a.csv").rows == [(1,)]
     server.stop()
-    for client, _ in store.connector._store._idle:
+    for client, _ in store.connector.store._idle:
         client.get_transport().join()
     server.start()
     assert store.read("a.csv").rows == [(1,)]
