@@ -42,8 +42,8 @@ def bind_sql(text: str, values: Mapping[str, Literal], dialect: Dialect) -> str:
 
 def _tokens(text: str, dialect: Dialect, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
     """Each token's kind and start. After a word such as CALL, sqlglot takes the rest of a statement for one string."""
-    commands = sqlglot.Dialect.get_or_raise(dialect.name).tokenizer_class.COMMANDS
-    for token in tokenize(text[offset:], read=dialect.name):
+    commands = sqlglot.Dialect.get_or_raise(dialect.sqlglot).tokenizer_class.COMMANDS
+    for token in tokenize(text[offset:], read=dialect.sqlglot):
         yield token.token_type, offset + token.start
         if token.token_type in commands:
             yield from _tokens(text, dialect, offset + token.end + 1)

@@ -13,6 +13,7 @@ from planner.definition import Definition, OneOrMore
 from planner.diagnostics import Problem
 from planner.facts import Entity
 from planner.format_plugins import FORMAT_PLUGINS, Format
+from planner.sql.meanings import Meaning
 from planner.types import BIGINT, STRING, DataType
 
 Compression = Literal["none", "gzip", "zstd", "zip"]
@@ -31,7 +32,8 @@ REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_rea
 REJECT_COLUMNS = {REJECT_FILE: STRING, REJECT_LINE: BIGINT, REJECT_REASON: STRING, REJECT_RECORD: STRING}
 AS_WRITTEN = "_workbench_as_written"  # after a column's name, asks a scan for the text that it was inferred from
 AS_JSON = "_workbench_as_json"  # after a column's name, asks a scan for its values as JSON text
-JSON_TEXT = NativeType("spark", "json", "string")  # a JSON file takes such a column's text as JSON, not as a string
+# A JSON file takes the text of such a column as JSON, and not as a string.
+JSON_TEXT = NativeType("spark", "json", "string", meaning=Meaning.JSON)
 
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _FOR_READING = ("escape", "comment", "thousands", "currency", "range", "sheet_column", "member", "member_column")

@@ -1,6 +1,5 @@
 """From a lowered flow to a plan: the rules, then the cut into stages, then a reason for every operator."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -15,8 +14,8 @@ from planner.relations import Relation, Scan, Write, nodes
 from planner.rules import RULES, RuleContext
 from planner.settings import EngineSettings
 
-# The rules recurse along a flow, a few frames for each of its operators.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 12_000))
+# The rules recurse along a flow, a few frames for each operator. A caller allows this many, for the longest flows.
+RECURSION_LIMIT = 12_000
 
 Upstream = Mapping[str, Sequence[str]]
 

@@ -13,6 +13,7 @@ from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of, map_
 from planner.facts import TableColumn
 from planner.formats import AS_JSON, AS_WRITTEN
 from planner.relations import Aggregate, Project, Relation, Scan, SetOperation, Shared, Write, nodes
+from planner.sql.meanings import TypeTrait
 from planner.sql.queries.sets import by_grouping
 from planner.types import DATE, STRING
 
@@ -76,8 +77,9 @@ def _is_json(column: Column) -> bool:
 
 
 def _made_text(write: Write) -> Iterator[Column]:
-    # SQLite has only text for dates, and compares them rightly in one spelling alone.
-    own = DATE if write.load.dialect and write.load.dialect.name == "sqlite" else None
+    # A loosely typed database keeps a date as text, and compares dates rightly in one spelling alone.
+    dialect = write.load.dialect
+    own = DATE if dialect and TypeTrait.LOOSELY_TYPED in dialect.types.common_traits else None
     for field, expr in zip(write.load.fields, write.input.expressions, strict=False):
         yield from (each for each in columns_of(expr) if _is_json(each) and to_json(each) in walk(expr))
         if _is_text(field.target) and (column := _source(expr)) and column.type not in (expr.type, own):

@@ -105,6 +105,11 @@ def array(element: DataType) -> DataType:
     return DataType(Kind.ARRAY, children=(element,))
 
 
+def element_type(type: DataType) -> DataType:
+    """Returns the type of an array's elements, or any other type as it is."""
+    return type.children[0] if type.kind is Kind.ARRAY else type
+
+
 def map_of(key: DataType, value: DataType) -> DataType:
     return DataType(Kind.MAP, children=(key, value))
 

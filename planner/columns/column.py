@@ -1,11 +1,14 @@
 """A column is its id; its name may change on the way through a flow."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
+from planner.sql.meanings import Meaning, TypeTrait
 from planner.types import DataType
 
 _ids = count(1)
+# The dialect derives such a field from the others, in `NativeTypes.annotated`, so it is neither compared nor stored.
+_DERIVED = {"exclude": True}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,29 @@ class NativeType:
     fitting: DataType | None = field(default=None, compare=False)
     sampled_digits: tuple[int, int] | None = field(default=None, compare=False)  # before and after the point
     invisible: bool = field(default=False, compare=False)  # The database leaves the column out of `SELECT *`.
+
+    # Its text, or that of its elements, stands for this.
+    meaning: Meaning | None = field(default=None, compare=False, metadata=_DERIVED)
+    traits: frozenset[TypeTrait] = field(default=frozenset(), compare=False, metadata=_DERIVED)
+    # These are the types of a struct's fields, or under an empty name that of the elements.
+    parts: tuple[tuple[str, "NativeType"], ...] = field(default=(), compare=False, metadata=_DERIVED)
+    # It is an integer that is read as a wider one.
+    bounds: tuple[int, int] | None = field(default=None, compare=False, metadata=_DERIVED)
+    # It would misread text that is none of these.
+    labels: tuple[str, ...] | None = field(default=None, compare=False, metadata=_DERIVED)
+    # It would misread text that does not match this whole.
+    pattern: str | None = field(default=None, compare=False, metadata=_DERIVED)
+    # It would drop, or make up, what this pattern finds in a text.
+    loss: str | None = field(default=None, compare=False, metadata=_DERIVED)
+
+    def part(self, name: str | None = None) -> "NativeType | None":
+        """Returns the type of an array's elements, of a map's values, or of a struct's field of that name.
+
+        A type without parts, such as that of a computed array, describes all the text within the value.
+        """
+        parts = dict(self.parts or [("", self)])
+        found = parts.get((name or "").casefold()) or parts.get("")
+        return found and replace(found, collation=self.collation, exact_text=self.exact_text)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,12 +2,12 @@
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import meaning_of
 from planner.expressions.carried.keys import fits_decimal, number_type
 from planner.expressions.nodes import Ref
 from planner.formats import FORMATS
 from planner.sql.dialect import Dialect
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import meaning_of
 from planner.types import MAX_PRECISION, quoted
 
 

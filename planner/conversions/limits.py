@@ -11,14 +11,11 @@ from planner.expressions.coercion import is_exact
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait, has_trait
 from planner.sql.native_types import AnyColumn
 from planner.types import BIGINT, TIMESTAMP, Kind
 
 MICROSECONDS = 6
-_UNSIGNED_BITS = {"utinyint": 8, "usmallint": 16, "uinteger": 32, "ubigint": 64, "oid": 32}
-_UNSIGNED_BITS |= {f"{size}int unsigned": bits for size, bits in (("tiny", 8), ("small", 16), ("medium", 24), ("", 32))}
-_UNSIGNED_BITS |= {"bigint unsigned": 64}
 
 
 def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iterator[Expr | None]:
@@ -33,11 +30,11 @@ def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iter
         yield from _of_carried_type(source, value, kind, native)
     elif kind in (TypeFamily.TEXT, TypeFamily.BYTES) and native.length:
         yield from _of_length(value, own, native)
-    elif bounds := _bounds(native) if is_exact(value.type) else None:
-        given = _bounds(source.native) if source.native and is_exact(source.type) else None
+    elif bounds := native.bounds if is_exact(value.type) else None:
+        given = source.native.bounds if source.native and is_exact(source.type) else None
         if not (given and bounds[0] <= given[0] and given[1] <= bounds[1]):
             yield call("not", call("between", value, *map(literal, bounds)))
-    elif (native.engine, native.name) == ("mysql", "year"):  # It would read 24 as 2024.
+    elif TypeTrait.YEAR in native.traits:
         yield all_of([call("<>", value, literal(0)), call("not", call("between", value, literal(1901), literal(2155)))])
     elif value.type.is_floating and native.scale is not None and not (own and own.scale == native.scale):
         yield call("<>", cast(call("round", value, literal(native.scale)), value.type), value)
@@ -60,32 +57,23 @@ def bit_count(native: NativeType) -> int:
 def _has_finer_seconds(moment: Expr, source: Column, digits: int) -> Expr:
     micros = call("unix_micros", cast(moment, TIMESTAMP))
     is_finer = call("<>", call("%", micros, literal(10 ** (MICROSECONDS - digits))), literal(0, BIGINT))
-    if source.native is None or source.native.engine not in ("postgres", "duckdb"):
+    if not has_trait(source.native, TypeTrait.INFINITE_TIMES):
         return is_finer
-    # These hold infinity, whose microseconds cannot be counted.
+    # The microseconds of infinity cannot be counted.
     ends = (cast(literal(end), moment.type) for end in (datetime.min, datetime.max))
     return call("if", call("not", call("between", moment, *ends)), literal(True), is_finer)
 
 
-def _bounds(native: NativeType) -> tuple[int, int] | None:
-    """Returns the range of an integer type that is read as a wider one."""
-    if (native.engine, native.name) == ("mysql", "mediumint"):
-        return -(2**23), 2**23 - 1
-    is_bit_field = (native.engine, native.name) == ("mysql", "bit")
-    bits = bit_count(native) if is_bit_field else _UNSIGNED_BITS.get(native.name)
-    return (0, 2**bits - 1) if bits and native.engine != "sqlite" else None
-
-
 def _of_length(value: Expr, own: NativeType | None, native: NativeType) -> Iterator[Expr]:
     length, limit = call("length", value), native.length or 0
-    if native.name == "binary":  # It pads with zeros.
+    is_padded, is_text = TypeTrait.PADDED in native.traits, value.type.kind is not Kind.BINARY
+    if is_padded and not is_text:
         yield call("<>", length, literal(limit))
     elif not (own and own.length and own.length <= limit):
         yield call(">", length, literal(limit))
-    is_read_unpadded = own is not None and own.name in ("char", "nchar") and own.engine != "sqlite"
-    if native.name in ("char", "nchar") and not is_read_unpadded:
-        # MySQL drops the blanks that end a value. Elsewhere they only survive where they are all of its padding.
-        is_short = literal(True) if native.engine == "mysql" else call("<", length, literal(limit))
+    if is_padded and is_text and not has_trait(own, TypeTrait.PADDED):
+        # The blanks that end a value survive at best where they are all of its padding.
+        is_short = literal(True) if TypeTrait.DROPS_BLANKS in native.traits else call("<", length, literal(limit))
         yield all_of([call("like", value, literal("% ")), is_short])
 
 
@@ -94,13 +82,12 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
     is_free_text = given in (TypeFamily.TEXT, Meaning.LABEL, Meaning.JSON, Meaning.JSON_TEXT)
     places, own_places = _places(native), _places_of(source)
     is_finer = places is not None and (own_places is None or own_places > places)
-    may_be_nan = source.native is not None and (source.native.engine, source.native.name) == ("postgres", "numeric")
-    is_number = given is Meaning.NUMBER or source.type.is_floating or may_be_nan
-    may_be_infinite = is_number and (source.native is None or source.native.engine != "mysql")
+    is_number = given is Meaning.NUMBER or source.type.is_floating or has_trait(source.native, TypeTrait.HOLDS_NAN)
+    may_be_infinite = is_number and not has_trait(source.native, TypeTrait.FINITE)
     if meaning in (Meaning.JSON, Meaning.JSON_TEXT) and may_be_infinite:
         yield text_checks.is_not_finite(text)
     if meaning is Meaning.NUMBER:
-        if native.engine != "postgres" and (may_be_infinite or is_free_text):  # MariaDB would store 0.
+        if TypeTrait.HOLDS_NAN not in native.traits and (may_be_infinite or is_free_text):  # It could store 0.
             yield text_checks.is_not_finite(text)
         yield text_checks.is_no_number(text) if is_free_text else None
         yield text_checks.has_more_places(text, places) if is_finer and places is not None else None
@@ -113,8 +100,8 @@ def _of_carried_type(source: Column, text: Expr, meaning: Meaning, native: Nativ
         yield text_checks.is_no_bit_string(text)
     elif meaning is Meaning.ADDRESS and is_free_text:
         yield text_checks.is_no_address(text)
-    elif meaning is Meaning.LABEL and native.engine == "mysql":
-        yield text_checks.is_no_label(text, native)
+    elif meaning is Meaning.LABEL and native.labels is not None:
+        yield text_checks.is_no_label(text, native.labels, is_set=native.name == "set")
     elif meaning is Meaning.CANONICAL or (meaning is Meaning.INTERVAL and is_free_text):
         yield text_checks.loses_a_part(text, native)
 

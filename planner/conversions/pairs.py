@@ -3,9 +3,8 @@
 from enum import StrEnum
 
 from planner.diagnostics import Problem
-from planner.dialects.native import meaning_of
-from planner.sql.meanings import Meaning
-from planner.sql.native_types import AnyColumn
+from planner.sql.meanings import Meaning, TypeTrait, has_trait
+from planner.sql.native_types import AnyColumn, meaning_of
 from planner.types import Kind, quoted
 
 
@@ -20,7 +19,7 @@ class TypeFamily(StrEnum):
     DURATION = "duration"
     BYTES = "bytes"
     NESTED = "nested"
-    BIT_FIELD = "bit field"  # MySQL's BIT is read as a number.
+    BIT_FIELD = "bit field"  # It is a row of bits that is read as a number.
 
 
 _TEXTS: set[TypeFamily | Meaning] = {TypeFamily.TEXT, Meaning.LABEL}
@@ -64,7 +63,7 @@ def kind_of(column: AnyColumn) -> TypeFamily | Meaning:
     if meaning := meaning_of(column):
         return meaning
     if type.is_numeric:
-        is_bits = column.native is not None and (column.native.engine, column.native.name) == ("mysql", "bit")
+        is_bits = has_trait(column.native, TypeTrait.BIT_FIELD)
         return TypeFamily.BIT_FIELD if is_bits else TypeFamily.INTEGER if type.is_integral else TypeFamily.FRACTION
     if type.is_temporal or type.is_nested:
         return TypeFamily.NESTED if type.is_nested else TypeFamily.MOMENT
@@ -81,7 +80,7 @@ def require_pair(source: AnyColumn, target: AnyColumn) -> None:
     if source.type.kind is not Kind.VOID and kind_of(source) not in _TAKES[kind_of(target)]:
         raise unlisted_pair(source, target)
     if source.type.is_temporal and target.native and target.native.name.startswith("macaddr"):
-        raise unlisted_pair(source, target)  # PostgreSQL would read MariaDB's zero date as an address.
+        raise unlisted_pair(source, target)  # A date of all zeros would be read as an address.
 
 
 def unlisted_pair(source: AnyColumn, target: AnyColumn) -> Problem:

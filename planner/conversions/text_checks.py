@@ -1,26 +1,18 @@
 """Tests for text that a cast or a database would read without complaint, and yet as another value."""
 
-import re
+from collections.abc import Sequence
 
 from planner.columns.column import NativeType
 from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr
 from planner.expressions.resolve import compose
+from planner.sql.meanings import CLOCK
 from planner.types import DOUBLE
-from workbench.connectors.mysql.dialect.types import labels
 
 _NUMBER = r" *[-+]?(?:(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,5})?|NaN|Infinity) *"
 _DAY = r"\s*[-+]?[0-9]{4,7}-[0-9]{1,2}-[0-9]{1,2}"
 _MIDNIGHT = r"(?:[ T]00?(?::00?){0,2}(?:[.]0*)? ?(?:Z|UTC|[-+]00(?::?00)?)?)?\s*"
-_CLOCK = r"[0-9]{1,3}:[0-5]?[0-9](?::[0-5]?[0-9](?:[.][0-9]+)?)?"
-_OFFSET = r"(?:Z|[-+][0-9]{2}(?::?[0-9]{2}){0,2})"
-# PostgreSQL's ranges of dates and times drop, or make up, what these patterns find.
-_RANGE_LOSSES = {
-    "date": r":|now|today|tomorrow|yesterday",
-    "ts": r"[.][0-9]{6}0*[1-9]|:[0-9.]+ ?[-+A-Za-z]|now|today|tomorrow|yesterday",
-    "tstz": r"[.][0-9]{6}0*[1-9]|now|today|tomorrow|yesterday",
-}
 
 
 def has_digit_after(text: Expr, places: int) -> Expr:
@@ -69,11 +61,11 @@ def lacks_day(text: Expr) -> Expr:
 
 def is_no_time(text: Expr, target: NativeType) -> Expr:
     """The databases would drop a date or an offset, and read `5` as five seconds."""
-    return _is_not(text, f"-?{_CLOCK}" + "(?: ?[AaPp][Mm])?" * (target.engine == "postgres"))
+    return _is_not(text, target.pattern or f"-?{CLOCK}")
 
 
 def is_no_address(text: Expr) -> Expr:
-    """PostgreSQL would read `10` as the network 10.0.0.0/8."""
+    """A database could read `10` as the network 10.0.0.0/8."""
     return _is_not(text, r"(?:[0-9]{1,3}(?:[.][0-9]{1,3}){3}|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*)(?:/[0-9]+)?")
 
 
@@ -86,14 +78,13 @@ def is_no_bit_string(text: Expr, length: int | None = None) -> Expr:
     return _is_not(text, "[01]*" if length is None else f"[01]{{{length}}}")
 
 
-def is_no_label(text: Expr, target: NativeType) -> Expr | None:
-    """MySQL would take a number for a label's position, and would change the case and the order of labels."""
-    known = labels(target)
-    if target.name == "enum" and not any("?" in label for label in known):
-        return call("not", call("in", text, *map(literal, known))) if known else None
+def is_no_label(text: Expr, labels: Sequence[str], is_set: bool) -> Expr | None:
+    """The database would take a number for a label's position, and would change the case and the order of labels."""
+    if not is_set and not any("?" in label for label in labels):
+        return call("not", call("in", text, *map(literal, labels))) if labels else None
     # The catalogue shows a question mark in place of a character such as an emoji.
-    patterns = ["".join(_as_pattern(character) for character in label) for label in known]
-    if target.name == "enum":
+    patterns = ["".join(map(_as_pattern, label)) for label in labels]
+    if not is_set:
         return _is_not(text, "|".join(patterns))
     members = "".join(f"(?:{pattern},)?" for pattern in patterns)
     return all_of([call("<>", text, literal("")), _is_not(call("concat", text, literal(",")), members)])
@@ -101,14 +92,9 @@ def is_no_label(text: Expr, target: NativeType) -> Expr | None:
 
 def loses_a_part(text: Expr, target: NativeType) -> Expr | None:
     """Tests text for a type whose database reads it in many spellings, where some say more than the type keeps."""
-    if target.name in ("timetz", "time with time zone"):
-        return _is_not(text, f"{_CLOCK} ?{_OFFSET}")
-    if (target.engine, target.name) == ("duckdb", "interval"):  # It would ignore whatever follows the time.
-        return _has(text, ":[0-9.]+ *[^ 0-9.:]")
-    if target.name == "macaddr":  # It would make up the digits that are missing.
-        return _is_not(text, "(?:[0-9A-Fa-f]{2}[-:.]?){6}")
-    loss = _RANGE_LOSSES.get(re.sub("(multi)?range$", "", target.name)) if target.name.endswith("range") else None
-    return _has(text, loss) if loss else None
+    if target.pattern:
+        return _is_not(text, target.pattern)
+    return _has(text, target.loss) if target.loss else None
 
 
 def _as_pattern(character: str) -> str:

@@ -13,10 +13,9 @@ from planner.functions.from_text import from_text
 from planner.functions.to_text import to_text
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.collation import stored_as
 from planner.sql.expressions.failures import column_in_reason
+from planner.sql.expressions.stored import stored_as
 from planner.sql.expressions.templates import Tree
-from planner.sql.expressions.values import typed
 from planner.types import (
     BOOLEAN,
     DATE,
@@ -221,7 +220,7 @@ def _floating_to_decimal(site: CallContext) -> Tree:
 def _on_spark(site: CallContext) -> Tree:
     """Inside a lambda the type is unknown, and a second argument carries the target."""
     target = site.args[1].type if len(site.args) > 1 else site.type
-    return typed(site.tree(site["value"]), target, site.dialect, _is_lenient(site))
+    return site.dialect.literals.cast(site.tree(site["value"]), target, _is_lenient(site))
 
 
 def _named(type: str) -> Callable[[Expr], Expr]:

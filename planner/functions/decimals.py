@@ -2,11 +2,10 @@
 
 from planner.expressions.coercion import as_decimal, cast, whole_digits
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.functions.comparisons import loosely
 from planner.functions.entry import require
 from planner.sql.expressions.call_context import CallContext
+from planner.sql.expressions.comparisons import loosely
 from planner.sql.expressions.templates import Tree
-from planner.sql.expressions.values import SQLITE_DIGITS
 from planner.types import MAX_PRECISION, DataType, Kind, decimal
 
 _DUCKDB_NARROW = 18  # DuckDB keeps a product of two such decimals in 64 bits, and raises where that overflows
@@ -165,7 +164,7 @@ def sqlite_sum(site: CallContext) -> Tree:
     """Summed as 64-bit integers, which raise if they overflow, and given as the text that a long decimal is there."""
     scale = site.type.scale
     total = site.gather(f"SUM(CAST(ROUND(:value * 1e{scale}) AS INTEGER))")
-    if site.type.precision <= SQLITE_DIGITS:
+    if site.type.precision <= 15:
         return site.sql(f":total / 1e{scale}", total=total)
     fraction = f" || printf('.%0{scale}d', abs(:total) % {10**scale})" * (scale > 0)
     return site.sql(f"CASE WHEN :total < 0 THEN '-' ELSE '' END || (abs(:total) / {10**scale}){fraction}", total=total)

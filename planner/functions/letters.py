@@ -10,7 +10,6 @@ from planner.expressions.nodes import Expr
 from planner.expressions.regex import character_class
 from planner.functions.entry import Family, Unsupported, call, require
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.collation import binary_collation
 from planner.sql.expressions.matching import contains
 from planner.sql.expressions.templates import Tree
 from planner.types import STRING
@@ -100,7 +99,7 @@ def _mysql(site: CallContext) -> Tree:
         "IF(:is_special, :special, :text)", is_special=contains(site, site["text"], letters), special=special, text=text
     )
     own = ":text COLLATE utf8mb4_uca1400_as_cs" if site.mariadb else ":text"
-    return site.sql(f"{name}({own}) COLLATE {binary_collation(site.dialect)}", text=mended)
+    return site.sql(f"{name}({own}) COLLATE {site.dialect.collation.binary}", text=mended)
 
 
 def lowered_to_meet(site: CallContext, text: Expr, other: str) -> Tree:

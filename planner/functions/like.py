@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from planner.diagnostics import Problem
 from planner.expressions.coercion import literal
-from planner.expressions.nodes import Call, Expr, Literal, Ref
+from planner.expressions.nodes import Call, Expr, Literal
 from planner.functions.entry import Family, call, require
 from planner.functions.letters import lowered_to_meet
-from planner.sql.expressions import collation
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.matching import matches
 from planner.sql.expressions.templates import Tree
-from planner.types import BOOLEAN, STRING
+from planner.types import BOOLEAN
 
 define = Family("Patterns")
 
@@ -72,22 +71,6 @@ def _ilike(site: CallContext) -> Tree | Expr:
         return _matching(site, lowered_to_meet(site, site["text"], pattern.lower()), pattern.lower())
     require(len(site.args) == 2, "its pattern is not a constant")
     return call("like", call("lower", site["text"]), call("lower", site["pattern"]))
-
-
-def indexed_prefix(site: CallContext) -> Tree | None:
-    """On MySQL, a pattern with a prefix is also matched in the column's own collation, which its index serves.
-
-    The pattern is repeated whole, because the start of a secret could not be recognised and hidden.
-    """
-    if site.name != "like" or site.on != "mysql" or not isinstance(text := site["text"], Ref):
-        return None
-    native, pattern = collation.stored_as(text, site.dialect), site.known("pattern") or ""
-    if not (native and re.match(r"[^\\%_]", pattern) and collation.is_recollated(text, site.dialect)):
-        return None
-    if not collation.meets_natively(native, Literal(pattern, STRING), site.dialect):
-        return None
-    own = _matching(site, site.renderer.column_sql(text.column).copy(), pattern)
-    return site.sql(":own AND :exact", own=own, exact=site.node)
 
 
 def _raises(node: Call) -> bool:

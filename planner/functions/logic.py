@@ -8,7 +8,7 @@ from sqlglot import exp
 from planner.diagnostics import Problem
 from planner.expressions.coercion import Unlisted, as_flag, cast, literal, unified
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.functions.behaviour import can_raise, is_nullable, is_volatile
+from planner.functions.behaviour import can_raise, is_nullable
 from planner.functions.comparisons import comparable
 from planner.functions.entry import Family, Rewrite, call, null, require
 from planner.sql.expressions.call_context import CallContext
@@ -44,26 +44,6 @@ def _joined(site: CallContext) -> Tree:
         else:
             parts.append(site.tree(part))
     return site.chain(operator, parts)
-
-
-def in_turn(site: CallContext, test: Callable[[Expr], Tree]) -> Tree:
-    """AND or OR in a WHERE, which every engine reorders. An operand that can raise waits for those before it."""
-    is_and, operator = site.name == "and", site.name.upper()
-    guard = "CASE WHEN :a THEN :b ELSE FALSE END" if is_and else "CASE WHEN :a THEN TRUE ELSE :b END"
-    if site.on in ("spark", "oracle"):  # Spark's optimizer would turn the plain CASE back into AND
-        oracle = "CASE WHEN :a THEN CASE WHEN :b THEN 1 END END" if is_and else "CASE WHEN :a THEN 1 WHEN :b THEN 1 END"
-        guard = f"coalesce({guard}, FALSE)" if site.on == "spark" else f"{oracle} = 1"
-    parts: list[Tree] = []
-    last_guarded = 0
-    for at, part in enumerate(site.args):
-        if at and can_raise(part):
-            parts, last_guarded = [site.sql(guard, a=site.chain(operator, parts), b=test(part))], at
-        else:
-            parts.append(test(part))
-    # Inside the CASE the earlier operands would use no index and drive no join, so they stand outside it too.
-    earlier = enumerate(site.args[: last_guarded * is_and])
-    outside = [test(part) for at, part in earlier if not is_volatile(part) and not (at and can_raise(part))]
-    return site.chain(operator, [*outside, *parts])
 
 
 def _typed_not(condition: Expr) -> Expr:

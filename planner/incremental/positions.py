@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import meaning_of
 from planner.durations import parse_duration
 from planner.expressions.build import call, cast, literal
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Literal, Ref
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import meaning_of
 from planner.types import BIGINT, STRING, TIMESTAMP, Kind
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -25,6 +25,7 @@ from planner.relations import (
     extend,
     select,
 )
+from planner.sql.meanings import TypeTrait, has_trait
 from planner.types import BOOLEAN, Kind
 
 
@@ -157,7 +158,7 @@ def _unwidened(expr: Expr) -> Expr:
 def _is_as_stored(column: Column) -> bool:
     """SQLite's keys tell two spellings of one moment apart."""
     is_moment = column.type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ)
-    return not (is_moment and column.native and column.native.engine == "sqlite")
+    return not (is_moment and has_trait(column.native, TypeTrait.LOOSELY_TYPED))
 
 
 def is_unique(relation: Relation, columns: set[Column]) -> bool:

@@ -9,12 +9,12 @@ from planner.columns.scope import Scope
 from planner.columns.shaping import chosen
 from planner.definition import InputName, NamePattern, OneOrMore, TypeName
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native import meaning_of
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.questions import CodeIn
 from planner.relations import Python
-from planner.sql.meanings import Meaning, computed
+from planner.sql.meanings import Meaning
+from planner.sql.native_types import computed, meaning_of
 from planner.types import parse_type
 
 

@@ -36,9 +36,9 @@ class Dialect:
     @cached_property
     def capabilities(self) -> Capabilities:
         """Returns which relations the system can compute."""
-        from planner.sql.capabilities import capabilities
+        from planner.sql.capabilities import Capabilities
 
-        return capabilities(self)
+        return Capabilities()
 
     @cached_property
     def types(self) -> NativeTypes:

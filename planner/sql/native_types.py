@@ -1,4 +1,4 @@
-"""What every engine's types must answer."""
+"""This module defines how a system's own types become Spark's, and back."""
 
 import re
 from collections.abc import Collection
@@ -10,25 +10,32 @@ from sqlglot import exp
 from planner.columns.column import Column, NativeType
 from planner.facts import TableColumn
 from planner.sql.dialect import Dialect
-from planner.sql.meanings import Meaning
-from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal
+from planner.sql.meanings import Meaning, TypeTrait
+from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal, element_type
 
 AnyColumn = Column | TableColumn
 
 # For a number declared with no precision. It has room for any bigint, and for the 18 places that are usual.
 OPEN_DECIMAL = decimal(38, 18)
+FLAT_KINDS = frozenset(Kind) - {Kind.ARRAY, Kind.MAP, Kind.STRUCT, Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL}
 
 
 @dataclass(frozen=True)
 class NativeTypes:
+    """The types of a system's columns. With the defaults, every column is text that cannot even be compared."""
+
     dialect: Dialect
 
+    held: ClassVar[frozenset[Kind]] = frozenset()  # These are the kinds of type that `holds` accepts.
     name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
     declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
     open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
     # The meanings of the types that are read as text, by their names. None is plain text.
     meanings: ClassVar[dict[str, Meaning | None]] = {}
     unlisted_meaning: ClassVar[Meaning | None] = Meaning.OPAQUE
+    traits: ClassVar[dict[TypeTrait, Collection[str]]] = {}  # Each trait has the names of the types that have it.
+    common_traits: ClassVar[frozenset[TypeTrait]] = frozenset()  # All of the system's types have these.
+    bounds: ClassVar[dict[str, tuple[int, int]]] = {}  # These integer types are read as wider ones.
 
     def name_fault(self, name: str) -> str | None:
         """Why a new table or column cannot have this name. One that is cut short could be another's."""
@@ -46,19 +53,22 @@ class NativeTypes:
 
     def holds(self, type: DataType) -> bool:
         """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""
-        return not type.is_nested and type.kind not in (Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL)
+        return type.kind in self.held
 
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:
-        """The types of a column declared so. What Spark has no type for is text."""
-        raise NotImplementedError
+        """Returns the Spark type and the native type of a column that is declared so."""
+        type, native = self.parse(declaration)
+        return type, self.annotated(native)
 
-    def meaning(self, native: NativeType) -> Meaning | None:
-        """Returns what the text of such a column, or of such an array's elements, stands for."""
-        return self.meanings.get(native.name.removesuffix("[]"), self.unlisted_meaning)
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
+        """Reads a declaration for `describe`. A type that Spark lacks is text."""
+        return STRING, NativeType(self.dialect.name, split_declaration(declaration)[0], declaration)
 
-    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
-        """Returns the type of an array's elements, of a map's values, or of a struct's field of that name."""
-        return None
+    def annotated(self, native: NativeType) -> NativeType:
+        """Returns the type with all that other systems must know of it, so that none has to ask this dialect."""
+        meaning = self.meanings.get(native.name.removesuffix("[]"), self.unlisted_meaning)
+        traits = self.common_traits.union(trait for trait, names in self.traits.items() if native.name in names)
+        return replace(native, meaning=meaning, traits=traits, bounds=self.bounds.get(native.name))
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         """A base table's column as a value of its Spark type. Bare wherever that will do, so that indexes work."""
@@ -93,8 +103,9 @@ class NativeTypes:
         if target.native is None or target.native.declaration.lower() not in self.open_numbers:
             return target
         is_number = family(source) == "number" or (source.native and source.native.name == "numeric[]")
-        type = source.type.children[0] if source.type.kind is Kind.ARRAY else source.type
-        fits = (is_number or type.kind is Kind.DECIMAL) and source.type.is_nested == target.type.is_nested
+        fits = (
+            is_number or element_type(source.type).kind is Kind.DECIMAL
+        ) and source.type.is_nested == target.type.is_nested
         return replace(target, type=source.type) if fits else target
 
     def staging_declaration(self, column: AnyColumn) -> str:
@@ -110,6 +121,20 @@ class NativeTypes:
         return column.native if column.native and column.native.engine == self.dialect.name else None
 
 
+def meaning_of(column: AnyColumn) -> Meaning | None:
+    """Returns what a column that is carried as text stands for, or None for any other column."""
+    return column.native.meaning if column.native and column.type == STRING else None
+
+
+def computed(meaning: Meaning) -> NativeType:
+    """Returns the type of a computed value that keeps a meaning, but belongs to no database."""
+    return NativeType("spark", meaning.value, meaning.value, meaning=meaning)
+
+
+def unsigned(bits: int) -> tuple[int, int]:
+    return 0, 2**bits - 1
+
+
 def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
     """What a text column stands for, where several engines have a type for that."""
     if column.native is None or column.type != STRING:
@@ -120,7 +145,7 @@ def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
         case "json" | "jsonb" | "json text":
             return "json"
         case "numeric" | "decimal" | "decimal unsigned" | "decimal_text" | "decimal_blob" | "number" | "bignum":
-            return "number" if column.native.engine != "sqlite" or column.native.precision else None
+            return "number" if column.native.meaning is Meaning.NUMBER else None
     return None
 
 

@@ -17,7 +17,7 @@ from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.facts import TableColumn
 from planner.sql.expressions.open_numbers import settled
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait, has_trait
 from planner.types import (
     BIGINT,
     BOOLEAN,
@@ -51,8 +51,7 @@ def convert(source: Column, target: TableColumn) -> Conversion:
     require_pair(source, target)
     found = _by_meaning(source, target) or _to_type(Ref(source), target.type)
     misfits = [each for each in (found.misfit, *past_native_limits(source, found.value, target)) if each]
-    is_bounded = target.native is not None and target.native.engine == "postgres" and target.native.scale is not None
-    value = settled(found.value) if is_bounded else found.value
+    value = settled(found.value) if has_trait(target.native, TypeTrait.ROUNDS_PLACES) else found.value
     return Conversion(value, any_of(misfits) if misfits else None)
 
 
@@ -107,15 +106,14 @@ def _sized(native: NativeType | None) -> NativeType | None:
 def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
     """Converts the pairs for which Spark's cast, which knows nothing of the native types, would give another value."""
     value, given, wanted = Ref(source), kind_of(source), kind_of(target)
-    if given is Meaning.NUMBER and source.native and source.native.engine != "sqlite":
+    if given is Meaning.NUMBER and not has_trait(source.native, TypeTrait.LOOSELY_TYPED):
         if _is_exact(target.type) or target.type == BOOLEAN:
             exact = Call("carried:try_decimal", (value,), target.type if target.type.precision else decimal(19))
             narrowed = _to_type(cast(exact, BIGINT, lenient=True) if target.type == BOOLEAN else exact, target.type)
             misfits = (_is_lost(value, narrowed.value), narrowed.misfit)
             return Conversion(narrowed.value, any_of(filter(None, misfits)))
-        if wanted is Meaning.NUMBER and target.native and target.native.engine in ("sqlite", "duckdb"):
-            # Neither takes zeros that it would not print, except in a column that keeps the number's text.
-            return Conversion(value if target.native.name == "decimal_text" else call("carried:unpadded", value))
+        if wanted is Meaning.NUMBER and has_trait(target.native, TypeTrait.UNPADDED):
+            return Conversion(call("carried:unpadded", value))
     if wanted is TypeFamily.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
         if given is not Meaning.BITS:
             number = _from_text(value, target.type)
@@ -183,7 +181,7 @@ def _between_exact_numbers(value: Expr, target: DataType) -> Conversion:
     low, high = _range(target)
     native = value.column.native if isinstance(value, Ref) else None
     # PostgreSQL's NaN is above every number, and its cast to an integer would raise without naming the column.
-    may_be_nan = target.is_integral and native is not None and (native.engine, native.name) == ("postgres", "numeric")
+    may_be_nan = target.is_integral and has_trait(native, TypeTrait.HOLDS_NAN)
     if may_be_nan:
         low, high = max(low, _range(source)[0]), min(high, _range(source)[1])
     if may_be_nan or _range(source)[0] < low or _range(source)[1] > high:

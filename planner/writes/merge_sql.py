@@ -9,15 +9,13 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.dialects.native import meaning_of
 from planner.expressions.build import call
 from planner.expressions.carried.keys import tie_breaker
 from planner.expressions.nodes import Literal, Ref, SortKey
 from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer, to_sql
-from planner.sql.meanings import computed
-from planner.sql.native_types import NativeTypes, cast, function
+from planner.sql.native_types import NativeTypes, cast, computed, function, meaning_of
 from planner.types import STRING, Kind
 from planner.writes import sql, tables
 from planner.writes.conversion import moment_in

@@ -11,7 +11,6 @@ from planner.conversions.stored import alteration_checks, may_be_altered
 from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
-from planner.sql.expressions.values import typed
 from planner.types import STRING
 from planner.writes import latest, modes, sql, tables
 from planner.writes import row_counts as effects
@@ -83,7 +82,7 @@ class LoadScript:
         found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
         # A driver cannot fetch an infinite date, so a moment is shown as the database prints it.
         values = [(sides.arriving(misfit.column), misfit.column.type.is_temporal) for misfit in misfits]
-        shown = (typed(value, STRING, self.dialect) if is_moment else value for value, is_moment in values)
+        shown = (self.dialect.literals.cast(value, STRING) if is_moment else value for value, is_moment in values)
         return sql.select(shown, sides.source(), found)
 
     def prepare(self) -> list[LoadStep | LoadCheck]:

@@ -11,7 +11,6 @@ from planner.columns.scope import Scope
 from planner.conversions.created import kept_as_number
 from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
-from planner.dialects.native import meaning_of
 from planner.expressions.carried.keys import number_type
 from planner.expressions.nodes import Ref
 from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
@@ -19,6 +18,7 @@ from planner.formats import FileFormat, Reading, is_folder
 from planner.sql.dialect import Dialect
 from planner.sql.identifiers import split_name
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import meaning_of
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
 from planner.writes.widening import can_widen

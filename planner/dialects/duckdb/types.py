@@ -8,8 +8,8 @@ from sqlglot import exp
 from planner import types
 from planner.columns.column import NativeType
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
-from planner.sql.native_types import AnyColumn, NativeTypes, cast, family, function, split_declaration
+from planner.sql.meanings import CLOCK_WITH_OFFSET, Meaning, TypeTrait
+from planner.sql.native_types import AnyColumn, NativeTypes, cast, family, function, split_declaration, unsigned
 from planner.types import STRING, DataType, Kind
 
 _TYPES = {
@@ -53,6 +53,9 @@ class DuckDbTypes(NativeTypes):
         "json": Meaning.JSON_TEXT,
         **dict.fromkeys(("time with time zone", "timestamp_ns"), Meaning.CANONICAL),
     }
+    traits = {TypeTrait.TIME_OF_DAY: ("time", "time_ns"), TypeTrait.UNPADDED: ("bignum",)}
+    common_traits = frozenset({TypeTrait.INFINITE_TIMES})
+    bounds = {"utinyint": unsigned(8), "usmallint": unsigned(16), "uinteger": unsigned(32), "ubigint": unsigned(64)}
     declarations = {
         Kind.VOID: "integer",
         Kind.INT: "integer",
@@ -67,9 +70,9 @@ class DuckDbTypes(NativeTypes):
     def holds(self, type: DataType) -> bool:
         return True
 
-    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
         name, arguments = split_declaration(declaration)
-        native = NativeType("duckdb", name, declaration, exact_text=True)
+        native = NativeType(self.dialect.name, name, declaration, exact_text=True)
         if element := _LIST.fullmatch(declaration):
             return types.array(self._nested(element[1])), replace(native, name="list")
         if name == "map":
@@ -85,13 +88,19 @@ class DuckDbTypes(NativeTypes):
         is_timestamp = type in (types.TIMESTAMP, types.TIMESTAMP_NTZ)
         return type, replace(native, precision=_SECOND_DIGITS.get(name, 6)) if is_timestamp else native
 
-    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
+    def annotated(self, native: NativeType) -> NativeType:
+        native, parts = super().annotated(native), {}
         if element := _LIST.fullmatch(native.declaration):
-            return self.describe(element[1])[1]
-        if native.name == "map":
-            return self.describe(_arguments(native.declaration)[1])[1]
-        fields = {key.casefold(): field for key, field in _fields(native.declaration).items()}
-        return self.describe(field)[1] if (field := fields.get((name or "").casefold())) else None
+            parts = {"": element[1]}
+        elif native.name == "map":
+            parts = {"": _arguments(native.declaration)[1]}
+        elif native.name == "struct":
+            parts = _fields(native.declaration)
+        elif native.name == "time with time zone":
+            return replace(native, pattern=CLOCK_WITH_OFFSET)
+        elif native.name == "interval":  # It would ignore whatever follows the time.
+            return replace(native, loss=":[0-9.]+ *[^ 0-9.:]")
+        return replace(native, parts=tuple((name.casefold(), self.describe(own)[1]) for name, own in parts.items()))
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native, wanted = self.own(column), self.declaration(column.type)
@@ -115,7 +124,7 @@ class DuckDbTypes(NativeTypes):
         native, given = self.own(target), self.own(source)
         if not native or (given and given.declaration == native.declaration) or source.type != target.type:
             return None
-        is_unknown = target.type == STRING and self.meaning(native) in (Meaning.OPAQUE, Meaning.BITS)
+        is_unknown = target.type == STRING and native.meaning in (Meaning.OPAQUE, Meaning.BITS)
         stored = self.restore(value.copy(), target)
         if stored == value or not (is_unknown or target.type.is_nested):
             return None
@@ -142,7 +151,7 @@ class DuckDbTypes(NativeTypes):
         return super().declaration(type)
 
     def _nested(self, declaration: str) -> DataType:
-        return STRING if declaration.lower() == "timestamp_ns" else self.describe(declaration)[0]
+        return STRING if declaration.lower() == "timestamp_ns" else self.parse(declaration)[0]
 
 
 def _plain(declaration: str) -> str:

@@ -1,7 +1,7 @@
-"""How Spark compares and orders values as Spark does."""
+"""Spark's comparisons are the reference, so they need no help."""
 
 from planner.sql.collation import Collation
 
 
 class SparkCollation(Collation):
-    pass
+    compares_text = places_nulls = True

@@ -1,17 +1,13 @@
-"""Spark's types are the planner's own."""
+"""Spark's types are the planner's own. A native type with Spark's tag belongs to a computed value."""
 
-from planner.columns.column import NativeType
 from planner.sql.meanings import Meaning
 from planner.sql.native_types import NativeTypes
 from planner.types import DataType
 
 
 class SparkTypes(NativeTypes):
+    meanings = {meaning.value: meaning for meaning in Meaning}
+    unlisted_meaning = None
+
     def holds(self, type: DataType) -> bool:
         return True
-
-    def meaning(self, native: NativeType) -> Meaning | None:
-        return Meaning(native.name)
-
-    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
-        return native

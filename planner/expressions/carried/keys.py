@@ -11,7 +11,7 @@ from planner.expressions.nodes import Call, Expr, Literal, Ref, SortKey, walk
 from planner.expressions.text import spark_text
 from planner.functions import call
 from planner.functions.date_arithmetic import length_of
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait, has_trait
 from planner.sql.native_types import OPEN_DECIMAL
 from planner.types import DOUBLE, MAX_PRECISION, MONTH_INTERVAL, STRING, VOID, DataType, Kind, decimal
 
@@ -125,7 +125,7 @@ def _padded_places(value: Expr) -> int | None:
     if isinstance(value, Literal) or _is_time_of_day(value):
         return 0
     native = native_of(value)
-    if native is None or native.engine not in ("postgres", "mysql"):
+    if native is None or TypeTrait.FIXED_PLACES not in native.traits:
         return None
     return native.precision if native.name == "time" else native.scale
 
@@ -134,14 +134,12 @@ def _is_time_of_day(value: Expr) -> bool:
     """PostgreSQL and DuckDB print a time with two digits for its hour and no padding, so its text is in order."""
     if isinstance(value, Literal):
         return value.type == STRING and (value.value is None or value.value[2:3] == ":")
-    native = native_of(value)
-    return meaning(value) is Meaning.TIME and native is not None and native.engine in ("postgres", "duckdb")
+    return meaning(value) is Meaning.TIME and has_trait(native_of(value), TypeTrait.TIME_OF_DAY)
 
 
 def may_have_exponent(number: Expr) -> bool:
     """SQLite may keep a wide decimal as a double, and print it as one. Its digits then tell nothing by themselves."""
-    native = native_of(number)
-    return native is not None and native.engine == "sqlite" and native.name != "decimal_text"
+    return has_trait(native_of(number), TypeTrait.MAY_HAVE_EXPONENT)
 
 
 def _may_show_mask(address: Expr) -> bool:

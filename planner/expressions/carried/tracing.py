@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from planner.columns.column import Column, NativeType
+from planner.columns.column import NativeType
 from planner.diagnostics import Problem
-from planner.dialects.native import meaning_of, part_of
 from planner.expressions.carried.constants import spelling
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.expressions.text import spark_text
-from planner.sql.meanings import Meaning, computed
+from planner.sql.meanings import Meaning
+from planner.sql.native_types import computed
 from planner.types import STRING, Kind
 
 _FIRST = {"min", "max", "min_by", "max_by", "first", "last", "any_value", "nth_value", "nullif", "mode"}
@@ -33,7 +33,7 @@ def meanings_within(expr: Expr) -> set[Meaning]:
         elif type.is_nested and native:
             children = type.children[-1:] if type.kind is Kind.MAP else type.children
             names = type.names or (None,)
-            pending += ((child, part_of(native, name)) for child, name in zip(children, names, strict=True))
+            pending += ((child, native.part(name)) for child, name in zip(children, names, strict=True))
     return found
 
 
@@ -48,7 +48,8 @@ def native_of(expr: Expr) -> NativeType | None:
     if name in _ELEMENT:
         return element_native(first)
     if name == "field":
-        return _carried(part_of(native_of(first), str(getattr(expr.args[1], "value", ""))), expr)
+        struct = native_of(first)
+        return _carried(struct and struct.part(str(getattr(expr.args[1], "value", ""))), expr)
     if name in ("array", "collect_list", "collect_set"):
         own = _meaning(common_native(expr.args)) if first.type == STRING else None
         return computed(own) if own else None
@@ -57,9 +58,9 @@ def native_of(expr: Expr) -> NativeType | None:
 
 def element_native(collection: Expr) -> NativeType | None:
     """Returns the type of an array's elements or of a map's values, if they have a meaning of their own."""
-    native = part_of(native_of(collection))
+    native = native_of(collection)
     element = collection.type.children[-1] if collection.type.children else None
-    return _carried(native, Literal(None, element)) if element else None
+    return _carried(native and native.part(), Literal(None, element)) if element else None
 
 
 def choices(function: str, args: Sequence[Expr]) -> Sequence[Expr]:
@@ -105,7 +106,7 @@ def refusal(value: Expr, action: str, fix: str = "") -> Problem:
 
 
 def _meaning(native: NativeType | None) -> Meaning | None:
-    return meaning_of(Column("", STRING, native=native)) if native else None
+    return native.meaning if native else None
 
 
 def _carried(native: NativeType | None, value: Expr) -> NativeType | None:

@@ -1,1 +1,1 @@
-"""What the catalogue's forms are written with: templates, constants, type names and text comparison per engine."""
+"""This package renders expressions as SQL, and holds the pieces from which a function's form is written."""

@@ -11,10 +11,9 @@ from sqlglot import exp
 from planner.expressions.coercion import is_exact
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, WindowCall
 from planner.sql.dialect import Refusal
-from planner.sql.expressions.collation import stored_as
 from planner.sql.expressions.failures import with_failures
+from planner.sql.expressions.stored import stored_as
 from planner.sql.expressions.templates import Tree, fill, is_condition
-from planner.sql.expressions.values import constant, typed
 from planner.types import BOOLEAN, INT, STRING, DataType
 
 if TYPE_CHECKING:
@@ -65,7 +64,7 @@ class CallContext:
 
         def tree_of(value: Expr | Tree | str | int, as_condition: bool) -> Tree:
             tree = self.tree(value)
-            if self.on == "oracle" and is_condition(tree) != as_condition:
+            if not self.dialect.capabilities.boolean_values and is_condition(tree) != as_condition:
                 raise Refusal("it has no boolean values, only conditions")
             return tree
 
@@ -75,7 +74,7 @@ class CallContext:
                 return [tree_of(item, as_condition) for item in value]
             return tree_of(value, as_condition)
 
-        return fill(with_failures(template, self.type, self.dialect), self.on, argument)
+        return fill(with_failures(template, self.type, self.dialect), self.dialect.sqlglot, argument)
 
     def spark(self, text: str, /, **variables: Expr) -> Expr:
         """An expression in Spark SQL over the call's arguments and these variables."""
@@ -89,20 +88,20 @@ class CallContext:
     def tree(self, value: Expr | Tree | str | int) -> Tree:
         if isinstance(value, str | int):
             type = STRING if isinstance(value, str) else BOOLEAN if isinstance(value, bool) else INT
-            return constant(Literal(value, type), self.dialect, loose=True)
+            return self.dialect.literals.constant(Literal(value, type), loose=True)
         if isinstance(value, Tree):
             return self.renderer.unattached(value)
         native, tree = stored_as(value, self.dialect), self.renderer.tree(value)
         # MySQL would compute in unsigned integers, and raise below zero.
         return (
-            typed(tree, value.type, self.dialect)
+            self.dialect.literals.cast(tree, value.type)
             if native and "unsigned" in native.name and is_exact(value.type)
             else tree
         )
 
     def typed(self, value: Expr | Tree, type: DataType | None = None, lenient: bool = False) -> Tree:
         """The engine's own CAST, to the call's type unless another is given."""
-        return typed(self.tree(value), type or self.type, self.dialect, lenient)
+        return self.dialect.literals.cast(self.tree(value), type or self.type, lenient)
 
     def chain(self, operator: str, parts: Sequence[Expr | Tree | str]) -> Tree:
         """Joins the parts with an associative operator, in halves when many, since engines limit a tree's depth."""

@@ -1,13 +1,12 @@
-"""Raising on purpose, where Spark raises and the engine would not.
+"""This module makes a statement raise on purpose, where Spark raises and the system would not.
 
-`FAIL('why')` in a template stops the statement once a row reaches it; `FAIL('why', :text)` quotes the text too. Only
-DuckDB has a function for that. The others are made to commit an error that quotes the reason, between marks.
+`FAIL('why')` in a template stops the statement once a row reaches it, and `FAIL('why', :text)` quotes the text too. A
+system that has no function for that is made to commit an error which quotes the reason, between marks.
 """
 
 import re
 
-from planner.sql.dialect import Dialect, Refusal
-from planner.sql.expressions.values import type_name
+from planner.sql.dialect import Dialect
 from planner.types import DataType
 
 _FAIL = re.compile(r"FAIL\('((?:[^']|'')*)'(?:, (:\w+))?\)")
@@ -19,19 +18,14 @@ def with_failures(template: str, type: DataType, dialect: Dialect) -> str:
     def failure(found: re.Match[str]) -> str:
         reason, text = found.groups()
         message = f"""{reason}"' || {text} || '\"""" if text else reason
-        marked = f"'~~{message}~~'"
-        match dialect.name:
-            case "duckdb":
-                return f"error('{message}')"
-            case "postgres":  # the clock keeps its planner from evaluating this ahead of the rows
-                return f"CAST(CAST(CAST({marked} || clock_timestamp() AS INT) AS TEXT) AS {type_name(type, dialect)})"
-            case "mysql":
-                return f"(9223372036854775807 + LENGTH('~~{reason.removesuffix(': ')}~~'))"
-            case "sqlite":
-                return f"json_extract('0', {marked})"
-        raise Refusal("it would not raise the error that Spark raises")
+        return dialect.literals.failure(reason, message, type)
 
     return _FAIL.sub(failure, template)
+
+
+def marked(message: str) -> str:
+    """Returns the message as a quoted string that `reason_in` finds within an error."""
+    return f"'~~{message}~~'"
 
 
 def reason_in(message: str) -> str:

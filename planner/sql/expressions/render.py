@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from sqlglot import ErrorLevel, exp
 from sqlglot.errors import UnsupportedError
@@ -12,26 +12,19 @@ from planner.expressions import spark_only
 from planner.expressions.logic import TRUE
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, walk
 from planner.expressions.prefilter import prefilter
-from planner.expressions.properties import is_volatile, is_volatile_call, spark_text
-from planner.functions import FUNCTIONS, Function, Unsupported
-from planner.functions.comparisons import indexed
-from planner.functions.like import indexed_prefix
-from planner.functions.logic import in_turn
+from planner.expressions.properties import can_raise, is_volatile, is_volatile_call, spark_text
+from planner.functions import FUNCTIONS, Unsupported
 from planner.sql.dialect import Dialect, Refusal
-from planner.sql.expressions import collation
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.keys import among
-from planner.sql.expressions.open_numbers import with_checked_arguments
 from planner.sql.expressions.ordering import ordering, over
-from planner.sql.expressions.templates import Tree, is_condition, parser_depth
-from planner.sql.expressions.values import constant, type_name
+from planner.sql.expressions.templates import Tree, is_condition
 from planner.types import BOOLEAN, STRING, DataType, Kind
 
 __all__ = ["Renderer", "prefilter", "to_sql"]
 
 # Forms that repeat an argument grow exponentially when nested. This many repeated nodes end that.
 MAX_REPEATED_NODES = 12_000
-MAX_SQLITE_DEPTH = 75  # of its parser's 100 places, the statement around an expression takes the rest
+_COMPARING = {"=", "<=>", "<", "<=", ">", ">=", "in", "nullif", "like", "ilike", "min", "max", "least", "greatest"}
 
 
 class _Explained(Refusal):
@@ -40,7 +33,9 @@ class _Explained(Refusal):
 
 def to_sql(tree: exp.Expr, dialect: Dialect, pretty: bool = False) -> str:
     try:
-        return tree.sql(dialect.name, identify=True, pretty=pretty, comments=False, unsupported_level=ErrorLevel.RAISE)
+        return tree.sql(
+            dialect.sqlglot, identify=True, pretty=pretty, comments=False, unsupported_level=ErrorLevel.RAISE
+        )
     except UnsupportedError as error:
         raise Refusal(f"{dialect} lacks this syntax: {error}") from None
 
@@ -49,6 +44,7 @@ class Renderer:
     def __init__(self, dialect: Dialect, column_sql: Callable[[Column], exp.Expression]) -> None:
         self.dialect = dialect
         self.column_sql = column_sql
+        self._can = dialect.capabilities
         self._written: Expr = TRUE
         self._repeated, self._binding = 0, False
         self._ahead: dict[int, Tree] = {}  # rendered, and not used yet
@@ -57,8 +53,8 @@ class Renderer:
     def value(self, expr: Expr) -> Tree:
         """For a select list, in the planned type."""
         tree = self._whole(expr, self.tree)
-        if self.dialect.name == "oracle" and is_condition(tree):
-            raise Refusal(f"Oracle cannot compute {_brief(expr)}: it has no boolean values, only conditions")
+        if not self._can.boolean_values and is_condition(tree):
+            raise Refusal(f"{self.dialect} cannot compute {_brief(expr)}: it has no boolean values, only conditions")
         return tree
 
     def condition(self, expr: Expr) -> Tree:
@@ -76,7 +72,14 @@ class Renderer:
 
     def among(self, expr: Expr, values: Sequence[Any]) -> Tree:
         """A prefilter: true at least where the expression equals one of the values."""
-        return self._whole(expr, lambda _: among(self.site(Call("in", (expr,), BOOLEAN)), values))
+
+        def test(_: Expr) -> Tree:
+            self.dialect.literals.type_name(expr.type)
+            self.dialect.collation.require_comparable(expr.type)
+            call = self.context(Call("in", (expr,), BOOLEAN))
+            return self.dialect.collation.among(call, expr, [value for value in values if value is not None])
+
+        return self._whole(expr, test)
 
     # The rest serves the catalogue's forms.
 
@@ -84,9 +87,9 @@ class Renderer:
         if id(expr) in self._rendered:
             return self._copy(self._rendered[id(expr)][1])
         if isinstance(expr, Ref):
-            return collation.exact_text(self.column_sql(expr.column).copy(), expr.column, self.dialect)
+            return self.dialect.collation.exact(self.column_sql(expr.column).copy(), expr.column)
         if isinstance(expr, Literal):
-            return constant(expr, self.dialect)
+            return self.dialect.literals.constant(expr)
         if id(expr) not in self._ahead:
             for link in _chain(expr):
                 self._ahead[id(link)] = self._explained(link, self._call)
@@ -95,24 +98,24 @@ class Renderer:
 
     def test(self, expr: Expr) -> Tree:
         if isinstance(expr, Call) and expr.function in ("and", "or"):
-            return in_turn(self.site(expr), self.test)
-        site = self.site(expr) if isinstance(expr, Call) else None
-        tree = (site and (indexed(site) or indexed_prefix(site))) or self.tree(expr)
-        if self.dialect.name == "oracle" and not is_condition(tree):
+            return self._in_turn(self.context(expr))
+        tree = (isinstance(expr, Call) and self.dialect.collation.indexed(self.context(expr))) or self.tree(expr)
+        if not (self._can.boolean_values or is_condition(tree)):
             raise Refusal("it has no boolean values, only conditions")
         return tree
 
     def grouped(self, expr: Expr) -> Tree:
-        if self.dialect.name != "spark" and expr.type.kind is Kind.MAP:
+        if expr.type.kind is Kind.MAP and not self._can.is_reference:
             raise Refusal("maps have no equality")
         if expr.type.is_nested or expr.type.kind is Kind.DECIMAL:
-            type_name(expr.type, self.dialect)  # some engines only carry these, as text
+            self.dialect.literals.type_name(expr.type)  # Some systems only carry these, as text.
+        self.dialect.collation.require_comparable(expr.type)
         return self.tree(expr)
 
     def ordered(self, expr: Expr) -> Tree:
         if expr.type.kind is Kind.DECIMAL:
-            type_name(expr.type, self.dialect)  # SQLite keeps long decimals as text
-        return collation.in_order(self.tree(expr), expr, self.dialect)
+            self.dialect.literals.type_name(expr.type)  # Some systems keep a long decimal as text.
+        return self.dialect.collation.in_order(self.tree(expr), expr)
 
     def ordering(self, key: SortKey) -> list[exp.Ordered]:
         return ordering(self, key)
@@ -132,7 +135,7 @@ class Renderer:
 
     def _copy(self, tree: Tree) -> Tree:
         self._repeated += sum(1 for _ in tree.walk())
-        if self._repeated > MAX_REPEATED_NODES and self.dialect.name != "spark":
+        if self._repeated > MAX_REPEATED_NODES and not self._can.is_reference:
             raise Refusal("its exact SQL would be too long", "the inner part as a column of its own")
         return tree.copy()
 
@@ -143,31 +146,40 @@ class Renderer:
             return self._explained(expr, lambda _: self._within_limits(render(expr), expr))
         except Refusal:
             repeats = self._repeated > MAX_REPEATED_NODES or is_volatile(expr)
-            if binding or not (repeats and self.dialect.name == "duckdb"):
+            if binding or not (repeats and self._can.bind_arguments):
                 raise
         return self._whole(expr, render, binding=True)
 
     def _within_limits(self, tree: Tree, expr: Expr) -> Tree:
-        if self.dialect.name == "sqlite" and self.dialect.version < (3, 46) and parser_depth(tree) > MAX_SQLITE_DEPTH:
+        if self._can.is_too_deep and self._can.is_too_deep(tree):
             raise Refusal("its exact SQL would nest too deep for its parser", "the inner part as a column of its own")
-        if self.dialect.name != "spark" and is_volatile(expr):
+        if not self._can.is_reference and is_volatile(expr):
             written = sum(bool(node.meta.get("volatile")) for node in tree.walk())
             if written != sum(map(is_volatile_call, walk(expr))):
                 raise Refusal("its exact SQL would draw a random value twice", "that value as a column of its own")
         return tree
 
-    def _bound(self, node: Call) -> Tree:
-        """DuckDB can compute the arguments once, as a lambda's, for a form to repeat freely."""
-        site, computed = self.site(node), {f"a{at}": arg for at, arg in enumerate(node.args) if isinstance(arg, Call)}
-        fields = site.sql("{" + ", ".join(f"'{name}': :{name}" for name in computed) + "}", **computed)
-        args = (
-            self.standing_for(site.sql(f"arguments['a{at}']"), arg.type) if isinstance(arg, Call) else arg
-            for at, arg in enumerate(node.args)
-        )
+    def _in_turn(self, call: CallContext) -> Tree:
+        """Renders AND or OR in a WHERE, which every engine reorders. An operand that can raise waits for the others."""
+        operator = call.name.upper()
+        guard = self.dialect.literals.short_circuit(operator)
+        parts: list[Tree] = []
+        last_guarded = 0
+        for at, part in enumerate(call.args):
+            if at and can_raise(part):
+                parts, last_guarded = [call.sql(guard, a=call.chain(operator, parts), b=self.test(part))], at
+            else:
+                parts.append(self.test(part))
+        # Inside the CASE the earlier operands would use no index and drive no join, so they stand outside it too.
+        earlier = enumerate(call.args[:last_guarded] if operator == "AND" else ())
+        outside = [self.test(part) for at, part in earlier if not is_volatile(part) and not (at and can_raise(part))]
+        return call.chain(operator, [*outside, *parts])
+
+    def _over_bound_arguments(self, call: Expr) -> Tree:
         self._binding = False
-        body = self.tree(replace(node, args=tuple(args)))
+        tree = self.tree(call)
         self._binding = True
-        return site.sql("list_transform([:fields], lambda arguments: :body)[1]", fields=fields, body=body)
+        return tree
 
     def _explained(self, expr: Any, render: Callable[[Any], Tree]) -> Tree:
         try:
@@ -182,50 +194,35 @@ class Renderer:
             reason = f"{self.dialect} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
 
-    def site(self, node: Call | AggregateCall | WindowCall) -> CallContext:
+    def context(self, node: Call | AggregateCall | WindowCall) -> CallContext:
         function = FUNCTIONS.get(node.function)
         return CallContext(self, node, function.holes if function else ())
 
     def _call(self, node: Call | AggregateCall | WindowCall) -> Tree:
-        if self.dialect.name == "spark":
-            return spark_only.render(self.site(node))
+        if self._can.is_reference:
+            return spark_only.render(self.context(node))
         if node.function not in FUNCTIONS:
             raise Refusal("only Spark has it")
         is_eager = isinstance(node, Call) and node.function not in ("case", "coalesce", "and", "or")
-        if self._binding and is_eager and any(isinstance(arg, Call) for arg in node.args):
-            return self._bound(cast(Call, node))
+        if self._binding and self._can.bind_arguments and is_eager and any(isinstance(arg, Call) for arg in node.args):
+            return self._can.bind_arguments(self.context(node), self._over_bound_arguments)
         function = FUNCTIONS[node.function]
         form = function.form(self.dialect) or Unsupported("no form of it there is known to agree with Spark")
         if isinstance(form, Unsupported):
             raise Refusal(form.reason, form.rewrite)
-        self._check_types(node)
-        if self.dialect.name == "postgres":
-            node = with_checked_arguments(self, node)
-        site = self.site(_without_filter(node) if isinstance(node, AggregateCall) else node)
-        made = form if isinstance(form, str) else form(site)
+        if node.function in _COMPARING:
+            self.dialect.collation.require_comparable(node.args[0].type)
+        node = self.dialect.literals.checked(self, node)
+        call = self.context(_without_filter(node) if isinstance(node, AggregateCall) else node)
+        made = form if isinstance(form, str) else form(call)
         if isinstance(made, str):
-            made = site.sql(made) if isinstance(node, Call) else site.gather(made)
+            made = call.sql(made) if isinstance(node, Call) else call.gather(made)
         if not isinstance(made, Tree):
             return self.tree(made)
         if is_volatile_call(node):
             made.meta["volatile"] = True
-        return site.typed(made) if self._needs_cast(function, node) else made
-
-    def _check_types(self, node: Call | AggregateCall | WindowCall) -> None:
-        if node.function in ("isnull", "isnotnull", "count"):
-            return
-        result = node.args[0].type if (node.function, self.dialect.name) == ("sum", "sqlite") else node.type
-        for type in {result, *(arg.type for arg in node.args if not isinstance(arg, Literal))}:
-            if type.kind not in (Kind.VOID, Kind.BOOLEAN) and (node.function, type.kind) != ("cast", Kind.FLOAT):
-                type_name(type, self.dialect)
-            is_foreign = type == STRING and self.dialect.name == "postgres" and "utf8" not in self.dialect.traits
-            if is_foreign and node.function not in ("=", "<=>", "in", "case", "coalesce"):
-                raise Refusal("its encoding is not UTF-8")
-
-    def _needs_cast(self, function: Function, node: Expr) -> bool:
-        if function.result in ("T", "same", "varies") or self.dialect.name == "oracle":
-            return False
-        return node.type.is_numeric or (node.type.is_temporal and self.dialect.name != "sqlite")
+        needs_cast = function.result not in ("T", "same", "varies") and self.dialect.literals.casts_result(node.type)
+        return call.typed(made) if needs_cast else made
 
 
 def _chain(expr: Call | AggregateCall | WindowCall) -> list[Call | AggregateCall | WindowCall]:

@@ -1,4 +1,4 @@
-"""A column that is carried as text still has its own type in its database, where its index can serve."""
+"""This module reaches a column in its stored type, where its index can serve, even if the flow sees it as text."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from planner.dialects.native import meaning_of
+from planner.columns.column import NativeType
 from planner.expressions.nodes import Call, Expr, Ref
-from planner.sql.expressions.collation import stored_as
+from planner.sql.dialect import Dialect
 from planner.sql.expressions.templates import Tree
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import meaning_of
 
 if TYPE_CHECKING:
     from planner.sql.expressions.render import Renderer
 
 
+def stored_as(expr: Expr, dialect: Dialect) -> NativeType | None:
+    """Returns the native type, if the expression is a column that this system stores."""
+    native = expr.column.native if isinstance(expr, Ref) else None
+    return native if native and native.engine == dialect.name else None
+
+
 def uncast_number(renderer: Renderer, value: Expr) -> Tree | None:
-    """Returns a wide decimal column of PostgreSQL or MySQL without the cast to text by which it is read."""
-    is_own = (
-        isinstance(value, Ref) and stored_as(value, renderer.dialect) and meaning_of(value.column) is Meaning.NUMBER
-    )
-    return _uncast(renderer, value) if is_own else None
+    """Returns a wide decimal column without the cast to text by which it is read."""
+    return _uncast(renderer, value) if isinstance(value, Ref) and meaning_of(value.column) is Meaning.NUMBER else None
 
 
 def stored_number(renderer: Renderer, expr: Expr) -> Tree | None:
@@ -32,12 +36,14 @@ def stored_number(renderer: Renderer, expr: Expr) -> Tree | None:
 
 def stored_order(renderer: Renderer, expr: Expr) -> Tree | None:
     """Returns the column beneath a sort key, where the database orders that column in the same way."""
-    if not (isinstance(expr, Call) and expr.function in ("carried:number_order", "carried:clock", "carried:seconds")):
-        return None
-    return _uncast(renderer, expr.args[0]) if stored_as(expr.args[0], renderer.dialect) else None
+    if isinstance(expr, Call) and expr.function in ("carried:number_order", "carried:clock", "carried:seconds"):
+        return _uncast(renderer, expr.args[0])
+    return None
 
 
 def _uncast(renderer: Renderer, value: Expr) -> Tree | None:
-    tree = renderer.column_sql(value.column) if isinstance(value, Ref) else None
-    is_read = renderer.dialect.name in ("postgres", "mysql") and isinstance(tree, exp.Cast)
-    return tree.this.copy() if tree and is_read else None
+    dialect = renderer.dialect
+    if not (isinstance(value, Ref) and stored_as(value, dialect) and dialect.collation.compares_carried_values):
+        return None
+    tree = renderer.column_sql(value.column)
+    return tree.this.copy() if isinstance(tree, exp.Cast) else None

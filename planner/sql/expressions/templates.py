@@ -16,24 +16,8 @@ Tree = exp.Expression
 _HOLE = re.compile(r"'(?:[^']|'')*'|(?<![:\w]):([a-z_]\w*)")
 _HOLE_PREFIX = "hole_"
 _SYNTAX = frozenset({"CAST", "TRY_CAST", "EXTRACT", "CONVERT", "GROUP", "BY", "ZONE"})
-_FUNCTION_KEYWORDS = frozenset(
-    {
-        "CHAR",
-        "DATE",
-        "DIV",
-        "FIRST",
-        "FORMAT",
-        "INSERT",
-        "LEFT",
-        "RANGE",
-        "REPLACE",
-        "RIGHT",
-        "SEQUENCE",
-        "TRUNCATE",
-        "UUID",
-        "MAP",
-    }
-)
+_FUNCTION_KEYWORDS = {"CHAR", "DATE", "DIV", "FIRST", "FORMAT", "INSERT", "LEFT", "MAP", "RANGE", "REPLACE", "RIGHT"}
+_FUNCTION_KEYWORDS |= {"SEQUENCE", "TRUNCATE", "UUID"}
 _OPERATORS = (exp.Binary, exp.Unary, exp.Predicate, exp.AtTimeZone, exp.Interval)
 _STRENGTHS: dict[type[exp.Expr], int] = {
     exp.Or: 1,
@@ -63,23 +47,6 @@ def fill(template: str, dialect: str, argument: Callable[[str, bool], Tree | Seq
 
 def is_condition(tree: exp.Expr) -> bool:
     return isinstance(tree.unnest(), exp.Predicate | exp.Connector | exp.Not | exp.Escape)
-
-
-def parser_depth(tree: exp.Expr) -> int:
-    """The most symbols that an LALR parser holds at once while it reads the tree, or a little more."""
-    deepest, pending = 0, [(tree, 3)]
-    while pending:
-        node, depth = pending.pop()
-        deepest = max(deepest, depth)
-        for child in node.iter_expressions():
-            if isinstance(node, exp.If | exp.Paren | exp.Unary):
-                held = 2 if child.arg_key == "true" else int(not isinstance(node, exp.If))
-            elif isinstance(node, exp.Binary | exp.Predicate):
-                held = 0 if child.arg_key == "this" else 2 if isinstance(node, exp.Binary) else 5
-            else:
-                held = 2 if isinstance(node, exp.Cast) else 5 if child.index else 4 if isinstance(node, exp.Case) else 3
-            pending.append((child, depth + held))
-    return deepest
 
 
 @lru_cache(maxsize=2048)

@@ -11,7 +11,6 @@ from planner.expressions.nodes import Expr, Ref, SortKey, columns_of, substitute
 from planner.expressions.properties import can_raise
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.open_numbers import is_open
-from planner.sql.expressions.ordering import refuse_long_keys
 from planner.sql.expressions.render import Renderer
 from planner.sql.queries.block import ColumnSql, Cte, QueryBlock
 from planner.sql.queries.names import UniqueNames, aliased_table, identifier, qualified_column
@@ -38,7 +37,7 @@ class BlockRenderer:
     def value(self, expr: Expr) -> ColumnSql:
         if isinstance(expr, Ref):
             return self._values[expr.column]
-        refuse_long_keys(self.renderer.dialect, expr)
+        self.renderer.dialect.collation.check_sorting(expr)
         return ColumnSql(self.renderer.value(self.local(expr)), risky=self.is_risky(expr))
 
     def condition(self, expr: Expr) -> exp.Expression:
@@ -50,7 +49,7 @@ class BlockRenderer:
     def order(self, keys: Iterable[SortKey]) -> tuple[exp.Ordered, ...]:
         terms: list[exp.Ordered] = []
         for key in keys:
-            refuse_long_keys(self.renderer.dialect, key)
+            self.renderer.dialect.collation.check_sorting(key)
             terms += self.renderer.order(replace(key, expr=self.local(key.expr)))
         return tuple(terms)
 
@@ -89,6 +88,8 @@ class BlockFactory:
         names = self.names(list(block.values))
         query = self.select(block, block.values.values(), names)
         if fence:
+            if self.can.fence is None:
+                raise Refusal(f"{self.dialect} could compute this on rows that an earlier step removes")
             self.can.fence(query)
             block = replace(block, reduced=False, values={c: replace(v, risky=False) for c, v in block.values.items()})
         return self.define(query, names, block, hint, inline=inline and self.can.inlines_on_request)

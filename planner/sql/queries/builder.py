@@ -35,8 +35,22 @@ from planner.sql.queries.blocks import BlockFactory, BlockRenderer
 from planner.sql.queries.constants import constant_rows
 from planner.sql.queries.digests import DigestColumn, digest
 from planner.sql.queries.joins import join, set_operation
-from planner.sql.queries.names import UniqueNames, aliased_table, identifier, qualified_column, table_alias
+from planner.sql.queries.names import UniqueNames, aliased_table, qualified_column, table_alias
 from planner.sql.queries.sets import by_grouping
+
+# A dialect computes one of these relations only if its capabilities list it.
+_OPTIONAL: dict[type[Relation], str] = {
+    Filter: "a filter",
+    KeyFilter: "a filter by keys",
+    Aggregate: "an aggregate",
+    Window: "a window",
+    Sort: "a sort",
+    Limit: "a limit",
+    Join: "a join",
+    SetOperation: "a set operation",
+    Shared: "a shared query",
+    Values: "a table of constants",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +86,8 @@ class QueryBuilder:
 
     def _build(self, node: Relation) -> QueryBlock:
         can = self._blocks.can
+        if type(node) in _OPTIONAL and type(node) not in can.relations:
+            raise Refusal(f"{self.dialect} is not known to compute {_OPTIONAL[type(node)]} as Spark does")
         match node:
             case Scan():
                 return self._scan(node)
@@ -216,33 +232,9 @@ class QueryBuilder:
         return replace(block, limit=(node.count, node.offset))
 
     def _explode(self, node: Explode) -> QueryBlock:
-        if not self._blocks.can.explode:
+        if (explode := self._blocks.can.explode) is None:
             raise Refusal(f"{self.dialect} does not flatten arrays")
         block = self._blocks.plain(self.block(node.input), [node.array], node.input.operator)
-        array = block.values[node.array].sql
-        element: exp.Expression
-        position: exp.Expression
-        if self.dialect.name == "spark":
-            alias = self._blocks.aliases.take("elements")
-            names = exp.TableAlias(this=identifier(alias), columns=[identifier("position"), identifier("element")])
-            lateral = exp.Lateral(this=_call("posexplode", array), view=True, outer=node.outer, alias=names)
-            block = replace(block, laterals=(lateral,))
-            element, position = (qualified_column(alias, name) for name in ("element", "position"))
-        else:
-            position, element = _unnested(array, node.outer)
+        position, element, laterals = explode(block.values[node.array].sql, node.outer, self._blocks.aliases)
         added = {node.element: ColumnSql(element)} | ({node.position: ColumnSql(position)} if node.position else {})
-        return replace(block, values={**block.values, **added}, summarised=True, reduced=True)
-
-
-def _unnested(array: exp.Expression, outer: bool) -> tuple[exp.Expression, exp.Expression]:
-    """DuckDB steps through the lists of one select list side by side, and pads the shorter with nulls."""
-    length = _call("len", array)
-    if outer:
-        array = _call(
-            "list_resize", _call("coalesce", array, exp.Array()), _call("greatest", length, exp.Literal.number(1))
-        )
-    return exp.cast(_call("unnest", _call("range", length)), "int"), _call("unnest", array)
-
-
-def _call(name: str, *args: exp.Expression) -> exp.Expression:
-    return exp.Anonymous(this=name, expressions=[arg.copy() for arg in args])
+        return replace(block, values={**block.values, **added}, laterals=laterals, summarised=True, reduced=True)

@@ -42,6 +42,6 @@ def _united(blocks: BlockFactory, rows: list[list[exp.Expression]], names: list[
     def select(row: list[exp.Expression]) -> exp.Query:
         named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(row, names, strict=True)]
         query = exp.Select(expressions=named)
-        return query.from_("dual", copy=False) if blocks.dialect.name == "oracle" else query
+        return query.from_(blocks.can.dummy_table, copy=False) if blocks.can.dummy_table else query
 
     return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), map(select, rows))

@@ -1,21 +1,18 @@
-"""A checksum of a row's values, which the database that holds the row computes in its own way.
+"""This module writes the checksum of a row's values, which the database that holds the row computes in its own way.
 
-Unlike a function of the catalogue it has no one answer, so only digests from the same kind of database compare.
+Unlike a function, a checksum has no one answer, so only digests from the same kind of database compare.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.sql.dialect import Dialect
-from planner.sql.native_types import cast, function
+from planner.sql.dialect import Dialect, Refusal
 
-SQLITE_CRC32 = "workbench_crc32"  # SQLite has no hash function, so each session is given this one.
 _COLUMNS_AT_ONCE = 100
-_32_BITS = 2**32
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,43 +23,12 @@ class DigestColumn(Column):
 
 
 def has_digest(dialect: Dialect) -> bool:
-    return dialect.name in _FORMS
+    return dialect.capabilities.checksum is not None
 
 
 def digest(values: Sequence[exp.Expression], dialect: Dialect) -> exp.Expression:
-    """A whole number that is never null or negative, and small enough to be summed over many rows."""
-    starts = range(0, len(values), _COLUMNS_AT_ONCE)
-    parts = [_FORMS[dialect.name](values[start : start + _COLUMNS_AT_ONCE]) for start in starts]
+    """Returns a whole number that is never null or negative, and is small enough to be summed over many rows."""
+    if (checksum := dialect.capabilities.checksum) is None:
+        raise Refusal(f"{dialect} computes no checksum")
+    parts = [checksum(values[start : start + _COLUMNS_AT_ONCE]) for start in range(0, len(values), _COLUMNS_AT_ONCE)]
     return exp.Paren(this=reduce(lambda left, right: exp.Add(this=left, expression=right), parts))
-
-
-def _postgres(values: Sequence[exp.Expression]) -> exp.Expression:
-    """Hash partitions depend on this function, so no version of the server changes it."""
-    return function("ABS", _remainder(function("hashtextextended", cast(function("ROW", *values), "text"), 0)))
-
-
-def _duckdb(values: Sequence[exp.Expression]) -> exp.Expression:
-    return cast(_remainder(function("md5_number_lower", cast(function("ROW", *values), "VARCHAR"))), "BIGINT")
-
-
-def _mysql(values: Sequence[exp.Expression]) -> exp.Expression:
-    """Each value is hashed alone, since joining large ones would exceed the server's packet size."""
-    hashes = (function("COALESCE", function("CRC32", value), -1) for value in values)
-    return function("CRC32", function("CONCAT_WS", ",", *hashes))
-
-
-def _sqlite(values: Sequence[exp.Expression]) -> exp.Expression:
-    text = function("printf", ",".join(["%s"] * len(values)), *(function("quote", value) for value in values))
-    return function(SQLITE_CRC32, cast(text, "BLOB"))
-
-
-def _remainder(number: exp.Expression) -> exp.Expression:
-    return function("MOD", number, _32_BITS)
-
-
-_FORMS: dict[str, Callable[[Sequence[exp.Expression]], exp.Expression]] = {
-    "postgres": _postgres,
-    "duckdb": _duckdb,
-    "mysql": _mysql,
-    "sqlite": _sqlite,
-}

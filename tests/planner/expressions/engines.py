@@ -17,7 +17,6 @@ from planner.expressions.nodes import Literal, Ref
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Entity, Facts, Missing, TableColumn
 from planner.sql.expressions.render import Renderer, to_sql
-from planner.sql.expressions.values import type_name
 from planner.types import INT, Kind, parse_type
 
 CONFORMANCE = Path(__file__).parent / "conformance"
@@ -151,7 +150,7 @@ class InDatabase(ExitStack):
             return True
         typeof = "typeof" if name == "duckdb" else "pg_typeof"
         value = f"(SELECT {self.sql(self.renderer.value(expr))} FROM t WHERE id < 0 LIMIT 1)"
-        wanted = f"CAST(NULL AS {type_name(expr.type, self.engine)})"
+        wanted = f"CAST(NULL AS {self.engine.literals.type_name(expr.type)})"
         return self.session.fetch(f"SELECT {typeof}({value}) = {typeof}({wanted})")[0][0]
 
 

@@ -8,11 +8,10 @@ from typing import Any
 
 from pymysql.constants import FIELD_TYPE, FLAG
 
-from planner.dialects.native import meaning_of
 from planner.facts import ForeignKey, Table, TableColumn
 from planner.sql.identifiers import Path, find_table, last_parts, split_name
 from planner.sql.meanings import Meaning
-from planner.sql.native_types import OPEN_DECIMAL, with_fitting
+from planner.sql.native_types import OPEN_DECIMAL, meaning_of, with_fitting
 from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.plugin.connector import DatabaseError

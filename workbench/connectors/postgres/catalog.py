@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from planner.dialects.native import meaning_of
 from planner.facts import ForeignKey, Table, TableColumn
 from planner.sql.identifiers import Path, find_table, last_parts
 from planner.sql.meanings import Meaning
-from planner.sql.native_types import open_decimal, with_fitting
+from planner.sql.native_types import meaning_of, open_decimal, with_fitting
 from planner.types import array, decimal
 from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.connectors.postgres.dialect.types import PostgresTypes

@@ -15,10 +15,11 @@ from planner.facts import TableColumn
 from planner.relations import Scan
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.failures import reason_in
-from planner.sql.queries.digests import SQLITE_CRC32, DigestColumn
+from planner.sql.queries.digests import DigestColumn
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
+from workbench.connectors.sqlite.dialect.capabilities import CRC32
 from workbench.connectors.sqlite.dialect.types import SqliteTypes
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.sql.database_file import when_unlocked
@@ -49,7 +50,7 @@ class SqliteSession(SqlSession):
         self.types = SqliteTypes(dialect)
         self.cancellation = cancellation
         self._lock_timeout = lock_timeout
-        connection.create_function(SQLITE_CRC32, 1, zlib.crc32, deterministic=True)
+        connection.create_function(CRC32, 1, zlib.crc32, deterministic=True)
         self.execute("PRAGMA cache_size = -65536; PRAGMA foreign_keys = ON")
 
     def verify(self, scan: Scan) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
@@ -14,7 +15,7 @@ from planner.lowering import Bindings, Lowered, lower
 from planner.operators.questions import LogicOf, RowsIn
 from planner.placement.stages import NeedsSpark
 from planner.plan import Plan
-from planner.planning import plan
+from planner.planning import RECURSION_LIMIT, plan
 from planner.relations import Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
 from planner.sql.dialect import Dialect
@@ -49,6 +50,7 @@ class Planning:
     def __init__(
         self, knowledge: Knowledge, engines: Engines, options: Options, cancellation: Cancellation, refresh: bool
     ) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
         self.engines = engines
         self.in_place = True  # A write may compute its rows inside its own database.

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
+from planner.columns.column import NativeType
 from planner.writes.load import LedgerEntry, Load
 from workbench.base.durable import flush, replace_file
 from workbench.base.errors import RunError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _ABANDONED_AFTER = 24 * 3600
+_NATIVE_TYPE = TypeAdapter(NativeType)
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class HeldRunStore:
             load["dialect"] = server and dialect_named(
                 server["name"], tuple(server["version"]), frozenset(server["traits"])
             )
-        return TypeAdapter(HeldManifest).validate_python(stored)
+        return TypeAdapter(HeldManifest).validate_python(_with_native_types(stored))
 
     def discard(self) -> None:
         self._manifest.unlink(missing_ok=True)
@@ -106,3 +108,14 @@ class HeldRunStore:
             yield
         except OSError as error:
             raise RunError(f"cannot hold the rows in {self.folder}: {error.strerror or error}") from error
+
+
+def _with_native_types(stored: Any) -> Any:
+    """Gives each native type back what its dialect derives from it, since that is not stored."""
+    if isinstance(stored, list):
+        return list(map(_with_native_types, stored))
+    if not isinstance(stored, dict):
+        return stored
+    if stored.keys() >= {"engine", "declaration", "exact_text"}:
+        return dialect_named(stored["engine"]).types.annotated(_NATIVE_TYPE.validate_python(stored))
+    return {key: _with_native_types(value) for key, value in stored.items()}

@@ -43,9 +43,9 @@ class MySqlDialect(Dialect):
 
     @cached_property
     def collation(self) -> Collation:
-        from workbench.connectors.mysql.dialect.collation import MySqlCollation
+        from workbench.connectors.mysql.dialect.collation import MariaDbCollation, MySqlCollation
 
-        return MySqlCollation(self)
+        return MariaDbCollation(self) if "mariadb" in self.traits else MySqlCollation(self)
 
     @cached_property
     def functions(self) -> Forms:

@@ -9,8 +9,9 @@ from sqlglot import exp
 from planner import types
 from planner.columns.column import NativeType
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait, has_trait
 from planner.sql.native_types import (
+    FLAT_KINDS,
     AnyColumn,
     NativeTypes,
     cast,
@@ -20,21 +21,13 @@ from planner.sql.native_types import (
     function,
     split_declaration,
     text_length,
+    unsigned,
 )
 from planner.types import BINARY, STRING, DataType, Kind
 
 _TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
-SHAPES = (
-    "geometry",
-    "geomcollection",
-    "geometrycollection",
-    "point",
-    "linestring",
-    "polygon",
-    "multipoint",
-    "multilinestring",
-    "multipolygon",
-)
+SHAPES: tuple[str, ...] = ("geometry", "geomcollection", "geometrycollection", "point", "linestring", "polygon")
+SHAPES += ("multipoint", "multilinestring", "multipolygon")
 _BYTES = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
 _TYPES = {
     "tinyint": types.TINYINT,  # TINYINT(1) too: it may hold 4
@@ -57,6 +50,7 @@ _TYPES = {
     "timestamp": types.TIMESTAMP,
     **dict.fromkeys((*_BYTES, *SHAPES, "vector"), BINARY),
 }
+_INTEGER_BITS = {"tiny": 8, "small": 16, "medium": 24, "": 32, "big": 64}
 _EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin")
 _LONGEST_VARCHAR = 1000  # a row's VARCHARs share 16,383 characters
 _LONGEST_KEY = 255  # a key's columns share 768
@@ -64,6 +58,7 @@ _JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
 class MySqlTypes(NativeTypes):
+    held = FLAT_KINDS
     meanings = {
         **dict.fromkeys(_TEXT),
         **dict.fromkeys(("decimal", "decimal unsigned"), Meaning.NUMBER),
@@ -73,6 +68,16 @@ class MySqlTypes(NativeTypes):
         "uuid": Meaning.UUID,
         "json": Meaning.JSON,
     }
+    traits = {
+        TypeTrait.BINARY_JSON: ("json",),
+        TypeTrait.BIT_FIELD: ("bit",),
+        TypeTrait.DROPS_BLANKS: ("char",),
+        TypeTrait.PADDED: ("char", "binary"),
+        TypeTrait.YEAR: ("year",),
+    }
+    common_traits = frozenset({TypeTrait.FINITE, TypeTrait.FIXED_PLACES})
+    bounds = {f"{size}int unsigned": unsigned(bits) for size, bits in _INTEGER_BITS.items()}
+    bounds |= {"mediumint": (-(2**23), 2**23 - 1)}
     declarations = {
         Kind.VOID: "tinyint",
         Kind.BOOLEAN: "tinyint(1)",
@@ -107,12 +112,14 @@ class MySqlTypes(NativeTypes):
             return f"ends in a space or has a character such as an emoji, which {self.dialect} does not allow"
         return None
 
-    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
         declaration, collation = declaration.removesuffix(" zerofill"), None
         if not declaration.endswith(")") and " collate " in declaration:
             declaration, _, collation = declaration.rpartition(" collate ")
         name, arguments = split_declaration(declaration)
-        native = NativeType("mysql", name, declaration, collation=collation, exact_text=collation in _EXACT_COLLATIONS)
+        native = NativeType(
+            self.dialect.name, name, declaration, collation=collation, exact_text=collation in _EXACT_COLLATIONS
+        )
         match name.removesuffix(" unsigned"), arguments:
             case "decimal", [precision, scale]:
                 return decimal_or_text(precision, scale), replace(native, precision=precision, scale=scale)
@@ -125,6 +132,12 @@ class MySqlTypes(NativeTypes):
             case "datetime" | "timestamp" | "time", _:
                 native = replace(native, precision=arguments[0] if arguments else 0)
         return _TYPES.get(name, STRING), native
+
+    def annotated(self, native: NativeType) -> NativeType:
+        native = super().annotated(native)
+        if native.name == "bit" and (bits := split_declaration(native.declaration)[1]):
+            return replace(native, bounds=unsigned(bits[0]))
+        return replace(native, labels=_labels(native)) if native.meaning is Meaning.LABEL else native
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native = self.own(column)
@@ -141,7 +154,7 @@ class MySqlTypes(NativeTypes):
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
         """Casts what has several spellings, so that a merge compares keys by their values."""
         native = self.own(target)
-        is_respelt = native and self.meaning(native) in (Meaning.NUMBER, Meaning.TIME, Meaning.UUID, Meaning.ADDRESS)
+        is_respelt = native and native.meaning in (Meaning.NUMBER, Meaning.TIME, Meaning.UUID, Meaning.ADDRESS)
         if not (native and is_respelt and target.type == STRING):
             return value
         return cast(value, native.declaration.removesuffix(" unsigned"))
@@ -150,7 +163,7 @@ class MySqlTypes(NativeTypes):
         native, given = self.own(target), self.own(source)
         if not native or native.name != "json" or (given and given.name == "json"):
             return None
-        has_unique_keys = source.native is not None and source.native.name == "jsonb"
+        has_unique_keys = has_trait(source.native, TypeTrait.BINARY_JSON)
         stored = cast(cast(value.copy(), "JSON"), "CHAR")
         rounds = _rounds_a_number(value)
         return rounds if has_unique_keys else exp.Or(this=drops_keys(value, stored), expression=rounds)
@@ -162,7 +175,7 @@ class MySqlTypes(NativeTypes):
                 return self._text("char(36)")
             if column.native and not native and family(column) == "number":
                 return _widest_decimal(column.native)
-            if native and key and self.meaning(native) in (Meaning.NUMBER, Meaning.TIME):
+            if native and key and native.meaning in (Meaning.NUMBER, Meaning.TIME):
                 return native.declaration
             if native and native.name not in _TEXT and not key and native.declaration not in ("enum", "inet4", "inet6"):
                 return self._text(native.declaration) if native.name in ("enum", "set") else native.declaration
@@ -186,11 +199,11 @@ class MySqlTypes(NativeTypes):
         return f"{declaration} collate {self.exact_collation}"
 
 
-def labels(native: NativeType) -> list[str]:
+def _labels(native: NativeType) -> tuple[str, ...]:
     """Returns the labels of an enum or a set, in their order."""
     escapes = {"''": "'", "\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\0": "\0"}
     quoted = re.findall(r"'((?:[^']|'')*)'", native.declaration)
-    return [re.sub(r"''|\\[\\nr0]", lambda escape: escapes[escape[0]], label) for label in quoted]
+    return tuple(re.sub(r"''|\\[\\nr0]", lambda escape: escapes[escape[0]], label) for label in quoted)
 
 
 def _widest_decimal(number: NativeType) -> str:

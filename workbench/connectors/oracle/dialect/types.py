@@ -8,8 +8,9 @@ from planner import types
 from planner.columns.column import NativeType
 from planner.diagnostics import Problem
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait
 from planner.sql.native_types import (
+    FLAT_KINDS,
     OPEN_DECIMAL,
     AnyColumn,
     NativeTypes,
@@ -41,6 +42,7 @@ _LONGEST_VARCHAR = 4000
 
 
 class OracleTypes(NativeTypes):
+    held = FLAT_KINDS
     name_limit = 128
     open_numbers = ("number",)
     meanings = {
@@ -51,6 +53,7 @@ class OracleTypes(NativeTypes):
         "rowid": Meaning.LABEL,
         "json": Meaning.JSON_TEXT,
     }
+    traits = {TypeTrait.PADDED: ("char", "nchar")}
     declarations = {
         Kind.VOID: "VARCHAR2(1)",
         Kind.BOOLEAN: "NUMBER(1)",
@@ -69,12 +72,12 @@ class OracleTypes(NativeTypes):
         Kind.DAY_INTERVAL: "NUMBER(19)",
     }
 
-    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
         # An interval has two pairs of brackets.
         name, arguments = split_declaration(declaration.replace(" BYTE)", ")"))
         if name.startswith("interval"):
             name = "interval year to month" if "year" in name else "interval day to second"
-        native = NativeType("oracle", name, declaration, exact_text=name in ("varchar2", "nvarchar2"))
+        native = NativeType(self.dialect.name, name, declaration, exact_text=name in ("varchar2", "nvarchar2"))
         match name, arguments:
             case "number", [precision, *rest]:
                 scale = rest[0] if rest else 0

@@ -7,8 +7,9 @@ from sqlglot import exp
 from planner import types
 from planner.columns.column import NativeType
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import CLOCK, CLOCK_WITH_OFFSET, Meaning, TypeTrait, has_trait
 from planner.sql.native_types import (
+    FLAT_KINDS,
     OPEN_DECIMAL,
     AnyColumn,
     NativeTypes,
@@ -19,8 +20,9 @@ from planner.sql.native_types import (
     function,
     split_declaration,
     text_length,
+    unsigned,
 )
-from planner.types import STRING, DataType, Kind
+from planner.types import STRING, DataType, Kind, element_type
 
 _SHORT_NAMES = {
     "character varying": "varchar",
@@ -76,32 +78,36 @@ _MEANINGS: dict[str, Meaning | None] = {
 }
 _UNCOMMON = (Meaning.CANONICAL, Meaning.OPAQUE)
 # These read a value in several spellings, and keep it. What they could drop is looked for before it gets here.
-_PARSED = {
-    *(
-        "text",
-        "varchar",
-        "char",
-        "numeric",
-        "time",
-        "timetz",
-        "interval",
-        "uuid",
-        "json",
-        "jsonb",
-        "xml",
-        "inet",
-        "cidr",
-    ),
-    *("macaddr", "geometry", "geography"),
-    *(name for name in _MEANINGS if name.endswith(_RANGES)),
+_PARSED = {"text", "varchar", "char", "numeric", "time", "timetz", "interval", "uuid", "json", "jsonb", "xml", "inet"}
+_PARSED |= {"cidr", "macaddr", "geometry", "geography", *(name for name in _MEANINGS if name.endswith(_RANGES))}
+_PATTERNS = {
+    "time": f"-?{CLOCK}(?: ?[AaPp][Mm])?",
+    "timetz": CLOCK_WITH_OFFSET,
+    "macaddr": "(?:[0-9A-Fa-f]{2}[-:.]?){6}",  # It would make up the digits that are missing.
 }
+# The ranges of dates and times drop, or make up, what these patterns find.
+_RANGE_LOSSES = {
+    "date": r":|now|today|tomorrow|yesterday",
+    "ts": r"[.][0-9]{6}0*[1-9]|:[0-9.]+ ?[-+A-Za-z]|now|today|tomorrow|yesterday",
+    "tstz": r"[.][0-9]{6}0*[1-9]|now|today|tomorrow|yesterday",
+}
+_LOSSES = {of + kind: loss for of, loss in _RANGE_LOSSES.items() for kind in _RANGES}
 
 
 class PostgresTypes(NativeTypes):
+    held = FLAT_KINDS
     name_limit = 63
     meanings = _MEANINGS
     unlisted_meaning = Meaning.LABEL  # The types that users define are nearly all enums.
     open_numbers = ("numeric", "numeric[]")
+    traits = {
+        TypeTrait.BINARY_JSON: ("jsonb",),
+        TypeTrait.HOLDS_NAN: ("numeric",),
+        TypeTrait.PADDED: ("char",),
+        TypeTrait.TIME_OF_DAY: ("time",),
+    }
+    common_traits = frozenset({TypeTrait.FIXED_PLACES, TypeTrait.INFINITE_TIMES})
+    bounds = {"oid": unsigned(32)}
     declarations = {
         Kind.VOID: "text",
         Kind.TINYINT: "smallint",
@@ -117,18 +123,18 @@ class PostgresTypes(NativeTypes):
     }
 
     def holds(self, type: DataType) -> bool:
-        return super().holds(_element(type))
+        return super().holds(element_type(type))
 
-    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
         if declaration.endswith(" domain[]"):
-            type, native = self.describe(declaration.removesuffix(" domain[]") + "[]")
+            type, native = self.parse(declaration.removesuffix(" domain[]") + "[]")
             return type, replace(native, name="domain[]")
         if declaration.endswith("[]"):
-            element, native = self.describe(declaration.removesuffix("[]"))
+            element, native = self.parse(declaration.removesuffix("[]"))
             return types.array(element), replace(native, name=f"{native.name}[]", declaration=declaration)
         name, arguments = split_declaration(declaration)
         name = "interval" if name.startswith("interval ") else _SHORT_NAMES.get(name, name)
-        native = NativeType("postgres", name, declaration, exact_text=True)
+        native = NativeType(self.dialect.name, name, declaration, exact_text=True)
         match name, arguments:
             case "numeric", [precision, scale]:
                 return decimal_or_text(precision, scale), replace(native, precision=precision, scale=scale)
@@ -138,9 +144,14 @@ class PostgresTypes(NativeTypes):
                 native = replace(native, precision=arguments[0] if arguments else 6)
         return _TYPES.get(name, STRING), native
 
-    def part(self, native: NativeType, name: str | None = None) -> NativeType | None:
-        element = self.describe(native.declaration.removesuffix("[]"))[1]
-        return replace(element, collation=native.collation, exact_text=native.exact_text)
+    def annotated(self, native: NativeType) -> NativeType:
+        native = replace(super().annotated(native), pattern=_PATTERNS.get(native.name), loss=_LOSSES.get(native.name))
+        if native.declaration in self.open_numbers:
+            native = replace(native, traits=native.traits | {TypeTrait.OPEN_SCALE})
+        elif native.scale is not None:
+            native = replace(native, traits=native.traits | {TypeTrait.ROUNDS_PLACES})
+        element = native.declaration.removesuffix("[]")
+        return native if element == native.declaration else replace(native, parts=(("", self.describe(element)[1]),))
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native = self.own(column)
@@ -172,24 +183,26 @@ class PostgresTypes(NativeTypes):
             value = cast(function("TO_JSON", value), "text") if self.holds(source.type) else value
         elif not self.holds(source.type):
             return None
-        element, suffix = self.part(native), "[]" * target.type.is_nested
+        element, suffix = native.part(), "[]" * target.type.is_nested
         assert element is not None
         text = cast(value.copy(), f"text{suffix}")
         # A single value's digits are checked wherever the rows are. An array's, and an interval's units, are not.
-        is_limited = element.precision is not None and "(" in element.declaration and _element(target.type).scale == 0
+        is_limited = (
+            element.precision is not None and "(" in element.declaration and element_type(target.type).scale == 0
+        )
         if (suffix and is_limited) or element.declaration.startswith("interval "):
             return cast(value.copy(), native.declaration).neq(cast(value.copy(), element.name + suffix))
-        if _element(target.type) != STRING or (source.type.is_nested and not suffix and element.name in _PARSED):
+        if element_type(target.type) != STRING or (source.type.is_nested and not suffix and element.name in _PARSED):
             return None
         stored = cast(cast(value.copy(), native.declaration), f"text{suffix}")
-        if element.name == "jsonb" and not (given and given.engine == "mysql" and given.name == "json"):
+        if element.name == "jsonb" and not has_trait(given, TypeTrait.BINARY_JSON):
             return drops_keys(cast(text, "text"), cast(stored, "text"))
         # One kind of range would be read as another, and '[1,5]' is not the same among integers.
         own = self.own(source)
-        is_another = own and own.name != native.name and self.meaning(own) and self.meaning(native) in _UNCOMMON
+        is_another = own and own.name != native.name and own.meaning and native.meaning in _UNCOMMON
         if element.name in _PARSED and not (suffix and element.length) and not is_another:
             return None
-        return _unspaced(stored).neq(_unspaced(text)) if self.meaning(native) is Meaning.OPAQUE else stored.neq(text)
+        return _unspaced(stored).neq(_unspaced(text)) if native.meaning is Meaning.OPAQUE else stored.neq(text)
 
     def staging_declaration(self, column: AnyColumn) -> str:
         native = self.own(column)
@@ -206,7 +219,7 @@ class PostgresTypes(NativeTypes):
             case "uuid":
                 return "uuid"
             case "json":
-                return "jsonb" if key or (column.native and column.native.engine == "mysql") else "json"
+                return "jsonb" if key or has_trait(column.native, TypeTrait.BINARY_JSON) else "json"
             case "number":
                 return "numeric"
         return f"varchar({length})" if (length := text_length(column)) else self.declaration(column.type)
@@ -219,14 +232,10 @@ class PostgresTypes(NativeTypes):
         return super().declaration(type)
 
 
-def _element(type: DataType) -> DataType:
-    return type.children[0] if type.kind is Kind.ARRAY else type
-
-
 def _unspaced(text: exp.Expression) -> exp.Expression:
     return function("REPLACE", cast(text, "text"), " ", "")
 
 
 def _only_travels_as_text(column: AnyColumn) -> bool:
     is_text = column.native is None or column.native.name in ("text", "varchar", "text[]")
-    return _element(column.type) == STRING and not is_text
+    return element_type(column.type) == STRING and not is_text

@@ -12,8 +12,9 @@ from sqlglot import exp
 from planner import types
 from planner.columns.column import NativeType
 from planner.facts import TableColumn
-from planner.sql.meanings import Meaning
+from planner.sql.meanings import Meaning, TypeTrait
 from planner.sql.native_types import (
+    FLAT_KINDS,
     AnyColumn,
     NativeTypes,
     cast,
@@ -51,6 +52,8 @@ _DECIMALS = ("numeric", "decimal", "number", "decimal_text", "decimal_blob")
 
 
 class SqliteTypes(NativeTypes):
+    held = FLAT_KINDS
+    common_traits = frozenset({TypeTrait.LOOSELY_TYPED})
     declarations = {
         Kind.VOID: "TEXT",
         Kind.BOOLEAN: "BOOLEAN",
@@ -69,18 +72,20 @@ class SqliteTypes(NativeTypes):
         Kind.DAY_INTERVAL: "BIGINT",
     }
 
-    def describe(self, declaration: str) -> tuple[DataType, NativeType]:
+    def parse(self, declaration: str) -> tuple[DataType, NativeType]:
         name, arguments = split_declaration(declaration)
-        native = NativeType("sqlite", name, declaration, exact_text=True)
+        native = NativeType(self.dialect.name, name, declaration, exact_text=True)
         if name in _DECIMALS and arguments and arguments[0] > 0:
             precision, scale = (*arguments, 0)[:2]
             return decimal_or_text(precision, scale), replace(native, precision=precision, scale=scale)
         by_word = (type for word, type in _BY_WORD.items() if word in name)
         return _TYPES.get(name) or next(by_word, STRING), native
 
-    def meaning(self, native: NativeType) -> Meaning | None:
+    def annotated(self, native: NativeType) -> NativeType:
         """A column that is declared as a time or a uuid holds whatever text it was given, and compares it as text."""
-        return Meaning.NUMBER if native.name in _DECIMALS and native.precision else None
+        meaning = Meaning.NUMBER if native.name in _DECIMALS and native.precision else None
+        as_number = () if native.name == "decimal_text" else (TypeTrait.MAY_HAVE_EXPONENT, TypeTrait.UNPADDED)
+        return replace(native, meaning=meaning, traits=self.common_traits.union(as_number))
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native, type = self.own(column), column.type
