@@ -29,7 +29,7 @@ class FlowFile(Definition):
     """Positions on the canvas."""
 
 
-class Draft(Operator):
+class UncheckedOperator(Operator):
     """An operator whose fields are wrong, or cannot be checked until its parameters have values."""
 
     data: dict[str, Any] = {}
@@ -112,7 +112,9 @@ def parse_flow(name: str, data: Any) -> Flow:
 
 def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:
     if not isinstance(data, Mapping):
-        return Draft(type=""), [Diagnostic("an operator is a mapping", "Start with `type: source`, for one.", name)]
+        return UncheckedOperator(type=""), [
+            Diagnostic("an operator is a mapping", "Start with `type: source`, for one.", name)
+        ]
     data = {key: value for key, value in data.items() if value is not None}  # a key with nothing after it
     kind, problems = str(data.get("type") or ""), list[Diagnostic]()
     if kind not in OPERATORS:
@@ -120,7 +122,7 @@ def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:
         problems.append(Diagnostic(message, suggest(kind, OPERATORS, "types"), field=("type",)))
     elif operator := validated(OPERATORS[kind], data, problems):
         return operator, []
-    draft = Draft(type=kind, data={str(key): value for key, value in data.items()})
+    draft = UncheckedOperator(type=kind, data={str(key): value for key, value in data.items()})
     return draft, [replace(problem, operator=name) for problem in problems]
 
 

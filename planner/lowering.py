@@ -14,12 +14,12 @@ from planner.columns.column import Column
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.expressions.nodes import Literal
 from planner.facts import Facts, Question
-from planner.flow import Draft, Flow
+from planner.flow import Flow, UncheckedOperator
 from planner.operators.base import Operator, Output
 from planner.operators.context import Bindings, Blocked, Context
+from planner.operators.lints import null_comparisons
 from planner.operators.questions import FlowNamed
 from planner.operators.rejects import REJECTED
-from planner.operators.slips import null_comparisons
 from planner.relations import Assertion, Relation, Write
 from planner.source_text import keep_spellings
 from planner.writes.load import LedgerEntry
@@ -87,9 +87,9 @@ class Lowering:
             if name not in broken:
                 self._lower(name)
         if self.changing and not self._needs:
-            from planner.changes.following import follow_changes
+            from planner.changes.rewriting import rewrite_incrementally
 
-            self._roots = follow_changes(self, self._roots)
+            self._roots = rewrite_incrementally(self, self._roots)
         if only and wanted in operators and (problem := self._wrong_link(only)):
             self._diagnostics.append(problem.diagnostic)
         unbound = tuple(each for name, each in self.values.unbound.items() if only is None or name in self.values.used)
@@ -178,7 +178,7 @@ class Lowering:
         if name not in self.flow.operators:
             return Problem(f"there is no operator '{name}'", suggest(name, self.flow.operators, "operators"))
         operator = self.operators.get(name) or self.flow.operators[name]
-        if isinstance(operator, Draft) or port in operator.ports or not (dot or operator.ports):
+        if isinstance(operator, UncheckedOperator) or port in operator.ports or not (dot or operator.ports):
             return None
         if not operator.ports:
             return Problem(f"'{name}' has no ports", f"Write {name}.")
@@ -191,5 +191,5 @@ class Lowering:
         """Another operator with its ${names} filled in. None if it is wrong, which it reports in its own turn."""
         with (context := Context(self, name, {})).attempt():
             operator = self.values.fill_in(context)
-            return None if isinstance(operator, Draft) else operator
+            return None if isinstance(operator, UncheckedOperator) else operator
         return None

@@ -33,7 +33,7 @@ class JournalReading(Definition):
 
 
 @dataclass(frozen=True)
-class Watched:
+class CapturedTable:
     """A table whose changes are captured."""
 
     path: Path
@@ -99,10 +99,10 @@ class Journal:
 
     name: str
     is_set: bool
-    tables: tuple[Watched, ...] = ()
+    tables: tuple[CapturedTable, ...] = ()
     window: int = 0
     subscribers: Mapping[str, Subscriber] = field(default_factory=dict)
-    states: Mapping[str, TableState] = field(default_factory=dict)  # at the last window, by `Watched.name`
+    states: Mapping[str, TableState] = field(default_factory=dict)  # at the last window, by `CapturedTable.name`
 
     def after_gap(self, gap: Gap, window: int) -> Self:
         return self.updating({name: each.after_gap(gap, window) for name, each in self.subscribers.items()})
@@ -131,7 +131,7 @@ class Journal:
     @classmethod
     def parse(cls, text: str) -> Self:
         fields = json.loads(text)
-        tables = tuple(Watched(tuple(table["path"]), tuple(table["key"])) for table in fields["tables"])
+        tables = tuple(CapturedTable(tuple(table["path"]), tuple(table["key"])) for table in fields["tables"])
         subscribers = {name: Subscriber(**each) for name, each in fields["subscribers"].items()}
         states = {name: TableState(**each) for name, each in fields.get("states", {}).items()}
         return cls(**fields | {"tables": tables, "subscribers": subscribers, "states": states})

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.cdc.model import WINDOW, Journal, JournalOf, JournalReading, Subscriber, Watched
-from planner.changes.source import Journalled, changing
+from planner.cdc.model import WINDOW, CapturedTable, Journal, JournalOf, JournalReading, Subscriber
+from planner.changes.source import JournalDetails, register_changing_source
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
@@ -14,7 +14,7 @@ from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, TableOf
-from planner.incremental.terms import digest_of
+from planner.incremental.identity.conditions import digest_of
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Aggregate, Filter, Join, Project, Relation, Scan, SetOperation, extend, select
@@ -53,13 +53,13 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     columns = [column.fresh() for column in changes.scope.columns]
     whole = Project(scan, tuple(zip(columns, (*map(Ref, scan.columns), FALSE), strict=True)), operator=context.name)
     reload = journal.resync_command(scan.entity.connection, reading.subscriber)
-    return changing(
+    return register_changing_source(
         context,
         Output(whole, Scope(whole.columns)),
         changes,
         f"journal {subscriber.token}",
         takes_all=subscriber.wants_all_rows and not subscriber.resync,
-        journal=Journalled(columns[-1], settled, overtaken, subscriber.resync, subscriber.missed_deletes, reload),
+        journal=JournalDetails(columns[-1], settled, overtaken, subscriber.resync, subscriber.missed_deletes, reload),
     )
 
 
@@ -94,7 +94,7 @@ def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> tupl
     return stored, None if target.mode == "overwrite" else any_of(map(Ref, flags))
 
 
-def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Watched]:
+def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, CapturedTable]:
     connection, name = scan.entity.connection, scan.entity.name
     if name is None or not scan.table.path:
         raise Problem("only a database's table has a journal")
@@ -119,7 +119,7 @@ def _reader(context: Context) -> str:
 
 
 def _unread_entries(
-    context: Context, scan: Scan, stored: list[Column], watched: Watched, subscriber: Subscriber
+    context: Context, scan: Scan, stored: list[Column], watched: CapturedTable, subscriber: Subscriber
 ) -> Relation:
     """The key of each change, followed by its window."""
     name, entity = context.name, Entity(scan.entity.connection, spell_name(watched.log))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from planner.cdc.model import ID, WINDOW, Watched
+from planner.cdc.model import ID, WINDOW, CapturedTable
 from planner.facts import Table, TableColumn
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
@@ -33,7 +33,7 @@ ENGINES = tuple(_IDS)
 
 @dataclass(frozen=True)
 class Capture:
-    watched: Watched
+    watched: CapturedTable
     dialect: Dialect
 
     @property

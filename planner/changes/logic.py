@@ -48,7 +48,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Logic:
+class LogicDigest:
     """What a ledger records of the logic that its target's rows were computed by."""
 
     rows: str  # which rows there are
@@ -62,12 +62,12 @@ class Logic:
         return json.dumps(asdict(self))
 
     @classmethod
-    def parse(cls, text: str | None) -> Logic | None:
+    def parse(cls, text: str | None) -> LogicDigest | None:
         stored = json.loads(text) if text else {}
         return cls(**stored) if stored.get("version") == VERSION else None
 
 
-class Digests:
+class LogicHasher:
     def __init__(self, lowering: Lowering, write: Write) -> None:
         self._lowering, self._write = lowering, write
         self._values: dict[Column, str] = {}
@@ -76,14 +76,14 @@ class Digests:
         for node in nodes(write.input):
             self._rows[node] = self._describe(node)
 
-    def logic(self) -> Logic:
+    def logic(self) -> LogicDigest:
         load, project = self._write.load, self._write.input
         assert isinstance(project, Project)
         # A target converts each value exactly, so the input column stands for it whatever the target's type is.
         arriving = {column: sorted(map(self._values.__getitem__, columns_of(e))) for column, e in project.definitions}
         deletes = load.deleted and self._values[load.deleted]
         rows = digest(self._rows[project], deletes, [arriving[column] for column in load.latest_by])
-        return Logic(rows, {each.target.name.casefold(): digest(arriving[each.column]) for each in load.fields})
+        return LogicDigest(rows, {each.target.name.casefold(): digest(arriving[each.column]) for each in load.fields})
 
     def _describe(self, node: Relation) -> list[str]:
         """Notes the digests of the node's new columns, and returns the steps that decide which rows it has."""

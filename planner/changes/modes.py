@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from planner.changes.affected_keys import NotIncremental
 from planner.changes.algebra import distinct, matched
-from planner.changes.derivation import Change
-from planner.changes.mirror import mirror
-from planner.changes.refresh import Refresh
-from planner.changes.touched import Unprovable
+from planner.changes.deletes import merge_with_deletes
+from planner.changes.deltas import Delta
+from planner.changes.refresh import TargetRefresh
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import call
@@ -15,7 +15,7 @@ from planner.operators.computing import is_true
 from planner.relations import Filter, Write, select
 
 
-def write_changes(refresh: Refresh) -> Write:
+def write_changes(refresh: TargetRefresh) -> Write:
     """The write of the rows that the target needs. The checks that go with it are added to the context."""
     load = refresh.load
     try:
@@ -23,8 +23,8 @@ def write_changes(refresh: Refresh) -> Write:
             return _append(refresh)
         if load.mode == "overwrite" and not load.only_partitions:
             return _replace_range(refresh, refresh.target.where) if refresh.target.where else _replace_whole(refresh)
-        return mirror(refresh) if any(source.deleted for source in refresh.sources) else _merge(refresh)
-    except Unprovable as failure:
+        return merge_with_deletes(refresh) if any(source.deleted for source in refresh.sources) else _merge(refresh)
+    except NotIncremental as failure:
         if load.mode != "append":
             return refresh.reading_all(failure)
         message = f"an append cannot be given only the new rows: {failure.diagnostic.message}"
@@ -32,10 +32,10 @@ def write_changes(refresh: Refresh) -> Write:
         raise Problem(message, fix, field=("mode",)) from None
 
 
-def _append(refresh: Refresh) -> Write:
+def _append(refresh: TargetRefresh) -> Write:
     change = refresh.derivations.settled.change(refresh.write.input)
     if change.repeats:
-        raise Unprovable(change.repeats)
+        raise NotIncremental(change.repeats)
     refresh.edit(change.rows)
     for keys in filter(None, (source.journal.overtaken for source in refresh.sources if source.journal)):
         message = "a row has changed since its set was extended, so an append would get this version twice"
@@ -44,15 +44,15 @@ def _append(refresh: Refresh) -> Write:
     return refresh.sending(change)
 
 
-def _replace_whole(refresh: Refresh) -> Write:
+def _replace_whole(refresh: TargetRefresh) -> Write:
     """An extract of the new rows is overwritten by the next one. Any other result stands for all rows."""
     change = refresh.derivations.changes.change(refresh.write.input)
     if change.repeats:
-        raise Unprovable(f"the target is overwritten whole, and {change.repeats}")
+        raise NotIncremental(f"the target is overwritten whole, and {change.repeats}")
     return refresh.sending(change)
 
 
-def _replace_range(refresh: Refresh, where: str) -> Write:
+def _replace_range(refresh: TargetRefresh, where: str) -> Write:
     write, scope = refresh.write, Scope(tuple(each.column for each in refresh.load.fields))
     inside = refresh.context.condition(where, scope, "where")
     outside = Filter(refresh.derivations.live.change(write.input).rows, call("not", is_true(inside)))
@@ -62,7 +62,7 @@ def _replace_range(refresh: Refresh, where: str) -> Write:
     return replace(write, input=rows, strategy="computes the rows within `where` again")
 
 
-def _merge(refresh: Refresh) -> Write:
+def _merge(refresh: TargetRefresh) -> Write:
     refresh.refuse_ageing_values()
     change = _change_by_key(refresh)
     if change.repeats and all(source.takes_all for source in refresh.sources):
@@ -73,26 +73,26 @@ def _merge(refresh: Refresh) -> Write:
     return refresh.levelling(edit)
 
 
-def _change_by_key(refresh: Refresh) -> Change:
+def _change_by_key(refresh: TargetRefresh) -> Delta:
     load, rows, derivation = refresh.load, refresh.write.input, refresh.derivations.changes
     keys = list(map(Ref, refresh.keys))
     if load.only_partitions:
-        return Change(derivation.groups(rows, keys), "a partition is replaced whole")
+        return Delta(derivation.groups(rows, keys), "a partition is replaced whole")
     change = derivation.change(rows)
     compares_rows = len(load.stored_order) < len(load.latest_by)
     if compares_rows and not refresh.tracing.is_within_key(rows, set(refresh.keys)):
-        return Change(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
+        return Delta(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
     return change
 
 
-def _require_old_rows(refresh: Refresh, edit: str) -> None:
+def _require_old_rows(refresh: TargetRefresh, edit: str) -> None:
     """A stored row that the source no longer has would keep the old logic."""
     rows, keys = refresh.write.input, list(map(Ref, refresh.varying_keys))
     try:
         # These are the keys of all rows of the source, also of those that the flow's filters now leave out.
         chosen, values = refresh.derivations.every_live.touched.values(rows, keys)
         keys = [keys[at] for at in chosen]
-    except Unprovable:
+    except NotIncremental:
         values = distinct(rows, keys)
     lost = matched(refresh.stored.own(refresh.lasting_conditions), keys, values, "anti")
     message = f"{edit}, and the source no longer has all rows that '{refresh.load.entity}' was computed from"

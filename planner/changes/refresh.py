@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from planner.changes.derivation import Change, Derivation
-from planner.changes.edits import Edits
+from planner.changes.affected_keys import NotIncremental
+from planner.changes.deltas import Delta, DeltaDeriver
+from planner.changes.logic_changes import LogicChange
 from planner.changes.stored import StoredRows
-from planner.changes.touched import Unprovable
 from planner.columns.column import Column
 from planner.relations import Join, Project, Relation, Write, nodes, select
 
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Derivations:
-    changes: Derivation  # from each source's changes, among them a journal's deleted rows
-    live: Derivation  # from the changes without the deleted rows
-    settled: Derivation  # from the changes that no later run takes again, as an append needs
-    every: Derivation  # as if all other rows of each source had changed too
-    every_live: Derivation
+class Derivers:
+    changes: DeltaDeriver  # from each source's changes, among them a journal's deleted rows
+    live: DeltaDeriver  # from the changes without the deleted rows
+    settled: DeltaDeriver  # from the changes that no later run takes again, as an append needs
+    every: DeltaDeriver  # as if all other rows of each source had changed too
+    every_live: DeltaDeriver
 
 
-class Refresh:
-    def __init__(self, context: Context, target: TargetOperator, write: Write, derivations: Derivations) -> None:
+class TargetRefresh:
+    def __init__(self, context: Context, target: TargetOperator, write: Write, derivations: Derivers) -> None:
         """`write` is the target's write of all rows, as a full run would make it."""
         self.context, self.target, self.write, self.load = context, target, write, write.load
         self.derivations, self.tracing = derivations, derivations.changes.tracing
@@ -38,8 +38,8 @@ class Refresh:
         self.is_levelled = False  # this run alone reads all rows
 
     @cached_property
-    def edits(self) -> Edits:
-        edits = Edits.read(self.context, self.write, self.sources, self.stored.conditions)
+    def edits(self) -> LogicChange:
+        edits = LogicChange.read(self.context, self.write, self.sources, self.stored.conditions)
         self.context.lowering.logic += edits.entries
         return edits
 
@@ -80,15 +80,15 @@ class Refresh:
     def refuse_ageing_values(self) -> None:
         if column := self.tracing.ageing_column(self.write.input.inputs[0]):
             fix = "Compute it where the target is read."
-            raise Unprovable(f"'{column.name}' changes with the time of the run", fix)
+            raise NotIncremental(f"'{column.name}' changes with the time of the run", fix)
 
-    def sending(self, change: Change) -> Write:
+    def sending(self, change: Delta) -> Write:
         is_shaped = isinstance(change.rows, Project) and change.rows.columns == self.load.columns
         rows = change.rows if is_shaped else select(change.rows, self.load.columns)
         strategy = change.repeats and f"takes the changed rows and those that depend on them: {change.repeats}"
         return replace(self.write, input=rows, strategy=strategy)
 
-    def reading_all(self, failure: Unprovable) -> Write:
+    def reading_all(self, failure: NotIncremental) -> Write:
         if self.load.versioning:  # An edit would begin a version of every key.
             self.edit(None)
         message, fix = f"reads all rows, because {failure.diagnostic.message}", failure.diagnostic.fix

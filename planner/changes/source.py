@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Journalled:
+class JournalDetails:
     """What only a journal knows about its changes."""
 
     deleted: Column  # the flag for the rows that are gone
@@ -37,14 +37,14 @@ class ChangingSource:
     key: tuple[Column, ...]  # the user's `incremental.key`
     takes_all: bool  # this run's changes are all of the rows
     skips_rows: bool  # the user has chosen that the targets go without some earlier rows
-    journal: Journalled | None
+    journal: JournalDetails | None
 
     @property
     def deleted(self) -> Column | None:
         return self.journal.deleted if self.journal else None
 
 
-def changing(
+def register_changing_source(
     context: Context,
     whole: Output,
     new: Output,
@@ -53,7 +53,7 @@ def changing(
     key: Sequence[Column] = (),
     takes_all: bool = False,
     skips_rows: bool = False,
-    journal: Journalled | None = None,
+    journal: JournalDetails | None = None,
 ) -> Output:
     """Returns the rows that the following operators are lowered over. A preview shows only the changes."""
     if context.lowering.only:

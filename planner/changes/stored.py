@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from planner.changes.algebra import distinct, matched
+from planner.changes.analysis import FlowAnalysis
 from planner.changes.logic import digest_of
-from planner.changes.tracing import Tracing
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.expressions.build import call, cast, literal
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 class StoredRows:
     """The relations here have the columns that arrive at the target, so that the two can be compared."""
 
-    def __init__(self, context: Context, target: TargetOperator, write: Write, tracing: Tracing) -> None:
+    def __init__(self, context: Context, target: TargetOperator, write: Write, tracing: FlowAnalysis) -> None:
         self._context, self._target, self._write, self._tracing = context, target, write, tracing
 
     @cached_property

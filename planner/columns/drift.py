@@ -8,7 +8,7 @@ Shape = Sequence[tuple[str, str]]  # each column's name and type, in order
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class ColumnChange:
     kind: Literal["added", "removed", "renamed", "retyped"]
     column: str
     type: str
@@ -23,7 +23,7 @@ class Change:
         return f"column '{self.column}' ({self.type}) was {self.kind}"
 
 
-def diff(before: Shape, after: Shape) -> list[Change]:
+def diff(before: Shape, after: Shape) -> list[ColumnChange]:
     """Order and letter case are no change. A column that takes another's place and type counts as renamed."""
     old = {name.casefold(): type for name, type in before}
     new = {name.casefold() for name, _ in after}
@@ -31,12 +31,12 @@ def diff(before: Shape, after: Shape) -> list[Change]:
     changes = []
     for place, (name, type) in _places(after, old.keys()):
         if name.casefold() in old:
-            changes += [Change("retyped", name, type, was)] if (was := old[name.casefold()]) != type else []
+            changes += [ColumnChange("retyped", name, type, was)] if (was := old[name.casefold()]) != type else []
         elif place in gone and gone[place][1] == type:
-            changes.append(Change("renamed", name, type, gone.pop(place)[0]))
+            changes.append(ColumnChange("renamed", name, type, gone.pop(place)[0]))
         else:
-            changes.append(Change("added", name, type))
-    return [*changes, *(Change("removed", name, type) for name, type in gone.values())]
+            changes.append(ColumnChange("added", name, type))
+    return [*changes, *(ColumnChange("removed", name, type) for name, type in gone.values())]
 
 
 def _places(shape: Shape, others: Container[str]) -> Iterator[tuple[tuple[str, int], tuple[str, str]]]:

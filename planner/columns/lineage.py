@@ -23,7 +23,7 @@ from planner.relations import (
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class LineageStep:
     """An operator that computes or reads a column on the way."""
 
     depth: int  # 0 for the last, and one more for each that it builds on
@@ -41,7 +41,7 @@ class _Making:
     parents: tuple[Column, ...]
 
 
-def trace(relation: Relation, column: Column) -> list[Step]:
+def trace(relation: Relation, column: Column) -> list[LineageStep]:
     """The steps that make a column, as an indented list from the last back to the sources. Each appears once."""
     makings = {made: making for node in nodes(relation) for made, making in _makings(node)}
     steps, seen, pending = [], set(), [(column, 0)]
@@ -53,7 +53,7 @@ def trace(relation: Relation, column: Column) -> list[Step]:
         if making.how is not None:
             how = making.how if isinstance(making.how, str) else spark_text(making.how)
             entity = making.node.entity if isinstance(making.node, Scan) else None
-            steps.append(Step(depth, making.node.operator, making.name, how, entity))
+            steps.append(LineageStep(depth, making.node.operator, making.name, how, entity))
         pending += ((parent, depth + (making.how is not None)) for parent in reversed(making.parents))
     return steps
 

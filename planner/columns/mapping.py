@@ -34,7 +34,7 @@ class MapRule(Definition):
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class ColumnPair:
     source: Column
     target: str
     by: Literal["name", "position", "pattern", "hand"]
@@ -44,7 +44,7 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class ColumnMap:
-    pairs: tuple[Pair, ...]  # in the target's order, new columns last
+    pairs: tuple[ColumnPair, ...]  # in the target's order, new columns last
     unmapped_sources: tuple[Column, ...]
     unmapped_targets: tuple[TableColumn, ...]
 
@@ -54,7 +54,7 @@ class ColumnMap:
         return tuple(c for c in self.unmapped_targets if not (c.nullable or c.has_default or c.generated))
 
     @property
-    def lossy(self) -> tuple[Pair, ...]:
+    def lossy(self) -> tuple[ColumnPair, ...]:
         return tuple(pair for pair in self.pairs if pair.loss)
 
 
@@ -86,7 +86,9 @@ class _Mapper:
         self.alike = by_name(targets)
         self.writable = [target.name for target in targets if not target.generated]
         self.spellings: dict[str, str] = {}  # of the new columns
-        self.pairs: dict[str, Pair | Problem] = {}  # an ambiguous name is a problem unless a later rule settles it
+        self.pairs: dict[
+            str, ColumnPair | Problem
+        ] = {}  # an ambiguous name is a problem unless a later rule settles it
 
     def target(self, name: str) -> TableColumn | None:
         return find_column(self.alike.get(name.casefold(), ()), name)
@@ -99,7 +101,7 @@ class _Mapper:
         elif rule.by == "position":
             invisible = {target.name for target in self.targets if target.native and target.native.invisible}
             positions = zip(self.scope.columns, (name for name in self.writable if name not in invisible), strict=False)
-            self.pairs.update((name, Pair(source, name, "position")) for source, name in positions)
+            self.pairs.update((name, ColumnPair(source, name, "position")) for source, name in positions)
 
     def by_name(self) -> None:
         for name in self.writable:
@@ -111,7 +113,7 @@ class _Mapper:
                 self.pairs[name] = Problem(f"the target's column '{name}' is ambiguous in the input", fix)
                 continue
             if source and (target := self.target(source.name)) and target.name == name:
-                self.pairs[name] = Pair(source, name, "name")
+                self.pairs[name] = ColumnPair(source, name, "name")
 
     def by_pattern(self, text: str, template: str, regex: bool) -> None:
         wanted = pattern(text, regex)
@@ -126,10 +128,10 @@ class _Mapper:
                 raise Problem(f"both '{other.name}' and '{source.name}' would fill '{name}'", fix)
             target = self.target(name)
             if target and not target.generated:
-                self.pairs[target.name] = Pair(source, target.name, "hand" if wanted.is_exact else "pattern")
+                self.pairs[target.name] = ColumnPair(source, target.name, "hand" if wanted.is_exact else "pattern")
             elif not target and self.grow:
                 name = self.spellings.setdefault(name.casefold(), name)
-                self.pairs[name] = Pair(source, name, "hand" if wanted.is_exact else "pattern", is_new=True)
+                self.pairs[name] = ColumnPair(source, name, "hand" if wanted.is_exact else "pattern", is_new=True)
             elif wanted.is_exact and target:
                 raise Problem(f"the database computes '{target.name}', so it takes no value", field=("to",))
             elif wanted.is_exact:
@@ -137,7 +139,7 @@ class _Mapper:
                 raise Problem(f"the target has no column '{name}'", fix, field=("to",))
 
     def add_the_rest(self) -> None:
-        used = {pair.source for pair in self.pairs.values() if isinstance(pair, Pair)}
+        used = {pair.source for pair in self.pairs.values() if isinstance(pair, ColumnPair)}
         known = {name.casefold() for name in (*self.pairs, *(target.name for target in self.targets))}
         added: dict[str, Column] = {}
         for source in self.scope.columns:
@@ -146,7 +148,7 @@ class _Mapper:
             if (other := added.setdefault(source.name.casefold(), source)) != source:
                 message = f"the columns '{other.name}' and '{source.name}' would have one name in the target"
                 raise Problem(message, "Rename or exclude one of them.")
-            self.pairs[source.name] = Pair(source, source.name, "name", is_new=True)
+            self.pairs[source.name] = ColumnPair(source, source.name, "name", is_new=True)
 
     def result(self) -> ColumnMap:
         pairs = []

@@ -19,7 +19,7 @@ Text = Annotated[str, Field(min_length=1)]
 
 
 @dataclass(frozen=True)
-class Group:
+class ColumnGroup:
     """The columns that match, those that appear later included."""
 
     pattern: str = "*"
@@ -27,7 +27,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Content:
+class OperatorEdit:
     """What to store, as plain data. Rules fit under any operator's `columns`; the rest needs an expression operator."""
 
     rules: list[dict[str, Any]] = field(default_factory=list)
@@ -55,19 +55,21 @@ class Content:
 class Preparation(Definition):
     takes_group: ClassVar[bool] = True
 
-    def content(self, columns: str | Group) -> Content:
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
         """For the column of this name, or for a group."""
         raise NotImplementedError
 
 
-class Rename(Preparation):
+class RenameColumn(Preparation):
     """Gives another name."""
 
     to: Text
     """The new name. For a group, `$0` is the old name and `$1` what the first wildcard matched."""
 
-    def content(self, columns: str | Group) -> Content:
-        return Content([_rule("rename", columns) | {"to": verbatim(self.to) if isinstance(columns, str) else self.to}])
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
+        return OperatorEdit(
+            [_rule("rename", columns) | {"to": verbatim(self.to) if isinstance(columns, str) else self.to}]
+        )
 
 
 class NameCase(Preparation):
@@ -76,15 +78,15 @@ class NameCase(Preparation):
     case: Literal["snake", "lower", "upper"] = "snake"
     """`snake` turns `Unit Price` into `unit_price`."""
 
-    def content(self, columns: str | Group) -> Content:
-        return Content([_rule("rename", columns) | {"case": self.case}])
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
+        return OperatorEdit([_rule("rename", columns) | {"case": self.case}])
 
 
 class Exclude(Preparation):
     """Drops the column."""
 
-    def content(self, columns: str | Group) -> Content:
-        return Content([_rule("exclude", columns)])
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
+        return OperatorEdit([_rule("exclude", columns)])
 
 
 class _OfValues(Preparation):
@@ -94,11 +96,11 @@ class _OfValues(Preparation):
     def expression(self, value: str) -> str:
         raise NotImplementedError
 
-    def content(self, columns: str | Group) -> Content:
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
         if isinstance(columns, str):
-            return Content(derive={(self.into or "$0").replace("$0", columns): self.expression(_name(columns))})
+            return OperatorEdit(derive={(self.into or "$0").replace("$0", columns): self.expression(_name(columns))})
         entry = {"columns": columns.pattern, "type": columns.type, "expression": self.expression(EACH), "to": self.into}
-        return Content(bulk=[{key: value for key, value in entry.items() if value}])
+        return OperatorEdit(bulk=[{key: value for key, value in entry.items() if value}])
 
 
 class ChangeCase(_OfValues):
@@ -245,9 +247,9 @@ class Merge(Preparation):
 
     takes_group = False
 
-    def content(self, columns: str | Group) -> Content:
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
         values = ", ".join(map(_name, (_single(columns), *self.others)))
-        return Content(derive={self.into: f"concat_ws({_text(self.separator)}, {values})"})
+        return OperatorEdit(derive={self.into: f"concat_ws({_text(self.separator)}, {values})"})
 
 
 class Split(Preparation):
@@ -260,14 +262,14 @@ class Split(Preparation):
 
     takes_group = False
 
-    def content(self, columns: str | Group) -> Content:
+    def content(self, columns: str | ColumnGroup) -> OperatorEdit:
         name = _single(columns)
         part = f"nullif(split_part({_name(name)}, {_text(self.separator)}, "
-        return Content(derive={f"{name}_{at}": f"{part}{at}), '')" for at in range(1, self.parts + 1)})
+        return OperatorEdit(derive={f"{name}_{at}": f"{part}{at}), '')" for at in range(1, self.parts + 1)})
 
 
 PREPARATIONS: dict[str, type[Preparation]] = {
-    "rename": Rename,
+    "rename": RenameColumn,
     "change name case": NameCase,
     "exclude": Exclude,
     "change case": ChangeCase,
@@ -286,14 +288,14 @@ PREPARATIONS: dict[str, type[Preparation]] = {
 }
 
 
-def _rule(action: str, columns: str | Group) -> dict[str, Any]:
+def _rule(action: str, columns: str | ColumnGroup) -> dict[str, Any]:
     if isinstance(columns, str):
         return {action: exactly(columns)}
     return {action: columns.pattern} | ({"type": columns.type} if columns.type else {})
 
 
-def _single(columns: str | Group) -> str:
-    if isinstance(columns, Group):
+def _single(columns: str | ColumnGroup) -> str:
+    if isinstance(columns, ColumnGroup):
         raise Problem("this takes one column at a time")
     return columns
 

@@ -16,7 +16,7 @@ def arguments_of_run(context: Context, instead: Mapping[str, str | None] | None 
     return shlex.join([*words, *(("--context", bindings.context) if bindings.context else ())])
 
 
-def ways_to_go_on(context: Context) -> str:
+def recovery_advice(context: Context) -> str:
     sources = [name for name, each in context.flow.operators.items() if getattr(each, "incremental", None)]
     run = arguments_of_run(context) + (f" --at {shlex.quote(context.key)}" if len(sources) > 1 else "")
     return (

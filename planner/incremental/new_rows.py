@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
-from planner.changes.source import changing
+from planner.changes.source import register_changing_source
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.build import call, literal, window
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Ref, substitute
-from planner.incremental.checkpoints import Checkpoint, TargetCheckpoints, find_checkpoints, ready_for_a_run
-from planner.incremental.commands import arguments_of_run, ways_to_go_on
-from planner.incremental.coverage import in_ranges
-from planner.incremental.destinations import find_destinations, target_names
-from planner.incremental.files import file_items
-from planner.incremental.landmarks import next_landmarks
-from planner.incremental.memory import Memory
+from planner.incremental.commands import arguments_of_run, recovery_advice
+from planner.incremental.identity.past_rows import next_past_checksums
+from planner.incremental.identity.selection import find_selection
+from planner.incremental.ledger.checkpoints import Checkpoint, TargetCheckpoints, find_checkpoints, ready_for_a_run
+from planner.incremental.ledger.seen_rows import SeenRows
+from planner.incremental.ledger.target_groups import find_target_groups, target_names
 from planner.incremental.positions import compared, is_time, lookback_of, or_null, position_of
-from planner.incremental.selection import find_selection
-from planner.incremental.state import HEAD, Incremental, Watermark, checksums_stream, rows_stream
-from planner.incremental.versions import Versions, scan_of
-from planner.incremental.window import Window
+from planner.incremental.reading.coverage import in_ranges
+from planner.incremental.reading.files import file_items
+from planner.incremental.reading.lookback import LookbackWindow
+from planner.incremental.reading.row_versions import RowVersioning, scan_of
+from planner.incremental.state import WATERMARK_ITEM, Incremental, Watermark, checksums_stream, rows_stream
 from planner.operators.base import Output
 from planner.operators.computing import project
 from planner.operators.context import Context
@@ -46,14 +46,14 @@ def watermark_for(incremental: Incremental, scope: Scope, now: datetime) -> Wate
 
 def locate(
     context: Context, incremental: Incremental, rows: Output, query: str | None
-) -> tuple[Window, list[Checkpoint]]:
+) -> tuple[LookbackWindow, list[Checkpoint]]:
     """The source's window, and its checkpoint in the ledger of each connection that its rows go to."""
     with context.at("ignore_parameters"):
         for name in incremental.ignore_parameters:
             refuse_unknown(name, context.flow.parameters)
-    destinations, stamp = find_destinations(context), rows.scope.column(incremental.column)
+    destinations, stamp = find_target_groups(context), rows.scope.column(incremental.column)
     selection = find_selection(context, stamp, target_names(context.flow, context.key), incremental.ignore_parameters)
-    found = Window.over(context, incremental, rows, selection, all(each.merges for each in destinations))
+    found = LookbackWindow.over(context, incremental, rows, selection, all(each.merges for each in destinations))
     return found, find_checkpoints(found, destinations, query)
 
 
@@ -70,7 +70,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
         increment.check()
         new = increment.catch_up() if increment.checkpoints.ahead else increment.advance()
     previous = increment.memory.state.watermark
-    return changing(
+    return register_changing_source(
         context,
         found.whole,
         new.shared(),
@@ -87,7 +87,7 @@ class _Marked:
     """Rows with the columns that tell their versions apart, and the number that their checksum sums."""
 
     rows: Output
-    versions: Versions
+    versions: RowVersioning
     number: Expr
 
     def shared(self) -> _Marked:
@@ -99,12 +99,12 @@ class _Marked:
 
 @dataclass(frozen=True)
 class _Increment:
-    window: Window
+    window: LookbackWindow
     checkpoints: TargetCheckpoints
     watermark: Watermark  # It has what the definition says. The run adds what it goes by.
 
     @cached_property
-    def memory(self) -> Memory:
+    def memory(self) -> SeenRows:
         return self._memory_of(self.checkpoints.behind[0])
 
     def check(self) -> None:
@@ -112,7 +112,7 @@ class _Increment:
         window, state = self.window, self.memory.state
         if state.watermark and state.watermark.column.casefold() != window.stamp.name.casefold():
             message = f"the loads so far went by '{state.watermark.column}', so it is not known which rows are new"
-            raise Problem(message, ways_to_go_on(window.context))
+            raise Problem(message, recovery_advice(window.context))
         if window.selection.has_own_bounds:
             message = (
                 f"'{window.stamp.name}' has a moving upper bound for only some targets, which would lose later rows"
@@ -123,7 +123,7 @@ class _Increment:
             behind = self.checkpoints.behind[0].connection
             message = f"'{behind}' has yet to get the last run's rows, and this run's bounds leave some out"
             fix = f"To bring it level, first run `workbench run {arguments_of_run(window.context, last.bounds)}`."
-            raise Problem(message, f"{fix} {ways_to_go_on(window.context)}")
+            raise Problem(message, f"{fix} {recovery_advice(window.context)}")
         if not (window.ids and state.watermark) or self.checkpoints.ahead:
             return
         if scan_of(window.rows).table.path or not self.checkpoints.behind[0].is_edited:  # A new query has other rows.
@@ -148,7 +148,7 @@ class _Increment:
             seen = extended = replace(memory, since=floor)
         read = _Marked(Output(versions.marked(recent, memory.is_released), window.whole.scope), versions, window.number)
         new = read if memory.is_empty else self._unseen(read.shared(), seen)
-        items = {HEAD: watermark.text, **(files.items if files else {})}
+        items = {WATERMARK_ITEM: watermark.text, **(files.items if files else {})}
         for checkpoint in self.checkpoints.behind:
             stream, taken = checkpoint.stream, (read if repacks else new).shared()
             parts = [extended.packs(stream, self._next_window(taken, watermark), taken.versions)]
@@ -183,7 +183,7 @@ class _Increment:
         unread = [call("not", files.among(paths))] if files and (paths := files.unknown_to(ahead.state)) else []
         if ahead.state.watermark and (covered := ahead.state.watermark.covered) is not None:
             unread.append(or_null(window.stamp, in_ranges(window.stamp, covered)))
-        items = {HEAD: ahead.state.items[HEAD], **file_items(ahead.state.items)}
+        items = {WATERMARK_ITEM: ahead.state.items[WATERMARK_ITEM], **file_items(ahead.state.items)}
         is_released = ahead.state.stream != checkpoint.stream
         for each in self.checkpoints.behind:
             stream = ahead.state.stream if is_released else each.stream
@@ -193,7 +193,7 @@ class _Increment:
             window.context.roots.append(write)
         return Output(select(where(rows, [any_of(taken), *unread], name), marked.columns, name), window.whole.scope)
 
-    def _next_watermark(self, floor: int | None, versions: Versions) -> Watermark:
+    def _next_watermark(self, floor: int | None, versions: RowVersioning) -> Watermark:
         window, state = self.window, self.memory.state
         return replace(
             self.watermark,
@@ -207,7 +207,7 @@ class _Increment:
             covered=window.covered_after(state),
             bounds=window.bounding_values,
             span=window.span if window.is_bounded else None,
-            landmarks=next_landmarks(window, state),
+            landmarks=next_past_checksums(window, state),
         )
 
     def _next_window(self, marked: _Marked, watermark: Watermark) -> Relation:
@@ -229,13 +229,13 @@ class _Increment:
         stamp = marked.rows.scope.column(self.window.stamp.name)
         return where(rows, [] if known is None else [or_null(stamp, compared(stamp, ">=", known))], name)
 
-    def _unseen(self, marked: _Marked, memory: Memory) -> _Marked:
+    def _unseen(self, marked: _Marked, memory: SeenRows) -> _Marked:
         compares = self.window.compares(self.memory.state, marked.versions)
         rows = memory.joined(marked.rows.relation, "anti", marked.versions, compares)
         return replace(marked, rows=Output(rows, marked.rows.scope))
 
-    def _memory_of(self, checkpoint: Checkpoint) -> Memory:
-        return Memory(self.window.context, checkpoint.connection, checkpoint.state)
+    def _memory_of(self, checkpoint: Checkpoint) -> SeenRows:
+        return SeenRows(self.window.context, checkpoint.connection, checkpoint.state)
 
 
 def _set_floor(watermark: Watermark | None) -> int | None:

@@ -11,14 +11,14 @@ from functools import cached_property
 
 from planner.definition import ColumnName, Definition, OneOrMore
 from planner.facts import Table
-from planner.incremental.coverage import Range, Ranges
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import microseconds
+from planner.incremental.reading.coverage import Range, Ranges
 from planner.incremental.stored_form import json_of
 from planner.writes.ledger import stream_key
 
 CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
-HEAD = "head"  # The ledger item that holds the Watermark.
+WATERMARK_ITEM = "head"  # The ledger item that holds the Watermark.
 NOTES_FOLDER = ".workbench-ledger"
 
 
@@ -109,7 +109,7 @@ class IncrementalState:
 
     @cached_property
     def watermark(self) -> Watermark | None:
-        text = None if self.is_void else self.items.get(HEAD)
+        text = None if self.is_void else self.items.get(WATERMARK_ITEM)
         return json_of(Watermark).validate_json(text) if text else None
 
     def floor(self, lookback: int | None = None) -> int | None:

@@ -16,8 +16,8 @@ from planner.formats import REJECT_REASON
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, project, require_comparable, take_windows
 from planner.operators.context import Context
-from planner.operators.matching import is_unique, marking
-from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
+from planner.operators.matching import exists_join, is_unique
+from planner.operators.rejects import REJECTED, RejectLimit, reject_columns, split_rejects
 from planner.relations import Relation
 from planner.types import STRING
 
@@ -76,12 +76,12 @@ class CheckOperator(Operator):
         context.settle()
         relation, taken = take_windows(relation, list(tests.values()), context.name)
         reason = _reason(dict(zip(tests, taken, strict=True)))
-        if unreadable := carried(rows.scope).get(REJECT_REASON):
+        if unreadable := reject_columns(rows.scope).get(REJECT_REASON):
             reason = call("coalesce", Ref(unreadable), reason)
         column = column_for(REJECT_REASON, reason)
         definitions = [*((kept, Ref(kept)) for kept in rows.scope.reachable), (column, reason)]
         judged = Output(project(relation, definitions, context.name), rows.scope)
-        passed, rejected = set_aside(context, judged, column, self.max_rejects)
+        passed, rejected = split_rejects(context, judged, column, self.max_rejects)
         return {"passed": passed, REJECTED: rejected}
 
     def _test(self, context: Context, rows: Output, rule: str | Rule) -> tuple[Relation, Expr]:
@@ -91,7 +91,7 @@ class CheckOperator(Operator):
             other = context.input(rule.exists)
             both = JoinNames(rows.scope, other.scope, self.input, rule.exists).scope()
             matches = context.condition(rule.condition or "", both, "condition")
-            join, has_match = marking(other.relation, matches, context.name)
+            join, has_match = exists_join(other.relation, matches, context.name)
             return join.to(rows.relation), has_match
         if rule.condition:
             return rows.relation, context.condition(rule.condition, rows.scope, "condition")

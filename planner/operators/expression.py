@@ -48,7 +48,7 @@ class ExpressionOperator(Operator):
         for index, bulk in enumerate(self.bulk):
             with context.at("bulk", index):
                 rows = _apply_bulk(context, rows, bulk)
-        derivation = Derivation(context, rows)
+        derivation = DerivedColumns(context, rows)
         for name, text in self.derive.items():
             with context.attempt("derive", name), derivation.defining(name):
                 if _BARE_DATE.fullmatch(text):
@@ -62,7 +62,7 @@ class ExpressionOperator(Operator):
 def _apply_bulk(context: Context, rows: Output, bulk: Bulk) -> Output:
     with context.at("columns"):
         columns = chosen(rows.scope, bulk.columns, bulk.type, bulk.regex)
-    derivation, sources = Derivation(context, rows), dict[str, str]()
+    derivation, sources = DerivedColumns(context, rows), dict[str, str]()
     for column in columns:
 
         def lookup(parts: tuple[str, ...], each: Column = column) -> tuple[Column, tuple[str, ...]]:
@@ -83,7 +83,7 @@ def _apply_bulk(context: Context, rows: Output, bulk: Bulk) -> Output:
     return derivation.output()
 
 
-class Derivation:
+class DerivedColumns:
     """Columns defined one after another. They share a Project until one needs another, so a wide table stays cheap."""
 
     def __init__(self, context: Context, rows: Output) -> None:

@@ -14,7 +14,7 @@ from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping
 from planner.operators.context import Context
 from planner.operators.join import joined
-from planner.operators.matching import Keys, first_match
+from planner.operators.matching import JoinKeys, first_match
 from planner.operators.ordering import natural_order
 from planner.relations import Aggregate, Filter, Join, Relation
 
@@ -45,7 +45,7 @@ class LookupOperator(Operator):
     def lower(self, context: Context) -> Output:
         rows, table = context.input(self.input), context.input(self.lookup)
         join, names = self._join(context, rows, table)
-        keys = Keys.of(join.condition or TRUE, join.right)
+        keys = JoinKeys.of(join.condition or TRUE, join.right)
         may_repeat = self.many == "fail" and not (keys and keys.are_unique_in(join.right))
         if may_repeat:
             self._forbid_many(context, *self._join(context, rows.shared(), table.shared()))
@@ -82,7 +82,7 @@ class LookupOperator(Operator):
         count = grouping.after(aggregate("count"), "matches")
         is_many = call(">", count, literal(1))
         offenders: Relation
-        if keys := Keys.of(join.condition or TRUE, join.right):
+        if keys := JoinKeys.of(join.condition or TRUE, join.right):
             groups, found = keys.grouped(join.right, grouping, context.name)
             repeated = Filter(groups, is_many, operator=context.name)
             offenders = Join(join.left, repeated, "inner", found, operator=context.name)

@@ -30,7 +30,7 @@ from planner.types import BOOLEAN, Kind
 
 
 @dataclass(frozen=True)
-class Keys:
+class JoinKeys:
     """A condition under which a row's matches are all the right rows of one key, or none."""
 
     pairs: tuple[tuple[str, Expr, Expr], ...]  # "=" or "<=>", the left value and the right
@@ -38,7 +38,7 @@ class Keys:
     right_only: tuple[Expr, ...]
 
     @classmethod
-    def of(cls, condition: Expr, right: Relation) -> "Keys | None":
+    def of(cls, condition: Expr, right: Relation) -> "JoinKeys | None":
         own = set(right.columns)
         pairs, left_only, right_only = [], [], []
         for part in conjuncts(condition):
@@ -94,7 +94,7 @@ def distinct_rows(rows: Relation, columns: tuple[Column, ...], operator: str) ->
 
 def first_match(join: Join, order: Sequence[SortKey]) -> Relation:
     """An inner or left join in which each left row takes only its first match."""
-    keys, operator = Keys.of(join.condition or TRUE, join.right), join.operator
+    keys, operator = JoinKeys.of(join.condition or TRUE, join.right), join.operator
     if keys and keys.are_unique_in(join.right):
         return join
     if keys and columns_of(*(key.expr for key in order)) <= set(join.right.columns):
@@ -105,7 +105,7 @@ def first_match(join: Join, order: Sequence[SortKey]) -> Relation:
 
 
 @dataclass(frozen=True)
-class Attachment:
+class LookupJoin:
     """A join that adds columns to rows that are given later, and leaves their number as it is."""
 
     right: Relation
@@ -123,15 +123,15 @@ class Attachment:
         return first_match(join, self.order) if self.may_repeat else join
 
 
-def marking(right: Relation, condition: Expr, operator: str) -> tuple[Attachment, Expr]:
+def exists_join(right: Relation, condition: Expr, operator: str) -> tuple[LookupJoin, Expr]:
     """A join, and an expression that tells after it whether a row has a match."""
-    if keys := Keys.of(condition, right):
+    if keys := JoinKeys.of(condition, right):
         grouping = Grouping()
         count = grouping.after(aggregate("count"), "matches")
-        return Attachment(*keys.grouped(right, grouping, operator), operator), call(">", or_zero(count), literal(0))
+        return LookupJoin(*keys.grouped(right, grouping, operator), operator), call(">", or_zero(count), literal(0))
     marker = Column("matched", BOOLEAN)
     marked = extend(right, [(marker, TRUE)], operator)
-    return Attachment(marked, condition, operator, may_repeat=True), call("isnotnull", Ref(marker))
+    return LookupJoin(marked, condition, operator, may_repeat=True), call("isnotnull", Ref(marker))
 
 
 def or_zero(count: Expr) -> Expr:

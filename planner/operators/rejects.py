@@ -29,19 +29,19 @@ def _rows_or_percent(value: Any) -> str:
 RejectLimit = Annotated[str, BeforeValidator(_rows_or_percent)]
 
 
-def carried(scope: Scope) -> dict[str, Column]:
+def reject_columns(scope: Scope) -> dict[str, Column]:
     """What a file source has told of each row, as far as it has come along: its file, line, reason and record."""
     found = {column.name: column for column in reversed(scope.hidden)}
     return {name: found[name] for name in REJECT_COLUMNS if name in found}
 
 
-def set_aside(context: Context, rows: Output, reason: Column, limit: str) -> tuple[Output, Output]:
+def split_rejects(context: Context, rows: Output, reason: Column, limit: str) -> tuple[Output, Output]:
     """The rows without a reason and those with one. More of the latter than `limit` fail the run."""
 
     def use() -> tuple[Output, dict[str, Column]]:
         shared = rows.shared()
         aliases = shared.scope.successors
-        told = carried(rows.scope) | {REJECT_REASON: reason}
+        told = reject_columns(rows.scope) | {REJECT_REASON: reason}
         return shared, {name: aliases[told[name]].renamed(name) for name in REJECT_COLUMNS if name in told}
 
     good, told = use()

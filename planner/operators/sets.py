@@ -18,7 +18,7 @@ from planner.formats import REJECT_FILE, REJECT_LINE
 from planner.operators.base import Operator, Output
 from planner.operators.computing import column_for, require_comparable
 from planner.operators.context import Context
-from planner.operators.rejects import carried
+from planner.operators.rejects import reject_columns
 from planner.relations import Aggregate, Project, Relation, SetOperation, select
 from planner.sql.expressions.open_numbers import is_open, settled
 from planner.sql.queries.sets import by_grouping
@@ -169,5 +169,5 @@ def _common_column(columns: Lined) -> tuple[Column, list[Expr]]:
 
 
 def _origins(scopes: list[Scope]) -> list[Lined]:
-    lined = ([carried(scope).get(name) for scope in scopes] for name in (REJECT_FILE, REJECT_LINE))
+    lined = ([reject_columns(scope).get(name) for scope in scopes] for name in (REJECT_FILE, REJECT_LINE))
     return [columns for columns in lined if any(columns)]

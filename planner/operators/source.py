@@ -19,7 +19,7 @@ from planner.incremental.state import Incremental
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.declared import conform, with_declared_numbers
-from planner.operators.rejects import REJECTED, RejectLimit, carried, set_aside
+from planner.operators.rejects import REJECTED, RejectLimit, reject_columns, split_rejects
 from planner.relations import Scan
 from planner.types import DataType, parse_type
 
@@ -139,7 +139,9 @@ class SourceOperator(Operator):
         rows = self._new(context, rows)
         if not rejects or (self.max_rejects is None and _only_a_check_reads(context)):
             return rows
-        good, rejected = set_aside(context, rows, carried(rows.scope)[REJECT_REASON], self.max_rejects or "0")
+        good, rejected = split_rejects(
+            context, rows, reject_columns(rows.scope)[REJECT_REASON], self.max_rejects or "0"
+        )
         return {"": good, REJECTED: rejected} if self.ports else good
 
     def _new(self, context: Context, rows: Output) -> Output:

@@ -1,7 +1,7 @@
 import pytest
 
 from planner.facts import Entity, SystemOf, TableOf
-from planner.flow import Draft, parse_flow
+from planner.flow import UncheckedOperator, parse_flow
 from planner.lowering import Bindings, lower
 from planner.relations import Scan, Shared, nodes
 from tests.support.lowering import facts_of, lowered, names, problem, problems, shape, source
@@ -64,7 +64,7 @@ def test_a_wrong_key_at_the_top_leaves_the_operators_usable():
 
 def test_a_broken_operator_keeps_its_type_and_wires():
     flow = parse_flow("f", {"operators": {"a": source("t"), "j": {"type": "join", "left": "a", "right": ""}}})
-    assert isinstance(flow.operators["j"], Draft)
+    assert isinstance(flow.operators["j"], UncheckedOperator)
     assert (flow.operators["j"].type, flow.upstream("j")) == ("join", ["a"])
 
 

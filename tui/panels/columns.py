@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from planner.columns.column import Column
 from planner.columns.patterns import has_type, pattern
-from planner.columns.preparation import Group
+from planner.columns.preparation import ColumnGroup
 from tui.dialogs.prompt import Prompt
 from tui.host import Host
 from tui.state.diagram_builder import links_of
@@ -24,13 +24,13 @@ def outputs_of(document: OpenDocument) -> list[str]:
     return [link.output for link in links_of(document)[:1]]
 
 
-def group_of(text: str) -> Group:
+def group_of(text: str) -> ColumnGroup:
     """Parses a pattern such as `cust_*`, a type such as `:decimal`, or both. A plain word matches anywhere."""
     name, _, type = (part.strip() for part in text.partition(":"))
-    return Group(name if name and not pattern(name).is_exact else f"*{name}*" if name else "*", type or None)
+    return ColumnGroup(name if name and not pattern(name).is_exact else f"*{name}*" if name else "*", type or None)
 
 
-def within(group: Group, columns: Sequence[Column]) -> list[int]:
+def within(group: ColumnGroup, columns: Sequence[Column]) -> list[int]:
     matches = pattern(group.pattern).matches
     return [index for index, column in enumerate(columns) if matches(column.name) and has_type(column.type, group.type)]
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from planner.columns.column import Column
-from planner.columns.mapping import MapRule, Pair
+from planner.columns.mapping import ColumnPair, MapRule
 from planner.columns.patterns import pattern
 from planner.diagnostics import Problem
 from planner.facts import TableColumn
@@ -24,7 +24,7 @@ _FILTERS = ("all", "mapped", "unmapped")
 class _Row(NamedTuple):
     source: Column | None
     target: str | None
-    pair: Pair | None = None
+    pair: ColumnPair | None = None
 
 
 class MappingPanel(Panel):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textual.binding import Binding
 from textual.widget import Widget
 
-from planner.columns.preparation import PREPARATIONS, Group
+from planner.columns.preparation import PREPARATIONS, ColumnGroup
 from tui.dialogs.dialog import Dialog
 from tui.dialogs.picker import Choice, Picker
 from tui.forms.dialog import FormDialog
@@ -21,7 +21,7 @@ from workbench.project.editing.requests import Data, applied
 _ROWS = 100
 
 
-async def prepare(app: Host, output: str, columns: str | Group) -> None:
+async def prepare(app: Host, output: str, columns: str | ColumnGroup) -> None:
     document, is_one = app.state.document, isinstance(columns, str)
     subject = (
         columns if isinstance(columns, str) else f"{columns.pattern}{f' of type {columns.type}' * bool(columns.type)}"

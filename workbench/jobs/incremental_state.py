@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, cast
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Facts
 from planner.flow import Flow
-from planner.incremental.checkpoints import Checkpoint
-from planner.incremental.destinations import target_names
+from planner.incremental.ledger.checkpoints import Checkpoint
+from planner.incremental.ledger.target_groups import target_names
 from planner.incremental.new_rows import locate, watermark_for
 from planner.incremental.positions import EPOCH, MICROSECOND, microseconds
-from planner.incremental.state import HEAD, Watermark
+from planner.incremental.state import WATERMARK_ITEM, Watermark
 from planner.lowering import Lowered, Lowering
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.source import SourceOperator
@@ -62,7 +62,10 @@ class _Source:
     def start_over(self, watermark: Watermark | None = None) -> State:
         """The stream stays in the catalogue, which settles any doubt about whose state the next run goes on with."""
         checkpoint = self.checkpoint
-        entries = [checkpoint.description, LedgerEntry(checkpoint.stream, HEAD, watermark.text) if watermark else None]
+        entries = [
+            checkpoint.description,
+            LedgerEntry(checkpoint.stream, WATERMARK_ITEM, watermark.text) if watermark else None,
+        ]
         self.ledger.record(list(filter(None, entries)), list({checkpoint.stream, checkpoint.state.stream}))
         return self.state(checkpoint.stream)
 

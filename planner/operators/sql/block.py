@@ -17,7 +17,7 @@ from planner.expressions.parse import span_of
 from planner.expressions.resolve import resolve_tree
 from planner.expressions.syntax import Unsupported
 from planner.operators.computing import column_for
-from planner.operators.matching import Attachment
+from planner.operators.matching import LookupJoin
 from planner.operators.sql import subqueries
 from planner.operators.sql.names import Found, Names, NeedsSpark
 from planner.operators.sql.trees import conjuncts_of, is_in_query, is_subquery
@@ -36,7 +36,7 @@ class Block:
     relation: Relation
     names: Names
     correlations: list[Expr] = field(default_factory=list)  # the parts of WHERE that use the outer query's columns
-    joins: list[Attachment] = field(default_factory=list)  # that bring the values of subqueries
+    joins: list[LookupJoin] = field(default_factory=list)  # that bring the values of subqueries
 
     @property
     def operator(self) -> str:

@@ -28,14 +28,14 @@ def only_has(tree: exp.Expr, *keys: str) -> None:
 
 
 @dataclass(frozen=True)
-class Table:
+class FromItem:
     aliases: tuple[str, ...]  # case folded
     scope: Scope
 
 
 @dataclass(frozen=True)
 class Names:
-    tables: tuple[Table, ...] = ()
+    tables: tuple[FromItem, ...] = ()
     columns: tuple[Column, ...] = ()  # what `*` gives, and what bare names are looked up in
     outer: Names | None = None  # of the query that this is a subquery of
     nullable: frozenset[Column] = frozenset()
@@ -87,7 +87,7 @@ class Names:
             raise NeedsSpark("EXCEPT with the field of a struct")
         return [self.as_seen(column) for column in names.columns if (column, ()) not in dropped]
 
-    def table(self, alias: str) -> Table | None:
+    def table(self, alias: str) -> FromItem | None:
         return next((table for table in self.tables if alias.casefold() in table.aliases), None)
 
     @cached_property

@@ -18,7 +18,7 @@ from planner.expressions.parse import span_of
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, contains
-from planner.operators.matching import Attachment, Keys, marking, or_zero
+from planner.operators.matching import JoinKeys, LookupJoin, exists_join, or_zero
 from planner.operators.sql.names import NeedsSpark
 from planner.operators.sql.selecting import items_of, order_of, select
 from planner.operators.sql.trees import gathers, is_in_query, is_negated, unbracketed
@@ -68,7 +68,7 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
     if isinstance(tree, exp.Query):
         return _scalar(block, tree)
     right, matches, undecided = _matches(block, *_tested(block, tree), is_negated(tree))
-    attachment, found = marking(right, matches, block.operator)
+    attachment, found = exists_join(right, matches, block.operator)
     block.joins.append(attachment)
     return any_of([found, undecided]) if undecided else found
 
@@ -85,7 +85,7 @@ def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> 
     counted, joined, grouping = _use(inner), _use(inner), Grouping()
     rows = grouping.after(aggregate("count"), "rows")
     values = grouping.after(aggregate("count", counted.values[0]), "known")
-    block.joins.append(Attachment(grouping.over(counted.relation, block.operator), None, block.operator))
+    block.joins.append(LookupJoin(grouping.over(counted.relation, block.operator), None, block.operator))
     has_null = any_of([call("isnull", tested[0]), call("<", values, rows)])
     return joined.relation, calls.equal(tested[0], joined.values[0]), all_of([call(">", rows, literal(0)), has_null])
 
@@ -157,12 +157,12 @@ def _scalar_row(block: Block, tree: exp.Select) -> Expr:
     items = items_of(inner, tree)
     order, condition = order_of(inner, tree, items), all_of(inner.correlations)
     inner.attach()
-    keys = Keys.of(condition, inner.relation)
+    keys = JoinKeys.of(condition, inner.relation)
     is_single = _takes_one(tree) or (keys and keys.are_unique_in(inner.relation))
     if len(items) != 1 or not is_single or is_volatile(value := items[0].expr):
         raise NeedsSpark("a correlated subquery that may have several rows")
     marker = Column("matched", BOOLEAN)
-    block.joins.append(Attachment(extend(inner.relation, [(marker, TRUE)], operator), condition, operator, True, order))
+    block.joins.append(LookupJoin(extend(inner.relation, [(marker, TRUE)], operator), condition, operator, True, order))
     padded = substitute(value, {column: Ref(replace(column, nullable=True)) for column in columns_of(value)})
     return padded if isinstance(padded, Ref) else call("if", Ref(marker), padded, literal(None, value.type))
 
@@ -174,7 +174,7 @@ def _only_value(block: Block, rows: Output, tree: exp.Expr) -> Expr:
     if not _takes_one(tree):
         _forbid_several(block, rows.shared())
         rows = rows.shared()
-    block.joins.append(Attachment(rows.relation, TRUE, operator))
+    block.joins.append(LookupJoin(rows.relation, TRUE, operator))
     return Ref(replace(rows.scope.columns[0], nullable=True))
 
 
@@ -196,14 +196,14 @@ def _scalar_aggregate(block: Block, tree: exp.Select) -> Expr:
     value = grouping.after(written)
     if not inner.correlations:
         total = grouping.over(inner.relation, operator)
-        block.joins.append(Attachment(total, None, operator))
+        block.joins.append(LookupJoin(total, None, operator))
         return value
-    keys = Keys.of(all_of(inner.correlations), inner.relation)
+    keys = JoinKeys.of(all_of(inner.correlations), inner.relation)
     functions = {measure.function for measure in grouping.measures if isinstance(measure, AggregateCall)}
     if not (keys and keys.pairs and functions <= _NULL_WHEN_EMPTY | {"count"}):
         raise NeedsSpark("this correlated subquery")
     groups, found = keys.grouped(inner.relation, grouping, operator)
-    block.joins.append(Attachment(groups, found, operator))
+    block.joins.append(LookupJoin(groups, found, operator))
     absent: dict[Column, Expr] = {
         column: or_zero(Ref(column))
         if getattr(measure, "function", "") == "count"

@@ -19,7 +19,7 @@ from planner.expressions.parse import span_of
 from planner.operators.base import Output
 from planner.operators.computing import as_columns, column_for
 from planner.operators.sql.block import Block
-from planner.operators.sql.names import Names, NeedsSpark, Table, only_has
+from planner.operators.sql.names import FromItem, Names, NeedsSpark, only_has
 from planner.relations import Explode, Join, JoinKind, Relation, Values, extend
 from planner.types import INT, Kind
 
@@ -82,7 +82,7 @@ def _table(catalog: Catalog, tree: exp.Expr, outer: Names | None) -> From:
         case _:
             raise NeedsSpark(f"{tree.sql('spark')[:40]} in FROM")
     rows = renamed(rows, tree)
-    table = Table(tuple(alias.casefold() for alias in aliases or ["subquery"]), rows.scope)
+    table = FromItem(tuple(alias.casefold() for alias in aliases or ["subquery"]), rows.scope)
     return _with_joins(catalog, (rows.relation, Names((table,), rows.scope.columns, outer)), tree)
 
 
@@ -168,6 +168,6 @@ def _lateral_view(block: Block, tree: exp.Expr) -> From:
     position = Column(given[0] if given else "pos", INT) if is_numbered else None
     outer = bool(tree.args.get("outer")) or name.endswith("_outer")
     added = (position, element) if position else (element,)
-    tables = (*block.names.tables, Table((tree.alias.casefold(),), Scope(added)))
+    tables = (*block.names.tables, FromItem((tree.alias.casefold(),), Scope(added)))
     names = replace(block.names, tables=tables, columns=block.names.columns + added)
     return Explode(relation, column, element, position, outer, operator=block.operator), names

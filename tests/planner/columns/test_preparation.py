@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from planner.columns.preparation import PREPARATIONS, Group
+from planner.columns.preparation import PREPARATIONS, ColumnGroup
 from tests.support.workspace import Project
 
 ROW = {"Full Name": " ann o'Neil ", "order": "31/01/2024", "card": "12345678", "pin": "12", "gap": None}
@@ -31,12 +31,12 @@ def prepared(module_scratch, tmp_path_factory):
 
 CASES = [
     ("rename", "Full Name", {"to": "$1 name"}, {"$1 name": ROW["Full Name"], "Full Name": ...}),
-    ("change name case", Group(), {}, {"full_name": ROW["Full Name"]}),
-    ("exclude", Group(type="temporal"), {}, {"day": ..., "pin": "12"}),
+    ("change name case", ColumnGroup(), {}, {"full_name": ROW["Full Name"]}),
+    ("exclude", ColumnGroup(type="temporal"), {}, {"day": ..., "pin": "12"}),
     ("change case", "Full Name", {"case": "upper"}, {"Full Name": " ANN O'NEIL "}),
     ("change type", "order", {"type": "date", "format": "dd/MM/yyyy"}, {"order": date(2024, 1, 31)}),
-    ("change type", Group(type="string"), {"type": "int", "invalid": "null"}, {"pin": 12, "order": None}),
-    ("trim", Group("full*"), {"into": "$0 clean"}, {"Full Name clean": "ann o'Neil"}),
+    ("change type", ColumnGroup(type="string"), {"type": "int", "invalid": "null"}, {"pin": 12, "order": None}),
+    ("trim", ColumnGroup("full*"), {"into": "$0 clean"}, {"Full Name clean": "ann o'Neil"}),
     ("fill nulls", "gap", {"value": "'none'"}, {"gap": "none"}),
     ("replace", "Full Name", {"find": "o'", "replacement": "\\${x}"}, {"Full Name": " ann \\${x}Neil "}),
     ("regex replace", "order", {"pattern": r"(\d+)/(\d+)/", "replacement": "$2-$1-"}, {"order": "01-31-2024"}),
@@ -45,7 +45,7 @@ CASES = [
     ("format number", "amount", {}, {"amount": "1,234.57"}),
     ("merge", "pin", {"others": ["gap", "card"], "into": "both", "separator": "-"}, {"both": "12-12345678"}),
     ("split", "order", {"separator": "/", "parts": 4}, {"order_1": "31", "order_3": "2024", "order_4": None}),
-    ("mask", Group(type="string"), {}, {"card": "****5678", "pin": "**", "gap": None}),
+    ("mask", ColumnGroup(type="string"), {}, {"card": "****5678", "pin": "**", "gap": None}),
     ("hash", "pin", {"salt": "'s'"}, {"pin": sha256(b"s12").hexdigest()}),
 ]
 
@@ -61,7 +61,7 @@ def test_content_joins_an_operator_only_where_it_would_come_last():
     operator = {"type": "expression", "input": "t", "derive": {"a": "upper(a)"}}
     assert trim.content("b").added_to(operator) == {"derive": {"a": "upper(a)", "b": "trim(b)"}}
     assert trim.content("A").added_to(operator) is None
-    assert trim.content(Group()).added_to(operator) is None
+    assert trim.content(ColumnGroup()).added_to(operator) is None
     assert trim.content("b").added_to({"type": "filter"}) is None
     assert drop.added_to({"type": "filter", "columns": {"exclude": "a"}}) == {
         "columns": [{"exclude": "a"}, {"exclude": "b"}]

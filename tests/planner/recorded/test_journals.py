@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from planner.cdc.model import Watched
+from planner.cdc.model import CapturedTable
 from planner.cdc.statements import Capture, select_changes
 from tests.support.described import table
 from tests.support.dialects import DATABASES, declared
@@ -22,7 +22,7 @@ def entries(name, engine):
     key = ("id", "code")
     columns = {"id": "int", "code": declared(engine, "code", CODES[name]), "email": "string"}
     orders = table(engine, "orders", columns, key, unique_keys=(("email",),))
-    capture = Capture(Watched(("sales", "orders"), key), engine)
+    capture = Capture(CapturedTable(("sales", "orders"), key), engine)
     yield "create the log", [capture.create_log(orders)]
     yield "names of the triggers", capture.triggers
     yield "create the triggers", capture.create_triggers(orders)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from sqlglot import exp
 
 from planner.facts import Entity, Table
-from planner.incremental.last_rows import PREFIX, check_last_rows
+from planner.incremental.ledger.last_rows import PREFIX, check_last_rows
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql

@@ -5,13 +5,13 @@ from typing import Any
 
 from planner.columns.mapping import ColumnMap
 from planner.columns.patterns import exactly, verbatim
-from planner.columns.preparation import Content
+from planner.columns.preparation import OperatorEdit
 from planner.definition import as_list
 from workbench.project.editing.graph import Graph
 from workbench.project.editing.requests import Data, Drop, Put, Request
 
 
-def prepared(graph: Graph, output: str, content: Content) -> tuple[list[Request], str, str]:
+def prepared(graph: Graph, output: str, content: OperatorEdit) -> tuple[list[Request], str, str]:
     """The edit, the output that it works on, and the one that shows its result. A target's rows are its input's."""
     name, _, port = output.partition(".")
     readers = [link for link in graph.links if link.output == output]

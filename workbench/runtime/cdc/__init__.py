@@ -1,5 +1,5 @@
 """Starting, stopping and consuming the journals of a database."""
 
-from workbench.runtime.cdc.journals import Journals, Standing
+from workbench.runtime.cdc.journals import Journals, SubscriberStatus
 
-__all__ = ["Journals", "Standing"]
+__all__ = ["Journals", "SubscriberStatus"]

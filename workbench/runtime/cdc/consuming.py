@@ -15,12 +15,12 @@ from planner.relations import Relation, Write
 from workbench.base.cancellation import Cancellation
 from workbench.plugin.registry import Connectors
 from workbench.runtime.cdc.journals import Journals
-from workbench.runtime.cdc.subscriptions import SetSubscription, Subscription, TableSubscription, Target
+from workbench.runtime.cdc.subscriptions import SetSubscription, SubscribedTarget, Subscription, TableSubscription
 from workbench.runtime.writing.ledger import Ledger
 from workbench.runtime.writing.options import WriteOptions
 
 
-class Consumption:
+class RunSubscriptions:
     def __init__(
         self,
         connectors: Connectors,
@@ -34,11 +34,11 @@ class Consumption:
             for question, journal in facts.answers.items()
             if isinstance(question, JournalOf) and isinstance(journal, Journal)
         }
-        by_identity: dict[str, list[Target]] = {}
+        by_identity: dict[str, list[SubscribedTarget]] = {}
         for root in roots if read else ():
             if isinstance(root, Write) and not (root.load.holds_rejects or root.load.is_ledger):
                 identity = connectors[root.load.connection].system().identity
-                by_identity.setdefault(identity, []).append(Target(root.load, _keeps_rows(root, flow)))
+                by_identity.setdefault(identity, []).append(SubscribedTarget(root.load, _keeps_rows(root, flow)))
         ledgers = {Ledger(connectors[group[0].load.connection]): group for group in by_identity.values()}
         self._subscriptions: list[Subscription] = [
             (SetSubscription if journal.is_set else TableSubscription)(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from planner.cdc.gaps import Gap, triggers_were_off
-from planner.cdc.model import Journal, Subscriber, Watched, journal_named
+from planner.cdc.model import CapturedTable, Journal, Subscriber, journal_named
 from planner.cdc.statements import CHOSEN, ENGINES, Capture, select_changes
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity, Table
@@ -28,7 +28,7 @@ _NEEDS_SUPER = "1419"  # MySQL's error number
 
 
 @dataclass(frozen=True)
-class Standing:
+class SubscriberStatus:
     journal: str
     is_set: bool
     tables: tuple[str, ...]
@@ -73,14 +73,14 @@ class Journals:
             subscribers[name] = each
         return journal.updating(subscribers)
 
-    def status(self) -> list[Standing]:
+    def status(self) -> list[SubscriberStatus]:
         standings = []
         for journal in self.all():
             with self.database.session(self.cancellation) as session:
                 captures = self._captures(journal)
                 is_capturing = all(inspector(session, capture).is_capturing() for capture in captures)
                 names = tuple(spell_name(table.path) for table in journal.tables)
-                plain = Standing(journal.name, journal.is_set, names, is_capturing)
+                plain = SubscriberStatus(journal.name, journal.is_set, names, is_capturing)
                 for name, each in sorted(journal.subscribers.items()):
                     counts = (session.fetch(capture.count_after(each.consumed))[0][0] for capture in captures)
                     waiting = sum(counts) if is_capturing else None
@@ -304,7 +304,7 @@ class Journals:
                 session.execute(f"DROP TABLE {TABLE}")
 
     def _capture(self, table: Table) -> Capture:
-        return Capture(Watched(table.path, table.primary_key), self.dialect)
+        return Capture(CapturedTable(table.path, table.primary_key), self.dialect)
 
     def _captures(self, journal: Journal) -> list[Capture]:
         return [Capture(watched, self.dialect) for watched in journal.tables]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from planner.cdc.gaps import Gap
 from planner.cdc.model import Journal, JournalOf, Subscriber
-from planner.incremental.last_rows import check_last_rows
-from planner.incremental.targets import LoadedTarget, LoadedTargets
+from planner.incremental.ledger.last_rows import check_last_rows
+from planner.incremental.ledger.loaded_targets import LoadedTarget, LoadedTargets
 from planner.writes.load import LedgerEntry, Load
 from workbench.base.errors import RunError
 from workbench.runtime.cdc.journals import Journals
@@ -21,7 +21,7 @@ _BY = "by "  # followed by a flow's name: the last window that this flow took
 
 
 @dataclass(frozen=True)
-class Target:
+class SubscribedTarget:
     load: Load
     keeps_rows: bool  # those of earlier runs
 
@@ -36,7 +36,7 @@ class Subscription:
     journals: Journals
     journal: Journal
     question: JournalOf
-    ledgers: Mapping[Ledger, Sequence[Target]]
+    ledgers: Mapping[Ledger, Sequence[SubscribedTarget]]
 
     def catch_up(self) -> bool:
         """Tells the journal what the targets have. Returns whether it changed."""
@@ -166,7 +166,7 @@ class TableSubscription(Subscription):
     def _flow(self) -> str:
         return self.question.flow.partition("@")[0]
 
-    def _record(self, ledger: Ledger, targets: Sequence[Target]) -> "_Record":
+    def _record(self, ledger: Ledger, targets: Sequence[SubscribedTarget]) -> "_Record":
         """Format 1 named the stream after the flow. The next commit moves what it holds."""
         if not (items := ledger.read(self.stream)) and self.subscriber.has_loaded is not False:
             earlier = f"journal {self.subscriber.token} in {self._flow}"
@@ -196,7 +196,7 @@ class TableSubscription(Subscription):
 class _Record:
     """What one connection's ledger holds for a subscription."""
 
-    targets: Sequence[Target]
+    targets: Sequence[SubscribedTarget]
     stream: str
     items: Mapping[str, str]
 
@@ -204,13 +204,13 @@ class _Record:
         return int(self.items.get(item, 0))
 
 
-def _mirrors(targets: Sequence[Target]) -> list[Load]:
+def _mirrors(targets: Sequence[SubscribedTarget]) -> list[Load]:
     return [target.load for target in targets if target.is_mirror]
 
 
-def _loaded(targets: Sequence[Target]) -> list[LoadedTarget]:
+def _loaded(targets: Sequence[SubscribedTarget]) -> list[LoadedTarget]:
     return [LoadedTarget(load.entity, load.table.path, load.is_new) for load in _mirrors(targets)]
 
 
-def _names(targets: Sequence[Target]) -> str:
+def _names(targets: Sequence[SubscribedTarget]) -> str:
     return json.dumps(sorted(target.load.entity for target in targets))

@@ -19,7 +19,7 @@ from workbench.base.events import Listener, Message, Path
 from workbench.base.layout import state_folder
 from workbench.plugin.connector import Reader
 from workbench.plugin.sql import deadlocks
-from workbench.runtime.cdc.consuming import Consumption
+from workbench.runtime.cdc.consuming import RunSubscriptions
 from workbench.runtime.execution.assertions import Warn, uphold
 from workbench.runtime.execution.drift import Drift
 from workbench.runtime.execution.error_context import within, within_writes
@@ -66,7 +66,9 @@ class Run:
             result = FlowResult(self.id, planning.whole(self.flow, lowered))
         except DefinitionError as error:
             raise _as_failure(error, planning.inquiry.failures) from None
-        journals = Consumption(engines.connectors, planning.inquiry.facts, lowered.roots, self.cancellation, self.flow)
+        journals = RunSubscriptions(
+            engines.connectors, planning.inquiry.facts, lowered.roots, self.cancellation, self.flow
+        )
         if journals.catch_up():
             return None
         drift = Drift(engines.root, self.flow.name, self.context, lowered.roots)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 
-from planner.incremental.last_rows import Key, LastRowsSql, Witness, has_key
+from planner.incremental.ledger.last_rows import Key, LastRowsSql, SentinelRow, has_key
 from planner.sql.expressions.render import to_sql
 from planner.writes import tables
 from planner.writes.load import LastRowsCheck, LedgerEntry
@@ -51,7 +51,7 @@ class _CheckedTarget:
     def __init__(self, staging: StagedLoad, entry: LedgerEntry, check: LastRowsCheck, stored: str | None) -> None:
         self._staging, self._entry, self._check, self._stored = staging, entry, check, stored
         self._load, self._sql = staging.target.load, LastRowsSql(staging.script)
-        witnesses = (Witness(**each) for each in json.loads(stored or "[]") if not check.starts_over)
+        witnesses = (SentinelRow(**each) for each in json.loads(stored or "[]") if not check.starts_over)
         self._witnesses = [witness for witness in witnesses if self._sql.can_find(witness.key)]
         self._candidates: list[Key] = []
         self._digests_before: list[int | None] = []
@@ -74,27 +74,27 @@ class _CheckedTarget:
         value = json.dumps([asdict(witness) for witness in witnesses]) if witnesses else None
         return replace(self._entry, value=value, previous=self._stored, check=None) if value != self._stored else None
 
-    def _written(self) -> list[Witness]:
+    def _written(self) -> list[SentinelRow]:
         """The candidates that the load has inserted or changed."""
         is_trusted = self._load.is_new or (self._witnesses and not has_key(self._load))
         if is_trusted and not self._load.deleted:
-            return [Witness(key) for key in self._candidates]
+            return [SentinelRow(key) for key in self._candidates]
         # A first load reads its rows back, since a trigger may alter them, and a user may be allowed only to insert.
         digests = self._digests(self._candidates) or ()
         rows = zip(self._candidates, self._digests_before or [None] * len(digests), digests, strict=False)
         return [
-            Witness(key) if before is None else Witness(key, before, after)
+            SentinelRow(key) if before is None else SentinelRow(key, before, after)
             for key, before, after in rows
             if after not in (None, before)
         ]
 
-    def _surviving(self) -> list[Witness]:
+    def _surviving(self) -> list[SentinelRow]:
         """The earlier witnesses, apart from those that this load has itself deleted or changed."""
         if not any(self._staging.target.tally[count] for count in ("updates", "deletes")):
             return self._witnesses
         digests = self._digests([each.key for each in self._witnesses]) or ()
         pairs = zip(self._witnesses, digests, strict=False)
-        return [each if each.is_intact(found) else Witness(each.key) for each, found in pairs if found is not None]
+        return [each if each.is_intact(found) else SentinelRow(each.key) for each, found in pairs if found is not None]
 
     def _sample(self) -> list[Key]:
         staging, columns = self._staging, [field.column for field in self._sql.fields]

@@ -17,8 +17,8 @@ from planner.facts import Entity, Table
 from planner.formats import Reading
 from planner.incremental.state import (
     CATALOGUE,
-    HEAD,
     NOTES_FOLDER,
+    WATERMARK_ITEM,
     Checksum,
     IncrementalState,
     checksums_stream,
@@ -106,7 +106,7 @@ class Ledger:
             return FolderLedger(self._folder).released_streams()
         streams: dict[str, dict[str, str]] = {}
         with self._remembered("") as (table, fetch, sql):
-            for key, item, value in fetch(sql.released(HEAD)) if table else ():
+            for key, item, value in fetch(sql.released(WATERMARK_ITEM)) if table else ():
                 streams.setdefault(key, {})[item] = value
         return streams
 
@@ -248,7 +248,11 @@ class FolderLedger:
     def released_streams(self) -> dict[str, dict[str, str]]:
         names = (file.path.rpartition("/")[2] for file in self.folder.files(f"{NOTES_FOLDER}/*.json"))
         notes = {name.removesuffix(".json"): json.loads(self.folder.note(name) or "{}") for name in names}
-        return {key: note["items"] for key, note in notes.items() if note.get("format") == 1 and HEAD in note["items"]}
+        return {
+            key: note["items"]
+            for key, note in notes.items()
+            if note.get("format") == 1 and WATERMARK_ITEM in note["items"]
+        }
 
     def notes(self, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
         """What to publish with the rows. The caller holds the folder's lock."""
@@ -270,7 +274,7 @@ def _note_name(stream: str) -> str:
 
 def _ended(entries: Iterable[LedgerEntry], forget: Iterable[str]) -> list[str]:
     """The streams whose remembered rows go along with their watermark."""
-    return [*forget, *(entry.stream for entry in entries if entry.item == HEAD and entry.value is None)]
+    return [*forget, *(entry.stream for entry in entries if entry.item == WATERMARK_ITEM and entry.value is None)]
 
 
 def _by_stream(entries: Iterable[LedgerEntry]) -> dict[str, list[LedgerEntry]]:
@@ -290,7 +294,7 @@ def _check_unchanged(entries: Iterable[LedgerEntry], stored: Mapping[str, str]) 
 def _check_not_superseded(entries: Iterable[LedgerEntry], read: Callable[[str], Mapping[str, str]]) -> None:
     """A first run that was held in format 1 names a stream which later runs of its flow have never written."""
     for entry in entries:
-        is_first = entry.item == HEAD and entry.value and entry.previous is None
+        is_first = entry.item == WATERMARK_ITEM and entry.value and entry.previous is None
         if is_first and any(entry.stream.startswith(f"{name.rpartition(' ')[0]} in ") for name in read(CATALOGUE)):
             raise LedgerConflict(entry.item)
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from planner.facts import Question
+from planner.incremental.identity.migration import Format1MarkOf, Format1StreamsOf
+from planner.incremental.identity.streams import StreamsOf
 from planner.incremental.origin import FilesOf, LastIdOf, OriginOf, StorageOf
-from planner.incremental.released import ReleasedMarkOf, ReleasedStreamsOf
 from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
-from planner.incremental.streams import StreamsOf
 from planner.operators.questions import LogicOf
 from workbench.plugin.origins import HasSequences, origin_of
 from workbench.runtime.writing.ledger import Ledger
@@ -36,9 +36,9 @@ def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[st
             return ledger(connection).in_database.planned
         case StreamsOf(connection):
             return ledger(connection).read(CATALOGUE)
-        case ReleasedStreamsOf(connection):
+        case Format1StreamsOf(connection):
             return ledger(connection).released_streams()
-        case ReleasedMarkOf(connection, keys):
+        case Format1MarkOf(connection, keys):
             return ledger(connection).released_mark(keys)
         case IncrementalStateOf(connection, stream):
             return ledger(connection).state(stream)

@@ -1,17 +1,17 @@
 """Checksums of a few rows from all of a stream's past. A stale copy of the source has none of the remembered rows."""
 
 from planner.expressions.nodes import Expr
-from planner.incremental.asking import answer
-from planner.incremental.memory import checksum_of
+from planner.incremental.ledger.seen_rows import checksum_of
 from planner.incremental.positions import compared, position_of
+from planner.incremental.reading.lookback import LookbackWindow
+from planner.incremental.reading.measures import query_measures
 from planner.incremental.state import Checksum, IncrementalState
-from planner.incremental.window import Window
 from planner.relations import where
 
 _MOST = 12
 
 
-def next_landmarks(window: Window, state: IncrementalState) -> tuple[Checksum, ...]:
+def next_past_checksums(window: LookbackWindow, state: IncrementalState) -> tuple[Checksum, ...]:
     """The first is of the source's oldest rows, and is asked for once. The others are what earlier runs have summed."""
     if not window.is_database:
         return ()
@@ -27,7 +27,7 @@ def next_landmarks(window: Window, state: IncrementalState) -> tuple[Checksum, .
     return tuple(kept)
 
 
-def has_a_landmark(window: Window, state: IncrementalState) -> bool:
+def has_past_rows(window: LookbackWindow, state: IncrementalState) -> bool:
     """Where the digests are no longer computed alike, the number of rows must do."""
     if not (watermark := state.watermark) or watermark.column.casefold() != window.stamp.name.casefold():
         return False
@@ -36,8 +36,10 @@ def has_a_landmark(window: Window, state: IncrementalState) -> bool:
     return any(was.rows and (now == was if is_alike else now.rows == was.rows) for was, now in pairs)
 
 
-def _measured(window: Window, lowest: int, highest: int) -> Checksum:
+def _measured(window: LookbackWindow, lowest: int, highest: int) -> Checksum:
     between = [compared(window.stamp, ">=", lowest), compared(window.stamp, "<=", highest)]
     number: Expr = window.digest if window.is_in_database else position_of(window.stamp)
-    rows, total = answer(window.context.facts, where(window.rows, between, window.context.name), *checksum_of(number))
+    rows, total = query_measures(
+        window.context.facts, where(window.rows, between, window.context.name), *checksum_of(number)
+    )
     return Checksum(rows, int(total or 0), lowest, highest)

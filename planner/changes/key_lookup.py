@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from planner.changes.algebra import matched, union
-from planner.changes.tracing import key_pairs
+from planner.changes.analysis import key_pairs
 from planner.expressions.build import call, literal
 from planner.expressions.logic import all_of, any_of
 from planner.expressions.nodes import Expr, Ref, substitute
@@ -19,7 +19,7 @@ Keys = tuple[Expr, ...]
 
 
 @dataclass
-class Restriction:
+class KeyLookup:
     values: Relation  # has a column for each key
     parts: dict[Relation, Relation]  # receives each part of a shared relation that is made, with that relation
     systems_of: Callable[[Relation], set[str]]

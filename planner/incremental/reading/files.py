@@ -19,14 +19,14 @@ from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.formats import Reading
-from planner.incremental.asking import answer, measures_of
-from planner.incremental.commands import ways_to_go_on
-from planner.incremental.coverage import Range, in_ranges
+from planner.incremental.commands import recovery_advice
+from planner.incremental.identity.conditions import digest_of
 from planner.incremental.origin import FilesOf
 from planner.incremental.positions import compared, position_of
+from planner.incremental.reading.coverage import Range, in_ranges
+from planner.incremental.reading.measures import measures_of, query_measures
+from planner.incremental.reading.row_versions import scan_of, with_scanned_column
 from planner.incremental.state import IncrementalState
-from planner.incremental.terms import digest_of
-from planner.incremental.versions import scan_of, with_scanned
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Relation, where
@@ -37,7 +37,7 @@ _COLUMN = "workbench_file_name"
 
 
 @dataclass(frozen=True)
-class Edition:
+class FileVersion:
     """A file as a run has read it."""
 
     version: str
@@ -46,18 +46,18 @@ class Edition:
     rows: int = 0  # The number of its rows that have a position.
     samples: tuple[str, ...] = ()  # The lowest and the highest digest of its rows.
 
-    def has_rows_of(self, other: Edition) -> bool:
+    def has_rows_of(self, other: FileVersion) -> bool:
         return (self.rows, self.samples) == (other.rows, other.samples)
 
-    def overlaps(self, other: Edition) -> bool:
+    def overlaps(self, other: FileVersion) -> bool:
         return bool(self.range and other.range and self.range[0] <= other.range[1] and other.range[0] <= self.range[1])
 
 
-_EDITION = TypeAdapter(Edition)
+_EDITION = TypeAdapter(FileVersion)
 
 
 @dataclass(frozen=True)
-class Files:
+class SourceFiles:
     """The source's files as they are now."""
 
     context: Context
@@ -86,7 +86,7 @@ class Files:
 class FileChanges:
     """The files that are new, or were written again, since a state was stored."""
 
-    files: Files
+    files: SourceFiles
     state: IncrementalState
     floor: int | None
     merges: bool
@@ -119,16 +119,16 @@ class FileChanges:
         return {item: _EDITION.dump_json(edition).decode() for item, edition in editions.items()}
 
     @cached_property
-    def _stored(self) -> dict[str, Edition]:
+    def _stored(self) -> dict[str, FileVersion]:
         items = {} if self.state.is_void else file_items(self.state.items)
         return {item: _EDITION.validate_json(text) for item, text in items.items()}
 
     @cached_property
-    def _fresh(self) -> dict[str, Edition]:
+    def _fresh(self) -> dict[str, FileVersion]:
         """The editions that the ledger does not describe yet."""
         files = self.files
-        described = {item: Edition(old.version, old.digest_way) for item, old in self._stored.items()}
-        present = {path: Edition(version, files.digest_way) for path, version in files.versions.items()}
+        described = {item: FileVersion(old.version, old.digest_way) for item, old in self._stored.items()}
+        present = {path: FileVersion(version, files.digest_way) for path, version in files.versions.items()}
         fresh = {path: edition for path, edition in present.items() if described.get(_item(path)) != edition}
         position = position_of(files.stamp)
         extremes = [aggregate(name, value) for value in (position, files.digest) for name in ("min", "max")]
@@ -140,7 +140,7 @@ class FileChanges:
         return fresh
 
     @cached_property
-    def _continued(self) -> dict[str, list[Edition] | None]:
+    def _continued(self) -> dict[str, list[FileVersion] | None]:
         """For each written file with rows below the floor, the editions whose rows it repeats.
 
         None means that it repeats rows of an edition that is not known, so that it goes by the look-back alone.
@@ -165,8 +165,8 @@ class FileChanges:
         return {path: self._editions_in(path, gone, held, (path,) in known, floor) for path in written}
 
     def _editions_in(
-        self, path: str, gone: Iterable[Edition], held: set[tuple[str, str]], is_remembered: bool, floor: int
-    ) -> list[Edition] | None:
+        self, path: str, gone: Iterable[FileVersion], held: set[tuple[str, str]], is_remembered: bool, floor: int
+    ) -> list[FileVersion] | None:
         """`held` has the samples that each file holds. `is_remembered` says that this one has remembered rows."""
         edition, name = self._fresh[path], _item(path)
         own = [old for item, old in self._stored.items() if item.startswith(name) and old.overlaps(edition)]
@@ -189,15 +189,15 @@ class FileChanges:
             return self._all_or_stop(f"'{path}' has gained rows among those that were taken, below the look-back")
         return earlier
 
-    def _all_or_stop(self, cause: str) -> list[Edition]:
+    def _all_or_stop(self, cause: str) -> list[FileVersion]:
         """Targets that go by a key can take the whole file again."""
         if not self.merges:
-            raise Problem(f"it cannot be told which rows are new: {cause}", ways_to_go_on(self.files.context))
+            raise Problem(f"it cannot be told which rows are new: {cause}", recovery_advice(self.files.context))
         return []
 
     def _count(self, rows: Relation, conditions: list[Expr]) -> int:
         context = self.files.context
-        return int(answer(context.facts, where(rows, conditions, context.name), aggregate("count"))[0])
+        return int(query_measures(context.facts, where(rows, conditions, context.name), aggregate("count"))[0])
 
     def _by_file(self, rows: Relation, measures: Iterable[Expr], *keys: Expr) -> Sequence[Any]:
         return self.files.context.facts[measures_of(rows, measures, [Ref(self.files.column), *keys])]
@@ -214,7 +214,7 @@ def with_file_names(rows: Output) -> tuple[Output, Column]:
     if named := next((column for column in scan.columns if column.name == reading.file_name_column), None):
         return rows, named
     entity = replace(scan.entity, reading=replace(reading, file_name_column=_COLUMN))
-    relation, column = with_scanned(rows.relation, Column(_COLUMN, STRING), replace(scan, entity=entity))
+    relation, column = with_scanned_column(rows.relation, Column(_COLUMN, STRING), replace(scan, entity=entity))
     return Output(relation, rows.scope), column
 
 

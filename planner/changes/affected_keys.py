@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from planner.changes.algebra import distinct, union, with_side
-from planner.changes.tracing import equal_columns, is_key, key_pairs
+from planner.changes.analysis import equal_columns, is_key, key_pairs
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import cast
@@ -33,10 +33,10 @@ from planner.relations import (
 )
 
 if TYPE_CHECKING:
-    from planner.changes.derivation import Derivation
+    from planner.changes.deltas import DeltaDeriver
 
 
-class Unprovable(Problem):
+class NotIncremental(Problem):
     """A change cannot be derived. The message says why, and the fix says what would let it be."""
 
 
@@ -46,10 +46,10 @@ class _Values:
     is_loose: bool = False  # some of the rows may be ones that a filter or a join would have dropped
 
 
-class Touched:
-    def __init__(self, derivation: Derivation, applies_filters: bool) -> None:
+class AffectedKeys:
+    def __init__(self, derivation: DeltaDeriver, applies_filters: bool) -> None:
         self._derivation, self._tracing, self._applies_filters = derivation, derivation.tracing, applies_filters
-        self._done: dict[tuple[Relation, frozenset[Column]], _Values | Unprovable] = {}
+        self._done: dict[tuple[Relation, frozenset[Column]], _Values | NotIncremental] = {}
 
     def values(self, node: Relation, keys: Sequence[Expr]) -> tuple[list[int], Relation]:
         """Chooses the keys whose touched values can be told. Returns their positions, and those values."""
@@ -59,15 +59,15 @@ class Touched:
             raise next(filter(None, failures.values()))
         try:
             return usable, self._values(node, [keys[at] for at in usable])
-        except Unprovable:  # The keys come from two inputs that both change.
+        except NotIncremental:  # The keys come from two inputs that both change.
             return usable[:1], self._values(node, [keys[usable[0]]])
 
-    def _failure(self, node: Relation, key: Expr) -> Unprovable | None:
+    def _failure(self, node: Relation, key: Expr) -> NotIncremental | None:
         if not is_key(key):
-            return Unprovable(f"rows cannot be looked up by {spark_text(key)}")
+            return NotIncremental(f"rows cannot be looked up by {spark_text(key)}")
         try:
             self._for(node, [key])
-        except Unprovable as failure:
+        except NotIncremental as failure:
             return failure
         return None
 
@@ -78,13 +78,13 @@ class Touched:
         """The touched rows, with the columns that these expressions read."""
         for expr in exprs:
             if not columns_of(expr):
-                raise Unprovable(f"{spark_text(expr)} is the same in all rows")
+                raise NotIncremental(f"{spark_text(expr)} is the same in all rows")
             if is_volatile(expr) or self._tracing.follows_clock(expr):
-                raise Unprovable(f"{spark_text(expr)} differs from run to run")
+                raise NotIncremental(f"{spark_text(expr)} differs from run to run")
         found = self._of(node, columns_of(*exprs))
         if found.is_loose and (risky := next(filter(can_raise, exprs), None)):
             fix = "Compute it before the filters and joins."
-            raise Unprovable(f"{spark_text(risky)} could fail on a row that the flow leaves out", fix)
+            raise NotIncremental(f"{spark_text(risky)} could fail on a row that the flow leaves out", fix)
         return found
 
     def _of(self, node: Relation, columns: Iterable[Column]) -> _Values:
@@ -94,16 +94,16 @@ class Touched:
             try:
                 found = self._derive(node, wanted)
                 self._done[key] = replace(found, rows=select(found.rows, wanted))
-            except Unprovable as failure:
+            except NotIncremental as failure:
                 self._done[key] = failure
-        if isinstance(known := self._done[key], Unprovable):
+        if isinstance(known := self._done[key], NotIncremental):
             raise known
         return known
 
     def _derive(self, node: Relation, columns: list[Column]) -> _Values:
         if not self._tracing.sources_of(node):
             fix = "Read it incrementally too."
-            raise Unprovable(f"'{node.operator}' gives all of its rows on each run", fix)
+            raise NotIncremental(f"'{node.operator}' gives all of its rows on each run", fix)
         match node:
             case _ if node in self._tracing.sources:
                 return self._of_source(node, columns)
@@ -131,7 +131,7 @@ class Touched:
                 self._of(node.input, node.arguments)  # Only if no row changes are the new rows all that is touched.
                 return _Values(self._derivation.change(node).rows)
         computed = next((c for c in columns if all(c not in child.columns for child in node.inputs)), columns[0])
-        raise Unprovable(f"'{computed.name}' depends on other rows in '{node.operator}'")
+        raise NotIncremental(f"'{computed.name}' depends on other rows in '{node.operator}'")
 
     def _of_source(self, node: Relation, columns: list[Column]) -> _Values:
         source = self._tracing.sources[node]
@@ -140,16 +140,16 @@ class Touched:
                 continue
             if source.deleted:
                 message = f"the journal of '{source.operator}' does not tell what '{column.name}' was before a change"
-                raise Unprovable(message, "It tells that only of the primary key.")
+                raise NotIncremental(message, "It tells that only of the primary key.")
             message = f"a row of '{source.operator}' may have had another '{column.name}' before"
-            raise Unprovable(message, _declare(column, source.operator))
+            raise NotIncremental(message, _declare(column, source.operator))
         return _Values(self._derivation.changes_of(source))
 
     def _of_filter(self, node: Filter, columns: list[Column]) -> _Values:
         if self._tracing.drops_with_time(node.condition):
-            raise Unprovable(f"the condition of '{node.operator}' depends on the time of the run")
+            raise NotIncremental(f"the condition of '{node.operator}' depends on the time of the run")
         if self._applies_filters and self._failure(node.input, node.condition) is None:
-            with suppress(Unprovable):
+            with suppress(NotIncremental):
                 found = self._for(node.input, [node.condition, *map(Ref, columns)])
                 return replace(found, rows=Filter(found.rows, node.condition))
         # A row that fails the condition now may have met it before.
@@ -168,9 +168,9 @@ class Touched:
 
     def _of_join(self, node: Join, columns: list[Column]) -> _Values:
         if node.how == "full":
-            raise Unprovable(f"a row of the full join '{node.operator}' may gain or lose either side")
+            raise NotIncremental(f"a row of the full join '{node.operator}' may gain or lose either side")
         if node.condition and self._tracing.follows_clock(node.condition):
-            raise Unprovable(f"the condition of '{node.operator}' depends on the time of the run")
+            raise NotIncremental(f"the condition of '{node.operator}' depends on the time of the run")
         sides = [node.inputs, *([node.inputs[::-1]] if node.how == "inner" else [])]
         # The side that has the columns goes first, since its failure is the one that the user can act on.
         sides.sort(key=lambda pair: (not self._tracing.sources_of(pair[0]), columns[0] not in pair[0].columns))
@@ -178,7 +178,7 @@ class Touched:
         for near, far in sides:
             try:
                 return self._from_side(node, near, far, columns)
-            except Unprovable as failure:
+            except NotIncremental as failure:
                 failures.append(failure)
         raise failures[0]
 
@@ -187,7 +187,7 @@ class Touched:
         equal = equal_columns(node, near) | {column: column for column in near.columns}
         if others := [column for column in columns if column not in equal]:
             if tracing.sources_of(far):
-                raise Unprovable(f"'{others[0].name}' may change in a row of the join '{node.operator}'")
+                raise NotIncremental(f"'{others[0].name}' may change in a row of the join '{node.operator}'")
             return self._with_reference(node, near, far, columns)
         own = list(dict.fromkeys(equal[column] for column in columns))
         parts: list[Relation] = []
@@ -220,14 +220,14 @@ class Touched:
             raise without_keys(node)
         found = self._of(near, needed)
         if found.is_loose and any(map(can_raise, node.expressions)):
-            raise Unprovable(f"the condition of '{node.operator}' could fail on a row that the flow leaves out")
+            raise NotIncremental(f"the condition of '{node.operator}' could fail on a row that the flow leaves out")
         return replace(found, rows=with_side(node, near, found.rows))
 
     def _require_fixed(self, columns: Iterable[Column]) -> None:
         for column in columns:
             if not self._tracing.is_fixed(column):
                 original = self._tracing.original(column)
-                raise Unprovable(f"'{original.name}' is reference data, which may change", _declare(original))
+                raise NotIncremental(f"'{original.name}' is reference data, which may change", _declare(original))
 
 
 def partition_of(node: Window) -> list[Expr]:
@@ -236,13 +236,13 @@ def partition_of(node: Window) -> list[Expr]:
     return [key for key in partitions[0] if all(key in other for other in partitions)]
 
 
-def driven_by_reference(node: Join) -> Unprovable:
+def driven_by_reference(node: Join) -> NotIncremental:
     message = f"'{node.operator}' keeps rows of a table that is read whole, which may have new ones"
-    return Unprovable(message, "Read that table incrementally too.")
+    return NotIncremental(message, "Read that table incrementally too.")
 
 
-def without_keys(node: Join) -> Unprovable:
-    return Unprovable(f"'{node.operator}' equates no keys, so a change may bear on any row")
+def without_keys(node: Join) -> NotIncremental:
+    return NotIncremental(f"'{node.operator}' equates no keys, so a change may bear on any row")
 
 
 def _declare(column: Column, source: str | None = None) -> str:

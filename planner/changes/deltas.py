@@ -6,11 +6,11 @@ Aggregate[k](Scan)  →  Aggregate[k](Scan ⋉ the values of k in the new rows)
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from planner.changes.affected_keys import AffectedKeys, NotIncremental, driven_by_reference, partition_of, without_keys
 from planner.changes.algebra import distinct, matched, once, union, with_side
-from planner.changes.restriction import Restriction
+from planner.changes.analysis import FlowAnalysis, is_key, key_pairs
+from planner.changes.key_lookup import KeyLookup
 from planner.changes.source import ChangingSource
-from planner.changes.touched import Touched, Unprovable, driven_by_reference, partition_of, without_keys
-from planner.changes.tracing import Tracing, is_key, key_pairs
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
@@ -39,17 +39,17 @@ from planner.types import BIGINT, INT
 
 
 @dataclass(frozen=True)
-class Change:
+class Delta:
     """Rows of a relation as it is now, among which are all that it did not have before."""
 
     rows: Relation  # has the relation's columns
     repeats: str | None = None  # why it also holds rows that an earlier run has given
 
 
-class Derivation:
+class DeltaDeriver:
     def __init__(
         self,
-        tracing: Tracing,
+        tracing: FlowAnalysis,
         changes_of: Callable[[ChangingSource], Relation],
         parts: dict[Relation, Relation],
         avoids_repeats: bool = False,
@@ -63,32 +63,32 @@ class Derivation:
         values include those of rows that the flow's filters leave out, since it may have had others before an edit.
         """
         self.tracing, self.changes_of = tracing, changes_of
-        self.touched = Touched(self, applies_filters)
+        self.touched = AffectedKeys(self, applies_filters)
         self._parts, self._avoids_repeats, self._checks = parts, avoids_repeats, checks
-        self._done: dict[Relation, Change] = {}
+        self._done: dict[Relation, Delta] = {}
 
-    def change(self, node: Relation) -> Change:
+    def change(self, node: Relation) -> Delta:
         """Raises Unprovable where only all of the node's rows are sure to hold its change."""
         if node not in self._done:
             self._done[node] = self._derive(node)
         return self._done[node]
 
     def restricted(self, node: Relation, keys: Sequence[Expr], values: Relation, finds_nulls: bool = True) -> Relation:
-        return Restriction(values, self._parts, self.tracing.systems_of, finds_nulls).of(node, tuple(keys))
+        return KeyLookup(values, self._parts, self.tracing.systems_of, finds_nulls).of(node, tuple(keys))
 
     def groups(self, node: Relation, keys: Sequence[Expr]) -> Relation:
         """All rows of the node that have the same keys as a row that arrived, changed or left."""
         chosen, values = self.touched.values(node, keys)
         return self.restricted(node, [keys[at] for at in chosen], values)
 
-    def _derive(self, node: Relation) -> Change:
+    def _derive(self, node: Relation) -> Delta:
         if not self.tracing.sources_of(node):
-            return Change(node, f"'{node.operator}' gives all of its rows on each run")
+            return Delta(node, f"'{node.operator}' gives all of its rows on each run")
         if isinstance(node, Filter | Join) and node.condition and self.tracing.admits_with_time(node.condition):
-            raise Unprovable(f"a row that '{node.operator}' leaves out now may meet its condition later")
+            raise NotIncremental(f"a row that '{node.operator}' leaves out now may meet its condition later")
         match node:
             case _ if source := self.tracing.sources.get(node):
-                return Change(self.changes_of(source))
+                return Delta(self.changes_of(source))
             case Filter() | Project() | Sort() | Explode() | Shared() | Python():
                 return self._row_by_row(node)
             case Aggregate() if not node.measures:
@@ -107,10 +107,10 @@ class Derivation:
                 message = f"'{node.operator}' keeps only some of the new rows, and the others would never load"
                 raise Problem(message, "Remove the limit, or read the whole source.")
             case Limit():
-                raise Unprovable(f"any row may take a place within the limit of '{node.operator}'")
-        raise Unprovable(f"'{node.operator}' runs on Spark as it is written, so what it does with a row is unknown")
+                raise NotIncremental(f"any row may take a place within the limit of '{node.operator}'")
+        raise NotIncremental(f"'{node.operator}' runs on Spark as it is written, so what it does with a row is unknown")
 
-    def _row_by_row(self, node: Relation) -> Change:
+    def _row_by_row(self, node: Relation) -> Delta:
         below = self.change(node.inputs[0])
         if isinstance(node, Shared):
             self._parts[below.rows] = node.input
@@ -122,7 +122,7 @@ class Derivation:
         columns = set(filter(None, map(key_column, keys)))
         return self.tracing.is_within_key(node, columns) and self.change(node).repeats is None
 
-    def _distinct(self, node: Aggregate) -> Change:
+    def _distinct(self, node: Aggregate) -> Delta:
         change, keys = self._row_by_row(node), [key for key in map(Ref, node.keys) if is_key(key)]
         if change.repeats or self._is_within_key(node.input, keys):
             return change
@@ -133,9 +133,9 @@ class Derivation:
         if not (self._avoids_repeats and keys and (dated or all(map(self.tracing.only_inserts, sources)))):
             return replace(change, repeats=f"'{node.operator}' may give a row that it has given before")
         new, keys = self.change(node.input).rows, dated or keys
-        return Change(_first_seen(self.restricted(node.input, keys, distinct(new, keys)), new, node.keys))
+        return Delta(_first_seen(self.restricted(node.input, keys, distinct(new, keys)), new, node.keys))
 
-    def _counted(self, node: Window) -> Change:
+    def _counted(self, node: Window) -> Delta:
         """A check of uniqueness judges the new rows against all rows, and does not judge the earlier ones again."""
         change = self.change(node.input)
         rows, counts = change.rows, []
@@ -148,34 +148,34 @@ class Derivation:
             counts.append((column, call("coalesce", Ref(rows.columns[-1]), literal(1, BIGINT))))
         return replace(change, rows=select(extend(rows, counts), node.columns))
 
-    def _grouped(self, node: Aggregate | Window, keys: list[Expr]) -> Change:
+    def _grouped(self, node: Aggregate | Window, keys: list[Expr]) -> Delta:
         if self._is_within_key(node.input, keys):
             return self._row_by_row(node)
         if not keys:
-            raise Unprovable(f"'{node.operator}' takes all rows as one group")
+            raise NotIncremental(f"'{node.operator}' takes all rows as one group")
         chosen, values = self.touched.values(node.input, keys)
         keys = [keys[at] for at in chosen]
         if all(isinstance(key, Ref) for key in keys):
             rows = self.restricted(node, keys, values)
         else:
             rows = node.with_inputs(self.restricted(node.input, keys, values))
-        return Change(rows, f"'{node.operator}' computes a group again when one of its rows changes")
+        return Delta(rows, f"'{node.operator}' computes a group again when one of its rows changes")
 
-    def _combined(self, node: SetOperation) -> Change:
+    def _combined(self, node: SetOperation) -> Delta:
         if node.kind == "union":
             if not node.all:
                 return self.change(Aggregate(replace(node, all=True), node.columns, (), operator=node.operator))
             changes = list(map(self.change, node.parts))
             rows = node.with_inputs(*(select(self.change(part).rows, part.columns) for part in node.parts))
-            return Change(rows, next((change.repeats for change in changes if change.repeats), None))
+            return Delta(rows, next((change.repeats for change in changes if change.repeats), None))
         first, *others = node.parts
         if not any(map(self.tracing.sources_of, others)) and not node.all:
             change = self.change(Aggregate(first, first.columns, (), operator=node.operator))
             return replace(change, rows=node.with_inputs(select(change.rows, first.columns), *others))
         repeats = f"'{node.operator}' compares equal rows again when one of them changes"
-        return Change(self.groups(node, list(map(Ref, node.columns))), repeats)
+        return Delta(self.groups(node, list(map(Ref, node.columns))), repeats)
 
-    def _joined(self, node: Join) -> Change:
+    def _joined(self, node: Join) -> Delta:
         left, right = (bool(self.tracing.sources_of(side)) for side in node.inputs)
         if (not left and node.how in ("left", "anti", "full")) or (not right and node.how == "full"):
             raise driven_by_reference(node)
@@ -186,27 +186,27 @@ class Derivation:
             return self._inner_join(node)
         repeats = f"'{node.operator}' gives a row again when its matches change"
         if node.how == "full":
-            return Change(self._full_join(node), repeats)
+            return Delta(self._full_join(node), repeats)
         # A row of a left or anti join also changes when it loses a match.
         keys, values = (self._new_keys if node.how == "semi" else self.touched.join_keys)(node, node.right)
-        return Change(node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right), repeats)
+        return Delta(node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right), repeats)
 
-    def _inner_join(self, node: Join) -> Change:
+    def _inner_join(self, node: Join) -> Delta:
         """The new rows of one side with all of their matches, and its other rows with their new matches."""
         repeats = self.change(node.left).repeats or self.change(node.right).repeats
         for many, one in (node.inputs, node.inputs[::-1]):
             if is_unique(one, set(filter(None, (key_column(own) for own, _ in key_pairs(node, one))))):
                 rows = self._changed_or_matched(many, *self._new_keys(node, one))
-                return Change(with_side(node, many, rows), repeats)
+                return Delta(with_side(node, many, rows), repeats)
         keys, values = self._new_keys(node, node.right)
         if repeats or not _can_compare(node.left):
             rows = node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right)
-            return Change(rows, repeats or f"'{node.operator}' gives a row again when it gets another match")
+            return Delta(rows, repeats or f"'{node.operator}' gives a row again when it gets another match")
         columns, new = node.left.columns, self.change(node.left).rows
         parts = (select(self.restricted(node.left, keys, values, finds_nulls=False), columns), select(new, columns))
         old = SetOperation(parts, columns, "minus", True)
         halves = [node.with_inputs(new, node.right), node.with_inputs(old, self.change(node.right).rows)]
-        return Change(union(halves, node.columns))
+        return Delta(union(halves, node.columns))
 
     def _full_join(self, node: Join) -> Relation:
         """Both sides are read again for each value of one key that a change of either side touches."""
@@ -215,7 +215,7 @@ class Derivation:
             sides, column = list(zip(node.inputs, pair, strict=True)), Column("key", pair[0].type)
             try:
                 touched = [self.touched.values(side, [key])[1] for side, key in sides]
-            except Unprovable as found:
+            except NotIncremental as found:
                 failure = found
                 continue
             values = union([Project(each, ((column, Ref(each.columns[0])),)) for each in touched], [column])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from planner.columns.column import Column
 from planner.expressions.logic import FALSE, conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, children, columns_of, origins_of, substitute
-from planner.incremental.constraints import MIRRORED, NEGATED, Constraint
+from planner.incremental.identity.constraints import MIRRORED, NEGATED, Constraint
 from planner.relations import (
     Aggregate,
     Filter,
@@ -44,7 +44,7 @@ def digest_of(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Term:
+class CanonicalExpr:
     """What a column or an expression is made of, whatever the flow's operators and columns are called."""
 
     text: str  # It holds the values of the parameters, but no secret and not the time.
@@ -55,22 +55,24 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Condition:
-    term: Term
+class TracedCondition:
+    term: CanonicalExpr
     constraints: tuple[Constraint, ...] = ()
     bound: Expr | None = None  # The condition over the incremental column, if a parameter or the time bounds that.
     is_upper: bool = False
 
 
 @dataclass
-class Tracing:
+class ConditionTracer:
     source: Relation
-    given: Mapping[Column, Term]  # The source's own columns.
+    given: Mapping[Column, CanonicalExpr]  # The source's own columns.
     hidden: frozenset[str]  # The origins whose values are never spelt out.
-    terms: dict[Column, Term] = field(default_factory=dict)
-    met: dict[Relation, frozenset[Condition]] = field(default_factory=dict)  # What all rows of a relation have met.
-    conditions: set[Condition] = field(default_factory=set)
-    used: set[Term] = field(default_factory=set)
+    terms: dict[Column, CanonicalExpr] = field(default_factory=dict)
+    met: dict[Relation, frozenset[TracedCondition]] = field(
+        default_factory=dict
+    )  # What all rows of a relation have met.
+    conditions: set[TracedCondition] = field(default_factory=set)
+    used: set[CanonicalExpr] = field(default_factory=set)
     forms: dict[Relation, str] = field(default_factory=dict)
     _reached: set[Relation] = field(default_factory=set)
 
@@ -89,13 +91,13 @@ class Tracing:
             is_plain = isinstance(node, Project | Shared)
             self.forms[node] = below[0] if is_plain else digest_of(settings, [each.form for each in terms], below)
 
-    def term(self, expr: Expr) -> Term:
+    def term(self, expr: Expr) -> CanonicalExpr:
         if isinstance(expr, Ref):
             return self.terms[expr.column]
         if isinstance(expr, Literal):
             origins = frozenset(origins_of(expr))
             form = ",".join(sorted(origins)) or repr(expr.value)
-            return Term(form if origins & self.hidden else repr(expr.value), form, origins)
+            return CanonicalExpr(form if origins & self.hidden else repr(expr.value), form, origins)
         head = f"cast {expr.type}" if expr.function == "cast" else expr.function
         return replace(_combined(head, map(self.term, children(expr))), stamp=self._over_stamp(expr))
 
@@ -104,7 +106,7 @@ class Tracing:
             case Leaf():
                 table = ".".join(getattr(getattr(node, "table", None), "path", ())[-1:])
                 for column in node.columns:
-                    self.terms.setdefault(column, Term(f"{table}.{column.name}", f".{column.name}"))
+                    self.terms.setdefault(column, CanonicalExpr(f"{table}.{column.name}", f".{column.name}"))
             case Shared():
                 self.terms |= {alias: self.terms[own] for alias, own in node.aliases}
             case Project() | Window() | Aggregate():
@@ -121,7 +123,7 @@ class Tracing:
                 self.used.add(whole := _combined(getattr(node, "function", type(node).__name__), given))
                 self.terms |= {column: _combined(column.name, [whole]) for column in new}
 
-    def _met(self, node: Relation) -> frozenset[Condition]:
+    def _met(self, node: Relation) -> frozenset[TracedCondition]:
         """A row may take any of the ways from the source, so only what holds on all of them counts."""
         own = (
             {self._condition(part) for part in conjuncts(node.condition)} if isinstance(node, Filter | Join) else set()
@@ -134,13 +136,13 @@ class Tracing:
             own.update(*(self.met[child] for child in node.inputs if child not in self._reached))
         return frozenset.intersection(*(self.met[child] for child in ways)) | own if ways else frozenset()
 
-    def _condition(self, expr: Expr) -> Condition:
+    def _condition(self, expr: Expr) -> TracedCondition:
         term = self.term(expr)
         directions = self._directions(expr) if term.origins and columns_of(expr) else None
         if directions is None:
-            return Condition(term, tuple(self._constraints(expr, True)))
+            return TracedCondition(term, tuple(self._constraints(expr, True)))
         bound = substitute(expr, {column: self.terms[column].stamp or Ref(column) for column in columns_of(expr)})
-        return Condition(term, (), bound, bool(directions - {">", ">="}))
+        return TracedCondition(term, (), bound, bool(directions - {">", ">="}))
 
     def _directions(self, expr: Expr) -> set[str] | None:
         """The operators with which a condition compares the incremental column. None if it does anything else."""
@@ -213,13 +215,13 @@ def _unwidened(expr: Expr) -> Expr:
     return expr
 
 
-def _combined(head: str, parts: Iterable[Term]) -> Term:
+def _combined(head: str, parts: Iterable[CanonicalExpr]) -> CanonicalExpr:
     def joined(texts: Iterable[str]) -> str:
         text = f"{head}({','.join(texts)})"
         return text if len(text) <= _LONGEST_TEXT else digest_of(text)
 
     terms = list(parts)
-    return Term(
+    return CanonicalExpr(
         joined(term.text for term in terms),
         joined(term.form for term in terms),
         frozenset[str]().union(*(term.origins for term in terms)),

@@ -15,9 +15,9 @@ from planner.columns.column import Column
 from planner.expressions.nodes import CLOCK, Expr, Literal, Ref
 from planner.facts import Missing, SystemOf
 from planner.flow import Flow
-from planner.incremental.constraints import Constraint
-from planner.incremental.queries import QueryFacts, analyse_query
-from planner.incremental.terms import Condition, Term, Tracing, digest_of
+from planner.incremental.identity.conditions import CanonicalExpr, ConditionTracer, TracedCondition, digest_of
+from planner.incremental.identity.constraints import Constraint
+from planner.incremental.identity.query_analysis import QueryFacts, analyse_query
 from planner.operators.base import Output, texts_in
 from planner.operators.context import Context
 from planner.operators.source import SourceOperator
@@ -32,7 +32,7 @@ _PLACE_OF_A_TARGET = {"input", "description", "connection", "entity", "format", 
 
 
 @dataclass(frozen=True)
-class Choice:
+class SelectionSignature:
     """The part of a selection that the ledger keeps. It holds no secret."""
 
     values: Mapping[str, str]  # The values of the parameters that may choose rows.
@@ -42,15 +42,15 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Selection:
-    choice: Choice
+class RowSelection:
+    choice: SelectionSignature
     query: QueryFacts
     bounds: tuple[Expr, ...]  # Conditions on the incremental column that move with a parameter or with the time.
     has_own_bounds: bool  # An upper bound holds for only some of the targets.
     used: frozenset[str] | None  # The source's columns that the targets depend on. None stands for all.
 
 
-def find_selection(context: Context, stamp: Column, targets: Iterable[str], ignored: Iterable[str]) -> Selection:
+def find_selection(context: Context, stamp: Column, targets: Iterable[str], ignored: Iterable[str]) -> RowSelection:
     flow, targets = context.flow, list(targets)
     lowered = lower_whole(context)
     secrets = {name for name, parameter in flow.parameters.items() if parameter.secret}
@@ -64,8 +64,10 @@ def find_selection(context: Context, stamp: Column, targets: Iterable[str], igno
     queries = _queries(context, lowered, relations, values, _name_in_source(scan, own.scope.column(stamp.name)))
     query = queries.get(scan, QueryFacts())
     hidden = frozenset({CLOCK, *(f":{name}" for name in (*secrets, *ignored))})
-    tracing = Tracing(own.relation, _own_terms(own, stamp, query, values), hidden)
-    tracing.met |= {node: frozenset({Condition(Term("", ""), each.constraints)}) for node, each in queries.items()}
+    tracing = ConditionTracer(own.relation, _own_terms(own, stamp, query, values), hidden)
+    tracing.met |= {
+        node: frozenset({TracedCondition(CanonicalExpr("", ""), each.constraints)}) for node, each in queries.items()
+    }
     tracing.follow(end.relation for end in ends)
     written = [sorted((c.name.casefold(), tracing.terms[c].form) for c in end.scope.columns) for end in ends]
     used = tracing.used | {tracing.terms[column] for end in ends for column in end.scope.columns}
@@ -77,7 +79,7 @@ def find_selection(context: Context, stamp: Column, targets: Iterable[str], igno
     settings = [_settings(flow, name) for name in targets]
     # A secret that cannot be followed might be part of any text.
     is_spelt = not secrets & untraced.union(*(each.harmless for each in queries.values()))
-    choice = Choice(
+    choice = SelectionSignature(
         {name: text_of(values[name]) for name in sorted(names & values.keys() - set(ignored))},
         digest_of(sorted(term.text for term in choosing), texts, scan.entity.query) if is_spelt else "",
         digest_of(sorted(zip((tracing.forms[end.relation] for end in ends), written, settings, strict=True)))
@@ -88,7 +90,7 @@ def find_selection(context: Context, stamp: Column, targets: Iterable[str], igno
     others = [each for each in tracing.conditions - common if each.bound]
     is_routed = len({each.is_upper for each in others}) > 1  # Rows beyond one target's bound go to another.
     reads = frozenset[str]().union(*(term.reads for term in used))
-    return Selection(choice, query, bounds, any(each.is_upper for each in others) and not is_routed, reads)
+    return RowSelection(choice, query, bounds, any(each.is_upper for each in others) and not is_routed, reads)
 
 
 def lower_whole(context: Context) -> Lowered:
@@ -107,9 +109,9 @@ def lower_whole(context: Context) -> Lowered:
     return lowered
 
 
-def _unknown(values: Mapping[str, Literal], ignored: Iterable[str]) -> Selection:
+def _unknown(values: Mapping[str, Literal], ignored: Iterable[str]) -> RowSelection:
     texts = {name: text_of(value) for name, value in values.items() if name not in ignored}
-    return Selection(Choice(texts, "", "", ()), QueryFacts(), (), False, None)
+    return RowSelection(SelectionSignature(texts, "", "", ()), QueryFacts(), (), False, None)
 
 
 def _name_in_source(scan: Scan, column: Column) -> str:
@@ -128,14 +130,16 @@ def _queries(
     return found
 
 
-def _own_terms(own: Output, stamp: Column, query: QueryFacts, values: Mapping[str, Literal]) -> dict[Column, Term]:
+def _own_terms(
+    own: Output, stamp: Column, query: QueryFacts, values: Mapping[str, Literal]
+) -> dict[Column, CanonicalExpr]:
     terms = {}
     for column in own.scope.columns:
         name = column.name.casefold()
         filling = sorted(query.filled.get(name, ()))
         text = name + "".join(f" {text_of(values[each])}" for each in filling if each in values)
         origins, is_stamp = frozenset(f":{each}" for each in filling), name == stamp.name.casefold()
-        terms[column] = Term(text, name, origins, frozenset({name}), Ref(stamp) if is_stamp else None)
+        terms[column] = CanonicalExpr(text, name, origins, frozenset({name}), Ref(stamp) if is_stamp else None)
     return terms
 
 
@@ -144,7 +148,7 @@ def _untraced(
     lowered: Lowered,
     targets: Iterable[str],
     queries: Mapping[Scan, QueryFacts],
-    used: Iterable[Term],
+    used: Iterable[CanonicalExpr],
     has_opaque_sql: bool,
 ) -> set[str]:
     """The parameters whose effect the relations do not show. Those that say where a source is have no part in it."""

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from planner.changes.affected_keys import NotIncremental
 from planner.changes.algebra import matched, once, union
-from planner.changes.derivation import Change, Derivation
-from planner.changes.refresh import Refresh
-from planner.changes.touched import Unprovable
+from planner.changes.deltas import Delta, DeltaDeriver
+from planner.changes.refresh import TargetRefresh
 from planner.columns.column import Column
 from planner.expressions.build import literal
 from planner.expressions.logic import FALSE, TRUE, conjuncts
@@ -24,7 +24,7 @@ class _Touched:
     values: Relation
 
 
-def mirror(refresh: Refresh) -> Write:
+def merge_with_deletes(refresh: TargetRefresh) -> Write:
     whole, derivations = refresh.write.input, refresh.derivations
     if refresh.load.stored_order:  # The stored row may be the deleted one, so it outranks no other.
         refresh.write = replace(refresh.write, load=replace(refresh.load, stored_order=()))
@@ -34,7 +34,7 @@ def mirror(refresh: Refresh) -> Write:
         touched = _touched(refresh, derivations.live if own_way else derivations.changes)
         is_plain = _passes_deletes_on(refresh)
         sent = derivations.changes.change(whole).rows if is_plain or own_way else _among(refresh, whole, touched)
-    except Unprovable as failure:
+    except NotIncremental as failure:
         return _deleting(refresh, refresh.reading_all(failure), whole, None, refresh.lasting_conditions)
     missed = [source.journal for source in refresh.sources if source.journal and source.journal.resync]
     if reason := refresh.edit(sent) or (missed[0].resync if missed else None):
@@ -44,12 +44,12 @@ def mirror(refresh: Refresh) -> Write:
         sent = derivations.every.change(whole).rows if own_way else whole
         return _deleting(refresh, refresh.levelling(reason), sent, known, refresh.lasting_conditions)
     if is_plain:
-        return refresh.sending(Change(sent))
+        return refresh.sending(Delta(sent))
     write = replace(refresh.write, strategy="computes the changed keys again, and deletes those that have left")
     return _deleting(refresh, write, sent, touched, refresh.stored.conditions)
 
 
-def _touched(refresh: Refresh, derivation: Derivation) -> _Touched:
+def _touched(refresh: TargetRefresh, derivation: DeltaDeriver) -> _Touched:
     """The target's key finds the rows best. Where it may change, another column may hold the source's key."""
 
     def by(columns: list[Column]) -> _Touched:
@@ -59,20 +59,20 @@ def _touched(refresh: Refresh, derivation: Derivation) -> _Touched:
 
     try:
         return by(refresh.varying_keys)
-    except Unprovable:
+    except NotIncremental:
         others = [column for column in refresh.stored.columns if column not in refresh.keys]
         if others and not refresh.load.latest_by:
-            with suppress(Unprovable):
+            with suppress(NotIncremental):
                 return by(others)
         raise
 
 
-def _among(refresh: Refresh, rows: Relation, touched: _Touched) -> Relation:
+def _among(refresh: TargetRefresh, rows: Relation, touched: _Touched) -> Relation:
     return refresh.derivations.changes.restricted(rows, touched.keys, touched.values)
 
 
 def _deleting(
-    refresh: Refresh, write: Write, rows: Relation, touched: _Touched | None, conditions: Collection[str]
+    refresh: TargetRefresh, write: Write, rows: Relation, touched: _Touched | None, conditions: Collection[str]
 ) -> Write:
     """Sends the rows, and deletes those of the flow's stored rows that they lack: of the touched ones, or of all."""
     stored, load = refresh.stored, write.load
@@ -94,7 +94,9 @@ def _deleting(
     return replace(write, input=select(union([rows, gone], columns), columns, write.operator))
 
 
-def _refuse_unclear_deletes(refresh: Refresh, other: str, own: Relation, rows: Relation, is_touched: bool) -> None:
+def _refuse_unclear_deletes(
+    refresh: TargetRefresh, other: str, own: Relation, rows: Relation, is_touched: bool
+) -> None:
     """A row that the source has deleted goes in any case. One that it still has may be another flow's by now."""
     if is_touched:
         live = _touched(refresh, refresh.derivations.every_live if refresh.is_levelled else refresh.derivations.live)
@@ -106,7 +108,7 @@ def _refuse_unclear_deletes(refresh: Refresh, other: str, own: Relation, rows: R
     refresh.context.forbid(keys, shown, message, fix)
 
 
-def _passes_deletes_on(refresh: Refresh) -> bool:
+def _passes_deletes_on(refresh: TargetRefresh) -> bool:
     """Whether each row of the journal reaches the target with its flag and its key, as in a plain mirror."""
     node = rows = refresh.write.input
     while node not in refresh.tracing.sources and isinstance(node, Project | Shared | Sort):
@@ -118,7 +120,7 @@ def _passes_deletes_on(refresh: Refresh) -> bool:
     return is_by_key and refresh.tracing.is_within_key(rows, set(keys))
 
 
-def _handles_deletes_itself(refresh: Refresh) -> bool:
+def _handles_deletes_itself(refresh: TargetRefresh) -> bool:
     """Whether the flow says what a deleted row does: it filters such rows out, or makes a value of their flag."""
     rows = refresh.write.input
     if not refresh.tracing.is_within_key(rows, set(refresh.stored.columns)):
@@ -133,15 +135,15 @@ def _handles_deletes_itself(refresh: Refresh) -> bool:
     return bool(refresh.target.delete_when) and _uses_flag(refresh, *values) and not _flag_reaches_target(refresh)
 
 
-def _flag_reaches_target(refresh: Refresh) -> bool:
+def _flag_reaches_target(refresh: TargetRefresh) -> bool:
     return _uses_flag(refresh, _definition(refresh, refresh.load.deleted))
 
 
-def _uses_flag(refresh: Refresh, *exprs: Expr) -> bool:
+def _uses_flag(refresh: TargetRefresh, *exprs: Expr) -> bool:
     used = set(map(refresh.tracing.original, columns_of(*exprs)))
     return any(source.deleted in used for source in refresh.sources)
 
 
-def _definition(refresh: Refresh, column: Column | None) -> Expr:
+def _definition(refresh: TargetRefresh, column: Column | None) -> Expr:
     assert column and isinstance(refresh.write.input, Project)
     return refresh.write.input.computed[column]

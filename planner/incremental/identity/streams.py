@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from planner.incremental.constraints import are_disjoint
+from planner.incremental.identity.conditions import digest_of
+from planner.incremental.identity.constraints import are_disjoint
+from planner.incremental.identity.selection import SelectionSignature
 from planner.incremental.origin import Origin, StateQuestion
-from planner.incremental.selection import Choice
 from planner.incremental.stored_form import json_of
-from planner.incremental.terms import digest_of
 
 
-class Evidence(Enum):
+class RowOverlap(Enum):
     """What a source holds of the rows that a stream has taken."""
 
     LATEST = auto()  # It has a row that was taken at the mark.
@@ -37,13 +37,13 @@ class Sharding(Enum):
 
 
 @dataclass(frozen=True)
-class Source:
+class StreamSource:
     connection: str
     entity: str  # It is empty for a query, and has the names of secrets in place of their values.
     tables: tuple[tuple[str, str], ...]  # Each is a schema and a name.
     origin: Origin
 
-    def shares_a_table(self, other: Source, in_any_schema: bool = False) -> bool:
+    def shares_a_table(self, other: StreamSource, in_any_schema: bool = False) -> bool:
         """A query's spelling of a name says nothing of its case."""
         fold = str if self.entity and other.entity else str.casefold
         own, theirs = (
@@ -58,8 +58,8 @@ class Stream:
     flow: str
     operator: str
     context: str | None
-    source: Source
-    choice: Choice
+    source: StreamSource
+    choice: SelectionSignature
     targets: tuple[str, ...]  # The tables and files of this ledger's connection, with their parameters filled in.
     templates: tuple[str, ...]  # The names of the targets that a parameter names, as they are written.
     former: tuple[Origin, ...] = ()  # The databases that the stream has read before a failover.
@@ -97,7 +97,7 @@ class StreamsOf(StateQuestion[Mapping[str, str]]):
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Ambiguity:
     """Why it cannot be told whether a run continues a stream."""
 
     reason: str
@@ -105,16 +105,16 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Matching:
+class StreamMatcher:
     """Compares one run with the streams of one ledger. Each test gives True, False or a Doubt."""
 
     run: Stream
     writes_tables: bool
     sharding: Sharding
     exists: Callable[[Stream], bool]  # Whether the workspace still has the stream's flow and operator.
-    evidence: Callable[[str], Evidence]  # It takes a stream's name, and costs a query.
+    evidence: Callable[[str], RowOverlap]  # It takes a stream's name, and costs a query.
 
-    def find(self, streams: Mapping[str, Stream]) -> str | Doubt | None:
+    def find(self, streams: Mapping[str, Stream]) -> str | Ambiguity | None:
         """The name of the stream that the run continues, or None if the run is the first of a new one."""
         doubt = None
         for name, stream in sorted(streams.items(), key=lambda each: self._distance(each[1])):
@@ -136,20 +136,20 @@ class Matching:
             stream.choice.logic != run.choice.logic,
         )
 
-    def _unless_ambiguous(self, name: str, streams: Mapping[str, Stream]) -> str | Doubt:
+    def _unless_ambiguous(self, name: str, streams: Mapping[str, Stream]) -> str | Ambiguity:
         """Once a parameter is taken out of a flow, the streams of all its values fit."""
         found = streams[name]
         for other, stream in streams.items() if found.choice.values.keys() - self.run.choice.values.keys() else ():
             if other != name and self._is_in_place(stream) and self._compare(other, stream) is True:
-                return Doubt(f"the rows were taken apart for {_listed(found)} and for {_listed(stream)}")
+                return Ambiguity(f"the rows were taken apart for {_listed(found)} and for {_listed(stream)}")
         return name
 
-    def _compare(self, name: str, stream: Stream) -> bool | Doubt:
-        doubt: Doubt | None = None
+    def _compare(self, name: str, stream: Stream) -> bool | Ambiguity:
+        doubt: Ambiguity | None = None
         for test in (self._has_tables, self._has_targets, self._has_rows, self._has_logic):
             if not (found := test(stream)):
                 return False
-            doubt = doubt or (found if isinstance(found, Doubt) else None)
+            doubt = doubt or (found if isinstance(found, Ambiguity) else None)
         found = self._has_database(name, stream)
         return found and (doubt or found)
 
@@ -162,7 +162,7 @@ class Matching:
         is_known = all(source.tables for source in sources)
         return is_query and (not is_known or (self.is_own(stream) and stream.choice.logic != self.run.choice.logic))
 
-    def _has_targets(self, stream: Stream) -> bool | Doubt:
+    def _has_targets(self, stream: Stream) -> bool | Ambiguity:
         run = self.run
         if set(stream.targets) & set(run.targets):
             return True
@@ -172,10 +172,10 @@ class Matching:
             return self.is_own(stream) or (is_renamed and not self.exists(stream))
         is_beside = {_folder(name) for name in stream.targets} == {_folder(name) for name in run.targets}
         if takes_turns and self.is_own(stream) and is_beside and not self.writes_tables:
-            return Doubt(f"the rows went to '{stream.targets[0]}' in {_context(stream)}")
+            return Ambiguity(f"the rows went to '{stream.targets[0]}' in {_context(stream)}")
         return False
 
-    def _has_rows(self, stream: Stream) -> bool | Doubt:
+    def _has_rows(self, stream: Stream) -> bool | Ambiguity:
         """Whether the parameters choose the same rows."""
         was, now = stream.choice, self.run.choice
         changed = [name for name in sorted(now.values) if was.values.get(name, now.values[name]) != now.values[name]]
@@ -188,9 +188,11 @@ class Matching:
         if self.writes_tables and not set(stream.targets) & set(self.run.targets):
             return False
         fix = f"If all values of {changed[0]} are to share one mark, list it under `incremental.ignore_parameters`."
-        return Doubt(f"the rows were taken with {_listed(stream)}, and may overlap those with {_listed(self.run)}", fix)
+        return Ambiguity(
+            f"the rows were taken with {_listed(stream)}, and may overlap those with {_listed(self.run)}", fix
+        )
 
-    def _has_logic(self, stream: Stream) -> bool | Doubt:
+    def _has_logic(self, stream: Stream) -> bool | Ambiguity:
         """Another flow's stream is this run's if it does the same, or if that flow was renamed and edited."""
         run = self.run
         if self.is_own(stream):
@@ -203,7 +205,7 @@ class Matching:
             return True
         if stream.choice.logic == run.choice.logic:
             return not self.exists(stream)
-        return Doubt(f"'{stream.flow}.{stream.operator}' has loaded rows of the same source into the same target")
+        return Ambiguity(f"'{stream.flow}.{stream.operator}' has loaded rows of the same source into the same target")
 
     def _is_in_place(self, stream: Stream) -> bool:
         return self._is_named_alike(stream) and stream.source.origin.is_on_the_server_of(self.run.source.origin)
@@ -214,7 +216,7 @@ class Matching:
             return (was.origin.database, was.origin.schema) == (now.origin.database, now.origin.schema)
         return was.origin.database == now.origin.database and was.shares_a_table(now)
 
-    def _has_database(self, name: str, stream: Stream) -> bool | Doubt:
+    def _has_database(self, name: str, stream: Stream) -> bool | Ambiguity:
         """No number tells a failover from another shard, since copies of a server share theirs. The rows do."""
         was, now = stream.source, self.run.source
         if self._is_in_place(stream):
@@ -226,22 +228,22 @@ class Matching:
         is_switched = is_switched and not (is_shard or is_named_alike) and was.entity == now.entity
         if not (is_named_alike or is_repointed or is_switched) or (is_shard and self.sharding is Sharding.LABELLED):
             return False
-        doubt = Doubt(
+        doubt = Ambiguity(
             f"the rows so far came from {_place(was)}, and it is not known whether {_place(now)} has the same"
         )
         evidence = self.evidence(name)
         if is_shard or is_switched:  # With some of the rows, it may be a replica, or a shard that began as a copy.
-            return evidence in (Evidence.LATEST, Evidence.EARLIER, Evidence.FORKED) and doubt
+            return evidence in (RowOverlap.LATEST, RowOverlap.EARLIER, RowOverlap.FORKED) and doubt
         match evidence:
-            case Evidence.LATEST:
+            case RowOverlap.LATEST:
                 return is_repointed or is_copy or doubt
-            case Evidence.EARLIER:
+            case RowOverlap.EARLIER:
                 return is_repointed or doubt
-            case Evidence.FORKED:
+            case RowOverlap.FORKED:
                 return doubt
-            case Evidence.NO_MARK:
+            case RowOverlap.NO_MARK:
                 return is_repointed and is_named_alike
-            case Evidence.NO_ROWS:
+            case RowOverlap.NO_ROWS:
                 return is_repointed and is_named_alike and is_copy
         was_read = any(o.database == now.origin.database and o.is_on_the_server_of(now.origin) for o in stream.former)
         return doubt if was_read or (is_named_alike and (is_repointed or is_copy)) else False
@@ -255,7 +257,7 @@ def _context(stream: Stream) -> str:
     return f"the context '{stream.context}'" if stream.context else "no context"
 
 
-def _place(source: Source) -> str:
+def _place(source: StreamSource) -> str:
     origin = source.origin
     return " at ".join(filter(None, (f"'{origin.database or origin.schema}'", origin.address)))
 

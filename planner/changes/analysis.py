@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 Pair = tuple[Expr, Expr]
 
 
-class Tracing:
+class FlowAnalysis:
     def __init__(self, roots: Sequence[Relation], lowering: Lowering) -> None:
         self.sources, self._declared, self._facts = lowering.changing, lowering.fixed, lowering.facts
         self._nodes = list(nodes(*roots))

@@ -9,10 +9,10 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.facts import Entity, SystemOf, Table, TableOf
 from planner.flow import Flow
-from planner.incremental.asking import has_rows
+from planner.incremental.identity.sources import without_secrets
+from planner.incremental.ledger.loaded_targets import LoadedTarget
 from planner.incremental.origin import OriginOf
-from planner.incremental.sources import without_secrets
-from planner.incremental.targets import LoadedTarget
+from planner.incremental.reading.measures import has_rows
 from planner.operators.context import Blocked, Context
 from planner.operators.rejects import REJECTED
 from planner.operators.target import TargetOperator
@@ -48,7 +48,7 @@ class _Target:
 
 
 @dataclass(frozen=True)
-class Destination:
+class TargetGroup:
     connection: str
     targets: tuple[_Target, ...]
 
@@ -96,7 +96,7 @@ def target_names(flow: Flow, source: str) -> list[str]:
     return [name for name in names if _takes_rows(flow, name)] or names
 
 
-def find_destinations(context: Context) -> list[Destination]:
+def find_target_groups(context: Context) -> list[TargetGroup]:
     by_identity: dict[str, dict[str, TargetOperator]] = {}
     for name in target_names(context.flow, context.key):
         if not isinstance(target := context.lowering.filled_in(name), TargetOperator):
@@ -111,9 +111,9 @@ def find_destinations(context: Context) -> list[Destination]:
     return [_destination(context, targets) for targets in by_identity.values()]
 
 
-def _destination(context: Context, targets: Mapping[str, TargetOperator]) -> Destination:
+def _destination(context: Context, targets: Mapping[str, TargetOperator]) -> TargetGroup:
     connection = next(iter(targets.values())).connection
-    return Destination(connection, tuple(_target(context, name, target) for name, target in targets.items()))
+    return TargetGroup(connection, tuple(_target(context, name, target) for name, target in targets.items()))
 
 
 def _target(context: Context, name: str, target: TargetOperator) -> _Target:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from planner.changes.algebra import unfold, union
-from planner.changes.derivation import Derivation
+from planner.changes.analysis import FlowAnalysis
+from planner.changes.deltas import DeltaDeriver
 from planner.changes.modes import write_changes
-from planner.changes.refresh import Derivations, Refresh
+from planner.changes.refresh import Derivers, TargetRefresh
 from planner.changes.source import ChangingSource
-from planner.changes.tracing import Tracing
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 Root = Write | Assertion
 
 
-def follow_changes(lowering: Lowering, roots: Sequence[Root]) -> list[Root]:
+def rewrite_incrementally(lowering: Lowering, roots: Sequence[Root]) -> list[Root]:
     return unfold(_Following(lowering, cast(tuple[Root, ...], rewrite(roots, simplified))).roots())
 
 
 class _Following:
     def __init__(self, lowering: Lowering, roots: Sequence[Root]) -> None:
         self._lowering, self._roots = lowering, roots
-        self._tracing = tracing = Tracing(roots, lowering)
+        self._tracing = tracing = FlowAnalysis(roots, lowering)
         self._parts: dict[Relation, Relation] = {}
         writes = (root for root in roots if isinstance(root, Write) and not root.load.holds_rejects)
         self._targets = [write for write in writes if tracing.sources_of(write)]
@@ -45,14 +45,14 @@ class _Following:
         checks = {name: each for name, each in lowering.operators.items() if isinstance(each, CheckOperator)}
         final = [name for name, check in checks.items() if appends or check.max_rejects == "0"]
         changes, live, settled = (
-            Derivation(tracing, rows, self._parts, appends, final) for rows in (_changes, _live, _settled)
+            DeltaDeriver(tracing, rows, self._parts, appends, final) for rows in (_changes, _live, _settled)
         )
-        self._derivations = Derivations(
+        self._derivations = Derivers(
             changes,
             live,
             # Without a journal the two are the same rows, which targets of different modes then share.
             settled if any(source.journal for source in tracing.sources.values()) else changes,
-            *(Derivation(tracing, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
+            *(DeltaDeriver(tracing, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
         )
         # A log of changes has the deleted rows too, so its checks see them.
         self._judged = self._derivations.settled if appends else self._derivations.live
@@ -64,7 +64,7 @@ class _Following:
         for write in self._targets:
             with self._lowering.working_on(write.operator) as context:
                 target = cast(TargetOperator, self._lowering.operators[write.operator])
-                refresh = Refresh(context, target, write, self._derivations)
+                refresh = TargetRefresh(context, target, write, self._derivations)
                 written[write] = refresh.finished(write_changes(refresh))
                 is_levelled |= refresh.is_levelled
                 added += context.roots

@@ -21,7 +21,7 @@ def measures_of(rows: Relation, measures: Iterable[Expr], keys: Iterable[Expr] =
     return _question(Project(grouping.over(rows, rows.operator), definitions, operator=rows.operator))
 
 
-def answer(facts: Facts, rows: Relation, *measures: Expr) -> tuple[Any, ...]:
+def query_measures(facts: Facts, rows: Relation, *measures: Expr) -> tuple[Any, ...]:
     return facts[measures_of(rows, measures)][0]
 
 

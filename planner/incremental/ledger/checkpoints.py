@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Expr
-from planner.incremental.commands import ways_to_go_on
-from planner.incremental.destinations import Destination
-from planner.incremental.files import file_items
-from planner.incremental.landmarks import has_a_landmark
-from planner.incremental.last_rows import check_last_rows
-from planner.incremental.memory import Memory
-from planner.incremental.released import ReleasedStreamsOf, released_name, taken_with_other_values, unclaimed
-from planner.incremental.sources import describe_source, find_sharding, has_secret
-from planner.incremental.state import CATALOGUE, HEAD, IncrementalState, IncrementalStateOf
-from planner.incremental.streams import Doubt, Evidence, Matching, Sharding, Stream, StreamsOf
-from planner.incremental.targets import LoadedTargets
-from planner.incremental.versions import scan_of
-from planner.incremental.window import Window
+from planner.incremental.commands import recovery_advice
+from planner.incremental.identity.migration import Format1StreamsOf, format_1_name, taken_with_other_values, unclaimed
+from planner.incremental.identity.past_rows import has_past_rows
+from planner.incremental.identity.sources import describe_source, find_sharding, has_secret
+from planner.incremental.identity.streams import Ambiguity, RowOverlap, Sharding, Stream, StreamMatcher, StreamsOf
+from planner.incremental.ledger.last_rows import check_last_rows
+from planner.incremental.ledger.loaded_targets import LoadedTargets
+from planner.incremental.ledger.seen_rows import SeenRows
+from planner.incremental.ledger.target_groups import TargetGroup
+from planner.incremental.reading.files import file_items
+from planner.incremental.reading.lookback import LookbackWindow
+from planner.incremental.reading.row_versions import scan_of
+from planner.incremental.state import CATALOGUE, WATERMARK_ITEM, IncrementalState, IncrementalStateOf
 from planner.operators.questions import FlowNamed
 from planner.writes.load import LedgerEntry
 
@@ -30,20 +30,20 @@ _LACK_FIX = "With `backfill: false` under `incremental`, a new target gets only 
 class Checkpoint:
     """The state of the run's stream in one ledger."""
 
-    destination: Destination
+    destination: TargetGroup
     stream: str
     state: IncrementalState  # Until a run has taken over a stream of format 1, this is that stream's state.
     description: LedgerEntry | None  # It brings the ledger's catalogue up to date.
     is_edited: bool = False  # The flow's logic is not what it was in the last run.
-    doubt: Doubt | None = None  # The stream is new, but it may repeat the rows of another.
+    doubt: Ambiguity | None = None  # The stream is new, but it may repeat the rows of another.
 
     @property
     def connection(self) -> str:
         return self.destination.connection
 
-    def entries(self, stream: str, items: Mapping[str, str], window: Window) -> list[LedgerEntry]:
+    def entries(self, stream: str, items: Mapping[str, str], window: LookbackWindow) -> list[LedgerEntry]:
         """The changes to the ledger that give `stream` these items, and that record and check the targets."""
-        fix, backfill = ways_to_go_on(window.context), window.incremental.backfill
+        fix, backfill = recovery_advice(window.context), window.incremental.backfill
         stored, entries = self.state.items, list[LedgerEntry]()
         if stream != self.state.stream:
             entries += (LedgerEntry(self.state.stream, item, None, value) for item, value in stored.items())
@@ -80,7 +80,9 @@ class TargetCheckpoints:
         return max(self.waiting, key=_when, default=None)
 
 
-def find_checkpoints(window: Window, destinations: Sequence[Destination], query: str | None) -> list[Checkpoint]:
+def find_checkpoints(
+    window: LookbackWindow, destinations: Sequence[TargetGroup], query: str | None
+) -> list[Checkpoint]:
     """Finds the stream in each ledger. A ledger that has none yet takes the name that another has."""
     facts = window.context.facts
     facts.require(*(StreamsOf(each.connection) for each in destinations))
@@ -91,25 +93,25 @@ def find_checkpoints(window: Window, destinations: Sequence[Destination], query:
     return [each if each.stream else search.named(each, names) for search, each in zip(searches, found, strict=True)]
 
 
-def ready_for_a_run(window: Window, checkpoints: Sequence[Checkpoint]) -> TargetCheckpoints:
+def ready_for_a_run(window: LookbackWindow, checkpoints: Sequence[Checkpoint]) -> TargetCheckpoints:
     """Stops where rows might repeat, or where a target would go without the earlier rows."""
     ready = []
     for checkpoint in checkpoints:
         state, loaded = checkpoint.state, checkpoint.destination.loaded
         if checkpoint.doubt and not (window.merges and window.incremental.backfill):
-            fix = f"{checkpoint.doubt.fix} {ways_to_go_on(window.context)}".strip()
+            fix = f"{checkpoint.doubt.fix} {recovery_advice(window.context)}".strip()
             raise Problem(f"it cannot be told which rows are new: {checkpoint.doubt.reason}", fix)
         if window.incremental.backfill and state.watermark and not state.watermark.is_set:
             if all(each.is_missing for each in loaded):  # Where no target exists, taking all again repeats nothing.
                 state = replace(state, is_void=True, highest=None, checksums=())
             elif lack := LoadedTargets.among(state.items).lack(loaded):
-                raise Problem(lack, f"{ways_to_go_on(window.context)} {_LACK_FIX}")
+                raise Problem(lack, f"{recovery_advice(window.context)} {_LACK_FIX}")
         ready.append(replace(checkpoint, state=state))
     return TargetCheckpoints(ready)
 
 
 class _Search:
-    def __init__(self, window: Window, destination: Destination, query: str | None) -> None:
+    def __init__(self, window: LookbackWindow, destination: TargetGroup, query: str | None) -> None:
         self._window, self._context, self._destination, self._query = window, window.context, destination, query
         context, self._connection = window.context, destination.connection
         self._texts = context.facts[StreamsOf(self._connection)]
@@ -127,20 +129,20 @@ class _Search:
     def find(self) -> Checkpoint:
         """The checkpoint's stream has no name yet if it is new to this ledger."""
         streams = {name: Stream.parse(text) for name, text in self._texts.items()}
-        matching = Matching(self.run, self._destination.has_tables, self._sharding, self._exists, self._evidence)
+        matching = StreamMatcher(self.run, self._destination.has_tables, self._sharding, self._exists, self._evidence)
         found = matching.find(streams)
-        name = released_name(self.run, scan_of(self._window.rows), self._query, self._context.parameters)
+        name = format_1_name(self.run, scan_of(self._window.rows), self._query, self._context.parameters)
         if isinstance(found, str) and matching.is_own(streams[found]):
             own = self._continued(found, streams[found])
             mark = self._state(name).highest if self._window.selection.query.is_bounded else None
             state = replace(own.state, released_mark=mark)
             untaken = self._window.uncovered(state) if self._window.selection.query.is_bounded else None
             return replace(own, state=state, doubt=self._released_doubt(untaken) if untaken else None)
-        if HEAD in (released := self._state(name)).items and (inherited := self._inherited(released)):
+        if WATERMARK_ITEM in (released := self._state(name)).items and (inherited := self._inherited(released)):
             return inherited
         if isinstance(found, str):
             return self._continued(found, streams[found], is_borrowed=self._exists(streams[found]))
-        others = self._context.facts[ReleasedStreamsOf(self._connection)]
+        others = self._context.facts[Format1StreamsOf(self._connection)]
         doubt = found or unclaimed(self.run, name, has_secret(self._context), self._destination.loaded, others)
         return Checkpoint(self._destination, "", IncrementalState(""), None, doubt=doubt or self._released_doubt())
 
@@ -162,12 +164,12 @@ class _Search:
         if self.run.choice.values and destination.templates and destination.is_empty(context):
             return None
         is_sharded = self._sharding is not Sharding.NONE
-        if is_sharded and self._evidence(released.stream) in (Evidence.OTHERS, Evidence.NO_ROWS):
-            doubt = Doubt("an earlier release kept one mark for all connections, and it is not this database's")
+        if is_sharded and self._evidence(released.stream) in (RowOverlap.OTHERS, RowOverlap.NO_ROWS):
+            doubt = Ambiguity("an earlier release kept one mark for all connections, and it is not this database's")
             return Checkpoint(destination, "", IncrementalState(""), None, doubt=doubt)
         return Checkpoint(destination, "", released, None)
 
-    def _released_doubt(self, among: Expr | None = None) -> Doubt | None:
+    def _released_doubt(self, among: Expr | None = None) -> Ambiguity | None:
         if self._query is None:
             return None
         return taken_with_other_values(self._window, self.run, self._query, self._destination, among)
@@ -175,10 +177,10 @@ class _Search:
     def _state(self, name: str) -> IncrementalState:
         return self._context.facts[IncrementalStateOf(self._connection, name)]
 
-    def _evidence(self, name: str) -> Evidence:
+    def _evidence(self, name: str) -> RowOverlap:
         state = self._state(name)
-        found = self._window.evidence(Memory(self._context, self._connection, state))
-        return Evidence.FORKED if found is Evidence.OTHERS and has_a_landmark(self._window, state) else found
+        found = self._window.evidence(SeenRows(self._context, self._connection, state))
+        return RowOverlap.FORKED if found is RowOverlap.OTHERS and has_past_rows(self._window, state) else found
 
     def _exists(self, stream: Stream) -> bool:
         try:

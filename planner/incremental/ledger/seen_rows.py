@@ -17,8 +17,8 @@ from planner.expressions.logic import TRUE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, SystemOf
 from planner.formats import Reading
+from planner.incremental.reading.row_versions import RowVersioning
 from planner.incremental.state import IncrementalState, LedgerOf, checksums_stream, rows_file, rows_stream
-from planner.incremental.versions import Versions
 from planner.operators.computing import Grouping, column_for
 from planner.operators.context import Context
 from planner.relations import Filter, Join, JoinKind, Project, Relation, Scan, SetOperation, Values, Write, select
@@ -30,7 +30,7 @@ from planner.writes.load import LedgerEntry
 
 
 @dataclass(frozen=True)
-class Memory:
+class SeenRows:
     """What one ledger remembers of a stream."""
 
     context: Context
@@ -47,7 +47,7 @@ class Memory:
         """In format 1 the ledger has a row for each remembered row, without a digest."""
         return bool(self.state.watermark and not self.state.watermark.identity and not self.is_empty)
 
-    def joined(self, rows: Relation, how: JoinKind, versions: Versions, compares: Expr | None) -> Join:
+    def joined(self, rows: Relation, how: JoinKind, versions: RowVersioning, compares: Expr | None) -> Join:
         """Joins marked rows with what is remembered of them. Where `compares` holds, the digests must agree too."""
         stored, name = self._stored(), self.context.name
         item, value, _ = map(Ref, stored.columns)
@@ -64,7 +64,7 @@ class Memory:
             conditions.append(any_of([is_exempt, call("isnull", Ref(versions.digest)), is_latest]))
         return Join(rows, stored, how, all_of(conditions), operator=name)
 
-    def packs(self, stream: str, rows: Relation, versions: Versions) -> Project:
+    def packs(self, stream: str, rows: Relation, versions: RowVersioning) -> Project:
         """The ledger's rows for the packs that these marked rows belong in, with what those held before."""
         grouping, name = Grouping(), self.context.name
         item: Expr = Ref(grouping.key(Ref(versions.pack)))
@@ -160,6 +160,6 @@ def checksum_of(number: Expr) -> list[Expr]:
     return [aggregate("count"), aggregate("sum", call("pmod", cast(number, BIGINT), literal(2**31 - 1, BIGINT)))]
 
 
-def _token(versions: Versions) -> Expr:
+def _token(versions: RowVersioning) -> Expr:
     digest = call("coalesce", Ref(versions.digest), literal(""))
     return call("concat", literal(","), Ref(versions.identity), literal("#"), digest, literal(";"))

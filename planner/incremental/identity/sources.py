@@ -1,10 +1,10 @@
 """Describes a source for the ledger, without any part of a secret."""
 
 from planner.expressions.nodes import Literal
+from planner.incremental.identity.query_analysis import QueryFacts
+from planner.incremental.identity.selection import PARAMETER
+from planner.incremental.identity.streams import Sharding, StreamSource
 from planner.incremental.origin import OriginOf
-from planner.incremental.queries import QueryFacts
-from planner.incremental.selection import PARAMETER
-from planner.incremental.streams import Sharding, Source
 from planner.operators.base import texts_in
 from planner.operators.context import Context
 from planner.parameters import REFERENCE, interpolate
@@ -12,7 +12,7 @@ from planner.relations import Scan
 from planner.types import STRING
 
 
-def describe_source(context: Context, scan: Scan, query: QueryFacts) -> Source:
+def describe_source(context: Context, scan: Scan, query: QueryFacts) -> StreamSource:
     connection = scan.entity.connection
     origin = context.facts[OriginOf(connection)]
     entity = without_secrets(context, context.key, scan.entity.name or "")
@@ -22,7 +22,7 @@ def describe_source(context: Context, scan: Scan, query: QueryFacts) -> Source:
         tables = (("", *scan.table.path)[-2:] if scan.table.path else ("", entity),)  # type: ignore[assignment]
     # An embedded database has no other default schema than `main`.
     placed = tuple(((schema if schema != "main" else "") or origin.schema, name) for schema, name in tables)
-    return Source(connection, entity, placed, origin)
+    return StreamSource(connection, entity, placed, origin)
 
 
 def without_secrets(context: Context, operator: str, entity: str) -> str:

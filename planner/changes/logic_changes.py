@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from planner.changes.algebra import unfold, union
-from planner.changes.logic import Digests, Logic
+from planner.changes.analysis import originals_in
+from planner.changes.logic import LogicDigest, LogicHasher
 from planner.changes.source import ChangingSource
-from planner.changes.tracing import originals_in
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
@@ -27,30 +27,30 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Edits:
+class LogicChange:
     """The logic that a target's rows were computed by, beside the flow's logic now."""
 
     context: Context
     write: Write
     sources: tuple[ChangingSource, ...]
-    before: Logic | None  # None where the target has no earlier rows, or its ledger is older than these records
-    now: Logic
+    before: LogicDigest | None  # None where the target has no earlier rows, or its ledger is older than these records
+    now: LogicDigest
     entries: tuple[LedgerEntry, ...]  # record the current logic
 
     @classmethod
     def read(
         cls, context: Context, write: Write, sources: tuple[ChangingSource, ...], conditions: Iterable[str]
-    ) -> Edits:
+    ) -> LogicChange:
         load, item = write.load, _item(context, write)
         questions = [LogicOf(load.connection, f"logic {source.stream}") for source in sources]
         context.facts.require(*questions)
         texts = {question.stream: context.facts[question].get(item) for question in questions}
         takes_all = all(source.takes_all for source in sources)
-        before = None if takes_all else next(filter(None, map(Logic.parse, texts.values())), None)
+        before = None if takes_all else next(filter(None, map(LogicDigest.parse, texts.values())), None)
         # A table that is first written after the source's first run has only the later rows.
         skips_rows = before.skips_rows if before else load.is_new and load.dialect is not None and not takes_all
         skips_rows = skips_rows or (not takes_all and any(source.skips_rows for source in sources))
-        now = Digests(context.lowering, write).logic()
+        now = LogicHasher(context.lowering, write).logic()
         now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)
         changed = ((stream, text) for stream, text in texts.items() if text != now.text)
         entries = tuple(LedgerEntry(stream, item, now.text, text, load.connection) for stream, text in changed)

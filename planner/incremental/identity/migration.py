@@ -9,34 +9,34 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from planner.expressions.nodes import Expr, Literal
-from planner.incremental.destinations import Destination
+from planner.incremental.identity.streams import Ambiguity, Stream
+from planner.incremental.ledger.loaded_targets import LoadedTarget, LoadedTargets
+from planner.incremental.ledger.target_groups import TargetGroup
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import EPOCH, MICROSECOND, is_time
-from planner.incremental.streams import Doubt, Stream
-from planner.incremental.targets import LoadedTarget, LoadedTargets
-from planner.incremental.versions import scan_of
-from planner.incremental.window import Window
+from planner.incremental.reading.lookback import LookbackWindow
+from planner.incremental.reading.row_versions import scan_of
 from planner.parameters import text_of
 from planner.relations import Scan
 from planner.writes.ledger import readable, stream_key
 
 
 @dataclass(frozen=True)
-class ReleasedStreamsOf(StateQuestion[Mapping[str, Mapping[str, str]]]):
+class Format1StreamsOf(StateQuestion[Mapping[str, Mapping[str, str]]]):
     """The items of each stream that no run has taken over yet, by the stream's key. Its name is not stored."""
 
     connection: str
 
 
 @dataclass(frozen=True)
-class ReleasedMarkOf(StateQuestion[int | None]):
+class Format1MarkOf(StateQuestion[int | None]):
     """The highest position that any of these streams has taken."""
 
     connection: str
     keys: tuple[str, ...]
 
 
-def released_name(run: Stream, scan: Scan, query: str | None, values: Mapping[str, Literal]) -> str:
+def format_1_name(run: Stream, scan: Scan, query: str | None, values: Mapping[str, Literal]) -> str:
     if query is None:
         subject = ".".join(scan.table.path[-2:]) or scan.entity.name
     else:
@@ -46,7 +46,7 @@ def released_name(run: Stream, scan: Scan, query: str | None, values: Mapping[st
 
 def unclaimed(
     run: Stream, name: str, has_secret: bool, targets: list[LoadedTarget], streams: Mapping[str, Mapping[str, str]]
-) -> Doubt | None:
+) -> Ambiguity | None:
     """A stream into the same target may be this flow's own, from before a rename or with another secret.
 
     `name` is the run's own name in format 1. A key shows only the beginning of a name.
@@ -59,18 +59,18 @@ def unclaimed(
         loaded = LoadedTargets.among(items).names
         if (has_subject or (is_own and has_secret)) and any(t.is_called(name) for t in targets for name in loaded):
             fix = "If that was this flow, run it once with the name, the context and the secrets that it had then."
-            return Doubt(f"an earlier release has loaded '{loaded[0]}' as {shown}", fix)
+            return Ambiguity(f"an earlier release has loaded '{loaded[0]}' as {shown}", fix)
     return None
 
 
 def taken_with_other_values(
-    window: Window, run: Stream, query: str, destination: Destination, among: Expr | None
-) -> Doubt | None:
+    window: LookbackWindow, run: Stream, query: str, destination: TargetGroup, among: Expr | None
+) -> Ambiguity | None:
     """Format 1 had a stream for each set of a query's values, and did not store them. `among` narrows the rows."""
     facts, values, label = window.context.facts, window.context.parameters, readable(f"{_label(run)} from ")
     keys = tuple(
         key
-        for key, items in facts[ReleasedStreamsOf(destination.connection)].items()
+        for key, items in facts[Format1StreamsOf(destination.connection)].items()
         if label.startswith(key.rpartition("-")[0][: len(label)])
         and any(each.is_called(name) for each in destination.loaded for name in LoadedTargets.among(items).names)
     )
@@ -82,13 +82,13 @@ def taken_with_other_values(
         fewer = (
             {name: values[name] for name in some} for size in range(len(used)) for some in combinations(used, size)
         )
-        if not any(stream_key(released_name(run, scan_of(window.rows), query, each)) in keys for each in fewer):
+        if not any(stream_key(format_1_name(run, scan_of(window.rows), query, each)) in keys for each in fewer):
             return None
-    mark = facts[ReleasedMarkOf(destination.connection, keys)]
+    mark = facts[Format1MarkOf(destination.connection, keys)]
     if mark is None or not window.has_rows_up_to(mark, among):
         return None
     shown = EPOCH + mark * MICROSECOND if is_time(window.stamp) else mark
-    return Doubt(f"an earlier release has taken rows up to {shown}, with other parameters in the query")
+    return Ambiguity(f"an earlier release has taken rows up to {shown}, with other parameters in the query")
 
 
 def _used(query: str, values: Mapping[str, Literal]) -> list[str]:

@@ -42,7 +42,7 @@ def check_last_rows(stream: str, entity: str, fix: str, starts_over: bool = Fals
 
 
 @dataclass(frozen=True)
-class Witness:
+class SentinelRow:
     key: Key
     before: int | None = None  # The digests of a row that the load updated. An inserted row has none.
     after: int | None = None

@@ -13,16 +13,16 @@ from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, SortKey, origins_of, substitute
 from planner.facts import SystemOf
 from planner.formats import Reading
-from planner.incremental.asking import answer, has_rows
-from planner.incremental.coverage import LOWEST, Range, Ranges, gaps, in_ranges, including
-from planner.incremental.files import FileChanges, Files, with_file_names
-from planner.incremental.ids import Ids
-from planner.incremental.memory import Memory, checksum_of
+from planner.incremental.identity.selection import RowSelection
+from planner.incremental.identity.streams import RowOverlap
+from planner.incremental.ledger.seen_rows import SeenRows, checksum_of
 from planner.incremental.positions import compared, is_time, or_null, position_of
-from planner.incremental.selection import Selection
+from planner.incremental.reading.coverage import LOWEST, Range, Ranges, gaps, in_ranges, including
+from planner.incremental.reading.files import FileChanges, SourceFiles, with_file_names
+from planner.incremental.reading.ids import IdSource
+from planner.incremental.reading.measures import has_rows, query_measures
+from planner.incremental.reading.row_versions import RowVersioning, find_key, scan_of, stored_key, with_digest
 from planner.incremental.state import Incremental, IncrementalState
-from planner.incremental.streams import Evidence
-from planner.incremental.versions import Versions, find_key, scan_of, stored_key, with_digest
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.parameters import text_of
@@ -35,24 +35,24 @@ _COLUMNS_OF_A_SAMPLE = 16
 
 
 @dataclass(frozen=True)
-class Window:
+class LookbackWindow:
     context: Context
     incremental: Incremental
-    selection: Selection
+    selection: RowSelection
     whole: Output  # All rows of the source, within the flow's bounds.
     rows: Relation  # The same, with what `digest` and `files` refer to.
     stamp: Column
     digest: Expr
     digest_way: str
     digested: tuple[Column, ...]  # The columns that `digest` covers.
-    files: Files | None
+    files: SourceFiles | None
     is_in_database: bool  # The source is a database that computes digests.
     merges: bool  # All targets go by a key, so a row that comes twice does no harm.
 
     @classmethod
     def over(
-        cls, context: Context, incremental: Incremental, rows: Output, selection: Selection, merges: bool
-    ) -> Window:
+        cls, context: Context, incremental: Incremental, rows: Output, selection: RowSelection, merges: bool
+    ) -> LookbackWindow:
         stamp, scan = rows.scope.column(incremental.column), scan_of(rows.relation)
         system, reading = context.facts[SystemOf(scan.entity.connection)], Reading.of(scan.entity)
         whole = Output(where(rows.relation, selection.bounds, context.name), rows.scope)
@@ -63,7 +63,7 @@ class Window:
         columns = [column for column in rows.scope.columns if column.name.casefold() in names or column == stamp]
         in_database = bool(system.dialect and has_digest(system.dialect))
         rows, digest, way = with_digest(rows, columns, in_database)
-        files = Files(context, rows.relation, path, stamp, digest, way) if path else None
+        files = SourceFiles(context, rows.relation, path, stamp, digest, way) if path else None
         bounded = where(rows.relation, selection.bounds, context.name)
         return cls(
             context, incremental, selection, whole, bounded, stamp, digest, way, (*columns,), files, in_database, merges
@@ -89,7 +89,7 @@ class Window:
         }
 
     @cached_property
-    def ids(self) -> Ids | None:
+    def ids(self) -> IdSource | None:
         """Only a database has transactions that stay open, and sequences that start again."""
         if is_time(self.stamp) or not self.is_database:
             return None
@@ -100,7 +100,7 @@ class Window:
             digests[way] = digest
         key = self.incremental.key or scan_of(self.rows).table.primary_key or ("id",)
         is_unique = [name.casefold() for name in key] == [self.stamp.name.casefold()]
-        return Ids(self.context, rows.relation, self.stamp, digests, is_unique, self.is_bounded)
+        return IdSource(self.context, rows.relation, self.stamp, digests, is_unique, self.is_bounded)
 
     @property
     def number(self) -> Expr:
@@ -111,7 +111,7 @@ class Window:
     def versions_by_content(self) -> bool:
         return is_time(self.stamp) or scan_of(self.rows).table.primary_key != (self.stamp.name,)
 
-    def versions(self, memory: Memory) -> Versions:
+    def versions(self, memory: SeenRows) -> RowVersioning:
         watermark, scan = memory.state.watermark, scan_of(self.rows)
         if watermark and not memory.is_empty:
             key, spelling = stored_key(self.whole, watermark)
@@ -123,9 +123,9 @@ class Window:
         content = self.digest if can_change and (self.merges or not is_computed) else None
         new_files = self.files.unknown_to(memory.state) if self.files else []
         order = (SortKey(self.files.among(new_files)),) if self.files and new_files else ()
-        return Versions(self.stamp, key, spelling, content, self.context.name, order)
+        return RowVersioning(self.stamp, key, spelling, content, self.context.name, order)
 
-    def compares(self, state: IncrementalState, versions: Versions) -> Expr | None:
+    def compares(self, state: IncrementalState, versions: RowVersioning) -> Expr | None:
         """Where a row that has changed, and kept its position, is a new version.
 
         A target without a key would hold such a row twice. It gets one only from the highest position, where the
@@ -147,7 +147,7 @@ class Window:
             conditions.append(any_of([or_null(self.stamp, compared(self.stamp, ">=", floor)), *filter(None, older)]))
         return where(self._present, conditions, self.context.name)
 
-    def file_changes(self, memory: Memory, floor: int | None) -> FileChanges | None:
+    def file_changes(self, memory: SeenRows, floor: int | None) -> FileChanges | None:
         def remembered() -> Relation:
             return self._seen(self._where(compared(self.stamp, ">=", floor or 0)), memory)
 
@@ -193,7 +193,7 @@ class Window:
         if floor is not None:
             conditions.append(compared(self.stamp, ">=", min(floor, *(each.lowest for each in checksums))))
         rows = where(self.rows, conditions, self.context.name)
-        return answer(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
+        return query_measures(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
 
     def highest(self) -> int | None:
         return self.span[1] if self.span else None
@@ -211,32 +211,32 @@ class Window:
         conditions = [compared(self.stamp, "<=", position), *filter(None, [condition])]
         return has_rows(self.context.facts, where(self.rows, conditions, self.context.name))
 
-    def was_taken(self, memory: Memory, position: int) -> bool:
+    def was_taken(self, memory: SeenRows, position: int) -> bool:
         floor = memory.state.floor()
         rows = self._where(compared(self.stamp, "=", position))
         return (floor is not None and position < floor) or has_rows(self.context.facts, self._seen(rows, memory))
 
-    def evidence(self, memory: Memory) -> Evidence:
+    def evidence(self, memory: SeenRows) -> RowOverlap:
         """Looks for the rows that a stream has taken, in a database that may or may not be the one they came from."""
         state, facts = memory.state, self.context.facts
         if memory.is_empty or state.highest is None or not state.watermark:
-            return Evidence.NO_MARK
+            return RowOverlap.NO_MARK
         if state.watermark.column.casefold() != self.stamp.name.casefold():
-            return Evidence.OTHERS
+            return RowOverlap.OTHERS
         if not has_rows(facts, self._where(compared(self.stamp, "<=", state.highest))):
-            return Evidence.NO_ROWS
+            return RowOverlap.NO_ROWS
         if self.ids and state.watermark.ids and state.watermark.ids.last:
             return self.ids.evidence(state.watermark.ids)
         try:
             stored_key(self.whole, state.watermark)
         except Problem:
-            return Evidence.OTHERS
+            return RowOverlap.OTHERS
         floor = state.floor()
         rows = self.rows if floor is None else self._where(compared(self.stamp, ">=", floor))
         compares = TRUE if state.watermark.digest == self.digest_way else None
         if has_rows(facts, self._seen(self._where(compared(self.stamp, "=", state.highest)), memory, compares)):
-            return Evidence.LATEST
-        return Evidence.EARLIER if has_rows(facts, self._seen(rows, memory, compares)) else Evidence.OTHERS
+            return RowOverlap.LATEST
+        return RowOverlap.EARLIER if has_rows(facts, self._seen(rows, memory, compares)) else RowOverlap.OTHERS
 
     def _covered_by(self, state: IncrementalState) -> Ranges | None:
         """Runs that had no bounds, and `state set`, have covered everything up to their mark."""
@@ -255,7 +255,7 @@ class Window:
     @cached_property
     def span(self) -> Range | None:
         """The lowest and the highest position within the bounds."""
-        lowest, highest = answer(self.context.facts, self.rows, self._extreme("min"), self._extreme("max"))
+        lowest, highest = query_measures(self.context.facts, self.rows, self._extreme("min"), self._extreme("max"))
         return None if lowest is None else (lowest, highest)
 
     @cached_property
@@ -272,7 +272,7 @@ class Window:
         value = replace(self.stamp.fresh(), nullable=True)
         return substitute(position_of(value), {value: aggregate(function, Ref(self.stamp))})
 
-    def _seen(self, rows: Relation, memory: Memory, compares: Expr | None = None) -> Relation:
+    def _seen(self, rows: Relation, memory: SeenRows, compares: Expr | None = None) -> Relation:
         versions = self.versions(memory)
         return memory.joined(versions.marked(rows, memory.is_released), "semi", versions, compares)
 

@@ -10,7 +10,7 @@ from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
 from planner.expressions.nodes import Literal
-from planner.incremental.constraints import MIRRORED, Constraint
+from planner.incremental.identity.constraints import MIRRORED, Constraint
 from planner.sql.dialect import Dialect
 
 _COMPARISONS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}

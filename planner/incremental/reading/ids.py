@@ -11,14 +11,14 @@ from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, cast
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Expr, Ref
-from planner.incremental.asking import answer, measures_of
-from planner.incremental.commands import ways_to_go_on
-from planner.incremental.coverage import gaps
+from planner.incremental.commands import recovery_advice
+from planner.incremental.identity.streams import RowOverlap
 from planner.incremental.origin import LastIdOf, StorageOf
 from planner.incremental.positions import compared, microseconds, position_of
+from planner.incremental.reading.coverage import gaps
+from planner.incremental.reading.measures import measures_of, query_measures
+from planner.incremental.reading.row_versions import scan_of
 from planner.incremental.state import IdHistory, IncrementalState, SampleRow
-from planner.incremental.streams import Evidence
-from planner.incremental.versions import scan_of
 from planner.operators.context import Context
 from planner.relations import Filter, Relation
 from planner.types import BIGINT
@@ -27,7 +27,7 @@ _HOUR, _MINUTE = 3_600_000_000, 60_000_000
 
 
 @dataclass(frozen=True)
-class Ids:
+class IdSource:
     """Each query is one search of an index on the column."""
 
     context: Context
@@ -39,7 +39,9 @@ class Ids:
 
     @cached_property
     def range(self) -> tuple[int | None, int | None]:
-        lowest, highest = answer(self.context.facts, self.rows, *(self._extreme(name) for name in ("min", "max")))
+        lowest, highest = query_measures(
+            self.context.facts, self.rows, *(self._extreme(name) for name in ("min", "max"))
+        )
         return lowest, highest
 
     def history(self, state: IncrementalState, lookback: int) -> IdHistory:
@@ -74,7 +76,7 @@ class Ids:
                 f"rows that were never taken have appeared below the look-back, such as {self.stamp.name} = {found}, "
                 f"while the highest taken is {state.highest}"
             )
-            raise Problem(message, ways_to_go_on(self.context))
+            raise Problem(message, recovery_advice(self.context))
 
     def refuse_restart(self, state: IncrementalState, was_taken: Callable[[int], bool]) -> None:
         """Rows may have been updated, and the newest may have been deleted, so neither proves a restart by itself."""
@@ -85,7 +87,7 @@ class Ids:
         given = self._last_given() if is_short else None
         if given is not None and given < mark:
             message = f"the sequence of '{name}' stands at {given}, below the highest id taken, which is {mark}"
-            raise Problem(f"{message}, so new rows would pass for old ones", ways_to_go_on(self.context))
+            raise Problem(f"{message}, so new rows would pass for old ones", recovery_advice(self.context))
         history = state.watermark.ids if state.watermark else None
         if not (history and (first := history.first) and (last := history.last)):
             return
@@ -104,20 +106,20 @@ class Ids:
                 is_restart = bool(in_first) or are_old_ids_back
         if is_restart:
             message = f"the ids of '{name}' have started again: {last.id if in_last else lowest} is another row now"
-            raise Problem(f"{message}, so new rows would pass for old ones", ways_to_go_on(self.context))
+            raise Problem(f"{message}, so new rows would pass for old ones", recovery_advice(self.context))
 
-    def evidence(self, history: IdHistory) -> Evidence:
+    def evidence(self, history: IdHistory) -> RowOverlap:
         """Any two shards have ids in common, so the rows themselves are compared."""
         assert history.first and history.last
         if not history.last.digests.keys() & self.digests.keys():
-            return Evidence.OTHERS
+            return RowOverlap.OTHERS
         in_first, in_last = self._changes(history.first, history.last)
         if in_last == set() or (in_first == set() and in_last is None and history.is_last_gone):
-            return Evidence.LATEST
+            return RowOverlap.LATEST
         if in_first != set():
-            return Evidence.OTHERS
+            return RowOverlap.OTHERS
         has_moved_on = in_last is None and (self.range[1] or 0) > history.last.id
-        return Evidence.EARLIER if has_moved_on else Evidence.FORKED
+        return RowOverlap.EARLIER if has_moved_on else RowOverlap.FORKED
 
     @cached_property
     def _is_whole_table(self) -> bool:

@@ -9,9 +9,9 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, literal, window
 from planner.expressions.nodes import Expr, Ref, SortKey, columns_of
+from planner.incremental.identity.conditions import digest_of
 from planner.incremental.positions import is_time, position_of
 from planner.incremental.state import Watermark
-from planner.incremental.terms import digest_of
 from planner.operators.base import Output
 from planner.operators.computing import project
 from planner.relations import Project, Relation, Scan, Shared, nodes
@@ -25,7 +25,7 @@ _MICROSECONDS_A_PACK, _NUMBERS_A_PACK = 600_000_000, 1024
 
 
 @dataclass(frozen=True)
-class Versions:
+class RowVersioning:
     stamp: Column
     key: tuple[Column, ...]
     spelling: str
@@ -67,7 +67,7 @@ class Versions:
             added.append((self.released, self._numbered(call("md5", text)) if self.spelling == NUMBERED else text))
         return project(rows, [*((column, Ref(column)) for column in rows.columns), *added], self.operator)
 
-    def through(self, aliases: Mapping[Column, Column]) -> Versions:
+    def through(self, aliases: Mapping[Column, Column]) -> RowVersioning:
         """For another use of the marked rows, in which the added columns go by these aliases."""
         position, identity, digest, pack, released = (
             aliases.get(each, each) for each in (self.position, self.identity, self.digest, self.pack, self.released)
@@ -117,16 +117,16 @@ def with_digest(rows: Output, columns: Sequence[Column], in_database: bool) -> t
     read = _read_for(rows.relation, set(columns))
     stored = [column for column in scan.columns if column in read]
     digest = DigestColumn("workbench_digest", BIGINT, False, of=tuple(column.name for column in stored))
-    relation, column = with_scanned(rows.relation, digest)
+    relation, column = with_scanned_column(rows.relation, digest)
     way = digest_of([(each.name, each.native and (each.native.engine, each.native.declaration)) for each in stored])
     return Output(relation, rows.scope), Ref(column), way
 
 
-def with_scanned(rows: Relation, column: Column, scan: Scan | None = None) -> tuple[Relation, Column]:
+def with_scanned_column(rows: Relation, column: Column, scan: Scan | None = None) -> tuple[Relation, Column]:
     """A source's rows with one more column from their Scan, or from another that takes its place."""
     if isinstance(rows, Scan):
         return replace(scan or rows, output=(*rows.output, column)), column
-    below, column = with_scanned(rows.inputs[0], column, scan)
+    below, column = with_scanned_column(rows.inputs[0], column, scan)
     if isinstance(rows, Shared):
         alias = column.fresh()
         return replace(rows, input=below, aliases=(*rows.aliases, (alias, column))), alias

@@ -1,0 +1,1 @@
+"""This package plans what a target's ledger records of an incremental source, and how a run checks it."""
