@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from workbench.base.errors import RunError
@@ -95,7 +95,7 @@ class FileSystem(Connector, Protocol):
 def inside(entity: str) -> str:
     """An entity as a plain path below the connection's root, with no `..`: a value in it may not leave its folder."""
     path = posixpath.normpath(entity)
-    if path.startswith("/") or ".." in entity.split("/") or "\0" in path:
+    if (native := PurePath(entity)).anchor or ".." in native.parts or "\0" in path:
         fix = "Name it without `..`, on a connection whose `path` holds it."
         raise RunError(f"'{entity}' may lie outside the connection's folder", fix)
     return "" if path == "." else path

@@ -40,8 +40,10 @@ class LocalStore(Store):
     def stat(self, path: str) -> StoredFile | None:
         try:
             status = (self.root / path).stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EINVAL):  # Windows calls a wildcard invalid.
+                return None
+            raise
         return _file(path, status) if S_ISREG(status.st_mode) else None
 
     def is_folder(self, path: str) -> bool:
