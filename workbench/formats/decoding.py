@@ -92,18 +92,18 @@ def recode(name: str, source: Path, encoding: str, target: Path) -> None:
 
 def undecodable(name: str, path: Path, encoding: str) -> BadFile:
     """The error for bytes that do not fit. It names their line, and holds that line as other encodings read it."""
-    number, line = _first_misfit(path, encoding)
+    number, line = _first_undecodable(path, encoding)
     error = BadFile(name, f"is not text in {encoding}", _NAME_IT % "windows-1252", number)
     return _with_choices(error, line, _OFFERED)
 
 
-def _first_misfit(path: Path, encoding: str) -> tuple[int | None, bytes]:
+def _first_undecodable(path: Path, encoding: str) -> tuple[int | None, bytes]:
     """The number and the bytes of the first line that the encoding cannot read."""
     is_wide = encoding.startswith(("utf-16", "utf-32"))
-    errors, misfit = ("replace", "\ufffd") if is_wide else ("surrogateescape", "[\udc80-\udcff]")
+    errors, undecoded = ("replace", "\ufffd") if is_wide else ("surrogateescape", "[\udc80-\udcff]")
     with suppress(UnicodeError), path.open(encoding=encoding, errors=errors) as text:
         for number, line in enumerate(text, 1):
-            if not line.isascii() and re.search(misfit, line):
+            if not line.isascii() and re.search(undecoded, line):
                 return number, b"" if is_wide else line.encode(encoding.removesuffix("-sig"), errors)
     return None, b""
 

@@ -13,7 +13,7 @@ from planner.formats import FileFormat, Reading, type_of
 from workbench.formats import decoding
 from workbench.formats.inference.combining import declared_types
 from workbench.formats.partitions import partitions_of
-from workbench.formats.schema import BadFile, FileSchema, ReadRequest
+from workbench.formats.schema import BadFile, FileSchema, ReadRequest, naming_file
 
 NO_FORMAT = FileFormat.model_construct()
 
@@ -31,7 +31,7 @@ class FileOpener:
         return self._tables(name, path, self.reading.format or NO_FORMAT)
 
     def _tables(self, name: str, path: Path, asked: FileFormat) -> Tables:
-        try:
+        with naming_file(name):
             format = asked.of_file(name, self.defaults)
             if format.compression == "zip":
                 yield from self._members(name, path, format)
@@ -45,8 +45,6 @@ class FileOpener:
             yield from self._read(
                 ReadRequest(name, path, format, types, self.reading.rejects, self.new_path, cache(self.new_path))
             )
-        except Problem as problem:
-            raise BadFile(name, problem.diagnostic.message, problem.diagnostic.fix) from None
 
     def _members(self, name: str, path: Path, format: FileFormat) -> Tables:
         from workbench.formats.archives import members
@@ -58,8 +56,8 @@ class FileOpener:
             type = asked.type or (None if type_of(member) else type_of(name[:-4]))  # as in orders.csv.zip
             inner = asked.model_copy(update={"compression": None, "type": type})
             labels = partitions_of(member, "") | ({format.member_column: member} if format.member_column else {})
-            for survey, data in self._tables(f"{name}/{member}", unpacked, inner):
-                yield replace(survey, labels=(*labels.items(), *survey.labels), has_more=True), data
+            for schema, data in self._tables(f"{name}/{member}", unpacked, inner):
+                yield replace(schema, labels=(*labels.items(), *schema.labels), has_more=True), data
 
     def _decoded(self, name: str, path: Path, of_source: str | None, of_connection: str | None) -> tuple[str, Path]:
         encoding = decoding.encoding_of(name, path, of_source, of_connection)
@@ -71,16 +69,16 @@ class FileOpener:
             raise BadFile(name, f"is text in utf-8 as well as in its connection's {encoding}, and the two differ", fix)
         return encoding, recoded
 
-    def _read(self, job: ReadRequest) -> Tables:
-        survey = resolve_name(job.format.plugin.reader)(job)
-        if not isinstance(survey, FileSchema):
-            yield from survey
+    def _read(self, request: ReadRequest) -> Tables:
+        schema = resolve_name(request.format.plugin.reader)(request)
+        if not isinstance(schema, FileSchema):
+            yield from schema
             return
-        path = job.copy() if survey.copied or survey.relined else job.path
+        path = request.copy() if schema.copied or schema.is_rewritten else request.path
         if not str(path).isprintable() or "\\" in path.as_posix():  # DuckDB cannot open such a name.
             (link := self.new_path()).symlink_to(path)
             path = link
-        yield replace(survey, encoding=job.format.encoding if job.format.plugin.is_text else None), path
+        yield replace(schema, encoding=request.format.encoding if request.format.plugin.is_text else None), path
 
 
 def _is_container(path: Path, magic: bytes) -> bool:

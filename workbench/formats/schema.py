@@ -1,9 +1,11 @@
 """What one reading of a whole file found out. With it, DuckDB can read the file without a guess or a check."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from planner.diagnostics import Problem
 from planner.formats import FileFormat
 from planner.types import DataType
 from workbench.base.errors import RunError
@@ -17,10 +19,10 @@ LINE, REASON, RECORD = "line", "reason", "record"
 class FileColumn:
     name: str
     type: DataType  # void while no value has been seen
-    spelling: str | None = None
+    value_format: str | None = None
     padded: bool = False
     digits: Digits | None = None  # of inferred numbers
-    doubt: tuple[str, str] | None = None  # why the values cannot be read, and the fix
+    ambiguity: tuple[str, str] | None = None  # why the values cannot be read, and the fix
     json_at: int | None = None  # the position of a nameless field that holds this one's JSON as it was written
 
 
@@ -41,9 +43,9 @@ class FileSchema:
     rows: int
     dialect: CsvDialect | None = None  # of delimited text
     copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
-    misfit: tuple[str, str] | None = None  # the message and fix for the first bad row
+    first_error: tuple[str, str] | None = None  # the message and fix for the first bad row
     is_json: bool = False  # DuckDB reads the JSON Lines themselves
-    relined: bool = False  # those lines are a copy
+    is_rewritten: bool = False  # those lines are a copy
     estimated: bool = False  # the number of rows
     is_trivial: bool = False  # a short file whose lines are its rows and hold no quote, so no parser could differ
     encoding: str | None = None  # of text
@@ -68,6 +70,15 @@ class ReadRequest:
 class BadFile(RunError):
     def __init__(self, name: str, message: str, fix: str | None = None, line: int | None = None) -> None:
         super().__init__(f"{name}, line {line}: {message}" if line else f"{name}: {message}", fix)
+
+
+@contextmanager
+def naming_file(name: str) -> Iterator[None]:
+    """Reports a Problem as an error of this file."""
+    try:
+        yield
+    except Problem as problem:
+        raise BadFile(name, problem.diagnostic.message, problem.diagnostic.fix) from None
 
 
 def stored(position: int) -> str:

@@ -30,7 +30,7 @@ def column(name: str) -> Node:
 
 def path(file: Path) -> str:
     """DuckDB takes any path for a pattern."""
-    return re.sub(r"[*?\[]", r"[\g<0>]", str(file))
+    return re.sub(r"[*?\[]", r"[\g<0>]", file.as_posix())
 
 
 def listed(values: Iterable[Value]) -> Node:

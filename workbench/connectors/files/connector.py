@@ -61,7 +61,7 @@ class FilesConnector:
         """The files of a known format; for a folder of parts, the folder."""
         names: dict[str, None] = {}
         with self.explained("list"):
-            self.commit_log.settle()
+            self.commit_log.finish_pending()
             files = find(self.store, "./", any_kind=True)
         for file in files:
             with suppress(Problem):
@@ -75,7 +75,7 @@ class FilesConnector:
         with self.explained("list"):
             if self._is_given(entity):
                 return list(filter(None, [self.store.stat(entity)]))
-            self.commit_log.settle()
+            self.commit_log.finish_pending()
             return find(self.store, self._relative(entity))
 
     def describe(self, entity: Entity) -> Table | None:
@@ -90,10 +90,10 @@ class FilesConnector:
         from workbench.formats.parquet.reader import check_pages
 
         for file in self.files_of(scan.entity):
-            surveyed = self.infer(file, Reading.of(scan.entity))
-            survey = surveyed.survey
-            if survey.fields and not (survey.dialect or survey.is_json or survey.copied):
-                check_pages(surveyed.name, surveyed.path, cancellation)
+            inferred = self.infer(file, Reading.of(scan.entity))
+            schema = inferred.schema
+            if schema.fields and not (schema.dialect or schema.is_json or schema.copied):
+                check_pages(inferred.name, inferred.path, cancellation)
 
     def infer(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
         """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
@@ -110,10 +110,10 @@ class FilesConnector:
             yield snapshots.take
 
     def summary(self, file: StoredFile, reading: Reading) -> FileSummary:
-        survey = self.infer(file, reading).survey
+        schema = self.infer(file, reading).schema
         # Only a number's digits may differ between files that are read together.
-        columns = tuple((each.name.casefold(), each.type.kind, each.doubt and file) for each in survey.fields)
-        return FileSummary(columns, None if survey.estimated or survey.misfit else survey.rows, survey.misfit)
+        columns = tuple((each.name.casefold(), each.type.kind, each.ambiguity and file) for each in schema.fields)
+        return FileSummary(columns, None if schema.estimated or schema.first_error else schema.rows, schema.first_error)
 
     def parts(self, entity: str, format: FileFormat) -> list[StoredFile]:
         return [file for file in self.files(entity) if is_part(file.path, entity, format)]
@@ -140,11 +140,11 @@ class FilesConnector:
         """Whether overwriting a target would take any away."""
         with self.explained("read"):
             format = (format or FileFormat()).of_target(entity)
-            self.commit_log.settle()
+            self.commit_log.finish_pending()
             files = find(self.store, entity, literal=True)
         parts = (file for file in files if not is_folder(entity) or is_part(file.path, entity, format))
         try:
-            return any(self.infer(file, Reading(format)).survey.rows for file in parts)
+            return any(self.infer(file, Reading(format)).schema.rows for file in parts)
         except BadFile:
             return True
 
@@ -176,8 +176,8 @@ class FilesConnector:
         with self.explained("write to"), ExitStack() as stack:
             format = (format or FileFormat()).of_target(entity)
             format = self.format_as_stored(entity, format) if mode == "append" else format
-            workplace = stack.enter_context(self.commit_log.workplace())
-            staged = StagedFiles(entity, format, mode, only_partitions, workplace, self.publish, ExitStack())
+            work_folder = stack.enter_context(self.commit_log.work_folder())
+            staged = StagedFiles(entity, format, mode, only_partitions, work_folder, self.publish, ExitStack())
             staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())
             for path in staged.files:
                 self.store.check_writable(path)
@@ -194,7 +194,7 @@ class FilesConnector:
         with self.explained("write to"), ExitStack() as stack:
             for each in staged:
                 stack.callback(each.discard)
-            workplace = stack.enter_context(self.commit_log.workplace())
+            work_folder = stack.enter_context(self.commit_log.work_folder())
             stack.enter_context(self.commit_log.locked())
             files: dict[str, Path | str] = {}
             gone = [*removals]
@@ -210,13 +210,13 @@ class FilesConnector:
                 if content is None:
                     gone.append(_note_path(name))
                 else:
-                    files[_note_path(name)] = draft = workplace / f"note{number}"
+                    files[_note_path(name)] = draft = work_folder / f"note{number}"
                     draft.write_bytes(content)
-            self.commit_log.commit(files, gone, workplace)
+            self.commit_log.commit(files, gone, work_folder)
 
     def note(self, name: str) -> bytes | None:
         with self.explained("read"):
-            self.commit_log.settle()
+            self.commit_log.finish_pending()
             return self.store.read(_note_path(name))
 
     def stat(self, path: str) -> StoredFile | None:
@@ -296,15 +296,15 @@ class FilesConnector:
     ) -> FileTable:
         reading = Reading.of(entity)
 
-        def surveyed(file: StoredFile) -> InferredFile:
+        def inferred(file: StoredFile) -> InferredFile:
             cancellation.check()
             return self.infer(file, reading, as_planned)
 
-        return self._combined(entity, self.each(surveyed, files))
+        return self._combined(entity, self.each(inferred, files))
 
-    def _combined(self, entity: Entity, surveys: Sequence[InferredFile]) -> FileTable:
+    def _combined(self, entity: Entity, schemas: Sequence[InferredFile]) -> FileTable:
         name, reading = entity.name or "", Reading.of(entity)
-        return FileTable(surveys, reading, name if self._is_given(name) else base_of(self._relative(name)))
+        return FileTable(schemas, reading, name if self._is_given(name) else base_of(self._relative(name)))
 
     def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path | str]:
         if staged.mode != "append":

@@ -76,9 +76,9 @@ def stage_on(
     mode: Mode = "overwrite" if load.mode == "overwrite" else "append"
     with folder.explained("write to"), ExitStack() as stack:
         format = (load.format or FileFormat()).of_target(load.entity)
-        workplace, prefix = stack.enter_context(folder.commit_log.shared_workplace())
+        work_folder, prefix = stack.enter_context(folder.commit_log.shared_work_folder())
         staged = StagedFiles(
-            load.entity, format, mode, load.only_partitions, workplace, folder.publish, stack.pop_all()
+            load.entity, format, mode, load.only_partitions, work_folder, folder.publish, stack.pop_all()
         )
     lasting.callback(staged.discard)
     is_one = not is_folder(load.entity) or format.part_name is not None
@@ -91,7 +91,7 @@ def stage_on(
 
 
 def _infer(groups: Partitions, reading: Reading, folder: FilesConnector, number: int) -> list[FileSchema]:
-    return [each.survey for each in _downloaded(folder, groups[number], reading)]
+    return [each.schema for each in _downloaded(folder, groups[number], reading)]
 
 
 def _downloaded(folder: FilesConnector, files: Sequence[StoredFile], reading: Reading) -> list[InferredFile]:

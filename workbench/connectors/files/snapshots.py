@@ -25,7 +25,7 @@ class FileSnapshots:
 
     def __init__(self, store: Store, folder: Path, defaults: FileFormat | None) -> None:
         self._store, self._folder = store, folder
-        self._surveyor = SchemaInferrer(folder / "schemas", store.identity, defaults)
+        self._inferrer = SchemaInferrer(folder / "schemas", store.identity, defaults)
         self._numbers = count()
         self.taken: dict[str, FileSnapshot] = {}
 
@@ -60,28 +60,28 @@ class FileSnapshots:
     def infer(self, path: str, reading: Reading) -> InferredFile:
         snapshot = self.taken[path]
         file = snapshot.file._replace(version=snapshot.digest)
-        return self._surveyor.infer(file, reading, snapshot.copy)
+        return self._inferrer.infer(file, reading, snapshot.copy)
 
 
 class ContentVersions:
     """Surveys the files of a store that tells no versions. Each is downloaded anew, and known by its content."""
 
-    def __init__(self, store: Store, surveyor: SchemaInferrer) -> None:
-        self._store, self._surveyor = store, surveyor
+    def __init__(self, store: Store, inferrer: SchemaInferrer) -> None:
+        self._store, self._inferrer = store, inferrer
         self._latest: dict[str, tuple[StoredFile, Reading, InferredFile]] = {}
 
     def infer(self, file: StoredFile, reading: Reading) -> InferredFile:
         with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
             self._store.download(file.path, copy := Path(folder, "copy"))
-            surveyed = self._surveyor.infer(file._replace(version=digest_of(copy)), reading, partial(shutil.move, copy))
-        self._latest[file.path] = (file, reading, surveyed)
-        return surveyed
+            inferred = self._inferrer.infer(file._replace(version=digest_of(copy)), reading, partial(shutil.move, copy))
+        self._latest[file.path] = (file, reading, inferred)
+        return inferred
 
     def as_planned(self, file: StoredFile, reading: Reading) -> InferredFile:
         """Hands the download that a run was planned on to its one read, which then needs no second."""
         latest = self._latest.pop(file.path, None)
         if latest and latest[:2] == (file, reading) and latest[2].path.exists():
             return latest[2]
-        surveyed = self.infer(file, reading)
+        inferred = self.infer(file, reading)
         self._latest.pop(file.path, None)
-        return surveyed
+        return inferred

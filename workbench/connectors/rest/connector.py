@@ -123,7 +123,7 @@ class RestConnector:
         """A reply without records has the columns of the last one that had some, whatever their query was."""
         asked = (self.system().identity, (entity.name or "").partition("?")[0], reading.format, reading.rules)
         shape = state_folder(self._root) / "rest-shapes" / sha256(repr(asked).encode()).hexdigest()[:32]
-        if not file.survey.fields:
+        if not file.schema.fields:
             with suppress(FileNotFoundError):
                 last = parse_type(shape.read_text("utf-8"))
                 known = dict(zip(last.names, last.children, strict=True)) if reading.drift else {}

@@ -62,13 +62,13 @@ fastavro.read.LOGICAL_READERS.update(
 Layout = tuple[Any, pa.DataType]
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    with naming_damage(job.name, "avro"):
-        return _read(job)
+def infer_schema(request: ReadRequest) -> FileSchema:
+    with naming_damage(request.name, "avro"):
+        return _read(request)
 
 
-def _read(job: ReadRequest) -> FileSchema:
-    with job.path.open("rb") as file:
+def _read(request: ReadRequest) -> FileSchema:
+    with request.path.open("rb") as file:
         try:
             header = fastavro.reader(file)
         except (fastavro.schema.SchemaParseException, fastavro.schema.UnknownType, KeyError, TypeError) as error:
@@ -81,9 +81,9 @@ def _read(job: ReadRequest) -> FileSchema:
     row, schema = fastavro.parse_schema(row), pa.schema(type)
 
     def records() -> Iterator[Any]:
-        with job.path.open("rb") as file:
+        with request.path.open("rb") as file:
             file.seek(start - _MARKER)
-            for number, data in _blocks(file, header.codec, job.path.stat().st_size):
+            for number, data in _blocks(file, header.codec, request.path.stat().st_size):
                 stream = BytesIO(data)
                 for _ in range(number):
                     yield fastavro.schemaless_reader(stream, row)
@@ -98,7 +98,7 @@ def _read(job: ReadRequest) -> FileSchema:
         except (IndexError, OverflowError, zlib.error, lzma.LZMAError) as error:
             raise ValueError(error) from None
 
-    return from_batches(job, schema, batches(), is_julian(header.metadata))
+    return from_batches(request, schema, batches(), is_julian(header.metadata))
 
 
 def _blocks(file: BinaryIO, codec: str, size: int) -> Iterator[tuple[int, bytes]]:

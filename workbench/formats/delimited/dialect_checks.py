@@ -16,7 +16,7 @@ _RARE_DELIMITERS = ":~^\x01\x1f"
 _ONE_COLUMN = 'or `format: {delimiter: ","}` if it has one column.'
 
 
-def refuse_doubtful_dialect(format: FileFormat, layout: DelimitedLayout) -> None:
+def check_dialect(format: FileFormat, layout: DelimitedLayout) -> None:
     header = layout.heading[0]
     names = filled(header.cells)
     if "quote" not in format.model_fields_set and names and all(re.fullmatch("'.*'", name, re.S) for name in names):
@@ -32,18 +32,18 @@ def refuse_doubtful_dialect(format: FileFormat, layout: DelimitedLayout) -> None
         raise Problem(f"its fields seem to be delimited by {shown(mark)}", f"Set `format.delimiter`, {_ONE_COLUMN}")
 
 
-def refuse_doubtful_rows(job: ReadRequest, layout: DelimitedLayout, rows: Sequence[TextRow]) -> None:
+def check_rows(request: ReadRequest, layout: DelimitedLayout, rows: Sequence[TextRow]) -> None:
     """A comment can have as many fields as a row, and a field can hold an escaped quote without being quoted."""
-    format, others = job.format, [row.cells for row in layout.sample]
+    format, others = request.format, [row.cells for row in layout.sample]
     for row in rows:
         written = str(row.written)
         is_whole = len(row.cells) == len(layout.heading[0].cells)
         if format.comment is None and written.startswith("#") and is_whole and is_remark(row.cells, others):
             fix = 'Set `format: {comment: "#"}` to leave such lines out, or `format: {comment: ""}` if they are data.'
-            raise BadFile(job.name, f"the row looks like a comment: {shown(written.rstrip())}", fix, row.line)
+            raise BadFile(request.name, f"the row looks like a comment: {shown(written.rstrip())}", fix, row.line)
         if format.escape is None and format.quote == '"' and 0 < written.count('\\"') == written.count('"'):
             fix = "Set `format: {escape: '\\'}` if a backslash escapes them, or `format: {escape: ''}` if it is text."
-            raise BadFile(job.name, "every quote in the row follows a backslash", fix, row.line)
+            raise BadFile(request.name, "every quote in the row follows a backslash", fix, row.line)
 
 
 def _widths(lines: Sequence[str]) -> list[int]:

@@ -12,16 +12,16 @@ from typing import NoReturn
 
 from planner.diagnostics import Problem
 from workbench.formats.decoding import undecodable
-from workbench.formats.delimited.dialect_checks import refuse_doubtful_dialect, refuse_doubtful_rows
+from workbench.formats.delimited.dialect_checks import check_dialect, check_rows
 from workbench.formats.delimited.null_rows import is_marked
 from workbench.formats.delimited.splitting import DelimitedLayout, UnclosedQuote, find_layout, split
 from workbench.formats.inference.validation import RowPatterns, validate_chunks
 from workbench.formats.limits import MAX_ROW_SIZE, rest_of_line
 from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 from workbench.formats.tables.cells import filled
-from workbench.formats.tables.footer_checks import FOOT_ROWS, refuse_doubtful_footer
+from workbench.formats.tables.footer_checks import FOOT_ROWS, check_footer
 from workbench.formats.tables.header import column_names, repeats
-from workbench.formats.tables.header_checks import refuse_doubtful_heading, refuse_second_table
+from workbench.formats.tables.header_checks import check_header, refuse_second_table
 from workbench.formats.tables.text_table import TextRow, TextTable, without_spare_columns
 
 _HEAD = 64 << 10
@@ -35,33 +35,35 @@ _ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+\n')
 Piece = tuple[bytes | memoryview, bool]  # and whether it is known to hold nothing new
 
 
-class _Again(Exception):
+class _Restart(Exception):
     """The reading must start over, in another way. What the columns have shown still holds."""
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    with job.path.open("rb") as file:
+def infer_schema(request: ReadRequest) -> FileSchema:
+    with request.path.open("rb") as file:
         start = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
-        layout = _layout(job, file, start)
+        layout = _layout(request, file, start)
         if (header := layout.header) is None:
             if layout.open_quote:
-                raise BadFile(job.name, "a quote opens and never closes", _CLOSE_IT, layout.open_quote)
-            if 0 < len(layout.top) < (job.format.skip or 0):
+                raise BadFile(request.name, "a quote opens and never closes", _CLOSE_IT, layout.open_quote)
+            if 0 < len(layout.top) < (request.format.skip or 0):
                 raise Problem(f"ends in line {len(layout.top):,}, above the header", "Correct `format.skip`.")
             return FileSchema((), 0)
         if header.fault:
-            raise BadFile(job.name, header.fault, "Correct it, or set `format.quote` or `format.escape`.", header.line)
-        refuse_doubtful_dialect(job.format, layout)
+            raise BadFile(
+                request.name, header.fault, "Correct it, or set `format.quote` or `format.escape`.", header.line
+            )
+        check_dialect(request.format, layout)
         start += sum(len(str(row.written).encode()) for row in layout.top)
-        return _Reader(job, file, layout, header, start).survey()
+        return _Reader(request, file, layout, header, start).infer()
 
 
-def _layout(job: ReadRequest, file: BufferedReader, start: int) -> DelimitedLayout:
+def _layout(request: ReadRequest, file: BufferedReader, start: int) -> DelimitedLayout:
     """Reads ever more of the file, until that holds the header and some rows below it."""
     size = _HEAD
     while True:
         file.seek(start)
-        layout = find_layout(_decoded(job, file.read(size) + rest_of_line(file)), job.format)
+        layout = find_layout(_decoded(request, file.read(size) + rest_of_line(file)), request.format)
         if not file.peek(1) or len(layout.sample) >= _FEWEST_SAMPLED or (layout.sample and size > _MOST_GATHERED):
             return layout
         if size >= MAX_ROW_SIZE:
@@ -73,17 +75,19 @@ def _layout(job: ReadRequest, file: BufferedReader, start: int) -> DelimitedLayo
 
 class _Reader:
     def __init__(
-        self, job: ReadRequest, file: BufferedReader, layout: DelimitedLayout, header: TextRow, start: int
+        self, request: ReadRequest, file: BufferedReader, layout: DelimitedLayout, header: TextRow, start: int
     ) -> None:
-        self.job, self.file, self.layout, self.start = job, file, layout, start
-        self.header = header.cells if job.format.header else [None] * len(header.cells)
+        self.request, self.file, self.layout, self.start = request, file, layout, start
+        self.header = header.cells if request.format.header else [None] * len(header.cells)
         self.newline = "\r\n" if str(header.written).endswith("\r\n") else "\n"
-        self.sheet = TextTable(job, column_names(self.header), dialect=replace(layout.dialect, newline=self.newline))
-        self.is_regular = len(layout.top) == job.format.header and not layout.spaced and not job.numbered
-        self.is_regular &= not str(header.written).endswith("\r") and not self.sheet.nested
+        self.table = TextTable(
+            request, column_names(self.header), dialect=replace(layout.dialect, newline=self.newline)
+        )
+        self.is_regular = len(layout.top) == request.format.header and not layout.spaced and not request.numbered
+        self.is_regular &= not str(header.written).endswith("\r") and not self.table.nested
         self.is_regular &= not layout.escape and self._splits_alike([header], str(header.written))
         self.is_regular &= not self._has_hidden_quote(header)
-        self.empty_rows = job.format.empty_rows or (
+        self.empty_rows = request.format.empty_rows or (
             "keep" if is_marked(str(header.written), layout.dialect.delimiter) else None
         )
         self.keeps_empty = self.empty_rows == "keep" or (not self.empty_rows and len(self.header) == 1)
@@ -93,17 +97,17 @@ class _Reader:
         self._patterns: tuple[str, ...] | None = None
         self._repeat: re.Pattern[bytes] | None = None  # finds the header again, where a skim would take it for data
 
-    def survey(self) -> FileSchema:
+    def infer(self) -> FileSchema:
         end = self._end()
         while True:
-            self._patterns, self.sheet.rows, self.sheet.estimated = None, 0, False
-            with suppress(_Again), nullcontext() if self.is_regular else self.sheet.copying():
+            self._patterns, self.table.rows, self.table.estimated = None, 0, False
+            with suppress(_Restart), nullcontext() if self.is_regular else self.table.copying():
                 self._read(end)
                 break
-        fields = self.sheet.fields(None if self.layout.dialect.delimiter == ";" else ".")
-        survey = self.sheet.survey(without_spare_columns(fields, self.header, self.job.format))
-        has_more = len(self.layout.top) > self.job.format.header or self.job.format.leaves_out
-        return replace(survey, has_more=has_more, is_trivial=self._is_trivial(end))
+        fields = self.table.fields(None if self.layout.dialect.delimiter == ";" else ".")
+        schema = self.table.schema(without_spare_columns(fields, self.header, self.request.format))
+        has_more = len(self.layout.top) > self.request.format.header or self.request.format.leaves_out
+        return replace(schema, has_more=has_more, is_trivial=self._is_trivial(end))
 
     def _is_trivial(self, end: int) -> bool:
         self.file.seek(0)
@@ -113,7 +117,7 @@ class _Reader:
     def _has_hidden_quote(self, header: TextRow) -> bool:
         """When DuckDB passes over a header, it does not see a quote that follows a byte-order mark."""
         marks = (self.layout.dialect.delimiter, "\r", "\n", self.layout.dialect.quote or "\n")
-        return self.job.format.encoding == "utf-8-sig" and any(mark in (header.cells[0] or "") for mark in marks)
+        return self.request.format.encoding == "utf-8-sig" and any(mark in (header.cells[0] or "") for mark in marks)
 
     def _end(self) -> int:
         """Gives the position at which the data ends, before the footer and any blank lines."""
@@ -130,14 +134,14 @@ class _Reader:
         last: list[TextRow] = []
         with suppress(UnclosedQuote):  # these lines may start inside quotes
             last.extend(split(b"".join(lines[-FOOT_ROWS:]).decode(errors="replace"), self.layout))
-        self._refuse_doubts([row for row in last if not row.is_comment])
+        self._check_layout([row for row in last if not row.is_comment])
         return size - len(tail)
 
     def _cut_tail(self, lines: list[bytes]) -> bytes:
         """Takes the footer and the blank lines off the end of the lines."""
         blank = (self.layout.dialect.delimiter + " \t\r\n\x1a").encode()
         quote, comment = self.layout.dialect.quote.encode(), (self.layout.comment or "").encode()
-        footer, tail = self.job.format.footer or 0, []
+        footer, tail = self.request.format.footer or 0, []
         while lines and (footer or (self.empty_rows != "keep" and not lines[-1].strip(blank))):
             tail.append(line := lines.pop())
             if line.strip(blank) and not (comment and line.startswith(comment)):
@@ -159,18 +163,18 @@ class _Reader:
                     return [lines.pop() for _ in range(count)]
         return []
 
-    def _refuse_doubts(self, last: list[TextRow]) -> None:
-        format, layout = self.job.format, self.layout
+    def _check_layout(self, last: list[TextRow]) -> None:
+        format, layout = self.request.format, self.layout
         first = [row for row in layout.sample if not row.fault and not self._repeats(row)]
-        refuse_doubtful_rows(self.job, layout, first)
+        check_rows(self.request, layout, first)
         if format.header:
             above = [row for row in layout.top if not row.is_comment and row.line < layout.heading[0].line]
             whole = [row for row in first if len(row.cells) >= len(self.header) or not filled(row.cells)]
             heading = layout.heading[0]._replace(cells=self.header)
-            refuse_doubtful_heading(format, [*above, heading], whole, self.sheet.typed)
+            check_header(format, [*above, heading], whole, self.table.typed)
         if format.footer is None:
             refuse_second_table(first)
-            refuse_doubtful_footer([row.cells for row in first], [row.cells for row in last], self._every_row)
+            check_footer([row.cells for row in first], [row.cells for row in last], self._every_row)
 
     def _repeats(self, row: TextRow) -> bool:
         heading = self.layout.heading
@@ -178,7 +182,7 @@ class _Reader:
         return is_same or repeats(self.header, row.cells)
 
     def _every_row(self) -> Iterator[list[str]]:
-        with self.job.path.open("rb") as file, suppress(csv.Error):
+        with self.request.path.open("rb") as file, suppress(csv.Error):
             file.seek(self.start)
             text = TextIOWrapper(file, "utf-8", errors="replace", newline="")
             yield from csv.reader(text, delimiter=self.layout.dialect.delimiter)
@@ -187,9 +191,9 @@ class _Reader:
         line, carried = len(self.layout.top) + sum(_breaks(row) for row in self.layout.top) + 1, ""
         for piece, known in self._pieces(end):
             if known and not carried and not (self._repeat and self._repeat.search(piece)):
-                line += self._pass_on(piece, line)
+                line += self._skip_parsing(piece, line)
                 continue
-            text, carried, first_line = carried + _decoded(self.job, bytes(piece)), "", line
+            text, carried, first_line = carried + _decoded(self.request, bytes(piece)), "", line
             rows: list[TextRow] = []
             try:
                 rows.extend(split(text, self.layout, line))
@@ -201,13 +205,13 @@ class _Reader:
             is_spanning = self.layout.dialect.quote and (carried or line - first_line > len(rows))
             if is_spanning and not self.spanning_quote and end > _SMALL:
                 self.spanning_quote = self.layout.dialect.quote.encode()
-                raise _Again
+                raise _Restart
             self._take(rows, text[: len(text) - len(carried)])
         if carried and self.is_regular:
             self._copy()  # lines are counted only while copying
         if carried:
             fix = _CLOSE_IT + " Set `format.escape` if a backslash makes them so." * ("\\" in carried)
-            raise BadFile(self.job.name, "a quote opens and never closes", fix, line)
+            raise BadFile(self.request.name, "a quote opens and never closes", fix, line)
 
     def _pieces(self, end: int) -> Iterable[Piece]:
         self.file.seek(self.start)
@@ -222,7 +226,7 @@ class _Reader:
     def _copy(self) -> NoReturn:
         """Starts again and writes a regular copy, because DuckDB would not read this file as we do."""
         self.is_regular = False
-        raise _Again
+        raise _Restart
 
     def _take(self, rows: list[TextRow], text: str) -> None:
         if not self.keeps_empty:
@@ -234,19 +238,21 @@ class _Reader:
         present = [row for row in present if not row.is_comment and not self._repeats(row)]
         if "#" in text or "\\" in text:
             try:
-                refuse_doubtful_rows(self.job, self.layout, present)
+                check_rows(self.request, self.layout, present)
             except BadFile:
                 if self.is_regular:
                     self._copy()  # lines are counted only while copying
                 raise
         whole = [row.cells for row in present if len(row.cells) == len(self.header)]
         self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
-        self.sheet.add(present)
-        self.sheet.longest_line = max(
-            self.sheet.longest_line, 4 * max((len(str(row.written)) for row in rows), default=0)
+        self.table.add(present)
+        self.table.longest_line = max(
+            self.table.longest_line, 4 * max((len(str(row.written)) for row in rows), default=0)
         )
         self._patterns = None
-        if not self.sheet.out and (self.sheet.misfit or len(present) < len(rows) or not self._splits_alike(rows, text)):
+        if not self.table.out and (
+            self.table.first_error or len(present) < len(rows) or not self._splits_alike(rows, text)
+        ):
             self._copy()
 
     def _splits_alike(self, rows: list[TextRow], text: str) -> bool:
@@ -264,7 +270,7 @@ class _Reader:
         if self._patterns is None:
             comment = "# " if self.layout.comment is None else self.layout.comment
             grammar = RowPatterns(self.layout.dialect, self.newline, bool(self.spanning_quote), comment)
-            profiles = self.sheet.profiles
+            profiles = self.table.profiles
             known: list[Sequence[str | None]] = [profile.known() or (None,) for profile in profiles]
             most = max(map(len, known))
             choices = zip(*([*each, *[each[0]] * (most - len(each))] for each in known), strict=True)
@@ -272,15 +278,15 @@ class _Reader:
             padded = [profile.padded for profile in profiles]
             anchor = min((at for at in self.never_empty if known[at] != [""]), default=None)
             rows = (grammar.rows(columns, padded, anchor) for columns in choices)
-            skimmable = not self.layout.spaced and not self.sheet.nested and not self.layout.escape
-            skimmable &= not self.sheet.out or self.layout.dialect.quote == '"'
-            self._patterns = tuple(dict.fromkeys(rows)) if skimmable else ()
+            can_validate = not self.layout.spaced and not self.table.nested and not self.layout.escape
+            can_validate &= not self.table.out or self.layout.dialect.quote == '"'
+            self._patterns = tuple(dict.fromkeys(rows)) if can_validate else ()
             if anchor is None and self._patterns:
                 self._patterns += (grammar.without_empty_rows(),)
         return self._patterns
 
     def _repeat_pattern(self, known: Sequence[Sequence[str | None]]) -> re.Pattern[bytes] | None:
-        if not self.job.format.header:
+        if not self.request.format.header:
             return None
         header = self.layout.heading[0].cells
         pairs = zip(header, known, strict=False)
@@ -291,15 +297,15 @@ class _Reader:
         names = [re.escape((name or "").strip().replace('"', '""')) for name in header[1:4]]
         return re.compile((f'[ "]*{re.escape(self.layout.dialect.delimiter)}[ "]*'.join(names)).encode())
 
-    def _pass_on(self, piece: bytes | memoryview, line: int) -> int:
+    def _skip_parsing(self, piece: bytes | memoryview, line: int) -> int:
         """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""
-        sheet = self.sheet
-        sheet.longest_line = max(sheet.longest_line, len(piece))
-        if not sheet.out and self.spanning_quote:
-            sheet.rows += _unquoted_breaks(piece, self.spanning_quote)
+        table = self.table
+        table.longest_line = max(table.longest_line, len(piece))
+        if not table.out and self.spanning_quote:
+            table.rows += _unquoted_breaks(piece, self.spanning_quote)
             return 0
-        if not sheet.out:
-            sheet.rows, sheet.estimated = sheet.rows + round(len(piece) / self.row_size), True
+        if not table.out:
+            table.rows, table.estimated = table.rows + round(len(piece) / self.row_size), True
             return 0
         separators = self.layout.dialect.delimiter.encode().replace(b"%", b"%%") * 3
         if self.spanning_quote:
@@ -309,8 +315,8 @@ class _Reader:
         else:
             rows = bytes(piece).splitlines()
             starts = list(range(line, line + len(rows) + 1))
-        sheet.rows += len(rows)
-        sheet.out.write(b"".join(map((b"%d" + separators + b"%b\n").__mod__, zip(starts, rows, strict=False))))
+        table.rows += len(rows)
+        table.out.write(b"".join(map((b"%d" + separators + b"%b\n").__mod__, zip(starts, rows, strict=False))))
         return starts[-1] - line
 
 
@@ -360,8 +366,8 @@ def _first_bytes(pieces: Iterable[Piece], size: int) -> Iterator[Piece]:
         size -= len(piece)
 
 
-def _decoded(job: ReadRequest, data: bytes) -> str:
+def _decoded(request: ReadRequest, data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        raise undecodable(job.name, job.path, "utf-8") from None
+        raise undecodable(request.name, request.path, "utf-8") from None

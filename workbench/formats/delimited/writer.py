@@ -36,13 +36,13 @@ def write(path: Path, columns: Sequence[Column], batches: Iterable[pa.RecordBatc
     encode(printed, path, format, (lambda header: marked(header, delimiter)) if has_null_row else None)
 
 
-def stored_options(survey: FileSchema) -> dict[str, str | None]:
-    if not survey.dialect:
+def stored_options(schema: FileSchema) -> dict[str, str | None]:
+    if not schema.dialect:
         return {}
-    spellings = [named(field.spelling) for field in survey.fields if field.spelling]
-    marks = (each.notation.mark for each in spellings if each.notation and each.notation.grouped)
-    orders = (each.calendar.order for each in spellings if each.calendar and "/" in each.calendar.layouts[0])
-    return {"delimiter": survey.dialect.delimiter, "decimal": next(marks, None), "date_order": next(orders, None)}
+    formats = [named(field.value_format) for field in schema.fields if field.value_format]
+    marks = (each.number_format.mark for each in formats if each.number_format and each.number_format.grouped)
+    orders = (each.date_format.order for each in formats if each.date_format and "/" in each.date_format.layouts[0])
+    return {"delimiter": schema.dialect.delimiter, "decimal": next(marks, None), "date_order": next(orders, None)}
 
 
 def _has_null_row(batch: pa.RecordBatch) -> bool:

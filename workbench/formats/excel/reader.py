@@ -16,11 +16,11 @@ from workbench.formats.excel.formulas import Position, uncalculated
 from workbench.formats.excel.ranges import name_of, slices_of
 from workbench.formats.excel.workbook import sheets
 from workbench.formats.inference.nested import inferable
-from workbench.formats.schema import BadFile, FileSchema, ReadRequest
+from workbench.formats.schema import FileSchema, ReadRequest, naming_file
 from workbench.formats.tables.cells import cell_at
-from workbench.formats.tables.footer_checks import FOOT_ROWS, refuse_doubtful_footer
+from workbench.formats.tables.footer_checks import FOOT_ROWS, check_footer
 from workbench.formats.tables.header import HEAD_ROWS, column_names, joined, place_header, repeats
-from workbench.formats.tables.header_checks import refuse_doubtful_heading, refuse_second_table
+from workbench.formats.tables.header_checks import check_header, refuse_second_table
 from workbench.formats.tables.text_table import TextRow, TextTable, without_spare_columns
 
 _DECIMALS = re.compile(r"\d[.,]\d")
@@ -28,29 +28,29 @@ _AS_THEY_ARE = (str, type(None))
 _MOST_DECIMALS = 9  # a number with more was computed, not typed
 
 
-def infer_schemas(job: ReadRequest) -> Iterator[tuple[FileSchema, Path]]:
+def infer_schemas(request: ReadRequest) -> Iterator[tuple[FileSchema, Path]]:
     """One for each sheet that is read, with its copy."""
-    format, is_empty, has_others = job.format, True, False
+    format, is_empty, has_others = request.format, True, False
     if format.range:  # which starts at the header, and perhaps says where the rows end
         footer = format.footer or (0 if slices_of(format.range)[0].stop else format.footer)
         format = format.model_copy(update={"skip": format.skip or 0, "footer": footer})
-    for name, values, has_others in sheets(job.path, format.sheet):
-        place = job.name if format.sheet is None else f"{job.name}, sheet {name}"
-        own = replace(job, name=place, format=format, copy=cache(job.new_path))
-        try:
-            found = _survey(own, values, uncalculated(job.path, name) if format.formulas == "calculated" else [])
-        except Problem as problem:
-            raise BadFile(place, problem.diagnostic.message, problem.diagnostic.fix) from None
+    for name, values, has_others in sheets(request.path, format.sheet):
+        place = request.name if format.sheet is None else f"{request.name}, sheet {name}"
+        own = replace(request, name=place, format=format, copy=cache(request.new_path))
+        with naming_file(place):
+            found = _infer_sheet(
+                own, values, uncalculated(request.path, name) if format.formulas == "calculated" else []
+            )
         if found.copied:
             is_empty = False
             labels = ((format.sheet_column, name),) if format.sheet_column else ()
             yield replace(found, has_more=found.has_more or has_others, labels=labels), own.copy()
     if is_empty:
-        yield FileSchema((), 0, has_more=has_others), job.path
+        yield FileSchema((), 0, has_more=has_others), request.path
 
 
-def _survey(job: ReadRequest, values: list[list[Any]], formulas: Sequence[Position]) -> FileSchema:
-    format = job.format
+def _infer_sheet(request: ReadRequest, values: list[list[Any]], formulas: Sequence[Position]) -> FileSchema:
+    format = request.format
     down, across = slices_of(format.range)
     _mark(values, formulas)
     values = [cells[across] for cells in values[: down.stop]] if format.range else values
@@ -69,7 +69,7 @@ def _survey(job: ReadRequest, values: list[list[Any]], formulas: Sequence[Positi
     above, heading, rows = rows[: placed.start], rows[placed.start : placed.stop], rows[placed.stop :]
     header = joined([row.cells for row in heading]) if heading else [None] * len(rows[0].cells)
     rows = [row for row in rows if not repeats(header, row.cells)]
-    declared = job.types(column_names(header))
+    declared = request.types(column_names(header))
     body = rows
     if format.empty_rows != "keep" and (format.empty_rows or len(header) > 1):
         rows = [row for row in rows if not _is_blank(row)]
@@ -81,18 +81,18 @@ def _survey(job: ReadRequest, values: list[list[Any]], formulas: Sequence[Positi
     columns = list(zip(*(values[row.line - 1] for row in rows), strict=True))
     fractions = [[value for value in column if type(value) is float and value % 1] for column in columns]
     numeric = [at for at, numbers in enumerate(fractions) if numbers]
-    sheet = TextTable(job, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
+    sheet = TextTable(request, column_names(header), kinds=list(map(_inferable, columns)), numeric=numeric, unit="row")
     if heading:
-        refuse_doubtful_heading(format, [*above, heading[0]._replace(cells=header)], body[:HEAD_ROWS], sheet.typed)
+        check_header(format, [*above, heading[0]._replace(cells=header)], body[:HEAD_ROWS], sheet.typed)
     if format.footer is None:
         cells = [row.cells for row in body]
         refuse_second_table(body[:HEAD_ROWS])
-        refuse_doubtful_footer(cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
+        check_footer(cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
     for at in numeric:
         if not sheet.declared[at] and any(round(number, _MOST_DECIMALS) != number for number in fractions[at]):
-            sheet.profiles[at].absorb(["0e+0"])  # which makes the column a double
+            sheet.profiles[at].observe(["0e+0"])  # which makes the column a double
     sheet.add_all(rows)
-    found = sheet.survey(without_spare_columns(sheet.fields(), header, format))
+    found = sheet.schema(without_spare_columns(sheet.fields(), header, format))
     return replace(found, has_more=placed.start > first or format.leaves_out)
 
 
@@ -137,7 +137,7 @@ def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
         if type(value) is float
         else value
         if type(value) in _AS_THEY_ARE
-        else _SPELT.get(type(value), str)(value)
+        else _PRINTERS.get(type(value), str)(value)
         for value in values
     ]
 
@@ -147,4 +147,4 @@ def _duration(value: timedelta) -> str:
     return f"{'-' if value < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
-_SPELT: dict[type, Callable[[Any], str]] = {timedelta: _duration, bool: ("false", "true").__getitem__}
+_PRINTERS: dict[type, Callable[[Any], str]] = {timedelta: _duration, bool: ("false", "true").__getitem__}

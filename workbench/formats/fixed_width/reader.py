@@ -17,25 +17,25 @@ from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 _AS_CSV = {"type": "csv", "delimiter": ",", "quote": '"', "escape": "", "comment": ""}
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    if not job.format.widths:
+def infer_schema(request: ReadRequest) -> FileSchema:
+    if not request.format.widths:
         raise Problem("has columns of fixed width", "Give them as in `format: {widths: [4, 20, 8]}`.")
-    check_columns(len(job.format.widths))
-    cut = job.copy().with_suffix(".cut")
+    check_columns(len(request.format.widths))
+    cut = request.copy().with_suffix(".cut")
     try:
-        with job.path.open(encoding="utf-8-sig") as text, cut.open("w", encoding="utf-8", newline="") as out:
-            csv.writer(out, lineterminator="\n").writerows(_rows(job, text))
+        with request.path.open(encoding="utf-8-sig") as text, cut.open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out, lineterminator="\n").writerows(_rows(request, text))
     except UnicodeError:
-        raise undecodable(job.name, job.path, "utf-8") from None
-    found = delimited.infer_schema(replace(job, path=cut, format=job.format.model_copy(update=_AS_CSV)))
+        raise undecodable(request.name, request.path, "utf-8") from None
+    found = delimited.infer_schema(replace(request, path=cut, format=request.format.model_copy(update=_AS_CSV)))
     if not found.copied:
-        cut.replace(job.copy())
-    return replace(found, relined=not found.copied)
+        cut.replace(request.copy())
+    return replace(found, is_rewritten=not found.copied)
 
 
-def _rows(job: ReadRequest, text: TextIO) -> Iterator[list[str]]:
+def _rows(request: ReadRequest, text: TextIO) -> Iterator[list[str]]:
     """A comment, or a rule of dashes across the columns, becomes an empty line."""
-    format = job.format
+    format = request.format
     ends = list(accumulate(format.widths, initial=0))
     cut = itemgetter(*(slice(*each) for each in pairwise(ends)), slice(ends[-1], None))
     for number, line in enumerate(iter(partial(text.readline, MAX_ROW_SIZE), ""), 1):
@@ -48,5 +48,7 @@ def _rows(job: ReadRequest, text: TextIO) -> Iterator[list[str]]:
         *cells, rest = map(str.strip, cut(line))
         if rest:
             fix = "Add a column to `format.widths`, or set `format.skip` for a title and `format.comment` for comments."
-            raise BadFile(job.name, f"the line goes on past the {ends[-1]:,} characters of its columns", fix, number)
+            raise BadFile(
+                request.name, f"the line goes on past the {ends[-1]:,} characters of its columns", fix, number
+            )
         yield cells if any(cells) else []

@@ -8,11 +8,11 @@ from operator import or_
 
 from planner import types
 from planner.columns.rules import ColumnRule, apply_rules
-from planner.diagnostics import Problem, suggest
+from planner.diagnostics import suggest
 from planner.formats import Reading
 from planner.types import DOUBLE, MAX_PRECISION, STRING, VOID, DataType, Kind
 from workbench.formats.limits import check_columns
-from workbench.formats.schema import BadFile, FileColumn
+from workbench.formats.schema import BadFile, FileColumn, naming_file
 
 _INTEGER_DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 19}
 
@@ -71,16 +71,14 @@ def combine(
     for file, fields in files:
         if fields in layouts:
             continue
-        try:
+        with naming_file(file):
             picks = pick([field.name for field in fields], reading)
-        except Problem as problem:
-            raise BadFile(file, problem.diagnostic.message, problem.diagnostic.fix) from None
         names = [each.name for each in picks]
         names = [match or name for name, match in zip(names, match_names(names, list(found)), strict=True)]
         layouts[fields] = {name: each.position for name, each in zip(names, picks, strict=True)}
         for name, position in layouts[fields].items():
-            if doubt := fields[position].doubt:
-                raise BadFile(file, f"column '{fields[position].name}' {doubt[0]}", doubt[1])
+            if ambiguity := fields[position].ambiguity:
+                raise BadFile(file, f"column '{fields[position].name}' {ambiguity[0]}", ambiguity[1])
             found.setdefault(name, {}).setdefault(fields[position], file)
         if not reading.drift and fields:
             _check_locked(file, names, fields, reading)

@@ -65,7 +65,7 @@ class DateFormat:
         return call("strptime", spaced, listed(formats))
 
 
-CALENDARS = (
+DATE_FORMATS = (
     DateFormat("iso", "ymd", ("Y-m-d",), certain=True),
     DateFormat("year first", "ymd", ("Y[-/.]m[-/.]d",), certain=True),
     DateFormat("dots", "dmy", (r"d\.m\.Y",)),
@@ -75,7 +75,7 @@ CALENDARS = (
     DateFormat("month's name, day", "mdy", ("b d,? Y",), certain=True),
 )
 # These look like version numbers and codes, so only `date_order` or a declared type brings them in.
-SHORT_CALENDARS = (
+SHORT_DATE_FORMATS = (
     DateFormat("day first, short", "dmy", ("d[-/.]m[-/.]y",)),
     DateFormat("month first, short", "mdy", ("m[-/.]d[-/.]y",)),
     DateFormat("year first, short", "ymd", ("y[-/.]m[-/.]d",)),

@@ -27,7 +27,7 @@ _VERSION = 7  # of what is cached: a change to any reader's verdicts needs a new
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
-_SURVEY, _DATA, _COUNTED = "schema.json", "data", "counted"
+_SCHEMA, _DATA, _COUNTED = "schema.json", "data", "counted"
 
 Content = Path | Callable[[Path], object]  # It is the file itself, or a function that downloads it to a path.
 
@@ -36,13 +36,13 @@ Content = Path | Callable[[Path], object]  # It is the file itself, or a functio
 class InferredFile:
     name: str
     path: Path  # what DuckDB reads
-    survey: FileSchema
+    schema: FileSchema
     counted: Path | None = None  # this file exists once DuckDB has found as many rows as the survey
 
     def tables(self) -> list["InferredFile"]:
         """The file itself, or each member of an archive and each sheet of a workbook."""
-        members = enumerate(self.survey.members)
-        return [replace(self, path=self.path.parent / _data(at), survey=each) for at, each in members] or [self]
+        members = enumerate(self.schema.members)
+        return [replace(self, path=self.path.parent / _data(at), schema=each) for at, each in members] or [self]
 
 
 class SchemaInferrer:
@@ -68,45 +68,45 @@ class SchemaInferrer:
         folder = self._cache / self._key(file, reading)
         with suppress(OSError, ValueError):
             os.utime(folder)
-            return _survey_from(json.loads((folder / _SURVEY).read_bytes())["survey"])
+            return _from_json(json.loads((folder / _SCHEMA).read_bytes())["schema"])
         return None
 
-    def remember(self, file: StoredFile, reading: Reading, survey: FileSchema) -> None:
+    def remember(self, file: StoredFile, reading: Reading, schema: FileSchema) -> None:
         """One that another machine made, and so without the data."""
         self._prune()
-        kept = json.dumps({"has_data": False, "survey": _survey_to(survey)})
-        replace_file(self._cache / self._key(file, reading) / _SURVEY, kept.encode(), sync=False)
+        kept = json.dumps({"has_data": False, "schema": _to_json(schema)})
+        replace_file(self._cache / self._key(file, reading) / _SCHEMA, kept.encode(), sync=False)
 
     def _load(self, file: StoredFile, content: Content, key: str) -> InferredFile | None:
         folder = self._cache / key
         try:
-            kept = json.loads((folder / _SURVEY).read_bytes())
+            kept = json.loads((folder / _SCHEMA).read_bytes())
         except (OSError, ValueError):
             return None
         _touch(folder)
         path = folder / _DATA if kept["has_data"] else content
         if not (isinstance(path, Path) and path.exists()):
             return None
-        return InferredFile(file.path, path, _survey_from(kept["survey"]), folder / _COUNTED)
+        return InferredFile(file.path, path, _from_json(kept["schema"]), folder / _COUNTED)
 
     def _make(self, file: StoredFile, reading: Reading, content: Content, key: str) -> InferredFile:
-        work, folder = _Workplace(self._cache), self._cache / key
+        work, folder = _WorkFolder(self._cache), self._cache / key
         try:
             path = content if isinstance(content, Path) else work.new_path()
             if callable(content):
                 content(path)
             opener = FileOpener(reading, self._defaults if reading.inherits else None, work.new_path)
             tables = list(opener.tables(file.path, path))
-            survey = _as_one([survey for survey, _ in tables])
+            schema = _as_one([schema for schema, _ in tables])
             own = [data for _, data in tables if data.parent == work.folder]
             if not own and file.size < _WORTH_KEEPING:
-                return InferredFile(file.path, path, survey)
+                return InferredFile(file.path, path, schema)
             self._prune()
             for at, data in enumerate(own):
                 data.rename(work.path(_data(at)))
-            work.path(_SURVEY).write_text(json.dumps({"has_data": bool(own), "survey": _survey_to(survey)}))
+            work.path(_SCHEMA).write_text(json.dumps({"has_data": bool(own), "schema": _to_json(schema)}))
             work.keep_as(folder)
-            return InferredFile(file.path, folder / _DATA if own else path, survey, folder / _COUNTED)
+            return InferredFile(file.path, folder / _DATA if own else path, schema, folder / _COUNTED)
         finally:
             work.remove()
 
@@ -131,7 +131,7 @@ class SchemaInferrer:
                     shutil.rmtree(folder, ignore_errors=True)
 
 
-class _Workplace:
+class _WorkFolder:
     """A private folder that is made only if something is written."""
 
     def __init__(self, cache: Path) -> None:
@@ -151,9 +151,9 @@ class _Workplace:
     def keep_as(self, target: Path) -> None:
         assert self.folder
         for file in self.folder.iterdir():
-            if not file.name.startswith((_SURVEY, _DATA)):
+            if not file.name.startswith((_SCHEMA, _DATA)):
                 file.unlink()
-        if not (target / _SURVEY).exists() or (self.path(_DATA).exists() and not (target / _DATA).exists()):
+        if not (target / _SCHEMA).exists() or (self.path(_DATA).exists() and not (target / _DATA).exists()):
             shutil.rmtree(target, ignore_errors=True)
         with suppress(OSError):  # another process was quicker, with the same result
             self.folder.rename(target)
@@ -167,17 +167,17 @@ def _data(position: int) -> str:
     return f"{_DATA}{position or ''}"
 
 
-def _as_one(surveys: list[FileSchema]) -> FileSchema:
-    if len(surveys) == 1:
-        return surveys[0]
+def _as_one(schemas: list[FileSchema]) -> FileSchema:
+    if len(schemas) == 1:
+        return schemas[0]
     return FileSchema(
-        tuple(dict.fromkeys(field for each in surveys for field in each.fields)),
-        sum(each.rows for each in surveys),
+        tuple(dict.fromkeys(field for each in schemas for field in each.fields)),
+        sum(each.rows for each in schemas),
         copied=True,
-        misfit=next((each.misfit for each in surveys if each.misfit), None),
-        estimated=any(each.estimated for each in surveys),
+        first_error=next((each.first_error for each in schemas if each.first_error), None),
+        estimated=any(each.estimated for each in schemas),
         has_more=True,
-        members=tuple(surveys),
+        members=tuple(schemas),
     )
 
 
@@ -194,26 +194,20 @@ def _touch(folder: Path) -> bool:
     return True
 
 
-def _survey_to(survey: FileSchema) -> dict[str, Any]:
-    fields = [asdict(field) | {"type": str(field.type)} for field in survey.fields]
-    members = list(map(_survey_to, survey.members))
-    return asdict(replace(survey, fields=(), members=())) | {"fields": fields, "members": members}
+def _to_json(schema: FileSchema) -> dict[str, Any]:
+    fields = [asdict(field) | {"type": str(field.type)} for field in schema.fields]
+    members = list(map(_to_json, schema.members))
+    return asdict(replace(schema, fields=(), members=())) | {"fields": fields, "members": members}
 
 
-def _survey_from(kept: dict[str, Any]) -> FileSchema:
-    fields = tuple(
-        FileColumn(
-            each["name"],
-            parse_type(each["type"]),
-            each["spelling"],
-            each["padded"],
-            each["digits"] and Digits(**each["digits"]),
-            each["doubt"] and tuple(each["doubt"]),
-            each.get("json_at"),
-        )
-        for each in kept["fields"]
-    )
-    dialect = kept["dialect"] and CsvDialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
-    kept |= {"fields": fields, "dialect": dialect, "misfit": kept["misfit"] and tuple(kept["misfit"])}
-    kept |= {"labels": tuple(map(tuple, kept["labels"])), "members": tuple(map(_survey_from, kept["members"]))}
+def _from_json(kept: dict[str, Any]) -> FileSchema:
+    def column(each: dict[str, Any]) -> FileColumn:
+        each |= {"type": parse_type(each["type"]), "digits": each["digits"] and Digits(**each["digits"])}
+        each["ambiguity"] = each["ambiguity"] and tuple(each["ambiguity"])
+        return FileColumn(**each)
+
+    kept["dialect"] = kept["dialect"] and CsvDialect(**kept["dialect"] | {"nulls": tuple(kept["dialect"]["nulls"])})
+    kept["first_error"] = kept["first_error"] and tuple(kept["first_error"])
+    kept |= {"fields": tuple(map(column, kept["fields"])), "labels": tuple(map(tuple, kept["labels"]))}
+    kept["members"] = tuple(map(_from_json, kept["members"]))
     return FileSchema(**kept)

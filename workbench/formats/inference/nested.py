@@ -96,7 +96,7 @@ class NestedProfile:
         self.element: NestedProfile | None = None
         self.profile = ColumnProfile(_PLAIN, kinds=(Kind.DECIMAL, Kind.BOOLEAN, *[Kind.DOUBLE] * typed))
 
-    def absorb(self, values: Sequence[Any]) -> None:
+    def observe(self, values: Sequence[Any]) -> None:
         classes = set(map(type, values)) - {type(None)}
         if not self.typed:
             if list in classes:
@@ -109,13 +109,13 @@ class NestedProfile:
             for key, each in _by_key([value for value in values if isinstance(value, dict)]).items():
                 if key not in self.fields:
                     self.fields[key] = NestedProfile(self.typed, self.depth + 1)
-                self.fields[key].absorb(each)
+                self.fields[key].observe(each)
         if list in classes:
             self.element = self.element or NestedProfile(self.typed, self.depth + 1)
-            self.element.absorb([item for value in values if isinstance(value, list) for item in value])
+            self.element.observe([item for value in values if isinstance(value, list) for item in value])
         if classes - {dict, list} and (self.depth > 1 or not self.typed):
             plain = (as_text(value) for value in values if not isinstance(value, dict | list))
-            self.profile.absorb(values if classes <= {str, JsonNumber} else plain)
+            self.profile.observe(values if classes <= {str, JsonNumber} else plain)
 
     @property
     def type(self) -> DataType:
@@ -143,8 +143,8 @@ class NestedProfile:
             return types.struct({name: shape.type for name, shape in self.fields.items()}) if is_struct else STRING
         if dict in classes or list in classes or (self.typed and str in classes):
             return STRING
-        field = self.profile.field("", habits=".")
-        return field.type if field.spelling in (None, "number.", "boolean") and not field.padded else STRING
+        field = self.profile.field("", conventions=".")
+        return field.type if field.value_format in (None, "number.", "boolean") and not field.padded else STRING
 
 
 def _by_key(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
@@ -164,7 +164,7 @@ def fitted(value: Any, type: DataType, check: bool) -> Any:
         return None
     if not type.children:
         text = value if isinstance(value, str) else dumps(value)
-        if check and kind is not _STRING and _leaf(type).absorb([text]):
+        if check and kind is not _STRING and _leaf(type).observe([text]):
             raise ValueError(value)
         return text
     if kind is _ARRAY:

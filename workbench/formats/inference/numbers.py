@@ -161,7 +161,7 @@ class NumberFormat:
         return call("if", call("regexp_matches", text.copy(), _NEGATIVE), call("concat", "-", digits), digits.copy())
 
 
-NOTATIONS = (NumberFormat(".", grouped=False), NumberFormat(".", grouped=True), NumberFormat(",", grouped=True))
+NUMBER_FORMATS = (NumberFormat(".", grouped=False), NumberFormat(".", grouped=True), NumberFormat(",", grouped=True))
 
 
 def measure(numbers: Collection[str]) -> Digits:

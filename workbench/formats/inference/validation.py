@@ -83,7 +83,7 @@ class PatternSource(Protocol):
         """The quote, once a quoted line break has been met. Until then any line's end is taken for a row's."""
 
 
-def validate_chunks(file: BufferedReader, guide: PatternSource) -> Iterator[tuple[memoryview, bool]]:
+def validate_chunks(file: BufferedReader, source: PatternSource) -> Iterator[tuple[memoryview, bool]]:
     """The rest of a file in pieces, each valid until the next, and whether it matches the guide's patterns."""
     workers = min(os.cpu_count() or 1, 8)
     pending: deque[tuple[bytearray, list[int], tuple[str, ...], Future[list[bool]]]] = deque()
@@ -91,15 +91,15 @@ def validate_chunks(file: BufferedReader, guide: PatternSource) -> Iterator[tupl
     with ThreadPoolExecutor(workers) as pool:
         while True:
             while len(pending) <= workers and file.peek(1):
-                block = _block(file, spare.pop() if spare else bytearray(_BLOCK), guide.spanning_quote)
-                pending.append((*block, guide.patterns(), pool.submit(_match, *block, guide.patterns())))
+                block = _block(file, spare.pop() if spare else bytearray(_BLOCK), source.spanning_quote)
+                pending.append((*block, source.patterns(), pool.submit(_match, *block, source.patterns())))
             if not pending:
                 return
             data, cuts, used, future = pending.popleft()
             verdicts = future.result()
             for at in range(len(verdicts)):
-                if not verdicts[at] and used != guide.patterns():  # what an earlier piece taught may cover the rest
-                    used = guide.patterns()
+                if not verdicts[at] and used != source.patterns():  # what an earlier piece taught may cover the rest
+                    used = source.patterns()
                     verdicts[at:] = _match(data, cuts[at:], used)
                 yield memoryview(data)[cuts[at] : cuts[at + 1]], verdicts[at]
             spare.append(data)

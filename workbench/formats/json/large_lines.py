@@ -29,7 +29,7 @@ class _Irregular(Exception):
 
 
 @dataclass(frozen=True)
-class _Guide:
+class _LinePattern:
     line: str
     spanning_quote = b""
 
@@ -37,36 +37,38 @@ class _Guide:
         return (rf"(?:(?:{self.line})?[ \t\r]*(?:\n|\z))*",)
 
 
-def infer_schema(job: ReadRequest) -> FileSchema | None:
+def infer_schema(request: ReadRequest) -> FileSchema | None:
     """Gives None for a file that is small, or that must be parsed record by record."""
-    if not suits(job):
+    if not suits(request):
         return None
-    with job.path.open("rb") as file:
+    with request.path.open("rb") as file:
         head = file.read(_HEAD) + file.readline(_LONGEST_PIECE)
     try:
-        sample, guide = _records(head), None
-        rows = job.path.stat().st_size * len(sample) // len(head)
+        sample, source = _records(head), None
+        rows = request.path.stat().st_size * len(sample) // len(head)
         for _ in range(_PASSES):
-            table = RecordTable(job, sample.__iter__, typed=True)
-            table.sheet.add(list(map(table.row, sample)))
-            if guide == (guide := _Guide(_line(table))) or len(guide.line) >= MOST_PATTERN:
+            table = RecordTable(request, sample.__iter__, typed=True)
+            table.text.add(list(map(table.row, sample)))
+            if source == (source := _LinePattern(_line(table))) or len(source.line) >= MOST_PATTERN:
                 return None
-            if not (strangers := _strangers(job, guide)):
+            if not (mismatches := _mismatches(request, source)):
                 return FileSchema(tuple(table.fields()), rows, estimated=True, is_json=True)
-            sample += strangers
+            sample += mismatches
     except (_Irregular, ValueError):
         pass
     return None
 
 
-def suits(job: ReadRequest) -> bool:
-    return job.path.stat().st_size > _SMALL and not (job.numbered or job.format.records or job.format.nulls)
+def suits(request: ReadRequest) -> bool:
+    return request.path.stat().st_size > _SMALL and not (
+        request.numbered or request.format.records or request.format.nulls
+    )
 
 
-def _strangers(job: ReadRequest, guide: _Guide) -> list[FileRecord]:
+def _mismatches(request: ReadRequest, source: _LinePattern) -> list[FileRecord]:
     pieces = []
-    with job.path.open("rb") as file:
-        for piece, known in validate_chunks(file, guide):
+    with request.path.open("rb") as file:
+        for piece, known in validate_chunks(file, source):
             if len(piece) > _LONGEST_PIECE:
                 raise _Irregular
             if not known:
@@ -87,17 +89,17 @@ def _records(data: bytes) -> list[FileRecord]:
 
 
 def _line(table: RecordTable) -> str:
-    sheet, members = table.sheet, {}
-    if sheet.misfit or not table.keys or sheet.names[: len(table.keys)] != table.keys:
+    text, members = table.text, {}
+    if text.first_error or not table.keys or text.names[: len(table.keys)] != table.keys:
         raise _Irregular
     for at, field in enumerate(table.fields()[: len(table.keys)]):
-        shape, declared = table.shapes[at], sheet.declared[at]
+        shape, declared = table.shapes[at], text.declared[at]
         if declared == VOID:
             members[field.name] = _unread(shape)
-        elif (declared and declared.is_nested) or field.doubt or field.padded:
+        elif (declared and declared.is_nested) or field.ambiguity or field.padded:
             raise _Irregular
         else:
-            members[field.name] = _value(shape, field.type, sheet.profiles[at])
+            members[field.name] = _value(shape, field.type, text.profiles[at])
     return _object(members)
 
 

@@ -15,20 +15,20 @@ from workbench.formats.schema import FileSchema, ReadRequest
 
 _END = 64 << 10  # how much may stand before the list, and after it
 _STAND_IN = '[{"": "the records"}]'
-_RELINE = """COPY (
+_TO_LINES = """COPY (
     SELECT replace(replace(json, chr(13), ' '), chr(10), ' ')
     FROM read_json_objects($1, format = 'array', compression = 'uncompressed')
 ) TO $2 (FORMAT csv, HEADER false, QUOTE '', DELIMITER '\x01')"""
 
 
-def infer_schema(job: ReadRequest) -> FileSchema | None:
+def infer_schema(request: ReadRequest) -> FileSchema | None:
     """None for a document that is small, or that needs the careful reader."""
-    path, job = job.format.records, replace(job, format=job.format.model_copy(update={"records": None}))
-    if not large_lines.suits(job) or not is_dotted(path or ""):
+    path, request = request.format.records, replace(request, format=request.format.model_copy(update={"records": None}))
+    if not large_lines.suits(request) or not is_dotted(path or ""):
         return None
-    with job.path.open("rb") as file:
+    with request.path.open("rb") as file:
         head = file.read(_END)
-        file.seek(offset := max(job.path.stat().st_size - _END, 0))
+        file.seek(offset := max(request.path.stat().st_size - _END, 0))
         tail = file.read()
     opening, closing = re.search(rb"\[\s*\{", head), re.match(rb".*\}\s*\]", tail, re.S)
     if not (opening and closing):
@@ -38,13 +38,15 @@ def infer_schema(job: ReadRequest) -> FileSchema | None:
         listed = records_in(around, path)
     except (ValueError, Problem):
         return None
-    if listed != loads(_STAND_IN) or not _reline(job.path, opening.start(), offset + closing.end(), job.copy()):
+    if listed != loads(_STAND_IN) or not _to_lines(
+        request.path, opening.start(), offset + closing.end(), request.copy()
+    ):
         return None
-    found = large_lines.infer_schema(replace(job, path=job.copy()))
-    return found and replace(found, relined=True, has_more=listed is not around)
+    found = large_lines.infer_schema(replace(request, path=request.copy()))
+    return found and replace(found, is_rewritten=True, has_more=listed is not around)
 
 
-def _reline(path: Path, start: int, end: int, target: Path) -> bool:
+def _to_lines(path: Path, start: int, end: int, target: Path) -> bool:
     """Whether those bytes are one valid list."""
     import duckdb
 
@@ -57,7 +59,7 @@ def _reline(path: Path, start: int, end: int, target: Path) -> bool:
         out.truncate(end - start)
     try:
         with connect_embedded() as duck:
-            duck.execute(_RELINE, [sql.path(alone), str(target)])
+            duck.execute(_TO_LINES, [sql.path(alone), str(target)])
     except duckdb.Error:
         return False
     finally:

@@ -21,50 +21,54 @@ _HEAD = 64 << 10
 _JSON_RECORDS = re.compile(rb"\[\s*\{|\}\s*\n\s*\{|\]\s*\n\s*\[")
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
+def infer_schema(request: ReadRequest) -> FileSchema:
     try:
-        if _has_a_record_on_each_line(job):
-            return large_lines.infer_schema(job) or RecordTable(job, partial(_lines, job), typed=True).survey()
-        if found := large_lists.infer_schema(job):
+        if _has_a_record_on_each_line(request):
+            return (
+                large_lines.infer_schema(request) or RecordTable(request, partial(_lines, request), typed=True).infer()
+            )
+        if found := large_lists.infer_schema(request):
             return found
-        document = _document(job)
-        listed = records_in(document, job.format.records)
+        document = _document(request)
+        listed = records_in(document, request.format.records)
         records = [FileRecord(number, _fields(each)) for number, each in enumerate(listed, 1)]
-        found = RecordTable(job, records.__iter__, typed=True, unit="record").survey()
+        found = RecordTable(request, records.__iter__, typed=True, unit="record").infer()
         return replace(found, has_more=listed is not document)
     except RecursionError:
-        raise too_deep(job) from None
+        raise too_deep(request) from None
     except UnicodeDecodeError:
-        raise undecodable(job.name, job.path, "utf-8") from None
+        raise undecodable(request.name, request.path, "utf-8") from None
 
 
-def _document(job: ReadRequest) -> Any:
-    if job.path.stat().st_size > limits.MAX_DOCUMENT:
+def _document(request: ReadRequest) -> Any:
+    if request.path.stat().st_size > limits.MAX_DOCUMENT:
         raise _oversized_document()
-    text = job.path.read_text("utf-8-sig")
+    text = request.path.read_text("utf-8-sig")
     try:
         return loads(text) if text.strip() else []
     except json.JSONDecodeError as error:
-        raise BadFile(job.name, _fault(error), "Correct the file, or set `format`.", error.lineno) from None
+        raise BadFile(request.name, _fault(error), "Correct the file, or set `format`.", error.lineno) from None
     except AmbiguousJson as error:
-        raise BadFile(job.name, str(error), "Correct the file.") from None
+        raise BadFile(request.name, str(error), "Correct the file.") from None
 
 
-def _has_a_record_on_each_line(job: ReadRequest) -> bool:
+def _has_a_record_on_each_line(request: ReadRequest) -> bool:
     """Tools give either layout either ending."""
-    with job.path.open(encoding="utf-8-sig") as file:
+    with request.path.open(encoding="utf-8-sig") as file:
         first = file.readline(MAX_ROW_SIZE).strip()
-        if job.format.type == "jsonl":
+        if request.format.type == "jsonl":
             return not re.match(r"\[\s*(\{|$)", first) or (first.endswith("]") and bool(file.read(4096).strip()))
         return first.startswith("{") and first.endswith("}") and file.read(4096).lstrip().startswith("{")
 
 
-def _lines(job: ReadRequest) -> Iterator[FileRecord]:
-    path = job.format.records
-    with job.path.open(encoding="utf-8-sig") as file:
+def _lines(request: ReadRequest) -> Iterator[FileRecord]:
+    path = request.format.records
+    with request.path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_ROW_SIZE), ""), 1):
             if len(line) == MAX_ROW_SIZE:
-                raise BadFile(job.name, f"the line is longer than the limit of {MAX_ROW_SIZE >> 20} MB", line=number)
+                raise BadFile(
+                    request.name, f"the line is longer than the limit of {MAX_ROW_SIZE >> 20} MB", line=number
+                )
             try:
                 value = loads(line)
             except json.JSONDecodeError as error:

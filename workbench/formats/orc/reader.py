@@ -9,20 +9,20 @@ from workbench.formats.schema import BadFile, FileSchema, ReadRequest
 from workbench.formats.tables.arrow_table import columns_of, copy_batches, naming_damage
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    with naming_damage(job.name, "orc"):
-        file = ORCFile(str(job.path))
+def infer_schema(request: ReadRequest) -> FileSchema:
+    with naming_damage(request.name, "orc"):
+        file = ORCFile(str(request.path))
         if file.nstripes and not file.schema:
-            raise BadFile(job.name, f"is in version {file.file_version} of ORC, which cannot be read")
-        fields, wanted = columns_of(job, file.schema)
-        stripes = (_stripe(job, file, number, wanted) for number in range(file.nstripes))
-        found = copy_batches(job, fields, stripes, is_julian=file.writer == "ORC_JAVA")
+            raise BadFile(request.name, f"is in version {file.file_version} of ORC, which cannot be read")
+        fields, wanted = columns_of(request, file.schema)
+        stripes = (_stripe(request, file, number, wanted) for number in range(file.nstripes))
+        found = copy_batches(request, fields, stripes, is_julian=file.writer == "ORC_JAVA")
         if found.rows != file.nrows:
             raise ValueError(f"its footer counts {file.nrows:,} rows, but it holds {found.rows:,}")
         return found
 
 
-def _stripe(job: ReadRequest, file: ORCFile, number: int, wanted: Collection[int]) -> list[pa.Array]:
+def _stripe(request: ReadRequest, file: ORCFile, number: int, wanted: Collection[int]) -> list[pa.Array]:
     """Reads only the wanted columns, so that one which Arrow refuses can be excluded."""
     try:
         batch = file.read_stripe(number, sorted(wanted) or None)
@@ -31,8 +31,10 @@ def _stripe(job: ReadRequest, file: ORCFile, number: int, wanted: Collection[int
             raise
         if len(wanted) > 1:
             for at in wanted:
-                _stripe(job, file, number, [at])
+                _stripe(request, file, number, [at])
         message = f"column '{file.schema[min(wanted)].name}' holds a timestamp outside the years 1677 to 2262"
-        raise BadFile(job.name, f"{message}, which cannot be read from ORC", "Exclude it, or use Parquet.") from None
+        raise BadFile(
+            request.name, f"{message}, which cannot be read from ORC", "Exclude it, or use Parquet."
+        ) from None
     columns = dict(zip(sorted(wanted), batch.columns, strict=False))
     return [columns.get(at, pa.nulls(len(batch))) for at in range(len(file.schema))]

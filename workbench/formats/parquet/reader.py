@@ -24,16 +24,16 @@ _BATCH = 65_536
 _WITH_CHECKSUM = re.compile(rb"(?:\x15[\x80-\xff]*[\x00-\x7f]){4}")
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    with naming_damage(job.name, "parquet"), closing(ParquetFile(job.path)) as file:
-        fields, wanted = columns_of(job, file.schema)
-        if job.format.old_dates == "checked":
+def infer_schema(request: ReadRequest) -> FileSchema:
+    with naming_damage(request.name, "parquet"), closing(ParquetFile(request.path)) as file:
+        fields, wanted = columns_of(request, file.schema)
+        if request.format.old_dates == "checked":
             file.check_calendar(wanted)
         is_as_stored = all(widens(spark_type(file.schema[at].type), fields[at].type) for at in wanted)
         if is_as_stored and [field.name for field in fields] == file.schema.names and file.suits_duckdb(wanted):
             file.verify_checksums(wanted)
             return FileSchema(fields, file.rows)
-        return copy_batches(job, fields, file.batches(wanted))
+        return copy_batches(request, fields, file.batches(wanted))
 
 
 def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:

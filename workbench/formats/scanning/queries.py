@@ -33,14 +33,14 @@ class ScannedFile:
     fields: tuple[FileColumn, ...]  # the file's own, and then those in its folders' names
     partitions: tuple[str | None, ...] = ()
 
-    def manner(self, origins: Sequence[Origin], columns: Sequence[Column]) -> object:
+    def group_key(self, origins: Sequence[Origin], columns: Sequence[Column]) -> object:
         """Equal for files that one query can read."""
-        survey = self.file.survey
+        schema = self.file.schema
         fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
-        hows = tuple(field and _how(field, is_text=survey.dialect is not None) for field in fields)
-        is_numbered = survey.estimated and ROW_NUMBER in origins  # numbering several takes their counts
+        keys = tuple(field and _read_key(field, is_text=schema.dialect is not None) for field in fields)
+        is_numbered = schema.estimated and ROW_NUMBER in origins  # numbering several takes their counts
         alone = (is_numbered or any(map(self.needs_line, origins, (each.type for each in columns)))) and self.file.path
-        return survey.dialect, survey.is_json, survey.copied, len(survey.fields), tuple(origins), hows, alone
+        return schema.dialect, schema.is_json, schema.copied, len(schema.fields), tuple(origins), keys, alone
 
     def origin_of(self, column: Column, origin: Origin) -> Origin:
         """Where a column is asked for as JSON, the field that holds its JSON text, if the file has one."""
@@ -50,8 +50,8 @@ class ScannedFile:
 
     def needs_line(self, origin: Origin, type: DataType) -> bool:
         """Whether the value is text that DuckDB's reader of JSON would print anew, with its numbers as doubles."""
-        survey = self.file.survey
-        if not (survey.is_json and type == STRING and isinstance(origin, int) and origin < len(survey.fields)):
+        schema = self.file.schema
+        if not (schema.is_json and type == STRING and isinstance(origin, int) and origin < len(schema.fields)):
             return False
         field = self.fields[origin]
         return not field.name or (field.type.is_numeric and field.type != BIGINT)
@@ -60,7 +60,7 @@ class ScannedFile:
 Group = tuple[list[ScannedFile], list[Origin]]  # files that one query reads
 
 
-def folded(groups: Collection[Group]) -> list[Group]:
+def merge_groups(groups: Collection[Group]) -> list[Group]:
     """Where delimited files gained columns one after another, a single query reads them, and pads the narrow ones.
 
     Each query lists all the columns, so one for each file would take time and memory by the square of their number.
@@ -78,7 +78,7 @@ def folded(groups: Collection[Group]) -> list[Group]:
 
 def _is_start_of(group: Group, host: Group) -> bool:
     narrow, wide = group[0][0], host[0][0]
-    own, other = narrow.file.survey, wide.file.survey
+    own, other = narrow.file.schema, wide.file.schema
     if not own.dialect or (own.dialect, own.copied) != (other.dialect, other.copied):
         return False
 
@@ -92,7 +92,9 @@ def _is_start_of(group: Group, host: Group) -> bool:
         else:
             is_same = origin == hosts
         return (
-            is_same and isinstance(origin, int) and _how(narrow.fields[origin], True) == _how(wide.fields[hosts], True)
+            is_same
+            and isinstance(origin, int)
+            and _read_key(narrow.fields[origin], True) == _read_key(wide.fields[hosts], True)
         )
 
     return all(map(agrees, group[1], host[1]))
@@ -100,7 +102,7 @@ def _is_start_of(group: Group, host: Group) -> bool:
 
 def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
     widest = _widest(parts)
-    survey, fields = widest.file.survey, widest.fields
+    schema, fields = widest.file.schema, widest.fields
     parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
     as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
     from_line = {origin for origin in as_text if parts[0].needs_line(origin, STRING)}
@@ -110,20 +112,20 @@ def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Seque
         if not isinstance(origin, int):
             return _note(origin, type, parts)
         field = fields[origin]
-        if origin >= len(survey.fields):
-            return _from_text(_per_file([part.partitions[origin - len(survey.fields)] for part in parts]), field, type)
+        if origin >= len(schema.fields):
+            return _from_text(_per_file([part.partitions[origin - len(schema.fields)] for part in parts]), field, type)
         if origin in from_line and type == STRING:
             field = next((each for each in fields if each.json_at == origin), field)
             parsed[field.name] = field.type
             return json_text.member_text(field.name)
-        name = stored(origin) if survey.dialect or survey.copied else field.name
-        if survey.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
+        name = stored(origin) if schema.dialect or schema.copied else field.name
+        if schema.dialect and (type == STRING or (origin not in as_text and _is_plain(field))):
             parsed[name] = type
             return column(name)
         if field.type == VOID:
             return cast(None, type)
         is_typed = field.type.is_nested or (origin not in as_text and (field.type.is_numeric or field.type == BOOLEAN))
-        if survey.dialect or (survey.is_json and not is_typed):
+        if schema.dialect or (schema.is_json and not is_typed):
             parsed[name] = STRING
             return _from_text(column(name), field, type)
         parsed[name] = field.type
@@ -146,20 +148,20 @@ def select(values: Sequence[Node], columns: Sequence[Column]) -> exp.Select:
 
 
 def reader(parts: Sequence[ScannedFile], parsed: Mapping[str, DataType]) -> Node:
-    survey = _widest(parts).file.survey
+    schema = _widest(parts).file.schema
     paths = listed(sql.path(part.file.path) for part in parts)
-    if survey.is_json:
+    if schema.is_json:
         types = _types(parsed or {"": STRING})
         options = {"format": "newline_delimited", "records": "true", "compression": "uncompressed"}
         return call("read_json", paths, columns=types, hive_partitioning=False, **options)
-    if (dialect := survey.dialect) is None:
+    if (dialect := schema.dialect) is None:
         return call("read_parquet", paths, hive_partitioning=False)
-    notes = {LINE: BIGINT, REASON: STRING, RECORD: STRING} if survey.copied else {}
-    is_padded = any(len(part.file.survey.fields) < len(survey.fields) for part in parts)
+    notes = {LINE: BIGINT, REASON: STRING, RECORD: STRING} if schema.copied else {}
+    is_padded = any(len(part.file.schema.fields) < len(schema.fields) for part in parts)
     return call(
         "read_csv",
         paths,
-        columns=_types({**notes, **dict.fromkeys(map(stored, range(len(survey.fields))), STRING), **parsed}),
+        columns=_types({**notes, **dict.fromkeys(map(stored, range(len(schema.fields))), STRING), **parsed}),
         auto_detect=False,
         hive_partitioning=False,
         compression="none",
@@ -176,7 +178,7 @@ def reader(parts: Sequence[ScannedFile], parsed: Mapping[str, DataType]) -> Node
 
 
 def _widest(parts: Sequence[ScannedFile]) -> ScannedFile:
-    return max(parts, key=lambda part: len(part.file.survey.fields))
+    return max(parts, key=lambda part: len(part.file.schema.fields))
 
 
 def _types(types: Mapping[str, DataType]) -> Node:
@@ -188,24 +190,24 @@ def _note(origin: str | None, type: DataType, parts: Sequence[ScannedFile]) -> N
         return _per_file([part.file.name.encode(errors="replace").decode() for part in parts])
     if origin == ROW_NUMBER:
         # A window without an order keeps to the order of the files and their rows.
-        before = list(accumulate((part.file.survey.rows for part in parts[:-1]), initial=0))
+        before = list(accumulate((part.file.schema.rows for part in parts[:-1]), initial=0))
         return exp.Sub(this=exp.Window(this=exp.RowNumber()), expression=_per_file(before, BIGINT))
-    if origin and parts[0].file.survey.copied:
+    if origin and parts[0].file.schema.copied:
         return column(_NOTES[origin])
     if origin == REJECT_LINE:
         return exp.Add(this=column("file_row_number"), expression=sql.node(1))
     return cast(None, type)
 
 
-def _how(field: FileColumn, is_text: bool) -> object:
+def _read_key(field: FileColumn, is_text: bool) -> object:
     """What decides the expression that reads a field."""
     if is_text and not field.type.is_nested:
-        return field.spelling, field.padded, field.type == VOID
+        return field.value_format, field.padded, field.type == VOID
     return replace(field, digits=None)
 
 
 def _is_plain(field: FileColumn) -> bool:
-    return field.spelling is not None and not field.padded and named(field.spelling).is_plain
+    return field.value_format is not None and not field.padded and named(field.value_format).is_plain
 
 
 def _from_text(text: Node, field: FileColumn, type: DataType) -> Node:
@@ -214,11 +216,11 @@ def _from_text(text: Node, field: FileColumn, type: DataType) -> Node:
     if field.type.is_nested:
         as_json = exp.Cast(this=text, to=exp.DataType(this=exp.DataType.Type.JSON))
         return cast(cast(as_json, without_void(field.type)), type)
-    if field.spelling is None:
+    if field.value_format is None:
         return cast(None, type)
     if field.padded:
         text = call("nullif", call("trim", text, BLANKS), "")
-    return named(field.spelling).convert(text, type)
+    return named(field.value_format).convert(text, type)
 
 
 def _per_file(values: Sequence[str | int | None], type: DataType = STRING) -> Node:

@@ -30,8 +30,8 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[
         )
         counts = dict(duck.execute(sql.text(query)).fetchall())
         for at, part in enumerate(group):
-            if (found := counts.get(at, 0)) != part.file.survey.rows:
-                message = f"had {part.file.survey.rows:,} rows when it was checked, but {found:,} when it was read"
+            if (found := counts.get(at, 0)) != part.file.schema.rows:
+                message = f"had {part.file.schema.rows:,} rows when it was checked, but {found:,} when it was read"
                 fix = "Run again if it was being written. Otherwise `max_rejects: 0` reads it through a checked copy."
                 raise BadFile(part.file.name, message, fix)
     for counted in {part.file.counted for group in uncounted for part in group if part.file.counted}:
@@ -40,6 +40,6 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[
 
 
 def _is_uncounted(part: ScannedFile) -> bool:
-    survey, counted = part.file.survey, part.file.counted
-    is_exempt = survey.dialect is None or survey.estimated or survey.is_trivial
+    schema, counted = part.file.schema, part.file.counted
+    is_exempt = schema.dialect is None or schema.estimated or schema.is_trivial
     return not is_exempt and not (counted and counted.exists())

@@ -18,7 +18,7 @@ from workbench.formats.inference.combining import combine, declared_types, match
 from workbench.formats.inference.inferrer import InferredFile
 from workbench.formats.inference.profile import ColumnProfile
 from workbench.formats.partitions import partitions_of
-from workbench.formats.scanning.queries import ROW_NUMBER, Group, Origin, ScannedFile, folded, scan, select
+from workbench.formats.scanning.queries import ROW_NUMBER, Group, Origin, ScannedFile, merge_groups, scan, select
 from workbench.formats.scanning.row_counts import confirm_counts
 from workbench.formats.schema import BadFile, FileColumn
 from workbench.formats.sql import cast
@@ -39,18 +39,20 @@ class FileTable:
             raise RunError(f"the files have a column '{clash.pop()}' of their own", "Rename it with a column rule.")
         if not self.types and files:
             fix = "Give the source a `schema` if it may be empty."
-            raise BadFile(files[0].name, "has no columns left to read" if files[0].survey.fields else "is empty", fix)
+            raise BadFile(files[0].name, "has no columns left to read" if files[0].schema.fields else "is empty", fix)
 
     def table(self, size: int) -> Table:
         layouts = {part.fields: positions for part, positions in zip(self._parts, self._positions, strict=True)}
-        spelt = {name for fields, positions in layouts.items() for name, at in positions.items() if fields[at].spelling}
+        spelt = {
+            name for fields, positions in layouts.items() for name, at in positions.items() if fields[at].value_format
+        }
         inferred = {name for name in spelt - dict(self._reading.schema).keys() if self.types[name] != STRING}
         from_json = {name for fields, places in layouts.items() for name, at in places.items() if fields[at].json_at}
         columns = tuple(
             TableColumn(name, type, inferred=name in inferred, from_json=name in from_json)
             for name, type in (self.types | self._added).items()
         )
-        return Table((), columns, rows=sum(part.file.survey.rows for part in self._parts), size=size)
+        return Table((), columns, rows=sum(part.file.schema.rows for part in self._parts), size=size)
 
     def only(self, files: Sequence[InferredFile]) -> "FileTable":
         """Some of its files, as another machine has them, read as they are in the whole."""
@@ -65,8 +67,8 @@ class FileTable:
 
     def check(self) -> None:
         for part in self._parts:
-            if part.file.survey.misfit and not self._reading.rejects:
-                raise RunError(*part.file.survey.misfit)
+            if part.file.schema.first_error and not self._reading.rejects:
+                raise RunError(*part.file.schema.first_error)
 
     def attach(self, duck: "duckdb.DuckDBPyConnection", name: str, columns: Sequence[Column]) -> None:
         import duckdb
@@ -97,11 +99,11 @@ class FileTable:
         named = {self._reading.file_name_column: REJECT_FILE, self._reading.row_number_column: ROW_NUMBER}
         notes = {name: named.get(name, name) for name in self._added}
         for part, positions in zip(self._parts, self._positions, strict=True):
-            if part.file.survey.rows:
+            if part.file.schema.rows:
                 origins: list[Origin] = [positions.get(name or "", notes.get(name or "")) for name in names]
                 origins = [part.origin_of(each, at) for each, at in zip(columns, origins, strict=True)]
-                groups.setdefault(part.manner(origins, columns), ([], origins))[0].append(part)
-        return folded(groups.values())
+                groups.setdefault(part.group_key(origins, columns), ([], origins))[0].append(part)
+        return merge_groups(groups.values())
 
     def _has_values(self, name: str) -> bool:
         pairs = zip(self._parts, self._positions, strict=True)
@@ -113,15 +115,15 @@ def _without_rows(columns: Sequence[Column]) -> exp.Select:
 
 
 def _part(file: InferredFile, reading: Reading, base: str) -> ScannedFile:
-    labels = partitions_of(file.name, base) | dict(file.survey.labels)
-    own = {field.name.casefold() for field in file.survey.fields}
+    labels = partitions_of(file.name, base) | dict(file.schema.labels)
+    own = {field.name.casefold() for field in file.schema.fields}
     for name in (reading.format.sheet_column, reading.format.member_column) if reading.format else ():
         if name and name.casefold() in own:
             raise BadFile(file.name, f"has a column '{name}' of its own", "Give the added column another name.")
     texts = {key: text for key, text in labels.items() if key.casefold() not in own}
     if not texts or not own:
-        return ScannedFile(file, file.survey.fields, ())
-    declared = declared_types([*(field.name for field in file.survey.fields), *texts], reading)[-len(texts) :]
+        return ScannedFile(file, file.schema.fields, ())
+    declared = declared_types([*(field.name for field in file.schema.fields), *texts], reading)[-len(texts) :]
     fields = []
     for (key, text), type in zip(texts.items(), declared, strict=True):
         if (field := _partition_field(key, text, type)) is None:
@@ -129,13 +131,13 @@ def _part(file: InferredFile, reading: Reading, base: str) -> ScannedFile:
                 file.name, f"the folder's {key} does not fit its type, {type}", "Correct the type in `schema`."
             )
         fields.append(field)
-    return ScannedFile(file, (*file.survey.fields, *fields), tuple(texts.values()))
+    return ScannedFile(file, (*file.schema.fields, *fields), tuple(texts.values()))
 
 
 @lru_cache(4096)
 def _partition_field(key: str, text: str | None, declared: DataType | None) -> FileColumn | None:
     profile = ColumnProfile(FileFormat(decimal="."), declared)
-    if profile.absorb([text]):
+    if profile.observe([text]):
         return None
     field = profile.field(key)
-    return FileColumn(key, STRING) if not declared and (field.doubt or field.padded) else field
+    return FileColumn(key, STRING) if not declared and (field.ambiguity or field.padded) else field

@@ -18,10 +18,10 @@ from workbench.formats.tables.text_table import shown
 
 
 def from_batches(
-    job: ReadRequest, schema: pa.Schema, batches: Iterable[pa.RecordBatch], is_julian: bool = False
+    request: ReadRequest, schema: pa.Schema, batches: Iterable[pa.RecordBatch], is_julian: bool = False
 ) -> FileSchema:
     """Does all of a reader's work but the parsing. It applies the declared types, and notes bad rows."""
-    return copy_batches(job, columns_of(job, schema)[0], (batch.columns for batch in batches), is_julian)
+    return copy_batches(request, columns_of(request, schema)[0], (batch.columns for batch in batches), is_julian)
 
 
 @contextmanager
@@ -35,51 +35,55 @@ def naming_damage(name: str, format: str | None) -> Iterator[None]:
         raise BadFile(name, f"is not a whole {format} file ({cause})", "Copy it again, or set `format`.") from None
 
 
-def columns_of(job: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...], set[int]]:
+def columns_of(request: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...], set[int]]:
     """Gives the fields, and the positions of those that are to be read."""
     names = column_names(schema.names)
-    found = zip(names, job.types(names), schema.types, strict=True)
+    found = zip(names, request.types(names), schema.types, strict=True)
     fields = tuple(FileColumn(name, declared or spark_type(own)) for name, declared, own in found)
     return fields, {at for at, field in enumerate(fields) if field.type != VOID}
 
 
 def copy_batches(
-    job: ReadRequest, fields: tuple[FileColumn, ...], batches: Iterable[Sequence[pa.Array]], is_julian: bool = False
+    request: ReadRequest, fields: tuple[FileColumn, ...], batches: Iterable[Sequence[pa.Array]], is_julian: bool = False
 ) -> FileSchema:
-    if is_julian and job.format.old_dates == "checked":
+    if is_julian and request.format.old_dates == "checked":
         batches = old_dates.without_old_dates(fields, batches)
     notes = [(LINE, pa.int64()), (REASON, pa.string()), (RECORD, pa.string())]
     copied = pa.schema([*notes, *((stored(at), stored_type(field.type)) for at, field in enumerate(fields))])
-    rows, misfit = 0, None
-    with pq.ParquetWriter(job.copy(), copied) as writer:
+    rows, first_error = 0, None
+    with pq.ParquetWriter(request.copy(), copied) as writer:
         for batch in filter(None, batches):
             reasons: dict[int, str] = {}
             length = len(batch[0])
-            columns = [_converted(job, values, field, reasons) for values, field in zip(batch, fields, strict=True)]
-            if reasons and not misfit:
+            columns = [_converted(request, values, field, reasons) for values, field in zip(batch, fields, strict=True)]
+            if reasons and not first_error:
                 fix = "Give the column a type in `schema` that holds it, such as string, or allow `max_rejects`."
-                misfit = (f"{job.name}, row {rows + min(reasons) + 1}: {reasons[min(reasons)]}", fix)
+                first_error = (f"{request.name}, row {rows + min(reasons) + 1}: {reasons[min(reasons)]}", fix)
             lines = pa.arange(rows + 1, rows + length + 1)
-            records = {at: _record(fields, [values.slice(at, 1) for values in batch]) for at in reasons if job.numbered}
+            records = {
+                at: _record(fields, [values.slice(at, 1) for values in batch]) for at in reasons if request.numbered
+            }
             writer.write_batch(
                 pa.record_batch([lines, *(_sparse(each, length) for each in (reasons, records)), *columns], copied)
             )
             rows += length
-    return FileSchema(fields, rows, copied=True, misfit=misfit)
+    return FileSchema(fields, rows, copied=True, first_error=first_error)
 
 
 def _converted(
-    job: ReadRequest, values: pa.Array, field: FileColumn, reasons: dict[int, str], offset: int = 0
+    request: ReadRequest, values: pa.Array, field: FileColumn, reasons: dict[int, str], offset: int = 0
 ) -> pa.Array:
     """A value that would change becomes null, with a reason. Halving finds it without a loop over the rows."""
     type = stored_type(field.type)
-    if field.type == VOID or (reasons and not job.numbered and offset > min(reasons)):  # the first misfit ends the run
+    if field.type == VOID or (
+        reasons and not request.numbered and offset > min(reasons)
+    ):  # the first misfit ends the run
         return pa.nulls(len(values), type)
     try:
         return exactly(values, field.type)
     except pa.ArrowNotImplementedError:
         message = f"column '{field.name}' is {values.type} and cannot be read as {field.type}"
-        raise BadFile(job.name, message, "Correct its type in `schema`, or exclude it.") from None
+        raise BadFile(request.name, message, "Correct its type in `schema`, or exclude it.") from None
     except (pa.ArrowInvalid, RunError):
         if len(values) == 1:
             value = shown(_printable(values))
@@ -89,8 +93,8 @@ def _converted(
             return pa.nulls(1, type)
     half = len(values) // 2
     halves = (
-        _converted(job, values[:half], field, reasons, offset),
-        _converted(job, values[half:], field, reasons, offset + half),
+        _converted(request, values[:half], field, reasons, offset),
+        _converted(request, values[half:], field, reasons, offset + half),
     )
     return pa.concat_arrays(halves)
 

@@ -28,7 +28,7 @@ _MOST_SUMMED = 100_000  # rows, in the search for a subtotal
 EveryRow = Callable[[], Iterable[Cells]]
 
 
-def refuse_doubtful_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> None:
+def check_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> None:
     """The rows are the first below the header, the last, and all of them."""
     first = [row for row in first if filled(row)]
     if any(map(_subtotal_label, (*first, *last))) and (label := _subtotal(islice(every(), _MOST_SUMMED))):

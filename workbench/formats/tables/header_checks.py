@@ -34,9 +34,7 @@ _NAME_ENDING = re.compile(r".*\b(?:no|nr|number|term|type|title|label|key|ref|st
 _TRAITS = tuple(map(re.compile, (r".*\d", ".*@", "[A-ZÀ-Þ]")))  # which all values may share, and their name lack
 
 
-def refuse_doubtful_heading(
-    format: FileFormat, top: Sequence[TextRow], below: Sequence[TextRow], typed: Collection[int]
-) -> None:
+def check_header(format: FileFormat, top: Sequence[TextRow], below: Sequence[TextRow], typed: Collection[int]) -> None:
     """The header is the last row of `top`. A word in one of the `typed` columns fails by itself, with its line."""
     header = top[-1]
     rows = [row for row in below if filled(row.cells)]

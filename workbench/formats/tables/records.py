@@ -45,7 +45,7 @@ class FileRecord(NamedTuple):
 
 class RecordTable:
     def __init__(
-        self, job: ReadRequest, records: Callable[[], Iterator[FileRecord]], *, typed: bool, unit: str = "line"
+        self, request: ReadRequest, records: Callable[[], Iterator[FileRecord]], *, typed: bool, unit: str = "line"
     ) -> None:
         """Goes through the records for their names and shapes."""
         shape, series, first_fault = NestedProfile(typed), records(), None
@@ -53,20 +53,20 @@ class RecordTable:
             while batch := list(islice(series, _BATCH)):
                 objects = [record.fields for record in batch]
                 check_columns(len(set(shape.fields).union(*objects)))
-                shape.absorb(objects)
+                shape.observe(objects)
                 first_fault = first_fault or next((record for record in batch if record.fault), None)
         except TooDeep:
-            raise too_deep(job) from None
+            raise too_deep(request) from None
         if first_fault and not shape.fields:
-            raise BadFile(job.name, str(first_fault.fault), "Correct the file, or set `format`.", first_fault.line)
-        self._records, self._typed, self._nulls = records, typed, set(job.format.nulls)
+            raise BadFile(request.name, str(first_fault.fault), "Correct the file, or set `format`.", first_fault.line)
+        self._records, self._typed, self._nulls = records, typed, set(request.format.nulls)
         self.keys, self.shapes = list(shape.fields), list(shape.fields.values())
         names = column_names(self.keys)
-        declared = job.types(names)
+        declared = request.types(names)
         self._as_json = [at for at, each in enumerate(self.shapes) if declared[at] is None and each.outgrows_type]
         unnamed = len(self._as_json)
-        self.sheet = TextTable(
-            job,
+        self.text = TextTable(
+            request,
             [*names, *[""] * unnamed],
             kinds=[*(inferable(each.classes) if typed else None for each in self.shapes), *[None] * unnamed],
             numeric={at for at, each in enumerate(self.shapes) if JsonNumber in each.classes},
@@ -75,14 +75,14 @@ class RecordTable:
             has_header=False,
         )
         untextual = (at for at, each in enumerate(self.shapes) if each.classes & {bool, dict, list})
-        self._untextual = [at for at in untextual if at not in self.sheet.nested]
+        self._untextual = [at for at in untextual if at not in self.text.nested]
 
-    def survey(self) -> FileSchema:
+    def infer(self) -> FileSchema:
         """Goes through them again, for their values."""
         if not self.keys:
             return FileSchema((), 0)
-        self.sheet.add_all(map(self.row, self._records()))
-        return self.sheet.survey(self.fields())
+        self.text.add_all(map(self.row, self._records()))
+        return self.text.schema(self.fields())
 
     def row(self, record: FileRecord) -> TextRow:
         cells = list(map(record.fields.get, self.keys))
@@ -96,9 +96,9 @@ class RecordTable:
 
     def fields(self) -> list[FileColumn]:
         """JSON's strings are left alone unless they plainly are dates, or stand among numbers."""
-        fields = self.sheet.fields()
+        fields = self.text.fields()
         for at, field in enumerate(fields[: len(self.keys)] if self._typed else ()):
-            if self.shapes[at].classes == {str} and not self.sheet.declared[at] and field.spelling is None:
+            if self.shapes[at].classes == {str} and not self.text.declared[at] and field.value_format is None:
                 fields[at] = FileColumn(field.name, STRING)
         for position, at in enumerate(self._as_json, len(self.keys)):
             fields[at] = replace(fields[at], json_at=position)
@@ -115,5 +115,5 @@ def listing(names: Sequence[str]) -> str:
     return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")
 
 
-def too_deep(job: ReadRequest) -> BadFile:
-    return BadFile(job.name, f"is nested deeper than the limit of {MAX_DEPTH} levels")
+def too_deep(request: ReadRequest) -> BadFile:
+    return BadFile(request.name, f"is nested deeper than the limit of {MAX_DEPTH} levels")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
@@ -11,7 +12,7 @@ from planner.types import DAY_INTERVAL, MONTH_INTERVAL, STRING, VOID, DataType, 
 from workbench.formats.inference.combining import holds_binary
 from workbench.formats.inference.nested import DECODER, as_text, fitted
 from workbench.formats.inference.numbers import option_for
-from workbench.formats.inference.profile import ColumnProfile, settle
+from workbench.formats.inference.profile import ColumnProfile, decide_types
 from workbench.formats.schema import BadFile, CsvDialect, FileColumn, FileSchema, ReadRequest
 from workbench.formats.tables.cells import Cells, filled
 
@@ -36,7 +37,7 @@ class TextRow(NamedTuple):
 class TextTable:
     def __init__(
         self,
-        job: ReadRequest,
+        request: ReadRequest,
         names: Sequence[str],
         *,
         kinds: Sequence[Collection[Kind] | None] | None = None,
@@ -47,14 +48,14 @@ class TextTable:
         has_header: bool = True,
     ) -> None:
         """`numeric` are the columns with real fractions, whose text we made ourselves with a decimal point."""
-        self.job, self.names, self.unit = job, names, unit
+        self.request, self.names, self.unit = request, names, unit
         self._is_delimited, self._has_header = dialect is not None, has_header
         self.dialect = dialect or CsvDialect()
-        self.declared = job.types(names)
+        self.declared = request.types(names)
         kinds = kinds or [None] * len(names)
-        pointed = job.format.model_copy(update={"decimal": "."}) if numeric else job.format
+        pointed = request.format.model_copy(update={"decimal": "."}) if numeric else request.format
         self.profiles = [
-            ColumnProfile(pointed if at in numeric else job.format, self.declared[at], kinds[at])
+            ColumnProfile(pointed if at in numeric else request.format, self.declared[at], kinds[at])
             for at in range(len(names))
         ]
         inferred = {at: type for at, type in (nested or {}).items() if self.declared[at] is None}
@@ -62,12 +63,12 @@ class TextTable:
         for name, type in zip(names, self.declared, strict=True):
             if type in (DAY_INTERVAL, MONTH_INTERVAL) or (type and type.is_nested and holds_binary(type)):
                 raise BadFile(
-                    job.name, f"column '{name}' cannot be read as {type}", "Read it as a string, and cast that."
+                    request.name, f"column '{name}' cannot be read as {type}", "Read it as a string, and cast that."
                 )
         self.out: BinaryIO | None = None
         self.rows, self.estimated = 0, False
         self.longest_line = 0
-        self.misfit: tuple[str, str] | None = None
+        self.first_error: tuple[str, str] | None = None
 
     @property
     def typed(self) -> list[int]:
@@ -76,8 +77,8 @@ class TextTable:
 
     @contextmanager
     def copying(self) -> Iterator[None]:
-        self.rows, self.estimated, self.misfit = 0, False, None
-        with self.job.copy().open("wb") as self.out:
+        self.rows, self.estimated, self.first_error = 0, False, None
+        with self.request.copy().open("wb") as self.out:
             yield
 
     def add_all(self, rows: Iterable[TextRow]) -> None:
@@ -92,17 +93,19 @@ class TextTable:
         faults = {at: (row.fault, self._fix_of_shape(row)) for at, row in enumerate(rows) if row.fault}
         originals = {at: self._as_written(rows[at]) for at in faults}
         for position, values in enumerate(zip(*(row.cells for row in rows), strict=True)):
-            for at in self._misfits(position, values, rows):
+            for at in self._invalid_rows(position, values, rows):
                 reason = (
                     f"column '{self.names[position]}' holds {shown(as_text(values[at]))}, which does not fit its type, "
                 )
                 originals.setdefault(at, self._as_written(rows[at]))
-                fix = "" if self.misfit else self._fix_of_value(position, values[at], originals[at], self.rows + at)
+                fix = (
+                    "" if self.first_error else self._fix_of_value(position, values[at], originals[at], self.rows + at)
+                )
                 faults.setdefault(at, (reason + str(self.declared[position]), fix))
                 rows[at].cells[position] = None
-        if faults and not self.misfit:
+        if faults and not self.first_error:
             reason, fix = faults[min(faults)]
-            self.misfit = (f"{self.job.name}, {self.unit} {rows[min(faults)].line}: {reason}", fix)
+            self.first_error = (f"{self.request.name}, {self.unit} {rows[min(faults)].line}: {reason}", fix)
         self.rows += len(rows)
         if self.out:
             lines = self._lines(rows, {at: (faults[at][0], originals[at]) for at in faults})
@@ -110,32 +113,23 @@ class TextTable:
             self.out.write("\n".join([*lines, ""]).encode(errors="replace"))
 
     def fields(self, usual_mark: str | None = ".") -> list[FileColumn]:
-        fields = settle(self.names, self.profiles, usual_mark)
+        fields = decide_types(self.names, self.profiles, usual_mark)
         return [
             FileColumn(field.name, self.nested[at]) if at in self.nested else field for at, field in enumerate(fields)
         ]
 
-    def survey(self, fields: Sequence[FileColumn] | None = None) -> FileSchema:
-        dialect = self.dialect
-        dialect = CsvDialect(
-            dialect.delimiter,
-            '"' if self.out else dialect.quote,
-            dialect.header and not self.out,
-            dialect.nulls,
-            dialect.quoted_nulls,
-            self.longest_line if self.longest_line > 1 << 20 else 0,
-            "\n" if self.out else dialect.newline,
-        )
-        return FileSchema(
-            tuple(fields or self.fields()), self.rows, dialect, bool(self.out), self.misfit, estimated=self.estimated
-        )
+    def schema(self, fields: Sequence[FileColumn]) -> FileSchema:
+        dialect = replace(self.dialect, longest_line=self.longest_line if self.longest_line > 1 << 20 else 0)
+        if self.out:
+            dialect = replace(dialect, quote='"', header=False, newline="\n")
+        return FileSchema(tuple(fields), self.rows, dialect, bool(self.out), self.first_error, estimated=self.estimated)
 
-    def _misfits(self, position: int, values: Sequence[Any], rows: Sequence[TextRow]) -> list[int]:
+    def _invalid_rows(self, position: int, values: Sequence[Any], rows: Sequence[TextRow]) -> list[int]:
         """A nested value that fits is replaced by the JSON that DuckDB will cast."""
         if position not in self.nested:
-            texts = self.profiles[position].absorb(values)
+            texts = self.profiles[position].observe(values)
             return [at for at, value in enumerate(values) if value in texts] if texts else []
-        misfits, declared = [], self.declared[position] is not None
+        invalid, declared = [], self.declared[position] is not None
         for at, value in enumerate(values):
             try:
                 if declared and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
@@ -143,8 +137,8 @@ class TextTable:
                 value = fitted(value, self.nested[position], check=declared)
                 rows[at].cells[position] = None if value is None else json.dumps(value, ensure_ascii=False)
             except (ValueError, RecursionError):
-                misfits.append(at)
-        return misfits
+                invalid.append(at)
+        return invalid
 
     def _fix_of_shape(self, row: TextRow) -> str:
         if not self._is_delimited:

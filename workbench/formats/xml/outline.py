@@ -39,7 +39,7 @@ class XmlElement:
             yield from child.below()
 
 
-def outline(job: ReadRequest) -> XmlElement:
+def outline(request: ReadRequest) -> XmlElement:
     """Gives the element above the root."""
     known: dict[tuple[str, ...], XmlElement] = {}
     opened, prefixes = [XmlElement(())], {"http://www.w3.org/XML/1998/namespace": "xml"}
@@ -47,7 +47,7 @@ def outline(job: ReadRequest) -> XmlElement:
     def first_seen(name: str) -> XmlElement:
         path = (*opened[-1].path, _local(name))
         if len(path) > MAX_DEPTH:
-            raise too_deep(job)
+            raise too_deep(request)
         if len(known) >= _MOST_PATHS:
             raise Problem(f"has more than the limit of {_MOST_PATHS:,} kinds of element")
         return opened[-1].children.setdefault(name, known.setdefault(path, XmlElement(path)))
@@ -61,14 +61,14 @@ def outline(job: ReadRequest) -> XmlElement:
 
     parser = new_parser()
     parser.StartNamespaceDeclHandler = lambda prefix, uri: prefixes.setdefault(uri, prefix or "")
-    for _ in parse(job, parser, start, lambda name: opened.pop()):
+    for _ in parse(request, parser, start, lambda name: opened.pop()):
         pass
     for element in known.values():
         own = [name for name in element.attributes if not name.startswith(_INSTANCE)]
         is_typed = _TYPE in element.attributes and bool(own or element.children)  # on text, it only says "int"
         element.attributes = dict.fromkeys(own + [_TYPE] * is_typed, "")
     top = opened[0]
-    for record in _named(top, job.format.records) if job.format.records else _found(top):
+    for record in _named(top, request.format.records) if request.format.records else _found(top):
         record.is_record = True
     for element in known.values():
         _name_parts(element, prefixes)

@@ -20,7 +20,7 @@ def new_parser() -> expat.XMLParserType:
 
 
 def parse(
-    job: ReadRequest,
+    request: ReadRequest,
     parser: expat.XMLParserType,
     start: Callable[[str, dict[str, str]], None],
     end: Callable[[str], object],
@@ -29,38 +29,38 @@ def parse(
 
     def refuse_entities(*_: object) -> NoReturn:
         fix = "Entities can expand without bound or name other files. Write their text out."
-        raise BadFile(job.name, "uses an entity of its own", fix, parser.CurrentLineNumber)
+        raise BadFile(request.name, "uses an entity of its own", fix, parser.CurrentLineNumber)
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entities
     parser.buffer_text = True
     try:
-        with job.path.open("rb") as file:
+        with request.path.open("rb") as file:
             # Told of a DTD that it cannot read, expat would drop an unknown entity from an attribute without a word.
             block = _EXTERNAL_DTD.sub(rb"\1", _BEFORE_DECLARATION.sub(b"", file.read(_BLOCK)))
             while block:
                 parser.Parse(block)
-                check_size(job, pending := file.tell() - parser.CurrentByteIndex, parser.CurrentLineNumber)
+                check_size(request, pending := file.tell() - parser.CurrentByteIndex, parser.CurrentLineNumber)
                 yield
                 block = file.read(max(_BLOCK, min(pending, MAX_ROW_SIZE - pending + 1)))  # a long tag is parsed anew
         parser.Parse(b"", True)
         yield
     except expat.ExpatError as error:
-        _check_encoding(job)
+        _check_encoding(request)
         fault = f"not valid XML at character {error.offset + 1} ({expat.ErrorString(error.code)})"
-        raise BadFile(job.name, fault, "Correct the file, or set `format`.", error.lineno) from None
+        raise BadFile(request.name, fault, "Correct the file, or set `format`.", error.lineno) from None
 
 
-def check_size(job: ReadRequest, size: int, line: int) -> None:
+def check_size(request: ReadRequest, size: int, line: int) -> None:
     if size > MAX_ROW_SIZE:
         fix = "Name a smaller element as `format: {records: NAME}`."
-        raise BadFile(job.name, f"the record is larger than the limit of {MAX_ROW_SIZE >> 20} MB", fix, line)
+        raise BadFile(request.name, f"the record is larger than the limit of {MAX_ROW_SIZE >> 20} MB", fix, line)
 
 
-def _check_encoding(job: ReadRequest) -> None:
+def _check_encoding(request: ReadRequest) -> None:
     try:
-        with job.path.open(encoding="utf-8") as file:
+        with request.path.open(encoding="utf-8") as file:
             while file.read(_BLOCK):
                 pass
     except UnicodeDecodeError:
-        raise undecodable(job.name, job.path, "utf-8") from None
+        raise undecodable(request.name, request.path, "utf-8") from None

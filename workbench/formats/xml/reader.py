@@ -17,15 +17,15 @@ from workbench.formats.xml.parser import check_size, new_parser, parse
 _BATCH = 1_000
 
 
-def infer_schema(job: ReadRequest) -> FileSchema:
-    if not job.path.stat().st_size:
+def infer_schema(request: ReadRequest) -> FileSchema:
+    if not request.path.stat().st_size:
         return FileSchema((), 0)
-    top = outline(job)
-    with TemporaryFile(dir=job.copy().parent) as kept:  # they are gone through twice, and parsing is slow
-        records = _records(job, top)
+    top = outline(request)
+    with TemporaryFile(dir=request.copy().parent) as kept:  # they are gone through twice, and parsing is slow
+        records = _records(request, top)
         while batch := list(islice(records, _BATCH)):
             pickle.dump(batch, kept)
-        found = RecordTable(job, partial(_replayed, kept), typed=False).survey()
+        found = RecordTable(request, partial(_replayed, kept), typed=False).infer()
     [root] = top.children.values()
     is_as_we_write = root.path == ("rows",) and not root.attributes
     return replace(found, has_more=not all(is_as_we_write and each.is_record for each in root.children.values()))
@@ -38,7 +38,7 @@ def _replayed(kept: IO[bytes]) -> Iterator[FileRecord]:
             yield from starmap(FileRecord, pickle.load(kept))
 
 
-def _records(job: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(request: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[str, Any]]]:
     """Gives each record with its line."""
     parser = new_parser()
     outside = [top]  # down to a record
@@ -50,7 +50,7 @@ def _records(job: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[str,
     def pass_over_text() -> None:
         if outside[-1].holds_records and "".join(texts).strip():
             fix = f"Name the records as `format: {{records: NAME}}`; `{outside[1].path[0]}` is the whole as one row."
-            raise BadFile(job.name, "has text outside its records", fix, parser.CurrentLineNumber)
+            raise BadFile(request.name, "has text outside its records", fix, parser.CurrentLineNumber)
         texts.clear()
 
     def start(name: str, attributes: dict[str, str]) -> None:
@@ -100,15 +100,15 @@ def _records(job: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[str,
 
     parser.CharacterDataHandler = texts.append
     try:
-        for _ in parse(job, parser, start, end):
+        for _ in parse(request, parser, start, end):
             if opened:
-                check_size(job, parser.CurrentByteIndex - began, line)
+                check_size(request, parser.CurrentByteIndex - began, line)
             else:
                 pass_over_text()
             yield from done
             done.clear()
     except KeyError:
-        raise BadFile(job.name, "changed while it was read", "Run again.") from None
+        raise BadFile(request.name, "changed while it was read", "Run again.") from None
 
 
 def _joined(pieces: list[Any]) -> str:

@@ -47,28 +47,28 @@ class FileClassifier:
     def compare(self, files: Sequence[StoredFile]) -> ClassifiedFiles:
         """Sorts out files that are not going to be loaded."""
         with self.folder.snapshots() as take:
-            return self.sort_out(list(filter(None, self.folder.each(take, files))))
+            return self.classify(list(filter(None, self.folder.each(take, files))))
 
-    def sort_out(self, snapshots: Sequence[FileSnapshot]) -> ClassifiedFiles:
-        arrivals = ClassifiedFiles()
+    def classify(self, snapshots: Sequence[FileSnapshot]) -> ClassifiedFiles:
+        classified = ClassifiedFiles()
         last = {each: self._last_content(each) for each in snapshots}
         earlier = self.receipts.earlier(each for each in last if (old := last[each]) and old.digest != each.digest)
         for snapshot, receipt in last.items():
             file = snapshot.file
             if receipt is None:
-                arrivals.new[snapshot] = None
+                classified.new[snapshot] = None
             elif receipt.digest == snapshot.digest or file.path in earlier:
-                arrivals.loaded.append(file)
+                classified.loaded.append(file)
                 if self.archive and (self.folder.is_object_store or receipt.archiving == "done"):
-                    arrivals.repeated.append(file)
-                arrivals.entries += self._entries(snapshot, receipt, earlier.get(file.path))
+                    classified.repeated.append(file)
+                classified.entries += self._entries(snapshot, receipt, earlier.get(file.path))
             elif not self.feed.loads_changes:
-                arrivals.changed[file] = CHANGED
+                classified.changed[file] = CHANGED
             elif self.feed.on_change is None and self._has_grown(snapshot, receipt):
-                arrivals.changed[file] = GROWN
+                classified.changed[file] = GROWN
             else:
-                arrivals.new[snapshot] = receipt
-        return arrivals
+                classified.new[snapshot] = receipt
+        return classified
 
     def _entries(
         self, snapshot: FileSnapshot, last: FileReceipt, earlier: tuple[str, FileReceipt] | None
@@ -106,6 +106,6 @@ class FileClassifier:
         return has_no_digest or digest_of(snapshot.copy, last.size) == last.digest
 
 
-def in_portions(files: Iterable[StoredFile]) -> Iterator[list[StoredFile]]:
+def in_copy_batches(files: Iterable[StoredFile]) -> Iterator[list[StoredFile]]:
     """Yields as many files at a time as may be copied at once."""
     return in_batches(files, lambda file: max(file.size, _MOST_BYTES // _MOST_FILES), _MOST_BYTES)

@@ -54,13 +54,13 @@ def set_attributes(workspace: Workspace, name: str, attributes: Mapping[str, Any
 def start(workspace: Workspace, name: str, at: datetime | None = None, context: str | None = None) -> datetime:
     """Gives the time of the first run, which the scheduler makes. A time without a zone is local."""
     context = context or workspace.context
-    mover = runner_of(workspace, name, context)
-    raise_errors(mover.check())
+    runner = runner_of(workspace, name, context)
+    raise_errors(runner.check())
     due, state = (at or datetime.now(UTC)).astimezone(UTC), FeedState(workspace, name)
     with state.changing() as started:
         if started:
             raise DefinitionError(Diagnostic(f"the feed '{name}' is started already"))
-        state.save(StartedFeed(due, context, fixed_attributes(mover.feed)))
+        state.save(StartedFeed(due, context, fixed_attributes(runner.feed)))
     return due
 
 
@@ -76,11 +76,11 @@ def stop(workspace: Workspace, name: str, force: bool = False) -> None:
 
 def reset(workspace: Workspace, name: str, purge: bool = False, context: str | None = None) -> None:
     """Forgets what was taken. A purge also empties a load's table, or deletes the files that an export wrote."""
-    mover, state = runner_of(workspace, name, context), FeedState(workspace, name)
+    runner, state = runner_of(workspace, name, context), FeedState(workspace, name)
     if state.started:
         raise _is_started(name, "it cannot be reset")
     with state.running(Cancellation()):
-        mover.reset(purge)
+        runner.reset(purge)
 
 
 def drop(workspace: Workspace, name: str, force: bool = False, context: str | None = None) -> str | None:

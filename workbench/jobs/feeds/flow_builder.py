@@ -16,7 +16,7 @@ from planner.parameters import as_text
 from planner.relations import Write
 from planner.types import STRING, DataType, Kind, parse_type
 from workbench.base.errors import RunError, raise_errors
-from workbench.formats.schema import BadFile
+from workbench.formats.schema import naming_file
 from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
 from workbench.plugin.files import StoredFile
 
@@ -60,13 +60,11 @@ class FlowBuilder:
             raise self._error(f"'{place.connection}' has no table '{place.entity}'", fix, TABLE, "entity")
         _ = self._own_types
 
-    def parcel(self, file: StoredFile) -> InspectedFile:
+    def inspect(self, file: StoredFile) -> InspectedFile:
         """Raises for a file that cannot be read."""
         feed = self.feed
-        try:
+        with naming_file(file.path):
             format = (feed.format or FileFormat()).of_file(file.path, self.load.folder.format)
-        except Problem as problem:
-            raise BadFile(file.path, problem.diagnostic.message, problem.diagnostic.fix) from None
         is_untyped = not (format.type and format.plugin.has_types)  # An archive has no type until it is opened.
         schema = self._table_types if is_untyped else self._own_types
         reading = Reading(feed.format, tuple(feed.columns), schema, inherits=True)
@@ -91,7 +89,7 @@ class FlowBuilder:
         return self.load.flow(operators)
 
     def _source(self, batch: Sequence[InspectedFile]) -> dict[str, Any]:
-        files = [as_text(parcel.file.path) for parcel in batch]
+        files = [as_text(inspected.file.path) for inspected in batch]
         return {"type": "source", **self.feed.location.model_dump(), "files": files, **self.load.written("format")}
 
     def _target(self, input: str) -> dict[str, Any]:
@@ -154,17 +152,17 @@ class UserFlowBuilder(FlowBuilder):
         ]
 
     def check(self) -> None:
-        if self._entrance and self._loose_end:
+        if self._input_source and self._output:
             super().check()
 
-    def parcel(self, file: StoredFile) -> InspectedFile:
+    def inspect(self, file: StoredFile) -> InspectedFile:
         return InspectedFile(file, kind=file)
 
     def flow(self, batch: Sequence[InspectedFile]) -> Flow:
         operators = dict(self._operators)
-        operators[self._entrance] = operators[self._entrance] | self._source(batch)
-        if self._loose_end:
-            operators[TABLE] = self._target(self._loose_end)
+        operators[self._input_source] = operators[self._input_source] | self._source(batch)
+        if self._output:
+            operators[TABLE] = self._target(self._output)
         flow = self.load.flow(operators, **{key: value for key, value in self._data.items() if key != "operators"})
         self._refuse_other_connections(flow)
         return flow
@@ -183,7 +181,7 @@ class UserFlowBuilder(FlowBuilder):
         return dict(self._data.get("operators") or {})
 
     @cached_property
-    def _entrance(self) -> str:
+    def _input_source(self) -> str:
         """The flow's source on the feed's connection; of several, the one that names the feed's entity."""
         location = self.feed.location
         sources = {name: each for name, each in self._operators.items() if each.get("type") == "source"}
@@ -195,7 +193,7 @@ class UserFlowBuilder(FlowBuilder):
         return names[0]
 
     @cached_property
-    def _loose_end(self) -> str | None:
+    def _output(self) -> str | None:
         """The operator whose rows go to the table, unless the flow writes that table itself."""
         operators, flow = self._operators, self.load.workspace.flow(self.feed.flow or "")
         if self._own_targets:

@@ -20,11 +20,11 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Progress
 from workbench.base.threads import thread_pool
-from workbench.jobs.feeds.classifying import CHANGED, GROWN, in_portions
+from workbench.jobs.feeds.classifying import CHANGED, GROWN, in_copy_batches
 from workbench.jobs.feeds.flow_builder import InspectedFile
 from workbench.jobs.feeds.receipts import FileReceipt, item_of
 from workbench.jobs.feeds.results import FeedResult, FileStatus
-from workbench.jobs.feeds.settling import BEING_WRITTEN, unfinished
+from workbench.jobs.feeds.unfinished_files import BEING_WRITTEN, unfinished
 from workbench.plugin.files import FileSnapshot, StoredFile
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.writing.last_rows import LostRows
@@ -44,15 +44,15 @@ _FIXES = {
 class LoadRun:
     def __init__(self, load: LoadFeed, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
         self.load, self.result, self.listener, self.cancellation = load, result, listener, cancellation
-        self.folder, self.route, self.sorter = load.folder, load.route, load.sorter()
-        self.receipts, self.archive = self.sorter.receipts, self.sorter.archive
+        self.folder, self.builder, self.classifier = load.folder, load.builder, load.classifier()
+        self.receipts, self.archive = self.classifier.receipts, self.classifier.archive
         self.failures = load.ledger.read(load.failures)
         self.new: dict[str, tuple[FileSnapshot, FileReceipt | None]] = {}  # each with the content that it replaces
         self.numbers = count(1)
         self.lock = threading.Lock()
 
     def run(self) -> None:
-        load, sorter = self.load, self.sorter
+        load, classifier = self.load, self.classifier
         load.table.prepare(self.receipts)
         if self.archive:
             self._stranded(self.archive.review())
@@ -62,7 +62,7 @@ class LoadRun:
         blocked = {receipt.path for _, receipt in self.receipts.items("begun")} if self.archive else ()
         for file in load.listed():
             if file.path not in blocked:
-                (loaded if sorter.is_loaded(file) else unsure).append(file)
+                (loaded if classifier.is_loaded(file) else unsure).append(file)
         if unsure or self.receipts:
             load.identity.register()
         self._archive(loaded)  # A crash has left these between the commit and the move.
@@ -70,16 +70,16 @@ class LoadRun:
         ready = []
         for file in unsure:
             if file in waiting:
-                self._tell(FileStatus(file.path, "waiting", waiting[file], size=file.size))
-            elif sorter.has_changed(file):
+                self._report(FileStatus(file.path, "waiting", waiting[file], size=file.size))
+            elif classifier.has_changed(file):
                 self._changed(file, CHANGED)
             else:
                 ready.append(file)
-        for files in in_portions(ready):
+        for files in in_copy_batches(ready):
             with self.folder.snapshots() as take:
                 self._take(list(filter(None, self.folder.each(partial(self._snapshot, take), files))))
         if not any(status.status == "loaded" for status in self.result.files):
-            load.table.check_alone(self.cancellation)
+            load.table.check_rows_remain(self.cancellation)
         self.result.files.sort(key=lambda status: status.name)
         self._note_failures()
 
@@ -94,17 +94,17 @@ class LoadRun:
         return None
 
     def _take(self, snapshots: Sequence[FileSnapshot]) -> None:
-        arrivals = self.sorter.sort_out(snapshots)
-        for file, reason in arrivals.changed.items():
+        classified = self.classifier.classify(snapshots)
+        for file, reason in classified.changed.items():
             self._changed(file, reason)
-        for file in arrivals.repeated:
+        for file in classified.repeated:
             self.listener(Message((self.load.name,), f"{file.path}: this content was loaded before, and is skipped"))
-        if self.receipts.record(arrivals.entries):
-            self._archive(arrivals.loaded)
-        self.new = {snapshot.file.path: (snapshot, replaced) for snapshot, replaced in arrivals.new.items()}
-        batches, feed = list(self._batches([snapshot.file for snapshot in arrivals.new])), self.load.feed
+        if self.receipts.record(classified.entries):
+            self._archive(classified.loaded)
+        self.new = {snapshot.file.path: (snapshot, replaced) for snapshot, replaced in classified.new.items()}
+        batches, feed = list(self._batches([snapshot.file for snapshot in classified.new])), self.load.feed
         # With `create`, any batch may alter the table. A database without locks has one writer at a time.
-        is_serial = self.route.is_ordered or feed.create or not has_named_locks(self.load.database.system().dialect)
+        is_serial = self.builder.is_ordered or feed.create or not has_named_locks(self.load.database.system().dialect)
         with thread_pool(1 if is_serial else feed.parallelism) as pool:
             try:
                 list(pool.map(self._load, batches))
@@ -114,19 +114,19 @@ class LoadRun:
     def _batches(self, files: Sequence[StoredFile]) -> Iterator[list[InspectedFile]]:
         growing: dict[object, list[InspectedFile]] = {}
         sizes: dict[object, int] = {}
-        for parcel in filter(None, map(self._parcel, files)):
-            kind = parcel.file if item_of(parcel.file.path) in self.failures else parcel.kind
-            growing.setdefault(kind, []).append(parcel)
-            sizes[kind] = sizes.get(kind, 0) + parcel.file.size
-            if len(growing[kind]) == _BATCH_FILES or sizes[kind] >= _BATCH_BYTES or self.route.is_ordered:
+        for inspected in filter(None, map(self._inspect, files)):
+            kind = inspected.file if item_of(inspected.file.path) in self.failures else inspected.kind
+            growing.setdefault(kind, []).append(inspected)
+            sizes[kind] = sizes.get(kind, 0) + inspected.file.size
+            if len(growing[kind]) == _BATCH_FILES or sizes[kind] >= _BATCH_BYTES or self.builder.is_ordered:
                 del sizes[kind]
                 yield growing.pop(kind)
         yield from growing.values()
 
-    def _parcel(self, file: StoredFile) -> InspectedFile | None:
+    def _inspect(self, file: StoredFile) -> InspectedFile | None:
         self.cancellation.check()
         try:
-            return self.route.parcel(file)
+            return self.builder.inspect(file)
         except RunError as error:
             self._failed(file, error)
             return None
@@ -136,7 +136,7 @@ class LoadRun:
         self.cancellation.check()
         if not batch:
             return
-        load, flow = self.load, self.route.flow(batch)
+        load, flow = self.load, self.builder.flow(batch)
         receipts = {each.file.path: FileReceipt.of(self.new[each.file.path][0], each.rows) for each in batch}
         entries = [
             entry
@@ -151,10 +151,10 @@ class LoadRun:
         except WorkbenchError as error:
             taken = self.receipts.taken_meanwhile(receipts)  # This also fails if the database is gone.
             if taken:
-                self._load([parcel for parcel in batch if parcel.file.path not in taken])
+                self._load([inspected for inspected in batch if inspected.file.path not in taken])
             elif len(batch) == 1 or isinstance(error, LedgerConflict):
-                for parcel in batch:
-                    self._failed(parcel.file, error)
+                for inspected in batch:
+                    self._failed(inspected.file, error)
             else:
                 self._load(batch[: len(batch) // 2])
                 self._load(batch[len(batch) // 2 :])
@@ -164,7 +164,7 @@ class LoadRun:
             self.result.rows_written += sum(counts.rows for name, counts in done.targets.items() if name != "rejects")
             self.result.files += [FileStatus.loaded(*each) for each in receipts.items()]
             self.listener(Progress((load.name,), self.result.rows_written))
-            self._archive([parcel.file for parcel in batch])
+            self._archive([inspected.file for inspected in batch])
 
     def _archive(self, files: Sequence[StoredFile]) -> None:
         if self.archive and files:
@@ -176,7 +176,7 @@ class LoadRun:
     def _is_as_listed(self, file: StoredFile) -> bool:
         now = self.folder.stat(file.path)
         if now and not file.is_like(now):
-            self._tell(FileStatus(file.path, "waiting", BEING_WRITTEN, size=now.size))
+            self._report(FileStatus(file.path, "waiting", BEING_WRITTEN, size=now.size))
         return file.is_like(now)
 
     def _failed(self, file: StoredFile, error: WorkbenchError) -> None:
@@ -187,11 +187,11 @@ class LoadRun:
 
     def _changed(self, file: StoredFile, reason: str) -> None:
         if self.load.feed.on_change == "ignore":
-            self._tell(FileStatus(file.path, "changed", reason, size=file.size))
+            self._report(FileStatus(file.path, "changed", reason, size=file.size))
         else:
             self.result.files.append(FileStatus(file.path, "changed", f"{reason}. {_FIXES[reason]}", size=file.size))
 
-    def _tell(self, status: FileStatus) -> None:
+    def _report(self, status: FileStatus) -> None:
         self.result.files.append(status)
         text = f"{status.name}: {status.reason}"
         self.listener(Message((self.load.name,), text, "warning" if status.status == "changed" else "note"))

@@ -10,7 +10,7 @@ from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener
 from workbench.jobs.feeds.archive import FeedArchive
-from workbench.jobs.feeds.classifying import CHANGED, FileClassifier, in_portions
+from workbench.jobs.feeds.classifying import CHANGED, FileClassifier, in_copy_batches
 from workbench.jobs.feeds.flow_builder import FlowBuilder, UserFlowBuilder
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.load_run import LoadRun
@@ -26,7 +26,7 @@ _FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's file
 
 class LoadFeed(FeedRunner):
     @cached_property
-    def route(self) -> FlowBuilder:
+    def builder(self) -> FlowBuilder:
         return UserFlowBuilder(self) if self.feed.flow else FlowBuilder(self)
 
     @cached_property
@@ -55,7 +55,7 @@ class LoadFeed(FeedRunner):
     def failures(self) -> str:
         return f"failures of {self.identity.stream}"
 
-    def sorter(self, stream: str | None = None) -> FileClassifier:
+    def classifier(self, stream: str | None = None) -> FileClassifier:
         receipts, feed = FileReceipts(self.ledger, stream or self.identity.stream), self.feed
         archive = (
             None if feed.archive is None else FeedArchive(self.folder, feed.archive, feed.location.entity, receipts)
@@ -63,23 +63,23 @@ class LoadFeed(FeedRunner):
         return FileClassifier(feed, self.folder, receipts, archive)
 
     def check(self) -> list[Diagnostic]:
-        self.route.check()
+        self.builder.check()
         self.listed()
         return []
 
     def run(self, result: FeedResult, listener: Listener, cancellation: Cancellation) -> None:
-        self.route.check()
+        self.builder.check()
         LoadRun(self, result, listener, cancellation).run()
 
     def files(self) -> list[FileStatus]:
-        sorter, failures = self.sorter(), self.ledger.read(self.failures)
-        unsure = [file for file in self.listed() if not sorter.is_loaded(file)]
-        changed = {file: CHANGED for file in unsure if sorter.has_changed(file)}
-        new = [file for file in unsure if not sorter.receipts.get(file.path)]
-        for arrivals in map(sorter.compare, in_portions(sorted({*unsure} - {*changed, *new}))):
-            new += [snapshot.file for snapshot in arrivals.new]
-            changed |= arrivals.changed
-        found = {item: FileStatus.loaded(item, receipt) for item, receipt in sorter.receipts.items()}
+        classifier, failures = self.classifier(), self.ledger.read(self.failures)
+        unsure = [file for file in self.listed() if not classifier.is_loaded(file)]
+        changed = {file: CHANGED for file in unsure if classifier.has_changed(file)}
+        new = [file for file in unsure if not classifier.receipts.get(file.path)]
+        for classified in map(classifier.compare, in_copy_batches(sorted({*unsure} - {*changed, *new}))):
+            new += [snapshot.file for snapshot in classified.new]
+            changed |= classified.changed
+        found = {item: FileStatus.loaded(item, receipt) for item, receipt in classifier.receipts.items()}
         for file, reason in changed.items():
             found[item_of(file.path)] = FileStatus(file.path, "changed", reason, size=file.size)
         for file in new:
@@ -114,10 +114,10 @@ class LoadFeed(FeedRunner):
 
     def _recognises(self, stream: str) -> bool:
         """Whether a stream has the receipt of a file that is in this feed's folder or archive."""
-        sorter = self.sorter(stream)
-        receipts = ((file, sorter.receipts.get(file.path)) for file in self.listed())
+        classifier = self.classifier(stream)
+        receipts = ((file, classifier.receipts.get(file.path)) for file in self.listed())
         alike = list(islice((file for file, each in receipts if each and each.size == file.size), _FILES_COMPARED))
-        if any(sorter.compare([file]).loaded for file in alike):
+        if any(classifier.compare([file]).loaded for file in alike):
             return True
-        newest = sorted(sorter.receipts.items(), key=lambda each: each[1].at)[-_FILES_COMPARED:]
-        return any(sorter.archive.holds(*each) for each in newest) if sorter.archive else False
+        newest = sorted(classifier.receipts.items(), key=lambda each: each[1].at)[-_FILES_COMPARED:]
+        return any(classifier.archive.holds(*each) for each in newest) if classifier.archive else False

@@ -41,20 +41,20 @@ def run_once(
     record.scheduled = started.due if started else None
     result = FeedResult(record.id, name)
     with state.running(cancellation):
-        if scheduled and not _take_turn(workspace, name, state, record.scheduled):
+        if scheduled and not _claim_due_run(workspace, name, state, record.scheduled):
             return replace(result, status="SKIPPED")
         listener(Started((name,), "feed", name))
         try:
             with recording(workspace.history, record):
-                mover = runner_of(workspace, name, record.context)
-                if started and started.fixed != fixed_attributes(mover.feed):
+                runner = runner_of(workspace, name, record.context)
+                if started and started.fixed != fixed_attributes(runner.feed):
                     message = "its type, location, table or key_column was edited while it was started"
-                    raise mover.document.error(Diagnostic(message, "Stop the feed, and start it again."))
+                    raise runner.document.error(Diagnostic(message, "Stop the feed, and start it again."))
                 try:
-                    mover.run(result, journal(workspace.history, record, listener), cancellation)
+                    runner.run(result, journal(workspace.history, record, listener), cancellation)
                 finally:
                     record.counts = dict.fromkeys(("rows", "inserts"), result.rows_written)
-                _raise_failures(result, mover.feed)
+                _raise_failures(result, runner.feed)
         except WorkbenchError as error:
             result.status, error.result = status_of(error).value, result
             raise
@@ -113,7 +113,7 @@ def fixed_attributes(feed: Feed) -> dict[str, Any]:
     return feed.model_dump(mode="json", include=set(FIXED_WHILE_STARTED))
 
 
-def _take_turn(workspace: Workspace, name: str, state: FeedState, due: datetime | None) -> bool:
+def _claim_due_run(workspace: Workspace, name: str, state: FeedState, due: datetime | None) -> bool:
     """Moves the due time on, even for a feed that cannot run. False if it was stopped, or another has had this turn."""
     from workbench.jobs.feeds.definition import Feed
 

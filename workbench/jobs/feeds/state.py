@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from workbench.project import Workspace
 
 _FORMAT = 1
-_GLANCE = 0.1  # seconds between looks at another process's files
+_POLL_SECONDS = 0.1  # seconds between looks at another process's files
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class FeedState:
         ended = threading.Event()
 
         def watch() -> None:
-            while not ended.wait(_GLANCE):
+            while not ended.wait(_POLL_SECONDS):
                 if self._halt.exists():
                     return cancellation.cancel()
             return None
@@ -78,5 +78,5 @@ class FeedState:
         """Cancels a run, and waits until it has rolled back."""
         while self.is_running:
             self._halt.touch()
-            time.sleep(_GLANCE)
+            time.sleep(_POLL_SECONDS)
         self._halt.unlink(missing_ok=True)

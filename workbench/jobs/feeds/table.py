@@ -49,28 +49,28 @@ class FeedTarget:
 
     def checks(self) -> list[LedgerEntry]:
         """Returns the entry that makes a load stop if the rows that were loaded last are gone."""
-        return [check_last_rows(self.stream, self.name, self._fix)] if self.load.route.keeps_rows else []
+        return [check_last_rows(self.stream, self.name, self._fix)] if self.load.builder.keeps_rows else []
 
     def prepare(self, receipts: FileReceipts) -> None:
         """Files the rows to look for under the table's present name. Where there are none, it must not be empty."""
         known, item = self.load.ledger.read(self.stream), PREFIX + self.name
-        if known and not self.load.route.keeps_rows:
+        if known and not self.load.builder.keeps_rows:
             self.load.ledger.forget(self.stream)
         elif known and item not in known:
             self.load.ledger.record([LedgerEntry(self.stream, item, min(known.values()))], [self.stream])
-        elif not known and self.load.route.only_appends:
+        elif not known and self.load.builder.only_appends:
             had_rows = any(receipt.rows for _, receipt in receipts.items())
             if had_rows and not ((table := self._described(self.name)) and self._has_rows(table)):
                 raise self._emptied()
 
-    def check_alone(self, cancellation: Cancellation) -> None:
+    def check_rows_remain(self, cancellation: Cancellation) -> None:
         """Makes the check of a run that has loaded nothing. A table that is merged into must at least have a row."""
-        route = self.load.route
-        if not (route.keeps_rows and self.load.ledger.read(self.stream)):
+        builder = self.load.builder
+        if not (builder.keeps_rows and self.load.ledger.read(self.stream)):
             return
-        if not (table := self._described(self.name)) or not (route.only_appends or self._has_rows(table)):
+        if not (table := self._described(self.name)) or not (builder.only_appends or self._has_rows(table)):
             raise self._emptied()
-        if route.only_appends:
+        if builder.only_appends:
             self._write_nothing([self.name], {"mode": "append"}, self.checks(), cancellation)
 
     def purge(self, entries: Sequence[LedgerEntry]) -> None:

@@ -12,7 +12,7 @@ from workbench.base.scratch import scratch_folder
 
 
 @cache
-def quieten() -> None:
+def silence_logging() -> None:
     warnings.filterwarnings("ignore", module="pyspark")
     from pyspark.logger import PySparkLogger
 
@@ -23,7 +23,7 @@ def quieten() -> None:
 
 
 @cache
-def own_code() -> Path:
+def code_archive() -> Path:
     """The workbench as one file, for the executors."""
     path, top = scratch_folder() / f"flow_workbench_{uuid4().hex}.zip", Path(__file__).parents[3]
     with ZipFile(path, "w") as archive:

@@ -87,8 +87,8 @@ class ClusterJob(SparkJob):
 
     def _frame(self, spool: Spool) -> DataFrame:
         schema, frames = schema_of(spool.columns), []
-        for lot in in_batches(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
-            table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in lot])
+        for batches in in_batches(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
+            table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in batches])
             frame = self.spark.createDataFrame(table, schema).coalesce(2)  # not a task a batch; 1 would fuse a union
             frames.append(frame if spool.bytes <= _BYTES_ON_DRIVER else _kept(frame))
         return reduce(lambda above, below: above.union(below), frames or [self.spark.createDataFrame([], schema)])

@@ -22,7 +22,7 @@ from workbench.base.scratch import scratch_folder
 from workbench.base.secrets import redact
 from workbench.runtime.spark import properties
 from workbench.runtime.spark.class_archive import ClassArchive
-from workbench.runtime.spark.client import own_code, quieten
+from workbench.runtime.spark.client import code_archive, silence_logging
 from workbench.runtime.spark.frames import java_cause
 from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java, spark_submit
 
@@ -50,7 +50,7 @@ class SparkDriver:
         self._archive = ClassArchive(java, installed_spark(), self._folder)
         self._jvm: subprocess.Popen[bytes] | None = None
         self._gateway: object = None
-        self.is_unhurried = False  # its last work ended well, so its process has a moment to spare at the end
+        self.may_write_archive = False  # its last work ended well, so its process has a moment to spare at the end
         sharing = [] if self._settings.is_cluster else self._archive.java_options()
         atexit.register(self.stop)
         try:
@@ -83,7 +83,7 @@ class SparkDriver:
                     if self._settings.is_cluster:
                         jvm.terminate()
                         jvm.wait(_MOST_SECONDS_TO_END)
-                    elif self._archive.is_recording and self.is_unhurried and jvm.poll() is None:
+                    elif self._archive.is_recording and self.may_write_archive and jvm.poll() is None:
                         self._end_with_archive(jvm)
             finally:
                 jvm.kill()
@@ -114,7 +114,7 @@ class SparkDriver:
                 env=environment,
                 **DETACHED,
             )
-        quieten()
+        silence_logging()
         while jvm.poll() is None and not self._address.exists():
             time.sleep(0.01)
         return self._address.exists()
@@ -135,7 +135,7 @@ class SparkDriver:
         client = gateway._gateway_client  # whose converters for NumPy's values would import pandas
         client.converters = [each for each in client.converters if "Numpy" not in type(each).__name__]
         self._gateway = gateway
-        shipped = [str(own_code())] if self._settings.is_cluster else None
+        shipped = [str(code_archive())] if self._settings.is_cluster else None
         context = SparkContext(conf=SparkConf(False).setAll(list(conf.items())), gateway=gateway, pyFiles=shipped)
         context._accumulatorServer.handle_error = lambda *_: None  # type: ignore[method-assign]  # the JVM's end is none
         python = context.getConf().get("spark.pyspark.python", context.pythonExec)

@@ -24,18 +24,18 @@ def quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def travelling(type: DataType) -> DataType:
+def transport_type(type: DataType) -> DataType:
     """Parquet has no type for what is always null, and Spark no Arrow type for months."""
     replacements = {Kind.VOID: BOOLEAN, Kind.MONTH_INTERVAL: DataType(Kind.INT)}
-    children = tuple(map(travelling, type.children))
+    children = tuple(map(transport_type, type.children))
     return replacements.get(type.kind) or DataType(type.kind, type.precision, type.scale, children, type.names)
 
 
 def schema_of(columns: Sequence[Column]) -> str:
-    return ", ".join(f"{quoted(column.name)} {travelling(column.type)}" for column in columns)
+    return ", ".join(f"{quoted(column.name)} {transport_type(column.type)}" for column in columns)
 
 
-def arrived(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
+def from_transport(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
     """Rows in their travelling types, as these columns."""
 
     def value(name: str, type: DataType) -> str:
@@ -49,10 +49,10 @@ def arrived(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
     return rows.selectExpr(*values)
 
 
-def departing(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
+def to_transport(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
     def value(name: str, type: DataType) -> str:
         planned = f"CAST({name} AS {type})" if type.kind is Kind.MONTH_INTERVAL else name
-        return f"CAST({planned} AS {travelling(type)}) AS {name}"
+        return f"CAST({planned} AS {transport_type(type)}) AS {name}"
 
     names = [f"c{at}" for at in range(len(columns))]
     return rows.toDF(*names).selectExpr(*(value(name, c.type) for name, c in zip(names, columns, strict=True)))

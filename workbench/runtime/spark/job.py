@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
 from workbench.runtime.execution.spool import Spool, parquet_batches
-from workbench.runtime.spark.frames import arrived, departing, explained, quoted, schema_of
+from workbench.runtime.spark.frames import explained, from_transport, quoted, schema_of, to_transport
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -35,10 +35,10 @@ class SparkJob(ABC):
     def _frame(self, spool: Spool) -> DataFrame: ...
 
     def _view(self, name: str, rows: DataFrame, columns: Sequence[Column]) -> None:
-        arrived(rows, columns).createOrReplaceTempView(quoted(name))
+        from_transport(rows, columns).createOrReplaceTempView(quoted(name))
 
     def _result(self, sql: str, columns: Sequence[Column]) -> DataFrame:
-        return departing(self.spark.sql(sql), columns)
+        return to_transport(self.spark.sql(sql), columns)
 
 
 @dataclass

@@ -10,7 +10,7 @@ from workbench.base.errors import RunError
 from workbench.base.secrets import holds_secret
 
 # What an expression means rests on these, so no setting overrides them, a cluster's own included.
-MEANING = {
+FIXED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.caseSensitive": "false",
@@ -67,7 +67,7 @@ def is_at_launch(key: str) -> bool:
 def of_session(settings: SparkSettings) -> dict[str, str]:
     python = settings.conf.get("spark.pyspark.python")  # which a Connect server takes only under another name
     of_server = _DEFAULTS | ({"spark.sql.execution.pyspark.python": python} if python else {})
-    return (of_server if settings.is_remote else {}) | settings.conf | MEANING
+    return (of_server if settings.is_remote else {}) | settings.conf | FIXED
 
 
 def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[dict[str, str], dict[str, str]]:
@@ -80,7 +80,7 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
         conf |= _EMBEDDED | {"spark.driver.memory": f"{heap >> 20}m", "spark.local.dir": str(folder)}
         conf["spark.sql.shuffle.partitions"] = str((os.cpu_count() or 1) * (4 if is_heavy else 1))
         options += _JAVA_FOR_HEAVY_WORK if is_heavy else _JAVA_FOR_LIGHT_WORK
-    conf |= spark.conf | MEANING | {"spark.master": spark.master}
+    conf |= spark.conf | FIXED | {"spark.master": spark.master}
     conf["spark.speculation"] = "false"  # two attempts could keep different copies of what must be read only once
     conf[JAVA_OPTIONS] = f"{shlex.join(options)} {conf.get(JAVA_OPTIONS, '')}"
     if conf.setdefault("spark.submit.deployMode", "client") != "client":

@@ -14,7 +14,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.threads import in_background, result_of
 from workbench.runtime.spark import properties
-from workbench.runtime.spark.client import own_code, quieten
+from workbench.runtime.spark.client import code_archive, silence_logging
 from workbench.runtime.spark.driver import SparkDriver
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def session(settings: EngineSettings, cancellation: Cancellation) -> Iterator[Sp
     with _remote(settings.spark) if settings.spark.is_remote else _local(settings, cancellation) as spark:
         try:
             for key, value in properties.of_session(settings.spark).items():
-                if key in properties.MEANING or spark.conf.isModifiable(key):
+                if key in properties.FIXED or spark.conf.isModifiable(key):
                     spark.conf.set(key, value)
             with cancellation.interrupting(lambda: in_background(interrupt)):
                 yield spark
@@ -70,14 +70,14 @@ def embedded_session() -> SparkSession:
 @contextmanager
 def _local(settings: EngineSettings, cancellation: Cancellation) -> Iterator[SparkSession]:
     driver = result_of(warm_up(settings), cancellation)
-    driver.is_unhurried = False
+    driver.may_write_archive = False
     yield driver.spark.newSession()
-    driver.is_unhurried = not cancellation.requested
+    driver.may_write_archive = not cancellation.requested
 
 
 @contextmanager
 def _remote(settings: SparkSettings) -> Iterator[SparkSession]:
-    quieten()
+    silence_logging()
     if importlib.util.find_spec("grpc") is None:
         raise RunError("Spark Connect needs its client libraries", "Install them: pip install 'pyspark[connect]'")
     from pyspark.sql.connect.client.retries import DefaultPolicy
@@ -86,7 +86,7 @@ def _remote(settings: SparkSettings) -> Iterator[SparkSession]:
     spark = RemoteSession(settings.master)
     try:
         spark.client.set_retry_policies([DefaultPolicy(max_retries=3)])  # by default it waits ten minutes for the dead
-        spark.addArtifacts(str(own_code()), pyfile=True)
+        spark.addArtifacts(str(code_archive()), pyfile=True)
         yield cast("SparkSession", spark)
     finally:
         spark.stop()

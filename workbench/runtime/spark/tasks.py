@@ -21,7 +21,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.plugin.arrow import arrow_schema, arrow_type, conform
 from workbench.plugin.registry import Connectors
 from workbench.plugin.settings import ConnectionSettings
-from workbench.runtime.spark.frames import TASK_FAILURE, travelling
+from workbench.runtime.spark.frames import TASK_FAILURE, transport_type
 
 ATTEMPT = Column("workbench_attempt", BIGINT)
 PACKED = "batch binary, rows bigint"
@@ -125,5 +125,5 @@ def unpacked(columns: Sequence[Column], packs: Batches) -> Batches:
 
 
 def for_spark(columns: Sequence[Column], batch: pa.RecordBatch) -> pa.RecordBatch:
-    schema = pa.schema([(column.name, arrow_type(travelling(column.type))) for column in columns])
+    schema = pa.schema([(column.name, arrow_type(transport_type(column.type))) for column in columns])
     return batch.rename_columns(schema.names).cast(schema)

@@ -29,7 +29,7 @@ FORKS.set_forkserver_preload(
 DATABASE = "workbench.runtime.writing.database:DatabaseTransaction"
 STORE = "workbench.connectors.files.stores.local:LocalStore"
 LOAD_STEPS = [
-    ("before", "workbench.formats.inference.inferrer:_Workplace.keep_as", 1),
+    ("before", "workbench.formats.inference.inferrer:_WorkFolder.keep_as", 1),
     ("after", f"{DATABASE}.stage", 1),
     ("before", f"{DATABASE}.commit", 1),
     ("after", f"{DATABASE}.commit", 1),

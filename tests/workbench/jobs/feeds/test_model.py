@@ -76,7 +76,7 @@ class History:
         return offered
 
     def run_while_delivering(self):
-        owner, method = self.random.choice([(FileSnapshots, "survey"), (FilesConnector, "move")])
+        owner, method = self.random.choice([(FileSnapshots, "infer"), (FilesConnector, "move")])
         original = getattr(owner, method)
         with pytest.MonkeyPatch.context() as patch:
 

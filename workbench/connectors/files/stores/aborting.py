@@ -21,41 +21,41 @@ class StoreCall:
     """One operation of a store, which may send several requests from several threads."""
 
     def __init__(self) -> None:
-        self.is_severed = False
+        self.is_aborted = False
         self.connections: set[Any] = set()
 
     def join(self, *_: object) -> None:
         """Makes the next request of this thread a part of the call."""
         _CURRENT.set(self)
-        refuse_if_severed()
+        raise_if_aborted()
 
-    def sever(self) -> None:
-        self.is_severed = True
+    def abort(self) -> None:
+        self.is_aborted = True
         for connection in list(self.connections):
             if connection.call is self and connection.line:  # The pool may have lent it to another call since.
                 shut_down(connection.line.fileno())
 
 
 @contextmanager
-def severable_call() -> Iterator[StoreCall]:
+def abortable_call() -> Iterator[StoreCall]:
     token = _CURRENT.set(call := StoreCall())
     try:
-        with grace_after_cancel(remote.PATIENCE_SECONDS, call.sever):
+        with grace_after_cancel(remote.PATIENCE_SECONDS, call.abort):
             yield call
     except Exception:
-        refuse_if_severed()
+        raise_if_aborted()
         raise
     finally:
         _CURRENT.reset(token)
 
 
-def refuse_if_severed(*_: object, **__: object) -> None:
+def raise_if_aborted(*_: object, **__: object) -> None:
     """A client calls this before each request, so that it does not try a severed one again."""
-    if (call := _CURRENT.get()) and call.is_severed:
+    if (call := _CURRENT.get()) and call.is_aborted:
         raise Canceled from None
 
 
-def make_severable(pool: Any) -> None:
+def make_abortable(pool: Any) -> None:
     """Takes a pool of urllib3, or its class."""
     if not issubclass(pool.ConnectionCls, _Tracked):
         pool.ConnectionCls = _tracked(pool.ConnectionCls)
@@ -73,7 +73,7 @@ class _Tracked:
         self.call = _CURRENT.get()
         if self.call:
             self.call.connections.add(self)
-        refuse_if_severed()
+        raise_if_aborted()
         return super().request(*arguments, **options)  # type: ignore[misc]
 
 

@@ -17,7 +17,7 @@ from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.base.scratch import scratch_folder
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.stores.aborting import StoreCall, make_severable, refuse_if_severed, severable_call
+from workbench.connectors.files.stores.aborting import StoreCall, abortable_call, make_abortable, raise_if_aborted
 from workbench.connectors.files.stores.leases import HeldLock, LockingStore
 from workbench.connectors.files.stores.remote import SECOND
 from workbench.plugin.files import StoredFile
@@ -75,7 +75,7 @@ class AzureStore(LockingStore):
 
     def download(self, path: str, target: Path, version: str = "") -> None:
         with _as_os_errors() as call, target.open("wb") as file:
-            self._blob(path).download_blob(decompress=False, **_side_by_side(call), **_only(version)).readinto(file)
+            self._blob(path).download_blob(decompress=False, **_in_parallel(call), **_only(version)).readinto(file)
 
     def read(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError), _as_os_errors():
@@ -85,7 +85,7 @@ class AzureStore(LockingStore):
     def put(self, source: Path, path: str) -> None:
         self._check_locks()
         with _as_os_errors() as call, source.open("rb") as file:
-            self._blob(path).upload_blob(file, overwrite=True, **_side_by_side(call))
+            self._blob(path).upload_blob(file, overwrite=True, **_in_parallel(call))
         source.unlink()
 
     def move(self, path: str, to: str, version: str = "") -> None:
@@ -132,7 +132,7 @@ def _service(settings: FilesSettings, url: re.Match[str]) -> BlobServiceClient:
     for key in ("credential", "account_key", "sas_token", "client_secret"):
         secrets.remember(options.get(key, ""))
     tuning: dict[str, Any] = {"retry_policy": _Retry(0, 2, retry_total=4, random_jitter_range=1)}
-    tuning |= {"session": _session(), "raw_request_hook": refuse_if_severed}
+    tuning |= {"session": _session(), "raw_request_hook": raise_if_aborted}
     if text := options.get("connection_string"):
         return BlobServiceClient.from_connection_string(text, **tuning)
     account = url["account"] or options["account_name"]
@@ -147,13 +147,13 @@ def _service(settings: FilesSettings, url: re.Match[str]) -> BlobServiceClient:
 class _Adapter(requests.adapters.HTTPAdapter):
     def cert_verify(self, conn: Any, *arguments: Any, **options: Any) -> None:
         """Each request shows its pool here first, also that of a proxy."""
-        make_severable(conn)
+        make_abortable(conn)
         super().cert_verify(conn, *arguments, **options)
 
 
 class _Retry(ExponentialRetry):
     def get_backoff_time(self, settings: dict[str, Any]) -> float:
-        refuse_if_severed()
+        raise_if_aborted()
         return super().get_backoff_time(settings)
 
 
@@ -164,7 +164,7 @@ def _session() -> requests.Session:
     return session
 
 
-def _side_by_side(call: StoreCall) -> dict[str, Any]:
+def _in_parallel(call: StoreCall) -> dict[str, Any]:
     """Returns the arguments for a transfer on several threads, which a cancel must reach."""
     return {"max_concurrency": _CONCURRENCY, "raw_request_hook": call.join}
 
@@ -189,7 +189,7 @@ def _only(version: str | None) -> dict[str, Any]:
 @contextmanager
 def _as_os_errors() -> Iterator[StoreCall]:
     try:
-        with severable_call() as call:
+        with abortable_call() as call:
             yield call
     except HttpResponseError as error:
         code = getattr(error, "error_code", None) or ""

@@ -15,7 +15,7 @@ from workbench.base.errors import Canceled, RunError
 from workbench.connectors.files.stores.base import HIDDEN
 from workbench.connectors.files.stores.remote import RemoteStore
 
-_RENEWAL, _EXPIRY, _GLANCE = 10.0, 60.0, 0.25  # seconds
+_RENEWAL, _EXPIRY, _POLL_SECONDS = 10.0, 60.0, 0.25  # seconds
 
 
 class HeldLock(NamedTuple):
@@ -92,7 +92,7 @@ class LockingStore(RemoteStore):
                 if seen is None:
                     on_wait()
                 seen, since = held, time.monotonic()
-            cancellation.sleep(_GLANCE * random.random())  # Two that collide then drift apart.
+            cancellation.sleep(_POLL_SECONDS * random.random())  # Two that collide then drift apart.
 
 
 def _content(owner: str) -> str:

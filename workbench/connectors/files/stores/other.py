@@ -31,7 +31,7 @@ class FsspecStore(RemoteStore):
             raise RunError(redact(f"cannot open a {url.scheme}:// path: {error}"), fix) from None
         self._root = root.rstrip("/")
         # Only the asynchronous file systems can be called from several threads at once.
-        self._turn: AbstractContextManager[object] = nullcontext() if self._system.async_impl else threading.RLock()
+        self._lock: AbstractContextManager[object] = nullcontext() if self._system.async_impl else threading.RLock()
 
     def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[StoredFile]:
         entries = []
@@ -93,7 +93,7 @@ class FsspecStore(RemoteStore):
     @contextmanager
     def _fresh(self) -> Iterator[Any]:
         """Gives the file system without the listings that it remembers, which another program may have outdated."""
-        with self._turn, _as_os_errors():
+        with self._lock, _as_os_errors():
             self._system.invalidate_cache()
             yield self._system
 

@@ -19,7 +19,7 @@ from s3transfer.manager import TransferManager
 from workbench.base.errors import RunError
 from workbench.base.threads import thread_pool
 from workbench.connectors.files.settings import FilesSettings
-from workbench.connectors.files.stores.aborting import make_severable, refuse_if_severed, severable_call
+from workbench.connectors.files.stores.aborting import abortable_call, make_abortable, raise_if_aborted
 from workbench.connectors.files.stores.leases import HeldLock, LockingStore
 from workbench.connectors.files.stores.remote import SECOND
 from workbench.plugin.files import StoredFile
@@ -172,18 +172,18 @@ def _client(settings: FilesSettings) -> Any:
             response_checksum_validation=checksums,
         ),
     )
-    client.meta.events.register("before-send.s3", refuse_if_severed)
+    client.meta.events.register("before-send.s3", raise_if_aborted)
     pools = client._endpoint.http_session._pool_classes_by_scheme  # botocore has no public way to its connections
     for scheme, pool in pools.items():
         pools[scheme] = type(pool.__name__, (pool,), {})
-        make_severable(pools[scheme])
+        make_abortable(pools[scheme])
     return client
 
 
 @contextmanager
 def _as_os_errors() -> Iterator[None]:
     try:
-        with severable_call():
+        with abortable_call():
             yield
     except ClientError as error:
         raise _ERRORS.get(error.response.get("Error", {}).get("Code"), OSError)(str(error)) from None

@@ -39,10 +39,10 @@ class SftpStore(LockingStore):
         self._root = "." + folder[2:] if f"{folder}/".startswith("/~/") else folder
         self._identify(f"sftp://{self._login.user or ''}@{self._login.host}:{self._login.port}{folder}", state)
         self._idle: list[tuple[paramiko.SSHClient, paramiko.SFTPClient]] = []
-        self._turns = threading.Semaphore(_TRANSFERS)
+        self._slots = threading.Semaphore(_TRANSFERS)
 
     def walk(self, folder: str, enter: Callable[[str], bool] | None) -> Iterator[StoredFile]:
-        with self._turns, self._session(folder) as sftp:
+        with self._slots, self._session(folder) as sftp:
             return iter(list(self._walk(sftp, folder, enter)))
 
     def _walk(
@@ -68,16 +68,16 @@ class SftpStore(LockingStore):
         return here.startswith(there)
 
     def stat(self, path: str) -> StoredFile | None:
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             found = self._status(sftp, path)
         return _file(path, found) if found and S_ISREG(found.st_mode or 0) else None
 
     def is_folder(self, path: str) -> bool:
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             return self._is_folder(sftp, path)
 
     def download(self, path: str, target: Path) -> None:
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             before = _file(path, sftp.stat(self._at(path)))
             with target.open("wb") as file:
                 size = sftp.getfo(self._at(path), file)
@@ -85,14 +85,14 @@ class SftpStore(LockingStore):
                 raise OSError("it changed while it was read")
 
     def read(self, path: str) -> bytes | None:
-        with suppress(FileNotFoundError), self._turns, self._session(path) as sftp, sftp.open(self._at(path)) as file:
+        with suppress(FileNotFoundError), self._slots, self._session(path) as sftp, sftp.open(self._at(path)) as file:
             file.prefetch()
             return file.read()
         return None
 
     def check_writable(self, path: str) -> None:
         """Only a trial tells whether the server lets this user write in a folder."""
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             folder = posixpath.dirname(path)
             while folder and not self._status(sftp, folder):
                 folder = posixpath.dirname(folder)
@@ -104,7 +104,7 @@ class SftpStore(LockingStore):
     def put(self, source: Path, path: str) -> None:
         """Uploads under another name first, since an upload that is cut short leaves what it has."""
         self._check_locks()
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             self._make_folder(sftp, posixpath.dirname(path))
             sftp.put(str(source), self._at(f"{path}.draft"))
         self.move(f"{path}.draft", path)
@@ -112,7 +112,7 @@ class SftpStore(LockingStore):
 
     def move(self, path: str, to: str, version: str = "") -> None:
         self._check_locks()
-        with self._turns, self._session(to) as sftp:
+        with self._slots, self._session(to) as sftp:
             if not (old := self._status(sftp, to)):
                 self._make_folder(sftp, posixpath.dirname(to))
                 return sftp.rename(self._at(path), self._at(to))
@@ -129,7 +129,7 @@ class SftpStore(LockingStore):
 
     def delete(self, path: str) -> None:
         self._check_locks()
-        with self._turns, self._session(path) as sftp:
+        with self._slots, self._session(path) as sftp:
             with suppress(FileNotFoundError):
                 sftp.remove(self._at(path))
             while "=" in posixpath.basename(path := posixpath.dirname(path)):

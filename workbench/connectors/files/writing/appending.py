@@ -21,10 +21,10 @@ def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path
     textual = format.plugin.is_text and not format.plugin.has_types
     whole = format.model_copy(update={"infer": not textual})
     reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
-    surveyor, added = SchemaInferrer(new.parent / "schemas"), StoredFile(new.name, new.stat().st_size, 0)
+    inferrer, added = SchemaInferrer(new.parent / "schemas"), StoredFile(new.name, new.stat().st_size, 0)
     keeps_blanks = not (textual and format.header)  # elsewhere a blank row cannot be told from a row of nulls
     as_read = Reading(whole.model_copy(update={"empty_rows": "keep"}) if keeps_blanks else whole)
-    files = [surveyor.infer(old, as_read, store.content(old.path)), surveyor.infer(added, reading, new)]
+    files = [inferrer.infer(old, as_read, store.content(old.path)), inferrer.infer(added, reading, new)]
     format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
     source = FileTable(files, reading, base=old.path.rpartition("/")[0])
     found = source.table(0).columns
@@ -38,11 +38,11 @@ def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path
 
 def as_stored(file: InferredFile, format: FileFormat) -> FileFormat:
     """The format in which a file can be written again, so that it keeps its encoding and its ways of spelling."""
-    survey = file.survey
-    if survey.has_more:
+    schema = file.schema
+    if schema.has_more:
         fix = "Write to a folder, or to a file of its own."
         raise BadFile(file.name, "holds more than a table, such as a title or other sheets, which would be lost", fix)
-    kept = {"encoding": survey.encoding}
+    kept = {"encoding": schema.encoding}
     if format.plugin.stored_options:
-        kept |= resolve_name(format.plugin.stored_options)(survey)
+        kept |= resolve_name(format.plugin.stored_options)(schema)
     return format.model_copy(update={key: value for key, value in kept.items() if value})

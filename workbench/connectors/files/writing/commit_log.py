@@ -63,7 +63,7 @@ class CommitLog:
     ) -> AbstractContextManager[None]:
         return self._store.exclusive(name, self._owner, cancellation, on_wait)
 
-    def settle(self) -> None:
+    def finish_pending(self) -> None:
         """For a reader, who needs the lock only if a change is under way."""
         hidden = []
         with suppress(PermissionError):  # A user who may only read cannot always list the hidden files.
@@ -73,7 +73,7 @@ class CommitLog:
                 pass
 
     @contextmanager
-    def workplace(self) -> Iterator[Path]:
+    def work_folder(self) -> Iterator[Path]:
         """A folder for unpublished files. It is locked while its process lives, which tells it from leftovers."""
         with ExitStack() as stack:
             with self.locked():
@@ -88,16 +88,16 @@ class CommitLog:
                     shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
-    def shared_workplace(self) -> Iterator[tuple[Path, str]]:
+    def shared_work_folder(self) -> Iterator[tuple[Path, str]]:
         """With a prefix for hidden files that other machines put in the store, which last as long as the workplace."""
         try:
-            with self.workplace() as folder:
+            with self.work_folder() as folder:
                 yield folder, self._shared_prefix(folder.name)
         finally:
             with self.locked():
                 self._recover()
 
-    def commit(self, files: Mapping[str, Path | str], removals: Sequence[str], workplace: Path) -> None:
+    def commit(self, files: Mapping[str, Path | str], removals: Sequence[str], work_folder: Path) -> None:
         """Puts a workplace's files, local or hidden, at these paths, and removes others. The caller holds the lock."""
         removals = [path for path in removals if path not in files]
         for path in files:
@@ -109,19 +109,19 @@ class CommitLog:
         replaces_in_one_step = self._store.is_object_store or self._store.local("")
         if len(local) == 1 and replaces_in_one_step and not (moves or removals):
             [(path, source)] = local.items()
-            self._put_decisively(source, path)
+            self._put_committing(source, path)
         elif files or removals:
             name = f"{HIDDEN}/{self._owner}-{secrets.token_hex(8)}"
             for number, (path, source) in enumerate(local.items()):
                 self._store.put(source, f"{name}.{number}")
                 moves[f"{name}.{number}"] = path
-            record = workplace / "intent"
+            record = work_folder / "intent"
             record.write_text(json.dumps({"format": _FORMAT, "moves": moves, "removals": removals}), "utf-8")
-            self._put_decisively(record, f"{name}.intent")
+            self._put_committing(record, f"{name}.intent")
             with _in_doubt():  # The next run finishes what is left.
                 self._finish(f"{name}.intent", moves, removals)
 
-    def _put_decisively(self, source: Path, path: str) -> None:
+    def _put_committing(self, source: Path, path: str) -> None:
         """A request that was neither answered nor refused may have taken effect."""
         with _in_doubt(unless=(OSError,) if self._store.local("") else (PermissionError,)):
             self._store.put(source, path)
@@ -148,8 +148,8 @@ class CommitLog:
             if file.path.startswith(f"{HIDDEN}/{self._owner}-") or time.time_ns() - file.modified > _ABANDONED_AFTER:
                 self._store.delete(file.path)
 
-    def _shared_prefix(self, workplace: str) -> str:
-        return f"{HIDDEN}/{self._owner}-{workplace}-"
+    def _shared_prefix(self, work_folder: str) -> str:
+        return f"{HIDDEN}/{self._owner}-{work_folder}-"
 
 
 @contextmanager

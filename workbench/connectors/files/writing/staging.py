@@ -30,7 +30,7 @@ class StagedFiles:
     format: FileFormat
     mode: Mode
     only_partitions: bool  # an overwrite replaces only the partitions that have new rows
-    workplace: Path
+    work_folder: Path
     publisher: Callable[[Sequence["StagedFiles"]], None]
     cleanup: ExitStack
     rows: int = 0
@@ -78,7 +78,7 @@ class StagedFiles:
         return [path for path in old if not self.only_partitions or single_slashes(path).rpartition("/")[0] in folders]
 
     def _add(self, path: str, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]") -> None:
-        self.files[path] = draft = self.workplace / f"part{len(self.files)}"
+        self.files[path] = draft = self.work_folder / f"part{len(self.files)}"
         write(draft, columns, batches, self.format)
 
     def _counted(self, batches: "Iterable[pa.RecordBatch]", cancellation: Cancellation) -> "Iterator[pa.RecordBatch]":

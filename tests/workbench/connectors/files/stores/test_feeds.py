@@ -66,7 +66,7 @@ def test_each_content_of_a_daily_file_loads_once(feed):
     assert feed.files() == {f"done/orders{n}.csv": id for n, id in {"": 1, "-2": 2, "-3": 2, "-4": 1, "-5": 3}.items()}
 
 
-@pytest.mark.parametrize("moment", [(FileSnapshots, "survey"), (FilesConnector, "move")], ids=["loaded", "archived"])
+@pytest.mark.parametrize("moment", [(FileSnapshots, "infer"), (FilesConnector, "move")], ids=["loaded", "archived"])
 def test_a_file_that_is_replaced_while_it_is(feed, monkeypatch, moment):
     feed.deliver(1)
     once(monkeypatch, *moment, lambda: feed.deliver(2))

@@ -1,4 +1,4 @@
-"""Past its first rows a file is skimmed. Whatever stands there must count as if it had been parsed."""
+"""Past its first rows a file is only validated. Whatever stands there must count as if it had been parsed."""
 
 import contextlib
 import json
@@ -11,9 +11,9 @@ import pytest
 from planner.formats import FileFormat, Reading
 from workbench.base.errors import RunError
 from workbench.formats.delimited import reader as delimited
-from workbench.formats.inference import validation as skim
+from workbench.formats.inference import validation
 from workbench.formats.inference.profile import ColumnProfile
-from workbench.formats.json import large_lines as jsonskim
+from workbench.formats.json import large_lines
 
 pytestmark = pytest.mark.slow
 
@@ -30,12 +30,12 @@ def test_the_last_row_decides_the_type(folder, last, type, value):
         folder.read("a.csv", schema={"v": "bigint"})
 
 
-def test_a_file_is_surveyed_once_until_it_changes(folder, monkeypatch):
+def test_a_file_is_inferred_once_until_it_changes(folder, monkeypatch):
     content = "id,v\n" + "1,2\n" * 50_000
     folder.parse(content)
     folder.reopen()
     with monkeypatch.context() as patch:
-        patch.delattr(delimited, "survey")
+        patch.delattr(delimited, "infer_schema")
         assert folder.read("a.csv").types["v"] == "bigint"
     assert folder.parse(content[:-2] + "x\n").types["v"] == "string"
 
@@ -82,7 +82,7 @@ SURPRISES = [
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_skimming_agrees_with_parsing_every_row(folder, monkeypatch, seed):
+def test_validating_agrees_with_parsing_every_row(folder, monkeypatch, seed):
     pick = random.Random(seed)
     columns = [pick.choice(COLUMNS) for _ in range(pick.randint(1, 4))]
     rows = [[pick.choice(column) for column in columns] for _ in range(400)]
@@ -111,8 +111,8 @@ def test_skimming_agrees_with_parsing_every_row(folder, monkeypatch, seed):
         assert parsed[0][1] == [row[:-3] for row in parsed[1][1]]  # DuckDB's own reading, and ours
     monkeypatch.setattr(delimited, "_HEAD", 300)
     monkeypatch.setattr(delimited, "_SMALL", 0)
-    monkeypatch.setattr(skim, "_PIECE", 40)
-    monkeypatch.setattr(skim, "_BLOCK", 700)
+    monkeypatch.setattr(validation, "_PIECE", 40)
+    monkeypatch.setattr(validation, "_BLOCK", 700)
     assert (outcome("c.csv"), outcome("d.csv", rejects=True)) == parsed
 
 
@@ -135,7 +135,7 @@ ODD_MEMBERS = [
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_skimming_json_lines_agrees_with_parsing_every_record(folder, monkeypatch, seed):
+def test_validating_json_lines_agrees_with_parsing_every_record(folder, monkeypatch, seed):
     pick = random.Random(seed)
     members = [pick.choice(MEMBERS) for _ in range(3)]
     rows = [[pick.choice(values) for values in members] for _ in range(200)]
@@ -153,9 +153,9 @@ def test_skimming_json_lines_agrees_with_parsing_every_record(folder, monkeypatc
             return str(error).replace(name, "")
 
     parsed = outcome("a.jsonl")
-    monkeypatch.setattr(jsonskim, "_SMALL", 0)
-    monkeypatch.setattr(jsonskim, "_HEAD", 500)
-    monkeypatch.setattr(skim, "_PIECE", 200)
+    monkeypatch.setattr(large_lines, "_SMALL", 0)
+    monkeypatch.setattr(large_lines, "_HEAD", 500)
+    monkeypatch.setattr(validation, "_PIECE", 200)
     assert outcome("b.jsonl") == parsed
 
 
@@ -171,14 +171,14 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
     text = json.dumps(records, indent=indent).replace('"n": 9999', '"n": 12345678901234567.89')
     rows = folder.parse(text, "a [1].json").rows
     assert (len(rows), rows[-1]) == (10_000, (Decimal("12345678901234567.89"), 'a,"b"\né', {"x": [Decimal("0.25")]}))
-    assert folder.connector.infer(folder.connector.stat("a [1].json"), Reading()).survey.is_json
+    assert folder.connector.infer(folder.connector.stat("a [1].json"), Reading()).schema.is_json
     for broken in (text[:-1], text[:-1].rstrip() + ",", text[:-20], text + "[1]", text + "x"):
         with pytest.raises(RunError, match="not valid JSON"):
             folder.parse(broken, "b.json")
 
 
 @pytest.mark.parametrize(
-    ("around", "format", "is_skimmed"),
+    ("around", "format", "is_validated"),
     [
         ('{"note": "é", "data": LIST, "errors": [], "total": 2}', None, True),
         ('\ufeff{"a": {"b": LIST}, "id": 1}', {"records": "a.b"}, True),
@@ -187,11 +187,11 @@ def test_a_long_json_list_is_read_as_its_lines_would_be(folder, indent):
         ('{"note": "[{", "data": LIST}', None, False),
     ],
 )
-def test_a_long_json_list_inside_an_object(folder, around, format, is_skimmed):
+def test_a_long_json_list_inside_an_object(folder, around, format, is_validated):
     text = around.replace("LIST", json.dumps([{"n": n, "note": "x" * 100} for n in range(3_000)]))
     assert [row[0] for row in folder.parse(text, "a.json", format=format).rows] == list(range(3_000))
-    survey = folder.connector.infer(folder.connector.stat("a.json"), Reading(format and FileFormat(**format))).survey
-    assert (survey.is_json, survey.has_more) == (is_skimmed, True)
+    schema = folder.connector.infer(folder.connector.stat("a.json"), Reading(format and FileFormat(**format))).schema
+    assert (schema.is_json, schema.has_more) == (is_validated, True)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -200,9 +200,9 @@ def test_many_values_at_once_give_the_verdict_of_one_at_a_time(seed):
     spelt = pick.choice(["{}", "{}.5", "1,{}", "1.{}", "01/02/1{}", "1{}-01-02"])
     values = [spelt.format(n) for n in range(100, 400)] + [each.strip('"') for each in pick.sample(SURPRISES, seed % 3)]
     together, apart = ColumnProfile(FileFormat()), ColumnProfile(FileFormat())
-    together.absorb(values)
+    together.observe(values)
     for value in values:
-        apart.absorb([value])
+        apart.observe([value])
     first, second = (each.field("v") for each in (together, apart))
     assert (first.type, first.spelling, bool(first.doubt)) == (second.type, second.spelling, bool(second.doubt))
     assert first.padded == second.padded or first.spelling is None

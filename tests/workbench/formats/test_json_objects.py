@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.formats.json import large_lines as jsonskim
+from workbench.formats.json import large_lines
 
 OBJECTS = ['{"a":1}', '{"b":2.50,"c":{"d":null}}', '{"a":null,"b":1234567890.125,"e":[{"x":"é"},{"y":true}]}', "{}"]
 MIXED = ['"12"', "12", '{"k":[1.10]}', '"say \\"no\\""']
@@ -62,11 +62,11 @@ def test_into_text_on_each_database(here, database):
     assert database.rows("SELECT v FROM t ORDER BY id") == [(each,) for each in OBJECTS]
 
 
-@pytest.mark.parametrize("skimmed", [False, True])
+@pytest.mark.parametrize("validated", [False, True])
 @pytest.mark.parametrize("values", [OBJECTS, MIXED, ['{"n":12345678901234567.890}', '{"m":[1,2.5]}']])
-def test_into_json_files(here, monkeypatch, values, skimmed):
-    if skimmed:
-        monkeypatch.setattr(jsonskim, "_SMALL", 0)
+def test_into_json_files(here, monkeypatch, values, validated):
+    if validated:
+        monkeypatch.setattr(large_lines, "_SMALL", 0)
     here.write("in.jsonl", lines([*values, "null"]))
     expected = [f'{{"id":{at},"v":{value}}}' for at, value in enumerate([*values, "null"])]
     load(here, "here", "out.jsonl")

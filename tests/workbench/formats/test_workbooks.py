@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from tests.workbench.connectors.files.test_opening import archive
+from tests.workbench.formats.test_opening import archive
 from workbench.base.errors import RunError
 
 

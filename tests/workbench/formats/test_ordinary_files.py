@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.workbench.connectors.files.test_doubts import as_workbook
+from tests.workbench.formats.test_ambiguous_files import as_workbook
 from workbench.base.errors import RunError
 
 ORDINARY = [

@@ -13,11 +13,11 @@ import pytest
 from pyarrow import orc
 
 from tests.support.files import Folder
-from tests.workbench.connectors.files.test_doubts import as_workbook
+from tests.workbench.formats.test_ambiguous_files import as_workbook
 from workbench.base.errors import RunError
 from workbench.formats import archives
 from workbench.formats.delimited import reader as delimited
-from workbench.formats.inference import inferrer as surveyor
+from workbench.formats.inference import inferrer
 from workbench.formats.scanning import table as source
 
 
@@ -174,7 +174,7 @@ def test_unequal_counts_stop_the_read(folder, monkeypatch):
 def test_what_an_earlier_release_cached_is_not_believed(folder, monkeypatch):
     infer = delimited.infer_schema
     with monkeypatch.context() as patch:
-        patch.setattr(surveyor, "_VERSION", 4)
+        patch.setattr(inferrer, "_VERSION", 4)
         patch.setattr(delimited, "infer_schema", lambda request: replace(infer(request), rows=0))
         assert folder.parse("a,b\n" + "1,2\n" * 30_000).rows == []
     folder.reopen()

@@ -21,8 +21,8 @@ from pyarrow import orc
 
 from tests.support.files import Folder
 from workbench.base.errors import RunError
-from workbench.formats.inference import validation as skim
-from workbench.formats.json import large_lines as jsonskim
+from workbench.formats.inference import validation
+from workbench.formats.json import large_lines
 
 pytestmark = pytest.mark.slow
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_FILES", 30)))
@@ -300,9 +300,9 @@ def test_json(project, monkeypatch, seed):
     content = text.encode(pick.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16"]))
     name, content = pick.choice([(name, content), (f"{name}.gz", gzip.compress(content))])
     if pick.random() < 0.6:
-        monkeypatch.setattr(jsonskim, "_SMALL", 0)
-        monkeypatch.setattr(jsonskim, "_HEAD", 500)
-        monkeypatch.setattr(skim, "_PIECE", 200)
+        monkeypatch.setattr(large_lines, "_SMALL", 0)
+        monkeypatch.setattr(large_lines, "_HEAD", 500)
+        monkeypatch.setattr(validation, "_PIECE", 200)
     written = json.loads(json.dumps(records), parse_float=Decimal)
     read = folder.parse(content, name)
     assert len(read.rows) == len(written)

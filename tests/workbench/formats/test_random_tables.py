@@ -15,7 +15,7 @@ import pytest
 
 from workbench.base.errors import RunError
 from workbench.formats.delimited import reader as delimited
-from workbench.formats.inference import validation as skim
+from workbench.formats.inference import validation
 
 SEEDS = range(int(os.environ.get("WORKBENCH_TEST_TABLES", "80")))
 PIECES = [*"abcXYZ", "é", "山", "😀", " ", ",", ";", "\t", "|", '"', '""', "'", "\\", "\n", "\r\n", "\r", "#", "=", "%"]
@@ -99,8 +99,8 @@ def test_delimited_text(folder, monkeypatch, seed):
     if seed % 2:  # as a large file is read
         monkeypatch.setattr(delimited, "_HEAD", 600)
         monkeypatch.setattr(delimited, "_SMALL", 0)
-        monkeypatch.setattr(skim, "_PIECE", 60)
-        monkeypatch.setattr(skim, "_BLOCK", 900)
+        monkeypatch.setattr(validation, "_PIECE", 60)
+        monkeypatch.setattr(validation, "_BLOCK", 900)
     told = {"delimiter": options["delimiter"], "quote": options["quotechar"], "escape": options.get("escapechar") or ""}
     told |= {"skip": 0, "header_rows": 1, "footer": 0, "comment": "", "decimal": "."}
     assert_same(folder.read("a.csv", format=told), names, rows)

@@ -1,0 +1,1 @@
+from tests.support.files import folder as folder
