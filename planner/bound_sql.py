@@ -1,4 +1,4 @@
-"""Binding `:name` parameters in a database's own SQL, which is otherwise left exactly as the user wrote it."""
+"""This module binds `:name` parameters in a database's own SQL, which otherwise stays as the user wrote it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -27,21 +27,21 @@ def bind_sql(text: str, values: Mapping[str, Literal], dialect: Dialect) -> str:
         tokens = list(_tokens(text, dialect))
     except TokenError:
         raise Problem("the SQL has a quote or a comment that is never closed") from None
-    while tokens and tokens[-1][0] is TokenType.SEMICOLON:  # a comment may follow it
+    while tokens and tokens[-1][0] is TokenType.SEMICOLON:  # A comment may follow the semicolon.
         text = text[: tokens.pop()[1]]
     pieces, done = [], 0
     for (kind, start), (_, name_start) in pairwise(tokens):
         name = _NAME.match(text, name_start)
         if kind is TokenType.COLON and name and name_start == start + 1:
             follows_a_value = start > 0 and (text[start - 1].isalnum() or text[start - 1] in "_]'\"")
-            if name[0] in values or not follows_a_value:  # else it is an array's slice, or a label
+            if name[0] in values or not follows_a_value:  # Otherwise it is an array's slice, or a label.
                 pieces += [text[done:start], _constant(name[0], values, dialect, start)]
                 done = name.end()
     return "".join([*pieces, text[done:]])
 
 
 def _tokens(text: str, dialect: Dialect, offset: int = 0) -> Iterator[tuple[TokenType, int]]:
-    """Each token's kind and start. After a word such as CALL, sqlglot takes the rest of a statement for one string."""
+    """Yields each token's kind and start. After a word such as CALL, sqlglot reads the statement as one string."""
     commands = sqlglot.Dialect.get_or_raise(dialect.sqlglot).tokenizer_class.COMMANDS
     for token in tokenize(text[offset:], read=dialect.sqlglot):
         yield token.token_type, offset + token.start
@@ -63,7 +63,7 @@ def _constant(name: str, values: Mapping[str, Literal], dialect: Dialect, start:
 
 def bound_value(constant: Expr, dialect: Dialect) -> str:
     sql = to_sql(Renderer(dialect, _no_columns).value(constant), dialect)
-    return f"({sql})" if sql.startswith("-") else sql  # after a minus, a second would start a comment
+    return f"({sql})" if sql.startswith("-") else sql  # After a minus, a second one would start a comment.
 
 
 def _no_columns(column: object) -> NoReturn:

@@ -1,4 +1,4 @@
-"""Sends a value from a JSON source to a target that takes JSON as the text that it was.
+"""This module sends a value from a JSON source to a target that takes JSON, as the text that it was.
 
 The flow sees objects as structs, which give every row every key, with null for an absent one. A target is therefore
 given `to_json` of the column, and `keep_spellings` later puts the source's own text in the place of that call.
@@ -27,8 +27,8 @@ class JsonTexts:
     """The columns of one target that arrive as JSON text."""
 
     rows: Relation
-    format: str | None  # of a file target
-    compared: str  # the target's `where` and key, whose columns must keep their types
+    format: str | None  # Only a file target has a format.
+    compared: str  # This is the target's `where` and key, whose columns must keep their types.
     _values: dict[Column, Expr] = field(default_factory=dict)
     _filled: set[str] = field(default_factory=set)
 

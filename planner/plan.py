@@ -1,4 +1,4 @@
-"""A plan: stages of SQL, each in one place, and the transfers between them."""
+"""A plan consists of stages of SQL, each of which runs in one place, and of the transfers between them."""
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.builder import KeySlot
 
-MOST_KEYS = 200_000  # in a list that is sent to a database
+MOST_KEYS = 200_000  # A list that is sent to a database holds at most this many keys.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +39,9 @@ class SentKeys:
     """The values of an earlier stage's column, sent to this one so that it leaves out rows that cannot match."""
 
     source: "Stage"
-    position: int  # of the column in `source`
+    position: int  # This is the place of the column in `source`.
     slot: KeySlot
-    allowance: int  # how many times the usual cap its list may be
+    allowance: int  # Its list may be this multiple of the usual cap.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,23 +50,24 @@ class Stage:
     place: Place
     relation: Relation
     query: exp.Query
-    columns: tuple[Column, ...]  # under the names that the query gives them
+    columns: tuple[Column, ...]  # They have the names that the query gives them.
     operators: list[str]
-    inputs: tuple["Stage", ...] = ()  # stages whose rows it reads
+    inputs: tuple["Stage", ...] = ()  # It reads the rows of these stages.
     keys: tuple[SentKeys, ...] = ()
-    attachments: Mapping[str, Scan] = field(default_factory=dict)  # files and REST sources, by their name in the SQL
+    # The SQL reads these files and REST sources under these names.
+    attachments: Mapping[str, Scan] = field(default_factory=dict)
     estimated_rows: float | None = None
-    finish: Python | Opaque | None = None  # what is done beyond the query
-    if_small: "Stage | None" = None  # the same on DuckDB, where only an estimate speaks for Spark
+    finish: Python | Opaque | None = None  # This step follows the query, or takes its place.
+    if_small: "Stage | None" = None  # If its inputs turn out to be small, this stage runs on DuckDB instead.
 
     @property
     def table(self) -> str:
-        """The name under which later stages see its rows."""
+        """Returns the name under which later stages see its rows."""
         return f"_workbench_{self.name}"
 
     @property
     def query_columns(self) -> tuple[Column, ...]:
-        """They differ from the stage's where a Python function comes after the query."""
+        """Returns the query's columns, which differ from the stage's where a Python function follows the query."""
         return self.relation.columns if isinstance(self.finish, Python) else self.columns
 
     @property
@@ -75,7 +76,7 @@ class Stage:
 
     @cached_property
     def sql(self) -> str:
-        """For people to read."""
+        """Returns the SQL, laid out for people to read."""
         if isinstance(self.finish, Opaque):
             return self.finish.query
         return to_sql(self.query, self.place.dialect, pretty=True)
@@ -83,29 +84,30 @@ class Stage:
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """Why an operator runs where it does."""
+    """The explanation of why an operator runs where it does."""
 
     operator: str
     reason: str
-    rewrite: str | None = None  # a spelling that would be pushed down
-    is_held_back: bool = False  # something kept it from running where its input is
+    rewrite: str | None = None  # This spelling would be pushed down.
+    is_held_back: bool = False  # Something kept it from running where its input is.
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    stages: tuple[Stage, ...]  # each after its inputs
-    results: tuple[tuple[Relation, Stage], ...]  # each root (a Write, an Assertion, a preview) and the stage it takes
+    stages: tuple[Stage, ...]  # Each stage comes after its inputs.
+    # Each root, such as a Write, is paired with the stage whose rows it takes.
+    results: tuple[tuple[Relation, Stage], ...]
     reasons: tuple[Reason, ...]
     pushdown: Literal["full", "partial", "none"]
-    in_place: frozenset[Relation] = frozenset()  # the writes whose stage runs in their target's database
+    in_place: frozenset[Relation] = frozenset()  # The stages of these writes run in their targets' databases.
 
     @property
     def places(self) -> dict[str, Place]:
-        """Where each operator ends up."""
+        """Returns the place where each operator ends up."""
         return {operator: stage.place for stage in self.stages for operator in stage.operators}
 
     def as_run(self, proved_small: Container[Stage]) -> "Plan":
-        """With those stages on DuckDB."""
+        """Returns the plan with those stages on DuckDB."""
         ran: dict[Stage, Stage] = {}
         for stage in self.stages:
             own = stage.if_small if stage.if_small and stage in proved_small else stage

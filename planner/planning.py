@@ -1,4 +1,4 @@
-"""From a lowered flow to a plan: the rules, then the cut into stages, then a reason for every operator."""
+"""This module plans a lowered flow: it applies the rules, cuts the stages, and gives every operator a reason."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ def plan(
     upstream: Upstream | None = None,
     in_place: bool = True,
 ) -> Plan:
-    """Raises Missing for the facts that it needs, and Problem for what can run nowhere.
+    """Returns the plan. It raises Missing for the facts that it needs, and Problem for what can run nowhere.
 
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
     Without `in_place`, rows are read and sent back even where source and target share a database.
@@ -45,16 +45,16 @@ def plan(
 
 
 def _cut(roots: Sequence[Relation], placement: Placement) -> Plan:
-    """The plan's stages, with only those reasons that were found while cutting."""
+    """Returns the plan's stages, with only those reasons that were found while cutting."""
     context = RuleContext(placement, Estimates(placement))
     rewritten = tuple(roots)
     for rule in RULES:
         rewritten = rule(rewritten, context)
     context.estimates.require(*(root for root in rewritten if not placement.home(root.inputs[0])))
-    cutter = StageSplitter(rewritten, placement, context.estimates)
-    results = tuple((root, cutter.result(root)) for root in rewritten)
+    splitter = StageSplitter(rewritten, placement, context.estimates)
+    results = tuple((root, splitter.result(root)) for root in rewritten)
     in_place = frozenset(root for root, stage in results if stage.place == placement.target(root))
-    return Plan(tuple(cutter.stages), results, tuple(cutter.reasons), "none", in_place)
+    return Plan(tuple(splitter.stages), results, tuple(splitter.reasons), "none", in_place)
 
 
 def _attribute_operators(plan: Plan, upstream: Upstream) -> None:

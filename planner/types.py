@@ -1,4 +1,4 @@
-"""Spark SQL's data types, which every value has wherever it is computed."""
+"""This module defines Spark SQL's data types, which every value has wherever it is computed."""
 
 import re
 from collections.abc import Iterator
@@ -24,8 +24,8 @@ class Kind(StrEnum):
     STRING = "string"
     BINARY = "binary"
     DATE = "date"
-    TIMESTAMP_NTZ = "timestamp_ntz"  # a clock reading
-    TIMESTAMP = "timestamp"  # an instant
+    TIMESTAMP_NTZ = "timestamp_ntz"  # It is a reading of a clock.
+    TIMESTAMP = "timestamp"  # It is an instant.
     MONTH_INTERVAL = "interval year to month"
     DAY_INTERVAL = "interval day to second"
     ARRAY = "array"
@@ -38,8 +38,8 @@ class DataType:
     kind: Kind
     precision: int = 0
     scale: int = 0
-    children: tuple["DataType", ...] = ()  # an array's element, a map's key and value, a struct's fields
-    names: tuple[str, ...] = ()  # of a struct's fields
+    children: tuple["DataType", ...] = ()  # These are an array's element, a map's key and value, or a struct's fields.
+    names: tuple[str, ...] = ()  # These are the names of a struct's fields.
 
     @property
     def is_integral(self) -> bool:
@@ -177,7 +177,7 @@ def _split_at_commas(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-# Words that an expression reads as a constant or as syntax where a name should stand.
+# An expression reads these words as a constant or as syntax where a name should stand.
 _RESERVED = """
     all alter and any as between case create cross current_date current_timestamp current_user distinct drop else except
     false fetch for from glob grant having ilike inner insert intersect into join lateral like localtimestamp minus not
@@ -189,6 +189,6 @@ _RESERVED_WORDS = frozenset(_RESERVED.split())
 
 
 def quoted(name: str) -> str:
-    """A name as an expression must spell it."""
+    """Returns a name as an expression must spell it."""
     is_plain = _PLAIN_NAME.fullmatch(name) and name.lower() not in _RESERVED_WORDS
     return name if is_plain else "`" + name.replace("`", "``") + "`"

@@ -1,1 +1,1 @@
-"""Which values may be written to which native types, and the checks that they arrive the same."""
+"""This package says which values may be written to which native types, and checks that they arrive the same."""

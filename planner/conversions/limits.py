@@ -1,4 +1,4 @@
-"""The limits of a native type that Spark's type for it does not have, each as a test of the arriving value."""
+"""This module tests an arriving value against the limits that a native type has and its Spark type lacks."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -19,7 +19,7 @@ MICROSECONDS = 6
 
 
 def past_native_limits(source: Column, value: Expr, target: TableColumn) -> Iterator[Expr | None]:
-    """`value` is the source's, in the target's Spark type. The database itself refuses what these tests let through."""
+    """Yields tests of `value`, which has the target's Spark type. The database refuses what they let through."""
     native, kind = target.native, kind_of(target)
     own = source.native if value == Ref(source) else None
     if native is None or source.type.kind is Kind.VOID:

@@ -1,4 +1,4 @@
-"""The allow-list of what may be written to what. A pair that is not here is refused before any row moves."""
+"""This module lists what may be written to what. A pair that is not here is refused before any row moves."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""Checks that only the target's database can make, since it alone knows what it would store for a value."""
+"""This module writes the checks that only the target's database can make, since it knows what it would store."""
 
 from collections.abc import Iterator
 

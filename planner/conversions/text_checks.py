@@ -1,4 +1,4 @@
-"""Tests for text that a cast or a database would read without complaint, and yet as another value."""
+"""This module finds text that a cast or a database would read without complaint, and yet as another value."""
 
 from collections.abc import Sequence
 

@@ -1,1 +1,1 @@
-"""Where each relation runs, and the stages and transfers that follow from it."""
+"""This package decides where each relation runs, and makes the stages and transfers that follow from that."""

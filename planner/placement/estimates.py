@@ -1,4 +1,4 @@
-"""How many rows and bytes a relation gives. Estimates choose between plans, and never change a result."""
+"""This module estimates a relation's rows and bytes. Estimates choose between plans, and never change a result."""
 
 from math import prod
 
@@ -132,7 +132,7 @@ class Estimates:
         return max(matches, left * (node.how in ("left", "full")), right * (node.how in ("right", "full")))
 
     def _domain(self, node: Join, left: Expr, right: Expr) -> float:
-        """How many values a key has. Without statistics, the smaller table is taken to hold each of them once."""
+        """Returns how many values a key has. Without statistics, the smaller table is taken to hold each once."""
         sides = ((node.left, left), (node.right, right))
         known = [count for side, key in sides for column in columns_of(key) if (count := self._distinct(side, column))]
         return max(known, default=min(self._table_rows(side) for side, _ in sides))
@@ -147,7 +147,7 @@ class Estimates:
         return self.rows(node)
 
     def _distinct(self, node: Relation, column: Column) -> float | None:
-        """In the table that the column comes from, before any filter."""
+        """Returns how many values the column has in the table that it comes from, before any filter."""
         while not isinstance(node, Scan):
             if isinstance(node, Shared):
                 column = dict(node.aliases)[column]

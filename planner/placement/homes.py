@@ -1,4 +1,4 @@
-"""Which database, if any, can compute a relation whole. The rules and the cut into stages both ask here."""
+"""This module finds a relation's home: the database that can compute it whole. Rules and stages both ask here."""
 
 from functools import cached_property
 
@@ -28,11 +28,11 @@ class Placement:
         return Place(system.dialect, f"{system.dialect.name}:{system.identity}", connection) if system.dialect else None
 
     def target(self, root: Relation) -> Place | None:
-        """The database in which a write may compute its own rows."""
+        """Returns the database in which a write may compute its own rows."""
         return self.database(root.load.connection) if self._in_place and isinstance(root, Write) else None
 
     def home(self, node: Relation) -> Place | None:
-        """The one place that holds all of the node's sources and computes all of it. Files are at home in DuckDB."""
+        """Returns the one place that holds all of the node's sources and computes all of it. For files it is DuckDB."""
         if node not in self._homes:
             place = self.common_home(node)
             self._homes[node] = place if place and not self.refusal(node, place) else None
@@ -42,7 +42,7 @@ class Placement:
         return self.home(node) not in (None, ON_DUCKDB)
 
     def common_home(self, node: Relation) -> Place | None:
-        """Where the node's inputs are, if they are together."""
+        """Returns the place of the node's inputs, if they are all in one."""
         match node:
             case Scan() if not node.pushdown:
                 return None
@@ -68,7 +68,7 @@ class Placement:
 
 
 def is_constant(node: Relation) -> bool:
-    """It reads no source, so it can be computed wherever it is needed."""
+    """Tells whether the node reads no source, so that it can be computed wherever it is needed."""
     while len(node.inputs) == 1 and not isinstance(node, Once):
         node = node.inputs[0]
     return isinstance(node, Values)

@@ -1,4 +1,4 @@
-"""Keeps a ledger and its targets to one reading of an incremental source.
+"""This module keeps a ledger and its targets to one reading of an incremental source.
 
 Stages that send their rows elsewhere read one snapshot, and writes that run inside their database read a later one. If
 the ledger did the one and a target the other, a row that committed in between would be lost or loaded twice.
@@ -13,7 +13,7 @@ from planner.writes.ledger import TABLE
 
 
 def read_once(roots: Sequence[Relation], plan: Plan) -> Sequence[Relation] | None:
-    """The roots with a stage of its own for each source that the plan reads from two snapshots, if there is one."""
+    """Returns the roots with a stage for each source that the plan reads from two snapshots, or None if none is."""
     ledgers = [root for root in roots if isinstance(root, Write) and root.load.is_ledger]
     if not ledgers:
         return None
@@ -32,7 +32,7 @@ def read_once(roots: Sequence[Relation], plan: Plan) -> Sequence[Relation] | Non
 
 
 def _readings(node: Relation) -> list[Relation]:
-    """The largest shared parts of a ledger's rows, without the ledger's own earlier rows where that can be."""
+    """Returns the largest shared parts of a ledger's rows, if possible without the ledger's own earlier rows."""
     inner = [found for child in node.inputs for found in _readings(child)]
     return [node.input] if isinstance(node, Shared) and not (inner and any(map(_is_ledger, nodes(node)))) else inner
 

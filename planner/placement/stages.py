@@ -1,4 +1,4 @@
-"""Cuts relations into stages: each runs where its inputs are, until they are apart or that place refuses it."""
+"""This module cuts relations into stages. Each runs where its inputs are, unless they are apart or it is refused."""
 
 from dataclasses import dataclass, replace
 
@@ -26,12 +26,12 @@ from planner.sql.queries.builder import QueryBuilder
 
 
 class NeedsSpark(Problem):
-    """A step that only Spark can take, where there is no Spark."""
+    """The error for a step that only Spark can compute, where there is no Spark."""
 
 
 @dataclass(frozen=True)
 class _Placed:
-    relation: Relation  # with Stored leaves for the stages that it reads
+    relation: Relation  # Its Stored leaves stand for the stages that it reads.
     place: Place
 
 
@@ -66,7 +66,7 @@ class StageSplitter:
         return self._staged[node]
 
     def _own_stage(self, node: Relation) -> Stage | None:
-        """Of the relations that no query can hold as a part."""
+        """Returns the stage of a relation that cannot be a part of a larger query, or None for any other."""
         match node:
             case Scan() if not node.pushdown and (database := self._placement.database(node.entity.connection)):
                 return self._add(_Placed(node, database), node)
@@ -88,14 +88,14 @@ class StageSplitter:
         return Stored(node.columns, stage.table, tuple(map(names.__getitem__, columns)), self._estimates.rows(node))
 
     def _at(self, node: Relation, place: Place) -> Relation:
-        """The node as a part of a query in that place."""
+        """Returns the node as a part of a query in that place."""
         if is_constant(node) and not self._placement.refusal(node, place):
             return node
         placed = self._place(node)
         if placed.place == place and node not in self._key_sources:
             return placed.relation
         if only_renames(node) and isinstance(placed.relation.inputs[0], Stored):
-            return placed.relation  # rows that have been set aside are not copied for the sake of a name
+            return placed.relation  # Rows that have been set aside are not copied for the sake of a name.
         return self._stored(node, None if place.connection else self._origins.of(node))
 
     def _place(self, node: Relation) -> _Placed:
@@ -131,7 +131,7 @@ class StageSplitter:
         dialect = self._engine_for(node, inputs)
         if (
             dialect == ON_DUCKDB or not placement.prefers_spark
-        ):  # on Spark already, it may still have a reason of its own
+        ):  # A step that is on Spark already may need Spark too, and its reason then says so.
             trial = node.with_inputs(*map(self._as_if_in_duckdb, node.inputs))
             if refusal := placement.refusal(trial, ON_DUCKDB):
                 self._require_spark(node, refusal)
@@ -140,7 +140,7 @@ class StageSplitter:
         return _Placed(node.with_inputs(*(self._at(child, dialect) for child in node.inputs)), dialect)
 
     def _as_if_in_duckdb(self, node: Relation) -> Relation:
-        """Without making a stage of it yet: Spark may turn out to take the reader, and what is in Spark stays."""
+        """Returns the node as DuckDB would read it. It makes no stage yet, since its reader may end up on Spark."""
         if is_constant(node):
             return node
         placed = self._place(node)
@@ -207,7 +207,7 @@ class StageSplitter:
         return stage
 
     def _on_duckdb(self, stage: Stage, node: Relation) -> Stage | None:
-        """A stage that is on Spark neither by the user's choice nor for what it computes."""
+        """Returns the stage as DuckDB would run it, if only an estimate has sent it to Spark."""
         if stage.place != ON_SPARK or self._placement.prefers_spark or isinstance(stage.finish, Opaque):
             return None
         if any(isinstance(scan, Scan) and not scan.pushdown for scan in nodes(node)):

@@ -1,4 +1,4 @@
-"""Target-side pushdown: where a write's large input lives with its target, the small ones are sent over."""
+"""This module plans pushdown to the target: where a write's large input lives there, the small ones are sent over."""
 
 from collections.abc import Callable
 
@@ -9,11 +9,11 @@ from planner.relations import Once, Relation, nodes, stand_in
 
 
 def inputs_to_send(root: Relation, placement: Placement, estimates: Estimates) -> set[Relation]:
-    """The relations to send to the root's target, so that all the rest of it runs there. None, if that is no gain."""
+    """Returns the relations to send to the target so that the rest runs there, or none if that gains nothing."""
     place, top = placement.target(root), root.inputs[0]
     if place is None or placement.home(top) or not place.dialect.capabilities.temporary_tables:
         return set()
-    touches: set[Relation] = set()  # the relations that have some of their rows in the target's database
+    touches: set[Relation] = set()  # These relations have some of their rows in the target's database.
     for node in nodes(top):
         if placement.home(node) == place or (not isinstance(node, Once) and touches.intersection(node.inputs)):
             touches.add(node)

@@ -1,4 +1,4 @@
-"""Rows that are set aside once, and that every engine's query then reads under names of its own."""
+"""This module finds rows that several queries need, so that they are transferred once and read under several names."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from planner.expressions.nodes import Ref
 from planner.placement.homes import Placement
 from planner.relations import Once, Project, Relation, Shared, nodes, select
 
-Origin = tuple[Relation, tuple[Column, ...]]  # a relation, and its column for each of another's
+Origin = tuple[Relation, tuple[Column, ...]]  # This is a relation, and its column for each column of another relation.
 
 
 class SharedTransfers:
@@ -40,7 +40,7 @@ def only_renames(node: Relation) -> bool:
 
 
 def _same_rows(node: Relation) -> Iterator[Origin]:
-    """From the node down, for as long as only names change."""
+    """Yields the node and those below it, for as long as only the names of columns change."""
     columns = node.columns
     yield node, columns
     while only_renames(node) or (isinstance(node, Once) and not node.kept):

@@ -1,4 +1,4 @@
-"""Rewrites that keep a flow's answer and lessen what moves. Each takes the roots and gives new ones."""
+"""These rewrites keep a flow's answer and lessen what moves. Each takes the roots and gives new ones."""
 
 from planner.rules.aggregate_early import aggregate_early
 from planner.rules.compute_once import compute_once
@@ -16,7 +16,7 @@ from planner.rules.split_refused import split_refused
 
 RULES = (
     hoist_sorts,
-    prune_columns,  # first too, so that an unused expression holds nothing back
+    prune_columns,  # It runs early too, so that an unused expression holds nothing back.
     simplify_joins,
     split_refused,
     push_filters,

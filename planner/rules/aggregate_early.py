@@ -1,4 +1,4 @@
-"""Aggregates partly inside a database, below a join or union across systems or a refused expression, if
+"""This rule aggregates partly in a database, below a refused expression or a join or union across systems, if
 fewer rows then move.
 
 Aggregate[segment, sum(x)](items@pg ⋈ orders@mysql)
@@ -30,11 +30,11 @@ from planner.rules.predicates import is_movable
 from planner.types import BIGINT, DOUBLE, Kind, decimal
 
 _WORTHWHILE_SHARE = 0.6
-_SURE_SHARE = 0.05  # below a refused expression the keys are often free text, whose variety statistics understate
+_SURE_SHARE = 0.05  # Below a refused expression the keys are often free text, whose variety statistics understate.
 _MOST_ROWS_ON_A_GUESS = 10_000_000
-_SPARE_DIGITS = 10  # with these, rounding an average twice differs from once only in groups of over 10¹⁰ rows
+_SPARE_DIGITS = 10  # With these, rounding an average twice differs from rounding once only in groups of over 10¹⁰ rows.
 
-Path = tuple[Relation, ...]  # from below the aggregate down to a relation
+Path = tuple[Relation, ...]  # It leads from below the aggregate down to a relation.
 
 
 def aggregate_early(roots: Roots, context: RuleContext) -> Roots:
@@ -67,7 +67,7 @@ def aggregate_early(roots: Roots, context: RuleContext) -> Roots:
 
 
 def _paths(path: Path, context: RuleContext) -> Iterator[Path]:
-    """To the relations whose rows, merged, would only reach the aggregate fewer times."""
+    """Yields the paths to the relations whose rows could be grouped early without changing the aggregate."""
     node = path[-1]
     if context.placement.home(node):
         if context.placement.in_database(node):
@@ -91,7 +91,8 @@ def _below(node: Aggregate, path: Path, context: RuleContext) -> Relation | None
         inlined = _inlined(measure, above)
         if columns_of(inlined) <= own and (result := parts.split(inlined)):
             results.append((column, result))
-        elif measure.distinct or measure.function in ("min", "max"):  # repeated rows make no difference to these
+        # Repeated rows make no difference to these measures.
+        elif measure.distinct or measure.function in ("min", "max"):
             results.append((column, parts.finish(measure)))
             needed |= columns_of(measure)
         else:
@@ -113,7 +114,7 @@ def _below(node: Aggregate, path: Path, context: RuleContext) -> Relation | None
             needed |= columns_of(*link.expressions)
     keys = (*(column for column in rows.columns if column in needed), *early_keys)
     if not keys and not parts.may_raise:
-        return None  # an aggregate of no rows would still give the join one
+        return None  # An aggregate of no rows would still give the join one row.
     if not _can_group(keys) or not (keys or parts.partial):
         return None
     early = Aggregate(extend(rows, early_keys.items()), keys, tuple(parts.partial), operator=node.operator)
@@ -155,7 +156,7 @@ def _shrinks(early: Aggregate, path: Path, context: RuleContext) -> bool:
 
 
 def _in_parts(early: Aggregate, union: SetOperation, context: RuleContext) -> Relation | None:
-    """The same partial aggregate for each input of a union, or nothing if that helps no database."""
+    """Returns the same partial aggregate for each input of a union, or None if that helps no database."""
     assert isinstance(early.input, Project)
     aggregates = []
     for part in union.parts:
@@ -184,10 +185,10 @@ def _rebuilt(above: list[Relation], old: Relation, new: Relation) -> Relation:
 
 
 class _Parts:
-    """Measures as a partial aggregate, a final one, and arithmetic on that."""
+    """The measures of an aggregate, split into a partial aggregate, a final one, and arithmetic on the final one."""
 
     def __init__(self, may_raise: bool) -> None:
-        self.may_raise = may_raise  # no row is removed on the way up, so none is seen that was not before
+        self.may_raise = may_raise  # No row is removed on the way up, so the partial aggregate sees no new row.
         self.partial: list[tuple[Column, Expr]] = []
         self.final: list[tuple[Column, Expr]] = []
 

@@ -1,4 +1,4 @@
-"""Gives a shared relation a stage of its own where computing it twice could differ, or would move its rows twice.
+"""This rule gives a shared relation its own stage where computing it twice could differ, or move its rows twice.
 
 Shared(x), Shared(x)  →  Shared(Once(x)), Shared(Once(x))
 
@@ -48,12 +48,12 @@ def compute_once(roots: Roots, context: RuleContext) -> Roots:
 
 
 def is_repeatable(node: Relation) -> bool:
-    """Whether computing it twice, from one snapshot, gives the same rows."""
+    """Tells whether computing the node twice, from one snapshot, gives the same rows."""
     return not (_is_volatile(node) or _depends_on_ties(node))
 
 
 def _own_nodes(node: Relation) -> list[Relation]:
-    """Down to the relations that are computed once already."""
+    """Returns the node and those below it, down to the relations that are computed once already."""
     found, pending = {node}, [node]
     while pending:
         for child in pending.pop().inputs:
@@ -78,7 +78,7 @@ def _depends_on_ties(node: Relation) -> bool:
 
 
 def _leaves_whole_twice(node: Relation, readers: dict[Relation, list[Relation]], placement: Placement) -> bool:
-    """Whether one use takes all of its rows out of the database, and another takes them again."""
+    """Tells whether one use takes all of the node's rows out of the database, and another takes them again."""
     whole = filtered = 0
     for use in readers[node]:
         is_filtered = False

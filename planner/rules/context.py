@@ -1,4 +1,4 @@
-"""What a rule may consult."""
+"""This module holds what a rule may consult."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Keeps a full join in a database that has none.
+"""This rule keeps a full join in a database that has none.
 
 Join[full](a, b)  →  UnionAll(Join[left](a, b), Join[anti](b, a) padded with nulls)
 """

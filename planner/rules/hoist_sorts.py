@@ -1,4 +1,4 @@
-"""Restates each order right where it matters, under a limit or a root. No later rule or transfer has to keep one.
+"""This rule moves each sort to where it matters, under a limit or a root, so that nothing else must keep an order.
 
 Write(Project(Filter(Sort(x))))  →  Write(Project(Sort(Project(Filter(x)))))
 """
@@ -11,7 +11,7 @@ from planner.expressions.properties import is_nullable
 from planner.relations import Filter, Limit, Project, Relation, Shared, Sort, extend, nodes, select
 from planner.rules.context import Roots, RuleContext
 
-Order = tuple[tuple[SortKey, ...], str]  # keys that are plain columns, and the operator that asked for them
+Order = tuple[tuple[SortKey, ...], str]  # These are keys that are plain columns, and the operator that asked for them.
 
 
 def hoist_sorts(roots: Roots, context: RuleContext) -> Roots:

@@ -1,4 +1,4 @@
-"""Conditions that follow from others."""
+"""This module derives conditions from other conditions, for the rules that push them down."""
 
 from collections.abc import Iterable, Iterator
 
@@ -23,12 +23,12 @@ from planner.relations import (
 
 
 def is_movable(expr: Expr) -> bool:
-    """It may be computed on other rows, and more or fewer times, than it was written for."""
+    """Tells whether the expression may be computed on other rows, and more or fewer times, than it was written for."""
     return not (can_raise(expr) or is_volatile(expr))
 
 
 def factored(condition: Expr) -> list[Expr]:
-    """(a AND b) OR (a AND c) as a, and b OR c."""
+    """Returns `(a AND b) OR (a AND c)` as the two conditions `a` and `b OR c`."""
     if not (isinstance(condition, Call) and condition.function == "or" and is_movable(condition)):
         return [condition]
     branches = [conjuncts(branch) for branch in condition.args]
@@ -38,14 +38,14 @@ def factored(condition: Expr) -> list[Expr]:
 
 
 def always_holds(condition: Expr) -> bool:
-    """As `x IS NULL OR x IS NOT NULL`, which the two ports of a check add up to."""
+    """Recognises `x IS NULL OR x IS NOT NULL`, which the two ports of a check add up to."""
     branches = condition.args if isinstance(condition, Call) and condition.function == "or" else ()
     nulls = (branch for branch in branches if isinstance(branch, Call) and branch.function == "isnull")
     return any(call("isnotnull", *branch.args) in branches for branch in nulls)
 
 
 def weakened(condition: Expr, columns: set[Column]) -> Expr | None:
-    """What a condition says about these columns alone: of (a1 AND b1) OR (a2 AND b2), that is a1 OR a2."""
+    """Returns what a condition says about these columns alone. For `(a1 AND b1) OR (a2 AND b2)` it is `a1 OR a2`."""
     if columns_of(condition) <= columns:
         return condition
     if isinstance(condition, Call) and condition.function in ("and", "or"):
@@ -57,7 +57,7 @@ def weakened(condition: Expr, columns: set[Column]) -> Expr | None:
 
 
 def key_column(key: Expr) -> Column | None:
-    """The column that a join key is, if need be as a wider integer."""
+    """Returns the column that a join key is, even if the key casts it to a wider integer."""
     match key:
         case Ref(column):
             return column
@@ -67,7 +67,7 @@ def key_column(key: Expr) -> Column | None:
 
 
 def across_equality(conditions: Iterable[Expr], known: Column, equal: Column) -> Iterator[Expr]:
-    """Those conditions on `known` alone, restated for a column that equals it."""
+    """Yields the conditions that are about `known` alone, restated for a column that equals it."""
     for condition in conditions:
         if columns_of(condition) != {known} or not is_movable(condition) or known.type.is_floating:
             continue
@@ -81,7 +81,7 @@ def across_equality(conditions: Iterable[Expr], known: Column, equal: Column) ->
 
 
 def known_predicates(node: Relation) -> list[Expr]:
-    """Conditions that are true of all the node's rows. They may speak of columns that it has dropped."""
+    """Returns conditions that are true of all the node's rows. They may speak of columns that it has dropped."""
     found: list[Expr] = []
     pending = [node]
     while pending:
@@ -99,7 +99,7 @@ def known_predicates(node: Relation) -> list[Expr]:
 
 
 def restated_below(node: Relation, expr: Expr) -> list[Expr | None]:
-    """For each input, the same value there, if leaving out rows by it leaves out just those that the node gives."""
+    """Returns the expression as each input has it, or None for an input that may not be filtered by it."""
     used = columns_of(expr)
     match node:
         case Project():
@@ -120,10 +120,10 @@ def restated_below(node: Relation, expr: Expr) -> list[Expr | None]:
     return [None] * len(node.inputs)
 
 
-def with_filtered_inputs(node: Relation, thinned: list[Relation | None]) -> Relation | None:
-    """Over those of its inputs that have a replacement. None if none has."""
-    if not any(thinned):
+def with_filtered_inputs(node: Relation, filtered: list[Relation | None]) -> Relation | None:
+    """Returns the node over those of its inputs that have a replacement, or None if none has."""
+    if not any(filtered):
         return None
-    inputs = [new or old for new, old in zip(thinned, node.inputs, strict=True)]
+    inputs = [new or old for new, old in zip(filtered, node.inputs, strict=True)]
     by_position = isinstance(node, SetOperation)
     return node.with_inputs(*(select(part, part.columns) if by_position else part for part in inputs))

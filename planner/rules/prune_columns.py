@@ -1,4 +1,4 @@
-"""Reads and computes only the columns that something needs, and drops each as soon as it has served.
+"""This rule reads and computes only the columns that something needs, and drops each as soon as it has served.
 
 Project[a](Filter[b > 1](Scan[a, b, c]))  →  Project[a](Filter[b > 1](Scan[a, b]))
 """
@@ -42,7 +42,7 @@ def prune_columns(roots: Roots, context: RuleContext) -> Roots:
     done: dict[Relation, Relation] = {}
     for node in order:
         inputs = [done[child] for child in node.inputs]
-        if node in roots or isinstance(node, Nary):  # these take their columns by position
+        if node in roots or isinstance(node, Nary):  # These nodes take their columns by position.
             wanted = _needs(node, narrowed[node], needed[node])
             inputs = [
                 _exactly(new, [column for column in old.columns if column in columns])

@@ -1,4 +1,4 @@
-"""Moves each condition down to the rows that it is about, and restates it across equal keys.
+"""This rule moves each condition down to the rows that it is about, and restates it across equal keys.
 
 Filter[a.k > 5](Join[a.k = b.k](a, b))  →  Join[a.k = b.k](Filter[a.k > 5](a), Filter[b.k > 5](b))
 
@@ -50,19 +50,19 @@ _MOST_INLINED_NODES = 30
 class _Predicate(NamedTuple):
     condition: Expr
     operator: str = ""
-    is_taken: bool = False  # by the database that it has reached
+    is_taken: bool = False  # The database that it has reached can compute it.
 
 
 def push_filters(roots: Roots, context: RuleContext) -> Roots:
-    sinking = _Sinking(context.placement)
-    sunk = [sinking.sink(root, []) for root in roots]
+    pushdown = _Pushdown(context.placement)
+    pushed = [pushdown.push(root, []) for root in roots]
     # A shared relation is taken up once all its uses have been, and gets what they all agree to leave out.
     replacements: dict[Relation, Relation] = {}
     for node in reversed(list(nodes(*roots))):
-        if node in sinking.wanted:
-            uses = sinking.wanted[node]
+        if node in pushdown.wanted:
+            uses = pushdown.wanted[node]
             agreed = factored(any_of(dict.fromkeys(map(all_of, uses)))) if all(uses) else []
-            replacements[node] = sinking.sink(node, [_Predicate(part) for part in agreed if not always_holds(part)])
+            replacements[node] = pushdown.push(node, [_Predicate(part) for part in agreed if not always_holds(part)])
     done: dict[Relation, Relation] = {}
 
     def resolved(node: Relation) -> Relation:
@@ -71,109 +71,110 @@ def push_filters(roots: Roots, context: RuleContext) -> Roots:
             done[node] = node.with_inputs(*map(resolved, inputs))
         return done[node]
 
-    return tuple(map(resolved, sunk))
+    return tuple(map(resolved, pushed))
 
 
-class _Sinking:
+class _Pushdown:
     def __init__(self, placement: Placement) -> None:
         self._placement = placement
-        self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)  # by each use of a shared relation
+        # These are the conditions that each use of a shared relation asks for.
+        self.wanted: defaultdict[Relation, list[list[Expr]]] = defaultdict(list)
 
-    def sink(self, node: Relation, tests: list[_Predicate]) -> Relation:
-        if all(test.is_taken for test in tests) or not self._placement.home(node):
-            return self._into(node, tests)
+    def push(self, node: Relation, predicates: list[_Predicate]) -> Relation:
+        if all(predicate.is_taken for predicate in predicates) or not self._placement.home(node):
+            return self._into(node, predicates)
         # A condition that the database refuses would take all that it passes out of the database.
-        refused = [test for test in tests if not (test.is_taken or self._placement.home(Filter(node, test.condition)))]
-        taken = [test._replace(is_taken=True) for test in tests if test not in refused]
+        refused = [predicate for predicate in predicates if not (predicate.is_taken or self._placement.home(Filter(node, predicate.condition)))]
+        taken = [predicate._replace(is_taken=True) for predicate in predicates if predicate not in refused]
         return _filtered(self._into(node, taken), refused)
 
-    def _into(self, node: Relation, tests: list[_Predicate]) -> Relation:
+    def _into(self, node: Relation, predicates: list[_Predicate]) -> Relation:
         match node:
             case Filter():
                 own = [
                     _Predicate(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)
                 ]
-                movable = [test for test in own if is_movable(test.condition)]
-                return _filtered(self.sink(node.input, movable + tests), [test for test in own if test not in movable])
+                movable = [predicate for predicate in own if is_movable(predicate.condition)]
+                return _filtered(self.push(node.input, movable + predicates), [predicate for predicate in own if predicate not in movable])
             case Project():
-                return self._through(node, tests, node.computed)
+                return self._through(node, predicates, node.computed)
             case Sort():
-                return self._through(node, tests, {})
+                return self._through(node, predicates, {})
             case Aggregate() if node.keys:
-                return self._through(node, tests, {}, _comparable(node.keys))
+                return self._through(node, predicates, {}, _comparable(node.keys))
             case Window():
                 partitions = [expr.partition for expr in node.expressions if isinstance(expr, WindowCall)]
                 keys = (c for c in node.input.columns if all(Ref(c) in partition for partition in partitions))
-                return self._through(node, tests, {}, _comparable(keys))
+                return self._through(node, predicates, {}, _comparable(keys))
             case Explode():
-                return self._through(node, tests, {}, set(node.input.columns))
+                return self._through(node, predicates, {}, set(node.input.columns))
             case Join():
-                return self._join(node, tests)
+                return self._join(node, predicates)
             case SetOperation():
-                return self._set_operation(node, tests)
+                return self._set_operation(node, predicates)
             case Shared():
                 origins = {alias: Ref(own) for alias, own in node.aliases}
-                self.wanted[node.input].append([substitute(test.condition, origins) for test in tests])
-                return _filtered(node, tests)
-        return _filtered(node.with_inputs(*(self._positional(child, []) for child in node.inputs)), tests)
+                self.wanted[node.input].append([substitute(predicate.condition, origins) for predicate in predicates])
+                return _filtered(node, predicates)
+        return _filtered(node.with_inputs(*(self._positional(child, []) for child in node.inputs)), predicates)
 
-    def _positional(self, node: Relation, tests: list[_Predicate]) -> Relation:
-        sunk = self.sink(node, tests)
-        keeps_shape = sunk.columns == node.columns and isinstance(sunk, Project) >= isinstance(node, Project)
-        return sunk if keeps_shape else select(sunk, node.columns)
+    def _positional(self, node: Relation, predicates: list[_Predicate]) -> Relation:
+        pushed = self.push(node, predicates)
+        keeps_shape = pushed.columns == node.columns and isinstance(pushed, Project) >= isinstance(node, Project)
+        return pushed if keeps_shape else select(pushed, node.columns)
 
     def _through(
         self,
         node: Relation,
-        tests: list[_Predicate],
+        predicates: list[_Predicate],
         computed: Mapping[Column, Expr],
         allowed: set[Column] | None = None,
     ) -> Relation:
         below, above = [], []
-        for test in tests:
-            used = columns_of(test.condition)
+        for predicate in predicates:
+            used = columns_of(predicate.condition)
             inlined = [computed[column] for column in used if column in computed]
             if (allowed is None or used <= allowed) and all(map(_can_inline, inlined)):
-                below.append(test._replace(condition=substitute(test.condition, computed)) if inlined else test)
+                below.append(predicate._replace(condition=substitute(predicate.condition, computed)) if inlined else predicate)
             else:
-                above.append(test)
-        return _filtered(node.with_inputs(self.sink(node.inputs[0], below)), above)
+                above.append(predicate)
+        return _filtered(node.with_inputs(self.push(node.inputs[0], below)), above)
 
-    def _set_operation(self, node: SetOperation, tests: list[_Predicate]) -> Relation:
+    def _set_operation(self, node: SetOperation, predicates: list[_Predicate]) -> Relation:
         allowed = set(node.output) if node.kind == "union" and node.all else _comparable(node.output)
-        below = [test for test in tests if columns_of(test.condition) <= allowed]
+        below = [predicate for predicate in predicates if columns_of(predicate.condition) <= allowed]
         parts = []
         for part in node.parts:
             own = dict(zip(node.output, map(Ref, part.columns), strict=True))
             parts.append(self._positional(part, [_Predicate(substitute(t.condition, own), t.operator) for t in below]))
-        return _filtered(node.with_inputs(*parts), [test for test in tests if test not in below])
+        return _filtered(node.with_inputs(*parts), [predicate for predicate in predicates if predicate not in below])
 
-    def _join(self, node: Join, tests: list[_Predicate]) -> Relation:
+    def _join(self, node: Join, predicates: list[_Predicate]) -> Relation:
         lefts, rights = set(node.left.columns), set(node.right.columns)
-        how = _strengthened(node.how, [test.condition for test in tests], lefts, rights)
+        how = _strengthened(node.how, [predicate.condition for predicate in predicates], lefts, rights)
         if how == "right":
-            return self._join(replace(node, left=node.right, right=node.left, how="left"), tests)
+            return self._join(replace(node, left=node.right, right=node.left, how="left"), predicates)
         own = [_Predicate(part) for whole in conjuncts(node.condition) for part in factored(whole)]
         left: list[_Predicate] = []
         right: list[_Predicate] = []
         on: list[_Predicate] = []
         above: list[_Predicate] = []
-        for test, is_own in (*((test, True) for test in own), *((test, False) for test in tests)):
-            used, movable = columns_of(test.condition), is_movable(test.condition)
+        for predicate, is_own in (*((predicate, True) for predicate in own), *((predicate, False) for predicate in predicates)):
+            used, movable = columns_of(predicate.condition), is_movable(predicate.condition)
             to_left = movable and how in (("inner", "semi") if is_own else ("inner", "left", "semi", "anti"))
             to_right = movable and (how == "inner" or (is_own and how != "full"))
             if to_left and used <= lefts:
-                left.append(test)
+                left.append(predicate)
             elif to_right and used <= rights:
-                right.append(test)
+                right.append(predicate)
             else:
-                (on if is_own or how == "inner" else above).append(test)
+                (on if is_own or how == "inner" else above).append(predicate)
                 for side, columns, may in ((left, lefts, to_left), (right, rights, to_right)):
-                    if may and (implied := weakened(test.condition, columns)):
+                    if may and (implied := weakened(predicate.condition, columns)):
                         side.append(_Predicate(implied))
-        node = replace(node, how=how, condition=all_of(test.condition for test in on) if on else None)
+        node = replace(node, how=how, condition=all_of(predicate.condition for predicate in on) if on else None)
         _restate_across_keys(node, left, right)
-        return _filtered(node.with_inputs(self.sink(node.left, left), self.sink(node.right, right)), above)
+        return _filtered(node.with_inputs(self.push(node.left, left), self.push(node.right, right)), above)
 
 
 def _strengthened(how: JoinKind, conditions: list[Expr], lefts: set[Column], rights: set[Column]) -> JoinKind:
@@ -190,19 +191,19 @@ def _restate_across_keys(node: Join, left: list[_Predicate], right: list[_Predic
     keys = [(a, b) for first, second in pairs if (a := key_column(first)) and (b := key_column(second))]
     if node.how == "full" or not keys:
         return
-    of_left = [*(test.condition for test in left), *known_predicates(node.left)]
-    of_right = [*(test.condition for test in right), *known_predicates(node.right)]
+    of_left = [*(predicate.condition for predicate in left), *known_predicates(node.left)]
+    of_right = [*(predicate.condition for predicate in right), *known_predicates(node.right)]
     for a, b in keys:
         right += (_Predicate(implied) for implied in across_equality(of_left, a, b) if implied not in of_right)
         if node.how in ("inner", "semi"):
             left += (_Predicate(implied) for implied in across_equality(of_right, b, a) if implied not in of_left)
 
 
-def _filtered(node: Relation, tests: list[_Predicate]) -> Relation:
-    firsts = {test.condition: test for test in reversed(tests) if is_movable(test.condition)}
-    distinct = (test for test in tests if firsts.get(test.condition, test) is test)
-    for operator, group in groupby(distinct, lambda test: test.operator):
-        node = where(node, (test.condition for test in group), operator)
+def _filtered(node: Relation, predicates: list[_Predicate]) -> Relation:
+    firsts = {predicate.condition: predicate for predicate in reversed(predicates) if is_movable(predicate.condition)}
+    distinct = (predicate for predicate in predicates if firsts.get(predicate.condition, predicate) is predicate)
+    for operator, group in groupby(distinct, lambda predicate: predicate.operator):
+        node = where(node, (predicate.condition for predicate in group), operator)
     return node
 
 

@@ -1,4 +1,4 @@
-"""Takes a limit, with its order, down to the databases where the rows would otherwise leave them first.
+"""This rule takes a limit, with its order, down to the databases that the rows would otherwise leave first.
 
 Limit(Sort(Project[spark_only](x)))  →  Project[spark_only](Limit(Sort(x)))
 Limit(UnionAll(a, b))                →  Limit(UnionAll(Limit(a), Limit(b)))

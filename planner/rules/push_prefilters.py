@@ -1,4 +1,4 @@
-"""Has a database leave out the rows that a later condition will surely drop, though that condition may raise.
+"""This rule has a database leave out the rows that a later condition will surely drop, though that one may raise.
 
 Filter[a.n + 1 > 5](a@pg ⋈ b@mysql)
     →  Filter[a.n + 1 > 5](Filter[try_add(a.n, 1) > 5 OR try_add(a.n, 1) IS NULL](a)@pg ⋈ b@mysql)
@@ -28,35 +28,35 @@ _LENIENT = {
     "to_timestamp": "try_to_timestamp",
 }
 _MOST_NODES = 40
-_MOST_LEVELS = 24  # each screen makes new nodes of all those above it
+_MOST_LEVELS = 24  # Each prefilter makes new nodes of all those above it.
 
 
 def push_prefilters(roots: Roots, context: RuleContext) -> Roots:
-    def screened(node: Relation) -> Relation:
+    def prefiltered(node: Relation) -> Relation:
         if not isinstance(node, Filter) or context.placement.home(node.input):
             return node
         rows = node.input
         for part in conjuncts(node.condition):
-            if not any(column.type.is_floating for column in columns_of(part)):  # it can tell 0.0 from -0.0
-                rows = _sunk(rows, part, context.placement) or rows
+            if not any(column.type.is_floating for column in columns_of(part)):  # A condition can tell 0.0 from -0.0.
+                rows = _pushed_down(rows, part, context.placement) or rows
         return node.with_inputs(rows)
 
-    return rewrite(roots, screened)
+    return rewrite(roots, prefiltered)
 
 
-def _sunk(node: Relation, condition: Expr, placement: Placement, level: int = 0) -> Relation | None:
+def _pushed_down(node: Relation, condition: Expr, placement: Placement, level: int = 0) -> Relation | None:
     if level > _MOST_LEVELS or sum(1 for _ in walk(condition)) > _MOST_NODES:
         return None
     if placement.home(node):
-        screen = _screen(condition) if can_raise(condition) else None
-        return Filter(node, screen) if screen and placement.in_database(Filter(node, screen)) else None
+        prefilter = _prefilter(condition) if can_raise(condition) else None
+        return Filter(node, prefilter) if prefilter and placement.in_database(Filter(node, prefilter)) else None
     below = zip(node.inputs, restated_below(node, condition), strict=True)
     return with_filtered_inputs(
-        node, [_sunk(child, there, placement, level + 1) if there else None for child, there in below]
+        node, [_pushed_down(child, there, placement, level + 1) if there else None for child, there in below]
     )
 
 
-def _screen(condition: Expr) -> Expr | None:
+def _prefilter(condition: Expr) -> Expr | None:
     attempts: list[Expr] = []
 
     def lenient(expr: Expr) -> Expr:
@@ -68,5 +68,5 @@ def _screen(condition: Expr) -> Expr | None:
         attempts.append(attempt := replace(expr, function=_LENIENT[expr.function]))
         return attempt
 
-    screen = any_of([lenient(condition), *(call("isnull", attempt) for attempt in attempts)])
-    return screen if is_movable(screen) else None
+    prefilter = any_of([lenient(condition), *(call("isnull", attempt) for attempt in attempts)])
+    return prefilter if is_movable(prefilter) else None

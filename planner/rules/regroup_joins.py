@@ -1,4 +1,4 @@
-"""Reorders inner joins across systems: tables of one database meet there first, then the smallest results.
+"""This rule reorders inner joins across systems. Tables of one database meet first, and then the smallest results.
 
 (orders@pg ⋈ regions@csv) ⋈ items@pg  →  (orders ⋈ items)@pg ⋈ regions@csv
 
@@ -31,10 +31,10 @@ def regroup_joins(roots: Roots, context: RuleContext) -> Roots:
 
     def regrouped(node: Relation) -> Relation:
         if _is_free_join(node):
-            region = _Region(node, context)
-            if len(region.leaves) <= _MOST_TABLES:
+            graph = _JoinGraph(node, context)
+            if len(graph.leaves) <= _MOST_TABLES:
                 context.estimates.require(node)
-                return select(region.joined([visit(leaf) for leaf in region.leaves]), node.columns)
+                return select(graph.joined([visit(leaf) for leaf in graph.leaves]), node.columns)
         return node.with_inputs(*map(visit, node.inputs))
 
     return tuple(map(visit, roots))
@@ -49,7 +49,7 @@ def _has_key(join: Join) -> bool:
 
 
 def _pairs_all_rows(node: Relation) -> bool:
-    """Tables of one database that meet only through another system's had better not meet there."""
+    """Tells whether the node joins tables without a key. They should then meet through another system's table."""
     if isinstance(node, Join) and _is_free_join(node) and not _has_key(node):
         return True
     return (isinstance(node, Filter | Project) or _is_free_join(node)) and any(map(_pairs_all_rows, node.inputs))
@@ -61,14 +61,14 @@ class _Group:
     leaves: frozenset[int]
 
 
-class _Region:
-    """Inner joins that follow one another, taken apart."""
+class _JoinGraph:
+    """A run of inner joins that follow one another, taken apart into its inputs, conditions and steps."""
 
     def __init__(self, top: Relation, context: RuleContext) -> None:
         self._placement, self._estimates = context.placement, context.estimates
         self.leaves: list[Relation] = []
-        self._conditions: dict[Expr, str] = {}  # with their operators
-        self._steps: list[tuple[Filter | Project, frozenset[int]]] = []  # with the leaves below them
+        self._conditions: dict[Expr, str] = {}  # Each condition has the name of its operator.
+        self._steps: list[tuple[Filter | Project, frozenset[int]]] = []  # Each step has the leaves below it.
         self._operator = top.operator
         self._take_apart(top)
         self._classes = _equal_columns(list(self._conditions))
@@ -99,7 +99,7 @@ class _Region:
         lefts, rights = set(left.relation.columns), set(right.relation.columns)
         parts = [part for part in self._conditions if columns_of(part) <= lefts | rights]
         operator = self._conditions[parts[0]] if parts else self._operator
-        for equal in self._classes:  # a = b and b = c join a to c before b is there
+        for equal in self._classes:  # With a = b and b = c, a can be joined to c before b is there.
             ours, theirs = ([column for column in equal if column in side] for side in (lefts, rights))
             if ours and theirs and not any(_equates(part) and columns_of(part) <= set(equal) for part in parts):
                 parts.append(call("=", Ref(ours[0]), Ref(theirs[0])))

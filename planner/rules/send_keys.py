@@ -1,4 +1,4 @@
-"""Sends the keys of a join's small side to the database of its large side, which then leaves out most of its rows.
+"""This rule sends the keys of a join's small side to the database of its large side, which then sends fewer rows.
 
 small@mysql ⋈ large@pg  →  small@mysql ⋈ KeyFilter[keys of small](large)@pg
 
@@ -29,7 +29,7 @@ from planner.rules.context import Roots, RuleContext
 from planner.rules.predicates import is_movable, key_column, restated_below, with_filtered_inputs
 from planner.types import DataType
 
-_FEWEST_ROWS = 50  # a smaller table is not worth the wait for the other side
+_FEWEST_ROWS = 50  # A smaller table is not worth the wait for the other side.
 _MOST_COMPARED_KEYS = 2
 
 Accepts = Callable[[KeyFilter], bool]
@@ -63,7 +63,7 @@ def send_keys(roots: Roots, context: RuleContext) -> Roots:
         is_selective = any(isinstance(below, Filter | KeyFilter | Limit) for below in nodes(small))
         rows = estimates.rows(small)
         if not is_selective and rows > MOST_KEYS:
-            return False  # the range of a whole large table spares little, and the two sides could be read at once
+            return False  # The range of a whole large table spares little, and the two sides could be read at once.
         return max(rows * (1 if is_selective else 2), _FEWEST_ROWS) <= estimates.rows(large)
 
     def compared(node: SetOperation) -> Relation:
@@ -72,14 +72,14 @@ def send_keys(roots: Roots, context: RuleContext) -> Roots:
         small = node.parts[0] if node.kind == "minus" else min(node.parts, key=estimates.rows)
         source = visit(small)
 
-        def thinned(part: Relation) -> Relation:
+        def reduced(part: Relation) -> Relation:
             pairs = [pair for pair in zip(part.columns, source.columns, strict=True) if _can_send(pair[0].type)]
             for own, theirs in pairs[:_MOST_COMPARED_KEYS] if is_worthwhile(small, part) else ():
                 sent = KeyFilter(part, Ref(own), source, theirs, keeps_nulls=True)
-                part = _sunk(part, sent.key, sent, placement.in_database) or part
+                part = _pushed_down(part, sent.key, sent, placement.in_database) or part
             return visit(part)
 
-        return node.with_inputs(*(source if part is small else thinned(part) for part in node.parts))
+        return node.with_inputs(*(source if part is small else reduced(part) for part in node.parts))
 
     finished_at_target: set[Relation] = set()
     for root in roots:
@@ -89,37 +89,37 @@ def send_keys(roots: Roots, context: RuleContext) -> Roots:
 
 
 def key_directions(node: Join) -> list[tuple[Relation, Relation]]:
-    """Each side whose keys may thin out the other. A side whose every row is kept is never thinned."""
+    """Returns each side whose keys may filter the other, with the other. A side that keeps all rows is not filtered."""
     to_right, to_left = node.how != "full", node.how in ("inner", "semi")
     return [(node.left, node.right)] * to_right + [(node.right, node.left)] * to_left
 
 
-def with_key_filters(node: Join, source: Relation, thinned: Relation, accepts: Accepts) -> tuple[Relation, Relation]:
-    """The two sides of a join, one of them filtered by the other's keys wherever `accepts` allows."""
+def with_key_filters(node: Join, source: Relation, reduced: Relation, accepts: Accepts) -> tuple[Relation, Relation]:
+    """Returns the two sides of a join, one of them filtered by the other's keys wherever `accepts` allows."""
     pairs = [pair for part in conjuncts(node.condition) if (pair := equated(part, node)) and is_movable(part)]
     pairs = [pair if columns_of(pair[0]) <= set(source.columns) else (pair[1], pair[0]) for pair in pairs]
     pairs = [(own, key) for own, key in pairs if _can_send(own.type)]
     computed = {own: Column("key", own.type) for own, _ in pairs if not key_column(own)}
-    giving = extend(source, ((column, own) for own, column in computed.items())) if computed else source
-    filtered = thinned
+    with_keys = extend(source, ((column, own) for own, column in computed.items())) if computed else source
+    filtered = reduced
     for own, key in pairs:
         column = key_column(key)
-        sent = KeyFilter(thinned, Ref(column) if column else key, giving, key_column(own) or computed[own])
-        filtered = _sunk(filtered, sent.key, sent, accepts) or filtered
-    return (source, thinned) if filtered is thinned else (giving, filtered)
+        sent = KeyFilter(reduced, Ref(column) if column else key, with_keys, key_column(own) or computed[own])
+        filtered = _pushed_down(filtered, sent.key, sent, accepts) or filtered
+    return (source, reduced) if filtered is reduced else (with_keys, filtered)
 
 
 def _can_send(type: DataType) -> bool:
     return not (type.is_floating or type.is_nested)
 
 
-def _sunk(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
-    """The node with the filter as deep in it as it can go, or nothing if it is accepted nowhere."""
+def _pushed_down(node: Relation, key: Expr, sent: KeyFilter, accepts: Accepts) -> Relation | None:
+    """Returns the node with the filter as deep in it as it can go, or None if it is accepted nowhere."""
     filtered = replace(sent, input=node, key=key)
     if isinstance(node, Filter | KeyFilter) and reads_one_table(node) and accepts(filtered):
-        return filtered  # it is all one WHERE, and the database's estimate of the filter stays good
+        return filtered  # It is all one WHERE, and the database's estimate of the filter stays good.
     inputs = [
-        _sunk(child, below, sent, accepts) if below and is_movable(below) else None
+        _pushed_down(child, below, sent, accepts) if below and is_movable(below) else None
         for child, below in zip(node.inputs, restated_below(node, key), strict=True)
     ]
     return with_filtered_inputs(node, inputs) or (filtered if accepts(filtered) else None)

@@ -1,4 +1,4 @@
-"""Leaves the later rules fewer kinds of join to think of.
+"""This rule leaves the later rules fewer kinds of join to think of.
 
 Join[right](a, b)  →  Join[left](b, a)          Join[cross](a, b)  →  Join[inner](a, b)
 """

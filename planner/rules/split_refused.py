@@ -1,4 +1,4 @@
-"""Keeps an expression that a database refuses from holding back those that it would take.
+"""This rule keeps an expression that a database refuses from holding back those that it would take.
 
 Filter[spark_only(a) AND b > 1](x)  →  Filter[spark_only(a)](Filter[b > 1](x))
 
@@ -25,7 +25,7 @@ def split_refused(roots: Roots, context: RuleContext) -> Roots:
         if isinstance(node, Join) and node.how == "inner" and not placement.home(node) and placement.common_home(node):
             node = _split_join(node, placement)
         if isinstance(node, Filter | Project) and not placement.home(node):
-            return _Overtaking(node.input, placement).place(node)
+            return _RefusedChain(node.input, placement).place(node)
         return node
 
     return rewrite(roots, split)
@@ -37,12 +37,12 @@ def _split_join(node: Join, placement: Placement) -> Relation:
     if not any(
         columns_of(part) - set(node.left.columns) and columns_of(part) - set(node.right.columns) for part in taken
     ):
-        return node  # every pair of rows would move
+        return node  # Every pair of rows would move.
     joined = replace(node, condition=all_of(taken))
     return where(joined, (part for part in parts if part not in taken), node.operator)
 
 
-class _Overtaking:
+class _RefusedChain:
     """A relation seen as a base that is at home in a database, under a chain of what that database refused."""
 
     def __init__(self, node: Relation, placement: Placement) -> None:

@@ -1,4 +1,4 @@
-"""All that the planner knows of a system that computes SQL."""
+"""This module defines the Dialect, which is all that the planner knows of a system that computes SQL."""
 
 from __future__ import annotations
 

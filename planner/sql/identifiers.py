@@ -1,4 +1,4 @@
-"""Tables' names, as users write them."""
+"""This module reads the names of tables as users write them."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -22,12 +22,12 @@ def spell_name(path: Iterable[str]) -> str:
 
 
 def last_parts(name: str) -> list[str]:
-    """What the table itself may be called: a dot can belong to its name."""
+    """Returns what the table itself may be called, since a dot can belong to its name."""
     return [name, *split_name(name)[-1:]]
 
 
 def find_table(name: str, tables: Collection[tuple[Path, bool]]) -> Path | None:
-    """Of these paths, each with whether it needs no schema, the one that a name means. The exact spelling wins."""
+    """Returns the path that a name means. Each path says whether it needs no schema. The exact spelling wins."""
     for fold in (str, str.casefold):
         for parts in (split_name(name), (name,)):
             wanted = list(map(fold, parts))

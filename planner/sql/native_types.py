@@ -15,7 +15,7 @@ from planner.types import MAX_PRECISION, STRING, DataType, Kind, decimal, elemen
 
 AnyColumn = Column | TableColumn
 
-# For a number declared with no precision. It has room for any bigint, and for the 18 places that are usual.
+# A number that is declared with no precision gets this type. It holds any bigint, and the usual 18 places.
 OPEN_DECIMAL = decimal(38, 18)
 FLAT_KINDS = frozenset(Kind) - {Kind.ARRAY, Kind.MAP, Kind.STRUCT, Kind.MONTH_INTERVAL, Kind.DAY_INTERVAL}
 
@@ -27,10 +27,10 @@ class NativeTypes:
     dialect: Dialect
 
     held: ClassVar[frozenset[Kind]] = frozenset()  # These are the kinds of type that `holds` accepts.
-    name_limit: ClassVar[int | None] = None  # in bytes of UTF-8
-    declarations: ClassVar[dict[Kind, str]] = {}  # where they are not spelt as in Spark
-    open_numbers: ClassVar[tuple[str, ...]] = ()  # the declarations of numbers with no precision
-    # The meanings of the types that are read as text, by their names. None is plain text.
+    name_limit: ClassVar[int | None] = None  # The limit is in bytes of UTF-8.
+    declarations: ClassVar[dict[Kind, str]] = {}  # These types are not spelt as in Spark.
+    open_numbers: ClassVar[tuple[str, ...]] = ()  # These declarations give a number no precision.
+    # These are the meanings of the types that are read as text, by their names. None stands for plain text.
     meanings: ClassVar[dict[str, Meaning | None]] = {}
     unlisted_meaning: ClassVar[Meaning | None] = Meaning.OPAQUE
     traits: ClassVar[dict[TypeTrait, Collection[str]]] = {}  # Each trait has the names of the types that have it.
@@ -38,21 +38,21 @@ class NativeTypes:
     bounds: ClassVar[dict[str, tuple[int, int]]] = {}  # These integer types are read as wider ones.
 
     def name_fault(self, name: str) -> str | None:
-        """Why a new table or column cannot have this name. One that is cut short could be another's."""
+        """Returns why a new table or column cannot have this name. A name that is cut short could be another's."""
         is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
         return f"is too long for {self.dialect}, which keeps {self.name_limit} bytes" if is_long else None
 
     @property
     def temporary_key(self) -> tuple[str, ...]:
-        """The definition of a hidden column, where even a temporary table must have a primary key."""
+        """Returns the definition of a hidden column, where even a temporary table must have a primary key."""
         return ()
 
     def temporary_options(self, columns: Collection[AnyColumn]) -> str:
-        """What follows the columns of a temporary table."""
+        """Returns the clause that follows the columns of a temporary table."""
         return ""
 
     def holds(self, type: DataType) -> bool:
-        """Whether values can be sent, computed on and read back. Others can only be stored, as JSON or as numbers."""
+        """Tells whether such values can be sent, computed on and read back. Others are stored as JSON or numbers."""
         return type.kind in self.held
 
     def describe(self, declaration: str) -> tuple[DataType, NativeType]:
@@ -71,11 +71,11 @@ class NativeTypes:
         return replace(native, meaning=meaning, traits=traits, bounds=self.bounds.get(native.name))
 
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
-        """A base table's column as a value of its Spark type. Bare wherever that will do, so that indexes work."""
+        """Returns a stored column as a value of its Spark type. It stays bare where it can, so that indexes work."""
         return ref
 
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
-        """A value of the target's Spark type, as the column stores it."""
+        """Returns a value of the target's Spark type as the column stores it."""
         return value
 
     def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
@@ -86,15 +86,15 @@ class NativeTypes:
         return None
 
     def staging_type(self, column: AnyColumn) -> exp.DataType:
-        """A type that takes every value of the column's Spark type, and needs no `read`."""
+        """Returns a type that takes every value of the column's Spark type, and needs no `read`."""
         return verbatim(self.staging_declaration(column))
 
     def column_type(self, column: AnyColumn, key: bool = False) -> exp.DataType:
-        """For a table that a flow creates. It keeps what it can of the column's native type."""
+        """Returns the type for a table that a flow creates. It keeps what it can of the column's native type."""
         return verbatim(self.column_declaration(column, key))
 
     def created(self, column: AnyColumn, key: bool = False) -> TableColumn:
-        """The column that `column_type` makes."""
+        """Returns the column that `column_type` makes."""
         type, native = self.describe(self.column_declaration(column, key))
         return self.taking(TableColumn(column.name, type, nullable=not key, native=native), column)
 
@@ -136,7 +136,7 @@ def unsigned(bits: int) -> tuple[int, int]:
 
 
 def family(column: AnyColumn) -> Literal["uuid", "json", "number"] | None:
-    """What a text column stands for, where several engines have a type for that."""
+    """Returns what a text column stands for, where several engines have a type for that."""
     if column.native is None or column.type != STRING:
         return None
     match column.native.name:
@@ -167,7 +167,7 @@ def decimal_or_text(precision: int, scale: int) -> DataType:
 
 
 def open_decimal(whole_digits: int, places: int) -> DataType:
-    """For a number declared with no precision, of which values of this size have been seen."""
+    """Returns the type for a number that has no declared precision, given the size of the values that were seen."""
     if whole_digits + places > MAX_PRECISION:
         return STRING
     return decimal(MAX_PRECISION, min(max(places, OPEN_DECIMAL.scale), MAX_PRECISION - whole_digits))
@@ -193,7 +193,7 @@ def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expressio
 
 
 def verbatim(declaration: str) -> exp.DataType:
-    """A type that sqlglot prints as it stands. It would turn SQLite's DECIMAL into REAL, for one."""
+    """Returns a type that sqlglot prints as it stands, where it might otherwise turn DECIMAL into REAL."""
     return exp.DataType(this=exp.DType.USERDEFINED, kind=declaration)
 
 
@@ -202,5 +202,5 @@ def cast(value: exp.Expression, declaration: str) -> exp.Expression:
 
 
 def function(name: str, *arguments: exp.Expr | str | int) -> exp.Expression:
-    """A call that sqlglot does not translate. Text and numbers are literals; trees are copied."""
+    """Returns a call that sqlglot does not translate. Text and numbers become literals, and trees are copied."""
     return exp.Anonymous(this=name, expressions=[exp.convert(argument, copy=True) for argument in arguments])

@@ -17,9 +17,7 @@ def outcome(write, *arguments):
     try:
         return write(*arguments)
     except Refusal as refusal:
-        # Of several decimals that are too wide, a refusal may name any.
-        reason = re.sub(r"(this is a decimal)\(\d+,\d+\)", r"\1", refusal.reason)
-        return f"REFUSED {reason}" + (f" | write {refusal.rewrite}" if refusal.rewrite else "")
+        return f"REFUSED {refusal.reason}" + (f" | write {refusal.rewrite}" if refusal.rewrite else "")
     except Problem as problem:
         return f"PROBLEM {problem.diagnostic}"
     except Missing as missing:

@@ -1,4 +1,4 @@
-"""DuckDB's types, spelt as its catalogue spells them."""
+"""This module describes DuckDB's types, which are spelt as its catalogue spells them."""
 
 import re
 from dataclasses import replace
@@ -35,7 +35,7 @@ _TYPES = {
     "timestamp with time zone": types.TIMESTAMP,
 }
 _SECOND_DIGITS = {"timestamp_s": 0, "timestamp_ms": 3, "timestamp_ns": 9}
-# How many digits after the point the types that are carried as text keep.
+# The types that are carried as text keep this many digits after the point.
 _PLACES = {"time": 6, "time with time zone": 6, "time_ns": 9, "interval": 6, "bignum": 0}
 _LIST = re.compile(r"(.*)\[\d*\]", re.S)
 _QUOTED = r""""(?:[^"]|"")*"|'(?:[^']|'')*'"""

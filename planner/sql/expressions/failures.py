@@ -29,7 +29,7 @@ def marked(message: str) -> str:
 
 
 def reason_in(message: str) -> str:
-    """What a database's error message says, without the error that only carried it."""
+    """Returns what a database's error message says, without the error that only carried it."""
     found = _MARKED.search(message)
     return found[1].replace("\\'", "'") if found else message
 

@@ -1,4 +1,4 @@
-"""ORDER BY keys and window definitions, with Spark's order of nulls."""
+"""This module writes ORDER BY keys and window definitions, with Spark's order of nulls."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Typed expressions to sqlglot trees that give Spark's answer on an engine, or a refusal that says why not."""
+"""This module turns a typed expression into SQL that gives Spark's answer, or refuses it and says why."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -47,31 +47,32 @@ class Renderer:
         self._can = dialect.capabilities
         self._written: Expr = TRUE
         self._repeated, self._binding = 0, False
-        self._ahead: dict[int, Tree] = {}  # rendered, and not used yet
-        self._rendered: dict[int, tuple[Expr, Tree]] = {}  # by identity, since hashing a deep expression is slow
+        self._ahead: dict[int, Tree] = {}  # These calls are rendered, and not used yet.
+        # The keys are identities, since hashing a deep expression is slow.
+        self._rendered: dict[int, tuple[Expr, Tree]] = {}
 
     def value(self, expr: Expr) -> Tree:
-        """For a select list, in the planned type."""
+        """Renders an expression for a select list, in its planned type."""
         tree = self._whole(expr, self.tree)
         if not self._can.boolean_values and is_condition(tree):
             raise Refusal(f"{self.dialect} cannot compute {_brief(expr)}: it has no boolean values, only conditions")
         return tree
 
     def condition(self, expr: Expr) -> Tree:
-        """For WHERE and ON, where null is as good as false and indexes matter."""
+        """Renders a condition for WHERE or ON, where null is as good as false and indexes matter."""
         return self._whole(expr, self.test)
 
     def key(self, expr: Expr) -> Tree:
-        """For GROUP BY, DISTINCT and set operations."""
+        """Renders a key for GROUP BY, DISTINCT or a set operation."""
         return self._whole(expr, self.grouped)
 
     def order(self, key: SortKey) -> list[exp.Ordered]:
-        """Nothing for a constant, which SQL would read as a column's position."""
+        """Renders a key for ORDER BY. A constant gives nothing, since SQL would read it as a column's position."""
         keys = self._whole(key.expr, lambda _: exp.Order(expressions=self.ordering(key))).expressions
         return [ordered.pop() for ordered in list(keys)]
 
     def among(self, expr: Expr, values: Sequence[Any]) -> Tree:
-        """A prefilter: true at least where the expression equals one of the values."""
+        """Renders a condition that is true at least where the expression equals one of the values."""
 
         def test(_: Expr) -> Tree:
             self.dialect.literals.type_name(expr.type)
@@ -81,7 +82,7 @@ class Renderer:
 
         return self._whole(expr, test)
 
-    # The rest serves the catalogue's forms.
+    # The remaining methods serve the forms of functions.
 
     def tree(self, expr: Expr) -> Tree:
         if id(expr) in self._rendered:
@@ -124,11 +125,11 @@ class Renderer:
         return over(self, function, node)
 
     def unattached(self, tree: Tree) -> Tree:
-        """The tree itself on its first use, and a copy after that."""
+        """Returns the tree itself on its first use, and a copy after that."""
         return tree if tree.parent is None else self._copy(tree)
 
     def standing_for(self, tree: Tree, type: DataType) -> Expr:
-        """An expression that is rendered as this tree."""
+        """Returns an expression that is rendered as this tree."""
         stand_in = Ref(Column("value", type))
         self._rendered[id(stand_in)] = (stand_in, tree)
         return stand_in
@@ -190,7 +191,7 @@ class Renderer:
             raise _Explained(f"{self.dialect} cannot compute this: it is nested too deep") from None
         except Refusal as refusal:
             if not any(part is expr for part in walk(self._written)):
-                raise  # from a part that a form made up: the call that the user wrote takes the blame
+                raise  # A form made this part up, so the refusal will name the call that the user wrote.
             reason = f"{self.dialect} cannot compute {_brief(expr)}: {refusal.reason}"
             raise _Explained(reason, refusal.rewrite) from None
 
@@ -226,7 +227,7 @@ class Renderer:
 
 
 def _chain(expr: Call | AggregateCall | WindowCall) -> list[Call | AggregateCall | WindowCall]:
-    """The links of `a + b + c ...`, innermost first, so that a long sum is rendered without recursion."""
+    """Returns the links of `a + b + c ...`, innermost first, so that a long sum is rendered without recursion."""
     links = [expr]
     while links[-1].function in ("+", "-") and isinstance(first := links[-1].args[0], Call):
         if first.function not in ("+", "-"):
@@ -236,7 +237,7 @@ def _chain(expr: Call | AggregateCall | WindowCall) -> list[Call | AggregateCall
 
 
 def _without_filter(node: AggregateCall) -> AggregateCall:
-    """FILTER as null arguments, which every engine has, and which spares the other rows from raising."""
+    """Rewrites FILTER as null arguments, which every engine has, and which keep the other rows from raising."""
     if node.where is None:
         return node
     if FUNCTIONS[node.function].nulls == "own":

@@ -1,4 +1,4 @@
-"""The catalogue's SQL templates. Each is parsed once; values enter as trees, at its `:name` holes."""
+"""This module fills SQL templates. Each is parsed once, and values enter as trees at its `:name` holes."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -54,7 +54,7 @@ def _parsed(template: str, dialect_name: str) -> exp.Expr:
     """Calls are masked, since sqlglot would otherwise print its own translation of them."""
     text = _HOLE.sub(lambda found: f" {_HOLE_PREFIX}{found[1]} " if found[1] else found[0], template)
     dialect = Dialect.get_or_raise(dialect_name)
-    tokens = dialect.tokenize(f"({text})")[1:-1]  # at the start of a statement, REPLACE would be a command
+    tokens = dialect.tokenize(f"({text})")[1:-1]  # At the start of a statement, REPLACE would be a command.
     for at, (token, following) in enumerate(pairwise(tokens)):
         name = token.text.upper()
         is_name = token.token_type is TokenType.VAR or name in _FUNCTION_KEYWORDS

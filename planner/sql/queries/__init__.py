@@ -1,1 +1,1 @@
-"""The builder, which writes relations as one query."""
+"""This package writes relations as one query."""

@@ -1,4 +1,4 @@
-"""One SELECT under construction. Relations are merged into it until one needs a SELECT of its own."""
+"""A query block is one SELECT under construction. Relations are merged into it until one needs its own."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from planner.columns.column import Column, NativeType
 
 @dataclass(frozen=True, slots=True)
 class ColumnSql:
-    """How a block computes one column."""
+    """The SQL with which a block computes one column."""
 
     sql: exp.Expression
-    native: NativeType | None = None  # of a base table's column that nothing has touched
-    risky: bool = False  # may raise, on a row that the optimizer had better not show it
+    native: NativeType | None = None  # Only a stored column that nothing has touched has one.
+    risky: bool = False  # It may raise, so the optimizer must not compute it on rows that are removed.
 
     @property
     def is_plain(self) -> bool:
@@ -39,22 +39,22 @@ class QueryBlock:
     where: tuple[exp.Expression, ...] = ()
     group: tuple[exp.Expression, ...] = ()
     order: tuple[exp.Ordered, ...] = ()
-    limit: tuple[int, int] | None = None  # count and offset
-    summarised: bool = False  # its values aggregate, rank or unnest, so it takes no more expressions
-    reduced: bool = False  # rows have been removed since the last fence
-    is_table: bool = False  # `source` is a table, so `where` holds every reduction
+    limit: tuple[int, int] | None = None  # These are the count and the offset.
+    summarised: bool = False  # Its values aggregate, rank or unnest, so it takes no more expressions.
+    reduced: bool = False  # Rows have been removed since the last fence.
+    is_table: bool = False  # `source` is a table, so only `where` removes rows.
     definitions: tuple[Cte, ...] = ()
-    temporaries: tuple[str, ...] = ()  # once for each time that it reads one
+    temporaries: tuple[str, ...] = ()  # A temporary table is listed once for each time that it is read.
     nesting: int = 0
     tables: int = 1
 
     @property
     def is_open(self) -> bool:
-        """Whether a condition or a join can still be added."""
+        """Tells whether a condition or a join can still be added."""
         return not (self.summarised or self.order or self.limit or self.laterals)
 
     def select(self, expressions: list[exp.Expression]) -> exp.Select:
-        """Copies, because a tree node has one parent and a block may be built upon more than once."""
+        """Returns the SELECT. It copies the trees, since a node has one parent and a block may be used again."""
         query = exp.Select(expressions=expressions, from_=exp.From(this=self.source.copy()))
         query.set("joins", _copies(self.joins))
         query.set("laterals", _copies(self.laterals))
@@ -80,7 +80,7 @@ def conjunction(conditions: Iterable[exp.Expression]) -> exp.Expression:
 
 
 def guarded(condition: exp.Expression, guards: Iterable[exp.Expression]) -> exp.Expression:
-    """A condition that is looked at only where the guards hold, in whatever order the engine likes to test them."""
+    """Returns a condition that is computed only where the guards hold, in whatever order the engine tests them."""
     if not (guards := tuple(guards)):
         return condition
     one = exp.Literal.number(1)

@@ -1,4 +1,4 @@
-"""Rendering expressions within a block, and closing a block so that the next can read from it."""
+"""This module renders expressions within a query block, and closes a block so that the next can read from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,14 +19,14 @@ _MOST_INLINED_NODES = 40
 
 
 class BlockRenderer:
-    """Renders expressions in terms of a block's values."""
+    """A renderer of expressions in terms of a block's values."""
 
     def __init__(self, dialect: Dialect, values: Mapping[Column, ColumnSql]) -> None:
         self._values = values
         self.renderer = Renderer(dialect, self._column_sql)
 
     def local(self, expr: Expr) -> Expr:
-        """The expression with each column's native type as it is here, whatever it was at its source."""
+        """Returns the expression with each column's native type as it is here, whatever it was at its source."""
         natives = {column: self._values[column].native for column in columns_of(expr) if not is_open(column)}
         changed = {c: Ref(replace(c, native=native)) for c, native in natives.items() if c.native != native}
         return substitute(expr, changed) if changed else expr
@@ -54,12 +54,12 @@ class BlockRenderer:
         return tuple(terms)
 
     def _column_sql(self, column: Column) -> exp.Expression:
-        sql = self._values[column].sql  # which the renderer copies
+        sql = self._values[column].sql  # The renderer copies this tree.
         return sql if isinstance(sql, exp.Column | exp.Cast | exp.Paren | exp.Anonymous) else exp.Paren(this=sql.copy())
 
 
 class BlockFactory:
-    """Names the blocks of one statement."""
+    """The maker of one statement's blocks, which gives each a name of its own."""
 
     def __init__(self, dialect: Dialect, table_names: Iterable[str] = ()) -> None:
         self.dialect = dialect
@@ -82,7 +82,7 @@ class BlockFactory:
         return block.select(named or [_named(exp.Literal.number(1), "one")])
 
     def close(self, block: QueryBlock, hint: str, *, fence: bool = False, inline: bool = False) -> QueryBlock:
-        """A new block that reads this one's values as plain columns."""
+        """Returns a new block that reads this one's values as plain columns."""
         if fence and block.summarised:
             block = self.close(block, hint)
         names = self.names(list(block.values))
@@ -118,13 +118,13 @@ class BlockFactory:
         )
 
     def opened(self, block: QueryBlock, exprs: Iterable[Expr], hint: str) -> QueryBlock:
-        """The block itself if these expressions can join it without growing too large, else one that reads it."""
+        """Returns the block itself if these expressions can join it and stay small, or else one that reads it."""
         if block.is_open and all(_is_small(block.values[column]) for column in columns_of(*exprs)):
             return block
         return self.close(block, hint)
 
     def plain(self, block: QueryBlock, columns: Iterable[Column], hint: str) -> QueryBlock:
-        """An open block in which these are plain columns. GROUP BY and ORDER BY read a constant as a position."""
+        """Returns an open block in which these are plain columns. GROUP BY would read a constant as a position."""
         if block.is_open and all(block.values[column].is_plain for column in columns):
             return block
         return self.close(block, hint)

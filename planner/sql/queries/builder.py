@@ -1,4 +1,4 @@
-"""Builds one engine's SQL for relations. Whatever it can build, that engine computes exactly; the rest it refuses."""
+"""This module builds a query for relations. The engine computes exactly what it builds, and it refuses the rest."""
 
 from dataclasses import dataclass, replace
 
@@ -73,7 +73,7 @@ class QueryBuilder:
         self._shared: dict[Relation, QueryBlock] = {}
 
     def query(self, relation: Relation) -> tuple[exp.Query, list[str]]:
-        """The relation's query, and the names that it gives the columns."""
+        """Returns the relation's query, and the names that it gives the columns."""
         return self._blocks.statement(self.block(relation), relation.columns)
 
     def names(self, columns: tuple[Column, ...]) -> list[str]:
@@ -177,7 +177,7 @@ class QueryBuilder:
             if is_volatile(part) or (risky and block.reduced and not (block.is_table and len(block.where) < 6)):
                 block = self._blocks.close(block, hint, fence=True)
             condition = guarded(self._blocks.terms(block).condition(part), block.where if risky else ())
-            if condition not in block.where:  # said twice, it would also make the engine expect too few rows
+            if condition not in block.where:  # A repeated condition would make the engine expect too few rows.
                 block = replace(block, where=(*block.where, condition), reduced=True)
             if is_volatile(part):
                 block = self._blocks.close(block, node.operator, fence=True)
@@ -189,7 +189,7 @@ class QueryBuilder:
             block = self._blocks.close(block, node.input.operator, fence=True)
         terms = self._blocks.terms(block)
         slot = KeySlot(f"keys_{len(self.key_slots) + 1}", node, terms)
-        terms.renderer.among(terms.local(node.key), [])  # refuses now what it would refuse with the keys at hand
+        terms.renderer.among(terms.local(node.key), [])  # This refuses now what it would refuse with the keys at hand.
         self.key_slots.append(slot)
         waiting = exp.In(this=terms.value(node.key).sql.copy(), expressions=[exp.Var(this=f":{slot.name}")])
         return replace(block, where=(*block.where, waiting), reduced=True, is_table=False)

@@ -1,4 +1,4 @@
-"""A table of constants."""
+"""This module writes a table of constants."""
 
 from dataclasses import replace
 from functools import reduce
@@ -16,7 +16,7 @@ _MOST_SELECTS = 500
 
 
 def constant_rows(blocks: BlockFactory, node: Values) -> QueryBlock:
-    """Without rows it is one row of nulls, which gives the types, and a limit of none."""
+    """An empty table is written as one row of nulls, which gives the types, with a limit of 0."""
     terms, names = BlockRenderer(blocks.dialect, {}), blocks.names(node.output) or ["one"]
     rows = [
         [terms.value(Literal(value, column.type)).sql for value, column in zip(row, node.output, strict=True)]

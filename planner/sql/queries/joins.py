@@ -1,4 +1,4 @@
-"""Blocks made of several: joins and set operations."""
+"""This module combines query blocks by joins and set operations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ def join(blocks: BlockFactory, node: Join, left: QueryBlock, right: QueryBlock) 
         return replace(both, where=(*left.where, matches if node.how == "semi" else exp.Not(this=matches)))
     if left.tables + right.tables > can.joined_tables:
         raise Refusal(f"{dialect} joins at most {can.joined_tables} tables")
-    # SQLite takes CROSS JOIN as an order not to reorder, so that is an inner join on a true condition too.
+    # An engine may take CROSS JOIN as an order not to reorder, so that is an inner join on a true condition too.
     side = None if node.how in ("inner", "cross") else node.how.upper()
     joined = exp.Join(this=right.source.copy(), side=side, on=conjunction((*on, *(right.where if side else ()))))
     return replace(
@@ -97,7 +97,7 @@ def set_operation(blocks: BlockFactory, node: SetOperation, parts: Sequence[Quer
     selects = []
     for part, block in zip(node.parts, blocks_of_parts, strict=True):
         terms = blocks.terms(block)
-        # Text goes by its key even where nothing is compared: MySQL cannot put two collations in one column.
+        # Text goes by its key even where nothing is compared, since one column may not mix two collations.
         compares = node.kind != "union" or not node.all
         values = [terms.key(c) if compares or c.type == STRING else block.values[c] for c in part.columns]
         selects.append(blocks.select(block, values, names))

@@ -1,4 +1,4 @@
-"""Names for the tables and columns of generated SQL."""
+"""This module names the tables and columns of generated SQL."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from sqlglot import exp
 
 
 class UniqueNames:
-    """Gives out names that resemble the wanted ones, fit the engine's limit, and differ in more than case."""
+    """A source of names that resemble the wanted ones, fit the engine's limit, and differ in more than case."""
 
     def __init__(self, most_bytes: int, taken: Iterable[str] = ()) -> None:
         self._most_bytes = most_bytes
@@ -14,7 +14,7 @@ class UniqueNames:
         self._tries: dict[str, int] = {}
 
     def take(self, wanted: str) -> str:
-        # MySQL refuses a name that ends in a blank, or holds a character beyond the basic plane.
+        # Some engines refuse a name that ends in a blank, or holds a character beyond the basic plane.
         wanted = "".join(letter for letter in wanted if letter.isprintable() and letter < "\U00010000") or "column"
         name = self._cut(wanted, 0)
         while name.casefold() in self._taken:

@@ -1,4 +1,4 @@
-"""Minus and intersect for an engine that lacks them: a union of marked rows, grouped."""
+"""This module writes minus and intersect for an engine that lacks them, as a grouped union of marked rows."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -13,6 +13,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from planner.sql.meanings import Meaning, TypeTrait
+from workbench.runtime.writing.held_runs import HeldRunStore
 from workbench import DefinitionError, RunError, Workspace
 from workbench.jobs import held
 from workbench.jobs import incremental_state as state
@@ -58,6 +60,21 @@ def test_a_held_run_commits(released, root):
     held.commit(released, run)
     assert released.run("held").rows_written == 0
     assert query(root / "mart.db", "SELECT id FROM held ORDER BY id") == [(1,), (2,), (3,), (4,)]
+
+
+def test_a_held_run_knows_what_its_types_mean_without_storing_it(root):
+    (manifest,) = root.glob(".workbench/held/*/manifest.json")
+    stored = json.loads(manifest.read_text())
+    native = stored["targets"][0]["load"]["table"]["columns"][0]["native"]
+    native |= {"name": "decimal_text", "declaration": "DECIMAL_TEXT(50,5)", "precision": 50, "scale": 5}
+    manifest.write_text(json.dumps(stored))
+    store = HeldRunStore(root / ".workbench", manifest.parent.name)
+    read = store.read().targets[0].load.table.columns[0].native
+    assert (read.meaning, read.traits) == (Meaning.NUMBER, {TypeTrait.LOOSELY_TYPED})
+    store.save(store.read())
+    saved = json.loads(manifest.read_text())["targets"][0]["load"]["table"]["columns"][0]["native"]
+    assert saved.items() >= native.items()
+    assert saved.keys() - native.keys() <= {"fitting", "sampled_digits", "invisible"}
 
 
 def test_a_held_first_run_is_refused_once_the_flow_has_run_again(released, root):

@@ -1,4 +1,4 @@
-"""MySQL's and MariaDB's types."""
+"""This module describes the types of MySQL and MariaDB."""
 
 import re
 from collections.abc import Collection
@@ -30,7 +30,7 @@ SHAPES: tuple[str, ...] = ("geometry", "geomcollection", "geometrycollection", "
 SHAPES += ("multipoint", "multilinestring", "multipolygon")
 _BYTES = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
 _TYPES = {
-    "tinyint": types.TINYINT,  # TINYINT(1) too: it may hold 4
+    "tinyint": types.TINYINT,  # TINYINT(1) is one too, since it may hold 4.
     "tinyint unsigned": types.SMALLINT,
     "smallint": types.SMALLINT,
     "smallint unsigned": types.INT,
@@ -52,8 +52,8 @@ _TYPES = {
 }
 _INTEGER_BITS = {"tiny": 8, "small": 16, "medium": 24, "": 32, "big": 64}
 _EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin")
-_LONGEST_VARCHAR = 1000  # a row's VARCHARs share 16,383 characters
-_LONGEST_KEY = 255  # a key's columns share 768
+_LONGEST_VARCHAR = 1000  # A row's VARCHARs share 16,383 characters.
+_LONGEST_KEY = 255  # A key's columns share 768 characters.
 _JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
@@ -81,10 +81,10 @@ class MySqlTypes(NativeTypes):
     declarations = {
         Kind.VOID: "tinyint",
         Kind.BOOLEAN: "tinyint(1)",
-        Kind.FLOAT: "double",  # the server prints only six digits of a FLOAT
+        Kind.FLOAT: "double",  # The server prints only six digits of a FLOAT.
         Kind.BINARY: "longblob",
         Kind.TIMESTAMP_NTZ: "datetime(6)",
-        Kind.TIMESTAMP: "datetime(6)",  # in UTC: a TIMESTAMP ends in 2038
+        Kind.TIMESTAMP: "datetime(6)",  # It is kept in UTC, because a TIMESTAMP ends in 2038.
         Kind.MONTH_INTERVAL: "int",
         Kind.DAY_INTERVAL: "bigint",
     }
@@ -143,7 +143,7 @@ class MySqlTypes(NativeTypes):
         native = self.own(column)
         if native is None or native.name in _TEXT:
             return ref
-        if column.type == STRING:  # even an enum, which would sort by its position
+        if column.type == STRING:  # Even an enum is cast, since it would sort by its position.
             return cast(ref, "CHAR")
         if column.type == types.FLOAT or (column.type == types.DOUBLE and native.scale is not None):
             return cast(ref, "DOUBLE")

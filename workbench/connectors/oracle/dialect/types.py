@@ -1,4 +1,4 @@
-"""Oracle's types, spelt as CREATE TABLE takes them."""
+"""This module describes Oracle's types, which are spelt as CREATE TABLE takes them."""
 
 from dataclasses import replace
 
@@ -25,13 +25,13 @@ from planner.types import STRING, DataType, Kind
 
 _TYPES = {
     "number": OPEN_DECIMAL,
-    "float": OPEN_DECIMAL,  # a NUMBER whose precision is given in bits
+    "float": OPEN_DECIMAL,  # It is a NUMBER whose precision is given in bits.
     "binary_float": types.FLOAT,
     "binary_double": types.DOUBLE,
     "boolean": types.BOOLEAN,
     "raw": types.BINARY,
     "blob": types.BINARY,
-    "date": types.TIMESTAMP_NTZ,  # it has a time of day
+    "date": types.TIMESTAMP_NTZ,  # It has a time of day.
     "timestamp": types.TIMESTAMP_NTZ,
     "timestamp with time zone": types.TIMESTAMP,
     "timestamp with local time zone": types.TIMESTAMP,

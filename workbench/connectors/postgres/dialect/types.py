@@ -1,4 +1,4 @@
-"""PostgreSQL's types, spelt as its `format_type` spells them."""
+"""This module describes PostgreSQL's types, which are spelt as its `format_type` spells them."""
 
 from dataclasses import replace
 
@@ -156,7 +156,7 @@ class PostgresTypes(NativeTypes):
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         native = self.own(column)
         if native and native.name == "inet":
-            return function("ABBREV", ref)  # a cast would add /32 to each address
+            return function("ABBREV", ref)  # A cast would add /32 to each address.
         if native and (native.name.removesuffix("[]") in ("money", "oid", "domain") or _only_travels_as_text(column)):
             return cast(ref, self.declaration(column.type))
         return ref

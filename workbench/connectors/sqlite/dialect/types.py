@@ -25,7 +25,7 @@ from planner.sql.native_types import (
 )
 from planner.types import STRING, DataType, Kind
 
-NUMBER_DIGITS = 15  # that a double keeps
+NUMBER_DIGITS = 15  # A double keeps this many digits.
 
 _TYPES = {
     "bool": types.BOOLEAN,
@@ -37,7 +37,7 @@ _TYPES = {
     "timestamp without time zone": types.TIMESTAMP_NTZ,
     **dict.fromkeys(("timestamp", "datetime", "datetime2", "smalldatetime"), types.TIMESTAMP_NTZ),
     **dict.fromkeys(("numeric", "decimal", "number", "money"), types.DOUBLE),
-    **dict.fromkeys(("interval", "point"), STRING),  # for all their "int"
+    **dict.fromkeys(("interval", "point"), STRING),  # These are not integers, though their names hold "int".
     **dict.fromkeys(("binary", "varbinary", "bytea"), types.BINARY),
 }
 _BY_WORD = {
@@ -104,7 +104,7 @@ class SqliteTypes(NativeTypes):
         return ref
 
     def misfit(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
-        """Whether a stored value, if it is not null, is no value of the column's type."""
+        """Returns a test of whether a stored value that is not null is no value of the column's type."""
         type, storage = column.type, function("TYPEOF", ref)
         is_number = storage.isin("integer", "real")
         fits: list[exp.Expr]
@@ -122,14 +122,14 @@ class SqliteTypes(NativeTypes):
             digits = exp.and_(storage.eq("text"), function("TRIM", ref, "-.0123456789").eq(""))
             fits = [exp.or_(number, digits) if is_long_decimal(type) else number]
         elif type == types.DATE:
-            fits = [function("DATE", ref, "+0 days").eq(ref)]  # the modifier makes February 30 March 1
+            fits = [function("DATE", ref, "+0 days").eq(ref)]  # The modifier turns February 30 into March 1.
         elif is_timestamp(type):
             fits = [
                 function("DATE", function("SUBSTR", ref, 1, 10), "+0 days").eq(function("SUBSTR", ref, 1, 10)),
                 function("TYPEOF", _timestamp(ref)).eq("text"),
                 function("LENGTH", function("RTRIM", _fraction(ref), "0")) <= 7,
             ]
-        elif type == STRING:  # a double becomes text of only 15 digits
+        elif type == STRING:  # A double becomes text of only 15 digits.
             fits = [
                 exp.or_(
                     storage.isin("text", "integer"), exp.and_(is_number, ref.eq(cast(cast(ref.copy(), "TEXT"), "REAL")))
@@ -144,7 +144,7 @@ class SqliteTypes(NativeTypes):
         if is_timestamp(target.type):
             return function("REPLACE", value, ".000000", "")
         if native and target.type == STRING and native.name not in _UNTYPED and not _is_text(native):
-            number = cast(value.copy(), "NUMERIC")  # which such a column makes of any text that reads as one
+            number = cast(value.copy(), "NUMERIC")  # Such a column makes this number of any text that reads as one.
             is_altered = exp.and_(number.eq(value), _joined(number, "").neq(_joined(value, "")))
             return function("IIF", is_altered, _fault(f"column '{target.name}' would make a number of ", value), value)
         if native is None or not is_long_decimal(target.type) or _has_word(native, "text"):
@@ -184,7 +184,7 @@ class SqliteTypes(NativeTypes):
 
 
 def is_open(native: NativeType) -> bool:
-    """Whether the declaration leaves the type to the values."""
+    """Tells whether the declaration leaves the type to the values."""
     return native.name in (*_UNTYPED, "num", "numeric", "decimal", "number") and native.precision is None
 
 
@@ -219,7 +219,7 @@ def _zone(ref: exp.Expression) -> exp.Expression:
 
 
 def _fraction(ref: exp.Expression) -> exp.Expression:
-    """With its point. SQLite's own functions stop at milliseconds."""
+    """Returns the fraction of a second, with its point. SQLite's own functions stop at milliseconds."""
     tail = function("SUBSTR", ref, 20)
     length = function("LENGTH", tail) - function("LENGTH", _zone(ref))
     return function("IIF", function("SUBSTR", ref, 20, 1).eq("."), function("SUBSTR", ref, 20, length), ".")
