@@ -52,7 +52,11 @@ def comes_from_json(column: Column, rows: Relation) -> bool:
     for node in reversed(ordered):
         copies = [(made, source) for made, source in _copies(node) if made in origins]
         counts = Counter(made for made, _ in copies)
-        if isinstance(node, SetOperation) and column.type == STRING and set(counts.values()) - {len(_row_sources(node))}:
+        if (
+            isinstance(node, SetOperation)
+            and column.type == STRING
+            and set(counts.values()) - {len(_row_sources(node))}
+        ):
             return False
         origins = (origins - counts.keys()) | {source for _, source in copies}
     found = (
@@ -154,7 +158,9 @@ def _combined(node: SetOperation, below: Sequence[TextColumns], wanted: set[Colu
     for part, originals in zip(node.parts, below, strict=True):
         assert isinstance(part, Project)
         values = dict(zip(node.columns, part.expressions, strict=True))
-        texts = (_text(values[column], originals) if part in _row_sources(node) else literal(None, STRING) for column in own)
+        texts = (
+            _text(values[column], originals) if part in _row_sources(node) else literal(None, STRING) for column in own
+        )
         added = zip(map(Column.fresh, own.values()), texts, strict=True)
         parts.append(replace(part, definitions=(*part.definitions, *added)))
     whole = replace(node, parts=tuple(parts), output=(*node.output, *own.values()))

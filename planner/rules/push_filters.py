@@ -84,7 +84,11 @@ class _Pushdown:
         if all(predicate.is_taken for predicate in predicates) or not self._placement.home(node):
             return self._into(node, predicates)
         # A condition that the database refuses would take all that it passes out of the database.
-        refused = [predicate for predicate in predicates if not (predicate.is_taken or self._placement.home(Filter(node, predicate.condition)))]
+        refused = [
+            predicate
+            for predicate in predicates
+            if not (predicate.is_taken or self._placement.home(Filter(node, predicate.condition)))
+        ]
         taken = [predicate._replace(is_taken=True) for predicate in predicates if predicate not in refused]
         return _filtered(self._into(node, taken), refused)
 
@@ -95,7 +99,10 @@ class _Pushdown:
                     _Predicate(part, node.operator) for whole in conjuncts(node.condition) for part in factored(whole)
                 ]
                 movable = [predicate for predicate in own if is_movable(predicate.condition)]
-                return _filtered(self.push(node.input, movable + predicates), [predicate for predicate in own if predicate not in movable])
+                return _filtered(
+                    self.push(node.input, movable + predicates),
+                    [predicate for predicate in own if predicate not in movable],
+                )
             case Project():
                 return self._through(node, predicates, node.computed)
             case Sort():
@@ -135,7 +142,9 @@ class _Pushdown:
             used = columns_of(predicate.condition)
             inlined = [computed[column] for column in used if column in computed]
             if (allowed is None or used <= allowed) and all(map(_can_inline, inlined)):
-                below.append(predicate._replace(condition=substitute(predicate.condition, computed)) if inlined else predicate)
+                below.append(
+                    predicate._replace(condition=substitute(predicate.condition, computed)) if inlined else predicate
+                )
             else:
                 above.append(predicate)
         return _filtered(node.with_inputs(self.push(node.inputs[0], below)), above)
@@ -159,7 +168,10 @@ class _Pushdown:
         right: list[_Predicate] = []
         on: list[_Predicate] = []
         above: list[_Predicate] = []
-        for predicate, is_own in (*((predicate, True) for predicate in own), *((predicate, False) for predicate in predicates)):
+        for predicate, is_own in (
+            *((predicate, True) for predicate in own),
+            *((predicate, False) for predicate in predicates),
+        ):
             used, movable = columns_of(predicate.condition), is_movable(predicate.condition)
             to_left = movable and how in (("inner", "semi") if is_own else ("inner", "left", "semi", "anti"))
             to_right = movable and (how == "inner" or (is_own and how != "full"))

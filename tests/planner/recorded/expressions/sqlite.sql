@@ -26,16 +26,16 @@ CASE WHEN ("i" % 3) < 0 THEN (("i" % 3) + 3) % 3 ELSE "i" % 3 END
 ROUND("d" + "e", 4)
 
 -- case: d * e
-REFUSED SQLite cannot compute d * e: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d * e: it holds only 15 digits exactly, and this is a decimal(22,6) | write a cast to double
 
 -- case: d * 1.19
-REFUSED SQLite cannot compute d * 1.19: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d * 1.19: it holds only 15 digits exactly, and this is a decimal(16,4) | write a cast to double
 
 -- case: d / 3
-REFUSED SQLite cannot compute d / 3: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d / 3: it holds only 15 digits exactly, and this is a decimal(16,6) | write a cast to double
 
 -- case: d / nullif(e, 0)
-REFUSED SQLite cannot compute d / nullif(e, 0.0000): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d / nullif(e, 0.0000): it holds only 15 digits exactly, and this is a decimal(26,12) | write a cast to double
 
 -- case: f * d
 "f" * CAST("d" AS REAL)
@@ -74,7 +74,7 @@ CASE WHEN ABS("f") < 4e13 THEN CASE WHEN "f" < 0 THEN -1 ELSE 1 END * (FLOOR(ABS
 CASE WHEN NOT CAST(("i" + CASE WHEN "i" < 0 THEN -5 ELSE 5 END) / 10 AS INTEGER) * 10 BETWEEN -2147483648 AND 2147483647 THEN JSON_EXTRACT('0', '~~int overflow~~') ELSE CAST(("i" + CASE WHEN "i" < 0 THEN -5 ELSE 5 END) / 10 AS INTEGER) * 10 END
 
 -- case: round(d * e, 2)
-REFUSED SQLite cannot compute round(d * e, 2): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute round(d * e, 2): it holds only 15 digits exactly, and this is a decimal(19,2) | write a cast to double
 
 -- case: round(i / nullif(j, 0), 2)
 CASE WHEN ABS(CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL)) < 4e13 THEN CASE WHEN CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL) < 0 THEN -1 ELSE 1 END * (FLOOR(ABS(CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL)) * 1e2) + CASE WHEN ABS(CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL)) >= (FLOOR(ABS(CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL)) * 1e2) + 0.5) / 1e2 THEN 1 ELSE 0 END) / 1e2 + 0 ELSE CAST(CAST("i" AS REAL) AS REAL) / CAST(NULLIF("j", 0) AS REAL) END
@@ -128,7 +128,7 @@ CAST("d" AS REAL)
 ROUND(ROUND("e" * 1e4) / 1e2) / 1e2
 
 -- case: cast(f AS decimal(20,2))
-REFUSED SQLite cannot compute cast(f AS decimal(20,2)): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute cast(f AS decimal(20,2)): it holds only 15 digits exactly, and this is a decimal(20,2) | write a cast to double
 
 -- case: cast(e AS decimal)
 ROUND(ROUND("e" * 1e4) / 1e4) / 1e0
@@ -647,7 +647,7 @@ SUM("i") OVER (ORDER BY "id")
 CAST(AVG("i") OVER (ORDER BY "id" ROWS BETWEEN 2 PRECEDING AND CURRENT ROW) AS REAL)
 
 -- case: avg(d) OVER (PARTITION BY b)
-REFUSED SQLite cannot compute avg(d) OVER (PARTITION BY b): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute avg(d) OVER (PARTITION BY b): it holds only 15 digits exactly, and this is a decimal(16,6) | write a cast to double
 
 -- case: count(*) OVER (PARTITION BY s)
 CAST(COUNT(*) OVER (PARTITION BY "s") AS INTEGER)
@@ -707,13 +707,13 @@ CAST(AVG("i") AS REAL)
 CAST(AVG("big") AS REAL)
 
 -- case: avg(d)
-REFUSED SQLite cannot compute avg(d): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute avg(d): it holds only 15 digits exactly, and this is a decimal(16,6) | write a cast to double
 
 -- case: avg(f)
 CAST(AVG("f") AS REAL)
 
 -- case: round(avg(d), 2)
-REFUSED SQLite cannot compute round(avg(d), 2): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute round(avg(d), 2): it holds only 15 digits exactly, and this is a decimal(16,6) | write a cast to double
 
 -- case: min(i)
 MIN("i")
@@ -758,7 +758,7 @@ REFUSED SQLite cannot compute concat_ws(',', sort_array(collect_list(s), TRUE)):
 CASE WHEN CAST("j" AS REAL) = 0 AND CAST("i" AS REAL) IS NOT NULL THEN JSON_EXTRACT('0', '~~division by zero~~') ELSE CAST(CAST("i" AS REAL) AS REAL) / CAST("j" AS REAL) END
 
 -- case: d / e
-REFUSED SQLite cannot compute d / e: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d / e: it holds only 15 digits exactly, and this is a decimal(26,12) | write a cast to double
 
 -- case: f / j
 CASE WHEN CAST("j" AS REAL) = 0 AND "f" IS NOT NULL THEN JSON_EXTRACT('0', '~~division by zero~~') ELSE CAST("f" AS REAL) / CAST("j" AS REAL) END
@@ -824,13 +824,13 @@ CASE WHEN NOT CASE WHEN NOT 2 * CASE WHEN NOT "i" + "j" BETWEEN -2147483648 AND 
 CASE WHEN 268435456 = 1 THEN "i" ELSE CAST(CASE WHEN ("i" % 4294967296) < 0 THEN (("i" % 4294967296) + 4294967296) % 4294967296 ELSE "i" % 4294967296 END / 268435456 AS INTEGER) END
 
 -- case: if (b, 1L, 2S) + .5 + 1e1
-REFUSED SQLite cannot compute cast(cast(CASE WHEN b THEN 1 ELSE 2 END AS decimal(20,0)) + 0.5 AS double): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute cast(cast(CASE WHEN b THEN 1 ELSE 2 END AS decimal(20,0)) + 0.5 AS double): it holds only 15 digits exactly, and this is a decimal(22,1) | write a cast to double
 
 -- case: d * 2L + 1.50BD
 ROUND(ROUND("d" * 2, 2) + 1.50, 2)
 
 -- case: d * cast(2 AS int)
-REFUSED SQLite cannot compute d * 2: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute d * 2: it holds only 15 digits exactly, and this is a decimal(23,2) | write a cast to double
 
 -- case: i::string || '!'
 CAST("i" AS TEXT) || '!'
@@ -893,10 +893,10 @@ CAST(CAST("big" AS REAL) AS REAL) / 3.0e0
 ROUND("d" - ROUND("e" * 2, 4), 4)
 
 -- case: (d + 1) * (1 - e) * (1 + e)
-REFUSED SQLite cannot compute (d + 1) * (1 - e) * (1 + e): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute (d + 1) * (1 - e) * (1 + e): it holds only 15 digits exactly, and this is a decimal(35,10) | write a cast to double
 
 -- case: 100.00 * d / nullif(d + e, 0)
-REFUSED SQLite cannot compute 100.00 * d / nullif(d + e, 0.0000): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute 100.00 * d / nullif(d + e, 0.0000): it holds only 15 digits exactly, and this is a decimal(38,20) | write a cast to double
 
 -- case: f % 2
 REFUSED SQLite cannot compute f % 2.0: it has no remainder of doubles | write a cast to a decimal
@@ -917,7 +917,7 @@ REFUSED SQLite cannot compute power(cast(d AS double), 0.5): it has no NaN or in
 CAST(CAST("i" AS REAL) AS REAL) / NULLIF(CAST("j" AS REAL), 0.0e0)
 
 -- case: try_multiply(big, big)
-REFUSED SQLite cannot compute try_multiply(big, big): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute try_multiply(big, big): it holds only 15 digits exactly, and this is a decimal(38,0) | write a cast to double
 
 -- case: i | j
 "i" | "j"
@@ -929,13 +929,13 @@ REFUSED SQLite cannot compute try_multiply(big, big): it holds only 15 digits ex
 CASE WHEN NOT CASE WHEN (("i" * 4 + 2147483648) % 4294967296) < 0 THEN ((("i" * 4 + 2147483648) % 4294967296) + 4294967296) % 4294967296 ELSE ("i" * 4 + 2147483648) % 4294967296 END - 2147483648 BETWEEN -2147483648 AND 2147483647 THEN JSON_EXTRACT('0', '~~int overflow~~') ELSE CASE WHEN (("i" * 4 + 2147483648) % 4294967296) < 0 THEN ((("i" * 4 + 2147483648) % 4294967296) + 4294967296) % 4294967296 ELSE ("i" * 4 + 2147483648) % 4294967296 END - 2147483648 END
 
 -- case: cast(d AS decimal(38,10)) * e
-REFUSED SQLite cannot compute cast(d AS decimal(38,10)) * e: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute cast(d AS decimal(38,10)) * e: it holds only 15 digits exactly, and this is a decimal(38,6) | write a cast to double
 
 -- case: cast(big AS decimal(38,2)) / cast(nullif(e, 0) AS decimal(38,18))
-REFUSED SQLite cannot compute cast(big AS decimal(38,2)) / cast(nullif(e, 0.0000) AS decimal(38,18)): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute cast(big AS decimal(38,2)) / cast(nullif(e, 0.0000) AS decimal(38,18)): it holds only 15 digits exactly, and this is a decimal(38,6) | write a cast to double
 
 -- case: i / 32768.0
-REFUSED SQLite cannot compute cast(i AS decimal(10,0)) / 32768.0: it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute cast(i AS decimal(10,0)) / 32768.0: it holds only 15 digits exactly, and this is a decimal(18,7) | write a cast to double
 
 -- case: round(d)
 ROUND(ROUND("d" * 1e2) / 1e2) / 1e0
@@ -1441,10 +1441,10 @@ ASKS SparkColumnsOf
 SUM("big")
 
 -- case: sum(d * e)
-REFUSED SQLite cannot compute sum(d * e): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute sum(d * e): it holds only 15 digits exactly, and this is a decimal(22,6) | write a cast to double
 
 -- case: avg(e)
-REFUSED SQLite cannot compute avg(e): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute avg(e): it holds only 15 digits exactly, and this is a decimal(19,4) | write a cast to double
 
 -- case: avg(DISTINCT i)
 CAST(AVG(DISTINCT "i") AS REAL)
@@ -1456,7 +1456,7 @@ REFUSED SQLite cannot compute count(DISTINCT i, j): it does not count by several
 CASE WHEN SUM(CAST(ROUND(CASE WHEN CASE WHEN NOT ("j" <> 0) THEN FALSE ELSE "j" <> 0 AND CASE WHEN CAST("j" AS REAL) = 0 AND CAST("i" AS REAL) IS NOT NULL THEN JSON_EXTRACT('0', '~~division by zero~~') ELSE CAST(CAST("i" AS REAL) AS REAL) / CAST("j" AS REAL) END > 1.0e0 END THEN "d" END * 1e2) AS INTEGER)) < 0 THEN '-' ELSE '' END || (ABS(SUM(CAST(ROUND(CASE WHEN CASE WHEN NOT ("j" <> 0) THEN FALSE ELSE "j" <> 0 AND CASE WHEN CAST("j" AS REAL) = 0 AND CAST("i" AS REAL) IS NOT NULL THEN JSON_EXTRACT('0', '~~division by zero~~') ELSE CAST(CAST("i" AS REAL) AS REAL) / CAST("j" AS REAL) END > 1.0e0 END THEN "d" END * 1e2) AS INTEGER))) / 100) || PRINTF('.%02d', ABS(SUM(CAST(ROUND(CASE WHEN CASE WHEN NOT ("j" <> 0) THEN FALSE ELSE "j" <> 0 AND CASE WHEN CAST("j" AS REAL) = 0 AND CAST("i" AS REAL) IS NOT NULL THEN JSON_EXTRACT('0', '~~division by zero~~') ELSE CAST(CAST("i" AS REAL) AS REAL) / CAST("j" AS REAL) END > 1.0e0 END THEN "d" END * 1e2) AS INTEGER))) % 100)
 
 -- case: sum(d) / sum(e)
-REFUSED SQLite cannot compute sum(d) / sum(e): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute sum(d) / sum(e): it holds only 15 digits exactly, and this is a decimal(38,14) | write a cast to double
 
 -- case: variance(d)
 REFUSED SQLite cannot compute var_samp(cast(d AS double)): no form of it there is known to agree with Spark
@@ -1561,7 +1561,7 @@ COALESCE(MIN(DATE("day", 'start of month', 2 || ' months', (SUBSTR("day", 9, 2) 
 REFUSED SQLite cannot compute address.city: no form of it there is known to agree with Spark
 
 -- example: amount / n
-REFUSED SQLite cannot compute amount / cast(n AS decimal(10,0)): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute amount / cast(n AS decimal(10,0)): it holds only 15 digits exactly, and this is a decimal(23,13) | write a cast to double
 
 -- example: any_value(n) OVER (ORDER BY day)
 FIRST_VALUE("n") OVER (ORDER BY "day")
@@ -1609,7 +1609,7 @@ CAST(ATAN("x") AS REAL)
 CAST(ATAN2("x" + 0, "x" + 0) AS REAL)
 
 -- example: avg(amount)
-REFUSED SQLite cannot compute avg(amount): it holds only 15 digits exactly, and this is a decimal | write a cast to double
+REFUSED SQLite cannot compute avg(amount): it holds only 15 digits exactly, and this is a decimal(16,6) | write a cast to double
 
 -- example: base64(s)
 REFUSED SQLite cannot compute base64(cast(s AS binary)): no form of it there is known to agree with Spark

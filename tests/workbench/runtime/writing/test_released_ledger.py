@@ -14,10 +14,10 @@ from zipfile import ZipFile
 import pytest
 
 from planner.sql.meanings import Meaning, TypeTrait
-from workbench.runtime.writing.held_runs import HeldRunStore
 from workbench import DefinitionError, RunError, Workspace
 from workbench.jobs import held
 from workbench.jobs import incremental_state as state
+from workbench.runtime.writing.held_runs import HeldRunStore
 
 
 @pytest.fixture
