@@ -19,9 +19,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from planner.facts import Entity
-from tests.support.databases import Scratch, ScratchDuckDb, ScratchMySql, ScratchPostgres, ScratchSqlite
+from tests.support.databases import ScratchMySql, ScratchPostgres, ScratchSqlite
 from tests.support.servers import SERVERS, obtainable, variable
 from workbench import Workspace
+from workbench.testing.scratch import ScratchDatabase, ScratchDuckDb
 
 KINDS = [kind for kind in ("postgres", "mysql", "mariadb", "sqlite", "duckdb") if obtainable(kind)]
 MOST_COLUMNS = {"postgres": 1600, "mysql": 1017, "mariadb": 1017, "sqlite": 2000, "duckdb": 2000}
@@ -36,14 +37,16 @@ class Bench:
         self.url = cache(lambda kind: os.environ.get(variable(kind)) or resources.enter_context(SERVERS[kind]()).url)
         (self.root / "flows").mkdir()
 
-    def database(self, kind: str) -> Scratch:
+    def database(self, kind: str) -> ScratchDatabase:
         if kind not in SERVERS:
             return (ScratchSqlite if kind == "sqlite" else ScratchDuckDb)(self.root / f"{next(self.numbers)}.{kind}")
         database = (ScratchPostgres if kind == "postgres" else ScratchMySql)(kind, self.url(kind))
         self.resources.callback(database.drop)
         return database
 
-    def define(self, source: Scratch, rows: dict[str, Any], target: Scratch, step: Any = None, **out: Any) -> None:
+    def define(
+        self, source: ScratchDatabase, rows: dict[str, Any], target: ScratchDatabase, step: Any = None, **out: Any
+    ) -> None:
         operators = {"rows": {"type": "source", "connection": "source", **rows}}
         operators |= {"step": {"input": "rows", **step}} if step else {}
         written = {"type": "target", "input": [*operators][-1], "connection": "target", "mode": "append"}
@@ -52,7 +55,9 @@ class Bench:
         (self.root / "workbench.yaml").write_text(json.dumps({"format": 1, "connections": connections}))
         (self.root / f"flows/{out['entity']}.yaml").write_text(json.dumps({"operators": operators}))
 
-    def load(self, expected: int, source: Scratch, rows: dict[str, Any], target: Scratch, **out: Any) -> float:
+    def load(
+        self, expected: int, source: ScratchDatabase, rows: dict[str, Any], target: ScratchDatabase, **out: Any
+    ) -> float:
         self.define(source, rows, target, **out)
         with Workspace(self.root) as workspace:
             seconds = timed(lambda: workspace.run(out["entity"]))
@@ -60,7 +65,7 @@ class Bench:
             sys.exit(f"{source.kind} to {target.kind}, {out}: {found:,} rows instead of {expected:,}")
         return seconds
 
-    def supply(self, kind: str, rows: int, columns: str) -> Scratch:
+    def supply(self, kind: str, rows: int, columns: str) -> ScratchDatabase:
         """`whole`; and `changes`, a tenth as many rows, half of them changed and half new."""
         database, maker = self.database(kind), self.database("duckdb")
         changes = f"range({rows - rows // 20}, {rows + rows // 20})"
@@ -86,7 +91,7 @@ ORDERS = """(range % 1000)::INT AS customer, (range % 9999 + version)::DECIMAL(1
 MODES = ("create", "append", "overwrite", "merge", "scd2 first", "scd2", "incr. first", "incremental")
 
 
-def each_mode(bench: Bench, rows: int, source: Scratch, target: Scratch) -> list[float]:
+def each_mode(bench: Bench, rows: int, source: ScratchDatabase, target: ScratchDatabase) -> list[float]:
     whole, changes, twentieth = {"entity": "whole"}, {"entity": "changes"}, rows // 20
 
     def load(expected: int, read: dict[str, Any], entity: str, **out: Any) -> float:
@@ -126,7 +131,7 @@ def sums(bench: Bench) -> None:
         "by time": {"incremental": {"column": "changed"}, "fixed": "customer"},
     }
 
-    def add(source: Scratch, start: int, end: int) -> None:
+    def add(source: ScratchDatabase, start: int, end: int) -> None:
         columns = f"range AS id, (range * 7919 % {groups})::INT AS customer, (range % 9999)::DECIMAL(12,2) AS amount"
         query = f"SELECT {columns}, TIMESTAMP '2024-01-01' + to_seconds(range) AS changed FROM range({start}, {end})"
         bench.load(end, maker, {"query": query}, source, entity="sales", mode="merge", key="id")

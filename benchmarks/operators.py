@@ -16,10 +16,11 @@ from typing import Any
 
 import duckdb
 
-from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchPostgres
+from tests.support.databases import ScratchMySql, ScratchPostgres
 from tests.support.servers import SERVERS, variable
 from tests.support.terminal import WORKBENCH
 from tests.support.workspace import Project
+from workbench.testing.scratch import ScratchDuckDb
 
 KINDS = ("postgres", "mysql", "duckdb")
 ROUNDS = 3

@@ -11,11 +11,12 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.databases import ScratchDuckDb, ScratchPostgres, ScratchSqlite
+from tests.support.databases import ScratchPostgres, ScratchSqlite
 from tests.support.servers import PostgresServer
 from tests.support.terminal import WORKBENCH, Terminal
 from tests.support.workspace import Project
 from workbench.project.creating import copy_sample
+from workbench.testing.scratch import ScratchDuckDb
 
 ROUNDS = 7
 RIGHT, LEFT, SHIFT_DOWN, END, HOME = "\x1b[C", "\x1b[D", "\x1b[1;2B", "\x1b[F", "\x1b[H"

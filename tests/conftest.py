@@ -6,8 +6,9 @@ from functools import cache
 
 import pytest
 
-from tests.support.databases import ScratchDuckDb, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
+from tests.support.databases import KINDS, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
 from workbench.base import secrets
+from workbench.testing.scratch import ScratchDuckDb
 
 _ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
 
@@ -17,7 +18,7 @@ def pytest_generate_tests(metafunc):
     chosen = [mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")]
     names = {name.strip() for given in chosen for name in (given.split(",") if isinstance(given, str) else given)}
     if "database" in metafunc.fixturenames and "database" not in names:
-        metafunc.parametrize("database", ["duckdb", "sqlite", "postgres", "mysql", "mariadb"], indirect=True)
+        metafunc.parametrize("database", KINDS, indirect=True)
 
 
 @pytest.hookimpl(tryfirst=True)

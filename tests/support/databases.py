@@ -1,65 +1,22 @@
-"""Scratch databases for tests. They use the drivers directly, so they check the connectors without relying on them."""
+"""Scratch databases for tests. They use the drivers directly, so they check the connectors without relying on them.
+
+`kind` tells MariaDB from MySQL; `engine` does not.
+"""
 
 import sqlite3
 import uuid
 from contextlib import closing
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from itertools import chain
 from urllib.parse import unquote, urlsplit
 
-from planner.types import Kind, parse_type
+from planner.types import Kind
+from workbench.plugin.discovery import PLUGINS
+from workbench.testing.scratch import ScratchDatabase
 
 
-class Scratch:
-    """`settings` goes into workbench.yaml. `kind` tells MariaDB from MySQL; `engine` does not."""
-
-    quote_mark = '"'
-    marker = "?"
-    types = {}
-
-    def execute(self, sql):
-        """Runs one or more statements, and commits."""
-        with closing(self.connect()) as connection:
-            connection.execute(sql)
-
-    def rows(self, sql):
-        with closing(self.connect()) as connection:
-            cursor = connection.cursor()
-            cursor.execute(sql)
-            return [tuple(row) for row in cursor.fetchall()]
-
-    def create(self, name, columns, rows=()):
-        """A column's type is Spark's, optionally followed by ` not null` or ` primary key`."""
-        definitions = ", ".join(f"{self.quote(column)} {self.declare(type)}" for column, type in columns.items())
-        self.execute(f"CREATE TABLE {self.quote(name)} ({definitions})")
-        self.insert(name, rows)
-
-    def insert(self, name, rows):
-        if rows := [tuple(map(self.adapt, row)) for row in rows]:
-            table = self.quote(name).replace("%", "%%") if self.marker == "%s" else self.quote(name)
-            with closing(self.connect()) as connection:
-                cursor = connection.cursor()
-                cursor.execute("BEGIN")
-                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join([self.marker] * len(rows[0]))})", rows)
-                cursor.execute("COMMIT")
-
-    def quote(self, name):
-        return self.quote_mark + name.replace(self.quote_mark, self.quote_mark * 2) + self.quote_mark
-
-    def declare(self, text):
-        bare = text.removesuffix(" not null").removesuffix(" primary key")
-        return self.type_name(parse_type(bare)) + text[len(bare) :]
-
-    def type_name(self, type):
-        if type.kind is Kind.ARRAY:
-            return f"{self.type_name(type.children[0])}[]"
-        return self.types.get(type.kind, str(type))
-
-    def adapt(self, value):
-        return value
-
-
-class OnServer(Scratch):
+class OnServer(ScratchDatabase):
     marker = "%s"
 
     def __init__(self, kind, url):
@@ -78,6 +35,8 @@ class OnServer(Scratch):
 
 class ScratchPostgres(OnServer):
     engine = "postgres"
+    typeof = "pg_typeof"
+    least_share = 0.85
     types = {
         Kind.TINYINT: "smallint",
         Kind.FLOAT: "real",
@@ -100,9 +59,14 @@ class ScratchPostgres(OnServer):
     def drop(self):
         self.administer(f"DROP DATABASE {self.name} WITH (FORCE)")
 
+    def running_queries(self):
+        sql = f"SELECT query FROM pg_stat_activity WHERE datname = '{self.name}' AND state = 'active'"
+        return [query for (query,) in self.rows(sql)]
+
 
 class ScratchMySql(OnServer):
     engine = "mysql"
+    least_share = 0.70
     quote_mark = "`"
     types = {
         Kind.STRING: "varchar(255)",
@@ -132,6 +96,11 @@ class ScratchMySql(OnServer):
     def administer(self, sql):
         self.execute(sql, "information_schema")
 
+    def running_queries(self):
+        return [
+            info for (info,) in self.rows(f"SELECT info FROM information_schema.processlist WHERE db = '{self.name}'")
+        ]
+
     def drop(self):
         import pymysql
 
@@ -149,10 +118,12 @@ class ScratchMySql(OnServer):
         return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value
 
 
-class ScratchOracle(Scratch):
+class ScratchOracle(ScratchDatabase):
     """A user of its own. It takes one statement at a time, and only `execute` and `rows`."""
 
     kind = engine = "oracle"
+    # Oracle has no empty value, no text this long outside a CLOB, and none of the days that October 1582 skipped.
+    cannot_store = ("", b"", "y" * 70_000, date(1582, 10, 10))
 
     def __init__(self, kind, url):
         parts = urlsplit(url)
@@ -178,8 +149,9 @@ class ScratchOracle(Scratch):
         self.execute(f"DROP USER {self.name} CASCADE", self.administrator)
 
 
-class ScratchSqlite(Scratch):
+class ScratchSqlite(ScratchDatabase):
     kind = engine = "sqlite"
+    least_share = 0.40
     types = {Kind.STRING: "text", Kind.BINARY: "blob", Kind.TIMESTAMP_NTZ: "datetime", Kind.TIMESTAMP: "timestamptz"}
 
     def __init__(self, path):
@@ -209,18 +181,16 @@ class ScratchSqlite(Scratch):
         return str(value) if isinstance(value, date) else value
 
 
-class ScratchDuckDb(Scratch):
-    kind = engine = "duckdb"
-    types = {Kind.BINARY: "blob", Kind.TIMESTAMP_NTZ: "timestamp", Kind.TIMESTAMP: "timestamptz"}
-
-    def __init__(self, path):
-        self.path = path
-        self.settings = {"type": "duckdb", "path": str(path)}
-        self.connect().close()
-
-    def connect(self):
-        import duckdb
-
-        connection = duckdb.connect(self.path)
-        connection.execute("SET GLOBAL TimeZone = 'UTC'")
-        return connection
+# The shared suites run on these kinds. Oracle has no server that can be had freely, so its tests ask for it by name.
+_KINDS_OF_TYPE = {
+    "duckdb": ["duckdb"],
+    "sqlite": ["sqlite"],
+    "postgres": ["postgres"],
+    "mysql": ["mysql", "mariadb"],
+    "oracle": [],
+}
+KINDS = tuple(chain.from_iterable(_KINDS_OF_TYPE.values()))
+_BUILT_IN = {
+    type for type, each in PLUGINS.working().items() if each.dialect and each.connector.startswith("workbench.")
+}
+assert set(_KINDS_OF_TYPE) == _BUILT_IN, "Each built-in database must be in the registry, and needs a scratch database."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.loads import Loads
+from workbench.testing.harness import Loads
 
 UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a1"
 TABLES = {

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from tests.acceptance.types.natives import WIDE
-from tests.support.loads import Loads
+from workbench.testing.harness import Loads
 
 APPEND, MERGE = {"mode": "append"}, {"mode": "merge", "key": "id"}
 

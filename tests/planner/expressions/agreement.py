@@ -4,16 +4,11 @@ from planner.expressions.nodes import Call, Literal, Ref
 from planner.expressions.properties import can_raise, is_nullable
 from planner.sql.dialect import Refusal
 from planner.types import BOOLEAN
-from tests.planner.expressions.engines import RAISES, same
+from tests.planner.expressions.engines import RAISES
 from workbench.base.errors import RunError
+from workbench.testing.conformance import differences
 
 REFUSED = "refused"
-
-
-def differences(expected, found, type):
-    keys = sorted({*expected, *found}, key=repr)
-    wrong = [key for key in keys if not same(expected.get(key, "absent"), found.get(key, "absent"), type)]
-    return [f"{key!r}: Spark {expected.get(key)!r}, here {found.get(key)!r}" for key in wrong]
 
 
 def disagreements(database, expr, expected, excused=lambda id, error: False):

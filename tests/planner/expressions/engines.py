@@ -1,93 +1,27 @@
 """A table of awkward values in each engine, and the answers that the engine gives for an expression over it."""
 
-import json
-import math
-from contextlib import ExitStack
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from decimal import Decimal
+from datetime import UTC
 from pathlib import Path
 
 from sqlglot import exp
 
-from planner.columns.column import Column
-from planner.diagnostics import Problem
 from planner.dialects.spark import SPARK
-from planner.expressions.nodes import Literal, Ref
-from planner.expressions.resolve import Environment, resolve
-from planner.facts import Entity, Facts, Missing, TableColumn
+from planner.facts import Facts, Missing, TableColumn
 from planner.sql.expressions.render import Renderer, to_sql
-from planner.types import INT, Kind, parse_type
+from planner.types import Kind, parse_type
+from workbench.testing.conformance import ExpressionHarness, normalized, resolve_over
 
-CONFORMANCE = Path(__file__).parent / "conformance"
-KINDS = ["duckdb", "sqlite", "postgres", "mysql", "mariadb"]
-NOW = datetime(2024, 5, 17, 23, 30, 15, 250000, tzinfo=UTC)
+# These are more rows for the generated tests: the ends of each type, rare letters and rare spellings.
+EXTREMES = Path(__file__).parent / "extremes.json"
 RAISES = "<raises>"
-
-
-@dataclass
-class Data:
-    types: dict
-    rows: list
-
-    @classmethod
-    def load(cls, name):
-        table = json.loads((CONFORMANCE / name).read_text())
-        types = {column["name"]: parse_type(column["type"]) for column in table["columns"]}
-        return cls(types, [tuple(map(plain, row, types.values())) for row in table["rows"]])
-
-    def columns(self):
-        return {name: Column(name, type) for name, type in self.types.items()}
-
-
-def plain(value, type):
-    """One Python value for all the ways in which drivers and JSON spell it."""
-    if value is None or value is RAISES:
-        return value
-    match type.kind:
-        case Kind.ARRAY:
-            return [plain(item, type.children[0]) for item in value]
-        case Kind.STRUCT:
-            return tuple(map(plain, value.values() if isinstance(value, dict) else value, type.children))
-        case Kind.BOOLEAN if value in (0, 1):
-            return bool(value)
-        case Kind.DECIMAL:
-            return Decimal(str(value))
-        case Kind.DOUBLE | Kind.FLOAT:
-            return float(value)
-        case Kind.BINARY:
-            return bytes(value)
-        case Kind.DATE if isinstance(value, str):
-            return date.fromisoformat(value)
-        case Kind.TIMESTAMP | Kind.TIMESTAMP_NTZ:
-            moment = datetime.fromisoformat(value) if isinstance(value, str) else value
-            return moment.astimezone(UTC).replace(tzinfo=None) if getattr(moment, "tzinfo", None) else moment
-    return value
-
-
-def same(a, b, type):
-    """Only the last digits of floating-point numbers may differ."""
-    if isinstance(a, float) and isinstance(b, float):
-        tolerance = 1e-6 if type.kind is Kind.FLOAT else 1e-12
-        return (math.isnan(a) and math.isnan(b)) or math.isclose(a, b, rel_tol=tolerance, abs_tol=1e-300)
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(same(x, y, type.children[0]) for x, y in zip(a, b, strict=True))
-    return a == b and a.__class__ is b.__class__
 
 
 def resolved(text, columns, spark=None, **environment):
     """With Spark, the functions that the catalogue lacks are typed by it."""
-
-    def column(parts):
-        if parts[0] not in columns:
-            raise Problem(f"There is no column '{parts[0]}'")
-        return columns[parts[0]], parts[1:]
-
     facts = Facts()
     while True:
         try:
-            env = Environment(column, facts=facts, now=NOW, **environment)
-            return resolve(text, env, aggregates=True, windows=True)
+            return resolve_over(text, columns, facts, **environment)
         except Missing as missing:
             if spark is None:
                 raise
@@ -103,61 +37,10 @@ def sql_for(text, engine, columns, how="value", **environment):
     return to_sql(getattr(renderer, how)(resolved(text, columns, **environment)), engine)
 
 
-class InDatabase(ExitStack):
-    """The table `t`, in the server's default collation, through the product's own session."""
-
-    def __init__(self, scratch, data=None):
-        from workbench.base.cancellation import Cancellation
-        from workbench.plugin.registry import Connectors
-
-        super().__init__()
-        if data:
-            scratch.create("t", {name: str(type) for name, type in data.types.items()}, data.rows)
-        connectors = Connectors({"db": connection_settings(scratch.settings)}, Path())
-        self.callback(connectors.close)
-        database = connectors.database("db")
-        self.engine = database.system().dialect
-        self.columns = {
-            column.name: Column(
-                column.name, data.types[column.name] if data else column.type, column.nullable, column.native
-            )
-            for column in database.describe(Entity("db", "t")).columns
-        }
-        self.session = self.enter_context(database.session(Cancellation()))
-        self.renderer = Renderer(self.engine, lambda c: self.engine.types.read(exp.column(c.name), c))
-
-    def sql(self, tree):
-        return to_sql(tree, self.engine)
-
-    def values(self, expr, ids=None, group_by="id"):
-        """By id or by group. Raises Refusal, or the database's error."""
-        column = Ref(self.columns[group_by]) if group_by else Literal(None, INT)
-        key, value = self.sql(self.renderer.key(column)), self.sql(self.renderer.value(expr))
-        where = f" WHERE id IN ({', '.join(map(str, ids))})" if ids else ""
-        grouping = f" GROUP BY {key}" if group_by not in (None, "id") else ""
-        rows = self.session.fetch(f"SELECT {key}, {value} FROM t{where}{grouping}")
-        return {plain(key, column.type): plain(value, expr.type) for key, value in rows}
-
+class InDatabase(ExpressionHarness):
     def kept(self, condition):
-        return {
-            id for [id] in self.session.fetch(f"SELECT id FROM t WHERE {self.sql(self.renderer.condition(condition))}")
-        }
-
-    def has_planned_type(self, expr):
-        """DuckDB and PostgreSQL compute by type, so a value of another one would go wrong in the next step."""
-        name = self.engine.name
-        if name not in ("duckdb", "postgres") or expr.type.kind is Kind.VOID:
-            return True
-        typeof = "typeof" if name == "duckdb" else "pg_typeof"
-        value = f"(SELECT {self.sql(self.renderer.value(expr))} FROM t WHERE id < 0 LIMIT 1)"
-        wanted = f"CAST(NULL AS {self.engine.literals.type_name(expr.type)})"
-        return self.session.fetch(f"SELECT {typeof}({value}) = {typeof}({wanted})")[0][0]
-
-
-def connection_settings(settings):
-    from workbench.plugin.discovery import PLUGINS
-
-    return PLUGINS[settings["type"]].settings(**settings)
+        where = self.sql(self.renderer.condition(condition))
+        return {id for [id] in self.session.fetch(f"SELECT id FROM t WHERE {where}")}
 
 
 class InSpark:
@@ -209,7 +92,7 @@ class InSpark:
 
 def _from_spark(value, type):
     """PySpark gives an instant as a clock reading of this process's zone."""
-    return plain(value.astimezone(UTC) if value and type.kind is Kind.TIMESTAMP else value, type)
+    return normalized(value.astimezone(UTC) if value and type.kind is Kind.TIMESTAMP else value, type)
 
 
 def _constant(value, type):

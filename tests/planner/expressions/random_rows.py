@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from tests.planner.expressions.engines import Data
+from workbench.testing.conformance import CaseTable
 
 _LETTERS = "aapplesAP  ,,-_%\\.'\"1200éÉßΣσİıﬁǆȿა京😀\u0301\u00a0\n\r\t"
 _DIGITS = ["", "0", "1", "7", "12", "005", "5", "49", "999", "2147483647", "2147483648", "9223372036854775808"]
@@ -30,7 +30,7 @@ _ZONES = [
 def random_data(random, count):
     makers = [_int, _small, _big, _amount, _rate, _double, _text, _text, _number_text, _date_text, _day, _moment, _flag]
     rows = [(id, *(None if random.random() < 0.05 else make(random) for make in makers)) for id in range(1, count + 1)]
-    return Data(Data.load("table.json").types, rows)
+    return CaseTable(CaseTable.load().types, rows)
 
 
 def _int(random):
@@ -140,7 +140,7 @@ def random_json(random, count):
     """The conformance table with JSON in `s`: mostly valid, and otherwise nearly."""
     data = random_data(random, count)
     at = list(data.types).index("s")
-    return Data(data.types, [(*row[:at], _document(random), *row[at + 1 :]) for row in data.rows])
+    return CaseTable(data.types, [(*row[:at], _document(random), *row[at + 1 :]) for row in data.rows])
 
 
 def _document(random):

@@ -7,8 +7,10 @@ import pytest
 
 from planner.expressions.nodes import Ref, SortKey
 from planner.sql.expressions.failures import reason_in
-from tests.planner.expressions.engines import KINDS, Data, InDatabase, resolved
+from tests.planner.expressions.engines import InDatabase, resolved
+from tests.support.databases import KINDS
 from workbench.base.errors import RunError
+from workbench.testing.conformance import CaseTable
 
 WORDS = ["apple", "Apple", "apple ", "äpple", "b\\'%_"]
 _CI = "CREATE COLLATION ci (provider = icu, locale = 'und-u-ks-level1', deterministic = false);"
@@ -150,7 +152,7 @@ def test_a_padded_column_is_looked_up_as_one(postgres):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_sent_keys_of_every_type_find_their_rows(scratch, kind):
-    data = Data.load("table.json")
+    data = CaseTable.load()
     with InDatabase(scratch(kind), data) as database:
         for at, name in enumerate(data.types):
             for keys in ([row[at] for row in data.rows[1::2]], []):
@@ -162,7 +164,7 @@ def test_sent_keys_of_every_type_find_their_rows(scratch, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_row_that_an_earlier_operand_decides_does_not_raise(scratch, kind):
-    with InDatabase(scratch(kind), Data.load("table.json")) as database:
+    with InDatabase(scratch(kind), CaseTable.load()) as database:
         kept = database.kept(resolved("concat(j, '') <> '0' AND i / j > 4 AND id > 0", database.columns))
         assert kept == {12, 15, 19}
         assert 21 in database.kept(resolved("j = 0 OR i % j = 1", database.columns))

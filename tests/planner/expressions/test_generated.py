@@ -17,26 +17,28 @@ from pyspark.errors import PySparkException
 from planner.diagnostics import Problem
 from planner.sql.dialect import Refusal
 from tests.planner.expressions import generating
-from tests.planner.expressions.agreement import REFUSED, differences, disagreements, eager_parts, false_claims
-from tests.planner.expressions.engines import KINDS, RAISES, Data, InDatabase, InSpark, plain, resolved
+from tests.planner.expressions.agreement import REFUSED, disagreements, eager_parts, false_claims
+from tests.planner.expressions.engines import EXTREMES, RAISES, InDatabase, InSpark, resolved
 from tests.planner.expressions.random_rows import random_data, random_json
+from tests.support.databases import KINDS
+from workbench.testing.conformance import CaseTable, differences, normalized
 
 ROUNDS = int(os.environ.get("EXPRESSION_ROUNDS", "1"))
 SEED = int(os.environ.get("EXPRESSION_SEED", "1"))
 
 
 def awkward_data():
-    data = Data.load("table.json")
-    extremes = Data.load("extremes.json").rows
-    return Data(
+    data = CaseTable.load()
+    extremes = CaseTable.load(EXTREMES).rows
+    return CaseTable(
         data.types, data.rows + extremes + [(200 + id, *row) for id, *row in random_data(Random(SEED), 30).rows]
     )
 
 
 def with_special_doubles():
-    data = Data.load("table.json")
+    data = CaseTable.load()
     specials = enumerate([math.nan, math.inf, -math.inf, -0.0])
-    return Data(
+    return CaseTable(
         data.types, data.rows[:8] + [(100 + at, *data.rows[at][1:6], f, *data.rows[at][7:]) for at, f in specials]
     )
 
@@ -166,7 +168,7 @@ def test_json_agrees(spark, duckdb_file):
 @pytest.fixture(scope="module")
 def gathered(spark):
     """By the column that is grouped by, which is id for windows: each text with Spark's type and values."""
-    random, table, answers = Random(SEED), InSpark(spark, Data.load("table.json")), defaultdict(dict)
+    random, table, answers = Random(SEED), InSpark(spark, CaseTable.load()), defaultdict(dict)
     for type, group_by in [("aggregate", "s"), ("aggregate", "b"), ("window", "id")] * ROUNDS:
         texts = [generating.filled(shape, random, 0) for shape in generating.shapes(type)]
         answers[group_by] |= in_batches(lambda batch, key=group_by: table.together(batch, key), texts)
@@ -187,7 +189,7 @@ def test_our_aggregates_and_windows_mean_the_same_to_spark(gathered):
 @pytest.mark.parametrize("kind", KINDS)
 def test_aggregates_and_windows_agree(gathered, scratch, kind):
     (table, answers), faults = gathered, {}
-    with InDatabase(scratch(kind), Data.load("table.json")) as database:
+    with InDatabase(scratch(kind), CaseTable.load()) as database:
         for group_by, expected in answers.items():
             for text, (type, values) in expected.items():
                 try:
@@ -203,7 +205,7 @@ def test_aggregates_and_windows_agree(gathered, scratch, kind):
 def test_windows_agree_side_by_side(gathered, scratch, kind):
     """An engine shares sorts between the windows of one query, and can get that wrong."""
     (table, answers), random, windows = gathered, Random(SEED), {}
-    with InDatabase(scratch(kind), Data.load("table.json")) as database:
+    with InDatabase(scratch(kind), CaseTable.load()) as database:
         for text in answers["id"]:
             with suppress(Refusal):
                 windows[text] = database.sql(database.renderer.value(resolved(text, database.columns, table.spark)))
@@ -212,4 +214,7 @@ def test_windows_agree_side_by_side(gathered, scratch, kind):
             rows = database.session.fetch(f"SELECT id, {', '.join(map(windows.get, texts))} FROM t ORDER BY id")
             for at, text in enumerate(texts, 1):
                 type, values = answers["id"][text]
-                assert differences(values, {row[0]: plain(row[at], type) for row in rows}, type) == [], (text, texts)
+                assert differences(values, {row[0]: normalized(row[at], type) for row in rows}, type) == [], (
+                    text,
+                    texts,
+                )

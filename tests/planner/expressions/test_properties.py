@@ -9,12 +9,13 @@ from planner.expressions.properties import can_raise, is_nullable, is_volatile, 
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import prefilter
 from planner.types import INT
-from tests.planner.expressions.engines import Data, InDatabase, resolved, sql_for
+from tests.planner.expressions.engines import InDatabase, resolved, sql_for
 from workbench.connectors.mysql.dialect import MySqlDialect
 from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.connectors.sqlite.dialect import SqliteDialect
+from workbench.testing.conformance import CaseTable
 
-COLUMNS = Data.load("table.json").columns() | {"k": Column("k", INT, nullable=False)}
+COLUMNS = CaseTable.load().columns() | {"k": Column("k", INT, nullable=False)}
 SQLITE, POSTGRES = SqliteDialect((3, 40)), PostgresDialect((18,), frozenset({"utf8"}))
 
 
@@ -85,7 +86,7 @@ def test_nested_forms_that_repeat_an_argument_stay_short_or_are_refused(duckdb_f
     text = "round(" * 12 + "f" + ", 1)" * 12
     with pytest.raises(Refusal, match="too long"):
         sql_for(text, POSTGRES, COLUMNS)
-    with InDatabase(duckdb_file, Data.load("table.json")) as database:
+    with InDatabase(duckdb_file, CaseTable.load()) as database:
         assert database.values(resolved(text, database.columns), [23]) == {23: 4.4}
 
 

@@ -20,9 +20,10 @@ from planner.expressions.resolve import Environment, resolve, resolve_condition,
 from planner.facts import Missing, SparkColumnsOf
 from planner.sql.dialect import Refusal
 from planner.types import BIGINT, BOOLEAN, DATE, decimal
-from tests.planner.expressions.engines import Data, InSpark, resolved, sql_for
+from tests.planner.expressions.engines import InSpark, resolved, sql_for
+from workbench.testing.conformance import CaseTable
 
-COLUMNS = Data.load("table.json").columns() | {"Unit Price": Column("Unit Price", decimal(8, 2))}
+COLUMNS = CaseTable.load().columns() | {"Unit Price": Column("Unit Price", decimal(8, 2))}
 ENV = Environment(lambda parts: (COLUMNS[parts[0]], parts[1:]))
 
 
@@ -212,7 +213,7 @@ def test_a_wrong_call_of_a_named_function_is_marked_in_the_caller(text, message)
 
 def test_another_function_is_typed_by_a_question_that_is_the_same_in_every_pass():
     questions = []
-    for columns in (COLUMNS, Data.load("table.json").columns()):
+    for columns in (COLUMNS, CaseTable.load().columns()):
         with pytest.raises(Missing) as missing:
             resolved("find_in_set(u, s)", columns)
         questions += missing.value.questions
@@ -267,7 +268,7 @@ def test_a_column_named_as_a_keyword_is_spelt_so_that_it_is_that_column():
 
 
 def test_spark_orders_a_list_beside_distinct_aggregates(spark):
-    table = InSpark(spark, Data.load("table.json"))
+    table = InSpark(spark, CaseTable.load())
     lists = [
         "listagg(s, '|') WITHIN GROUP (ORDER BY j DESC, d NULLS LAST, id)",
         "listagg(DISTINCT s) WITHIN GROUP (ORDER BY s DESC)",

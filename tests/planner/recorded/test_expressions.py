@@ -12,15 +12,16 @@ from planner.expressions.manual import EXAMPLE_COLUMNS, example
 from planner.functions import FUNCTIONS
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, parse_type
-from tests.planner.expressions.engines import CONFORMANCE, Data, resolved
+from tests.planner.expressions.engines import resolved
 from tests.support.dialects import ENGINES
 from tests.support.recording import assert_recorded, outcome
+from workbench.testing.conformance import CASES_FOLDER, CaseTable
 
 COLUMNS = {
-    "case": Data.load("table.json").columns(),
+    "case": CaseTable.load().columns(),
     "example": {name: Column(name, parse_type(type)) for name, type in EXAMPLE_COLUMNS.items()},
 }
-CASES = [json.loads(line)["expr"] for line in (CONFORMANCE / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
+CASES = [json.loads(line)["expr"] for line in (CASES_FOLDER / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
 TEXTS = {"case": CASES, "example": sorted(set(map(example, FUNCTIONS.values())))}
 
 

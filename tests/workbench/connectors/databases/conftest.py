@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.connectors import Link
+from workbench.testing.harness import ConnectorHarness
 
 
 @pytest.fixture
@@ -9,7 +9,7 @@ def connect():
     links = []
 
     def connect(database, **overrides):
-        links.append(Link(getattr(database, "settings", database), **overrides))
+        links.append(ConnectorHarness(getattr(database, "settings", database), **overrides))
         return links[-1]
 
     yield connect

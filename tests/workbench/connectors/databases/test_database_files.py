@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.connectors import Link, batches_of, columns_of
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
+from workbench.testing.harness import ConnectorHarness, batches_of, columns_of
 
 pytestmark = pytest.mark.parametrize("database", ["sqlite", "duckdb"], indirect=True)
 
@@ -30,7 +30,7 @@ def another_program(code, path):
 
 
 def test_a_write_creates_the_file_and_a_read_never_does(database, tmp_path):
-    link = Link({"type": database.kind, "path": "new folder/50% #1?.db"}, tmp_path)
+    link = ConnectorHarness({"type": database.kind, "path": "new folder/50% #1?.db"}, tmp_path)
     assert link.connector.system().dialect.name == database.kind
     assert link.describe("t") is None
     with pytest.raises(RunError, match="there is no file"), link.reader():

@@ -6,14 +6,15 @@ import sys
 
 import pytest
 
-from tests.support.connectors import columns_of
+from workbench.testing.harness import columns_of
 
 _COPY = """
 import json, resource, sys
 import pyarrow as pa
-from tests.support.connectors import Link, columns_of
+from workbench.testing.harness import ConnectorHarness
+from workbench.testing.harness import columns_of
 
-source, target = (Link(json.loads(settings)) for settings in sys.argv[1:3])
+source, target = (ConnectorHarness(json.loads(settings)) for settings in sys.argv[1:3])
 columns, peaks = columns_of(s="string"), []
 for rows in (10_000, 150_000):
     with source.reader() as reader, target.session() as session:

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.connectors import batches_of, columns_of, rows_of
 from tests.support.databases import ScratchMySql
 from tests.support.servers import MySqlServer
-from tests.workbench.connectors.databases.test_values import COLUMNS, ROWS
 from workbench.base.errors import RunError
+from workbench.testing.harness import batches_of, columns_of, rows_of
+from workbench.testing.types import COLUMNS, ROWS
 
 on_both = pytest.mark.parametrize("database", ["mysql", "mariadb"], indirect=True)
 

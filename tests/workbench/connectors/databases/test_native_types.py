@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.connectors import Link, batches_of, columns_of
 from workbench.base.errors import RunError
 from workbench.plugin.connector import Relay
+from workbench.testing.harness import ConnectorHarness, batches_of, columns_of
 
 LONG = "123456789012345678901234567890.123456789012345678901234567890"
 UUID = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"
@@ -251,7 +251,7 @@ def test_a_numeric_that_outgrows_its_first_rows_is_never_garbled(postgres, conne
 
 def test_sqlite_refuses_digits_that_its_column_would_drop(sqlite):
     sqlite.execute("CREATE TABLE t (amount decimal(20,2))")
-    link = Link(sqlite.settings)
+    link = ConnectorHarness(sqlite.settings)
     columns = link.scan("t")[0].columns
     link.write("t", columns, batches_of(columns, [(Decimal("1234567890123.45"),)]))
     with pytest.raises(RunError, match="column 'amount' keeps 15 digits"):
@@ -261,7 +261,7 @@ def test_sqlite_refuses_digits_that_its_column_would_drop(sqlite):
 
 def test_sqlite_columns_that_would_convert_a_value(sqlite):
     sqlite.execute("CREATE TABLE t (code string, anything, n numeric)")
-    link, columns = Link(sqlite.settings), columns_of(code="string", anything="int", n="bigint")
+    link, columns = ConnectorHarness(sqlite.settings), columns_of(code="string", anything="int", n="bigint")
     rows = [("7", 1, 2**53 + 1), ("7a", None, None)]
     link.write("t", columns, batches_of(columns, rows))
     assert link.read("t") == rows

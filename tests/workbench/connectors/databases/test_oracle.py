@@ -9,11 +9,11 @@ from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.facts import TableColumn
-from tests.support.connectors import Link, batches_of, columns_of
 from workbench.base.errors import RunError
 from workbench.connectors.oracle import rows
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.scripts import statements
+from workbench.testing.harness import ConnectorHarness, batches_of, columns_of
 
 TYPES = OracleDialect((19, 0)).types
 
@@ -81,7 +81,7 @@ def test_a_script_is_split_as_sql_plus_splits_it():
 
 
 def test_a_service_name_and_a_wallet(tmp_path):
-    plain = Link({"type": "oracle", "url": "oracle://me:secret@127.0.0.1/sales"}).connector.parameters()
+    plain = ConnectorHarness({"type": "oracle", "url": "oracle://me:secret@127.0.0.1/sales"}).connector.parameters()
     assert (plain.host, plain.port, plain.service_name, plain.protocol) == ("127.0.0.1", 1521, "sales", "tcp")
     (tmp_path / "wallet").mkdir()
     (tmp_path / "wallet/tnsnames.ora").write_text(
@@ -89,11 +89,11 @@ def test_a_service_name_and_a_wallet(tmp_path):
         "(connect_data=(service_name=dw_high.example)))"
     )
     settings = {"type": "oracle", "wallet": "wallet", "database": "dw_high", "user": "me"}
-    found = Link(settings, tmp_path).connector.parameters()
+    found = ConnectorHarness(settings, tmp_path).connector.parameters()
     assert (found.port, found.service_name, found.protocol, found.retry_count) == (1522, "dw_high.example", "tcps", 0)
     assert found.wallet_location == str(tmp_path / "wallet")
     with pytest.raises(RunError, match="dw_hihg"):
-        Link(settings, tmp_path, database="dw_hihg").connector.system()
+        ConnectorHarness(settings, tmp_path, database="dw_hihg").connector.system()
 
 
 def test_its_own_types_and_keys(oracle, connect):

@@ -6,11 +6,11 @@ import time
 import pymysql
 import pytest
 
-from tests.support.connectors import columns_of, rows_of
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Finished, Started
 from workbench.base.threads import in_background
+from workbench.testing.harness import columns_of, rows_of
 
 _POSTGRES = """
     CREATE TABLE plain (n int); INSERT INTO plain VALUES (1), (2);

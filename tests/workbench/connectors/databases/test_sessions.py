@@ -1,83 +1,24 @@
 """Transactions, snapshots, cancelling, failures and reuse."""
 
-import threading
-import time
 from datetime import date
 from decimal import Decimal
 
-import pyarrow as pa
 import pytest
 
 from planner.expressions.nodes import Literal
 from planner.types import DATE, INT, STRING, decimal
-from tests.support.connectors import batches_of, columns_of, rows_of
-from workbench.base.cancellation import Cancellation
-from workbench.base.errors import Canceled, RunError
+from workbench.base.errors import RunError
 from workbench.plugin.connector import ProcedureArgument
+from workbench.testing.faults import FaultSuite, N, endless
+from workbench.testing.harness import batches_of, rows_of
 
 SERVERS = ["postgres", "mysql", "mariadb"]
-N = columns_of(n="bigint")
-THOUSAND = "(" + " UNION ALL ".join(f"SELECT {n} AS n" for n in range(32)) + ")"
 
 
-def endless(select, tables=8):
-    """The hint keeps MySQL from building a hash table of it all before the first row."""
-    return f"SELECT /*+ NO_BNL() */ {select} FROM {', '.join(f'{THOUSAND} t{n}' for n in range(tables))}"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def running_queries(database):
-    if database.kind == "postgres":
-        sql = f"SELECT query FROM pg_stat_activity WHERE datname = '{database.name}' AND state = 'active'"
-    elif database.engine == "mysql":
-        sql = f"SELECT info FROM information_schema.processlist WHERE db = '{database.name}'"
-    else:
-        return []
-    return [query for (query,) in database.rows(sql) if "UNION ALL" in (query or "")]
-
-
-def test_what_is_not_committed_is_gone(database, link):
-    database.create("t", {"n": "bigint"})
-    with link.session() as session:
-        session.begin()
-        session.load(("t",), N, batches_of(N, [(1,)]))
-        session.commit()
-        session.receive("sent", N, batches_of(N, [(2,), (3,)]))
-        assert session.keep("kept", "SELECT n FROM sent WHERE n > 2") == 1
-        session.begin()
-        assert session.execute("INSERT INTO t SELECT n FROM sent") == 2
-        session.load(("t",), N, batches_of(N, [(4,)]))
-    assert database.rows("SELECT n FROM t") == [(1,)]
-    with link.session() as session, pytest.raises(RunError, match="sent"):
-        session.fetch("SELECT * FROM sent")
-
-
-def test_a_failing_source_loads_nothing_and_keeps_its_error(database, link):
-    database.create("t", {"n": "bigint"})
-    failure = RunError("the source broke")
-
-    def batches():
-        yield from batches_of(N, [(n,) for n in range(5000)])
-        raise failure
-
-    with link.session() as session, pytest.raises(RunError) as raised:
-        session.load(("t",), N, pa.RecordBatchReader.from_batches(batches_of(N, []).schema, batches()))
-    assert raised.value is failure
-    assert database.rows("SELECT COUNT(*) FROM t") == [(0,)]
-
-
-def test_a_broken_constraint_on_the_last_row_loads_nothing(database, link):
-    database.create("t", {"n": "bigint primary key"})
-    with link.session() as session:
-        with pytest.raises(RunError, match=r"(?i)duplicate|unique"):
-            session.load(("t",), N, batches_of(N, [(1,), (2,), (1,)]))
-        assert session.fetch("SELECT COUNT(*) FROM t") == [(0,)]
+class TestFaults(FaultSuite):
+    test_a_constraint_that_the_last_row_breaks_undoes_all = pytest.mark.slow(
+        FaultSuite.test_a_constraint_that_the_last_row_breaks_undoes_all
+    )
 
 
 @pytest.mark.parametrize("database", ["postgres", "duckdb"], indirect=True)
@@ -110,17 +51,6 @@ def test_an_error_after_the_first_rows_is_not_an_end(database, link):
         reader.read(overflow, N).read_all()
 
 
-def test_rows_stream_and_an_abandoned_query_is_stopped(database, link):
-    with link.reader() as reader:
-        batches = reader.read(endless("t0.n + t7.n"), N)
-        assert len(batches.read_next_batch()) > 0
-    wait_until(lambda: not running_queries(database))
-    with pytest.raises(RunError):
-        batches.read_next_batch()
-    with link.reader() as reader:
-        assert rows_of(reader.read("SELECT 1", N)) == [(1,)]
-
-
 @pytest.mark.slow
 def test_a_stream_that_was_cut_short_does_not_pass_for_whole(link):
     with link.session() as session:
@@ -129,18 +59,6 @@ def test_a_stream_that_was_cut_short_does_not_pass_for_whole(link):
         assert session.fetch("SELECT 7") == [(7,)]
         with pytest.raises(RunError, match="before all rows were read"):
             batches.read_all()
-
-
-@pytest.mark.parametrize("how", ["read", "execute"])
-def test_cancelling_stops_the_query(database, link, how):
-    cancellation, sql = Cancellation(), endless("SUM(t0.n + t1.n + t2.n + t3.n + t4.n + t5.n + t6.n + t7.n)")
-    with link.session(cancellation) as session:
-        threading.Timer(0.1, cancellation.cancel).start()
-        with pytest.raises(Canceled):
-            session.read(sql, N).read_all() if how == "read" else session.execute(sql)
-    wait_until(lambda: not running_queries(database))
-    with link.session() as session:
-        assert session.fetch("SELECT 7") == [(7,)]
 
 
 @pytest.mark.parametrize("database", SERVERS, indirect=True)

@@ -5,12 +5,12 @@ import threading
 
 import pytest
 
-from tests.support.connectors import Link
 from tests.support.lines import SilentLine
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError
 from workbench.base.threads import in_background
 from workbench.plugin.sql import server, session
+from workbench.testing.harness import ConnectorHarness
 
 pytestmark = [pytest.mark.timeout(120), pytest.mark.parametrize("database", ["postgres", "mysql"], indirect=True)]
 
@@ -89,7 +89,7 @@ def test_a_pooled_connection_that_went_silent_does_not_hold_up_a_timeout(project
 def test_a_dead_server_is_noticed_without_a_timeout_and_a_slow_one_is_waited_for(database, line, monkeypatch):
     monkeypatch.setattr(server, "QUIET_SECONDS", 0.1)
     monkeypatch.setattr(server, "SILENT_SECONDS", 0.1)
-    link, asked = Link(line.settings, connect_timeout=3), threading.Event()
+    link, asked = ConnectorHarness(line.settings, connect_timeout=3), threading.Event()
     answers = link.connector._answers
     monkeypatch.setattr(link.connector, "_answers", lambda: answers() and not asked.set())
     lock = "SELECT pg_advisory_lock(1)" if database.kind == "postgres" else f"SELECT GET_LOCK('{database.name}', 600)"

@@ -8,10 +8,10 @@ import certifi
 import pytest
 
 from tests.support.certificates import certify
-from tests.support.connectors import Link
 from tests.support.servers import PASSWORD, USER, MySqlServer, PostgresServer
 from tests.support.ssh import SshServer
 from workbench.base.errors import RunError
+from workbench.testing.harness import ConnectorHarness
 
 REMOTE = "db.test"
 _IS_ENCRYPTED = {
@@ -33,7 +33,7 @@ class Secured:
         self.settings |= {"user": USER, "password": PASSWORD}
 
     def outcome(self, sql=None, **overrides):
-        link = Link(self.settings, self.server.folder, **overrides)
+        link = ConnectorHarness(self.settings, self.server.folder, **overrides)
         try:
             with link.session() as session:
                 return (
@@ -150,4 +150,4 @@ def test_a_server_without_tls_is_not_talked_to_in_plain_text(database, connect, 
     [({"host": REMOTE}, "tcps"), ({"host": REMOTE, "tls": False}, "tcp"), ({}, "tcp"), ({"tls": True}, "tcps")],
 )
 def test_oracles_protocol(settings, protocol):
-    assert Link({"type": "oracle", "database": "x", **settings}).connector.parameters().protocol == protocol
+    assert ConnectorHarness({"type": "oracle", "database": "x", **settings}).connector.parameters().protocol == protocol

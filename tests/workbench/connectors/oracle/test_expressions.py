@@ -6,11 +6,12 @@ from sqlglot import exp
 from planner.expressions.nodes import Ref
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import Renderer, to_sql
-from tests.planner.expressions.engines import Data, sql_for
+from tests.planner.expressions.engines import sql_for
 from workbench.connectors.oracle.dialect import OracleDialect
+from workbench.testing.conformance import CaseTable
 
 ORACLE = OracleDialect((19,))
-COLUMNS = Data.load("table.json").columns()
+COLUMNS = CaseTable.load().columns()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.loads import Loads
+from workbench.testing.harness import Loads
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.support.loads import also_from_spark, changes, places, widely
+from tests.support.loads import also_from_spark, places, widely
 from workbench.base.events import Finished
+from workbench.testing.harness import changes
 
 ORDERS = {"id": "int primary key", "customer": "int", "amount": "int", "at": "timestamp_ntz"}
 LINES = {"id": "int primary key", "order_id": "int", "quantity": "int"}

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.support.loads import Loads, places
+from tests.support.loads import places
 from tests.workbench.runtime.writing.test_server_settings import as_user, each_mode_works  # noqa: F401
+from workbench.testing.harness import Loads
 
 PEOPLE = {"id": "int", "name": "string"}
 TABLE = (

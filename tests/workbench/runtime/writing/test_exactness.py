@@ -6,8 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.loads import Loads, everywhere, places, widely
+from tests.support.loads import everywhere, places, widely
 from workbench.base.errors import RunError
+from workbench.testing.harness import Loads
 
 SERVERS = ("postgres", "mysql", "mariadb")
 NOON = datetime(2024, 1, 1, 12)

@@ -15,13 +15,13 @@ from contextlib import closing
 import duckdb
 import pytest
 
-from tests.support.databases import ScratchMySql, ScratchPostgres
+from tests.support.databases import KINDS, ScratchMySql, ScratchPostgres
 from tests.support.faults import BrittleLine, CrampedPostgres, Run, can_mount, run_on_a_full_disk
-from tests.support.loads import KINDS, Loads, places
 from tests.support.servers import SERVERS, PostgresServer
 from workbench.base.errors import RunError
 from workbench.base.events import Message, Progress
 from workbench.runtime.writing.database import DatabaseTransaction
+from workbench.testing.harness import Loads
 
 ROWS = 6000
 MODES = {
@@ -289,19 +289,6 @@ def test_a_full_disk_under_postgresql(project, sqlite, mode):
         database.execute("VACUUM")
         scene.loads.workspace = project.open()  # whose connections have the new default
         assert_unchanged_until_a_rerun(scene, versions)
-
-
-@places("pushed", "streamed")
-def test_a_constraint_that_the_last_row_breaks_undoes_all(loads):
-    own = ", ".join(f"{name} {loads.db.declare('timestamp_ntz')}" for name in ("valid_from", "valid_to"))
-    loads.db.execute(f"CREATE TABLE dst (id int, n int CHECK (n < 500), {own}, is_current boolean)")
-    loads.given({"id": "int", "n": "int"}, [(1, 0)])
-    loads.run("scd2", key="id")
-    before = loads.rows()
-    loads.only([(n, n) for n in range(1, 501)])
-    for mode in ("append", "overwrite", "merge", "scd2"):
-        assert "constraint" in loads.failure(**MODES[mode]).lower()
-        assert loads.rows() == before
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.loads import Loads, plain
+from workbench.testing.harness import Loads, plain
 
 PEOPLE = {"id": "int", "name": "string"}
 ENTITIES = pytest.mark.parametrize("entity", ["people.csv", "people.parquet", "people/"])

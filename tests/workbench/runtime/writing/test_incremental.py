@@ -6,8 +6,9 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from planner.writes.load import LedgerEntry
-from tests.support.loads import also_from_spark, changes, places, widely
+from tests.support.loads import also_from_spark, places, widely
 from workbench.runtime.writing.ledger import Ledger, LedgerConflict
+from workbench.testing.harness import changes
 
 EVENTS = {"id": "int primary key", "at": "timestamp_ntz"}
 local = places("streamed", kinds=("sqlite",))

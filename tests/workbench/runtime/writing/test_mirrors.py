@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.loads import Loads, changes
 from workbench import RunError
 from workbench.base.events import Started
+from workbench.testing.harness import Loads, changes
 
 PEOPLE = {"id": "int primary key", "region": "string", "spent": "int"}
 two_ways = pytest.mark.parametrize("ends", ["postgres", "mysql", "postgres mysql", "mysql postgres"])

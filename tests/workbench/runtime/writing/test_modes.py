@@ -1,97 +1,22 @@
 """Append, overwrite and merge: one suite for every database, pushed down, streamed and from Spark."""
 
-from datetime import date, datetime
-from decimal import Decimal
-
 import pytest
 
-from tests.support.loads import also_from_spark, changes, everywhere, places, widely
-
-PEOPLE = {"id": "int", "name": "string"}
-KEYED = {"id": "int primary key", "name": "string"}
-
-
-@also_from_spark
-def test_append_creates_and_then_adds(loads):
-    columns = PEOPLE | {"paid": "decimal(8,2)", "day": "date", "at": "timestamp_ntz", "ok": "boolean", "x": "double"}
-    row = (1, "Ann", Decimal("12.50"), date(2024, 2, 29), datetime(2024, 2, 29, 23, 59, 59, 999999), True, 0.1)
-    loads.given(columns, [row, (2, *[None] * 6)])
-    assert loads.run("append", create=True) == (2, 0, 0)
-    assert loads.run("append") == (2, 0, 0)
-    stored = (1, "Ann", 12.5, "2024-02-29", "2024-02-29 23:59:59.999999", True, 0.1)
-    assert loads.rows() == [stored, stored, (2, *[None] * 6), (2, *[None] * 6)]
+from tests.support.loads import places, widely
+from workbench.testing.harness import changes
+from workbench.testing.load_modes import KEYED, PEOPLE, LoadModeSuite
 
 
-@also_from_spark
-def test_overwrite_replaces_the_rows_and_keeps_the_table(loads):
-    loads.db.create("dst", KEYED, [(1, "old"), (9, "old")])
-    loads.db.execute("CREATE VIEW seen AS SELECT name FROM dst")
-    loads.given(PEOPLE, [(1, "Ann"), (2, "Bo"), (3, None)])
-    assert loads.run("overwrite") == (3, 0, 2)
-    assert loads.rows("SELECT * FROM seen") == [(None,), ("Ann",), ("Bo",)]
-    assert loads.describe().primary_key == ("id",)
+@pytest.mark.slow
+class TestLoadModes(LoadModeSuite):
+    pass
 
 
-@everywhere
-def test_an_empty_input_empties_a_target_only_when_allowed(loads):
-    loads.db.create("dst", KEYED, [(1, "old")])
-    loads.given(PEOPLE)
-    assert "allow_empty" in loads.failure("overwrite")
-    assert "allow_empty" in loads.failure("merge", key="id", missing="delete")
-    assert loads.rows() == [(1, "old")]
-    assert loads.run("overwrite", allow_empty=True) == (0, 0, 1)
-    assert loads.run("overwrite") == (0, 0, 0)
-
-
-@everywhere
-def test_overwrite_where_replaces_only_its_rows(loads):
-    columns = {"id": "int", "region": "string"}
-    loads.db.create("dst", columns, [(1, "eu"), (2, "EU"), (3, "us"), (4, None), (5, "eu ")])
-    loads.given(columns, [(6, "eu"), (7, "eu")])
-    assert loads.run("overwrite", where="region = 'eu'") == (2, 0, 1)
-    after = [(2, "EU"), (3, "us"), (4, None), (5, "eu "), (6, "eu"), (7, "eu")]
-    for stray in ("us", None):
-        loads.only([(8, "eu"), (9, stray)])
-        assert "outside `where`" in loads.failure("overwrite", where="region = 'eu'")
-    assert loads.rows() == after
-
-
-@also_from_spark
-def test_merge_updates_what_changed_and_keeps_unmapped_columns(loads):
-    stored = [(1, "Ann", "a"), (2, "bo", "b"), (3, "Cy", "c"), (4, None, "d"), (5, "Eve", "e")]
-    loads.db.create("dst", KEYED | {"note": "string"}, stored)
-    loads.given(PEOPLE, [(1, "Ann"), (2, "Bo"), (3, None), (4, None), (6, "Flo")])
-    assert loads.run("merge", key="id") == (1, 2, 0)
-    assert loads.rows() == [stored[0], (2, "Bo", "b"), (3, None, "c"), *stored[3:], (6, "Flo", None)]
-
-
-@everywhere
-def test_merge_keys_compare_exactly_and_need_no_index(loads):
-    columns = {"code": "string", "at": "timestamp_ntz", "n": "int"}
-    noon, later = datetime(2024, 1, 1, 12), datetime(2024, 1, 1, 12, 0, 0, 1)
-    loads.db.create("dst", columns, [("a", noon, 0), ("e", noon, 0)])
-    loads.given(columns, [("a", noon, 1), ("A", noon, 2), ("a ", noon, 3), ("é", noon, 4), ("a", later, 5)])
-    assert loads.run("merge", key=["code", "at"]) == (4, 1, 0)
-    assert loads.rows("SELECT n FROM dst") == [(n,) for n in range(6)]
-
-
-@everywhere
-def test_a_null_or_repeated_key_fails_before_any_write(loads):
-    loads.given(PEOPLE, [(1, "Ann"), (None, "Bo")])
-    assert "the key 'id' is null" in loads.failure("merge", key="id", create=True)
-    loads.only([(1, "Ann"), (7, "Bo"), (7, "Cy")])
-    assert "out: a key is repeated in the input: id = 7" in loads.failure("merge", key="id", create=True)
-    assert "dst" not in loads.tables()
-
-
-@everywhere
-def test_latest_by_decides_between_repeats(loads):
-    loads.db.create("dst", KEYED, [(1, "old")])
-    loads.given(PEOPLE | {"v": "int"}, [(1, "a", 1), (1, "c", 10), (1, "b", None), (2, "x", 1), (2, "x", 1)])
-    assert loads.run("merge", key="id", latest_by="v") == (1, 1, 0)
-    assert loads.rows() == [(1, "c"), (2, "x")]
-    loads.only([(1, "a", 1), (1, "A", 1)])
-    assert "tie in `latest_by`: id = 1" in loads.failure("merge", key="id", latest_by="v")
+@places("spark")
+class TestLoadModesFromSpark:
+    test_append = LoadModeSuite.test_append_creates_and_then_adds
+    test_overwrite = LoadModeSuite.test_overwrite_replaces_the_rows_and_keeps_the_table
+    test_merge = LoadModeSuite.test_merge_updates_what_changed_and_keeps_unmapped_columns
 
 
 @pytest.mark.parametrize("stored", ["int", "string"])
@@ -103,48 +28,6 @@ def test_latest_by_keeps_a_stored_row_that_is_newer(loads, stored):
     loads.given(PEOPLE | {"v": "int"}, rows)
     assert loads.run("merge", key="id", latest_by="v", delete_when="name = 'deletes'") == (0, 2, 0)
     assert [row[1] for row in loads.rows()] == ["stored", "tied", "newer", "stored", "stored"]
-
-
-@everywhere
-def test_merge_deletes_missing_rows_within_where(loads):
-    loads.db.create("dst", KEYED, [(1, "a"), (2, "b"), (3, "c"), (20, "far")])
-    loads.given(PEOPLE, [(1, "a"), (4, "d")])
-    assert loads.run("merge", key="id", missing="delete", where="id < 10") == (1, 0, 2)
-    assert loads.rows() == [(1, "a"), (4, "d"), (20, "far")]
-
-
-@everywhere
-def test_merge_marks_missing_rows_until_they_return(loads):
-    loads.given(PEOPLE, [(1, "a"), (2, "b")])
-    fields = {"key": "id", "missing": "mark", "create": True}
-    assert loads.run("merge", **fields) == (2, 0, 0)
-    loads.only([(1, "a")])
-    assert loads.run("merge", **fields) == (0, 0, 1)
-    assert loads.run("merge", **fields) == (0, 0, 0)
-    assert loads.rows() == [(1, "a", False), (2, "b", True)]
-    loads.only([(1, "a"), (2, "b")])
-    assert loads.run("merge", **fields) == (0, 1, 0)
-    assert loads.rows() == [(1, "a", False), (2, "b", False)]
-
-
-@everywhere
-def test_merge_applies_the_deletes_of_a_change_log(loads):
-    loads.db.create("dst", KEYED, [(1, "a"), (2, "b"), (3, "c")])
-    log = [(1, "a", "U", 1), (1, None, "D", 2), (2, None, "D", 3), (2, "back", "I", 4), (8, None, "D", 5)]
-    loads.given(PEOPLE | {"op": "string", "seq": "int"}, log)
-    assert loads.run("merge", key="id", latest_by="seq", delete_when="op = 'D'") == (0, 1, 1)
-    assert loads.rows() == [(2, "back"), (3, "c")]
-
-
-@everywhere
-def test_awkward_names_just_work(loads):
-    columns = {"order": "int", "net.amt": "int", "Unit Price": "string", 'it\'s `5%` "x"': "int"}
-    loads.given(columns, [(1, 2, "x", 4)])
-    fields = {"entity": '"my.table s"', "key": "ORDER", "create": True}
-    assert loads.run("merge", **fields) == (1, 0, 0)
-    loads.only([(1, 3, "y", 5)])
-    assert loads.run("merge", **fields) == (0, 1, 0)
-    assert loads.rows(f"SELECT * FROM {loads.db.quote('my.table s')}") == [(1, 3, "y", 5)]
 
 
 @places("pushed", "streamed", kinds=("sqlite", "postgres", "mysql", "mariadb"))

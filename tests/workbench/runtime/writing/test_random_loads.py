@@ -10,8 +10,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support.loads import KINDS, Loads
+from tests.support.databases import KINDS
 from workbench.base.errors import RunError
+from workbench.testing.harness import Loads
 
 COLUMNS = {"id": "int", "code": "string", "city": "string", "n": "int", "day": "date", "seq": "int", "gone": "boolean"}
 FIRST, LAST = map(int, os.environ.get("WORKBENCH_TEST_WRITES", "0-0").split("-"))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.loads import Loads, places
+from tests.support.loads import places
+from workbench.testing.harness import Loads
 
 STAFF = {"id": "int", "boss": "int"}
 KINDS = ("sqlite", "postgres", "mysql", "mariadb")

@@ -8,12 +8,12 @@ import pytest
 
 from planner.sql.expressions.render import to_sql
 from planner.writes.tables import wait_for
-from tests.support.connectors import batches_of, columns_of
 from tests.support.databases import ScratchMySql
-from tests.support.loads import Loads, places
+from tests.support.loads import places
 from tests.support.servers import SERVERS, obtainable
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
+from workbench.testing.harness import Loads, batches_of, columns_of
 
 PEOPLE = {"id": "int", "name": "string"}
 on_postgres = places("pushed", "streamed", kinds=("postgres",))

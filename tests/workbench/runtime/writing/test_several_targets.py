@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests.support.loads import changes, places, widely
+from tests.support.loads import places, widely
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, RunError
 from workbench.base.events import Finished, Message
 from workbench.runtime.writing import PartlyPublished
+from workbench.testing.harness import changes
 
 PEOPLE = {"id": "int", "name": "string"}
 

@@ -1,0 +1,5 @@
+"""This package holds the pytest suites that every database's connector must pass. docs/plugins.md shows their use."""
+
+import pytest
+
+pytest.register_assert_rewrite(*(f"{__name__}.{name}" for name in ("conformance", "faults", "load_modes", "types")))
