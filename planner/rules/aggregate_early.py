@@ -1,8 +1,8 @@
 """This rule aggregates partly in a database, below a refused expression or a join or union across systems, if
 fewer rows then move.
 
-Aggregate[segment, sum(x)](items@pg ⋈ orders@mysql)
-    →  Aggregate[segment, sum(part)](Aggregate[order_id, sum(x) as part](items)@pg ⋈ orders@mysql)
+Aggregate[segment, sum(x)](items@shop ⋈ orders@crm)
+    →  Aggregate[segment, sum(part)](Aggregate[order_id, sum(x) as part](items)@shop ⋈ orders@crm)
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """This rule has a database leave out the rows that a later condition will surely drop, though that one may raise.
 
-Filter[a.n + 1 > 5](a@pg ⋈ b@mysql)
-    →  Filter[a.n + 1 > 5](Filter[try_add(a.n, 1) > 5 OR try_add(a.n, 1) IS NULL](a)@pg ⋈ b@mysql)
+Filter[a.n + 1 > 5](a@shop ⋈ b@crm)
+    →  Filter[a.n + 1 > 5](Filter[try_add(a.n, 1) > 5 OR try_add(a.n, 1) IS NULL](a)@shop ⋈ b@crm)
 
 A row on which it would raise goes on, and raises only if it is still there when the condition is reached.
 """

@@ -1,6 +1,6 @@
 """This rule reorders inner joins across systems. Tables of one database meet first, and then the smallest results.
 
-(orders@pg ⋈ regions@csv) ⋈ items@pg  →  (orders ⋈ items)@pg ⋈ regions@csv
+(orders@shop ⋈ regions@csv) ⋈ items@shop  →  (orders ⋈ items)@shop ⋈ regions@csv
 
 A filter or expression between the joins is taken up again once all that was below it has been joined, so it never
 meets a row that it did not meet before.

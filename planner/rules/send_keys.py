@@ -1,6 +1,6 @@
 """This rule sends the keys of a join's small side to the database of its large side, which then sends fewer rows.
 
-small@mysql ⋈ large@pg  →  small@mysql ⋈ KeyFilter[keys of small](large)@pg
+small@crm ⋈ large@shop  →  small@crm ⋈ KeyFilter[keys of small](large)@shop
 
 It comes last: a KeyFilter knows its source by identity, which another rewrite would change.
 """
