@@ -12,7 +12,8 @@ from planner.operators import OPERATORS
 from planner.operators.base import Operator
 from planner.operators.context import Blocked, Context
 from planner.operators.source import SourceOperator
-from planner.parameters import REFERENCE, bind_one, interpolate, refuse_unknown
+from planner.parameters import bind_one, interpolate, refuse_unknown
+from planner.templates import FLOW_SYNTAX
 
 
 class BoundParameters(Mapping[str, Literal]):
@@ -64,7 +65,7 @@ class BoundParameters(Mapping[str, Literal]):
                 return {key: fill(value, (*path, key)) for key, value in data.items()}
             if isinstance(data, list | tuple):
                 return [fill(value, (*path, at)) for at, value in enumerate(data)]
-            if isinstance(data, str) and path != ("description",) and REFERENCE.search(data):
+            if isinstance(data, str) and path != ("description",) and FLOW_SYNTAX.is_template(data):
                 with context.attempt(*path):
                     return self._text(data, holds(OPERATORS[operator.type], path))
             return data
@@ -84,16 +85,17 @@ class BoundParameters(Mapping[str, Literal]):
         return filled
 
     def _text(self, text: str, what: str | None) -> str:
-        references = [found for found in REFERENCE.finditer(text) if not found[1]]
+        references = FLOW_SYNTAX.placeholders(text)
         if references and what == "input":
             raise Problem("a parameter cannot choose an input", "Name the operator.")
         if references and what in ("expression", "sql"):
-            name, declared = references[0][2], self._flow.parameters.get(references[0][2])
+            first, declared = references[0], self._flow.parameters.get(references[0].name)
             is_text = declared is None or declared.type in ("condition", "string")
-            if not (is_text and references[0][0] == text.strip()):
-                fix = f"Write :{name}, without quotes, which passes it as a typed value."
-                raise Problem(f"{references[0][0]} cannot be part of SQL", fix, span=references[0].span())
-        if waiting := {found[2] for found in references} & self.unbound.keys():
+            if not (is_text and first.text == text.strip()):
+                fix = f"Write :{first.name}, without quotes, which passes it as a typed value."
+                span = (first.start, first.start + len(first.text))
+                raise Problem(f"{first.text} cannot be part of SQL", fix, span=span)
+        if waiting := {found.name for found in references} & self.unbound.keys():
             self.used |= waiting
             raise Blocked
         return interpolate(text, self)

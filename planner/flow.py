@@ -10,10 +10,12 @@ from typing import Any
 
 from planner.definition import Definition, salvaged, validated
 from planner.diagnostics import Diagnostic, FieldPath, suggest
+from planner.graphs import reachable
 from planner.operators import OPERATORS
 from planner.operators.base import Operator, texts_in
-from planner.parameters import REFERENCE, Parameter
+from planner.parameters import Parameter
 from planner.settings import EngineSettings
+from planner.templates import FLOW_SYNTAX
 
 
 class FlowFile(Definition):
@@ -63,12 +65,7 @@ class Flow:
 
     def downstream(self, name: str) -> list[str]:
         """Every operator that this one's rows reach."""
-        found, pending = dict[str, None](), [name]
-        while pending:
-            fresh = [reader for reader in self._followers.get(pending.pop(), ()) if reader not in found]
-            found.update(dict.fromkeys(fresh))
-            pending += fresh
-        return list(found)
+        return reachable(self._followers.get(name, ()), lambda reader: self._followers.get(reader, ()))
 
     @cached_property
     def _readers(self) -> dict[str, list[str]]:
@@ -98,7 +95,9 @@ def parse_flow(name: str, data: Any) -> Flow:
     operators, templates, spellings = {}, {}, dict[str, str]()
     for key, entry in file.operators.items():
         operators[key], problems = parse_operator(key, entry)
-        if isinstance(entry, Mapping) and (open := {path for path, text in texts_in(entry) if REFERENCE.search(text)}):
+        if isinstance(entry, Mapping) and (
+            open := {path for path, text in texts_in(entry) if FLOW_SYNTAX.is_template(text)}
+        ):
             templates[key] = entry
             problems = [problem for problem in problems if not _waits_for_values(problem, open)]
         if not re.fullmatch(r"[^.`\s]([^.`]*[^.`\s])?", key):

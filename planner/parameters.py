@@ -12,9 +12,8 @@ from pydantic import model_validator
 from planner.definition import Definition, TypeName
 from planner.diagnostics import Problem, suggest
 from planner.expressions.nodes import Literal
+from planner.templates import FLOW_SYNTAX, Placeholder
 from planner.types import STRING, DataType, Kind, integer_range, parse_type
-
-REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_][\w.]*)\}")  # $${name} stands for the text ${name}
 
 _TEXT_TYPES = ("connection", "entity", "file", "condition")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -94,16 +93,14 @@ def refuse_unknown(name: str, declared: Mapping[str, Any]) -> None:
 def interpolate(text: str, values: Mapping[str, Literal], is_url: bool = False) -> str:
     """Fills in each `${name}`. In a URL, a value that does not begin it stays one part of it."""
 
-    def value(reference: re.Match[str]) -> str:
-        if reference[1]:
-            return reference[0][1:]
-        refuse_unknown(reference[2], values)
-        if (found := values[reference[2]].value) is None:
-            raise Problem(f"the parameter '{reference[2]}' is null, so it cannot stand in text")
-        before = text[: reference.start()]
+    def value(placeholder: Placeholder) -> str:
+        refuse_unknown(placeholder.name, values)
+        if (found := values[placeholder.name].value) is None:
+            raise Problem(f"the parameter '{placeholder.name}' is null, so it cannot stand in text")
+        before = text[: placeholder.start]
         return _part_of_url(text_of(found), in_query="?" in before) if is_url and before else text_of(found)
 
-    return REFERENCE.sub(value, text)
+    return FLOW_SYNTAX.fill(text, value)
 
 
 def _part_of_url(text: str, in_query: bool) -> str:
@@ -160,8 +157,3 @@ def _exact(text: str, precision: int, scale: int) -> Decimal:
         raise ValueError(text)
     digits = Context(prec=precision, traps=[Inexact, InvalidOperation])
     return value.quantize(Decimal(1).scaleb(-scale), context=digits)
-
-
-def as_text(name: str) -> str:
-    """So that a flow does not take ${...} in the name of a file, table or column for a parameter."""
-    return REFERENCE.sub(r"$\g<0>", name)

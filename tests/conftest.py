@@ -129,8 +129,7 @@ def pytest_make_parametrize_id(val, argname):
 
 
 @pytest.fixture(autouse=True)
-def _forget_loose_secrets():
+def _forget_secrets():
     """One test's secret `1` or `wrong-password` would be masked in the messages of all that follow."""
     yield
-    secrets._short.clear()
-    secrets._bare.clear()
+    secrets.forget()

@@ -17,7 +17,6 @@ from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, columns_of
 from planner.operators.questions import CodeIn
-from planner.parameters import REFERENCE
 from planner.python_source import parse_python
 from planner.relations import (
     Aggregate,
@@ -38,6 +37,7 @@ from planner.relations import (
     Write,
     nodes,
 )
+from planner.templates import FLOW_SYNTAX
 from planner.types import DataType
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ class LogicHasher:
     def _name(self, scan: Scan) -> str:
         """A name that a parameter fills in differs from run to run, so it counts as it is written."""
         written = self._written(scan, "entity") or self._written(scan, "query")
-        is_plain = scan.table.path and written and not REFERENCE.search(written)
+        is_plain = scan.table.path and written and not FLOW_SYNTAX.is_template(written)
         return scan.table.path[-1] if is_plain else written
 
     def _written(self, node: Relation, key: str) -> str:

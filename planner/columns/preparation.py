@@ -1,6 +1,5 @@
 """Everyday clean-ups of one column or a group. Each becomes ordinary column rules or expression-operator content."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal
@@ -13,6 +12,7 @@ from planner.definition import ColumnName, Definition, ExpressionText, OneOrMore
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Ref
 from planner.expressions.properties import spark_text
+from planner.templates import FLOW_SYNTAX
 from planner.types import STRING, parse_type
 
 Text = Annotated[str, Field(min_length=1)]
@@ -306,4 +306,4 @@ def _name(column: str) -> str:
 
 def _text(value: str) -> str:
     escaped = value.replace("\\", "\\\\").replace("'", "\\'")
-    return "'" + re.sub(r"\$(?=\{[A-Za-z_])", "$$", escaped) + "'"
+    return "'" + FLOW_SYNTAX.escape(escaped) + "'"

@@ -16,8 +16,8 @@ from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
 from planner.diagnostics import Problem
+from planner.templates import SETTINGS_SYNTAX, Placeholder
 
-REFERENCE = re.compile(r"\$\{(env|file|keyring)\.([^}]+)\}")
 SECRET_NAME = re.compile(
     r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|account|private).?key", re.I
 )
@@ -25,7 +25,6 @@ PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|pwd|secret|token)|
 
 _USER = r"://(?:(?<!http://)(?<!https://)|(?![^/:@\s]*:\d+[/?]))[^/:@\s]*:"  # not a host and port, as in h:80/?to=a@b
 _WRITTEN_IN_URL = re.compile(rf"({_USER})(?!\$\{{)\S+(?=@)|(\b(?:{PASSWORD.pattern})=)(?!\$\{{)[^&;\s]+", re.I)
-_MAYBE_ESCAPED = re.compile(rf"(\$?){REFERENCE.pattern}")
 _IN_URL = re.compile(rf"{_USER}(\S+)@|(?:password|token|secret|key(?==[^&;\s]{{4}}))=([^&;\s]+)", re.I)  # not key=id
 _KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
 _MIN_LENGTH = 4  # a shorter text is part of many a word, and so is hidden only where it stands alone
@@ -40,24 +39,17 @@ _short: set[str] = set()
 def expand(text: str, root: Path, field: str = "", is_secret: bool = False) -> str:
     """Replaces the references in the value of `field`. Raises a Problem for one that leads nowhere."""
 
-    def value(reference: re.Match[str]) -> str:
-        escape, source, name = reference.groups()
-        if escape:
-            return reference[0][1:]
+    def value(placeholder: Placeholder) -> str:
+        source, name = placeholder.name.split(".", 1)
         found = _look_up(source, name, root)
-        if is_secret or names_secret(reference[0], field):
+        if is_secret or names_secret(placeholder.text, field):
             remember(found)
         return found
 
-    expanded = _MAYBE_ESCAPED.sub(value, text)
+    expanded = SETTINGS_SYNTAX.fill(text, value)
     for found in _IN_URL.finditer(expanded):
         remember(unquote(found[1] or found[2]))
     return expanded
-
-
-def verbatim(text: str) -> str:
-    """What `expand` turns into exactly this text."""
-    return REFERENCE.sub(r"$\g<0>", text)
 
 
 def is_marked(declaration: Any) -> bool:
@@ -68,8 +60,11 @@ def is_marked(declaration: Any) -> bool:
 
 def names_secret(text: str, field: str = "") -> bool:
     """Whether the value of `field` holds a reference to a secret, going by the names."""
-    named = ((source, "" if name == "PWD" else name) for source, name in REFERENCE.findall(text))  # the shell's folder
-    return any(source == "keyring" or SECRET_NAME.search(f"{field} {name}") for source, name in named)
+    named = (name.split(".", 1) for name in SETTINGS_SYNTAX.names(text))
+    return any(  # PWD is the shell's folder, and not a password.
+        source == "keyring" or SECRET_NAME.search(field if name == "PWD" else f"{field} {name}")
+        for source, name in named
+    )
 
 
 def remember(secret: str) -> None:
@@ -79,6 +74,12 @@ def remember(secret: str) -> None:
         _short.update(_spellings(secret))
     if len(bare := _OTHERS.sub("", secret)) >= _MIN_PART and "://" not in secret:  # many URLs start alike
         _bare.update((bare, bare.lower()))  # a pattern of ILIKE is lowered
+
+
+def forget() -> None:
+    """Empties the registry of secrets, which is shared by the whole process."""
+    for registry in (_known, _bare, _short):
+        registry.clear()
 
 
 def hide_in_url(text: str, mask: str = "***") -> str:

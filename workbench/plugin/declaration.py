@@ -17,6 +17,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ScriptRules:
+    """How a database treats the SQL that users write in the steps of a pipeline."""
+
+    has_procedures: bool = False
+    has_limit_clause: bool = False  # A query may end in LIMIT.
+    queries_only_read: bool = False  # No function that a query calls can write.
+    one_transaction_per_text: bool = False  # Statements that are sent together commit together.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plugin:
     """One type of connection. Its entry point in the group `flow_workbench.connectors` is named after its YAML type."""
 
@@ -24,6 +34,7 @@ class Plugin:
     settings: type[ConnectionSettings]  # Validation, the JSON Schema and the screen's form come from this model.
     connector: str  # This is `module:Class`, so that no driver is imported until a connection is used.
     dialect: type[Dialect] | None = None  # Only a database has one.
+    scripts: ScriptRules = ScriptRules()
     tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
     drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.
 

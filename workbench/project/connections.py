@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from planner.definition import diagnose, validated
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
 from planner.registry import BrokenPlugin
+from planner.templates import SETTINGS_SYNTAX
 from workbench.base import secrets
 from workbench.base.errors import DefinitionError
 from workbench.plugin import ConnectionSettings
@@ -109,4 +110,4 @@ def _expanded(value: Any, root: Path, path: FieldPath) -> Any:
 def _has_reference(value: Any, path: FieldPath) -> bool:
     for key in path:
         value = value.get(key) if isinstance(value, dict) else value
-    return bool(secrets.REFERENCE.search(str(value)))
+    return SETTINGS_SYNTAX.is_template(str(value))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.templates import SETTINGS_SYNTAX
 from workbench.base import layout, secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
@@ -172,7 +173,7 @@ class Workspace:
         for name, parameter in flow.parameters.items():
             if name in offered and name not in values:
                 values[name] = self._expanded(offered[name], "contexts", str(context), "parameters", name)
-            elif name not in values and secrets.REFERENCE.search(parameter.default or ""):
+            elif name not in values and SETTINGS_SYNTAX.is_template(parameter.default or ""):
                 values[name] = self._default(name, parameter.default or "")
             if parameter.secret:
                 secrets.remember(str(values.get(name) or parameter.default or ""))

@@ -21,8 +21,9 @@ from planner.incremental.identity.query_analysis import QueryFacts, analyse_quer
 from planner.operators.base import Output, texts_in
 from planner.operators.context import Context
 from planner.operators.source import SourceOperator
-from planner.parameters import REFERENCE, text_of
+from planner.parameters import text_of
 from planner.relations import Opaque, Relation, Scan, nodes
+from planner.templates import FLOW_SYNTAX
 
 if TYPE_CHECKING:
     from planner.lowering import Lowered
@@ -160,7 +161,7 @@ def _untraced(
             is_source = flow.operators[name].type == "source"
             if path == ("description",) or (is_source and path != ("query",) and not _joins_in(context, name, path)):
                 continue
-            found |= {reference[2] for reference in REFERENCE.finditer(text) if not reference[1]}
+            found |= FLOW_SYNTAX.names(text)
             typed = set(PARAMETER.findall(text)) & flow.parameters.keys()
             found |= typed - (harmless.get(name, set()) if is_source else traced)
     return found

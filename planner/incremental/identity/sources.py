@@ -7,8 +7,9 @@ from planner.incremental.identity.streams import Sharding, StreamSource
 from planner.incremental.origin import OriginOf
 from planner.operators.base import texts_in
 from planner.operators.context import Context
-from planner.parameters import REFERENCE, interpolate
+from planner.parameters import interpolate
 from planner.relations import Scan
+from planner.templates import FLOW_SYNTAX
 from planner.types import STRING
 
 
@@ -39,24 +40,20 @@ def has_secret(context: Context) -> bool:
 
 def find_sharding(context: Context) -> Sharding:
     flow = context.flow
-    if not (names := _parameters_in(_written(context, context.key, "connection"))):
+    if not (names := FLOW_SYNTAX.names(_written(context, context.key, "connection"))):
         return Sharding.NONE
     for name, operator in flow.operators.items():
         for path, text in texts_in(flow.templates.get(name) or operator.model_dump()):
             if path not in (("connection",), ("description",)) and names & {
-                *_parameters_in(text),
+                *FLOW_SYNTAX.names(text),
                 *PARAMETER.findall(text),
             }:
                 return Sharding.LABELLED
     return Sharding.MIXED
 
 
-def _parameters_in(text: str) -> set[str]:
-    return {found[2] for found in REFERENCE.finditer(text) if not found[1]}
-
-
 def _secrets_in(context: Context, operator: str) -> set[str]:
-    names = _parameters_in(_written(context, operator, "entity"))
+    names = FLOW_SYNTAX.names(_written(context, operator, "entity"))
     return {name for name in names if context.flow.parameters[name].secret}
 
 

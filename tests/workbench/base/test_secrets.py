@@ -5,7 +5,8 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from planner.diagnostics import Problem
-from workbench.base.secrets import expand, hide_in_url, redact, remember, verbatim
+from planner.templates import SETTINGS_SYNTAX
+from workbench.base.secrets import expand, hide_in_url, redact, remember
 
 
 def test_a_secret_is_hidden_plain_and_url_encoded(tmp_path, monkeypatch):
@@ -42,7 +43,7 @@ def test_a_file_gives_its_text_without_the_last_line_break(tmp_path):
 
 def test_a_reference_can_be_escaped(tmp_path):
     for text in ("${env.HOME}", "a$${file.x}b ${other}"):
-        assert expand(verbatim(text), tmp_path) == text
+        assert expand(SETTINGS_SYNTAX.escape(text), tmp_path) == text
 
 
 @pytest.mark.parametrize("before", ["", "a", "etl:", "12"])

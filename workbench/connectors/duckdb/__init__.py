@@ -4,6 +4,7 @@ from typing import Literal
 
 from planner.dialects.duckdb import DUCKDB, DuckDbDialect
 from workbench.plugin import Plugin
+from workbench.plugin.declaration import ScriptRules
 from workbench.plugin.settings import DatabaseFileSettings
 
 
@@ -18,5 +19,6 @@ PLUGIN = Plugin(
     settings=DuckDbSettings,
     connector="workbench.connectors.duckdb.connector:DuckDbConnector",
     dialect=DuckDbDialect,
+    scripts=ScriptRules(has_limit_clause=True, queries_only_read=True),
     tested_dialects=(DUCKDB,),
 )

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from workbench.connectors.mysql.dialect import MySqlDialect
 from workbench.plugin import Plugin
+from workbench.plugin.declaration import ScriptRules
 from workbench.plugin.settings import ServerSettings, Tls
 
 
@@ -28,6 +29,7 @@ PLUGIN = Plugin(
     settings=MySqlSettings,
     connector="workbench.connectors.mysql.connector:MySqlConnector",
     dialect=MySqlDialect,
+    scripts=ScriptRules(has_procedures=True, has_limit_clause=True),
     tested_dialects=(MySqlDialect((9, 6)), MySqlDialect((10, 11), frozenset({"mariadb"}))),
     drivers={"pymysql": "pymysql"},
 )

@@ -6,6 +6,7 @@ from pydantic import SecretStr
 
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.plugin import Plugin
+from workbench.plugin.declaration import ScriptRules
 from workbench.plugin.settings import ServerSettings
 
 
@@ -26,6 +27,7 @@ PLUGIN = Plugin(
     settings=OracleSettings,
     connector="workbench.connectors.oracle.connector:OracleConnector",
     dialect=OracleDialect,
+    scripts=ScriptRules(has_procedures=True),
     tested_dialects=(OracleDialect((19,)),),
     drivers={"oracledb": "oracledb"},
 )

@@ -4,6 +4,7 @@ from typing import Literal
 
 from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.plugin import Plugin
+from workbench.plugin.declaration import ScriptRules
 from workbench.plugin.settings import ServerSettings, Tls
 
 
@@ -20,6 +21,7 @@ PLUGIN = Plugin(
     settings=PostgresSettings,
     connector="workbench.connectors.postgres.connector:PostgresConnector",
     dialect=PostgresDialect,
+    scripts=ScriptRules(has_procedures=True, has_limit_clause=True, one_transaction_per_text=True),
     tested_dialects=(PostgresDialect((18,), frozenset({"utf8", "icu"})),),
     drivers={"psycopg": "psycopg"},
 )

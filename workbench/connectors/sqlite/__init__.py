@@ -4,6 +4,7 @@ from typing import Literal
 
 from workbench.connectors.sqlite.dialect import SqliteDialect
 from workbench.plugin import Plugin
+from workbench.plugin.declaration import ScriptRules
 from workbench.plugin.settings import DatabaseFileSettings
 
 
@@ -18,5 +19,6 @@ PLUGIN = Plugin(
     settings=SqliteSettings,
     connector="workbench.connectors.sqlite.connector:SqliteConnector",
     dialect=SqliteDialect,
+    scripts=ScriptRules(has_limit_clause=True, queries_only_read=True),
     tested_dialects=(SqliteDialect((3, 40), frozenset({"math"})),),
 )

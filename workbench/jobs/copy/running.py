@@ -14,7 +14,7 @@ from planner.diagnostics import Diagnostic, Problem
 from planner.facts import Entity, Table
 from planner.flow import parse_flow
 from planner.formats import is_folder
-from planner.parameters import as_text
+from planner.templates import FLOW_SYNTAX
 from planner.writes import references
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
@@ -151,10 +151,10 @@ def run_loader(
 
 def _load(loader: Loader, connector: Connector, destination: Connector, name: str, group: list[Match]) -> Load:
     entities = [match.entity for match in group]
-    source: dict[str, Any] = {"entity": as_text(entities[0])}
+    source: dict[str, Any] = {"entity": FLOW_SYNTAX.escape(entities[0])}
     if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
-        source |= {"files": list(map(as_text, entities))} if connector.system().kind == "files" else {}
-    target: dict[str, Any] = {"entity": as_text(name)}
+        source |= {"files": list(map(FLOW_SYNTAX.escape, entities))} if connector.system().kind == "files" else {}
+    target: dict[str, Any] = {"entity": FLOW_SYNTAX.escape(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
         target["key"] = list(key)
     if loader.mode != "scd2" and (rules := _identity_rules(loader, destination, name)):
@@ -169,7 +169,9 @@ def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[s
     """A copy keeps an identity's values, which a target takes if a rule names it. A pattern may match nothing."""
     table = described(target, Entity(loader.target, name)) if target.system().kind == "database" else None
     names = [column.name for column in table.columns if column.is_identity] if table else []
-    return [{"from": as_text(re.escape(each)), "regex": True, "to": as_text(each)} for each in names]
+    return [
+        {"from": FLOW_SYNTAX.escape(re.escape(each)), "regex": True, "to": FLOW_SYNTAX.escape(each)} for each in names
+    ]
 
 
 def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:

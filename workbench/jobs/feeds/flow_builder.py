@@ -12,8 +12,8 @@ from planner.facts import Entity, Table
 from planner.flow import Flow
 from planner.formats import REJECT_COLUMNS, FileFormat, Reading
 from planner.operators.target import TargetOperator
-from planner.parameters import as_text
 from planner.relations import Write
+from planner.templates import FLOW_SYNTAX
 from planner.types import STRING, DataType, Kind, parse_type
 from workbench.base.errors import RunError, raise_errors
 from workbench.formats.schema import naming_file
@@ -75,7 +75,7 @@ class FlowBuilder:
 
     def flow(self, batch: Sequence[InspectedFile]) -> Flow:
         source = self._source(batch) | self.load.written("columns", "file_name_column", "row_number_column")
-        source["schema"] = {as_text(name): str(type) for name, type in batch[0].schema}
+        source["schema"] = {FLOW_SYNTAX.escape(name): str(type) for name, type in batch[0].schema}
         operators = {LOCATION: source, TABLE: self._target(LOCATION)}
         if batch[0].has_rejects:
             source["max_rejects"] = self.feed.max_rejects
@@ -89,7 +89,7 @@ class FlowBuilder:
         return self.load.flow(operators)
 
     def _source(self, batch: Sequence[InspectedFile]) -> dict[str, Any]:
-        files = [as_text(inspected.file.path) for inspected in batch]
+        files = [FLOW_SYNTAX.escape(inspected.file.path) for inspected in batch]
         return {"type": "source", **self.feed.location.model_dump(), "files": files, **self.load.written("format")}
 
     def _target(self, input: str) -> dict[str, Any]:

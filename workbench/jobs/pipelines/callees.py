@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic
 from planner.parameters import Parameter
+from planner.templates import PIPELINE_SYNTAX
 from workbench.jobs.pipelines.model import ON_FAILURE, Pipeline, PipelineFile, parse_pipeline
 from workbench.jobs.pipelines.steps import STEPS
+from workbench.jobs.pipelines.templates import BOUND_NAME
 from workbench.project import Document, Workspace
 from workbench.project.reading import Node
 
 if TYPE_CHECKING:
     from planner.flow import Flow
 
-_READ = re.compile(r"(?:\$\{|(?<![\w:]):)(\w+)")
 _JSON_CONSTANT = re.compile(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d{1,18})?")
 
 
@@ -49,7 +50,8 @@ class Callee:
         if not isinstance(pipeline := self.definition, Pipeline):
             return self
         undeclared = {*offered} - {*pipeline.parameters, *pipeline.file.variables}
-        if not (read := undeclared and undeclared.intersection(_READ.findall(self.document.text))):
+        text = self.document.text
+        if not (read := undeclared and undeclared & {*PIPELINE_SYNTAX.names(text), *BOUND_NAME.findall(text)}):
             return self
         parameters = {**pipeline.parameters, **dict.fromkeys(sorted(read), Parameter())}
         file = pipeline.file.model_copy(update={"parameters": parameters})

@@ -8,9 +8,11 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from planner.graphs import reachable
 from workbench.jobs.pipelines.late import Late
 from workbench.jobs.pipelines.rules import EndRule
 from workbench.jobs.pipelines.steps.base import Step
+from workbench.jobs.pipelines.templates import dotted_names_in
 
 
 class StepLink(NamedTuple):
@@ -54,14 +56,9 @@ class StepGraph:
     def precedes(self, earlier: str, later: str) -> bool:
         return earlier != later and later in self.onwards([earlier])
 
-    def onwards(self, names: Iterable[str]) -> Iterator[str]:
-        """These steps and all that follow them, the nearest first."""
-        pending = list(names)
-        seen = set(pending)
-        for name in pending:
-            yield name
-            pending += (fresh := [later for later in self.followers[name] if later not in seen])
-            seen.update(fresh)
+    def onwards(self, names: Iterable[str]) -> list[str]:
+        """Returns these steps and all that follow them."""
+        return reachable(names, self.followers.__getitem__)
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, Step]]:
         """Every step at any depth, by its address: `group/step`."""
@@ -69,6 +66,14 @@ class StepGraph:
             yield prefix + name, step
             if name in self.inner:
                 yield from self.inner[name].walk(f"{prefix}{name}/")
+
+    def dotted_names(self) -> Iterator[str]:
+        """Yields the dotted names that its steps read, at any depth."""
+        for name, step in self.steps.items():
+            yield from step.dotted_names()
+            yield from (found for text in self.late[name].values() for found in dotted_names_in(text, False))
+        for inner in self.inner.values():
+            yield from inner.dotted_names()
 
     def _sorter(self) -> TopologicalSorter[str]:
         return TopologicalSorter({name: self.upstream(name) for name in self.steps})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import field_validator
@@ -19,6 +20,7 @@ from workbench.jobs.pipelines.late import Late, with_stand_ins
 from workbench.jobs.pipelines.rules import EndRule
 from workbench.jobs.pipelines.steps import STEPS
 from workbench.jobs.pipelines.steps.base import Concurrency, ContainerStep, InvalidStep, Step
+from workbench.jobs.pipelines.templates import dotted_names_in
 
 MAX_STEPS = 10_000
 ON_FAILURE = "on_failure"
@@ -82,11 +84,17 @@ class Pipeline:
     def parameters(self) -> Mapping[str, Parameter]:
         return self.file.parameters
 
-    def upstream(self, name: str) -> list[str]:
-        return self.graph.upstream(name)
-
     def walk(self) -> list[tuple[str, Step]]:
         return [*self.graph.walk(), *self.on_failure.walk(f"{ON_FAILURE}/")]
+
+    def reads(self, step: str, output: str) -> bool:
+        """Returns whether any field reads this output of a step of this name, in whichever group."""
+        return any(f".{name}".endswith(f".{step}.{output}".casefold()) for name in self._dotted_names)
+
+    @cached_property
+    def _dotted_names(self) -> set[str]:
+        outputs = (name for text in self.file.outputs.values() for name in dotted_names_in(text, True))
+        return {*outputs, *self.graph.dotted_names(), *self.on_failure.dotted_names()}
 
 
 def parse_pipeline(name: str, data: Any) -> Pipeline:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,15 +13,13 @@ from planner.diagnostics import Problem
 from planner.operators.base import texts_in
 from workbench.base import secrets
 from workbench.jobs.pipelines.running.requests import is_credential
-from workbench.jobs.pipelines.templates import references
+from workbench.jobs.pipelines.templates import BOUND_NAME, references
 from workbench.runtime.history import History, Status
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.frame import RunFrame
 
 REVIEW = "review"  # in a held step's memo
-
-_IN_SQL = re.compile(r"(?<![\w:]):(\w+)")
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ def _values(text: str, frame: RunFrame) -> Iterator[tuple[str, str | None]]:
             if reference.name:
                 yield reference.name, reference.value(frame).stored()[1]
     yield from (
-        (name, frame.parameters[name].stored()[1]) for name in _IN_SQL.findall(text) if name in frame.parameters
+        (name, frame.parameters[name].stored()[1]) for name in BOUND_NAME.findall(text) if name in frame.parameters
     )
 
 
@@ -74,4 +71,4 @@ def _masked(value: Any, key: str = "") -> Any:
         return [_masked(inner, key) for inner in value]
     if not isinstance(value, str):
         return value
-    return "***" if is_credential(key) and "${" not in value else secrets.redact(secrets.hide_in_url(value))
+    return "***" if is_credential(key) and not references(value) else secrets.redact(secrets.hide_in_url(value))

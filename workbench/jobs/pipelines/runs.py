@@ -25,6 +25,7 @@ from workbench.jobs.pipelines.running.limits import Slots
 from workbench.jobs.pipelines.running.outcome import PipelineResult
 from workbench.jobs.pipelines.running.state import RunState
 from workbench.jobs.pipelines.steps.pipeline import PipelineStep
+from workbench.jobs.pipelines.templates import references
 from workbench.jobs.pipelines.values import Value
 from workbench.project import Workspace
 from workbench.runtime.history import RunRecord, Status, new_run
@@ -187,7 +188,7 @@ def _addresses(callees: Callees, callee: Callee, nested: bool) -> list[str]:
     found = []
     for address, step in callee.definition.graph.walk():
         found.append(address)
-        if nested and isinstance(step, PipelineStep) and "${" not in step.pipeline:
+        if nested and isinstance(step, PipelineStep) and not references(step.pipeline):
             child = callees.get(callee.workspace, step.pipeline, step.workspace)
             found += (f"{address}/{inner}" for inner in _addresses(callees, child, nested))
     return found

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from planner.diagnostics import Problem, suggest
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base import secrets
 from workbench.jobs.pipelines.values import Value, ValueScope
 
-_REFERENCE = re.compile(rf"\$(?P<escaped>\$\{{)|{secrets.REFERENCE.pattern}|\$\{{(?P<name>(?!\d+\}})\w[\w.-]*)\}}")
+BOUND_NAME = re.compile(r"(?<![\w:]):(\w+)")  # `:name`, in SQL or in an expression
+
 _DECLARE = "Declare it under `parameters`, or give it with -p."
 _NOTES = ("SYS.ERROR_MESSAGE", "SYS.FAILED_STEP", "SYS.COMMENT")
 
@@ -41,18 +44,24 @@ class Reference(NamedTuple):
 
 
 def pieces(template: str) -> Iterator[str | Reference]:
-    position = 0
-    for found in _REFERENCE.finditer(template):
-        if found.start() > position:
-            yield template[position : found.start()]
-        yield found["escaped"] or Reference(found[0], found["name"])
-        position = found.end()
-    if position < len(template):
-        yield template[position:]
+    for piece in PIPELINE_SYNTAX.parse(template):
+        yield piece if isinstance(piece, str) else Reference(piece.text, None if piece.is_external else piece.name)
 
 
 def references(template: str) -> list[Reference]:
     return [piece for piece in pieces(template) if isinstance(piece, Reference)]
+
+
+def dotted_names_in(text: str, is_expression: bool) -> set[str]:
+    """Returns the dotted names that a template or an expression reads, in lower case."""
+    names = PIPELINE_SYNTAX.names(text)
+    if is_expression:
+        from planner.expressions.parse import parse_expression
+        from planner.expressions.syntax import name_parts
+
+        with suppress(Problem):  # Validation reports it.
+            names |= {".".join(name_parts(node)) for node in parse_expression(text).walk()}
+    return {name.casefold() for name in names if "." in name}
 
 
 def lone_reference(template: str) -> Reference | None:

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from planner.diagnostics import Problem
+from planner.templates import TemplateSyntax
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
@@ -16,6 +17,9 @@ from workbench.base.events import Event, Message
 from workbench.project import Workspace
 from workbench.runtime.history import Status, new_run, recording
 from workbench.runtime.history.recording import message_of, status_of
+
+OVERLAPPED = "the run before was still going"
+TIMES_SYNTAX = TemplateSyntax(r"SYS\.SCHEDULED_(?:TIME|DATE)")
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,9 @@ def _run_schedule(
     if (schedule := workspace.settings.schedules.get(job.name)) is None:
         raise Problem(f"the {job} has been removed")
     local = job.time.astimezone(schedule.zone)
+    times = {"SYS.SCHEDULED_TIME": local.isoformat(), "SYS.SCHEDULED_DATE": local.date().isoformat()}
     parameters = {
-        name: secrets.expand(text, workspace.root, name)
-        .replace("${SYS.SCHEDULED_TIME}", local.isoformat())
-        .replace("${SYS.SCHEDULED_DATE}", local.date().isoformat())
+        name: secrets.expand(TIMES_SYNTAX.fill(text, lambda time: times[time.name]), workspace.root, name)
         for name, text in schedule.parameters.items()
     }
     with ExitStack() as stack:
@@ -88,6 +91,3 @@ def _run_schedule(
             stack.enter_context(lock.held(cancellation))
         call: dict[str, Any] = {"listener": listener, "cancellation": cancellation, "comment": str(job)}
         return workspace.run(schedule.run, parameters, schedule.context, scheduled=job.time, **call)
-
-
-OVERLAPPED = "the run before was still going"

@@ -9,6 +9,7 @@ from typing import Any
 
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.parameters import refuse_unknown
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
 from workbench.jobs.scheduling.definition import Schedule
 from workbench.project import Workspace
@@ -115,7 +116,7 @@ def _check(workspace: Workspace, schedule: Schedule) -> None:
         raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix, field=("run",)) from None
     for name, text in schedule.parameters.items():
         refuse_unknown(name, declared)
-        declared[name].literal(None if "${" in text else text)
+        declared[name].literal(None if PIPELINE_SYNTAX.is_template(text) else text)
     given = {*schedule.parameters, *workspace.context_parameters(schedule.context)}
     if lacking := [name for name, parameter in declared.items() if parameter.default is None and name not in given]:
         raise Problem(f"'{schedule.run}' needs a value for '{lacking[0]}'", "Give it under `parameters`.")

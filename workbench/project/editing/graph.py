@@ -8,6 +8,8 @@ from itertools import count
 from typing import Any
 
 from planner.diagnostics import Diagnostic, FieldPath
+from planner.graphs import reachable
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
 from workbench.project.editing.requests import Data, Drop, Put, Rename, Request, applied, value_at
 from workbench.project.editing.shapes import Shape
@@ -86,12 +88,7 @@ class Graph:
         sources: dict[str, list[str]] = {}
         for link in self.links:
             sources.setdefault(link.target, []).append(link.source)
-        found, pending = set(), [name]
-        while pending:
-            if (next_one := pending.pop()) not in found:
-                found.add(next_one)
-                pending.extend(sources.get(next_one, ()))
-        return found
+        return set(reachable([name], lambda node: sources.get(node, ())))
 
     def inlets(self, name: str) -> list[FieldPath]:
         """Where another link can go: the free places, or if there are none, those that it could take over."""
@@ -214,7 +211,6 @@ class Graph:
         word = rf"(?<![\w.:`])(?:{re.escape(name)}|`{re.escape(name)}`)"
         qualifier = re.compile(rf"{_STRINGS}|(){word}(?=\.)", re.I)
         in_query = re.compile(rf"{_STRINGS}|(\b(?:from|join)\s+|(?={word}\.)){word}(?!\w)", re.I)
-        in_text = re.compile(rf"(\$\{{){re.escape(name)}(?=\.)")
 
         def renamed(found: re.Match[str]) -> Any:
             return found[0] if found[1] is None else found[1] + new
@@ -224,7 +220,7 @@ class Graph:
             yield Put((*self.at, link.target, *link.field), new + link.output.removeprefix(name))
         for other, node in self.nodes.items():
             for path, shape, text in self.shape(other).texts(node):
-                changed = in_text.sub(renamed, text)
+                changed = PIPELINE_SYNTAX.renamed(text, name, new)
                 if shape.holds in ("expression", "column"):
                     changed = qualifier.sub(renamed, changed)
                 elif shape.holds == "sql" and other in readers and "connection" not in node:

@@ -1,6 +1,7 @@
 """Tells which fields are secret. Those take only a reference, and a value that was written by hand is not shown."""
 
 from planner.diagnostics import FieldPath, Problem
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import RunError
 from workbench.base.secrets import SECRET_NAME, hide_in_url, is_marked, remember
 from workbench.project.editing.requests import Data, value_at
@@ -24,7 +25,7 @@ def shown(data: Data, path: FieldPath, shape: Shape) -> str:
     text = value_at(data, path)
     if not isinstance(text, str):
         return ""
-    return _MASK if is_secret(data, path, shape) and "${" not in text else hide_in_url(text, _MASK)
+    return _MASK if is_secret(data, path, shape) and not PIPELINE_SYNTAX.names(text) else hide_in_url(text, _MASK)
 
 
 def refuse_password(text: str) -> None:

@@ -1,12 +1,12 @@
 """What a version holds: a definition's file, and those of all that it calls."""
 
-import re
 from contextlib import closing
 from fnmatch import filter as matching
 from pathlib import Path
 from typing import Any
 
 from planner.diagnostics import Diagnostic
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
 from workbench.jobs.pipelines.callees import Callee, Callees
 from workbench.jobs.pipelines.model import Pipeline
@@ -15,7 +15,6 @@ from workbench.project.publishing.versions import find_version
 
 CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition
 _SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
-_VALUE = re.compile(r"\$\{[^}]*\}")
 
 
 class Contents:
@@ -47,11 +46,12 @@ class Contents:
                 message = f"'{reference}' in {elsewhere} can change, so '{caller.name}' cannot be frozen"
                 raise DefinitionError(Diagnostic(message, "Publish it there, and name its version, as NAME@3."))
         elif "@" in reference:
-            if not _VALUE.search(reference):
+            if not PIPELINE_SYNTAX.names(reference):
                 self.calls[reference] = str(find_version(self.workspace.root, reference))
-        elif _VALUE.search(reference):  # a run may choose any of those that fit
+        elif PIPELINE_SYNTAX.names(reference):  # a run may choose any of those that fit
             for name in matching(
-                self.workspace.names("flow") + self.workspace.names("pipeline"), _VALUE.sub("*", reference)
+                self.workspace.names("flow") + self.workspace.names("pipeline"),
+                PIPELINE_SYNTAX.fill(reference, lambda _: "*"),
             ):
                 self._add(name)
         else:
@@ -64,7 +64,9 @@ class Contents:
                 message = f"{name} is outside the workspace, so it cannot be frozen"
                 raise DefinitionError(Diagnostic(message, "Move it in, and name it by a relative path."))
         else:
-            found = root.glob(_VALUE.sub("*", name)) if _VALUE.search(name) else [root / name]
+            found = (
+                root.glob(PIPELINE_SYNTAX.fill(name, lambda _: "*")) if PIPELINE_SYNTAX.names(name) else [root / name]
+            )
             self.files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in found if path.is_file()}
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from planner.diagnostics import Diagnostic
 from planner.operators.base import texts_in
+from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError, RunError, raise_errors
 from workbench.base.secrets import PASSWORD, hide_in_url, is_marked
 from workbench.jobs.pipelines import validate_pipeline
@@ -60,7 +61,7 @@ def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
         in_url = path[-1] == "url" and hide_in_url(text) != text
         is_default = path[0] in ("parameters", "variables") and path[2:] == ("default",)
         is_secret = is_default and is_marked(data[str(path[0])][path[1]])
-        if in_url or ((in_header or in_body or is_secret) and text and "${" not in text):
+        if in_url or ((in_header or in_body or is_secret) and text and not PIPELINE_SYNTAX.names(text)):
             yield Diagnostic(message, "Write ${env.NAME} in its place.", field=path)
 
 

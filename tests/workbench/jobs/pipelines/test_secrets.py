@@ -11,11 +11,6 @@ from workbench.jobs.pipelines import resume
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(autouse=True)
-def _fresh_secrets(monkeypatch):
-    monkeypatch.setattr(secrets, "_known", set())
-
-
 def everything(project, called):
     project.close()
     stored = (path.read_bytes() for path in (project.root / ".workbench").rglob("*") if path.is_file())

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.pipelines import fail, mark, marks, ok, run, shell, statuses
+from workbench.jobs.pipelines.model import parse_pipeline
 from workbench.project.editing import files
 
 AWKWARD = 'a  b\'; "$(touch made)" `x` * ${n} \\'
@@ -206,3 +207,19 @@ def test_a_renamed_pipeline_keeps_its_stored_variables_and_its_callers(project):
     assert files.callers(workspace, "p") == ["outer"]
     files.rename(workspace, "p", "q")
     assert workspace.run("q").values == {"n": "2"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_read"),
+    [
+        ({"type": "command", "run": ["echo", "${A.sys.output}"]}, True),
+        ({"type": "decision", "condition": "`a` . SYS . OUTPUT = ''"}, True),
+        ({"type": "wait", "duration": "${a.SYS.OUTPUT}s"}, True),
+        ({"type": "group", "steps": {"c": {"type": "expression", "derive": {"x": "g.a.SYS.OUTPUT"}}}}, True),
+        ({"type": "command", "run": ["echo", "$${a.SYS.OUTPUT}", "${data.SYS.OUTPUT}"]}, False),
+        ({"type": "decision", "condition": "'a.SYS.OUTPUT' = ''", "description": "${a.SYS.OUTPUT}"}, False),
+    ],
+)
+def test_an_output_counts_as_read_by_its_references_and_not_by_the_files_text(fields, is_read):
+    pipeline = parse_pipeline("p", {"steps": {"b": fields}})
+    assert (pipeline.diagnostics, pipeline.reads("a", "SYS.OUTPUT")) == ((), is_read)

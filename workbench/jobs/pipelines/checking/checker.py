@@ -8,9 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planner.definition import holds
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
-from planner.operators.base import texts_in
 from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench.base import secrets
 from workbench.base.errors import WorkbenchError
@@ -20,11 +18,12 @@ from workbench.jobs.pipelines.late import Late
 from workbench.jobs.pipelines.steps.base import InvalidStep, Outputs, Step
 from workbench.jobs.pipelines.templates import exposure, lone_reference, references
 from workbench.jobs.pipelines.values import RUN_VALUES, STEP_VALUES, Value, find_name, pick, scalar
-from workbench.plugin.discovery import dialect_named
+from workbench.plugin.discovery import PLUGINS
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.callees import Callee
     from workbench.jobs.pipelines.checking.validation import Validation
+    from workbench.plugin import Plugin
 
 
 @dataclass(frozen=True)
@@ -118,8 +117,11 @@ class Checker:
         """Of a step's expressions over tables, whose columns only the run can tell."""
         self.validation.problems += (replace(each, field=(*self.at, *each.field)) for each in syntax_errors(step))
 
-    def connection(self, name: str | None, *kinds: str, field: str = "connection") -> str | None:
-        """Its type, where that is known before the run. `kinds` are `database`, `files` or `rest`."""
+    def connection(self, name: str | None, *kinds: str, field: str = "connection") -> Plugin | None:
+        """Checks a connection, and returns its plug-in if that is known before the run.
+
+        `kinds` are `database`, `files` or `rest`.
+        """
         declared = self.validation.workspace.settings.connections
         if name is None or references(name):
             return None
@@ -128,23 +130,24 @@ class Checker:
             self.report(message, suggest(name, declared, "connections"), field)
             return None
         type = str(declared[name].get("type"))
-        if kinds and (type if type in ("files", "rest") else "database") not in kinds:
-            self.report(f"'{name}' is a {type} connection, and this needs a {' or '.join(kinds)} one", None, field)
-            return None
-        return type
+        with self.error_context(field):
+            if kinds and ("database" if PLUGINS[type].dialect else type) not in kinds:
+                raise Problem(f"'{name}' is a {type} connection, and this needs a {' or '.join(kinds)} one")
+            return PLUGINS[type]
+        return None
 
     def sql(self, text: str, connection: str | None, *field: str | int, extra: Sequence[str] = ()) -> None:
         from planner.bound_sql import bind_sql
 
-        type = self.connection(connection or "", "database")
+        plugin = self.connection(connection or "", "database")
         with self.error_context(*field):
             for reference in references(text):
                 if reference.name is None or reference.name.partition(".")[0] in (*self.parameters, *self.graph.steps):
                     fix = f'Bind it: write :value in the SQL, and add `with: {{value: "{reference.text}"}}`.'
                     fix = f"Write :{reference.name}, without quotes." if reference.name in self.parameters else fix
                     raise Problem(f"{reference.text} is not filled in within SQL", fix)
-            if type:
-                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), dialect_named(type))
+            if plugin and plugin.dialect:
+                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), plugin.dialect())
 
     def arguments(self, templates: Sequence[str], *field: str | int) -> None:
         """Every user of the machine can read a process's arguments."""
@@ -182,8 +185,8 @@ class Checker:
         if isinstance(step, InvalidStep):
             return
         self.late(self.graph.late[name])
-        for path, text in texts_in(step.model_dump(by_alias=True, exclude_defaults=True, exclude=_NO_TEMPLATES)):
-            if "${" in text and holds(type(step), path) not in ("expression", "sql"):
+        for path, text, kind in step.texts():
+            if references(text) and kind not in ("expression", "sql"):
                 self.seeing(step.own_names)._template(text, *path)
         before = len(self.validation.problems)
         outputs = step.check(self)
@@ -211,7 +214,6 @@ class Checker:
 
 
 _ANY = Value.of("").literal
-_NO_TEMPLATES = {"steps", "description", "after", "when"}
 
 
 def require_fit(found: DataType, wanted: DataType) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from planner.definition import Definition, holds
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.operators.base import texts_in
+from planner.templates import FLOW_SYNTAX
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.callees import Callee
@@ -29,7 +30,7 @@ def flow_errors(callee: Callee) -> list[Diagnostic]:
         problems += (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
     for name, operator in flow.operators.items():
         connection = getattr(operator, "connection", None)
-        if connection and "${" not in connection and connection not in settings.connections:
+        if connection and not FLOW_SYNTAX.is_template(connection) and connection not in settings.connections:
             fix = suggest(connection, settings.connections, "connections")
             problems.append(Diagnostic(f"there is no connection '{connection}'", fix, name, ("connection",)))
         if not any(problem.operator == name for problem in problems):
@@ -41,7 +42,7 @@ def syntax_errors(definition: Definition) -> Iterator[Diagnostic]:
     from planner.expressions.parse import parse_expression
 
     for path, text in texts_in(definition.model_dump(by_alias=True, exclude_defaults=True, exclude=_KEYS)):
-        if holds(type(definition), path) == "expression" and "${" not in text:
+        if holds(type(definition), path) == "expression" and not FLOW_SYNTAX.is_template(text):
             try:
                 parse_expression(text)
             except Problem as problem:

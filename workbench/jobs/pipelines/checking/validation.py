@@ -11,8 +11,8 @@ from typing import Any
 from planner.diagnostics import Diagnostic, Problem
 from planner.parameters import Parameter, refuse_unknown
 from planner.settings import EngineSettings
+from planner.templates import SETTINGS_SYNTAX
 from planner.types import STRING
-from workbench.base import secrets
 from workbench.jobs.pipelines.callees import Callee, Callees, read_pipeline
 from workbench.jobs.pipelines.checking.checker import Checker
 from workbench.jobs.pipelines.checking.flows import flow_errors
@@ -43,7 +43,7 @@ def validate_pipeline(
     for key, value in (offered | dict(parameters or {})).items():
         try:
             refuse_unknown(key, callee.parameters)
-            callee.parameters[key].literal(None if secrets.REFERENCE.search(str(value)) else value)
+            callee.parameters[key].literal(None if SETTINGS_SYNTAX.is_template(str(value)) else value)
         except Problem as problem:
             problems.append(callee.document.locate(problem.within("parameters", key).diagnostic))
     return problems
@@ -113,6 +113,6 @@ class Validation:
 
 def _stand_in(parameter: Parameter) -> Value:
     """Some functions need to see their argument, and text from the environment is not there to be seen."""
-    if parameter.secret or parameter.data_type != STRING or "${" in (parameter.default or ""):
+    if parameter.secret or parameter.data_type != STRING or SETTINGS_SYNTAX.is_template(parameter.default or ""):
         return Value.null(parameter.data_type, parameter.secret)
     return Value.of(parameter.default)

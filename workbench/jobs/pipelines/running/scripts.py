@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from planner.sql.dialect import Dialect
+from workbench.plugin.discovery import PLUGINS
 
 WRITING = {"insert": "inserts", "update": "updates", "delete": "deletes", "merge": "rows"}  # with what each counts as
 _CONTROL = {"begin", "start", "commit", "rollback", "vacuum", "pragma"}
@@ -30,7 +31,7 @@ class Statement:
 
 class SqlScript:
     def __init__(self, text: str, engine: Dialect) -> None:
-        self.text, self._engine = text, engine
+        self.text, self._engine, self._rules = text, engine, PLUGINS[engine.name].scripts
         self.statements = _statements(text, engine)
         self.verbs = {statement.verb for statement in self.statements}
 
@@ -49,7 +50,7 @@ class SqlScript:
     @property
     def only_reads(self) -> bool:
         """On a server, a query may call a function that writes."""
-        return self.verbs <= {"select"} and self._engine.name in ("sqlite", "duckdb")
+        return self.verbs <= {"select"} and self._rules.queries_only_read
 
     @property
     def rolls_back(self) -> bool:
@@ -64,7 +65,7 @@ class SqlScript:
             alike = groupby(self.statements, lambda statement: statement.verb)
             return [(verb, "\n;".join(statement.text for statement in some)) for verb, some in alike]
         has_body = any("atomic" in statement.words for statement in self.statements)  # with semicolons of its own
-        if self._engine.name == "postgres" and not (in_transaction or has_body):  # one text is one transaction there
+        if self._rules.one_transaction_per_text and not (in_transaction or has_body):
             return [(statement.verb, statement.text) for statement in self.statements]
         return [(next(iter(self.verbs)) if len(self.verbs) == 1 else "", self.text)]
 
@@ -72,7 +73,7 @@ class SqlScript:
         """A plain query gets a limit, so that one of far too many rows is refused without being fetched."""
         match self.statements:
             case [query] if query.verb in ("select", "with") and _NO_LIMIT_AFTER.isdisjoint(query.words):
-                return self.text if self._engine.name == "oracle" else f"{query.text}\nLIMIT {rows}"
+                return f"{query.text}\nLIMIT {rows}" if self._rules.has_limit_clause else self.text
         return self.text
 
 
@@ -81,7 +82,7 @@ def _statements(script: str, engine: Dialect) -> list[Statement]:
     from sqlglot.errors import TokenError
 
     try:
-        tokens = tokenize(script, read=engine.name)
+        tokens = tokenize(script, read=engine.sqlglot)
     except TokenError:
         return [Statement(script, ("",))]  # the database will say what is wrong
     found, start, words = [], 0, list[str]()

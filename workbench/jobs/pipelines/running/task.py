@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from planner.diagnostics import Problem
 from planner.expressions import nodes
 from planner.sql.dialect import Dialect
+from planner.templates import SETTINGS_SYNTAX
 from workbench.base.events import Event, Message, Started
-from workbench.base.secrets import redact, verbatim
+from workbench.base.secrets import redact
 from workbench.jobs.pipelines import templates
 from workbench.jobs.pipelines.callees import Callee
 from workbench.jobs.pipelines.running.frame import RunFrame
@@ -44,9 +45,8 @@ class Task:
         return templates.value_of(template, self.frame, field)
 
     def is_wanted(self, output: str) -> bool:
-        """Whether the pipeline names this output of this step. A large one is kept only then."""
-        text = self.run.callee.document.text.casefold().replace("`", "")
-        return f"{self.name}.{output}".casefold() in text
+        """Returns whether the pipeline reads this output of this step. A large output is kept only then."""
+        return self.run.pipeline.reads(self.name, output)
 
     def log(self, text: str, kind: Literal["note", "warning", "drift", "sql", "output"] = "note") -> None:
         self.run.execution.history.log(self.run.record.id, self.record.name, kind, text)
@@ -64,7 +64,7 @@ class Task:
     def declarations(self) -> dict[str, Any]:
         """The values in sight, as the parameters of a flow that the step builds."""
         return {
-            name: {"type": str(value.literal.type), "default": verbatim(value.text)}
+            name: {"type": str(value.literal.type), "default": SETTINGS_SYNTAX.escape(value.text)}
             for name, value in self.frame.parameters.items()
             if value.text is not None
         }

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from planner.definition import Definition, InputName, OneOrMore
+from planner.definition import Definition, InputName, OneOrMore, holds
 from planner.diagnostics import FieldPath
 from planner.durations import Duration
 from planner.operators.base import texts_in
 from planner.types import DataType
 from workbench.jobs.pipelines.rules import EndRule
+from workbench.jobs.pipelines.templates import dotted_names_in
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
@@ -78,6 +79,16 @@ class Step(Definition):
     def own_names(self) -> Outputs:
         """Values of its own, which its texts may read as parameters."""
         return {}
+
+    def texts(self) -> Iterator[tuple[FieldPath, str, str | None]]:
+        """Yields each text that can read values, with its field and what that field holds, such as "expression"."""
+        data = self.model_dump(by_alias=True, exclude_defaults=True, exclude={"steps", "description", "after", "when"})
+        return ((path, text, holds(type(self), path)) for path, text in texts_in(data))
+
+    def dotted_names(self) -> set[str]:
+        """Returns the names such as `load.sys.rows` that its fields read, in lower case."""
+        texts = ((text, kind == "expression") for _, text, kind in self.texts() if kind != "sql")
+        return {name for text, is_expression in texts for name in dotted_names_in(text, is_expression)}
 
     def applies(self, context: str | None, origin: str) -> bool:
         is_here = (not self.contexts or context in self.contexts) and context not in self.except_contexts

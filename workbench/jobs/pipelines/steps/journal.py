@@ -43,8 +43,11 @@ class JournalStep(Step):
         return not {"extend", "lock"}.issuperset(self.do)
 
     def check(self, checker: Checker) -> Outputs:
-        if checker.connection(self.connection, "database") in ("duckdb", "oracle"):
-            checker.report("journals need PostgreSQL, MySQL or SQLite", None, "connection")
+        from planner.cdc.statements import ENGINES
+
+        plugin = checker.connection(self.connection, "database")
+        if plugin and plugin.dialect and plugin.dialect.name not in ENGINES:
+            checker.report(f"{plugin.title} has no journals", None, "connection")
         if not self.tables and ("start" in self.do or not self.set):
             checker.report("'tables' is missing")
         if not self.subscribers and not _FOR_SUBSCRIBERS.isdisjoint(self.do):

@@ -6,6 +6,7 @@ from planner.definition import PipelineName
 from workbench.base.errors import raise_errors
 from workbench.jobs.pipelines.steps.base import Outputs
 from workbench.jobs.pipelines.steps.call import ChildRunStep
+from workbench.jobs.pipelines.templates import references
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
@@ -36,7 +37,7 @@ class PipelineStep(ChildRunStep):
         outer, execution = task.frame, task.run.execution
         callee = self.callee(task, self.pipeline, "pipeline")
         callers = (*outer.callers, task.run.callee.document.path)
-        if "${" in self.pipeline:  # only now is it known which pipeline this is
+        if references(self.pipeline):  # only now is it known which pipeline this is
             raise_errors(Validation(callee, execution.callees, task.run.engine).diagnostics())
         refuse_recursion(callers, callee.document.path)
         child = self.child(task, callee)

@@ -8,6 +8,7 @@ from planner.diagnostics import Problem, suggest
 from planner.flow import Flow, parse_flow
 from workbench.base.errors import raise_errors
 from workbench.jobs.pipelines.steps.base import Outputs, Step
+from workbench.jobs.pipelines.templates import references
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
@@ -27,7 +28,7 @@ class RefreshSchemaStep(Step):
         with checker.error_context("flow"):
             if checker.validation.workspace.label(self.flow) != self.flow or "@" in self.flow:
                 raise Problem("a published version cannot change", "Refresh the design, and publish it again.")
-            if "${" not in self.flow:
+            if not references(self.flow):
                 self._chosen(checker.validation.workspace.flow(self.flow))
         return {}
 

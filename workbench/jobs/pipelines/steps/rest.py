@@ -216,8 +216,7 @@ class RestStep(HttpRequest, Step):
         return reply
 
     def _reads(self, task: Task, output: str) -> bool:
-        own = self.model_dump_json(include={"success", "poll", "cancel"}, exclude_defaults=True)
-        return output in own.upper() or task.is_wanted(output)
+        return output.casefold() in self.dotted_names() or task.is_wanted(output)
 
     def _note(self, task: Task, reply: Reply, captures: Mapping[str, ReplyCapture], strict: bool) -> None:
         for name, capture in captures.items():

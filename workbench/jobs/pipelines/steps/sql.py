@@ -82,7 +82,7 @@ class SqlStep(Step):
             with checker.error_context(key := "file" if self.file else "statement"):
                 text = "" if references(self.file or "") else self._text(checker.validation.workspace, self.file)
                 checker.sql(text, self.connection, key, extra=list(self.given))
-        elif checker.connection(self.connection, "database") in ("sqlite", "duckdb"):
+        elif (plugin := checker.connection(self.connection, "database")) and not plugin.scripts.has_procedures:
             checker.report(f"'{self.connection}' has no stored procedures", None, "procedure")
         for name, argument in self.arguments.items():
             type = checker.type_named(argument.type, "arguments", name, "type") if argument.type else VOID

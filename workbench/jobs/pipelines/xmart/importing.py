@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from planner.diagnostics import Diagnostic, Problem, suggest
+from planner.templates import PIPELINE_SYNTAX, Placeholder, TemplateSyntax
 from workbench.base.errors import DefinitionError, raise_errors
 from workbench.jobs.pipelines.callees import read_pipeline
 from workbench.jobs.pipelines.xmart.elements import Element, read_elements
@@ -23,6 +24,7 @@ _STATUSES = {"SUCCESS": "success", "SYSTEM_ERROR": "ERROR", "TIMEOUT_CANCELED": 
 _STATUSES |= {status: status for status in ("CANCELED", "REJECTED", "INVALID")}
 _TYPES = {"TEXT": "string", "FILE": "file", "DATE": "date", "DATETIME": "timestamp_ntz", "NUMBER": "double"}
 _TYPES |= {"INT": "bigint", "INTEGER": "bigint", "BOOL": "boolean", "BOOLEAN": "boolean"}
+_SYNTAX = TemplateSyntax("[^}]*")
 _SYSTEM = {"BATCH_ID": "SYS.RUN_ID", "ORIGIN_CODE": "SYS.ORIGIN"}
 
 
@@ -154,12 +156,15 @@ class _Translation:
     def _text(self, element: Element, text: str) -> str:
         inputs = {name.casefold(): name for name in self._inputs}
 
-        def translated(found: re.Match[str]) -> str:
-            scope, _, name = found[1].strip().rpartition(".")
+        def translated(found: Placeholder) -> str:
+            scope, _, name = found.name.strip().rpartition(".")
             known = f"env.{name}" if scope.lower() == "mart" else inputs.get(name.casefold()) or _SYSTEM.get(name)
             if not known or scope.lower() not in ("", "mart"):
                 fix = suggest(name, [*self._inputs, *_SYSTEM], "variables")
-                raise element.problem(f"the variable {found[0]} cannot be carried over", fix)
+                raise element.problem(f"the variable {found.text} cannot be carried over", fix)
             return f"${{{known}}}"
 
-        return re.sub(r"\$\{([^}]*)\}", translated, text)
+        return "".join(
+            PIPELINE_SYNTAX.escape(piece) if isinstance(piece, str) else translated(piece)
+            for piece in _SYNTAX.parse(text)
+        )

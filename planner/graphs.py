@@ -1,0 +1,14 @@
+"""This module walks graphs of names, such as the operators of a flow and the steps of a pipeline."""
+
+from collections.abc import Callable, Iterable
+
+
+def reachable(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> list[str]:
+    """Returns the starts and all that they lead to, each once. The graph may have cycles."""
+    found = dict.fromkeys(starts)
+    pending = list(found)
+    while pending:
+        fresh = [name for name in neighbours(pending.pop()) if name not in found]
+        found.update(dict.fromkeys(fresh))
+        pending += fresh
+    return list(found)
