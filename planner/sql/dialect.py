@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     from planner.functions.forms import Forms
@@ -70,6 +71,16 @@ class Dialect:
     def writes(self) -> Writes | None:
         """Returns the statements that create, lock and load tables, or None if the system is read-only."""
         return None
+
+
+def part(reference: str) -> Any:
+    """Declares a part of a dialect by its `module:name`. A class or a function is given the dialect."""
+
+    def load(dialect: Dialect) -> Any:
+        found = resolve_name(reference)
+        return found(dialect) if callable(found) else found
+
+    return cached_property(load)
 
 
 class Refusal(Exception):

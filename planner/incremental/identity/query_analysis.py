@@ -30,7 +30,7 @@ class QueryFacts:
 def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
     """`values` holds no secret. Nothing is known of a query that cannot be parsed, so all its parameters count."""
     try:
-        query = parse_one(text, read=dialect.name)
+        query = parse_one(text, read=dialect.sqlglot)
     except SqlglotError:
         return QueryFacts()
     own = {cte.alias.casefold() for cte in query.find_all(exp.CTE)}

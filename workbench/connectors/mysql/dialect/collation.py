@@ -14,7 +14,7 @@ from planner.expressions.nodes import Call, Expr, Literal, Ref, SortKey, WindowC
 from planner.expressions.text import spark_text
 from planner.functions.like import _matching
 from planner.sql.collation import Collation
-from planner.sql.dialect import Refusal
+from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions import keys
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import as_stored
@@ -107,6 +107,10 @@ class MariaDbCollation(MySqlCollation):
         """MariaDB wrongly shares a sort between windows that start alike, so each starts with a truth of its own."""
         mark = crc32(str([[tree.sql() for tree in trees] for trees in (keys, order)]).encode())
         return [exp.LT(this=function("RAND"), expression=exp.Literal.number(mark + 1)), *keys]
+
+
+def collation(dialect: Dialect) -> Collation:
+    return MariaDbCollation(dialect) if "mariadb" in dialect.traits else MySqlCollation(dialect)
 
 
 def _is_utf8mb4(native: NativeType | None) -> bool:
