@@ -12,10 +12,10 @@ from tui.host import Host
 from tui.screens.main import MainScreen
 from tui.state.document import OpenDocument
 from tui.threads import in_thread
+from workbench.api import Workspace
 from workbench.base.errors import WorkbenchError
 from workbench.base.layout import FOLDERS, SETTINGS_FILE, Kind
 from workbench.base.threads import in_background
-from workbench.project import Workspace
 from workbench.project.editing.draft import unsaved_names
 from workbench.project.editing.repair import unreadable_file
 from workbench.project.editing.requests import value_at
@@ -24,7 +24,7 @@ _WATCH_SECONDS = 1.0
 _CLOSING_SECONDS = 3.0
 # One thread imports these after the first paint, so that the first key and the first preview do not wait for them.
 _FIRST_NEEDED = (
-    "workbench.project.editing.review",
+    "workbench.jobs.editing.review",
     "planner.dialects.native",
     "planner.writes.lowering",
     "workbench.runtime.execution.runtime",
@@ -87,7 +87,7 @@ class BackgroundTasks:
 
     def follow(self, document: OpenDocument) -> None:
         """Reviews the document again if its logic, its parameters or the settings have changed."""
-        from workbench.project.editing.catalogue import node_shapes
+        from workbench.jobs.editing.catalogue import node_shapes
 
         state = self.app.state
         document.shapes = node_shapes(document.kind)
@@ -164,7 +164,7 @@ class BackgroundTasks:
         wait([in_background(close_all)], _CLOSING_SECONDS)
 
     async def _review(self, document: OpenDocument) -> None:
-        from workbench.project.editing.review import Review
+        from workbench.jobs.editing.review import Review
         from workbench.runtime.history.recording import message_of
 
         def review(_: object) -> Review:
@@ -200,7 +200,7 @@ class BackgroundTasks:
 
 
 def _import(modules: Iterable[str], kinds: Iterable[Kind]) -> None:
-    from workbench.project.editing.catalogue import node_shapes
+    from workbench.jobs.editing.catalogue import node_shapes
 
     for module in modules:
         import_module(module)

@@ -6,7 +6,7 @@ from workbench.base.errors import Canceled, DefinitionError, RunError, Workbench
 from workbench.base.imports import serialize_imports
 
 if TYPE_CHECKING:
-    from workbench.project import Workspace
+    from workbench.api import Workspace
 
 __all__ = ["Canceled", "DefinitionError", "RunError", "WorkbenchError", "Workspace"]
 
@@ -16,7 +16,7 @@ serialize_imports()
 def __getattr__(name: str) -> Any:
     # Every command imports this package, and `--help` should not wait for what a workspace needs.
     if name == "Workspace":
-        from workbench.project import Workspace
+        from workbench.api import Workspace
 
         return Workspace
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -30,9 +30,9 @@ from workbench.jobs.pipelines.running.shell import check_places, through_environ
 from workbench.jobs.pipelines.templates import fill
 from workbench.jobs.pipelines.values import Value
 from workbench.jobs.pipelines.xmart import import_xmart
-from workbench.jobs.scheduling.definition import Schedule
 from workbench.plugin.discovery import dialect_named
 from workbench.plugin.http.client import Reply
+from workbench.project.schedules import Schedule
 
 ODD = [*"'\"`\\$%*?:;,.-+()[]{}<>=!&|#/ \n\t\0é²٣ß", "", "9" * 30, "9" * 5000, "1e999", "null", "--", "/*"]
 

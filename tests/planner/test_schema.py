@@ -5,7 +5,7 @@ import pytest
 
 from planner.reference import operators_page
 from tests.support.operator_cases import CASES
-from workbench.project.json_schema import json_schema
+from workbench.jobs.editing.json_schema import json_schema
 
 ROOT = Path(__file__).parents[2]
 

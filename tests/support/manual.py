@@ -27,10 +27,10 @@ from tests.support.pipelines import copying
 from tests.support.workspace import Project, cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
-from workbench.jobs.scheduling.definition import Notify
 from workbench.jobs.scheduling.job import JobReport, ScheduledJob
 from workbench.jobs.scheduling.notifying import notify
 from workbench.project import Document
+from workbench.project.schedules import Notify
 from workbench.project.settings import Settings
 
 ROOT = Path(__file__).parents[2]

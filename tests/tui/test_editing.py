@@ -8,7 +8,7 @@ from planner.definition import fields_of
 from tests.support.screen import on_screen
 from tui.keys import ACTIONS
 from tui.preferences import preferences_path
-from workbench.project.editing.catalogue import node_models
+from workbench.jobs.editing.catalogue import node_models
 
 pytestmark = pytest.mark.slow
 

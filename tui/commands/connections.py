@@ -5,8 +5,8 @@ from tui.app import WorkbenchApp
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
+from workbench.jobs.editing.catalogue import connection_shapes, settings_shape
 from workbench.project.editing import connections
-from workbench.project.editing.catalogue import connection_shapes, settings_shape
 from workbench.project.editing.requests import Data, Drop, Put, Request
 
 

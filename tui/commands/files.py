@@ -16,6 +16,7 @@ from tui.state.document import OpenDocument
 from tui.widgets.lines import Line
 from workbench.base.errors import DefinitionError, RunError
 from workbench.base.layout import FOLDERS
+from workbench.jobs.editing import renaming
 from workbench.project.creating import copy_sample
 from workbench.project.document import Document
 from workbench.project.editing import files, saving
@@ -157,17 +158,17 @@ async def rename(app: WorkbenchApp, name: str | None = None) -> None:
     """Renames a file, and edits each file that calls it. A caller is saved unless it had other edits."""
     state, name = app.state, name or app.state.document.name
     await _saved(app, name)
-    if files.is_in_ledgers(state.workspace, name):
+    if renaming.is_in_ledgers(state.workspace, name):
         await confirm_fresh_start(app, name)
     new = await _ask_name(app, f"Rename {name}", name)
-    callers = files.callers(state.workspace, name)
-    files.rename(state.workspace, name, new)
+    callers = renaming.callers(state.workspace, name)
+    renaming.rename(state.workspace, name, new)
     state.close(name)
-    if requests := files.reschedule(state.workspace, name, new):
+    if requests := renaming.reschedule(state.workspace, name, new):
         change_settings(app, *requests)
     for document in map(state.open, callers):
         was_saved = not document.draft.dirty
-        document.draft.apply(*files.redirect(document.kind, document.draft.data, name, new))
+        document.draft.apply(*renaming.redirect(document.kind, document.draft.data, name, new))
         if was_saved:
             document.draft.save()
     await open(app, new)
@@ -177,7 +178,7 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
     workspace, name = app.state.workspace, name or app.state.document.name
     if name in app.state.documents:
         _idle(app.state.documents[name])
-    callers = files.callers(workspace, name)
+    callers = renaming.callers(workspace, name)
     note = f"It is called by {', '.join(callers)}." if callers else ""
     await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "A copy stays in .workbench/deleted")], note=note))
     if workspace.kind_of(name) == "feed":

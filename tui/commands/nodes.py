@@ -10,7 +10,7 @@ from tui.state.app_state import NodeTemplate
 from tui.state.diagram import Slot, Wire
 from tui.state.diagram_builder import links_of
 from workbench.base.durable import replace_file
-from workbench.project.editing.catalogue import ports_of
+from workbench.jobs.editing.catalogue import ports_of
 from workbench.project.editing.graph import Graph, Link
 
 

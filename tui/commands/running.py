@@ -155,7 +155,7 @@ async def watch(
 
 async def save_all(app: WorkbenchApp, document: OpenDocument) -> None:
     """Saves the document, and the open files that it calls."""
-    from workbench.project.editing.files import calls
+    from workbench.jobs.editing.renaming import calls
 
     pending, seen = [document], {document.name}
     while pending:

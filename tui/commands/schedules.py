@@ -9,9 +9,9 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
 from tui.screens.list_screen import chosen, reload
-from workbench.jobs.scheduling.definition import Schedule
 from workbench.project.editing.models import problems_of, shape_of
 from workbench.project.editing.requests import Data, Drop, Put, value_at
+from workbench.project.schedules import Schedule
 
 
 async def add(app: WorkbenchApp, run: str = "") -> None:

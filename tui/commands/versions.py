@@ -7,8 +7,8 @@ from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.text_viewer import TextViewer
 from tui.screens.list_screen import chosen, close_lists, reload
-from workbench.project.publishing import comparing, freezing
-from workbench.project.publishing.versions import list_versions
+from workbench.jobs.publishing import comparing, freezing
+from workbench.project.versions import list_versions
 
 
 async def publish(app: WorkbenchApp, name: str | None = None) -> None:

@@ -15,7 +15,7 @@ from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
 from tui.widgets.painting import style_of
 from tui.widgets.text_area import PlainArea
-from workbench.project.editing.completion import Completion, Vocabulary, vocabulary
+from workbench.jobs.editing.completion import Completion, Vocabulary, vocabulary
 from workbench.project.editing.requests import Put, applied, value_at
 from workbench.project.editing.shapes import Shape
 

@@ -12,7 +12,7 @@ from tui.forms.model import FormModel
 from tui.forms.secrets import ask_secret
 from tui.host import Host
 from workbench.base.errors import DefinitionError
-from workbench.project.editing.catalogue import ports_of
+from workbench.jobs.editing.catalogue import ports_of
 from workbench.project.editing.requests import Drop, Put, Request, applied, value_at
 from workbench.project.editing.secrecy import is_secret, refuse_password, shown
 from workbench.project.editing.shapes import Shape

@@ -11,7 +11,7 @@ from tui.state.diagram_builder import links_of
 from tui.state.document import OpenDocument
 from tui.state.formatting import pluralize
 from tui.widgets.lines import Line
-from workbench.project.editing.catalogue import ports_of
+from workbench.jobs.editing.catalogue import ports_of
 
 
 def outputs_of(document: OpenDocument) -> list[str]:

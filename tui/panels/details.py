@@ -10,7 +10,7 @@ from tui.panels.panel import Panel
 from tui.panels.tabs import Tabs
 from tui.state.document import OpenDocument
 from tui.widgets.lines import Note
-from workbench.project.editing.catalogue import file_shape, step_settings, system_values
+from workbench.jobs.editing.catalogue import file_shape, step_settings, system_values
 from workbench.project.editing.shapes import Shape
 
 _VALUES = ("parameters", "variables", "outputs")

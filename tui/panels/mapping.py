@@ -14,9 +14,9 @@ from tui.panels.panel import Panel
 from tui.state.document import OpenDocument
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.lines import Line
+from workbench.jobs.editing.review import Mapped
 from workbench.project.editing.preparing import by_hand, items_of, unmapped, with_items
 from workbench.project.editing.requests import Data
-from workbench.project.editing.review import Mapped
 
 _FILTERS = ("all", "mapped", "unmapped")
 

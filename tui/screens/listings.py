@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from tui.state.formatting import clock, duration, feed_state, status_piece
 from tui.widgets.grid import Cell, Heading
+from workbench.api import Workspace
 from workbench.base.errors import WorkbenchError
-from workbench.project import Workspace
 
 Rows = Iterator[tuple[Any, list[Cell]]]  # Each row comes with the id that the commands take.
 
@@ -55,7 +55,7 @@ def _feeds(workspace: Workspace) -> Rows:
 
 
 def _versions(workspace: Workspace) -> Rows:
-    from workbench.project.publishing.versions import list_versions
+    from workbench.project.versions import list_versions
 
     for version in reversed(list_versions(workspace.root)):
         manifest = version.manifest

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui.state.diagram import Wire
 from tui.state.diagram_builder import links_of
 from tui.state.document import OpenDocument
+from workbench.api import Workspace
 from workbench.base.errors import RunError
-from workbench.project import Workspace
 from workbench.project.editing.draft import Draft
 from workbench.project.editing.requests import Data, Request
 
 if TYPE_CHECKING:
-    from workbench.project.editing.review import Reviewer
+    from workbench.jobs.editing.review import Reviewer
 
 
 class NodeTemplate(NamedTuple):
@@ -50,7 +50,7 @@ class AppState:
         return self.current
 
     def reviewer(self, document: OpenDocument) -> Reviewer:
-        from workbench.project.editing.review import Reviewer
+        from workbench.jobs.editing.review import Reviewer
 
         return Reviewer(self.workspace, document.name, dict(document.parameters))
 

@@ -16,7 +16,7 @@ from workbench.project.editing.requests import value_at
 
 if TYPE_CHECKING:
     from tui.state.progress import RunProgress
-    from workbench.project.editing.review import Review
+    from workbench.jobs.editing.review import Review
     from workbench.project.editing.shapes import Shape
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import emit, report, say
 from workbench.cli.progress import showing_progress
@@ -26,15 +27,14 @@ def backfill(
     as_json: frame.Json = False,
 ) -> None:
     """Run a flow or pipeline once for each value in a range of a parameter, in order."""
-    from workbench.jobs.pipelines import backfill as backfills
+    from workbench.jobs import backfill as backfills
+    from workbench.jobs.flow_runs import RunRequest
 
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
     runs, failed = [], False
-    with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
-        call = {"engine": engine, "comment": comment, "listener": listener}
-        for value, ended in backfills.backfill(
-            workspace, name, over, first, last, step, values, keep_going, cancellation, **call
-        ):
+    with cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
+        request = RunRequest(values, engine=engine, listener=listener, cancellation=cancellation, comment=comment)
+        for value, ended in backfills.backfill(workspace, name, over, first, last, step, request, keep_going):
             result = ended.result if isinstance(ended, WorkbenchError) else ended
             runs.append({"value": value, "id": result.id, "status": result.status})
             if isinstance(ended, WorkbenchError):

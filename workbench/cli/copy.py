@@ -9,6 +9,7 @@ import typer
 
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import DefinitionError
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
@@ -41,6 +42,7 @@ def copy(
 ) -> None:
     """Copy tables or files between connections: workbench copy 'shop:*' mart --mode overwrite"""
     from workbench.jobs.copy import plan_loads, run_loader
+    from workbench.jobs.flow_runs import RunRequest
     from workbench.runtime.execution.results import Counts
     from workbench.runtime.history import Status, journal, new_run, recording
 
@@ -63,11 +65,11 @@ def copy(
         _show(plan_loads(workspace, loader, tell=tell), {"status": "PENDING"}, as_json)
         return
     run = new_run("copy", f"{source} → {target}", context=workspace.context)
-    with frame.cancel_on_signals() as cancellation, recording(workspace.history, run):
+    with cancel_on_signals() as cancellation, recording(workspace.history, run):
         with showing_progress() as listener:
             listener = journal(workspace.history, run, listener)
-            options = {"engine": engine, "pushdown": not no_pushdown, "cancellation": cancellation}
-            result = run_loader(workspace, loader, listener=listener, path=("copy",), **options)  # type: ignore[arg-type]
+            request = RunRequest({}, context, engine, not no_pushdown, listener, cancellation)
+            result = run_loader(workspace, loader, request)
         run.counts = {name: sum(asdict(load.counts)[name] for load in result.loads) for name in asdict(Counts())}
         if result.failed:
             run.status = Status.CANCELED if cancellation.requested else Status.ERROR

@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
+from workbench.api import Workspace
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import emit, say, tell
 from workbench.cli.progress import showing_progress
 from workbench.cli.run import show_result
-from workbench.project import Workspace
 from workbench.project.creating import DEMO_PIPELINE, copy_sample, create_workspace
 
 _NEXT_STEPS = {
@@ -47,7 +48,7 @@ def demo(
     folder = _below_directory(ctx, folder)
     copy_sample(folder)
     has_java = find_java() is not None
-    with closing(Workspace(folder)) as workspace, frame.cancel_on_signals() as stop, showing_progress() as listener:
+    with closing(Workspace(folder)) as workspace, cancel_on_signals() as stop, showing_progress() as listener:
         result = workspace.run(DEMO_PIPELINE, {"with_spark": has_java}, listener=listener, cancellation=stop)
     show_result(result, as_json, workspace)
     if not has_java:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.secrets import redact
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.documents import plan_document
 from workbench.cli.output import console, counted, emit, printable, styled
@@ -48,7 +49,7 @@ def explain(
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
     measures: Mapping[str, Measure] = {}
     if analyze:
-        with frame.cancel_on_signals() as cancellation:
+        with cancel_on_signals() as cancellation:
             plan, measures = workspace.analyze(name, values, None, engine, not no_pushdown, cancellation)
     else:
         plan = workspace.explain(name, values, None, engine, not no_pushdown)

@@ -5,22 +5,19 @@ A command fails by raising a WorkbenchError. `main` prints it, as JSON too if as
 
 from __future__ import annotations
 
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from planner.diagnostics import Diagnostic
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError
 
 if TYPE_CHECKING:
+    from workbench.api import Workspace
     from workbench.base.layout import Kind
-    from workbench.project import Workspace
 
 
 def directory_of(ctx: typer.Context) -> Path:
@@ -33,7 +30,7 @@ def directory_of(ctx: typer.Context) -> Path:
 
 def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
     """Closed when the command ends."""
-    from workbench.project import Workspace
+    from workbench.api import Workspace
 
     workspace = Workspace(directory_of(ctx), context)
     ctx.call_on_close(workspace.close)
@@ -74,20 +71,6 @@ def parse_parameters(pairs: list[str] | None) -> dict[str, str]:
             raise DefinitionError(Diagnostic(f"-p {pair} is not a name and a value", "Write -p name=value."))
         values[name.strip()] = value
     return values
-
-
-@contextmanager
-def cancel_on_signals() -> Iterator[Cancellation]:
-    """The first Ctrl+C or SIGTERM cancels the work, which then cleans up. A second Ctrl+C ends the process at once."""
-    from workbench.cli.signals import watching
-
-    cancellation = Cancellation()
-    if threading.current_thread() is not threading.main_thread():
-        yield cancellation
-        return
-    stops = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
-    with watching(stops, cancellation.cancel), cancellation.governing():
-        yield cancellation
 
 
 Name = Annotated[str, typer.Argument(help="A flow or pipeline.", autocompletion=names_of("flow", "pipeline"))]

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import emit, print_table, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
+    from workbench.api import Workspace
     from workbench.jobs.pipelines.review import HeldStep
-    from workbench.project.workspace import Workspace
     from workbench.runtime.writing.review import HeldReview
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=frame.recent_runs)]
@@ -36,7 +37,7 @@ def commit(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
     from workbench.jobs import held
 
     workspace = frame.open_workspace(ctx, None)
-    with frame.cancel_on_signals() as cancellation, showing_progress(False) as listener:
+    with cancel_on_signals() as cancellation, showing_progress(False) as listener:
         result = held.commit(workspace, run, listener, cancellation)
     _show(workspace, result, as_json)
 

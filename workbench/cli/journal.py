@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import counted, emit, print_table, say
 
@@ -143,5 +144,5 @@ def status(
 def _journals(ctx: typer.Context, connection: str, context: str | None) -> Iterator[Journals]:
     from workbench.runtime.cdc import Journals
 
-    with frame.cancel_on_signals() as cancellation:
+    with cancel_on_signals() as cancellation:
         yield Journals(frame.open_workspace(ctx, context).runtime(context).connectors, connection, cancellation)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.documents import preview_document
 from workbench.cli.output import console, counted, emit, jsonable, printable, tell
@@ -38,7 +39,7 @@ def preview(
 ) -> None:
     """Show the rows at an operator, computed from a sample of each source. Writes nothing."""
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
-    with frame.cancel_on_signals() as cancellation:
+    with cancel_on_signals() as cancellation:
         found = workspace.preview(name, at, rows, values, None, engine, not no_pushdown, cancellation)
     if as_json:
         emit(preview_document(found))

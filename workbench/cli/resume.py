@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.progress import showing_progress
 from workbench.cli.run import show_result
@@ -34,7 +35,7 @@ def resume(
     from workbench.jobs import pipelines
 
     workspace, given = frame.open_workspace(ctx), frame.parse_parameters(values)
-    with frame.cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
+    with cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
         stops = [] if no_breaks else breakpoints or None
         result = pipelines.resume(
             workspace,

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame, held
 from workbench.cli.documents import result_document
 from workbench.cli.output import counted, emit, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from workbench.project import Workspace
+    from workbench.api import Workspace
     from workbench.runtime.execution.results import FlowResult
 
 
@@ -41,7 +42,7 @@ def run(
 ) -> None:
     """Run a flow or a pipeline. NAME@3 is a published version."""
     workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
-    with frame.cancel_on_signals() as cancellation, showing_progress(quiet, verbose) as listener:
+    with cancel_on_signals() as cancellation, showing_progress(quiet, verbose) as listener:
         result = workspace.run(
             name,
             parameters=values,

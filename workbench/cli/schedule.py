@@ -8,6 +8,7 @@ import typer
 
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import Canceled, DefinitionError
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import emit, print_table, say, tell
 
@@ -62,5 +63,5 @@ def scheduler(
     def log(text: str) -> None:
         tell(f"{datetime.now().astimezone().isoformat(timespec='seconds')} {text}")
 
-    with frame.cancel_on_signals() as stop, suppress(Canceled):
+    with cancel_on_signals() as stop, suppress(Canceled):
         Scheduler(workspace, log, jobs).serve(stop, patience)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.base.signals import cancel_on_signals
 from workbench.cli import frame
 from workbench.cli.output import emit, report, say
 
@@ -22,7 +23,7 @@ def test(
     from workbench.jobs.flow_tests.running import run_tests
 
     outcomes = []
-    with frame.cancel_on_signals() as cancellation:
+    with cancel_on_signals() as cancellation:
         for outcome in run_tests(frame.open_workspace(ctx, context), name, engine, cancellation):
             outcomes.append(outcome)
             if not as_json:

@@ -17,7 +17,7 @@ def publish(
     as_json: frame.Json = False,
 ) -> None:
     """Freeze a flow or pipeline, with all that it calls, as its next version."""
-    from workbench.project.publishing import freezing
+    from workbench.jobs.publishing import freezing
 
     workspace = frame.open_workspace(ctx)
     version = freezing.publish(workspace, name, comment)
@@ -35,7 +35,7 @@ def list_(
     as_json: frame.Json = False,
 ) -> None:
     """List the published versions."""
-    from workbench.project.publishing.versions import list_versions
+    from workbench.project.versions import list_versions
 
     found = list_versions(frame.open_workspace(ctx).root, name)
     if as_json:
@@ -63,7 +63,7 @@ def compare(
     as_json: frame.Json = False,
 ) -> None:
     """Show what differs between two versions, or between one and the design."""
-    from workbench.project.publishing import comparing
+    from workbench.jobs.publishing import comparing
 
     difference = comparing.compare(frame.open_workspace(ctx), old, new)
     if as_json:
@@ -77,7 +77,7 @@ def delete(
     ctx: typer.Context, version: Annotated[str, typer.Argument(help="NAME@3.")], as_json: frame.Json = False
 ) -> None:
     """Delete a version that nothing calls. Its number is not used again."""
-    from workbench.project.publishing import freezing
+    from workbench.jobs.publishing import freezing
 
     deleted = freezing.delete_version(frame.open_workspace(ctx), version)
     if as_json:

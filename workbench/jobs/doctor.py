@@ -13,7 +13,7 @@ from workbench.base import layout
 from workbench.base.errors import WorkbenchError
 from workbench.base.secrets import redact
 from workbench.plugin.discovery import PLUGINS
-from workbench.project import Workspace
+from workbench.project import OpenProject
 from workbench.runtime.connection_check import Doubtful, probe
 
 
@@ -35,7 +35,7 @@ def examine(root: Path, context: str | None) -> Iterator[Check]:
         yield Check("workspace", "warning", f"none in {root}. Name one with -C DIR to check its connections.")
         return
     try:
-        with Workspace(root, context) as workspace, ThreadPoolExecutor(8) as pool:
+        with OpenProject(root, context) as workspace, ThreadPoolExecutor(8) as pool:
             workspace.runtime()
             yield Check("workspace", "ok", str(workspace.root))
             yield from pool.map(lambda name: _connection(workspace, name), workspace.connections())
@@ -67,7 +67,7 @@ def _driver(module: str, distribution: str, use: str) -> Check:
     return Check(distribution, "ok", f"{metadata.version(distribution)}, for {use}")
 
 
-def _connection(workspace: Workspace, name: str) -> Check:
+def _connection(workspace: OpenProject, name: str) -> Check:
     try:
         return Check(f"connection {name}", "ok", probe(workspace.runtime().connectors[name]))
     except WorkbenchError as error:

@@ -22,12 +22,12 @@ from workbench.runtime.writing.review import HeldReview
 from workbench.runtime.writing.writer import Writer
 
 if TYPE_CHECKING:
-    from workbench.project.workspace import Workspace
+    from workbench.project import OpenProject
 
 _COMMITS = "held runs"  # the ledger's stream, which makes a commit happen once
 
 
-def reviews(workspace: Workspace, run_id: str) -> dict[str, list[HeldReview]]:
+def reviews(workspace: OpenProject, run_id: str) -> dict[str, list[HeldReview]]:
     """By the id of each flow's run that is held: this one, or those of this pipeline's run."""
     return {
         run.id: [target.review for target in HeldRunStore(workspace.state_dir, run.id).read().targets if target.review]
@@ -36,14 +36,14 @@ def reviews(workspace: Workspace, run_id: str) -> dict[str, list[HeldReview]]:
 
 
 def commit(
-    workspace: Workspace, run_id: str, listener: Listener = ignore, cancellation: Cancellation | None = None
+    workspace: OpenProject, run_id: str, listener: Listener = ignore, cancellation: Cancellation | None = None
 ) -> Any:
     """Gives the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
     stop = cancellation or Cancellation()
     return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
 
 
-def reject(workspace: Workspace, run_id: str, listener: Listener = ignore) -> Any:
+def reject(workspace: OpenProject, run_id: str, listener: Listener = ignore) -> Any:
     try:
         return _end(workspace, run_id, lambda run: _reject(workspace, run), "reject", listener, Cancellation())
     except RunError as error:
@@ -53,7 +53,7 @@ def reject(workspace: Workspace, run_id: str, listener: Listener = ignore) -> An
 
 
 def _end(
-    workspace: Workspace,
+    workspace: OpenProject,
     run_id: str,
     end: Callable[[RunRecord], None],
     ending: Literal["commit", "reject"],
@@ -90,20 +90,20 @@ def _end(
     )
 
 
-def _held(workspace: Workspace, run: RunRecord) -> list[RunRecord]:
+def _held(workspace: OpenProject, run: RunRecord) -> list[RunRecord]:
     if run.kind == "flow":
         return [run] if run.status is Status.HELD and HeldRunStore(workspace.state_dir, run.id).exists else []
     return [held for child in workspace.history.children(run.id) for held in _held(workspace, child)]
 
 
-def _committed(workspace: Workspace, run: RunRecord) -> set[str]:
+def _committed(workspace: OpenProject, run: RunRecord) -> set[str]:
     """The connections that an earlier commit, killed or partial, has written."""
     connectors = workspace.runtime(run.context).connectors
     names = {target.load.connection for target in HeldRunStore(workspace.state_dir, run.id).read().targets}
     return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
 
 
-def _commit(workspace: Workspace, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
+def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
     spool, done = HeldRunStore(workspace.state_dir, run.id), _committed(workspace, run)
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
     listener, options = journal(workspace.history, run, listener), WriteOptions(manifest.entries)
@@ -123,7 +123,7 @@ def _commit(workspace: Workspace, run: RunRecord, listener: Listener, cancellati
     run.counts = {name: sum(getattr(each, name) for each in counts.values()) for name in COUNTS}
 
 
-def _reject(workspace: Workspace, run: RunRecord) -> None:
+def _reject(workspace: OpenProject, run: RunRecord) -> None:
     try:
         done = _committed(workspace, run)
     except WorkbenchError:  # a target that cannot be reached is no reason to keep the rows

@@ -23,7 +23,7 @@ from workbench.base.errors import DefinitionError, raise_errors
 from workbench.runtime.writing.ledger import Ledger
 
 if TYPE_CHECKING:
-    from workbench.project.workspace import Workspace
+    from workbench.project import OpenProject
     from workbench.runtime.execution.runtime import Options, Runtime
 
 
@@ -70,12 +70,12 @@ class _Source:
         return self.state(checkpoint.stream)
 
 
-def show(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
+def show(workspace: OpenProject, flow: str, operator: str | None = None, **run: Any) -> list[State]:
     """`run` takes a run's `parameters` and `context`, which decide whose state is meant."""
     return [source.state() for source in _sources(workspace, flow, operator, **run)]
 
 
-def move(workspace: Workspace, flow: str, value: str, operator: str | None = None, **run: Any) -> list[State]:
+def move(workspace: OpenProject, flow: str, value: str, operator: str | None = None, **run: Any) -> list[State]:
     """Counts the rows up to and including `value` as taken, and no others."""
     sources = _sources(workspace, flow, operator, **run)
     if len(names := sorted({source.operator for source in sources})) > 1:
@@ -87,7 +87,7 @@ def move(workspace: Workspace, flow: str, value: str, operator: str | None = Non
     return states
 
 
-def accept(workspace: Workspace, flow: str, **run: Any) -> None:
+def accept(workspace: OpenProject, flow: str, **run: Any) -> None:
     """Lets an edited flow go on with the new rows, and leaves the stored rows as they are."""
     if not (lowered := _record_logic(workspace, flow, **run)).logic:
         with workspace.locating(flow):
@@ -95,7 +95,7 @@ def accept(workspace: Workspace, flow: str, **run: Any) -> None:
 
 
 def _record_logic(
-    workspace: Workspace, name: str, parameters: Mapping[str, Any] | None = None, context: str | None = None
+    workspace: OpenProject, name: str, parameters: Mapping[str, Any] | None = None, context: str | None = None
 ) -> Lowered:
     flow, runtime = workspace.flow(name), workspace.runtime(context)
     lowered = runtime.analyse(flow, workspace.options(flow, parameters, context), refresh=True)
@@ -104,7 +104,7 @@ def _record_logic(
     return lowered
 
 
-def reset(workspace: Workspace, flow: str, operator: str | None = None, **run: Any) -> list[State]:
+def reset(workspace: OpenProject, flow: str, operator: str | None = None, **run: Any) -> list[State]:
     return [source.start_over() for source in _sources(workspace, flow, operator, **run)]
 
 
@@ -115,7 +115,7 @@ def streams_of(runtime: Runtime, flow: Flow, options: Options, operator: str) ->
 
 
 def _sources(
-    workspace: Workspace,
+    workspace: OpenProject,
     name: str,
     operator: str | None,
     parameters: Mapping[str, Any] | None = None,

@@ -1,27 +1,27 @@
-"""Starts a run by name, and records a flow's run in the history."""
+"""This module starts a new run of a flow or a pipeline by its name."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic
 from planner.parameters import text_of
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError
-from workbench.base.events import Listener, Path
 from workbench.base.secrets import holds_secret
-from workbench.runtime.history import RunRecord, journal, new_run, note_result, recording
-from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.receipts import CommitReceipts
+from workbench.jobs.flow_runs import RunRequest, StepSelection, run_recorded_flow
+from workbench.runtime.history import RunRecord, new_run
 
 if TYPE_CHECKING:
-    from workbench.project.workspace import Workspace
+    from workbench.jobs.pipelines import PipelineResult
+    from workbench.project import OpenProject
     from workbench.runtime.execution.results import FlowResult
 
 
-def run(workspace: Workspace, reference: str, **call: Any) -> Any:
+def run(
+    workspace: OpenProject, reference: str, request: RunRequest, steps: StepSelection | None = None
+) -> FlowResult | PipelineResult:
+    request, steps = replace(request, context=workspace.context_name(request.context)), steps or StepSelection()
     workspace, name = workspace.resolve(reference)
     kind = workspace.kind_of(name)
     if kind == "feed":
@@ -30,63 +30,22 @@ def run(workspace: Workspace, reference: str, **call: Any) -> Any:
         if kind == "pipeline":
             from workbench.jobs.pipelines import run_pipeline
 
-            return run_pipeline(workspace, name, **call)
-        return _start_flow(workspace, name, **call)
+            return run_pipeline(workspace, name, request, steps)
+        if any(vars(steps).values()):
+            raise DefinitionError(Diagnostic(f"'{name}' is a flow, which has no steps, breakpoints or origins"))
+        return run_recorded_flow(workspace, name, _flow_record(workspace, name, request), request, (name,))
     finally:
         workspace.history.prune(workspace.settings.history.keep)
 
 
-def _start_flow(
-    workspace: Workspace,
-    name: str,
-    parameters: dict[str, Any],
-    context: str | None,
-    engine: str | None,
-    pushdown: bool,
-    hold: bool,
-    comment: str | None,
-    listener: Listener,
-    cancellation: Cancellation,
-    scheduled: datetime | None = None,
-    **for_pipelines: Any,
-) -> FlowResult:
-    if any(for_pipelines.values()):
-        raise DefinitionError(Diagnostic(f"'{name}' is a flow, which has no steps, breakpoints or origins"))
-    declared = workspace.flow(name).parameters
-    kept = {key: value for key, value in parameters.items() if not (key in declared and declared[key].secret)}
+def _flow_record(workspace: OpenProject, name: str, request: RunRequest) -> RunRecord:
+    """Returns the record of a new run. It withholds the values that are secret, so a resume must ask for them."""
+    declared, given = workspace.flow(name).parameters, request.parameters
+    kept = {key: value for key, value in given.items() if not (key in declared and declared[key].secret)}
     texts = {key: None if value is None else text_of(value) for key, value in kept.items()}
     texts = {key: text for key, text in texts.items() if text is None or not holds_secret(text)}
-    options = {"engine": engine, "pushdown": pushdown, "hold": hold, "withheld": sorted(parameters.keys() - texts)}
-    record = new_run("flow", workspace.label(name), context=context, parameters=texts, options=options)
-    record.comment, record.scheduled = comment, scheduled
-    return run_flow(workspace, name, record, parameters, WriteOptions(hold=hold), listener, cancellation, (name,))
-
-
-def run_flow(
-    workspace: Workspace,
-    name: str,
-    run: RunRecord,
-    parameters: dict[str, Any],
-    writing: WriteOptions,
-    listener: Listener,
-    cancellation: Cancellation,
-    path: Path,
-) -> FlowResult:
-    """Starts `run`, or takes it up again. Its record holds the context and the options."""
-    # The receipt outlives the commit, so that a run killed before its success is on record is not repeated.
-    receipt = writing.receipt or run.id
-    with recording(workspace.history, run), workspace.locating(name):
-        flow = workspace.flow(name)
-        engine, pushdown = run.options.get("engine"), run.options.get("pushdown", True)
-        result = workspace.runtime(run.context).run(
-            flow,
-            workspace.options(flow, parameters, run.context, engine, pushdown),
-            run_id=run.id,
-            listener=journal(workspace.history, run, listener, len(path)),
-            cancellation=cancellation,
-            path=path,
-            writing=replace(writing, receipt=receipt),
-        )
-        note_result(run, result)
-    CommitReceipts(workspace.state_dir, receipt, path).discard()
-    return result
+    record = new_run("flow", workspace.label(name), context=request.context, parameters=texts)
+    record.options = {"engine": request.engine, "pushdown": request.pushdown, "hold": request.hold}
+    record.options["withheld"] = sorted(given.keys() - texts)
+    record.comment, record.scheduled = request.comment, request.scheduled
+    return record

@@ -18,10 +18,12 @@ from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.runtime.execution.first_page import glancing
 
 if TYPE_CHECKING:
-    from workbench.project.workspace import Values, Workspace
+    from workbench.project.workspace import OpenProject, ParameterValues
 
 
-def validate(workspace: Workspace, name: str | None, parameters: Values, context: str | None) -> list[Diagnostic]:
+def validate(
+    workspace: OpenProject, name: str | None, parameters: ParameterValues, context: str | None
+) -> list[Diagnostic]:
     if name:
         workspace, name = workspace.resolve(name)
         workspace.kind_of(name)
@@ -38,7 +40,7 @@ def validate(workspace: Workspace, name: str | None, parameters: Values, context
     return list(dict.fromkeys(problems))
 
 
-def _unused_parameters(workspace: Workspace) -> Iterator[Diagnostic]:
+def _unused_parameters(workspace: OpenProject) -> Iterator[Diagnostic]:
     """A misspelt one would leave a default in force."""
     declared: set[str] = set()
     for name in workspace.names():
@@ -52,12 +54,14 @@ def _unused_parameters(workspace: Workspace) -> Iterator[Diagnostic]:
             yield workspace.settings_document.locate(unused)
 
 
-def _of_settings(workspace: Workspace, context: str | None) -> list[Diagnostic]:
+def _of_settings(workspace: OpenProject, context: str | None) -> list[Diagnostic]:
     contexts = (context, *workspace.settings.contexts)
     return [problem for each in contexts for problem in workspace.connections(each).check()]
 
 
-def _of_definition(workspace: Workspace, name: str, parameters: Values, context: str | None) -> list[Diagnostic]:
+def _of_definition(
+    workspace: OpenProject, name: str, parameters: ParameterValues, context: str | None
+) -> list[Diagnostic]:
     match workspace.kind_of(name):
         case "pipeline":
             from workbench.jobs.pipelines import validate_pipeline
@@ -78,7 +82,7 @@ def _of_definition(workspace: Workspace, name: str, parameters: Values, context:
 
 
 def _awaited(
-    workspace: Workspace, name: str, lowered: Lowered, problem: Diagnostic, context: str | None
+    workspace: OpenProject, name: str, lowered: Lowered, problem: Diagnostic, context: str | None
 ) -> Diagnostic | None:
     """A source that is missing only because another flow or a feed has yet to create it."""
     source = lowered.operators.get(problem.operator or "")
@@ -96,7 +100,7 @@ def _awaited(
     return replace(problem, message=message, fix=None, field=("entity",), severity="warning")
 
 
-def _created(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
+def _created(workspace: OpenProject, name: str) -> Iterator[tuple[str, str]]:
     """The connection and entity of each table or file that a definition makes if it is missing."""
     with suppress(WorkbenchError):
         if workspace.kind_of(name) == "flow":
@@ -112,7 +116,7 @@ def _created(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
                 yield feed.table.connection, feed.table.entity.casefold()
 
 
-def _is_absent(workspace: Workspace, source: SourceOperator, context: str | None) -> bool:
+def _is_absent(workspace: OpenProject, source: SourceOperator, context: str | None) -> bool:
     """And not merely unreadable, or on a server that is down."""
     try:
         connector = workspace.runtime(context).connectors[source.connection]

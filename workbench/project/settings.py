@@ -12,7 +12,7 @@ from planner.durations import Duration
 from planner.expressions.named import NamedFunction
 from planner.settings import EngineSettings
 from workbench.base.errors import DefinitionError
-from workbench.jobs.scheduling.definition import Notify, Schedule
+from workbench.project.schedules import Notify, Schedule
 
 
 class Context(Definition):

@@ -1,4 +1,4 @@
-"""A workspace: its files by name, and all that can be done with them. The commands and the screen work through it."""
+"""This module finds a workspace's files by name, and holds its settings, history and runtimes."""
 
 from __future__ import annotations
 
@@ -14,27 +14,23 @@ from typing import TYPE_CHECKING, Any, Self
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.templates import SETTINGS_SYNTAX
 from workbench.base import layout, secrets
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
-from workbench.base.events import Listener, ignore
 from workbench.base.layout import FOLDERS, Kind
 from workbench.base.state_files import check_format
 from workbench.project.document import Document, shown_path
 
 if TYPE_CHECKING:
     from planner.flow import Flow
-    from planner.plan import Plan
     from planner.settings import EngineSettings
     from workbench.project.connections import Connections
     from workbench.project.settings import Settings
-    from workbench.runtime.execution.results import Measure, Preview
     from workbench.runtime.execution.runtime import Options, Runtime
     from workbench.runtime.history import History
 
-Values = Mapping[str, Any] | None
+ParameterValues = Mapping[str, object] | None
 
 
-class Workspace:
+class OpenProject:
     """Opening one reads `workbench.yaml` and connects to nothing. `context` is the default for every method."""
 
     def __init__(self, path: str | os.PathLike[str] = ".", context: str | None = None) -> None:
@@ -42,7 +38,7 @@ class Workspace:
         self.context = context
         self._runtimes: dict[str | None, Runtime] = {}
         self._flows: dict[str, tuple[str, Flow]] = {}
-        self._published: dict[str, Workspace] = {}
+        self._published: dict[str, OpenProject] = {}
         self._lock = threading.RLock()
         self.settings_document = self._read_settings()
 
@@ -93,16 +89,16 @@ class Workspace:
     def path_of(self, name: str) -> Path:
         return self._find(name)[1]
 
-    def resolve(self, reference: str) -> tuple[Workspace, str]:
+    def resolve(self, reference: str) -> tuple[OpenProject, str]:
         """Where `NAME`, `NAME@3` or `NAME@latest` is defined, and its name there."""
         if "@" not in reference:
             return self, reference
-        from workbench.project.publishing.versions import PublishedWorkspace, find_version
+        from workbench.project.versions import PublishedProject, find_version
 
         version = find_version(self.root, reference)
         with self._lock:
             if str(version) not in self._published:
-                self._published[str(version)] = PublishedWorkspace(self, version)
+                self._published[str(version)] = PublishedProject(self, version)
             return self._published[str(version)], version.name
 
     def label(self, name: str) -> str:
@@ -138,13 +134,13 @@ class Workspace:
     def connections(self, context: str | None = None) -> Connections:
         from workbench.project.connections import Connections
 
-        return Connections(self.settings, self.settings_document, self._context(context))
+        return Connections(self.settings, self.settings_document, self.context_name(context))
 
     def runtime(self, context: str | None = None) -> Runtime:
         from workbench.plugin.registry import Connectors
         from workbench.runtime.execution.runtime import Runtime
 
-        context = self._context(context)
+        context = self.context_name(context)
         with self._lock:
             if context not in self._runtimes:
                 connections = self.connections(context)
@@ -154,13 +150,13 @@ class Workspace:
 
     def context_parameters(self, context: str | None = None) -> dict[str, Any]:
         """The values that a context offers to whatever declares a parameter of that name."""
-        context = self._context(context)
+        context = self.context_name(context)
         return dict(self.settings.contexts[context].parameters) if context else {}
 
     def options(
         self,
         flow: Flow,
-        parameters: Values = None,
+        parameters: ParameterValues = None,
         context: str | None = None,
         engine: str | None = None,
         pushdown: bool = True,
@@ -168,7 +164,7 @@ class Workspace:
         """The call's settings over the flow's, over the context's, over the workspace's."""
         from workbench.runtime.execution.runtime import Options
 
-        context = self._context(context)
+        context = self.context_name(context)
         offered, values = self.context_parameters(context), dict(parameters or {})
         for name, parameter in flow.parameters.items():
             if name in offered and name not in values:
@@ -183,90 +179,6 @@ class Workspace:
             engine=self.engine(context, flow.engine, engine),
             pushdown=pushdown,
             functions=self.settings.functions,
-        )
-
-    def validate(
-        self, name: str | None = None, parameters: Values = None, context: str | None = None
-    ) -> list[Diagnostic]:
-        """All the problems of one definition, or of the whole workspace. Nothing is run or written."""
-        from workbench.jobs.validation import validate
-
-        return validate(self, name, parameters, context)
-
-    def explain(
-        self,
-        name: str,
-        parameters: Values = None,
-        context: str | None = None,
-        engine: str | None = None,
-        pushdown: bool = True,
-    ) -> Plan:
-        from workbench.runtime.execution.first_page import glancing
-
-        with (
-            self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options),
-            glancing(runtime, self.resolve(name)[0], flow, options) as quick,
-        ):
-            return quick.plan(flow, options)
-
-    def analyze(
-        self,
-        name: str,
-        parameters: Values = None,
-        context: str | None = None,
-        engine: str | None = None,
-        pushdown: bool = True,
-        cancellation: Cancellation | None = None,
-    ) -> tuple[Plan, dict[str, Measure]]:
-        """The plan, and each stage's measured rows and time. Nothing is written."""
-        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
-            return runtime.measure(runtime.plan(flow, options), options, cancellation or Cancellation())
-
-    def preview(
-        self,
-        name: str,
-        at: str,
-        rows: int = 100,
-        parameters: Values = None,
-        context: str | None = None,
-        engine: str | None = None,
-        pushdown: bool = True,
-        cancellation: Cancellation | None = None,
-    ) -> Preview:
-        with self._calling(name, parameters, context, engine, pushdown) as (runtime, flow, options):
-            return runtime.preview(flow, options, at, rows, cancellation)
-
-    def run(
-        self,
-        name: str,
-        parameters: Values = None,
-        context: str | None = None,
-        engine: str | None = None,
-        pushdown: bool = True,
-        listener: Listener = ignore,
-        cancellation: Cancellation | None = None,
-        hold: bool = False,
-        comment: str | None = None,
-        **more: Any,
-    ) -> Any:
-        """Runs a flow or a pipeline, for a FlowResult or a PipelineResult. A failed run raises.
-
-        `more` is for a pipeline: see `workbench.jobs.pipelines.run_pipeline`.
-        """
-        from workbench.jobs.running import run
-
-        return run(
-            self,
-            name,
-            parameters=dict(parameters or {}),
-            context=self._context(context),
-            engine=engine,
-            pushdown=pushdown,
-            listener=listener,
-            cancellation=cancellation or Cancellation(),
-            hold=hold,
-            comment=comment,
-            **more,
         )
 
     @contextmanager
@@ -286,18 +198,9 @@ class Workspace:
             secrets.hide_causes(error)
             raise
 
-    @contextmanager
-    def _calling(
-        self, reference: str, parameters: Values, context: str | None, engine: str | None, pushdown: bool
-    ) -> Iterator[tuple[Runtime, Flow, Options]]:
-        owner, name = self.resolve(reference)
-        with owner.locating(name):
-            flow = owner.flow(name)
-            yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)
-
     def engine(self, context: str | None, own: EngineSettings | None = None, use: str | None = None) -> EngineSettings:
         """With its references looked up."""
-        engine = self.settings.engine_for(self._context(context), own, use)
+        engine = self.settings.engine_for(self.context_name(context), own, use)
         looked_up = {
             "master": self._expanded(engine.spark.master, "engine", "spark", "master"),
             "conf": {
@@ -332,7 +235,8 @@ class Workspace:
             raise DefinitionError(Diagnostic(message, fix, file=shown_path(found[1][1])))
         return found[0]
 
-    def _context(self, context: str | None) -> str | None:
+    def context_name(self, context: str | None) -> str | None:
+        """Returns the given context or else the default one, and raises if there is no such context."""
         context = context or self.context
         if context and context not in self.settings.contexts:
             fix = suggest(context, self.settings.contexts, "contexts")

@@ -16,21 +16,21 @@ from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.templates import FLOW_SYNTAX
 from planner.writes import references
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
-from workbench.base.events import Listener, Message, Path, ignore
+from workbench.base.events import Message, Path
 from workbench.base.threads import thread_pool
 from workbench.jobs.copy.choosing import Chooser, Match, described
 from workbench.jobs.copy.definition import Loader
+from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.runtime.execution.results import Counts
 from workbench.runtime.history import RunRecord, note_result, recording
-from workbench.runtime.history.recording import message_of, new_id, status_of
+from workbench.runtime.history.recording import message_of, status_of
 from workbench.runtime.writing.options import WriteOptions
 from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from workbench.plugin.connector import Connector
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
 
 
 @dataclass
@@ -68,7 +68,10 @@ class LoaderResult:
 
 
 def plan_loads(
-    workspace: Workspace, loader: Loader, context: str | None = None, tell: Callable[[str], object] = lambda text: None
+    workspace: OpenProject,
+    loader: Loader,
+    context: str | None = None,
+    tell: Callable[[str], object] = lambda text: None,
 ) -> list[Load]:
     """Returns the loads without running them. `tell` hears which matches are left out, and why."""
     connectors = workspace.runtime(context).connectors
@@ -85,15 +88,11 @@ def plan_loads(
 
 
 def run_loader(
-    workspace: Workspace,
+    workspace: OpenProject,
     loader: Loader,
+    request: RunRequest,
     name: str = "copy",
-    context: str | None = None,
-    engine: str | None = None,
-    pushdown: bool = True,
-    listener: Listener = ignore,
-    cancellation: Cancellation | None = None,
-    path: Path = (),
+    path: Path = ("copy",),
     skip: Collection[str] = (),
     parameters: Mapping[str, Any] = {},
     holding: Callable[[str], RunRecord] | None = None,
@@ -104,24 +103,20 @@ def run_loader(
     With `holding`, each load is only staged, as the held run that this gives for its target. With `receipt`, a load
     that an earlier attempt committed but never reported is not repeated.
     """
-    runtime, stop = workspace.runtime(context), cancellation or Cancellation()
-    loads = plan_loads(workspace, loader, context, lambda text: listener(Message(path, text)))
+    loads = plan_loads(workspace, loader, request.context, lambda text: request.listener(Message(path, text)))
 
     def run(group: Sequence[Load]) -> None:
         """Several loads make one flow, so that they commit together."""
         started, first = time.monotonic(), group[0]
         flow = parse_flow(f"{name}/{first.target}", {"operators": _operators(group), "parameters": parameters})
-        options = workspace.options(flow, None, context, engine, pushdown)
         try:
-            stop.check()
-            start = partial(
-                runtime.run, flow, options, listener=listener, cancellation=stop, path=(*path, first.target)
-            )
+            request.cancellation.check()
+            start = partial(run_flow, workspace, flow, request, (*path, first.target))
             if holding:
                 with recording(workspace.history, holding(first.target)) as held:
-                    note_result(held, result := start(run_id=held.id, writing=WriteOptions(hold=True)))
+                    note_result(held, result := start(WriteOptions(hold=True), held.id))
             else:
-                result = start(run_id=new_id(), writing=WriteOptions(receipt=receipt))
+                result = start(WriteOptions(receipt=receipt))
             for at, load in enumerate(group):
                 load.status, load.error = result.status, None
                 load.counts = result.targets.get(_numbered("target", at), Counts())
@@ -133,11 +128,12 @@ def run_loader(
         for load in group:
             load.seconds += time.monotonic() - started
 
+    workspace.engine(request.context, use=request.engine)  # Wrong settings are the call's error, not each load's.
     for load in loads:
         load.status = "SKIPPED" if load.target in skip else load.status
     with thread_pool(loader.parallel) as pool:
         due = [load for load in loads if load.target not in skip]
-        parents = _parents(loader, runtime.connectors[loader.target], due)
+        parents = _parents(loader, workspace.runtime(request.context).connectors[loader.target], due)
         for wave in references.waves(due, parents):
             list(pool.map(run, wave))
         # An overwrite can lose a row that others referred to only if it changes together with their tables.

@@ -13,12 +13,12 @@ from workbench.jobs.feeds.running import document_of, fixed_attributes, runner_o
 from workbench.jobs.feeds.state import FeedState, StartedFeed
 
 if TYPE_CHECKING:
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
 
 _KEPT = ("type", "description")  # when all the attributes are replaced
 
 
-def create(workspace: Workspace, name: str, attributes: Mapping[str, Any]) -> None:
+def create(workspace: OpenProject, name: str, attributes: Mapping[str, Any]) -> None:
     """The attributes need only a type; `set_attributes` can add the rest."""
     from workbench.project.editing import files
 
@@ -28,7 +28,7 @@ def create(workspace: Workspace, name: str, attributes: Mapping[str, Any]) -> No
     files.create(workspace, "feed", name, _as_written(attributes))
 
 
-def set_attributes(workspace: Workspace, name: str, attributes: Mapping[str, Any], replace: bool = False) -> None:
+def set_attributes(workspace: OpenProject, name: str, attributes: Mapping[str, Any], replace: bool = False) -> None:
     """A key may be dotted, as `table.entity`, and None removes it. With `replace`, all other attributes go."""
     from workbench.jobs.feeds.definition import FIXED_WHILE_STARTED, Feed
     from workbench.project.editing.requests import Drop, Put, applied
@@ -51,7 +51,7 @@ def set_attributes(workspace: Workspace, name: str, attributes: Mapping[str, Any
         save(changed)
 
 
-def start(workspace: Workspace, name: str, at: datetime | None = None, context: str | None = None) -> datetime:
+def start(workspace: OpenProject, name: str, at: datetime | None = None, context: str | None = None) -> datetime:
     """Gives the time of the first run, which the scheduler makes. A time without a zone is local."""
     context = context or workspace.context
     runner = runner_of(workspace, name, context)
@@ -64,7 +64,7 @@ def start(workspace: Workspace, name: str, at: datetime | None = None, context: 
     return due
 
 
-def stop(workspace: Workspace, name: str, force: bool = False) -> None:
+def stop(workspace: OpenProject, name: str, force: bool = False) -> None:
     """A run that is under way goes on to its end, unless forced."""
     workspace.kind_of(name)
     state = FeedState(workspace, name)
@@ -74,7 +74,7 @@ def stop(workspace: Workspace, name: str, force: bool = False) -> None:
         state.halt()
 
 
-def reset(workspace: Workspace, name: str, purge: bool = False, context: str | None = None) -> None:
+def reset(workspace: OpenProject, name: str, purge: bool = False, context: str | None = None) -> None:
     """Forgets what was taken. A purge also empties a load's table, or deletes the files that an export wrote."""
     runner, state = runner_of(workspace, name, context), FeedState(workspace, name)
     if state.started:
@@ -83,7 +83,7 @@ def reset(workspace: Workspace, name: str, purge: bool = False, context: str | N
         runner.reset(purge)
 
 
-def drop(workspace: Workspace, name: str, force: bool = False, context: str | None = None) -> str | None:
+def drop(workspace: OpenProject, name: str, force: bool = False, context: str | None = None) -> str | None:
     """Removes the feed and its record of what it took, but no data. Gives a warning if that record had to stay."""
     from workbench.project.editing import files
 
@@ -105,7 +105,7 @@ def drop(workspace: Workspace, name: str, force: bool = False, context: str | No
     return warning
 
 
-def due_times(workspace: Workspace) -> dict[str, datetime]:
+def due_times(workspace: OpenProject) -> dict[str, datetime]:
     """When each started feed is to run next."""
     states = {name: FeedState(workspace, name).started for name in workspace.names("feed")}
     return {name: started.due for name, started in states.items() if started}

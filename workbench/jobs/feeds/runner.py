@@ -16,13 +16,13 @@ from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.base.events import Listener, Path
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.plugin.connector import Connector
 from workbench.plugin.files import FileSystem
-from workbench.runtime.history.recording import new_id
 from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
-    from workbench.project import Document, Workspace
+    from workbench.project import Document, OpenProject
     from workbench.runtime.execution.results import FlowResult
 
 # Operators are named after the feed's own fields, which is where their problems are then reported.
@@ -30,7 +30,7 @@ LOCATION, TABLE = "location", "table"
 
 
 class FeedRunner(ABC):
-    def __init__(self, workspace: Workspace, name: str, document: Document, context: str | None) -> None:
+    def __init__(self, workspace: OpenProject, name: str, document: Document, context: str | None) -> None:
         self.workspace, self.name, self.document, self.context = workspace, name, document, context
         self.feed = document.read(Feed)
         self.runtime = workspace.runtime(context)
@@ -74,11 +74,9 @@ class FeedRunner(ABC):
     def execute(
         self, flow: Flow, entries: Sequence[LedgerEntry], listener: Listener, cancellation: Cancellation, path: Path
     ) -> FlowResult:
-        options, writing = self.workspace.options(flow, context=self.context), WriteOptions(entries=tuple(entries))
+        request = RunRequest(context=self.context, listener=listener, cancellation=cancellation)
         try:
-            return self.runtime.run(
-                flow, options, run_id=new_id(), listener=listener, cancellation=cancellation, path=path, writing=writing
-            )
+            return run_flow(self.workspace, flow, request, path, WriteOptions(entries=tuple(entries)))
         except WorkbenchError as error:
             error.diagnostics, error.result = tuple(map(self.located, error.diagnostics)), None
             raise

@@ -18,13 +18,13 @@ from workbench.runtime.history.recording import status_of
 if TYPE_CHECKING:
     from workbench.jobs.feeds.definition import Feed
     from workbench.jobs.feeds.runner import FeedRunner
-    from workbench.project import Document, Workspace
+    from workbench.project import Document, OpenProject
 
 _FAILURES_SHOWN = 20
 
 
 def run_once(
-    workspace: Workspace,
+    workspace: OpenProject,
     name: str,
     scheduled: bool = False,
     listener: Listener = ignore,
@@ -64,7 +64,7 @@ def run_once(
     return result
 
 
-def status(workspace: Workspace, name: str, context: str | None = None, files: bool = True) -> FeedStatus:
+def status(workspace: OpenProject, name: str, context: str | None = None, files: bool = True) -> FeedStatus:
     """Only `files` needs the connections."""
     state, document = FeedState(workspace, name), document_of(workspace, name)
     started = state.started
@@ -84,7 +84,7 @@ def status(workspace: Workspace, name: str, context: str | None = None, files: b
 
 
 def validate_feed(
-    workspace: Workspace, name: str, document: Document | None = None, context: str | None = None
+    workspace: OpenProject, name: str, document: Document | None = None, context: str | None = None
 ) -> list[Diagnostic]:
     try:
         return runner_of(workspace, name, context, document).check()
@@ -92,7 +92,7 @@ def validate_feed(
         return list(error.diagnostics)
 
 
-def runner_of(workspace: Workspace, name: str, context: str | None, document: Document | None = None) -> FeedRunner:
+def runner_of(workspace: OpenProject, name: str, context: str | None, document: Document | None = None) -> FeedRunner:
     from workbench.jobs.feeds.exporting import ExportFeed
     from workbench.jobs.feeds.loading import LoadFeed
 
@@ -101,7 +101,7 @@ def runner_of(workspace: Workspace, name: str, context: str | None, document: Do
     return kind(workspace, name, document, context)
 
 
-def document_of(workspace: Workspace, name: str) -> Document:
+def document_of(workspace: OpenProject, name: str) -> Document:
     if (kind := workspace.kind_of(name)) != "feed":
         raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a feed"))
     return workspace.document(name)
@@ -113,7 +113,7 @@ def fixed_attributes(feed: Feed) -> dict[str, Any]:
     return feed.model_dump(mode="json", include=set(FIXED_WHILE_STARTED))
 
 
-def _claim_due_run(workspace: Workspace, name: str, state: FeedState, due: datetime | None) -> bool:
+def _claim_due_run(workspace: OpenProject, name: str, state: FeedState, due: datetime | None) -> bool:
     """Moves the due time on, even for a feed that cannot run. False if it was stopped, or another has had this turn."""
     from workbench.jobs.feeds.definition import Feed
 

@@ -15,7 +15,7 @@ from workbench.base.locks import FileLock
 from workbench.base.state_files import StateFile
 
 if TYPE_CHECKING:
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
 
 _FORMAT = 1
 _POLL_SECONDS = 0.1  # seconds between looks at another process's files
@@ -29,7 +29,7 @@ class StartedFeed:
 
 
 class FeedState:
-    def __init__(self, workspace: Workspace, name: str) -> None:
+    def __init__(self, workspace: OpenProject, name: str) -> None:
         folder = workspace.state_dir / "feeds"
         self._file, self._halt = StateFile(folder / f"{name}.json", _FORMAT, "this feed"), folder / f"{name}.halt"
         self._run_lock, self._file_lock = FileLock(folder / f"{name}.running"), FileLock(folder / f"{name}.changing")

@@ -20,7 +20,7 @@ from workbench.base.scratch import scratch_folder
 from workbench.jobs.flow_tests.comparing import differences
 from workbench.jobs.flow_tests.definition import FlowTest, Given
 from workbench.jobs.flow_tests.rows import read_rows, write_rows
-from workbench.project import Document, Workspace
+from workbench.project import Document, OpenProject
 
 FOLDER = "tests"
 
@@ -36,7 +36,7 @@ class Outcome:
 
 
 def run_tests(
-    workspace: Workspace, name: str | None, engine: str | None, cancellation: Cancellation
+    workspace: OpenProject, name: str | None, engine: str | None, cancellation: Cancellation
 ) -> Iterator[Outcome]:
     """Every test, or that of this name, or those of the flow of this name."""
     paths = layout.definition_files(workspace.root / FOLDER)
@@ -53,7 +53,7 @@ def run_tests(
 
 
 def _run(
-    workspace: Workspace, document: Document, engine: str | None, cancellation: Cancellation
+    workspace: OpenProject, document: Document, engine: str | None, cancellation: Cancellation
 ) -> tuple[Diagnostic, ...]:
     from workbench.connectors.files.settings import FilesSettings
     from workbench.plugin.registry import Connectors
@@ -103,7 +103,7 @@ def _require_operator(flow: Flow, name: str) -> None:
         raise Problem(f"'{flow.name}' has no operator '{name}'", suggest(name, flow.operators, "operators"))
 
 
-def _types(workspace: Workspace, flow: Flow, options: Any, name: str, given: Given) -> dict[str, DataType]:
+def _types(workspace: OpenProject, flow: Flow, options: Any, name: str, given: Given) -> dict[str, DataType]:
     _require_operator(flow, name)
     if given.schema_:
         return {column: parse_type(text) for column, text in given.schema_.items()}

@@ -17,7 +17,7 @@ from planner.templates import PIPELINE_SYNTAX
 from workbench.jobs.pipelines.model import ON_FAILURE, Pipeline, PipelineFile, parse_pipeline
 from workbench.jobs.pipelines.steps import STEPS
 from workbench.jobs.pipelines.templates import BOUND_NAME
-from workbench.project import Document, Workspace
+from workbench.project import Document, OpenProject
 from workbench.project.reading import Node
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _JSON_CONSTANT = re.compile(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d{1,18})?")
 
 @dataclass(frozen=True, eq=False)
 class Callee:
-    workspace: Workspace  # for a published version, one that shows its frozen files
+    workspace: OpenProject  # for a published version, one that shows its frozen files
     name: str
     document: Document
     definition: Flow | Pipeline
@@ -90,13 +90,13 @@ def _with_json_types(node: Node, in_body: bool = False) -> Any:
 
 
 class Callees:
-    def __init__(self, home: Workspace) -> None:
+    def __init__(self, home: OpenProject) -> None:
         self._home = home
-        self._others: dict[Path, Workspace] = {}
-        self._found: dict[tuple[Workspace, str], Callee] = {}
+        self._others: dict[Path, OpenProject] = {}
+        self._found: dict[tuple[OpenProject, str], Callee] = {}
         self._lock = threading.Lock()
 
-    def get(self, caller: Workspace, reference: str, folder: str | None = None) -> Callee:
+    def get(self, caller: OpenProject, reference: str, folder: str | None = None) -> Callee:
         """`NAME`, `NAME@3` or `NAME@latest`, in the caller's workspace or the one in `folder`."""
         with self._lock:
             workspace = self._other((caller.root / folder).resolve()) if folder else caller
@@ -111,8 +111,8 @@ class Callees:
         for workspace in self._others.values():
             workspace.close()
 
-    def _other(self, root: Path) -> Workspace:
+    def _other(self, root: Path) -> OpenProject:
         if root not in self._others:
-            self._others[root] = Workspace(root)
+            self._others[root] = OpenProject(root)
             self._others[root].history = self._home.history  # a child is recorded beside its parent
         return self._others[root]

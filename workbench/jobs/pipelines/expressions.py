@@ -26,7 +26,7 @@ from workbench.runtime.history.records import now
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class _Reads(Mapping[str, Literal]):
 def compile_expression(
     text: str,
     names: ValueScope,
-    workspace: Workspace,
+    workspace: OpenProject,
     engine: Callable[[], EngineSettings],
     type: DataType | None = None,
 ) -> Compiled:

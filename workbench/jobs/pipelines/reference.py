@@ -5,7 +5,7 @@ from planner.reference import section
 from workbench.jobs.pipelines.model import PipelineFile
 from workbench.jobs.pipelines.steps import STEPS
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.scheduling.definition import Notify, Schedule
+from workbench.project.schedules import Notify, Schedule
 
 _HEAD = """\
 # Steps

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Mapping
 from contextlib import closing
-from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,6 +13,7 @@ from planner.parameters import refuse_unknown
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.base.events import Listener, Message, ignore
+from workbench.jobs.flow_runs import RunRequest, StepSelection, run_recorded_flow
 from workbench.jobs.pipelines.callees import Callee, Callees
 from workbench.jobs.pipelines.checking.validation import Validation
 from workbench.jobs.pipelines.model import Pipeline
@@ -27,42 +27,28 @@ from workbench.jobs.pipelines.running.state import RunState
 from workbench.jobs.pipelines.steps.pipeline import PipelineStep
 from workbench.jobs.pipelines.templates import references
 from workbench.jobs.pipelines.values import Value
-from workbench.project import Workspace
+from workbench.project import OpenProject
 from workbench.runtime.history import RunRecord, Status, new_run
 
 if TYPE_CHECKING:
     from workbench.runtime.execution.results import FlowResult
 
 
-def run_pipeline(
-    workspace: Workspace,
-    name: str,
-    parameters: Mapping[str, Any] | None = None,
-    context: str | None = None,
-    engine: str | None = None,
-    pushdown: bool = True,
-    listener: Listener = ignore,
-    cancellation: Cancellation | None = None,
-    *,
-    only: Collection[str] = (),
-    start: Collection[str] = (),
-    breakpoints: Collection[str] = (),
-    step: bool = False,
-    origin: str | None = None,
-    comment: str | None = None,
-    hold: bool = False,
-    scheduled: datetime | None = None,
-) -> PipelineResult:
-    """A failed run raises, with its PipelineResult as the error's `result`. `step` pauses before every step."""
-    options: dict[str, Any] = {"engine": engine, "pushdown": pushdown, "hold": hold, "origin": origin}
-    options |= {"only": list(only), "start": list(start), "breakpoints": list(breakpoints)}
-    context = context or workspace.context
-    record = new_run("pipeline", name, context=context, options=options, comment=comment, scheduled=scheduled)
-    return _run(workspace, record, parameters or {}, listener, cancellation or Cancellation(), step)
+def run_pipeline(workspace: OpenProject, name: str, request: RunRequest, steps: StepSelection) -> PipelineResult:
+    """Starts a pipeline. A failed run raises an error whose `result` is the run's PipelineResult."""
+    record = new_run("pipeline", name, context=request.context, comment=request.comment, scheduled=request.scheduled)
+    record.options = {
+        "engine": request.engine,
+        "pushdown": request.pushdown,
+        "hold": request.hold,
+        "origin": steps.origin,
+    }
+    record.options |= {"only": list(steps.only), "start": list(steps.start), "breakpoints": list(steps.breakpoints)}
+    return _run(workspace, record, request.parameters, request.listener, request.cancellation, steps.step)
 
 
 def resume(
-    workspace: Workspace,
+    workspace: OpenProject,
     run_id: str,
     values: Mapping[str, Any] | None = None,
     listener: Listener = ignore,
@@ -88,18 +74,15 @@ def resume(
     for warning in settle(workspace.history, record, done, again):
         listener(Message((record.name,), warning, "warning"))
     if record.kind == "flow":
-        from workbench.jobs.running import run_flow
-        from workbench.runtime.writing.options import WriteOptions
-
         holder, name = workspace.resolve(record.name)
-        writing = WriteOptions(hold=record.options.get("hold", False), receipt=record.id)
-        return run_flow(holder, name, record, record.parameters | values, writing, listener, cancellation, (name,))
+        request = RunRequest.of_record(record, record.parameters | values, listener, cancellation)
+        return run_recorded_flow(holder, name, record, request, (name,))
     if breakpoints is not None:
         record.options["breakpoints"] = list(breakpoints)
     return _run(workspace, record, values, listener, cancellation, step, ending)
 
 
-def _require_resumable(workspace: Workspace, record: RunRecord) -> None:
+def _require_resumable(workspace: OpenProject, record: RunRecord) -> None:
     if record.kind == "feed":
         raise DefinitionError(Diagnostic(f"run {record.id} is of a feed", "Use `workbench feed run-once`."))
     if record.options.get("unrun"):
@@ -114,7 +97,7 @@ def _require_resumable(workspace: Workspace, record: RunRecord) -> None:
 
 
 def _run(
-    workspace: Workspace,
+    workspace: OpenProject,
     record: RunRecord,
     given: Mapping[str, Any],
     listener: Listener,
@@ -156,7 +139,7 @@ def _run(
         return state.result()
 
 
-def _has_committed(workspace: Workspace, record: RunRecord) -> bool:
+def _has_committed(workspace: OpenProject, record: RunRecord) -> bool:
     if record.kind == "flow":
         return record.status is Status.SUCCESS
     return bool(record.options["hold"]) and any(

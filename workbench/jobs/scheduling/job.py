@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -14,7 +14,9 @@ from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
 from workbench.base.events import Event, Message
-from workbench.project import Workspace
+from workbench.jobs import running
+from workbench.jobs.flow_runs import RunRequest
+from workbench.project import OpenProject
 from workbench.runtime.history import Status, new_run, recording
 from workbench.runtime.history.recording import message_of, status_of
 
@@ -40,7 +42,7 @@ class JobReport:
     drift: list[str] = field(default_factory=list)
 
 
-def run_job(workspace: Workspace, job: ScheduledJob, cancellation: Cancellation) -> JobReport:
+def run_job(workspace: OpenProject, job: ScheduledJob, cancellation: Cancellation) -> JobReport:
     drift: list[str] = []
 
     def listen(event: Event) -> None:
@@ -61,7 +63,7 @@ def run_job(workspace: Workspace, job: ScheduledJob, cancellation: Cancellation)
     return JobReport(result.status, result.id, drift=drift)
 
 
-def record_unrun(workspace: Workspace, job: ScheduledJob, status: Status, reason: str) -> str:
+def record_unrun(workspace: OpenProject, job: ScheduledJob, status: Status, reason: str) -> str:
     """A time at which nothing could start leaves its trace in the history too."""
     run = new_run("feed", job.name, comment=str(job), scheduled=job.time)
     if job.kind == "schedule" and (schedule := workspace.settings.schedules.get(job.name)):
@@ -73,7 +75,7 @@ def record_unrun(workspace: Workspace, job: ScheduledJob, status: Status, reason
 
 
 def _run_schedule(
-    workspace: Workspace, job: ScheduledJob, listener: Callable[[Event], None], cancellation: Cancellation
+    workspace: OpenProject, job: ScheduledJob, listener: Callable[[Event], None], cancellation: Cancellation
 ) -> Any:
     if (schedule := workspace.settings.schedules.get(job.name)) is None:
         raise Problem(f"the {job} has been removed")
@@ -89,5 +91,5 @@ def _run_schedule(
             return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
         if schedule.overlap != "allow":
             stack.enter_context(lock.held(cancellation))
-        call: dict[str, Any] = {"listener": listener, "cancellation": cancellation, "comment": str(job)}
-        return workspace.run(schedule.run, parameters, schedule.context, scheduled=job.time, **call)
+        request = RunRequest(parameters, schedule.context, listener=listener, cancellation=cancellation)
+        return running.run(workspace, schedule.run, replace(request, comment=str(job), scheduled=job.time))

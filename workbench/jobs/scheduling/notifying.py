@@ -11,8 +11,8 @@ from planner.diagnostics import Problem
 from workbench.base import secrets
 from workbench.base.errors import RunError
 from workbench.base.processes import command_line
-from workbench.jobs.scheduling.definition import Notify
 from workbench.jobs.scheduling.job import JobReport, ScheduledJob
+from workbench.project.schedules import Notify
 from workbench.runtime.history import Status
 
 PATIENCE_SECONDS = 30

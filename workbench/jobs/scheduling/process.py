@@ -16,8 +16,9 @@ from typing import Any
 
 from workbench.base.processes import DETACHED, ask_to_stop, describe_exit
 from workbench.base.scratch import scratch_folder
+from workbench.base.signals import cancel_on_signals
 from workbench.jobs.scheduling.job import JobReport, ScheduledJob, run_job
-from workbench.project import Workspace
+from workbench.project import OpenProject
 from workbench.runtime.history import Status
 
 
@@ -49,9 +50,7 @@ class JobProcess:
 
 
 def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
-    from workbench.cli.frame import cancel_on_signals
-
-    with cancel_on_signals() as cancellation, Workspace(root) as workspace:
+    with cancel_on_signals() as cancellation, OpenProject(root) as workspace:
         outcome = run_job(workspace, ScheduledJob(kind, name, datetime.fromisoformat(time)), cancellation)
         with suppress(FileNotFoundError):  # The scheduler was killed, and its folder has been cleared.
             Path(report).write_text(json.dumps(asdict(outcome)), "utf-8")

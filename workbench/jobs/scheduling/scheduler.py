@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Protocol
 
 from workbench.base.cancellation import Cancellation
-from workbench.jobs.scheduling.definition import Notify, Schedule
 from workbench.jobs.scheduling.job import OVERLAPPED, JobReport, ScheduledJob, record_unrun
 from workbench.jobs.scheduling.notifying import notify
 from workbench.jobs.scheduling.process import JobProcess
 from workbench.jobs.scheduling.timetable import LATENESS, Timetable, validate_schedules
-from workbench.project import Workspace
+from workbench.project import OpenProject
+from workbench.project.schedules import Notify, Schedule
 from workbench.runtime.history import Status
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.history.records import now
@@ -35,7 +35,7 @@ class Running(Protocol):
 class Scheduler:
     def __init__(
         self,
-        workspace: Workspace,
+        workspace: OpenProject,
         log: Callable[[str], None],
         jobs: int = 8,
         launch: Callable[[Path, ScheduledJob, Callable[[], object]], Running] = JobProcess,
@@ -165,7 +165,7 @@ class Scheduler:
         """A file that is saved half-finished leaves the schedules as they were."""
         if (content := self._workspace.settings_document.path.read_bytes()) != self._settings_seen:
             self._settings_seen = content
-            Workspace(self._workspace.root).settings  # noqa: B018  raises if it is wrong
+            OpenProject(self._workspace.root).settings  # noqa: B018  raises if it is wrong
             self._workspace.reload()
             for problem in validate_schedules(self._workspace):
                 self._log(str(problem))

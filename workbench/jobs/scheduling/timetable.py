@@ -11,8 +11,8 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.parameters import refuse_unknown
 from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
-from workbench.jobs.scheduling.definition import Schedule
-from workbench.project import Workspace
+from workbench.project import OpenProject
+from workbench.project.schedules import Schedule
 from workbench.runtime.history import History
 from workbench.runtime.history.records import now
 
@@ -72,7 +72,7 @@ class Timetable:
             self._positions[name] = position
 
 
-def list_schedules(workspace: Workspace, count: int = 3, at: datetime | None = None) -> list[dict[str, Any]]:
+def list_schedules(workspace: OpenProject, count: int = 3, at: datetime | None = None) -> list[dict[str, Any]]:
     """Each schedule with its next times, in its own zone."""
     from planner.durations import duration_text
 
@@ -94,7 +94,7 @@ def list_schedules(workspace: Workspace, count: int = 3, at: datetime | None = N
     ]
 
 
-def validate_schedules(workspace: Workspace) -> list[Diagnostic]:
+def validate_schedules(workspace: OpenProject) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     for name, schedule in workspace.settings.schedules.items():
         try:
@@ -104,7 +104,7 @@ def validate_schedules(workspace: Workspace) -> list[Diagnostic]:
     return found
 
 
-def _check(workspace: Workspace, schedule: Schedule) -> None:
+def _check(workspace: OpenProject, schedule: Schedule) -> None:
     from workbench.jobs.pipelines.callees import Callees
 
     contexts = workspace.settings.contexts

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from planner.definition import Definition
 from planner.diagnostics import Diagnostic, Problem
 from planner.parameters import Parameter
-from workbench.project import Workspace
+from workbench.project import OpenProject
 from workbench.project.editing.models import problems_of, shape_of
 from workbench.project.editing.requests import Data
 from workbench.project.editing.shapes import Shape
@@ -30,7 +30,7 @@ class RunOptions(Definition):
 
 
 class RunForm:
-    def __init__(self, workspace: Workspace, data: Data, with_options: bool) -> None:
+    def __init__(self, workspace: OpenProject, data: Data, with_options: bool) -> None:
         self._declared: dict[str, Parameter] = {}
         for name, entry in written.items() if isinstance(written := data.get("parameters"), dict) else ():
             with suppress(ValidationError):  # the run reports it

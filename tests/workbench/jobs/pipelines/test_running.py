@@ -13,7 +13,7 @@ from tests.support.pipelines import fail, mark, marks, ok, outcome, run, shell, 
 from workbench import RunError
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Finished, Message
-from workbench.jobs.pipelines.backfill import values_between
+from workbench.jobs.backfill import values_between
 
 
 def most_at_once(project, steps, **rest):

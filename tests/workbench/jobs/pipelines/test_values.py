@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.pipelines import fail, mark, marks, ok, run, shell, statuses
+from workbench.jobs.editing import renaming
 from workbench.jobs.pipelines.model import parse_pipeline
-from workbench.project.editing import files
 
 AWKWARD = 'a  b\'; "$(touch made)" `x` * ${n} \\'
 
@@ -204,8 +204,8 @@ def test_a_renamed_pipeline_keeps_its_stored_variables_and_its_callers(project):
     step = {"type": "variable", "variable": "n", "increment": 1}
     run(project, {"add": step}, variables={"n": {"type": "int", "default": 0, "stored": True}})
     workspace = project.pipeline("outer", {"call": {"type": "run", "name": "p"}}).open()
-    assert files.callers(workspace, "p") == ["outer"]
-    files.rename(workspace, "p", "q")
+    assert renaming.callers(workspace, "p") == ["outer"]
+    renaming.rename(workspace, "p", "q")
     assert workspace.run("q").values == {"n": "2"}
 
 

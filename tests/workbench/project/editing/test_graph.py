@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.base.errors import DefinitionError
-from workbench.project.editing.catalogue import node_shapes, ports_of
+from workbench.jobs.editing.catalogue import node_shapes, ports_of
 from workbench.project.editing.graph import Graph
 
 FLOW = {

@@ -21,13 +21,13 @@ from workbench.jobs.pipelines.graph import StepGraph
 from workbench.jobs.pipelines.model import ON_FAILURE, Pipeline, placed
 from workbench.jobs.pipelines.steps.base import Outputs
 from workbench.jobs.pipelines.values import Value
-from workbench.project import Document, Workspace
+from workbench.project import Document, OpenProject
 
 MAX_DEPTH = 32
 
 
 def validate_pipeline(
-    workspace: Workspace,
+    workspace: OpenProject,
     name: str,
     document: Document | None = None,
     parameters: Mapping[str, Any] | None = None,

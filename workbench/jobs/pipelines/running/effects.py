@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError
-from workbench.project import Workspace
+from workbench.project import OpenProject
 from workbench.runtime.history import History, RunRecord, Status, StepRecord
 from workbench.runtime.history.records import now
 
@@ -84,7 +84,7 @@ def settle(history: History, run: RunRecord, done: Collection[str], again: Colle
 def _took_effect(step: StepRecord) -> bool | None:
     match step.memo[DOUBT]:
         case {"transaction": int(id), "root": root, "context": context, "connection": connection}:
-            with suppress(RunError), Workspace(root) as workspace:
+            with suppress(RunError), OpenProject(root) as workspace:
                 database = workspace.runtime(context).connectors.database(connection)
                 with database.session(Cancellation()) as session:
                     return {"committed": True, "aborted": False}.get(session.fetch(f"SELECT txid_status({id})")[0][0])

@@ -11,16 +11,15 @@ from planner.facts import Entity
 from planner.flow import Flow, parse_flow
 from planner.operators.check import Rule
 from planner.sql.identifiers import spell_name, split_name
+from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.jobs.pipelines.running.outcome import Failure
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.runtime.history import Status
-from workbench.runtime.history.recording import new_id
 from workbench.runtime.history.records import now
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.task import Task
-    from workbench.runtime.execution.planning import Options
 
 
 class CheckStep(Step):
@@ -65,15 +64,9 @@ class CheckStep(Step):
         """The rows carry a time that the history knows first, so that a later attempt can tell whether they are in."""
         task.remember(checking=[table, stamp := now().isoformat(" ")])
         task.run.execution.history.flush()
-        flow, options = self._flow(task, table, self._operators(task, table, stamp))
-        result = task.run.workspace.runtime(task.run.record.context).run(
-            flow,
-            options,
-            run_id=new_id(),
-            listener=task.listen,
-            cancellation=task.cancellation,
-            path=(*task.path, table),
-        )
+        flow = self._flow(task, table, self._operators(task, table, stamp))
+        request = RunRequest.of_record(task.run.record, {}, task.listen, task.cancellation)
+        result = run_flow(task.run.workspace, flow, request, (*task.path, table))
         counts = result.targets["record errors"]
         return counts.rows or counts.errors
 
@@ -89,15 +82,15 @@ class CheckStep(Step):
             "recorded": {"type": "filter", "input": "errors", "condition": condition},
             "counted": {"type": "target", "input": "recorded", **errors, "mode": "append"},  # `measure` writes nothing
         }
-        flow, options = self._flow(task, table, operators)
-        runtime = task.run.workspace.runtime(task.run.record.context)
+        flow, run = self._flow(task, table, operators), task.run.record
+        options = task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
+        runtime = task.run.workspace.runtime(run.context)
         plan, measures = runtime.measure(runtime.plan(flow, options), options, task.cancellation)
         return measures[plan.results[0][1].name].rows
 
-    def _flow(self, task: Task, table: str, operators: dict[str, Any]) -> tuple[Flow, Options]:
-        data, run = {"parameters": task.declarations(), "operators": operators}, task.run.record
-        flow = parse_flow(f"{task.run.callee.name}/{task.name}/{table}", data)
-        return flow, task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
+    def _flow(self, task: Task, table: str, operators: dict[str, Any]) -> Flow:
+        data = {"parameters": task.declarations(), "operators": operators}
+        return parse_flow(f"{task.run.callee.name}/{task.name}/{table}", data)
 
     def _errors_table(self, table: str) -> str:
         *schema, name = split_name(table)

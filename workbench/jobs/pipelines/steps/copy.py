@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal
 from planner.columns.patterns import verbatim
 from workbench.base.events import Event, Finished
 from workbench.jobs.copy.definition import Loader
+from workbench.jobs.flow_runs import RunRequest
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.jobs.pipelines.templates import fill
 from workbench.runtime.history import RunRecord, Status, new_run
@@ -55,12 +56,8 @@ class CopyStep(Step, Loader):
         result = run_loader(
             task.run.workspace,
             self.model_copy(update=texts | patterns | {"to": to}),
+            RunRequest.of_record(run, {}, listen, task.cancellation),
             f"{task.run.callee.name}/{task.name}",
-            run.context,
-            run.options.get("engine"),
-            run.options.get("pushdown", True),
-            listen,
-            task.cancellation,
             task.path,
             skip=[*done, *held],
             parameters=task.declarations(),

@@ -28,8 +28,7 @@ class FlowStep(ChildRunStep):
         return {}
 
     def run(self, task: Task) -> None:
-        from workbench.jobs.running import run_flow
-        from workbench.runtime.writing.options import WriteOptions
+        from workbench.jobs.flow_runs import RunRequest, run_recorded_flow
 
         callee = self.callee(task, self.flow, "flow")
         child = self.child(task, callee)
@@ -37,15 +36,8 @@ class FlowStep(ChildRunStep):
         if child.status not in (Status.SUCCESS, Status.HELD):
             values = task.arguments(callee, self.given)
             child.parameters = {name: value.text for name, value in values.items() if not value.is_private}
-            run_flow(
-                callee.workspace,
-                callee.name,
-                child,
-                {name: value.literal.value for name, value in values.items()},
-                WriteOptions(hold=bool(child.options["hold"]), receipt=child.id),
-                task.run.execution.listener,
-                task.cancellation,
-                (*task.path, callee.name),
-            )
+            given = {name: value.literal.value for name, value in values.items()}
+            request = RunRequest.of_record(child, given, task.run.execution.listener, task.cancellation)
+            run_recorded_flow(callee.workspace, callee.name, child, request, (*task.path, callee.name))
         task.record.status, task.record.counts = child.status, {}
         task.add_counts(child.counts)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
 
 
 class ArgumentDefinition(Definition):
@@ -103,7 +103,7 @@ class SqlStep(Step):
         else:
             self._execute(task, script, extra)
 
-    def _text(self, workspace: Workspace, file: str | None) -> str:
+    def _text(self, workspace: OpenProject, file: str | None) -> str:
         try:
             return workspace.file(file).read_text("utf-8-sig") if file else self.statement or ""
         except (OSError, UnicodeError) as error:

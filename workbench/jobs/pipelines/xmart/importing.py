@@ -11,7 +11,7 @@ from planner.templates import PIPELINE_SYNTAX, Placeholder, TemplateSyntax
 from workbench.base.errors import DefinitionError, raise_errors
 from workbench.jobs.pipelines.callees import read_pipeline
 from workbench.jobs.pipelines.xmart.elements import Element, read_elements
-from workbench.project import Document, Workspace
+from workbench.project import Document, OpenProject
 from workbench.project.document import shown_path
 from workbench.project.editing.files import check_name
 from workbench.project.editing.saving import save
@@ -28,7 +28,7 @@ _SYNTAX = TemplateSyntax("[^}]*")
 _SYSTEM = {"BATCH_ID": "SYS.RUN_ID", "ORIGIN_CODE": "SYS.ORIGIN"}
 
 
-def import_xmart(workspace: Workspace, source: Path, name: str | None = None) -> Document:
+def import_xmart(workspace: OpenProject, source: Path, name: str | None = None) -> Document:
     """Writes a new pipeline, by default named like the file."""
     name = name or re.sub(r"[^\w-]+", "_", source.stem)
     try:
@@ -45,7 +45,7 @@ def import_xmart(workspace: Workspace, source: Path, name: str | None = None) ->
 
 
 class _Translation:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: OpenProject) -> None:
         self._workspace = workspace
         self._inputs: dict[str, dict[str, str]] = {}
 

@@ -15,7 +15,7 @@ from planner.expressions.named import NamedFunction
 from workbench.base import layout
 from workbench.base.errors import DefinitionError
 from workbench.base.state_files import check_format
-from workbench.project import Document, Workspace
+from workbench.project import Document, OpenProject
 
 if TYPE_CHECKING:
     from planner.flow import Flow
@@ -90,10 +90,10 @@ def find_version(root: Path, reference: str) -> Version:
     raise DefinitionError(Diagnostic(f"there is no published version {reference}", there))
 
 
-class PublishedWorkspace(Workspace):
+class PublishedProject(OpenProject):
     """A version's frozen files, on the connections, contexts and history of the workspace that holds it."""
 
-    def __init__(self, home: Workspace, version: Version) -> None:
+    def __init__(self, home: OpenProject, version: Version) -> None:
         super().__init__(home.root, home.context)
         self.home, self.version = home, version
         version.contents()
@@ -106,7 +106,7 @@ class PublishedWorkspace(Workspace):
     def history(self) -> History:
         return self.home.history
 
-    def resolve(self, reference: str) -> tuple[Workspace, str]:
+    def resolve(self, reference: str) -> tuple[OpenProject, str]:
         if "@" in reference:
             return self.home.resolve(self.version.manifest.calls.get(reference, reference))
         return self, reference
@@ -121,7 +121,7 @@ class PublishedWorkspace(Workspace):
     def runtime(self, context: str | None = None) -> Runtime:
         from workbench.runtime.execution.runtime import Runtime
 
-        connectors, context = self.home.runtime(context).connectors, self._context(context)
+        connectors, context = self.home.runtime(context).connectors, self.context_name(context)
         with self._lock:
             if context not in self._runtimes:
                 self._runtimes[context] = Runtime(connectors, self.root, self)

@@ -2,12 +2,12 @@
 
 import difflib
 
-from workbench.project import Workspace
-from workbench.project.publishing.contents import Contents
-from workbench.project.publishing.versions import find_version
+from workbench.jobs.publishing.contents import Contents
+from workbench.project import OpenProject
+from workbench.project.versions import find_version
 
 
-def compare(workspace: Workspace, old: str, new: str | None = None) -> str:
+def compare(workspace: OpenProject, old: str, new: str | None = None) -> str:
     """A unified diff between two versions, or between one and the design; empty if they are alike."""
     new = new or old.partition("@")[0]
     old = old if "@" in old or old != new else f"{old}@latest"
@@ -19,7 +19,7 @@ def compare(workspace: Workspace, old: str, new: str | None = None) -> str:
     return "\n".join(line for change in changes for line in change)
 
 
-def _texts(workspace: Workspace, reference: str) -> dict[str, list[str]]:
+def _texts(workspace: OpenProject, reference: str) -> dict[str, list[str]]:
     if "@" in reference:
         version = find_version(workspace.root, reference)
         files, calls = version.contents(), version.manifest.calls

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from planner.expressions.manual import completions, describe
 from planner.expressions.named import NamedFunction
 from planner.types import quoted
-from workbench.project import Workspace
-from workbench.project.editing.catalogue import system_values
+from workbench.jobs.editing.catalogue import system_values
+from workbench.jobs.editing.review import Review
+from workbench.project import OpenProject
 from workbench.project.editing.graph import Graph
 from workbench.project.editing.requests import value_at
-from workbench.project.editing.review import Review
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`""")
 
@@ -50,7 +50,7 @@ class Vocabulary:
         return next((f"{each.usage}  {each.text}" for each in known), "")
 
 
-def vocabulary(workspace: Workspace, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:
+def vocabulary(workspace: OpenProject, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:
     review, values, qualified = review or Review(), [], []
     links = graph.into(node) if node else []
     if graph.at == ("operators",):

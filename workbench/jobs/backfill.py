@@ -2,8 +2,9 @@
 
 import calendar
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count, islice, takewhile
 from typing import Any
@@ -12,38 +13,37 @@ from planner.diagnostics import Diagnostic, Problem
 from planner.durations import parse_duration
 from planner.parameters import Parameter, refuse_unknown, text_of
 from planner.types import STRING, Kind
-from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, WorkbenchError
+from workbench.jobs.flow_runs import RunRequest
 from workbench.jobs.pipelines.callees import Callees
-from workbench.project import Workspace
+from workbench.jobs.running import run
+from workbench.project import OpenProject
 
 MAX_RUNS = 10_000
 
 
 def backfill(
-    workspace: Workspace,
+    workspace: OpenProject,
     name: str,
     over: str,
     first: str,
     last: str,
-    step: str | None = None,
-    parameters: Mapping[str, Any] | None = None,
+    step: str | None,
+    request: RunRequest,
     keep_going: bool = False,
-    cancellation: Cancellation | None = None,
-    **call: Any,
 ) -> Iterator[tuple[str, Any]]:
-    """Each value in order, both ends included, with its run's result or error. `call` is for `Workspace.run`."""
+    """Yields each value of the range, both ends included, with the result or the error of its run."""
     declared = Callees(workspace).get(workspace, name).accepting([over]).parameters
     try:
         refuse_unknown(over, declared)
         values = values_between(declared[over], first, last, step)
     except Problem as problem:
         raise DefinitionError(problem.diagnostic) from None
-    if over in (parameters or {}):
+    if over in request.parameters:
         raise DefinitionError(Diagnostic(f"the range sets '{over}'", f"Leave out -p {over}."))
     for value in values:
         try:
-            result = workspace.run(name, {**(parameters or {}), over: value}, cancellation=cancellation, **call)
+            result = run(workspace, name, replace(request, parameters={**request.parameters, over: value}))
         except WorkbenchError as error:
             if error.result is None:  # nothing ran, and nothing would for another value
                 raise

@@ -14,10 +14,10 @@ from workbench.jobs.pipelines import validate_pipeline
 from workbench.jobs.pipelines.callees import Callee
 from workbench.jobs.pipelines.checking.flows import flow_errors
 from workbench.jobs.pipelines.running.requests import is_credential
-from workbench.project import Workspace
+from workbench.jobs.publishing.contents import CALLS, Contents
+from workbench.project import OpenProject
 from workbench.project.editing.spelling import entry
-from workbench.project.publishing.contents import CALLS, Contents
-from workbench.project.publishing.versions import (
+from workbench.project.versions import (
     DELETED,
     FOLDER,
     FORMAT,
@@ -30,7 +30,7 @@ from workbench.project.publishing.versions import (
 from workbench.runtime.history.records import now
 
 
-def publish(workspace: Workspace, name: str, comment: str | None = None) -> Version:
+def publish(workspace: OpenProject, name: str, comment: str | None = None) -> Version:
     if "@" in name or workspace.kind_of(name) == "feed":
         raise DefinitionError(Diagnostic(f"'{name}' is not the design of a flow or pipeline"))
     if workspace.kind_of(name) == "pipeline":
@@ -81,7 +81,7 @@ def _store(folder: Path, files: dict[str, bytes]) -> Version:
                     raise
 
 
-def delete_version(workspace: Workspace, reference: str) -> Version:
+def delete_version(workspace: OpenProject, reference: str) -> Version:
     if not reference.partition("@")[2].isdecimal():
         raise DefinitionError(Diagnostic(f"'{reference}' names no version by its number", "Write NAME@3."))
     version = find_version(workspace.root, reference)
@@ -93,7 +93,7 @@ def delete_version(workspace: Workspace, reference: str) -> Version:
     return version
 
 
-def _users(workspace: Workspace, version: str) -> Iterator[str]:
+def _users(workspace: OpenProject, version: str) -> Iterator[str]:
     yield from (str(each) for each in list_versions(workspace.root) if version in each.manifest.calls.values())
     for name in workspace.names("pipeline"):
         if any(text == version and path[-1] in CALLS for path, text in texts_in(workspace.document(name).data)):

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from planner.plan import Plan
     from planner.types import DataType
     from planner.writes.target_table import TargetTable
-    from workbench.project import Workspace
+    from workbench.project import OpenProject
     from workbench.runtime.execution.results import Measure, Preview
     from workbench.runtime.execution.runtime import Options
 
@@ -77,7 +77,7 @@ class Review:
 class Reviewer:
     """For one file, with the parameter values being tried. Every method may wait on a connection."""
 
-    workspace: Workspace
+    workspace: OpenProject
     name: str
     parameters: Mapping[str, str] = field(default_factory=dict)
 

@@ -10,8 +10,8 @@ from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
 from workbench.jobs.pipelines.callees import Callee, Callees
 from workbench.jobs.pipelines.model import Pipeline
-from workbench.project import Workspace
-from workbench.project.publishing.versions import find_version
+from workbench.project import OpenProject
+from workbench.project.versions import find_version
 
 CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition
 _SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
@@ -20,7 +20,7 @@ _SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by t
 class Contents:
     """A definition's file and those of all that it calls, by their paths in the workspace."""
 
-    def __init__(self, workspace: Workspace, name: str) -> None:
+    def __init__(self, workspace: OpenProject, name: str) -> None:
         self.workspace = workspace
         self.files: dict[str, bytes] = {}
         self.calls: dict[str, str] = {}

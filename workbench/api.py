@@ -1,0 +1,112 @@
+"""This module is the Python API. The commands and the screen use it too, and no layer below them imports it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from workbench.base.cancellation import Cancellation
+from workbench.base.events import Listener, ignore
+from workbench.project import OpenProject
+
+if TYPE_CHECKING:
+    from planner.diagnostics import Diagnostic
+    from planner.flow import Flow
+    from planner.plan import Plan
+    from workbench.jobs.pipelines import PipelineResult
+    from workbench.project.workspace import ParameterValues
+    from workbench.runtime.execution.results import FlowResult, Measure, Preview
+    from workbench.runtime.execution.runtime import Options, Runtime
+
+
+class Workspace(OpenProject):
+    """A project whose flows and pipelines can be validated, explained, previewed and run by name."""
+
+    def validate(
+        self, name: str | None = None, parameters: ParameterValues = None, context: str | None = None
+    ) -> list[Diagnostic]:
+        """Returns all the problems of one definition, or of the whole workspace. Nothing is run or written."""
+        from workbench.jobs.validation import validate
+
+        return validate(self, name, parameters, context)
+
+    def explain(
+        self,
+        name: str,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+    ) -> Plan:
+        """Returns the plan of a flow: where each stage runs, its SQL, and the reasons."""
+        from workbench.runtime.execution.first_page import glancing
+
+        with (
+            self._flow_call(name, parameters, context, engine, pushdown) as (runtime, flow, options),
+            glancing(runtime, self.resolve(name)[0], flow, options) as quick,
+        ):
+            return quick.plan(flow, options)
+
+    def analyze(
+        self,
+        name: str,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> tuple[Plan, dict[str, Measure]]:
+        """Returns the plan of a flow, and each stage's measured rows and time. Nothing is written."""
+        with self._flow_call(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.measure(runtime.plan(flow, options), options, cancellation or Cancellation())
+
+    def preview(
+        self,
+        name: str,
+        at: str,
+        rows: int = 100,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+    ) -> Preview:
+        """Returns the first rows of the operator `at`, computed from samples of the sources."""
+        with self._flow_call(name, parameters, context, engine, pushdown) as (runtime, flow, options):
+            return runtime.preview(flow, options, at, rows, cancellation)
+
+    def run(
+        self,
+        name: str,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+        hold: bool = False,
+        comment: str | None = None,
+        *,
+        only: Collection[str] = (),
+        start: Collection[str] = (),
+        breakpoints: Collection[str] = (),
+        step: bool = False,
+        origin: str | None = None,
+    ) -> FlowResult | PipelineResult:
+        """Runs a flow or a pipeline, and raises if the run fails. The arguments from `only` on are for pipelines."""
+        from workbench.jobs.flow_runs import RunRequest, StepSelection
+        from workbench.jobs.running import run
+
+        stop = cancellation or Cancellation()
+        request = RunRequest(parameters or {}, context, engine, pushdown, listener, stop, hold, comment)
+        return run(self, name, request, StepSelection(only, start, breakpoints, step, origin))
+
+    @contextmanager
+    def _flow_call(
+        self, reference: str, parameters: ParameterValues, context: str | None, engine: str | None, pushdown: bool
+    ) -> Iterator[tuple[Runtime, Flow, Options]]:
+        owner, name = self.resolve(reference)
+        with owner.locating(name):
+            flow = owner.flow(name)
+            yield owner.runtime(context), flow, owner.options(flow, parameters, context, engine, pushdown)

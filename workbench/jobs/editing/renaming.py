@@ -1,0 +1,67 @@
+"""This module renames a flow, a pipeline or a feed, and finds what refers to it by name."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from planner.diagnostics import Diagnostic, FieldPath
+from workbench.base.errors import DefinitionError
+from workbench.base.layout import Kind
+from workbench.jobs.editing.catalogue import file_shape, node_shapes
+from workbench.project import OpenProject
+from workbench.project.editing.files import check_name
+from workbench.project.editing.graph import Graph
+from workbench.project.editing.requests import Data, Put
+
+
+def rename(workspace: OpenProject, name: str, new: str) -> None:
+    check_name(workspace, new)
+    if workspace.kind_of(name) == "feed":
+        from workbench.jobs.feeds import due_times
+
+        if name in due_times(workspace):
+            raise DefinitionError(Diagnostic(f"the feed '{name}' is started", "Stop it first."))
+    if workspace.kind_of(name) == "pipeline":  # or a stored watermark would begin again at its default
+        from workbench.runtime.history.variables import rename_pipeline
+
+        rename_pipeline(workspace.history, name, new)
+    path = workspace.path_of(name)
+    path.rename(path.with_stem(new))
+
+
+def callers(workspace: OpenProject, name: str) -> list[str]:
+    found = []
+    for other in workspace.names():
+        with suppress(DefinitionError):
+            if other != name and redirect(workspace.kind_of(other), workspace.document(other).data, name, name):
+                found.append(other)
+    return found
+
+
+def is_in_ledgers(workspace: OpenProject, name: str) -> bool:
+    """Whether what it has taken is remembered by its name."""
+    operators = Graph(workspace.document(name).data, ("operators",), {}).nodes.values()
+    return workspace.kind_of(name) == "feed" or any(
+        "incremental" in operator or "journal" in operator for operator in operators
+    )
+
+
+def reschedule(workspace: OpenProject, name: str, new: str) -> list[Put]:
+    return [
+        Put(("schedules", key, "run"), new) for key, each in workspace.settings.schedules.items() if each.run == name
+    ]
+
+
+def redirect(kind: Kind, data: Data, name: str, new: str) -> list[Put]:
+    """Makes what calls one flow or pipeline call another."""
+    return [Put(path, new) for path, called in calls(kind, data) if called == name]
+
+
+def calls(kind: Kind, data: Data) -> Iterator[tuple[FieldPath, str]]:
+    texts = list(file_shape(kind).texts(data))
+    sections: list[FieldPath] = [("operators",), ("steps",), ("on_failure",)]
+    while sections:
+        graph = Graph(data, sections.pop(), node_shapes(kind))
+        for name, node in graph.nodes.items():
+            texts += graph.shape(name).texts(node, (*graph.at, name)) if "workspace" not in node else ()
+            sections.append((*graph.at, name, "steps"))
+    return ((path, text) for path, shape, text in texts if shape.holds in ("flow", "pipeline"))
