@@ -1,4 +1,4 @@
-"""File formats, their options, and all else that decides which rows a source of files gives."""
+"""This module declares the options of file formats, and all else that decides which rows a source of files gives."""
 
 import codecs
 import re
@@ -27,11 +27,11 @@ COMPRESSION_ENDINGS: dict[Compression, tuple[str, ...]] = {
     "zip": (".zip",),
 }
 
-# What a source that sets rows aside gains. The reason is null for a good row.
+# A source that sets rows aside gains these columns. The reason is null for a good row.
 REJECT_FILE, REJECT_LINE, REJECT_REASON, REJECT_RECORD = "_file", "_line", "_reason", "_record"
 REJECT_COLUMNS = {REJECT_FILE: STRING, REJECT_LINE: BIGINT, REJECT_REASON: STRING, REJECT_RECORD: STRING}
-AS_WRITTEN = "_workbench_as_written"  # after a column's name, asks a scan for the text that it was inferred from
-AS_JSON = "_workbench_as_json"  # after a column's name, asks a scan for its values as JSON text
+AS_WRITTEN = "_workbench_as_written"  # As a suffix, it asks a scan for the text behind a column's values.
+AS_JSON = "_workbench_as_json"  # As a suffix, it asks a scan for a column's values as JSON text.
 # A JSON file takes the text of such a column as JSON, and not as a string.
 JSON_TEXT = NativeType("spark", "json", "string", meaning=Meaning.JSON)
 
@@ -164,7 +164,7 @@ class FileFormat(_PluginOptions):
         return self
 
     def of_file(self, name: str, defaults: "FileFormat | None" = None) -> "FileFormat":
-        """This format with what was left out taken from the file's name, and then from a connection's defaults.
+        """Returns this format, completed from the file's name and then from a connection's defaults.
 
         An archive has no type unless one was given, since its members have their own endings.
         """
@@ -200,7 +200,7 @@ class FileFormat(_PluginOptions):
         return {key for key in self.model_fields_set if getattr(self, key) is not None}
 
     def of_target(self, entity: str) -> "FileFormat":
-        """The format in which a target is written. A folder's parts are Parquet unless told otherwise."""
+        """Returns the format in which a target is written. A folder's parts are Parquet unless told otherwise."""
         format = self.of_file("part" + FORMAT_ENDINGS[DEFAULT_FORMAT][0] if is_folder(entity) else entity)
         if format.compression == "zip":
             raise Problem("zip archives can be read but not written", "Use gzip or zstd.", field=("format",))
@@ -214,34 +214,34 @@ class FileFormat(_PluginOptions):
 
     @property
     def leaves_out(self) -> bool:
-        """Whether a file that is read so may hold more than its rows and one row of names."""
+        """Returns whether a file that is read so may hold more than its rows and one row of names."""
         return bool(self.skip or self.footer or self.comment or self.range or (self.header_rows or 1) > 1)
 
     def as_data(self) -> "FileFormat":
-        """For a target's own file, in which a row is data even if it looks like units, a comment or a total."""
+        """Returns the format for a target's own file, where a row is data even if it looks like units or a total."""
         settled = {"footer": 0, "header_rows": 1, "comment": "", "escape": ""}
         return self.model_copy(update={key: value for key, value in settled.items() if getattr(self, key) is None})
 
     @property
     def ending(self) -> str:
-        """Of a part written in this format. Parquet compresses inside the file."""
+        """Returns the ending of a part that is written in this format."""
         packed = None if self.plugin.container_magic else COMPRESSION_ENDINGS.get(self.compression or "none")
         return self.plugin.endings[0] + (packed[0] if packed else "")
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a source asks of its files or its REST path, beyond their name."""
+    """The options with which a source reads its files or its REST path."""
 
     format: FileFormat | None = None
-    rules: tuple[Hashable, ...] = ()  # the column rules that go by name alone, applied to each file
-    schema: tuple[tuple[str, DataType], ...] = ()  # by the names after the rules
-    drift: bool = True  # without it, `schema` is the locked shape
+    rules: tuple[Hashable, ...] = ()  # These column rules go by name alone, and are applied to each file.
+    schema: tuple[tuple[str, DataType], ...] = ()  # It uses the names that the rules leave.
+    drift: bool = True  # Without drift, `schema` is the locked shape.
     file_name_column: str | None = None
-    rejects: bool = False  # a row that does not fit comes with REJECT_COLUMNS instead of failing the read
-    files: tuple[str, ...] | None = None  # exactly these paths below the connection, in place of the pattern
+    rejects: bool = False  # A row that does not fit comes with REJECT_COLUMNS instead of failing the read.
+    files: tuple[str, ...] | None = None  # These exact paths are read in place of the pattern.
     row_number_column: str | None = None
-    inherits: bool = False  # the connection's `format` fills in; it does for a source, but not for a target's own rows
+    inherits: bool = False  # The connection's `format` gives defaults to a source, but not to a target's own rows.
 
     @classmethod
     def of(cls, entity: Entity) -> "Reading":
@@ -249,17 +249,17 @@ class Reading:
 
 
 def encoding_named(name: str) -> str:
-    """Python's own name for an encoding. Raises ValueError if there is none."""
-    name = {"windows-31j": "cp932", "windows-874": "cp874"}.get(name.lower(), name)  # IANA's names, which Python lacks
+    """Returns python's own name for an encoding. Raises ValueError if there is none."""
+    name = {"windows-31j": "cp932", "windows-874": "cp874"}.get(name.lower(), name)  # Python lacks these IANA names.
     try:
-        "a".encode(name)  # base64 and rot13 are codecs too
+        "a".encode(name)  # base64 and rot13 are codecs too.
         return codecs.lookup(name).name
     except LookupError:
         raise ValueError(f"'{name}' is not an encoding; utf-8, utf-16 and windows-1252 are common") from None
 
 
 def type_of(name: str) -> FormatName | None:
-    """The format that a file's ending names, before any ending of its compression."""
+    """Returns the format that a file's ending names, before any ending of its compression."""
     return _by_ending(name.rpartition(".")[0] if _by_ending(name, COMPRESSION_ENDINGS) else name, FORMAT_ENDINGS)
 
 

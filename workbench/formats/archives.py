@@ -1,4 +1,4 @@
-"""Zip archives: which of their members a source reads, and how much they may unpack to."""
+"""This module chooses the members of a zip archive that a source reads, and limits what they unpack to."""
 
 import lzma
 import re
@@ -14,7 +14,7 @@ from planner.formats import type_of
 from workbench.formats.limits import within_limits
 
 MAX_MEMBERS = 10_000
-MAX_RATIO, ANY_RATIO_SIZE = 200, 1 << 30  # past this size, an archive unpacks to at most so many times its own
+MAX_RATIO, ANY_RATIO_SIZE = 200, 1 << 30  # Past this size, an archive may unpack to at most this ratio.
 
 _HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.(?!\.?/)|~\$|_SUCCESS$)")
 _NOTES = re.compile(r"(?:^|/)(?:read_?me|licen[cs]e|copyright|changelog)(?:\.txt)?$", re.I)
@@ -56,7 +56,7 @@ def _chosen(every: list[zipfile.ZipInfo], pattern: str | None) -> list[zipfile.Z
 
 
 def _is_note(name: str) -> bool:
-    """Whether a member is what people add to describe their data."""
+    """Returns whether a member is what people add to describe their data."""
     return name.lower().endswith((".md", ".pdf", ".html", ".rst", ".docx")) or bool(_NOTES.search(name))
 
 

@@ -1,4 +1,4 @@
-"""Turns a file as it is stored into plain bytes, and its text into UTF-8."""
+"""This module turns a file as it is stored into plain bytes, and its text into UTF-8."""
 
 import codecs
 import gzip
@@ -16,7 +16,7 @@ from workbench.formats.limits import within_limits
 from workbench.formats.schema import BadFile
 
 _BLOCK = 1 << 20
-_MARKS = {  # UTF-32 comes first, because its little-endian mark starts with that of UTF-16
+_MARKS = {  # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -24,14 +24,14 @@ _MARKS = {  # UTF-32 comes first, because its little-endian mark starts with tha
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _DECLARATION = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"']([\w.:-]+)")
-_WIDE = re.compile(rb"(?:[^\0]\0){2}|\0[^\0]\0|.\0\0\0|\0\0", re.S)  # letters of two or four bytes, with no mark
+_WIDE = re.compile(rb"(?:[^\0]\0){2}|\0[^\0]\0|.\0\0\0|\0\0", re.S)  # It finds wide letters that have no mark.
 _OFFERED = (
     *(f"windows-125{page}" for page in "201345678"),
     *("iso-8859-15", "iso-8859-2", "cp850", "cp852", "cp866", "koi8-r", "mac-roman", "cp874"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949", "utf-8"),
 )
 _OFFERED_WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-_EXCERPT = 72  # characters of a line that are shown in each encoding
+_EXCERPT = 72  # This many characters of a line are shown in each encoding.
 _NAME_IT = "Name its encoding, as in `format: {encoding: %s}`."
 
 
@@ -58,7 +58,7 @@ def unpack(name: str, source: Path, format: FileFormat, target: Path) -> None:
 
 
 def encoding_of(name: str, path: Path, of_source: str | None, of_connection: str | None) -> str:
-    """The first that is given of: a byte-order mark, the source's, an XML declaration, the connection's, and UTF-8.
+    """Returns the encoding of a byte-order mark, the source, an XML declaration or the connection, or else UTF-8.
 
     The source comes before the declaration, so that a file which declares the wrong encoding can still be read.
     """
@@ -91,14 +91,14 @@ def recode(name: str, source: Path, encoding: str, target: Path) -> None:
 
 
 def undecodable(name: str, path: Path, encoding: str) -> BadFile:
-    """The error for bytes that do not fit. It names their line, and holds that line as other encodings read it."""
+    """Returns the error for bytes that do not fit. It names their line, and shows it in other encodings."""
     number, line = _first_undecodable(path, encoding)
     error = BadFile(name, f"is not text in {encoding}", _NAME_IT % "windows-1252", number)
     return _with_choices(error, line, _OFFERED)
 
 
 def _first_undecodable(path: Path, encoding: str) -> tuple[int | None, bytes]:
-    """The number and the bytes of the first line that the encoding cannot read."""
+    """Returns the number and the bytes of the first line that the encoding cannot read."""
     is_wide = encoding.startswith(("utf-16", "utf-32"))
     errors, undecoded = ("replace", "\ufffd") if is_wide else ("surrogateescape", "[\udc80-\udcff]")
     with suppress(UnicodeError), path.open(encoding=encoding, errors=errors) as text:

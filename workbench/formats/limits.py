@@ -1,4 +1,4 @@
-"""What a file may hold. docs/limits.md states these."""
+"""This module limits what a file may hold. docs/limits.md states the limits."""
 
 from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
@@ -11,9 +11,9 @@ MAX_COLUMNS = 20_000
 MAX_ROW_SIZE = 64 << 20
 MAX_PARTITIONS = 100_000
 MAX_DOCUMENT = 512 << 20
-MAX_BLOCK = 256 << 20  # of Avro, unpacked
-MAX_UNPACKED, MAX_CELLS = 2 << 30, 50_000_000  # of a workbook, and of its sheet
-MAX_EXPANSION = 1_100  # gzip cannot pack tighter, so only a file of next to no content is refused
+MAX_BLOCK = 256 << 20  # It limits an unpacked block of Avro.
+MAX_UNPACKED, MAX_CELLS = 2 << 30, 50_000_000  # They limit a workbook, and each of its sheets.
+MAX_EXPANSION = 1_100  # gzip cannot pack tighter, so only a file of next to no content is refused.
 
 
 def check_columns(count: int) -> None:
@@ -28,7 +28,7 @@ def check_expansion(size: int, packed_size: int) -> None:
 
 
 def rest_of_line(file: BinaryIO, so_far: int = 0) -> bytes:
-    """Where lines end in a bare carriage return, the rest of the file."""
+    """Returns the rest of the line, or the rest of the file if its lines end in a bare carriage return."""
     line = file.readline(MAX_ROW_SIZE - so_far)
     if so_far + len(line) < MAX_ROW_SIZE or line.endswith(b"\n"):
         return line

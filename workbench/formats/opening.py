@@ -1,4 +1,4 @@
-"""Takes a stored file through its archive, its compression and its encoding to the reader of its format."""
+"""This module takes a stored file through its archive, its compression and its encoding to the reader of its format."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,14 +17,14 @@ from workbench.formats.schema import BadFile, FileSchema, ReadRequest, naming_fi
 
 NO_FORMAT = FileFormat.model_construct()
 
-Tables = Iterator[tuple[FileSchema, Path]]  # each with the file that DuckDB reads for it
+Tables = Iterator[tuple[FileSchema, Path]]  # Each schema comes with the file that DuckDB reads.
 
 
 @dataclass(frozen=True, slots=True)
 class FileOpener:
     reading: Reading
-    defaults: FileFormat | None  # of the connection
-    new_path: Callable[[], Path]  # where a step may write
+    defaults: FileFormat | None  # These are the connection's defaults.
+    new_path: Callable[[], Path]  # Each call returns a path that a step may write.
 
     def tables(self, name: str, path: Path) -> Tables:
         """Most files hold one table. An archive or a workbook may hold several."""
@@ -53,7 +53,7 @@ class FileOpener:
         for member, unpacked in members(path, format.member, self.new_path):
             if member.lower().endswith(".zip"):
                 raise Problem(f"holds another archive, {member}", "Unpack it first.")
-            type = asked.type or (None if type_of(member) else type_of(name[:-4]))  # as in orders.csv.zip
+            type = asked.type or (None if type_of(member) else type_of(name[:-4]))  # See orders.csv.zip.
             inner = asked.model_copy(update={"compression": None, "type": type})
             labels = partitions_of(member, "") | ({format.member_column: member} if format.member_column else {})
             for schema, data in self._tables(f"{name}/{member}", unpacked, inner):

@@ -8,7 +8,7 @@ _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def partitions_of(path: str, base: str) -> dict[str, str | None]:
-    """The values in folder names such as `year=2024`, below the entity's own folder."""
+    """Returns the values in folder names such as `year=2024`, below the entity's own folder."""
     folders = (folder.partition("=") for folder in single_slashes(path).removeprefix(base).split("/")[:-1])
     return {
         unquote(key): None if text == _NULL_PARTITION else unquote(text) for key, sign, text in folders if key and sign

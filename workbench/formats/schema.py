@@ -1,4 +1,4 @@
-"""What one reading of a whole file found out. With it, DuckDB can read the file without a guess or a check."""
+"""This module defines what a reader learns from a whole file. With that, DuckDB reads the file without a guess."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,19 +11,19 @@ from planner.types import DataType
 from workbench.base.errors import RunError
 from workbench.formats.inference.numbers import Digits
 
-# A copy's first columns; the file's own follow as c0, c1 and so on.
+# These are a copy's first columns. The file's own follow as c0, c1 and so on.
 LINE, REASON, RECORD = "line", "reason", "record"
 
 
 @dataclass(frozen=True, slots=True)
 class FileColumn:
     name: str
-    type: DataType  # void while no value has been seen
+    type: DataType  # It is void while no value has been seen.
     value_format: str | None = None
     padded: bool = False
-    digits: Digits | None = None  # of inferred numbers
-    ambiguity: tuple[str, str] | None = None  # why the values cannot be read, and the fix
-    json_at: int | None = None  # the position of a nameless field that holds this one's JSON as it was written
+    digits: Digits | None = None  # Only inferred numbers have them.
+    ambiguity: tuple[str, str] | None = None  # It says why the values cannot be read, and gives the fix.
+    json_at: int | None = None  # A nameless field at this position holds this one's JSON as it was written.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,39 +32,39 @@ class CsvDialect:
     quote: str = '"'
     header: bool = False
     nulls: tuple[str, ...] = ()
-    quoted_nulls: bool = False  # the writer quotes everything, so "" is null
+    quoted_nulls: bool = False  # The writer quotes everything, so "" is null.
     longest_line: int = 0
-    newline: str = "\n"  # DuckDB would take the first line break that it meets for this, even one inside quotes
+    newline: str = "\n"  # DuckDB would take the first line break that it meets for this, even one inside quotes.
 
 
 @dataclass(frozen=True, slots=True)
 class FileSchema:
     fields: tuple[FileColumn, ...]
     rows: int
-    dialect: CsvDialect | None = None  # of delimited text
-    copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad
-    first_error: tuple[str, str] | None = None  # the message and fix for the first bad row
-    is_json: bool = False  # DuckDB reads the JSON Lines themselves
-    is_rewritten: bool = False  # those lines are a copy
-    estimated: bool = False  # the number of rows
-    is_trivial: bool = False  # a short file whose lines are its rows and hold no quote, so no parser could differ
-    encoding: str | None = None  # of text
-    has_more: bool = False  # than its table: a title, other sheets, or something around the records
-    labels: tuple[tuple[str, str | None], ...] = ()  # columns with one value for all rows, such as the sheet's name
-    members: tuple["FileSchema", ...] = ()  # the tables of an archive or a workbook, if it has several
+    dialect: CsvDialect | None = None  # Only delimited text has one.
+    copied: bool = False  # DuckDB reads a regular copy, which holds each row's line and the reason that it is bad.
+    first_error: tuple[str, str] | None = None  # This is the message and the fix for the first bad row.
+    is_json: bool = False  # DuckDB reads the JSON Lines themselves.
+    is_rewritten: bool = False  # DuckDB reads a copy in the same form, without the extra columns.
+    estimated: bool = False  # The number of rows is an estimate.
+    is_trivial: bool = False  # The file is short, its lines are its rows and it has no quote, so parsers cannot differ.
+    encoding: str | None = None  # Only text has one.
+    has_more: bool = False  # The file also holds a title, other sheets, or something around the records.
+    labels: tuple[tuple[str, str | None], ...] = ()  # These columns, such as the sheet's name, have one value.
+    members: tuple["FileSchema", ...] = ()  # An archive or a workbook with several tables lists them here.
 
 
 @dataclass(frozen=True, slots=True)
 class ReadRequest:
-    """What a reader is asked to survey."""
+    """A file whose schema a reader is asked to infer."""
 
     name: str
-    path: Path  # uncompressed; for delimited text, in UTF-8
+    path: Path  # The file is uncompressed, and text is in UTF-8.
     format: FileFormat
-    types: Callable[[Sequence[str]], list[DataType | None]]  # declared, for a header; void where a column is unwanted
-    numbered: bool  # every row's line is wanted
+    types: Callable[[Sequence[str]], list[DataType | None]]  # It gives a header's declared types, or void if unread.
+    numbered: bool  # Every row's line is wanted.
     new_path: Callable[[], Path]  # Each call returns another path that the reader may write.
-    copy: Callable[[], Path]  # where a copy goes
+    copy: Callable[[], Path]  # It returns the path for the reader's copy.
 
 
 class BadFile(RunError):

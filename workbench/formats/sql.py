@@ -1,4 +1,4 @@
-"""Short ways to build the DuckDB expressions that read and write files."""
+"""This module has short ways to build the DuckDB expressions that read and write files."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ def node(value: Value) -> Node:
 
 
 def call(name: str, *arguments: Value, **options: Value) -> Node:
-    """A function exactly as DuckDB names it, which sqlglot leaves alone."""
+    """Returns a call of a function exactly as DuckDB names it, which sqlglot leaves alone."""
     named = [exp.EQ(this=exp.var(key), expression=node(value)) for key, value in options.items()]
     return exp.Anonymous(this=name, expressions=[*map(node, arguments), *named])
 

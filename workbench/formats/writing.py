@@ -1,4 +1,4 @@
-"""Writes a stream of rows as one file on this machine."""
+"""This module writes a stream of rows as one file on this machine."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

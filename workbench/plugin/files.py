@@ -32,8 +32,8 @@ _BLOCK = 1 << 16
 class StoredFile(NamedTuple):
     path: str
     size: int
-    modified: int  # nanoseconds since 1970
-    version: str = ""  # changes whenever the content does; empty where the store has nothing that surely does
+    modified: int  # It counts nanoseconds since 1970.
+    version: str = ""  # It changes whenever the content does. It is empty where the store has nothing that surely does.
 
     def is_like(self, other: StoredFile | None) -> bool:
         return other is not None and self[:3] == other[:3] and (self.version == other.version or not self.version)
@@ -47,7 +47,7 @@ class FileSnapshot:
 
 
 class FileSummary(NamedTuple):
-    """What reading one whole file has shown."""
+    """A summary of one file, from reading all of it."""
 
     columns: Hashable  # Files with equal values here can be read together without changing each other's types.
     rows: int | None  # It is None where the rows were only estimated.
@@ -93,7 +93,7 @@ class FileSystem(Connector, Protocol):
 
 
 def inside(entity: str) -> str:
-    """An entity as a plain path below the connection's root, with no `..`: a value in it may not leave its folder."""
+    """Returns an entity as a plain path below the connection's root. It refuses `..`, which could leave the folder."""
     path = posixpath.normpath(entity)
     if (native := PurePath(entity)).anchor or ".." in native.parts or "\0" in path:
         fix = "Name it without `..`, on a connection whose `path` holds it."
@@ -102,7 +102,7 @@ def inside(entity: str) -> str:
 
 
 def base_of(entity: str) -> str:
-    """The folder above an entity's first wildcard, or else the entity itself."""
+    """Returns the folder above an entity's first wildcard, or else the entity itself."""
     return above_wildcard(inside(entity))
 
 

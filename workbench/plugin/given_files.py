@@ -1,4 +1,4 @@
-"""Files outside any connection's folder that a pipeline run was given as `file` parameters."""
+"""This module lets a pipeline run read its `file` parameters, which may lie outside every connection's folder."""
 
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
@@ -7,7 +7,7 @@ _CURRENT: ContextVar["GivenFiles | None"] = ContextVar("given files", default=No
 
 
 class GivenFiles(AbstractContextManager["GivenFiles"]):
-    """Local files connections read its paths for the run that entered it, on that run's threads alone."""
+    """A set of paths that local files connections may read, but only on the threads of the run that entered it."""
 
     def __init__(self) -> None:
         self.paths: set[str] = set()

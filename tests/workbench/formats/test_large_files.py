@@ -204,5 +204,9 @@ def test_many_values_at_once_give_the_verdict_of_one_at_a_time(seed):
     for value in values:
         apart.observe([value])
     first, second = (each.field("v") for each in (together, apart))
-    assert (first.type, first.spelling, bool(first.doubt)) == (second.type, second.spelling, bool(second.doubt))
-    assert first.padded == second.padded or first.spelling is None
+    assert (first.type, first.value_format, bool(first.ambiguity)) == (
+        second.type,
+        second.value_format,
+        bool(second.ambiguity),
+    )
+    assert first.padded == second.padded or first.value_format is None

@@ -1,4 +1,4 @@
-"""A folder of files, as a source for the embedded DuckDB and as a target."""
+"""This module presents a folder of files as a source for the embedded DuckDB, and as a target."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 
 _NOTES = ".workbench-ledger"
-_DOWNLOADS = 16  # at a time
+_DOWNLOADS = 16  # This many requests run at a time.
 _MOST_LISTED = 2_000
 
 
@@ -58,7 +58,7 @@ class FilesConnector:
         return System("files", f"files:{self.store.identity}")
 
     def entities(self) -> list[str]:
-        """The files of a known format; for a folder of parts, the folder."""
+        """Returns the files of a known format. A folder of parts is listed in place of its parts."""
         names: dict[str, None] = {}
         with self.explained("list"):
             self.commit_log.finish_pending()
@@ -96,7 +96,7 @@ class FilesConnector:
                 check_pages(inferred.name, inferred.path, cancellation)
 
     def infer(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
-        """`as_planned` accepts the download that the last `describe` made, where a store tells no versions."""
+        """With `as_planned`, a store without versions reuses the download that the last `describe` made."""
         with self.explained("read"):
             if (snapshots := FileSnapshots.of(self.store)) and file.path in snapshots.taken:
                 return snapshots.infer(file.path, reading)
@@ -137,7 +137,7 @@ class FilesConnector:
     stage_on = distributed.stage_on
 
     def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
-        """Whether overwriting a target would take any away."""
+        """Returns whether overwriting a target would remove any rows."""
         with self.explained("read"):
             format = (format or FileFormat()).of_target(entity)
             self.commit_log.finish_pending()
@@ -149,7 +149,7 @@ class FilesConnector:
             return True
 
     def format_as_stored(self, entity: str, format: FileFormat | None = None) -> FileFormat:
-        """For writing a file's own rows back. Raises if it holds more than they, which would be lost."""
+        """Returns the format that writes a file's rows back. Raises if the file holds more, which would be lost."""
         with self.explained("read"):
             format = (format or FileFormat()).of_target(entity)
         if is_folder(entity) or not (file := self.stat(inside(entity))) or not file.size:
@@ -170,7 +170,7 @@ class FilesConnector:
         only_partitions: bool = False,
         cancellation: Cancellation | None = None,
     ) -> StagedFiles:
-        """Writes the rows out of sight. The caller publishes or discards them."""
+        """Writes the rows to hidden files. The caller publishes or discards them."""
         from workbench.plugin.arrow import conform
 
         with self.explained("write to"), ExitStack() as stack:
@@ -190,7 +190,7 @@ class FilesConnector:
         notes: Mapping[str, bytes | None] | None = None,
         removals: Sequence[str] = (),
     ) -> None:
-        """All of it happens or none. Notes are small hidden files; None removes one."""
+        """Applies all of these changes or none. Notes are small hidden files, and None removes one."""
         with self.explained("write to"), ExitStack() as stack:
             for each in staged:
                 stack.callback(each.discard)
@@ -324,7 +324,7 @@ class FilesConnector:
         return is_given(entity) and self.store.local("") is not None
 
     def _relative(self, entity: str) -> str:
-        """An absolute path will do if it lies in the folder."""
+        """An absolute path is accepted if it lies in the folder."""
         root = self.store.local("")
         return entity.removeprefix(f"{root}".rstrip("/") + "/") if root else entity
 

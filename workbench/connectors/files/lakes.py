@@ -1,4 +1,4 @@
-"""Recognises Delta Lake, Iceberg and Hudi tables, whose folders also hold files that are no longer part of them."""
+"""This module recognises Delta Lake, Iceberg and Hudi tables, whose folders also hold outdated files."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Which files an entity names: one file, a folder of parts, or a pattern."""
+"""This module finds the files that an entity names: one file, a folder of parts, or a pattern."""
 
 import re
 from collections.abc import Callable

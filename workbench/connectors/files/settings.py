@@ -1,4 +1,4 @@
-"""A connection to a folder."""
+"""This module declares the settings of a connection to a folder."""
 
 from typing import Literal
 

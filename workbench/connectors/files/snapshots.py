@@ -21,7 +21,7 @@ _IN_USE: ContextVar[FileSnapshots | None] = ContextVar("snapshots", default=None
 
 
 class FileSnapshots:
-    """The block that makes them reads these copies in place of the store's files, on its own threads alone."""
+    """A set of copies. The block that makes them reads them in place of the store's files, on its own threads alone."""
 
     def __init__(self, store: Store, folder: Path, defaults: FileFormat | None) -> None:
         self._store, self._folder = store, folder
@@ -64,7 +64,7 @@ class FileSnapshots:
 
 
 class ContentVersions:
-    """Surveys the files of a store that tells no versions. Each is downloaded anew, and known by its content."""
+    """A reader for a store that tells no versions. Each file is downloaded anew, and is known by its content."""
 
     def __init__(self, store: Store, inferrer: SchemaInferrer) -> None:
         self._store, self._inferrer = store, inferrer

@@ -1,4 +1,4 @@
-"""Avro's records as Arrow batches."""
+"""This module reads Avro's records as Arrow batches."""
 
 import bz2
 import json
@@ -22,7 +22,7 @@ from workbench.formats.tables.header import column_names
 from workbench.formats.tables.old_dates import is_julian
 
 _BATCH = 20_000
-_MARKER = 16  # bytes after the header and after each block
+_MARKER = 16  # A marker of this many bytes follows the header and each block.
 _PRIMITIVES = {
     "null": pa.null(),
     "boolean": pa.bool_(),
@@ -58,7 +58,7 @@ fastavro.read.LOGICAL_READERS.update(
     }
 )
 
-# A schema that reads the same bytes as the file's own, with the Arrow type of the values that it gives.
+# A layout is a schema that reads the same bytes as the file's own, with the Arrow type of its values.
 Layout = tuple[Any, pa.DataType]
 
 
@@ -102,7 +102,7 @@ def _read(request: ReadRequest) -> FileSchema:
 
 
 def _blocks(file: BinaryIO, codec: str, size: int) -> Iterator[tuple[int, bytes]]:
-    """Gives each block with its number of records. fastavro would unpack one of any size, and check no checksum."""
+    """Yields each block with its number of records. fastavro would unpack one of any size, and check no checksum."""
     marker, unpacked = file.read(_MARKER), 0
     while file.tell() < size:
         block: Any = fastavro.schemaless_reader(file, _BLOCK)
@@ -185,7 +185,7 @@ class _Layouts:
                 if len(set(names)) < len(names):
                     raise ValueError(f"the record {schema['name']} has two fields of one name")
                 found = [self.of(each["type"], each["name"] if is_row else column, False) for each in schema["fields"]]
-                if not found:  # no engine has a struct without fields
+                if not found:  # No engine has a struct without fields.
                     return self.record({}) | {"logicalType": "empty as text"}, pa.string()
                 reads, types = zip(*found, strict=True)
                 return self.record(dict(zip(names, reads, strict=True))), pa.struct(zip(names, types, strict=True))

@@ -1,4 +1,4 @@
-"""Refuses delimited text that parses, but was probably written with other marks than those that were assumed."""
+"""This module refuses delimited text that parses, but was probably written with other marks than those assumed."""
 
 import re
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def check_rows(request: ReadRequest, layout: DelimitedLayout, rows: Sequence[Tex
 
 
 def _widths(lines: Sequence[str]) -> list[int]:
-    """The widths of columns that gaps in the same place of every line set apart, if lines are padded to them."""
+    """Returns the widths of the columns, if every line is padded to have gaps in the same places."""
     if not any("  " in line.strip() for line in lines):
         return []
     used = {at for line in lines for at, character in enumerate(line[:10_000]) if character != " "}
@@ -57,7 +57,7 @@ def _widths(lines: Sequence[str]) -> list[int]:
 
 
 def _other_delimiter(lines: Sequence[str]) -> str | None:
-    """A character that the header and every row hold equally often. A space must set numbers apart as well."""
+    """Returns a character that the header and every row hold equally often. A space must also separate numbers."""
     for mark in _RARE_DELIMITERS + " ":
         header, *rows = (re.sub('"[^"]*"', "x", line).split(mark) for line in lines)
         if len(header) > 1 and all(header) and all(len(row) == len(header) for row in rows):

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""This module reads CSV and TSV."""
 
 import codecs
 import csv
@@ -25,14 +25,14 @@ from workbench.formats.tables.header_checks import check_header, refuse_second_t
 from workbench.formats.tables.text_table import TextRow, TextTable, without_spare_columns
 
 _HEAD = 64 << 10
-_SMALL = 192 << 10  # up to here, parsing is quicker than setting up a skim
+_SMALL = 192 << 10  # Up to this size, parsing every row is quicker than validating by pattern.
 
 _MOST_GATHERED = 4 << 20
 _FEWEST_SAMPLED = 8
 _CLOSE_IT = 'Close it, or set `format: {quote: ""}` if quotes are ordinary characters here.'
 _ROW = re.compile(rb'(?:[^"\n]++|"[^"]*+")*+\n')
 
-Piece = tuple[bytes | memoryview, bool]  # and whether it is known to hold nothing new
+Piece = tuple[bytes | memoryview, bool]  # The flag says whether the piece is known to hold nothing new.
 
 
 class _Restart(Exception):
@@ -95,7 +95,8 @@ class _Reader:
         self.spanning_quote = layout.dialect.quote.encode() if _breaks(header) else b""
         self.row_size = sum(len(str(row.written)) for row in layout.sample) / (len(layout.sample) or 1) or 1
         self._patterns: tuple[str, ...] | None = None
-        self._repeat: re.Pattern[bytes] | None = None  # finds the header again, where a skim would take it for data
+        # It finds a repeated header, which a pattern would take for data.
+        self._repeat: re.Pattern[bytes] | None = None
 
     def infer(self) -> FileSchema:
         end = self._end()
@@ -120,19 +121,20 @@ class _Reader:
         return self.request.format.encoding == "utf-8-sig" and any(mark in (header.cells[0] or "") for mark in marks)
 
     def _end(self) -> int:
-        """Gives the position at which the data ends, before the footer and any blank lines."""
+        """Returns the position at which the data ends, before the footer and any blank lines."""
         size, window = self.file.seek(0, 2), _HEAD
         while True:
             self.file.seek(start := max(self.start, size - window))
             lines = self.file.read().splitlines(keepends=True)
             tail = self._cut_tail(lines)
-            if start == self.start or len(lines) > 1:  # the first of them may be part of a line
+            if start == self.start or len(lines) > 1:  # The first line may be cut off.
                 break
             window *= 4
-        is_passed_over = len(self.header) > 1 and not tail.replace(self.newline.encode(), b"")  # by DuckDB too
+        # DuckDB skips these too.
+        is_passed_over = len(self.header) > 1 and not tail.replace(self.newline.encode(), b"")
         self.is_regular &= not tail or is_passed_over
         last: list[TextRow] = []
-        with suppress(UnclosedQuote):  # these lines may start inside quotes
+        with suppress(UnclosedQuote):  # These lines may start inside quotes.
             last.extend(split(b"".join(lines[-FOOT_ROWS:]).decode(errors="replace"), self.layout))
         self._check_layout([row for row in last if not row.is_comment])
         return size - len(tail)
@@ -150,7 +152,7 @@ class _Reader:
                     tail.extend(self._start_of_row(lines, line))
         if tail and lines and (escape := (self.layout.escape or "").encode()):
             text = lines[-1].rstrip(b"\r\n")
-            if (len(text) - len(text.rstrip(escape))) % 2 and not tail[-1].strip(blank):  # its line break is a value's
+            if (len(text) - len(text.rstrip(escape))) % 2 and not tail[-1].strip(blank):  # The line break is escaped.
                 lines.append(tail.pop())
         return b"".join(reversed(tail))
 
@@ -208,7 +210,7 @@ class _Reader:
                 raise _Restart
             self._take(rows, text[: len(text) - len(carried)])
         if carried and self.is_regular:
-            self._copy()  # lines are counted only while copying
+            self._copy()  # Lines are counted only while copying.
         if carried:
             fix = _CLOSE_IT + " Set `format.escape` if a backslash makes them so." * ("\\" in carried)
             raise BadFile(self.request.name, "a quote opens and never closes", fix, line)
@@ -241,7 +243,7 @@ class _Reader:
                 check_rows(self.request, self.layout, present)
             except BadFile:
                 if self.is_regular:
-                    self._copy()  # lines are counted only while copying
+                    self._copy()  # Lines are counted only while copying.
                 raise
         whole = [row.cells for row in present if len(row.cells) == len(self.header)]
         self.never_empty = {at for at in self.never_empty if all(cells[at] for cells in whole)}
@@ -266,7 +268,7 @@ class _Reader:
         return bool(re.fullmatch(grammar.rows_of_text(width) + "+", ended))
 
     def patterns(self) -> tuple[str, ...]:
-        """What a piece must match to need no parsing. There are several while a column's spelling is in doubt."""
+        """Returns what a piece must match to need no parsing. An ambiguous column makes several patterns."""
         if self._patterns is None:
             comment = "# " if self.layout.comment is None else self.layout.comment
             grammar = RowPatterns(self.layout.dialect, self.newline, bool(self.spanning_quote), comment)
@@ -298,7 +300,7 @@ class _Reader:
         return re.compile((f'[ "]*{re.escape(self.layout.dialect.delimiter)}[ "]*'.join(names)).encode())
 
     def _skip_parsing(self, piece: bytes | memoryview, line: int) -> int:
-        """Counts, and copies, a piece that holds nothing new. Gives its number of lines."""
+        """Counts and copies a piece that holds nothing new. Returns its number of lines."""
         table = self.table
         table.longest_line = max(table.longest_line, len(piece))
         if not table.out and self.spanning_quote:
@@ -344,7 +346,7 @@ def _unquoted_breaks(piece: bytes | memoryview, quote: bytes) -> int:
 
 
 def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """While skimming keeps failing, ever more is parsed at a time, since each parse has a cost for every column."""
+    """While validation keeps failing, ever more is parsed at a time, since each parse has a cost for every column."""
     waiting, enough = bytearray(), 0
     for piece, known in pieces:
         if known and not waiting:

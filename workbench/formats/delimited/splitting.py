@@ -1,4 +1,4 @@
-"""Splits delimited text into rows, each with its line, and finds out how the text is delimited."""
+"""This module splits delimited text into rows, each with its line, and finds out how the text is delimited."""
 
 import csv
 import io
@@ -18,9 +18,9 @@ from workbench.formats.tables.text_table import TextRow, shown
 
 _TOO_LONG = f"a row may have at most {MAX_ROW_SIZE >> 20} MB"
 _LONE_QUOTE = 'a quoted field holds a quote that is not doubled ("")'
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}  # after a backslash, as databases dump them
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}  # Database dumps write these after a backslash.
 _DELIMITERS = ",;\t|"
-_HINT = re.compile(r'"?sep=(.)"?\r?\n?', re.I)  # a first line that Excel reads and writes
+_HINT = re.compile(r'"?sep=(.)"?\r?\n?', re.I)  # Excel reads and writes such a first line.
 
 csv.field_size_limit(MAX_ROW_SIZE)
 
@@ -37,11 +37,11 @@ class DelimitedLayout:
     dialect: CsvDialect
     escape: str | None = None
     comment: str | None = None
-    spaced: bool = False  # a space follows each delimiter
-    top: tuple[TextRow, ...] = ()  # all that stands above the data
-    heading: tuple[TextRow, ...] = ()  # the header's rows, or without a header the first row
-    sample: tuple[TextRow, ...] = ()  # the first data
-    open_quote: int | None = None  # the line of a quote that the first part of the file does not close
+    spaced: bool = False  # A space follows each delimiter.
+    top: tuple[TextRow, ...] = ()  # These are all the rows above the data.
+    heading: tuple[TextRow, ...] = ()  # These are the header's rows, or the first row if there is no header.
+    sample: tuple[TextRow, ...] = ()  # These are the first rows of data.
+    open_quote: int | None = None  # A quote opens in this line, and the first part of the file does not close it.
 
     @cached_property
     def header(self) -> TextRow | None:
@@ -64,7 +64,7 @@ def split(text: str, layout: DelimitedLayout, line: int = 1) -> Iterator[TextRow
     )
     nulls = {"", *dialect.nulls}
     quote, end_of_field = re.escape(dialect.quote), rf"(?![^{re.escape(dialect.delimiter)}\r\n])"
-    opening = f"{quote}(?<![^{re.escape(dialect.delimiter)} ]{quote})"  # at the start of a field
+    opening = f"{quote}(?<![^{re.escape(dialect.delimiter)} ]{quote})"  # It matches only at a field's start.
     quoted_null = re.compile(f"{opening}(?:{'|'.join(map(re.escape, nulls))}){quote}{end_of_field}")
     keeps_quoted = dialect.quote and not dialect.quoted_nulls
     start = 0
@@ -114,18 +114,18 @@ def find_layout(head: str, format: FileFormat) -> DelimitedLayout:
 
 
 def _is_as_plausible(rival: DelimitedLayout, best: DelimitedLayout) -> bool:
-    """Both cut every row alike. Even then the wider wins, unless its commas may be decimal marks."""
+    """Returns whether both cut every row alike. Even then the wider wins, unless its commas may be decimal marks."""
     (is_table, agreeing, width), (_, _, best_width) = _score(rival), _score(best)
     if not (is_table and agreeing == 1 and rival.sample and len(rival.top) <= len(best.top)):
         return False
     if any(rival.dialect.quote and rival.dialect.quote in cell for row in rival.heading for cell in filled(row.cells)):
-        return False  # it cuts through the other's quotes
+        return False  # Its delimiter cuts through the other's quotes.
     return width == best_width or (best.dialect.delimiter == "," and rival.dialect.delimiter in ";\t")
 
 
 def _try(head: str, format: FileFormat, delimiter: str, hinted: bool) -> DelimitedLayout:
     first = head.partition("\n")[0].partition("\r")[0]
-    check_columns(first.count(delimiter) // 10)  # before a costly split, and with room for delimiters in quotes
+    check_columns(first.count(delimiter) // 10)  # This precedes a costly split, and allows for quoted delimiters.
     layout = DelimitedLayout(
         CsvDialect(delimiter, format.quote, format.header, format.nulls), format.escape, format.comment
     )
@@ -154,7 +154,7 @@ def _place_header(head: str, format: FileFormat, layout: DelimitedLayout, hinted
             if present >= HEAD_ROWS:
                 break
     except UnclosedQuote as rest:
-        open_quote = rest.line  # the reading of the whole file tells whether it is only the head that ends here
+        open_quote = rest.line  # Only reading the whole file tells whether the quote closes later.
     places = [at for at, row in enumerate(rows) if not row.is_comment]
     placed = place_header([[str(rows[at].written)] if rows[at].fault else rows[at].cells for at in places], format)
     heading = places[placed.start : max(placed.stop, placed.start + 1)]
@@ -189,7 +189,7 @@ def _quoted(texts: Sequence[str], written: str, layout: DelimitedLayout) -> Iter
 
 
 def _fields(written: str, layout: DelimitedLayout) -> list[str]:
-    """The fields of a row that has escapes, as they are written. The csv module would read `\\t` as a `t`."""
+    """Returns the fields of a row that has escapes, as written. The csv module would read `\\t` as a `t`."""
     quote, delimiter, escape = map(re.escape, (layout.dialect.quote, layout.dialect.delimiter, layout.escape or ""))
     quoted = f"(?:{quote}(?:{escape}.|{quote}{quote}|[^{quote}{escape}])*+{quote})?" if quote else ""
     field = re.compile(

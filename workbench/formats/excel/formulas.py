@@ -1,4 +1,4 @@
-"""Finds the formulas of a workbook that were never calculated, which calamine reads as empty cells or as zeros.
+"""This module finds the formulas that were never calculated, which calamine reads as empty cells or as zeros.
 
 Libraries that write workbooks do not calculate. Some store no result. Others store 0, and ask for a calculation when
 the file is opened.
@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from workbench.formats.excel.ranges import position_of
 
-Position = tuple[int, int]  # of the row and the column, from 0
+Position = tuple[int, int]  # The row and the column count from 0.
 
 _BLOCK = 4 << 20
 _FORMULA_CELL = re.compile(
@@ -47,7 +47,7 @@ def _of_xlsx(book: zipfile.ZipFile, sheet: str) -> list[Position]:
         elif is_stale and result == b"0":
             zeros.append(attributes)
         else:
-            is_stale = False  # the writer did know results, so a zero is one
+            is_stale = False  # The writer did know results, so a zero is a result.
     references = (re.search(rb"""\br=["'](\w+)""", each) for each in (*missing, *(zeros if is_stale else ())))
     return sorted(position_of(found[1].decode()) for found in references if found)
 

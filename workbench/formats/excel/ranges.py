@@ -1,4 +1,4 @@
-"""Cells as a spreadsheet names them, such as B3 and B3:F20."""
+"""This module parses cells and ranges as a spreadsheet names them, such as B3 and B3:F20."""
 
 from functools import reduce
 
@@ -7,7 +7,7 @@ from planner.formats import CELL_RANGE
 
 
 def slices_of(range: str | None) -> tuple[slice, slice]:
-    """The rows and the columns. What a range leaves out is open: `B3` is everything from that cell on."""
+    """Returns the rows and the columns. What a range leaves out is open: `B3` is everything from that cell on."""
     found = CELL_RANGE.fullmatch(range or "A1")
     assert found
     left, top, right, bottom = found.groups()

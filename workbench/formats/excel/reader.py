@@ -1,4 +1,4 @@
-"""The sheets of a workbook as tables. A whole sheet is read, past any blank row."""
+"""This module reads the sheets of a workbook as tables. A whole sheet is read, past any blank row."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -25,13 +25,13 @@ from workbench.formats.tables.text_table import TextRow, TextTable, without_spar
 
 _DECIMALS = re.compile(r"\d[.,]\d")
 _AS_THEY_ARE = (str, type(None))
-_MOST_DECIMALS = 9  # a number with more was computed, not typed
+_MOST_DECIMALS = 9  # A number with more decimals was computed, not typed.
 
 
 def infer_schemas(request: ReadRequest) -> Iterator[tuple[FileSchema, Path]]:
-    """One for each sheet that is read, with its copy."""
+    """Yields a schema for each sheet that is read, with its copy."""
     format, is_empty, has_others = request.format, True, False
-    if format.range:  # which starts at the header, and perhaps says where the rows end
+    if format.range:  # A range starts at the header, and may say where the rows end.
         footer = format.footer or (0 if slices_of(format.range)[0].stop else format.footer)
         format = format.model_copy(update={"skip": format.skip or 0, "footer": footer})
     for name, values, has_others in sheets(request.path, format.sheet):
@@ -90,7 +90,7 @@ def _infer_sheet(request: ReadRequest, values: list[list[Any]], formulas: Sequen
         check_footer(cells[:HEAD_ROWS], cells[-FOOT_ROWS:], cells.__iter__)
     for at in numeric:
         if not sheet.declared[at] and any(round(number, _MOST_DECIMALS) != number for number in fractions[at]):
-            sheet.profiles[at].observe(["0e+0"])  # which makes the column a double
+            sheet.profiles[at].observe(["0e+0"])  # An exponent makes the column a double.
     sheet.add_all(rows)
     found = sheet.schema(without_spare_columns(sheet.fields(), header, format))
     return replace(found, has_more=placed.start > first or format.leaves_out)
@@ -123,13 +123,13 @@ def _inferable(column: Sequence[Any]) -> Collection[Kind] | None:
 
 
 def _is_blank(row: TextRow) -> bool:
-    if row.cells and (first := row.cells[0]) and not first.isspace():  # as in most rows
+    if row.cells and (first := row.cells[0]) and not first.isspace():  # Most rows end the test here.
         return False
     return not any(map(str.strip, filter(None, row.cells)))
 
 
 def _texts(values: Sequence[Any], nulls: tuple[str, ...]) -> list[str | None]:
-    """An error, such as #N/A, is its text."""
+    """An error value, such as #N/A, becomes its text."""
     if nulls:
         values = [None if isinstance(value, str | CellError) and str(value) in nulls else value for value in values]
     return [

@@ -1,4 +1,4 @@
-"""Opens Excel and OpenDocument workbooks, and chooses the sheets that a source reads."""
+"""This module opens Excel and OpenDocument workbooks, and chooses the sheets that a source reads."""
 
 import re
 import zipfile
@@ -17,7 +17,7 @@ _NOTES = re.compile(r"notes?|read ?me|info\w*|about|cover|title|contents|instruc
 
 
 def sheets(path: Path, wanted: str | None) -> Iterator[tuple[str, list[list[Any]], bool]]:
-    """The name and the cells of each sheet that is read, and whether the workbook has other sheets."""
+    """Yields the name and the cells of each sheet that is read, and whether the workbook has other sheets."""
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -42,7 +42,7 @@ def _only_table(book: CalamineWorkbook) -> list[CalamineSheet]:
 
 
 def _holds_notes(sheet: CalamineSheet) -> bool:
-    """Whether a sheet is one column of prose, rather than a table of one column."""
+    """Returns whether a sheet is one column of prose, rather than a table of one column."""
     if sheet.width > 1:
         return False
     lines = [cell for (cell,) in sheet.to_python() if cell != ""]

@@ -1,4 +1,4 @@
-"""Excel workbooks of one sheet. Text stays text, and so does a value that a cell would round."""
+"""This module writes Excel workbooks of one sheet. Text stays text, as does a value that a cell would round."""
 
 import json
 from base64 import b64encode
@@ -18,7 +18,7 @@ from planner.formats import FileFormat
 from workbench.base.errors import RunError
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_576, 16_384, 32_767
-_FIRST_YEAR = 1901  # Excel has no earlier days but those of 1900, whose calendar it gets wrong
+_FIRST_YEAR = 1901  # Excel has no earlier days but those of 1900, whose calendar it gets wrong.
 _OTHER_FORMAT = "Write CSV or Parquet."
 
 
@@ -74,7 +74,7 @@ class _Sheet:
                 if len(text) > _LONGEST_TEXT:
                     message = f"column '{self._columns[at].name}' holds a text of {len(text):,} characters"
                     raise RunError(f"{message}, and an Excel cell holds {_LONGEST_TEXT:,}", _OTHER_FORMAT)
-                if text.startswith("<r>") and text.endswith("</r>"):  # which the library would take for its own markup
+                if text.startswith("<r>") and text.endswith("</r>"):  # The library would take it for markup.
                     self._sheet.write_rich_string(self._row, at, text[:1], text[1:2], text[2:])
                 else:
                     self._sheet.write_string(self._row, at, text)

@@ -1,4 +1,4 @@
-"""Text in columns of fixed width. It is cut into CSV, line for line, and then read as that."""
+"""This module reads text in columns of fixed width. It cuts each line into CSV, and then reads that."""
 
 import csv
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Makes one table of several files: columns meet by name, in a type that holds every file's values."""
+"""This module makes one table of several files. Columns are matched by name, in a type that holds all their values."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class SelectedColumn:
     """One of a file's columns that a source reads."""
 
     position: int
-    name: str  # after the rules, or as `schema` spells it
+    name: str  # This is the name after the rules, or as `schema` spells it.
     declared: DataType | None
 
 
@@ -45,14 +45,14 @@ def _pick(
 
 
 def declared_types(names: Sequence[str], reading: Reading) -> list[DataType | None]:
-    """For each column of a header: its declared type, None if that is to be inferred, or void if it is not read."""
+    """Returns each column's declared type, None if that is to be inferred, or void if the column is not read."""
     check_columns(len(names))
     picked = {each.position: each.declared for each in pick(names, reading)}
     return [picked.get(at, VOID) for at in range(len(names))]
 
 
 def match_names(names: Sequence[str], known: Sequence[str]) -> list[str | None]:
-    """The known name that each name stands for. Case never counts; `Order Date` is `order_date` if nothing else is."""
+    """Returns the known name for each name. Case never counts, and `Order Date` is `order_date` if nothing else is."""
     exact = {name.casefold(): name for name in known}
     matches = [exact.get(name.casefold()) for name in names]
     if None in matches:
@@ -65,7 +65,7 @@ def match_names(names: Sequence[str], known: Sequence[str]) -> list[str | None]:
 def combine(
     files: Sequence[tuple[str, tuple[FileColumn, ...]]], reading: Reading
 ) -> tuple[dict[str, DataType], list[dict[str, int]]]:
-    """The table's columns, and for each file the position of those that it has."""
+    """Returns the table's columns, and for each file the position of those that it has."""
     found: dict[str, dict[FileColumn, str]] = {}
     layouts: dict[tuple[FileColumn, ...], dict[str, int]] = {}
     for file, fields in files:
@@ -90,12 +90,12 @@ def combine(
 
 
 def widens(type: DataType, to: DataType) -> bool:
-    """Whether every value of one type is a value of the other."""
+    """Returns whether every value of one type is a value of the other."""
     return type in (to, VOID) or (to != STRING and common_type(type, to) == to)
 
 
 def common_type(one: DataType, other: DataType) -> DataType | None:
-    """The narrowest type that holds both without loss; text for unlike plain values, and None for unlike shapes."""
+    """Returns the narrowest type that holds both: text for unlike plain values, and None for unlike shapes."""
     if one == other or VOID in (one, other):
         return other if one == VOID else one
     if one.is_nested or other.is_nested:

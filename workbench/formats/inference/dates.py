@@ -1,4 +1,4 @@
-"""How dates and times are spelt. A pattern matches only days that exist, so what matches always converts."""
+"""This module lists the formats of dates and times. A pattern matches only days that exist, so a match converts."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _LEAP_YEAR = rf"(?:\d\d{_FOURTHS}|{_FOURTHS}00)"
 _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d"
 _SECONDS = r":[0-5]\d(?:\.\d{1,6}0{0,3})?"
 _ZONE = r"(?:Z| UTC|[-+](?:0\d|1[0-4])(?::?[0-5]\d)?)"
-_GAP = "[ \u202f]?"  # newer systems put a narrow space before PM
+_GAP = "[ \u202f]?"  # Newer systems put a narrow space before PM.
 _LOOSE_CLOCK = (
     rf"(?:(?:[01]?\d|2[0-3]):[0-5]\d(?:{_SECONDS})?|(?:0?[1-9]|1[0-2]):[0-5]\d(?::[0-5]\d)?{_GAP}(?:[AP]M|[ap]m))"
 )
@@ -26,9 +26,9 @@ _SEPARATORS = "[-/., ]+"
 @dataclass(frozen=True, slots=True)
 class DateFormat:
     name: str
-    order: str  # of the day, month and year
-    layouts: tuple[str, ...]  # d: day, m: month, b: month's name, Y: year, y: year in two digits
-    certain: bool = False  # no other order is ever written this way
+    order: str  # It is dmy, mdy or ymd.
+    layouts: tuple[str, ...]  # Here d is the day, m the month, b its name, Y the year and y the year in two digits.
+    certain: bool = False  # No other order is ever written this way.
 
     @property
     def is_iso(self) -> bool:
@@ -36,7 +36,7 @@ class DateFormat:
 
     @property
     def outline(self) -> str:
-        """What every such date starts with."""
+        """Returns a short pattern that every such date starts with."""
         return "|".join(self.layouts).translate(_OUTLINES)
 
     def pattern(self, kind: Kind, zone: str = _ZONE) -> str:

@@ -1,4 +1,4 @@
-"""Surveys each version of a file once, and keeps the result, with any copy, in the workspace's cache."""
+"""This module infers the schema of each version of a file once, and caches it with any copy of the data."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ from workbench.formats.opening import FileOpener
 from workbench.formats.schema import CsvDialect, FileColumn, FileSchema
 from workbench.plugin.files import StoredFile
 
-_VERSION = 7  # of what is cached: a change to any reader's verdicts needs a new one
+_VERSION = 7  # A change to any reader's results needs a new version of the cache.
 _WORTH_KEEPING = 64 << 10
 _KEEP_SECONDS, _IN_USE_SECONDS, _KEEP_BYTES = 7 * 86_400, 6 * 3600, 2 << 30
 _MOST_REMEMBERED = 50_000
@@ -35,12 +35,12 @@ Content = Path | Callable[[Path], object]  # It is the file itself, or a functio
 @dataclass(frozen=True, slots=True)
 class InferredFile:
     name: str
-    path: Path  # what DuckDB reads
+    path: Path  # DuckDB reads this file.
     schema: FileSchema
-    counted: Path | None = None  # this file exists once DuckDB has found as many rows as the survey
+    counted: Path | None = None  # This file exists once DuckDB has found as many rows as the schema says.
 
     def tables(self) -> list["InferredFile"]:
-        """The file itself, or each member of an archive and each sheet of a workbook."""
+        """Returns the file itself, or each member of an archive and each sheet of a workbook."""
         members = enumerate(self.schema.members)
         return [replace(self, path=self.path.parent / _data(at), schema=each) for at, each in members] or [self]
 
@@ -72,7 +72,7 @@ class SchemaInferrer:
         return None
 
     def remember(self, file: StoredFile, reading: Reading, schema: FileSchema) -> None:
-        """One that another machine made, and so without the data."""
+        """Caches a schema that another machine inferred, without the data."""
         self._prune()
         kept = json.dumps({"has_data": False, "schema": _to_json(schema)})
         replace_file(self._cache / self._key(file, reading) / _SCHEMA, kept.encode(), sync=False)
@@ -123,7 +123,7 @@ class SchemaInferrer:
         if (now := time.time()) - self._pruned < 3600:
             return
         self._pruned, total = now, 0
-        with suppress(OSError):  # another process may be pruning too
+        with suppress(OSError):  # Another process may be pruning too.
             for used, folder in sorted(((each.stat().st_mtime, each) for each in self._cache.iterdir()), reverse=True):
                 total += sum(file.lstat().st_size for file in folder.iterdir())
                 unfinished = folder.name.startswith("tmp")
@@ -155,7 +155,7 @@ class _WorkFolder:
                 file.unlink()
         if not (target / _SCHEMA).exists() or (self.path(_DATA).exists() and not (target / _DATA).exists()):
             shutil.rmtree(target, ignore_errors=True)
-        with suppress(OSError):  # another process was quicker, with the same result
+        with suppress(OSError):  # Another process was quicker, with the same result.
             self.folder.rename(target)
 
     def remove(self) -> None:

@@ -1,4 +1,4 @@
-"""JSON values with their numbers as written, and the arrays and structs that they make."""
+"""This module parses JSON with its numbers as written, and infers the types of its arrays and structs."""
 
 import json
 import re
@@ -15,8 +15,8 @@ from planner.types import BIGINT, STRING, DataType, Kind
 from workbench.formats.inference.profile import ColumnProfile
 
 MAX_DEPTH = 64
-_MOST_FIELDS = 1_000  # an object with more keys is a map of data, and stays JSON text
-_VOID, _STRING, _ARRAY, _MAP = Kind.VOID, Kind.STRING, Kind.ARRAY, Kind.MAP  # an enum's members are slow to look up
+_MOST_FIELDS = 1_000  # An object with more keys is a map of data, and stays JSON text.
+_VOID, _STRING, _ARRAY, _MAP = Kind.VOID, Kind.STRING, Kind.ARRAY, Kind.MAP  # An enum's members are slow to look up.
 _PLAIN = FileFormat.model_construct(decimal=".", date_order="ymd")
 
 
@@ -52,7 +52,7 @@ _PAIR_OR_BACKSLASH = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\\\")
 
 def loads(text: str) -> Any:
     """Reads JSON, and keeps each number as its text."""
-    value, end = DECODER.raw_decode(text) if text[:1] == "{" else (None, 0)  # spares `decode` its two searches
+    value, end = DECODER.raw_decode(text) if text[:1] == "{" else (None, 0)  # This spares `decode` its two searches.
     if not end or text[end:].strip(" \t\r\n"):
         value = DECODER.decode(text)
     if "\\u" in text and _SURROGATE.search(text) and _SURROGATE.search(_PAIR_OR_BACKSLASH.sub("", text)):
@@ -84,7 +84,7 @@ def inferable(classes: Collection[type]) -> tuple[Kind, ...] | None:
 
 
 class NestedProfile:
-    """What has been seen at one place in a series of documents."""
+    """A summary of the values seen at one place in a series of documents."""
 
     def __init__(self, typed: bool, depth: int = 0) -> None:
         """In documents that are not `typed`, which is XML, every value is text and a list of one looks like none."""
@@ -102,7 +102,7 @@ class NestedProfile:
             if list in classes:
                 self.classes.add(list)
                 values = [item for value in values for item in (value if isinstance(value, list) else [value])]
-            values = [value for value in values if value != ""]  # an empty element may be of any shape
+            values = [value for value in values if value != ""]  # An empty element may be of any shape.
             classes = set(map(type, values)) - {type(None)}
         self.classes |= classes
         if dict in classes and (len(self.fields) <= _MOST_FIELDS or not self.depth):
@@ -119,14 +119,14 @@ class NestedProfile:
 
     @property
     def type(self) -> DataType:
-        """Where shapes are mixed, the JSON text."""
+        """Returns the inferred type. Values of mixed shapes stay JSON text."""
         classes = self.classes if self.typed else self.classes - {list}
         type = self._type_of(classes)
         return types.array(type) if classes != self.classes else type
 
     @property
     def outgrows_type(self) -> bool:
-        """Whether JSON printed from the type could differ from what was read, as an absent key does from a null."""
+        """Returns whether JSON printed from the type could differ from the input, as an absent key does from null."""
         if not self.typed or not self.classes:
             return False
         if self.classes == {list} and self.element:
@@ -149,7 +149,8 @@ class NestedProfile:
 
 def _by_key(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
     keys = dict.fromkeys(chain.from_iterable(objects))
-    if len(keys) * len(objects) <= 2 * sum(map(len, objects)):  # most have most keys, so a pass for each key is quicker
+    # If most have most keys, a pass for each key is quicker.
+    if len(keys) * len(objects) <= 2 * sum(map(len, objects)):
         return {key: list(map(dict.get, objects, repeat(key))) for key in keys}
     members = defaultdict(list)
     for key, member in chain.from_iterable(map(dict.items, objects)):
@@ -158,7 +159,7 @@ def _by_key(objects: list[dict[str, Any]]) -> dict[str, list[Any]]:
 
 
 def fitted(value: Any, type: DataType, check: bool) -> Any:
-    """The value in exactly a type's shape, with text for leaves, as DuckDB casts it. ValueError if it cannot be."""
+    """Returns the value in exactly a type's shape, with text for leaves, for DuckDB to cast. Raises ValueError."""
     kind = type.kind
     if value is None or kind is _VOID or (value == "" and kind is not _STRING):
         return None

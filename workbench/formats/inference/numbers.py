@@ -1,4 +1,4 @@
-"""How numbers are spelt, and how many digits a column of them needs."""
+"""This module lists the formats of numbers, and measures how many digits a column of them needs."""
 
 import re
 import unicodedata
@@ -11,12 +11,12 @@ from planner.types import BIGINT, DOUBLE, MAX_PRECISION, DataType, Kind, decimal
 from workbench.formats.sql import Node, call
 
 _BITS = {Kind.TINYINT: 7, Kind.SMALLINT: 15, Kind.INT: 31, Kind.BIGINT: 63}
-_PRECISIONS = (9, 18, MAX_PRECISION)  # few steps, so that next month's file has the same type
-SAFE_DIGITS, _DOUBLE_DIGITS = 15, 17  # what a double always keeps, and the most that printing one gives
+_PRECISIONS = (9, 18, MAX_PRECISION)  # There are few steps, so that next month's file has the same type.
+SAFE_DIGITS, _DOUBLE_DIGITS = 15, 17  # A double always keeps the first, and prints at most the second.
 _SPECIAL = "NaN|nan|-?(?:Infinity|inf|Inf)"
 _GAPS = "\u00a0\u202f\u2009'’"
 _NEGATIVE = r"^[-−(]|-$"
-_GAP = "[ \u00a0\u202f]?"  # between a number and its currency
+_GAP = "[ \u00a0\u202f]?"  # It may stand between a number and its currency.
 _THOUSANDS = {" ": "[ \u00a0\u202f\u2009]", "'": "['’]", ",": ",", ".": r"\."}
 _UNBOUNDED = 400
 _CURRENCY_WORD = r"[A-Z]{3}|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|R"
@@ -24,12 +24,12 @@ _CURRENCY_WORD = r"[A-Z]{3}|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|R"
 
 @dataclass(frozen=True, slots=True)
 class Digits:
-    """What the numbers seen so far need."""
+    """The digits that the numbers seen so far need."""
 
     whole: int = 0
     scale: int = 0
-    significant: int = 0  # past what any double has, if some number would change as one
-    floating: bool = False  # an exponent, NaN or infinity was seen
+    significant: int = 0  # It exceeds a double's digits if some number would change as a double.
+    floating: bool = False  # An exponent, NaN or infinity was seen.
     past_bigint: bool = False
 
     def __or__(self, other: "Digits") -> "Digits":
@@ -47,12 +47,12 @@ class Digits:
 
     @property
     def most_significant(self) -> int:
-        """How many significant digits a number may have without being looked at: those of the numbers so far."""
+        """Returns how many significant digits a number may have and still pass without being measured."""
         return SAFE_DIGITS if self.significant <= SAFE_DIGITS else _DOUBLE_DIGITS
 
     @property
     def type(self) -> DataType | None:
-        """The type that holds every one of them exactly, if there is one."""
+        """Returns the type that holds every one of them exactly, if there is one."""
         if self.floating:
             return DOUBLE if self.is_like_doubles else None
         if not self.scale and not self.past_bigint:
@@ -61,20 +61,20 @@ class Digits:
         return next((decimal(precision, self.scale) for precision in _PRECISIONS if needed <= precision), None)
 
     def with_room(self) -> "Digits":
-        """As many whole digits as can be allowed without a change of type."""
+        """Returns these digits, with as many whole ones as the same type allows."""
         room = min((self.type or BIGINT).precision or SAFE_DIGITS, SAFE_DIGITS) - self.scale
-        is_unseen = self.whole > SAFE_DIGITS and not self.floating  # numbers this long will pass without a look
+        is_unseen = self.whole > SAFE_DIGITS and not self.floating  # Numbers this long will pass unmeasured.
         return replace(self, whole=max(self.whole, room), significant=MAX_PRECISION if is_unseen else self.significant)
 
 
 @dataclass(frozen=True, slots=True)
 class NumberFormat:
-    mark: str  # the decimal mark
-    grouped: bool  # may have thousands separators, or an accountant's minus
+    mark: str  # This is the decimal mark.
+    grouped: bool  # A number may have thousands separators, or an accountant's minus.
 
-    thousands: str | None = None  # the separator, where the source names it
+    thousands: str | None = None  # It is set only where the source names the separator.
     currency: tuple[str, ...] = ()
-    certain: bool = False  # the format says that the values are numbers, so 12E3 is no code
+    certain: bool = False  # The format says that the values are numbers, so 12E3 is no code.
 
     @property
     def name(self) -> str:
@@ -83,7 +83,7 @@ class NumberFormat:
     def pattern(
         self, *, whole: int = _UNBOUNDED, scale: int = _UNBOUNDED, floating: bool = True, declared: bool = False
     ) -> str:
-        """Numbers of at most these digits. Only a declared number may look like a code: 007, +49, 12E3."""
+        """Matches numbers of at most these digits. Only a declared number may look like a code: 007, +49, 12E3."""
         mark = re.escape(self.mark)
         digits = "0" if whole < 1 else rf"\d{{1,{whole}}}" if declared else rf"(?:0|[1-9]\d{{0,{whole - 1}}})"
         fraction = rf"{mark}\d{{1,{scale}}}" if scale else ""
@@ -94,7 +94,7 @@ class NumberFormat:
             forms.append(rf"[-+]?{digits}(?:{mark}0*)?")
         if floating:
             sign = "[-+]?" if declared or self.certain else "[-+]"
-            power = r"\d{1,3}" if whole == _UNBOUNDED else r"[0-2]?\d?\d"  # a larger one may not fit a double
+            power = r"\d{1,3}" if whole == _UNBOUNDED else r"[0-2]?\d?\d"  # A larger power may not fit a double.
             forms += [rf"-?{digits}(?:{mark}\d{{1,{scale or 1}}}[eE][-+]?|[eE]{sign}){power}", _SPECIAL]
         return "|".join((*forms, *(self._grouped(whole, digits, fraction) if self.grouped else ())))
 
@@ -103,14 +103,15 @@ class NumberFormat:
         separator = _THOUSANDS[self.thousands] if self.thousands else usual
         groups = [digits, _thousands(whole, separator)]
         if self.thousands and whole == _UNBOUNDED:
-            groups.append(rf"[1-9]\d?(?:{separator}\d\d)+{separator}\d{{3}}")  # lakhs and crores
+            # India groups digits in lakhs and crores.
+            groups.append(rf"[1-9]\d?(?:{separator}\d\d)+{separator}\d{{3}}")
         digits = f"(?:{'|'.join(filter(None, groups))})"
         spaced = "" if self.thousands else _thousands(whole, " ")
         number = f"{digits}(?:{fraction})?"
         forms = [f"[-−]?{number}"]
         if self.thousands or self.currency:
             forms += [rf"\({number}\)", f"{number}-"]
-        if fraction:  # without one, (1) and 555 123 456 are more often text
+        if fraction:  # Without a fraction, (1) and 555 123 456 are more often text.
             forms += [rf"\({digits}{fraction}\)", f"{digits}{fraction}-"]
             forms += [f"[-−]?{spaced}{fraction}"] if spaced else []
         if self.currency:
@@ -122,12 +123,12 @@ class NumberFormat:
 
     @property
     def _signs(self) -> str:
-        """The longest comes first, so that US$ goes whole where $ is named too."""
+        """The longest sign comes first, so that US$ matches whole where $ is named too."""
         signs = sorted(self.currency, key=len, reverse=True)
         return "(?:" + "|".join(re.sub(r"[!-/:-@\[-^`{-~]", r"\\\g<0>", sign) for sign in signs) + ")"
 
     def short_pattern(self, digits: Digits, most: int) -> str:
-        """Plain numbers within these digits, of which at most so many are significant."""
+        """Matches plain numbers within these digits, of which at most `most` are significant."""
         mark = re.escape(self.mark)
         whole, scale = (SAFE_DIGITS, _UNBOUNDED) if digits.floating else (digits.whole, digits.scale)
         forms = [rf"0(?:{mark}\d{{1,{min(scale, most)}}})?"]
@@ -184,7 +185,7 @@ def measure(numbers: Collection[str]) -> Digits:
 
 
 def room_of(type: DataType) -> Digits:
-    """The digits with which any number fits a type."""
+    """Returns the digits with which any number fits a type."""
     if type.is_floating:
         return Digits(whole=30, scale=30)
     if type.is_integral:
@@ -193,7 +194,7 @@ def room_of(type: DataType) -> Digits:
 
 
 def fits(number: str, type: DataType) -> bool:
-    """Whether a plainly spelt number keeps its value in a type. Whoever declares a floating type accepts its digits."""
+    """Returns whether a plain number keeps its value in a type. A declared floating type may round it."""
     value = Decimal(number)
     if type.is_floating:
         return _fits_double(number) and (type == DOUBLE or not value.is_finite() or abs(value) < 3.4028235e38)
@@ -207,7 +208,7 @@ def fits(number: str, type: DataType) -> bool:
 
 
 def option_for(text: str) -> str | None:
-    """The option of `format` under which a text would be a number, if there seems to be one."""
+    """Returns the option of `format` under which a text would be a number, if there seems to be one."""
     found = re.fullmatch(r"[-−(]?([^\d()+-]*)[-−(]?(\d[\d.,'’\s]*)([^\d()+-]*)[-)]?", text.strip())
     if not found:
         return None
@@ -219,7 +220,7 @@ def option_for(text: str) -> str | None:
 
 
 def _is_double(number: str, significant: int) -> bool:
-    """Whether a number is what printing some double gives, so that no digit changes when it is read as one."""
+    """Returns whether a number is what printing some double gives, so that no digit changes when it is read as one."""
     double = float(number)
     if repr(double) == number or not (value := Decimal(number)).is_finite():
         return True

@@ -1,4 +1,4 @@
-"""What a column of text has turned out to hold: the spellings that every value so far is written in."""
+"""This module infers a text column's type, by narrowing down the formats that all of its values are written in."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ _FEW = 32
 _NO_DIGITS = Digits()
 _WHOLE = matcher(r"-?(?:0|[1-9]\d*)")
 _DATE_OUTLINE = matcher(r"\w+[-/., ]+\w+[-/., ]+\d")
-# Codes that are spelt like numbers with points between their thousands. A plain number may stand in for a missing one.
+# These codes look like numbers with points between their thousands. A plain number may stand in for a missing one.
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _ADDRESS, _TRIPLES = rf"{_OCTET}(?:\.{_OCTET}){{3}}|-?\d+", r"\d{3}(?:\.\d{3}){2,}"
 
@@ -35,7 +35,7 @@ class ColumnProfile:
             possible = tuple(map(as_certain, possible)) if Kind.DOUBLE in kinds else possible
         self.candidates = dict.fromkeys(possible, _NO_DIGITS)
         self.example: str | None = None
-        self.padded = False  # some value has blanks around it, or is nothing else
+        self.padded = False  # Some value has blanks around it, or is nothing else.
         self._codes = [] if declared or format.thousands else [_ADDRESS] if format.decimal else [_ADDRESS, _TRIPLES]
 
     @property
@@ -43,12 +43,12 @@ class ColumnProfile:
         return not self.candidates
 
     def observe(self, texts: Iterable[str | None]) -> set[str]:
-        """Takes in more values, and gives those that do not fit the declared type."""
+        """Takes in more values, and returns those that do not fit the declared type."""
         if self.is_text:
             return set()
         distinct = [text for text in dict.fromkeys(texts) if text is not None]
         is_many = len(distinct) > 4 * _FEW
-        if is_many and not self.declared:  # a few values tell what most of the others look like
+        if is_many and not self.declared:  # A few values tell what most of the others look like.
             self.observe(distinct[:_FEW])
         written = self._unseen(distinct) if is_many else set(distinct)
         values = {text.strip(BLANKS) for text in written} - {""}
@@ -58,12 +58,12 @@ class ColumnProfile:
         invalid = self._choose(values, self.declared) if self.declared else set()
         if not self.declared:
             self._narrow(values)
-        if self.example is None or _is_whole(self.example):  # which shows no spelling
+        if self.example is None or _is_whole(self.example):  # A whole number shows no format.
             self.example = max(values - invalid, key=lambda value: (not _is_whole(value), value), default=self.example)
         return {text for text in written if text.strip(BLANKS) in invalid} if invalid else invalid
 
     def _unseen(self, texts: list[str]) -> set[str]:
-        """Gives the texts that may change the type. Any long number may, by its significant digits."""
+        """Returns the texts that may change the type. Any long number may, by its significant digits."""
         unseen = {text for pattern in self.known(grow=False) for text in filterfalse(matcher(pattern).fullmatch, texts)}
         is_long = any(digits.whole + digits.scale > SAFE_DIGITS for digits in self.candidates.values())
         return set(texts) if is_long else unseen | {""}.intersection(texts)
@@ -71,7 +71,7 @@ class ColumnProfile:
     def _narrow(self, values: set[str]) -> None:
         self._codes = [each for each in self._codes if all(map(matcher(each).fullmatch, values))]
         if next(iter(self.candidates)).number_format and all(map(_WHOLE.fullmatch, values)):
-            whole = measure(values)  # alike in every notation, and so common that it is worth knowing
+            whole = measure(values)  # Whole numbers are common, and measure alike in every format.
             left = {
                 candidate: digits | whole for candidate, digits in self.candidates.items() if candidate.number_format
             }
@@ -80,7 +80,7 @@ class ColumnProfile:
         self.candidates = {candidate: digits for candidate, digits in left.items() if digits.type}
 
     def _fitting(self, values: set[str]) -> Iterator[tuple[ValueFormat, Digits]]:
-        plain = None  # what is a plain number is the same number where it could have had separators
+        plain = None  # A plain number has the same value in a format that allows separators.
         may_be_date = bool(_DATE_OUTLINE.match(next(iter(values))))
         for candidate, digits in self.candidates.items():
             number_format = candidate.number_format
@@ -94,7 +94,7 @@ class ColumnProfile:
                 yield candidate, digits | measured
 
     def _choose(self, values: set[str], declared: DataType) -> set[str]:
-        """Keeps the spellings that suit the most values, so that one bad cell does not condemn the good ones."""
+        """Keeps the formats that suit the most values, so that one bad cell does not condemn the good ones."""
         mismatches = {candidate: _mismatches(candidate, values) for candidate in self.candidates}
         fewest = min(mismatches.values(), key=len)
         self.candidates = {each: digits for each, digits in self.candidates.items() if mismatches[each] == fewest}
@@ -110,7 +110,7 @@ class ColumnProfile:
         return fewest | {value for value, number in plain if not fits(number, declared)}
 
     def known(self, grow: bool = True) -> list[str]:
-        """Patterns such that a value that matches them all would teach nothing new. Text needs none.
+        """Returns patterns such that a value that matches them all cannot change the type. Text needs none.
 
         With `grow`, numbers are taken to have all the digits that their type has room for.
         """
@@ -141,15 +141,15 @@ class ColumnProfile:
 
     @property
     def codes(self) -> list[str]:
-        """The patterns of the codes, such as IP addresses, that all values are spelt like."""
+        """Returns the patterns of the codes, such as IP addresses, that all values look like."""
         return self._codes if self.candidates and "." in (self.example or "") else []
 
     def proven(self) -> Collection[ValueFormat]:
-        """The spellings that are left, once there is a value."""
+        """Returns the formats that are left, once there is a value."""
         return () if self.example is None else self.candidates
 
     def alternatives(self) -> list[ValueFormat]:
-        """The spellings that are left, if they would give different values."""
+        """Returns the formats that are left, if they would give different values."""
         if self.is_text or self.example is None:
             return []
         first, *others = self.candidates
@@ -162,7 +162,7 @@ class ColumnProfile:
 
     @property
     def convention(self) -> str | None:
-        """The decimal mark or date order that this column proves."""
+        """Returns the decimal mark or date order that this column proves."""
         if self.is_text or self.example is None or self.alternatives():
             return None
         candidate, digits = next(iter(self.candidates.items()))
@@ -171,7 +171,7 @@ class ColumnProfile:
         return candidate.number_format.mark if candidate.number_format and digits.scale else None
 
     def field(self, name: str, conventions: Collection[str | None] = ()) -> FileColumn:
-        """Decides the type. `habits` are the decimal marks and date orders of other columns, which settle a doubt."""
+        """Decides the type. The decimal marks and date orders of other columns, `conventions`, settle an ambiguity."""
         if self.is_text or (self.example is None and not self.declared):
             return FileColumn(name, self.declared or (STRING if self.is_text else VOID), padded=self.padded)
         if _ADDRESS in self.codes:
@@ -191,11 +191,11 @@ def decide_types(names: Sequence[str], profiles: Sequence[ColumnProfile], usual_
     """`usual_mark` is believed of a number such as 1.234 that has that mark, if no other column says otherwise."""
     conventions = {profile.convention for profile in profiles}
     if any(each.date_format and each.date_format.name == "dots" for profile in profiles for each in profile.proven()):
-        usual_mark = None  # where dates are 31.01.2024, 1.234 is often over a thousand
+        usual_mark = None  # Where dates are 31.01.2024, 1.234 is often over a thousand.
     fields = []
     for name, profile in zip(names, profiles, strict=True):
         believed = usual_mark and usual_mark in (profile.example or "") and not conventions & {".", ","}
-        is_code = profile.codes and usual_mark and "," not in conventions  # such as the phone number 555.123.456
+        is_code = profile.codes and usual_mark and "," not in conventions  # An example is the phone number 555.123.456.
         fields.append(
             FileColumn(name, STRING)
             if is_code
@@ -209,7 +209,7 @@ def _is_whole(text: str) -> bool:
 
 
 def _is_possible(candidate: ValueFormat, values: set[str]) -> bool:
-    """A glance at one value spares compiling the long patterns of most calendars."""
+    """Tests one value first, which spares compiling the long patterns of most date formats."""
     return candidate.date_format is None or bool(matcher(candidate.date_format.outline).match(next(iter(values))))
 
 

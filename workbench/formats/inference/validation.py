@@ -1,4 +1,4 @@
-"""Proves quickly that most of a large delimited file holds nothing new.
+"""This module proves quickly that most of a large delimited file holds nothing new.
 
 Once the first rows have been profiled, one regular expression describes a whole row that would change nothing. RE2
 checks a piece of the file against it several times faster than any parser reads the piece.
@@ -20,17 +20,17 @@ from workbench.formats.schema import CsvDialect
 _PIECE = 64 << 10
 _BLOCK = 4 << 20
 _MOST_QUOTED_LINES = 200
-MOST_PATTERN = 150_000  # characters; RE2 compiles no more, and would be slow long before
+MOST_PATTERN = 150_000  # RE2 compiles no more characters than this, and would be slow long before.
 
 
 @dataclass(frozen=True, slots=True)
 class RowPatterns:
-    """Rows that DuckDB splits exactly as the careful reader does."""
+    """A builder of patterns for the rows that DuckDB splits exactly as our own parser does."""
 
     dialect: CsvDialect
     newline: str
-    multiline: bool  # a quoted field may hold a line break
-    comment: str = ""  # a row that starts so must be parsed
+    multiline: bool  # A quoted field may hold a line break.
+    comment: str = ""  # A row that starts so must be parsed.
 
     def rows(self, columns: Sequence[str | None], padded: Sequence[bool], anchor: int | None) -> str:
         """`columns` are the patterns of the values, None for text. The `anchor` must be filled, so no row is empty."""
@@ -39,12 +39,12 @@ class RowPatterns:
         return f"(?:{escaped(self.dialect.delimiter).join(cells)}{escaped(self.newline)})*"
 
     def rows_of_text(self, width: int) -> str:
-        """Gives what `rows` does for columns of text, in a pattern that does not grow with their number."""
+        """Returns what `rows` does for columns of text, in a pattern that does not grow with their number."""
         cell = self._cell(None, padded=False, required=False, is_first=False)
         return f"(?:{cell}(?:{escaped(self.dialect.delimiter)}{cell}){{{width - 1}}}{escaped(self.newline)})*"
 
     def without_empty_rows(self) -> str:
-        """For a file in which no column can be the anchor."""
+        """Returns a pattern that rules out empty rows, for a file in which no column can be the anchor."""
         empty = escaped(self.dialect.delimiter + self.dialect.quote) + r" \r"
         return rf"(?:[{empty}]*[^{empty}\n][^\n]*\n)*"
 
@@ -68,26 +68,26 @@ class RowPatterns:
         return f"(?:{'|'.join(forms)})"
 
     def _no_comment(self, ends: str) -> str:
-        """Text that parts from the start of a comment at some character, since RE2 cannot look ahead."""
+        """Matches text that differs from the start of a comment at some character, since RE2 cannot look ahead."""
         forms = (f"{escaped(self.comment[:at])}[^{ends}{escaped(each)}]" for at, each in enumerate(self.comment))
         return f"(?:(?:{'|'.join(forms)})[^{ends}]*)"
 
 
 class PatternSource(Protocol):
-    """What the rows so far have shown. It changes as pieces are parsed."""
+    """A reader that knows the patterns of the rows so far. They change as pieces are parsed."""
 
     def patterns(self) -> tuple[str, ...]: ...
 
     @property
     def spanning_quote(self) -> bytes:
-        """The quote, once a quoted line break has been met. Until then any line's end is taken for a row's."""
+        """Returns the quote, once a quoted line break has been met. Until then every line is taken for a row."""
 
 
 def validate_chunks(file: BufferedReader, source: PatternSource) -> Iterator[tuple[memoryview, bool]]:
-    """The rest of a file in pieces, each valid until the next, and whether it matches the guide's patterns."""
+    """Yields the rest of a file in pieces, each valid until the next, and whether the piece matches the patterns."""
     workers = min(os.cpu_count() or 1, 8)
     pending: deque[tuple[bytearray, list[int], tuple[str, ...], Future[list[bool]]]] = deque()
-    spare: list[bytearray] = []  # fresh memory would cost more than the reading
+    spare: list[bytearray] = []  # Fresh memory would cost more than the reading.
     with ThreadPoolExecutor(workers) as pool:
         while True:
             while len(pending) <= workers and file.peek(1):
@@ -98,7 +98,7 @@ def validate_chunks(file: BufferedReader, source: PatternSource) -> Iterator[tup
             data, cuts, used, future = pending.popleft()
             verdicts = future.result()
             for at in range(len(verdicts)):
-                if not verdicts[at] and used != source.patterns():  # what an earlier piece taught may cover the rest
+                if not verdicts[at] and used != source.patterns():  # The newer patterns may cover the rest.
                     used = source.patterns()
                     verdicts[at:] = _match(data, cuts[at:], used)
                 yield memoryview(data)[cuts[at] : cuts[at + 1]], verdicts[at]
@@ -106,7 +106,7 @@ def validate_chunks(file: BufferedReader, source: PatternSource) -> Iterator[tup
 
 
 def _block(file: BufferedReader, data: bytearray, quote: bytes) -> tuple[bytearray, list[int]]:
-    """Fills a buffer, and gives it with the ends of its pieces. The file is left at the last of them."""
+    """Fills a buffer, and returns it with the ends of its pieces. The file is left at the last of them."""
     size = file.readinto(data)
     is_last = size < len(data)
     data = data[:size] if is_last else data
@@ -121,7 +121,7 @@ def _block(file: BufferedReader, data: bytearray, quote: bytes) -> tuple[bytearr
 
 
 def _cut(data: bytearray, start: int, quote: bytes) -> int:
-    """The end of a line, outside quotes as far as counting them tells. Zero where the data ends first."""
+    """Returns the end of a line that seems to be outside quotes, or zero if the data ends first."""
     first = end = data.find(b"\n", start + _PIECE) + 1
     if not end or not quote or data.find(quote, start, end) < 0:
         return end
@@ -140,18 +140,18 @@ def _match(data: bytearray, cuts: list[int], patterns: tuple[str, ...]) -> list[
 
     verdicts = [bool(patterns) and max(map(len, patterns)) < MOST_PATTERN] * (len(cuts) - 1)
     buffers = [None, pa.py_buffer(array("q", cuts)), pa.py_buffer(data)]
-    pieces = pa.Array.from_buffers(pa.large_string(), len(verdicts), buffers)  # bad UTF-8 matches nothing
+    pieces = pa.Array.from_buffers(pa.large_string(), len(verdicts), buffers)  # Bad UTF-8 matches nothing.
     for pattern in patterns if verdicts[0] else ():
         try:
             matches = pc.match_substring_regex(pieces, rf"\A{pattern}\z").to_pylist()
-        except pa.ArrowInvalid:  # too large for RE2
+        except pa.ArrowInvalid:  # The pattern is too large for RE2.
             return [False] * len(verdicts)
         verdicts = [before and now for before, now in zip(verdicts, matches, strict=True)]
     return verdicts
 
 
 def _may_hold(value: str, delimiter: str) -> bool:
-    """Whether a value's pattern may match the delimiter, outside the commas of its repeat counts."""
+    """Returns whether a value's pattern may match the delimiter, outside the commas of its repeat counts."""
     return delimiter in re.sub(r"\{\d*,\d*\}", "", value) if delimiter != "|" else False
 
 

@@ -1,4 +1,4 @@
-"""The ways in which a value can be written. Their patterns mean the same to Python and to RE2."""
+"""This module lists the formats in which a value can be written. Their patterns mean the same to Python and RE2."""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,14 +16,14 @@ from workbench.formats.sql import Node, call, cast
 @dataclass(frozen=True, slots=True, eq=False)
 class ValueFormat:
     name: str
-    kind: Kind  # DECIMAL stands for every number
+    kind: Kind  # DECIMAL stands for every number.
     pattern: str
     number_format: NumberFormat | None = None
     date_format: DateFormat | None = None
 
     @property
     def is_plain(self) -> bool:
-        """DuckDB's own parser reads it."""
+        """Returns whether DuckDB's own parser reads this format."""
         if self.number_format:
             return not self.number_format.grouped
         return self.date_format.is_iso if self.date_format else self.name == "boolean"
@@ -47,7 +47,7 @@ _BASE64 = ValueFormat("base64", Kind.BINARY, "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9
 
 @cache
 def value_formats(format: FileFormat, declared: DataType | None = None) -> tuple[ValueFormat, ...]:
-    """What a column may be written in, the plainest first."""
+    """Returns the formats that a column may be written in, the plainest first."""
     if declared is None:
         clocks = _dates(format, Kind.DATE, Kind.TIMESTAMP_NTZ, short=format.date_order is not None)
         return (*_numbers(format, declared=False), _BOOLEAN, *clocks, _dated(DATE_FORMATS[0], Kind.TIMESTAMP))
@@ -64,10 +64,10 @@ def value_formats(format: FileFormat, declared: DataType | None = None) -> tuple
             return tuple(
                 ValueFormat(f"{each.name} date", Kind.DATE, each.midnight(), date_format=each) for each in date_formats
             )
-        case Kind.TIMESTAMP_NTZ:  # a time in UTC has the same reading here
+        case Kind.TIMESTAMP_NTZ:  # A time in UTC has the same reading here.
             in_utc = rf"(?:{clocks[0].pattern})|(?:{DATE_FORMATS[0].pattern(Kind.TIMESTAMP, zone=_UTC)})"
             return (replace(clocks[0], pattern=in_utc), *clocks[1:])
-        case Kind.TIMESTAMP:  # a clock reading without a zone is one in UTC, as in Spark
+        case Kind.TIMESTAMP:  # A clock reading without a zone is one in UTC, as in Spark.
             zoned = _dated(DATE_FORMATS[0], Kind.TIMESTAMP)
             either = f"{zoned.pattern}|{clocks[0].pattern}"
             return (ValueFormat(zoned.name, zoned.kind, either, date_format=zoned.date_format), *clocks[1:])
@@ -76,7 +76,7 @@ def value_formats(format: FileFormat, declared: DataType | None = None) -> tuple
 
 @cache
 def as_certain(value_format: ValueFormat) -> ValueFormat:
-    """Gives the spelling for values that their format marks as numbers."""
+    """Returns the variant for values that their file marks as numbers."""
     number_format = value_format.number_format and replace(value_format.number_format, certain=True)
     return (
         replace(value_format, number_format=number_format, pattern=number_format.pattern())

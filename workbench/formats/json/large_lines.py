@@ -1,4 +1,4 @@
-"""Proves quickly that a large JSON Lines file is regular, so that DuckDB can read it as it is.
+"""This module proves quickly that a large JSON Lines file is regular, so that DuckDB can read it as it is.
 
 Sample records give a pattern. Pieces that do not match join the sample, until the whole file matches in one pass.
 """
@@ -16,7 +16,8 @@ from workbench.formats.tables.records import FileRecord, RecordTable
 _SMALL, _HEAD, _LONGEST_PIECE = 256 << 10, 64 << 10, 8 << 20
 _PASSES, _PIECES_FOR_A_PASS = 8, 8
 _GAP = r"[ \t]*"
-_CODE_POINT = r"\\u(?i:[0-9a-ce-f][0-9a-f]|d[0-7]|d[89ab][0-9a-f]{2}(?-i:\\u)d[c-f])[0-9a-fA-F]{2}"  # never half a pair
+# It takes whole pairs.
+_CODE_POINT = r"\\u(?i:[0-9a-ce-f][0-9a-f]|d[0-7]|d[89ab][0-9a-f]{2}(?-i:\\u)d[c-f])[0-9a-fA-F]{2}"
 _ANY = {
     str: r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|' + _CODE_POINT + ')*"',
     JsonNumber: r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?",
@@ -38,7 +39,7 @@ class _LinePattern:
 
 
 def infer_schema(request: ReadRequest) -> FileSchema | None:
-    """Gives None for a file that is small, or that must be parsed record by record."""
+    """Returns None for a file that is small, or that must be parsed record by record."""
     if not suits(request):
         return None
     with request.path.open("rb") as file:
@@ -104,7 +105,7 @@ def _line(table: RecordTable) -> str:
 
 
 def _value(shape: NestedProfile, type: DataType, profile: ColumnProfile) -> str:
-    """Gives the pattern of the values that DuckDB reads exactly as this type, and that would not change the type."""
+    """Returns the pattern of the values that DuckDB reads exactly as this type, and that would not change the type."""
     if not shape.classes:
         return "null"
     if type.kind is Kind.STRUCT:

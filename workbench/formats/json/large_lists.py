@@ -1,4 +1,4 @@
-"""Copies the long list of a JSON document to a line for each record, which can be skimmed in little memory."""
+"""This module copies the long list of a JSON document to JSON Lines, which can be validated in little memory."""
 
 import re
 import shutil
@@ -13,7 +13,7 @@ from workbench.formats.json.paths import is_dotted
 from workbench.formats.json.records import records_in
 from workbench.formats.schema import FileSchema, ReadRequest
 
-_END = 64 << 10  # how much may stand before the list, and after it
+_END = 64 << 10  # This many bytes may stand before the list, and as many after it.
 _STAND_IN = '[{"": "the records"}]'
 _TO_LINES = """COPY (
     SELECT replace(replace(json, chr(13), ' '), chr(10), ' ')
@@ -22,7 +22,7 @@ _TO_LINES = """COPY (
 
 
 def infer_schema(request: ReadRequest) -> FileSchema | None:
-    """None for a document that is small, or that needs the careful reader."""
+    """Returns None for a document that is small, or that must be parsed whole."""
     path, request = request.format.records, replace(request, format=request.format.model_copy(update={"records": None}))
     if not large_lines.suits(request) or not is_dotted(path or ""):
         return None
@@ -47,7 +47,7 @@ def infer_schema(request: ReadRequest) -> FileSchema | None:
 
 
 def _to_lines(path: Path, start: int, end: int, target: Path) -> bool:
-    """Whether those bytes are one valid list."""
+    """Copies the list between two offsets to JSON Lines. Returns whether those bytes are one valid list."""
     import duckdb
 
     from workbench.plugin.embedded import connect_embedded

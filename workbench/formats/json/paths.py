@@ -1,4 +1,4 @@
-"""Paths into a JSON document: a dotted path, JSONPath if it begins with `$`, and otherwise JMESPath."""
+"""This module follows a path into JSON. A path is dotted, JSONPath if it begins with `$`, or else JMESPath."""
 
 import re
 from typing import Any
@@ -20,12 +20,12 @@ class _Real(float):
 
 
 def is_dotted(path: str) -> bool:
-    """Whether the path only names keys and positions, as `data.items` and `$.pages.0.next` do."""
+    """Returns whether the path only names keys and positions, as `data.items` and `$.pages.0.next` do."""
     return bool(_DOTTED.fullmatch(path))
 
 
 def select(document: Any, path: str) -> Any:
-    """Gives the value at a path, or the list of values if the path can match several."""
+    """Returns the value at a path, or the list of values if the path can match several."""
     if is_dotted(path):
         steps = re.sub(r"^\$(?=[.\[]|$)|\[\*\]|\]", "", path).replace("[", ".").split(".")
         return _walk(document, list(filter(None, steps)), path)
@@ -33,7 +33,7 @@ def select(document: Any, path: str) -> Any:
 
 
 def select_exactly(document: Any, path: str) -> Any:
-    """Does the same for a document whose numbers are kept as text, which a filter must see as numbers."""
+    """Does what `select` does for a document whose numbers are kept as text, which a filter must see as numbers."""
     computes = "?" in path or "(" in path
     return _with_texts(select(_with_numbers(document), path)) if computes else select(document, path)
 

@@ -1,4 +1,4 @@
-"""JSON, as one document or as a line for each record."""
+"""This module reads JSON, as one document or as a line for each record."""
 
 import json
 import re
@@ -53,7 +53,7 @@ def _document(request: ReadRequest) -> Any:
 
 
 def _has_a_record_on_each_line(request: ReadRequest) -> bool:
-    """Tools give either layout either ending."""
+    """Looks at the content, since tools give either layout either file ending."""
     with request.path.open(encoding="utf-8-sig") as file:
         first = file.readline(MAX_ROW_SIZE).strip()
         if request.format.type == "jsonl":
@@ -106,5 +106,5 @@ def _oversized_document() -> Problem:
 
 def _begins_with_records(head: bytes) -> bool:
     """A first record that fills the whole head may be a long line of JSON Lines."""
-    head = head.replace(b"\0", b"")  # as UTF-16 has between its letters
+    head = head.replace(b"\0", b"")  # UTF-16 has null bytes between its letters.
     return bool(_JSON_RECORDS.search(head)) or (b"\n" not in head and b"{" in head[:4])

@@ -1,4 +1,4 @@
-"""Finds the records in a JSON document, and asks where a choice would leave something out."""
+"""This module finds the records in a JSON document, and asks where a choice would leave something out."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from workbench.formats.tables.records import describes_export, listing
 
 _IDENTIFIER = re.compile(
     r"(?!request|trace|correlation|batch|export|next|last|page|total|_?scroll|cursor)(\w+(_id|Id|_no|_number|Number)|id|ID|Id)"
-)  # a wrapper has none
+)  # An object that only wraps records has no such key.
 _USUAL_LIST = re.compile(r"\b(data|records|results|rows|value|features)$")
 _COUNT = re.compile(r"(?:(?<![a-z])(?:total|count)|Total|Count)(?![a-z])")
 _NO_RECORDS = ("errors", "warnings", "links", "_links", "meta")
@@ -34,7 +34,7 @@ def records_in(document: Any, path: str | None, is_page: bool = False) -> list[A
 
 
 def members(wrapper: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Gives the lists and plain values of an object and of the objects in it, by their dotted paths."""
+    """Returns the lists and plain values of an object and of the objects in it, by their dotted paths."""
     for key, value in wrapper.items():
         if isinstance(value, dict):
             yield from members(value, f"{prefix}{key}.")
@@ -43,7 +43,7 @@ def members(wrapper: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
 
 
 def _candidates(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any]]:
-    """Gives the lists that hold objects or nothing, at the top or else one level down."""
+    """Returns the lists that hold objects or nothing, at the top or else one level down."""
     lists = {
         prefix + key: value
         for key, value in wrapper.items()
@@ -56,9 +56,9 @@ def _candidates(wrapper: dict[str, Any], prefix: str = "") -> dict[str, list[Any
 
 def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) -> None:
     """The plain values around a page describe the reply. Around a file's list they may be data."""
-    if wrapper.get("type") == "FeatureCollection":  # GeoJSON defines these as describing the file
+    if wrapper.get("type") == "FeatureCollection":  # GeoJSON defines these as describing the file.
         wrapper = {key: value for key, value in wrapper.items() if key not in ("name", "crs", "bbox")}
-    if wrapper.keys() >= {"current_page", "per_page"}:  # Laravel says so where its page starts and ends
+    if wrapper.keys() >= {"current_page", "per_page"}:  # Laravel says so where its page starts and ends.
         wrapper = {key: value for key, value in wrapper.items() if key not in ("from", "to", "path")}
     filled = {path: value for path, value in members(wrapper) if value not in (None, "", [])}
     others = [
@@ -77,13 +77,13 @@ def _check_nothing_is_lost(wrapper: dict[str, Any], name: str, is_page: bool) ->
 
 
 def _is_about_list(path: str, value: Any, name: str, records: list[Any]) -> bool:
-    """Whether a value beside the list `name` only counts its records or describes the export."""
+    """Returns whether a value beside the list `name` only counts its records or describes the export."""
     steps = path.split(".")
     steps = steps[1:] if name.startswith(f"{steps[0]}.") else steps
     if type(value) is JsonNumber and _COUNT.search(steps[-1]):
         own_name = re.escape(name.rpartition(".")[2].removesuffix("s"))
         is_count = value == str(len(records)) or (value.isdigit() and re.search(f"(?i){own_name}", steps[-1]))
-        if is_count or not value.isdigit():  # a total with a fraction is an amount
+        if is_count or not value.isdigit():  # A total with a fraction is an amount.
             return bool(is_count) or any(map(describes_export, steps[:-1]))
     return any(map(describes_export, steps))
 

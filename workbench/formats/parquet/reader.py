@@ -1,4 +1,4 @@
-"""What a Parquet file needs beyond its schema: counts that agree, and care with the columns that DuckDB misreads."""
+"""This module reads Parquet. It checks that the counts agree, and copies the columns that DuckDB would misread."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -37,7 +37,7 @@ def infer_schema(request: ReadRequest) -> FileSchema:
 
 
 def check_pages(name: str, path: Path, cancellation: Cancellation) -> None:
-    """Names a damaged Parquet file after DuckDB has failed, since a survey often reads only the footer."""
+    """Names a damaged Parquet file after DuckDB has failed, since inference often reads only the footer."""
     with naming_damage(name, "parquet"), pq.ParquetFile(path, page_checksum_verification=True) as file:
         for _ in file.iter_batches(_BATCH):
             cancellation.check()
@@ -57,7 +57,7 @@ class ParquetFile:
         self.schema = pa.schema(
             field.with_type(pa.string()) if at in self._intervals else field for at, field in enumerate(self._own)
         )
-        self.rows = sum(group.num_rows for group in self._groups)  # some writers leave the footer's own count at 0
+        self.rows = sum(group.num_rows for group in self._groups)  # Some writers leave the footer's own count at 0.
         self._check_counts()
         check_expansion(sum(group.total_byte_size for group in self._groups), path.stat().st_size)
 
@@ -65,7 +65,7 @@ class ParquetFile:
         self._file.close()
 
     def suits_duckdb(self, wanted: Collection[int]) -> bool:
-        """Whether DuckDB reads the columns at these positions exactly."""
+        """Returns whether DuckDB reads the columns at these positions exactly."""
         leaves = [(number, leaf) for number, (at, leaf) in enumerate(self._leaves) if at in wanted]
         fixed = [(number, leaf) for number, leaf in leaves if leaf.physical_type == "FIXED_LEN_BYTE_ARRAY"]
         return (
@@ -89,14 +89,14 @@ class ParquetFile:
             for _ in self._read(self._file, wanted):
                 pass
         except (pa.ArrowException, OSError) as error:
-            if "checksum" in str(error):  # DuckDB reads some whole files that Arrow cannot
+            if "checksum" in str(error):  # DuckDB reads some whole files that Arrow cannot.
                 raise
 
     def check_calendar(self, wanted: Collection[int]) -> None:
         stored = self._file.metadata.metadata or {}
         metadata = {key.decode(errors="replace"): value[:20].decode(errors="replace") for key, value in stored.items()}
         is_from_java = (self._file.metadata.created_by or "").startswith("parquet-mr")
-        if is_from_java and " hive_schema {" in repr(self._file.schema):  # an early Hive leaves no other trace
+        if is_from_java and " hive_schema {" in repr(self._file.schema):  # An early Hive leaves no other trace.
             metadata.setdefault("writer.date.proleptic", "false")
         if not (is_julian(metadata) or is_julian(metadata, is_int96=True)):
             return
@@ -111,7 +111,7 @@ class ParquetFile:
                 refuse_old_dates(name, values)
 
     def batches(self, wanted: Collection[int]) -> Iterator[list[pa.Array]]:
-        """Gives all columns. INT96 timestamps with nanoseconds come as text, which alone holds them in any year."""
+        """Yields all columns. INT96 timestamps with nanoseconds come as text, which alone holds them in any year."""
         old, rows = self._int96(wanted), 0
         for batch, finer in self._in_both_units(range(len(self._own)), old):
             columns = batch.columns
@@ -149,7 +149,7 @@ class ParquetFile:
         )
 
     def _in_both_units(self, columns: Collection[int], old: Collection[int]) -> Iterator[tuple[pa.RecordBatch, ...]]:
-        """Gives batches with INT96 in microseconds, each with the INT96 columns once more in nanoseconds."""
+        """Yields batches with INT96 in microseconds, each with the INT96 columns once more in nanoseconds."""
         if not old:
             yield from ((batch, None) for batch in self._read(self._file, columns))
             return
@@ -159,7 +159,7 @@ class ParquetFile:
     def _read(self, file: pq.ParquetFile, columns: Collection[int]) -> Iterator[pa.RecordBatch]:
         """Columns go by their positions, since a name may hold a dot or come twice."""
         leaves = [number for number, (at, _) in enumerate(self._leaves) if at in columns]
-        for group in range(len(self._groups)):  # a nested column cannot be read across groups in one batch
+        for group in range(len(self._groups)):  # A nested column cannot be read across groups in one batch.
             yield from file.reader.iter_batches(_BATCH, [group], column_indices=leaves)
 
 
@@ -198,7 +198,7 @@ def _in_microseconds(times: pa.Array) -> pa.Array | None:
 
 
 def _counts(times: pa.Array) -> Any:
-    """Gives a NumPy array of the numbers that the times are stored as."""
+    """Returns a NumPy array of the numbers that the times are stored as."""
     return times.view(pa.int64()).fill_null(0).to_numpy()
 
 
@@ -208,7 +208,7 @@ def _rest(microseconds: pa.Array, nanoseconds: pa.Array) -> Any:
 
 
 def _is_finer(microseconds: pa.Array, nanoseconds: pa.Array) -> bool:
-    """Whether some timestamp, at any depth of the values, has a part of a microsecond."""
+    """Returns whether some timestamp, at any depth of the values, has a part of a microsecond."""
     type = microseconds.type
     if pa.types.is_timestamp(type):
         is_same = type == nanoseconds.type or microseconds == _in_microseconds(nanoseconds)

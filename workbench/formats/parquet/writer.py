@@ -1,4 +1,4 @@
-"""Parquet."""
+"""This module writes Parquet."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

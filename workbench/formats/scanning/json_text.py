@@ -1,4 +1,4 @@
-"""Takes a member's text from JSON Lines that DuckDB reads in place, with each number as it was written.
+"""This module takes a member's text from JSON Lines that DuckDB reads in place, with each number as written.
 
 DuckDB would print a fraction anew, as a double. So the numbers of a line are first turned into marked strings, and the
 marks come off the member again.
@@ -15,7 +15,7 @@ from workbench.formats import sql
 from workbench.formats.sql import Node, call, cast, column
 
 _LINE = "workbench_line"
-_MARK = secrets.token_urlsafe(9).replace("-", "_")  # no file holds it
+_MARK = secrets.token_urlsafe(9).replace("-", "_")  # No file holds this text.
 _BETWEEN_NUMBERS = r'[{,\]}\s](?:[^"\d-]|"(?:[^"\\]|\\.)*")*'
 
 

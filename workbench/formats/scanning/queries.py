@@ -1,4 +1,4 @@
-"""The DuckDB query for a group of files that are read alike. It checks nothing, since their surveys have."""
+"""This module builds the DuckDB query for a group of files that are read alike. Inference has checked them already."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -23,33 +23,33 @@ _NOTES = {REJECT_LINE: LINE, REJECT_REASON: REASON, REJECT_RECORD: RECORD}
 ROW_NUMBER = "row number"
 _FEW_GROUPS = 16
 
-# Where a column's values are: at a position among the fields, in ROW_NUMBER or one of REJECT_COLUMNS, or nowhere.
+# A column's values are at a position among the fields, in ROW_NUMBER or one of REJECT_COLUMNS, or nowhere.
 Origin = int | str | None
 
 
 @dataclass(frozen=True, slots=True)
 class ScannedFile:
     file: InferredFile
-    fields: tuple[FileColumn, ...]  # the file's own, and then those in its folders' names
+    fields: tuple[FileColumn, ...]  # The file's own fields come first, and then those in its folders' names.
     partitions: tuple[str | None, ...] = ()
 
     def group_key(self, origins: Sequence[Origin], columns: Sequence[Column]) -> object:
-        """Equal for files that one query can read."""
+        """Returns a key that is equal for files that one query can read."""
         schema = self.file.schema
         fields = (self.fields[at] if isinstance(at, int) else None for at in origins)
         keys = tuple(field and _read_key(field, is_text=schema.dialect is not None) for field in fields)
-        is_numbered = schema.estimated and ROW_NUMBER in origins  # numbering several takes their counts
+        is_numbered = schema.estimated and ROW_NUMBER in origins  # Numbering several files needs their exact counts.
         alone = (is_numbered or any(map(self.needs_line, origins, (each.type for each in columns)))) and self.file.path
         return schema.dialect, schema.is_json, schema.copied, len(schema.fields), tuple(origins), keys, alone
 
     def origin_of(self, column: Column, origin: Origin) -> Origin:
-        """Where a column is asked for as JSON, the field that holds its JSON text, if the file has one."""
+        """Returns the field that holds a column's JSON text, if it is asked for as JSON and the file has one."""
         if isinstance(origin, int) and column.name.endswith(AS_JSON):
             return self.fields[origin].json_at or origin
         return origin
 
     def needs_line(self, origin: Origin, type: DataType) -> bool:
-        """Whether the value is text that DuckDB's reader of JSON would print anew, with its numbers as doubles."""
+        """Returns whether the value is text that DuckDB's reader of JSON would print anew, with doubles for numbers."""
         schema = self.file.schema
         if not (schema.is_json and type == STRING and isinstance(origin, int) and origin < len(schema.fields)):
             return False
@@ -57,7 +57,7 @@ class ScannedFile:
         return not field.name or (field.type.is_numeric and field.type != BIGINT)
 
 
-Group = tuple[list[ScannedFile], list[Origin]]  # files that one query reads
+Group = tuple[list[ScannedFile], list[Origin]]  # One query reads the files of a group.
 
 
 def merge_groups(groups: Collection[Group]) -> list[Group]:
@@ -85,7 +85,7 @@ def _is_start_of(group: Group, host: Group) -> bool:
     def agrees(origin: Origin, hosts: Origin) -> bool:
         if not isinstance(hosts, int):
             return origin == hosts
-        if hosts >= len(other.fields):  # a partition, which follows the file's own fields
+        if hosts >= len(other.fields):  # It is a partition, which follows the file's own fields.
             is_same = origin == hosts - len(other.fields) + len(own.fields)
         elif hosts >= len(own.fields):
             return origin is None
@@ -103,7 +103,7 @@ def _is_start_of(group: Group, host: Group) -> bool:
 def scan(parts: Sequence[ScannedFile], origins: Sequence[Origin], columns: Sequence[Column]) -> exp.Select:
     widest = _widest(parts)
     schema, fields = widest.file.schema, widest.fields
-    parsed: dict[str, DataType] = {}  # what DuckDB's reader of text is told to make of a column
+    parsed: dict[str, DataType] = {}  # DuckDB's reader of text is told to give the columns these types.
     as_text = {origin for origin, each in zip(origins, columns, strict=True) if each.type == STRING}
     from_line = {origin for origin in as_text if parts[0].needs_line(origin, STRING)}
     as_text -= from_line
@@ -173,7 +173,7 @@ def reader(parts: Sequence[ScannedFile], parsed: Mapping[str, DataType]) -> Node
         nullstr=listed(["", *dialect.nulls]),
         allow_quoted_nulls=dialect.quoted_nulls,
         **({"max_line_size": 2 * dialect.longest_line} if dialect.longest_line else {}),
-        **({"null_padding": True, "parallel": False} if is_padded else {}),  # or quoted line breaks are refused
+        **({"null_padding": True, "parallel": False} if is_padded else {}),  # Parallel padding fails on line breaks.
     )
 
 
@@ -200,7 +200,7 @@ def _note(origin: str | None, type: DataType, parts: Sequence[ScannedFile]) -> N
 
 
 def _read_key(field: FileColumn, is_text: bool) -> object:
-    """What decides the expression that reads a field."""
+    """Returns the parts of a field that decide the expression that reads it."""
     if is_text and not field.type.is_nested:
         return field.value_format, field.padded, field.type == VOID
     return replace(field, digits=None)

@@ -1,4 +1,4 @@
-"""The second count. DuckDB parses delimited text again after its survey, and the two must find the same rows."""
+"""This module checks that DuckDB finds as many rows in delimited text as inference did."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[ScannedFile]]) -> None:
     """Counts each version of a file once, in the groups in which the files are read.
 
-    Two kinds of file cannot be counted differently, and are passed over. In a skimmed file without quoted line breaks,
-    and in a short one without quotes, the survey has proved that the header is the first line, that every line has the
+    Two kinds of file cannot be counted differently, and are skipped. In a validated file without quoted line breaks,
+    and in a short one without quotes, inference has proved that the header is the first line, that every line has the
     same ending, and that each is one row of the header's width. DuckDB is told that ending and the dialect, detects
     nothing, and fails on a line that does not fit, so it has no line that it could drop, join or split.
     """
@@ -35,7 +35,7 @@ def confirm_counts(duck: "duckdb.DuckDBPyConnection", groups: Sequence[Sequence[
                 fix = "Run again if it was being written. Otherwise `max_rejects: 0` reads it through a checked copy."
                 raise BadFile(part.file.name, message, fix)
     for counted in {part.file.counted for group in uncounted for part in group if part.file.counted}:
-        with suppress(OSError):  # the cache may be deleted at any time
+        with suppress(OSError):  # The cache may be deleted at any time.
             counted.touch()
 
 

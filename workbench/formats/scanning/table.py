@@ -1,4 +1,4 @@
-"""Surveyed files as one table."""
+"""This module presents inferred files to DuckDB as one table."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -55,7 +55,7 @@ class FileTable:
         return Table((), columns, rows=sum(part.file.schema.rows for part in self._parts), size=size)
 
     def only(self, files: Sequence[InferredFile]) -> "FileTable":
-        """Some of its files, as another machine has them, read as they are in the whole."""
+        """Returns a table of some of the files, as another machine has them. They are read as in the whole."""
         places: dict[str, list[int]] = {}
         for at, part in enumerate(self._parts):
             places.setdefault(part.file.name, []).append(at)
@@ -87,7 +87,7 @@ class FileTable:
             raise RunError(f"cannot read {names}: {str(error).splitlines()[0]}") from error
 
     def _groups(self, columns: Sequence[Column]) -> list[Group]:
-        """The files that have rows, in groups that are read alike."""
+        """Returns the files that have rows, in groups that are read alike."""
         asked = [each.name.removesuffix(AS_WRITTEN).removesuffix(AS_JSON) for each in columns]
         names = match_names(asked, [*self.types, *self._added])
         for each, name in zip(columns, names, strict=True):

@@ -36,7 +36,7 @@ def naming_damage(name: str, format: str | None) -> Iterator[None]:
 
 
 def columns_of(request: ReadRequest, schema: pa.Schema) -> tuple[tuple[FileColumn, ...], set[int]]:
-    """Gives the fields, and the positions of those that are to be read."""
+    """Returns the fields, and the positions of those that are to be read."""
     names = column_names(schema.names)
     found = zip(names, request.types(names), schema.types, strict=True)
     fields = tuple(FileColumn(name, declared or spark_type(own)) for name, declared, own in found)
@@ -77,7 +77,7 @@ def _converted(
     type = stored_type(field.type)
     if field.type == VOID or (
         reasons and not request.numbered and offset > min(reasons)
-    ):  # the first misfit ends the run
+    ):  # The first bad row ends the run.
         return pa.nulls(len(values), type)
     try:
         return exactly(values, field.type)
@@ -100,7 +100,7 @@ def _converted(
 
 
 def _printable(value: pa.Array) -> Any:
-    if pa.types.is_temporal(value.type):  # Python's own types hold no nanoseconds
+    if pa.types.is_temporal(value.type):  # Python's own types hold no nanoseconds.
         value = value.cast(pa.string())
     return value[0].as_py()
 

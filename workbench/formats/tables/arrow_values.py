@@ -1,4 +1,4 @@
-"""Gives Arrow values of any type a Spark type, and converts them to it without changing one."""
+"""This module gives Arrow values of any type a Spark type, and converts them to it without changing one."""
 
 import struct
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from workbench.formats.tables.header import column_names
 from workbench.plugin.arrow import arrow_type
 from workbench.plugin.sql.text import parse
 
-BRANCH = {b"branch": b"of a union"}  # the metadata of each field of a struct that stands for a union
+BRANCH = {b"branch": b"of a union"}  # It marks each field of a struct that stands for a union.
 _SAME = {
     arrow_type(DataType(kind)): DataType(kind)
     for kind in Kind
@@ -77,7 +77,7 @@ def duration_text(packed: bytes) -> str:
 
 
 def exactly(values: pa.Array, type: DataType) -> pa.Array:
-    """Gives the values in `stored_type`. Raises ArrowInvalid or RunError if one of them would change."""
+    """Returns the values in `stored_type`. Raises ArrowInvalid or RunError if one of them would change."""
     if values.null_count == len(values):
         return pa.nulls(len(values), stored_type(type))
     values = _plain(values)
@@ -103,10 +103,10 @@ def _plain(values: pa.Array) -> pa.Array:
 
 
 def _branches(union: pa.Array) -> pa.Array:
-    """Gives a sparse union as a struct, in which only the field of each value's branch is filled."""
+    """Returns a sparse union as a struct, in which only the field of each value's branch is filled."""
     import pyarrow.compute as pc
 
-    union = pa.concat_arrays([union])  # the type codes of a slice would be those of the whole
+    union = pa.concat_arrays([union])  # The type codes of a slice would be those of the whole.
     positions, branches = pa.arange(0, len(union)), []
     for at, code in enumerate(union.type.type_codes):
         branches.append(union.field(at).take(pc.if_else(pc.equal(union.type_codes, code), positions, None)))
@@ -150,12 +150,12 @@ def _scalars(values: pa.Array, type: DataType) -> pa.Array:
         return pc.binary_join_element_wise(counts, "microseconds", " ")
     if pa.types.is_timestamp(values.type) and type == STRING:
         return values.cast(pa.string())
-    if pa.types.is_decimal(values.type) and type == STRING:  # Arrow would give a small one an exponent
+    if pa.types.is_decimal(values.type) and type == STRING:  # Arrow would give a small one an exponent.
         return pa.array([None if value is None else f"{value:f}" for value in values.to_pylist()], pa.string())
     if own.is_integral and type.kind is Kind.DECIMAL:
-        values = values.cast(pa.decimal128(MAX_PRECISION))  # Arrow judges an integer by its type, a decimal by value
+        values = values.cast(pa.decimal128(MAX_PRECISION))  # Arrow judges integers by type, decimals by value.
     if (own.is_floating or own == STRING) and type.kind is Kind.DECIMAL:
-        return parse(values.cast(pa.string()), Column("", type))  # so that 0.1 means 0.1
+        return parse(values.cast(pa.string()), Column("", type))  # Going through text makes 0.1 mean 0.1.
     if own == STRING and type == types.TIMESTAMP and not _all_zoned(values):
         values = values.cast(pa.timestamp("us"))
     result = values.cast(arrow_type(type))

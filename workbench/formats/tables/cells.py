@@ -1,4 +1,4 @@
-"""What a cell of text looks like. Headers, titles and totals are told from data by these few traits."""
+"""This module classifies cells of text. Headers, titles and totals are told from data by these few traits."""
 
 import re
 from collections.abc import Sequence
@@ -23,12 +23,12 @@ def cell_at(cells: Cells, at: int) -> str:
 
 
 def is_value(text: str) -> bool:
-    """Whether a text is spelt like a number, a date, a time or a boolean."""
+    """Returns whether a text is spelt like a number, a date, a time or a boolean."""
     return bool(_VALUE.fullmatch(text))
 
 
 def is_word(text: str) -> bool:
-    """Whether a text is neither a value nor a usual way to say that there is none."""
+    """Returns whether a text is neither a value nor a usual way to say that there is none."""
     return not is_value(text) and not _NO_VALUE.fullmatch(text)
 
 
@@ -38,5 +38,5 @@ def has_values(texts: Sequence[str]) -> bool:
 
 
 def are_names(texts: Sequence[str]) -> bool:
-    """Whether the filled cells of a row could name columns. A year may do so, but not as the first."""
+    """Returns whether the filled cells of a row could name columns. A year may do so, but not as the first."""
     return not any(map(is_value, texts[:1])) and len(set(texts)) * 2 > len(texts) and not has_values(texts)

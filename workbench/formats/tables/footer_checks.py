@@ -1,4 +1,4 @@
-"""Notices totals, subtotals and notes, which would pass as rows of a table."""
+"""This module notices totals, subtotals and notes, which would pass as rows of a table."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +10,7 @@ from planner.diagnostics import Problem
 from workbench.formats.tables.cells import Cells, cell_at, filled, is_value, is_word
 
 FOOT_ROWS = 12
-_MOST_TURNOVER = 1_000  # times its total, of a column whose numbers have both signs
+_MOST_TURNOVER = 1_000  # A column with both signs may turn over this many times its total.
 _NUMBER = re.compile(r"[-(]?[$€£¥]?\d[\d\s.,]*[€)]?")
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?"
@@ -23,13 +23,13 @@ _SUBTOTAL = re.compile(
     re.I,
 )
 _ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)|\d+ rows? selected\.?|(?:total|count|sum):? +[\d.,]+", re.I)
-_MOST_SUMMED = 100_000  # rows, in the search for a subtotal
+_MOST_SUMMED = 100_000  # The search for a subtotal reads this many rows.
 
 EveryRow = Callable[[], Iterable[Cells]]
 
 
 def check_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> None:
-    """The rows are the first below the header, the last, and all of them."""
+    """Refuses a footer. It takes the first rows below the header, the last rows, and a source of all rows."""
     first = [row for row in first if filled(row)]
     if any(map(_subtotal_label, (*first, *last))) and (label := _subtotal(islice(every(), _MOST_SUMMED))):
         fix = "Set `format: {footer: 0}` to read all rows as data, and leave the totals out with a filter."
@@ -43,7 +43,7 @@ def check_footer(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow)
 
 
 def _subtotal(rows: Iterable[Cells]) -> str | None:
-    """Gives the label of a row that sums those since the last such row, and has more numbers below it.
+    """Returns the label of a row that sums those since the last such row, and has more numbers below it.
 
     A row that names all its keys, as `Italy, Total, 5` does among `Italy, Women, 3`, is a row of statistics.
     """
@@ -73,7 +73,7 @@ def _totals_in(cells: Cells) -> dict[int, list[Decimal]]:
 
 
 def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: EveryRow) -> int:
-    """How many filled rows at the end look like totals, or like notes below an empty row."""
+    """Counts the filled rows at the end that look like totals, or like notes below an empty row."""
     present = [at for at, row in enumerate(last) if filled(row)]
     notes = list(takewhile(lambda at: _is_note(last[at]), reversed(present)))
     rest = present[: len(present) - len(notes)]
@@ -87,7 +87,7 @@ def _totals_and_notes(first: Sequence[Cells], last: Sequence[Cells], every: Ever
 
 
 def _scattered_notes(first: Sequence[Cells], last: Sequence[Cells]) -> int:
-    """How many sparse rows at the end hold prose, some of it in a column of numbers or dates."""
+    """Counts the sparse rows at the end that hold prose, some of it in a column of numbers or dates."""
     notes = list(takewhile(lambda row: not any(map(is_value, filled(row))), filter(filled, reversed(last))))
     above = first[: -len(notes)]
     if not above or max(len(filled(row)) for row in notes) >= min(len(filled(row)) for row in above):
@@ -103,7 +103,7 @@ def _is_note(cells: Cells) -> bool:
 
 
 def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
-    """Whether a last row starts with a word such as Total, and is unlike the rows above it."""
+    """Returns whether a last row starts with a word such as Total, and is unlike the rows above it."""
     texts = filled(cells)
     if len(texts) < 2 or not _TOTAL.fullmatch(texts[0]) or not all(map(is_value, texts[1:])):
         return False
@@ -114,7 +114,7 @@ def _is_total(cells: Cells, above: Sequence[Cells]) -> bool:
 
 
 def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
-    """Whether a last row holds the sums of the rows above it, and is more than a coincidence.
+    """Returns whether a last row holds the sums of the rows above it, and is more than a coincidence.
 
     One sum will do beside a label such as Total, or if the row lacks the first cell that all others have. Small numbers
     often add up by chance, so any other row must hold nothing but sums, of at least three rows. Unless it has a gap,
@@ -142,7 +142,7 @@ def _holds_sums(cells: Cells, above: Sequence[Cells], every: EveryRow) -> bool:
 
 
 def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]], is_rounded: bool = False) -> list[tuple[int, int]]:
-    """Gives the columns whose last number is the sum of the others, each with how many those are."""
+    """Returns the columns whose last number is the sum of the others, each with how many those are."""
     sums = {(at, mark): _Sum(total) for at, each in totals.items() for mark, total in enumerate(each) if total}
     for row in rows:
         for (at, mark), running in list(sums.items()):
@@ -155,7 +155,7 @@ def _summed(rows: Iterable[Cells], totals: dict[int, list[Decimal]], is_rounded:
 
 @dataclass(slots=True)
 class _Sum:
-    """The sum of a column, with the last row that may be its total."""
+    """The running sum of a column whose last row may be its total."""
 
     total: Decimal
     count: int = 0
@@ -163,7 +163,7 @@ class _Sum:
     gross: Decimal = Decimal(0)
 
     def add(self, number: Decimal) -> bool:
-        """Gives False once the numbers have outgrown the total, which spares the rest of a large file."""
+        """Returns False once the numbers have outgrown the total, which spares the rest of a large file."""
         self.count, self.net, self.gross = self.count + 1, self.net + number, self.gross + abs(number)
         return self.gross <= abs(self.total) * (3 if self.gross == abs(self.net) else _MOST_TURNOVER)
 
@@ -180,7 +180,7 @@ def _counts_up(above: Sequence[Cells], at: int) -> bool:
 
 
 def _numbers(text: str) -> list[Decimal]:
-    """The number with a point for its decimal mark, and with a comma."""
+    """Returns the number as read with a point for its decimal mark, and as read with a comma."""
     if text.isdecimal():
         return [Decimal(text)] * 2
     parts = (text.partition(mark) for mark in ".,")

@@ -1,4 +1,4 @@
-"""Finds the rows that name the columns, below any title, and makes names of them."""
+"""This module finds the rows that name the columns, below any title, and makes names of them."""
 
 import re
 import unicodedata
@@ -10,18 +10,18 @@ from workbench.formats.tables.cells import Cells, are_names, cell_at, filled, ha
 
 HEAD_ROWS = 200
 MOST_TITLE_ROWS = 40
-_REMARK = re.compile(r"# .*|.*\D:")  # a comment, or a label such as `Period:`
+_REMARK = re.compile(r"# .*|.*\D:")  # It matches a comment, or a label such as `Period:`.
 
 
 def place_header(rows: Sequence[Cells], format: FileFormat) -> range:
-    """The positions of the header's rows. Without a header the range is empty, and starts where the data does."""
+    """Returns the positions of the header's rows. Without a header the range is empty, and starts at the data."""
     first = next((at for at, row in enumerate(rows) if filled(row)), len(rows))
     count = (format.header_rows or 1) if format.header else 0
     if not count or format.skip is not None or first == len(rows):
         return range(first, first + count)
     start = found = _find_header(rows)
     data = next((at for at in range(found + 1, len(rows)) if has_values(filled(rows[at]))), None)
-    while start > max(first, found - count + 1) and filled(rows[start - 1]):  # the lower of several was found
+    while start > max(first, found - count + 1) and filled(rows[start - 1]):  # The lower row was found.
         if start + count <= data if data else not filled(rows[start - 1][1:]):
             break
         start -= 1
@@ -29,13 +29,13 @@ def place_header(rows: Sequence[Cells], format: FileFormat) -> range:
 
 
 def joined(rows: Sequence[Cells]) -> list[str | None]:
-    """One name for each column from a header of several rows. A name spans the gaps to its right, as if merged."""
+    """Joins a header of several rows into one name for each column. A name spans the gaps to its right."""
     if len(rows) == 1:
         return list(rows[0])
     names: list[str | None] = []
     left: list[str] = []
     for at in range(max(map(len, rows))):
-        own = [cell_at(row, at).strip("-=") and cell_at(row, at) for row in rows]  # a rule of dashes is no name
+        own = [cell_at(row, at).strip("-=") and cell_at(row, at) for row in rows]  # A rule of dashes is no name.
         depth = next((depth for depth, text in enumerate(own) if text), 0)
         left = [*left[:depth], *own[depth:]] if left else own
         names.append(" ".join(dict.fromkeys(filter(None, left))) or None)
@@ -43,9 +43,9 @@ def joined(rows: Sequence[Cells]) -> list[str | None]:
 
 
 def _find_header(rows: Sequence[Cells]) -> int:
-    """The header's position among the first rows. A row is taken for a title only on good evidence."""
+    """Returns the header's position among the first rows. A row is taken for a title only on good evidence."""
     if len(names := filled(rows[0])) == max(map(len, rows)) and not _REMARK.fullmatch(names[0]):
-        return 0  # no later row can have more names
+        return 0  # No later row can have more names.
     present = [at for at, row in enumerate(rows) if filled(row)]
     first = rows[present[0]]
     fullest = max(len(filled(rows[at])) for at in present)
@@ -57,7 +57,7 @@ def _find_header(rows: Sequence[Cells]) -> int:
             apart = not filled(rows[at - 1])
             padded = len(first) >= len(rows[at]) and bool(filled(first[:1]))
             sparse = widest == 1 or 2 * widest <= len(names) or _are_group_names(rows[at - 1])
-            if _extent(first) >= _extent(rows[at]):  # a header with gaps, or the upper of two
+            if _extent(first) >= _extent(rows[at]):  # It is a header with gaps, or the upper of two.
                 is_title = sparse and _heads_values(rows[at], below)
             else:
                 is_title = apart or (sparse and (padded or _heads_values(rows[at], below)))
@@ -68,7 +68,7 @@ def _find_header(rows: Sequence[Cells]) -> int:
 
 
 def repeats(header: Cells, cells: Cells) -> bool:
-    """As where files were joined end to end, or a report has pages."""
+    """Returns whether a row repeats the header, as where files were joined end to end or a report has pages."""
     return (
         len(cells) == len(header) > 1
         and cells[1] == header[1]
@@ -81,7 +81,7 @@ def repeats(header: Cells, cells: Cells) -> bool:
 
 
 def column_names(header: Cells) -> list[str]:
-    """Without blanks around them. A missing name is `column3`, and a repeated one gets `_2`."""
+    """Returns trimmed, unique names. A missing name is `column3`, and a repeated one gets `_2`."""
     names: dict[str, str] = {}
     for at, cell in enumerate(header, 1):
         name = base = re.sub(r"\s*[\r\n]\s*", " ", clean_name(cell or "")) or f"column{at}"
@@ -94,7 +94,7 @@ def column_names(header: Cells) -> list[str]:
 
 
 def clean_name(name: str) -> str:
-    name = name.encode(errors="replace").decode()  # JSON can spell half a character
+    name = name.encode(errors="replace").decode()  # JSON can spell half a character.
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\0", "").strip(" \t\r\n\ufeff\u200b")
 
 
@@ -103,7 +103,7 @@ def _are_group_names(row: Cells) -> bool:
 
 
 def _heads_values(header: Cells, below: Sequence[Cells]) -> bool:
-    """Whether some column has a word in this row, and only numbers or dates below it."""
+    """Returns whether some column has a word in this row, and only numbers or dates below it."""
     for at, name in enumerate(header):
         values = filled([row[at] for row in below[:20] if len(row) > at])
         if name and not is_value(name.strip()) and values and all(map(is_value, values)):

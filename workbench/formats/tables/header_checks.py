@@ -1,4 +1,4 @@
-"""Refuses a table whose first rows can be read in two ways, and names the setting that decides."""
+"""This module refuses a table whose first rows can be read in two ways, and names the setting that decides."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -31,7 +31,7 @@ _USUAL_NAME = re.compile(
     re.I,
 )
 _NAME_ENDING = re.compile(r".*\b(?:no|nr|number|term|type|title|label|key|ref|status|category|description)\.?", re.I)
-_TRAITS = tuple(map(re.compile, (r".*\d", ".*@", "[A-ZÀ-Þ]")))  # which all values may share, and their name lack
+_TRAITS = tuple(map(re.compile, (r".*\d", ".*@", "[A-ZÀ-Þ]")))  # All values may share a trait that their name lacks.
 
 
 def check_header(format: FileFormat, top: Sequence[TextRow], below: Sequence[TextRow], typed: Collection[int]) -> None:
@@ -65,7 +65,7 @@ def check_header(format: FileFormat, top: Sequence[TextRow], below: Sequence[Tex
 
 
 def refuse_second_table(below: Sequence[TextRow]) -> None:
-    """Another header stands below an empty row, in columns that held numbers or dates so far."""
+    """Raises if another header stands below an empty row, in columns that held numbers or dates so far."""
     gap = next(
         (at for at, (row, after) in enumerate(pairwise(below)) if filled(row.cells) and not filled(after.cells)), 0
     )
@@ -86,7 +86,7 @@ def refuse_second_table(below: Sequence[TextRow]) -> None:
 
 
 def is_remark(cells: Cells, others: Sequence[Cells]) -> bool:
-    """Whether a row that starts with # is more likely a comment than data like the others."""
+    """Returns whether a row that starts with # is more likely a comment than data like the others."""
     first = cell_at(cells, 0)
     if not is_word(first) or re.fullmatch(r"# of .*|#\S*\d\S*", first) or any(map(is_value, filled(cells))):
         return False
@@ -108,7 +108,7 @@ def _quoted(row: TextRow) -> str:
 
 
 def _is_data(header: Cells) -> bool:
-    """Whether a row cannot name columns. A cross table's names are values too, but all of one kind."""
+    """Returns whether a row cannot name columns. A cross table's names are values too, but all of one kind."""
     texts = filled(header)
     values = [text for text in texts if has_values([text]) and not text.isalpha()]
     kinds = {re.sub(r"\d+", "0", text.lstrip("-")) for text in values}
@@ -116,7 +116,7 @@ def _is_data(header: Cells) -> bool:
 
 
 def _other_header(header: TextRow, below: Sequence[TextRow], rows: Sequence[TextRow]) -> int | None:
-    """The position among `rows` of a likelier header, if the row that was taken for it reads like a title."""
+    """Returns the position among `rows` of a likelier header, if the row that was taken for it reads like a title."""
     if not rows or has_values(filled(rows[0].cells)):
         return None
     names = filled(header.cells)
@@ -138,7 +138,7 @@ def _other_header(header: TextRow, below: Sequence[TextRow], rows: Sequence[Text
     if is_prose and is_spaced and usual is None and len(wordy) == len(rows[:MOST_TITLE_ROWS]):
         return next((at for at in full if ", " not in str(rows[at].written)), None)
     if usual is None or any(_are_usual_names(filled(row.cells)) for row in rows[usual + 1 : usual + 2]):
-        return None  # a table of names, such as a mapping of columns
+        return None  # It is a table of names, such as a mapping of columns.
     return usual if is_prose and not any(map(_USUAL_NAME.fullmatch, names)) else None
 
 
@@ -162,7 +162,7 @@ def _are_usual_names(texts: Sequence[str]) -> bool:
 
 
 def _is_lower_heading(upper: Cells, header: Cells, below: Sequence[Cells]) -> bool:
-    """Whether the names need the row above them, because they repeat or leave a column without one."""
+    """Returns whether the names need the row above them, because they repeat or leave a column without one."""
     if not filled(upper[1:]) or len(upper) != len(header):
         return False
     names = filled(header)
@@ -171,7 +171,7 @@ def _is_lower_heading(upper: Cells, header: Cells, below: Sequence[Cells]) -> bo
 
 
 def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int]) -> int:
-    """How many rows below the header look like more of it, or like prose above the real one."""
+    """Counts the rows below the header that look like more of it, or like prose above the real one."""
     if len(rows) > 1 and _is_under_merged_cells(header, rows[0], rows[1:]):
         return 1
     if rows and not typed and _has_units(rows[0], rows[1:]):
@@ -185,7 +185,7 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
         word
         for at in range(len(header))
         if at not in typed and is_word(word := cell_at(last, at))
-        if not (has_key and cell_at(header, at).lower().endswith("value"))  # settings have values of any kind
+        if not (has_key and cell_at(header, at).lower().endswith("value"))  # Settings have values of any kind.
         if is_value(cell_at(data[0], at)) and not any(is_word(cell_at(row, at)) for row in data)
         if not any(is_value(cell_at(row, at)) for row in rows[:count])
     ]
@@ -193,7 +193,7 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
         is_value(text := cell_at(data[0], at)) and not has_values([text]) and is_value(cell_at(last, at))
         for at in range(len(header))
     )
-    if not words or is_dated:  # a year above a year is data
+    if not words or is_dated:  # A year above a year is data.
         return 0
     is_sparse = min(len(filled(row)) for row in rows[:count]) < min(len(filled(row)) for row in data)
     is_named = any(_UNIT.fullmatch(word) or _USUAL_NAME.fullmatch(word) for word in words)
@@ -202,13 +202,14 @@ def _rows_of_names(header: Cells, rows: Sequence[Cells], typed: Collection[int])
     is_plain = is_keyless or not any(character.isdigit() for word in words for character in word)
     has_prose = any(len(text.split()) > 2 for row in (header, *rows[: count - 1]) for text in filled(row))
     is_likely = len(set(words)) > 1 or is_sparse or has_prose or (count == 1 and len(data) > 3)
-    is_likely |= any(re.search(r"(?:^| )\d", text) for text in filled(header))  # as a title has a date or a number
-    is_likely &= not any(set(words) <= set(filled(row)) for row in rows[: count - 1])  # as `pending` may recur
+    is_likely |= any(re.search(r"(?:^| )\d", text) for text in filled(header))  # A title has a date or a number.
+    # A word like `pending` may recur.
+    is_likely &= not any(set(words) <= set(filled(row)) for row in rows[: count - 1])
     return count if is_named or (is_plain and is_likely) else 0
 
 
 def _has_units(row: Cells, data: Sequence[Cells]) -> bool:
-    """Whether a row without a key has a known unit above numbers, even if the first of those are missing."""
+    """Returns whether a row without a key has a known unit above numbers, even if the first of those are missing."""
     if cell_at(row, 0) or has_values(filled(row)):
         return False
     columns = ([cell_at(each, at) for each in data] for at in range(len(row)) if _UNIT.fullmatch(cell_at(row, at)))

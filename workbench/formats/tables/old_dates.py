@@ -1,4 +1,4 @@
-"""Refuses dates before 15 October 1582 from writers that count them in the Julian calendar.
+"""This module refuses dates before 15 October 1582 from writers that count them in the Julian calendar.
 
 Spark 2, Hive and Java's ORC library store such a date as a number of days that is up to ten days off for other readers.
 """
@@ -17,7 +17,7 @@ _IN_A_DAY = {"s": 86_400, "ms": 86_400 * 10**3, "us": 86_400 * 10**6, "ns": 86_4
 
 
 def is_julian(metadata: Mapping[str, str], is_int96: bool = False) -> bool:
-    """Whether the metadata of a Parquet or Avro file shows such a writer. Spark changed INT96 a release later."""
+    """Returns whether a Parquet or Avro file's metadata shows such a writer. Spark changed INT96 a release later."""
     if "org.apache.spark.legacy" + ("INT96" if is_int96 else "DateTime") in metadata:
         return True
     if version := metadata.get("org.apache.spark.version"):

@@ -1,4 +1,4 @@
-"""Records with named fields, from JSON or XML, as a table."""
+"""This module makes a table of records with named fields, as JSON and XML have them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -78,7 +78,7 @@ class RecordTable:
         self._untextual = [at for at in untextual if at not in self.text.nested]
 
     def infer(self) -> FileSchema:
-        """Goes through them again, for their values."""
+        """Goes through the records again, for their values."""
         if not self.keys:
             return FileSchema((), 0)
         self.text.add_all(map(self.row, self._records()))
@@ -106,7 +106,7 @@ class RecordTable:
 
 
 def describes_export(name: str) -> bool:
-    """Whether a value outside the records is, by its name, about the file and not about them, as `generated_at` is."""
+    """Returns whether a value outside the records is named as being about the file, as `generated_at` is."""
     words = [word.lower() for word in _WORD.findall(name) if not _COMPLETING.fullmatch(word.lower())]
     return bool(_WHOLE_NAME.fullmatch(name) or (words and all(map(_ABOUT_EXPORT.fullmatch, words))))
 

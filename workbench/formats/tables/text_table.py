@@ -1,4 +1,4 @@
-"""Rows of text cells, from any format, on their way to a survey and a regular copy."""
+"""This module takes rows of text cells from any format, infers their schema, and writes a regular copy."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -28,8 +28,8 @@ _UNITS = "Set `format: {header_rows: 2}` if this row holds units or more names. 
 
 class TextRow(NamedTuple):
     line: int
-    cells: list[Any]  # text or null; in a nested column, JSON values
-    written: str | Callable[[], str] | None = None  # the row as it stands in the file
+    cells: list[Any]  # A cell is text or null. In a nested column it is a JSON value.
+    written: str | Callable[[], str] | None = None  # This is the row as it stands in the file.
     fault: str | None = None
     is_comment: bool = False
 
@@ -72,7 +72,7 @@ class TextTable:
 
     @property
     def typed(self) -> list[int]:
-        """The columns whose declared type takes no mere word."""
+        """Returns the positions of the columns whose declared type would refuse a word."""
         return [at for at, type in enumerate(self.declared) if type not in (None, VOID, STRING)]
 
     @contextmanager

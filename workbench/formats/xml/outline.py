@@ -1,4 +1,4 @@
-"""The kinds of element in an XML file: what their parts are called, and which of them are the records."""
+"""This module outlines an XML file: what the parts of its elements are called, and which elements are the records."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,11 +23,11 @@ class XmlElement:
     path: tuple[str, ...]
     count: int = 0
     children: dict[str, "XmlElement"] = field(default_factory=dict)
-    attributes: dict[str, str] = field(default_factory=dict)  # with the fields that they fill
-    fields: dict[str, str] = field(default_factory=dict)  # that the children fill
-    text: str = "value"  # the field for text beside those
+    attributes: dict[str, str] = field(default_factory=dict)  # Each maps to the field that it fills.
+    fields: dict[str, str] = field(default_factory=dict)  # Each child maps to the field that it fills.
+    text: str = "value"  # This field takes the element's own text.
     is_record: bool = False
-    holds_records: bool = False  # it was passed over for them, so nothing of its own is read
+    holds_records: bool = False  # The element only wraps records, so nothing of its own is read.
 
     @property
     def has_parts(self) -> bool:
@@ -40,7 +40,7 @@ class XmlElement:
 
 
 def outline(request: ReadRequest) -> XmlElement:
-    """Gives the element above the root."""
+    """Returns the element above the root."""
     known: dict[tuple[str, ...], XmlElement] = {}
     opened, prefixes = [XmlElement(())], {"http://www.w3.org/XML/1998/namespace": "xml"}
 
@@ -65,7 +65,7 @@ def outline(request: ReadRequest) -> XmlElement:
         pass
     for element in known.values():
         own = [name for name in element.attributes if not name.startswith(_INSTANCE)]
-        is_typed = _TYPE in element.attributes and bool(own or element.children)  # on text, it only says "int"
+        is_typed = _TYPE in element.attributes and bool(own or element.children)  # On text, it only says "int".
         element.attributes = dict.fromkeys(own + [_TYPE] * is_typed, "")
     top = opened[0]
     for record in _named(top, request.format.records) if request.format.records else _found(top):
@@ -106,11 +106,11 @@ def _named(top: XmlElement, name: str) -> list[XmlElement]:
 
 
 def _found(top: XmlElement) -> list[XmlElement]:
-    """Gives the one outermost element that repeats and has parts, or else the one record, if there is any."""
+    """Returns the one outermost element that repeats and has parts, or else the one record, if there is any."""
     [root] = top.children.values()
     outer = root
     while len(inner := set(outer.children.values())) == 1 and (only := next(iter(inner))).has_parts and only.count == 1:
-        outer = only  # a wrapper, or the only record
+        outer = only  # It is a wrapper, or the only record.
     is_record = outer is not root and not all(each.has_parts for each in inner)
     repeated = [each for each in outer.below() if each.count > 1 and (each.has_parts or inner == {each})]
     depth = min((len(each.path) for each in repeated), default=0)
@@ -143,5 +143,5 @@ def _check_nothing_is_lost(root: XmlElement, records: Sequence[XmlElement]) -> N
 
 
 def _local(name: str) -> str:
-    """Gives a name without its namespace, and with the escapes of SQL/XML, such as _x0020_, undone."""
+    """Returns a name without its namespace, and with the escapes of SQL/XML, such as _x0020_, undone."""
     return re.sub(r"_x([0-9A-F]{4})_", lambda found: chr(int(found[1], 16)), name.rpartition(" ")[2])

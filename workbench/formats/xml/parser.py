@@ -1,4 +1,4 @@
-"""Runs expat over a file, within the limits, and without any entity but XML's own."""
+"""This module runs expat over a file, within the limits, and without any entity but XML's own."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -42,7 +42,7 @@ def parse(
                 parser.Parse(block)
                 check_size(request, pending := file.tell() - parser.CurrentByteIndex, parser.CurrentLineNumber)
                 yield
-                block = file.read(max(_BLOCK, min(pending, MAX_ROW_SIZE - pending + 1)))  # a long tag is parsed anew
+                block = file.read(max(_BLOCK, min(pending, MAX_ROW_SIZE - pending + 1)))  # A long tag is parsed anew.
         parser.Parse(b"", True)
         yield
     except expat.ExpatError as error:

@@ -1,4 +1,4 @@
-"""XML. A record's attributes and child elements are its columns."""
+"""This module reads XML. A record's attributes and child elements are its columns."""
 
 import pickle
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def infer_schema(request: ReadRequest) -> FileSchema:
     if not request.path.stat().st_size:
         return FileSchema((), 0)
     top = outline(request)
-    with TemporaryFile(dir=request.copy().parent) as kept:  # they are gone through twice, and parsing is slow
+    with TemporaryFile(dir=request.copy().parent) as kept:  # The records are needed twice, and parsing is slow.
         records = _records(request, top)
         while batch := list(islice(records, _BATCH)):
             pickle.dump(batch, kept)
@@ -39,11 +39,11 @@ def _replayed(kept: IO[bytes]) -> Iterator[FileRecord]:
 
 
 def _records(request: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Gives each record with its line."""
+    """Yields each record with its line."""
     parser = new_parser()
-    outside = [top]  # down to a record
-    opened: list[tuple[XmlElement, dict[str, Any], int, bool]] = []  # the record, and the elements open inside it
-    texts: list[Any] = []  # the open elements' own pieces of text, with a list of pieces for each child that has ended
+    outside = [top]  # These elements lead down to a record.
+    opened: list[tuple[XmlElement, dict[str, Any], int, bool]] = []  # The record and its open parts are here.
+    texts: list[Any] = []  # It holds the open elements' pieces of text, and a list of pieces for each ended child.
     done: list[tuple[int, dict[str, Any]]] = []
     line = began = 0
 
@@ -112,5 +112,5 @@ def _records(request: ReadRequest, top: XmlElement) -> Iterator[tuple[int, dict[
 
 
 def _joined(pieces: list[Any]) -> str:
-    """Gives all the text inside an element, in its order, so that `a <b>big</b> dog` keeps its middle word."""
+    """Returns all the text inside an element, in its order, so that `a <b>big</b> dog` keeps its middle word."""
     return "".join([piece if type(piece) is str else _joined(piece) for piece in pieces])

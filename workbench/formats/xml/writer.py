@@ -1,4 +1,4 @@
-"""XML: an element for each row, and in it one for each column."""
+"""This module writes XML, with an element for each row, and inside it an element for each column."""
 
 import codecs
 import re
@@ -21,7 +21,7 @@ from workbench.formats.decoding import open_packed
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _FORBIDDEN = r"(?P<it>[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])"
 _PRINTED_BY_ARROW = (Kind.STRING, Kind.BOOLEAN, Kind.DATE)
-_PLAIN_SCALE = 6  # with more places, Arrow gives a small decimal an exponent
+_PLAIN_SCALE = 6  # With more places, Arrow gives a small decimal an exponent.
 _NOT_IN_NAMES = re.compile(r"^[^A-Za-z_À-ÖØ-öø-ÿ]|[^A-Za-z0-9_.À-ÖØ-öø-ÿ-]|_(?=x[0-9A-F]{4}_)")
 
 

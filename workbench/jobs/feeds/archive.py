@@ -1,4 +1,4 @@
-"""Moves loaded files to a feed's archive, and sees to it that nothing stays there which was not loaded.
+"""This module moves loaded files to a feed's archive, and makes sure that no unloaded content stays there.
 
 An object store moves only the version that was loaded. Elsewhere a file can be replaced just before its rename, or be
 written further after it. So the move is recorded first, the moved file is compared with what was loaded, and the next
@@ -25,7 +25,7 @@ class FeedArchive:
         self._base = posixpath.dirname(base_of(entity) + "/")
 
     def put(self, files: Sequence[StoredFile]) -> list[str]:
-        """Moves the files that still hold what their receipts say. Returns those that `review` would."""
+        """Moves the files that still match their receipts. Returns the changed files that could not be put back."""
         folder, taken = self._folder, set[str]()
         present = folder.each(folder.stat, [file.path for file in files])
         names = {
@@ -47,7 +47,7 @@ class FeedArchive:
         return self._confirm(list(begun.values()))
 
     def review(self) -> list[str]:
-        """Finishes the moves that a crash cut short, and puts back what has grown. Returns what it could not."""
+        """Finishes the moves that a crash cut short, and puts back files that grew. Returns those it could not."""
         since = (datetime.now(UTC) - _WATCHED_FOR).isoformat()
         recent = (receipt for _, receipt in self._receipts.items("done") if receipt.at > since)
         watched = nlargest(_WATCHED_FILES, recent, key=lambda receipt: receipt.modified)
@@ -61,7 +61,7 @@ class FeedArchive:
         return next((copy for copy in copies if copy and copy.size == size), None)
 
     def holds(self, path: str, receipt: FileReceipt) -> bool:
-        """Whether the file of a receipt is here. For a remote file the first release kept no digest to compare."""
+        """Returns whether a receipt's file is here. For a remote file the first release kept no digest to compare."""
         copy = self._folder.stat(receipt.archived_as) if receipt.archived_as else self.first_copy(path, receipt.size)
         has_no_digest = receipt.is_of_first_release and not self._folder.local("")
         return copy is not None and (has_no_digest or self._folder.digest(copy.path) == receipt.digest)
@@ -87,7 +87,7 @@ class FeedArchive:
         return name
 
     def _free_number(self, path: str, taken: set[str]) -> int:
-        """Doubles and then halves, since a file that comes every day has thousands of namesakes."""
+        """Searches by doubling and halving, since a file that comes every day has thousands of namesakes."""
 
         def is_taken(number: int) -> bool:
             return (name := self._name(path, number)) in taken or self._folder.stat(name) is not None

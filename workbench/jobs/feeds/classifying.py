@@ -21,11 +21,12 @@ GROWN = "it grew after it was loaded, so loading it again would repeat its first
 
 @dataclass
 class ClassifiedFiles:
-    new: dict[FileSnapshot, FileReceipt | None] = field(default_factory=dict)  # each with the content that it replaces
+    # Each maps to the content that it replaces.
+    new: dict[FileSnapshot, FileReceipt | None] = field(default_factory=dict)
     loaded: list[StoredFile] = field(default_factory=list)
-    repeated: list[StoredFile] = field(default_factory=list)  # those of the loaded ones that were delivered once more
+    repeated: list[StoredFile] = field(default_factory=list)  # These loaded files were delivered once more.
     changed: dict[StoredFile, str] = field(default_factory=dict)
-    entries: list[LedgerEntry] = field(default_factory=list)  # so that the loaded ones need not be compared again
+    entries: list[LedgerEntry] = field(default_factory=list)  # They spare the loaded files another comparison.
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,12 @@ class FileClassifier:
         return self.receipts.is_unchanged(file, trusts_times=not self.feed.loads_changes and not self.archive)
 
     def has_changed(self, file: StoredFile) -> bool:
-        """Whether a listing alone shows that the file is one which this feed will not load."""
+        """Returns whether a listing alone shows that the file is one which this feed will not load."""
         receipt = None if self.feed.loads_changes else self.receipts.get(file.path)
         return receipt is not None and receipt.size != file.size
 
     def compare(self, files: Sequence[StoredFile]) -> ClassifiedFiles:
-        """Sorts out files that are not going to be loaded."""
+        """Classifies files by their content, without loading them."""
         with self.folder.snapshots() as take:
             return self.classify(list(filter(None, self.folder.each(take, files))))
 
@@ -91,12 +92,12 @@ class FileClassifier:
             return receipt._replace(digest=self.folder.digest(copy.path))
         if receipt.modified:
             is_as_old = not file.version and file.modified == receipt.modified
-        else:  # It saw no time on Azure.
+        else:  # The first release saw no time on Azure.
             is_as_old = file.modified / 1e9 <= datetime.fromisoformat(receipt.at).timestamp()
         return receipt._replace(digest=snapshot.digest) if is_as_old and file.size == receipt.size else receipt
 
     def _has_grown(self, snapshot: FileSnapshot, last: FileReceipt) -> bool:
-        """Whether this is the rest of a file that was loaded, and no new delivery that happens to begin like it."""
+        """Returns whether this is the rest of a loaded file, and not a new delivery that happens to begin like it."""
         file = snapshot.file
         if self.folder.is_object_store or last.archiving == "done" or last.rows == 0 or file.size <= last.size:
             return False

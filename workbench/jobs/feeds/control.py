@@ -15,7 +15,7 @@ from workbench.jobs.feeds.state import FeedState, StartedFeed
 if TYPE_CHECKING:
     from workbench.project import OpenProject
 
-_KEPT = ("type", "description")  # when all the attributes are replaced
+_KEPT = ("type", "description")  # These stay when all the attributes are replaced.
 
 
 def create(workspace: OpenProject, name: str, attributes: Mapping[str, Any]) -> None:
@@ -52,7 +52,7 @@ def set_attributes(workspace: OpenProject, name: str, attributes: Mapping[str, A
 
 
 def start(workspace: OpenProject, name: str, at: datetime | None = None, context: str | None = None) -> datetime:
-    """Gives the time of the first run, which the scheduler makes. A time without a zone is local."""
+    """Returns the time of the first run, which the scheduler makes. A time without a zone is local."""
     context = context or workspace.context
     runner = runner_of(workspace, name, context)
     raise_errors(runner.check())
@@ -84,7 +84,7 @@ def reset(workspace: OpenProject, name: str, purge: bool = False, context: str |
 
 
 def drop(workspace: OpenProject, name: str, force: bool = False, context: str | None = None) -> str | None:
-    """Removes the feed and its record of what it took, but no data. Gives a warning if that record had to stay."""
+    """Removes the feed and its record of what it took, but no data. Returns a warning if that record had to stay."""
     from workbench.project.editing import files
 
     document_of(workspace, name)
@@ -96,7 +96,7 @@ def drop(workspace: OpenProject, name: str, force: bool = False, context: str | 
         with FeedState(workspace, name).running(Cancellation()):
             runner_of(workspace, name, started.context if started else context).drop()
     except DefinitionError:
-        pass  # a feed that is not whole has no ledger to find
+        pass  # An incomplete feed has no ledger to find.
     except WorkbenchError as error:
         if not force:
             raise
@@ -106,7 +106,7 @@ def drop(workspace: OpenProject, name: str, force: bool = False, context: str | 
 
 
 def due_times(workspace: OpenProject) -> dict[str, datetime]:
-    """When each started feed is to run next."""
+    """Returns when each started feed is to run next."""
     states = {name: FeedState(workspace, name).started for name in workspace.names("feed")}
     return {name: started.due for name, started in states.items() if started}
 

@@ -1,4 +1,4 @@
-"""A feed's file."""
+"""This module declares the fields of a feed's file."""
 
 import os
 from datetime import timedelta

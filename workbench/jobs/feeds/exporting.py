@@ -1,4 +1,4 @@
-"""An export is an incremental source and a folder target. The ledger also lists the files, for purging."""
+"""This module runs an export: an incremental source and a folder target. The ledger lists the files, for purging."""
 
 import posixpath
 from datetime import UTC, datetime
@@ -41,7 +41,7 @@ class ExportFeed(FeedRunner):
         if result.rows_written:
             name = self._entity + ("**/" if self.feed.partition_by else "") + entry.item
             result.files.append(FileStatus(name, "exported", rows=result.rows_written, at=entry.value))
-        else:  # and so no file
+        else:  # A run without rows writes no file.
             Ledger(self.folder).record([LedgerEntry(entry.stream, entry.item, None, entry.value)])
 
     def files(self) -> list[FileStatus]:

@@ -1,4 +1,4 @@
-"""The flow that takes a batch of a load's files to its table."""
+"""This module builds the flow that takes a batch of a load feed's files to its table."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class InspectedFile:
 
 
 class FlowBuilder:
-    """Straight into the table, many files at a time."""
+    """A builder of flows that load many files at a time straight into the table."""
 
     is_ordered = False
 
@@ -46,7 +46,7 @@ class FlowBuilder:
 
     @property
     def keeps_rows(self) -> bool:
-        """Whether the rows of one file are meant to be in the table still when the next file comes."""
+        """Returns whether the rows of one file are meant to be in the table still when the next file comes."""
         return not self.feed.drained
 
     @property
@@ -130,7 +130,7 @@ class FlowBuilder:
 
 
 class UserFlowBuilder(FlowBuilder):
-    """Through the user's flow, one file at a time and in the order of their names, since it may merge or aggregate."""
+    """A builder that runs the user's flow on one file at a time, in name order, since it may merge or aggregate."""
 
     is_ordered = True
 
@@ -145,7 +145,7 @@ class UserFlowBuilder(FlowBuilder):
 
     @cached_property
     def _own_targets(self) -> list[TargetOperator]:
-        """The flow's targets that write the feed's table."""
+        """Returns the flow's targets that write the feed's table."""
         operators = self.load.workspace.flow(self.feed.flow or "").operators.values()
         return [
             each for each in operators if isinstance(each, TargetOperator) and each.entity == self.feed.table.entity
@@ -182,7 +182,7 @@ class UserFlowBuilder(FlowBuilder):
 
     @cached_property
     def _input_source(self) -> str:
-        """The flow's source on the feed's connection; of several, the one that names the feed's entity."""
+        """Returns the flow's source on the feed's connection. Of several, it is the one with the feed's entity."""
         location = self.feed.location
         sources = {name: each for name, each in self._operators.items() if each.get("type") == "source"}
         near = [name for name, each in sources.items() if each.get("connection") == location.connection]
@@ -194,7 +194,7 @@ class UserFlowBuilder(FlowBuilder):
 
     @cached_property
     def _output(self) -> str | None:
-        """The operator whose rows go to the table, unless the flow writes that table itself."""
+        """Returns the operator whose rows go to the table, unless the flow writes that table itself."""
         operators, flow = self._operators, self.load.workspace.flow(self.feed.flow or "")
         if self._own_targets:
             return None

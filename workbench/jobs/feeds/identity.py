@@ -1,4 +1,4 @@
-"""Finds a feed's record in its target's ledger, also after the feed was renamed.
+"""This module finds a feed's record in its target's ledger, also after the feed was renamed.
 
 A record is a stream that keeps the name under which it began. An index says which feed continues each stream, and
 what it reads and writes. A feed that is not in the index takes over the stream of one that is gone and did the same.
@@ -24,19 +24,19 @@ from workbench.plugin.connector import Database, Session
 from workbench.runtime.writing.ledger import Ledger, LedgerConflict, TableLedger
 
 _INDEX = "feeds"
-_MOST_SEPARATORS = 10  # in a name that is worked out from a stream's key
+_MOST_SEPARATORS = 10  # A name that is worked out from a stream's key has at most this many.
 
 
 @dataclass
 class FeedIdentity:
     ledger: Ledger
     name: str
-    feeds: Collection[str]  # all that the workspace has
-    ending: str  # of the name of a stream that begins now
-    source: str  # what the feed reads
-    target: str  # what it writes
-    is_target: Callable[[str], bool]  # whether what a feed wrote before is this target
-    recognises: Callable[[str], bool]  # whether a stream records some of what the feed reads
+    feeds: Collection[str]  # These are all the workspace's feeds.
+    ending: str  # It ends the name of a stream that begins now.
+    source: str  # It identifies what the feed reads.
+    target: str  # It names what the feed writes.
+    is_target: Callable[[str], bool]  # It tells whether an earlier target of a feed is this one.
+    recognises: Callable[[str], bool]  # It tells whether a stream records some of what the feed reads.
 
     @cached_property
     def stream(self) -> str:

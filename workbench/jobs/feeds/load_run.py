@@ -1,4 +1,4 @@
-"""One run of a load feed. Each batch of files commits together with their receipts in the table's ledger.
+"""This module makes one run of a load feed. Each batch of files commits with its receipts in the table's ledger.
 
 The rows and the digest of a file both come from one private copy, so a receipt always describes what was loaded.
 """
@@ -47,7 +47,7 @@ class LoadRun:
         self.folder, self.builder, self.classifier = load.folder, load.builder, load.classifier()
         self.receipts, self.archive = self.classifier.receipts, self.classifier.archive
         self.failures = load.ledger.read(load.failures)
-        self.new: dict[str, tuple[FileSnapshot, FileReceipt | None]] = {}  # each with the content that it replaces
+        self.new: dict[str, tuple[FileSnapshot, FileReceipt | None]] = {}  # Each has the content that it replaces.
         self.numbers = count(1)
         self.lock = threading.Lock()
 

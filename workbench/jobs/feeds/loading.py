@@ -1,4 +1,4 @@
-"""A load feed: which files it takes, how they stand, and how it starts over."""
+"""This module defines a load feed: which files it takes, what their status is, and how it starts over."""
 
 import json
 from functools import cached_property
@@ -21,7 +21,7 @@ from workbench.jobs.feeds.table import FeedTarget
 from workbench.plugin.files import StoredFile, inside, single_slashes
 from workbench.runtime.writing.ledger import Ledger
 
-_FILES_COMPARED = 20  # to tell whether a feed that is gone took this one's files
+_FILES_COMPARED = 20  # This many files tell whether a removed feed took this one's files.
 
 
 class LoadFeed(FeedRunner):
@@ -95,7 +95,7 @@ class LoadFeed(FeedRunner):
             items = ((stream, *item) for stream in streams for item in self.ledger.read(stream).items())
             self.table.purge([LedgerEntry(stream, item, None, text) for stream, item, text in items])
         self.ledger.forget(*streams, self.failures)
-        self.identity.register()  # Or the next run could take over the record of a feed that is gone.
+        self.identity.register()  # Otherwise the next run could take over the record of a removed feed.
 
     def drop(self) -> None:
         self.reset(purge=False)
@@ -113,7 +113,7 @@ class LoadFeed(FeedRunner):
         return [file for file in files if not single_slashes(file.path).startswith(archive)]
 
     def _recognises(self, stream: str) -> bool:
-        """Whether a stream has the receipt of a file that is in this feed's folder or archive."""
+        """Returns whether a stream has the receipt of a file that is in this feed's folder or archive."""
         classifier = self.classifier(stream)
         receipts = ((file, classifier.receipts.get(file.path)) for file in self.listed())
         alike = list(islice((file for file, each in receipts if each and each.size == file.size), _FILES_COMPARED))

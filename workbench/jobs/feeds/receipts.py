@@ -1,4 +1,4 @@
-"""What the ledger holds of a load's files: each name's last content, and in another stream its earlier ones."""
+"""This module records loaded files in the ledger: each name's last content, and in another stream its earlier ones."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ class FileReceipts:
         return ((item, FileReceipt.parse(text)) for item, text in self._texts.items() if text.endswith(endings))
 
     def is_unchanged(self, file: StoredFile, trusts_times: bool) -> bool:
-        """Whether a listing alone shows that the file is loaded. This runs for every file of every poll."""
+        """Returns whether a listing alone shows that the file is loaded. This runs for every file of every poll."""
         text = self._texts.get(item_of(file.path), "")
         if not text.startswith(f"{file.size} {file.modified} "):
             return False
@@ -128,7 +128,7 @@ class FileReceipts:
 
 
 def item_of(path: str) -> str:
-    """A file's key in the ledger, which holds only so much, and only valid text."""
+    """Returns a file's key in the ledger, whose items are limited in length and must be valid text."""
     if len(path) <= _LONGEST_ITEM and path.isprintable():
         return path
     shown = "".join(char if char.isprintable() else "?" for char in path[:_LONGEST_ITEM])

@@ -1,4 +1,4 @@
-"""What a feed tells of a run, and of itself."""
+"""This module defines the result of a feed's run, and a feed's status."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ class FileStatus:
     name: str
     status: Literal["loaded", "failed", "changed", "waiting", "new", "exported"]
     reason: str | None = None
-    rows: int | None = None  # where they were counted
+    rows: int | None = None  # It is None where the rows were not counted.
     size: int | None = None
-    at: str | None = None  # when it was loaded, failed or exported
+    at: str | None = None  # The file was loaded, failed or was exported at this time.
 
     @classmethod
     def loaded(cls, name: str, receipt: FileReceipt) -> FileStatus:
@@ -31,7 +31,7 @@ class FeedResult:
     feed: str
     status: str = "SUCCESS"
     rows_written: int = 0
-    files: list[FileStatus] = field(default_factory=list)  # but for those loaded earlier, and unchanged since
+    files: list[FileStatus] = field(default_factory=list)  # Files loaded earlier and unchanged since are left out.
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"counts": counted(self.files)}

@@ -1,4 +1,4 @@
-"""What both kinds of feed have: their two connections, and a way to run a flow that they have built."""
+"""This module holds what both kinds of feed share: their two connections, and running the flows that they build."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class FeedRunner(ABC):
         return self._connector(TABLE, self.feed.table.connection, "database")
 
     def written(self, *keys: str) -> dict[str, Any]:
-        """Those of these attributes that the file has, as it has them."""
+        """Returns those of these attributes that the feed's file has, as they are written there."""
         return {key: self.document.data[key] for key in keys if self.document.data.get(key) is not None}
 
     def flow(self, operators: dict[str, Any], **rest: Any) -> Flow:

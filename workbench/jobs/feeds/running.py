@@ -1,4 +1,4 @@
-"""Runs a feed once, checks it, and tells how it stands."""
+"""This module runs a feed once, checks it, and tells how it stands."""
 
 from __future__ import annotations
 
@@ -114,7 +114,7 @@ def fixed_attributes(feed: Feed) -> dict[str, Any]:
 
 
 def _claim_due_run(workspace: OpenProject, name: str, state: FeedState, due: datetime | None) -> bool:
-    """Moves the due time on, even for a feed that cannot run. False if it was stopped, or another has had this turn."""
+    """Advances the due time, even if the feed cannot run. Returns False if it was stopped, or this run was made."""
     from workbench.jobs.feeds.definition import Feed
 
     try:

@@ -1,4 +1,4 @@
-"""Whether a feed is started, and whether it is running. What it has taken is in the target's ledger, not here."""
+"""This module keeps whether a feed is started or running. What the feed has taken is in the target's ledger."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from workbench.project import OpenProject
 
 _FORMAT = 1
-_POLL_SECONDS = 0.1  # seconds between looks at another process's files
+_POLL_SECONDS = 0.1  # Another process's files are checked this often.
 
 
 @dataclass(frozen=True)
 class StartedFeed:
     due: datetime
     context: str | None
-    fixed: dict[str, Any]  # the attributes that may not change until it is stopped
+    fixed: dict[str, Any]  # These attributes may not change until the feed is stopped.
 
 
 class FeedState:
@@ -47,7 +47,7 @@ class FeedState:
 
     @contextmanager
     def changing(self) -> Iterator[StartedFeed | None]:
-        """Around reading and saving, so that a run which moves the due time cannot undo a stop."""
+        """Locks the state from reading to saving, so that a run which moves the due time cannot undo a stop."""
         with self._file_lock.held():
             yield self.started
 

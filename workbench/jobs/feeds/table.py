@@ -1,4 +1,4 @@
-"""A load's table: whether it still holds what was loaded, and emptying it."""
+"""This module checks that a load feed's table still holds what was loaded, and empties the table."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class FeedTarget:
         return f"last rows of {self.load.identity.stream}"
 
     def is_known_as(self, name: str) -> bool:
-        """Whether a name that the feed had before means this table, which may have been renamed since."""
+        """Returns whether a name that the feed had before means this table, which may have been renamed since."""
         if name == self.name:
             return True
         old, new = self._described(name), self._described(self.name)
@@ -52,7 +52,7 @@ class FeedTarget:
         return [check_last_rows(self.stream, self.name, self._fix)] if self.load.builder.keeps_rows else []
 
     def prepare(self, receipts: FileReceipts) -> None:
-        """Files the rows to look for under the table's present name. Where there are none, it must not be empty."""
+        """Records the rows to look for under the table's present name. Without any, the table must not be empty."""
         known, item = self.load.ledger.read(self.stream), PREFIX + self.name
         if known and not self.load.builder.keeps_rows:
             self.load.ledger.forget(self.stream)
@@ -64,7 +64,7 @@ class FeedTarget:
                 raise self._emptied()
 
     def check_rows_remain(self, cancellation: Cancellation) -> None:
-        """Makes the check of a run that has loaded nothing. A table that is merged into must at least have a row."""
+        """Checks the table after a run that loaded nothing. A table that is merged into must at least have a row."""
         builder = self.load.builder
         if not (builder.keeps_rows and self.load.ledger.read(self.stream)):
             return

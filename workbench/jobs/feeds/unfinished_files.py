@@ -1,4 +1,4 @@
-"""Tells the files that are still being written from those that are whole."""
+"""This module tells the files that are still being written from those that are whole."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from workbench.base.cancellation import Cancellation
 from workbench.plugin.files import FileSystem, StoredFile
 
 BEING_WRITTEN = "it is still being written"
-_ON_DISK, _OVER_A_NETWORK = timedelta(seconds=1), timedelta(seconds=5)  # the defaults of `settle`
-_LONGEST_WAIT = 5.0  # seconds; a file that needs longer to settle is left for the next run
+_ON_DISK, _OVER_A_NETWORK = timedelta(seconds=1), timedelta(seconds=5)  # These are the defaults of `settle`.
+_LONGEST_WAIT = 5.0  # A file that needs more seconds than this to settle is left for the next run.
 
 
 def unfinished(
@@ -46,7 +46,7 @@ def _is_open_for_writing(path: Path | None) -> bool:
 
     try:
         with path.open("rb", buffering=0) as file:
-            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # the usual signal for a broken lease would kill us
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)  # The usual signal for a broken lease would kill us.
             fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
     except OSError as error:
         return isinstance(error, BlockingIOError)

@@ -1,1 +1,1 @@
-"""Spark: its sessions, and the jobs that run on them, embedded or on a cluster."""
+"""This package starts Spark sessions and runs jobs on them, embedded or on a cluster."""

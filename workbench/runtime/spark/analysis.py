@@ -1,4 +1,4 @@
-"""Asks Spark's analyzer for the types of what only Spark can compute, and keeps the answers: each costs a JVM."""
+"""This module asks Spark for the types of what only Spark can compute. It caches them, since asking costs a JVM."""
 
 import json
 from contextlib import suppress
@@ -31,9 +31,9 @@ def result_columns(question: SparkColumnsOf, settings: EngineSettings, root: Pat
 def _analysed(question: SparkColumnsOf, settings: EngineSettings) -> tuple[TableColumn, ...]:
     with explained(), session(settings, Cancellation()) as spark:
         for name, columns in question.tables:
-            # Aggregates, since a function may treat a constant otherwise than a column.
+            # The columns are aggregates, since a function may treat a constant otherwise than a column.
             nulls = [f"CAST(first(NULL) AS {column.type}) AS {quoted(column.name)}" for column in columns]
             spark.range(0).selectExpr(*nulls or ["id"]).createOrReplaceTempView(quoted(name))
-        # As a subquery, so that a statement which is no query is refused rather than run.
+        # It runs as a subquery, so that a statement which is no query is refused rather than run.
         fields = spark.sql(f"SELECT * FROM (\n{question.query.strip().rstrip(';')}\n)").schema.fields
     return tuple(TableColumn(field.name, planned_type(field.dataType)) for field in fields)

@@ -1,4 +1,4 @@
-"""The JVM's archive of Spark's loaded classes, which halves its start. It lies in the user's cache.
+"""This module keeps the JVM's archive of Spark's loaded classes in the user's cache. It halves Spark's start.
 
 Making it costs about ten seconds at a process's exit. So the first process only leaves a mark and the second makes it,
 and a home that lasts for one run, as a container's does, never pays.
@@ -19,7 +19,7 @@ _KEEP_SECONDS = 30 * 86_400
 
 class ClassArchive:
     def __init__(self, java: Path, spark: Path, scratch: Path) -> None:
-        """It is known by the files that the JVM checks it against."""
+        """The archive is named after the files that the JVM checks it against."""
         files = [(str(path), path.stat().st_mtime_ns) for path in (java / "release", spark / "jars")]
         cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()  # noqa: PTH111
         self._path = cache / "flow-workbench" / "spark" / (sha256(repr(files).encode()).hexdigest()[:16] + ".jsa")
@@ -27,10 +27,10 @@ class ClassArchive:
         self.is_recording = False
 
     def java_options(self) -> list[str]:
-        with suppress(OSError):  # Spark does without
+        with suppress(OSError):  # Spark can start without the archive.
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not is_private(self._path.parent.stat()):
-                return []  # it is code, so nobody else may have written it
+                return []  # The archive is code, so nobody else may have written it.
             if self._path.exists():
                 os.utime(self._path)
                 is_usable = self._path.stat().st_size > 0
@@ -38,13 +38,13 @@ class ClassArchive:
             if not self._mark.exists():
                 self._mark.touch()
                 return []
-            self._mark.unlink()  # which only one of several processes can do
+            self._mark.unlink()  # Only one of several processes can do this.
             self.is_recording = True
             return [f"-XX:ArchiveClassesAtExit={self._dump}"]
         return []
 
     def keep(self) -> None:
-        """What the ended JVM has dumped. If that is nothing, an empty archive says not to try again."""
+        """Stores what the ended JVM has dumped. If that is nothing, an empty archive says not to try again."""
         draft = self._path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             for other in self._path.parent.iterdir():

@@ -1,4 +1,4 @@
-"""What pyspark needs in this process, wherever the driver is."""
+"""This module prepares what pyspark needs in this process, wherever the driver is."""
 
 import logging
 import warnings
@@ -19,12 +19,12 @@ def silence_logging() -> None:
     for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
         PySparkLogger.getLogger(name).disabled = True
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
-    logging.getLogger().addFilter(lambda record: "py4j" not in record.pathname)  # it also logs to the root
+    logging.getLogger().addFilter(lambda record: "py4j" not in record.pathname)  # py4j also logs to the root logger.
 
 
 @cache
 def code_archive() -> Path:
-    """The workbench as one file, for the executors."""
+    """Returns the workbench's code as one zip file, for the executors."""
     path, top = scratch_folder() / f"flow_workbench_{uuid4().hex}.zip", Path(__file__).parents[3]
     with ZipFile(path, "w") as archive:
         for file in (*top.glob("planner/**/*.py"), *top.glob("workbench/**/*.py")):

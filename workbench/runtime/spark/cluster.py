@@ -1,4 +1,4 @@
-"""One stage on a cluster, which shares no disk with this process. The driver never holds much of it at a time."""
+"""This module runs a stage on a cluster, which shares no disk with us. The driver holds few rows at a time."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 Outcome = TypeVar("Outcome")
 
-_BYTES_ON_DRIVER = 32 << 20  # at a time, which it holds several times over
-_BYTES_PER_DOWNLOAD = 512 << 20  # a query's result may be 1 GB, unless spark.driver.maxResultSize says otherwise
+_BYTES_ON_DRIVER = 32 << 20  # The driver takes this much at a time, and holds several copies of it.
+_BYTES_PER_DOWNLOAD = 512 << 20  # A query's result may be 1 GB, unless spark.driver.maxResultSize says otherwise.
 
 
 @dataclass
@@ -77,7 +77,7 @@ class ClusterJob(SparkJob):
         """Spark gives one outcome for each partition, however often it tried the task."""
         with explained():
             rows = self._result(sql, columns)
-            if is_one:  # coalescing would not keep the order
+            if is_one:  # Coalescing would not keep the order.
                 numbered = rows.selectExpr("*", "monotonically_increasing_id() AS position")
                 rows = numbered.repartition(1).sortWithinPartitions("position").drop("position")
             return _outcomes(rows, task)
@@ -89,22 +89,24 @@ class ClusterJob(SparkJob):
         schema, frames = schema_of(spool.columns), []
         for batches in in_batches(spool.read(), lambda batch: batch.nbytes, _BYTES_ON_DRIVER):
             table = pa.Table.from_batches([tasks.for_spark(spool.columns, batch) for batch in batches])
-            frame = self.spark.createDataFrame(table, schema).coalesce(2)  # not a task a batch; 1 would fuse a union
+            # Two parts avoid a task for each batch, and one would fuse a union.
+            frame = self.spark.createDataFrame(table, schema).coalesce(2)
             frames.append(frame if spool.bytes <= _BYTES_ON_DRIVER else _kept(frame))
         return reduce(lambda above, below: above.union(below), frames or [self.spark.createDataFrame([], schema)])
 
 
 def _kept(rows: DataFrame) -> DataFrame:
-    """On the disks of two executors, and nowhere else. If both are lost, the job fails."""
+    """Keeps rows on the disks of two executors, and nowhere else. If both are lost, the job fails."""
     from pyspark import StorageLevel
 
-    if of_thread := getattr(rows.sparkSession, "_active_session", None):  # Connect gives the result to this one
+    # Spark Connect gives the result to this session.
+    if of_thread := getattr(rows.sparkSession, "_active_session", None):
         of_thread.session = rows.sparkSession
     return rows.localCheckpoint(storageLevel=StorageLevel.DISK_ONLY_2)
 
 
 def _release(rows: DataFrame) -> None:
-    with suppress(RunError), explained():  # a lost cluster holds nothing
+    with suppress(RunError), explained():  # A lost cluster holds nothing.
         rows.unpersist()
 
 

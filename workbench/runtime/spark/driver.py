@@ -1,4 +1,4 @@
-"""Spark's driver: a JVM that this process starts, keeps off the terminal, and takes with it when it ends."""
+"""This module runs Spark's driver: a JVM that this process starts, keeps off the terminal, and ends with itself."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _OF_A_CLUSTER = ("SPARK_HOME", "SPARK_CONF_DIR", "HADOOP_CONF_DIR", "YARN_CONF_DIR")
 _MOST_SECONDS_TO_END = 60
 
-# Loads the classes of the usual steps, whatever this process happened to run.
+# This query loads the classes of the usual steps, whatever this process happened to run.
 _EXERCISE = """SELECT *, rank() OVER (PARTITION BY day ORDER BY total) AS place FROM (
     SELECT /*+ MERGE(b) */ a.word, a.day, sum(a.price * 2) AS total, count(DISTINCT c.id) AS ids, max(a.at) AS at
     FROM t a JOIN t b USING (id) LEFT JOIN t c USING (word) WHERE a.word LIKE '1%' GROUP BY ALL) ORDER BY word"""
@@ -50,12 +50,12 @@ class SparkDriver:
         self._archive = ClassArchive(java, installed_spark(), self._folder)
         self._jvm: subprocess.Popen[bytes] | None = None
         self._gateway: object = None
-        self.may_write_archive = False  # its last work ended well, so its process has a moment to spare at the end
+        self.may_write_archive = False  # It is set when the last work ended well, so that the exit may take a moment.
         sharing = [] if self._settings.is_cluster else self._archive.java_options()
         atexit.register(self.stop)
         try:
             if not self._launch(sharing) and sharing and self._jvm and self._launch([]):
-                self._archive.discard()  # it is cut short, or this JVM cannot make one
+                self._archive.discard()  # The archive is cut short, or this JVM cannot make one.
             self.spark = self._session(conf)
         except Exception as error:
             message = redact(f"Spark did not start on {self._settings.master}: {self._cause(error)}")
@@ -64,7 +64,7 @@ class SparkDriver:
 
     @property
     def is_alive(self) -> bool:
-        """It may have run out of memory, or its cluster may have dropped it."""
+        """A driver may have run out of memory, or its cluster may have dropped it."""
         from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 
         with suppress(Py4JError, OSError):
@@ -88,12 +88,12 @@ class SparkDriver:
             finally:
                 jvm.kill()
         if self._gateway and (known := sys.modules["pyspark"].SparkContext)._gateway is self._gateway:
-            if context := known._active_spark_context:  # pyspark must forget it, so that another can start
+            if context := known._active_spark_context:  # pyspark must forget it, so that another can start.
                 context._jsc = None
             known._gateway = known._jvm = known._active_spark_context = None
 
     def _launch(self, options: list[str]) -> bool:
-        """As pyspark would, but before that is imported, and with no file or variable outside our own."""
+        """Starts the JVM as pyspark would, but before that is imported, and with only our own files and variables."""
         environment = os.environ | {"JAVA_HOME": str(self._java), "_PYSPARK_DRIVER_CONN_INFO_PATH": str(self._address)}
         environment |= {"SPARK_CONNECT_MODE": "0", "PYSPARK_DRIVER_PYTHON": sys.executable}
         unwanted = ("SPARK_REMOTE", *(() if self._settings.is_cluster else _OF_A_CLUSTER))
@@ -107,7 +107,7 @@ class SparkDriver:
         with self._log.open("wb") as log:
             self._jvm = jvm = subprocess.Popen(
                 [spark_submit(home), *arguments, "pyspark-shell"],
-                stdin=subprocess.PIPE,  # the JVM ends when this closes, as it does when this process is killed
+                stdin=subprocess.PIPE,  # The JVM ends when this closes, as it does when this process is killed.
                 stdout=log,
                 stderr=log,
                 cwd=self._folder,
@@ -132,7 +132,7 @@ class SparkDriver:
             gateway = launch_gateway()  # type: ignore[no-untyped-call]
         finally:
             del os.environ["PYSPARK_GATEWAY_PORT"], os.environ["PYSPARK_GATEWAY_SECRET"]
-        client = gateway._gateway_client  # whose converters for NumPy's values would import pandas
+        client = gateway._gateway_client  # Its converters for NumPy's values would import pandas.
         client.converters = [each for each in client.converters if "Numpy" not in type(each).__name__]
         self._gateway = gateway
         shipped = [str(code_archive())] if self._settings.is_cluster else None
@@ -151,12 +151,12 @@ class SparkDriver:
     def _end_with_archive(self, jvm: subprocess.Popen[bytes]) -> None:
         if sys.stderr and sys.stderr.isatty():
             print("Keeping Spark's classes for a faster start. This is done once.", file=sys.stderr)
-        with suppress(Exception):  # the archive then has fewer classes
+        with suppress(Exception):  # The archive then has fewer classes.
             spark, rows = self.spark.newSession(), str(self._folder / "exercise")
             spark.range(20).selectExpr(*_EXERCISED).write.parquet(rows)
             spark.read.parquet(rows).createTempView("t")
             spark.sql(_EXERCISE).write.parquet(f"{rows}d")
-        with suppress(Exception):  # halting breaks the call off
+        with suppress(Exception):  # Halting the JVM breaks the call off.
             cast(Any, self.spark._jvm).java.lang.Runtime.getRuntime().halt(0)
         jvm.wait(_MOST_SECONDS_TO_END)
         self._archive.keep()

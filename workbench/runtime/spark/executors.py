@@ -1,4 +1,4 @@
-"""Which of a plan's rows a cluster's executors read and write themselves, and how."""
+"""This module decides which of a plan's rows a cluster's executors read and write themselves, and has them do it."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Executors:
         self._work.moved |= {(source, ON_SPARK): self._work.measures[source.name].rows for _, source, _ in views}
 
     def write(self, job: ClusterJob, sql: str, stage: Stage, load: Load, lasting: ExitStack) -> tuple[Any, int]:
-        """Stages the rows beside their target, until `lasting` ends. Gives what the writer publishes, and the count."""
+        """Stages the rows beside their target, until `lasting` ends. Returns what is to be published, and the count."""
         engines = self._work.engines
         if load.dialect is None:
             files = StoreTasks(engines, load.connection, self._work.cancellation).write(

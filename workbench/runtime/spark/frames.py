@@ -1,4 +1,4 @@
-"""Between the planner's columns and errors, and Spark's."""
+"""This module converts between the planner's columns and errors, and Spark's."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def schema_of(columns: Sequence[Column]) -> str:
 
 
 def from_transport(rows: DataFrame, columns: Sequence[Column]) -> DataFrame:
-    """Rows in their travelling types, as these columns."""
+    """Converts rows from their transport types to these columns."""
 
     def value(name: str, type: DataType) -> str:
         if type == VOID:
@@ -87,7 +87,7 @@ def explained() -> Iterator[None]:
 
 
 def java_cause(text: str) -> str | None:
-    """The innermost message of a stack trace."""
+    """Returns the innermost message of a stack trace."""
     found = re.findall(r"^(?::|Caused by:|Exception in thread \S+) [\w.$]+: (.+)", text, re.M)
     return found[-1] if found else None
 

@@ -1,4 +1,4 @@
-"""Finding the Java that Spark runs on, without starting it."""
+"""This module finds the Java that Spark runs on, without starting it."""
 
 import os
 import re
@@ -14,7 +14,7 @@ HOW_TO_GET_JAVA = (
 
 
 def find_java() -> Path | None:
-    """Its home: from JAVA_HOME, from PATH, or where conda puts it in this environment."""
+    """Returns Java's home: from JAVA_HOME, from PATH, or where conda puts it in this environment."""
     on_path = shutil.which("java")
     homes = (os.environ.get("JAVA_HOME"), on_path and Path(on_path).resolve().parent.parent, f"{sys.prefix}/lib/jvm")
     return next((Path(home) for home in homes if home and java_version(Path(home)) >= OLDEST_JAVA), None)

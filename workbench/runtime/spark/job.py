@@ -1,4 +1,4 @@
-"""One stage on Spark. Embedded, its rows go in and come out as Parquet files, which needs no jar."""
+"""This module runs a stage on Spark. Embedded, its rows go in and come out as Parquet files, which needs no jar."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class SparkJob(ABC):
 
     @abstractmethod
     def rows(self, sql: str, columns: Sequence[Column]) -> Iterator[pa.RecordBatch]:
-        """In the query's order."""
+        """Yields the query's rows, in its order."""
 
     @abstractmethod
     def _frame(self, spool: Spool) -> DataFrame: ...
@@ -52,5 +52,5 @@ class EmbeddedJob(SparkJob):
         yield from parquet_batches(*parts)
 
     def _frame(self, spool: Spool) -> DataFrame:
-        path = re.sub(r"([\[\]{}*?\\])", r"\\\1", str(spool.parquet()))  # Spark reads a path as a pattern
+        path = re.sub(r"([\[\]{}*?\\])", r"\\\1", str(spool.parquet()))  # Spark reads a path as a pattern.
         return self.spark.read.schema(schema_of(spool.columns)).parquet(path)

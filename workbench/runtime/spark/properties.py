@@ -1,4 +1,4 @@
-"""Spark's properties: ours, the user's, and those that nobody may change."""
+"""This module combines Spark's properties: ours, the user's, and those that nobody may change."""
 
 import os
 import shlex
@@ -14,8 +14,8 @@ FIXED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.caseSensitive": "false",
-    "spark.sql.variable.substitute": "false",  # it would rewrite ${...} inside a text constant
-    "spark.sql.constraintPropagation.enabled": "false",  # it copies conditions that may raise across joins
+    "spark.sql.variable.substitute": "false",  # It would rewrite ${...} inside a text constant.
+    "spark.sql.constraintPropagation.enabled": "false",  # It copies conditions that may raise across joins.
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.ansi.doubleQuotedIdentifiers": "false",
     "spark.sql.timestampType": "TIMESTAMP_LTZ",
@@ -33,15 +33,15 @@ _DEFAULTS = {
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.analyzer.maxIterations": "2000",
     "spark.sql.catalogImplementation": "in-memory",
-    "spark.sql.artifact.isolation.enabled": "false",  # each session would compile the same code again
+    "spark.sql.artifact.isolation.enabled": "false",  # Each session would compile the same code again.
     "spark.python.sql.dataFrameDebugging.enabled": "false",
-    "spark.sql.execution.arrow.localRelationThreshold": "1m",  # up to this, the driver unpacks rows one by one
+    "spark.sql.execution.arrow.localRelationThreshold": "1m",  # Up to this, the driver unpacks rows one by one.
 }
 _EMBEDDED = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
-    "spark.hadoop.parquet.enable.dictionary": "false",  # a result is read once
-    "spark.hadoop.parquet.block.size": str(32 << 20),  # each task holds one on the heap
+    "spark.hadoop.parquet.enable.dictionary": "false",  # A result is read once.
+    "spark.hadoop.parquet.block.size": str(32 << 20),  # Each task holds one on the heap.
 }
 JAVA_OPTIONS = "spark.driver.extraJavaOptions"
 _JAVA = ["-Xss16m", "-XX:+UseParallelGC", "-XX:-UsePerfData", "-Duser.timezone=UTC"]
@@ -56,7 +56,7 @@ _AT_LAUNCH = (
     *("spark.master", "spark.submit.", "spark.kerberos.", "spark.driver.memory", "spark.driver.extra"),
     *("spark.driver.defaultJavaOptions", "spark.jars", "spark.archives"),
 )
-_LEAST_HEAP, _MOST_HEAP = 512 << 20, 31 << 30  # Spark refuses less; with more, Java's pointers double in size
+_LEAST_HEAP, _MOST_HEAP = 512 << 20, 31 << 30  # Spark refuses less; with more, Java's pointers double in size.
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -65,13 +65,13 @@ def is_at_launch(key: str) -> bool:
 
 
 def of_session(settings: SparkSettings) -> dict[str, str]:
-    python = settings.conf.get("spark.pyspark.python")  # which a Connect server takes only under another name
+    python = settings.conf.get("spark.pyspark.python")  # A Connect server takes it only under another name.
     of_server = _DEFAULTS | ({"spark.sql.execution.pyspark.python": python} if python else {})
     return (of_server if settings.is_remote else {}) | settings.conf | FIXED
 
 
 def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[dict[str, str], dict[str, str]]:
-    """Those for the JVM's command line, and the rest."""
+    """Returns the properties for the JVM's command line, and the rest."""
     spark = settings.spark
     conf = _DEFAULTS | {"spark.sql.warehouse.dir": (folder / "warehouse").as_uri()}
     options = [*_JAVA, f"-Djava.io.tmpdir={folder}"]
@@ -81,7 +81,7 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
         conf["spark.sql.shuffle.partitions"] = str((os.cpu_count() or 1) * (4 if is_heavy else 1))
         options += _JAVA_FOR_HEAVY_WORK if is_heavy else _JAVA_FOR_LIGHT_WORK
     conf |= spark.conf | FIXED | {"spark.master": spark.master}
-    conf["spark.speculation"] = "false"  # two attempts could keep different copies of what must be read only once
+    conf["spark.speculation"] = "false"  # Two attempts could keep different copies of what must be read only once.
     conf[JAVA_OPTIONS] = f"{shlex.join(options)} {conf.get(JAVA_OPTIONS, '')}"
     if conf.setdefault("spark.submit.deployMode", "client") != "client":
         message = "Spark's driver must run beside the workbench, so spark.submit.deployMode can only be client"
@@ -94,7 +94,7 @@ def of_driver(settings: EngineSettings, folder: Path, is_heavy: bool) -> tuple[d
 
 
 def _machine_memory() -> int:
-    """Or what a container is allowed of it."""
+    """Returns the machine's memory, or the part of it that a container is allowed."""
     import psutil
 
     sizes = [psutil.virtual_memory().total]

@@ -1,4 +1,4 @@
-"""Gives out sessions: on the process's one driver, or on a Spark Connect server."""
+"""This module opens sessions on the process's one driver, or on a Spark Connect server."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _lock = threading.Lock()
-_started: dict[str, Future[SparkDriver]] = {}  # by master; a process has one context
+_started: dict[str, Future[SparkDriver]] = {}  # The key is the master. A process has one context.
 
 
 def warm_up(settings: EngineSettings, is_heavy: bool = False) -> Future[SparkDriver]:
@@ -44,11 +44,11 @@ def warm_up(settings: EngineSettings, is_heavy: bool = False) -> Future[SparkDri
 
 @contextmanager
 def session(settings: EngineSettings, cancellation: Cancellation) -> Iterator[SparkSession]:
-    """One with temporary views of its own. A cancel stops its jobs."""
+    """Yields a session with temporary views of its own. A cancel stops its jobs."""
     over = threading.Event()
 
     def interrupt() -> None:
-        while not over.is_set():  # a job may be just about to start
+        while not over.is_set():  # A job may be just about to start.
             spark.interruptAll()
             over.wait(0.2)
 
@@ -85,7 +85,7 @@ def _remote(settings: SparkSettings) -> Iterator[SparkSession]:
 
     spark = RemoteSession(settings.master)
     try:
-        spark.client.set_retry_policies([DefaultPolicy(max_retries=3)])  # by default it waits ten minutes for the dead
+        spark.client.set_retry_policies([DefaultPolicy(max_retries=3)])  # By default it waits ten minutes.
         spark.addArtifacts(str(code_archive()), pyfile=True)
         yield cast("SparkSession", spark)
     finally:

@@ -1,4 +1,4 @@
-"""The table in a target's database that a cluster's executors load, and that the write then reads as a query."""
+"""This module makes the staging table that a cluster's executors load, and that the write then reads as a query."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ _PREFIX = "workbench_spark_"
 
 @contextmanager
 def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]) -> Iterator[str]:
-    """Its run holds a lock on its name, so a table whose lock is free is a crashed run's, and is cleared."""
+    """A run locks its table's name, so a table whose lock is free belongs to a crashed run, and is dropped."""
     name = _PREFIX + token_hex(6)
     with database.session(Cancellation()) as session:
 
@@ -33,7 +33,7 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
 
         for other in database.entities():
             if re.fullmatch(_PREFIX + "[0-9a-f]{12}", other) and locks(other):
-                with suppress(RunError):  # it may be another user's
+                with suppress(RunError):  # The table may be another user's.
                     session.execute(to_sql(tables.drop([other], engine), engine))
         locks(name)
         types = engine.types
@@ -43,7 +43,7 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
         try:
             yield name
         finally:
-            with suppress(RunError):  # the next run clears it
+            with suppress(RunError):  # The next run clears it.
                 session.execute(to_sql(tables.drop([name], engine), engine))
 
 

@@ -1,4 +1,4 @@
-"""What a cluster's executors run. A task may be tried several times, so none of it touches a target."""
+"""This module holds what a cluster's executors run. A task may be tried several times, so none touches a target."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ Batches = Iterator[pa.RecordBatch]
 
 @dataclass(frozen=True)
 class ConnectionAddress:
-    """How an executor reaches a connection. It travels with the task, and is in none of Spark's settings."""
+    """The way an executor reaches a connection. It travels with the task, and is in none of Spark's settings."""
 
     name: str
     settings: ConnectionSettings
@@ -39,7 +39,7 @@ class ConnectionAddress:
 
     @contextmanager
     def connector(self) -> Iterator[Any]:
-        disk = os.environ.get("SPARK_LOCAL_DIRS", "").split(",")[0] or None  # which Spark clears after a killed task
+        disk = os.environ.get("SPARK_LOCAL_DIRS", "").split(",")[0] or None  # Spark clears it after a killed task.
         try:
             with (
                 tempfile.TemporaryDirectory(dir=disk) as folder,
@@ -53,7 +53,7 @@ class ConnectionAddress:
 @dataclass(frozen=True)
 class ReadPartition:
     address: ConnectionAddress
-    queries: Sequence[str]  # one for each partition
+    queries: Sequence[str]  # Each partition has one query.
     columns: Sequence[Column]
     snapshot: str  # All partitions read the snapshot that was exported under this name.
 
@@ -65,7 +65,7 @@ class ReadPartition:
 
 @dataclass(frozen=True)
 class ReadTogether:
-    """All queries of a database that cannot share its snapshot between connections."""
+    """A task that runs all queries of a database that cannot share its snapshot between connections."""
 
     address: ConnectionAddress
     queries: Sequence[tuple[str, Sequence[Column]]]
@@ -81,7 +81,7 @@ class ReadTogether:
 
 @dataclass(frozen=True)
 class LoadPartition:
-    """Into a staging table, under a mark of this attempt. Gives the mark and the count."""
+    """A task that loads a staging table under a mark of this attempt. It returns the mark and the count."""
 
     address: ConnectionAddress
     table: str
@@ -111,7 +111,7 @@ def outcome(task: Callable[[Batches], object], batches: Batches) -> Batches:
 
 
 def packed(batches: Iterable[pa.RecordBatch]) -> Batches:
-    """Each batch as one value."""
+    """Packs each batch into one binary value."""
     for batch in batches:
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, batch.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:

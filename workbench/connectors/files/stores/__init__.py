@@ -12,7 +12,7 @@ from workbench.connectors.files.stores.local import LocalStore
 
 
 def open_store(settings: FilesSettings, root: Path) -> Store:
-    """Each store's library is slow to import, and most are extras."""
+    """Imports only the store that is needed, since their libraries are slow to import and most are extras."""
     scheme, is_url, _ = settings.path.partition("://")
     if not is_url:
         return LocalStore((root / Path(settings.path).expanduser()).resolve())

@@ -1,4 +1,4 @@
-"""Cuts the HTTP connections of a store's call that goes on after a cancel.
+"""This module cuts the HTTP connections of a store's call that goes on after a cancel.
 
 The call is not left behind on a thread, because its retries could change the store after the run has ended.
 """
@@ -50,13 +50,13 @@ def abortable_call() -> Iterator[StoreCall]:
 
 
 def raise_if_aborted(*_: object, **__: object) -> None:
-    """A client calls this before each request, so that it does not try a severed one again."""
+    """A client calls this before each request, so that it does not retry an aborted one."""
     if (call := _CURRENT.get()) and call.is_aborted:
         raise Canceled from None
 
 
 def make_abortable(pool: Any) -> None:
-    """Takes a pool of urllib3, or its class."""
+    """Makes a urllib3 pool, or a class of pools, record its connections in the current call."""
     if not issubclass(pool.ConnectionCls, _Tracked):
         pool.ConnectionCls = _tracked(pool.ConnectionCls)
 

@@ -1,4 +1,4 @@
-"""Azure Blob Storage. Its client pages and retries, and reads each range of a blob by the blob's ETag."""
+"""This module is the store for Azure Blob Storage. Its client pages, retries, and reads each range by ETag."""
 
 import os
 import re
@@ -146,7 +146,7 @@ def _service(settings: FilesSettings, url: re.Match[str]) -> BlobServiceClient:
 
 class _Adapter(requests.adapters.HTTPAdapter):
     def cert_verify(self, conn: Any, *arguments: Any, **options: Any) -> None:
-        """Each request shows its pool here first, also that of a proxy."""
+        """Every request passes its pool here first, even if that is a proxy's pool."""
         make_abortable(conn)
         super().cert_verify(conn, *arguments, **options)
 
@@ -200,7 +200,7 @@ def _as_os_errors() -> Iterator[StoreCall]:
 
 
 def _is_marker(blob: BlobProperties) -> bool:
-    """Whether an empty blob stands for a folder, as in an account with a hierarchical namespace."""
+    """Returns whether an empty blob stands for a folder, as in an account with a hierarchical namespace."""
     metadata = {key.lower(): value for key, value in (blob.metadata or {}).items()}
     return blob.name.endswith("/") or "true" in (metadata.get("hdi_isfolder"), metadata.get("is_directory"))
 

@@ -1,4 +1,4 @@
-"""Locks that lie in a remote store, so that runs on different machines wait for each other."""
+"""This module keeps locks in a remote store, so that runs on different machines wait for each other."""
 
 import random
 import secrets
@@ -15,7 +15,7 @@ from workbench.base.errors import Canceled, RunError
 from workbench.connectors.files.stores.base import HIDDEN
 from workbench.connectors.files.stores.remote import RemoteStore
 
-_RENEWAL, _EXPIRY, _POLL_SECONDS = 10.0, 60.0, 0.25  # seconds
+_RENEWAL, _EXPIRY, _POLL_SECONDS = 10.0, 60.0, 0.25  # These are seconds.
 
 
 class HeldLock(NamedTuple):
@@ -92,7 +92,7 @@ class LockingStore(RemoteStore):
                 if seen is None:
                     on_wait()
                 seen, since = held, time.monotonic()
-            cancellation.sleep(_POLL_SECONDS * random.random())  # Two that collide then drift apart.
+            cancellation.sleep(_POLL_SECONDS * random.random())  # Two runs that collide then drift apart.
 
 
 def _content(owner: str) -> str:

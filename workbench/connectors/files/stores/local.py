@@ -28,7 +28,7 @@ class LocalStore(Store):
         except (FileNotFoundError, NotADirectoryError):
             return
         for entry in entries:
-            with suppress(FileNotFoundError):  # moved away since the listing
+            with suppress(FileNotFoundError):  # The file may have been moved since the listing.
                 if entry.is_file():
                     yield _file(prefix + entry.name, os.stat(entry))  # noqa: PTH116  On Windows, an entry lacks its inode.
                 elif enter and entry.is_dir() and enter(prefix + entry.name) and not self._loops(entry):
@@ -81,13 +81,13 @@ class LocalStore(Store):
     def _rename(self, source: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
-            shutil.copymode(target, source)  # a private file stays private
+            shutil.copymode(target, source)  # A private file stays private.
         try:
             when_not_in_use(lambda: source.replace(target))
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
-            beside = target.with_name(f".{target.name}.tmp")  # the target's folder is on another disk
+            beside = target.with_name(f".{target.name}.tmp")  # The target's folder is on another disk.
             shutil.copy(source, beside)
             flush(beside)
             when_not_in_use(lambda: beside.replace(target))
@@ -99,7 +99,7 @@ class LocalStore(Store):
         for folder in Path(path).parents[:-1]:
             if "=" not in folder.name:
                 break
-            with suppress(OSError):  # a partition that still has files
+            with suppress(OSError):  # The partition may still have files.
                 (self.root / folder).rmdir()
 
 

@@ -1,4 +1,4 @@
-"""Any other store that fsspec knows. Nothing is assumed of it: files may appear in part, and there are no locks."""
+"""This module is the store for any other fsspec system. Its files may appear in part, and it has no locks."""
 
 import posixpath
 import threading
@@ -92,7 +92,7 @@ class FsspecStore(RemoteStore):
 
     @contextmanager
     def _fresh(self) -> Iterator[Any]:
-        """Gives the file system without the listings that it remembers, which another program may have outdated."""
+        """Yields the file system without its cached listings, which another program may have outdated."""
         with self._lock, _as_os_errors():
             self._system.invalidate_cache()
             yield self._system

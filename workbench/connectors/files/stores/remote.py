@@ -1,4 +1,4 @@
-"""What the stores that are not on this machine have in common."""
+"""This module holds what the stores on other machines have in common."""
 
 import hashlib
 from collections.abc import Callable
@@ -19,7 +19,7 @@ class RemoteStore(Store):
 
     @staticmethod
     def _is_reached(path: str, folder: str, enter: Callable[[str], bool] | None) -> bool:
-        """Whether a walk would enter all the folders down to a file that a flat listing gave."""
+        """Returns whether a walk would enter all the folders down to a file that a flat listing gave."""
         parts, depth = single_slashes(path).split("/"), len(list(filter(None, folder.split("/"))))
         between = ["/".join(parts[:end]) for end in range(depth + 1, len(parts))]
         return all(map(enter, between)) if enter else not between

@@ -1,4 +1,4 @@
-"""S3 and compatible stores. Its client pages, retries, follows a bucket's region, and aborts a failed upload."""
+"""This module is the store for S3 and its kin. The client pages, retries, follows regions and aborts failed uploads."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -146,7 +146,7 @@ class S3Store(LockingStore):
             yield
 
     def _transfers(self) -> TransferManager:
-        """Its threads know the call that they belong to, so that a cancel reaches them."""
+        """Returns a manager whose threads know the call that they belong to, so that a cancel reaches them."""
         return TransferManager(self._client, _TRANSFER, executor_cls=lambda max_workers: thread_pool(max_workers))
 
     def _object(self, path: str) -> dict[str, str]:
@@ -155,7 +155,7 @@ class S3Store(LockingStore):
 
 def _client(settings: FilesSettings) -> Any:
     endpoint = settings.endpoint
-    checksums = "when_required" if endpoint else "when_supported"  # many other stores refuse the newer ones
+    checksums = "when_required" if endpoint else "when_supported"  # Many other stores refuse the newer checksums.
     client = boto3.Session().client(
         "s3",
         endpoint_url=endpoint if not endpoint or "://" in endpoint else f"https://{endpoint}",
@@ -173,7 +173,7 @@ def _client(settings: FilesSettings) -> Any:
         ),
     )
     client.meta.events.register("before-send.s3", raise_if_aborted)
-    pools = client._endpoint.http_session._pool_classes_by_scheme  # botocore has no public way to its connections
+    pools = client._endpoint.http_session._pool_classes_by_scheme  # botocore has no public way to its connections.
     for scheme, pool in pools.items():
         pools[scheme] = type(pool.__name__, (pool,), {})
         make_abortable(pools[scheme])
@@ -192,7 +192,7 @@ def _as_os_errors() -> Iterator[None]:
 
 
 def _file(path: str, size: int, facts: dict[str, Any]) -> StoredFile:
-    """In whole seconds, as a header tells the time; a listing is more exact."""
+    """The time is cut to whole seconds, so that a listing agrees with a header."""
     return StoredFile(path, size, int(facts["LastModified"].timestamp()) * SECOND, facts["ETag"].strip('"'))
 
 

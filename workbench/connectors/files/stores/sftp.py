@@ -1,4 +1,4 @@
-"""A folder on an SFTP server. Its times count whole seconds and can be set at will, so its files have no version."""
+"""This module is the store for SFTP. Its times count whole seconds and can be forged, so files have no version."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from workbench.plugin.files import StoredFile
 from workbench.plugin.ssh.client import connect
 from workbench.plugin.ssh.settings import SshSettings
 
-_TRANSFERS = 4  # at a time, each on a connection of its own; servers allow a user only a few
+_TRANSFERS = 4  # Each runs on a connection of its own, and servers allow a user only a few.
 _LOGIN_SECONDS, _SILENCE_SECONDS = 15, 60
 _FSSPEC_NAMES = {"username": "user", "key_filename": "key"}
 
@@ -141,7 +141,7 @@ class SftpStore(LockingStore):
             self._idle.pop()[0].close()
 
     # A lock is a folder with one empty file, whose name is the lock's content. Renaming that file replaces the lock
-    # only if nobody else has. These calls take no turn, so that long transfers cannot hold up a renewal.
+    # only if nobody else has. These calls take no transfer slot, so that long transfers cannot hold up a renewal.
 
     def _read_lock(self, path: str) -> HeldLock | None:
         with suppress(FileNotFoundError), self._session(path) as sftp:
@@ -156,7 +156,7 @@ class SftpStore(LockingStore):
             else:
                 self._make_folder(sftp, path)
                 sftp.open(own, "wx").close()
-            if sftp.listdir(self._at(path)) != [content]:  # Whoever finds company withdraws.
+            if sftp.listdir(self._at(path)) != [content]:  # A run that finds another run's file withdraws its own.
                 sftp.remove(own)
                 raise FileExistsError
         return content

@@ -1,4 +1,4 @@
-"""Changes a single file, which is written anew in its own ways, so that it changes in one step."""
+"""This module appends to a single file by writing it anew in its own style, so that it changes in one step."""
 
 from pathlib import Path
 from pkgutil import resolve_name
@@ -17,15 +17,15 @@ from workbench.plugin.files import StoredFile
 
 
 def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path:
-    """Columns meet by name. Cells of a text format are carried over as text, so that none is spelt differently."""
+    """Matches columns by name. The cells of a text format are copied as text, so that none is reformatted."""
     textual = format.plugin.is_text and not format.plugin.has_types
     whole = format.model_copy(update={"infer": not textual})
     reading = Reading(whole.model_copy(update={"empty_rows": "keep", "skip": 0}))
     inferrer, added = SchemaInferrer(new.parent / "schemas"), StoredFile(new.name, new.stat().st_size, 0)
-    keeps_blanks = not (textual and format.header)  # elsewhere a blank row cannot be told from a row of nulls
+    keeps_blanks = not (textual and format.header)  # Elsewhere a blank row cannot be told from a row of nulls.
     as_read = Reading(whole.model_copy(update={"empty_rows": "keep"}) if keeps_blanks else whole)
     files = [inferrer.infer(old, as_read, store.content(old.path)), inferrer.infer(added, reading, new)]
-    format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # all is text by now
+    format = as_stored(files[0], format).model_copy(update={"decimal": None, "date_order": None})  # All is text now.
     source = FileTable(files, reading, base=old.path.rpartition("/")[0])
     found = source.table(0).columns
     columns = [Column(c.name, STRING, native=JSON_TEXT) if c.from_json else Column(c.name, c.type) for c in found]
@@ -37,7 +37,7 @@ def append(store: Store, old: StoredFile, new: Path, format: FileFormat) -> Path
 
 
 def as_stored(file: InferredFile, format: FileFormat) -> FileFormat:
-    """The format in which a file can be written again, so that it keeps its encoding and its ways of spelling."""
+    """Returns the format in which a file can be written again with its own encoding, delimiter and notation."""
     schema = file.schema
     if schema.has_more:
         fix = "Write to a folder, or to a file of its own."

@@ -1,4 +1,4 @@
-"""Makes several changes to a store count as one.
+"""This module makes several changes to a store count as one.
 
 New files are first put under hidden names. Then one small file records the intent: what moves where, and what goes.
 From that moment the change has happened, since whoever comes next finishes an intent that a crash has left.
@@ -26,7 +26,7 @@ from workbench.connectors.files.stores.base import HIDDEN, Store
 from workbench.plugin.files import inside
 
 _FORMAT = 1
-_ABANDONED_AFTER = 86_400 * 10**9  # for the hidden files of another machine, whose lock we cannot see
+_ABANDONED_AFTER = 86_400 * 10**9  # This applies to the hidden files of another machine, whose lock we cannot see.
 
 
 class CommitLog:
@@ -55,7 +55,7 @@ class CommitLog:
                     yield
                 finally:
                     self._held = False
-                    with suppress(OSError):  # another run is still writing there
+                    with suppress(OSError):  # Another run is still writing there.
                         self._store.scratch.rmdir()
 
     def lease(
@@ -64,7 +64,7 @@ class CommitLog:
         return self._store.exclusive(name, self._owner, cancellation, on_wait)
 
     def finish_pending(self) -> None:
-        """For a reader, who needs the lock only if a change is under way."""
+        """Finishes any pending change for a reader, which needs the lock only if there is one."""
         hidden = []
         with suppress(PermissionError):  # A user who may only read cannot always list the hidden files.
             hidden = list(self._store.walk(HIDDEN, None))
@@ -74,7 +74,7 @@ class CommitLog:
 
     @contextmanager
     def work_folder(self) -> Iterator[Path]:
-        """A folder for unpublished files. It is locked while its process lives, which tells it from leftovers."""
+        """Yields a folder for unpublished files. Its lock, held while its process lives, tells it from leftovers."""
         with ExitStack() as stack:
             with self.locked():
                 self._store.scratch.mkdir(exist_ok=True)
@@ -89,7 +89,7 @@ class CommitLog:
 
     @contextmanager
     def shared_work_folder(self) -> Iterator[tuple[Path, str]]:
-        """With a prefix for hidden files that other machines put in the store, which last as long as the workplace."""
+        """Yields a work folder, and a prefix for the hidden files that other machines put in the store for it."""
         try:
             with self.work_folder() as folder:
                 yield folder, self._shared_prefix(folder.name)
@@ -98,7 +98,7 @@ class CommitLog:
                 self._recover()
 
     def commit(self, files: Mapping[str, Path | str], removals: Sequence[str], work_folder: Path) -> None:
-        """Puts a workplace's files, local or hidden, at these paths, and removes others. The caller holds the lock."""
+        """Puts staged files, local or hidden, at these paths, and removes others. The caller holds the lock."""
         removals = [path for path in removals if path not in files]
         for path in files:
             self._store.check_writable(path)

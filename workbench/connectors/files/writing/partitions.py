@@ -1,4 +1,4 @@
-"""Sorts rows into folders named after their values, such as year=2024."""
+"""This module sorts rows into folders named after their values, such as year=2024."""
 
 import json
 from collections import defaultdict
@@ -27,7 +27,7 @@ _CHUNK_BYTES = 16 << 20
 def partitioned(
     columns: Sequence[Column], keys: Sequence[Column], batches: Iterable[pa.RecordBatch]
 ) -> Iterator[tuple[str, Iterator[pa.RecordBatch]]]:
-    """Each folder with its rows, in their order and without the keys. They wait on disk, in pieces of one folder."""
+    """Yields each folder with its rows, in their order and without the keys. The rows wait on disk meanwhile."""
     rest = [column for column in columns if column not in keys]
     pieces: defaultdict[str, list[int]] = defaultdict(list)
     numbers = count()
@@ -52,7 +52,7 @@ def partitioned(
 
 def _grouped(rows: pa.RecordBatch, labels: pa.Array) -> Iterator[tuple[str, pa.RecordBatch]]:
     coded = labels.dictionary_encode()
-    order = pc.sort_indices(coded.indices)  # which is stable
+    order = pc.sort_indices(coded.indices)  # This sort is stable.
     rows, start = rows.take(order), 0
     sizes = pc.value_counts(coded.indices.take(order)).field("counts")
     for label, size in zip(coded.dictionary.to_pylist(), sizes.to_pylist(), strict=True):

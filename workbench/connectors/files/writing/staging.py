@@ -1,4 +1,4 @@
-"""A target's new files, written out of sight until they are published."""
+"""This module writes a target's new files, which stay hidden until they are published."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,12 +29,12 @@ class StagedFiles:
     entity: str
     format: FileFormat
     mode: Mode
-    only_partitions: bool  # an overwrite replaces only the partitions that have new rows
+    only_partitions: bool  # An overwrite replaces only the partitions that have new rows.
     work_folder: Path
     publisher: Callable[[Sequence["StagedFiles"]], None]
     cleanup: ExitStack
     rows: int = 0
-    files: dict[str, Path | str] = field(default_factory=dict)  # by final path: on this disk, or hidden in the store
+    files: dict[str, Path | str] = field(default_factory=dict)  # Each is on this disk or hidden in the store.
 
     def publish(self) -> None:
         self.publisher([self])
@@ -68,7 +68,7 @@ class StagedFiles:
         return None
 
     def replaced(self, store: Store) -> list[str]:
-        """The old parts that go. Files of no data format, or of another one, are not the target's."""
+        """Returns the old parts to remove. Files of no data format, or of another one, are not the target's."""
         if self.mode == "append" or not is_folder(self.entity):
             return []
         folders = {path.rpartition("/")[0] for path in self.files}
@@ -94,7 +94,7 @@ def part_name(mode: Mode) -> str:
 
 
 def is_part(path: str, entity: str, format: FileFormat) -> bool:
-    """Whether a file below a target's folder holds its rows: it lies there or in a partition, and is ours or alike."""
+    """Returns whether a file holds a folder target's rows: it lies there or in a partition, and is ours or alike."""
     *folders, name = single_slashes(path).removeprefix(inside(entity)).strip("/").split("/")
     try:
         type = FileFormat().of_file(name).type
