@@ -1,4 +1,4 @@
-"""The one Arrow type in which each Spark type travels."""
+"""This module gives the one Arrow type in which each Spark type travels."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -47,7 +47,7 @@ def arrow_schema(columns: Iterable[Column]) -> pa.Schema:
 
 
 def conform(batches: Iterable[pa.RecordBatch], columns: Sequence[Column]) -> pa.RecordBatchReader:
-    """Casts a stream to the planned schema, by position. A value that would change stops it, by column name."""
+    """Casts a stream to the planned schema, by position. A value that would change raises an error with its column."""
     schema = arrow_schema(columns)
 
     def cast(values: pa.Array, column: Column, type: pa.DataType) -> pa.Array:
@@ -67,7 +67,7 @@ def conform(batches: Iterable[pa.RecordBatch], columns: Sequence[Column]) -> pa.
 
 
 def to_frame(table: pa.Table) -> Any:
-    """A pandas frame. Its integers and booleans can hold nulls, where NumPy's would turn into floats and objects."""
+    """Returns a pandas frame whose integers and booleans can hold nulls, unlike those of NumPy."""
     import pandas as pd
 
     nullable = {pa.bool_(): pd.BooleanDtype()} | {

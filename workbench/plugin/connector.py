@@ -1,4 +1,4 @@
-"""What the rest of the workbench knows of a system. Every failure is a RunError that holds no secret."""
+"""This module holds the protocols of connectors. Every failure is a RunError that holds no secret."""
 
 from __future__ import annotations
 
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 
 class DatabaseError(RunError):
-    """What a database or its driver reported."""
+    """An error that a database or its driver reported."""
 
     def __init__(self, message: str, fix: str | None = None, code: str = "") -> None:
         super().__init__(message, fix)
-        self.code = code  # PostgreSQL's SQLSTATE, MySQL's number, Oracle's ORA code, SQLite's or DuckDB's error name
+        self.code = code  # This is the database's own code or name for the error, such as a SQLSTATE.
 
 
 @dataclass(frozen=True, slots=True)
 class ProcedureArgument:
-    """Of a stored procedure. That of an OUT parameter is a typed null."""
+    """An argument of a stored procedure. The value of an OUT parameter is a typed null."""
 
     name: str
     value: Literal
@@ -39,12 +39,12 @@ class ProcedureArgument:
 
 @dataclass(frozen=True, slots=True)
 class Relay:
-    """A query that has yet to run. Between two PostgreSQL databases, `load` passes its rows on undecoded."""
+    """A query that has yet to run. A session may load it undecoded if the reader is of the same system."""
 
     reader: Reader
     sql: str
     columns: Sequence[Column]
-    on_rows: Callable[[int], object] = lambda rows: None  # told of each lot
+    on_rows: Callable[[int], object] = lambda rows: None  # This is told how many rows each batch has.
 
     def read(self) -> pa.RecordBatchReader:
         import pyarrow as pa
@@ -65,7 +65,7 @@ class Connector(Protocol):
     def entities(self) -> list[str]: ...
 
     def describe(self, entity: Entity) -> Table | None:
-        """None where the entity does not exist. A database is never scanned for this."""
+        """Returns the entity's columns and keys, or None if it does not exist. A database is never scanned for this."""
 
     def close(self) -> None: ...
 
@@ -73,17 +73,17 @@ class Connector(Protocol):
 @runtime_checkable
 class Database(Connector, Protocol):
     def estimate(self, sql: str) -> float | None:
-        """The rows that the database's planner expects of a query."""
+        """Returns the number of rows that the database's planner expects of a query."""
 
     def reader(self, cancellation: Cancellation, queries: Sequence[str] = ()) -> AbstractContextManager[Reader]:
-        """Needs only the right to read. The tables of `queries` are locked against rewrites before the snapshot."""
+        """Lends a reader, which needs no right to write. It locks the tables of `queries` against rewrites."""
 
     def session(self, cancellation: Cancellation) -> AbstractContextManager[Session]:
-        """On leaving, what was not committed is rolled back, and its temporary tables and locks are gone."""
+        """Lends a session. On leaving, uncommitted work is rolled back, and its temporary tables and locks are gone."""
 
 
 class Reader(Protocol):
-    """Reads one query at a time, all of them from one snapshot."""
+    """A connection that reads one query at a time, all of them from one snapshot."""
 
     def read(self, sql: str, columns: Sequence[Column]) -> pa.RecordBatchReader:
         """Streams a query in its order, with exactly the Arrow schema of `columns`, whose names it has too.
@@ -92,14 +92,14 @@ class Reader(Protocol):
         """
 
     def verify(self, scan: Scan) -> None:
-        """Raises if a scanned column holds a value of another type, as only SQLite's can."""
+        """Raises if a scanned column holds a value of another type, as a loosely typed database allows."""
 
 
 class Session(Reader, Protocol):
-    """One connection that can write, in autocommit until `begin`."""
+    """A connection that can write. It is in autocommit until `begin`."""
 
     def execute(self, sql: str) -> int:
-        """The number of rows changed. A warning that a value was altered is an error."""
+        """Returns the number of rows changed. A warning that a value was altered is an error."""
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
 
@@ -113,13 +113,13 @@ class Session(Reader, Protocol):
         """Creates the temporary table `name` from a query."""
 
     def run(self, script: str, values: Mapping[str, Literal]) -> int:
-        """Runs a user's statements, each `:name` a value. The number of rows that they changed."""
+        """Runs a user's statements, with a value for each `:name`, and returns the number of rows that they changed."""
 
     def query(self, sql: str, values: Mapping[str, Literal]) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The columns' names and the rows of a user's query."""
+        """Returns the column names and the rows of a user's query."""
 
     def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
-        """The values of the output arguments. Arguments go by position."""
+        """Calls a procedure with arguments by position, and returns the values of its output arguments."""
 
     def begin(self) -> None: ...
 

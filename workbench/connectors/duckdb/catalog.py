@@ -28,7 +28,8 @@ def describe_table(session: DuckDbSession, name: str) -> Table | None:
     if (full_path := find_table(name, [(path, path[1] == "main") for path in found])) is None:
         return None
     database, schema, table = full_path
-    path = full_path if database.lower() == schema.lower() else (schema, table)  # or it would be ambiguous
+    # The shorter path would be ambiguous if the schema is named like the database.
+    path = full_path if database.lower() == schema.lower() else (schema, table)
     rows, definition = found[full_path]
     if rows is None:
         return replace(describe_query(session, f"FROM {session.quote(*path)}"), path=path, is_view=True)
@@ -74,7 +75,7 @@ def estimate(session: DuckDbSession, sql: str) -> float | None:
 
 
 def _columns(session: DuckDbSession, subject: str, collated: bool, definition: str = "") -> tuple[TableColumn, ...]:
-    """Only a table's definition tells of collations and generated columns."""
+    """Returns the columns of a table or query. Only a table's definition shows collations and generated columns."""
     columns = []
     for name, declaration, nullable, _, default, _ in session.fetch(f"DESCRIBE {subject}"):
         type, native = DUCKDB.types.describe(declaration)

@@ -31,7 +31,7 @@ class DuckDbConnector(DatabaseFileConnector[DuckDbSession]):
             raise DatabaseError(f"cannot open '{self.name}': {failure(error)}", code="connect") from None
 
     def _attempt(self, writes: bool) -> duckdb.DuckDBPyConnection:
-        """A process has a file open in one way only, so a reader too opens it for writing if it can."""
+        """Opens the file for writing if it can, even for a reader, since a process can have it open in only one way."""
         with _OPENING:
             try:
                 return duckdb.connect(self.path)

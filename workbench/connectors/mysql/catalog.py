@@ -1,4 +1,4 @@
-"""What MySQL's information schema says of tables, and its results of queries."""
+"""This module reads what MySQL's information schema says of tables, and what its results say of queries."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ from workbench.plugin.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
 
 _OF_TABLE = "table_schema = %s AND table_name = %s"
 _FEW_ROWS, _MANY_ROWS = 10_000, 100_000
-_BINARY = 63  # the id of the character set
+_BINARY = 63  # This is the id of the binary character set.
 _RESULT_TYPES = {
     FIELD_TYPE.TINY: "tinyint{sign}",
     FIELD_TYPE.SHORT: "smallint{sign}",
@@ -56,7 +56,7 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
     is_view = "VIEW" in kind
     keys, distinct = _keys(session, path)
     if is_view:
-        with suppress(DatabaseError):  # explaining a view takes more rights than reading it
+        with suppress(DatabaseError):  # Explaining a view takes more rights than reading it.
             rows = estimate(session, f"SELECT * FROM {session.quote(*path)}")
     elif (rows or 0) < _FEW_ROWS:
         with suppress(DatabaseError):
@@ -70,7 +70,8 @@ def describe_table(session: MySqlSession, name: str) -> Table | None:
         path,
         tuple(columns),
         rows=None if rows is None else float(rows),
-        size=None if rows is None else int(max(size or 0, rows * row_bytes(columns))),  # the size lags behind a load
+        # The size in the statistics lags behind a load.
+        size=None if rows is None else int(max(size or 0, rows * row_bytes(columns))),
         primary_key=keys.pop("PRIMARY", ()),
         unique_keys=tuple(keys.values()),
         referenced_by=_references(session, path) if distinct else (),
@@ -104,7 +105,7 @@ def estimate(session: MySqlSession, sql: str) -> float | None:
 
 
 def _first_rows(session: MySqlSession, path: Path) -> int:
-    """For some seconds after a load, the statistics may still be those of the empty table."""
+    """Counts a table's first rows, because just after a load the statistics may be those of the empty table."""
     count = session.fetch(f"SELECT COUNT(*) FROM (SELECT 1 FROM {session.quote(*path)} LIMIT {_MANY_ROWS}) AS t")[0][0]
     return int(count) if count < _MANY_ROWS else 10 * _MANY_ROWS
 
@@ -158,7 +159,7 @@ def _with_fitting_numbers(session: MySqlSession, path: Path, columns: list[Table
 def _column(session: MySqlSession, name: str, declaration: str, computed: bool, invisible: bool = False) -> TableColumn:
     type, native = session.dialect.types.describe(declaration)
     if computed and type == STRING and native.name == "decimal" and (native.scale or 0) <= OPEN_DECIMAL.scale:
-        type = decimal(MAX_PRECISION, native.scale or 0)  # a sum is declared with 22 digits more than it adds
+        type = decimal(MAX_PRECISION, native.scale or 0)  # A sum is declared with 22 more digits than its argument.
     return TableColumn(name, type, native=replace(native, invisible=invisible))
 
 
@@ -182,7 +183,7 @@ def _declaration(field: Any, collations: dict[int, tuple[str, int]]) -> str:
 
 
 def _keys(session: MySqlSession, path: Path) -> tuple[dict[str, tuple[str, ...]], dict[str, Any]]:
-    """The unique keys by name, and for each column that begins an index, its number of values."""
+    """Returns the unique keys by name, and the number of values of each column that begins an index."""
     parts = session.fetch(
         f"""SELECT index_name, column_name, non_unique, seq_in_index, cardinality
             FROM information_schema.statistics WHERE {_OF_TABLE} ORDER BY index_name, seq_in_index""",

@@ -1,4 +1,4 @@
-"""Connecting to MySQL and MariaDB."""
+"""This module connects to MySQL and MariaDB."""
 
 import socket
 import ssl
@@ -82,7 +82,7 @@ class MySqlConnector(ServerConnector[MySqlSession]):
         except (pymysql.Error, OSError, RuntimeError) as error:
             reason = getattr(error, "original_exception", None) or error.args[-1]
             raise self._unreachable(f"{host}, port {port}: {reason}") from None
-        connection._read_timeout = None  # that was for the login: a query may take any time
+        connection._read_timeout = None  # That limit was for the login. A query may take any time.
         return connection
 
     def _through_tunnel(self, host: str, port: int) -> socket.socket:

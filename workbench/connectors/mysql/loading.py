@@ -1,4 +1,4 @@
-"""LOAD DATA LOCAL, or where the server forbids that, long INSERTs."""
+"""This module loads rows with LOAD DATA LOCAL, or with long INSERTs where the server forbids that."""
 
 from __future__ import annotations
 
@@ -64,14 +64,14 @@ def _encode(values: pa.Array, column: Column, session: MySqlSession) -> pa.Array
         case Kind.BINARY:
             return text.to_hex(values)
         case Kind.TIMESTAMP:
-            return values.view(pa.timestamp("us"))  # the session's zone is UTC
+            return values.view(pa.timestamp("us"))  # The session's time zone is UTC.
         case Kind.DAY_INTERVAL:
             return values.view(pa.int64())
     return text.to_json(values) if column.type.is_nested else values
 
 
 def _load_data(session: MySqlSession, table: str, columns: Sequence[Column], parts: Iterator[list[pa.Array]]) -> None:
-    """Whatever file the server then asks for, it gets these rows. No file is opened."""
+    """Sends these rows, whichever file the server asks for. No file is opened."""
     names = [session.quote(column.name) for column in columns]
     in_hex = {index: f"@hex{index}" for index, column in enumerate(columns) if column.type.kind is Kind.BINARY}
     fields = ", ".join(in_hex.get(index, name) for index, name in enumerate(names))

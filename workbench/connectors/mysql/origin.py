@@ -1,4 +1,4 @@
-"""What identifies a MySQL or MariaDB database over time, and how far its AUTO_INCREMENT counters are."""
+"""This module finds what identifies a MySQL or MariaDB database over time, and reads its AUTO_INCREMENT counters."""
 
 import re
 from contextlib import suppress

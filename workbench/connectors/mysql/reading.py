@@ -1,4 +1,4 @@
-"""Turns the packets of a result into Arrow a column at a time, on the connection that holds the snapshot.
+"""This module turns a result's packets into Arrow, a column at a time, on the connection that holds the snapshot.
 
 A packet is three bytes of length, one of sequence, and a row. A row is its values, each behind its length.
 """
@@ -16,23 +16,23 @@ from workbench.base.errors import RunError
 from workbench.plugin.sql import text
 
 _HEADER = 4
-_CONTINUED = 0xFFFFFF  # the length of a packet whose row goes on in the next
+_CONTINUED = 0xFFFFFF  # A packet of this length has a row that goes on in the next packet.
 _NULL, _END, _ERROR = 0xFB, 0xFE, 0xFF
 _LENGTH_BYTES = {0xFC: 2, 0xFD: 3, 0xFE: 8}
 
 
 def read_batches(connection: Any, sql: str, columns: Sequence[Column]) -> Generator[pa.RecordBatch, None, int]:
-    """Returns the number of warnings."""
+    """Yields the rows of a query, and returns the number of warnings."""
     connection.query(sql, unbuffered=True)
-    connection._result.unbuffered_active = False  # the rows are ours to read
+    connection._result.unbuffered_active = False  # This function reads the rows, so the driver must not.
     for field, column in zip(connection._result.fields, columns, strict=True):
         if field.type_code == FIELD_TYPE.FLOAT:
             raise RunError(f"column '{column.name}' is a FLOAT, of which the server would send only six digits")
     data, position = bytearray(), 0
-    rows: list[int] = []  # where each begins
+    rows: list[int] = []  # These are the offsets at which the rows begin.
     while True:
         last = len(data) - _HEADER
-        while position < last:  # only hops from row to row; their values are read in bulk
+        while position < last:  # This loop only hops from row to row. The values are read in bulk.
             rows.append(position + _HEADER)
             position += _HEADER + data[position] + (data[position + 1] << 8) + (data[position + 2] << 16)
         start = rows[-1] if rows else position

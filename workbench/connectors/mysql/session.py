@@ -1,4 +1,4 @@
-"""One connection to MySQL or MariaDB."""
+"""This module holds one connection to MySQL or MariaDB."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ _SETTINGS = {
     "sql_select_limit": 2**64 - 1,
     "group_concat_max_len": 2**30,
     "max_sort_length": 65536,
-    "sort_buffer_size": 2**23,  # it must hold several of the longest keys
-    "join_buffer_size": 2**25,  # a hash join that outgrows it goes to disk
-    "net_write_timeout": 86400,  # a slow target makes a slow reader
-    "net_read_timeout": 86400,  # and a slow source, a slow load
+    "sort_buffer_size": 2**23,  # The buffer must hold several of the longest keys.
+    "join_buffer_size": 2**25,  # A hash join that outgrows this buffer goes to disk.
+    "net_write_timeout": 86400,  # A slow target makes the reader slow.
+    "net_read_timeout": 86400,  # A slow source makes the load slow.
     "wait_timeout": 86400,
     "completion_type": 0,
     # A table that a flow creates must be able to roll back.
@@ -49,15 +49,15 @@ _SETTINGS = {
 }
 _MYSQL_SETTINGS = {"information_schema_stats_expiry": 0}
 _MARIADB_SETTINGS = {
-    "join_cache_level": 4,  # hash joins, which are off by default
+    "join_cache_level": 4,  # This level allows hash joins, which are off by default.
     "join_buffer_space_limit": 2**28,
     # The cache looks a subquery up by the outer column's collation, and would give "a" the answer for "A".
     "optimizer_switch": "'subquery_cache=off'",
     **{f"idle{kind}_transaction_timeout": 0 for kind in ("", "_readonly", "_write")},
 }
 _WHERE_ALLOWED = (
-    "explicit_defaults_for_timestamp = 1",  # or a new column would fill in the time itself
-    "max_error_count = 1024",  # how many warnings are listed
+    "explicit_defaults_for_timestamp = 1",  # Without this, a new column would fill in the time itself.
+    "max_error_count = 1024",  # The server lists this many warnings.
 )
 _COM_RESET_CONNECTION = 0x1F
 _LOCK_WAIT_TIMEOUT = "1205"
@@ -69,7 +69,7 @@ _FIXES = {
     1665: "Loads need a binlog_format of ROW or MIXED.",
 }
 
-# Truncated, out of range, wrong value, cut by GROUP_CONCAT, larger than a packet, division by zero, and their kin.
+# These warnings mean that a value was altered: it was cut short, out of range, invalid or divided by zero.
 _ALTERED = {1048, 1260, 1261, 1262, 1263, 1264, 1265, 1292, 1300, 1301, 1364, 1365, 1366, 1367, 1406, 1411, 1441}
 _ALTERED |= {1525, 1690, 1916, 1917, 1918, 1977, 3020, 3141, 3155, 3156, 3854, 3988, 4037, 4038}
 
@@ -80,7 +80,8 @@ class MySqlSession(SqlSession):
     begin_statement = "START TRANSACTION"
     snapshot_statements = (
         "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",
-        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION",  # which takes it at the first plain read
+        # The first plain read takes the snapshot.
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION",
     )
 
     def __init__(self, connection: Any, connect: Callable[[], Any]) -> None:
@@ -113,18 +114,18 @@ class MySqlSession(SqlSession):
         with self.working():
             self.connection._execute_command(_COM_RESET_CONNECTION, b"")
             self.connection._read_ok_packet()
-            if self.connection.db:  # a script may have gone to another
+            if self.connection.db:  # A script may have switched to another database.
                 self.connection.select_db(self.connection.db)
 
     def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
         """A statement takes the metadata locks of all its tables before it reads, and a read takes the snapshot."""
-        if writes or not queries:  # a statement that fills a table reads the latest rows, whatever the snapshot
+        if writes or not queries:  # A statement that fills a table reads the latest rows, whatever the snapshot.
             super().begin_snapshot(writes)
             return
         self.execute(f"{self.snapshot_statements[True]} READ ONLY")
         try:
             self._lock_tables_of(queries)
-        except DatabaseError:  # the read itself will report a fault of a query, under its operator
+        except DatabaseError:  # The read itself will report a query's fault, under its operator.
             self.ping()
 
     def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
@@ -155,7 +156,7 @@ class MySqlSession(SqlSession):
         return dict(zip(outputs, found, strict=True))
 
     def fields(self, sql: str) -> list[Any]:
-        """Of a query, each with its own collation."""
+        """Returns the fields of a query, each with its own collation."""
         with self.working():
             self._execute("SET character_set_results = NULL")
             self.connection.query(f"{sql} LIMIT 0")
@@ -164,7 +165,7 @@ class MySqlSession(SqlSession):
         return fields
 
     def raise_warnings(self, count: int, any_kind: bool = False) -> None:
-        """The server goes on after cutting or making up a value, and says so only here."""
+        """Raises a warning that a value was cut or made up, since the server goes on and reports it nowhere else."""
         listed = self.connection.show_warnings() if count else ()
         if count and not listed:
             raise DatabaseError(f"{self.dialect} gave a warning that it does not list", "Raise its max_error_count.")
@@ -173,14 +174,14 @@ class MySqlSession(SqlSession):
                 raise DatabaseError(secrets.redact(message), code=str(code))
 
     def _results(self, sql: str, values: Sequence[Any] = ()) -> Iterator[Any]:
-        """The cursor, at the result of each statement in turn."""
+        """Yields the cursor at the result of each statement in turn."""
         cursor = self.connection.cursor()
         try:
             cursor.execute(sql, values or None)
             yield cursor
             while cursor.nextset():
                 yield cursor
-        except RuntimeError:  # PyMySQL's refusal of the server's request
+        except RuntimeError:  # PyMySQL has refused the server's request for a file.
             self.connection._force_close()
             raise RunError("LOAD DATA LOCAL is not allowed in SQL", "Load the file with a flow.") from None
         self.raise_warnings(cursor.warning_count)
@@ -203,8 +204,8 @@ class MySqlSession(SqlSession):
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
         from workbench.connectors.mysql.loading import load
 
-        # Warnings come after the rows are in, so there must be a way back.
-        self.connection.ping(reconnect=False)  # refreshes the status, which an error leaves stale
+        # Warnings come after the rows are in, so the load must be able to roll back.
+        self.connection.ping(reconnect=False)  # This refreshes the status, which an error leaves stale.
         is_own = not self.connection.server_status & SERVER_STATUS.SERVER_STATUS_IN_TRANS
         self._execute("START TRANSACTION" if is_own else "SAVEPOINT workbench_load")
         try:
@@ -228,7 +229,7 @@ class MySqlSession(SqlSession):
         return DatabaseError(secrets.redact(reason_in(message)), fix, str(code))
 
     def _interrupt(self) -> None:
-        # Not KILL QUERY: SLEEP, GET_LOCK and a procedure's handlers take that for an ordinary end.
+        # KILL QUERY would not do, because SLEEP, GET_LOCK and a procedure's handlers take it for an ordinary end.
         with closing(self._connect()) as other:
             other.query(f"KILL {self.connection.thread_id()}")
 

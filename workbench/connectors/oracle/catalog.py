@@ -1,4 +1,4 @@
-"""What Oracle's ALL_ views, which every user may read, say of tables; and its descriptions of queries."""
+"""This module describes Oracle's queries, and its tables through the ALL_ views, which every user may read."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -85,7 +85,7 @@ def describe_query(session: OracleSession, query: str) -> Table:
     def column(field: oracledb.FetchInfo) -> TableColumn:
         name = field.type_code.name.removeprefix("DB_TYPE_")
         declared = _RESULT_TYPES.get(name, name).format(length=field.display_size or 1, scale=field.scale or 0)
-        if name == "NUMBER" and field.precision and field.scale != -127:  # which marks a floating point
+        if name == "NUMBER" and field.precision and field.scale != -127:  # That scale marks a floating point.
             declared = f"NUMBER({field.precision},{field.scale or 0})"
         type, native = session.dialect.types.describe(declared)
         return TableColumn(field.name, type, native=native)

@@ -1,4 +1,4 @@
-"""Connecting to Oracle, by service name or through a wallet."""
+"""This module connects to Oracle, by service name or through a wallet."""
 
 import ssl
 from pathlib import Path

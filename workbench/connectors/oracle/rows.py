@@ -1,4 +1,4 @@
-"""Between the driver's data frames and the Arrow in which rows travel. Numbers go as text, which loses no digit."""
+"""This module converts between the driver's data frames and Arrow. Numbers go as text, which loses no digit."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from workbench.plugin.sql import text
 
 
 def readable(name: str, type: Any) -> str:
-    """The driver would make a double of a computed NUMBER, drop a zone, and cut a time to the digits declared."""
+    """Returns the SQL that reads a column exactly. The driver would round a NUMBER, drop a zone or cut a time short."""
     if type is oracledb.DB_TYPE_NUMBER:
         return f"TO_CHAR({name}, 'TM9')"
     if type in (oracledb.DB_TYPE_TIMESTAMP_TZ, oracledb.DB_TYPE_TIMESTAMP_LTZ):
@@ -34,7 +34,7 @@ def decode(frame: Any, columns: Sequence[Column]) -> Iterator[pa.RecordBatch]:
 
 def encode(batches: Iterator[pa.RecordBatch], columns: Sequence[Column], character_set: str) -> Iterator[pa.Table]:
     for batch in text.in_slices(batches):
-        # Copied, so as not to rely on the driver minding where a slice begins.
+        # The arrays are copied, because the driver may ignore where a slice begins.
         arrays = [pa.concat_arrays([_encode(*pair)]) for pair in zip(batch.columns, columns, strict=True)]
         for values, column in zip(arrays, columns, strict=True):
             if values.type == pa.string() and "UTF8" not in character_set:
@@ -43,7 +43,7 @@ def encode(batches: Iterator[pa.RecordBatch], columns: Sequence[Column], charact
 
 
 def _refuse_foreign_letters(values: pa.Array, column: Column, character_set: str) -> None:
-    """The server would store a question mark for each. Of a set that Python lacks, only ASCII is trusted."""
+    """Refuses letters that the server would store as question marks. If Python lacks the set, only ASCII passes."""
     found = re.search(r"MSWIN(\d+)$|ISO8859P(\d+)$", character_set)
     codec = "ascii" if not found else f"cp{found[1]}" if found[1] else f"iso8859-{found[2]}"
     try:
@@ -64,7 +64,7 @@ def _encode(values: pa.Array, column: Column) -> pa.Array:
             return values.cast(pa.int64())
         case Kind.DECIMAL:
             return text.decimal_text(values)
-        case Kind.DATE | Kind.TIMESTAMP:  # the session's zone is UTC
+        case Kind.DATE | Kind.TIMESTAMP:  # The session's time zone is UTC.
             return values.cast(pa.timestamp("us"))
         case Kind.DAY_INTERVAL:
             return values.view(pa.int64())

@@ -1,4 +1,4 @@
-"""Oracle takes one statement at a time."""
+"""This module splits a script, because Oracle takes one statement at a time."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _STATEMENT = re.compile(
 
 
 def statements(script: str) -> Iterator[tuple[str, str]]:
-    """Each statement, and the semicolon that a PL/SQL block keeps. As in SQL*Plus, a block ends at a line with a /."""
+    """Yields each statement, and the semicolon that a PL/SQL block keeps. A block ends at a line with only a slash."""
     for rest in re.split(r"^\s*/\s*$", script, flags=re.M):
         while not re.fullmatch(_COMMENTS, rest, re.S):
             is_block = bool(_BLOCK.match(rest))

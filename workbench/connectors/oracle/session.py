@@ -1,4 +1,4 @@
-"""One connection to Oracle."""
+"""This module holds one connection to Oracle."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class OracleSession(SqlSession):
 
     @property
     def is_reusable(self) -> bool:
-        """Oracle has no statement that resets a session."""
+        """A session that has state is not reused, because Oracle has no statement that resets it."""
         return super().is_reusable and not self._has_state
 
     def prepare(self) -> None:
@@ -73,13 +73,14 @@ class OracleSession(SqlSession):
         self.fetch("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE" if writes else "SET TRANSACTION READ ONLY")
 
     def fields(self, sql: str) -> list[oracledb.FetchInfo]:
-        """Of a query, which is not run."""
+        """Returns the fields of a query without running it."""
         with self.working(), self.connection.cursor() as cursor:
-            cursor.parse(self._spelt(sql))
+            cursor.parse(self._prefixed(sql))
             return list(cursor.description or ())
 
     def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
-        if not re.fullmatch(r'(?:[\w$#]+|"[^"]+")(?:\.(?:[\w$#]+|"[^"]+"))*', procedure):  # the driver splices it in
+        # The driver splices the name into SQL.
+        if not re.fullmatch(r'(?:[\w$#]+|"[^"]+")(?:\.(?:[\w$#]+|"[^"]+"))*', procedure):
             raise RunError(f"'{procedure}' is not the name of a procedure")
         self._has_state = True
         with self.working(), self.connection.cursor() as cursor:
@@ -90,7 +91,7 @@ class OracleSession(SqlSession):
             values = cursor.callproc(procedure, variables)
         return {argument.name: value for argument, value in zip(arguments, values, strict=True) if argument.is_output}
 
-    def _spelt(self, sql: str) -> str:
+    def _prefixed(self, sql: str) -> str:
         """Oracle knows a private temporary table by the prefix of its name."""
         for name in self._temporary:
             sql = sql.replace(self.quote(name), self.quote(f"ORA$PTT_{name}"))
@@ -105,8 +106,8 @@ class OracleSession(SqlSession):
     def _execute(self, sql: str) -> int:
         self._has_state = True
         with self.connection.cursor() as cursor:
-            cursor.execute(self._spelt(sql))
-            if cursor.warning:  # PL/SQL that does not compile is created all the same
+            cursor.execute(self._prefixed(sql))
+            if cursor.warning:  # PL/SQL that does not compile is still created.
                 raise DatabaseError(cursor.warning.message, code=cursor.warning.full_code)
             return 0 if cursor.description else max(cursor.rowcount, 0)
 
@@ -115,7 +116,7 @@ class OracleSession(SqlSession):
 
     def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
         with self.connection.cursor() as cursor:
-            cursor.execute(self._spelt(sql), list(values), fetch_lobs=False, fetch_decimals=True)
+            cursor.execute(self._prefixed(sql), list(values), fetch_lobs=False, fetch_decimals=True)
             if cursor.description is None:
                 return [], []
             return [field.name for field in cursor.description], cursor.fetchall()
@@ -125,15 +126,15 @@ class OracleSession(SqlSession):
 
         values = ", ".join(rows.readable(self.quote(field.name), field.type_code) for field in self.fields(sql))
         size = max(_BATCH_VALUES // max(len(columns), 1), 100)
-        for frame in self.connection.fetch_df_batches(self._spelt(f"SELECT {values} FROM (\n{sql}\n)"), size=size):
+        for frame in self.connection.fetch_df_batches(self._prefixed(f"SELECT {values} FROM (\n{sql}\n)"), size=size):
             yield from rows.decode(frame, columns)
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
-        """By array binding. A direct-path load would commit, and would skip triggers and foreign keys."""
+        """Loads by array binding, because a direct-path load would commit, and would skip triggers and foreign keys."""
         from workbench.connectors.oracle import rows
 
         marks = ", ".join(f":{number}" for number in range(1, len(columns) + 1))
-        insert = self._spelt(f"INSERT INTO {self.quote(*table)} ({self.listed(columns)}) VALUES ({marks})")
+        insert = self._prefixed(f"INSERT INTO {self.quote(*table)} ({self.listed(columns)}) VALUES ({marks})")
         [(character_set,)] = self.fetch(_CHARACTER_SET)
         is_own, self.connection.autocommit = self.connection.autocommit, False
         self._execute("SAVEPOINT workbench_load")
@@ -168,7 +169,7 @@ class OracleSession(SqlSession):
     def _socket(self) -> int | None:
         """The driver keeps its socket in compiled objects, whose members only the garbage collector can list."""
         holders: list[object] = [self.connection._impl]
-        for _ in range(3):  # the connection holds a protocol, which holds a transport, which holds the socket
+        for _ in range(3):  # The connection holds a protocol, which holds a transport, which holds the socket.
             members = gc.get_referents(*holders)
             if sockets := [member for member in members if isinstance(member, socket.socket)]:
                 return sockets[0].fileno()

@@ -1,4 +1,4 @@
-"""What PostgreSQL's catalogue and statistics say of tables and queries."""
+"""This module reads what PostgreSQL's catalog and statistics say of tables and queries."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +14,7 @@ from workbench.connectors.postgres.session import PostgresSession
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.sql.catalog import SAMPLE_ROWS
 
-_COMPUTED_DECIMAL = decimal(38, 20)  # a quotient or an average has 20 places
+_COMPUTED_DECIMAL = decimal(38, 20)  # A quotient or an average has 20 places.
 
 _TABLES = """
     SELECT current_database(), n.nspname, c.relname, pg_table_is_visible(c.oid), c.oid, c.relkind::text
@@ -105,7 +105,7 @@ def describe_table(session: PostgresSession, name: str) -> Table | None:
         for _, name, declaration, nullable, default, computed, identity, collation, exact in described
     ]
     rows = size = None
-    with suppress(DatabaseError):  # the user may be allowed to insert, and not to read
+    with suppress(DatabaseError):  # The user may be allowed to insert, and not to read.
         rows, size = _planned_size(session, f"SELECT * FROM {session.quote(*path)}")
         columns = _with_open_numbers(session, path, columns) if kind in "rpm" else list(map(_computed, columns))
         distinct = _distinct(session, path, rows) | {key[0]: rows for _, key in keys if len(key) == 1}
@@ -141,7 +141,7 @@ def estimate(session: PostgresSession, sql: str) -> float:
 
 
 def _planned_size(session: PostgresSession, sql: str) -> tuple[float, int]:
-    """Rows and bytes. The planner scales its statistics to the table's present size, and guesses where it has none."""
+    """Returns the expected rows and bytes. The server scales its statistics to the table's present size."""
     plan = session.fetch(f"EXPLAIN (FORMAT json) {sql}")[0][0][0]["Plan"]
     return float(plan["Plan Rows"]), int(plan["Plan Rows"] * plan["Plan Width"])
 

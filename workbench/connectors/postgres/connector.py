@@ -1,4 +1,4 @@
-"""Connecting to PostgreSQL."""
+"""This module connects to PostgreSQL."""
 
 import os
 from contextlib import closing
@@ -17,7 +17,7 @@ from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
-_OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # where libpq looks
+_OWN_AUTHORITY = Path("~/.postgresql/root.crt")  # libpq looks for a certificate authority here.
 _POOL_SECONDS = 2.0
 
 
@@ -33,7 +33,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
     def origin(self) -> Origin:
         with self._borrow(Cancellation()) as session:
             found = origin.origin(session)
-        if self._tunnel:  # the driver knows only the tunnel's port, which is another in each run
+        if self._tunnel:  # The driver knows only the tunnel's port, which differs in each run.
             options = self._options()
             return replace(found, address=f"{self._via}{options['host']}:{options.get('port', 5432)}")
         return found
@@ -62,7 +62,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
 
     def _log_in(self) -> psycopg.Connection:
         options = self._options()
-        if self._tunnel:  # libpq connects to `hostaddr`, and checks the certificate against `host`
+        if self._tunnel:  # libpq connects to `hostaddr`, and checks the certificate against `host`.
             options["hostaddr"], port = self._tunnel_address(options["host"], int(options.get("port", 5432)))
             options["port"] = str(port)
         try:
@@ -82,12 +82,13 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         session.start()
 
     def _is_shared(self, session: PostgresSession) -> bool:
-        """Settings, locks and temporary tables would then be lost to us, and left to others.
+        """Tells whether a pooler shares sessions, which would hand our settings, locks and temporary tables to others.
 
         A pool that hands out its servers in turn gives one client different ones, and a pool that reuses the last one
         gives it to two clients. Other traffic can hide either, so the test is made several times.
         """
-        if (own := session.process()) == session.connection.info.backend_pid:  # a pooler gives a number of its own
+        # A pooler would report a process number of its own.
+        if (own := session.process()) == session.connection.info.backend_pid:
             return False
         with closing(self._session(self._open(session.cancellation))) as other:
             other.cancellation = session.cancellation
@@ -98,7 +99,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
                     with other.answering_within(_POOL_SECONDS):
                         if not other.is_severed and other.process() == own:
                             return True
-                except DatabaseError:  # a full pool in session mode has no server for a second client
+                except DatabaseError:  # A full pool in session mode has no server for a second client.
                     other.sever()
         return False
 

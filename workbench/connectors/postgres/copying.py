@@ -1,4 +1,4 @@
-"""COPY, in chunks and with flat memory."""
+"""This module runs COPY in chunks, so that memory stays flat."""
 
 from collections.abc import Generator, Iterable, Sequence
 from functools import partial
@@ -25,18 +25,18 @@ class ResultField(NamedTuple):
 
 
 def shared_format(sent: Sequence[ResultField], taken: Sequence[ResultField]) -> Literal["binary", "csv"] | None:
-    """How one server's COPY can feed another's. Binary bytes would be taken for a value of any type of their size."""
+    """Returns the format in which one COPY can feed another. Binary needs equal types, since bytes are not checked."""
     pairs = list(zip(sent, taken, strict=True))
     if any(
         new.type in (_NUMERIC.oid, _NUMERIC.array_oid) and new.modifier not in (-1, old.modifier) for old, new in pairs
     ):
-        return None  # the taker might round
+        return None  # The target column might round.
     same = (old.type == new.type < _FIRST_USER_TYPE or {old.type, new.type} <= _TEXT for old, new in pairs)
     return "binary" if all(same) else "csv"
 
 
 def describe(connection: psycopg.Connection, sql: str) -> list[ResultField]:
-    """The blocking calls would stop every thread of ours while the server waits for a table's lock."""
+    """Returns a query's fields. libpq's blocking calls would stop all our threads while the server waits for a lock."""
     wire = connection.pgconn
     with DefaultSelector() as selector:
         selector.register(wire.socket, EVENT_READ)
@@ -52,7 +52,7 @@ def describe(connection: psycopg.Connection, sql: str) -> list[ResultField]:
 
 
 def copy_out(connection: psycopg.Connection, statement: str) -> Generator[tuple[bytearray, int], None, None]:
-    """Chunks of whole rows, with their number. libpq gives a row at a time, so the loop is kept bare."""
+    """Yields chunks of whole rows, with their number. libpq gives one row at a time, so the loop is kept bare."""
     wire, chunk, rows = connection.pgconn, bytearray(), 0
     wire.send_query(statement.encode())
     with DefaultSelector() as selector:
@@ -92,7 +92,7 @@ def copy_in(connection: psycopg.Connection, statement: str, chunks: Iterable[Chu
         selector.register(wire.socket, EVENT_READ)
         for chunk in chunks:
             copy.write(chunk)
-            _flush(wire, selector)  # or libpq would buffer all that a slow server has not taken
+            _flush(wire, selector)  # Otherwise libpq would buffer all that a slow server has not taken.
     return cursor.rowcount
 
 

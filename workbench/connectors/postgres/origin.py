@@ -1,4 +1,4 @@
-"""What identifies a PostgreSQL database over time, how far its sequences are, and where a user may write."""
+"""This module finds what identifies a PostgreSQL database over time, its sequences and its writable schemas."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""Arrow batches to and from COPY.
+"""This module converts Arrow batches to and from the formats of COPY.
 
 In CSV the server parses each value by its column's own type. The binary format is faster, but its bytes would be taken
 for a value of any type of their size, so it serves only columns of exactly the encoder's types.
@@ -37,7 +37,7 @@ _BINARY_TYPES = {
 
 
 def readable(sql: str, columns: Sequence[Column]) -> str:
-    """Has arrays sent as JSON, which Arrow can parse."""
+    """Returns the query with its arrays as JSON, which Arrow can parse."""
     if all(column.type.kind is not Kind.ARRAY for column in columns):
         return sql
     names = [f"c{index}" for index in range(len(columns))]
@@ -57,7 +57,7 @@ class CsvDecoder:
         direct = [column.type.kind not in _READ_AS_TEXT for column in self.columns]
         try:
             arrays = self._split(chunk, direct)
-        except pa.ArrowInvalid:  # go the slow way, which can tell the column and the value
+        except pa.ArrowInvalid:  # The slow path can name the column and the value.
             direct = [False] * len(direct)
             arrays = self._split(chunk, direct)
         values = [
@@ -72,7 +72,8 @@ class CsvDecoder:
             for column, is_direct in zip(self.columns, direct, strict=True)
         ]
         table = csv.read_csv(
-            pa.BufferReader(b"\n" + chunk),  # on a line of its own, or a first value would lose a leading U+FEFF
+            # The chunk starts on a second line, or its first value would lose a leading U+FEFF.
+            pa.BufferReader(b"\n" + chunk),
             csv.ReadOptions(column_names=self.names, skip_rows=1, use_threads=False, block_size=len(chunk) + 2),
             csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
             csv.ConvertOptions(
@@ -82,7 +83,7 @@ class CsvDecoder:
                 false_values=["f"],
                 strings_can_be_null=True,
                 quoted_strings_can_be_null=False,
-                check_utf8=False,  # the server has
+                check_utf8=False,  # The server has checked it.
             ),
         )
         return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
@@ -119,7 +120,8 @@ def _lists(documents: pa.Array, column: Column) -> pa.Array:
 
 
 def takes_binary(column: Column, field: ResultField) -> bool:
-    is_padded = column.type.kind is Kind.DECIMAL and field.modifier < 0  # it would keep the zeros of Arrow's scale
+    # An open numeric would keep the zeros of Arrow's scale.
+    is_padded = column.type.kind is Kind.DECIMAL and field.modifier < 0
     return not is_padded and any(
         postgres_types[name].oid == field.type for name in _BINARY_TYPES.get(column.type.kind, ())
     )
@@ -158,7 +160,7 @@ def _encode(values: pa.Array, column: Column, types: NativeTypes) -> pa.Array:
         case Kind.BINARY:
             return text.joined("\\x", text.to_hex(values))
         case Kind.TIMESTAMP:
-            return values.view(pa.timestamp("us"))  # the session's zone is UTC
+            return values.view(pa.timestamp("us"))  # The session's time zone is UTC.
         case Kind.MONTH_INTERVAL:
             return text.joined(values.cast(pa.string()), " months")
         case Kind.DAY_INTERVAL:
@@ -171,7 +173,7 @@ def _encode(values: pa.Array, column: Column, types: NativeTypes) -> pa.Array:
 def _array_literals(lists: pa.Array, column: Column, types: NativeTypes) -> pa.Array:
     import pyarrow.compute as pc
 
-    lists = pa.concat_arrays([lists])  # a slice still has the elements of the whole
+    lists = pa.concat_arrays([lists])  # A slice still has the elements of the whole array.
     elements = _encode(lists.values, replace(column, type=column.type.children[0], native=None), types)
     escaped = pc.replace_substring_regex(elements.cast(pa.string()), r'["\\]', r"\\\0")
     quoted = pc.coalesce(text.joined('"', escaped, '"'), text.constant("NULL"))

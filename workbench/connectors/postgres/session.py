@@ -1,4 +1,4 @@
-"""One connection to PostgreSQL."""
+"""This module holds one connection to PostgreSQL."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _SETTINGS = """SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET IntervalStyle = 'postgres'; SET bytea_output = 'hex';
     SET extra_float_digits = 3; SET standard_conforming_strings = on; SET array_nulls = on;
     SET transform_null_equals = off; SET client_min_messages = error;
-    SET idle_in_transaction_session_timeout = 0"""  # one end of a run waits for the other
+    SET idle_in_transaction_session_timeout = 0"""  # One end of a run waits for the other.
 _WATCH_CLIENT = "SET client_connection_check_interval = 2000"  # A killed run's query ends, and lets go of its locks.
 # COPY refuses a table with row security, and goes past a table's rules.
 _NEEDS_INSERT = "SELECT relhasrules OR row_security_active(oid) FROM pg_class WHERE oid = %s::regclass"
@@ -63,7 +63,7 @@ class PostgresSession(SqlSession):
             raise RunError(f"PostgreSQL {version[0]} is too old", "Version 12 or later is needed.")
         if version >= (14,):
             self._settings += "; SET idle_session_timeout = 0"
-            with suppress(DatabaseError):  # a server on Windows cannot
+            with suppress(DatabaseError):  # A server on Windows refuses this setting.
                 self.execute(_WATCH_CLIENT)
                 self._settings += f"; {_WATCH_CLIENT}"
         self.prepare()
@@ -109,7 +109,7 @@ class PostgresSession(SqlSession):
             return super().load(table, columns, batches)
 
         def chunks() -> Iterator[bytearray]:
-            trailer = format == "binary"  # which counts as a row
+            trailer = format == "binary"  # The trailer arrives as one more row.
             for chunk, rows in source._streamed(source._copy_out(batches.sql, format)):
                 self.cancellation.check()
                 self.waiting_since = time.monotonic()
@@ -121,7 +121,7 @@ class PostgresSession(SqlSession):
             return self._copy_in(table, columns, format, chunks())
 
     def fields(self, sql: str) -> list[ResultField]:
-        """Of a query, which is not run."""
+        """Returns the fields of a query without running it."""
         with self.working():
             return describe(self.connection, sql)
 

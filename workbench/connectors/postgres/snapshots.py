@@ -1,4 +1,4 @@
-"""Begins a snapshot only once its tables are locked against rewrites.
+"""This module begins a snapshot only once its tables are locked against rewrites.
 
 After `TRUNCATE`, `REFRESH MATERIALIZED VIEW` or an `ALTER TABLE` that rewrites, an older snapshot sees an empty table.
 `LOCK TABLE` alone cannot prevent that, because only the server knows which tables a query reads, and it refuses to lock
@@ -58,7 +58,7 @@ def verify(session: PostgresSession) -> None:
 
 
 def _take(session: PostgresSession, locks: list[str]) -> bool:
-    """A statement that fails is taken off the list. The read itself will report the fault, under its operator."""
+    """Takes the locks, and drops one that fails from the list. The read will report that fault under its operator."""
     for lock in locks:
         try:
             session.execute(lock)

@@ -1,4 +1,4 @@
-"""A REST service as a source. Its records are fetched into a private file, which is then read like any other."""
+"""This module fetches a REST service's records into a private file, which is then read like any other."""
 
 from __future__ import annotations
 
@@ -33,12 +33,12 @@ from workbench.plugin.http.client import Client, shown
 if TYPE_CHECKING:
     import duckdb
 
-_KEPT = 32  # downloads, since runs that began earlier may still be reading theirs
+_KEPT = 32  # This many downloads are kept, since runs that began earlier may still be reading theirs.
 
 
 @dataclass
 class _Download:
-    entity: Entity | None  # None once the service has been asked again
+    entity: Entity | None  # This is None once the service has been asked again.
     source: FileTable
     size: int
     cleanup: ExitStack
@@ -46,7 +46,7 @@ class _Download:
 
 class RestConnector:
     def __init__(self, name: str, settings: RestSettings, root: Path, most_pages: int | None = None) -> None:
-        """With `most_pages` it gives only a sample, which must never reach a target."""
+        """With `most_pages`, the connector gives only a sample, which must never reach a target."""
         self.name, self._settings, self._root, self._most_pages = name, settings, root, most_pages
         self._downloads: list[_Download] = []
         self._client: Client | None = None
@@ -63,7 +63,7 @@ class RestConnector:
         return []
 
     def describe(self, entity: Entity) -> Table | None:
-        """Types come from all the records, which the run then reads. A locked shape needs no request."""
+        """Infers the types from all the records, which the run then reads. A locked schema needs no request."""
         with self._lock:
             for download in self._downloads:
                 if download.entity == entity and self._most_pages:
@@ -80,7 +80,7 @@ class RestConnector:
         (download or self._download(scan.entity, cancellation)).source.attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
-        """Every record was read when it was fetched."""
+        """Checks nothing, because every record was read when it was fetched."""
 
     def first_page(self) -> RestConnector:
         return RestConnector(self.name, self._settings, self._root, most_pages=1)
@@ -120,7 +120,7 @@ class RestConnector:
         return download
 
     def _source(self, entity: Entity, file: InferredFile, reading: Reading) -> FileTable:
-        """A reply without records has the columns of the last one that had some, whatever their query was."""
+        """Returns the download as a table. An empty reply has the columns of the last one that had records."""
         asked = (self.system().identity, (entity.name or "").partition("?")[0], reading.format, reading.rules)
         shape = state_folder(self._root) / "rest-shapes" / sha256(repr(asked).encode()).hexdigest()[:32]
         if not file.schema.fields:

@@ -1,4 +1,4 @@
-"""Goes through a service's pages, and stops with an error rather than miss or repeat one."""
+"""This module goes through a service's pages, and stops with an error rather than miss or repeat one."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import httpx
 from planner.diagnostics import Problem
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.rest.more import Signs, plain_values, signs_in
+from workbench.connectors.rest.page_hints import PageHints, hints_in, plain_values
 from workbench.connectors.rest.settings import RestSettings
 from workbench.formats.inference.nested import MAX_DEPTH, AmbiguousJson, dumps, loads
 from workbench.formats.json.paths import NoMatch, select_exactly
@@ -22,7 +22,7 @@ _MOST_EMPTY = 100
 _NO_SUCH_PAGE = (400, 404, 416, 422)
 _POSITION = re.compile(r"(?i)\$?(page|offset|skip|start|cursor|after|starting_after)")
 _CURSOR = re.compile(r"(?i).*(cursor|token|after|continu|marker|bookmark|scroll|resume).*")
-_USUAL_SIZES = (10, 20, 25, 30)  # and the multiples of 50
+_USUAL_SIZES = (10, 20, 25, 30)  # Multiples of 50 are usual too.
 _CHECK = "Check the connection's `paging`."
 
 
@@ -31,7 +31,7 @@ class _Page:
     reply: Reply
     document: Any
     records: list[Any]
-    signs: Signs
+    hints: PageHints
 
     @property
     def is_one_record(self) -> bool:
@@ -39,19 +39,19 @@ class _Page:
 
 
 @dataclass
-class _Tally:
-    """What has been read, and the least that the replies have said there is. A list may grow while it is read."""
+class _Counts:
+    """The counts of what has been read, and the smallest totals that replies gave, since a list may grow meanwhile."""
 
     records: int = 0
     pages: int = 0
-    empty_pages: int = 0  # since the last record
+    empty_pages: int = 0  # These are the empty pages since the last record.
     total_records: dict[str, int] = field(default_factory=dict)
     total_pages: dict[str, int] = field(default_factory=dict)
     longest: int = 0
 
     def add(self, page: _Page) -> None:
-        if page.records or not self.records:  # past the end, some services count 0
-            for known, said in ((self.total_records, page.signs.records), (self.total_pages, page.signs.pages)):
+        if page.records or not self.records:  # Past the end, some services give a total of 0.
+            for known, said in ((self.total_records, page.hints.records), (self.total_pages, page.hints.pages)):
                 known.update({path: min(count, known.get(path, count)) for path, count in said.items()})
         self.records, self.pages = self.records + len(page.records), self.pages + 1
         self.empty_pages = 0 if page.records else self.empty_pages + 1
@@ -69,7 +69,7 @@ class _Tally:
 
     @property
     def is_whole(self) -> bool:
-        """Whether a total has been reached. A `count` may be that of one page, so it must be larger than any."""
+        """Tells whether a total has been reached. A `count` may be that of one page, so it must exceed every page."""
         totals = self.total_records.items()
         counted = any(
             total == self.records and (total > self.longest or "total" in path.lower()) for path, total in totals
@@ -78,7 +78,7 @@ class _Tally:
 
 
 class Pages:
-    """The records of each page of one list."""
+    """An iterator over the pages of one list, which yields the records of each."""
 
     def __init__(
         self, client: Client, settings: RestSettings, path: str, records_path: str | None, cancellation: Cancellation
@@ -93,17 +93,17 @@ class Pages:
         given = (text for name, text in url.params.items() if name == self._parameter or _POSITION.fullmatch(name))
         self._starts_midway = self._position > 1 or (not self._is_counted and bool(set(given) - {"", "0", "1"}))
         self._asked: set[httpx.URL] = set()
-        self._tally = _Tally()
+        self._counts = _Counts()
 
     def __iter__(self) -> Iterator[list[Any]]:
         page = self._parsed(self._get(self._at(self._position) if self._is_counted else self._first).check())
-        self._tally.add(page)
+        self._counts.add(page)
         yield page.records
         if self._paging.type == "none":
             return
         missed_page_0 = self._has_page_0(page)
         while (url := self._next_url(page)) and (following := self._page_after(page, url)):
-            self._tally.add(page := following)
+            self._counts.add(page := following)
             yield page.records
         self._check_end(page, missed_page_0)
 
@@ -128,11 +128,11 @@ class Pages:
             raise RunError(f"{subject} is nested deeper than {MAX_DEPTH} levels") from None
         except Problem as problem:
             raise RunError(f"{subject} {problem.diagnostic.message}", problem.diagnostic.fix) from None
-        return _Page(reply, document, records, signs_in(reply, document, records))
+        return _Page(reply, document, records, hints_in(reply, document, records))
 
     def _has_page_0(self, first: _Page) -> bool:
-        """A service that counts from 1 refuses page 0, leaves it empty, or gives page 1 for it."""
-        has_total = any("total" in path.lower() for path in first.signs.records) and self._paging.check_total
+        """Tells whether pages start at 0. A service that counts from 1 refuses page 0, leaves it empty or repeats 1."""
+        has_total = any("total" in path.lower() for path in first.hints.records) and self._paging.check_total
         if self._paging.type != "page" or self._paging.start is not None or has_total:
             return False
         reply = self._get(self._at(0))
@@ -141,24 +141,24 @@ class Pages:
         reply.check()
         try:
             page = self._parsed(reply)
-        except RunError:  # a complaint about the number, under a good status
+        except RunError:  # The service has complained about the number, under a good status.
             return False
         is_list = bool(page.records) and not page.is_one_record
         return is_list and set(map(_identity, page.records)).isdisjoint(map(_identity, first.records))
 
     def _next_url(self, page: _Page) -> httpx.URL | None:
-        paging, tally = self._paging, self._tally
-        if page.reply.is_last or tally.empty_pages == paging.empty_pages:
+        paging, counts = self._paging, self._counts
+        if page.reply.is_last or counts.empty_pages == paging.empty_pages:
             return None
-        if not page.records and not page.signs.flag and tally.is_whole:
+        if not page.records and not page.hints.flag and counts.is_whole:
             return None
         if self._is_counted:
             self._position += 1 if paging.type == "page" else len(page.records)
-            is_gap = paging.type == "page" and (page.signs.flag or paging.empty_pages)
+            is_gap = paging.type == "page" and (page.hints.flag or paging.empty_pages)
             return self._at(self._position) if page.records or is_gap else None
-        if not (found := self._named_next(page, paging.next) if paging.next else page.signs.link):
-            if page.signs.pointer and not paging.next and not page.signs.is_last:
-                raise _more_pages(page, page.signs.pointer)
+        if not (found := self._named_next(page, paging.next) if paging.next else page.hints.link):
+            if page.hints.pointer and not paging.next and not page.hints.is_last:
+                raise _more_pages(page, page.hints.pointer)
             return None
         return self._at(found) if paging.type == "cursor" else page.reply.leads_to(found)
 
@@ -170,10 +170,14 @@ class Pages:
                 raise NoMatch(f"has nothing at '{path}'")
         except Problem as problem:
             fix = problem.diagnostic.fix
-            if isinstance(problem, NoMatch) and not (self._tally.pages == 1 and "Did you mean" in (fix or "")):
-                elsewhere = page.signs.pointer or _namesake(page, path) if page.records else None
-                fix = f"'{elsewhere}' in it shows that there are more pages." if elsewhere else self._doubt(page, path)
-                if not fix or page.signs.is_last:
+            if isinstance(problem, NoMatch) and not (self._counts.pages == 1 and "Did you mean" in (fix or "")):
+                elsewhere = page.hints.pointer or _same_key_elsewhere(page, path) if page.records else None
+                fix = (
+                    f"'{elsewhere}' in it shows that there are more pages."
+                    if elsewhere
+                    else self._why_maybe_more(page, path)
+                )
+                if not fix or page.hints.is_last:
                     return None
             message = f"the reply of {shown(page.reply.url)} {problem.diagnostic.message} for `paging.next`"
             raise RunError(message, fix) from None
@@ -182,13 +186,13 @@ class Pages:
             raise RunError(f"'{path}' in the reply is neither a URL nor a cursor", "Check `paging.next`.")
         return found or None
 
-    def _doubt(self, page: _Page, path: str) -> str | None:
+    def _why_maybe_more(self, page: _Page, path: str) -> str | None:
         """Says why a first page, in which the path finds nothing, may not be the only one."""
         count, size = len(page.records), self._paging.size
-        if self._tally.pages > 1 or not count or page.is_one_record or self._tally.is_whole:
+        if self._counts.pages > 1 or not count or page.is_one_record or self._counts.is_whole:
             return None
-        if page.signs.flag or (self._tally.shortfall and self._paging.check_total and not self._starts_midway):
-            return None  # the check of the end names that sign
+        if page.hints.flag or (self._counts.shortfall and self._paging.check_total and not self._starts_midway):
+            return None  # `_check_end` will name that hint.
         if "[-1" in path:
             return "The page has a last record, so correct the path."
         values = plain_values(page.document, page.records)
@@ -202,16 +206,16 @@ class Pages:
         return None
 
     def _page_after(self, before: _Page, url: httpx.URL) -> _Page | None:
-        """Gives None where the service, asked for a page past its last, refuses it or repeats itself."""
+        """Returns the next page, or None if the service refuses a page past its last or repeats itself."""
         paging, place = self._paging, shown(url)
-        is_past_end = before.signs.is_last or self._tally.is_whole
+        is_past_end = before.hints.is_last or self._counts.is_whole
         if url in self._asked:
-            if is_past_end or not before.records:  # some services end by handing out their last cursor again
+            if is_past_end or not before.records:  # Some services end by handing out their last cursor again.
                 return None
             raise RunError(f"the pages of {place} lead in a circle", _CHECK)
-        if self._tally.pages == paging.max_pages:
+        if self._counts.pages == paging.max_pages:
             raise RunError(f"{place} has more than {paging.max_pages:,} pages", "Raise `paging.max_pages`.")
-        if self._tally.empty_pages == _MOST_EMPTY and not paging.empty_pages:
+        if self._counts.empty_pages == _MOST_EMPTY and not paging.empty_pages:
             if is_past_end:
                 return None
             fix = "Set `paging.empty_pages` to the number of empty pages that end the list."
@@ -232,30 +236,30 @@ class Pages:
 
     def _ends_at_404(self, before: _Page, reply: Reply) -> bool:
         """Where no reply says how long the list is, a missing page is its end if the next one is missing too."""
-        signs = before.signs
-        if reply.status != 404 or not self._is_counted or signs.flag or signs.pointer or self._tally.shortfall:
+        hints = before.hints
+        if reply.status != 404 or not self._is_counted or hints.flag or hints.pointer or self._counts.shortfall:
             return False
         return self._get(self._at(self._position + (self._paging.type == "page" or len(before.records)))).status == 404
 
     def _check_end(self, last: _Page, missed_page_0: bool) -> None:
         place = shown(last.reply.url)
-        if last.signs.flag and self._tally.empty_pages != self._paging.empty_pages:
-            raise _more_pages(last, last.signs.flag)
+        if last.hints.flag and self._counts.empty_pages != self._paging.empty_pages:
+            raise _more_pages(last, last.hints.flag)
         start = "If its pages are counted from 0, set `paging.start: 0`. " if self._paging.type == "page" else ""
-        if self._paging.check_total and not self._starts_midway and (shortfall := self._tally.shortfall):
+        if self._paging.check_total and not self._starts_midway and (shortfall := self._counts.shortfall):
             fix = f"{start}Say in `paging` how to ask for them, or set `check_total: false` there if that is no count."
             raise RunError(f"the reply of {place} shows that there are more pages: {shortfall}", fix)
-        if missed_page_0 and not self._tally.is_whole:
+        if missed_page_0 and not self._counts.is_whole:
             fix = "Set `paging.start` to the number of the first page, 0 or 1."
             raise RunError(f"{place} has a page 0, with other records than page 1", fix)
 
 
-def _more_pages(page: _Page, sign: str) -> RunError:
+def _more_pages(page: _Page, hint: str) -> RunError:
     fix = "Say in the connection's `paging` how to ask for them (see `paging.next`), or set its type to none."
-    return RunError(f"'{sign}' in the reply of {shown(page.reply.url)} shows that there are more pages", fix)
+    return RunError(f"'{hint}' in the reply of {shown(page.reply.url)} shows that there are more pages", fix)
 
 
-def _namesake(page: _Page, path: str) -> str | None:
+def _same_key_elsewhere(page: _Page, path: str) -> str | None:
     """Finds a value that is named as the path's last key is, but stands at another level."""
     key = ["", *re.findall(r"\w+", path)][-1]
     values = plain_values(page.document, page.records)

@@ -1,4 +1,4 @@
-"""A connection to a REST service."""
+"""This module holds the settings of a connection to a REST service."""
 
 from typing import Annotated, Literal, Self
 

@@ -1,4 +1,4 @@
-"""What SQLite's schema says of tables and queries. Where it leaves a type open, the first rows settle it."""
+"""This module reads SQLite's schema of tables and queries. Where it leaves a type open, the first rows settle it."""
 
 import re
 from contextlib import suppress
@@ -69,14 +69,14 @@ def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = 
     if open := [column for column in columns if column.type.is_temporal or (column.native and is_open(column.native))]:
         sample = session.fetch(f"SELECT {session.listed(open)} FROM {session.quote(name)} LIMIT {_SAMPLE_ROWS}")
         settled = {
-            column.name: _settled(column, [value for value in values if value is not None])
+            column.name: _inferred_type(column, [value for value in values if value is not None])
             for column, values in zip(open, zip(*sample, strict=True), strict=False)
         }
         columns = [replace(column, type=settled.get(column.name, column.type)) for column in columns]
     return columns
 
 
-def _settled(column: TableColumn, values: list[Any]) -> DataType:
+def _inferred_type(column: TableColumn, values: list[Any]) -> DataType:
     stored = set(map(type, values))
     if not stored:
         return column.type
@@ -127,15 +127,15 @@ def _references(session: SqliteSession, name: str, primary_key: tuple[str, ...])
 
 
 def _statistics(session: SqliteSession, name: str, width: int) -> tuple[float, dict[str, float]]:
-    """Row ids are mostly dense, and the ends of their range cost nothing. The file's size bounds those that are not."""
+    """Estimates the rows from the range of row ids, which is cheap and mostly dense, and from the file's size."""
     table, distinct = session.quote(name), {}
     first_rows = session.fetch(f"SELECT COUNT(*) FROM (SELECT 1 FROM {table} LIMIT {_SAMPLE_ROWS})")[0][0]
     pages, page_size = session.fetch("SELECT * FROM pragma_page_count, pragma_page_size")[0]
     rows = first_rows if first_rows < _SAMPLE_ROWS else pages * page_size / (4 + 2 * width)
-    with suppress(DatabaseError):  # WITHOUT ROWID
+    with suppress(DatabaseError):  # A table WITHOUT ROWID has no such range.
         span = f"SELECT (SELECT MAX(_rowid_) FROM {table}) - (SELECT MIN(_rowid_) FROM {table}) + 1"
         rows = min(rows, session.fetch(span)[0][0] or 0)
-    with suppress(DatabaseError):  # never analysed
+    with suppress(DatabaseError):  # The database may never have been analysed.
         leading = "SELECT name, stat FROM sqlite_stat1, pragma_index_info(idx) WHERE tbl = ? AND seqno = 0"
         distinct = {column: rows / max(int(stat.split()[1]), 1) for column, stat in session.fetch(leading, name)}
     return float(rows), distinct

@@ -1,4 +1,4 @@
-"""A SQLite file."""
+"""This module opens a SQLite file."""
 
 import sqlite3
 from contextlib import closing

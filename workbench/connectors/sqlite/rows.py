@@ -1,4 +1,4 @@
-"""SQLite's rows to and from Arrow. Its driver makes a Python object of each value; the loops over them are all in C."""
+"""This module converts SQLite's rows to and from Arrow. Each value is a Python object, but the loops are in C."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def _array(values: Sequence[Any], column: Column) -> pa.Array:
 
 
 def _decimals(values: np.ndarray, present: np.ndarray | None, column: Column) -> pa.Array:
-    """A double is within a hair of the short decimal that it stands for."""
+    """Converts doubles to decimals. Each must be very close to the short decimal that it stands for."""
     scaled = values * 10.0**column.type.scale
     units = np.rint(scaled)
     fits = (np.abs(scaled - units) <= np.abs(units) * 1e-14) & (np.abs(units) < 10.0**column.type.precision)

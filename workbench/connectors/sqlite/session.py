@@ -1,4 +1,4 @@
-"""One connection to a SQLite file."""
+"""This module holds one connection to a SQLite file."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _FIRST_BATCH_ROWS = 256
-_COLUMNS_A_CHECK = 200  # an expression may be 1,000 levels deep
+_COLUMNS_A_CHECK = 200  # An expression may be only 1,000 levels deep.
 
 
 class SqliteSession(SqlSession):
@@ -54,7 +54,7 @@ class SqliteSession(SqlSession):
         self.execute("PRAGMA cache_size = -65536; PRAGMA foreign_keys = ON")
 
     def verify(self, scan: Scan) -> None:
-        """Any column can hold any value here, and a query would take the text 'n/a' for a number without a word."""
+        """Refuses a value of another type, since a query would silently take the text 'n/a' for a number."""
         source = self.quote(*scan.table.path) or f"(\n{(scan.entity.query or '').strip().rstrip(';')}\n)"
         stored = [column for column in scan.columns if not isinstance(column, DigestColumn)]
         for start in range(0, len(stored), _COLUMNS_A_CHECK):
@@ -70,7 +70,7 @@ class SqliteSession(SqlSession):
                 raise conversion_error(columns[index], row[index])
 
     def _cursor(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
-        """SQLite's own wait for a lock cannot be cancelled."""
+        """Runs a statement once the file is free. SQLite's own wait for a lock cannot be cancelled."""
         return when_unlocked(
             lambda: self.connection.execute(sql, values),
             lambda error: getattr(error, "sqlite_errorname", "") in ("SQLITE_BUSY", "SQLITE_BUSY_RECOVERY"),
@@ -84,7 +84,7 @@ class SqliteSession(SqlSession):
         for statement in _statements(sql):
             before = self.connection.total_changes
             self._cursor(statement).fetchall()
-            if self.connection.total_changes != before:  # that counts what triggers did too
+            if self.connection.total_changes != before:  # That total also counts what triggers did.
                 changed += self._cursor("SELECT changes()").fetchone()[0]
         return changed
 
@@ -122,7 +122,7 @@ class SqliteSession(SqlSession):
         try:
             for batch in batches:
                 rows = to_rows(batch, columns)
-                self._cursor(insert, next(rows))  # the first may have to wait for the file
+                self._cursor(insert, next(rows))  # The first row may have to wait for the file.
                 self.connection.executemany(insert, rows)
         except BaseException:
             if self.connection.in_transaction:

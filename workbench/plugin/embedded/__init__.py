@@ -1,4 +1,4 @@
-"""The DuckDB that lives in this process's memory."""
+"""This package holds the embedded DuckDB, which lives in this process's memory."""
 
 from __future__ import annotations
 
@@ -31,9 +31,10 @@ _THREADS = """SET threads = least(
 
 
 def connect_embedded(memory: int | None = None) -> duckdb.DuckDBPyConnection:
-    """A new, empty database. What does not fit in memory goes to a folder that only this user can enter."""
+    """Returns a new, empty database. What does not fit in memory goes to a folder that only this user can enter."""
     spill = f"{scratch_folder()}/{uuid.uuid4().hex}"
-    limit = f"{memory}B" if memory else "50%"  # DuckDB's own 80% leaves a container too little for the rest of a run
+    # DuckDB's default of 80% leaves a container too little for the rest of a run.
+    limit = f"{memory}B" if memory else "50%"
     duck = duckdb.connect(
         config={"temp_directory": spill, "memory_limit": limit, "autoinstall_known_extensions": False}
     )
@@ -44,7 +45,7 @@ def connect_embedded(memory: int | None = None) -> duckdb.DuckDBPyConnection:
 def stream(
     duck: duckdb.DuckDBPyConnection, sql: str, columns: Sequence[Column], cancellation: Cancellation
 ) -> pa.RecordBatchReader:
-    """A query's rows in the schema of `columns`. It starts when the first batch is asked for."""
+    """Returns a query's rows in the schema of `columns`. The query starts when the first batch is asked for."""
     from workbench.plugin.arrow import conform
 
     def guarded() -> Iterator[pa.RecordBatch]:
@@ -73,12 +74,12 @@ def batches(
     try:
         for batch in reader:
             yield pa.RecordBatch.from_arrays(list(map(from_duckdb, batch.columns, columns)), batch.schema.names)
-    except OSError as error:  # how Arrow passes on an error that comes after the first rows
+    except OSError as error:  # Arrow passes on an error that comes after the first rows as an OSError.
         raise duckdb.Error(str(error)) from None
 
 
 def failure(error: duckdb.Error) -> DatabaseError:
-    """Without the excerpt of the SQL, which the user did not write."""
+    """Returns DuckDB's error without its excerpt of the SQL, which the user did not write."""
     message = re.sub(r"^([A-Z][\w ]+ Error: )+", "", str(error).partition("\n\nLINE ")[0])
     message, is_of_memory, _ = message.partition("\n\nPossible solutions:")
     fix = "Raise engine.memory, or use `--engine spark`." if is_of_memory else None

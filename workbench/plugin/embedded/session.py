@@ -1,4 +1,4 @@
-"""One connection to a DuckDB file."""
+"""This module holds one connection to DuckDB, either embedded or in a file."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class DuckDbSession(SqlSession):
         def watched() -> Iterator[pa.RecordBatch]:
             try:
                 yield from self._in_flat_memory(batches)
-            except Exception as error:  # DuckDB would pass on only its text
+            except Exception as error:  # DuckDB would pass on only the error's text.
                 failures.append(error)
                 raise
 
@@ -65,10 +65,11 @@ class DuckDbSession(SqlSession):
         values = (
             f"to_months(#{n})" if c.type.kind is Kind.MONTH_INTERVAL else f"#{n}" for n, c in enumerate(columns, 1)
         )
-        # As a bare stream: a reader would go through pyarrow.dataset, which imports pandas and reads far ahead.
+        # A bare stream is registered, because a reader would go through pyarrow.dataset, which imports pandas.
         self.connection.register(_INCOMING, rows.__arrow_c_stream__())
         try:
-            self.connection.execute(f"SET operator_memory_limit = '{_CACHE_BYTES}B'")  # or each thread reads far ahead
+            # Without this limit, each thread reads far ahead.
+            self.connection.execute(f"SET operator_memory_limit = '{_CACHE_BYTES}B'")
             target = f"{self.quote(*table)} ({self.listed(columns)})"
             self.connection.execute(f"INSERT INTO {target} SELECT {', '.join(values)} FROM {_INCOMING}")
         except duckdb.Error:
@@ -81,7 +82,7 @@ class DuckDbSession(SqlSession):
                 self.connection.execute("RESET operator_memory_limit")
 
     def _in_flat_memory(self, batches: Iterator[pa.RecordBatch]) -> Batches:
-        """DuckDB keeps each block of its file that passes through, until it meets its limit: most of the machine."""
+        """Passes batches on, and frees the file's cached blocks, which DuckDB would keep up to most of the memory."""
         passed = 0
         for batch in batches:
             yield batch
@@ -90,18 +91,19 @@ class DuckDbSession(SqlSession):
                 self._drop_cached_blocks()
 
     def _drop_cached_blocks(self) -> None:
-        """By lowering the limit for an instant. That is left undone while a join or a sort may ask for much."""
+        """Lowers the memory limit for an instant, unless a join or a sort may ask for much."""
         with suppress(duckdb.Error), self.connection.cursor() as other:
             used = dict(other.execute("SELECT tag, memory_usage_bytes FROM duckdb_memory()").fetchall())
             if used.pop("BASE_TABLE") > _CACHE_BYTES > used["HASH_TABLE"] + used["ORDER_BY"]:
                 other.execute(f"SET memory_limit = '{sum(used.values()) + _CACHE_BYTES}B'; RESET memory_limit")
 
     def _commit(self) -> None:
-        self.connection.execute("SELECT 1")  # raises in a failed transaction, whose COMMIT would quietly roll back
+        # This raises in a failed transaction, whose COMMIT would quietly roll back.
+        self.connection.execute("SELECT 1")
         self.connection.commit()
 
     def _rollback(self) -> None:
-        with suppress(duckdb.TransactionException):  # there was none
+        with suppress(duckdb.TransactionException):  # No transaction may be open.
             self.connection.rollback()
 
     def _failure(self, error: duckdb.Error) -> RunError:

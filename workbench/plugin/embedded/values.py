@@ -1,4 +1,4 @@
-"""Where DuckDB's Arrow differs from the Arrow in which rows travel."""
+"""This module converts the Arrow that DuckDB gives into the Arrow in which rows travel."""
 
 import numpy as np
 import pyarrow as pa
@@ -39,7 +39,7 @@ def _with_intervals(values: pa.Array, column: Column) -> pa.Array:
 
 
 def _refuse_infinity(values: pa.Array, column: Column) -> None:
-    """It would pass for a date in the year 5881580."""
+    """Refuses an infinite date, which would pass for a date in the year 5881580."""
     if pa.types.is_nested(values.type):
         for child in values.flatten() if pa.types.is_struct(values.type) else [values.values]:
             _refuse_infinity(child, column)

@@ -1,1 +1,1 @@
-"""What the connectors of SQL databases share."""
+"""This package holds what the connectors of SQL databases share."""

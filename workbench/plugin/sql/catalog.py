@@ -8,7 +8,7 @@ from planner.facts import ForeignKey, Table, TableColumn
 from planner.sql.identifiers import Path
 from planner.types import Kind
 
-SAMPLE_ROWS = 10_000  # that settle the type of a number declared with no precision
+SAMPLE_ROWS = 10_000  # This many rows settle the type of a number that is declared with no precision.
 _TEXT_BYTES = 32
 
 
@@ -27,7 +27,7 @@ class SqlCatalog(Protocol):
 
 
 def row_bytes(columns: Iterable[TableColumn]) -> int:
-    """A guess, for where the database keeps no size."""
+    """Guesses the size of a row, for a database that keeps no sizes."""
 
     def width(column: TableColumn) -> int:
         if column.type.kind not in (Kind.STRING, Kind.BINARY) and not column.type.is_nested:
@@ -38,7 +38,7 @@ def row_bytes(columns: Iterable[TableColumn]) -> int:
 
 
 def foreign_keys(parts: Iterable[tuple[Any, ...]]) -> tuple[ForeignKey, ...]:
-    """Each part is the child's path, the constraint, a column of the child and the one that it refers to."""
+    """Groups rows into keys. A row has the child's path, the constraint, a column and the column that it refers to."""
     keys = defaultdict(list)
     for path, constraint, column, referenced in parts:
         keys[path, constraint].append((column, referenced))

@@ -1,4 +1,4 @@
-"""The part of a database connector that is the same for all: it lends out connections."""
+"""This module holds the base class of database connectors, which lends out and pools sessions."""
 
 import re
 import threading
@@ -29,7 +29,7 @@ class SqlConnector(Generic[S]):
     keeps_connections = True
     query_error_codes: ClassVar[
         str
-    ]  # a pattern of the error codes that blame a query's text, which no retry would mend
+    ]  # This pattern matches the codes of errors in a query's text, which no retry would mend.
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -37,7 +37,7 @@ class SqlConnector(Generic[S]):
         self._idle: list[S] = []
         self._lock = threading.Lock()
         self._closed = False
-        self._timeout: float = 10  # how long a connection may take to be made ready, or to be reset
+        self._timeout: float = 10  # A connection has this many seconds to be made ready, or to be reset.
 
     def system(self) -> System:
         if self._system is None:
@@ -120,7 +120,7 @@ class SqlConnector(Generic[S]):
             session = self._idle.pop()
         session.cancellation = cancellation
         with suppress(RunError), session.answering_within(self._timeout):
-            session.prepare()  # which also finds out whether the server has hung up meanwhile
+            session.prepare()  # This also finds out whether the server has hung up meanwhile.
             return session
         session.close()
         self._close_idle()

@@ -1,4 +1,4 @@
-"""Databases that are one file. It is open only while work is being done, so that other programs can have it."""
+"""This module serves databases that are one file. The file is open only during work, so other programs can have it."""
 
 import time
 from collections.abc import Callable

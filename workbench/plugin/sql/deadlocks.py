@@ -1,4 +1,4 @@
-"""Notices a deadlock that no server can see, because one of its links lies in this program.
+"""This module notices a deadlock that no server can see, because one of its links lies in this program.
 
 A run's reader holds a table, another program's TRUNCATE or ALTER TABLE waits for it, and the run's second connection
 queues behind that statement. The reader then waits for the second connection, for ever.

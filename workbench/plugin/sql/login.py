@@ -1,4 +1,4 @@
-"""Where a server is and who logs in, from a connection's keys and its `url`."""
+"""This module finds where a server is and who logs in, from a connection's keys and its `url`."""
 
 import ipaddress
 import re
@@ -51,7 +51,7 @@ def login_of(name: str, settings: ServerSettings, schemes: tuple[str, ...]) -> L
 
 
 def is_local(host: str) -> bool:
-    """Loopback or a Unix socket: no network lies between, so TLS has nothing to guard."""
+    """Tells whether a host is loopback or a Unix socket, where TLS has no network to guard."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -1,4 +1,4 @@
-"""Databases across a network: logging in, perhaps through SSH, and noticing a server that has gone silent."""
+"""This module logs in to a database server, perhaps through SSH, and notices when the server goes silent."""
 
 import re
 import threading
@@ -20,8 +20,8 @@ from workbench.plugin.sql.connector import S, SqlConnector
 from workbench.plugin.sql.session import CLEANUP_SECONDS
 from workbench.plugin.ssh.tunnel import Tunnel
 
-QUIET_SECONDS = 10.0  # a wait of this length makes us ask whether the server is still there
-SILENT_SECONDS = 30.0  # a server that answers no login for this long is taken for dead
+QUIET_SECONDS = 10.0  # After a wait of this length, we ask whether the server is still there.
+SILENT_SECONDS = 30.0  # A server that answers no login for this long is taken for dead.
 
 _TLS_FIXES = {
     # Cloud SQL is one service whose certificates do not hold the address.
@@ -39,7 +39,7 @@ class ServerConnector(SqlConnector[S]):
 
     login_refusals: ClassVar[str] = "password|denied|authentic"  # This pattern finds that a server refused the user.
     tls_fix: ClassVar[str | None] = None  # This replaces the usual advice where the settings have no `tls.mode`.
-    driver_limits_login: ClassVar[bool] = True  # the driver applies `connect_timeout` to the whole of a login
+    driver_limits_login: ClassVar[bool] = True  # The driver applies `connect_timeout` to the whole of a login.
 
     def __init__(self, name: str, settings: ServerSettings, root: Path) -> None:
         super().__init__(name)
@@ -147,7 +147,7 @@ class ServerConnector(SqlConnector[S]):
                     session.sever(deadlocks.REASON)
             except RunError as refusal:
                 if re.search(self.login_refusals, refusal.diagnostics[0].message, re.I):
-                    return  # more logins with a password that has expired could lock the account
+                    return  # More logins with a password that has expired could lock the account.
             pause = SILENT_SECONDS
 
     def _is_deadlocked(self, session: S, readers: list[deadlocks.OpenReader]) -> bool:
@@ -158,7 +158,7 @@ class ServerConnector(SqlConnector[S]):
             return any(probe.sees_deadlock(session, each.session, each.queries) for each in others)
 
     def _answers(self) -> bool:
-        """Raises the server's refusal, which is an answer too."""
+        """Tells whether the server answers a login. A refusal is an answer too, and is raised."""
         started = time.monotonic()
         try:
             self._session(self._open(Cancellation())).close()

@@ -1,4 +1,4 @@
-"""The part of a connection that is the same for all: cancelling, errors, and one piece of work at a time."""
+"""This module holds the base class of sessions, which handles cancelling, errors and one piece of work at a time."""
 
 from __future__ import annotations
 
@@ -28,34 +28,35 @@ Batches = Generator["pa.RecordBatch", None, None]
 
 # After a cancel, the server has this long to answer before its connection is cut.
 CANCEL_SECONDS = 2.0
-CLEANUP_SECONDS = 5.0  # for a commit, and for work that the cancel does not stop
+CLEANUP_SECONDS = 5.0  # A commit has this long, as has work that the cancel does not stop.
 
 
 class SqlSession:
-    """A subclass gives the methods that raise NotImplementedError. They may raise its driver's errors."""
+    """One connection. A subclass gives the methods that raise NotImplementedError, which may raise driver errors."""
 
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     quote_mark: ClassVar[str] = '"'
     ping_query: ClassVar[str] = "SELECT 1"
     begin_statement: ClassVar[str] = "BEGIN"
-    snapshot_statements: ClassVar[tuple[str, str]] = ("BEGIN", "BEGIN")  # to read only, and to write too
+    # The first begins a snapshot that only reads, and the second one that also writes.
+    snapshot_statements: ClassVar[tuple[str, str]] = ("BEGIN", "BEGIN")
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.cancellation = Cancellation()
         self._lock = threading.RLock()
         self._stream: Generator[Any, None, None] | None = None
-        self._depth = 0  # of `working`
-        self._in_doubt = False  # the driver was left in the middle of something
-        self._severed: str | None = None  # why the connection was cut
-        self.waiting_since: float | None = None  # when the call that is in the driver last made progress
+        self._depth = 0  # This counts the nested calls of `working`.
+        self._in_doubt = False  # The driver was left in the middle of something.
+        self._severed: str | None = None  # This is the reason why the connection was cut.
+        self.waiting_since: float | None = None  # The call that is in the driver last made progress at this time.
 
     def execute(self, sql: str) -> int:
         with self.working():
             return self._execute(sql)
 
     def fetch(self, sql: str, *values: Any) -> list[Row]:
-        """`values` are for the driver's own placeholders."""
+        """Returns the rows of a query. The `values` are for the driver's own placeholders."""
         return self.result(sql, *values)[1]
 
     def result(self, sql: str, *values: Any) -> tuple[list[str], list[Row]]:
@@ -120,12 +121,13 @@ class SqlSession:
         self.execute(self.snapshot_statements[writes])
 
     def ping(self) -> None:
-        self._raise_if_severed()  # even after a cancel, since the caller wants to know how its commit ended
+        # This raises even after a cancel, since the caller wants to know how its commit ended.
+        self._raise_if_severed()
         self.fetch(self.ping_query)
 
     def commit(self) -> None:
         self.cancellation.check()
-        with self.working(cancellable=False, patience=CLEANUP_SECONDS):  # an interrupted commit may still happen
+        with self.working(cancellable=False, patience=CLEANUP_SECONDS):  # An interrupted commit may still happen.
             self._commit()
 
     def rollback(self) -> None:
@@ -148,7 +150,7 @@ class SqlSession:
         return self._severed is not None
 
     def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
-        """Whether one session is queued behind a statement that waits for a reader of these queries.
+        """Tells whether one session is queued behind a statement that waits for a reader of these queries.
 
         This is a third session of the same server, which is closed afterwards.
         """
@@ -156,7 +158,7 @@ class SqlSession:
 
     def sever(self, reason: str = "the server did not answer") -> None:
         """Cuts the connection from another thread, which ends a wait in the driver."""
-        with suppress(*self.driver_errors):  # it may be closed already
+        with suppress(*self.driver_errors):  # The connection may be closed already.
             if (descriptor := self._socket()) is not None:
                 self._severed = reason
                 shut_down(descriptor)
@@ -179,11 +181,11 @@ class SqlSession:
         """Pins the settings that the planner's SQL relies on."""
 
     def reset(self) -> None:
-        """Leaves nothing of one user of the connection to the next."""
+        """Clears the session, so that its next user finds nothing of the last one."""
 
     def close(self) -> None:
         with self.answering_within(CANCEL_SECONDS):
-            if self._stream:  # the server may still be working on it, and another thread may be waiting for that
+            if self._stream:  # The server may still be working on the query, and another thread may be waiting for it.
                 self._start_interrupting().join(CANCEL_SECONDS)
             with self._lock:
                 if self._stream:
@@ -247,7 +249,7 @@ class SqlSession:
             yield batch
 
     def _finish_stream(self) -> None:
-        """Cancelling it would cost the transaction."""
+        """Reads the open stream to its end, because cancelling it would cost the transaction."""
         for _ in self._stream or ():
             self.cancellation.check()
 
@@ -256,7 +258,7 @@ class SqlSession:
         return thread
 
     def _interrupt_until_idle(self) -> None:
-        """Again and again, since one that arrives just before its statement is lost."""
+        """Interrupts repeatedly, since an interrupt that arrives just before its statement is lost."""
         while True:
             with suppress(Exception):
                 self._interrupt()

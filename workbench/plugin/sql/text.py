@@ -1,4 +1,4 @@
-"""Whole columns to and from the text in which databases send and take values. A value is exact, or is an error."""
+"""This module converts whole columns to and from the text that databases send and take, exactly or with an error."""
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
@@ -13,7 +13,7 @@ from planner.types import MAX_PRECISION, DataType, Kind
 from workbench.base.errors import RunError
 from workbench.plugin.arrow import arrow_type
 
-BATCH_BYTES = 1 << 20  # small enough for a socket's buffer, so that the server works while we do
+BATCH_BYTES = 1 << 20  # A batch fits in a socket's buffer, so that the server works while we do.
 
 _FIXES = {
     Kind.DECIMAL: "Round it, or cast it to text, in a `query` source.",
@@ -32,7 +32,7 @@ def conversion_error(column: Column, value: object) -> RunError:
 
 
 def binary(values: Sequence[bytes], present: np.ndarray | None = None) -> pa.Array:
-    """`pa.array` would import pandas, which takes longer than a small run."""
+    """Builds an array by hand, because `pa.array` would import pandas, which takes longer than a small run."""
     offsets = np.zeros(len(values) + 1, np.int32)
     np.cumsum(np.fromiter(map(len, values), np.int32, len(values)), out=offsets[1:])
     buffers = [validity(present), pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
@@ -54,20 +54,20 @@ def constant(text: str) -> pa.Scalar:
 
 
 def joined(*parts: pa.Array | str) -> pa.Array:
-    """Null where a part is."""
+    """Concatenates the parts. The result is null where any part is null."""
     import pyarrow.compute as pc
 
     return pc.binary_join_element_wise(*(constant(part) if isinstance(part, str) else part for part in (*parts, "")))
 
 
 def contents(text: pa.Array) -> memoryview:
-    """The bytes of all values, end to end."""
+    """Returns the bytes of all values, end to end."""
     offsets = _offsets(text)
     return memoryview(text.buffers()[2] or b"").cast("B")[offsets[0] : offsets[-1]]
 
 
 def parse(text: pa.Array, column: Column, type: DataType | None = None) -> pa.Array:
-    """`type` is that of the column's elements, where `text` holds those."""
+    """Parses a column's text. Where the text holds the column's elements, `type` is their type."""
     return convert_or_refuse(lambda part: _parse(part, type or column.type), text, column)
 
 
@@ -101,13 +101,13 @@ def _parse(text: pa.Array, type: DataType) -> pa.Array:
         case Kind.BOOLEAN | Kind.TINYINT | Kind.SMALLINT | Kind.INT | Kind.BIGINT:
             try:
                 return text.cast(arrow_type(type))
-            except pa.ArrowInvalid:  # a sum of integers may be spelt 3.00
+            except pa.ArrowInvalid:  # A sum of integers may be spelt 3.00.
                 return _decimals(text, DataType(Kind.DECIMAL, 19)).cast(pa.int64()).cast(arrow_type(type))
     return text.cast(arrow_type(type))
 
 
 def _decimals(text: pa.Array, type: DataType) -> pa.Array:
-    """Arrow wraps around in silence on more than 38 digits, counting those that the scale or an exponent adds."""
+    """Parses decimals with a check, because Arrow silently wraps around past 38 digits, the scale included."""
     if b"e" in bytes(contents(text)).lower():
         text = pa.array([value and f"{Decimal(value):f}" for value in text.to_pylist()], pa.string())
     if len(text) and np.diff(_offsets(text)).max() + type.scale > MAX_PRECISION:
@@ -127,7 +127,7 @@ def without_trailing_zeros(text: pa.Array) -> pa.Array:
 
 
 def decimal_text(values: pa.Array) -> pa.Array:
-    """With all its places. Arrow alone writes 0.00000001 as 1E-8."""
+    """Returns decimals as text with all their places. Arrow alone writes 0.00000001 as 1E-8."""
     import pyarrow.compute as pc
 
     scale = values.type.scale
@@ -156,7 +156,7 @@ def to_json(values: pa.Array) -> pa.Array:
 
 
 def to_csv(columns: Sequence[pa.Array], null: str = "") -> memoryview:
-    """Text is always in double quotes, and a null never."""
+    """Returns the columns as CSV, in which text is always in double quotes and a null never is."""
     sink = pa.BufferOutputStream()
     batch = pa.RecordBatch.from_arrays(columns, [""] * len(columns))
     csv.write_csv(batch, sink, csv.WriteOptions(include_header=False, null_string=null, batch_size=8192))

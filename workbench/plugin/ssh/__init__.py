@@ -1,1 +1,1 @@
-"""SSH logins with verified host keys, for tunnels to databases and for SFTP."""
+"""This package holds SSH logins with verified host keys, for tunnels to databases and for SFTP."""

@@ -1,4 +1,4 @@
-"""Logs in to an SSH server."""
+"""This module logs in to an SSH server."""
 
 from __future__ import annotations
 

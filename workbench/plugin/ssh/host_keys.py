@@ -1,4 +1,4 @@
-"""Decides whether an SSH server is the one that was meant. An unknown key is never accepted."""
+"""This module decides whether an SSH server is the one that was meant. An unknown key is never accepted."""
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -13,7 +13,7 @@ _USUAL_FILES = ("~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts")
 
 
 class HostKeyPolicy(paramiko.MissingHostKeyPolicy):
-    """Checks every key, because paramiko's own reader of `known_hosts` knows neither patterns nor `@revoked`."""
+    """A check of every key, because paramiko's own reader of `known_hosts` knows neither patterns nor `@revoked`."""
 
     def __init__(self, settings: SshSettings, root: Path) -> None:
         self._name = (settings.host if settings.port == 22 else f"[{settings.host}]:{settings.port}").lower()

@@ -1,4 +1,4 @@
-"""The keys that describe an SSH login."""
+"""This module holds the settings of an SSH login."""
 
 from pydantic import Field, SecretStr
 

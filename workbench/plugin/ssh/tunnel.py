@@ -1,4 +1,4 @@
-"""Forwards a port on loopback to a database behind an SSH server, as `ssh -L` does."""
+"""This module forwards a port on loopback to a database behind an SSH server, as `ssh -L` does."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Tunnel:
     """One SSH login carries all of a connection's sessions. It is made on first use, and again after it was lost."""
 
     def __init__(self, settings: SshSettings, root: Path, timeout: float) -> None:
-        self.refusal: str | None = None  # why the SSH server did not forward the last connection
+        self.refusal: str | None = None  # This is the reason why the SSH server did not forward the last connection.
         self._settings, self._root, self._timeout = settings, root, timeout
         self._client: paramiko.SSHClient | None = None
         self._logins = ExitStack()
@@ -67,7 +67,7 @@ class Tunnel:
                 )
             except paramiko.SSHException as error:
                 self.refusal = getattr(error, "text", str(error)).rstrip(".")
-                if not isinstance(error, paramiko.ChannelException):  # the login may have died without a sign
+                if not isinstance(error, paramiko.ChannelException):  # The login may have died without a sign.
                     self._client = None
                 return
             with closing(channel):

@@ -1,4 +1,4 @@
-"""The usual ways in which a reply says whether there are more pages, whatever the connection's `paging` is."""
+"""This module finds the usual hints that a reply has more pages, whatever the connection's `paging` is."""
 
 import re
 from collections.abc import Iterator
@@ -19,19 +19,20 @@ _PAGES = re.compile(r"(.*\.)?((wp)?totalpages|lastpage|pagecount|pages|nbpages)"
 
 
 @dataclass
-class Signs:
-    """What one reply says about the rest of its list. Each sign is named by its path in the reply, or by its header."""
+class PageHints:
+    """What one reply says about the rest of its list. Each hint is named by its path in the reply, or by its header."""
 
-    link: str | None = None  # to the next page
-    flag: str | None = None  # says outright that there is more, as `has_more: true` does
-    pointer: str | None = None  # names a next page, as `next_cursor` does, which some services do on the last one too
+    link: str | None = None  # This is the URL of the next page.
+    flag: str | None = None  # This hint says outright that there is more, as `has_more: true` does.
+    # This hint names a next page, as `next_cursor` does. Some services send it on the last page too.
+    pointer: str | None = None
     is_last: bool = False
-    records: dict[str, int] = field(default_factory=dict)  # counts of all records
-    pages: dict[str, int] = field(default_factory=dict)  # counts of all pages
+    records: dict[str, int] = field(default_factory=dict)  # These hints count all records.
+    pages: dict[str, int] = field(default_factory=dict)  # These hints count all pages.
 
 
-def signs_in(reply: Reply, document: Any, records: list[Any]) -> Signs:
-    found = Signs(link=reply.next, pointer=reply.next and "Link", is_last=reply.is_last)
+def hints_in(reply: Reply, document: Any, records: list[Any]) -> PageHints:
+    found = PageHints(link=reply.next, pointer=reply.next and "Link", is_last=reply.is_last)
     is_record = bool(records) and records[0] is document
     has_empty_pointer = False
     for path, value in (*plain_values(document, records), *_headers(reply)):
@@ -57,7 +58,7 @@ def signs_in(reply: Reply, document: Any, records: list[Any]) -> Signs:
 
 
 def plain_values(document: Any, records: list[Any]) -> Iterator[tuple[str, Any]]:
-    """Gives what stands around the records. A reply that is one record may still hold a page of a list."""
+    """Yields the values around the records. A reply that is one record may still hold a page of a list."""
 
     def inside(wrapper: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
         if records and wrapper is records[0] and not any(map(_is_table, wrapper.values())):
