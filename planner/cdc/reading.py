@@ -32,19 +32,19 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     scan = rows.relation
     assert isinstance(scan, Scan)
     with context.at("journal"):
-        journal, watched = _find(context, scan, reading.subscriber)
+        journal, captured = _find(context, scan, reading.subscriber)
         subscriber = journal.subscriber(reading.subscriber)
-        stored = [next(column for column in scan.columns if column.name == name) for name in watched.key]
-        entries = _unread_entries(context, scan, stored, watched, subscriber)
+        stored = [next(column for column in scan.columns if column.name == name) for name in captured.key]
+        entries = _unread_entries(context, scan, stored, captured, subscriber)
     changes = _rows_of(context, scan, stored, _changed_keys(context, scan, stored, entries, subscriber))
     if context.lowering.only:
         return changes
     changes, overtaken = changes.shared(), None
     if journal.is_set:  # It holds no key back, or a child could arrive before its parent.
         behind = subscriber.for_appends_of(_reader(context))
-        keys = _changed_keys(context, scan, stored, _unread_entries(context, scan, stored, watched, behind), behind)
+        keys = _changed_keys(context, scan, stored, _unread_entries(context, scan, stored, captured, behind), behind)
         if behind.locked is not None:
-            every = _unread_entries(context, scan, stored, watched, replace(behind, locked=None))
+            every = _unread_entries(context, scan, stored, captured, replace(behind, locked=None))
             overtaken = _overtaken_keys(context, every, behind.locked, behind.wants_all_rows)
     else:
         keys = _settled_keys(context, scan, stored, entries, subscriber, journal.next_window)
@@ -106,10 +106,10 @@ def _find(context: Context, scan: Scan, subscriber: str) -> tuple[Journal, Captu
     if (journal := context.facts[question]) is None:
         fix = f"Start one: workbench journal start {connection} {name} --subscriber {subscriber}"
         raise Problem(f"'{name}' has no journal", fix)
-    watched = next(table for table in journal.tables if table.path == scan.table.path)
-    if watched.key != scan.table.primary_key:
+    captured = next(table for table in journal.tables if table.path == scan.table.path)
+    if captured.key != scan.table.primary_key:
         raise Problem(f"the primary key of '{name}' has changed", "Stop its journal, and start it again.")
-    return journal, watched
+    return journal, captured
 
 
 def _reader(context: Context) -> str:
@@ -119,10 +119,10 @@ def _reader(context: Context) -> str:
 
 
 def _unread_entries(
-    context: Context, scan: Scan, stored: list[Column], watched: CapturedTable, subscriber: Subscriber
+    context: Context, scan: Scan, stored: list[Column], captured: CapturedTable, subscriber: Subscriber
 ) -> Relation:
     """The key of each change, followed by its window."""
-    name, entity = context.name, Entity(scan.entity.connection, spell_name(watched.log))
+    name, entity = context.name, Entity(scan.entity.connection, spell_name(captured.log))
     if (log := context.facts[TableOf(entity)]) is None:
         raise Problem(f"the journal's table {entity.name} is gone", "Start the journal again.")
     described = {column.name: column for column in log.columns}
@@ -130,7 +130,7 @@ def _unread_entries(
     logged = [
         # Some types go by a table's first rows, and the log's are not the ones to go by.
         Column(own.name, own.type if own.type.is_integral and key.type.is_integral else key.type, native=own.native)
-        for own, key in zip(map(described.__getitem__, watched.log_key), stored, strict=True)
+        for own, key in zip(map(described.__getitem__, captured.log_key), stored, strict=True)
     ]
     changes = Scan((window, *logged), entity, log, scan.pushdown, operator=name)
     wanted = Filter(changes, _is_unread(Ref(window), subscriber), operator=name)

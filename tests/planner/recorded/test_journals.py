@@ -5,11 +5,15 @@ from pathlib import Path
 import pytest
 
 from planner.cdc.model import CapturedTable
-from planner.cdc.statements import Capture, select_changes
+from planner.cdc.statements import select_changes
 from tests.support.described import table
 from tests.support.dialects import DATABASES, declared
 from tests.support.recording import assert_recorded
+from workbench.connectors.mysql.cdc import MySqlTriggers
+from workbench.connectors.postgres.cdc import PostgresTriggers
+from workbench.connectors.sqlite.cdc import SqliteTriggers
 
+TRIGGERS = {"postgres": PostgresTriggers, "mysql": MySqlTriggers, "sqlite": SqliteTriggers}
 CODES = {
     "postgres": "character varying(8)",
     "mysql": "varchar(8) collate latin1_swedish_ci",
@@ -22,16 +26,16 @@ def entries(name, engine):
     key = ("id", "code")
     columns = {"id": "int", "code": declared(engine, "code", CODES[name]), "email": "string"}
     orders = table(engine, "orders", columns, key, unique_keys=(("email",),))
-    capture = Capture(CapturedTable(("sales", "orders"), key), engine)
+    capture = TRIGGERS[engine.name](CapturedTable(("sales", "orders"), key), engine, session=None)
     yield "create the log", [capture.create_log(orders)]
-    yield "names of the triggers", capture.triggers
+    yield "names of the triggers", capture.trigger_names
     yield "create the triggers", capture.create_triggers(orders)
     yield "drop", [*capture.drop_triggers(), capture.drop_log()]
     yield "select changes", [select_changes([capture, capture], None), select_changes([capture], 3)]
     yield "put changes in a window", [capture.put_chosen_in_window(0, 4)]
     yield "delete changes", [capture.delete_chosen(0)]
     yield "count changes", [capture.count_after(3)]
-    yield "note rows", [capture.note_rows(f"FROM {capture.table}", 4)]
+    yield "note rows", [capture.log_rows(f"FROM {capture.table}", 4)]
     yield "select an unchanged row", [capture.select_unchanged_row(3)]
 
 

@@ -28,6 +28,7 @@ PLUGIN = Plugin(
     title="MySQL and MariaDB",
     settings=MySqlSettings,
     connector="workbench.connectors.mysql.connector:MySqlConnector",
+    change_capture="workbench.connectors.mysql.cdc:MySqlTriggers",
     dialect=MySqlDialect,
     scripts=ScriptRules(has_procedures=True, has_limit_clause=True),
     tested_dialects=(MySqlDialect((9, 6)), MySqlDialect((10, 11), frozenset({"mariadb"}))),

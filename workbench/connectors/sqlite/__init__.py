@@ -18,6 +18,7 @@ PLUGIN = Plugin(
     title="SQLite",
     settings=SqliteSettings,
     connector="workbench.connectors.sqlite.connector:SqliteConnector",
+    change_capture="workbench.connectors.sqlite.cdc:SqliteTriggers",
     dialect=SqliteDialect,
     scripts=ScriptRules(has_limit_clause=True, queries_only_read=True),
     tested_dialects=(SqliteDialect((3, 40), frozenset({"math"})),),

@@ -1,14 +1,15 @@
 """The journals of one database. What is known of them is in its ledger, and changes along with their tables."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import cast
 
 from planner.cdc.gaps import Gap, triggers_were_off
 from planner.cdc.model import CapturedTable, Journal, Subscriber, journal_named
-from planner.cdc.statements import CHOSEN, ENGINES, Capture, select_changes
+from planner.cdc.statements import CHOSEN, select_changes
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity, Table
 from planner.sql.dialect import Dialect
@@ -18,13 +19,13 @@ from planner.writes.load import LedgerEntry
 from planner.writes.tables import rolls_back_ddl
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
-from workbench.plugin.connector import DatabaseError, Session
+from workbench.plugin.connector import Session
+from workbench.plugin.discovery import PLUGINS
 from workbench.plugin.registry import Connectors
-from workbench.runtime.cdc.inspection import inspector
+from workbench.plugin.sql.triggers import TriggerCapture
 from workbench.runtime.writing.ledger import Ledger, TableLedger
 
 _STREAM = "journals"
-_NEEDS_SUPER = "1419"  # MySQL's error number
 
 
 @dataclass(frozen=True)
@@ -46,22 +47,24 @@ class Journals:
         self.database = connectors.database(connection)
         self.dialect = cast(Dialect, self.database.system().dialect)
         self.cancellation = cancellation or Cancellation()
-        if self.dialect.name not in ENGINES:
-            raise DefinitionError(Diagnostic(f"{self.dialect} has no journals", "PostgreSQL, MySQL and SQLite have."))
+        if not (capture := PLUGINS[connectors.settings[connection].type].change_capture):
+            fix = "Its connector cannot capture changes. Use `incremental`, or load the table with `missing: delete`."
+            raise DefinitionError(Diagnostic(f"{self.dialect} has no journals", fix))
+        self._capture: type[TriggerCapture] = resolve_name(capture)
 
     def all(self) -> list[Journal]:
         return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
 
     def of_table(self, path: Path) -> Journal | None:
         """Its subscribers also show a gap that no window has recorded yet."""
-        if (journal := _holding(path, self.all())) is None:
+        if (journal := _journal_of(path, self.all())) is None:
             return None
-        watched = next(table for table in journal.tables if table.path == path)
+        captured = next(table for table in journal.tables if table.path == path)
         with self.database.reader(self.cancellation) as reader:
-            table = inspector(cast(Session, reader), Capture(watched, self.dialect))
+            table = self._capture(captured, self.dialect, cast(Session, reader))
             if not table.is_capturing():  # which the next window reports
                 return journal
-            before, now = journal.states.get(watched.name), table.state()
+            before, now = journal.states.get(captured.name), table.state()
             gap = table.gap(before, now, journal.window) if before else None
         subscribers = {}
         for name, each in journal.subscribers.items():
@@ -74,48 +77,47 @@ class Journals:
         return journal.updating(subscribers)
 
     def status(self) -> list[SubscriberStatus]:
-        standings = []
+        statuses = []
         for journal in self.all():
             with self.database.session(self.cancellation) as session:
-                captures = self._captures(journal)
-                is_capturing = all(inspector(session, capture).is_capturing() for capture in captures)
+                captures = self._captures(session, journal.tables)
+                is_capturing = all(capture.is_capturing() for capture in captures)
                 names = tuple(spell_name(table.path) for table in journal.tables)
                 plain = SubscriberStatus(journal.name, journal.is_set, names, is_capturing)
                 for name, each in sorted(journal.subscribers.items()):
                     counts = (session.fetch(capture.count_after(each.consumed))[0][0] for capture in captures)
                     waiting = sum(counts) if is_capturing else None
-                    standings.append(
-                        replace(plain, subscriber=name, waiting=waiting, is_locked=each.locked is not None)
-                    )
-                standings += [] if journal.subscribers else [plain]
-        return standings
+                    statuses.append(replace(plain, subscriber=name, waiting=waiting, is_locked=each.locked is not None))
+                statuses += [] if journal.subscribers else [plain]
+        return statuses
 
     def start(self, tables: Sequence[str], set_name: str | None = None) -> list[str]:
         """The names of the journals: one for each table, or that of the consistent set that they join."""
-        described = list(map(self._table, tables))
-        wanted = [(set_name or spell_name(table.path), table, self._capture(table)) for table in described]
+        wanted = [(set_name or spell_name(table.path), table) for table in map(self._table, tables)]
+        captured = [CapturedTable(table.path, table.primary_key) for _, table in wanted]
         had_ledger = TableLedger(self.database).exists
         try:
             with self._changing() as (session, journals):
-                for name, table, capture in wanted:
-                    self._check_start(session, journals, name, table, capture, bool(set_name))
-                for name, table, capture in wanted:
-                    journal, found = journals.get(name) or Journal(name, bool(set_name)), inspector(session, capture)
-                    if not found.is_capturing() or found.is_outdated():
-                        self._install(session, capture, table)
-                        if capture.watched in journal.tables:
-                            journal = journal.after_gap(triggers_were_off(capture.watched.name), journal.window + 1)
-                    journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, capture.watched))))
+                captures = list(zip(wanted, self._captures(session, captured), strict=True))
+                for (name, _), capture in captures:
+                    _check_start(journals, name, capture, bool(set_name))
+                for (name, table), capture in captures:
+                    journal, own = journals.get(name) or Journal(name, bool(set_name)), capture.captured
+                    if not capture.is_capturing() or capture.is_outdated():
+                        capture.install(table)
+                        if own in journal.tables:
+                            journal = journal.after_gap(triggers_were_off(own.name), journal.window + 1)
+                    journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, own))))
         except WorkbenchError:
             if not rolls_back_ddl(self.dialect):
-                self._undo_start([capture for _, _, capture in wanted], had_ledger)
+                self._undo_start(captured, had_ledger)
             raise
-        return list(dict.fromkeys(name for name, _, _ in wanted))
+        return list(dict.fromkeys(name for name, _ in wanted))
 
     def stop(self, name: str) -> None:
         """Removes the triggers, the captured changes and the subscribers."""
         with self._changing() as (session, journals):
-            for capture in self._captures(journals.pop(journal_named(name, journals.values()).name)):
+            for capture in self._captures(session, journals.pop(journal_named(name, journals.values()).name).tables):
                 for statement in (*capture.drop_triggers(), capture.drop_log()):
                     session.execute(statement)
 
@@ -212,9 +214,7 @@ class Journals:
         ledger = TableLedger(self.database)
         with self.database.session(self.cancellation) as session:
             ledger.prepare(session, [_STREAM])
-            if self.dialect.name == "mysql":  # which would otherwise lock the changes that it only reads
-                session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
-                session.execute("SET autocommit = 0")  # or what follows a CREATE would be in no transaction
+            self._capture.prepare(session)
             session.begin()
             ledger.record(session, ())  # which creates a ledger that is not there yet
             before = ledger.read(session, _STREAM)
@@ -229,32 +229,31 @@ class Journals:
             session.commit()
 
     def _extended(self, session: Session, journal: Journal) -> Journal:
-        captures, window = self._captures(journal), journal.window + 1
-        tables = [inspector(session, capture) for capture in captures]
-        for table in tables:
-            if not table.is_capturing():
-                message = f"the triggers on {table.name} are gone or off, so changes may have been missed"
-                start = f"workbench journal start {self.connection} {table.name}"
+        captures, window = self._captures(session, journal.tables), journal.window + 1
+        for capture in captures:
+            if not capture.is_capturing():
+                message = f"the triggers on {capture.captured.name} are gone or off, so changes may have been missed"
+                start = f"workbench journal start {self.connection} {capture.captured.name}"
                 start += f" --set {journal.name}" if journal.is_set else ""
                 raise RunError(message, f"Run `{start}`; its subscribers then read every row once.")
-            table.rearm()
+            capture.restore_triggers()
         session.keep(CHOSEN, select_changes(captures, None))
         for place, capture in enumerate(captures):
             session.execute(capture.put_chosen_in_window(place, window))
         # The tables are inspected last, so that whatever happened before a change of this window is noticed with it.
-        states = {table.name: table.state() for table in tables}
-        for table in tables:
-            if (before := journal.states.get(table.name)) is None:
+        states = {capture.captured.name: capture.state() for capture in captures}
+        for capture, (name, now) in zip(captures, states.items(), strict=True):
+            if (before := journal.states.get(name)) is None:
                 continue
-            if gap := table.gap(before, states[table.name], journal.window):
+            if gap := capture.gap(before, now, journal.window):
                 journal = journal.after_gap(gap, window)
             if before.storage and not (gap and gap.missed_rows):
-                for partition in sorted(states[table.name].storage.keys() - before.storage.keys() - {""}):
-                    session.execute(table.capture.note_rows(table.rows_of(partition), window))
+                for partition in sorted(now.storage.keys() - before.storage.keys() - {""}):
+                    session.execute(capture.log_rows(capture.rows_of(partition), window))
         return replace(journal, window=window, states=states)
 
     def _purge(self, session: Session, journal: Journal) -> int:
-        captures = self._captures(journal)
+        captures = self._captures(session, journal.tables)
         up_to = min((each.consumed for each in journal.subscribers.values()), default=journal.window)
         session.keep(CHOSEN, select_changes(captures, up_to))
         return sum(session.execute(capture.delete_chosen(place)) for place, capture in enumerate(captures))
@@ -268,49 +267,33 @@ class Journals:
             return table
         raise DefinitionError(Diagnostic(*problem))
 
-    def _check_start(
-        self, session: Session, journals: dict[str, Journal], name: str, table: Table, capture: Capture, is_set: bool
-    ) -> None:
-        spelt, held = spell_name(table.path), _holding(table.path, list(journals.values()))
-        if held and (held.name != name or capture.watched not in held.tables):
-            raise Problem(f"{spelt} is in the journal '{held.name}' already", "Stop that one first.")
-        if name in journals and journals[name].is_set != is_set:
-            raise Problem(f"there is a journal '{name}' already", "Give the set another name.")
-        if cascade := inspector(session, capture).cascade():
-            fix = "Make it RESTRICT, or load the table with `missing: delete`."
-            raise Problem(f"{cascade}, so changes would be lost", fix)
-
-    def _install(self, session: Session, capture: Capture, table: Table) -> None:
-        try:
-            for statement in (capture.create_log(table), *capture.drop_triggers(), *capture.create_triggers(table)):
-                session.execute(statement)
-        except DatabaseError as error:
-            if error.code != _NEEDS_SUPER:
-                raise
-            message = f"{self.dialect} keeps a binary log, so creating triggers takes the SUPER right"
-            raise RunError(
-                message, "Set the server's log_bin_trust_function_creators to 1, or get that right."
-            ) from None
-
-    def _undo_start(self, captures: Sequence[Capture], had_ledger: bool) -> None:
-        """MySQL cannot roll back a CREATE. A log goes only after its triggers, or the table's writers would fail."""
+    def _undo_start(self, tables: Sequence[CapturedTable], had_ledger: bool) -> None:
+        """Drops what no rollback removes. A log goes only after its triggers, or the table's writers would fail."""
         with suppress(RunError), self._changing() as (session, journals):
-            for capture in captures:
-                if not _holding(capture.watched.path, list(journals.values())):
-                    removal = capture.drop_triggers() if inspector(session, capture).triggers() else []
+            for capture in self._captures(session, tables):
+                if not _journal_of(capture.captured.path, journals.values()):
+                    removal = capture.drop_triggers() if capture.existing_triggers() else []
                     for statement in (*removal, capture.drop_log()):
                         session.execute(statement)
             if not (had_ledger or journals or session.fetch(f"SELECT 1 FROM {TABLE} LIMIT 1")):
                 session.execute(f"DROP TABLE {TABLE}")
 
-    def _capture(self, table: Table) -> Capture:
-        return Capture(CapturedTable(table.path, table.primary_key), self.dialect)
-
-    def _captures(self, journal: Journal) -> list[Capture]:
-        return [Capture(watched, self.dialect) for watched in journal.tables]
+    def _captures(self, session: Session, tables: Iterable[CapturedTable]) -> list[TriggerCapture]:
+        return [self._capture(table, self.dialect, session) for table in tables]
 
 
-def _holding(path: Path, journals: Sequence[Journal]) -> Journal | None:
+def _check_start(journals: dict[str, Journal], name: str, capture: TriggerCapture, is_set: bool) -> None:
+    table = capture.captured
+    if (held := _journal_of(table.path, journals.values())) and (held.name != name or table not in held.tables):
+        raise Problem(f"{table.name} is in the journal '{held.name}' already", "Stop that one first.")
+    if name in journals and journals[name].is_set != is_set:
+        raise Problem(f"there is a journal '{name}' already", "Give the set another name.")
+    if cascade := capture.cascading_key():
+        fix = "Make it RESTRICT, or load the table with `missing: delete`."
+        raise Problem(f"{cascade}, so changes would be lost", fix)
+
+
+def _journal_of(path: Path, journals: Iterable[Journal]) -> Journal | None:
     return next((journal for journal in journals if any(table.path == path for table in journal.tables)), None)
 
 

@@ -10,14 +10,14 @@ from planner.incremental.ledger.last_rows import check_last_rows
 from planner.incremental.ledger.loaded_targets import LoadedTarget, LoadedTargets
 from planner.writes.load import LedgerEntry, Load
 from workbench.base.errors import RunError
+from workbench.plugin.cdc import ChangeSource
+from workbench.runtime.cdc.change_source import WINDOW, JournalChangeSource
 from workbench.runtime.cdc.journals import Journals
 from workbench.runtime.writing.ledger import Ledger
 
-# These are the items of a subscription's stream in a target's ledger.
-_WINDOW = "window"  # the last one that the targets have taken
-_RESYNCED = "resynced"  # the window of the latest gap that they have made up for
-_TARGETS = "targets"  # the names of all that the last run wrote
-_BY = "by "  # followed by a flow's name: the last window that this flow took
+# Beside its position, a subscription's stream has these items in a target's ledger.
+_TARGETS = "targets"  # This item lists the targets that the last run wrote.
+_BY = "by "  # With a flow's name after it, this item is the last window that the flow took.
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class SetSubscription(Subscription):
             message = f"'{self.question.subscriber}' has not locked the set '{self.journal.name}'"
             raise RunError(message, "Extend and lock it before the flows that read it; unlock it after them.")
         self._taken = [
-            (load, ledger.read(self._stream_of(load)).get(_WINDOW))
+            (load, ledger.read(self._stream_of(load)).get(WINDOW))
             for ledger, targets in self.ledgers.items()
             for load in _mirrors(targets)
         ]
@@ -116,7 +116,7 @@ class SetSubscription(Subscription):
     def begin(self) -> Iterator[LedgerEntry]:
         self._has_begun = True
         for load, window in self._taken:
-            yield LedgerEntry(self._stream_of(load), _WINDOW, str(self.subscriber.locked), window, load.connection)
+            yield LedgerEntry(self._stream_of(load), WINDOW, str(self.subscriber.locked), window, load.connection)
             yield self._check_last_rows(self._stream_of(load), load)
         for load, items in self._logs:
             done = (item for item in items if item.startswith(_BY) and int(items[item]) <= self.subscriber.consumed)
@@ -130,15 +130,12 @@ class SetSubscription(Subscription):
 
 class TableSubscription(Subscription):
     def catch_up(self) -> bool:
-        subscriber, name = self.subscriber, self.journal.name
+        subscriber = self.subscriber
         self._records = [self._record(ledger, targets) for ledger, targets in self.ledgers.items()]
-        window = min((record.number(_WINDOW) for record in self._records), default=0)
-        if window > subscriber.consumed:
-            resynced = min(record.number(_RESYNCED) for record in self._records)
-            self.journals.consume(name, subscriber.token, window, resynced)
+        if self._source.acknowledge([record.items for record in self._records]):
             return True
         if subscriber.noticed > self.journal.window:  # the run must record the gap that it makes up for
-            self.journals.extend(name)
+            self._source.bound()
             return True
         # Format 1 does not tell whether a subscriber ever ran, so a mirror without a record may be a deleted file.
         unknown = [record for record in self._records if subscriber.has_loaded is None and not record.items]
@@ -150,10 +147,9 @@ class TableSubscription(Subscription):
             if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
                 other = "A second flow must instead subscribe anew with --all-rows, under a name of its own."
                 raise RunError(lack, f"{self._fix} {other}")
-        window = str(min(self.journals.extend(self.journal.name), self.journal.next_window))
+        position = self._source.bound()
         for record in self._records:
-            items = {_WINDOW: window, _RESYNCED: str(subscriber.noticed), _BY + self._flow: window}
-            items[_TARGETS] = _names(record.targets)
+            items = {**position, _BY + self._flow: position[WINDOW], _TARGETS: _names(record.targets)}
             own = record.items if record.stream == self.stream else {}
             entries = [LedgerEntry(self.stream, item, value, own.get(item)) for item, value in items.items()]
             entries += LoadedTargets.among(own).entries(self.stream, _loaded(record.targets))
@@ -161,6 +157,10 @@ class TableSubscription(Subscription):
                 entries += [LedgerEntry(record.stream, item, None, value) for item, value in record.items.items()]
             yield from (replace(entry, connection=record.targets[0].load.connection) for entry in entries)
             yield from (self._check_last_rows(self.stream, each.load) for each in record.targets if each.keeps_rows)
+
+    @property
+    def _source(self) -> ChangeSource[Journal | None]:
+        return JournalChangeSource(self.journals, self.question, self.journal)
 
     @property
     def _flow(self) -> str:
@@ -175,7 +175,7 @@ class TableSubscription(Subscription):
 
     def _lack(self, record: "_Record") -> str | None:
         """Why the targets of one connection are without earlier changes."""
-        window, targets = record.number(_WINDOW), record.targets
+        window, targets = record.number(WINDOW), record.targets
         missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
         if not window:
             is_lost = self.subscriber.has_loaded and any(target.keeps_rows for target in targets)

@@ -76,8 +76,9 @@ class Knowledge:
                 return writers_of(question, self._flows)
             case JournalOf():
                 from workbench.runtime.cdc import Journals
+                from workbench.runtime.cdc.change_source import JournalChangeSource
 
-                return Journals(self._connectors, question.connection).of_table(question.path)
+                return JournalChangeSource(Journals(self._connectors, question.connection), question).changes()
         return others(question)
 
 

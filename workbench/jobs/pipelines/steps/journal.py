@@ -43,10 +43,8 @@ class JournalStep(Step):
         return not {"extend", "lock"}.issuperset(self.do)
 
     def check(self, checker: Checker) -> Outputs:
-        from planner.cdc.statements import ENGINES
-
         plugin = checker.connection(self.connection, "database")
-        if plugin and plugin.dialect and plugin.dialect.name not in ENGINES:
+        if plugin and plugin.dialect and not plugin.change_capture:
             checker.report(f"{plugin.title} has no journals", None, "connection")
         if not self.tables and ("start" in self.do or not self.set):
             checker.report("'tables' is missing")
