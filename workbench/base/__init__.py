@@ -1,1 +1,1 @@
-"""Errors, events, cancellation, secrets, locks and state files. Every other layer may import these."""
+"""This package holds errors, events, cancellation, secrets, locks, processes and state files, for every layer."""

@@ -1,4 +1,4 @@
-"""Items gathered into lots of a bounded size."""
+"""This module gathers items into batches of a bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -7,14 +7,14 @@ Item = TypeVar("Item")
 
 
 def in_batches(items: Iterable[Item], size_of: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
-    """In their order. Only an item by itself is over the limit."""
-    lot: list[Item] = []
+    """Yields the items in order. A batch is over the limit only if it holds a single item."""
+    batch: list[Item] = []
     size = 0
     for item in items:
-        if lot and size + size_of(item) > limit:
-            yield lot
-            lot, size = [], 0
-        lot.append(item)
+        if batch and size + size_of(item) > limit:
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
         size += size_of(item)
-    if lot:
-        yield lot
+    if batch:
+        yield batch

@@ -1,4 +1,4 @@
-"""Stopping work from another thread, down to the query, process or Spark job that is doing it."""
+"""This module stops work from another thread, down to the query, process or Spark job that is doing it."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ class Cancellation:
             self._event.set()
             interrupts = list(self._interrupts)
         for interrupt in interrupts:
-            with suppress(Exception):  # the work may have just ended by itself
+            with suppress(Exception):  # The work may have just ended by itself.
                 interrupt()
 
     def check(self) -> None:

@@ -1,4 +1,4 @@
-"""The two ways to fail. Both read as one message, with no need of a traceback."""
+"""This module holds the two kinds of error. Each reads as one message, and needs no traceback."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,15 +12,15 @@ class WorkbenchError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__()
         self.diagnostics = diagnostics
-        self.result: Any = None  # the run's record, where one had begun
-        self.plan: Any = None  # of a flow that got as far as having one
+        self.result: Any = None  # This is the run's record, if a run had begun.
+        self.plan: Any = None  # This is the flow's plan, if planning had ended.
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
 
 
 class DefinitionError(WorkbenchError):
-    """A wrong definition or call. Nothing was written."""
+    """A definition or a call is wrong. Nothing was written."""
 
     exit_status = 2
 

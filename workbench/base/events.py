@@ -1,10 +1,10 @@
-"""What a run tells its listeners: the progress bars, the screen and the history. Events come from any thread."""
+"""This module holds the events that a run sends, from any thread, to progress bars, the screen and the history."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Path = tuple[str, ...]  # from the outermost run down: ("nightly", "load_orders", "stage_1")
+Path = tuple[str, ...]  # A path starts at the outermost run: ("nightly", "load_orders", "stage_1").
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Started:
 @dataclass(frozen=True, slots=True)
 class Progress:
     path: Path
-    rows: int  # so far
+    rows: int  # This is the total so far.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,4 +43,4 @@ Listener = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:
-    """The listener of a run that nobody watches."""
+    """Drops the event. It is the listener of a run that nobody watches."""

@@ -1,4 +1,4 @@
-"""Makes threads take turns at importing, so that libraries can be imported lazily on any thread.
+"""This module makes threads take turns at importing, so that libraries can be imported lazily on any thread.
 
 Python locks each module by itself. Two threads that enter a package at different modules can therefore deadlock, or
 see it half initialised. With one lock around each outermost import, every import goes as it would on a single thread.
@@ -12,7 +12,7 @@ from typing import Any
 
 _STALL_SECONDS = 1.0
 
-_machinery: Any = importlib._bootstrap  # both the import statement and `import_module` call its `_find_and_load`
+_machinery: Any = importlib._bootstrap  # Both `import` and `import_module` call its `_find_and_load`.
 _find_and_load = _machinery._find_and_load
 _importing = threading.local()
 
@@ -52,7 +52,7 @@ def _find_and_load_in_turn(name: str, importer: object) -> Any:
 
 
 def _wait_for_turn() -> _Turn:
-    """An import that stands still is passed, because it may wait for this very thread.
+    """Waits for the lock. An import that stands still is overtaken, because it may be waiting for this thread.
 
     That happens when a module runs a flow while it is being imported.
     """

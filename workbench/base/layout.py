@@ -1,4 +1,4 @@
-"""Where things are in a workspace's folder."""
+"""This module knows where things are in a workspace's folder."""
 
 import os
 import sys
@@ -19,7 +19,7 @@ ENDINGS = (".yaml", ".yml")
 
 
 def find_root(start: Path) -> Path:
-    """The workspace that `start` is in."""
+    """Returns the root of the workspace that `start` is in."""
     start = start.resolve()
     for folder in (start, *start.parents):
         if (folder / SETTINGS_FILE).is_file():
@@ -31,7 +31,7 @@ def definition_files(folder: Path) -> tuple[Path, ...]:
     return _definitions_among(folder, tuple(os.listdir(folder))) if folder.is_dir() else ()  # noqa: PTH208
 
 
-@lru_cache(16)  # a folder is listed for every look-up of a name, and its paths cost far more than the listing
+@lru_cache(16)  # A folder is listed for every look-up of a name, and its paths cost far more than the listing.
 def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]:
     return tuple(folder / name for name in sorted(names) if name.endswith(ENDINGS) and not name.startswith("."))
 
@@ -47,7 +47,7 @@ def is_private(status: os.stat_result) -> bool:
 
 
 def state_folder(root: Path) -> Path:
-    """History and caches hold samples and SQL, so they are the user's alone, and never committed."""
+    """Returns the folder of the history and caches. They hold samples and SQL, so it is private and never committed."""
     folder = root / STATE_FOLDER
     try:
         folder.mkdir(mode=0o700, exist_ok=True)

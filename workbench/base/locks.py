@@ -1,4 +1,4 @@
-"""Locks on files and folders, which the system releases when their process dies, however it dies."""
+"""This module locks files and folders. The system releases a lock when its process dies, however it dies."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ else:
         return False
 
 
-_PAUSE = 0.02  # seconds between two tries at a lock
+_PAUSE = 0.02  # A waiting run tries the lock again after this many seconds.
 
 
 class FileLock:

@@ -15,7 +15,7 @@ from typing import Any
 from workbench.base.errors import RunError
 
 MARK = "WORKBENCH_PROCESS"  # This variable has one value in a program and in all that the program starts.
-GRACE_SECONDS = 3  # between asking processes to end and killing them
+GRACE_SECONDS = 3  # Processes that are asked to end have this long before they are killed.
 
 # With these arguments of Popen, a program does not get the terminal's Ctrl+C, which is for its parent to pass on.
 DETACHED: dict[str, Any]

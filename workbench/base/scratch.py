@@ -1,4 +1,4 @@
-"""This process's private folder for temporary files. The next process clears the folder of one that was killed."""
+"""Each process has a private folder for temporary files. The next process clears the folder of a killed one."""
 
 import atexit
 import shutil

@@ -1,4 +1,4 @@
-"""Values kept out of the workspace: `${env.NAME}`, `${file.PATH}` and `${keyring.SERVICE/USER}`.
+"""This module looks up `${env.NAME}`, `${file.PATH}` and `${keyring.SERVICE/USER}`, and masks secrets.
 
 Each secret that is looked up is remembered, so that a message which repeats it can be cleaned.
 """
@@ -21,18 +21,21 @@ from planner.templates import SETTINGS_SYNTAX, Placeholder
 SECRET_NAME = re.compile(
     r"passw|pwd|passphrase|secret|token|credential|authorization|(api|access|account|private).?key", re.I
 )
-PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|pwd|secret|token)|api_?key", re.I)  # the sure names
+# Unlike the names above, these are sure to be those of secrets.
+PASSWORD = re.compile(r"(?:client_|access_|api_?)?(?:password|pwd|secret|token)|api_?key", re.I)
 
-_USER = r"://(?:(?<!http://)(?<!https://)|(?![^/:@\s]*:\d+[/?]))[^/:@\s]*:"  # not a host and port, as in h:80/?to=a@b
+# It must not match a host and port, as in h:80/?to=a@b.
+_USER = r"://(?:(?<!http://)(?<!https://)|(?![^/:@\s]*:\d+[/?]))[^/:@\s]*:"
 _WRITTEN_IN_URL = re.compile(rf"({_USER})(?!\$\{{)\S+(?=@)|(\b(?:{PASSWORD.pattern})=)(?!\$\{{)[^&;\s]+", re.I)
-_IN_URL = re.compile(rf"{_USER}(\S+)@|(?:password|token|secret|key(?==[^&;\s]{{4}}))=([^&;\s]+)", re.I)  # not key=id
+# `key=id` is no secret.
+_IN_URL = re.compile(rf"{_USER}(\S+)@|(?:password|token|secret|key(?==[^&;\s]{{4}}))=([^&;\s]+)", re.I)
 _KEY = re.compile(r"(?=.*[A-Z0-9])[\w:=-]{12,}")
-_MIN_LENGTH = 4  # a shorter text is part of many a word, and so is hidden only where it stands alone
-_MIN_PART = 8  # of a line of a key file, or of base64
-_MIN_START = 16  # letters and digits of a secret that was cut short
+_MIN_LENGTH = 4  # A shorter text is part of many words, so it is masked only where it stands alone.
+_MIN_PART = 8  # A line of a key file, or a piece of base64, is masked from this length on.
+_MIN_START = 16  # A secret that was cut short is masked if this many letters and digits are left.
 _LETTER, _OTHERS = re.compile(r"[^\W_]"), re.compile(r"[\W_]+")
 _known: set[str] = set()
-_bare: set[str] = set()  # only their letters and digits
+_bare: set[str] = set()  # These are the secrets with only their letters and digits.
 _short: set[str] = set()
 
 
@@ -53,13 +56,13 @@ def expand(text: str, root: Path, field: str = "", is_secret: bool = False) -> s
 
 
 def is_marked(declaration: Any) -> bool:
-    """Whether a parameter, as YAML's texts, says `secret` in any of the ways that count as true."""
+    """Returns whether a parameter's YAML sets `secret` to any text that counts as true."""
     written = declaration.get("secret") if isinstance(declaration, dict) else None
     return str(written).lower() in ("true", "t", "yes", "y", "on", "1")
 
 
 def names_secret(text: str, field: str = "") -> bool:
-    """Whether the value of `field` holds a reference to a secret, going by the names."""
+    """Returns whether the value of `field` refers to a secret, going by the names of the field and the reference."""
     named = (name.split(".", 1) for name in SETTINGS_SYNTAX.names(text))
     return any(  # PWD is the shell's folder, and not a password.
         source == "keyring" or SECRET_NAME.search(field if name == "PWD" else f"{field} {name}")
@@ -72,8 +75,8 @@ def remember(secret: str) -> None:
         _known.update(_spellings(secret))
     elif secret.strip():
         _short.update(_spellings(secret))
-    if len(bare := _OTHERS.sub("", secret)) >= _MIN_PART and "://" not in secret:  # many URLs start alike
-        _bare.update((bare, bare.lower()))  # a pattern of ILIKE is lowered
+    if len(bare := _OTHERS.sub("", secret)) >= _MIN_PART and "://" not in secret:  # Many URLs start alike.
+        _bare.update((bare, bare.lower()))  # A pattern of ILIKE is sent in lower case.
 
 
 def forget() -> None:
@@ -88,13 +91,13 @@ def hide_in_url(text: str, mask: str = "***") -> str:
 
 
 def remember_webhook(url: str) -> None:
-    """The last part of its path is its password."""
+    """Remembers the last part of a webhook's path, which is its password."""
     for key in filter(_KEY.fullmatch, url.partition("?")[0].rstrip("/").split("/")[3:][-1:]):
         remember(key)
 
 
 def holds_secret(text: str) -> bool:
-    """A very short one cannot be told from any other value."""
+    """Returns whether the text holds a secret. A very short one cannot be told from any other value."""
     return any(secret in text for secret in _known.copy())
 
 
@@ -113,7 +116,7 @@ def traceback_of(error: BaseException) -> str:
 
 
 def hide_causes(error: BaseException) -> None:
-    """A traceback also prints the errors that led to this one, in their own words."""
+    """Drops the errors that led to this one if they hold a secret, because a traceback would print them."""
     if (cause := error.__cause__ or error.__context__) and "***" in traceback_of(cause):
         error.__cause__ = error.__context__ = None
 
@@ -127,13 +130,13 @@ def _without_remains(text: str) -> str:
             for at in reversed([found.start() for found in re.finditer(start, letters)]):
                 length = sum(takewhile(bool, map(eq, secret, letters[at : at + len(secret)])))
                 text = f"{text[: places[at]]}***{text[places[at + length - 1] + 1 :]}"
-                letters = letters[:at]  # an earlier one ends here
+                letters = letters[:at]  # An earlier match must end here.
             letters = _OTHERS.sub("", text)
     return text
 
 
 def _spellings(secret: str) -> Iterator[str]:
-    """As URLs, SQL, JSON, Python, HTML and base64 write it."""
+    """Yields the secret as URLs, SQL, JSON, Python, HTML and base64 write it."""
     content = secret.encode(errors="surrogateescape")
     yield from (secret, html.escape(secret))
     for encoded in (quote(content), quote(content, safe=""), quote_plus(content)):
@@ -143,7 +146,7 @@ def _spellings(secret: str) -> Iterator[str]:
     for quoted in (json.dumps(secret), json.dumps(secret, ensure_ascii=False), repr(secret), repr(content)[1:]):
         yield from (quoted[1:-1], quoted[1:-1].replace("/", "\\/"))
     parts = [line.strip() for line in secret.splitlines()]
-    for shift in range(3):  # in base64, the characters at either end also depend on the text around it
+    for shift in range(3):  # In base64, the characters at either end also depend on the text around the secret.
         parts.append(b64encode(bytes(shift) + content).decode()[shift and shift + 1 : (shift + len(content)) * 4 // 3])
     yield from (part for part in parts if len(part) >= _MIN_PART)
 

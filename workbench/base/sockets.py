@@ -1,4 +1,4 @@
-"""Keeps a socket from waiting for ever for a peer that is gone."""
+"""This module keeps a socket from waiting for ever for a peer that is gone."""
 
 import socket
 from contextlib import suppress
@@ -14,7 +14,7 @@ def keep_alive(sock: socket.socket) -> None:
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     settings = {
         "TCP_KEEPIDLE": KEEPALIVE_IDLE,
-        "TCP_KEEPALIVE": KEEPALIVE_IDLE,  # macOS has this name for it
+        "TCP_KEEPALIVE": KEEPALIVE_IDLE,  # macOS has this name for the setting.
         "TCP_KEEPINTVL": KEEPALIVE_INTERVAL,
         "TCP_KEEPCNT": KEEPALIVE_COUNT,
     }

@@ -31,7 +31,7 @@ class StateFile:
 
     path: Path
     format: int
-    what: str  # how a message names it
+    what: str  # Messages call the file by this name.
     error: ErrorFactory = DefinitionError
 
     def read(self) -> dict[str, Any] | None:

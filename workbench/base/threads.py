@@ -1,4 +1,4 @@
-"""Work beside the caller, on threads that never keep the process from ending."""
+"""This module runs work beside the caller, on threads that never keep the process from ending."""
 
 import threading
 from collections.abc import Callable
@@ -28,7 +28,7 @@ def in_background(
 
 
 def thread_pool(size: int, name: str = "") -> ThreadPoolExecutor:
-    """Its threads see the caller's context variables, such as the files that its run was given."""
+    """Returns a pool whose threads see the caller's context variables, such as the files that its run was given."""
     context = copy_context()
 
     def inherit() -> None:

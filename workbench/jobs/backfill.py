@@ -1,4 +1,4 @@
-"""Running a flow or pipeline once for each value in a range of one parameter."""
+"""This module runs a flow or pipeline once for each value in a range of one parameter."""
 
 import calendar
 import re
@@ -45,7 +45,7 @@ def backfill(
         try:
             result = run(workspace, name, replace(request, parameters={**request.parameters, over: value}))
         except WorkbenchError as error:
-            if error.result is None:  # nothing ran, and nothing would for another value
+            if error.result is None:  # Nothing ran, and nothing would run for another value.
                 raise
             yield value, error
             if isinstance(error, Canceled) or not keep_going:
@@ -65,7 +65,7 @@ def values_between(parameter: Parameter, first: str, last: str, step: str | None
         raise Problem(f"the range ends, at {last}, before it begins")
     sequence = _numbers(start, step or "1") if type.is_integral else _times(start, step or "1d", type.kind is Kind.DATE)
     values: list[Any] = []
-    with suppress(OverflowError, ValueError):  # the next value would be past the year 9999
+    with suppress(OverflowError, ValueError):  # The next value would be past the year 9999.
         values += islice(takewhile(lambda value: value <= end, sequence), MAX_RUNS + 1)
     if len(values) > MAX_RUNS:
         raise Problem(f"a backfill may have at most {MAX_RUNS:,} runs", "Take a larger step or a shorter range.")

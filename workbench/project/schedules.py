@@ -1,4 +1,4 @@
-"""The `schedules` and `notify` sections of `workbench.yaml`."""
+"""This module declares the `schedules` and `notify` sections of `workbench.yaml`."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
@@ -84,7 +84,7 @@ class Schedule(Definition):
         return ZoneInfo(self.timezone)
 
     def times(self, after: datetime, first_seen: datetime) -> Iterator[datetime]:
-        """In UTC. A fixed time of day comes once on the days that the clocks change: a lost one right after the gap."""
+        """Yields the due times in UTC. When the clocks change, a time comes once; a lost one follows the gap."""
         if self.start:
             after = max(after, self._instant(self.start) - timedelta(microseconds=1))
         if self.interval:
@@ -96,7 +96,7 @@ class Schedule(Definition):
             local = CronSim(_SHORTHANDS.get(self.cron or "", self.cron or ""), after.astimezone(self.zone))
             times = (time.astimezone(UTC) for time in local)
         for time in takewhile(lambda time: not self.end or time <= self._instant(self.end), times):
-            if time > after:  # within a repeated hour, cronsim may offer the first of two readings again
+            if time > after:  # Within a repeated hour, cronsim may offer the first of two readings again.
                 yield (after := time)
 
     def _instant(self, moment: datetime) -> datetime:

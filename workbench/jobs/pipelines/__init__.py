@@ -1,4 +1,4 @@
-"""Pipelines: steps that run flows, SQL, commands and calls, in an order that their outcomes decide."""
+"""A pipeline's steps run flows, SQL, commands and calls, in an order that their outcomes decide."""
 
 from workbench.jobs.pipelines.checking.validation import validate_pipeline
 from workbench.jobs.pipelines.running.outcome import PipelineResult

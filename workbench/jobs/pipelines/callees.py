@@ -1,4 +1,4 @@
-"""The flows and pipelines that steps name. Each pipeline is read once, so that an edit does not change a run."""
+"""This module finds the flows and pipelines that steps name. Each is read once, so an edit changes no run."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _JSON_CONSTANT = re.compile(r"true|false|null|-?(0|[1-9]\d{0,17})(\.\d{1,18})?")
 
 @dataclass(frozen=True, eq=False)
 class Callee:
-    workspace: OpenProject  # for a published version, one that shows its frozen files
+    workspace: OpenProject  # For a published version, this workspace shows its frozen files.
     name: str
     document: Document
     definition: Flow | Pipeline
@@ -46,7 +46,7 @@ class Callee:
         return self.definition.parameters
 
     def accepting(self, offered: Iterable[str]) -> Callee:
-        """A value that a run is given, and that a pipeline reads without declaring it, is a parameter of text."""
+        """Returns the callee with a text parameter for each offered value that it reads without declaring it."""
         if not isinstance(pipeline := self.definition, Pipeline):
             return self
         undeclared = {*offered} - {*pipeline.parameters, *pipeline.file.variables}
@@ -62,11 +62,11 @@ def read_pipeline(document: Document) -> Pipeline:
     pipeline = parse_pipeline(
         document.path.stem, _with_json_types(document.root) if "body" in document.text else document.data
     )
-    return replace(pipeline, diagnostics=(*_eaten(document), *pipeline.diagnostics))
+    return replace(pipeline, diagnostics=(*_lost_quotes(document), *pipeline.diagnostics))
 
 
-def _eaten(document: Document) -> Iterator[Diagnostic]:
-    """The expressions, at any depth, that YAML has taken the single quotes from."""
+def _lost_quotes(document: Document) -> Iterator[Diagnostic]:
+    """Yields a problem for each expression, at any depth, whose single quotes YAML has removed."""
     if "'" in document.text:
         yield from document.eaten(PipelineFile)
         for path, node in document.root.walk():
@@ -76,7 +76,7 @@ def _eaten(document: Document) -> Iterator[Diagnostic]:
 
 
 def _with_json_types(node: Node, in_body: bool = False) -> Any:
-    """Scalars are text, but a request's body has no fields to type them: there, JSON's rules for quotes hold."""
+    """Returns a node's data. Scalars are text, except in a request's body, where JSON's rules for quotes hold."""
     if isinstance(node.value, list):
         return [_with_json_types(child, in_body) for child in node.value]
     if isinstance(node.value, dict):
@@ -97,7 +97,7 @@ class Callees:
         self._lock = threading.Lock()
 
     def get(self, caller: OpenProject, reference: str, folder: str | None = None) -> Callee:
-        """`NAME`, `NAME@3` or `NAME@latest`, in the caller's workspace or the one in `folder`."""
+        """Returns `NAME`, `NAME@3` or `NAME@latest`, from the caller's workspace or the one in `folder`."""
         with self._lock:
             workspace = self._other((caller.root / folder).resolve()) if folder else caller
             if (workspace, reference) not in self._found:
@@ -114,5 +114,5 @@ class Callees:
     def _other(self, root: Path) -> OpenProject:
         if root not in self._others:
             self._others[root] = OpenProject(root)
-            self._others[root].history = self._home.history  # a child is recorded beside its parent
+            self._others[root].history = self._home.history  # A child run is recorded beside its parent.
         return self._others[root]

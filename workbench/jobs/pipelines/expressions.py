@@ -1,4 +1,4 @@
-"""Conditions and values in the flows' expression language, computed by the embedded DuckDB, or else by Spark."""
+"""This module computes the expressions of steps, on the embedded DuckDB or else on Spark."""
 
 from __future__ import annotations
 
@@ -34,11 +34,11 @@ class Compiled:
     sql: str
     type: DataType
     secret: bool
-    spark: EngineSettings | None = None  # where only Spark can compute it
+    spark: EngineSettings | None = None  # This is set if only Spark can compute the expression.
 
 
 class _Reads(Mapping[str, Literal]):
-    """Notes which values an expression reads, so that what is computed from a secret is one too."""
+    """The values that an expression can read. Reads are noted, so that what is computed from a secret is one too."""
 
     def __init__(self, names: ValueScope) -> None:
         self._names = names
@@ -75,7 +75,7 @@ def compile_expression(
     engine: Callable[[], EngineSettings],
     type: DataType | None = None,
 ) -> Compiled:
-    """Raises Problem. `engine` is asked only about what DuckDB cannot compute."""
+    """Returns an expression's SQL, or raises Problem. `engine` is called only if DuckDB cannot compute it."""
     reads, moment = _Reads(names), now()
 
     def typed(facts: Facts) -> Expr:
@@ -123,7 +123,7 @@ def _on_duckdb(compiled: Compiled) -> Any:
 
 
 def _on_spark(compiled: Compiled, settings: EngineSettings, cancellation: Cancellation) -> Any:
-    """Through Arrow, since PySpark's own rows give a time in the local zone."""
+    """Fetches the value through Arrow, because PySpark's own rows give a time in the local zone."""
     from workbench.runtime.spark.frames import explained
     from workbench.runtime.spark.session import session
 

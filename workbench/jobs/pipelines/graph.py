@@ -1,4 +1,4 @@
-"""The steps of a pipeline, or of one group or loop in it, and the links between them."""
+"""This module holds the steps of a pipeline, group or loop, and the links between them."""
 
 from __future__ import annotations
 
@@ -23,10 +23,10 @@ class StepLink(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class StepGraph:
     steps: Mapping[str, Step] = field(default_factory=dict)
-    links: Mapping[str, tuple[StepLink, ...]] = field(default_factory=dict)  # into each step, from steps that exist
-    inner: Mapping[str, StepGraph] = field(default_factory=dict)  # of each group and loop
+    links: Mapping[str, tuple[StepLink, ...]] = field(default_factory=dict)  # These lead into each step.
+    inner: Mapping[str, StepGraph] = field(default_factory=dict)  # Each group and loop has a graph of its own.
     end: EndRule = "all_success"
-    late: Mapping[str, Late] = field(default_factory=dict)  # of each step
+    late: Mapping[str, Late] = field(default_factory=dict)
 
     def upstream(self, name: str) -> list[str]:
         return list(dict.fromkeys(link.step for link in self.links[name]))
@@ -41,7 +41,7 @@ class StepGraph:
 
     @cached_property
     def cycle(self) -> list[str]:
-        """Steps that wait for each other, if there are any."""
+        """Returns steps that wait for each other, if there are any."""
         try:
             self._sorter().prepare()
         except CycleError as error:
@@ -50,7 +50,7 @@ class StepGraph:
 
     @cached_property
     def order(self) -> list[str]:
-        """Each step after those that it follows, unless there is a cycle."""
+        """Returns each step after those that it follows, unless there is a cycle."""
         return list(self.steps if self.cycle else self._sorter().static_order())
 
     def precedes(self, earlier: str, later: str) -> bool:
@@ -61,7 +61,7 @@ class StepGraph:
         return reachable(names, self.followers.__getitem__)
 
     def walk(self, prefix: str = "") -> Iterator[tuple[str, Step]]:
-        """Every step at any depth, by its address: `group/step`."""
+        """Yields every step at any depth, with its address, such as `group/step`."""
         for name, step in self.steps.items():
             yield prefix + name, step
             if name in self.inner:

@@ -1,4 +1,4 @@
-"""Numbers and lengths of time that a file gives as `${name}`. A stand-in holds their place until the run has them."""
+"""A file may give a number or a duration as `${name}`. A stand-in holds its place until the run has the value."""
 
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
@@ -11,7 +11,7 @@ from planner.diagnostics import Diagnostic, Problem
 from workbench.jobs.pipelines.templates import fill, references
 from workbench.jobs.pipelines.values import ValueScope
 
-Late = Mapping[tuple[str, ...], str]  # the templates, by their fields' paths
+Late = Mapping[tuple[str, ...], str]  # This maps the path of each such field to its template.
 
 _STAND_INS = {int: "1", float: "1", timedelta: "1s"}
 
@@ -33,7 +33,7 @@ def with_stand_ins(model: type[BaseModel], data: Mapping[str, Any]) -> tuple[dic
 
 
 def with_late_values(definition: Model, late: Late, names: ValueScope) -> Model:
-    """With the values in place of their stand-ins. Raises Problem for one that does not suit its field."""
+    """Returns the definition with the values in place of their stand-ins. Raises Problem for an unsuitable one."""
     if not late:
         return definition
     data = definition.model_dump(by_alias=True, exclude_unset=True)
@@ -49,7 +49,7 @@ def with_late_values(definition: Model, late: Late, names: ValueScope) -> Model:
 
 
 def _types(annotation: Any) -> Iterator[type]:
-    """The classes that a field may be, without those of its items."""
+    """Yields the classes that a field may have, without those of its items."""
     if isinstance(annotation, type):
         yield annotation
     elif get_origin(annotation) not in (dict, tuple):

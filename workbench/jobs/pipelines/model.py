@@ -1,4 +1,4 @@
-"""A pipeline as its file gives it. Reading never fails: what is wrong becomes diagnostics."""
+"""This module parses a pipeline's file. Parsing never fails: what is wrong becomes diagnostics."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class Pipeline:
     file: PipelineFile
     graph: StepGraph
     on_failure: StepGraph
-    late: Late  # of the file's own fields
+    late: Late  # These are the templates in the file's own fields.
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""What the held steps of a run would do, where they have no rows to show: SQL, checks, programs and calls."""
+"""This module shows what the held steps without rows would do: SQL, checks, programs and calls."""
 
 from __future__ import annotations
 
@@ -19,15 +19,15 @@ from workbench.runtime.history import History, Status
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.frame import RunFrame
 
-REVIEW = "review"  # in a held step's memo
+REVIEW = "review"  # A held step keeps its review under this key of its memo.
 
 
 @dataclass(frozen=True)
 class HeldStep:
     step: str
     type: str
-    fields: dict[str, Any]  # as they are written
-    values: dict[str, str | None]  # of the names in them
+    fields: dict[str, Any]  # These are the step's fields as they are written.
+    values: dict[str, str | None]  # These are the values of the names in those fields.
 
     @property
     def lines(self) -> list[str]:
@@ -48,7 +48,7 @@ def held_steps(history: History, run: str) -> list[HeldStep]:
 
 
 def review_of(frame: RunFrame, name: str) -> dict[str, Any]:
-    """Its `digest` tells whether the step has been edited since."""
+    """Returns what a review shows of a step. The `digest` tells whether the step has been edited since."""
     fields = frame.graph.steps[name].intent(frame)
     values = dict(item for _, text in texts_in(fields) for item in _values(text, frame))
     return {"fields": _masked(fields), "values": values, "digest": sha256(repr(fields).encode()).hexdigest()}
@@ -56,7 +56,7 @@ def review_of(frame: RunFrame, name: str) -> dict[str, Any]:
 
 def _values(text: str, frame: RunFrame) -> Iterator[tuple[str, str | None]]:
     for reference in references(text):
-        with suppress(Problem):  # such as an output of a step inside this one
+        with suppress(Problem):  # An output of a step inside this one has no value yet.
             if reference.name:
                 yield reference.name, reference.value(frame).stored()[1]
     yield from (

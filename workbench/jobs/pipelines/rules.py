@@ -1,4 +1,4 @@
-"""The status rules: when a link lets a step run, when a merge is met, and how a pipeline ends."""
+"""These rules say when a link lets a step run, when a merge is met, and how a pipeline ends."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ MergeRule = Literal["all_success", "all_failed", "all_completed", "any_success",
 
 @dataclass(frozen=True, slots=True)
 class LinkState:
-    """What a link carries from a step that has ended."""
+    """The state that a link carries from a step that has ended."""
 
     status: Status
     changed: bool = False
-    blocked: bool = False  # skipped because of a failure further up
-    closed: bool = False  # the link leaves a decision by a way that it did not take
-    fresh: bool = False  # it, or a step before it, ran just now rather than before a resume
+    blocked: bool = False  # The step was skipped because an earlier one failed.
+    closed: bool = False  # The link leaves a decision by a way that the decision did not take.
+    fresh: bool = False  # The step, or one before it, ran just now rather than before a resume.
 
     @property
     def succeeded(self) -> bool:
@@ -37,7 +37,7 @@ START = LinkState(Status.SUCCESS, changed=True)
 
 
 def is_when_met(when: Collection[str], signals: Sequence[LinkState]) -> bool:
-    """With several links, a success is asked of all of them, and a failure or a change of any one."""
+    """Returns whether a step may run. Success is asked of all its links, and a failure or a change of any one."""
     if any(signal.closed for signal in signals):
         return False
     if "always" in when:
@@ -66,7 +66,7 @@ def is_merge_met(rule: MergeRule, signals: Sequence[LinkState]) -> bool:
 
 
 def fails_the_run(rule: EndRule, status: Status, may_fail: bool) -> bool:
-    """Whether a step that ran keeps its pipeline from succeeding."""
+    """Returns whether a step that ran keeps its pipeline from succeeding."""
     match rule:
         case "all_success":
             return status.failed and not may_fail
@@ -76,7 +76,7 @@ def fails_the_run(rule: EndRule, status: Status, may_fail: bool) -> bool:
 
 
 def passed_on(signals: Sequence[LinkState]) -> LinkState:
-    """Of a step that succeeded, and changed nothing itself."""
+    """Returns the state after a step that succeeded and changed nothing itself."""
     changed, fresh = any(signal.changed for signal in signals), any(signal.fresh for signal in signals)
     return LinkState(Status.SUCCESS, changed, fresh=fresh)
 

@@ -1,4 +1,4 @@
-"""Starting a pipeline, and taking up a run that failed, was killed, or stopped at a breakpoint or a held step."""
+"""This module starts a pipeline, and resumes a run that failed, was killed, or was paused or held."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def resume(
     done: Collection[str] = (),
     again: Collection[str] = (),
 ) -> PipelineResult | FlowResult:
-    """Goes on under the same id. `values` gives secret parameters again, and may set variables.
+    """Resumes a run under the same id. `values` gives secret parameters again, and may set variables.
 
     `ending` decides for the held steps that have no rows staged, and `done` and `again` for those in doubt.
     """
@@ -148,7 +148,7 @@ def _has_committed(workspace: OpenProject, record: RunRecord) -> bool:
 
 
 def _without_variables(pipeline: Pipeline, record: RunRecord, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Variables that a call sets are noted as assignments, which a resume reads back."""
+    """Returns the given parameters. The given variables are noted as assignments, which a resume reads back."""
     variables = pipeline.file.variables
     for name, value in given.items():
         refuse_unknown(name, {**pipeline.parameters, **variables})

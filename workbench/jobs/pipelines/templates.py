@@ -1,4 +1,4 @@
-"""Texts that hold `${name}`, `${step.output}` or `${env.NAME}`. What is filled in is never read again."""
+"""This module fills in `${name}`, `${step.output}` and `${env.NAME}`. What is filled in is never parsed again."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from planner.templates import PIPELINE_SYNTAX
 from workbench.base import secrets
 from workbench.jobs.pipelines.values import Value, ValueScope
 
-BOUND_NAME = re.compile(r"(?<![\w:]):(\w+)")  # `:name`, in SQL or in an expression
+BOUND_NAME = re.compile(r"(?<![\w:]):(\w+)")  # This matches `:name` in SQL or in an expression.
 
 _DECLARE = "Declare it under `parameters`, or give it with -p."
 _NOTES = ("SYS.ERROR_MESSAGE", "SYS.FAILED_STEP", "SYS.COMMENT")
@@ -18,10 +18,10 @@ _NOTES = ("SYS.ERROR_MESSAGE", "SYS.FAILED_STEP", "SYS.COMMENT")
 
 class Reference(NamedTuple):
     text: str
-    name: str | None  # None for a secret from outside the workspace
+    name: str | None  # This is None for a value from outside the workspace.
 
     def value(self, names: ValueScope, field: str = "") -> Value:
-        """A `field` named like a password makes what comes from outside a secret."""
+        """Returns the value. One from outside the workspace is a secret if `field` is named like a password."""
         if self.name is None:
             found = Value.of(secrets.expand(self.text, names.root, field))
             return Value(found.literal, found.is_private or secrets.names_secret(self.text, field))
@@ -36,7 +36,7 @@ class Reference(NamedTuple):
 
     def filled(self, names: ValueScope, field: str = "") -> str:
         text = self.value(names, field).text
-        if text is None and (self.name or "").upper().endswith(_NOTES):  # a missing one must not keep an alarm quiet
+        if text is None and (self.name or "").upper().endswith(_NOTES):  # A missing note must not keep an alarm quiet.
             return ""
         if text is None:
             raise Problem(f"{self.text} is null, so it cannot stand in text", "Use coalesce in an expression step.")
@@ -78,14 +78,14 @@ def exposure(reference: Reference) -> Problem:
 
 
 def refuse_secrets(templates: Iterable[str], names: ValueScope) -> None:
-    """For the arguments of a program. Validation cannot know what a step will give or a variable will hold."""
+    """Refuses secrets among a program's arguments. Validation cannot know what outputs and variables will hold."""
     for reference in (found for template in templates for found in references(template)):
         if reference.value(names).is_private:
             raise exposure(reference)
 
 
 def fill_path(template: str, names: ValueScope) -> str:
-    """A value may begin a path, but those further on cannot lead out of the folder before them."""
+    """Fills in a path. A value may begin it, but a later one cannot lead out of the folder before it."""
     first, *rest = *pieces(template), ""
     start = first if isinstance(first, str) else "/"
     written = "".join(piece if isinstance(piece, str) else "x" for piece in rest)
@@ -96,7 +96,7 @@ def fill_path(template: str, names: ValueScope) -> str:
 
 
 def value_of(template: str | None, names: ValueScope, field: str = "") -> Value:
-    """A text that is one reference and nothing else keeps that value's type, and may be null."""
+    """Returns a template's value. A lone reference keeps its value's type, and may be null."""
     if template is None:
         return Value.of(None)
     if reference := lone_reference(template):

@@ -1,4 +1,4 @@
-"""Typed values, and the names by which texts and expressions reach them."""
+"""This module holds typed values, and the names by which templates and expressions reach them."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ _TYPES = {bool: types.BOOLEAN, int: types.BIGINT, float: types.DOUBLE, date: typ
 @dataclass(frozen=True, slots=True)
 class Value:
     literal: Literal
-    secret: bool = False  # also when it was computed from one
+    secret: bool = False  # A value that was computed from a secret is one too.
 
     def __post_init__(self) -> None:
         if self.secret and self.text is not None:
@@ -57,7 +57,7 @@ class Value:
 
     @classmethod
     def of(cls, value: Any, type: DataType | None = None, secret: bool = False) -> Value:
-        """Lists and mappings become JSON text. Raises Problem if the type cannot hold the value exactly."""
+        """Makes a value; lists and mappings become JSON. Raises Problem if the type cannot hold it exactly."""
         if isinstance(value, list | tuple | Mapping):
             value = json.dumps(value, default=text_of, ensure_ascii=False)
         if type is None or type.kind is Kind.VOID:
@@ -74,7 +74,7 @@ class Value:
 
     @property
     def is_private(self) -> bool:
-        """Whether it must be kept out of the history."""
+        """Returns whether the value must be kept out of the history."""
         return self.secret or secrets.holds_secret(self.text or "")
 
     def to(self, type: DataType, secret: bool = False) -> Value:
@@ -95,17 +95,17 @@ def scalar(type: DataType) -> DataType:
 
 
 class ValueScope(Protocol):
-    """What a step can see: the real values in a run, and typed stand-ins in validation."""
+    """The values that a step can see. They are real in a run, and typed stand-ins in validation."""
 
     @property
     def root(self) -> Path: ...
 
     @property
     def parameters(self) -> Mapping[str, Value]:
-        """Parameters, variables and the items of loops."""
+        """Returns the parameters, the variables and the items of loops."""
 
     def dotted(self, parts: Sequence[str]) -> Value:
-        """`SYS.NAME`, `step.SYS.NAME` or `step.output`. Raises Problem."""
+        """Returns `SYS.NAME`, `step.SYS.NAME` or `step.output`, or raises Problem."""
 
 
 def find_name(name: str, among: Iterable[str]) -> str | None:

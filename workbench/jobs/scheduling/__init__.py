@@ -1,1 +1,1 @@
-"""Running flows, pipelines and feeds at their times."""
+"""This package runs flows, pipelines and feeds at their scheduled times."""

@@ -1,4 +1,4 @@
-"""One run of a schedule or a feed, and the report of how it went."""
+"""This module makes one run of a schedule or a feed, and reports how it went."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ TIMES_SYNTAX = TemplateSyntax(r"SYS\.SCHEDULED_(?:TIME|DATE)")
 class ScheduledJob:
     kind: Literal["schedule", "feed"]
     name: str
-    time: datetime  # at which it was due
+    time: datetime  # The job was due at this time.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -64,7 +64,7 @@ def run_job(workspace: OpenProject, job: ScheduledJob, cancellation: Cancellatio
 
 
 def record_unrun(workspace: OpenProject, job: ScheduledJob, status: Status, reason: str) -> str:
-    """A time at which nothing could start leaves its trace in the history too."""
+    """Records in the history a due time at which nothing could start, and returns that run's id."""
     run = new_run("feed", job.name, comment=str(job), scheduled=job.time)
     if job.kind == "schedule" and (schedule := workspace.settings.schedules.get(job.name)):
         run.name, run.context = schedule.run, schedule.context
@@ -86,7 +86,7 @@ def _run_schedule(
         for name, text in schedule.parameters.items()
     }
     with ExitStack() as stack:
-        lock = workspace.history.lock(str(job))  # a scheduler that was killed may have left a run going
+        lock = workspace.history.lock(str(job))  # A scheduler that was killed may have left a run going.
         if schedule.overlap == "skip" and schedule.missed != "all" and not lock.acquire():
             return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
         if schedule.overlap != "allow":

@@ -1,4 +1,4 @@
-"""A job in a process of its own, so that no crash of it can touch the scheduler."""
+"""Each job runs in a process of its own, so that its crash cannot touch the scheduler."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from workbench.runtime.history import Status
 
 
 class JobProcess:
-    """Calls `ended` from another thread when its report is there."""
+    """The process of one job. It calls `ended` from another thread once `report` is set."""
 
     def __init__(self, root: Path, job: ScheduledJob, ended: Callable[[], object]) -> None:
         self.report: JobReport | None = None

@@ -1,4 +1,4 @@
-"""Starts each schedule and started feed when it is due. `tick` takes the time, so a test can be the clock."""
+"""The scheduler starts each schedule and feed when it is due. `tick` takes the time, so a test can be the clock."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from workbench.runtime.history import Status
 from workbench.runtime.history.recording import message_of
 from workbench.runtime.history.records import now
 
-LOOK_EVERY = timedelta(seconds=2)  # for changed settings, started feeds and a changed system clock
-FEED_PAUSE = timedelta(minutes=1)  # after a feed's run that ended without moving its next time
-KILL_AFTER_SECONDS = 20  # of a run that does not end when it is canceled
+LOOK_EVERY = timedelta(seconds=2)  # Settings, started feeds and the system clock may change in between.
+FEED_PAUSE = timedelta(minutes=1)  # A feed rests this long after a run that did not move its next time.
+KILL_AFTER_SECONDS = 20  # A canceled run is killed if it has not ended by then.
 
 
 class Running(Protocol):
@@ -40,18 +40,18 @@ class Scheduler:
         jobs: int = 8,
         launch: Callable[[Path, ScheduledJob, Callable[[], object]], Running] = JobProcess,
     ) -> None:
-        self._workspace, self._log, self._most, self._launch = workspace, log, jobs, launch
+        self._workspace, self._log, self._max_jobs, self._launch = workspace, log, jobs, launch
         self._timetable = Timetable(workspace.history)
         self._running: dict[ScheduledJob, Running] = {}
-        self._waiting: set[str] = set()  # schedules whose time is late only because they had to wait
-        self._feeds_tried: dict[str, tuple[datetime, datetime]] = {}  # the time that was due, and when it was started
-        self._complaints: dict[str, str] = {}
-        self._tellers: list[threading.Thread] = []
+        self._waiting: set[str] = set()  # These schedules are late only because they had to wait.
+        self._feeds_tried: dict[str, tuple[datetime, datetime]] = {}  # Each has its due time and its start.
+        self._logged_errors: dict[str, str] = {}
+        self._notifiers: list[threading.Thread] = []
         self._settings_seen = b""
         self._wake = threading.Event()
 
     def serve(self, stop: Cancellation, grace: timedelta = timedelta(seconds=5)) -> None:
-        """Until `stop`. A second scheduler of the workspace stands by, and takes over when the first is gone."""
+        """Runs until `stop`. A second scheduler of the workspace stands by, and takes over when the first is gone."""
         standing_by = partial(self._log, "another scheduler is running here; standing by")
         with self._workspace.history.lock("scheduler").held(stop, standing_by, pause=1):
             try:
@@ -66,12 +66,12 @@ class Scheduler:
         self._log("scheduler stopped")
 
     def tick(self, at: datetime) -> datetime:
-        """Starts what is due, and gives the time at which to look again."""
+        """Starts what is due, and returns the time at which to look again."""
         self._collect()
         self._guarded("workbench.yaml", self._read_settings)
-        times = [at + LOOK_EVERY, self._guarded("feeds", lambda: self._tend_feeds(at))]
+        times = [at + LOOK_EVERY, self._guarded("feeds", lambda: self._start_due_feeds(at))]
         for name, schedule in self._workspace.settings.schedules.items():
-            times.append(self._guarded(f"schedule {name}", partial(self._tend, name, schedule, at)))
+            times.append(self._guarded(f"schedule {name}", partial(self._start_if_due, name, schedule, at)))
         return min(filter(None, times))
 
     def finish(self, grace: timedelta) -> None:
@@ -82,10 +82,10 @@ class Scheduler:
                 time.sleep(0.05)
             for running in self._running.values():
                 running.stop(at_once)
-        for teller in self._tellers:
-            teller.join()
+        for notifier in self._notifiers:
+            notifier.join()
 
-    def _tend(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
+    def _start_if_due(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
         if due := self._timetable.due(name, schedule, at):
             job, busy = ScheduledJob("schedule", name, due), self._is_running("schedule", name)
             waits = schedule.overlap == "wait" or schedule.missed == "all"
@@ -95,7 +95,7 @@ class Scheduler:
                 self._pass_over(job, "it was missed while no scheduler ran")
             elif busy and schedule.overlap == "skip" and not waits:
                 self._pass_over(job, OVERLAPPED)
-            elif (busy and waits) or len(self._running) >= self._most:
+            elif (busy and waits) or len(self._running) >= self._max_jobs:
                 self._waiting.add(name)
             else:
                 self._waiting.discard(name)
@@ -103,7 +103,7 @@ class Scheduler:
                 self._start(job)
         return next(self._timetable.upcoming(name, schedule, at + timedelta(microseconds=1)), None)
 
-    def _tend_feeds(self, at: datetime) -> datetime | None:
+    def _start_due_feeds(self, at: datetime) -> datetime | None:
         if not self._workspace.names("feed"):
             return None
         from workbench.jobs.feeds import due_times
@@ -112,7 +112,7 @@ class Scheduler:
         for name, due in sorted(times.items(), key=lambda item: item[1]):
             tried, since = self._feeds_tried.get(name, (None, at))
             resting = tried == due and at - since < FEED_PAUSE
-            if due <= at and not resting and not self._is_running("feed", name) and len(self._running) < self._most:
+            if due <= at and not resting and not self._is_running("feed", name) and len(self._running) < self._max_jobs:
                 self._feeds_tried[name] = due, at
                 self._start(ScheduledJob("feed", name, due))
         return min((due for due in times.values() if due > at), default=None)
@@ -133,17 +133,18 @@ class Scheduler:
         self._ended(job, JobReport(Status.SKIPPED, record_unrun(self._workspace, job, Status.SKIPPED, reason), reason))
 
     def _collect(self) -> int:
-        """The number of runs that are still going."""
+        """Reports the runs that have ended, and returns how many are still going."""
         for job, running in list(self._running.items()):
             if running.report:
                 del self._running[job]
-                if running.report.status == Status.INTERRUPTED:  # it could not tell its id, which a resume needs
+                # The process could not report its run's id, which a resume needs.
+                if running.report.status == Status.INTERRUPTED:
                     self._guarded("history", partial(self._find_run, job, running.report))
                 self._ended(job, running.report)
         return len(self._running)
 
     def _find_run(self, job: ScheduledJob, report: JobReport) -> None:
-        # It still counts as running while another reader of the history is marking it.
+        # The run still counts as running while another reader of the history is marking it.
         killed = (
             run for each in (Status.RUNNING, Status.INTERRUPTED) for run in self._workspace.history.runs(status=each)
         )
@@ -158,11 +159,11 @@ class Scheduler:
                 self._log(f"{job}: {reason}")
 
         if settings := self._workspace.settings.notify:
-            (teller := threading.Thread(target=tell, args=(settings,))).start()
-            self._tellers = [*filter(threading.Thread.is_alive, self._tellers), teller]
+            (notifier := threading.Thread(target=tell, args=(settings,))).start()
+            self._notifiers = [*filter(threading.Thread.is_alive, self._notifiers), notifier]
 
     def _read_settings(self) -> None:
-        """A file that is saved half-finished leaves the schedules as they were."""
+        """Reloads changed settings. A file that is saved half-finished leaves the schedules as they were."""
         if (content := self._workspace.settings_document.path.read_bytes()) != self._settings_seen:
             self._settings_seen = content
             OpenProject(self._workspace.root).settings  # noqa: B018  raises if it is wrong
@@ -171,13 +172,13 @@ class Scheduler:
                 self._log(str(problem))
 
     def _guarded(self, what: str, work: Callable[[], datetime | None]) -> datetime | None:
-        """Nothing that goes wrong with one thing stops the others. It is logged once."""
+        """Does some work so that its failure stops nothing else. The same failure is logged only once."""
         try:
             found = work()
         except Exception as error:
-            if self._complaints.get(what) != (message := message_of(error)):
-                self._complaints[what] = message
+            if self._logged_errors.get(what) != (message := message_of(error)):
+                self._logged_errors[what] = message
                 self._log(f"{what}: {message}")
             return None
-        self._complaints.pop(what, None)
+        self._logged_errors.pop(what, None)
         return found

@@ -1,4 +1,4 @@
-"""Which time of each schedule is due. A time is taken, in the history, before its run starts: none runs twice."""
+"""The timetable knows when each schedule is due. It records a time before its run starts, so none runs twice."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from workbench.project.schedules import Schedule
 from workbench.runtime.history import History
 from workbench.runtime.history.records import now
 
-LATENESS = timedelta(minutes=1)  # beyond which a time counts as missed
+LATENESS = timedelta(minutes=1)  # A time that is later than this counts as missed.
 
 _SCOPE = "schedules"
 _JUST_BEFORE = timedelta(microseconds=1)
@@ -24,9 +24,9 @@ _JUST_BEFORE = timedelta(microseconds=1)
 
 @dataclass(frozen=True)
 class Position:
-    timing: str  # the schedule's times, as they were written
+    timing: str  # These are the schedule's times as they were written.
     first_seen: datetime
-    taken: datetime  # all times up to this one have been run or passed over
+    taken: datetime  # All times up to this one have been run or passed over.
 
 
 class Timetable:
@@ -42,13 +42,14 @@ class Timetable:
         return schedule.times(max(position.taken, at - _JUST_BEFORE), position.first_seen)
 
     def due(self, name: str, schedule: Schedule, at: datetime) -> datetime | None:
-        """The earliest time that has come, if all are to be run; otherwise the latest."""
+        """Returns the earliest time that has come if all are to be run, and otherwise the latest."""
         position, reach = self._position(name, schedule, at), LATENESS
         self._save(name, position)
         first = next(schedule.times(position.taken, position.first_seen), None)
         if first is None or first > at:
             return None
-        while schedule.missed != "all":  # looks back further and further, since a long stop leaves very many
+        # The search goes back in growing steps, because a long stop leaves very many times.
+        while schedule.missed != "all":
             times = schedule.times(max(position.taken, at - reach), position.first_seen)
             if latest := deque(takewhile(lambda time: time <= at, times), maxlen=1):
                 return latest[0]
@@ -59,7 +60,7 @@ class Timetable:
         self._save(name, replace(self._positions[name], taken=time))
 
     def _position(self, name: str, schedule: Schedule, at: datetime) -> Position:
-        """A schedule that is new, or has new times, has missed none."""
+        """Returns how far a schedule has got. One that is new, or has new times, has missed none."""
         timing, known = f"{schedule.cron or schedule.interval} {schedule.timezone}", self._positions.get(name)
         if known and known.timing == timing:
             return known
@@ -73,7 +74,7 @@ class Timetable:
 
 
 def list_schedules(workspace: OpenProject, count: int = 3, at: datetime | None = None) -> list[dict[str, Any]]:
-    """Each schedule with its next times, in its own zone."""
+    """Returns each schedule with its next times, in its own zone."""
     from planner.durations import duration_text
 
     timetable, at = Timetable(workspace.history), at or now().replace(microsecond=0)

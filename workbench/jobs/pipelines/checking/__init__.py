@@ -1,1 +1,1 @@
-"""Before a run. `validation` walks a pipeline and all that it calls, and gives each step a `checker`."""
+"""This package checks a pipeline before it runs. `validation` walks it, and gives each step a `checker`."""

@@ -1,4 +1,4 @@
-"""What a step checks itself with. It sees the names that a run would, as values that have only a type."""
+"""A step checks itself with a Checker, which sees the names that a run would, as values that have only a type."""
 
 from __future__ import annotations
 
@@ -30,11 +30,11 @@ if TYPE_CHECKING:
 class Checker:
     validation: Validation
     graph: StepGraph
-    at: FieldPath  # of the step, from the top of the file
-    name: str | None  # None where every step of the graph has run
+    at: FieldPath  # This is the step's path from the top of the file.
+    name: str | None  # This is None for a place at which every step of the graph has run.
     parameters: Mapping[str, Value]
     outer: Checker | None = None
-    own: Outputs = field(default_factory=dict)  # the step's own SYS values, which its conditions may read
+    own: Outputs = field(default_factory=dict)  # A step's conditions may read its own SYS values.
 
     @property
     def root(self) -> Path:
@@ -57,7 +57,7 @@ class Checker:
                 break
             graph, name, rest = graph.inner[name], inside, rest[1:]
         if (outputs := self.validation.outputs.get((graph, name))) is None:
-            return Value.null(VOID)  # that step's own problem has been reported
+            return Value.null(VOID)  # That step's own problem has been reported.
         known = {**outputs, **{f"SYS.{key}": type for key, type in STEP_VALUES.items()}}
         return Value.null(scalar(pick(".".join(rest), known, f"'{name}' has no output")))
 
@@ -82,7 +82,7 @@ class Checker:
             self.report(f"a {step.type} step needs exactly one of: {', '.join(keys)}", None, *given[1:2])
 
     def expression(self, text: str, *field: str | int, type: DataType | None = None) -> DataType:
-        """The expression's type, which must suit `type`."""
+        """Checks an expression and returns its type, which must suit `type`."""
         from workbench.jobs.pipelines.expressions import compile_expression
 
         with self.error_context(*field):
@@ -114,7 +114,7 @@ class Checker:
             self._template(text, *path)
 
     def syntax(self, step: Step) -> None:
-        """Of a step's expressions over tables, whose columns only the run can tell."""
+        """Checks only the syntax of a step's expressions over tables, whose columns are not known before the run."""
         self.validation.problems += (replace(each, field=(*self.at, *each.field)) for each in syntax_errors(step))
 
     def connection(self, name: str | None, *kinds: str, field: str = "connection") -> Plugin | None:
@@ -150,7 +150,7 @@ class Checker:
                 bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), plugin.dialect())
 
     def arguments(self, templates: Sequence[str], *field: str | int) -> None:
-        """Every user of the machine can read a process's arguments."""
+        """Reports secrets among a program's arguments, which every user of the machine can read."""
         for reference in (found for template in templates for found in references(template)):
             declared = self.parameters.get(reference.name or "")
             if (declared and declared.secret) or (reference.name is None and secrets.names_secret(reference.text)):
@@ -172,7 +172,7 @@ class Checker:
         return replace(self, parameters=parameters, own=own or self.own)
 
     def inside(self) -> Checker:
-        """Checks the steps inside this one. The result sees them all."""
+        """Checks the steps inside this one, and returns a checker that sees them all."""
         inner = self.graph.inner[self.name or ""]
         return Checker(self.validation, inner, self.at, None, self.parameters, self).checked("steps")
 
@@ -217,7 +217,7 @@ _ANY = Value.of("").literal
 
 
 def require_fit(found: DataType, wanted: DataType) -> None:
-    """Text may hold anything, and is checked when the run has it."""
+    """Raises Problem if a type cannot suit another. Text may hold anything, so it is checked during the run."""
     alike = (found.is_numeric and wanted.is_numeric) or (found.is_temporal and wanted.is_temporal)
     if not (alike or found == wanted or STRING in (found, wanted) or Kind.VOID in (found.kind, wanted.kind)):
         raise Problem(f"this is a value of type {found}, where {wanted} is needed")

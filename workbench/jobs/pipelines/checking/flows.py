@@ -1,4 +1,4 @@
-"""What can be told of a flow without its tables, which an earlier step may yet create."""
+"""This module checks a flow without its tables, which an earlier step may yet create."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from planner.templates import FLOW_SYNTAX
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.callees import Callee
 
-_KEYS = {"by", "order_by", "group_by"}  # these may hold patterns and directions besides expressions
+_KEYS = {"by", "order_by", "group_by"}  # These fields may hold patterns and directions besides expressions.
 
 
 def flow_errors(callee: Callee) -> list[Diagnostic]:

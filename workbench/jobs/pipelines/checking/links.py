@@ -1,4 +1,4 @@
-"""Finds the steps that no run can reach."""
+"""This module finds the steps that no run can reach."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -9,7 +9,8 @@ from workbench.jobs.pipelines.steps.base import Step
 
 _ON_SUCCESS = {"success", "SUCCESS", "changed"}
 
-Ways = dict[str, str]  # how each earlier step must end for one to run: by which port, or in success or failure
+# This says how each earlier step must end for a step to run: by a port, in success or in failure.
+Ways = dict[str, str]
 
 
 def link_problems(graph: StepGraph, at: FieldPath, contexts: Collection[str]) -> Iterator[Diagnostic]:

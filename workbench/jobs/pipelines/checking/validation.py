@@ -1,4 +1,4 @@
-"""Finds a pipeline's problems, and those of all that it calls, without running or connecting to anything."""
+"""This module finds the problems of a pipeline and of all that it calls, without connecting to anything."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def validate_pipeline(
     parameters: Mapping[str, Any] | None = None,
     context: str | None = None,
 ) -> list[Diagnostic]:
-    """`document` stands in for the saved file. The values of `parameters` and of `context` are checked too."""
+    """Returns the problems of a pipeline, its `parameters` and its `context`. `document` replaces the saved file."""
     with closing(Callees(workspace)) as callees:
         callee = (
             Callee(workspace, name, document, read_pipeline(document)) if document else callees.get(workspace, name)
@@ -66,7 +66,7 @@ class Validation:
         self.workspace, self.engine = callee.workspace, engine
         self.problems: list[Diagnostic] = list(self.pipeline.diagnostics)
         self.outputs: dict[tuple[StepGraph, str], Outputs] = {}
-        self.called: dict[Callee, Outputs] = caller.called if caller else {}  # with the outputs of each
+        self.called: dict[Callee, Outputs] = caller.called if caller else {}  # Each has its outputs here.
         self._callee, self._callees = callee, callees
         self._callers: tuple[Path, ...] = (*(caller._callers if caller else ()), callee.document.path)
 
@@ -112,7 +112,7 @@ class Validation:
 
 
 def _stand_in(parameter: Parameter) -> Value:
-    """Some functions need to see their argument, and text from the environment is not there to be seen."""
+    """Returns a parameter's value for validation. Some functions need to see a text, but a secret one is not known."""
     if parameter.secret or parameter.data_type != STRING or SETTINGS_SYNTAX.is_template(parameter.default or ""):
         return Value.null(parameter.data_type, parameter.secret)
     return Value.of(parameter.default)

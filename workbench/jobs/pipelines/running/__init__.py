@@ -1,1 +1,1 @@
-"""A run under way. `lifecycle` runs a pipeline, `runner` its steps, `attempts` one step, through a `task`."""
+"""`lifecycle` runs a pipeline, `runner` the steps of one graph, and `attempts` one step, through a `task`."""

@@ -1,4 +1,4 @@
-"""What becomes of a step whose turn has come: it runs, keeps what it did before a resume, or is passed over."""
+"""This module decides whether a step that is due runs, keeps what it did before a resume, or is passed over."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from workbench.runtime.history import Status, StepRecord
 
 class NotRun(NamedTuple):
     status: Status
-    signal: LinkState  # for its followers
+    signal: LinkState  # The step's followers receive this.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Admission:
     frame: RunFrame
     name: str
     arrivals: Sequence[LinkState]
-    forced: bool = False  # `--only` or `--from` has left out all that it follows
+    forced: bool = False  # `--only` or `--from` has left out all the steps that it follows.
 
     @property
     def step(self) -> Step:
@@ -47,7 +47,7 @@ class Admission:
         return self.frame.handling or (failed and "always" not in self.step.when)
 
     def decide(self) -> NotRun | StepRecord | None:
-        """None for a step that is to run; its earlier record if that still holds."""
+        """Returns None if the step is to run, its earlier record if that still holds, or else why it does not run."""
         run = self.frame.run
         if any(signal.status.suspended for signal in self.arrivals):
             return _passed(Status.WAITING)
@@ -57,27 +57,28 @@ class Admission:
             return NotRun(Status.SKIPPED, self._in_absence())
         if not self.is_met:
             return NotRun(Status.SKIPPED, skipped(self.arrivals))
-        if self.earlier and self._stands(self.earlier):
+        if self.earlier and self._is_still_valid(self.earlier):
             return self.earlier
-        if self.frame.transaction:  # which cannot stay open while the run is suspended
+        if self.frame.transaction:  # A transaction cannot stay open while the run is suspended.
             return None
         return _passed(status) if (status := self._paused() or self._held()) else None
 
     def _in_absence(self) -> LinkState:
-        """A step of another context or origin is as if it were not there."""
+        """Returns the state after a step of another context or origin, which acts as if it were not there."""
         [first, *others], on_main_path = self.arrivals, {"success", "changed"} & set(self.step.when)
         is_single = not others and not first.closed
-        if is_single and not self.step.is_for(self.frame.run.origin):  # even a handler, as in xMart's sequences
+        # This holds even for a handler, as in xMart's sequences.
+        if is_single and not self.step.is_for(self.frame.run.origin):
             return first
         if self.is_met:
             return passed_on(self.arrivals)
         return first if on_main_path and is_single else skipped(self.arrivals)
 
-    def _stands(self, earlier: StepRecord) -> bool:
+    def _is_still_valid(self, earlier: StepRecord) -> bool:
         if earlier.status is not Status.SUCCESS:
             return earlier.status.failed and (self.step.may_fail or not self.frame.retries_failed)
         if earlier.memo.get("secret") and earlier.name not in self.frame.run.outputs and self._may_be_read():
-            return False  # its secret outputs were never stored
+            return False  # Its secret outputs were never stored.
         if self.step.is_pure:
             return not any(signal.fresh for signal in self.arrivals)
         return "always" in self.step.when or not any(each.status.failed and each.fresh for each in self.arrivals)
@@ -95,7 +96,7 @@ class Admission:
         return Status.PAUSED if stops and not goes_on else None
 
     def _held(self) -> Status | None:
-        """A held run must change nothing before its first commit. Only the handlers of failures do not wait."""
+        """Holds a step with an effect until its run's first commit. Only the handlers of failures do not wait."""
         execution = self.frame.run.execution
         if not (self.frame.run.record.options.get("hold") and self.step.has_effect):
             return None

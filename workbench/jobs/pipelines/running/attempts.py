@@ -1,4 +1,4 @@
-"""Runs one step until it succeeds or its retries are spent, and keeps its record."""
+"""This module runs one step until it succeeds or its retries are spent, and keeps its record."""
 
 from contextlib import nullcontext
 from dataclasses import replace
@@ -23,7 +23,7 @@ MAX_DELAY_SECONDS = 3600
 def run_with_retries(frame: RunFrame, name: str) -> StepRecord:
     step, run = frame.graph.steps[name], frame.run
     record = run.steps.get(frame.prefix + name) or StepRecord(name=frame.prefix + name, type=step.type)
-    if record.status is Status.SUCCESS and not record.memo.get("secret"):  # a handler, for a new failure
+    if record.status is Status.SUCCESS and not record.memo.get("secret"):  # A handler runs again for a new failure.
         run.undo(record.name, "to be run again")
         record.child, record.memo = None, {}
     record.started, record.finished = record.started if record.status.suspended else None, None
@@ -68,7 +68,8 @@ def _attempt(frame: RunFrame, name: str, step: Step, record: StepRecord) -> Task
             frame.cancellation.check()
             refuse_doubted(task)
             first = record.started is None or record.status.suspended
-            record.attempts += not (record.status.suspended and record.started)  # going on is no new attempt
+            # Going on after a pause is no new attempt.
+            record.attempts += not (record.status.suspended and record.started)
             record.status, record.started, record.error = Status.RUNNING, record.started or now(), None
             frame.run.save(record)
             if first:
@@ -80,7 +81,7 @@ def _attempt(frame: RunFrame, name: str, step: Step, record: StepRecord) -> Task
     except BaseException as error:
         record.status = error.status if isinstance(error, Failure) else status_of(error)
         record.error = message_of(error)
-        if not isinstance(error, Exception):  # Ctrl+C in a program that calls the Python API
+        if not isinstance(error, Exception):  # A program that calls the Python API has had Ctrl+C.
             frame.run.save(record)
             raise
     return task

@@ -1,4 +1,4 @@
-"""What an outermost run and all the pipelines below it share."""
+"""This module holds what an outermost run shares with all the pipelines below it."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ class Execution:
     callees: Callees
     listener: Listener
     breakpoints: frozenset[str] = frozenset()
-    stepping: bool = False  # every step is a breakpoint
-    ending: str | None = None  # "commit" or "reject", where one of them has taken up this held run
-    released: bool = True  # False in a held run until its first commit
+    stepping: bool = False  # Every step is a breakpoint.
+    ending: str | None = None  # This is "commit" or "reject" if that command has taken up the held run.
+    released: bool = True  # This is False in a held run until its first commit.
     files: GivenFiles = field(default_factory=GivenFiles)
     _guard: threading.Lock = field(default_factory=threading.Lock)
     _turns: dict[str, FileLock] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Where a graph's steps run: at the top of a pipeline, in a group, or in one pass of a loop."""
+"""A frame is the place where a graph's steps run: the top of a pipeline, a group, or one pass of a loop."""
 
 from __future__ import annotations
 
@@ -29,16 +29,17 @@ class RunFrame:
     cancellation: Cancellation
     slots: Slots
     path: events.Path
-    prefix: str = ""  # of its steps' records: "regions/2/"
-    address: str = ""  # as breakpoints name its steps: from the outermost pipeline, without pass numbers
+    prefix: str = ""  # The names of its steps' records start with this, as in "regions/2/".
+    # Breakpoints name its steps with this prefix, from the outermost pipeline and without pass numbers.
+    address: str = ""
     outer: RunFrame | None = None
-    locals: Mapping[str, Value] = field(default_factory=dict)  # the items of loops
-    own: Mapping[str, Value] = field(default_factory=dict)  # the outputs so far of the step that is looking
+    locals: Mapping[str, Value] = field(default_factory=dict)  # These are the items of the enclosing loops.
+    own: Mapping[str, Value] = field(default_factory=dict)  # These are the running step's outputs so far.
     attempt: int = 1
-    callers: tuple[Path, ...] = ()  # the files of the pipelines that this one runs within
+    callers: tuple[Path, ...] = ()  # This pipeline runs within the pipelines of these files.
     start: LinkState = START
-    retries_failed: bool = True  # False where a held or paused run goes on: what had failed stays so
-    handling: bool = False  # it runs because something failed
+    retries_failed: bool = True  # This is False when a held or paused run goes on, so that failed steps stay failed.
+    handling: bool = False  # Its steps run because something failed.
     transaction: tuple[str, Session] | None = None
 
     @property
@@ -69,7 +70,7 @@ class RunFrame:
         return value.to(type) if type else value
 
     def holds(self, condition: str) -> bool:
-        """Null counts as false, as in a filter."""
+        """Returns whether a condition is true. Null counts as false, as in a filter."""
         return bool(self.evaluate(condition, BOOLEAN).literal.value)
 
     def run_steps(self) -> GraphOutcome:

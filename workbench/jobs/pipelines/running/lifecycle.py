@@ -1,4 +1,4 @@
-"""One pipeline from start to end, outermost or nested: its turn, its steps, its `on_failure` and its record."""
+"""This module runs one pipeline, outermost or nested: its lock, its steps, its `on_failure` and its record."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,10 +20,10 @@ from workbench.runtime.history import Status, recording
 
 
 def execute_pipeline(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
-    """How the steps ended, and the pipeline's outputs. A failed run raises."""
+    """Runs a pipeline, and returns how its steps ended and its outputs. A failed run raises."""
     state = frame.run
     record = state.record
-    listener = ignore if record.parent else state.execution.listener  # a nested one is told of as its step
+    listener = ignore if record.parent else state.execution.listener  # A nested run is reported as its step.
     listener(Started(frame.path, "pipeline", record.name))
     try:
         with recording(state.execution.history, record), ExitStack() as turn:
@@ -60,21 +60,21 @@ def _run_steps(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
     with _failing(None):
         file = with_late_values(state.pipeline.file, state.pipeline.late, frame)
     with deadline(frame.cancellation, file.timeout) as cancellation:
-        verdict = run_graph(replace(frame, cancellation=cancellation, slots=frame.slots.limited(file.concurrency)))
-        state.record.counts = verdict.counts
-        stopped = (step for step in verdict.records if step.status is Status.CANCELED and step.started)
-        state.failure = next(((step.name, step.error) for step in (*verdict.causes, *stopped)), None)
-        verdict.raise_failure()
-    if verdict.status.suspended:
-        state.record.status = verdict.status
-        return verdict, {}
+        outcome = run_graph(replace(frame, cancellation=cancellation, slots=frame.slots.limited(file.concurrency)))
+        state.record.counts = outcome.counts
+        stopped = (step for step in outcome.records if step.status is Status.CANCELED and step.started)
+        state.failure = next(((step.name, step.error) for step in (*outcome.causes, *stopped)), None)
+        outcome.raise_failure()
+    if outcome.status.suspended:
+        state.record.status = outcome.status
+        return outcome, {}
     with _failing("outputs"):
-        return verdict, {name: frame.evaluate(text) for name, text in file.outputs.items()}
+        return outcome, {name: frame.evaluate(text) for name, text in file.outputs.items()}
 
 
 @contextmanager
 def _failing(section: str | None) -> Iterator[None]:
-    """What goes wrong outside the steps is the run's failure too, and `on_failure` hears of it."""
+    """Turns an error outside the steps into the run's failure, so that `on_failure` runs for it too."""
     try:
         yield
     except (Problem, RunError) as error:

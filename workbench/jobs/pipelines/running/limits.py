@@ -1,4 +1,4 @@
-"""How many steps work at once, and for how long."""
+"""This module limits how many steps work at once, and for how long."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ POLL_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Slots:
-    """A stated limit holds for everything below it. The default one gives way to any that is stated."""
+    """A limit on concurrency. A stated one holds for everything below it, and replaces the default one."""
 
     size: int = DEFAULT_CONCURRENCY
     gates: tuple[threading.Semaphore, ...] = field(default_factory=lambda: (threading.Semaphore(DEFAULT_CONCURRENCY),))

@@ -1,4 +1,4 @@
-"""How a set of steps, or a whole run, ended."""
+"""This module records how a set of steps, or a whole run, ended."""
 
 from __future__ import annotations
 
@@ -29,16 +29,16 @@ class TimedOut(Failure):
 class GraphOutcome:
     status: Status
     records: Sequence[StepRecord] = ()
-    causes: Sequence[StepRecord] = ()  # the steps that made it fail
+    causes: Sequence[StepRecord] = ()  # These steps made it fail.
 
     @classmethod
-    def of_all(cls, verdicts: Sequence[GraphOutcome]) -> GraphOutcome:
-        causes = [cause for verdict in verdicts for cause in verdict.causes]
-        statuses = [verdict.status for verdict in verdicts]
+    def of_all(cls, outcomes: Sequence[GraphOutcome]) -> GraphOutcome:
+        causes = [cause for outcome in outcomes for cause in outcome.causes]
+        statuses = [outcome.status for outcome in outcomes]
         status = unfinished_status(statuses) or (
             common_status(cause.status for cause in causes) if causes else Status.SUCCESS
         )
-        return cls(status, [record for verdict in verdicts for record in verdict.records], causes)
+        return cls(status, [record for outcome in outcomes for record in outcome.records], causes)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -62,7 +62,7 @@ def unfinished_status(statuses: Sequence[Status]) -> Status | None:
 
 
 def common_status(statuses: Iterable[Status]) -> Status:
-    """Failures of one kind keep it, so that a link can ask for it of a group as of a step."""
+    """Returns the status that all the failures share, or else ERROR, so that a link can ask for it of a group."""
     kinds = set(statuses)
     return next(iter(kinds)) if len(kinds) == 1 and next(iter(kinds)).failed else Status.ERROR
 
@@ -76,8 +76,8 @@ def _diagnostic(step: StepRecord) -> Diagnostic:
 @dataclass(frozen=True)
 class PipelineResult:
     run: RunRecord
-    steps: dict[str, StepRecord]  # those inside a group or loop by their paths
-    values: dict[str, str | None]  # the parameters and variables as they were left; secrets are masked
+    steps: dict[str, StepRecord]  # A step inside a group or loop is listed by its path.
+    values: dict[str, str | None]  # These are the last values of parameters and variables, with secrets masked.
 
     @property
     def id(self) -> str:

@@ -17,7 +17,7 @@ from workbench.jobs.pipelines.running.effects import DOUBT, in_doubt
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
 
-MAX_OUTPUT = 1_000_000  # bytes of each stream that are logged, and that are kept from its end
+MAX_OUTPUT = 1_000_000  # Of each stream, this many bytes are logged from its start and kept from its end.
 
 
 class Exit(NamedTuple):

@@ -1,4 +1,4 @@
-"""Builds an HTTP request from texts with `${values}`, each of which stays one value wherever it stands."""
+"""This module builds an HTTP request from templates. Each `${value}` stays one value wherever it stands."""
 
 import html
 import json
@@ -17,7 +17,7 @@ _CREDENTIAL = re.compile(r"\bauth\b|cookie|signature|(?<!idempotency)(?<!partiti
 
 
 def url_of(template: str, names: ValueScope) -> str:
-    """A value at the very beginning is a URL, or the beginning of one. Any other is percent-encoded."""
+    """Fills in a URL. Each value is percent-encoded, unless it is at the very beginning."""
     if (whole := lone_reference(template)) and whole.name is None:
         secrets.remember_webhook(whole.filled(names))
     url = ""
@@ -36,7 +36,7 @@ def headers_of(templates: Mapping[str, str], names: ValueScope) -> dict[str, str
     headers = {name.lower(): fill(text, names, name) for name, text in templates.items()}
     for name, text in headers.items():
         if is_credential(name):
-            secrets.remember(text.rpartition(" ")[2])  # without the word Bearer
+            secrets.remember(text.rpartition(" ")[2])  # The word Bearer is no secret.
     return headers
 
 
@@ -45,7 +45,7 @@ def is_credential(header: str) -> bool:
 
 
 def body_of(body: Any, content_type: str | None, names: ValueScope) -> tuple[str, str]:
-    """The body and its content type."""
+    """Returns the body and its content type."""
     if not isinstance(body, str):
         if "x-www-form-urlencoded" in (content_type or "") and isinstance(body, Mapping):
             return urlencode({key: fill(str(text), names, key) for key, text in body.items()}), content_type or ""
@@ -72,9 +72,9 @@ def _json_text(template: str, names: ValueScope) -> str:
     for piece in pieces(template):
         if isinstance(piece, str):
             text += piece
-        elif re.sub(r"\\.", "", text).count('"') % 2:  # within a string
+        elif re.sub(r"\\.", "", text).count('"') % 2:  # The value stands within a string.
             text += json.dumps(piece.filled(names), ensure_ascii=False)[1:-1]
-        elif template.strip() == piece.text:  # the value is the whole document
+        elif template.strip() == piece.text:  # The value is the whole document.
             text += piece.filled(names)
         else:
             text += _json_value(piece.value(names))

@@ -1,4 +1,4 @@
-"""Runs the steps of one graph: each as soon as those that it follows have ended, if its link allows."""
+"""This module runs each step of a graph as soon as those that it follows have ended, if its links allow."""
 
 from __future__ import annotations
 
@@ -44,8 +44,10 @@ class _Runner:
 
     def run(self) -> GraphOutcome:
         # A step that holds others, or waits, needs a thread but no slot.
-        idlers = sum(not (step.takes_slot or step.is_pure) or bool(step.retries) for step in self.graph.steps.values())
-        with thread_pool(min(self.frame.slots.size + idlers, MAX_THREADS), "step") as pool:
+        unslotted = sum(
+            not (step.takes_slot or step.is_pure) or bool(step.retries) for step in self.graph.steps.values()
+        )
+        with thread_pool(min(self.frame.slots.size + unslotted, MAX_THREADS), "step") as pool:
             try:
                 while self.ready or self.working:
                     if self.ready:
@@ -56,7 +58,7 @@ class _Runner:
             except BaseException:
                 self.frame.cancellation.cancel()
                 raise
-        return self._verdict()
+        return self._outcome()
 
     def _take(self, name: str, pool: ThreadPoolExecutor) -> None:
         if name not in self.chosen:
@@ -67,7 +69,7 @@ class _Runner:
             case NotRun() as passed:
                 self._pass_over(name, passed)
             case StepRecord() as earlier:
-                self._tell(name, earlier)
+                self._report_finished(name, earlier)
                 self._ended(name, earlier, passed_on(admission.arrivals).fresh and not earlier.status.failed)
             case None:
                 frame = replace(self.frame, start=passed_on(admission.arrivals), handling=admission.handles_failure)
@@ -90,7 +92,7 @@ class _Runner:
         if link.port is None or signal.status.suspended or signal.status in (Status.SKIPPED, Status.CANCELED):
             return signal
         taken = "error" if record.status.failed else record.port
-        if link.port == taken:  # the way `error` is open both to a plain link and to one that asks for a failure
+        if link.port == taken:  # The way `error` is open both to a plain link and to one that asks for a failure.
             opened = replace(signal, status=Status.SUCCESS)
             return opened if is_when_met(follower.when, [opened]) else signal
         has_way = any(StepLink(link.step, taken) in self.links[name] for name in self.graph.followers[link.step])
@@ -101,7 +103,7 @@ class _Runner:
         earlier = self.frame.run.steps.get(key) or StepRecord(name=key, type=type)
         record = StepRecord(name=key, type=type, status=passed.status, attempts=earlier.attempts, memo=dict(memo))
         is_put_off = passed.status is not Status.SKIPPED or passed.signal.blocked
-        if is_put_off:  # it may yet have its turn, and must then go on from where it was
+        if is_put_off:  # The step may yet run, and must then go on from where it was.
             record.child, record.memo = earlier.child, earlier.memo
         if passed.status is Status.HELD:
             record.memo = record.memo | {REVIEW: review_of(self.frame, name)}
@@ -110,10 +112,10 @@ class _Runner:
         if not (is_put_off and (is_held or (has_done and not self.graph.steps[name].is_pure))):
             self.frame.run.outputs.pop(key, None)
             self.frame.run.save(record)
-        self._tell(name, record)
+        self._report_finished(name, record)
         self._settle(name, record, passed.signal)
 
-    def _tell(self, name: str, record: StepRecord) -> None:
+    def _report_finished(self, name: str, record: StepRecord) -> None:
         rows = record.counts.get("rows") or None
         self.frame.run.execution.listener(Finished((*self.frame.path, name), record.status, rows))
 
@@ -137,7 +139,7 @@ class _Runner:
         admission = self._admission(name)
         return admission.is_met and not any(signal.status.suspended for signal in admission.arrivals)
 
-    def _verdict(self) -> GraphOutcome:
+    def _outcome(self) -> GraphOutcome:
         ended = ((self.records[name], step.may_fail) for name, step in self.graph.steps.items())
         ran = [(record, may_fail) for record, may_fail in ended if record.status is not Status.SKIPPED]
         records = [record for record, _ in ran]
@@ -150,7 +152,7 @@ class _Runner:
 
 
 def _chosen(frame: RunFrame) -> set[str]:
-    """The steps of this graph that `--only` and `--from` leave in. They name steps of the outermost pipeline."""
+    """Returns the steps of this graph that `--only` and `--from` leave in. Both name steps from the top."""
     options = frame.run.record.options
 
     def named(key: str) -> list[str]:

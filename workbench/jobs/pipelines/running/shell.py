@@ -1,4 +1,4 @@
-"""Values for a shell script. Each goes through a variable, whose content the shell never reads as code."""
+"""This module hands values to a shell script through variables, whose content the shell never reads as code."""
 
 import re
 
@@ -9,14 +9,14 @@ from workbench.jobs.pipelines.values import ValueScope
 _HERE_DOCUMENT = (
     r"""<<-?[ \t]*(?P<quoted>['"\\]?)(?P<word>\w+)['"]?[^\n]*(?P<body>)(?=\n).*?(?:\n\t*(?P=word)\n|(?P<inside>\Z))"""
 )
-_ARITHMETIC = r"\$\(\([^()]*(?:\)\)|\Z)"  # whose << is a shift
+_ARITHMETIC = r"\$\(\([^()]*(?:\)\)|\Z)"  # In arithmetic, << is a shift.
 _EXPANSION = rf"\\.|\\\Z|{_ARITHMETIC}|\$\(|`|\$\{{(?:\w+[#%])?"
 # Each pattern of a `case` ends in a bracket that closes nothing.
 _CASE = (
     r"(?:(?<![^\n;&|(){!`])|(?<=\bdo\s)|(?<=\b(?:then|else)\s)|(?<=\bif\s))[ \t]*(?P<keyword>case|esac)(?![^\s;&|)`<>])"
 )
 _CODE = re.compile(rf"""{_CASE}|{_EXPANSION}|(?<![^\s;&|(])#[^\n]*|{_HERE_DOCUMENT}|[()'"]""", re.S)
-_MARKS = {  # what matters after each opening mark, where that is not code
+_MARKS = {  # After each opening mark that ends code, only these marks matter.
     "'": re.compile("'"),
     '"': re.compile(f'{_EXPANSION}|"', re.S),
     "<<": re.compile(_EXPANSION, re.S),
@@ -32,11 +32,11 @@ def through_environment(template: str, names: ValueScope) -> tuple[str, dict[str
         if isinstance(piece, str):
             script += piece
         elif re.fullmatch("[0-9]+", text := piece.filled(names)) and not piece.value(names).is_private:
-            script += text  # arithmetic takes no quotes
+            script += text  # Arithmetic takes no quotes.
         else:
             values[name := f"WORKBENCH_VALUE_{len(values)}"] = text
             quote = "'" if _is_in_single_quotes(script) else ""
-            script += f'{quote}${{{name}+"${name}"}}{quote}'  # one word, within double quotes or outside them
+            script += f'{quote}${{{name}+"${name}"}}{quote}'  # This is one word, within double quotes or outside them.
     return script, values
 
 
@@ -49,7 +49,7 @@ def check_places(template: str) -> None:
 
 
 def _is_in_single_quotes(script: str) -> bool:
-    """Looks at the script's end. Raises Problem where the shell expands no variable at all."""
+    """Returns whether the script ends within single quotes. Raises Problem where the shell expands no variable."""
     opened, position = [""], 0
     while found := _MARKS.get(opened[-1], _CODE).search(script, position):
         mark, position = found.groupdict().get("keyword") or found[0], found.end()
@@ -57,7 +57,7 @@ def _is_in_single_quotes(script: str) -> bool:
             opened.pop()
         elif mark in ("'", '"', "`", "(", "$(", "case"):
             opened.append(mark.removeprefix("$"))
-        elif mark.startswith("${"):  # within double quotes, single ones count only in a pattern
+        elif mark.startswith("${"):  # Within double quotes, single ones count only in a pattern.
             opened.append('"${' if mark == "${" and opened[-1] in ('"', '"${', "<<") else "${")
         elif mark == "\\":
             raise Problem("a backslash before a value would keep it from being filled in", "Write two backslashes.")

@@ -1,4 +1,4 @@
-"""One pipeline's run so far: its parameters, its variables, and what each step has done."""
+"""This module holds a pipeline's run so far: its parameters, its variables, and what each step has done."""
 
 from __future__ import annotations
 
@@ -28,8 +28,9 @@ class RunState:
         self.execution, self.callee, self.record, self.pipeline = execution, callee, record, callee.definition
         self.workspace = callee.workspace
         self.steps = {step.name: step for step in execution.history.steps(record.id, hidden=True)}
-        self.outputs: dict[str, dict[str, Value]] = {}  # of the steps that ran in this process, secrets included
-        self.failure: tuple[str | None, str | None] | None = None  # the step, and its message
+        # These are of the steps that ran in this process, and include secrets.
+        self.outputs: dict[str, dict[str, Value]] = {}
+        self.failure: tuple[str | None, str | None] | None = None  # This is the failed step and its message.
         self.lock = threading.RLock()
         self.values = self._bind(given)
         self._stored = StoredVariables(execution.history, callee.name, record.context)
@@ -55,7 +56,7 @@ class RunState:
                 self.save(step)
 
     def read_variables(self) -> None:
-        """Called once it is this run's turn, so that it sees what the run before it stored."""
+        """Reads the variables. The run must hold its lock, so that it sees what the run before it stored."""
         declared = self.pipeline.file.variables
         texts = {name: self._written(name, variable.default, variable) for name, variable in declared.items()}
         assignments = [step.memo["assigned"] for step in self.steps.values() if "assigned" in step.memo]
@@ -94,7 +95,7 @@ class RunState:
         return Value.of(pick(name, known, "SYS has no value"), RUN_VALUES[name.upper()])
 
     def step_value(self, step: str, name: str) -> Value:
-        """Null for an output of a step that has not given it."""
+        """Returns a step's output or SYS value. An output that the step has not given is null."""
         record = self.steps.get(step) or StepRecord(name=step, type="", status=Status.WAITING)
         if record.memo.get("left_out"):
             raise Problem(f"'{step}' is left out of this run, so it has no {name}", "Run from that step.")
@@ -150,7 +151,7 @@ class RunState:
         return values
 
     def _written(self, name: str, text: Any, parameter: Parameter) -> Any:
-        """A default, or a context's value, may come from the environment."""
+        """Fills in a default or a context's value, which may come from the environment."""
         field = "secret" if parameter.secret else name
         return secrets.expand(text, self.workspace.root, field) if isinstance(text, str) else text
 

@@ -1,4 +1,4 @@
-"""One attempt at a step: what the step may use, and where it leaves its results."""
+"""A task is one attempt at a step. It holds what the step may use, and takes the step's results."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Task:
         self.run.execution.listener(Message(self.path, redact(text), kind))
 
     def listen(self, event: Event) -> None:
-        """For flows that the step builds, which have no run of their own to keep their SQL and messages."""
+        """Logs the SQL and messages of a flow that the step builds, which has no run of its own to keep them."""
         history, run = self.run.execution.history, self.run.record.id
         if isinstance(event, Started) and event.sql:
             history.log(run, self.record.name, "sql", event.sql)
@@ -62,7 +62,7 @@ class Task:
         self.run.execution.listener(event)
 
     def declarations(self) -> dict[str, Any]:
-        """The values in sight, as the parameters of a flow that the step builds."""
+        """Returns the values that the step sees, as the parameters of a flow that it builds."""
         return {
             name: {"type": str(value.literal.type), "default": SETTINGS_SYNTAX.escape(value.text)}
             for name, value in self.frame.parameters.items()
@@ -79,7 +79,7 @@ class Task:
 
     @contextmanager
     def session(self, connection: str) -> Iterator[Session]:
-        """The session of the transaction that the step is in, or else one of its own."""
+        """Yields the session of the transaction that the step is in, or else a new one."""
         from workbench.plugin.connector import Database
 
         if self.frame.transaction and self.frame.transaction[0] == self.text(connection):
@@ -97,13 +97,13 @@ class Task:
         return engine
 
     def literals(self, extra: Mapping[str, Value] | None = None) -> dict[str, nodes.Literal]:
-        """What `:name` can stand for in SQL."""
+        """Returns the values that `:name` can stand for in SQL."""
         return {name: value.literal for name, value in {**self.frame.parameters, **(extra or {})}.items()}
 
     def query(
         self, connection: str, sql: str, enough: int, extra: Mapping[str, Value] | None = None, logged: bool = True
     ) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The columns' names and the rows, of which those past `enough` may be left out."""
+        """Returns the columns' names and the rows. Rows past `enough` may be left out."""
         if logged:
             self.log(sql, "sql")
         sql = SqlScript(sql, self.engine(connection)).limited(enough)
@@ -111,20 +111,20 @@ class Task:
             return session.query(sql, self.literals(extra))
 
     def files(self, connection: str, pattern: str) -> list[tuple[str, int]]:
-        """The names and sizes of the files that match, in order."""
+        """Returns the names and sizes of the files that match, in order."""
         if not isinstance(connector := self.connector(connection), FileSystem):
             raise Problem(f"'{self.text(connection)}' is not a files connection")
         return sorted((file.path, file.size) for file in connector.files(self.text(pattern)))
 
     def arguments(self, callee: Callee, given: Mapping[str, str | None]) -> dict[str, Value]:
-        """A child receives the values that it declares under the same name, unless `given` redefines them."""
+        """Returns a child's parameters: those in `given`, and the values that it declares under the same name."""
         inherited = {name: value for name, value in self.frame.parameters.items() if name in callee.parameters}
         values = inherited | {name: self.value(template, name) for name, template in given.items()}
         hidden = [name for name in values if name in callee.parameters and callee.parameters[name].secret]
         return values | {name: Value(values[name].literal, secret=True) for name in hidden}
 
     def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> RunFrame:
-        """The frame of the steps inside this one; `label` tells the passes of a loop apart."""
+        """Returns the frame of the steps inside this one. `label` tells the passes of a loop apart."""
         frame, labels = self.frame, (label,) if label else ()
         return replace(
             frame,
@@ -143,13 +143,13 @@ class Task:
         self.record.changed = any(total[name] for name in ("inserts", "updates", "deletes"))
 
     def refuse_rejected(self, child: RunRecord) -> None:
-        """A rejection fails the step. Only a resume after that stages the rows anew."""
+        """Fails the step if its child was rejected. Only a resume after that failure stages the rows anew."""
         if child.status is Status.REJECTED and not self.frame.retries_failed:
             raise Failure(Status.REJECTED, f"the held run {child.id} was rejected")
 
-    def conclude(self, verdict: GraphOutcome) -> None:
-        """Ends as the steps inside did."""
-        self.record.counts, self.record.changed = verdict.counts, verdict.changed
-        self.record.memo["secret"] = any(record.memo.get("secret") for record in verdict.records)
-        verdict.raise_failure()
-        self.record.status = Status(verdict.status)
+    def conclude(self, outcome: GraphOutcome) -> None:
+        """Ends this step as the steps inside it ended."""
+        self.record.counts, self.record.changed = outcome.counts, outcome.changed
+        self.record.memo["secret"] = any(record.memo.get("secret") for record in outcome.records)
+        outcome.raise_failure()
+        self.record.status = Status(outcome.status)

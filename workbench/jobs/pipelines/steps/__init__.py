@@ -1,4 +1,4 @@
-"""The types of step. A new one is a module here and a line in the registry."""
+"""This package holds the types of step. A new one is a module here and a line in `STEPS`."""
 
 from workbench.jobs.pipelines.steps.base import Step
 from workbench.jobs.pipelines.steps.check import CheckStep

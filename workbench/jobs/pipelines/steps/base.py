@@ -1,4 +1,4 @@
-"""What every step is: its fields, what validation checks of it, and what it does."""
+"""Every step has fields, a check for validation, and something that it does. This module holds their base."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ Condition = Literal[
     "SUCCESS", "SKIPPED", "CANCELED", "ERROR", "TIMEOUT", "INVALID", "REJECTED",
 ]  # fmt: skip
 Concurrency = Annotated[int, Field(ge=1, le=256)]
-Outputs = Mapping[str, DataType]  # VOID where only the run can tell the type
+Outputs = Mapping[str, DataType]  # A type is VOID if only the run can tell it.
 
 
 class Step(Definition):
@@ -58,9 +58,9 @@ class Step(Definition):
     log: Literal["always", "errors", "never"] = "always"
     """When the history shows the step, with its SQL and output."""
 
-    is_pure: ClassVar[bool] = False  # it only computes, so a resume may do it again
-    changes_data: ClassVar[bool] = True  # otherwise it hands on whether the steps before it changed any
-    takes_slot: ClassVar[bool] = True  # it counts against the concurrency limit, as one that runs others does not
+    is_pure: ClassVar[bool] = False  # The step only computes, so a resume may do it again.
+    changes_data: ClassVar[bool] = True  # If false, the step passes on whether the steps before it changed data.
+    takes_slot: ClassVar[bool] = True  # The step counts against the concurrency limit. One that runs others does not.
 
     @property
     def ports(self) -> tuple[str, ...]:
@@ -72,12 +72,12 @@ class Step(Definition):
 
     @property
     def has_effect(self) -> bool:
-        """Whether it does something that cannot be staged, and so waits for a commit in a held run."""
+        """Returns whether it does something that cannot be staged, and so waits for a commit in a held run."""
         return self.changes_data and self.takes_slot
 
     @property
     def own_names(self) -> Outputs:
-        """Values of its own, which its texts may read as parameters."""
+        """Returns the values of its own that its texts may read as parameters."""
         return {}
 
     def texts(self) -> Iterator[tuple[FieldPath, str, str | None]]:
@@ -98,15 +98,15 @@ class Step(Definition):
         return (not self.origins or origin in self.origins) and origin not in self.except_origins
 
     def intent(self, frame: RunFrame) -> dict[str, Any]:
-        """What a review shows of it while it is held."""
+        """Returns the fields that a review shows while the step is held."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=set(Step.model_fields))
 
     def check(self, checker: Checker) -> Outputs:
-        """Checks what the fields' types cannot, and gives the step's outputs. Nothing is connected to."""
+        """Checks what the fields' types cannot, and returns the step's outputs. It connects to nothing."""
         return {}
 
     def run(self, task: Task) -> None:
-        """One attempt. It fails by raising, and leaves its counts and outputs on the task."""
+        """Makes one attempt. It fails by raising, and leaves its counts and outputs on the task."""
         raise NotImplementedError
 
 

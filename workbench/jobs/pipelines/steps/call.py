@@ -32,9 +32,10 @@ class ChildRunStep(Step):
         return callee
 
     def child(self, task: Task, callee: Callee) -> RunRecord:
-        """The run that an earlier attempt began, or a new one."""
+        """Returns the run that an earlier attempt began, or a new one."""
         earlier = task.run.execution.history.find(task.record.child or "")
-        if earlier and earlier.name.partition("@")[0] == callee.label.partition("@")[0]:  # or the step was edited
+        # The step may have been edited.
+        if earlier and earlier.name.partition("@")[0] == callee.label.partition("@")[0]:
             earlier.name = callee.label if earlier.status.failed else earlier.name
             return earlier
         parent = task.run.record

@@ -61,7 +61,7 @@ class CheckStep(Step):
             raise Failure(Status.INVALID, f"rows break the rules: {where}", f"See the {self.errors_suffix} tables.")
 
     def _check_table(self, task: Task, table: str) -> int:
-        """The rows carry a time that the history knows first, so that a later attempt can tell whether they are in."""
+        """Checks one table. The history gets the rows' time first, so that a retry can tell whether they are in."""
         task.remember(checking=[table, stamp := now().isoformat(" ")])
         task.run.execution.history.flush()
         flow = self._flow(task, table, self._operators(task, table, stamp))
@@ -80,7 +80,7 @@ class CheckStep(Step):
         operators = {
             "errors": {"type": "source", **errors},
             "recorded": {"type": "filter", "input": "errors", "condition": condition},
-            "counted": {"type": "target", "input": "recorded", **errors, "mode": "append"},  # `measure` writes nothing
+            "counted": {"type": "target", "input": "recorded", **errors, "mode": "append"},  # `measure` writes nothing.
         }
         flow, run = self._flow(task, table, operators), task.run.record
         options = task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
@@ -113,7 +113,7 @@ class CheckStep(Step):
         return list(dict.fromkeys(chosen))
 
     def _operators(self, task: Task, table: str, stamp: str) -> dict[str, Any]:
-        """The ordinary flow that checks one table. Its sources are named as the tables are."""
+        """Returns the operators of the flow that checks one table. Its sources are named as the tables are."""
         place, name = {"connection": task.text(self.connection)}, split_name(table)[-1]
         operators: dict[str, Any] = {name: {"type": "source", **place, "entity": table}}
         rules = self.model_dump(include={"rules"}, exclude_defaults=True)["rules"]

@@ -73,7 +73,7 @@ class CopyStep(Step, Loader):
             task.record.status = Status.HELD
 
     def _still_held(self, task: Task) -> list[str]:
-        """Of the targets that an earlier attempt staged. Those committed since then count as loaded."""
+        """Returns the targets of an earlier attempt that are still held. Those committed since count as loaded."""
         staged, held = task.record.memo.get("held", {}), []
         for target, id in list(staged.items()):
             if (child := task.run.execution.history.find(id)) and child.status is Status.HELD:

@@ -70,23 +70,23 @@ class ForEachStep(ContainerStep):
             if task.cancellation.requested or stopping:
                 return GraphOutcome(Status.SKIPPED if stopping else Status.CANCELED)
             values = dict(zip(self.names, item, strict=True))
-            verdict = task.inside(str(number), values, slots=slots).run_steps()
-            if verdict.status.suspended or (verdict.status.failed and not self.keep_going):
-                stopping.append(verdict)
-            return verdict
+            outcome = task.inside(str(number), values, slots=slots).run_steps()
+            if outcome.status.suspended or (outcome.status.failed and not self.keep_going):
+                stopping.append(outcome)
+            return outcome
 
         with thread_pool(self.concurrency, "pass") as pool:
             try:
-                verdicts = list(pool.map(one_pass, range(1, len(items) + 1), items))
-            except BaseException:  # such as Ctrl+C in a program that calls the Python API
+                outcomes = list(pool.map(one_pass, range(1, len(items) + 1), items))
+            except BaseException:  # A program that calls the Python API may have had Ctrl+C.
                 task.cancellation.cancel()
                 raise
-        task.conclude(GraphOutcome.of_all(verdicts))
+        task.conclude(GraphOutcome.of_all(outcomes))
 
     def _kept_items(self, task: Task) -> list[list[Value]]:
-        """A resume goes on with the same items, whatever the source holds by then."""
+        """Returns the items, and stores them, so that a resume has the same ones whatever the source then holds."""
         if (kept := task.record.memo.get("items")) is not None:
-            with suppress(Problem):  # one that holds a secret was not stored, so they are fetched again
+            with suppress(Problem):  # An item that holds a secret was not stored, so all are fetched again.
                 return [list(map(Value.restored, item)) for item in kept]
         if len(found := self._items(task)) > MAX_PASSES:
             raise RunError(f"a loop may have at most {MAX_PASSES:,} passes", "Do this work in a flow.")

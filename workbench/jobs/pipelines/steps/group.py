@@ -48,19 +48,19 @@ class GroupStep(ContainerStep):
         if self.transaction is None or task.record.memo.get("committed"):
             task.conclude(task.inside(slots=task.frame.slots.limited(self.concurrency)).run_steps())
             return
-        if task.record.attempts > 1:  # the last one may have been killed
+        if task.record.attempts > 1:  # The last attempt may have been killed.
             task.run.undo(task.record.name, "rolled back")
         try:
             # The slot comes first: waiting for one while holding the database's locks could deadlock.
             with task.frame.slots.taken(task.cancellation), task.session(self.transaction) as session:
                 session.begin()
                 shared = (task.text(self.transaction), session)
-                verdict = task.inside(transaction=shared, slots=Slots().limited(1), retries_failed=True).run_steps()
-                verdict.raise_failure()
-                effects.commit(task, session, self.transaction, verdict.counts)
+                outcome = task.inside(transaction=shared, slots=Slots().limited(1), retries_failed=True).run_steps()
+                outcome.raise_failure()
+                effects.commit(task, session, self.transaction, outcome.counts)
                 task.remember(committed=True)
         except Exception:
             if effects.DOUBT not in task.record.memo:
                 task.run.undo(task.record.name, "rolled back")
             raise
-        task.conclude(verdict)
+        task.conclude(outcome)

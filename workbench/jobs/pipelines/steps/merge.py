@@ -25,4 +25,4 @@ class MergeStep(PureStep):
         return {}
 
     def run(self, task: Task) -> None:
-        """Being reached is all that it does."""
+        """Does nothing, because a merge only has to be reached."""

@@ -37,7 +37,7 @@ class PipelineStep(ChildRunStep):
         outer, execution = task.frame, task.run.execution
         callee = self.callee(task, self.pipeline, "pipeline")
         callers = (*outer.callers, task.run.callee.document.path)
-        if references(self.pipeline):  # only now is it known which pipeline this is
+        if references(self.pipeline):  # Validation could not know which pipeline this is.
             raise_errors(Validation(callee, execution.callees, task.run.engine).diagnostics())
         refuse_recursion(callers, callee.document.path)
         child = self.child(task, callee)
@@ -55,8 +55,8 @@ class PipelineStep(ChildRunStep):
             callers=callers,
         )
         try:
-            verdict, outputs = execute_pipeline(frame)
+            outcome, outputs = execute_pipeline(frame)
         finally:
             task.record.counts = child.counts
         task.outputs.update(outputs)
-        task.conclude(verdict)
+        task.conclude(outcome)

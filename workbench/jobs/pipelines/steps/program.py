@@ -66,5 +66,5 @@ class ProgramStep(Step):
         task.record.changed = True
 
     def cause(self, stderr: str, stdout: str) -> str:
-        """The line of a failed program's output that is likeliest to say why."""
+        """Returns the line of a failed program's output that is likeliest to say why it failed."""
         return (stderr.strip() or stdout.strip()).rpartition("\n")[2]

@@ -38,7 +38,7 @@ class RefreshSchemaStep(Step):
         from workbench.project.editing.saving import rewritten, save
 
         workspace, name = task.run.workspace, task.text(self.flow)
-        with task.run.lock:  # steps side by side may edit one file
+        with task.run.lock:  # Parallel steps may edit one file.
             document = workspace.document(name)
             data = document.data
             for source in self._chosen(workspace.flow(name)):
@@ -61,7 +61,7 @@ class RefreshSchemaStep(Step):
         return self.sources or locked
 
     def _shape(self, task: Task, name: str, data: Mapping[str, Any], source: str) -> dict[str, str]:
-        """Files have no types of their own, so the columns that they still have keep those that were declared."""
+        """Returns a source's columns. Files have no types of their own, so their columns keep the declared ones."""
         workspace, context, written = task.run.workspace, task.run.record.context, data["operators"][source]
         unlocked = {key: value for key, value in written.items() if key not in ("schema", "drift", "incremental")}
         flow = parse_flow(name, {**data, "operators": {source: unlocked}})

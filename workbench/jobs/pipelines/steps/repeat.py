@@ -46,7 +46,7 @@ class RepeatStep(ContainerStep):
 
     def run(self, task: Task) -> None:
         # The conditions of passes that are over are not asked again: the variables have moved on since.
-        begun, verdicts = task.record.memo.get("begun", 0), list[GraphOutcome]()
+        begun, outcomes = task.record.memo.get("begun", 0), list[GraphOutcome]()
         for number in range(1, self.max_passes + 2):
             counter = {self.name: Value.of(number, INT)}
             if number > begun:
@@ -56,13 +56,13 @@ class RepeatStep(ContainerStep):
                     if self.while_ or self.until:
                         raise RunError(f"the loop is not over after {self.max_passes} passes", "Raise `max_passes`.")
                     break
-                task.cancellation.sleep(self.delay.total_seconds() if verdicts else 0)
+                task.cancellation.sleep(self.delay.total_seconds() if outcomes else 0)
                 task.remember(begun=number)
             frame = task.inside(str(number), counter, retries_failed=task.frame.retries_failed and number >= begun)
-            verdicts.append(frame.run_steps())
-            if verdicts[-1].status is not Status.SUCCESS or (
+            outcomes.append(frame.run_steps())
+            if outcomes[-1].status is not Status.SUCCESS or (
                 number >= begun and self.until and frame.holds(self.until)
             ):
                 break
-        task.outputs["SYS.PASSES"] = Value.of(len(verdicts))
-        task.conclude(GraphOutcome.of_all(verdicts))
+        task.outputs["SYS.PASSES"] = Value.of(len(outcomes))
+        task.conclude(GraphOutcome.of_all(outcomes))

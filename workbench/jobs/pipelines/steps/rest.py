@@ -139,7 +139,7 @@ class RestStep(HttpRequest, Step):
 
     def run(self, task: Task) -> None:
         reply = None
-        if started := task.record.memo.get("started"):  # an earlier attempt began the work, and lost sight of it
+        if started := task.record.memo.get("started"):  # An earlier attempt began the work, and lost sight of it.
             task.outputs.update({name: Value.restored(stored) for name, stored in started.items()})
         else:
             with in_doubt(task) if self.has_effect else nullcontext():
@@ -150,7 +150,7 @@ class RestStep(HttpRequest, Step):
         if self.poll:
             reply = self._wait(task, self.poll)
         assert reply
-        if self.success and not _sight(task).holds(self.success):
+        if self.success and not _with_own_outputs(task).holds(self.success):
             raise RunError(f"the reply, with status {reply.status}, does not meet the condition: {self.success}")
         if self.success is None:
             reply.check()
@@ -164,19 +164,19 @@ class RestStep(HttpRequest, Step):
                 while True:
                     reply = self._send(task, poll, cancellation, _POLL_RETRIES)
                     self._note(task, reply, poll.capture, strict=False)
-                    if _sight(task).holds(poll.until):
+                    if _with_own_outputs(task).holds(poll.until):
                         task.record.memo.pop("started", None)
                         return reply
-                    if reply.status >= 400 and reply.status != 404:  # some services list new work only after a while
+                    if reply.status >= 400 and reply.status != 404:  # Some services list new work only after a while.
                         reply.check()
                     cancellation.sleep(poll.interval.total_seconds())
         except (Canceled, Failure):
             if self.cancel:
                 task.record.memo.pop("started", None)
-                self._call_off(task, self.cancel)
+                self._send_cancel(task, self.cancel)
             raise
 
-    def _call_off(self, task: Task, request: HttpRequest) -> None:
+    def _send_cancel(self, task: Task, request: HttpRequest) -> None:
         try:
             with deadline(Cancellation(), timedelta(seconds=_CANCEL_SECONDS)) as cancellation:
                 self._send(task, request, cancellation).check()
@@ -186,21 +186,21 @@ class RestStep(HttpRequest, Step):
     def _send(self, task: Task, request: HttpRequest, cancellation: Cancellation, retries: int = 0) -> Reply:
         from workbench.plugin.http.client import shown
 
-        names, client = _sight(task), self._client(task)
+        names, client = _with_own_outputs(task), self._client(task)
         url, own = client.url(url_of(request.url, names)), client.url(url_of(self.url, task.frame))
         inherited = self.headers if (url.scheme, url.netloc) == (own.scheme, own.netloc) else {}
         headers = headers_of(inherited | request.headers, names)
         body = None
         if request.body is not None:
             body, headers["content-type"] = body_of(request.body, headers.get("content-type"), names)
-        patience = self.timeout and self.timeout.total_seconds() + 1
+        timeout = self.timeout and self.timeout.total_seconds() + 1
         reply = client.request(
             request.method,
             url,
             headers=headers,
             body=body,
             retries=retries,
-            timeout=patience or None,
+            timeout=timeout or None,
             cancellation=cancellation,
         )
         task.log(f"{request.method} {shown(url)}: {reply.status}")
@@ -234,13 +234,13 @@ class RestStep(HttpRequest, Step):
         return connector.http_client()
 
 
-def _sight(task: Task) -> RunFrame:
+def _with_own_outputs(task: Task) -> RunFrame:
     return replace(task.frame, locals={**task.frame.locals, **task.outputs})
 
 
 @cache
 def _plain_client() -> Client:
-    """Shared, since loading the certificates takes longer than a call."""
+    """Returns a shared client, because loading the certificates takes longer than a call."""
     from workbench.plugin.http.client import Client
 
     return Client()

@@ -64,7 +64,7 @@ class SparkStep(ProgramStep):
             self.launch(task, [*submit, *map(task.text, self.arguments)], environment)
 
     def cause(self, stderr: str, stdout: str) -> str:
-        """Spark's last lines are about shutting down."""
+        """Returns the last exception, because Spark's last lines are about shutting down."""
         errors = re.findall(r"^\S*(?:Error|Exception)\b.*", f"{stderr}\n{stdout}", re.MULTILINE)
         return errors[-1] if errors else super().cause(stderr, stdout)
 

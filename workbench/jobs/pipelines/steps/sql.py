@@ -66,7 +66,7 @@ class SqlStep(Step):
         return not (self.returns and (self.statement or "").lstrip().lower().startswith("select"))
 
     def intent(self, frame: RunFrame) -> dict[str, Any]:
-        with suppress(Problem):  # the run will report it
+        with suppress(Problem):  # The run will report the problem.
             if self.file:
                 return super().intent(frame) | {
                     "statement": self._text(frame.run.workspace, fill_path(self.file, frame))
@@ -141,7 +141,7 @@ class SqlStep(Step):
         task.record.counts, task.record.changed = dict(counts), changed
 
     def _effect(self, task: Task, leaves_nothing: bool = False) -> AbstractContextManager[None]:
-        """`leaves_nothing` if a kill in the middle does."""
+        """Records the step as in doubt during the block, unless a kill in the middle would leave nothing behind."""
         return nullcontext() if leaves_nothing or task.frame.transaction else effects.in_doubt(task)
 
     def _call(self, task: Task, procedure: str) -> None:

@@ -50,12 +50,12 @@ class VariableStep(Step):
         return {"value": type}
 
     def run(self, task: Task) -> None:
-        if "assigned" in task.record.memo:  # by an attempt that was killed, and this run has read it back
+        if "assigned" in task.record.memo:  # A killed attempt assigned it, and this run has read that back.
             task.outputs["value"] = task.run.assign(self.variable, task.run.values[self.variable])
             return
         fetched = None if self.query is None else self._fetch(task, self.query)
         declared = task.run.pipeline.file.variables[self.variable]
-        with task.run.lock:  # steps side by side may add to one variable
+        with task.run.lock:  # Parallel steps may add to one variable.
             value = (fetched or task.frame.evaluate(self.set or self._sum)).to(declared.data_type, declared.secret)
             if not value.is_private:
                 task.record.memo["assigned"] = [time.time_ns(), self.variable, value.text]

@@ -33,7 +33,7 @@ class WaitStep(Step):
     """The time between looks."""
 
     changes_data = False
-    takes_slot = False  # or a few of them could keep out the step that they wait for
+    takes_slot = False  # A few waits could otherwise keep out the step that they wait for.
 
     def check(self, checker: Checker) -> Outputs:
         checker.one_of(self, "files", "query", "duration")

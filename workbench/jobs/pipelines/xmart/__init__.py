@@ -1,4 +1,4 @@
-"""Importing xMart's flow pipelines."""
+"""This package imports xMart's flow pipelines."""
 
 from workbench.jobs.pipelines.xmart.importing import import_xmart
 

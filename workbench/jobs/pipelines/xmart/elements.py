@@ -1,4 +1,4 @@
-"""XML as elements that know their lines, so that an error can name them."""
+"""This module reads XML as elements that know their lines, so that an error can name the line."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Element:
         return [child for child in self.children if child.tag.casefold() in map(str.casefold, tags)]
 
     def entries(self, tag: str, *attributes: str) -> list[Element]:
-        """The <Add> elements of the lists of this name."""
+        """Returns the <Add> elements of the lists of this name."""
         for holder in self.named(tag):
             holder.allow(children=("Add",))
             for added in holder.children:

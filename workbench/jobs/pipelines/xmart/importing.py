@@ -1,4 +1,4 @@
-"""Turns an xMart flow pipeline's XML into a pipeline that behaves the same. What has no counterpart is an error."""
+"""This module turns xMart's XML into a pipeline that behaves the same. What has no counterpart is an error."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class _Translation:
         self._inputs: dict[str, dict[str, str]] = {}
 
     def pipeline(self, root: Element) -> dict[str, Any]:
-        if root.tag != "XmartPipeline":  # a fragment, as the manual shows them
+        if root.tag != "XmartPipeline":  # The file is a fragment, as in xMart's manual.
             root = Element("XmartPipeline", {}, root.line, [root])
             root.allow(children=_COMMANDS)
         else:
@@ -135,10 +135,11 @@ class _Translation:
         return {key: value for key, value in step.items() if value}
 
     def _when(self, command: Element) -> str | list[str]:
-        """Unless it is told otherwise, a sequence stops after a success that changed nothing."""
+        """Returns a command's `when`. By default, xMart's sequence stops after a success that changed nothing."""
         given, first = command.attributes, command
         while first.tag.casefold() == "flow" and first.attributes.get("Mode", "").strip().upper().startswith("SEQ"):
-            given = (first := first.children[0]).attributes | given  # whose previous command is that of its Flow
+            # A Flow's first command follows what the Flow follows.
+            given = (first := first.children[0]).attributes | given
         words = re.findall(r"[^,;\s]+", given.get("ExecuteOnBatchStatuses", "")) or ["SUCCESS"]
         even = given.get("RunEvenIfNoChanges", "false")
         success = command.choice("RunEvenIfNoChanges", even, {"TRUE": "success", "FALSE": "changed"})
