@@ -168,7 +168,7 @@ def test_a_copy_to_any_database_loses_nothing(link, cases, target, scratch, conn
     with link.reader() as reader, other.session() as session:
         assert session.load(("copy",), scan.columns, Relay(reader, sql, scan.columns)) == 2
     for column, copied, case in zip(scan.columns, other.read("copy")[0], cases, strict=True):
-        if other.types.holds(column.type):
+        if other.dialect.types.holds(column.type):
             assert (copied.replace(tzinfo=UTC) if case[2] == "timestamp" else copied) == case[3], case
 
 
