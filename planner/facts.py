@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from planner.columns.column import NativeType
@@ -12,13 +13,31 @@ from planner.types import DataType
 Answer = TypeVar("Answer")
 
 
+class Guarantee(StrEnum):
+    """What a failed run may leave changed on one connection."""
+
+    TRANSACTION = "transaction"  # All targets and the ledger change together, or none does.
+    TABLE = "table"  # Each target changes wholly or not at all, and the ledger commits with one target.
+    NONE = "none"  # A target may keep some of the rows.
+
+
+@dataclass(frozen=True, slots=True)
+class SinkCapabilities:
+    modes: frozenset[str]  # A target may use these load modes.
+    guarantee: Guarantee
+
+
+TRANSACTIONAL = SinkCapabilities(frozenset(("append", "overwrite", "merge", "scd2")), Guarantee.TRANSACTION)
+
+
 @dataclass(frozen=True, slots=True)
 class System:
     """What a connection leads to."""
 
-    kind: Literal["database", "files", "rest"]
+    kind: Literal["database", "files", "tables", "rest"]
     identity: str  # equal for two connections to one database as one user; holds no secret
     dialect: Dialect | None = None  # of a database
+    sink: SinkCapabilities | None = None  # A database's dialect declares this instead. Others are read-only without it.
 
 
 @dataclass(frozen=True, slots=True)

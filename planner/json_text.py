@@ -62,7 +62,7 @@ class JsonTexts:
         return replace(
             load,
             table=replace(load.table, columns=changed(load.table.columns)),
-            added=changed(load.added),
+            schema=replace(load.schema, added=changed(load.schema.added)),
             fields=tuple(MappedColumn(each.column, target) for each, target in zip(load.fields, targets, strict=True)),
         )
 

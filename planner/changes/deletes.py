@@ -26,8 +26,10 @@ class _Touched:
 
 def merge_with_deletes(refresh: TargetRefresh) -> Write:
     whole, derivations = refresh.write.input, refresh.derivations
-    if refresh.load.stored_order:  # The stored row may be the deleted one, so it outranks no other.
-        refresh.write = replace(refresh.write, load=replace(refresh.load, stored_order=()))
+    if refresh.load.merge.stored_order:  # The stored row may be the deleted one, so it outranks no other.
+        refresh.write = replace(
+            refresh.write, load=replace(refresh.load, options=replace(refresh.load.merge, stored_order=()))
+        )
     own_way = _handles_deletes_itself(refresh)
     try:
         refresh.refuse_ageing_values()
@@ -61,7 +63,7 @@ def _touched(refresh: TargetRefresh, derivation: DeltaDeriver) -> _Touched:
         return by(refresh.varying_keys)
     except NotIncremental:
         others = [column for column in refresh.stored.columns if column not in refresh.keys]
-        if others and not refresh.load.latest_by:
+        if others and not refresh.load.merge.latest_by:
             with suppress(NotIncremental):
                 return by(others)
         raise
@@ -85,10 +87,10 @@ def _deleting(
     if other := stored.other_writer(conditions, by_filters=touched is not None):
         _refuse_unclear_deletes(refresh, other, own, rows, touched is not None)
     keys = stored.keys_not_in(own, rows)
-    given: dict[Column | None, Expr] = {load.deleted: TRUE}
+    given: dict[Column | None, Expr] = {load.merge.deleted: TRUE}
     given |= {each.column: Ref(key) for each, key in zip(load.key_fields, keys.columns, strict=True)}
-    if load.versioning:
-        given[load.versioning.effective] = _definition(refresh, load.versioning.effective)
+    if load.merge.versioning:
+        given[load.merge.versioning.effective] = _definition(refresh, load.merge.versioning.effective)
     columns = [column if column in given else replace(column, nullable=True) for column in load.columns]
     gone = Project(keys, tuple((column, given.get(column, literal(None, column.type))) for column in columns))
     return replace(write, input=select(union([rows, gone], columns), columns, write.operator))
@@ -136,7 +138,7 @@ def _handles_deletes_itself(refresh: TargetRefresh) -> bool:
 
 
 def _flag_reaches_target(refresh: TargetRefresh) -> bool:
-    return _uses_flag(refresh, _definition(refresh, refresh.load.deleted))
+    return _uses_flag(refresh, _definition(refresh, refresh.load.merge.deleted))
 
 
 def _uses_flag(refresh: TargetRefresh, *exprs: Expr) -> bool:

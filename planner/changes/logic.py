@@ -81,8 +81,8 @@ class LogicHasher:
         assert isinstance(project, Project)
         # A target converts each value exactly, so the input column stands for it whatever the target's type is.
         arriving = {column: sorted(map(self._values.__getitem__, columns_of(e))) for column, e in project.definitions}
-        deletes = load.deleted and self._values[load.deleted]
-        rows = digest(self._rows[project], deletes, [arriving[column] for column in load.latest_by])
+        deletes = load.merge.deleted and self._values[load.merge.deleted]
+        rows = digest(self._rows[project], deletes, [arriving[column] for column in load.merge.latest_by])
         return LogicDigest(rows, {each.target.name.casefold(): digest(arriving[each.column]) for each in load.fields})
 
     def _describe(self, node: Relation) -> list[str]:

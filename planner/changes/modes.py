@@ -79,7 +79,7 @@ def _change_by_key(refresh: TargetRefresh) -> Delta:
     if load.only_partitions:
         return Delta(derivation.groups(rows, keys), "a partition is replaced whole")
     change = derivation.change(rows)
-    compares_rows = len(load.stored_order) < len(load.latest_by)
+    compares_rows = len(load.merge.stored_order) < len(load.merge.latest_by)
     if compares_rows and not refresh.tracing.is_within_key(rows, set(refresh.keys)):
         return Delta(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
     return change

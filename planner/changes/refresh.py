@@ -56,7 +56,7 @@ class TargetRefresh:
     @property
     def keys(self) -> list[Column]:
         """The arriving columns that say which stored rows a row replaces."""
-        names = self.load.partition_by if self.load.only_partitions else self.load.key
+        names = self.load.files.partition_by if self.load.files and self.load.only_partitions else self.load.key
         return [each.column for each in self.load.fields if each.target.name in names]
 
     @property
@@ -89,7 +89,7 @@ class TargetRefresh:
         return replace(self.write, input=rows, strategy=strategy)
 
     def reading_all(self, failure: NotIncremental) -> Write:
-        if self.load.versioning:  # An edit would begin a version of every key.
+        if self.load.merge.versioning:  # An edit would begin a version of every key.
             self.edit(None)
         message, fix = f"reads all rows, because {failure.diagnostic.message}", failure.diagnostic.fix
         self.context.warn(message, fix)
@@ -102,6 +102,6 @@ class TargetRefresh:
 
     def finished(self, write: Write) -> Write:
         """The write, which also records in the ledger the logic that it is computed by."""
-        entries = (*write.load.entries, *(self.edits.entries if self.keeps_rows else ()))
+        entries = self.edits.entries if self.keeps_rows else ()
         looks_up = any(isinstance(node, Join) and node.looks_up for node in nodes(write)) and not write.reads_all
-        return replace(write, load=replace(write.load, entries=entries, looks_up=looks_up))
+        return replace(write, load=replace(write.load.with_entries(entries), looks_up=looks_up))

@@ -88,8 +88,8 @@ class StoredRows:
         tests = []
         if self._target.where:
             tests.append(self._context.condition(self._target.where, Scope(scan.columns), "where"))
-        if load.versioning:
-            ends = cast(Ref(stored[load.versioning.valid_to.name]), DATE)
+        if load.merge.versioning:
+            ends = cast(Ref(stored[load.merge.versioning.valid_to.name]), DATE)
             tests.append(any_of([call("isnull", ends), call(">=", ends, literal(date(9999, 12, 30)))]))
         values = tuple(
             (each.column, cast(Ref(stored[each.target.name]), each.column.type, lenient=True))

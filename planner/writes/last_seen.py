@@ -8,16 +8,16 @@ from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.types import BIGINT, STRING
 from planner.writes.load import MappedColumn, Versioning
-from planner.writes.locks import digest
 from planner.writes.merge_sql import MergeSql
+from planner.writes.sql import name_digest
 
 
 def last_seen_table(path: Sequence[str], key: Sequence[MappedColumn], effective: Column, dialect: Dialect) -> Table:
     """Returns the table for the dates of an scd2 target."""
-    return table_beside(path, key, [Column("workbench_last_seen", effective.type)], dialect)
+    return side_table(path, key, [Column("workbench_last_seen", effective.type)], dialect)
 
 
-def table_beside(
+def side_table(
     path: Sequence[str],
     key: Sequence[MappedColumn],
     facts: Sequence[Column],
@@ -28,7 +28,7 @@ def table_beside(
     types, names = dialect.types, tuple(field.target.name for field in key)
     columns = [types.created(_key_column(field, dialect), key=True) for field in key]
     columns += map(types.created, facts)
-    name = f"workbench_seen_{digest([path[-1], *names, *purpose]).hex()}"
+    name = f"workbench_seen_{name_digest([path[-1], *names, *purpose]).hex()}"
     return Table((*path[:-1], name), tuple(columns), primary_key=names)
 
 

@@ -12,7 +12,7 @@ from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.types import BIGINT, DOUBLE, DataType, Kind
 from planner.writes import sql
-from planner.writes.last_seen import table_beside
+from planner.writes.last_seen import side_table
 from planner.writes.load import LatestByTable, MappedColumn, OrderColumn
 from planner.writes.merge_sql import MergeSql
 from planner.writes.sql import LoadCheck, LoadStep
@@ -36,7 +36,7 @@ def latest_table(
         return None
     columns = [Column(f"workbench_latest_{at}", _roomy(each.type)) for at, each in enumerate(order, 1)]
     purpose = [f"{name} {column.type}" for name, column in zip(names, columns, strict=True)]
-    return table_beside(path, key, columns, dialect, purpose)
+    return side_table(path, key, columns, dialect, purpose)
 
 
 def refuse_older_rows(sides: MergeSql, remembered: LatestByTable) -> list[LoadCheck]:
@@ -44,9 +44,9 @@ def refuse_older_rows(sides: MergeSql, remembered: LatestByTable) -> list[LoadCh
     if load.is_new or remembered.is_new:
         return []
     changes = [sides.differs(load.other_fields)]
-    changes += [sides.is_true(load.deleted)] if load.deleted else []
-    changes += [sides.is_flagged(load.mark)] if load.mark else []
-    is_current = sides.is_flagged(load.versioning.is_current) if load.versioning else None
+    changes += [sides.is_true(load.merge.deleted)] if load.merge.deleted else []
+    changes += [sides.is_flagged(load.merge.mark)] if load.merge.mark else []
+    is_current = sides.is_flagged(load.merge.versioning.is_current) if load.merge.versioning else None
     query = sides.joined(sides.key(), sql.all_of(sql.any_of(changes), sides.is_recent(), is_current))
     if not remembered.table:
         message = f"a row would change a stored one, and '{load.entity}' lacks the columns that tell which is the later"
@@ -71,7 +71,7 @@ def remember_latest(sides: MergeSql, table: Table) -> list[LoadStep]:
 def _seen(sides: MergeSql, table: Table) -> tuple[MergeSql, list[OrderColumn]]:
     """Returns the same arriving rows with that table as the stored side, and its columns for `latest_by`."""
     load = sides.load
-    columns = (*(field.column for field in load.key_fields), *load.latest_by)
+    columns = (*(field.column for field in load.key_fields), *load.merge.latest_by)
     fields = tuple(map(MappedColumn, columns, table.columns))
     stamps = [OrderColumn(field.column, field.target) for field in fields[len(load.key) :]]
     return replace(sides, load=replace(load, table=table, fields=fields), copy=None), stamps

@@ -13,8 +13,9 @@ from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import Renderer
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
-from planner.writes.load import LedgerEntry, Load, MappedColumn
+from planner.writes.load import AppendOptions, FileOptions, LedgerEntry, Load, MappedColumn
 from planner.writes.sql import Tree
+from planner.writes.statements import required_writes
 
 FORMAT = 2
 TABLE = "workbench_ledger"
@@ -44,8 +45,8 @@ def ledger_load(connection: str, dialect: Dialect | None, stored: Table | None) 
     created = (dialect.types.created(c, c.name in KEY) if dialect else TableColumn(c.name, c.type) for c in columns)
     table = stored or Table((TABLE,), tuple(created), primary_key=KEY)
     fields = tuple(map(MappedColumn, columns, table.columns))
-    added = () if stored else columns
-    return Load(connection, TABLE, dialect, "append", table, fields, datetime.now(UTC), not stored, added)
+    files = None if dialect else FileOptions()
+    return Load(connection, TABLE, dialect, table, fields, datetime.now(UTC), AppendOptions(), files=files)
 
 
 class LedgerSql:
@@ -91,7 +92,7 @@ class LedgerSql:
     def record(self, stream: str, entries: Sequence[LedgerEntry]) -> Iterator[Tree]:
         yield from self.forget(stream, [entry.item for entry in entries if entry.previous is not None])
         rows = [(stream_key(stream), entry.item, entry.value) for entry in entries if entry.value is not None]
-        at_once = 1 if self.dialect.name == "oracle" else _AT_ONCE
+        at_once = required_writes(self.dialect).rows_per_insert
         for at in range(0, len(rows), at_once):
             tuples = [
                 exp.Tuple(expressions=[*map(self._text, row), exp.convert(FORMAT)]) for row in rows[at : at + at_once]

@@ -12,7 +12,7 @@ from planner.flow import Flow
 from planner.lowering import Bindings, Lowering
 from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
-from planner.writes.locks import has_named_locks
+from planner.writes.statements import has_named_locks
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from planner.expressions.logic import FALSE, TRUE, any_of
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.properties import is_nullable, is_volatile
 from planner.facts import Entity, Table, TableColumn, TableOf
-from planner.formats import FileFormat, Reading
+from planner.formats import Reading
 from planner.json_text import JsonTexts
 from planner.operators.base import Output
 from planner.operators.context import Context
@@ -33,9 +33,22 @@ from planner.writes.conversion import convert, describe, moment_in
 from planner.writes.drift import TargetDrift
 from planner.writes.last_seen import last_seen_table
 from planner.writes.latest import latest_table
-from planner.writes.load import LatestByTable, Load, MappedColumn, OrderColumn, ValueCheck, Versioning
+from planner.writes.load import (
+    AppendOptions,
+    FileOptions,
+    LatestByTable,
+    Load,
+    MappedColumn,
+    MergeOptions,
+    OrderColumn,
+    OverwriteOptions,
+    SchemaChange,
+    ValueCheck,
+    Versioning,
+)
 from planner.writes.own_reads import reads_destination
 from planner.writes.ownership import made_by
+from planner.writes.statements import required_writes
 from planner.writes.target_table import TargetTable, find_target_table
 
 if TYPE_CHECKING:
@@ -46,18 +59,17 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
     destination = find_target_table(target, context.facts)
-    format = None if destination.dialect else (target.format or FileFormat()).of_target(target.entity).type
-    texts = JsonTexts(rows.relation, format, " ".join((target.where or "", *target.key)))
-    arrival = _Arrival(target, context, rows.relation, rows.scope, destination, texts)
-    load = texts.retyped(arrival.load())
-    definitions = tuple((column, texts.resolved(arrival.definitions[column])) for column in load.columns)
+    texts = JsonTexts(rows.relation, destination.file_type, " ".join((target.where or "", *target.key)))
+    builder = _LoadBuilder(target, context, rows.relation, rows.scope, destination, texts)
+    load = texts.retyped(builder.load())
+    definitions = tuple((column, texts.resolved(builder.definitions[column])) for column in load.columns)
     project = Project(rows.relation, definitions, operator=context.name)
     context.roots.append(Write(project, load, operator=context.name))
     return Output(project, Scope(tuple(field.column for field in load.fields)))
 
 
 @dataclass
-class _Arrival:
+class _LoadBuilder:
     target: TargetOperator
     context: Context
     rows: Relation
@@ -65,7 +77,7 @@ class _Arrival:
     destination: TargetTable
     texts: JsonTexts
     definitions: dict[Column, Expr] = field(default_factory=dict)
-    misfits: list[ValueCheck] = field(default_factory=list)
+    value_checks: list[ValueCheck] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def load(self) -> Load:
@@ -89,39 +101,46 @@ class _Arrival:
         compared = self._compared(latest_by)
         stored_order = self._stored_order(compared, fields)
         self._report(column_map, drift)
+        partition_by = self._mapped(target.partition_by, fields, "partition_by")
+        allow_empty, is_new = target.allow_empty or self.context.holds_rejects, destination.stored is None
+        options: AppendOptions | OverwriteOptions | MergeOptions
+        if target.mode == "append":
+            options = AppendOptions(reads_itself=reads_destination(self.rows, destination, self.context.facts))
+        elif target.mode == "overwrite":
+            guarded = drift.guarded(column_map)
+            options = OverwriteOptions(target.mode, key, where, allow_empty, target.only_partitions, guarded)
+        else:
+            side_table = self._latest_by_table(latest_by, fields, key) if len(stored_order) < len(compared) else None
+            options = MergeOptions(
+                target.mode,
+                key,
+                where,
+                allow_empty,
+                target.missing,
+                mark,
+                deleted,
+                latest_by,
+                stored_order,
+                side_table,
+                versioning,
+            )
+        comment = made_by(self.context.flow.name) if is_new else None
+        added, renamed = tuple(destination.added), tuple(destination.renamed.items())
         return Load(
             target.connection,
             target.entity,
             destination.dialect,
-            target.mode,
-            destination.table if destination.stored else _with_keys(destination.table, key, versioning),
+            _with_keys(destination.table, key, versioning) if is_new else destination.table,
             fields,
             self.context.bindings.now,
-            is_new=destination.stored is None,
-            added=tuple(destination.added),
-            misfits=tuple(self.misfits),
-            key=key,
-            latest_by=latest_by,
-            deleted=deleted,
-            where=where,
-            missing=target.missing,
-            mark=mark,
-            allow_empty=target.allow_empty or self.context.holds_rejects,
-            versioning=versioning,
-            format=target.format,
-            partition_by=self._mapped(target.partition_by, fields, "partition_by"),
-            only_partitions=target.only_partitions,
+            options,
+            SchemaChange(is_new, added, renamed, tuple(destination.dropped), comment, target.create),
+            tuple(self.value_checks),
+            files=FileOptions(target.format, partition_by) if destination.is_files else None,
+            guarantee=destination.guarantee,
             holds_rejects=self.context.holds_rejects,
-            notes=tuple(self.notes),
-            stored_order=stored_order,
-            remembered=self._remembered(latest_by, fields, key) if len(stored_order) < len(compared) else None,
-            reads_itself=target.mode == "append" and reads_destination(self.rows, destination, self.context.facts),
-            creates=target.create,
-            comment=made_by(self.context.flow.name) if destination.stored is None else None,
-            renamed=tuple(destination.renamed.items()),
-            dropped=tuple(destination.dropped),
-            guarded=drift.guarded(column_map),
             verifies_counts=target.verify_counts,
+            notes=tuple(self.notes),
         )
 
     def _field(self, source: Column, target: TableColumn, may_widen: bool = True) -> MappedColumn:
@@ -129,21 +148,23 @@ class _Arrival:
         source, target = self.texts.paired(source, target)
         conversion, dialect = self.destination.convert(source, target), self.destination.dialect
         if dialect and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
-            # In SQLite the declared type decides how a value is spelt, and changing it costs nothing.
-            needs_it = call("isnotnull", Ref(source)) if dialect.name == "sqlite" else conversion.misfit
-            self._misfit(source, target, needs_it, wider)
+            # A loose type decides how a value is spelt, and changing it costs nothing, so any value widens it.
+            needs_it = call("isnotnull", Ref(source)) if required_writes(dialect).has_loose_types else conversion.misfit
+            self._add_check(source, target, needs_it, wider)
             conversion = convert(source, replace(dialect.types.created(wider), type=wider.type))
-        self._misfit(source, target, conversion.misfit)
+        self._add_check(source, target, conversion.misfit)
         native = source.native if conversion.value == Ref(source) else None
         column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
         self.definitions[column] = conversion.value
         return MappedColumn(column, target)
 
-    def _misfit(self, source: Column, target: TableColumn, condition: Expr | None, wider: Column | None = None) -> None:
+    def _add_check(
+        self, source: Column, target: TableColumn, condition: Expr | None, wider: Column | None = None
+    ) -> None:
         if condition:
             column = self._helper(call("if", condition, Ref(source), literal(None, source.type)))
             complaint = f"does not fit {describe(target)} exactly"
-            self.misfits.append(ValueCheck(column, target.name, complaint, _NARROWING_FIX, wider))
+            self.value_checks.append(ValueCheck(column, target.name, complaint, _NARROWING_FIX, wider))
 
     def _helper(self, value: Expr) -> Column:
         column = Column(f"workbench_{len(self.definitions) + 1}", value.type, is_nullable(value))
@@ -249,7 +270,7 @@ class _Arrival:
         is_number = [self._input(name, "latest_by").name in numbers for name in self.target.latest_by]
         return latest_by[: is_number.index(True)] if any(is_number) else latest_by
 
-    def _remembered(
+    def _latest_by_table(
         self, latest_by: tuple[Column, ...], fields: tuple[MappedColumn, ...], key: tuple[str, ...]
     ) -> LatestByTable | None:
         """Nothing needs remembering where the input has all of a key's rows, or where `effective` orders them."""
@@ -287,7 +308,7 @@ class _Arrival:
             raise Problem("the condition must give the same answer each time", field=("where",))
         inside = substitute(condition, {column: arriving[column.name] for column in columns_of(condition)})
         outside = self._helper(call("if", inside, literal(None, BOOLEAN), TRUE))
-        self.misfits.append(
+        self.value_checks.append(
             ValueCheck(outside, None, f"a new row is outside `where`: {text}", "Filter the input alike.")
         )
 

@@ -17,10 +17,11 @@ from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.native_types import NativeTypes, cast, computed, function, meaning_of
 from planner.types import STRING, Kind
-from planner.writes import sql, tables
+from planner.writes import sql
 from planner.writes.conversion import moment_in
 from planner.writes.load import Load, MappedColumn, OrderColumn
 from planner.writes.sql import Tree
+from planner.writes.statements import Writes, required_writes
 
 _COMPARISONS: dict[str, type[exp.Binary]] = {"<": exp.LT, "=": exp.EQ, ">": exp.GT}
 NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their table's name: MariaDB's DELETE has none
@@ -39,6 +40,10 @@ class MergeSql:
     def types(self) -> NativeTypes:
         return self.dialect.types
 
+    @cached_property
+    def writes(self) -> Writes:
+        return required_writes(self.dialect)
+
     @property
     def path(self) -> tuple[str, ...]:
         return self.load.table.path
@@ -52,14 +57,10 @@ class MergeSql:
         return sql.table(self.path)
 
     def looked_up(self) -> exp.Table:
-        """The target, for finding arriving keys in.
-
-        After large deletes InnoDB may take a table for empty, and would then scan it for each arriving row.
-        """
-        table, leading = self.target(), self.load.table.primary_key[: len(self.load.key)]
-        if self.dialect.name == "mysql" and leading and set(leading) <= set(self.load.key) and self.is_indexed:
-            table.set("hints", [exp.IndexTableHint(this="FORCE", expressions=[exp.var("PRIMARY")])])
-        return table
+        """Returns the target, as the table in which the input's keys are looked up."""
+        leading = self.load.table.primary_key[: len(self.load.key)]
+        has_key = leading and set(leading) <= set(self.load.key) and self.is_indexed
+        return self.writes.by_primary_key(self.target()) if has_key else self.target()
 
     def source(self) -> Tree:
         return sql.table([self.rows], NEW) if isinstance(self.rows, str) else sql.subquery(self.rows.copy(), NEW)
@@ -89,7 +90,7 @@ class MergeSql:
     def insert(self, names: Iterable[str], rows: Tree) -> Tree:
         statement = sql.insert(self.path, names, rows)
         if any(field.target.generated for field in self.load.fields):
-            statement.set("this", exp.var(f"{to_sql(statement.this, self.dialect)} OVERRIDING SYSTEM VALUE"))
+            statement.set("this", exp.var(f"{to_sql(statement.this, self.dialect)} {self.writes.identity_override}"))
         return statement
 
     def in_scope(self) -> Tree | None:
@@ -103,7 +104,7 @@ class MergeSql:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
 
     def differs(self, fields: Iterable[MappedColumn]) -> Tree:
-        return sql.any_of(sql.distinct(self.exact(f), self.as_read(f), self.dialect) for f in fields)
+        return sql.any_of(self.writes.is_distinct(self.exact(f), self.as_read(f)) for f in fields)
 
     def newest_first(self, column: Column) -> list[exp.Ordered]:
         loose = replace(column, native=None)
@@ -126,15 +127,13 @@ class MergeSql:
         """The stored value, as one of the arriving column's kind."""
         value: exp.Expression = self.read(stamp.target)
         is_spelt = stamp.target.type == STRING and stamp.column.type.is_numeric
-        if is_spelt and self.dialect.name == "mysql":  # whose casts take few types
-            return cast(value, "DOUBLE" if stamp.column.type.is_floating else "DECIMAL(65, 20)")
-        return cast(value, self.types.declaration(stamp.column.type)) if is_spelt else value
+        return cast(value, self.writes.number_type(stamp.column.type)) if is_spelt else value
 
     def compare(self, operator: str, stamp: OrderColumn) -> Tree:
         """The arriving value against the stored one."""
         target, value = stamp.target, self.arriving(stamp.column)
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
-        if is_spelt and self.dialect.name != "sqlite":  # A type that only travels as text has an order of its own.
+        if is_spelt and not self.writes.has_loose_types:  # A type that only travels as text has an order of its own.
             return _COMPARISONS[operator](this=self.types.restore(value, target), expression=self.stored(target))
         # A wide decimal or a time may be kept as text.
         meaning = meaning_of(stamp.column) or meaning_of(target)
@@ -151,15 +150,13 @@ class MergeSql:
 
     def is_recent(self) -> Tree | None:
         """Whether `latest_by` lets the arriving row change the stored one."""
-        return sql.negated(self.is_older(self.load.stored_order)) if self.load.stored_order else None
+        return sql.negated(self.is_older(self.load.merge.stored_order)) if self.load.merge.stored_order else None
 
     def is_true(self, flag: Column) -> Tree:
         return self.arriving(flag).eq(self.constant(Literal(True, flag.type)))
 
     def constant(self, value: Literal) -> Any:
-        if self.dialect.name == "oracle" and value.type.kind is Kind.BOOLEAN:
-            return exp.convert(int(value.value))
-        return Renderer(self.dialect, self.arriving).value(value)
+        return self.writes.constant(value)
 
     def flag(self, column: TableColumn, truth: bool) -> Tree:
         """Tables keep flags as booleans, numbers, letters, or the time when they were set."""
@@ -168,7 +165,7 @@ class MergeSql:
             return self.types.restore(moment, column) if truth else exp.Null()
         if column.type == STRING:
             return exp.convert("Y" if truth else "N")
-        is_boolean = column.type.kind is Kind.BOOLEAN and self.dialect.name in ("postgres", "duckdb")
+        is_boolean = column.type.kind is Kind.BOOLEAN and self.writes.has_booleans
         return exp.convert(truth if is_boolean else int(truth))
 
     def is_flagged(self, column: TableColumn) -> Tree:
@@ -176,7 +173,7 @@ class MergeSql:
             return sql.negated(sql.is_null(self.stored(column)))
         return self.stored(column).eq(self.flag(column, True))
 
-    @property
+    @cached_property
     def is_indexed(self) -> bool:
         """Whether the target has an index that can look up the arriving keys."""
         load = self.load
@@ -185,16 +182,11 @@ class MergeSql:
 
     def arrives(self, also: Tree | None = None) -> Tree:
         """Whether a stored row's key is among the arriving rows, of those that meet `also`."""
-        match = sql.all_of(self.same_key(), also)
-        if self.dialect.name == "mysql" and not self.is_indexed:  # or it may scan the target for each arriving row
-            return sql.negated(
-                sql.is_null(exp.Subquery(this=sql.select([exp.convert(1)], self.source(), match).limit(1)))
-            )
-        return sql.exists(self.source(), match)
+        return self.writes.has_match(self.source(), sql.all_of(self.same_key(), also), self.is_indexed)
 
     def of_arriving_keys(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
         """The stored rows that have an arriving key. Each is looked at once, however many rows bring its key."""
-        if not (self.is_indexed and tables.joins_by_loops(self.dialect)):
+        if not (self.is_indexed and self.writes.joins_by_loops):
             return sql.select(values, self.target(), sql.all_of(where, self.arrives()))
         keys = sql.select({self.names[f.column]: self.arriving(f.column) for f in self.load.key_fields}, self.source())
         query = sql.select(values, sql.subquery(keys.distinct(), NEW), where)
@@ -215,19 +207,16 @@ class MergeSql:
     def update(self, values: Mapping[str, Tree], where: Tree | None) -> Tree:
         """Of the stored rows that have an arriving key."""
         inner = self.looked_up() if self.is_indexed else None
-        return sql.update_from(self.dialect, self.path, values, self.source(), self.same_key(), where, inner)
+        return self.writes.update_from(self.path, values, self.source(), self.same_key(), where, inner)
 
     def _is_plain(self, field: MappedColumn) -> bool:
         native = field.target.native
-        is_adoptable = self.dialect.name == "mysql" and native and (native.collation or "").startswith("utf8mb4_")
-        is_searchable = field.target.type != STRING or not native or native.exact_text or is_adoptable
-        return self.is_converted(field) or (
-            bool(is_searchable) and self.read(field.target) == self.stored(field.target)
-        )
+        is_searchable = field.target.type != STRING or not native or self.writes.can_search(native)
+        return self.is_converted(field) or (is_searchable and self.read(field.target) == self.stored(field.target))
 
     def is_converted(self, field: MappedColumn) -> bool:
-        """SQLite's `restore` only changes a spelling, which `read` changes back."""
-        return self.dialect.name != "sqlite" and self.value(field) != self.arriving(field.column)
+        """Tells whether the value is cast to be stored. A loose type changes only a spelling, which `read` undoes."""
+        return not self.writes.has_loose_types and self.value(field) != self.arriving(field.column)
 
     def _same(self, field: MappedColumn) -> Tree:
         if self.is_converted(field):
@@ -248,8 +237,8 @@ class MergeSql:
         """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None
-        if native in ("char", "nchar") and self.dialect.name != "sqlite":
+        if native in ("char", "nchar") and not self.writes.has_loose_types:
             return function("RTRIM", value)
-        if native == "json" and self.dialect.name == "mysql":
-            return self.types.read(cast(value, "JSON"), field.target)
+        if normalized := self.writes.normalized(value, field.target):
+            return self.types.read(normalized, field.target)
         return self.types.read(value, field.target) if self.is_converted(field) else self.arriving(field.column)

@@ -6,15 +6,14 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.sql.identifiers import spell_name
-from planner.sql.native_types import cast, function
 from planner.writes import sql
-from planner.writes.load import Load
+from planner.writes.load import Load, OverwriteOptions
 from planner.writes.merge_sql import MergeSql
 from planner.writes.references import is_from
 from planner.writes.sql import LoadCheck, LoadStep, Tree
 
 CHILD = "workbench_child"
-MISFIT = "workbench misfit"
+BAD_VALUE = "workbench misfit"  # An INSERT that stops at a value which does not fit quotes this text in its error.
 
 
 @dataclass
@@ -32,7 +31,7 @@ def append(sides: MergeSql) -> LoadPhases:
     as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
     if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
         return LoadPhases(write=[LoadStep(sides.insert(values, sides.rows), ("rows", "inserts"))])
-    guard = _stop_at_misfit(sides) if load.misfits and isinstance(sides.rows, exp.Query) else None
+    guard = _stop_at_bad_value(sides) if load.value_checks and isinstance(sides.rows, exp.Query) else None
     rows = sql.select(values.values(), sides.source(), guard)
     counts: tuple[sql.Count, ...] = ("inserts",) if isinstance(sides.rows, str) else ("rows", "inserts")
     return LoadPhases(write=[LoadStep(sides.insert(values, rows), counts)])
@@ -59,26 +58,26 @@ def overwrite(sides: MergeSql) -> LoadPhases:
 
 def merge(sides: MergeSql) -> LoadPhases:
     load = sides.load
-    changes = LoadPhases(refuse_emptying(sides) if load.missing != "keep" else [], _upsert(sides))
+    changes = LoadPhases(refuse_emptying(sides) if load.merge.missing != "keep" else [], _upsert(sides))
     # Deleting first frees unique values for the new rows; a parent must wait until its children have moved.
     removals = changes.prune if load.table.referenced_by else changes.clear
     for gone in [] if load.is_new else departures(sides):
-        if load.mark:
-            unmarked = sql.distinct(_flag_state(sides), exp.convert(1), sides.dialect)
+        if load.merge.mark:
+            unmarked = sides.writes.is_distinct(_flag_state(sides), exp.convert(1))
             statement = sql.update(
-                sides.path, {load.mark.name: sides.flag(load.mark, True)}, sql.all_of(gone, unmarked)
+                sides.path, {load.merge.mark.name: sides.flag(load.merge.mark, True)}, sql.all_of(gone, unmarked)
             )
         else:
             statement = sql.delete(sides.path, gone)
         removals.append(LoadStep(statement, ("deletes",)))
-    if load.mark and load.deleted and load.stored_order and not load.is_new:
-        removals.append(_date_marks(sides, load.deleted))
+    if load.merge.mark and load.merge.deleted and load.merge.stored_order and not load.is_new:
+        removals.append(_date_marks(sides, load.merge.deleted))
     return changes
 
 
 def _date_marks(sides: MergeSql, deleted: Column) -> LoadStep:
     """A marked row takes the `latest_by` of its delete, so that a row from before that cannot bring it back."""
-    names = {stamp.target.name for stamp in sides.load.stored_order}
+    names = {stamp.target.name for stamp in sides.load.merge.stored_order}
     fields = [field for field in sides.load.fields if field.target.name in names]
     is_later = sql.all_of(sides.is_true(deleted), sides.is_recent(), sides.differs(fields))
     return LoadStep(sides.update(sides.values(fields), is_later))
@@ -87,20 +86,20 @@ def _date_marks(sides: MergeSql, deleted: Column) -> LoadStep:
 def departures(sides: MergeSql) -> list[Tree | None]:
     """Conditions on the stored rows that the source no longer has."""
     load = sides.load
-    asked = load.deleted and sides.arrives(sql.all_of(sides.is_true(load.deleted), sides.is_recent()))
+    asked = load.merge.deleted and sides.arrives(sql.all_of(sides.is_true(load.merge.deleted), sides.is_recent()))
     absent = sql.all_of(sides.in_scope(), _is_absent(sides))
-    return [*([asked] if asked else []), *([absent] if load.missing != "keep" else [])]
+    return [*([asked] if asked else []), *([absent] if load.merge.missing != "keep" else [])]
 
 
 def is_kept(sides: MergeSql) -> Tree | None:
-    return sql.negated(sides.is_true(sides.load.deleted)) if sides.load.deleted else None
+    return sql.negated(sides.is_true(sides.load.merge.deleted)) if sides.load.merge.deleted else None
 
 
 def refuse_emptying(sides: MergeSql) -> list[LoadStep | LoadCheck]:
     if sides.load.allow_empty or sides.load.is_new:
         return []
     load = sides.load
-    is_live = sides.is_flagged(load.versioning.is_current) if load.versioning else None
+    is_live = sides.is_flagged(load.merge.versioning.is_current) if load.merge.versioning else None
     doomed = sql.all_of(exp.Not(this=sql.exists(sides.source())), sides.in_scope(), is_live)
     return [
         LoadCheck(sql.select([exp.convert(1)], sides.target(), doomed), *emptying(load.entity, load.where is not None))
@@ -109,9 +108,9 @@ def refuse_emptying(sides: MergeSql) -> list[LoadStep | LoadCheck]:
 
 def refuse_erasing(load: Load) -> list[LoadCheck]:
     """An overwrite would leave a column that nothing fills null in every row."""
-    if not load.guarded:
+    if not (guarded := load.options.guarded if isinstance(load.options, OverwriteOptions) else ()):
         return []
-    filled = {each.name: sql.negated(sql.is_null(sql.column(load.table.path[-1], each.name))) for each in load.guarded}
+    filled = {each.name: sql.negated(sql.is_null(sql.column(load.table.path[-1], each.name))) for each in guarded}
     first = exp.Case(ifs=[exp.If(this=has_value.copy(), true=exp.convert(name)) for name, has_value in filled.items()])
     in_scope = exp.Paren(this=exp.var(load.where)) if load.where else None
     query = sql.select([first], sql.table(load.table.path), sql.all_of(in_scope, sql.any_of(filled.values())))
@@ -128,7 +127,7 @@ def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:
 def _upsert(sides: MergeSql) -> list[LoadStep | LoadCheck]:
     """Rows that have not changed are not touched, so triggers, replicas and the counts see only real changes."""
     load, steps = sides.load, list[LoadStep | LoadCheck]()
-    revived = {load.mark.name: sides.flag(load.mark, False)} if load.mark else {}
+    revived = {load.merge.mark.name: sides.flag(load.merge.mark, False)} if load.merge.mark else {}
     fields = [field for field in load.other_fields if not field.target.generated]
     for identity in (each for each in load.other_fields if each.target.generated):
         query = sides.joined(sides.key(), sql.all_of(sides.differs([identity]), is_kept(sides)))
@@ -137,7 +136,7 @@ def _upsert(sides: MergeSql) -> list[LoadStep | LoadCheck]:
         )
         steps.append(LoadCheck(query, message, "Exclude that column, or make it the `key`.", load.key))
     if not load.is_new and (values := sides.values(fields) | revived):
-        changed = sql.any_of([sides.differs(fields), *([sides.is_flagged(load.mark)] if load.mark else [])])
+        changed = sql.any_of([sides.differs(fields), *([sides.is_flagged(load.merge.mark)] if load.merge.mark else [])])
         where = sql.all_of(changed, is_kept(sides), sides.is_recent())
         update = sides.update(values, where)
         steps.append(LoadStep(update, ("updates",)))
@@ -149,18 +148,16 @@ def _upsert(sides: MergeSql) -> list[LoadStep | LoadCheck]:
     return [*steps, LoadStep(sides.insert(values, rows), ("inserts",))]
 
 
-def _stop_at_misfit(sides: MergeSql) -> Tree:
-    """Few engines have a function that raises, but all quote in an error the text that they could not read."""
-    found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in sides.load.misfits)
-    text = exp.case().when(found, exp.convert(MISFIT))
-    if sides.dialect.name == "sqlite":
-        return sql.is_null(function("JSON_EXTRACT", "{}", text))
-    return sql.is_null(cast(text, "SIGNED" if sides.dialect.name == "mysql" else "INTEGER"))
+def _stop_at_bad_value(sides: MergeSql) -> Tree:
+    found = sql.any_of(sql.negated(sql.is_null(sides.arriving(check.column))) for check in sides.load.value_checks)
+    failure = sides.writes.fail_on_text(exp.case().when(found, exp.convert(BAD_VALUE)))
+    assert failure is not None
+    return sql.is_null(failure)
 
 
 def _flag_state(sides: MergeSql) -> Tree:
-    assert sides.load.mark is not None
-    return exp.case().when(sides.is_flagged(sides.load.mark), exp.convert(1))
+    assert sides.load.merge.mark is not None
+    return exp.case().when(sides.is_flagged(sides.load.merge.mark), exp.convert(1))
 
 
 def _is_absent(sides: MergeSql) -> Tree:

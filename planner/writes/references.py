@@ -7,19 +7,10 @@ from typing import TypeVar
 from sqlglot import exp
 
 from planner.facts import ForeignKey, Table
-from planner.sql.dialect import Dialect
 from planner.writes import sql
-from planner.writes.sql import LoadCheck, Tree
+from planner.writes.sql import LoadCheck
 
 Item = TypeVar("Item")
-
-_MYSQL_KEYS = """
-    SELECT table_schema, table_name, constraint_name, referenced_table_schema, referenced_table_name,
-           column_name, referenced_column_name
-    FROM information_schema.key_column_usage
-    WHERE referenced_table_name IS NOT NULL AND ((table_schema = {schema} AND table_name = {table})
-       OR (referenced_table_schema = {schema} AND referenced_table_name = {table}))
-    ORDER BY ordinal_position"""
 
 
 def is_from(key: ForeignKey, table: Table) -> bool:
@@ -62,43 +53,6 @@ def waves(items: Sequence[Item], parents: Mapping[int, set[int]]) -> list[list[l
         found.append([[items[at] for at in group] for group in ready])
         sorter.done(*ready)
     return found
-
-
-def defer_checks(dialect: Dialect) -> Tree | None:
-    """Puts off the checks of foreign keys until the end of the transaction, as far as the engine allows."""
-    statements = {"sqlite": "PRAGMA defer_foreign_keys = ON", "oracle": "SET CONSTRAINTS ALL DEFERRED"}
-    return sql.command(dialect, statements[dialect.name]) if dialect.name in statements else None
-
-
-def changes_tables_at_once(dialect: Dialect) -> bool:
-    """PostgreSQL checks foreign keys at the end of a statement, and one statement may change several tables."""
-    return dialect.name == "postgres"
-
-
-def at_once(statements: Sequence[Tree], dialect: Dialect) -> Tree:
-    """One query that runs these statements, and gives the number of rows that each has changed."""
-    names = [f"workbench_change_{at}" for at in range(len(statements))]
-    words = [
-        word for name, each in zip(names, statements, strict=True) for word in (",", name, "AS (", each, "RETURNING 1)")
-    ]
-    counts = ", ".join(f"(SELECT count(*) FROM {name})" for name in names)
-    return sql.command(dialect, "WITH", *words[1:], "SELECT", counts)
-
-
-def checks_each_row(dialect: Dialect) -> bool:
-    """MySQL checks a foreign key row by row, so even a table that refers to itself needs its checks switched off."""
-    return dialect.name == "mysql"
-
-
-def switch_checks(on: bool, dialect: Dialect) -> Tree:
-    return sql.command(dialect, f"SET foreign_key_checks = {int(on)}")
-
-
-def find_keys(path: Sequence[str], dialect: Dialect) -> Tree:
-    """A query for each column of the foreign keys from and to a MySQL table."""
-    return sql.command(
-        dialect, _MYSQL_KEYS.format(schema=sql.text(path[0], dialect), table=sql.text(path[-1], dialect))
-    )
 
 
 def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> LoadCheck:

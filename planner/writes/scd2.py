@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.types import BIGINT
-from planner.writes import sql, tables
+from planner.writes import sql
 from planner.writes.conversion import moment_in
 from planner.writes.last_seen import last_seen_sides
 from planner.writes.load import MappedColumn, Versioning
@@ -47,7 +47,7 @@ class Scd2Sql:
         if versioning.is_dated and not sides.load.is_new:
             write += self._correct()
         write += [self._fill(self._searching._new_versions()), *self._date_first_versions()]
-        write += map(LoadStep, tables.analyse(self.table, (), sides.dialect))
+        write += map(LoadStep, sides.writes.analyse(self.table))
         if not sides.load.is_new:
             write += [self._end_replaced(), *self._end_departed()]
         write.append(self._begin())
@@ -55,7 +55,7 @@ class Scd2Sql:
             write += self._take_last_rows()
         elif self._untracked and not sides.load.is_new:
             write.append(self._update_in_place(sides, is_kept(sides)))
-        return LoadPhases(refuse_emptying(sides) if sides.load.missing != "keep" else [], write)
+        return LoadPhases(refuse_emptying(sides) if sides.load.merge.missing != "keep" else [], write)
 
     @property
     def _searching(self) -> "Scd2Sql":
@@ -159,11 +159,9 @@ class Scd2Sql:
         pairs = sides.joined(key | flags, self._is_current())
         if seen:
             pairs.append("joins", exp.Join(this=seen.target(), on=seen.same_key()))
-        if sides.dialect.name == "sqlite":  # which would fold this into the counts, where it takes only 2,000 columns
-            pairs.limit(-1, copy=False)
         shown, first = [sql.column(NEW, name) for name in key], exp.Min(this=sql.column(NEW, _DOUBTFUL))
         doubtful, replayed = (exp.Count(this=sql.column(NEW, flag)) for flag in flags)
-        query = sql.select([*shown, first], sql.subquery(pairs, NEW)).group_by(*shown)
+        query = sql.select([*shown, first], sql.subquery(sides.writes.fenced(pairs), NEW)).group_by(*shown)
         message = "a row would change its key's current version, which a row of a later date has confirmed"
         fix = "Load it together with that key's later rows, or leave it out."
         return [self._refusal(query.having(exp.and_(doubtful > 0, replayed.eq(0))), message, fix)]
@@ -212,7 +210,7 @@ class Scd2Sql:
         in_turn.append("joins", exp.Join(this=sides.target(), on=current, side="LEFT"))
 
         place = sql.column(NEW, _PLACE)
-        changes = (sql.distinct(sides.arriving(f.column), sql.column(NEW, n), sides.dialect) for f, n in before.items())
+        changes = (sides.writes.is_distinct(sides.arriving(f.column), sql.column(NEW, n)) for f, n in before.items())
         is_first_change = exp.and_(place.eq(1), sql.column(NEW, _UNLIKE).eq(1))
         is_change = sql.any_of([is_first_change, exp.and_(place > 1, sql.any_of(changes))])
         row = [*map(sides.arriving, sides.load.values), self._in_turn(exp.Lead(this=self._effective()))]

@@ -12,14 +12,14 @@ from planner.facts import Table
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.types import STRING
-from planner.writes import latest, modes, sql, tables
-from planner.writes import row_counts as effects
+from planner.writes import latest, modes, row_counts, sql, tables
 from planner.writes.load import Load, MappedColumn, ValueCheck
 from planner.writes.merge_sql import NEW, MergeSql
 from planner.writes.modes import LoadPhases
 from planner.writes.references import refers_to
 from planner.writes.scd2 import Scd2Sql
 from planner.writes.sql import LoadCheck, LoadStep, Tree
+from planner.writes.statements import LimitsRowWidth, StagesFromQuery, Writes, required_writes
 
 _RANK = "place"
 _NULL_FIX = "Filter such rows out, or give them a value."
@@ -33,6 +33,10 @@ class LoadScript:
     is_narrow: bool = False  # Its texts are staged in the lengths of their target columns, to fit a row of InnoDB.
 
     @property
+    def writes(self) -> Writes:
+        return required_writes(self.dialect)
+
+    @property
     def staging(self) -> str:
         return self._temporary("")
 
@@ -44,15 +48,15 @@ class LoadScript:
     def needs_no_staging(self, query: exp.Query) -> bool:
         """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
         load = self.load
-        can_stop = not load.added and self.dialect.name != "oracle"
-        if tables.stages_in_parallel(self.dialect) and _gives_few_rows(query):
+        can_stop = not load.schema.added and self.writes.fail_on_text(exp.Null()) is not None
+        if isinstance(self.writes, StagesFromQuery) and _gives_few_rows(query):
             return False
-        if load.added and not (load.is_new or tables.rolls_back_ddl(self.dialect)):  # the query may yet fail
+        if load.schema.added and not (load.is_new or self.writes.rolls_back_ddl):  # the query may yet fail
             return False
         if may_be_altered(load, self.dialect):
             return False
-        is_plain = load.table.transactional and not any(map(tables.fills_nulls, load.fields))
-        return load.only_inserts and is_plain and (can_stop or not load.misfits)
+        is_plain = load.table.transactional and not tables.silently_filled(load, self.writes)
+        return load.only_inserts and is_plain and (can_stop or not load.value_checks)
 
     def staged(self, columns: Sequence[Column]) -> list[Column]:
         return [column.renamed(self.names[column]) for column in columns]
@@ -62,66 +66,68 @@ class LoadScript:
 
     def stage_query(self, query: exp.Query) -> list[Tree]:
         """The last statement runs the query."""
-        if tables.stages_in_parallel(self.dialect):
-            return [
-                tables.create_temporary_as(self.staging, self._named(self.load.columns), query.copy(), self.dialect)
-            ]
+        if isinstance(writes := self.writes, StagesFromQuery):
+            return [writes.create_temporary_as(self.staging, self._named(self.load.columns), query.copy())]
         return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
 
     def count_staged(self) -> Tree:
-        return effects.count(sql.table([self.staging]))
+        return row_counts.count(sql.table([self.staging]))
+
+    def checked_rows(self) -> exp.Select:
+        """Returns a query for the staged rows as `prepare` leaves them."""
+        return sql.select(map(self._final.arriving, self.load.values), self._final.source())
 
     def count_stored(self) -> Tree:
         """A query that counts the target's rows, of those that this load could have inserted."""
         sides = self._final
-        return effects.count(sides.target(), sides.arrives() if self._goes_by_key else sides.in_scope())
+        return row_counts.count(sides.target(), sides.arrives() if self._goes_by_key else sides.in_scope())
 
-    def find_misfit(self, misfits: Sequence[ValueCheck]) -> exp.Select:
-        """The columns of `misfits`, of the rows where one has a value."""
+    def find_bad_values(self, checks: Sequence[ValueCheck]) -> exp.Select:
+        """The columns of `checks`, of the rows where one has a value."""
         sides = self._staged
-        found = sql.any_of(sql.negated(sql.is_null(sides.arriving(misfit.column))) for misfit in misfits)
+        found = sql.any_of(sql.negated(sql.is_null(sides.arriving(check.column))) for check in checks)
         # A driver cannot fetch an infinite date, so a moment is shown as the database prints it.
-        values = [(sides.arriving(misfit.column), misfit.column.type.is_temporal) for misfit in misfits]
+        values = [(sides.arriving(check.column), check.column.type.is_temporal) for check in checks]
         shown = (self.dialect.literals.cast(value, STRING) if is_moment else value for value, is_moment in values)
         return sql.select(shown, sides.source(), found)
 
     def prepare(self) -> list[LoadStep | LoadCheck]:
         """All that can be done and checked without a look at the target."""
         load = self.load
-        values = [*self._null_checks(filter(tables.fills_nulls, load.fields)), *alteration_checks(self._final)]
+        values = [*self._null_checks(tables.silently_filled(load, self.writes)), *alteration_checks(self._final)]
         if not self._goes_by_key:
             return [*values]
         key = self._named([field.column for field in load.key_fields])
-        statements = self._keep_latest() if load.latest_by else []
-        statements += tables.analyse(self._final_table, list(key), self.dialect)
+        statements = self._keep_latest() if load.merge.latest_by else []
+        statements += self.writes.analyse(self._final_table, list(key))
         searched = [self._final_table]
         if versions := self._versions(self._final):
             statements.append(self._create(versions.table, versions.columns()))
             searched.append(versions.table)
-        looks_from_target = load.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
-        if tables.joins_by_loops(self.dialect) and looks_from_target and not load.is_new:
-            statements += (tables.index(table, key, self.dialect) for table in searched)
-        if tables.joins_by_loops(self.dialect) and (copy := self._copy()):
+        looks_from_target = load.merge.missing != "keep" or load.mode == "overwrite" or not self._final.is_indexed
+        if self.writes.joins_by_loops and looks_from_target and not load.is_new:
+            statements += (tables.index(table, key, self.writes) for table in searched)
+        if self.writes.joins_by_loops and (copy := self._copy()):
             columns = {column.name: Column(column.name, column.type) for column in copy.load.table.columns}
             statements.append(self._create(copy.path[0], columns))
-            statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.dialect))
+            statements.append(tables.index(copy.path[0], {name: columns[name] for name in load.key}, self.writes))
         return [*map(LoadStep, statements), *self._key_checks(), *values]
 
     def changes(self, cycle: Sequence[Table] = ()) -> LoadPhases:
         """`cycle` holds the tables of this one's cycle of foreign keys that are overwritten with it."""
         sides = replace(self._final, copy=self._copy(), cycle=tuple(cycle))
         changes = self._changes(sides)
-        if (remembered := self.load.remembered) and remembered.table:
+        if (remembered := self.load.merge.latest_by_table) and remembered.table:
             changes.write[:0] = latest.remember_latest(sides, remembered.table)
         if self._goes_by_key:
-            changes.clear[:0] = map(LoadStep, tables.favour_lookups(self.dialect))
+            changes.clear[:0] = map(LoadStep, self.writes.favour_lookups())
         if sides.copy:
             changes.write[:0] = map(LoadStep, self._fill_copy(sides, sides.copy))
         return changes
 
-    def foreseeable(self, alone: bool) -> list[LoadStep | LoadCheck]:
+    def early_checks(self, alone: bool) -> list[LoadStep | LoadCheck]:
         """What would fail `changes`, and can be found before the table is altered."""
-        load, sides, added = self.load, self._final, self.load.new_names
+        load, sides, added = self.load, self._final, self.load.schema.new_names
         if load.is_new:
             return []
         required = (field for field in load.fields if not (field.target.nullable or field.target.has_default))
@@ -144,13 +150,13 @@ class LoadScript:
 
     def touched(self) -> tuple[list[Column], exp.Select] | None:
         """The stored rows that decide what the load does, and its columns of them."""
-        load, sides, versioning = self.load, self._final, self.load.versioning
-        if load.is_new or (load.mode == "append" and not load.reads_itself):
+        load, sides, versioning = self.load, self._final, self.load.merge.versioning
+        if load.is_new or not load.depends_on_stored_rows:
             return None
-        wanted = [*(field.target for field in load.fields), load.mark, versioning and versioning.valid_from]
-        stored = [each for each in wanted if each and each.name not in load.new_names]
+        wanted = [*(field.target for field in load.fields), load.merge.mark, versioning and versioning.valid_from]
+        stored = [each for each in wanted if each and each.name not in load.schema.new_names]
         reach = [sides.arrives()] if load.mode in ("merge", "scd2") else []
-        if load.mode == "overwrite" or load.missing != "keep":
+        if load.mode == "overwrite" or load.merge.missing != "keep":
             reach = [*reach, scope] if (scope := sides.in_scope()) else []
         is_current = sides.is_flagged(versioning.is_current) if versioning else None
         where = sql.all_of(sql.any_of(reach) if reach else None, is_current)
@@ -159,18 +165,18 @@ class LoadScript:
 
     def outline(self, query: exp.Query) -> list[str]:
         """As they run when this is the flow's only target."""
-        load, path = self.load, self.load.table.path
+        load = self.load
         steps: list[Tree | LoadStep | LoadCheck] = []
         if self.needs_no_staging(query):
             changes = self.insert_directly(query)
         else:
             steps += self.stage_query(query)
-            steps += [self.find_misfit(load.misfits).limit(1)] if load.misfits else []
+            steps += [self.find_bad_values(load.value_checks).limit(1)] if load.value_checks else []
             steps += self.prepare()
             changes = self.changes()
-        create, keys = tables.create(load, path, self.dialect) if load.is_new else (None, [])
+        create, keys = tables.create(load, self.writes) if load.is_new else (None, [])
         steps += (
-            [create] if create else [*tables.drop_columns(load, self.dialect), *tables.add_columns(load, self.dialect)]
+            [create] if create else [*tables.drop_columns(load, self.writes), *tables.add_columns(load, self.writes)]
         )
         steps += [*changes.clear, *changes.write, *changes.prune, *keys]
         trees = (
@@ -189,24 +195,24 @@ class LoadScript:
 
     @property
     def _final_table(self) -> str:
-        return self._temporary("_latest" if self.load.latest_by else "")
+        return self._temporary("_latest" if self.load.merge.latest_by else "")
 
     def _temporary(self, suffix: str) -> str:
-        return tables.temporary_name(self.stem + suffix, self.dialect)
+        return self.writes.temporary_name(self.stem + suffix)
 
     def _create(self, name: str, columns: Mapping[str, Column]) -> Tree:
-        if not self.is_narrow:
-            return tables.create_temporary(name, columns, self.dialect)
+        if not (self.is_narrow and isinstance(writes := self.writes, LimitsRowWidth)):
+            return self.writes.create_temporary(name, columns)
         load = self.load
-        may_widen = {misfit.subject for misfit in load.misfits if misfit.wider}
+        may_widen = {check.subject for check in load.value_checks if check.wider}
         natives = ((field.target.name, field.target.native) for field in load.other_fields)
         limits = {each: own.length for each, own in natives if own and own.length and own.name in ("char", "varchar")}
         limits = {each: length for each, length in limits.items() if each not in may_widen}
         lengths = {each: limits[column.name] for each, column in columns.items() if column.name in limits}
         # A misfit's column is null unless its field is too long, which the server then refuses by itself.
-        misfits = (each for each in load.misfits if each.subject in limits and each.column.type == STRING)
-        lengths |= {self.names[misfit.column]: 1 for misfit in misfits}
-        return tables.create_temporary(name, columns, self.dialect, lengths)
+        checks = (each for each in load.value_checks if each.subject in limits and each.column.type == STRING)
+        lengths |= {self.names[check.column]: 1 for check in checks}
+        return writes.create_narrow(name, columns, lengths)
 
     def _named(self, columns: Sequence[Column]) -> dict[str, Column]:
         return {self.names[column]: column for column in columns}
@@ -218,12 +224,12 @@ class LoadScript:
     def _changes(self, sides: MergeSql) -> LoadPhases:
         plain = {"append": modes.append, "overwrite": modes.overwrite, "merge": modes.merge}
         changes = versions.changes() if (versions := self._versions(sides)) else plain[self.load.mode](sides)
-        if self.load.remembered:
-            changes.clear[:0] = latest.refuse_older_rows(sides, self.load.remembered)
+        if self.load.merge.latest_by_table:
+            changes.clear[:0] = latest.refuse_older_rows(sides, self.load.merge.latest_by_table)
         return changes
 
     def _versions(self, sides: MergeSql) -> Scd2Sql | None:
-        versioning = self.load.versioning
+        versioning = self.load.merge.versioning
         return Scd2Sql(sides, versioning, self._temporary("_versions")) if versioning else None
 
     def _copy(self) -> MergeSql | None:
@@ -231,14 +237,14 @@ class LoadScript:
 
         That serves a target without a usable index. It also spares each dated row a walk through its key's history.
         """
-        load, versioning = self.load, self.load.versioning
+        load, versioning = self.load, self.load.merge.versioning
         is_dated = bool(versioning and versioning.is_dated)
         if load.is_new or not self._goes_by_key:
             return None
-        if is_dated and tables.creates_in_transactions(self.dialect):
+        if is_dated and isinstance(self.writes, StagesFromQuery):
             table = Table((self._temporary("_stored"),), load.table.columns)
             return replace(self._final, load=replace(load, table=table))
-        if not tables.joins_by_loops(self.dialect) or (self._final.is_indexed and not is_dated):
+        if not self.writes.joins_by_loops or (self._final.is_indexed and not is_dated):
             return None
         if any(map(self._final.is_converted, load.key_fields)):
             return None  # MySQL pads a wide decimal or a time, so the copy's text would not equal the arriving text.
@@ -251,24 +257,24 @@ class LoadScript:
         return replace(self._final, load=replace(load, table=table, fields=fields))
 
     def _fill_copy(self, sides: MergeSql, copy: MergeSql) -> list[Tree]:
-        versioning, stored = self.load.versioning, {column.name: column for column in self.load.table.columns}
+        versioning, stored = self.load.merge.versioning, {column.name: column for column in self.load.table.columns}
         is_needed = sides.is_flagged(versioning.is_current) if versioning and versioning.is_dated else None
-        if versioning and tables.creates_in_transactions(self.dialect):
+        if versioning and isinstance(self.writes, StagesFromQuery):
             own = (versioning.valid_from, versioning.valid_to, versioning.is_current)
             rows = sides.of_arriving_keys(map(sides.stored, (*(f.target for f in self.load.fields), *own)), is_needed)
-            return [tables.keep(copy.path[0], rows), *tables.analyse(copy.path[0], (), self.dialect)]
+            return [sql.create_temporary(copy.target(), rows), *self.writes.analyse(copy.path[0])]
         names = [column.name for column in copy.load.table.columns]
         rows = sides.of_arriving_keys((sides.read(stored[name]) for name in names), is_needed)
         return [sql.insert(copy.path, names, rows)]
 
     def _identity(self, sides: MergeSql) -> list[Tree]:
-        versioning = self.load.versioning
+        versioning = self.load.merge.versioning
         return [*sides.key(), *([sides.arriving(versioning.effective)] if versioning and versioning.is_dated else [])]
 
     def _keep_latest(self) -> list[Tree]:
         """Rows that tie and differ both stay, so that the check for repeated keys finds them."""
         sides, columns, table = self._staged, self._named(self.load.values), self._final_table
-        order = [ordered for column in self.load.latest_by for ordered in sides.newest_first(column)]
+        order = [ordered for column in self.load.merge.latest_by for ordered in sides.newest_first(column)]
         rank = sql.over(exp.Rank(), self._identity(sides), order)
         ranked = sql.select({name: sides.arriving(c) for name, c in columns.items()} | {_RANK: rank}, sides.source())
         latest = sql.select(
@@ -288,16 +294,16 @@ class LoadScript:
         load, sides, checks = self.load, self._final, []
         needed = {f"the key '{field.target.name}'": field.column for field in load.key_fields}
         labels = load.key
-        if load.versioning and load.versioning.is_dated:
-            needed["the `effective` column"] = load.versioning.effective
-            labels += (load.versioning.valid_from.name,)
+        if load.merge.versioning and load.merge.versioning.is_dated:
+            needed["the `effective` column"] = load.merge.versioning.effective
+            labels += (load.merge.versioning.valid_from.name,)
         for title, column in needed.items():
             if column.nullable:
                 nulls = sql.select([exp.convert(1)], sides.source(), sql.is_null(sides.arriving(column)))
                 checks.append(LoadCheck(nulls, f"{title} is null in a row", _NULL_FIX))
         repeated = sql.select(self._identity(sides), sides.source()).group_by(*self._identity(sides), copy=False)
         repeated.having(exp.Count(this=exp.Star()) > 1, copy=False)
-        if load.latest_by:
+        if load.merge.latest_by:
             message, fix = "rows with one key differ, and tie in `latest_by`", "Add a column that decides between them."
         else:
             message, fix = "a key is repeated in the input", "Remove the repeats, or name in `latest_by` what decides."

@@ -1,9 +1,11 @@
 """The few statement shapes that loads are made of, in each engine's syntax."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import sqlglot
 from sqlglot import exp
 
 from planner.sql.dialect import Dialect
@@ -53,14 +55,9 @@ def command(dialect: Dialect, *words: str | Tree) -> Tree:
     return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, dialect) for word in words))
 
 
-def text(value: str, dialect: Dialect) -> str:
-    """A text as the engine's literal, for a query of its catalogue."""
-    return to_sql(exp.convert(value), dialect)
-
-
-def table_text(path: Sequence[str], dialect: Dialect) -> str:
-    """A table's quoted name as a literal."""
-    return text(to_sql(table(path), dialect), dialect)
+def name_digest(path: Sequence[str]) -> bytes:
+    """Returns a short digest of a table's name, for the names of its locks and side tables."""
+    return hashlib.blake2b("\0".join(path).casefold().encode(), digest_size=8).digest()
 
 
 def all_of(*conditions: Tree | None) -> Tree | None:
@@ -87,7 +84,7 @@ def is_null(value: Tree) -> Tree:
 def select(values: Iterable[Tree] | Mapping[str, Tree], source: Tree, where: Tree | None = None) -> exp.Select:
     if isinstance(values, Mapping):
         values = [exp.Alias(this=value, alias=name(alias)) for alias, value in values.items()]
-    return exp.Select(expressions=list(values), from_=exp.From(this=source), where=_where(where))
+    return exp.Select(expressions=list(values), from_=exp.From(this=source), where=where_clause(where))
 
 
 def exists(source: Tree, where: Tree | None = None) -> Tree:
@@ -101,18 +98,18 @@ def over(function: Tree, partition: Iterable[Tree], order: Iterable[exp.Ordered]
 
 def ascending(value: Tree, dialect: Dialect) -> exp.Ordered:
     """For a value that is never null, so the engine's own null order will do."""
-    return exp.Ordered(this=value, nulls_first=dialect.name in ("mysql", "sqlite"))
+    nulls_first = sqlglot.Dialect.get_or_raise(dialect.sqlglot).NULL_ORDERING == "nulls_are_small"
+    return exp.Ordered(this=value, nulls_first=nulls_first)
 
 
-def distinct(left: Tree, right: Tree, dialect: Dialect) -> Tree:
-    match dialect.name:
-        case "oracle":
-            return exp.Anonymous(this="DECODE", expressions=[left, right, exp.convert(0), exp.convert(1)]).eq(1)
-        case "sqlite":
-            return negated(exp.Is(this=left, expression=right))
-        case "mysql":
-            return negated(exp.NullSafeEQ(this=left, expression=right))
-    return exp.NullSafeNEQ(this=left, expression=right)
+def row_if(condition: str) -> exp.Select:
+    """Returns a query that has one row if a condition, given as SQL, is true."""
+    return select([exp.convert(1)], subquery(exp.select("1"), "once"), exp.var(condition))
+
+
+def create_temporary(table: Tree, rows: exp.Select | None = None) -> Tree:
+    temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
+    return exp.Create(this=table, kind="TABLE", properties=temporary, expression=rows)
 
 
 def insert(path: Sequence[str], names: Iterable[str], rows: Tree) -> Tree:
@@ -120,38 +117,17 @@ def insert(path: Sequence[str], names: Iterable[str], rows: Tree) -> Tree:
 
 
 def delete(path: Sequence[str], where: Tree | None) -> Tree:
-    return exp.Delete(this=table(path), where=_where(where))
+    return exp.Delete(this=table(path), where=where_clause(where))
 
 
 def update(path: Sequence[str], values: Mapping[str, Tree], where: Tree | None) -> Tree:
     assignments = [exp.EQ(this=exp.Column(this=name(target)), expression=value) for target, value in values.items()]
-    return exp.Update(this=table(path), expressions=assignments, where=_where(where))
+    return exp.Update(this=table(path), expressions=assignments, where=where_clause(where))
 
 
-def update_from(
-    dialect: Dialect,
-    path: Sequence[str],
-    values: Mapping[str, Tree],
-    source: Tree,
-    on: Tree,
-    where: Tree | None,
-    indexed: exp.Table | None,
-) -> Tree:
-    """`indexed` is the table, if it has an index for `on`. Oracle cannot update a column that `on` reads."""
-    if dialect.name not in ("mysql", "oracle"):
-        statement = update(path, values, all_of(on, where))
-        statement.set("from_", exp.From(this=source))
-        return statement
-    assignments = [exp.EQ(this=column(path[-1], target), expression=value) for target, value in values.items()]
-    if dialect.name == "mysql":
-        # It updates by nested loops, and its statistics on freshly loaded tables often pick the wrong inner one.
-        joined, inner = (source, indexed) if indexed else (table(path), source)
-        joined.append("joins", exp.Join(this=inner, on=on, kind="STRAIGHT_JOIN"))
-        return exp.Update(this=joined, expressions=assignments, where=_where(where))
-    sets = ", ".join(to_sql(assignment, dialect) for assignment in assignments)
-    matched = ("WHEN MATCHED THEN UPDATE SET", sets, *(("WHERE", where) if where else ()))
-    return command(dialect, "MERGE INTO", table(path), "USING", source, "ON", exp.Paren(this=on), *matched)
+def qualified_assignments(path: Sequence[str], values: Mapping[str, Tree]) -> list[Tree]:
+    return [exp.EQ(this=column(path[-1], target), expression=value) for target, value in values.items()]
 
 
-def _where(condition: Tree | None) -> exp.Where | None:
+def where_clause(condition: Tree | None) -> exp.Where | None:
     return None if condition is None else exp.Where(this=condition)

@@ -13,7 +13,7 @@ from planner.conversions.pairs import require_pair
 from planner.diagnostics import Problem, suggest
 from planner.expressions.carried.keys import number_type
 from planner.expressions.nodes import Ref
-from planner.facts import EntitiesOf, Entity, Facts, SystemOf, Table, TableColumn, TableOf
+from planner.facts import EntitiesOf, Entity, Facts, Guarantee, System, SystemOf, Table, TableColumn, TableOf
 from planner.formats import FileFormat, Reading, is_folder
 from planner.sql.dialect import Dialect
 from planner.sql.identifiers import split_name
@@ -21,7 +21,7 @@ from planner.sql.meanings import Meaning
 from planner.sql.native_types import meaning_of
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
-from planner.writes.widening import can_widen
+from planner.writes.statements import required_writes, sink_capabilities
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @dataclass
 class TargetTable:
     target: TargetOperator
-    dialect: Dialect | None  # None for files
+    system: System
     stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
     _columns: dict[str, TableColumn] = field(init=False)  # by their exact names
     added: list[Column] = field(default_factory=list)
@@ -41,19 +41,38 @@ class TargetTable:
         self._columns = {column.name: column for column in (self.stored.columns if self.stored else ())}
 
     @property
+    def dialect(self) -> Dialect | None:
+        return self.system.dialect
+
+    @property
+    def is_files(self) -> bool:
+        """Tells whether the target is files, whose columns have no fixed types."""
+        return self.system.kind == "files"
+
+    @property
+    def file_type(self) -> str | None:
+        return (self.target.format or FileFormat()).of_target(self.target.entity).type if self.is_files else None
+
+    @property
+    def guarantee(self) -> Guarantee:
+        sink = sink_capabilities(self.system)
+        return sink.guarantee if sink and self.table.transactional else Guarantee.NONE
+
+    @property
     def columns(self) -> list[TableColumn]:
         return list(self._columns.values())
 
     @property
     def grows(self) -> bool:
-        default = "add" if self.target.create or not self.dialect else "ignore"
+        default = "add" if self.target.create or self.is_files else "ignore"
         return self.stored is None or (self.target.on_drift.added or default) == "add"
 
     def wider(self, source: Column, column: TableColumn) -> Column | None:
         """What a stored column may become, to take the source's values."""
         wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
-        is_stored = self.dialect and self.stored and all(added.name != column.name for added in self.added)
-        return wider_column(source, column) if wanted and is_stored and can_widen(column) else None
+        is_stored = self.stored and all(added.name != column.name for added in self.added)
+        can_widen = self.dialect and column.native and required_writes(self.dialect).can_widen(column)
+        return wider_column(source, column) if wanted and is_stored and can_widen else None
 
     @property
     def table(self) -> Table:
@@ -96,15 +115,15 @@ class TargetTable:
         if pair.is_new:
             return self.add(pair.source.renamed(pair.target))
         column = self._columns[pair.target]
-        if self.dialect:
-            return self.dialect.types.taking(column, pair.source)
+        if not self.is_files:
+            return self.dialect.types.taking(column, pair.source) if self.dialect else column
         self._columns[pair.target] = column = TableColumn(pair.target, _common_type(pair.source, column))
         return column
 
     def own_column(self, name: str, type: DataType) -> TableColumn:
         """A column that the mode fills."""
         found = find_column(self.columns, name)
-        if found and not self.dialect and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
+        if found and self.is_files and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
             self._columns[found.name] = found = TableColumn(found.name, type)
         if not found and self.stored and (not self.grows or self.target.mode == "scd2"):
             fix = suggest(name, (column.name for column in self.columns), "columns")
@@ -114,8 +133,8 @@ class TargetTable:
     def as_created(self, source: Column) -> Column:
         """Returns the column that the target gains for one of the input."""
         column = Column(source.name, STRING if source.type.kind is Kind.VOID else source.type, native=source.native)
-        format = None if self.dialect else (self.target.format or FileFormat()).of_target(self.target.entity).type
-        return kept_as_number(column, self.dialect, format)
+        # A table that is not in a database keeps its rows in the types of Parquet.
+        return kept_as_number(column, self.dialect, None if self.dialect else self.file_type or "parquet")
 
     def add(self, column: Column) -> TableColumn:
         is_key = self.stored is None and column.name.casefold() in map(str.casefold, self.target.key)
@@ -146,13 +165,13 @@ class TargetTable:
         is_copied = target.mode == "overwrite" and all(rule.by in (None, "name") for rule in target.map)
         if not (is_named or (is_copied and find_column(scope.columns, name))):
             return column
-        if self.dialect and self.dialect.name != "postgres":
+        if self.dialect and not required_writes(self.dialect).identity_override:
             message = f"{self.dialect} numbers '{column.name}' itself, so the input's values would be replaced"
             raise Problem(message, "Make that identity GENERATED BY DEFAULT, or exclude the column.")
         return replace(column, generated=False)
 
     def _judged(self, pair: ColumnPair) -> ColumnPair:
-        target = None if pair.is_new or not self.dialect else self._columns[pair.target]
+        target = None if pair.is_new or self.is_files else self._columns[pair.target]
         try:
             is_lossy = target and self.convert(pair.source, target).misfit
         except Problem as problem:
@@ -163,16 +182,22 @@ class TargetTable:
 def find_target_table(target: TargetOperator, facts: Facts) -> TargetTable:
     try:
         system = facts[SystemOf(target.connection)]
+        if system.kind == "rest":
+            fix = "Call it from a pipeline's `rest` step."
+            raise Problem(f"'{target.connection}' is an API, which cannot be a target", fix)
+        if not (sink := sink_capabilities(system)):
+            message = f"'{target.connection}' is read-only, because its connector cannot write"
+            raise Problem(message, "Write to another connection.")
     except Problem as problem:
         raise problem.within("connection") from None
-    if system.kind == "rest":
-        fix = "Call it from a pipeline's `rest` step."
-        raise Problem(f"'{target.connection}' is an API, which cannot be a target", fix, field=("connection",))
+    if target.mode not in sink.modes:
+        fix = suggest(target.mode, sorted(sink.modes), "modes")
+        raise Problem(f"'{target.connection}' cannot be written in the mode {target.mode}", fix, field=("mode",))
     try:
-        stored = _stored_table(target, system.dialect, facts) if system.dialect else _stored_files(target, facts)
+        stored = _stored_files(target, facts) if system.kind == "files" else _stored_table(target, system, facts)
     except Problem as problem:
         raise problem if problem.diagnostic.field else problem.within("entity") from None
-    return TargetTable(target, system.dialect, stored)
+    return TargetTable(target, system, stored)
 
 
 def stored_reading(entity: str, format: FileFormat | None) -> Reading:
@@ -181,21 +206,23 @@ def stored_reading(entity: str, format: FileFormat | None) -> Reading:
     return Reading(format.as_data().model_copy(update={"type": format.of_target(entity).type}))
 
 
-def _stored_table(target: TargetOperator, dialect: Dialect, facts: Facts) -> Table | None:
+def _stored_table(target: TargetOperator, system: System, facts: Facts) -> Table | None:
+    dialect = system.dialect
     for key in ("format", "partition_by"):
         if getattr(target, key):
-            raise Problem(f"`{key}` is for files, and '{target.connection}' is a database", "Remove it.", field=(key,))
+            kind = "is a database" if dialect else "holds tables"
+            raise Problem(f"`{key}` is for files, and '{target.connection}' {kind}", "Remove it.", field=(key,))
     table = facts[TableOf(Entity(target.connection, target.entity))]
     if table is None and not target.create:
         nearest = suggest(target.entity, facts[EntitiesOf(target.connection)], "tables")
         raise Problem(f"'{target.connection}' has no table '{target.entity}'", f"{nearest} `create: true` creates it.")
-    if table is None:
+    if table is None and dialect:
         if not (path := split_name(target.entity)):
             raise Problem(f"'{target.entity}' is not a table's name")
         for name in path:
             _check_name(name, dialect)
-    elif not table.transactional and target.mode != "append":
-        fix = "Convert it with ALTER TABLE ... ENGINE=InnoDB."
+    elif table and not table.transactional and target.mode != "append":
+        fix = required_writes(dialect).transactional_fix if dialect else None
         raise Problem(f"'{target.entity}' cannot roll back, so a failed {target.mode} would lose rows", fix)
     return table
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from workbench.runtime.execution.results import Measure
 
 _BRIEF = 180  # characters of a write statement
+_GUARANTEES = {"transaction": "in one transaction", "table": "one table at a time", "none": "with no rollback"}
 _PUSHDOWN = {
     "full": "no row leaves the database",
     "partial": "some operators run in a source or target database",
@@ -122,7 +123,9 @@ def _root_label(root: Relation) -> RenderableType:
     elif root.load.is_ledger:
         action = f"records how far it has read, in {root.load.connection}"
     else:
-        action = f"writes {root.load.connection}: {root.load.entity} ({root.load.mode})"
+        action = (
+            f"writes {root.load.connection}: {root.load.entity} ({root.load.mode}), {_GUARANTEES[root.load.guarantee]}"
+        )
     return styled(root.operator, "bold magenta") + styled(f" {action}")
 
 
@@ -131,13 +134,13 @@ def _statements(root: Relation, stage: Stage) -> list[str]:
     from sqlglot import exp
 
     from planner.relations import Write
-    from planner.writes import statements
+    from planner.writes.script import LoadScript
 
     if not isinstance(root, Write) or root.load.dialect is None or root.load.is_ledger:
         return []
     columns = (exp.column(column.name, quoted=True) for column in stage.columns)
     rows = exp.select(*columns).from_(exp.table_(stage.name, quoted=True))
-    return [redact(sql) for sql in statements(root, rows, root.load.dialect)]
+    return [redact(sql) for sql in LoadScript(root.load, root.load.dialect, "workbench_new").outline(rows)]
 
 
 def _in_brief(sql: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic
@@ -12,6 +11,7 @@ from planner.writes.lock_requests import LockRequest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore
+from workbench.plugin.commits import CommitState
 from workbench.runtime.history import RunRecord, Status, journal
 from workbench.runtime.history.records import COUNTS, now
 from workbench.runtime.writing.held_runs import HeldRunStore
@@ -116,7 +116,7 @@ def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancella
         writer.keeps_rejects = False
         for target in manifest.targets:
             if target.load.connection not in done:
-                load = replace(target.load, entries=(*target.load.entries, LedgerEntry(_COMMITS, run.id, "committed")))
+                load = target.load.with_entries([LedgerEntry(_COMMITS, run.id, CommitState.COMMITTED.value)])
                 writer.stage_load(target.operator, load, spool.rows(target), target.review)
         counts = writer.publish()
     run.status = Status.SUCCESS

@@ -1,7 +1,18 @@
-"""The statements that create, lock and load DuckDB's tables."""
+"""This module has the statements that create and load DuckDB's tables."""
 
-from planner.writes.statements import Writes
+from planner.facts import TRANSACTIONAL
+from planner.writes import standard
+from planner.writes.sql import Tree
+from planner.writes.statements import Path, SqlTemplate
 
 
-class DuckDbWrites(Writes):
-    pass
+class DuckDbWrites(standard.StandardWrites):
+    sink = TRANSACTIONAL
+    rolls_back_ddl = has_one_writer = has_booleans = True
+    bad_value_codes = "(Conversion|InvalidInput|OutOfRange)Exception"
+    find_comment = SqlTemplate(
+        "SELECT comment FROM duckdb_tables() WHERE schema_name = {schema} AND table_name = {name}"
+    )
+
+    def find_schema(self, path: Path) -> Tree | None:
+        return standard.find_schema(path, "schema_name", "catalog_name")

@@ -21,7 +21,7 @@ from planner.parameters import text_of, typed
 from planner.sql.queries.digests import digest, has_digest
 from planner.types import STRING
 from planner.writes import sql
-from planner.writes.load import LastRowsCheck, LedgerEntry, Load, MappedColumn
+from planner.writes.load import LastRowsCheck, LedgerEntry, Load, MappedColumn, MergeOptions
 from planner.writes.merge_sql import MergeSql
 from planner.writes.script import LoadScript
 from planner.writes.sql import Tree
@@ -97,7 +97,7 @@ class LastRowsSql:
         load, dialect = self.script.load, self.script.dialect
         sides = [each for each in map(self._sides, keys) if each]
         branches = [exp.If(this=each.same_key(), true=exp.convert(number)) for number, each in enumerate(sides)]
-        existing = {column.name for column in load.table.columns} - {column.name for column in load.added}
+        existing = {column.name for column in load.table.columns} - {column.name for column in load.schema.added}
         values = [sides[0].stored(field.target) for field in load.fields if field.target.name in existing]
         checksum = digest(values, dialect) if has_key(load) and values and has_digest(dialect) else exp.convert(1)
         where = sql.all_of(_prefilter(sides), sql.any_of(each.same_key() for each in sides))
@@ -110,7 +110,9 @@ class LastRowsSql:
         with suppress(Problem):
             if known and filled.keys() >= known.keys():
                 values = {filled[name]: typed(text, filled[name].type) for name, text in known.items()}
-                return _OneRow(replace(load, key=tuple(known)), self.script.dialect, "", {}, row=values)
+                return _OneRow(
+                    replace(load, options=MergeOptions(key=tuple(known))), self.script.dialect, "", {}, row=values
+                )
         return None
 
 

@@ -26,7 +26,7 @@ from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, INT, STRING
 from planner.writes import sql
 from planner.writes.ledger import FORMAT, KEY, LedgerSql, ledger_load, stream_key
-from planner.writes.load import LedgerEntry
+from planner.writes.load import LedgerChange, LedgerEntry, MergeOptions
 
 
 @dataclass(frozen=True)
@@ -113,16 +113,8 @@ class SeenRows:
         load = replace(
             load,
             entity=load.entity if dialect else rows_file(stream),
-            mode="merge",
-            key=KEY,
-            missing="delete",
-            where=to_sql(expired, dialect or DUCKDB),
-            allow_empty=True,
-            is_new=False,
-            added=(),
-            is_ledger=True,
-            entries=tuple(entries),
-            leaves_out=tuple(leaves_out),
+            options=MergeOptions("merge", KEY, to_sql(expired, dialect or DUCKDB), allow_empty=True, missing="delete"),
+            ledger=LedgerChange(tuple(entries), is_ledger=True, leaves_out=tuple(leaves_out)),
         )
         output = tuple(replace(column.fresh(), nullable=True) for column in parts[0].columns)
         rows = parts[0] if len(parts) == 1 else SetOperation(tuple(parts), output, "union", True, operator=context.name)

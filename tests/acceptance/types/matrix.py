@@ -100,7 +100,7 @@ class Cells:
         [write] = planning.lower(flow).roots
         found = dict(zip(write.load.columns, planning.fetch(write.input).columns, strict=True))
         ids = found[write.load.fields[0].column].to_pylist()
-        for misfit in write.load.misfits:
+        for misfit in write.load.value_checks:
             for id, is_misfit in zip(ids, found[misfit.column].is_valid().to_pylist(), strict=True):
                 if is_misfit:
                     self._refuse([id], misfit.subject, REFUSED, misfit.complaint)

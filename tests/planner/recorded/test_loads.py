@@ -1,6 +1,5 @@
 """The statements of each load mode, and those that go with a load, stay as they were recorded."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,14 +10,13 @@ from planner.facts import ForeignKey
 from planner.relations import Write
 from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT
-from planner.writes import locks, references, tables, upkeep, widening
-from planner.writes import ownership as maker
-from planner.writes import row_counts as effects
+from planner.writes import references, tables
 from planner.writes.ledger import LedgerSql, ledger_load
 from planner.writes.load import LedgerEntry
 from planner.writes.modes import LoadPhases
 from planner.writes.script import LoadScript
 from planner.writes.sql import LoadCheck, LoadStep
+from planner.writes.statements import ChangesTablesAtOnce, ChecksKeysByRow, MovesSequences
 from tests.support.described import errors, facts_of, lowered, table
 from tests.support.dialects import DATABASES
 from tests.support.recording import assert_recorded, outcome
@@ -97,20 +95,20 @@ def load_of(result):
 
 def statements(load, engine):
     """Follows the order in which a run sends them."""
-    script = LoadScript(load, engine, "new")
+    script, writes = LoadScript(load, engine, "new"), engine.writes
     query = exp.select(*(f"c{at}" for at in range(len(load.columns)))).from_("s")
     is_direct = script.needs_no_staging(query)
-    yield f"-- takes a bulk load: {tables.takes_bulk_load(load, engine)}"
+    yield f"-- takes a bulk load: {tables.takes_bulk_load(load, writes)}"
     if not is_direct:
         yield from script.stage_query(query)
-        yield from [script.find_misfit(load.misfits)] if load.misfits else []
+        yield from [script.find_bad_values(load.value_checks)] if load.value_checks else []
         yield from script.prepare()
-    create, keys = tables.create(load, load.table.path, engine) if load.is_new else (None, [])
+    create, keys = tables.create(load, writes) if load.is_new else (None, [])
     if create:
-        yield from maker.commented(create, load.table.path, load.comment, engine)
+        yield from writes.with_comment(create, load.table.path, load.schema.comment)
     else:
-        yield from (*tables.drop_columns(load, engine), *tables.add_columns(load, engine))
-    yield from filter(None, [tables.create_beside(load, engine), tables.lock_target(load, engine)])
+        yield from (*tables.drop_columns(load, writes), *tables.add_columns(load, writes))
+    yield from filter(None, [tables.create_side_table(load, writes), tables.lock_target(load, writes)])
     yield script.insert_directly(query) if is_direct else script.changes()
     yield from keys
 
@@ -118,55 +116,57 @@ def statements(load, engine):
 def around_loads(name, engine):
     load = load_of(lowered_load(engine, MERGE | {"create": True}, {"columns": ROWS}))
     id, text = load.table.columns[:2]
-    numbered = replace(load, fields=(replace(load.fields[0], target=replace(id, has_default=True)),))
-    script = LoadScript(load, engine, "new")
+    script, writes = LoadScript(load, engine, "new"), engine.writes
     yield "staging table", script.create_staging()
     yield "stored rows that decide a load", script.touched()[1]
     yield "counts", [script.count_staged(), script.count_stored()]
-    yield "doubt about counts", effects.find_doubt(PATH, engine)
-    yield "widen a number", widening.widen(PATH, id, Column("id", BIGINT), DEFINITIONS.get(name), engine)
-    yield "show a definition", widening.show_definition(PATH, engine)
-    yield "rename a column", tables.add_columns(replace(load, renamed=(("title", text.name),)), engine)
-    yield "rename a table", tables.rename(PATH, ("sales", "u"), engine)
-    yield "recount", tables.recount(PATH, engine)
-    yield "drop", tables.drop(PATH, engine)
-    if find := tables.find_schema(PATH, engine):
-        yield "create a schema", [find, tables.create_schema(PATH, engine)]
-    yield "find a comment", maker.find_comment(PATH, engine)
-    yield "find sequences", upkeep.find_sequences(numbered, engine)
-    if upkeep.find_sequences(numbered, engine):
-        yield "move a sequence", upkeep.move_past(PATH, engine, "id", "t_id_seq", True, 1, 99)
-    if find := upkeep.find_lacking_identity(load, engine):
-        yield "replica identity", [find, upkeep.identify_by_all_columns(PATH, engine)]
-    yield "defer checks", references.defer_checks(engine)
-    yield "check deferred", tables.check_deferred(engine)
-    if references.changes_tables_at_once(engine):
-        yield "change tables at once", references.at_once([exp.delete("a"), exp.delete("b")], engine)
-    if references.checks_each_row(engine):
-        yield "switch checks", [references.switch_checks(on, engine) for on in (False, True)]
-        yield "find foreign keys", references.find_keys(PATH, engine)
+    yield "doubt about counts", writes.find_row_skipping(PATH)
+    yield "widen a number", writes.widen(PATH, id, Column("id", BIGINT), DEFINITIONS.get(name))
+    yield "show a definition", writes.show_definition(PATH)
+    yield "rename a column", writes.add_columns(load.table.path, [("title", text.name)], [])
+    yield "rename a table", writes.rename(PATH, ("sales", "u"))
+    yield "recount", writes.analyse_renamed(PATH)
+    yield "drop", writes.drop(PATH)
+    if find := writes.find_schema(PATH):
+        yield "create a schema", [find, tables.create_schema(PATH, writes)]
+    yield "find a comment", writes.find_comment(PATH)
+    has_sequences = isinstance(writes, MovesSequences)
+    yield "find sequences", writes.find_sequences(load.table.path, ["id"]) if has_sequences else None
+    if has_sequences:
+        yield "move a sequence", writes.move_sequence(PATH, "id", "t_id_seq", True, 1, 99)
+    if find := writes.find_missing_replica_identity(load.table.path):
+        yield "replica identity", [find, writes.set_replica_identity(PATH)]
+    yield "defer checks", writes.defer_constraints()
+    yield "check deferred", writes.check_constraints()
+    if isinstance(writes, ChangesTablesAtOnce):
+        yield "change tables at once", writes.at_once([exp.delete("a"), exp.delete("b")])
+    if isinstance(writes, ChecksKeysByRow):
+        yield "switch checks", [writes.switch_key_checks(on) for on in (False, True)]
+        yield "find foreign keys", writes.find_foreign_keys(PATH)
     yield "orphans", references.refuse_orphans(("child",), PATH, [("parent_id", "id")])
-    yield "rolls back DDL", tables.rolls_back_ddl(engine)
-    yield "copies the latest rows", tables.copies_latest_rows(engine)
+    yield "rolls back DDL", writes.rolls_back_ddl
+    yield "copies the latest rows", writes.copy_locks_source
 
 
-def locking(engine):
-    yield "has one writer", tables.has_one_writer(engine)
-    yield "before publishing", tables.before_publishing(engine)
-    yield "lock for altering", tables.lock_for_altering([PATH], engine)
-    yield "wait briefly", tables.waiting_briefly(0.5, engine)
-    yield "wait for other runs", tables.wait_for(PATH, engine)
-    if locks.has_named_locks(engine):
-        yield "try a shared lock", locks.lock_name(("t",), engine, wait=False, shared=True)
-        yield "find related tables", [locks.find_tables(path, engine) for path in (PATH, ("t",))]
-        yield "find a view", locks.find_view(PATH, engine)
+def locking(writes):
+    yield "has one writer", writes.has_one_writer
+    yield "before publishing", writes.set_isolation()
+    yield "lock for altering", writes.lock_for_altering([PATH])
+    yield "wait briefly", [list(map(writes.command, texts)) for texts in writes.wait_briefly(0.5)]
+    yield "wait for other runs", tables.wait_for(PATH, writes)
+    if locks := writes.named_locks:
+        yield "try a shared lock", locks.lock(("t",), wait=False, shared=True)
+        yield "find related tables", [locks.find_related(path) for path in (PATH, ("t",))]
+        asked = []
+        locks.view_bases(PATH, lambda query: asked.append(query) or [])
+        yield "find a view", asked or None
 
 
 def ledger(engine):
     load = ledger_load("db", engine, None)
     own = LedgerSql(load.table.path, engine)
     changes = [LedgerEntry("orders", "a", "1", "0"), LedgerEntry("orders", "é's", "2")]
-    yield "create the ledger", tables.create(load, load.table.path, engine)
+    yield "create the ledger", tables.create(load, engine.writes)
     yield "read the ledger", [*own.read("orders", ["a"]), own.extent("orders"), own.values("orders"), own.released("a")]
     yield "write the ledger", [*own.record("orders", changes), *own.forget("orders")]
 
@@ -177,7 +177,7 @@ def entries(name, engine):
         return errors(result) or text_of(statements(load_of(result), engine), engine)
 
     yield from ((title, outcome(sql_of, *case)) for title, case in LOADS.items())
-    for title, found in (*around_loads(name, engine), *locking(engine), *ledger(engine)):
+    for title, found in (*around_loads(name, engine), *locking(engine.writes), *ledger(engine)):
         yield title, text_of(found, engine) or "nothing"
 
 

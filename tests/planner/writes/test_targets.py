@@ -5,7 +5,7 @@ import sqlglot
 from sqlglot import exp
 
 from planner.facts import Entity, System, SystemOf, Table, TableColumn, TableOf
-from planner.writes import statements
+from planner.writes.script import LoadScript
 from tests.support.lowering import lowered, problem, problems
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.postgres.dialect import PostgresDialect
@@ -84,7 +84,9 @@ def test_a_wrong_target_is_explained(operators, message):
 )
 def test_oracle_gets_its_own_syntax(fields, kinds):
     (write,) = lowered(target(entity="t", **fields), answers=stored(ORACLE, COLUMNS)).roots
-    sent = statements(write, exp.select(*(f"c{at}" for at in range(len(write.load.columns)))).from_("s"), ORACLE)
+    sent = LoadScript(write.load, ORACLE, "new").outline(
+        exp.select(*(f"c{at}" for at in range(len(write.load.columns)))).from_("s")
+    )
     assert sent[0].startswith('CREATE PRIVATE TEMPORARY TABLE "ORA$PTT_')
     parsed = [sqlglot.parse_one(text, "oracle") for text in sent if not text.startswith("CREATE")]
     assert {type(tree) for tree in parsed} - {exp.Select} == kinds

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.facts import Entity, System, Table
+from planner.facts import TRANSACTIONAL, Entity, System, Table
 from planner.formats import FileFormat, Reading, is_folder
 from planner.relations import Scan
 from workbench.base.cancellation import Cancellation, current_cancellation
@@ -34,6 +34,7 @@ from workbench.formats.schema import BadFile
 from workbench.plugin.cluster import Cluster, Task
 from workbench.plugin.files import FileSnapshot, FileSummary, Item, Outcome, StoredFile, base_of, digest_of, inside
 from workbench.plugin.given_files import is_given
+from workbench.plugin.sink import Sink
 
 if TYPE_CHECKING:
     import duckdb
@@ -55,7 +56,12 @@ class FilesConnector:
         self.commit_log = CommitLog(self.store)
 
     def system(self) -> System:
-        return System("files", f"files:{self.store.identity}")
+        return System("files", f"files:{self.store.identity}", sink=TRANSACTIONAL)
+
+    def sink(self) -> Sink:
+        from workbench.connectors.files.writing.sink import FolderSink
+
+        return FolderSink(self)
 
     def entities(self) -> list[str]:
         """Returns the files of a known format. A folder of parts is listed in place of its parts."""

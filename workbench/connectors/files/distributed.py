@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.columns.column import Column
 from planner.formats import FileFormat, Reading, is_folder
+from planner.writes.load import FileOptions
 from workbench.base.batching import in_batches
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
@@ -75,7 +76,7 @@ def stage_on(
     """The executors put their parts under hidden names, and the parts of the attempts that count are staged."""
     mode: Mode = "overwrite" if load.mode == "overwrite" else "append"
     with folder.explained("write to"), ExitStack() as stack:
-        format = (load.format or FileFormat()).of_target(load.entity)
+        format = ((load.files or FileOptions()).format or FileFormat()).of_target(load.entity)
         work_folder, prefix = stack.enter_context(folder.commit_log.shared_work_folder())
         staged = StagedFiles(
             load.entity, format, mode, load.only_partitions, work_folder, folder.publish, stack.pop_all()
@@ -86,7 +87,7 @@ def stage_on(
         staged.files |= files
         staged.rows += rows
     if not staged.rows:
-        staged.write(load.values, (), load.partition_by, cancellation)
+        staged.write(load.values, (), (load.files or FileOptions()).partition_by, cancellation)
     return staged
 
 
@@ -120,7 +121,7 @@ def _write(
         format = format.model_copy(update={"part_name": f"{name}-{number:06}"})
     with folder.explained("write to"):
         staged = StagedFiles(load.entity, format, "append", False, folder.root, folder.publish, ExitStack())
-        staged.write(load.values, batches, load.partition_by, Cancellation())
+        staged.write(load.values, batches, (load.files or FileOptions()).partition_by, Cancellation())
         hidden = {path: prefix + secrets.token_hex(8) for path in staged.files}
         folder.each(lambda path: folder.store.put(Path(staged.files[path]), hidden[path]), list(hidden))
     return hidden, staged.rows

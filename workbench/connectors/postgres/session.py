@@ -85,6 +85,13 @@ class PostgresSession(SqlSession):
     def sees_deadlock(self, waiter: Any, reader: Any, queries: Sequence[str]) -> bool:
         return bool(self.fetch(_WAITS_FOR, waiter.connection.info.backend_pid, reader.connection.info.backend_pid))
 
+    def transaction_id(self) -> int | None:
+        [(found,)] = self.fetch("SELECT txid_current_if_assigned()")
+        return found and int(found)
+
+    def has_committed(self, transaction_id: int) -> bool | None:
+        return {"committed": True, "aborted": False}.get(self.fetch(f"SELECT txid_status({transaction_id:d})")[0][0])
+
     def keep(self, name: str, sql: str) -> int:
         with self._locked_ahead(sql):
             return super().keep(name, sql)

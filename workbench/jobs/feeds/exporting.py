@@ -1,6 +1,7 @@
 """This module runs an export: an incremental source and a folder target. The ledger lists the files, for purging."""
 
 import posixpath
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.feeds.runner import LOCATION, TABLE, FeedRunner
 from workbench.jobs.incremental_state import streams_of
 from workbench.plugin.files import StoredFile
-from workbench.runtime.writing.ledger import FolderLedger, Ledger
+from workbench.runtime.writing.ledger import Ledger, checkpoint_update
 
 _ONE_QUERY = "Leave it out: one query reads all rows, so that they are of one moment."
 
@@ -50,12 +51,12 @@ class ExportFeed(FeedRunner):
     def reset(self, purge: bool) -> None:
         """Without a purge the list of files stays, so that a later one can still remove them."""
         streams = [self._stream] * purge + (self._state_streams() if self.feed.key_column else [])
-        with self.folder.locked():
+        with (sink := Ledger(self.folder).sink).locked():
             removals = [file.path for file, _ in self._own_files()] if purge else []
-            ledger = FolderLedger(self.folder)
-            listed = ledger.read(CATALOGUE).items() if purge else ()
+            listed = sink.checkpoints.read(CATALOGUE).items() if purge else ()
             unlisted = [LedgerEntry(CATALOGUE, name, None, text) for name, text in listed if name in streams]
-            self.folder.publish([], ledger.notes(unlisted, streams), removals)
+            update = checkpoint_update(sink.checkpoints, unlisted, streams)
+            sink.commit([], replace(update, removed=[*removals, *update.removed]))
         if purge:
             self._identity.remove()
 

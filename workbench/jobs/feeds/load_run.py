@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic
 from planner.writes.load import LedgerEntry
-from planner.writes.locks import has_named_locks
+from planner.writes.statements import has_named_locks
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Progress

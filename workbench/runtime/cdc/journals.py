@@ -16,7 +16,7 @@ from planner.sql.dialect import Dialect
 from planner.sql.identifiers import Path, spell_name
 from planner.writes.ledger import TABLE
 from planner.writes.load import LedgerEntry
-from planner.writes.tables import rolls_back_ddl
+from planner.writes.statements import required_writes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.plugin.connector import Session
@@ -109,7 +109,7 @@ class Journals:
                             journal = journal.after_gap(triggers_were_off(own.name), journal.window + 1)
                     journals[name] = replace(journal, tables=tuple(dict.fromkeys((*journal.tables, own))))
         except WorkbenchError:
-            if not rolls_back_ddl(self.dialect):
+            if not required_writes(self.dialect).rolls_back_ddl:
                 self._undo_start(captured, had_ledger)
             raise
         return list(dict.fromkeys(name for name, _ in wanted))

@@ -20,7 +20,7 @@ from planner.relations import Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
-from planner.writes.ownership import CommentOf, find_comment
+from planner.writes.ownership import CommentOf
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
 from workbench.plugin.connector import Session
@@ -143,8 +143,10 @@ class Planning:
     def _comment(self, question: CommentOf) -> str:
         database = self.engines.connectors.database(question.connection)
         engine = cast(Dialect, database.system().dialect)
+        if not (query := engine.writes and engine.writes.find_comment(question.path)):
+            return ""
         with database.reader(self._cancellation) as reader:
-            found = cast(Session, reader).fetch(to_sql(find_comment(question.path, engine), engine))
+            found = cast(Session, reader).fetch(to_sql(query, engine))
         return "".join(text or "" for (text,) in found)
 
     def _can_start_spark(self) -> bool:

@@ -28,7 +28,7 @@ from workbench.runtime.execution.planning import Planning
 from workbench.runtime.execution.results import FlowResult
 from workbench.runtime.execution.work import Engines
 from workbench.runtime.writing import Writer
-from workbench.runtime.writing.busy_sources import SourceIsBusy
+from workbench.runtime.writing.lock_waits import SourceIsBusy
 from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
 

@@ -12,7 +12,7 @@ from planner.columns.column import Column
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
-from planner.writes import tables
+from planner.writes.statements import required_writes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.plugin.cluster import LoadedByExecutors
@@ -34,7 +34,7 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
         for other in database.entities():
             if re.fullmatch(_PREFIX + "[0-9a-f]{12}", other) and locks(other):
                 with suppress(RunError):  # The table may be another user's.
-                    session.execute(to_sql(tables.drop([other], engine), engine))
+                    session.execute(to_sql(required_writes(engine).drop([other]), engine))
         locks(name)
         types = engine.types
         definitions = [exp.ColumnDef(this=identifier(c.name), kind=types.staging_type(c)) for c in (*columns, ATTEMPT)]
@@ -44,7 +44,7 @@ def staging_table(database: Database, engine: Dialect, columns: Sequence[Column]
             yield name
         finally:
             with suppress(RunError):  # The next run clears it.
-                session.execute(to_sql(tables.drop([name], engine), engine))
+                session.execute(to_sql(required_writes(engine).drop([name]), engine))
 
 
 def loaded_rows(table: str, columns: Sequence[Column], attempts: Iterable[int]) -> exp.Query:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from sqlglot import exp
 
@@ -15,27 +15,26 @@ from planner.facts import Entity, TableColumn
 from planner.formats import AS_JSON, JSON_TEXT
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
-from planner.writes import sql, tables
+from planner.writes import sql
 from planner.writes.target_table import stored_reading
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
+from workbench.plugin.connector import Connector, Source
 from workbench.plugin.embedded import connect_embedded
 from workbench.plugin.embedded.session import DuckDbSession
-from workbench.runtime.writing.review import Stored
+from workbench.runtime.writing.review import StoredRows
 from workbench.runtime.writing.staging import StagedLoad
 from workbench.runtime.writing.target import TargetWrite
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from workbench.connectors.files.connector import FilesConnector
-
 _OLD = "workbench_old"
 
 
 class EmbeddedMerge:
-    def __init__(self, target: TargetWrite, folder: FilesConnector, cancellation: Cancellation) -> None:
-        self.folder, self.cancellation = folder, cancellation
+    def __init__(self, target: TargetWrite, connector: Connector, cancellation: Cancellation) -> None:
+        self.source, self.cancellation = cast(Source, connector), cancellation
         self.session = DuckDbSession(connect_embedded())
         self.session.cancellation = cancellation
         self.staging = StagedLoad(target, self.session, DUCKDB)
@@ -48,6 +47,11 @@ class EmbeddedMerge:
     def __exit__(self, *error: object) -> None:
         self.session.close()
 
+    def input_rows(self) -> pa.RecordBatchReader:
+        """Returns the checked input, for a sink that merges by itself."""
+        script = self.staging.script
+        return self.session.read(to_sql(script.checked_rows(), DUCKDB), script.load.values)
+
     def change(self) -> None:
         """Applies the load to the rows that `read_stored` has read."""
         changes = self.staging.script.changes()
@@ -56,11 +60,13 @@ class EmbeddedMerge:
     def result(self) -> pa.RecordBatchReader | None:
         """All the rows that the files are to hold, or None if that is what they do hold."""
         target = self.staging.target
-        if not (target.load.added or any(target.tally[count] for count in ("inserts", "updates", "deletes"))):
+        if not (
+            target.load.schema.added or any(target.row_counts[count] for count in ("inserts", "updates", "deletes"))
+        ):
             return None
         return self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
 
-    def touched(self) -> Stored | None:
+    def touched(self) -> StoredRows | None:
         load = self.staging.target.load
         if load.rewrites_files:
             self.read_stored()
@@ -79,31 +85,31 @@ class EmbeddedMerge:
         if self._is_read:
             return
         self._is_read, table = True, load.table.path[0]
-        self.staging.run([tables.create_temporary(table, {c.name: c for c in self.columns}, DUCKDB)])
+        self.staging.run([self.staging.writes.create_temporary(table, {c.name: c for c in self.columns})])
         if columns := self._attach(load.table.columns):
             named = [column.renamed(column.name.removesuffix(AS_JSON)) for column in columns]
             if not all(find_column(load.table.columns, column.name) for column in named):
                 raise RunError(f"'{load.entity}' gained columns after this load was planned", "Run it again.")
-            added = tuple(column for column in load.added if not find_column(named, column.name))
-            target.load = replace(load, is_new=False, added=added)
+            added = tuple(column for column in load.schema.added if not find_column(named, column.name))
+            target.load = replace(load, schema=replace(load.schema, is_new=False, added=added))
             self.staging.run([sql.insert([table], (column.name for column in named), self._select(_OLD, columns))])
 
     def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
         """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
         load = self.staging.target.load
-        reading = stored_reading(load.entity, load.format)
+        reading = stored_reading(load.entity, load.files.format) if load.files else None
         entity = Entity(load.connection, load.entity, reading=reading)
-        if not ((found := self.folder.describe(entity)) and found.columns):
+        if not ((found := self.source.describe(entity)) and found.columns):
             return []
         columns = [Column(own.name, (find_column(planned, own.name) or own).type) for own in found.columns]
         as_json = {each.name.casefold() for each in planned if each.native == JSON_TEXT}
         pairs = zip(columns, found.columns, strict=True)
         schema = tuple((c.name, c.type) for c, own in pairs if c.type != own.type and c.name.casefold() not in as_json)
         columns = [c.renamed(c.name + AS_JSON) if c.name.casefold() in as_json else c for c in columns]
-        entity = replace(entity, reading=replace(reading, schema=schema))
-        scan = Scan(tuple(columns), entity, self.folder.describe(entity) or found)
+        entity = replace(entity, reading=replace(reading, schema=schema)) if reading else entity
+        scan = Scan(tuple(columns), entity, self.source.describe(entity) or found)
         with self.session.working():
-            self.folder.attach(self.session.connection, _OLD, scan, self.cancellation)
+            self.source.attach(self.session.connection, _OLD, scan, self.cancellation)
         return columns
 
     def _select(self, table: str, columns: list[Column]) -> exp.Select:

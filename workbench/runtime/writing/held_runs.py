@@ -24,7 +24,7 @@ from workbench.runtime.writing.review import HeldReview
 if TYPE_CHECKING:
     import pyarrow as pa
 
-FORMAT = 1
+FORMAT = 2
 _ABANDONED_AFTER = 24 * 3600
 _NATIVE_TYPE = TypeAdapter(NativeType)
 
@@ -83,6 +83,8 @@ class HeldRunStore:
     def read(self) -> HeldManifest:
         stored = json.loads(self._manifest.read_bytes())
         check_format("the held run", stored["format"], FORMAT)
+        for target in stored["targets"] if stored["format"] == 1 else ():
+            target["load"] = _from_format_1(target["load"])
         for load in (entry["load"] for entry in stored["targets"]):
             server = load.pop("engine")
             load["dialect"] = server and dialect_named(
@@ -119,3 +121,10 @@ def _with_native_types(stored: Any) -> Any:
     if stored.keys() >= {"engine", "declaration", "exact_text"}:
         return dialect_named(stored["engine"]).types.annotated(_NATIVE_TYPE.validate_python(stored))
     return {key: _with_native_types(value) for key, value in stored.items()}
+
+
+def _from_format_1(load: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 has all the fields of a load side by side. Each group takes its own from them, and ignores the rest."""
+    flat = load | {"latest_by_table": load.get("remembered"), "may_create": load.get("creates", False)}
+    groups = {"options": flat, "schema": flat, "ledger": flat, "files": None if load["engine"] else flat}
+    return load | groups | {"value_checks": load["misfits"]}

@@ -10,13 +10,12 @@ from dataclasses import asdict, replace
 
 from planner.incremental.ledger.last_rows import Key, LastRowsSql, SentinelRow, has_key
 from planner.sql.expressions.render import to_sql
-from planner.writes import tables
 from planner.writes.load import LastRowsCheck, LedgerEntry
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError
 from workbench.runtime.writing.staging import StagedLoad
+from workbench.runtime.writing.value_checks import has_code
 
-_NOT_ALLOWED = ("42501", "1142", "1143", "ORA-01031", "ORA-41900")
 _DRAINED_FIX = "If another job takes the rows away, declare the target `drained: true`."
 
 
@@ -77,7 +76,7 @@ class _CheckedTarget:
     def _written(self) -> list[SentinelRow]:
         """The candidates that the load has inserted or changed."""
         is_trusted = self._load.is_new or (self._witnesses and not has_key(self._load))
-        if is_trusted and not self._load.deleted:
+        if is_trusted and not self._load.merge.deleted:
             return [SentinelRow(key) for key in self._candidates]
         # A first load reads its rows back, since a trigger may alter them, and a user may be allowed only to insert.
         digests = self._digests(self._candidates) or ()
@@ -90,7 +89,7 @@ class _CheckedTarget:
 
     def _surviving(self) -> list[SentinelRow]:
         """The earlier witnesses, apart from those that this load has itself deleted or changed."""
-        if not any(self._staging.target.tally[count] for count in ("updates", "deletes")):
+        if not any(self._staging.target.row_counts[count] for count in ("updates", "deletes")):
             return self._witnesses
         digests = self._digests([each.key for each in self._witnesses]) or ()
         pairs = zip(self._witnesses, digests, strict=False)
@@ -99,7 +98,7 @@ class _CheckedTarget:
     def _sample(self) -> list[Key]:
         staging, columns = self._staging, [field.column for field in self._sql.fields]
         keys: list[Key] = []
-        for query in self._sql.samples() if staging.is_checked and staging.target.tally["rows"] else ():
+        for query in self._sql.samples() if staging.is_checked and staging.target.row_counts["rows"] else ():
             rows = staging.session.read(to_sql(query, staging.dialect), staging.script.staged(columns)).read_all()
             for values in zip(*(column.to_pylist() for column in rows.columns), strict=True):
                 if (key := self._sql.key(values)) not in keys and self._sql.can_find(key):
@@ -111,8 +110,8 @@ class _CheckedTarget:
         if not keys:
             return []
         staging, query, sums = self._staging, self._sql.lookup(keys), Counter[int]()
-        has_privileges = not tables.has_one_writer(staging.dialect)
-        with staging.target.blamed():
+        has_privileges = not staging.writes.has_one_writer
+        with staging.target.error_context():
             if has_privileges:
                 staging.session.execute("SAVEPOINT workbench_last_rows")
             try:
@@ -120,7 +119,7 @@ class _CheckedTarget:
                     to_sql(query if has_key(self._load) else query.distinct(), staging.dialect)
                 )
             except DatabaseError as error:
-                if error.code not in _NOT_ALLOWED:
+                if not has_code(error, staging.writes.denied_codes):
                     raise
                 staging.session.execute("ROLLBACK TO SAVEPOINT workbench_last_rows")
                 return None

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from sqlglot import exp
 
@@ -34,16 +33,15 @@ from planner.writes.ledger import FORMAT, TABLE, LedgerSql, ledger_load, stream_
 from planner.writes.load import LedgerEntry
 from planner.writes.sql import Tree
 from planner.writes.sql import table as table_named
+from planner.writes.statements import Writes, required_writes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.state_files import check_format, run_error
-from workbench.plugin.connector import Connector, Database, Session
+from workbench.plugin.connector import Connector, Database, Session, Source
 from workbench.plugin.origins import PlacesOwnTables
+from workbench.plugin.sink import CheckpointStore, CheckpointUpdate, Sink, Writable
 from workbench.runtime.writing.last_rows import checking_last_rows
 from workbench.runtime.writing.staging import StagedLoad
-
-if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
 
 _COMMENT = "What Flow Workbench has loaded into this database."
 _BYTES_A_PACK = 500
@@ -72,7 +70,7 @@ class Ledger:
 
     def read(self, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
         if not isinstance(self.connector, Database):
-            return FolderLedger(self._folder).read(stream)
+            return self.sink.checkpoints.read(stream)
         if not (ledger := self.in_database).exists:
             return {}
         with self.connector.reader(Cancellation()) as reader:
@@ -103,7 +101,7 @@ class Ledger:
     def released_streams(self) -> dict[str, dict[str, str]]:
         """The items of each incremental source's stream that is still in format 1, by the stream's key."""
         if not isinstance(self.connector, Database):
-            return FolderLedger(self._folder).released_streams()
+            return self.sink.checkpoints.released_streams()
         streams: dict[str, dict[str, str]] = {}
         with self._remembered("") as (table, fetch, sql):
             for key, item, value in fetch(sql.released(WATERMARK_ITEM)) if table else ():
@@ -133,18 +131,18 @@ class Ledger:
             return
         from workbench.plugin.embedded import connect_embedded
 
-        entity = Entity("", file or rows_file(stream), reading=Reading())
+        source, entity = cast(Source, self.connector), Entity("", file or rows_file(stream), reading=Reading())
         with connect_embedded() as duck:
-            if table := self._folder.describe(entity):
+            if table := source.describe(entity):
                 columns = tuple(Column(column.name, column.type) for column in table.columns)
-                self._folder.attach(duck, TABLE, Scan(columns, entity, table), Cancellation())
+                source.attach(duck, TABLE, Scan(columns, entity, table), Cancellation())
             yield table, lambda query: duck.sql(to_sql(query, DUCKDB)).fetchall(), LedgerSql((TABLE,), DUCKDB)
 
     def record(self, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> None:
         """Empties the streams in `forget`, and applies the entries, all at once."""
         if not isinstance(self.connector, Database):
-            with self._folder.locked():
-                self._folder.publish([], FolderLedger(self._folder).notes(entries, forget))
+            with self.sink.locked():
+                self.sink.commit([], checkpoint_update(self.sink.checkpoints, entries, forget))
             return
         ledger = TableLedger(self.connector)
         if not (entries or ledger.exists):
@@ -159,8 +157,8 @@ class Ledger:
         self.record((), streams)
 
     @property
-    def _folder(self) -> FilesConnector:
-        return cast("FilesConnector", self.connector)
+    def sink(self) -> Sink:
+        return sink_of(self.connector)
 
 
 class TableLedger:
@@ -178,24 +176,24 @@ class TableLedger:
 
     def read(self, session: Session, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
         rows = [row for query in self.sql.read(stream, items) for row in session.fetch(to_sql(query, self.dialect))]
-        _check_format(max((format for _, _, format in rows), default=FORMAT))
+        check_format("the target's ledger", max((format for *_, format in rows), default=FORMAT), FORMAT, run_error)
         return {item: value for item, value, _ in rows}
 
     def prepare(self, session: Session, streams: Iterable[str]) -> None:
         """Before the transaction: waits for other runs that create the ledger, or that write these streams."""
         if not self.exists:
             self._wait_for(session, self.sql.path)
-            if not tables.rolls_back_ddl(self.dialect):
+            if not self._writes.rolls_back_ddl:
                 self._create(session)
         for stream in sorted(set(streams)):
             self._wait_for(session, [stream_key(stream)])
 
     def record(self, session: Session, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> None:
-        if not self.exists and tables.rolls_back_ddl(self.dialect):
+        if not self.exists and self._writes.rolls_back_ddl:
             self._create(session)
             self.exists = True
-        if self.dialect.name == "oracle":  # which has no lock on a name
-            self._run(session, tables.lock_rows(self.sql.path, self.dialect))
+        if not self._writes.named_locks:
+            self._run(session, self._writes.lock_table(self.sql.path))
         for stream in forget:
             self._run(session, *self.sql.forget(stream))
         self.verify(session, entries)
@@ -218,14 +216,16 @@ class TableLedger:
             _check_not_superseded(changes, partial(self.read, session))
             _check_unchanged(changes, self.read(session, stream, [entry.item for entry in changes]))
 
+    @property
+    def _writes(self) -> Writes:
+        return required_writes(self.dialect)
+
     def _wait_for(self, session: Session, path: Sequence[str]) -> None:
-        if (wait := tables.wait_for(path, self.dialect)) and session.fetch(to_sql(wait.query, self.dialect)):
+        if (wait := tables.wait_for(path, self._writes)) and session.fetch(to_sql(wait.query, self.dialect)):
             raise RunError(wait.message, wait.fix)
 
     def _create(self, session: Session) -> None:
-        create, _ = tables.create(ledger_load("", self.dialect, None), self.sql.path, self.dialect, keys_last=False)
-        create.set("exists", self.dialect.name != "oracle")
-        self._run(session, create)
+        self._run(session, tables.create_if_missing(self.planned, self._writes))
         if len(self.sql.path) > 1 and not self.table:
             text = exp.Literal.string(_COMMENT)
             self._run(session, exp.Comment(this=table_named(self.sql.path), kind="TABLE", expression=text))
@@ -235,41 +235,24 @@ class TableLedger:
             session.execute(to_sql(statement, self.dialect))
 
 
-class FolderLedger:
-    def __init__(self, folder: FilesConnector) -> None:
-        self.folder = folder
-
-    def read(self, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
-        """Gives all of the stream's items, whichever are asked for, since they are in one note."""
-        stored: dict[str, Any] = json.loads(self.folder.note(_note_name(stream)) or "{}")
-        _check_format(stored.get("format", FORMAT))
-        return cast(dict[str, str], stored.get("items", {}))
-
-    def released_streams(self) -> dict[str, dict[str, str]]:
-        names = (file.path.rpartition("/")[2] for file in self.folder.files(f"{NOTES_FOLDER}/*.json"))
-        notes = {name.removesuffix(".json"): json.loads(self.folder.note(name) or "{}") for name in names}
-        return {
-            key: note["items"]
-            for key, note in notes.items()
-            if note.get("format") == 1 and WATERMARK_ITEM in note["items"]
-        }
-
-    def notes(self, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()) -> dict[str, bytes | None]:
-        """What to publish with the rows. The caller holds the folder's lock."""
-        notes: dict[str, bytes | None] = dict.fromkeys(map(_note_name, forget))
-        notes |= dict.fromkeys(map(rows_file, _ended(entries, forget)))
-        for stream, changes in _by_stream(entries).items():
-            items = {} if stream in forget else self.read(stream)
-            _check_not_superseded(changes, self.read)
-            _check_unchanged(changes, items)
-            changed = items | {entry.item: entry.value for entry in changes}
-            kept = {item: value for item, value in changed.items() if value is not None}
-            notes[_note_name(stream)] = json.dumps({"format": FORMAT, "items": kept}).encode() if kept else None
-        return notes
+def sink_of(connector: Connector) -> Sink:
+    if not isinstance(connector, Writable):
+        raise RunError("the connection is read-only, because its connector cannot write", "Write to another one.")
+    return connector.sink()
 
 
-def _note_name(stream: str) -> str:
-    return f"{stream_key(stream)}.json"
+def checkpoint_update(
+    store: CheckpointStore, entries: Sequence[LedgerEntry], forget: Sequence[str] = ()
+) -> CheckpointUpdate:
+    """Verifies the entries, and returns what a sink is to commit for them. The caller holds the sink's lock."""
+    streams: dict[str, dict[str, str]] = {stream: {} for stream in forget}
+    for stream, changes in _by_stream(entries).items():
+        items = {} if stream in forget else store.read(stream)
+        _check_not_superseded(changes, store.read)
+        _check_unchanged(changes, items)
+        changed = items | {entry.item: entry.value for entry in changes}
+        streams[stream] = {item: value for item, value in changed.items() if value is not None}
+    return CheckpointUpdate(streams, [*dict.fromkeys(map(rows_file, _ended(entries, forget)))])
 
 
 def _ended(entries: Iterable[LedgerEntry], forget: Iterable[str]) -> list[str]:
@@ -297,7 +280,3 @@ def _check_not_superseded(entries: Iterable[LedgerEntry], read: Callable[[str], 
         is_first = entry.item == WATERMARK_ITEM and entry.value and entry.previous is None
         if is_first and any(entry.stream.startswith(f"{name.rpartition(' ')[0]} in ") for name in read(CATALOGUE)):
             raise LedgerConflict(entry.item)
-
-
-def _check_format(format: int) -> None:
-    check_format("the target's ledger", format, FORMAT, run_error)

@@ -17,22 +17,23 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import split_name
-from planner.writes import locks
 from planner.writes.lock_requests import LockRequest
+from planner.writes.sql import Tree, name_digest
+from planner.writes.statements import NamedLocks, Relationship, has_named_locks
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Listener, Message, Path
 from workbench.base.locks import FileLock
 from workbench.plugin.connector import Connector, Database, Session
+from workbench.plugin.sink import Writable
 from workbench.plugin.sql.database_file import DatabaseFileConnector
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
     from workbench.plugin.registry import Connectors
 
 
 @dataclass(frozen=True)
-class _Turn:
+class _Lock:
     place: tuple[str, ...]  # the same for every run that writes there, whatever its connection is called
     take: Callable[[], None]
     is_shared: bool = False
@@ -56,76 +57,76 @@ class TargetLocks:
     def __exit__(self, *error: Any) -> None:
         self._resources.__exit__(*error)
 
-    def take(self, claims: Sequence[LockRequest]) -> None:
+    def take(self, requests: Sequence[LockRequest]) -> None:
         """Waits for every target of the run. A second call does nothing."""
-        if self._are_taken or not claims:
+        if self._are_taken or not requests:
             return
         self._are_taken = True
-        turns: dict[tuple[str, ...], _Turn] = {}
-        wanted = [turn for claim in dict.fromkeys(claims) for turn in self._turns_of(claim)]
+        turns: dict[tuple[str, ...], _Lock] = {}
+        wanted = [turn for request in dict.fromkeys(requests) for turn in self._locks_for(request)]
         for turn in sorted(wanted, key=lambda turn: (turn.place, turn.is_shared)):
             if turns.setdefault(turn.place, turn) is turn:
                 turn.take()
 
     def session(self, database: Database, resources: ExitStack) -> Session:
         """The session to write with. If it holds no turn, it is closed with `resources`."""
-        if not locks.has_named_locks(database.system().dialect):
+        if not has_named_locks(database.system().dialect):
             return resources.enter_context(database.session(self.cancellation))
         if (identity := database.system().identity) not in self._sessions:
             self._sessions[identity] = self._resources.enter_context(database.session(self.cancellation))
         return self._sessions[identity]
 
-    def _turns_of(self, claim: LockRequest) -> list[_Turn]:
-        connector = self.connectors[claim.connection]
-        system, table = connector.system(), split_name(claim.entity) or ("",)
-        if system.dialect and locks.has_named_locks(system.dialect):
-            return self._on_server(claim, cast(Database, connector), system.dialect, table)
-        if system.kind == "rest":  # which is no target, as planning will say
+    def _locks_for(self, request: LockRequest) -> list[_Lock]:
+        connector = self.connectors[request.connection]
+        system, table = connector.system(), split_name(request.entity) or ("",)
+        if (dialect := system.dialect) and dialect.writes and (locks := dialect.writes.named_locks):
+            return self._on_server(cast(Database, connector), dialect, locks, table)
+        if not isinstance(connector, Database | Writable):  # Planning will say that it cannot be a target.
             return []
-        name = table[-1] if system.dialect else posixpath.normpath(claim.entity)
+        name = table[-1] if system.dialect else posixpath.normpath(request.entity)
         place = (system.identity, name.casefold())
-        return [_Turn(place, partial(self._lock_file, claim, connector, name))]
+        return [_Lock(place, partial(self._lock_file, request, connector, name))]
 
-    def _on_server(self, claim: LockRequest, database: Database, dialect: Dialect, table: Sequence[str]) -> list[_Turn]:
+    def _on_server(self, database: Database, dialect: Dialect, locks: NamedLocks, table: Sequence[str]) -> list[_Lock]:
         session = self.session(database, self._resources)
 
+        def fetch(query: Tree) -> list[Any]:
+            return session.fetch(to_sql(query, dialect))
+
         def lock(path: Sequence[str], shared: bool) -> None:
-            if session.fetch(to_sql(locks.lock_name(path, dialect, wait=False, shared=shared), dialect)):
+            if fetch(locks.lock(path, wait=False, shared=shared)):
                 self._say_waiting(path[-1])
-                if session.fetch(to_sql(locks.lock_name(path, dialect, shared=shared), dialect)):
+                if fetch(locks.lock(path, shared=shared)):
                     message = f"the server ended the wait for another run that writes '{path[-1]}'"
                     raise RunError(message, "Run it again.")
 
         turns, written = [], [tuple(table)]
         for each in written:  # The list grows by the tables of each view.
-            for server, *path, kinship in session.fetch(to_sql(locks.find_tables(each, dialect), dialect)):
-                is_shared = kinship == locks.Kinship.PARENT
-                turns.append(_Turn((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
-                bases = [tuple(path)] if kinship == locks.Kinship.BASE else []
-                if kinship == locks.Kinship.ITSELF and (view := locks.find_view(path, dialect)):
-                    bases = [base for (text,) in session.fetch(to_sql(view, dialect)) for base in locks.bases_in(text)]
+            for server, *path, relationship in fetch(locks.find_related(each)):
+                is_shared = relationship == Relationship.PARENT
+                turns.append(_Lock((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
+                bases = [tuple(path)] if relationship == Relationship.BASE else []
+                bases += locks.view_bases(path, fetch) if relationship == Relationship.ITSELF else []
                 written += (base for base in bases if base not in written)
         return turns
 
-    def _lock_file(self, claim: LockRequest, connector: Connector, name: str) -> None:
+    def _lock_file(self, request: LockRequest, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""
-        folder: FilePath | None = None
+        sink = connector.sink() if isinstance(connector, Writable) else None
+        folder = sink.lock_folder if sink else None
         if isinstance(connector, DatabaseFileConnector):
             folder, name = connector.path.parent, f"{connector.path.name} {name}"
-        elif not isinstance(connector, Database):
-            folder = cast("FilesConnector", connector).local(".")
-        key = locks.digest([name] if folder else [connector.system().identity, name]).hex()
+        key = name_digest([name] if folder else [connector.system().identity, name]).hex()
         file = (folder or self.state_dir) / f".workbench-turn-{key}"
-        say = partial(self._say_waiting, claim.entity)
+        say = partial(self._say_waiting, request.entity)
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             self._resources.enter_context(FileLock(file).held(self.cancellation, say))
         except OSError as error:
-            message = f"cannot write to the files of {claim.connection}: {error.strerror}: {file.parent}"
+            message = f"cannot write to the files of {request.connection}: {error.strerror}: {file.parent}"
             raise RunError(message) from None
-        if not isinstance(connector, Database):  # A remote store's lease keeps out other machines.
-            lease = cast("FilesConnector", connector).lease(locks.digest([name]).hex(), self.cancellation, say)
-            self._resources.enter_context(lease)
+        if sink:
+            self._resources.enter_context(sink.lease(name_digest([name]).hex(), self.cancellation, say))
 
     def _say_waiting(self, entity: str) -> None:
         self.listener(Message(self.path, f"another run is using '{entity}', so this one waits for its turn"))

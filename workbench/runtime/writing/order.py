@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from planner.facts import Table
-from planner.writes import references, tables
+from planner.writes import references
 from planner.writes.modes import LoadPhases
 from workbench.runtime.writing.cycles import ReferenceCycle
 from workbench.runtime.writing.staging import StagedLoad
 from workbench.runtime.writing.target import Transaction
+
+PhasesOf = Callable[[StagedLoad, Sequence[Table]], LoadPhases]  # It is also given the tables of the target's cycle.
 
 
 def parents_first(stagings: Sequence[StagedLoad]) -> list[list[StagedLoad]]:
@@ -16,9 +18,7 @@ def parents_first(stagings: Sequence[StagedLoad]) -> list[list[StagedLoad]]:
     return [group for wave in references.waves(stagings, parents) for group in wave]
 
 
-def change_all(
-    groups: Sequence[Sequence[StagedLoad]], changes_of: Callable[[StagedLoad, Sequence[Table]], LoadPhases]
-) -> None:
+def change_all(groups: Sequence[Sequence[StagedLoad]], changes_of: PhasesOf) -> None:
     """Clears the children first, then writes the parents first, and then prunes the children first."""
     cycles: dict[int, ReferenceCycle] = {}
     changes: dict[StagedLoad, LoadPhases] = {}
@@ -41,14 +41,15 @@ def change_all(
         staging.run(each.confirm)
 
 
-def turn_to_apply(transaction: Transaction) -> bool:
+def apply_order(transaction: Transaction) -> bool:
     """Last come those that cannot take back a change of a table's definition."""
-    return any(each.load.dialect and not tables.rolls_back_ddl(each.load.dialect) for each in transaction.targets)
+    dialects = (target.load.dialect for target in transaction.targets)
+    return any(dialect and dialect.writes and not dialect.writes.rolls_back_ddl for dialect in dialects)
 
 
-def turn_to_commit(transaction: Transaction) -> int:
+def commit_order(transaction: Transaction) -> int:
     """Rejects commit first, as a failed run keeps them anyway; last comes what a plain rerun would repeat."""
     loads = [target.load for target in transaction.targets]
     if all(load.holds_rejects for load in loads):
         return 0
-    return 1 if any(load.entries for load in loads) or all(load.mode != "append" for load in loads) else 2
+    return 1 if any(load.ledger.entries for load in loads) or all(load.mode != "append" for load in loads) else 2

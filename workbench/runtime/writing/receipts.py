@@ -4,9 +4,9 @@ import hashlib
 from pathlib import Path
 
 from workbench.base.state_files import StateFile, run_error
+from workbench.plugin.commits import CommitState
 
 FORMAT = 1
-COMMITTING, COMMITTED = "committing", "committed"
 
 
 class CommitReceipts:
@@ -16,7 +16,7 @@ class CommitReceipts:
         self.file = StateFile(file, FORMAT, "the run's receipt", run_error)
         self.states: dict[str, str] = (self.file.read() or {}).get("targets", {})
 
-    def note(self, operators: list[str], state: str | None) -> None:
+    def record(self, operators: list[str], state: CommitState | None) -> None:
         noted = self.states | dict.fromkeys(operators, state)
         self.states = {operator: state for operator, state in noted.items() if state}
         self.file.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

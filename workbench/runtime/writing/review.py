@@ -17,7 +17,7 @@ KINDS = ("new", "changed", "unchanged", "deleted")
 _EXAMPLES = 5
 
 Row = tuple[str | None, ...]
-Stored = tuple[Sequence[Column], "pa.RecordBatchReader"]
+StoredRows = tuple[Sequence[Column], "pa.RecordBatchReader"]
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,14 @@ class HeldReview:
     digest: str  # of the stored rows that it was compared with
 
 
-def verify(review: HeldReview, stored: Stored | None) -> None:
+def verify(review: HeldReview, stored: StoredRows | None) -> None:
     with _Comparison(stored) as comparison:
         if comparison.digest() != review.digest:
             message = f"'{review.entity}' has changed since this run was held, so a commit would not do what was shown"
             raise RunError(message, "Reject this run, and hold another.", review.target)
 
 
-def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: Stored | None) -> HeldReview:
+def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: StoredRows | None) -> HeldReview:
     with _Comparison(stored) as comparison:
         comparison.receive("arriving", load.values, arriving)
         kinds = comparison.kinds(load)
@@ -59,7 +59,7 @@ def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: St
 class _Comparison:
     """Its SQL names only numbered columns, so none of a user's text is in it."""
 
-    def __init__(self, stored: Stored | None) -> None:
+    def __init__(self, stored: StoredRows | None) -> None:
         from workbench.plugin.embedded import connect_embedded
         from workbench.plugin.embedded.session import DuckDbSession
 
@@ -106,7 +106,7 @@ class _Comparison:
         is_recent = _is_recent(load, place)
         is_change = f"(old.marked OR {differs}) AND (new.begins < old.begins) IS NOT true AND {is_recent}"
         gone = f"EXISTS (FROM new WHERE {same} AND new.deleted AND {is_recent})"
-        if load.mode == "overwrite" or load.missing != "keep":
+        if load.mode == "overwrite" or load.merge.missing != "keep":
             gone += f" OR NOT EXISTS (FROM new WHERE {same})"
 
         def rows(side: str, source: str) -> str:
@@ -131,14 +131,14 @@ class _Comparison:
             as_text = "" if alike or (stored_type.is_temporal and type.is_temporal) else "::VARCHAR"
             new.append(f"{name}{as_text} AS {name}")
             old.append(f"{stored_name}{as_text} AS {name}")
-        dated = load.versioning if load.versioning and load.versioning.is_dated else None
+        dated = load.merge.versioning if load.merge.versioning and load.merge.versioning.is_dated else None
         begins = place[dated.effective] if dated else "NULL"
-        new += [f"{place[load.deleted] if load.deleted else 'false'} AS deleted", f"{begins} AS begins"]
+        new += [f"{place[load.merge.deleted] if load.merge.deleted else 'false'} AS deleted", f"{begins} AS begins"]
         began = found.get(dated.valid_from.name.casefold()) if dated else None
-        mark = found.get(load.mark.name.casefold()) if load.mark else None
+        mark = found.get(load.merge.mark.name.casefold()) if load.merge.mark else None
         marked = f"coalesce({mark[0]}::VARCHAR NOT IN ('false', '0', 'N'), false)" if mark else "false"
         old += [f"{marked} AS marked", f"{began[0] if began else 'NULL'} AS begins"]
-        order = ", ".join(f"{place[column]} DESC NULLS LAST" for column in load.latest_by)
+        order = ", ".join(f"{place[column]} DESC NULLS LAST" for column in load.merge.latest_by)
         partition = ", ".join([*key, *([begins] if dated else [])])
         latest = f"QUALIFY row_number() OVER (PARTITION BY {partition} ORDER BY {order}) = 1" if order else ""
         self.session.execute(f"CREATE TEMPORARY VIEW new AS SELECT {', '.join(new)} FROM arriving {latest}")
@@ -150,7 +150,7 @@ class _Comparison:
 def _is_recent(load: Load, place: dict[Column, str]) -> str:
     """The condition under which `latest_by` lets a new row change the old one."""
     cases = ["WHEN new.begins > old.begins THEN true"]
-    for stamp in load.stored_order:
+    for stamp in load.merge.stored_order:
         name = next(place[field.column] for field in load.fields if field.target.name == stamp.target.name)
         as_number = "" if place[stamp.column] == name else "::DOUBLE"
         new, old = (f"{side}.{name}{as_number}" for side in ("new", "old"))

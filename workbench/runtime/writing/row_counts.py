@@ -19,7 +19,7 @@ _FIX = (
 def execute_wholly(
     statement: Tree,
     script: LoadScript,
-    doubt: RowSkipping,
+    skipping: RowSkipping,
     execute: Callable[[Tree], int],
     fetch: Callable[[Tree], list[tuple[Any, ...]]],
 ) -> int:
@@ -34,12 +34,12 @@ def execute_wholly(
 
     due = count(count_due(statement))
     if not isinstance(statement, exp.Insert):
-        if execute(statement) == due and doubt < RowSkipping.REWRITING:
+        if execute(statement) == due and skipping < RowSkipping.REWRITING:
             return due
         done = due - count(count_due(statement))
     else:
         if (
-            doubt is RowSkipping.SKIPPING
+            skipping is RowSkipping.SKIPPING
         ):  # Counting a large table takes long, so the server's own count is tried first.
             execute(exp.Command(this="SAVEPOINT workbench_count"))
             if execute(statement) == due:

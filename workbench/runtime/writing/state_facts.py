@@ -11,11 +11,11 @@ from planner.incremental.identity.streams import StreamsOf
 from planner.incremental.origin import FilesOf, LastIdOf, OriginOf, StorageOf
 from planner.incremental.state import CATALOGUE, IncrementalStateOf, LedgerOf
 from planner.operators.questions import LogicOf
+from workbench.plugin.files import FileSystem
 from workbench.plugin.origins import HasSequences, origin_of
 from workbench.runtime.writing.ledger import Ledger
 
 if TYPE_CHECKING:
-    from workbench.connectors.files.connector import FilesConnector
     from workbench.plugin.registry import Connectors
 
 
@@ -30,7 +30,7 @@ def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[st
             connector = connectors[connection]
             return connector.storage_of(path) if isinstance(connector, HasSequences) else ""
         case FilesOf(entity):
-            files = cast("FilesConnector", connectors[entity.connection]).files_of(entity)
+            files = cast(FileSystem, connectors[entity.connection]).files_of(entity)
             return {file.path: f"{file.size} {file.modified} {file.version}" for file in files}
         case LedgerOf(connection):
             return ledger(connection).in_database.planned

@@ -17,8 +17,8 @@ from workbench.base.errors import Canceled, RunError
 from workbench.base.events import Listener, Message, Path, Progress
 from workbench.plugin.connector import Reader, Relay
 from workbench.runtime.execution.results import Counts
-from workbench.runtime.writing.review import HeldReview, Stored
-from workbench.runtime.writing.value_checks import Stream
+from workbench.runtime.writing.review import HeldReview, StoredRows
+from workbench.runtime.writing.value_checks import Rows
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -36,33 +36,33 @@ class TargetWrite:
     path: Path
     reviewed: HeldReview | None = None  # what it was shown to do, when it was held
     verify: Requirement | None = None  # that the sources of its query hold values of their types
-    tally: Counter[str] = field(default_factory=Counter)
-    outgrown: list[ValueCheck] = field(default_factory=list)  # the columns to widen
+    row_counts: Counter[str] = field(default_factory=Counter)
+    to_widen: list[ValueCheck] = field(default_factory=list)  # the columns to widen
 
     def __post_init__(self) -> None:
         self._planned = self.load
 
     @property
-    def claim(self) -> LockRequest:
+    def lock_request(self) -> LockRequest:
         return LockRequest(self.load.connection, self.load.entity)
 
     @property
     def counts(self) -> Counts:
-        return Counts(**self.tally, errors=self.tally["rows"] if self.load.holds_rejects else 0)
+        return Counts(**self.row_counts, errors=self.row_counts["rows"] if self.load.holds_rejects else 0)
 
     @property
-    def changes(self) -> list[str]:
+    def schema_changes(self) -> list[str]:
         """Of the table's definition."""
         load = self.load
-        added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.added if not load.is_new]
-        added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.renamed)
-        added += (f"'{load.entity}' loses the column '{name}'" for name in load.dropped)
-        return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.outgrown)]
+        added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.schema.added if not load.is_new]
+        added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.schema.renamed)
+        added += (f"'{load.entity}' loses the column '{name}'" for name in load.schema.dropped)
+        return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.to_widen)]
 
     def start_over(self) -> None:
-        self.load, self.tally = self._planned, Counter(rows=self.tally["rows"])
+        self.load, self.row_counts = self._planned, Counter(rows=self.row_counts["rows"])
 
-    def reporting(self, rows: Stream) -> Stream:
+    def reporting(self, rows: Rows) -> Rows:
         total = 0
 
         def report(count: int) -> None:
@@ -86,7 +86,7 @@ class TargetWrite:
         self.listener(Message(self.path, sql, "sql"))
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def error_context(self) -> Iterator[None]:
         """Names this operator in an error that names none."""
         try:
             yield
@@ -122,7 +122,7 @@ class Transaction(Protocol):
     @property
     def targets(self) -> Sequence[TargetWrite]: ...
 
-    def stage(self, target: TargetWrite, rows: exp.Query | Stream, sole: bool) -> None: ...
+    def stage(self, target: TargetWrite, rows: exp.Query | Rows, sole: bool) -> None: ...
 
     def lock(self, entries: Sequence[LedgerEntry]) -> None:
         """Keeps out the other runs that write the same ledger streams, folder or database file."""
@@ -130,7 +130,7 @@ class Transaction(Protocol):
     def check(self, requirements: Sequence[Requirement] = ()) -> None:
         """Finishes staging, and checks the rows. The requirements see what the staged queries see."""
 
-    def touched(self, target: TargetWrite) -> Stored | None:
+    def touched(self, target: TargetWrite) -> StoredRows | None:
         """The stored rows that decide what the target's load does."""
 
     def apply(self, entries: Sequence[LedgerEntry]) -> None:

@@ -15,7 +15,7 @@ from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.load import Load, MappedColumn, ValueCheck
 from planner.writes.merge_sql import MergeSql
-from planner.writes.modes import MISFIT
+from planner.writes.modes import BAD_VALUE
 from planner.writes.script import LoadScript
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError, Relay
@@ -26,28 +26,23 @@ if TYPE_CHECKING:
     from workbench.runtime.writing.staging import StagedLoad
 
 _LONGEST_SHOWN = 60
-_CHECK_VIOLATION = "23514"  # A domain of PostgreSQL refuses a value with this code.
-# The codes with which PostgreSQL, MySQL and DuckDB refuse a value. A division by zero, 22012, is never a target's.
-_BAD_VALUE = re.compile(
-    r"22(?!012)\w{3}|23514|42601|54000|126[45]|1292|1300|136[67]|1406|141[16]|1525|191[678]|314[01]|3157|3854|3988|4025"
-    r"|403[5-9]|0A000"
-    r"|(Conversion|InvalidInput|OutOfRange)Exception"
-)
+Rows: TypeAlias = "pa.RecordBatchReader | Relay"
 
 
-Stream: TypeAlias = "pa.RecordBatchReader | Relay"
+def has_code(error: DatabaseError, pattern: str) -> bool:
+    return bool(pattern and re.fullmatch(pattern, error.code))
 
 
-def opened(rows: Stream) -> pa.RecordBatchReader:
+def opened(rows: Rows) -> pa.RecordBatchReader:
     return rows.read() if isinstance(rows, Relay) else rows
 
 
-def for_loading(load: Load, rows: Stream, found: list[ValueCheck]) -> Stream:
+def for_loading(load: Load, rows: Rows, found: list[ValueCheck]) -> Rows:
     """Rows that need no look stay unread, so that two databases of a kind can pass them on undecoded."""
-    return checked_rows(load, rows, found) if load.misfits else rows
+    return checked_rows(load, rows, found) if load.value_checks else rows
 
 
-def checked_rows(load: Load, rows: Stream, found: list[ValueCheck]) -> pa.RecordBatchReader:
+def checked_rows(load: Load, rows: Rows, found: list[ValueCheck]) -> pa.RecordBatchReader:
     """The stream without its misfit columns. Those that a wider column mends are added to `found`; others raise."""
     import pyarrow as pa
 
@@ -57,11 +52,11 @@ def checked_rows(load: Load, rows: Stream, found: list[ValueCheck]) -> pa.Record
 
     def checked() -> Iterator[pa.RecordBatch]:
         for batch in _naming_subjects(opened(rows), load):
-            for misfit, values in zip(load.misfits, batch.columns[width:], strict=True):
-                if values.null_count < len(values) and misfit not in found:
-                    if not misfit.wider:
-                        raise refusal(misfit, values.drop_null()[0].as_py())
-                    found.append(misfit)
+            for check, values in zip(load.value_checks, batch.columns[width:], strict=True):
+                if values.null_count < len(values) and check not in found:
+                    if not check.wider:
+                        raise refusal(check, values.drop_null()[0].as_py())
+                    found.append(check)
             yield pa.RecordBatch.from_arrays(batch.columns[:width], schema=schema)
 
     return pa.RecordBatchReader.from_batches(schema, checked())
@@ -73,8 +68,8 @@ def _naming_subjects(batches: pa.RecordBatchReader, load: Load) -> Iterator[pa.R
         yield from batches
     except RunError as error:
         message = error.diagnostics[0].message
-        for misfit in load.misfits:
-            message = message.replace(f"column '{misfit.column.name}'", f"column '{misfit.subject}'")
+        for check in load.value_checks:
+            message = message.replace(f"column '{check.column.name}'", f"column '{check.subject}'")
         error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
         raise
 
@@ -86,28 +81,27 @@ def in_users_names(staging: StagedLoad) -> Iterator[None]:
         yield
     except RunError as error:
         message = _renamed(error.diagnostics[0].message, staging)
-        if isinstance(error, DatabaseError) and _may_be_of_a_value(error.code, message, staging):
+        if isinstance(error, DatabaseError) and _may_be_of_a_value(error, message, staging):
             message = _refusal_by_column(staging) or message
         error.diagnostics = (replace(error.diagnostics[0], message=message), *error.diagnostics[1:])
         raise
 
 
-def _may_be_of_a_value(code: str, message: str, staging: StagedLoad) -> bool:
+def _may_be_of_a_value(error: DatabaseError, message: str, staging: StagedLoad) -> bool:
     """The search may run the flow's query again, so it is left out where no column can have refused a value."""
     fields, types = staging.target.load.fields, staging.dialect.types
-    if MISFIT in message or any(f"column '{field.target.name}'" in message for field in fields):
+    if BAD_VALUE in message or any(f"column '{field.target.name}'" in message for field in fields):
         return False
     declared = (field.target.native.declaration.lower() for field in fields if field.target.native)
     is_plain = set(declared) <= {types.staging_declaration(field.column).partition(" collate ")[0] for field in fields}
-    return bool(_BAD_VALUE.fullmatch(code)) and (code == _CHECK_VIOLATION or not is_plain)
+    return has_code(error, staging.writes.bad_domain_codes if is_plain else staging.writes.bad_value_codes)
 
 
 def _renamed(message: str, staging: StagedLoad) -> str:
     script = staging.script
     names = {script.names[field.column]: field.target.name for field in script.load.fields}
-    for name in names.values():  # MariaDB checks a JSON column by a constraint of the column's name.
-        message = message.replace(f"CONSTRAINT `{script.load.table.path[-1]}.{name}`", f"the check of column '{name}'")
-    names |= {script.names[misfit.column]: misfit.subject for misfit in script.load.misfits if misfit.subject}
+    message = staging.writes.name_column_checks(message, script.load.table.path, names.values())
+    names |= {script.names[check.column]: check.subject for check in script.load.value_checks if check.subject}
     pattern = r"""(?<=column )(?:'[^']*?(staged_\d+)[^']*'|\S*?(staged_\d+)\S*)"""
     return re.sub(
         pattern, lambda found: f"'{name}'" if (name := names.get(found[1] or found[2])) else found[0], message
@@ -127,10 +121,10 @@ def _refusal_by_column(staging: StagedLoad) -> str | None:
         try:
             session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), dialect))
         except DatabaseError as error:
-            return error.diagnostics[0].message if _BAD_VALUE.fullmatch(error.code) else None
+            return error.diagnostics[0].message if has_code(error, staging.writes.bad_value_codes) else None
         return None
 
-    added = {column.name for column in load.added}
+    added = {column.name for column in load.schema.added}
     suspects = [field for field in load.fields if field.target.name not in added]
     with suppress(RunError):  # The query itself may be what fails, or the user may lack a right.
         session.rollback()
@@ -144,9 +138,9 @@ def _refusal_by_column(staging: StagedLoad) -> str | None:
     return None
 
 
-def refusal(misfit: ValueCheck, value: Any) -> RunError:
-    subject = f"column '{misfit.subject}': {shown(value)} " if misfit.subject else ""
-    return RunError(subject + misfit.complaint, misfit.fix)
+def refusal(check: ValueCheck, value: Any) -> RunError:
+    subject = f"column '{check.subject}': {shown(value)} " if check.subject else ""
+    return RunError(subject + check.complaint, check.fix)
 
 
 def shown(value: Any) -> str:

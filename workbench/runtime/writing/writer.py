@@ -3,37 +3,40 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
+from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Self, cast
 
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.facts import Guarantee
 from planner.relations import Write
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes.load import LedgerEntry, Load
-from workbench.base.errors import Canceled, InDoubt, RunError, WorkbenchError
+from planner.writes.statements import sink_capabilities
+from workbench.base.errors import Canceled, RunError, WorkbenchError
 from workbench.base.events import Finished, Message, Started, ignore
+from workbench.plugin.commits import CommitState, recorded_commit
 from workbench.plugin.connector import Database, Session
+from workbench.plugin.sink import StagedWrite
 from workbench.runtime.execution.results import Counts
-from workbench.runtime.writing.busy_sources import SourceIsBusy
 from workbench.runtime.writing.database import DatabaseTransaction
 from workbench.runtime.writing.held_runs import HeldManifest, HeldRunStore
+from workbench.runtime.writing.lock_waits import SourceIsBusy
 from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
-from workbench.runtime.writing.order import turn_to_apply, turn_to_commit
-from workbench.runtime.writing.receipts import COMMITTED, COMMITTING, CommitReceipts
+from workbench.runtime.writing.order import apply_order, commit_order
+from workbench.runtime.writing.receipts import CommitReceipts
 from workbench.runtime.writing.review import HeldReview, review
+from workbench.runtime.writing.sinks import SinkTransaction
 from workbench.runtime.writing.target import Requirement, TargetWrite, Transaction
-from workbench.runtime.writing.value_checks import Stream, checked_rows, opened
-
-if TYPE_CHECKING:
-    from workbench.connectors.files.writing.staging import StagedFiles
-    from workbench.runtime.writing.folder import FolderTransaction
+from workbench.runtime.writing.value_checks import Rows, checked_rows, opened
 
 
 class PartlyPublished(RunError):
@@ -50,22 +53,22 @@ class Writer:
 
     def __init__(
         self,
-        turns: TargetLocks,
+        locks: TargetLocks,
         run_id: str,
         sole: bool = False,
         options: WriteOptions | None = None,
     ) -> None:
-        self.connectors, self.cancellation = turns.connectors, turns.cancellation
-        self.turns, self.listener, self.path = turns, turns.listener, turns.path
+        self.connectors, self.cancellation = locks.connectors, locks.cancellation
+        self.locks, self.listener, self.path = locks, locks.listener, locks.path
         self.options = options or WriteOptions()
         self.sole = sole and not (self.options.hold or self.options.entries)
         self.notes: list[str] = []
         self.held: list[HeldReview] | None = None
         self.keeps_rejects = not self.options.hold
-        self._spool = HeldRunStore(turns.state_dir, run_id)
-        self._receipts = CommitReceipts(turns.state_dir, self.options.receipt or run_id, self.path)
+        self._spool = HeldRunStore(locks.state_dir, run_id)
+        self._receipts = CommitReceipts(locks.state_dir, self.options.receipt or run_id, self.path)
         self._resources = ExitStack()
-        self._pending: dict[str, Transaction] = {}  # by the system's identity
+        self._pending: dict[tuple[str, str], Transaction] = {}  # The keys are those that `_key` gives.
         self._requirements: dict[Transaction, list[Requirement]] = {}
         self._lock = threading.RLock()
 
@@ -99,7 +102,7 @@ class Writer:
             self._requirements.setdefault(self._database(connection), []).append(requirement)
 
     def stage(
-        self, write: Write, rows: exp.Query | Stream, columns: Sequence[Column] = (), verify: Requirement | None = None
+        self, write: Write, rows: exp.Query | Rows, columns: Sequence[Column] = (), verify: Requirement | None = None
     ) -> None:
         """A stream is read now. A query runs in `publish`, from one snapshot with the others of its connection."""
         load = write.load
@@ -113,20 +116,20 @@ class Writer:
         self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
-    def adopt(self, write: Write, staged: exp.Query | StagedFiles) -> None:
+    def adopt(self, write: Write, staged: exp.Query | StagedWrite) -> None:
         """Rows that a cluster has put beside their target already. They cannot be held."""
         if isinstance(staged, exp.Query):
             return self.stage_load(write.operator, write.load, staged)
         target = TargetWrite(write.operator, write.load, self.listener, (*self.path, write.operator))
         if self._starts(target):
-            cast("FolderTransaction", self._transaction(write.load.connection)).adopt(target, staged)
+            cast(SinkTransaction, self._transaction(write.load.connection, write.load)).adopt(target, staged)
         return None
 
     def stage_load(
         self,
         operator: str,
         load: Load,
-        rows: exp.Query | Stream,
+        rows: exp.Query | Rows,
         reviewed: HeldReview | None = None,
         verify: Requirement | None = None,
     ) -> None:
@@ -135,9 +138,9 @@ class Writer:
         if not self._starts(target):
             return
         try:
-            with target.blamed():
+            with target.error_context():
                 counted = rows if isinstance(rows, exp.Query) else target.reporting(rows)
-                self._transaction(load.connection).stage(target, counted, self.sole)
+                self._transaction(load.connection, load).stage(target, counted, self.sole)
         except BaseException as error:
             target.listener(Finished(target.path, "CANCELED" if isinstance(error, Canceled) else "ERROR"))
             raise
@@ -146,7 +149,8 @@ class Writer:
         self._leave_out_those_ahead()
         # One order for all runs, so that none waits for a lock of another that waits for its own.
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
-        self._take_turns(transactions.values())
+        self._check_guarantees(transactions)
+        self._take_locks(transactions.values())
         for transaction in transactions.values():
             transaction.lock(() if self.options.hold else self._entries(transaction))
         for _, transaction in sorted(self._pending.items()):
@@ -154,11 +158,11 @@ class Writer:
         if self.options.hold:
             self._hold(list(transactions.values()))
             return {}
-        for transaction in sorted(transactions.values(), key=turn_to_apply):
+        for transaction in sorted(transactions.values(), key=apply_order):
             transaction.apply(self._entries(transaction))
         self.cancellation.check()
         counts: dict[str, Counts] = {}
-        for key in sorted(transactions, key=lambda key: turn_to_commit(transactions[key])):
+        for key in sorted(transactions, key=lambda key: commit_order(transactions[key])):
             try:
                 self._commit(transactions[key], is_one_of_several=len(transactions) > 1)
             except (WorkbenchError, OSError) as error:
@@ -168,27 +172,44 @@ class Writer:
             self._receipts.discard()
         return counts
 
-    def _take_turns(self, transactions: Iterable[Transaction]) -> None:
+    def _take_locks(self, transactions: Iterable[Transaction]) -> None:
         """Most runs have had their turn since before they read."""
         targets = (target for transaction in transactions for target in transaction.targets)
-        self.turns.take([target.claim for target in targets if not target.load.is_ledger])
+        self.locks.take([target.lock_request for target in targets if not target.load.is_ledger])
 
     def _database(self, connection: str) -> DatabaseTransaction:
         return cast(DatabaseTransaction, self._transaction(connection))
 
-    def _transaction(self, connection: str) -> Transaction:
+    def _transaction(self, connection: str, load: Load | None = None) -> Transaction:
         connector = self.connectors[connection]
         with self._lock:
-            if (identity := connector.system().identity) not in self._pending:
-                if isinstance(connector, Database):
-                    self._pending[identity] = DatabaseTransaction(connector, self._resources, self.turns)
-                else:
-                    from workbench.runtime.writing.folder import FolderTransaction
+            if (key := self._key(connection, load)) not in self._pending:
+                self._pending[key] = (
+                    DatabaseTransaction(connector, self._resources, self.locks)
+                    if isinstance(connector, Database)
+                    else SinkTransaction(connector, self._resources, self.cancellation)
+                )
+            return self._pending[key]
 
-                    self._pending[identity] = FolderTransaction(
-                        cast(Any, connector), self._resources, self.cancellation
-                    )
-            return self._pending[identity]
+    def _key(self, connection: str, load: Load | None) -> tuple[str, str]:
+        """Returns the system's identity, and the target's name where a sink commits one table at a time."""
+        system = self.connectors[connection].system()
+        if not (load and system.sink) or system.sink.guarantee is Guarantee.TRANSACTION:
+            return system.identity, ""
+        own = (key for key, each in self._pending.items() if key[0] == system.identity and not _only_rejects(each))
+        return next(own, (system.identity, load.entity)) if load.is_ledger else (system.identity, load.entity)
+
+    def _check_guarantees(self, transactions: Mapping[tuple[str, str], Transaction]) -> None:
+        """Refuses checkpoints that cannot commit with all the rows that they stand for."""
+        commits = Counter(identity for (identity, _), each in transactions.items() if not _only_rejects(each))
+        for (identity, _), transaction in transactions.items():
+            first = transaction.targets[0]
+            sink = sink_capabilities(self.connectors[first.load.connection].system())
+            is_atomic = sink and sink.guarantee is not Guarantee.NONE and commits[identity] <= 1
+            if not is_atomic and (self.options.hold or self._entries(transaction)):
+                message = f"'{first.load.connection}' cannot commit all its targets together with the run's state"
+                fix = "A rerun could skip or repeat rows. Give each target a flow of its own, or use a plain load."
+                raise RunError(message, fix, first.operator)
 
     def _hold(self, transactions: Sequence[Transaction]) -> None:
         held = []
@@ -198,7 +219,7 @@ class Writer:
                 spooled = next(each for each in self._spool.targets if (each.operator, each.load.connection) == key)
                 if not target.load.is_ledger:
                     arriving = checked_rows(target.load, self._spool.rows(spooled), [])
-                    with target.blamed():
+                    with target.error_context():
                         found = review(target.operator, target.load, arriving, transaction.touched(target))
                     spooled = replace(spooled, review=found)
                 held.append(spooled)
@@ -209,8 +230,8 @@ class Writer:
 
     def _leave_out_those_ahead(self) -> None:
         loads = [target.load for transaction in self._pending.values() for target in transaction.targets]
-        for connection in {connection for load in loads for connection in load.leaves_out}:
-            transaction = self._transaction(connection)
+        ahead = {self.connectors[name].system().identity for load in loads for name in load.ledger.leaves_out}
+        for transaction in (each for (identity, _), each in self._pending.items() if identity in ahead):
             for target in transaction.targets:
                 self._note(target, "is left as it is while the flow's other targets catch up; new rows come next time")
                 target.listener(Finished(target.path, "SKIPPED"))
@@ -218,10 +239,11 @@ class Writer:
 
     def _entries(self, transaction: Transaction) -> list[LedgerEntry]:
         loads = [target.load for target in transaction.targets]
-        is_only_rejects = all(load.holds_rejects for load in loads)
         own = {None, *(load.connection for load in loads)}
-        given = () if is_only_rejects else (entry for entry in self.options.entries if entry.connection in own)
-        return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.entries)]))
+        given = (
+            () if _only_rejects(transaction) else (entry for entry in self.options.entries if entry.connection in own)
+        )
+        return list(dict.fromkeys([*given, *(entry for load in loads for entry in load.ledger.entries)]))
 
     def _starts(self, target: TargetWrite) -> bool:
         if self._was_published(target):
@@ -232,34 +254,26 @@ class Writer:
 
     def _was_published(self, target: TargetWrite) -> bool:
         state = self._receipts.states.get(target.operator if not target.load.is_ledger else "")
-        if state == COMMITTING and target.load.mode == "append":
+        if state == CommitState.IN_DOUBT and target.load.mode == "append":
             message = f"the last attempt stopped while it committed '{target.load.entity}', so the rows may be there"
             raise RunError(message, "Look at the target, and start a new run if they are not.", target.operator)
-        if state == COMMITTED:
+        if state == CommitState.COMMITTED:
             self._note(target, f"'{target.load.entity}' was written by an earlier attempt, and is skipped")
-        return state == COMMITTED
+        return state == CommitState.COMMITTED
 
     def _commit(self, transaction: Transaction, is_one_of_several: bool) -> None:
         """The ledger knows what a transaction with entries has done; for the others a receipt is kept."""
         loads = [target.load for target in transaction.targets]
         would_repeat = self.options.receipt is not None and any(load.mode == "append" for load in loads)
-        needs_receipt = (is_one_of_several or would_repeat) and not any(load.entries for load in loads)
-        operators = [target.operator for target in transaction.targets]
-        if needs_receipt:
-            self._receipts.note(operators, COMMITTING)
-        try:
+        needs_receipt = (is_one_of_several or would_repeat) and not any(load.ledger.entries for load in loads)
+        record = partial(self._receipts.record, [target.operator for target in transaction.targets])
+        with recorded_commit(record) if needs_receipt else nullcontext():
             transaction.commit()
-        except WorkbenchError as error:
-            if needs_receipt and not isinstance(error, InDoubt):
-                self._receipts.note(operators, None)
-            raise
-        if needs_receipt:
-            self._receipts.note(operators, COMMITTED)
 
     def _finish(self, transaction: Transaction) -> dict[str, Counts]:
         targets = [target for target in transaction.targets if not target.load.is_ledger]
         for target in targets:
-            for note in (*target.load.notes, *target.changes):
+            for note in (*target.load.notes, *target.schema_changes):
                 self._note(target, note)
             self.listener(Finished(target.path, "SUCCESS", target.counts.rows))
         return {target.operator: target.counts for target in targets}
@@ -267,7 +281,7 @@ class Writer:
     def _publish_rejects(self, transaction: Transaction) -> None:
         """They say why the run failed. Trouble with them must not hide that failure."""
         try:
-            self._take_turns([transaction])
+            self._take_locks([transaction])
             transaction.lock(())
             transaction.check()
             transaction.apply(())
@@ -280,3 +294,7 @@ class Writer:
     def _note(self, target: TargetWrite, text: str) -> None:
         self.notes.append(f"{target.operator}: {text}")
         self.listener(Message(target.path, text, "drift"))
+
+
+def _only_rejects(transaction: Transaction) -> bool:
+    return all(target.load.holds_rejects for target in transaction.targets)

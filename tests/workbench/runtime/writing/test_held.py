@@ -103,8 +103,8 @@ def test_a_run_held_by_a_newer_release_is_refused(loads):
     loads.given(PEOPLE, STORED)
     run, _ = hold(loads, "append", create=True)
     manifest = loads.project.root / ".workbench/held" / run / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"format": 1}', '"format": 2}'))
-    assert "has format 2" in loads.project.cli("commit", run).err
+    manifest.write_text(manifest.read_text().replace('"format": 2}', '"format": 3}'))
+    assert "has format 3" in loads.project.cli("commit", run).err
     assert loads.tables() == []
 
 

@@ -230,7 +230,7 @@ def test_a_wait_for_another_run_that_is_cut_short_is_no_turn(loads):
     loads.given(PEOPLE, [(1, "a")])
     engine = loads.workspace.runtime().connectors["db"].system().dialect
     with ThreadPoolExecutor() as pool, closing(loads.db.connect()) as other:
-        other.query(to_sql(wait_for((loads.db.name, "dst"), engine).query, engine))
+        other.query(to_sql(wait_for((loads.db.name, "dst"), engine.writes).query, engine))
         run = pool.submit(loads.run, "overwrite")
         waiting = "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'"
         while not (found := loads.db.rows(waiting)):

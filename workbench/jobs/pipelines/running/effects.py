@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.cancellation import Cancellation
-from workbench.base.errors import DefinitionError, RunError
+from workbench.base.errors import DefinitionError, InDoubt, RunError
+from workbench.plugin.commits import CommitState, ReportsCommits, commit_session, recorded_commit
 from workbench.project import OpenProject
 from workbench.runtime.history import History, RunRecord, Status, StepRecord
 from workbench.runtime.history.records import now
@@ -20,37 +21,28 @@ if TYPE_CHECKING:
 DOUBT = "doubt"  # in a step's memo: what can tell whether it took effect
 
 
-@contextmanager
-def in_doubt(task: Task, **evidence: Any) -> Iterator[None]:
-    """Around work that nothing can undo. The history keeps the doubt until the step's record is next saved."""
-    task.remember(**{DOUBT: evidence})
-    task.run.execution.history.flush()
-    try:
-        yield
-    finally:
-        if not task.record.memo.get(DOUBT, {}).get("lost"):
+def in_doubt(task: Task, **evidence: Any) -> AbstractContextManager[None]:
+    """Surrounds work that nothing can undo. The history keeps the doubt until the step's record is next saved."""
+
+    def record(state: CommitState | None) -> None:
+        if state is CommitState.IN_DOUBT:
+            task.remember(**{DOUBT: evidence})
+            task.run.execution.history.flush()
+        else:
             task.record.memo.pop(DOUBT, None)
+
+    return recorded_commit(record, failures=BaseException)
 
 
 def commit(task: Task, session: Session, connection: str, counts: dict[str, int]) -> None:
-    """Until now a kill has rolled everything back. PostgreSQL can later say how the commit went."""
-    from workbench.plugin.connector import DatabaseError
-
-    engine = task.engine(connection).name
+    """Commits a step's transaction, and records what a resume needs to ask the server how the commit has ended."""
     evidence: dict[str, Any] = {"counts": counts}
-    if engine == "postgres" and (id := session.fetch("SELECT txid_current_if_assigned()")[0][0]):
+    if isinstance(session, ReportsCommits) and (id := session.transaction_id()):
         place = {"root": str(task.frame.root), "context": task.run.record.context, "connection": task.text(connection)}
         evidence |= {"transaction": id, **place}
-    try:
-        with in_doubt(task, **evidence):
-            session.commit()
-    except DatabaseError:
-        try:
-            session.ping()
-        except DatabaseError:
-            task.remember(**{DOUBT: evidence | {"lost": True}})
-            refuse_doubted(task)
-        raise
+    with suppress(InDoubt), in_doubt(task, **evidence):
+        commit_session(session)
+    refuse_doubted(task)
 
 
 def refuse_doubted(task: Task) -> None:
@@ -87,7 +79,7 @@ def _took_effect(step: StepRecord) -> bool | None:
             with suppress(RunError), OpenProject(root) as workspace:
                 database = workspace.runtime(context).connectors.database(connection)
                 with database.session(Cancellation()) as session:
-                    return {"committed": True, "aborted": False}.get(session.fetch(f"SELECT txid_status({id})")[0][0])
+                    return session.has_committed(id) if isinstance(session, ReportsCommits) else None
         case {"success": success, "gives": gives} as evidence:
             if "code" in evidence and evidence["code"] not in success:
                 return False

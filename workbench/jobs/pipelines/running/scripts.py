@@ -55,9 +55,8 @@ class SqlScript:
     @property
     def rolls_back(self) -> bool:
         """Returns whether a rollback undoes it all, because nothing in it can commit the transaction."""
-        from planner.writes.tables import rolls_back_ddl
-
-        return rolls_back_ddl(self._engine) or self.verbs <= {"select", "with", *WRITING}
+        writes = self._engine.writes
+        return bool(writes and writes.rolls_back_ddl) or self.verbs <= {"select", "with", *WRITING}
 
     def parts(self, in_transaction: bool) -> list[tuple[str, str]]:
         """Returns the texts to send one after another, each with its verb."""
