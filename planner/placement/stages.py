@@ -8,19 +8,7 @@ from planner.placement.homes import Placement, is_constant
 from planner.placement.target_pushdown import inputs_to_send, replaced
 from planner.placement.transfers import Origin, SharedTransfers, only_renames
 from planner.plan import MOST_KEYS, ON_DUCKDB, ON_SPARK, Place, Reason, SentKeys, Stage
-from planner.relations import (
-    KeyFilter,
-    Once,
-    Opaque,
-    Project,
-    Python,
-    Relation,
-    Scan,
-    Stored,
-    nodes,
-    select,
-    stand_in,
-)
+from planner.relations import KeyFilter, Once, Opaque, Project, Python, Relation, Scan, Stored, nodes, select, stand_in
 from planner.sql.dialect import Refusal
 from planner.sql.queries.builder import QueryBuilder
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from planner.placement.estimates import Estimates
 from planner.placement.homes import Placement, is_constant
-from planner.plan import Place
 from planner.relations import Once, Relation, nodes, stand_in
 
 
@@ -22,7 +21,7 @@ def inputs_to_send(root: Relation, placement: Placement, estimates: Estimates) -
     mixed = [node for node in touches if placement.home(node) != place]
     sent = {child for node in mixed for child in node.inputs if child not in touches and not is_constant(child)}
     residents = {child for node in mixed for child in node.inputs if placement.home(child) == place}
-    if not sent or not all(_can_receive(place, node) for node in sent):
+    if not sent or not all(place.dialect.types.holds(column.type) for node in sent for column in node.columns):
         return set()
     estimates.require(top)
     if sum(map(estimates.rows, sent)) > sum(map(estimates.rows, residents)):
@@ -40,7 +39,3 @@ def replaced(top: Relation, old: set[Relation], new: Callable[[Relation], Relati
         return done[node]
 
     return visit(top)
-
-
-def _can_receive(place: Place, node: Relation) -> bool:
-    return all(place.dialect.types.holds(column.type) for column in node.columns)

@@ -13,18 +13,7 @@ from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, columns_of, substitute
 from planner.expressions.properties import is_volatile
 from planner.plan import ON_DUCKDB
-from planner.relations import (
-    Aggregate,
-    Filter,
-    Join,
-    Project,
-    Relation,
-    SetOperation,
-    Values,
-    extend,
-    rewrite,
-    select,
-)
+from planner.relations import Aggregate, Filter, Join, Project, Relation, SetOperation, Values, extend, rewrite, select
 from planner.rules.context import Roots, RuleContext
 from planner.rules.predicates import is_movable
 from planner.types import BIGINT, DOUBLE, Kind, decimal

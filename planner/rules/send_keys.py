@@ -14,17 +14,7 @@ from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.placement.estimates import reads_one_table
 from planner.placement.target_pushdown import inputs_to_send
 from planner.plan import MOST_KEYS
-from planner.relations import (
-    Filter,
-    Join,
-    KeyFilter,
-    Limit,
-    Relation,
-    SetOperation,
-    equated,
-    extend,
-    nodes,
-)
+from planner.relations import Filter, Join, KeyFilter, Limit, Relation, SetOperation, equated, extend, nodes
 from planner.rules.context import Roots, RuleContext
 from planner.rules.predicates import is_movable, key_column, restated_below, with_filtered_inputs
 from planner.types import DataType

@@ -9,13 +9,9 @@ from planner.types import DataType, Kind
 
 
 class DuckDbLiterals(Literals):
-    type_names = {
-        **{kind: kind.upper() for kind in (*INTEGERS, Kind.BOOLEAN, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE, Kind.DATE)},
-        Kind.STRING: "TEXT",
-        Kind.BINARY: "BLOB",
-        Kind.TIMESTAMP_NTZ: "TIMESTAMP",
-        Kind.TIMESTAMP: "TIMESTAMPTZ",
-    }
+    type_names = {kind: kind.upper() for kind in (*INTEGERS, Kind.BOOLEAN, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE)}
+    type_names |= {Kind.STRING: "TEXT", Kind.BINARY: "BLOB"}
+    type_names |= {Kind.DATE: "DATE", Kind.TIMESTAMP_NTZ: "TIMESTAMP", Kind.TIMESTAMP: "TIMESTAMPTZ"}
     has_nan = True
 
     def type_name(self, type: DataType) -> str:

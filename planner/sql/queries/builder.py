@@ -29,6 +29,7 @@ from planner.relations import (
     Window,
     stand_in,
 )
+from planner.sql.capabilities import STANDARD
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.queries.block import ColumnSql, QueryBlock, guarded
 from planner.sql.queries.blocks import BlockFactory, BlockRenderer
@@ -37,20 +38,6 @@ from planner.sql.queries.digests import DigestColumn, digest
 from planner.sql.queries.joins import join, set_operation
 from planner.sql.queries.names import UniqueNames, aliased_table, qualified_column, table_alias
 from planner.sql.queries.sets import by_grouping
-
-# A dialect computes one of these relations only if its capabilities list it.
-_OPTIONAL: dict[type[Relation], str] = {
-    Filter: "a filter",
-    KeyFilter: "a filter by keys",
-    Aggregate: "an aggregate",
-    Window: "a window",
-    Sort: "a sort",
-    Limit: "a limit",
-    Join: "a join",
-    SetOperation: "a set operation",
-    Shared: "a shared query",
-    Values: "a table of constants",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +73,8 @@ class QueryBuilder:
 
     def _build(self, node: Relation) -> QueryBlock:
         can = self._blocks.can
-        if type(node) in _OPTIONAL and type(node) not in can.relations:
-            raise Refusal(f"{self.dialect} is not known to compute {_OPTIONAL[type(node)]} as Spark does")
+        if type(node) in STANDARD.relations and type(node) not in can.relations:
+            raise Refusal(f"{self.dialect} is not known to compute a step of the kind {type(node).__name__}")
         match node:
             case Scan():
                 return self._scan(node)

@@ -6,23 +6,15 @@ from sqlglot import exp
 
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.templates import Tree
-from planner.sql.literals import Literals, iso_text, number
+from planner.sql.literals import INTEGERS, Literals, iso_text, number
 from planner.sql.native_types import function
 from planner.types import DataType, Kind
 
 
 class OracleLiterals(Literals):
-    type_names = {
-        Kind.TINYINT: "NUMBER(3)",
-        Kind.SMALLINT: "NUMBER(5)",
-        Kind.INT: "NUMBER(10)",
-        Kind.BIGINT: "NUMBER(19)",
-        Kind.DECIMAL: "NUMBER",
-        Kind.DOUBLE: "BINARY_DOUBLE",
-        Kind.STRING: "VARCHAR2(4000)",
-        Kind.DATE: "DATE",
-        Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)",
-    }
+    type_names = {kind: f"NUMBER({digits})" for kind, digits in zip(INTEGERS, (3, 5, 10, 19), strict=True)}
+    type_names |= {Kind.DECIMAL: "NUMBER", Kind.DOUBLE: "BINARY_DOUBLE", Kind.STRING: "VARCHAR2(4000)"}
+    type_names |= {Kind.DATE: "DATE", Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)"}
 
     def casts_result(self, type: DataType) -> bool:
         return False

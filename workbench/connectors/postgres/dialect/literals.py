@@ -17,16 +17,9 @@ _IN_ANY_ENCODING = ("=", "<=>", "in", "case", "coalesce")
 
 
 class PostgresLiterals(Literals):
-    type_names = {
-        **{kind: kind.upper() for kind in (*INTEGERS, Kind.BOOLEAN, Kind.DECIMAL, Kind.DATE)},
-        Kind.TINYINT: "SMALLINT",
-        Kind.FLOAT: "REAL",
-        Kind.DOUBLE: "DOUBLE PRECISION",
-        Kind.STRING: "TEXT",
-        Kind.BINARY: "BYTEA",
-        Kind.TIMESTAMP_NTZ: "TIMESTAMP",
-        Kind.TIMESTAMP: "TIMESTAMPTZ",
-    }
+    type_names = {kind: kind.upper() for kind in (*INTEGERS, Kind.BOOLEAN, Kind.DECIMAL)} | {Kind.TINYINT: "SMALLINT"}
+    type_names |= {Kind.FLOAT: "REAL", Kind.DOUBLE: "DOUBLE PRECISION", Kind.STRING: "TEXT", Kind.BINARY: "BYTEA"}
+    type_names |= {Kind.DATE: "DATE", Kind.TIMESTAMP_NTZ: "TIMESTAMP", Kind.TIMESTAMP: "TIMESTAMPTZ"}
     has_nan = True
 
     def type_name(self, type: DataType) -> str:

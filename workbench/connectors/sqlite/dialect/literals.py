@@ -15,13 +15,9 @@ from workbench.connectors.sqlite.dialect.types import NUMBER_DIGITS, is_long_dec
 
 
 class SqliteLiterals(Literals):
-    type_names = {
-        **dict.fromkeys((*INTEGERS, Kind.BOOLEAN), "INTEGER"),
-        **dict.fromkeys((Kind.STRING, Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP), "TEXT"),
-        Kind.DECIMAL: "REAL",
-        Kind.DOUBLE: "REAL",
-        Kind.BINARY: "BLOB",
-    }
+    type_names = dict.fromkeys((*INTEGERS, Kind.BOOLEAN), "INTEGER")
+    type_names |= dict.fromkeys((Kind.STRING, Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP), "TEXT")
+    type_names |= {Kind.DECIMAL: "REAL", Kind.DOUBLE: "REAL", Kind.BINARY: "BLOB"}
 
     def type_name(self, type: DataType) -> str:
         if is_long_decimal(type):
