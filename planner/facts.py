@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic, Literal, TypeVar, cast
 
-from planner.columns.column import NativeType
+from planner.columns.column import Column, NativeType
 from planner.diagnostics import Diagnostic, Problem
 from planner.sql.dialect import Dialect
 from planner.types import DataType
@@ -65,6 +65,9 @@ class TableColumn:
     inferred: bool = False  # its values are read from text, which may spell them in any way
     from_json: bool = False  # its type cannot tell all that the JSON did, such as an absent key from a null
     is_identity: bool = False  # it is `generated` only in that the database numbers the rows
+
+    def scanned(self) -> Column:
+        return Column(self.name, self.type, self.nullable, self.native)
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,6 +100,11 @@ class Shared(Unary):
     def columns(self) -> tuple[Column, ...]:
         return tuple(alias for alias, _ in self.aliases)
 
+    @property
+    def definitions(self) -> Definitions:
+        """These make a Project that can replace the only use of a relation."""
+        return tuple((alias, Ref(own)) for alias, own in self.aliases)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Filter(Unary):
@@ -366,6 +371,11 @@ def nodes(*roots: Relation) -> Iterator[Relation]:
             seen.add(node)
             pending.append((node, True))
             pending.extend((child, False) for child in reversed(node.inputs))
+
+
+def scan_of(rows: Relation) -> Scan:
+    """Returns the Scan below the rows of one source."""
+    return next(node for node in nodes(rows) if isinstance(node, Scan))
 
 
 def rewrite(roots: Iterable[Relation], change: Callable[[Relation], Relation]) -> tuple[Relation, ...]:

@@ -16,7 +16,7 @@ class SparkSettings(Definition):
     """Spark properties, passed through."""
 
     partition_size: ByteSize = ByteSize(128 * 10**6)
-    """How much of a PostgreSQL table each of a cluster's tasks reads."""
+    """How much of a database's table each of a cluster's tasks reads."""
 
     @property
     def is_remote(self) -> bool:

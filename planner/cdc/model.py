@@ -79,7 +79,7 @@ class Subscriber:
         rows, deletes = self.wants_all_rows or gap.missed_rows, self.missed_deletes or gap.missed_deletes
         return replace(self, resync=gap.reason, noticed=window, wants_all_rows=rows, missed_deletes=deletes)
 
-    def makes_up_for(self, gap: Gap) -> bool:
+    def covers(self, gap: Gap) -> bool:
         """Whether its next run already does all that the gap calls for."""
         return (
             bool(self.resync) and self.missed_deletes >= gap.missed_deletes and self.wants_all_rows >= gap.missed_rows

@@ -14,7 +14,7 @@ from planner.expressions.build import aggregate, call, cast, literal
 from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.facts import Entity, TableOf
-from planner.incremental.identity.conditions import digest_of
+from planner.incremental.stored_form import digest_of
 from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.relations import Aggregate, Filter, Join, Project, Relation, Scan, SetOperation, extend, select
@@ -39,13 +39,13 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     changes = _rows_of(context, scan, stored, _changed_keys(context, scan, stored, entries, subscriber))
     if context.lowering.only:
         return changes
-    changes, overtaken = changes.shared(), None
+    changes, changed_again = changes.shared(), None
     if journal.is_set:  # It holds no key back, or a child could arrive before its parent.
         behind = subscriber.for_appends_of(_reader(context))
         keys = _changed_keys(context, scan, stored, _unread_entries(context, scan, stored, captured, behind), behind)
         if behind.locked is not None:
             every = _unread_entries(context, scan, stored, captured, replace(behind, locked=None))
-            overtaken = _overtaken_keys(context, every, behind.locked, behind.wants_all_rows)
+            changed_again = _keys_changed_again(context, every, behind.locked, behind.wants_all_rows)
     else:
         keys = _settled_keys(context, scan, stored, entries, subscriber, journal.next_window)
     settled = _rows_of(context, scan, stored, keys).shared().relation
@@ -59,7 +59,9 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
         changes,
         f"journal {subscriber.token}",
         takes_all=subscriber.wants_all_rows and not subscriber.resync,
-        journal=JournalDetails(columns[-1], settled, overtaken, subscriber.resync, subscriber.missed_deletes, reload),
+        journal=JournalDetails(
+            columns[-1], settled, changed_again, subscriber.resync, subscriber.missed_deletes, reload
+        ),
     )
 
 
@@ -171,7 +173,7 @@ def _settled_keys(
     return select(Filter(by_key, call("<=", Ref(latest), literal(last_window, BIGINT)), operator=name), keys, name)
 
 
-def _overtaken_keys(context: Context, entries: Relation, locked: int, takes_all: bool) -> Relation:
+def _keys_changed_again(context: Context, entries: Relation, locked: int, takes_all: bool) -> Relation:
     """The keys that a set's locked windows give, and that have changed again since."""
     *keys, window = entries.columns
     first, latest = Column("first_window", BIGINT), Column("latest_window", BIGINT)

@@ -47,8 +47,8 @@ class _Values:
 
 
 class AffectedKeys:
-    def __init__(self, derivation: DeltaDeriver, applies_filters: bool) -> None:
-        self._derivation, self._tracing, self._applies_filters = derivation, derivation.tracing, applies_filters
+    def __init__(self, deriver: DeltaDeriver, applies_filters: bool) -> None:
+        self._deriver, self._analysis, self._applies_filters = deriver, deriver.analysis, applies_filters
         self._done: dict[tuple[Relation, frozenset[Column]], _Values | NotIncremental] = {}
 
     def values(self, node: Relation, keys: Sequence[Expr]) -> tuple[list[int], Relation]:
@@ -79,7 +79,7 @@ class AffectedKeys:
         for expr in exprs:
             if not columns_of(expr):
                 raise NotIncremental(f"{spark_text(expr)} is the same in all rows")
-            if is_volatile(expr) or self._tracing.follows_clock(expr):
+            if is_volatile(expr) or self._analysis.follows_clock(expr):
                 raise NotIncremental(f"{spark_text(expr)} differs from run to run")
         found = self._of(node, columns_of(*exprs))
         if found.is_loose and (risky := next(filter(can_raise, exprs), None)):
@@ -101,11 +101,11 @@ class AffectedKeys:
         return known
 
     def _derive(self, node: Relation, columns: list[Column]) -> _Values:
-        if not self._tracing.sources_of(node):
+        if not self._analysis.sources_of(node):
             fix = "Read it incrementally too."
             raise NotIncremental(f"'{node.operator}' gives all of its rows on each run", fix)
         match node:
-            case _ if node in self._tracing.sources:
+            case _ if node in self._analysis.sources:
                 return self._of_source(node, columns)
             case Shared():
                 aliases = tuple(pair for pair in node.aliases if pair[0] in columns)
@@ -126,27 +126,27 @@ class AffectedKeys:
                 if not isinstance(node, Window) or set(map(Ref, columns)) <= set(partition_of(node)):
                     return found
                 # A change in one row may change the others of its partition.
-                return replace(found, rows=union([found.rows, self._derivation.change(node).rows], columns))
+                return replace(found, rows=union([found.rows, self._deriver.delta(node).rows], columns))
             case Python():
                 self._of(node.input, node.arguments)  # Only if no row changes are the new rows all that is touched.
-                return _Values(self._derivation.change(node).rows)
+                return _Values(self._deriver.delta(node).rows)
         computed = next((c for c in columns if all(c not in child.columns for child in node.inputs)), columns[0])
         raise NotIncremental(f"'{computed.name}' depends on other rows in '{node.operator}'")
 
     def _of_source(self, node: Relation, columns: list[Column]) -> _Values:
-        source = self._tracing.sources[node]
+        source = self._analysis.sources[node]
         for column in columns:
-            if self._tracing.never_changes(source, column):
+            if self._analysis.never_changes(source, column):
                 continue
             if source.deleted:
                 message = f"the journal of '{source.operator}' does not tell what '{column.name}' was before a change"
                 raise NotIncremental(message, "It tells that only of the primary key.")
             message = f"a row of '{source.operator}' may have had another '{column.name}' before"
             raise NotIncremental(message, _declare(column, source.operator))
-        return _Values(self._derivation.changes_of(source))
+        return _Values(self._deriver.changes_of(source))
 
     def _of_filter(self, node: Filter, columns: list[Column]) -> _Values:
-        if self._tracing.drops_with_time(node.condition):
+        if self._analysis.drops_with_time(node.condition):
             raise NotIncremental(f"the condition of '{node.operator}' depends on the time of the run")
         if self._applies_filters and self._failure(node.input, node.condition) is None:
             with suppress(NotIncremental):
@@ -158,7 +158,7 @@ class AffectedKeys:
     def _of_set_operation(self, node: SetOperation, columns: list[Column]) -> _Values:
         parts, is_loose = [], node.kind != "union"
         for part in node.parts:
-            if node.kind != "union" and part is not node.parts[0] and not self._tracing.sources_of(part):
+            if node.kind != "union" and part is not node.parts[0] and not self._analysis.sources_of(part):
                 continue
             pairs = [(column, own) for column, own in zip(node.columns, part.columns, strict=True) if column in columns]
             found = self._of(part, (own for _, own in pairs))
@@ -169,11 +169,11 @@ class AffectedKeys:
     def _of_join(self, node: Join, columns: list[Column]) -> _Values:
         if node.how == "full":
             raise NotIncremental(f"a row of the full join '{node.operator}' may gain or lose either side")
-        if node.condition and self._tracing.follows_clock(node.condition):
+        if node.condition and self._analysis.follows_clock(node.condition):
             raise NotIncremental(f"the condition of '{node.operator}' depends on the time of the run")
         sides = [node.inputs, *([node.inputs[::-1]] if node.how == "inner" else [])]
         # The side that has the columns goes first, since its failure is the one that the user can act on.
-        sides.sort(key=lambda pair: (not self._tracing.sources_of(pair[0]), columns[0] not in pair[0].columns))
+        sides.sort(key=lambda pair: (not self._analysis.sources_of(pair[0]), columns[0] not in pair[0].columns))
         failures = []
         for near, far in sides:
             try:
@@ -183,15 +183,15 @@ class AffectedKeys:
         raise failures[0]
 
     def _from_side(self, node: Join, near: Relation, far: Relation, columns: list[Column]) -> _Values:
-        tracing = self._tracing
+        analysis = self._analysis
         equal = equal_columns(node, near) | {column: column for column in near.columns}
         if others := [column for column in columns if column not in equal]:
-            if tracing.sources_of(far):
+            if analysis.sources_of(far):
                 raise NotIncremental(f"'{others[0].name}' may change in a row of the join '{node.operator}'")
             return self._with_reference(node, near, far, columns)
         own = list(dict.fromkeys(equal[column] for column in columns))
         parts: list[Relation] = []
-        if tracing.sources_of(near):
+        if analysis.sources_of(near):
             found = self._of(near, own)
             parts.append(found.rows)
             is_loose = found.is_loose or node.how != "left"
@@ -200,9 +200,9 @@ class AffectedKeys:
         else:
             self._require_fixed(own)
             is_loose = True
-        if tracing.sources_of(far):
+        if analysis.sources_of(far):
             keys, values = self.join_keys(node, far)
-            parts.append(self._derivation.restricted(near, keys, values, finds_nulls=False))
+            parts.append(self._deriver.restricted(near, keys, values, finds_nulls=False))
         rows = union(parts, own)
         return _Values(Project(rows, tuple((c, cast(Ref(equal[c]), c.type, lenient=True)) for c in columns)), is_loose)
 
@@ -225,8 +225,8 @@ class AffectedKeys:
 
     def _require_fixed(self, columns: Iterable[Column]) -> None:
         for column in columns:
-            if not self._tracing.is_fixed(column):
-                original = self._tracing.original(column)
+            if not self._analysis.is_fixed(column):
+                original = self._analysis.original(column)
                 raise NotIncremental(f"'{original.name}' is reference data, which may change", _declare(original))
 
 

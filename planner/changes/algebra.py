@@ -10,7 +10,7 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from planner.columns.column import Column
-from planner.expressions.build import call
+from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import AggregateCall, Call, Expr, Ref, SortKey, WindowCall
 from planner.operators.computing import column_for
@@ -23,11 +23,13 @@ from planner.relations import (
     Relation,
     SetOperation,
     Shared,
+    extend,
     nodes,
     rewrite,
     select,
     share,
 )
+from planner.types import BIGINT, INT
 
 Root = TypeVar("Root", bound=Relation)
 Renumbered = dict[Column, int]
@@ -49,6 +51,14 @@ def matched(rows: Relation, keys: Sequence[Expr], values: Relation, how: JoinKin
     """Joins the rows to the values whose first columns their keys equal. A null equals nothing."""
     use = share(values)
     return Join(rows, use, how, all_of(call("=", key, Ref(own)) for key, own in zip(keys, use.columns, strict=False)))
+
+
+def count_difference(rows: Relation, others: Relation | None, keys: Sequence[Column] = ()) -> Aggregate:
+    """Returns each value of the keys, with the number of `rows` that have it less the number of `others`."""
+    weight = Column("weight", INT, nullable=False)
+    weighted = [extend(part, [(weight, literal(sign))]) for part, sign in ((rows, 1), (others, -1)) if part]
+    total = (Column("older", BIGINT), aggregate("sum", Ref(weight)))
+    return Aggregate(union(weighted, (*keys, weight)), tuple(keys), (total,))
 
 
 def with_side(join: Join, side: Relation, rows: Relation) -> Relation:
@@ -82,7 +92,7 @@ def unfold(roots: Iterable[Root]) -> list[Root]:
     def inlined(node: Relation) -> Relation:
         """A `Shared` keeps filters and keys from its input, which is needless where there is only one use."""
         if isinstance(node, Shared) and node.aliases[0][1] in single:
-            return Project(node.input, tuple((alias, Ref(own)) for alias, own in node.aliases))
+            return Project(node.input, node.definitions)
         return node
 
     single = {column for node, count in uses.items() if count == 1 for column in node.columns}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from planner.relations import (
     Window,
     equated,
     nodes,
+    scan_of,
 )
 from planner.rules.predicates import key_column
 
@@ -57,14 +58,14 @@ class FlowAnalysis:
     def never_changes(self, source: ChangingSource, column: Column) -> bool:
         """Whether the changes tell the value that this column had in a row before the row changed."""
         if source.deleted:  # A deleted row has only its key, whatever the user declares.
-            return self._stored_name(column) in self._primary_key(source)
+            return self._stored_name(column) in scan_of(source.whole).table.primary_key
         return column in source.key or self.only_inserts(source) or self.is_fixed(column)
 
     def only_inserts(self, source: ChangingSource) -> bool:
         """Whether the source goes by a rising id. A number outside the key may be a version, which updates raise."""
         if not (column := source.column):
             return False
-        key = self._primary_key(source)
+        key = scan_of(source.whole).table.primary_key
         is_id = self._stored_name(column) in key if key else column.name.casefold() == "id"
         is_declared = all(each in self._declared for each in source.whole.columns)
         return is_declared or (column.type.is_numeric and (is_id or column in source.key))
@@ -77,7 +78,7 @@ class FlowAnalysis:
         """Whether rows that agree on these columns all come from one row of the changing source."""
         match node:
             case _ if source := self.sources.get(node):
-                table = self._scan(source).table
+                table = scan_of(source.whole).table
                 required = {column.name for column in table.columns if not column.nullable}
                 keys = (table.primary_key, *(key for key in table.unique_keys if required.issuperset(key)))
                 return any(key and set(key) <= set(map(self._stored_name, columns)) for key in keys)
@@ -97,7 +98,7 @@ class FlowAnalysis:
     def follows_clock(self, expr: Expr) -> bool:
         return CLOCK in origins_of(expr) or not self._clocked.isdisjoint(columns_of(expr))
 
-    def ageing_column(self, rows: Relation) -> Column | None:
+    def clock_dependent_column(self, rows: Relation) -> Column | None:
         """A column that is computed from the clock and from a row. The time of the load alone is not one."""
         definitions = (pair for node in nodes(rows) for pair in _definitions(node) if self.follows_clock(pair[1]))
         return next((column for column, expr in definitions if not columns_of(expr) <= self._clocked), None)
@@ -121,17 +122,11 @@ class FlowAnalysis:
 
     def _bounds_the_read(self, condition: Expr) -> bool:
         """Rows beyond an upper bound on the incremental column are not taken, so they are new to a later run."""
-        stamps = {self.original(source.column) for source in self.sources.values() if source.column}
+        cursors = {self.original(source.column) for source in self.sources.values() if source.column}
         match condition:
             case Call("<" | "<=", (value, bound)) | Call(">" | ">=", (bound, value)) if not columns_of(bound):
-                return set() < set(map(self.original, columns_of(value))) <= stamps
+                return set() < set(map(self.original, columns_of(value))) <= cursors
         return False
-
-    def _primary_key(self, source: ChangingSource) -> tuple[str, ...]:
-        return self._scan(source).table.primary_key
-
-    def _scan(self, source: ChangingSource) -> Scan:
-        return next(node for node in nodes(source.whole) if isinstance(node, Scan))
 
     def _stored_name(self, column: Column) -> str | None:
         return self._stored_names.get(self.original(column))
@@ -142,7 +137,10 @@ class FlowAnalysis:
 
     @cached_property
     def _originals(self) -> dict[Column, Column]:
-        return originals_in(self._nodes)
+        found: dict[Column, Column] = {}
+        for node in self._nodes:
+            found |= {column: found.get(own, own) for column, own in copies(node).items()}
+        return found
 
     @cached_property
     def _fixed(self) -> set[Column]:
@@ -163,14 +161,6 @@ class FlowAnalysis:
         for node in self._nodes:
             found.update(c for c, expr in _definitions(node) if CLOCK in origins_of(expr) or columns_of(expr) & found)
         return found
-
-
-def originals_in(ordered: Iterable[Relation]) -> dict[Column, Column]:
-    """Each column of these nodes that merely passes on another's values, with the first column that had them."""
-    found: dict[Column, Column] = {}
-    for node in ordered:
-        found |= {column: found.get(own, own) for column, own in copies(node).items()}
-    return found
 
 
 def copies(node: Relation) -> dict[Column, Column]:
@@ -198,12 +188,10 @@ def is_key(value: Expr) -> bool:
 
 def _definitions(node: Relation) -> list[tuple[Column, Expr]]:
     match node:
-        case Project() | Window():
+        case Project() | Window() | Shared():
             return list(node.definitions)
         case Aggregate():
             return list(node.measures)
-        case Shared():
-            return [(alias, Ref(own)) for alias, own in node.aliases]
         case SetOperation():
             return [pair for part in node.parts for pair in zip(node.columns, map(Ref, part.columns), strict=True)]
     return []

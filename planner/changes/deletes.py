@@ -17,7 +17,7 @@ from planner.source_text import keep_spellings
 
 
 @dataclass(frozen=True)
-class _Touched:
+class _AffectedRows:
     """The rows that a change bears on, among those that arrive and among those that are stored."""
 
     keys: list[Ref]
@@ -25,39 +25,39 @@ class _Touched:
 
 
 def merge_with_deletes(refresh: TargetRefresh) -> Write:
-    whole, derivations = refresh.write.input, refresh.derivations
+    whole, derivers = refresh.write.input, refresh.derivers
     if refresh.load.merge.stored_order:  # The stored row may be the deleted one, so it outranks no other.
         refresh.write = replace(
             refresh.write, load=replace(refresh.load, options=replace(refresh.load.merge, stored_order=()))
         )
-    own_way = _handles_deletes_itself(refresh)
+    handles_deletes = _handles_deletes_itself(refresh)
     try:
-        refresh.refuse_ageing_values()
-        touched = _touched(refresh, derivations.live if own_way else derivations.changes)
+        refresh.refuse_clock_dependence()
+        affected = _affected(refresh, derivers.live if handles_deletes else derivers.changes)
         is_plain = _passes_deletes_on(refresh)
-        sent = derivations.changes.change(whole).rows if is_plain or own_way else _among(refresh, whole, touched)
+        sent = derivers.changes.delta(whole).rows if is_plain or handles_deletes else _among(refresh, whole, affected)
     except NotIncremental as failure:
         return _deleting(refresh, refresh.reading_all(failure), whole, None, refresh.lasting_conditions)
     missed = [source.journal for source in refresh.sources if source.journal and source.journal.resync]
     if reason := refresh.edit(sent) or (missed[0].resync if missed else None):
         # A stored row that the source does not have is not the journal's to delete, unless it has missed deletes.
-        is_blind = not own_way and any(journal.missed_deletes for journal in missed)
-        known = None if is_blind else _touched(refresh, derivations.every_live if own_way else derivations.every)
-        sent = derivations.every.change(whole).rows if own_way else whole
-        return _deleting(refresh, refresh.levelling(reason), sent, known, refresh.lasting_conditions)
+        is_blind = not handles_deletes and any(journal.missed_deletes for journal in missed)
+        known = None if is_blind else _affected(refresh, derivers.every_live if handles_deletes else derivers.every)
+        sent = derivers.every.delta(whole).rows if handles_deletes else whole
+        return _deleting(refresh, refresh.full_refresh(reason), sent, known, refresh.lasting_conditions)
     if is_plain:
         return refresh.sending(Delta(sent))
     write = replace(refresh.write, strategy="computes the changed keys again, and deletes those that have left")
-    return _deleting(refresh, write, sent, touched, refresh.stored.conditions)
+    return _deleting(refresh, write, sent, affected, refresh.stored.conditions)
 
 
-def _touched(refresh: TargetRefresh, derivation: DeltaDeriver) -> _Touched:
+def _affected(refresh: TargetRefresh, deriver: DeltaDeriver) -> _AffectedRows:
     """The target's key finds the rows best. Where it may change, another column may hold the source's key."""
 
-    def by(columns: list[Column]) -> _Touched:
+    def by(columns: list[Column]) -> _AffectedRows:
         keys = list(map(Ref, columns))
-        chosen, values = derivation.touched.values(refresh.write.input, keys)
-        return _Touched([keys[at] for at in chosen], values)
+        chosen, values = deriver.affected.values(refresh.write.input, keys)
+        return _AffectedRows([keys[at] for at in chosen], values)
 
     try:
         return by(refresh.varying_keys)
@@ -69,12 +69,12 @@ def _touched(refresh: TargetRefresh, derivation: DeltaDeriver) -> _Touched:
         raise
 
 
-def _among(refresh: TargetRefresh, rows: Relation, touched: _Touched) -> Relation:
-    return refresh.derivations.changes.restricted(rows, touched.keys, touched.values)
+def _among(refresh: TargetRefresh, rows: Relation, affected: _AffectedRows) -> Relation:
+    return refresh.derivers.changes.restricted(rows, affected.keys, affected.values)
 
 
 def _deleting(
-    refresh: TargetRefresh, write: Write, rows: Relation, touched: _Touched | None, conditions: Collection[str]
+    refresh: TargetRefresh, write: Write, rows: Relation, affected: _AffectedRows | None, conditions: Collection[str]
 ) -> Write:
     """Sends the rows, and deletes those of the flow's stored rows that they lack: of the touched ones, or of all."""
     stored, load = refresh.stored, write.load
@@ -83,9 +83,9 @@ def _deleting(
         return replace(write, input=plain.inputs[0])
     # Spellings are kept for the projection right below a write, which the deletes are about to cover.
     rows = once(keep_spellings([plain]).get(plain, plain).inputs[0])
-    own = _among(refresh, stored.own(conditions), touched) if touched else stored.own(conditions)
-    if other := stored.other_writer(conditions, by_filters=touched is not None):
-        _refuse_unclear_deletes(refresh, other, own, rows, touched is not None)
+    own = _among(refresh, stored.own(conditions), affected) if affected else stored.own(conditions)
+    if other := stored.other_writer(conditions, by_filters=affected is not None):
+        _refuse_unclear_deletes(refresh, other, own, rows, affected is not None)
     keys = stored.keys_not_in(own, rows)
     given: dict[Column | None, Expr] = {load.merge.deleted: TRUE}
     given |= {each.column: Ref(key) for each, key in zip(load.key_fields, keys.columns, strict=True)}
@@ -97,11 +97,11 @@ def _deleting(
 
 
 def _refuse_unclear_deletes(
-    refresh: TargetRefresh, other: str, own: Relation, rows: Relation, is_touched: bool
+    refresh: TargetRefresh, other: str, own: Relation, rows: Relation, is_affected: bool
 ) -> None:
     """A row that the source has deleted goes in any case. One that it still has may be another flow's by now."""
-    if is_touched:
-        live = _touched(refresh, refresh.derivations.every_live if refresh.is_levelled else refresh.derivations.live)
+    if is_affected:
+        live = _affected(refresh, refresh.derivers.every_live if refresh.is_full_refresh else refresh.derivers.live)
         own = matched(own, live.keys, live.values)
     keys = refresh.stored.keys_not_in(own, rows)
     shown = [key.renamed(each.target.name) for key, each in zip(keys.columns, refresh.load.key_fields, strict=True)]
@@ -113,19 +113,19 @@ def _refuse_unclear_deletes(
 def _passes_deletes_on(refresh: TargetRefresh) -> bool:
     """Whether each row of the journal reaches the target with its flag and its key, as in a plain mirror."""
     node = rows = refresh.write.input
-    while node not in refresh.tracing.sources and isinstance(node, Project | Shared | Sort):
+    while node not in refresh.analysis.sources and isinstance(node, Project | Shared | Sort):
         node = node.input
-    if node not in refresh.tracing.sources or refresh.load.where or not _flag_reaches_target(refresh):
+    if node not in refresh.analysis.sources or refresh.load.where or not _flag_reaches_target(refresh):
         return False
     keys = refresh.varying_keys
-    is_by_key = [key.column for key in _touched(refresh, refresh.derivations.changes).keys] == keys
-    return is_by_key and refresh.tracing.is_within_key(rows, set(keys))
+    is_by_key = [key.column for key in _affected(refresh, refresh.derivers.changes).keys] == keys
+    return is_by_key and refresh.analysis.is_within_key(rows, set(keys))
 
 
 def _handles_deletes_itself(refresh: TargetRefresh) -> bool:
     """Whether the flow says what a deleted row does: it filters such rows out, or makes a value of their flag."""
     rows = refresh.write.input
-    if not refresh.tracing.is_within_key(rows, set(refresh.stored.columns)):
+    if not refresh.analysis.is_within_key(rows, set(refresh.stored.columns)):
         return False
     for part in (part for node in nodes(rows) if isinstance(node, Filter) for part in conjuncts(node.condition)):
         match part:
@@ -142,7 +142,7 @@ def _flag_reaches_target(refresh: TargetRefresh) -> bool:
 
 
 def _uses_flag(refresh: TargetRefresh, *exprs: Expr) -> bool:
-    used = set(map(refresh.tracing.original, columns_of(*exprs)))
+    used = set(map(refresh.analysis.original, columns_of(*exprs)))
     return any(source.deleted in used for source in refresh.sources)
 
 

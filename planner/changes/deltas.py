@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from planner.changes.affected_keys import AffectedKeys, NotIncremental, driven_by_reference, partition_of, without_keys
-from planner.changes.algebra import distinct, matched, once, union, with_side
+from planner.changes.algebra import count_difference, distinct, matched, once, union, with_side
 from planner.changes.analysis import FlowAnalysis, is_key, key_pairs
 from planner.changes.key_lookup import KeyLookup
 from planner.changes.source import ChangingSource
@@ -35,7 +35,7 @@ from planner.relations import (
     select,
 )
 from planner.rules.predicates import key_column
-from planner.types import BIGINT, INT
+from planner.types import BIGINT
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Delta:
 class DeltaDeriver:
     def __init__(
         self,
-        tracing: FlowAnalysis,
+        analysis: FlowAnalysis,
         changes_of: Callable[[ChangingSource], Relation],
         parts: dict[Relation, Relation],
         avoids_repeats: bool = False,
@@ -62,32 +62,32 @@ class DeltaDeriver:
         names the check operators whose verdict on a row stands once it is given. Without `applies_filters`, the touched
         values include those of rows that the flow's filters leave out, since it may have had others before an edit.
         """
-        self.tracing, self.changes_of = tracing, changes_of
-        self.touched = AffectedKeys(self, applies_filters)
+        self.analysis, self.changes_of = analysis, changes_of
+        self.affected = AffectedKeys(self, applies_filters)
         self._parts, self._avoids_repeats, self._checks = parts, avoids_repeats, checks
         self._done: dict[Relation, Delta] = {}
 
-    def change(self, node: Relation) -> Delta:
+    def delta(self, node: Relation) -> Delta:
         """Raises Unprovable where only all of the node's rows are sure to hold its change."""
         if node not in self._done:
             self._done[node] = self._derive(node)
         return self._done[node]
 
     def restricted(self, node: Relation, keys: Sequence[Expr], values: Relation, finds_nulls: bool = True) -> Relation:
-        return KeyLookup(values, self._parts, self.tracing.systems_of, finds_nulls).of(node, tuple(keys))
+        return KeyLookup(values, self._parts, self.analysis.systems_of, finds_nulls).of(node, tuple(keys))
 
     def groups(self, node: Relation, keys: Sequence[Expr]) -> Relation:
         """All rows of the node that have the same keys as a row that arrived, changed or left."""
-        chosen, values = self.touched.values(node, keys)
+        chosen, values = self.affected.values(node, keys)
         return self.restricted(node, [keys[at] for at in chosen], values)
 
     def _derive(self, node: Relation) -> Delta:
-        if not self.tracing.sources_of(node):
+        if not self.analysis.sources_of(node):
             return Delta(node, f"'{node.operator}' gives all of its rows on each run")
-        if isinstance(node, Filter | Join) and node.condition and self.tracing.admits_with_time(node.condition):
+        if isinstance(node, Filter | Join) and node.condition and self.analysis.admits_with_time(node.condition):
             raise NotIncremental(f"a row that '{node.operator}' leaves out now may meet its condition later")
         match node:
-            case _ if source := self.tracing.sources.get(node):
+            case _ if source := self.analysis.sources.get(node):
                 return Delta(self.changes_of(source))
             case Filter() | Project() | Sort() | Explode() | Shared() | Python():
                 return self._row_by_row(node)
@@ -103,7 +103,7 @@ class DeltaDeriver:
                 return self._joined(node)
             case SetOperation():
                 return self._combined(node)
-            case Limit() if self.change(node.input).repeats is None:
+            case Limit() if self.delta(node.input).repeats is None:
                 message = f"'{node.operator}' keeps only some of the new rows, and the others would never load"
                 raise Problem(message, "Remove the limit, or read the whole source.")
             case Limit():
@@ -111,7 +111,7 @@ class DeltaDeriver:
         raise NotIncremental(f"'{node.operator}' runs on Spark as it is written, so what it does with a row is unknown")
 
     def _row_by_row(self, node: Relation) -> Delta:
-        below = self.change(node.inputs[0])
+        below = self.delta(node.inputs[0])
         if isinstance(node, Shared):
             self._parts[below.rows] = node.input
         rows = node.with_inputs(below.rows)
@@ -120,40 +120,40 @@ class DeltaDeriver:
 
     def _is_within_key(self, node: Relation, keys: Sequence[Expr]) -> bool:
         columns = set(filter(None, map(key_column, keys)))
-        return self.tracing.is_within_key(node, columns) and self.change(node).repeats is None
+        return self.analysis.is_within_key(node, columns) and self.delta(node).repeats is None
 
     def _distinct(self, node: Aggregate) -> Delta:
-        change, keys = self._row_by_row(node), [key for key in map(Ref, node.keys) if is_key(key)]
-        if change.repeats or self._is_within_key(node.input, keys):
-            return change
-        sources = self.tracing.sources_of(node)
-        stamps = {self.tracing.original(source.column) for source in sources if source.column}
-        dated = [key for key in keys if self.tracing.original(key.column) in stamps and len(sources) == 1]
+        delta, keys = self._row_by_row(node), [key for key in map(Ref, node.keys) if is_key(key)]
+        if delta.repeats or self._is_within_key(node.input, keys):
+            return delta
+        sources = self.analysis.sources_of(node)
+        cursors = {self.analysis.original(source.column) for source in sources if source.column}
+        dated = [key for key in keys if self.analysis.original(key.column) in cursors and len(sources) == 1]
         # An earlier version of a changed row may have given the same values, unless they include its time.
-        if not (self._avoids_repeats and keys and (dated or all(map(self.tracing.only_inserts, sources)))):
-            return replace(change, repeats=f"'{node.operator}' may give a row that it has given before")
-        new, keys = self.change(node.input).rows, dated or keys
+        if not (self._avoids_repeats and keys and (dated or all(map(self.analysis.only_inserts, sources)))):
+            return replace(delta, repeats=f"'{node.operator}' may give a row that it has given before")
+        new, keys = self.delta(node.input).rows, dated or keys
         return Delta(_first_seen(self.restricted(node.input, keys, distinct(new, keys)), new, node.keys))
 
     def _counted(self, node: Window) -> Delta:
         """A check of uniqueness judges the new rows against all rows, and does not judge the earlier ones again."""
-        change = self.change(node.input)
-        rows, counts = change.rows, []
+        delta = self.delta(node.input)
+        rows, counts = delta.rows, []
         for column, window in node.definitions:
             assert isinstance(window, WindowCall)
             keys, count = window.partition, Column("count", BIGINT)
-            alike = self.restricted(node.input, keys, distinct(change.rows, keys), finds_nulls=False)
+            alike = self.restricted(node.input, keys, distinct(delta.rows, keys), finds_nulls=False)
             groups = distinct(alike, keys)
             rows = matched(rows, keys, replace(groups, measures=((count, aggregate("count")),)), "left")
             counts.append((column, call("coalesce", Ref(rows.columns[-1]), literal(1, BIGINT))))
-        return replace(change, rows=select(extend(rows, counts), node.columns))
+        return replace(delta, rows=select(extend(rows, counts), node.columns))
 
     def _grouped(self, node: Aggregate | Window, keys: list[Expr]) -> Delta:
         if self._is_within_key(node.input, keys):
             return self._row_by_row(node)
         if not keys:
             raise NotIncremental(f"'{node.operator}' takes all rows as one group")
-        chosen, values = self.touched.values(node.input, keys)
+        chosen, values = self.affected.values(node.input, keys)
         keys = [keys[at] for at in chosen]
         if all(isinstance(key, Ref) for key in keys):
             rows = self.restricted(node, keys, values)
@@ -164,36 +164,36 @@ class DeltaDeriver:
     def _combined(self, node: SetOperation) -> Delta:
         if node.kind == "union":
             if not node.all:
-                return self.change(Aggregate(replace(node, all=True), node.columns, (), operator=node.operator))
-            changes = list(map(self.change, node.parts))
-            rows = node.with_inputs(*(select(self.change(part).rows, part.columns) for part in node.parts))
-            return Delta(rows, next((change.repeats for change in changes if change.repeats), None))
+                return self.delta(Aggregate(replace(node, all=True), node.columns, (), operator=node.operator))
+            changes = list(map(self.delta, node.parts))
+            rows = node.with_inputs(*(select(self.delta(part).rows, part.columns) for part in node.parts))
+            return Delta(rows, next((delta.repeats for delta in changes if delta.repeats), None))
         first, *others = node.parts
-        if not any(map(self.tracing.sources_of, others)) and not node.all:
-            change = self.change(Aggregate(first, first.columns, (), operator=node.operator))
-            return replace(change, rows=node.with_inputs(select(change.rows, first.columns), *others))
+        if not any(map(self.analysis.sources_of, others)) and not node.all:
+            delta = self.delta(Aggregate(first, first.columns, (), operator=node.operator))
+            return replace(delta, rows=node.with_inputs(select(delta.rows, first.columns), *others))
         repeats = f"'{node.operator}' compares equal rows again when one of them changes"
         return Delta(self.groups(node, list(map(Ref, node.columns))), repeats)
 
     def _joined(self, node: Join) -> Delta:
-        left, right = (bool(self.tracing.sources_of(side)) for side in node.inputs)
+        left, right = (bool(self.analysis.sources_of(side)) for side in node.inputs)
         if (not left and node.how in ("left", "anti", "full")) or (not right and node.how == "full"):
             raise driven_by_reference(node)
         if not right or (not left and node.how == "inner"):
             side = node.left if left else node.right
-            return replace(self.change(side), rows=with_side(node, side, self.change(side).rows))
+            return replace(self.delta(side), rows=with_side(node, side, self.delta(side).rows))
         if node.how == "inner":
             return self._inner_join(node)
         repeats = f"'{node.operator}' gives a row again when its matches change"
         if node.how == "full":
             return Delta(self._full_join(node), repeats)
         # A row of a left or anti join also changes when it loses a match.
-        keys, values = (self._new_keys if node.how == "semi" else self.touched.join_keys)(node, node.right)
+        keys, values = (self._new_keys if node.how == "semi" else self.affected.join_keys)(node, node.right)
         return Delta(node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right), repeats)
 
     def _inner_join(self, node: Join) -> Delta:
         """The new rows of one side with all of their matches, and its other rows with their new matches."""
-        repeats = self.change(node.left).repeats or self.change(node.right).repeats
+        repeats = self.delta(node.left).repeats or self.delta(node.right).repeats
         for many, one in (node.inputs, node.inputs[::-1]):
             if is_unique(one, set(filter(None, (key_column(own) for own, _ in key_pairs(node, one))))):
                 rows = self._changed_or_matched(many, *self._new_keys(node, one))
@@ -202,10 +202,10 @@ class DeltaDeriver:
         if repeats or not _can_compare(node.left):
             rows = node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right)
             return Delta(rows, repeats or f"'{node.operator}' gives a row again when it gets another match")
-        columns, new = node.left.columns, self.change(node.left).rows
+        columns, new = node.left.columns, self.delta(node.left).rows
         parts = (select(self.restricted(node.left, keys, values, finds_nulls=False), columns), select(new, columns))
         old = SetOperation(parts, columns, "minus", True)
-        halves = [node.with_inputs(new, node.right), node.with_inputs(old, self.change(node.right).rows)]
+        halves = [node.with_inputs(new, node.right), node.with_inputs(old, self.delta(node.right).rows)]
         return Delta(union(halves, node.columns))
 
     def _full_join(self, node: Join) -> Relation:
@@ -214,11 +214,11 @@ class DeltaDeriver:
         for pair in key_pairs(node, node.left):
             sides, column = list(zip(node.inputs, pair, strict=True)), Column("key", pair[0].type)
             try:
-                touched = [self.touched.values(side, [key])[1] for side, key in sides]
+                affected = [self.affected.values(side, [key])[1] for side, key in sides]
             except NotIncremental as found:
                 failure = found
                 continue
-            values = union([Project(each, ((column, Ref(each.columns[0])),)) for each in touched], [column])
+            values = union([Project(each, ((column, Ref(each.columns[0])),)) for each in affected], [column])
             return node.with_inputs(*(self._changed_or_matched(side, [key], values) for side, key in sides))
         raise failure
 
@@ -226,22 +226,20 @@ class DeltaDeriver:
         """Keys of the join's other side, and the values of them that this side's new rows have."""
         if not (pairs := key_pairs(node, side)):
             raise without_keys(node)
-        return [other for _, other in pairs], distinct(self.change(side).rows, [own for own, _ in pairs])
+        return [other for _, other in pairs], distinct(self.delta(side).rows, [own for own, _ in pairs])
 
     def _changed_or_matched(self, side: Relation, keys: Sequence[Expr], values: Relation) -> Relation:
         """Each row of a join's side once, that has changed or whose keys are among the values."""
         rows = self.restricted(side, keys, values, finds_nulls=False)
-        if not self.tracing.sources_of(side):
+        if not self.analysis.sources_of(side):
             return rows
-        return union([matched(self.change(side).rows, keys, values, "anti"), rows], side.columns)
+        return union([matched(self.delta(side).rows, keys, values, "anti"), rows], side.columns)
 
 
 def _first_seen(groups: Relation, new: Relation, keys: tuple[Column, ...]) -> Relation:
     """The distinct rows that only the new rows have. `groups` holds all rows like a new one, old and new."""
-    weight, older = Column("weight", INT, nullable=False), Column("older", BIGINT)
-    weighed = [extend(rows, [(weight, literal(sign))]) for rows, sign in ((groups, 1), (new, -1))]
-    counted = Aggregate(union(weighed, (*keys, weight)), keys, ((older, aggregate("sum", Ref(weight))),))
-    return select(Filter(counted, call("<=", Ref(older), literal(0))), keys)
+    counted = count_difference(groups, new, keys)
+    return select(Filter(counted, call("<=", Ref(counted.columns[-1]), literal(0))), keys)
 
 
 def _counts_equal_rows(window: Expr) -> bool:

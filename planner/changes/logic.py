@@ -36,6 +36,7 @@ from planner.relations import (
     Window,
     Write,
     nodes,
+    scan_of,
 )
 from planner.templates import FLOW_SYNTAX
 from planner.types import DataType
@@ -91,8 +92,7 @@ class LogicHasher:
         order = self._orders.get(node.inputs[0]) if node.inputs else None
         self._orders[node] = self._of(node.keys) if isinstance(node, Sort) else order
         if node in self._lowering.changing:
-            scan = next(each for each in nodes(node) if isinstance(each, Scan))
-            return [digest("changes", self._name(scan))]
+            return [digest("changes", self._name(scan_of(node)))]
         match node:
             case Scan():
                 self._values |= {column: digest(self._name(node), column.name.casefold()) for column in node.columns}
@@ -145,28 +145,30 @@ class LogicHasher:
         return " ".join((getattr(self._lowering.flow.operators.get(node.operator), key, None) or "").split())
 
     def _of(self, value: Any) -> str:
-        return digest_of(value, self._values)
+        return expression_digest(value, self._values)
 
 
-def digest_of(value: Any, columns: dict[Column, str]) -> str:
+def expression_digest(value: Any, columns: dict[Column, str]) -> str:
     """The digest of an expression, or of a part of one, over the digests of its columns."""
     match value:
         case Ref():
             return columns[value.column]
         case Literal() if value.origin:
-            return digest_of(value.origin, columns)
+            return expression_digest(value.origin, columns)
         case Literal(int() | float() | Decimal() as number) if not isinstance(number, bool):
             return digest(str(Decimal(str(number)).normalize()))
         case Literal():
             return digest(str(value.value))
         case Call("cast", (inner,)) if _only_widens(inner, value.type):
-            return digest_of(inner, columns)
+            return expression_digest(inner, columns)
         case Call("cast" | "try_cast", (inner,)):
-            return digest(value.function, digest_of(inner, columns), str(value.type))
+            return digest(value.function, expression_digest(inner, columns), str(value.type))
         case tuple():
-            return digest([digest_of(each, columns) for each in value])
+            return digest([expression_digest(each, columns) for each in value])
     if is_dataclass(value):
-        return digest([digest_of(getattr(value, each.name), columns) for each in fields(value) if each.name != "type"])
+        return digest(
+            [expression_digest(getattr(value, each.name), columns) for each in fields(value) if each.name != "type"]
+        )
     return digest(value)
 
 

@@ -6,20 +6,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from planner.changes.algebra import unfold, union
-from planner.changes.analysis import originals_in
+from planner.changes.algebra import count_difference, unfold
+from planner.changes.analysis import FlowAnalysis
 from planner.changes.logic import LogicDigest, LogicHasher
-from planner.changes.source import ChangingSource
 from planner.columns.column import Column
 from planner.diagnostics import Problem
-from planner.expressions.build import aggregate, call, literal
+from planner.expressions.build import call
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Ref, columns_of
 from planner.incremental.commands import arguments_of_run
 from planner.operators.questions import LogicOf, RowsIn
 from planner.operators.target import TargetOperator
-from planner.relations import Aggregate, Filter, Project, Relation, Scan, Write, nodes
-from planner.types import BIGINT, INT
+from planner.relations import Filter, Project, Relation, Scan, Write, nodes
 from planner.writes.load import LedgerEntry
 
 if TYPE_CHECKING:
@@ -32,16 +30,14 @@ class LogicChange:
 
     context: Context
     write: Write
-    sources: tuple[ChangingSource, ...]
+    analysis: FlowAnalysis
     before: LogicDigest | None  # None where the target has no earlier rows, or its ledger is older than these records
     now: LogicDigest
     entries: tuple[LedgerEntry, ...]  # record the current logic
 
     @classmethod
-    def read(
-        cls, context: Context, write: Write, sources: tuple[ChangingSource, ...], conditions: Iterable[str]
-    ) -> LogicChange:
-        load, item = write.load, _item(context, write)
+    def read(cls, context: Context, write: Write, analysis: FlowAnalysis, conditions: Iterable[str]) -> LogicChange:
+        load, item, sources = write.load, _item(context, write), analysis.sources_of(write)
         questions = [LogicOf(load.connection, f"logic {source.stream}") for source in sources]
         context.facts.require(*questions)
         texts = {question.stream: context.facts[question].get(item) for question in questions}
@@ -54,7 +50,7 @@ class LogicChange:
         now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)
         changed = ((stream, text) for stream, text in texts.items() if text != now.text)
         entries = tuple(LedgerEntry(stream, item, now.text, text, load.connection) for stream, text in changed)
-        return cls(context, write, sources, before, now, entries)
+        return cls(context, write, analysis, before, now, entries)
 
     def difference(self, sent: Relation | None) -> str | None:
         """What has changed that can alter the stored rows. `sent` are rows that the run writes anew anyway."""
@@ -83,8 +79,8 @@ class LogicChange:
         return Problem(f"{difference}, and {cause}", self.choices())
 
     def choices(self) -> str:
-        run = arguments_of_run(self.context)
-        reloads = (each.journal.reload if each.journal else f"workbench state reset {run}" for each in self.sources)
+        run, sources = arguments_of_run(self.context), self.analysis.sources_of(self.write)
+        reloads = (each.journal.reload if each.journal else f"workbench state reset {run}" for each in sources)
         again = dict.fromkeys(f"`{command}`" for command in reloads)
         emptied = "empty the target and " if self.write.load.mode == "append" else ""
         return (
@@ -94,23 +90,17 @@ class LogicChange:
 
     def _began_empty(self, arriving: Column) -> bool:
         """Whether the column comes unchanged from a source, which has added it without a default."""
-        project, originals = self.write.input, originals_in(nodes(self.write))
+        project = self.write.input
         assert isinstance(project, Project)
-        used = {originals.get(column, column) for column in columns_of(project.computed[arriving])}
+        used = set(map(self.analysis.original, columns_of(project.computed[arriving])))
         scans = (node for node in nodes(project) if isinstance(node, Scan))
         defaults = ((scan, {each.name for each in scan.table.columns if each.has_default}) for scan in scans)
         return used <= {column for scan, names in defaults for column in scan.columns if column.name not in names}
 
     def _earlier_rows_fill(self, columns: list[Column], sent: Relation | None) -> bool:
         """A column that a source has just gained is usually null in all earlier rows, as it is in the target."""
-        weight, earlier = Column("weight", INT, nullable=False), Column("earlier", BIGINT)
         is_filled = any_of(call("isnotnull", Ref(column)) for column in columns)
-        weighed = [
-            Project(Filter(rows, is_filled), ((weight, literal(sign)),))
-            for rows, sign in ((self.write.input, 1), (sent, -1))
-            if rows
-        ]
-        (counted,) = unfold([Aggregate(union(weighed, [weight]), (), ((earlier, aggregate("sum", Ref(weight))),))])
+        (counted,) = unfold([count_difference(Filter(self.write.input, is_filled), sent and Filter(sent, is_filled))])
         [(count,)] = self.context.facts[RowsIn(counted, self.entries)]
         return bool(count and count > 0)
 

@@ -33,29 +33,29 @@ def write_changes(refresh: TargetRefresh) -> Write:
 
 
 def _append(refresh: TargetRefresh) -> Write:
-    change = refresh.derivations.settled.change(refresh.write.input)
-    if change.repeats:
-        raise NotIncremental(change.repeats)
-    refresh.edit(change.rows)
-    for keys in filter(None, (source.journal.overtaken for source in refresh.sources if source.journal)):
+    delta = refresh.derivers.settled.delta(refresh.write.input)
+    if delta.repeats:
+        raise NotIncremental(delta.repeats)
+    refresh.edit(delta.rows)
+    for keys in filter(None, (source.journal.changed_again for source in refresh.sources if source.journal)):
         message = "a row has changed since its set was extended, so an append would get this version twice"
         fix = "Without unlocking the set, extend and lock it again, and run all of its flows again."
         refresh.context.forbid(keys, keys.columns, message, fix)
-    return refresh.sending(change)
+    return refresh.sending(delta)
 
 
 def _replace_whole(refresh: TargetRefresh) -> Write:
     """An extract of the new rows is overwritten by the next one. Any other result stands for all rows."""
-    change = refresh.derivations.changes.change(refresh.write.input)
-    if change.repeats:
-        raise NotIncremental(f"the target is overwritten whole, and {change.repeats}")
-    return refresh.sending(change)
+    delta = refresh.derivers.changes.delta(refresh.write.input)
+    if delta.repeats:
+        raise NotIncremental(f"the target is overwritten whole, and {delta.repeats}")
+    return refresh.sending(delta)
 
 
 def _replace_range(refresh: TargetRefresh, where: str) -> Write:
     write, scope = refresh.write, Scope(tuple(each.column for each in refresh.load.fields))
     inside = refresh.context.condition(where, scope, "where")
-    outside = Filter(refresh.derivations.live.change(write.input).rows, call("not", is_true(inside)))
+    outside = Filter(refresh.derivers.live.delta(write.input).rows, call("not", is_true(inside)))
     shown = [column for column in scope.columns if column in columns_of(inside)] or scope.columns[:1]
     refresh.context.forbid(outside, shown, f"a new row is outside `where`: {where}", "Filter the input alike.")
     rows = select(Filter(write.input, inside), refresh.load.columns, write.operator)
@@ -63,26 +63,26 @@ def _replace_range(refresh: TargetRefresh, where: str) -> Write:
 
 
 def _merge(refresh: TargetRefresh) -> Write:
-    refresh.refuse_ageing_values()
-    change = _change_by_key(refresh)
-    if change.repeats and all(source.takes_all for source in refresh.sources):
+    refresh.refuse_clock_dependence()
+    delta = _delta_by_key(refresh)
+    if delta.repeats and all(source.takes_all for source in refresh.sources):
         return replace(refresh.write, strategy="takes all rows, and after this run only what depends on a changed row")
-    if (edit := refresh.edit(change.rows)) is None:
-        return refresh.sending(change)
+    if (edit := refresh.edit(delta.rows)) is None:
+        return refresh.sending(delta)
     _require_old_rows(refresh, edit)
-    return refresh.levelling(edit)
+    return refresh.full_refresh(edit)
 
 
-def _change_by_key(refresh: TargetRefresh) -> Delta:
-    load, rows, derivation = refresh.load, refresh.write.input, refresh.derivations.changes
+def _delta_by_key(refresh: TargetRefresh) -> Delta:
+    load, rows, deriver = refresh.load, refresh.write.input, refresh.derivers.changes
     keys = list(map(Ref, refresh.keys))
     if load.only_partitions:
-        return Delta(derivation.groups(rows, keys), "a partition is replaced whole")
-    change = derivation.change(rows)
+        return Delta(deriver.groups(rows, keys), "a partition is replaced whole")
+    delta = deriver.delta(rows)
     compares_rows = len(load.merge.stored_order) < len(load.merge.latest_by)
-    if compares_rows and not refresh.tracing.is_within_key(rows, set(refresh.keys)):
-        return Delta(derivation.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
-    return change
+    if compares_rows and not refresh.analysis.is_within_key(rows, set(refresh.keys)):
+        return Delta(deriver.groups(rows, keys), "`latest_by` goes by a column that the target does not store")
+    return delta
 
 
 def _require_old_rows(refresh: TargetRefresh, edit: str) -> None:
@@ -90,10 +90,10 @@ def _require_old_rows(refresh: TargetRefresh, edit: str) -> None:
     rows, keys = refresh.write.input, list(map(Ref, refresh.varying_keys))
     try:
         # These are the keys of all rows of the source, also of those that the flow's filters now leave out.
-        chosen, values = refresh.derivations.every_live.touched.values(rows, keys)
+        chosen, values = refresh.derivers.every_live.affected.values(rows, keys)
         keys = [keys[at] for at in chosen]
     except NotIncremental:
         values = distinct(rows, keys)
     lost = matched(refresh.stored.own(refresh.lasting_conditions), keys, values, "anti")
     message = f"{edit}, and the source no longer has all rows that '{refresh.load.entity}' was computed from"
-    refresh.context.forbid(lost, [key.column for key in keys], message, refresh.edits.choices())
+    refresh.context.forbid(lost, [key.column for key in keys], message, refresh.logic_change.choices())

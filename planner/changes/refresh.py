@@ -29,19 +29,19 @@ class Derivers:
 
 
 class TargetRefresh:
-    def __init__(self, context: Context, target: TargetOperator, write: Write, derivations: Derivers) -> None:
+    def __init__(self, context: Context, target: TargetOperator, write: Write, derivers: Derivers) -> None:
         """`write` is the target's write of all rows, as a full run would make it."""
         self.context, self.target, self.write, self.load = context, target, write, write.load
-        self.derivations, self.tracing = derivations, derivations.changes.tracing
-        self.sources = self.tracing.sources_of(write)
-        self.stored = StoredRows(context, target, write, self.tracing)
-        self.is_levelled = False  # this run alone reads all rows
+        self.derivers, self.analysis = derivers, derivers.changes.analysis
+        self.sources = self.analysis.sources_of(write)
+        self.stored = StoredRows(context, target, write, self.analysis)
+        self.is_full_refresh = False  # this run alone reads all rows
 
     @cached_property
-    def edits(self) -> LogicChange:
-        edits = LogicChange.read(self.context, self.write, self.sources, self.stored.conditions)
-        self.context.lowering.logic += edits.entries
-        return edits
+    def logic_change(self) -> LogicChange:
+        logic_change = LogicChange.read(self.context, self.write, self.analysis, self.stored.conditions)
+        self.context.lowering.logic += logic_change.entries
+        return logic_change
 
     @property
     def keeps_rows(self) -> bool:
@@ -66,26 +66,26 @@ class TargetRefresh:
     @property
     def lasting_conditions(self) -> Collection[str]:
         """After an edit, only what the flow asked of its rows before it too tells which stored rows are its own."""
-        return (self.edits.before or self.edits.now).conditions
+        return (self.logic_change.before or self.logic_change.now).conditions
 
     def edit(self, sent: Relation | None) -> str | None:
         """The edit that the target must be brought level with. Raises Problem where it cannot be."""
-        difference = self.edits.difference(sent) if self.keeps_rows else None
+        difference = self.logic_change.difference(sent) if self.keeps_rows else None
         if not difference or not self.stored.table:  # Files may have been taken away.
             return None
-        if refusal := self.edits.refusal(difference):
+        if refusal := self.logic_change.refusal(difference):
             raise refusal
         return difference
 
-    def refuse_ageing_values(self) -> None:
-        if column := self.tracing.ageing_column(self.write.input.inputs[0]):
+    def refuse_clock_dependence(self) -> None:
+        if column := self.analysis.clock_dependent_column(self.write.input.inputs[0]):
             fix = "Compute it where the target is read."
             raise NotIncremental(f"'{column.name}' changes with the time of the run", fix)
 
-    def sending(self, change: Delta) -> Write:
-        is_shaped = isinstance(change.rows, Project) and change.rows.columns == self.load.columns
-        rows = change.rows if is_shaped else select(change.rows, self.load.columns)
-        strategy = change.repeats and f"takes the changed rows and those that depend on them: {change.repeats}"
+    def sending(self, delta: Delta) -> Write:
+        is_shaped = isinstance(delta.rows, Project) and delta.rows.columns == self.load.columns
+        rows = delta.rows if is_shaped else select(delta.rows, self.load.columns)
+        strategy = delta.repeats and f"takes the changed rows and those that depend on them: {delta.repeats}"
         return replace(self.write, input=rows, strategy=strategy)
 
     def reading_all(self, failure: NotIncremental) -> Write:
@@ -95,13 +95,13 @@ class TargetRefresh:
         self.context.warn(message, fix)
         return replace(self.write, strategy=f"{message}. {fix}" if fix else message, reads_all=True)
 
-    def levelling(self, reason: str) -> Write:
-        self.is_levelled = True
+    def full_refresh(self, reason: str) -> Write:
+        self.is_full_refresh = True
         strategy = f"reads all rows once, to bring '{self.load.entity}' level: {reason}"
         return replace(self.write, strategy=strategy, reads_all=True)
 
     def finished(self, write: Write) -> Write:
         """The write, which also records in the ledger the logic that it is computed by."""
-        entries = self.edits.entries if self.keeps_rows else ()
+        entries = self.logic_change.entries if self.keeps_rows else ()
         looks_up = any(isinstance(node, Join) and node.looks_up for node in nodes(write)) and not write.reads_all
         return replace(write, load=replace(write.load.with_entries(entries), looks_up=looks_up))

@@ -30,70 +30,70 @@ Root = Write | Assertion
 
 
 def rewrite_incrementally(lowering: Lowering, roots: Sequence[Root]) -> list[Root]:
-    return unfold(_Following(lowering, cast(tuple[Root, ...], rewrite(roots, simplified))).roots())
+    return unfold(_Rewriter(lowering, cast(tuple[Root, ...], rewrite(roots, simplified))).roots())
 
 
-class _Following:
+class _Rewriter:
     def __init__(self, lowering: Lowering, roots: Sequence[Root]) -> None:
         self._lowering, self._roots = lowering, roots
-        self._tracing = tracing = FlowAnalysis(roots, lowering)
+        self._analysis = analysis = FlowAnalysis(roots, lowering)
         self._parts: dict[Relation, Relation] = {}
         writes = (root for root in roots if isinstance(root, Write) and not root.load.holds_rejects)
-        self._targets = [write for write in writes if tracing.sources_of(write)]
+        self._targets = [write for write in writes if analysis.sources_of(write)]
         appends = any(write.load.mode == "append" for write in self._targets)
         # Where a check allows no rejects, a new row cannot change the verdict on an old one without failing the run.
         checks = {name: each for name, each in lowering.operators.items() if isinstance(each, CheckOperator)}
         final = [name for name, check in checks.items() if appends or check.max_rejects == "0"]
         changes, live, settled = (
-            DeltaDeriver(tracing, rows, self._parts, appends, final) for rows in (_changes, _live, _settled)
+            DeltaDeriver(analysis, rows, self._parts, appends, final) for rows in (_changes, _live, _settled)
         )
-        self._derivations = Derivers(
+        self._derivers = Derivers(
             changes,
             live,
             # Without a journal the two are the same rows, which targets of different modes then share.
-            settled if any(source.journal for source in tracing.sources.values()) else changes,
-            *(DeltaDeriver(tracing, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
+            settled if any(source.journal for source in analysis.sources.values()) else changes,
+            *(DeltaDeriver(analysis, rows, self._parts, applies_filters=False) for rows in (_every, _every_live)),
         )
         # A log of changes has the deleted rows too, so its checks see them.
-        self._judged = self._derivations.settled if appends else self._derivations.live
+        self._for_checks = self._derivers.settled if appends else self._derivers.live
 
     def roots(self) -> list[Root]:
         written: dict[Relation, Write] = {}
         added: list[Root] = []
-        is_levelled = False
+        is_full_refresh = False
         for write in self._targets:
             with self._lowering.working_on(write.operator) as context:
                 target = cast(TargetOperator, self._lowering.operators[write.operator])
-                refresh = TargetRefresh(context, target, write, self._derivations)
+                refresh = TargetRefresh(context, target, write, self._derivers)
                 written[write] = refresh.finished(write_changes(refresh))
-                is_levelled |= refresh.is_levelled
+                is_full_refresh |= refresh.is_full_refresh
                 added += context.roots
-        if is_levelled:  # An edit may have let in rows that no run has judged.
-            self._judged = self._derivations.every_live
+        if is_full_refresh:  # An edit may have let in rows that no run has judged.
+            self._for_checks = self._derivers.every_live
         used = [node.input for node in nodes(*written.values()) if isinstance(node, Shared)]
         roots: list[Root] = []
         for root in self._roots:
-            if root in self._targets or not self._tracing.sources_of(root):
-                roots += [written[root]] if root in written else [] if root in self._targets else [root]
+            if not self._analysis.sources_of(root):
+                roots.append(root)
+            elif root in self._targets:  # A target that has reported a problem is not written.
+                roots += [written[root]] if root in written else []
             elif isinstance(root, Write):
-                roots.append(replace(root, input=select(self._judged_rows(root.input), root.input.columns)))
+                roots.append(replace(root, input=select(self._rows_to_check(root.input), root.input.columns)))
             else:
                 roots += self._checks(root, used)
-        follow = [write for write, new in written.items() if is_levelled or not new.reads_all]
+        follow = [write for write, new in written.items() if is_full_refresh or not new.reads_all]
         return [*roots, *added, *self._unmatched(follow)]
 
-    def _judged_rows(self, node: Relation) -> Relation:
+    def _rows_to_check(self, node: Relation) -> Relation:
         try:
-            return self._judged.change(node).rows
+            return self._for_checks.delta(node).rows
         except Problem:
             return node
 
-    def _has_change(self, parts: Sequence[Relation], node: Relation) -> bool:
+    def _has_delta(self, parts: Sequence[Relation], node: Relation) -> bool:
         """Whether one of these parts of the node holds all of its changed rows."""
         with suppress(Problem):
-            return any(
-                each.change(node).rows in parts for each in (self._derivations.changes, self._derivations.settled)
-            )
+            return any(each.delta(node).rows in parts for each in (self._derivers.changes, self._derivers.settled))
         return False
 
     def _checks(self, assertion: Assertion, used: Sequence[Relation]) -> Iterator[Assertion]:
@@ -108,10 +108,10 @@ class _Following:
         # A limit on the number of rejects is for each run, so it does not count those of earlier runs again.
         counts = any(isinstance(node, Aggregate) and not node.keys for node in path) and not assertion.on_samples
         if counts or not parts:
-            parts = [self._judged_rows(checked.input)]
-        elif not self._has_change(parts, checked.input):
+            parts = [self._rows_to_check(checked.input)]
+        elif not self._has_delta(parts, checked.input):
             # A rejected row touches no key or group, so the rows that are read for the touched ones may lack it.
-            parts.append(self._judged_rows(checked.input))
+            parts.append(self._rows_to_check(checked.input))
         for part in [checked.input] if checked.input in parts else parts:
             for node in reversed(path):
                 part = node.with_inputs(part, *node.inputs[1:])
@@ -122,11 +122,11 @@ class _Following:
         for join in nodes(*writes):
             if not (isinstance(join, Join) and join.how in ("inner", "semi") and join.condition):
                 continue
-            changing = [side for side in join.inputs if self._tracing.sources_of(side)]
+            changing = [side for side in join.inputs if self._analysis.sources_of(side)]
             if len(changing) != 1 or (join.how == "semi" and changing[0] is join.right):
                 continue
             with suppress(Problem):
-                new = self._derivations.live.change(changing[0]).rows
+                new = self._derivers.live.delta(changing[0]).rows
                 reference = join.right if changing[0] is join.left else join.left
                 count = Column("rows", BIGINT, nullable=False)
                 dropped = replace(join, left=new, right=reference, how="anti")

@@ -21,7 +21,7 @@ class JournalDetails:
 
     deleted: Column  # the flag for the rows that are gone
     settled: Relation  # the changes without those that the next run takes again
-    overtaken: Relation | None  # of a set, which leaves none out: the keys that the next run takes again
+    changed_again: Relation | None  # of a set, which leaves none out: the keys that the next run takes again
     resync: str | None  # why changes may have been missed
     missed_deletes: bool  # they may include deletes
     reload: str  # the command that makes it give all rows again

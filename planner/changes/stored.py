@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from planner.changes.algebra import distinct, matched
 from planner.changes.analysis import FlowAnalysis
-from planner.changes.logic import digest_of
+from planner.changes.logic import expression_digest
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.expressions.build import call, cast, literal
@@ -42,8 +42,8 @@ if TYPE_CHECKING:
 class StoredRows:
     """The relations here have the columns that arrive at the target, so that the two can be compared."""
 
-    def __init__(self, context: Context, target: TargetOperator, write: Write, tracing: FlowAnalysis) -> None:
-        self._context, self._target, self._write, self._tracing = context, target, write, tracing
+    def __init__(self, context: Context, target: TargetOperator, write: Write, analysis: FlowAnalysis) -> None:
+        self._context, self._target, self._write, self._analysis = context, target, write, analysis
 
     @cached_property
     def table(self) -> Table | None:
@@ -70,20 +70,20 @@ class StoredRows:
         for condition in self._holding(self._write.input):
             used = columns_of(condition)
             if used and used <= names.keys() and is_movable(condition) and CLOCK not in origins_of(condition):
-                found[digest_of(condition, names)] = condition
+                found[expression_digest(condition, names)] = condition
         for column, value in self.constants.items():
             # A parameter outside the key, such as the number of a batch, is not what earlier runs wrote.
             is_steady = not value.origin or (column in keys and CLOCK not in origins_of(value))
             if column in names and value.value is not None and is_steady:
                 condition = call("=", Ref(column), cast(value, column.type, lenient=True))
-                found[digest_of(condition, names)] = condition
+                found[expression_digest(condition, names)] = condition
         return found
 
     def own(self, conditions: Collection[str]) -> Relation:
         """The current rows within `where` that meet those of the flow's conditions that have these digests."""
         assert self.table is not None
         load = self._write.load
-        stored = {c.name: Column(c.name, c.type, c.nullable, c.native) for c in self.table.columns}
+        stored = {c.name: c.scanned() for c in self.table.columns}
         scan = Scan(tuple(stored.values()), self._entity, self.table, operator=self._write.operator)
         tests = []
         if self._target.where:
@@ -134,7 +134,7 @@ class StoredRows:
 
         filters = (node for node in nodes(self._write) if isinstance(node, Filter | Join))
         chooses = origins_of(*(expr for node in filters for expr in node.expressions)) - {CLOCK}
-        sources = (source.operator for source in self._tracing.sources_of(self._write))
+        sources = (source.operator for source in self._analysis.sources_of(self._write))
         return bool(chooses or any(map(is_filled_in, sources))) and not is_filled_in(self._write.operator)
 
     @property
@@ -145,18 +145,18 @@ class StoredRows:
 
     def _holding(self, node: Relation) -> list[Expr]:
         """Conditions that all of the node's rows meet. Some may speak of columns that it does not have."""
-        if node in self._tracing.sources:
+        if node in self._analysis.sources:
             return []
         below = [condition for child in _kept_inputs(node) for condition in self._holding(child)]
         if isinstance(node, Filter):
-            flags = {s.deleted for s in self._tracing.sources.values()}
-            live = {c: FALSE for c in columns_of(node.condition) if self._tracing.original(c) in flags}
+            flags = {s.deleted for s in self._analysis.sources.values()}
+            live = {c: FALSE for c in columns_of(node.condition) if self._analysis.original(c) in flags}
             return [*below, *conjuncts(substitute(node.condition, live))]
         restored = {own: cast(Ref(column), own.type, lenient=True) for column, own in self._copies(node)}
         return [substitute(condition, restored) for condition in below]
 
     def _constants(self, node: Relation) -> dict[Column, Literal]:
-        if node in self._tracing.sources:
+        if node in self._analysis.sources:
             return {}
         found = {c: value for child in _kept_inputs(node) for c, value in self._constants(child).items()}
         if isinstance(node, Project):

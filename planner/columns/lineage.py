@@ -34,7 +34,7 @@ class LineageStep:
 
 
 @dataclass(frozen=True, slots=True)
-class _Making:
+class _Definition:
     node: Relation
     name: str
     how: Expr | str | None  # None where the column only passes through
@@ -43,24 +43,24 @@ class _Making:
 
 def trace(relation: Relation, column: Column) -> list[LineageStep]:
     """The steps that make a column, as an indented list from the last back to the sources. Each appears once."""
-    makings = {made: making for node in nodes(relation) for made, making in _makings(node)}
+    definitions = {made: definition for node in nodes(relation) for made, definition in _definitions(node)}
     steps, seen, pending = [], set(), [(column, 0)]
     while pending:
         current, depth = pending.pop()
-        if current in seen or (making := makings.get(current)) is None:
+        if current in seen or (definition := definitions.get(current)) is None:
             continue
         seen.add(current)
-        if making.how is not None:
-            how = making.how if isinstance(making.how, str) else spark_text(making.how)
-            entity = making.node.entity if isinstance(making.node, Scan) else None
-            steps.append(LineageStep(depth, making.node.operator, making.name, how, entity))
-        pending += ((parent, depth + (making.how is not None)) for parent in reversed(making.parents))
+        if definition.how is not None:
+            how = definition.how if isinstance(definition.how, str) else spark_text(definition.how)
+            entity = definition.node.entity if isinstance(definition.node, Scan) else None
+            steps.append(LineageStep(depth, definition.node.operator, definition.name, how, entity))
+        pending += ((parent, depth + (definition.how is not None)) for parent in reversed(definition.parents))
     return steps
 
 
-def _makings(node: Relation) -> Iterator[tuple[Column, _Making]]:
-    def made(column: Column, how: Expr | str | None, *parents: Column) -> tuple[Column, _Making]:
-        return column, _Making(node, column.name, how, parents)
+def _definitions(node: Relation) -> Iterator[tuple[Column, _Definition]]:
+    def made(column: Column, how: Expr | str | None, *parents: Column) -> tuple[Column, _Definition]:
+        return column, _Definition(node, column.name, how, parents)
 
     match node:
         case Scan():

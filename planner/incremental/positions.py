@@ -19,19 +19,21 @@ _EARLIEST = -62_135_510_400_000_000  # The second day of the year 1.
 _DEFAULT_NUMBERS = 10_000
 
 
-def is_time(stamp: Column) -> bool:
-    return stamp.type.is_temporal or stamp.type == STRING
+def is_time(cursor: Column) -> bool:
+    return cursor.type.is_temporal or cursor.type == STRING
 
 
-def position_of(stamp: Column) -> Expr:
-    if meaning_of(stamp) not in (None, Meaning.CANONICAL):  # Its text would be read as a date.
+def position_of(cursor: Column) -> Expr:
+    if meaning_of(cursor) not in (None, Meaning.CANONICAL):  # Its text would be read as a date.
         fix = "An incremental source goes by a time, a date or a whole number. Declare such a type under `schema`."
-        raise Problem(f"'{stamp.name}' is {stamp.native.declaration if stamp.native else stamp.type}", fix)
-    if is_time(stamp):
-        return call("unix_micros", cast(Ref(stamp), TIMESTAMP))
-    if stamp.type.is_integral or stamp.type.kind is Kind.DECIMAL:
-        return cast(Ref(stamp), BIGINT)
-    raise Problem(f"'{stamp.name}' is {stamp.type}", "An incremental source goes by a time, a date or a whole number.")
+        raise Problem(f"'{cursor.name}' is {cursor.native.declaration if cursor.native else cursor.type}", fix)
+    if is_time(cursor):
+        return call("unix_micros", cast(Ref(cursor), TIMESTAMP))
+    if cursor.type.is_integral or cursor.type.kind is Kind.DECIMAL:
+        return cast(Ref(cursor), BIGINT)
+    raise Problem(
+        f"'{cursor.name}' is {cursor.type}", "An incremental source goes by a time, a date or a whole number."
+    )
 
 
 def microseconds(moment: datetime) -> int:
@@ -39,34 +41,34 @@ def microseconds(moment: datetime) -> int:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - EPOCH) // MICROSECOND
 
 
-def lookback_of(text: str | None, stamp: Column) -> int:
+def lookback_of(text: str | None, cursor: Column) -> int:
     field = ("incremental", "lookback")
-    if not is_time(stamp):
+    if not is_time(cursor):
         if text is not None and not (text.isascii() and text.isdigit()):
-            message = f"'{stamp.name}' is a number, and '{text}' is not"
+            message = f"'{cursor.name}' is a number, and '{text}' is not"
             raise Problem(message, "Say how many numbers to look back.", field=field)
         return _DEFAULT_NUMBERS if text is None else int(text)
     try:
         span = parse_duration(text or "1h") // MICROSECOND
     except ValueError as error:
         raise Problem(str(error), field=field) from None
-    return -(-span // _DAY) * _DAY if stamp.type.kind is Kind.DATE else span
+    return -(-span // _DAY) * _DAY if cursor.type.kind is Kind.DATE else span
 
 
-def compared(stamp: Column, operator: str, position: int) -> Expr:
+def compared(cursor: Column, operator: str, position: int) -> Expr:
     """Compares the column with a position in the column's own type, so that its index serves."""
-    value: Expr = Ref(stamp)
-    if not is_time(stamp):
-        return call(operator, value if stamp.type.scale == 0 else position_of(stamp), literal(position, BIGINT))
+    value: Expr = Ref(cursor)
+    if not is_time(cursor):
+        return call(operator, value if cursor.type.scale == 0 else position_of(cursor), literal(position, BIGINT))
     moment = EPOCH + max(position, _EARLIEST) * MICROSECOND
-    if stamp.type.kind is Kind.DATE:
+    if cursor.type.kind is Kind.DATE:
         day = (moment + (_DAY - 1) * MICROSECOND if operator in (">=", "<") else moment).date()
-        return call(operator, value, Literal(day, stamp.type))
-    if stamp.type.kind is Kind.TIMESTAMP_NTZ:
-        return call(operator, value, Literal(moment.replace(tzinfo=None), stamp.type))
+        return call(operator, value, Literal(day, cursor.type))
+    if cursor.type.kind is Kind.TIMESTAMP_NTZ:
+        return call(operator, value, Literal(moment.replace(tzinfo=None), cursor.type))
     return call(operator, cast(value, TIMESTAMP), Literal(moment, TIMESTAMP))
 
 
-def or_null(stamp: Column, condition: Expr) -> Expr:
+def or_null(cursor: Column, condition: Expr) -> Expr:
     """A row without a value is read by every run, and taken once."""
-    return any_of([condition, *([call("isnull", Ref(stamp))] if stamp.nullable else [])])
+    return any_of([condition, *([call("isnull", Ref(cursor))] if cursor.nullable else [])])

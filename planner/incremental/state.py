@@ -105,7 +105,7 @@ class IncrementalState:
     table: Table | None = None  # The table that holds the remembered rows, if there are any.
     checksums: tuple[Checksum, ...] = ()
     is_void: bool = False  # The targets have none of the rows that were taken.
-    released_mark: int | None = None  # In format 1, a query with this run's parameters has taken the rows up to here.
+    format_1_mark: int | None = None  # In format 1, a query with this run's parameters has taken the rows up to here.
 
     @cached_property
     def watermark(self) -> Watermark | None:

@@ -1,9 +1,14 @@
 """Turns the records that a ledger holds into JSON, and back."""
 
+import hashlib
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
 
 
 @cache

@@ -77,22 +77,12 @@ def _without_invisible(context: Context, rows: Output) -> Output:
     """Leaves out the invisible columns that the flow names nowhere, such as the key that MySQL adds by itself."""
     if not (invisible := [column for column in rows.scope.columns if column.native and column.native.invisible]):
         return rows
-    written = json.dumps(
-        [each.model_dump(exclude_defaults=True) for each in context.flow.operators.values()],
-        default=str,
-        ensure_ascii=False,
-    )
-    unnamed = [
-        column for column in invisible if not re.search(rf"(?<!\w){re.escape(column.name)}(?!\w)", written, re.I)
-    ]
+    operators = [each.model_dump(exclude_defaults=True) for each in context.flow.operators.values()]
+    written = json.dumps(operators, default=str, ensure_ascii=False)
+    unnamed = [each for each in invisible if not re.search(rf"(?<!\w){re.escape(each.name)}(?!\w)", written, re.I)]
     for column in unnamed:
-        context.diagnostics.append(
-            Diagnostic(
-                f"the invisible column '{column.name}' is left out",
-                "To read it, name it under `schema`.",
-                severity="note",
-            )
-        )
+        message = f"the invisible column '{column.name}' is left out"
+        context.diagnostics.append(Diagnostic(message, "To read it, name it under `schema`.", severity="note"))
     return Output(rows.relation, rows.scope.then(column for column in rows.scope.columns if column not in unnamed))
 
 

@@ -67,10 +67,9 @@ class LookupOperator(Operator):
     def _order(self, context: Context, table: Output, names: JoinNames) -> tuple[SortKey, ...]:
         def lookup(parts: tuple[str, ...]) -> tuple[Column, tuple[str, ...]]:
             try:
-                column, rest = names.right.resolve(parts)
+                return names.right.resolve(parts)
             except Problem:
                 return names.scope().resolve(parts)
-            return column, rest
 
         order = context.sort_keys(self.order_by, lookup, "order_by") or natural_order(table)
         if self.many == "last":

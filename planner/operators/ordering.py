@@ -22,8 +22,7 @@ def _sorted_by(relation: Relation) -> tuple[SortKey, ...]:
     try:
         for node in reversed(above) if keys else ():
             if isinstance(node, Project | Shared):
-                defined = node.definitions if isinstance(node, Project) else [(a, Ref(c)) for a, c in node.aliases]
-                known: dict[Expr, Expr] = {expr: Ref(column) for column, expr in defined}
+                known: dict[Expr, Expr] = {expr: Ref(column) for column, expr in node.definitions}
                 keys = tuple(SortKey(_restated(key.expr, known), key.descending, key.nulls_first) for key in keys)
     except KeyError:
         raise Problem("the input is sorted by a column that has been replaced since", "Give `order_by`.") from None

@@ -12,7 +12,6 @@ from planner.expressions.carried.calls import equal
 from planner.expressions.logic import all_of
 from planner.expressions.nodes import AggregateCall, Expr, Ref, columns_of, map_children
 from planner.expressions.resolve import resolve
-from planner.fingerprint import fingerprint
 from planner.operators.aggregate import group
 from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping, column_for, contains, project
@@ -86,7 +85,7 @@ class PivotOperator(Operator):
                 return [(typed(text, column.type).value, name) for text, name in names.items()]
         distinct = distinct_rows(rows.relation, (column,), context.name)
         some = Limit(distinct, MAX_VALUES + 1, operator=context.name)
-        found = [value for (value,) in context.facts[RowsIn(some, fingerprint(some))]]
+        found = [value for (value,) in context.facts[RowsIn.of(some)]]
         if len(found) > MAX_VALUES:
             fix = "List the `values` that you want, or filter the input."
             raise Problem(f"'{column.name}' has more than {MAX_VALUES:,} values", fix, field=("column",))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from planner.facts import Question
+from planner.fingerprint import fingerprint
 from planner.relations import Relation
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ class RowsIn(Question[tuple[tuple[Any, ...], ...]]):
 
     relation: Relation = field(compare=False)
     key: Hashable  # equal for the same relation in another pass, whose columns have other ids
+
+    @classmethod
+    def of(cls, relation: Relation) -> RowsIn:
+        return cls(relation, fingerprint(relation))
 
 
 @dataclass(frozen=True)

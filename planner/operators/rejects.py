@@ -41,19 +41,19 @@ def split_rejects(context: Context, rows: Output, reason: Column, limit: str) ->
     def use() -> tuple[Output, dict[str, Column]]:
         shared = rows.shared()
         aliases = shared.scope.successors
-        told = reject_columns(rows.scope) | {REJECT_REASON: reason}
-        return shared, {name: aliases[told[name]].renamed(name) for name in REJECT_COLUMNS if name in told}
+        details = reject_columns(rows.scope) | {REJECT_REASON: reason}
+        return shared, {name: aliases[details[name]].renamed(name) for name in REJECT_COLUMNS if name in details}
 
-    good, told = use()
-    kept = Filter(good.relation, call("isnull", Ref(told[REJECT_REASON])), operator=context.name)
-    origin = {column for name, column in told.items() if name in (REJECT_FILE, REJECT_LINE)}
-    hidden = [column for column in good.scope.hidden if column in origin or column not in told.values()]
+    good, details = use()
+    kept = Filter(good.relation, call("isnull", Ref(details[REJECT_REASON])), operator=context.name)
+    origin = {column for name, column in details.items() if name in (REJECT_FILE, REJECT_LINE)}
+    hidden = [column for column in good.scope.hidden if column in origin or column not in details.values()]
     passed = Output(kept, good.scope.then(good.scope.columns, hidden=hidden))
 
-    bad, told = use()
-    refused = Filter(bad.relation, call("isnotnull", Ref(told[REJECT_REASON])), operator=context.name)
-    own = [column for column in bad.scope.columns if column.name.casefold() not in told]
-    rejected = Output(refused, bad.scope.then([*own, *told.values()], hidden=()))
+    bad, details = use()
+    refused = Filter(bad.relation, call("isnotnull", Ref(details[REJECT_REASON])), operator=context.name)
+    own = [column for column in bad.scope.columns if column.name.casefold() not in details]
+    rejected = Output(refused, bad.scope.then([*own, *details.values()], hidden=()))
 
     is_unread = not context.flow.readers(f"{context.key}.{REJECTED}")
     if is_unread and limit != "0" and not context.lowering.only:
@@ -65,11 +65,11 @@ def split_rejects(context: Context, rows: Output, reason: Column, limit: str) ->
     return passed, rejected
 
 
-def _enforce(context: Context, rows: Output, told: dict[str, Column], limit: str) -> None:
-    reason = Ref(told[REJECT_REASON])
+def _enforce(context: Context, rows: Output, details: dict[str, Column], limit: str) -> None:
+    reason = Ref(details[REJECT_REASON])
     if Decimal(limit.removesuffix("%")) == 0:
         refused = Filter(rows.relation, call("isnotnull", reason), operator=context.name)
-        shown = [*(told[name] for name in (REJECT_REASON, REJECT_FILE, REJECT_LINE) if name in told)]
+        shown = [*(details[name] for name in (REJECT_REASON, REJECT_FILE, REJECT_LINE) if name in details)]
         fix = "Mend the row, or allow some with `max_rejects` and send the `rejected` port to a target."
         context.forbid(refused, [*shown, *rows.scope.columns[:8]], "a row was rejected", fix)
         return

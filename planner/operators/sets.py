@@ -24,7 +24,7 @@ from planner.sql.expressions.open_numbers import is_open, settled
 from planner.sql.queries.sets import by_grouping
 
 SetKind = Literal["union", "minus", "intersect"]
-Lined = Sequence[Column | None]  # one output column in each input; None where the input lacks it
+PairedColumns = Sequence[Column | None]  # one output column in each input; None where the input lacks it
 
 
 class _SetOperator(Operator):
@@ -36,24 +36,20 @@ class _SetOperator(Operator):
     all: bool = False
     """Keeps repeated rows."""
 
-    @property
-    def fills_missing(self) -> bool:
-        return False
-
     def lower(self, context: Context) -> Output:
         inputs = [context.input(link) for link in self.inputs]
         scopes = [rows.scope for rows in inputs]
-        lined = self._by_name(context, scopes) if self.match == "name" else self._by_position(scopes)
+        paired = self._by_name(context, scopes) if self.match == "name" else self._by_position(scopes)
         origins = _origins(scopes) if self.type == "union" and self.all else []
-        relation = combine([rows.relation for rows in inputs], [*lined, *origins], self.type, self.all, context.name)
-        pairs = zip(lined, relation.columns, strict=False)
+        relation = combine([rows.relation for rows in inputs], [*paired, *origins], self.type, self.all, context.name)
+        pairs = zip(paired, relation.columns, strict=False)
         successors = {column: result for columns, result in pairs for column in columns if column}
         prefixed = {bare: choices for scope in reversed(scopes) for bare, choices in scope.prefixed.items()}
         known = frozenset[str]().union(*(scope.known_qualifiers for scope in scopes))
-        columns, hidden = relation.columns[: len(lined)], relation.columns[len(lined) :]
+        columns, hidden = relation.columns[: len(paired)], relation.columns[len(paired) :]
         return Output(relation, Scope(columns, hidden, prefixed, tuple(scopes), successors, known_qualifiers=known))
 
-    def _by_name(self, context: Context, scopes: list[Scope]) -> list[Lined]:
+    def _by_name(self, context: Context, scopes: list[Scope]) -> list[PairedColumns]:
         owners: dict[str, tuple[str, int]] = {}
         for index, scope in enumerate(scopes):
             for name in scope.names:
@@ -61,7 +57,7 @@ class _SetOperator(Operator):
         for index, scope in enumerate(scopes):
             with context.attempt("inputs", index):
                 missing = [(name, owner) for name, owner in owners.values() if not scope.get(name)]
-                if missing and not self.fills_missing:
+                if missing and not (isinstance(self, UnionOperator) and self.fill_missing):
                     raise self._lacks(index, missing, scopes)
         context.settle()
         return [[scope.get(name) for scope in scopes] for name, _ in owners.values()]
@@ -75,7 +71,7 @@ class _SetOperator(Operator):
         message = f"'{self.inputs[index]}' lacks {names}, which '{self.inputs[owner]}' has"
         return Problem(message, f"{near} Rename or exclude columns, or {options}.".strip())
 
-    def _by_position(self, scopes: list[Scope]) -> list[Lined]:
+    def _by_position(self, scopes: list[Scope]) -> list[PairedColumns]:
         for index, scope in enumerate(scopes):
             if (count := len(scope.columns)) != (wanted := len(scopes[0].columns)):
                 message = f"'{self.inputs[index]}' has {count} columns, and '{self.inputs[0]}' has {wanted}"
@@ -89,10 +85,6 @@ class UnionOperator(_SetOperator):
     type: Literal["union"] = "union"
     fill_missing: bool = False
     """Fills a column that an input lacks with nulls, where otherwise that is an error."""
-
-    @property
-    def fills_missing(self) -> bool:
-        return self.fill_missing
 
     @property
     def main_links(self) -> list[str]:
@@ -111,8 +103,10 @@ class IntersectOperator(_SetOperator):
     type: Literal["intersect"] = "intersect"
 
 
-def combine(inputs: Sequence[Relation], lined: Sequence[Lined], kind: SetKind, all: bool, operator: str) -> Relation:
-    values = dict(map(_common_column, lined))
+def combine(
+    inputs: Sequence[Relation], paired: Sequence[PairedColumns], kind: SetKind, all: bool, operator: str
+) -> Relation:
+    values = dict(map(_common_column, paired))
     output = tuple(values)
     if kind == "union" and all:
         return _set_operation(inputs, values, kind, all, operator)
@@ -150,7 +144,7 @@ def _keys(values: list[Expr]) -> list[Expr]:
     return list(comparison_keys(values, ordered=False)) if any(map(meanings_within, values)) else values
 
 
-def _common_column(columns: Lined) -> tuple[Column, list[Expr]]:
+def _common_column(columns: PairedColumns) -> tuple[Column, list[Expr]]:
     """Returns an output column, and its value in each input."""
     present = [column for column in columns if column]
     first, values = present[0], aligned([Ref(column) if column else literal(None) for column in columns])
@@ -168,6 +162,6 @@ def _common_column(columns: Lined) -> tuple[Column, list[Expr]]:
     return result, values if is_open(result) else list(map(settled, values))
 
 
-def _origins(scopes: list[Scope]) -> list[Lined]:
-    lined = ([reject_columns(scope).get(name) for scope in scopes] for name in (REJECT_FILE, REJECT_LINE))
-    return [columns for columns in lined if any(columns)]
+def _origins(scopes: list[Scope]) -> list[PairedColumns]:
+    paired = ([reject_columns(scope).get(name) for scope in scopes] for name in (REJECT_FILE, REJECT_LINE))
+    return [columns for columns in paired if any(columns)]

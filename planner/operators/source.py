@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 from planner.bound_sql import bind_sql
 from planner.cdc.model import JournalReading
 from planner.cdc.reading import read_changes
-from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
 from planner.columns.shaping import chosen
@@ -160,7 +159,7 @@ class SourceOperator(Operator):
             return False
 
     def _scan(self, context: Context, entity: Entity, table: Table, rejects: bool = False) -> Output:
-        columns = tuple(Column(column.name, column.type, column.nullable, column.native) for column in table.columns)
+        columns = tuple(column.scanned() for column in table.columns)
         scan = Scan(columns, entity, table, self.pushdown and context.bindings.pushdown, operator=context.name)
         hidden = tuple(column for column in columns if rejects and column.name in REJECT_COLUMNS)
         return Output(scan, Scope(tuple(column for column in columns if column not in hidden), hidden))

@@ -7,7 +7,7 @@ Any other shared relation in a database is computed again by each query that nee
 
 from collections import defaultdict
 
-from planner.expressions.nodes import Ref, WindowCall, walk
+from planner.expressions.nodes import WindowCall, walk
 from planner.expressions.properties import is_volatile
 from planner.placement.homes import Placement, is_constant
 from planner.relations import Assertion, Filter, Limit, Once, Project, Relation, Shared, Sort, nodes
@@ -30,7 +30,7 @@ def compute_once(roots: Roots, context: RuleContext) -> Roots:
     for node in nodes(*roots):
         new = done[node] = node.with_inputs(*(done[child] for child in node.inputs))
         if isinstance(new, Shared) and len(readers[node.inputs[0]]) == 1:
-            done[node] = Project(new.input, tuple((alias, Ref(own)) for alias, own in new.aliases))
+            done[node] = Project(new.input, new.definitions)
         if len(readers[node]) < 2:
             continue
         users = [root for root in roots if node in reach[root]]

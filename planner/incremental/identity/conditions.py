@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 
@@ -10,6 +9,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import FALSE, conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, children, columns_of, origins_of, substitute
 from planner.incremental.identity.constraints import MIRRORED, NEGATED, Constraint
+from planner.incremental.stored_form import digest_of
 from planner.relations import (
     Aggregate,
     Filter,
@@ -39,10 +39,6 @@ _SHIFTS = {"+", "-", "date_add", "date_sub", "add_months", "timestampadd"}
 _LONGEST_TEXT = 80
 
 
-def digest_of(*parts: object) -> str:
-    return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
-
-
 @dataclass(frozen=True)
 class CanonicalExpr:
     """What a column or an expression is made of, whatever the flow's operators and columns are called."""
@@ -51,7 +47,7 @@ class CanonicalExpr:
     form: str  # It holds only the names of the parameters.
     origins: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()  # The names of the source's columns that it depends on.
-    stamp: Expr | None = None  # The term over the incremental column, where it rises with that column.
+    cursor: Expr | None = None  # The term over the incremental column, where it rises with that column.
 
 
 @dataclass(frozen=True)
@@ -99,7 +95,7 @@ class ConditionTracer:
             form = ",".join(sorted(origins)) or repr(expr.value)
             return CanonicalExpr(form if origins & self.hidden else repr(expr.value), form, origins)
         head = f"cast {expr.type}" if expr.function == "cast" else expr.function
-        return replace(_combined(head, map(self.term, children(expr))), stamp=self._over_stamp(expr))
+        return replace(_combined(head, map(self.term, children(expr))), cursor=self._over_cursor(expr))
 
     def _define(self, node: Relation) -> None:
         match node:
@@ -107,9 +103,7 @@ class ConditionTracer:
                 table = ".".join(getattr(getattr(node, "table", None), "path", ())[-1:])
                 for column in node.columns:
                     self.terms.setdefault(column, CanonicalExpr(f"{table}.{column.name}", f".{column.name}"))
-            case Shared():
-                self.terms |= {alias: self.terms[own] for alias, own in node.aliases}
-            case Project() | Window() | Aggregate():
+            case Shared() | Project() | Window() | Aggregate():
                 definitions = node.measures if isinstance(node, Aggregate) else node.definitions
                 self.terms |= {column: self.term(expr) for column, expr in definitions}
             case SetOperation():
@@ -141,7 +135,7 @@ class ConditionTracer:
         directions = self._directions(expr) if term.origins and columns_of(expr) else None
         if directions is None:
             return TracedCondition(term, tuple(self._constraints(expr, True)))
-        bound = substitute(expr, {column: self.terms[column].stamp or Ref(column) for column in columns_of(expr)})
+        bound = substitute(expr, {column: self.terms[column].cursor or Ref(column) for column in columns_of(expr)})
         return TracedCondition(term, (), bound, bool(directions - {">", ">="}))
 
     def _directions(self, expr: Expr) -> set[str] | None:
@@ -154,24 +148,24 @@ class ConditionTracer:
                 return None if None in found else set().union(*filter(None, found))
             case Call("not", (part,)) if (inner := self._directions(part)) is not None and "=" not in inner:
                 return {NEGATED[operator] for operator in inner}
-            case Call("isnull", (value,)) if self.term(value).stamp:
+            case Call("isnull", (value,)) if self.term(value).cursor:
                 return set()
             case Call("=" | "<" | "<=" | ">" | ">=" as operator, (left, right)):
-                if self.term(left).stamp and not columns_of(right):
+                if self.term(left).cursor and not columns_of(right):
                     return {operator}
-                if self.term(right).stamp and not columns_of(left):
+                if self.term(right).cursor and not columns_of(left):
                     return {MIRRORED[operator]}
         return None
 
-    def _over_stamp(self, expr: Expr) -> Expr | None:
+    def _over_cursor(self, expr: Expr) -> Expr | None:
         if not isinstance(expr, Call) or expr.type == STRING or expr.function not in _KEEP_ORDER | _SHIFTS:
             return None
         varying = [arg for arg in expr.args if columns_of(arg)]
-        if len(varying) != 1 or not (stamp := self.term(varying[0]).stamp):
+        if len(varying) != 1 or not (cursor := self.term(varying[0]).cursor):
             return None
         if expr.function == "-" and varying[0] is not expr.args[0]:
             return None
-        return replace(expr, args=tuple(stamp if arg is varying[0] else arg for arg in expr.args))
+        return replace(expr, args=tuple(cursor if arg is varying[0] else arg for arg in expr.args))
 
     def _constraints(self, expr: Expr, holds: bool) -> Iterator[Constraint]:
         """What follows from a condition's being true, or else from its not being true."""

@@ -15,9 +15,8 @@ from planner.incremental.ledger.target_groups import TargetGroup
 from planner.incremental.origin import StateQuestion
 from planner.incremental.positions import EPOCH, MICROSECOND, is_time
 from planner.incremental.reading.lookback import LookbackWindow
-from planner.incremental.reading.row_versions import scan_of
 from planner.parameters import text_of
-from planner.relations import Scan
+from planner.relations import Scan, scan_of
 from planner.writes.ledger import readable, stream_key
 
 
@@ -44,7 +43,7 @@ def format_1_name(run: Stream, scan: Scan, query: str | None, values: Mapping[st
     return f"{_label(run)} from {subject}"
 
 
-def unclaimed(
+def unclaimed_stream(
     run: Stream, name: str, has_secret: bool, targets: list[LoadedTarget], streams: Mapping[str, Mapping[str, str]]
 ) -> Ambiguity | None:
     """A stream into the same target may be this flow's own, from before a rename or with another secret.
@@ -64,15 +63,15 @@ def unclaimed(
 
 
 def taken_with_other_values(
-    window: LookbackWindow, run: Stream, query: str, destination: TargetGroup, among: Expr | None
+    window: LookbackWindow, run: Stream, query: str, group: TargetGroup, among: Expr | None
 ) -> Ambiguity | None:
     """Format 1 had a stream for each set of a query's values, and did not store them. `among` narrows the rows."""
     facts, values, label = window.context.facts, window.context.parameters, readable(f"{_label(run)} from ")
     keys = tuple(
         key
-        for key, items in facts[Format1StreamsOf(destination.connection)].items()
+        for key, items in facts[Format1StreamsOf(group.connection)].items()
         if label.startswith(key.rpartition("-")[0][: len(label)])
-        and any(each.is_called(name) for each in destination.loaded for name in LoadedTargets.among(items).names)
+        and any(each.is_called(name) for each in group.loaded for name in LoadedTargets.among(items).names)
     )
     if not keys:
         return None
@@ -84,10 +83,10 @@ def taken_with_other_values(
         )
         if not any(stream_key(format_1_name(run, scan_of(window.rows), query, each)) in keys for each in fewer):
             return None
-    mark = facts[Format1MarkOf(destination.connection, keys)]
+    mark = facts[Format1MarkOf(group.connection, keys)]
     if mark is None or not window.has_rows_up_to(mark, among):
         return None
-    shown = EPOCH + mark * MICROSECOND if is_time(window.stamp) else mark
+    shown = EPOCH + mark * MICROSECOND if is_time(window.cursor) else mark
     return Ambiguity(f"an earlier release has taken rows up to {shown}, with other parameters in the query")
 
 

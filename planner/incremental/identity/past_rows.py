@@ -29,7 +29,7 @@ def next_past_checksums(window: LookbackWindow, state: IncrementalState) -> tupl
 
 def has_past_rows(window: LookbackWindow, state: IncrementalState) -> bool:
     """Where the digests are no longer computed alike, the number of rows must do."""
-    if not (watermark := state.watermark) or watermark.column.casefold() != window.stamp.name.casefold():
+    if not (watermark := state.watermark) or watermark.column.casefold() != window.cursor.name.casefold():
         return False
     is_alike = watermark.digest == window.digest_way
     pairs = ((each, _measured(window, each.lowest, each.highest)) for each in watermark.landmarks)
@@ -37,8 +37,8 @@ def has_past_rows(window: LookbackWindow, state: IncrementalState) -> bool:
 
 
 def _measured(window: LookbackWindow, lowest: int, highest: int) -> Checksum:
-    between = [compared(window.stamp, ">=", lowest), compared(window.stamp, "<=", highest)]
-    number: Expr = window.digest if window.is_in_database else position_of(window.stamp)
+    between = [compared(window.cursor, ">=", lowest), compared(window.cursor, "<=", highest)]
+    number: Expr = window.digest if window.is_in_database else position_of(window.cursor)
     rows, total = query_measures(
         window.context.facts, where(window.rows, between, window.context.name), *checksum_of(number)
     )

@@ -20,14 +20,14 @@ _KEEPS_ORDER = (exp.Cast, exp.Date, exp.TsOrDsToDate, exp.DateTrunc, exp.Timesta
 @dataclass(frozen=True)
 class QueryFacts:
     tables: tuple[tuple[str, str], ...] = ()  # Each is a schema, which may be empty, and a name.
-    harmless: frozenset[str] = frozenset()  # These parameters only bound the read, or fill a column.
+    non_selecting: frozenset[str] = frozenset()  # These parameters only bound the read, or fill a column.
     filled: Mapping[str, frozenset[str]] = field(default_factory=dict)  # The parameters in each column that has some.
     constraints: tuple[Constraint, ...] = ()
     is_bounded: bool = False
     separating: frozenset[str] = frozenset()  # Two values of such a parameter have no row in common.
 
 
-def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], stamp: str | None) -> QueryFacts:
+def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], cursor: str | None) -> QueryFacts:
     """`values` holds no secret. Nothing is known of a query that cannot be parsed, so all its parameters count."""
     try:
         query = parse_one(text, read=dialect.sqlglot)
@@ -36,7 +36,7 @@ def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], st
     own = {cte.alias.casefold() for cte in query.find_all(exp.CTE)}
     tables = {(table.db, table.name) for table in query.find_all(exp.Table) if table.name.casefold() not in own}
     selects = query.selects if isinstance(query, exp.Select) else []
-    names = {stamp.casefold()} if stamp else set()
+    names = {cursor.casefold()} if cursor else set()
     names |= {name for each in selects if each.alias.casefold() in names and (name := _ordered_column(each.this))}
     bounds = [node for node in query.find_all(exp.Predicate) if _is_bound(node, names) and _parameters(node)]
     filled = {each.alias.casefold(): _parameters(each) for each in selects if _parameters(each) and _is_scalar(each)}
@@ -51,8 +51,8 @@ def analyse_query(text: str, dialect: Dialect, values: Mapping[str, Literal], st
     constraints = tuple(filter(None, (_constraint(each, values) for each in conditions)))
     sides = (side for each in conditions if isinstance(each, exp.EQ) for side in each.iter_expressions())
     separating = frozenset(side.name for side in sides if isinstance(side, exp.Placeholder))
-    harmless = _parameters(query) - choosing
-    return QueryFacts(tuple(sorted(tables)), harmless, filled, constraints, bool(bounds), separating)
+    non_selecting = _parameters(query) - choosing
+    return QueryFacts(tuple(sorted(tables)), non_selecting, filled, constraints, bool(bounds), separating)
 
 
 def _parameters(node: exp.Expr) -> frozenset[str]:
@@ -70,11 +70,11 @@ def _ordered_column(node: exp.Expr) -> str | None:
     return node.name.casefold() if isinstance(node, exp.Column) else None
 
 
-def _is_bound(node: exp.Expr, stamps: set[str]) -> bool:
+def _is_bound(node: exp.Expr, cursors: set[str]) -> bool:
     if not isinstance(node, exp.Between) and _COMPARISONS.get(type(node), "<>") == "<>":
         return False
     sides = [side for side in node.iter_expressions() if side.find(exp.Column)]
-    return len(sides) == 1 and _ordered_column(sides[0]) in stamps
+    return len(sides) == 1 and _ordered_column(sides[0]) in cursors
 
 
 def _conditions(query: exp.Expr) -> Iterator[exp.Expr]:
@@ -103,7 +103,7 @@ def _constraint(condition: exp.Expr, values: Mapping[str, Literal]) -> Constrain
     filled = term.transform(
         lambda node: exp.convert(_value(node, values)) if isinstance(node, exp.Placeholder) else node
     )
-    return Constraint.of(f"query {filled.sql().casefold()}", operator, map(_loosely, found))
+    return Constraint.of(f"query {filled.sql().casefold()}", operator, map(_fold_text, found))
 
 
 def _value(node: exp.Expr, values: Mapping[str, Literal]) -> Any:
@@ -114,7 +114,7 @@ def _value(node: exp.Expr, values: Mapping[str, Literal]) -> Any:
     return node.this if isinstance(node, exp.Boolean) else None
 
 
-def _loosely(value: Any) -> Any:
+def _fold_text(value: Any) -> Any:
     """The database compares by its own collation, in which case, accents and trailing blanks may not count."""
     if not isinstance(value, str):
         return value

@@ -15,14 +15,15 @@ from planner.columns.column import Column
 from planner.expressions.nodes import CLOCK, Expr, Literal, Ref
 from planner.facts import Missing, SystemOf
 from planner.flow import Flow
-from planner.incremental.identity.conditions import CanonicalExpr, ConditionTracer, TracedCondition, digest_of
+from planner.incremental.identity.conditions import CanonicalExpr, ConditionTracer, TracedCondition
 from planner.incremental.identity.constraints import Constraint
 from planner.incremental.identity.query_analysis import QueryFacts, analyse_query
+from planner.incremental.stored_form import digest_of
 from planner.operators.base import Output, texts_in
 from planner.operators.context import Context
 from planner.operators.source import SourceOperator
 from planner.parameters import text_of
-from planner.relations import Opaque, Relation, Scan, nodes
+from planner.relations import Opaque, Relation, Scan, nodes, scan_of
 from planner.templates import FLOW_SYNTAX
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class RowSelection:
     used: frozenset[str] | None  # The source's columns that the targets depend on. None stands for all.
 
 
-def find_selection(context: Context, stamp: Column, targets: Iterable[str], ignored: Iterable[str]) -> RowSelection:
+def find_selection(context: Context, cursor: Column, targets: Iterable[str], ignored: Iterable[str]) -> RowSelection:
     flow, targets = context.flow, list(targets)
     lowered = lower_whole(context)
     secrets = {name for name, parameter in flow.parameters.items() if parameter.secret}
@@ -61,34 +62,34 @@ def find_selection(context: Context, stamp: Column, targets: Iterable[str], igno
     if (own := lowered.outputs.get(context.key)) is None or len(ends) < len(targets):
         return _unknown(values, ignored)  # The flow is wrong, which its operators report.
     relations = list(nodes(*(end.relation for end in ends)))
-    scan = next(node for node in nodes(own.relation) if isinstance(node, Scan))
-    queries = _queries(context, lowered, relations, values, _name_in_source(scan, own.scope.column(stamp.name)))
+    scan = scan_of(own.relation)
+    queries = _queries(context, lowered, relations, values, _name_in_source(scan, own.scope.column(cursor.name)))
     query = queries.get(scan, QueryFacts())
     hidden = frozenset({CLOCK, *(f":{name}" for name in (*secrets, *ignored))})
-    tracing = ConditionTracer(own.relation, _own_terms(own, stamp, query, values), hidden)
-    tracing.met |= {
+    tracer = ConditionTracer(own.relation, _own_terms(own, cursor, query, values), hidden)
+    tracer.met |= {
         node: frozenset({TracedCondition(CanonicalExpr("", ""), each.constraints)}) for node, each in queries.items()
     }
-    tracing.follow(end.relation for end in ends)
-    written = [sorted((c.name.casefold(), tracing.terms[c].form) for c in end.scope.columns) for end in ends]
-    used = tracing.used | {tracing.terms[column] for end in ends for column in end.scope.columns}
-    common = frozenset.intersection(*(tracing.met[end.relation] for end in ends))
-    choosing = [each.term for each in tracing.conditions if not each.bound]
+    tracer.follow(end.relation for end in ends)
+    written = [sorted((c.name.casefold(), tracer.terms[c].form) for c in end.scope.columns) for end in ends]
+    used = tracer.used | {tracer.terms[column] for end in ends for column in end.scope.columns}
+    common = frozenset.intersection(*(tracer.met[end.relation] for end in ends))
+    choosing = [each.term for each in tracer.conditions if not each.bound]
     untraced = _untraced(context, lowered, targets, queries, used, any(isinstance(n, Opaque) for n in relations))
     names = untraced | {origin[1:] for term in choosing for origin in term.origins}
     texts = [_text_of(node) for node in relations if isinstance(node, Opaque | Scan) and node is not scan]
     settings = [_settings(flow, name) for name in targets]
     # A secret that cannot be followed might be part of any text.
-    is_spelt = not secrets & untraced.union(*(each.harmless for each in queries.values()))
+    is_spelt = not secrets & untraced.union(*(each.non_selecting for each in queries.values()))
     choice = SelectionSignature(
         {name: text_of(values[name]) for name in sorted(names & values.keys() - set(ignored))},
         digest_of(sorted(term.text for term in choosing), texts, scan.entity.query) if is_spelt else "",
-        digest_of(sorted(zip((tracing.forms[end.relation] for end in ends), written, settings, strict=True)))
+        digest_of(sorted(zip((tracer.forms[end.relation] for end in ends), written, settings, strict=True)))
         + digest_of(_query_of(flow, context.key)),
         tuple(sorted({each for condition in common for each in condition.constraints})) if is_spelt else (),
     )
     bounds = tuple(each.bound for each in sorted(common, key=lambda each: each.term.text) if each.bound)
-    others = [each for each in tracing.conditions - common if each.bound]
+    others = [each for each in tracer.conditions - common if each.bound]
     is_routed = len({each.is_upper for each in others}) > 1  # Rows beyond one target's bound go to another.
     reads = frozenset[str]().union(*(term.reads for term in used))
     return RowSelection(choice, query, bounds, any(each.is_upper for each in others) and not is_routed, reads)
@@ -120,27 +121,27 @@ def _name_in_source(scan: Scan, column: Column) -> str:
 
 
 def _queries(
-    context: Context, lowered: Lowered, relations: Iterable[Relation], values: Mapping[str, Literal], stamp: str
+    context: Context, lowered: Lowered, relations: Iterable[Relation], values: Mapping[str, Literal], cursor: str
 ) -> dict[Scan, QueryFacts]:
     found = {}
     for scan in (node for node in relations if isinstance(node, Scan)):
         source = lowered.operators.get(scan.operator)
         dialect = context.facts[SystemOf(scan.entity.connection)].dialect
         if isinstance(source, SourceOperator) and source.query and dialect:
-            found[scan] = analyse_query(source.query, dialect, values, stamp if scan.operator == context.key else None)
+            found[scan] = analyse_query(source.query, dialect, values, cursor if scan.operator == context.key else None)
     return found
 
 
 def _own_terms(
-    own: Output, stamp: Column, query: QueryFacts, values: Mapping[str, Literal]
+    own: Output, cursor: Column, query: QueryFacts, values: Mapping[str, Literal]
 ) -> dict[Column, CanonicalExpr]:
     terms = {}
     for column in own.scope.columns:
         name = column.name.casefold()
         filling = sorted(query.filled.get(name, ()))
         text = name + "".join(f" {text_of(values[each])}" for each in filling if each in values)
-        origins, is_stamp = frozenset(f":{each}" for each in filling), name == stamp.name.casefold()
-        terms[column] = CanonicalExpr(text, name, origins, frozenset({name}), Ref(stamp) if is_stamp else None)
+        origins, is_cursor = frozenset(f":{each}" for each in filling), name == cursor.name.casefold()
+        terms[column] = CanonicalExpr(text, name, origins, frozenset({name}), Ref(cursor) if is_cursor else None)
     return terms
 
 
@@ -155,7 +156,7 @@ def _untraced(
     """The parameters whose effect the relations do not show. Those that say where a source is have no part in it."""
     flow, found = context.flow, set[str]()
     traced = set() if has_opaque_sql else {origin[1:] for term in used for origin in term.origins}
-    harmless = {scan.operator: facts.harmless for scan, facts in queries.items()}
+    non_selecting = {scan.operator: facts.non_selecting for scan, facts in queries.items()}
     for name in (name for name in lowered.operators if set(targets) & set(flow.downstream(name))):
         for path, text in texts_in(flow.templates.get(name) or flow.operators[name].model_dump()):
             is_source = flow.operators[name].type == "source"
@@ -163,7 +164,7 @@ def _untraced(
                 continue
             found |= FLOW_SYNTAX.names(text)
             typed = set(PARAMETER.findall(text)) & flow.parameters.keys()
-            found |= typed - (harmless.get(name, set()) if is_source else traced)
+            found |= typed - (non_selecting.get(name, set()) if is_source else traced)
     return found
 
 

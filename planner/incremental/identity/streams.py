@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from planner.incremental.identity.conditions import digest_of
 from planner.incremental.identity.constraints import are_disjoint
 from planner.incremental.identity.selection import SelectionSignature
 from planner.incremental.origin import Origin, StateQuestion
-from planner.incremental.stored_form import json_of
+from planner.incremental.stored_form import digest_of, json_of
 
 
 class RowOverlap(Enum):
@@ -112,16 +111,16 @@ class StreamMatcher:
     writes_tables: bool
     sharding: Sharding
     exists: Callable[[Stream], bool]  # Whether the workspace still has the stream's flow and operator.
-    evidence: Callable[[str], RowOverlap]  # It takes a stream's name, and costs a query.
+    overlap: Callable[[str], RowOverlap]  # It takes a stream's name, and costs a query.
 
     def find(self, streams: Mapping[str, Stream]) -> str | Ambiguity | None:
         """The name of the stream that the run continues, or None if the run is the first of a new one."""
-        doubt = None
+        ambiguity = None
         for name, stream in sorted(streams.items(), key=lambda each: self._distance(each[1])):
             if (found := self._compare(name, stream)) is True:
                 return self._unless_ambiguous(name, streams)
-            doubt = doubt or found or None
-        return doubt
+            ambiguity = ambiguity or found or None
+        return ambiguity
 
     def is_own(self, stream: Stream) -> bool:
         return (stream.flow, stream.operator) == (self.run.flow, self.run.operator)
@@ -145,13 +144,13 @@ class StreamMatcher:
         return name
 
     def _compare(self, name: str, stream: Stream) -> bool | Ambiguity:
-        doubt: Ambiguity | None = None
+        ambiguity: Ambiguity | None = None
         for test in (self._has_tables, self._has_targets, self._has_rows, self._has_logic):
             if not (found := test(stream)):
                 return False
-            doubt = doubt or (found if isinstance(found, Ambiguity) else None)
+            ambiguity = ambiguity or (found if isinstance(found, Ambiguity) else None)
         found = self._has_database(name, stream)
-        return found and (doubt or found)
+        return found and (ambiguity or found)
 
     def _has_tables(self, stream: Stream) -> bool:
         return self._is_edited_query(stream) or stream.source.shares_a_table(self.run.source, in_any_schema=True)
@@ -228,25 +227,25 @@ class StreamMatcher:
         is_switched = is_switched and not (is_shard or is_named_alike) and was.entity == now.entity
         if not (is_named_alike or is_repointed or is_switched) or (is_shard and self.sharding is Sharding.LABELLED):
             return False
-        doubt = Ambiguity(
+        ambiguity = Ambiguity(
             f"the rows so far came from {_place(was)}, and it is not known whether {_place(now)} has the same"
         )
-        evidence = self.evidence(name)
+        overlap = self.overlap(name)
         if is_shard or is_switched:  # With some of the rows, it may be a replica, or a shard that began as a copy.
-            return evidence in (RowOverlap.LATEST, RowOverlap.EARLIER, RowOverlap.FORKED) and doubt
-        match evidence:
+            return overlap in (RowOverlap.LATEST, RowOverlap.EARLIER, RowOverlap.FORKED) and ambiguity
+        match overlap:
             case RowOverlap.LATEST:
-                return is_repointed or is_copy or doubt
+                return is_repointed or is_copy or ambiguity
             case RowOverlap.EARLIER:
-                return is_repointed or doubt
+                return is_repointed or ambiguity
             case RowOverlap.FORKED:
-                return doubt
+                return ambiguity
             case RowOverlap.NO_MARK:
                 return is_repointed and is_named_alike
             case RowOverlap.NO_ROWS:
                 return is_repointed and is_named_alike and is_copy
         was_read = any(o.database == now.origin.database and o.is_on_the_server_of(now.origin) for o in stream.former)
-        return doubt if was_read or (is_named_alike and (is_repointed or is_copy)) else False
+        return ambiguity if was_read or (is_named_alike and (is_repointed or is_copy)) else False
 
 
 def _listed(stream: Stream) -> str:

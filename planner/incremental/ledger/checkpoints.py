@@ -8,7 +8,12 @@ from dataclasses import dataclass, replace
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Expr
 from planner.incremental.commands import recovery_advice
-from planner.incremental.identity.migration import Format1StreamsOf, format_1_name, taken_with_other_values, unclaimed
+from planner.incremental.identity.migration import (
+    Format1StreamsOf,
+    format_1_name,
+    taken_with_other_values,
+    unclaimed_stream,
+)
 from planner.incremental.identity.past_rows import has_past_rows
 from planner.incremental.identity.sources import describe_source, find_sharding, has_secret
 from planner.incremental.identity.streams import Ambiguity, RowOverlap, Sharding, Stream, StreamMatcher, StreamsOf
@@ -18,28 +23,28 @@ from planner.incremental.ledger.seen_rows import SeenRows
 from planner.incremental.ledger.target_groups import TargetGroup
 from planner.incremental.reading.files import file_items
 from planner.incremental.reading.lookback import LookbackWindow
-from planner.incremental.reading.row_versions import scan_of
 from planner.incremental.state import CATALOGUE, WATERMARK_ITEM, IncrementalState, IncrementalStateOf
 from planner.operators.questions import FlowNamed
+from planner.relations import scan_of
 from planner.writes.load import LedgerEntry
 
-_LACK_FIX = "With `backfill: false` under `incremental`, a new target gets only the new rows."
+_BACKFILL_FIX = "With `backfill: false` under `incremental`, a new target gets only the new rows."
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     """The state of the run's stream in one ledger."""
 
-    destination: TargetGroup
+    group: TargetGroup
     stream: str
     state: IncrementalState  # Until a run has taken over a stream of format 1, this is that stream's state.
     description: LedgerEntry | None  # It brings the ledger's catalogue up to date.
     is_edited: bool = False  # The flow's logic is not what it was in the last run.
-    doubt: Ambiguity | None = None  # The stream is new, but it may repeat the rows of another.
+    ambiguity: Ambiguity | None = None  # The stream is new, but it may repeat the rows of another.
 
     @property
     def connection(self) -> str:
-        return self.destination.connection
+        return self.group.connection
 
     def entries(self, stream: str, items: Mapping[str, str], window: LookbackWindow) -> list[LedgerEntry]:
         """The changes to the ledger that give `stream` these items, and that record and check the targets."""
@@ -51,10 +56,10 @@ class Checkpoint:
         dropped = dict.fromkeys(file_items(stored)) if self.state.is_void else {}
         changed = {item: value for item, value in {**dropped, **items}.items() if stored.get(item) != value}
         entries += (LedgerEntry(stream, item, value, stored.get(item)) for item, value in changed.items())
-        entries += LoadedTargets.among(stored).entries(stream, self.destination.loaded)
+        entries += LoadedTargets.among(stored).entries(stream, self.group.loaded)
         entries += (
             check_last_rows(stream, entity, fix, self.state.is_void or (is_missing and not backfill))
-            for entity, is_missing in self.destination.checked
+            for entity, is_missing in self.group.checked
         )
         return [*entries, *([self.description] if self.description and stream == self.stream else [])]
 
@@ -68,52 +73,50 @@ class TargetCheckpoints:
     @property
     def behind(self) -> list[Checkpoint]:
         """The checkpoints that this run moves. Normally these are all of them."""
-        earliest = min(map(_when, self.all))
-        return [each for each in self.all if _when(each) == earliest]
+        earliest = min(map(_last_run_at, self.all))
+        return [each for each in self.all if _last_run_at(each) == earliest]
 
     @property
     def waiting(self) -> list[Checkpoint]:
-        return [each for each in self.all if _when(each) != _when(self.behind[0])]
+        return [each for each in self.all if _last_run_at(each) != _last_run_at(self.behind[0])]
 
     @property
     def ahead(self) -> Checkpoint | None:
-        return max(self.waiting, key=_when, default=None)
+        return max(self.waiting, key=_last_run_at, default=None)
 
 
-def find_checkpoints(
-    window: LookbackWindow, destinations: Sequence[TargetGroup], query: str | None
-) -> list[Checkpoint]:
+def find_checkpoints(window: LookbackWindow, groups: Sequence[TargetGroup], query: str | None) -> list[Checkpoint]:
     """Finds the stream in each ledger. A ledger that has none yet takes the name that another has."""
     facts = window.context.facts
-    facts.require(*(StreamsOf(each.connection) for each in destinations))
-    searches = [_Search(window, each, query) for each in destinations]
+    facts.require(*(StreamsOf(each.connection) for each in groups))
+    searches = [_CheckpointSearch(window, each, query) for each in groups]
     found = [search.find() for search in searches]
-    taken = [name for each in destinations for name in facts[StreamsOf(each.connection)]]
+    taken = [name for each in groups for name in facts[StreamsOf(each.connection)]]
     names = [*(each.stream for each in found if each.stream), searches[0].run.new_name(taken)]
     return [each if each.stream else search.named(each, names) for search, each in zip(searches, found, strict=True)]
 
 
-def ready_for_a_run(window: LookbackWindow, checkpoints: Sequence[Checkpoint]) -> TargetCheckpoints:
+def check_checkpoints(window: LookbackWindow, checkpoints: Sequence[Checkpoint]) -> TargetCheckpoints:
     """Stops where rows might repeat, or where a target would go without the earlier rows."""
     ready = []
     for checkpoint in checkpoints:
-        state, loaded = checkpoint.state, checkpoint.destination.loaded
-        if checkpoint.doubt and not (window.merges and window.incremental.backfill):
-            fix = f"{checkpoint.doubt.fix} {recovery_advice(window.context)}".strip()
-            raise Problem(f"it cannot be told which rows are new: {checkpoint.doubt.reason}", fix)
+        state, loaded = checkpoint.state, checkpoint.group.loaded
+        if checkpoint.ambiguity and not (window.merges and window.incremental.backfill):
+            fix = f"{checkpoint.ambiguity.fix} {recovery_advice(window.context)}".strip()
+            raise Problem(f"it cannot be told which rows are new: {checkpoint.ambiguity.reason}", fix)
         if window.incremental.backfill and state.watermark and not state.watermark.is_set:
             if all(each.is_missing for each in loaded):  # Where no target exists, taking all again repeats nothing.
                 state = replace(state, is_void=True, highest=None, checksums=())
-            elif lack := LoadedTargets.among(state.items).lack(loaded):
-                raise Problem(lack, f"{recovery_advice(window.context)} {_LACK_FIX}")
+            elif missing_rows := LoadedTargets.among(state.items).missing_rows(loaded):
+                raise Problem(missing_rows, f"{recovery_advice(window.context)} {_BACKFILL_FIX}")
         ready.append(replace(checkpoint, state=state))
     return TargetCheckpoints(ready)
 
 
-class _Search:
-    def __init__(self, window: LookbackWindow, destination: TargetGroup, query: str | None) -> None:
-        self._window, self._context, self._destination, self._query = window, window.context, destination, query
-        context, self._connection = window.context, destination.connection
+class _CheckpointSearch:
+    def __init__(self, window: LookbackWindow, group: TargetGroup, query: str | None) -> None:
+        self._window, self._context, self._group, self._query = window, window.context, group, query
+        context, self._connection = window.context, group.connection
         self._texts = context.facts[StreamsOf(self._connection)]
         self._sharding = find_sharding(context)
         self.run = Stream(
@@ -122,29 +125,31 @@ class _Search:
             context.bindings.context,
             describe_source(context, scan_of(window.rows), window.selection.query),
             window.selection.choice,
-            destination.names,
-            destination.templates,
+            group.names,
+            group.templates,
         )
 
     def find(self) -> Checkpoint:
         """The checkpoint's stream has no name yet if it is new to this ledger."""
         streams = {name: Stream.parse(text) for name, text in self._texts.items()}
-        matching = StreamMatcher(self.run, self._destination.has_tables, self._sharding, self._exists, self._evidence)
+        matching = StreamMatcher(self.run, self._group.has_tables, self._sharding, self._exists, self._overlap)
         found = matching.find(streams)
         name = format_1_name(self.run, scan_of(self._window.rows), self._query, self._context.parameters)
         if isinstance(found, str) and matching.is_own(streams[found]):
             own = self._continued(found, streams[found])
             mark = self._state(name).highest if self._window.selection.query.is_bounded else None
-            state = replace(own.state, released_mark=mark)
+            state = replace(own.state, format_1_mark=mark)
             untaken = self._window.uncovered(state) if self._window.selection.query.is_bounded else None
-            return replace(own, state=state, doubt=self._released_doubt(untaken) if untaken else None)
-        if WATERMARK_ITEM in (released := self._state(name)).items and (inherited := self._inherited(released)):
+            return replace(own, state=state, ambiguity=self._format_1_ambiguity(untaken) if untaken else None)
+        if WATERMARK_ITEM in (old_state := self._state(name)).items and (inherited := self._inherited(old_state)):
             return inherited
         if isinstance(found, str):
             return self._continued(found, streams[found], is_borrowed=self._exists(streams[found]))
         others = self._context.facts[Format1StreamsOf(self._connection)]
-        doubt = found or unclaimed(self.run, name, has_secret(self._context), self._destination.loaded, others)
-        return Checkpoint(self._destination, "", IncrementalState(""), None, doubt=doubt or self._released_doubt())
+        ambiguity = found or unclaimed_stream(self.run, name, has_secret(self._context), self._group.loaded, others)
+        return Checkpoint(
+            self._group, "", IncrementalState(""), None, ambiguity=ambiguity or self._format_1_ambiguity()
+        )
 
     def named(self, checkpoint: Checkpoint, names: Sequence[str]) -> Checkpoint:
         name = next(name for name in names if name not in self._texts)
@@ -156,30 +161,30 @@ class _Search:
         text = self._texts[name] if is_borrowed else stream.continued_by(self.run).text
         entry = None if text == self._texts[name] else LedgerEntry(CATALOGUE, name, text, self._texts[name])
         is_edited = stream.choice.logic != self.run.choice.logic
-        return Checkpoint(self._destination, name, self._state(name), entry, is_edited)
+        return Checkpoint(self._group, name, self._state(name), entry, is_edited)
 
-    def _inherited(self, released: IncrementalState) -> Checkpoint | None:
+    def _inherited(self, old_state: IncrementalState) -> Checkpoint | None:
         """In format 1 all shards and all values of a parameter shared a mark, which may thus be another's."""
-        destination, context = self._destination, self._context
-        if self.run.choice.values and destination.templates and destination.is_empty(context):
+        group, context = self._group, self._context
+        if self.run.choice.values and group.templates and group.is_empty(context):
             return None
         is_sharded = self._sharding is not Sharding.NONE
-        if is_sharded and self._evidence(released.stream) in (RowOverlap.OTHERS, RowOverlap.NO_ROWS):
-            doubt = Ambiguity("an earlier release kept one mark for all connections, and it is not this database's")
-            return Checkpoint(destination, "", IncrementalState(""), None, doubt=doubt)
-        return Checkpoint(destination, "", released, None)
+        if is_sharded and self._overlap(old_state.stream) in (RowOverlap.OTHERS, RowOverlap.NO_ROWS):
+            ambiguity = Ambiguity("an earlier release kept one mark for all connections, and it is not this database's")
+            return Checkpoint(group, "", IncrementalState(""), None, ambiguity=ambiguity)
+        return Checkpoint(group, "", old_state, None)
 
-    def _released_doubt(self, among: Expr | None = None) -> Ambiguity | None:
+    def _format_1_ambiguity(self, among: Expr | None = None) -> Ambiguity | None:
         if self._query is None:
             return None
-        return taken_with_other_values(self._window, self.run, self._query, self._destination, among)
+        return taken_with_other_values(self._window, self.run, self._query, self._group, among)
 
     def _state(self, name: str) -> IncrementalState:
         return self._context.facts[IncrementalStateOf(self._connection, name)]
 
-    def _evidence(self, name: str) -> RowOverlap:
+    def _overlap(self, name: str) -> RowOverlap:
         state = self._state(name)
-        found = self._window.evidence(SeenRows(self._context, self._connection, state))
+        found = self._window.overlap(SeenRows(self._context, self._connection, state))
         return RowOverlap.FORKED if found is RowOverlap.OTHERS and has_past_rows(self._window, state) else found
 
     def _exists(self, stream: Stream) -> bool:
@@ -191,6 +196,6 @@ class _Search:
         return stream.operator in flow.operators
 
 
-def _when(checkpoint: Checkpoint) -> str:
+def _last_run_at(checkpoint: Checkpoint) -> str:
     watermark = checkpoint.state.watermark
     return watermark.at if watermark else ""

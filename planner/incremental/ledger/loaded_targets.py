@@ -31,7 +31,7 @@ class LoadedTargets:
     def among(cls, items: Mapping[str, str]) -> "LoadedTargets":
         return cls(tuple(item.removeprefix(_PREFIX) for item in items if item.startswith(_PREFIX)))
 
-    def lack(self, targets: Iterable[LoadedTarget]) -> str | None:
+    def missing_rows(self, targets: Iterable[LoadedTarget]) -> str | None:
         """Says why one of these targets is without the earlier rows, if one is."""
         for target in (each for each in targets if each.keeps_rows and self.names):
             if not any(map(target.is_called, self.names)):

@@ -43,7 +43,7 @@ class SeenRows:
         return not (self.state.table and self.state.watermark)
 
     @property
-    def is_released(self) -> bool:
+    def is_format_1(self) -> bool:
         """In format 1 the ledger has a row for each remembered row, without a digest."""
         return bool(self.state.watermark and not self.state.watermark.identity and not self.is_empty)
 
@@ -51,8 +51,8 @@ class SeenRows:
         """Joins marked rows with what is remembered of them. Where `compares` holds, the digests must agree too."""
         stored, name = self._stored(), self.context.name
         item, value, _ = map(Ref, stored.columns)
-        if self.is_released:
-            return Join(rows, stored, how, call("=", Ref(versions.released), item), operator=name)
+        if self.is_format_1:
+            return Join(rows, stored, how, call("=", Ref(versions.old_identity), item), operator=name)
         beginning = call("concat", literal(","), Ref(versions.identity), literal("#"))
         found = call("instr", value, beginning)
         conditions = [call("=", Ref(versions.pack), item), call(">", found, literal(0))]
@@ -71,7 +71,7 @@ class SeenRows:
         value = grouping.after(aggregate("listagg", _token(versions), literal("")))
         highest = grouping.after(aggregate("max", Ref(versions.position)))
         packs: Relation = grouping.over(rows, name)
-        if not (self.is_empty or self.is_released):
+        if not (self.is_empty or self.is_format_1):
             stored = self._stored()
             packs = Join(packs, stored, "left", call("=", item, Ref(stored.columns[0])), operator=name)
             value = call("concat", value, call("coalesce", Ref(packs.columns[-2]), literal("")))
@@ -131,7 +131,7 @@ class SeenRows:
         """The item, the value and the position of each of the ledger's rows."""
         table, stream, name = self.state.table, self.state.stream, self.context.name
         assert table is not None
-        columns = {c.name: Column(c.name, c.type, c.nullable, c.native) for c in table.columns}
+        columns = {c.name: c.scanned() for c in table.columns}
         if self.context.facts[SystemOf(self.connection)].dialect:
             entity = Entity(self.connection, table.path[-1])
         else:

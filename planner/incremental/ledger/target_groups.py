@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.facts import Entity, SystemOf, Table, TableOf
 from planner.flow import Flow
+from planner.graphs import reachable
 from planner.incremental.identity.sources import without_secrets
 from planner.incremental.ledger.loaded_targets import LoadedTarget
 from planner.incremental.origin import OriginOf
@@ -80,14 +80,12 @@ class TargetGroup:
 
     def is_empty(self, context: Context) -> bool:
         """Whether all targets are tables without a row."""
-        return self.has_tables and not any(self._has_rows(context, t.stored) for t in self.targets if t.stored)
-
-    def _has_rows(self, context: Context, table: Table) -> bool:
-        first = table.columns[0]
-        columns = (Column(first.name, first.type, first.nullable, first.native),)
-        return has_rows(
-            context.facts, Scan(columns, Entity(self.connection, table.path[-1]), table, operator=context.name)
+        tables = (target.stored for target in self.targets if target.stored)
+        scans = (
+            Scan((table.columns[0].scanned(),), Entity(self.connection, table.path[-1]), table, operator=context.name)
+            for table in tables
         )
+        return self.has_tables and not any(has_rows(context.facts, scan) for scan in scans)
 
 
 def target_names(flow: Flow, source: str) -> list[str]:
@@ -108,10 +106,10 @@ def find_target_groups(context: Context) -> list[TargetGroup]:
             by_identity.setdefault(context.facts[SystemOf(target.connection)].identity, {})[name] = target
         except Problem:
             raise Blocked from None  # The target reports it.
-    return [_destination(context, targets) for targets in by_identity.values()]
+    return [_group(context, targets) for targets in by_identity.values()]
 
 
-def _destination(context: Context, targets: Mapping[str, TargetOperator]) -> TargetGroup:
+def _group(context: Context, targets: Mapping[str, TargetOperator]) -> TargetGroup:
     connection = next(iter(targets.values())).connection
     return TargetGroup(connection, tuple(_target(context, name, target) for name, target in targets.items()))
 
@@ -124,23 +122,20 @@ def _target(context: Context, name: str, target: TargetOperator) -> _Target:
         facts.require(question, OriginOf(target.connection))
         table = facts[question]
         *schema, last = table.path[-2:] if table else split_name(entity)[-2:]
-        place = "".join(schema).replace("main", "", schema == ["main"]) or facts[OriginOf(target.connection)].schema
+        place = "".join(schema if schema != ["main"] else ()) or facts[OriginOf(target.connection)].schema
         return _Target(target, written, f"{place}.{last}".removeprefix("."), True, table)
     stored = None
     if target.mode in ("merge", "scd2"):
-        stored = facts[
-            TableOf(Entity(target.connection, target.entity, reading=stored_reading(target.entity, target.format)))
-        ]
+        reading = stored_reading(target.entity, target.format)
+        stored = facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
     return _Target(target, written, entity, False, stored if stored and stored.columns else None)
 
 
 def _takes_rows(flow: Flow, name: str) -> bool:
     """Whether some way to this operator passes no `rejected` port."""
-    pending, seen = [name], {name}
-    while pending:
-        if not (links := [link for _, link in flow.operators[pending.pop()].links]):
-            return True
-        parents = {link.partition(".")[0] for link in links if link.partition(".")[2] != REJECTED}
-        pending += parents & flow.operators.keys() - seen
-        seen |= parents
-    return False
+
+    def parents(child: str) -> list[str]:
+        links = (link.partition(".") for _, link in flow.operators[child].links)
+        return [parent for parent, _, port in links if port != REJECTED and parent in flow.operators]
+
+    return any(not flow.operators[each].links for each in reachable([name], parents))

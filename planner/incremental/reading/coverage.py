@@ -36,5 +36,5 @@ def gaps(ranges: Ranges, within: Range) -> Ranges:
     return tuple((low, high) for low, high in clipped if low <= high)
 
 
-def in_ranges(stamp: Column, ranges: Ranges) -> Expr:
-    return any_of(all_of([compared(stamp, ">=", low), compared(stamp, "<=", high)]) for low, high in ranges)
+def in_ranges(cursor: Column, ranges: Ranges) -> Expr:
+    return any_of(all_of([compared(cursor, ">=", low), compared(cursor, "<=", high)]) for low, high in ranges)

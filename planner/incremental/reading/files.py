@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
@@ -20,16 +18,16 @@ from planner.expressions.logic import FALSE, all_of, any_of
 from planner.expressions.nodes import Expr, Ref
 from planner.formats import Reading
 from planner.incremental.commands import recovery_advice
-from planner.incremental.identity.conditions import digest_of
 from planner.incremental.origin import FilesOf
 from planner.incremental.positions import compared, position_of
 from planner.incremental.reading.coverage import Range, in_ranges
 from planner.incremental.reading.measures import measures_of, query_measures
-from planner.incremental.reading.row_versions import scan_of, with_scanned_column
+from planner.incremental.reading.row_versions import with_scanned_column
 from planner.incremental.state import IncrementalState
+from planner.incremental.stored_form import digest_of, json_of
 from planner.operators.base import Output
 from planner.operators.context import Context
-from planner.relations import Relation, where
+from planner.relations import Relation, scan_of, where
 from planner.types import STRING
 
 _PREFIX = "file "
@@ -53,9 +51,6 @@ class FileVersion:
         return bool(self.range and other.range and self.range[0] <= other.range[1] and other.range[0] <= self.range[1])
 
 
-_EDITION = TypeAdapter(FileVersion)
-
-
 @dataclass(frozen=True)
 class SourceFiles:
     """The source's files as they are now."""
@@ -63,7 +58,7 @@ class SourceFiles:
     context: Context
     rows: Relation  # All rows of the files, whatever bounds the flow has.
     column: Column  # It holds the path of each row's file.
-    stamp: Column
+    cursor: Column
     digest: Expr
     digest_way: str
 
@@ -99,7 +94,7 @@ class FileChanges:
         for path, earlier in self._continued.items():
             ranges = tuple(each.range for each in earlier or () if each.range)
             if ranges:
-                parts.append(all_of([files.among([path]), call("not", in_ranges(files.stamp, ranges))]))
+                parts.append(all_of([files.among([path]), call("not", in_ranges(files.cursor, ranges))]))
             elif earlier is not None:
                 whole.append(path)
         return any_of([files.among(whole), *parts]) if whole or parts else None
@@ -107,21 +102,21 @@ class FileChanges:
     @property
     def items(self) -> dict[str, str]:
         """The changes to the ledger. An edition that was replaced by other rows is kept, as it may come back."""
-        editions = {}
-        for path, edition in self._fresh.items():
+        versions = {}
+        for path, current in self._fresh.items():
             stored, earlier = self._stored.get(_item(path)), self._continued.get(path)
             if earlier is None:
-                earlier = [stored] if stored and stored.overlaps(edition) else []
+                earlier = [stored] if stored and stored.overlaps(current) else []
             if stored and stored.range and stored not in earlier:
-                editions[f"{_item(path)} {digest_of(stored.version)}"] = stored
-            ends = [end for each in (edition, *earlier) for end in each.range or ()]
-            editions[_item(path)] = replace(edition, range=(min(ends), max(ends)) if ends else None)
-        return {item: _EDITION.dump_json(edition).decode() for item, edition in editions.items()}
+                versions[f"{_item(path)} {digest_of(stored.version)}"] = stored
+            ends = [end for each in (current, *earlier) for end in each.range or ()]
+            versions[_item(path)] = replace(current, range=(min(ends), max(ends)) if ends else None)
+        return {item: json_of(FileVersion).dump_json(current).decode() for item, current in versions.items()}
 
     @cached_property
     def _stored(self) -> dict[str, FileVersion]:
         items = {} if self.state.is_void else file_items(self.state.items)
-        return {item: _EDITION.validate_json(text) for item, text in items.items()}
+        return {item: json_of(FileVersion).validate_json(text) for item, text in items.items()}
 
     @cached_property
     def _fresh(self) -> dict[str, FileVersion]:
@@ -129,8 +124,8 @@ class FileChanges:
         files = self.files
         described = {item: FileVersion(old.version, old.digest_way) for item, old in self._stored.items()}
         present = {path: FileVersion(version, files.digest_way) for path, version in files.versions.items()}
-        fresh = {path: edition for path, edition in present.items() if described.get(_item(path)) != edition}
-        position = position_of(files.stamp)
+        fresh = {path: current for path, current in present.items() if described.get(_item(path)) != current}
+        position = position_of(files.cursor)
         extremes = [aggregate(name, value) for value in (position, files.digest) for name in ("min", "max")]
         rows = where(files.rows, [files.among(fresh)], files.context.name)
         found = self._by_file(rows, [aggregate("count", position), *extremes]) if fresh else ()
@@ -150,9 +145,9 @@ class FileChanges:
             return {}
         same = {_item(path) for path in files.versions if self._is_unchanged(path)}
         written = {
-            path: edition
-            for path, edition in self._fresh.items()
-            if _item(path) not in same and edition.range and edition.range[0] < floor
+            path: current
+            for path, current in self._fresh.items()
+            if _item(path) not in same and current.range and current.range[0] < floor
         }
         if not written:
             return {}
@@ -162,28 +157,28 @@ class FileChanges:
         rows = where(files.rows, [files.among(written), samples], files.context.name)
         held = set(self._by_file(rows, [], files.digest) if gone else ())
         known = self._by_file(self.remembered(), []) if self.state.table else ()
-        return {path: self._editions_in(path, gone, held, (path,) in known, floor) for path in written}
+        return {path: self._versions_in(path, gone, held, (path,) in known, floor) for path in written}
 
-    def _editions_in(
+    def _versions_in(
         self, path: str, gone: Iterable[FileVersion], held: set[tuple[str, str]], is_remembered: bool, floor: int
     ) -> list[FileVersion] | None:
         """`held` has the samples that each file holds. `is_remembered` says that this one has remembered rows."""
-        edition, name = self._fresh[path], _item(path)
-        own = [old for item, old in self._stored.items() if item.startswith(name) and old.overlaps(edition)]
+        current, name = self._fresh[path], _item(path)
+        own = [old for item, old in self._stored.items() if item.startswith(name) and old.overlaps(current)]
         earlier = [old for old in gone if all((path, sample) in held for sample in old.samples)]
         for old in (each for each in own if each not in earlier):
-            is_edited = old.digest_way != edition.digest_way  # An edit of the flow has changed all digests.
+            is_edited = old.digest_way != current.digest_way  # An edit of the flow has changed all digests.
             if is_remembered or is_edited or any((path, sample) in held for sample in old.samples):
                 earlier.append(old)
         if own and not earlier:
             return self._all_or_stop(f"'{path}' was replaced by other rows of the same period")
-        if any(map(edition.has_rows_of, earlier)):
+        if any(map(current.has_rows_of, earlier)):
             return earlier
         if not earlier:
             return None if is_remembered else []
         files, ranges = self.files, tuple(old.range for old in earlier if old.range)
-        within = [files.among([path]), in_ranges(files.stamp, ranges)]
-        below = self._count(files.rows, [*within, compared(files.stamp, "<", floor)])
+        within = [files.among([path]), in_ranges(files.cursor, ranges)]
+        below = self._count(files.rows, [*within, compared(files.cursor, "<", floor)])
         above = self._count(self.remembered(), within) if below and is_remembered else 0
         if below + above > sum(old.rows for old in earlier):
             return self._all_or_stop(f"'{path}' has gained rows among those that were taken, below the look-back")

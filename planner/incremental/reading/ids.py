@@ -17,10 +17,9 @@ from planner.incremental.origin import LastIdOf, StorageOf
 from planner.incremental.positions import compared, microseconds, position_of
 from planner.incremental.reading.coverage import gaps
 from planner.incremental.reading.measures import measures_of, query_measures
-from planner.incremental.reading.row_versions import scan_of
 from planner.incremental.state import IdHistory, IncrementalState, SampleRow
 from planner.operators.context import Context
-from planner.relations import Filter, Relation
+from planner.relations import Filter, Relation, scan_of
 from planner.types import BIGINT
 
 _HOUR, _MINUTE = 3_600_000_000, 60_000_000
@@ -32,7 +31,7 @@ class IdSource:
 
     context: Context
     rows: Relation
-    stamp: Column
+    cursor: Column
     digests: Mapping[str, Expr]  # The digests of single columns, by which a row is recognised.
     is_unique: bool  # A number stands for one row, unlike a batch's number or a time in seconds.
     is_bounded: bool  # A parameter or the clock limits `rows`.
@@ -48,20 +47,18 @@ class IdSource:
         """A transaction that is open now took its ids above the mark that stood when it began, up to an hour ago."""
         before = state.watermark.ids if state.watermark else None
         floor, now = state.floor(lookback), microseconds(self.context.bindings.now)
-        mark = max((each for each in (self.range[1], state.highest) if each is not None), default=None)
+        mark = _highest(self.range[1], state.highest)
         first = floor if floor is not None or mark is None else mark - lookback
         marks = list(before.marks if before else [(0, None if first is None else first - 1)])
         if mark != marks[-1][1] and now - marks[-1][0] >= _MINUTE:
             marks.append((now, mark))
         marks = marks[max(at for at, (time, _) in enumerate(marks) if at == 0 or time <= now - _HOUR) :]
         stood = marks[0][1]
-        floors = [floor, None if stood is None or mark is None else min(mark - lookback, stood + 1)]
-        next_floor = max((each for each in floors if each is not None), default=None)
-        below = [before and before.highest_below, self._highest_below(next_floor)]
+        next_floor = _highest(floor, None if stood is None or mark is None else min(mark - lookback, stood + 1))
+        below = [before.highest_below if before else None, self._highest_below(next_floor)]
         if self.is_bounded and next_floor is not None and state.highest is not None and below[1] is None:
             below.append(min(next_floor - 1, state.highest))  # The bounds may hide rows that were taken.
-        highest_below = max((each for each in below if isinstance(each, int)), default=None)
-        return self._sampled(IdHistory(tuple(marks), next_floor, highest_below, storage=self._storage), before)
+        return self._sampled(IdHistory(tuple(marks), next_floor, _highest(*below), storage=self._storage), before)
 
     def refuse_late_rows(self, state: IncrementalState) -> None:
         """Rows that appear below the floor would never be read."""
@@ -73,14 +70,14 @@ class IdSource:
         known = watermark.ids.highest_below
         if (known is None or found > known) and (watermark.set_floor is None or found >= watermark.set_floor):
             message = (
-                f"rows that were never taken have appeared below the look-back, such as {self.stamp.name} = {found}, "
+                f"rows that were never taken have appeared below the look-back, such as {self.cursor.name} = {found}, "
                 f"while the highest taken is {state.highest}"
             )
             raise Problem(message, recovery_advice(self.context))
 
     def refuse_restart(self, state: IncrementalState, was_taken: Callable[[int], bool]) -> None:
         """Rows may have been updated, and the newest may have been deleted, so neither proves a restart by itself."""
-        (lowest, highest), mark, name = self.range, state.highest, self.stamp.name
+        (lowest, highest), mark, name = self.range, state.highest, self.cursor.name
         if lowest is None or highest is None or mark is None:
             return
         is_short = self._is_whole_table and highest < mark
@@ -93,10 +90,14 @@ class IdSource:
             return
         in_first, in_last = self._changes(first, last)
         # A flag such as `processed` is equal in both rows, and is changed in both by an ordinary update.
-        telling = {key for key, value in first.digests.items() if last.digests.get(key) != value} or set(first.digests)
+        distinguishing = {key for key, value in first.digests.items() if last.digests.get(key) != value} or set(
+            first.digests
+        )
         # Another row may have one of the old values by chance, whereas an update spares the same columns in both.
         in_both, in_either = (in_first or set()) & (in_last or set()), (in_first or set()) | (in_last or set())
-        is_restart = bool(self.is_unique and first.id != last.id and telling & in_both and telling <= in_either)
+        is_restart = bool(
+            self.is_unique and first.id != last.id and distinguishing & in_both and distinguishing <= in_either
+        )
         if self._is_whole_table and not is_restart and in_last != set():
             is_remade = history.storage != self._storage
             are_old_ids_back = lowest < first.id and was_taken(lowest)
@@ -108,7 +109,7 @@ class IdSource:
             message = f"the ids of '{name}' have started again: {last.id if in_last else lowest} is another row now"
             raise Problem(f"{message}, so new rows would pass for old ones", recovery_advice(self.context))
 
-    def evidence(self, history: IdHistory) -> RowOverlap:
+    def overlap(self, history: IdHistory) -> RowOverlap:
         """Any two shards have ids in common, so the rows themselves are compared."""
         assert history.first and history.last
         if not history.last.digests.keys() & self.digests.keys():
@@ -133,7 +134,7 @@ class IdSource:
 
     def _last_given(self) -> int | None:
         scan = scan_of(self.rows)
-        stored = next((column.name for column in scan.columns if column == self.stamp), self.stamp.name)
+        stored = next((column.name for column in scan.columns if column == self.cursor), self.cursor.name)
         return self.context.facts[LastIdOf(scan.entity.connection, scan.table.path, stored)]
 
     def _sampled(self, history: IdHistory, before: IdHistory | None) -> IdHistory:
@@ -159,20 +160,24 @@ class IdSource:
         ids = {row.id for row in earlier} | {each for each in self.range if each is not None}
         if not (ids and self.digests):
             return {}
-        rows = self._where(any_of(compared(self.stamp, "=", each) for each in sorted(ids)))
+        rows = self._where(any_of(compared(self.cursor, "=", each) for each in sorted(ids)))
         sums = [aggregate("sum", digest) for digest in self.digests.values()]
-        found = sorted(self.context.facts[measures_of(rows, sums, [position_of(self.stamp)])])
+        found = sorted(self.context.facts[measures_of(rows, sums, [position_of(self.cursor)])])
         return {id: SampleRow(id, dict(zip(self.digests, values, strict=True))) for id, *values in found}
 
     def _highest_below(self, floor: int | None) -> int | None:
         lowest, highest = self.range
         if floor is None or lowest is None or highest is None or lowest >= floor:
             return None
-        question = measures_of(self._where(compared(self.stamp, "<", floor)), [self._extreme("max")])
+        question = measures_of(self._where(compared(self.cursor, "<", floor)), [self._extreme("max")])
         return highest if highest < floor else self.context.facts[question][0][0]
 
     def _extreme(self, function: str) -> Expr:
-        return cast(aggregate(function, Ref(self.stamp)), BIGINT)
+        return cast(aggregate(function, Ref(self.cursor)), BIGINT)
 
     def _where(self, condition: Expr) -> Relation:
         return Filter(self.rows, condition, operator=self.context.name)
+
+
+def _highest(*positions: int | None) -> int | None:
+    return max((each for each in positions if each is not None), default=None)

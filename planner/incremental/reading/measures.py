@@ -5,7 +5,6 @@ from typing import Any
 
 from planner.expressions.nodes import Expr
 from planner.facts import Facts
-from planner.fingerprint import fingerprint
 from planner.operators.computing import Grouping, column_for
 from planner.operators.questions import RowsIn
 from planner.relations import Limit, Project, Relation, select
@@ -18,7 +17,7 @@ def measures_of(rows: Relation, measures: Iterable[Expr], keys: Iterable[Expr] =
         grouping.key(key)
     values = [grouping.after(each) for each in (*keys, *measures)]
     definitions = tuple((column_for(f"c{at}", value), value) for at, value in enumerate(values))
-    return _question(Project(grouping.over(rows, rows.operator), definitions, operator=rows.operator))
+    return RowsIn.of(Project(grouping.over(rows, rows.operator), definitions, operator=rows.operator))
 
 
 def query_measures(facts: Facts, rows: Relation, *measures: Expr) -> tuple[Any, ...]:
@@ -27,8 +26,4 @@ def query_measures(facts: Facts, rows: Relation, *measures: Expr) -> tuple[Any, 
 
 def has_rows(facts: Facts, rows: Relation) -> bool:
     first = Limit(select(rows, rows.columns[:1], rows.operator), 1, operator=rows.operator)
-    return bool(facts[_question(first)])
-
-
-def _question(relation: Relation) -> RowsIn:
-    return RowsIn(relation, fingerprint(relation))
+    return bool(facts[RowsIn.of(first)])

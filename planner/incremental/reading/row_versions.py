@@ -9,12 +9,12 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import call, cast, literal, window
 from planner.expressions.nodes import Expr, Ref, SortKey, columns_of
-from planner.incremental.identity.conditions import digest_of
 from planner.incremental.positions import is_time, position_of
 from planner.incremental.state import Watermark
+from planner.incremental.stored_form import digest_of
 from planner.operators.base import Output
 from planner.operators.computing import project
-from planner.relations import Project, Relation, Scan, Shared, nodes
+from planner.relations import Project, Relation, Scan, Shared, nodes, scan_of
 from planner.sql.queries.digests import DigestColumn
 from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, Kind
 
@@ -26,7 +26,7 @@ _MICROSECONDS_A_PACK, _NUMBERS_A_PACK = 600_000_000, 1024
 
 @dataclass(frozen=True)
 class RowVersioning:
-    stamp: Column
+    cursor: Column
     key: tuple[Column, ...]
     spelling: str
     content: Expr | None  # The digest of a row's values, where a row can change and keep its identity.
@@ -36,16 +36,16 @@ class RowVersioning:
     identity: Column = field(default_factory=lambda: Column("identity", STRING))
     digest: Column = field(default_factory=lambda: Column("digest", STRING))
     pack: Column = field(default_factory=lambda: Column("pack", STRING))
-    released: Column = field(default_factory=lambda: Column("item", STRING))
+    old_identity: Column = field(default_factory=lambda: Column("item", STRING))
 
     @property
     def span(self) -> int:
         """The positions in one pack are less than this far apart."""
-        return _MICROSECONDS_A_PACK if is_time(self.stamp) else _NUMBERS_A_PACK
+        return _MICROSECONDS_A_PACK if is_time(self.cursor) else _NUMBERS_A_PACK
 
-    def marked(self, rows: Relation, as_released: bool = False) -> Relation:
-        """Adds the five columns. `released`, the identity in format 1 of the ledger, is added only if asked for."""
-        position = position_of(self.stamp)
+    def marked(self, rows: Relation, for_format_1: bool = False) -> Relation:
+        """Adds the five columns. `old_identity`, the identity in format 1 of the ledger, is added only if asked for."""
+        position = position_of(self.cursor)
         text = call("concat_ws", literal("|"), *map(as_text, (position, *map(Ref, self.key))))
         hashed = _hashed(text, 20)
         digest = cast(self.content, STRING) if self.content else literal(None, STRING)
@@ -53,7 +53,7 @@ class RowVersioning:
         if self.spelling == PLAIN:
             width = literal(_KEYS_A_PACK if len(self.key) == 1 else _KEYS_A_PACK // 8, BIGINT)
             parts += (as_text(call("div", Ref(column), width)) for column in self.key)
-            identity = as_text(position) if self.key == (self.stamp,) else text
+            identity = as_text(position) if self.key == (self.cursor,) else text
         else:
             parts.append(_hashed(text, 3))
             identity = self._numbered(hashed) if self.spelling == NUMBERED else hashed
@@ -63,19 +63,20 @@ class RowVersioning:
             )
         values = [position, identity, digest, call("concat_ws", literal("|"), *parts)]
         added = list(zip((self.position, self.identity, self.digest, self.pack), values, strict=True))
-        if as_released:
-            added.append((self.released, self._numbered(call("md5", text)) if self.spelling == NUMBERED else text))
+        if for_format_1:
+            added.append((self.old_identity, self._numbered(call("md5", text)) if self.spelling == NUMBERED else text))
         return project(rows, [*((column, Ref(column)) for column in rows.columns), *added], self.operator)
 
     def through(self, aliases: Mapping[Column, Column]) -> RowVersioning:
         """For another use of the marked rows, in which the added columns go by these aliases."""
-        position, identity, digest, pack, released = (
-            aliases.get(each, each) for each in (self.position, self.identity, self.digest, self.pack, self.released)
+        position, identity, digest, pack, old_identity = (
+            aliases.get(each, each)
+            for each in (self.position, self.identity, self.digest, self.pack, self.old_identity)
         )
-        return replace(self, position=position, identity=identity, digest=digest, pack=pack, released=released)
+        return replace(self, position=position, identity=identity, digest=digest, pack=pack, old_identity=old_identity)
 
     def _numbered(self, text: Expr) -> Expr:
-        number = window("row_number", partition=[text], order=[*self.order, SortKey(position_of(self.stamp))])
+        number = window("row_number", partition=[text], order=[*self.order, SortKey(position_of(self.cursor))])
         return call("concat", text, literal("|"), cast(number, STRING))
 
 
@@ -133,10 +134,6 @@ def with_scanned_column(rows: Relation, column: Column, scan: Scan | None = None
     if isinstance(rows, Project):
         return replace(rows, input=below, definitions=(*rows.definitions, (column, Ref(column)))), column
     return rows.with_inputs(below), column
-
-
-def scan_of(rows: Relation) -> Scan:
-    return next(node for node in nodes(rows) if isinstance(node, Scan))
 
 
 def as_text(value: Expr) -> Expr:

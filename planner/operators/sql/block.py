@@ -42,8 +42,10 @@ class Block:
     def operator(self) -> str:
         return self.catalog.context.name
 
-    def resolve(self, tree: exp.Expr, alias: Alias | None = None, gathers: bool = False, outer: bool = False) -> Expr:
-        """`gathers` allows aggregates and windows, and `outer` the columns of the query around this one."""
+    def resolve(
+        self, tree: exp.Expr, alias: Alias | None = None, aggregates: bool = False, outer: bool = False
+    ) -> Expr:
+        """`aggregates` allows aggregates and windows, and `outer` the columns of the query around this one."""
         stand_ins: dict[str, Column] = {}
         values: dict[Column, Expr] = {}
         root = exp.Paren(this=tree.copy())
@@ -66,13 +68,15 @@ class Block:
 
         environment = replace(self.catalog.context.environment(lookup), starred=self.names.starred)
         try:
-            expr = resolve_tree(root, environment, aggregates=gathers, windows=gathers)
+            expr = resolve_tree(root, environment, aggregates=aggregates, windows=aggregates)
         except Unsupported:
             raise NeedsSpark(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr
 
-    def condition(self, tree: exp.Expr, alias: Alias | None = None, gathers: bool = False, outer: bool = False) -> Expr:
-        condition = self.resolve(tree, alias, gathers, outer)
+    def condition(
+        self, tree: exp.Expr, alias: Alias | None = None, aggregates: bool = False, outer: bool = False
+    ) -> Expr:
+        condition = self.resolve(tree, alias, aggregates, outer)
         if condition.type not in (BOOLEAN, VOID):
             raise Problem(f"a condition must be boolean, and this is {condition.type}", span=span_of(tree))
         return cast(condition, BOOLEAN)

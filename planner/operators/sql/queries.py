@@ -105,8 +105,8 @@ class Catalog:
         if len(widths := dict.fromkeys(len(rows.scope.columns) for rows in parts)) > 1:
             message = f"the sides of {step.key.upper()} have {' and '.join(map(str, widths))} columns"
             raise Problem(message, "Select as many on each side.", span=span_of(step.expression))
-        lined = list(zip(*(rows.scope.columns for rows in parts), strict=True))
-        relation = combine([rows.relation for rows in parts], lined, kind, keeps_all, self.context.name)
+        paired = list(zip(*(rows.scope.columns for rows in parts), strict=True))
+        relation = combine([rows.relation for rows in parts], paired, kind, keeps_all, self.context.name)
         return Output(relation, Scope(relation.columns))
 
 

@@ -67,7 +67,7 @@ def items_of(block: Block, tree: exp.Expr) -> list[Item]:
         elif isinstance(item, exp.Aliases):
             raise NeedsSpark("several aliases for one expression")
         else:
-            expr = block.resolve(item.this if isinstance(item, exp.Alias) else item, earlier, gathers=True)
+            expr = block.resolve(item.this if isinstance(item, exp.Alias) else item, earlier, aggregates=True)
             items.append(Item(item.alias or _default_name(item, expr), expr))
     return items
 
@@ -137,7 +137,7 @@ def _condition(block: Block, clause: exp.Expr, items: list[Item], keys: list[Exp
         own = [column for column in block.names.columns if column.name.casefold() == name.name.casefold()]
         return None if any(keys is None or Ref(column) in keys for column in own) else expr
 
-    condition = block.condition(clause.this, alias, gathers=True)
+    condition = block.condition(clause.this, alias, aggregates=True)
     if keys is not None and contains(condition, WindowCall):
         raise Problem("a window function is not allowed in HAVING", "Use QUALIFY.", span=span_of(clause))
     return condition
@@ -151,7 +151,7 @@ def order_of(block: Block, tree: exp.Expr, items: list[Item]) -> list[SortKey]:
     for key in tree.args["order"].expressions if tree.args.get("order") else ():
         is_all = key.this.name.lower() == "all" and not key.this.args.get("table") and not _aliased(items, key.this)
         exprs = [item.expr for item in items] if is_all else []
-        for expr in exprs or [_numbered(items, key.this) or block.resolve(key.this, alias, gathers=True)]:
+        for expr in exprs or [_numbered(items, key.this) or block.resolve(key.this, alias, aggregates=True)]:
             keys.append(SortKey(order_key(expr), bool(key.args.get("desc")), bool(key.args.get("nulls_first"))))
     return keys
 

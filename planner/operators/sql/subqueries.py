@@ -21,7 +21,7 @@ from planner.operators.computing import Grouping, contains
 from planner.operators.matching import JoinKeys, LookupJoin, exists_join, or_zero
 from planner.operators.sql.names import NeedsSpark
 from planner.operators.sql.selecting import items_of, order_of, select
-from planner.operators.sql.trees import gathers, is_in_query, is_negated, unbracketed
+from planner.operators.sql.trees import has_aggregates, is_in_query, is_negated, unbracketed
 from planner.relations import Filter, Join, Limit, Relation, extend
 from planner.types import BOOLEAN
 
@@ -35,7 +35,7 @@ _BEYOND_WHERE = ("group", "having", "qualify", "limit", "offset")
 
 
 @dataclass(frozen=True)
-class _Inner:
+class _Subquery:
     """A subquery's rows, the values that it selects, and the conditions that tie it to the outer row."""
 
     relation: Relation
@@ -68,12 +68,12 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
     if isinstance(tree, exp.Query):
         return _scalar(block, tree)
     right, matches, undecided = _matches(block, *_tested(block, tree), is_negated(tree))
-    attachment, found = exists_join(right, matches, block.operator)
-    block.joins.append(attachment)
+    join, found = exists_join(right, matches, block.operator)
+    block.joins.append(join)
     return any_of([found, undecided]) if undecided else found
 
 
-def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
+def _matches(block: Block, inner: _Subquery, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
     """The rows to join and the condition. For NOT IN, also when a null leaves it undecided."""
     equal = [calls.equal(*pair) for pair in zip(tested, inner.values, strict=False)]
     if not (negated and any(map(is_nullable, equal))):
@@ -90,14 +90,16 @@ def _matches(block: Block, inner: _Inner, tested: list[Expr], negated: bool) -> 
     return joined.relation, calls.equal(tested[0], joined.values[0]), all_of([call(">", rows, literal(0)), has_null])
 
 
-def _tested(block: Block, tree: exp.Expr) -> tuple[_Inner, list[Expr]]:
+def _tested(block: Block, tree: exp.Expr) -> tuple[_Subquery, list[Expr]]:
     """The subquery of an EXISTS or IN, and the values on the left of the IN."""
     if isinstance(tree, exp.Exists):
         inner = _rows(block, tree.this)
-        is_tied = bool(inner.correlations)
-        return inner if is_tied else replace(inner, relation=Limit(inner.relation, 1, operator=block.operator)), []
+        is_correlated = bool(inner.correlations)
+        return inner if is_correlated else replace(
+            inner, relation=Limit(inner.relation, 1, operator=block.operator)
+        ), []
     left = tree.this.expressions if isinstance(tree.this, exp.Tuple) else [tree.this]
-    if any(map(gathers, left)):
+    if any(map(has_aggregates, left)):
         raise NeedsSpark("an aggregate before IN with a subquery")
     tested, inner = [block.resolve(part) for part in left], _rows(block, tree.args["query"])
     if len(tested) != len(inner.values):
@@ -105,16 +107,16 @@ def _tested(block: Block, tree: exp.Expr) -> tuple[_Inner, list[Expr]]:
     return inner, tested
 
 
-def _rows(block: Block, tree: exp.Expr) -> _Inner:
+def _rows(block: Block, tree: exp.Expr) -> _Subquery:
     tree = unbracketed(tree)
     is_plain = isinstance(tree, exp.Select) and not any(tree.args.get(key) for key in _BEYOND_WHERE)
-    if isinstance(tree, exp.Select) and is_plain and not any(map(gathers, tree.expressions)):
+    if isinstance(tree, exp.Select) and is_plain and not any(map(has_aggregates, tree.expressions)):
         inner = block.catalog.block(tree, block.names, correlated=True)
         values = [value for item in tree.expressions for value in _values(inner, item)]
         inner.attach()
-        return _Inner(inner.relation, values, inner.correlations)
+        return _Subquery(inner.relation, values, inner.correlations)
     rows = block.catalog.query(tree, block.names)
-    return _Inner(rows.relation, list(map(Ref, rows.scope.columns)), [])
+    return _Subquery(rows.relation, list(map(Ref, rows.scope.columns)), [])
 
 
 def _values(inner: Block, item: exp.Expr) -> list[Expr]:
@@ -123,27 +125,27 @@ def _values(inner: Block, item: exp.Expr) -> list[Expr]:
     return [inner.resolve(item.unalias())]
 
 
-def _use(inner: _Inner) -> _Inner:
+def _use(inner: _Subquery) -> _Subquery:
     use, aliases = Output(inner.relation, Scope(())).shared_with_aliases()
-    return _Inner(use.relation, [substitute(value, aliases) for value in inner.values], [])
+    return _Subquery(use.relation, [substitute(value, aliases) for value in inner.values], [])
 
 
 def _scalar(block: Block, tree: exp.Expr) -> Expr:
     tree = unbracketed(tree)
     is_plain = isinstance(tree, exp.Select) and not any(tree.args.get(key) for key in _BEYOND_WHERE)
-    if isinstance(tree, exp.Select) and is_plain and len(tree.expressions) == 1 and gathers(tree.expressions[0]):
+    if isinstance(tree, exp.Select) and is_plain and len(tree.expressions) == 1 and has_aggregates(tree.expressions[0]):
         return _scalar_aggregate(block, tree)
-    if isinstance(tree, exp.Select) and _may_be_tied(tree):
+    if isinstance(tree, exp.Select) and _may_be_correlated(tree):
         return _scalar_row(block, tree)
     return _only_value(block, block.catalog.query(tree, block.names), tree)
 
 
-def _may_be_tied(tree: exp.Select) -> bool:
+def _may_be_correlated(tree: exp.Select) -> bool:
     """Whether it only picks a row by its WHERE, perhaps the first in some order."""
     parts = [*tree.expressions, *(tree.args["order"].expressions if tree.args.get("order") else ())]
     is_plain = not any(tree.args.get(key) for key in ("group", "having", "qualify", "offset", "distinct", "windows"))
     is_one = _takes_one(tree) or not tree.args.get("limit")
-    return is_plain and is_one and bool(tree.args.get("where")) and not any(map(gathers, parts))
+    return is_plain and is_one and bool(tree.args.get("where")) and not any(map(has_aggregates, parts))
 
 
 def _takes_one(tree: exp.Expr) -> bool:
@@ -190,7 +192,7 @@ def _forbid_several(block: Block, rows: Output) -> None:
 
 def _scalar_aggregate(block: Block, tree: exp.Select) -> Expr:
     inner, grouping, operator = block.catalog.block(tree, block.names, correlated=True), Grouping(), block.operator
-    written = inner.resolve(tree.expressions[0].unalias(), gathers=True)
+    written = inner.resolve(tree.expressions[0].unalias(), aggregates=True)
     if inner.joins or contains(written, WindowCall):
         raise NeedsSpark("a window or subquery in what a subquery selects")
     value = grouping.after(written)

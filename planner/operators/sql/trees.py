@@ -41,7 +41,7 @@ def is_aggregate(node: exp.Expr) -> bool:
     return isinstance(inner, exp.Anonymous) and inner.name.lower() in spark_functions.AGGREGATES and not is_windowed
 
 
-def gathers(tree: exp.Expr) -> bool:
+def has_aggregates(tree: exp.Expr) -> bool:
     return any(isinstance(node, exp.Window) or is_aggregate(node) for node in tree.walk(prune=is_subquery))
 
 

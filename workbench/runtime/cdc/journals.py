@@ -69,9 +69,9 @@ class Journals:
         subscribers = {}
         for name, each in journal.subscribers.items():
             # A gap that asks for nothing more is left to the run's window, or a busy table could outdate every plan.
-            if gap and not each.makes_up_for(gap):
+            if gap and not each.covers(gap):
                 each = each.after_gap(gap, journal.window + 1)
-            if now.blind_spot and not each.makes_up_for(Gap(now.blind_spot)):
+            if now.blind_spot and not each.covers(Gap(now.blind_spot)):
                 each = each.after_gap(Gap(now.blind_spot), each.noticed)
             subscribers[name] = each
         return journal.updating(subscribers)

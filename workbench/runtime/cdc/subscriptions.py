@@ -144,9 +144,11 @@ class TableSubscription(Subscription):
     def begin(self) -> Iterator[LedgerEntry]:
         subscriber = self.subscriber
         for record in self._records:
-            if (lack := self._lack(record)) and not (subscriber.missed_deletes and subscriber.wants_all_rows):
+            if (missing_rows := self._missing_rows(record)) and not (
+                subscriber.missed_deletes and subscriber.wants_all_rows
+            ):
                 other = "A second flow must instead subscribe anew with --all-rows, under a name of its own."
-                raise RunError(lack, f"{self._fix} {other}")
+                raise RunError(missing_rows, f"{self._fix} {other}")
         position = self._source.bound()
         for record in self._records:
             items = {**position, _BY + self._flow: position[WINDOW], _TARGETS: _names(record.targets)}
@@ -173,7 +175,7 @@ class TableSubscription(Subscription):
             return _Record(targets, earlier, ledger.read(earlier))
         return _Record(targets, self.stream, items)
 
-    def _lack(self, record: "_Record") -> str | None:
+    def _missing_rows(self, record: "_Record") -> str | None:
         """Why the targets of one connection are without earlier changes."""
         window, targets = record.number(WINDOW), record.targets
         missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
@@ -184,8 +186,8 @@ class TableSubscription(Subscription):
             return f"{missed}: another flow took them, or it was restored"
         if 0 < record.number(_BY + self._flow) < window and record.items[_TARGETS] != _names(targets):
             return f"another flow has taken changes of '{self.journal.name}' that this flow's targets have not had"
-        if lack := LoadedTargets.among(record.items).lack(_loaded(targets)):
-            return lack
+        if missing_rows := LoadedTargets.among(record.items).missing_rows(_loaded(targets)):
+            return missing_rows
         written = json.loads(record.items.get(_TARGETS, "[]"))
         logs = [each.load for each in targets if each.keeps_rows and each.load.dialect and each.load.entity in written]
         lost = (load for load in (*_mirrors(targets), *logs) if load.is_new)
