@@ -4,7 +4,8 @@ import atexit
 import shutil
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,13 @@ _lock = threading.Lock()
 def scratch_folder() -> Path:
     with _lock:
         return _claim(tempfile.gettempdir())
+
+
+@contextmanager
+def temporary_folder(prefix: str = "tmp") -> Iterator[Path]:
+    """Yields a private folder for the block. Windows may keep a file that is still open, until the process ends."""
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=scratch_folder(), ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 @cache

@@ -1,6 +1,7 @@
 """`workbench init` and `workbench demo`."""
 
 import shlex
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -53,8 +54,14 @@ def demo(
     show_result(result, as_json, workspace)
     if not has_java:
         tell(f"the flow similar_customers was left out, as Spark needs Java. {HOW_TO_GET_JAVA}", "note")
-    commands = {f"{_program()} -C {shlex.quote(str(folder))} {rest}": why for rest, why in _NEXT_STEPS.items()}
+    commands = {f"{_program()} -C {_quoted(str(folder))} {rest}": why for rest, why in _NEXT_STEPS.items()}
     tell("\n".join(["\nNext:", *(f"  {line:{max(map(len, commands))}}  # {why}" for line, why in commands.items())]))
+
+
+def _quoted(word: str) -> str:
+    if sys.platform == "win32":  # Its shell knows only double quotes, which no path there can hold.
+        return f'"{word}"' if " " in word else word
+    return shlex.quote(word)
 
 
 def _below_directory(ctx: typer.Context, folder: Path) -> Path:
@@ -64,9 +71,8 @@ def _below_directory(ctx: typer.Context, folder: Path) -> Path:
 def _program() -> str:
     """As the user can call it again, which after `make demo` is not by its name alone."""
     import shutil
-    import sys
 
     from workbench.project.document import shown_path
 
     called = Path(sys.argv[0])
-    return "workbench" if shutil.which("workbench") or called.name != "workbench" else shlex.quote(shown_path(called))
+    return "workbench" if shutil.which("workbench") or called.name != "workbench" else _quoted(shown_path(called))

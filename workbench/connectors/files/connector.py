@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ from planner.relations import Scan
 from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.base.secrets import redact
 from workbench.base.threads import thread_pool
 from workbench.connectors.files import distributed
@@ -242,7 +241,7 @@ class FilesConnector:
         with self.explained("read"):
             if local := self.local(path):
                 return digest_of(local)
-            with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
+            with temporary_folder() as folder:
                 self.store.download(as_listed(self.store, path), copy := Path(folder, "copy"))
                 return digest_of(copy)
 

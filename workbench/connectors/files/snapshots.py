@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from planner.formats import FileFormat, Reading
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.connectors.files.stores.base import Store
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
 from workbench.plugin.files import FileSnapshot, StoredFile, digest_of
@@ -32,8 +31,8 @@ class FileSnapshots:
     @classmethod
     @contextmanager
     def using(cls, store: Store, defaults: FileFormat | None) -> Iterator[FileSnapshots]:
-        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
-            token = _IN_USE.set(snapshots := cls(store, Path(folder), defaults))
+        with temporary_folder() as folder:
+            token = _IN_USE.set(snapshots := cls(store, folder, defaults))
             try:
                 yield snapshots
             finally:
@@ -71,7 +70,7 @@ class ContentVersions:
         self._latest: dict[str, tuple[StoredFile, Reading, InferredFile]] = {}
 
     def infer(self, file: StoredFile, reading: Reading) -> InferredFile:
-        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
+        with temporary_folder() as folder:
             self._store.download(file.path, copy := Path(folder, "copy"))
             inferred = self._inferrer.infer(file._replace(version=digest_of(copy)), reading, partial(shutil.move, copy))
         self._latest[file.path] = (file, reading, inferred)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import httpx
@@ -21,7 +20,7 @@ from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.durable import replace_file
 from workbench.base.errors import RunError
 from workbench.base.layout import state_folder
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.connectors.rest.paging import Pages
 from workbench.connectors.rest.settings import RestSettings
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
@@ -97,7 +96,7 @@ class RestConnector:
         format = reading.format or FileFormat()
         name = path.partition("?")[0].strip("/").replace("/", " ").lstrip(".")[-100:] or self.name
         with ExitStack() as stack:
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="rest-", dir=scratch_folder())))
+            folder = stack.enter_context(temporary_folder("rest-"))
             with (folder / name).open("w", encoding="utf-8", errors="replace") as out:
                 series = Pages(
                     self.http_client(), self._settings, path, format.records or self._settings.records, cancellation

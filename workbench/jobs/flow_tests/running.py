@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -16,7 +15,7 @@ from planner.types import DataType, parse_type
 from workbench.base import layout
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.jobs.flow_tests.comparing import differences
 from workbench.jobs.flow_tests.definition import FlowTest, Given
 from workbench.jobs.flow_tests.rows import read_rows, write_rows
@@ -64,12 +63,12 @@ def _run(
         flow = workspace.flow(test.flow)
     options = workspace.options(flow, test.parameters, engine=engine)
     failures: list[Diagnostic] = []
-    with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder, workspace.locating(test.flow):
+    with temporary_folder() as folder, workspace.locating(test.flow):
         for index, (name, given) in enumerate(test.given.items()):
             with _at(document, "given", name):
                 types = _types(workspace, flow, options, name, given)
                 write_rows(Path(folder, f"{index}.parquet"), types, read_rows(document, "given", name, types))
-        connections: Any = ChainMap({_GIVEN: FilesSettings(path=folder)}, workspace.connections())  # type: ignore[arg-type]
+        connections: Any = ChainMap({_GIVEN: FilesSettings(path=str(folder))}, workspace.connections())  # type: ignore[arg-type]
         flow = _with_sources(flow, list(test.given))
         with closing(Runtime(Connectors(connections, workspace.root), workspace.root, workspace)) as runtime:
             for at, expected in test.expect.items():

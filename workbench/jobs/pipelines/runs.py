@@ -24,7 +24,7 @@ from workbench.jobs.pipelines.running.lifecycle import execute_pipeline
 from workbench.jobs.pipelines.running.limits import Slots
 from workbench.jobs.pipelines.running.outcome import PipelineResult
 from workbench.jobs.pipelines.running.state import RunState
-from workbench.jobs.pipelines.steps.pipeline import PipelineStep
+from workbench.jobs.pipelines.steps.child_runs import PipelineStep
 from workbench.jobs.pipelines.templates import references
 from workbench.jobs.pipelines.values import Value
 from workbench.project import OpenProject

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import PurePath
 from typing import NamedTuple
 
 from planner.diagnostics import Problem, suggest
@@ -90,7 +91,7 @@ def fill_path(template: str, names: ValueScope) -> str:
     start = first if isinstance(first, str) else "/"
     written = "".join(piece if isinstance(piece, str) else "x" for piece in rest)
     filled = "".join(piece if isinstance(piece, str) else piece.filled(names) for piece in rest)
-    if (start + filled).split("/").count("..") > (start + written).split("/").count(".."):
+    if PurePath(start + filled).parts.count("..") > PurePath(start + written).parts.count(".."):
         raise Problem(f"a value in {template} would lead out of its folder, through '..'")
     return fill(template, names)
 

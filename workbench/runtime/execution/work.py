@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from planner.settings import EngineSettings, SparkSettings
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled
 from workbench.base.events import Finished, Listener, Path, Progress, Started, ignore
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.base.threads import in_background
 from workbench.plugin.cluster import DistributedFiles
 from workbench.runtime.execution.results import Measure
@@ -114,7 +113,7 @@ class Work:
     def scratch(self, name: str) -> FilePath:
         with self._lock:
             if self._folder is None:
-                self._folder = FilePath(self.resources.enter_context(tempfile.TemporaryDirectory(dir=scratch_folder())))
+                self._folder = self.resources.enter_context(temporary_folder())
             return self._folder / name
 
     @contextmanager

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ from azure.storage.blob import BlobClient, BlobPrefix, BlobProperties, BlobServi
 
 from workbench.base import secrets
 from workbench.base.errors import RunError
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.stores.aborting import StoreCall, abortable_call, make_abortable, raise_if_aborted
 from workbench.connectors.files.stores.leases import HeldLock, LockingStore
@@ -90,7 +89,7 @@ class AzureStore(LockingStore):
 
     def move(self, path: str, to: str, version: str = "") -> None:
         """The content passes through this machine, because Azure's own copy shows an empty blob until it ends."""
-        with tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
+        with temporary_folder() as folder:
             self.download(path, Path(folder, "blob"), version)
             self.put(Path(folder, "blob"), to)
         with suppress(FileExistsError):  # What has replaced that version stays.

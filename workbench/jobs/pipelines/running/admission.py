@@ -11,7 +11,7 @@ from workbench.jobs.pipelines.review import REVIEW, review_of
 from workbench.jobs.pipelines.rules import LinkState, is_merge_met, is_when_met, passed_on, skipped
 from workbench.jobs.pipelines.running.frame import RunFrame
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.pipelines.steps.merge import MergeStep
+from workbench.jobs.pipelines.steps.pure import MergeStep
 from workbench.runtime.history import Status, StepRecord
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,9 @@ class RunFrame:
     @property
     def parameters(self) -> Mapping[str, Value]:
         return {**self.run.values, **self.locals}
+
+    def with_locals(self, values: Mapping[str, Value]) -> RunFrame:
+        return replace(self, locals={**self.locals, **values})
 
     def dotted(self, parts: Sequence[str]) -> Value:
         if parts[0].casefold() == "sys":

@@ -17,7 +17,7 @@ from workbench.jobs.pipelines.running.attempts import run_with_retries
 from workbench.jobs.pipelines.running.frame import RunFrame
 from workbench.jobs.pipelines.running.outcome import GraphOutcome, common_status, unfinished_status
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.jobs.pipelines.steps.merge import MergeStep
+from workbench.jobs.pipelines.steps.pure import MergeStep
 from workbench.runtime.history import Status, StepRecord
 
 MAX_THREADS = 256

@@ -1,21 +1,17 @@
-"""This package holds the types of step. A new one is a module here and a line in `STEPS`."""
+"""This package holds the types of step. A new one is a class here and a line in `STEPS`."""
 
 from workbench.jobs.pipelines.steps.base import Step
 from workbench.jobs.pipelines.steps.check import CheckStep
+from workbench.jobs.pipelines.steps.child_runs import FlowStep, PipelineStep, RunStep
 from workbench.jobs.pipelines.steps.command import CommandStep
 from workbench.jobs.pipelines.steps.copy import CopyStep
-from workbench.jobs.pipelines.steps.decision import DecisionStep
-from workbench.jobs.pipelines.steps.expression import ExpressionStep
-from workbench.jobs.pipelines.steps.flow import FlowStep
 from workbench.jobs.pipelines.steps.for_each import ForEachStep
 from workbench.jobs.pipelines.steps.group import GroupStep
 from workbench.jobs.pipelines.steps.journal import JournalStep
-from workbench.jobs.pipelines.steps.merge import MergeStep
-from workbench.jobs.pipelines.steps.pipeline import PipelineStep
+from workbench.jobs.pipelines.steps.pure import DecisionStep, ExpressionStep, MergeStep
 from workbench.jobs.pipelines.steps.refresh_schema import RefreshSchemaStep
 from workbench.jobs.pipelines.steps.repeat import RepeatStep
 from workbench.jobs.pipelines.steps.rest import RestStep
-from workbench.jobs.pipelines.steps.run import RunStep
 from workbench.jobs.pipelines.steps.spark import SparkStep
 from workbench.jobs.pipelines.steps.sql import SqlStep
 from workbench.jobs.pipelines.steps.variable import VariableStep

@@ -3,14 +3,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from planner.definition import OneOrMore, TypeName
 from planner.types import INT, STRING, parse_type
 from workbench.base.errors import RunError
 from workbench.base.processes import describe_exit
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.base.secrets import redact
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.jobs.pipelines.values import Value
@@ -45,7 +44,7 @@ class ProgramStep(Step):
         environment["WORKBENCH_RUN_ID"] = task.run.record.id
         with ExitStack() as stack:
             if self.outputs:
-                file = Path(stack.enter_context(TemporaryDirectory(dir=scratch_folder())), "outputs")
+                file = stack.enter_context(temporary_folder()) / "outputs"
                 file.touch()
                 environment["WORKBENCH_OUTPUTS"] = str(file)
             folder = task.frame.root / task.path_in(self.directory)

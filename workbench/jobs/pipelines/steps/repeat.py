@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -50,7 +49,7 @@ class RepeatStep(ContainerStep):
         for number in range(1, self.max_passes + 2):
             counter = {self.name: Value.of(number, INT)}
             if number > begun:
-                if self.while_ and not replace(task.frame, locals={**task.frame.locals, **counter}).holds(self.while_):
+                if self.while_ and not task.frame.with_locals(counter).holds(self.while_):
                     break
                 if number > self.max_passes:
                     if self.while_ or self.until:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache
@@ -28,7 +27,6 @@ from workbench.jobs.pipelines.values import Value
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
-    from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
     from workbench.plugin.http.client import Client, Reply
 
@@ -150,7 +148,7 @@ class RestStep(HttpRequest, Step):
         if self.poll:
             reply = self._wait(task, self.poll)
         assert reply
-        if self.success and not _with_own_outputs(task).holds(self.success):
+        if self.success and not task.frame.with_locals(task.outputs).holds(self.success):
             raise RunError(f"the reply, with status {reply.status}, does not meet the condition: {self.success}")
         if self.success is None:
             reply.check()
@@ -164,7 +162,7 @@ class RestStep(HttpRequest, Step):
                 while True:
                     reply = self._send(task, poll, cancellation, _POLL_RETRIES)
                     self._note(task, reply, poll.capture, strict=False)
-                    if _with_own_outputs(task).holds(poll.until):
+                    if task.frame.with_locals(task.outputs).holds(poll.until):
                         task.record.memo.pop("started", None)
                         return reply
                     if reply.status >= 400 and reply.status != 404:  # Some services list new work only after a while.
@@ -186,7 +184,7 @@ class RestStep(HttpRequest, Step):
     def _send(self, task: Task, request: HttpRequest, cancellation: Cancellation, retries: int = 0) -> Reply:
         from workbench.plugin.http.client import shown
 
-        names, client = _with_own_outputs(task), self._client(task)
+        names, client = task.frame.with_locals(task.outputs), self._client(task)
         url, own = client.url(url_of(request.url, names)), client.url(url_of(self.url, task.frame))
         inherited = self.headers if (url.scheme, url.netloc) == (own.scheme, own.netloc) else {}
         headers = headers_of(inherited | request.headers, names)
@@ -232,10 +230,6 @@ class RestStep(HttpRequest, Step):
         if not isinstance(connector := task.connector(self.connection), HttpService):
             raise Problem(f"'{task.text(self.connection)}' is not a REST connection")
         return connector.http_client()
-
-
-def _with_own_outputs(task: Task) -> RunFrame:
-    return replace(task.frame, locals={**task.frame.locals, **task.outputs})
 
 
 @cache

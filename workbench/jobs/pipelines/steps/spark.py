@@ -5,11 +5,10 @@ import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
 
 from planner.definition import OneOrMore
-from workbench.base.scratch import scratch_folder
+from workbench.base.scratch import temporary_folder
 from workbench.jobs.pipelines.steps.base import Outputs
 from workbench.jobs.pipelines.steps.program import ProgramStep
 from workbench.jobs.pipelines.templates import refuse_secrets
@@ -54,7 +53,7 @@ class SparkStep(ProgramStep):
             properties |= {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1"}
             environment["SPARK_LOCAL_IP"] = "127.0.0.1"
         properties |= {key: task.text(value, key) for key, value in conf.items()}
-        with TemporaryDirectory(dir=scratch_folder()) as folder:  # A file here is private, and arguments are not.
+        with temporary_folder() as folder:  # A file here is private, and arguments are not.
             file = Path(folder, "spark.properties")
             file.write_text("".join(f"{_escaped(key)}={_escaped(text)}\n" for key, text in properties.items()), "utf-8")
             submit = [spark_submit(environment["SPARK_HOME"]), "--properties-file", str(file)]
