@@ -1,1 +1,1 @@
-"""Spark SQL expressions: parsed, resolved, typed, and rendered for each engine that agrees with Spark."""
+"""This package parses, resolves and types the expressions of Spark SQL."""

@@ -1,4 +1,4 @@
-"""Typed expressions from Python, with the conversions that Spark would add. Each raises Problem for wrong types."""
+"""These functions build typed expressions with the conversions that Spark would add. A wrong type raises Problem."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ __all__ = ["aggregate", "call", "cast", "common_type", "literal", "window"]
 def aggregate(
     name: str, *args: Expr, distinct: bool = False, where: Expr | None = None, order: Iterable[SortKey] = ()
 ) -> AggregateCall:
-    typed = _gathering(name, args)
+    typed = _typed_call(name, args)
     if (order := tuple(order)) and typed.function != "listagg":
         raise Problem(f"{name} takes no WITHIN GROUP")
     return AggregateCall(typed.function, typed.args, typed.type, distinct, where, order)
@@ -27,7 +27,7 @@ def window(
     frame: Frame | None = None,
     ignore_nulls: bool = False,
 ) -> WindowCall:
-    typed, order = _gathering(name, args), tuple(order)
+    typed, order = _typed_call(name, args), tuple(order)
     if FUNCTIONS[name].kind == "window" and not order:
         raise Problem(f"{name} needs an order", "Write OVER (ORDER BY ...).")
     if frame and frame.unit == "range" and (frame.start or frame.end) and len(order) != 1:
@@ -35,7 +35,7 @@ def window(
     return WindowCall(typed.function, typed.args, typed.type, tuple(partition), order, frame, ignore_nulls)
 
 
-def _gathering(name: str, args: tuple[Expr, ...]) -> Call:
+def _typed_call(name: str, args: tuple[Expr, ...]) -> Call:
     typed = call(name, *args)
     assert isinstance(typed, Call), "an aggregate or window function is typed as one call"
     return typed

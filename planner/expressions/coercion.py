@@ -1,4 +1,4 @@
-"""Spark's ANSI rules for which types meet, and in which type."""
+"""These are Spark's ANSI rules for which types can be combined, and what their common type is."""
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -27,11 +27,11 @@ _PLAIN_VALUES: dict[type, DataType] = {
 
 
 class Unlisted(Problem):
-    """The catalogue has no rule for these arguments. Spark may have, so whoever can ask it does."""
+    """The catalogue has no rule for these arguments. Spark may have one, so the resolver asks Spark for the type."""
 
 
 def literal(value: Any, type: DataType | None = None) -> Literal:
-    """A constant of the given type, or else of the type that Spark gives it."""
+    """Returns a constant of the given type, or else of the type that Spark gives it."""
     natural = Literal(value, _type_of(value))
     if type is None or type == natural.type:
         return natural
@@ -76,7 +76,7 @@ def cast(expr: Expr, type: DataType, lenient: bool = False) -> Expr:
 
 
 def held(constant: Literal) -> Call:
-    """An integer that Spark sees as a cast: beside a decimal its type counts, where for a literal its digits do."""
+    """Wraps an integer in a cast. Beside a decimal, Spark then counts the digits of its type and not of its value."""
     return Call("cast", (constant,), constant.type)
 
 
@@ -90,7 +90,7 @@ def released(expr: Expr) -> Expr:
 
 
 def as_flag(expr: Expr) -> Expr:
-    """MySQL's BOOLEAN column is a tinyint(1) that can hold 4. Where a boolean is wanted, it is true unless 0."""
+    """Returns a tinyint(1) column as a boolean that is true unless it is 0. Some databases store a BOOLEAN so."""
     native = expr.column.native if isinstance(expr, Ref) else None
     return cast(expr, types.BOOLEAN) if native and native.declaration.lower() == "tinyint(1)" else expr
 
@@ -114,7 +114,7 @@ def can_cast(source: DataType, target: DataType) -> bool:
 
 
 def is_widening(source: DataType, target: DataType) -> bool:
-    """Whether every exact number of one type is also one of the other."""
+    """Tells whether every exact number of the source type is also one of the target type."""
     if source.is_integral and target.is_integral:
         return INTEGER_BITS[source.kind] <= INTEGER_BITS[target.kind]
     if not (is_exact(source) and is_exact(target)):
@@ -137,7 +137,7 @@ def as_decimal(type: DataType) -> DataType:
 
 
 def common_type(*given: DataType) -> DataType:
-    """The type in which Spark compares these, or holds them in one column."""
+    """Returns the type in which Spark compares values of these types, or holds them in one column."""
     return reduce(_wider, given, VOID)
 
 

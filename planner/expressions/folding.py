@@ -1,4 +1,4 @@
-"""Spark's casts of constants, done while planning so that a comparison with one uses an index and cannot raise."""
+"""This module casts constants while planning, so that a comparison with one uses an index and cannot raise."""
 
 import math
 import re
@@ -23,7 +23,7 @@ class Unfoldable(Exception):
 
 
 def convert(value: Any, source: DataType, target: DataType) -> Any:
-    """Raises ValueError where Spark's cast fails."""
+    """Returns the value in the target type. It raises ValueError where Spark's cast fails."""
     if value is None:
         return None
     if source.kind is Kind.STRING:

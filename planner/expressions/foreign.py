@@ -1,4 +1,4 @@
-"""What sqlglot takes from other databases' SQL, and would drop or read as something else without a word."""
+"""This module refuses other databases' syntax, which sqlglot would silently drop or read as something else."""
 
 from itertools import pairwise
 
@@ -38,11 +38,11 @@ def _check_frame(frame: exp.WindowSpec) -> None:
 
 
 def refuse_foreign_types(tokens: list[Token]) -> None:
-    """PostgreSQL's `int8` would be a tinyint, and `time` a timestamp."""
-    called = [""]  # the word before each open bracket
+    """sqlglot would read another database's `int8` as a tinyint, and its `time` as a timestamp."""
+    called = [""]  # This holds the word before each open bracket.
     for before, token in pairwise(tokens):
         is_cast = before.token_type is TokenType.ALIAS and called[-1] in ("cast", "try_cast")
-        is_cast |= before.token_type is TokenType.DCOLON and before.start != token.start  # not the one made for `1L`
+        is_cast |= before.token_type is TokenType.DCOLON and before.start != token.start  # sqlglot makes one for `1L`.
         if is_cast and token.text.lower() not in _OTHER_SPARK_TYPES:
             try:
                 parse_type(token.text)

@@ -1,4 +1,4 @@
-"""Taking conditions apart at AND, and putting them together again."""
+"""These functions take conditions apart at AND, and put them together again."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""A workspace's own functions, which are expanded wherever they are called."""
+"""A workspace can define its own functions, which are expanded wherever they are called."""
 
 from planner.definition import Definition, ExpressionText
 from planner.diagnostics import Problem

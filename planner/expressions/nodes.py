@@ -1,4 +1,4 @@
-"""Typed expressions. Every implicit conversion is already an explicit cast."""
+"""These are the nodes of typed expressions. Every implicit conversion is already an explicit cast."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ class Ref:
 
 @dataclass(frozen=True, slots=True)
 class Literal:
-    value: Any  # None, bool, int, float, Decimal, str, bytes, date, datetime or timedelta
+    value: Any  # This is None, or a bool, int, float, Decimal, str, bytes, date, datetime or timedelta.
     type: DataType
     # A value that differs from run to run says what it comes from. The function of that call is a parameter's name,
     # as ":region", or CLOCK, or one that was computed from those while planning.
@@ -30,7 +30,7 @@ class Literal:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A function or operator of the catalogue: "=", "and", "cast", "case", "upper"."""
+    """A call of a function or an operator of the catalogue, such as "=", "and", "cast", "case" or "upper"."""
 
     function: str
     args: tuple["Expr", ...]
@@ -47,7 +47,7 @@ class SortKey:
 @dataclass(frozen=True, slots=True)
 class AggregateCall:
     function: str
-    args: tuple["Expr", ...]  # none for count(*)
+    args: tuple["Expr", ...]  # count(*) has none.
     type: DataType
     distinct: bool = False
     where: "Expr | None" = None
@@ -56,9 +56,9 @@ class AggregateCall:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """Offsets from the current row: negative is preceding, None is unbounded."""
+    """A window's frame, as offsets from the current row. A negative offset is preceding, and None is unbounded."""
 
-    unit: str  # "rows" or "range"
+    unit: str  # This is "rows" or "range".
     start: int | None
     end: int | None
 
@@ -119,13 +119,13 @@ def substitute(expr: Expr, definitions: Mapping[Column, Expr]) -> Expr:
 
 
 def origins_of(*exprs: Expr) -> set[str]:
-    """The parameters, as ":region", and CLOCK, as far as the expressions depend on them."""
+    """Returns the parameters, such as ":region", on which the expressions depend, and CLOCK if they read the time."""
     calls = (node.origin for expr in exprs for node in walk(expr) if isinstance(node, Literal) and node.origin)
     return {name for call in calls for name in (origins_of(*call.args) if call.args else (call.function,))}
 
 
 def with_origins(result: Expr, function: str, args: tuple[Expr, ...]) -> Expr:
-    """The result of typing a call, whose constants say what they come from where typing has folded the arguments."""
+    """Returns a typed call in which each constant that typing has folded from the arguments says where it came from."""
     if origins_of(*args) <= origins_of(result):
         return result
     origin = Call(function, tuple(arg for arg in args if not columns_of(arg)), result.type)

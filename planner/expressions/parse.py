@@ -1,4 +1,4 @@
-"""Text to sqlglot trees, read as Spark reads it. A function call is an `Anonymous` with its arguments as written."""
+"""This module parses text as Spark does. A function call becomes an `Anonymous` with its arguments as written."""
 
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from planner.expressions.tokens import as_written, restore_unary_plus, unmask
 
 MAX_LENGTH = 200_000
 
-# Spark's binary operators, tightest last. All of them group to the left.
+# These are Spark's binary operators, the tightest last. All of them group to the left.
 OPERATORS: dict[type[exp.Expr], tuple[str, int]] = {
     exp.EQ: ("=", 1),
     exp.NEQ: ("<>", 1),
@@ -36,9 +36,9 @@ OPERATORS: dict[type[exp.Expr], tuple[str, int]] = {
 }
 
 
-@lru_cache(maxsize=8192)  # a wide flow has thousands, and is lowered again at each edit
+@lru_cache(maxsize=8192)  # A wide flow has thousands of expressions, and is lowered again at each edit.
 def parse_expression(text: str) -> exp.Expr:
-    """The tree is shared, and must not be changed."""
+    """Returns a tree that is shared with other callers, and must not be changed."""
     return _parse(text, exp.Condition)
 
 
@@ -51,7 +51,7 @@ def parse_query(text: str) -> exp.Expr:
 
 
 def span_of(tree: exp.Expr) -> tuple[int, int] | None:
-    """From the first name or constant of a tree to its last."""
+    """Returns the span of the text from the first name or constant of a tree to its last."""
     places = [(node.meta["start"], node.meta["end"] + 1) for node in tree.walk() if node.meta.get("end") is not None]
     return (min(start for start, _ in places), max(end for _, end in places)) if places else None
 
@@ -121,7 +121,7 @@ def _check_last_operand(chain: exp.Expr) -> None:
 
 
 def _in_order(chain: exp.Expr) -> list[exp.Expr]:
-    """Operands and operators by turns, from left to right."""
+    """Returns the operands and operators by turns, from left to right."""
     items: list[exp.Expr] = []
     pending = [(chain, False)]
     while pending:

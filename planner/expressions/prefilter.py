@@ -1,4 +1,4 @@
-"""A condition that an engine can compute, and that keeps at least the rows of one that it cannot."""
+"""A prefilter is a condition that an engine can compute, and that keeps at least the rows of one that it cannot."""
 
 from sqlglot import exp
 
@@ -12,7 +12,7 @@ from planner.types import STRING
 
 
 def prefilter(condition: Expr, dialect: Dialect) -> Expr | None:
-    """It never raises, so it may see any row. The condition itself must still be checked afterwards."""
+    """Returns a prefilter that never raises, so it may see any row. The condition must still be checked afterwards."""
     if not can_raise(condition) and not is_volatile(condition) and _is_pushable(condition, dialect):
         return condition
     match condition:
@@ -31,7 +31,7 @@ def prefilter(condition: Expr, dialect: Dialect) -> Expr | None:
 
 
 def _is_pushable(condition: Expr, dialect: Dialect) -> bool:
-    from planner.sql.expressions.render import Renderer  # which offers this module's function
+    from planner.sql.expressions.render import Renderer  # That module imports this one.
 
     try:
         Renderer(dialect, lambda column: exp.column(column.name)).condition(condition)

@@ -1,4 +1,4 @@
-"""What the planner may assume of an expression when it moves it."""
+"""This module tells what the planner may assume of an expression when it moves it."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ _STRICT = ("with arguments", "also otherwise")
 
 
 def rejects_nulls(condition: Expr, columns: Collection[Column]) -> bool:
-    """Whether the condition keeps no row in which all of these columns are null."""
+    """Tells whether the condition drops every row in which all of these columns are null."""
     match condition:
         case Call("and", parts):
             return any(rejects_nulls(part, columns) for part in parts)

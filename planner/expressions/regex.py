@@ -1,4 +1,4 @@
-"""Java's regular expressions, rewritten for other engines with every class spelt out, or refused."""
+"""This module rewrites Java's regular expressions for other engines, with every class spelt out, or refuses them."""
 
 import re
 from dataclasses import dataclass, field
@@ -27,18 +27,19 @@ _CLASSES: dict[str, Ranges] = {
 }
 _CONTROLS = {"t": 9, "n": 10, "f": 12, "r": 13, "a": 7, "e": 27}
 _ESCAPE = re.compile(r"\\([pP]\{\w+\}|x[0-9a-fA-F]{2}|u[0-9a-cA-CeEfF][0-9a-fA-F]{3}|.)", re.S)
+_REPLACEMENT = re.compile(r"\\(.)|\$(\d)(?!\d)|([^\\$])|(.)", re.S)
 _QUANTIFIER = re.compile(r"(?:([*+?])|\{(\d+)(,(\d*))?\})([?+]?)")
 
 
 @dataclass
 class Regex:
-    """What a form must know of a pattern, beside its text."""
+    """A translated pattern, with the facts about it that a form must know."""
 
     text: str = ""
     groups: int = 0
-    shortest: int = 0  # characters in its shortest match
-    is_longest: bool = True  # its first match is also its longest, which is the one that PostgreSQL takes
-    takes_line_end: bool = False  # in place of `$`, since DuckDB cannot look ahead; as one more group, the last
+    shortest: int = 0  # Its shortest match has this many characters.
+    is_longest: bool = True  # Its first match is also its longest, which is the one that some engines take.
+    takes_line_end: bool = False  # It ends in one more group in place of `$`, as the engine cannot look ahead.
     sets: list[Ranges] = field(default_factory=list)
 
     @property
@@ -46,14 +47,48 @@ class Regex:
         return any(low <= end <= high for ranges in self.sets for low, high in ranges for end, _ in _LINE_ENDS)
 
 
-def translate(pattern: str, engine: str) -> Regex:
-    if engine not in ("duckdb", "postgres", "mysql"):
-        raise Refusal("it has no regular expressions that agree with Java's")
-    return _Translator(pattern, engine).whole()
+class RegexSyntax:
+    """The syntax into which a pattern is translated. These defaults are Perl's, which most libraries follow."""
+
+    any_character = "(?s:.)"
+    end = r"\z"  # This matches at the very end of the text.
+    looks_ahead = True
+    replacement_specials = "\\"  # A replacement must escape these characters.
+
+    def escape(self, code: int) -> str:
+        return f"\\x{{{code:x}}}"
+
+    def reference(self, group: int) -> str:
+        """Returns how a replacement names a group of the pattern."""
+        return f"\\{group}"
 
 
-def character_class(characters: str, engine: str) -> str:
-    return _spelt(tuple((ord(character), ord(character)) for character in characters), engine)
+def translate(pattern: str, syntax: RegexSyntax) -> Regex:
+    return _Translator(pattern, syntax).whole()
+
+
+def translate_replacement(text: str, groups: int, syntax: RegexSyntax) -> str:
+    def piece(found: re.Match[str]) -> str:
+        if found[4] is not None or int(found[2] or 0) > groups:
+            raise Refusal("its replacement names no group of the pattern")
+        if found[2]:
+            return syntax.reference(int(found[2]))
+        character = found[1] or found[3]
+        return "\\" * (character in syntax.replacement_specials) + character
+
+    if re.search(r"\$\d\\\d", text):
+        raise Refusal("its replacement has a digit right after a group")
+    return _REPLACEMENT.sub(piece, text)
+
+
+def character_class(characters: str, syntax: RegexSyntax) -> str:
+    return _spelt(tuple((ord(character), ord(character)) for character in characters), syntax)
+
+
+def any_case(*words: str) -> str:
+    """Returns a pattern that matches any of these ASCII words, in any case."""
+    spelt = ("".join(f"[{c}{c.upper()}]" if c.isalpha() else c for c in word.lower()) for word in words)
+    return f"(?:{'|'.join(spelt)})"
 
 
 def _merged(ranges: Ranges) -> Ranges:
@@ -71,19 +106,17 @@ def _complement(ranges: Ranges) -> Ranges:
     return tuple((a + 1, b - 1) for (_, a), (b, _) in pairwise(edges) if a + 1 < b)
 
 
-def _spelt(ranges: Ranges, engine: str) -> str:
+def _spelt(ranges: Ranges, syntax: RegexSyntax) -> str:
     def one(code: int) -> str:
         if 32 <= code < 127:
             return chr(code) if chr(code).isalnum() or chr(code) in " _,;/@=%'\"<>!" else "\\" + chr(code)
-        if engine == "postgres":
-            return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
-        return f"\\x{{{code:x}}}"
+        return syntax.escape(code)
 
     ranges = _merged(ranges)
     if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
         return one(ranges[0][0])
     if ranges == ((0, _LAST),):
-        return "." if engine == "postgres" else "(?s:.)"
+        return syntax.any_character
     if not ranges:
         raise Refusal("its pattern has a class that matches nothing")
     negated = ranges[-1][1] == _LAST
@@ -92,10 +125,10 @@ def _spelt(ranges: Ranges, engine: str) -> str:
 
 
 class _Translator:
-    def __init__(self, pattern: str, engine: str) -> None:
+    def __init__(self, pattern: str, syntax: RegexSyntax) -> None:
         flags = re.match(r"\(\?([is]+)\)", pattern)
         self.flags = flags[1] if flags else ""
-        self.pattern, self.at, self.engine = pattern, flags.end() if flags else 0, engine
+        self.pattern, self.at, self.syntax = pattern, flags.end() if flags else 0, syntax
         self.regex, self.depth = Regex(), 0
 
     def whole(self) -> Regex:
@@ -138,7 +171,7 @@ class _Translator:
         if self._take("^") or self._take("\\A"):
             return "^", 0
         if self._take("\\z"):
-            return self._end(), 0
+            return self.syntax.end, 0
         if self._take("$") or self._take("\\Z"):
             return self._line_end(), 0
         if self.pattern[self.at] == "(":
@@ -152,7 +185,7 @@ class _Translator:
         else:
             ranges = self._folded(self._member())
         self.regex.sets.append(ranges)
-        return _spelt(ranges, self.engine), 1
+        return _spelt(ranges, self.syntax), 1
 
     def _group(self) -> tuple[str, int]:
         plain = self._take("(?:")
@@ -167,14 +200,11 @@ class _Translator:
             raise self._unknown()
         return f"({'?:' * plain}{text})", size
 
-    def _end(self) -> str:
-        return "$" if self.engine == "postgres" else r"\z"
-
     def _line_end(self) -> str:
         """Java's `$` also matches before a line break that ends the text."""
-        line_end = rf"\r\n|{_spelt(_LINE_ENDS, self.engine)}|"
-        if self.engine != "duckdb":
-            return rf"(?=(?:{line_end}){self._end()})(?:(?<!\r)|(?!\n))"
+        line_end = rf"\r\n|{_spelt(_LINE_ENDS, self.syntax)}|"
+        if self.syntax.looks_ahead:
+            return rf"(?=(?:{line_end}){self.syntax.end})(?:(?<!\r)|(?!\n))"
         if self.depth or self.at < len(self.pattern):
             raise Refusal("it cannot look ahead, as a $ inside a pattern must", r"\z for the very end")
         self.regex.takes_line_end = True

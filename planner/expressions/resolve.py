@@ -1,4 +1,4 @@
-"""Text to typed expressions: finds the columns, parameters and functions that it names."""
+"""This module turns text into a typed expression, and finds the columns, parameters and functions that it names."""
 
 from __future__ import annotations
 
@@ -50,27 +50,27 @@ CLOCKS = {
     "now": TIMESTAMP,
     "localtimestamp": TIMESTAMP_NTZ,
 }
-BARE_CLOCKS = ("current_date", "current_timestamp", "localtimestamp")  # which need no brackets
+BARE_CLOCKS = ("current_date", "current_timestamp", "localtimestamp")  # These need no brackets.
 
 
 @dataclass(frozen=True)
 class Environment:
-    # From the parts of a dotted name to a column and the parts left over, which are struct fields. Raises Problem.
+    # This finds the column of a dotted name, and the parts left over, which are struct fields. It may raise Problem.
     column: Callable[[tuple[str, ...]], tuple[Column, tuple[str, ...]]]
     parameters: Mapping[str, Expr] = field(default_factory=dict)
     facts: Facts = field(default_factory=Facts)
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     functions: Mapping[str, NamedFunction] = field(default_factory=dict)
-    starred: Callable[[exp.Expr], Sequence[Column]] | None = None  # the columns of `*` among a call's arguments
+    starred: Callable[[exp.Expr], Sequence[Column]] | None = None  # This gives the columns of a `*` argument.
 
 
 def resolve(text: str, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
-    """Raises Problem, with a span of the text, or Missing."""
+    """Returns the typed expression. It raises Problem with a span of the text, or Missing if it needs a fact."""
     return resolve_tree(parse_expression(text), env, aggregates=aggregates, windows=windows)
 
 
 def resolve_tree(tree: exp.Expr, env: Environment, *, aggregates: bool = False, windows: bool = False) -> Expr:
-    """For a part of what `parse_query` gave."""
+    """Returns the typed expression for a part of a tree from `parse_query`."""
     return released(_bounded(_Resolver(env, aggregates, windows).expr(tree)))
 
 
@@ -88,7 +88,7 @@ def resolve_sort_key(text: str, env: Environment, *, aggregates: bool = False, w
 
 
 def compose(text: str, variables: Mapping[str, Expr]) -> Expr:
-    """One of the catalogue's own definitions of a function by others."""
+    """Returns the typed expression for one of the catalogue's own definitions of a function by others."""
 
     def no_column(parts: tuple[str, ...]) -> NoReturn:
         raise KeyError(parts)
@@ -101,10 +101,10 @@ class _Resolver:
     env: Environment
     aggregates: bool
     windows: bool
-    variables: Mapping[str, Expr] = field(default_factory=dict)  # of lambdas, and a named function's arguments
+    variables: Mapping[str, Expr] = field(default_factory=dict)  # These are the variables of lambdas and functions.
     expanding: tuple[str, ...] = ()
     depth: int = 0
-    steps: Iterator[int] = field(default_factory=count)  # shared with the resolvers of its parts
+    steps: Iterator[int] = field(default_factory=count)  # The resolvers of its parts share this count.
     is_users: bool = True  # The catalogue's own definitions mean the text of a value that is carried as text.
 
     def expr(self, tree: exp.Expr) -> Expr:
@@ -139,11 +139,11 @@ class _Resolver:
                 return self._cast(tree)
             case exp.Lambda():
                 names = [variable.name.lower() for variable in tree.expressions]
-                suffix = "_" * len(self.expanding)  # so that a named function's variable hides none in its arguments
+                suffix = "_" * len(self.expanding)  # So a named function's variable hides none in its arguments.
                 variables = {name: unlisted("variable", (Literal(name + suffix, STRING),)) for name in names}
                 body = replace(self, variables={**self.variables, **variables}).expr(tree.this)
                 return unlisted("lambda", (body, *variables.values()))
-        return self._call(syntax.written_call(tree))
+        return self._call(syntax.parsed_call(tree))
 
     def _name(self, parts: tuple[str, ...]) -> Expr:
         value: Expr
@@ -195,24 +195,24 @@ class _Resolver:
         result = build.cast(result, type, lenient)
         return held(result) if isinstance(result, Literal) and type.is_integral else result
 
-    def _call(self, written: syntax.Written) -> Expr:
-        name = written.name
+    def _call(self, parsed: syntax.ParsedCall) -> Expr:
+        name = parsed.name
         own = next((key for key in self.env.functions if key.lower() == name), None)
         known = name in FUNCTIONS or name in spark_functions.ALL or name == "=>"
         if not known and own is None:
             names = {*filter(str.isidentifier, FUNCTIONS), *spark_functions.ALL, *self.env.functions}
             near = suggest(name, sorted(names))
             fix = near if near.startswith("Did") else "Spark SQL's built-in functions can be used."
-            raise Problem(f"there is no function '{name}'", fix, span=written.span)
+            raise Problem(f"there is no function '{name}'", fix, span=parsed.span)
         if name in spark_functions.GENERATORS:
-            raise syntax.Unsupported(
-                f"{name} makes rows, not a value", "Use the flatten or sql operator.", span=written.span
+            raise syntax.UnsupportedSyntax(
+                f"{name} makes rows, not a value", "Use the flatten or sql operator.", span=parsed.span
             )
-        if written.window is not None or name in spark_functions.AGGREGATES | spark_functions.WINDOWS:
-            return self._gathered(written)
-        if written.has_modifiers:
+        if parsed.window is not None or name in spark_functions.AGGREGATES | spark_functions.WINDOWS:
+            return self._aggregate_or_window(parsed)
+        if parsed.has_modifiers:
             raise Problem(f"{name} is not an aggregate, so it takes no DISTINCT, FILTER, order or IGNORE NULLS")
-        args = self._arguments(written)
+        args = self._arguments(parsed)
         if own is not None and not known:
             return self._expanded(own, args)
         if name in CLOCKS and not args:
@@ -224,11 +224,11 @@ class _Resolver:
             return self._scalar(name, args)
         return with_origins(self._scalar(*adapted), name, args)
 
-    def _arguments(self, written: syntax.Written) -> tuple[Expr, ...]:
+    def _arguments(self, parsed: syntax.ParsedCall) -> tuple[Expr, ...]:
         """`*` is every column, as in `hash(*)` and `count(DISTINCT *)`."""
-        starred = None if self.expanding or (written.name == "count" and not written.distinct) else self.env.starred
+        starred = None if self.expanding or (parsed.name == "count" and not parsed.distinct) else self.env.starred
         args: list[Expr] = []
-        for tree in written.args:
+        for tree in parsed.args:
             is_star = isinstance(tree, exp.Star | exp.Column) and tree.is_star
             args += map(Ref, starred(tree)) if starred and is_star else [self.expr(tree)]
         return tuple(map(_bounded, args)) if self.is_users else tuple(args)
@@ -242,8 +242,8 @@ class _Resolver:
         node = unlisted(FUNCTIONS[name].name if name in FUNCTIONS and not name.isidentifier() else name, args)
         return node if name == "=>" or _free_variables(node) else replace(node, type=self._spark_type(node))
 
-    def _gathered(self, written: syntax.Written) -> Expr:
-        name, window = written.name, written.window
+    def _aggregate_or_window(self, parsed: syntax.ParsedCall) -> Expr:
+        name, window = parsed.name, parsed.window
         if name not in spark_functions.AGGREGATES | spark_functions.WINDOWS:
             raise Problem(f"{name} is neither an aggregate nor a window function, so it takes no OVER")
         if window is None and name in spark_functions.WINDOWS:
@@ -254,26 +254,26 @@ class _Resolver:
             fix = "Compute it in an aggregate operator, or add OVER (...) in an expression operator."
             raise Problem(f"the aggregate {name} is not allowed here", fix)
         inner = replace(self, windows=False, aggregates=self.aggregates and window is not None)
-        args = inner._arguments(written)
+        args = inner._arguments(parsed)
         if self.is_users:
             name, args = calls.adapted(name, args)
-            args = calls.distinct_arguments(name, args) if written.distinct else args
-        where = None if written.where is None else build.call("and", inner.expr(written.where))
-        order = tuple(map(inner.sort_key, written.order))
-        if written.ignore_nulls and name in ("first", "first_value", "last", "last_value", "any_value"):
+            args = calls.distinct_arguments(name, args) if parsed.distinct else args
+        where = None if parsed.where is None else build.call("and", inner.expr(parsed.where))
+        order = tuple(map(inner.sort_key, parsed.order))
+        if parsed.ignore_nulls and name in ("first", "first_value", "last", "last_value", "any_value"):
             args = (*args[:1], build.literal(True))
-        ignore_nulls = written.ignore_nulls and name in spark_functions.WINDOWS
+        ignore_nulls = parsed.ignore_nulls and name in spark_functions.WINDOWS
         node: AggregateCall | WindowCall
         if window is None:
             try:
                 if name in FUNCTIONS:
-                    return build.aggregate(name, *args, distinct=written.distinct, where=where, order=order)
+                    return build.aggregate(name, *args, distinct=parsed.distinct, where=where, order=order)
             except Unlisted:
                 pass
-            node = AggregateCall(PREFIX + name, args, UNTYPED, written.distinct, where, order)
+            node = AggregateCall(PREFIX + name, args, UNTYPED, parsed.distinct, where, order)
         else:
-            if written.distinct or where is not None or order:
-                raise syntax.Unsupported(
+            if parsed.distinct or where is not None or order:
+                raise syntax.UnsupportedSyntax(
                     "a window function takes no DISTINCT, FILTER or WITHIN GROUP", "Use CASE inside it."
                 )
             partition = tuple(keys.group_key(inner.expr(key)) for key in window.partition)
@@ -297,7 +297,7 @@ class _Resolver:
         inner = replace(self, variables=variables, expanding=(*self.expanding, name))
         try:
             result = inner.expr(parse_expression(function.expression))
-        except Problem as problem:  # its span is in the function's text, not in the caller's
+        except Problem as problem:  # Its span is in the function's text, and not in the caller's.
             raise Problem(f"in the function {name}: {problem.diagnostic.message}", problem.diagnostic.fix) from None
         return _bounded(result)
 

@@ -1,4 +1,4 @@
-"""The names of Spark's built-in functions, so that a misspelling is found without starting a JVM."""
+"""These are the names of Spark's built-in functions, so that a misspelling is found without starting a JVM."""
 
 
 def _names(text: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Reads sqlglot's nodes as what the user wrote: a name, a constant, or a call of a function or an operator."""
+"""This module reads sqlglot's nodes as what the user wrote: a name, a constant, or a call."""
 
 import math
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from planner.expressions.nodes import Frame, Literal
 from planner.expressions.parse import OPERATORS
 from planner.types import DataType, parse_type
 
-# Nodes whose arguments are these keys of theirs, in this order.
+# Each of these nodes is a call of the named function, whose arguments are the node's keys that follow the name.
 _CALLS: dict[type[exp.Expr], tuple[str, ...]] = {
     exp.Not: ("not", "this"),
     exp.Neg: ("negative", "this"),
@@ -32,27 +32,27 @@ _CALLS: dict[type[exp.Expr], tuple[str, ...]] = {
 _WITH_UNITS = ("timestampadd", "timestampdiff", "timediff", "dateadd", "date_add", "datediff", "date_diff")
 
 
-class Unsupported(Problem):
-    """Valid Spark SQL that is no expression of ours. The sql operator hands such a query to Spark whole."""
+class UnsupportedSyntax(Problem):
+    """The text is valid Spark SQL, but no expression. The sql operator hands such a query to Spark whole."""
 
 
 @dataclass(frozen=True)
-class Window:
+class ParsedWindow:
     partition: list[exp.Expr]
     order: list[exp.Expr]
     frame: Frame | None
 
 
 @dataclass(frozen=True)
-class Written:
+class ParsedCall:
     name: str
     args: tuple[exp.Expr, ...]
-    span: tuple[int, int] | None = None  # of the name
+    span: tuple[int, int] | None = None  # This is the span of the name.
     distinct: bool = False
     where: exp.Expr | None = None
     order: tuple[exp.Expr, ...] = ()
     ignore_nulls: bool = False
-    window: Window | None = None
+    window: ParsedWindow | None = None
 
     @property
     def has_modifiers(self) -> bool:
@@ -81,9 +81,9 @@ def constant(tree: exp.Expr) -> Literal | None:
             return literal(tree.name) if tree.is_string else _number(tree.name)
         case exp.Neg(this=exp.Literal(is_string=False) as digits):
             return _number("-" + digits.name)
-        case exp.Cast(this=exp.Literal() as text) if not isinstance(tree, exp.TryCast):  # DATE '2024-01-31'
+        case exp.Cast(this=exp.Literal() as text) if not isinstance(tree, exp.TryCast):  # As in DATE '2024-01-31'.
             return _typed_text(text.name, type_of(tree))
-        case exp.Cast(this=exp.Literal() as digits) if digits.meta.get("suffixed"):  # 1L, 2.5D
+        case exp.Cast(this=exp.Literal() as digits) if digits.meta.get("suffixed"):  # As in 1L or 2.5D.
             return literal(digits.name, type_of(tree))
     return None
 
@@ -106,74 +106,78 @@ def _number(text: str) -> Literal:
 def type_of(tree: exp.Cast) -> DataType:
     type = parse_type(tree.to.sql("spark"))
     if type.kind in INTERVALS:
-        raise Unsupported("a cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
+        raise UnsupportedSyntax("a cast to an interval is not supported", "Use make_dt_interval or make_ym_interval.")
     return type
 
 
-def written_call(tree: exp.Expr) -> Written:
+def parsed_call(tree: exp.Expr) -> ParsedCall:
     match tree:
         case exp.Anonymous():
             return _function(tree)
         case exp.Window():
-            return replace(written_call(tree.this), window=_window(tree))
+            return replace(parsed_call(tree.this), window=_window(tree))
         case exp.Filter():
-            return replace(written_call(tree.this), where=tree.expression.this)
+            return replace(parsed_call(tree.this), where=tree.expression.this)
         case exp.WithinGroup():
-            return _within_group(written_call(tree.this), tree.expression.expressions)
+            return _within_group(parsed_call(tree.this), tree.expression.expressions)
         case exp.IgnoreNulls() | exp.RespectNulls():
-            return replace(written_call(tree.this), ignore_nulls=isinstance(tree, exp.IgnoreNulls))
+            return replace(parsed_call(tree.this), ignore_nulls=isinstance(tree, exp.IgnoreNulls))
         case exp.And() | exp.Or() | exp.DPipe():
-            return Written("concat" if isinstance(tree, exp.DPipe) else tree.key, _chained(tree))
+            return ParsedCall("concat" if isinstance(tree, exp.DPipe) else tree.key, _chained(tree))
         case exp.Like() | exp.ILike() | exp.Escape():
             return _like(tree)
     if type(tree) in _CALLS:
         name, *keys = _CALLS[type(tree)]
-        return Written(name, tuple(tree.args[key] for key in keys if tree.args.get(key) is not None))
+        return ParsedCall(name, tuple(tree.args[key] for key in keys if tree.args.get(key) is not None))
     return _keywords(tree)
 
 
-def _keywords(tree: exp.Expr) -> Written:
+def _keywords(tree: exp.Expr) -> ParsedCall:
     match tree:
         case exp.NullSafeNEQ():
-            return Written("not", (_call("<=>", tree.this, tree.expression),))
+            return ParsedCall("not", (_call("<=>", tree.this, tree.expression),))
         case exp.Is():
             is_null = isinstance(tree.expression, exp.Null)
             test = _call("isnull", tree.this) if is_null else _call("<=>", _call("and", tree.this), tree.expression)
-            return Written("not", (test,)) if tree.args.get("negate") else written_call(test)
+            return ParsedCall("not", (test,)) if tree.args.get("negate") else parsed_call(test)
         case exp.In() if tree.expressions:
-            return Written("in", (tree.this, *tree.expressions))
+            return ParsedCall("in", (tree.this, *tree.expressions))
         case exp.Case():
             tests = [_call("=", tree.this, when.this) if tree.this else when.this for when in tree.args["ifs"]]
             pairs = zip(tests, (when.args["true"] for when in tree.args["ifs"]), strict=True)
-            return Written("case", (*(part for pair in pairs for part in pair), tree.args.get("default") or exp.Null()))
+            return ParsedCall(
+                "case", (*(part for pair in pairs for part in pair), tree.args.get("default") or exp.Null())
+            )
         case exp.Trim():
             name = {"LEADING": "ltrim", "TRAILING": "rtrim"}.get(str(tree.args.get("position")).upper(), "trim")
-            return Written(name, (tree.expression, tree.this) if tree.expression else (tree.this,))
+            return ParsedCall(name, (tree.expression, tree.this) if tree.expression else (tree.this,))
         case exp.Extract():
-            return Written("date_part", (exp.Literal.string(tree.name), tree.expression))
+            return ParsedCall("date_part", (exp.Literal.string(tree.name), tree.expression))
         case exp.Bracket() if len(tree.expressions) == 1:
-            return Written("item", (tree.this, tree.expressions[0]))
+            return ParsedCall("item", (tree.this, tree.expressions[0]))
         case exp.Dot() if isinstance(tree.expression, exp.Identifier):
-            return Written("field", (tree.this, exp.Literal.string(tree.expression.name)))
+            return ParsedCall("field", (tree.this, exp.Literal.string(tree.expression.name)))
         case exp.Tuple():
             return _struct(tree.expressions)
         case exp.Kwarg() if tree.this.name.isidentifier():
-            return Written("=>", (exp.Literal.string(tree.this.name), tree.expression))
+            return ParsedCall("=>", (exp.Literal.string(tree.this.name), tree.expression))
     if tree.find(exp.Query):
-        raise Unsupported("a subquery is not allowed in an expression", "Use a join, a lookup or the sql operator.")
-    raise Unsupported(
+        raise UnsupportedSyntax(
+            "a subquery is not allowed in an expression", "Use a join, a lookup or the sql operator."
+        )
+    raise UnsupportedSyntax(
         f"{tree.sql('spark')[:60]} is not supported in an expression", "The sql operator takes any Spark SQL."
     )
 
 
 def _call(name: str, *args: exp.Expr) -> exp.Expr:
-    """A call that borrows its arguments: they keep their place in the user's tree."""
+    """Returns a call that borrows its arguments, which keep their place in the user's tree."""
     call = exp.Anonymous(this=name)
     call.args["expressions"] = list(args)
     return call
 
 
-def _function(tree: exp.Anonymous) -> Written:
+def _function(tree: exp.Anonymous) -> ParsedCall:
     name, args = tree.name.lower(), list(tree.expressions)
     span = (tree.meta["start"], tree.meta["end"] + 1) if "start" in tree.meta else None
     ignore_nulls = bool(args) and isinstance(args[-1], exp.IgnoreNulls)
@@ -187,25 +191,25 @@ def _function(tree: exp.Anonymous) -> Written:
         return _struct(args)
     if name in _WITH_UNITS and len(args) == 3 and (unit := name_parts(args[0])):
         name, args[0] = "timestampadd" if "add" in name else "timestampdiff", exp.Literal.string(unit[0])
-    return Written(name, tuple(args), span, distinct, ignore_nulls=ignore_nulls)
+    return ParsedCall(name, tuple(args), span, distinct, ignore_nulls=ignore_nulls)
 
 
-def _within_group(call: Written, order: list[exp.Expr]) -> Written:
+def _within_group(call: ParsedCall, order: list[exp.Expr]) -> ParsedCall:
     if call.name == "percentile_cont" and len(order) == 1 and not order[0].args.get("desc"):
         return replace(call, name="percentile", args=(order[0].this, *call.args))
     return replace(call, order=tuple(order))
 
 
-def _struct(fields: list[exp.Expr]) -> Written:
+def _struct(fields: list[exp.Expr]) -> ParsedCall:
     args: list[exp.Expr] = []
     for at, field in enumerate(fields, 1):
         name = field.alias or (name_parts(field) or (f"col{at}",))[-1]
         args += [exp.Literal.string(name), field.unalias()]
-    return Written("named_struct", tuple(args))
+    return ParsedCall("named_struct", tuple(args))
 
 
 def _chained(tree: exp.Expr) -> tuple[exp.Expr, ...]:
-    """The operands of `a AND b AND c`, without recursion, since such chains are long."""
+    """Returns the operands of `a AND b AND c` without recursion, since such chains are long."""
     operands, first = [], tree
     while type(first) is type(tree):
         operands.append(first.expression)
@@ -213,23 +217,23 @@ def _chained(tree: exp.Expr) -> tuple[exp.Expr, ...]:
     return (first, *reversed(operands))
 
 
-def _like(tree: exp.Expr) -> Written:
+def _like(tree: exp.Expr) -> ParsedCall:
     like, escape = (tree.this, [tree.expression]) if isinstance(tree, exp.Escape) else (tree, [])
     several = isinstance(like.expression, exp.Any | exp.All)
     patterns = (like.expression.this.expressions or [like.expression.this.unnest()]) if several else [like.expression]
     tests = [_call(like.key, like.this, pattern, *escape) for pattern in patterns]
     tests = [_call("not", test) for test in tests] if like.args.get("negate") else tests
-    return Written("or" if isinstance(like.expression, exp.Any) else "and", tuple(tests))
+    return ParsedCall("or" if isinstance(like.expression, exp.Any) else "and", tuple(tests))
 
 
-def _window(tree: exp.Window) -> Window:
+def _window(tree: exp.Window) -> ParsedWindow:
     if tree.args.get("alias"):
-        raise Unsupported("a named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
+        raise UnsupportedSyntax("a named window is not allowed here", "Write the window out: OVER (PARTITION BY ...).")
     order, spec = tree.args.get("order"), tree.args.get("spec")
     frame = spec and Frame(spec.text("kind").lower(), _offset(spec, "start"), _offset(spec, "end"))
     if frame and frame.start is not None and frame.end is not None and frame.start > frame.end:
         raise Problem("this window's frame ends before it starts")
-    return Window(tree.args.get("partition_by") or [], order.expressions if order else [], frame)
+    return ParsedWindow(tree.args.get("partition_by") or [], order.expressions if order else [], frame)
 
 
 def _offset(spec: exp.Expr, edge: str) -> int | None:
@@ -238,5 +242,5 @@ def _offset(spec: exp.Expr, edge: str) -> int | None:
         return None if bound.upper() == "UNBOUNDED" else 0
     if not (isinstance(bound, exp.Literal) and bound.is_int):
         fix = "Order by a number, such as unix_seconds(ts), or use the sql operator."
-        raise Unsupported("a window frame's offset must be a whole number", fix)
+        raise UnsupportedSyntax("a window frame's offset must be a whole number", fix)
     return int(bound.name) * (-1 if spec.text(f"{edge}_side").upper() == "PRECEDING" else 1)

@@ -1,4 +1,4 @@
-"""An expression as a person would write it, for plans and messages."""
+"""This module prints an expression as a person would write it, for plans and messages."""
 
 from datetime import date, datetime
 

@@ -1,4 +1,4 @@
-"""Mends sqlglot's tokens, so that its parser keeps strings, calls and intervals as they were written."""
+"""This module mends sqlglot's tokens, so that its parser keeps strings, calls and intervals as they were written."""
 
 import re
 from collections.abc import Iterator
@@ -128,7 +128,7 @@ def _unescaped(text: str, token: Token) -> str:
             raise Problem(f"Spark drops the backslash of \\{code} in a string", fix, span=span)
         return _ESCAPES.get(code, code)
 
-    try:  # the round trip joins a pair of surrogates into their character
+    try:  # The round trip joins a pair of surrogates into their character.
         return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16")
     except ValueError:
         raise Problem("this string has an escape that is no character", span=span) from None
@@ -197,7 +197,7 @@ def _is_call(tokens: list[Token], at: int) -> bool:
         return "," in inside
     if name in ("any", "some"):
         return before not in ("like", "ilike")
-    if name in ("char", "time", "timestamp"):  # also types
+    if name in ("char", "time", "timestamp"):  # These are also types.
         return before not in ("as", "::", ":")
     return not _KEYWORD_ARGUMENTS.get(name, set()).intersection(inside)
 

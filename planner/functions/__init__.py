@@ -1,5 +1,5 @@
-"""The functions that Flow Workbench types itself, and pushes to the engines that agree with Spark on them."""
+"""This is the catalogue of the functions that Flow Workbench types itself. Each dialect says which it can compute."""
 
-from planner.functions.entry import FUNCTIONS, Function, Unsupported, call
+from planner.functions.entry import FUNCTIONS, Function, call
 
-__all__ = ["FUNCTIONS", "Function", "Unsupported", "call"]
+__all__ = ["FUNCTIONS", "Function", "call"]

@@ -1,4 +1,4 @@
-"""What the entries of the catalogue tell of a whole expression."""
+"""This module tells what a whole expression can do, from the catalogue's entries for its calls."""
 
 from planner.expressions import spark_functions
 from planner.expressions.nodes import Call, Expr, Literal, Ref, walk
@@ -6,7 +6,7 @@ from planner.functions.entry import FUNCTIONS
 
 
 def can_raise(expr: Expr) -> bool:
-    """Whether some row could make it fail."""
+    """Tells whether some row could make the expression fail."""
     for node in walk(expr):
         if not isinstance(node, Ref | Literal):
             raises = FUNCTIONS[node.function].raises if node.function in FUNCTIONS else True
@@ -16,7 +16,7 @@ def can_raise(expr: Expr) -> bool:
 
 
 def is_volatile(expr: Expr) -> bool:
-    """Whether computing it twice could give two values."""
+    """Tells whether computing the expression twice could give two values."""
     return any(map(is_volatile_call, walk(expr)))
 
 

@@ -1,4 +1,4 @@
-"""What is known of a number without seeing a row, which spares guards that could never fire."""
+"""This module tells what is known of a number without seeing a row, which spares guards that could never fire."""
 
 import operator
 from itertools import product
@@ -11,7 +11,7 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
 def bounds(expr: Expr) -> tuple[int, int]:
-    """The least and greatest value of an integer."""
+    """Returns the least and the greatest value that an integer can have."""
     (low, high), (least, greatest) = _unchecked_bounds(expr), integer_range(expr.type)
     return max(low, least), min(high, greatest)
 

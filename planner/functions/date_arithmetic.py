@@ -1,19 +1,17 @@
-"""Moving dates and timestamps, and measuring between them."""
+"""This module defines the functions that move dates and timestamps, and that measure between them."""
 
 import calendar
 import re
-from collections.abc import Callable
 from datetime import date, timedelta
 from decimal import Decimal
-
-from sqlglot import exp
+from functools import partial
 
 from planner.diagnostics import Problem, suggest
 from planner.expressions.coercion import Unlisted, cast, literal, unheld
 from planner.expressions.nodes import Call, Expr, Literal, Ref
-from planner.functions.entry import Family, Unsupported, call, require
+from planner.functions.entry import Family, call
+from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
 from planner.types import (
     BIGINT,
     DATE,
@@ -39,12 +37,12 @@ MICROSECONDS = {
     "MILLISECOND": 1000,
     "MICROSECOND": 1,
 }
-DAYS = (-3_700_000, 3_700_000)  # between any two dates of the years 1 to 9999
+DAYS = (-3_700_000, 3_700_000)  # These bound the days between any two dates of the years 1 to 9999.
 _AMOUNT = re.compile(r"\s*([+-]?\d+(?:\.\d{1,6}(?=\s+second))?)\s+([a-z]+?)s?\b\s*", re.I)
 
 
 def _amounts(interval: Expr) -> list[tuple[Decimal, str]]:
-    """Of `INTERVAL 1 DAY 2 HOURS`. Nothing for any other expression."""
+    """Returns the amounts and units of `INTERVAL 1 DAY 2 HOURS`, or nothing for any other expression."""
     if not (isinstance(interval, Call) and interval.function == "interval"):
         return []
     words = getattr(interval.args[0], "value", "")
@@ -54,13 +52,13 @@ def _amounts(interval: Expr) -> list[tuple[Decimal, str]]:
 
 
 def length_of(interval: Expr) -> int | None:
-    """Of a constant interval, in months or in microseconds."""
+    """Returns the length of a constant interval, in months or in microseconds."""
     amounts, sizes = _amounts(interval), MONTHS if interval.type == MONTH_INTERVAL else MICROSECONDS
     return int(sum(amount * sizes[unit] for amount, unit in amounts)) if amounts else None
 
 
 def as_microseconds(interval: Expr) -> Expr | None:
-    """Of a constant, or of the time between two others. As numbers, every engine can compare them."""
+    """Returns a constant interval, or the time between two others, as a number that every engine can compare."""
     if isinstance(interval, Call) and interval.function == "elapsed":
         return call("timestampdiff", literal("MICROSECOND"), *reversed(interval.args))
     length = length_of(interval) if interval.type == DAY_INTERVAL else None
@@ -80,15 +78,8 @@ def _typed_interval(words: Expr) -> Expr:
     return Call("interval", (words,), MONTH_INTERVAL if units & MONTHS.keys() else DAY_INTERVAL)
 
 
-def _interval_on_spark(site: CallContext) -> Tree:
-    words = site.constant("words")
-    if fields := re.fullmatch(r"(.*?) ([a-z]+(?: to [a-z]+)?)", words, re.I) if not _amounts(site.node) else None:
-        return exp.Interval(this=exp.Literal.string(fields[1]), unit=exp.Var(this=fields[2].upper()))
-    return exp.Paren(this=exp.Interval(this=exp.Literal.string(words)))
-
-
 def shifted(operator: str, a: Expr, b: Expr) -> Expr:
-    """`+` or `-` with a date, a timestamp or an interval."""
+    """Returns a typed `+` or `-` of which an operand is a date, a timestamp or an interval."""
     a, b = unheld(a), unheld(b)
     if operator == "+" and b.type.is_temporal and not a.type.is_temporal:
         a, b = b, a
@@ -105,7 +96,7 @@ def shifted(operator: str, a: Expr, b: Expr) -> Expr:
 
 
 def interval_as_number(interval: Expr, type: DataType) -> Expr:
-    """For a cast, which counts in the interval's last unit. A column's type does not tell which that is."""
+    """Returns an interval in its last unit, as a cast counts it. A column's type does not tell which unit that is."""
     if isinstance(interval, Call) and interval.function == "elapsed" and all(a.type == DATE for a in interval.args):
         return call("datediff", *interval.args)
     if isinstance(interval, Call) and interval.function == "elapsed" and type.is_integral:
@@ -117,7 +108,7 @@ def interval_as_number(interval: Expr, type: DataType) -> Expr:
 
 def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
     times: Expr = literal(1, BIGINT)
-    if isinstance(interval, Call) and interval.function == "spark:*":  # n * INTERVAL 1 DAY
+    if isinstance(interval, Call) and interval.function == "spark:*":  # As in n * INTERVAL 1 DAY.
         interval, times = sorted(interval.args, key=lambda arg: arg.type.is_numeric)
     if not (amounts := _amounts(interval)) or not times.type.is_integral:
         return None
@@ -134,16 +125,13 @@ def _by_interval(moment: Expr, interval: Expr, sign: int) -> Expr | None:
     return call("timestampadd", literal(unit), count, moment)
 
 
-def _typed_days(sign: int) -> Callable[[Expr, Expr], Expr]:
-    def typed(day: Expr, days: Expr) -> Expr:
-        days = cast(days, INT)
-        if isinstance(days, Literal) and days.value is not None:
-            if isinstance(day, Literal) and day.value and 0 < day.value.toordinal() + sign * days.value < 3_652_060:
-                return literal(day.value + timedelta(sign * days.value))
-            return Call("date_add", (day, literal(sign * days.value, INT)), DATE)
-        return Call("date_add" if sign > 0 else "date_sub", (day, days), DATE)
-
-    return typed
+def _typed_days(sign: int, day: Expr, days: Expr) -> Expr:
+    days = cast(days, INT)
+    if isinstance(days, Literal) and days.value is not None:
+        if isinstance(day, Literal) and day.value and 0 < day.value.toordinal() + sign * days.value < 3_652_060:
+            return literal(day.value + timedelta(sign * days.value))
+        return Call("date_add", (day, literal(sign * days.value, INT)), DATE)
+    return Call("date_add" if sign > 0 else "date_sub", (day, days), DATE)
 
 
 def _typed_months(day: Expr, months: Expr) -> Expr:
@@ -154,32 +142,7 @@ def _typed_months(day: Expr, months: Expr) -> Expr:
     return Call("add_months", (day, months), DATE)
 
 
-def in_calendar(site: CallContext, tree: Tree) -> Tree:
-    """MySQL and SQLite give null past the year 9999."""
-    given = site.chain(
-        "AND",
-        [site.sql(":it IS NOT NULL", it=arg) for arg in site.args if not getattr(arg, "value", None)]
-        or [site.tree(True)],
-    )
-    template = "COALESCE(:moved, CASE WHEN :given THEN FAIL('a date is outside the years 1 to 9999') END)"
-    return site.sql(template, moved=tree, given=given)
-
-
-def _days(site: CallContext) -> Tree:
-    sign = "+" if site.name == "date_add" else "-"
-    if site.on == "sqlite":
-        return in_calendar(site, site.sql(f"date(:day, ({sign.strip('+')}:days) || ' days')"))
-    return site.sql(f":day {sign} INTERVAL (:days) DAY" if site.on == "mysql" else f":day {sign} :days")
-
-
-def _months_on_sqlite(site: CallContext) -> Tree:
-    """Its own months run over from January 31 into March."""
-    same_day = "date(:day, 'start of month', :months || ' months', (substr(:day, 9, 2) - 1) || ' days')"
-    last_day = "date(:day, 'start of month', (:months + 1) || ' months', '-1 day')"
-    return in_calendar(site, site.sql(f"min({same_day}, {last_day})"))
-
-
-def _unit(unit: Expr) -> Expr:
+def time_unit(unit: Expr) -> Literal:
     name = str(getattr(unit, "value", "")).upper().replace("DAYOFYEAR", "DAY")
     if name not in MONTHS | MICROSECONDS:
         raise Problem(f"'{name}' is not a unit of time", suggest(name, [*MONTHS, *MICROSECONDS], "units"))
@@ -190,68 +153,41 @@ def _typed_timestampadd(unit: Expr, count: Expr, moment: Expr) -> Expr:
     if not moment.type.is_temporal and moment.type not in (STRING, VOID):
         raise Problem(f"timestampadd moves a timestamp, not {moment.type}")
     moment = moment if moment.type == TIMESTAMP_NTZ else cast(moment, TIMESTAMP)
-    return Call("timestampadd", (_unit(unit), count, moment), moment.type)
+    return Call("timestampadd", (time_unit(unit), count, moment), moment.type)
 
 
-def _timestampadd(site: CallContext) -> Tree:
-    unit, clock = site.constant("unit"), cast(site["moment"], TIMESTAMP_NTZ)
-    if site.on == "sqlite" and unit in MONTHS:
-        day = site.spark("add_months(moment, count * size)", size=literal(MONTHS[unit]))
-        return site.sql(":day || substr(:clock, 11)", day=day, clock=clock)
-    if site.on == "sqlite":
-        require(MICROSECONDS[unit] >= 1_000_000, "it moves a time by whole seconds only")
-        seconds = f"(:count * {MICROSECONDS[unit] // 1_000_000}) || ' seconds'"
-        return in_calendar(
-            site, site.sql(f"datetime(substr(:clock, 1, 19), {seconds}) || substr(:clock, 20)", clock=clock)
-        )
-    size, base = (MONTHS[unit], "MONTH") if unit in MONTHS else (MICROSECONDS[unit], "MICROSECOND")
-    if site.on == "mysql":
-        amount = f"(:count * {size}) {base}" if unit == "MILLISECOND" else f"(:count) {unit}"
-        return site.typed(site.sql(f":clock + INTERVAL {amount}", clock=clock))
-    step = f"{size} {base}" if unit in ("QUARTER", "MILLISECOND") else f"1 {unit}"
-    return site.typed(site.sql(f":clock + :count * CAST('{step.lower()}' AS INTERVAL)", clock=clock))
-
-
-def _timestampdiff(site: CallContext) -> Expr:
-    unit = site.constant("unit")
+def _timestampdiff(context: CallContext) -> Expr:
+    unit = context.constant("unit")
     if unit in MICROSECONDS:
-        return site.spark("(unix_micros(finish) - unix_micros(start)) div size", size=literal(MICROSECONDS[unit]))
+        return context.spark("(unix_micros(finish) - unix_micros(start)) div size", size=literal(MICROSECONDS[unit]))
     # As java.time counts: the last day is whole only once its time has come, and a month once its day has.
-    times = {f"{name}_time": site.spark(f"pmod(unix_micros({name}), 86400000000)") for name in ("start", "finish")}
-    day = site.spark(
+    times = {f"{name}_time": context.spark(f"pmod(unix_micros({name}), 86400000000)") for name in ("start", "finish")}
+    day = context.spark(
         """date_add(finish, CASE WHEN date(finish) > date(start) AND finish_time < start_time THEN -1
         WHEN date(finish) < date(start) AND finish_time > start_time THEN 1 ELSE 0 END)""",
         **times,
     )
     months = "((year(last) - year(start)) * 12 + month(last) - month(start)) * 32 + day(last) - day(start)"
-    return site.spark(f"({months}) div size", last=day, size=literal(32 * MONTHS[unit]))
+    return context.spark(f"({months}) div size", last=day, size=literal(32 * MONTHS[unit]))
 
 
-def _months_between(site: CallContext) -> Expr:
-    months = site.spark("(year(finish) - year(start)) * 12 + month(finish) - month(start)")
+def _months_between(context: CallContext) -> Expr:
+    months = context.spark("(year(finish) - year(start)) * 12 + month(finish) - month(start)")
     seconds = (
         "(day(finish) - day(start)) * 86400 + pmod(unix_seconds(finish), 86400) - pmod(unix_seconds(start), 86400)"
     )
-    exact = site.spark(f"months + ({seconds}) / 2678400", months=months)
+    exact = context.spark(f"months + ({seconds}) / 2678400", months=months)
     whole = "day(finish) = day(start) OR (date(finish) = last_day(finish) AND date(start) = last_day(start))"
-    rounded = "floor(exact * 1e8 + 0.5) / 1e8" if site.constant("rounded") else "exact"
-    return site.spark(f"if({whole}, months, {rounded})", months=months, exact=exact)
+    rounded = "floor(exact * 1e8 + 0.5) / 1e8" if context.constant("rounded") else "exact"
+    return context.spark(f"if({whole}, months, {rounded})", months=months, exact=exact)
 
 
-def _with_unit(site: CallContext) -> Tree:
-    return site.sql(
-        f"{site.name}(:unit, :rest)",
-        unit=exp.Var(this=getattr(_unit(site["unit"]), "value", "")),
-        rest=site.args[1:],
-    )
-
-
-def _next_day(site: CallContext) -> Expr:
+def _next_day(context: CallContext) -> Expr:
     names = [day.lower() for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")]
-    given = site.constant("weekday").lower()
+    given = context.constant("weekday").lower()
     numbers = [at for at, name in enumerate(names) if given in (name, name[:2], name[:3])]
     require(numbers, "its weekday is not one")
-    return site.spark("date_add(day, 7 - pmod(weekday(day) - target, 7))", target=literal(numbers[0]))
+    return context.spark("date_add(day, 7 - pmod(weekday(day) - target, 7))", target=literal(numbers[0]))
 
 
 define(
@@ -259,79 +195,55 @@ define(
     "INTERVAL 3 DAYS, INTERVAL 1 YEAR 6 MONTHS: a length of time to add to a date or a timestamp.",
     example="day + INTERVAL 3 DAYS",
     typed=_typed_interval,
-    spark=_interval_on_spark,
 )
 for _name, _aliases, _sign in (("date_add", "dateadd", 1), ("date_sub", "", -1)):
     define(
         f"{_name}(day: date, days: integral) -> date",
         f"The date that many days {'later' if _sign > 0 else 'earlier'}.",
         aliases=_aliases,
-        typed=_typed_days(_sign),
-        sql=_days,
-        oracle=_days,
+        typed=partial(_typed_days, _sign),
     )
 define(
     "add_months(day: date, months: int) -> date",
     "The date that many months later, or the last of that month if it is shorter.",
     typed=_typed_months,
-    duckdb=":day + to_months(:months)",
-    postgres=":day + make_interval(0, :months)",
-    mysql=":day + INTERVAL (:months) MONTH",
-    sqlite=_months_on_sqlite,
-    oracle=Unsupported("its ADD_MONTHS moves the last day of a month to the last day of another"),
 )
 define(
     "timestampadd(unit: string, count: bigint, moment: any) -> varies",
     "The timestamp that many units later, as in timestampadd(HOUR, 3, ts).",
     example="timestampadd(HOUR, n, ts)",
     typed=_typed_timestampadd,
-    sql=_timestampadd,
-    spark=_with_unit,
 )
 define(
     "datediff(finish: date, start: date) -> int",
     "The days from the start to the finish.",
     aliases="date_diff",
     within=DAYS,
-    sql=":finish - :start",
-    mysql="DATEDIFF(:finish, :start)",
-    sqlite="julianday(:finish) - julianday(:start)",
-    oracle=":finish - :start",
 )
 define(
     "elapsed(finish: any, start: any) -> varies",
     "finish - start, of dates or timestamps: an interval.",
     example="ts - day",
     typed=lambda finish, start: shifted("-", finish, start),
-    sql=Unsupported("it has no intervals that behave as Spark's", "datediff(a, b) or timestampdiff(SECOND, b, a)"),
-    spark=":finish - :start",
 )
 define(
     "timestampdiff(unit: string, start: time, finish: time) -> bigint",
     "The whole units from the start to the finish, as in timestampdiff(HOUR, a, b).",
     example="timestampdiff(DAY, day, ts)",
-    typed=lambda unit, start, finish: Call("timestampdiff", (_unit(unit), start, finish), BIGINT),
+    typed=lambda unit, start, finish: Call("timestampdiff", (time_unit(unit), start, finish), BIGINT),
     within=(-(2**59), 2**59),
-    sql=_timestampdiff,
-    spark=_with_unit,
+    rewrite=_timestampdiff,
 )
 define(
     "months_between(finish: time, start: time, rounded: boolean = true) -> double",
     "The months from the start to the finish. A part of one counts in 31sts.",
-    sql=_months_between,
+    rewrite=_months_between,
 )
-define(
-    "last_day(day: date) -> date",
-    "The last day of the month.",
-    sql="LAST_DAY(:day)",
-    postgres="date_trunc('month', CAST(:day AS TIMESTAMP)) + CAST('1 month -1 day' AS INTERVAL)",
-    sqlite="CASE WHEN :day >= '9999-12' THEN '9999-12-31' ELSE date(:day, 'start of month', '+1 month', '-1 day') END",
-    oracle="LAST_DAY(:day)",
-)
+define("last_day(day: date) -> date", "The last day of the month.")
 define(
     "next_day(day: date, weekday: string) -> date",
     "The first later date that is this day of the week, such as 'Mon'.",
     example="next_day(day, 'Mon')",
     raises=True,
-    sql=_next_day,
+    rewrite=_next_day,
 )

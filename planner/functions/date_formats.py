@@ -1,50 +1,27 @@
-"""Dates and timestamps to and from text, by Spark's patterns such as 'yyyy-MM-dd HH:mm:ss'."""
+"""This module defines the functions that print and read times by Spark's patterns, such as 'yyyy-MM-dd HH:mm:ss'."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 from planner.diagnostics import Problem
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.expressions.regex import character_class
-from planner.functions.entry import Family, Rewrite, call, require
-from planner.functions.from_text import DAY, any_case, or_failure
+from planner.expressions.regex import any_case
+from planner.functions.entry import Family, call
+from planner.functions.forms import require
 from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.matching import matches, rewritten
-from planner.sql.expressions.templates import Tree
 from planner.types import BIGINT, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType
 
 define = Family("Formats")
 
 _PIECE = re.compile(r"(([a-zA-Z])\2*|[\[\]{}#])|'((?:[^']|'')*)'|([^'])|(')", re.S)
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
-_PERCENT = {"yyyy": "%Y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S", "DDD": "%j"}
-_NAMES = {"yy": "%y", "MMM": "%b", "EEE": "%a", "hh": "%I", "a": "%p", "SSSSSS": "%f"}
-_ORACLE = {"yyyy": "YYYY", "yy": "YY", "MM": "MM", "dd": "DD", "HH": "HH24", "hh": "HH12", "mm": "MI", "ss": "SS"}
-_CODES = {
-    "duckdb": _PERCENT | _NAMES | {"MMMM": "%B", "EEEE": "%A", "SSS": "%g", "d": "%-d", "M": "%-m", "H": "%-H"},
-    "mysql": _PERCENT | _NAMES | {"mm": "%i", "MMMM": "%M", "EEEE": "%W", "d": "%e", "M": "%c", "H": "%k"},
-    "sqlite": _PERCENT,
-    "postgres": _ORACLE
-    | {"MMM": "Mon", "MMMM": "FMMonth", "EEE": "Dy", "EEEE": "FMDay", "a": "AM", "SSS": "MS", "SSSSSS": "US"},
-    "oracle": _ORACLE,
-}
+# A SQL template, as TO_CHAR takes it, has these words for Spark's letters.
+TEMPLATE_NUMBERS = {"yyyy": "YYYY", "yy": "YY", "MM": "MM", "dd": "DD"}
+TEMPLATE_NUMBERS |= {"HH": "HH24", "hh": "HH12", "mm": "MI", "ss": "SS"}
 
 
 def _named(number: str, names: list[str]) -> str:
@@ -52,8 +29,8 @@ def _named(number: str, names: list[str]) -> str:
 
 
 _UTC = {"X": "Z", "XX": "Z", "XXX": "Z", "Z": "+0000", "xx": "+0000", "xxx": "+00:00"}
-# The letters for which some engine has no code, in Spark SQL.
-_COMPUTED = {
+# These compute, in Spark SQL, the letters for which some engine has no code.
+COMPUTED_LETTERS = {
     "y": "string(year(moment))",
     "yy": "right(date_format(moment, 'yyyy'), 2)",
     "Q": "string(quarter(moment))",
@@ -77,7 +54,7 @@ _COMPUTED = {
 } | {"S" * n: f"left(lpad(pmod(unix_micros(moment), 1000000), 6, '0') || '000', {n})" for n in range(1, 10)}
 _SAME = {"E": "EEE", "EE": "EEE", "q": "Q", "qq": "QQ", "L": "M", "LL": "MM"}
 
-# What each letter reads: its place in `yyyy-MM-dd HH:mm:ss.S`, and its digits.
+# Each letter reads the field at this place in `yyyy-MM-dd HH:mm:ss.S`, by this regular expression.
 _READS = {
     "yyyy": (0, "[0-9]{4}"),
     "yy": (0, "[0-9]{2}"),
@@ -94,62 +71,52 @@ _READS = {
     "m": (4, "[1-5]?[0-9]"),
     "s": (5, "[1-5]?[0-9]"),
 } | {"S" * n: (6, f"[0-9]{{1,{n}}}") for n in range(1, 7)}
-_FROM_ORACLE = {word: letters for letters, word in _ORACLE.items()} | {
-    "RRRR": "yyyy",
-    "HH": "hh",
-    "DDD": "DDD",
-    "Q": "Q",
-}
-_FROM_ORACLE |= {"FF3": "SSS", "FF6": "SSSSSS", "FF": "SSSSSS", "AM": "a", "PM": "a", "MON": "MMM", "DY": "EEE"}
-_FROM_ORACLE |= {"MONTH": "MMMM", "DAY": "EEEE"}
-_ORACLE_WORD = re.compile(rf'"[^"]*"|{"|".join(sorted(_FROM_ORACLE, key=len, reverse=True))}|.', re.I | re.S)
+_FROM_TEMPLATE = {word: letters for letters, word in TEMPLATE_NUMBERS.items()}
+_FROM_TEMPLATE |= {"FF3": "SSS", "FF6": "SSSSSS", "FF": "SSSSSS", "AM": "a", "PM": "a", "MON": "MMM", "DY": "EEE"}
+_FROM_TEMPLATE |= {"MONTH": "MMMM", "DAY": "EEEE", "RRRR": "yyyy", "HH": "hh", "DDD": "DDD", "Q": "Q"}
+_TEMPLATE_WORD = re.compile(rf'"[^"]*"|{"|".join(sorted(_FROM_TEMPLATE, key=len, reverse=True))}|.', re.I | re.S)
 
 
-def _pieces(pattern: str) -> list[tuple[str, str]]:
-    """Each is a run of one letter, or else plain text."""
+def pattern_pieces(pattern: str) -> list[tuple[str, str]]:
+    """Returns the pieces of a pattern. Each is a pair of a run of one letter and a plain text, one of them empty."""
     return [
         (_SAME.get(letters, letters) or stray, plain or ("" if letters else quoted.replace("''", "'") or "'"))
         for letters, _, quoted, plain, stray in _PIECE.findall(pattern)
     ]
 
 
-def _is_oracle_pattern(pattern: Expr) -> bool:
-    """Whether it has letters that Spark refuses, as Oracle's YYYY, HH24, MI and MON do."""
+def _is_template(pattern: Expr) -> bool:
+    """Tells whether a pattern has letters that Spark refuses, as a SQL template's YYYY, HH24, MI and MON do."""
     text = getattr(pattern, "value", None) or ""
-    return any(re.match("[YIiRWwuebcfjlortABCJNPTUn]", letters) for letters, _ in _pieces(text)) or bool(
-        re.fullmatch("MON|DY|DAY", text, re.I)
-    )
+    is_foreign = any(re.match("[YIiRWwuebcfjlortABCJNPTUn]", letters) for letters, _ in pattern_pieces(text))
+    return is_foreign or text.upper() in ("MON", "DY", "DAY")
 
 
 def _checked(pattern: Expr) -> Expr:
-    if isinstance(pattern, Literal) and _is_oracle_pattern(pattern):
-        words = _ORACLE_WORD.findall(pattern.value)
-        spelling = "".join(_FROM_ORACLE.get(word.upper(), word.replace('"', "'")) for word in words)
+    if isinstance(pattern, Literal) and _is_template(pattern):
+        words = _TEMPLATE_WORD.findall(pattern.value)
+        spelling = "".join(_FROM_TEMPLATE.get(word.upper(), word.replace('"', "'")) for word in words)
         spelling = re.sub(r"(?<=[Hh]:)MM", "mm", spelling)
-        likely = not _is_oracle_pattern(literal(spelling))
-        fix = (
-            f"Write '{spelling}'."
-            if likely
-            else "Spark's patterns look like yyyy-MM-dd HH:mm:ss; put other letters in quotes."
-        )
+        advice = "Spark's patterns look like yyyy-MM-dd HH:mm:ss; put other letters in quotes."
+        fix = advice if _is_template(literal(spelling)) else f"Write '{spelling}'."
         raise Problem(f"'{pattern.value}' is not one of Spark's date patterns", fix)
     return pattern
 
 
-def from_oracle(moment: Expr, pattern: Expr) -> Expr:
-    """Oracle's TO_CHAR, for a pattern that Spark would refuse. Names take the case of the pattern, and no padding."""
-    if not (isinstance(pattern, Literal) and _is_oracle_pattern(pattern)):
+def formatted_by_template(moment: Expr, pattern: Expr) -> Expr:
+    """Returns TO_CHAR by a SQL template or by Spark's pattern. A name takes its word's case, and no padding."""
+    if not (isinstance(pattern, Literal) and _is_template(pattern)):
         return call("date_format", moment, pattern)
     parts: list[Expr] = []
-    for is_upper, words in groupby(_ORACLE_WORD.findall(pattern.value), _case_of_name):
+    for letter_case, words in groupby(_TEMPLATE_WORD.findall(pattern.value), _case_of_name):
         letters = ""
         for word in words:
-            if word.isalpha() and word.upper() not in _FROM_ORACLE:
+            if word.isalpha() and word.upper() not in _FROM_TEMPLATE:
                 raise Problem(f"'{word}' in '{pattern.value}' is no part of a date", 'Put plain text in "quotes".')
             text = word.strip('"').replace("'", "''")
-            letters += _FROM_ORACLE.get(word.upper()) or (f"'{text}'" if re.search(r"[^-/:., ]", text) else text)
+            letters += _FROM_TEMPLATE.get(word.upper()) or (f"'{text}'" if re.search(r"[^-/:., ]", text) else text)
         part = call("date_format", moment, literal(letters))
-        parts.append(call(is_upper, part) if is_upper else part)
+        parts.append(call(letter_case, part) if letter_case else part)
     return call("concat", *parts)
 
 
@@ -158,58 +125,24 @@ def _case_of_name(word: str) -> str:
     return "upper" if is_name and word.isupper() else "lower" if is_name and word.islower() else ""
 
 
-def _format(site: CallContext) -> Tree | Expr:
-    codes, pieces = _CODES[site.on], _pieces(site.constant("pattern"))
-    require(any(letters for letters, _ in pieces), "its pattern has no letters")
-    parts: list[Expr] = []
-    for is_native, run in groupby(pieces, lambda piece: not piece[0] or piece[0] in codes):
-        if is_native:
-            parts.append(_natively(site, list(run)))
-            continue
-        for letters, _ in run:
-            require(letters in _COMPUTED and site.on != "oracle", f"it has no form of the pattern letters {letters}")
-            parts.append(site.spark(_COMPUTED[letters]))
-    return call("concat", *parts)
+def _typed_reader(name: str, type: DataType, value: Expr, pattern: Expr | None = None) -> Expr:
+    if pattern is None or value.type.is_temporal:
+        is_number = value.type.is_numeric and type != TIMESTAMP
+        return cast(cast(value, STRING) if is_number else value, type, lenient=name.startswith("try_"))
+    value, pattern = cast(value, STRING), _checked(pattern)
+    return _read_now(value, pattern, type) or Call(name, (value, pattern), type)
 
 
-def _natively(site: CallContext, pieces: list[tuple[str, str]]) -> Expr:
-    if not any(letters for letters, _ in pieces):
-        return literal("".join(text for _, text in pieces))
-    codes = _CODES[site.on]
-    if site.on in ("postgres", "oracle"):
-        require(not any(set(text) & set('"\\') for _, text in pieces), "its pattern has a quote or a backslash")
-        pattern = "".join(
-            codes.get(letters) or (f'"{text}"' if text not in "-/:., " else text) for letters, text in pieces
-        )
-        # Side by side, these codes would read as another.
-        pattern = re.sub(r"(?<=DD)(?=D)|(?<=SS)(?=SS)|(?<=MM)(?=S)", '""', pattern)
-        return site.expr(site.sql("TO_CHAR(:moment, :pattern)", pattern=pattern), STRING)
-    pattern = "".join(codes.get(letters) or text.replace("%", "%%") for letters, text in pieces)
-    templates = {"mysql": "DATE_FORMAT(:moment, :pattern)", "sqlite": "strftime(:pattern, substr(:moment, 1, 19))"}
-    return site.expr(site.sql(templates.get(site.on, "strftime(:moment, :pattern)"), pattern=pattern), STRING)
-
-
-def _typed_reader(name: str, type: DataType) -> Callable[..., Expr]:
-    def typed(value: Expr, pattern: Expr | None = None) -> Expr:
-        if pattern is None or value.type.is_temporal:
-            is_number = value.type.is_numeric and type != TIMESTAMP
-            return cast(cast(value, STRING) if is_number else value, type, lenient=name.startswith("try_"))
-        value, pattern = cast(value, STRING), _checked(pattern)
-        return _read_now(value, pattern, type) or Call(name, (value, pattern), type)
-
-    return typed
-
-
-def _reading(pattern: str, dialect: str) -> tuple[str, str, dict[str, str]]:
-    """A regular expression for the pattern, the layout of its groups in ISO order, and the months that it names."""
-    pieces = _pieces(pattern)
+def reading(pattern: str, any_of: Callable[[str], str]) -> tuple[str, str, dict[str, str]]:
+    """Returns a regular expression for the pattern, the layout of its groups in ISO order, and its months' numbers."""
+    pieces = pattern_pieces(pattern)
     regex, fields = "", ["1970", "01", "01", "00", "00", "00", "0"]
     places = [_READS[letters][0] for letters, _ in pieces if letters in _READS]
     require(len(set(places)) == len(places), "its pattern names a part twice")
     require(0 in places and (1 in places or 2 not in places), "its pattern lacks the year or the month")
     for at, (letters, text) in enumerate(pieces):
         if not letters:
-            regex += "".join(character_class(c + c.swapcase() * c.isascii(), dialect) for c in text)
+            regex += "".join(any_of(c + c.swapcase() * c.isascii()) for c in text)
             continue
         require(letters in _READS, f"it has no form of the pattern letters {letters}")
         place, digits = _READS[letters]
@@ -228,7 +161,7 @@ def _read_now(text: Expr, pattern: Expr, type: DataType) -> Literal | None:
     if not (isinstance(text, Literal) and isinstance(pattern, Literal) and text.value and pattern.value):
         return None
     try:
-        regex, layout, months = _reading(pattern.value, "postgres")
+        regex, layout, months = reading(pattern.value, lambda characters: f"[{re.escape(characters)}]")
     except Refusal:
         return None
     found = re.fullmatch(regex, text.value)
@@ -237,44 +170,15 @@ def _read_now(text: Expr, pattern: Expr, type: DataType) -> Literal | None:
     return moment if iso and isinstance(moment, Literal) else None
 
 
-def _by_position(site: CallContext, regex: str, layout: str) -> Tree | None:
-    """Where all fields have a fixed width, which spares the engine from capturing groups."""
-    fields, start = [], 1
-    for letters, text in _pieces(site.constant("pattern")):
-        if letters and letters not in ("yyyy", "yy", "MM", "dd", "HH", "mm", "ss"):
-            return None
-        fields += [call("substring", site["value"], literal(start), literal(len(letters)))] if letters else []
-        start += len(letters or text)
-    parts = [fields[int(part) - 1] if at % 2 else literal(part) for at, part in enumerate(re.split(r"<(\d)>", layout))]
-    iso = call("concat", *(part for part in parts if part != literal("")))
-    return site.sql("CASE WHEN :found THEN :iso END", found=matches(site, site["value"], regex), iso=iso)
-
-
-def _read(site: CallContext) -> Tree:
-    """The fields are put in ISO order by one replacement, checked, and cast."""
-    require(site.on != "sqlite", "it has no regular expressions to check the text with")
-    regex, layout, months = _reading(site.constant("pattern"), site.on)
-    clock = DATE if site.type == DATE else TIMESTAMP_NTZ
-    layout = layout.partition(" ")[0] if clock == DATE else layout
-    iso = _by_position(site, regex, layout) or rewritten(site, site["value"], regex, layout)
-    iso = site.sql("LOWER(:iso)", iso=iso) if months else iso
-    for name, number in months.items():
-        iso = site.sql("REPLACE(:iso, :name, :number)", iso=iso, name=name, number=number)
-    if site.on == "duckdb":
-        result = site.typed(iso, clock, lenient=True)
-    else:
-        exists = matches(site, iso, f"{DAY}(?: .*)?")
-        result = site.sql("CASE WHEN :exists THEN :it END", exists=exists, it=site.typed(iso, clock))
-    return or_failure(site, result, site["value"], f"{site.type} in this pattern")
-
-
 def _typed_unix_timestamp(value: Expr, pattern: Expr) -> Expr:
     return Call("unix_timestamp", (value if value.type.is_temporal else cast(value, STRING), _checked(pattern)), BIGINT)
 
 
 def _unknown_pattern(node: Call) -> bool:
     pattern = getattr(node.args[1], "value", None)
-    return pattern is None or any(letters not in ("", *_COMPUTED, *_PERCENT) for letters, _ in _pieces(pattern))
+    return pattern is None or any(
+        letters not in ("", *COMPUTED_LETTERS, *_READS) for letters, _ in pattern_pieces(pattern)
+    )
 
 
 define(
@@ -283,8 +187,6 @@ define(
     example="date_format(ts, 'yyyy-MM-dd')",
     typed=lambda moment, pattern: Call("date_format", (moment, _checked(pattern)), STRING),
     raises=_unknown_pattern,
-    sql=_format,
-    oracle=_format,
 )
 for _name, _aliases, _type in (
     ("to_date", "", DATE),
@@ -298,10 +200,9 @@ for _name, _aliases, _type in (
         f"Text read by a pattern, or as a cast reads it. {'Null' if 'try' in _name else 'Raises'} if it does not fit.",
         example="{}(s, 'dd/MM/yyyy')",
         aliases=_aliases,
-        typed=_typed_reader(_name, _type),
+        typed=partial(_typed_reader, _name, _type),
         raises=_unknown_pattern if "try" in _name else True,
         nulls="also otherwise",
-        sql=_read,
     )
 define(
     "unix_timestamp(value: any, pattern: string = 'yyyy-MM-dd HH:mm:ss') -> bigint",
@@ -312,13 +213,13 @@ define(
     raises=lambda node: not node.args[0].type.is_temporal,
     within=(-(2**38), 2**38),
     nulls="own",
-    sql=Rewrite("unix_micros(to_timestamp(value, pattern)) div 1000000"),
+    rewrite="unix_micros(to_timestamp(value, pattern)) div 1000000",
 )
 define(
     "from_unixtime(seconds: bigint, pattern: string = 'yyyy-MM-dd HH:mm:ss') -> string",
     "The time that many seconds after 1970 began, as text.",
     raises=True,
-    sql=Rewrite("date_format(timestamp_seconds(seconds), pattern)"),
+    rewrite="date_format(timestamp_seconds(seconds), pattern)",
 )
-define("dayname(day: date) -> string", "The day of the week in three letters.", sql=Rewrite("date_format(day, 'EEE')"))
-define("monthname(day: date) -> string", "The month in three letters.", sql=Rewrite("date_format(day, 'MMM')"))
+define("dayname(day: date) -> string", "The day of the week in three letters.", rewrite="date_format(day, 'EEE')")
+define("monthname(day: date) -> string", "The month in three letters.", rewrite="date_format(day, 'MMM')")

@@ -1,4 +1,4 @@
-"""One function of the catalogue: its signature, its help, and its form in each engine that agrees with Spark."""
+"""An entry of the catalogue holds a function's signature, typing, null rule and help, and perhaps a rewrite."""
 
 import re
 import typing
@@ -10,42 +10,20 @@ from importlib import import_module
 from planner.diagnostics import Problem
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, cast, common_type, literal, unheld
 from planner.expressions.nodes import Call, Expr
-from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, DataType, Kind, parse_type
+from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, Kind, parse_type
 
-
-@dataclass(frozen=True)
-class Unsupported:
-    """In place of a form: why the engine cannot give Spark's answer."""
-
-    reason: str
-    rewrite: str | None = None
-
-
-@dataclass(frozen=True)
-class Rewrite:
-    """A form in Spark SQL, by other functions of the catalogue, over the parameters' names."""
-
-    text: str
-
-    def __call__(self, site: CallContext) -> Expr:
-        return site.spark(self.text)
-
-
-# A template whose holes are the parameters' names, or a function that gives a template, a tree, or an expression
-# to compute instead. It may raise Refusal.
-Form = str | Unsupported | Callable[[CallContext], Tree | Expr | str]
+# A rewrite defines a function by others. It is Spark SQL over the parameters, or a function that may raise Refusal.
+Rewrite = str | Callable[[CallContext], Expr]
 FunctionKind = typing.Literal["scalar", "aggregate", "window"]
-# When the result is null: exactly when an argument is, then and at other times too, never, or by rules of its own.
+# A result is null exactly when an argument is, or then and at other times too, or never, or by rules of its own.
 Nulls = typing.Literal["with arguments", "also otherwise", "never", "own"]
 
 _PARAMETER = re.compile(r"(\*?)(\w+)(\??): ([\w<>]+)(?: = ('[^']*'|[^,]+))?")
 
 
 @dataclass(frozen=True)
-class Parameter:
+class FunctionParameter:
     """`accepts` is a type, or `any`, `operand` (of arithmetic), `numeric`, `integral`, `time`, `array`, `map` or `T`.
 
     All T meet in one type.
@@ -64,14 +42,14 @@ class Function:
     help: str
     family: str
     kind: FunctionKind
-    forms: Mapping[str, Form]
     aliases: tuple[str, ...]
-    example: str  # over the columns of `manual`, with {} for the name; empty where the signature suggests one
-    typed: Callable[..., Expr] | None  # builds the call, or another expression, from the converted arguments
+    example: str  # The support matrix shows this, with the name for {}. If it is empty, the signature suggests one.
+    typed: Callable[..., Expr] | None  # This builds the call, or another expression, from the converted arguments.
     raises: bool | Callable[[Call], bool]
     nulls: Nulls
-    within: tuple[int, int] | None  # bounds of an integer result
-    partial: bool  # Spark also takes other numbers of arguments
+    within: tuple[int, int] | None  # These are the bounds of an integer result.
+    overloaded: bool  # Spark also takes other numbers of arguments.
+    rewrite: Rewrite | None
 
     @cached_property
     def name(self) -> str:
@@ -82,9 +60,9 @@ class Function:
         return self.signature.rpartition(" -> ")[2]
 
     @cached_property
-    def parameters(self) -> tuple[Parameter, ...]:
+    def parameters(self) -> tuple[FunctionParameter, ...]:
         return tuple(
-            Parameter(name, accepts, bool(star), bool(mark or default), default or None)
+            FunctionParameter(name, accepts, bool(star), bool(mark or default), default or None)
             for star, name, mark, accepts, default in _PARAMETER.findall(self.signature.rpartition(") -> ")[0])
         )
 
@@ -92,13 +70,8 @@ class Function:
     def holes(self) -> tuple[str, ...]:
         return tuple("*" * parameter.variadic + parameter.name for parameter in self.parameters)
 
-    def form(self, dialect: Dialect) -> Form | None:
-        if "mariadb" in dialect.traits and "mariadb" in self.forms:
-            return self.forms["mariadb"]
-        return self.forms.get(dialect.name, None if dialect.name in ("oracle", "spark") else self.forms.get("sql"))
-
     def applied(self, *args: Expr) -> Expr:
-        """The typed call, with its arguments converted as Spark converts them."""
+        """Returns the typed call, with its arguments converted as Spark converts them."""
         pairs = [(p, arg if p.accepts == "operand" else unheld(arg)) for p, arg in self._paired(args)]
         shared = common_type(*(arg.type for parameter, arg in pairs if parameter.accepts == "T"))
         args = tuple(cast(arg, shared) if p.accepts == "T" else self._converted(p, arg) for p, arg in pairs)
@@ -108,17 +81,17 @@ class Function:
             return Call(self.name, args, args[0].type)
         return Call(self.name, args, shared if self.result == "T" else parse_type(self.result))
 
-    def _paired(self, args: tuple[Expr, ...]) -> list[tuple[Parameter, Expr]]:
+    def _paired(self, args: tuple[Expr, ...]) -> list[tuple[FunctionParameter, Expr]]:
         fixed = [parameter for parameter in self.parameters if not parameter.variadic]
         rest = [parameter for parameter in self.parameters if parameter.variadic]
         if len(args) < sum(not p.optional for p in self.parameters) or (len(args) > len(fixed) and not rest):
             count = f"{len(args)} argument{'s' * (len(args) != 1)}"
-            error = Unlisted if self.partial else Problem
+            error = Unlisted if self.overloaded else Problem
             raise error(f"{self.name} does not take {count}", f"Write {self.signature.rpartition(' -> ')[0]}.")
         defaults = [_default(parameter.default) for parameter in fixed[len(args) :] if parameter.default]
         return list(zip([*fixed, *rest * len(args)], [*args, *defaults], strict=False))
 
-    def _converted(self, parameter: Parameter, arg: Expr) -> Expr:
+    def _converted(self, parameter: FunctionParameter, arg: Expr) -> Expr:
         arg = as_flag(arg) if parameter.accepts == "boolean" else arg
         given, accepts = arg.type, parameter.accepts
         if accepts in ("any", "operand") or given.kind == accepts:
@@ -142,17 +115,16 @@ class Function:
         raise Problem(message, "Cast it.")
 
 
-# One module for each family, the most used first. Importing it defines its functions.
+# Each family has one module, and the most used come first. Importing a module defines its functions.
 _FAMILIES = """
-    comparisons logic arithmetic casts aggregates like text letters date_arithmetic date_parts windows rounding
-    mathematics searching regexes date_formats number_formats time_zones bits hashes statistics collections sequences
-    lists json carried wide_decimals
+    comparisons logic arithmetic casts aggregates like text date_arithmetic date_parts windows rounding mathematics
+    searching regexes date_formats number_formats time_zones bits hashes collections json carried wide_decimals
 """
 _defined: dict[str, Function] = {}
 
 
 class _Functions(Mapping[str, Function]):
-    """By name and by alias. Families are imported until one has the name, which keeps a small run's start short."""
+    """The functions by name and alias. Families are imported until one has the name, for a quick start."""
 
     def __getitem__(self, name: str) -> Function:
         return _defined.get(name) or self._up_to(name)[name]
@@ -175,7 +147,7 @@ FUNCTIONS: Mapping[str, Function] = _Functions()
 
 
 class Family:
-    """Defines the functions of one module."""
+    """A group of functions in the manual. Calling it defines one of them."""
 
     def __init__(self, title: str, kind: FunctionKind = "scalar") -> None:
         self.title, self.kind = title, kind
@@ -191,33 +163,23 @@ class Family:
         raises: bool | Callable[[Call], bool] = False,
         nulls: Nulls = "with arguments",
         within: tuple[int, int] | None = None,
-        partial: bool = False,
-        **forms: Form,
+        overloaded: bool = False,
+        rewrite: Rewrite | None = None,
     ) -> None:
-        """`forms` are by engine. `sql` serves DuckDB, PostgreSQL, MySQL and SQLite, and `mysql` serves MariaDB too.
+        """A form's result is cast to the type that the signature names.
 
-        Spark's form is the call itself unless one is given. A result named as a type is cast to it; a form whose
-        result is `T`, `same` (as the first argument) or `varies` sees to its own type.
+        A form whose result is `T`, `same` (as the first argument) or `varies` sees to its own type.
         """
         others = tuple(aliases.split())
         function = Function(
-            signature, help, self.title, self.kind, forms, others, example, typed, raises, nulls, within, partial
+            signature, help, self.title, self.kind, others, example, typed, raises, nulls, within, overloaded, rewrite
         )
         _defined.update(dict.fromkeys((function.name, *others), function))
 
 
 def call(name: str, *args: Expr) -> Expr:
-    """A typed call of a function of the catalogue."""
+    """Returns a typed call of a function of the catalogue."""
     return FUNCTIONS[name].applied(*args)
-
-
-def require(holds: object, reason: str, rewrite: str | None = None) -> None:
-    if not holds:
-        raise Refusal(reason, rewrite)
-
-
-def null(type: DataType) -> Expr:
-    return literal(None, type)
 
 
 def _default(text: str) -> Expr:

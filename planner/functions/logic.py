@@ -1,18 +1,13 @@
-"""AND, OR and NOT, conditionals, and the handling of nulls."""
+"""This module defines AND, OR and NOT, the conditionals, and the functions that handle nulls."""
 
-from collections.abc import Callable
+from functools import partial
 from itertools import chain
-
-from sqlglot import exp
 
 from planner.diagnostics import Problem
 from planner.expressions.coercion import Unlisted, as_flag, cast, literal, unified
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.functions.behaviour import can_raise, is_nullable
 from planner.functions.comparisons import comparable
-from planner.functions.entry import Family, Rewrite, call, null, require
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
+from planner.functions.entry import Family, call
 from planner.types import BOOLEAN, DOUBLE, STRING, VOID
 
 define = Family("Logic and nulls")
@@ -25,25 +20,10 @@ def _truth(value: Expr) -> Expr:
     return cast(value, BOOLEAN)
 
 
-def _connective(name: str) -> Callable[..., Expr]:
-    def typed(*parts: Expr) -> Expr:
-        nested = (part.args if isinstance(part, Call) and part.function == name else (part,) for part in parts)
-        flat = tuple(map(_truth, chain.from_iterable(nested)))
-        return Call(name, flat, BOOLEAN) if len(flat) > 1 else flat[0]
-
-    return typed
-
-
-def _joined(site: CallContext) -> Tree:
-    """Spark stops at the first operand that decides. DuckDB and SQLite go on, unless a CASE stops them."""
-    operator, parts = site.name.upper(), [site.tree(site.args[0])]
-    for part in site.args[1:]:
-        if can_raise(part) and site.on in ("duckdb", "sqlite", "oracle"):
-            decided = "NOT :a THEN FALSE" if operator == "AND" else ":a THEN TRUE"
-            parts = [site.sql(f"CASE WHEN {decided} ELSE :a {operator} :b END", a=site.chain(operator, parts), b=part)]
-        else:
-            parts.append(site.tree(part))
-    return site.chain(operator, parts)
+def _connective(name: str, *parts: Expr) -> Expr:
+    nested = (part.args if isinstance(part, Call) and part.function == name else (part,) for part in parts)
+    flat = tuple(map(_truth, chain.from_iterable(nested)))
+    return Call(name, flat, BOOLEAN) if len(flat) > 1 else flat[0]
 
 
 def _typed_not(condition: Expr) -> Expr:
@@ -52,60 +32,23 @@ def _typed_not(condition: Expr) -> Expr:
     return Call("not", (_truth(condition),), BOOLEAN)
 
 
-def _not(site: CallContext) -> Tree:
-    tree = site.tree(site["condition"])
-    if isinstance(tree, exp.EQ) and not isinstance(tree.expression, exp.Any):
-        return exp.NEQ(this=tree.this.copy(), expression=tree.expression.copy())
-    return site.sql("NOT :condition", condition=tree)
-
-
 for _name, _help in {"and": "Whether all are true.", "or": "Whether any is true."}.items():
     define(
         f"{_name}(*conditions: any) -> boolean",
         _help,
         example="n > 0 {} n < 9",
-        typed=_connective(_name),
+        typed=partial(_connective, _name),
         nulls="own",
-        sql=_joined,
-        oracle=_joined,
-        spark=_joined,
     )
-define(
-    "not(condition: any) -> boolean",
-    "The opposite; null for null.",
-    example="NOT n > 0",
-    typed=_typed_not,
-    sql=_not,
-    oracle=_not,
-    spark=_not,
-)
+define("not(condition: any) -> boolean", "The opposite; null for null.", example="NOT n > 0", typed=_typed_not)
 
 
 def _typed_case(*args: Expr) -> Expr:
-    """Conditions and values by turns, then the value for no match."""
+    """The arguments are conditions and values by turns, and then the value for no match."""
     args = args if len(args) % 2 else (*args, literal(None))
     *values, otherwise = unified(*args[1::2], args[-1])
     branches = zip(map(_truth, args[:-1:2]), values, strict=True)
     return Call("case", (*chain.from_iterable(branches), otherwise), otherwise.type)
-
-
-def _case(site: CallContext) -> Tree:
-    *branches, otherwise = site.args
-    whens = [
-        site.sql("CASE WHEN :condition THEN :value END", condition=condition, value=value).args["ifs"][0]
-        for condition, value in zip(branches[::2], branches[1::2], strict=True)
-    ]
-    if otherwise == null(site.type) and site.type != STRING:
-        return exp.Case(ifs=whens)
-    return exp.Case(ifs=whens, default=site.sql("coalesce(:otherwise)", otherwise=otherwise).expressions[0])
-
-
-def _coalesce_on_duckdb(site: CallContext) -> Expr | str:
-    """It computes a part that appears twice ahead of the rows' COALESCE, but not ahead of a CASE."""
-    if not any(map(can_raise, site.args[1:])):
-        return "COALESCE(:values)"
-    branches = chain.from_iterable((call("isnotnull", value), value) for value in site.args[:-1])
-    return call("case", *branches, site.args[-1])
 
 
 def _decode(value: Expr, *rest: Expr) -> Expr:
@@ -113,47 +56,22 @@ def _decode(value: Expr, *rest: Expr) -> Expr:
         raise Unlisted("decode takes a value, then pairs of a match and a result")
     pairs = zip(rest[::2], rest[1::2], strict=False)
     branches = chain.from_iterable((call("<=>", value, match), result) for match, result in pairs)
-    return call("case", *branches, rest[-1] if len(rest) % 2 else null(STRING))
+    return call("case", *branches, rest[-1] if len(rest) % 2 else literal(None, STRING))
 
 
 def _nullif(value: Expr, other: Expr) -> Expr:
     same = comparable(value, other)
     if same[0] == value:
         return Call("nullif", same, value.type)
-    return call("case", call("=", value, other), null(value.type), value)
+    return call("case", call("=", value, other), literal(None, value.type), value)
 
 
-def _nullif_form(site: CallContext) -> str:
-    require(not site.type.is_nested, "it compares the nulls inside arrays and structs in another way")
-    if site.on == "mysql" and site.type.is_temporal:  # its NULLIF loses the type, and with it the time of day
-        return "CASE WHEN :value = :other THEN NULL ELSE :value END"
-    return "NULLIF(:value, :other)"
-
-
-def _extreme(site: CallContext) -> Tree:
-    name, values = site.name.upper(), [site.renderer.ordered(value) for value in site.args]
-    if site.on in ("duckdb", "postgres"):
-        return site.sql(f"{name}(:values)", values=values)
-    # These give null if any argument is, so a null stands in for one of the others.
-    sure = next((tree for arg, tree in zip(site.args, values, strict=True) if not is_nullable(arg)), None)
-    filled = [
-        site.sql("COALESCE(:all)", all=[tree.copy(), *(other.copy() for other in others)]) if is_nullable(arg) else tree
-        for at, (arg, tree) in enumerate(zip(site.args, values, strict=True))
-        for others in [[sure] if sure else [*values[:at], *values[at + 1 :]]]
-    ]
-    name = {"GREATEST": "MAX", "LEAST": "MIN"}[name] if site.on == "sqlite" else name
-    return site.sql(f"{name}(:values)", values=filled)
-
-
-def _typed_extreme(name: str) -> Callable[..., Expr]:
-    def typed(*args: Expr) -> Expr:
-        kinds = {arg.type for arg in args} - {VOID}
-        if STRING in kinds and len(kinds) > 1:
-            raise Problem(f"{name} does not mix text with other types", "Cast the text.")
-        args = unified(*args)
-        return Call(name, args, args[0].type)
-
-    return typed
+def _typed_extreme(name: str, *args: Expr) -> Expr:
+    kinds = {arg.type for arg in args} - {VOID}
+    if STRING in kinds and len(kinds) > 1:
+        raise Problem(f"{name} does not mix text with other types", "Cast the text.")
+    args = unified(*args)
+    return Call(name, args, args[0].type)
 
 
 define(
@@ -162,9 +80,6 @@ define(
     example="CASE WHEN n > 0 THEN 'a' ELSE s END",
     typed=_typed_case,
     nulls="own",
-    sql=_case,
-    oracle=_case,
-    spark=_case,
 )
 define(
     "if(condition: any, then: any, otherwise: any) -> varies",
@@ -178,9 +93,6 @@ define(
     example="coalesce(n, 0)",
     typed=lambda *values: Call("coalesce", values, values[0].type) if len(values) > 1 else values[0],
     nulls="own",
-    sql="COALESCE(:values)",
-    duckdb=_coalesce_on_duckdb,
-    oracle="COALESCE(:values)",
 )
 define(
     "nvl(value: T, otherwise: T) -> T",
@@ -200,8 +112,6 @@ define(
     example="nullif(n, 0)",
     typed=_nullif,
     nulls="own",
-    sql=_nullif_form,
-    oracle=_nullif_form,
 )
 define("nullifzero(value: any) -> same", "Null for zero.", typed=lambda value: call("nullif", value, literal(0)))
 define("zeroifnull(value: any) -> varies", "Zero for null.", typed=lambda value: call("nvl", value, literal(0)))
@@ -211,7 +121,7 @@ define(
     example="nanvl(x, 0)",
     typed=lambda *args: Call("nanvl", (both := _floating(args)), both[0].type),
     nulls="own",
-    sql=Rewrite("if(isnan(value), otherwise, value)"),
+    rewrite="if(isnan(value), otherwise, value)",
 )
 define(
     "decode(value: any, *pairs: any) -> varies",
@@ -224,10 +134,8 @@ for _name in ("greatest", "least"):
         f"{_name}(first: any, *others: any) -> varies",
         f"The {_name} of the values, skipping nulls.",
         example="{}(n, 0)",
-        typed=_typed_extreme(_name),
+        typed=partial(_typed_extreme, _name),
         nulls="own",
-        sql=_extreme,
-        oracle=_extreme,
     )
 
 

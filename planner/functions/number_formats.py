@@ -1,19 +1,19 @@
-"""Numbers to and from text by a format, and Oracle's spellings TO_CHAR and TO_NUMBER."""
+"""This module defines the functions that print and read numbers by a format, among them TO_CHAR and TO_NUMBER."""
 
 import re
 
 from planner.diagnostics import Problem
-from planner.expressions.coercion import Unlisted, cast, is_exact, literal
+from planner.expressions.coercion import Unlisted, cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
-from planner.functions.date_formats import from_oracle
-from planner.functions.entry import Family, Unsupported, call, require
+from planner.functions.date_formats import formatted_by_template
+from planner.functions.entry import Family, call
+from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
 from planner.types import MAX_PRECISION, STRING, decimal
 
 define = Family("Formats")
 
 _DIRECTIVE = re.compile(r"%([-0]?)([1-9]\d?)?(?:\.(\d))?([sdf%])|([^%]+)|(%)")
-_OWN_FORMATS = Unsupported("its number formats are not Spark's", "format_number, or a cast")
 
 
 def _typed_format_number(value: Expr, places: Expr) -> Expr:
@@ -22,28 +22,9 @@ def _typed_format_number(value: Expr, places: Expr) -> Expr:
     return Call("format_number", (value, places), STRING)
 
 
-def _format_number(site: CallContext) -> Expr:
-    value, places = site["value"], site.constant("places")
-    require(is_exact(value.type), "it rounds a double otherwise than Java", "a cast to a decimal")
-    require(0 <= places <= 18 and value.type.precision - value.type.scale + places < 38, "it would need over 38 digits")
-    rounded = site.spark(
-        "abs(bround(cast(value AS decimal(20)), places))" if value.type.is_integral else "abs(bround(value, places))"
-    )
-    whole = call("floor", rounded)
-    grouped = {
-        "duckdb": "format('{:,}', CAST(:whole AS HUGEINT))",
-        "postgres": "reverse(rtrim(regexp_replace(reverse(CAST(:whole AS TEXT)), '...', '\\&,', 'g'), ','))",
-        "mysql": "FORMAT(:whole, 0, 'en_US')",
-    }
-    digits = site.expr(site.sql(grouped[site.on], whole=whole), STRING)
-    padded = cast(rounded, decimal(rounded.type.precision - rounded.type.scale + places, places))
-    fraction = " || right(string(padded), places + 1)" * (places > 0)
-    return site.spark(f"if(value < 0, '-', '') || digits{fraction}", digits=digits, padded=padded)
-
-
-def _format_string(site: CallContext) -> Expr:
-    values, parts = list(site.args[1:]), list[Expr]()
-    for flag, width, places, kind, text, stray in _DIRECTIVE.findall(site.constant("format")):
+def _format_string(context: CallContext) -> Expr:
+    values, parts = list(context.args[1:]), list[Expr]()
+    for flag, width, places, kind, text, stray in _DIRECTIVE.findall(context.constant("format")):
         require(not stray and (not flag or width), "it has no such printf format")
         if text or kind == "%":
             require(not width and not places, "it has no such printf format")
@@ -60,11 +41,11 @@ def _format_string(site: CallContext) -> Expr:
         shown, size = cast(value, STRING), literal(int(width or 0))
         if flag == "0":
             padded = "if(value < 0, '-' || lpad(substr(shown, 2), size - 1, '0'), lpad(shown, size, '0'))"
-            shown = site.spark(f"if(length(shown) < size, {padded}, shown)", shown=shown, size=size, value=value)
+            shown = context.spark(f"if(length(shown) < size, {padded}, shown)", shown=shown, size=size, value=value)
         shown = call("coalesce", shown, literal("null"))
         if width:
             pad = "rpad" if flag == "-" else "lpad"
-            shown = site.spark(f"if(length(shown) < size, {pad}(shown, size), shown)", shown=shown, size=size)
+            shown = context.spark(f"if(length(shown) < size, {pad}(shown, size), shown)", shown=shown, size=size)
         parts.append(shown)
     return call("concat", literal(""), *parts)
 
@@ -73,7 +54,7 @@ def _typed_to_char(value: Expr, format: Expr | None = None) -> Expr:
     if format is None:
         return cast(value, STRING)
     if value.type.is_temporal:
-        return from_oracle(value, format)
+        return formatted_by_template(value, format)
     if not value.type.is_numeric:
         raise Unlisted(f"to_char of {value.type}")
     return Call("to_char", (value, format), STRING)
@@ -96,9 +77,6 @@ define(
     example="format_number(amount, 1)",
     typed=_typed_format_number,
     nulls="also otherwise",
-    duckdb=_format_number,
-    postgres=_format_number,
-    mysql=_format_number,
 )
 define(
     "format_string(format: string, *values?: any) -> string",
@@ -107,16 +85,15 @@ define(
     aliases="printf",
     raises=True,
     nulls="own",
-    sql=_format_string,
+    rewrite=_format_string,
 )
 define(
     "to_char(value: any, format?: string) -> string",
-    "A date by Spark's pattern or Oracle's ('YYYY-MM-DD HH24:MI:SS'), a number by a format ('9,999.99'), or a cast.",
+    "A date by Spark's pattern or a template ('YYYY-MM-DD HH24:MI:SS'), a number by a format ('9,999.99'), or a cast.",
     example="to_char(day, 'YYYY-MM-DD')",
     aliases="to_varchar",
     typed=_typed_to_char,
     raises=True,
-    sql=_OWN_FORMATS,
 )
 for _name, _words in {"to_number": "Raises", "try_to_number": "Null"}.items():
     define(
@@ -126,5 +103,4 @@ for _name, _words in {"to_number": "Raises", "try_to_number": "Null"}.items():
         typed=lambda *args, name=_name: _typed_to_number(name, *args),
         raises=True,
         nulls="also otherwise",
-        sql=_OWN_FORMATS,
     )

@@ -1,29 +1,25 @@
-"""Moving clock readings between time zones."""
+"""This module defines the functions that move clock readings between time zones."""
 
 import re
 
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
-from planner.functions.entry import Family, call, require
-from planner.functions.from_text import from_zone
+from planner.functions.entry import Family, call
+from planner.sql.dialect import Refusal
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
 from planner.types import TIMESTAMP, TIMESTAMP_NTZ
 
 define = Family("Dates and times")
 
-_OFFSET = re.compile(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])(0?\d|1[0-7])(?::([0-5]\d))?")
-_REGION = re.compile(r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(/[A-Z][\w-]+)+")
+OFFSET = re.compile(r"Z|UTC|GMT|(?:UTC|GMT)?([+-])(0?\d|1[0-7])(?::([0-5]\d))?")
 
 
-def _shift(site: CallContext) -> Tree | Expr:
-    zone, to_local = site.constant("zone"), site.name == "from_utc_timestamp"
-    if offset := _OFFSET.fullmatch(zone):
-        minutes = (int(offset[2] or 0) * 60 + int(offset[3] or 0)) * (1 if (offset[1] != "-") == to_local else -1)
-        return cast(call("timestampadd", literal("MINUTE"), literal(minutes), site["moment"]), TIMESTAMP)
-    require(site.on in ("duckdb", "postgres"), "it may not have the rules of named time zones", "an offset, '+01:00'")
-    require(_REGION.fullmatch(zone), "it reads this name of a zone in another way", "a name such as 'Europe/Paris'")
-    return site.sql("timezone(:zone, timezone('UTC', :moment))" if to_local else from_zone(":moment", ":zone"))
+def _shift(context: CallContext) -> Expr:
+    if not (offset := OFFSET.fullmatch(context.constant("zone"))):
+        raise Refusal("it may not have the rules of named time zones", "an offset, '+01:00'")
+    is_forward = (offset[1] != "-") == (context.name == "from_utc_timestamp")
+    minutes = (int(offset[2] or 0) * 60 + int(offset[3] or 0)) * (1 if is_forward else -1)
+    return cast(call("timestampadd", literal("MINUTE"), literal(minutes), context["moment"]), TIMESTAMP)
 
 
 def _typed_convert(*args: Expr) -> Expr:
@@ -35,14 +31,14 @@ def _typed_convert(*args: Expr) -> Expr:
 define(
     "from_utc_timestamp(moment: time, zone: string) -> timestamp",
     "What clocks in the zone show when those in UTC show this.",
-    raises=lambda node: not _OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
-    sql=_shift,
+    raises=lambda node: not OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
+    rewrite=_shift,
 )
 define(
     "to_utc_timestamp(moment: time, zone: string) -> timestamp",
     "What clocks in UTC show when those in the zone show this.",
-    raises=lambda node: not _OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
-    sql=_shift,
+    raises=lambda node: not OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
+    rewrite=_shift,
 )
 define(
     "convert_timezone(source: any, target: any, moment?: timestamp_ntz) -> timestamp_ntz",

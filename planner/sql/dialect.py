@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from planner.sql.collation import Collation
     from planner.sql.literals import Literals
     from planner.sql.native_types import NativeTypes
+    from planner.sql.regex import RegexFlavour
     from planner.writes.statements import Writes
 
 
@@ -61,6 +62,11 @@ class Dialect:
         from planner.sql.collation import Collation
 
         return Collation(self)
+
+    @cached_property
+    def regex(self) -> RegexFlavour | None:
+        """Returns the system's regular expressions, or None if it has none that are known to agree with Java's."""
+        return None
 
     @cached_property
     def functions(self) -> Forms:

@@ -11,6 +11,7 @@ class DuckDbDialect(Dialect):
     types = part(f"{__name__}.types:DuckDbTypes")
     literals = part(f"{__name__}.literals:DuckDbLiterals")
     collation = part(f"{__name__}.collation:DuckDbCollation")
+    regex = part(f"{__name__}.regex:FLAVOUR")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:DuckDbWrites")
 

@@ -1,4 +1,4 @@
-"""A call that a user wrote, adapted so that none of its carried arguments is taken for plain text."""
+"""This module adapts a call that a user wrote, so that none of its carried arguments is taken for plain text."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,7 @@ from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.text import spark_text
 from planner.functions import FUNCTIONS, call, wide_decimals
+from planner.functions.casts import TYPE_FUNCTIONS
 from planner.sql.meanings import Meaning
 from planner.types import BOOLEAN, MAX_PRECISION, STRING, VOID, DataType, Kind, decimal, parse_type
 
@@ -25,7 +26,6 @@ _ORDERINGS = ("<", "<=", ">", ">=", "between")
 _SEARCHES = ("array_contains", "array_position", "array_remove")
 _SORTS = ("array_min", "array_max", "sort_array", "array_sort")
 _SETS = ("collect_set", "array_distinct", "array_union", "array_except", "array_intersect", "arrays_overlap", "mode")
-_CASTS = ("boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "string", "binary", "date", "timestamp")
 # The catalogue lets these take any type, but text is not what they are for.
 _OF_NUMBERS = ("&", "|", "^", "sequence", "to_char", "nullifzero", "zeroifnull", "and", "or", "not")
 _OF_CLOCKS = ("hour", "minute", "second", "date_format")
@@ -65,7 +65,7 @@ def adapted(written: str, args: Arguments) -> tuple[str, Arguments]:
             return name, (group_key(value), *rest)
         case "round", [value, Literal(int(scale))] if meaning(value) is Meaning.NUMBER and 0 <= scale <= 18:
             return name, (cast(value, decimal(MAX_PRECISION, scale)), args[1])
-        case _, [value] if name in _CASTS and (converted := explicit_cast(value, parse_type(name))):
+        case _, [value] if name in TYPE_FUNCTIONS.split() and (converted := explicit_cast(value, parse_type(name))):
             return name, (converted,)
     if name in (*_SEARCHES, *_SORTS, *_SETS):
         return name, _collections(name, args)

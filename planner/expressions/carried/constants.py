@@ -1,4 +1,4 @@
-"""A constant that a user wrote, read by the meaning of the column that it is compared with."""
+"""This module reads a user's constant by the meaning of the column that it is compared with."""
 
 import ipaddress
 import json
@@ -15,7 +15,7 @@ _DAY = 86_400
 _SECONDS = {"year": 360 * _DAY, "month": 30 * _DAY, "mon": 30 * _DAY, "week": 7 * _DAY, "day": _DAY, "hour": 3600}
 _SECONDS |= {"minute": 60, "min": 60, "second": 1, "sec": 1}
 _BOUND = r"(?:0|-?[1-9]\d*|\d{4}-\d\d-\d\d)"
-# These are the spellings in which PostgreSQL prints a range of integers or of dates, and a MAC address.
+# These are the spellings in which a database prints a range of integers or of dates, and a MAC address.
 _CANONICAL = re.compile(rf"empty|(?:\(|\[{_BOUND}),{_BOUND}?\)|[0-9a-f]{{2}}(?::[0-9a-f]{{2}}){{5,7}}", re.A)
 # The databases differ in how they print escapes, fractions and long numbers.
 _SIMPLE_JSON = re.compile(r'(?:"[^"\\]*"|-?\d{1,15}(?!\d)|true|false|null|[][{}:,\s])+', re.A)
@@ -67,7 +67,7 @@ def seconds_in(interval: str) -> Decimal | None:
 
 
 def _in_stored_order(members: list[tuple[str, object]]) -> dict[str, object]:
-    """PostgreSQL and MySQL both put shorter keys first."""
+    """A database that keeps JSON in binary puts shorter keys first."""
     return dict(sorted(members, key=lambda member: (len(member[0].encode()), member[0].encode())))
 
 

@@ -1,4 +1,4 @@
-"""Keys that compare as the values do for which carried texts stand. Any other value is its own key."""
+"""This module gives a carried text a key that compares as its value does. Any other value is its own key."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -131,14 +131,14 @@ def _padded_places(value: Expr) -> int | None:
 
 
 def _is_time_of_day(value: Expr) -> bool:
-    """PostgreSQL and DuckDB print a time with two digits for its hour and no padding, so its text is in order."""
+    """Tells whether a time is printed with two digits for its hour and no padding, so that its text is in order."""
     if isinstance(value, Literal):
         return value.type == STRING and (value.value is None or value.value[2:3] == ":")
     return meaning(value) is Meaning.TIME and has_trait(native_of(value), TypeTrait.TIME_OF_DAY)
 
 
 def may_have_exponent(number: Expr) -> bool:
-    """SQLite may keep a wide decimal as a double, and print it as one. Its digits then tell nothing by themselves."""
+    """Tells whether a wide decimal may be kept and printed as a double. Its digits then tell nothing by themselves."""
     return has_trait(native_of(number), TypeTrait.MAY_HAVE_EXPONENT)
 
 

@@ -1,4 +1,4 @@
-"""The native type of an expression that only passes on, or picks among, the values of columns."""
+"""This module finds the native type of an expression that only passes on, or picks among, the values of columns."""
 
 from collections.abc import Iterable, Sequence
 

@@ -15,7 +15,7 @@ from planner.expressions.logic import all_of, conjuncts
 from planner.expressions.nodes import Expr, columns_of, substitute
 from planner.expressions.parse import span_of
 from planner.expressions.resolve import resolve_tree
-from planner.expressions.syntax import Unsupported
+from planner.expressions.syntax import UnsupportedSyntax
 from planner.operators.computing import column_for
 from planner.operators.matching import LookupJoin
 from planner.operators.sql import subqueries
@@ -69,7 +69,7 @@ class Block:
         environment = replace(self.catalog.context.environment(lookup), starred=self.names.starred)
         try:
             expr = resolve_tree(root, environment, aggregates=aggregates, windows=aggregates)
-        except Unsupported:
+        except UnsupportedSyntax:
             raise NeedsSpark(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr
 

@@ -1,4 +1,4 @@
-"""What a form is given: one call, on one engine, and the means to write its SQL."""
+"""A form is given a CallContext, which holds one call on one engine and the means to write its SQL."""
 
 from __future__ import annotations
 
@@ -26,10 +26,8 @@ class CallContext:
     def __init__(self, renderer: Renderer, node: Call | AggregateCall | WindowCall, names: Sequence[str]) -> None:
         self.renderer = renderer
         self.dialect = renderer.dialect
-        self.on = renderer.dialect.name
-        self.mariadb = "mariadb" in renderer.dialect.traits
         self.node = node
-        self.name = node.function.rpartition(":")[2]  # without the mark of a call that only Spark can type
+        self.name = node.function.rpartition(":")[2]  # This drops a prefix such as "spark:" or "carried:".
         self.type: DataType = node.type
         self.args = node.args
         self._named: dict[str, Any] = {"args": node.args}
@@ -47,14 +45,14 @@ class CallContext:
         return name in self._named
 
     def constant(self, name: str) -> Any:
-        """The value of an argument that the form must know."""
+        """Returns the value of an argument that the form must know, and refuses the call if it is not a constant."""
         argument = self[name]
         if not isinstance(argument, Literal) or argument.value is None:
             raise Refusal(f"its {name} is not a constant")
         return argument.value
 
     def known(self, name: str) -> Any:
-        """The value of a constant argument, or None."""
+        """Returns the value of a constant argument, or None for any other."""
         argument = self[name]
         return argument.value if isinstance(argument, Literal) else None
 
@@ -77,8 +75,8 @@ class CallContext:
         return fill(with_failures(template, self.type, self.dialect), self.dialect.sqlglot, argument)
 
     def spark(self, text: str, /, **variables: Expr) -> Expr:
-        """An expression in Spark SQL over the call's arguments and these variables."""
-        from planner.expressions.resolve import compose  # which itself stands on the catalogue
+        """Returns the typed expression for Spark SQL over the call's arguments and these variables."""
+        from planner.expressions.resolve import compose  # That module imports the catalogue, which imports this.
 
         return compose(text, self._named | variables)
 
@@ -92,15 +90,12 @@ class CallContext:
         if isinstance(value, Tree):
             return self.renderer.unattached(value)
         native, tree = stored_as(value, self.dialect), self.renderer.tree(value)
-        # MySQL would compute in unsigned integers, and raise below zero.
-        return (
-            self.dialect.literals.cast(tree, value.type)
-            if native and "unsigned" in native.name and is_exact(value.type)
-            else tree
-        )
+        # The engine would compute in unsigned integers, and raise below zero.
+        is_unsigned = native and "unsigned" in native.name and is_exact(value.type)
+        return self.dialect.literals.cast(tree, value.type) if is_unsigned else tree
 
     def typed(self, value: Expr | Tree, type: DataType | None = None, lenient: bool = False) -> Tree:
-        """The engine's own CAST, to the call's type unless another is given."""
+        """Returns the engine's own CAST, to the call's type unless another is given."""
         return self.dialect.literals.cast(self.tree(value), type or self.type, lenient)
 
     def chain(self, operator: str, parts: Sequence[Expr | Tree | str]) -> Tree:
@@ -110,13 +105,13 @@ class CallContext:
         cut = len(parts) // 2 if len(parts) > 8 else len(parts) - 1
         return self.sql(f":a {operator} :b", a=self.chain(operator, parts[:cut]), b=self.chain(operator, parts[cut:]))
 
-    def gather(self, template: str, /, **holes: Hole) -> Tree:
-        """One of the engine's aggregate or window functions, with the call's DISTINCT and window."""
+    def aggregate(self, template: str, /, **holes: Hole) -> Tree:
+        """Fills a template for an aggregate or a window function, and adds the call's DISTINCT and window."""
         tree, node = self.sql(template, **holes), self.node
         if isinstance(node, AggregateCall) and node.distinct:
             tree.set("expressions", [exp.Distinct(expressions=tree.expressions[:1]), *tree.expressions[1:]])
         return self.renderer.over(tree, node) if isinstance(node, WindowCall) else tree
 
     def sibling(self, function: str, type: DataType, *args: Expr) -> Expr:
-        """Another aggregate over the same rows."""
+        """Returns another aggregate over the same rows."""
         return replace(self.node, function=function, args=args, type=type)

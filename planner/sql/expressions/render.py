@@ -8,12 +8,12 @@ from sqlglot import ErrorLevel, exp
 from sqlglot.errors import UnsupportedError
 
 from planner.columns.column import Column
-from planner.expressions import spark_only
 from planner.expressions.logic import TRUE
 from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, SortKey, WindowCall, walk
 from planner.expressions.prefilter import prefilter
 from planner.expressions.properties import can_raise, is_volatile, is_volatile_call, spark_text
-from planner.functions import FUNCTIONS, Unsupported
+from planner.functions import FUNCTIONS
+from planner.functions.forms import Unsupported, apply
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.ordering import ordering, over
@@ -24,6 +24,7 @@ __all__ = ["Renderer", "prefilter", "to_sql"]
 
 # Forms that repeat an argument grow exponentially when nested. This many repeated nodes end that.
 MAX_REPEATED_NODES = 12_000
+_NO_FORM = Unsupported("no form of it there is known to agree with Spark")
 _COMPARING = {"=", "<=>", "<", "<=", ">", ">=", "in", "nullif", "like", "ilike", "min", "max", "least", "greatest"}
 
 
@@ -200,24 +201,25 @@ class Renderer:
         return CallContext(self, node, function.holes if function else ())
 
     def _call(self, node: Call | AggregateCall | WindowCall) -> Tree:
-        if self._can.is_reference:
-            return spark_only.render(self.context(node))
+        if self._can.is_reference:  # Spark needs none of the checks and casts that make the others agree with it.
+            call = self.context(node)
+            return call.tree(apply(self.dialect.functions[node.function], call))
         if node.function not in FUNCTIONS:
             raise Refusal("only Spark has it")
         is_eager = isinstance(node, Call) and node.function not in ("case", "coalesce", "and", "or")
         if self._binding and self._can.bind_arguments and is_eager and any(isinstance(arg, Call) for arg in node.args):
             return self._can.bind_arguments(self.context(node), self._over_bound_arguments)
         function = FUNCTIONS[node.function]
-        form = function.form(self.dialect) or Unsupported("no form of it there is known to agree with Spark")
+        form = self.dialect.functions.get(function.name, _NO_FORM)
         if isinstance(form, Unsupported):
             raise Refusal(form.reason, form.rewrite)
         if node.function in _COMPARING:
             self.dialect.collation.require_comparable(node.args[0].type)
         node = self.dialect.literals.checked(self, node)
         call = self.context(_without_filter(node) if isinstance(node, AggregateCall) else node)
-        made = form if isinstance(form, str) else form(call)
+        made = apply(form, call)
         if isinstance(made, str):
-            made = call.sql(made) if isinstance(node, Call) else call.gather(made)
+            made = call.sql(made) if isinstance(node, Call) else call.aggregate(made)
         if not isinstance(made, Tree):
             return self.tree(made)
         if is_volatile_call(node):

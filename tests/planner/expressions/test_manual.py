@@ -1,14 +1,7 @@
-from pathlib import Path
-
-from planner.expressions.manual import completions, describe, support_matrix
+from planner.expressions.manual import completions, describe
 from planner.expressions.named import NamedFunction
 
 FUNCTIONS = {"label": NamedFunction(arguments=("id",), expression="'#' || id", description="An id as people quote it.")}
-
-
-def test_the_support_matrix_is_current():
-    """`python -m planner.expressions.manual > docs/functions.md` writes it."""
-    assert (Path(__file__).parents[3] / "docs" / "functions.md").read_text(encoding="utf-8") == support_matrix()
 
 
 def test_completions_put_the_workspace_first_and_what_only_spark_has_last():

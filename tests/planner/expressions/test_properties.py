@@ -4,15 +4,16 @@ import pytest
 
 from planner.columns.column import Column
 from planner.dialects.duckdb import DUCKDB
-from planner.expressions.manual import ENGINES, engines_for
 from planner.expressions.properties import can_raise, is_nullable, is_volatile, rejects_nulls, spark_text
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import prefilter
 from planner.types import INT
 from tests.planner.expressions.engines import InDatabase, resolved, sql_for
+from tests.support.dialects import DATABASES
 from workbench.connectors.mysql.dialect import MySqlDialect
 from workbench.connectors.postgres.dialect import PostgresDialect
 from workbench.connectors.sqlite.dialect import SqliteDialect
+from workbench.project.support_matrix import engines_for
 from workbench.testing.conformance import CaseTable
 
 COLUMNS = CaseTable.load().columns() | {"k": Column("k", INT, nullable=False)}
@@ -112,4 +113,5 @@ def test_a_refusal_offers_a_rewrite_that_is_pushed():
     ],
 )
 def test_a_window_that_takes_quadratic_time_is_refused(text, slow_on):
-    assert [str(engine) for engine in ENGINES[:4] if engine not in engines_for(text)] == slow_on.split()
+    engines = [DATABASES[name] for name in ("duckdb", "postgres", "mysql", "mariadb")]
+    assert [str(engine) for engine in engines if engine not in engines_for(text, engines)] == slow_on.split()

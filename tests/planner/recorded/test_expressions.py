@@ -8,13 +8,13 @@ import pytest
 from sqlglot import exp
 
 from planner.columns.column import Column
-from planner.expressions.manual import EXAMPLE_COLUMNS, example
 from planner.functions import FUNCTIONS
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import BOOLEAN, parse_type
 from tests.planner.expressions.engines import resolved
 from tests.support.dialects import ENGINES
 from tests.support.recording import assert_recorded, outcome
+from workbench.project.support_matrix import EXAMPLE_COLUMNS, example
 from workbench.testing.conformance import CASES_FOLDER, CaseTable
 
 COLUMNS = {

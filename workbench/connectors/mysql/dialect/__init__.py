@@ -11,6 +11,7 @@ class MySqlDialect(Dialect):
     types = part(f"{__name__}.types:MySqlTypes")
     literals = part(f"{__name__}.literals:MySqlLiterals")
     collation = part(f"{__name__}.collation:collation")
+    regex = part(f"{__name__}.regex:flavour")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:MySqlWrites")
 

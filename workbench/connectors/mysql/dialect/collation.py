@@ -12,7 +12,6 @@ from sqlglot import exp
 from planner.columns.column import Column, NativeType
 from planner.expressions.nodes import Call, Expr, Literal, Ref, SortKey, WindowCall
 from planner.expressions.text import spark_text
-from planner.functions.like import _matching
 from planner.sql.collation import Collation
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions import keys
@@ -22,6 +21,7 @@ from planner.sql.expressions.stored import stored_as
 from planner.sql.expressions.templates import Tree, fill
 from planner.sql.meanings import Meaning
 from planner.sql.native_types import function, meaning_of
+from planner.sql.standard.patterns import like_constant
 from planner.types import BINARY, STRING
 
 _FIRST_TIMESTAMP, _END_OF_TIMESTAMPS = datetime(1970, 1, 1, 0, 0, 1), datetime(2038, 1, 19)
@@ -66,7 +66,7 @@ class MySqlCollation(Collation):
             return None
         if not (self.is_recollated(text) and self.meets_natively(native, Literal(pattern, STRING))):
             return None
-        return call.sql(":own AND :exact", own=_matching(call, as_stored(call, text), pattern), exact=call.node)
+        return call.sql(":own AND :exact", own=like_constant(call, as_stored(call, text), pattern), exact=call.node)
 
     def meets_natively(self, native: NativeType, other: Expr) -> bool:
         if isinstance(other, Literal):  # A character that the column's character set lacks is an error.

@@ -11,5 +11,6 @@ class PostgresDialect(Dialect):
     types = part(f"{__name__}.types:PostgresTypes")
     literals = part(f"{__name__}.literals:PostgresLiterals")
     collation = part(f"{__name__}.collation:PostgresCollation")
+    regex = part(f"{__name__}.regex:FLAVOUR")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:PostgresWrites")

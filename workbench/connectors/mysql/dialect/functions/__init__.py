@@ -1,5 +1,10 @@
-"""The form of each function that MySQL computes as Spark does."""
+"""The form of each function that MySQL and MariaDB compute as Spark does."""
 
-from planner.functions.forms import Forms
+from planner.functions.forms import FormTable
+from planner.sql.expressions.call_context import CallContext
 
-FORMS: Forms = {}
+FORMS = FormTable(__name__, "operators aggregates text dates mathematics")
+
+
+def is_mariadb(call: CallContext) -> bool:
+    return "mariadb" in call.dialect.traits

@@ -1,5 +1,5 @@
 """The form of each function that PostgreSQL computes as Spark does."""
 
-from planner.functions.forms import Forms
+from planner.functions.forms import FormTable
 
-FORMS: Forms = {}
+FORMS = FormTable(__name__, "operators aggregates text dates mathematics arrays")

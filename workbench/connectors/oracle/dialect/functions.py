@@ -1,0 +1,90 @@
+"""The form of each function that Oracle computes as Spark does."""
+
+from functools import partial
+
+from sqlglot import exp
+
+from planner.expressions.coercion import literal
+from planner.expressions.nodes import Expr
+from planner.functions.date_formats import TEMPLATE_NUMBERS
+from planner.functions.forms import Forms, Unsupported, guarded, require
+from planner.sql.dialect import Refusal
+from planner.sql.expressions.call_context import CallContext
+from planner.sql.expressions.templates import Tree
+from planner.sql.standard import standard
+from planner.sql.standard.arithmetic import TOO_MANY_DIGITS, Arithmetic, exact_digits
+from planner.sql.standard.casts import Casts
+from planner.sql.standard.conditions import equal, null_safe_equal
+from planner.sql.standard.date_formats import DateFormat, to_char_pattern
+from planner.sql.standard.dates import trunc
+from planner.sql.standard.windows import NAVIGATIONS, RANKINGS, Navigation
+from planner.types import BOOLEAN, DATE, MAX_PRECISION
+
+_FORMATS = {"year": "YYYY", "quarter": "Q", "month": "MM", "week": "IW"}
+
+
+class OracleArithmetic(Arithmetic):
+    def raises_at_zero(self, call: CallContext) -> bool:
+        return not call.type.is_floating
+
+    def decimal_operation(self, call: CallContext) -> Tree:
+        require(exact_digits(call)[0] <= MAX_PRECISION, TOO_MANY_DIGITS)
+        return super().decimal_operation(call)
+
+
+class OracleCasts(Casts):
+    timestamp_text = "RTRIM(RTRIM(TO_CHAR(:value, 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')"
+    checks_decimals = True
+
+    def between_times(self, call: CallContext, value: Expr) -> Tree:
+        return call.sql("TRUNC(:value)", value=value) if call.type == DATE else call.typed(value)
+
+    def between_numbers(self, call: CallContext) -> Tree:
+        require(call.type.is_floating or not call["value"].type.is_floating, "it rounds a double otherwise than Spark")
+        return super().between_numbers(call)
+
+    def from_text(self, call: CallContext) -> Tree:
+        raise Refusal("it reads text by the session's language")
+
+    def to_text(self, call: CallContext) -> Tree | Expr:
+        source = call["value"].type
+        if source.is_integral or source == DATE:
+            return call.sql("TO_CHAR(:value, 'YYYY-MM-DD')" if source == DATE else "TO_CHAR(:value)")
+        require(source == BOOLEAN or source.is_temporal, f"it prints a {source} by the session's language")
+        return super().to_text(call)
+
+
+class OracleNavigation(Navigation):
+    def ignoring_nulls(self, function: Tree) -> Tree:
+        return exp.IgnoreNulls(this=function)
+
+
+def _equal(call: CallContext) -> Tree:
+    """Oracle stores no empty string, so a comparison with one is false for any text, and null for none."""
+    if literal("") not in call.args:
+        return equal(call)
+    return call.sql("LENGTH(:other) = 0", other=call.args[call.args[0] == literal("")])
+
+
+def _check_round(call: CallContext) -> None:
+    require(not call.type.is_floating, f"it rounds a {call.type} otherwise than Spark")
+
+
+FORMS: Forms = {
+    **standard("in < <= > >= and or not case coalesce nullif greatest least length like floor ceil"),
+    **standard(f"count count_if sum avg min max {RANKINGS}"),
+    **standard("date_add date_sub datediff last_day year month day hour minute"),
+    **standard("+ - * / negative abs", OracleArithmetic().forms()),
+    **standard(NAVIGATIONS, OracleNavigation().forms()),
+    **guarded(_check_round, standard("round bround")),
+    "=": _equal,
+    "<=>": partial(null_safe_equal, template="DECODE(:a, :b, 1, 0) = 1"),
+    "isnull": ":value IS NULL",
+    "isnotnull": ":value IS NOT NULL",
+    "cast": OracleCasts(),
+    "add_months": Unsupported("its ADD_MONTHS moves the last day of a month to the last day of another"),
+    "quarter": "CEIL(EXTRACT(month FROM :day) / 3)",
+    "second": "FLOOR(EXTRACT(second FROM :moment))",
+    "trunc": partial(trunc, templates={unit: f"TRUNC(:day, '{code}')" for unit, code in _FORMATS.items()}),
+    "date_format": DateFormat("TO_CHAR(:moment, :pattern)", TEMPLATE_NUMBERS, to_char_pattern, computes_others=False),
+}
