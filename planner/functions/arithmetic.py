@@ -9,8 +9,8 @@ from planner.functions import decimals
 from planner.functions.bounds import may_overflow, never_negative, never_zero
 from planner.functions.date_arithmetic import shifted
 from planner.functions.entry import Family, call
-from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import require
 from planner.types import BIGINT, DOUBLE, INT, STRING, VOID, Kind, decimal
 
 define = Family("Arithmetic")

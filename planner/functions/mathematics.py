@@ -3,8 +3,8 @@
 from planner.expressions.coercion import Unlisted, literal
 from planner.expressions.nodes import Call, Expr
 from planner.functions.entry import Family, call
-from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import require
 from planner.types import DOUBLE
 
 define = Family("Mathematics")

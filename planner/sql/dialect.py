@@ -8,9 +8,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
-    from planner.functions.forms import Forms
     from planner.sql.capabilities import Capabilities
     from planner.sql.collation import Collation
+    from planner.sql.forms import Forms
     from planner.sql.literals import Literals
     from planner.sql.native_types import NativeTypes
     from planner.sql.regex import RegexFlavour

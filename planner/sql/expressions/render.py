@@ -13,11 +13,11 @@ from planner.expressions.nodes import AggregateCall, Call, Expr, Literal, Ref, S
 from planner.expressions.prefilter import prefilter
 from planner.expressions.properties import can_raise, is_volatile, is_volatile_call, spark_text
 from planner.functions import FUNCTIONS
-from planner.functions.forms import Unsupported, apply
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.ordering import ordering, over
 from planner.sql.expressions.templates import Tree, is_condition
+from planner.sql.forms import Unsupported, apply
 from planner.types import BOOLEAN, STRING, DataType, Kind
 
 __all__ = ["Renderer", "prefilter", "to_sql"]

@@ -5,8 +5,8 @@
 
 from planner.expressions.nodes import Expr
 from planner.functions import FUNCTIONS
-from planner.functions.forms import Form, Forms, FormTable, each
 from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import Form, Forms, FormTable, each
 
 STANDARD = FormTable(__name__, "conditions arithmetic casts aggregates windows text patterns dates mathematics carried")
 

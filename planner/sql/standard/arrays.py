@@ -1,8 +1,8 @@
 """The parts of the forms of arrays that the engines with arrays share."""
 
-from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import require
 from planner.types import STRING, array
 
 LOOKUPS = "item get element_at try_element_at"

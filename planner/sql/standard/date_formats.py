@@ -11,9 +11,9 @@ from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.expressions.regex import character_class
 from planner.functions.date_formats import COMPUTED_LETTERS, pattern_pieces, reading
-from planner.functions.forms import require
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import require
 from planner.sql.regex import flavour_of, matches, rearranged
 from planner.sql.standard.text_casts import DAY, or_failure
 from planner.types import DATE, STRING, TIMESTAMP_NTZ

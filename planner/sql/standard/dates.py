@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_arithmetic import MICROSECONDS, MONTHS
-from planner.functions.forms import Forms, Unsupported, each, require
 from planner.functions.time_zones import OFFSET
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import Forms, Unsupported, each, require
 from planner.sql.standard import rewritten
 from planner.sql.standard.date_formats import READERS, parsed
 from planner.types import DATE, TIMESTAMP, TIMESTAMP_NTZ

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.functions.forms import Forms, each
+from planner.sql.forms import Forms, each
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormat, parsed
 from planner.sql.standard.dates import DERIVED

@@ -7,10 +7,10 @@ from sqlglot import exp
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_formats import TEMPLATE_NUMBERS
-from planner.functions.forms import Forms, Unsupported, guarded, require
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import Forms, Unsupported, guarded, require
 from planner.sql.standard import standard
 from planner.sql.standard.arithmetic import TOO_MANY_DIGITS, Arithmetic, exact_digits
 from planner.sql.standard.casts import Casts

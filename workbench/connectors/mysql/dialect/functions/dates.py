@@ -3,9 +3,9 @@
 from functools import partial
 
 from planner.expressions.coercion import cast
-from planner.functions.forms import Forms, each
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import Forms, each
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormat
 from planner.sql.standard.dates import DERIVED, date_trunc, make_date, trunc

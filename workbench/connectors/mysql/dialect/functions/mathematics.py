@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.functions.forms import Forms, Unsupported
+from planner.sql.forms import Forms, Unsupported
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.carried import CONVERSIONS, KEYS
 from planner.sql.standard.mathematics import NO_NAN, format_number

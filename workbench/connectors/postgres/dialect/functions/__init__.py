@@ -1,5 +1,5 @@
 """The form of each function that PostgreSQL computes as Spark does."""
 
-from planner.functions.forms import FormTable
+from planner.sql.forms import FormTable
 
 FORMS = FormTable(__name__, "operators aggregates text dates mathematics arrays")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from planner.functions.date_formats import TEMPLATE_NUMBERS
-from planner.functions.forms import Forms
+from planner.sql.forms import Forms
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.date_formats import READERS, DateFormat, to_char_pattern
 from planner.sql.standard.dates import DERIVED, make_date

@@ -5,9 +5,9 @@ from functools import partial
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_arithmetic import MICROSECONDS, MONTHS
-from planner.functions.forms import Forms, Unsupported, each, require
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
+from planner.sql.forms import Forms, Unsupported, each, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.date_formats import READERS, STRFTIME_NUMBERS, DateFormat
 from planner.sql.standard.dates import DERIVED, date_trunc, make_date, trunc
