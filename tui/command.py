@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import frame
+from workbench.cli import common
 
 
 def open_command(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(help="What to show first.", autocompletion=frame.names_of("flow", "pipeline", "feed")),
+        typer.Argument(help="What to show first.", autocompletion=common.names_of("flow", "pipeline", "feed")),
     ] = None,
-    context: frame.ContextName = None,
+    context: common.ContextName = None,
 ) -> None:
     from tui.typeahead import keys_typed_ahead
 
@@ -21,5 +21,5 @@ def open_command(
         from tui.app import open_screen
 
         if name:
-            frame.open_workspace(ctx).kind_of(name)
-        open_screen(frame.directory_of(ctx), name, context, typed)
+            common.open_workspace(ctx).kind_of(name)
+        open_screen(common.directory_of(ctx), name, context, typed)

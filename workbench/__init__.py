@@ -1,4 +1,4 @@
-"""Everything with an effect. `Workspace` is the way in from Python."""
+"""This package holds everything that has an effect. `Workspace` is its Python API."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from planner.plan import Plan
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project.workspace import ParameterValues
-    from workbench.runtime.execution.results import FlowResult, Measure, Preview
     from workbench.runtime.execution.runtime import Options, Runtime
+    from workbench.runtime.results import FlowResult, Measure, Preview
 
 
 class Workspace(OpenProject):
@@ -40,11 +40,11 @@ class Workspace(OpenProject):
         pushdown: bool = True,
     ) -> Plan:
         """Returns the plan of a flow: where each stage runs, its SQL, and the reasons."""
-        from workbench.runtime.execution.first_page import glancing
+        from workbench.runtime.execution.first_page import first_page_runtime
 
         with (
             self._flow_call(name, parameters, context, engine, pushdown) as (runtime, flow, options),
-            glancing(runtime, self.resolve(name)[0], flow, options) as quick,
+            first_page_runtime(runtime, self.resolve(name)[0], flow, options) as quick,
         ):
             return quick.plan(flow, options)
 

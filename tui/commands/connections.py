@@ -62,7 +62,7 @@ def refresh(app: WorkbenchApp) -> None:
 
 async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
     async def attempt(data: Data) -> str:
-        return await app.in_thread(lambda _: connections.try_out(app.state.root, name, data))
+        return await app.in_thread(lambda _: connections.check_connection(app.state.root, name, data))
 
     shape, title = connection_shapes()[written["type"]], f"{name} ({written['type']})"
     data = await app.ask(FormDialog(title, shape, written, connections.problems, hidden=("type",), test=attempt))

@@ -26,16 +26,16 @@ _TYPING_PAUSE = 0.08
 
 
 async def edit_expression(app: Host, model: FormModel, path: FieldPath, shape: Shape) -> str:
-    document, text, judge = model.document, value_at(model.data, path), None
+    document, text, check_text = model.document, value_at(model.data, path), None
     words = vocabulary(app.state.workspace, document.graph, document.review, model.node) if document else Vocabulary()
     if document and model.data is document.draft.data:
         reviewer, base = app.state.reviewer(document), document.draft.document
 
-        def judge(text: str) -> tuple[Diagnostic | None, str]:
-            return reviewer.judge(document.kind, base(), applied(model.data, Put(path, text)), path)
+        def check_text(text: str) -> tuple[Diagnostic | None, str]:
+            return reviewer.check_expression(document.kind, base(), applied(model.data, Put(path, text)), path)
 
     title = ".".join(map(str, path[1:] if model.node and document else path))
-    return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, judge))
+    return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, check_text))
 
 
 class CodeArea(PlainArea):
@@ -68,9 +68,16 @@ class ExpressionEditor(Dialog[str]):
         Binding("down", "step(1)", priority=True),
     ]
 
-    def __init__(self, title: str, text: str, shape: Shape, words: Vocabulary, judge: ExpressionCheck | None) -> None:
+    def __init__(
+        self, title: str, text: str, shape: Shape, words: Vocabulary, check_text: ExpressionCheck | None
+    ) -> None:
         super().__init__(title)
-        self.help, self.is_statement, self.words, self.judge = shape.help, shape.holds != "expression", words, judge
+        self.help, self.is_statement, self.words, self.check_text = (
+            shape.help,
+            shape.holds != "expression",
+            words,
+            check_text,
+        )
         self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
         self.area.cursor_blink = False
         self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_highlighted=True)
@@ -137,10 +144,10 @@ class ExpressionEditor(Dialog[str]):
         self.signature.say(*((found, "function") if (found := self.words.signature(before)) else (self.help,)))
 
     async def _check(self) -> None:
-        text, judge = self.area.text, self.judge
+        text, check_text = self.area.text, self.check_text
         problem, type = (
-            await self.app.in_thread(lambda _: judge(text), after=_TYPING_PAUSE)
-            if judge and text.strip()
+            await self.app.in_thread(lambda _: check_text(text), after=_TYPING_PAUSE)
+            if check_text and text.strip()
             else (None, "")
         )
         if problem:

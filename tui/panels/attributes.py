@@ -16,7 +16,7 @@ from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line
 from workbench.project.editing.preparing import items_of, with_items
 from workbench.project.editing.requests import Data, Put
-from workbench.project.editing.spelling import inline
+from workbench.project.editing.yaml_text import inline
 
 _SIDES = ("outgoing", "incoming", "rules", "drift")
 

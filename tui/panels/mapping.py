@@ -14,7 +14,7 @@ from tui.panels.panel import Panel
 from tui.state.document import OpenDocument
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.lines import Line
-from workbench.jobs.editing.review import Mapped
+from workbench.jobs.editing.review import TargetMapping
 from workbench.project.editing.preparing import by_hand, items_of, unmapped, with_items
 from workbench.project.editing.requests import Data
 
@@ -38,7 +38,7 @@ class MappingPanel(Panel):
         self.rows: list[_Row] = []
 
     @property
-    def mapped(self) -> Mapped:
+    def mapped(self) -> TargetMapping:
         return (self.document.review.destinations if self.document.review else {})[self.document.node or ""]
 
     def update(self, document: OpenDocument) -> None:

@@ -9,7 +9,7 @@ from tui.state.document import OpenDocument
 from tui.state.formatting import duration, pluralize
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Line, TextLines, split_lines
-from workbench.runtime.execution.results import Measure
+from workbench.runtime.results import Measure
 
 
 class PlanPanel(Panel):

@@ -1,1 +1,1 @@
-"""The `workbench` command. `commands.py` is its table, and `frame.py` what every command shares."""
+"""The `workbench` command. `commands.py` is its table, and `common.py` what every command shares."""

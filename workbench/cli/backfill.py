@@ -6,31 +6,31 @@ import typer
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, report, say
 from workbench.cli.progress import showing_progress
 
 
 def backfill(
     ctx: typer.Context,
-    name: frame.Name,
+    name: common.Name,
     over: Annotated[str, typer.Option(metavar="PARAMETER", help="A date, time or whole-number parameter.")],
     first: Annotated[str, typer.Option("--from", metavar="VALUE", help="Its first value.")],
     last: Annotated[str, typer.Option("--to", metavar="VALUE", help="Its last value, which is run too.")],
     step: Annotated[str | None, typer.Option(metavar="SIZE", help="1d or 1 by default; also 1h, 1w, 1mo, 1y.")] = None,
     keep_going: Annotated[bool, typer.Option("--keep-going", help="Go on after a run has failed.")] = False,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
     comment: Annotated[str, typer.Option(metavar="TEXT", help="A note to keep in the history.")] = "backfill",
     quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Run a flow or pipeline once for each value in a range of a parameter, in order."""
     from workbench.jobs import backfill as backfills
     from workbench.jobs.flow_runs import RunRequest
 
-    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    workspace, values = common.open_workspace(ctx, context), common.parse_parameters(parameters)
     runs, failed = [], False
     with cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
         request = RunRequest(values, engine=engine, listener=listener, cancellation=cancellation, comment=comment)

@@ -16,7 +16,7 @@ from rich.text import Text
 
 from workbench.base.secrets import redact
 from workbench.cli.output import console, counted, styled
-from workbench.cli.progress import Lines, Work
+from workbench.cli.progress import ProgressLines, RunningItem
 
 _MARKS = {
     "SUCCESS": ("✓", "green"),
@@ -27,7 +27,7 @@ _MARKS = {
 }
 
 
-class Bars(Lines):
+class ProgressBars(ProgressLines):
     def __init__(self, verbose: bool) -> None:
         super().__init__(verbose)
         self._console = console(stderr=True)
@@ -76,7 +76,7 @@ class Bars(Lines):
         return table
 
 
-def _bar(work: Work) -> ProgressBar | str:
+def _bar(work: RunningItem) -> ProgressBar | str:
     if work.event.kind not in ("stage", "target"):
         return ""
     if not (work.rows and work.event.estimated_rows):

@@ -10,12 +10,12 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import DefinitionError
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from workbench.jobs.copy import Load, Loader
+    from workbench.jobs.copy import CopyLoad, Loader
 
 Patterns = list[str] | None
 
@@ -35,16 +35,16 @@ def copy(
     on_drift: Annotated[Patterns, typer.Option(metavar="KIND=ACTION", help="As a target's `on_drift`.")] = None,
     parallel: Annotated[int, typer.Option(metavar="N", help="How many loads run at a time.")] = 4,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the loads, and run none.")] = False,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
-    no_pushdown: frame.NoPushdown = False,
-    as_json: frame.Json = False,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    no_pushdown: common.NoPushdown = False,
+    as_json: common.Json = False,
 ) -> None:
     """Copy tables or files between connections: workbench copy 'shop:*' mart --mode overwrite"""
     from workbench.jobs.copy import plan_loads, run_loader
     from workbench.jobs.flow_runs import RunRequest
-    from workbench.runtime.execution.results import Counts
-    from workbench.runtime.history import Status, journal, new_run, recording
+    from workbench.runtime.history import HistoryListener, Status, new_run, recording
+    from workbench.runtime.results import Counts
 
     rules: list[dict[str, Any]] = [{"exclude": drop}] if drop else []
     loader = _loader(
@@ -60,14 +60,14 @@ def copy(
         on_drift=dict(each.partition("=")[::2] for each in on_drift or ()),
         parallel=parallel,
     )
-    workspace = frame.open_workspace(ctx, context)
+    workspace = common.open_workspace(ctx, context)
     if dry_run:
         _show(plan_loads(workspace, loader, tell=tell), {"status": "PENDING"}, as_json)
         return
     run = new_run("copy", f"{source} → {target}", context=workspace.context)
     with cancel_on_signals() as cancellation, recording(workspace.history, run):
         with showing_progress() as listener:
-            listener = journal(workspace.history, run, listener)
+            listener = HistoryListener(workspace.history, run, listener)
             request = RunRequest({}, context, engine, not no_pushdown, listener, cancellation)
             result = run_loader(workspace, loader, request)
         run.counts = {name: sum(asdict(load.counts)[name] for load in result.loads) for name in asdict(Counts())}
@@ -96,7 +96,7 @@ def _loader(source: str, target: str, **fields: Any) -> Loader:
         raise DefinitionError(*diagnose(error, Loader)) from None
 
 
-def _show(loads: list[Load], summary: dict[str, Any], as_json: bool) -> None:
+def _show(loads: list[CopyLoad], summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         keys = ("source", "target", "status", "rows", "seconds", "error")
         emit({**summary, "loads": [{key: getattr(load, key) for key in keys} for load in loads]})

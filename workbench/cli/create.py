@@ -10,7 +10,7 @@ import typer
 
 from workbench.api import Workspace
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, say, tell
 from workbench.cli.progress import showing_progress
 from workbench.cli.run import show_result
@@ -27,7 +27,7 @@ _NEXT_STEPS = {
 def init(
     ctx: typer.Context,
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="By default, the current folder.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Make an empty workspace. Other files in the folder stay as they are."""
     folder = _below_directory(ctx, folder or Path())
@@ -41,7 +41,7 @@ def init(
 def demo(
     ctx: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Copy the sample workspace to DIR, and run its main pipeline. Needs no server."""
     from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java

@@ -12,8 +12,8 @@ import typer
 
 from workbench.base.secrets import redact
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
-from workbench.cli.documents import plan_document
+from workbench.cli import common
+from workbench.cli.json_output import plan_document
 from workbench.cli.output import console, counted, emit, printable, styled
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from planner.plan import Plan, Reason, Stage
     from planner.relations import Relation
-    from workbench.runtime.execution.results import Measure
+    from workbench.runtime.results import Measure
 
 _BRIEF = 180  # characters of a write statement
 _GUARANTEES = {"transaction": "in one transaction", "table": "one table at a time", "none": "with no rollback"}
@@ -35,19 +35,19 @@ _PUSHDOWN = {
 
 def explain(
     ctx: typer.Context,
-    name: frame.FlowName,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
-    no_pushdown: frame.NoPushdown = False,
+    name: common.FlowName,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    no_pushdown: common.NoPushdown = False,
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Also run the stages, to measure rows and times. Writes nothing.")
     ] = False,
     verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show all the SQL, whole.")] = False,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Show a flow's stages, their SQL, and why each operator runs where it does."""
-    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    workspace, values = common.open_workspace(ctx, context), common.parse_parameters(parameters)
     measures: Mapping[str, Measure] = {}
     if analyze:
         with cancel_on_signals() as cancellation:

@@ -10,7 +10,7 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.base.signals import cancel_on_signals
-from workbench.cli.frame import ContextName, Json, names_of, open_workspace
+from workbench.cli.common import ContextName, Json, names_of, open_workspace
 from workbench.cli.output import counted, emit, print_table, say, tell
 from workbench.jobs import feeds
 from workbench.jobs.feeds import results

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, print_table, say, tell
 from workbench.cli.progress import showing_progress
 
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.review import HeldStep
     from workbench.runtime.writing.review import HeldReview
 
-Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=frame.recent_runs)]
+Run = Annotated[str, typer.Argument(metavar="RUN", help="The id of a held run.", autocompletion=common.recent_runs)]
 
 
-def review(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
+def review(ctx: typer.Context, run: Run, as_json: common.Json = False) -> None:
     """Show how many of each target's rows are new, changed, unchanged and deleted, and what held steps would run."""
-    workspace = frame.open_workspace(ctx, None)
+    workspace = common.open_workspace(ctx, None)
     found = review_of(workspace, run)
     if as_json:
         emit({"id": run, **found})
@@ -32,21 +32,21 @@ def review(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
         say(f"Run {run} holds nothing.")
 
 
-def commit(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
+def commit(ctx: typer.Context, run: Run, as_json: common.Json = False) -> None:
     """Publish exactly what was reviewed. A pipeline then goes on to its next hold."""
     from workbench.jobs import held
 
-    workspace = frame.open_workspace(ctx, None)
+    workspace = common.open_workspace(ctx, None)
     with cancel_on_signals() as cancellation, showing_progress(False) as listener:
         result = held.commit(workspace, run, listener, cancellation)
     _show(workspace, result, as_json)
 
 
-def reject(ctx: typer.Context, run: Run, as_json: frame.Json = False) -> None:
+def reject(ctx: typer.Context, run: Run, as_json: common.Json = False) -> None:
     """Discard what a held run has staged."""
     from workbench.jobs import held
 
-    workspace = frame.open_workspace(ctx, None)
+    workspace = common.open_workspace(ctx, None)
     _show(workspace, held.reject(workspace, run), as_json)
 
 

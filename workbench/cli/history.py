@@ -10,7 +10,7 @@ import typer
 
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.errors import DefinitionError
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import counted, emit, print_table, say, styled
 from workbench.runtime.history import History, RunRecord, Status
 from workbench.runtime.history.records import Record
@@ -28,10 +28,10 @@ def history(
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many runs to list.")] = 50,
     logs: Annotated[bool, typer.Option("--logs", help="Show the run's SQL, output and messages.")] = False,
     prune: Annotated[str | None, typer.Option(metavar="AGE", help="Delete the runs older than this, as 30d.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """List the latest runs, or show one with its steps."""
-    store = frame.open_workspace(ctx).history
+    store = common.open_workspace(ctx).history
     if run and store.runs(run, limit=1):
         run, name = None, run
     if prune:

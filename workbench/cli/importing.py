@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, report, say
 
 
@@ -16,13 +16,13 @@ def import_xml(
     name: Annotated[
         str | None, typer.Option(metavar="NAME", help="The pipeline's name; by default the file's.")
     ] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Turn an xMart flow into a pipeline that behaves the same."""
     from workbench.jobs.pipelines import validate_pipeline
     from workbench.jobs.pipelines.xmart import import_xmart
 
-    workspace = frame.open_workspace(ctx)
+    workspace = common.open_workspace(ctx)
     document = import_xmart(workspace, file if file.exists() else workspace.root / file, name)
     name, path = document.path.stem, document.path.relative_to(workspace.root)
     to_do = [replace(problem, severity="warning") for problem in validate_pipeline(workspace, name)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import counted, emit, print_table, say
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Capture the changes of tables, for flows that read only those.")
 
-Connection = Annotated[str, typer.Argument(help="A PostgreSQL, MySQL or SQLite connection.")]
+Connection = Annotated[str, typer.Argument(help="A database connection that supports journals.")]
 Name = Annotated[str, typer.Argument(help="A journalized table, or a consistent set.")]
 Subscribers = Annotated[list[str], typer.Argument(help="The subscribers' names.")]
 AllRows = Annotated[bool, typer.Option("--all-rows", help="A new subscriber first gets every row that is there.")]
@@ -31,7 +31,7 @@ def start(
     set_name: Annotated[str | None, typer.Option("--set", metavar="NAME", help="Put them in a consistent set.")] = None,
     subscribers: Annotated[list[str] | None, typer.Option("--subscriber", help="Also add this subscriber.")] = None,
     all_rows: AllRows = False,
-    context: frame.ContextName = None,
+    context: common.ContextName = None,
 ) -> None:
     """Add the triggers that capture changes."""
     with _journals(ctx, connection, context) as journals:
@@ -41,7 +41,7 @@ def start(
 
 
 @app.command()
-def stop(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+def stop(ctx: typer.Context, connection: Connection, name: Name, context: common.ContextName = None) -> None:
     """Remove the triggers, the captured changes and the subscribers."""
     with _journals(ctx, connection, context) as journals:
         journals.stop(name)
@@ -55,7 +55,7 @@ def subscribe(
     name: Name,
     subscribers: Subscribers,
     all_rows: AllRows = False,
-    context: frame.ContextName = None,
+    context: common.ContextName = None,
 ) -> None:
     """Keep the changes from now on for these subscribers."""
     with _journals(ctx, connection, context) as journals:
@@ -65,7 +65,7 @@ def subscribe(
 
 @app.command()
 def unsubscribe(
-    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: common.ContextName = None
 ) -> None:
     """Stop keeping changes for these subscribers."""
     with _journals(ctx, connection, context) as journals:
@@ -75,7 +75,7 @@ def unsubscribe(
 
 @app.command()
 def resync(
-    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: common.ContextName = None
 ) -> None:
     """Have the next run of these subscribers read every row, and bring its targets level."""
     with _journals(ctx, connection, context) as journals:
@@ -84,7 +84,7 @@ def resync(
 
 
 @app.command()
-def extend(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+def extend(ctx: typer.Context, connection: Connection, name: Name, context: common.ContextName = None) -> None:
     """Put the changes that have committed into a new window."""
     with _journals(ctx, connection, context) as journals:
         say(f"'{name}' is at window {journals.extend(name)}.")
@@ -92,7 +92,7 @@ def extend(ctx: typer.Context, connection: Connection, name: Name, context: fram
 
 @app.command()
 def lock(
-    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: common.ContextName = None
 ) -> None:
     """Fix what these subscribers read of a set: the windows so far."""
     with _journals(ctx, connection, context) as journals:
@@ -102,7 +102,7 @@ def lock(
 
 @app.command()
 def unlock(
-    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: frame.ContextName = None
+    ctx: typer.Context, connection: Connection, name: Name, subscribers: Subscribers, context: common.ContextName = None
 ) -> None:
     """Count what these subscribers had locked as consumed."""
     with _journals(ctx, connection, context) as journals:
@@ -111,7 +111,7 @@ def unlock(
 
 
 @app.command()
-def purge(ctx: typer.Context, connection: Connection, name: Name, context: frame.ContextName = None) -> None:
+def purge(ctx: typer.Context, connection: Connection, name: Name, context: common.ContextName = None) -> None:
     """Delete the changes that every subscriber has consumed."""
     with _journals(ctx, connection, context) as journals:
         say(f"Purged {counted(journals.purge(name), 'change')}.")
@@ -119,7 +119,7 @@ def purge(ctx: typer.Context, connection: Connection, name: Name, context: frame
 
 @app.command()
 def status(
-    ctx: typer.Context, connection: Connection, context: frame.ContextName = None, as_json: frame.Json = False
+    ctx: typer.Context, connection: Connection, context: common.ContextName = None, as_json: common.Json = False
 ) -> None:
     """List the journals, and the changes that wait for each subscriber."""
     with _journals(ctx, connection, context) as journals:
@@ -145,4 +145,4 @@ def _journals(ctx: typer.Context, connection: str, context: str | None) -> Itera
     from workbench.runtime.cdc import Journals
 
     with cancel_on_signals() as cancellation:
-        yield Journals(frame.open_workspace(ctx, context).runtime(context).connectors, connection, cancellation)
+        yield Journals(common.open_workspace(ctx, context).runtime(context).connectors, connection, cancellation)

@@ -18,7 +18,7 @@ from planner.diagnostics import Diagnostic
 from workbench.base.errors import Canceled, DefinitionError, RunError, WorkbenchError
 from workbench.base.secrets import traceback_of
 from workbench.cli.commands import COMMANDS, Command
-from workbench.cli.documents import failure_document
+from workbench.cli.json_output import failure_document
 from workbench.cli.output import emit, report, reserving_stdout, say, tell
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}

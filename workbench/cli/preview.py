@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
-from workbench.cli.documents import preview_document
+from workbench.cli import common
+from workbench.cli.json_output import preview_document
 from workbench.cli.output import console, counted, emit, jsonable, printable, tell
 
 if TYPE_CHECKING:
     from rich.segment import Segment
 
     from planner.columns.column import Column
-    from workbench.runtime.execution.results import Preview
+    from workbench.runtime.results import Preview
 
 _CELL_WIDTH = 60  # in a terminal
 _GAP = "  "
@@ -25,20 +25,20 @@ _GAP = "  "
 
 def preview(
     ctx: typer.Context,
-    name: frame.FlowName,
+    name: common.FlowName,
     at: Annotated[
         str,
-        typer.Option(metavar="OPERATOR", help="An operator, or NAME.PORT.", autocompletion=frame.keys_of("operators")),
+        typer.Option(metavar="OPERATOR", help="An operator, or NAME.PORT.", autocompletion=common.keys_of("operators")),
     ],
     rows: Annotated[int, typer.Option(min=0, metavar="N", help="The most rows to show.")] = 100,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
-    no_pushdown: frame.NoPushdown = False,
-    as_json: frame.Json = False,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    no_pushdown: common.NoPushdown = False,
+    as_json: common.Json = False,
 ) -> None:
     """Show the rows at an operator, computed from a sample of each source. Writes nothing."""
-    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    workspace, values = common.open_workspace(ctx, context), common.parse_parameters(parameters)
     with cancel_on_signals() as cancellation:
         found = workspace.preview(name, at, rows, values, None, engine, not no_pushdown, cancellation)
     if as_json:

@@ -18,16 +18,16 @@ def showing_progress(quiet: bool = False, verbose: bool = False) -> Iterator[Lis
     if quiet:
         yield ignore
     elif sys.stderr.isatty():
-        from workbench.cli.bars import Bars
+        from workbench.cli.bars import ProgressBars
 
-        with Bars(verbose).shown() as bars:
+        with ProgressBars(verbose).shown() as bars:
             yield bars
     else:
-        yield Lines(verbose)
+        yield ProgressLines(verbose)
 
 
 @dataclass
-class Work:
+class RunningItem:
     event: Started
     rows: int | None = None
     since: float = field(default_factory=time.monotonic)
@@ -39,13 +39,13 @@ class Work:
         return f" · {self.event.title}" if self.event.kind in ("stage", "target") and self.event.title else ""
 
 
-class Lines:
+class ProgressLines:
     """A line for each stage of a flow or each step of a pipeline, and for what is still going on after a while."""
 
     def __init__(self, verbose: bool) -> None:
         self.verbose = verbose
         self.lock = threading.RLock()
-        self.running: dict[Path, Work] = {}
+        self.running: dict[Path, RunningItem] = {}
 
     def __call__(self, event: Event) -> None:
         with self.lock:
@@ -60,7 +60,7 @@ class Lines:
         name = "/".join(event.path[1:] or event.path)
         match event:
             case Started():
-                self.running[event.path] = Work(event)
+                self.running[event.path] = RunningItem(event)
                 if self.verbose and event.sql:
                     return f"{name}: {event.sql}", "sql"
                 return (f"{name}: started", "started") if event.kind == "step" else None
@@ -78,14 +78,14 @@ class Lines:
                     return f"{name}{work.title if work else ''}: {_outcome(event, work)}", event.status
         return None
 
-    def _stands_alone(self, work: Work) -> bool:
+    def _stands_alone(self, work: RunningItem) -> bool:
         """The line of a step speaks for the flow and the stages inside it."""
         path = work.event.path
         outer = (self.running.get(path[:length]) for length in range(1, len(path)))
         return work.event.kind == "step" or not any(each and each.event.kind == "step" for each in outer)
 
 
-def _outcome(event: Finished, work: Work | None) -> str:
+def _outcome(event: Finished, work: RunningItem | None) -> str:
     facts = [event.status] if event.status != "SUCCESS" or event.rows is None else []
     facts += [] if event.rows is None else [counted(event.rows, "row")]
     facts += [f"{time.monotonic() - work.since:.1f} s"] if work else []

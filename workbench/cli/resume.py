@@ -5,14 +5,14 @@ from typing import Annotated
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.progress import showing_progress
 from workbench.cli.run import show_result
 
 
 def resume(
     ctx: typer.Context,
-    run: Annotated[str, typer.Argument(help="A run's id, or its beginning.", autocompletion=frame.recent_runs)],
+    run: Annotated[str, typer.Argument(help="A run's id, or its beginning.", autocompletion=common.recent_runs)],
     values: Annotated[
         list[str] | None,
         typer.Option("-p", "--parameter", metavar="NAME=VALUE", help="Give a secret again, or set a variable."),
@@ -29,12 +29,12 @@ def resume(
         list[str] | None, typer.Option(metavar="STEP", help="Run this step, whose outcome is unknown, again.")
     ] = None,
     quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Go on from the failed steps, with the same id, parameters and context. No finished step is repeated."""
     from workbench.jobs import pipelines
 
-    workspace, given = frame.open_workspace(ctx), frame.parse_parameters(values)
+    workspace, given = common.open_workspace(ctx), common.parse_parameters(values)
     with cancel_on_signals() as cancellation, showing_progress(quiet) as listener:
         stops = [] if no_breaks else breakpoints or None
         result = pipelines.resume(

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame, held
-from workbench.cli.documents import result_document
+from workbench.cli import common, held
+from workbench.cli.json_output import result_document
 from workbench.cli.output import counted, emit, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from workbench.api import Workspace
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 
 def run(
     ctx: typer.Context,
-    name: frame.Name,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
-    no_pushdown: frame.NoPushdown = False,
+    name: common.Name,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    no_pushdown: common.NoPushdown = False,
     hold: Annotated[bool, typer.Option("--hold", help="Stage the rows, and wait for `commit` or `reject`.")] = False,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="A note to keep in the history.")] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="STEP", help="Run just this step. Repeatable.")] = None,
@@ -38,10 +38,10 @@ def run(
     ] = None,
     quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
     verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show every stage, and its SQL.")] = False,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Run a flow or a pipeline. NAME@3 is a published version."""
-    workspace, values = frame.open_workspace(ctx, context), frame.parse_parameters(parameters)
+    workspace, values = common.open_workspace(ctx, context), common.parse_parameters(parameters)
     with cancel_on_signals() as cancellation, showing_progress(quiet, verbose) as listener:
         result = workspace.run(
             name,

@@ -9,7 +9,7 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import Canceled, DefinitionError
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, print_table, say, tell
 
 schedule = typer.Typer(no_args_is_help=True)
@@ -25,12 +25,12 @@ def list_(
     ctx: typer.Context,
     count: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many times to show of each.")] = 3,
     after: Annotated[datetime | None, typer.Option(metavar="TIME", help="Look ahead from this UTC time.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """List the schedules with their next times."""
     from workbench.jobs.scheduling.timetable import list_schedules
 
-    found = list_schedules(frame.open_workspace(ctx), count, after and after.replace(tzinfo=UTC))
+    found = list_schedules(common.open_workspace(ctx), count, after and after.replace(tzinfo=UTC))
     if as_json:
         emit({"schedules": found})
     elif found:
@@ -57,7 +57,7 @@ def scheduler(
         patience = parse_duration(grace)
     except ValueError as error:
         raise DefinitionError(Diagnostic(str(error))) from None
-    workspace = frame.open_workspace(ctx)
+    workspace = common.open_workspace(ctx)
     workspace.settings  # noqa: B018  raises if the file is wrong
 
     def log(text: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, print_table, tell
 
 if TYPE_CHECKING:
@@ -20,51 +20,52 @@ Source = Annotated[str | None, typer.Option("--at", metavar="OPERATOR", help="On
 @app.command()
 def show(
     ctx: typer.Context,
-    name: frame.FlowName,
+    name: common.FlowName,
     at: Source = None,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    as_json: frame.Json = False,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    as_json: common.Json = False,
 ) -> None:
     """Show the highest value taken, and where the next run starts to read."""
     from workbench.jobs import incremental_state as state
 
     _print(
-        state.show(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)), as_json
+        state.show(common.open_workspace(ctx, context), name, at, parameters=common.parse_parameters(parameters)),
+        as_json,
     )
 
 
 @app.command("set")
 def move(
     ctx: typer.Context,
-    name: frame.FlowName,
+    name: common.FlowName,
     value: Annotated[str, typer.Argument(help="A time, a date or a number.")],
     at: Source = None,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    as_json: frame.Json = False,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    as_json: common.Json = False,
 ) -> None:
     """Make the next run take exactly the rows after VALUE."""
     from workbench.jobs import incremental_state as state
 
-    workspace = frame.open_workspace(ctx, context)
-    _print(state.move(workspace, name, value, at, parameters=frame.parse_parameters(parameters)), as_json)
+    workspace = common.open_workspace(ctx, context)
+    _print(state.move(workspace, name, value, at, parameters=common.parse_parameters(parameters)), as_json)
 
 
 @app.command()
 def reset(
     ctx: typer.Context,
-    name: frame.FlowName,
+    name: common.FlowName,
     at: Source = None,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    as_json: frame.Json = False,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    as_json: common.Json = False,
 ) -> None:
     """Make the next run take every row again. The targets' rows stay."""
     from workbench.jobs import incremental_state as state
 
     _print(
-        state.reset(frame.open_workspace(ctx, context), name, at, parameters=frame.parse_parameters(parameters)),
+        state.reset(common.open_workspace(ctx, context), name, at, parameters=common.parse_parameters(parameters)),
         as_json,
     )
 
@@ -72,15 +73,15 @@ def reset(
 @app.command()
 def accept(
     ctx: typer.Context,
-    name: frame.FlowName,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    as_json: frame.Json = False,
+    name: common.FlowName,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    as_json: common.Json = False,
 ) -> None:
     """Let an edited flow go on with the new rows. The stored rows keep the earlier logic."""
     from workbench.jobs import incremental_state as state
 
-    state.accept(frame.open_workspace(ctx, context), name, parameters=frame.parse_parameters(parameters))
+    state.accept(common.open_workspace(ctx, context), name, parameters=common.parse_parameters(parameters))
     if as_json:
         emit({"accepted": name})
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from workbench.base.signals import cancel_on_signals
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import emit, report, say
 
 
@@ -13,18 +13,18 @@ def test(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(help="A test, or a flow. By default, every test.", autocompletion=frame.names_of("flow")),
+        typer.Argument(help="A test, or a flow. By default, every test.", autocompletion=common.names_of("flow")),
     ] = None,
-    context: frame.ContextName = None,
-    engine: frame.Engine = None,
-    as_json: frame.Json = False,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    as_json: common.Json = False,
 ) -> None:
     """Run the tests in tests/: flows on given rows, compared with the expected ones. Writes to no target."""
     from workbench.jobs.flow_tests.running import run_tests
 
     outcomes = []
     with cancel_on_signals() as cancellation:
-        for outcome in run_tests(frame.open_workspace(ctx, context), name, engine, cancellation):
+        for outcome in run_tests(common.open_workspace(ctx, context), name, engine, cancellation):
             outcomes.append(outcome)
             if not as_json:
                 say(f"{'FAILED' if outcome.failures else 'passed'}  {outcome.name}")

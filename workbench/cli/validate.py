@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from workbench.base.errors import DefinitionError
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import counted, emit, report, say
 
 
@@ -13,18 +13,18 @@ def validate(
     ctx: typer.Context,
     name: Annotated[
         str | None,
-        typer.Argument(help="By default, everything.", autocompletion=frame.names_of("flow", "pipeline", "feed")),
+        typer.Argument(help="By default, everything.", autocompletion=common.names_of("flow", "pipeline", "feed")),
     ] = None,
-    parameters: frame.Parameters = None,
-    context: frame.ContextName = None,
-    as_json: frame.Json = False,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    as_json: common.Json = False,
 ) -> None:
     """Report every problem of a flow, pipeline or feed, or of the whole workspace.
 
     Reads the columns of sources and targets. Runs nothing and writes nothing.
     """
-    workspace = frame.open_workspace(ctx, context)
-    found = workspace.validate(name, frame.parse_parameters(parameters))
+    workspace = common.open_workspace(ctx, context)
+    found = workspace.validate(name, common.parse_parameters(parameters))
     if any(diagnostic.severity == "error" for diagnostic in found):
         raise DefinitionError(*found)
     report(found)

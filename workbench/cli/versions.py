@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import frame
+from workbench.cli import common
 from workbench.cli.output import counted, emit, print_table, say
 
 versions = typer.Typer(help="List, compare and delete published versions.", no_args_is_help=True)
@@ -12,14 +12,14 @@ versions = typer.Typer(help="List, compare and delete published versions.", no_a
 
 def publish(
     ctx: typer.Context,
-    name: frame.Name,
+    name: common.Name,
     comment: Annotated[str | None, typer.Option(metavar="TEXT", help="What is new in this version.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Freeze a flow or pipeline, with all that it calls, as its next version."""
     from workbench.jobs.publishing import freezing
 
-    workspace = frame.open_workspace(ctx)
+    workspace = common.open_workspace(ctx)
     version = freezing.publish(workspace, name, comment)
     if as_json:
         emit(version.as_json())
@@ -32,12 +32,12 @@ def publish(
 def list_(
     ctx: typer.Context,
     name: Annotated[str | None, typer.Argument(help="A flow or pipeline.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """List the published versions."""
     from workbench.project.versions import list_versions
 
-    found = list_versions(frame.open_workspace(ctx).root, name)
+    found = list_versions(common.open_workspace(ctx).root, name)
     if as_json:
         emit({"versions": [version.as_json() for version in found]})
     elif found:
@@ -60,12 +60,12 @@ def compare(
     ctx: typer.Context,
     old: Annotated[str, typer.Argument(help="NAME@3, or NAME for its latest version.")],
     new: Annotated[str | None, typer.Argument(help="Another version. By default, the design.")] = None,
-    as_json: frame.Json = False,
+    as_json: common.Json = False,
 ) -> None:
     """Show what differs between two versions, or between one and the design."""
     from workbench.jobs.publishing import comparing
 
-    difference = comparing.compare(frame.open_workspace(ctx), old, new)
+    difference = comparing.compare(common.open_workspace(ctx), old, new)
     if as_json:
         emit({"same": not difference, "diff": difference})
     else:
@@ -74,12 +74,12 @@ def compare(
 
 @versions.command()
 def delete(
-    ctx: typer.Context, version: Annotated[str, typer.Argument(help="NAME@3.")], as_json: frame.Json = False
+    ctx: typer.Context, version: Annotated[str, typer.Argument(help="NAME@3.")], as_json: common.Json = False
 ) -> None:
     """Delete a version that nothing calls. Its number is not used again."""
     from workbench.jobs.publishing import freezing
 
-    deleted = freezing.delete_version(frame.open_workspace(ctx), version)
+    deleted = freezing.delete_version(common.open_workspace(ctx), version)
     if as_json:
         emit({"deleted": str(deleted)})
     else:

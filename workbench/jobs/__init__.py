@@ -1,1 +1,1 @@
-"""The work that users start: flows, pipelines, feeds, copies, schedules, held runs and flow tests."""
+"""This package holds the work that users start: flows, pipelines, feeds, copies, schedules, held runs and tests."""

@@ -14,7 +14,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.secrets import redact
 from workbench.plugin.discovery import PLUGINS
 from workbench.project import OpenProject
-from workbench.runtime.connection_check import Doubtful, probe
+from workbench.runtime.connection_check import ConnectionWarning, probe
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,6 @@ def _connection(workspace: OpenProject, name: str) -> Check:
     try:
         return Check(f"connection {name}", "ok", probe(workspace.runtime().connectors[name]))
     except WorkbenchError as error:
-        return Check(f"connection {name}", "warning" if isinstance(error, Doubtful) else "error", redact(str(error)))
+        return Check(
+            f"connection {name}", "warning" if isinstance(error, ConnectionWarning) else "error", redact(str(error))
+        )

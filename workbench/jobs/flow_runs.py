@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener, Path, ignore
-from workbench.runtime.history import RunRecord, journal, note_result, recording
+from workbench.runtime.history import HistoryListener, RunRecord, record_result, recording
 from workbench.runtime.history.recording import new_id
 from workbench.runtime.writing.options import WriteOptions
 from workbench.runtime.writing.receipts import CommitReceipts
@@ -17,7 +17,7 @@ from workbench.runtime.writing.receipts import CommitReceipts
 if TYPE_CHECKING:
     from planner.flow import Flow
     from workbench.project import OpenProject
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ def run_recorded_flow(
     # The receipt outlives the commit, so that a run killed before its success is on record is not repeated.
     writing = WriteOptions(hold=bool(record.options.get("hold")), receipt=record.id)
     with recording(workspace.history, record), workspace.locating(name):
-        request = replace(request, listener=journal(workspace.history, record, request.listener, len(path)))
+        request = replace(request, listener=HistoryListener(workspace.history, record, request.listener, len(path)))
         result = run_flow(workspace, workspace.flow(name), request, path, writing, record.id)
-        note_result(record, result)
+        record_result(record, result)
     CommitReceipts(workspace.state_dir, record.id, path).discard()
     return result

@@ -12,7 +12,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore
 from workbench.plugin.commits import CommitState
-from workbench.runtime.history import RunRecord, Status, journal
+from workbench.runtime.history import HistoryListener, RunRecord, Status
 from workbench.runtime.history.records import COUNTS, now
 from workbench.runtime.writing.held_runs import HeldRunStore
 from workbench.runtime.writing.ledger import Ledger
@@ -106,7 +106,7 @@ def _committed(workspace: OpenProject, run: RunRecord) -> set[str]:
 def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
     spool, done = HeldRunStore(workspace.state_dir, run.id), _committed(workspace, run)
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
-    listener, options = journal(workspace.history, run, listener), WriteOptions(manifest.entries)
+    listener, options = HistoryListener(workspace.history, run, listener), WriteOptions(manifest.entries)
     with (
         TargetLocks(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
         Writer(turns, run.id, options=options) as writer,

@@ -98,7 +98,7 @@ def _record_logic(
     workspace: OpenProject, name: str, parameters: Mapping[str, Any] | None = None, context: str | None = None
 ) -> Lowered:
     flow, runtime = workspace.flow(name), workspace.runtime(context)
-    lowered = runtime.analyse(flow, workspace.options(flow, parameters, context), refresh=True)
+    lowered = runtime.lower_flow(flow, workspace.options(flow, parameters, context), refresh=True)
     for entry in lowered.logic:
         Ledger(runtime.connectors[cast(str, entry.connection)]).record([entry])
     return lowered
@@ -124,7 +124,7 @@ def _sources(
     """A flow whose state no longer suits it does not plan, so its problems count only up to each source."""
     flow, runtime = workspace.flow(name), workspace.runtime(context)
     options = workspace.options(flow, parameters, context)
-    lowered = runtime.analyse(flow, options, refresh=True)
+    lowered = runtime.lower_flow(flow, options, refresh=True)
     found = [key for key, each in lowered.operators.items() if isinstance(each, SourceOperator) and each.incremental]
     with workspace.locating(name):
         raise_errors(lowered.unbound)
@@ -140,7 +140,7 @@ def _sources(
 
 
 def _locate(runtime: Runtime, flow: Flow, options: Options, key: str) -> tuple[Watermark, list[Checkpoint]]:
-    lowered = runtime.analyse(flow, options, only=key, refresh=True)
+    lowered = runtime.lower_flow(flow, options, only=key, refresh=True)
     raise_errors(lowered.diagnostics)
     source, rows = lowered.operators[key], lowered.outputs[key]
     assert isinstance(source, SourceOperator) and source.incremental
@@ -158,7 +158,7 @@ def _locate(runtime: Runtime, flow: Flow, options: Options, key: str) -> tuple[W
     except Problem as problem:
         raise DefinitionError(replace(problem.diagnostic, operator=key)) from None
     except Blocked:  # A target is wrong.
-        raise_errors(runtime.analyse(flow, options).diagnostics)
+        raise_errors(runtime.lower_flow(flow, options).diagnostics)
         raise
 
 

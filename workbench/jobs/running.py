@@ -15,7 +15,7 @@ from workbench.runtime.history import RunRecord, new_run
 if TYPE_CHECKING:
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project import OpenProject
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 
 def run(

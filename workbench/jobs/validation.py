@@ -1,4 +1,4 @@
-"""Finds all the problems of a workspace's files at once."""
+"""This module finds all the problems of a workspace's files at once."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from planner.lowering import Lowered
 from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
 from workbench.base.errors import DefinitionError, WorkbenchError
-from workbench.runtime.execution.first_page import glancing
+from workbench.plugin.connector import Database
+from workbench.runtime.execution.first_page import first_page_runtime
 
 if TYPE_CHECKING:
     from workbench.project.workspace import OpenProject, ParameterValues
@@ -29,10 +30,10 @@ def validate(
         workspace.kind_of(name)
     elif parameters:
         raise DefinitionError(Diagnostic("parameters belong to one flow", "Name it."))
-    if problems := _collected(partial(_of_settings, workspace, context)):
+    if problems := _collected(partial(_settings_problems, workspace, context)):
         return list(dict.fromkeys(problems))
     for each in [name] if name else workspace.names():
-        problems += _collected(partial(_of_definition, workspace, each, parameters, context))
+        problems += _collected(partial(_definition_problems, workspace, each, parameters, context))
     if not name:
         from workbench.jobs.scheduling.timetable import validate_schedules
 
@@ -41,7 +42,7 @@ def validate(
 
 
 def _unused_parameters(workspace: OpenProject) -> Iterator[Diagnostic]:
-    """A misspelt one would leave a default in force."""
+    """Warns of a context's parameters that nothing declares, since a misspelt one would leave a default in force."""
     declared: set[str] = set()
     for name in workspace.names():
         with suppress(WorkbenchError):
@@ -54,12 +55,12 @@ def _unused_parameters(workspace: OpenProject) -> Iterator[Diagnostic]:
             yield workspace.settings_document.locate(unused)
 
 
-def _of_settings(workspace: OpenProject, context: str | None) -> list[Diagnostic]:
+def _settings_problems(workspace: OpenProject, context: str | None) -> list[Diagnostic]:
     contexts = (context, *workspace.settings.contexts)
     return [problem for each in contexts for problem in workspace.connections(each).check()]
 
 
-def _of_definition(
+def _definition_problems(
     workspace: OpenProject, name: str, parameters: ParameterValues, context: str | None
 ) -> list[Diagnostic]:
     match workspace.kind_of(name):
@@ -74,17 +75,17 @@ def _of_definition(
         case "flow":
             flow = workspace.flow(name)
             options = workspace.options(flow, parameters, context)
-            with glancing(workspace.runtime(context), workspace, flow, options) as quick:
-                lowered = quick.analyse(flow, options)
+            with first_page_runtime(workspace.runtime(context), workspace, flow, options) as quick:
+                lowered = quick.lower_flow(flow, options)
             wrong = (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
-            found = [_awaited(workspace, name, lowered, problem, context) or problem for problem in wrong]
+            found = [_not_created_yet(workspace, name, lowered, problem, context) or problem for problem in wrong]
     return sorted(map(workspace.document(name).locate, found), key=lambda problem: (problem.file, problem.line or 0))
 
 
-def _awaited(
+def _not_created_yet(
     workspace: OpenProject, name: str, lowered: Lowered, problem: Diagnostic, context: str | None
 ) -> Diagnostic | None:
-    """A source that is missing only because another flow or a feed has yet to create it."""
+    """Returns a warning instead, if a source is missing only because a flow or feed has yet to create it."""
     source = lowered.operators.get(problem.operator or "")
     if (
         not isinstance(source, SourceOperator)
@@ -101,7 +102,7 @@ def _awaited(
 
 
 def _created(workspace: OpenProject, name: str) -> Iterator[tuple[str, str]]:
-    """The connection and entity of each table or file that a definition makes if it is missing."""
+    """Yields the connection and entity of each table or file that a definition creates if it is missing."""
     with suppress(WorkbenchError):
         if workspace.kind_of(name) == "flow":
             for target in workspace.flow(name).operators.values():
@@ -117,10 +118,10 @@ def _created(workspace: OpenProject, name: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_absent(workspace: OpenProject, source: SourceOperator, context: str | None) -> bool:
-    """And not merely unreadable, or on a server that is down."""
+    """Returns whether the source does not exist, as opposed to being unreadable or on a server that is down."""
     try:
         connector = workspace.runtime(context).connectors[source.connection]
-        reading = None if connector.system().kind == "database" else Reading()
+        reading = None if isinstance(connector, Database) else Reading()
         return connector.describe(Entity(source.connection, source.entity, reading=reading)) is None
     except (WorkbenchError, Problem):
         return False

@@ -149,6 +149,13 @@ class Source(Connector, Protocol):
 
 
 @runtime_checkable
+class CopiesRawRows(Protocol):
+    """A database whose sessions can load the rows of some other databases without decoding them."""
+
+    def copies_raw_rows_from(self, source: Connector) -> bool: ...
+
+
+@runtime_checkable
 class Paged(Connector, Protocol):
     """A source that is fetched page by page, which may take hours."""
 

@@ -10,19 +10,6 @@ from workbench.base.errors import DefinitionError
 
 DEMO_PIPELINE = "main"
 
-_SETTINGS = f"""\
-format: {layout.FORMAT}
-
-connections:
-  files: {{type: files, path: .}}
-  # mart: {{type: duckdb, path: mart.duckdb}}
-  # shop:
-  #   type: postgres
-  #   host: localhost
-  #   database: shop
-  #   user: etl
-  #   password: ${{env.SHOP_PASSWORD}}
-"""
 _NOT_SAMPLE = ("__init__.py", "generate.py", "__pycache__", layout.STATE_FOLDER)
 
 
@@ -32,7 +19,8 @@ def create_workspace(folder: Path) -> None:
         raise DefinitionError(Diagnostic(f"{folder} is a workspace already", "Nothing was changed."))
     for name in layout.FOLDERS.values():
         (folder / name).mkdir(parents=True, exist_ok=True)
-    (folder / layout.SETTINGS_FILE).write_text(_SETTINGS, "utf-8")
+    connections = Path(__file__).with_name("new_workspace.yaml").read_text("utf-8")
+    (folder / layout.SETTINGS_FILE).write_text(f"format: {layout.FORMAT}\n\n{connections}", "utf-8")
     _ignore_state(folder)
 
 

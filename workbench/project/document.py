@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Diagnostic, FieldPath, Problem
 from workbench.base.errors import DefinitionError, raise_errors
-from workbench.project import yaml_mistakes as eaten
+from workbench.project import yaml_mistakes
 from workbench.project.reading import MAX_BYTES, Node, read_yaml
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Document:
 
         from planner.definition import diagnose
 
-        problems = self.eaten(model)
+        problems = self.lost_quotes(model)
         try:
             value = model.model_validate(self.data)
         except ValidationError as error:
@@ -92,7 +92,7 @@ class Document:
         raise_errors(problems)
         return value
 
-    def eaten(self, model: Any, at: FieldPath = ()) -> list[Diagnostic]:
+    def lost_quotes(self, model: Any, at: FieldPath = ()) -> list[Diagnostic]:
         """The expressions of `model`, which stands at `at`, that YAML has taken the single quotes from."""
         from planner.definition import holds
 
@@ -103,15 +103,15 @@ class Document:
             self.locate(_with_operator(problem.within(*at, *path).diagnostic))
             for path, node in start.walk()
             if node.style == "'" and not _KEY_LISTS.intersection(path[:1]) and holds(model, path) == "expression"
-            if (problem := eaten.single_quoted(str(node.value)))
+            if (problem := yaml_mistakes.single_quoted(str(node.value)))
         ]
 
-    def eaten_in(self, section: str, models: Mapping[str, Any]) -> Iterable[Diagnostic]:
-        """`eaten` for each operator or step, whose model is found by its `type`."""
+    def lost_quotes_in(self, section: str, models: Mapping[str, Any]) -> Iterable[Diagnostic]:
+        """`lost_quotes` for each operator or step, whose model is found by its `type`."""
         entries = self.data.get(section)
         for name, entry in entries.items() if isinstance(entries, dict) and "'" in self.text else ():
             if isinstance(entry, dict) and isinstance(entry.get("type"), str) and entry["type"] in models:
-                yield from self.eaten(models[entry["type"]], (section, name))
+                yield from self.lost_quotes(models[entry["type"]], (section, name))
 
 
 def shown_path(path: Path) -> str:

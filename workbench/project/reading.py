@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from planner.diagnostics import FieldPath, Problem
-from workbench.project import yaml_mistakes as eaten
+from workbench.project import yaml_mistakes
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 50
@@ -53,7 +53,7 @@ def read_yaml(text: str) -> Node:
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can meet its own limit first
             raise Problem(_TOO_DEEP, line=error.problem_mark and error.problem_mark.line + 1) from None
-        raise eaten.unreadable(error, lines) from None
+        raise yaml_mistakes.unreadable(error, lines) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise Problem("the file holds a control character", "Save it as plain text.", line=line) from None
@@ -80,16 +80,16 @@ class _Reader:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             if (known := self._anchors.get(str(event.anchor))) is None:
-                raise eaten.unknown_alias(event, self._lines, path)
+                raise yaml_mistakes.unknown_alias(event, self._lines, path)
             self._count(known.size, len(path) + known.depth, line)
             return Node(known.value, line, known.style, known.size, known.depth)
         if event.tag is not None:
-            raise eaten.tagged(event, self._lines, path, bracketed)
+            raise yaml_mistakes.tagged(event, self._lines, path, bracketed)
         before = self._values
         self._count(1, len(path), line)
         if isinstance(event, yaml.ScalarEvent):
             if not event.style:
-                eaten.check_plain(event, self._lines, path, bracketed)
+                yaml_mistakes.check_plain(event, self._lines, path, bracketed)
             node = Node(event.value if event.value or event.style else None, line, event.style or "")
         else:
             inside = self._sequence if isinstance(event, yaml.SequenceStartEvent) else self._mapping

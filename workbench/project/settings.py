@@ -15,7 +15,7 @@ from workbench.base.errors import DefinitionError
 from workbench.project.schedules import Notify, Schedule
 
 
-class Context(Definition):
+class ContextSettings(Definition):
     """What differs in one environment, such as production."""
 
     connections: dict[str, dict[str, Any]] = {}
@@ -38,7 +38,7 @@ class Settings(Definition):
     """The version of the file formats."""
     connections: dict[str, dict[str, Any]] = {}
     """The systems to read and write, by name. Each is checked, and its secrets looked up, when it is first used."""
-    contexts: dict[str, Context] = {}
+    contexts: dict[str, ContextSettings] = {}
     """Environments, chosen with `--context`."""
     engine: EngineSettings = EngineSettings()
     """Which engine takes the work that no database does."""

@@ -128,8 +128,8 @@ class OpenProject:
         from planner.operators import OPERATORS
 
         flow = parse_flow(document.path.stem, document.data)
-        eaten = tuple(document.eaten_in("operators", OPERATORS))
-        return replace(flow, diagnostics=(*eaten, *flow.diagnostics)) if eaten else flow
+        lost_quotes = tuple(document.lost_quotes_in("operators", OPERATORS))
+        return replace(flow, diagnostics=(*lost_quotes, *flow.diagnostics)) if lost_quotes else flow
 
     def connections(self, context: str | None = None) -> Connections:
         from workbench.project.connections import Connections

@@ -1,1 +1,1 @@
-"""Runs one flow: it executes the stages, writes the targets, and records the checkpoints and the history."""
+"""This package runs one flow: it executes the stages, writes the targets, and records checkpoints and history."""

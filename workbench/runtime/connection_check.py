@@ -1,4 +1,4 @@
-"""Whether a connection answers, for the doctor and the screen."""
+"""This module checks whether a connection answers, for the doctor and the screen."""
 
 from pathlib import Path
 
@@ -6,32 +6,26 @@ from workbench.base.errors import RunError
 from workbench.plugin.connector import Connector
 
 
-class Doubtful(RunError):
-    """It may be wrong, or only not ready yet."""
+class ConnectionWarning(RunError):
+    """A finding that the connection may be wrong, or may only not be ready yet."""
 
 
 def probe(connector: Connector) -> str:
-    """Connects, and says to what."""
+    """Connects, and returns a description of what answered."""
+    from workbench.plugin.http.client import HttpService
+
+    if isinstance(connector, HttpService):
+        status = connector.http_client().request("GET", "", timeout=10).status
+        if status in (401, 403) or status >= 500:  # Many services have nothing at their base URL, so a 404 is fine.
+            raise ConnectionWarning(f"its URL answers {status}", "Check `auth`." if status < 500 else None)
+        return f"its URL answers {status}"
     system = connector.system()
-    if system.kind == "rest":
-        return _call(connector)
     if (folder := Path(system.identity.removeprefix("files:"))).is_absolute() and not (
         system.dialect or folder.is_dir()
     ):
-        raise Doubtful(f"there is no folder {folder} yet")
+        raise ConnectionWarning(f"there is no folder {folder} yet")
     count = len(connector.entities())
     if not system.dialect:
         return f"found {count:,} {'entity' if count == 1 else 'entities'}"
     version = ".".join(map(str, system.dialect.version))
     return f"connected to {system.dialect} {version}, with {count:,} table{'s' * (count != 1)}"
-
-
-def _call(connector: Connector) -> str:
-    """Many a service has nothing at its base URL, so a 404 is an answer."""
-    from workbench.plugin.http.client import HttpService
-
-    assert isinstance(connector, HttpService)
-    status = connector.http_client().request("GET", "", timeout=10).status
-    if status in (401, 403) or status >= 500:
-        raise Doubtful(f"its URL answers {status}", "Check `auth`." if status < 500 else None)
-    return f"its URL answers {status}"

@@ -45,7 +45,7 @@ def test_names_types_and_rows_are_sparks(both, query):
     arrange = list if " limit " in query else Counter
     assert arrange(ours.rows) == arrange(map(tuple, sparks.collect()))
     flow = workspace.flow("f")
-    relation = workspace.runtime().analyse(flow, workspace.options(flow)).outputs["x"].relation
+    relation = workspace.runtime().lower_flow(flow, workspace.options(flow)).outputs["x"].relation
     assert any(isinstance(node, Opaque) for node in nodes(relation)) == (query in OPAQUE)
 
 

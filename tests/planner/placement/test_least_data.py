@@ -9,7 +9,7 @@ from planner.placement import stages
 from planner.sql.expressions.render import to_sql
 from tests.planner.placement.shop import ITEMS, ORDERS, derive, join, source, target, totals, where
 from workbench import RunError
-from workbench.runtime.execution import keys
+from workbench.runtime.stages import keys
 
 pytestmark = pytest.mark.servers
 

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.planner.placement.shop import join, source, target
-from workbench.runtime.execution import keys
+from workbench.runtime.stages import keys
 
 START = datetime(2024, 3, 10, 1, 59, 59, 999_000)
 KEYS = {

@@ -50,6 +50,9 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         with self._borrow(Cancellation()) as session:
             return origin.place_for(session, table, comment)
 
+    def copies_raw_rows_from(self, source: object) -> bool:
+        return isinstance(source, PostgresConnector)
+
     def export_snapshot(self, session: Session) -> str:
         return str(session.fetch("SELECT pg_export_snapshot()")[0][0])
 

@@ -1,4 +1,4 @@
-"""What a data loader is told, and the flow that it makes for each table or group of files."""
+"""This module declares a data loader's settings, and builds its flow for each table or group of files."""
 
 from typing import Annotated, Any
 
@@ -54,7 +54,7 @@ class Loader(Definition):
     """How many loads run at a time."""
 
     def flow(self, source: dict[str, Any], target: dict[str, Any]) -> dict[str, Any]:
-        """The flow for one load, given the fields of its source and its target that differ from load to load."""
+        """Returns the flow of one load. `source` and `target` are the fields that differ from load to load."""
         given = self.model_dump(include=set(Loader.model_fields), by_alias=True, exclude_defaults=True)
 
         def part(*keys: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Runs a loader's flows side by side. Each load succeeds or fails by itself, and as a whole."""
+"""This module runs a loader's flows in parallel. Each load succeeds or fails by itself, and as a whole."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.columns.rules import apply_rules
 from planner.diagnostics import Diagnostic, Problem
-from planner.facts import Entity, Table
+from planner.facts import Table
 from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.templates import FLOW_SYNTAX
@@ -19,12 +19,13 @@ from planner.writes import references
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Message, Path
 from workbench.base.threads import thread_pool
-from workbench.jobs.copy.choosing import Chooser, Match, described
 from workbench.jobs.copy.definition import Loader
+from workbench.jobs.copy.matching import EntityMatch, EntityMatcher, describe_table
 from workbench.jobs.flow_runs import RunRequest, run_flow
-from workbench.runtime.execution.results import Counts
-from workbench.runtime.history import RunRecord, note_result, recording
+from workbench.plugin.files import FileSystem
+from workbench.runtime.history import RunRecord, record_result, recording
 from workbench.runtime.history.recording import message_of, status_of
+from workbench.runtime.results import Counts
 from workbench.runtime.writing.options import WriteOptions
 from workbench.runtime.writing.receipts import CommitReceipts
 
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Load:
+class CopyLoad:
     source: str
     target: str
     flow: dict[str, Any] = field(repr=False)
@@ -50,14 +51,14 @@ class Load:
 
 @dataclass
 class LoaderResult:
-    loads: list[Load]
+    loads: list[CopyLoad]
 
     @property
     def rows_written(self) -> int:
         return sum(load.rows for load in self.loads)
 
     @property
-    def failed(self) -> list[Load]:
+    def failed(self) -> list[CopyLoad]:
         return [load for load in self.loads if load.error]
 
     def raise_failures(self) -> None:
@@ -72,15 +73,16 @@ def plan_loads(
     loader: Loader,
     context: str | None = None,
     tell: Callable[[str], object] = lambda text: None,
-) -> list[Load]:
-    """Returns the loads without running them. `tell` hears which matches are left out, and why."""
+) -> list[CopyLoad]:
+    """Returns the loads without running them. `tell` is told which matches are left out, and why."""
     connectors = workspace.runtime(context).connectors
     source, target = connectors[loader.source], connectors[loader.target]
+    is_one_system = source.system().identity == target.system().identity
     try:
-        groups = Chooser(loader, source, target, tell).groups()
+        groups = EntityMatcher(loader, source, target, tell).groups()
         read = {match.entity.casefold() for group in groups.values() for match in group}
         taken = [name for name in groups if name.casefold() in read]
-        if taken and source.system().identity == target.system().identity:
+        if taken and is_one_system:
             raise Problem(f"'{taken[0]}' would be both read and written", "Give the targets other names with `to`.")
         return [_load(loader, source, target, name, group) for name, group in groups.items()]
     except Problem as problem:
@@ -98,15 +100,15 @@ def run_loader(
     holding: Callable[[str], RunRecord] | None = None,
     receipt: str | None = None,
 ) -> LoaderResult:
-    """`skip` are the targets that an earlier attempt has loaded. `parameters` are as a flow declares them.
+    """Runs the loads, except those of the targets in `skip`. `parameters` are declared as in a flow's file.
 
     With `holding`, each load is only staged, as the held run that this gives for its target. With `receipt`, a load
     that an earlier attempt committed but never reported is not repeated.
     """
     loads = plan_loads(workspace, loader, request.context, lambda text: request.listener(Message(path, text)))
 
-    def run(group: Sequence[Load]) -> None:
-        """Several loads make one flow, so that they commit together."""
+    def run(group: Sequence[CopyLoad]) -> None:
+        """Runs several loads as one flow, so that they commit together."""
         started, first = time.monotonic(), group[0]
         flow = parse_flow(f"{name}/{first.target}", {"operators": _operators(group), "parameters": parameters})
         try:
@@ -114,13 +116,13 @@ def run_loader(
             start = partial(run_flow, workspace, flow, request, (*path, first.target))
             if holding:
                 with recording(workspace.history, holding(first.target)) as held:
-                    note_result(held, result := start(WriteOptions(hold=True), held.id))
+                    record_result(held, result := start(WriteOptions(hold=True), held.id))
             else:
                 result = start(WriteOptions(receipt=receipt))
             for at, load in enumerate(group):
                 load.status, load.error = result.status, None
                 load.counts = result.targets.get(_numbered("target", at), Counts())
-        except Exception as error:  # whatever it is, the other loads may have committed, and must be reported
+        except Exception as error:  # The other loads may have committed, so they must still be reported.
             if isinstance(error, WorkbenchError):
                 error.diagnostics = tuple(replace(found, operator=None) for found in error.diagnostics)
             for load in (load for load in group if load.status == "PENDING"):
@@ -145,11 +147,13 @@ def run_loader(
     return LoaderResult(loads)
 
 
-def _load(loader: Loader, connector: Connector, destination: Connector, name: str, group: list[Match]) -> Load:
+def _load(
+    loader: Loader, connector: Connector, destination: Connector, name: str, group: list[EntityMatch]
+) -> CopyLoad:
     entities = [match.entity for match in group]
     source: dict[str, Any] = {"entity": FLOW_SYNTAX.escape(entities[0])}
     if (group[0].pattern != group[0].name or len(group) > 1) and not is_folder(entities[0]):
-        source |= {"files": list(map(FLOW_SYNTAX.escape, entities))} if connector.system().kind == "files" else {}
+        source |= {"files": list(map(FLOW_SYNTAX.escape, entities))} if isinstance(connector, FileSystem) else {}
     target: dict[str, Any] = {"entity": FLOW_SYNTAX.escape(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
         target["key"] = list(key)
@@ -158,12 +162,12 @@ def _load(loader: Loader, connector: Connector, destination: Connector, name: st
     if loader.target_format:
         target["format"] = loader.target_format.model_dump(exclude_defaults=True)
     shown = entities[0] if len(entities) == 1 else f"{entities[0]} and {len(entities) - 1} more"
-    return Load(shown, name, loader.flow(source, target))
+    return CopyLoad(shown, name, loader.flow(source, target))
 
 
 def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[str, Any]]:
-    """A copy keeps an identity's values, which a target takes if a rule names it. A pattern may match nothing."""
-    table = described(target, Entity(loader.target, name)) if target.system().kind == "database" else None
+    """Returns the rules that copy the values of identity columns, which a target takes only if a rule names them."""
+    table = describe_table(target, loader.target, name)
     names = [column.name for column in table.columns if column.is_identity] if table else []
     return [
         {"from": FLOW_SYNTAX.escape(re.escape(each)), "regex": True, "to": FLOW_SYNTAX.escape(each)} for each in names
@@ -171,29 +175,28 @@ def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[s
 
 
 def _primary_key(loader: Loader, connector: Connector, entity: str) -> tuple[str, ...]:
-    """Under its names after the rules."""
-    if connector.system().kind != "database" or not (table := described(connector, Entity(loader.source, entity))):
+    """Returns the columns of the source's primary key, under the names that the loader's rules give them."""
+    if not (table := describe_table(connector, loader.source, entity)):
         return ()
     renames = [rule for rule in loader.columns if rule.rename and not rule.type]
     return tuple(name for _, name in apply_rules(renames, table.primary_key))
 
 
-def _parents(loader: Loader, target: Connector, loads: Sequence[Load]) -> dict[int, set[int]]:
-    """For the place of each load, those of the loads whose tables its foreign keys point to."""
-    is_asked = len(loads) > 1 and target.system().kind == "database"
-    tables = (described(target, Entity(loader.target, load.target)) if is_asked else None for load in loads)
+def _parents(loader: Loader, target: Connector, loads: Sequence[CopyLoad]) -> dict[int, set[int]]:
+    """Maps the index of each load to the indexes of the loads whose tables its foreign keys refer to."""
+    tables = (describe_table(target, loader.target, load.target) if len(loads) > 1 else None for load in loads)
     return references.parents_of([table or Table((str(at),), ()) for at, table in enumerate(tables)])
 
 
-def _failed_with_children(loads: Sequence[Load], parents: Mapping[int, set[int]]) -> list[Load]:
-    """The failed loads that others refer to, and all the loads that depend on those."""
+def _failed_with_children(loads: Sequence[CopyLoad], parents: Mapping[int, set[int]]) -> list[CopyLoad]:
+    """Returns the failed loads that others refer to, and all the loads that depend on those."""
     family = {at for referred in parents.values() for at in referred if loads[at].error}
     while children := {at for at, referred in parents.items() if referred & family} - family:
         family |= children
     return [loads[at] for at in sorted(family)]
 
 
-def _operators(group: Sequence[Load]) -> dict[str, Any]:
+def _operators(group: Sequence[CopyLoad]) -> dict[str, Any]:
     return {
         _numbered(name, at): operator | ({"input": _numbered(operator["input"], at)} if "input" in operator else {})
         for at, load in enumerate(group)

@@ -90,7 +90,7 @@ def json_schema(kind: str) -> Schema:
     found, shared = TypeAdapter.json_schemas(inputs, schema_generator=_AsEditorsRead)
     for name, definition in shared["$defs"].items():
         for key, field in definition.get("properties", {}).items():
-            if key in entries and name != "Context":  # whose connections are only parts
+            if key in entries and name != "ContextSettings":  # whose connections are only parts
                 field["additionalProperties"] = found[key, "validation"]
     title = f"Flow Workbench {kind}"
     return {"$schema": _AsEditorsRead.schema_dialect, "title": title, **found["", "validation"], **shared}

@@ -31,12 +31,12 @@ if TYPE_CHECKING:
     from planner.types import DataType
     from planner.writes.target_table import TargetTable
     from workbench.project import OpenProject
-    from workbench.runtime.execution.results import Measure, Preview
     from workbench.runtime.execution.runtime import Options
+    from workbench.runtime.results import Measure, Preview
 
 
 @dataclass(frozen=True)
-class Mapped:
+class TargetMapping:
     """A target that exists, and what arrives at it."""
 
     destination: TargetTable
@@ -54,7 +54,7 @@ class Review:
     diagnostics: tuple[Diagnostic, ...] = ()
     lowered: Lowered | None = None
     plan: Plan | None = None
-    destinations: Mapping[str, Mapped] = field(default_factory=dict)
+    destinations: Mapping[str, TargetMapping] = field(default_factory=dict)
     drift: tuple[str, ...] = ()
     outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # of a pipeline's steps
 
@@ -100,7 +100,7 @@ class Reviewer:
         if not any(node.get("type") in ("python", "flow") for node in Graph(data, ("operators",), {}).nodes.values()):
             return False
         flow = parse_flow(self.name, data)
-        output = self.workspace.runtime().analyse(flow, self._options(flow), at).outputs.get(at)
+        output = self.workspace.runtime().lower_flow(flow, self._options(flow), at).outputs.get(at)
         return output is not None and any(isinstance(node, Python) for node in nodes(output.relation))
 
     def measure(self, data: Data, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
@@ -108,13 +108,17 @@ class Reviewer:
         options = self._options(flow)
         return runtime.measure(runtime.plan(flow, options), options, cancellation)
 
-    def judge(self, kind: Kind, document: Document, data: Data, path: FieldPath) -> tuple[Diagnostic | None, str]:
+    def check_expression(
+        self, kind: Kind, document: Document, data: Data, path: FieldPath
+    ) -> tuple[Diagnostic | None, str]:
         """The problem with the expression at `path` in `data`, or else its type."""
         lowered = None
         try:
             if kind == "flow":
                 flow = parse_flow(self.name, data)
-                lowered = self.workspace.runtime().analyse(flow, self._options(flow), _first_output(flow, str(path[1])))
+                lowered = self.workspace.runtime().lower_flow(
+                    flow, self._options(flow), _first_output(flow, str(path[1]))
+                )
             found = lowered.diagnostics if lowered else self.review(kind, rewritten(document, data)).diagnostics
         except WorkbenchError as error:
             return error.diagnostics[0], ""
@@ -152,10 +156,10 @@ class Reviewer:
         return "valid" if own else ""
 
     def _review_flow(self, document: Document) -> Review:
-        from workbench.runtime.execution.drift import Drift
+        from workbench.runtime.execution.drift import SourceDrift
 
         flow, runtime = self.workspace.flow_from(document), self.workspace.runtime()
-        lowered = runtime.analyse(flow, options := self._options(flow))
+        lowered = runtime.lower_flow(flow, options := self._options(flow))
         problems = [found for found in lowered.diagnostics if found not in lowered.unbound]
         try:
             plan = runtime.plan_partly(flow, options, lowered)
@@ -163,12 +167,12 @@ class Reviewer:
             plan = None
             problems += (found for found in error.diagnostics if found not in lowered.diagnostics)
         relations = [output.relation for output in lowered.outputs.values()]
-        drift = Drift(self.workspace.root, self.name, self.workspace.context, relations).changes
+        drift = SourceDrift(self.workspace.root, self.name, self.workspace.context, relations).changes
         targets = {name: each for name, each in lowered.operators.items() if isinstance(each, TargetOperator)}
         mapped = {name: found for name, target in targets.items() if (found := self._mapped(target, lowered))}
         return Review(tuple(problems), lowered, plan, mapped, tuple(drift))
 
-    def _mapped(self, target: TargetOperator, lowered: Lowered) -> Mapped | None:
+    def _mapped(self, target: TargetOperator, lowered: Lowered) -> TargetMapping | None:
         from planner.columns.shaping import shape
         from planner.writes.target_table import find_target_table
 
@@ -182,9 +186,9 @@ class Reviewer:
         if not destination.stored:
             return None
         try:
-            return Mapped(destination, scope, destination.column_map(scope))
+            return TargetMapping(destination, scope, destination.column_map(scope))
         except Problem as problem:
-            return Mapped(
+            return TargetMapping(
                 destination, scope, ColumnMap((), scope.columns, destination.stored.columns), problem.diagnostic
             )
 

@@ -215,7 +215,7 @@ class UserFlowBuilder(FlowBuilder):
         load, own = self.load, self.feed.table.connection
         if all(getattr(each, "connection", own) == own for each in flow.operators.values() if each.type == "target"):
             return
-        lowered = load.runtime.analyse(flow, load.workspace.options(flow, context=load.context))
+        lowered = load.runtime.lower_flow(flow, load.workspace.options(flow, context=load.context))
         for root in lowered.roots:
             if isinstance(root, Write) and root.load.connection != own and not root.load.holds_rejects:
                 fix = f"Write only to {own}; rejected rows may go anywhere."

@@ -23,7 +23,7 @@ from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
     from workbench.project import Document, OpenProject
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 # Operators are named after the feed's own fields, which is where their problems are then reported.
 LOCATION, TABLE = "location", "table"
@@ -68,7 +68,9 @@ class FeedRunner(ABC):
         return parse_flow(self.name, {**rest, "operators": operators})
 
     def problems(self, flow: Flow) -> list[Diagnostic]:
-        found = self.runtime.analyse(flow, self.workspace.options(flow, context=self.context), refresh=True).diagnostics
+        found = self.runtime.lower_flow(
+            flow, self.workspace.options(flow, context=self.context), refresh=True
+        ).diagnostics
         return list(map(self.located, found))
 
     def execute(

@@ -12,7 +12,7 @@ from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Finished, Listener, Started, ignore
 from workbench.jobs.feeds.results import FeedResult, FeedStatus
 from workbench.jobs.feeds.state import FeedState
-from workbench.runtime.history import journal, new_run, recording
+from workbench.runtime.history import HistoryListener, new_run, recording
 from workbench.runtime.history.recording import status_of
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def run_once(
                     message = "its type, location, table or key_column was edited while it was started"
                     raise runner.document.error(Diagnostic(message, "Stop the feed, and start it again."))
                 try:
-                    runner.run(result, journal(workspace.history, record, listener), cancellation)
+                    runner.run(result, HistoryListener(workspace.history, record, listener), cancellation)
                 finally:
                     record.counts = dict.fromkeys(("rows", "inserts"), result.rows_written)
                 _raise_failures(result, runner.feed)

@@ -1,1 +1,1 @@
-"""A user's tests of flows: given rows stand in for some operators, and the rows of others are compared."""
+"""This package runs a user's tests of flows: given rows replace some operators, and others' rows are compared."""

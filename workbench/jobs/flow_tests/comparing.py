@@ -1,4 +1,4 @@
-"""How the rows found differ from the expected ones."""
+"""This module describes how the rows of a flow differ from the expected rows."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from planner.parameters import text_of
 from workbench.jobs.flow_tests.definition import Row
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.results import Preview
+    from workbench.runtime.results import Preview
 
 _SHOWN = 10
 
@@ -38,12 +38,12 @@ def differences(expected: list[Row], found: Preview, ordered: bool) -> list[str]
 
 
 def _exact_part(row: Row) -> tuple[Any, ...]:
-    """Only rows that share it need be compared."""
+    """Returns the values that must be exactly equal, so that only the rows which share them need to be compared."""
     return tuple(value for value in row.values() if not isinstance(value, float | dict | list | tuple))
 
 
 def _same(one: Any, other: Any) -> bool:
-    """The last digits of a floating-point result may differ between engines."""
+    """Returns whether two values are equal, apart from the last digits of floats, which differ between engines."""
     match one, other:
         case float(), float():
             return isclose(one, other, rel_tol=1e-9) or (isnan(one) and isnan(other))

@@ -1,4 +1,4 @@
-"""A test's file."""
+"""This module declares the file of a flow's test."""
 
 from typing import Any
 

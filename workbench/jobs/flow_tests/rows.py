@@ -1,4 +1,4 @@
-"""A test's rows as typed values."""
+"""This module converts the rows in a test's file to typed values."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from workbench.project.reading import Node
 
 
 def read_rows(document: Document, section: str, name: str, types: Mapping[str, DataType]) -> list[Row]:
-    """Read from the YAML's nodes, which tell the word null from the text "null"."""
+    """Returns the typed rows. They are read from the YAML's nodes, which tell the word null from the text "null"."""
     node = document.root.children()[section].children()[name]
     within: FieldPath = () if isinstance(node.value, list) else ("rows",)
     rows = []

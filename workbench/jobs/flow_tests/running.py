@@ -1,4 +1,4 @@
-"""Runs tests, each as a preview of its flow with sources in place of the given operators."""
+"""This module runs each test as a preview of its flow, with sources in place of the given operators."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ from workbench.project import Document, OpenProject
 
 FOLDER = "tests"
 
-_GIVEN = "given rows"  # the connection that serves them
+_GIVEN = "given rows"  # This connection serves the given rows.
 _MAX_ROWS = 10_000
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FlowTestResult:
     name: str
     failures: tuple[Diagnostic, ...]
     is_invalid: bool = False
@@ -36,8 +36,8 @@ class Outcome:
 
 def run_tests(
     workspace: OpenProject, name: str | None, engine: str | None, cancellation: Cancellation
-) -> Iterator[Outcome]:
-    """Every test, or that of this name, or those of the flow of this name."""
+) -> Iterator[FlowTestResult]:
+    """Runs every test, or the test that has this name, or the tests of the flow that has this name."""
     paths = layout.definition_files(workspace.root / FOLDER)
     chosen = [path for path in paths if name in (None, path.stem) or Document.load(path).data.get("flow") == name]
     if not chosen:
@@ -45,16 +45,16 @@ def run_tests(
         raise DefinitionError(Diagnostic(f"there is no test{f' of {name!r}' if name else ''}", fix))
     for path in chosen:
         try:
-            yield Outcome(path.stem, _run(workspace, Document.load(path), engine, cancellation))
+            yield FlowTestResult(path.stem, _run(workspace, Document.load(path), engine, cancellation))
         except WorkbenchError as error:
             cancellation.check()
-            yield Outcome(path.stem, error.diagnostics, isinstance(error, DefinitionError))
+            yield FlowTestResult(path.stem, error.diagnostics, isinstance(error, DefinitionError))
 
 
 def _run(
     workspace: OpenProject, document: Document, engine: str | None, cancellation: Cancellation
 ) -> tuple[Diagnostic, ...]:
-    from workbench.connectors.files.settings import FilesSettings
+    from workbench.plugin.discovery import PLUGINS
     from workbench.plugin.registry import Connectors
     from workbench.runtime.execution.runtime import Runtime
 
@@ -68,7 +68,8 @@ def _run(
             with _at(document, "given", name):
                 types = _types(workspace, flow, options, name, given)
                 write_rows(Path(folder, f"{index}.parquet"), types, read_rows(document, "given", name, types))
-        connections: Any = ChainMap({_GIVEN: FilesSettings(path=str(folder))}, workspace.connections())  # type: ignore[arg-type]
+        given_rows = PLUGINS["files"].settings.model_validate({"path": str(folder)})
+        connections: Any = ChainMap({_GIVEN: given_rows}, workspace.connections())  # type: ignore[arg-type]
         flow = _with_sources(flow, list(test.given))
         with closing(Runtime(Connectors(connections, workspace.root), workspace.root, workspace)) as runtime:
             for at, expected in test.expect.items():
@@ -106,7 +107,7 @@ def _types(workspace: OpenProject, flow: Flow, options: Any, name: str, given: G
     _require_operator(flow, name)
     if given.schema_:
         return {column: parse_type(text) for column, text in given.schema_.items()}
-    lowered = workspace.runtime().analyse(flow, options, only=name)
+    lowered = workspace.runtime().lower_flow(flow, options, only=name)
     raise_errors(lowered.diagnostics)
     if name not in lowered.outputs:
         raise Problem(f"'{name}' has several outputs", "Give the rows of its input.")

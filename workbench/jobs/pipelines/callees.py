@@ -68,11 +68,11 @@ def read_pipeline(document: Document) -> Pipeline:
 def _lost_quotes(document: Document) -> Iterator[Diagnostic]:
     """Yields a problem for each expression, at any depth, whose single quotes YAML has removed."""
     if "'" in document.text:
-        yield from document.eaten(PipelineFile)
+        yield from document.lost_quotes(PipelineFile)
         for path, node in document.root.walk():
             kind = node.children().get("type") if "steps" in path[-2:-1] or ON_FAILURE in path[-2:] else None
             if kind and isinstance(kind.value, str) and kind.value in STEPS:
-                yield from document.eaten(STEPS[kind.value], path)
+                yield from document.lost_quotes(STEPS[kind.value], path)
 
 
 def _with_json_types(node: Node, in_body: bool = False) -> Any:

@@ -31,7 +31,7 @@ from workbench.project import OpenProject
 from workbench.runtime.history import RunRecord, Status, new_run
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 
 def run_pipeline(workspace: OpenProject, name: str, request: RunRequest, steps: StepSelection) -> PipelineResult:

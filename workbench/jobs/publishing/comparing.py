@@ -2,7 +2,7 @@
 
 import difflib
 
-from workbench.jobs.publishing.contents import Contents
+from workbench.jobs.publishing.contents import VersionContents
 from workbench.project import OpenProject
 from workbench.project.versions import find_version
 
@@ -24,7 +24,7 @@ def _texts(workspace: OpenProject, reference: str) -> dict[str, list[str]]:
         version = find_version(workspace.root, reference)
         files, calls = version.contents(), version.manifest.calls
     else:
-        contents = Contents(workspace, reference)
+        contents = VersionContents(workspace, reference)
         files, calls = contents.files, contents.calls
     functions = workspace.resolve(reference)[0].settings.functions
     return {path: content.decode(errors="replace").splitlines() for path, content in files.items()} | {

@@ -17,7 +17,7 @@ CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that n
 _SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
 
 
-class Contents:
+class VersionContents:
     """A definition's file and those of all that it calls, by their paths in the workspace."""
 
     def __init__(self, workspace: OpenProject, name: str) -> None:

@@ -14,9 +14,9 @@ from workbench.jobs.pipelines import validate_pipeline
 from workbench.jobs.pipelines.callees import Callee
 from workbench.jobs.pipelines.checking.flows import flow_errors
 from workbench.jobs.pipelines.running.requests import is_credential
-from workbench.jobs.publishing.contents import CALLS, Contents
+from workbench.jobs.publishing.contents import CALLS, VersionContents
 from workbench.project import OpenProject
-from workbench.project.editing.spelling import entry
+from workbench.project.editing.yaml_text import entry
 from workbench.project.versions import (
     DELETED,
     FOLDER,
@@ -35,7 +35,7 @@ def publish(workspace: OpenProject, name: str, comment: str | None = None) -> Ve
         raise DefinitionError(Diagnostic(f"'{name}' is not the design of a flow or pipeline"))
     if workspace.kind_of(name) == "pipeline":
         raise_errors(validate_pipeline(workspace, name))
-    contents = Contents(workspace, name)
+    contents = VersionContents(workspace, name)
     for callee in contents.definitions:
         raise_errors(flow_errors(callee) if callee.kind == "flow" else ())
         raise_errors(map(callee.document.locate, (*callee.definition.diagnostics, *_written_secrets(callee))))

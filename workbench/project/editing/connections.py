@@ -24,7 +24,7 @@ def settings_problems(data: Data) -> list[Diagnostic]:
     return problems_of(Settings, data)
 
 
-def try_out(root: Path, name: str, written: Data) -> str:
+def check_connection(root: Path, name: str, written: Data) -> str:
     with closing(Connectors(_alone(root, name, written), root)) as connectors:
         return probe(connectors[name])
 

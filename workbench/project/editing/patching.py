@@ -14,7 +14,7 @@ import yaml
 from yaml import events
 
 from workbench.project.editing.requests import Data
-from workbench.project.editing.spelling import entry, inline, quoted
+from workbench.project.editing.yaml_text import entry, inline, quoted
 
 _COMMENTS_THEN_DASH = re.compile(r"(?:\s|#.*)*(?=-)")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:#.*)?")
@@ -173,12 +173,12 @@ def _origins(olds: list[tuple[Any, Any]], news: list[tuple[Any, Any]], keyed: bo
     origins = [found.pop(0) if found else None for found in likes]
     place = 0
     for index, (_, item) in enumerate(news):
-        if origins[index] is None and place < len(olds) and place not in origins and _akin(olds[place][1], item):
+        if origins[index] is None and place < len(olds) and place not in origins and _is_similar(olds[place][1], item):
             origins[index] = place
         if (origin := origins[index]) is not None:
             place = origin + 1
     return origins
 
 
-def _akin(old: Any, new: Any) -> bool:
+def _is_similar(old: Any, new: Any) -> bool:
     return type(old) is type(new) and not (isinstance(old, dict) and old.get("type") != new.get("type"))

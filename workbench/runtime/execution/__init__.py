@@ -1,1 +1,1 @@
-"""Runs plans, on the databases, DuckDB and Spark, and previews them."""
+"""This package plans a flow with the facts that it needs, and then runs, measures or previews the plan."""

@@ -1,4 +1,4 @@
-"""Fails on the row that an assertion forbids, and shows it."""
+"""This module reports the first row that breaks an assertion."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 Warn = Callable[[str, str], None]
 
 
-def uphold(assertion: Assertion, found: pa.Table, warn: Warn | None = None) -> None:
-    """`warn` is given the operator and the text of an assertion that does not stop the run."""
+def check_assertion(assertion: Assertion, found: pa.Table, warn: Warn | None = None) -> None:
+    """Raises if any row was found. If the assertion does not stop a run, `warn` gets its operator and text instead."""
     if len(found):
         values = (column[0].as_py() for column in found.columns)
         shown = ", ".join(

@@ -1,4 +1,4 @@
-"""What has changed in a flow's sources since it last ran. The shapes are kept under `.workbench/shapes/`."""
+"""This module finds how a flow's sources have changed since it last ran, by the schemas in `.workbench/shapes/`."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -15,8 +15,8 @@ FORMAT = 1
 Shapes = dict[str, list[tuple[str, str]]]
 
 
-class Drift:
-    """Ask for `changes` before a run, and `remember` once it has succeeded, so that a failed run hides none."""
+class SourceDrift:
+    """The changes in a flow's source schemas. Call `remember` only after a success, so that a failed run hides none."""
 
     def __init__(self, root: Path, flow: str, context: str | None, roots: Sequence[Relation]) -> None:
         self._file = StateFile(

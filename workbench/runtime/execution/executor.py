@@ -1,4 +1,4 @@
-"""Computes a plan's stages, each as soon as its inputs are ready and side by side with the others."""
+"""This module computes a plan's stages in parallel, each as soon as its inputs are ready."""
 
 from __future__ import annotations
 
@@ -12,21 +12,21 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled
 from workbench.base.events import Listener, Path, ignore
 from workbench.plugin.connector import Session
-from workbench.runtime.execution.error_context import within
-from workbench.runtime.execution.on_databases import OnDatabases, stays
-from workbench.runtime.execution.work import Engines, Work
+from workbench.runtime.stages.error_context import stage_errors
+from workbench.runtime.stages.on_databases import DatabaseStages, stays_in_database
+from workbench.runtime.stages.state import Engines, ExecutionState
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from workbench.runtime.execution.on_spark import OnSpark
+    from workbench.runtime.spark.stages import SparkStages
 
 
-_MOST_BYTES_READ_AHEAD = 100 << 20  # larger files are better left to the query, which filters as it reads
+_MOST_BYTES_READ_AHEAD = 100 << 20  # Larger files are left to the query, which filters as it reads.
 
 
 class Executor:
-    """Entering it starts every stage that another reads. The results' own stages run when their rows are asked for."""
+    """A context that starts every stage which another reads. A final stage runs when its rows are asked for."""
 
     def __init__(
         self,
@@ -37,83 +37,83 @@ class Executor:
         path: Path = (),
         session_of: Callable[[str], Session] | None = None,
     ) -> None:
-        self.work = Work(engines, self.rows, listener, path)
-        self.databases = OnDatabases(plan, self.work, session_of)
-        self.spark: OnSpark | None = None
+        self.state = ExecutionState(engines, self.rows, listener, path)
+        self.databases = DatabaseStages(plan, self.state, session_of)
+        self.spark: SparkStages | None = None
         self._plan, self._cancellation = plan, cancellation
         self._proved_small: set[Stage] = set()
 
     def __enter__(self) -> Self:
         if any(stage.place == ON_SPARK for stage in self._plan.stages):
-            from workbench.runtime.execution.on_spark import OnSpark
+            from workbench.runtime.spark.stages import SparkStages
 
-            self.spark = OnSpark(self._plan, self.work, self.databases)
-        self.work.resources.enter_context(self._cancellation.interrupting(self.work.cancellation.cancel))
+            self.spark = SparkStages(self._plan, self.state, self.databases)
+        self.state.resources.enter_context(self._cancellation.interrupting(self.state.cancellation.cancel))
         for stage in self._plan.stages:
             for source in self._sources(stage):
-                self.work.start(source)
+                self.state.start(source)
             for name, scan in stage.attachments.items():
                 if self.spark and scan in self.spark.read_by_executors:
                     continue
                 if stage.place == ON_SPARK or (stage.inputs and (scan.table.size or 0) <= _MOST_BYTES_READ_AHEAD):
-                    self.work.start_reading(name, scan)
+                    self.state.start_reading(name, scan)
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: object) -> None:
-        with self.work.resources:
+        with self.state.resources:
             if error is not None:
-                self.work.cancellation.cancel()
-            self.work.settle()
-        if isinstance(error, Canceled) and self.work.failure and not self._cancellation.requested:
-            raise self.work.failure from None
+                self.state.cancellation.cancel()
+            self.state.wait_for_stages()
+        if isinstance(error, Canceled) and self.state.failure and not self._cancellation.requested:
+            raise self.state.failure from None
 
     @property
     def as_run(self) -> Plan:
         return self._plan.as_run(self._proved_small) if self._proved_small else self._plan
 
     def place_of(self, stage: Stage) -> Place:
-        """Where it ran."""
+        """Returns the place where the stage actually ran."""
         return ON_DUCKDB if stage in self._proved_small else stage.place
 
     def wait(self) -> None:
-        """Until the rows that other stages read are at hand."""
-        for future in self.work.settle():
+        """Waits until every stage that another stage reads has been computed."""
+        for future in self.state.wait_for_stages():
             future.result()
         self.databases.release_readers(self._plan)
 
     @contextmanager
     def rows(self, stage: Stage) -> Iterator[pa.RecordBatchReader]:
-        """The stage's rows as they are computed. They must be read within the block."""
+        """Yields the stage's rows as they are computed. They must be read within the block."""
         if stage.place == ON_DUCKDB and stage.inputs:
-            self.work.engines.duckdb().close()  # DuckDB starts while the inputs are computed.
+            self.state.engines.duckdb().close()  # DuckDB starts while the inputs are computed.
         for source in self._sources(stage):
-            self.work.spool(source)
-        if stage.if_small and self._input_bytes(stage) <= self.work.engines.settings.small_input:
+            self.state.spool(source)
+        if stage.if_small and self._input_bytes(stage) <= self.state.engines.settings.small_input:
             self._proved_small.add(stage)
             stage = stage.if_small
-        with self.work.reported(stage) as count, ExitStack() as resources:
-            with within(stage):
+        with self.state.reported(stage) as count, ExitStack() as resources:
+            with stage_errors(stage):
                 batches = self._batches(stage, resources)
-            import pyarrow as pa  # only now, while the database is at work
+            import pyarrow as pa  # It is imported only now, while the database is at work.
 
             def counted() -> Iterator[pa.RecordBatch]:
-                with within(stage):
+                with stage_errors(stage):
                     for batch in batches:
-                        self.work.cancellation.check()
+                        self.state.cancellation.check()
                         count(len(batch))
                         yield batch
 
             yield pa.RecordBatchReader.from_batches(batches.schema, counted())
 
     def _sources(self, stage: Stage) -> list[Stage]:
-        """Those whose rows come through this process."""
+        """Returns the stages whose rows reach this stage through this process."""
         elsewhere = self.spark.read_by_executors if self.spark else set()
-        inputs = (source for source in stage.inputs if not stays(source, stage) and source not in elsewhere)
+        inputs = (source for source in stage.inputs if not stays_in_database(source, stage) and source not in elsewhere)
         return [*inputs, *stage.key_sources]
 
     def _input_bytes(self, stage: Stage) -> int:
-        files = (self.work.start_reading(name, scan).result() for name, scan in stage.attachments.items())
-        return sum(spool.bytes for spool in (*map(self.work.spool, stage.inputs), *files))
+        files = (self.state.start_reading(name, scan).result() for name, scan in stage.attachments.items())
+        return sum(spool.bytes for spool in (*map(self.state.spool, stage.inputs), *files))
 
     def _batches(self, stage: Stage, resources: ExitStack) -> pa.RecordBatchReader:
         if stage.place.connection:
@@ -121,12 +121,12 @@ class Executor:
         if self.spark and stage.place == ON_SPARK:
             batches = self.spark.rows(stage, resources)
         else:
-            from workbench.runtime.execution import on_duckdb
+            from workbench.runtime.stages import on_duckdb
 
-            batches = on_duckdb.rows(stage, self.work, resources)
+            batches = on_duckdb.rows(stage, self.state, resources)
         if isinstance(stage.finish, Python):
             from workbench.plugin.arrow import conform
-            from workbench.runtime.execution.python import applied
+            from workbench.runtime.stages.python import applied
 
-            return conform(applied(stage.finish, batches, self.work.engines.root), stage.columns)
+            return conform(applied(stage.finish, batches, self.state.engines.root), stage.columns)
         return batches

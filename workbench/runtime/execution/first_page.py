@@ -1,4 +1,4 @@
-"""Checks and explains a flow from the first page of each REST source, since all pages may take hours."""
+"""This module lets a flow be checked and explained from the first page of each source, as all may take hours."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -8,25 +8,25 @@ from planner.operators.source import SourceOperator
 from workbench.base.errors import WorkbenchError
 from workbench.plugin.connector import Connector, Paged
 from workbench.plugin.registry import Connectors
-from workbench.runtime.execution.flows import Flows
+from workbench.runtime.execution.flows import FlowCatalog
 from workbench.runtime.execution.runtime import Options, Runtime
 
 
 @contextmanager
-def glancing(runtime: Runtime, flows: Flows, flow: Flow, options: Options) -> Iterator[Runtime]:
-    """A runtime to plan with, never to run. A flow that looks wrong may need a later page's column, and gets all."""
+def first_page_runtime(runtime: Runtime, flows: FlowCatalog, flow: Flow, options: Options) -> Iterator[Runtime]:
+    """Yields a runtime for planning only. A flow with errors gets all pages, as it may need a later page's column."""
     connectors = _FirstPages(runtime.connectors)
     if not any(map(connectors.is_paged, _connections(flow, options))):
         yield runtime
         return
     with closing(Runtime(connectors, runtime.root, flows)) as quick:
-        lowered = quick.analyse(flow, options)
+        lowered = quick.lower_flow(flow, options)
         errors = [each for each in lowered.diagnostics if each.severity == "error" and each not in lowered.unbound]
         yield runtime if errors else quick
 
 
 def _connections(flow: Flow, options: Options) -> Iterator[str]:
-    """Those that the flow names, or may be given. Looking any other up might ask a keyring for its secret."""
+    """Yields the connections that the flow may read. Looking up any other might ask a keyring for its secret."""
     yield from (operator.connection for operator in flow.operators.values() if isinstance(operator, SourceOperator))
     for name, parameter in flow.parameters.items():
         if parameter.type == "connection":
@@ -35,7 +35,7 @@ def _connections(flow: Flow, options: Options) -> Iterator[str]:
 
 
 class _FirstPages(Connectors):
-    """Borrows all connectors but those of REST services, and closes only its own."""
+    """Connectors that read one page of each paged source. The others are borrowed, and are not closed here."""
 
     def __init__(self, shared: Connectors) -> None:
         super().__init__(shared.settings, shared.root)

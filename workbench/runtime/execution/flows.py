@@ -1,4 +1,4 @@
-"""What planning one flow may ask about the workspace's other flows."""
+"""This module answers the planner's questions about the workspace's other flows."""
 
 from __future__ import annotations
 
@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from planner.flow import Flow
 
 
-class Flows(Protocol):
+class FlowCatalog(Protocol):
     def flow(self, name: str) -> Flow: ...
 
     def names(self, kind: Literal["flow"]) -> list[str]: ...
 
 
-def writers_of(question: WritersOf, flows: Flows) -> tuple[str, ...]:
+def writers_of(question: WritersOf, flows: FlowCatalog) -> tuple[str, ...]:
     def table(entity: str) -> str:
-        """A table may be named with or without its schema."""
+        """Returns the table's name without its schema, since a flow may name it either way."""
         return (entity, *split_name(entity))[-1].casefold()
 
     found = []

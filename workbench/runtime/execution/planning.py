@@ -1,4 +1,4 @@
-"""Lowers and plans a flow, fetching the facts that the planner asks for, and runs the small queries it wants."""
+"""This module lowers and plans a flow. It fetches the facts that the planner asks for, some by small queries."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
 from workbench.plugin.connector import Session
 from workbench.runtime.execution.executor import Executor
-from workbench.runtime.execution.facts import Knowledge
-from workbench.runtime.execution.work import Engines
+from workbench.runtime.execution.metadata import MetadataCache
 from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
+from workbench.runtime.stages.state import Engines
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -44,14 +44,14 @@ class Options:
     functions: Mapping[str, Any] = field(default_factory=dict)
 
 
-class Planning:
-    """One piece of planning, with its options and the facts that it has been told."""
+class PlanningSession:
+    """The making of one plan, with its options and the facts that have been fetched for it."""
 
     def __init__(
-        self, knowledge: Knowledge, engines: Engines, options: Options, cancellation: Cancellation, refresh: bool
+        self, cache: MetadataCache, engines: Engines, options: Options, cancellation: Cancellation, refresh: bool
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        self.inquiry = knowledge.inquiry(self._ask_an_engine, cancellation, refresh)
+        self.metadata = cache.session(self._fetch_with_engines, cancellation, refresh)
         self.engines = engines
         self.in_place = True  # A write may compute its rows inside its own database.
         self._options, self._cancellation = options, cancellation
@@ -62,22 +62,22 @@ class Planning:
         return Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
 
     def lower(self, flow: Flow, only: str | None = None) -> Lowered:
-        """Each pass gathers the questions of all operators, until only one source is left to probe its rows."""
-        facts, bindings = self.inquiry.facts, self.bindings()
+        """Lowers the flow in passes, each of which gathers all operators' questions. A last source asks on demand."""
+        facts, bindings = self.metadata.facts, self.bindings()
         while (lowered := lower(flow, facts, bindings, only)).needs:
-            self.inquiry.fetch(lowered.needs)
+            self.metadata.fetch(lowered.needs)
             if len(lowered.needs) == 1 and isinstance(lowered.needs[0], RowsIn):
-                facts = self.inquiry.on_demand
+                facts = self.metadata.on_demand
         return lowered
 
-    def whole(self, flow: Flow, lowered: Lowered) -> Plan:
+    def plan(self, flow: Flow, lowered: Lowered) -> Plan:
         raise_errors(lowered.diagnostics)
         if not any(isinstance(root, Write) for root in lowered.roots):
             raise DefinitionError(Diagnostic("the flow has no target", "Add one.", field=("operators",)))
         return self._place(lowered.roots, _upstream(flow, lowered))
 
-    def partial(self, flow: Flow, lowered: Lowered) -> Plan:
-        """Of whatever is right in an unfinished flow."""
+    def plan_partly(self, flow: Flow, lowered: Lowered) -> Plan:
+        """Returns the plan of the valid part of an unfinished flow."""
         written = {root.operator for root in lowered.roots if isinstance(root, Write) and not root.load.is_ledger}
         outputs = list(lowered.outputs.values())
         read = {child for node in nodes(*lowered.roots, *(each.relation for each in outputs)) for child in node.inputs}
@@ -89,7 +89,7 @@ class Planning:
             return Plan((), (), (), "none")
 
     def fetch(self, relation: Relation) -> pa.Table:
-        """All of a relation's rows, which had better be few."""
+        """Returns all of a relation's rows in memory, so they should be few."""
         placed = self._place([Result(select(relation, relation.columns))], {})
         with Executor(placed, self.engines, self._cancellation) as executor, executor.rows(placed.stages[-1]) as rows:
             return rows.read_all()
@@ -97,14 +97,14 @@ class Planning:
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
         settings, has_java = self._options.engine, self._can_start_spark()
         try:
-            return plan(roots, self.inquiry.on_demand, settings, has_java, upstream, self.in_place)
+            return plan(roots, self.metadata.on_demand, settings, has_java, upstream, self.in_place)
         except NeedsSpark as problem:
             instead = f" Or write {problem.diagnostic.fix}." if problem.diagnostic.fix else ""
             raise DefinitionError(replace(problem.diagnostic, fix=self._how_to_get_spark() + instead)) from None
         except Problem as problem:
             raise DefinitionError(problem.diagnostic) from None
 
-    def _ask_an_engine(self, question: Question[Any]) -> Any:
+    def _fetch_with_engines(self, question: Question[Any]) -> Any:
         if isinstance(question, TableOf):
             return self._describe(question.entity)
         if isinstance(question, StateQuestion | LogicOf):
@@ -131,7 +131,7 @@ class Planning:
         return self._ledgers.setdefault(connection, Ledger(self.engines.connectors[connection]))
 
     def _describe(self, entity: Entity) -> Table | None:
-        """Describing files reads them, which for those in a store is a cluster's work."""
+        """Returns the entity's schema. Inference reads files, so a cluster does it for the files in a store."""
         engines = self.engines
         is_for_cluster = engines.spark.is_cluster and engines.settings.use != "duckdb" and engines.checks_sources
         if not (is_for_cluster and engines.is_in_a_store(entity.connection) and self._can_start_spark()):

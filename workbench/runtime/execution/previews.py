@@ -1,4 +1,4 @@
-"""A preview is the flow's own relations with each scan replaced by a sample.
+"""This module previews a flow by computing its own relations with each scan replaced by a sample.
 
 To have rows, a sample is fetched with the conditions that reach its scan, and one side of a join by the other's keys.
 """
@@ -40,15 +40,15 @@ from planner.rules.send_keys import key_directions, with_key_filters
 from planner.rules.simplify_joins import simplify_joins
 from planner.settings import EngineSettings
 from planner.types import BIGINT
-from workbench.runtime.execution.assertions import uphold
-from workbench.runtime.execution.results import Preview
-from workbench.runtime.execution.samples import Request, Sample, Samples
+from workbench.runtime.execution.assertions import check_assertion
+from workbench.runtime.execution.samples import Sample, SampleRequest, Samples
+from workbench.runtime.results import Preview
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 SAMPLE_ROWS = 10_000
-WHOLE_ROWS = 100_000  # a table of at most this many is read whole, as are the rows that match a sample's keys
+WHOLE_ROWS = 100_000  # A table, or the matches of a sample's keys, is read whole up to this many rows.
 _MOST_CELLS = 2_000_000
 
 Fetch = Callable[[Relation], "pa.Table"]
@@ -65,7 +65,7 @@ def preview(lowered: Lowered, at: str, rows: int, samples: Samples, fetch: Fetch
     sampler = _Sampler(samples, fetch, context, rows)
     table = fetch(Limit(select(sampler.sampled(root.inputs[0]), columns), rows))
     for assertion, found in zip(assertions, forbidden, strict=True):
-        uphold(assertion, fetch(sampler.sampled(found.inputs[0])))
+        check_assertion(assertion, fetch(sampler.sampled(found.inputs[0])))
     is_sampled = sampler.is_partial or not all(sample.is_complete for sample in sampler.used)
     return Preview(columns, table.rename_columns([column.name for column in columns]), is_sampled)
 
@@ -73,7 +73,7 @@ def preview(lowered: Lowered, at: str, rows: int, samples: Samples, fetch: Fetch
 class _Sampler:
     def __init__(self, samples: Samples, fetch: Fetch, context: RuleContext, rows: int) -> None:
         self.used: list[Sample] = []
-        self.is_partial = False  # a sample under other conditions has stood in
+        self.is_partial = False  # It is true once a sample that was taken under other conditions has been used.
         self._samples, self._fetch, self._context, self._rows = samples, fetch, context, rows
         self._done: dict[Relation, Relation] = {}
 
@@ -94,7 +94,7 @@ class _Sampler:
                 rows = test.with_inputs(rows) if isinstance(test, Filter) else rows
             return rows
         if isinstance(node, Join) and (directions := key_directions(node)):
-            first, second = min(directions, key=lambda sides: self._turn(sides[0]))
+            first, second = min(directions, key=lambda sides: self._sampling_order(sides[0]))
             sampled = self.sampled(first)
             if not self._is_small(second):
                 _, second = with_key_filters(node, sampled, second, _is_on_scan)
@@ -102,8 +102,8 @@ class _Sampler:
             return node.with_inputs(*(pair if first is node.left else reversed(pair)))
         return node.with_inputs(*map(self.sampled, node.inputs))
 
-    def _turn(self, side: Relation) -> tuple[bool, bool, float]:
-        """A filtered side decides best which rows meet. Failing that the larger does: its keys each find a match."""
+    def _sampling_order(self, side: Relation) -> tuple[bool, bool, float]:
+        """Ranks a join's filtered side first, as it decides which rows meet; then the larger, whose keys match."""
         is_filtered = any(isinstance(node, Filter | KeyFilter | Limit) for node in nodes(side))
         size = max((self._context.estimates.rows(node) for node in nodes(side) if isinstance(node, Scan)), default=0)
         return not is_filtered, size > SAMPLE_ROWS / 10, -size
@@ -116,7 +116,7 @@ class _Sampler:
         whole = replace(scan, pushdown=True)
         source = (scan.entity, tuple((column.name, column.type) for column in scan.output))
         if self._is_small(scan):
-            request = Request(source, frozenset(), frozenset())
+            request = SampleRequest(source, frozenset(), frozenset())
             first = self._samples.covering(request) or self._take(request, whole, self._cap(scan, WHOLE_ROWS))
             if first.is_complete:
                 return first
@@ -124,7 +124,7 @@ class _Sampler:
         parts = [part for part in parts if is_movable(part) and self._context.placement.home(Filter(whole, part))]
         sent = [test for test in tests if isinstance(test, KeyFilter)]
         texts = frozenset(_text(part, scan) for part in parts)
-        request = Request(source, texts, frozenset((_text(test.key, scan), self._keys(test)) for test in sent))
+        request = SampleRequest(source, texts, frozenset((_text(test.key, scan), self._keys(test)) for test in sent))
         if sample := self._samples.covering(request):
             return sample
         for sample in [] if sent else self._samples.similar(request)[:2]:
@@ -139,7 +139,7 @@ class _Sampler:
     def _cap(self, scan: Scan, rows: int) -> int:
         return max(min(rows, _MOST_CELLS // len(scan.output)), self._rows)
 
-    def _take(self, request: Request, rows: Relation, cap: int) -> Sample:
+    def _take(self, request: SampleRequest, rows: Relation, cap: int) -> Sample:
         table = self._fetch(Limit(rows, cap + 1))
         return self._samples.keep(request, table.slice(0, cap), is_complete=len(table) <= cap)
 
@@ -156,7 +156,7 @@ def _is_on_scan(node: Relation) -> bool:
 
 
 def _text(expr: Expr, scan: Scan) -> str:
-    """With the source's own names, which no rename changes."""
+    """Returns the expression as text with the source's own column names, which no rename changes."""
     own = {column: column for column in scan.output}
     return spark_text(substitute(expr, {column: Ref(own[column]) for column in columns_of(expr)}))
 

@@ -1,4 +1,4 @@
-"""What a column of sample rows holds: nulls, distinct values, range, top values and a histogram."""
+"""This module profiles a column of sample rows: its nulls, distinct values, range, top values and histogram."""
 
 import json
 import math
@@ -16,29 +16,29 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class Profile:
+class ColumnProfile:
     rows: int
     nulls: int
     empty: int
     distinct: int
     range: tuple[str, str] | None
     top: list[tuple[str, int]]
-    histogram: list[tuple[str, int]]  # each bin's least value, and its rows; of text, by length
+    histogram: list[tuple[str, int]]  # Each bin has its least value and its count. Text is binned by length.
 
 
 def value_text(value: Any) -> str:
-    """Every digit that it has."""
+    """Returns a value as text, with all its digits."""
     if isinstance(value, list | dict | tuple):
         return json.dumps(value, default=text_of, ensure_ascii=False)
     return text_of(value)
 
 
-def profile(values: Sequence[Any]) -> Profile:
-    """Of a preview's column, as Python values: a sample is small, and so decimals stay exact."""
+def profile(values: Sequence[Any]) -> ColumnProfile:
+    """Profiles a column of a preview. A sample is small, so Python values will do, and they keep decimals exact."""
     present = [value for value in values if value is not None]
     counts = Counter(map(value_text, present))
     ordered = sorted(value for value in present if not isinstance(value, list | dict) and value == value)
-    return Profile(
+    return ColumnProfile(
         rows=len(values),
         nulls=len(values) - len(present),
         empty=counts[""],
@@ -55,7 +55,7 @@ def _histogram(ordered: list[Any]) -> list[tuple[str, int]]:
         return []
     low, high = ordered[0], ordered[-1]
     if isinstance(low, int | Decimal) or type(low) is date:
-        # Bins of whole steps, or some would hold one possible value more than others.
+        # The width is a whole number of steps, or some bins would hold one more possible value than others.
         unit = Decimal(1).scaleb(low.as_tuple().exponent) if isinstance(low, Decimal) else getattr(low, "resolution", 1)  # type: ignore[arg-type]
         width = unit * (int((high - low) / unit) // BINS + 1)
     else:

@@ -1,4 +1,4 @@
-"""The one road that a flow takes: lower it, plan it, and run, measure or preview the plan."""
+"""This module is the one road that a flow takes: it is lowered, planned, and then run, measured or previewed."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, raise_errors
 from workbench.base.events import Finished, Listener, Path, Started, ignore
 from workbench.runtime.execution.executor import Executor
-from workbench.runtime.execution.facts import Knowledge
-from workbench.runtime.execution.flows import Flows
-from workbench.runtime.execution.planning import Options, Planning
-from workbench.runtime.execution.results import FlowResult, Measure, Preview
-from workbench.runtime.execution.work import Engines
+from workbench.runtime.execution.flows import FlowCatalog
+from workbench.runtime.execution.metadata import MetadataCache
+from workbench.runtime.execution.planning import Options, PlanningSession
+from workbench.runtime.results import FlowResult, Measure, Preview
+from workbench.runtime.stages.state import Engines
 from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
@@ -37,13 +37,13 @@ Answer = TypeVar("Answer")
 
 
 class Runtime:
-    """Shares connections, facts, samples and engines between all that a process does. Safe across threads."""
+    """The connections, facts, samples and engines that all work in one context shares. It is safe across threads."""
 
-    def __init__(self, connectors: Connectors, root: FilePath, flows: Flows) -> None:
+    def __init__(self, connectors: Connectors, root: FilePath, flows: FlowCatalog) -> None:
         self.connectors, self.root = connectors, root
-        self._knowledge = Knowledge(connectors, flows)
+        self._cache = MetadataCache(connectors, flows)
         self._lock = threading.Lock()
-        self._duckdbs: dict[int | None, duckdb.DuckDBPyConnection] = {}  # by their limit on memory
+        self._duckdbs: dict[int | None, duckdb.DuckDBPyConnection] = {}  # The key is the limit on memory.
         self._samples: Samples | None = None
 
     def close(self) -> None:
@@ -55,33 +55,33 @@ class Runtime:
 
     def forget(self) -> None:
         """Drops the cached facts and samples."""
-        self._knowledge.forget()
+        self._cache.forget()
         self._samples = None
 
     def answer(self, work: Callable[[Facts], Answer], options: Options | None = None) -> Answer:
         """Calls a function of the facts until it has all that it needs."""
-        return self._planning(options or Options()).inquiry.answer(work)
+        return self._planning(options or Options()).metadata.answer(work)
 
-    def analyse(self, flow: Flow, options: Options, only: str | None = None, refresh: bool = False) -> Lowered:
-        """What is wrong with the flow is in the result's diagnostics."""
+    def lower_flow(self, flow: Flow, options: Options, only: str | None = None, refresh: bool = False) -> Lowered:
+        """Lowers the flow to relations. Its problems are not raised, but are in the result's diagnostics."""
         return self._planning(options, refresh=refresh).lower(flow, only)
 
     def plan(self, flow: Flow, options: Options, refresh: bool = True) -> Plan:
         planning = self._planning(options, refresh=refresh)
-        return planning.whole(flow, planning.lower(flow))
+        return planning.plan(flow, planning.lower(flow))
 
     def plan_partly(self, flow: Flow, options: Options, lowered: Lowered) -> Plan:
-        """Whatever is right in an unfinished flow, from the cached facts."""
-        return self._planning(options).partial(flow, lowered)
+        """Returns the plan of the valid part of an unfinished flow, from the cached facts."""
+        return self._planning(options).plan_partly(flow, lowered)
 
     def measure(self, plan: Plan, options: Options, cancellation: Cancellation) -> tuple[Plan, dict[str, Measure]]:
-        """Computes every stage and writes nothing. Gives the plan as it ran."""
+        """Computes every stage and writes nothing. Returns the plan as it ran, and each stage's rows and time."""
         with Executor(plan, self._engines(options), cancellation) as executor:
             executor.wait()
             for _, stage in plan.results:
                 with executor.rows(stage) as batches:
                     sum(map(len, batches))
-        return executor.as_run, executor.work.measures
+        return executor.as_run, executor.state.measures
 
     def run(
         self,
@@ -93,21 +93,21 @@ class Runtime:
         path: Path = (),
         writing: WriteOptions | None = None,
     ) -> FlowResult:
-        from workbench.runtime.execution.running import Run
+        from workbench.runtime.execution.running import FlowRun
 
         path, started = path or (flow.name,), time.perf_counter()
-        run = Run(run_id or uuid4().hex, flow, options.context, listener, cancellation or Cancellation(), path)
+        run = FlowRun(run_id or uuid4().hex, flow, options.context, listener, cancellation or Cancellation(), path)
         listener(Started(path, "flow", flow.name))
         try:
             with run.cancellation.governing():
-                result = run.carry_out(lambda: self._planning(options, run.cancellation, refresh=True), writing)
+                result = run.execute(lambda: self._planning(options, run.cancellation, refresh=True), writing)
         except BaseException as error:
             is_stopped = isinstance(error, Canceled | KeyboardInterrupt)
             status = "CANCELED" if is_stopped else "INVALID" if isinstance(error, DefinitionError) else "ERROR"
             listener(Finished(path, status, error=str(error)))
             raise
         finally:
-            self.forget()  # the run may have changed what they describe
+            self.forget()  # The run may have changed what the cached facts describe.
         result.seconds = time.perf_counter() - started
         listener(Finished(path, result.status, result.rows_written))
         return result
@@ -122,7 +122,7 @@ class Runtime:
         lowered = planning.lower(flow, at)
         raise_errors(lowered.diagnostics)
         samples = self._samples = self._samples or Samples(self._cursor)
-        return preview(lowered, at, rows, samples, planning.fetch, planning.inquiry.facts)
+        return preview(lowered, at, rows, samples, planning.fetch, planning.metadata.facts)
 
     def _planning(
         self,
@@ -130,12 +130,12 @@ class Runtime:
         cancellation: Cancellation | None = None,
         refresh: bool = False,
         for_samples: bool = False,
-    ) -> Planning:
+    ) -> PlanningSession:
         engines = self._engines(options, for_samples)
-        return Planning(self._knowledge, engines, options, cancellation or Cancellation(), refresh)
+        return PlanningSession(self._cache, engines, options, cancellation or Cancellation(), refresh)
 
     def _engines(self, options: Options, for_samples: bool = False) -> Engines:
-        cursor = partial(self._cursor, None if for_samples else options.engine.memory)  # the samples are all in one
+        cursor = partial(self._cursor, None if for_samples else options.engine.memory)  # One DuckDB holds all samples.
         return Engines(self.connectors, cursor, options.engine, self.root, checks_sources=not for_samples)
 
     def _cursor(self, memory: int | None = None) -> duckdb.DuckDBPyConnection:

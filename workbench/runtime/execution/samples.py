@@ -1,4 +1,4 @@
-"""Samples of sources, kept as tables of the embedded DuckDB, so that an edit need not read a source again."""
+"""This module caches samples of sources in the embedded DuckDB, so that an edit need not read a source again."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ _MOST_SAMPLES = 64
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    table: str  # its columns are c0, c1, ...: all of the source's, in order
+    table: str  # Its columns c0, c1, ... are all of the source's, in order.
     rows: int
-    is_complete: bool  # it holds every row that meets its conditions
+    is_complete: bool  # It holds every row that meets its conditions.
 
 
 @dataclass(frozen=True)
-class Request:
+class SampleRequest:
     source: Hashable
     conditions: frozenset[str]
     keys: frozenset[Hashable]
@@ -35,11 +35,11 @@ class Request:
 class Samples:
     def __init__(self, cursor: Callable[[], duckdb.DuckDBPyConnection]) -> None:
         self._cursor = cursor
-        self._known: OrderedDict[Request, Sample] = OrderedDict()
+        self._known: OrderedDict[SampleRequest, Sample] = OrderedDict()
         self._lock = threading.Lock()
 
-    def covering(self, wanted: Request) -> Sample | None:
-        """The sample of this very request, or a whole one of a wider request."""
+    def covering(self, wanted: SampleRequest) -> Sample | None:
+        """Returns the sample of this very request, or a complete sample of a wider request."""
         with self._lock:
             for request, sample in reversed(self._known.items()):
                 if request == wanted or (sample.is_complete and _is_wider(request, wanted)):
@@ -47,20 +47,20 @@ class Samples:
                     return sample
         return None
 
-    def similar(self, wanted: Request) -> list[Sample]:
-        """Samples under other conditions, the latest first, which may hold enough rows that meet these too."""
+    def similar(self, wanted: SampleRequest) -> list[Sample]:
+        """Returns the samples under other conditions, the latest first. One may hold enough rows that meet these."""
         with self._lock:
             known = reversed(self._known.items())
             return [
                 sample for request, sample in known if (request.source, request.keys) == (wanted.source, wanted.keys)
             ]
 
-    def keep(self, request: Request, rows: pa.Table, is_complete: bool) -> Sample:
+    def keep(self, request: SampleRequest, rows: pa.Table, is_complete: bool) -> Sample:
         sample = Sample(f"sample_{uuid4().hex}", len(rows), is_complete)
         duck = self._cursor()
         duck.register("fetched", _Stream(rows.rename_columns([f"c{at}" for at in range(rows.num_columns)])))
         duck.execute(f"CREATE TABLE {sample.table} AS FROM fetched").unregister("fetched")
-        weakref.finalize(sample, _drop, duck, sample.table).atexit = False  # once no preview is using it
+        weakref.finalize(sample, _drop, duck, sample.table).atexit = False  # The table lasts while a preview uses it.
         with self._lock:
             self._known[request] = sample
             while len(self._known) > _MOST_SAMPLES:
@@ -70,7 +70,7 @@ class Samples:
 
 @dataclass(frozen=True)
 class _Stream:
-    """Given a table itself, DuckDB imports pyarrow's datasets, and pandas with them."""
+    """A table as an Arrow stream. Given the table itself, DuckDB would import pyarrow's datasets and pandas."""
 
     rows: pa.Table
 
@@ -78,12 +78,12 @@ class _Stream:
         return self.rows.__arrow_c_stream__()
 
 
-def _is_wider(request: Request, wanted: Request) -> bool:
+def _is_wider(request: SampleRequest, wanted: SampleRequest) -> bool:
     return request.source == wanted.source and request.conditions <= wanted.conditions and request.keys <= wanted.keys
 
 
 def _drop(duck: duckdb.DuckDBPyConnection, table: str) -> None:
     import duckdb
 
-    with suppress(duckdb.ConnectionException), duck:  # the database has been closed, and the table with it
+    with suppress(duckdb.ConnectionException), duck:  # A closed database has dropped the table already.
         duck.execute(f"DROP TABLE {table}")

@@ -1,10 +1,11 @@
-"""Writes one run into the history as it goes."""
+"""This module writes a run into the history as the run goes."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, Problem
@@ -15,7 +16,7 @@ from workbench.runtime.history.records import COUNTS, RunRecord, Status, StepRec
 from workbench.runtime.history.store import History
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.results import FlowResult
+    from workbench.runtime.results import FlowResult
 
 
 def new_id() -> str:
@@ -43,7 +44,7 @@ def recording(history: History, run: RunRecord) -> Iterator[RunRecord]:
     """Records a new run, or takes an earlier one up again. It succeeds unless the block raises or sets a status."""
     with ExitStack() as stack:
         if run.parent is None:
-            history.mark_interrupted()  # which also removes their locks
+            history.mark_interrupted()  # This also removes the lock files of the interrupted runs.
             if not (lock := history.lock(run.id)).acquire():
                 raise DefinitionError(Diagnostic(f"run {run.id} is still running"))
             stack.callback(lock.release)
@@ -65,30 +66,34 @@ def recording(history: History, run: RunRecord) -> Iterator[RunRecord]:
             history.save_run(run)
 
 
-def journal(history: History, run: RunRecord, listener: Listener, depth: int = 1) -> Listener:
-    """Keeps a flow's or feed's stages, SQL and messages, and passes them on. `depth` is the length of its own path."""
-    stages: dict[Path, StepRecord] = {}
+@dataclass
+class HistoryListener:
+    """A listener that records the stages, SQL and messages of a flow or feed, and then passes each event on."""
 
-    def listen(event: Event) -> None:
-        name = "/".join(event.path[depth:])
+    history: History
+    run: RunRecord
+    listener: Listener
+    depth: int = 1  # The run's own path has this many parts.
+    _stages: dict[Path, StepRecord] = field(default_factory=dict)
+
+    def __call__(self, event: Event) -> None:
+        name = "/".join(event.path[self.depth :])
         match event:
             case Started() if name:
-                stages[event.path] = stage = StepRecord(name=name, type=event.kind, started=now(), attempts=1)
-                history.save_step(run.id, stage)
+                self._stages[event.path] = stage = StepRecord(name=name, type=event.kind, started=now(), attempts=1)
+                self.history.save_step(self.run.id, stage)
                 if event.sql:
-                    history.log(run.id, name, "sql", event.sql)
-            case Finished() if event.path in stages:
-                stage = stages.pop(event.path)
+                    self.history.log(self.run.id, name, "sql", event.sql)
+            case Finished() if event.path in self._stages:
+                stage = self._stages.pop(event.path)
                 stage.status, stage.finished, stage.error = Status(event.status), now(), event.error
                 stage.counts = {"rows": event.rows or 0}
-                history.save_step(run.id, stage)
+                self.history.save_step(self.run.id, stage)
             case Message():
-                history.log(run.id, name, event.kind, event.text)
-        listener(event)
-
-    return listen
+                self.history.log(self.run.id, name, event.kind, event.text)
+        self.listener(event)
 
 
-def note_result(run: RunRecord, result: FlowResult) -> None:
+def record_result(run: RunRecord, result: FlowResult) -> None:
     run.status = Status(result.status)
     run.counts = {name: sum(getattr(counts, name) for counts in result.targets.values()) for name in COUNTS}

@@ -1,4 +1,4 @@
-"""What the history holds of a run, of its steps and of their logs."""
+"""This module declares what the history holds of a run, of its steps and of their logs."""
 
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -12,13 +12,13 @@ class Status(StrEnum):
     CANCELED = "CANCELED"
     ERROR = "ERROR"
     TIMEOUT = "TIMEOUT"
-    INVALID = "INVALID"  # a wrong definition, or rows that break a check
-    REJECTED = "REJECTED"  # held, and then discarded
+    INVALID = "INVALID"  # The definition is wrong, or rows break a check.
+    REJECTED = "REJECTED"  # It was held, and then discarded.
     RUNNING = "RUNNING"
-    HELD = "HELD"  # staged, and waiting for a commit
-    PAUSED = "PAUSED"  # at a breakpoint
-    WAITING = "WAITING"  # behind a held or paused step
-    INTERRUPTED = "INTERRUPTED"  # its process died
+    HELD = "HELD"  # It is staged, and waits for a commit.
+    PAUSED = "PAUSED"  # It has stopped at a breakpoint.
+    WAITING = "WAITING"  # It comes after a held or paused step.
+    INTERRUPTED = "INTERRUPTED"  # Its process died.
 
     @property
     def failed(self) -> bool:
@@ -41,7 +41,7 @@ class Record:
     status: Status = Status.RUNNING
     started: datetime | None = None
     finished: datetime | None = None
-    counts: dict[str, int] = field(default_factory=dict)  # by the names in COUNTS
+    counts: dict[str, int] = field(default_factory=dict)  # The keys are those of COUNTS.
     error: str | None = None
 
     @property
@@ -59,27 +59,27 @@ class Record:
 @dataclass(kw_only=True)
 class RunRecord(Record):
     id: str
-    kind: str  # flow, pipeline or feed
-    name: str  # NAME@3 for a published version
+    kind: str  # It is flow, pipeline, feed or copy.
+    name: str  # A published version is named as NAME@3.
     parent: str | None = None
     context: str | None = None
-    parameters: dict[str, Any] = field(default_factory=dict)  # as text; never a secret one
-    options: dict[str, Any] = field(default_factory=dict)  # what a resume needs besides: engine, pushdown, origin
+    parameters: dict[str, Any] = field(default_factory=dict)  # The values are text, and none is secret.
+    options: dict[str, Any] = field(default_factory=dict)  # A resume needs these, such as the engine.
     comment: str | None = None
     scheduled: datetime | None = None
 
 
 @dataclass(kw_only=True)
 class StepRecord(Record):
-    name: str  # below a group or a loop, its whole path: "regions/2/load"
+    name: str  # Inside a group or a loop, this is the whole path, as in "regions/2/load".
     type: str
     attempts: int = 0
-    child: str | None = None  # the run that it started
+    child: str | None = None  # This is the id of the run that the step started.
     changed: bool = False
-    port: str | None = None  # the way that a decision took
-    outputs: dict[str, Any] = field(default_factory=dict)  # name -> [type, text]
-    memo: dict[str, Any] = field(default_factory=dict)  # what the step needs in order to go on after a failure
-    hidden: bool = False  # by the step's `log`; kept only so that a resume does not repeat it
+    port: str | None = None  # A decision took this branch.
+    outputs: dict[str, Any] = field(default_factory=dict)  # Each name maps to a type and a text.
+    memo: dict[str, Any] = field(default_factory=dict)  # The step needs this to go on after a failure.
+    hidden: bool = False  # The step's `log` hides it. It is kept only so that a resume does not repeat the step.
 
     def as_json(self) -> dict[str, Any]:
         plain = {key: value for key, value in super().as_json().items() if key not in ("memo", "hidden")}
@@ -89,6 +89,6 @@ class StepRecord(Record):
 @dataclass(frozen=True)
 class LogLine:
     time: datetime
-    step: str  # or stage; empty for the run itself
-    kind: str  # note, warning, drift, sql or output
+    step: str  # This names a step or a stage, and is empty for the run itself.
+    kind: str  # It is note, warning, drift, sql or output.
     text: str

@@ -1,4 +1,4 @@
-"""One run with all that the history has of it."""
+"""This module gathers all that the history has of one run."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from workbench.runtime.history.store import History
 
 
 def run_document(history: History, run: RunRecord) -> dict[str, Any]:
-    """Its record, its steps or stages by name, its log, and the same for each run that it started."""
+    """Returns the run's record, its steps or stages by name, its log, and the same for each run that it started."""
     logs = [vars(line) | {"time": line.time.isoformat()} for line in history.logs(run.id)]
     return run.as_json() | {
         "steps": {step.name: step.as_json() for step in history.steps(run.id)},

@@ -1,4 +1,4 @@
-"""The history of a workspace, in SQLite. Threads and processes may use it at once."""
+"""This module stores a workspace's history in a SQLite file. Several threads and processes may use it at once."""
 
 import json
 import sqlite3
@@ -78,7 +78,7 @@ class History:
 
     def flush(self) -> None:
         """Makes all that was saved outlast a loss of power too. Nothing else waits for the disk."""
-        with suppress(FileNotFoundError):  # SQLite takes no lock on this file, so closing it here drops none
+        with suppress(FileNotFoundError):  # SQLite takes no lock on this file, so closing it here drops none.
             flush(self.folder / "history.db-wal")
 
     def log(self, run: str, step: str, kind: str, text: str) -> None:
@@ -88,14 +88,14 @@ class History:
         self._execute("DELETE FROM logs WHERE run = ? AND step = ?", run, step)
 
     def runs(self, name: str | None = None, status: str | None = None, limit: int = 50) -> list[RunRecord]:
-        """The newest first. Runs that a pipeline started are listed only when asked for by name."""
+        """Returns runs, the newest first. Runs that a pipeline started are listed only when asked for by name."""
         self.mark_interrupted()
         where = "parent IS NULL" if name is None else "(name = ?1 OR substr(name, 1, length(?1) + 1) = ?1 || '@')"
         where += " AND (?2 IS NULL OR status = ?2) ORDER BY started DESC LIMIT ?3"
         return self._select(RunRecord, "runs", where, name, status, limit)
 
     def run(self, id: str) -> RunRecord:
-        """By its id, or by a beginning that only one id has."""
+        """Returns the run that has this id, or the only run whose id begins so."""
         self.mark_interrupted()
         found = self._select(RunRecord, "runs", "id >= ?1 AND id < ?1 || '~' LIMIT 2", id)
         if len(found) != 1:
@@ -116,7 +116,7 @@ class History:
         return self._select(StepRecord, "steps", "run = ? AND hidden <= ? ORDER BY rowid", run, hidden)
 
     def steps_below(self, run: str, prefix: str = "") -> Iterator[tuple[str, str, StepRecord]]:
-        """Also those of nested pipelines: each one's path, the run that has it, and its record."""
+        """Yields the path, the run's id and the record of each step, those of nested pipelines too."""
         for step in self.steps(run, hidden=True):
             yield prefix + step.name, run, step
             if step.child and step.type != "flow":
@@ -132,7 +132,7 @@ class History:
         return len(self._execute(f"DELETE FROM runs WHERE {old} RETURNING id", now() - keep))
 
     def state(self, scope: str) -> dict[str, Any]:
-        """Values that outlive runs, such as stored variables."""
+        """Returns the values of a scope. They outlive runs, as stored variables do."""
         rows = self._execute("SELECT name, value FROM state WHERE scope = ?", scope)
         return {name: json.loads(value) for name, value in rows}
 
@@ -140,7 +140,7 @@ class History:
         self._execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?)", scope, name, json.dumps(value))
 
     def move_state(self, prefix: str, new: str) -> None:
-        """Of every scope that begins so."""
+        """Replaces the prefix of every scope that has it."""
         change = "SET scope = ?2 || substr(scope, length(?1) + 1) WHERE substr(scope, 1, length(?1)) = ?1"
         self._execute(f"UPDATE OR REPLACE state {change}", prefix, new)
 
@@ -179,7 +179,7 @@ class History:
     def _open(self) -> sqlite3.Connection:
         path = self.folder / "history.db"
         with self.lock("history").held():
-            if not path.exists():  # closing a descriptor of an open database would drop this process's locks on it
+            if not path.exists():  # Closing a descriptor of an open database would drop this process's locks on it.
                 path.touch(mode=0o600)
             database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
             [(found,)] = database.execute("PRAGMA user_version")
@@ -199,7 +199,7 @@ def _encoded(value: Any) -> Any:
         case dict():
             return json.dumps(value, default=str)
         case str():
-            return value.encode(errors="replace").decode()  # a file's name may hold bytes that are no UTF-8
+            return value.encode(errors="replace").decode()  # A file's name may hold bytes that are not UTF-8.
     return value
 
 

@@ -1,4 +1,4 @@
-"""Stored variables. Their values are in the history, and a file outside it lists them, so that their loss shows."""
+"""This module stores variables in the history. A file outside it lists them, so that a lost value is noticed."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
@@ -15,20 +15,20 @@ _HEADING = f"""\
 """
 
 
-class Listed(NamedTuple):
+class VariableKey(NamedTuple):
     pipeline: str
     variable: str
     context: str = ""
 
 
 class StoredVariables:
-    """Those of one pipeline in one context."""
+    """The stored variables of one pipeline in one context."""
 
     def __init__(self, history: History, pipeline: str, context: str | None) -> None:
         self._history, self._pipeline, self._context = history, pipeline, context or ""
 
     def read(self, names: Collection[str], given: Mapping[str, str | None]) -> dict[str, str | None]:
-        """Returns the values that there are. One that was lost is replaced from `given`, or else raises Problem."""
+        """Returns the stored values. A lost value is taken from `given`, and raises Problem if it is not there."""
         found = {name: text for name, text in self._history.state(self._scope).items() if name in names}
         for name in names:
             if name not in found and (loss := self._loss(name)):
@@ -41,8 +41,8 @@ class StoredVariables:
         self._history.save_state(self._scope, name, text)
 
     def put_on_list(self, names: Collection[str]) -> None:
-        """Raises OSError in a workspace that cannot be written."""
-        entries = {Listed(self._pipeline, name, self._context) for name in names}
+        """Adds the variables to the list. Raises OSError in a workspace that cannot be written."""
+        entries = {VariableKey(self._pipeline, name, self._context) for name in names}
         if not entries <= _listed(self._history):
             _change_list(self._history, entries.union)
 
@@ -56,9 +56,9 @@ class StoredVariables:
         return f"{rerun}. To start from the default, delete its line in {LIST_FILE}."
 
     def _loss(self, name: str) -> str | None:
-        """Says why a variable without a value should have one."""
+        """Returns why a variable without a value should have one, or None if it never had one."""
         root, listed = self._history.root, _listed(self._history)
-        if Listed(self._pipeline, name, self._context) in listed:
+        if VariableKey(self._pipeline, name, self._context) in listed:
             return f"the value of the stored variable '{name}' is no longer in {STATE_FOLDER}/"
         existing = {path.stem for path in definition_files(root / FOLDERS["pipeline"])}
         for other in sorted(listed):
@@ -71,7 +71,7 @@ class StoredVariables:
 
 
 def rename_pipeline(history: History, name: str, new: str) -> None:
-    def renamed(listed: set[Listed]) -> set[Listed]:
+    def renamed(listed: set[VariableKey]) -> set[VariableKey]:
         return {entry._replace(pipeline=new) if entry.pipeline == name else entry for entry in listed}
 
     history.move_state(f"variables/{name}/", f"variables/{new}/")
@@ -79,13 +79,13 @@ def rename_pipeline(history: History, name: str, new: str) -> None:
         _change_list(history, renamed)
 
 
-def _listed(history: History) -> set[Listed]:
+def _listed(history: History) -> set[VariableKey]:
     path = history.root / LIST_FILE
     lines = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
-    return {Listed(*line.split("\t")[:3]) for line in lines if "\t" in line and not line.startswith("#")}
+    return {VariableKey(*line.split("\t")[:3]) for line in lines if "\t" in line and not line.startswith("#")}
 
 
-def _change_list(history: History, change: Callable[[set[Listed]], set[Listed]]) -> None:
+def _change_list(history: History, change: Callable[[set[VariableKey]], set[VariableKey]]) -> None:
     with history.lock(LIST_FILE).held():
         lines = ("\t".join(entry).rstrip("\t") + "\n" for entry in sorted(change(_listed(history))))
         replace_file(history.root / LIST_FILE, (_HEADING + "".join(lines)).encode())

@@ -14,11 +14,11 @@ import pyarrow as pa
 from planner.columns.column import Column
 from workbench.base.batching import in_batches
 from workbench.base.errors import RunError
-from workbench.runtime.execution.spool import Spool
 from workbench.runtime.spark import tasks
 from workbench.runtime.spark.frames import explained, schema_of
 from workbench.runtime.spark.job import SparkJob
 from workbench.runtime.spark.tasks import Batches
+from workbench.runtime.stages.spool import Spool
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -16,21 +16,21 @@ from planner.sql.expressions.render import to_sql
 from planner.writes.load import Load
 from workbench.plugin.cluster import LoadedByExecutors, Reachable, SharesSnapshots
 from workbench.plugin.registry import Connectors
-from workbench.runtime.execution.error_context import blaming, within
 from workbench.runtime.spark.cluster import ClusterJob
 from workbench.runtime.spark.staging import loaded_rows, staging_table
 from workbench.runtime.spark.store_tasks import StoreTasks
 from workbench.runtime.spark.tasks import ConnectionAddress, LoadPartition, ReadPartition, ReadTogether
+from workbench.runtime.stages.error_context import operator_errors, stage_errors
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.on_databases import OnDatabases
-    from workbench.runtime.execution.work import Work
+    from workbench.runtime.stages.on_databases import DatabaseStages
+    from workbench.runtime.stages.state import ExecutionState
 
 View = tuple[str, Stage, Sequence[Column]]
 
 
 class Executors:
-    def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
+    def __init__(self, plan: Plan, work: ExecutionState, databases: DatabaseStages) -> None:
         self._work, self._databases, self._settings = work, databases, work.engines.spark
         scans = (scan for stage in plan.stages if stage.place == ON_SPARK for scan in stage.attachments.values())
         stages = _read_directly(plan, work.engines.connectors)
@@ -44,7 +44,7 @@ class Executors:
         return self._work.engines.is_in_a_store(load.connection) and not needs_old_rows
 
     def fetch_files(self, job: ClusterJob, name: str, scan: Scan) -> int:
-        with blaming(scan.operator):
+        with operator_errors(scan.operator):
             return StoreTasks(self._work.engines, scan.entity.connection, self._work.cancellation).fetch(
                 job, name, scan
             )
@@ -56,7 +56,7 @@ class Executors:
                 queries = partitioned(source, self._work.query(source), self._settings.partition_size)
                 texts = [to_sql(query, source.place.dialect) for query in queries]
                 read = ReadPartition(self._address(source.place.connection), texts, source.columns, snapshot)
-                with self._work.reported(source) as count, within(source):
+                with self._work.reported(source) as count, stage_errors(source):
                     count(job.fetch(name, columns, read, len(texts)))
             else:
                 together[source.place].append((name, source, columns))
@@ -82,7 +82,7 @@ class Executors:
     def _fetch_together(self, job: ClusterJob, place: Place, views: Sequence[View]) -> None:
         queries = [(to_sql(self._work.query(source), place.dialect), source.columns) for _, source, _ in views]
         read = ReadTogether(self._address(place.connection), queries)
-        with ExitStack() as reports, within(views[0][1]):
+        with ExitStack() as reports, stage_errors(views[0][1]):
             counters = [reports.enter_context(self._work.reported(source)) for _, source, _ in views]
             counts = job.fetch_once([(name, columns) for name, _, columns in views], read)
             for count, rows in zip(counters, counts, strict=True):

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planner.columns.column import Column
-from workbench.runtime.execution.spool import Spool, parquet_batches
 from workbench.runtime.spark.frames import explained, from_transport, quoted, schema_of, to_transport
+from workbench.runtime.stages.spool import Spool, parquet_batches
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -21,7 +21,7 @@ from workbench.runtime.spark.tasks import Batches, ConnectionAddress
 from workbench.runtime.writing.value_checks import checked_rows
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.work import Engines
+    from workbench.runtime.stages.state import Engines
 
 
 class StoreTasks:

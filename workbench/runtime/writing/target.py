@@ -16,7 +16,7 @@ from planner.writes.lock_requests import LockRequest
 from workbench.base.errors import Canceled, RunError
 from workbench.base.events import Listener, Message, Path, Progress
 from workbench.plugin.connector import Reader, Relay
-from workbench.runtime.execution.results import Counts
+from workbench.runtime.results import Counts
 from workbench.runtime.writing.review import HeldReview, StoredRows
 from workbench.runtime.writing.value_checks import Rows
 

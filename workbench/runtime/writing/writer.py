@@ -25,7 +25,7 @@ from workbench.base.events import Finished, Message, Started, ignore
 from workbench.plugin.commits import CommitState, recorded_commit
 from workbench.plugin.connector import Database, Session
 from workbench.plugin.sink import StagedWrite
-from workbench.runtime.execution.results import Counts
+from workbench.runtime.results import Counts
 from workbench.runtime.writing.database import DatabaseTransaction
 from workbench.runtime.writing.held_runs import HeldManifest, HeldRunStore
 from workbench.runtime.writing.lock_waits import SourceIsBusy

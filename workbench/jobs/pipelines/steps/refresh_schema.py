@@ -67,7 +67,7 @@ class RefreshSchemaStep(Step):
         flow = parse_flow(name, {**data, "operators": {source: unlocked}})
         given = {key: value.literal.value for key, value in task.frame.parameters.items() if key in flow.parameters}
         options = workspace.options(flow, given, context)
-        lowered = workspace.runtime(context).analyse(flow, options, only=source, refresh=True)
+        lowered = workspace.runtime(context).lower_flow(flow, options, only=source, refresh=True)
         raise_errors(problem for problem in lowered.diagnostics if problem not in lowered.unbound)
         declared = {key.casefold(): type for key, type in (written.get("schema") or {}).items()}
         return {

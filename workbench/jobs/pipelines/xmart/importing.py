@@ -15,7 +15,7 @@ from workbench.project import Document, OpenProject
 from workbench.project.document import shown_path
 from workbench.project.editing.files import check_name
 from workbench.project.editing.saving import save
-from workbench.project.editing.spelling import entry
+from workbench.project.editing.yaml_text import entry
 
 _COMMON = ("ExecuteOnBatchStatuses", "RunEvenIfNoChanges", "Origins", "ResultStatus", "BatchIDs")
 _COMMANDS = ("Flow", "RunPipeline", "CallWebService")

@@ -1,4 +1,4 @@
-"""An engine's error knows only its query. These name the operators that it may come from."""
+"""This module adds to an engine's error, which knows only its query, the operators that it may come from."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,30 +13,32 @@ from workbench.plugin.connector import DatabaseError
 
 
 @contextmanager
-def blaming(*operators: str) -> Iterator[None]:
-    """For errors that name no operator yet."""
+def operator_errors(*operators: str) -> Iterator[None]:
+    """Attributes to these operators each error of the block that names no operator yet."""
     try:
         yield
     except WorkbenchError as error:
         if operators and not isinstance(error, Canceled):
-            error.diagnostics = tuple(each if each.operator else _of(each, operators) for each in error.diagnostics)
+            error.diagnostics = tuple(
+                each if each.operator else _attributed(each, operators) for each in error.diagnostics
+            )
         raise
 
 
 @contextmanager
-def within(stage: Stage) -> Iterator[None]:
+def stage_errors(stage: Stage) -> Iterator[None]:
     try:
         yield
     except WorkbenchError:
         sources = dict.fromkeys(node.operator for node in nodes(stage.relation) if isinstance(node, Scan))
         opaque = [stage.finish.operator] if isinstance(stage.finish, Opaque) else []
-        with blaming(*(opaque or _raising(stage) or sources or stage.operators)):
+        with operator_errors(*(opaque or _raising(stage) or sources or stage.operators)):
             raise
 
 
 @contextmanager
-def within_writes(stages: Mapping[str, Stage]) -> Iterator[None]:
-    """A target that runs a stage's query inside its own statement takes the blame for that query's errors too."""
+def write_errors(stages: Mapping[str, Stage]) -> Iterator[None]:
+    """Adds the operators that may have failed to the error of a target, whose statement ran their stage's query."""
     try:
         yield
     except DatabaseError as error:
@@ -52,6 +54,6 @@ def _raising(stage: Stage) -> list[str]:
     return list(dict.fromkeys(node.operator for node in raising))
 
 
-def _of(diagnostic: Diagnostic, operators: Sequence[str]) -> Diagnostic:
+def _attributed(diagnostic: Diagnostic, operators: Sequence[str]) -> Diagnostic:
     among = f" (in one of: {', '.join(operators)})" if len(operators) > 1 else ""
     return replace(diagnostic, operator=operators[0], message=diagnostic.message + among)

@@ -1,4 +1,4 @@
-"""What the stages of one plan share while it runs: their results, their measures, and the first failure."""
+"""This module holds what the stages of a running plan share: their rows, their measures and the first failure."""
 
 from __future__ import annotations
 
@@ -22,25 +22,25 @@ from workbench.base.events import Finished, Listener, Path, Progress, Started, i
 from workbench.base.scratch import temporary_folder
 from workbench.base.threads import in_background
 from workbench.plugin.cluster import DistributedFiles
-from workbench.runtime.execution.results import Measure
+from workbench.runtime.results import Measure
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
     from workbench.plugin.registry import Connectors
-    from workbench.runtime.execution.spool import Spool
+    from workbench.runtime.stages.spool import Spool
 
 
 @dataclass(frozen=True)
 class Engines:
-    """What stages run on."""
+    """The connections and engines that stages run on."""
 
     connectors: Connectors
-    duckdb: Callable[[], duckdb.DuckDBPyConnection]  # a new cursor on the embedded database
+    duckdb: Callable[[], duckdb.DuckDBPyConnection]  # It returns a new cursor on the embedded database.
     settings: EngineSettings
-    root: FilePath  # where the user's Python is
-    checks_sources: bool = True  # a sample does without reading a whole table to check its types
+    root: FilePath  # The user's Python files are below this folder.
+    checks_sources: bool = True  # A sample skips the check of types, which reads a whole table.
 
     @property
     def spark(self) -> SparkSettings:
@@ -52,7 +52,7 @@ class Engines:
         return isinstance(connector, DistributedFiles) and connector.is_reachable_by_executors()
 
 
-class Work:
+class ExecutionState:
     def __init__(
         self,
         engines: Engines,
@@ -61,10 +61,10 @@ class Work:
         path: Path,
     ) -> None:
         self.engines = engines
-        self.cancellation = Cancellation()  # of its own, since a stage that fails stops the others
+        self.cancellation = Cancellation()  # It is not the caller's, since a stage that fails stops the others.
         self.resources = ExitStack()
         self.measures: dict[str, Measure] = {}
-        self.moved: dict[object, int] = {}  # rows, by transfer
+        self.moved: dict[object, int] = {}  # This counts the rows of each transfer.
         self.failure: BaseException | None = None
         self._rows_of, self._listener, self._path = rows_of, listener, path
         self._lock = threading.Lock()
@@ -78,7 +78,7 @@ class Work:
             return self._spools[stage]
 
     def start_reading(self, name: str, scan: Scan) -> Future[Spool]:
-        """Files as a whole, beside the stages that their own stage waits for."""
+        """Starts to read a scan's files whole, in parallel with the other inputs of its stage."""
         with self._lock:
             if scan not in self._spools:
                 self._spools[scan] = in_background(self._guarded, self._read, name, scan)
@@ -91,22 +91,22 @@ class Work:
         return self.start(stage).result()
 
     def take(self, source: Stage, place: Place) -> Spool:
-        """A stage's rows, for use in that place."""
+        """Returns a stage's rows for use in `place`, and counts them as moved if they come from elsewhere."""
         spool = self.spool(source)
         if source.place != place:
             self.moved[source, place] = spool.rows
         return spool
 
-    def settle(self) -> list[Future[Spool]]:
+    def wait_for_stages(self) -> list[Future[Spool]]:
         """Waits for every stage that has been started."""
         wait(futures := list(self._spools.values()))
         return futures
 
     def query(self, stage: Stage) -> exp.Query:
-        """The stage's SQL, with the keys that are sent to it."""
+        """Returns the stage's SQL, with the keys that are sent to it."""
         if not stage.keys:
             return stage.query
-        from workbench.runtime.execution.keys import with_keys
+        from workbench.runtime.stages.keys import with_keys
 
         return with_keys(stage, self.spool)
 
@@ -139,12 +139,12 @@ class Work:
 
     def _compute(self, stage: Stage) -> Spool:
         with self._rows_of(stage) as batches:
-            from workbench.runtime.execution.spool import Spool
+            from workbench.runtime.stages.spool import Spool
 
             return Spool(batches, stage.columns, lambda: self.scratch(f"{stage.name}.parquet"))
 
     def _read(self, name: str, scan: Scan) -> Spool:
-        from workbench.runtime.execution.on_duckdb import read_whole
+        from workbench.runtime.stages.on_duckdb import read_whole
 
         return read_whole(name, scan, self)
 

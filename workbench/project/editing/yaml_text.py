@@ -11,7 +11,7 @@ _SHORT_LIST = 80
 
 
 def quoted(text: str) -> str:
-    """Never in single quotes, which a reader takes for an SQL string that YAML has eaten."""
+    """Never in single quotes, which a reader takes for an SQL string that YAML has lost_quotes."""
 
     def escaped(char: str) -> str:
         code = ord(char)

@@ -1,4 +1,4 @@
-"""Answers the planner's questions, side by side, and remembers the answers."""
+"""This module fetches the facts that the planner asks for, in parallel, and caches them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from planner.operators.questions import CodeIn, FlowNamed, WritersOf
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, WorkbenchError
 from workbench.base.threads import in_background, result_of
-from workbench.runtime.execution.flows import Flows, writers_of
+from workbench.runtime.execution.flows import FlowCatalog, writers_of
 
 if TYPE_CHECKING:
     from workbench.plugin.registry import Connectors
@@ -25,27 +25,27 @@ Answerer = Callable[[Question[Any]], Any]
 _AT_ONCE = 8
 
 
-class Knowledge:
-    """Answers that last until they are forgotten. No lock is held while one is fetched."""
+class MetadataCache:
+    """A cache of the answers to the planner's questions. No lock is held while an answer is fetched."""
 
-    def __init__(self, connectors: Connectors, flows: Flows) -> None:
+    def __init__(self, connectors: Connectors, flows: FlowCatalog) -> None:
         self._connectors, self._flows = connectors, flows
         self._answers: dict[Question[Any], Future[Any]] = {}
         self._lock = threading.Lock()
 
     def forget(self) -> None:
-        """All but Spark's types, which cost a JVM and cannot change."""
+        """Drops every answer but Spark's types, which cost a JVM and cannot change."""
         with self._lock:
             self._answers = {q: answer for q, answer in self._answers.items() if isinstance(q, SparkColumnsOf)}
 
-    def inquiry(self, others: Answerer, cancellation: Cancellation, refresh: bool = False) -> Inquiry:
-        """`others` answers what may take an engine. With `refresh`, all that may have changed is fetched again."""
-        inquiry = Inquiry(lambda question: self._future(question, others, refresh), cancellation)
-        if not refresh:  # each round of questions costs a pass over the flow
+    def session(self, others: Answerer, cancellation: Cancellation, refresh: bool = False) -> MetadataSession:
+        """Starts a session, in which `others` answers what may need an engine. `refresh` fetches cached facts again."""
+        metadata = MetadataSession(lambda question: self._future(question, others, refresh), cancellation)
+        if not refresh:  # Cached answers are given at once, since each round of questions costs a pass over the flow.
             with self._lock:
                 settled = [each for each in self._answers.items() if each[1].done() and not each[1].exception()]
-            inquiry.facts.answers |= {q: answer.result() for q, answer in settled if not isinstance(q, FlowNamed)}
-        return inquiry
+            metadata.facts.answers |= {q: answer.result() for q, answer in settled if not isinstance(q, FlowNamed)}
+        return metadata
 
     def _future(self, question: Question[Any], others: Answerer, refresh: bool) -> Future[Any]:
         with self._lock:
@@ -65,7 +65,7 @@ class Knowledge:
             case RowsOf():
                 try:
                     return self._connectors.database(question.connection).estimate(question.sql)
-                except WorkbenchError:  # a plan can do without an estimate, and the query will tell of its own fault
+                except WorkbenchError:  # A plan can do without an estimate, and the query will report its own error.
                     return None
             case FlowNamed():
                 return self._flows.flow(question.name)
@@ -82,12 +82,12 @@ class Knowledge:
         return others(question)
 
 
-class Inquiry:
-    """The facts of one piece of planning, which do not change under it."""
+class MetadataSession:
+    """The facts that one plan is made from. A fact does not change once the session has fetched it."""
 
     def __init__(self, ask: Callable[[Question[Any]], Future[Any]], cancellation: Cancellation) -> None:
         self.facts = Facts()
-        self.on_demand = Facts(self.facts.answers, self.fetch)  # for work that asks one thing after another
+        self.on_demand = Facts(self.facts.answers, self.fetch)  # These fetch a missing answer at once.
         self.failures: list[WorkbenchError] = []
         self._ask, self._cancellation = ask, cancellation
 

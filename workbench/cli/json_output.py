@@ -10,7 +10,7 @@ from workbench.base.secrets import redact
 
 if TYPE_CHECKING:
     from planner.plan import Plan, Reason, Stage
-    from workbench.runtime.execution.results import FlowResult, Measure, Preview
+    from workbench.runtime.results import FlowResult, Measure, Preview
 
 
 _OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}

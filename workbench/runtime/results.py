@@ -1,4 +1,4 @@
-"""What running or previewing a flow gives back."""
+"""This module declares the results of running, measuring and previewing a flow."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """What a load did to one target."""
+    """The numbers of rows that a load wrote to one target."""
 
-    rows: int = 0  # that reached it
+    rows: int = 0  # This many rows reached the target.
     inserts: int = 0
     updates: int = 0
     deletes: int = 0
@@ -35,10 +35,10 @@ class FlowResult:
     id: str
     plan: Plan
     status: str = "SUCCESS"
-    rows_moved: int = 0  # between systems
+    rows_moved: int = 0  # This many rows moved between systems.
     targets: dict[str, Counts] = field(default_factory=dict)
-    measures: dict[str, Measure] = field(default_factory=dict)  # by stage
-    notes: list[str] = field(default_factory=list)  # drift, columns left out
+    measures: dict[str, Measure] = field(default_factory=dict)  # The key is the stage's name.
+    notes: list[str] = field(default_factory=list)  # These tell of drift, and of columns that were left out.
     seconds: float = 0.0
 
     @property
@@ -50,7 +50,7 @@ class FlowResult:
 class Preview:
     columns: tuple[Column, ...]
     table: pa.Table
-    sampled: bool  # some source has more rows than were read
+    sampled: bool  # Some source has more rows than were read.
 
     @property
     def rows(self) -> list[tuple[Any, ...]]:

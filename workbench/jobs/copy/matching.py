@@ -1,4 +1,4 @@
-"""Which tables and files a loader takes, and what each is called in the target."""
+"""This module finds the tables and files that a loader copies, and names their targets."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,36 +14,37 @@ from planner.formats import COMPRESSION_ENDINGS, FORMAT_ENDINGS, FileFormat, is_
 from planner.sql.identifiers import spell_name, split_name
 from workbench.base.errors import RunError
 from workbench.jobs.copy.definition import Loader
-from workbench.plugin.connector import Connector
+from workbench.plugin.connector import Connector, Database
+from workbench.plugin.files import FileSystem
 
 # These are the ledger, the journals' changes, the tables beside a target, and those in which runs stage their rows.
 _OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|seen_|spark_)?[0-9a-f]{12})", re.I)
 
 
 @dataclass(frozen=True)
-class Match:
-    entity: str  # as the source knows it
-    pattern: str  # that chose it
-    name: str  # as the pattern saw it
-    stem: str  # without schema, folder or ending
+class EntityMatch:
+    entity: str  # The source knows it by this name.
+    pattern: str  # This pattern matched it.
+    name: str  # The pattern was matched against this name.
+    stem: str  # This is the name without its schema, folder or ending.
 
     @property
     def is_named(self) -> bool:
-        """Whether the user gave its very name, and no wildcard found it."""
+        """Returns whether the user gave its exact name, rather than a wildcard that matches it."""
         return self.pattern == self.name and pattern(self.pattern).is_exact
 
 
 @dataclass
-class Chooser:
+class EntityMatcher:
     loader: Loader
     source: Connector
     target: Connector
-    tell: Callable[[str], object]  # hears why a match is left out
+    tell: Callable[[str], object]  # It is told why a match is left out.
 
-    def groups(self) -> dict[str, list[Match]]:
-        """By the target's name."""
+    def groups(self) -> dict[str, list[EntityMatch]]:
+        """Returns the matches, grouped by the name of their target."""
         excluded = {match.entity for text in self.loader.exclude for match in self._matches(text)}
-        groups: dict[str, dict[str, Match]] = {}
+        groups: dict[str, dict[str, EntityMatch]] = {}
         spellings: dict[str, str] = {}
         for index, text in enumerate(self.loader.entities):
             if not (matches := list(self._matches(text))):
@@ -55,17 +56,19 @@ class Chooser:
                     groups.setdefault(spellings.setdefault(name.casefold(), name), {})[match.entity] = match
                     excluded.add(match.entity)
         for name, group in groups.items():
-            if len(group) > 1 and (self._kind != "files" or any(map(is_folder, group))):
+            if len(group) > 1 and (not isinstance(self.source, FileSystem) or any(map(is_folder, group))):
                 message = f"{' and '.join(map(repr, group))} would be written to one target, '{name}'"
                 raise Problem(message, "Put a wildcard's $1 or $2 in `to`, or copy them apart.", field=("to",))
         return self._each_row_once({name: list(group.values()) for name, group in groups.items()})
 
-    def _each_row_once(self, groups: dict[str, list[Match]]) -> dict[str, list[Match]]:
+    def _each_row_once(self, groups: dict[str, list[EntityMatch]]) -> dict[str, list[EntityMatch]]:
         """Leaves out the matches of a wildcard that would write some table's rows a second time."""
         if all(group[0].is_named for group in groups.values()):
             return groups
-        sources = {name: self._table(self.source, self.loader.source, each[0].entity) for name, each in groups.items()}
-        targets = {name: self._table(self.target, self.loader.target, name) for name in groups}
+        sources = {
+            name: describe_table(self.source, self.loader.source, each[0].entity) for name, each in groups.items()
+        }
+        targets = {name: describe_table(self.target, self.loader.target, name) for name in groups}
         read = {table.path: table for table in sources.values() if table}
         kept = {}
         for name, group in groups.items():
@@ -86,31 +89,24 @@ class Chooser:
                 raise Problem(message, "Leave one of the two out with `exclude`.", field=("entities",))
         return kept
 
-    @staticmethod
-    def _table(connector: Connector, connection: str, name: str) -> Table | None:
-        return described(connector, Entity(connection, name)) if connector.system().kind == "database" else None
-
-    @cached_property
-    def _kind(self) -> str:
-        return self.source.system().kind
-
     @cached_property
     def _entities(self) -> list[str]:
         return self.source.entities()
 
-    def _matches(self, text: str) -> Iterator[Match]:
+    def _matches(self, text: str) -> Iterator[EntityMatch]:
         if pattern(text).is_exact:
-            # Left to its own load to find, so that one missing table does not hold back the others.
+            # A missing table is left for its own load to report, so that it does not hold back the others.
             known = next((name for name in self._entities if name.casefold() == text.casefold()), text)
             entity = text if text in self._entities else known
-            yield Match(entity, text, text, split_name(entity)[-1] if self._kind == "database" else _stem(entity))
-        elif self._kind == "database":
+            stem = split_name(entity)[-1] if isinstance(self.source, Database) else _stem(entity)
+            yield EntityMatch(entity, text, text, stem)
+        elif isinstance(self.source, Database):
             yield from self._tables(text)
         else:
             yield from self._files(text)
 
-    def _tables(self, text: str) -> Iterator[Match]:
-        """A pattern without a dot looks only at the tables that need no schema."""
+    def _tables(self, text: str) -> Iterator[EntityMatch]:
+        """Yields the matching tables. A pattern without a dot matches only the tables that need no schema."""
         for entity in self._entities:
             path = split_name(entity)
             if not pattern(text.rpartition(".")[2]).matches(path[-1]) or _OWN_TABLE.match(path[-1]):
@@ -118,38 +114,38 @@ class Chooser:
             if "." in text and len(path) == 1 and (table := self.source.describe(Entity(self.loader.source, entity))):
                 path = table.path[-2:]
             if ("." in text) == (len(path) > 1) and pattern(text).matches(name := ".".join(path)):
-                yield Match(entity, text, name, path[-1])
+                yield EntityMatch(entity, text, name, path[-1])
 
-    def _files(self, text: str) -> Iterator[Match]:
-        """A pattern that ends in `/` matches folders, each of which is one source."""
-        files = getattr(self.source, "files", None)
-        if files is None:
+    def _files(self, text: str) -> Iterator[EntityMatch]:
+        """Yields the matching files. A pattern that ends in `/` matches folders, each of which is one source."""
+        if not isinstance(self.source, FileSystem):
             raise Problem(f"the paths of '{self.loader.source}' cannot be listed", "Name each of them.")
         flat = text.replace("**/", "*").replace("**", "*")
-        paths = [file.path for file in files(f"{text}**/*" if is_folder(text) else text)]
+        paths = [file.path for file in self.source.files(f"{text}**/*" if is_folder(text) else text)]
         if is_folder(text):
             paths = ["/".join(path.split("/")[: text.count("/")]) + "/" for path in paths]
         for path in dict.fromkeys(paths):
             if (self.loader.format or is_folder(path) or _has_ending(path)) and pattern(flat).matches(path):
-                yield Match(path, flat, path, _stem(path))
+                yield EntityMatch(path, flat, path, _stem(path))
 
-    def _target_name(self, match: Match) -> str:
+    def _target_name(self, match: EntityMatch) -> str:
         def filled(template: str) -> str:
             try:
                 return pattern(match.pattern).rename(match.name, template.replace("$0", verbatim(match.stem))) or ""
             except Problem as problem:
                 raise problem.within("to") from None
 
-        if self.target.system().kind == "database":
+        if isinstance(self.target, Database):
             return spell_name(tuple(map(filled, self.loader.to.split("."))))
         if is_folder(self.loader.to) or _has_ending(self.loader.to):
             return filled(self.loader.to)
         return filled(self.loader.to) + (self.loader.target_format or FileFormat()).ending
 
 
-def described(connector: Connector, entity: Entity) -> Table | None:
-    with suppress(RunError):  # its own load will meet the fault again, and the others go on
-        return connector.describe(entity)
+def describe_table(connector: Connector, connection: str, name: str) -> Table | None:
+    """Returns the table, or None if it is missing or the connection is not a database."""
+    with suppress(RunError):  # The table's own load will meet the fault again, and the other loads go on.
+        return connector.describe(Entity(connection, name)) if isinstance(connector, Database) else None
     return None
 
 

@@ -1,4 +1,4 @@
-"""A stage's rows, set aside for the stages that read them: in memory while they are few, else in a Parquet file."""
+"""This module spools a stage's rows for the stages that read them: in memory if few, or else in a Parquet file."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -44,7 +44,7 @@ class Spool:
         return conform(parquet_batches(self.parquet()), self.columns)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """DuckDB takes this without importing pyarrow's datasets, and pandas with them."""
+        """Returns the rows as a stream, which DuckDB reads without importing pyarrow's datasets and pandas."""
         return self.read().__arrow_c_stream__()
 
     def _counted(self, batch: pa.RecordBatch) -> pa.RecordBatch:

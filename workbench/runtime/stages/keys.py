@@ -1,4 +1,4 @@
-"""Fills a query's key slots with the keys that an earlier stage has found."""
+"""This module fills a query's key slots with the keys that an earlier stage has found."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from planner.plan import MOST_KEYS, SentKeys, Stage
 from planner.types import DataType, integer_range
 
 if TYPE_CHECKING:
-    from workbench.runtime.execution.spool import Spool
+    from workbench.runtime.stages.spool import Spool
 
-_MOST_KEY_BYTES = 2 << 20  # well within the packet that a MySQL server takes by default
+_MOST_KEY_BYTES = 2 << 20  # This is well within the size of statement that servers accept by default.
 
 
 def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
@@ -44,7 +44,7 @@ def _filled(stage: Stage, condition_of: Callable[[SentKeys], exp.Expression]) ->
 
 
 def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
-    """A list of the keys; past the cap their range, where they have an order that every index agrees with."""
+    """Returns a test for the list of keys. Past the cap it tests their range, if every index orders them alike."""
     key, terms = sent.slot.node.key, sent.slot.terms
     keys: set[Any] = set()
     size, most_keys, most_bytes = 0, MOST_KEYS * sent.allowance, _MOST_KEY_BYTES * sent.allowance
@@ -57,7 +57,7 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
         if max(len(values), len(keys)) > most_keys or size > most_bytes:
             break
     else:
-        return terms.renderer.among(terms.local(key), sorted(_that_fit(keys, key.type)))
+        return terms.renderer.among(terms.local(key), sorted(_in_range(keys, key.type)))
     if not (key.type.is_numeric or key.type.is_temporal):
         return terms.condition(TRUE)
     import pyarrow.compute as pc
@@ -69,8 +69,8 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
     return terms.condition(all_of([call(">=", key, lowest), call("<=", key, highest)]))
 
 
-def _that_fit(keys: set[Any], type: DataType) -> set[Any]:
-    """The other side's integers may be wider than this column's, which then cannot hold them."""
+def _in_range(keys: set[Any], type: DataType) -> set[Any]:
+    """Returns the keys that the column can hold, since the other side's integers may be wider."""
     if not type.is_integral:
         return keys
     low, high = integer_range(type)

@@ -1,4 +1,4 @@
-"""Calls a user's function on a stream, batch by batch, as pandas frames."""
+"""This module calls a user's function on each batch of a stream, as a pandas frame."""
 
 import importlib.util
 import sys
@@ -32,7 +32,7 @@ def _load(path: Path, name: str, node: Python) -> Callable[[pd.DataFrame], Any]:
     if spec is None or not path.is_file():
         raise RunError(f"there is no file {node.function.rpartition(':')[0]}", operator=node.operator)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # From the source each time: cached bytecode would miss an edit made within the same second.
+    # The source is compiled each time, since cached bytecode would miss an edit made within the same second.
     _call(lambda: exec(compile(path.read_bytes(), path, "exec"), vars(module)), path, node)
     if not callable(function := getattr(module, name, None)):
         names = (key for key, value in vars(module).items() if callable(value))
@@ -71,7 +71,7 @@ def _exactly(values: pa.Array, type: pa.DataType) -> pa.Array:
     if values.null_count == len(values):
         return pa.nulls(len(values), type)
     if pa.types.is_floating(values.type) and pa.types.is_decimal(type):
-        values = values.cast(pa.string())  # a direct cast would round without a word
+        values = values.cast(pa.string())  # A direct cast would round silently.
     converted = values.cast(type)
     if pa.types.is_timestamp(values.type) and pa.types.is_date(type) and not converted.cast(values.type).equals(values):
         raise ValueError("it has a time of day")

@@ -1,4 +1,4 @@
-"""Stages that run on Spark."""
+"""This module runs stages on Spark."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, cast
 from planner.plan import ON_SPARK, Plan, Stage
 from planner.relations import Opaque, Scan, Write
 from planner.sql.expressions.render import to_sql
-from workbench.runtime.execution.error_context import within
-from workbench.runtime.execution.on_databases import OnDatabases
-from workbench.runtime.execution.work import Work
 from workbench.runtime.spark.frames import explained
 from workbench.runtime.spark.session import session, warm_up
+from workbench.runtime.stages.error_context import stage_errors
+from workbench.runtime.stages.on_databases import DatabaseStages
+from workbench.runtime.stages.state import ExecutionState
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 _LIGHT_VALUES = 20_000_000
 
 
-class OnSpark:
-    def __init__(self, plan: Plan, work: Work, databases: OnDatabases) -> None:
-        self._work, self._settings = work, work.engines.settings
+class SparkStages:
+    def __init__(self, plan: Plan, state: ExecutionState, databases: DatabaseStages) -> None:
+        self._state, self._settings = state, state.engines.settings
         self._is_heavy = max(map(_most_values, plan.stages)) > _LIGHT_VALUES
         if any(stage.place == ON_SPARK and not stage.if_small for stage in plan.stages):
             self._warm_up()
@@ -35,7 +35,7 @@ class OnSpark:
         if self._settings.spark.is_cluster:
             from workbench.runtime.spark import executors
 
-            self._executors = executors.Executors(plan, work, databases)
+            self._executors = executors.Executors(plan, state, databases)
 
     @property
     def read_by_executors(self) -> Set[Stage | Scan]:
@@ -53,7 +53,7 @@ class OnSpark:
     def load(self, root: Write, stage: Stage, lasting: ExitStack) -> Any:
         """Has the executors stage the rows beside the target, until `lasting` ends."""
         assert self._executors
-        with self._work.reported(stage) as count, within(stage), ExitStack() as resources:
+        with self._state.reported(stage) as count, stage_errors(stage), ExitStack() as resources:
             job = cast("ClusterJob", self._job(stage, resources))
             staged, rows = self._executors.write(job, self._sql(stage), stage, root.load, lasting)
             count(rows)
@@ -64,23 +64,23 @@ class OnSpark:
             warm_up(self._settings, self._is_heavy)
 
     def _sql(self, stage: Stage) -> str:
-        return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._work.query(stage), ON_SPARK.dialect)
+        return stage.sql if isinstance(stage.finish, Opaque) else to_sql(self._state.query(stage), ON_SPARK.dialect)
 
     def _job(self, stage: Stage, resources: ExitStack) -> SparkJob:
-        """With all that the stage's query reads in place."""
+        """Returns a job that has been given all the inputs of the stage's query."""
         self._warm_up()
-        work, direct = self._work, self.read_by_executors
+        state, direct = self._state, self.read_by_executors
         views = [(source.table, source, source.columns) for source in stage.inputs]
         if isinstance(stage.finish, Opaque):
             views = list(zip(stage.finish.names, stage.inputs, (p.columns for p in stage.finish.parts), strict=True))
         given = [
-            (name, work.take(source, ON_SPARK), columns) for name, source, columns in views if source not in direct
+            (name, state.take(source, ON_SPARK), columns) for name, source, columns in views if source not in direct
         ]
         for name, scan in stage.attachments.items():
             if scan not in direct:
-                spool = work.start_reading(name, scan).result()
+                spool = state.start_reading(name, scan).result()
                 given.append((name, spool, tuple(spool.columns)))
-                work.moved[stage, name] = spool.rows
+                state.moved[stage, name] = spool.rows
         job = self._new_job(stage, resources)
         for name, spool, columns in given:
             job.give(name, spool, columns)
@@ -88,19 +88,19 @@ class OnSpark:
             self._executors.fetch_queries(cast("ClusterJob", job), [view for view in views if view[1] in direct])
             for name, scan in stage.attachments.items():
                 if scan in direct:
-                    work.moved[stage, name] = self._executors.fetch_files(cast("ClusterJob", job), name, scan)
+                    state.moved[stage, name] = self._executors.fetch_files(cast("ClusterJob", job), name, scan)
         return job
 
     def _new_job(self, stage: Stage, resources: ExitStack) -> SparkJob:
         with explained():
-            spark = resources.enter_context(session(self._settings, self._work.cancellation))
+            spark = resources.enter_context(session(self._settings, self._state.cancellation))
         if self._executors:
             from workbench.runtime.spark.cluster import ClusterJob
 
             return ClusterJob(spark, resources)
         from workbench.runtime.spark.job import EmbeddedJob
 
-        return EmbeddedJob(spark, self._work.scratch(stage.name))
+        return EmbeddedJob(spark, self._state.scratch(stage.name))
 
 
 def _most_values(stage: Stage) -> float:
