@@ -99,7 +99,7 @@ class Renderer:
         return self._rendered[id(expr)][1]
 
     def test(self, expr: Expr) -> Tree:
-        if isinstance(expr, Call) and expr.function in ("and", "or"):
+        if isinstance(expr, Call) and expr.function in ("and", "or") and expr.function in self.dialect.functions:
             return self._in_turn(self.context(expr))
         tree = (isinstance(expr, Call) and self.dialect.collation.indexed(self.context(expr))) or self.tree(expr)
         if not (self._can.boolean_values or is_condition(tree)):

@@ -27,7 +27,7 @@ class WithRelations(Bare):
     capabilities = STANDARD
 
 
-COLUMNS = (TableColumn("n", INT), TableColumn("s", STRING), TableColumn("flag", BOOLEAN))
+COLUMNS = (TableColumn("n", INT), TableColumn("s", STRING), TableColumn("flag", BOOLEAN), TableColumn("other", BOOLEAN))
 TABLES = [Table((name,), COLUMNS, rows=1000, size=10**6) for name in ("a", "b")]
 
 
@@ -82,6 +82,11 @@ def test_a_dialect_with_relations_still_compares_no_text(query):
     made = planned(query.format("s"), WithRelations())
     assert made.stages[-1].place.connection is None
     assert any("not known to compare text" in reason.reason for reason in made.reasons)
+
+
+def test_a_dialect_with_relations_joins_no_conditions_without_a_form():
+    assert planned("select n from a where flag", WithRelations()).stages[-1].place.connection == "db"
+    assert planned("select n from a where flag or other", WithRelations()).stages[-1].place.connection is None
 
 
 def test_no_type_is_exact_or_held_and_nothing_is_written():
