@@ -5,7 +5,9 @@ A plug-in declares a `Plugin` and its `ConnectionSettings`. Its connector then b
     connector   The protocols `Database` and `Source`, one of which each connector implements.
     sql         Base classes for databases, with pooling, cancelling, logins and the conversion of text.
     arrow       The Arrow type in which each Spark type travels.
-    testing     The suites that a database's connector must pass.
+    embedded    The DuckDB in this process, which reads every `Source`.
+
+The other modules hold optional abilities as small protocols. docs/plugins.md lists them.
 """
 
 from workbench.plugin.declaration import Plugin

@@ -10,6 +10,7 @@ import duckdb
 
 from planner.columns.column import Column
 from planner.dialects.duckdb import DUCKDB
+from planner.sql.dialect import Dialect
 from planner.types import Kind
 from workbench.base.errors import RunError
 from workbench.plugin import embedded
@@ -26,8 +27,8 @@ _INCOMING = "_workbench_incoming"
 class DuckDbSession(SqlSession):
     driver_errors = (duckdb.Error,)
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        super().__init__(DUCKDB)
+    def __init__(self, connection: duckdb.DuckDBPyConnection, dialect: Dialect = DUCKDB) -> None:
+        super().__init__(dialect)
         self.connection = connection
         self.execute(embedded.SETTINGS)
 
