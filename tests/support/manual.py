@@ -2,6 +2,7 @@
 
 | Block | Is |
 |---|---|
+| Code that starts with `# examples/PATH` | Held against that file |
 | YAML that starts with `# PATH` | Saved there |
 | Other YAML | Run as a flow, as some of a flow's operators, as a pipeline or as a feed; or validated as settings |
 | console | Run. The lines after a `$` command are its whole output, with `...` for any text |
@@ -113,7 +114,10 @@ class Reader:
                 self.monkeypatch.setenv(name, f"value of {name}")
             local = re.sub(r"https://(api\.)?example\.com", self.service.url, text) if self.service else text
             try:
-                getattr(self, f"_{language or 'sh'}")(local)
+                if excerpt := re.fullmatch(r"# (examples/\S+)\n(.*)", text, re.S):
+                    assert excerpt[2] in (ROOT / excerpt[1]).read_text("utf-8")
+                else:
+                    getattr(self, f"_{language or 'sh'}")(local)
             except BaseException as error:
                 error.add_note(f"in this example:\n{text}")
                 raise
