@@ -8,7 +8,7 @@
 | console | Run. The lines after a `$` command are its whole output, with `...` for any text |
 | sh, or none | Run line by line. A line that would build or test the project is only looked up |
 | python | Run, or held against the code that it is taken from |
-| json, ini | Held against a real notification, and a real command |
+| json, ini, toml | Held against a real notification, a real command, and the real groups of entry points |
 
 Any other block fails. Every example.com is a service on this machine, and no database of an example is connected to.
 """
@@ -20,6 +20,7 @@ import os
 import re
 import shlex
 import sys
+import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -235,6 +236,10 @@ class Reader:
         job, report = ScheduledJob("schedule", "nightly", datetime.now(UTC)), JobReport("ERROR")
         assert list(notify(Notify(webhook=self.service.url), Path.cwd(), job, report)) == []
         assert json.loads(self.service.received[-1].body).keys() == json.loads(text).keys()
+
+    def _toml(self, text):
+        own = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]
+        assert tomllib.loads(text)["project"]["entry-points"].keys() <= own.keys()
 
     def _ini(self, text):
         name, *words = shlex.split(re.search(r"^ExecStart=\S+/workbench -C \S+ (.*)", text, re.M)[1])

@@ -104,6 +104,36 @@ def test_a_broken_plugin_breaks_only_its_own_connections(tmp_path, project, sqli
     assert doctor.returncode and reason in " ".join(doctor.stdout.split())
 
 
+SOURCE = """
+from planner.facts import System, Table, TableColumn
+from planner.types import BIGINT
+
+class Numbers:
+    def __init__(self, name, settings, root): ...
+    def system(self): return System("tables", "acme")
+    def entities(self): return ["three"]
+    def describe(self, entity): return Table((), (TableColumn("n", BIGINT),)) if entity.name == "three" else None
+    def attach(self, duck, name, scan, cancellation): duck.execute(f'CREATE VIEW "{name}" AS FROM range(3) t(n)')
+    def check_pages(self, scan, cancellation): ...
+    def close(self): ...
+
+PLUGIN = Plugin(title="Acme", settings=Settings, connector="acme:Numbers")
+"""
+
+
+def test_a_source_that_is_neither_a_database_nor_a_folder(tmp_path, project, sqlite):
+    install(site := tmp_path / "site", "acme", DECLARATION + SOURCE)
+    project.connect(db=sqlite, acme={"type": "acme"}).flow("write", copying("three", "copy", "acme"))
+    project.flow("read", copying("", "t") | {"rows": {"type": "source", "connection": "acme", "entity": "three"}})
+    read, write, doctor = (
+        call(site, "workbench", "-C", project.root, *words) for words in (["run", "read"], ["run", "write"], ["doctor"])
+    )
+    assert read.returncode == 0, read.stderr
+    assert sqlite.rows("SELECT n FROM t") == [(0,), (1,), (2,)]
+    assert write.returncode == 2 and "Traceback" not in write.stderr, write.stderr
+    assert "found 1 entity" in doctor.stdout
+
+
 def test_a_run_loads_only_the_plugins_that_its_workspace_names(project, sqlite):
     sqlite.create("t", {"id": "int"}, [(1,)])
     project.connect(db=sqlite, far={"type": "mysql", "database": "d"}).flow("load", copying("t", "copy", "db"))

@@ -235,6 +235,3 @@ class MySqlSession(SqlSession):
 
     def _socket(self) -> int | None:
         return sock.fileno() if (sock := self.connection._sock) else None
-
-    def _close(self) -> None:
-        self.connection.close()

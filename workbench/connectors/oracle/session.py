@@ -176,9 +176,6 @@ class OracleSession(SqlSession):
             holders = [member for member in members if type(member).__module__.startswith("oracledb")]
         return None
 
-    def _close(self) -> None:
-        self.connection.close()
-
 
 def message_of(error: Exception) -> str:
     return " ".join(str(error).partition("\nHelp:")[0].split())

@@ -220,6 +220,3 @@ class PostgresSession(SqlSession):
 
     def _socket(self) -> int:
         return self.connection.pgconn.socket
-
-    def _close(self) -> None:
-        self.connection.close()

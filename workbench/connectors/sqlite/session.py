@@ -147,9 +147,6 @@ class SqliteSession(SqlSession):
     def _interrupt(self) -> None:
         self.connection.interrupt()
 
-    def _close(self) -> None:
-        self.connection.close()
-
 
 def _statements(script: str) -> Iterator[str]:
     statement = ""

@@ -112,6 +112,3 @@ class DuckDbSession(SqlSession):
 
     def _interrupt(self) -> None:
         self.connection.interrupt()
-
-    def _close(self) -> None:
-        self.connection.close()

@@ -34,6 +34,7 @@ CLEANUP_SECONDS = 5.0  # A commit has this long, as has work that the cancel doe
 class SqlSession:
     """One connection. A subclass gives the methods that raise NotImplementedError, which may raise driver errors."""
 
+    connection: Any  # This is the driver's connection.
     driver_errors: ClassVar[tuple[type[Exception], ...]]
     quote_mark: ClassVar[str] = '"'
     ping_query: ClassVar[str] = "SELECT 1"
@@ -192,7 +193,7 @@ class SqlSession:
                     self._stream.close()
                     self._stream = None
                 with suppress(*self.driver_errors):
-                    self._close()
+                    self.connection.close()
 
     @contextmanager
     def working(
@@ -311,6 +312,3 @@ class SqlSession:
     def _socket(self) -> int | None:
         """Returns the descriptor of the connection's socket. A database in a file has none."""
         return None
-
-    def _close(self) -> None:
-        raise NotImplementedError
