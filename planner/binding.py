@@ -1,4 +1,4 @@
-"""A flow's parameters in one lowering: their values, what is wrong with them, and the fields that they fill."""
+"""This module binds a flow's parameters for one lowering, and fills in the fields that use them."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -17,14 +17,14 @@ from planner.templates import FLOW_SYNTAX
 
 
 class BoundParameters(Mapping[str, Literal]):
-    """Using one whose value is wrong blocks the user, since that is reported once, here."""
+    """The parameters' values. A wrong value is reported once, here, and blocks each operator that uses it."""
 
     def __init__(self, flow: Flow, given: Mapping[str, Any]) -> None:
         self._flow, self._broken = flow, set(flow.broken_parameters)
         self.literals: dict[str, Literal] = {}
         self.problems: list[Diagnostic] = []
         self.unbound: dict[str, Diagnostic] = {}
-        self.used: set[str] = set()  # a preview needs only these
+        self.used: set[str] = set()  # A preview needs values only for these parameters.
         for name in dict.fromkeys([*flow.parameters, *given]):
             try:
                 if name not in self._broken:
@@ -55,7 +55,7 @@ class BoundParameters(Mapping[str, Literal]):
         return len(self.literals) + len(self._broken)
 
     def fill_in(self, context: Context) -> Operator:
-        """The context's operator, with each ${name} replaced and its fields checked again."""
+        """Returns the context's operator, with each ${name} replaced and its fields checked again."""
         operator = self._flow.operators[context.key]
         if context.key not in self._flow.templates:
             return operator

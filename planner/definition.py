@@ -1,4 +1,4 @@
-"""What every part of a user's file is declared with. Validation, forms, the schema and the reference all read it."""
+"""This module declares the parts of users' files. Validation, forms, the schema and the reference all read them."""
 
 import ast
 import inspect
@@ -49,16 +49,16 @@ def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else (value,)
 
 
-OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(as_list)]  # a list, whose brackets may go around one item
+OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(as_list)]  # One item may go without the list's brackets.
 
 
 def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
-    """By the keys that a file uses."""
+    """Returns the fields by the keys that a file uses."""
     return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
 def help_of(model: type[BaseModel]) -> dict[str, str]:
-    """Each field's docstring on one line, by its key. Pydantic would read them on import, at 50 ms for every run."""
+    """Returns each field's docstring by its key. Pydantic would read them on import, at 50 ms for every run."""
     found = {name: text for base in reversed(model.__mro__) for name, text in _docstrings(base).items()}
     return {field.alias or name: found.get(name, "") for name, field in model.model_fields.items()}
 
@@ -83,7 +83,7 @@ def _classes(module: str) -> dict[str, ast.ClassDef]:
 
 
 def holds(model: Any, path: FieldPath) -> str | None:
-    """What the text at a path below a model holds. A list's items hold what the list does."""
+    """Returns what the text at a path below a model holds. A list's items hold what the list does."""
     pending = _follow(model, path)[0]
     while pending:
         if isinstance(annotation := pending.pop(), Holds):
@@ -93,7 +93,7 @@ def holds(model: Any, path: FieldPath) -> str | None:
 
 
 def validated(model: type[Model], data: Any, diagnostics: list[Diagnostic], *path: str | int) -> Model | None:
-    """None if the data, which stands at `path`, is wrong. The reasons are added to `diagnostics`."""
+    """Returns the model of the data at `path`. If that is wrong, returns None and adds to `diagnostics`."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -102,7 +102,7 @@ def validated(model: type[Model], data: Any, diagnostics: list[Diagnostic], *pat
 
 
 def salvaged(model: type[Model], data: Mapping[str, Any], diagnostics: list[Diagnostic]) -> Model:
-    """A whole file, without its sections that are empty or wrong."""
+    """Returns a whole file, without its sections that are empty or wrong."""
     given = {key: value for key, value in data.items() if value not in (None, "") or key not in fields_of(model)}
     if file := validated(model, given, diagnostics):
         return file
@@ -111,7 +111,7 @@ def salvaged(model: type[Model], data: Mapping[str, Any], diagnostics: list[Diag
 
 
 def diagnose(error: ValidationError, model: Any) -> list[Diagnostic]:
-    """Pydantic's findings in the user's terms. `model` is what was validated: a model, or a union of them."""
+    """Restates Pydantic's findings in the user's terms. `model` is the validated model, or a union of them."""
     found: dict[FieldPath, Diagnostic] = {}
     meant: set[FieldPath] = set()
     for detail in error.errors(include_url=False):
@@ -121,7 +121,7 @@ def diagnose(error: ValidationError, model: Any) -> list[Diagnostic]:
             fix = suggest(str(path[-1]), keys, "keys")
             meant.update((*path[:-1], key) for key in keys if f"'{key}'" in fix)
             found[path] = Diagnostic(f"unknown key '{path[-1]}'", fix, field=path)
-        elif detail["type"] == "value_error":  # a model's own objection says more than its union's other members do
+        elif detail["type"] == "value_error":  # A model's own objection says more than a union's other members do.
             found[path] = Diagnostic(*_explain(detail, annotations), field=path)
         else:
             found.setdefault(path, Diagnostic(*_explain(detail, annotations), field=path))
@@ -195,7 +195,7 @@ def _models(annotations: Sequence[Any]) -> list[type[BaseModel]]:
 
 
 def _follow(model: Any, location: FieldPath) -> tuple[list[Any], FieldPath]:
-    """The annotations at a location, and the location without the labels that pydantic gives a union's members."""
+    """Returns the annotations at a location, and the location without Pydantic's labels for a union's members."""
     annotations: list[Any] = [model]
     path: list[str | int] = []
     for step in location:

@@ -1,4 +1,4 @@
-"""What is wrong with a definition, where, and what to do about it."""
+"""This module describes what is wrong with a definition, where it is, and what to do about it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,13 +12,13 @@ FieldPath = tuple[str | int, ...]
 class Diagnostic:
     message: str
     fix: str | None = None
-    operator: str | None = None  # or step
-    field: FieldPath = ()  # below the operator, or below the document when there is no operator
-    span: tuple[int, int] | None = None  # characters of the field's text
+    operator: str | None = None  # In a pipeline this names a step.
+    field: FieldPath = ()  # The path starts at the operator, or at the document when there is no operator.
+    span: tuple[int, int] | None = None  # This is a range of characters in the field's text.
     severity: Literal["error", "warning", "note"] = "error"
     file: str | None = None
     line: int | None = None
-    choices: tuple[tuple[str, str], ...] = ()  # values that the field could take, each with what it would give
+    choices: tuple[tuple[str, str], ...] = ()  # The field could take these values, each with what it would give.
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
@@ -43,7 +43,7 @@ class Problem(Exception):
 
 
 def suggest(word: str, choices: Iterable[str], noun: str = "names") -> str:
-    """The likely fix for a misspelt word: the nearest choice, or else the choices there are."""
+    """Returns the likely fix for a misspelt word: the nearest choice, or else the choices there are."""
     spellings = {choice.casefold(): choice for choice in choices}
     if nearest := get_close_matches(word.casefold(), spellings, n=1):
         return f"Did you mean '{spellings[nearest[0]]}'?"

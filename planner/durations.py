@@ -1,4 +1,4 @@
-"""Lengths of time as files spell them: `250ms`, `5s`, `10m`, `1h30m`, `7d`."""
+"""This module reads and writes lengths of time as files spell them: `250ms`, `5s`, `10m`, `1h30m`, `7d`."""
 
 import re
 from datetime import timedelta

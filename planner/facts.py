@@ -1,4 +1,4 @@
-"""What the planner must be told about the world. It asks; the workbench fetches the answers and plans again."""
+"""This module defines the facts that the planner asks for. The workbench fetches the answers and plans again."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -32,11 +32,11 @@ TRANSACTIONAL = SinkCapabilities(frozenset(("append", "overwrite", "merge", "scd
 
 @dataclass(frozen=True, slots=True)
 class System:
-    """What a connection leads to."""
+    """The system that a connection leads to."""
 
     kind: Literal["database", "files", "tables", "rest"]
-    identity: str  # equal for two connections to one database as one user; holds no secret
-    dialect: Dialect | None = None  # of a database
+    identity: str  # Two connections to one database as one user share this. It holds no secret.
+    dialect: Dialect | None = None  # Only a database has one.
     sink: SinkCapabilities | None = None  # A database's dialect declares this instead. Others are read-only without it.
 
 
@@ -47,7 +47,7 @@ class Entity:
     connection: str
     name: str | None = None
     query: str | None = None
-    reading: Hashable = None  # for files and REST: a planner.formats.Reading
+    reading: Hashable = None  # Files and REST sources have a planner.formats.Reading here.
 
     def __str__(self) -> str:
         return f"{self.connection}: {self.name or 'query'}"
@@ -60,11 +60,11 @@ class TableColumn:
     nullable: bool = True
     native: NativeType | None = None
     has_default: bool = False
-    generated: bool = False  # the database computes it and takes no value
-    distinct: float | None = None  # estimated number of values
-    inferred: bool = False  # its values are read from text, which may spell them in any way
-    from_json: bool = False  # its type cannot tell all that the JSON did, such as an absent key from a null
-    is_identity: bool = False  # it is `generated` only in that the database numbers the rows
+    generated: bool = False  # The database computes it and takes no value.
+    distinct: float | None = None  # This estimates the number of values.
+    inferred: bool = False  # Its values are read from text, which may spell them in any way.
+    from_json: bool = False  # Its type cannot tell all that the JSON did, such as an absent key from a null.
+    is_identity: bool = False  # It is `generated` only in that the database numbers the rows.
 
     def scanned(self) -> Column:
         return Column(self.name, self.type, self.nullable, self.native)
@@ -72,29 +72,29 @@ class TableColumn:
 
 @dataclass(frozen=True, slots=True)
 class ForeignKey:
-    path: tuple[str, ...]  # of the child table
-    columns: tuple[str, ...]  # in the child
+    path: tuple[str, ...]  # This is the path of the child table.
+    columns: tuple[str, ...]  # These are the child's columns.
     referenced: tuple[str, ...]
-    root: tuple[str, ...] = ()  # of the partitioned table, where the child is one of its partitions
+    root: tuple[str, ...] = ()  # If the child is a partition, this is the path of its table.
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    path: tuple[str, ...]  # the exact, unquoted parts of its name; none for a query or files
+    path: tuple[str, ...]  # These are the exact, unquoted parts of its name. A query or files have none.
     columns: tuple[TableColumn, ...]
-    rows: float | None = None  # estimated, from statistics
-    size: int | None = None  # estimated, in bytes
+    rows: float | None = None  # This is an estimate from statistics.
+    size: int | None = None  # This is an estimate in bytes.
     primary_key: tuple[str, ...] = ()
     unique_keys: tuple[tuple[str, ...], ...] = ()
     referenced_by: tuple[ForeignKey, ...] = ()
     transactional: bool = True
     is_view: bool = False
-    is_foreign: bool = False  # its rows are on another server
-    ancestors: tuple[tuple[str, ...], ...] = ()  # the paths of the tables whose rows include its own, as a partition's
+    is_foreign: bool = False  # Its rows are on another server.
+    ancestors: tuple[tuple[str, ...], ...] = ()  # These tables include its rows, as a partitioned table does.
 
 
 class Question(Generic[Answer]):
-    """Base of the frozen requests that are the keys of `Facts`."""
+    """The base of the frozen requests that are the keys of `Facts`."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class SystemOf(Question[System]):
 
 @dataclass(frozen=True)
 class TableOf(Question[Table | None]):
-    """None where the entity does not exist."""
+    """The answer is None where the entity does not exist."""
 
     entity: Entity
 
@@ -140,7 +140,7 @@ class Missing(Exception):
 
 @dataclass
 class Facts:
-    """Answers so far. A question that could not be answered holds the diagnostic that says why."""
+    """The answers so far. A question that could not be answered holds the diagnostic that says why."""
 
     answers: dict[Question[Any], Any] = field(default_factory=dict)
     fetch: Callable[[Sequence[Question[Any]]], None] | None = None  # With it, planning waits instead of starting again.
@@ -148,7 +148,7 @@ class Facts:
     def __getitem__(self, question: Question[Answer]) -> Answer:
         self.require(question)
         answer = self.answers[question]
-        if isinstance(answer, Diagnostic) and answer.file:  # the fault is in another file, which the message keeps
+        if isinstance(answer, Diagnostic) and answer.file:  # The fault is in another file, which the message names.
             raise Problem(str(replace(answer, fix=None)), answer.fix)
         if isinstance(answer, Diagnostic):
             raise Problem(answer.message, answer.fix, field=answer.field, choices=answer.choices)

@@ -1,4 +1,4 @@
-"""A key for what a relation computes. It is the same each time a flow is lowered, though the column ids are not."""
+"""This module keys a relation by what it computes. The key is the same in each lowering, though column ids differ."""
 
 from collections.abc import Hashable
 from dataclasses import fields, is_dataclass
@@ -19,7 +19,7 @@ def fingerprint(relation: Relation) -> Hashable:
             case Column():
                 return (numbers.setdefault(value, len(numbers)), value.name, value.type)
             case Table():
-                return None  # its statistics change, and the scan's entity and columns say the rest
+                return None  # A table's statistics change, and the scan's entity and columns say the rest.
             case tuple():
                 return tuple(map(key, value))
         return parts(value) if is_dataclass(value) and not isinstance(value, Entity) else value

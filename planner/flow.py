@@ -1,4 +1,4 @@
-"""A flow as its file gives it. Reading never fails: what is wrong becomes diagnostics, and the rest stays usable."""
+"""This module parses a flow. Parsing never fails: what is wrong becomes diagnostics, and the rest stays usable."""
 
 from __future__ import annotations
 
@@ -48,23 +48,23 @@ class Flow:
     name: str
     operators: Mapping[str, Operator]
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    engine: EngineSettings | None = None  # `model_fields_set` tells which settings the flow gave
+    engine: EngineSettings | None = None  # Its `model_fields_set` tells which settings the flow gave.
     description: str | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
-    templates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # the operators with a ${name}, as given
+    templates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # These operators have a ${name}.
     broken_parameters: frozenset[str] = frozenset()
 
     def upstream(self, name: str) -> list[str]:
-        """The operators that this one reads directly."""
+        """Returns the operators that this one reads directly."""
         names = (link.partition(".")[0] for _, link in self.operators[name].links)
         return [name for name in dict.fromkeys(names) if name in self.operators]
 
     def readers(self, link: str) -> list[str]:
-        """The operators that read this NAME or NAME.PORT, once for each time that they do."""
+        """Returns the operators that read this NAME or NAME.PORT, once for each time that they do."""
         return self._readers.get(link, [])
 
     def downstream(self, name: str) -> list[str]:
-        """Every operator that this one's rows reach."""
+        """Returns every operator that this one's rows reach."""
         return reachable(self._followers.get(name, ()), lambda reader: self._followers.get(reader, ()))
 
     @cached_property
@@ -114,7 +114,7 @@ def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:
         return UncheckedOperator(type=""), [
             Diagnostic("an operator is a mapping", "Start with `type: source`, for one.", name)
         ]
-    data = {key: value for key, value in data.items() if value is not None}  # a key with nothing after it
+    data = {key: value for key, value in data.items() if value is not None}  # A key may have nothing after it.
     kind, problems = str(data.get("type") or ""), list[Diagnostic]()
     if kind not in OPERATORS:
         message = f"unknown operator type '{kind}'" if kind else "'type' is missing"

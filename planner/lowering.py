@@ -1,4 +1,4 @@
-"""From a flow's operators to relations. Problems and missing facts are gathered, never raised."""
+"""This module lowers a flow's operators to relations. It gathers problems and missing facts, and never raises them."""
 
 from __future__ import annotations
 
@@ -29,18 +29,18 @@ __all__ = ["Bindings", "FlowNamed", "Lowered", "Lowering", "Output", "lower"]
 
 @dataclass(frozen=True)
 class Lowered:
-    outputs: dict[str, Output]  # by NAME or NAME.PORT; none for an operator that is wrong, blocked or waits for facts
+    outputs: dict[str, Output]  # The keys are NAME or NAME.PORT. An operator that is wrong or waits has none.
     roots: tuple[Write | Assertion, ...]
     diagnostics: tuple[Diagnostic, ...]
     needs: tuple[Question[Any], ...]
     parameters: Mapping[str, Literal]
-    unbound: tuple[Diagnostic, ...] = ()  # those diagnostics that only say that a run must give a parameter
-    operators: Mapping[str, Operator] = field(default_factory=dict)  # with their ${names} filled in
-    logic: tuple[LedgerEntry, ...] = ()  # records in the targets' ledgers that they hold the flow's current logic
+    unbound: tuple[Diagnostic, ...] = ()  # These diagnostics only say that a run must give a parameter.
+    operators: Mapping[str, Operator] = field(default_factory=dict)  # Their ${names} are filled in.
+    logic: tuple[LedgerEntry, ...] = ()  # These record in the targets' ledgers that they hold the flow's current logic.
 
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
-    """With `only`, a NAME or NAME.PORT, lowers and judges just that operator and its ancestors."""
+    """With `only`, which is a NAME or NAME.PORT, just that operator and its ancestors are lowered and checked."""
     lowered = Lowering(flow, facts, bindings, only).run()
     spelt = keep_spellings(lowered.roots)
     outputs = {
@@ -55,16 +55,16 @@ class Lowering:
     facts: Facts
     bindings: Bindings
     only: str | None = None
-    given: Mapping[str, Output] = field(default_factory=dict)  # rows that stand in for operators of this flow
-    callers: tuple[str, ...] = ()  # the flows that use this one, from the outermost
-    label: str | None = None  # the operator of the outermost flow that uses this one
+    given: Mapping[str, Output] = field(default_factory=dict)  # These rows stand in for operators of this flow.
+    callers: tuple[str, ...] = ()  # These flows use this one, starting with the outermost.
+    label: str | None = None  # This operator of the outermost flow uses this flow.
 
     def __post_init__(self) -> None:
         self.values = BoundParameters(self.flow, self.bindings.parameters)
         self.outputs: dict[str, Output] = {}
-        self.rejects: set[str] = set()  # the outputs that hold nothing but rejected rows
-        self.changing: dict[Relation, ChangingSource] = {}  # by the relation that has all of the source's rows
-        self.fixed: set[Column] = set()  # the sources' columns that never change in a row
+        self.rejects: set[str] = set()  # These outputs hold nothing but rejected rows.
+        self.changing: dict[Relation, ChangingSource] = {}  # Each key has all rows of its source.
+        self.fixed: set[Column] = set()  # These columns of the sources never change in a row.
         self.logic: list[LedgerEntry] = []
         self.uses: Counter[str] = Counter()
         self.operators: dict[str, Operator] = {}
@@ -107,7 +107,7 @@ class Lowering:
         )
 
     def _order(self, names: list[str]) -> list[str]:
-        """These operators and their ancestors, each after its inputs. An operator on a cycle comes too early."""
+        """Returns these operators and their ancestors, each after its inputs. One on a cycle comes too early."""
         done: dict[str, None] = {}
         for start in names:
             path = {} if start in done else {start: self._upstream(start)}
@@ -188,7 +188,7 @@ class Lowering:
         return Problem(f"'{name}' has no port '{port}'", suggest(port, filter(None, operator.ports), "ports"))
 
     def filled_in(self, name: str) -> Operator | None:
-        """Another operator with its ${names} filled in. None if it is wrong, which it reports in its own turn."""
+        """Returns another operator with its ${names} filled in, or None if it is wrong, which it reports itself."""
         with (context := Context(self, name, {})).attempt():
             operator = self.values.fill_in(context)
             return None if isinstance(operator, UncheckedOperator) else operator

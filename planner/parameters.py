@@ -1,4 +1,4 @@
-"""Parameters: typed values in expressions and SQL (`:name`), and text in other fields (`${name}`)."""
+"""This module handles parameters: typed values in expressions and SQL (`:name`), and text elsewhere (`${name}`)."""
 
 import re
 import struct
@@ -63,7 +63,7 @@ class Parameter(Definition):
 
 
 def typed(value: Any, type: DataType, secret: bool = False) -> Literal:
-    """Text, a Python value or a Literal as a value of a type, which must hold it exactly."""
+    """Converts text, a Python value or a Literal to a value of a type, which must hold it exactly."""
     value = value.value if isinstance(value, Literal) else value
     try:
         return Literal(None if value is None else _convert(text_of(value), type), type)
@@ -125,7 +125,7 @@ def _convert(text: str, type: DataType) -> Any:
     if type.kind is Kind.STRING:
         return text
     text = text.strip()
-    if type.is_temporal and re.search(r"[.,]\d{6}0*[1-9]", text):  # Python would drop the nanoseconds
+    if type.is_temporal and re.search(r"[.,]\d{6}0*[1-9]", text):  # Python would drop the nanoseconds.
         raise ValueError(text)
     match type.kind:
         case Kind.BOOLEAN:

@@ -1,4 +1,4 @@
-"""Parses Python source safely on any thread."""
+"""This module parses Python source safely on any thread."""
 
 import ast
 import gc

@@ -1,4 +1,4 @@
-"""The reference page of the operators, from their fields: `python -m planner.reference > docs/operators.md`."""
+"""This module writes the operators' reference page: `python -m planner.reference > docs/operators.md`."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -31,7 +31,7 @@ def operators_page() -> str:
 
 
 def section(model: type[BaseModel], without: set[str] | None = None) -> Iterator[str]:
-    """A model's help and a table of its fields, those of the models inside it included."""
+    """Yields a model's help and a table of its fields, including those of the models inside it."""
     if model.__doc__:
         yield f"{_one_line(model.__doc__)}\n"
     yield "| Field | Default | Meaning |\n|---|---|---|"

@@ -1,4 +1,4 @@
-"""The relational algebra that operators lower to. Nodes are frozen, compare by identity, and know their columns.
+"""This module defines the relations that operators lower to. They are frozen, and compare by identity.
 
 `operator` names the flow's operator that a node came from. Order survives Filter, Project and Limit only.
 """
@@ -70,7 +70,7 @@ class Stored(Leaf):
     """Rows that are already at hand under a table name: an earlier stage's, or a sample."""
 
     table: str
-    names: tuple[str, ...]  # of the output columns, in that table
+    names: tuple[str, ...]  # The output columns have these names in that table.
     rows: float
 
 
@@ -94,7 +94,7 @@ class Unary(Relation):
 class Shared(Unary):
     """One use of a relation that has several: the same `input` object, seen through fresh columns."""
 
-    aliases: tuple[tuple[Column, Column], ...]  # this use's column, and the input's
+    aliases: tuple[tuple[Column, Column], ...]  # Each pairs this use's column with the input's.
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -117,7 +117,7 @@ class Filter(Unary):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KeyFilter(Unary):
-    """A prefilter: keeps at least the rows whose `key` is a value of `source_key`. `source` is computed first."""
+    """A prefilter that keeps at least the rows whose `key` is a value of `source_key`. `source` is computed first."""
 
     key: Expr
     source: Relation
@@ -152,7 +152,7 @@ class Project(Unary):
 
     @cached_property
     def computed(self) -> dict[Column, Expr]:
-        """The definitions that do not just pass a column through."""
+        """Returns the definitions that do not just pass a column through."""
         return {
             column: expr for column, expr in self.definitions if not (isinstance(expr, Ref) and expr.column == column)
         }
@@ -210,7 +210,7 @@ class Explode(Unary):
 
     array: Column
     element: Column
-    position: Column | None = None  # from 0
+    position: Column | None = None  # Positions count from 0.
     outer: bool = False
 
     @cached_property
@@ -226,7 +226,7 @@ class Explode(Unary):
 class Python(Unary):
     """Calls the user's function on batches of `arguments`, as pandas frames with those columns' names."""
 
-    function: str  # "path/in/workspace.py:name"
+    function: str  # It has the form "path/in/workspace.py:name".
     arguments: tuple[Column, ...]
     output: tuple[Column, ...]
 
@@ -247,7 +247,7 @@ class Join(Relation):
     right: Relation
     how: JoinKind
     condition: Expr | None = None
-    looks_up: bool = False  # the right side is a few keys, which are worth sending whatever the estimates say
+    looks_up: bool = False  # The right side is a few keys, which are worth sending whatever the estimates say.
 
     @property
     def inputs(self) -> tuple[Relation, ...]:
@@ -305,21 +305,21 @@ class Opaque(Nary):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Write(Unary):
-    """A root. Its input is a Project whose columns are the load's, by position."""
+    """A root that loads a target. Its input is a Project whose columns are the load's, by position."""
 
     load: Load
-    strategy: str | None = None  # how the target follows sources that give only their changes
-    reads_all: bool = False  # although they do
+    strategy: str | None = None  # This says how the target follows sources that give only their changes.
+    reads_all: bool = False  # The write reads all rows, although its sources can give their changes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assertion(Unary):
-    """A root. The run fails before it publishes if the input, a Project, has a row; the error shows that row."""
+    """A root that fails the run before it publishes if its input, a Project, has a row. The error shows that row."""
 
     message: str
     fix: str | None = None
-    on_samples: bool = False  # a row found in a sample is there in the whole too, so a preview fails as well
-    stops: bool = True  # with False the run only reports the row
+    on_samples: bool = False  # A row found in a sample is in the whole too, so a preview fails as well.
+    stops: bool = True  # With False, the run only reports the row.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -341,7 +341,7 @@ def where(input: Relation, conditions: Iterable[Expr], operator: str = "") -> Re
 
 
 def stand_in(node: Relation) -> Stored:
-    """A table with the node's columns, for building on its rows before they have a stage."""
+    """Returns a table with the node's columns, for building on its rows before they have a stage."""
     return Stored(node.columns, f"stand_in_{id(node)}", tuple(column.name for column in node.columns), 1)
 
 
@@ -350,7 +350,7 @@ def share(input: Relation) -> Shared:
 
 
 def equated(condition: Expr, join: Join) -> tuple[Expr, Expr] | None:
-    """The left and the right key, if the condition says that they are equal."""
+    """Returns the left and the right key, if the condition says that they are equal."""
     if isinstance(condition, Call) and condition.function == "=":
         left, right = set(join.left.columns), set(join.right.columns)
         for first, second in (condition.args, reversed(condition.args)):
@@ -360,7 +360,7 @@ def equated(condition: Expr, join: Join) -> tuple[Expr, Expr] | None:
 
 
 def nodes(*roots: Relation) -> Iterator[Relation]:
-    """Every node once, after its inputs."""
+    """Yields every node once, after its inputs."""
     seen: set[Relation] = set()
     pending = [(root, False) for root in reversed(roots)]
     while pending:

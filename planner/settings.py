@@ -1,4 +1,4 @@
-"""Which engine takes the work that no database does."""
+"""This module defines the settings that choose the engine for the work that no database does."""
 
 from typing import Annotated, Literal
 

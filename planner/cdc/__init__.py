@@ -1,1 +1,1 @@
-"""Change capture by triggers: what a journal is, its statements, and reading it as relations."""
+"""This package plans change data capture by triggers: a journal's model, its statements and its relations."""

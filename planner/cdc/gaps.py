@@ -1,4 +1,4 @@
-"""A gap is a change to a table that fired no trigger. It shows as a difference between two looks at the table."""
+"""This module finds gaps, which are changes that fired no trigger, by comparing two states of a table."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class TableState:
-    """What the database's catalog says of a journalled table. Each value is opaque, and is only compared."""
+    """A table as the database's catalog describes it. Each value is opaque, and is only compared."""
 
     columns: str = ""
-    key: str = ""  # the columns of the primary key
-    triggers: Mapping[str, str] = field(default_factory=dict)  # by the table or partition that has them
-    storage: Mapping[str, str] = field(default_factory=dict)  # by partition; a truncation changes the value
-    has_rows: bool = False  # noted only where `storage` cannot show a truncation
-    blind_spot: str | None = None  # a lasting way for rows to change without a trigger, as a clause for the user
-    schema: str = ""  # every definition in the database, where changes of definition are counted only for all of it
+    key: str = ""  # This is a digest of the primary key's columns.
+    triggers: Mapping[str, str] = field(default_factory=dict)  # Each table or partition has its own.
+    storage: Mapping[str, str] = field(default_factory=dict)  # Truncating a partition changes its value.
+    has_rows: bool = False  # This is noted only where `storage` cannot show a truncation.
+    blind_spot: str | None = None  # This clause tells the user how rows can always change without a trigger.
+    schema: str = ""  # This digests all definitions, for a database that counts changes of definition only as a whole.
     schema_version: int = 0
 
 
 @dataclass(frozen=True)
 class Gap:
     reason: str
-    missed_rows: bool = False  # inserts and updates went unseen, so even a log of the changes needs every row
-    missed_deletes: bool = True  # rows may have left unseen
+    missed_rows: bool = False  # Inserts and updates went unseen, so even an append needs every row.
+    missed_deletes: bool = True  # Rows may have been deleted unseen.
 
 
 def find_gap(table: str, before: TableState, now: TableState) -> Gap | None:

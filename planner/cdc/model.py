@@ -34,8 +34,6 @@ class JournalReading(Definition):
 
 @dataclass(frozen=True)
 class CapturedTable:
-    """A table whose changes are captured."""
-
     path: Path
     key: tuple[str, ...]
 
@@ -45,7 +43,7 @@ class CapturedTable:
 
     @property
     def log(self) -> Path:
-        """The table of its changes: an id, a window, and the key as `log_key` names it."""
+        """Returns the path of the log table, which has an id, a window and the columns of `log_key`."""
         digest = hashlib.blake2b(self.path[-1].encode(), digest_size=4).hexdigest()
         return (*self.path[:-1], f"workbench_journal_{re.sub('[^a-z0-9]', '_', self.path[-1].lower())[:20]}_{digest}")
 
@@ -56,21 +54,21 @@ class CapturedTable:
 
 @dataclass(frozen=True)
 class Subscriber:
-    token: str  # tells this subscription from an earlier one of the same name
-    consumed: int  # the last window that it is done with
-    locked: int | None = None  # of a set: the last window that it is reading
-    wants_all_rows: bool = False  # until it has consumed once
-    # Why the journal may not hold every change, as a sentence for the user. A keyed target must then be brought level
-    # from a full read. The reason stays until a run that was planned with it has committed.
+    token: str  # The token tells this subscription from an earlier one of the same name.
+    consumed: int  # This is the last window that the subscriber has finished.
+    locked: int | None = None  # In a set, this is the last window that the subscriber is reading.
+    wants_all_rows: bool = False  # This holds until the subscriber has consumed once.
+    # This sentence tells the user why the journal may lack changes. A keyed target then needs a full refresh.
+    # The reason stays until a run that was planned with it has committed.
     resync: str | None = None
-    missed_deletes: bool = False  # with `resync`: rows may have left unseen, where otherwise only values have changed
-    noticed: int = 0  # the window with which the latest gap was found
-    has_loaded: bool | None = None  # whether any target has had its changes; None where format 1 did not record it
-    # Of a set, by `JournalOf.reader`: the last window that a flow's appends have, where that is not yet consumed.
+    missed_deletes: bool = False  # With `resync`, rows may have been deleted unseen. Otherwise only values changed.
+    noticed: int = 0  # The latest gap was found with this window.
+    has_loaded: bool | None = None  # A target has had its changes. It is None where format 1 did not record that.
+    # In a set, this is the last unconsumed window that each flow's appends have, by `JournalOf.reader`.
     appended: Mapping[str, int] = field(default_factory=dict)
 
     def for_appends_of(self, reader: str) -> Self:
-        """What the appends still lack, if the flow has run since the last `unlock`."""
+        """Returns the subscriber as a flow's appends see it, which may have run since the last `unlock`."""
         if not (window := self.appended.get(reader)):
             return self
         return replace(self, consumed=window, wants_all_rows=self.wants_all_rows and window < self.noticed)
@@ -80,7 +78,7 @@ class Subscriber:
         return replace(self, resync=gap.reason, noticed=window, wants_all_rows=rows, missed_deletes=deletes)
 
     def covers(self, gap: Gap) -> bool:
-        """Whether its next run already does all that the gap calls for."""
+        """Returns whether the subscriber's next run already does all that the gap calls for."""
         return (
             bool(self.resync) and self.missed_deletes >= gap.missed_deletes and self.wants_all_rows >= gap.missed_rows
         )
@@ -95,14 +93,14 @@ class Subscriber:
 
 @dataclass(frozen=True)
 class Journal:
-    """One table, whose windows move with each run; or a consistent set, whose windows move when they are told to."""
+    """The journal of one table, whose windows move with each run, or of a consistent set, which moves on command."""
 
     name: str
     is_set: bool
     tables: tuple[CapturedTable, ...] = ()
     window: int = 0
     subscribers: Mapping[str, Subscriber] = field(default_factory=dict)
-    states: Mapping[str, TableState] = field(default_factory=dict)  # at the last window, by `CapturedTable.name`
+    states: Mapping[str, TableState] = field(default_factory=dict)  # Each table had this state at the last window.
 
     def after_gap(self, gap: Gap, window: int) -> Self:
         return self.updating({name: each.after_gap(gap, window) for name, each in self.subscribers.items()})
@@ -118,7 +116,7 @@ class Journal:
 
     @property
     def next_window(self) -> int:
-        """The last window that a run takes which is planned now, though others may open more before it reads."""
+        """Returns the last window that a run planned now will take, even if others open more before it reads."""
         return self.window + 1
 
     def resync_command(self, connection: str, subscriber: str) -> str:
@@ -139,17 +137,17 @@ class Journal:
 
 @dataclass(frozen=True)
 class JournalOf(Question[Journal | None]):
-    """That of a table, asked by a source that reads it for a subscriber."""
+    """A source's question for the journal of the table that it reads for a subscriber."""
 
     connection: str
     path: Path
     subscriber: str
     flow: str
-    reader: str = ""  # a digest of the flow's name and parameters, since other values may choose other rows
+    reader: str = ""  # This digests the flow's name and parameters, since other values may choose other rows.
 
 
 def journal_named(name: str, journals: Iterable[Journal]) -> Journal:
-    """A set by its name, or a single table's journal by the table's."""
+    """Returns the journal of the set, or of the single table, that has this name."""
     by_name = {journal.name: journal for journal in journals}
     if name in by_name:
         return by_name[name]

@@ -1,4 +1,4 @@
-"""A subscriber's changes as relations: each changed key once, with its row as it is now, or marked as deleted."""
+"""This module reads a subscriber's changes: each changed key once, with its current row or marked as deleted."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     if context.lowering.only:
         return changes
     changes, changed_again = changes.shared(), None
-    if journal.is_set:  # It holds no key back, or a child could arrive before its parent.
+    if journal.is_set:  # A set holds no key back, or a child could arrive before its parent.
         behind = subscriber.for_appends_of(_reader(context))
         keys = _changed_keys(context, scan, stored, _unread_entries(context, scan, stored, captured, behind), behind)
         if behind.locked is not None:
@@ -82,7 +82,7 @@ def _rows_of(context: Context, scan: Scan, stored: list[Column], keys: Relation)
 
 
 def deleted_flag(target: TargetOperator, context: Context, scope: Scope) -> tuple[Scope, Expr | None]:
-    """For a target that follows a journal by key: the columns to store, and what says that a row is deleted."""
+    """Returns the columns that a journal's keyed target stores, and the condition for a deleted row."""
     flow = context.flow
     journals = (name for name, operator in flow.operators.items() if getattr(operator, "journal", None))
     sources = [name for name in journals if context.key in flow.downstream(name)]
@@ -123,14 +123,14 @@ def _reader(context: Context) -> str:
 def _unread_entries(
     context: Context, scan: Scan, stored: list[Column], captured: CapturedTable, subscriber: Subscriber
 ) -> Relation:
-    """The key of each change, followed by its window."""
+    """Returns the key of each change, followed by its window."""
     name, entity = context.name, Entity(scan.entity.connection, spell_name(captured.log))
     if (log := context.facts[TableOf(entity)]) is None:
         raise Problem(f"the journal's table {entity.name} is gone", "Start the journal again.")
     described = {column.name: column for column in log.columns}
     window = Column(WINDOW, BIGINT, native=described[WINDOW].native)
     logged = [
-        # Some types go by a table's first rows, and the log's are not the ones to go by.
+        # Some types are inferred from a table's first rows, so the source's type overrides the log's.
         Column(own.name, own.type if own.type.is_integral and key.type.is_integral else key.type, native=own.native)
         for own, key in zip(map(described.__getitem__, captured.log_key), stored, strict=True)
     ]
@@ -156,7 +156,7 @@ def _changed_keys(
 def _settled_keys(
     context: Context, scan: Scan, stored: list[Column], entries: Relation, subscriber: Subscriber, last_window: int
 ) -> Relation:
-    """The keys whose latest change is within the run's windows.
+    """Returns the keys whose latest change is within the run's windows.
 
     The row of any other key already shows a change that the next run takes, so an append would get that version twice.
     """
@@ -174,7 +174,7 @@ def _settled_keys(
 
 
 def _keys_changed_again(context: Context, entries: Relation, locked: int, takes_all: bool) -> Relation:
-    """The keys that a set's locked windows give, and that have changed again since."""
+    """Returns the keys that a set's locked windows give, and that have changed again since."""
     *keys, window = entries.columns
     first, latest = Column("first_window", BIGINT), Column("latest_window", BIGINT)
     numbered, last = call("coalesce", Ref(window), literal(locked + 1, BIGINT)), literal(locked, BIGINT)

@@ -1,4 +1,4 @@
-"""Which values of some columns a change touches: those of every row that arrived, changed or left.
+"""This module finds the keys that a change affects: those of every row that was inserted, updated or deleted.
 
 A source shows a changed row only as it is now. So the values can be told only of columns that never change in a row.
 """
@@ -37,13 +37,13 @@ if TYPE_CHECKING:
 
 
 class NotIncremental(Problem):
-    """A change cannot be derived. The message says why, and the fix says what would let it be."""
+    """A delta cannot be derived. The message says why, and the fix says what would make it possible."""
 
 
 @dataclass(frozen=True)
 class _Values:
     rows: Relation
-    is_loose: bool = False  # some of the rows may be ones that a filter or a join would have dropped
+    is_loose: bool = False  # A filter or a join might have dropped some of the rows.
 
 
 class AffectedKeys:
@@ -52,7 +52,7 @@ class AffectedKeys:
         self._done: dict[tuple[Relation, frozenset[Column]], _Values | NotIncremental] = {}
 
     def values(self, node: Relation, keys: Sequence[Expr]) -> tuple[list[int], Relation]:
-        """Chooses the keys whose touched values can be told. Returns their positions, and those values."""
+        """Chooses the keys whose affected values can be known, and returns their positions and those values."""
         failures = {at: self._failure(node, key) for at, key in enumerate(keys)}
         usable = [at for at, failure in failures.items() if failure is None]
         if not usable:
@@ -75,7 +75,7 @@ class AffectedKeys:
         return distinct(self._for(node, keys).rows, keys)
 
     def _for(self, node: Relation, exprs: Sequence[Expr]) -> _Values:
-        """The touched rows, with the columns that these expressions read."""
+        """Returns the affected rows, with the columns that these expressions read."""
         for expr in exprs:
             if not columns_of(expr):
                 raise NotIncremental(f"{spark_text(expr)} is the same in all rows")
@@ -128,7 +128,7 @@ class AffectedKeys:
                 # A change in one row may change the others of its partition.
                 return replace(found, rows=union([found.rows, self._deriver.delta(node).rows], columns))
             case Python():
-                self._of(node.input, node.arguments)  # Only if no row changes are the new rows all that is touched.
+                self._of(node.input, node.arguments)  # This raises if rows can change, which affects old rows too.
                 return _Values(self._deriver.delta(node).rows)
         computed = next((c for c in columns if all(c not in child.columns for child in node.inputs)), columns[0])
         raise NotIncremental(f"'{computed.name}' depends on other rows in '{node.operator}'")
@@ -207,7 +207,7 @@ class AffectedKeys:
         return _Values(Project(rows, tuple((c, cast(Ref(equal[c]), c.type, lenient=True)) for c in columns)), is_loose)
 
     def join_keys(self, node: Join, side: Relation) -> tuple[list[Expr], Relation]:
-        """Keys of the join's other side, and the values of them that a change of this side touches."""
+        """Returns the keys of the join's other side, and the values of them that a change of this side affects."""
         if not (pairs := key_pairs(node, side)):
             raise without_keys(node)
         chosen, values = self.values(side, [own for own, _ in pairs])
@@ -231,7 +231,7 @@ class AffectedKeys:
 
 
 def partition_of(node: Window) -> list[Expr]:
-    """The values that all of the node's windows are partitioned by."""
+    """Returns the values that all of the node's windows are partitioned by."""
     partitions = [call.partition for call in node.expressions if isinstance(call, WindowCall)]
     return [key for key in partitions[0] if all(key in other for other in partitions)]
 

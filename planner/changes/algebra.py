@@ -1,4 +1,4 @@
-"""Small steps from which changes are built.
+"""This module holds the small relational steps from which deltas are built.
 
 While changes are derived, a relation may be used in several places and keep its column ids in all of them. Only the two
 sides of a join must differ. `unfold` then restores the rule that each use has columns of its own.
@@ -36,13 +36,13 @@ Renumbered = dict[Column, int]
 
 
 def union(parts: Sequence[Relation], columns: Sequence[Column]) -> Relation:
-    """The rows of all parts, each of which has these columns."""
+    """Returns the rows of all parts, each of which has these columns."""
     selected = tuple(select(part, columns) for part in parts)
     return SetOperation(selected, tuple(columns), "union", True) if len(selected) > 1 else selected[0]
 
 
 def distinct(rows: Relation, keys: Sequence[Expr]) -> Aggregate:
-    """Each value of the keys once, in new columns."""
+    """Returns each value of the keys once, in new columns."""
     values = Project(rows, tuple((column_for(f"key_{at}", key), key) for at, key in enumerate(keys, 1)))
     return Aggregate(values, values.columns, ())
 
@@ -62,12 +62,12 @@ def count_difference(rows: Relation, others: Relation | None, keys: Sequence[Col
 
 
 def with_side(join: Join, side: Relation, rows: Relation) -> Relation:
-    """The join, with these rows in the place of one of its sides."""
+    """Returns the join, with these rows in the place of one of its sides."""
     return join.with_inputs(*(rows if each is side else each for each in join.inputs))
 
 
 def once(rows: Relation) -> Relation:
-    """The same rows under the same columns, computed once however often the result is used."""
+    """Returns the same rows under the same columns, computed once however often the result is used."""
     use = share(rows)
     return Project(use, tuple((own, Ref(alias)) for alias, own in use.aliases))
 
@@ -90,7 +90,7 @@ def unfold(roots: Iterable[Root]) -> list[Root]:
     uses = Counter(node.input for node in nodes(*copies) if isinstance(node, Shared))
 
     def inlined(node: Relation) -> Relation:
-        """A `Shared` keeps filters and keys from its input, which is needless where there is only one use."""
+        """A `Shared` stops filters and keys from being pushed down, which is needless where it has only one use."""
         if isinstance(node, Shared) and node.aliases[0][1] in single:
             return Project(node.input, node.definitions)
         return node

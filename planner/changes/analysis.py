@@ -1,4 +1,4 @@
-"""What can be told of a flow's columns by following them back to its sources."""
+"""This module answers questions about a flow's columns by tracing them back to its sources."""
 
 from __future__ import annotations
 
@@ -44,25 +44,25 @@ class FlowAnalysis:
         self._below: dict[Relation, tuple[ChangingSource, ...]] = {}
 
     def sources_of(self, node: Relation) -> tuple[ChangingSource, ...]:
-        """The changing sources that the node's rows depend on. A node without any is reference data."""
+        """Returns the changing sources that the node's rows depend on. A node without any is reference data."""
         if node not in self._below:
             found = [self.sources[node]] if node in self.sources else []
             self._below[node] = tuple(dict.fromkeys(found or (s for i in node.inputs for s in self.sources_of(i))))
         return self._below[node]
 
     def systems_of(self, node: Relation) -> set[str]:
-        """The identities of the systems that the node reads."""
+        """Returns the identities of the systems that the node reads."""
         scans = (each for each in nodes(node) if isinstance(each, Scan))
         return {self._facts[SystemOf(scan.entity.connection)].identity for scan in scans}
 
     def never_changes(self, source: ChangingSource, column: Column) -> bool:
-        """Whether the changes tell the value that this column had in a row before the row changed."""
+        """Returns whether the changes tell the value that this column had in a row before the row changed."""
         if source.deleted:  # A deleted row has only its key, whatever the user declares.
             return self._stored_name(column) in scan_of(source.whole).table.primary_key
         return column in source.key or self.only_inserts(source) or self.is_fixed(column)
 
     def only_inserts(self, source: ChangingSource) -> bool:
-        """Whether the source goes by a rising id. A number outside the key may be a version, which updates raise."""
+        """Returns whether the source's cursor is a rising id. A number outside the key may be a row's version."""
         if not (column := source.column):
             return False
         key = scan_of(source.whole).table.primary_key
@@ -71,11 +71,11 @@ class FlowAnalysis:
         return is_declared or (column.type.is_numeric and (is_id or column in source.key))
 
     def is_fixed(self, column: Column) -> bool:
-        """Whether the column is computed only from primary keys and from columns that are declared as fixed."""
+        """Returns whether the column is computed only from primary keys and from columns that are declared as fixed."""
         return column in self._fixed
 
     def is_within_key(self, node: Relation, columns: set[Column]) -> bool:
-        """Whether rows that agree on these columns all come from one row of the changing source."""
+        """Returns whether rows that agree on these columns all come from one row of the changing source."""
         match node:
             case _ if source := self.sources.get(node):
                 table = scan_of(source.whole).table
@@ -92,23 +92,23 @@ class FlowAnalysis:
         return False
 
     def original(self, column: Column) -> Column:
-        """The column of a scan, or the computed one, whose values this one merely passes on."""
+        """Returns the column of a scan, or the computed one, whose values this one merely passes on."""
         return self._originals.get(column, column)
 
     def follows_clock(self, expr: Expr) -> bool:
         return CLOCK in origins_of(expr) or not self._clocked.isdisjoint(columns_of(expr))
 
     def clock_dependent_column(self, rows: Relation) -> Column | None:
-        """A column that is computed from the clock and from a row. The time of the load alone is not one."""
+        """Returns a column that is computed from both the clock and a row. The time of the load alone is not one."""
         definitions = (pair for node in nodes(rows) for pair in _definitions(node) if self.follows_clock(pair[1]))
         return next((column for column, expr in definitions if not columns_of(expr) <= self._clocked), None)
 
     def admits_with_time(self, condition: Expr) -> bool:
-        """Whether a row that fails the condition now may meet it later, without having changed."""
+        """Returns whether a row that fails the condition now may meet it later, without having changed."""
         return any(not (self._is_age_limit(part) or self._bounds_the_read(part)) for part in self._timed(condition))
 
     def drops_with_time(self, condition: Expr) -> bool:
-        """Whether a row that meets the condition now may fail it later, without having changed."""
+        """Returns whether a row that meets the condition now may fail it later, without having changed."""
         return any(not self._bounds_the_read(part) for part in self._timed(condition))
 
     def _timed(self, condition: Expr) -> list[Expr]:
@@ -164,25 +164,25 @@ class FlowAnalysis:
 
 
 def copies(node: Relation) -> dict[Column, Column]:
-    """Each column of the node that passes on the values of an input's column, with that column."""
+    """Maps each column of the node that only passes on an input's column to that column."""
     found = ((column, key_column(expr)) for column, expr in _definitions(node) if not isinstance(node, SetOperation))
     return {column: own for column, own in found if own}
 
 
 def key_pairs(join: Join, side: Relation) -> list[Pair]:
-    """The values that a join equates: first that of this side, then that of the other."""
+    """Returns the values that a join equates: first that of this side, then that of the other."""
     pairs = (equated(part, join) for part in conjuncts(join.condition))
     return [pair if side is join.left else (pair[1], pair[0]) for pair in pairs if pair and is_key(pair[0])]
 
 
 def equal_columns(join: Join, side: Relation) -> dict[Column, Column]:
-    """The other side's columns that hold, in each row of an inner join, the value of one of this side's."""
+    """Maps the other side's columns to those of this side that they equal in every row of an inner join."""
     pairs = ((key_column(own), key_column(other)) for own, other in key_pairs(join, side) if join.how == "inner")
     return {other: own for own, other in pairs if own and other}
 
 
 def is_key(value: Expr) -> bool:
-    """Whether rows can be looked up by this value."""
+    """Returns whether rows can be looked up by this value."""
     return not (value.type.is_floating or value.type.is_nested or is_volatile(value))
 
 

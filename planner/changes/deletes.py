@@ -1,4 +1,4 @@
-"""A journal shows deletes too, so a row that the flow no longer gives leaves its keyed target."""
+"""This module plans a keyed target of a journal, which must also lose the rows that the flow no longer gives."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -18,7 +18,7 @@ from planner.source_text import keep_spellings
 
 @dataclass(frozen=True)
 class _AffectedRows:
-    """The rows that a change bears on, among those that arrive and among those that are stored."""
+    """The keys of the rows that a change affects, among both the arriving and the stored rows."""
 
     keys: list[Ref]
     values: Relation
@@ -40,7 +40,7 @@ def merge_with_deletes(refresh: TargetRefresh) -> Write:
         return _deleting(refresh, refresh.reading_all(failure), whole, None, refresh.lasting_conditions)
     missed = [source.journal for source in refresh.sources if source.journal and source.journal.resync]
     if reason := refresh.edit(sent) or (missed[0].resync if missed else None):
-        # A stored row that the source does not have is not the journal's to delete, unless it has missed deletes.
+        # A stored row that the source lacks is deleted only if the journal has missed deletes.
         is_blind = not handles_deletes and any(journal.missed_deletes for journal in missed)
         known = None if is_blind else _affected(refresh, derivers.every_live if handles_deletes else derivers.every)
         sent = derivers.every.delta(whole).rows if handles_deletes else whole
@@ -52,7 +52,7 @@ def merge_with_deletes(refresh: TargetRefresh) -> Write:
 
 
 def _affected(refresh: TargetRefresh, deriver: DeltaDeriver) -> _AffectedRows:
-    """The target's key finds the rows best. Where it may change, another column may hold the source's key."""
+    """Finds the affected rows by the target's key, or where that may change, by a column with the source's key."""
 
     def by(columns: list[Column]) -> _AffectedRows:
         keys = list(map(Ref, columns))
@@ -76,12 +76,12 @@ def _among(refresh: TargetRefresh, rows: Relation, affected: _AffectedRows) -> R
 def _deleting(
     refresh: TargetRefresh, write: Write, rows: Relation, affected: _AffectedRows | None, conditions: Collection[str]
 ) -> Write:
-    """Sends the rows, and deletes those of the flow's stored rows that they lack: of the touched ones, or of all."""
+    """Sends the rows, and deletes the flow's stored rows that they lack. `affected` narrows those stored rows."""
     stored, load = refresh.stored, write.load
     plain = write.with_inputs(rows if isinstance(rows, Project) else select(rows, load.columns, write.operator))
     if stored.table is None:
         return replace(write, input=plain.inputs[0])
-    # Spellings are kept for the projection right below a write, which the deletes are about to cover.
+    # Source text is kept for the projection right below a write, which the deletes are about to cover.
     rows = once(keep_spellings([plain]).get(plain, plain).inputs[0])
     own = _among(refresh, stored.own(conditions), affected) if affected else stored.own(conditions)
     if other := stored.other_writer(conditions, by_filters=affected is not None):
@@ -111,7 +111,7 @@ def _refuse_unclear_deletes(
 
 
 def _passes_deletes_on(refresh: TargetRefresh) -> bool:
-    """Whether each row of the journal reaches the target with its flag and its key, as in a plain mirror."""
+    """Returns whether each row of the journal reaches the target with its flag and its key, as in a plain mirror."""
     node = rows = refresh.write.input
     while node not in refresh.analysis.sources and isinstance(node, Project | Shared | Sort):
         node = node.input
@@ -123,7 +123,7 @@ def _passes_deletes_on(refresh: TargetRefresh) -> bool:
 
 
 def _handles_deletes_itself(refresh: TargetRefresh) -> bool:
-    """Whether the flow says what a deleted row does: it filters such rows out, or makes a value of their flag."""
+    """Returns whether the flow handles deleted rows itself, by filtering them out or by using their flag."""
     rows = refresh.write.input
     if not refresh.analysis.is_within_key(rows, set(refresh.stored.columns)):
         return False

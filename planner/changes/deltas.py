@@ -1,4 +1,4 @@
-"""How each relation's change follows from the changes of its inputs.
+"""This module derives each relation's delta from the deltas of its inputs.
 
 Aggregate[k](Scan)  →  Aggregate[k](Scan ⋉ the values of k in the new rows)
 """
@@ -40,10 +40,10 @@ from planner.types import BIGINT
 
 @dataclass(frozen=True)
 class Delta:
-    """Rows of a relation as it is now, among which are all that it did not have before."""
+    """Some current rows of a relation, which include all rows that it did not have before."""
 
-    rows: Relation  # has the relation's columns
-    repeats: str | None = None  # why it also holds rows that an earlier run has given
+    rows: Relation  # These have the relation's columns.
+    repeats: str | None = None  # This says why the delta also holds rows that an earlier run has given.
 
 
 class DeltaDeriver:
@@ -59,7 +59,7 @@ class DeltaDeriver:
         """`parts` receives each part of a shared relation that is made, with that relation.
 
         With `avoids_repeats`, more is read where that keeps earlier rows out of a change, as an append needs. `checks`
-        names the check operators whose verdict on a row stands once it is given. Without `applies_filters`, the touched
+        names the check operators whose verdict on a row stands once it is given. Without `applies_filters`, the affected
         values include those of rows that the flow's filters leave out, since it may have had others before an edit.
         """
         self.analysis, self.changes_of = analysis, changes_of
@@ -68,7 +68,7 @@ class DeltaDeriver:
         self._done: dict[Relation, Delta] = {}
 
     def delta(self, node: Relation) -> Delta:
-        """Raises Unprovable where only all of the node's rows are sure to hold its change."""
+        """Raises NotIncremental where only all of the node's rows are sure to hold its delta."""
         if node not in self._done:
             self._done[node] = self._derive(node)
         return self._done[node]
@@ -77,7 +77,7 @@ class DeltaDeriver:
         return KeyLookup(values, self._parts, self.analysis.systems_of, finds_nulls).of(node, tuple(keys))
 
     def groups(self, node: Relation, keys: Sequence[Expr]) -> Relation:
-        """All rows of the node that have the same keys as a row that arrived, changed or left."""
+        """Returns all rows of the node that have the same keys as a row that arrived, changed or left."""
         chosen, values = self.affected.values(node, keys)
         return self.restricted(node, [keys[at] for at in chosen], values)
 
@@ -192,7 +192,7 @@ class DeltaDeriver:
         return Delta(node.with_inputs(self._changed_or_matched(node.left, keys, values), node.right), repeats)
 
     def _inner_join(self, node: Join) -> Delta:
-        """The new rows of one side with all of their matches, and its other rows with their new matches."""
+        """Joins the new rows of one side to all of their matches, and its other rows to their new matches."""
         repeats = self.delta(node.left).repeats or self.delta(node.right).repeats
         for many, one in (node.inputs, node.inputs[::-1]):
             if is_unique(one, set(filter(None, (key_column(own) for own, _ in key_pairs(node, one))))):
@@ -209,7 +209,7 @@ class DeltaDeriver:
         return Delta(union(halves, node.columns))
 
     def _full_join(self, node: Join) -> Relation:
-        """Both sides are read again for each value of one key that a change of either side touches."""
+        """Reads both sides again for each value of one key that a change of either side affects."""
         failure = without_keys(node)
         for pair in key_pairs(node, node.left):
             sides, column = list(zip(node.inputs, pair, strict=True)), Column("key", pair[0].type)
@@ -223,13 +223,13 @@ class DeltaDeriver:
         raise failure
 
     def _new_keys(self, node: Join, side: Relation) -> tuple[list[Expr], Relation]:
-        """Keys of the join's other side, and the values of them that this side's new rows have."""
+        """Returns keys of the join's other side, and the values of them that this side's new rows have."""
         if not (pairs := key_pairs(node, side)):
             raise without_keys(node)
         return [other for _, other in pairs], distinct(self.delta(side).rows, [own for own, _ in pairs])
 
     def _changed_or_matched(self, side: Relation, keys: Sequence[Expr], values: Relation) -> Relation:
-        """Each row of a join's side once, that has changed or whose keys are among the values."""
+        """Returns each row of a join's side that has changed, or whose keys are among the values, once."""
         rows = self.restricted(side, keys, values, finds_nulls=False)
         if not self.analysis.sources_of(side):
             return rows
@@ -237,7 +237,7 @@ class DeltaDeriver:
 
 
 def _first_seen(groups: Relation, new: Relation, keys: tuple[Column, ...]) -> Relation:
-    """The distinct rows that only the new rows have. `groups` holds all rows like a new one, old and new."""
+    """Returns the distinct rows that only `new` has. `groups` holds all rows, old and new, that are like a new one."""
     counted = count_difference(groups, new, keys)
     return select(Filter(counted, call("<=", Ref(counted.columns[-1]), literal(0))), keys)
 
@@ -250,6 +250,6 @@ def _counts_equal_rows(window: Expr) -> bool:
 
 
 def _can_compare(node: Relation) -> bool:
-    """Whether a row that is computed twice is sure to be found equal to itself."""
+    """Returns whether a row that is computed twice is sure to be found equal to itself."""
     varies = any(isinstance(each, Python) or any(map(is_volatile, each.expressions)) for each in nodes(node))
     return not varies and all(is_key(Ref(column)) or column.type.is_floating for column in node.columns)

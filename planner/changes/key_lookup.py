@@ -1,4 +1,4 @@
-"""Computes only those rows of a relation that have given keys, by looking the keys up as near to the tables as it can.
+"""This module computes only the rows that have given keys, by looking the keys up as near the tables as it can.
 
 Restrict[k](Aggregate[k](Filter(Scan)))  →  Aggregate[k](Filter(Scan ⋉ keys))
 """
@@ -20,21 +20,21 @@ Keys = tuple[Expr, ...]
 
 @dataclass
 class KeyLookup:
-    values: Relation  # has a column for each key
-    parts: dict[Relation, Relation]  # receives each part of a shared relation that is made, with that relation
+    values: Relation  # This has a column for each key.
+    parts: dict[Relation, Relation]  # This receives each part that is made of a shared relation, with that relation.
     systems_of: Callable[[Relation], set[str]]
-    finds_nulls: bool = True  # as a grouping does, and a join does not
+    finds_nulls: bool = True  # A grouping matches null keys, and a join does not.
     _done: dict[tuple[Relation, Keys], Relation] = field(default_factory=dict)
 
     def of(self, node: Relation, keys: Keys) -> Relation:
-        """Exactly the node's rows whose keys are among the values."""
+        """Returns exactly those rows of the node whose keys are among the values."""
         if (node, keys) not in self._done:
             below = None if self._is_remote_query(node) else self._below(node, keys)
             self._done[node, keys] = below or self._looked_up(node, keys)
         return self._done[node, keys]
 
     def _is_remote_query(self, node: Relation) -> bool:
-        """Whether one system has all of the node's rows, and the values come from elsewhere.
+        """Returns whether one system has all of the node's rows, and the values come from elsewhere.
 
         A join further down would take the rest of the node out of that database. Left here, it only sends its keys.
         """
@@ -77,7 +77,7 @@ class KeyLookup:
 
 
 def _across(join: Join, side: Relation, keys: Keys) -> Keys | None:
-    """The same keys on this side of a join, if it equates them all."""
+    """Returns the same keys on this side of a join, if it equates them all."""
     equal = {key_column(other): own for own, other in key_pairs(join, side) if key_column(own) and key_column(other)}
     found = [equal.get(key_column(key)) for key in keys]
     return tuple(filter(None, found)) if all(found) else None

@@ -1,4 +1,4 @@
-"""A digest of how a flow computes a target's rows, by which a later run tells that the flow was edited.
+"""This module digests how a flow computes a target's rows, so that a later run can tell that the flow was edited.
 
 It covers what can alter a stored value, and nothing else: not the operators' names, the spelling of expressions, the
 values of parameters, the time of the run, nor a type that has only grown wider.
@@ -50,12 +50,12 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class LogicDigest:
-    """What a ledger records of the logic that its target's rows were computed by."""
+    """The ledger's record of the logic that computed a target's rows."""
 
-    rows: str  # which rows there are
-    columns: dict[str, str]  # the value of each column
-    conditions: list[str] = field(default_factory=list)  # those that all of the flow's stored rows meet
-    skips_rows: bool = False  # the target has gone without some of the source's rows, by the user's choice
+    rows: str  # This digests the steps that decide which rows there are.
+    columns: dict[str, str]  # This digests how each column is computed.
+    conditions: list[str] = field(default_factory=list)  # All of the flow's stored rows meet these.
+    skips_rows: bool = False  # The user has chosen that the target goes without some of the source's rows.
     version: int = VERSION
 
     @property
@@ -149,7 +149,7 @@ class LogicHasher:
 
 
 def expression_digest(value: Any, columns: dict[Column, str]) -> str:
-    """The digest of an expression, or of a part of one, over the digests of its columns."""
+    """Returns the digest of an expression, or of a part of one, over the digests of its columns."""
     match value:
         case Ref():
             return columns[value.column]
@@ -177,7 +177,7 @@ def digest(*parts: Any) -> str:
 
 
 def _only_widens(value: Expr, type: DataType) -> bool:
-    """Such casts come and go as a source's types drift, and change no value."""
+    """Widening casts come and go as a source's types drift, and change no value."""
     own = value.type
     if own.is_numeric and type.is_numeric:
         return type.is_floating or (not own.is_floating and type.scale >= own.scale)

@@ -1,4 +1,4 @@
-"""Notices that a flow was edited since it loaded a target, and decides whether the target can be brought level."""
+"""This module notices that a flow was edited since it loaded a target, and decides whether a refresh can follow."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class LogicChange:
-    """The logic that a target's rows were computed by, beside the flow's logic now."""
+    """The logic that computed a target's rows, beside the flow's current logic."""
 
     context: Context
     write: Write
     analysis: FlowAnalysis
-    before: LogicDigest | None  # None where the target has no earlier rows, or its ledger is older than these records
+    before: LogicDigest | None  # It is None where the target has no earlier rows, or its ledger predates these records.
     now: LogicDigest
-    entries: tuple[LedgerEntry, ...]  # record the current logic
+    entries: tuple[LedgerEntry, ...]  # These entries record the current logic.
 
     @classmethod
     def read(cls, context: Context, write: Write, analysis: FlowAnalysis, conditions: Iterable[str]) -> LogicChange:
@@ -53,7 +53,7 @@ class LogicChange:
         return cls(context, write, analysis, before, now, entries)
 
     def difference(self, sent: Relation | None) -> str | None:
-        """What has changed that can alter the stored rows. `sent` are rows that the run writes anew anyway."""
+        """Returns the edit that can alter the stored rows, if any. The run writes the rows of `sent` anew anyway."""
         before, now = self.before, self.now
         if before is None:
             return None
@@ -68,7 +68,7 @@ class LogicChange:
         return None
 
     def refusal(self, difference: str) -> Problem | None:
-        """A merge can be brought level, unless it is meant to be without some rows."""
+        """Returns why no full refresh is possible. A merge allows one, unless it is meant to lack some rows."""
         load = self.write.load
         if load.mode in ("append", "scd2"):
             cause = f"the rows that '{load.entity}' already has cannot be changed by the mode {load.mode}"
@@ -89,7 +89,7 @@ class LogicChange:
         )
 
     def _began_empty(self, arriving: Column) -> bool:
-        """Whether the column comes unchanged from a source, which has added it without a default."""
+        """Returns whether the column comes unchanged from a source, which has added it without a default."""
         project = self.write.input
         assert isinstance(project, Project)
         used = set(map(self.analysis.original, columns_of(project.computed[arriving])))

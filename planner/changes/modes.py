@@ -1,4 +1,4 @@
-"""What a target of each mode is sent, so that it ends as a full run would leave it."""
+"""This module chooses what a target of each mode is sent, so that it ends as a full run would leave it."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from planner.relations import Filter, Write, select
 
 
 def write_changes(refresh: TargetRefresh) -> Write:
-    """The write of the rows that the target needs. The checks that go with it are added to the context."""
+    """Returns the write of the rows that the target needs, and adds the checks that go with it to the context."""
     load = refresh.load
     try:
         if load.mode == "append":
@@ -86,7 +86,7 @@ def _delta_by_key(refresh: TargetRefresh) -> Delta:
 
 
 def _require_old_rows(refresh: TargetRefresh, edit: str) -> None:
-    """A stored row that the source no longer has would keep the old logic."""
+    """Stops the run if the source has lost a stored row, because that row would keep the old logic."""
     rows, keys = refresh.write.input, list(map(Ref, refresh.varying_keys))
     try:
         # These are the keys of all rows of the source, also of those that the flow's filters now leave out.

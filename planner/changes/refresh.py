@@ -1,4 +1,4 @@
-"""One target's refresh: what is known of the target, and the ways in which it can be sent its rows."""
+"""This module holds what is known of one target's refresh, and the ways in which the target can be sent its rows."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Derivers:
-    changes: DeltaDeriver  # from each source's changes, among them a journal's deleted rows
-    live: DeltaDeriver  # from the changes without the deleted rows
-    settled: DeltaDeriver  # from the changes that no later run takes again, as an append needs
-    every: DeltaDeriver  # as if all other rows of each source had changed too
+    changes: DeltaDeriver  # This starts from each source's changes, including a journal's deleted rows.
+    live: DeltaDeriver  # This starts from the changes without the deleted rows.
+    settled: DeltaDeriver  # This starts from the changes that no later run takes again, as an append needs.
+    every: DeltaDeriver  # This acts as if all other rows of each source had changed too.
     every_live: DeltaDeriver
 
 
@@ -35,7 +35,7 @@ class TargetRefresh:
         self.derivers, self.analysis = derivers, derivers.changes.analysis
         self.sources = self.analysis.sources_of(write)
         self.stored = StoredRows(context, target, write, self.analysis)
-        self.is_full_refresh = False  # this run alone reads all rows
+        self.is_full_refresh = False  # This run reads all rows, and later ones will not.
 
     @cached_property
     def logic_change(self) -> LogicChange:
@@ -45,7 +45,7 @@ class TargetRefresh:
 
     @property
     def keeps_rows(self) -> bool:
-        """Whether the target is meant to hold the rows of earlier runs."""
+        """Returns whether the target is meant to hold the rows of earlier runs."""
         if self.load.mode == "overwrite":
             return self.load.only_partitions
         written = getattr(self.context.flow.operators[self.write.operator], "entity", None)
@@ -55,7 +55,7 @@ class TargetRefresh:
 
     @property
     def keys(self) -> list[Column]:
-        """The arriving columns that say which stored rows a row replaces."""
+        """Returns the arriving columns that say which stored rows a row replaces."""
         names = self.load.files.partition_by if self.load.files and self.load.only_partitions else self.load.key
         return [each.column for each in self.load.fields if each.target.name in names]
 
@@ -65,11 +65,11 @@ class TargetRefresh:
 
     @property
     def lasting_conditions(self) -> Collection[str]:
-        """After an edit, only what the flow asked of its rows before it too tells which stored rows are its own."""
+        """Returns the conditions that mark the flow's own stored rows. After an edit, these are the earlier ones."""
         return (self.logic_change.before or self.logic_change.now).conditions
 
     def edit(self, sent: Relation | None) -> str | None:
-        """The edit that the target must be brought level with. Raises Problem where it cannot be."""
+        """Returns the edit that calls for a full refresh, if any. Raises Problem where the target allows none."""
         difference = self.logic_change.difference(sent) if self.keeps_rows else None
         if not difference or not self.stored.table:  # Files may have been taken away.
             return None
@@ -101,7 +101,7 @@ class TargetRefresh:
         return replace(self.write, strategy=strategy, reads_all=True)
 
     def finished(self, write: Write) -> Write:
-        """The write, which also records in the ledger the logic that it is computed by."""
+        """Returns the write, which also records in the ledger the logic that it is computed by."""
         entries = self.logic_change.entries if self.keeps_rows else ()
         looks_up = any(isinstance(node, Join) and node.looks_up for node in nodes(write)) and not write.reads_all
         return replace(write, load=replace(write.load.with_entries(entries), looks_up=looks_up))

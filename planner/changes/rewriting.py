@@ -1,4 +1,4 @@
-"""Rewrites a flow's roots, which are lowered over all rows, to follow the changes of its sources."""
+"""This module rewrites a flow's roots, which are lowered over all rows, to read only what their changes need."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class _Rewriter:
                 written[write] = refresh.finished(write_changes(refresh))
                 is_full_refresh |= refresh.is_full_refresh
                 added += context.roots
-        if is_full_refresh:  # An edit may have let in rows that no run has judged.
+        if is_full_refresh:  # An edit may have let in rows that no run has checked.
             self._for_checks = self._derivers.every_live
         used = [node.input for node in nodes(*written.values()) if isinstance(node, Shared)]
         roots: list[Root] = []
@@ -91,13 +91,13 @@ class _Rewriter:
             return node
 
     def _has_delta(self, parts: Sequence[Relation], node: Relation) -> bool:
-        """Whether one of these parts of the node holds all of its changed rows."""
+        """Returns whether one of these parts of the node holds all of its changed rows."""
         with suppress(Problem):
             return any(each.delta(node).rows in parts for each in (self._derivers.changes, self._derivers.settled))
         return False
 
     def _checks(self, assertion: Assertion, used: Sequence[Relation]) -> Iterator[Assertion]:
-        """An assertion is made of each part of its rows that a target is computed from."""
+        """Repeats an assertion for each part of its rows that a target is computed from."""
         path = [cast(Relation, assertion)]
         while path[-1].inputs and not isinstance(path[-1], Shared):
             path.append(path[-1].inputs[0])
@@ -110,7 +110,7 @@ class _Rewriter:
         if counts or not parts:
             parts = [self._rows_to_check(checked.input)]
         elif not self._has_delta(parts, checked.input):
-            # A rejected row touches no key or group, so the rows that are read for the touched ones may lack it.
+            # A rejected row affects no key or group, so the rows that are read for the affected ones may lack it.
             parts.append(self._rows_to_check(checked.input))
         for part in [checked.input] if checked.input in parts else parts:
             for node in reversed(path):

@@ -1,4 +1,4 @@
-"""A source that can give its changes: an incremental source, or a journal."""
+"""This module describes a source that can give its changes, which is an incremental source or a journal."""
 
 from __future__ import annotations
 
@@ -17,26 +17,26 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class JournalDetails:
-    """What only a journal knows about its changes."""
+    """The facts about changes that only a journal has."""
 
-    deleted: Column  # the flag for the rows that are gone
-    settled: Relation  # the changes without those that the next run takes again
-    changed_again: Relation | None  # of a set, which leaves none out: the keys that the next run takes again
-    resync: str | None  # why changes may have been missed
-    missed_deletes: bool  # they may include deletes
-    reload: str  # the command that makes it give all rows again
+    deleted: Column  # This flags the rows that are gone.
+    settled: Relation  # These are the changes without those that the next run takes again.
+    changed_again: Relation | None  # A set leaves no change out, so it lists the keys that the next run takes again.
+    resync: str | None  # This says why changes may have been missed.
+    missed_deletes: bool  # The missed changes may include deletes.
+    reload: str  # This command makes the journal give all rows again.
 
 
 @dataclass(frozen=True, eq=False)
 class ChangingSource:
     operator: str
-    stream: str  # names the source's state in the targets' ledgers
+    stream: str  # This names the source's state in the targets' ledgers.
     whole: Relation
-    changes: Relation  # has the columns of `whole`
-    column: Column | None  # the incremental column
-    key: tuple[Column, ...]  # the user's `incremental.key`
-    takes_all: bool  # this run's changes are all of the rows
-    skips_rows: bool  # the user has chosen that the targets go without some earlier rows
+    changes: Relation  # These have the columns of `whole`.
+    column: Column | None  # This is the incremental column.
+    key: tuple[Column, ...]  # This is the user's `incremental.key`.
+    takes_all: bool  # This run's changes are all of the rows.
+    skips_rows: bool  # The user has chosen that the targets go without some earlier rows.
     journal: JournalDetails | None
 
     @property

@@ -1,4 +1,4 @@
-"""A target's stored rows as a relation, and which of them are this flow's own."""
+"""This module reads a target's stored rows as a relation, and tells which of them are this flow's own."""
 
 from __future__ import annotations
 
@@ -52,18 +52,18 @@ class StoredRows:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """The arriving columns that the target has already, or all of them where it is new."""
+        """Returns the arriving columns that the target has already, or all of them where it is new."""
         names = {column.name for column in self.table.columns} if self.table else None
         return [each.column for each in self._write.load.fields if names is None or each.target.name in names]
 
     @cached_property
     def constants(self) -> dict[Column, Literal]:
-        """The arriving columns that have one value in all rows."""
+        """Returns the arriving columns that have one value in all rows."""
         return self._constants(self._write.input)
 
     @cached_property
     def conditions(self) -> dict[str, Expr]:
-        """What the flow's filters and constants say of every row that it writes, by the digest of each."""
+        """Returns the conditions that the flow's filters and constants make every written row meet, by digest."""
         keys = {each.column for each in self._write.load.key_fields}
         names = {each.column: each.target.name.casefold() for each in self._write.load.fields}
         found = {}
@@ -80,7 +80,7 @@ class StoredRows:
         return found
 
     def own(self, conditions: Collection[str]) -> Relation:
-        """The current rows within `where` that meet those of the flow's conditions that have these digests."""
+        """Returns the current rows within `where` that meet those of the flow's conditions that have these digests."""
         assert self.table is not None
         load = self._write.load
         stored = {c.name: c.scanned() for c in self.table.columns}
@@ -99,14 +99,14 @@ class StoredRows:
         return where(Project(where(scan, tests), values), self._usable(conditions))
 
     def keys_not_in(self, stored: Relation, rows: Relation) -> Relation:
-        """The keys of these stored rows that no arriving row has."""
+        """Returns the keys of these stored rows that no arriving row has."""
         keys = [Ref(each.column) for each in self._write.load.key_fields]
         present = where(stored, (call("isnotnull", key) for key in keys))
         arriving = Project(rows, tuple((key.column.fresh(), key) for key in keys))
         return distinct(matched(present, keys, arriving, "anti"), keys)
 
     def other_writer(self, conditions: Collection[str], by_filters: bool) -> str | None:
-        """Who else writes the target, if the flow's own rows cannot be told from theirs.
+        """Returns who else writes the target, if the flow's own rows cannot be told from theirs.
 
         A filter tells them apart among the rows that a change touches. Among all rows, only a constant is sure to.
         """
@@ -144,7 +144,7 @@ class StoredRows:
         return Entity(target.connection, target.entity, reading=reading)
 
     def _holding(self, node: Relation) -> list[Expr]:
-        """Conditions that all of the node's rows meet. Some may speak of columns that it does not have."""
+        """Returns conditions that all of the node's rows meet. Some may use columns that the node does not have."""
         if node in self._analysis.sources:
             return []
         below = [condition for child in _kept_inputs(node) for condition in self._holding(child)]
@@ -171,7 +171,7 @@ class StoredRows:
             match expr:
                 case Ref(own):
                     yield column, own
-                case Call("cast" | "try_cast", (Ref(own),)) if node is self._write.input:  # A target's are exact.
+                case Call("cast" | "try_cast", (Ref(own),)) if node is self._write.input:  # A target's casts are exact.
                     yield column, own
 
 
@@ -179,7 +179,7 @@ _PLACE = ("connection", "entity")
 
 
 def _kept_inputs(node: Relation) -> Sequence[Relation]:
-    """The inputs of which each of the node's rows has a row."""
+    """Returns the inputs that contribute a row to each of the node's rows."""
     if isinstance(node, Join):
         return {"inner": node.inputs, "full": ()}.get(node.how, node.inputs[:1])
     return () if isinstance(node, Nary | Python) else node.inputs

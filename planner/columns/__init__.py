@@ -1,1 +1,1 @@
-"""Columns and their names: scopes, patterns, rules, mapping and drift."""
+"""This package handles columns and their names: scopes, patterns, rules, mapping and drift."""

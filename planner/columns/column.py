@@ -16,16 +16,16 @@ class NativeType:
     """A column's type in the system that stores it. It outlives a transfer, so that a target can restore it."""
 
     engine: str
-    name: str  # lower case, without arguments: "varchar", "bigint unsigned", "uuid"
-    declaration: str  # as CREATE TABLE takes it: "varchar(20)"
-    length: int | None = None  # of text in characters, of binary in bytes
-    precision: int | None = None  # digits of a number, or of a second
+    name: str  # It is in lower case and has no arguments: "varchar", "bigint unsigned", "uuid".
+    declaration: str  # CREATE TABLE takes this form: "varchar(20)".
+    length: int | None = None  # This counts the characters of text, or the bytes of binary data.
+    precision: int | None = None  # This counts the digits of a number, or of a second.
     scale: int | None = None
     collation: str | None = None
-    exact_text: bool = False  # the collation's equality is byte for byte
+    exact_text: bool = False  # The collation compares for equality byte by byte.
     # A number that is carried as text computes in this type, which fits its first rows, or is string if none does.
     fitting: DataType | None = field(default=None, compare=False)
-    sampled_digits: tuple[int, int] | None = field(default=None, compare=False)  # before and after the point
+    sampled_digits: tuple[int, int] | None = field(default=None, compare=False)  # They lie before and after the point.
     invisible: bool = field(default=False, compare=False)  # The database leaves the column out of `SELECT *`.
 
     # Its text, or that of its elements, stands for this.
@@ -67,9 +67,9 @@ class Column:
         return self.id
 
     def renamed(self, name: str) -> "Column":
-        """The same column under another name."""
+        """Returns the same column under another name."""
         return Column(name, self.type, self.nullable, self.native, self.id)
 
     def fresh(self) -> "Column":
-        """Another column like this one."""
+        """Returns another column like this one."""
         return Column(self.name, self.type, self.nullable, self.native)

@@ -1,10 +1,10 @@
-"""How one shape differs from another."""
+"""This module finds schema drift by comparing two lists of columns."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Shape = Sequence[tuple[str, str]]  # each column's name and type, in order
+Shape = Sequence[tuple[str, str]]  # A shape has each column's name and type, in order.
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +12,7 @@ class ColumnChange:
     kind: Literal["added", "removed", "renamed", "retyped"]
     column: str
     type: str
-    was: str | None = None  # the former name or type
+    was: str | None = None  # This is the former name or type.
 
     def __str__(self) -> str:
         match self.kind:
@@ -40,7 +40,7 @@ def diff(before: Shape, after: Shape) -> list[ColumnChange]:
 
 
 def _places(shape: Shape, others: Container[str]) -> Iterator[tuple[tuple[str, int], tuple[str, str]]]:
-    """Each column with its place: the last column before it that both shapes have, and the distance from that."""
+    """Yields each column with its place, which is its distance from the last column that both shapes have."""
     anchor, distance = "", 0
     for name, type in shape:
         anchor, distance = (name.casefold(), 0) if name.casefold() in others else (anchor, distance + 1)

@@ -1,4 +1,4 @@
-"""The names of a join's columns. Where both sides have a name, neither keeps it, so none can take another's place."""
+"""This module names a join's columns. A name that both sides have is prefixed on both, so neither hides the other."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ class JoinNames:
             left, right = left.named("left", left_link), right.named("right", right_link)
             left_link, right_link = "left", "right"
         self.left, self.right = left, right
-        self.keys: dict[Column, Column] = {}  # each right key that appears as one with a left key, and that one
+        self.keys: dict[Column, Column] = {}  # This maps each right key to the left key that it is merged with.
         self._prefixes = (left_link.replace(".", "_"), right_link.replace(".", "_"))
         self._sides = dict.fromkeys(left.columns, 0) | dict.fromkeys(right.columns, 1)
         self._name(())
@@ -59,8 +59,8 @@ class JoinNames:
     def _name(self, equated: Iterable[tuple[Column, Column]]) -> None:
         self.keys, self._names = {}, {column: column.name for column in self._sides}
         self._prefixed: dict[str, tuple[str, ...]] = {}
-        claimed: dict[str, set[int]] = {}  # the bare names that an earlier join made ambiguous, and on which side
-        made_of: dict[str, list[str]] = {}  # a prefixed name, and the bare names that it stands for
+        claimed: dict[str, set[int]] = {}  # An earlier join made these bare names ambiguous, on these sides.
+        made_of: dict[str, list[str]] = {}  # This maps a prefixed name to the bare names that it stands for.
         for side, scope in enumerate((self.left, self.right)):
             for bare in scope.prefixed:
                 if choices := scope.choices(bare):
@@ -95,7 +95,7 @@ class JoinNames:
                 plain = [column for column in columns if self._names[column] == column.name]
                 if len(sides) > 1:
                     clashes += columns
-                elif len(plain) < len(columns):  # on one side, a prefixed name meets a column of that name
+                elif len(plain) < len(columns):  # A prefixed name meets a column of that name on the same side.
                     clashes += plain or columns[1:]
         return clashes
 

@@ -1,4 +1,4 @@
-"""Where a column's values come from."""
+"""This module traces where a column's values come from."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,23 +26,23 @@ from planner.relations import (
 class LineageStep:
     """An operator that computes or reads a column on the way."""
 
-    depth: int  # 0 for the last, and one more for each that it builds on
+    depth: int  # The last step has 0, and each step that it builds on has one more.
     operator: str
     column: str
-    how: str  # the expression, or the entity and its column
-    entity: Entity | None = None  # of a source
+    how: str  # This is the expression, or the entity and its column.
+    entity: Entity | None = None  # Only a source has one.
 
 
 @dataclass(frozen=True, slots=True)
 class _Definition:
     node: Relation
     name: str
-    how: Expr | str | None  # None where the column only passes through
+    how: Expr | str | None  # It is None where the column only passes through.
     parents: tuple[Column, ...]
 
 
 def trace(relation: Relation, column: Column) -> list[LineageStep]:
-    """The steps that make a column, as an indented list from the last back to the sources. Each appears once."""
+    """Returns each step that makes a column once, as an indented list from the last back to the sources."""
     definitions = {made: definition for node in nodes(relation) for made, definition in _definitions(node)}
     steps, seen, pending = [], set(), [(column, 0)]
     while pending:

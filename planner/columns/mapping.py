@@ -1,4 +1,4 @@
-"""Which of an input's columns fills which of a target's: by name, by position, by pattern and by hand."""
+"""This module maps an input's columns to a target's: by name, by position, by pattern and by hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,19 +38,19 @@ class ColumnPair:
     source: Column
     target: str
     by: Literal["name", "position", "pattern", "hand"]
-    is_new: bool = False  # the target gains this column
-    loss: str | None = None  # what may not fit; the run checks every value
+    is_new: bool = False  # The target gains this column.
+    loss: str | None = None  # This says what may not fit. The run checks every value.
 
 
 @dataclass(frozen=True, slots=True)
 class ColumnMap:
-    pairs: tuple[ColumnPair, ...]  # in the target's order, new columns last
+    pairs: tuple[ColumnPair, ...]  # They are in the target's order, with new columns last.
     unmapped_sources: tuple[Column, ...]
     unmapped_targets: tuple[TableColumn, ...]
 
     @property
     def left_empty(self) -> tuple[TableColumn, ...]:
-        """Columns that a new row must have a value for, and that nothing fills."""
+        """Returns columns that a new row must have a value for, and that nothing fills."""
         return tuple(c for c in self.unmapped_targets if not (c.nullable or c.has_default or c.generated))
 
     @property
@@ -85,10 +85,10 @@ class _Mapper:
         self.scope, self.targets, self.grow = scope, targets, grow
         self.alike = by_name(targets)
         self.writable = [target.name for target in targets if not target.generated]
-        self.spellings: dict[str, str] = {}  # of the new columns
+        self.spellings: dict[str, str] = {}  # These are the names of the new columns.
         self.pairs: dict[
             str, ColumnPair | Problem
-        ] = {}  # an ambiguous name is a problem unless a later rule settles it
+        ] = {}  # An ambiguous name is a problem unless a later rule settles it.
 
     def target(self, name: str) -> TableColumn | None:
         return find_column(self.alike.get(name.casefold(), ()), name)

@@ -1,4 +1,4 @@
-"""Name patterns. `*` and `?` capture, as `$1`, `$2`, ...; `$0` is the whole name. Case never matters."""
+"""This module matches names in any case. `*` and `?` capture, as `$1`, `$2`, ...; `$0` is the whole name."""
 
 from __future__ import annotations
 
@@ -14,26 +14,26 @@ from planner.types import DataType, Kind, parse_type
 if TYPE_CHECKING:
     import regex
 
-EACH = "_"  # what a bulk expression calls the column that matched
+EACH = "_"  # A bulk expression calls the matched column by this name.
 
 _CAPTURE = re.compile(r"\$(\$|\d{1,9}|\{\d{1,9}\})")
 _WILDCARDS = {"*": "(.*)", "?": "(.)"}
 
-MAX_SECONDS = 1  # to match one name
-MAX_REPEATS = 1_000_000  # the product of a regular expression's counts, each of which its compiler writes out
+MAX_SECONDS = 1  # This limits the time to match one name.
+MAX_REPEATS = 1_000_000  # This limits the product of a regular expression's counts, which its compiler writes out.
 
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
     text: str
-    compiled: str | regex.Pattern[str]  # a plain name is kept in lower case
+    compiled: str | regex.Pattern[str]  # A plain name is kept in lower case.
 
     @property
     def is_exact(self) -> bool:
         return isinstance(self.compiled, str)
 
     def captures(self, name: str) -> tuple[str, ...] | None:
-        """The name and what each wildcard or group took of it, or None where it does not match."""
+        """Returns the name and what each wildcard or group took of it, or None where it does not match."""
         if isinstance(self.compiled, str):
             return (name,) if name.lower() == self.compiled else None
         try:
@@ -47,7 +47,7 @@ class Pattern:
         return self.captures(name) is not None
 
     def rename(self, name: str, template: str) -> str | None:
-        """The template with the name's captures filled in, or None where the name does not match."""
+        """Returns the template with the name's captures filled in, or None where the name does not match."""
         if not (found := self.captures(name)):
             return None
         self.check(template)
@@ -74,11 +74,11 @@ def pattern(text: str, regex: bool = False) -> Pattern:
 
 
 def regular_expression(text: str, flags: int = 0) -> regex.Pattern[str]:
-    """A user's, in Python's syntax. Match it with `timeout=MAX_SECONDS`, which Python's own engine lacks."""
+    """Compiles a user's pattern, in Python's syntax. Match it with `timeout=MAX_SECONDS`, which `re` lacks."""
     import regex
 
     try:
-        re.compile(text)  # refuses the other engine's extensions, such as recursion
+        re.compile(text)  # This refuses the extensions of `regex`, such as recursion.
         if prod(max(1, int(count)) for count in re.findall(r"\{\s*(\d+)", text)) > MAX_REPEATS:
             raise ValueError(f"its counts multiply to more than {MAX_REPEATS:,}")
         return regex.compile(text, flags)
@@ -87,12 +87,12 @@ def regular_expression(text: str, flags: int = 0) -> regex.Pattern[str]:
 
 
 def exactly(name: str) -> str:
-    """The pattern that matches only this name."""
+    """Returns the pattern that matches only this name."""
     return re.sub(r"[*?]|\\(?=[*?\\])", r"\\\g<0>", name)
 
 
 def verbatim(name: str) -> str:
-    """The template that gives exactly this name."""
+    """Returns the template that gives exactly this name."""
     return re.sub(r"\$(?=[$\d{])", "$$", name)
 
 

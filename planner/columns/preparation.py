@@ -1,4 +1,4 @@
-"""Everyday clean-ups of one column or a group. Each becomes ordinary column rules or expression-operator content."""
+"""This module holds everyday clean-ups of columns. Each becomes column rules or fields of an expression operator."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ Text = Annotated[str, Field(min_length=1)]
 
 @dataclass(frozen=True)
 class ColumnGroup:
-    """The columns that match, those that appear later included."""
+    """The columns that match a pattern, including those that appear later."""
 
     pattern: str = "*"
     type: str | None = None
@@ -28,14 +28,14 @@ class ColumnGroup:
 
 @dataclass(frozen=True)
 class OperatorEdit:
-    """What to store, as plain data. Rules fit under any operator's `columns`; the rest needs an expression operator."""
+    """The plain data that a clean-up stores. Rules fit any operator, and the rest needs an expression operator."""
 
     rules: list[dict[str, Any]] = field(default_factory=list)
     bulk: list[dict[str, Any]] = field(default_factory=list)
     derive: dict[str, str] = field(default_factory=dict)
 
     def added_to(self, operator: Mapping[str, Any]) -> dict[str, Any] | None:
-        """The fields to set on an operator so that this happens last. None where it takes a new expression operator."""
+        """Returns the fields that make an operator do this edit last, or None where a new operator is needed."""
         if self.bulk or self.derive:
             derived = {name.casefold() for name in operator.get("derive") or {}}
             in_order = not derived if self.bulk else derived.isdisjoint(map(str.casefold, self.derive))
@@ -56,7 +56,7 @@ class Preparation(Definition):
     takes_group: ClassVar[bool] = True
 
     def content(self, columns: str | ColumnGroup) -> OperatorEdit:
-        """For the column of this name, or for a group."""
+        """Returns the edit for the column of this name, or for a group."""
         raise NotImplementedError
 
 

@@ -51,7 +51,7 @@ class ColumnRule(Definition):
         return (self.rename,) if self.rename else self.include or self.exclude
 
     def renamed(self, names: Sequence[str], matched: Container[int]) -> list[str]:
-        """The names after this rule has renamed those at the matched positions."""
+        """Returns the names after this rule has renamed those at the matched positions."""
         after = [self._new_name(name) if at in matched else name for at, name in enumerate(names)]
         owners: dict[str, int] = {}
         for at, new in enumerate(after):
@@ -63,7 +63,7 @@ class ColumnRule(Definition):
     def _new_name(self, name: str) -> str:
         text = self.patterns[0]
         new = pattern(text, self.regex).rename(name, self.to or "$0")
-        if new is None:  # matched under a qualified name, such as `orders.*`
+        if new is None:  # The rule matched a qualified name, such as `orders.*`.
             unqualified = pattern(text.rpartition(".")[2])
             new = (unqualified if unqualified.matches(name) else pattern("*")).rename(name, self.to or "$0")
         if not (new := _CASES[self.case](new or "")):
@@ -72,7 +72,7 @@ class ColumnRule(Definition):
 
 
 def apply_rules(rules: Sequence[ColumnRule], names: Sequence[str]) -> list[tuple[int, str]]:
-    """Each column that is left of one file's header: its position there, and its name after the rules.
+    """Returns the position and the new name of each column that the rules leave of one file's header.
 
     Files differ, so a rule that matches nothing does nothing. The rules have no `type`, which is not known yet.
     """

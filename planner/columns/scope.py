@@ -1,4 +1,4 @@
-"""The names by which an operator's columns can be reached downstream."""
+"""This module resolves the names by which an operator's columns can be reached downstream."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ class Scope:
     """A bare name is looked up here. `orders.id` is looked up in the ancestor `orders`, and followed from there."""
 
     columns: tuple[Column, ...]
-    hidden: tuple[Column, ...] = ()  # carried along unseen: the second of two equated join keys, a row's file and line
-    prefixed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a bare name, and those a join made of it
+    hidden: tuple[Column, ...] = ()  # These pass unseen, such as the second of two equated keys or a row's file.
+    prefixed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # A join made these names of each bare name.
     parents: tuple[Scope, ...] = ()
-    successors: Mapping[Column, Column] = field(default_factory=dict)  # a parent's column, and what took its place
-    qualifiers: frozenset[str] = frozenset()  # the names of this scope itself, case folded
-    known_qualifiers: frozenset[str] = frozenset()  # its own and its ancestors'
+    successors: Mapping[Column, Column] = field(default_factory=dict)  # These took the place of a parent's columns.
+    qualifiers: frozenset[str] = frozenset()  # These name this scope itself, with their case folded.
+    known_qualifiers: frozenset[str] = frozenset()  # These name this scope or an ancestor.
     _traced: dict[tuple[str, str], tuple[Column, ...]] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -36,7 +36,7 @@ class Scope:
         return self.columns + self.hidden
 
     def get(self, name: str) -> Column | None:
-        """The column of this name, in any case. Raises where the name is ambiguous."""
+        """Returns the column of this name, in any case. Raises where the name is ambiguous."""
         found = self._named(name)
         if len(found) > 1 or (not found and self.choices(name)):
             choices = [column.name for column in found] or self.choices(name)
@@ -44,22 +44,22 @@ class Scope:
         return found[0] if found else None
 
     def named_like(self, name: str) -> list[Column]:
-        """In any case."""
+        """Returns the columns that have this name in any case."""
         return self._by_name.get(name.casefold(), [])
 
     def choices(self, name: str) -> list[str]:
-        """The columns that a join made of this bare name, and that are still here."""
+        """Returns the columns that a join made of this bare name, and that are still here."""
         return [choice for choice in self.prefixed.get(name.casefold(), ()) if choice.casefold() in self._by_name]
 
     def column(self, name: str) -> Column:
-        """The column that a field names: as it is spelt, or with an operator's name before it."""
+        """Returns the column that a field names: as it is spelt, or with an operator's name before it."""
         found, rest = (whole, ()) if (whole := self.get(name)) else self.resolve(tuple(name.split(".")))
         if rest:
             raise Problem(f"'{name}' is a field of '{found.name}', not a column", "Derive a column from it first.")
         return found
 
     def resolve(self, parts: tuple[str, ...]) -> tuple[Column, tuple[str, ...]]:
-        """The column that a dotted name starts with, and the parts left over, which are struct fields."""
+        """Returns the column that a dotted name starts with, and the parts left over, which are struct fields."""
         splits = [at for at in (2, 1) if len(parts) > at and ".".join(parts[:at]).casefold() in self.known_qualifiers]
         for at in splits:
             if found := self.qualified(".".join(parts[:at]), parts[at]):
@@ -87,7 +87,7 @@ class Scope:
         return scope
 
     def named(self, *qualifiers: str) -> Scope:
-        """This scope as an operator's output."""
+        """Returns this scope as an operator's output."""
         own = frozenset(qualifier.casefold() for qualifier in qualifiers)
         if self.qualifiers:
             return self.then(self.columns).named(*qualifiers)
@@ -99,12 +99,12 @@ class Scope:
         successors: Mapping[Column, Column] | None = None,
         hidden: Iterable[Column] | None = None,
     ) -> Scope:
-        """The scope after a step that gives these columns."""
+        """Returns the scope after a step that gives these columns."""
         kept = self.hidden if hidden is None else tuple(hidden)
         return Scope(tuple(columns), kept, self.prefixed, (self,), successors or {}, frozenset(), self.known_qualifiers)
 
     def through(self, aliases: Mapping[Column, Column]) -> Scope:
-        """The same names for other columns."""
+        """Returns the same names for other columns."""
 
         def alias(column: Column) -> Column:
             return Column(column.name, column.type, column.nullable, column.native, aliases[column].id)
@@ -166,7 +166,7 @@ class Scope:
 
 
 def by_name(columns: Iterable[Named]) -> dict[str, list[Named]]:
-    """By the name with its case folded."""
+    """Indexes columns by their names, with the case folded."""
     index: dict[str, list[Named]] = {}
     for column in columns:
         index.setdefault(column.name.casefold(), []).append(column)

@@ -1,4 +1,4 @@
-"""Column rules and patterns over a scope, where names may be qualified or ambiguous."""
+"""This module applies column rules and patterns to a scope, where names may be qualified or ambiguous."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from planner.diagnostics import Diagnostic, Problem, suggest
 
 
 def matching(scope: Scope, text: str, regex: bool = False) -> list[Column]:
-    """The columns that a pattern matches: by their present names, or else as `orders.*`, by their names there."""
+    """Returns the columns that a pattern matches by their present names, or else upstream, as `orders.*` does."""
     wanted = pattern(text, regex)
     if wanted.is_exact and (column := scope.get(text)):
         return [column]
@@ -27,7 +27,7 @@ def matching(scope: Scope, text: str, regex: bool = False) -> list[Column]:
 
 
 def chosen(scope: Scope, patterns: Iterable[str], type: str | None = None, regex: bool = False) -> list[Column]:
-    """The columns that a list of names and patterns gives, in its order. A plain name must be there."""
+    """Returns the columns that a list of names and patterns gives, in its order. A plain name must be there."""
     columns: dict[Column, None] = {}
     for text in patterns:
         found = matching(scope, text, regex)
@@ -38,7 +38,7 @@ def chosen(scope: Scope, patterns: Iterable[str], type: str | None = None, regex
 
 
 def shape(scope: Scope, rules: Sequence[ColumnRule], first: int = 0) -> tuple[Scope, list[Diagnostic]]:
-    """The scope after the rules, and warnings. `first` is the index of the first rule among its operator's."""
+    """Returns the scope after the rules, and warnings. `first` is the index of the first rule among its operator's."""
     warnings: list[Diagnostic] = []
     index = 0
     while index < len(rules):

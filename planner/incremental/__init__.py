@@ -1,1 +1,5 @@
-"""Which rows of an incremental source are new, and where that is remembered."""
+"""This package finds the new rows of an incremental source, and plans the state that records them.
+
+Start with `new_rows`. `reading` reads the look-back window, `identity` finds the stream that a run continues, and
+`ledger` holds the checkpoints and the seen rows that commit with the targets.
+"""

@@ -1,4 +1,4 @@
-"""The commands that a message offers, written out so that they can be run as they stand."""
+"""This module writes out the commands that messages offer, so that users can run them as they stand."""
 
 import shlex
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from planner.operators.context import Context
 
 
 def arguments_of_run(context: Context, instead: Mapping[str, str | None] | None = None) -> str:
-    """The flow's name, with the parameters and the context that decide whose state is meant."""
+    """Returns the flow's name, with the parameters and the context that decide whose state is meant."""
     flow, bindings = context.flow, context.bindings
     given = (name for name in bindings.parameters if name in flow.parameters)
     values = {name: "..." if flow.parameters[name].secret else bindings.parameters[name] for name in given}

@@ -1,4 +1,4 @@
-"""An incremental source as relations: read the window again, drop the remembered rows, and remember the rest."""
+"""This module plans an incremental read: it reads the look-back window, drops the seen rows and records the rest."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def watermark_for(incremental: Incremental, scope: Scope, now: datetime) -> Wate
 def locate(
     context: Context, incremental: Incremental, rows: Output, query: str | None
 ) -> tuple[LookbackWindow, list[Checkpoint]]:
-    """The source's window, and its checkpoint in the ledger of each connection that its rows go to."""
+    """Returns the source's window, and its checkpoint in the ledger of each connection that its rows go to."""
     with context.at("ignore_parameters"):
         for name in incremental.ignore_parameters:
             refuse_unknown(name, context.flow.parameters)
@@ -64,7 +64,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
             fix = "Read it in the outer flow, and pass its rows in."
             raise Problem("an incremental source cannot be in a flow that another flow uses", fix)
         if context.lowering.only or not target_names(context.flow, context.key):
-            return rows  # They are only looked at, in a preview or in a flow that has no target yet.
+            return rows  # A preview, or a flow that has no target yet, only looks at the rows.
         found, checkpoints = locate(context, incremental, rows, query)
         increment = _IncrementalRun(found, check_checkpoints(found, checkpoints), watermark)
         increment.check()
@@ -84,7 +84,7 @@ def take_new_rows(context: Context, incremental: Incremental, rows: Output, quer
 
 @dataclass(frozen=True)
 class _VersionedRows:
-    """Rows with the columns that tell their versions apart, and the number that their checksum sums."""
+    """Rows that have the columns which tell their versions apart, with the number that their checksum sums."""
 
     rows: Output
     versions: RowVersioning
@@ -101,7 +101,7 @@ class _VersionedRows:
 class _IncrementalRun:
     window: LookbackWindow
     checkpoints: TargetCheckpoints
-    watermark: Watermark  # It has what the definition says. The run adds what it goes by.
+    watermark: Watermark  # It has the definition's settings, to which the run adds its progress.
 
     @cached_property
     def seen(self) -> SeenRows:
@@ -131,7 +131,7 @@ class _IncrementalRun:
             window.ids.refuse_restart(state, lambda position: window.was_taken(self.seen, position))
 
     def advance(self) -> Output:
-        """Gives the new rows, and has each ledger remember them."""
+        """Returns the new rows, and has each ledger remember them."""
         window, seen, state = self.window, self.seen, self.seen.state
         floor, versions = state.floor(self.watermark.lookback), window.versions(seen)
         watermark = self._next_watermark(floor, versions)
@@ -164,7 +164,7 @@ class _IncrementalRun:
         return new.rows
 
     def catch_up(self) -> Output:
-        """Gives the rows that only the connection which is ahead has had, and copies its state to the others."""
+        """Returns the rows that only the connection which is ahead has had, and copies its state to the others."""
         window, name, checkpoint = self.window, self.window.context.name, self.checkpoints.ahead
         assert checkpoint is not None
         ahead, floor = self._seen_rows_of(checkpoint), self.seen.state.floor()
@@ -213,7 +213,7 @@ class _IncrementalRun:
         )
 
     def _next_window(self, marked: _VersionedRows, watermark: Watermark) -> Relation:
-        """Those of the rows that the next run will read again."""
+        """Returns those of the rows that the next run will read again."""
         rows, position, name = marked.rows.relation, Ref(marked.versions.position), self.window.context.name
         if watermark.ids:
             known = watermark.ids.next_floor

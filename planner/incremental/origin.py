@@ -1,4 +1,4 @@
-"""The lasting identity of a source's database, and what else an incremental source asks about it."""
+"""This module defines the lasting identity of a source's database, and an incremental source's questions about it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,15 +7,15 @@ from planner.facts import Answer, Entity, Question
 
 
 class StateQuestion(Question[Answer]):
-    """Base of what an incremental source asks about its own system, and about its targets' ledgers."""
+    """The base of an incremental source's questions about its own system, and about its targets' ledgers."""
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Unlike a system's identity, it does not depend on the user, and outlasts a restart. It holds no secret."""
+    """A database's identity that holds no secret, does not depend on the user, and outlasts a restart."""
 
-    database: str  # A database's name, the path of a file or folder, or an API's address.
-    schema: str = ""  # The schema that a table without one is in.
+    database: str  # This is a database's name, the path of a file or folder, or an API's address.
+    schema: str = ""  # A table that names no schema is in this one.
     server: str = ""  # A server shares this with its physical replicas, and with any other copy of its files.
     address: str = ""
     instance: str = ""  # No other server has this, but a restart may change it.
@@ -31,7 +31,7 @@ class OriginOf(StateQuestion[Origin]):
 
 @dataclass(frozen=True)
 class LastIdOf(StateQuestion[int | None]):
-    """The last number that a column's sequence has given. None where it has given none, or cannot be seen."""
+    """The last number that a column's sequence has given. It is None if there is none, or it cannot be seen."""
 
     connection: str
     path: tuple[str, ...]

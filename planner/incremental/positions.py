@@ -1,4 +1,4 @@
-"""A position is a value of the incremental column as a whole number: an id itself, or microseconds since 1970."""
+"""This module turns the cursor, or incremental column, into positions: an id itself, or microseconds since 1970."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -15,7 +15,7 @@ from planner.types import BIGINT, STRING, TIMESTAMP, Kind
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 _DAY = timedelta(days=1) // MICROSECOND
-_EARLIEST = -62_135_510_400_000_000  # The second day of the year 1.
+_EARLIEST = -62_135_510_400_000_000  # This is the second day of the year 1.
 _DEFAULT_NUMBERS = 10_000
 
 

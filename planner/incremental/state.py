@@ -1,4 +1,4 @@
-"""How far an incremental source has got, as a target's ledger tells it.
+"""This module defines the watermark and the state of an incremental source, which a target's ledger holds.
 
 Every row below the floor has been taken. From the floor up, the ledger remembers each row that has been, so ties and
 late commits are found.
@@ -18,7 +18,7 @@ from planner.incremental.stored_form import json_of
 from planner.writes.ledger import stream_key
 
 CATALOGUE = "incremental streams"  # The items of this stream of the ledger describe the others.
-WATERMARK_ITEM = "head"  # The ledger item that holds the Watermark.
+WATERMARK_ITEM = "head"  # This item of the ledger holds the Watermark.
 NOTES_FOLDER = ".workbench-ledger"
 
 
@@ -37,7 +37,7 @@ class Incremental(Definition):
 
 @dataclass(frozen=True)
 class SampleRow:
-    """A row of a source that goes by a number. A later run looks whether its id still belongs to it."""
+    """A row of a source with a numeric cursor. A later run checks that its id still belongs to it."""
 
     id: int
     digests: Mapping[str, int]  # Each column has one, under a key that stands for the column's name and type.
@@ -45,20 +45,20 @@ class SampleRow:
 
 @dataclass(frozen=True)
 class IdHistory:
-    """What the runs so far have seen of a source that goes by a number."""
+    """The ids that the runs so far have seen of a source with a numeric cursor."""
 
-    marks: tuple[tuple[int, int | None], ...]  # The times of the last hour's runs, each with the highest id until then.
+    marks: tuple[tuple[int, int | None], ...]  # These are the last hour's runs: the time and the highest id of each.
     next_floor: int | None
-    highest_below: int | None  # The highest id below `next_floor`.
-    first: SampleRow | None = None  # The row with the lowest id when the source last had rows.
-    last: SampleRow | None = None  # The row with the highest id that any run has seen.
+    highest_below: int | None  # This is the highest id below `next_floor`.
+    first: SampleRow | None = None  # This row had the lowest id when the source last had rows.
+    last: SampleRow | None = None  # This row has the highest id that any run has seen.
     is_last_gone: bool = False
     storage: str = ""  # It changes when the table is truncated or made anew.
 
 
 @dataclass(frozen=True)
 class Checksum:
-    """The source's rows between two positions, as a run has read them."""
+    """A count and a sum of the source's rows between two positions, as a run has read them."""
 
     rows: int
     total: int
@@ -68,24 +68,24 @@ class Checksum:
 
 @dataclass(frozen=True)
 class Watermark:
-    """What the last run went by. The fields from `set_floor` on are new in format 2 of the ledger."""
+    """The settings and the progress of the last run. The fields from `set_floor` on are new in format 2."""
 
-    at: str  # When the run began, which also tells one run's watermark from another's.
+    at: str  # The run began at this time, which also tells one run's watermark from another's.
     column: str
     is_time: bool
     lookback: int
     floor: int | None = None
-    key: tuple[str, ...] = ()  # The columns that the remembered rows are told apart by.
+    key: tuple[str, ...] = ()  # These columns tell the remembered rows apart.
     is_set: bool = False  # The floor was set by hand since the last run, so no rows are remembered.
     set_floor: int | None = None  # The user has chosen to go without the rows below this position.
-    identity: str = ""  # How the key is spelt in the ledger. It is empty in format 1.
-    digest: str = ""  # Names the way in which the rows' digests were computed.
+    identity: str = ""  # This says how the key is spelt in the ledger. It is empty in format 1.
+    digest: str = ""  # This names the way in which the rows' digests were computed.
     knows_files: bool = False
     ids: IdHistory | None = None
-    covered: Ranges | None = None  # The positions that lay within some run's bounds. None stands for all.
-    bounds: Mapping[str, str | None] = field(default_factory=dict)  # The values of the parameters that bounded the run.
-    span: Range | None = None  # The lowest and the highest position within those bounds.
-    landmarks: tuple[Checksum, ...] = ()  # Some rows from below the look-back, by which an old copy is recognised.
+    covered: Ranges | None = None  # These positions lay within some run's bounds. None stands for all.
+    bounds: Mapping[str, str | None] = field(default_factory=dict)  # These parameters bounded the run.
+    span: Range | None = None  # These are the lowest and the highest position within those bounds.
+    landmarks: tuple[Checksum, ...] = ()  # These rows from below the look-back identify an old copy of the source.
 
     @property
     def ceiling(self) -> int | None:
@@ -101,8 +101,8 @@ class Watermark:
 class IncrementalState:
     stream: str
     items: Mapping[str, str] = field(default_factory=dict)
-    highest: int | None = None  # The highest position of the remembered rows.
-    table: Table | None = None  # The table that holds the remembered rows, if there are any.
+    highest: int | None = None  # This is the highest position of the remembered rows.
+    table: Table | None = None  # This table holds the remembered rows, if there are any.
     checksums: tuple[Checksum, ...] = ()
     is_void: bool = False  # The targets have none of the rows that were taken.
     format_1_mark: int | None = None  # In format 1, a query with this run's parameters has taken the rows up to here.
@@ -113,7 +113,7 @@ class IncrementalState:
         return json_of(Watermark).validate_json(text) if text else None
 
     def floor(self, lookback: int | None = None) -> int | None:
-        """Where the next run starts. A longer lookback takes effect gradually: older rows were not remembered."""
+        """Returns where the next run starts. A longer look-back acts gradually, as older rows were not remembered."""
         watermark = self.watermark
         if watermark is None:
             return None
@@ -148,5 +148,5 @@ def checksums_stream(stream: str) -> str:
 
 
 def rows_file(stream: str) -> str:
-    """Where a folder keeps the remembered rows and their checksums."""
+    """Returns the file in which a folder keeps the remembered rows and their checksums."""
     return f"{NOTES_FOLDER}/{stream_key(stream)}.parquet"

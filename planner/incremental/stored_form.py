@@ -1,4 +1,4 @@
-"""Turns the records that a ledger holds into JSON, and back."""
+"""This module turns the records that a ledger holds into JSON and back, and makes their digests."""
 
 import hashlib
 from functools import cache

@@ -1,4 +1,4 @@
-"""The operators of a flow, one module each. A new one is its module and a line here."""
+"""This package holds the operators of a flow. A new one needs its own module and a line here."""
 
 from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
@@ -30,7 +30,7 @@ _CLASSES = {
 
 
 class _Operators(Mapping[str, type[Operator]]):
-    """Each is imported when a flow first has one, which keeps a small run's start short."""
+    """Each operator is imported when a flow first has one, which keeps a small run's start short."""
 
     def __getitem__(self, kind: str) -> type[Operator]:
         operator: type[Operator] = resolve_name(f"{__name__}.{_CLASSES[kind]}")

@@ -63,7 +63,7 @@ class AggregateOperator(Operator):
 
 
 def group(context: Context, texts: tuple[str, ...], scope: Scope, grouping: Grouping) -> dict[Column, Expr]:
-    """Adds the keys of a `group_by` field. Gives each key's output column, and its expression over the input."""
+    """Adds the keys of a `group_by` field, and returns each key's output column with its expression."""
     keys: dict[Column, Expr] = {}
     names = set()
     for index, text in enumerate(texts):
@@ -110,7 +110,7 @@ class _Results:
             raise
 
     def expand(self, expr: Expr, aggregated: bool = False) -> Expr:
-        """The expression over the input alone."""
+        """Restates an expression over the input's columns alone."""
         if isinstance(expr, Ref):
             written = self._written.get(expr.column, expr)
             if aggregated and contains(written, AggregateCall):

@@ -1,4 +1,4 @@
-"""What every operator is: its fields, the inputs that they name, and how it lowers to relations."""
+"""This module defines what every operator has: its fields, the inputs that they name, and its lowering."""
 
 from __future__ import annotations
 
@@ -27,12 +27,12 @@ class Output:
     scope: Scope
 
     def shared(self) -> Output:
-        """One use of rows that have several."""
+        """Returns one use of rows that have several uses."""
         use = share(self.relation)
         return Output(use, self.scope.through({column: alias for alias, column in use.aliases}))
 
     def shared_with_aliases(self) -> tuple[Output, dict[Column, Expr]]:
-        """Also what to substitute in an expression over these rows, to have it over that use."""
+        """Returns one use of the rows, and the substitutions that restate an expression over that use."""
         use = self.shared()
         return use, {column: Ref(alias) for column, alias in use.scope.successors.items()}
 
@@ -48,26 +48,26 @@ class Operator(Definition):
 
     @property
     def ports(self) -> tuple[str, ...]:
-        """The names of its outputs, where it has several. An output named "" is read as plain NAME."""
+        """Returns the names of the outputs, if there are several. An output named "" is read as plain NAME."""
         return ()
 
     @property
     def main_links(self) -> list[str]:
-        """The inputs whose rows it passes on, as against those that it only consults."""
+        """Returns the inputs whose rows the operator passes on, as against those that it only consults."""
         return [link for _, link in self.links[:1]]
 
     @property
     def links(self) -> list[tuple[FieldPath, str]]:
-        """Each input, as `NAME` or `NAME.PORT`, with the field that names it."""
+        """Returns each input, as `NAME` or `NAME.PORT`, with the field that names it."""
         return self.links_in(vars(self))
 
     @classmethod
     def links_in(cls, data: Mapping[str, Any]) -> list[tuple[FieldPath, str]]:
-        """The same for fields that may be wrong, so that a half-finished operator keeps its wires."""
+        """Returns the inputs in fields that may be wrong, so that a half-finished operator keeps its wires."""
         return [link for key in input_fields(cls) for link in texts_in(data.get(key), (key,)) if link[1]]
 
     def lower(self, context: Context) -> Output | Mapping[str, Output]:
-        """Its output, or one for each port. Raises Problem or Missing."""
+        """Returns the operator's output, or one for each port. Raises Problem or Missing."""
         raise NotImplementedError
 
 

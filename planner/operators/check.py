@@ -111,7 +111,7 @@ class CheckOperator(Operator):
 
 
 def _reason(tests: dict[str, Expr]) -> Expr:
-    """The rules that a row breaks, or null. One that could raise sees only rows that kept those before."""
+    """Returns the rules that a row breaks, or null. A rule that could raise sees only rows that kept those before."""
     parts, earlier = [], list[Expr]()
     for name, test in tests.items():
         part = call("if", test, _NO_REASON, literal(name))

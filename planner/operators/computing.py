@@ -1,4 +1,4 @@
-"""Turning expressions into columns: plain ones, windows and aggregates. The `sql` operator shares all of it."""
+"""This module turns expressions into plain columns, windows and aggregates, for the `sql` operator too."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,12 +16,12 @@ from planner.types import DataType, Kind
 
 
 def column_for(name: str, expr: Expr) -> Column:
-    """A new column for an expression. A plain copy keeps its native type, so that a target can restore it."""
+    """Returns a new column for an expression. A plain copy keeps its native type, so that a target can restore it."""
     return Column(name, expr.type, is_nullable(expr), native_of(expr))
 
 
 def project(relation: Relation, definitions: Iterable[tuple[Column, Expr]], operator: str) -> Project:
-    """A Project, over the Windows that its expressions need."""
+    """Returns a Project, over the Windows that its expressions need."""
     definitions = list(definitions)
     relation, exprs = take_windows(relation, [expr for _, expr in definitions], operator)
     return Project(relation, tuple(zip((column for column, _ in definitions), exprs, strict=True)), operator=operator)
@@ -43,14 +43,14 @@ def take_windows(relation: Relation, exprs: Sequence[Expr], operator: str) -> tu
 
 
 def as_columns(relation: Relation, exprs: Sequence[Expr], operator: str) -> tuple[Relation, list[Column]]:
-    """A column for each expression, computed where it is not one already."""
+    """Returns a column for each expression, computed where it is not one already."""
     columns = [expr.column if isinstance(expr, Ref) else column_for("key", expr) for expr in exprs]
     computed = [(column, expr) for column, expr in zip(columns, exprs, strict=True) if not isinstance(expr, Ref)]
     return extend(relation, computed, operator) if computed else relation, columns
 
 
 def is_true(condition: Expr) -> Expr:
-    """False where the condition is null."""
+    """Returns the condition, made false where it is null."""
     return call("coalesce", condition, FALSE) if is_nullable(condition) else condition
 
 
@@ -74,7 +74,7 @@ class Grouping:
 
     keys: dict[Expr, Column] = field(default_factory=dict)
     measures: dict[Expr, Column] = field(default_factory=dict)
-    constants: set[Column] = field(default_factory=set)  # that are joined on after the grouping
+    constants: set[Column] = field(default_factory=set)  # These columns are joined on after the grouping.
     examples: dict[Expr, Column] = field(default_factory=dict)  # Each is one spelling of a key that has several.
 
     def by(self, expr: Expr, name: str = "key") -> Column:
@@ -91,7 +91,7 @@ class Grouping:
         return column
 
     def after(self, expr: Expr, name: str | None = None) -> Expr:
-        """The expression over the grouped rows."""
+        """Returns the expression over the grouped rows."""
         if expr in self.keys and not isinstance(expr, Literal):
             return Ref(self.keys[expr])
         if expr in self.examples:

@@ -1,4 +1,4 @@
-"""What an operator is given while it lowers: its inputs, the facts, the parameters, and a place for its problems."""
+"""This module holds what an operator gets while it lowers: its inputs, facts, parameters and a list of problems."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ Lookup = Callable[[tuple[str, ...]], tuple[Column, tuple[str, ...]]]
 
 @dataclass(frozen=True)
 class Bindings:
-    """What one run gives a flow."""
+    """The values that one run gives a flow."""
 
-    parameters: Mapping[str, Any] = field(default_factory=dict)  # as given: text, or Python values
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # They are as given: text, or Python values.
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     context: str | None = None
     pushdown: bool = True
@@ -49,17 +49,17 @@ class Blocked(Exception):
 @dataclass
 class Context:
     lowering: Lowering
-    key: str  # the operator's name in its own flow
-    inputs: dict[str, list[Output]]  # one for each time that the operator names it
+    key: str  # This is the operator's name in its own flow.
+    inputs: dict[str, list[Output]]  # An input has one use for each time that the operator names it.
     diagnostics: list[Diagnostic] = field(default_factory=list)
     needs: list[Question[Any]] = field(default_factory=list)
     roots: list[Write | Assertion] = field(default_factory=list)
-    holds_rejects: bool = False  # all its rows come from `rejected` ports
+    holds_rejects: bool = False  # All of the operator's rows come from `rejected` ports.
     failed: bool = False
 
     @property
     def name(self) -> str:
-        """For `operator=` on every node. Inside a flow that another uses, it is the user's operator."""
+        """Returns the `operator=` of every node. Inside a flow that another flow uses, it is the outer operator."""
         return self.lowering.label or self.key
 
     @property
@@ -122,7 +122,7 @@ class Context:
         self.roots.append(Assertion(first, message, fix, on_samples, operator=self.name))
 
     def shaped(self, output: Output, rules: Sequence[ColumnRule], first: int = 0) -> Output:
-        """The output after column rules. `first` is the index of the first among the operator's own."""
+        """Returns the output after column rules. `first` is the index of the first among the operator's own."""
         scope, warnings = shape(output.scope, rules, first)
         self.diagnostics += warnings
         return Output(output.relation, scope)

@@ -1,4 +1,4 @@
-"""Giving a database's columns the types that a source declares, or the whole of its locked shape."""
+"""This module gives a database's columns the types that a source declares, or its whole locked shape."""
 
 import json
 import re
@@ -74,7 +74,7 @@ def conform(context: Context, rows: Output, declared: Mapping[str, DataType], lo
 
 
 def _without_invisible(context: Context, rows: Output) -> Output:
-    """Leaves out the invisible columns that the flow names nowhere, such as the key that MySQL adds by itself."""
+    """Leaves out the invisible columns that the flow names nowhere, such as a key that the server adds itself."""
     if not (invisible := [column for column in rows.scope.columns if column.native and column.native.invisible]):
         return rows
     operators = [each.model_dump(exclude_defaults=True) for each in context.flow.operators.values()]
@@ -87,7 +87,7 @@ def _without_invisible(context: Context, rows: Output) -> Output:
 
 
 def _forbid_misfits(context: Context, rows: Output, misfits: Mapping[Column, Expr]) -> None:
-    """A cast rounds and cuts without a word, and a declared type must never do so."""
+    """A cast rounds and cuts silently, and a declared type must never do so."""
     use, aliases = rows.shared_with_aliases()
     tests = {column: substitute(misfit, aliases) for column, misfit in misfits.items()}
     branches = (part for column, test in tests.items() for part in (test, literal(column.name)))

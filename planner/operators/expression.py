@@ -84,7 +84,7 @@ def _apply_bulk(context: Context, rows: Output, bulk: Bulk) -> Output:
 
 
 class DerivedColumns:
-    """Columns defined one after another. They share a Project until one needs another, so a wide table stays cheap."""
+    """Columns that are defined in turn. They share a Project until one needs another, so a wide table stays cheap."""
 
     def __init__(self, context: Context, rows: Output) -> None:
         self._operator, self._scope, self._relation = context.name, rows.scope, rows.relation
@@ -95,7 +95,7 @@ class DerivedColumns:
 
     @contextmanager
     def defining(self, name: str) -> Iterator[None]:
-        """If this column fails, those that use it have nothing to add."""
+        """If this column fails, the columns that use it report no further errors."""
         try:
             yield
         except Exception:
@@ -110,7 +110,7 @@ class DerivedColumns:
         try:
             column, rest = self._scope.resolve(parts)
         except Problem:
-            self._scope.then((*self._scope.columns, *self._added.values())).resolve(parts)  # suggests new names too
+            self._scope.then((*self._scope.columns, *self._added.values())).resolve(parts)  # Its error names new ones.
             raise
         return self._replaced.get(column, column), rest
 

@@ -44,7 +44,7 @@ class JoinOperator(Operator):
 
 
 def joined(join: Join, names: JoinNames, relation: Relation | None = None) -> Output:
-    """A join's rows under their names. `relation` stands in for the join, and has at least its columns."""
+    """Returns a join's rows under their names. `relation` stands in for the join, and has at least its columns."""
     if join.how in ("semi", "anti"):
         return Output(join, names.left)
     names.equate(join.condition)

@@ -1,4 +1,4 @@
-"""What is legal Spark SQL and yet surely not meant."""
+"""This module warns of expressions that are legal Spark SQL and yet surely not meant."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from planner.diagnostics import Diagnostic
 from planner.operators.base import Operator, texts_in
 
 _TESTS = {TokenType.EQ: "is null", TokenType.NEQ: "is not null"}
-_PERHAPS = re.compile(r"[=>]\s*null", re.I)  # spares the tokenizer nearly every text
+_PERHAPS = re.compile(r"[=>]\s*null", re.I)  # This test spares the tokenizer nearly every text.
 
 
 def null_comparisons(operator: Operator) -> Iterator[Diagnostic]:

@@ -87,7 +87,7 @@ class LookupOperator(Operator):
             offenders = Join(join.left, repeated, "inner", found, operator=context.name)
         else:
             alike = tuple(grouping.key(Ref(column)) for column in shown or names.left.columns[:1])
-            left = Aggregate(join.left, alike, (), operator=context.name)  # such rows have the same matches
+            left = Aggregate(join.left, alike, (), operator=context.name)  # Such rows have the same matches.
             pairs = replace(join, left=left, how="inner")
             offenders = Filter(grouping.over(pairs, context.name), is_many, operator=context.name)
         message = f"a row of '{self.input}' has several matches in '{self.lookup}'"

@@ -1,4 +1,4 @@
-"""Joins that give each row at most one match: for lookups, `exists` checks and subqueries."""
+"""This module builds joins that give each row at most one match, for lookups, `exists` checks and subqueries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ from planner.types import BOOLEAN, Kind
 class JoinKeys:
     """A condition under which a row's matches are all the right rows of one key, or none."""
 
-    pairs: tuple[tuple[str, Expr, Expr], ...]  # "=" or "<=>", the left value and the right
+    pairs: tuple[tuple[str, Expr, Expr], ...]  # Each has "=" or "<=>", the left value and the right.
     left_only: tuple[Expr, ...]
     right_only: tuple[Expr, ...]
 
@@ -65,7 +65,7 @@ class JoinKeys:
         return Filter(right, all_of(self.right_only), operator=operator) if self.right_only else right
 
     def grouped(self, right: Relation, grouping: Grouping, operator: str) -> tuple[Relation, Expr]:
-        """The right rows, one for each key and with the grouping's measures; and the condition that finds them."""
+        """Returns one right row for each key, with the grouping's measures, and the condition that finds it."""
         equal = [Call(name, (left, Ref(grouping.key(value))), BOOLEAN) for name, left, value in self.pairs]
         return grouping.over(self.candidates(right, operator), operator), all_of([*equal, *self.left_only])
 
@@ -93,7 +93,7 @@ def distinct_rows(rows: Relation, columns: tuple[Column, ...], operator: str) ->
 
 
 def first_match(join: Join, order: Sequence[SortKey]) -> Relation:
-    """An inner or left join in which each left row takes only its first match."""
+    """Returns an inner or left join in which each left row takes only its first match."""
     keys, operator = JoinKeys.of(join.condition or TRUE, join.right), join.operator
     if keys and keys.are_unique_in(join.right):
         return join
@@ -109,9 +109,9 @@ class LookupJoin:
     """A join that adds columns to rows that are given later, and leaves their number as it is."""
 
     right: Relation
-    condition: Expr | None  # None where the right side has exactly one row
+    condition: Expr | None  # It is None where the right side has exactly one row.
     operator: str
-    may_repeat: bool = False  # a row may have several matches, of which the first is taken
+    may_repeat: bool = False  # A row may have several matches, of which the first is taken.
     order: Sequence[SortKey] = ()
 
     @property
@@ -124,7 +124,7 @@ class LookupJoin:
 
 
 def exists_join(right: Relation, condition: Expr, operator: str) -> tuple[LookupJoin, Expr]:
-    """A join, and an expression that tells after it whether a row has a match."""
+    """Returns a join, and an expression that tells after it whether a row has a match."""
     if keys := JoinKeys.of(condition, right):
         grouping = Grouping()
         count = grouping.after(aggregate("count"), "matches")
@@ -135,7 +135,7 @@ def exists_join(right: Relation, condition: Expr, operator: str) -> tuple[Lookup
 
 
 def or_zero(count: Expr) -> Expr:
-    """A count from the side of an outer join that may find no match."""
+    """Returns a count from the optional side of an outer join, which is 0 where there is no match."""
     assert isinstance(count, Ref)
     return call("coalesce", Ref(replace(count.column, nullable=True)), literal(0, count.type))
 
@@ -162,7 +162,7 @@ def _is_as_stored(column: Column) -> bool:
 
 
 def is_unique(relation: Relation, columns: set[Column]) -> bool:
-    """Whether it is certain, from keys and groupings, that no two rows agree on these columns."""
+    """Returns whether it is certain, from keys and groupings, that no two rows agree on these columns."""
     while True:
         match relation:
             case Scan(table=table):

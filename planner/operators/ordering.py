@@ -1,4 +1,4 @@
-"""What "first" means where the user has not said."""
+"""This module decides which row is first where the user has not said."""
 
 from planner.diagnostics import Problem
 from planner.expressions.carried.keys import tie_breaker
@@ -8,7 +8,7 @@ from planner.relations import Filter, Limit, Project, Relation, Shared, Sort
 
 
 def natural_order(rows: Output) -> tuple[SortKey, ...]:
-    """The order that a sort upstream gave; or else by every column, so that each engine picks the same row."""
+    """Returns the order of a sort upstream, or else one by every column, so that each engine picks the same row."""
     by_value = (SortKey(tie_breaker(Ref(column))) for column in rows.scope.columns if not column.type.is_nested)
     return _sorted_by(rows.relation) or tuple(by_value)
 

@@ -1,4 +1,4 @@
-"""What operators ask of the workbench, beyond the tables and systems of `planner.facts`."""
+"""This module defines what operators ask of the workbench, beyond the tables and systems of `planner.facts`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class RowsIn(Question[tuple[tuple[Any, ...], ...]]):
     """The rows of a relation, which is run for them."""
 
     relation: Relation = field(compare=False)
-    key: Hashable  # equal for the same relation in another pass, whose columns have other ids
+    key: Hashable  # The same relation has the same key in another pass, where its columns have other ids.
 
     @classmethod
     def of(cls, relation: Relation) -> RowsIn:
@@ -33,7 +33,7 @@ class RowsIn(Question[tuple[tuple[Any, ...], ...]]):
 
 @dataclass(frozen=True)
 class CodeIn(Question[bytes | None]):
-    """A file of the workspace, which is read and not run. None where there is none."""
+    """The code in a file of the workspace, which is read and not run. The answer is None if there is no file."""
 
     path: str
 

@@ -1,4 +1,4 @@
-"""Rows that are set aside: their reason, their origin, and the limit on their number."""
+"""This module handles rejected rows: their reason, their origin, and the limit on their number."""
 
 import re
 from decimal import Decimal
@@ -30,13 +30,13 @@ RejectLimit = Annotated[str, BeforeValidator(_rows_or_percent)]
 
 
 def reject_columns(scope: Scope) -> dict[str, Column]:
-    """What a file source has told of each row, as far as it has come along: its file, line, reason and record."""
+    """Returns those of a file source's columns for each row's file, line, reason and record that are still there."""
     found = {column.name: column for column in reversed(scope.hidden)}
     return {name: found[name] for name in REJECT_COLUMNS if name in found}
 
 
 def split_rejects(context: Context, rows: Output, reason: Column, limit: str) -> tuple[Output, Output]:
-    """The rows without a reason and those with one. More of the latter than `limit` fail the run."""
+    """Returns the rows without a reason and those with one. The run fails if more than `limit` have one."""
 
     def use() -> tuple[Output, dict[str, Column]]:
         shared = rows.shared()
@@ -88,7 +88,7 @@ def _enforce(context: Context, rows: Output, details: dict[str, Column], limit: 
 
 
 def _above(counted: dict[str, Expr], percent: str) -> Expr:
-    """Compared in whole numbers, which every engine does exactly."""
+    """Compares the share in whole numbers, which every engine does exactly."""
     numerator, denominator = (Decimal(percent.removesuffix("%")) / 100).as_integer_ratio()
     return call(
         ">", call("*", counted["rejected"], literal(denominator)), call("*", counted["rows"], literal(numerator))

@@ -1,4 +1,4 @@
-"""Union, minus and intersect differ only in a word."""
+"""This module holds union, minus and intersect, which differ only in a word."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
@@ -24,7 +24,7 @@ from planner.sql.expressions.open_numbers import is_open, settled
 from planner.sql.queries.sets import by_grouping
 
 SetKind = Literal["union", "minus", "intersect"]
-PairedColumns = Sequence[Column | None]  # one output column in each input; None where the input lacks it
+PairedColumns = Sequence[Column | None]  # This is one output column in each input, or None where one lacks it.
 
 
 class _SetOperator(Operator):

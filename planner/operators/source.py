@@ -187,7 +187,7 @@ def _rejects_need_origin(context: Context) -> bool:
 
 
 def _only_a_check_reads(context: Context) -> bool:
-    """Such a check rejects the unreadable rows along with its own, under its own limit."""
+    """A check that is the only reader rejects the unreadable rows along with its own, under its own limit."""
     readers = [context.flow.operators[name] for name in context.flow.readers(context.key)]
     is_output = context.lowering.only == context.key
     return not is_output and len(readers) == 1 and readers[0].type == "check" and readers[0].main_links == [context.key]

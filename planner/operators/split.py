@@ -66,7 +66,7 @@ def _decided_once(context: Context, rows: Output, conditions: dict[str, Expr]) -
 
 
 def _filtered(context: Context, rows: Output, conditions: list[Expr]) -> Output:
-    """One Filter on another, so that a condition never raises for a row that an earlier port took."""
+    """Stacks one Filter on another, so that a condition never raises for a row that an earlier port took."""
     use, aliases = rows.shared_with_aliases()
     relation = use.relation
     for condition in conditions:

@@ -84,5 +84,5 @@ class FlowOperator(Operator):
 
 
 def _sealed(rows: Output) -> Output:
-    """Each flow's operators are its own business, so their names do not qualify columns in the other."""
+    """The names of one flow's operators must not qualify columns in the other flow."""
     return Output(rows.relation, Scope(rows.scope.columns, rows.scope.hidden, rows.scope.prefixed))

@@ -57,7 +57,7 @@ class UnpivotOperator(Operator):
             if name.casefold() in taken:
                 raise Problem(f"there is already a column '{name}'", f"Set `{key}` to another name.", field=(key,))
             taken.add(name.casefold())
-        # One pass over the input, where a union would make one for each column.
+        # A cross join makes one pass over the input, where a union would make one for each column.
         number, label = Column("number", INT, False), Column(self.name_column, STRING, False)
         names = Values((number, label), tuple(enumerate(column.name for column in turned)), operator=context.name)
         picked = _picked(values, Ref(number))
@@ -70,7 +70,7 @@ class UnpivotOperator(Operator):
 
 
 def _picked(values: list[Expr], number: Expr, first: int = 0) -> Expr:
-    """The value with this number, found by halving, since testing each in turn takes quadratic time."""
+    """Picks the value with this number by halving, since testing each in turn takes quadratic time."""
     if len(values) == 1:
         return values[0]
     half = len(values) // 2

@@ -1,4 +1,4 @@
-"""Looking at, moving and forgetting how far a flow's incremental sources have got."""
+"""This module shows, moves and resets the watermarks of a flow's incremental sources."""
 
 from __future__ import annotations
 
@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class State:
-    """Of one source, in the ledger of one connection that its rows go to."""
+    """The state of one source, in the ledger of one connection that its rows go to."""
 
     operator: str
     connection: str
     column: str
-    highest: datetime | int | None = None  # of the values taken
-    reads_from: datetime | int | None = None  # None: the next run reads everything
-    remembered: int = 0  # rows from there on that have been taken
+    highest: datetime | int | None = None  # This is the highest value taken.
+    reads_from: datetime | int | None = None  # With None, the next run reads everything.
+    remembered: int = 0  # This counts the rows from there on that have been taken.
     changed: datetime | None = None
 
 
@@ -109,7 +109,7 @@ def reset(workspace: OpenProject, flow: str, operator: str | None = None, **run:
 
 
 def streams_of(runtime: Runtime, flow: Flow, options: Options, operator: str) -> list[str]:
-    """The names under which the ledgers keep the state of one source."""
+    """Returns the names under which the ledgers keep the state of one source."""
     checkpoints = _locate(runtime, flow, options, operator)[1]
     return [name for each in checkpoints for name in {each.stream, each.state.stream}]
 

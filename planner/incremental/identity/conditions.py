@@ -1,4 +1,4 @@
-"""Follows an incremental source's rows through a flow's relations, and gathers the conditions that they meet."""
+"""This module follows an incremental source's rows through a flow, and gathers the conditions that they meet."""
 
 from __future__ import annotations
 
@@ -41,32 +41,32 @@ _LONGEST_TEXT = 80
 
 @dataclass(frozen=True)
 class CanonicalExpr:
-    """What a column or an expression is made of, whatever the flow's operators and columns are called."""
+    """The structure of a column or an expression, independent of what the flow's operators and columns are called."""
 
     text: str  # It holds the values of the parameters, but no secret and not the time.
     form: str  # It holds only the names of the parameters.
     origins: frozenset[str] = frozenset()
-    reads: frozenset[str] = frozenset()  # The names of the source's columns that it depends on.
-    cursor: Expr | None = None  # The term over the incremental column, where it rises with that column.
+    reads: frozenset[str] = frozenset()  # It depends on these columns of the source.
+    cursor: Expr | None = None  # If the term rises with the incremental column, this is the term over that column.
 
 
 @dataclass(frozen=True)
 class TracedCondition:
     term: CanonicalExpr
     constraints: tuple[Constraint, ...] = ()
-    bound: Expr | None = None  # The condition over the incremental column, if a parameter or the time bounds that.
+    bound: Expr | None = None  # If a parameter or the time bounds the cursor, this is the condition over it.
     is_upper: bool = False
 
 
 @dataclass
 class ConditionTracer:
     source: Relation
-    given: Mapping[Column, CanonicalExpr]  # The source's own columns.
-    hidden: frozenset[str]  # The origins whose values are never spelt out.
+    given: Mapping[Column, CanonicalExpr]  # These are the source's own columns.
+    hidden: frozenset[str]  # The values of these origins are never written out.
     terms: dict[Column, CanonicalExpr] = field(default_factory=dict)
     met: dict[Relation, frozenset[TracedCondition]] = field(
         default_factory=dict
-    )  # What all rows of a relation have met.
+    )  # All rows of a relation have met its conditions.
     conditions: set[TracedCondition] = field(default_factory=set)
     used: set[CanonicalExpr] = field(default_factory=set)
     forms: dict[Relation, str] = field(default_factory=dict)
@@ -139,7 +139,7 @@ class ConditionTracer:
         return TracedCondition(term, (), bound, bool(directions - {">", ">="}))
 
     def _directions(self, expr: Expr) -> set[str] | None:
-        """The operators with which a condition compares the incremental column. None if it does anything else."""
+        """Returns the operators with which a condition compares the cursor, or None if it does anything else."""
         match expr:
             case _ if not columns_of(expr):
                 return set()
@@ -168,7 +168,7 @@ class ConditionTracer:
         return replace(expr, args=tuple(cursor if arg is varying[0] else arg for arg in expr.args))
 
     def _constraints(self, expr: Expr, holds: bool) -> Iterator[Constraint]:
-        """What follows from a condition's being true, or else from its not being true."""
+        """Yields what follows if the condition is true, or with `holds` false, if it is not true."""
         term = self.term(expr)
         if not term.origins & self.hidden:
             yield Constraint.of(term.text, "=", [holds])
@@ -187,7 +187,7 @@ class ConditionTracer:
 
 
 def _comparison(expr: Expr) -> tuple[Expr, str, list[object]] | None:
-    """A condition as a value, an operator and the constants that the value is compared with."""
+    """Returns a condition as a value, an operator and the constants that the value is compared with."""
     match expr:
         case Call("or", parts):
             found = [each for each in map(_comparison, parts) if each and each[1] == "="]

@@ -1,4 +1,4 @@
-"""What a flow's conditions say of its rows, in a form that can be stored, and that can prove two sets disjoint."""
+"""This module restates a flow's conditions as constraints, which can be stored and can prove two sets disjoint."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Constraint:
 
 
 def are_disjoint(first: Iterable[Constraint], second: Iterable[Constraint]) -> bool:
-    """Whether no row can meet both sets of constraints."""
+    """Returns whether no row can meet both sets of constraints."""
     others = list(second)
     return any(one.contradicts(other) or other.contradicts(one) for one in first for other in others)
 

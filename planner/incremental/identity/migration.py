@@ -1,4 +1,4 @@
-"""The streams of format 1 of the ledger, which were named after the flow, the operator, the context and the entity.
+"""This module migrates the streams of format 1, which were named after the flow, operator, context and entity.
 
 A flow's first run takes its stream over: it reads the remembered rows in their old spelling once, and removes them.
 """

@@ -1,4 +1,4 @@
-"""Checksums of a few rows from all of a stream's past. A stale copy of the source has none of the remembered rows."""
+"""This module keeps checksums of a few old rows, which identify a stale copy of a source that has no recent row."""
 
 from planner.expressions.nodes import Expr
 from planner.incremental.ledger.seen_rows import checksum_of
@@ -12,7 +12,7 @@ _MOST = 12
 
 
 def next_past_checksums(window: LookbackWindow, state: IncrementalState) -> tuple[Checksum, ...]:
-    """The first is of the source's oldest rows, and is asked for once. The others are what earlier runs have summed."""
+    """Returns the checksums to store. The first, of the oldest rows, is queried once. Earlier runs made the rest."""
     if not window.is_database:
         return ()
     if not (state.watermark and state.watermark.landmarks and state.watermark.digest == window.digest_way):
@@ -28,7 +28,7 @@ def next_past_checksums(window: LookbackWindow, state: IncrementalState) -> tupl
 
 
 def has_past_rows(window: LookbackWindow, state: IncrementalState) -> bool:
-    """Where the digests are no longer computed alike, the number of rows must do."""
+    """Returns whether the source has some of the old rows. If the digests have changed, only counts are compared."""
     if not (watermark := state.watermark) or watermark.column.casefold() != window.cursor.name.casefold():
         return False
     is_alike = watermark.digest == window.digest_way

@@ -1,4 +1,4 @@
-"""What a source's own query reads, and what its parameters do there."""
+"""This module finds the tables that a source's own query reads, and what its parameters do there."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ _KEEPS_ORDER = (exp.Cast, exp.Date, exp.TsOrDsToDate, exp.DateTrunc, exp.Timesta
 class QueryFacts:
     tables: tuple[tuple[str, str], ...] = ()  # Each is a schema, which may be empty, and a name.
     non_selecting: frozenset[str] = frozenset()  # These parameters only bound the read, or fill a column.
-    filled: Mapping[str, frozenset[str]] = field(default_factory=dict)  # The parameters in each column that has some.
+    filled: Mapping[str, frozenset[str]] = field(default_factory=dict)  # These parameters fill each column.
     constraints: tuple[Constraint, ...] = ()
     is_bounded: bool = False
     separating: frozenset[str] = frozenset()  # Two values of such a parameter have no row in common.
@@ -64,7 +64,7 @@ def _is_scalar(node: exp.Expr) -> bool:
 
 
 def _ordered_column(node: exp.Expr) -> str | None:
-    """The name of the column that an expression rises with."""
+    """Returns the name of the column that an expression rises with."""
     while isinstance(node, _KEEPS_ORDER):
         node = node.this
     return node.name.casefold() if isinstance(node, exp.Column) else None
@@ -78,7 +78,7 @@ def _is_bound(node: exp.Expr, cursors: set[str]) -> bool:
 
 
 def _conditions(query: exp.Expr) -> Iterator[exp.Expr]:
-    """Conditions that every row has met. Those of an inner query count only where all of its rows pass outwards."""
+    """Yields conditions that every row has met. An inner query's count only if all of its rows pass outwards."""
     selects = list(query.find_all(exp.Select))
     is_chain = not query.find(exp.SetOperation, exp.Join) and not any(s.find_ancestor(exp.Where) for s in selects)
     for select in selects if is_chain else [query] if isinstance(query, exp.Select) else []:
@@ -115,7 +115,7 @@ def _value(node: exp.Expr, values: Mapping[str, Literal]) -> Any:
 
 
 def _fold_text(value: Any) -> Any:
-    """The database compares by its own collation, in which case, accents and trailing blanks may not count."""
+    """The database compares by its own collation, which may ignore case, accents and trailing blanks."""
     if not isinstance(value, str):
         return value
     return "".join(c for c in unicodedata.normalize("NFKD", value.casefold()) if not unicodedata.combining(c)).rstrip()

@@ -1,4 +1,4 @@
-"""Which of a source's rows a flow takes, and which of its parameters have a say in that.
+"""This module finds which of a source's rows a flow takes, and which parameters have a say in that.
 
 The flow is lowered once more, over all rows of its sources, since the source is lowered before the operators that
 filter its rows.
@@ -37,9 +37,9 @@ _PLACE_OF_A_TARGET = {"input", "description", "connection", "entity", "format", 
 class SelectionSignature:
     """The part of a selection that the ledger keeps. It holds no secret."""
 
-    values: Mapping[str, str]  # The values of the parameters that may choose rows.
-    conditions: str  # A digest of the conditions with those values in them, apart from the bounds.
-    logic: str  # A digest of what the flow computes, without the names of its operators or any parameter's value.
+    values: Mapping[str, str]  # These parameters may choose rows.
+    conditions: str  # This digests the conditions with those values in them, apart from the bounds.
+    logic: str  # This digests what the flow computes, without the names of its operators or any parameter's value.
     constraints: tuple[Constraint, ...]
 
 
@@ -47,9 +47,9 @@ class SelectionSignature:
 class RowSelection:
     choice: SelectionSignature
     query: QueryFacts
-    bounds: tuple[Expr, ...]  # Conditions on the incremental column that move with a parameter or with the time.
+    bounds: tuple[Expr, ...]  # These conditions on the cursor move with a parameter or with the time.
     has_own_bounds: bool  # An upper bound holds for only some of the targets.
-    used: frozenset[str] | None  # The source's columns that the targets depend on. None stands for all.
+    used: frozenset[str] | None  # The targets depend on these columns of the source. None stands for all.
 
 
 def find_selection(context: Context, cursor: Column, targets: Iterable[str], ignored: Iterable[str]) -> RowSelection:
@@ -153,7 +153,7 @@ def _untraced(
     used: Iterable[CanonicalExpr],
     has_opaque_sql: bool,
 ) -> set[str]:
-    """The parameters whose effect the relations do not show. Those that say where a source is have no part in it."""
+    """Returns the parameters whose effect the relations do not show, except those that say where a source is."""
     flow, found = context.flow, set[str]()
     traced = set() if has_opaque_sql else {origin[1:] for term in used for origin in term.origins}
     non_selecting = {scan.operator: facts.non_selecting for scan, facts in queries.items()}
@@ -169,7 +169,7 @@ def _untraced(
 
 
 def _joins_in(context: Context, name: str, path: tuple[str | int, ...]) -> bool:
-    """Whether a field names another source's table, which may choose rows in a join. Files are reference data."""
+    """Returns whether a field names another source's table, which may choose rows in a join. Files do not count."""
     source = context.lowering.filled_in(name)
     if name == context.key or path not in (("connection",), ("entity",)) or not isinstance(source, SourceOperator):
         return False

@@ -1,4 +1,4 @@
-"""Describes a source for the ledger, without any part of a secret."""
+"""This module describes a source for the ledger, without any part of a secret."""
 
 from planner.expressions.nodes import Literal
 from planner.incremental.identity.query_analysis import QueryFacts
@@ -27,7 +27,7 @@ def describe_source(context: Context, scan: Scan, query: QueryFacts) -> StreamSo
 
 
 def without_secrets(context: Context, operator: str, entity: str) -> str:
-    """An operator's entity, with the name of each secret parameter in place of its value."""
+    """Returns an operator's entity, with the name of each secret parameter in place of its value."""
     if not (secrets := _secrets_in(context, operator)):
         return entity
     values = {**context.lowering.values.literals, **{name: Literal(f"${{{name}}}", STRING) for name in secrets}}

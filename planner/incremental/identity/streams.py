@@ -1,4 +1,4 @@
-"""A stream is what has a state of its own: some rows of one source, on their way to some targets.
+"""This module identifies streams. A stream is some rows of one source for some targets, and has its own state.
 
 Each ledger lists its streams. A run looks there for the one that it continues, by what was read and written. The names
 of the flow and the operator only tell an edit from another flow.
@@ -17,7 +17,7 @@ from planner.incremental.stored_form import digest_of, json_of
 
 
 class RowOverlap(Enum):
-    """What a source holds of the rows that a stream has taken."""
+    """The part of a stream's loaded rows that a source holds."""
 
     LATEST = auto()  # It has a row that was taken at the mark.
     EARLIER = auto()  # It has only earlier ones, as a replica does that lagged behind.
@@ -28,7 +28,7 @@ class RowOverlap(Enum):
 
 
 class Sharding(Enum):
-    """Whether a parameter names the source's connection."""
+    """The way in which a parameter names the source's connection, if one does."""
 
     NONE = auto()
     MIXED = auto()
@@ -59,9 +59,9 @@ class Stream:
     context: str | None
     source: StreamSource
     choice: SelectionSignature
-    targets: tuple[str, ...]  # The tables and files of this ledger's connection, with their parameters filled in.
-    templates: tuple[str, ...]  # The names of the targets that a parameter names, as they are written.
-    former: tuple[Origin, ...] = ()  # The databases that the stream has read before a failover.
+    targets: tuple[str, ...]  # These are the targets on this ledger's connection, with their parameters filled in.
+    templates: tuple[str, ...]  # These are the names of targets that have a parameter, as they are written.
+    former: tuple[Origin, ...] = ()  # The stream read these databases before a failover.
 
     @property
     def text(self) -> str:
@@ -97,7 +97,7 @@ class StreamsOf(StateQuestion[Mapping[str, str]]):
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """Why it cannot be told whether a run continues a stream."""
+    """The reason why it is not known whether a run continues a stream."""
 
     reason: str
     fix: str = ""
@@ -105,16 +105,16 @@ class Ambiguity:
 
 @dataclass(frozen=True)
 class StreamMatcher:
-    """Compares one run with the streams of one ledger. Each test gives True, False or a Doubt."""
+    """Compares one run with the streams of one ledger. Each test returns True, False or an Ambiguity."""
 
     run: Stream
     writes_tables: bool
     sharding: Sharding
-    exists: Callable[[Stream], bool]  # Whether the workspace still has the stream's flow and operator.
+    exists: Callable[[Stream], bool]  # It tells whether the workspace still has the stream's flow and operator.
     overlap: Callable[[str], RowOverlap]  # It takes a stream's name, and costs a query.
 
     def find(self, streams: Mapping[str, Stream]) -> str | Ambiguity | None:
-        """The name of the stream that the run continues, or None if the run is the first of a new one."""
+        """Returns the name of the stream that the run continues, or None if the run is the first of a new one."""
         ambiguity = None
         for name, stream in sorted(streams.items(), key=lambda each: self._distance(each[1])):
             if (found := self._compare(name, stream)) is True:
@@ -175,7 +175,7 @@ class StreamMatcher:
         return False
 
     def _has_rows(self, stream: Stream) -> bool | Ambiguity:
-        """Whether the parameters choose the same rows."""
+        """Returns whether the parameters choose the same rows."""
         was, now = stream.choice, self.run.choice
         changed = [name for name in sorted(now.values) if was.values.get(name, now.values[name]) != now.values[name]]
         if was.values == now.values or (was.conditions and was.conditions == now.conditions):

@@ -1,4 +1,4 @@
-"""The connections that an incremental source's rows go to, and the stream that each one's ledger keeps for it."""
+"""This module finds an incremental source's checkpoint in the ledger of each connection that its rows go to."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Checkpoint:
     group: TargetGroup
     stream: str
     state: IncrementalState  # Until a run has taken over a stream of format 1, this is that stream's state.
-    description: LedgerEntry | None  # It brings the ledger's catalogue up to date.
+    description: LedgerEntry | None  # This entry brings the ledger's catalogue up to date.
     is_edited: bool = False  # The flow's logic is not what it was in the last run.
     ambiguity: Ambiguity | None = None  # The stream is new, but it may repeat the rows of another.
 
@@ -47,7 +47,7 @@ class Checkpoint:
         return self.group.connection
 
     def entries(self, stream: str, items: Mapping[str, str], window: LookbackWindow) -> list[LedgerEntry]:
-        """The changes to the ledger that give `stream` these items, and that record and check the targets."""
+        """Returns the changes to the ledger that give `stream` these items, and that record and check the targets."""
         fix, backfill = recovery_advice(window.context), window.incremental.backfill
         stored, entries = self.state.items, list[LedgerEntry]()
         if stream != self.state.stream:
@@ -66,13 +66,13 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class TargetCheckpoints:
-    """After a failure between two commits some connections are behind. A run then only brings them level."""
+    """After a failure between two commits, some connections are behind. The next run only lets those catch up."""
 
     all: Sequence[Checkpoint]
 
     @property
     def behind(self) -> list[Checkpoint]:
-        """The checkpoints that this run moves. Normally these are all of them."""
+        """Returns the checkpoints that this run moves. Normally these are all of them."""
         earliest = min(map(_last_run_at, self.all))
         return [each for each in self.all if _last_run_at(each) == earliest]
 

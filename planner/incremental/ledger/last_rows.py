@@ -1,7 +1,7 @@
-"""Whether a target still holds the rows that were written last, as it does unless it was emptied or restored.
+"""This module checks that a target still holds the rows written last, as it does unless it was emptied or restored.
 
-The ledger keeps a few of those rows, the witnesses. The writer looks for them before a load and picks new ones after
-it, in the rows' transaction. A delete that spares one witness goes unnoticed, so old rows may be erased on purpose.
+The ledger keeps a few of those rows, the sentinel rows. The writer looks for them before a load, and picks new ones
+after it in the rows' transaction. A delete that spares one goes unnoticed, so old rows may be erased on purpose.
 """
 
 from __future__ import annotations
@@ -26,15 +26,15 @@ from planner.writes.merge_sql import MergeSql
 from planner.writes.script import LoadScript
 from planner.writes.sql import Tree
 
-PREFIX = "last rows of "  # The ledger item of a target's witnesses has this before the target's name.
+PREFIX = "last rows of "  # The ledger item of a target's sentinel rows has this before the target's name.
 _ROWS_A_SAMPLE = 4
 _MOST_COLUMNS = 4
 
-Key = Mapping[str, str | None]  # A row's identifying values as text, by the names of the target's columns.
+Key = Mapping[str, str | None]  # A key has a row's identifying values as text, by the target's column names.
 
 
 def check_last_rows(stream: str, entity: str, fix: str, starts_over: bool = False) -> LedgerEntry:
-    """An entry that stops the load of `entity` if the rows which `stream` wrote there last are gone.
+    """Returns an entry that stops the load of `entity` if the rows which `stream` wrote there last are gone.
 
     `fix` tells the user how to load everything again. With `starts_over` this load does so, and nothing is checked.
     """
@@ -44,7 +44,7 @@ def check_last_rows(stream: str, entity: str, fix: str, starts_over: bool = Fals
 @dataclass(frozen=True)
 class SentinelRow:
     key: Key
-    before: int | None = None  # The digests of a row that the load updated. An inserted row has none.
+    before: int | None = None  # Only a row that the load updated has these two digests.
     after: int | None = None
 
     def is_intact(self, found: int | None) -> bool:
@@ -57,13 +57,13 @@ class SentinelRow:
 
 @dataclass(frozen=True)
 class LastRowsSql:
-    """The queries that pick witnesses among a load's staged rows, and that look for them in its target."""
+    """The queries that pick sentinel rows among a load's staged rows, and that look for them in its target."""
 
     script: LoadScript
 
     @cached_property
     def fields(self) -> tuple[MappedColumn, ...]:
-        """The columns that identify a row. Without a key, numbers and times are the least likely to be edited."""
+        """Returns the columns that identify a row. Without a key, numbers and times are the least often edited."""
         load = self.script.load
         filled = {field.target.name: field for field in load.fields}
         for key in (load.key, load.table.primary_key, *load.table.unique_keys):
@@ -74,7 +74,7 @@ class LastRowsSql:
         return tuple((exact or texts)[:_MOST_COLUMNS])
 
     def samples(self) -> list[exp.Select]:
-        """The first rows, and the highest by key and by time, which a purge of old rows spares the longest."""
+        """Selects the first rows, and the highest by key and by time, which a purge of old rows spares longest."""
         if not self.fields:
             return []
         script = self.script
@@ -89,11 +89,11 @@ class LastRowsSql:
         return {field.target.name: None if value is None else text_of(value) for field, value in pairs}
 
     def can_find(self, key: Key) -> bool:
-        """A witness is lost when one of its columns is no longer filled, or has changed its type."""
+        """A sentinel row is lost when one of its columns is no longer filled, or has changed its type."""
         return self._sides(key) is not None
 
     def lookup(self, keys: Sequence[Key]) -> exp.Select:
-        """Gives, for each stored row that has one of the keys, the number of that key and the row's digest."""
+        """Selects, for each stored row that has one of the keys, the number of that key and the row's digest."""
         load, dialect = self.script.load, self.script.dialect
         sides = [each for each in map(self._sides, keys) if each]
         branches = [exp.If(this=each.same_key(), true=exp.convert(number)) for number, each in enumerate(sides)]
@@ -118,7 +118,7 @@ class LastRowsSql:
 
 @dataclass(frozen=True)
 class _OneRow(MergeSql):
-    """The sides of a load whose only arriving row is given as constants."""
+    """The merge SQL of a load whose only arriving row is given as constants."""
 
     row: Mapping[Column, Literal] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""Which targets have had a stream's earlier rows. One that has not must not get only the later ones."""
+"""This module records which targets have had a stream's earlier rows. Others must not get only the later ones."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class LoadedTargets:
         return cls(tuple(item.removeprefix(_PREFIX) for item in items if item.startswith(_PREFIX)))
 
     def missing_rows(self, targets: Iterable[LoadedTarget]) -> str | None:
-        """Says why one of these targets is without the earlier rows, if one is."""
+        """Returns why one of these targets lacks the earlier rows, if one does."""
         for target in (each for each in targets if each.keeps_rows and self.names):
             if not any(map(target.is_called, self.names)):
                 return f"the earlier rows went to {', '.join(map(repr, self.names))}, and not to '{target.name}'"
@@ -41,7 +41,7 @@ class LoadedTargets:
         return None
 
     def entries(self, stream: str, targets: Iterable[LoadedTarget]) -> list[LedgerEntry]:
-        """The changes to the ledger that record exactly these targets as loaded."""
+        """Returns the changes to the ledger that record exactly these targets as loaded."""
         names = {target.name for target in targets}
         gone = (LedgerEntry(stream, _PREFIX + name, None, _VALUE) for name in self.names if name not in names)
         return [*gone, *(LedgerEntry(stream, _PREFIX + name, _VALUE) for name in sorted(names - set(self.names)))]

@@ -1,4 +1,4 @@
-"""The rows that a ledger remembers: how a run skips them, and how it adds the ones that it takes.
+"""This module stores the rows that runs have seen in the ledger, so that a later run skips them.
 
 They are stored in packs, each one row of the ledger. A pack's value is a list of `,identity#digest;`, the latest first.
 Beside the packs stand checksums of the rows that were read, by which a later run can tell that it need not read them
@@ -31,7 +31,7 @@ from planner.writes.load import LedgerChange, LedgerEntry, MergeOptions
 
 @dataclass(frozen=True)
 class SeenRows:
-    """What one ledger remembers of a stream."""
+    """The rows of one stream that one ledger remembers."""
 
     context: Context
     connection: str
@@ -65,7 +65,7 @@ class SeenRows:
         return Join(rows, stored, how, all_of(conditions), operator=name)
 
     def packs(self, stream: str, rows: Relation, versions: RowVersioning) -> Project:
-        """The ledger's rows for the packs that these marked rows belong in, with what those held before."""
+        """Returns the ledger's rows for the packs that these marked rows belong in, with what those held before."""
         grouping, name = Grouping(), self.context.name
         item: Expr = Ref(grouping.key(Ref(versions.pack)))
         value = grouping.after(aggregate("listagg", _token(versions), literal("")))
@@ -79,7 +79,7 @@ class SeenRows:
         return self._ledger_rows(packs, rows_stream(stream), item, value, highest)
 
     def checksum(self, stream: str, rows: Relation, position: Column, number: Expr, run: str) -> Project:
-        """The ledger's row for the count and the sum of `number` over these rows, if there are any."""
+        """Returns the ledger's row for the count and the sum of `number` over these rows, if there are any."""
         grouping, name = Grouping(), self.context.name
         measures = [*checksum_of(number), aggregate("min", Ref(position)), aggregate("max", Ref(position))]
         values = [grouping.after(measure) for measure in measures]
@@ -89,7 +89,7 @@ class SeenRows:
         return self._ledger_rows(found, checksums_stream(stream), literal(run), text, values[-1])
 
     def copy(self, stream: str) -> Project:
-        """The remembered rows, for the ledger of a connection that catches up."""
+        """Returns the remembered rows, for the ledger of a connection that catches up."""
         nothing = (Column("item", STRING), Column("value", STRING), Column("position", BIGINT))
         stored = Values(nothing, (), operator=self.context.name) if self.is_empty else self._stored()
         return self._ledger_rows(stored, rows_stream(stream), *map(Ref, stored.columns))
@@ -103,7 +103,7 @@ class SeenRows:
         keeps: Sequence[str],
         leaves_out: Sequence[str] = (),
     ) -> Write:
-        """Merges the parts into the ledger. Of the other rows, those of the streams in `keeps` stay from `floor` up."""
+        """Merges the parts into the ledger. Of its other rows, only those in `keeps` from `floor` up stay."""
         context, connection = self.context, self.connection
         dialect = context.facts[SystemOf(connection)].dialect
         load = ledger_load(connection, dialect, context.facts[LedgerOf(connection)] if dialect else None)
@@ -128,7 +128,7 @@ class SeenRows:
         return Project(rows, definitions, operator=self.context.name)
 
     def _stored(self) -> Project:
-        """The item, the value and the position of each of the ledger's rows."""
+        """Returns the item, the value and the position of each of the ledger's rows."""
         table, stream, name = self.state.table, self.state.stream, self.context.name
         assert table is not None
         columns = {c.name: c.scanned() for c in table.columns}
@@ -148,7 +148,7 @@ class SeenRows:
 
 
 def checksum_of(number: Expr) -> list[Expr]:
-    """The number of rows, and a sum that no count of rows makes overflow."""
+    """Returns the number of rows, and a sum that no count of rows makes overflow."""
     return [aggregate("count"), aggregate("sum", call("pmod", cast(number, BIGINT), literal(2**31 - 1, BIGINT)))]
 
 

@@ -1,4 +1,4 @@
-"""The targets that an incremental source's rows reach, by the ledger that they share."""
+"""This module groups the targets of an incremental source by the ledger that they share."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ from planner.writes.target_table import stored_reading
 @dataclass(frozen=True)
 class _Target:
     operator: TargetOperator
-    written: str  # The entity as the flow gives it, before its parameters are filled in.
-    name: str  # The entity in full, however the flow spells it.
+    written: str  # This is the entity as the flow gives it, before its parameters are filled in.
+    name: str  # This is the entity's full name, however the flow spells it.
     is_table: bool
     stored: Table | None  # It is None for a missing table, and for files that only take each run's rows.
 
@@ -74,12 +74,12 @@ class TargetGroup:
 
     @property
     def checked(self) -> list[tuple[str, bool]]:
-        """The entities that must still hold the rows written last, each with whether it is missing."""
+        """Returns the entities that must still hold the rows written last, each with whether it is missing."""
         kept = (each for each in self.targets if each.keeps_rows and (each.is_table or each.is_keyed))
         return [(target.operator.entity, target.stored is None) for target in kept]
 
     def is_empty(self, context: Context) -> bool:
-        """Whether all targets are tables without a row."""
+        """Returns whether all targets are tables without a row."""
         tables = (target.stored for target in self.targets if target.stored)
         scans = (
             Scan((table.columns[0].scanned(),), Entity(self.connection, table.path[-1]), table, operator=context.name)
@@ -89,7 +89,7 @@ class TargetGroup:
 
 
 def target_names(flow: Flow, source: str) -> list[str]:
-    """The targets that keep the source's state. A target of rejected rows does so only where there is no other."""
+    """Returns the targets that keep the source's state. A target of rejects does so only if there is no other."""
     names = [name for name in flow.downstream(source) if flow.operators[name].type == "target"]
     return [name for name in names if _takes_rows(flow, name)] or names
 
@@ -132,7 +132,7 @@ def _target(context: Context, name: str, target: TargetOperator) -> _Target:
 
 
 def _takes_rows(flow: Flow, name: str) -> bool:
-    """Whether some way to this operator passes no `rejected` port."""
+    """Returns whether some way to this operator passes no `rejected` port."""
 
     def parents(child: str) -> list[str]:
         links = (link.partition(".") for _, link in flow.operators[child].links)

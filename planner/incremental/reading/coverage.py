@@ -1,4 +1,4 @@
-"""Which positions have lain within the bounds of some run, where a parameter or the clock bounds the read.
+"""This module tracks the positions that some run has covered, where a parameter or the clock bounds the read.
 
 No row outside those ranges has been taken. So a backfill with an earlier `:since` takes the rows there, although they
 are below the look-back.

@@ -1,4 +1,4 @@
-"""A source of files also goes by the files, so that a new file's rows load however old their dates are.
+"""This module tracks a source's files, so that a new file's rows load however old their dates are.
 
 The ledger describes each file as it was read. By that a file which was touched, renamed, extended or exported again is
 told from one that holds other rows.
@@ -40,9 +40,9 @@ class FileVersion:
 
     version: str
     digest_way: str
-    range: Range | None = None  # The positions of its rows, and of those of the editions that it continues.
-    rows: int = 0  # The number of its rows that have a position.
-    samples: tuple[str, ...] = ()  # The lowest and the highest digest of its rows.
+    range: Range | None = None  # This spans its rows' positions, and those of the versions that it continues.
+    rows: int = 0  # This counts its rows that have a position.
+    samples: tuple[str, ...] = ()  # These are the lowest and the highest digest of its rows.
 
     def has_rows_of(self, other: FileVersion) -> bool:
         return (self.rows, self.samples) == (other.rows, other.samples)
@@ -56,7 +56,7 @@ class SourceFiles:
     """The source's files as they are now."""
 
     context: Context
-    rows: Relation  # All rows of the files, whatever bounds the flow has.
+    rows: Relation  # These are all rows of the files, whatever bounds the flow has.
     column: Column  # It holds the path of each row's file.
     cursor: Column
     digest: Expr
@@ -89,7 +89,7 @@ class FileChanges:
 
     @property
     def older_rows(self) -> Expr | None:
-        """The condition for the rows that were never taken, although they may lie below the floor."""
+        """Returns the condition for the rows that were never taken, although they may lie below the floor."""
         files, whole, parts = self.files, [], []
         for path, earlier in self._continued.items():
             ranges = tuple(each.range for each in earlier or () if each.range)
@@ -101,7 +101,7 @@ class FileChanges:
 
     @property
     def items(self) -> dict[str, str]:
-        """The changes to the ledger. An edition that was replaced by other rows is kept, as it may come back."""
+        """Returns the changes to the ledger. A version that other rows have replaced is kept, as it may come back."""
         versions = {}
         for path, current in self._fresh.items():
             stored, earlier = self._stored.get(_item(path)), self._continued.get(path)
@@ -120,7 +120,7 @@ class FileChanges:
 
     @cached_property
     def _fresh(self) -> dict[str, FileVersion]:
-        """The editions that the ledger does not describe yet."""
+        """Returns the versions that the ledger does not describe yet."""
         files = self.files
         described = {item: FileVersion(old.version, old.digest_way) for item, old in self._stored.items()}
         present = {path: FileVersion(version, files.digest_way) for path, version in files.versions.items()}
@@ -136,9 +136,9 @@ class FileChanges:
 
     @cached_property
     def _continued(self) -> dict[str, list[FileVersion] | None]:
-        """For each written file with rows below the floor, the editions whose rows it repeats.
+        """Maps each written file that has rows below the floor to the versions whose rows it repeats.
 
-        None means that it repeats rows of an edition that is not known, so that it goes by the look-back alone.
+        None means that it repeats rows of a version that is not known, so that it goes by the look-back alone.
         """
         files, floor, watermark = self.files, self.floor, self.state.watermark
         if floor is None or not (watermark and watermark.knows_files):
@@ -223,5 +223,5 @@ def file_items(items: Mapping[str, str]) -> dict[str, str]:
 
 
 def _item(path: str) -> str:
-    """A path may be longer than an item."""
+    """A path is hashed, because it may be longer than the name of a ledger item may be."""
     return _PREFIX + digest_of(path)

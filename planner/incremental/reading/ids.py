@@ -1,4 +1,4 @@
-"""What a source that goes by a number needs: a look-back in time, and a check that its ids have not started again."""
+"""This module gives a numeric cursor a look-back in time, and checks that its ids have not started again."""
 
 from __future__ import annotations
 
@@ -27,12 +27,12 @@ _HOUR, _MINUTE = 3_600_000_000, 60_000_000
 
 @dataclass(frozen=True)
 class IdSource:
-    """Each query is one search of an index on the column."""
+    """A source whose cursor is a number. Each query here is one search of an index on that column."""
 
     context: Context
     rows: Relation
     cursor: Column
-    digests: Mapping[str, Expr]  # The digests of single columns, by which a row is recognised.
+    digests: Mapping[str, Expr]  # A row is recognised by these digests of single columns.
     is_unique: bool  # A number stands for one row, unlike a batch's number or a time in seconds.
     is_bounded: bool  # A parameter or the clock limits `rows`.
 
@@ -146,7 +146,7 @@ class IdSource:
         return replace(history, first=first, last=last)
 
     def _changes(self, *rows: SampleRow) -> list[set[str] | None]:
-        """For each row, the columns in which the row that now has its id differs. None if no row has the id."""
+        """Returns, for each row, the columns in which the row that now has its id differs, or None if none has."""
         now = self._samples(*rows)
         return [
             {key for key, value in now[row.id].digests.items() if row.digests.get(key, value) != value}
@@ -156,7 +156,7 @@ class IdSource:
         ]
 
     def _samples(self, *earlier: SampleRow) -> dict[int, SampleRow]:
-        """The rows at both ends and those with these ids, so that one query serves this run's check and the next's."""
+        """Reads the rows at both ends and those with these ids, so that one query serves this run and the next."""
         ids = {row.id for row in earlier} | {each for each in self.range if each is not None}
         if not (ids and self.digests):
             return {}

@@ -1,4 +1,4 @@
-"""The rows of an incremental source that a run reads again, and how it compares them with what a ledger remembers."""
+"""This module finds the rows that a run reads again, and compares them with those that a ledger remembers."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from planner.relations import Filter, Relation, scan_of, where
 from planner.sql.queries.digests import has_digest
 from planner.types import BIGINT, STRING
 
-_ROWS_WORTH_A_CHECKSUM = 1000  # Fewer rows are read again sooner than a checksum is asked for.
+_ROWS_WORTH_A_CHECKSUM = 1000  # Reading fewer rows again is faster than asking for a checksum.
 _COLUMNS_OF_A_SAMPLE = 16
 
 
@@ -39,12 +39,12 @@ class LookbackWindow:
     context: Context
     incremental: Incremental
     selection: RowSelection
-    whole: Output  # All rows of the source, within the flow's bounds.
-    rows: Relation  # The same, with what `digest` and `files` refer to.
+    whole: Output  # These are all rows of the source, within the flow's bounds.
+    rows: Relation  # These are the same rows, with the columns that `digest` and `files` use.
     cursor: Column
     digest: Expr
     digest_way: str
-    digested: tuple[Column, ...]  # The columns that `digest` covers.
+    digested: tuple[Column, ...]  # `digest` covers these columns.
     files: SourceFiles | None
     is_in_database: bool  # The source is a database that computes digests.
     merges: bool  # All targets go by a key, so a row that comes twice does no harm.
@@ -90,7 +90,7 @@ class LookbackWindow:
 
     @property
     def bounding_values(self) -> dict[str, str | None]:
-        """The values of the parameters that bound the read, apart from secrets."""
+        """Returns the values of the parameters that bound the read, apart from secrets."""
         query, declared = self.selection.query, self.context.flow.parameters
         origins = {origin for bound in self.selection.bounds for origin in origins_of(bound)}
         return {
@@ -116,7 +116,7 @@ class LookbackWindow:
 
     @property
     def number(self) -> Expr:
-        """What a checksum sums. Rows with a rising id are only inserted, so the ids are enough."""
+        """Returns what a checksum sums. Rows with a rising id are only inserted, so the ids are enough."""
         return self.digest if self.versions_by_content else position_of(self.cursor)
 
     @property
@@ -138,7 +138,7 @@ class LookbackWindow:
         return RowVersioning(self.cursor, key, spelling, content, self.context.name, order)
 
     def compares(self, state: IncrementalState, versions: RowVersioning) -> Expr | None:
-        """Where a row that has changed, and kept its position, is a new version.
+        """Returns the condition under which a row that has changed, but kept its position, is a new version.
 
         A target without a key would hold such a row twice. It gets one only from the highest position, where the
         column had no way yet to show the change.
@@ -153,7 +153,7 @@ class LookbackWindow:
         return call("=", Ref(versions.position), literal(state.highest, BIGINT))
 
     def read_from(self, floor: int | None, older: Sequence[Expr | None]) -> Relation:
-        """The rows from the floor up, and the older ones that meet one of the conditions."""
+        """Returns the rows from the floor up, and the older ones that meet one of the conditions."""
         conditions = [self.files.among(self.files.versions)] if self.files else []
         if floor is not None:
             conditions.append(any_of([or_null(self.cursor, compared(self.cursor, ">=", floor)), *filter(None, older)]))
@@ -166,7 +166,7 @@ class LookbackWindow:
         return FileChanges(self.files, seen.state, floor, self.merges, remembered) if self.files else None
 
     def backfill(self, state: IncrementalState, floor: int | None) -> Expr | None:
-        """The condition for the rows below the floor that the bounds of all earlier runs have left out."""
+        """Returns the condition for the rows below the floor that the bounds of all earlier runs have left out."""
         covered = self._covered_by(state)
         if covered is None or floor is None or not (span := self.span):
             return None
@@ -174,7 +174,7 @@ class LookbackWindow:
         return in_ranges(self.cursor, missed) if missed else None
 
     def uncovered(self, state: IncrementalState) -> Expr | None:
-        """The condition for the rows that this run takes from outside the bounds of the stream's earlier runs."""
+        """Returns the condition for the rows that this run takes from outside the bounds of all earlier runs."""
         covered, floor = state.watermark.covered if state.watermark else None, state.floor()
         if covered is None or not (span := self.span):
             return None
@@ -187,7 +187,7 @@ class LookbackWindow:
         return including(covered, self.span) if covered is not None and self.span else covered
 
     def read_above(self, position: int) -> tuple[Relation, bool]:
-        """The rows above a position or without one, and whether there are any above it."""
+        """Returns the rows above a position or without one, and whether there are any above it."""
         above = compared(self.cursor, ">", position)
         if self.ids:
             has_later = (highest := self.ids.range[1]) is not None and highest > position
@@ -196,7 +196,7 @@ class LookbackWindow:
         return where(self._present, [or_null(self.cursor, above if has_later else FALSE)], self.context.name), has_later
 
     def is_unchanged(self, state: IncrementalState, floor: int | None) -> bool:
-        """Whether the source's rows from the floor up to the mark are still those that earlier runs have read."""
+        """Returns whether the rows from the floor up to the mark are still those that earlier runs have read."""
         checksums = [each for each in state.checksums if floor is None or each.highest >= floor]
         count, total = sum(each.rows for each in checksums), sum(each.total for each in checksums)
         if count < _ROWS_WORTH_A_CHECKSUM or state.highest is None or not state.watermark:
@@ -208,7 +208,7 @@ class LookbackWindow:
         return query_measures(self.context.facts, rows, *checksum_of(self.number)) == (count, total)
 
     def leaves_out(self, state: IncrementalState, taken: Range) -> bool:
-        """Whether the bounds exclude a part of a range that `state` may still lack rows of."""
+        """Returns whether the bounds exclude a part of a range that `state` may still lack rows of."""
         floor, covered = state.floor(), self._covered_by(state)
         lacking = [(taken[0] if floor is None else max(taken[0], floor), taken[1])]
         lacking += () if covered is None else gaps(covered, taken)
@@ -226,7 +226,7 @@ class LookbackWindow:
         return (floor is not None and position < floor) or has_rows(self.context.facts, self._already_seen(rows, seen))
 
     def overlap(self, seen: SeenRows) -> RowOverlap:
-        """Looks for the rows that a stream has taken, in a database that may or may not be the one they came from."""
+        """Looks for the rows that a stream has taken, in a database that may not be the one they came from."""
         state, facts = seen.state, self.context.facts
         if seen.is_empty or state.highest is None or not state.watermark:
             return RowOverlap.NO_MARK
@@ -263,7 +263,7 @@ class LookbackWindow:
 
     @cached_property
     def span(self) -> Range | None:
-        """The lowest and the highest position within the bounds."""
+        """Returns the lowest and the highest position within the bounds."""
         lowest, highest = query_measures(self.context.facts, self.rows, self._extreme("min"), self._extreme("max"))
         return None if lowest is None else (lowest, highest)
 
@@ -275,7 +275,7 @@ class LookbackWindow:
         return self._where(or_null(self.cursor, in_ranges(self.cursor, (self.span,)) if self.span else FALSE))
 
     def _extreme(self, function: str) -> Expr:
-        """The lowest or highest position, in a form that an index on the column serves."""
+        """Returns the lowest or highest position, in a form that an index on the column serves."""
         if self.cursor.type == STRING:
             return aggregate(function, position_of(self.cursor))
         value = replace(self.cursor.fresh(), nullable=True)

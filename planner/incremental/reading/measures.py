@@ -1,4 +1,4 @@
-"""Small queries on a source's rows, which are answered while the flow is planned."""
+"""This module asks small aggregate queries about a source's rows, which are answered while the flow is planned."""
 
 from collections.abc import Iterable
 from typing import Any

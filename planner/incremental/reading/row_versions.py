@@ -1,4 +1,4 @@
-"""How one version of a row is told from all others, by columns that are added to the source's rows."""
+"""This module adds the columns that tell one version of a source's row from all others."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class RowVersioning:
     cursor: Column
     key: tuple[Column, ...]
     spelling: str
-    content: Expr | None  # The digest of a row's values, where a row can change and keep its identity.
+    content: Expr | None  # This digests a row's values, where a row can change and keep its identity.
     operator: str
     order: tuple[SortKey, ...] = ()  # Of equal rows, those that were taken before must come first.
     position: Column = field(default_factory=lambda: Column("position", BIGINT))
@@ -68,7 +68,7 @@ class RowVersioning:
         return project(rows, [*((column, Ref(column)) for column in rows.columns), *added], self.operator)
 
     def through(self, aliases: Mapping[Column, Column]) -> RowVersioning:
-        """For another use of the marked rows, in which the added columns go by these aliases."""
+        """Returns the versioning for another use of the marked rows, in which the added columns have these aliases."""
         position, identity, digest, pack, old_identity = (
             aliases.get(each, each)
             for each in (self.position, self.identity, self.digest, self.pack, self.old_identity)
@@ -81,7 +81,7 @@ class RowVersioning:
 
 
 def find_key(rows: Output, declared: Sequence[str], left_out: Collection[str]) -> tuple[tuple[Column, ...], str]:
-    """The key of a source that has no rows remembered, and its spelling."""
+    """Returns the key of a source that has no rows remembered, and its spelling."""
     present = _by_name(rows)
     primary = [name.casefold() for name in scan_of(rows.relation).table.primary_key]
     if declared:
@@ -107,7 +107,7 @@ def stored_key(rows: Output, watermark: Watermark) -> tuple[tuple[Column, ...], 
 
 
 def with_digest(rows: Output, columns: Sequence[Column], in_database: bool) -> tuple[Output, Expr, str]:
-    """The rows, the digest of some of their columns, and a name for the way in which it is computed.
+    """Returns the rows, the digest of some of their columns, and a name for the way in which it is computed.
 
     A database's own digest is a number. Any other is text.
     """
@@ -124,7 +124,7 @@ def with_digest(rows: Output, columns: Sequence[Column], in_database: bool) -> t
 
 
 def with_scanned_column(rows: Relation, column: Column, scan: Scan | None = None) -> tuple[Relation, Column]:
-    """A source's rows with one more column from their Scan, or from another that takes its place."""
+    """Returns a source's rows with one more column from their Scan, or from another that takes its place."""
     if isinstance(rows, Scan):
         return replace(scan or rows, output=(*rows.output, column)), column
     below, column = with_scanned_column(rows.inputs[0], column, scan)
@@ -137,7 +137,7 @@ def with_scanned_column(rows: Relation, column: Column, scan: Scan | None = None
 
 
 def as_text(value: Expr) -> Expr:
-    """Gives the same text while a column's type drifts wider."""
+    """Returns a value as text, which stays the same while the column's type drifts wider."""
     type = value.type
     if type.is_temporal:
         text = cast(call("unix_micros", cast(value, TIMESTAMP)), STRING)
@@ -175,7 +175,7 @@ def _is_whole(column: Column) -> bool:
 
 
 def _read_for(rows: Relation, columns: set[Column]) -> set[Column]:
-    """The columns of the Scan that these are made of, where a declared type has converted them."""
+    """Returns the columns of the Scan that these are made of, where a declared type has converted them."""
     for node in reversed(list(nodes(rows))):
         if isinstance(node, Project):
             columns |= columns_of(*(expr for column, expr in node.definitions if column in columns))

@@ -1,4 +1,4 @@
-"""The `sql` operator. A query becomes relations where that is exact, so it is pushed down like any other operator."""
+"""This package lowers the `sql` operator to relations where that is exact, so it is pushed down like any other."""
 
 from collections import Counter
 from functools import partial

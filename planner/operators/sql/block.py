@@ -1,4 +1,4 @@
-"""One SELECT while it is being lowered: its rows so far, and the expressions over them."""
+"""This module holds one SELECT while it is being lowered: its rows so far, and the expressions over them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from planner.types import BOOLEAN, VOID
 if TYPE_CHECKING:
     from planner.operators.sql.queries import Catalog
 
-Alias = Callable[[exp.Column], Expr | None]  # what a bare name stands for, where it is not the input's column
+Alias = Callable[[exp.Column], Expr | None]  # It resolves a bare name that is not the input's column.
 
 
 @dataclass
@@ -35,8 +35,8 @@ class Block:
     catalog: Catalog
     relation: Relation
     names: Names
-    correlations: list[Expr] = field(default_factory=list)  # the parts of WHERE that use the outer query's columns
-    joins: list[LookupJoin] = field(default_factory=list)  # that bring the values of subqueries
+    correlations: list[Expr] = field(default_factory=list)  # These parts of WHERE use the outer query's columns.
+    joins: list[LookupJoin] = field(default_factory=list)  # These joins bring the values of subqueries.
 
     @property
     def operator(self) -> str:

@@ -1,4 +1,4 @@
-"""Spark sees only the text of a carried value, so this checks what a query that it runs as written does with one."""
+"""Spark sees only the text of a carried value, so this module checks how a query that runs as written uses one."""
 
 from collections.abc import Iterator, Sequence
 

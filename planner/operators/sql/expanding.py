@@ -1,4 +1,4 @@
-"""What Spark would not know, or would decide anew, written out in the text of a query that it runs as written."""
+"""This module writes out what Spark would not know, or would decide anew, in a query that it runs as written."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from planner.expressions.resolve import BARE_CLOCKS, CLOCKS, resolve
 from planner.functions import FUNCTIONS
 from planner.operators.context import Context
 
-Edit = tuple[int, int, str]  # a span of the text, and what replaces it
+Edit = tuple[int, int, str]  # An edit is a span of the text, and what replaces it.
 
 _DEPTHS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 _QUOTED = (TokenType.STRING, TokenType.RAW_STRING, TokenType.IDENTIFIER)
@@ -31,12 +31,12 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def with_definitions(context: Context, text: str) -> str:
-    """With the workspace's functions and the parameters that are conditions replaced by what they stand for."""
+    """Replaces the workspace's functions, and the parameters that are conditions, by what they stand for."""
     return _Expander(context).expanded(text)
 
 
 def with_clocks(context: Context, text: str, columns: Container[str]) -> str:
-    """With the run's one moment for `current_date` and its like. A bare name among `columns` is that column."""
+    """Replaces `current_date` and its like by the run's one moment. A bare name among `columns` is that column."""
     tokens, edits = tokenize(text, read="spark"), []
     for at, name in _words(tokens):
         is_called = [token.token_type for token in tokens[at + 1 : at + 3]] == [TokenType.L_PAREN, TokenType.R_PAREN]
@@ -92,18 +92,18 @@ class _Expander:
         if name in self.inside:
             raise Problem(f"{name} is defined by itself")
         parse_expression(text)
-        return f"({replace(self, inside=(*self.inside, name)).expanded(text)}\n)"  # it may end in a comment
+        return f"({replace(self, inside=(*self.inside, name)).expanded(text)}\n)"  # It may end in a comment.
 
 
 def _words(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """The tokens that may name a function, by their places."""
+    """Returns the tokens that may name a function, by their places."""
     for at, token in enumerate(tokens):
         if token.token_type not in _QUOTED and not (at and tokens[at - 1].token_type in _BEFORE_A_NAME):
             yield at, token.text.lower()
 
 
 def _arguments(text: str, tokens: Sequence[Token], opening: int) -> tuple[list[str], int]:
-    """The texts between a bracket's commas, and the place of the bracket that closes it."""
+    """Returns the texts between a bracket's commas, and the place of the bracket that closes it."""
     arguments, depth, first = [], 0, opening + 1
     for at in range(opening, len(tokens)):
         depth += _DEPTHS.get(tokens[at].token_type, 0)

@@ -1,4 +1,4 @@
-"""What a name means inside one SELECT."""
+"""This module resolves the names inside one SELECT."""
 
 from __future__ import annotations
 
@@ -29,15 +29,15 @@ def only_has(tree: exp.Expr, *keys: str) -> None:
 
 @dataclass(frozen=True)
 class FromItem:
-    aliases: tuple[str, ...]  # case folded
+    aliases: tuple[str, ...]  # Their case is folded.
     scope: Scope
 
 
 @dataclass(frozen=True)
 class Names:
     tables: tuple[FromItem, ...] = ()
-    columns: tuple[Column, ...] = ()  # what `*` gives, and what bare names are looked up in
-    outer: Names | None = None  # of the query that this is a subquery of
+    columns: tuple[Column, ...] = ()  # `*` gives these columns, and bare names are looked up in them.
+    outer: Names | None = None  # A subquery has the names of the query around it here.
     nullable: frozenset[Column] = frozenset()
 
     def over(self, relation: Relation) -> Names:
@@ -45,7 +45,7 @@ class Names:
         return replace(self, nullable=frozenset(column for column in relation.columns if column.nullable))
 
     def resolve(self, parts: tuple[str, ...], correlated: bool = False) -> Found:
-        """With `correlated`, it may be a column of the query around this one."""
+        """With `correlated`, the name may be a column of the query around this one."""
         names: Names | None = self
         while names:
             if found := names.find(parts):
@@ -71,7 +71,7 @@ class Names:
         return isinstance(item, exp.Star) or (isinstance(item, exp.Column) and item.is_star)
 
     def starred(self, item: exp.Expr) -> list[Column]:
-        """The columns of `*`, `orders.*` or `* EXCEPT (a, b)`."""
+        """Returns the columns of `*`, `orders.*` or `* EXCEPT (a, b)`."""
         star, names = item if isinstance(item, exp.Star) else item.this, self
         only_has(star, "except_")
         if isinstance(item, exp.Column) and item.table:

@@ -1,4 +1,4 @@
-"""A query that Spark runs from its original text."""
+"""This module lowers a query that Spark runs from its original text."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,7 @@ from planner.types import quoted
 
 
 def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Output]) -> Output:
-    """`inputs` are by each name under which the query may know them."""
+    """`inputs` has each input under every name by which the query may know it."""
     own = {named.alias.casefold() for named in tree.find_all(exp.CTE)}
     used: dict[str, Output] = {}
     edits = []
@@ -26,7 +26,7 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
         name = table_name(table) if isinstance(table.this, exp.Identifier) else ""
         if name in inputs:
             used[view := name.replace(".", "_")] = inputs[name]
-            if view != name:  # a port, which Spark would take for a table in a database
+            if view != name:  # Spark would take a port for a table in a database.
                 start, end = table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1
                 edits.append((start, end, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
         elif name and name not in own:
@@ -42,7 +42,7 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
     )
     given = [column for rows in used.values() for column in rows.scope.columns]
     output = tuple(passed_on(column, given, tree) for column in context.facts[SparkColumnsOf(query, shapes)])
-    # Only now, so that neither the question nor the columns' names change from run to run.
+    # The clocks are filled in last, so that neither the question nor the columns' names change from run to run.
     query = with_clocks(context, query, {column.name.lower() for _, columns in shapes for column in columns})
     parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in used.values())
     return Output(Opaque(parts, output, query, tuple(used), operator=context.name), Scope(output))

@@ -1,4 +1,4 @@
-"""Whole queries: WITH, set operations, and the tables that names stand for."""
+"""This module lowers whole queries: WITH, set operations, and the tables that names stand for."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Catalog:
 
     context: Context
     tables: Mapping[str, Callable[[], Output]]
-    uses: Mapping[str, int]  # how often the whole query names each table
+    uses: Mapping[str, int]  # This counts how often the whole query names each table.
 
     def table(self, tree: exp.Table) -> Output:
         if (name := table_name(tree)) not in self.tables:
@@ -58,7 +58,7 @@ class Catalog:
         return select(Block(inner, rows.relation, Names((), rows.scope.columns, outer)), tree)
 
     def block(self, tree: exp.Select, outer: Names | None, correlated: bool = False) -> Block:
-        """A SELECT as far as its WHERE."""
+        """Lowers a SELECT as far as its WHERE."""
         only_has(tree, "with_", "hint", *_CLAUSES, *_MODIFIERS)
         inner = self._with(tree, outer)
         block = Block(inner, *from_clause(inner, tree, outer))

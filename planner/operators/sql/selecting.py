@@ -1,4 +1,4 @@
-"""A SELECT from its WHERE on: grouping, the select list, windows, DISTINCT, ORDER BY and LIMIT."""
+"""This module lowers a SELECT after its WHERE: grouping, the select list, windows, DISTINCT, ORDER BY and LIMIT."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def items_of(block: Block, tree: exp.Expr) -> list[Item]:
 
 
 def _default_name(tree: exp.Expr, expr: Expr) -> str:
-    """Spark's name for a column without an alias, in the common cases."""
+    """Returns Spark's name for a column without an alias, in the common cases."""
     while isinstance(tree, exp.Paren | exp.Cast):
         tree = tree.this
     if isinstance(tree, exp.Column | exp.Dot):
@@ -124,7 +124,7 @@ def _group_keys(block: Block, tree: exp.Expr, items: list[Item]) -> list[Expr]:
 
 
 def _condition(block: Block, clause: exp.Expr, items: list[Item], keys: list[Expr] | None) -> Expr:
-    """Of HAVING, where a grouped column goes before an alias; or of QUALIFY, where any column does."""
+    """Resolves HAVING, where a grouped column goes before an alias, or QUALIFY, where any column does."""
 
     def alias(name: exp.Column) -> Expr | None:
         if _is_aggregated(name) and block.names.find((name.name,)):

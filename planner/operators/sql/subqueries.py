@@ -1,4 +1,4 @@
-"""EXISTS, IN and scalar subqueries as joins, wherever a join gives exactly the same answer."""
+"""This module lowers EXISTS, IN and scalar subqueries to joins, wherever a join gives exactly the same answer."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from planner.operators.sql.block import Block
 
 
-# A group that is not there reads as null through an outer join, which is right only for these, and mended for counts.
+# An outer join reads a missing group as null, which is right only for these aggregates. Counts are mended.
 _NULL_WHEN_EMPTY = frozenset({"sum", "avg", "min", "max", "first", "last", "any_value", "bool_and", "bool_or"})
 _BEYOND_WHERE = ("group", "having", "qualify", "limit", "offset")
 
@@ -44,7 +44,7 @@ class _Subquery:
 
 
 def filter_by(block: Block, tree: exp.Expr) -> bool:
-    """Applies a whole `[NOT] EXISTS` or `[NOT] IN` of a WHERE as a semi or anti join. False for anything else."""
+    """Applies a whole `[NOT] EXISTS` or `[NOT] IN` as a semi or anti join. Returns False for anything else."""
     negated = False
     while isinstance(tree, exp.Not | exp.Paren):
         negated, tree = negated != isinstance(tree, exp.Not), tree.this
@@ -59,7 +59,7 @@ def filter_by(block: Block, tree: exp.Expr) -> bool:
 
 
 def value_of(block: Block, tree: exp.Expr) -> Expr:
-    """The subquery's value, once `block.attach` has joined it to the rows.
+    """Returns the subquery's value, once `block.attach` has joined it to the rows.
 
     Where standard SQL makes an IN or a NOT IN with a subquery null, Spark makes it false.
     """
@@ -74,7 +74,7 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
 
 
 def _matches(block: Block, inner: _Subquery, tested: list[Expr], negated: bool) -> tuple[Relation, Expr, Expr | None]:
-    """The rows to join and the condition. For NOT IN, also when a null leaves it undecided."""
+    """Returns the rows to join, the condition, and for NOT IN the condition under which a null leaves it undecided."""
     equal = [calls.equal(*pair) for pair in zip(tested, inner.values, strict=False)]
     if not (negated and any(map(is_nullable, equal))):
         return inner.relation, all_of([*equal, *inner.correlations]), None
@@ -91,7 +91,7 @@ def _matches(block: Block, inner: _Subquery, tested: list[Expr], negated: bool) 
 
 
 def _tested(block: Block, tree: exp.Expr) -> tuple[_Subquery, list[Expr]]:
-    """The subquery of an EXISTS or IN, and the values on the left of the IN."""
+    """Returns the subquery of an EXISTS or IN, and the values on the left of the IN."""
     if isinstance(tree, exp.Exists):
         inner = _rows(block, tree.this)
         is_correlated = bool(inner.correlations)
@@ -141,7 +141,7 @@ def _scalar(block: Block, tree: exp.Expr) -> Expr:
 
 
 def _may_be_correlated(tree: exp.Select) -> bool:
-    """Whether it only picks a row by its WHERE, perhaps the first in some order."""
+    """Returns whether the query only picks a row by its WHERE, perhaps the first in some order."""
     parts = [*tree.expressions, *(tree.args["order"].expressions if tree.args.get("order") else ())]
     is_plain = not any(tree.args.get(key) for key in ("group", "having", "qualify", "offset", "distinct", "windows"))
     is_one = _takes_one(tree) or not tree.args.get("limit")

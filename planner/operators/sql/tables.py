@@ -1,4 +1,4 @@
-"""The FROM clause: tables, joins, inline values and lateral views."""
+"""This module lowers the FROM clause: tables, joins, inline values and lateral views."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def from_clause(catalog: Catalog, tree: exp.Select, outer: Names | None) -> From
 
 
 def renamed(rows: Output, tree: exp.Expr) -> Output:
-    """Under the names of `AS t (a, b)`."""
+    """Returns the rows under the names of `AS t (a, b)`."""
     if not (names := tree.alias_column_names):
         return rows
     if len(names) != len(rows.scope.columns):
@@ -72,7 +72,7 @@ def _table(catalog: Catalog, tree: exp.Expr, outer: Names | None) -> From:
             only_has(tree, "this", "db", "catalog", "alias", "joins")
             rows = catalog.table(tree)
             aliases = aliases or [tree.name, ".".join(part.name for part in tree.parts)]
-        case exp.Subquery(this=exp.Table() | exp.Values()) if not tree.alias:  # joins in brackets
+        case exp.Subquery(this=exp.Table() | exp.Values()) if not tree.alias:  # These are joins in brackets.
             only_has(tree, "this", "joins")
             return _with_joins(catalog, _table(catalog, tree.this, outer), tree)
         case exp.Subquery():
@@ -146,7 +146,7 @@ def _join(catalog: Catalog, left: From, right: From, tree: exp.Join) -> From:
 
 
 def _shared_columns(left: Names, right: Names, tree: exp.Join) -> list[tuple[Column, Column]]:
-    """The pairs that USING or NATURAL equates."""
+    """Returns the pairs that USING or NATURAL equates."""
     wanted = [name.name for name in tree.args.get("using") or ()]
     if tree.method:
         wanted = [column.name for column in left.columns if right.find((column.name,))]

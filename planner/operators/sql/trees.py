@@ -1,4 +1,4 @@
-"""Questions about sqlglot's trees, before any name in them is resolved."""
+"""This module answers questions about sqlglot's trees, before any name in them is resolved."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _AROUND_A_CALL = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls, exp.RespectNulls
 
 
 def is_subquery(node: exp.Expr) -> bool:
-    """A query within an expression, with the EXISTS, IN, ANY or ALL that takes it."""
+    """Returns whether the node is a query within an expression, or the EXISTS, IN, ANY or ALL that takes one."""
     if isinstance(node, exp.Exists | exp.Any | exp.All):
         return isinstance(node.this, exp.Query)
     return isinstance(node, exp.Query) or is_in_query(node)
@@ -23,7 +23,7 @@ def is_in_query(node: exp.Expr) -> bool:
 
 
 def is_negated(node: exp.Expr) -> bool:
-    """Whether it is under an odd number of NOTs, within its ANDs and ORs."""
+    """Returns whether the node is under an odd number of NOTs, within its ANDs and ORs."""
     negated = False
     while isinstance(node.parent, exp.Not | exp.Paren | exp.And | exp.Or):
         node, negated = node.parent, negated != isinstance(node.parent, exp.Not)
@@ -31,7 +31,7 @@ def is_negated(node: exp.Expr) -> bool:
 
 
 def is_aggregate(node: exp.Expr) -> bool:
-    """The call of an aggregate without OVER, or the FILTER or order around one."""
+    """Returns whether the node calls an aggregate without OVER, or is the FILTER or order around such a call."""
     inner, outer = node, node
     while isinstance(inner, _AROUND_A_CALL):
         inner = inner.this
@@ -63,7 +63,7 @@ def unbracketed(tree: exp.Expr) -> exp.Expr:
 
 
 def with_windows_written_out(tree: exp.Expr) -> exp.Expr:
-    """With the definitions of its WINDOW clause in place of each `OVER name`."""
+    """Returns the query with the definitions of its WINDOW clause in place of each `OVER name`."""
     if not tree.args.get("windows"):
         return tree
     tree = tree.copy()

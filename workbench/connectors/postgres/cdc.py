@@ -75,14 +75,14 @@ class PostgresTriggers(TriggerCapture):
             return
         self.session.execute("SAVEPOINT rearm")
         try:
-            self.session.execute("SET LOCAL lock_timeout = '200ms'")  # the table's writers queue behind this lock
+            self.session.execute("SET LOCAL lock_timeout = '200ms'")  # The table's writers queue behind this lock.
             self.session.execute(self.enable_always())
             self.session.execute("SET LOCAL lock_timeout TO DEFAULT")
-        except DatabaseError:  # the table is busy or another role's, and stays a blind spot for now
+        except DatabaseError:  # The table is busy or another role's, and stays a blind spot for now.
             self.session.execute("ROLLBACK TO rearm")
 
     def rows_of(self, partition: str) -> str:
-        """They are read through the table, because a right to read it does not extend to its partitions."""
+        """A partition is read through its table, because a right to read the table does not extend to it."""
         [(bounds,)] = self.session.fetch(f"SELECT pg_get_partition_constraintdef({int(partition)})")
         return f"FROM {self.table} WHERE tableoid = {int(partition)} AND {bounds or 'TRUE'}"
 
@@ -96,7 +96,7 @@ class PostgresTriggers(TriggerCapture):
 
     @property
     def _members(self) -> str:
-        """The table, and its partitions and child tables at any depth."""
+        """Returns a WITH clause for the table, and its partitions and child tables at any depth."""
         children = "SELECT inhrelid FROM pg_inherits JOIN members ON inhparent = members.oid"
         return f"WITH RECURSIVE members (oid) AS (SELECT {self._oid} UNION {children})"
 

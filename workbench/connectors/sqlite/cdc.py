@@ -46,7 +46,7 @@ class SqliteTriggers(TriggerCapture):
         [(last,)] = self.session.fetch("SELECT max(rowid) FROM sqlite_master")
         if any(
             number == last for _, _, number in self.existing_triggers()
-        ):  # the last objects get their old numbers again
+        ):  # The last objects get their old numbers again.
             return triggers_were_off(self.captured.name)
         return Gap(
             f"the definition of {self.captured.name} may have been changed and changed back", missed_deletes=False

@@ -31,25 +31,25 @@ class TriggerCapture(JournalSql):
         raise NotImplementedError
 
     def existing_triggers(self) -> list[Row]:
-        """The journal's triggers that exist, each with its name first."""
+        """Returns the journal's triggers that exist, each with its name first."""
         raise NotImplementedError
 
     def is_capturing(self) -> bool:
         return set(self.trigger_names) <= {name for name, *_ in self.existing_triggers()}
 
     def is_outdated(self) -> bool:
-        """Whether starting the journal again would give the table better triggers."""
+        """Returns whether starting the journal again would give the table better triggers."""
         return False
 
     def cascading_key(self) -> str | None:
-        """A foreign key that changes the table without firing its triggers, as a clause for the user."""
+        """Returns a clause for the user about a foreign key that changes the table without firing its triggers."""
         return None
 
     def restore_triggers(self) -> None:
         """Restores a setting of the triggers that was lost, if that can be done at once."""
 
     def rows_of(self, partition: str) -> str:
-        """The FROM clause that gives the rows of a key of `TableState.storage`."""
+        """Returns the FROM clause that gives the rows of a key of `TableState.storage`."""
         raise NotImplementedError
 
     def gap(self, before: TableState, now: TableState, window: int) -> Gap | None:

@@ -1,4 +1,4 @@
-"""Starting, stopping and consuming the journals of a database."""
+"""This package starts, stops and consumes the journals of a database."""
 
 from workbench.runtime.cdc.journals import Journals, SubscriberStatus
 

@@ -1,4 +1,4 @@
-"""What a run does for the journals that its sources read.
+"""This module does a run's work for the journals that its sources read.
 
 The last window that a target has taken is in the target's ledger, in the rows' transaction. The journal only follows
 that, so a crash at any point loses nothing, and of two runs at once only one commits.

@@ -1,4 +1,4 @@
-"""The journals of one database. What is known of them is in its ledger, and changes along with their tables."""
+"""This module manages one database's journals. Its ledger describes them, and changes along with their tables."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ class SubscriberStatus:
     tables: tuple[str, ...]
     is_capturing: bool
     subscriber: str | None = None
-    waiting: int | None = None  # changes
+    waiting: int | None = None  # This counts the changes.
     is_locked: bool = False
 
 
@@ -56,13 +56,13 @@ class Journals:
         return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
 
     def of_table(self, path: Path) -> Journal | None:
-        """Its subscribers also show a gap that no window has recorded yet."""
+        """Returns the journal of a table. Its subscribers also show a gap that no window has recorded yet."""
         if (journal := _journal_of(path, self.all())) is None:
             return None
         captured = next(table for table in journal.tables if table.path == path)
         with self.database.reader(self.cancellation) as reader:
             table = self._capture(captured, self.dialect, cast(Session, reader))
-            if not table.is_capturing():  # which the next window reports
+            if not table.is_capturing():  # The next window reports the missing triggers.
                 return journal
             before, now = journal.states.get(captured.name), table.state()
             gap = table.gap(before, now, journal.window) if before else None
@@ -92,7 +92,7 @@ class Journals:
         return statuses
 
     def start(self, tables: Sequence[str], set_name: str | None = None) -> list[str]:
-        """The names of the journals: one for each table, or that of the consistent set that they join."""
+        """Returns the names of the journals: one for each table, or that of the consistent set that they join."""
         wanted = [(set_name or spell_name(table.path), table) for table in map(self._table, tables)]
         captured = [CapturedTable(table.path, table.primary_key) for _, table in wanted]
         had_ledger = TableLedger(self.database).exists
@@ -122,7 +122,7 @@ class Journals:
                     session.execute(statement)
 
     def subscribe(self, name: str, subscribers: Sequence[str], all_rows: bool = False) -> None:
-        """They get the changes from now on; with `all_rows`, at first every row. One that subscribes already stays."""
+        """New subscribers get the changes from now on, and with `all_rows` every row first. Others stay as they are."""
         with self._changing() as (session, journals):
             journal = journal_named(name, journals.values())
             if set(subscribers) - journal.subscribers.keys():
@@ -138,21 +138,21 @@ class Journals:
             journals[journal.name] = replace(journal, subscribers=kept)
 
     def extend(self, name: str) -> int:
-        """Puts the changes that have committed into a new window, and gives its number."""
+        """Puts the changes that have committed into a new window, and returns its number."""
         with self._changing() as (session, journals):
             journal = self._extended(session, journal_named(name, journals.values()))
             journals[journal.name] = journal
         return journal.window
 
     def lock(self, name: str, subscribers: Sequence[str]) -> None:
-        """Fixes what they read: the windows so far that they have not consumed."""
+        """Fixes what the subscribers read, which is the windows so far that they have not consumed."""
         with self._changing() as (_, journals):
             journal = _set_named(name, journals)
             locked = {each: replace(journal.subscriber(each), locked=journal.window) for each in subscribers}
             journals[journal.name] = journal.updating(locked)
 
     def unlock(self, name: str, subscribers: Sequence[str]) -> None:
-        """Counts what they had locked as consumed."""
+        """Counts the windows that the subscribers had locked as consumed."""
         with self._changing() as (_, journals):
             journal = _set_named(name, journals)
             found = {key: journal.subscriber(key) for key in subscribers}
@@ -164,12 +164,12 @@ class Journals:
             journals[journal.name] = journal.updating(done)
 
     def purge(self, name: str) -> int:
-        """Deletes the changes that every subscriber has consumed, and gives their number."""
+        """Deletes the changes that every subscriber has consumed, and returns their number."""
         with self._changing() as (session, journals):
             return self._purge(session, journal_named(name, journals.values()))
 
     def resync(self, name: str, subscribers: Sequence[str]) -> None:
-        """Their next run reads every row and brings its targets level, whatever those have had before."""
+        """Makes the subscribers' next runs read every row and refresh their targets, whatever those have had before."""
         with self._changing() as (session, journals):
             journal = journal_named(name, journals.values())
             # A set moves only when it is told to, so what its subscribers have locked stays as it is.
@@ -197,10 +197,10 @@ class Journals:
             journals[name] = journal.updating({subscriber: replace(own, appended={**own.appended, reader: window})})
 
     def consume(self, name: str, token: str, window: int, resynced: int) -> None:
-        """Notes that a subscription's targets have all up to a window, and purges."""
+        """Notes that a subscription's targets have all changes up to a window, and purges."""
         with self._changing() as (session, journals):
             journal = journal_named(name, journals.values())
-            if window > journal.window:  # windows of these numbers would otherwise be skipped when they come again
+            if window > journal.window:  # Otherwise these numbers would be skipped when they come again.
                 gap = Gap(f"the database of '{name}' was restored to an earlier state")
                 journal = replace(journal, window=window).after_gap(gap, window + 1)
             own = {key: each for key, each in journal.subscribers.items() if each.token == token}
@@ -210,13 +210,13 @@ class Journals:
 
     @contextmanager
     def _changing(self) -> Iterator[tuple[Session, dict[str, Journal]]]:
-        """A transaction, and the journals by name. They are stored as the block leaves them."""
+        """Yields a transaction and the journals by name, and stores the journals as the block leaves them."""
         ledger = TableLedger(self.database)
         with self.database.session(self.cancellation) as session:
             ledger.prepare(session, [_STREAM])
             self._capture.prepare(session)
             session.begin()
-            ledger.record(session, ())  # which creates a ledger that is not there yet
+            ledger.record(session, ())  # This creates the ledger if it is not there yet.
             before = ledger.read(session, _STREAM)
             journals = {name: Journal.parse(text) for name, text in before.items()}
             try:

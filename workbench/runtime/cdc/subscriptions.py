@@ -1,4 +1,4 @@
-"""One subscriber of one journal during a run: what its targets have had, and what they are to record."""
+"""This module follows one subscriber through a run: what its targets have had, and what they are to record."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _BY = "by "  # With a flow's name after it, this item is the last window that th
 @dataclass(frozen=True)
 class SubscribedTarget:
     load: Load
-    keeps_rows: bool  # those of earlier runs
+    keeps_rows: bool  # The target keeps the rows of earlier runs.
 
     @property
     def is_mirror(self) -> bool:
@@ -43,7 +43,7 @@ class Subscription:
         raise NotImplementedError
 
     def begin(self) -> Iterator[LedgerEntry]:
-        """What the targets record with their rows. It holds only if their ledgers are as `catch_up` found them."""
+        """Yields what the targets record with their rows, provided that their ledgers are as `catch_up` found them."""
         raise NotImplementedError
 
     @property
@@ -134,7 +134,7 @@ class TableSubscription(Subscription):
         self._records = [self._record(ledger, targets) for ledger, targets in self.ledgers.items()]
         if self._source.acknowledge([record.items for record in self._records]):
             return True
-        if subscriber.noticed > self.journal.window:  # the run must record the gap that it makes up for
+        if subscriber.noticed > self.journal.window:  # The run must record the gap that it makes up for.
             self._source.bound()
             return True
         # Format 1 does not tell whether a subscriber ever ran, so a mirror without a record may be a deleted file.
@@ -176,7 +176,7 @@ class TableSubscription(Subscription):
         return _Record(targets, self.stream, items)
 
     def _missing_rows(self, record: "_Record") -> str | None:
-        """Why the targets of one connection are without earlier changes."""
+        """Returns why the targets of one connection lack earlier changes, if they do."""
         window, targets = record.number(WINDOW), record.targets
         missed = f"changes of '{self.journal.name}' were consumed that '{targets[0].load.connection}' has not had"
         if not window:
@@ -196,7 +196,7 @@ class TableSubscription(Subscription):
 
 @dataclass(frozen=True)
 class _Record:
-    """What one connection's ledger holds for a subscription."""
+    """The items that one connection's ledger holds for a subscription."""
 
     targets: Sequence[SubscribedTarget]
     stream: str
