@@ -59,8 +59,8 @@ class DeltaDeriver:
         """`parts` receives each part of a shared relation that is made, with that relation.
 
         With `avoids_repeats`, more is read where that keeps earlier rows out of a change, as an append needs. `checks`
-        names the check operators whose verdict on a row stands once it is given. Without `applies_filters`, the affected
-        values include those of rows that the flow's filters leave out, since it may have had others before an edit.
+        names the check operators whose verdict on a row stands once it is given. Without `applies_filters`, the
+        affected values include those of rows that the filters leave out, since an edit may have changed the filters.
         """
         self.analysis, self.changes_of = analysis, changes_of
         self.affected = AffectedKeys(self, applies_filters)

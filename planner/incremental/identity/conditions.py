@@ -64,9 +64,7 @@ class ConditionTracer:
     given: Mapping[Column, CanonicalExpr]  # These are the source's own columns.
     hidden: frozenset[str]  # The values of these origins are never written out.
     terms: dict[Column, CanonicalExpr] = field(default_factory=dict)
-    met: dict[Relation, frozenset[TracedCondition]] = field(
-        default_factory=dict
-    )  # All rows of a relation have met its conditions.
+    met: dict[Relation, frozenset[TracedCondition]] = field(default_factory=dict)  # All of its rows have met these.
     conditions: set[TracedCondition] = field(default_factory=set)
     used: set[CanonicalExpr] = field(default_factory=set)
     forms: dict[Relation, str] = field(default_factory=dict)
