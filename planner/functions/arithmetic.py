@@ -9,8 +9,7 @@ from planner.functions import decimals
 from planner.functions.bounds import may_overflow, never_negative, never_zero
 from planner.functions.date_arithmetic import shifted
 from planner.functions.entry import Family, call
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, require
 from planner.types import BIGINT, DOUBLE, INT, STRING, VOID, Kind, decimal
 
 define = Family("Arithmetic")
@@ -45,12 +44,21 @@ def _overflows(node: Call) -> bool:
     return node.type.is_integral and may_overflow(node)
 
 
-def _divides(node: Call) -> bool:
+def _division_raises(node: Call) -> bool:
     divisor = node.args[1]
     if node.function == "div" and not (node.args[0].type.is_integral and isinstance(divisor, Literal)):
         return True
     overflows = divisor == Literal(-1, BIGINT) or (node.function == "/" and _overflows(node))
     return overflows or not never_zero(divisor)
+
+
+def _typed_pmod(a: Expr, b: Expr) -> Expr:
+    remainder = _operator("%", a, b)
+    assert isinstance(remainder, Call)
+    a, b = remainder.args
+    if whole_digits(a.type) < whole_digits(b.type):  # The result can be nearly b, and Spark's type has no room for it.
+        raise Unlisted("pmod of a decimal by a longer one")
+    return Call("pmod", (a, b), remainder.type)
 
 
 def _positive_remainder(context: CallContext) -> Expr:
@@ -74,7 +82,7 @@ define(
     "The quotient: a decimal for decimals, otherwise a double.",
     example="amount / n",
     typed=partial(_operator, "/"),
-    raises=_divides,
+    raises=_division_raises,
 )
 define(
     "%(a: operand, b: operand) -> varies",
@@ -82,13 +90,13 @@ define(
     example="n % 2",
     aliases="mod",
     typed=partial(_operator, "%"),
-    raises=_divides,
+    raises=_division_raises,
 )
 define(
     "pmod(a: operand, b: operand) -> varies",
     "The remainder, not negative for a positive b.",
-    typed=lambda a, b: _pmod(_operator("%", a, b)),
-    raises=_divides,
+    typed=_typed_pmod,
+    raises=_division_raises,
     rewrite=_positive_remainder,
 )
 define(
@@ -96,16 +104,8 @@ define(
     "The whole part of the quotient.",
     example="n div 2",
     typed=partial(_operator, "div"),
-    raises=_divides,
+    raises=_division_raises,
 )
-
-
-def _pmod(remainder: Expr) -> Expr:
-    assert isinstance(remainder, Call)
-    a, b = remainder.args
-    if whole_digits(a.type) < whole_digits(b.type):  # The result can be nearly b, and Spark's type has no room for it.
-        raise Unlisted("pmod of a decimal by a longer one")
-    return Call("pmod", (a, b), remainder.type)
 
 
 define(
@@ -118,14 +118,14 @@ define("positive(value: numeric) -> same", "The value itself.", typed=lambda val
 define("abs(value: numeric) -> same", "The value without its sign.", raises=_overflows)
 
 
-def _attempt(name: str, operator: str, a: Expr, b: Expr) -> Expr:
+def _typed_try(name: str, operator: str, a: Expr, b: Expr) -> Expr:
     strict = call(operator, a, b) if a.type.is_numeric and b.type.is_numeric else None
     if not isinstance(strict, Call):
         raise Unlisted(f"{name} of {a.type} and {b.type}")
     return Call(name, strict.args, strict.type)
 
 
-def _attempted(operator: str, context: CallContext) -> Expr:
+def _try_rewrite(operator: str, context: CallContext) -> Expr:
     a, b = context.args
     if context.type.is_integral and operator in "+-*":
         wide = decimal(19) if context.type == BIGINT else BIGINT
@@ -141,7 +141,7 @@ for _name, _symbol in {"add": "+", "subtract": "-", "multiply": "*", "divide": "
     define(
         f"try_{_name}(a: operand, b: operand) -> varies",
         f"a {_symbol} b, or null where that would raise.",
-        typed=partial(_attempt, f"try_{_name}", _symbol),
+        typed=partial(_typed_try, f"try_{_name}", _symbol),
         nulls="also otherwise",
-        rewrite=partial(_attempted, _symbol),
+        rewrite=partial(_try_rewrite, _symbol),
     )

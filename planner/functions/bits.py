@@ -6,8 +6,7 @@ from planner.diagnostics import Problem
 from planner.expressions.coercion import cast, literal, unified
 from planner.expressions.nodes import Call, Expr
 from planner.functions.entry import Family
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, require
 from planner.types import BIGINT, INT
 
 define = Family("Bits")

@@ -2,7 +2,7 @@
 
 from planner.expressions.nodes import Expr
 from planner.functions.entry import Family
-from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import CallContext
 
 define = Family("Carried types")
 

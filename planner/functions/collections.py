@@ -12,8 +12,6 @@ from planner.types import BIGINT, BOOLEAN, DATE, INT, MONTH_INTERVAL, STRING, Da
 
 define = Family("Arrays, structs and maps")
 
-_SIZES = (0, 2**30)
-
 
 def _typed_array(*values: Expr) -> Expr:
     if not values:
@@ -22,9 +20,9 @@ def _typed_array(*values: Expr) -> Expr:
     return Call("array", values, array(values[0].type))
 
 
-def _typed_size(name: str, value: Expr) -> Expr:
+def _typed_size(value: Expr) -> Expr:
     if value.type.kind not in (Kind.ARRAY, Kind.MAP):
-        raise Problem(f"{name} takes an array or a map, not {value.type}", "For text, use length.")
+        raise Problem(f"size takes an array or a map, not {value.type}", "For text, use length.")
     return Call("size", (value,), INT)
 
 
@@ -85,8 +83,8 @@ define(
     "The number of elements of an array or a map.",
     example="size(tags)",
     aliases="cardinality array_size",
-    typed=partial(_typed_size, "size"),
-    within=_SIZES,
+    typed=_typed_size,
+    within=(0, 2**30),
 )
 for _name, _help in {
     "item": "array[index], from 0, which raises outside the array; or map[key].",

@@ -10,8 +10,7 @@ from planner.diagnostics import Problem, suggest
 from planner.expressions.coercion import Unlisted, cast, literal, unheld
 from planner.expressions.nodes import Call, Expr, Literal, Ref
 from planner.functions.entry import Family, call
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, require
 from planner.types import (
     BIGINT,
     DATE,

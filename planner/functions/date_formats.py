@@ -10,8 +10,7 @@ from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.regex import any_case
 from planner.functions.entry import Family, call
-from planner.sql.dialect import Refusal
-from planner.sql.forms import require
+from planner.sql.forms import Refusal, require
 from planner.types import BIGINT, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType
 
 define = Family("Formats")

@@ -8,8 +8,7 @@ from planner.expressions.coercion import Unlisted, cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.functions.date_arithmetic import DAYS
 from planner.functions.entry import Family, call
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, require
 from planner.types import BIGINT, DATE, TIMESTAMP, decimal
 
 define = Family("Dates and times")

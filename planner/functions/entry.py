@@ -10,7 +10,7 @@ from importlib import import_module
 from planner.diagnostics import Problem
 from planner.expressions.coercion import INTERVALS, Unlisted, as_flag, cast, common_type, literal, unheld
 from planner.expressions.nodes import Call, Expr
-from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import CallContext
 from planner.types import BIGINT, DOUBLE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, VOID, Kind, parse_type
 
 # A rewrite defines a function by others. It is Spark SQL over the parameters, or a function that may raise Refusal.

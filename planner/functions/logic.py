@@ -66,6 +66,11 @@ def _nullif(value: Expr, other: Expr) -> Expr:
     return call("case", call("=", value, other), literal(None, value.type), value)
 
 
+def _typed_nanvl(a: Expr, b: Expr) -> Expr:
+    args = (a, b) if a.type == b.type and a.type.is_floating else unified(a, b, Literal(0.0, DOUBLE))[:2]
+    return Call("nanvl", args, args[0].type)
+
+
 def _typed_extreme(name: str, *args: Expr) -> Expr:
     kinds = {arg.type for arg in args} - {VOID}
     if STRING in kinds and len(kinds) > 1:
@@ -119,7 +124,7 @@ define(
     "nanvl(value: numeric, otherwise: numeric) -> double",
     "The value, or the other if it is NaN.",
     example="nanvl(x, 0)",
-    typed=lambda *args: Call("nanvl", (both := _floating(args)), both[0].type),
+    typed=_typed_nanvl,
     nulls="own",
     rewrite="if(isnan(value), otherwise, value)",
 )
@@ -136,10 +141,4 @@ for _name in ("greatest", "least"):
         example="{}(n, 0)",
         typed=partial(_typed_extreme, _name),
         nulls="own",
-    )
-
-
-def _floating(args: tuple[Expr, ...]) -> tuple[Expr, ...]:
-    return (
-        args if args[0].type == args[1].type and args[0].type.is_floating else unified(*args, Literal(0.0, DOUBLE))[:2]
     )

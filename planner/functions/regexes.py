@@ -1,13 +1,14 @@
 """This module defines the functions of regular expressions, whose patterns are in Java's syntax."""
 
 from functools import partial
+from typing import Any
 
 from planner.diagnostics import Problem
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.regex import RegexSyntax, translate, translate_replacement
 from planner.functions.entry import Family
-from planner.sql.dialect import Refusal
-from planner.types import BOOLEAN, INT, STRING, DataType, array
+from planner.sql.forms import Refusal
+from planner.types import DataType, parse_type
 
 define = Family("Patterns")
 
@@ -30,49 +31,29 @@ def _raises(node: Call) -> bool:
     return node.function.startswith("regexp_extract") and constants[1] not in range(groups + 1)
 
 
-define(
+def _define(signature: str, help: str, **options: Any) -> None:
+    typed = partial(_typed, signature.partition("(")[0], parse_type(signature.rpartition(" -> ")[2]))
+    define(signature, help, typed=typed, raises=_raises, **options)
+
+
+_define(
     "rlike(text: string, pattern: string) -> boolean",
     "text RLIKE pattern: whether the regular expression matches anywhere in the text.",
     example="s RLIKE '^[0-9]+$'",
     aliases="regexp regexp_like",
-    typed=partial(_typed, "rlike", BOOLEAN),
-    raises=_raises,
 )
-define(
+_define(
     "regexp_extract(text: string, pattern: string, group: int = 1) -> string",
     "A group of the first match, 0 being all of it. Empty if nothing matches.",
-    typed=partial(_typed, "regexp_extract", STRING),
-    raises=_raises,
 )
-define(
-    "regexp_substr(text: string, pattern: string) -> string",
-    "The first match, or null.",
-    typed=partial(_typed, "regexp_substr", STRING),
-    raises=_raises,
-    nulls="also otherwise",
-)
-define(
+_define("regexp_substr(text: string, pattern: string) -> string", "The first match, or null.", nulls="also otherwise")
+_define(
     "regexp_replace(text: string, pattern: string, replacement: string, start: int = 1) -> string",
     "With every match replaced. $1 in the replacement is the first group.",
-    typed=partial(_typed, "regexp_replace", STRING),
-    raises=_raises,
 )
-define(
-    "regexp_count(text: string, pattern: string) -> int",
-    "The number of matches.",
-    typed=partial(_typed, "regexp_count", INT),
-    raises=_raises,
-    within=(0, 2**30),
-)
-define(
-    "regexp_extract_all(text: string, pattern: string, group: int = 1) -> array<string>",
-    "A group of every match.",
-    typed=partial(_typed, "regexp_extract_all", array(STRING)),
-    raises=_raises,
-)
-define(
+_define("regexp_count(text: string, pattern: string) -> int", "The number of matches.", within=(0, 2**30))
+_define("regexp_extract_all(text: string, pattern: string, group: int = 1) -> array<string>", "A group of every match.")
+_define(
     "split(text: string, pattern: string, limit: int = -1) -> array<string>",
     "The parts between the matches of a regular expression.",
-    typed=partial(_typed, "split", array(STRING)),
-    raises=_raises,
 )

@@ -5,7 +5,7 @@ from planner.expressions.nodes import Call, Expr, Literal
 from planner.functions.entry import Family, call
 from planner.functions.like import escaped
 from planner.functions.text import LENGTHS
-from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import CallContext
 from planner.types import BOOLEAN
 
 define = Family("Text")

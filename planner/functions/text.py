@@ -3,8 +3,7 @@
 from planner.expressions.coercion import Unlisted, cast, literal
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.functions.entry import Family, call
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, require
 from planner.types import BINARY, INT, STRING, array
 
 define = Family("Text")

@@ -3,10 +3,9 @@
 import re
 
 from planner.expressions.coercion import cast, literal
-from planner.expressions.nodes import Expr
+from planner.expressions.nodes import Call, Expr
 from planner.functions.entry import Family, call
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
+from planner.sql.forms import CallContext, Refusal
 from planner.types import TIMESTAMP, TIMESTAMP_NTZ
 
 define = Family("Dates and times")
@@ -22,24 +21,21 @@ def _shift(context: CallContext) -> Expr:
     return cast(call("timestampadd", literal("MINUTE"), literal(minutes), context["moment"]), TIMESTAMP)
 
 
+def _is_named_zone(node: Call) -> bool:
+    return not OFFSET.fullmatch(getattr(node.args[1], "value", None) or "")
+
+
 def _typed_convert(*args: Expr) -> Expr:
     source, target, moment = args if len(args) == 3 else (literal("UTC"), *args)
     utc = call("to_utc_timestamp", cast(moment, TIMESTAMP_NTZ), source)
     return cast(call("from_utc_timestamp", utc, target), TIMESTAMP_NTZ)
 
 
-define(
-    "from_utc_timestamp(moment: time, zone: string) -> timestamp",
-    "What clocks in the zone show when those in UTC show this.",
-    raises=lambda node: not OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
-    rewrite=_shift,
-)
-define(
-    "to_utc_timestamp(moment: time, zone: string) -> timestamp",
-    "What clocks in UTC show when those in the zone show this.",
-    raises=lambda node: not OFFSET.fullmatch(getattr(node.args[1], "value", None) or ""),
-    rewrite=_shift,
-)
+for _name, _help in {
+    "from_utc_timestamp": "What clocks in the zone show when those in UTC show this.",
+    "to_utc_timestamp": "What clocks in UTC show when those in the zone show this.",
+}.items():
+    define(f"{_name}(moment: time, zone: string) -> timestamp", _help, raises=_is_named_zone, rewrite=_shift)
 define(
     "convert_timezone(source: any, target: any, moment?: timestamp_ntz) -> timestamp_ntz",
     "A clock reading of one zone as that of another. With two arguments the source is UTC.",

@@ -10,6 +10,10 @@ from planner.sql.dialect import Refusal
 from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.templates import Tree
 
+# A module of forms also takes from here the types that nearly every form needs.
+__all__ = ["CallContext", "Form", "FormTable", "Forms", "Refusal", "Tree", "Unsupported"]
+__all__ += ["apply", "each", "guarded", "require"]
+
 
 @dataclass(frozen=True)
 class Unsupported:

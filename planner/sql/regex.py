@@ -4,9 +4,7 @@ import re
 
 from planner.expressions.nodes import Expr
 from planner.expressions.regex import Regex, RegexSyntax
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
+from planner.sql.forms import CallContext, Refusal, Tree
 
 
 class RegexFlavour(RegexSyntax):

@@ -1,9 +1,7 @@
 """DuckDB's regular expressions, which are those of RE2."""
 
 from planner.expressions.regex import Regex
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, Tree, require
 from planner.sql.regex import RegexFlavour
 
 

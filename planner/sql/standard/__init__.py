@@ -5,8 +5,7 @@
 
 from planner.expressions.nodes import Expr
 from planner.functions import FUNCTIONS
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import Form, Forms, FormTable, each
+from planner.sql.forms import CallContext, Form, Forms, FormTable, each
 
 STANDARD = FormTable(__name__, "conditions arithmetic casts aggregates windows text patterns dates mathematics carried")
 

@@ -8,10 +8,7 @@ from planner.expressions import build
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import AggregateCall, Call, Expr, Frame, SortKey, WindowCall
 from planner.functions.aggregates import sum_type
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 from planner.types import BIGINT, DOUBLE, decimal
 
 SPREADS = "stddev_samp stddev_pop var_samp var_pop"

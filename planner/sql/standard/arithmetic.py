@@ -3,11 +3,8 @@
 from planner.expressions.coercion import whole_digits
 from planner.functions import decimals
 from planner.functions.bounds import may_overflow, never_zero
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import loosely
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 from planner.types import BIGINT, MAX_PRECISION, Kind, integer_range
 
 TOO_MANY_DIGITS = "it would need more than 38 digits on the way"

@@ -1,8 +1,6 @@
 """The parts of the forms of arrays that the engines with arrays share."""
 
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, Tree, require
 from planner.types import STRING, array
 
 LOOKUPS = "item get element_at try_element_at"

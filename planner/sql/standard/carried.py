@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from planner.expressions.coercion import whole_digits
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.failures import column_in_reason
 from planner.sql.expressions.stored import uncast_number
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each
+from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.regex import matches
 from planner.types import decimal
 

@@ -5,10 +5,7 @@ from sqlglot import exp
 from planner.expressions.coercion import cast, is_widening
 from planner.expressions.nodes import Call, Expr
 from planner.functions.casts import can_fail, cast_raises
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 from planner.sql.standard.arithmetic import Arithmetic
 from planner.sql.standard.text_casts import TextCasts, is_lenient, rounding_limit
 from planner.types import BIGINT, BOOLEAN, DATE, DOUBLE, FLOAT, STRING, TIMESTAMP, VOID, DataType, Kind, integer_range

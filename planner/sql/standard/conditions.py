@@ -5,10 +5,8 @@ from sqlglot import exp
 from planner.expressions import build
 from planner.expressions.nodes import Expr, Literal
 from planner.functions.behaviour import can_raise, is_nullable
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import as_stored, equality, operands
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Tree, each, require
 from planner.types import STRING
 
 

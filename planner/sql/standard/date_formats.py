@@ -11,9 +11,7 @@ from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.expressions.regex import character_class
 from planner.functions.date_formats import COMPUTED_LETTERS, pattern_pieces, reading
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, Tree, require
 from planner.sql.regex import flavour_of, matches, rearranged
 from planner.sql.standard.text_casts import DAY, or_failure
 from planner.types import DATE, STRING, TIMESTAMP_NTZ
@@ -36,7 +34,7 @@ def to_char_pattern(pieces: Pieces, codes: Mapping[str, str]) -> str:
 
 
 @dataclass(frozen=True)
-class DateFormat:
+class DateFormatter:
     """The form of `date_format`, by the engine's own function and its codes for Spark's pattern letters."""
 
     template: str

@@ -5,11 +5,8 @@ from collections.abc import Mapping
 
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
-from planner.functions.date_arithmetic import MICROSECONDS, MONTHS
 from planner.functions.time_zones import OFFSET
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.sql.standard import rewritten
 from planner.sql.standard.date_formats import READERS, parsed
 from planner.types import DATE, TIMESTAMP, TIMESTAMP_NTZ
@@ -32,8 +29,7 @@ DERIVED = """timestampdiff months_between next_day weekday date_part unix_second
 
 def _timestampadd(call: CallContext) -> Tree:
     unit, clock = call.constant("unit"), cast(call["moment"], TIMESTAMP_NTZ)
-    step = {"QUARTER": f"{MONTHS['QUARTER']} month", "MILLISECOND": f"{MICROSECONDS['MILLISECOND']} microsecond"}
-    interval = step.get(unit, f"1 {unit.lower()}")
+    interval = {"QUARTER": "3 month", "MILLISECOND": "1000 microsecond"}.get(unit, f"1 {unit.lower()}")
     return call.typed(call.sql(f":clock + :count * CAST('{interval}' AS INTERVAL)", clock=clock))
 
 

@@ -11,9 +11,7 @@ from planner.expressions import build
 from planner.expressions.coercion import as_decimal, cast, is_exact, literal, whole_digits
 from planner.expressions.nodes import Call, Expr
 from planner.functions.bounds import never_negative
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.types import BIGINT, DOUBLE, MAX_PRECISION, STRING, decimal
 
 NAN, INFINITY = (f"CAST('{word}' AS DOUBLE PRECISION)" for word in ("NaN", "Infinity"))

@@ -5,10 +5,7 @@ import re
 from planner.expressions import build
 from planner.expressions.nodes import Expr
 from planner.expressions.regex import Regex, translate, translate_replacement
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, require
 from planner.sql.regex import contains, flavour_of, matches
 
 _PIECE = re.compile(r"\\(.)|([%_])|(.)", re.S)

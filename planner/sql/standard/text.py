@@ -8,9 +8,7 @@ from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr, Literal
 from planner.functions.bounds import bounds
 from planner.functions.text import LENGTHS
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.sql.standard import rewritten
 from planner.types import Kind
 

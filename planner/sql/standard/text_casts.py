@@ -4,9 +4,7 @@ from planner.expressions.coercion import cast, whole_digits
 from planner.expressions.folding import FALSE_WORDS, TRUE_WORDS
 from planner.expressions.nodes import Call, Expr, Literal
 from planner.expressions.regex import any_case
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
+from planner.sql.forms import CallContext, Refusal, Tree
 from planner.sql.regex import captured, matches
 from planner.types import BINARY, BOOLEAN, DATE, DOUBLE, INT, STRING, TIMESTAMP_NTZ, DataType, Kind, decimal
 

@@ -1,10 +1,7 @@
 """Standard forms of the window functions, and of the first and last value of a group or a frame."""
 
 from planner.expressions.nodes import Expr, Literal, WindowCall
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 
 RANKINGS = "row_number rank dense_rank percent_rank cume_dist ntile"
 NAVIGATIONS = "lag lead nth_value first last any_value"

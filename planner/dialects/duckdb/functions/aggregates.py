@@ -6,9 +6,7 @@ from sqlglot import exp
 
 from planner.expressions.coercion import cast, is_exact
 from planner.expressions.nodes import Call, Expr
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Tree, each, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.aggregates import (
     SPREADS,

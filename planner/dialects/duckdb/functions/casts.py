@@ -4,9 +4,7 @@ import re
 
 from planner.expressions.coercion import is_widening, whole_digits
 from planner.expressions.nodes import Expr
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each
+from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.regex import matches
 from planner.sql.standard.casts import Casts, keeps_places
 from planner.sql.standard.dates import from_zone

@@ -3,9 +3,7 @@
 from sqlglot import exp
 
 from planner.expressions.coercion import literal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, guarded
+from planner.sql.forms import CallContext, Forms, Tree, each, guarded
 from planner.sql.standard import rewrites
 from planner.sql.standard.arrays import LOOKUPS, check_join, element, refuse_nested
 from planner.types import DATE, Kind, array

@@ -4,7 +4,7 @@ from functools import partial
 
 from planner.sql.forms import Forms, each
 from planner.sql.standard import rewrites, standard
-from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormat, parsed
+from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormatter, parsed
 from planner.sql.standard.dates import DERIVED
 
 _CODES = STRFTIME | {"MMMM": "%B", "EEEE": "%A", "SSS": "%g", "d": "%-d", "M": "%-m", "H": "%-H"}
@@ -17,6 +17,6 @@ FORMS: Forms = {
     "make_date": "make_date(:year, :month, :day)",
     "unix_micros": "epoch_us(:moment)",
     "timestamp_micros": "make_timestamp(:micros)",
-    "date_format": DateFormat("strftime(:moment, :pattern)", _CODES),
+    "date_format": DateFormatter("strftime(:moment, :pattern)", _CODES),
     **each(READERS, partial(parsed, has_try_cast=True)),
 }

@@ -2,10 +2,8 @@
 
 from planner.expressions.coercion import whole_digits
 from planner.expressions.nodes import Expr, Literal
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import loosely
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import require
+from planner.sql.forms import CallContext, Tree, require
 from planner.sql.standard.arithmetic import FEWER_PLACES, TOO_MANY_DIGITS, exact_digits
 from planner.types import MAX_PRECISION, decimal
 

@@ -4,9 +4,7 @@ import re
 from functools import partial
 
 from planner.expressions.coercion import cast
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, require
+from planner.sql.forms import CallContext, Forms, Tree, require
 from planner.types import DOUBLE, STRING
 
 _STEP = re.compile(r"""\.([^.\[*"\\'\s]+)|\['([^'?*"\\]+)'\]|\[(\d{1,9})\]""")

@@ -4,9 +4,7 @@ from planner.dialects.duckdb.functions import decimals
 from planner.expressions import build
 from planner.expressions.nodes import Expr
 from planner.functions.behaviour import can_raise
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each
+from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.arithmetic import Arithmetic
 from planner.sql.standard.conditions import extreme_skipping_nulls

@@ -4,9 +4,7 @@ from functools import partial
 
 from planner.expressions import build
 from planner.expressions.regex import character_class
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.sql.regex import contains, flavour_of
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.patterns import every_match, extracted, like, split

@@ -8,9 +8,7 @@ from planner.dialects.spark.functions.syntax import SYNTAX
 from planner.expressions.nodes import AggregateCall, Expr, Literal, WindowCall
 from planner.expressions.spark_only import PREFIX
 from planner.functions import FUNCTIONS
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Form, Forms, apply
+from planner.sql.forms import CallContext, Form, Forms, Tree, apply
 
 
 class _EveryFunction(Mapping[str, Form]):

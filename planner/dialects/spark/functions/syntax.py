@@ -10,9 +10,7 @@ from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import AggregateCall, Expr
 from planner.functions.date_arithmetic import length_of, time_unit
 from planner.functions.wide_decimals import SPARK_PLACES
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each
+from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.standard import carried, conditions, rewrites, standard
 from planner.types import MAX_PRECISION, STRING, Kind, decimal
 

@@ -2,8 +2,7 @@
 
 from planner.expressions.regex import Regex
 from planner.sql.dialect import Dialect
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
+from planner.sql.forms import CallContext, Tree
 from planner.sql.regex import RegexFlavour, contains
 
 

@@ -7,20 +7,17 @@ from sqlglot import exp
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_formats import TEMPLATE_NUMBERS
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, guarded, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, Unsupported, guarded, require
 from planner.sql.standard import standard
 from planner.sql.standard.arithmetic import TOO_MANY_DIGITS, Arithmetic, exact_digits
 from planner.sql.standard.casts import Casts
 from planner.sql.standard.conditions import equal, null_safe_equal
-from planner.sql.standard.date_formats import DateFormat, to_char_pattern
+from planner.sql.standard.date_formats import DateFormatter, to_char_pattern
 from planner.sql.standard.dates import trunc
 from planner.sql.standard.windows import NAVIGATIONS, RANKINGS, Navigation
 from planner.types import BOOLEAN, DATE, MAX_PRECISION
 
-_FORMATS = {"year": "YYYY", "quarter": "Q", "month": "MM", "week": "IW"}
+_UNITS = {"year": "YYYY", "quarter": "Q", "month": "MM", "week": "IW"}
 
 
 class OracleArithmetic(Arithmetic):
@@ -85,6 +82,8 @@ FORMS: Forms = {
     "add_months": Unsupported("its ADD_MONTHS moves the last day of a month to the last day of another"),
     "quarter": "CEIL(EXTRACT(month FROM :day) / 3)",
     "second": "FLOOR(EXTRACT(second FROM :moment))",
-    "trunc": partial(trunc, templates={unit: f"TRUNC(:day, '{code}')" for unit, code in _FORMATS.items()}),
-    "date_format": DateFormat("TO_CHAR(:moment, :pattern)", TEMPLATE_NUMBERS, to_char_pattern, computes_others=False),
+    "trunc": partial(trunc, templates={unit: f"TRUNC(:day, '{code}')" for unit, code in _UNITS.items()}),
+    "date_format": DateFormatter(
+        "TO_CHAR(:moment, :pattern)", TEMPLATE_NUMBERS, to_char_pattern, computes_others=False
+    ),
 }

@@ -1,8 +1,7 @@
 """PostgreSQL's regular expressions."""
 
 from planner.expressions.regex import Regex
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
+from planner.sql.forms import CallContext, Tree
 from planner.sql.regex import RegexFlavour
 
 

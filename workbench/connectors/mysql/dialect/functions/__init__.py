@@ -1,7 +1,6 @@
 """The form of each function that MySQL and MariaDB compute as Spark does."""
 
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import FormTable
+from planner.sql.forms import CallContext, FormTable
 
 FORMS = FormTable(__name__, "operators aggregates text dates mathematics")
 

@@ -8,9 +8,7 @@ from sqlglot import exp
 from planner.expressions import build
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import AggregateCall, Expr, Frame, SortKey, WindowCall
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, guarded, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, guarded, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.aggregates import (
     SPREADS,

@@ -3,11 +3,9 @@
 from functools import partial
 
 from planner.expressions.coercion import cast
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each
+from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.standard import rewrites, standard
-from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormat
+from planner.sql.standard.date_formats import READERS, STRFTIME, DateFormatter
 from planner.sql.standard.dates import DERIVED, date_trunc, make_date, trunc
 from planner.types import TIMESTAMP_NTZ
 
@@ -36,5 +34,5 @@ FORMS: Forms = {
     "make_date": partial(make_date, first_day="CAST(CONCAT(LPAD(:year, 4, '0'), '-', :month, '-01') AS DATE)"),
     "unix_micros": "TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', :moment)",
     "timestamp_micros": "CAST('1970-01-01' AS DATETIME(6)) + INTERVAL (:micros) MICROSECOND",
-    "date_format": DateFormat("DATE_FORMAT(:moment, :pattern)", _CODES),
+    "date_format": DateFormatter("DATE_FORMAT(:moment, :pattern)", _CODES),
 }

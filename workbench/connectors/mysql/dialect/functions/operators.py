@@ -4,12 +4,10 @@ from functools import partial
 
 from planner.expressions.nodes import Expr, Ref
 from planner.functions.bounds import may_overflow
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import loosely
 from planner.sql.expressions.failures import column_in_reason
 from planner.sql.expressions.stored import stored_as
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Tree, each, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.arithmetic import FEWER_PLACES, Arithmetic, exact_digits
 from planner.sql.standard.casts import Casts

@@ -5,9 +5,7 @@ from functools import cache
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Literal
 from planner.expressions.regex import character_class
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, guarded, require
+from planner.sql.forms import CallContext, Forms, Tree, each, guarded, require
 from planner.sql.regex import contains, flavour_of
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.patterns import REGEXES

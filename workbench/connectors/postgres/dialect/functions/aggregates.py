@@ -6,9 +6,7 @@ from sqlglot import exp
 
 from planner.expressions.coercion import cast
 from planner.expressions.nodes import AggregateCall
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, guarded, require
+from planner.sql.forms import CallContext, Forms, Tree, each, guarded, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.aggregates import (
     SPREADS,

@@ -4,8 +4,7 @@ from functools import partial
 
 from sqlglot import exp
 
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, each, require
 from planner.sql.standard import rewrites
 from planner.sql.standard.arrays import LOOKUPS, check_join, element
 from planner.types import STRING, array

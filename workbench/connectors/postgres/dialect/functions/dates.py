@@ -5,7 +5,7 @@ from functools import partial
 from planner.functions.date_formats import TEMPLATE_NUMBERS
 from planner.sql.forms import Forms
 from planner.sql.standard import rewrites, standard
-from planner.sql.standard.date_formats import READERS, DateFormat, to_char_pattern
+from planner.sql.standard.date_formats import READERS, DateFormatter, to_char_pattern
 from planner.sql.standard.dates import DERIVED, make_date
 
 _CODES = TEMPLATE_NUMBERS | {"MMM": "Mon", "MMMM": "FMMonth", "EEE": "Dy", "EEEE": "FMDay"}
@@ -22,5 +22,5 @@ FORMS: Forms = {
     "unix_micros": """CAST(EXTRACT(epoch FROM date_trunc('second', :moment)) AS BIGINT) * 1000000
         + CAST(to_char(:moment, 'US') AS INT)""",
     "timestamp_micros": "CAST('1970-01-01' AS TIMESTAMP) + CAST(:micros || ' microseconds' AS INTERVAL)",
-    "date_format": DateFormat("TO_CHAR(:moment, :pattern)", _CODES, to_char_pattern),
+    "date_format": DateFormatter("TO_CHAR(:moment, :pattern)", _CODES, to_char_pattern),
 }

@@ -2,10 +2,8 @@
 
 from planner.expressions.nodes import Literal
 from planner.functions.behaviour import can_raise
-from planner.sql.expressions.call_context import CallContext
 from planner.sql.expressions.comparisons import loosely
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Tree, each, require
 from planner.sql.regex import matches
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.arithmetic import Arithmetic

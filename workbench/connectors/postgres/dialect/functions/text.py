@@ -3,9 +3,7 @@
 from functools import partial
 
 from planner.expressions.coercion import cast
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, guarded, require
+from planner.sql.forms import CallContext, Forms, Tree, each, guarded, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.patterns import REGEXES, split
 from planner.sql.standard.text import JSON, base64_lines, delimiter_of, sha2_bits, substring_index, trim

@@ -4,9 +4,7 @@ from functools import partial
 
 from sqlglot import exp
 
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, guarded, require
+from planner.sql.forms import CallContext, Forms, Tree, guarded, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.aggregates import average, is_distinct, listagg, refuse_sliding, total
 from planner.sql.standard.windows import NAVIGATIONS, RANKINGS

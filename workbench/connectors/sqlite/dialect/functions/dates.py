@@ -5,11 +5,9 @@ from functools import partial
 from planner.expressions.coercion import cast, literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_arithmetic import MICROSECONDS, MONTHS
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, each, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.sql.standard import rewrites, standard
-from planner.sql.standard.date_formats import READERS, STRFTIME_NUMBERS, DateFormat
+from planner.sql.standard.date_formats import READERS, STRFTIME_NUMBERS, DateFormatter
 from planner.sql.standard.dates import DERIVED, date_trunc, make_date, trunc
 from planner.types import TIMESTAMP_NTZ
 from workbench.connectors.sqlite.dialect.functions.operators import NO_REGEX
@@ -73,6 +71,6 @@ FORMS: Forms = {
     "make_date": partial(make_date, first_day="date(printf('%04d-%02d-01', :year, :month))"),
     "unix_micros": "strftime('%s', substr(:moment, 1, 19)) * 1000000 + substr(:moment, 21)",
     "timestamp_micros": _from_micros,
-    "date_format": DateFormat("strftime(:pattern, substr(:moment, 1, 19))", STRFTIME_NUMBERS),
+    "date_format": DateFormatter("strftime(:pattern, substr(:moment, 1, 19))", STRFTIME_NUMBERS),
     **each(READERS, Unsupported(NO_REGEX)),
 }

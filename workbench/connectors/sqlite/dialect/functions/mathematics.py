@@ -1,7 +1,6 @@
 """SQLite's forms of the functions of numbers, among them those that are carried as text."""
 
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.forms import Forms, Unsupported, guarded, require
+from planner.sql.forms import CallContext, Forms, Unsupported, guarded, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.carried import CONVERSIONS, KEYS
 from planner.types import BIGINT, Kind

@@ -4,10 +4,7 @@ from functools import partial
 
 from planner.expressions.folding import FALSE_WORDS, TRUE_WORDS
 from planner.expressions.nodes import Expr
-from planner.sql.dialect import Refusal
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, each, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 from planner.sql.standard import rewrites, rewritten, standard
 from planner.sql.standard.arithmetic import Arithmetic, exact_digits, overflowing, shift
 from planner.sql.standard.casts import Casts

@@ -5,9 +5,7 @@ from functools import partial
 from planner.expressions import build
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
-from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.templates import Tree
-from planner.sql.forms import Forms, Unsupported, require
+from planner.sql.forms import CallContext, Forms, Tree, Unsupported, require
 from planner.sql.standard import rewrites, standard
 from planner.sql.standard.patterns import REGEXES, ilike, like_pieces
 from planner.sql.standard.text import JSON, counted, delimiter_of, replace_checking_null
