@@ -58,8 +58,8 @@ def conform(context: Context, rows: Output, declared: Mapping[str, DataType], lo
     context.settle()
     scope = rows.scope.then(column.renamed(name) for column, name in names.items()) if locked else rows.scope
     rows, aliases = Output(rows.relation, scope), dict[Column, Expr]()
-    if misfits := {column: found.misfit for column, found in conversions.items() if found.misfit}:
-        _forbid_misfits(context, rows, misfits)
+    if inexact := {column: found.misfit for column, found in conversions.items() if found.misfit}:
+        _forbid_inexact(context, rows, inexact)
         rows, aliases = rows.shared_with_aliases()
     values = {
         new: substitute(conversions[old].value, aliases)
@@ -86,10 +86,10 @@ def _without_invisible(context: Context, rows: Output) -> Output:
     return Output(rows.relation, rows.scope.then(column for column in rows.scope.columns if column not in unnamed))
 
 
-def _forbid_misfits(context: Context, rows: Output, misfits: Mapping[Column, Expr]) -> None:
+def _forbid_inexact(context: Context, rows: Output, inexact: Mapping[Column, Expr]) -> None:
     """A cast rounds and cuts silently, and a declared type must never do so."""
     use, aliases = rows.shared_with_aliases()
-    tests = {column: substitute(misfit, aliases) for column, misfit in misfits.items()}
+    tests = {column: substitute(test, aliases) for column, test in inexact.items()}
     branches = (part for column, test in tests.items() for part in (test, literal(column.name)))
     which = call("case", *branches, literal(None, STRING))
     shown = [(column_for("column", which), which)]

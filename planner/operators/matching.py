@@ -156,7 +156,7 @@ def _unwidened(expr: Expr) -> Expr:
 
 
 def _is_as_stored(column: Column) -> bool:
-    """SQLite's keys tell two spellings of one moment apart."""
+    """A loosely typed database's keys tell two spellings of one moment apart."""
     is_moment = column.type.kind in (Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ)
     return not (is_moment and has_trait(column.native, TypeTrait.LOOSELY_TYPED))
 

@@ -11,7 +11,7 @@ from planner.diagnostics import Diagnostic, Problem
 from planner.expressions.parse import parse_query
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
-from planner.operators.sql.names import NeedsSpark
+from planner.operators.sql.names import CannotLower
 from planner.operators.sql.opaque import opaque
 from planner.operators.sql.queries import Catalog, table_name
 
@@ -39,7 +39,7 @@ class SqlOperator(Operator):
                 )
             try:
                 rows = _as_relations(context, tree, _with_short_names(inputs))
-            except NeedsSpark as reason:
+            except CannotLower as reason:
                 context.roots.clear()
                 rows = opaque(context, self.query, tree, _with_short_names(inputs))
                 note = f"because of {reason}, Spark runs this query as written, and none of it is pushed down"

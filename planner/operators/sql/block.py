@@ -19,7 +19,7 @@ from planner.expressions.syntax import UnsupportedSyntax
 from planner.operators.computing import column_for
 from planner.operators.matching import LookupJoin
 from planner.operators.sql import subqueries
-from planner.operators.sql.names import Found, Names, NeedsSpark
+from planner.operators.sql.names import CannotLower, Found, Names
 from planner.operators.sql.trees import conjuncts_of, is_in_query, is_subquery
 from planner.relations import Filter, Relation
 from planner.types import BOOLEAN, VOID
@@ -54,7 +54,7 @@ class Block:
             if is_subquery(node):
                 tested = node.this.find_all(exp.Column) if is_in_query(node) else ()
                 if alias and any(not name.table and alias(name) is not None for name in tested):
-                    raise NeedsSpark("an alias before IN with a subquery")
+                    raise CannotLower("an alias before IN with a subquery")
                 value = subqueries.value_of(self, node)
             elif alias and isinstance(node, exp.Column) and not node.table:
                 value = alias(node)
@@ -70,7 +70,7 @@ class Block:
         try:
             expr = resolve_tree(root, environment, aggregates=aggregates, windows=aggregates)
         except UnsupportedSyntax:
-            raise NeedsSpark(tree.sql("spark")[:60]) from None
+            raise CannotLower(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr
 
     def condition(
@@ -101,6 +101,6 @@ class Block:
         """Joins the subqueries met so far to the rows."""
         for join in self.joins:
             if not join.needs.issubset(self.relation.columns):
-                raise NeedsSpark("a subquery that uses columns from before a grouping")
+                raise CannotLower("a subquery that uses columns from before a grouping")
             self.relation = join.to(self.relation)
         self.joins = []

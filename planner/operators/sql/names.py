@@ -17,14 +17,14 @@ from planner.relations import Relation
 Found = tuple[Column, tuple[str, ...]]
 
 
-class NeedsSpark(Exception):
+class CannotLower(Exception):
     """The query may be right, but relations cannot say exactly what it does. The argument names the construct."""
 
 
 def only_has(tree: exp.Expr, *keys: str) -> None:
     """Lowering is an allow-list: a clause that is not known here must never be dropped silently."""
     if unknown := [key for key, value in tree.args.items() if value and key not in keys]:
-        raise NeedsSpark(unknown[0].strip("_").upper())
+        raise CannotLower(unknown[0].strip("_").upper())
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Names:
         while names:
             if found := names.find(parts):
                 if names is not self and not (correlated and names is self.outer):
-                    raise NeedsSpark(f"the outer column {'.'.join(parts)} at this place of a subquery")
+                    raise CannotLower(f"the outer column {'.'.join(parts)} at this place of a subquery")
                 return found
             names = names.outer
         if len(parts) > 1:
@@ -78,13 +78,13 @@ class Names:
             alias = ".".join(part.name for part in item.parts[:-1])
             if not (table := self.table(alias)):
                 if self.find(tuple(alias.split("."))):
-                    raise NeedsSpark("the fields of a struct as *")
+                    raise CannotLower("the fields of a struct as *")
                 fix = suggest(alias, (table.aliases[0] for table in self.tables), "tables")
                 raise Problem(f"there is no table '{alias}' here", fix, span=span_of(item))
             names = replace(self, tables=(table,), columns=table.scope.columns)
         dropped = [names.resolve(name_parts(name)) for name in star.args.get("except_") or ()]
         if any(fields for _, fields in dropped):
-            raise NeedsSpark("EXCEPT with the field of a struct")
+            raise CannotLower("EXCEPT with the field of a struct")
         return [self.as_seen(column) for column in names.columns if (column, ()) not in dropped]
 
     def table(self, alias: str) -> FromItem | None:

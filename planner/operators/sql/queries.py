@@ -15,7 +15,7 @@ from planner.operators.base import Output
 from planner.operators.context import Context
 from planner.operators.sets import SetKind, combine
 from planner.operators.sql.block import Block
-from planner.operators.sql.names import Names, NeedsSpark, only_has
+from planner.operators.sql.names import CannotLower, Names, only_has
 from planner.operators.sql.selecting import select
 from planner.operators.sql.tables import from_clause, renamed
 
@@ -52,7 +52,7 @@ class Catalog:
         elif isinstance(tree, exp.SetOperation):
             rows = inner._sets(tree, outer)
         else:
-            raise NeedsSpark(tree.key.upper())
+            raise CannotLower(tree.key.upper())
         if not any(tree.args.get(key) for key in _MODIFIERS):
             return rows
         return select(Block(inner, rows.relation, Names((), rows.scope.columns, outer)), tree)

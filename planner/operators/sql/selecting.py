@@ -17,7 +17,7 @@ from planner.expressions.properties import is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, column_for, contains, take_windows
 from planner.operators.matching import distinct_rows
-from planner.operators.sql.names import NeedsSpark, only_has
+from planner.operators.sql.names import CannotLower, only_has
 from planner.operators.sql.trees import is_aggregate, with_windows_written_out
 from planner.relations import Limit, Project, Relation, Sort
 from planner.relations import select as keep
@@ -58,14 +58,14 @@ def items_of(block: Block, tree: exp.Expr) -> list[Item]:
         if block.names.find((name.name,)) or (expr := _aliased(items, name)) is None:
             return None
         if is_volatile(expr) or name.find_ancestor(exp.Window, exp.Lambda) or _is_aggregated(name):
-            raise NeedsSpark(f"this use of the alias {name.name}")
+            raise CannotLower(f"this use of the alias {name.name}")
         return expr
 
     for item in tree.expressions if isinstance(tree, exp.Select) else [exp.Star()]:
         if block.names.is_star(item):
             items += (Item(column.name, Ref(column)) for column in block.names.starred(item))
         elif isinstance(item, exp.Aliases):
-            raise NeedsSpark("several aliases for one expression")
+            raise CannotLower("several aliases for one expression")
         else:
             expr = block.resolve(item.this if isinstance(item, exp.Alias) else item, earlier, aggregates=True)
             items.append(Item(item.alias or _default_name(item, expr), expr))
@@ -116,7 +116,7 @@ def _group_keys(block: Block, tree: exp.Expr, items: list[Item]) -> list[Expr]:
     keys = []
     for key in group.expressions:
         if isinstance(key, exp.Rollup | exp.Cube | exp.GroupingSets | exp.Tuple):
-            raise NeedsSpark(key.key.upper())
+            raise CannotLower(key.key.upper())
         keys.append(_numbered(items, key) or block.resolve(key, alias))
         if contains(keys[-1], AggregateCall) or contains(keys[-1], WindowCall):
             raise Problem("an aggregate or a window cannot be grouped by", span=span_of(key))
@@ -133,7 +133,7 @@ def _condition(block: Block, clause: exp.Expr, items: list[Item], keys: list[Exp
         if expr is not None and _is_aggregated(name) and contains(expr, AggregateCall):
             raise Problem(f"'{name.name}' is an aggregate already", span=span_of(name))
         if expr is not None and is_volatile(expr):
-            raise NeedsSpark(f"this use of the alias {name.name}")
+            raise CannotLower(f"this use of the alias {name.name}")
         own = [column for column in block.names.columns if column.name.casefold() == name.name.casefold()]
         return None if any(keys is None or Ref(column) in keys for column in own) else expr
 
@@ -165,9 +165,9 @@ def _grouped(block: Block, keys: list[Expr], having: list[Expr], exprs: list[Exp
         grouping.by(key)
     having, exprs = list(map(grouping.after, having)), list(map(grouping.after, exprs))
     if not columns_of(*grouping.keys, *grouping.measures) <= own:
-        raise NeedsSpark("a subquery in an aggregate or in GROUP BY")
+        raise CannotLower("a subquery in an aggregate or in GROUP BY")
     if not grouping.keys and not grouping.measures:
-        raise NeedsSpark("a grouping without keys or aggregates")
+        raise CannotLower("a grouping without keys or aggregates")
     block.relation = grouping.over(ungrouped, block.operator)
     block.filter(having)
     return exprs
@@ -196,7 +196,7 @@ def _finished(block: Block, tree: exp.Expr, items: list[Item], order: list[SortK
     if count is not None:
         relation = Limit(relation, count, offset or 0, operator=operator)
     elif offset:
-        raise NeedsSpark("OFFSET without LIMIT")
+        raise CannotLower("OFFSET without LIMIT")
     parents = tuple(table.scope for table in block.names.tables)
     known = frozenset[str]().union(*(parent.known_qualifiers for parent in parents))
     prefixed = {bare: choices for parent in parents for bare, choices in parent.prefixed.items()}
@@ -216,7 +216,7 @@ def _whole_number(block: Block, clause: exp.Expr | None) -> int | None:
     only_has(clause, "expression")
     value = block.resolve(clause.expression)
     if not (isinstance(value, Literal) and value.type.is_integral):
-        raise NeedsSpark(f"this {clause.key.upper()}")
+        raise CannotLower(f"this {clause.key.upper()}")
     if (value.value or 0) < 0:
         raise Problem(f"{clause.key.upper()} cannot be negative", span=span_of(clause))
     return int(value.value or 0)

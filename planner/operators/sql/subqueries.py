@@ -19,7 +19,7 @@ from planner.expressions.properties import is_nullable, is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, contains
 from planner.operators.matching import JoinKeys, LookupJoin, exists_join, or_zero
-from planner.operators.sql.names import NeedsSpark
+from planner.operators.sql.names import CannotLower
 from planner.operators.sql.selecting import items_of, order_of, select
 from planner.operators.sql.trees import has_aggregates, is_in_query, is_negated, unbracketed
 from planner.relations import Filter, Join, Limit, Relation, extend
@@ -64,7 +64,7 @@ def value_of(block: Block, tree: exp.Expr) -> Expr:
     Where standard SQL makes an IN or a NOT IN with a subquery null, Spark makes it false.
     """
     if isinstance(tree, exp.Any | exp.All):
-        raise NeedsSpark(f"{tree.key.upper()} with a subquery")
+        raise CannotLower(f"{tree.key.upper()} with a subquery")
     if isinstance(tree, exp.Query):
         return _scalar(block, tree)
     right, matches, undecided = _matches(block, *_tested(block, tree), is_negated(tree))
@@ -100,7 +100,7 @@ def _tested(block: Block, tree: exp.Expr) -> tuple[_Subquery, list[Expr]]:
         ), []
     left = tree.this.expressions if isinstance(tree.this, exp.Tuple) else [tree.this]
     if any(map(has_aggregates, left)):
-        raise NeedsSpark("an aggregate before IN with a subquery")
+        raise CannotLower("an aggregate before IN with a subquery")
     tested, inner = [block.resolve(part) for part in left], _rows(block, tree.args["query"])
     if len(tested) != len(inner.values):
         raise Problem(f"IN compares {len(tested)} columns with {len(inner.values)}", span=span_of(tree))
@@ -162,7 +162,7 @@ def _scalar_row(block: Block, tree: exp.Select) -> Expr:
     keys = JoinKeys.of(condition, inner.relation)
     is_single = _takes_one(tree) or (keys and keys.are_unique_in(inner.relation))
     if len(items) != 1 or not is_single or is_volatile(value := items[0].expr):
-        raise NeedsSpark("a correlated subquery that may have several rows")
+        raise CannotLower("a correlated subquery that may have several rows")
     marker = Column("matched", BOOLEAN)
     block.joins.append(LookupJoin(extend(inner.relation, [(marker, TRUE)], operator), condition, operator, True, order))
     padded = substitute(value, {column: Ref(replace(column, nullable=True)) for column in columns_of(value)})
@@ -194,7 +194,7 @@ def _scalar_aggregate(block: Block, tree: exp.Select) -> Expr:
     inner, grouping, operator = block.catalog.block(tree, block.names, correlated=True), Grouping(), block.operator
     written = inner.resolve(tree.expressions[0].unalias(), aggregates=True)
     if inner.joins or contains(written, WindowCall):
-        raise NeedsSpark("a window or subquery in what a subquery selects")
+        raise CannotLower("a window or subquery in what a subquery selects")
     value = grouping.after(written)
     if not inner.correlations:
         total = grouping.over(inner.relation, operator)
@@ -203,7 +203,7 @@ def _scalar_aggregate(block: Block, tree: exp.Select) -> Expr:
     keys = JoinKeys.of(all_of(inner.correlations), inner.relation)
     functions = {measure.function for measure in grouping.measures if isinstance(measure, AggregateCall)}
     if not (keys and keys.pairs and functions <= _NULL_WHEN_EMPTY | {"count"}):
-        raise NeedsSpark("this correlated subquery")
+        raise CannotLower("this correlated subquery")
     groups, found = keys.grouped(inner.relation, grouping, operator)
     block.joins.append(LookupJoin(groups, found, operator))
     absent: dict[Column, Expr] = {

@@ -19,7 +19,7 @@ from planner.expressions.parse import span_of
 from planner.operators.base import Output
 from planner.operators.computing import as_columns, column_for
 from planner.operators.sql.block import Block
-from planner.operators.sql.names import FromItem, Names, NeedsSpark, only_has
+from planner.operators.sql.names import CannotLower, FromItem, Names, only_has
 from planner.relations import Explode, Join, JoinKind, Relation, Values, extend
 from planner.types import INT, Kind
 
@@ -80,7 +80,7 @@ def _table(catalog: Catalog, tree: exp.Expr, outer: Names | None) -> From:
         case exp.Values():
             rows = _values(catalog, tree)
         case _:
-            raise NeedsSpark(f"{tree.sql('spark')[:40]} in FROM")
+            raise CannotLower(f"{tree.sql('spark')[:40]} in FROM")
     rows = renamed(rows, tree)
     table = FromItem(tuple(alias.casefold() for alias in aliases or ["subquery"]), rows.scope)
     return _with_joins(catalog, (rows.relation, Names((table,), rows.scope.columns, outer)), tree)
@@ -97,7 +97,7 @@ def _values(catalog: Catalog, tree: exp.Values) -> Output:
         type = common_type(*(cell.type for cell in given))
         values = [value.value for cell in given if isinstance(value := cast(cell, type), Literal)]
         if len(values) < len(given):
-            raise NeedsSpark("VALUES that are computed")
+            raise CannotLower("VALUES that are computed")
         columns.append(Column(f"col{at}", type, None in values))
         cells.append(values)
     relation = Values(tuple(columns), tuple(zip(*cells, strict=True)), operator=catalog.context.name)
@@ -109,10 +109,10 @@ def _with_joins(catalog: Catalog, left: From, tree: exp.Expr) -> From:
     for join in tree.args.get("joins") or ():
         only_has(join, "this", "on", "using", "side", "kind", "method")
         if (join.side, join.kind.removeprefix("OUTER")) not in _JOINS or join.method not in ("", "NATURAL"):
-            raise NeedsSpark("this kind of join")
+            raise CannotLower("this kind of join")
         # A comma binds less tightly than JOIN, and sqlglot does not keep the difference.
         if after_comma and (join.side in ("RIGHT", "FULL") or join.method or join.args.get("using")):
-            raise NeedsSpark("a right, full, natural or USING join after a cross join")
+            raise CannotLower("a right, full, natural or USING join after a cross join")
         after_comma |= join.kind == "CROSS" or not any(join.args.get(key) for key in ("on", "using", "method"))
         left = _join(catalog, left, _table(catalog, join.this, left[1].outer), join)
     return left
@@ -129,7 +129,7 @@ def _join(catalog: Catalog, left: From, right: From, tree: exp.Join) -> From:
     condition = all_of(equal(Ref(first), Ref(second)) for first, second in pairs)
     if on := tree.args.get("on"):
         if on.find(exp.Query):
-            raise NeedsSpark("a subquery in ON")
+            raise CannotLower("a subquery in ON")
         condition = condition if pairs else Block(catalog, both, names.over(both)).condition(on)
     relation: Relation = both if how == "inner" and condition == TRUE else replace(both, how=how, condition=condition)
     if how in ("semi", "anti"):
@@ -159,10 +159,10 @@ def _lateral_view(block: Block, tree: exp.Expr) -> From:
     name = function.name.lower() if isinstance(function, exp.Anonymous) else ""
     is_numbered = name.startswith("pos")
     if name.removesuffix("_outer") not in ("explode", "posexplode") or len(function.expressions) != 1:
-        raise NeedsSpark("this lateral view")
+        raise CannotLower("this lateral view")
     array = block.resolve(function.expressions[0])
     if array.type.kind is not Kind.ARRAY or len(given) not in (0, 1 + is_numbered):
-        raise NeedsSpark("this lateral view")
+        raise CannotLower("this lateral view")
     relation, (column,) = as_columns(block.relation, [array], block.operator)
     element = Column(given[-1] if given else "col", array.type.children[0], native=element_native(array))
     position = Column(given[0] if given else "pos", INT) if is_numbered else None
