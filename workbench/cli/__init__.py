@@ -1,1 +1,1 @@
-"""The `workbench` command. `commands.py` is its table, and `common.py` what every command shares."""
+"""This package is the `workbench` command. `commands.py` lists the subcommands, and `common.py` is what they share."""

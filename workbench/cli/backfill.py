@@ -1,5 +1,3 @@
-"""`workbench backfill`."""
-
 from typing import Annotated
 
 import typer

@@ -1,4 +1,4 @@
-"""What is running, as a live tree of progress bars. What has ended is printed above it."""
+"""This module draws what is running as a live tree of progress bars, and prints what has ended above it."""
 
 import threading
 import time
@@ -51,7 +51,7 @@ class ProgressBars(ProgressLines):
             self._unprinted.extend(mark + styled(f" {line}") for line in redact(text).splitlines())
 
     def _paint(self, done: threading.Event) -> None:
-        """One thread does all the drawing: a line printed by another could land between erasing and redrawing."""
+        """Does all the drawing, since a line printed by another thread could land between erasing and redrawing."""
         with Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
             is_last = False
             while not is_last:
@@ -81,4 +81,4 @@ def _bar(work: RunningItem) -> ProgressBar | str:
         return ""
     if not (work.rows and work.event.estimated_rows):
         return ProgressBar(total=None)
-    return ProgressBar(max(work.event.estimated_rows, work.rows * 1.05), work.rows)  # an estimate can be low
+    return ProgressBar(max(work.event.estimated_rows, work.rows * 1.05), work.rows)  # An estimate can be low.

@@ -1,10 +1,10 @@
-"""The commands, in the order of `--help`. Each is imported only when it is called."""
+"""This module lists the commands, in the order of `--help`. Each is imported only when it is called."""
 
 from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    target: str  # "module:name" of a function, or of a Typer with subcommands
+    target: str  # This is the "module:name" of a function, or of a Typer with subcommands.
     help: str
 
 

@@ -1,4 +1,4 @@
-"""What every command shares: its options, its workspace, and stopping on Ctrl+C.
+"""This module holds what every command shares: its options, its workspace and its completions.
 
 A command fails by raising a WorkbenchError. `main` prints it, as JSON too if asked, and sets the exit status.
 """
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def directory_of(ctx: typer.Context) -> Path:
-    """The folder that `-C` names, or else the workspace that the current folder is in."""
+    """Returns the folder that `-C` names, or else the workspace that the current folder is in."""
     from workbench.base.layout import find_root
 
     given = ctx.find_root().params.get("directory")
@@ -29,7 +29,7 @@ def directory_of(ctx: typer.Context) -> Path:
 
 
 def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
-    """Closed when the command ends."""
+    """Opens the workspace, which is closed when the command ends."""
     from workbench.api import Workspace
 
     workspace = Workspace(directory_of(ctx), context)
@@ -38,10 +38,10 @@ def open_workspace(ctx: typer.Context, context: str | None = None) -> Workspace:
 
 
 def completing(choices: Callable[[Workspace, str], Iterable[str]]) -> Callable[[typer.Context, str], list[str]]:
-    """Completes a word in the shell. `choices` is also told the name that the command was given."""
+    """Returns a completer for the shell. `choices` is also told the name that the command was given."""
 
     def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        name = ctx.params.get("name") or next(iter(ctx.args), "")  # unparsed while an option lacks its value
+        name = ctx.params.get("name") or next(iter(ctx.args), "")  # It is unparsed while an option lacks its value.
         with suppress(WorkbenchError):
             return [word for word in choices(open_workspace(ctx), name) if word.startswith(incomplete)]
         return []

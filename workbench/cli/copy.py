@@ -1,5 +1,3 @@
-"""`workbench copy`."""
-
 from __future__ import annotations
 
 from dataclasses import asdict

@@ -1,5 +1,3 @@
-"""`workbench init` and `workbench demo`."""
-
 import shlex
 import sys
 from contextlib import closing
@@ -69,7 +67,7 @@ def _below_directory(ctx: typer.Context, folder: Path) -> Path:
 
 
 def _program() -> str:
-    """As the user can call it again, which after `make demo` is not by its name alone."""
+    """Returns the program as the user can call it again. After `make demo` its name alone does not find it."""
     import shutil
 
     from workbench.project.document import shown_path

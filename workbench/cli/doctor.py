@@ -1,5 +1,3 @@
-"""`workbench doctor`."""
-
 import typer
 
 from workbench.cli import common

@@ -1,5 +1,3 @@
-"""`workbench explain`."""
-
 from __future__ import annotations
 
 import re
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
     from planner.relations import Relation
     from workbench.runtime.results import Measure
 
-_BRIEF = 180  # characters of a write statement
+_BRIEF = 180  # This many characters of a write statement are shown.
 _GUARANTEES = {"transaction": "in one transaction", "table": "one table at a time", "none": "with no rollback"}
 _PUSHDOWN = {
     "full": "no row leaves the database",
@@ -109,7 +107,7 @@ def _add_stage(parent: Tree, stage: Stage, role: str, measures: Mapping[str, Mea
 
 
 def _is_target(root: Relation) -> bool:
-    """And not a check or the ledger, whose SQL would bury that of the flow."""
+    """Returns whether the root is a user's target. The SQL of a check or the ledger would bury that of the flow."""
     from planner.relations import Write
 
     return isinstance(root, Write) and not root.load.is_ledger
@@ -130,7 +128,7 @@ def _root_label(root: Relation) -> RenderableType:
 
 
 def _statements(root: Relation, stage: Stage) -> list[str]:
-    """With the stage's name for its rows, since its query is shown apart."""
+    """Returns a load's statements with the stage's name in place of its query, which is shown apart."""
     from sqlglot import exp
 
     from planner.relations import Write
@@ -144,7 +142,7 @@ def _statements(root: Relation, stage: Stage) -> list[str]:
 
 
 def _in_brief(sql: str) -> str:
-    """A load's statements are the same for every flow of its mode, so they get less room than the stages."""
+    """Shortens a load's statement, since it is the same for every flow of its mode."""
     line = re.sub(r"\n\s*", " ", re.sub(r"(?<=\()\n\s*|\n\s*(?=\))", "", sql))
     return textwrap.shorten(f"{line};", _BRIEF, placeholder=" …")
 

@@ -1,4 +1,4 @@
-"""`workbench feed`: continuous loads and exports."""
+"""This module is `workbench feed`, which controls continuous loads and exports."""
 
 import json
 from datetime import datetime

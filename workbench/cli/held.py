@@ -1,4 +1,4 @@
-"""`workbench review`, `commit` and `reject`."""
+"""This module holds the commands that end a held run: `review`, `commit` and `reject`."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def reject(ctx: typer.Context, run: Run, as_json: common.Json = False) -> None:
 
 
 def review_of(workspace: Workspace, run: str) -> dict[str, Any]:
-    """The staged rows of each target, and the steps that wait without any."""
+    """Returns the review of each target's staged rows, and the steps that are held without any."""
     from workbench.jobs import held
 
     record, steps = workspace.history.run(run), []

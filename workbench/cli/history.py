@@ -1,5 +1,3 @@
-"""`workbench history`."""
-
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -98,7 +96,7 @@ def _steps(store: History, run: str, indent: str = "") -> Iterator[tuple[object,
     order = {step.name: index for index, step in enumerate(steps)}
 
     def place(name: str) -> list[int]:
-        """Under its group, and in the order of passes."""
+        """Sorts a step under its group, and in the order of a loop's passes."""
         parts = name.split("/")
         paths = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
         return [

@@ -1,5 +1,3 @@
-"""`workbench import`."""
-
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`workbench journal`: capturing the changes of tables."""
+"""This module is `workbench journal`, which controls the capture of tables' changes."""
 
 from __future__ import annotations
 

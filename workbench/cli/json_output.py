@@ -1,4 +1,4 @@
-"""Plans and results as the JSON documents of `--json`."""
+"""This module turns plans and results into the JSON documents of `--json`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 _OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}
-_BLANKS: dict[str, dict[str, Any]] = {  # so that a program finds a command's keys however it ended
+_BLANKS: dict[str, dict[str, Any]] = {  # A program finds these keys however the command ended.
     "explain": {"pushdown": None, "stages": [], "reasons": []},
     "preview": {"columns": [], "rows": []},
     "run": _OF_A_RUN,
@@ -47,7 +47,7 @@ def preview_document(preview: Preview) -> dict[str, Any]:
 
 
 def result_document(result: Any) -> dict[str, Any]:
-    """Of a flow, or of a pipeline's or a failed run's record."""
+    """Returns the document of a flow's result, of a pipeline's result, or of a failed run's record."""
     return dict(result.as_json()) if hasattr(result, "as_json") else _flow_result(result)
 
 

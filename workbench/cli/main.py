@@ -1,4 +1,4 @@
-"""Finds the command that was called, and turns however it ends into messages and an exit status."""
+"""This module finds the command that was called, and turns its outcome into messages and an exit status."""
 
 import atexit
 import gc
@@ -25,7 +25,7 @@ _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_o
 
 
 def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command] = COMMANDS) -> int:
-    """Returns the exit status: 0 success, 1 the run failed, 2 a wrong definition or call."""
+    """Returns the exit status: 0 for success, 1 for a failed run, and 2 for a wrong definition or call."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     as_json = "--json" in arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command]
 
 @contextmanager
 def _collecting_rarely() -> Iterator[None]:
-    """Imports and plans make many objects and little garbage, and at exit there is no need to look for any."""
+    """Collects garbage rarely, and not at exit, since imports and plans make many objects and little garbage."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     atexit.unregister(gc.freeze)
@@ -75,7 +75,7 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
             raise RunError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
         fix = "This is a fault in Flow Workbench. Set WORKBENCH_DEBUG=1 to see where."
         raise RunError(f"unexpected {type(error).__name__}: {error}", fix) from error
-    if status == 130:  # what typer makes of Ctrl+C
+    if status == 130:  # Typer turns Ctrl+C into this status.
         raise Canceled
     return status if isinstance(status, int) else 0
 

@@ -1,4 +1,4 @@
-"""Writing to the terminal, a log or a program. Users' text is never read as markup or as terminal escapes."""
+"""This module writes to a terminal, a log or a program. Users' text is never read as markup or as escapes."""
 
 from __future__ import annotations
 
@@ -22,12 +22,12 @@ _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
 _ESCAPES_IN_LINES = _ESCAPES | {ord("\n"): "\n", ord("\t"): "\t"}
 _COLOURS = {"error": 31, "warning": 33, "note": 36}
-_LOG_WIDTH = 10_000  # a log or a pipe has no edge to wrap at
+_LOG_WIDTH = 10_000  # A log or a pipe has no edge to wrap at.
 _reserved: list[TextIO] = []
 
 
 def printable(value: object, lines: bool = False) -> str:
-    """Text with its control characters spelt out. With `lines`, it keeps its line breaks and tabs."""
+    """Returns the text with its control characters spelt out. With `lines`, it keeps its line breaks and tabs."""
     return str(value).translate(_ESCAPES_IN_LINES if lines else _ESCAPES)
 
 
@@ -38,16 +38,16 @@ def styled(value: object, style: str = "") -> Text:
 
 
 def say(text: str) -> None:
-    """A result, on standard output."""
+    """Writes a result to standard output."""
     _write(printable(text, lines=True), sys.stdout)
 
 
 def tell(text: str, severity: str | None = None) -> None:
-    """A message, on standard error."""
+    """Writes a message to standard error."""
     label = f"{severity}: " if severity else ""
     if severity and _has_colour():
         label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m "
-    with suppress(OSError):  # a full disk under the log is no reason to stop a run
+    with suppress(OSError):  # A full disk under the log is no reason to stop a run.
         _write(label + printable(redact(text), lines=True), sys.stderr)
 
 
@@ -57,7 +57,7 @@ def report(diagnostics: Iterable[Diagnostic]) -> None:
 
 
 def console(stderr: bool = False) -> Console:
-    """Give it users' text through `styled`."""
+    """Returns a Rich console. Users' text must reach it through `styled`."""
     from rich.console import Console
 
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else _LOG_WIDTH
@@ -65,7 +65,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def print_table(header: Sequence[str | Text], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
-    """A cell is any value, or a `styled` one. `right` numbers the columns to align on that side."""
+    """Prints a table of plain or `styled` values. `right` numbers the columns to align on that side."""
     from rich import box
     from rich.table import Table
     from rich.text import Text
@@ -96,13 +96,13 @@ def reserving_stdout() -> Iterator[None]:
 
 
 def emit(document: Any) -> None:
-    """The one JSON document of `--json`."""
+    """Writes the one JSON document of `--json`."""
     stream = _reserved[-1] if _reserved else sys.stdout
     _write(json.dumps(jsonable(document), indent=2 if stream.isatty() else None), stream)
 
 
 def jsonable(value: Any) -> Any:
-    """What JSON has no exact form for becomes text: decimals, dates and times, bytes in hex, NaN and infinities."""
+    """Converts a value for JSON. Decimals, dates, times, bytes (in hex), NaN and infinities become text."""
     match value:
         case None | bool() | int() | str():
             return value
@@ -135,8 +135,8 @@ def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
 
 def _write(line: str, stream: TextIO) -> None:
     try:
-        print(f"{line}\n", end="", file=stream, flush=True)  # in one write, so that threads' lines do not mix
-    except BrokenPipeError:  # a reader that has gone, as `head` does, must not fail a run that committed
+        print(f"{line}\n", end="", file=stream, flush=True)  # One write keeps the threads' lines apart.
+    except BrokenPipeError:  # A reader that has gone, as `head` does, must not fail a run that committed.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

@@ -1,5 +1,3 @@
-"""`workbench preview`."""
-
 from __future__ import annotations
 
 import json
@@ -19,7 +17,7 @@ if TYPE_CHECKING:
     from planner.columns.column import Column
     from workbench.runtime.results import Preview
 
-_CELL_WIDTH = 60  # in a terminal
+_CELL_WIDTH = 60  # In a terminal, a cell is cut to this width.
 _GAP = "  "
 
 
@@ -49,7 +47,7 @@ def preview(
 
 
 def _show(found: Preview) -> None:
-    """As many columns side by side as the terminal takes, then the next ones below. Rich's Table is too slow here."""
+    """Prints as many columns as the terminal takes, and then the next ones below. Rich's Table is too slow here."""
     from rich.segment import Segment, Segments
 
     terminal = console()
@@ -72,7 +70,7 @@ def _show(found: Preview) -> None:
 
 
 def _cells(column: Column, values: list[Any], limit: int | None) -> list[Segment]:
-    """Its name, type and values, all of one width."""
+    """Returns a column's name, type and values, all padded to one width."""
     from rich.cells import cell_len, set_cell_size
     from rich.segment import Segment
     from rich.style import Style
@@ -92,7 +90,7 @@ def _cells(column: Column, values: list[Any], limit: int | None) -> list[Segment
 
 
 def _text(value: Any, column: Column) -> str:
-    if column.type.kind == "float":  # as a double, 1.1 would read 1.100000023841858
+    if column.type.kind == "float":  # As a double, 1.1 would read 1.100000023841858.
         import numpy as np
 
         value = float(str(np.float32(value)))

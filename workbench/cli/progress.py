@@ -1,4 +1,4 @@
-"""A run's events as a live tree of bars in a terminal, and as plain lines in a log. Both go to standard error."""
+"""This module shows a run's events on standard error: as progress bars in a terminal, and as lines in a log."""
 
 import sys
 import threading
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from workbench.base.events import Event, Finished, Listener, Message, Path, Progress, Started, ignore
 from workbench.cli.output import counted, tell
 
-_SECONDS_BETWEEN_LINES = 30  # of one stage's progress, in a log
+_SECONDS_BETWEEN_LINES = 30  # A log gets a line of one stage's progress this often.
 
 
 @contextmanager
@@ -35,12 +35,12 @@ class RunningItem:
 
     @property
     def title(self) -> str:
-        """What it is, where its name does not tell."""
+        """Returns what a stage or a target works on, which its name does not tell."""
         return f" · {self.event.title}" if self.event.kind in ("stage", "target") and self.event.title else ""
 
 
 class ProgressLines:
-    """A line for each stage of a flow or each step of a pipeline, and for what is still going on after a while."""
+    """A listener that writes a line for each stage or step, and for whatever is still running after a while."""
 
     def __init__(self, verbose: bool) -> None:
         self.verbose = verbose
@@ -79,7 +79,7 @@ class ProgressLines:
         return None
 
     def _stands_alone(self, work: RunningItem) -> bool:
-        """The line of a step speaks for the flow and the stages inside it."""
+        """Returns whether the item gets its own line. The line of a step stands for the flow and stages inside it."""
         path = work.event.path
         outer = (self.running.get(path[:length]) for length in range(1, len(path)))
         return work.event.kind == "step" or not any(each and each.event.kind == "step" for each in outer)

@@ -1,5 +1,3 @@
-"""`workbench resume`."""
-
 from typing import Annotated
 
 import typer

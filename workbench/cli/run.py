@@ -1,5 +1,3 @@
-"""`workbench run`."""
-
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Any
@@ -61,7 +59,7 @@ def run(
 
 
 def show_result(result: Any, as_json: bool, workspace: Workspace) -> None:
-    """The outcome of a flow or a pipeline that did not fail."""
+    """Shows the outcome of a flow or a pipeline that did not fail."""
     review = held.review_of(workspace, result.id) if result.status == "HELD" else {}
     if as_json:
         emit(result_document(result) | review)

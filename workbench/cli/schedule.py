@@ -1,5 +1,3 @@
-"""`workbench schedule` and `workbench scheduler`."""
-
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated

@@ -1,5 +1,3 @@
-"""`workbench schema`."""
-
 import json
 from typing import Annotated, Literal
 

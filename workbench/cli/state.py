@@ -1,4 +1,4 @@
-"""`workbench state show`, `set` and `reset`."""
+"""This module is `workbench state`, which shows and changes how far incremental sources have got."""
 
 from __future__ import annotations
 

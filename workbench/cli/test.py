@@ -1,5 +1,3 @@
-"""`workbench test`."""
-
 from typing import Annotated
 
 import typer

@@ -1,5 +1,3 @@
-"""`workbench validate`."""
-
 from typing import Annotated
 
 import typer

@@ -1,5 +1,3 @@
-"""`workbench publish` and `workbench versions`."""
-
 from typing import Annotated
 
 import typer

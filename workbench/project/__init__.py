@@ -1,4 +1,4 @@
-"""The user's files: reading them, contexts, secrets, and edits with undo."""
+"""This package reads and edits the user's files, and opens the connections and the runtime of each context."""
 
 from workbench.project.document import Document
 from workbench.project.workspace import OpenProject

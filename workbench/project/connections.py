@@ -1,4 +1,4 @@
-"""A context's connections. Secrets are looked up for a connection only when it is used."""
+"""This module resolves a context's connections. A connection's secrets are looked up only when it is used."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -49,7 +49,7 @@ class Connections(Mapping[str, ConnectionSettings]):
             raise DefinitionError(*(self._located(name, found) for found in diagnose(error, model))) from None
 
     def check(self) -> list[Diagnostic]:
-        """What is wrong with each connection as it is written, whatever its references turn out to be."""
+        """Returns the problems of each connection as it is written, whatever its references turn out to be."""
         problems = []
         for name, written in self._written.items():
             if name not in self._own and "type" not in written:
@@ -89,7 +89,7 @@ def _model_of(written: Mapping[str, Any]) -> type[ConnectionSettings]:
 def _merged(own: dict[str, Any], override: dict[str, Any]) -> dict[str, Any]:
     if override.get("type", own.get("type")) != own.get("type"):
         return override
-    if "url" in override:  # keys win over a URL, so the connection's own would lead back to the other server
+    if "url" in override:  # Keys win over a URL, so the connection's own keys would lead back to the other server.
         own = {key: value for key, value in own.items() if key not in ("host", "port", "database", "user", "password")}
     return overlaid(own, override)
 

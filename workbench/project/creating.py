@@ -1,4 +1,4 @@
-"""New workspaces: an empty one, and a copy of the sample."""
+"""This module creates new workspaces: an empty one, or a copy of the sample."""
 
 import shutil
 from pathlib import Path
@@ -14,7 +14,7 @@ _NOT_SAMPLE = ("__init__.py", "generate.py", "__pycache__", layout.STATE_FOLDER)
 
 
 def create_workspace(folder: Path) -> None:
-    """Keeps whatever else the folder holds."""
+    """Makes the folder an empty workspace, and keeps whatever else it holds."""
     if (folder / layout.SETTINGS_FILE).exists():
         raise DefinitionError(Diagnostic(f"{folder} is a workspace already", "Nothing was changed."))
     for name in layout.FOLDERS.values():
@@ -25,7 +25,7 @@ def create_workspace(folder: Path) -> None:
 
 
 def copy_sample(folder: Path) -> None:
-    """Replaces no file."""
+    """Copies the sample workspace into the folder, and refuses to replace any file."""
     sample = Path(sample_data.__file__).parent
     files = [path.relative_to(sample) for path in sorted(sample.rglob("*")) if path.is_file()]
     files = [path for path in files if not set(path.parts).intersection(_NOT_SAMPLE)]
@@ -33,7 +33,7 @@ def copy_sample(folder: Path) -> None:
         raise DefinitionError(Diagnostic(f"{folder} holds files that the sample would replace", "Name a new folder."))
     for path in files:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(sample / path, folder / path)  # not the modes: an installed package may be read-only
+        shutil.copyfile(sample / path, folder / path)  # An installed file's mode may be read-only.
     _ignore_state(folder)
 
 

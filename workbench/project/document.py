@@ -1,4 +1,4 @@
-"""One of the user's files, which can tell the line of anything that is wrong in it."""
+"""This module reads one of the user's files, and finds the line of anything that is wrong in it."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Model = TypeVar("Model", bound="BaseModel")
 
 _SECTIONS = ("operators", "steps")
-_KEY_LISTS = {"group_by", "by", "order_by"}  # nobody groups or sorts by a constant, so a quoted name is the column
+_KEY_LISTS = {"group_by", "by", "order_by"}  # Nobody groups or sorts by a constant, so a quoted name is a column.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Document:
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        """Dicts, lists and text; None where a key has no value."""
+        """Returns the content as dicts, lists and text, with None where a key has no value."""
         return dict(self.root.plain())
 
     def locate(self, diagnostic: Diagnostic) -> Diagnostic:
@@ -79,7 +79,7 @@ class Document:
         return DefinitionError(*map(self.locate, diagnostics))
 
     def read(self, model: type[Model]) -> Model:
-        """The whole file as `model`. Raises DefinitionError with all its problems."""
+        """Returns the whole file as `model`, or raises DefinitionError with all its problems."""
         from pydantic import ValidationError
 
         from planner.definition import diagnose
@@ -93,7 +93,7 @@ class Document:
         return value
 
     def lost_quotes(self, model: Any, at: FieldPath = ()) -> list[Diagnostic]:
-        """The expressions of `model`, which stands at `at`, that YAML has taken the single quotes from."""
+        """Reports the expressions that YAML has taken the single quotes from, in the `model` that stands at `at`."""
         from planner.definition import holds
 
         start = self.root
@@ -107,7 +107,7 @@ class Document:
         ]
 
     def lost_quotes_in(self, section: str, models: Mapping[str, Any]) -> Iterable[Diagnostic]:
-        """`lost_quotes` for each operator or step, whose model is found by its `type`."""
+        """Yields the `lost_quotes` of each operator or step, whose model is found by its `type`."""
         entries = self.data.get(section)
         for name, entry in entries.items() if isinstance(entries, dict) and "'" in self.text else ():
             if isinstance(entry, dict) and isinstance(entry.get("type"), str) and entry["type"] in models:
@@ -115,7 +115,7 @@ class Document:
 
 
 def shown_path(path: Path) -> str:
-    """As the user's terminal and editor can open it."""
+    """Returns the path in a form that the user's terminal and editor can open."""
     path = path.absolute()
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 

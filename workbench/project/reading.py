@@ -1,4 +1,4 @@
-"""YAML as dicts, lists and text, with the place of every value. No scalar is typed here: its field does that.
+"""This module reads YAML as dicts, lists and text, with every value's line. A scalar is typed later, by its field.
 
 The tree is built from libyaml's events, so the limits apply before anything recurses or expands.
 """
@@ -15,16 +15,16 @@ from workbench.project import yaml_mistakes
 
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 50
-MAX_VALUES = 200_000  # with every alias expanded
+MAX_VALUES = 200_000  # They are counted with every alias expanded.
 
 _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
 
 
 @dataclass(slots=True)
 class Node:
-    value: "str | list[Node] | dict[str, Node] | None"  # None where nothing was written
-    line: int  # from 1; in a mapping, that of the key
-    style: str = ""  # of a scalar: plain, or its quote or block mark
+    value: "str | list[Node] | dict[str, Node] | None"  # It is None where nothing was written.
+    line: int  # Lines count from 1. In a mapping, this is the key's line.
+    style: str = ""  # A scalar has its quote or block mark here, or nothing if it is plain.
     size: int = 1
     depth: int = 0
 
@@ -44,14 +44,14 @@ class Node:
             yield from child.walk((*path, key))
 
 
-@lru_cache(64)  # one run looks at its file several times
+@lru_cache(64)  # One run looks at its file several times.
 def read_yaml(text: str) -> Node:
-    """Raises a Problem, with its line, for text that is no YAML or that YAML would change."""
+    """Parses the text. It raises a Problem, with the line, for text that is not YAML or that YAML would change."""
     lines = text.split("\n")
     try:
         return _Reader(text, lines).document()
     except yaml.MarkedYAMLError as error:
-        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can meet its own limit first
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can meet its own limit first.
             raise Problem(_TOO_DEEP, line=error.problem_mark and error.problem_mark.line + 1) from None
         raise yaml_mistakes.unreadable(error, lines) from None
     except yaml.reader.ReaderError as error:

@@ -1,4 +1,4 @@
-"""What `workbench.yaml` holds."""
+"""This module declares what `workbench.yaml` holds."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -57,7 +57,7 @@ class Settings(Definition):
         return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
 
     def engine_for(self, context: str | None, own: EngineSettings | None, use: str | None) -> EngineSettings:
-        """The call's choice over a flow's own settings, over the context's, over the workspace's."""
+        """Returns the engine's settings. The call's choice wins, then the flow's, the context's and the workspace's."""
         choices = get_args(EngineSettings.model_fields["use"].annotation)
         if use and use not in choices:
             raise DefinitionError(Diagnostic(f"there is no engine '{use}'", suggest(use, choices, "engines")))
@@ -67,7 +67,7 @@ class Settings(Definition):
 
 
 def overlaid(base: Mapping[str, Any], *overlays: Mapping[str, Any]) -> dict[str, Any]:
-    """Later values win, key by key at every depth."""
+    """Merges mappings. Later values win, key by key at every depth."""
     result = dict(base)
     for overlay in overlays:
         for key, value in overlay.items():

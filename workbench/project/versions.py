@@ -1,4 +1,4 @@
-"""Finding and reading the versions under `published/NAME/NUMBER/`."""
+"""This module finds and reads the versions under `published/NAME/NUMBER/`."""
 
 from __future__ import annotations
 
@@ -26,20 +26,20 @@ if TYPE_CHECKING:
 FORMAT = 1
 FOLDER = "published"
 MANIFEST = "version.yaml"
-DELETED = ".deleted"  # the ending of the empty file that keeps a deleted version's number from being used again
+DELETED = ".deleted"  # An empty file with this ending keeps a deleted version's number from being used again.
 
 
 class Manifest(Definition):
     format: int = FORMAT
     published: datetime
     comment: str | None = None
-    files: dict[str, str]  # each one's checksum
-    calls: dict[str, str] = {}  # the other versions that it names, with `latest` as it stood
+    files: dict[str, str]  # Each path maps to its file's checksum.
+    calls: dict[str, str] = {}  # It calls these other versions, with `latest` as it stood then.
     functions: dict[str, NamedFunction] = {}
 
 
 def checksum(content: bytes) -> str:
-    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # git may change the line endings
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # Git may change the line endings.
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Version:
         return document.read(Manifest)
 
     def contents(self) -> dict[str, bytes]:
-        """Its files, which must be as they were published."""
+        """Returns the version's files, and raises if one has changed since it was published."""
         found = {}
         for name, expected in self.manifest.files.items():
             path = self.folder / name
@@ -81,7 +81,7 @@ def list_versions(root: Path, name: str | None = None) -> list[Version]:
 
 
 def find_version(root: Path, reference: str) -> Version:
-    """`NAME@3` or `NAME@latest`."""
+    """Returns the version that `NAME@3` or `NAME@latest` names."""
     name, _, number = reference.rpartition("@")
     versions = list_versions(root, name)
     if found := [each for each in versions if number in ("latest", str(each.number))]:
@@ -128,7 +128,7 @@ class PublishedProject(OpenProject):
             return self._runtimes[context]
 
     def flow_from(self, document: Document) -> Flow:
-        """Its Python operators call the frozen code."""
+        """Returns the flow of a document, with its Python operators pointed at the frozen code."""
         folder = self.version.folder.relative_to(self.root)
         for operator in document.data["operators"].values():
             if operator["type"] == "python" and self.file(operator["function"].rpartition(":")[0]).is_relative_to(

@@ -31,7 +31,7 @@ ParameterValues = Mapping[str, object] | None
 
 
 class OpenProject:
-    """Opening one reads `workbench.yaml` and connects to nothing. `context` is the default for every method."""
+    """A workspace's files, settings and runtimes. It connects on first use. `context` is every method's default."""
 
     def __init__(self, path: str | os.PathLike[str] = ".", context: str | None = None) -> None:
         self.root = Path(path).expanduser().resolve()
@@ -59,7 +59,7 @@ class OpenProject:
                 self.history.close()
 
     def reload(self) -> None:
-        """Takes up a changed `workbench.yaml`. The other files are read afresh on every use."""
+        """Reads `workbench.yaml` again. The other files are read afresh on every use."""
         self.settings_document = self._read_settings()
         self.__dict__.pop("settings", None)
         self.close()
@@ -90,7 +90,7 @@ class OpenProject:
         return self._find(name)[1]
 
     def resolve(self, reference: str) -> tuple[OpenProject, str]:
-        """Where `NAME`, `NAME@3` or `NAME@latest` is defined, and its name there."""
+        """Returns the project that defines `NAME`, `NAME@3` or `NAME@latest`, and the name that it has there."""
         if "@" not in reference:
             return self, reference
         from workbench.project.versions import PublishedProject, find_version
@@ -102,18 +102,18 @@ class OpenProject:
             return self._published[str(version)], version.name
 
     def label(self, name: str) -> str:
-        """What the history calls a definition."""
+        """Returns the name under which the history records a definition."""
         return name
 
     def file(self, path: str) -> Path:
-        """A script that a definition names."""
+        """Returns the path of a script that a definition names."""
         return self.root / path
 
     def document(self, name: str) -> Document:
         return Document.load(self.path_of(name))
 
     def flow(self, name: str) -> Flow:
-        """Raises only for a file that cannot be read. The flow's own problems are in its `diagnostics`."""
+        """Returns a flow, with its problems in its `diagnostics`. Only a file that cannot be read raises."""
         kind, path = self._find(name)
         if kind != "flow":
             raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a flow"))
@@ -123,7 +123,7 @@ class OpenProject:
         return self._flows[name][1]
 
     def flow_from(self, document: Document) -> Flow:
-        """The flow of a document, which need not be saved."""
+        """Returns the flow of a document, which need not be saved."""
         from planner.flow import parse_flow
         from planner.operators import OPERATORS
 
@@ -149,7 +149,7 @@ class OpenProject:
             return self._runtimes[context]
 
     def context_parameters(self, context: str | None = None) -> dict[str, Any]:
-        """The values that a context offers to whatever declares a parameter of that name."""
+        """Returns the values that a context offers to whatever declares a parameter of that name."""
         context = self.context_name(context)
         return dict(self.settings.contexts[context].parameters) if context else {}
 
@@ -161,7 +161,7 @@ class OpenProject:
         engine: str | None = None,
         pushdown: bool = True,
     ) -> Options:
-        """The call's settings over the flow's, over the context's, over the workspace's."""
+        """Returns a run's options. The call's settings win, then the flow's, the context's and the workspace's."""
         from workbench.runtime.execution.runtime import Options
 
         context = self.context_name(context)
@@ -199,7 +199,7 @@ class OpenProject:
             raise
 
     def engine(self, context: str | None, own: EngineSettings | None = None, use: str | None = None) -> EngineSettings:
-        """With its references looked up."""
+        """Returns the engine's settings, with the references in them looked up."""
         engine = self.settings.engine_for(self.context_name(context), own, use)
         looked_up = {
             "master": self._expanded(engine.spark.master, "engine", "spark", "master"),

@@ -1,4 +1,4 @@
-"""Where YAML has probably taken part of an expression for its own syntax: the refusal, with the right spelling."""
+"""This module refuses text in which YAML has probably taken part of an expression for its own syntax."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def unknown_alias(event: Any, lines: list[str], path: FieldPath) -> Problem:
 
 
 def single_quoted(value: str) -> Problem | None:
-    """For a field that holds an expression: `'US'` arrives as the column US, and `'2024-01-01'` as a subtraction."""
+    """Refuses an expression in single quotes: `'US'` arrives as the column US, and `'2024-01-01'` as a subtraction."""
     is_moment = re.fullmatch(r"\d{4}-\d\d-\d\d[ T][\d:.+Z -]+", value)
     is_expression = re.search(r"""['"`(\[=<>|]|\$\{|(?<![\w:]):[a-z_]|\S ?[+*] ?\w|\S [-/%&^] \S""", value, re.I)
     if not is_moment and (is_expression or (" " in value.strip() and _WORDS.search(value))):
@@ -53,7 +53,7 @@ def single_quoted(value: str) -> Problem | None:
 
 
 def unreadable(error: yaml.MarkedYAMLError, lines: list[str]) -> Problem:
-    """A syntax error, which nearly always comes from a value that needs quotes or from indentation."""
+    """Explains a syntax error, which nearly always comes from a value that needs quotes or from indentation."""
     found = error.problem_mark.line if error.problem_mark else 0
     begun = error.context_mark.line if error.context_mark else found
     number = begun if "quoted" in (error.context or "") or "simple key" in (error.context or "") else found
@@ -85,7 +85,7 @@ def unreadable(error: yaml.MarkedYAMLError, lines: list[str]) -> Problem:
 
 
 def _is_open(outside: str, open_quote: re.Match[str] | None, rest: str) -> bool:
-    if open_quote:  # an apostrophe follows a letter; the quote of a constant does not
+    if open_quote:  # An apostrophe follows a letter, but the quote of a constant does not.
         return open_quote[0] in rest and not outside[: open_quote.start()][-1:].isalpha()
     is_type = re.search(r"\b(array|map|struct)<", outside, re.I)
     return outside.count("(") > outside.count(")") or bool(is_type and outside.count("<") > outside.count(">"))
@@ -97,7 +97,7 @@ def _refusal(message: str, event: Any, lines: list[str], path: FieldPath, bracke
 
 
 def _whole_value(text: str, bracketed: bool) -> str:
-    """The value at the start of `text` as its author meant it: with its own quotes and brackets kept together."""
+    """Returns the value at the start of `text` as its author meant it, with its own quotes and brackets."""
     depth = 0
     angles = "<>" if re.match(r"(array|map|struct)<", text, re.I) else ""
     for mark in re.finditer(rf"{_QUOTED}|\s#|[(\[{{,}}\]){angles}]", text):

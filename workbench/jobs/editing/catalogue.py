@@ -1,4 +1,4 @@
-"""The shapes of all that can be edited, read from the registries. Importing this imports the planner."""
+"""This module reads from the registries the shapes of all that can be edited. It imports the planner."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -62,14 +62,14 @@ def settings_shape() -> Shape:
 
 @cache
 def step_settings() -> tuple[str, ...]:
-    """The fields that say how a step is run and what it is given, rather than what it does."""
+    """Returns the fields that say how a step is run and what it is given, rather than what it does."""
     from workbench.jobs.pipelines.steps.base import Step
 
     return ("with", *(key for key in Step.model_fields if key not in ("type", "description", "after", "when")))
 
 
 def system_values(kind: Kind) -> dict[str, DataType]:
-    """What an expression can use without declaring it."""
+    """Returns the values that an expression can use without declaring them."""
     if kind == "pipeline":
         from workbench.jobs.pipelines.values import RUN_VALUES
 
@@ -78,7 +78,7 @@ def system_values(kind: Kind) -> dict[str, DataType]:
 
 
 def ports_of(kind: Kind, node: Data) -> tuple[str, ...]:
-    """Its outputs, where "" is the node's plain name. A half-finished node has those that it has by default."""
+    """Returns a node's outputs, where "" is its plain name. A half-finished node has its default outputs."""
     if not (model := node_models(kind).get(str(node.get("type")))):
         return ("",)
     try:
@@ -86,7 +86,7 @@ def ports_of(kind: Kind, node: Data) -> tuple[str, ...]:
     except ValidationError:
         try:
             ports = model.model_construct().ports
-        except AttributeError:  # they depend on a field that it still lacks
+        except AttributeError:  # The outputs depend on a field that the node still lacks.
             ports = ()
     return tuple(ports) or ("",)
 

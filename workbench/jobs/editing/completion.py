@@ -1,4 +1,4 @@
-"""The words that an expression can use, and which of them fit where the cursor is."""
+"""This module lists the words that an expression can use, and finds those that fit at the cursor."""
 
 import re
 from collections.abc import Mapping
@@ -26,10 +26,10 @@ class Completion(NamedTuple):
 @dataclass(frozen=True)
 class Vocabulary:
     values: list[Completion] = field(default_factory=list)
-    functions: Mapping[str, NamedFunction] = field(default_factory=dict)  # the workspace's
+    functions: Mapping[str, NamedFunction] = field(default_factory=dict)  # The workspace declares these.
 
     def complete(self, before: str) -> tuple[str, list[Completion]]:
-        """The unfinished word before the cursor, and what may take its place."""
+        """Returns the unfinished word before the cursor, and the completions that may replace it."""
         if re.search("['\"]", _STRING.sub("", before)):
             return "", []
         word = re.split(r"[^\w.:`]", before)[-1]
@@ -42,7 +42,7 @@ class Vocabulary:
         return word, [*values, *calls]
 
     def signature(self, before: str) -> str:
-        """Of the innermost call that is still open."""
+        """Returns the usage of the innermost function call that is still open."""
         calls: list[str] = []
         for found in re.finditer(r"(\w*)\s*\(|\)", _STRING.sub("", before)):
             calls = calls[:-1] if found[0] == ")" else [*calls, found[1].lower()]

@@ -1,4 +1,4 @@
-"""JSON Schemas of the user's files, for editors. They come from the same declarations as validation."""
+"""This module makes JSON Schemas of the user's files for editors, from the same declarations as validation."""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -17,7 +17,7 @@ _REFERENCE = {"type": "string", "pattern": r"\$\{.+\}"}
 
 
 class _AsEditorsRead(GenerateJsonSchema):
-    """An editor types `007` and `true` by their looks, where the workbench reads text; and any value may be `${x}`."""
+    """A generator for editors, which type `007` and `true` where the workbench reads text. Any value may be `${x}`."""
 
     def str_schema(self, schema: Any) -> Schema:
         return dict(_SCALAR)
@@ -36,7 +36,7 @@ class _AsEditorsRead(GenerateJsonSchema):
         return choices if "const" in choices else {"anyOf": [choices, _REFERENCE]}
 
     def function_before_schema(self, schema: Any) -> Schema:
-        """Such a function stands for a shorter way to write the value."""
+        """Allows the shorthand that a field's before-validator accepts."""
         full = super().function_before_schema(schema)
         if schema["function"]["function"] is as_list:
             return {"anyOf": [full, full["items"]]}
@@ -53,7 +53,7 @@ class _AsEditorsRead(GenerateJsonSchema):
         return found
 
     def tagged_union_schema(self, schema: Any) -> Schema:
-        """With a condition for each type, an editor reports on the type that was meant, and not on all of them."""
+        """Writes a condition for each type, so that an editor reports on the type that was meant, and not on all."""
         cases = [
             {"if": {"properties": {"type": {"const": tag}}, "required": ["type"]}, "then": self.generate_inner(choice)}
             for tag, choice in schema["choices"].items()
@@ -90,7 +90,7 @@ def json_schema(kind: str) -> Schema:
     found, shared = TypeAdapter.json_schemas(inputs, schema_generator=_AsEditorsRead)
     for name, definition in shared["$defs"].items():
         for key, field in definition.get("properties", {}).items():
-            if key in entries and name != "ContextSettings":  # whose connections are only parts
+            if key in entries and name != "ContextSettings":  # A context's connections are only partial.
                 field["additionalProperties"] = found[key, "validation"]
     title = f"Flow Workbench {kind}"
     return {"$schema": _AsEditorsRead.schema_dialect, "title": title, **found["", "validation"], **shared}

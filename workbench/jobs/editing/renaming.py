@@ -20,7 +20,7 @@ def rename(workspace: OpenProject, name: str, new: str) -> None:
 
         if name in due_times(workspace):
             raise DefinitionError(Diagnostic(f"the feed '{name}' is started", "Stop it first."))
-    if workspace.kind_of(name) == "pipeline":  # or a stored watermark would begin again at its default
+    if workspace.kind_of(name) == "pipeline":  # Otherwise a stored watermark would begin again at its default.
         from workbench.runtime.history.variables import rename_pipeline
 
         rename_pipeline(workspace.history, name, new)
@@ -38,7 +38,7 @@ def callers(workspace: OpenProject, name: str) -> list[str]:
 
 
 def is_in_ledgers(workspace: OpenProject, name: str) -> bool:
-    """Whether what it has taken is remembered by its name."""
+    """Returns whether the targets' ledgers remember what it has loaded under its name."""
     operators = Graph(workspace.document(name).data, ("operators",), {}).nodes.values()
     return workspace.kind_of(name) == "feed" or any(
         "incremental" in operator or "journal" in operator for operator in operators
@@ -52,7 +52,7 @@ def reschedule(workspace: OpenProject, name: str, new: str) -> list[Put]:
 
 
 def redirect(kind: Kind, data: Data, name: str, new: str) -> list[Put]:
-    """Makes what calls one flow or pipeline call another."""
+    """Returns the edits that make a definition call `new` wherever it calls `name`."""
     return [Put(path, new) for path, called in calls(kind, data) if called == name]
 
 

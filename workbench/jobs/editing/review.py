@@ -1,4 +1,4 @@
-"""What an editor shows about unsaved data: its problems, its columns, its plan and its rows."""
+"""This module finds what an editor shows about unsaved data: its problems, columns, plan and rows."""
 
 from __future__ import annotations
 
@@ -37,12 +37,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TargetMapping:
-    """A target that exists, and what arrives at it."""
+    """The mapping of the arriving columns to those of a target that exists."""
 
     destination: TargetTable
     scope: Scope
     column_map: ColumnMap
-    problem: Diagnostic | None = None  # with the rules, which then pair nothing
+    problem: Diagnostic | None = None  # If the mapping rules have a problem, they pair no columns.
 
     def under(self, rules: tuple[MapRule, ...]) -> ColumnMap:
         target = self.destination.target.model_copy(update={"map": rules})
@@ -56,11 +56,11 @@ class Review:
     plan: Plan | None = None
     destinations: Mapping[str, TargetMapping] = field(default_factory=dict)
     drift: tuple[str, ...] = ()
-    outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # of a pipeline's steps
+    outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # These are each pipeline step's.
 
     @cached_property
     def engines(self) -> dict[str, str]:
-        """Where each operator runs. A target that only takes rows is where it writes them."""
+        """Returns the engine that runs each operator. For a target that only takes rows, it is the one written to."""
         if not (self.lowered and self.plan):
             return {}
         writes = {root.operator: root.load.dialect or "files" for root in self.lowered.roots if isinstance(root, Write)}
@@ -75,7 +75,7 @@ class Review:
 
 @dataclass(frozen=True)
 class Reviewer:
-    """For one file, with the parameter values being tried. Every method may wait on a connection."""
+    """The analysis of one file under trial values of its parameters. Every method may wait on a connection."""
 
     workspace: OpenProject
     name: str
@@ -96,7 +96,7 @@ class Reviewer:
         return self.workspace.runtime().preview(flow, self._options(flow), at, rows, cancellation=cancellation)
 
     def needs_python(self, data: Data, at: str) -> bool:
-        """Whether a preview would run code of the workspace's."""
+        """Returns whether a preview would run the workspace's own Python code."""
         if not any(node.get("type") in ("python", "flow") for node in Graph(data, ("operators",), {}).nodes.values()):
             return False
         flow = parse_flow(self.name, data)
@@ -111,7 +111,7 @@ class Reviewer:
     def check_expression(
         self, kind: Kind, document: Document, data: Data, path: FieldPath
     ) -> tuple[Diagnostic | None, str]:
-        """The problem with the expression at `path` in `data`, or else its type."""
+        """Returns the problem with the expression at `path` in `data`, or else its type."""
         lowered = None
         try:
             if kind == "flow":
@@ -132,7 +132,7 @@ class Reviewer:
         return self.workspace.options(flow, given)
 
     def _type_of(self, flow: Flow, lowered: Lowered, path: FieldPath, text: str) -> str:
-        """That of the column which it defines; or its own, over the columns that the operator sees."""
+        """Returns the type of the column that the expression defines, or else its own type in the operator's scope."""
         name = str(path[1])
         own, *inputs = (
             lowered.outputs.get(link)

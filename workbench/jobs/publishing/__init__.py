@@ -1,1 +1,1 @@
-"""Published versions: a flow or pipeline frozen with all that it calls, as plain files."""
+"""This package publishes versions: it freezes a flow or pipeline with all that it calls, as plain files."""

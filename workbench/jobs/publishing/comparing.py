@@ -1,5 +1,3 @@
-"""The differences between two versions, or between one and the design."""
-
 import difflib
 
 from workbench.jobs.publishing.contents import VersionContents
@@ -8,7 +6,7 @@ from workbench.project.versions import find_version
 
 
 def compare(workspace: OpenProject, old: str, new: str | None = None) -> str:
-    """A unified diff between two versions, or between one and the design; empty if they are alike."""
+    """Returns a unified diff between two versions, or between one and the design. It is empty if they are alike."""
     new = new or old.partition("@")[0]
     old = old if "@" in old or old != new else f"{old}@latest"
     before, after = _texts(workspace, old), _texts(workspace, new)

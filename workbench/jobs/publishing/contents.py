@@ -1,4 +1,4 @@
-"""What a version holds: a definition's file, and those of all that it calls."""
+"""This module gathers the files that a published version holds."""
 
 from contextlib import closing
 from fnmatch import filter as matching
@@ -13,8 +13,8 @@ from workbench.jobs.pipelines.model import Pipeline
 from workbench.project import OpenProject
 from workbench.project.versions import find_version
 
-CALLS = ("flow", "pipeline", "name")  # the fields of steps and operators that name a definition
-_SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # by type, the field that names a file
+CALLS = ("flow", "pipeline", "name")  # These fields of steps and operators name a definition.
+_SCRIPTS = {"sql": "file", "spark": "application", "python": "function"}  # These fields name a file.
 
 
 class VersionContents:
@@ -48,7 +48,7 @@ class VersionContents:
         elif "@" in reference:
             if not PIPELINE_SYNTAX.names(reference):
                 self.calls[reference] = str(find_version(self.workspace.root, reference))
-        elif PIPELINE_SYNTAX.names(reference):  # a run may choose any of those that fit
+        elif PIPELINE_SYNTAX.names(reference):  # A run may choose any of the names that fit.
             for name in matching(
                 self.workspace.names("flow") + self.workspace.names("pipeline"),
                 PIPELINE_SYNTAX.fill(reference, lambda _: "*"),
@@ -60,7 +60,7 @@ class VersionContents:
     def _add_script(self, name: str, type: str) -> None:
         root = self.workspace.root
         if Path(name).is_absolute() or ".." in Path(name).parts or "://" in name:
-            if type != "spark":  # whose applications are often installed elsewhere
+            if type != "spark":  # Spark's applications are often installed elsewhere.
                 message = f"{name} is outside the workspace, so it cannot be frozen"
                 raise DefinitionError(Diagnostic(message, "Move it in, and name it by a relative path."))
         else:
@@ -71,7 +71,7 @@ class VersionContents:
 
 
 def _nodes(callee: Callee) -> list[dict[str, Any]]:
-    """Its steps or operators, as they are written."""
+    """Returns a definition's steps or operators, as they are written."""
     if isinstance(callee.definition, Pipeline):
         return [
             step.model_dump(by_alias=True, exclude={"steps"}) | {"type": step.type}

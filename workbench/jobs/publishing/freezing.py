@@ -1,4 +1,4 @@
-"""Making and deleting published versions."""
+"""This module makes and deletes published versions."""
 
 import shutil
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ def publish(workspace: OpenProject, name: str, comment: str | None = None) -> Ve
 
 
 def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
-    """A published version is for git."""
+    """Yields an error for each secret that is written out, since a published version is meant for git."""
     data, message = callee.document.data, "a secret is written here, and would be published"
     for path, text in texts_in(data):
         in_header = path[-2:-1] in (("headers",), ("env",)) and is_credential(str(path[-1]))
@@ -66,7 +66,7 @@ def _written_secrets(callee: Callee) -> Iterator[Diagnostic]:
 
 
 def _store(folder: Path, files: dict[str, bytes]) -> Version:
-    """A version appears whole, and two at once get different numbers."""
+    """Writes the next version. It appears whole, and two that are published at once get different numbers."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=folder) as scratch:
         for name, content in files.items():

@@ -1,1 +1,1 @@
-"""Changing the user's files: edits as requests, undo, and saves that touch only what changed."""
+"""This package changes the user's files: edits are values that can be undone, and a save touches only what changed."""

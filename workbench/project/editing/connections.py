@@ -1,4 +1,4 @@
-"""Checks and tries a connection's settings before they are saved, and edits `workbench.yaml`."""
+"""This module checks a connection's settings before they are saved, and edits `workbench.yaml`."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -30,7 +30,7 @@ def check_connection(root: Path, name: str, written: Data) -> str:
 
 
 def change_settings(root: Path, *requests: Request) -> None:
-    """On the file as it is now, so that what was changed outside stays."""
+    """Applies edits to `workbench.yaml` as it is now, so that what another program has changed stays."""
     document = Document.load(root / SETTINGS_FILE)
     save(rewritten(document, applied(document.data, *requests)))
 

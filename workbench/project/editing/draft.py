@@ -1,4 +1,4 @@
-"""One open file: its edits, their undoing, changes made to it outside, and recovery after a crash."""
+"""This module holds an open file's edits. It undoes them, notices outside changes, and recovers after a crash."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -17,21 +17,21 @@ _RECOVERY_FOLDER = Path(STATE_FOLDER, "drafts")
 
 
 class Conflict(RunError):
-    """The file has changed outside since the edits began."""
+    """The error that another program has changed the file since the edits began."""
 
 
 class _State(NamedTuple):
     data: Data
-    base: Document  # the text that the data is written into, so that an undo brings comments back too
+    base: Document  # The data is written into this text, so that an undo brings comments back too.
 
 
 def unsaved_names(root: Path) -> list[str]:
-    """Of the files that had edits when a screen last ended without being asked to."""
+    """Returns the names of the files that had unsaved edits when a screen last ended unexpectedly."""
     return [path.stem.partition(".")[2] for path in sorted((root / _RECOVERY_FOLDER).glob("*.json"))]
 
 
 class Draft:
-    """An edit changes data only, and costs no parsing. The text is worked out when it is asked for."""
+    """An open file. An edit changes only its data and costs no parsing; the text is made when it is asked for."""
 
     def __init__(self, path: Path, root: Path) -> None:
         self.path, self._root = path, root
@@ -50,12 +50,12 @@ class Draft:
         return self._state.data
 
     def document(self) -> Document:
-        """As it would be saved. Any thread may ask."""
+        """Returns the document as it would be saved. Any thread may call this."""
         data, base = self._state
         return rewritten(base, data)
 
     def apply(self, *requests: Request) -> None:
-        """All of them as one step."""
+        """Applies the edits as one step of undo."""
         data = applied(self.data, *requests)
         if repr(data) != repr(self.data):
             self._advance(_State(data, self._state.base))
@@ -75,7 +75,7 @@ class Draft:
         self._become(_State(document.data, document))
 
     def check(self) -> Literal["same", "reloaded", "conflict", "missing"]:
-        """Follows the file if there are no edits to lose. Tells of each change once, raising if it is unreadable."""
+        """Follows the file if there are no edits to lose. It reports a change once, and raises if it is unreadable."""
         try:
             status = self.path.stat()
             stamp = (status.st_mtime_ns, status.st_size, status.st_ino)
@@ -122,7 +122,7 @@ class Draft:
     def _become(self, state: _State) -> None:
         self._state = state
         self.dirty = repr(state.data) != repr(self._saved.data)
-        with suppress(OSError, DefinitionError):  # a workspace that cannot be written to can still be explored
+        with suppress(OSError, DefinitionError):  # A workspace that cannot be written to can still be explored.
             if not self.dirty:
                 self.discard()
                 return
@@ -139,6 +139,6 @@ class Draft:
         if record["data"] == self.data:
             self.discard()
             return False
-        self._saved = Document.parse(record["saved"], self.path)  # so that a change since then is seen as a conflict
+        self._saved = Document.parse(record["saved"], self.path)  # A change since then is thus seen as a conflict.
         self._advance(_State(record["data"], Document.parse(record["base"], self.path)))
         return True

@@ -32,7 +32,7 @@ def duplicate(workspace: OpenProject, name: str, copy: str) -> None:
 
 
 def delete(workspace: OpenProject, name: str) -> Path:
-    """Gives the place in `.workbench/` to which the file was moved."""
+    """Moves the file into `.workbench/`, and returns its new path."""
     path = workspace.path_of(name)
     kept = workspace.state_dir / "deleted" / f"{name}.{datetime.now():%Y%m%d-%H%M%S-%f}{path.suffix}"
     replace_file(kept, path.read_bytes())

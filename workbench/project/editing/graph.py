@@ -1,4 +1,4 @@
-"""A flow's operators or a pipeline's steps, seen as nodes and links. Each edit is returned as requests."""
+"""This module views a flow's operators or a pipeline's steps as a graph, whose edits are returned as requests."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -31,7 +31,7 @@ class Link:
     source: str
     port: str
     target: str
-    field: FieldPath  # below the target
+    field: FieldPath  # This path is relative to the target node.
 
     @property
     def output(self) -> str:
@@ -41,8 +41,8 @@ class Link:
 @dataclass(frozen=True, eq=False)
 class Graph:
     data: Data
-    at: FieldPath  # of the nodes: ("operators",), ("steps",), or the steps of a group
-    shapes: Mapping[str, Shape]  # by type
+    at: FieldPath  # The nodes are here: ("operators",), ("steps",), or the steps of a group.
+    shapes: Mapping[str, Shape]  # The key is the node's type.
 
     @cached_property
     def nodes(self) -> dict[str, Data]:
@@ -70,7 +70,7 @@ class Graph:
 
     @cached_property
     def summaries(self) -> dict[str, str]:
-        """Each node's most telling field."""
+        """Returns each node's most telling field."""
         return {name: self._summary(name) for name in self.nodes}
 
     def is_link(self, name: str, key: str) -> bool:
@@ -84,14 +84,14 @@ class Graph:
         return [link for link in self.links if link.source == name]
 
     def upstream(self, name: str) -> set[str]:
-        """With the node itself."""
+        """Returns the node and all the nodes that lead to it."""
         sources: dict[str, list[str]] = {}
         for link in self.links:
             sources.setdefault(link.target, []).append(link.source)
         return set(reachable([name], lambda node: sources.get(node, ())))
 
     def inlets(self, name: str) -> list[FieldPath]:
-        """Where another link can go: the free places, or if there are none, those that it could take over."""
+        """Returns where another link can go: the free inputs, or if there are none, those that it could take over."""
         places: list[FieldPath] = []
         for key, shape in self.shape(name).members().items():
             if self.is_link(name, key):
@@ -118,7 +118,7 @@ class Graph:
         return next(name for name in names if name.casefold() not in taken)
 
     def add(self, name: str, node: Data, after: str | None = None) -> list[Request]:
-        """`after` is the output that it reads, if it reads any."""
+        """Returns the edits that add a node. `after` is the output that it reads, if it reads any."""
         added = Put((*self.at, name), node, after and after.partition(".")[0])
         inlets = self.edited(added).inlets(name)
         return [added, self._link(after, name, inlets[0], node)] if after and inlets else [added]
@@ -131,14 +131,14 @@ class Graph:
 
     def disconnect(self, *links: Link) -> list[Request]:
         requests: list[Request] = []
-        for link in reversed(links):  # later items first, so that the earlier keep their indexes
+        for link in reversed(links):  # The later items go first, so that the earlier ones keep their indexes.
             path = (*self.at, link.target, *link.field)
             is_last = isinstance(path[-1], int) and len(value_at(applied(self.data, *requests), path[:-1])) == 1
             requests.append(Drop(path[:-1] if is_last else path))
         return requests
 
     def insert(self, name: str, node: Data, *links: Link, port: str = "") -> list[Request]:
-        """On links of one output. `port` is the new node's output that carries on."""
+        """Returns the edits that insert a node into links of one output. The links then read its output `port`."""
         requests = self.add(name, node, links[0].output)
         requests += [Put((*self.at, link.target, *link.field), f"{name}.{port}" if port else name) for link in links]
         if links[0].target in self.pins:
@@ -148,7 +148,7 @@ class Graph:
         return requests
 
     def delete(self, name: str) -> list[Request]:
-        """What read the node now reads its input, if it had just one."""
+        """Returns the edits that delete a node. If it had just one input, its readers then read that input."""
         inputs, readers = self.into(name), self.out_of(name)
         requests = self.disconnect(*readers)
         if len(inputs) == 1:
@@ -161,7 +161,7 @@ class Graph:
         return [Put((*self.at, copy), self.nodes[name], after=name)]
 
     def rename(self, name: str, new: str) -> list[Request]:
-        """Links, `name.column` in expressions and the name in SQL all follow."""
+        """Returns the edits that rename a node, also in links, in `name.column` of expressions, and in SQL."""
         if not re.fullmatch(r"[^\W\d]\w*", new):
             raise DefinitionError(Diagnostic(f"'{new}' is no name", "Use letters, digits and underscores."))
         if new.casefold() in {other.casefold() for other in self.nodes if other != name}:
@@ -186,7 +186,7 @@ class Graph:
         return self.of(applied(self.data, *requests))
 
     def of(self, data: Data) -> "Graph":
-        """The same place in other data. A move on the canvas leaves the nodes alone, and so what is known of them."""
+        """Returns the graph at the same place in other data. It keeps its caches if the nodes are unchanged."""
         graph = Graph(data, self.at, self.shapes)
         if value_at(data, self.at) is value_at(self.data, self.at):
             vars(graph).update((key, vars(self)[key]) for key in ("nodes", "links", "summaries") if key in vars(self))
@@ -203,7 +203,7 @@ class Graph:
     def _link(self, output: str, target: str, inlet: FieldPath, node: Data) -> Put:
         earlier = [key for key in node if key in ("type", "input", "left")]
         path = (*self.at, target, inlet[0])
-        if inlet[1:] == (0,):  # made here, so that the key stands near the top
+        if inlet[1:] == (0,):  # The list is made here, so that its key stands near the top.
             return Put(path, [output], earlier[-1] if earlier else None)
         return Put((*path, *inlet[1:]), output, earlier[-1] if earlier else None)
 

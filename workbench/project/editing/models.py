@@ -1,4 +1,4 @@
-"""The shapes of pydantic models. Apart from `shapes`, since pydantic is too slow to import before the first paint."""
+"""This module derives shapes from pydantic models. `shapes` is apart, as the first paint cannot wait for pydantic."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -48,7 +48,7 @@ def problems_of(model: type[BaseModel], data: Any) -> list[Diagnostic]:
 
 
 def summary(model: type) -> str:
-    """The first paragraph of its docstring."""
+    """Returns the first paragraph of a model's docstring."""
     return " ".join((model.__doc__ or "").split("\n\n")[0].split())
 
 

@@ -1,4 +1,4 @@
-"""Rewrites a YAML text to hold new data, keeping every character that need not change.
+"""This module rewrites a YAML text to hold new data, and keeps every character that need not change.
 
 A round-trip dump keeps comments, but respaces, refolds and reindents the whole file. So the changed parts are spliced
 into the old text instead, at the positions that the parser reports.
@@ -39,14 +39,14 @@ class _Span:
 
 @dataclass
 class _Entry:
-    start: int  # of its key or dash
-    end: int  # in a block, past the comment on its last line
+    start: int  # This is the offset of its key or dash.
+    end: int  # In a block, this lies past the comment on its last line.
     key: _Span | None
     value: _Span
 
 
 def patched(text: str, old: Data, new: Data, careful: bool = False) -> str:
-    """`old` is what `text` holds. `careful` spells aliases out, and avoids literal blocks."""
+    """Returns `text`, which holds `old`, with the new data. `careful` expands aliases and avoids literal blocks."""
     stream = yaml.parse(text, yaml.CBaseLoader)
     first = next((event for event in stream if isinstance(event, events.NodeEvent)), None)
     root = _read(text, first, stream) if first else None
@@ -69,7 +69,7 @@ def _read(text: str, event: Any, stream: Iterator[Any]) -> _Span:
         value = _read(text, next(stream) if key else child, stream)
         dash = _COMMENTS_THEN_DASH.match(text, position) if span.is_block else None
         start = key.start if key else dash.end() if dash else value.start
-        if value.start == value.end:  # nothing was written, and the parser points at whatever comes next
+        if value.start == value.end:  # No value was written, and the parser points at whatever comes next.
             colon = re.compile(r"[ \t]*:?").match(text, key.end) if key else None
             value.start = value.end = colon.end() if colon else start + 1
         rest = _REST_OF_LINE.match(text, value.end) if span.is_block else None
@@ -101,7 +101,7 @@ class _Patch:
         olds = [(name, old.get(name) if keyed else old[name]) for name in names]
         news = list(new.items() if keyed else enumerate(new))
         inherits = "<<" in names and "<<" not in old and not self.careful
-        if inherits:  # what a merge key brings in stays unwritten
+        if inherits:  # What a merge key brings in stays unwritten.
             news = [(key, item) for key, item in news if key in names or repr(old.get(key)) != repr(item)]
             news.insert(names.index("<<"), ("<<", None))
 
@@ -125,7 +125,7 @@ class _Patch:
                 done, gap = max(done, origin), gaps[origin]
                 renamed = str(key) if keyed and key != olds[origin][0] else None
                 body = self.entry(span, entries[origin], renamed, olds[origin][1], item, indent)
-            if len(parts) <= (origin is not None):  # the first entry needs no gap, but a comment there stays
+            if len(parts) <= (origin is not None):  # The first entry needs no gap, but a comment there stays.
                 gap = "".join(_COMMENT.findall(gap)).lstrip(" " if span.is_block else "")
                 gap = gap.rstrip() + "\n" + " " * indent if gap else ""
             parts.append(gap + body)
@@ -133,7 +133,7 @@ class _Patch:
         return text[span.start : entries[0].start] + "".join(parts) + text[entries[-1].end : span.end]
 
     def orphans(self, span: _Span, gaps: list[str], before: list[str]) -> str:
-        """The comment lines above entries that are gone: they may be about more than the entry."""
+        """Returns the comment lines above the entries that are gone, since they may be about more than one entry."""
         lines = "".join(gap.rstrip() for gap in gaps if "#" in gap and span.is_block)
         if lines and not before:
             return lines.lstrip() + "\n" + " " * _column(self.text, span.entries[0].start)
@@ -165,7 +165,7 @@ class _Patch:
 
 
 def _origins(olds: list[tuple[Any, Any]], news: list[tuple[Any, Any]], keyed: bool) -> list[int | None]:
-    """For each new entry, the old one whose text it takes over: its like, or else the one that stood in its place."""
+    """Returns the old entry whose text each new one takes over: a similar one, or else the one in its place."""
     alike: dict[str, list[int]] = {}
     for index, (key, item) in enumerate(olds):
         alike.setdefault(repr(key if keyed else item), []).append(index)

@@ -1,4 +1,4 @@
-"""Where in a flow a preparation, a column rule or a mapping rule goes."""
+"""This module decides where in a flow a preparation, a column rule or a mapping rule goes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from workbench.project.editing.requests import Data, Drop, Put, Request
 
 
 def prepared(graph: Graph, output: str, content: OperatorEdit) -> tuple[list[Request], str, str]:
-    """The edit, the output that it works on, and the one that shows its result. A target's rows are its input's."""
+    """Returns the edit, the output that it works on, and the output that shows its result. A target shows its input."""
     name, _, port = output.partition(".")
     readers = [link for link in graph.links if link.output == output]
     if graph.type(name) == "target" and (readers := graph.into(name)):
@@ -43,7 +43,7 @@ def by_hand(rules: Sequence[Data], source: str, target: str) -> list[Data]:
 
 
 def unmapped(rules: Sequence[Data], found: ColumnMap, target: str) -> list[Data]:
-    """No rule takes a pair away, so where an automatic one made it, the other pairs are written out."""
+    """Removes a pair. No rule can do that, so if an automatic rule made it, the other pairs are written out."""
     if any(pair.target == target and pair.by == "hand" for pair in found.pairs):
         return _without(rules, target)
     kept = (pair for pair in found.pairs if pair.target != target)

@@ -1,4 +1,4 @@
-"""Files that hold text, but not YAML that can be read."""
+"""This module lets the user repair a file that holds text, but not YAML that can be read."""
 
 import json
 from contextlib import suppress
@@ -9,7 +9,7 @@ from workbench.project.document import Document
 
 
 def unreadable_file(error: WorkbenchError) -> Path | None:
-    """The file whose YAML the error is about, if its text can be edited without loss."""
+    """Returns the file whose YAML the error is about, if its text can be edited without loss."""
     found = error.diagnostics[0]
     if found.file and found.line:
         with suppress(OSError, UnicodeDecodeError):

@@ -1,4 +1,4 @@
-"""An edit is a value. Applying it gives new data that shares all that it left alone, which makes undo free."""
+"""This module declares edits as values. Their result shares the unchanged data, which makes undo free."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,16 +6,16 @@ from typing import Any
 from planner.diagnostics import Diagnostic, FieldPath
 from workbench.base.errors import DefinitionError
 
-Data = dict[str, Any]  # dicts, lists, text and None, as a document holds them
+Data = dict[str, Any]  # It holds dicts, lists, text and None, as a document does.
 
 
 @dataclass(frozen=True)
 class Put:
-    """Sets a value, making what lies above it. The index after a list's last item appends."""
+    """An edit that sets a value, and creates its parents. The index after a list's last item appends."""
 
     path: FieldPath
     value: Any
-    after: str | None = None  # the key that a new key follows; by default it comes last
+    after: str | None = None  # A new key follows this one. By default it comes last.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Drop:
 
 @dataclass(frozen=True)
 class Rename:
-    """Gives a key another name, in its place."""
+    """An edit that renames a key and keeps its place."""
 
     path: FieldPath
     name: str
@@ -33,7 +33,7 @@ class Rename:
 
 @dataclass(frozen=True)
 class Shift:
-    """Moves a key or an item among its siblings."""
+    """An edit that moves a key or an item among its siblings."""
 
     path: FieldPath
     by: int
@@ -43,7 +43,7 @@ Request = Put | Drop | Rename | Shift
 
 
 def value_at(data: Any, path: FieldPath) -> Any:
-    """None where there is nothing."""
+    """Returns the value at the path, or None if there is none."""
     for key in path:
         if isinstance(data, dict):
             data = data.get(key)
@@ -69,7 +69,7 @@ def _exists(data: Data, path: FieldPath) -> bool:
 
 
 def _entries(parent: Any, key: str | int) -> _Entries:
-    if isinstance(key, int):  # many fields take one item in place of a list of them
+    if isinstance(key, int):  # Many fields take one item in place of a list of them.
         return list(enumerate(parent if isinstance(parent, list) else [parent] if parent else []))
     return list(parent.items()) if isinstance(parent, dict) else []
 

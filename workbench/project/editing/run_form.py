@@ -1,4 +1,4 @@
-"""What is asked before a run: its parameters and, if wanted, its options."""
+"""This module declares the form before a run, which asks for its parameters and, if wanted, its options."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,7 +15,7 @@ from workbench.project.editing.models import problems_of, shape_of
 from workbench.project.editing.requests import Data
 from workbench.project.editing.shapes import Shape
 
-_PREFIX = "--"  # keeps an option apart from a parameter of its name
+_PREFIX = "--"  # This keeps an option apart from a parameter of the same name.
 
 
 class RunOptions(Definition):
@@ -33,7 +33,7 @@ class RunForm:
     def __init__(self, workspace: OpenProject, data: Data, with_options: bool) -> None:
         self._declared: dict[str, Parameter] = {}
         for name, entry in written.items() if isinstance(written := data.get("parameters"), dict) else ():
-            with suppress(ValidationError):  # the run reports it
+            with suppress(ValidationError):  # The run will report an invalid parameter.
                 self._declared[name] = Parameter.model_validate(entry)
         offered = workspace.context_parameters()
         self._members = {name: _shape(each, offered.get(name, each.default)) for name, each in self._declared.items()}
@@ -58,7 +58,7 @@ class RunForm:
         return found
 
     def split(self, given: Data) -> tuple[dict[str, str], dict[str, Any]]:
-        """The parameters, and the options."""
+        """Splits the form's values into the parameters and the options."""
         return self.known(given), RunOptions.model_validate(_options(given)).model_dump(exclude_unset=True)
 
 

@@ -1,4 +1,4 @@
-"""Turns edited data into a file's bytes, and puts them in place in one step."""
+"""This module turns edited data into a file's bytes, and puts them in place in one step."""
 
 import json
 
@@ -10,7 +10,7 @@ from workbench.project.editing.requests import Data
 
 
 def rewritten(document: Document, data: Data) -> Document:
-    """The document with the least change that makes it hold `data`. It is read back before it is trusted."""
+    """Returns the document with the least change that makes it hold `data`. It is read back before it is trusted."""
     if repr(data) == repr(document.data):
         return document
     newline = "\r\n" if "\r\n" in document.text else "\n"
@@ -26,7 +26,7 @@ def rewritten(document: Document, data: Data) -> Document:
 
 
 def save(document: Document) -> None:
-    """In the encoding that the file has."""
+    """Writes the document in the encoding that its file has."""
     try:
         encoding = json.detect_encoding(document.path.read_bytes()) if document.path.exists() else "utf-8"
         replace_file(document.path, document.text.encode(encoding))

@@ -1,4 +1,4 @@
-"""Tells which fields are secret. Those take only a reference, and a value that was written by hand is not shown."""
+"""This module finds the secret fields. They take only a reference, and a value written by hand is not shown."""
 
 from planner.diagnostics import FieldPath, Problem
 from planner.templates import PIPELINE_SYNTAX
@@ -12,7 +12,7 @@ _KEYRING_SERVICE = "flow-workbench"
 
 
 def is_secret(data: Data, path: FieldPath, shape: Shape) -> bool:
-    """A URL may be written out, without its password. So may a header or an option, unless its name says otherwise."""
+    """Returns whether a field is secret. A URL is not, and a header or an option is only if its name says so."""
     key = str(path[-1])
     if key == "default":
         return is_marked(value_at(data, path[:-1]))
@@ -34,7 +34,7 @@ def refuse_password(text: str) -> None:
 
 
 def store_in_keyring(user: str, secret: str) -> str:
-    """Gives the reference to it."""
+    """Stores a secret in the keyring, and returns the reference to it."""
     import keyring.errors
 
     remember(secret)

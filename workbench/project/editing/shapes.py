@@ -1,4 +1,4 @@
-"""What a model's fields look like to an editor: records, lists and maps, down to text with choices or a meaning."""
+"""This module describes a model's fields to an editor: as records, lists, maps, and text with choices or a meaning."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,17 +10,17 @@ from planner.diagnostics import FieldPath
 @dataclass(frozen=True)
 class Shape:
     kind: Literal["text", "list", "map", "record", "either"] = "text"
-    holds: str | None = None  # of text, or of a map's keys
+    holds: str | None = None  # This is the meaning of the text, or of a map's keys.
     choices: tuple[str, ...] = ()
-    parts: tuple["Shape", ...] = ()  # a list's or a map's item, or the alternatives
-    members: Callable[[], Mapping[str, "Shape"]] = field(default=dict)  # worked out late, since models may recurse
-    model: Any = None  # of a record
+    parts: tuple["Shape", ...] = ()  # These are the item of a list or a map, or the alternatives.
+    members: Callable[[], Mapping[str, "Shape"]] = field(default=dict)  # It is lazy, since models may recurse.
+    model: Any = None  # A record has this model.
     help: str = ""
     required: bool = False
     default: str = ""
 
     def given(self, value: Any) -> "Shape":
-        """The alternative that a value has taken. One item may stand for a list, and text for a whole record."""
+        """Returns the alternative that a value has taken. One item may stand for a list, and text for a record."""
         if self.kind == "text" and isinstance(value, dict | list):
             return replace(self, kind="map" if isinstance(value, dict) else "list", parts=(self,))
         if self.kind != "either" or value is None:
@@ -42,7 +42,7 @@ class Shape:
         return self.parts[0] if self.kind in ("list", "map") else self.members().get(str(key), Shape())
 
     def texts(self, value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, "Shape", str]]:
-        """Every text in a value, with its shape."""
+        """Yields every text in a value, with its shape."""
         shape = self.given(value)
         if isinstance(value, str):
             yield path, shape.parts[0].given(value) if shape.kind == "list" else shape, value

@@ -1,4 +1,4 @@
-"""Spells new values in YAML, so that each reads back as exactly the text it is."""
+"""This module writes new values as YAML, so that each reads back as exactly the same text."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ _SHORT_LIST = 80
 
 
 def quoted(text: str) -> str:
-    """Never in single quotes, which a reader takes for an SQL string that YAML has lost_quotes."""
+    """Returns the text in double quotes. Single quotes would look like an SQL string that has lost its quotes."""
 
     def escaped(char: str) -> str:
         code = ord(char)
@@ -35,7 +35,7 @@ def inline(value: Any, bracketed: bool = False) -> str:
 
 
 def entry(key: str | None, value: Any, indent: int, step: int = 2, literals: bool = True) -> str:
-    """`key: value`, or `- value` without a key, for a line on which `indent` columns are already used."""
+    """Returns `key: value`, or `- value` without a key, for a line on which `indent` columns are already used."""
     head = "-" if key is None else f"{key}:"
     inner = indent + (2 if key is None else step)
     newline = "\n" + " " * inner
