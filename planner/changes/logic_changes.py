@@ -44,7 +44,7 @@ class LogicChange:
         takes_all = all(source.takes_all for source in sources)
         before = None if takes_all else next(filter(None, map(LogicDigest.parse, texts.values())), None)
         # A table that is first written after the source's first run has only the later rows.
-        skips_rows = before.skips_rows if before else load.is_new and load.dialect is not None and not takes_all
+        skips_rows = before.skips_rows if before else load.is_new and load.files is None and not takes_all
         skips_rows = skips_rows or (not takes_all and any(source.skips_rows for source in sources))
         now = LogicHasher(context.lowering, write).logic()
         now = replace(now, conditions=sorted(conditions), skips_rows=skips_rows)

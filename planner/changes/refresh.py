@@ -50,7 +50,7 @@ class TargetRefresh:
             return self.load.only_partitions
         written = getattr(self.context.flow.operators[self.write.operator], "entity", None)
         # Files that are added under a name with a parameter are each run's own.
-        is_extract = self.load.mode == "append" and not self.load.dialect and written != self.target.entity
+        is_extract = self.load.mode == "append" and self.load.files and written != self.target.entity
         return not (is_extract or self.target.drained)
 
     @property

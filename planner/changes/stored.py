@@ -140,7 +140,7 @@ class StoredRows:
     @property
     def _entity(self) -> Entity:
         target = self._target
-        reading = None if self._write.load.dialect else stored_reading(target.entity, target.format)
+        reading = stored_reading(target.entity, target.format) if self._write.load.files else None
         return Entity(target.connection, target.entity, reading=reading)
 
     def _holding(self, node: Relation) -> list[Expr]:

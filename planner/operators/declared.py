@@ -58,7 +58,7 @@ def conform(context: Context, rows: Output, declared: Mapping[str, DataType], lo
     context.settle()
     scope = rows.scope.then(column.renamed(name) for column, name in names.items()) if locked else rows.scope
     rows, aliases = Output(rows.relation, scope), dict[Column, Expr]()
-    if inexact := {column: found.misfit for column, found in conversions.items() if found.misfit}:
+    if inexact := {column: found.is_inexact for column, found in conversions.items() if found.is_inexact}:
         _forbid_inexact(context, rows, inexact)
         rows, aliases = rows.shared_with_aliases()
     values = {

@@ -1,4 +1,4 @@
-"""How a value reaches a column of another type, and when it does not arrive exactly.
+"""This module converts a value for a column of another type, and tests whether it arrives exactly.
 
 Databases round and cut without a word, so each test here is an ordinary expression, computed wherever the rows are.
 """
@@ -37,26 +37,26 @@ __all__ = ["Conversion", "convert", "describe", "is_left_to_database", "moment_i
 
 _BITS = {Kind.TINYINT: 8, Kind.SMALLINT: 16, Kind.INT: 32, Kind.BIGINT: 64}
 _INTEGER_DIGITS = {Kind.TINYINT: 3, Kind.SMALLINT: 5, Kind.INT: 10, Kind.BIGINT: 19}
-_FLOAT_DIGITS = {Kind.FLOAT: 6, Kind.DOUBLE: 15}  # that always survive a round trip
+_FLOAT_DIGITS = {Kind.FLOAT: 6, Kind.DOUBLE: 15}  # This many digits always survive a round trip.
 
 
 @dataclass(frozen=True, slots=True)
 class Conversion:
-    value: Expr  # in the target's type; unspecified where it does not fit
-    misfit: Expr | None = None  # true where it does not fit
+    value: Expr  # The value has the target's type. It is unspecified where it does not fit.
+    is_inexact: Expr | None = None  # This condition is true where the value does not fit.
 
 
 def convert(source: Column, target: TableColumn) -> Conversion:
     """Raises Problem for a pair of types that is not on the allow-list."""
     require_pair(source, target)
     found = _by_meaning(source, target) or _to_type(Ref(source), target.type)
-    misfits = [each for each in (found.misfit, *past_native_limits(source, found.value, target)) if each]
+    losses = [each for each in (found.is_inexact, *past_native_limits(source, found.value, target)) if each]
     value = settled(found.value) if has_trait(target.native, TypeTrait.ROUNDS_PLACES) else found.value
-    return Conversion(value, any_of(misfits) if misfits else None)
+    return Conversion(value, any_of(losses) if losses else None)
 
 
 def is_left_to_database(source: DataType, target: DataType) -> bool:
-    """Nested values that a database converts exactly, or else refuses, where only Spark could compute the cast."""
+    """Tells whether a database converts these nested values exactly or refuses them. Only Spark could cast them."""
     if source.kind is target.kind is Kind.ARRAY:
         (inner,), (wanted,) = source.children, target.children
         return inner.kind is Kind.VOID or (inner.is_integral and wanted.is_integral)
@@ -64,7 +64,7 @@ def is_left_to_database(source: DataType, target: DataType) -> bool:
 
 
 def wider_column(source: Column, target: TableColumn) -> Column | None:
-    """A column that holds the values of both, if there is one of the same family."""
+    """Returns a column that holds the values of both, if there is one of the same family."""
     old, new = target.type, source.type
     if target.native and target.native.name in ("year", "bit"):
         return None
@@ -86,7 +86,7 @@ def wider_column(source: Column, target: TableColumn) -> Column | None:
 
 
 def moment_in(moment: datetime, column: TableColumn) -> Literal:
-    """An instant, cut to what the column keeps."""
+    """Returns an instant, cut to the precision that the column keeps."""
     moment = moment.astimezone(UTC)
     moment -= timedelta(microseconds=moment.microsecond % 10 ** (MICROSECONDS - second_digits(column)))
     match column.type.kind:
@@ -110,14 +110,14 @@ def _by_meaning(source: Column, target: TableColumn) -> Conversion | None:
         if _is_exact(target.type) or target.type == BOOLEAN:
             exact = Call("carried:try_decimal", (value,), target.type if target.type.precision else decimal(19))
             narrowed = _to_type(cast(exact, BIGINT, lenient=True) if target.type == BOOLEAN else exact, target.type)
-            misfits = (_is_lost(value, narrowed.value), narrowed.misfit)
-            return Conversion(narrowed.value, any_of(filter(None, misfits)))
+            losses = (_is_lost(value, narrowed.value), narrowed.is_inexact)
+            return Conversion(narrowed.value, any_of(filter(None, losses)))
         if wanted is Meaning.NUMBER and has_trait(target.native, TypeTrait.UNPADDED):
             return Conversion(call("carried:unpadded", value))
     if wanted is TypeFamily.BIT_FIELD and target.native and source.type == STRING and given is not Meaning.NUMBER:
         if given is not Meaning.BITS:
             number = _from_text(value, target.type)
-            return Conversion(number.value, any_of(filter(None, (number.misfit, text_checks.could_be_bits(value)))))
+            return Conversion(number.value, any_of(filter(None, (number.is_inexact, text_checks.could_be_bits(value)))))
         is_other_length = text_checks.is_no_bit_string(value, bit_count(target.native))
         bits = call("if", is_other_length, literal(None, STRING), value)
         return Conversion(cast(call("carried:from_bits", bits), target.type), is_other_length)
@@ -144,14 +144,14 @@ def _to_type(value: Expr, target: DataType) -> Conversion:
         return Conversion(cast(value, target))
     if source.is_numeric and target.is_numeric:
         arrived = cast(value, target, lenient=True)
-        misfits = [_changed(value, cast(arrived, source, lenient=True))]
+        losses = [_changed(value, cast(arrived, source, lenient=True))]
         if source == FLOAT and target.scale:
             arrived = _with_fewest_places(value, arrived)
         if BIGINT in (source, target):  # Spark takes the double 2**63 for the greatest bigint, which is one less.
-            misfits.append(call(">=", cast(value, DOUBLE), literal(2.0**63)))
+            losses.append(call(">=", cast(value, DOUBLE), literal(2.0**63)))
         if (source, target) == (INT, FLOAT):
-            misfits.append(call("=", value, literal(2**31 - 1)))
-        return Conversion(arrived, any_of(misfits))
+            losses.append(call("=", value, literal(2**31 - 1)))
+        return Conversion(arrived, any_of(losses))
     if source.is_temporal and target.is_temporal:
         return Conversion(cast(value, target), _differs(value, cast(cast(value, target), source)))
     if source.is_nested and source.kind is target.kind and source.kind is not Kind.MAP:
@@ -175,20 +175,20 @@ def _always_fits(source: DataType, target: DataType) -> bool:
 
 
 def _between_exact_numbers(value: Expr, target: DataType) -> Conversion:
-    source, misfits, arrived = value.type, [], cast(value, target)
+    source, losses, arrived = value.type, [], cast(value, target)
     if source.scale > target.scale:
-        misfits.append(_too_fine(value, target.scale))
+        losses.append(_too_fine(value, target.scale))
     low, high = _range(target)
     native = value.column.native if isinstance(value, Ref) else None
-    # PostgreSQL's NaN is above every number, and its cast to an integer would raise without naming the column.
+    # NaN is above every number, and its cast to an integer would raise without naming the column.
     may_be_nan = target.is_integral and has_trait(native, TypeTrait.HOLDS_NAN)
     if may_be_nan:
         low, high = max(low, _range(source)[0]), min(high, _range(source)[1])
     if may_be_nan or _range(source)[0] < low or _range(source)[1] > high:
         outside = _outside(value, low, high, source)
-        misfits.append(outside)
+        losses.append(outside)
         arrived = cast(call("if", outside, literal(None, source), value), target)
-    return Conversion(arrived, any_of(misfits) if misfits else None)
+    return Conversion(arrived, any_of(losses) if losses else None)
 
 
 def _with_fewest_places(single: Expr, number: Expr) -> Expr:
@@ -206,25 +206,25 @@ def _from_text(text: Expr, target: DataType) -> Conversion:
     def read_as(type: DataType) -> Expr:
         return cast(text, type, lenient=True)
 
-    misfits = [_is_lost(text, arrived)]
+    losses = [_is_lost(text, arrived)]
     match target.kind:
         case Kind.DECIMAL:
-            misfits += [text_checks.has_foreign_digits(text), text_checks.has_more_places(text, target.scale)]
+            losses += [text_checks.has_foreign_digits(text), text_checks.has_more_places(text, target.scale)]
         case Kind.DOUBLE:
-            misfits.append(text_checks.loses_digits(text, arrived))
+            losses.append(text_checks.loses_digits(text, arrived))
         case Kind.FLOAT:
             size = call("abs", read_as(DOUBLE))
             is_long = call("rlike", text, literal(f"[1-9]([.]?[0-9]){{{_FLOAT_DIGITS[Kind.FLOAT]}}}"))
             beyond = [is_long, call(">", size, literal(1e38, DOUBLE)), call("<", size, literal(1e-37, DOUBLE))]
-            misfits.append(all_of([any_of(beyond), _differs(read_as(DOUBLE), cast(arrived, DOUBLE))]))
-            misfits.append(text_checks.loses_digits(text, read_as(DOUBLE)))
+            losses.append(all_of([any_of(beyond), _differs(read_as(DOUBLE), cast(arrived, DOUBLE))]))
+            losses.append(text_checks.loses_digits(text, read_as(DOUBLE)))
         case Kind.DATE:
-            misfits.append(text_checks.is_no_day(text))
+            losses.append(text_checks.is_no_day(text))
         case Kind.TIMESTAMP | Kind.TIMESTAMP_NTZ:
-            misfits += [text_checks.lacks_day(text), text_checks.has_digit_after(text, MICROSECONDS)]
-            if target == TIMESTAMP_NTZ:  # which would drop an offset
-                misfits.append(_differs(read_as(TIMESTAMP), cast(arrived, TIMESTAMP)))
-    return Conversion(arrived, any_of(misfits))
+            losses += [text_checks.lacks_day(text), text_checks.has_digit_after(text, MICROSECONDS)]
+            if target == TIMESTAMP_NTZ:  # This type would drop an offset.
+                losses.append(_differs(read_as(TIMESTAMP), cast(arrived, TIMESTAMP)))
+    return Conversion(arrived, any_of(losses))
 
 
 def _is_lost(value: Expr, arrived: Expr) -> Expr:

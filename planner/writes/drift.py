@@ -1,4 +1,4 @@
-"""What becomes of a target's columns that the input does not fill."""
+"""This module decides what becomes of a target's columns that the input does not fill."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class TargetDrift:
     rows: Relation
 
     def followed(self, context: Context) -> ColumnMap:
-        """The map onto the target, once that has taken the renames and lost the columns that it is meant to."""
+        """Renames and drops the target's columns as the flow allows, and returns the map onto those that remain."""
         destination, target = self.destination, self.destination.target
         column_map = destination.column_map(self.scope)
         if not (destination.stored and target.replaces_all and (lost := renames.unfilled(column_map))):
@@ -85,7 +85,7 @@ class TargetDrift:
         return made_by(context.flow.name) in context.facts[CommentOf(target.connection, destination.table.path)]
 
     def _successors(self, column_map: ColumnMap) -> tuple[dict[str, str], list[str]]:
-        """The columns to rename, and those to drop because a new column of another type or place succeeds them."""
+        """Returns the columns to rename, and those to drop because a new one of another type or place succeeds them."""
         assert self.destination.dialect is not None
         types, lost = self.destination.dialect.types, renames.unfilled(column_map)
         created = self.destination.as_created

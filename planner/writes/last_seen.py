@@ -1,4 +1,4 @@
-"""The tables that keep a fact about each key's latest row, for a target that has no column for it."""
+"""A side table keeps a fact about each key's latest row, for a target that has no column for that fact."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +33,7 @@ def side_table(
 
 
 def last_seen_sides(sides: MergeSql, versioning: Versioning) -> MergeSql | None:
-    """The same arriving rows, with that table as the stored side."""
+    """Returns the SQL for the same input rows, with the table of last-seen dates in place of the target."""
     if not (table := versioning.last_seen_table):
         return None
     columns = {column.name: column for column in table.columns}

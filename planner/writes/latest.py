@@ -1,4 +1,4 @@
-"""Keeps an older row from replacing a stored one, where the target has no column for a part of `latest_by`.
+"""This module keeps an older row from replacing a stored one, where the target lacks a column of `latest_by`.
 
 A small table beside the target remembers those values for each key. An older row then stops the load. It is not
 skipped, since such a value may only count within one input, as a line's number does.

@@ -1,4 +1,4 @@
-"""The ledger: one table in a target's database that records what has been taken, in the rows' own transaction."""
+"""The ledger is a table in a target's database that records what has been loaded, in the rows' own transaction."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -20,12 +20,12 @@ from planner.writes.statements import required_writes
 FORMAT = 2
 TABLE = "workbench_ledger"
 KEY = ("stream", "item")
-_STREAM_LENGTH, _ITEM_LENGTH = 64, 700  # MySQL's keys end at 768 characters
+_STREAM_LENGTH, _ITEM_LENGTH = 64, 700  # A key may have as few as 768 characters in all.
 _AT_ONCE = 500
 
 
 def stream_key(stream: str) -> str:
-    """A name that is readable, short, and fit to name a file."""
+    """Returns a name for the stream that is readable, short, and fit to name a file."""
     return f"{readable(stream)[: _STREAM_LENGTH - 21]}-{hashlib.blake2b(stream.encode(), digest_size=10).hexdigest()}"
 
 
@@ -34,12 +34,12 @@ def readable(text: str) -> str:
 
 
 def ledger_load(connection: str, dialect: Dialect | None, stored: Table | None) -> Load:
-    """A load of all the ledger's columns, which creates it where it is missing."""
+    """Returns a load of all the ledger's columns, into the stored table or into the one that is to be created."""
     columns = (
         Column("stream", STRING, False, NativeType("spark", "varchar", "varchar", _STREAM_LENGTH)),
         Column("item", STRING, False, NativeType("spark", "varchar", "varchar", _ITEM_LENGTH)),
         Column("value", STRING),
-        Column("position", BIGINT),  # of a row that an incremental source remembers
+        Column("position", BIGINT),  # A row that an incremental source remembers has a position.
         Column("format", INT),
     )
     created = (dialect.types.created(c, c.name in KEY) if dialect else TableColumn(c.name, c.type) for c in columns)
@@ -55,21 +55,21 @@ class LedgerSql:
         self._renderer = Renderer(dialect, lambda column: sql.column(path[-1], column.name))
 
     def read(self, stream: str, items: Sequence[str] | None = None) -> Iterator[Tree]:
-        """Queries for each item, its value and its format."""
+        """Yields queries for each item, its value and its format."""
         for condition in self._among(stream, items):
             yield sql.select(map(self._column, ("item", "value", "format")), sql.table(self.path), condition)
 
     def extent(self, stream: str) -> Tree:
-        """The highest position, and the number of items."""
+        """Returns a query for the highest position and the number of items."""
         measures = [exp.Max(this=self._column("position")), exp.Count(this=exp.Star())]
         return sql.select(measures, sql.table(self.path), self.in_stream(stream))
 
     def values(self, stream: str) -> Tree:
-        """The value and the position of each item."""
+        """Returns a query for the value and the position of each item."""
         return sql.select(map(self._column, ("value", "position")), sql.table(self.path), self.in_stream(stream))
 
     def released(self, item: str) -> Tree:
-        """The key, the item and the value of each row of the streams that have this item in format 1."""
+        """Returns a query for the key, item and value of each row of the streams that have this item in format 1."""
         table, stream = sql.table(self.path), self._column("stream")
         old = sql.select(
             [stream], table, sql.all_of(self._column("item").eq(self._text(item)), self._column("format").eq(1))
@@ -77,12 +77,12 @@ class LedgerSql:
         return sql.select(map(self._column, (*KEY, "value")), table.copy(), stream.isin(query=old))
 
     def released_marks(self) -> Tree:
-        """The key and the highest position of each stream in format 1."""
+        """Returns a query for the key and the highest position of each stream in format 1."""
         measures = [self._column("stream"), exp.Max(this=self._column("position"))]
         return sql.select(measures, sql.table(self.path), self._column("format").eq(1)).group_by(self._column("stream"))
 
     def below(self, stream: str, floor: int | None) -> Tree:
-        """The stream's items that lie below the floor. Without a floor there are none."""
+        """Returns a condition on the stream's items that lie below the floor. Without a floor there are none."""
         lower = exp.convert(1).eq(0) if floor is None else self._column("position") < exp.convert(floor)
         return exp.and_(self.in_stream(stream), lower)
 

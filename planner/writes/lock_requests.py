@@ -1,4 +1,4 @@
-"""What a run waits for before it reads anything, so that the runs which write one target take turns."""
+"""This module lists the targets that a run locks before it reads, so that the runs on one target take turns."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class LockRequest:
 
 
 def lock_requests(flow: Flow, facts: Facts, bindings: Bindings) -> list[LockRequest]:
-    """The targets that must be the run's alone while it reads. A wrong operator is left for lowering to report."""
+    """Returns the targets that must be the run's alone while it reads. Lowering reports any wrong operator."""
     lowering = Lowering(flow, facts, bindings)
     ends = {name: lowering.filled_in(name) for name in flow.operators}
     sources = [each for each in ends.values() if isinstance(each, SourceOperator)]
@@ -53,7 +53,7 @@ def _systems(facts: Facts, connections: Sequence[str]) -> dict[str, System]:
 def _only_adds_files(
     flow: Flow, sources: Sequence[SourceOperator], targets: Sequence[TargetOperator], systems: dict[str, System]
 ) -> bool:
-    """Such a run reads nothing that another could change, so a feed's batches are still staged side by side."""
+    """Tells whether the run only appends files' rows. It then needs no lock, and a feed's batches run in parallel."""
     has_hidden_reads = any(operator.type in ("flow", "python") for operator in flow.operators.values())
     reads_files = all(
         source.connection in systems and systems[source.connection].kind == "files" and not source.incremental

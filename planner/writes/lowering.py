@@ -1,4 +1,4 @@
-"""From a target operator to a Write: the Load, and the Project that gives its columns."""
+"""This module lowers a target operator to a Write, which has the Load and the Project that gives its columns."""
 
 from __future__ import annotations
 
@@ -147,12 +147,12 @@ class _LoadBuilder:
         """A column that may widen arrives in the wider type, and is widened only if some value needs that."""
         source, target = self.texts.paired(source, target)
         conversion, dialect = self.destination.convert(source, target), self.destination.dialect
-        if dialect and conversion.misfit and may_widen and (wider := self.destination.wider(source, target)):
+        if dialect and conversion.is_inexact and may_widen and (wider := self.destination.wider(source, target)):
             # A loose type decides how a value is spelt, and changing it costs nothing, so any value widens it.
-            needs_it = call("isnotnull", Ref(source)) if required_writes(dialect).has_loose_types else conversion.misfit
+            needs_it = call("isnotnull", Ref(source)) if required_writes(dialect).has_loose_types else conversion.is_inexact
             self._add_check(source, target, needs_it, wider)
             conversion = convert(source, replace(dialect.types.created(wider), type=wider.type))
-        self._add_check(source, target, conversion.misfit)
+        self._add_check(source, target, conversion.is_inexact)
         native = source.native if conversion.value == Ref(source) else None
         column = Column(target.name, conversion.value.type, is_nullable(conversion.value), native)
         self.definitions[column] = conversion.value
@@ -229,7 +229,7 @@ class _LoadBuilder:
                 fix = suggest(text, others, "columns outside the key")
                 raise Problem(f"there is no column '{text}' to track", fix, field=("track", index))
         tracked = [name for name in others if not target.track or any(pattern(p).matches(name) for p in target.track)]
-        if effective and not target.track:  # a row that was touched but not changed is no new version
+        if effective and not target.track:  # A row that was touched but not changed is no new version.
             tracked = [f.target.name for f in fields if f.target.name in tracked and not self._copies(f, effective)]
         numbered = surrogate if surrogate and not (surrogate.has_default or surrogate.generated) else None
         versioning = Versioning(
@@ -262,7 +262,7 @@ class _LoadBuilder:
         return self.context.facts[TableOf(Entity(self.target.connection, spell_name(table.path)))] is None
 
     def _compared(self, latest_by: tuple[Column, ...]) -> tuple[Column, ...]:
-        """The leading columns of `latest_by` that also order the rows of different runs. A row's number does not."""
+        """Returns the leading columns of `latest_by` that also order rows across runs, as a row's number does not."""
         if not (latest_by and self.target.compare_stored):
             return ()
         scans = (node for node in nodes(self.rows) if isinstance(node, Scan))
@@ -283,7 +283,7 @@ class _LoadBuilder:
         return LatestByTable(table, bool(table and self._is_missing(table)))
 
     def _stored_order(self, latest_by: tuple[Column, ...], fields: tuple[MappedColumn, ...]) -> tuple[OrderColumn, ...]:
-        """The leading columns of `latest_by` that the target keeps."""
+        """Returns the leading columns of `latest_by` that the target keeps."""
         stamps = []
         for name, column in zip(self.target.latest_by, latest_by, strict=False):
             source = self._input(name, "latest_by")
@@ -297,7 +297,7 @@ class _LoadBuilder:
         return columns_of(self.definitions[field.column]) == {source}
 
     def _where(self, text: str, fields: tuple[MappedColumn, ...]) -> str:
-        """The condition on stored rows, as SQL. On arriving rows it becomes one more misfit."""
+        """Returns `where` as SQL for the stored rows, and adds a check that the input rows meet it too."""
         dialect, table = self.destination.dialect or DUCKDB, self.destination.table
         stored = {Column(c.name, c.type, c.nullable, c.native): c for c in table.columns}
         condition = self.context.condition(text, Scope(tuple(stored)), "where")
@@ -338,7 +338,7 @@ class _LoadBuilder:
             context.warn(f"{message}: left out", "Map it, exclude it, or set `on_drift: {added: add}`.")
         if required := _listed([column.name for column in column_map.left_empty]):
             message, fix = f"nothing fills {required}, which a new row must have", "Give it a value under `map`."
-            if target.mode != "merge":  # which may only update
+            if target.mode != "merge":  # A merge may only update.
                 raise Problem(message, fix)
             context.warn(message, fix)
         optional = [c.name for c in column_map.unmapped_targets if c not in column_map.left_empty and not c.generated]

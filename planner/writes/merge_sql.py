@@ -1,4 +1,4 @@
-"""The two sides of a load as SQL, the stored rows and the arriving ones, and how they compare."""
+"""This module writes the SQL that compares the two sides of a load, which are the stored rows and the input rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,17 +24,17 @@ from planner.writes.sql import Tree
 from planner.writes.statements import Writes, required_writes
 
 _COMPARISONS: dict[str, type[exp.Binary]] = {"<": exp.LT, "=": exp.EQ, ">": exp.GT}
-NEW = "workbench_row"  # the arriving rows' alias. The stored ones go by their table's name: MariaDB's DELETE has none
+NEW = "workbench_row"  # This is the input's alias. The target has none, since not every DELETE takes one.
 
 
 @dataclass(frozen=True)
 class MergeSql:
     load: Load
     dialect: Dialect
-    rows: str | exp.Query  # a staging table, or a query
-    names: Mapping[Column, str]  # of the arriving columns there
-    copy: "MergeSql | None" = None  # the same, with an indexed copy of the stored rows that have an arriving key
-    cycle: tuple[Table, ...] = ()  # the tables that are overwritten together, since they refer to each other
+    rows: str | exp.Query  # The input is a staging table or a query.
+    names: Mapping[Column, str]  # The input's columns have these names there.
+    copy: "MergeSql | None" = None  # This has an indexed copy of the stored rows in place of the target.
+    cycle: tuple[Table, ...] = ()  # These tables are overwritten together, since they refer to each other.
 
     @cached_property
     def types(self) -> NativeTypes:
@@ -50,7 +50,7 @@ class MergeSql:
 
     @property
     def searched(self) -> "MergeSql":
-        """Where to look up arriving keys."""
+        """Returns the side in which the input's keys are best looked up."""
         return self.copy or self
 
     def target(self) -> exp.Table:
@@ -97,7 +97,7 @@ class MergeSql:
         return exp.Paren(this=exp.var(self.load.where)) if self.load.where else None
 
     def key(self) -> list[Tree]:
-        """As the target will hold it: two spellings of a uuid are one key."""
+        """Returns the input's key as the target will hold it, so that two spellings of a uuid are one key."""
         return [self.value(f) if self.is_converted(f) else self.arriving(f.column) for f in self.load.key_fields]
 
     def same_key(self) -> Tree:
@@ -111,7 +111,7 @@ class MergeSql:
         return Renderer(self.dialect, self.arriving).order(SortKey(Ref(loose), descending=True, nulls_first=False))
 
     def is_older(self, stamps: Sequence[OrderColumn]) -> Tree:
-        """Whether the arriving row comes before the stored one. A null comes first. The answer is never null."""
+        """Returns a condition, never null, that the input row comes before the stored one. A null comes first."""
         answer = exp.case()
         for stamp in stamps:
             stored, arriving = self.stamped(stamp), self.arriving(stamp.column)
@@ -124,13 +124,13 @@ class MergeSql:
         return answer.else_(exp.convert(0)).eq(1)
 
     def stamped(self, stamp: OrderColumn) -> exp.Expression:
-        """The stored value, as one of the arriving column's kind."""
+        """Returns the stored value in the kind of type that the input column has."""
         value: exp.Expression = self.read(stamp.target)
         is_spelt = stamp.target.type == STRING and stamp.column.type.is_numeric
         return cast(value, self.writes.number_type(stamp.column.type)) if is_spelt else value
 
     def compare(self, operator: str, stamp: OrderColumn) -> Tree:
-        """The arriving value against the stored one."""
+        """Returns a comparison of the input value with the stored one."""
         target, value = stamp.target, self.arriving(stamp.column)
         is_spelt = target.type == stamp.column.type == STRING and self.read(target) != self.stored(target)
         if is_spelt and not self.writes.has_loose_types:  # A type that only travels as text has an order of its own.
@@ -149,7 +149,7 @@ class MergeSql:
             raise Problem(message, "Cast the column to a number in an expression.") from None
 
     def is_recent(self) -> Tree | None:
-        """Whether `latest_by` lets the arriving row change the stored one."""
+        """Returns the condition under which `latest_by` lets the input row change the stored one."""
         return sql.negated(self.is_older(self.load.merge.stored_order)) if self.load.merge.stored_order else None
 
     def is_true(self, flag: Column) -> Tree:
@@ -175,17 +175,17 @@ class MergeSql:
 
     @cached_property
     def is_indexed(self) -> bool:
-        """Whether the target has an index that can look up the arriving keys."""
+        """Tells whether the target has an index that can look up the input's keys."""
         load = self.load
         leading = (key[: len(load.key)] for key in (load.table.primary_key, *load.table.unique_keys) if key)
         return any(set(columns) <= set(load.key) for columns in leading) and all(map(self._is_plain, load.key_fields))
 
     def arrives(self, also: Tree | None = None) -> Tree:
-        """Whether a stored row's key is among the arriving rows, of those that meet `also`."""
+        """Returns a condition that a stored row's key is among the input rows that meet `also`."""
         return self.writes.has_match(self.source(), sql.all_of(self.same_key(), also), self.is_indexed)
 
     def of_arriving_keys(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
-        """The stored rows that have an arriving key. Each is looked at once, however many rows bring its key."""
+        """Returns the stored rows whose key is in the input. Each is read once, however many rows bring its key."""
         if not (self.is_indexed and self.writes.joins_by_loops):
             return sql.select(values, self.target(), sql.all_of(where, self.arrives()))
         keys = sql.select({self.names[f.column]: self.arriving(f.column) for f in self.load.key_fields}, self.source())
@@ -194,18 +194,18 @@ class MergeSql:
         return query
 
     def joined(self, values: Iterable[Tree] | Mapping[str, Tree], where: Tree | None = None) -> exp.Select:
-        """Each arriving row beside each stored row of its key."""
+        """Returns a query that joins each input row to each stored row of its key."""
         query = sql.select(values, self.source(), where)
         query.append("joins", exp.Join(this=self.looked_up(), on=self.same_key()))
         return query
 
     def without_match(self, values: Iterable[Tree], also: Tree | None = None, where: Tree | None = None) -> exp.Select:
-        """The arriving rows whose key no stored row has, of those stored rows that meet `also`."""
+        """Returns the input rows whose key is not among the stored rows that meet `also`."""
         unmatched = exp.Not(this=sql.exists(self.looked_up(), sql.all_of(self.same_key(), also)))
         return sql.select(values, self.source(), sql.all_of(unmatched, where))
 
     def update(self, values: Mapping[str, Tree], where: Tree | None) -> Tree:
-        """Of the stored rows that have an arriving key."""
+        """Returns an update of the stored rows whose key is in the input."""
         inner = self.looked_up() if self.is_indexed else None
         return self.writes.update_from(self.path, values, self.source(), self.same_key(), where, inner)
 
@@ -234,7 +234,7 @@ class MergeSql:
         return Renderer(self.dialect, lambda _: self.read(field.target)).key(Ref(stored))
 
     def as_read(self, field: MappedColumn) -> Tree:
-        """The arriving value as it would be read back, since a database may respell JSON, a uuid or padding."""
+        """Returns the input value as it would be read back, since a database may respell JSON, a uuid or padding."""
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None
         if native in ("char", "nchar") and not self.writes.has_loose_types:

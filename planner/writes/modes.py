@@ -1,4 +1,4 @@
-"""What append, overwrite and merge do to the stored rows, once the new ones are staged and checked."""
+"""This module has the statements of append, overwrite and merge, which run once the input is staged and checked."""
 
 from dataclasses import dataclass, field
 
@@ -18,18 +18,18 @@ BAD_VALUE = "workbench misfit"  # An INSERT that stops at a value which does not
 
 @dataclass
 class LoadPhases:
-    """Of several targets, all are cleared, then all written, then all pruned, so that foreign keys hold throughout."""
+    """A load's statements by phase. All targets finish a phase before the next begins, so that foreign keys hold."""
 
     clear: list[LoadStep | LoadCheck] = field(default_factory=list)
     write: list[LoadStep | LoadCheck] = field(default_factory=list)
     prune: list[LoadStep | LoadCheck] = field(default_factory=list)
-    confirm: list[LoadCheck] = field(default_factory=list)  # once all the targets have been pruned
+    confirm: list[LoadCheck] = field(default_factory=list)  # These run once all the targets have been pruned.
 
 
 def append(sides: MergeSql) -> LoadPhases:
     values, load = sides.values(sides.load.fields), sides.load
     as_they_are = list(values.values()) == list(map(sides.arriving, sides.names))
-    if isinstance(sides.rows, exp.Query) and as_they_are:  # a subquery would lose its order on MySQL
+    if isinstance(sides.rows, exp.Query) and as_they_are:  # A subquery could lose its order.
         return LoadPhases(write=[LoadStep(sides.insert(values, sides.rows), ("rows", "inserts"))])
     guard = _stop_at_bad_value(sides) if load.value_checks and isinstance(sides.rows, exp.Query) else None
     rows = sql.select(values.values(), sides.source(), guard)
@@ -38,11 +38,11 @@ def append(sides: MergeSql) -> LoadPhases:
 
 
 def overwrite(sides: MergeSql) -> LoadPhases:
-    """Not TRUNCATE, which shows older snapshots an empty table, nor a swap, which leaves views and grants behind."""
+    """Deletes and inserts. TRUNCATE would show old snapshots no rows, and a swap would lose views and grants."""
     load = sides.load
     if load.is_new:
         return append(sides)
-    if load.key and load.table.referenced_by:  # rows that return must stay, or their children would go with them
+    if load.key and load.table.referenced_by:  # Rows that return must stay, or their children would go with them.
         absent = sql.all_of(sides.in_scope(), _is_absent(sides))
         prune: list[LoadStep | LoadCheck] = [
             *_spare_children(sides, absent),
@@ -84,7 +84,7 @@ def _date_marks(sides: MergeSql, deleted: Column) -> LoadStep:
 
 
 def departures(sides: MergeSql) -> list[Tree | None]:
-    """Conditions on the stored rows that the source no longer has."""
+    """Returns the conditions on the stored rows that the source no longer has."""
     load = sides.load
     asked = load.merge.deleted and sides.arrives(sql.all_of(sides.is_true(load.merge.deleted), sides.is_recent()))
     absent = sql.all_of(sides.in_scope(), _is_absent(sides))
@@ -107,7 +107,7 @@ def refuse_emptying(sides: MergeSql) -> list[LoadStep | LoadCheck]:
 
 
 def refuse_erasing(load: Load) -> list[LoadCheck]:
-    """An overwrite would leave a column that nothing fills null in every row."""
+    """Returns a check that stops an overwrite from erasing the values of a column that nothing fills."""
     if not (guarded := load.options.guarded if isinstance(load.options, OverwriteOptions) else ()):
         return []
     filled = {each.name: sql.negated(sql.is_null(sql.column(load.table.path[-1], each.name))) for each in guarded}

@@ -1,4 +1,4 @@
-"""Whether the rows for a target may have been computed from that very target."""
+"""This module finds out whether the rows for a target may have been computed from that very target."""
 
 from fnmatch import fnmatch
 from posixpath import normpath

@@ -1,4 +1,4 @@
-"""The comment by which a table says which flow made it. It lies in the target, so it survives a fresh checkout."""
+"""A table's comment says which flow made it. The comment lies in the target, so it survives a fresh checkout."""
 
 import re
 from dataclasses import dataclass
@@ -15,6 +15,6 @@ class CommentOf(Question[str]):
 
 
 def made_by(flow: str) -> str:
-    """Every published version of a flow is that flow."""
+    """Returns the comment for a flow's tables. Every published version of a flow counts as that flow."""
     name = re.sub(r"[^\w./-]", "_", flow.partition("@")[0], flags=re.ASCII)
     return f"Made by the flow {name[:200]} of Flow Workbench."

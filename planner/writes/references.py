@@ -1,4 +1,4 @@
-"""Loading tables that refer to each other: parents first, and all the tables of a cycle at once."""
+"""This module orders tables that refer to each other. Parents come first, and the tables of a cycle go together."""
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 
 def is_from(key: ForeignKey, table: Table) -> bool:
-    """Whether the key belongs to this table, or to one of its partitions."""
+    """Tells whether the key belongs to this table, or to one of its partitions."""
     return table.path in (key.path, key.root)
 
 
@@ -23,7 +23,7 @@ def refers_to(child: Table, parent: Table) -> bool:
 
 
 def parents_of(tables: Sequence[Table]) -> dict[int, set[int]]:
-    """For the place of each table, the places of the others that it refers to."""
+    """Maps the index of each table to the indexes of the others that it refers to."""
     places: dict[tuple[str, ...], list[int]] = {}
     for at, table in enumerate(tables):
         places.setdefault(table.path, []).append(at)
@@ -56,7 +56,7 @@ def waves(items: Sequence[Item], parents: Mapping[int, set[int]]) -> list[list[l
 
 
 def refuse_orphans(child: Sequence[str], parent: Sequence[str], pairs: Sequence[tuple[str, str]]) -> LoadCheck:
-    """What the server would have checked."""
+    """Returns the check of a foreign key that the server would have made."""
     own = [sql.column("child", name) for name, _ in pairs]
     matches = sql.all_of(*(sql.column("child", name).eq(sql.column("parent", other)) for name, other in pairs))
     has_values = (sql.negated(sql.is_null(column.copy())) for column in own)

@@ -1,4 +1,4 @@
-"""Which column that nothing fills seems to be another that arrives, under a new or a misspelt name."""
+"""This module recognises an unfilled column of the target that arrives under a new or a misspelt name."""
 
 import re
 from collections.abc import Sequence
@@ -12,17 +12,17 @@ from planner.facts import TableColumn
 from planner.relations import Relation, Scan, nodes
 from planner.types import DataType
 
-_MISSPELT, _RELATED = 0.85, 0.5  # how alike two names are, from 0 to 1
+_MISSPELT, _RELATED = 0.85, 0.5  # These measure how alike two names are, from 0 to 1.
 
 
 def file_headings(rows: Relation) -> set[str]:
-    """The names that come from files or an API. Nobody chose them for the flow, so a new one may be a slip."""
+    """Returns the names that come from files or an API. Nobody chose them for the flow, so a new one may be a slip."""
     scans = (node for node in nodes(rows) if isinstance(node, Scan) and not node.table.path and node.entity.reading)
     return {column.name.casefold() for scan in scans for column in scan.table.columns}
 
 
 def unfilled(column_map: ColumnMap) -> list[TableColumn]:
-    """The target's columns that get no value from the input, a default, an identity or an expression."""
+    """Returns the target's columns that get no value from the input, a default, an identity or an expression."""
     return [column for column in column_map.unmapped_targets if not (column.has_default or column.generated)]
 
 
@@ -36,7 +36,7 @@ def are_of_one_kind(type: DataType, other: DataType) -> bool:
 
 
 def in_place_of(scope: Scope, stored: Sequence[TableColumn], column_map: ColumnMap) -> dict[str, str]:
-    """For each unfilled column, the arriving one that stands at its place among the columns that both sides have."""
+    """Maps each unfilled column to the input column that stands at its place among those that both sides have."""
     targets = {pair.source: pair.target for pair in column_map.pairs}
     counted = {*targets.values(), *(column.name for column in unfilled(column_map))}
     before = [(column.name, "") for column in stored if column.name in counted]
@@ -47,7 +47,7 @@ def in_place_of(scope: Scope, stored: Sequence[TableColumn], column_map: ColumnM
 def suspected(
     scope: Scope, stored: Sequence[TableColumn], column_map: ColumnMap, left_out: Sequence[Column]
 ) -> tuple[Column, TableColumn] | None:
-    """A column that would be left out, and the unfilled one whose place it has taken."""
+    """Returns a column that would be left out, and the unfilled one whose place it has taken."""
     places, empty = in_place_of(scope, stored, column_map), unfilled(column_map)
     for column in empty:
         for source in (each for each in left_out if each.name == places.get(column.name)):

@@ -1,4 +1,4 @@
-"""How many rows a statement has to change, for the tables where the server may change fewer without an error."""
+"""This module counts the rows that a statement must change, where the server may change fewer without an error."""
 
 from enum import IntEnum
 
@@ -9,7 +9,7 @@ from planner.writes.sql import Tree
 
 
 class RowSkipping(IntEnum):
-    """What may come between a statement and a table's rows."""
+    """The ways in which a server may keep a statement from changing a table's rows."""
 
     NONE = 0
     SKIPPING = 1  # A trigger or a view may skip rows, and the server's count then shows it.
@@ -18,7 +18,7 @@ class RowSkipping(IntEnum):
 
 
 def count_due(statement: Tree) -> exp.Select:
-    """A query for the number of rows that an INSERT, UPDATE or DELETE would now change."""
+    """Returns a query for the number of rows that an INSERT, UPDATE or DELETE would now change."""
     if isinstance(statement, exp.Insert):
         rows = statement.expression.copy()
         rows.set("expressions", [exp.convert(1)])

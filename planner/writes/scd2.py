@@ -1,4 +1,4 @@
-"""The mode scd2: each change of a key's tracked columns ends its current version and begins another."""
+"""In the mode scd2, each change of a key's tracked columns ends its current version and begins another."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from planner.writes.merge_sql import NEW, MergeSql
 from planner.writes.modes import LoadPhases, departures, is_kept, refuse_emptying
 from planner.writes.sql import LoadCheck, LoadStep, Tree
 
-_END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # for a `valid_to` that takes no null
+_END_OF_TIME = datetime(9999, 12, 31, tzinfo=UTC)  # A `valid_to` that takes no null gets this.
 _ENDS, _PLACE, _UNLIKE = "ends", "place", "unlike_stored"
 _IS_ARRIVING, _AT, _VERSION, _DOUBTFUL, _REPLAYED = "is_arriving", "moment", "version", "doubtful", "replayed"
 _TOO_OLD = "a row is older than its key's current version, and the history does not have it"
@@ -26,15 +26,15 @@ _TOO_OLD = "a row is older than its key's current version, and the history does 
 class Scd2Sql:
     sides: MergeSql
     versioning: Versioning
-    table: str  # temporary: the versions to begin
+    table: str  # This temporary table holds the versions to begin.
 
     def columns(self) -> Mapping[str, Column]:
-        """Of that table. Beside the arriving values: when the next version begins, and the place among the key's."""
+        """Returns the temporary table's columns: the input's, when the next version begins, and the row's rank."""
         values = {self.sides.names[column]: column for column in self.sides.load.values}
         return values | {_ENDS: self.versioning.effective, _PLACE: Column(_PLACE, BIGINT)}
 
     def checks(self) -> list[LoadStep | LoadCheck]:
-        """Steps that stop the load at a row which comes too late. They change only the temporary table."""
+        """Returns the steps that stop the load at a row which comes too late. They change only the temporary table."""
         if self.sides.load.is_new:
             return []
         if not self.versioning.is_dated:
@@ -59,7 +59,7 @@ class Scd2Sql:
 
     @property
     def _searching(self) -> "Scd2Sql":
-        """The same, looking for the current versions where they are found fastest."""
+        """Returns the same SQL, but looking for the current versions where they are found fastest."""
         return replace(self, sides=self.sides.searched)
 
     @property
@@ -83,7 +83,7 @@ class Scd2Sql:
         return sql.over(function, self.sides.key(), [sql.ascending(self._effective(), self.sides.dialect)])
 
     def _row(self, ends: Tree | None = None) -> list[Tree]:
-        """An arriving row, for the temporary table."""
+        """Returns the values of an input row, for the temporary table."""
         return [*map(self.sides.arriving, self.sides.load.values), ends or exp.Null(), exp.convert(1)]
 
     def _fill(self, rows: exp.Select) -> LoadStep:
@@ -198,7 +198,7 @@ class Scd2Sql:
             as_stored = sql.all_of(self._is_current(), sql.negated(self._is_change()))
             return sides.without_match(self._row(), as_stored, is_kept(sides))
 
-        # Each window is a column of its own: MariaDB miscomputes one inside a condition.
+        # Each window is a column of its own, because some servers miscompute one inside a condition.
         before = {f: f"before_{names[f.column]}" for f in self._tracked}
         values |= {name: self._in_turn(exp.Lag(this=sides.arriving(field.column))) for field, name in before.items()}
         is_later_change = exp.and_(self._begins() < self._effective(), sides.differs(self._tracked))

@@ -1,4 +1,4 @@
-"""One load's statements in their order: stage the rows, check them, change the definition, publish."""
+"""This module orders one load's statements. They stage the rows, check them, alter the table and publish."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,8 +29,8 @@ _NULL_FIX = "Filter such rows out, or give them a value."
 class LoadScript:
     load: Load
     dialect: Dialect
-    stem: str  # of its temporary tables' names
-    is_narrow: bool = False  # Its texts are staged in the lengths of their target columns, to fit a row of InnoDB.
+    stem: str  # The names of the temporary tables begin with this.
+    is_narrow: bool = False  # Texts are staged in the lengths of their target columns, where rows are limited.
 
     @property
     def writes(self) -> Writes:
@@ -42,16 +42,16 @@ class LoadScript:
 
     @cached_property
     def names(self) -> dict[Column, str]:
-        """In the staging table. Numbers are never too long, reserved or equal but for case."""
+        """Returns the staged columns' names. Numbered ones are never too long, reserved or equal but for case."""
         return {column: f"staged_{at}" for at, column in enumerate(self.load.columns, 1)}
 
     def needs_no_staging(self, query: exp.Query) -> bool:
-        """One INSERT ... SELECT will do. If it stops at a misfit, staging then finds out which value that is."""
+        """Tells whether one INSERT ... SELECT will do. If that stops at a value, staging then finds out which."""
         load = self.load
         can_stop = not load.schema.added and self.writes.fail_on_text(exp.Null()) is not None
         if isinstance(self.writes, StagesFromQuery) and _gives_few_rows(query):
             return False
-        if load.schema.added and not (load.is_new or self.writes.rolls_back_ddl):  # the query may yet fail
+        if load.schema.added and not (load.is_new or self.writes.rolls_back_ddl):  # The query may yet fail.
             return False
         if may_be_altered(load, self.dialect):
             return False
@@ -65,7 +65,7 @@ class LoadScript:
         return self._create(self.staging, self._named(self.load.columns))
 
     def stage_query(self, query: exp.Query) -> list[Tree]:
-        """The last statement runs the query."""
+        """Returns the statements that stage a query's rows. The last of them runs the query."""
         if isinstance(writes := self.writes, StagesFromQuery):
             return [writes.create_temporary_as(self.staging, self._named(self.load.columns), query.copy())]
         return [self.create_staging(), sql.insert([self.staging], self.names.values(), query.copy())]
@@ -78,12 +78,12 @@ class LoadScript:
         return sql.select(map(self._final.arriving, self.load.values), self._final.source())
 
     def count_stored(self) -> Tree:
-        """A query that counts the target's rows, of those that this load could have inserted."""
+        """Returns a query that counts those rows of the target that this load could have inserted."""
         sides = self._final
         return row_counts.count(sides.target(), sides.arrives() if self._goes_by_key else sides.in_scope())
 
     def find_bad_values(self, checks: Sequence[ValueCheck]) -> exp.Select:
-        """The columns of `checks`, of the rows where one has a value."""
+        """Returns a query for the columns of `checks`, in the rows where one of them has a value."""
         sides = self._staged
         found = sql.any_of(sql.negated(sql.is_null(sides.arriving(check.column))) for check in checks)
         # A driver cannot fetch an infinite date, so a moment is shown as the database prints it.
@@ -92,7 +92,7 @@ class LoadScript:
         return sql.select(shown, sides.source(), found)
 
     def prepare(self) -> list[LoadStep | LoadCheck]:
-        """All that can be done and checked without a look at the target."""
+        """Returns all the steps and checks that need no look at the target."""
         load = self.load
         values = [*self._null_checks(tables.silently_filled(load, self.writes)), *alteration_checks(self._final)]
         if not self._goes_by_key:
@@ -114,7 +114,7 @@ class LoadScript:
         return [*map(LoadStep, statements), *self._key_checks(), *values]
 
     def changes(self, cycle: Sequence[Table] = ()) -> LoadPhases:
-        """`cycle` holds the tables of this one's cycle of foreign keys that are overwritten with it."""
+        """Returns the mode's statements. `cycle` holds the tables that are overwritten together with this one."""
         sides = replace(self._final, copy=self._copy(), cycle=tuple(cycle))
         changes = self._changes(sides)
         if (remembered := self.load.merge.latest_by_table) and remembered.table:
@@ -126,7 +126,7 @@ class LoadScript:
         return changes
 
     def early_checks(self, alone: bool) -> list[LoadStep | LoadCheck]:
-        """What would fail `changes`, and can be found before the table is altered."""
+        """Returns those checks of `changes` that can run before the table is altered."""
         load, sides, added = self.load, self._final, self.load.schema.new_names
         if load.is_new:
             return []
@@ -149,7 +149,7 @@ class LoadScript:
         return modes.append(MergeSql(self.load, self.dialect, query.copy(), names))
 
     def touched(self) -> tuple[list[Column], exp.Select] | None:
-        """The stored rows that decide what the load does, and its columns of them."""
+        """Returns the columns and the query of the stored rows that decide what the load does."""
         load, sides, versioning = self.load, self._final, self.load.merge.versioning
         if load.is_new or not load.depends_on_stored_rows:
             return None
@@ -164,7 +164,7 @@ class LoadScript:
         return [Column(column.name, column.type) for column in stored], query
 
     def outline(self, query: exp.Query) -> list[str]:
-        """As they run when this is the flow's only target."""
+        """Returns the statements, for people to read, as they run when this is the flow's only target."""
         load = self.load
         steps: list[Tree | LoadStep | LoadCheck] = []
         if self.needs_no_staging(query):
@@ -209,7 +209,7 @@ class LoadScript:
         limits = {each: own.length for each, own in natives if own and own.length and own.name in ("char", "varchar")}
         limits = {each: length for each, length in limits.items() if each not in may_widen}
         lengths = {each: limits[column.name] for each, column in columns.items() if column.name in limits}
-        # A misfit's column is null unless its field is too long, which the server then refuses by itself.
+        # A check's column is null unless its text is too long, which the server then refuses by itself.
         checks = (each for each in load.value_checks if each.subject in limits and each.column.type == STRING)
         lengths |= {self.names[check.column]: 1 for check in checks}
         return writes.create_narrow(name, columns, lengths)
@@ -233,7 +233,7 @@ class LoadScript:
         return Scd2Sql(sides, versioning, self._temporary("_versions")) if versioning else None
 
     def _copy(self) -> MergeSql | None:
-        """The stored rows that have an arriving key, in a temporary table where they can be looked up.
+        """Returns the side that has the stored rows of the input's keys in a temporary table, for looking them up.
 
         That serves a target without a usable index. It also spares each dated row a walk through its key's history.
         """
@@ -247,7 +247,7 @@ class LoadScript:
         if not self.writes.joins_by_loops or (self._final.is_indexed and not is_dated):
             return None
         if any(map(self._final.is_converted, load.key_fields)):
-            return None  # MySQL pads a wide decimal or a time, so the copy's text would not equal the arriving text.
+            return None  # A server may pad a wide decimal or a time, and the copy's text would then differ.
         fields = tuple(
             f if f in load.other_fields else replace(f, target=replace(f.target, native=None)) for f in load.fields
         )

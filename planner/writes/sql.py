@@ -1,4 +1,4 @@
-"""The few statement shapes that loads are made of, in each engine's syntax."""
+"""This module builds the few shapes of statements that loads are made of."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,7 +20,7 @@ _LONGEST_CHAIN = 100
 @dataclass(frozen=True, slots=True)
 class LoadStep:
     statement: Tree
-    counts: tuple[Count, ...] = ()  # what the rows that it changes count as
+    counts: tuple[Count, ...] = ()  # The rows that the statement changes add to these counts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def subquery(query: exp.Query, alias: str) -> exp.Subquery:
 
 
 def command(dialect: Dialect, *words: str | Tree) -> Tree:
-    """A statement that sqlglot has no node for. Only constants may be passed as text."""
+    """Returns a statement that sqlglot has no node for. Only constants may be passed as text."""
     return exp.Command(this=" ".join(word if isinstance(word, str) else to_sql(word, dialect) for word in words))
 
 
@@ -66,7 +66,7 @@ def all_of(*conditions: Tree | None) -> Tree | None:
 
 
 def any_of(conditions: Iterable[Tree]) -> Tree:
-    """In halves, since an expression may be only 1,000 levels deep in SQLite and DuckDB."""
+    """Joins conditions by OR. A long list is nested in halves, since engines limit an expression's depth."""
     listed = list(conditions) or [exp.convert(1).eq(0)]
     if len(listed) > _LONGEST_CHAIN:
         listed = [any_of(listed[: len(listed) // 2]), any_of(listed[len(listed) // 2 :])]
@@ -97,7 +97,7 @@ def over(function: Tree, partition: Iterable[Tree], order: Iterable[exp.Ordered]
 
 
 def ascending(value: Tree, dialect: Dialect) -> exp.Ordered:
-    """For a value that is never null, so the engine's own null order will do."""
+    """Orders by a value that is never null, so that the engine's own order of nulls will do."""
     nulls_first = sqlglot.Dialect.get_or_raise(dialect.sqlglot).NULL_ORDERING == "nulls_are_small"
     return exp.Ordered(this=value, nulls_first=nulls_first)
 

@@ -1,4 +1,4 @@
-"""What a target writes to: the entity as it is, the columns that it gains, and the map onto them."""
+"""This module describes what a target writes to: the stored entity, its new columns, and the map onto them."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
 class TargetTable:
     target: TargetOperator
     system: System
-    stored: Table | None  # None where there is nothing yet, or where the files that are there do not matter
-    _columns: dict[str, TableColumn] = field(init=False)  # by their exact names
+    stored: Table | None  # This is None where there is nothing yet, or where the stored files do not matter.
+    _columns: dict[str, TableColumn] = field(init=False)  # The keys are the exact names.
     added: list[Column] = field(default_factory=list)
-    renamed: dict[str, str] = field(default_factory=dict)  # the new name of each stored column that gets one
+    renamed: dict[str, str] = field(default_factory=dict)  # This maps old names to new ones.
     dropped: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -68,7 +68,7 @@ class TargetTable:
         return self.stored is None or (self.target.on_drift.added or default) == "add"
 
     def wider(self, source: Column, column: TableColumn) -> Column | None:
-        """What a stored column may become, to take the source's values."""
+        """Returns what a stored column may be widened to, so that it takes the source's values."""
         wanted = (self.target.on_drift.wider or ("widen" if self.target.create else "fail")) == "widen"
         is_stored = self.stored and all(added.name != column.name for added in self.added)
         can_widen = self.dialect and column.native and required_writes(self.dialect).can_widen(column)
@@ -81,7 +81,7 @@ class TargetTable:
         return replace(table, columns=tuple(self.columns))
 
     def column_map(self, scope: Scope) -> ColumnMap:
-        """The columns that the mode fills itself are on neither side."""
+        """Pairs the input's columns with the target's. Those that the mode fills itself are on neither side."""
         target = self.target
         own = [target.mark_name]
         if target.mode == "scd2":
@@ -99,7 +99,7 @@ class TargetTable:
         return ColumnMap(pairs, (*found.unmapped_sources, *left_out), found.unmapped_targets)
 
     def reshape(self, renamed: dict[str, str], dropped: list[str]) -> None:
-        """From here on, the stored table is seen as it will be."""
+        """Renames and drops columns, so that from here on the stored table is seen as it will be."""
         assert self.stored is not None
         self.renamed, self.dropped = self.renamed | renamed, self.dropped + dropped
         kept = (column for column in self.stored.columns if column.name not in dropped)
@@ -121,9 +121,10 @@ class TargetTable:
         return column
 
     def own_column(self, name: str, type: DataType) -> TableColumn:
-        """A column that the mode fills."""
+        """Returns a column that the mode fills itself, and adds it if it is missing."""
         found = find_column(self.columns, name)
-        if found and self.is_files and found.type.kind in (Kind.VOID, Kind.STRING):  # a text file's empty column
+        # An empty column of a text file has no type.
+        if found and self.is_files and found.type.kind in (Kind.VOID, Kind.STRING):
             self._columns[found.name] = found = TableColumn(found.name, type)
         if not found and self.stored and (not self.grows or self.target.mode == "scd2"):
             fix = suggest(name, (column.name for column in self.columns), "columns")
@@ -149,7 +150,7 @@ class TargetTable:
         return created
 
     def convert(self, source: Column, target: TableColumn) -> Conversion:
-        """What an engine has no type for, its loader stores as JSON or as a number."""
+        """Converts a column. A value for which an engine has no type is left for its loader to store."""
         types = self.dialect and self.dialect.types
         require_pair(source, types.taking(target, source) if types else target)
         if types and not types.holds(source.type) and target.type in (STRING, types.created(source).type):
@@ -173,7 +174,7 @@ class TargetTable:
     def _judged(self, pair: ColumnPair) -> ColumnPair:
         target = None if pair.is_new or self.is_files else self._columns[pair.target]
         try:
-            is_lossy = target and self.convert(pair.source, target).misfit
+            is_lossy = target and self.convert(pair.source, target).is_inexact
         except Problem as problem:
             raise Problem(f"column '{pair.target}': {problem.diagnostic.message}", problem.diagnostic.fix) from None
         return replace(pair, loss=f"{describe(pair.source)} to {describe(target)}") if target and is_lossy else pair
@@ -201,7 +202,7 @@ def find_target_table(target: TargetOperator, facts: Facts) -> TargetTable:
 
 
 def stored_reading(entity: str, format: FileFormat | None) -> Reading:
-    """A target's files are read in the format that it writes."""
+    """Returns how to read a target's files, which is in the format that it writes."""
     format = format or FileFormat()
     return Reading(format.as_data().model_copy(update={"type": format.of_target(entity).type}))
 
@@ -246,7 +247,7 @@ def _common_type(source: Column, stored: TableColumn) -> DataType:
         return next((type for type in (source.type, stored.type) if type.kind is not Kind.VOID), STRING)
     if Kind.STRING in (source.type.kind, stored.type.kind):
         return STRING
-    if convert(source, stored).misfit is None:
+    if convert(source, stored).is_inexact is None:
         return stored.type
     return (wider_column(source, stored) or source).type
 

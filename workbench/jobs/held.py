@@ -1,4 +1,4 @@
-"""Ending a held run: showing what it would do, and committing or rejecting it."""
+"""This module shows what a held run would do, and commits or rejects the run."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ from workbench.runtime.writing.writer import Writer
 if TYPE_CHECKING:
     from workbench.project import OpenProject
 
-_COMMITS = "held runs"  # the ledger's stream, which makes a commit happen once
+_COMMITS = "held runs"  # This stream of the ledger makes a commit happen only once.
 
 
 def reviews(workspace: OpenProject, run_id: str) -> dict[str, list[HeldReview]]:
-    """By the id of each flow's run that is held: this one, or those of this pipeline's run."""
+    """Returns the reviews of this run, or of the flows of this pipeline's run, by the id of each held run."""
     return {
         run.id: [target.review for target in HeldRunStore(workspace.state_dir, run.id).read().targets if target.review]
         for run in _held(workspace, workspace.history.run(run_id))
@@ -38,7 +38,7 @@ def reviews(workspace: OpenProject, run_id: str) -> dict[str, list[HeldReview]]:
 def commit(
     workspace: OpenProject, run_id: str, listener: Listener = ignore, cancellation: Cancellation | None = None
 ) -> Any:
-    """Gives the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
+    """Commits a run. Returns the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
     stop = cancellation or Cancellation()
     return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
 
@@ -49,7 +49,7 @@ def reject(workspace: OpenProject, run_id: str, listener: Listener = ignore) -> 
     except RunError as error:
         if error.result is None:
             raise
-        return error.result  # a pipeline fails at a rejected step, as was asked
+        return error.result  # A pipeline fails at a rejected step, as was asked.
 
 
 def _end(
@@ -97,7 +97,7 @@ def _held(workspace: OpenProject, run: RunRecord) -> list[RunRecord]:
 
 
 def _committed(workspace: OpenProject, run: RunRecord) -> set[str]:
-    """The connections that an earlier commit, killed or partial, has written."""
+    """Returns the connections that an earlier commit has written before it was killed or failed."""
     connectors = workspace.runtime(run.context).connectors
     names = {target.load.connection for target in HeldRunStore(workspace.state_dir, run.id).read().targets}
     return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
@@ -126,7 +126,7 @@ def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancella
 def _reject(workspace: OpenProject, run: RunRecord) -> None:
     try:
         done = _committed(workspace, run)
-    except WorkbenchError:  # a target that cannot be reached is no reason to keep the rows
+    except WorkbenchError:  # A target that cannot be reached is no reason to keep the rows.
         done = set()
     if done:
         message = f"run {run.id} has been committed to {', '.join(sorted(done))} already"

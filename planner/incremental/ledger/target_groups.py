@@ -126,7 +126,8 @@ def _target(context: Context, name: str, target: TargetOperator) -> _Target:
         return _Target(target, written, f"{place}.{last}".removeprefix("."), True, table)
     stored = None
     if target.mode in ("merge", "scd2"):
-        reading = stored_reading(target.entity, target.format)
+        is_files = facts[SystemOf(target.connection)].kind == "files"
+        reading = stored_reading(target.entity, target.format) if is_files else None
         stored = facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
     return _Target(target, written, entity, False, stored if stored and stored.columns else None)
 

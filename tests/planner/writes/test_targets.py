@@ -4,6 +4,7 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
+from planner.sql.dialect import Dialect
 from planner.facts import Entity, System, SystemOf, Table, TableColumn, TableOf
 from planner.writes.script import LoadScript
 from tests.support.lowering import lowered, problem, problems
@@ -91,3 +92,11 @@ def test_oracle_gets_its_own_syntax(fields, kinds):
     parsed = [sqlglot.parse_one(text, "oracle") for text in sent if not text.startswith("CREATE")]
     assert {type(tree) for tree in parsed} - {exp.Select} == kinds
     assert not any(word in text for text in sent for word in ("DISTINCT FROM", "LIMIT", "TRUE", ' AS "workbench_row"'))
+
+
+def test_a_dialect_without_writes_is_read_only():
+    class Bare(Dialect):
+        name = title = "bare"
+
+    answers = {SystemOf("db"): System("database", "db", Bare())}
+    assert "'db' is read-only" in str(problem(target(entity="t", mode="append"), answers=answers))

@@ -1,4 +1,4 @@
-"""Carries out a flow's writes: each target changes wholly or not at all."""
+"""This package carries out a flow's writes, so that each target changes wholly or not at all."""
 
 from workbench.runtime.writing.writer import PartlyPublished, Writer
 

@@ -1,4 +1,4 @@
-"""Writes tables whose foreign keys form a cycle, so that no order of their statements could satisfy the server."""
+"""This module writes tables whose foreign keys form a cycle, where no order of statements satisfies the server."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class ReferenceCycle:
         """Runs one phase of each target's changes."""
         has_versions = any(
             staging.target.load.merge.versioning for staging, _ in work
-        )  # whose steps build on each other
+        )  # The steps of scd2 build on each other.
         if isinstance(self._writes, ChangesTablesAtOnce) and not has_versions:
             self._at_once(work, self._writes)
             return

@@ -1,4 +1,4 @@
-"""Merging into files: their rows go into the embedded DuckDB, take the same statements as a table, and come back."""
+"""This module merges for a sink. The stored rows go into the embedded DuckDB, and are changed there like a table."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class EmbeddedMerge:
         self.staging.run([*changes.clear, *changes.write, *changes.prune])
 
     def result(self) -> pa.RecordBatchReader | None:
-        """All the rows that the files are to hold, or None if that is what they do hold."""
+        """Returns all the rows that the target is to hold, or None if those are the rows that it holds already."""
         target = self.staging.target
         if not (
             target.load.schema.added or any(target.row_counts[count] for count in ("inserts", "updates", "deletes"))
@@ -80,7 +80,7 @@ class EmbeddedMerge:
         return (columns, self._select(_OLD, columns)) if columns else None
 
     def read_stored(self) -> None:
-        """Under the folder's lock, so that no other run's rows are written over."""
+        """Reads the stored rows. The caller holds the sink's lock, so that no other run's rows are written over."""
         target, load = self.staging.target, self.staging.target.load
         if self._is_read:
             return
@@ -95,7 +95,7 @@ class EmbeddedMerge:
             self.staging.run([sql.insert([table], (column.name for column in named), self._select(_OLD, columns))])
 
     def _attach(self, planned: Sequence[TableColumn]) -> list[Column]:
-        """Shows the files' rows as a view. Text is read in the planned types, not in those that it looks like."""
+        """Shows the stored rows as a view. Text is read in the planned types, not in those that it looks like."""
         load = self.staging.target.load
         reading = stored_reading(load.entity, load.files.format) if load.files else None
         entity = Entity(load.connection, load.entity, reading=reading)

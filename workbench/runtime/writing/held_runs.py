@@ -1,4 +1,4 @@
-"""A held run on disk: each target's rows as they arrived, and a manifest of the loads and what they would do."""
+"""A held run is stored as each target's input rows, and a manifest of the loads and of what they would do."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class HeldRunStore:
                 dialect, server = target.load.dialect, entry["load"].pop("dialect")
                 entry["load"]["engine"] = dialect and {"name": dialect.name, **server}
             replace_file(self._manifest, json.dumps(stored).encode())
-        for other in self.folder.parent.iterdir():  # of runs that were killed while they staged
+        for other in self.folder.parent.iterdir():  # A run that was killed while it staged has left its folder.
             if not (other / self._manifest.name).exists() and time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(other, ignore_errors=True)
 

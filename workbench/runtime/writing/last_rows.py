@@ -1,4 +1,4 @@
-"""Checks that a target still holds the rows written last, and records which rows the next load must look for."""
+"""This module checks that a target still holds the rows written last, and records the rows to look for next."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class _CheckedTarget:
         return replace(self._entry, value=value, previous=self._stored, check=None) if value != self._stored else None
 
     def _written(self) -> list[SentinelRow]:
-        """The candidates that the load has inserted or changed."""
+        """Returns the candidates that the load has inserted or changed."""
         is_trusted = self._load.is_new or (self._witnesses and not has_key(self._load))
         if is_trusted and not self._load.merge.deleted:
             return [SentinelRow(key) for key in self._candidates]
@@ -88,7 +88,7 @@ class _CheckedTarget:
         ]
 
     def _surviving(self) -> list[SentinelRow]:
-        """The earlier witnesses, apart from those that this load has itself deleted or changed."""
+        """Returns the earlier witnesses, apart from those that this load has itself deleted or changed."""
         if not any(self._staging.target.row_counts[count] for count in ("updates", "deletes")):
             return self._witnesses
         digests = self._digests([each.key for each in self._witnesses]) or ()
@@ -106,7 +106,7 @@ class _CheckedTarget:
         return keys
 
     def _digests(self, keys: Sequence[Key]) -> list[int | None] | None:
-        """Gives None for a key that no stored row has, and None in all if the target may not be read."""
+        """Returns each key's digest, or None for a key that is not stored. An unreadable target gives just None."""
         if not keys:
             return []
         staging, query, sums = self._staging, self._sql.lookup(keys), Counter[int]()

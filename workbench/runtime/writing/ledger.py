@@ -1,4 +1,4 @@
-"""Reading and changing a target's ledger: a table in a database, hidden notes in a folder."""
+"""This module reads and changes a target's ledger, which is a table in a database or a sink's checkpoint store."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ class LedgerConflict(RunError):
 
 
 class Ledger:
-    """For use outside a load. In one, pass the entries in its `WriteOptions`."""
+    """A connection's ledger, for use outside a load. A load takes its entries in `WriteOptions`."""
 
     def __init__(self, connector: Connector) -> None:
         self.connector = connector
@@ -91,7 +91,7 @@ class Ledger:
         return replace(state, highest=None if highest is None else int(highest), table=table, checksums=checksums)
 
     def count_remembered(self, state: IncrementalState) -> int:
-        """A pack that lies across the floor counts whole."""
+        """Returns the number of remembered rows. A pack of rows that lies across the floor counts whole."""
         floor = state.floor()
         with self._remembered(state.stream) as (table, fetch, sql):
             packs = fetch(sql.values(rows_stream(state.stream))) if table and state.table else []
@@ -99,7 +99,7 @@ class Ledger:
         return sum(len({token.partition("#")[0] for token in (value or "#;").split(";")[:-1]}) for value in kept)
 
     def released_streams(self) -> dict[str, dict[str, str]]:
-        """The items of each incremental source's stream that is still in format 1, by the stream's key."""
+        """Returns the items of each incremental source's stream that is still in format 1, by the stream's key."""
         if not isinstance(self.connector, Database):
             return self.sink.checkpoints.released_streams()
         streams: dict[str, dict[str, str]] = {}
@@ -122,7 +122,7 @@ class Ledger:
     def _remembered(
         self, stream: str, file: str = ""
     ) -> Iterator[tuple[Table | None, Callable[[Tree], list[Any]], LedgerSql]]:
-        """The table that holds a stream's remembered rows, if there is one, and the means to query it."""
+        """Yields the table that holds a stream's remembered rows, if there is one, and the means to query it."""
         if isinstance(self.connector, Database):
             ledger = self.in_database
             # A database that is one file may not exist yet, and then it cannot be opened for reading.
@@ -171,7 +171,7 @@ class TableLedger:
 
     @property
     def planned(self) -> Table:
-        """The table as it is, or as it will be created."""
+        """Returns the table as it is, or as it will be created."""
         return self.table or replace(ledger_load("", self.dialect, None).table, path=self.sql.path)
 
     def read(self, session: Session, stream: str, items: Sequence[str] | None = None) -> dict[str, str]:
@@ -180,7 +180,7 @@ class TableLedger:
         return {item: value for item, value, _ in rows}
 
     def prepare(self, session: Session, streams: Iterable[str]) -> None:
-        """Before the transaction: waits for other runs that create the ledger, or that write these streams."""
+        """Waits, before the transaction, for other runs that create the ledger or that write these streams."""
         if not self.exists:
             self._wait_for(session, self.sql.path)
             if not self._writes.rolls_back_ddl:
@@ -256,7 +256,7 @@ def checkpoint_update(
 
 
 def _ended(entries: Iterable[LedgerEntry], forget: Iterable[str]) -> list[str]:
-    """The streams whose remembered rows go along with their watermark."""
+    """Returns the streams whose remembered rows are removed along with their watermark."""
     return [*forget, *(entry.stream for entry in entries if entry.item == WATERMARK_ITEM and entry.value is None)]
 
 

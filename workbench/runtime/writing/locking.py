@@ -34,13 +34,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class _Lock:
-    place: tuple[str, ...]  # the same for every run that writes there, whatever its connection is called
+    place: tuple[str, ...]  # This is equal for all runs that write there, whatever their connections are called.
     take: Callable[[], None]
     is_shared: bool = False
 
 
 class TargetLocks:
-    """One run's turns. They last until it is left."""
+    """One run's locks on its targets, which last until the block is left."""
 
     def __init__(
         self, connectors: Connectors, state_dir: FilePath, cancellation: Cancellation, listener: Listener, path: Path
@@ -48,7 +48,7 @@ class TargetLocks:
         self.connectors, self.state_dir, self.cancellation = connectors, state_dir, cancellation
         self.listener, self.path = listener, path
         self._resources = ExitStack()
-        self._sessions: dict[str, Session] = {}  # by the system's identity
+        self._sessions: dict[str, Session] = {}  # The keys are the systems' identities.
         self._are_taken = False
 
     def __enter__(self) -> Self:
@@ -69,7 +69,7 @@ class TargetLocks:
                 turn.take()
 
     def session(self, database: Database, resources: ExitStack) -> Session:
-        """The session to write with. If it holds no turn, it is closed with `resources`."""
+        """Returns the session to write with. One that holds no lock is closed with `resources`."""
         if not has_named_locks(database.system().dialect):
             return resources.enter_context(database.session(self.cancellation))
         if (identity := database.system().identity) not in self._sessions:

@@ -1,4 +1,4 @@
-"""What the caller of a run asks of its writes, beyond what the flow says."""
+"""The caller of a run may ask more of its writes than the flow says."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,8 @@ from planner.writes.load import LedgerEntry
 
 @dataclass(frozen=True, slots=True)
 class WriteOptions:
-    entries: tuple[LedgerEntry, ...] = ()  # for the ledger, recorded in the rows' transaction
-    hold: bool = False  # stage and review the rows, and publish nothing
-    # Equal for all attempts at one piece of work, so that a later one skips what has committed. Whoever gives it
-    # discards the Receipts once the run's success is on record.
+    entries: tuple[LedgerEntry, ...] = ()  # These are recorded in the ledger, in the rows' transaction.
+    hold: bool = False  # The rows are staged and reviewed, and nothing is published.
+    # This is equal for all attempts at one piece of work, so that a later one skips what has committed. The caller
+    # discards the CommitReceipts once the run's success is on record.
     receipt: str | None = None

@@ -1,4 +1,4 @@
-"""In which order targets are written, and connections applied and committed."""
+"""This module decides in which order targets are written, and in which order connections are committed."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ PhasesOf = Callable[[StagedLoad, Sequence[Table]], LoadPhases]  # It is also giv
 
 
 def parents_first(stagings: Sequence[StagedLoad]) -> list[list[StagedLoad]]:
-    """By their foreign keys. Each group is one target, or the targets of a cycle."""
+    """Orders the targets by their foreign keys. Each group is one target, or the targets of a cycle."""
     parents = references.parents_of([staging.target.load.table for staging in stagings])
     return [group for wave in references.waves(stagings, parents) for group in wave]
 
@@ -42,13 +42,13 @@ def change_all(groups: Sequence[Sequence[StagedLoad]], changes_of: PhasesOf) -> 
 
 
 def apply_order(transaction: Transaction) -> bool:
-    """Last come those that cannot take back a change of a table's definition."""
+    """Sorts last the transactions that cannot roll back a change of a table's definition."""
     dialects = (target.load.dialect for target in transaction.targets)
     return any(dialect and dialect.writes and not dialect.writes.rolls_back_ddl for dialect in dialects)
 
 
 def commit_order(transaction: Transaction) -> int:
-    """Rejects commit first, as a failed run keeps them anyway; last comes what a plain rerun would repeat."""
+    """Sorts rejects first, since a failed run keeps them anyway, and last what a plain rerun would repeat."""
     loads = [target.load for target in transaction.targets]
     if all(load.holds_rejects for load in loads):
         return 0

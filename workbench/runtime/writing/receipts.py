@@ -1,4 +1,4 @@
-"""Which of a flow's connections have committed, so that another attempt at the same work skips them."""
+"""A receipt records which of a flow's targets have committed, so that another attempt at the work skips them."""
 
 import hashlib
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a held load would do: its rows, compared in the embedded DuckDB with the stored rows that it would touch."""
+"""This module shows what a held load would do. The embedded DuckDB compares its rows with the stored ones."""
 
 from __future__ import annotations
 
@@ -31,8 +31,8 @@ class HeldReview:
     unchanged: int
     deleted: int
     columns: tuple[str, ...]
-    examples: dict[str, list[Row]]  # by kind, as text; "before" holds what the changed rows were
-    digest: str  # of the stored rows that it was compared with
+    examples: dict[str, list[Row]]  # Each kind has rows as text. The kind "before" has what the changed rows were.
+    digest: str  # This is a digest of the stored rows that the load was compared with.
 
 
 def verify(review: HeldReview, stored: StoredRows | None) -> None:
@@ -57,7 +57,7 @@ def review(operator: str, load: Load, arriving: pa.RecordBatchReader, stored: St
 
 
 class _Comparison:
-    """Its SQL names only numbered columns, so none of a user's text is in it."""
+    """A comparison of rows. Its SQL names only numbered columns, so none of a user's text is in it."""
 
     def __init__(self, stored: StoredRows | None) -> None:
         from workbench.plugin.embedded import connect_embedded
@@ -85,7 +85,7 @@ class _Comparison:
         return str(self.value(query) if self.stored else 0)
 
     def kinds(self, load: Load) -> dict[str, str]:
-        """A query for the rows of each kind."""
+        """Returns a query for the rows of each kind."""
         place = {column: f"c{at}" for at, column in enumerate(load.values)}
         names = [place[field.column] for field in load.fields]
         key = [place[field.column] for field in load.fields if field.target.name in _key(load)]
@@ -148,7 +148,7 @@ class _Comparison:
 
 
 def _is_recent(load: Load, place: dict[Column, str]) -> str:
-    """The condition under which `latest_by` lets a new row change the old one."""
+    """Returns the condition under which `latest_by` lets a new row change the old one."""
     cases = ["WHEN new.begins > old.begins THEN true"]
     for stamp in load.merge.stored_order:
         name = next(place[field.column] for field in load.fields if field.target.name == stamp.target.name)

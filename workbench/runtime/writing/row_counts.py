@@ -1,4 +1,4 @@
-"""Runs a statement on a table whose row security, rules or triggers may skip rows, and stops if they do."""
+"""This module runs a statement where row security, rules or triggers may skip rows, and stops if they do."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +23,7 @@ def execute_wholly(
     execute: Callable[[Tree], int],
     fetch: Callable[[Tree], list[tuple[Any, ...]]],
 ) -> int:
-    """Gives the number of rows changed.
+    """Runs a statement, and returns the number of rows that it has changed.
 
     A wrong count alone is no fault, since a trigger may route the rows to a child table, or through a view. So the
     table's rows then decide.

@@ -1,4 +1,4 @@
-"""Creating and growing the tables of one transaction, also where the database cannot roll that back."""
+"""This module creates and alters the tables of one transaction, also where the database cannot roll that back."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,11 +23,11 @@ class SchemaChanger:
         self.writes, self._cancellation = writes, cancellation
         self._stagings: Sequence[StagedLoad] = ()
         self._last: list[tuple[StagedLoad, list[Tree]]] = []
-        self.left_behind: list[tuple[str, ...]] = []  # new tables that a rollback does not remove
+        self.left_behind: list[tuple[str, ...]] = []  # A rollback does not remove these new tables.
         self._unnamed: tuple[StagedLoad, tuple[str, ...]] | None = None
 
     def lock(self, stagings: Sequence[StagedLoad]) -> None:
-        """Comes before the transaction's other locks, so that other programs go on writing while it waits."""
+        """Locks the tables to alter. This comes before the other locks, so that writers go on while it waits."""
         altered = [each for each in stagings if each.target.schema_changes or each.lacks_replica_identity]
         lock_out_readers(altered, self._cancellation)
 
@@ -58,10 +58,11 @@ class SchemaChanger:
         if self._unnamed:
             staging, path = self._unnamed
             staging.run([self.writes.rename(staging.target.load.table.path, path)])
-            with suppress(RunError):  # the rows are published, whatever comes of this
+            with suppress(RunError):  # The rows are published, whatever comes of this.
                 staging.run([self.writes.analyse_renamed(path)])
         self.left_behind = []
-        for staging in () if self.writes.rolls_back_ddl else self._stagings:  # A failed run keeps the values.
+        # Columns are dropped only now, so that a failed run keeps their values.
+        for staging in () if self.writes.rolls_back_ddl else self._stagings:
             self._alter(staging, tables.drop_columns(staging.target.load, self.writes))
 
     def _create(self, staging: StagedLoad, alone: bool) -> None:
@@ -99,7 +100,7 @@ class SchemaChanger:
             target.load = tables.widened(target.load, old, check.wider, self.writes)
 
     def _alter(self, staging: StagedLoad, statements: Sequence[Tree]) -> None:
-        if self.writes.rolls_back_ddl:  # whose tables `lock` has locked
+        if self.writes.rolls_back_ddl:  # Then `lock` has locked the tables already.
             staging.run(statements)
             return
         for statement in statements:
@@ -120,7 +121,7 @@ def _move_sequences(staging: StagedLoad, writes: MovesSequences) -> None:
 
 
 def as_found(load: Load, table: Table) -> Load:
-    """The load, for a table that another run or target has created or grown since it was planned."""
+    """Returns the load for a table that another run or target has created or altered since it was planned."""
 
     def shape(column: TableColumn) -> object:
         native = column.native

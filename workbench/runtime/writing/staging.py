@@ -1,4 +1,4 @@
-"""One target's rows in a temporary table, and the running of its statements."""
+"""This module stages one target's rows in a temporary table, and runs that target's statements."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class StagedLoad:
 
     @cached_property
     def row_skipping(self) -> RowSkipping:
-        """What may keep the server from changing the target's rows as it is told."""
+        """Returns what may keep the server from changing the target's rows as it is told."""
         load = self.target.load
         query = self.writes.find_row_skipping(load.table.path)
         is_asked = load.verifies_counts and not (load.is_new or load.is_ledger)
@@ -58,7 +58,7 @@ class StagedLoad:
             target.row_counts["rows"] = self.session.load([script.staging], script.staged(target.load.values), rows)
 
     def prepare_query(self) -> Tree:
-        """Gives the statement that runs the query, which may have to wait for a snapshot."""
+        """Returns the statement that runs the query, which may have to wait for a snapshot."""
         assert self.query is not None
         *creation, last = self.script.stage_query(self.query)
         if creation:
@@ -68,7 +68,7 @@ class StagedLoad:
     def fill(self, statement: Tree) -> None:
         settings = self.writes.favour_lookups() if self.target.load.looks_up else []
         self.run([*map(LoadStep, settings), LoadStep(statement, ("rows",))])
-        if isinstance(statement, exp.Create):  # which tells no count
+        if isinstance(statement, exp.Create):  # CREATE TABLE AS tells no count.
             self.target.row_counts["rows"] = self.fetch(self.script.count_staged())[0][0]
 
     def check(self) -> None:

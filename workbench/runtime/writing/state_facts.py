@@ -1,4 +1,4 @@
-"""Answers the questions that an incremental source asks about its own system, and about its targets' ledgers."""
+"""This module answers an incremental source's questions about its own system, and about its targets' ledgers."""
 
 from __future__ import annotations
 

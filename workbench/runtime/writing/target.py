@@ -1,4 +1,4 @@
-"""One target's progress through a run, and what all the targets on one connection have in common."""
+"""This module has one target's progress through a run, and the protocol of the targets that commit together."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _SMALL_ROWS, _SMALL_BYTES, _MOST_GATHERED = 500, 64 << 10, 200
 
-Requirement = Callable[[Reader], object]  # raises if the database's rows do not meet it
+Requirement = Callable[[Reader], object]  # A requirement raises if the database's rows do not meet it.
 
 
 @dataclass(eq=False)
@@ -34,10 +34,10 @@ class TargetWrite:
     load: Load
     listener: Listener
     path: Path
-    reviewed: HeldReview | None = None  # what it was shown to do, when it was held
-    verify: Requirement | None = None  # that the sources of its query hold values of their types
+    reviewed: HeldReview | None = None  # A held run was shown to do this.
+    verify: Requirement | None = None  # This checks that the query's sources hold values of their types.
     row_counts: Counter[str] = field(default_factory=Counter)
-    to_widen: list[ValueCheck] = field(default_factory=list)  # the columns to widen
+    to_widen: list[ValueCheck] = field(default_factory=list)  # The columns of these checks must be widened.
 
     def __post_init__(self) -> None:
         self._planned = self.load
@@ -52,7 +52,7 @@ class TargetWrite:
 
     @property
     def schema_changes(self) -> list[str]:
-        """Of the table's definition."""
+        """Returns a note for each change of the table's definition."""
         load = self.load
         added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.schema.added if not load.is_new]
         added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.schema.renamed)
@@ -131,7 +131,7 @@ class Transaction(Protocol):
         """Finishes staging, and checks the rows. The requirements see what the staged queries see."""
 
     def touched(self, target: TargetWrite) -> StoredRows | None:
-        """The stored rows that decide what the target's load does."""
+        """Returns the stored rows that decide what the target's load does."""
 
     def apply(self, entries: Sequence[LedgerEntry]) -> None:
         """Does all that can fail, and shows none of it to others."""

@@ -1,4 +1,4 @@
-"""Stopping at a value that would not arrive exactly."""
+"""This module stops a load at a value that would not arrive exactly, and names the value's column."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def for_loading(load: Load, rows: Rows, found: list[ValueCheck]) -> Rows:
 
 
 def checked_rows(load: Load, rows: Rows, found: list[ValueCheck]) -> pa.RecordBatchReader:
-    """The stream without its misfit columns. Those that a wider column mends are added to `found`; others raise."""
+    """Returns the rows without their check columns. A failed check raises, or goes to `found` if widening mends it."""
     import pyarrow as pa
 
     from workbench.plugin.arrow import arrow_schema
@@ -63,7 +63,7 @@ def checked_rows(load: Load, rows: Rows, found: list[ValueCheck]) -> pa.RecordBa
 
 
 def _naming_subjects(batches: pa.RecordBatchReader, load: Load) -> Iterator[pa.RecordBatch]:
-    """A value that cannot be read may be met in a misfit's column first, whose name the user does not know."""
+    """A value that cannot be read may be met in a check's column first, whose name the user does not know."""
     try:
         yield from batches
     except RunError as error:

@@ -1,4 +1,4 @@
-"""Stages all of a flow's targets, checks them, applies them, and only then commits, one connection after another."""
+"""The writer stages, checks and applies all of a flow's targets. Only then it commits, one connection at a time."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class PartlyPublished(RunError):
 
 
 class Writer:
-    """Leaving it without `publish` changes no target but those that hold rejected rows."""
+    """One run's writes. Leaving the block without `publish` changes only the targets that hold rejected rows."""
 
     def __init__(
         self,
@@ -95,8 +95,8 @@ class Writer:
         return self._database(connection).session
 
     def require(self, connection: str, requirement: Requirement) -> None:
-        """A check of a connection's rows, to be made on the very rows that its staged queries read."""
-        if self.options.hold:  # whose queries run at once
+        """Adds a check of a connection's rows, which is made on the very rows that its staged queries read."""
+        if self.options.hold:  # A held run's queries run at once.
             requirement(self._database(connection).snapshot())
         else:
             self._requirements.setdefault(self._database(connection), []).append(requirement)
@@ -117,7 +117,7 @@ class Writer:
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
     def adopt(self, write: Write, staged: exp.Query | StagedWrite) -> None:
-        """Rows that a cluster has put beside their target already. They cannot be held."""
+        """Takes rows that a cluster has put beside their target already. Such rows cannot be held."""
         if isinstance(staged, exp.Query):
             return self.stage_load(write.operator, write.load, staged)
         target = TargetWrite(write.operator, write.load, self.listener, (*self.path, write.operator))
@@ -147,7 +147,7 @@ class Writer:
 
     def publish(self) -> dict[str, Counts]:
         self._leave_out_those_ahead()
-        # One order for all runs, so that none waits for a lock of another that waits for its own.
+        # All runs use one order, so that none waits for a lock of another that waits for its own.
         transactions = {key: each for key, each in sorted(self._pending.items()) if each.targets}
         self._check_guarantees(transactions)
         self._take_locks(transactions.values())
@@ -173,7 +173,7 @@ class Writer:
         return counts
 
     def _take_locks(self, transactions: Iterable[Transaction]) -> None:
-        """Most runs have had their turn since before they read."""
+        """Locks the targets, unless the run has done so before it read, as most runs have."""
         targets = (target for transaction in transactions for target in transaction.targets)
         self.locks.take([target.lock_request for target in targets if not target.load.is_ledger])
 
@@ -279,7 +279,7 @@ class Writer:
         return {target.operator: target.counts for target in targets}
 
     def _publish_rejects(self, transaction: Transaction) -> None:
-        """They say why the run failed. Trouble with them must not hide that failure."""
+        """Publishes the rejected rows, which say why the run failed. Trouble with them must not hide that failure."""
         try:
             self._take_locks([transaction])
             transaction.lock(())

@@ -1,4 +1,4 @@
-"""Effects that a kill can leave unrecorded. A step notes its doubt first, and a resume settles it before all else."""
+"""A kill can leave a step's effect unrecorded. So the step records a doubt first, which a resume settles."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from workbench.jobs.pipelines.running.task import Task
     from workbench.plugin.connector import Session
 
-DOUBT = "doubt"  # in a step's memo: what can tell whether it took effect
+DOUBT = "doubt"  # This key of a step's memo holds the evidence of whether the step took effect.
 
 
 def in_doubt(task: Task, **evidence: Any) -> AbstractContextManager[None]:
@@ -52,7 +52,7 @@ def refuse_doubted(task: Task) -> None:
 
 
 def settle(history: History, run: RunRecord, done: Collection[str], again: Collection[str]) -> list[str]:
-    """Marks the steps in doubt as succeeded or as due, by the evidence or the user's word. Gives what to warn of."""
+    """Marks the steps in doubt as succeeded or as due, by the evidence or the user's word. Returns any warnings."""
     doubted = {name: (owner, step) for name, owner, step in history.steps_below(run.id) if DOUBT in step.memo}
     for name in (*done, *again):
         if name not in doubted or (name in done and name in again):
