@@ -149,7 +149,9 @@ class _LoadBuilder:
         conversion, dialect = self.destination.convert(source, target), self.destination.dialect
         if dialect and conversion.is_inexact and may_widen and (wider := self.destination.wider(source, target)):
             # A loose type decides how a value is spelt, and changing it costs nothing, so any value widens it.
-            needs_it = call("isnotnull", Ref(source)) if required_writes(dialect).has_loose_types else conversion.is_inexact
+            needs_it = (
+                call("isnotnull", Ref(source)) if required_writes(dialect).has_loose_types else conversion.is_inexact
+            )
             self._add_check(source, target, needs_it, wider)
             conversion = convert(source, replace(dialect.types.created(wider), type=wider.type))
         self._add_check(source, target, conversion.is_inexact)

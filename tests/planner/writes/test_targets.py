@@ -4,8 +4,8 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from planner.sql.dialect import Dialect
 from planner.facts import Entity, System, SystemOf, Table, TableColumn, TableOf
+from planner.sql.dialect import Dialect
 from planner.writes.script import LoadScript
 from tests.support.lowering import lowered, problem, problems
 from workbench.connectors.oracle.dialect import OracleDialect

@@ -1,4 +1,4 @@
-"""The writer stages, checks and applies all of a flow's targets. Only then it commits, one connection at a time."""
+"""The writer stages, checks and applies all of a flow's targets, and then commits one connection at a time."""
 
 from __future__ import annotations
 
@@ -196,14 +196,18 @@ class Writer:
         system = self.connectors[connection].system()
         if not (load and system.sink) or system.sink.guarantee is Guarantee.TRANSACTION:
             return system.identity, ""
-        own = (key for key, each in self._pending.items() if key[0] == system.identity and not _only_rejects(each))
-        return next(own, (system.identity, load.entity)) if load.is_ledger else (system.identity, load.entity)
+        # The rows that a source remembers commit with its target, whichever of the two is staged first.
+        for key, each in self._pending.items():
+            is_partner = load.is_ledger or all(target.load.is_ledger for target in each.targets)
+            if key[0] == system.identity and is_partner and not (load.holds_rejects or _only_rejects(each)):
+                return key
+        return system.identity, load.entity
 
     def _check_guarantees(self, transactions: Mapping[tuple[str, str], Transaction]) -> None:
         """Refuses checkpoints that cannot commit with all the rows that they stand for."""
         commits = Counter(identity for (identity, _), each in transactions.items() if not _only_rejects(each))
         for (identity, _), transaction in transactions.items():
-            first = transaction.targets[0]
+            first = min(transaction.targets, key=lambda target: target.load.is_ledger)
             sink = sink_capabilities(self.connectors[first.load.connection].system())
             is_atomic = sink and sink.guarantee is not Guarantee.NONE and commits[identity] <= 1
             if not is_atomic and (self.options.hold or self._entries(transaction)):
