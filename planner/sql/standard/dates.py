@@ -9,6 +9,7 @@ from planner.functions.time_zones import OFFSET
 from planner.sql.forms import CallContext, Forms, Tree, Unsupported, each, require
 from planner.sql.standard import rewritten
 from planner.sql.standard.date_formats import READERS, parsed
+from planner.sql.standard.text_casts import from_zone
 from planner.types import DATE, TIMESTAMP, TIMESTAMP_NTZ
 
 _REGION = re.compile(r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(/[A-Z][\w-]+)+")
@@ -69,14 +70,6 @@ def make_date(call: CallContext, first_day: str) -> Tree:
         days=call.spark("day(last_day(first))", first=first),
         date=call.spark("date_add(first, day - 1)", first=first),
     )
-
-
-def from_zone(clock: str, zone: str) -> str:
-    """Returns a template for the UTC reading of a local clock. Of an hour that comes twice, Spark takes the first."""
-    late = f"timezone('UTC', timezone({zone}, {clock}))"
-    day = "INTERVAL '1 day'"
-    early = f"timezone('UTC', timezone({zone}, {clock} - {day})) + {day}"
-    return f"CASE WHEN timezone({zone}, timezone('UTC', {early})) = {clock} THEN {early} ELSE {late} END"
 
 
 def _between_zones(call: CallContext) -> Expr | str:

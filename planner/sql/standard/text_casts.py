@@ -123,6 +123,14 @@ def parsed_date(call: CallContext, first_day: str, more_digits: str = "") -> Tre
     return call.typed(call.sql(f"COALESCE(:day, {first_day})", day=day, month=month))
 
 
+def from_zone(clock: str, zone: str) -> str:
+    """Returns a template for the UTC reading of a local clock. Of an hour that comes twice, Spark takes the first."""
+    late = f"timezone('UTC', timezone({zone}, {clock}))"
+    day = "INTERVAL '1 day'"
+    early = f"timezone('UTC', timezone({zone}, {clock} - {day})) + {day}"
+    return f"CASE WHEN timezone({zone}, timezone('UTC', {early})) = {clock} THEN {early} ELSE {late} END"
+
+
 def _double_as_text(call: CallContext, has_nan: bool) -> Expr:
     """Returns the engine's shortest digits in Java's layout: 1.0, 0.001, 1.0E7, 1.5E-4."""
     text = call.expr(call.typed(call["value"]), STRING)

@@ -7,8 +7,7 @@ from planner.expressions.nodes import Expr
 from planner.sql.forms import CallContext, Forms, Tree, each
 from planner.sql.regex import matches
 from planner.sql.standard.casts import Casts, keeps_places
-from planner.sql.standard.dates import from_zone
-from planner.sql.standard.text_casts import BLANKS, decimal_text, floating_parts, integer_text, is_lenient
+from planner.sql.standard.text_casts import BLANKS, decimal_text, floating_parts, from_zone, integer_text, is_lenient
 from planner.types import DATE, DOUBLE, TIMESTAMP, VOID, DataType, Kind, decimal
 
 
