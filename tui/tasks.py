@@ -26,7 +26,7 @@ _CLOSING_SECONDS = 3.0
 _FIRST_NEEDED = (
     "workbench.jobs.editing.review",
     "planner.dialects.native",
-    "planner.writes.lowering",
+    "planner.targets.lowering",
     "workbench.runtime.execution.runtime",
     "workbench.runtime.execution.running",
     "workbench.runtime.execution.previews",

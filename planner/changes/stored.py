@@ -31,8 +31,8 @@ from planner.relations import (
     where,
 )
 from planner.rules.predicates import is_movable
+from planner.targets.target_table import stored_reading
 from planner.types import DATE
-from planner.writes.target_table import stored_reading
 
 if TYPE_CHECKING:
     from planner.operators.context import Context

@@ -140,6 +140,6 @@ class TargetOperator(Operator):
         return self.mark or ("is_deleted" if self.missing == "mark" else None)
 
     def lower(self, context: Context) -> Output:
-        from planner.writes.lowering import lower_target
+        from planner.targets.lowering import lower_target
 
         return lower_target(self, context, context.shaped(context.input(self.input), self.columns))

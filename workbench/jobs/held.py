@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic
+from planner.targets.lock_requests import LockRequest
 from planner.writes.load import LedgerEntry
-from planner.writes.lock_requests import LockRequest
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore

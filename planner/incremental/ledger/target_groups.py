@@ -18,7 +18,7 @@ from planner.operators.rejects import REJECTED
 from planner.operators.target import TargetOperator
 from planner.relations import Scan
 from planner.sql.identifiers import split_name
-from planner.writes.target_table import stored_reading
+from planner.targets.target_table import stored_reading
 
 
 @dataclass(frozen=True)

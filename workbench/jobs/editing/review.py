@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from planner.columns.scope import Scope
     from planner.lowering import Lowered
     from planner.plan import Plan
+    from planner.targets.target_table import TargetTable
     from planner.types import DataType
-    from planner.writes.target_table import TargetTable
     from workbench.project import OpenProject
     from workbench.runtime.execution.runtime import Options
     from workbench.runtime.results import Measure, Preview
@@ -174,7 +174,7 @@ class Reviewer:
 
     def _mapped(self, target: TargetOperator, lowered: Lowered) -> TargetMapping | None:
         from planner.columns.shaping import shape
-        from planner.writes.target_table import find_target_table
+        from planner.targets.target_table import find_target_table
 
         if target.input not in lowered.outputs:
             return None

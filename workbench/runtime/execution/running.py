@@ -12,7 +12,7 @@ from planner.flow import Flow
 from planner.plan import ON_DUCKDB, Plan, Stage
 from planner.relations import Assertion, Write
 from planner.sql.expressions.render import to_sql
-from planner.writes.lock_requests import lock_requests
+from planner.targets.lock_requests import lock_requests
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Path

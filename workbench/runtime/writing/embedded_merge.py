@@ -15,8 +15,8 @@ from planner.facts import Entity, TableColumn
 from planner.formats import AS_JSON, JSON_TEXT
 from planner.relations import Scan
 from planner.sql.expressions.render import to_sql
+from planner.targets.target_table import stored_reading
 from planner.writes import sql
-from planner.writes.target_table import stored_reading
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.plugin.connector import Connector, Source

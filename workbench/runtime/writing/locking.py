@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import split_name
-from planner.writes.lock_requests import LockRequest
+from planner.targets.lock_requests import LockRequest
 from planner.writes.sql import Tree, name_digest
 from planner.writes.statements import NamedLocks, Relationship, has_named_locks
 from workbench.base.cancellation import Cancellation

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Protocol
 from sqlglot import exp
 
 from planner.diagnostics import Problem
+from planner.targets.lock_requests import LockRequest
 from planner.writes.load import LedgerEntry, Load, ValueCheck
-from planner.writes.lock_requests import LockRequest
 from workbench.base.errors import Canceled, RunError
 from workbench.base.events import Listener, Message, Path, Progress
 from workbench.plugin.connector import Reader, Relay

@@ -5,7 +5,7 @@ from posixpath import normpath
 
 from planner.facts import Facts, SystemOf
 from planner.relations import Relation, Scan, nodes
-from planner.writes.target_table import TargetTable
+from planner.targets.target_table import TargetTable
 
 
 def reads_destination(rows: Relation, destination: TargetTable, facts: Facts) -> bool:

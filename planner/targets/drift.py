@@ -11,9 +11,9 @@ from planner.diagnostics import Problem
 from planner.facts import TableColumn
 from planner.operators.context import Context
 from planner.relations import Relation
+from planner.targets.target_table import TargetTable
 from planner.writes import renames
 from planner.writes.ownership import CommentOf, made_by
-from planner.writes.target_table import TargetTable
 
 _FIELD = ("on_drift", "removed")
 

@@ -28,9 +28,11 @@ from planner.relations import Project, Relation, Scan, Write, nodes
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.identifiers import spell_name
+from planner.targets.drift import TargetDrift
+from planner.targets.own_reads import reads_destination
+from planner.targets.target_table import TargetTable, find_target_table
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
-from planner.writes.drift import TargetDrift
 from planner.writes.last_seen import last_seen_table
 from planner.writes.latest import latest_table
 from planner.writes.load import (
@@ -46,10 +48,8 @@ from planner.writes.load import (
     ValueCheck,
     Versioning,
 )
-from planner.writes.own_reads import reads_destination
 from planner.writes.ownership import made_by
 from planner.writes.statements import required_writes
-from planner.writes.target_table import TargetTable, find_target_table
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
