@@ -38,7 +38,7 @@ class ProcedureArgument:
 
 
 @dataclass(frozen=True, slots=True)
-class Relay:
+class PendingQuery:
     """A query that has yet to run. A session may load it undecoded if the reader is of the same system."""
 
     reader: Reader
@@ -103,13 +103,15 @@ class Session(Reader, Protocol):
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
 
-    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+    def load(
+        self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery
+    ) -> int:
         """Appends, by the bulk path, to a table whose columns have the staging or column types of `columns`."""
 
-    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+    def load_temporary(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery) -> int:
         """Creates the temporary table `name` with the staging types of `columns`, loads it and gives it statistics."""
 
-    def keep(self, name: str, sql: str) -> int:
+    def create_temporary_as(self, name: str, sql: str) -> int:
         """Creates the temporary table `name` from a query."""
 
     def run(self, script: str, values: Mapping[str, Literal]) -> int:

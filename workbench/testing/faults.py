@@ -36,8 +36,8 @@ class FaultSuite(Suite):
             session.begin()
             session.load(("t",), N, batches_of(N, [(1,)]))
             session.commit()
-            session.receive("sent", N, batches_of(N, [(2,), (3,)]))
-            assert session.keep("kept", "SELECT n FROM sent WHERE n > 2") == 1
+            session.load_temporary("sent", N, batches_of(N, [(2,), (3,)]))
+            assert session.create_temporary_as("kept", "SELECT n FROM sent WHERE n > 2") == 1
             session.begin()
             assert session.execute("INSERT INTO t SELECT n FROM sent") == 2
             session.load(("t",), N, batches_of(N, [(4,)]))

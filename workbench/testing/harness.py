@@ -92,7 +92,7 @@ class ConnectorHarness:
         targets = map(types.taking, self.describe(name).columns, columns)
         values = ", ".join(self.sql(types.restore(exp.column(target.name), target)) for target in targets)
         with self.session() as session:
-            session.receive("staged", columns, batches)
+            session.load_temporary("staged", columns, batches)
             return session.execute(f"INSERT INTO {self.quote(name)} SELECT {values} FROM {self.quote('staged')}")
 
 

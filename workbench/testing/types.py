@@ -51,7 +51,7 @@ class TypeSuite(Suite):
 
     def test_staged_rows_come_back_in_their_types(self, link: ConnectorHarness, rows: Rows) -> None:
         with link.session() as session:
-            assert session.receive("sent", COLUMNS, batches_of(COLUMNS, rows)) == len(rows)
+            assert session.load_temporary("sent", COLUMNS, batches_of(COLUMNS, rows)) == len(rows)
             batches = session.read(f"SELECT * FROM {link.quote('sent')} ORDER BY 1", COLUMNS)
             assert batches.schema == arrow_schema(COLUMNS)
             assert rows_of(batches) == rows
@@ -79,5 +79,5 @@ class TypeSuite(Suite):
         columns = columns_of(id="bigint", s="string", b="binary")
         rows = [(n, None if n % 7 == 0 else "é" * (n % 300 + 1), None if n % 5 else b"%d" % n) for n in range(12_000)]
         with link.session() as session:
-            session.receive("sent", columns, batches_of(columns, rows))
+            session.load_temporary("sent", columns, batches_of(columns, rows))
             assert rows_of(session.read(f"SELECT * FROM {link.quote('sent')} ORDER BY 1 DESC", columns)) == rows[::-1]

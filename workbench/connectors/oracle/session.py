@@ -48,7 +48,7 @@ class OracleSession(SqlSession):
 
     def __init__(self, connection: oracledb.Connection) -> None:
         super().__init__(OracleDialect(tuple(map(int, connection.version.split(".")[:2]))))
-        self.connection = connection
+        self.connection: oracledb.Connection = connection
         self._temporary: set[str] = set()
         self._has_state = False
         connection.autocommit = True

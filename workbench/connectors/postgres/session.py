@@ -17,7 +17,7 @@ from workbench.base.errors import RunError
 from workbench.connectors.postgres import snapshots
 from workbench.connectors.postgres.copying import Chunk, ResultField, copy_in, copy_out, describe, shared_format
 from workbench.connectors.postgres.dialect import PostgresDialect
-from workbench.plugin.connector import DatabaseError, ProcedureArgument, Relay
+from workbench.plugin.connector import DatabaseError, PendingQuery, ProcedureArgument
 from workbench.plugin.sql.session import Batches, Row, SqlSession
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class PostgresSession(SqlSession):
 
     def __init__(self, connection: psycopg.Connection) -> None:
         super().__init__(PostgresDialect())
-        self.connection = connection
+        self.connection: psycopg.Connection = connection
         self._has_snapshot = False
         self._settings = _SETTINGS
 
@@ -92,9 +92,9 @@ class PostgresSession(SqlSession):
     def has_committed(self, transaction_id: int) -> bool | None:
         return {"committed": True, "aborted": False}.get(self.fetch(f"SELECT txid_status({transaction_id:d})")[0][0])
 
-    def keep(self, name: str, sql: str) -> int:
+    def create_temporary_as(self, name: str, sql: str) -> int:
         with self._locked_ahead(sql):
-            return super().keep(name, sql)
+            return super().create_temporary_as(name, sql)
 
     def call(self, procedure: str, arguments: Sequence[ProcedureArgument]) -> dict[str, Any]:
         values = {f"p{index}": argument.value for index, argument in enumerate(arguments)}
@@ -103,14 +103,16 @@ class PostgresSession(SqlSession):
         outputs = [argument.name for argument in arguments if argument.is_output]
         return dict(zip(outputs, rows[0] if rows else (), strict=False))
 
-    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+    def load(
+        self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery
+    ) -> int:
         target = self.quote(*table)
         if self.fetch(_NEEDS_INSERT, target)[0][0]:
-            rows = self.receive(_STAGING, columns, batches)
+            rows = self.load_temporary(_STAGING, columns, batches)
             stored = f"{target} ({self.listed(columns)})"
             self.execute(f"INSERT INTO {stored} SELECT * FROM {_STAGING}; DROP TABLE {_STAGING}")
             return rows
-        if not (isinstance(batches, Relay) and isinstance(source := batches.reader, PostgresSession)):
+        if not (isinstance(batches, PendingQuery) and isinstance(source := batches.reader, PostgresSession)):
             return super().load(table, columns, batches)
         if (format := shared_format(source.fields(batches.sql), self._fields_of(table, columns))) is None:
             return super().load(table, columns, batches)

@@ -45,7 +45,7 @@ class SqliteSession(SqlSession):
         cancellation: Cancellation,
     ) -> None:
         super().__init__(dialect)
-        self.connection = connection
+        self.connection: sqlite3.Connection = connection
         self.path = path
         self.types = SqliteTypes(dialect)
         self.cancellation = cancellation

@@ -29,7 +29,7 @@ class DuckDbSession(SqlSession):
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, dialect: Dialect = DUCKDB) -> None:
         super().__init__(dialect)
-        self.connection = connection
+        self.connection: duckdb.DuckDBPyConnection = connection
         self.execute(embedded.SETTINGS)
 
     def _execute(self, sql: str) -> int:

@@ -17,7 +17,7 @@ from planner.sql.dialect import Dialect
 from workbench.base.cancellation import Cancellation, grace_after_cancel
 from workbench.base.errors import RunError
 from workbench.base.sockets import shut_down
-from workbench.plugin.connector import DatabaseError, ProcedureArgument, Relay
+from workbench.plugin.connector import DatabaseError, PendingQuery, ProcedureArgument
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -72,14 +72,16 @@ class SqlSession:
     def verify(self, scan: Scan) -> None:
         pass
 
-    def load(self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+    def load(
+        self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery
+    ) -> int:
         from workbench.plugin.arrow import conform
 
         rows = 0
 
         def counted() -> Iterator[pa.RecordBatch]:
             nonlocal rows
-            for batch in conform(batches.read() if isinstance(batches, Relay) else batches, columns):
+            for batch in conform(batches.read() if isinstance(batches, PendingQuery) else batches, columns):
                 self.cancellation.check()
                 rows += len(batch)
                 self.waiting_since = time.monotonic()
@@ -90,7 +92,7 @@ class SqlSession:
             self._load(table, columns, counted())
         return rows
 
-    def receive(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | Relay) -> int:
+    def load_temporary(self, name: str, columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery) -> int:
         types = self.dialect.types
         definitions = (f"{self.quote(column.name)} {types.staging_declaration(column)}" for column in columns)
         listed = ", ".join((*definitions, *types.temporary_key))
@@ -99,7 +101,7 @@ class SqlSession:
         self._analyse(name)
         return rows
 
-    def keep(self, name: str, sql: str) -> int:
+    def create_temporary_as(self, name: str, sql: str) -> int:
         key = "".join(f"({definition}) " for definition in self.dialect.types.temporary_key)
         self._create_temporary(name, f"{key}AS {sql}")
         self._analyse(name)

@@ -237,7 +237,7 @@ class Journals:
                 start += f" --set {journal.name}" if journal.is_set else ""
                 raise RunError(message, f"Run `{start}`; its subscribers then read every row once.")
             capture.restore_triggers()
-        session.keep(CHOSEN, select_changes(captures, None))
+        session.create_temporary_as(CHOSEN, select_changes(captures, None))
         for place, capture in enumerate(captures):
             session.execute(capture.put_chosen_in_window(place, window))
         # The tables are inspected last, so that whatever happened before a change of this window is noticed with it.
@@ -255,7 +255,7 @@ class Journals:
     def _purge(self, session: Session, journal: Journal) -> int:
         captures = self._captures(session, journal.tables)
         up_to = min((each.consumed for each in journal.subscribers.values()), default=journal.window)
-        session.keep(CHOSEN, select_changes(captures, up_to))
+        session.create_temporary_as(CHOSEN, select_changes(captures, up_to))
         return sum(session.execute(capture.delete_chosen(place)) for place, capture in enumerate(captures))
 
     def _table(self, name: str) -> Table:

@@ -14,7 +14,7 @@ from planner.relations import Scan, nodes
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
 from workbench.plugin.cluster import SharesSnapshots
-from workbench.plugin.connector import Reader, Relay, Session
+from workbench.plugin.connector import PendingQuery, Reader, Session
 from workbench.runtime.stages.error_context import operator_errors, stage_errors
 from workbench.runtime.stages.keys import without_keys
 from workbench.runtime.stages.state import ExecutionState
@@ -46,13 +46,13 @@ class DatabaseStages:
         return self._reader_of(stage).read(sql, stage.columns)
 
     @contextmanager
-    def relay(self, stage: Stage) -> Iterator[Relay]:
+    def relay(self, stage: Stage) -> Iterator[PendingQuery]:
         """Yields the stage as a query that has yet to run, whose rows a loader may pass on without decoding them."""
         sql = to_sql(self.query(stage), stage.place.dialect)
         with self._state.reported(stage) as count, self._locks[stage.place]:
             with stage_errors(stage):
                 reader = self._reader_of(stage)
-            yield Relay(reader, sql, stage.columns, count)
+            yield PendingQuery(reader, sql, stage.columns, count)
 
     def query(self, stage: Stage) -> exp.Query:
         """Copies the stage's inputs into temporary tables of its database, and returns its SQL."""
@@ -91,11 +91,11 @@ class DatabaseStages:
                 return
             session = self._session(place)
             if spool:
-                session.receive(source.table, source.columns, spool.read())
+                session.load_temporary(source.table, source.columns, spool.read())
             elif query:
                 with self._state.reported(source) as count:
                     self.verify(source, session)
-                    count(session.keep(source.table, to_sql(query, place.dialect)))
+                    count(session.create_temporary_as(source.table, to_sql(query, place.dialect)))
             self._in_temporary_tables.add((source, place))
 
     def _reader_of(self, stage: Stage) -> Reader:

@@ -75,7 +75,7 @@ class _Comparison:
         self.session.close()
 
     def receive(self, table: str, columns: Sequence[Column], rows: pa.RecordBatchReader) -> None:
-        self.session.receive(table, [column.renamed(f"c{at}") for at, column in enumerate(columns)], rows)
+        self.session.load_temporary(table, [column.renamed(f"c{at}") for at, column in enumerate(columns)], rows)
 
     def value(self, query: str) -> int:
         return int(self.session.fetch(query)[0][0] or 0)

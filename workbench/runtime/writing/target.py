@@ -15,7 +15,7 @@ from planner.targets.lock_requests import LockRequest
 from planner.writes.load import LedgerEntry, Load, ValueCheck
 from workbench.base.errors import Canceled, RunError
 from workbench.base.events import Listener, Message, Path, Progress
-from workbench.plugin.connector import Reader, Relay
+from workbench.plugin.connector import PendingQuery, Reader
 from workbench.runtime.results import Counts
 from workbench.runtime.writing.review import HeldReview, StoredRows
 from workbench.runtime.writing.value_checks import Rows
@@ -67,11 +67,11 @@ class TargetWrite:
 
         def report(count: int) -> None:
             nonlocal total
-            if isinstance(rows, Relay):
+            if isinstance(rows, PendingQuery):
                 rows.on_rows(count)
             self.listener(Progress(self.path, total := total + count))
 
-        if isinstance(rows, Relay):
+        if isinstance(rows, PendingQuery):
             return replace(rows, on_rows=report)
         import pyarrow as pa
 

@@ -18,7 +18,7 @@ from planner.writes.merge_sql import MergeSql
 from planner.writes.modes import BAD_VALUE
 from planner.writes.script import LoadScript
 from workbench.base.errors import RunError
-from workbench.plugin.connector import DatabaseError, Relay
+from workbench.plugin.connector import DatabaseError, PendingQuery
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from workbench.runtime.writing.staging import StagedLoad
 
 _LONGEST_SHOWN = 60
-Rows: TypeAlias = "pa.RecordBatchReader | Relay"
+Rows: TypeAlias = "pa.RecordBatchReader | PendingQuery"
 
 
 def has_code(error: DatabaseError, pattern: str) -> bool:
@@ -34,7 +34,7 @@ def has_code(error: DatabaseError, pattern: str) -> bool:
 
 
 def opened(rows: Rows) -> pa.RecordBatchReader:
-    return rows.read() if isinstance(rows, Relay) else rows
+    return rows.read() if isinstance(rows, PendingQuery) else rows
 
 
 def for_loading(load: Load, rows: Rows, found: list[ValueCheck]) -> Rows:
@@ -117,7 +117,7 @@ def _refusal_by_column(staging: StagedLoad) -> str | None:
     def failure(fields: Sequence[MappedColumn]) -> str | None:
         copy, values = f"{staging.stem}_{next(numbers)}", sides.values(fields)
         blank = sql.select([sides.stored(field.target) for field in fields], sides.target(), exp.convert(1).eq(0))
-        session.keep(copy, to_sql(blank, dialect))
+        session.create_temporary_as(copy, to_sql(blank, dialect))
         try:
             session.execute(to_sql(sql.insert([copy], values, sql.select(values.values(), sides.source())), dialect))
         except DatabaseError as error:

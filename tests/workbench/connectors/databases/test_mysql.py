@@ -66,7 +66,7 @@ def test_a_server_without_local_infile_or_backslash_escapes(connect):
     with MySqlServer("--local-infile=0", "--sql-mode=NO_BACKSLASH_ESCAPES,ANSI", "--autocommit=0") as server:
         link = connect(ScratchMySql("mysql", server.url))
         with link.session() as session:
-            session.receive("sent", COLUMNS, batches_of(COLUMNS, ROWS))
+            session.load_temporary("sent", COLUMNS, batches_of(COLUMNS, ROWS))
             assert rows_of(session.read("SELECT * FROM sent ORDER BY 1", COLUMNS)) == ROWS
             session.execute("CREATE TABLE t (odd decimal(5,1))")
             columns = columns_of(odd="decimal(5,2)")
@@ -88,6 +88,6 @@ def test_received_rows_are_joined_by_hash(link):
     columns = columns_of(n="bigint")
     with link.session() as session:
         for name in "ab":
-            session.receive(name, columns, batches_of(columns, [(n,) for n in range(100)]))
+            session.load_temporary(name, columns, batches_of(columns, [(n,) for n in range(100)]))
         plan = "" if session.is_mariadb else "FORMAT=TREE"
         assert "hash" in str(session.fetch(f"EXPLAIN {plan} SELECT * FROM a JOIN b USING (n)"))

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from workbench.base.errors import RunError
-from workbench.plugin.connector import Relay
+from workbench.plugin.connector import PendingQuery
 from workbench.testing.harness import ConnectorHarness, batches_of, columns_of
 
 LONG = "123456789012345678901234567890.123456789012345678901234567890"
@@ -166,7 +166,7 @@ def test_a_copy_to_any_database_loses_nothing(link, cases, target, scratch, conn
     scan, sql = link.scan("odd")
     other.create("copy", scan.columns)
     with link.reader() as reader, other.session() as session:
-        assert session.load(("copy",), scan.columns, Relay(reader, sql, scan.columns)) == 2
+        assert session.load(("copy",), scan.columns, PendingQuery(reader, sql, scan.columns)) == 2
     for column, copied, case in zip(scan.columns, other.read("copy")[0], cases, strict=True):
         if other.dialect.types.holds(column.type):
             assert (copied.replace(tzinfo=UTC) if case[2] == "timestamp" else copied) == case[3], case
@@ -189,7 +189,11 @@ def test_rows_relayed_between_postgres_databases_are_untouched(postgres, scratch
     link, told = connect(postgres), []
     scan, sql = link.scan("t")
     with link.reader() as reader, connect(other).session() as session:
-        assert session.load(("t",), scan.columns, Relay(reader, sql, scan.columns, told.append)) == sum(told) == 40000
+        assert (
+            session.load(("t",), scan.columns, PendingQuery(reader, sql, scan.columns, told.append))
+            == sum(told)
+            == 40000
+        )
     assert other.rows("SELECT DISTINCT t::text FROM t") == postgres.rows("SELECT DISTINCT t::text FROM t")
 
 
@@ -199,7 +203,7 @@ def test_a_relay_never_lets_the_target_round(postgres, connect):
     scan, sql = link.scan("t")
     postgres.execute("INSERT INTO t VALUES (1e-19)")
     with link.reader() as reader, link.session() as session, pytest.raises(RunError, match="column 'n'"):
-        session.load(("narrow",), scan.columns, Relay(reader, sql, scan.columns))
+        session.load(("narrow",), scan.columns, PendingQuery(reader, sql, scan.columns))
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_a_read_that_waited_behind_a_rewrite_sees_the_new_rows(postgres, connect
     def read():
         with link.connector.reader(Cancellation(), [sql]) if way == "snapshot" else link.session() as reader:
             if way == "temporary table":
-                reader.keep("kept", sql)
+                reader.create_temporary_as("kept", sql)
             return rows_of(reader.read("TABLE kept" if way == "temporary table" else sql, N))
 
     with postgres.connect() as other, other.transaction():

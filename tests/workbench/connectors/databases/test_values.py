@@ -23,7 +23,7 @@ class TestTypes(TypeSuite):
 def test_one_column_of_nothing(link, values):
     columns, rows = columns_of(s="string"), [(value,) for value in values]
     with link.session() as session:
-        session.receive("sent", columns, batches_of(columns, rows))
+        session.load_temporary("sent", columns, batches_of(columns, rows))
         assert rows_of(session.read(f"SELECT * FROM {session.quote('sent')}", columns)) == rows
 
 
@@ -53,7 +53,7 @@ def test_awkward_names_just_work(link, name):
 def test_a_value_that_cannot_be_stored_names_its_column(link, type, value):
     columns = columns_of(odd=type)
     with link.session() as session, pytest.raises(RunError, match="column 'odd'"):
-        session.receive("sent", columns, batches_of(columns, [(value,)]))
+        session.load_temporary("sent", columns, batches_of(columns, [(value,)]))
 
 
 @pytest.mark.parametrize("database", ["postgres", "duckdb"], indirect=True)

@@ -176,7 +176,7 @@ class TestAStrictMySql:
         assert started.status == 0, started.err
         with strict.workspace.runtime().connectors["db"].session(Cancellation()) as session:
             columns = columns_of(n="int")
-            session.receive("sent", columns, batches_of(columns, [(1,), (1,)]))
+            session.load_temporary("sent", columns, batches_of(columns, [(1,), (1,)]))
             assert session.fetch("SELECT * FROM sent") == [(1,), (1,)]
 
     def test_rows_are_sent_within_the_packets_limit(self, strict):
