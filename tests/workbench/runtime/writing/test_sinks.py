@@ -54,6 +54,9 @@ class Lake(Sink, CheckpointStore):
     def check_pages(self, scan, cancellation):
         pass
 
+    def close(self):
+        pass
+
     def read(self, stream):
         return dict(self.streams.get(stream, {}))
 
