@@ -14,6 +14,7 @@ from planner.types import parse_type
 from workbench.base.cancellation import Cancellation
 from workbench.connectors.files.connector import FilesConnector
 from workbench.connectors.files.settings import FilesSettings
+from workbench.connectors.files.writing.staging import FileTarget
 from workbench.plugin.arrow import arrow_schema
 from workbench.plugin.embedded import connect_embedded, stream
 
@@ -64,11 +65,20 @@ class Folder:
     def stage(self, entity, types, rows, mode="overwrite", format=None, **more):
         columns = [Column(name, parse_type(type)) for name, type in types.items()]
         table = pa.Table.from_pylist([dict(zip(types, row, strict=True)) for row in rows], arrow_schema(columns))
-        format = format and FileFormat.model_validate(format)
-        return self.connector.stage(entity, columns, table.to_reader(), mode=mode, format=format, **more)
+        return self.stage_batches(entity, columns, table.to_reader(), mode, format, **more)
+
+    def stage_batches(self, entity, columns, batches, mode="overwrite", format=None, **more):
+        target = FileTarget(entity, mode, FileFormat.model_validate(format or {}), **more)
+        return self.connector.sink().stage_files(target, columns, batches, Cancellation())
+
+    def publish(self, *staged):
+        self.connector.sink().publish(staged, {})
+
+    def has_rows(self, entity):
+        return self.connector.sink().holds_rows(FileTarget(entity, "overwrite", FileFormat()))
 
     def write(self, *arguments, **options):
-        self.stage(*arguments, **options).publish()
+        self.publish(self.stage(*arguments, **options))
 
     def listing(self):
         return sorted(str(path.relative_to(self.path)) for path in self.path.rglob("*") if path.is_file())

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.facts import TRANSACTIONAL, Entity, System, Table
-from planner.formats import FileFormat, Reading, is_folder
+from planner.formats import FileFormat, Reading
 from planner.relations import Scan
 from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.errors import RunError
@@ -20,27 +19,25 @@ from workbench.base.scratch import temporary_folder
 from workbench.base.secrets import redact
 from workbench.base.threads import thread_pool
 from workbench.connectors.files import distributed
-from workbench.connectors.files.lakes import refuse_lake_tables
 from workbench.connectors.files.patterns import as_listed, find
 from workbench.connectors.files.settings import FilesSettings
 from workbench.connectors.files.snapshots import ContentVersions, FileSnapshots
 from workbench.connectors.files.stores import open_store
 from workbench.connectors.files.writing.commit_log import CommitLog
-from workbench.connectors.files.writing.staging import Mode, StagedFiles, is_part
+from workbench.connectors.files.writing.staging import is_part
 from workbench.formats.inference.inferrer import InferredFile, SchemaInferrer
-from workbench.formats.scanning.table import FileTable
-from workbench.formats.schema import BadFile
+from workbench.formats.scanning.table import FileTable, check_damage
 from workbench.plugin.cluster import Cluster, Task
 from workbench.plugin.files import FileSnapshot, FileSummary, Item, Outcome, StoredFile, base_of, digest_of, inside
 from workbench.plugin.given_files import is_given
-from workbench.plugin.sink import Sink
 
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from workbench.connectors.files.writing.sink import FolderSink
 
-_NOTES = ".workbench-ledger"
+
 _DOWNLOADS = 16  # This many requests run at a time.
 _MOST_LISTED = 2_000
 
@@ -57,7 +54,7 @@ class FilesConnector:
     def system(self) -> System:
         return System("files", f"files:{self.store.identity}", sink=TRANSACTIONAL)
 
-    def sink(self) -> Sink:
+    def sink(self) -> FolderSink:
         from workbench.connectors.files.writing.sink import FolderSink
 
         return FolderSink(self)
@@ -92,13 +89,8 @@ class FilesConnector:
         self._source(scan.entity, self._scanned(scan), cancellation, as_planned=True).attach(duck, name, scan.columns)
 
     def check_pages(self, scan: Scan, cancellation: Cancellation) -> None:
-        from workbench.formats.parquet.reader import check_pages
-
         for file in self.files_of(scan.entity):
-            inferred = self.infer(file, Reading.of(scan.entity))
-            schema = inferred.schema
-            if schema.fields and not (schema.dialect or schema.is_json or schema.copied):
-                check_pages(inferred.name, inferred.path, cancellation)
+            check_damage(self.infer(file, Reading.of(scan.entity)), cancellation)
 
     def infer(self, file: StoredFile, reading: Reading, as_planned: bool = False) -> InferredFile:
         """With `as_planned`, a store without versions reuses the download that the last `describe` made."""
@@ -141,89 +133,6 @@ class FilesConnector:
 
     stage_on = distributed.stage_on
 
-    def has_rows(self, entity: str, format: FileFormat | None = None) -> bool:
-        """Returns whether overwriting a target would remove any rows."""
-        with self.explained("read"):
-            format = (format or FileFormat()).of_target(entity)
-            self.commit_log.finish_pending()
-            files = find(self.store, entity, literal=True)
-        parts = (file for file in files if not is_folder(entity) or is_part(file.path, entity, format))
-        try:
-            return any(self.infer(file, Reading(format)).schema.rows for file in parts)
-        except BadFile:
-            return True
-
-    def format_as_stored(self, entity: str, format: FileFormat | None = None) -> FileFormat:
-        """Returns the format that writes a file's rows back. Raises if the file holds more, which would be lost."""
-        with self.explained("read"):
-            format = (format or FileFormat()).of_target(entity)
-        if is_folder(entity) or not (file := self.stat(inside(entity))) or not file.size:
-            return format
-        from workbench.connectors.files.writing.appending import as_stored
-
-        return as_stored(self.infer(file, Reading(format.model_copy(update={"footer": format.footer or 0}))), format)
-
-    def stage(
-        self,
-        entity: str,
-        columns: Sequence[Column],
-        batches: Iterable[pa.RecordBatch],
-        *,
-        mode: Mode,
-        format: FileFormat | None = None,
-        partition_by: Sequence[str] = (),
-        only_partitions: bool = False,
-        cancellation: Cancellation | None = None,
-    ) -> StagedFiles:
-        """Writes the rows to hidden files. The caller publishes or discards them."""
-        from workbench.plugin.arrow import conform
-
-        with self.explained("write to"), ExitStack() as stack:
-            format = (format or FileFormat()).of_target(entity)
-            format = self.format_as_stored(entity, format) if mode == "append" else format
-            work_folder = stack.enter_context(self.commit_log.work_folder())
-            staged = StagedFiles(entity, format, mode, only_partitions, work_folder, self.publish, ExitStack())
-            staged.write(columns, conform(batches, columns), partition_by, cancellation or Cancellation())
-            for path in staged.files:
-                self.store.check_writable(path)
-            staged.cleanup = stack.pop_all()
-            return staged
-
-    def publish(
-        self,
-        staged: Sequence[StagedFiles],
-        notes: Mapping[str, bytes | None] | None = None,
-        removals: Sequence[str] = (),
-    ) -> None:
-        """Applies all of these changes or none. Notes are small hidden files, and None removes one."""
-        with self.explained("write to"), ExitStack() as stack:
-            for each in staged:
-                stack.callback(each.discard)
-            work_folder = stack.enter_context(self.commit_log.work_folder())
-            stack.enter_context(self.commit_log.locked())
-            files: dict[str, Path | str] = {}
-            gone = [*removals]
-            for each in staged:
-                # A part that is added to a lake table's folder would be no part of that table.
-                added = [StoredFile(path, 0, 0) for path in each.files]
-                refuse_lake_tables(self.store, added, inside(each.entity.rpartition("/")[0]), ())
-                if clash := files.keys() & each.files.keys():
-                    raise RunError(f"two targets write {clash.pop()}", "Join their rows with a union.")
-                files |= self._with_old_rows(each)
-                gone += each.replaced(self.store)
-            for number, (name, content) in enumerate((notes or {}).items()):
-                if content is None:
-                    gone.append(_note_path(name))
-                else:
-                    files[_note_path(name)] = draft = work_folder / f"note{number}"
-                    draft.write_bytes(content)
-            self.commit_log.commit(files, gone, work_folder)
-
-    def note(self, name: str) -> bytes | None:
-        with self.explained("read"):
-            self.commit_log.finish_pending()
-            return self.store.read(_note_path(name))
-
     def stat(self, path: str) -> StoredFile | None:
         with self.explained("read"):
             return self.store.stat(as_listed(self.store, path))
@@ -252,23 +161,6 @@ class FilesConnector:
             except (FileNotFoundError, FileExistsError):
                 if (now := self.store.stat(path)) and (not version or now.version == version):
                     raise
-
-    @contextmanager
-    def lease(self, name: str, cancellation: Cancellation, on_wait: Callable[[], object]) -> Iterator[None]:
-        """Holds a named lock against other workspaces, where the store is remote and has locks.
-
-        The caller keeps out its own workspace's runs. If the lock is lost, every later change to the store fails.
-        """
-        with ExitStack() as held:
-            with self.explained("write to"):
-                held.enter_context(self.commit_log.lease(f"leases/{name}", cancellation, on_wait))
-            yield
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other writers out of the folder. A thread may take it again."""
-        with self.explained("write to"), self.commit_log.locked():
-            yield
 
     def close(self) -> None:
         self.store.close()
@@ -311,20 +203,6 @@ class FilesConnector:
         name, reading = entity.name or "", Reading.of(entity)
         return FileTable(schemas, reading, name if self._is_given(name) else base_of(self._relative(name)))
 
-    def _with_old_rows(self, staged: StagedFiles) -> dict[str, Path | str]:
-        if staged.mode != "append":
-            return staged.files
-        if is_folder(staged.entity):
-            if staged.format.part_name and (taken := next(filter(self.store.stat, staged.files), None)):
-                raise RunError(f"there is a part {taken} already", "Give each run its own `format.part_name`.")
-            return staged.files
-        [(path, new)] = staged.files.items()
-        if not (old := self.store.stat(path)) or not old.size:
-            return staged.files
-        from workbench.connectors.files.writing.appending import append
-
-        return {path: append(self.store, old, Path(new), staged.format)} if staged.rows else {}
-
     def _is_given(self, entity: str) -> bool:
         return is_given(entity) and self.store.local("") is not None
 
@@ -344,7 +222,3 @@ class FilesConnector:
                 f"{error.strerror}: {error.filename}" if error.strerror and error.filename else error.strerror or error
             )
             raise RunError(redact(f"cannot {verb} the files of {self.name}: {cause}")) from None
-
-
-def _note_path(name: str) -> str:
-    return inside(name if name.startswith(".") else f"{_NOTES}/{name}")

@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.columns.column import Column
-from planner.formats import FileFormat, Reading, is_folder
-from planner.writes.load import FileOptions
+from planner.formats import Reading, is_folder
 from workbench.base.batching import in_batches
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.files.writing.staging import Mode, StagedFiles, part_name
+from workbench.connectors.files.writing.staging import FileTarget, StagedFiles, part_name
 from workbench.formats.inference.inferrer import InferredFile
 from workbench.formats.scanning.table import FileTable
 from workbench.formats.schema import FileSchema
@@ -74,20 +73,19 @@ def stage_on(
     cancellation: Cancellation,
 ) -> StagedFiles:
     """The executors put their parts under hidden names, and the parts of the attempts that count are staged."""
-    mode: Mode = "overwrite" if load.mode == "overwrite" else "append"
+    target = FileTarget.of(load)
     with folder.explained("write to"), ExitStack() as stack:
-        format = ((load.files or FileOptions()).format or FileFormat()).of_target(load.entity)
+        target = target._replace(format=target.format.of_target(load.entity))
         work_folder, prefix = stack.enter_context(folder.commit_log.shared_work_folder())
-        staged = StagedFiles(
-            load.entity, format, mode, load.only_partitions, work_folder, folder.publish, stack.pop_all()
-        )
+        staged = StagedFiles(target, work_folder, stack.pop_all())
     lasting.callback(staged.discard)
-    is_one = not is_folder(load.entity) or format.part_name is not None
-    for files, rows in write(partial(_write, load, format, prefix, None if is_one else part_name(mode)), is_one):
+    is_one = not is_folder(load.entity) or target.format.part_name is not None
+    name = None if is_one else part_name(target.mode)
+    for files, rows in write(partial(_write, target, load.values, prefix, name), is_one):
         staged.files |= files
         staged.rows += rows
     if not staged.rows:
-        staged.write(load.values, (), (load.files or FileOptions()).partition_by, cancellation)
+        staged.write(load.values, (), cancellation)
     return staged
 
 
@@ -108,8 +106,8 @@ def _downloaded(folder: FilesConnector, files: Sequence[StoredFile], reading: Re
 
 
 def _write(
-    load: Load,
-    format: FileFormat,
+    target: FileTarget,
+    columns: Sequence[Column],
     prefix: str,
     name: str | None,
     folder: FilesConnector,
@@ -117,11 +115,10 @@ def _write(
     batches: Iterator[pa.RecordBatch],
 ) -> tuple[dict[str, str], int]:
     """Returns the hidden name of each new file by its path, and the number of rows. It takes no lock."""
-    if name:
-        format = format.model_copy(update={"part_name": f"{name}-{number:06}"})
+    format = target.format.model_copy(update={"part_name": f"{name}-{number:06}"}) if name else target.format
     with folder.explained("write to"):
-        staged = StagedFiles(load.entity, format, "append", False, folder.root, folder.publish, ExitStack())
-        staged.write(load.values, batches, (load.files or FileOptions()).partition_by, Cancellation())
+        staged = StagedFiles(target._replace(mode="append", format=format, only_partitions=False), folder.root)
+        staged.write(columns, batches, Cancellation())
         hidden = {path: prefix + secrets.token_hex(8) for path in staged.files}
         folder.each(lambda path: folder.store.put(Path(staged.files[path]), hidden[path]), list(hidden))
     return hidden, staged.rows

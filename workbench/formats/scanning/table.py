@@ -12,6 +12,7 @@ from planner.columns.column import Column
 from planner.facts import Table, TableColumn
 from planner.formats import AS_JSON, AS_WRITTEN, REJECT_COLUMNS, REJECT_FILE, FileFormat, Reading
 from planner.types import BIGINT, STRING, VOID, DataType
+from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.formats import sql
 from workbench.formats.inference.combining import combine, declared_types, match_names, widens
@@ -108,6 +109,15 @@ class FileTable:
     def _has_values(self, name: str) -> bool:
         pairs = zip(self._parts, self._positions, strict=True)
         return any(name in positions and part.fields[positions[name]].type != VOID for part, positions in pairs)
+
+
+def check_damage(file: InferredFile, cancellation: Cancellation) -> None:
+    """Raises for a damaged file that DuckDB reads in place, and of which inference has read only the footer."""
+    schema = file.schema
+    if schema.fields and not (schema.dialect or schema.is_json or schema.copied):
+        from workbench.formats.parquet.reader import check_pages
+
+        check_pages(file.name, file.path, cancellation)
 
 
 def _without_rows(columns: Sequence[Column]) -> exp.Select:

@@ -17,7 +17,7 @@ from workbench.base.events import Listener, Path
 from workbench.jobs.feeds.definition import Feed
 from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.flow_runs import RunRequest, run_flow
-from workbench.plugin.connector import Connector
+from workbench.plugin.connector import Connector, Database
 from workbench.plugin.files import FileSystem
 from workbench.runtime.writing.options import WriteOptions
 
@@ -54,11 +54,11 @@ class FeedRunner(ABC):
 
     @cached_property
     def folder(self) -> FileSystem:
-        return cast(FileSystem, self._connector(LOCATION, self.feed.location.connection, "files"))
+        return cast(FileSystem, self._connector(LOCATION, self.feed.location.connection, FileSystem, "files"))
 
     @cached_property
     def database(self) -> Connector:
-        return self._connector(TABLE, self.feed.table.connection, "database")
+        return self._connector(TABLE, self.feed.table.connection, Database, "database")
 
     def written(self, *keys: str) -> dict[str, Any]:
         """Returns those of these attributes that the feed's file has, as they are written there."""
@@ -98,13 +98,13 @@ class FeedRunner(ABC):
                 field = (problem.operator, *problem.field)
         return self.document.locate(replace(problem, operator=None, field=field))
 
-    def _connector(self, key: str, name: str, kind: str) -> Connector:
+    def _connector(self, key: str, name: str, protocol: type, kind: str) -> Connector:
         try:
             connector = self.runtime.connectors[name]
         except DefinitionError as error:
             found = (each if each.file else replace(each, field=(key, "connection")) for each in error.diagnostics)
             raise self.document.error(*found) from None
-        if connector.system().kind != kind:
+        if not isinstance(connector, protocol):
             raise self.document.error(
                 Problem(f"'{name}' is not a {kind} connection", field=(key, "connection")).diagnostic
             )

@@ -109,8 +109,8 @@ def test_what_a_format_cannot_hold_is_refused(folder, entity, text, format, mess
 def test_appending_to_one_file_combines_by_name(folder, ending):
     first = folder.stage(f"out.{ending}", {"a": "int", "b": "string"}, [(1, "007")], mode="append")
     second = folder.stage(f"out.{ending}", {"c": "string", "A": "int"}, [("x", 2)], mode="append")
-    first.publish()
-    second.publish()
+    folder.publish(first)
+    folder.publish(second)
     assert folder.read(f"out.{ending}").rows == [(1, "007", None), (2, None, "x")]
 
 
@@ -160,10 +160,10 @@ def test_a_folder_gains_parts_and_an_overwrite_removes_only_parts(folder):
     for rows in ([(1,)], [], [(2,)]):
         folder.write("out/", ONE, rows, mode="append")
     assert folder.read("out/*.parquet").rows == [(1,), (2,)]
-    assert folder.connector.has_rows("out/")
+    assert folder.has_rows("out/")
     folder.write("out/", ONE, [])
     assert folder.listing() == ["out/_notes.md", "out/part-00000.parquet", "out/sub/other.parquet"]
-    assert not folder.connector.has_rows("out/")
+    assert not folder.has_rows("out/")
 
 
 @pytest.mark.parametrize("format", ["parquet", "csv"])
@@ -190,7 +190,7 @@ def test_a_stream_that_fails_leaves_the_old_file(folder, entity):
 
     folder.write(entity, ONE, [(1,)])
     with pytest.raises(RunError, match=r"^the source is gone$"):
-        folder.connector.stage(entity, [Column("n", BIGINT)], batches(), mode="overwrite")
+        folder.stage_batches(entity, [Column("n", BIGINT)], batches(), mode="overwrite")
     assert (folder.read(entity).rows, [path.name for path in folder.path.iterdir()]) == ([(1,)], [entity])
 
 
@@ -217,9 +217,9 @@ def test_a_crash_at_any_step_leaves_all_old_or_all_new(folder, monkeypatch, step
     with monkeypatch.context() as patch, contextlib.suppress(Crash):
         for name in ("put", "move", "delete"):
             patch.setattr(LocalStore, name, crashing(getattr(LocalStore, name)))
-        folder.connector.publish(staged, {"mark": b"2"})
+        folder.connector.sink().publish(staged, {"mark": b"2"})
     folder.reopen()
-    found = (folder.read("out/").rows, folder.read("one.csv").rows, folder.connector.note("mark"))
+    found = (folder.read("out/").rows, folder.read("one.csv").rows, folder.connector.sink().checkpoints.note("mark"))
     assert found == (([(2,)], [(2,)], b"2") if steps >= 4 else ([(1,)], [(1,)], None))
     folder.write("one.csv", ONE, [(3,)])
     assert not (folder.path / ".workbench-staging").exists()
@@ -258,5 +258,5 @@ def test_partitions_keep_the_order_of_rows_that_come_in_many_chunks(folder, monk
     rows = [(n, ("b", None, "a")[n % 3]) for n in range(30)]
     columns = [Column("n", parse_type("bigint")), Column("k", parse_type("string"))]
     batches = pa.table(list(zip(*rows, strict=True)), ["n", "k"]).to_batches(7)
-    folder.connector.stage("out/", columns, batches, mode="overwrite", partition_by=["k"]).publish()
+    folder.publish(folder.stage_batches("out/", columns, batches, partition_by=["k"]))
     assert folder.read("out/").rows == sorted(rows, key=lambda row: row[1] or "")

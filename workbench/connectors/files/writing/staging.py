@@ -1,16 +1,17 @@
 """This module writes a target's new files, which stay hidden until they are published."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from planner.columns.column import Column
 from planner.diagnostics import Problem, suggest
 from planner.formats import FileFormat, is_folder
+from planner.writes.load import FileOptions, Load
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.files.patterns import find
@@ -24,62 +25,65 @@ if TYPE_CHECKING:
 Mode = Literal["append", "overwrite"]
 
 
+class FileTarget(NamedTuple):
+    entity: str
+    mode: Mode
+    format: FileFormat
+    partition_by: Sequence[str] = ()
+    only_partitions: bool = False  # An overwrite replaces only the partitions that have new rows.
+    is_rewritten: bool = False  # The new rows include the file's old ones.
+
+    @classmethod
+    def of(cls, load: Load) -> "FileTarget":
+        files = load.files or FileOptions()
+        mode: Mode = "append" if load.mode == "append" else "overwrite"
+        format = files.format or FileFormat()
+        return cls(load.entity, mode, format, files.partition_by, load.only_partitions, load.rewrites_files)
+
+
 @dataclass
 class StagedFiles:
-    entity: str
-    format: FileFormat
-    mode: Mode
-    only_partitions: bool  # An overwrite replaces only the partitions that have new rows.
+    target: FileTarget
     work_folder: Path
-    publisher: Callable[[Sequence["StagedFiles"]], None]
-    cleanup: ExitStack
+    cleanup: ExitStack = field(default_factory=ExitStack)
     rows: int = 0
     files: dict[str, Path | str] = field(default_factory=dict)  # Each is on this disk or hidden in the store.
-
-    def publish(self) -> None:
-        self.publisher([self])
 
     def discard(self) -> None:
         self.cleanup.close()
 
-    def write(
-        self,
-        columns: Sequence[Column],
-        batches: "Iterable[pa.RecordBatch]",
-        partition_by: Sequence[str],
-        cancellation: Cancellation,
-    ) -> None:
-        path, rows = inside(self.entity), self._counted(batches, cancellation)
-        if not is_folder(self.entity):
+    def write(self, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]", cancellation: Cancellation) -> None:
+        entity, mode, format, partition_by, only_partitions, _ = self.target
+        path, rows = inside(entity), self._counted(batches, cancellation)
+        if not is_folder(entity):
             if partition_by:
                 raise RunError("only a folder has partitions", "End the entity with /.")
             return self._add(path, columns, rows)
-        name = (self.format.part_name or part_name(self.mode)) + self.format.ending
+        name = (format.part_name or part_name(mode)) + format.ending
         if partition_by:
             from workbench.connectors.files.writing.partitions import partitioned
 
             keys = _keys(columns, partition_by)
             for folder, part in partitioned(columns, keys, rows):
                 self._add(inside(f"./{path}/{folder}/{name}"), [each for each in columns if each not in keys], part)
-        if not partition_by or not (self.files or self.only_partitions):
+        if not partition_by or not (self.files or only_partitions):
             self._add(inside(f"./{path}/{name}"), columns, rows)
-        if self.mode == "append" and not self.rows:
+        if mode == "append" and not self.rows:
             self.files.clear()
         return None
 
     def replaced(self, store: Store) -> list[str]:
         """Returns the old parts to remove. Files of no data format, or of another one, are not the target's."""
-        if self.mode == "append" or not is_folder(self.entity):
+        entity, mode, format, _, only_partitions, _ = self.target
+        if mode == "append" or not is_folder(entity):
             return []
         folders = {path.rpartition("/")[0] for path in self.files}
-        old = (
-            file.path for file in find(store, self.entity, literal=True) if is_part(file.path, self.entity, self.format)
-        )
-        return [path for path in old if not self.only_partitions or single_slashes(path).rpartition("/")[0] in folders]
+        old = (file.path for file in find(store, entity, literal=True) if is_part(file.path, entity, format))
+        return [path for path in old if not only_partitions or single_slashes(path).rpartition("/")[0] in folders]
 
     def _add(self, path: str, columns: Sequence[Column], batches: "Iterable[pa.RecordBatch]") -> None:
         self.files[path] = draft = self.work_folder / f"part{len(self.files)}"
-        write(draft, columns, batches, self.format)
+        write(draft, columns, batches, self.target.format)
 
     def _counted(self, batches: "Iterable[pa.RecordBatch]", cancellation: Cancellation) -> "Iterator[pa.RecordBatch]":
         for batch in batches:

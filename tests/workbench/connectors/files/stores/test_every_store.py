@@ -149,13 +149,13 @@ def test_two_workspaces_append_to_one_file_at_once(tmp_path, place):
 def test_a_lease_keeps_out_another_workspace_until_it_expires(store, place, tmp_path, monkeypatch):
     other, waiting = Folder(tmp_path / "other", **place.settings), Cancellation()
     monkeypatch.setattr("workbench.connectors.files.stores.leases._RENEWAL", 3600)
-    with store.connector.lease("a1", Cancellation(), pytest.fail):
-        with other.connector.lease("b2", Cancellation(), pytest.fail):
+    with store.connector.sink().lease("a1", Cancellation(), pytest.fail):
+        with other.connector.sink().lease("b2", Cancellation(), pytest.fail):
             pass
-        with pytest.raises(Canceled), other.connector.lease("a1", waiting, waiting.cancel):
+        with pytest.raises(Canceled), other.connector.sink().lease("a1", waiting, waiting.cancel):
             pytest.fail("both hold the lease")
         monkeypatch.setattr("workbench.connectors.files.stores.leases._EXPIRY", 0.05)
-        with other.connector.lease("a1", Cancellation(), lambda: None):
+        with other.connector.sink().lease("a1", Cancellation(), lambda: None):
             assert len(place.listing()) == 1
     other.connector.close()
 
@@ -165,9 +165,9 @@ def test_a_run_whose_lease_was_taken_changes_nothing(store, place, tmp_path, mon
     monkeypatch.setattr("workbench.connectors.files.stores.leases._RENEWAL", 0.01)
     twin = Folder(store.root, **place.settings)  # It takes its own workspace's lock for that of a dead run.
     before = set(threading.enumerate())
-    with store.connector.lease("a1", Cancellation(), lambda: None):
+    with store.connector.sink().lease("a1", Cancellation(), lambda: None):
         [renewer] = (thread for thread in set(threading.enumerate()) - before if "renew" in thread.name)
-        with twin.connector.lease("a1", Cancellation(), lambda: None):
+        with twin.connector.sink().lease("a1", Cancellation(), lambda: None):
             renewer.join()
             with pytest.raises(RunError, match="lock on the folder"):
                 store.write("a.csv", TYPES, [(1, "a")])

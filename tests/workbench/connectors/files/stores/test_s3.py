@@ -177,13 +177,13 @@ def test_the_lock_of_a_run_that_died_is_taken_over(store, bucket, monkeypatch):
 def test_a_run_that_has_lost_its_lock_changes_nothing(store, bucket, monkeypatch):
     monkeypatch.setattr(locking, "_RENEWAL", 0.01)
     before = set(threading.enumerate())
-    with store.connector.locked():
+    with store.connector.sink().locked():
         [renewer] = set(threading.enumerate()) - before
         staged = store.stage("a.csv", TYPES, [(1, "a")])
         bucket.put(".workbench-staging/lock", "elsewhere 1")
         renewer.join()
         with pytest.raises(RunError, match="lock on the folder"):
-            staged.publish()
+            store.publish(staged)
     assert bucket.listing() == [".workbench-staging/lock"]
 
 
