@@ -29,10 +29,8 @@ def show(
     """Show the highest value taken, and where the next run starts to read."""
     from workbench.jobs import incremental_state as state
 
-    _print(
-        state.show(common.open_workspace(ctx, context), name, at, parameters=common.parse_parameters(parameters)),
-        as_json,
-    )
+    workspace = common.open_workspace(ctx, context)
+    _print(state.show(workspace, name, at, parameters=common.parse_parameters(parameters)), as_json)
 
 
 @app.command("set")
@@ -64,10 +62,8 @@ def reset(
     """Make the next run take every row again. The targets' rows stay."""
     from workbench.jobs import incremental_state as state
 
-    _print(
-        state.reset(common.open_workspace(ctx, context), name, at, parameters=common.parse_parameters(parameters)),
-        as_json,
-    )
+    workspace = common.open_workspace(ctx, context)
+    _print(state.reset(workspace, name, at, parameters=common.parse_parameters(parameters)), as_json)
 
 
 @app.command()

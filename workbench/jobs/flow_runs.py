@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener, Path, ignore
+from workbench.project import OpenProject
 from workbench.runtime.history import HistoryListener, RunRecord, record_result, recording
 from workbench.runtime.history.recording import new_id
 from workbench.runtime.writing.options import WriteOptions
@@ -16,7 +17,6 @@ from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from planner.flow import Flow
-    from workbench.project import OpenProject
     from workbench.runtime.results import FlowResult
 
 

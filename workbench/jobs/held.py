@@ -1,9 +1,7 @@
 """This module shows what a held run would do, and commits or rejects the run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from planner.diagnostics import Diagnostic
 from planner.targets.lock_requests import LockRequest
@@ -12,6 +10,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore
 from workbench.plugin.commits import CommitState
+from workbench.project import OpenProject
 from workbench.runtime.history import HistoryListener, RunRecord, Status
 from workbench.runtime.history.records import COUNTS, now
 from workbench.runtime.writing.held_runs import HeldRunStore
@@ -20,9 +19,6 @@ from workbench.runtime.writing.locking import TargetLocks
 from workbench.runtime.writing.options import WriteOptions
 from workbench.runtime.writing.review import HeldReview
 from workbench.runtime.writing.writer import Writer
-
-if TYPE_CHECKING:
-    from workbench.project import OpenProject
 
 _COMMITS = "held runs"  # This stream of the ledger makes a commit happen only once.
 

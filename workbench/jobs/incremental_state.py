@@ -20,10 +20,10 @@ from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.source import SourceOperator
 from planner.writes.load import LedgerEntry
 from workbench.base.errors import DefinitionError, raise_errors
+from workbench.project import OpenProject
 from workbench.runtime.writing.ledger import Ledger
 
 if TYPE_CHECKING:
-    from workbench.project import OpenProject
     from workbench.runtime.execution.runtime import Options, Runtime
 
 

@@ -10,11 +10,11 @@ from planner.parameters import text_of
 from workbench.base.errors import DefinitionError
 from workbench.base.secrets import holds_secret
 from workbench.jobs.flow_runs import RunRequest, StepSelection, run_recorded_flow
+from workbench.project import OpenProject
 from workbench.runtime.history import RunRecord, new_run
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines import PipelineResult
-    from workbench.project import OpenProject
     from workbench.runtime.results import FlowResult
 
 

@@ -1,12 +1,9 @@
 """This module finds all the problems of a workspace's files at once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity
@@ -16,10 +13,8 @@ from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
 from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.plugin.connector import Database
+from workbench.project.workspace import OpenProject, ParameterValues
 from workbench.runtime.execution.first_page import first_page_runtime
-
-if TYPE_CHECKING:
-    from workbench.project.workspace import OpenProject, ParameterValues
 
 
 def validate(

@@ -23,6 +23,7 @@ from workbench.jobs.copy.definition import Loader
 from workbench.jobs.copy.matching import EntityMatch, EntityMatcher, describe_table
 from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.plugin.files import FileSystem
+from workbench.project import OpenProject
 from workbench.runtime.history import RunRecord, record_result, recording
 from workbench.runtime.history.recording import message_of, status_of
 from workbench.runtime.results import Counts
@@ -31,7 +32,6 @@ from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from workbench.plugin.connector import Connector
-    from workbench.project import OpenProject
 
 
 @dataclass

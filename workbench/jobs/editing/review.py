@@ -18,6 +18,7 @@ from planner.relations import Python, Write, nodes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
 from workbench.base.layout import Kind
+from workbench.project import OpenProject
 from workbench.project.document import Document
 from workbench.project.editing.graph import Graph
 from workbench.project.editing.requests import Data, value_at
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from planner.plan import Plan
     from planner.targets.target_table import TargetTable
     from planner.types import DataType
-    from workbench.project import OpenProject
     from workbench.runtime.execution.runtime import Options
     from workbench.runtime.results import Measure, Preview
 

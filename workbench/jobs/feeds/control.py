@@ -1,19 +1,15 @@
 """Creates, changes, starts, stops, resets and drops feeds, each only in the states that allow it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from planner.diagnostics import Diagnostic
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.jobs.feeds.running import document_of, fixed_attributes, runner_of
 from workbench.jobs.feeds.state import FeedState, StartedFeed
-
-if TYPE_CHECKING:
-    from workbench.project import OpenProject
+from workbench.project import OpenProject
 
 _KEPT = ("type", "description")  # These stay when all the attributes are replaced.
 

@@ -19,10 +19,10 @@ from workbench.jobs.feeds.results import FeedResult, FileStatus
 from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.plugin.connector import Connector, Database
 from workbench.plugin.files import FileSystem
+from workbench.project import Document, OpenProject
 from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
-    from workbench.project import Document, OpenProject
     from workbench.runtime.results import FlowResult
 
 # Operators are named after the feed's own fields, which is where their problems are then reported.

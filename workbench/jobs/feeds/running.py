@@ -12,13 +12,13 @@ from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Finished, Listener, Started, ignore
 from workbench.jobs.feeds.results import FeedResult, FeedStatus
 from workbench.jobs.feeds.state import FeedState
+from workbench.project import Document, OpenProject
 from workbench.runtime.history import HistoryListener, new_run, recording
 from workbench.runtime.history.recording import status_of
 
 if TYPE_CHECKING:
     from workbench.jobs.feeds.definition import Feed
     from workbench.jobs.feeds.runner import FeedRunner
-    from workbench.project import Document, OpenProject
 
 _FAILURES_SHOWN = 20
 

@@ -1,21 +1,17 @@
 """This module keeps whether a feed is started or running. What the feed has taken is in the target's ledger."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.base.cancellation import Cancellation
 from workbench.base.locks import FileLock
 from workbench.base.state_files import StateFile
-
-if TYPE_CHECKING:
-    from workbench.project import OpenProject
+from workbench.project import OpenProject
 
 _FORMAT = 1
 _POLL_SECONDS = 0.1  # Another process's files are checked this often.

@@ -21,12 +21,11 @@ from planner.types import BOOLEAN, DataType
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.jobs.pipelines.values import Value, ValueScope
+from workbench.project import OpenProject
 from workbench.runtime.history.records import now
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-    from workbench.project import OpenProject
 
 
 @dataclass(frozen=True)

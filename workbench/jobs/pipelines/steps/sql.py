@@ -16,12 +16,12 @@ from workbench.jobs.pipelines.running.scripts import WRITING, SqlScript
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 from workbench.jobs.pipelines.templates import fill_path, references
 from workbench.jobs.pipelines.values import Value
+from workbench.project import OpenProject
 
 if TYPE_CHECKING:
     from workbench.jobs.pipelines.checking.checker import Checker
     from workbench.jobs.pipelines.running.frame import RunFrame
     from workbench.jobs.pipelines.running.task import Task
-    from workbench.project import OpenProject
 
 
 class ArgumentDefinition(Definition):
