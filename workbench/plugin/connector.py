@@ -91,6 +91,8 @@ class Reader(Protocol):
         The query starts when its first batch is asked for. Whatever is done next on the connection ends the stream.
         """
 
+    def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
+
     def verify(self, scan: Scan) -> None:
         """Raises if a scanned column holds a value of another type, as a loosely typed database allows."""
 
@@ -100,8 +102,6 @@ class Session(Reader, Protocol):
 
     def execute(self, sql: str) -> int:
         """Returns the number of rows changed. A warning that a value was altered is an error."""
-
-    def fetch(self, sql: str) -> list[tuple[Any, ...]]: ...
 
     def load(
         self, table: Sequence[str], columns: Sequence[Column], batches: pa.RecordBatchReader | PendingQuery

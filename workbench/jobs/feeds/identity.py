@@ -13,14 +13,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, product
-from typing import cast
 
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
 from planner.writes.ledger import stream_key
 from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
-from workbench.plugin.connector import Database, Session
+from workbench.plugin.connector import Database
 from workbench.runtime.writing.ledger import Ledger, LedgerConflict, TableLedger
 
 _INDEX = "feeds"
@@ -98,4 +97,4 @@ class FeedIdentity:
         key = sql.column(ledger.sql.path[-1], "stream")
         query = sql.select([key], sql.table(ledger.sql.path), key.like("feed-%")).distinct()
         with database.reader(Cancellation()) as reader:
-            return [key for (key,) in cast(Session, reader).fetch(to_sql(query, ledger.dialect))]
+            return [key for (key,) in reader.fetch(to_sql(query, ledger.dialect))]

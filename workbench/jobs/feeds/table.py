@@ -21,7 +21,7 @@ from workbench.base.events import ignore
 from workbench.jobs.feeds.flow_builder import rejects_table
 from workbench.jobs.feeds.receipts import FileReceipts
 from workbench.jobs.feeds.runner import TABLE
-from workbench.plugin.connector import Database, DatabaseError, Session
+from workbench.plugin.connector import Database, DatabaseError
 
 if TYPE_CHECKING:
     from workbench.jobs.feeds.loading import LoadFeed
@@ -107,5 +107,5 @@ class FeedTarget:
         database = cast(Database, self.load.database)
         query = sql.select([exp.convert(1)], sql.table(table.path)).limit(1)
         with suppress(DatabaseError), database.reader(Cancellation()) as reader:
-            return bool(cast(Session, reader).fetch(to_sql(query, cast(Dialect, database.system().dialect))))
+            return bool(reader.fetch(to_sql(query, cast(Dialect, database.system().dialect))))
         return True  # The user may be allowed only to insert.

@@ -23,7 +23,6 @@ from planner.sql.expressions.render import to_sql
 from planner.writes.ownership import CommentOf
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
-from workbench.plugin.connector import Session
 from workbench.runtime.execution.executor import Executor
 from workbench.runtime.execution.metadata import MetadataCache
 from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
@@ -146,7 +145,7 @@ class PlanningSession:
         if not (query := engine.writes and engine.writes.find_comment(question.path)):
             return ""
         with database.reader(self._cancellation) as reader:
-            found = cast(Session, reader).fetch(to_sql(query, engine))
+            found = reader.fetch(to_sql(query, engine))
         return "".join(text or "" for (text,) in found)
 
     def _can_start_spark(self) -> bool:
