@@ -104,11 +104,11 @@ def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancella
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
     listener, options = HistoryListener(workspace.history, run, listener), WriteOptions(manifest.entries)
     with (
-        TargetLocks(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as turns,
-        Writer(turns, run.id, options=options) as writer,
+        TargetLocks(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as locks,
+        Writer(locks, run.id, options=options) as writer,
     ):
         loads = [target.load for target in manifest.targets if not target.load.is_ledger]
-        turns.take([LockRequest(load.connection, load.entity) for load in loads])
+        locks.take([LockRequest(load.connection, load.entity) for load in loads])
         writer.keeps_rejects = False
         for target in manifest.targets:
             if target.load.connection not in done:

@@ -1,7 +1,7 @@
 """The runs that write one target take turns, each from before it reads until it has committed.
 
-A run takes all of its turns at once, in an order that is the same for every run, so none waits for another that waits
-for it. A server's lock is held by the very session that writes, so a run that loses its turn can no longer commit.
+A run takes all of its locks at once, in an order that is the same for every run, so none waits for another that waits
+for it. A server's lock is held by the very session that writes, so a run that loses the lock can no longer commit.
 """
 
 from __future__ import annotations
@@ -62,11 +62,11 @@ class TargetLocks:
         if self._are_taken or not requests:
             return
         self._are_taken = True
-        turns: dict[tuple[str, ...], _Lock] = {}
-        wanted = [turn for request in dict.fromkeys(requests) for turn in self._locks_for(request)]
-        for turn in sorted(wanted, key=lambda turn: (turn.place, turn.is_shared)):
-            if turns.setdefault(turn.place, turn) is turn:
-                turn.take()
+        needed: dict[tuple[str, ...], _Lock] = {}
+        wanted = [each for request in dict.fromkeys(requests) for each in self._locks_for(request)]
+        for each in sorted(wanted, key=lambda each: (each.place, each.is_shared)):
+            if needed.setdefault(each.place, each) is each:
+                each.take()
 
     def session(self, database: Database, resources: ExitStack) -> Session:
         """Returns the session to write with. One that holds no lock is closed with `resources`."""
@@ -100,15 +100,15 @@ class TargetLocks:
                     message = f"the server ended the wait for another run that writes '{path[-1]}'"
                     raise RunError(message, "Run it again.")
 
-        turns, written = [], [tuple(table)]
+        needed, written = [], [tuple(table)]
         for each in written:  # The list grows by the tables of each view.
             for server, *path, relationship in fetch(locks.find_related(each)):
                 is_shared = relationship == Relationship.PARENT
-                turns.append(_Lock((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
+                needed.append(_Lock((server, *map(str.casefold, path)), partial(lock, path, is_shared), is_shared))
                 bases = [tuple(path)] if relationship == Relationship.BASE else []
                 bases += locks.view_bases(path, fetch) if relationship == Relationship.ITSELF else []
                 written += (base for base in bases if base not in written)
-        return turns
+        return needed
 
     def _lock_file(self, request: LockRequest, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""
