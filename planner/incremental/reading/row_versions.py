@@ -69,8 +69,9 @@ class RowVersioning:
 
     def through(self, aliases: Mapping[Column, Column]) -> RowVersioning:
         """Returns the versioning for another use of the marked rows, in which the added columns have these aliases."""
-        added = {name: getattr(self, name) for name in ("position", "identity", "digest", "pack", "old_identity")}
-        return replace(self, **{name: aliases.get(column, column) for name, column in added.items()})
+        added = (self.position, self.identity, self.digest, self.pack, self.old_identity)
+        position, identity, digest, pack, old = (aliases.get(each, each) for each in added)
+        return replace(self, position=position, identity=identity, digest=digest, pack=pack, old_identity=old)
 
     def _numbered(self, text: Expr) -> Expr:
         number = window("row_number", partition=[text], order=[*self.order, SortKey(position_of(self.cursor))])
