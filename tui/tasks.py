@@ -25,7 +25,7 @@ _CLOSING_SECONDS = 3.0
 # One thread imports these after the first paint, so that the first key and the first preview do not wait for them.
 _FIRST_NEEDED = (
     "workbench.jobs.editing.review",
-    "planner.dialects.native",
+    "planner.sql.native_types",
     "planner.targets.lowering",
     "workbench.runtime.execution.runtime",
     "workbench.runtime.execution.running",
