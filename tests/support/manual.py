@@ -241,6 +241,10 @@ class Reader:
         own = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]
         assert tomllib.loads(text)["project"]["entry-points"].keys() <= own.keys()
 
+    def _toml(self, text):
+        own = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+        assert tomllib.loads(text)["project"]["entry-points"].keys() <= own["project"]["entry-points"].keys()
+
     def _ini(self, text):
         name, *words = shlex.split(re.search(r"^ExecStart=\S+/workbench -C \S+ (.*)", text, re.M)[1])
         load(name, COMMANDS[name]).make_context(name, words)
