@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from planner.definition import Definition, salvaged, validated
+from planner.definition import Definition, OneOrMore, salvaged, validated
 from planner.diagnostics import Diagnostic, FieldPath, suggest
 from planner.graphs import reachable
 from planner.operators import OPERATORS
@@ -21,6 +21,8 @@ from planner.templates import FLOW_SYNTAX
 class FlowFile(Definition):
     description: str | None = None
     """What the flow is for."""
+    tags: OneOrMore[str] = ()
+    """Words by which `workbench build` selects flows."""
     parameters: dict[str, Any] = {}
     """Values that a run may set, by name."""
     operators: dict[str, Any] = {}
@@ -53,6 +55,7 @@ class Flow:
     diagnostics: tuple[Diagnostic, ...] = ()
     templates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # These operators have a ${name}.
     broken_parameters: frozenset[str] = frozenset()
+    tags: tuple[str, ...] = ()
 
     def upstream(self, name: str) -> list[str]:
         """Returns the operators that this one reads directly."""
@@ -106,7 +109,8 @@ def parse_flow(name: str, data: Any) -> Flow:
             problems.append(Diagnostic(f"'{first}' and '{key}' differ only in case", "Rename one of them.", key))
         diagnostics += problems
     broken = frozenset(file.parameters.keys() - parameters.keys())
-    return Flow(name, operators, parameters, file.engine, file.description, tuple(diagnostics), templates, broken)
+    found = tuple(diagnostics)
+    return Flow(name, operators, parameters, file.engine, file.description, found, templates, broken, file.tags)
 
 
 def parse_operator(name: str, data: Any) -> tuple[Operator, list[Diagnostic]]:

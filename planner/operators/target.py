@@ -59,6 +59,8 @@ class TargetOperator(Operator):
     """The target's columns that identify a row."""
     create: bool = False
     """Creates the table if it is missing. Files need no such word."""
+    owned: bool = False
+    """The table is this flow's alone, so the run refuses one with rows that the flow did not make."""
     map: OneOrMore[MapRule] = ()
     """Which input column fills which target column. By default they pair by name."""
     on_drift: OnDrift = OnDrift()

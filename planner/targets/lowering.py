@@ -30,6 +30,7 @@ from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.identifiers import spell_name
 from planner.targets.drift import TargetDrift
 from planner.targets.own_reads import reads_destination
+from planner.targets.ownership import claim
 from planner.targets.target_table import TargetTable, find_target_table
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
@@ -59,9 +60,10 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
     destination = find_target_table(target, context.facts)
+    entries = claim(destination, context)
     texts = JsonTexts(rows.relation, destination.file_type, " ".join((target.where or "", *target.key)))
     builder = _LoadBuilder(target, context, rows.relation, rows.scope, destination, texts)
-    load = texts.retyped(builder.load())
+    load = texts.retyped(builder.load()).with_entries(entries)
     definitions = tuple((column, texts.resolved(builder.definitions[column])) for column in load.columns)
     project = Project(rows.relation, definitions, operator=context.name)
     context.roots.append(Write(project, load, operator=context.name))

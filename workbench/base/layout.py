@@ -16,6 +16,7 @@ SETTINGS_FILE = "workbench.yaml"
 STATE_FOLDER = ".workbench"
 FOLDERS: dict[Kind, str] = {"flow": "flows", "pipeline": "pipelines", "feed": "feeds"}
 ENDINGS = (".yaml", ".yml")
+SQL_ENDING = ".sql"  # Only a flow can be a file of SQL.
 
 
 def find_root(start: Path) -> Path:
@@ -33,7 +34,8 @@ def definition_files(folder: Path) -> tuple[Path, ...]:
 
 @lru_cache(16)  # A folder is listed for every look-up of a name, and its paths cost far more than the listing.
 def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]:
-    return tuple(folder / name for name in sorted(names) if name.endswith(ENDINGS) and not name.startswith("."))
+    endings = (*ENDINGS, SQL_ENDING) if folder.name == FOLDERS["flow"] else ENDINGS
+    return tuple(folder / name for name in sorted(names) if name.endswith(endings) and not name.startswith("."))
 
 
 def is_own(status: os.stat_result) -> bool:

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from planner.diagnostics import Diagnostic, FieldPath, Problem
 from workbench.base.errors import DefinitionError, raise_errors
+from workbench.base.layout import SQL_ENDING
 from workbench.project import yaml_mistakes
 from workbench.project.reading import MAX_BYTES, Node, read_yaml
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from planner.query_flows import ConnectionNames
 
 Model = TypeVar("Model", bound="BaseModel")
 
@@ -28,12 +31,12 @@ class Document:
     root: Node
 
     @classmethod
-    def load(cls, path: Path) -> "Document":
+    def load(cls, path: Path, connections: "ConnectionNames | None" = None) -> "Document":
         try:
             with path.open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
             _check_size(len(content), path)
-            return cls.parse(content.decode(json.detect_encoding(content)), path)
+            return cls.parse(content.decode(json.detect_encoding(content)), path, connections)
         except OSError as error:
             raise DefinitionError(Diagnostic(f"cannot be read: {error.strerror}", file=shown_path(path))) from None
         except UnicodeDecodeError as error:
@@ -42,16 +45,25 @@ class Document:
             raise DefinitionError(problem) from None
 
     @classmethod
-    def parse(cls, text: str, path: Path) -> "Document":
-        """Raises DefinitionError for text that cannot be read as it was meant."""
+    def parse(cls, text: str, path: Path, connections: "ConnectionNames | None" = None) -> "Document":
+        """Raises DefinitionError for text that cannot be read as it was meant. Only SQL needs `connections`."""
         _check_size(len(text), path)
         try:
+            if path.suffix == SQL_ENDING:
+                from workbench.project.sql_files import read_sql_file
+
+                return cls(path, text, read_sql_file(text, path.stem, connections))
             root = read_yaml(text)
             if not isinstance(root.value, dict):
                 raise Problem("the file must hold keys and their values", "Write `key: value` lines.", line=root.line)
         except Problem as problem:
             raise DefinitionError(replace(_with_operator(problem.diagnostic), file=shown_path(path))) from None
         return cls(path, text, root)
+
+    @property
+    def is_sql(self) -> bool:
+        """Tells whether this is a SQL file, whose `data` is that of the flow which it stands for."""
+        return self.path.suffix == SQL_ENDING
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -71,8 +83,8 @@ class Document:
                 break
             node = children[key]
         line = node.line
-        if diagnostic.span and node.style == "|" and isinstance(node.value, str):
-            line += 1 + node.value[: diagnostic.span[0]].count("\n")
+        if diagnostic.span and node.style in ("|", "sql") and isinstance(node.value, str):
+            line += (node.style == "|") + node.value[: diagnostic.span[0]].count("\n")
         return replace(diagnostic, file=shown_path(self.path), line=diagnostic.line or line)
 
     def error(self, *diagnostics: Diagnostic) -> DefinitionError:

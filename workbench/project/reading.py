@@ -24,7 +24,7 @@ _TOO_DEEP = f"the file is nested more than {MAX_DEPTH} deep"
 class Node:
     value: "str | list[Node] | dict[str, Node] | None"  # It is None where nothing was written.
     line: int  # Lines count from 1. In a mapping, this is the key's line.
-    style: str = ""  # A scalar has its quote or block mark here, or nothing if it is plain.
+    style: str = ""  # A scalar has its quote or block mark here, or nothing if it is plain. A file's query has `sql`.
     size: int = 1
     depth: int = 0
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic import PositiveInt, model_validator
 
-from planner.definition import Definition
+from planner.definition import ConnectionName, Definition
 from planner.diagnostics import Diagnostic, suggest
 from planner.durations import Duration
 from planner.expressions.named import NamedFunction
@@ -38,6 +38,8 @@ class Settings(Definition):
     """The version of the file formats."""
     connections: dict[str, dict[str, Any]] = {}
     """The systems to read and write, by name. Each is checked, and its secrets looked up, when it is first used."""
+    default_connection: ConnectionName | None = None
+    """The connection of the SQL files and queries that name none. A workspace's only connection needs no mention."""
     contexts: dict[str, ContextSettings] = {}
     """Environments, chosen with `--context`."""
     engine: EngineSettings = EngineSettings()

@@ -21,6 +21,7 @@ from workbench.project.document import Document, shown_path
 
 if TYPE_CHECKING:
     from planner.flow import Flow
+    from planner.query_flows import ConnectionNames
     from planner.settings import EngineSettings
     from workbench.project.connections import Connections
     from workbench.project.settings import Settings
@@ -62,6 +63,7 @@ class OpenProject:
         """Reads `workbench.yaml` again. The other files are read afresh on every use."""
         self.settings_document = self._read_settings()
         self.__dict__.pop("settings", None)
+        self._flows.clear()  # What the names in a SQL file mean depends on the connections.
         self.close()
 
     @cached_property
@@ -110,14 +112,14 @@ class OpenProject:
         return self.root / path
 
     def document(self, name: str) -> Document:
-        return Document.load(self.path_of(name))
+        return self._load(self.path_of(name))
 
     def flow(self, name: str) -> Flow:
         """Returns a flow, with its problems in its `diagnostics`. Only a file that cannot be read raises."""
         kind, path = self._find(name)
         if kind != "flow":
             raise DefinitionError(Diagnostic(f"'{name}' is a {kind}, not a flow"))
-        document = Document.load(path)
+        document = self._load(path)
         if name not in self._flows or self._flows[name][0] != document.text:
             self._flows[name] = document.text, self.flow_from(document)
         return self._flows[name][1]
@@ -127,9 +129,25 @@ class OpenProject:
         from planner.flow import parse_flow
         from planner.operators import OPERATORS
 
+        if document.is_sql:  # It may have been read without the names of the connections.
+            document = Document.parse(document.text, document.path, self._connection_names())
         flow = parse_flow(document.path.stem, document.data)
         lost_quotes = tuple(document.lost_quotes_in("operators", OPERATORS))
         return replace(flow, diagnostics=(*lost_quotes, *flow.diagnostics)) if lost_quotes else flow
+
+    def query_flow(self, query: str, name: str = "query", writes: bool = False, **header: Any) -> Flow:
+        """Returns the flow of a query, whose rows are those of its operator `query`.
+
+        `header` has the keys of a SQL file's header, such as `connection` and `native`.
+        """
+        from planner.flow import parse_flow
+        from planner.query_flows import QueryHeader, query_flow
+
+        try:
+            found = query_flow(query, QueryHeader(**header), self._connection_names(), name if writes else None)
+        except Problem as problem:
+            raise DefinitionError(problem.diagnostic) from None
+        return parse_flow(name, found.data)
 
     def connections(self, context: str | None = None) -> Connections:
         from workbench.project.connections import Connections
@@ -220,6 +238,17 @@ class OpenProject:
             return secrets.expand(text, self.root, name)
         except Problem as problem:
             raise DefinitionError(problem.within("parameters", name, "default").diagnostic) from None
+
+    def _load(self, path: Path) -> Document:
+        return Document.load(path, self._connection_names() if path.suffix == layout.SQL_ENDING else None)
+
+    def _connection_names(self) -> ConnectionNames:
+        from planner.query_flows import ConnectionNames
+
+        settings = self.settings
+        added = (name for context in settings.contexts.values() for name in context.connections)
+        names = tuple(dict.fromkeys((*settings.connections, *added)))
+        return ConnectionNames(names, settings.default_connection or (names[0] if len(names) == 1 else None))
 
     def _files(self) -> list[tuple[Kind, Path]]:
         return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]

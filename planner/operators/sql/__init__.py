@@ -14,6 +14,8 @@ from planner.operators.context import Context
 from planner.operators.sql.names import CannotLower
 from planner.operators.sql.opaque import opaque
 from planner.operators.sql.queries import Catalog, table_name
+from planner.operators.sql.references import is_named
+from planner.sql.identifiers import split_name
 
 
 class SqlOperator(Operator):
@@ -22,15 +24,19 @@ class SqlOperator(Operator):
     type: Literal["sql"] = "sql"
     inputs: OneOrMore[InputName] = ()
     """The operators that the query reads, as tables of those names."""
+    tables: dict[str, InputName] = {}
+    """More operators that the query reads, each by the name that it has in the query."""
     query: SqlText
     """One query, which may use `:parameters`."""
 
     @property
     def main_links(self) -> list[str]:
-        return list(self.inputs)
+        return [*self.inputs, *self.tables.values()]
 
     def lower(self, context: Context) -> Output:
         inputs = {link.casefold(): context.input(link) for link in self.inputs}
+        inputs = _with_short_names(inputs)
+        inputs |= {".".join(split_name(name)).casefold(): context.input(link) for name, link in self.tables.items()}
         with context.at("query"):
             tree = parse_query(self.query)
             if not isinstance(tree, exp.Query | exp.Values):
@@ -38,10 +44,10 @@ class SqlOperator(Operator):
                     "this is not a query", "Start with SELECT or WITH. A pipeline's sql step runs statements."
                 )
             try:
-                rows = _as_relations(context, tree, _with_short_names(inputs))
+                rows = _as_relations(context, tree, inputs)
             except CannotLower as reason:
                 context.roots.clear()
-                rows = opaque(context, self.query, tree, _with_short_names(inputs))
+                rows = opaque(context, self.query, tree, inputs)
                 note = f"because of {reason}, Spark runs this query as written, and none of it is pushed down"
                 context.diagnostics.append(Diagnostic(note, field=("query",), severity="note"))
             for name, count in Counter(name.casefold() for name in rows.scope.names).items():
@@ -58,7 +64,7 @@ def _with_short_names(inputs: dict[str, Output]) -> dict[str, Output]:
 
 
 def _as_relations(context: Context, tree: exp.Expr, inputs: dict[str, Output]) -> Output:
-    named = Counter(table_name(table) for table in tree.find_all(exp.Table) if isinstance(table.this, exp.Identifier))
+    named = Counter(table_name(table) for table in tree.find_all(exp.Table) if is_named(table))
     for name, rows in inputs.items():
         if any(named[other] for other in inputs if other != name and inputs[other] is rows):
             named[name] += bool(named[name])

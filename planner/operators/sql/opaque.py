@@ -1,6 +1,7 @@
 """This module lowers a query that Spark runs from its original text."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 
 from sqlglot import exp
 
@@ -13,6 +14,7 @@ from planner.operators.context import Context
 from planner.operators.sql.carried import by_meaning, passed_on
 from planner.operators.sql.expanding import edited, with_clocks, with_definitions
 from planner.operators.sql.queries import table_name, unknown_table
+from planner.operators.sql.references import is_named
 from planner.relations import Opaque, select
 from planner.types import quoted
 
@@ -23,9 +25,9 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
     used: dict[str, Output] = {}
     edits = []
     for table in tree.find_all(exp.Table):
-        name = table_name(table) if isinstance(table.this, exp.Identifier) else ""
+        name = table_name(table) if is_named(table) else ""
         if name in inputs:
-            used[view := name.replace(".", "_")] = inputs[name]
+            used[view := _view_name(name, inputs, own)] = inputs[name]
             if view != name:  # Spark would take a port for a table in a database.
                 start, end = table.parts[0].meta["start"], table.parts[-1].meta["end"] + 1
                 edits.append((start, end, quoted(view) + ("" if table.alias else f" AS {quoted(table.name)}")))
@@ -46,3 +48,12 @@ def opaque(context: Context, text: str, tree: exp.Expr, inputs: Mapping[str, Out
     query = with_clocks(context, query, {column.name.lower() for _, columns in shapes for column in columns})
     parts = tuple(select(rows.relation, rows.scope.columns, context.name) for rows in used.values())
     return Output(Opaque(parts, output, query, tuple(used), operator=context.name), Scope(output))
+
+
+def _view_name(name: str, inputs: Mapping[str, Output], named_queries: Collection[str]) -> str:
+    """Returns a name without dots, which stands for no other rows in the query."""
+    if "." not in name:
+        return name
+    view = re.sub(r"\W", "_", name)
+    alike = [other for other in inputs if re.sub(r"\W", "_", other) == view and inputs[other] is not inputs[name]]
+    return f"{view}_table_{list(inputs).index(name)}" if alike or view in named_queries else view

@@ -20,6 +20,7 @@ from planner.operators.base import Output
 from planner.operators.computing import as_columns, column_for
 from planner.operators.sql.block import Block
 from planner.operators.sql.names import CannotLower, FromItem, Names, only_has
+from planner.operators.sql.references import is_named
 from planner.relations import Explode, Join, JoinKind, Relation, Values, extend
 from planner.types import INT, Kind
 
@@ -68,7 +69,7 @@ def renamed(rows: Output, tree: exp.Expr) -> Output:
 def _table(catalog: Catalog, tree: exp.Expr, outer: Names | None) -> From:
     aliases = [tree.alias] if tree.alias else []
     match tree:
-        case exp.Table(this=exp.Identifier()):
+        case exp.Table() if is_named(tree):
             only_has(tree, "this", "db", "catalog", "alias", "joins")
             rows = catalog.table(tree)
             aliases = aliases or [tree.name, ".".join(part.name for part in tree.parts)]

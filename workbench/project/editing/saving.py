@@ -13,6 +13,8 @@ def rewritten(document: Document, data: Data) -> Document:
     """Returns the document with the least change that makes it hold `data`. It is read back before it is trusted."""
     if repr(data) == repr(document.data):
         return document
+    if document.is_sql:
+        raise RunError(f"{shown_path(document.path)} is a SQL file, which is edited as text")
     newline = "\r\n" if "\r\n" in document.text else "\n"
     for careful in (False, True):
         text = patched(document.text.replace("\r\n", "\n"), document.data, data, careful).replace("\n", newline)
