@@ -18,7 +18,7 @@ from tui.widgets.painting import fit
 from tui.widgets.values import column_reader, value_cell
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError, WorkbenchError
-from workbench.runtime.execution.profile import ColumnProfile, profile, value_text
+from workbench.runtime.execution.profile import SampleProfile, profile, value_text
 from workbench.runtime.results import Preview
 
 ROWS = 200
@@ -167,7 +167,7 @@ class DataPanel(Panel):
         self.note.show([[(self.at, "name"), (f": {', '.join(parts)}", "muted")]])
 
 
-def _profile_lines(found: ColumnProfile, column: Column) -> list[Line]:
+def _profile_lines(found: SampleProfile, column: Column) -> list[Line]:
     def fact(name: str, text: str) -> Line:
         return [(f"{name:10}", "muted"), (text, "")]
 

@@ -16,7 +16,7 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class ColumnProfile:
+class SampleProfile:
     rows: int
     nulls: int
     empty: int
@@ -33,12 +33,12 @@ def value_text(value: Any) -> str:
     return text_of(value)
 
 
-def profile(values: Sequence[Any]) -> ColumnProfile:
+def profile(values: Sequence[Any]) -> SampleProfile:
     """Profiles a column of a preview. A sample is small, so Python values will do, and they keep decimals exact."""
     present = [value for value in values if value is not None]
     counts = Counter(map(value_text, present))
     ordered = sorted(value for value in present if not isinstance(value, list | dict) and value == value)
-    return ColumnProfile(
+    return SampleProfile(
         rows=len(values),
         nulls=len(values) - len(present),
         empty=counts[""],
