@@ -4,17 +4,20 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALLED := .venv/.installed
 
-.PHONY: demo test quick bench lint install java lock
+.PHONY: demo test test-all quick bench lint install java lock
 
 demo: install java
 	@test ! -e demo || { echo "Keeping the last demo as demo.old"; rm -rf demo.old; mv demo demo.old; }
 	$(BIN)/workbench demo demo
 
 test: lint java
+	$(BIN)/pytest -n 2 --dist loadfile -m "not extended"
+
+test-all: lint java
 	$(BIN)/pytest -n 2 --dist loadfile
 
 quick: install
-	$(BIN)/pytest -n 2 --dist loadfile -m "not servers and not spark and not slow"
+	$(BIN)/pytest -n 2 --dist loadfile -m "not servers and not spark and not slow and not extended"
 
 bench: java
 	$(BIN)/python -m benchmarks
