@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from planner.diagnostics import Problem
 from planner.facts import Facts
 from planner.placement.estimates import Estimates
-from planner.placement.homes import Placement
+from planner.placement.homes import OptimisticPlacement, Placement
 from planner.placement.snapshots import read_once
 from planner.placement.stages import StageSplitter
-from planner.plan import Plan, Reason, Stage
-from planner.relations import Relation, Scan, Write, nodes
+from planner.plan import ON_SPARK, Plan, Reason, Stage
+from planner.relations import Opaque, Python, Relation, Scan, Write, nodes
 from planner.rules import RULES, RuleContext
 from planner.settings import EngineSettings
+from planner.sql.dialect import Refusal
 
 # The rules recurse along a flow, a few frames for each operator. A caller allows this many, for the longest flows.
 RECURSION_LIMIT = 12_000
@@ -33,15 +35,31 @@ def plan(
     A root is a Write, an Assertion or a Result. `upstream` has the flow's operators in order, with their inputs.
     Without `in_place`, rows are read and sent back even where source and target share a database.
     """
-    placement = Placement(facts, settings, has_java, in_place)
-    draft = _cut(roots, placement)
-    if pinned := read_once(roots, draft):
-        draft = _cut(pinned, placement)
+    draft = _draft_without_refusals(roots, OptimisticPlacement(facts, settings, has_java, in_place))
+    draft = draft or _draft(roots, Placement(facts, settings, has_java, in_place))
     _attribute_operators(draft, upstream or {})
     writes = (root for root in roots if isinstance(root, Write))
     strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)
     reasons = (*_reasons(draft, upstream or {}), *strategies)
     return replace(draft, reasons=reasons, pushdown=_pushdown(draft))
+
+
+def _draft_without_refusals(roots: Sequence[Relation], placement: OptimisticPlacement) -> Plan | None:
+    """Returns the plan if no engine refuses a step. Most flows get it, and save asking about each step in each rule."""
+    if placement.prefers_spark or any(isinstance(node, Python | Opaque) for node in nodes(*roots)):
+        return None
+    try:
+        draft = _draft(roots, placement)
+    except (Problem, Refusal):
+        return None
+    # The reason of a step on Spark must say whether DuckDB refuses it too.
+    return None if any(stage.place == ON_SPARK for stage in draft.stages) else draft
+
+
+def _draft(roots: Sequence[Relation], placement: Placement) -> Plan:
+    draft = _cut(roots, placement)
+    pinned = read_once(roots, draft)
+    return _cut(pinned, placement) if pinned else draft
 
 
 def _cut(roots: Sequence[Relation], placement: Placement) -> Plan:

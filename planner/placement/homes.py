@@ -67,6 +67,13 @@ class Placement:
         return None
 
 
+class OptimisticPlacement(Placement):
+    """Assumes that no engine refuses anything, and so builds no SQL. Building the stages then tests that."""
+
+    def refusal(self, node: Relation, place: Place) -> Refusal | None:
+        return None
+
+
 def is_constant(node: Relation) -> bool:
     """Tells whether the node reads no source, so that it can be computed wherever it is needed."""
     while len(node.inputs) == 1 and not isinstance(node, Once):
