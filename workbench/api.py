@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from planner.flow import Flow
     from planner.plan import Plan
     from workbench.jobs.pipelines import PipelineResult
+    from workbench.project.flow_graph import FlowGraph
     from workbench.project.workspace import ParameterValues
     from workbench.runtime.execution.runtime import Options, Runtime
     from workbench.runtime.results import FlowResult, Measure, Preview
@@ -101,6 +102,33 @@ class Workspace(OpenProject):
         stop = cancellation or Cancellation()
         request = RunRequest(parameters or {}, context, engine, pushdown, listener, stop, hold, comment)
         return run(self, name, request, StepSelection(only, start, breakpoints, step, origin))
+
+    def build(
+        self,
+        *selectors: str,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+        hold: bool = False,
+        comment: str | None = None,
+        concurrency: int | None = None,
+    ) -> PipelineResult:
+        """Runs the chosen flows, by default all, in the order that their tables imply. Raises if the run fails."""
+        from workbench.jobs.flow_runs import RunRequest
+        from workbench.jobs.pipelines import run_build
+
+        stop = cancellation or Cancellation()
+        request = RunRequest(parameters or {}, context, engine, pushdown, listener, stop, hold, comment)
+        return run_build(self, selectors, request, concurrency)
+
+    def graph(self, parameters: ParameterValues = None, context: str | None = None) -> FlowGraph:
+        """Returns the tables that each flow reads and writes, and which flows each one needs."""
+        from workbench.project.flow_graph import flow_graph
+
+        return flow_graph(self, context, parameters)
 
     @contextmanager
     def _flow_call(

@@ -31,6 +31,7 @@ class Dialect:
     name: ClassVar[str]  # This is the connection's `type`, and the mark on its native types.
     title: ClassVar[str]  # Messages use this name.
     sqlglot: ClassVar[str] = ""  # sqlglot parses and prints the SQL with the dialect of this name.
+    default_schema: ClassVar[str] = ""  # A table that names no schema is in this one, unless its server tells another.
 
     def __str__(self) -> str:
         return self.title

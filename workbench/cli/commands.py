@@ -19,6 +19,7 @@ COMMANDS = {
     "explain": _command("explain:explain", "Show a flow's stages, their SQL, and why each runs where it does."),
     "preview": _command("preview:preview", "Show sample rows at an operator."),
     "run": _command("run:run", "Run a flow or a pipeline."),
+    "build": _command("build:build", "Run flows in the order that their tables imply."),
     "review": _command("held:review", "Show what a held run would do."),
     "commit": _command("held:commit", "Publish what a held run has staged."),
     "reject": _command("held:reject", "Discard a held run."),

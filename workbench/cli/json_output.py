@@ -19,6 +19,7 @@ _BLANKS: dict[str, dict[str, Any]] = {  # A program finds these keys however the
     "preview": {"columns": [], "rows": []},
     "run": _OF_A_RUN,
     "resume": _OF_A_RUN,
+    "build": _OF_A_RUN,
 }
 
 

@@ -48,6 +48,10 @@ class Connections(Mapping[str, ConnectionSettings]):
         except ValidationError as error:
             raise DefinitionError(*(self._located(name, found) for found in diagnose(error, model))) from None
 
+    def type_of(self, name: str) -> str:
+        """Returns a connection's type, or nothing if there is no such connection. No secret is looked up."""
+        return str(self._written.get(name, {}).get("type", ""))
+
     def check(self) -> list[Diagnostic]:
         """Returns the problems of each connection as it is written, whatever its references turn out to be."""
         problems = []

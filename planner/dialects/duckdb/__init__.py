@@ -5,6 +5,7 @@ from planner.sql.dialect import Dialect, part
 
 class DuckDbDialect(Dialect):
     name = sqlglot = "duckdb"
+    default_schema = "main"
     title = "DuckDB"
 
     capabilities = part(f"{__name__}.capabilities:capabilities")

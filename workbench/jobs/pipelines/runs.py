@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.diagnostics import Diagnostic, Problem, suggest
-from planner.parameters import refuse_unknown
+from planner.parameters import Parameter, refuse_unknown
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.base.events import Listener, Message, ignore
 from workbench.jobs.flow_runs import RunRequest, StepSelection, run_recorded_flow
+from workbench.jobs.pipelines.building import BUILD, build_steps, chosen_flows
 from workbench.jobs.pipelines.callees import Callee, Callees
 from workbench.jobs.pipelines.checking.validation import Validation
-from workbench.jobs.pipelines.model import Pipeline
+from workbench.jobs.pipelines.graph import StepGraph
+from workbench.jobs.pipelines.model import Pipeline, PipelineFile
 from workbench.jobs.pipelines.running.effects import settle
 from workbench.jobs.pipelines.running.execution import Execution
 from workbench.jobs.pipelines.running.frame import RunFrame
@@ -27,7 +30,7 @@ from workbench.jobs.pipelines.running.state import RunState
 from workbench.jobs.pipelines.steps.child_runs import PipelineStep
 from workbench.jobs.pipelines.templates import references
 from workbench.jobs.pipelines.values import Value
-from workbench.project import OpenProject
+from workbench.project import Document, OpenProject
 from workbench.runtime.history import RunRecord, Status, new_run
 
 if TYPE_CHECKING:
@@ -36,12 +39,32 @@ if TYPE_CHECKING:
 
 def run_pipeline(workspace: OpenProject, name: str, request: RunRequest, steps: StepSelection) -> PipelineResult:
     """Starts a pipeline. A failed run raises an error whose `result` is the run's PipelineResult."""
+    return _start(workspace, name, request, steps)
+
+
+def run_build(
+    workspace: OpenProject, selectors: Sequence[str], request: RunRequest, concurrency: int | None
+) -> PipelineResult:
+    """Starts the pipeline that has a step for each chosen flow."""
+    request = replace(request, context=workspace.context_name(request.context))
+    try:
+        return _start(
+            workspace, BUILD, request, StepSelection(), build={"select": list(selectors), "concurrency": concurrency}
+        )
+    finally:
+        workspace.history.prune(workspace.settings.history.keep)
+
+
+def _start(
+    workspace: OpenProject, name: str, request: RunRequest, steps: StepSelection, **options: Any
+) -> PipelineResult:
     record = new_run("pipeline", name, context=request.context, comment=request.comment, scheduled=request.scheduled)
     record.options = {
         "engine": request.engine,
         "pushdown": request.pushdown,
         "hold": request.hold,
         "origin": steps.origin,
+        **options,
     }
     record.options |= {"only": list(steps.only), "start": list(steps.start), "breakpoints": list(steps.breakpoints)}
     return _run(workspace, record, request.parameters, request.listener, request.cancellation, steps.step)
@@ -107,7 +130,10 @@ def _run(
 ) -> PipelineResult:
     with closing(Callees(workspace)) as callees:
         offered = (*given, *record.parameters, *workspace.context_parameters(record.context))
-        callee = callees.get(workspace, record.name).accepting(offered)
+        if BUILD in record.options:
+            callee = _build(workspace, record, {**record.parameters, **given})
+        else:
+            callee = callees.get(workspace, record.name).accepting(offered)
         if not isinstance(pipeline := callee.definition, Pipeline):
             raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
         engine = partial(workspace.engine, record.context, use=record.options["engine"])
@@ -137,6 +163,27 @@ def _run(
             error.result = state.result()
             raise
         return state.result()
+
+
+def _build(workspace: OpenProject, record: RunRecord, given: Mapping[str, Any]) -> Callee:
+    """Returns the pipeline of a build. It is made again for a resume, so it follows the flows as they are mended."""
+    from workbench.project.flow_graph import flow_graph
+
+    options = record.options[BUILD]
+    needs = chosen_flows(workspace, flow_graph(workspace, record.context, given), options["select"])
+    declared = [each for name in needs for each in workspace.flow(name).parameters.items()]
+    offered = workspace.context_parameters(record.context)
+    for name, parameter in declared:
+        if parameter.default is None and name not in given and name not in offered:
+            flow = next(flow for flow in needs if name in workspace.flow(flow).parameters)
+            message = f"the flow {flow} needs a value for its parameter '{name}'"
+            raise DefinitionError(Diagnostic(message, f"Pass -p {name}=VALUE, or give it a default."))
+    for name in given.keys() - dict(declared).keys():
+        raise DefinitionError(Diagnostic(f"no chosen flow has the parameter '{name}'", suggest(name, dict(declared))))
+    parameters = {name: Parameter(secret=any(each.secret for key, each in declared if key == name)) for name in given}
+    file = PipelineFile(parameters=parameters, concurrency=options["concurrency"])
+    pipeline = Pipeline(BUILD, file, build_steps(needs), StepGraph(), {})
+    return Callee(workspace, BUILD, Document.parse("", workspace.settings_document.path), pipeline)
 
 
 def _has_committed(workspace: OpenProject, record: RunRecord) -> bool:

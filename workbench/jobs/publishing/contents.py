@@ -10,6 +10,7 @@ from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
 from workbench.jobs.pipelines.callees import Callee, Callees
 from workbench.jobs.pipelines.model import Pipeline
+from workbench.jobs.pipelines.steps.build import BuildStep
 from workbench.project import OpenProject
 from workbench.project.versions import find_version
 
@@ -34,6 +35,9 @@ class VersionContents:
             return
         self.files[path] = callee.document.path.read_bytes()
         self.definitions.append(callee)
+        for _, step in callee.definition.walk() if isinstance(callee.definition, Pipeline) else ():
+            for flow in step.flows(self.workspace) if isinstance(step, BuildStep) else ():
+                self._add(flow)
         for node in _nodes(callee):
             for reference in filter(None, map(node.get, CALLS if node["type"] in (*CALLS, "run") else ())):
                 self._add_call(callee, reference, node.get("workspace"))

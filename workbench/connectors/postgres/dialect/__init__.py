@@ -5,6 +5,7 @@ from planner.sql.dialect import Dialect, part
 
 class PostgresDialect(Dialect):
     name = sqlglot = "postgres"
+    default_schema = "public"
     title = "PostgreSQL"
 
     capabilities = part(f"{__name__}.capabilities:capabilities")

@@ -5,6 +5,7 @@ from planner.sql.dialect import Dialect, part
 
 class SqliteDialect(Dialect):
     name = sqlglot = "sqlite"
+    default_schema = "main"
     title = "SQLite"
 
     capabilities = part(f"{__name__}.capabilities:capabilities")

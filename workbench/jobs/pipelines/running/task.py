@@ -126,9 +126,9 @@ class Task:
     def inside(self, label: str | None = None, locals: Mapping[str, Value] | None = None, **changes: Any) -> RunFrame:
         """Returns the frame of the steps inside this one. `label` tells the passes of a loop apart."""
         frame, labels = self.frame, (label,) if label else ()
+        changes["graph"] = changes.get("graph") or frame.graph.inner[self.name]  # A build makes its own steps.
         return replace(
             frame,
-            graph=frame.graph.inner[self.name],
             path=(*self.path, *labels),
             prefix="/".join((self.record.name, *labels, "")),
             address=f"{frame.address}{self.name}/",

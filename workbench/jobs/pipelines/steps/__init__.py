@@ -1,6 +1,7 @@
 """This package holds the types of step. A new one is a class here and a line in `STEPS`."""
 
 from workbench.jobs.pipelines.steps.base import Step
+from workbench.jobs.pipelines.steps.build import BuildStep
 from workbench.jobs.pipelines.steps.check import CheckStep
 from workbench.jobs.pipelines.steps.child_runs import FlowStep, PipelineStep, RunStep
 from workbench.jobs.pipelines.steps.command import CommandStep
@@ -19,6 +20,7 @@ from workbench.jobs.pipelines.steps.wait import WaitStep
 
 STEPS: dict[str, type[Step]] = {
     "flow": FlowStep,
+    "build": BuildStep,
     "copy": CopyStep,
     "sql": SqlStep,
     "pipeline": PipelineStep,

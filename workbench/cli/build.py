@@ -1,0 +1,59 @@
+from typing import Annotated
+
+import typer
+
+from workbench.base.signals import cancel_on_signals
+from workbench.cli import common
+from workbench.cli.output import emit, say
+from workbench.cli.progress import showing_progress
+from workbench.cli.run import show_result
+
+
+def build(
+    ctx: typer.Context,
+    selectors: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SELECTOR]...", help="By default, all flows.", autocompletion=common.names_of("flow")),
+    ] = None,
+    parameters: common.Parameters = None,
+    context: common.ContextName = None,
+    engine: common.Engine = None,
+    no_pushdown: common.NoPushdown = False,
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="How many flows run at once. The default is four.")
+    ] = None,
+    hold: Annotated[bool, typer.Option("--hold", help="Stage the rows, and wait for `commit` or `reject`.")] = False,
+    comment: Annotated[str | None, typer.Option(metavar="TEXT", help="A note to keep in the history.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the flows in their order, and run none.")] = False,
+    quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")] = False,
+    verbose: Annotated[bool, typer.Option("-v", "--verbose", help="Show every stage, and its SQL.")] = False,
+    as_json: common.Json = False,
+) -> None:
+    """Run flows in the order that their tables imply, side by side where they can.
+
+    A selector is a flow's name, a pattern such as 'stg_*', or tag:NAME. A + before it adds the flows that it needs,
+    and a + after it adds those that need it.
+    """
+    workspace, values = common.open_workspace(ctx, context), common.parse_parameters(parameters)
+    if dry_run:
+        from workbench.jobs.pipelines.building import chosen_flows
+
+        needs = chosen_flows(workspace, workspace.graph(values), selectors or ())
+        if as_json:
+            emit({"status": "SUCCESS", "steps": {name: {"after": earlier} for name, earlier in needs.items()}})
+        else:
+            say("\n".join(f"{name}, after {', '.join(after)}" if after else name for name, after in needs.items()))
+        return
+    with cancel_on_signals() as cancellation, showing_progress(quiet, verbose) as listener:
+        result = workspace.build(
+            *selectors or (),
+            parameters=values,
+            engine=engine,
+            pushdown=not no_pushdown,
+            listener=listener,
+            cancellation=cancellation,
+            hold=hold,
+            comment=comment,
+            concurrency=concurrency,
+        )
+    show_result(result, as_json, workspace)
