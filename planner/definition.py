@@ -31,14 +31,21 @@ class Holds:
     """Marks what a text field holds, which tells an editor what to offer for it."""
 
     what: Literal["input", "connection", "entity", "column", "pattern", "expression", "sql", "type", "flow", "pipeline"]
+    kinds: tuple[str, ...] = ()  # These narrow it: the kinds of connection that will do, or "order" for a sort key.
 
 
 InputName = Annotated[str, Holds("input")]
 ConnectionName = Annotated[str, Holds("connection")]
+DatabaseName = Annotated[str, Holds("connection", ("database",))]
+FolderName = Annotated[str, Holds("connection", ("files",))]
+ServiceName = Annotated[str, Holds("connection", ("rest",))]
+DatabaseOrFolderName = Annotated[str, Holds("connection", ("database", "files"))]
+WritableName = Annotated[str, Holds("connection", ("database", "files", "tables"))]
 EntityName = Annotated[str, Holds("entity")]
 ColumnName = Annotated[str, Holds("column")]
 NamePattern = Annotated[str, Holds("pattern")]
 ExpressionText = Annotated[str, Holds("expression")]
+SortKeyText = Annotated[str, Holds("expression", ("order",))]
 SqlText = Annotated[str, Holds("sql")]
 TypeName = Annotated[str, Holds("type")]
 FlowName = Annotated[str, Holds("flow")]

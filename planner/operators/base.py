@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
+from planner.applicability import RARE
 from planner.columns.column import Column
 from planner.columns.rules import ColumnRule
 from planner.columns.scope import Scope
@@ -39,9 +40,9 @@ class Output:
 
 class Operator(Definition):
     type: str
-    description: str | None = None
+    description: Annotated[str | None, RARE] = None
     """A note for whoever reads the flow."""
-    columns: OneOrMore[ColumnRule] = ()
+    columns: Annotated[OneOrMore[ColumnRule], RARE] = ()
     """Column rules, applied to the output in order."""
 
     applies_rules_itself: ClassVar[bool] = False

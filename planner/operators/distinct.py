@@ -1,8 +1,9 @@
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from planner.definition import ExpressionText, InputName, OneOrMore
+from planner.applicability import When
+from planner.definition import ExpressionText, InputName, OneOrMore, SortKeyText
 from planner.expressions.carried.keys import group_key
 from planner.expressions.nodes import Expr
 from planner.operators.base import Operator, Output
@@ -20,7 +21,7 @@ class DistinctOperator(Operator):
     """The rows."""
     by: OneOrMore[ExpressionText] = ()
     """The key: columns or expressions. Without one, rows must be equal in every column."""
-    order_by: OneOrMore[ExpressionText] = ()
+    order_by: Annotated[OneOrMore[SortKeyText], When("by")] = ()
     """Which row is first, such as `updated_at desc`. By default a sort upstream decides, or else the values."""
 
     @model_validator(mode="after")

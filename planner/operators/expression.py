@@ -1,8 +1,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Annotated, Literal
 
+from planner.applicability import RARE
 from planner.columns.column import Column
 from planner.columns.patterns import EACH, pattern
 from planner.columns.shaping import chosen
@@ -38,7 +39,7 @@ class ExpressionOperator(Operator):
     type: Literal["expression"] = "expression"
     input: InputName
     """The rows to compute from."""
-    bulk: OneOrMore[Bulk] = ()
+    bulk: Annotated[OneOrMore[Bulk], RARE] = ()
     """Expressions for groups of columns, in order and before `derive`."""
     derive: dict[str, ExpressionText] = {}
     """Each column's name and expression, in order, each seeing those before. A known name is replaced in place."""

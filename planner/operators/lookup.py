@@ -1,11 +1,12 @@
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
+from planner.applicability import When
 from planner.columns.column import Column
 from planner.columns.joining import JoinNames
-from planner.definition import ExpressionText, InputName, OneOrMore
+from planner.definition import ExpressionText, InputName, OneOrMore, SortKeyText
 from planner.diagnostics import Problem
 from planner.expressions.build import aggregate, call, literal
 from planner.expressions.logic import TRUE
@@ -31,7 +32,7 @@ class LookupOperator(Operator):
     """Which rows match."""
     many: Literal["fail", "first", "last", "all"] = "fail"
     """What a row with several matches does."""
-    order_by: OneOrMore[ExpressionText] = ()
+    order_by: Annotated[OneOrMore[SortKeyText], When("many", "first", "last")] = ()
     """The order of matches, for `first` and `last`. By default a sort upstream decides, or else the values."""
     missing: Literal["keep", "drop", "fail"] = "keep"
     """What a row without a match does. `keep` gives it nulls."""

@@ -2,7 +2,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from planner.definition import ExpressionText, InputName, OneOrMore
+from planner.definition import InputName, OneOrMore, SortKeyText
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.relations import Limit, Sort
@@ -14,7 +14,7 @@ class SortOperator(Operator):
     type: Literal["sort"] = "sort"
     input: InputName
     """The rows to order."""
-    by: OneOrMore[ExpressionText] = ()
+    by: OneOrMore[SortKeyText] = ()
     """Columns or expressions, each with an optional `desc` and `nulls first` or `nulls last`. Nulls are smallest."""
     limit: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     """Keeps this many rows."""

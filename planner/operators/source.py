@@ -1,9 +1,10 @@
 from collections.abc import Mapping
 from itertools import takewhile
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from planner.applicability import RARE, On, Unless, unmet
 from planner.bound_sql import bind_sql
 from planner.cdc.model import JournalReading
 from planner.cdc.reading import read_changes
@@ -22,7 +23,7 @@ from planner.operators.rejects import REJECTED, RejectLimit, reject_columns, spl
 from planner.relations import Scan
 from planner.types import DataType, parse_type
 
-_FILE_FIELDS = ("format", "file_name_column", "row_number_column", "files", "max_rejects")
+_READ_AS_FILES = On("files", "rest")
 
 
 class SourceOperator(Operator):
@@ -31,31 +32,31 @@ class SourceOperator(Operator):
     type: Literal["source"] = "source"
     connection: ConnectionName
     """The connection to read from."""
-    entity: EntityName | None = None
+    entity: Annotated[EntityName | None, Unless("query")] = None
     """A table or view, a file, a pattern of files, or an API's path."""
-    query: SqlText | None = None
+    query: Annotated[SqlText | None, On("database")] = None
     """In place of `entity`: a query in the database's own SQL, which may use `:parameters`."""
-    format: FileFormat | None = None
+    format: Annotated[FileFormat | None, _READ_AS_FILES] = None
     """How files are read, where their ending and content do not tell."""
-    schema_: dict[str, TypeName] = Field({}, alias="schema")
+    schema_: Annotated[dict[str, TypeName], RARE] = Field({}, alias="schema")
     """Types, by the columns' names after the rules."""
-    drift: bool = True
+    drift: Annotated[bool, RARE] = True
     """Follows the columns as they change. With false, `schema` is the locked shape. A JSON `schema` always is."""
-    pushdown: bool = True
+    pushdown: Annotated[bool, RARE] = True
     """With false, the rows are only read, and Spark does the work."""
-    file_name_column: str | None = None
+    file_name_column: Annotated[str | None, _READ_AS_FILES, RARE] = None
     """Adds a column of this name, with each row's file."""
-    row_number_column: str | None = None
+    row_number_column: Annotated[str | None, _READ_AS_FILES, RARE] = None
     """Adds a column of this name, which numbers the rows of each file from 1."""
-    files: tuple[str, ...] | None = None
+    files: Annotated[tuple[str, ...] | None, _READ_AS_FILES, RARE] = None
     """Reads exactly these files, of those that `entity` describes."""
-    max_rejects: RejectLimit | None = None
+    max_rejects: Annotated[RejectLimit | None, _READ_AS_FILES] = None
     """How many unreadable rows of files go to the port `rejected` before the run fails: `10`, or `0.5%`."""
-    incremental: Incremental | None = None
+    incremental: Annotated[Incremental | None, Unless("journal")] = None
     """Takes each version of a row once: a run reads only what the flow's targets have not had."""
-    journal: JournalReading | None = None
+    journal: Annotated[JournalReading | None, On("database"), Unless("query", "incremental"), RARE] = None
     """Reads only the changes that this subscriber has yet to consume, with a column `_deleted`."""
-    fixed: OneOrMore[NamePattern] = ()
+    fixed: Annotated[OneOrMore[NamePattern], RARE] = ()
     """Columns that never change in a row. An incremental flow that groups by them computes only the changed groups."""
 
     applies_rules_itself = True
@@ -94,11 +95,8 @@ class SourceOperator(Operator):
         return types
 
     def _from_database(self, context: Context, system: System, declared: dict[str, DataType]) -> Output:
-        for key in _FILE_FIELDS:
-            if getattr(self, key) is not None:
-                raise Problem(
-                    f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,)
-                )
+        for key, _ in unmet(self, On, system.kind):
+            raise Problem(f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,))
         with context.at("query"):
             query = bind_sql(self.query, context.parameters, system.dialect) if self.query and system.dialect else None
         entity = Entity(self.connection, self.entity, query)

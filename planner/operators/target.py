@@ -1,18 +1,19 @@
 from datetime import UTC, datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from planner.applicability import RARE, On, Unless, When, unmet
 from planner.columns.mapping import MapRule
 from planner.definition import (
     ColumnName,
-    ConnectionName,
     Definition,
     EntityName,
     ExpressionText,
     InputName,
     NamePattern,
     OneOrMore,
+    WritableName,
 )
 from planner.formats import FileFormat
 from planner.operators.base import Operator, Output
@@ -20,18 +21,8 @@ from planner.operators.context import Context
 from planner.writes.load import Mode
 
 _KEYED = ("merge", "scd2")
-_MODES_OF = {
-    "key": ("overwrite", *_KEYED),
-    "latest_by": _KEYED,
-    "compare_stored": _KEYED,
-    "delete_when": _KEYED,
-    "missing": _KEYED,
-    "mark": ("merge",),
-    "where": ("overwrite", *_KEYED),
-    "only_partitions": ("overwrite",),
-    **dict.fromkeys(("track", "effective", "first_valid_from", "surrogate_key"), ("scd2",)),
-    **dict.fromkeys(("valid_from", "valid_to", "is_current"), ("scd2",)),
-}
+_IF_KEYED, _IF_SCD2 = When("mode", *_KEYED), When("mode", "scd2")
+_IF_REPLACING = When("mode", "overwrite", *_KEYED)
 
 
 class OnDrift(Definition):
@@ -49,68 +40,68 @@ class TargetOperator(Operator):
     type: Literal["target"] = "target"
     input: InputName
     """The rows to write."""
-    connection: ConnectionName
+    connection: WritableName
     """The connection to write to."""
     entity: EntityName = Field(min_length=1)
     """A table, a file, or a folder of parts, which ends in `/`."""
     mode: Mode
     """`append` adds, `overwrite` replaces, `merge` updates or inserts by key, `scd2` keeps each version of a key."""
-    key: OneOrMore[ColumnName] = ()
+    key: Annotated[OneOrMore[ColumnName], _IF_REPLACING] = ()
     """The target's columns that identify a row."""
-    create: bool = False
+    create: Annotated[bool, On("database", "tables")] = False
     """Creates the table if it is missing. Files need no such word."""
     owned: bool = False
     """The table is this flow's alone, so the run refuses one with rows that the flow did not make."""
-    map: OneOrMore[MapRule] = ()
+    map: Annotated[OneOrMore[MapRule], RARE] = ()
     """Which input column fills which target column. By default they pair by name."""
-    on_drift: OnDrift = OnDrift()
+    on_drift: Annotated[OnDrift, RARE] = OnDrift()
     """What happens when the input outgrows the target."""
-    where: ExpressionText | None = None
+    where: Annotated[ExpressionText | None, _IF_REPLACING] = None
     """The stored rows that the input stands for, by the target's columns. A new row outside them fails the run."""
-    allow_empty: bool = False
+    allow_empty: Annotated[bool, RARE] = False
     """Lets an empty input remove every row."""
-    drained: bool = False
+    drained: Annotated[bool, RARE] = False
     """Another job removes the rows after each load, so a run does not check that those written last are still there."""
-    verify_counts: bool = True
+    verify_counts: Annotated[bool, On("database"), RARE] = True
     """Stops the run if row security, a rule or a trigger skips a row that had to change."""
-    latest_by: OneOrMore[ColumnName] = ()
+    latest_by: Annotated[OneOrMore[ColumnName], _IF_KEYED] = ()
     """Of the rows with one key, the one with the greatest value here wins."""
-    compare_stored: bool = True
+    compare_stored: Annotated[bool, _IF_KEYED, RARE] = True
     """Keeps an older row from replacing a stored one. With false, `latest_by` only orders the rows of one input."""
-    missing: Literal["keep", "delete", "mark"] = "keep"
+    missing: Annotated[Literal["keep", "delete", "mark"], _IF_KEYED] = "keep"
     """What happens to stored rows that the input lacks. In `scd2`, `delete` ends their current version."""
-    delete_when: ExpressionText | None = None
+    delete_when: Annotated[ExpressionText | None, _IF_KEYED] = None
     """An input row for which this is true deletes its key."""
-    mark: ColumnName | None = None
+    mark: Annotated[ColumnName | None, When("mode", "merge"), RARE] = None
     """In place of deleting a row, sets this flag or time. With `missing: mark` the default is `is_deleted`."""
-    track: OneOrMore[NamePattern] = ()
+    track: Annotated[OneOrMore[NamePattern], _IF_SCD2] = ()
     """The columns whose change begins a version; by default all. The others are updated in place."""
-    effective: ColumnName | None = None
+    effective: Annotated[ColumnName | None, _IF_SCD2] = None
     """The input column that says when a version begins. The default is the start of the run."""
-    first_valid_from: str | None = None
+    first_valid_from: Annotated[str | None, _IF_SCD2, Unless("effective")] = None
     """When each key's first version begins, such as 1900-01-01, so that earlier facts find it. Not with `effective`."""
-    surrogate_key: ColumnName | None = None
+    surrogate_key: Annotated[ColumnName | None, _IF_SCD2] = None
     """A column that numbers the versions."""
-    valid_from: ColumnName = "valid_from"
+    valid_from: Annotated[ColumnName, _IF_SCD2, RARE] = "valid_from"
     """The column for a version's beginning."""
-    valid_to: ColumnName = "valid_to"
+    valid_to: Annotated[ColumnName, _IF_SCD2, RARE] = "valid_to"
     """The column for a version's end."""
-    is_current: ColumnName = "is_current"
+    is_current: Annotated[ColumnName, _IF_SCD2, RARE] = "is_current"
     """The column that flags the current version."""
-    format: FileFormat | None = None
+    format: Annotated[FileFormat | None, On("files")] = None
     """How files are written, where their ending does not tell."""
-    partition_by: OneOrMore[ColumnName] = ()
+    partition_by: Annotated[OneOrMore[ColumnName], On("files", "tables")] = ()
     """A subfolder for each value of these columns."""
-    only_partitions: bool = False
+    only_partitions: Annotated[bool, When("mode", "overwrite"), When("partition_by")] = False
     """Replaces only the partitions that the input has rows for."""
 
     applies_rules_itself = True
 
     @model_validator(mode="after")
     def _suits_the_mode(self) -> Self:
-        for name, modes in _MODES_OF.items():
-            if self.mode not in modes and getattr(self, name) != type(self).model_fields[name].default:
-                raise ValueError(f"`{name}` is for the mode {' or '.join(modes)}, not {self.mode}")
+        for name, needed in unmet(self, When):
+            if needed.key == "mode":
+                raise ValueError(f"`{name}` is for the mode {' or '.join(needed.patterns)}, not {self.mode}")
         if self.mode in _KEYED and not self.key:
             raise ValueError(f"the mode {self.mode} needs a `key`: the columns that identify a row")
         if self.mode == "scd2" and self.missing == "mark":

@@ -1,9 +1,10 @@
 """This module holds the base models of the `connections` in workbench.yaml."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr
 
+from planner.applicability import RARE
 from planner.definition import Definition
 from workbench.plugin.ssh.settings import SshSettings
 
@@ -44,7 +45,7 @@ class ServerSettings(ConnectionSettings):
     """Write `${env.NAME}`, `${file.PATH}` or `${keyring.SERVICE/USER}`."""
     url: SecretStr | None = None
     """All of the above in one. Keys beside it win."""
-    connect_timeout: int = Field(10, ge=1)
+    connect_timeout: Annotated[int, RARE] = Field(10, ge=1)
     """Seconds to wait for the server to answer."""
     ssh: SshSettings | None = None
     """An SSH server to tunnel through. `host` and `port` are then as that server sees them."""
@@ -55,5 +56,5 @@ class DatabaseFileSettings(ConnectionSettings):
 
     path: str
     """The file, relative to the workspace. The first write creates it."""
-    lock_timeout: float = Field(300, ge=0)
+    lock_timeout: Annotated[float, RARE] = Field(300, ge=0)
     """Seconds to wait while another program has the file locked."""

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from planner.applicability import RARE, Unless
 from planner.definition import Definition, OneOrMore
 from planner.durations import Duration
 
@@ -26,24 +27,24 @@ class Schedule(Definition):
 
     run: str
     """A flow or pipeline: `NAME`, `NAME@3` or `NAME@latest`."""
-    cron: str | None = None
+    cron: Annotated[str | None, Unless("interval")] = None
     """Minute, hour, day, month and weekday, as in `30 2 * * *`, optionally after a field for the second.
     Or @hourly, @daily, @weekly, @monthly, @yearly."""
-    interval: Annotated[Duration, Field(ge=timedelta(seconds=1))] | None = None
+    interval: Annotated[Annotated[Duration, Field(ge=timedelta(seconds=1))] | None, Unless("cron")] = None
     """In place of `cron`: the real time between runs, counted from `start` or from when the scheduler first sees it."""
     timezone: str = "UTC"
     """The zone of `cron`, `start` and `end`, such as `Europe/Paris`."""
-    start: Moment | None = None
+    start: Annotated[Moment | None, RARE] = None
     """No run is due before this."""
-    end: Moment | None = None
+    end: Annotated[Moment | None, RARE] = None
     """No run is due after this."""
     context: str | None = None
     """The context to run in."""
     parameters: dict[str, str] = {}
     """Values may hold `${SYS.SCHEDULED_TIME}`, `${SYS.SCHEDULED_DATE}` and `${env.NAME}`."""
-    overlap: Literal["skip", "wait", "allow"] = "skip"
+    overlap: Annotated[Literal["skip", "wait", "allow"], RARE] = "skip"
     """What a run does that is due while the one before is still going. A skipped one is recorded."""
-    missed: Literal["once", "skip", "all"] = "once"
+    missed: Annotated[Literal["once", "skip", "all"], RARE] = "once"
     """Which of the times that passed while no scheduler ran are made up for: the latest, none, or each in order."""
     enabled: bool = True
     """With false, nothing runs, and nothing is made up for later."""

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, SecretStr, model_validator
 
+from planner.applicability import RARE
 from planner.definition import Definition
 from workbench.plugin import ConnectionSettings
 from workbench.plugin.http.settings import Auth
@@ -52,11 +53,11 @@ class RestSettings(ConnectionSettings):
     """How the next page is asked for."""
     records: str | None = None
     """The path to the records in a reply, unless a source's `format` gives its own."""
-    timeout: Annotated[float, Field(gt=0)] = 60
+    timeout: Annotated[float, Field(gt=0), RARE] = 60
     """Seconds to wait for the service."""
-    retries: Annotated[int, Field(ge=0)] = 5
+    retries: Annotated[int, Field(ge=0), RARE] = 5
     """Further attempts after a lost connection, a rate limit, or a 502, 503 or 504."""
-    max_wait: Annotated[float, Field(ge=0, le=86_400)] = 900
+    max_wait: Annotated[float, Field(ge=0, le=86_400), RARE] = 900
     """The most seconds to wait for a rate limit to pass. A longer wait fails the read."""
-    ca_file: str | None = None
+    ca_file: Annotated[str | None, RARE] = None
     """Certificates to trust in place of the usual ones, relative to the workspace."""

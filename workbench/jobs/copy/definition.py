@@ -4,8 +4,17 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from planner.applicability import RARE, When
 from planner.columns.rules import ColumnRule
-from planner.definition import ColumnName, ConnectionName, Definition, ExpressionText, NamePattern, OneOrMore
+from planner.definition import (
+    ColumnName,
+    ConnectionName,
+    Definition,
+    ExpressionText,
+    NamePattern,
+    OneOrMore,
+    WritableName,
+)
 from planner.formats import FileFormat
 from planner.operators.expression import Bulk
 from planner.operators.target import OnDrift
@@ -23,34 +32,34 @@ class Loader(Definition):
     """Tables or files, as names or patterns: `[orders, "sales.*"]`."""
     exclude: OneOrMore[NamePattern] = ()
     """Leaves out those that match."""
-    format: FileFormat | None = None
+    format: Annotated[FileFormat | None, RARE] = None
     """How the source's files are read."""
-    target: ConnectionName
+    target: WritableName
     """The connection to write to."""
     to: str = "$0"
     """Each target's name. `$0` is the source's, without schema or ending, and `$1` is what a wildcard matched.
     Files that get one name are loaded together."""
-    target_format: FileFormat | None = None
+    target_format: Annotated[FileFormat | None, RARE] = None
     """How files are written, where `to` has no ending. The default is Parquet."""
     mode: Mode
     """How each target is written."""
-    key: OneOrMore[ColumnName] = ()
+    key: Annotated[OneOrMore[ColumnName], When("mode", "merge", "scd2")] = ()
     """For `merge` and `scd2`. By default it is each source table's primary key."""
     create: bool = True
     """Creates the tables that are missing."""
-    on_drift: OnDrift = OnDrift()
+    on_drift: Annotated[OnDrift, RARE] = OnDrift()
     """What happens when a source's columns are not its target's."""
-    allow_empty: bool = False
+    allow_empty: Annotated[bool, RARE] = False
     """Lets an empty source empty its target."""
     condition: ExpressionText | None = None
     """Copies only the rows for which this is true."""
-    columns: OneOrMore[ColumnRule] = ()
+    columns: Annotated[OneOrMore[ColumnRule], RARE] = ()
     """Column rules for every source. The other fields see the names that they give."""
-    bulk: OneOrMore[Bulk] = ()
+    bulk: Annotated[OneOrMore[Bulk], RARE] = ()
     """Expressions for groups of columns, such as `{type: string, expression: trim(_)}`."""
-    derive: dict[str, ExpressionText] = {}
+    derive: Annotated[dict[str, ExpressionText], RARE] = {}
     """Columns to add or replace."""
-    parallel: Annotated[int, Field(ge=1, le=64)] = 4
+    parallel: Annotated[int, Field(ge=1, le=64), RARE] = 4
     """How many loads run at a time."""
 
     def flow(self, source: dict[str, Any], target: dict[str, Any]) -> dict[str, Any]:

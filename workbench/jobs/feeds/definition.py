@@ -6,14 +6,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from planner.applicability import RARE, Unless, When, unmet
 from planner.columns.mapping import MapRule
 from planner.columns.rules import ColumnRule
 from planner.definition import (
     ColumnName,
-    ConnectionName,
+    DatabaseName,
     Definition,
     EntityName,
     FlowName,
+    FolderName,
     OneOrMore,
     SqlText,
     TypeName,
@@ -25,22 +27,19 @@ from planner.operators.target import OnDrift
 
 FIXED_WHILE_STARTED = ("type", "location", "table", "key_column")
 _OF_THE_SOURCE = ("schema_", "file_name_column", "row_number_column", "max_rejects")
-_ONLY_FOR = {
-    "load": (*_OF_THE_SOURCE, "map", "create", "on_drift", "drained", "flow", "archive", "on_change", "settle"),
-    "export": ("key_column", "lookback", "partition_by"),
-}
+_LOAD, _EXPORT = When("type", "load"), When("type", "export")
 _AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
 
 
 class Location(Definition):
-    connection: ConnectionName
+    connection: FolderName
     """A files connection."""
     entity: EntityName = Field(min_length=1)
     """For a load, a pattern of files or a folder. For an export, a folder."""
 
 
 class FeedTable(Definition):
-    connection: ConnectionName
+    connection: DatabaseName
     """A database connection."""
     entity: EntityName | None = None
     """The table."""
@@ -59,7 +58,7 @@ class Feed(Definition):
 
     type: Annotated[Literal["load", "export"], _AnyCase]
     """`load` takes files into the table; `export` writes the table's rows to files."""
-    description: str | None = None
+    description: Annotated[str | None, RARE] = None
     """What the feed is for."""
     location: Location
     """Where the files are, or go."""
@@ -69,39 +68,39 @@ class Feed(Definition):
     """Of the files. A load goes by each file's ending unless told."""
     interval: Duration = timedelta(minutes=15)
     """From one run of a started feed to the next. A bare number is minutes."""
-    priority: Annotated[Literal["low", "medium", "high"], _AnyCase] = "medium"
+    priority: Annotated[Literal["low", "medium", "high"], _AnyCase, RARE] = "medium"
     """How many batches of files load at once: one, four, or one for each core."""
-    columns: OneOrMore[ColumnRule] = ()
+    columns: Annotated[OneOrMore[ColumnRule], Unless("flow"), RARE] = ()
     """Column rules, applied to each file or to the exported rows."""
-    schema_: dict[str, TypeName] = Field({}, alias="schema")
+    schema_: Annotated[dict[str, TypeName], _LOAD, Unless("flow"), RARE] = Field({}, alias="schema")
     """Load: the types of the files' columns. The default is the table's."""
-    file_name_column: str | None = None
+    file_name_column: Annotated[str | None, _LOAD, Unless("flow"), RARE] = None
     """Load: adds a column of this name, with each row's file."""
-    row_number_column: str | None = None
+    row_number_column: Annotated[str | None, _LOAD, Unless("flow"), RARE] = None
     """Load: adds a column of this name, with each row's number in its file."""
-    map: OneOrMore[MapRule] = ()
+    map: Annotated[OneOrMore[MapRule], _LOAD, RARE] = ()
     """Load: which of a file's columns fills which of the table's. By default they pair by name."""
-    create: bool = False
+    create: Annotated[bool, _LOAD] = False
     """Load: creates the table if it is missing, and adds new columns to it."""
-    on_drift: OnDrift = OnDrift()
+    on_drift: Annotated[OnDrift, _LOAD, RARE] = OnDrift()
     """Load: what happens when the files' columns are not the table's."""
-    drained: bool = False
+    drained: Annotated[bool, _LOAD, RARE] = False
     """Load: another job removes the table's rows, so a run does not check that those loaded last are still there."""
-    max_rejects: RejectLimit | None = None
+    max_rejects: Annotated[RejectLimit | None, _LOAD, Unless("flow")] = None
     """Load: how many unreadable rows of a file go to the table NAME_rejects before the file fails."""
-    flow: FlowName | None = None
+    flow: Annotated[FlowName | None, _LOAD] = None
     """Load: a flow that each file passes through, in place of what its source of files names."""
-    archive: str | None = None
+    archive: Annotated[str | None, _LOAD] = None
     """Load: a folder of the same connection to which loaded files are moved."""
-    on_change: Literal["load", "fail", "ignore"] | None = None
+    on_change: Annotated[Literal["load", "fail", "ignore"] | None, _LOAD, RARE] = None
     """Load: what a new content under a loaded file's name does. The default is `load` with `archive`, else `fail`."""
-    settle: Duration | None = None
+    settle: Annotated[Duration | None, _LOAD, RARE] = None
     """Load: how long a file must have been left alone. The default is `1s` on disk, and `5s` on a server."""
-    key_column: ColumnName | None = None
+    key_column: Annotated[ColumnName | None, _EXPORT] = None
     """Export: a time, date or whole number that tells new rows. Without one, each run exports all rows."""
-    lookback: str | None = None
+    lookback: Annotated[str | None, _EXPORT, RARE] = None
     """Export: how late a row may commit and still be exported. The default is `1h`."""
-    partition_by: OneOrMore[ColumnName] = ()
+    partition_by: Annotated[OneOrMore[ColumnName], _EXPORT] = ()
     """Export: a subfolder for each value of these columns."""
 
     @model_validator(mode="before")
@@ -127,10 +126,8 @@ class Feed(Definition):
 
     @model_validator(mode="after")
     def _suits_its_type(self) -> Self:
-        other = "export" if self.type == "load" else "load"
-        for name in _ONLY_FOR[other]:
-            if name in self.model_fields_set:
-                raise ValueError(f"`{name.rstrip('_')}` is for {other} feeds")
+        for name, needed in unmet(self, When):
+            raise ValueError(f"`{name}` is for {needed.patterns[0]} feeds")
         if self.type == "load" and self.table.query:
             raise ValueError("a load needs a table's `entity`; a `query` is for export feeds")
         if self.type == "export" and not (self.format and self.format.type):

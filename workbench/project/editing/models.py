@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, SecretStr, ValidationError
 
+from planner.applicability import RARE, Condition
 from planner.definition import Holds, diagnose, fields_of, help_of
 from planner.diagnostics import Diagnostic
 from planner.durations import duration_text
@@ -18,10 +19,10 @@ from planner.parameters import text_of
 from workbench.project.editing.shapes import Shape
 
 
-def shape_of(annotation: Any, holds: str | None = None) -> Shape:
+def shape_of(annotation: Any, holds: Holds | None = None) -> Shape:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return shape_of(arguments[0], next((mark.what for mark in arguments if isinstance(mark, Holds)), holds))
+        return shape_of(arguments[0], next((mark for mark in arguments if isinstance(mark, Holds)), holds))
     if origin in (Union, UnionType):
         return _either([shape_of(option, holds) for option in arguments if option is not NoneType])
     if origin is Literal:
@@ -36,7 +37,9 @@ def shape_of(annotation: Any, holds: str | None = None) -> Shape:
         return Shape(choices=tuple(map(_spelled, annotation)))
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return Shape("record", members=lambda: _members(annotation), model=annotation, help=summary(annotation))
-    return Shape(holds="secret" if annotation is SecretStr else holds)
+    if annotation is SecretStr:
+        return Shape(holds="secret")
+    return Shape(holds=holds.what, kinds=holds.kinds) if holds else Shape()
 
 
 def problems_of(model: type[BaseModel], data: Any) -> list[Diagnostic]:
@@ -66,6 +69,8 @@ def _members(model: type[BaseModel]) -> dict[str, Shape]:
             help=help_of(model)[key],
             required=info.is_required(),
             default=_spelled(info.default),
+            conditions=tuple(mark for mark in info.metadata if isinstance(mark, Condition)),
+            is_rare=RARE in info.metadata,
         )
         for key, info in fields
     }
@@ -76,8 +81,8 @@ def _either(options: list[Shape]) -> Shape:
     texts = [option for option in options if option.kind == "text"]
     others = [option for option in options if option.kind != "text"]
     if texts and not any(option.kind == "list" and option.parts[0] in texts for option in others):
-        holds = next((text.holds for text in texts if text.holds), None)
-        others.insert(0, Shape(holds=holds, choices=tuple(choice for text in texts for choice in text.choices)))
+        meant = next((text for text in texts if text.holds), Shape())
+        others.insert(0, replace(meant, choices=tuple(choice for text in texts for choice in text.choices)))
     return others[0] if len(others) == 1 else Shape("either", parts=tuple(others))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from planner.applicability import Condition
 from planner.diagnostics import FieldPath
 
 
@@ -18,6 +19,22 @@ class Shape:
     help: str = ""
     required: bool = False
     default: str = ""
+    kinds: tuple[str, ...] = ()  # These narrow what the text holds.
+    conditions: tuple[Condition, ...] = ()  # The field applies only while all of these are met.
+    is_rare: bool = False
+
+    @property
+    def is_boolean(self) -> bool:
+        return self.choices == ("true", "false")
+
+    def applies(self, key: str, record: Any, connection_kind: str | None) -> bool:
+        """Returns whether a field of this record has a meaning, given the values of the others."""
+        members = self.members()
+        if not (key in members and members[key].conditions):
+            return True
+        defaults = {name: member.default for name, member in members.items() if member.choices}
+        values = defaults | (record if isinstance(record, dict) else {})
+        return all(condition.is_met(values, connection_kind) for condition in members[key].conditions)
 
     def given(self, value: Any) -> "Shape":
         """Returns the alternative that a value has taken. One item may stand for a list, and text for a record."""

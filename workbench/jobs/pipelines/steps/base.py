@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from planner.applicability import RARE, When
 from planner.definition import Definition, InputName, OneOrMore, holds
 from planner.diagnostics import FieldPath
 from planner.durations import Duration
@@ -31,7 +32,7 @@ Outputs = Mapping[str, DataType]  # A type is VOID if only the run can tell it.
 
 class Step(Definition):
     type: str
-    description: str | None = None
+    description: Annotated[str | None, RARE] = None
     """A note for whoever reads the pipeline."""
     after: OneOrMore[InputName] = ()
     """The steps that it follows; a decision's way is `NAME.true`. Without any, it follows Start."""
@@ -41,21 +42,21 @@ class Step(Definition):
     """Its failure does not fail the pipeline."""
     retries: Annotated[int, Field(ge=0, le=1000)] = 0
     """How many more times to try it after a failure."""
-    retry_delay: Duration = timedelta(0)
+    retry_delay: Annotated[Duration, When("retries")] = timedelta(0)
     """The wait before the first retry."""
-    backoff: Annotated[float, Field(ge=1, le=10)] = 1
+    backoff: Annotated[float, Field(ge=1, le=10), When("retries")] = 1
     """Each wait is this many times the one before, up to an hour."""
     timeout: Duration | None = None
     """Stops an attempt that takes longer."""
-    contexts: OneOrMore[str] = ()
+    contexts: Annotated[OneOrMore[str], RARE] = ()
     """Runs only in these contexts."""
-    except_contexts: OneOrMore[str] = ()
+    except_contexts: Annotated[OneOrMore[str], RARE] = ()
     """Does not run in these contexts."""
-    origins: OneOrMore[str] = ()
+    origins: Annotated[OneOrMore[str], RARE] = ()
     """Runs only for these origins, which `--origin` names."""
-    except_origins: OneOrMore[str] = ()
+    except_origins: Annotated[OneOrMore[str], RARE] = ()
     """Does not run for these origins."""
-    log: Literal["always", "errors", "never"] = "always"
+    log: Annotated[Literal["always", "errors", "never"], RARE] = "always"
     """When the history shows the step, with its SQL and output."""
 
     is_pure: ClassVar[bool] = False  # The step only computes, so a resume may do it again.

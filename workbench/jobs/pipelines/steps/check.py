@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from planner.applicability import RARE, When
 from planner.columns.patterns import exactly, pattern
-from planner.definition import ConnectionName, ExpressionText, NamePattern, OneOrMore
+from planner.definition import DatabaseName, ExpressionText, NamePattern, OneOrMore
 from planner.diagnostics import Problem, suggest
 from planner.facts import Entity
 from planner.flow import Flow, parse_flow
@@ -26,17 +27,17 @@ class CheckStep(Step):
     """Checks loaded tables against rules, records the rows that break them, and can delete those."""
 
     type: Literal["check"] = "check"
-    connection: ConnectionName
+    connection: DatabaseName
     """The database."""
     tables: Annotated[OneOrMore[NamePattern], Field(min_length=1)]
     """Names or patterns: `[orders, "sales.*"]`."""
     rules: Annotated[dict[str, ExpressionText | Rule], Field(min_length=1)]
     """As in a flow's `check`. Here `exists` names a table, and `parent` stands for a table that refers to itself."""
-    errors_suffix: Annotated[str, Field(min_length=1)] = "_errors"
+    errors_suffix: Annotated[str, Field(min_length=1), RARE] = "_errors"
     """The rows are added to the table of this longer name, with `_reason`, `_run_id` and `_checked_at`."""
     delete: bool = False
     """Deletes them from the checked table, by its primary key."""
-    rewrite: bool = False
+    rewrite: Annotated[bool, When("delete", "true")] = False
     """Lets `delete` rewrite a table that has no primary key. Nothing else may be writing to it."""
     max_errors: Annotated[int, Field(ge=0)] | None = None
     """With more such rows the step ends INVALID. The default is 0, or no limit with `delete`."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from planner.applicability import RARE
 from planner.definition import FlowName, PipelineName
 from planner.diagnostics import Problem
 from workbench.base.errors import raise_errors
@@ -24,11 +25,11 @@ class ChildRunStep(Step):
 
     given: Annotated[dict[str, str | None], Field(alias="with")] = {}
     """Values for its parameters. Those not given here take the pipeline's values of the same name."""
-    workspace: str | None = None
+    workspace: Annotated[str | None, RARE] = None
     """The folder of the workspace that has it, if that is another. It runs on that workspace's connections."""
-    context: str | None = None
+    context: Annotated[str | None, RARE] = None
     """The context to run it in, if not that of this run."""
-    comment: str | None = None
+    comment: Annotated[str | None, RARE] = None
     """A note for its run in the history."""
 
     def callee(self, task: Task, reference: str, kind: str) -> Callee:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from planner.definition import ConnectionName, EntityName, OneOrMore, SqlText, TypeName
+from planner.applicability import RARE, Unless
+from planner.definition import DatabaseOrFolderName, EntityName, OneOrMore, SqlText, TypeName
 from planner.diagnostics import Problem
 from planner.types import BIGINT, VOID, parse_type
 from workbench.base.errors import RunError
@@ -31,17 +32,17 @@ class ForEachStep(ContainerStep):
     """Runs the steps inside it once for each item of a list, row of a query, or file."""
 
     type: Literal["for_each"] = "for_each"
-    items: OneOrMore[str | dict[str, str] | list[str]] | None = None
+    items: Annotated[OneOrMore[str | dict[str, str] | list[str]] | None, Unless("query", "files")] = None
     """A list, or one `${value}` that holds an array or a JSON list. With several `as`, each is a mapping or a list."""
-    query: SqlText | None = None
+    query: Annotated[SqlText | None, Unless("items", "files")] = None
     """A query on `connection`, with a column for each name of `as`."""
-    files: EntityName | None = None
+    files: Annotated[EntityName | None, Unless("items", "query")] = None
     """A pattern of files in `connection`. The items are their names, in order."""
-    connection: ConnectionName | None = None
+    connection: Annotated[DatabaseOrFolderName | None, Unless("items")] = None
     """Where the query runs, or the files are."""
     names: Annotated[OneOrMore[str], Field(alias="as", min_length=1)] = ("item",)
     """What the steps inside call the item, as if it were a parameter."""
-    item_type: TypeName | None = None
+    item_type: Annotated[TypeName | None, RARE] = None
     """The type of the items. By default those of a list are text."""
     concurrency: Concurrency = 1
     """How many passes run at once."""

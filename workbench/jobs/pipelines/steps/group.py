@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from planner.definition import ConnectionName
+from planner.definition import DatabaseName
 from workbench.jobs.pipelines.running import effects
 from workbench.jobs.pipelines.running.limits import Slots
 from workbench.jobs.pipelines.steps.base import Concurrency, ContainerStep, Outputs
@@ -18,7 +18,7 @@ class GroupStep(ContainerStep):
     type: Literal["group"] = "group"
     concurrency: Concurrency | None = None
     """How many of its steps may work at once."""
-    transaction: ConnectionName | None = None
+    transaction: DatabaseName | None = None
     """Its SQL steps run in sequence in one transaction on this connection, and commit only if the group succeeds."""
 
     @property

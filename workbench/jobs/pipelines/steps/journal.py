@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import ConnectionName, EntityName, OneOrMore
+from planner.definition import DatabaseName, EntityName, OneOrMore
 from workbench.jobs.pipelines.steps.base import Outputs, Step
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class JournalStep(Step):
     """Starts, stops or consumes the capture of tables' changes."""
 
     type: Literal["journal"] = "journal"
-    connection: ConnectionName
+    connection: DatabaseName
     """The database."""
     do: Annotated[OneOrMore[Action], Field(min_length=1)]
     """The actions, in order."""

@@ -3,8 +3,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from planner.applicability import RARE
 from planner.definition import OneOrMore, TypeName
 from planner.types import INT, STRING, parse_type
 from workbench.base.errors import RunError
@@ -24,13 +25,13 @@ class ProgramStep(Step):
 
     env: dict[str, str] = {}
     """More environment variables. This is the way to hand it a secret."""
-    directory: str = "."
+    directory: Annotated[str, RARE] = "."
     """Where it runs, relative to the workspace."""
     outputs: dict[str, TypeName] = {}
     """The types of the values that it writes, as `name=value` lines, to the file named by `$WORKBENCH_OUTPUTS`."""
-    success_codes: OneOrMore[int] = (0,)
+    success_codes: Annotated[OneOrMore[int], RARE] = (0,)
     """The exit codes that mean success."""
-    repeatable: bool = False
+    repeatable: Annotated[bool, RARE] = False
     """Says that running it twice does no harm, so a resume runs it again without asking if it was killed."""
 
     def check(self, checker: Checker) -> Outputs:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, model_validator
 
-from planner.definition import ConnectionName, Definition, ExpressionText, TypeName
+from planner.applicability import When
+from planner.definition import Definition, ExpressionText, ServiceName, TypeName
 from planner.diagnostics import Problem
 from planner.durations import Duration
 from planner.types import INT, STRING, VOID, parse_type
@@ -103,7 +104,7 @@ class RestStep(HttpRequest, Step):
     """Calls a web service, and can wait for the work that this starts."""
 
     type: Literal["rest"] = "rest"
-    connection: ConnectionName | None = None
+    connection: ServiceName | None = None
     """A REST connection, for its URL and credentials."""
     success: ExpressionText | None = None
     """When the last reply means success. By default its status must be from 200 to 299."""
@@ -111,7 +112,7 @@ class RestStep(HttpRequest, Step):
     """Outputs to take from the reply, each a path or a mapping. The step's own fields read them as parameters."""
     poll: Poll | None = None
     """How to wait for the work to end."""
-    cancel: HttpRequest | None = None
+    cancel: Annotated[HttpRequest | None, When("poll")] = None
     """Sent if the step is canceled or times out while it polls."""
 
     @property

@@ -5,8 +5,9 @@ import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
+from planner.applicability import When
 from planner.definition import OneOrMore
 from workbench.base.scratch import temporary_folder
 from workbench.jobs.pipelines.steps.base import Outputs
@@ -26,7 +27,7 @@ class SparkStep(ProgramStep):
     """A Python file or a jar."""
     arguments: OneOrMore[str] = ()
     """The application's own arguments."""
-    main_class: str | None = None
+    main_class: Annotated[str | None, When("application", "*.jar")] = None
     """The class to run, for a jar."""
     master: str | None = None
     """By default that of the workspace's engine settings."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from planner.definition import ConnectionName, Definition, SqlText, TypeName
+from planner.applicability import RARE, Unless, When
+from planner.definition import DatabaseName, Definition, SqlText, TypeName
 from planner.diagnostics import Problem
 from planner.types import VOID, parse_type
 from workbench.base.errors import RunError
@@ -44,21 +45,21 @@ class SqlStep(Step):
     """Runs SQL statements or a stored procedure in a database."""
 
     type: Literal["sql"] = "sql"
-    connection: ConnectionName
+    connection: DatabaseName
     """The database."""
-    statement: SqlText | None = None
+    statement: Annotated[SqlText | None, Unless("file", "procedure")] = None
     """One statement or several, in the database's own SQL. `:name` is a parameter, a variable or a name of `with`."""
-    file: str | None = None
+    file: Annotated[str | None, Unless("statement", "procedure")] = None
     """A file of statements, relative to the workspace."""
-    procedure: str | None = None
+    procedure: Annotated[str | None, Unless("statement", "file")] = None
     """A stored procedure to call."""
-    arguments: dict[str, ArgumentDefinition] = {}
+    arguments: Annotated[dict[str, ArgumentDefinition], When("procedure")] = {}
     """The procedure's parameters, in its order: each a value, or `mode`, `type` and `value`."""
     given: Annotated[dict[str, str | None], Field(alias="with")] = {}
     """More values for the SQL, such as `n: ${load.SYS.ROWS}`."""
-    returns: dict[str, TypeName] = {}
+    returns: Annotated[dict[str, TypeName], Unless("procedure")] = {}
     """Makes the statement a query of one row, whose columns become outputs of these names and types."""
-    atomic: bool = True
+    atomic: Annotated[bool, RARE] = True
     """Several statements commit together or not at all. Turn it off for those that cannot be in a transaction."""
 
     @property

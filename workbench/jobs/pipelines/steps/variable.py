@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from planner.definition import ConnectionName, ExpressionText, SqlText
+from planner.applicability import Unless, When
+from planner.definition import DatabaseName, ExpressionText, SqlText
 from planner.diagnostics import suggest
 from workbench.base.errors import RunError
 from workbench.jobs.pipelines.steps.base import Outputs, Step
@@ -20,13 +21,13 @@ class VariableStep(Step):
     type: Literal["variable"] = "variable"
     variable: str
     """One of the pipeline's `variables`."""
-    set: ExpressionText | None = None
+    set: Annotated[ExpressionText | None, Unless("increment", "query")] = None
     """Its new value."""
-    increment: ExpressionText | None = None
+    increment: Annotated[ExpressionText | None, Unless("set", "query")] = None
     """What to add to it."""
-    query: SqlText | None = None
+    query: Annotated[SqlText | None, Unless("set", "increment")] = None
     """A query for its new value: one column and at most one row. No row gives null."""
-    connection: ConnectionName | None = None
+    connection: Annotated[DatabaseName | None, When("query")] = None
     """Where the query runs."""
 
     changes_data = False

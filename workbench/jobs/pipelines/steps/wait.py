@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from planner.definition import ConnectionName, EntityName, SqlText
+from planner.applicability import Unless
+from planner.definition import DatabaseOrFolderName, EntityName, SqlText
 from planner.durations import Duration
 from planner.types import STRING, VOID
 from workbench.jobs.pipelines.steps.base import Outputs, Step
@@ -21,15 +22,15 @@ class WaitStep(Step):
     """Waits for files, for a query to find something, or for a while. Its `timeout` bounds the wait."""
 
     type: Literal["wait"] = "wait"
-    files: EntityName | None = None
+    files: Annotated[EntityName | None, Unless("query", "duration")] = None
     """A pattern in `connection`. The wait ends when files match, and are the same size at two looks in a row."""
-    query: SqlText | None = None
+    query: Annotated[SqlText | None, Unless("files", "duration")] = None
     """A query on `connection`. The wait ends when its first value is there and is not null, false or 0."""
-    duration: Duration | None = None
+    duration: Annotated[Duration | None, Unless("files", "query")] = None
     """A fixed time."""
-    connection: ConnectionName | None = None
+    connection: Annotated[DatabaseOrFolderName | None, Unless("duration")] = None
     """Where the query runs, or the files are."""
-    interval: Annotated[Duration, Field(gt=timedelta(0))] = timedelta(seconds=2)
+    interval: Annotated[Duration, Field(gt=timedelta(0)), Unless("duration")] = timedelta(seconds=2)
     """The time between looks."""
 
     changes_data = False
