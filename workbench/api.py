@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.base.cancellation import Cancellation
 from workbench.base.events import Listener, ignore
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from planner.diagnostics import Diagnostic
     from planner.flow import Flow
     from planner.plan import Plan
+    from workbench.jobs.compare.results import ComparisonResult
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project.flow_graph import FlowGraph
     from workbench.project.workspace import ParameterValues
@@ -129,6 +130,24 @@ class Workspace(OpenProject):
         from workbench.project.flow_graph import flow_graph
 
         return flow_graph(self, context, parameters)
+
+    def compare(
+        self,
+        source: str,
+        target: str,
+        context: str | None = None,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+        **settings: Any,
+    ) -> ComparisonResult:
+        """Compares tables, as in `compare("shop:*", "mart")`. The settings are the fields of a `compare` step."""
+        from workbench.jobs.compare.definition import Comparison
+        from workbench.jobs.compare.running import run_comparison
+        from workbench.jobs.copy.definition import between
+        from workbench.jobs.flow_runs import RunRequest
+
+        request = RunRequest(context=context, listener=listener, cancellation=cancellation or Cancellation())
+        return run_comparison(self, between(Comparison, source, target, "compare", **settings), request)
 
     @contextmanager
     def _flow_call(

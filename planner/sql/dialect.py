@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     from planner.sql.capabilities import Capabilities
+    from planner.sql.checksums import Checksums
     from planner.sql.collation import Collation
     from planner.sql.forms import Forms
     from planner.sql.literals import Literals
@@ -77,6 +78,11 @@ class Dialect:
     @cached_property
     def writes(self) -> Writes | None:
         """Returns the statements that create, lock and load tables, or None if the system is read-only."""
+        return None
+
+    @cached_property
+    def checksums(self) -> Checksums | None:
+        """Returns how the system hashes rows as the others do, or None if a comparison must read its rows."""
         return None
 
 

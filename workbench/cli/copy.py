@@ -6,22 +6,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from planner.diagnostics import Diagnostic
-from workbench.base.errors import DefinitionError
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
 from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from workbench.jobs.copy import CopyLoad, Loader
+    from workbench.jobs.copy import CopyLoad
 
 Patterns = list[str] | None
 
 
 def copy(
     ctx: typer.Context,
-    source: Annotated[str, typer.Argument(metavar="CONNECTION:NAMES", help="Names or patterns, with commas between.")],
-    target: Annotated[str, typer.Argument(metavar="CONNECTION[:TO]", help="In TO, $0 is the source's own name.")],
+    source: common.Sources,
+    target: common.Targets,
     mode: Annotated[str, typer.Option(metavar="append|overwrite|merge|scd2", help="How each target is written.")],
     key: Annotated[Patterns, typer.Option(metavar="COLUMN", help="The key, in place of the primary key.")] = None,
     exclude: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Leave out these tables or files.")] = None,
@@ -39,15 +38,18 @@ def copy(
     as_json: common.Json = False,
 ) -> None:
     """Copy tables or files between connections: workbench copy 'shop:*' mart --mode overwrite"""
-    from workbench.jobs.copy import plan_loads, run_loader
+    from workbench.jobs.copy import Loader, plan_loads, run_loader
+    from workbench.jobs.copy.definition import between
     from workbench.jobs.flow_runs import RunRequest
     from workbench.runtime.history import HistoryListener, Status, new_run, recording
     from workbench.runtime.results import Counts
 
     rules: list[dict[str, Any]] = [{"exclude": drop}] if drop else []
-    loader = _loader(
+    loader = between(
+        Loader,
         source,
         target,
+        "copy",
         mode=mode,
         key=key or (),
         exclude=exclude or (),
@@ -76,22 +78,6 @@ def copy(
     if result.failed:
         report(Diagnostic(load.error or "", operator=load.target) for load in result.failed)
         raise typer.Exit(1)
-
-
-def _loader(source: str, target: str, **fields: Any) -> Loader:
-    from pydantic import ValidationError
-
-    from planner.definition import diagnose
-    from workbench.jobs.copy import Loader
-
-    (connection, _, names), (destination, _, to) = source.partition(":"), target.partition(":")
-    if not names:
-        raise DefinitionError(Diagnostic(f"'{source}' names nothing to copy", f"For all, write '{connection}:*'."))
-    entities = [name.strip() for name in names.split(",")]
-    try:
-        return Loader(source=connection, entities=tuple(entities), target=destination, to=to or "$0", **fields)
-    except ValidationError as error:
-        raise DefinitionError(*diagnose(error, Loader)) from None
 
 
 def _show(loads: list[CopyLoad], summary: dict[str, Any], as_json: bool) -> None:

@@ -17,6 +17,7 @@ _OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_wr
 _BLANKS: dict[str, dict[str, Any]] = {  # A program finds these keys however the command ended.
     "explain": {"pushdown": None, "stages": [], "reasons": []},
     "preview": {"columns": [], "rows": []},
+    "compare": {"rows_moved": 0, "tables": {}},
     "run": _OF_A_RUN,
     "resume": _OF_A_RUN,
     "build": _OF_A_RUN,

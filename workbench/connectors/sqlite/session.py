@@ -19,6 +19,7 @@ from planner.sql.queries.digests import DigestColumn
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
+from workbench.connectors.sqlite.dialect import checksums
 from workbench.connectors.sqlite.dialect.capabilities import CRC32
 from workbench.connectors.sqlite.dialect.types import SqliteTypes
 from workbench.plugin.connector import DatabaseError
@@ -51,6 +52,9 @@ class SqliteSession(SqlSession):
         self.cancellation = cancellation
         self._lock_timeout = lock_timeout
         connection.create_function(CRC32, 1, zlib.crc32, deterministic=True)
+        for name, function in checksums.FUNCTIONS.items():
+            connection.create_function(name, 1, function, deterministic=True)
+        connection.create_aggregate(checksums.TOTAL, 1, checksums.Total)
         self.execute("PRAGMA cache_size = -65536; PRAGMA foreign_keys = ON")
 
     def verify(self, scan: Scan) -> None:

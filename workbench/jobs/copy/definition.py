@@ -1,8 +1,8 @@
 """This module declares a data loader's settings, and builds its flow for each table or group of files."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from planner.applicability import RARE, When
 from planner.columns.rules import ColumnRule
@@ -14,11 +14,16 @@ from planner.definition import (
     NamePattern,
     OneOrMore,
     WritableName,
+    diagnose,
 )
+from planner.diagnostics import Diagnostic
 from planner.formats import FileFormat
 from planner.operators.expression import Bulk
 from planner.operators.target import OnDrift
 from planner.writes.load import Mode
+from workbench.base.errors import DefinitionError
+
+Job = TypeVar("Job", bound=Definition)
 
 _OF_THE_TARGET = ("mode", "allow_empty", "on_drift")
 
@@ -80,3 +85,15 @@ class Loader(Definition):
             if fields:
                 operators[type] = {"type": type, **({"input": [*operators][-1]} if operators else {}), **fields}
         return {"operators": operators}
+
+
+def between(model: type[Job], source: str, target: str, verb: str, **fields: Any) -> Job:
+    """Returns the settings of a job whose ends are written as `shop:orders,items` and as `mart` or `mart:raw_$0`."""
+    (connection, _, names), (destination, _, to) = source.partition(":"), target.partition(":")
+    if not names:
+        raise DefinitionError(Diagnostic(f"'{source}' names nothing to {verb}", f"For all, write '{connection}:*'."))
+    entities = tuple(name.strip() for name in names.split(","))
+    try:
+        return model(**{"source": connection, "entities": entities, "target": destination, "to": to or "$0", **fields})
+    except ValidationError as error:
+        raise DefinitionError(*diagnose(error, model)) from None

@@ -41,8 +41,8 @@ class EntityMatcher:
     target: Connector
     tell: Callable[[str], object]  # It is told why a match is left out.
 
-    def groups(self) -> dict[str, list[EntityMatch]]:
-        """Returns the matches, grouped by the name of their target."""
+    def groups(self, to_write: bool = True) -> dict[str, list[EntityMatch]]:
+        """Returns the matches, grouped by the name of their target. A view is no target `to_write`."""
         excluded = {match.entity for text in self.loader.exclude for match in self._matches(text)}
         groups: dict[str, dict[str, EntityMatch]] = {}
         spellings: dict[str, str] = {}
@@ -59,9 +59,9 @@ class EntityMatcher:
             if len(group) > 1 and (not isinstance(self.source, FileSystem) or any(map(is_folder, group))):
                 message = f"{' and '.join(map(repr, group))} would be written to one target, '{name}'"
                 raise Problem(message, "Put a wildcard's $1 or $2 in `to`, or copy them apart.", field=("to",))
-        return self._each_row_once({name: list(group.values()) for name, group in groups.items()})
+        return self._each_row_once({name: list(group.values()) for name, group in groups.items()}, to_write)
 
-    def _each_row_once(self, groups: dict[str, list[EntityMatch]]) -> dict[str, list[EntityMatch]]:
+    def _each_row_once(self, groups: dict[str, list[EntityMatch]], to_write: bool) -> dict[str, list[EntityMatch]]:
         """Leaves out the matches of a wildcard that would write some table's rows a second time."""
         if all(group[0].is_named for group in groups.values()):
             return groups
@@ -75,7 +75,7 @@ class EntityMatcher:
             source, target = sources[name], targets[name]
             if group[0].is_named:
                 kept[name] = group
-            elif target and (target.is_view or _OWN_TABLE.match(target.path[-1])):
+            elif to_write and target and (target.is_view or _OWN_TABLE.match(target.path[-1])):
                 kind = "a view" if target.is_view else "a table of Flow Workbench's own"
                 self.tell(f"'{group[0].entity}' is left out, because '{name}' is {kind} in {self.loader.target}")
             elif source and (parent := _parent_with_the_same_columns(source, read)):
@@ -83,7 +83,7 @@ class EntityMatcher:
             else:
                 kept[name] = group
         written = {table.path: name for name in kept if (table := targets[name])}
-        for name in written.values():
+        for name in written.values() if to_write else ():
             if (table := targets[name]) and (parents := [written[path] for path in table.ancestors if path in written]):
                 message = f"the rows of '{name}' are also rows of '{parents[0]}' in {self.loader.target}"
                 raise Problem(message, "Leave one of the two out with `exclude`.", field=("entities",))

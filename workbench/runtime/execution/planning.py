@@ -87,9 +87,13 @@ class PlanningSession:
         except DefinitionError:
             return Plan((), (), (), "none")
 
+    def plan_rows(self, relation: Relation) -> Plan:
+        """Returns a plan whose last stage gives the relation's rows."""
+        return self._place([Result(select(relation, relation.columns))], {})
+
     def fetch(self, relation: Relation) -> pa.Table:
         """Returns all of a relation's rows in memory, so they should be few."""
-        placed = self._place([Result(select(relation, relation.columns))], {})
+        placed = self.plan_rows(relation)
         with Executor(placed, self.engines, self._cancellation) as executor, executor.rows(placed.stages[-1]) as rows:
             return rows.read_all()
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
+from planner.columns.column import Column
 from planner.facts import Facts
 from planner.flow import Flow
 from planner.lowering import Lowered
 from planner.plan import Plan
+from planner.relations import select
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, raise_errors
 from workbench.base.events import Finished, Listener, Path, Started, ignore
@@ -27,6 +30,7 @@ from workbench.runtime.writing.options import WriteOptions
 
 if TYPE_CHECKING:
     import duckdb
+    import pyarrow as pa
 
     from workbench.plugin.registry import Connectors
     from workbench.runtime.execution.samples import Samples
@@ -82,6 +86,22 @@ class Runtime:
                 with executor.rows(stage) as batches:
                     sum(map(len, batches))
         return executor.as_run, executor.state.measures
+
+    def plan_rows(
+        self, flow: Flow, options: Options, at: str, cancellation: Cancellation
+    ) -> tuple[Plan, tuple[Column, ...]]:
+        """Returns a plan whose last stage gives all rows of the operator `at`, and that operator's columns."""
+        planning = self._planning(options, cancellation, refresh=True)
+        lowered = planning.lower(flow, at)
+        raise_errors(lowered.diagnostics)
+        output = lowered.outputs[at]
+        return planning.plan_rows(select(output.relation, output.scope.columns)), output.scope.columns
+
+    @contextmanager
+    def rows(self, plan: Plan, options: Options, cancellation: Cancellation) -> Iterator[pa.RecordBatchReader]:
+        """Streams the rows of a plan from `plan_rows`."""
+        with Executor(plan, self._engines(options), cancellation) as executor, executor.rows(plan.stages[-1]) as rows:
+            yield rows
 
     def run(
         self,

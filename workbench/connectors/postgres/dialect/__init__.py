@@ -15,3 +15,4 @@ class PostgresDialect(Dialect):
     regex = part(f"{__name__}.regex:FLAVOUR")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:PostgresWrites")
+    checksums = part(f"{__name__}.checksums:PostgresChecksums")

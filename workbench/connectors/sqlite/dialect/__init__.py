@@ -14,3 +14,4 @@ class SqliteDialect(Dialect):
     collation = part(f"{__name__}.collation:SqliteCollation")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:SqliteWrites")
+    checksums = part(f"{__name__}.checksums:SqliteChecksums")

@@ -5,6 +5,7 @@ from workbench.jobs.pipelines.steps.build import BuildStep
 from workbench.jobs.pipelines.steps.check import CheckStep
 from workbench.jobs.pipelines.steps.child_runs import FlowStep, PipelineStep, RunStep
 from workbench.jobs.pipelines.steps.command import CommandStep
+from workbench.jobs.pipelines.steps.compare import CompareStep
 from workbench.jobs.pipelines.steps.copy import CopyStep
 from workbench.jobs.pipelines.steps.for_each import ForEachStep
 from workbench.jobs.pipelines.steps.group import GroupStep
@@ -29,6 +30,7 @@ STEPS: dict[str, type[Step]] = {
     "command": CommandStep,
     "spark": SparkStep,
     "check": CheckStep,
+    "compare": CompareStep,
     "refresh_schema": RefreshSchemaStep,
     "journal": JournalStep,
     "variable": VariableStep,
