@@ -72,7 +72,8 @@ _REPLIES = {
 
 
 def blocks(page):
-    return _BLOCK.findall(page.read_text("utf-8"))
+    """The page's examples. A block marked `text` is a diagram, or what a command prints."""
+    return [block for block in _BLOCK.findall(page.read_text("utf-8")) if block[0] != "text"]
 
 
 def spans(page):

@@ -109,4 +109,4 @@ def test_two_names_for_one_database_are_one_system(database, scratch, connect):
     alias = {"path": f"{path[0]}/../{path[0].rpartition('/')[2]}/{path[2]}"} if path[0] else {"host": "localhost"}
     first, second, other = connect(database), connect(database, **alias), connect(scratch(database.kind))
     assert first.connector.system() == second.connector.system() != other.connector.system()
-    assert ("mariadb" in first.types.dialect.traits) == (database.kind == "mariadb")
+    assert ("mariadb" in first.connector.system().dialect.traits) == (database.kind == "mariadb")

@@ -75,7 +75,7 @@ class Scene:
         if self.kind not in FILES:
             rows = self.loads.db.rows(query.format("dst")) if "dst" in self.loads.tables() else []
         else:
-            self.loads.workspace.runtime().connectors["out"].note("any")  # as any reader of ours: finishes an intent
+            self.loads.workspace.runtime().connectors["out"].sink().checkpoints.note("any")  # This finishes a commit.
             paths = [
                 str(path)
                 for pattern in ("out/dst.csv", "out/dst/*.parquet")
