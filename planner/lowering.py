@@ -37,6 +37,7 @@ class Lowered:
     unbound: tuple[Diagnostic, ...] = ()  # These diagnostics only say that a run must give a parameter.
     operators: Mapping[str, Operator] = field(default_factory=dict)  # Their ${names} are filled in.
     logic: tuple[LedgerEntry, ...] = ()  # These record in the targets' ledgers that they hold the flow's current logic.
+    full_writes: tuple[Write, ...] = ()  # These are the targets as a run that read all rows would write them.
 
 
 def lower(flow: Flow, facts: Facts, bindings: Bindings, only: str | None = None) -> Lowered:
@@ -86,6 +87,7 @@ class Lowering:
         for name in order:
             if name not in broken:
                 self._lower(name)
+        full_writes = tuple(root for root in self._roots if isinstance(root, Write) and not root.load.is_ledger)
         if self.changing and not self._needs:
             from planner.changes.rewriting import rewrite_incrementally
 
@@ -104,6 +106,7 @@ class Lowering:
             unbound,
             self.operators,
             tuple(self.logic),
+            full_writes,
         )
 
     def _order(self, names: list[str]) -> list[str]:

@@ -1,9 +1,9 @@
 """This tab shows an operator's incoming and outgoing columns, its column rules, and what has drifted."""
 
 from planner.columns.column import Column
-from planner.columns.lineage import trace
 from planner.columns.patterns import exactly, pattern, verbatim
 from planner.diagnostics import Problem
+from planner.lineage.steps import trace
 from tui.dialogs.picker import Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.text_viewer import TextViewer

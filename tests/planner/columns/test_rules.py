@@ -1,10 +1,10 @@
 import pytest
 
 from planner.columns.drift import diff
-from planner.columns.lineage import trace
 from planner.columns.patterns import pattern
 from planner.columns.rules import ColumnRule, apply_rules
 from planner.diagnostics import Problem
+from planner.lineage.steps import trace
 from tests.support.lowering import lowered, names, problem, source
 
 TABLE = {"t": {"cust_id": "int", "CUST_Name": "string", "Unit Price": "decimal(9,2)", "a_tmp": "int", "x?": "date"}}

@@ -1,4 +1,4 @@
-"""This module traces where a column's values come from."""
+"""This module lists the steps by which one flow computes a column."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +34,9 @@ class LineageStep:
 
 
 @dataclass(frozen=True, slots=True)
-class _Definition:
+class ColumnDefinition:
+    """The making of one column by one relation."""
+
     node: Relation
     name: str
     how: Expr | str | None  # It is None where the column only passes through.
@@ -43,7 +45,7 @@ class _Definition:
 
 def trace(relation: Relation, column: Column) -> list[LineageStep]:
     """Returns each step that makes a column once, as an indented list from the last back to the sources."""
-    definitions = {made: definition for node in nodes(relation) for made, definition in _definitions(node)}
+    definitions = {made: definition for node in nodes(relation) for made, definition in definitions_in(node)}
     steps, seen, pending = [], set(), [(column, 0)]
     while pending:
         current, depth = pending.pop()
@@ -58,9 +60,9 @@ def trace(relation: Relation, column: Column) -> list[LineageStep]:
     return steps
 
 
-def _definitions(node: Relation) -> Iterator[tuple[Column, _Definition]]:
-    def made(column: Column, how: Expr | str | None, *parents: Column) -> tuple[Column, _Definition]:
-        return column, _Definition(node, column.name, how, parents)
+def definitions_in(node: Relation) -> Iterator[tuple[Column, ColumnDefinition]]:
+    def made(column: Column, how: Expr | str | None, *parents: Column) -> tuple[Column, ColumnDefinition]:
+        return column, ColumnDefinition(node, column.name, how, parents)
 
     match node:
         case Scan():
