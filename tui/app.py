@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import gc
 import inspect
+import math
 import sys
+import time
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +29,7 @@ from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.secrets import redact
 
 _NEEDS_NO_PLANNER = ("canvas.", "grid.", "view.help", "view.leave")
+_IMPATIENT = ("escape", "backspace", "ctrl+c", "ctrl+q")  # These drop the keys that have been waiting for rows.
 
 
 class WorkbenchApp(Host, inherit_bindings=False):
@@ -41,6 +44,7 @@ class WorkbenchApp(Host, inherit_bindings=False):
         self.main_screen = MainScreen(lambda document: self.tasks.follow(document))
         self.tasks: BackgroundTasks = BackgroundTasks(self, self.main_screen, name, context)
         self._early: list[events.Event] | None = []  # Keys wait here until the first paint gives a widget the focus.
+        self._held_since = math.inf  # Keys also wait there for a grid's rows, and have done so since this time.
         try:
             preferences = read_preferences(list(self.available_themes))
         except WorkbenchError as error:
@@ -63,11 +67,31 @@ class WorkbenchApp(Host, inherit_bindings=False):
 
     async def _begin(self) -> None:
         self.start(self.tasks.begin())
+        await self._replay()
+
+    def _hold(self, event: events.Key, awaited: asyncio.Event) -> None:
+        """Keeps a key, and those after it, until the rows that it is meant for have arrived."""
+
+        async def release() -> None:
+            self.busy += 1
+            try:
+                await awaited.wait()
+                self.call_later(self._replay)
+            finally:
+                self.busy -= 1
+
+        self._early, self._held_since = [event], time.monotonic()
+        self.start(release(), replacing="held keys")
+
+    async def _replay(self) -> None:
+        self._held_since = math.inf
         early, self._early = self._early or [], None
         for event in early:
             await self.on_event(event)
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and event.key in _IMPATIENT and time.monotonic() > self._held_since + 0.5:
+            self._early, self._held_since = None, math.inf
         if self._early is not None and isinstance(event, events.Key | events.Paste):
             self._early.append(event)
         elif isinstance(event, events.Key) and not event.is_forwarded:
@@ -85,11 +109,15 @@ class WorkbenchApp(Host, inherit_bindings=False):
             return self.keymap.find(event.key, self.scopes_in(self.screen), self.state.facts())
 
         if not self.imported.is_set() and self.screen is self.main_screen:
-            action = meant() if self.state.current else None  # Without a file, the welcome dialog may be about to open.
+            action = None if self.tasks.may_open_a_screen else meant()
             if not (action and action.id.startswith(_NEEDS_NO_PLANNER)):
                 await self.imported.wait()
                 await self._finish_key()
         if action := meant():
+            waits = (node.awaited_by(action.id) for node in focus_chain(self.screen) if hasattr(node, "awaited_by"))
+            if awaited := next(filter(None, waits), None):
+                self._hold(event, awaited)
+                return
             self.perform(action.id)
         elif bound := self.screen.active_bindings.get(event.key):
             # If the key bubbled back up from the widget, it would act after the keys that follow it.

@@ -36,6 +36,7 @@ _FIRST_NEEDED = (
     "workbench.jobs.pipelines",
     "workbench.jobs.feeds",
     "tui.panels.details",
+    "tui.screens.browser",
 )
 _SOON_NEEDED = ("tui.commands.nodes", "tui.commands.running", "tui.forms.expression")
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
@@ -44,10 +45,18 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.04, 0.3
 class BackgroundTasks:
     def __init__(self, app: Host, main_screen: MainScreen, first: str | None, context: str | None) -> None:
         self.app, self._main_screen, self._first, self._context = app, main_screen, first, context
+        self._table: list[str] = []  # This connection and entity are shown first.
+        if first and ":" in first:
+            self._first, self._table = None, first.split(":", 1)
         self._pause = _SHORTEST_PAUSE
         self._reviewed: object = None
         self._settings_stamp: int | None = None
         self._retired: list[Workspace] = []
+
+    @property
+    def may_open_a_screen(self) -> bool:
+        """Tells whether the welcome dialog or the browser may be about to open, and to take the keys."""
+        return bool(self._table) or not self.app.state.current
 
     def open_first(self) -> None:
         """Reads one file and connects to nothing, so that the first paint has the flow in it."""
@@ -81,6 +90,8 @@ class BackgroundTasks:
         self.app.state.changed()
         if not (self.app.state.root / SETTINGS_FILE).exists():
             self.app.perform("files.start")
+        elif self._table:
+            self.app.perform("explore.table", *self._table)
         while self.app.busy:
             await asyncio.sleep(_SHORTEST_PAUSE)
         await in_thread(lambda _: _import((*self._drivers(), *_SOON_NEEDED), FOLDERS))

@@ -38,7 +38,7 @@ async def test_a_preparation_is_compared_and_becomes_flow_content(shop):
             "derive": {"src_name": "trim(src_name)"},
         }
         assert operators["kept"]["input"] == "prepared" and "·Ada·" not in user.text
-        await user.press("/")
+        await user.press("c")
         await user.answer(":numeric")
         await user.press("T")
         await user.answer("exclude", "")

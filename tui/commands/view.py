@@ -57,7 +57,7 @@ async def theme(app: WorkbenchApp) -> None:
 
 
 async def menu(app: WorkbenchApp, at: Offset | None = None) -> None:
-    own = [scope for scope in app.scopes_in(app.main_screen) if scope not in EVERYWHERE]
+    own = [scope for scope in app.scopes_in(app.screen) if scope not in EVERYWHERE]
     offered = _choices(app.actions(*own)) or _choices(app.actions(*EVERYWHERE))
     app.perform(await app.ask(Picker("Menu", offered, at=at)))
 
@@ -90,7 +90,7 @@ async def find(app: WorkbenchApp) -> None:
 async def help(app: WorkbenchApp) -> None:
     """Lists all keys, beginning with those of the focused pane."""
     lines: list[Line] = []
-    for scope in dict.fromkeys([*app.scopes_in(app.main_screen), *(action.scope for action in ACTIONS)]):
+    for scope in dict.fromkeys([*app.scopes_in(app.screen), *(action.scope for action in ACTIONS)]):
         lines += [[], [(SCOPE_TITLES.get(scope, scope.title()), "heading")]]
         for action in (action for action in app.keymap.actions.values() if action.scope == scope):
             lines.append([(f"  {action.label:14}", "key"), (f"{action.title:36} ", ""), (action.id, "guide")])

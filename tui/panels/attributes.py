@@ -7,8 +7,9 @@ from planner.lineage.steps import trace
 from tui.dialogs.picker import Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.text_viewer import TextViewer
-from tui.panels.columns import ask_filter, group_of, outputs_of, within
+from tui.panels.columns import outputs_of
 from tui.panels.panel import Panel
+from tui.rows.columns import ask_filter, group_of, within
 from tui.state.document import OpenDocument
 from tui.state.formatting import pluralize
 from tui.widgets.grid import Cell, Grid, Heading

@@ -1,193 +1,246 @@
-"""This tab shows sample rows of the selection, and fetches them again after every edit."""
+"""This tab shows the selection's rows, and reads them again after every edit. A target shows its stored rows too."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
-from planner.columns.column import Column
-from planner.diagnostics import Diagnostic
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from planner.diagnostics import Problem
 from tui.dialogs.picker import Picker, choices
-from tui.dialogs.text_viewer import TextViewer
-from tui.panels.columns import ask_filter, group_of, outputs_of, within
+from tui.panels.columns import outputs_of
 from tui.panels.panel import Panel
 from tui.panels.quick_fixes import choices_hint, choose, has_choices
+from tui.rows.paged import Remedy
+from tui.rows.view import RowsView
 from tui.state.document import OpenDocument
 from tui.state.formatting import pluralize
-from tui.widgets.grid import Grid, Heading
-from tui.widgets.lines import Line, split_lines
-from tui.widgets.painting import fit
-from tui.widgets.values import column_reader, value_cell
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError, WorkbenchError
-from workbench.runtime.execution.profile import SampleProfile, profile, value_text
-from workbench.runtime.results import Preview
+from workbench.jobs.browsing.paging import Pager
+from workbench.jobs.browsing.rows import Origin, Rows, inserted
+from workbench.jobs.browsing.view import View
+from workbench.jobs.editing.review import Reviewer
+from workbench.project.editing.requests import Data
+from workbench.runtime.execution.pages import Page
 
 ROWS = 200
-PROFILED_ROWS = 10_000
 
 _KEY_REPEAT = 0.04  # Keys repeat faster than this many seconds, so no preview starts while an arrow is held.
-_BAR = 30
+_ROOM_FOR_TWO = 100
+
+
+class _NeedsConsent(RunError):
+    """Merely looking at a workspace must not run its code."""
+
+
+class _Sample(Pager):
+    """The rows of a preview. They have no further pages."""
+
+    is_partial = False  # Some source has more rows than were read.
+
+    @property
+    def length(self) -> int:
+        return min(self.reach, self.size)
+
+
+class OperatorRows(RowsView):
+    """An operator's rows come from samples, until something is done to them or the cursor reaches their end."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wants_all = False
+        self.hint = self.wanted_column = ""
+
+    def first_page(self, rows: Rows, cancellation: Cancellation) -> Pager:
+        origin = rows.origin
+        reviewer = Reviewer(rows.workspace, origin.name, origin.parameters)
+        if not self.app.state.runs_python and reviewer.needs_python(origin.data, origin.at):
+            raise _NeedsConsent("These rows come from the workspace's Python code.")
+        if self.wants_all or rows.view.of_rows != View():
+            return super().first_page(rows, cancellation)
+        preview = reviewer.preview(origin.then(()).data, origin.at, ROWS + 1, cancellation)
+        sample = _Sample(Page(preview.columns, preview.table, in_order=False), ROWS)
+        sample.is_partial = preview.sampled
+        return sample
+
+    def remedy_for(self, error: WorkbenchError) -> Remedy | None:
+        found = error.diagnostics[0]
+        if isinstance(error, _NeedsConsent):
+            return Remedy("Enter, in this tab, lets previews run it.", self._consent)
+        return Remedy(choices_hint(found), partial(choose, self.app, found)) if has_choices(self.app, found) else None
+
+    def arrived(self, pager: Pager) -> None:
+        if not isinstance(pager, _Sample):
+            super().arrived(pager)
+        if self.wanted_column and not self.grid.has_focus:
+            self.reveal(self.wanted_column)
+
+    def amount(self, pager: Pager) -> str:
+        if not isinstance(pager, _Sample):
+            return super().amount(pager)
+        return (
+            f"{'first ' * (pager.total is None)}{pluralize(pager.length, 'row')}{' from a sample' * pager.is_partial}"
+        )
+
+    def remarks(self) -> list[str]:
+        return [self.hint] * bool(self.hint)
+
+    def known_total(self) -> int | None:
+        return None if isinstance(self.pager, _Sample) else super().known_total()
+
+    def fill(self) -> None:
+        if isinstance(self.pager, _Sample) and self.pager.total is None and self.grid.row == ROWS - 1:
+            self.read_all()
+        super().fill()
+
+    def jump(self, row: int | None = None) -> None:
+        if row is None or row >= self.grid.count:
+            self.read_all()
+        super().jump(row)
+
+    def read_all(self) -> None:
+        if (
+            isinstance(sample := self.pager, _Sample)
+            and (sample.is_partial or sample.total is None)
+            and not self.is_reading
+        ):
+            self.wants_all = True
+            self.load()
+
+    async def do_to_flow(self) -> None:
+        await self.loaded()
+        if not self.view.operators():
+            raise Problem("nothing has been done to these rows", "Sort them, keep or drop some, or hide a column.")
+        requests, last = inserted(self.app.state.document.graph, self.rows.origin.at, self.view)
+        self.view, self.filter = View(), ""
+        self.app.state.edit(*requests, select=last)
+
+    async def _consent(self) -> None:
+        self.app.state.runs_python = True
+        self.load()
+
+
+class StoredRows(RowsView):
+    """The rows that a target holds now. They are counted only on request, since merely selecting it shows them."""
+
+    def arrived(self, pager: Pager) -> None:
+        if self.view.conditions:
+            super().arrived(pager)
+
+    def failed(self, error: WorkbenchError) -> None:
+        found = error.diagnostics[0]
+        if found.field == ("entity",) and " has no " in found.message:
+            self.clear("Nothing is stored yet.")
+            self.note.show([[(self.subject, "name")]])
+        else:
+            super().failed(error)
 
 
 class DataPanel(Panel):
     scope = "data"
 
     def __init__(self) -> None:
-        self.grid = Grid(by_cell=True)
-        super().__init__(self.grid)
-        self.preview: Preview | None = None
-        self.at = self.filter = ""
+        self.rows, self.stored = OperatorRows(), StoredRows(classes="second")
+        self.grid = self.rows.grid
+        super().__init__(self.grid, self.rows.note)
+        self.at = ""
         self._chosen = ""  # The user chose this one of an operator's several outputs.
-        self._wanted = ""
-        self._waits_for_consent = False
-        self._open_choice: Diagnostic | None = None  # A choice would mend this problem of the preview.
         self._asked: tuple[object, ...] = ()
-        self._shown: list[int] = []
-        self._values: Callable[[int], list[Any]] = lambda index: []
+        self._stored_asked: tuple[object, ...] = ()
+        self._target: Data | None = None
+        self._shows_stored = False  # Where there is room for one grid only, it is that of the stored rows.
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.rows, self.stored)
+
+    def on_mount(self) -> None:
+        self.update(self.document)
+
+    def on_resize(self) -> None:
+        self._arrange()
 
     def update(self, document: OpenDocument) -> None:
-        outputs = outputs_of(document)
+        if not self.rows.is_attached:
+            return
+        outputs, rows = outputs_of(document), self.rows
         at = self._chosen if self._chosen in outputs else next(iter(outputs), "")
         asked = (at, document, document.logic, dict(document.parameters), self.app.state.generation)
-        if asked != self._asked:
-            moved, self._asked = document in self._asked and at not in self._asked, asked
-            self.note.say(f"Sampling {at}…" if at else "")
-            self.app.start(self._load(document, at, _KEY_REPEAT if moved else 0), replacing="preview")
-
-    @property
-    def column(self) -> Column:
-        if not (self.preview and self._shown):
-            raise RunError("there are no columns here yet")
-        return self.preview.columns[self._shown[self.grid.column]]
+        if asked == self._asked:
+            return
+        moved = document in self._asked and at != self.at
+        if asked[:2] != self._asked[:2]:
+            rows.reset()
+            rows.wants_all = self._shows_stored = False
+        self._asked, self.at = asked, at
+        node = document.graph.nodes.get(at, {})
+        self._target = node if node.get("type") == "target" and node.get("connection") and node.get("entity") else None
+        rows.subject, rows.origin = at, Origin(document.name, document.draft.data, at, dict(document.parameters))
+        if at:
+            rows.load(pause=_KEY_REPEAT if moved else 0)
+        else:
+            rows.stop()
+            rows.clear("Select an operator to see its rows.")
+            rows.note.say("")
+        self._arrange()
 
     def reveal(self, name: str) -> None:
         """Scrolls to the column of this name, now or when it arrives."""
-        self._wanted, titles = name, [heading.title for heading in self.grid.headings]
-        if name in titles:
-            self.grid.go(column=titles.index(name))
-
-    async def do_filter(self) -> None:
-        self.filter = await ask_filter(self.app, self.filter, self.preview.columns if self.preview else ())
-        self._present()
+        self.rows.wanted_column = name
+        self.rows.reveal(name)
 
     async def do_port(self) -> None:
-        self._chosen = await self.app.ask(Picker("Output", choices(outputs_of(self.document)), current=self.at))
-        self.update(self.document)
-
-    async def do_inspect(self) -> None:
-        if self._open_choice:
-            await choose(self.app, self._open_choice)
-            return
-        if self._waits_for_consent:
-            self.app.state.runs_python, self._asked = True, ()
+        if self._target:
+            self._shows_stored = not self.stored.grid.has_focus
+            self._arrange()
+            self.screen.set_focus(self.main)
+        else:
+            self._chosen = await self.app.ask(Picker("Output", choices(outputs_of(self.document)), current=self.at))
             self.update(self.document)
-            return
-        column = self.column
-        if self.grid.count:
-            value = self._values(self._shown[self.grid.column])[self.grid.row]
-            piece = ("∅ NULL", "null") if value is None else (value_text(value), "")
-            await self.app.ask(TextViewer(f"{column.name}: {column.type}", split_lines([piece])))
 
-    async def do_profile(self) -> None:
-        column, index = self.column, self._shown[self.grid.column]
-        reviewer, data, at = self.app.state.reviewer(self.document), self.document.draft.data, self.at
-        found = await self.app.in_thread(
-            lambda cancellation: profile(
-                column_reader(reviewer.preview(data, at, PROFILED_ROWS, cancellation).table)(index)
-            )
-        )
-        await self.app.ask(TextViewer(f"{column.name}: {column.type}", _profile_lines(found, column)))
+    def do_all_rows(self) -> None:
+        self.rows.read_all()
 
     async def do_prepare(self) -> None:
         from tui.panels.preparations import prepare
 
-        await prepare(self.app, self.at, self.column.name)
+        await prepare(self.app, self.at, (await self._incoming().column()).name)
 
     async def do_prepare_all(self) -> None:
         from tui.panels.preparations import prepare
 
-        await prepare(self.app, self.at, group_of(self.filter))
+        await prepare(self.app, self.at, self._incoming().view.group)
 
-    async def _load(self, document: OpenDocument, at: str, pause: float) -> None:
-        reviewer, data = self.app.state.reviewer(document), document.draft.data
+    def _incoming(self) -> OperatorRows:
+        if self.stored.grid.has_focus:
+            raise Problem("stored rows cannot be prepared", "Press o for the rows that arrive.")
+        return self.rows
 
-        def sample(stop: Cancellation) -> Preview | None:
-            may_run = self.app.state.runs_python or not reviewer.needs_python(data, at)
-            return reviewer.preview(data, at, ROWS, stop) if may_run else None
-
-        self._waits_for_consent, self._open_choice = False, None
-        slow = self.set_timer(0.3, lambda: self._clear("Waiting for rows…") if at != self.at else None)
-        try:
-            if not at:
-                self._clear("Select an operator to see its rows.")
-                return
-            preview = await self.app.in_thread(sample, after=pause)
-        except WorkbenchError as error:
-            found = error.diagnostics[0]
-            self._open_choice = found if has_choices(self.app, found) else None
-            self._clear(choices_hint(found) if self._open_choice else "No rows, until this is mended:")
-            self.note.say(f"✗ {found}", "error")
+    def _arrange(self) -> None:
+        if not (document := self.app.state.current) or not self.rows.is_attached:
             return
-        except Exception:
-            self._clear("The preview failed. F5 tries again.")
-            self.note.say("")
-            raise
-        finally:
-            slow.stop()
-        if preview is None:  # Merely looking at a workspace must not run its code.
-            self._waits_for_consent = True
-            self._clear("These rows come from the workspace's Python code.")
-            self.note.say("Enter, in this tab, lets previews run it.", "warning")
-            return
-        if at != self.at:
-            self.grid.row = self.grid.column = 0
-            self.grid.scroll_to(0, 0, animate=False, immediate=True)
-        self.preview, self.at, self._values = preview, at, column_reader(preview.table)
-        self._present()
+        has_room, had_focus = self.size.width >= _ROOM_FOR_TWO, self.has_focus_within
+        self.stored.display = bool(self._target) and (has_room or self._shows_stored)
+        self.rows.display = has_room or not self.stored.display
+        self.main = self.stored.grid if self._target and self._shows_stored else self.grid
+        if had_focus and not all(each.display for each in (self.rows, self.stored) if each.grid.has_focus):
+            self.screen.set_focus(self.main)
+        others = "o shows another output" * (len(outputs_of(document)) > 1)
+        self.rows.hint = ("incoming" if has_room else "o shows the stored rows") if self._target else others
+        self.rows.describe()
+        if self._target and self.stored.display:
+            self._read_stored(document, self._target)
+        else:
+            self.stored.stop()
+            self._stored_asked = ()
 
-    def _clear(self, words: str) -> None:
-        self.preview, self._shown = None, []
-        self.grid.fill((), (), words)
-
-    def _present(self) -> None:
-        if not (preview := self.preview):
-            return
-        shown = self._shown = within(group_of(self.filter), preview.columns)
-        columns, values, rows = [preview.columns[index] for index in shown], self._values, preview.table.num_rows
-        headings = [Heading(c.name, str(c.type), c.type.is_numeric, 60 if c.type.is_numeric else 40) for c in columns]
-        self.grid.show(headings, rows, lambda row, column: value_cell(values(shown[column])[row]), "No rows.")
-        if self.has_class("beside") and not self.grid.has_focus:
-            self.reveal(self._wanted)
-        parts = [
-            f"{'first ' * (rows == ROWS)}{pluralize(rows, 'row')}{' from a sample' * preview.sampled}",
-            f"{len(shown)} of {len(preview.columns)} columns match {self.filter}"
-            if self.filter
-            else pluralize(len(shown), "column"),
-            *(["o shows another output"] if len(outputs_of(self.document)) > 1 else ()),
-        ]
-        self.note.show([[(self.at, "name"), (f": {', '.join(parts)}", "muted")]])
-
-
-def _profile_lines(found: SampleProfile, column: Column) -> list[Line]:
-    def fact(name: str, text: str) -> Line:
-        return [(f"{name:10}", "muted"), (text, "")]
-
-    def bars(title: str, counts: list[tuple[str, int]]) -> list[Line]:
-        most, width = (
-            max((count for _, count in counts), default=1),
-            min(30, max((len(t) for t, _ in counts), default=0)),
-        )
-        rows = [
-            [(fit(text, width + 2), ""), ("▇" * -(-count * _BAR // most), "engine"), (f" {count:,}", "muted")]
-            for text, count in counts
-        ]
-        return [[], [(title, "heading")], *rows] if counts else []
-
-    return [
-        fact("Rows", f"{found.rows:,}, of the preview"),
-        fact("Nulls", f"{found.nulls:,} ({found.nulls / max(1, found.rows):.1%})"),
-        *([fact("Empty", f"{found.empty:,}")] if found.empty else ()),
-        fact("Distinct", f"{found.distinct:,}"),
-        *([fact("Range", " to ".join(text[:40] for text in found.range))] if found.range else ()),
-        *bars("Histogram" if column.type.is_numeric or column.type.is_temporal else "Lengths", found.histogram),
-        *bars("Top values", found.top),
-    ]
+    def _read_stored(self, document: OpenDocument, target: Data) -> None:
+        source = {"type": "source"} | {key: target[key] for key in ("connection", "entity", "format") if key in target}
+        data = {key: value for key, value in document.draft.data.items() if key in ("parameters", "engine")}
+        origin = Origin(document.name, data | {"operators": {self.at: source}}, self.at, dict(document.parameters))
+        if (asked := (origin, self.app.state.generation)) != self._stored_asked:
+            if origin != self.stored.origin:
+                self.stored.reset()
+                self.stored.clear("")
+            self._stored_asked, self.stored.origin = asked, origin
+            self.stored.subject = f"Stored in {target['entity']}"
+            self.stored.load(pause=_KEY_REPEAT)

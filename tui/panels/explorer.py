@@ -1,5 +1,6 @@
 """The tree lists the workspace's files, its connections with their tables, and the nodes that can be added."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rich.cells import cell_len
@@ -14,6 +15,7 @@ from tui.widgets.painting import printable, style_of
 from workbench.base.errors import WorkbenchError
 from workbench.base.layout import FOLDERS
 from workbench.base.secrets import redact
+from workbench.project.editing.requests import value_at
 
 
 class TreeEntry(NamedTuple):
@@ -29,7 +31,7 @@ class Explorer(Tree[TreeEntry]):
 
     def __init__(self) -> None:
         super().__init__("", classes="pane")
-        self.show_root, self.guide_depth, self.show_guides = False, 2, False
+        self.show_root, self.guide_depth, self.show_guides, self.auto_expand = False, 2, False, False
         self.border_title = "Workspace"
         self._sections = {
             name: self.root.add(name.title(), TreeEntry("section", name), expand=True)
@@ -37,6 +39,7 @@ class Explorer(Tree[TreeEntry]):
         }
         self._sections["palette"] = self.root.add("Palette", TreeEntry("section", "palette"))
         self._listed: dict[str, object] = {}
+        self._loaded: dict[TreeEntry, object] = {}  # This is what each unfolded connection or entity shows.
 
     @property
     def entry(self) -> TreeEntry:
@@ -45,7 +48,8 @@ class Explorer(Tree[TreeEntry]):
     def follow(self, quick: bool = False) -> None:
         """Updates the sections that have changed. With `quick`, it reads the disk only if the open files changed."""
         state = self.app.state
-        key = (state.opened, tuple(state.documents), state.current and (state.current.kind, bool(state.current.shapes)))
+        palette = state.current and (state.current.kind, bool(state.current.shapes))
+        key = (state.opened, state.generation, tuple(state.documents), palette)
         if (quick and self._listed.get("state") == key) or not state.opened:
             return
         self._listed["state"] = key
@@ -53,12 +57,22 @@ class Explorer(Tree[TreeEntry]):
             if node := self._emptied(section, names := state.opened.names(kind)):
                 for name in names:
                     node.add_leaf(self._label(name), TreeEntry("file", name))
-        if node := self._emptied("connections", state.opened):
-            connections = state.opened.settings_document.data.get("connections")
-            for name, settings in connections.items() if isinstance(connections, dict) else ():
-                type = settings.get("type") if isinstance(settings, dict) else ""
-                node.add(self._label(name, str(type)), TreeEntry("connection", name, name))
+        written = state.opened.settings_document.data.get("connections")
+        types_of = (
+            {name: str(value_at(written, (name, "type")) or "") for name in written}
+            if isinstance(written, dict)
+            else {}
+        )
+        if node := self._emptied("connections", list(types_of.items())):
+            self._loaded.clear()
+            for name, type in types_of.items():
+                node.add(self._label(name, type), TreeEntry("connection", name, name))
             node.add_leaf(self._label("", "+ add"), TreeEntry("action", "connections.add"))
+        if self._listed.get("generation") != state.generation:  # A run may have made or changed a table.
+            self._listed["generation"] = state.generation
+            for node in self._sections["connections"].children:
+                if node.is_expanded:
+                    self._reload(node)
         if node := self._emptied("palette", types := list(state.current.shapes) if state.current else []):
             for type in types:
                 node.add_leaf(type, TreeEntry("type", type))
@@ -111,17 +125,25 @@ class Explorer(Tree[TreeEntry]):
                 self.app.perform(id)
             case TreeEntry("type"):
                 self.app.perform("explorer.use")
+            case TreeEntry("entity", name, connection):
+                self.app.perform("explore.table", connection, name)
+            case _:
+                event.node.toggle()
 
     def on_tree_node_expanded(self, event: Tree.NodeExpanded[TreeEntry]) -> None:
-        if event.node.data and event.node.data.kind in ("connection", "entity"):
-            self.app.start(self._load(event.node, event.node.data))
+        self._reload(event.node)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if (line := event.style.meta.get("line")) is not None:
             self.cursor_line = line
             self.app.state.dragged = self.template(self.entry) if event.button == 1 else None
 
+    def _reload(self, node: TreeNode[TreeEntry]) -> None:
+        if node.data and node.data.kind in ("connection", "entity"):
+            self.app.start(self._load(node, node.data), replacing=f"tree {node.id}")
+
     async def _load(self, node: TreeNode[TreeEntry], entry: TreeEntry) -> None:
+        """Lists a connection's entities or an entity's columns. What is unfolded stays so, and the cursor stays too."""
         workspace = self.app.state.workspace
 
         def read(_: object) -> Any:
@@ -130,20 +152,45 @@ class Explorer(Tree[TreeEntry]):
             connector = workspace.runtime().connectors[entry.connection]
             if entry.kind == "connection":
                 return connector.system().kind, connector.entities()
-            return connector.describe(Entity(entry.connection, entry.name))
+            table = connector.describe(Entity(entry.connection, entry.name))
+            return [(column.name, str(column.type)) for column in table.columns] if table else []
 
-        node.remove_children()
-        waiting = node.add_leaf(self._label("", "connecting…"))
+        if not node.children:
+            self._loaded.pop(entry, None)
+            node.add_leaf(self._label("", "connecting…"))
         try:
             found = await self.app.in_thread(read)
         except WorkbenchError as error:
-            waiting.set_label(Text(printable(redact(f"✗ {error}")), style_of(self.app, "error")))
+            self._loaded.pop(entry, None)
+            node.remove_children()
+            node.add_leaf(Text(printable(redact(f"✗ {error}")), style_of(self.app, "error")))
             raise
+        unfolded = {each.data for each in _below(node) if each.is_expanded}
+        if self._loaded.get(entry) == found:
+            for each in _below(node):
+                if each.is_expanded:
+                    self._reload(each)
+            return
+        self._loaded[entry], cursor = found, self.cursor_node
         node.remove_children()
         if entry.kind == "entity":
-            for column in found.columns if found else ():
-                node.add_leaf(self._label(column.name, str(column.type)))
-            return
+            for name, type in found:
+                node.add_leaf(self._label(name, type))
+        else:
+            self._list_entities(node, entry, found)
+        for each in _below(node):
+            if each.data in unfolded:
+                each.expand()
+        if cursor:
+            again = (each for each in _below(self.root) if each is cursor or (cursor.data and each.data == cursor.data))
+            self.call_after_refresh(self._return_to, next(again, node), self.cursor_line)
+
+    def _return_to(self, node: TreeNode[TreeEntry], line: int) -> None:
+        """Puts the cursor back on its entry, which lines above it may have moved, unless the user has moved on."""
+        if self.cursor_line == line and self.cursor_node is not node:
+            self.move_cursor(node)
+
+    def _list_entities(self, node: TreeNode[TreeEntry], entry: TreeEntry, found: tuple[str, list[str]]) -> None:
         groups, separator = {"": node}, "." if found[0] == "database" else "/"
         for name in found[1]:
             group, _, last = name.rstrip("/").rpartition(separator)
@@ -162,3 +209,9 @@ class Explorer(Tree[TreeEntry]):
 
     def _label(self, name: str, detail: str = "") -> Text:
         return Text.assemble(printable(name), (printable(f" {detail}" if name else detail), "dim"))
+
+
+def _below(node: TreeNode[TreeEntry]) -> Iterator[TreeNode[TreeEntry]]:
+    for child in node.children:
+        yield child
+        yield from _below(child)

@@ -5,15 +5,21 @@ from collections.abc import Iterable
 from textual.binding import Binding
 from textual.widget import Widget
 
-from planner.columns.preparation import PREPARATIONS, ColumnGroup
+from planner.columns.preparation import PREPARATIONS, ColumnGroup, Preparation
 from tui.dialogs.dialog import Dialog
 from tui.dialogs.picker import Choice, Picker
 from tui.forms.dialog import FormDialog
 from tui.host import Host
+from tui.rows.columns import within
+from tui.state.formatting import Piece
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.lines import Note
-from tui.widgets.values import column_reader, value_cell
+from tui.widgets.values import value_cell
+from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
+from workbench.jobs.browsing.profiles import Effect, effects
+from workbench.jobs.browsing.rows import Origin, Rows
+from workbench.jobs.browsing.values import column_reader
 from workbench.project.editing.models import problems_of, shape_of, summary
 from workbench.project.editing.preparing import prepared
 from workbench.project.editing.requests import Data, applied
@@ -41,8 +47,10 @@ async def prepare(app: Host, output: str, columns: str | ColumnGroup) -> None:
             document=document,
         )
         fields = await app.ask(form)
-    requests, before, after = prepared(document.graph, output, model.model_validate(fields).content(columns))
-    await app.ask(PreparationPreview(f"{title}: {subject}", before, applied(document.draft.data, *requests), after))
+    preparation = model.model_validate(fields)
+    requests, before, after = prepared(document.graph, output, preparation.content(columns))
+    data = applied(document.draft.data, *requests)
+    await app.ask(PreparationPreview(f"{title}: {subject}", before, data, after, preparation, columns))
     app.state.edit(*requests, select=after.partition(".")[0])
 
 
@@ -52,20 +60,44 @@ class PreparationPreview(Dialog[None]):
     BINDINGS = [Binding("enter", "accept", priority=True)]
     KEYS = {"enter": "Apply", "escape": "Cancel"}
 
-    def __init__(self, title: str, before: str, data: Data, after: str) -> None:
+    def __init__(
+        self, title: str, before: str, data: Data, after: str, preparation: Preparation, columns: str | ColumnGroup
+    ) -> None:
         super().__init__(title)
         self.before, self.data, self.after = before, data, after
-        self.grid, self.note = Grid(by_cell=True), Note()
+        self.preparation, self.columns = preparation, columns
+        self.grid, self.effect, self.note = Grid(by_cell=True), Note(), Note()
 
     def body(self) -> Iterable[Widget]:
-        return (self.grid, self.note)
+        return (self.grid, self.effect, self.note)
 
     def on_mount(self) -> None:
         self.note.say("Sampling…")
         self.run_worker(self._load())
+        self.run_worker(self._count())
 
     def action_accept(self) -> None:
         self.finish(None)
+
+    async def _count(self) -> None:
+        """Says what happens to all the rows, since the sample seldom holds the few values that go wrong."""
+        document, chosen = self.app.state.document, self.columns
+        origin = Origin(document.name, document.draft.data, self.before, dict(document.parameters))
+        rows = Rows(self.app.state.workspace, origin)
+
+        def count(stop: Cancellation) -> list[Effect]:
+            all = rows.columns()
+            if isinstance(chosen, str):
+                return effects(rows, self.preparation, [each for each in all if each.name == chosen], stop)
+            return effects(rows, self.preparation, [all[at] for at in within(chosen, all)], stop)
+
+        self.effect.say("Counting the values that would change…")
+        try:
+            found = await self.app.in_thread(count)
+        except WorkbenchError as error:
+            self.effect.say(f"✗ Over all rows: {error.diagnostics[0]}", "error")
+        else:
+            self.effect.show([_effect_line(found)] if found else [])
 
     async def _load(self) -> None:
         document = self.app.state.document
@@ -97,3 +129,11 @@ class PreparationPreview(Dialog[None]):
             "It changes nothing in these rows.",
         )
         self.note.say(f"It becomes part of {self.after}. Undo removes it.")
+
+
+def _effect_line(found: list[Effect]) -> list[Piece]:
+    changed, values = sum(each.changed for each in found), sum(each.rows for each in found)
+    lost = {each.column: each.turned_null for each in found if each.turned_null}
+    where = f" ({', '.join(f'{name} {count:,}' for name, count in lost.items())})" * (len(found) > 1)
+    nulls = (f"! {sum(lost.values()):,} would turn null{where}.", "warning") if lost else ("None would turn null.", "")
+    return [(f"Over all rows, {changed:,} of {values:,} values would change. ", ""), nulls]

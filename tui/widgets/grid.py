@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import Any
 
 from rich.cells import cell_len
@@ -27,6 +28,7 @@ class Heading:
     subtitle: str = ""
     right: bool = False  # The column is aligned to the right, as numbers are.
     widest: int = _WIDEST
+    mark: str = ""  # This follows the title, as the arrow of a sort does.
 
 
 class Grid(ScrollView, can_focus=True):
@@ -35,6 +37,9 @@ class Grid(ScrollView, can_focus=True):
     scope = "grid"
 
     class Moved(Message):
+        pass
+
+    class Scrolled(Message):
         pass
 
     @dataclass
@@ -48,6 +53,8 @@ class Grid(ScrollView, can_focus=True):
         self.count = self.row = self.column = 0
         self.cell: Callable[[int, int], Cell] = lambda row, column: ""
         self.empty = ""
+        self.find_last: Callable[[], None] = lambda: None  # An owner that has yet to count the rows goes on from here.
+        self.pinned = 0  # This many columns stay at the left while the others scroll.
         self._widths: dict[int, int] = {}
         self._head = 0
 
@@ -56,6 +63,13 @@ class Grid(ScrollView, can_focus=True):
         self._head = any(heading.title for heading in headings) + any(heading.subtitle for heading in headings)
         self._widths = {}
         self.row, self.column = max(0, min(self.row, count - 1)), max(0, min(self.column, len(headings) - 1))
+        self._measure()
+        self.refresh()
+
+    def lengthen(self, count: int) -> None:
+        """Follows a change in the number of rows, or the arrival of some. No column becomes narrower."""
+        self.count, self.row = count, max(0, min(self.row, count - 1)) if count else self.row
+        self._widen()
         self._measure()
         self.refresh()
 
@@ -68,7 +82,8 @@ class Grid(ScrollView, can_focus=True):
         self.column = max(0, min(self.column if column is None else column, len(self.headings) - 1))
         left, top = self.scroll_offset
         if self._page > 0 and self.headings:
-            left = max(min(left, self.column), self._first_beside(self.column)) if self.by_cell else left
+            if self.by_cell and self.column >= (fixed := self._fixed()):
+                left = max(min(left, self.column - fixed), self._first_beside(self.column) - fixed)
             self.scroll_to(left, max(min(top, self.row), self.row - self._page + 1), animate=False, immediate=True)
         self.refresh()
         self.post_message(self.Moved())
@@ -97,6 +112,19 @@ class Grid(ScrollView, can_focus=True):
     def do_last(self) -> None:
         self.go(*((None, len(self.headings)) if self.by_cell else (self.count,)))
 
+    def do_top(self) -> None:
+        self.go(0)
+
+    def do_bottom(self) -> None:
+        self.go(self.count)
+        self.find_last()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if self.by_cell:
+            self._widen()
+            self.post_message(self.Scrolled())
+
     def render_line(self, y: int) -> Strip:
         width, row = self.size.width, y - self._head + self.scroll_offset.y
         if not self.count and y == self._head:
@@ -105,18 +133,24 @@ class Grid(ScrollView, can_focus=True):
             return painted(self, [], width)
         lit = "cursor" if self.has_focus or self.always_highlighted else "resting"
         pieces: list[Piece] = []
+        fixed = self._fixed()
         for column, _, size in self._in_view():
             heading = self.headings[column]
             if y < self._head:
                 here = self.by_cell and column == self.column and self.has_focus
-                cell = [(heading.subtitle, "muted") if y else (heading.title, "key" if here else "heading")]
+                title = fit(heading.title, min(cell_len(printable(heading.title)), max(1, size - len(heading.mark))))
+                cell = (
+                    [(heading.subtitle, "muted")]
+                    if y
+                    else [(title, "key" if here else "heading"), (heading.mark, "key")]
+                )
             else:
                 cell = _pieces(self.cell(row, column))
             *cell, padding = fit_pieces(cell, size)
             cell = [(" ", ""), *([padding, *cell] if heading.right else [*cell, padding]), (" ", "")]
             if y >= self._head and row == self.row and (not self.by_cell or column == self.column):
                 cell = [(text, f"{roles} {lit}") for text, roles in cell]
-            pieces += cell
+            pieces += [*cell[:-1], ("│", "guide")] if column == fixed - 1 else cell
         if y == 0 and self._head and self.virtual_size.width:
             left, right = ("◀" if self.scroll_x else " "), ("▶" if self.scroll_x < self.max_scroll_x else " ")
             pieces = [(left, "key"), *fit_pieces(pieces[1:], self._room - 2), (right, "key")]
@@ -161,29 +195,51 @@ class Grid(ScrollView, can_focus=True):
             self.scroll_to(self.scroll_offset.x + step, animate=False, immediate=True)
 
     def _measure(self) -> None:
-        hidden = self._first_beside(len(self.headings) - 1) if self.headings else 0
+        hidden = max(0, self._first_beside(len(self.headings) - 1) - self._fixed()) if self.headings else 0
         self.virtual_size = Size(self._room + hidden if hidden else 0, self._head + max(1, self.count))
 
     def _width(self, column: int) -> int:
         if column not in self._widths:
             heading = self.headings[column]
-            cells = (_pieces(self.cell(row, column)) for row in range(min(self.count, _MEASURED_ROWS)))
-            sizes = [sum(cell_len(printable(text[: heading.widest + 1])) for text, _ in cell) for cell in cells]
-            self._widths[column] = min(heading.widest, max(1, cell_len(heading.title), len(heading.subtitle), *sizes))
+            titles = max(1, cell_len(heading.title + heading.mark), len(heading.subtitle))
+            first = self.scroll_offset.y if self.by_cell else 0
+            self._widths[column] = min(heading.widest, max(titles, self._widest_of(column, first, _MEASURED_ROWS)))
         return self._widths[column]
+
+    def _widest_of(self, column: int, first: int, rows: int) -> int:
+        limit = self.headings[column].widest
+        cells = (_pieces(self.cell(row, column)) for row in range(first, min(self.count, first + rows)))
+        sizes = (sum(cell_len(printable(text[: limit + 1])) for text, _ in cell) for cell in cells)
+        return min(limit, max(sizes, default=0))
+
+    def _widen(self) -> None:
+        """Makes room for the rows in sight, since a number that is cut reads as another number."""
+        in_view = [column for column, _, _ in self._in_view()]
+        wanted = {column: self._widest_of(column, self.scroll_offset.y, self.size.height) for column in in_view}
+        if any(size > self._widths[column] for column, size in wanted.items()):
+            self._widths = {column: max(size, self._widths[column]) for column, size in wanted.items()}
+            self._measure()
+            self.refresh()
+
+    def _fixed(self) -> int:
+        """Returns how many of the pinned columns stay in place. They leave a third of the room to the others."""
+        edges = accumulate(self._width(column) + _GAP for column in range(min(self.pinned, len(self.headings))))
+        return sum(edge <= self._room * 2 // 3 for edge in edges)
 
     def _first_beside(self, column: int) -> int:
         """Returns the leftmost column that can be in view together with this one."""
         stretches = not self.by_cell and column == len(self.headings) - 1
+        fixed = self._fixed()
         room = self._room - min(self._width(column), 12 if stretches else self._room) - _GAP
-        while column > 0 and (room := room - self._width(column - 1) - _GAP) >= 0:
+        room -= sum(self._width(each) + _GAP for each in range(fixed))
+        while column > fixed and (room := room - self._width(column - 1) - _GAP) >= 0:
             column -= 1
         return column
 
     def _in_view(self) -> list[tuple[int, int, int]]:
         """Returns each visible column with its left edge and width. In a list, the last one takes the rest."""
-        shown, x = [], 0
-        for column in range(self.scroll_offset.x, len(self.headings)):
+        shown, x, fixed = [], 0, self._fixed()
+        for column in chain(range(fixed), range(fixed + self.scroll_offset.x, len(self.headings))):
             if (room := self._room - x - _GAP) < min(4, self._width(column)):
                 break
             stretches = not self.by_cell and column == len(self.headings) - 1 and not self.headings[column].right

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from workbench.plugin.registry import Connectors
+    from workbench.runtime.execution.pages import Page, PageRequest
     from workbench.runtime.execution.samples import Samples
 
 __all__ = ["Options", "Runtime"]
@@ -143,6 +144,17 @@ class Runtime:
         raise_errors(lowered.diagnostics)
         samples = self._samples = self._samples or Samples(self._cursor)
         return preview(lowered, at, rows, samples, planning.fetch, planning.metadata.facts)
+
+    def page(self, flow: Flow, options: Options, at: str, wanted: PageRequest, cancellation: Cancellation) -> Page:
+        """Returns some rows of the operator `at`, computed from the whole of each source."""
+        from planner.placement.homes import Placement
+        from workbench.runtime.execution.pages import read_page
+
+        planning = self._planning(options, cancellation)
+        lowered = planning.lower(flow, at)
+        raise_errors(lowered.diagnostics)
+        placement = Placement(planning.metadata.on_demand, options.engine)
+        return read_page(lowered.outputs[at], wanted, placement, planning.fetch)
 
     def _planning(
         self,

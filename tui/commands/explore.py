@@ -1,0 +1,78 @@
+"""These commands open the browser, and take a grid's rows to a flow or a file."""
+
+from functools import partial
+from pathlib import Path
+
+from tui.app import WorkbenchApp
+from tui.dialogs.picker import Choice, Picker, choices
+from tui.dialogs.prompt import Prompt
+from tui.rows.waiting import Waiting
+from tui.screens.browser import BrowserScreen
+from tui.screens.full_screen import FullScreen
+from tui.state.formatting import pluralize
+from workbench.jobs.browsing.rows import Rows, inserted
+from workbench.project.editing import files
+
+
+async def table(app: WorkbenchApp, connection: str | None = None, entity: str = "") -> None:
+    runtime = app.state.workspace.runtime
+    if connection is None:
+        names = list(app.state.workspace.settings.connections)
+        connection = names[0] if len(names) == 1 else str(await app.ask(Picker("Browse", choices(names))))
+
+    async def listed() -> list[Choice]:
+        return choices(await app.in_thread(lambda _: runtime().connectors[connection].entities()))
+
+    entity = entity or await app.ask(Picker(f"Browse {connection}", typed="last", later=listed))
+    await app.ask(BrowserScreen(connection, entity))
+
+
+async def add_rows(app: WorkbenchApp, rows: Rows) -> None:
+    """Makes a flow of a grid's rows, or adds their source and operators to the open flow."""
+    state, flow = app.state, rows.as_flow()
+    is_table = list(rows.origin.data) == ["operators"] and len(rows.origin.data["operators"]) == 1
+    if is_table and state.current and state.current.kind == "flow":
+        offered = [Choice(f"Add to {state.current.name}", True), Choice("Make a new flow", False)]
+        if await app.ask(Picker("Turn into operators", offered, note=" → ".join(flow.data["operators"]))):
+            _add_to_open_flow(app, rows)
+            return
+    name = await app.ask(Prompt("Name of the new flow", check=partial(files.check_name, state.workspace)))
+    files.create(state.workspace, "flow", name, flow.data)
+    state.open(name)
+    state.select(flow.at.partition(".")[0])
+    _back_to_canvas(app)
+
+
+async def export(app: WorkbenchApp, rows: Rows) -> None:
+    from workbench.jobs.browsing import exporting
+
+    def path_of(text: str) -> Path:
+        return app.state.root / Path(text.strip()).expanduser()
+
+    note = f"The ending chooses the format: .csv, .parquet, .xlsx, .jsonl and others. It starts in {app.state.root}."
+    prompt = Prompt(
+        "Export all the rows to",
+        f"{rows.origin.at.partition('.')[0]}.csv",
+        note=note,
+        check=lambda text: exporting.check_destination(path_of(text)),
+    )
+    if (path := path_of(await app.ask(prompt))).exists():
+        await app.ask(Picker(f"{path.name} exists", choices(["Replace it"])))
+    work = partial(exporting.export, rows.workspace, rows.as_flow(), path)
+    count = await app.ask(Waiting(f"Exporting to {path.name}", work))
+    app.tell(f"Wrote {pluralize(count, 'row')} to {path}")
+
+
+def _add_to_open_flow(app: WorkbenchApp, rows: Rows) -> None:
+    graph, ((stem, source),) = app.state.document.graph, rows.origin.data["operators"].items()
+    name = graph.free_name(stem)
+    requests = graph.add(name, source)
+    further, last = inserted(graph.edited(*requests), name + rows.origin.at.removeprefix(stem), rows.view)
+    app.state.edit(*requests, *further, select=last.partition(".")[0])
+    _back_to_canvas(app)
+
+
+def _back_to_canvas(app: WorkbenchApp) -> None:
+    while isinstance(app.screen, FullScreen):
+        app.screen.action_abandon()
+    app.main_screen.set_focus(app.main_screen.canvas)
