@@ -108,10 +108,24 @@ def _searches(value: str, type: DataType, sought: str) -> Iterator[str]:
         case Kind.STRUCT:
             for name, child in zip(type.names, type.children, strict=True):
                 yield from _searches(f"{value}.{FLOW_SYNTAX.escape(quoted(name))}", child, sought)
-        case Kind.ARRAY | Kind.MAP:
-            yield from _searches(f"cast({value} AS string)", DataType(Kind.STRING), sought)
+        case Kind.ARRAY:
+            yield from _element_searches(value, type.children[0], sought)
+        case Kind.MAP:
+            for part, child in zip(("map_keys", "map_values"), type.children, strict=True):
+                yield from _element_searches(f"{part}({value})", child, sought)
         case _ if is_digits and not type.is_floating and (type.is_numeric or type.is_temporal):
             yield f"contains(cast({value} AS string), '{sought}')"
+
+
+def _element_searches(array: str, element: DataType, sought: str) -> Iterator[str]:
+    """Yields the tests of an array's elements. Only Spark casts an array to text, so that is not how it is done."""
+    if element.kind is Kind.STRING:
+        yield from _searches(f"array_join({array}, '\\n')", element, sought)
+    elif element.is_numeric and re.fullmatch(r"-?\d{1,18}(\.\d{1,18})?", sought, re.ASCII):
+        yield f"array_contains({array}, {constant(float(sought), element) if element.is_floating else sought})"
+    elif element.kind is Kind.STRUCT:
+        for name, child in zip(element.names, element.children, strict=True):
+            yield from _element_searches(f"{array}.{FLOW_SYNTAX.escape(quoted(name))}", child, sought)
 
 
 def _text(value: str) -> str:

@@ -79,16 +79,18 @@ def test_every_kind_of_value_is_profiled_kept_and_dropped_exactly(rows_of, value
 
 
 def test_nested_values_are_searched_and_their_nulls_counted(rows_of):
-    rows, column = rows_of([{"city": "Oslo", "tags": ["red"], "n": 75}, {"city": "Bern", "tags": [], "n": 1}, None])
+    first = {"city": "Oslo", "tags": ["red"], "n": 75, "lines": [{"sku": "K9", "sizes": 42}]}
+    rows, column = rows_of([first, {"city": "Bern", "tags": [], "n": 1, "lines": None}, None])
     found = profile(rows, column, STOP)
     assert (found.rows, found.notable[0].count, found.distinct) == (3, 1, None)
-    assert [count(rows, containing([column], text)) for text in ("osl", "RED", "75", "rome")] == [1, 1, 1, 0]
+    assert [count(rows, containing([column], text)) for text in ("osl", "RED", "75", "k9", "42", "x")] == [1] * 5 + [0]
 
 
 def test_types_that_are_carried_as_text_are_sorted_counted_kept_and_paged(project, postgres):
     postgres.execute("""
         create type mood as enum ('sad', 'glad');
-        create table t (a mood, b json, c jsonb, d inet, e uuid, f time, g interval, h numeric(60,2), i int4range, j point);
+        create table t (a mood, b json, c jsonb, d inet, e uuid, f time,
+          g interval, h numeric(60,2), i int4range, j point);
         insert into t values
           ('sad', '{"k": 1}', '{"k": 1.5}', '10.0.0.1', gen_random_uuid(), '9:30', '1 day', 1e50, '[1,3)', '(1,2)'),
           ('glad', '[]', '[]', '::1', gen_random_uuid(), '10:00', '2 hours', 2.5, '[2,9)', '(0,0)')
