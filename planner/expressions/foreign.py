@@ -13,6 +13,11 @@ _CLAUSES: dict[type[exp.Expr], dict[str, str]] = {
     exp.Between: {"symmetric": "BETWEEN SYMMETRIC"},
     exp.Cast: _CAST,
     exp.TryCast: _CAST,
+    exp.Distinct: {"on": "DISTINCT ON"},
+    exp.Select: {"into": "SELECT INTO", "locks": "FOR UPDATE"},
+    exp.Fetch: {"direction": "FETCH FIRST; it has LIMIT"},
+    exp.SimilarTo: {"this": "SIMILAR TO"},
+    exp.AtTimeZone: {"zone": "AT TIME ZONE; it has from_utc_timestamp and to_utc_timestamp"},
     exp.Ordered: {"with_fill": "WITH FILL"},
     exp.Window: {"first": "KEEP"},
     exp.WindowSpec: {"exclude": "EXCLUDE in a frame"},
@@ -41,6 +46,10 @@ def refuse_foreign_types(tokens: list[Token]) -> None:
     """sqlglot would read another database's `int8` as a tinyint, and its `time` as a timestamp."""
     called = [""]  # This holds the word before each open bracket.
     for before, token in pairwise(tokens):
+        if token.token_type is TokenType.DARROW:
+            raise Problem("Spark SQL has no ->>; it has get_json_object", span=(token.start, token.end + 1))
+        if token.token_type is TokenType.L_BRACKET and before.token_type is TokenType.ARRAY:
+            raise Problem("Spark SQL has no array[...]; it has array(...)", span=(before.start, token.end + 1))
         is_cast = before.token_type is TokenType.ALIAS and called[-1] in ("cast", "try_cast")
         is_cast |= before.token_type is TokenType.DCOLON and before.start != token.start  # sqlglot makes one for `1L`.
         if is_cast and token.text.lower() not in _OTHER_SPARK_TYPES:

@@ -1,5 +1,5 @@
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -18,11 +18,11 @@ from planner.definition import (
 from planner.formats import FileFormat
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
-from planner.writes.load import Mode
 
 _KEYED = ("merge", "scd2")
 _IF_KEYED, _IF_SCD2 = When("mode", *_KEYED), When("mode", "scd2")
 _IF_REPLACING = When("mode", "overwrite", *_KEYED)
+_IF_LOADING = When("mode", "append", "overwrite", *_KEYED)
 
 
 class OnDrift(Definition):
@@ -32,6 +32,18 @@ class OnDrift(Definition):
     """What a value that needs a wider column does. The default is `widen` with `create`."""
     removed: Literal["set_null", "drop", "fail"] | None = None
     """What a column that nothing fills does. By default it stops only an overwrite that would erase its values."""
+
+
+class TargetIndex(Definition):
+    columns: Annotated[OneOrMore[ColumnName], Field(min_length=1)]
+    """The target's columns, in order."""
+    unique: bool = False
+    """No two rows may have the same values in them."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_columns(cls, data: Any) -> Any:
+        return {"columns": data} if isinstance(data, str | list | tuple) else data
 
 
 class TargetOperator(Operator):
@@ -44,17 +56,21 @@ class TargetOperator(Operator):
     """The connection to write to."""
     entity: EntityName = Field(min_length=1)
     """A table, a file, or a folder of parts, which ends in `/`."""
-    mode: Mode
-    """`append` adds, `overwrite` replaces, `merge` updates or inserts by key, `scd2` keeps each version of a key."""
+    mode: Literal["append", "overwrite", "merge", "scd2", "view"]
+    """`append` adds, `overwrite` replaces, `merge` updates or inserts by key, `scd2` keeps each version of a key.
+    `view` makes a view of the input, which must be computed wholly in that database."""
     key: Annotated[OneOrMore[ColumnName], _IF_REPLACING] = ()
     """The target's columns that identify a row."""
     create: Annotated[bool, On("database", "tables")] = False
     """Creates the table if it is missing. Files need no such word."""
-    owned: bool = False
-    """The table is this flow's alone, so the run refuses one with rows that the flow did not make."""
-    map: Annotated[OneOrMore[MapRule], RARE] = ()
+    owned: Annotated[bool, On("database", "tables"), RARE] = False
+    """The table is this flow's alone, so the run refuses one with rows that the flow did not make.
+    An overwrite makes the table anew when its columns are no longer those of the input."""
+    indexes: Annotated[OneOrMore[TargetIndex], _IF_LOADING, On("database"), RARE] = ()
+    """The table gets those that it lacks: `[day, [region, day], {columns: email, unique: true}]` is three."""
+    map: Annotated[OneOrMore[MapRule], _IF_LOADING, RARE] = ()
     """Which input column fills which target column. By default they pair by name."""
-    on_drift: Annotated[OnDrift, RARE] = OnDrift()
+    on_drift: Annotated[OnDrift, _IF_LOADING, RARE] = OnDrift()
     """What happens when the input outgrows the target."""
     where: Annotated[ExpressionText | None, _IF_REPLACING] = None
     """The stored rows that the input stands for, by the target's columns. A new row outside them fails the run."""
@@ -116,7 +132,7 @@ class TargetOperator(Operator):
 
     @property
     def replaces_all(self) -> bool:
-        return self.mode == "overwrite" and not (self.where or self.only_partitions)
+        return self.mode in ("overwrite", "view") and not (self.where or self.only_partitions)
 
     @property
     def first_begins(self) -> datetime | None:
@@ -135,4 +151,8 @@ class TargetOperator(Operator):
     def lower(self, context: Context) -> Output:
         from planner.targets.lowering import lower_target
 
+        if self.mode == "view":
+            from planner.targets.views import lower_view
+
+            return lower_view(self, context, context.shaped(context.input(self.input), self.columns))
         return lower_target(self, context, context.shaped(context.input(self.input), self.columns))

@@ -30,7 +30,7 @@ from planner.sql.expressions.render import Renderer, to_sql
 from planner.sql.identifiers import spell_name
 from planner.targets.drift import TargetDrift
 from planner.targets.own_reads import reads_destination
-from planner.targets.ownership import claim
+from planner.targets.ownership import claim, is_outgrown
 from planner.targets.target_table import TargetTable, find_target_table
 from planner.types import BIGINT, BOOLEAN, STRING, TIMESTAMP, TIMESTAMP_NTZ, Kind
 from planner.writes.conversion import convert, describe, moment_in
@@ -39,6 +39,7 @@ from planner.writes.latest import latest_table
 from planner.writes.load import (
     AppendOptions,
     FileOptions,
+    Index,
     LatestByTable,
     Load,
     MappedColumn,
@@ -51,6 +52,7 @@ from planner.writes.load import (
 )
 from planner.writes.ownership import made_by
 from planner.writes.statements import required_writes
+from planner.writes.tables import index_name
 
 if TYPE_CHECKING:
     from planner.operators.target import TargetOperator
@@ -61,6 +63,8 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
     destination = find_target_table(target, context.facts)
     entries = claim(destination, context)
+    if is_outgrown(destination, rows.scope, rows.relation, context):
+        destination = destination.anew()
     texts = JsonTexts(rows.relation, destination.file_type, " ".join((target.where or "", *target.key)))
     builder = _LoadBuilder(target, context, rows.relation, rows.scope, destination, texts)
     load = texts.retyped(builder.load()).with_entries(entries)
@@ -105,6 +109,7 @@ class _LoadBuilder:
         self._report(column_map, drift)
         partition_by = self._mapped(target.partition_by, fields, "partition_by")
         allow_empty, is_new = target.allow_empty or self.context.holds_rejects, destination.stored is None
+        assert target.mode != "view"
         options: AppendOptions | OverwriteOptions | MergeOptions
         if target.mode == "append":
             options = AppendOptions(reads_itself=reads_destination(self.rows, destination, self.context.facts))
@@ -128,6 +133,7 @@ class _LoadBuilder:
             )
         comment = made_by(self.context.flow.name) if is_new else None
         added, renamed = tuple(destination.added), tuple(destination.renamed.items())
+        schema = SchemaChange(is_new, added, renamed, tuple(destination.dropped), comment, target.create)
         return Load(
             target.connection,
             target.entity,
@@ -136,7 +142,7 @@ class _LoadBuilder:
             fields,
             self.context.bindings.now,
             options,
-            SchemaChange(is_new, added, renamed, tuple(destination.dropped), comment, target.create),
+            replace(schema, replaces=destination.replaced, indexes=self._indexes(key)),
             tuple(self.value_checks),
             files=FileOptions(target.format, partition_by) if destination.is_files else None,
             guarantee=destination.guarantee,
@@ -191,6 +197,17 @@ class _LoadBuilder:
             else:
                 fix = suggest(name, (column.name for column in filled), "columns")
                 raise Problem(f"the target has no column '{name}'", fix, field=(key, index))
+        return tuple(dict.fromkeys(found))
+
+    def _indexes(self, key: tuple[str, ...]) -> tuple[Index, ...]:
+        destination, found = self.destination, []
+        for at, index in enumerate(self.target.indexes):
+            if missing := [name for name in index.columns if not find_column(destination.columns, name)]:
+                fix = suggest(missing[0], (column.name for column in destination.columns), "columns")
+                raise Problem(f"the target has no column '{missing[0]}'", fix, field=("indexes", at))
+            names = tuple(each.name for name in index.columns if (each := find_column(destination.columns, name)))
+            if names != (destination.stored.primary_key if destination.stored else key) or self.target.mode == "scd2":
+                found.append(Index(index_name(destination.table.path, names, index.unique), names, index.unique))
         return tuple(dict.fromkeys(found))
 
     def _deleted(self, flag: Expr | None) -> Column | None:

@@ -1,5 +1,6 @@
 """This module finds out whether the rows for a target may have been computed from that very target."""
 
+import re
 from fnmatch import fnmatch
 from posixpath import normpath
 
@@ -15,6 +16,15 @@ def reads_destination(rows: Relation, destination: TargetTable, facts: Facts) ->
     return any(
         facts[SystemOf(scan.entity.connection)].identity == system and _reads(scan, destination) for scan in scans
     )
+
+
+def scans_destination(rows: Relation, destination: TargetTable, facts: Facts) -> bool:
+    """Tells whether a source names the target's table. Unlike `reads_destination`, it does not suspect every view."""
+    system, path = facts[SystemOf(destination.target.connection)].identity, destination.table.path
+    word = re.compile(rf"(?<!\w){re.escape(path[-1])}(?!\w)", re.I)
+    scans = (node for node in nodes(rows) if isinstance(node, Scan))
+    own = (scan for scan in scans if facts[SystemOf(scan.entity.connection)].identity == system)
+    return any(scan.table.path == path or word.search(scan.entity.query or "") for scan in own)
 
 
 def _reads(scan: Scan, destination: TargetTable) -> bool:

@@ -21,6 +21,7 @@ from planner.sql.meanings import Meaning
 from planner.sql.native_types import meaning_of
 from planner.types import STRING, DataType, Kind
 from planner.writes.conversion import Conversion, convert, describe, is_left_to_database, wider_column
+from planner.writes.load import Replaced
 from planner.writes.statements import required_writes, sink_capabilities
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class TargetTable:
     added: list[Column] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)  # This maps old names to new ones.
     dropped: list[str] = field(default_factory=list)
+    replaced: Replaced | None = None  # This is dropped to make room for the new table.
 
     def __post_init__(self) -> None:
         self._columns = {column.name: column for column in (self.stored.columns if self.stored else ())}
@@ -77,8 +79,14 @@ class TargetTable:
     @property
     def table(self) -> Table:
         path = split_name(self.target.entity) if self.dialect else ("stored",)
+        path = self.replaced.path if self.replaced else path
         table = self.stored if self.stored and self.dialect else Table(path, ())
         return replace(table, columns=tuple(self.columns))
+
+    def anew(self) -> TargetTable:
+        """Returns the destination as it is once the stored table has been dropped."""
+        replaced = Replaced(self.stored.path, self.stored.is_view) if self.stored else None
+        return TargetTable(self.target, self.system, None, replaced=replaced)
 
     def column_map(self, scope: Scope) -> ColumnMap:
         """Pairs the input's columns with the target's. Those that the mode fills itself are on neither side."""
@@ -138,7 +146,8 @@ class TargetTable:
         return kept_as_number(column, self.dialect, None if self.dialect else self.file_type or "parquet")
 
     def add(self, column: Column) -> TableColumn:
-        is_key = self.stored is None and column.name.casefold() in map(str.casefold, self.target.key)
+        keys = (*self.target.key, *(name for index in self.target.indexes if index.unique for name in index.columns))
+        is_key = self.stored is None and column.name.casefold() in map(str.casefold, keys)
         column = self.as_created(column)
         if self.dialect:
             _check_name(column.name, self.dialect)
@@ -191,7 +200,10 @@ def find_target_table(target: TargetOperator, facts: Facts) -> TargetTable:
             raise Problem(message, "Write to another connection.")
     except Problem as problem:
         raise problem.within("connection") from None
-    if target.mode not in sink.modes:
+    writes = system.dialect and system.dialect.writes
+    if target.indexes and not (writes and writes.find_indexes(("any",))):
+        raise Problem(f"'{target.connection}' cannot be given indexes", "Remove them.", field=("indexes",))
+    if target.mode not in sink.modes | ({"view"} if writes and writes.has_views else set()):
         fix = suggest(target.mode, sorted(sink.modes), "modes")
         raise Problem(f"'{target.connection}' cannot be written in the mode {target.mode}", fix, field=("mode",))
     try:
@@ -214,7 +226,7 @@ def _stored_table(target: TargetOperator, system: System, facts: Facts) -> Table
             kind = "is a database" if dialect else "holds tables"
             raise Problem(f"`{key}` is for files, and '{target.connection}' {kind}", "Remove it.", field=(key,))
     table = facts[TableOf(Entity(target.connection, target.entity))]
-    if table is None and not target.create:
+    if table is None and not (target.create or target.mode == "view"):
         nearest = suggest(target.entity, facts[EntitiesOf(target.connection)], "tables")
         raise Problem(f"'{target.connection}' has no table '{target.entity}'", f"{nearest} `create: true` creates it.")
     if table is None and dialect:

@@ -106,7 +106,34 @@ class MergeOptions:
     versioning: Versioning | None = None  # Only the mode scd2 has this.
 
 
+@dataclass(frozen=True, slots=True)
+class ViewOptions:
+    """A view takes no rows. Its database keeps the query."""
+
+    mode: Literal["view"] = "view"
+    query: str = ""
+    is_native: bool = False  # The user wrote the query, and it names and types its columns itself.
+    key: tuple[str, ...] = ()
+    where: None = None
+    allow_empty: bool = True
+
+
 _NO_MERGE = MergeOptions()
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    name: str
+    columns: tuple[str, ...]
+    unique: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Replaced:
+    """The flow's own table, or a view, whose place a new one takes."""
+
+    path: tuple[str, ...]
+    is_view: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +146,8 @@ class SchemaChange:
     dropped: tuple[str, ...] = ()
     comment: str | None = None  # A new table gets this comment.
     may_create: bool = False  # The flow may create the table, and so may also change what its definition needs.
+    replaces: Replaced | None = None
+    indexes: tuple[Index, ...] = ()  # The table gets those of these that it lacks.
 
     @property
     def alters(self) -> bool:
@@ -174,7 +203,7 @@ class Load:
     table: Table
     fields: tuple[MappedColumn, ...]
     now: datetime
-    options: AppendOptions | OverwriteOptions | MergeOptions
+    options: AppendOptions | OverwriteOptions | MergeOptions | ViewOptions
     schema: SchemaChange = SchemaChange()
     value_checks: tuple[ValueCheck, ...] = ()
     files: FileOptions | None = None  # Only a target in a folder has these.
@@ -186,7 +215,7 @@ class Load:
     notes: tuple[str, ...] = ()
 
     @property
-    def mode(self) -> Mode:
+    def mode(self) -> Mode | Literal["view"]:
         return self.options.mode
 
     @property

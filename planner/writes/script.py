@@ -53,7 +53,8 @@ class LoadScript:
             return False
         if load.schema.added and not (load.is_new or self.writes.rolls_back_ddl):  # The query may yet fail.
             return False
-        if may_be_altered(load, self.dialect):
+        # The query may read, through a view, the table that is replaced.
+        if load.schema.replaces or may_be_altered(load, self.dialect):
             return False
         is_plain = load.table.transactional and not tables.silently_filled(load, self.writes)
         return load.only_inserts and is_plain and (can_stop or not load.value_checks)
@@ -166,6 +167,8 @@ class LoadScript:
     def outline(self, query: exp.Query) -> list[str]:
         """Returns the statements, for people to read, as they run when this is the flow's only target."""
         load = self.load
+        if load.mode == "view":
+            return [to_sql(tree, self.dialect) for tree in tables.create_view(load, self.writes)]
         steps: list[Tree | LoadStep | LoadCheck] = []
         if self.needs_no_staging(query):
             changes = self.insert_directly(query)
@@ -175,10 +178,12 @@ class LoadScript:
             steps += self.prepare()
             changes = self.changes()
         create, keys = tables.create(load, self.writes) if load.is_new else (None, [])
+        if old := load.schema.replaces:
+            steps.append(self.writes.drop_view(old.path) if old.is_view else self.writes.drop(old.path))
         steps += (
             [create] if create else [*tables.drop_columns(load, self.writes), *tables.add_columns(load, self.writes)]
         )
-        steps += [*changes.clear, *changes.write, *changes.prune, *keys]
+        steps += [*changes.clear, *changes.write, *changes.prune, *keys, *tables.create_indexes(load, self.writes)]
         trees = (
             s.statement if isinstance(s, LoadStep) else s.query.limit(1) if isinstance(s, LoadCheck) else s
             for s in steps

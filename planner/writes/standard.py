@@ -19,7 +19,7 @@ LOCK_EXCLUSIVELY = SqlTemplate("LOCK TABLE {table} IN EXCLUSIVE MODE")
 
 
 class StandardWrites(Writes):
-    has_if_exists = True
+    has_if_exists = has_views = True
     rows_per_insert = 500
     add_column: ClassVar = "ADD COLUMN"
 
@@ -66,6 +66,19 @@ class StandardWrites(Writes):
     def fail_on_text(self, text: Any) -> Tree | None:
         # Few engines have a function that raises, but most quote in an error the text that they could not read.
         return cast(text, "INTEGER")
+
+
+class TypedViews(StandardWrites):
+    """A view has a comment, and a cast can give its columns any type that a table's can have."""
+
+    replaces_views = True
+
+    def create_view(self, path: Path, columns: Sequence[TableColumn], query: str, comment: str) -> list[Tree]:
+        commenting = self.command("COMMENT ON VIEW", sql.table(path), "IS", exp.convert(comment))
+        return [*super().create_view(path, columns, query, comment), commenting]
+
+    def typed(self, value: exp.Expression, column: TableColumn) -> exp.Expression:
+        return cast(value, column.native.declaration) if column.native else value
 
 
 def find_schema(path: Path, *columns: str) -> Tree | None:

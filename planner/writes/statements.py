@@ -74,6 +74,8 @@ class Writes(ABC):
     rolls_back_ddl: ClassVar = False
     has_one_writer: ClassVar = False  # The database is a local file, with no users, that one transaction locks whole.
     has_if_exists: ClassVar = False  # CREATE TABLE and DROP TABLE take IF NOT EXISTS and IF EXISTS.
+    has_views: ClassVar = False  # CREATE VIEW and DROP VIEW work as in standard SQL.
+    replaces_views: ClassVar = False  # CREATE VIEW takes OR REPLACE.
     has_booleans: ClassVar = False
     has_loose_types: ClassVar = False  # A declared type only decides how a value is spelt, and is free to change.
     joins_by_loops: ClassVar = False  # A join needs an index on one side, or it takes the product of their sizes.
@@ -86,6 +88,7 @@ class Writes(ABC):
     # These patterns match the codes of the driver's errors.
     lock_timeout_codes: ClassVar = ""
     denied_codes: ClassVar = ""
+    changed_view_codes: ClassVar = ""  # A view cannot be replaced by one with these columns.
     bad_value_codes: ClassVar = ""  # A target column has refused a value.
     bad_domain_codes: ClassVar = ""  # A column has refused a value, though it is declared like the staged one.
 
@@ -98,6 +101,9 @@ class Writes(ABC):
     limit_row_waits = reset_row_waits = SqlTemplate()  # These surround a copy that locks its source.
     analyse_renamed = SqlTemplate()  # This renews the statistics of a table that has been renamed.
     find_comment = SqlTemplate()  # This query gives a text that holds the table's comment.
+    find_indexes = SqlTemplate()  # This query gives the names of the table's indexes. Without it, none is made.
+    # This query gives what goes when the table is dropped, as a title and the statements that drop and restore it.
+    find_dependents = SqlTemplate()
     find_row_skipping = SqlTemplate()  # This query gives the table's RowSkipping, where the server can skip a row.
     show_definition = SqlTemplate()  # This query gives the row that `widen` is passed.
     # The query has a row if replication keeps a table without a key from taking updates. The statement mends that.
@@ -136,6 +142,25 @@ class Writes(ABC):
 
     def drop(self, path: Path) -> Tree:
         return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=self.has_if_exists)
+
+    def drop_view(self, path: Path) -> Tree:
+        return exp.Drop(tables=[sql.table(path)], kind="VIEW", exists=self.has_if_exists)
+
+    def create_view(self, path: Path, columns: Sequence[TableColumn], query: str, comment: str) -> list[Tree]:
+        """Returns the statements that make a view. It has `columns` unless its query is the user's own."""
+        return [
+            self.command(
+                "CREATE OR REPLACE VIEW" if self.replaces_views else "CREATE VIEW", sql.table(path), "AS", query
+            )
+        ]
+
+    def typed(self, value: exp.Expression, column: TableColumn) -> exp.Expression:
+        """Returns a view's computed value in the type that a table's column would have, where a cast can say that."""
+        return value
+
+    def index_part(self, column: TableColumn, index_size: int) -> str:
+        """Returns what follows a column's name in an index of a target."""
+        return ""
 
     def can_widen(self, column: TableColumn) -> bool:
         return False

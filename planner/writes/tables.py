@@ -1,6 +1,7 @@
 """This module has the statements that create, alter and lock a load's table, and that any dialect can complete."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -9,7 +10,7 @@ from planner.columns.column import Column
 from planner.facts import Table, TableColumn
 from planner.sql.expressions.render import to_sql
 from planner.writes import sql
-from planner.writes.load import Load, MappedColumn
+from planner.writes.load import Index, Load, MappedColumn, ViewOptions
 from planner.writes.references import refers_to
 from planner.writes.sql import LoadCheck, Tree
 from planner.writes.statements import ChangesTablesAtOnce, Writes
@@ -36,6 +37,33 @@ def create(load: Load, writes: Writes) -> tuple[exp.Create, list[Tree]]:
         return _create(table, _constraints(table, writes)), []
     keys = [writes.command("ALTER TABLE", sql.table(table.path), "ADD", each) for each in _constraints(table, writes)]
     return _create(table, ()), keys
+
+
+def create_view(load: Load, writes: Writes) -> list[Tree]:
+    view = load.options
+    assert isinstance(view, ViewOptions)
+    columns = () if view.is_native else load.table.columns
+    return writes.create_view(load.table.path, columns, f"\n{view.query}\n", load.schema.comment or "")
+
+
+def index_name(path: Sequence[str], columns: Sequence[str], unique: bool) -> str:
+    """Returns a name that is short enough for any database, and that no other index of the schema has."""
+    words = re.sub(r"\W+", "_", "_".join((path[-1], *columns)), flags=re.ASCII)[:48].lower()
+    return f"{words}_ix_{sql.name_digest((path[-1], *columns, str(unique))).hex()[:8]}"
+
+
+def create_indexes(load: Load, writes: Writes, existing: Collection[str] = ()) -> list[Tree]:
+    columns, present = {column.name: column for column in load.table.columns}, set(map(str.casefold, existing))
+
+    def create(index: Index) -> Tree:
+        parts = (
+            to_sql(sql.name(name), writes.dialect) + writes.index_part(columns[name], len(index.columns))
+            for name in index.columns
+        )
+        words = "CREATE UNIQUE INDEX" if index.unique else "CREATE INDEX"
+        return writes.command(words, sql.name(index.name), "ON", sql.table(load.table.path), f"({', '.join(parts)})")
+
+    return [create(index) for index in load.schema.indexes if index.name not in present]
 
 
 def create_if_missing(table: Table, writes: Writes) -> Tree:
@@ -94,6 +122,8 @@ def takes_bulk_load(load: Load, writes: Writes) -> bool:
         and (not refers_to(table, table) or isinstance(writes, ChangesTablesAtOnce))
         and not load.schema.alters  # ALTER TABLE would wait for a reader of the table that feeds this very load.
     )
+    if load.schema.replaces or (load.schema.indexes and not load.is_new):
+        return False  # The DROP, or a new index, would keep others waiting for as long as the rows stream in.
     may_widen = any(check.wider for check in load.value_checks)
     compares_nothing = load.only_inserts or (load.replaces_all and not table.referenced_by)
     return compares_nothing and (load.is_new or is_plain) and table.transactional and not (table.is_view or may_widen)

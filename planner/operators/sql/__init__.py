@@ -13,6 +13,7 @@ from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.sql.names import CannotLower
 from planner.operators.sql.opaque import opaque
+from planner.operators.sql.other_dialects import offering_native
 from planner.operators.sql.queries import Catalog, table_name
 from planner.operators.sql.references import is_named
 from planner.sql.identifiers import split_name
@@ -37,7 +38,7 @@ class SqlOperator(Operator):
         inputs = {link.casefold(): context.input(link) for link in self.inputs}
         inputs = _with_short_names(inputs)
         inputs |= {".".join(split_name(name)).casefold(): context.input(link) for name, link in self.tables.items()}
-        with context.at("query"):
+        with context.at("query"), offering_native(context, self.query, inputs.values()):
             tree = parse_query(self.query)
             if not isinstance(tree, exp.Query | exp.Values):
                 raise Problem(

@@ -10,6 +10,7 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
+from planner.expressions import spark_functions
 from planner.expressions.build import call, cast, common_type
 from planner.expressions.carried.calls import aligned, equal
 from planner.expressions.carried.tracing import element_native
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 From = tuple[Relation, Names]
 
+_TABLE_FUNCTIONS = {*spark_functions.ALL, *spark_functions.GENERATORS, "range", "identifier", "table"}
 _JOINS: dict[tuple[str, str], JoinKind] = {
     ("", ""): "inner",
     ("", "INNER"): "inner",
@@ -80,6 +82,8 @@ def _table(catalog: Catalog, tree: exp.Expr, outer: Names | None) -> From:
             rows = catalog.query(tree, outer)
         case exp.Values():
             rows = _values(catalog, tree)
+        case exp.Table(this=exp.Anonymous(name=name)) if name.lower() not in _TABLE_FUNCTIONS:
+            raise Problem(f"Spark SQL has no function '{name}' that gives rows", span=span_of(tree))
         case _:
             raise CannotLower(f"{tree.sql('spark')[:40]} in FROM")
     rows = renamed(rows, tree)

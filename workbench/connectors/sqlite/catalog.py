@@ -1,6 +1,8 @@
 """This module reads SQLite's schema of tables and queries. Where it leaves a type open, the first rows settle it."""
 
+import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,6 +12,7 @@ from planner.facts import ForeignKey, Table, TableColumn
 from planner.sql.identifiers import Path, find_table
 from planner.types import DataType
 from workbench.connectors.sqlite.dialect.types import is_open
+from workbench.connectors.sqlite.dialect.writes import VIEW_TYPES
 from workbench.connectors.sqlite.session import SqliteSession
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.sql.catalog import foreign_keys, row_bytes
@@ -29,7 +32,8 @@ def describe_table(session: SqliteSession, name: str) -> Table | None:
     name = path[-1]
     kind, definition = found[name]
     if kind == "view":
-        return replace(describe_query(session, f"SELECT * FROM {session.quote(name)}"), path=(name,), is_view=True)
+        view = describe_query(session, f"SELECT * FROM {session.quote(name)}", _declared_by_flow(definition))
+        return replace(view, path=(name,), is_view=True)
     columns = _columns(session, name, collated="COLLATE" in definition.upper())
     primary_key = _primary_key(session, name)
     if _is_rowid(columns, primary_key, definition):
@@ -48,10 +52,11 @@ def describe_table(session: SqliteSession, name: str) -> Table | None:
     )
 
 
-def describe_query(session: SqliteSession, query: str) -> Table:
+def describe_query(session: SqliteSession, query: str, declared: Sequence[str] = ()) -> Table:
     session.execute(f"CREATE TEMPORARY VIEW _workbench_query AS SELECT * FROM (\n{query}\n)")
     definitions = [query, *(sql for _, _, sql in session.fetch(_TABLES))]
-    columns = _columns(session, "_workbench_query", any("COLLATE" in sql.upper() for sql in definitions), is_view=True)
+    collated = any("COLLATE" in sql.upper() for sql in definitions)
+    columns = _columns(session, "_workbench_query", collated, is_view=True, declared=declared)
     return Table((), tuple(columns), size=session.path.stat().st_size)
 
 
@@ -59,10 +64,13 @@ def estimate(session: SqliteSession, sql: str) -> None:
     """Gives no estimate, because SQLite's plans hold no numbers of rows."""
 
 
-def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = False) -> list[TableColumn]:
+def _columns(
+    session: SqliteSession, name: str, collated: bool, is_view: bool = False, declared: Sequence[str] = ()
+) -> list[TableColumn]:
     columns = []
     sql = 'SELECT name, type, "notnull", dflt_value, hidden FROM pragma_table_xinfo(?) WHERE hidden <> 1'
-    for column, declaration, not_null, default, generated in session.fetch(sql, name):
+    for at, (column, declaration, not_null, default, generated) in enumerate(session.fetch(sql, name)):
+        declaration = declared[at] if declared else declaration
         type, native = session.types.describe("" if is_view and declaration == "BLOB" else declaration)
         native = replace(native, exact_text=not collated)
         columns.append(TableColumn(column, type, not not_null, native, default is not None, bool(generated)))
@@ -74,6 +82,12 @@ def _columns(session: SqliteSession, name: str, collated: bool, is_view: bool = 
         }
         columns = [replace(column, type=settled.get(column.name, column.type)) for column in columns]
     return columns
+
+
+def _declared_by_flow(definition: str) -> list[str]:
+    """Returns the types that a flow has written into the text of its view."""
+    found = re.search(rf"of Flow Workbench\. {VIEW_TYPES}(\[.*\]) \*/ AS \n", definition)
+    return list(json.loads(found[1])) if found else []
 
 
 def _inferred_type(column: TableColumn, values: list[Any]) -> DataType:

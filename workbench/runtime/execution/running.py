@@ -98,6 +98,8 @@ class FlowRun:
         """Stages, checks and publishes all targets. `lasting` holds what must outlive the writer's transactions."""
         plan, warn = result.plan, partial(self._warn, result)
         writes = [(root, stage) for root, stage in plan.results if isinstance(root, Write)]
+        views = [root for root, _ in writes if root.load.mode == "view"]
+        writes = [(root, stage) for root, stage in writes if root not in views]
         writes.sort(key=lambda each: not each[0].load.holds_rejects)  # Rejected rows are kept even if the rest fails.
         in_place = {root.operator: stage for root, stage in writes if root in plan.in_place and not root.load.is_ledger}
         # The readers close before the commit, since in some databases an open reader blocks it.
@@ -109,6 +111,8 @@ class FlowRun:
                     writer.stage(root, executor.databases.query(stage), stage.columns, verify)
                 else:
                     _send(root, stage, executor, writer, lasting)
+            for root in views:
+                writer.define(root)
             for assertion, stage in plan.results:
                 if isinstance(assertion, Assertion) and stage.place in {each.place for each in in_place.values()}:
                     _check_with_the_writes(assertion, stage, executor, writer, warn)

@@ -74,7 +74,7 @@ class DatabaseTransaction:
         self._end_snapshot()
         self._entries = entries
         if self.writes.has_one_writer and not self._has_begun:
-            self._file_lock.enter_context(_locking_file(self.database.system().identity, self.cancellation))
+            self._file_lock.enter_context(locking_file(self.database.system().identity, self.cancellation))
             self._begin()
         if entries:
             self._ledger = TableLedger(self.database)
@@ -201,7 +201,7 @@ class DatabaseTransaction:
     def _describe_again(self) -> None:
         """Another run may have created or altered a table while this one waited."""
         for target in self.targets:
-            may_differ = target.load.schema.alters or target.reviewed
+            may_differ = (target.load.schema.alters or target.reviewed) and not target.load.schema.replaces
             if may_differ and (table := self.database.describe(Entity("", target.load.entity))):
                 with target.error_context():
                     target.load = as_found(target.load, table)
@@ -227,7 +227,7 @@ class DatabaseTransaction:
 
 
 @contextmanager
-def _locking_file(identity: str, cancellation: Cancellation) -> Iterator[None]:
+def locking_file(identity: str, cancellation: Cancellation) -> Iterator[None]:
     """An embedded database keeps other processes out, but may let two threads overwrite one table side by side."""
     lock = _FILE_LOCKS.setdefault(identity, threading.Lock())
     while not lock.acquire(timeout=0.1):

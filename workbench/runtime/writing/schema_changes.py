@@ -15,6 +15,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Message
 from workbench.runtime.writing.lock_waits import lock_out_readers, run_giving_way
+from workbench.runtime.writing.replacing import Dependent, drop_replaced, restore
 from workbench.runtime.writing.staging import StagedLoad
 
 
@@ -24,11 +25,13 @@ class SchemaChanger:
         self._stagings: Sequence[StagedLoad] = ()
         self._last: list[tuple[StagedLoad, list[Tree]]] = []
         self.left_behind: list[tuple[str, ...]] = []  # A rollback does not remove these new tables.
-        self._unnamed: tuple[StagedLoad, tuple[str, ...]] | None = None
+        self._unnamed: list[tuple[StagedLoad, tuple[str, ...]]] = []
+        self._dependents: dict[StagedLoad, list[Dependent]] = {}
 
     def lock(self, stagings: Sequence[StagedLoad]) -> None:
         """Locks the tables to alter. This comes before the other locks, so that writers go on while it waits."""
         altered = [each for each in stagings if each.target.schema_changes or each.lacks_replica_identity]
+        altered = [each for each in altered if not each.target.load.is_new]
         lock_out_readers(altered, self._cancellation)
 
     def define(self, stagings: Sequence[StagedLoad], alone: bool) -> None:
@@ -45,18 +48,21 @@ class SchemaChanger:
                     self._create(staging, alone)
                 else:
                     self._grow(staging)
+                self._index(staging)
                 staging.run([tables.create_side_table(target.load, self.writes)])
 
     def complete(self) -> None:
         for staging, statements in self._last:
             staging.run(statements)
+        for staging, dependents in self._dependents.items():
+            restore(staging, dependents)
         for staging in self._stagings:
             if staging.target.row_counts["inserts"] and isinstance(self.writes, MovesSequences):
                 _move_sequences(staging, self.writes)
 
     def committed(self) -> None:
-        if self._unnamed:
-            staging, path = self._unnamed
+        for staging, path in self._unnamed:
+            drop_replaced(staging)
             staging.run([self.writes.rename(staging.target.load.table.path, path)])
             with suppress(RunError):  # The rows are published, whatever comes of this.
                 staging.run([self.writes.analyse_renamed(path)])
@@ -70,17 +76,30 @@ class SchemaChanger:
         if not self.writes.rolls_back_ddl:
             with suppress(RunError):  # The dialect may have no IF EXISTS.
                 staging.run([self.writes.drop(tables.unpublished_path(path))])
-            if alone:
-                self._unnamed, path = (staging, path), tables.unpublished_path(path)
+            if alone or target.load.schema.replaces:
+                self._unnamed.append((staging, path))
+                path = tables.unpublished_path(path)
                 target.load = replace(target.load, table=replace(target.load.table, path=path))
-        if (schema := self.writes.find_schema(path)) and not staging.fetch(schema):
-            # Another run may be creating it for another table.
-            staging.run([tables.wait_for([f"schema {path[0]}"], self.writes), tables.create_schema(path, self.writes)])
+        else:
+            self._dependents[staging] = drop_replaced(staging)
+        create_missing_schema(staging, path)
         create, keys = tables.create(target.load, self.writes)
         comment = target.load.schema.comment
         staging.run(self.writes.with_comment(create, path, comment) if comment else [create])
         self._last.append((staging, keys))
         self.left_behind += [] if self.writes.rolls_back_ddl else [path]
+
+    def _index(self, staging: StagedLoad) -> None:
+        """An index is made after the load where that is faster, and where a new unique one must see the new rows."""
+        load = staging.target.load
+        query = self.writes.find_indexes(load.table.path) if load.schema.indexes and not load.is_new else None
+        statements = tables.create_indexes(
+            load, self.writes, [name for (name,) in staging.fetch(query)] if query else ()
+        )
+        if self.writes.adds_keys_last:
+            self._last.append((staging, statements))
+        else:
+            self._alter(staging, statements)
 
     def _grow(self, staging: StagedLoad) -> None:
         target, table = staging.target, staging.target.load.table
@@ -105,6 +124,13 @@ class SchemaChanger:
             return
         for statement in statements:
             run_giving_way(staging, statement, self._cancellation)
+
+
+def create_missing_schema(staging: StagedLoad, path: Sequence[str]) -> None:
+    writes = staging.writes
+    if (schema := writes.find_schema(path)) and not staging.fetch(schema):
+        # Another run may be creating it for another table.
+        staging.run([tables.wait_for([f"schema {path[0]}"], writes), tables.create_schema(path, writes)])
 
 
 def _move_sequences(staging: StagedLoad, writes: MovesSequences) -> None:

@@ -57,6 +57,7 @@ class TargetWrite:
         added = [f"'{load.entity}' gains the column '{column.name}'" for column in load.schema.added if not load.is_new]
         added += (f"'{load.entity}' has the column '{old}' renamed to '{new}'" for old, new in load.schema.renamed)
         added += (f"'{load.entity}' loses the column '{name}'" for name in load.schema.dropped)
+        added += [f"'{load.entity}' is made anew"] if load.schema.replaces and load.mode != "view" else []
         return [*added, *(f"'{load.entity}' has the column '{each.subject}' widened" for each in self.to_widen)]
 
     def start_over(self) -> None:

@@ -37,6 +37,7 @@ from workbench.runtime.writing.review import HeldReview, review
 from workbench.runtime.writing.sinks import SinkTransaction
 from workbench.runtime.writing.target import Requirement, TargetWrite, Transaction
 from workbench.runtime.writing.value_checks import Rows, checked_rows, opened
+from workbench.runtime.writing.views import ViewTransaction
 
 
 class PartlyPublished(RunError):
@@ -116,6 +117,14 @@ class Writer:
         self._spool.add(write.operator, load, opened(rows))
         return self.stage_load(write.operator, load, self._spool.rows(self._spool.targets[-1]))
 
+    def define(self, write: Write) -> None:
+        """Takes a view, which has no rows to stage."""
+        if not self.options.hold:
+            return self.stage_load(write.operator, write.load, exp.Select())
+        from workbench.plugin.arrow import conform
+
+        return self.stage(write, conform((), write.load.columns))
+
     def adopt(self, write: Write, staged: exp.Query | StagedWrite) -> None:
         """Takes rows that a cluster has put beside their target already. Such rows cannot be held."""
         if isinstance(staged, exp.Query):
@@ -184,8 +193,9 @@ class Writer:
         connector = self.connectors[connection]
         with self._lock:
             if (key := self._key(connection, load)) not in self._pending:
+                kind = ViewTransaction if load and load.mode == "view" else DatabaseTransaction
                 self._pending[key] = (
-                    DatabaseTransaction(connector, self._resources, self.locks)
+                    kind(connector, self._resources, self.locks)
                     if isinstance(connector, Database)
                     else SinkTransaction(connector, self._resources, self.cancellation)
                 )
@@ -194,6 +204,8 @@ class Writer:
     def _key(self, connection: str, load: Load | None) -> tuple[str, str]:
         """Returns the system's identity, and the target's name where a sink commits one table at a time."""
         system = self.connectors[connection].system()
+        if load and load.mode == "view":
+            return system.identity, load.entity
         if not (load and system.sink) or system.sink.guarantee is Guarantee.TRANSACTION:
             return system.identity, ""
         # The rows that a source remembers commit with its target, whichever of the two is staged first.

@@ -30,7 +30,7 @@ _FOREIGN_KEYS = """
 
 class MySqlWrites(standard.StandardWrites):
     sink = TRANSACTIONAL
-    joins_by_loops = copy_locks_source = True
+    joins_by_loops = copy_locks_source = replaces_views = True
     transactional_fix = "Convert it with ALTER TABLE ... ENGINE=InnoDB."
 
     lock_timeout_codes = "1205"
@@ -48,6 +48,8 @@ class MySqlWrites(standard.StandardWrites):
     analyse_renamed = SqlTemplate("ANALYZE TABLE {table}")
     show_definition = SqlTemplate("SHOW CREATE TABLE {table}")
     find_comment = SqlTemplate("""SELECT table_comment FROM information_schema.tables
+                WHERE table_schema = {schema} AND table_name = {name}""")
+    find_indexes = SqlTemplate("""SELECT index_name FROM information_schema.statistics
                 WHERE table_schema = {schema} AND table_name = {name}""")
 
     @property
@@ -117,6 +119,11 @@ class MySqlWrites(standard.StandardWrites):
 
     def indexed_part(self, column: Column, key_size: int) -> str:
         return f"({_STAGED_KEY_CHARACTERS // key_size})" if column.type.kind in (Kind.STRING, Kind.BINARY) else ""
+
+    def index_part(self, column: TableColumn, index_size: int) -> str:
+        native, most = column.native, _LONGEST_KEY // index_size
+        is_long = native and (native.name.endswith(("text", "blob")) or (native.length or 0) > most)
+        return f"({most - 8})" if is_long else ""
 
     def can_search(self, native: NativeType) -> bool:
         return native.exact_text or (native.collation or "").startswith("utf8mb4_")

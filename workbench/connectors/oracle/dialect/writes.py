@@ -18,6 +18,7 @@ from planner.writes.statements import Path, SqlTemplate
 class OracleWrites(standard.StandardWrites):
     sink = TRANSACTIONAL
     has_if_exists = False
+    replaces_views = True
     rows_per_insert = 1
     add_column = "ADD"
     denied_codes = "ORA-01031|ORA-41900"
@@ -27,6 +28,9 @@ class OracleWrites(standard.StandardWrites):
     lock_table = standard.LOCK_TABLE
     lock_against_references = standard.LOCK_EXCLUSIVELY
     find_comment = SqlTemplate("SELECT comments FROM all_tab_comments WHERE owner = {schema} AND table_name = {name}")
+    find_indexes = SqlTemplate(
+        "SELECT index_name FROM all_indexes WHERE table_owner = {schema} AND table_name = {name}"
+    )
 
     def temporary_name(self, stem: str) -> str:
         return f"ORA$PTT_{stem.upper()}"

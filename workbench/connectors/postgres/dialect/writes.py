@@ -11,6 +11,7 @@ from planner.types import STRING
 from planner.writes import sql, standard
 from planner.writes.sql import Tree
 from planner.writes.statements import NamedLocks, Path, SqlTemplate
+from workbench.connectors.postgres.dialect.dependents import DEPENDENTS
 from workbench.connectors.postgres.dialect.locks import AdvisoryLocks
 
 _SEQUENCES = r"""
@@ -26,13 +27,14 @@ _SEQUENCES = r"""
     WHERE attrelid = to_regclass({table}) AND attname IN ({columns})"""
 
 
-class PostgresWrites(standard.StandardWrites):
+class PostgresWrites(standard.TypedViews):
     sink = TRANSACTIONAL
     rolls_back_ddl = has_booleans = adds_keys_last = True
     identity_override = "OVERRIDING SYSTEM VALUE"
 
     lock_timeout_codes = "55P03"
     denied_codes = "42501"
+    changed_view_codes = "42P16"
     bad_value_codes = r"22(?!012)\w{3}|23514|42601|54000|0A000"  # A division by zero, 22012, is never a target's fault.
     bad_domain_codes = "23514"
 
@@ -43,6 +45,8 @@ class PostgresWrites(standard.StandardWrites):
         """SELECT obj_description(c.oid, 'pg_class') FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                    WHERE nspname = {schema} AND relname = {name}"""
     )
+    find_indexes = SqlTemplate("SELECT indexname FROM pg_indexes WHERE schemaname = {schema} AND tablename = {name}")
+    find_dependents = SqlTemplate(DEPENDENTS)
     # A trigger that can skip a row runs for each row (1), and before (2) or instead of (64) the change.
     find_row_skipping = SqlTemplate("""
     WITH RECURSIVE family (oid) AS (

@@ -1,5 +1,6 @@
 """This module has the statements that create and load SQLite's tables."""
 
+import json
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,6 +19,7 @@ from planner.writes.statements import Path, SqlTemplate, Writes
 
 # A flow creates these types. None names a rowid or is legal in a STRICT table, so the rows on disk stay as they are.
 _WIDENED_TYPES = ("int4", "bigint", "decimal", "decimal_blob", "date")
+VIEW_TYPES = "Its types are "
 _IS_TABLE = '"type" = \'table\' AND "name" ='
 
 
@@ -27,6 +29,10 @@ class SqliteWrites(standard.StandardWrites):
 
     defer_constraints = SqlTemplate("PRAGMA defer_foreign_keys = ON")
     find_comment = SqlTemplate("SELECT sql FROM sqlite_master WHERE name = {name}")
+    find_indexes = SqlTemplate("SELECT name FROM pragma_index_list({name})")
+    find_dependents = SqlTemplate("""
+    SELECT 'the ' || type || ' ' || name, NULL, CASE type WHEN 'index' THEN sql END FROM sqlite_master
+    WHERE tbl_name = {name} AND type IN ('index', 'trigger') AND sql NOT NULL AND name NOT GLOB '*_ix_????????'""")
     find_row_skipping = SqlTemplate("""
     SELECT count(*) > 0 FROM sqlite_master WHERE tbl_name = {name} COLLATE NOCASE
     AND (type = 'view' OR sql LIKE '%IGNORE%')""")
@@ -39,6 +45,11 @@ class SqliteWrites(standard.StandardWrites):
         first, *others = create.this.expressions
         create.this.set("expressions", [exp.var(f"/* {comment} */ {to_sql(first, self.dialect)}"), *others])
         return [create]
+
+    def create_view(self, path: Path, columns: Sequence[TableColumn], query: str, comment: str) -> list[Tree]:
+        # A view's computed column has no type, so the statement's text keeps the types for the catalog to read.
+        declarations = json.dumps([column.native.declaration for column in columns if column.native])
+        return [self.command("CREATE VIEW", sql.table(path), f"/* {comment} {VIEW_TYPES}{declarations} */ AS", query)]
 
     def can_widen(self, column: TableColumn) -> bool:
         return column.native is not None and column.native.name in _WIDENED_TYPES
