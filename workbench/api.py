@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from planner.diagnostics import Diagnostic, suggest
 from workbench.base.cancellation import Cancellation
+from workbench.base.errors import DefinitionError
 from workbench.base.events import Listener, ignore
 from workbench.project import OpenProject
 
 if TYPE_CHECKING:
-    from planner.diagnostics import Diagnostic
     from planner.flow import Flow
     from planner.plan import Plan
     from workbench.jobs.compare.results import ComparisonResult
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from workbench.project.flow_graph import FlowGraph
     from workbench.project.workspace import ParameterValues
     from workbench.runtime.execution.runtime import Options, Runtime
-    from workbench.runtime.results import FlowResult, Measure, Preview
+    from workbench.runtime.results import FlowResult, Measure, Preview, QueryResult
 
 
 class Workspace(OpenProject):
@@ -66,7 +68,7 @@ class Workspace(OpenProject):
     def preview(
         self,
         name: str,
-        at: str,
+        at: str | None = None,
         rows: int = 100,
         parameters: ParameterValues = None,
         context: str | None = None,
@@ -76,7 +78,12 @@ class Workspace(OpenProject):
     ) -> Preview:
         """Returns the first rows of the operator `at`, computed from samples of the sources."""
         with self._flow_call(name, parameters, context, engine, pushdown) as (runtime, flow, options):
-            return runtime.preview(flow, options, at, rows, cancellation)
+            owner, own_name = self.resolve(name)
+            if at is None and not owner.document(own_name).is_sql:
+                raise DefinitionError(
+                    Diagnostic("name an operator with --at", suggest("", flow.operators, "operators"))
+                )
+            return runtime.preview(flow, options, at or "query", rows, cancellation)
 
     def run(
         self,
@@ -124,6 +131,27 @@ class Workspace(OpenProject):
         stop = cancellation or Cancellation()
         request = RunRequest(parameters or {}, context, engine, pushdown, listener, stop, hold, comment)
         return run_build(self, selectors, request, concurrency)
+
+    def query(
+        self,
+        sql: str,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        engine: str | None = None,
+        pushdown: bool = True,
+        cancellation: Cancellation | None = None,
+        *,
+        connection: str | None = None,
+        native: bool = False,
+        rows: int | None = None,
+        output: str | os.PathLike[str] | None = None,
+    ) -> QueryResult:
+        """Returns the rows of a query over any connections, up to `rows`. With `output` all go to that file instead."""
+        from workbench.jobs.flow_runs import RunRequest
+        from workbench.jobs.queries import run_query
+
+        request = RunRequest(parameters or {}, context, engine, pushdown, ignore, cancellation or Cancellation())
+        return run_query(self, sql, request, {"connection": connection, "native": native}, rows, output)
 
     def graph(self, parameters: ParameterValues = None, context: str | None = None) -> FlowGraph:
         """Returns the tables that each flow reads and writes, and which flows each one needs."""

@@ -18,6 +18,7 @@ COMMANDS = {
     "validate": _command("validate:validate", "Report every problem, without running anything."),
     "explain": _command("explain:explain", "Show a flow's stages, their SQL, and why each runs where it does."),
     "preview": _command("preview:preview", "Show sample rows at an operator."),
+    "query": _command("query:query", "Run SQL over any connections, and show the rows or write a file."),
     "run": _command("run:run", "Run a flow or a pipeline."),
     "build": _command("build:build", "Run flows in the order that their tables imply."),
     "review": _command("held:review", "Show what a held run would do."),

@@ -10,7 +10,7 @@ from workbench.base.secrets import redact
 
 if TYPE_CHECKING:
     from planner.plan import Plan, Reason, Stage
-    from workbench.runtime.results import FlowResult, Measure, Preview
+    from workbench.runtime.results import FlowResult, Measure, Preview, RowSet
 
 
 _OF_A_RUN: dict[str, Any] = {"id": None, "stages": [], "rows_moved": 0, "rows_written": 0, "steps": {}}
@@ -18,6 +18,7 @@ _BLANKS: dict[str, dict[str, Any]] = {  # A program finds these keys however the
     "explain": {"pushdown": None, "stages": [], "reasons": []},
     "preview": {"columns": [], "rows": []},
     "compare": {"rows_moved": 0, "tables": {}},
+    "query": {"columns": [], "rows": [], "rows_moved": 0},
     "run": _OF_A_RUN,
     "resume": _OF_A_RUN,
     "build": _OF_A_RUN,
@@ -43,9 +44,13 @@ def plan_document(plan: Plan, measures: Mapping[str, Measure]) -> dict[str, Any]
     return {"pushdown": plan.pushdown, "stages": stages, "reasons": [_reason(reason) for reason in plan.reasons]}
 
 
+def rows_document(found: RowSet) -> dict[str, Any]:
+    columns = [{"name": column.name, "type": str(column.type)} for column in found.columns]
+    return {"columns": columns, "rows": found.rows}
+
+
 def preview_document(preview: Preview) -> dict[str, Any]:
-    columns = [{"name": column.name, "type": str(column.type)} for column in preview.columns]
-    return {"columns": columns, "rows": preview.rows, "sampled": preview.sampled}
+    return rows_document(preview) | {"sampled": preview.sampled}
 
 
 def result_document(result: Any) -> dict[str, Any]:

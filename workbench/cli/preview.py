@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.segment import Segment
 
     from planner.columns.column import Column
-    from workbench.runtime.results import Preview
+    from workbench.runtime.results import RowSet
 
 _CELL_WIDTH = 60  # In a terminal, a cell is cut to this width.
 _GAP = "  "
@@ -25,9 +25,13 @@ def preview(
     ctx: typer.Context,
     name: common.FlowName,
     at: Annotated[
-        str,
-        typer.Option(metavar="OPERATOR", help="An operator, or NAME.PORT.", autocompletion=common.keys_of("operators")),
-    ],
+        str | None,
+        typer.Option(
+            metavar="OPERATOR",
+            help="An operator, or NAME.PORT. A SQL file needs none.",
+            autocompletion=common.keys_of("operators"),
+        ),
+    ] = None,
     rows: Annotated[int, typer.Option(min=0, metavar="N", help="The most rows to show.")] = 100,
     parameters: common.Parameters = None,
     context: common.ContextName = None,
@@ -42,11 +46,11 @@ def preview(
     if as_json:
         emit(preview_document(found))
     else:
-        _show(found)
+        show_rows(found)
         tell(counted(found.table.num_rows, "row") + (", from a sample of the sources." if found.sampled else "."))
 
 
-def _show(found: Preview) -> None:
+def show_rows(found: RowSet) -> None:
     """Prints as many columns as the terminal takes, and then the next ones below. Rich's Table is too slow here."""
     from rich.segment import Segment, Segments
 

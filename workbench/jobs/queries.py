@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from planner.diagnostics import Problem
 from planner.flow import parse_flow
 from planner.parameters import text_of
-from planner.query_flows import CHECKS, QUERY, TARGET
+from planner.query_flows import QUERY
+from planner.relations import Write
 from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.base.secrets import redact
 from workbench.jobs.flow_runs import RunRequest
@@ -38,14 +39,20 @@ def run_query(
         for name, value in request.parameters.items()
     }
     try:
-        data = workspace.query_data(text, header)
-        operators = {name: each for name, each in data["operators"].items() if name not in (CHECKS, TARGET)}
-        data = data | {"operators": operators, "parameters": declared | data.get("parameters", {})}
+        data = workspace.query_data(text, **{key: value for key, value in header.items() if value})
+        data["parameters"] = declared | data.get("parameters", {})
         flow = parse_flow(QUERY, data)
         options = workspace.options(flow, request.parameters, request.context, request.engine, request.pushdown)
         if output is None:
-            return workspace.runtime(request.context).rows(flow, options, QUERY, rows, request.cancellation)
-        return _exported(workspace, data, request, Path(output))
+            return workspace.runtime(request.context).query(flow, options, QUERY, rows, request.cancellation)
+        import pyarrow as pa
+
+        from workbench.jobs.exports import write_file
+
+        result = write_file(workspace, flow, QUERY, options, Path(output), request.cancellation)
+        [load] = (root.load for root, _ in result.plan.results if isinstance(root, Write))
+        columns = tuple(field.column for field in load.fields)
+        return QueryResult(columns, pa.table({}), result.rows_moved, rows_written=result.rows_written)
     except Problem as problem:
         raise DefinitionError(problem.diagnostic) from None
     except WorkbenchError as error:

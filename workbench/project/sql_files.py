@@ -1,6 +1,7 @@
 """This module reads a `.sql` file as the definition of an ordinary flow, in which every value keeps its line."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -33,6 +34,13 @@ def read_sql_file(text: str, name: str, connections: ConnectionNames | None) -> 
         nodes[key] = _node(fields, counterparts.get(key), first_line if key == QUERY else line)
     nodes[QUERY].value = {**_mapping(nodes[QUERY]), "query": Node(query, first_line, "sql")}
     return Node({**_mapping(root), "operators": Node(nodes, first_line)}, written.line)
+
+
+def query_definition(text: str, given: Mapping[str, Any], connections: ConnectionNames) -> dict[str, Any]:
+    """Returns the flow of a query that writes nothing. `given` overrides the keys of its header, if it has one."""
+    written, start = _header(text)
+    header = _validated(written).model_copy(update={**given, "checks": {}})
+    return query_flow(text[start:], header, connections).data
 
 
 def _header(text: str) -> tuple[Node, int]:

@@ -135,19 +135,23 @@ class OpenProject:
         lost_quotes = tuple(document.lost_quotes_in("operators", OPERATORS))
         return replace(flow, diagnostics=(*lost_quotes, *flow.diagnostics)) if lost_quotes else flow
 
-    def query_flow(self, query: str, name: str = "query", writes: bool = False, **header: Any) -> Flow:
-        """Returns the flow of a query, whose rows are those of its operator `query`.
+    def query_data(self, query: str, **header: Any) -> dict[str, Any]:
+        """Returns the definition of a query's flow, which has no target. Its rows are those of its operator `query`.
 
         `header` has the keys of a SQL file's header, such as `connection` and `native`.
         """
-        from planner.flow import parse_flow
-        from planner.query_flows import QueryHeader, query_flow
+        from workbench.project.sql_files import query_definition
 
         try:
-            found = query_flow(query, QueryHeader(**header), self._connection_names(), name if writes else None)
+            return query_definition(query, header, self._connection_names())
         except Problem as problem:
             raise DefinitionError(problem.diagnostic) from None
-        return parse_flow(name, found.data)
+
+    def query_flow(self, query: str, **header: Any) -> Flow:
+        """Returns the flow that `query_data` defines."""
+        from planner.flow import parse_flow
+
+        return parse_flow("query", self.query_data(query, **header))
 
     def connections(self, context: str | None = None) -> Connections:
         from workbench.project.connections import Connections

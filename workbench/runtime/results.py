@@ -47,10 +47,9 @@ class FlowResult:
 
 
 @dataclass(frozen=True)
-class Preview:
+class RowSet:
     columns: tuple[Column, ...]
     table: pa.Table
-    sampled: bool  # Some source has more rows than were read.
 
     @property
     def rows(self) -> list[tuple[Any, ...]]:
@@ -60,3 +59,15 @@ class Preview:
         from workbench.plugin.arrow import to_frame
 
         return to_frame(self.table)
+
+
+@dataclass(frozen=True)
+class Preview(RowSet):
+    sampled: bool  # Some source has more rows than were read.
+
+
+@dataclass(frozen=True)
+class QueryResult(RowSet):
+    rows_moved: int  # This many rows left their databases.
+    truncated: bool = False  # The query has more rows than were asked for.
+    rows_written: int | None = None  # The rows went to a file, and `table` has none.

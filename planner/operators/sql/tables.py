@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 From = tuple[Relation, Names]
 
-_TABLE_FUNCTIONS = {*spark_functions.ALL, *spark_functions.GENERATORS, "range", "identifier", "table"}
+_TABLE_FUNCTIONS = {*spark_functions.ALL, *spark_functions.GENERATORS, "identifier", "table"}
 _JOINS: dict[tuple[str, str], JoinKind] = {
     ("", ""): "inner",
     ("", "INNER"): "inner",

@@ -16,15 +16,17 @@ from planner.operators.questions import LogicOf, RowsIn
 from planner.placement.stages import NeedsSpark
 from planner.plan import Plan
 from planner.planning import RECURSION_LIMIT, plan
-from planner.relations import Relation, Result, Write, nodes, select
+from planner.relations import Assertion, Limit, Relation, Result, Write, nodes, select
 from planner.settings import EngineSettings
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
 from planner.writes.ownership import CommentOf
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
+from workbench.runtime.execution.assertions import check_assertion
 from workbench.runtime.execution.executor import Executor
 from workbench.runtime.execution.metadata import MetadataCache
+from workbench.runtime.results import QueryResult
 from workbench.runtime.spark.java import HOW_TO_GET_JAVA, find_java
 from workbench.runtime.stages.state import Engines
 
@@ -96,6 +98,23 @@ class PlanningSession:
         placed = self.plan_rows(relation)
         with Executor(placed, self.engines, self._cancellation) as executor, executor.rows(placed.stages[-1]) as rows:
             return rows.read_all()
+
+    def read(self, lowered: Lowered, at: str, most: int | None) -> QueryResult:
+        """Returns an operator's first rows, or all of them, once the assertions that it depends on have held."""
+        raise_errors(lowered.diagnostics)
+        columns = lowered.outputs[at].scope.columns
+        rows = select(lowered.outputs[at].relation, columns)
+        placed = self._place([Result(rows if most is None else Limit(rows, most + 1)), *lowered.roots], {})
+        with Executor(placed, self.engines, self._cancellation) as executor:
+            for root, stage in placed.results:
+                with executor.rows(stage) as batches:
+                    found = batches.read_all()
+                if isinstance(root, Assertion):
+                    check_assertion(root, found)
+                else:
+                    table, moved = found, len(found) if stage.place.connection else 0
+        shown = table.slice(0, most).rename_columns([column.name for column in columns])
+        return QueryResult(columns, shown, moved + sum(executor.state.moved.values()), len(shown) < len(table))
 
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
         settings, has_java = self._options.engine, self._can_start_spark()

@@ -24,7 +24,7 @@ from workbench.runtime.execution.executor import Executor
 from workbench.runtime.execution.flows import FlowCatalog
 from workbench.runtime.execution.metadata import MetadataCache
 from workbench.runtime.execution.planning import Options, PlanningSession
-from workbench.runtime.results import FlowResult, Measure, Preview
+from workbench.runtime.results import FlowResult, Measure, Preview, QueryResult
 from workbench.runtime.stages.state import Engines
 from workbench.runtime.writing.options import WriteOptions
 
@@ -132,6 +132,12 @@ class Runtime:
         result.seconds = time.perf_counter() - started
         listener(Finished(path, result.status, result.rows_written))
         return result
+
+    def query(self, flow: Flow, options: Options, at: str, most: int | None, cancellation: Cancellation) -> QueryResult:
+        """Returns the rows of the operator `at`, up to `most`, from the sources as they are now."""
+        with cancellation.governing():
+            planning = self._planning(options, cancellation, refresh=True)
+            return planning.read(planning.lower(flow, at), at, most)
 
     def preview(
         self, flow: Flow, options: Options, at: str, rows: int = 100, cancellation: Cancellation | None = None

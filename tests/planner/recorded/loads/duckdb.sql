@@ -220,7 +220,8 @@ SELECT 1 FROM "information_schema"."schemata" WHERE LOWER("schema_name") = LOWER
 CREATE SCHEMA IF NOT EXISTS "sales";
 
 -- find a comment
-SELECT comment FROM duckdb_tables() WHERE schema_name = 'sales' AND table_name = 't';
+SELECT comment FROM duckdb_tables() WHERE schema_name = 'sales' AND table_name = 't'
+    UNION ALL SELECT comment FROM duckdb_views() WHERE schema_name = 'sales' AND view_name = 't';
 
 -- find sequences
 None
