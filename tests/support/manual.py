@@ -21,7 +21,6 @@ import re
 import shlex
 import sys
 import tomllib
-from datetime import UTC, datetime
 from pathlib import Path
 
 from planner.operators import OPERATORS
@@ -29,11 +28,9 @@ from tests.support.pipelines import copying
 from tests.support.workspace import Project, cli
 from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
-from workbench.jobs.scheduling.job import JobReport, ScheduledJob
-from workbench.jobs.scheduling.notifying import notify
 from workbench.project import Document
-from workbench.project.schedules import Notify
 from workbench.project.settings import Settings
+from workbench.reporting.notifications import Notification
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -234,9 +231,12 @@ class Reader:
         assert [len(preview["rows"]) for preview in kept] == [1, 0]
 
     def _json(self, text):
-        job, report = ScheduledJob("schedule", "nightly", datetime.now(UTC)), JobReport("ERROR")
-        assert list(notify(Notify(webhook=self.service.url), Path.cwd(), job, report)) == []
-        assert json.loads(self.service.received[-1].body).keys() == json.loads(text).keys()
+        """The example is a notification, or a line of the log."""
+        if "event" in (example := json.loads(text)):
+            assert Notification(event="failure", kind="", name="", status="").document().keys() == example.keys()
+        else:
+            log = self.project.cli("--log-format", "json", "run", "main", "-p", "day=2024-01-31").err
+            assert example.keys() in [json.loads(line).keys() for line in log.splitlines()]
 
     def _toml(self, text):
         own = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]

@@ -18,3 +18,8 @@ def in_batches(items: Iterable[Item], size_of: Callable[[Item], int], limit: int
         size += size_of(item)
     if batch:
         yield batch
+
+
+def batched(items: Iterable[Item], count: int) -> Iterator[list[Item]]:
+    """Yields the items in order, `count` at a time."""
+    return in_batches(items, lambda _: 1, count)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -25,15 +26,46 @@ else:
 _PAUSE = 0.02  # A waiting run tries the lock again after this many seconds.
 
 
-class FileLock:
-    """An exclusive lock whose file exists only while it is held, or after its holder was killed."""
+class Lock(ABC):
+    """An exclusive lock. Another object of the same name is another contender, even in the same process."""
+
+    pause = _PAUSE
+    on_loss: Callable[[], object] = bool  # A lock on a server calls this if it is lost while it is held.
+
+    @abstractmethod
+    def acquire(self, wait: bool = False) -> bool:
+        """Returns whether this object now holds the lock."""
+
+    @abstractmethod
+    def release(self) -> None: ...
+
+    @contextmanager
+    def held(self, cancellation: Cancellation | None = None, on_wait: Callable[[], object] = bool) -> Iterator[None]:
+        """Waits for the lock, and holds it for the block. Without a cancellation, nothing interrupts the wait."""
+        if cancellation:
+            wait_for_lock(self.acquire, cancellation, on_wait, self.pause)
+        else:
+            self.acquire(wait=True)
+        try:
+            yield
+        finally:
+            self.release()
+
+    def is_free(self) -> bool:
+        """Returns whether nobody else held the lock just now."""
+        is_free = self.acquire()
+        self.release()
+        return is_free
+
+
+class FileLock(Lock):
+    """A lock whose file exists only while it is held, or after its holder was killed."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._descriptor: int | None = None
 
     def acquire(self, wait: bool = False) -> bool:
-        """Returns whether this object now holds the lock."""
         while self._descriptor is None:
             descriptor = self._open()
             try:
@@ -50,26 +82,6 @@ class FileLock:
         if self._descriptor is not None:
             descriptor, self._descriptor = self._descriptor, None
             self._close(descriptor)
-
-    @contextmanager
-    def held(
-        self, cancellation: Cancellation | None = None, on_wait: Callable[[], object] = bool, pause: float = _PAUSE
-    ) -> Iterator[None]:
-        """Waits for the lock, and holds it for the block. Without a cancellation, nothing interrupts the wait."""
-        if cancellation:
-            wait_for_lock(self.acquire, cancellation, on_wait, pause)
-        else:
-            self.acquire(wait=True)
-        try:
-            yield
-        finally:
-            self.release()
-
-    def is_free(self) -> bool:
-        """Returns whether nobody else held the lock just now."""
-        is_free = self.acquire()
-        self.release()
-        return is_free
 
     def _open(self) -> int:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from planner.diagnostics import Diagnostic
 from workbench.base.durable import replace_file
@@ -23,6 +23,16 @@ def check_format(what: str, found: object, supported: int, error: ErrorFactory =
 def run_error(problem: Diagnostic) -> RunError:
     """Returns the error for state that is read only once a run is under way."""
     return RunError(problem.message, problem.fix)
+
+
+class StateDocument(Protocol):
+    """A JSON object that is stored under a name, with the number of its format."""
+
+    def read(self) -> dict[str, Any] | None: ...
+
+    def write(self, content: dict[str, Any], sync: bool = True) -> None: ...
+
+    def delete(self) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from rich.spinner import Spinner
 from rich.table import Column, Table
 from rich.text import Text
 
+from workbench.base.events import Event
 from workbench.base.secrets import redact
 from workbench.cli.output import console, counted, styled
 from workbench.cli.progress import ProgressLines, RunningItem
@@ -45,7 +46,7 @@ class ProgressBars(ProgressLines):
             done.set()
             painter.join()
 
-    def write(self, text: str, status: str) -> None:
+    def write(self, text: str, status: str, event: Event) -> None:
         if status not in ("started", "progress"):
             mark = styled(*_MARKS.get(status, ("✗", "red")))
             self._unprinted.extend(mark + styled(f" {line}") for line in redact(text).splitlines())

@@ -5,11 +5,12 @@ import gc
 import io
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -19,8 +20,10 @@ from workbench.base.errors import Canceled, DefinitionError, RunError, Workbench
 from workbench.base.secrets import traceback_of
 from workbench.cli.commands import COMMANDS, Command
 from workbench.cli.json_output import failure_document
+from workbench.cli.log import logging_as
 from workbench.cli.output import emit, report, reserving_stdout, say, tell
 
+_LOG_FORMAT = "WORKBENCH_LOG_FORMAT"
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "context_settings": {"help_option_names": ["-h", "--help"]}}
 
 
@@ -31,14 +34,21 @@ def main(arguments: Sequence[str] | None = None, commands: Mapping[str, Command]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Windows gives a pipe a legacy code page. A name that the terminal's encoding lacks must fail no run.
         sys.stdout.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
-    try:
-        with _collecting_rarely(), reserving_stdout() if as_json else nullcontext():
-            return _call(arguments, commands)
-    except WorkbenchError as error:
-        report(error.diagnostics)
-        if as_json:
-            emit(failure_document(error, arguments))
-        return error.exit_status
+    with logging_as(_log_format(arguments)):
+        try:
+            with _collecting_rarely(), reserving_stdout() if as_json else nullcontext():
+                return _call(arguments, commands)
+        except WorkbenchError as error:
+            report(error.diagnostics)
+            if as_json:
+                emit(failure_document(error, arguments))
+            return error.exit_status
+
+
+def _log_format(arguments: Sequence[str]) -> str:
+    """Finds the format before the call is parsed, so that a mistake in the call is logged in that format too."""
+    found = re.search(r"(?:^|\0)--log-format[\0=](\w+)", "\0".join(arguments))
+    return found[1] if found else os.environ.get(_LOG_FORMAT, "text")
 
 
 @contextmanager
@@ -64,7 +74,7 @@ def _call(arguments: list[str], commands: Mapping[str, Command]) -> int:
     except typer.TyperException as error:
         call = getattr(error, "ctx", None)
         message, *advice = error.format_message().split(". ", 1)
-        if getattr(error, "option_name", None) == "-C":
+        if getattr(error, "option_name", None) in ("-C", "--log-format"):
             advice = ["It goes before the command."]
         advice.append(f"See `{call.command_path if call else 'workbench'} --help`.")
         raise DefinitionError(Diagnostic(message, " ".join(advice))) from None
@@ -100,6 +110,10 @@ def _root(commands: Mapping[str, Command]) -> Any:
         directory: Annotated[
             Path | None, typer.Option("-C", metavar="DIR", help="The workspace. By default, the one you are in.")
         ] = None,
+        log_format: Annotated[
+            Literal["text", "json"],
+            typer.Option(envvar=_LOG_FORMAT, help="With json, each line of standard error is one JSON object."),
+        ] = "text",
         version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
     ) -> None:
         """Data flows and pipelines, pushed down into your databases. With no command, opens the screen."""

@@ -42,8 +42,18 @@ def say(text: str) -> None:
     _write(printable(text, lines=True), sys.stdout)
 
 
+class MessageStream:
+    """A stand-in for standard error that gives each message a format of its own."""
+
+    def write_message(self, text: str, level: str = "info", **fields: Any) -> None:
+        raise NotImplementedError
+
+
 def tell(text: str, severity: str | None = None) -> None:
     """Writes a message to standard error."""
+    if isinstance(sys.stderr, MessageStream):
+        sys.stderr.write_message(text, severity if severity in ("error", "warning") else "info")
+        return
     label = f"{severity}: " if severity else ""
     if severity and _has_colour():
         label = f"\x1b[1;{_COLOURS[severity]}m{severity}:\x1b[0m "

@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from workbench.base.events import Event, Finished, Listener, Message, Path, Progress, Started, ignore
-from workbench.cli.output import counted, tell
+from workbench.cli.log import showing_runs, write_line
+from workbench.cli.output import counted
 
 _SECONDS_BETWEEN_LINES = 30  # A log gets a line of one stage's progress this often.
+_LEVELS = {"warning": "warning", "drift": "warning", **dict.fromkeys(("ERROR", "TIMEOUT", "INVALID"), "error")}
 
 
 @contextmanager
@@ -23,7 +25,8 @@ def showing_progress(quiet: bool = False, verbose: bool = False) -> Iterator[Lis
         with ProgressBars(verbose).shown() as bars:
             yield bars
     else:
-        yield ProgressLines(verbose)
+        with showing_runs():
+            yield ProgressLines(verbose)
 
 
 @dataclass
@@ -51,10 +54,13 @@ class ProgressLines:
         with self.lock:
             line = self._line(event)
         if line:
-            self.write(*line)
+            self.write(*line, event)
 
-    def write(self, text: str, status: str) -> None:
-        tell(text)
+    def write(self, text: str, status: str, event: Event) -> None:
+        facts = (
+            {"status": event.status, "rows": event.rows, "error": event.error} if isinstance(event, Finished) else {}
+        )
+        write_line(text, _LEVELS.get(status, "info"), step="/".join(event.path[1:]) or None, **facts)
 
     def _line(self, event: Event) -> tuple[str, str] | None:
         name = "/".join(event.path[1:] or event.path)

@@ -8,7 +8,8 @@ from planner.diagnostics import Diagnostic
 from workbench.base.errors import Canceled, DefinitionError
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
-from workbench.cli.output import emit, print_table, say, tell
+from workbench.cli.log import showing_runs
+from workbench.cli.output import emit, print_table, say
 
 schedule = typer.Typer(no_args_is_help=True)
 
@@ -56,10 +57,8 @@ def scheduler(
     except ValueError as error:
         raise DefinitionError(Diagnostic(str(error))) from None
     workspace = common.open_workspace(ctx)
-    workspace.settings  # noqa: B018  raises if the file is wrong
-
-    def log(text: str) -> None:
-        tell(f"{datetime.now().astimezone().isoformat(timespec='seconds')} {text}")
-
-    with cancel_on_signals() as stop, suppress(Canceled):
-        Scheduler(workspace, log, jobs).serve(stop, patience)
+    with cancel_on_signals() as stop, suppress(Canceled), showing_runs():
+        with workspace.reporter.refusals("scheduler", "start"):
+            workspace.settings  # noqa: B018  raises if the file is wrong
+            made = Scheduler(workspace, jobs)
+        made.serve(stop, patience)

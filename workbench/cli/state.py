@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from planner.diagnostics import Diagnostic
+from workbench.base.errors import DefinitionError
 from workbench.cli import common
-from workbench.cli.output import emit, print_table, tell
+from workbench.cli.output import counted, emit, print_table, say, tell
 
 if TYPE_CHECKING:
     from workbench.jobs.incremental_state import State
@@ -82,6 +84,26 @@ def accept(
         emit({"accepted": name})
     else:
         tell(f"'{name}' goes on with the new rows. The stored rows stay as they are.")
+
+
+@app.command("import")
+def import_(
+    ctx: typer.Context,
+    keep: Annotated[
+        Literal["local", "shared"] | None, typer.Option(help="Whose value stays, where both sides have one.")
+    ] = None,
+    as_json: common.Json = False,
+) -> None:
+    """Copy this folder's own history and stored variables to the connection that `state` names."""
+    from workbench.runtime.history.shared import SharedStore
+
+    if not isinstance(store := common.open_workspace(ctx).state, SharedStore):
+        raise DefinitionError(Diagnostic("workbench.yaml sets no `state`", "Add `state: {connection: NAME}`."))
+    runs = store.import_again(keep)
+    if as_json:
+        emit({"runs": runs})
+    else:
+        say(f"Copied {counted(runs, 'run')}, and the stored values, to {store.place}.")
 
 
 def _print(states: list[State], as_json: bool) -> None:

@@ -65,7 +65,8 @@ def run_flow(
     """Runs a flow, and leaves it to the caller to record the run."""
     runtime = workspace.runtime(request.context)
     options = workspace.options(flow, request.parameters, request.context, request.engine, request.pushdown)
-    return runtime.run(flow, options, run_id or new_id(), request.listener, request.cancellation, path, writing)
+    listener, cancellation = request.listener, request.cancellation
+    return runtime.run(flow, options, run_id or new_id(), listener, cancellation, path, writing, workspace.state)
 
 
 def run_recorded_flow(
@@ -74,9 +75,9 @@ def run_recorded_flow(
     """Runs a flow of the workspace under `record` in the history. The record is new, or that of an earlier attempt."""
     # The receipt outlives the commit, so that a run killed before its success is on record is not repeated.
     writing = WriteOptions(hold=bool(record.options.get("hold")), receipt=record.id)
-    with recording(workspace.history, record), workspace.locating(name):
+    with recording(workspace.history, record, request.cancellation), workspace.locating(name):
         request = replace(request, listener=HistoryListener(workspace.history, record, request.listener, len(path)))
         result = run_flow(workspace, workspace.flow(name), request, path, writing, record.id)
         record_result(record, result)
-    CommitReceipts(workspace.state_dir, record.id, path).discard()
+    CommitReceipts(workspace.state, record.id, path).discard()
     return result

@@ -9,6 +9,7 @@ from planner.writes.load import LedgerEntry
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, ignore
+from workbench.base.layout import STATE_FOLDER
 from workbench.plugin.commits import CommitState
 from workbench.project import OpenProject
 from workbench.runtime.history import HistoryListener, RunRecord, Status
@@ -26,7 +27,7 @@ _COMMITS = "held runs"  # This stream of the ledger makes a commit happen only o
 def reviews(workspace: OpenProject, run_id: str) -> dict[str, list[HeldReview]]:
     """Returns the reviews of this run, or of the flows of this pipeline's run, by the id of each held run."""
     return {
-        run.id: [target.review for target in HeldRunStore(workspace.state_dir, run.id).read().targets if target.review]
+        run.id: [target.review for target in _spool(workspace, run).read().targets if target.review]
         for run in _held(workspace, workspace.history.run(run_id))
     }
 
@@ -36,7 +37,9 @@ def commit(
 ) -> Any:
     """Commits a run. Returns the flow's RunRecord, or the result of its pipeline, which goes on to its next hold."""
     stop = cancellation or Cancellation()
-    return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
+    run = workspace.history.run(run_id)
+    with workspace.reporter.refusals("commit", run.id, run.context):
+        return _end(workspace, run_id, lambda run: _commit(workspace, run, listener, stop), "commit", listener, stop)
 
 
 def reject(workspace: OpenProject, run_id: str, listener: Listener = ignore) -> Any:
@@ -67,10 +70,12 @@ def _end(
         if not held and not (record.kind == "pipeline" and record.status is Status.HELD):
             raise DefinitionError(Diagnostic(f"run {record.id} is not held: its status is {record.status}"))
         for run in held:
+            history.observer.started(run)
             end(run)
             run.finished, run.error = now(), None
             history.save_run(run)
             HeldRunStore(workspace.state_dir, run.id).discard()
+            history.observer.ended(run)
     finally:
         lock.release()
     if outermost.kind == "flow":
@@ -88,23 +93,31 @@ def _end(
 
 def _held(workspace: OpenProject, run: RunRecord) -> list[RunRecord]:
     if run.kind == "flow":
-        return [run] if run.status is Status.HELD and HeldRunStore(workspace.state_dir, run.id).exists else []
+        return [run] if run.status is Status.HELD else []
     return [held for child in workspace.history.children(run.id) for held in _held(workspace, child)]
+
+
+def _spool(workspace: OpenProject, run: RunRecord) -> HeldRunStore:
+    """Returns a held run's rows. They stay in the folder in which the run was made, even if the state is shared."""
+    if not (spool := HeldRunStore(workspace.state_dir, run.id)).exists:
+        message = f"the rows that run {run.id} holds are not in this {STATE_FOLDER}/ folder"
+        raise DefinitionError(Diagnostic(message, "Commit it where it was run, or reject it and run it again."))
+    return spool
 
 
 def _committed(workspace: OpenProject, run: RunRecord) -> set[str]:
     """Returns the connections that an earlier commit has written before it was killed or failed."""
     connectors = workspace.runtime(run.context).connectors
-    names = {target.load.connection for target in HeldRunStore(workspace.state_dir, run.id).read().targets}
+    names = {target.load.connection for target in _spool(workspace, run).read().targets}
     return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
 
 
 def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:
-    spool, done = HeldRunStore(workspace.state_dir, run.id), _committed(workspace, run)
+    spool, done = _spool(workspace, run), _committed(workspace, run)
     manifest, connectors = spool.read(), workspace.runtime(run.context).connectors
     listener, options = HistoryListener(workspace.history, run, listener), WriteOptions(manifest.entries)
     with (
-        TargetLocks(connectors, workspace.state_dir, cancellation, listener, (run.name,)) as locks,
+        TargetLocks(connectors, workspace.state, cancellation, listener, (run.name,)) as locks,
         Writer(locks, run.id, options=options) as writer,
     ):
         loads = [target.load for target in manifest.targets if not target.load.is_ledger]
@@ -122,7 +135,7 @@ def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancella
 def _reject(workspace: OpenProject, run: RunRecord) -> None:
     try:
         done = _committed(workspace, run)
-    except WorkbenchError:  # A target that cannot be reached is no reason to keep the rows.
+    except WorkbenchError:  # Rows on another machine, or a target that cannot be reached, do not prevent this.
         done = set()
     if done:
         message = f"run {run.id} has been committed to {', '.join(sorted(done))} already"

@@ -21,7 +21,17 @@ if TYPE_CHECKING:
 def run(
     workspace: OpenProject, reference: str, request: RunRequest, steps: StepSelection | None = None
 ) -> FlowResult | PipelineResult:
-    request, steps = replace(request, context=workspace.context_name(request.context)), steps or StepSelection()
+    if request.scheduled:  # The scheduler reports a refusal under the name of its schedule.
+        return _run(workspace, reference, request, steps or StepSelection())
+    kind = "pipeline" if reference.partition("@")[0] in workspace.names("pipeline") else "flow"
+    with workspace.reporter.refusals(kind, reference, request.context or workspace.context):
+        return _run(workspace, reference, request, steps or StepSelection())
+
+
+def _run(
+    workspace: OpenProject, reference: str, request: RunRequest, steps: StepSelection
+) -> FlowResult | PipelineResult:
+    request = replace(request, context=workspace.context_name(request.context))
     workspace, name = workspace.resolve(reference)
     kind = workspace.kind_of(name)
     if kind == "feed":
@@ -35,7 +45,7 @@ def run(
             raise DefinitionError(Diagnostic(f"'{name}' is a flow, which has no steps, breakpoints or origins"))
         return run_recorded_flow(workspace, name, _flow_record(workspace, name, request), request, (name,))
     finally:
-        workspace.history.prune(workspace.settings.history.keep)
+        workspace.prune_history()
 
 
 def _flow_record(workspace: OpenProject, name: str, request: RunRequest) -> RunRecord:

@@ -33,6 +33,10 @@ def validate(
         from workbench.jobs.scheduling.timetable import validate_schedules
 
         problems += (*_unused_parameters(workspace), *validate_schedules(workspace))
+        if workspace.settings.state:
+            from workbench.project.state import state_problems
+
+            problems += state_problems(workspace.settings, workspace.settings_document)
     return list(dict.fromkeys(problems))
 
 

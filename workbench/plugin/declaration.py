@@ -35,6 +35,7 @@ class Plugin:
     connector: str  # This is `module:Class`, so that no driver is imported until a connection is used.
     dialect: type[Dialect] | None = None  # Only a database has one.
     change_capture: str | None = None  # A TriggerCapture, as `module:Class`, gives the tables journals.
+    shared_state: str | None = None  # This `module:function` gives a dialect's StateSql, which `state:` needs.
     scripts: ScriptRules = ScriptRules()
     tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
     drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.

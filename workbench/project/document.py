@@ -90,15 +90,15 @@ class Document:
     def error(self, *diagnostics: Diagnostic) -> DefinitionError:
         return DefinitionError(*map(self.locate, diagnostics))
 
-    def read(self, model: type[Model]) -> Model:
-        """Returns the whole file as `model`, or raises DefinitionError with all its problems."""
+    def read(self, model: type[Model], only: Iterable[str] = ()) -> Model:
+        """Returns the file, or `only` these of its keys, as `model`. Raises DefinitionError with all the problems."""
         from pydantic import ValidationError
 
         from planner.definition import diagnose
 
-        problems = self.lost_quotes(model)
+        problems = [] if only else self.lost_quotes(model)
         try:
-            value = model.model_validate(self.data)
+            value = model.model_validate({key: self.data.get(key) for key in only} or self.data)
         except ValidationError as error:
             raise self.error(*problems, *diagnose(error, model)) from None
         raise_errors(problems)

@@ -1,4 +1,4 @@
-"""This module declares the `schedules` and `notify` sections of `workbench.yaml`."""
+"""This module declares the `schedules` section of `workbench.yaml`."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from planner.applicability import RARE, Unless
-from planner.definition import Definition, OneOrMore
+from planner.definition import Definition
 from planner.durations import Duration
 
 _SHORTHANDS = {
@@ -102,16 +102,3 @@ class Schedule(Definition):
 
     def _instant(self, moment: datetime) -> datetime:
         return moment.replace(tzinfo=moment.tzinfo or self.zone).astimezone(UTC)
-
-
-class Notify(Definition):
-    """Who is told of what the scheduler's runs meet. Each gets one JSON document."""
-
-    webhook: str | None = None
-    """A URL to POST it to. It may be `${env.NAME}`."""
-    headers: dict[str, str] = {}
-    """For the webhook."""
-    command: OneOrMore[str] = ()
-    """A program and its arguments. It reads the document on standard input."""
-    events: OneOrMore[Literal["failure", "drift", "success"]] = ("failure", "drift")
-    """What to tell of."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
-from pydantic import PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from planner.definition import ConnectionName, Definition
 from planner.diagnostics import Diagnostic, suggest
@@ -12,7 +12,8 @@ from planner.durations import Duration
 from planner.expressions.named import NamedFunction
 from planner.settings import EngineSettings
 from workbench.base.errors import DefinitionError
-from workbench.project.schedules import Notify, Schedule
+from workbench.project.schedules import Schedule
+from workbench.reporting.settings import Notify
 
 
 class ContextSettings(Definition):
@@ -29,6 +30,15 @@ class ContextSettings(Definition):
 class HistorySettings(Definition):
     keep: Duration = timedelta(days=90)
     """How long the record of a run is kept."""
+
+
+class StateSettings(Definition):
+    """The database that keeps the history, stored variables, schedules and locks for all machines."""
+
+    connection: ConnectionName
+    """A connection to a database server, as it is written outside the contexts."""
+    workspace: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,23}$")] | None = None
+    """A name in small letters that keeps this workspace's tables apart from those of others in the same database."""
 
 
 class Settings(Definition):
@@ -48,10 +58,12 @@ class Settings(Definition):
     """Named expressions that any flow can call."""
     history: HistorySettings = HistorySettings()
     """The record of runs."""
+    state: StateSettings | None = None
+    """Where the history is kept, if not in `.workbench/`."""
     schedules: dict[str, Schedule] = {}
     """What `workbench scheduler` runs, and when."""
     notify: Notify | None = None
-    """Who the scheduler tells of failures and drift."""
+    """Who is told of failures and drift."""
 
     @model_validator(mode="before")
     @classmethod

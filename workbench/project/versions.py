@@ -20,8 +20,9 @@ from workbench.project import Document, OpenProject
 if TYPE_CHECKING:
     from planner.flow import Flow
     from workbench.project.settings import Settings
+    from workbench.reporting.reporter import Reporter
     from workbench.runtime.execution.runtime import Runtime
-    from workbench.runtime.history import History
+    from workbench.runtime.history.database import StateDatabase
 
 FORMAT = 1
 FOLDER = "published"
@@ -103,8 +104,12 @@ class PublishedProject(OpenProject):
         return self.home.settings.model_copy(update={"functions": self.version.manifest.functions})
 
     @cached_property
-    def history(self) -> History:
-        return self.home.history
+    def state(self) -> StateDatabase:
+        return self.home.state
+
+    @cached_property
+    def reporter(self) -> Reporter:
+        return self.home.reporter
 
     def resolve(self, reference: str) -> tuple[OpenProject, str]:
         if "@" in reference:

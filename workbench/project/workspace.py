@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from planner.settings import EngineSettings
     from workbench.project.connections import Connections
     from workbench.project.settings import Settings
+    from workbench.reporting.reporter import Reporter
     from workbench.runtime.execution.runtime import Options, Runtime
     from workbench.runtime.history import History
+    from workbench.runtime.history.database import StateDatabase
 
 ParameterValues = Mapping[str, object] | None
 
@@ -56,15 +58,18 @@ class OpenProject:
                 self._published.popitem()[1].close()
             while self._runtimes:
                 self._runtimes.popitem()[1].close()
-            if "history" in self.__dict__:
-                self.history.close()
+            if "state" in self.__dict__:
+                self.state.close()
 
     def reload(self) -> None:
         """Reads `workbench.yaml` again. The other files are read afresh on every use."""
-        self.settings_document = self._read_settings()
+        before, self.settings_document = self._state_settings(), self._read_settings()
         self.__dict__.pop("settings", None)
         self._flows.clear()  # What the names in a SQL file mean depends on the connections.
         self.close()
+        if before != self._state_settings():
+            self.__dict__.pop("state", None)
+            self.__dict__.pop("history", None)
 
     @cached_property
     def settings(self) -> Settings:
@@ -72,11 +77,41 @@ class OpenProject:
 
         return self.settings_document.read(Settings)
 
+    def section(self, name: str) -> Any:
+        """Returns an optional section of the settings, or None. A mistake in another section does not matter."""
+        if self.settings_document.data.get(name) is None:
+            return None
+        from workbench.project.settings import Settings
+
+        return getattr(self.settings_document.read(Settings, only=[name]), name)
+
+    @cached_property
+    def state(self) -> StateDatabase:
+        """Returns the store of the history and the locks, which is in `.workbench/` unless `state` is set."""
+        if self.settings_document.data.get("state") is None:
+            from workbench.runtime.history.store import LocalStore
+
+            return LocalStore(self.root)
+        from workbench.project.state import shared_store
+
+        return shared_store(self.settings_document)
+
     @cached_property
     def history(self) -> History:
         from workbench.runtime.history import History
 
-        return History(self.root)
+        return History(self.state, self.reporter)
+
+    @cached_property
+    def reporter(self) -> Reporter:
+        from workbench.reporting.reporter import Reporter
+
+        return Reporter(self)
+
+    def prune_history(self) -> None:
+        """Deletes the runs that are too old. If that fails, the run which has just ended keeps its own outcome."""
+        with suppress(WorkbenchError):
+            self.history.prune(self.settings.history.keep)
 
     @property
     def state_dir(self) -> Path:
@@ -275,6 +310,11 @@ class OpenProject:
             fix = suggest(context, self.settings.contexts, "contexts")
             raise self.settings_document.error(Diagnostic(f"there is no context '{context}'", fix, field=("contexts",)))
         return context
+
+    def _state_settings(self) -> object:
+        """Returns all that decides where the state is kept."""
+        data = self.settings_document.data
+        return data.get("state") and (data["state"], data.get("connections"))
 
     def _read_settings(self) -> Document:
         path = self.root / layout.SETTINGS_FILE

@@ -55,8 +55,9 @@ def test_explain_is_a_tree_from_the_target_down_with_refusals_first(shop):
 
 
 def test_a_log_has_a_flows_stages_and_a_pipelines_steps(shop):
-    assert re.search(r"^stage_1 · SQLite \(shop\): 2 rows", shop.cli("run", "f").err, re.M)
-    assert re.fullmatch(r"load: started\nload: 2 rows, [\d.]+ s\n", shop.cli("run", "p").err)
+    assert re.search(r"] stage_1 · SQLite \(shop\): 2 rows", shop.cli("run", "f").err, re.M)
+    log = shop.cli("run", "p").err
+    assert re.fullmatch(r".*p: started\n.*] load: started\n.*] load: 2 rows, [\d.]+ s\n.*p: SUCCESS.*\n", log)
     assert "SELECT" in shop.cli("run", "p", "-v").err
     assert shop.cli("run", "p", "-q").err == ""
 

@@ -21,6 +21,7 @@ PLUGIN = Plugin(
     settings=PostgresSettings,
     connector="workbench.connectors.postgres.connector:PostgresConnector",
     change_capture="workbench.connectors.postgres.cdc:PostgresTriggers",
+    shared_state="workbench.connectors.postgres.state:state_sql",
     dialect=PostgresDialect,
     scripts=ScriptRules(has_procedures=True, has_limit_clause=True, one_transaction_per_text=True),
     tested_dialects=(PostgresDialect((18,), frozenset({"utf8", "icu"})),),

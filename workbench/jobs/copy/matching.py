@@ -17,8 +17,10 @@ from workbench.jobs.copy.definition import Loader
 from workbench.plugin.connector import Connector, Database
 from workbench.plugin.files import FileSystem
 
-# These are the ledger, the journals' changes, the tables beside a target, and those in which runs stage their rows.
-_OWN_TABLE = re.compile(r"workbench_(ledger$|journal_\w*_[0-9a-f]{8}$|(new_|seen_|spark_)?[0-9a-f]{12})", re.I)
+# These are the ledger, the state, the journals' changes, the tables beside a target, and those of staged rows.
+_OWN_TABLE = re.compile(
+    r"workbench_(ledger$|state_\w+$|journal_\w*_[0-9a-f]{8}$|(new_|seen_|spark_)?[0-9a-f]{12})", re.I
+)
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ def run_loader(
             run(family)
     for load in loads:
         if receipt and not load.error:
-            CommitReceipts(workspace.state_dir, receipt, (*path, load.target)).discard()
+            CommitReceipts(workspace.state, receipt, (*path, load.target)).discard()
     return LoaderResult(loads)
 
 

@@ -167,7 +167,9 @@ class Reviewer:
             plan = None
             problems += (found for found in error.diagnostics if found not in lowered.diagnostics)
         relations = [output.relation for output in lowered.outputs.values()]
-        drift = SourceDrift(self.workspace.root, self.name, self.workspace.context, relations).changes
+        workspace, drift = self.workspace, []
+        with suppress(WorkbenchError):  # A flow can be edited while the state's server is down.
+            drift = SourceDrift(workspace.state, workspace.root, self.name, workspace.context, relations).changes
         targets = {name: each for name, each in lowered.operators.items() if isinstance(each, TargetOperator)}
         mapped = {name: found for name, target in targets.items() if (found := self._mapped(target, lowered))}
         return Review(tuple(problems), lowered, plan, mapped, tuple(drift))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
@@ -32,7 +33,19 @@ def run_once(
     context: str | None = None,
 ) -> FeedResult:
     """Only the scheduler runs a started feed, in the context that it was started in. A failure has a `result`."""
-    cancellation, state = cancellation or Cancellation(), FeedState(workspace, name)
+    with nullcontext() if scheduled else workspace.reporter.refusals("feed", name, context or workspace.context):
+        return _run_once(workspace, name, scheduled, listener, cancellation or Cancellation(), context)
+
+
+def _run_once(
+    workspace: OpenProject,
+    name: str,
+    scheduled: bool,
+    listener: Listener,
+    cancellation: Cancellation,
+    context: str | None,
+) -> FeedResult:
+    state = FeedState(workspace, name)
     started = state.started
     if started and not scheduled:
         fix = f"The scheduler runs it. Stop it first: workbench feed stop {name}"
@@ -45,7 +58,7 @@ def run_once(
             return replace(result, status="SKIPPED")
         listener(Started((name,), "feed", name))
         try:
-            with recording(workspace.history, record):
+            with recording(workspace.history, record, cancellation):
                 runner = runner_of(workspace, name, record.context)
                 if started and started.fixed != fixed_attributes(runner.feed):
                     message = "its type, location, table or key_column was edited while it was started"
@@ -60,7 +73,7 @@ def run_once(
             raise
         finally:
             listener(Finished((name,), result.status, result.rows_written))
-            workspace.history.prune(workspace.settings.history.keep)
+            workspace.prune_history()
     return result
 
 

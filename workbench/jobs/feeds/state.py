@@ -3,18 +3,16 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from workbench.base.cancellation import Cancellation
-from workbench.base.locks import FileLock
-from workbench.base.state_files import StateFile
+from workbench.base.errors import RunError
 from workbench.project import OpenProject
 
 _FORMAT = 1
-_POLL_SECONDS = 0.1  # Another process's files are checked this often.
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,11 @@ class StartedFeed:
 
 class FeedState:
     def __init__(self, workspace: OpenProject, name: str) -> None:
-        folder = workspace.state_dir / "feeds"
-        self._file, self._halt = StateFile(folder / f"{name}.json", _FORMAT, "this feed"), folder / f"{name}.halt"
-        self._run_lock, self._file_lock = FileLock(folder / f"{name}.running"), FileLock(folder / f"{name}.changing")
+        store = workspace.state
+        self._file = store.document(f"feeds/{name}.json", _FORMAT, "this feed")
+        self._halt = store.document(f"feeds/{name}.halt", _FORMAT, "this feed")  # It exists while a stop is forced.
+        self._run_lock, self._file_lock = store.lock(f"feed {name} running"), store.lock(f"feed {name} changing")
+        self._poll_seconds = store.poll_seconds
 
     @property
     def started(self) -> StartedFeed | None:
@@ -57,14 +57,15 @@ class FeedState:
         ended = threading.Event()
 
         def watch() -> None:
-            while not ended.wait(_POLL_SECONDS):
-                if self._halt.exists():
-                    return cancellation.cancel()
+            while not ended.wait(self._poll_seconds):
+                with suppress(RunError):  # The run itself finds out if the state's server is gone.
+                    if self._halt.read():
+                        return cancellation.cancel()
             return None
 
         with self._run_lock.held(cancellation):
             try:
-                self._halt.unlink(missing_ok=True)
+                self._halt.delete()
                 threading.Thread(target=watch, daemon=True).start()
                 yield
             finally:
@@ -73,6 +74,6 @@ class FeedState:
     def halt(self) -> None:
         """Cancels a run, and waits until it has rolled back."""
         while self.is_running:
-            self._halt.touch()
-            time.sleep(_POLL_SECONDS)
-        self._halt.unlink(missing_ok=True)
+            self._halt.write({}, sync=False)
+            time.sleep(self._poll_seconds)
+        self._halt.delete()

@@ -113,6 +113,8 @@ class Callees:
 
     def _other(self, root: Path) -> OpenProject:
         if root not in self._others:
-            self._others[root] = OpenProject(root)
-            self._others[root].history = self._home.history  # A child run is recorded beside its parent.
+            self._others[root] = other = OpenProject(root)
+            other.history, other.reporter = self._home.history, self._home.reporter  # A child is beside its parent.
+            if self._home.state.is_shared:  # A resume on another machine needs the child's receipts too.
+                other.state = self._home.state
         return self._others[root]

@@ -5,7 +5,8 @@ from planner.reference import section
 from workbench.jobs.pipelines.model import PipelineFile
 from workbench.jobs.pipelines.steps import STEPS
 from workbench.jobs.pipelines.steps.base import Step
-from workbench.project.schedules import Notify, Schedule
+from workbench.project.schedules import Schedule
+from workbench.reporting.settings import Notify
 
 _HEAD = """\
 # Steps
@@ -19,7 +20,8 @@ def steps_page() -> str:
     lines = [_HEAD, "## A pipeline's file\n", *section(PipelineFile), "## Every step\n", *section(Step, {"type"})]
     for kind, step in STEPS.items():
         lines += [f"## {kind}\n", *section(step, set(fields_of(Step)))]
-    return "\n".join([*lines, "## A schedule\n", *section(Schedule), "## notify\n", *section(Notify)])
+    lines += ["## A schedule\n", *section(Schedule), "## notify\n", *section(Notify)]
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

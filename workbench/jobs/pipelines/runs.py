@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
@@ -14,6 +15,7 @@ from planner.parameters import Parameter, refuse_unknown
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
 from workbench.base.events import Listener, Message, ignore
+from workbench.base.log import log
 from workbench.jobs.flow_runs import RunRequest, StepSelection, run_recorded_flow
 from workbench.jobs.pipelines.building import BUILD, build_steps, chosen_flows
 from workbench.jobs.pipelines.callees import Callee, Callees
@@ -102,7 +104,8 @@ def resume(
         return run_recorded_flow(holder, name, record, request, (name,))
     if breakpoints is not None:
         record.options["breakpoints"] = list(breakpoints)
-    return _run(workspace, record, values, listener, cancellation, step, ending)
+    with workspace.reporter.refusals(record.kind, record.name, record.context):
+        return _run(workspace, record, values, listener, cancellation, step, ending)
 
 
 def _require_resumable(workspace: OpenProject, record: RunRecord) -> None:
@@ -138,6 +141,7 @@ def _run(
             raise DefinitionError(Diagnostic(f"'{record.name}' is not a pipeline"))
         engine = partial(workspace.engine, record.context, use=record.options["engine"])
         raise_errors(problems := Validation(callee, callees, engine).diagnostics())
+        log(f"pipeline {record.name}: valid", record.id, logging.DEBUG, status=Status.RUNNING)
         for warning in problems:
             listener(Message((callee.name,), str(warning), "warning"))
         record.name = callee.label

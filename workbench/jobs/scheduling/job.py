@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from types import SimpleNamespace
 from typing import Any, Literal
 
 from planner.diagnostics import Problem
 from planner.templates import TemplateSyntax
 from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
-from workbench.base.errors import WorkbenchError
+from workbench.base.errors import RunError, WorkbenchError
 from workbench.base.events import Event, Message
 from workbench.jobs import running
 from workbench.jobs.flow_runs import RunRequest
 from workbench.project import OpenProject
-from workbench.runtime.history import Status, new_run, recording
+from workbench.runtime.history import RunRecord, Status, new_run, recording
 from workbench.runtime.history.recording import message_of, status_of
 
 OVERLAPPED = "the run before was still going"
@@ -40,6 +41,7 @@ class JobReport:
     run: str | None = None
     error: str | None = None
     drift: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # These tell of reports that could not be sent.
 
 
 def run_job(workspace: OpenProject, job: ScheduledJob, cancellation: Cancellation) -> JobReport:
@@ -56,21 +58,37 @@ def run_job(workspace: OpenProject, job: ScheduledJob, cancellation: Cancellatio
             result = run_once(workspace, job.name, scheduled=True, listener=listen, cancellation=cancellation)
         else:
             result = _run_schedule(workspace, job, listen, cancellation)
-    except (WorkbenchError, Problem) as error:
-        begun = getattr(error, "result", None)
-        run = getattr(begun, "id", None) if begun else record_unrun(workspace, job, status_of(error), message_of(error))
+    except Exception as error:
+        run = recorded_run(workspace, job) or record_unrun(workspace, job, status_of(error), message_of(error))
         return JobReport(status_of(error), run, message_of(error), drift)
     return JobReport(result.status, result.id, drift=drift)
 
 
-def record_unrun(workspace: OpenProject, job: ScheduledJob, status: Status, reason: str) -> str:
-    """Records in the history a due time at which nothing could start, and returns that run's id."""
-    run = new_run("feed", job.name, comment=str(job), scheduled=job.time)
+def recorded_run(workspace: OpenProject, job: ScheduledJob) -> str | None:
+    """Returns the id of the run that a job has begun, if the history has one and can be read."""
+    with suppress(WorkbenchError):
+        runs = workspace.history.due_at(job.time)
+        return next((run.id for run in runs if str(job) in (run.comment, f"{run.kind} {run.name}")), None)
+    return None
+
+
+def record_unrun(workspace: OpenProject, job: ScheduledJob, status: Status, reason: str) -> str | None:
+    """Records a due time at which nothing could start, and returns that run's id. Either way it is reported."""
+    run = new_run("feed", job.name, comment=str(job), scheduled=job.time, options={"unrun": True})
+    try:
+        return _record_unrun(workspace, job, run, status, reason)
+    except WorkbenchError as error:
+        if not error.is_reported:
+            workspace.reporter.failed(RunError(reason), job.kind, job.name, run.context, scheduled=job.time.isoformat())
+        return None
+
+
+def _record_unrun(workspace: OpenProject, job: ScheduledJob, run: RunRecord, status: Status, reason: str) -> str:
     if job.kind == "schedule" and (schedule := workspace.settings.schedules.get(job.name)):
         run.name, run.context = schedule.run, schedule.context
         run.kind = "flow" if schedule.run.partition("@")[0] in workspace.names("flow") else "pipeline"
-    with recording(workspace.history, run):
-        run.status, run.error, run.options["unrun"] = status, reason, True
+    with recording(workspace.history, run, Cancellation()):
+        run.status, run.error = status, reason
     return run.id
 
 
@@ -88,7 +106,7 @@ def _run_schedule(
     with ExitStack() as stack:
         lock = workspace.history.lock(str(job))  # A scheduler that was killed may have left a run going.
         if schedule.overlap == "skip" and schedule.missed != "all" and not lock.acquire():
-            return workspace.history.run(record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
+            return SimpleNamespace(status=Status.SKIPPED, id=record_unrun(workspace, job, Status.SKIPPED, OVERLAPPED))
         if schedule.overlap != "allow":
             stack.enter_context(lock.held(cancellation))
         request = RunRequest(parameters, schedule.context, listener=listener, cancellation=cancellation)

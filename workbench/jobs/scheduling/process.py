@@ -11,9 +11,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
+from workbench.base.log import LOGGER
 from workbench.base.processes import DETACHED, ask_to_stop, describe_exit
 from workbench.base.scratch import scratch_folder
 from workbench.base.signals import cancel_on_signals
@@ -50,8 +52,10 @@ class JobProcess:
 
 
 def _main(root: str, kind: Any, name: str, time: str, report: str) -> None:
+    LOGGER.addHandler(warnings := BufferingHandler(sys.maxsize))  # The scheduler logs them, in its own format.
     with cancel_on_signals() as cancellation, OpenProject(root) as workspace:
         outcome = run_job(workspace, ScheduledJob(kind, name, datetime.fromisoformat(time)), cancellation)
+        outcome.warnings = [record.getMessage() for record in warnings.buffer]
         with suppress(FileNotFoundError):  # The scheduler was killed, and its folder has been cleared.
             Path(report).write_text(json.dumps(asdict(outcome)), "utf-8")
 

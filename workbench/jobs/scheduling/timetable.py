@@ -31,7 +31,7 @@ class Position:
 
 class Timetable:
     def __init__(self, history: History) -> None:
-        self._history = history
+        self.history = history
         self._positions = {
             name: Position(timing, *map(datetime.fromisoformat, times))
             for name, (timing, *times) in history.state(_SCOPE).items()
@@ -69,7 +69,7 @@ class Timetable:
 
     def _save(self, name: str, position: Position) -> None:
         if position != self._positions.get(name):
-            self._history.save_state(_SCOPE, name, list(map(str, astuple(position))))
+            self.history.save_state(_SCOPE, name, list(map(str, astuple(position))))
             self._positions[name] = position
 
 

@@ -1,4 +1,4 @@
-"""This module finds how a flow's sources have changed since it last ran, by the schemas in `.workbench/shapes/`."""
+"""This module finds how a flow's sources have changed since it last ran, by the schemas that it stored then."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -7,8 +7,7 @@ from pathlib import Path
 from planner.columns.drift import diff
 from planner.formats import REJECT_COLUMNS
 from planner.relations import Relation, Scan, Write, nodes
-from workbench.base.layout import state_folder
-from workbench.base.state_files import StateFile
+from workbench.base.state_store import StateStore
 
 FORMAT = 1
 
@@ -18,12 +17,12 @@ Shapes = dict[str, list[tuple[str, str]]]
 class SourceDrift:
     """The changes in a flow's source schemas. Call `remember` only after a success, so that a failed run hides none."""
 
-    def __init__(self, root: Path, flow: str, context: str | None, roots: Sequence[Relation]) -> None:
-        self._file = StateFile(
-            state_folder(root) / "shapes" / f"{sha256(repr((context, flow)).encode()).hexdigest()[:24]}.json",
-            FORMAT,
-            "this drift record",
-        )
+    def __init__(
+        self, state: StateStore, root: Path, flow: str, context: str | None, roots: Sequence[Relation]
+    ) -> None:
+        key = (context, flow) if root == state.root else (context, flow, state.relative(root))
+        name = f"shapes/{sha256(repr(key).encode()).hexdigest()[:24]}.json"
+        self._file = state.document(name, FORMAT, "this drift record")
         self._now = _shapes(roots)
         self._before = self._read()
 

@@ -16,7 +16,7 @@ from planner.targets.lock_requests import lock_requests
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, WorkbenchError
 from workbench.base.events import Listener, Message, Path
-from workbench.base.layout import state_folder
+from workbench.base.state_store import StateStore
 from workbench.plugin.connector import CopiesRawRows, Reader
 from workbench.plugin.sql import deadlocks
 from workbench.runtime.cdc.consuming import RunSubscriptions
@@ -41,10 +41,11 @@ class FlowRun:
     listener: Listener
     cancellation: Cancellation
     path: Path
+    state: StateStore
 
     def execute(self, new_planning: Callable[[], PlanningSession], writing: WriteOptions | None) -> FlowResult:
         planning = new_planning()
-        connectors, state = planning.engines.connectors, state_folder(planning.engines.root)
+        connectors, state = planning.engines.connectors, self.state
         with deadlocks.one_run(), TargetLocks(connectors, state, self.cancellation, self.listener, self.path) as locks:
             # The ledger, the targets' definitions and the run's own time are read only once the locks are held.
             locks.take(planning.metadata.answer(lambda facts: lock_requests(self.flow, facts, planning.bindings())))
@@ -73,7 +74,7 @@ class FlowRun:
         )
         if journals.catch_up():
             return None
-        drift = SourceDrift(engines.root, self.flow.name, self.context, lowered.roots)
+        drift = SourceDrift(self.state, engines.root, self.flow.name, self.context, lowered.roots)
         for change in drift.changes:
             result.notes.append(change)
             self.listener(Message(self.path, change, "drift"))

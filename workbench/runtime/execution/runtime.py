@@ -20,6 +20,7 @@ from planner.relations import select
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, raise_errors
 from workbench.base.events import Finished, Listener, Path, Started, ignore
+from workbench.base.state_store import StateStore
 from workbench.runtime.execution.executor import Executor
 from workbench.runtime.execution.flows import FlowCatalog
 from workbench.runtime.execution.metadata import MetadataCache
@@ -113,11 +114,13 @@ class Runtime:
         cancellation: Cancellation | None = None,
         path: Path = (),
         writing: WriteOptions | None = None,
+        state: StateStore | None = None,
     ) -> FlowResult:
         from workbench.runtime.execution.running import FlowRun
 
         path, started = path or (flow.name,), time.perf_counter()
-        run = FlowRun(run_id or uuid4().hex, flow, options.context, listener, cancellation or Cancellation(), path)
+        stop, state = cancellation or Cancellation(), state or StateStore(self.root)
+        run = FlowRun(run_id or uuid4().hex, flow, options.context, listener, stop, path, state)
         listener(Started(path, "flow", flow.name))
         try:
             with run.cancellation.governing():

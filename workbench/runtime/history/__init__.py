@@ -1,8 +1,8 @@
 """This package records what ran, when and with what outcome, and keeps what a resume needs."""
 
+from workbench.runtime.history.history import History
 from workbench.runtime.history.recording import HistoryListener, new_run, record_result, recording
 from workbench.runtime.history.records import LogLine, RunRecord, Status, StepRecord
-from workbench.runtime.history.store import History
 
 __all__ = [
     "History",

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, Problem
+from workbench.base.cancellation import Cancellation, current_cancellation
 from workbench.base.errors import Canceled, DefinitionError, WorkbenchError
 from workbench.base.events import Event, Finished, Listener, Message, Path, Started
 from workbench.base.secrets import redact
+from workbench.runtime.history.history import History
 from workbench.runtime.history.records import COUNTS, RunRecord, Status, StepRecord, now
-from workbench.runtime.history.store import History
 
 if TYPE_CHECKING:
     from workbench.runtime.results import FlowResult
@@ -40,30 +41,54 @@ def message_of(error: BaseException) -> str:
 
 
 @contextmanager
-def recording(history: History, run: RunRecord) -> Iterator[RunRecord]:
-    """Records a new run, or takes an earlier one up again. It succeeds unless the block raises or sets a status."""
-    with ExitStack() as stack:
+def recording(history: History, run: RunRecord, cancellation: Cancellation | None = None) -> Iterator[RunRecord]:
+    """Records a new run, or takes an earlier one up again. It succeeds unless the block raises or sets a status.
+
+    If the run loses its lock on a server, others take it for dead, so `cancellation` then stops it.
+    """
+    with ExitStack() as reporting, ExitStack() as locking:
         if run.parent is None:
-            history.mark_interrupted()  # This also removes the lock files of the interrupted runs.
-            if not (lock := history.lock(run.id)).acquire():
-                raise DefinitionError(Diagnostic(f"run {run.id} is still running"))
-            stack.callback(lock.release)
+            locking.enter_context(_alive(history, run, cancellation or current_cancellation()))
         if run.started:
             history.log(run.id, "", "note", ": ".join(filter(None, (f"taken up again after {run.status}", run.error))))
         run.status, run.started, run.finished, run.error = Status.RUNNING, run.started or now(), None, None
         history.save_run(run)
+        history.observer.started(run)
+        reporting.callback(history.observer.ended, run)
         try:
             yield run
         except BaseException as error:
-            run.error = message_of(error)
-            if run.status is Status.RUNNING:
-                run.status = status_of(error)
-            if isinstance(error, WorkbenchError) and error.result is None:
-                error.result = run
+            _note_failure(run, error, status_of(error) if run.status is Status.RUNNING else run.status)
             raise
         finally:
             run.status, run.finished = Status.SUCCESS if run.status is Status.RUNNING else run.status, now()
-            history.save_run(run)
+            try:
+                history.save_run(run)
+            except WorkbenchError as error:
+                _note_failure(run, error, Status.ERROR)
+                raise
+
+
+@contextmanager
+def _alive(history: History, run: RunRecord, cancellation: Cancellation) -> Iterator[None]:
+    """Holds the lock by which others tell that an outermost run lives."""
+    history.mark_interrupted()  # This also removes the lock files of the interrupted runs.
+    lock = history.lock(run.id)
+    lock.on_loss = cancellation.cancel
+    if not lock.acquire():
+        raise DefinitionError(Diagnostic(f"run {run.id} is still running"))
+    try:
+        if run.started and (stored := history.find(run.id)) and stored.finished != run.finished:
+            raise DefinitionError(Diagnostic(f"run {run.id} has just been resumed by another process"))
+        yield
+    finally:
+        lock.release()
+
+
+def _note_failure(run: RunRecord, error: BaseException, status: Status) -> None:
+    run.status, run.error = status, message_of(error)
+    if isinstance(error, WorkbenchError):
+        error.result, error.is_reported = error.result or run, run.parent is None
 
 
 @dataclass

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from workbench.runtime.history.history import History
 from workbench.runtime.history.records import RunRecord
-from workbench.runtime.history.store import History
 
 
 def run_document(history: History, run: RunRecord) -> dict[str, Any]:

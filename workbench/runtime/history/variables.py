@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from planner.diagnostics import Problem
 from workbench.base.durable import replace_file
-from workbench.base.layout import FOLDERS, STATE_FOLDER, definition_files
-from workbench.runtime.history.store import History
+from workbench.base.layout import FOLDERS, definition_files
+from workbench.runtime.history.history import History
 
 LIST_FILE = "stored-variables.txt"
-_HEADING = f"""\
-# These variables have a value in {STATE_FOLDER}/. A run that finds none there stops, rather than take the default.
+_HEADING = """\
+# These variables have a value in the history. A run that finds none there stops, rather than take the default.
 # Commit this file. Each line holds a pipeline, a variable and perhaps a context, with tabs between them.
 """
 
@@ -59,7 +59,7 @@ class StoredVariables:
         """Returns why a variable without a value should have one, or None if it never had one."""
         root, listed = self._history.root, _listed(self._history)
         if VariableKey(self._pipeline, name, self._context) in listed:
-            return f"the value of the stored variable '{name}' is no longer in {STATE_FOLDER}/"
+            return f"the value of the stored variable '{name}' is no longer in {self._history.store.place}"
         existing = {path.stem for path in definition_files(root / FOLDERS["pipeline"])}
         for other in sorted(listed):
             is_gone = other.pipeline not in existing and not (root / "published" / other.pipeline).exists()

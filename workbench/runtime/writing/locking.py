@@ -11,7 +11,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from planner.sql.dialect import Dialect
@@ -24,6 +23,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import Listener, Message, Path
 from workbench.base.locks import FileLock
+from workbench.base.state_store import StateStore
 from workbench.plugin.connector import Connector, Database, Session
 from workbench.plugin.sink import Writable
 from workbench.plugin.sql.database_file import DatabaseFileConnector
@@ -43,9 +43,9 @@ class TargetLocks:
     """One run's locks on its targets, which last until the block is left."""
 
     def __init__(
-        self, connectors: Connectors, state_dir: FilePath, cancellation: Cancellation, listener: Listener, path: Path
+        self, connectors: Connectors, state: StateStore, cancellation: Cancellation, listener: Listener, path: Path
     ) -> None:
-        self.connectors, self.state_dir, self.cancellation = connectors, state_dir, cancellation
+        self.connectors, self.state, self.cancellation = connectors, state, cancellation
         self.listener, self.path = listener, path
         self._resources = ExitStack()
         self._sessions: dict[str, Session] = {}  # The keys are the systems' identities.
@@ -117,13 +117,13 @@ class TargetLocks:
         if isinstance(connector, DatabaseFileConnector):
             folder, name = connector.path.parent, f"{connector.path.name} {name}"
         key = name_digest([name] if folder else [connector.system().identity, name]).hex()
-        file = (folder or self.state_dir) / f".workbench-turn-{key}"
+        lock = FileLock(folder / f".workbench-turn-{key}") if folder else self.state.lock(f"turn-{key}")
         say = partial(self._say_waiting, request.entity)
         try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            self._resources.enter_context(FileLock(file).held(self.cancellation, say))
+            (folder := folder or self.state.folder).mkdir(parents=True, exist_ok=True)
+            self._resources.enter_context(lock.held(self.cancellation, say))
         except OSError as error:
-            message = f"cannot write to the files of {request.connection}: {error.strerror}: {file.parent}"
+            message = f"cannot write to the files of {request.connection}: {error.strerror}: {folder}"
             raise RunError(message) from None
         if sink:
             self._resources.enter_context(sink.lease(name_digest([name]).hex(), self.cancellation, say))

@@ -66,8 +66,8 @@ class Writer:
         self.notes: list[str] = []
         self.held: list[HeldReview] | None = None
         self.keeps_rejects = not self.options.hold
-        self._spool = HeldRunStore(locks.state_dir, run_id)
-        self._receipts = CommitReceipts(locks.state_dir, self.options.receipt or run_id, self.path)
+        self._spool = HeldRunStore(locks.state.folder, run_id)
+        self._receipts = CommitReceipts(locks.state, self.options.receipt or run_id, self.path)
         self._resources = ExitStack()
         self._pending: dict[tuple[str, str], Transaction] = {}  # The keys are those that `_key` gives.
         self._requirements: dict[Transaction, list[Requirement]] = {}

@@ -19,8 +19,8 @@ def utc(text):
 
 class Clockwork:
     def __init__(self, project, **options):
-        self.project, self.jobs, self.log = project, [], []
-        self.scheduler = Scheduler(project.open(), self.log.append, launch=self.launch, **options)
+        self.project, self.jobs = project, []
+        self.scheduler = Scheduler(project.open(), launch=self.launch, **options)
 
     def launch(self, root, job, ended):
         self.jobs.append(Launched(job))
@@ -125,11 +125,11 @@ def test_a_version_runs_with_its_context_parameters_and_time(project):
     assert marks(project) == ["2024-01-02 eu 2024-01-01 23:00:00+00:00"]
 
 
-def test_changed_settings_are_taken_up_and_broken_ones_are_not(project):
+def test_changed_settings_are_taken_up_and_broken_ones_are_not(project, caplog):
     clock = Clockwork(scheduled(project, interval="1h", overlap="allow")).at("2024-01-01 00:00")
     project.write("workbench.yaml", "schedules: {s: {run: p, cron: nonsense}}")
     assert clock.at("2024-01-01 01:00").times == ["01 00:00", "01 01:00"]
-    assert any("not a cron expression" in line for line in clock.log)
+    assert "not a cron expression" in caplog.text
     project.configure(schedules={"t": {"run": "p", "cron": "30 * * * *"}})
     assert clock.at("2024-01-01 01:10", "2024-01-01 01:30").times[2:] == ["01 01:30"]
 
@@ -215,7 +215,7 @@ def test_real_processes_survive_a_crash_double_nothing_and_end_on_sigterm(projec
             first.send_signal(signal.SIGTERM)
             assert first.wait(30) == 0
             [crashed] = project.open().history.runs(name="crash")
-            assert f"schedule crash: INTERRUPTED (run {crashed.id})" in first.stderr.read()
+            assert f"[{crashed.id}] schedule crash: INTERRUPTED" in first.stderr.read()
             assert "scheduler started" in second.stderr.readline()
             second.send_signal(signal.SIGTERM)
             assert second.wait(30) == 0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.diagnostics import Diagnostic, suggest
 from workbench.base.cancellation import Cancellation
-from workbench.base.errors import DefinitionError, InDoubt, RunError
+from workbench.base.errors import DefinitionError, InDoubt, RunError, WorkbenchError
 from workbench.plugin.commits import CommitState, ReportsCommits, commit_session, recorded_commit
 from workbench.project import OpenProject
 from workbench.runtime.history import History, RunRecord, Status, StepRecord
@@ -38,7 +38,8 @@ def commit(task: Task, session: Session, connection: str, counts: dict[str, int]
     """Commits a step's transaction, and records what a resume needs to ask the server how the commit has ended."""
     evidence: dict[str, Any] = {"counts": counts}
     if isinstance(session, ReportsCommits) and (id := session.transaction_id()):
-        place = {"root": str(task.frame.root), "context": task.run.record.context, "connection": task.text(connection)}
+        root = task.run.execution.history.store.relative(task.frame.root)
+        place = {"root": root, "context": task.run.record.context, "connection": task.text(connection)}
         evidence |= {"transaction": id, **place}
     with suppress(InDoubt), in_doubt(task, **evidence):
         commit_session(session)
@@ -59,7 +60,7 @@ def settle(history: History, run: RunRecord, done: Collection[str], again: Colle
             message = f"'{name}' is named twice" if name in doubted else f"the outcome of '{name}' is not in doubt"
             raise DefinitionError(Diagnostic(message, suggest(name, doubted, "steps in doubt")))
     told = dict.fromkeys(done, True) | dict.fromkeys(again, False)
-    found = {name: told[name] if name in told else _took_effect(step) for name, (_, step) in doubted.items()}
+    found = {name: told[name] if name in told else _took_effect(history, step) for name, (_, step) in doubted.items()}
     if unknown := [name for name, outcome in found.items() if outcome is None]:
         raise DefinitionError(*(_unknown(run, name) for name in unknown))
     for name, (owner, step) in doubted.items():
@@ -73,10 +74,10 @@ def settle(history: History, run: RunRecord, done: Collection[str], again: Colle
     return [f"the program of '{name}' was cut short, and runs again from its start" for name in unfinished]
 
 
-def _took_effect(step: StepRecord) -> bool | None:
+def _took_effect(history: History, step: StepRecord) -> bool | None:
     match step.memo[DOUBT]:
         case {"transaction": int(id), "root": root, "context": context, "connection": connection}:
-            with suppress(RunError), OpenProject(root) as workspace:
+            with suppress(WorkbenchError), OpenProject(history.root / root) as workspace:
                 database = workspace.runtime(context).connectors.database(connection)
                 with database.session(Cancellation()) as session:
                     return session.has_committed(id) if isinstance(session, ReportsCommits) else None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from workbench.base.events import Listener
-from workbench.base.locks import FileLock
+from workbench.base.locks import Lock
 from workbench.jobs.pipelines.callees import Callees
 from workbench.plugin.given_files import GivenFiles
 from workbench.runtime.history import History
@@ -26,7 +26,7 @@ class Execution:
     released: bool = True  # This is False in a held run until its first commit.
     files: GivenFiles = field(default_factory=GivenFiles)
     _guard: threading.Lock = field(default_factory=threading.Lock)
-    _turns: dict[str, FileLock] = field(default_factory=dict)
+    _turns: dict[str, Lock] = field(default_factory=dict)
     _sharers: Counter[str] = field(default_factory=Counter)
 
     def take_turn(self, key: str, stack: ExitStack) -> bool:

@@ -26,7 +26,7 @@ def execute_pipeline(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
     listener = ignore if record.parent else state.execution.listener  # A nested run is reported as its step.
     listener(Started(frame.path, "pipeline", record.name))
     try:
-        with recording(state.execution.history, record), ExitStack() as turn:
+        with recording(state.execution.history, record, frame.cancellation), ExitStack() as turn:
             if not _take_turn(frame, turn):
                 record.status, record.error = Status.SKIPPED, "another run of this pipeline was under way"
                 return GraphOutcome(Status.SKIPPED), {}
@@ -43,13 +43,14 @@ def execute_pipeline(frame: RunFrame) -> tuple[GraphOutcome, dict[str, Value]]:
 
 def _take_turn(frame: RunFrame, turn: ExitStack) -> bool:
     state, overlap = frame.run, frame.run.pipeline.file.overlap
-    key = f"{state.workspace.root}/{state.callee.name}/{state.record.context}"
+    store = state.execution.history.store
+    key = f"{store.relative(state.workspace.root)}/{state.callee.name}/{state.record.context}"
     take = partial(state.execution.take_turn, key, turn)
     if overlap == "skip" and not state.steps:  # A run that has begun is never dropped.
         return take()
     if overlap != "allow":
         waiting = Message(frame.path, "waiting for another run of this pipeline to end")
-        wait_for_lock(take, frame.cancellation, partial(state.execution.listener, waiting))
+        wait_for_lock(take, frame.cancellation, partial(state.execution.listener, waiting), store.poll_seconds)
     return True
 
 
