@@ -65,7 +65,8 @@ def copy(
         _show(plan_loads(workspace, loader, tell=tell), {"status": "PENDING"}, as_json)
         return
     run = new_run("copy", f"{source} → {target}", context=workspace.context)
-    with cancel_on_signals() as cancellation, recording(workspace.history, run):
+    refusals = workspace.reporter.refusals(run.kind, run.name, run.context)
+    with cancel_on_signals() as cancellation, refusals, recording(workspace.history, run):
         with showing_progress() as listener:
             listener = HistoryListener(workspace.history, run, listener)
             request = RunRequest({}, context, engine, not no_pushdown, listener, cancellation)

@@ -36,13 +36,14 @@ def test_help_imports_nothing_heavy():
         (["run"], "Missing argument"),
         (["run", "f", "--contxt", "a"], "--context"),
         (["run", "f", "-C", "."], "before the command"),
-        (["preview", "f"], "--at"),
+        (["preview", "g"], "--at"),
         (["preview", "f", "--at", "a", "--rows", "many"], "integer"),
         (["run", "f"], "no flow, pipeline or feed named 'f'"),
         (["open", "f"], "--json"),
     ],
 )
 def test_a_wrong_call_gives_one_message_and_one_document(project, arguments, words):
+    project.write("flows/g.yaml", "operators: {}")
     called = project.cli(*arguments, "--json")
     assert (called.status, called.json["status"]) == (2, "INVALID")
     assert words in called.json["error"]

@@ -143,7 +143,11 @@ def mail_server(folder, tls):
     )
     server.start()
     try:
-        yield {"to": ["a@example.com", "b@example.com"], "from": "etl@example.com", "port": port} | ({"tls": tls} if tls else {}), inbox
+        yield (
+            {"to": ["a@example.com", "b@example.com"], "from": "etl@example.com", "port": port}
+            | ({"tls": tls} if tls else {}),
+            inbox,
+        )
     finally:
         server.stop()
 
@@ -168,7 +172,9 @@ def test_no_secret_reaches_any_of_them_or_the_log(project, told, monkeypatch):
     with mail_server(project.root, None) as (settings, inbox), Service() as hook:
         hook.replies = {"/services/T0KEN0123456789": [(400, {})]}
         project.configure(notify={"webhook": f"{hook.url}/services/T0KEN0123456789"})
-        log = notifying(project, email=settings, command=["sh", "-c", "cat > told"]).cli("--log-format=json", "run", "p")
+        log = notifying(project, email=settings, command=["sh", "-c", "cat > told"]).cli(
+            "--log-format=json", "run", "p"
+        )
     texts = [hook.received[0].body, (project.root / "told").read_text(), inbox[0][2].get_content(), log.err]
     assert all("denied: ***" in text for text in texts)
     assert "could not tell of the failure by webhook" in log.err

@@ -81,7 +81,11 @@ class Model:
         assert self.history.prune(timedelta(days=30)) == sum(run.parent is None for run in old)
         for run in old:
             del self.runs[run.id]
-            assert (self.history.find(run.id), self.history.steps(run.id, True), self.history.logs(run.id)) == (None, [], [])
+            assert (self.history.find(run.id), self.history.steps(run.id, True), self.history.logs(run.id)) == (
+                None,
+                [],
+                [],
+            )
 
     def store(self):
         scope, name, value = (self.random.choice(each) for each in (NAMES, NAMES, [*TEXTS, None]))
@@ -95,7 +99,8 @@ class Model:
 
     def lock(self):
         name = self.random.choice(NAMES[:4])
-        assert (lock := self.history.lock(name)).acquire() == (name not in self.locks)
+        lock = self.history.lock(name)
+        assert lock.acquire() == (name not in self.locks)
         if self.locks.setdefault(name, lock) is not lock:
             self.locks.pop(name).release()
 
@@ -115,7 +120,9 @@ class Model:
     def compare(self):
         name, status, run = self.random.choice([None, *NAMES]), self.random.choice((None, "RUNNING")), self.some_run()
         newest = sorted(deepcopy(list(self.runs.values())), key=lambda run: run.started, reverse=True)
-        named = [each for each in newest if (name in (each.name, each.name.partition("@")[0]) if name else not each.parent)]
+        named = [
+            each for each in newest if (name in (each.name, each.name.partition("@")[0]) if name else not each.parent)
+        ]
         assert self.history.runs(name, status, 5) == [each for each in named if status in (None, each.status)][:5]
         assert self.history.run(run.id[:9]) == run
         assert self.history.children(run.id) == [each for each in reversed(newest) if each.parent == run.id]

@@ -131,7 +131,9 @@ def quick(monkeypatch):
 
 def sessions(database):
     if database.engine == "postgres":
-        query = "select count(*) from pg_stat_activity where datname = current_database() and backend_type like 'client%'"
+        query = (
+            "select count(*) from pg_stat_activity where datname = current_database() and backend_type like 'client%'"
+        )
     else:
         query = "select count(*) from information_schema.processlist where db = database()"
     return database.rows(query)[0][0] - 1
@@ -210,9 +212,12 @@ def test_a_started_feed_and_a_sources_shape_are_known_everywhere(project, postgr
     project.feed("stock", {"type": "load", "location": location, "table": table}).json("feed", "start", "stock")
     project.flow("f", copying("t", "copied", "ops")).json("run", "f")
     postgres.execute("alter table t add extra int")
-    assert "is started" in (other := checkout(project)).cli("feed", "run-once", "stock").err
+    other = checkout(project)
+    assert "is started" in other.cli("feed", "run-once", "stock").err
     assert any("since the last run" in note for note in other.json("run", "f")["notes"])
-    assert [load["source"] for load in other.json("copy", "ops:*", "landing", "--mode", "append", "--dry-run")["loads"]] == [
+    assert [
+        load["source"] for load in other.json("copy", "ops:*", "landing", "--mode", "append", "--dry-run")["loads"]
+    ] == [
         "copied",
         "t",
     ]
@@ -246,7 +251,8 @@ def test_a_released_history_is_copied_whole_and_resumed(project, database, check
     project.configure(history={"keep": "36500d"}).pipeline("p", steps, parameters={"day": {"type": "date"}})
     before = project.json("history", id)
     assert "has been copied to the connection 'ops'" in sharing(project, database).cli("history").err
-    assert (other := checkout(project)).json("history", id) == before
+    other = checkout(project)
+    assert other.json("history", id) == before
     other.json("resume", id)
     assert (marks(other), statuses(project)) == (["hello 2024-01-02"], ["SUCCESS"])
     assert alone(project).json("history", id) == before
