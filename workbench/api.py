@@ -14,9 +14,13 @@ from workbench.base.events import Listener, ignore
 from workbench.project import OpenProject
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from planner.flow import Flow
     from planner.plan import Plan
     from workbench.jobs.compare.results import ComparisonResult
+    from workbench.jobs.lineage.graph import LineageGraph
+    from workbench.jobs.lineage.impact import Impact
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project.flow_graph import FlowGraph
     from workbench.project.workspace import ParameterValues
@@ -28,12 +32,23 @@ class Workspace(OpenProject):
     """A project whose flows and pipelines can be validated, explained, previewed and run by name."""
 
     def validate(
-        self, name: str | None = None, parameters: ParameterValues = None, context: str | None = None
+        self,
+        name: str | None = None,
+        parameters: ParameterValues = None,
+        context: str | None = None,
+        *,
+        offline: bool = False,
     ) -> list[Diagnostic]:
         """Returns all the problems of one definition, or of the whole workspace. Nothing is run or written."""
         from workbench.jobs.validation import validate
 
-        return validate(self, name, parameters, context)
+        return validate(self, name, parameters, context, offline)
+
+    def save_schemas(self, context: str | None = None) -> Path:
+        """Saves the schemas that `offline` uses, and returns their file. Raises if the workspace is not valid."""
+        from workbench.jobs.validation import save_schemas
+
+        return save_schemas(self, context)
 
     def explain(
         self,
@@ -158,6 +173,18 @@ class Workspace(OpenProject):
         from workbench.project.flow_graph import flow_graph
 
         return flow_graph(self, context, parameters)
+
+    def lineage(self, context: str | None = None, *, offline: bool = False) -> LineageGraph:
+        """Returns where each column of each table comes from. Its `whole` has all the edges."""
+        from workbench.jobs.lineage.tracing import trace_workspace
+
+        return trace_workspace(self, context, offline)
+
+    def diff(self, revision: str, context: str | None = None, *, offline: bool = False) -> Impact:
+        """Returns what the workspace changes against a git revision, and all that this reaches."""
+        from workbench.jobs.lineage.tracing import diff
+
+        return diff(self, revision, context, offline)
 
     def compare(
         self,

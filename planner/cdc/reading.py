@@ -31,6 +31,9 @@ def read_changes(context: Context, reading: JournalReading, rows: Output) -> Out
     """`rows` is the bare scan of the table."""
     scan = rows.relation
     assert isinstance(scan, Scan)
+    if context.bindings.columns_only:
+        flagged = extend(scan, [(Column(DELETED, BOOLEAN, False), FALSE)], context.name)
+        return Output(flagged, Scope(flagged.columns))
     with context.at("journal"):
         journal, captured = _find(context, scan, reading.subscriber)
         subscriber = journal.subscriber(reading.subscriber)

@@ -40,6 +40,7 @@ class Bindings:
     context: str | None = None
     pushdown: bool = True
     functions: Mapping[str, Any] = field(default_factory=dict)
+    columns_only: bool = False  # Nothing will run, so incremental and journal sources do not look at their state.
 
 
 class Blocked(Exception):

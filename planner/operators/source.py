@@ -146,6 +146,10 @@ class SourceOperator(Operator):
             context.lowering.fixed.update(chosen(rows.scope, self.fixed))
         if self.incremental is None:
             return rows
+        if context.bindings.columns_only:
+            with context.at("incremental", "column"):
+                rows.scope.column(self.incremental.column)
+            return rows
         from planner.incremental.new_rows import take_new_rows
 
         return take_new_rows(context, self.incremental, rows, self.query)

@@ -68,6 +68,8 @@ class TargetOperator(Operator):
     An overwrite makes the table anew when its columns are no longer those of the input."""
     indexes: Annotated[OneOrMore[TargetIndex], _IF_LOADING, On("database"), RARE] = ()
     """The table gets those that it lacks: `[day, [region, day], {columns: email, unique: true}]` is three."""
+    descriptions: Annotated[dict[str, str], RARE] = {}
+    """What each column means, by its name. `workbench docs` shows these."""
     map: Annotated[OneOrMore[MapRule], _IF_LOADING, RARE] = ()
     """Which input column fills which target column. By default they pair by name."""
     on_drift: Annotated[OnDrift, _IF_LOADING, RARE] = OnDrift()

@@ -78,6 +78,7 @@ FlowName = Annotated[str, typer.Argument(help="A flow.", autocompletion=names_of
 Sources = Annotated[str, typer.Argument(metavar="CONNECTION:NAMES", help="Names or patterns, with commas between.")]
 Targets = Annotated[str, typer.Argument(metavar="CONNECTION[:TO]", help="In TO, $0 is the source's own name.")]
 Quiet = Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")]
+Offline = Annotated[bool, typer.Option("--offline", help="Use the saved schemas, and connect to nothing.")]
 Json = Annotated[bool, typer.Option("--json", help="Write one JSON document to standard output.")]
 Parameters = Annotated[
     list[str] | None,

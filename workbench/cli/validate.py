@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from planner.diagnostics import Diagnostic
 from workbench.base.errors import DefinitionError
 from workbench.cli import common
 from workbench.cli.output import counted, emit, report, say
@@ -14,15 +15,24 @@ def validate(
         typer.Argument(help="By default, everything.", autocompletion=common.names_of("flow", "pipeline", "feed")),
     ] = None,
     parameters: common.Parameters = None,
+    offline: common.Offline = False,
+    save_schemas: Annotated[
+        bool, typer.Option("--save-schemas", help="Save the schemas of the whole workspace, for --offline.")
+    ] = False,
     context: common.ContextName = None,
     as_json: common.Json = False,
 ) -> None:
     """Report every problem of a flow, pipeline or feed, or of the whole workspace.
 
-    Reads the columns of sources and targets. Runs nothing and writes nothing.
+    Reads the columns of sources and targets, and runs nothing. A table that a flow writes is taken to have the
+    columns that the flow will give it.
     """
     workspace = common.open_workspace(ctx, context)
-    found = workspace.validate(name, common.parse_parameters(parameters))
+    if save_schemas and (name or offline):
+        raise DefinitionError(Diagnostic("--save-schemas goes with neither a name nor --offline"))
+    if save_schemas:
+        workspace.save_schemas()
+    found = workspace.validate(name, common.parse_parameters(parameters), offline=offline)
     if any(diagnostic.severity == "error" for diagnostic in found):
         raise DefinitionError(*found)
     report(found)

@@ -3,22 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from pathlib import Path
 
-from planner.diagnostics import Diagnostic, Problem, suggest
-from planner.facts import Entity
-from planner.formats import Reading
-from planner.lowering import Lowered
-from planner.operators.source import SourceOperator
-from planner.operators.target import TargetOperator
-from workbench.base.errors import DefinitionError, WorkbenchError
-from workbench.plugin.connector import Database
+from planner.diagnostics import Diagnostic, suggest
+from workbench.base.errors import DefinitionError, WorkbenchError, raise_errors
+from workbench.jobs.forecast.answers import LiveAnswers, answers_for
+from workbench.jobs.forecast.forecast import Forecast
+from workbench.jobs.forecast.saved_schemas import SavedSchemas
 from workbench.project.workspace import OpenProject, ParameterValues
-from workbench.runtime.execution.first_page import first_page_runtime
 
 
 def validate(
-    workspace: OpenProject, name: str | None, parameters: ParameterValues, context: str | None
+    workspace: OpenProject, name: str | None, parameters: ParameterValues, context: str | None, offline: bool = False
 ) -> list[Diagnostic]:
     if name:
         workspace, name = workspace.resolve(name)
@@ -27,17 +24,68 @@ def validate(
         raise DefinitionError(Diagnostic("parameters belong to one flow", "Name it."))
     if problems := _collected(partial(_settings_problems, workspace, context)):
         return list(dict.fromkeys(problems))
+    validation = _Validation(workspace, name, parameters, context, offline)
     for each in [name] if name else workspace.names():
-        problems += _collected(partial(_definition_problems, workspace, each, parameters, context))
+        problems += _collected(partial(validation.problems_of, each))
     if not name:
         from workbench.jobs.scheduling.timetable import validate_schedules
 
-        problems += (*_unused_parameters(workspace), *validate_schedules(workspace))
+        problems += (*validation.conflicts(), *_unused_parameters(workspace), *validate_schedules(workspace))
         if workspace.settings.state:
             from workbench.project.state import state_problems
 
             problems += state_problems(workspace.settings, workspace.settings_document)
     return list(dict.fromkeys(problems))
+
+
+def save_schemas(workspace: OpenProject, context: str | None) -> Path:
+    """Saves what the workspace's flows ask of their connections. Nothing is saved unless all of them are valid."""
+    raise_errors(validate(workspace, None, None, context))
+    saved = SavedSchemas()
+    forecast = Forecast(workspace, context, LiveAnswers(workspace, context, saved), columns_only=True)
+    forecast.of(forecast.graph.flows)
+    return saved.write(workspace.root)
+
+
+class _Validation:
+    def __init__(
+        self, workspace: OpenProject, only: str | None, parameters: ParameterValues, context: str | None, offline: bool
+    ) -> None:
+        self._workspace, self._only, self._parameters, self._context = workspace, only, parameters, context
+        self._answers = answers_for(workspace, context, offline)
+
+    @cached_property
+    def _forecast(self) -> Forecast:
+        return Forecast(self._workspace, self._context, self._answers, self._only, self._parameters)
+
+    def problems_of(self, name: str) -> list[Diagnostic]:
+        workspace = self._workspace
+        match workspace.kind_of(name):
+            case "pipeline":
+                from workbench.jobs.forecast.step_order import StepOrder
+                from workbench.jobs.pipelines import validate_pipeline
+
+                found = validate_pipeline(workspace, name, parameters=self._parameters, context=self._context)
+                found += StepOrder(workspace, self._forecast).early_reads(name)
+            case "feed":
+                from workbench.jobs.feeds import validate_feed
+                from workbench.jobs.feeds.definition import Feed
+
+                if not self._answers.is_live:
+                    workspace.document(name).read(Feed)
+                found = validate_feed(workspace, name, context=self._context) if self._answers.is_live else []
+            case "flow":
+                workspace.flow(name)
+                found = list(self._forecast.of([name])[name].problems)
+        return sorted(map(workspace.document(name).locate, found), key=lambda each: (each.file, each.line or 0))
+
+    def conflicts(self) -> Iterator[Diagnostic]:
+        """Flows in YAML may be meant to run apart, so what keeps only them from one build is just a warning."""
+        graph = self._forecast.graph
+        for flows, problem in graph.conflicts(graph.flows.keys() - self._forecast.implied.keys()):
+            documents = [self._workspace.document(name) for name in flows]
+            is_built = any(document.is_sql for document in documents)
+            yield documents[0].locate(problem if is_built else replace(problem, severity="warning"))
 
 
 def _unused_parameters(workspace: OpenProject) -> Iterator[Diagnostic]:
@@ -57,73 +105,6 @@ def _unused_parameters(workspace: OpenProject) -> Iterator[Diagnostic]:
 def _settings_problems(workspace: OpenProject, context: str | None) -> list[Diagnostic]:
     contexts = (context, *workspace.settings.contexts)
     return [problem for each in contexts for problem in workspace.connections(each).check()]
-
-
-def _definition_problems(
-    workspace: OpenProject, name: str, parameters: ParameterValues, context: str | None
-) -> list[Diagnostic]:
-    match workspace.kind_of(name):
-        case "pipeline":
-            from workbench.jobs.pipelines import validate_pipeline
-
-            found = validate_pipeline(workspace, name, parameters=parameters, context=context)
-        case "feed":
-            from workbench.jobs.feeds import validate_feed
-
-            found = validate_feed(workspace, name, context=context)
-        case "flow":
-            flow = workspace.flow(name)
-            options = workspace.options(flow, parameters, context)
-            with first_page_runtime(workspace.runtime(context), workspace, flow, options) as quick:
-                lowered = quick.lower_flow(flow, options)
-            wrong = (problem for problem in lowered.diagnostics if problem not in lowered.unbound)
-            found = [_not_created_yet(workspace, name, lowered, problem, context) or problem for problem in wrong]
-    return sorted(map(workspace.document(name).locate, found), key=lambda problem: (problem.file, problem.line or 0))
-
-
-def _not_created_yet(
-    workspace: OpenProject, name: str, lowered: Lowered, problem: Diagnostic, context: str | None
-) -> Diagnostic | None:
-    """Returns a warning instead, if a source is missing only because a flow or feed has yet to create it."""
-    source = lowered.operators.get(problem.operator or "")
-    if (
-        not isinstance(source, SourceOperator)
-        or not source.entity
-        or problem.field not in (("entity",), ("connection",))
-    ):
-        return None
-    wanted = source.connection, source.entity.casefold()
-    maker = next((other for other in workspace.names() if other != name and wanted in _created(workspace, other)), None)
-    if maker is None or not _is_absent(workspace, source, context):
-        return None
-    message = f"'{source.entity}' does not exist until {maker} has run, so what follows it is not checked"
-    return replace(problem, message=message, fix=None, field=("entity",), severity="warning")
-
-
-def _created(workspace: OpenProject, name: str) -> Iterator[tuple[str, str]]:
-    """Yields the connection and entity of each table or file that a definition creates if it is missing."""
-    with suppress(WorkbenchError):
-        if workspace.kind_of(name) == "flow":
-            for target in workspace.flow(name).operators.values():
-                if isinstance(target, TargetOperator):
-                    is_file = workspace.settings.connections.get(target.connection, {}).get("type") == "files"
-                    if target.create or is_file:
-                        yield target.connection, target.entity.casefold()
-        elif workspace.kind_of(name) == "feed":
-            from workbench.jobs.feeds.definition import Feed
-
-            if (feed := workspace.document(name).read(Feed)).create and feed.table.entity:
-                yield feed.table.connection, feed.table.entity.casefold()
-
-
-def _is_absent(workspace: OpenProject, source: SourceOperator, context: str | None) -> bool:
-    """Returns whether the source does not exist, as opposed to being unreadable or on a server that is down."""
-    try:
-        connector = workspace.runtime(context).connectors[source.connection]
-        reading = None if isinstance(connector, Database) else Reading()
-        return connector.describe(Entity(source.connection, source.entity, reading=reading)) is None
-    except (WorkbenchError, Problem):
-        return False
 
 
 def _collected(find: Callable[[], Iterable[Diagnostic]]) -> list[Diagnostic]:

@@ -1,6 +1,7 @@
 """This module finds the installed connectors by their entry points, the built-in ones too."""
 
 from functools import cache
+from typing import Any
 
 from planner.diagnostics import Problem
 from planner.registry import Registry
@@ -19,3 +20,17 @@ def dialect_named(name: str, version: tuple[int, ...] = (), traits: frozenset[st
     if dialect is None:
         raise Problem(f"a {name} connection is not a database")
     return dialect(version, traits)
+
+
+def with_native_types(stored: Any) -> Any:
+    """Gives each native type back what its dialect derives from it, since that is not stored."""
+    from planner.columns.column import NativeType
+    from planner.incremental.stored_form import json_of
+
+    if isinstance(stored, list):
+        return list(map(with_native_types, stored))
+    if not isinstance(stored, dict):
+        return stored
+    if stored.keys() >= {"engine", "declaration"}:
+        return dialect_named(stored["engine"]).types.annotated(json_of(NativeType).validate_python(stored))
+    return {key: with_native_types(value) for key, value in stored.items()}

@@ -160,9 +160,13 @@ def flow_graph(
     context: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     ask: Ask | None = None,
+    more: Mapping[str, Flow] | None = None,
 ) -> FlowGraph:
-    """Returns the graph of all flows. With `ask=lambda question: None` it connects to nothing, and goes by spelling."""
-    connections, flows, unreadable = workspace.connections(context), dict[str, Flow](), {}
+    """Returns the graph of all flows. With `ask=lambda question: None` it connects to nothing, and goes by spelling.
+
+    `more` has flows that are in no file, such as those of a `copy` step.
+    """
+    connections, flows, unreadable = workspace.connections(context), dict(more or {}), {}
     for name in workspace.names("flow"):
         try:
             flows[name] = workspace.flow(name)

@@ -12,17 +12,14 @@ from typing import TYPE_CHECKING, Any
 from planner.definition import Definition
 from planner.diagnostics import Diagnostic
 from planner.expressions.named import NamedFunction
-from workbench.base import layout
 from workbench.base.errors import DefinitionError
 from workbench.base.state_files import check_format
 from workbench.project import Document, OpenProject
+from workbench.project.frozen import FrozenProject
 
 if TYPE_CHECKING:
     from planner.flow import Flow
     from workbench.project.settings import Settings
-    from workbench.reporting.reporter import Reporter
-    from workbench.runtime.execution.runtime import Runtime
-    from workbench.runtime.history.database import StateDatabase
 
 FORMAT = 1
 FOLDER = "published"
@@ -91,25 +88,17 @@ def find_version(root: Path, reference: str) -> Version:
     raise DefinitionError(Diagnostic(f"there is no published version {reference}", there))
 
 
-class PublishedProject(OpenProject):
+class PublishedProject(FrozenProject):
     """A version's frozen files, on the connections, contexts and history of the workspace that holds it."""
 
     def __init__(self, home: OpenProject, version: Version) -> None:
-        super().__init__(home.root, home.context)
-        self.home, self.version = home, version
+        super().__init__(home, version.folder)
+        self.version = version
         version.contents()
 
     @cached_property
     def settings(self) -> Settings:
         return self.home.settings.model_copy(update={"functions": self.version.manifest.functions})
-
-    @cached_property
-    def state(self) -> StateDatabase:
-        return self.home.state
-
-    @cached_property
-    def reporter(self) -> Reporter:
-        return self.home.reporter
 
     def resolve(self, reference: str) -> tuple[OpenProject, str]:
         if "@" in reference:
@@ -118,19 +107,6 @@ class PublishedProject(OpenProject):
 
     def label(self, name: str) -> str:
         return str(self.version) if name == self.version.name else f"{name} ({self.version})"
-
-    def file(self, path: str) -> Path:
-        frozen = self.version.folder / path
-        return frozen if frozen.is_file() else self.home.file(path)
-
-    def runtime(self, context: str | None = None) -> Runtime:
-        from workbench.runtime.execution.runtime import Runtime
-
-        connectors, context = self.home.runtime(context).connectors, self.context_name(context)
-        with self._lock:
-            if context not in self._runtimes:
-                self._runtimes[context] = Runtime(connectors, self.root, self)
-            return self._runtimes[context]
 
     def flow_from(self, document: Document) -> Flow:
         """Returns the flow of a document, with its Python operators pointed at the frozen code."""
@@ -141,7 +117,3 @@ class PublishedProject(OpenProject):
             ):
                 operator["function"] = f"{folder}/{operator['function']}"
         return super().flow_from(document)
-
-    def _files(self) -> list[tuple[layout.Kind, Path]]:
-        folders = layout.FOLDERS.items()
-        return [(kind, path) for kind, name in folders for path in layout.definition_files(self.version.folder / name)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from planner.operators.questions import WritersOf
@@ -18,6 +19,8 @@ class FlowCatalog(Protocol):
     def flow(self, name: str) -> Flow: ...
 
     def names(self, kind: Literal["flow"]) -> list[str]: ...
+
+    def file(self, path: str) -> Path: ...
 
 
 def writers_of(question: WritersOf, flows: FlowCatalog) -> tuple[str, ...]:

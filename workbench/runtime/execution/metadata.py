@@ -70,7 +70,7 @@ class MetadataCache:
             case FlowNamed():
                 return self._flows.flow(question.name)
             case CodeIn():
-                path = self._connectors.root / question.path
+                path = self._flows.file(question.path)
                 return path.read_bytes() if path.is_file() else None
             case WritersOf():
                 return writers_of(question, self._flows)

@@ -44,6 +44,9 @@ class Options:
     pushdown: bool = True
     functions: Mapping[str, Any] = field(default_factory=dict)
 
+    def bindings(self) -> Bindings:
+        return Bindings(self.parameters, context=self.context, pushdown=self.pushdown, functions=self.functions)
+
 
 class PlanningSession:
     """The making of one plan, with its options and the facts that have been fetched for it."""
@@ -55,16 +58,12 @@ class PlanningSession:
         self.metadata = cache.session(self._fetch_with_engines, cancellation, refresh)
         self.engines = engines
         self.in_place = True  # A write may compute its rows inside its own database.
-        self._options, self._cancellation = options, cancellation
+        self.options, self._cancellation = options, cancellation
         self._ledgers: dict[str, Ledger] = {}
-
-    def bindings(self) -> Bindings:
-        given = self._options
-        return Bindings(given.parameters, context=given.context, pushdown=given.pushdown, functions=given.functions)
 
     def lower(self, flow: Flow, only: str | None = None) -> Lowered:
         """Lowers the flow in passes, each of which gathers all operators' questions. A last source asks on demand."""
-        facts, bindings = self.metadata.facts, self.bindings()
+        facts, bindings = self.metadata.facts, self.options.bindings()
         while (lowered := lower(flow, facts, bindings, only)).needs:
             self.metadata.fetch(lowered.needs)
             if len(lowered.needs) == 1 and isinstance(lowered.needs[0], RowsIn):
@@ -117,7 +116,7 @@ class PlanningSession:
         return QueryResult(columns, shown, moved + sum(executor.state.moved.values()), len(shown) < len(table))
 
     def _place(self, roots: Sequence[Relation], upstream: dict[str, list[str]]) -> Plan:
-        settings, has_java = self._options.engine, self._can_start_spark()
+        settings, has_java = self.options.engine, self._can_start_spark()
         try:
             return plan(roots, self.metadata.on_demand, settings, has_java, upstream, self.in_place)
         except NeedsSpark as problem:
@@ -138,12 +137,12 @@ class PlanningSession:
         if isinstance(question, RowsIn):
             return tuple(zip(*(column.to_pylist() for column in self.fetch(question.relation).columns), strict=True))
         assert isinstance(question, SparkColumnsOf)
-        if self._options.engine.use == "duckdb" or not self._can_start_spark():
+        if self.options.engine.use == "duckdb" or not self._can_start_spark():
             raise Problem("no other engine computes this", self._how_to_get_spark())
         from workbench.runtime.spark.analysis import result_columns
 
         try:
-            return result_columns(question, self._options.engine, self.engines.root)
+            return result_columns(question, self.options.engine, self.engines.root)
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
 
@@ -172,10 +171,10 @@ class PlanningSession:
         return "".join(text or "" for (text,) in found)
 
     def _can_start_spark(self) -> bool:
-        return self._options.engine.spark.is_remote or find_java() is not None
+        return self.options.engine.spark.is_remote or find_java() is not None
 
     def _how_to_get_spark(self) -> str:
-        if self._options.engine.use == "duckdb":
+        if self.options.engine.use == "duckdb":
             return "It needs Spark, which the engine `duckdb` never starts: use `auto`."
         return f"It needs Spark, and Spark needs Java. {HOW_TO_GET_JAVA}"
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path as FilePath
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
 from planner.columns.column import Column
-from planner.facts import Facts
+from planner.facts import Facts, Question
 from planner.flow import Flow
 from planner.lowering import Lowered
 from planner.plan import Plan
@@ -67,6 +67,16 @@ class Runtime:
     def answer(self, work: Callable[[Facts], Answer], options: Options | None = None) -> Answer:
         """Calls a function of the facts until it has all that it needs."""
         return self._planning(options or Options()).metadata.answer(work)
+
+    def fetcher(self, options: Options) -> Callable[[Sequence[Question[Any]]], list[Any]]:
+        """Returns a function that answers questions side by side. One that fails is answered by its diagnostic."""
+        metadata = self._planning(options).metadata
+
+        def fetch(questions: Sequence[Question[Any]]) -> list[Any]:
+            metadata.fetch(questions)
+            return [metadata.facts.answers[question] for question in questions]
+
+        return fetch
 
     def lower_flow(self, flow: Flow, options: Options, only: str | None = None, refresh: bool = False) -> Lowered:
         """Lowers the flow to relations. Its problems are not raised, but are in the result's diagnostics."""

@@ -13,12 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from planner.columns.column import NativeType
 from planner.writes.load import LedgerEntry, Load
 from workbench.base.durable import flush, replace_file
 from workbench.base.errors import RunError
 from workbench.base.state_files import check_format
-from workbench.plugin.discovery import dialect_named
+from workbench.plugin.discovery import dialect_named, with_native_types
 from workbench.runtime.writing.review import HeldReview
 
 if TYPE_CHECKING:
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 _ABANDONED_AFTER = 24 * 3600
-_NATIVE_TYPE = TypeAdapter(NativeType)
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,7 @@ class HeldRunStore:
             load["dialect"] = server and dialect_named(
                 server["name"], tuple(server["version"]), frozenset(server["traits"])
             )
-        return TypeAdapter(HeldManifest).validate_python(_with_native_types(stored))
+        return TypeAdapter(HeldManifest).validate_python(with_native_types(stored))
 
     def discard(self) -> None:
         self._manifest.unlink(missing_ok=True)
@@ -110,17 +108,6 @@ class HeldRunStore:
             yield
         except OSError as error:
             raise RunError(f"cannot hold the rows in {self.folder}: {error.strerror or error}") from error
-
-
-def _with_native_types(stored: Any) -> Any:
-    """Gives each native type back what its dialect derives from it, since that is not stored."""
-    if isinstance(stored, list):
-        return list(map(_with_native_types, stored))
-    if not isinstance(stored, dict):
-        return stored
-    if stored.keys() >= {"engine", "declaration", "exact_text"}:
-        return dialect_named(stored["engine"]).types.annotated(_NATIVE_TYPE.validate_python(stored))
-    return {key: _with_native_types(value) for key, value in stored.items()}
 
 
 def _from_format_1(load: dict[str, Any]) -> dict[str, Any]:

@@ -31,6 +31,8 @@ class ChildRunStep(Step):
     """The context to run it in, if not that of this run."""
     comment: Annotated[str | None, RARE] = None
     """A note for its run in the history."""
+    reads_previous: Annotated[bool, RARE] = False
+    """It is meant to read tables before a later step writes them, so `validate` does not object."""
 
     def callee(self, task: Task, reference: str, kind: str) -> Callee:
         callee = task.run.execution.callees.get(task.run.workspace, task.text(reference), self.workspace)
