@@ -21,6 +21,7 @@ quick: install
 
 bench: java
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.build
 
 lint: install
 	$(BIN)/ruff check .

@@ -99,12 +99,12 @@ def load_table(world: World, url: str, table: str, name: str) -> None:
         connection.execute(f"VACUUM ANALYZE {name}")
 
 
-def peers_python() -> Path:
-    folder = cache_folder() / "peers"
+def peers_python(name: str = "peers", packages: list[str] = PEERS) -> Path:
+    folder = cache_folder() / name
     if not (folder / ".complete").exists():
         subprocess.run([BIN / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, folder], check=True)
         subprocess.run(
-            [BIN / "uv", "pip", "install", "--quiet", "--compile-bytecode", "-p", folder, *PEERS], check=True
+            [BIN / "uv", "pip", "install", "--quiet", "--compile-bytecode", "-p", folder, *packages], check=True
         )
         (folder / ".complete").touch()
     return folder / "bin/python"

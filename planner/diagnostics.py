@@ -24,7 +24,7 @@ class Diagnostic:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
         subject = ".".join(str(part) for part in (self.operator, *self.field) if part is not None)
         text = ": ".join(part for part in (place, subject, self.message.rstrip(".")) if part)
-        return f"{text}. {self.fix}" if self.fix else text
+        return ("\n" if "\n" in text else ". ").join((text, self.fix)) if self.fix else text
 
 
 class Problem(Exception):

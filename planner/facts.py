@@ -154,6 +154,11 @@ class Facts:
             raise Problem(answer.message, answer.fix, field=answer.field, choices=answer.choices)
         return cast(Answer, answer)
 
+    def outcomes(self, questions: Sequence[Question[Any]]) -> list[Any]:
+        """Returns each question's answer, or the diagnostic that says why it has none."""
+        self.require(*questions)
+        return [self.answers[question] for question in questions]
+
     def require(self, *questions: Question[Any]) -> None:
         """Asks for several facts at once, so that they are fetched side by side."""
         if unanswered := [question for question in questions if question not in self.answers]:

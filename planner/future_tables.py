@@ -1,16 +1,17 @@
 """This module tells which columns a load will leave its table with, so that its readers can be checked beforehand."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from planner.facts import Table
+from planner.facts import Table, TableColumn
 from planner.operators.sql.references import stored_tables
 from planner.operators.target import TargetOperator
-from planner.sql.dialect import Dialect
+from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import Path
 from planner.writes import sql
@@ -41,12 +42,16 @@ def query_over_stand_ins(
     stand_ins = []
     for mention in reversed(mentions):
         if table := future(tuple(part.name for part in mention.parts)):
-            nulls = (
-                exp.alias_(required_writes(dialect).typed(exp.Null(), each), sql.name(each.name))
-                for each in table.columns
-            )
+            nulls = (exp.alias_(_null(each, dialect), sql.name(each.name)) for each in table.columns)
             stand_ins.append(to_sql(exp.Select(expressions=list(nulls)), dialect))
             first, last = mention.parts[0].meta, mention.parts[-1].meta
             alias = "" if mention.alias else f" {query[last['start'] : last['end'] + 1]}"
             query = f"{query[: first['start']]}({stand_ins[-1]}){alias}{query[last['end'] + 1 :]}"
     return (query, stand_ins) if stand_ins else None
+
+
+def _null(column: TableColumn, dialect: Dialect) -> exp.Expression:
+    null: exp.Expression = exp.Null()
+    with suppress(Refusal):  # The dialect has no cast to this type.
+        null = dialect.literals.null(column.type, loose=False)
+    return required_writes(dialect).typed(null, column)

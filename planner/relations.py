@@ -320,6 +320,8 @@ class Assertion(Unary):
     fix: str | None = None
     on_samples: bool = False  # A row found in a sample is in the whole too, so a preview fails as well.
     stops: bool = True  # With False, the run only reports the row.
+    is_per_run: bool = False  # It limits a number of rows, so it does not count those of earlier runs again.
+    tallies_rejects: bool = False  # Each row begins with the count of all rejects, that of its reason, and the reason.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

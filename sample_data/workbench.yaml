@@ -7,5 +7,7 @@ connections:
   warehouse: {type: duckdb, path: warehouse.duckdb}    # made by the first run
   reports: {type: files, path: reports}
 
+default_connection: warehouse                          # of the flows in SQL files
+
 schedules:                                             # run by `workbench scheduler`
   nightly: {run: main, cron: "30 2 * * *", timezone: Europe/London}

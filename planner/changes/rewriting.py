@@ -19,7 +19,18 @@ from planner.expressions.build import aggregate, call, literal
 from planner.expressions.nodes import Ref
 from planner.operators.check import CheckOperator
 from planner.operators.target import TargetOperator
-from planner.relations import Aggregate, Assertion, Filter, Join, Relation, Shared, Write, nodes, rewrite, select
+from planner.relations import (
+    Aggregate,
+    Assertion,
+    Filter,
+    Join,
+    Relation,
+    Shared,
+    Write,
+    nodes,
+    rewrite,
+    select,
+)
 from planner.rules.simplify_joins import simplified
 from planner.types import BIGINT
 
@@ -105,9 +116,8 @@ class _Rewriter:
             yield assertion
             return
         parts = list(dict.fromkeys(part for part in used if self._parts.get(part, part) is checked.input))
-        # A limit on the number of rejects is for each run, so it does not count those of earlier runs again.
         counts = any(isinstance(node, Aggregate) and not node.keys for node in path) and not assertion.on_samples
-        if counts or not parts:
+        if assertion.is_per_run or counts or not parts:
             parts = [self._rows_to_check(checked.input)]
         elif not self._has_delta(parts, checked.input):
             # A rejected row affects no key or group, so the rows that are read for the affected ones may lack it.

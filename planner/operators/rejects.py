@@ -8,15 +8,19 @@ from pydantic import BeforeValidator
 
 from planner.columns.column import Column
 from planner.columns.scope import Scope
-from planner.expressions.build import aggregate, call, literal
-from planner.expressions.nodes import Expr, Ref
+from planner.expressions.build import aggregate, call, literal, window
+from planner.expressions.nodes import Expr, Ref, SortKey
 from planner.formats import REJECT_COLUMNS, REJECT_FILE, REJECT_LINE, REJECT_REASON
 from planner.operators.base import Output
-from planner.operators.computing import Grouping, column_for, project
+from planner.operators.computing import as_columns, column_for, project, take_windows
 from planner.operators.context import Context
-from planner.relations import Filter
+from planner.relations import Aggregate, Assertion, Filter, Limit, Relation, Sort, where
+from planner.sql.native_types import meaning_of
+from planner.types import BINARY
 
 REJECTED = "rejected"
+
+_COLUMNS, _EXAMPLES, _ROWS = 8, 3, 10  # A failure shows this many columns, rows of one reason, and rows in all.
 
 
 def _rows_or_percent(value: Any) -> str:
@@ -66,30 +70,49 @@ def split_rejects(context: Context, rows: Output, reason: Column, limit: str) ->
 
 
 def _enforce(context: Context, rows: Output, details: dict[str, Column], limit: str) -> None:
-    reason = Ref(details[REJECT_REASON])
-    if Decimal(limit.removesuffix("%")) == 0:
-        refused = Filter(rows.relation, call("isnotnull", reason), operator=context.name)
-        shown = [*(details[name] for name in (REJECT_REASON, REJECT_FILE, REJECT_LINE) if name in details)]
-        fix = "Mend the row, or allow some with `max_rejects` and send the `rejected` port to a target."
-        context.forbid(refused, [*shown, *rows.scope.columns[:8]], "a row was rejected", fix)
-        return
-    grouping = Grouping()
-    totals = {
-        "rejected": aggregate("count", reason),
-        "rows": aggregate("count"),
-        "one_reason": aggregate("min", reason),
-    }
-    counted = {name: grouping.after(total, name) for name, total in totals.items()}
-    excess: Expr = call(">", counted["rejected"], literal(int(limit))) if limit.isdigit() else _above(counted, limit)
-    over = Filter(grouping.over(rows.relation, context.name), excess, operator=context.name)
-    summary = project(over, ((column_for(name, expr), expr) for name, expr in counted.items()), context.name)
-    fix = "Mend the rows, or raise `max_rejects`."
-    context.forbid(summary, summary.columns, f"more rows were rejected than max_rejects allows, {limit}", fix)
+    """Asserts the limit. If it is passed, the assertion's rows count each reason, and show a few rows of it."""
+    name, reason = context.name, details[REJECT_REASON]
+    shown = [*(details[each] for each in (REJECT_FILE, REJECT_LINE) if each in details), *rows.scope.columns[:_COLUMNS]]
+    is_zero = Decimal(limit.removesuffix("%")) == 0
+    relation: Relation
+    weight: Expr
+    cause: Expr
+    values: dict[str, Expr]
+    if is_zero or limit.isdigit():
+        relation, weight = Filter(rows.relation, call("isnotnull", Ref(reason)), operator=name), literal(1)
+        cause, values = Ref(reason), {column.name: Ref(column) for column in shown}
+    else:
+        relation, weight, cause, values = _with_good_rows_folded(rows.relation, reason, shown, name)
+    rejected = window("sum", call("if", call("isnull", cause), literal(0), weight))
+    totals = [rejected, window("sum", weight), window("sum", weight, partition=[cause])]
+    numbered = window("row_number", partition=[cause], order=[SortKey(cause)])
+    relation, (rejected_rows, all_rows, of_reason, number) = take_windows(relation, [*totals, numbered], name)
+    wanted = [call("isnotnull", cause), call("<=", number, literal(_EXAMPLES))]
+    wanted += () if is_zero else [_is_above(rejected_rows, all_rows, limit)]
+    relation = Sort(where(relation, wanted, name), (SortKey(number), SortKey(of_reason, True)), operator=name)
+    parts = [("rejected", rejected_rows), ("of_reason", of_reason), (REJECT_REASON, cause), *values.items()]
+    few = project(Limit(relation, _ROWS, operator=name), ((column_for(*part), part[1]) for part in parts), name)
+    message = "" if is_zero else f"which is more than max_rejects allows, {limit}"
+    fix = "Mend the rows, or raise `max_rejects` and send the `rejected` port to a target."
+    context.roots.append(Assertion(few, message, fix, tallies_rejects=True, is_per_run=not is_zero, operator=name))
 
 
-def _above(counted: dict[str, Expr], percent: str) -> Expr:
-    """Compares the share in whole numbers, which every engine does exactly."""
-    numerator, denominator = (Decimal(percent.removesuffix("%")) / 100).as_integer_ratio()
-    return call(
-        ">", call("*", counted["rejected"], literal(denominator)), call("*", counted["rows"], literal(numerator))
-    )
+def _with_good_rows_folded(
+    rows: Relation, reason: Column, shown: list[Column], operator: str
+) -> tuple[Relation, Expr, Expr, dict[str, Expr]]:
+    """Returns rows that each stand for some, that number, their reason and their values. All good rows become one."""
+    plain = [each for each in shown if not (each.type.is_nested or each.type == BINARY or meaning_of(each))]
+    is_good = call("isnull", Ref(reason))
+    keys = [Ref(reason), *(call("if", is_good, literal(None, each.type), Ref(each)) for each in plain)]
+    keyed, (cause, *values) = as_columns(rows, keys, operator)
+    number = column_for("rows", aggregate("count"))
+    folded = Aggregate(keyed, (cause, *values), ((number, aggregate("count")),), operator=operator)
+    return folded, Ref(number), Ref(cause), {each.name: Ref(key) for each, key in zip(plain, values, strict=True)}
+
+
+def _is_above(rejected: Expr, rows: Expr, limit: str) -> Expr:
+    """A share is compared in whole numbers, which every engine does exactly."""
+    if limit.isdigit():
+        return call(">", rejected, literal(int(limit)))
+    numerator, denominator = (Decimal(limit.removesuffix("%")) / 100).as_integer_ratio()
+    return call(">", call("*", rejected, literal(denominator)), call("*", rows, literal(numerator)))

@@ -19,6 +19,7 @@ from planner.incremental.state import Incremental
 from planner.operators.base import Operator, Output
 from planner.operators.context import Context
 from planner.operators.declared import conform, with_declared_numbers
+from planner.operators.freshness import Freshness, require_fresh
 from planner.operators.rejects import REJECTED, RejectLimit, reject_columns, split_rejects
 from planner.relations import Scan
 from planner.types import DataType, parse_type
@@ -56,6 +57,8 @@ class SourceOperator(Operator):
     """Takes each version of a row once: a run reads only what the flow's targets have not had."""
     journal: Annotated[JournalReading | None, On("database"), Unless("query", "incremental"), RARE] = None
     """Reads only the changes that this subscriber has yet to consume, with a column `_deleted`."""
+    freshness: Annotated[Freshness | None, RARE] = None
+    """Fails the run, before anything is written, if the newest row is too old."""
     fixed: Annotated[OneOrMore[NamePattern], RARE] = ()
     """Columns that never change in a row. An incremental flow that groups by them computes only the changed groups."""
 
@@ -101,10 +104,15 @@ class SourceOperator(Operator):
             query = bind_sql(self.query, context.parameters, system.dialect) if self.query and system.dialect else None
         entity = Entity(self.connection, self.entity, query)
         table = self._table(context, system, entity)
-        rows = self._scan(context, entity, with_declared_numbers(table, self.columns, declared))
-        if self.journal:
-            rows = read_changes(context, self.journal, rows)
-        return self._new(context, conform(context, context.shaped(rows, self.columns), declared, not self.drift))
+        table = with_declared_numbers(table, self.columns, declared)
+
+        def typed(rows: Output) -> Output:
+            return conform(context, context.shaped(rows, self.columns), declared, not self.drift)
+
+        if self.freshness:  # It has a scan of its own, since it concerns all rows and not only the new ones.
+            require_fresh(context, self.freshness, typed(self._scan(context, entity, table)))
+        rows = self._scan(context, entity, table)
+        return self._new(context, typed(read_changes(context, self.journal, rows) if self.journal else rows))
 
     def _from_files(
         self, context: Context, system: System, declared: dict[str, DataType]
@@ -131,9 +139,16 @@ class SourceOperator(Operator):
             inherits=True,
         )
         entity = Entity(self.connection, self.entity, reading=reading)
-        rows = self._scan(context, entity, self._table(context, system, entity), rejects)
-        rows = context.shaped(rows, self.columns[len(by_name) :], len(by_name))
-        rows = self._new(context, rows)
+        table = self._table(context, system, entity)
+
+        def scanned() -> Output:
+            return context.shaped(
+                self._scan(context, entity, table, rejects), self.columns[len(by_name) :], len(by_name)
+            )
+
+        if self.freshness:
+            require_fresh(context, self.freshness, scanned())
+        rows = self._new(context, scanned())
         if not rejects or (self.max_rejects is None and _only_a_check_reads(context)):
             return rows
         good, rejected = split_rejects(

@@ -12,5 +12,6 @@ steps:
   activity: {type: flow, flow: customer_activity}
   revenue: {type: flow, flow: revenue_by_category}
   deliveries: {type: flow, flow: delivery_times}
+  marts: {type: build, select: ["tag:marts"]}
   has_spark: {type: decision, condition: ":with_spark"}
   similar: {type: flow, flow: similar_customers, after: has_spark.true}

@@ -14,7 +14,7 @@ from workbench.cli.commands import COMMANDS
 from workbench.cli.main import load
 from workbench.project.creating import copy_sample
 
-IN_THE_SAMPLE = ("tutorial.md", "workspace.md")
+IN_THE_SAMPLE = ("warehouse.md", "tutorial.md", "workspace.md")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -25,10 +25,11 @@ def test_the_tutorial(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_workspace_page(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["workspace.md", "warehouse.md"])
+def test_the_pages_that_run_in_the_sample(tmp_path, monkeypatch, page):
     copy_sample(tmp_path / "demo")
     monkeypatch.chdir(tmp_path / "demo")
-    Reader(monkeypatch).follow(ROOT / "docs/workspace.md")
+    Reader(monkeypatch).follow(ROOT / "docs" / page)
 
 
 @pytest.mark.servers

@@ -3,7 +3,7 @@
 | Block | Is |
 |---|---|
 | Code that starts with `# examples/PATH` | Held against that file |
-| YAML that starts with `# PATH` | Saved there |
+| YAML that starts with `# PATH`, and SQL with `-- PATH` | Saved there |
 | Other YAML | Run as a flow, as some of a flow's operators, as a pipeline or as a feed; or validated as settings |
 | console | Run. The lines after a `$` command are its whole output, with `...` for any text |
 | sh, or none | Run line by line. A line that would build or test the project is only looked up |
@@ -143,6 +143,9 @@ class Reader:
         else:
             used = {name: source for name, source in _SOURCES.items() if name in text}
             self._flow({"parameters": {"country": {"default": "gb"}}, "operators": used | data})
+
+    def _sql(self, text):
+        Path(re.match(r"-- (flows/\S+\.sql)\n", text)[1]).write_text(text, "utf-8")
 
     def _flow(self, data):
         Path("flows/example.yaml").write_text(json.dumps(data), "utf-8")

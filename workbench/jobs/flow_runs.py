@@ -65,8 +65,11 @@ def run_flow(
     """Runs a flow, and leaves it to the caller to record the run."""
     runtime = workspace.runtime(request.context)
     options = workspace.options(flow, request.parameters, request.context, request.engine, request.pushdown)
-    listener, cancellation = request.listener, request.cancellation
-    return runtime.run(flow, options, run_id or new_id(), listener, cancellation, path, writing, workspace.state)
+    listener, cancellation, run_id = request.listener, request.cancellation, run_id or new_id()
+    with workspace.reporter.lineage_events(runtime, flow, options, run_id) as counts:
+        result = runtime.run(flow, options, run_id, listener, cancellation, path, writing, workspace.state)
+        counts.update(result.targets)
+    return result
 
 
 def run_recorded_flow(

@@ -10,9 +10,9 @@ from workbench.base import layout
 from workbench.project.workspace import OpenProject
 
 if TYPE_CHECKING:
+    from workbench.reporting.reporter import Reporter
     from workbench.runtime.execution.runtime import Runtime
     from workbench.runtime.history.database import StateDatabase
-    from workbench.reporting.reporter import Reporter
 
 
 class FrozenProject(OpenProject):

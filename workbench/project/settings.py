@@ -13,7 +13,7 @@ from planner.expressions.named import NamedFunction
 from planner.settings import EngineSettings
 from workbench.base.errors import DefinitionError
 from workbench.project.schedules import Schedule
-from workbench.reporting.settings import Notify
+from workbench.reporting.settings import Notify, OpenLineage
 
 
 class ContextSettings(Definition):
@@ -64,6 +64,8 @@ class Settings(Definition):
     """What `workbench scheduler` runs, and when."""
     notify: Notify | None = None
     """Who is told of failures and drift."""
+    openlineage: OpenLineage | None = None
+    """Where OpenLineage events are sent."""
 
     @model_validator(mode="before")
     @classmethod

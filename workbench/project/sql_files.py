@@ -12,7 +12,7 @@ from planner.query_flows import CHECKS, QUERY, TARGET, ConnectionNames, QueryHea
 from workbench.project.reading import Node, read_yaml
 
 _COMMENT = re.compile(r"\s*(?:/\*(?P<block>.*?)\*/|(?P<lines>(?:[ \t]*--[^\n]*(?:\n|\Z))+))", re.S)
-_KEY = re.compile(r"^[ \t{*]*([A-Za-z_]+)[ \t]*:(?!//)", re.M)
+_KEY = re.compile(r"""^[ \t{*]*["']?([A-Za-z_]+)["']?[ \t]*:(?!//)""", re.M)
 
 
 def read_sql_file(text: str, name: str, connections: ConnectionNames | None) -> Node:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -15,7 +16,12 @@ from workbench.runtime.history import History, RunRecord, Status
 from workbench.runtime.history.recording import message_of, status_of
 
 if TYPE_CHECKING:
+    from planner.flow import Flow
     from workbench.reporting.settings import Notify
+    from workbench.runtime.execution.runtime import Options, Runtime
+    from workbench.runtime.results import Counts
+
+_OPENLINEAGE_VARIABLES = ("OPENLINEAGE_URL", "OPENLINEAGE_CONFIG", "OPENLINEAGE__TRANSPORT")
 
 # A rejection is the user's own word, and a pause is made for a user who is watching, so neither is among these.
 _EVENTS = {
@@ -85,6 +91,22 @@ class Reporter:
         except (WorkbenchError, Problem) as error:
             self.failed(error, kind, name, context)
             raise
+
+    def lineage_events(
+        self, runtime: Runtime, flow: Flow, options: Options, run: str
+    ) -> AbstractContextManager[dict[str, Counts]]:
+        """Tells OpenLineage of the block's run, if the workspace or the client's own variables ask for that."""
+        settings = self._section("openlineage", run)
+        if not (settings or any(name.startswith(_OPENLINEAGE_VARIABLES) for name in os.environ)):
+            return nullcontext({})
+        try:
+            from workbench.reporting.open_lineage import LineageEvents
+            from workbench.reporting.settings import OpenLineage
+        except ModuleNotFoundError:
+            if settings:
+                warn("OpenLineage's client is missing. Install it: pip install 'flow-workbench[openlineage]'", run)
+            return nullcontext({})
+        return LineageEvents(settings or OpenLineage(), self._workspace.root, runtime, flow, options).around(run)
 
     @contextmanager
     def in_background(self) -> Iterator[None]:

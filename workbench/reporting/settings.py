@@ -1,4 +1,4 @@
-"""This module declares the `notify` section of `workbench.yaml`."""
+"""This module declares the sections `notify` and `openlineage` of `workbench.yaml`."""
 
 from typing import Annotated, Literal
 
@@ -45,3 +45,14 @@ class Notify(Definition):
     """What to tell of."""
     contexts: OneOrMore[str] = ()
     """Only the runs in these contexts are told of. By default, all are."""
+
+
+class OpenLineage(Definition):
+    """Sends the start and end of each flow's run, with its tables and columns. It needs the extra `openlineage`."""
+
+    url: str | None = None
+    """The server, which may be `${env.NAME}`. Without it, the client's own variables or `openlineage.yml` decide."""
+    api_key: Annotated[str | None, Field(repr=False)] = None
+    """The key for that server."""
+    namespace: str | None = None
+    """The namespace of the jobs. By default it is `OPENLINEAGE_NAMESPACE`, or the name of the workspace's folder."""

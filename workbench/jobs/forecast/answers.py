@@ -39,10 +39,10 @@ class LiveAnswers:
     def for_flow(self, flow: Flow, options: Options) -> Iterator[Fetch]:
         runtime = self._workspace.runtime(self._context)
         with first_page_runtime(runtime, self._workspace, flow, options) as quick:
-            yield self._recorded(quick.fetcher(options))
+            yield self._recorded(quick.facts(options).outcomes)
 
     def fetcher(self) -> Fetch:
-        return self._recorded(self._workspace.runtime(self._context).fetcher(Options()))
+        return self._recorded(self._workspace.runtime(self._context).facts(Options()).outcomes)
 
     def loads(self, loader: Loader) -> list[Ends]:
         loads = listed_loads(self._workspace, self._context, loader)
@@ -89,7 +89,7 @@ class SavedAnswers:
             case SystemOf() | OriginOf() | EntitiesOf() | TableOf():
                 return self._saved.answer(question)
             case FlowNamed() | CodeIn() | WritersOf() | SparkColumnsOf():
-                return self._local.fetcher(options)([question])[0]
+                return self._local.facts(options).outcomes([question])[0]
             case CommentOf():  # The run checks whether the flow has made its table.
                 return made_by(flow)
         return NOT_SAVED

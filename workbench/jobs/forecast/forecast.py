@@ -149,8 +149,7 @@ class Forecast:
             if isinstance(target, TargetOperator):
                 name, after = self.graph.names.of(load.connection, load.entity), table_after(load, target)
                 question = TableOf(Entity(load.connection, load.entity, reading=_PLAIN if load.files else None))
-                facts.require(question)
-                if _shape(facts.answers[question], bool(load.files)) != _shape(after, bool(load.files)):
+                if _shape(facts.outcomes([question])[0], bool(load.files)) != _shape(after, bool(load.files)):
                     self._tables[name] = after
 
     def _judged(self, name: str, lowered: Lowered, problem: Diagnostic) -> Diagnostic:
@@ -162,7 +161,7 @@ class Forecast:
             return problem
         reads = self.graph.flows[name].reads
         used = [self.graph.names.of(operator.connection, operator.entity)] if operator.entity else list(reads)
-        for table in used:
+        for table in (table for table in used if table not in self._tables):
             if (maker := self._maker(name, table)) and self._is_absent(table):
                 message = f"'{table.entity}' does not exist until {maker} has run, so what follows it is not checked"
                 return replace(problem, message=message, fix=None, severity="warning")

@@ -71,7 +71,11 @@ class Lineage:
     diagnostics: tuple[Diagnostic, ...] = ()  # These say which flows have columns that could not be traced.
 
     def as_json(self) -> dict[str, object]:
-        parts: dict[str, Iterable[Edge[Any, Any]]] = {"edges": self.edges, "tables": self.tables, "conditions": self.conditions}
+        parts: dict[str, Iterable[Edge[Any, Any]]] = {
+            "edges": self.edges,
+            "tables": self.tables,
+            "conditions": self.conditions,
+        }
         listed = {name: [edge.as_json() for edge in edges] for name, edges in parts.items()}
         return {**listed, "diagnostics": self.diagnostics}
 

@@ -133,9 +133,7 @@ class Pages:
         head += _tag("title", title)
         home = f'<nav><a href="index.html">{escape(self._title)}</a></nav>'
         main = "\n".join((_tag("h1", title), *body))
-        return (
-            f'<!doctype html>\n<html lang="en">{head}\n<style>{style}</style>\n{home}\n{main}\n'
-        )
+        return f'<!doctype html>\n<html lang="en">{head}\n<style>{style}</style>\n{home}\n{main}\n'
 
 
 def _rule(rule: str | Rule) -> str:

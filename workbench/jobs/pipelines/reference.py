@@ -6,7 +6,7 @@ from workbench.jobs.pipelines.model import PipelineFile
 from workbench.jobs.pipelines.steps import STEPS
 from workbench.jobs.pipelines.steps.base import Step
 from workbench.project.schedules import Schedule
-from workbench.reporting.settings import Notify
+from workbench.reporting.settings import Notify, OpenLineage
 
 _HEAD = """\
 # Steps
@@ -21,6 +21,7 @@ def steps_page() -> str:
     for kind, step in STEPS.items():
         lines += [f"## {kind}\n", *section(step, set(fields_of(Step)))]
     lines += ["## A schedule\n", *section(Schedule), "## notify\n", *section(Notify)]
+    lines += ["## openlineage\n", *section(OpenLineage)]
     return "\n".join(lines)
 
 

@@ -48,7 +48,9 @@ class FlowRun:
         connectors, state = planning.engines.connectors, self.state
         with deadlocks.one_run(), TargetLocks(connectors, state, self.cancellation, self.listener, self.path) as locks:
             # The ledger, the targets' definitions and the run's own time are read only once the locks are held.
-            locks.take(planning.metadata.answer(lambda facts: lock_requests(self.flow, facts, planning.options.bindings())))
+            locks.take(
+                planning.metadata.answer(lambda facts: lock_requests(self.flow, facts, planning.options.bindings()))
+            )
             in_place = True
             while True:
                 try:

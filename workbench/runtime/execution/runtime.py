@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path as FilePath
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
 from planner.columns.column import Column
-from planner.facts import Facts, Question
+from planner.facts import Facts
 from planner.flow import Flow
 from planner.lowering import Lowered
 from planner.plan import Plan
@@ -68,15 +68,9 @@ class Runtime:
         """Calls a function of the facts until it has all that it needs."""
         return self._planning(options or Options()).metadata.answer(work)
 
-    def fetcher(self, options: Options) -> Callable[[Sequence[Question[Any]]], list[Any]]:
-        """Returns a function that answers questions side by side. One that fails is answered by its diagnostic."""
-        metadata = self._planning(options).metadata
-
-        def fetch(questions: Sequence[Question[Any]]) -> list[Any]:
-            metadata.fetch(questions)
-            return [metadata.facts.answers[question] for question in questions]
-
-        return fetch
+    def facts(self, options: Options) -> Facts:
+        """Returns facts that fetch each answer when it is first needed."""
+        return self._planning(options).metadata.on_demand
 
     def lower_flow(self, flow: Flow, options: Options, only: str | None = None, refresh: bool = False) -> Lowered:
         """Lowers the flow to relations. Its problems are not raised, but are in the result's diagnostics."""

@@ -49,9 +49,14 @@ class CheckStep(Step):
 
     def run(self, task: Task) -> None:
         found: dict[str, int] = task.record.memo.setdefault("checked", {})
+        details = []
         for table in self._tables(task):
             if table not in found:
-                found[table] = self._recorded_before(task, table) or self._check_table(task, table)
+                recorded = self._recorded_before(task, table)
+                if not recorded and (broken := self._broken_rules(task, table)):
+                    details.append(broken)
+                    recorded = self._check_table(task, table)
+                found[table] = recorded
                 task.record.memo.pop("checking", None)
                 task.remember()
         total = sum(task.record.memo.pop("checked").values())
@@ -59,7 +64,22 @@ class CheckStep(Step):
         task.record.changed = bool(total and self.delete)
         if (self.max_errors is not None or not self.delete) and total > (self.max_errors or 0):
             where = ", ".join(f"{count:,} in {table}" for table, count in found.items() if count)
-            raise Failure(Status.INVALID, f"rows break the rules: {where}", f"See the {self.errors_suffix} tables.")
+            message = "\n".join((f"rows break the rules: {where}", *details))
+            raise Failure(Status.INVALID, message, f"See the {self.errors_suffix} tables.")
+
+    def _broken_rules(self, task: Task, table: str) -> str | None:
+        """Returns each broken rule with its count and a few rows. A clean table needs no other work."""
+        from workbench.runtime.execution.assertions import RowsRejected
+
+        operators = self._operators(task, table, now().isoformat(" "))
+        operators["apply rules"]["max_rejects"] = "0"
+        flow, run = self._flow(task, table, operators), task.run.record
+        options = task.run.workspace.options(flow, None, run.context, run.options["engine"], run.options["pushdown"])
+        try:
+            task.run.workspace.runtime(run.context).query(flow, options, "apply rules.passed", 0, task.cancellation)
+        except RowsRejected as rejected:
+            return f"In {table}, {rejected.diagnostics[0].message}"
+        return None
 
     def _check_table(self, task: Task, table: str) -> int:
         """Checks one table. The history gets the rows' time first, so that a retry can tell whether they are in."""
