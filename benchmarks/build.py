@@ -1,4 +1,4 @@
-"""Times `build` and `validate` of 200 small SQL models on PostgreSQL, against dbt-core: `python -m benchmarks.build`."""
+"""Times `build` and `validate` of 200 SQL models on PostgreSQL, against dbt-core: `python -m benchmarks.build`."""
 
 import json
 import os

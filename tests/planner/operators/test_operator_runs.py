@@ -130,7 +130,7 @@ def test_a_row_keeps_its_origin_on_the_way_to_a_check(shop, duckdb_file):
     assert set_aside(shop) == [{"id": "20", "text": "five", "_file": "p.csv", "_line": "3", "_reason": "number"}]
 
     shop.write("landing/p.csv", "id,text\n1,5\nx,6\n")
-    fails(shop, duckdb_file, operators | {"rows": files("p.csv", schema={"id": "int"})}, r"rows: .*p\.csv")
+    fails(shop, duckdb_file, operators | {"rows": files("p.csv", schema={"id": "int"})}, r"(?s)rows: .*p\.csv")
 
 
 def test_a_source_can_set_rows_aside_itself(shop, duckdb_file):
